@@ -1,0 +1,1 @@
+"""Linear regression on numpy and the standard library alone."""

@@ -1,0 +1,164 @@
+"""Immutable columns of data. Arrays are shared between tables, so nothing may write to them."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .refusal import Refusal
+
+SECONDS_A_DAY = 86_400
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    CATEGORY = "category"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One named column.
+
+    A category holds int32 positions in `levels` (sorted by code point), with -1 for missing. Every other
+    kind holds float64 with NaN for missing: a boolean is 0 or 1, and a date counts days from 1970-01-01.
+    """
+
+    name: str
+    kind: Kind
+    values: np.ndarray
+    levels: Sequence[str] = ()
+    # The currency or percent sign that the cells carried.
+    unit: str = ""
+    # Words found among numbers, by row. They are missing as numbers, and levels again as a category.
+    strays: Mapping[int, str] = field(default_factory=dict)
+    # Why the cells have no single right reading. A model refuses the column until that is settled.
+    doubt: str = ""
+
+    @classmethod
+    def from_values(cls, name: str, values: Any) -> Column:
+        """Make a column from any array or sequence. None, NaN, infinity and empty text are missing."""
+        array = np.asarray(values)
+        if array.ndim != 1:
+            raise Refusal(f"{name} must be one column of values.", column=name)
+        if array.dtype.kind == "M":
+            return cls(name, Kind.DATE, (array - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
+        if array.dtype.kind in "fiub":
+            numbers = array.astype(np.float64, copy=False)
+            return cls(name, Kind.BOOLEAN if array.dtype.kind == "b" else Kind.NUMBER, numbers)
+        cells = [None if cell is None or cell != cell or cell == "" else cell for cell in values]
+        if not any(isinstance(cell, str) for cell in cells):
+            return cls(name, Kind.NUMBER, np.array(cells, dtype=np.float64))
+        levels = tuple(sorted({str(cell) for cell in cells if cell is not None}))
+        position = {level: i for i, level in enumerate(levels)}
+        codes = [-1 if cell is None else position[str(cell)] for cell in cells]
+        return cls(name, Kind.CATEGORY, np.array(codes, dtype=np.int32), levels)
+
+    @property
+    def is_category(self) -> bool:
+        return self.kind is Kind.CATEGORY
+
+    @cached_property
+    def missing(self) -> np.ndarray:
+        return self.values < 0 if self.is_category else ~np.isfinite(self.values)
+
+    @cached_property
+    def n_missing(self) -> int:
+        return int(np.count_nonzero(self.missing))
+
+    def text(self, row: int) -> str:
+        """The cell in full, as it could be typed back in. Empty if missing."""
+        value = self.values[row]
+        if self.is_category:
+            return self.levels[int(value)] if value >= 0 else ""
+        return self.spell(value) if np.isfinite(value) else self.strays.get(row, "")
+
+    def spell(self, value: float) -> str:
+        """A value of this number, boolean or date column as text."""
+        if self.kind is Kind.BOOLEAN:
+            return "TRUE" if value else "FALSE"
+        if self.kind is Kind.DATE:
+            moment = str(np.datetime64(round(value * SECONDS_A_DAY), "s"))
+            return moment.removesuffix("T00:00:00").replace("T", " ")
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+    @cached_property
+    def as_category(self) -> Column:
+        """The same cells as a category: numbers in their own order, then any stray words."""
+        if self.is_category:
+            return self
+        present = ~self.missing
+        distinct = np.unique(self.values[present])
+        codes = np.where(present, np.searchsorted(distinct, self.values), -1).astype(np.int32)
+        words = {word: len(distinct) + i for i, word in enumerate(sorted(set(self.strays.values())))}
+        codes[list(self.strays)] = [words[word] for word in self.strays.values()]
+        levels = (*map(self.spell, distinct.tolist()), *words)
+        return Column(self.name, Kind.CATEGORY, codes, levels, doubt=self.doubt)
+
+    def take(self, rows: np.ndarray) -> Column:
+        """The cells at the given row positions."""
+        moved = np.flatnonzero(np.isin(rows, list(self.strays))).tolist() if self.strays else []
+        return replace(self, values=self.values[rows], strays={i: self.strays[int(rows[i])] for i in moved})
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length with distinct names."""
+
+    columns: tuple[Column, ...]
+    # Each row's number as a spreadsheet shows it. None means a header on row 1 and no gaps.
+    sheet_rows: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        if len({len(column.values) for column in self.columns}) > 1:
+            raise Refusal("The columns have different numbers of rows.")
+        if len(self._by_name) < len(self.columns):
+            raise Refusal("Two columns have the same name.")
+
+    @classmethod
+    def from_mapping(cls, data: Mapping[str, Any]) -> Table:
+        return cls(tuple(Column.from_values(str(name), values) for name, values in data.items()))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, name: str) -> Column:
+        if name in self._by_name:
+            return self._by_name[name]
+        folded = {known.casefold(): known for known in self.names}
+        close = difflib.get_close_matches(name.casefold(), folded, n=1)
+        listed = ", ".join(self.names[:12]) + (", …" if len(self.names) > 12 else "")
+        hint = f"Did you mean {folded[close[0]]}?" if close else f"The columns are {listed}."
+        raise Refusal(f"There is no column called {name}. {hint}", code="unknown_column", column=name)
+
+    def sheet_row(self, row: int) -> int:
+        return int(row) + 2 if self.sheet_rows is None else int(self.sheet_rows[row])
+
+    def with_columns(self, columns: Iterable[Column]) -> Table:
+        """Replace the columns of the same name, and append the others."""
+        merged = self._by_name | {column.name: column for column in columns}
+        return Table(tuple(merged.values()), self.sheet_rows)
+
+    def take(self, rows: np.ndarray) -> Table:
+        """The rows at the given positions, keeping their sheet row numbers."""
+        sheet_rows = rows + 2 if self.sheet_rows is None else self.sheet_rows[rows]
+        return Table(tuple(column.take(rows) for column in self.columns), sheet_rows)

@@ -1,0 +1,1 @@
+"""Files that ship with the app, installed as linreg_gui.resources."""
