@@ -1,0 +1,96 @@
+"""Where a table came from: the file, what the user said about reading it, and what the reader decided."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .model.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One setting of `ImportOptions`, for the whole file or for one column, as it is offered to the user."""
+
+    label: str
+    setting: str
+    value: str | int | None
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """What the user has settled. The reader decides whatever is left at its default."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    # One character. A space stands for any run of spaces, and empty text for a file of one column.
+    separator: str | None = None
+    # "." or ",", or "either" where each cell's only mark is its decimal mark.
+    decimal: str | None = None
+    # "dmy", "mdy" or "ymd".
+    date_order: str | None = None
+    # A sheet row number, or 0 if the table has no row of names.
+    header_row: int | None = None
+    # Which table to read, counted from 1, or 0 to read them all as one.
+    table: int | None = None
+    # What becomes of rows with more cells than names: "skip" the rows, or "keep" the cells as more columns.
+    long_rows: str | None = None
+    # (column, setting, value), where the setting is "kind", "decimal", "date_order" or "units".
+    columns: tuple[tuple[str, str, str], ...] = ()
+    # The keys of the notes whose decisions are reversed.
+    undone: tuple[str, ...] = ()
+
+    def of_column(self, column: str, setting: str) -> str | None:
+        return next((value for *key, value in self.columns if key == [column, setting]), None)
+
+    def choose(self, choice: Choice) -> ImportOptions:
+        """These options with one more choice. A value of None hands the decision back to the reader."""
+        if choice.setting == "undone":
+            return replace(self, undone=(*self.undone, str(choice.value)))
+        if choice.setting == "redone":
+            return replace(self, undone=tuple(key for key in self.undone if key != choice.value))
+        if choice.column is None:
+            change: dict[str, Any] = {choice.setting: choice.value}
+            return replace(self, **change)
+        others = tuple(entry for entry in self.columns if entry[:2] != (choice.column, choice.setting))
+        chosen = () if choice.value is None else ((choice.column, choice.setting, str(choice.value)),)
+        return replace(self, columns=others + chosen)
+
+
+@dataclass(frozen=True)
+class ImportNote:
+    """A line of the import receipt: one decision that changed something, or one doubt."""
+
+    code: str
+    message: str
+    column: str | None = None
+    # The first few sheet rows concerned, and their cells as the file has them: one column's, or the row's.
+    rows: tuple[int, ...] = ()
+    cells: tuple[tuple[str, ...], ...] = ()
+    # The ways to reverse the decision or to settle the doubt.
+    choices: tuple[Choice, ...] = ()
+    doubtful: bool = False
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A file, or pasted cells if `path` is None."""
+
+    name: str
+    path: str | None
+    options: ImportOptions = ImportOptions()
+    notes: tuple[ImportNote, ...] = ()
+    # The sheet, encoding, separator, decimal mark and header row that were used, chosen or not.
+    used: ImportOptions = ImportOptions()
+    sheets: tuple[str, ...] = ()
+    # Pasted cells have no file to go back to, so their text is kept for reading them another way.
+    pasted: str = ""
+
+
+class Ambiguity(Refusal):
+    """A file with no single right reading, and the choices that settle it."""
+
+    def __init__(self, message: str, *, code: str, choices: tuple[Choice, ...]) -> None:
+        super().__init__(message, code=code)
+        self.choices = choices
