@@ -1,0 +1,88 @@
+"""The covariance of the estimates, classical or robust, in the solution's orthonormal basis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .spec import ErrorKind, Errors
+
+if TYPE_CHECKING:
+    from .result import Result
+
+# Above this a row decides its own fitted value, and what divides by 1 - leverage is undefined.
+FULL_LEVERAGE = 1 - 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    # Rank by rank. The coefficients' covariance is raw_basis @ matrix @ raw_basis.T. NaN if undefined.
+    matrix: np.ndarray
+    # The degrees of freedom for t and F.
+    df: int
+    groups: int | None = None
+    lag: int | None = None
+
+    def standard_errors(self, directions: np.ndarray) -> np.ndarray:
+        """The standard error along each row of `directions`, given in the orthonormal basis."""
+        return np.sqrt(np.maximum(np.einsum("ij,ij->i", directions @ self.matrix, directions), 0))
+
+
+def estimate_covariance(result: Result, errors: Errors) -> Covariance:
+    n, rank, df = result.n_used, result.rank, result.df_resid
+    undefined = Covariance(np.full((rank, rank), np.nan), df)
+    if df == 0:
+        return undefined
+    match errors.kind:
+        case ErrorKind.CLASSICAL:
+            return Covariance(np.eye(rank) * (result.solution.rss / df), df)
+        case ErrorKind.CLUSTER:
+            return _clustered(result, str(errors.cluster))
+        case ErrorKind.NEWEY_WEST:
+            return _newey_west(result, int(4 * (n / 100) ** (2 / 9)) if errors.lag is None else errors.lag)
+        case ErrorKind.HC0 | ErrorKind.HC1:
+            scale: np.ndarray | float = 1.0 if errors.kind is ErrorKind.HC0 else np.sqrt(n / df)
+        case ErrorKind.HC2 | ErrorKind.HC3:
+            if result.leverage.max() > FULL_LEVERAGE:
+                return undefined
+            scale = 1 / (
+                np.sqrt(1 - result.leverage) if errors.kind is ErrorKind.HC2 else 1 - result.leverage
+            )
+    matrix = np.zeros((rank, rank))
+    for _, scores in _scores(result, result.weighted_residuals * scale):
+        matrix += scores @ scores.T
+    return Covariance(matrix, df)
+
+
+def _scores(result: Result, residuals: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    for part, block in result.orthonormal_blocks():
+        block *= residuals[part]
+        yield part, block
+
+
+def _clustered(result: Result, name: str) -> Covariance:
+    _, group = np.unique(result.table[name].as_category.values[result.rows], return_inverse=True)
+    groups = int(group.max()) + 1
+    sums = np.zeros((result.rank, groups))
+    for part, scores in _scores(result, result.weighted_residuals):
+        for total, score in zip(sums, scores, strict=True):
+            np.add.at(total, group[part], score)
+    factor = groups / (groups - 1) * (result.n_used - 1) / result.df_resid if groups > 1 else np.nan
+    return Covariance(sums @ sums.T * factor, groups - 1, groups=groups)
+
+
+def _newey_west(result: Result, lag: int) -> Covariance:
+    """Bartlett's weights are the overlaps of moving windows, so one pass serves any lag."""
+    lag = min(lag, result.n_used - 1)
+    matrix = np.zeros((result.rank, result.rank))
+    running = np.zeros((result.rank, lag + 1))
+    for _, scores in _scores(result, result.weighted_residuals):
+        running = np.hstack([running, running[:, -1:] + np.cumsum(scores, axis=1)])
+        windows = running[:, lag + 1 :] - running[:, : -lag - 1]
+        matrix += windows @ windows.T
+        running = running[:, -lag - 1 :]
+    overhang = running[:, -1:] - running[:, :-1]
+    return Covariance((matrix + overhang @ overhang.T) / (lag + 1), result.df_resid, lag=lag)

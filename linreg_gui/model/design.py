@@ -1,0 +1,163 @@
+"""The design matrix, made a block of rows at a time so that it never has to fit in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from . import twofold
+from .expression import Expr
+from .layout import Layout, TermLayout
+from .refusal import Refusal
+from .table import Column, Table
+
+MISSING, UNSEEN = -1, -2
+_BLOCK_ROWS = 8_192
+_BLOCK_CELLS = 1 << 20
+
+
+def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice) -> np.ndarray:
+    """A numeric variable's values on some rows."""
+
+    def numbers(name: str) -> np.ndarray:
+        if table[name].is_category:
+            raise Refusal(f"{name} holds text where the model needs numbers.", code="text", column=name)
+        return table[name].values[rows]
+
+    return variable.evaluate(numbers)
+
+
+def level_codes(column: Column, levels: tuple[str, ...], rows: np.ndarray | slice) -> np.ndarray:
+    """Each row's position in `levels`, or MISSING or UNSEEN."""
+    category = column.as_category
+    position = {level: i for i, level in enumerate(levels)}
+    lookup = np.array([*(position.get(level, UNSEEN) for level in category.levels), MISSING], dtype=np.int32)
+    return lookup[category.values[rows]]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Some rows of a table, encoded for a layout. Blocks have one row for each coefficient."""
+
+    layout: Layout
+    table: Table
+    rows: np.ndarray | slice
+
+    @cached_property
+    def n(self) -> int:
+        return len(range(self.table.n_rows)[self.rows] if isinstance(self.rows, slice) else self.rows)
+
+    @cached_property
+    def values(self) -> dict[Expr, np.ndarray]:
+        """Numbers for a numeric variable, and level codes for a category."""
+        levels = self.layout.levels
+        return {
+            v: level_codes(self.table[v.columns[0]], levels[v], self.rows)
+            if v in levels
+            else evaluate(v, self.table, self.rows)
+            for v in self.layout.formula.variables
+        }
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """Whether each row has a value for every variable, and only levels that the model knows."""
+        usable = np.ones(self.n, dtype=bool)
+        for variable, values in self.values.items():
+            usable &= values >= 0 if variable in self.layout.levels else np.isfinite(values)
+        return usable
+
+    def parts(self, most: int = _BLOCK_ROWS) -> Iterator[slice]:
+        step = min(most, _BLOCK_CELLS // self.layout.width)
+        return (slice(start, min(start + step, self.n)) for start in range(0, self.n, step))
+
+    def blocks(self, shift: np.ndarray, spare: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
+        """Each block less `shift`, with `spare` extra rows for the caller. The buffer is reused."""
+        buffer = np.empty((0, 0))
+        for part in self.parts():
+            if buffer.shape[1] != part.stop - part.start:
+                buffer = np.empty((self.layout.width + spare, part.stop - part.start))
+            self._fill(buffer, part, shift)
+            yield part, buffer
+
+    def block(self, part: slice) -> np.ndarray:
+        """The unshifted block for any slice of the rows."""
+        out = np.empty((self.layout.width, len(range(self.n)[part])))
+        self._fill(out, part, np.zeros(len(out)))
+        return out
+
+    def exact_block(self, part: slice, shift: np.ndarray) -> twofold.Pair:
+        """A block less `shift` in double-double, keeping the digits that powers and products round off."""
+        high = self.block(part)
+        low = np.zeros_like(high)
+        for entry, numeric, _ in self._terms:
+            if entry.skipped or (len(numeric) == 1 and entry.term[0].op not in ("**", "*")):
+                continue
+            product = reduce(twofold.multiply, (self._exact(variable, part) for variable in entry.term))
+            high[entry.positions], low[entry.positions] = product
+        return twofold.add((high, low), twofold.exact(-shift[:, None]))
+
+    def typical_row(self) -> np.ndarray:
+        """A middling value of each numeric column, and 0 for the rest, to measure the data from.
+
+        These are real data values, so a constant column or a run of timestamps shifts without rounding.
+        """
+        shift = np.zeros(self.layout.width)
+        if self.layout.formula.intercept:
+            middle = middling(self.block(slice(None, None, self.n // 32 + 1)))
+            numeric = [entry.positions.start for entry in self.layout.terms if not entry.skipped]
+            shift[numeric] = middle[numeric]
+        return shift
+
+    @cached_property
+    def _terms(self) -> list[tuple[TermLayout, list[np.ndarray], list[tuple[np.ndarray, int, int]]]]:
+        """For each term its numeric values, and its categories as (codes, levels skipped, levels kept)."""
+        levels = self.layout.levels
+        return [
+            (
+                entry,
+                [self.values[v] for v in entry.term if v not in levels],
+                [(self.values[v], skip, len(levels[v]) - skip) for v, skip in entry.skipped.items()],
+            )
+            for entry in self.layout.terms
+        ]
+
+    def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
+        if self.layout.formula.intercept:
+            out[0] = 1.0
+        for entry, numeric, categories in self._terms:
+            start = entry.positions.start
+            product = reduce(np.multiply, [values[part] for values in numeric]) if numeric else None
+            if product is not None and not categories:
+                np.subtract(product, shift[start], out=out[start])
+                continue
+            # A row is non-zero in at most one of the term's columns.
+            cell = np.full(out.shape[1], start)
+            coded = np.ones(out.shape[1], dtype=bool)
+            stride = 1
+            for codes, skip, kept in categories:
+                coded &= codes[part] >= skip
+                cell += (codes[part] - skip) * stride
+                stride *= kept
+            out[entry.positions] = 0.0
+            out[cell[coded], np.flatnonzero(coded)] = 1.0 if product is None else product[coded]
+
+    def _exact(self, variable: Expr, part: slice) -> twofold.Pair:
+        if variable.whole_power:
+            return reduce(twofold.multiply, [self._exact(variable.args[0], part)] * variable.whole_power)
+        if variable.op == "*":
+            return twofold.multiply(*(self._exact(arg, part) for arg in variable.args))
+        rows = self.rows[part] if isinstance(self.rows, np.ndarray) else _within(self.rows, part)
+        return twofold.exact(evaluate(variable, self.table, rows))
+
+
+def middling(values: np.ndarray) -> np.ndarray:
+    """The middle value along the last axis, never an average of two."""
+    return np.sort(values)[..., values.shape[-1] // 2]
+
+
+def _within(rows: slice, part: slice) -> slice:
+    start = rows.start or 0
+    return slice(start + part.start, start + part.stop)

@@ -1,0 +1,76 @@
+"""What is modelled on what: a target, terms and an intercept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from .expression import Expr
+
+# The variables whose product the term is. One variable is a main effect.
+Term = tuple[Expr, ...]
+
+MAX_COEFFICIENTS = 2_000
+
+
+def term_text(term: Term) -> str:
+    return ":".join(variable.text for variable in term)
+
+
+def term_label(term: Term) -> str:
+    return " × ".join(variable.label for variable in term)
+
+
+def term_columns(term: Term) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for variable in term for name in variable.columns))
+
+
+def distinct_terms(terms: Iterable[Term]) -> list[Term]:
+    """The first spelling of each term, since a:b and b:a are one."""
+    first: dict[frozenset[Expr], Term] = {}
+    for term in terms:
+        first.setdefault(frozenset(term), tuple(dict.fromkeys(term)))
+    return list(first.values())
+
+
+@dataclass(frozen=True)
+class Formula:
+    target: Expr
+    terms: tuple[Term, ...] = ()
+    intercept: bool = True
+
+    def __post_init__(self) -> None:
+        # Main effects come before interactions, as in R.
+        object.__setattr__(self, "terms", tuple(sorted(distinct_terms(self.terms), key=len)))
+
+    @classmethod
+    def of(cls, target: str, features: Iterable[str] = ()) -> Formula:
+        return cls(Expr.column(target), tuple((Expr.column(name),) for name in features))
+
+    @property
+    def variables(self) -> tuple[Expr, ...]:
+        """Everything on the right-hand side, once each."""
+        return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The names of the columns on the right-hand side."""
+        return term_columns(self.variables)
+
+    @property
+    def text(self) -> str:
+        right = " + ".join(map(term_text, self.terms))
+        if not right:
+            return f"{self.target.text} ~ {int(self.intercept)}"
+        return f"{self.target.text} ~ {right}{'' if self.intercept else ' - 1'}"
+
+    def with_terms(self, *terms: Term) -> Formula:
+        return replace(self, terms=(*self.terms, *terms))
+
+    def without_terms(self, *terms: Term) -> Formula:
+        unwanted = set(map(frozenset, terms))
+        return replace(self, terms=tuple(term for term in self.terms if frozenset(term) not in unwanted))
+
+    def without_feature(self, name: str) -> Formula:
+        """Drop every term that reads the column."""
+        return replace(self, terms=tuple(term for term in self.terms if name not in term_columns(term)))

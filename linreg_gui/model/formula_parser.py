@@ -1,0 +1,176 @@
+"""Formula text to a Formula. The text is parsed with `ast` against an allow-list and never evaluated."""
+
+from __future__ import annotations
+
+import ast
+import math
+import re
+from collections.abc import Callable, Collection
+
+from .expression import BARE_NAME, FUNCTIONS, Expr
+from .formula import MAX_COEFFICIENTS, Formula, Term, distinct_terms
+from .refusal import Refusal
+
+MAX_LENGTH = 200_000
+MAX_DEPTH = 40
+MAX_POWER = 30
+
+_TOKEN = re.compile(
+    r"\s*(?:`(?P<quoted>(?:[^`]|``)*)`"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
+    rf"|(?P<call>{BARE_NAME})\s*\(|(?P<name>{BARE_NAME})|(?P<sign>\*\*|[-+*/^:().~])|(?P<other>\S+))"
+)
+_CALLS = {name: name for name in (*FUNCTIONS, "C", "I")} | {"ln": "log", "factor": "C"}
+_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_EXAMPLE = "Write it like y ~ a + b, with backticks round names that have spaces or signs: `unit price`."
+_EVERY_OTHER = "rest"
+
+
+def parse_formula(text: str, others: Callable[[Collection[str]], list[Expr]]) -> Formula:
+    """Parse `text`. `others` gives the variables that "." stands for, given the target's columns."""
+    if len(text) > MAX_LENGTH:
+        raise _refusal(f"The formula is longer than {MAX_LENGTH:,} characters.")
+    source, names = _as_python(text)
+    if source.count("~") != 1:
+        raise _refusal(f"A formula needs one ~ between the target and the features. {_EXAMPLE}")
+    try:
+        left, right = (ast.parse(side.strip(), mode="eval").body for side in source.split("~"))
+    except SyntaxError:
+        raise _refusal(f"The formula is incomplete, or a bracket or sign is missing. {_EXAMPLE}") from None
+    except (RecursionError, MemoryError):
+        raise _refusal("The formula is too long or too deeply nested.") from None
+    return _Reader(names, others).formula(left, right)
+
+
+def _refusal(message: str) -> Refusal:
+    return Refusal(message, code="formula")
+
+
+def _as_python(text: str) -> tuple[str, dict[str, str]]:
+    """Swap names for placeholders, so that `yield` or `Sepal.Length` is a name like any other.
+
+    Outside a function ":" becomes "**", the one Python operator that binds tighter than "*".
+    """
+    names: dict[str, str] = {}
+    pieces: list[str] = []
+    brackets: list[bool] = []  # for each open bracket, whether it is inside a function
+    for match in _TOKEN.finditer(text.strip()):
+        kind = str(match.lastgroup)
+        token = match[kind]
+        in_function = bool(brackets) and brackets[-1]
+        if kind in ("quoted", "name"):
+            placeholder = f"v{len(names)}"
+            names[placeholder] = token.replace("``", "`")
+            token = placeholder
+        elif kind == "number":
+            if not math.isfinite(float(token)):
+                raise _refusal(f"The number {token[:20]} is too large.")
+            token = repr(float(token))
+        elif kind == "call":
+            if token not in _CALLS:
+                raise _refusal(f"There is no function {token}(). Use {', '.join(FUNCTIONS)}, C or I.")
+            token = _CALLS[token] + "("
+            brackets.append(True)
+        elif kind == "other" or (in_function and token in ":."):
+            raise _refusal(f"The formula cannot contain {token[:20]} there. {_EXAMPLE}")
+        elif token == "(":
+            brackets.append(in_function)
+        elif token == ")":
+            del brackets[-1:]
+        elif token in ("**", "^", "/") and not in_function:
+            raise _refusal("Put arithmetic inside I(), as in I(x**2) or I(a/b).")
+        else:
+            token = {"^": "**", ":": "**", ".": _EVERY_OTHER}.get(token, token)
+        if len(brackets) > MAX_DEPTH:
+            raise _refusal("The formula is too deeply nested.")
+        pieces.append(token)
+    return " ".join(pieces), names
+
+
+class _Reader:
+    def __init__(self, names: dict[str, str], others: Callable[[Collection[str]], list[Expr]]) -> None:
+        self._names = names
+        self._others = others
+        self._intercept = True
+        self._target_columns: tuple[str, ...] = ()
+
+    def formula(self, left: ast.expr, right: ast.expr) -> Formula:
+        if not isinstance(left, ast.Name | ast.Call):
+            raise _refusal(f"There must be one target to the left of ~. {_EXAMPLE}")
+        target = self._variable(left)
+        self._target_columns = target.columns
+        terms = self._sum(right, 0)
+        return Formula(target, tuple(terms), self._intercept)
+
+    def _sum(self, node: ast.expr, depth: int) -> list[Term]:
+        # A loop, since a sum of 500 features is a tree 500 deep.
+        parts: list[tuple[bool, ast.expr]] = []
+        while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+            parts.append((isinstance(node.op, ast.Add), node.right))
+            node = node.left
+        parts.append((True, node))
+        terms: dict[frozenset[Expr], Term] = {}
+        for added, part in reversed(parts):
+            while isinstance(part, ast.UnaryOp):
+                added, part = added == isinstance(part.op, ast.UAdd), part.operand
+            if isinstance(part, ast.Constant) and part.value in (0, 1):
+                self._intercept = added == (part.value == 1)
+                continue
+            for term in self._product(part, depth):
+                if added:
+                    terms.setdefault(frozenset(term), term)
+                else:
+                    terms.pop(frozenset(term), None)
+            _check_count(len(terms))
+        return list(terms.values())
+
+    def _product(self, node: ast.expr, depth: int) -> list[Term]:
+        if depth > MAX_DEPTH:
+            raise _refusal("The formula is too deeply nested.")
+        if isinstance(node, ast.Name) and node.id == _EVERY_OTHER:
+            return [(variable,) for variable in self._others(self._target_columns)]
+        if not isinstance(node, ast.BinOp):
+            return [(self._variable(node),)]
+        if isinstance(node.op, ast.Add | ast.Sub):
+            return self._sum(node, depth + 1)
+        left, right = self._product(node.left, depth + 1), self._product(node.right, depth + 1)
+        _check_count(len(left) * len(right))
+        crossed = [a + b for a in left for b in right]
+        return distinct_terms(left + right + crossed if isinstance(node.op, ast.Mult) else crossed)
+
+    def _variable(self, node: ast.expr) -> Expr:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "C" and len(node.args) == 1:
+            inner = self._expression(node.args[0], 0)
+            if inner.op != "column":
+                raise _refusal("C() takes one column, as in C(year).")
+            return inner.through("C")
+        variable = self._expression(node, 0)
+        if not variable.columns:
+            raise _refusal(f"{variable.label} is not a column. {_EXAMPLE}")
+        return variable
+
+    def _expression(self, node: ast.expr, depth: int) -> Expr:
+        if depth > MAX_DEPTH:
+            raise _refusal("The formula is too deeply nested.")
+        match node:
+            case ast.Name(id=name) if name in self._names:
+                return Expr.column(self._names[name])
+            case ast.Constant(value=float(value)):
+                return Expr("number", value=value)
+            case ast.UnaryOp(op=op, operand=operand):
+                inner = self._expression(operand, depth + 1)
+                return inner.through("neg") if isinstance(op, ast.USub) else inner
+            case ast.BinOp(left=left, op=op, right=right):
+                args = (self._expression(left, depth + 1), self._expression(right, depth + 1))
+                if isinstance(op, ast.Pow) and args[1].value > MAX_POWER:
+                    raise _refusal(f"Powers go up to {MAX_POWER}.")
+                return Expr(_ARITHMETIC[type(op)], args)
+            case ast.Call(func=ast.Name(id=name), args=[arg], keywords=[]) if name in (*FUNCTIONS, "I"):
+                inner = self._expression(arg, depth + 1)
+                return inner if name == "I" else inner.through(name)
+        raise _refusal(f"Part of the formula is not understood. {_EXAMPLE}")
+
+
+def _check_count(terms: int) -> None:
+    if terms > MAX_COEFFICIENTS:
+        raise _refusal(f"The formula has more than {MAX_COEFFICIENTS:,} terms.")

@@ -1,0 +1,138 @@
+"""How a formula's terms become coefficients, with R's treatment coding."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .expression import Expr
+from .formula import MAX_COEFFICIENTS, Formula, Term, term_label
+from .refusal import Refusal
+from .roles import is_identifier
+from .spec import Spec
+from .table import Table
+
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """One column of the design matrix: a product of variables and of indicators of levels."""
+
+    # Each variable, with its level if it is a category. The intercept has none.
+    parts: tuple[tuple[Expr, str | None], ...]
+
+    @property
+    def term(self) -> Term:
+        return tuple(variable for variable, _ in self.parts)
+
+    @property
+    def name(self) -> str:
+        """For programs: log(income):type[prof]."""
+        names = (v.text if level is None else f"{v.text}[{level}]" for v, level in self.parts)
+        return ":".join(names) or INTERCEPT
+
+    @property
+    def label(self) -> str:
+        """For people: log(income) × type: prof."""
+        labels = (v.label if level is None else f"{v.label}: {level}" for v, level in self.parts)
+        return " × ".join(labels) or INTERCEPT
+
+
+@dataclass(frozen=True)
+class TermLayout:
+    term: Term
+    # For each category in the term, 1 if its reference level gets no coefficient and 0 if it does.
+    skipped: dict[Expr, int]
+    positions: slice
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    formula: Formula
+    # The levels of each category that the fitted rows have, reference level first.
+    levels: dict[Expr, tuple[str, ...]]
+    terms: tuple[TermLayout, ...]
+
+    @cached_property
+    def coefficients(self) -> tuple[Coefficient, ...]:
+        found = [Coefficient(())] if self.formula.intercept else []
+        for entry in self.terms:
+            choices = [
+                [(v, level) for level in self.levels[v][entry.skipped[v] :]]
+                if v in self.levels
+                else [(v, None)]
+                for v in entry.term
+            ]
+            # The first variable varies fastest.
+            found += [Coefficient(parts[::-1]) for parts in itertools.product(*choices[::-1])]
+        return tuple(found)
+
+    @property
+    def width(self) -> int:
+        return len(self.coefficients)
+
+
+def is_category(variable: Expr, table: Table) -> bool:
+    return variable.op == "C" or (variable.op == "column" and table[variable.name].is_category)
+
+
+def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
+    formula = spec.formula
+    references = dict(spec.references)
+    levels = {
+        variable: _levels(table, variable.columns[0], rows, references.get(variable.columns[0]))
+        for variable in formula.variables
+        if is_category(variable, table)
+    }
+    entries: list[TermLayout] = []
+    start = int(formula.intercept)
+    spans_constant = formula.intercept
+    for term in formula.terms:
+        skipped = {}
+        for category in (variable for variable in term if variable in levels):
+            # A reference level is implied once the rest of the term is in the model.
+            rest = set(term) - {category}
+            implied = not rest or any(rest <= set(earlier.term) for earlier in entries)
+            skipped[category] = int(implied and spans_constant)
+            spans_constant = True
+        stop = start + math.prod(len(levels[category]) - skip for category, skip in skipped.items())
+        if stop > MAX_COEFFICIENTS:
+            raise _too_wide(term_label(term))
+        entries.append(TermLayout(term, skipped, slice(start, stop)))
+        start = stop
+    if start == 0:
+        raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
+    return Layout(formula, levels, tuple(entries))
+
+
+def check_feature(table: Table, variable: Expr) -> None:
+    """Refuse a variable that cannot explain anything, without looking at more rows than needed."""
+    column = table[variable.columns[0]]
+    if variable.op in ("column", "C") and is_identifier(column):
+        raise Refusal(
+            f"{column.name} is an ID: nearly every row has its own value, so it names rows "
+            "and cannot explain them.",
+            code="identifier",
+            column=column.name,
+        )
+    if variable.op == "C" and len(np.unique(column.values[: 10 * MAX_COEFFICIENTS])) > MAX_COEFFICIENTS:
+        raise _too_wide(column.name)
+
+
+def _levels(table: Table, name: str, rows: np.ndarray | slice, reference: str | None) -> tuple[str, ...]:
+    category = table[name].as_category
+    present = np.flatnonzero(np.bincount(category.values[rows]))
+    if len(present) > MAX_COEFFICIENTS:
+        raise _too_wide(name)
+    return tuple(sorted((category.levels[code] for code in present.tolist()), key=lambda x: x != reference))
+
+
+def _too_wide(name: str) -> Refusal:
+    return Refusal(
+        f"{name} has too many levels: a model can have {MAX_COEFFICIENTS:,} coefficients.", code="too_wide"
+    )

@@ -1,0 +1,89 @@
+"""Expected trouble in a fit, worded once for the window, the report and the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 6) -> str:
+    """The items as "a, b and c", cut short after `most`."""
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _missing(rows: int, by_column: dict[str, int]) -> str:
+    columns = listed([f"{name} ({count:,})" for name, count in by_column.items()])
+    return f"{counted(rows, 'row')} left out for a missing value in {columns}."
+
+
+def _lost_level(column: str, level: str, lacking: Sequence[str]) -> str:
+    return f"{column} {level} is not in the model: every {level} row lacks {' or '.join(lacking)}."
+
+
+def _redundant(name: str, parts: Sequence[tuple[float, str]]) -> str:
+    if len(parts) > 5:
+        return f"{name} is dropped because the other features already determine it."
+    pieces = []
+    for weight, label in parts:
+        size = f"{abs(weight):.6g}"
+        pieces.append(f"{'-' if weight < 0 else '+'} {label if size == '1' and label else f'{size} {label}'}")
+    relation = " ".join(piece.strip() for piece in pieces).removeprefix("+ ")
+    relation = "-" + relation[2:] if relation.startswith("- ") else relation
+    return f"{name} is dropped because {name} = {relation}, so it adds nothing."
+
+
+_WORDING: dict[str, Callable[..., str]] = {
+    "missing": _missing,
+    "lost_level": _lost_level,
+    "redundant": _redundant,
+    "filtered": lambda rows, conditions: (
+        f"{counted(rows, 'row')} left out by the filter: {listed(conditions)}."
+    ),
+    "excluded": lambda rows: f"{counted(rows, 'row')} excluded.",
+    "zero_weight": lambda rows, column: (
+        f"{counted(rows, 'row')} left out because the weight, {column}, is 0."
+    ),
+    "skipped": lambda columns: (
+        f"The dot leaves out {listed(columns)}: IDs and empty columns explain nothing."
+    ),
+    "constant": lambda name: f"{name} has no slope because it is the same in every row used.",
+    "empty": lambda names: f"No rows have {listed(names)}, so there is nothing to estimate there.",
+    "crowded": lambda names, rows: f"{listed(names)} cannot be estimated from only {counted(rows, 'row')}.",
+    "one_level": lambda column, level: f"{column} has no effect to estimate: every row used is {level}.",
+    "flat_target": lambda name: f"{name} is the same in every row, so R² is undefined: nothing varies.",
+    "no_spare_rows": lambda rows: (
+        f"The fit passes through {'the only row' if rows == 1 else f'all {rows:,} rows'} by necessity. "
+        "Standard errors, p-values and bands need more rows than coefficients."
+    ),
+    "exact_fit": lambda: "The fit is exact. With no scatter left there is no t or p to report.",
+    "uncentred": lambda: (
+        "Without an intercept R² is uncentred: it is measured from zero, not from the mean, "
+        "and cannot be compared with the usual R²."
+    ),
+    "leverage_one": lambda kind: (
+        f"{kind} standard errors are undefined because one row decides a coefficient alone. Use HC1."
+    ),
+    "one_cluster": lambda column: f"Clustered standard errors need at least two groups in {column}.",
+    "unscored": lambda rows: f"{counted(rows, 'test row')} not scored: the training rows lack their level.",
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    values: dict[str, Any]
+
+    @property
+    def message(self) -> str:
+        return _WORDING[self.code](**self.values)
+
+
+def notice(code: str, **values: Any) -> Notice:
+    return Notice(code, values)

@@ -1,0 +1,167 @@
+"""A fitted model, with the table and spec that made it. Anything that costs a pass waits until asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from .covariance import Covariance, estimate_covariance
+from .design import Design, evaluate
+from .distributions import t_critical
+from .fit_notices import fit_notices
+from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise
+from .layout import Layout
+from .notices import Notice
+from .prediction import Prediction, predict, predicted_values
+from .sample import Sample
+from .solver import Solution
+from .spec import Spec
+from .table import Table
+
+
+class Role(IntEnum):
+    TRAIN = 0
+    TEST = 1
+    EXCLUDED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Every row that a plot shows: fitted, held out or excluded. `rows` are positions in the table."""
+
+    rows: np.ndarray
+    role: np.ndarray
+    actual: np.ndarray
+    fitted: np.ndarray
+    residual: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Per-row arrays (y, weights, fitted, residuals, leverage) run parallel to `rows`."""
+
+    table: Table
+    spec: Spec
+    sample: Sample
+    design: Design
+    y: np.ndarray
+    weights: np.ndarray | None
+    solution: Solution
+
+    @property
+    def layout(self) -> Layout:
+        return self.design.layout
+
+    @property
+    def n_total(self) -> int:
+        return self.table.n_rows
+
+    @property
+    def n_used(self) -> int:
+        return self.design.n
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_resid(self) -> int:
+        return self.n_used - self.rank
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The positions in the table of the rows that were fitted."""
+        return np.flatnonzero(self.sample.train)
+
+    @cached_property
+    def covariance(self) -> Covariance:
+        return estimate_covariance(self, self.spec.errors)
+
+    @property
+    def critical_t(self) -> float:
+        return t_critical(self.spec.level, self.covariance.df)
+
+    @cached_property
+    def coefficients(self) -> Coefficients:
+        kept, columns = self.solution.kept, self.layout.coefficients
+        found = infer(self, np.where(kept, self.solution.estimate, np.nan), self.solution.raw_basis)
+        names, labels = tuple(c.name for c in columns), tuple(c.label for c in columns)
+        return Coefficients(**vars(found), names=names, labels=labels, aliased=~kept)
+
+    def contrasts(self, weights: np.ndarray) -> Estimates:
+        """Inference for weighted sums of the coefficients, one sum for each row of `weights`."""
+        return infer(self, weights @ self.solution.estimate, weights @ self.solution.raw_basis)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self)
+
+    @cached_property
+    def test(self) -> HoldoutScore | None:
+        if self.spec.split is None:
+            return None
+        points = self.points
+        scored = (points.role == Role.TEST) & np.isfinite(points.residual)
+        weights = self.table[self.spec.weights].values[points.rows[scored]] if self.spec.weights else None
+        return score_holdout(points.actual[scored], points.fitted[scored], weights)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*self.sample.notices, *fit_notices(self))
+
+    @cached_property
+    def fitted(self) -> np.ndarray:
+        if self.solution.residuals is not None:
+            return self.y - self.solution.residuals
+        return predicted_values(self.solution, self.design)
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        return self.y - self.fitted if self.solution.residuals is None else self.solution.residuals
+
+    @cached_property
+    def weighted_residuals(self) -> np.ndarray:
+        return self.residuals if self.weights is None else self.residuals * np.sqrt(self.weights)
+
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        leverage = np.empty(self.n_used)
+        for part, block in self.orthonormal_blocks():
+            np.einsum("ij,ij->j", block, block, out=leverage[part])
+        return leverage
+
+    def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """Q of the weighted design's QR, transposed, a block of rows at a time."""
+        for part, block in self.design.blocks(self.solution.shift):
+            if self.weights is not None:
+                block *= np.sqrt(self.weights[part])
+            yield part, self.solution.basis.T @ block
+
+    @cached_property
+    def points(self) -> Points:
+        sample = self.sample
+        if not (sample.test.any() or sample.excluded.any()):
+            return Points(self.rows, np.zeros(self.n_used, np.uint8), self.y, self.fitted, self.residuals)
+        rows = np.flatnonzero(sample.train | sample.test | sample.excluded)
+        role = (sample.test * np.uint8(Role.TEST) + sample.excluded * np.uint8(Role.EXCLUDED))[rows]
+        actual = evaluate(self.spec.formula.target, self.table, rows)
+        fitted = np.empty(len(rows))
+        fitted[role == Role.TRAIN] = self.fitted
+        fitted[role != Role.TRAIN] = self.predict_values(self.table, rows[role != Role.TRAIN])
+        return Points(rows, role, actual, fitted, actual - fitted)
+
+    def predict_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Predictions alone, for any table that has the features."""
+        return predicted_values(self.solution, Design(self.layout, table, rows))
+
+    def predict(self, table: Table, rows: np.ndarray | slice = slice(None)) -> Prediction:
+        """Predictions with intervals. A table without the weights column gets the average weight."""
+        weights: np.ndarray | float = 1.0
+        if self.spec.weights is not None and self.weights is not None:
+            known = self.spec.weights in table and not table[self.spec.weights].is_category
+            weights = table[self.spec.weights].values[rows] if known else float(self.weights.mean())
+        return predict(self, Design(self.layout, table, rows), weights)

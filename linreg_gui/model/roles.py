@@ -1,0 +1,111 @@
+"""What a column is good for: IDs, targets, features, and a sensible first model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from .expression import DAYS_A_YEAR, Expr
+from .formula import Formula
+from .table import Column, Kind, Table
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
+_OUTCOME_NAME = re.compile(
+    r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
+    r"|mass|weight|rent|prestige|mpg)($|[\W_])",
+    re.IGNORECASE,
+)
+_CALENDAR_NAME = re.compile(r"(year|month|week|day|quarter|index|row)s?", re.IGNORECASE)
+_GLANCE_ROWS = 20_000
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether the column names rows rather than measures them."""
+    present = len(column.values) - column.n_missing
+    if present < 5:
+        return False
+    if column.is_category:
+        return len(column.levels) >= 0.9 * present
+    if column.kind is not Kind.NUMBER or not _ID_NAME.search(column.name):
+        return False
+    glance = column.values[:_GLANCE_ROWS]
+    glance = glance[np.isfinite(glance)]
+    return bool((glance == np.round(glance)).all() and len(np.unique(glance)) >= 0.95 * len(glance))
+
+
+def is_informative(column: Column) -> bool:
+    """Whether the column could explain anything: it is neither empty nor an ID."""
+    return bool(column.doubt) or (column.n_missing < len(column.values) and not is_identifier(column))
+
+
+def label_column(table: Table) -> Column | None:
+    """The column that best says which row this is."""
+    identifiers = [column for column in table.columns if is_identifier(column)]
+    return min(identifiers, key=lambda column: not column.is_category, default=None)
+
+
+def as_feature(column: Column) -> Expr:
+    """The column as it enters a model when ticked: dates that span years get a slope per year."""
+    variable = Expr.column(column.name)
+    if column.kind is Kind.DATE and column.n_missing < len(column.values):
+        span = np.nanmax(column.values) - np.nanmin(column.values)
+        return variable.through("years") if span > 2 * DAYS_A_YEAR else variable
+    return variable
+
+
+def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:
+    """Pearson's r on the rows where both have a number. NaN if there is none."""
+    if a.is_category or b.is_category or a.doubt or b.doubt:
+        return np.nan
+    x, y = a.values[rows], b.values[rows]
+    if a.n_missing or b.n_missing:
+        both = ~(a.missing[rows] | b.missing[rows])
+        x, y = x[both], y[both]
+    if len(x) < 2:
+        return np.nan
+    with np.errstate(all="ignore"):
+        # Taking off the first value first leaves a constant column exactly zero.
+        x, y = x - x[0], y - y[0]
+        x -= x.mean()
+        y -= y.mean()
+        return float(np.clip(x @ y / (np.sqrt(x @ x) * np.sqrt(y @ y)), -1, 1))
+
+
+def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
+    """The column that tracks the target most closely, judged on a glance at a long table."""
+    glance = slice(None, None, max(1, table.n_rows // _GLANCE_ROWS))
+
+    def merit(column: Column) -> float:
+        if column.is_category:
+            return 0.0 if 1 < len(column.levels) <= 50 else -1.0
+        r = abs(correlation(column, table[target], glance))
+        return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
+
+    merits = {
+        column: merit(column)
+        for column in table.columns
+        if column.name not in (target, *besides) and not column.doubt and is_informative(column)
+    }
+    return max((column for column in merits if merits[column] >= 0), key=merits.__getitem__, default=None)
+
+
+def first_formula(table: Table) -> Formula:
+    """A sensible target, and its best feature."""
+
+    def merit(column: Column) -> tuple[bool, ...]:
+        glance = column.values[:_GLANCE_ROWS]
+        return (
+            not column.is_category and column.n_missing < table.n_rows,
+            not column.doubt,
+            column.kind is Kind.NUMBER and not is_identifier(column),
+            column.n_missing <= table.n_rows / 2,
+            len(np.unique(glance[np.isfinite(glance)])) > 2 and not _CALENDAR_NAME.fullmatch(column.name),
+            bool(_OUTCOME_NAME.search(column.name)),
+        )
+
+    # Among equals the last column wins, where sheets usually keep the outcome.
+    target = max(reversed(table.columns), key=merit)
+    feature = best_feature(table, target.name)
+    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())

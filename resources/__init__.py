@@ -1,1 +1,0 @@
-"""Files that ship with the app, installed as linreg_gui.resources."""

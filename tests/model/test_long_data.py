@@ -1,0 +1,56 @@
+"""Data longer than one block, on each of the solver's routes, against statsmodels."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from linreg_gui.model import ErrorKind, Errors, Split, fit
+from linreg_gui.model.synthetic import Generator
+
+
+@pytest.fixture(scope="module")
+def data():
+    rng = np.random.default_rng(3)
+    n = 20_000
+    a, g = rng.normal(50, 9, n), rng.choice(list("pqr"), n)
+    y = 3 + 2 * a + 5 * (g == "q") + rng.normal(size=n) * a / 10
+    close, site = a + rng.normal(size=n) * 1e-3, rng.integers(0, 40, n)
+    return {"a": a, "close": close, "g": g, "y": y, "w": rng.uniform(1, 4, n), "site": site}
+
+
+@pytest.mark.parametrize("formula", ["y ~ g + a", "y ~ a + close", "y ~ a + I(a**2) + I(a**3)"])
+@pytest.mark.parametrize("errors", ["classical", "HC3", "cluster", "newey_west"])
+def test_weighted_fit(data, formula, errors):
+    chosen, theirs = {
+        "classical": (Errors(), {}),
+        "HC3": (Errors(ErrorKind.HC3), {"cov_type": "HC3"}),
+        "cluster": (
+            Errors(ErrorKind.CLUSTER, "site"),
+            {"cov_type": "cluster", "cov_kwds": {"groups": data["site"]}},
+        ),
+        "newey_west": (Errors(ErrorKind.NEWEY_WEST, lag=7), {"cov_type": "HAC", "cov_kwds": {"maxlags": 7}}),
+    }[errors]
+    oracle = smf.wls(formula, pd.DataFrame(data), weights=data["w"]).fit(use_t=True, **theirs)
+    result = fit(data, formula, weights="w", errors=chosen, level=0.9)
+    np.testing.assert_allclose(result.coefficients.estimate, oracle.params, rtol=1e-6)
+    np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-5)
+    np.testing.assert_allclose(result.coefficients.ci_low, oracle.conf_int(0.1)[0], rtol=1e-4)
+    assert result.summary.f == pytest.approx(oracle.fvalue, rel=1e-4)
+
+
+def test_split_is_scikit_learns(data):
+    from sklearn.model_selection import train_test_split
+
+    _, test = train_test_split(np.arange(len(data["y"])), test_size=0.3, random_state=7)
+    assert np.flatnonzero(fit(data, "y ~ a", split=Split(0.3, 7)).sample.test).tolist() == sorted(test)
+
+
+def test_generated_data_has_the_truth_it_claims():
+    generator = Generator(slopes=(10, -5, 0.5), intercept=7, noise=30, n=40_000, seed=2)
+    table = generator.table()
+    result = fit(table, "y ~ .")
+    truth = list(generator.true_coefficients.values())
+    assert (np.abs(result.coefficients.estimate - truth) < 4 * result.coefficients.se).all()
+    assert result.summary.sigma == pytest.approx(30, rel=0.02)
+    assert 0 <= table["x1"].values.min() < 0.1 and 99.9 < table["x1"].values.max() <= 100
