@@ -1,0 +1,70 @@
+"""`linreg fit`: fit a model and print it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ..model.fitting import fit_spec
+from ..model.notices import Notice
+from ..model.result import Result
+from ..present.equation import equation
+from ..present.tables import coefficient_table, errors_name, model_statistics, rows_used, statistics_table
+from ..source import FileSource, ImportNote
+from . import modelling
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser("fit", help="fit a model and print it")
+    modelling.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    skipped: list[Notice] = []
+    document = modelling.read_document(args, skipped)
+    result = fit_spec(document.table, document.spec)
+    imported = document.source.notes if isinstance(document.source, FileSource) else ()
+    notices: list[Notice | ImportNote] = [*imported, *skipped, *result.notices]
+    print(json.dumps(_plain(_as_data(result, notices))) if args.json else _as_text(result, notices))
+
+
+def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:
+    parts = [
+        f"{equation(result)}\n{rows_used(result)}; standard errors: {errors_name(result)}",
+        coefficient_table(result).as_text(),
+        statistics_table(model_statistics(result)).as_text(),
+        "\n".join(f"- {notice.message}" for notice in notices),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _as_data(result: Result, notices: Sequence[Notice | ImportNote]) -> dict[str, Any]:
+    keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
+    return {
+        "formula": result.spec.formula.text,
+        "n_total": result.n_total,
+        "n_used": result.n_used,
+        "rank": result.rank,
+        "df_resid": result.df_resid,
+        "coefficients": {key: getattr(result.coefficients, key) for key in keys},
+        "fit": asdict(result.summary),
+        **({"test": asdict(result.test)} if result.test else {}),
+        "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
+    }
+
+
+def _plain(value: Any) -> Any:
+    """Only what JSON can hold, with null for what is undefined."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | list | tuple):
+        return [_plain(item) for item in (value.tolist() if isinstance(value, np.ndarray) else value)]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

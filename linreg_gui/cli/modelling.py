@@ -1,0 +1,93 @@
+"""The flags that say which model to fit, shared by every command that fits one."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from dataclasses import replace
+
+from ..document import Document
+from ..model.fitting import read_formula
+from ..model.formula import Formula
+from ..model.notices import Notice
+from ..model.refusal import Refusal
+from ..model.roles import first_formula
+from ..model.sample import level_position
+from ..model.spec import Condition, ErrorKind, Errors, Spec, Split
+from ..model.table import Table
+from . import reading
+
+_ERROR_KINDS = {kind.lower().replace("_", "-"): kind for kind in ErrorKind if kind is not ErrorKind.CLUSTER}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    reading.add_arguments(parser)
+    model = parser.add_argument_group("the model")
+    which = model.add_mutually_exclusive_group()
+    which.add_argument("--formula", metavar="F", help='such as "price ~ area + region"')
+    which.add_argument("--target", metavar="Y", help="the column to explain")
+    model.add_argument(
+        "--feature",
+        metavar="X",
+        action="append",
+        default=[],
+        help="repeat for more (default: all the others)",
+    )
+    model.add_argument("--weights", metavar="W", help="a column of inverse variances")
+    model.add_argument("--reference", metavar="COLUMN=LEVEL", action="append", default=[])
+    model.add_argument(
+        "--where",
+        metavar="RULE",
+        action="append",
+        default=[],
+        help='such as "age>=30" or "region=North|South"',
+    )
+    errors = model.add_mutually_exclusive_group()
+    errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS, default="classical")
+    errors.add_argument("--cluster", metavar="COLUMN", help="cluster standard errors by this column")
+    model.add_argument("--lag", type=int, help="the lag for --errors newey-west")
+    model.add_argument("--level", type=float, default=0.95, help="the confidence level (default: 0.95)")
+    model.add_argument("--test-size", metavar="SHARE", type=float, help="hold out this share of the rows")
+    model.add_argument("--seed", type=int, default=1, help="for the split (default: 1)")
+
+
+def read_document(args: argparse.Namespace, notices: list[Notice] | None = None) -> Document:
+    """The file and the model that the flags describe. What "." passed over is added to `notices`."""
+    if args.feature and args.target is None:
+        raise Refusal("--feature needs --target.")
+    if args.lag is not None and args.errors != "newey-west":
+        raise Refusal("--lag needs --errors newey-west.")
+    table, source = reading.read(args)
+    kind = ErrorKind.CLUSTER if args.cluster is not None else _ERROR_KINDS[args.errors]
+    spec = Spec(
+        Formula.of(""),
+        weights=args.weights,
+        references=tuple(_reference(text, table) for text in args.reference),
+        errors=Errors(kind, args.cluster, args.lag),
+        level=args.level,
+        split=None if args.test_size is None else Split(args.test_size, args.seed),
+        conditions=tuple(map(_condition, args.where)),
+    )
+    if args.formula is not None:
+        formula = read_formula(args.formula, table, spec, notices)
+    elif args.target is None:
+        formula = first_formula(table)
+    else:
+        formula = Formula.of(args.target, args.feature)
+        if not args.feature:
+            formula = read_formula(f"{formula.target.text} ~ .", table, spec, notices)
+    return Document(table, source, replace(spec, formula=formula))
+
+
+def _reference(text: str, table: Table) -> tuple[str, str]:
+    name, _, level = text.partition("=")
+    level_position(table[name].as_category, level)
+    return name, level
+
+
+def _condition(text: str) -> Condition:
+    match = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
+    if not match:
+        raise Refusal(f'--where {text} is not a rule. Write it like "age>=30" or "region=North|South".')
+    op = match[2].replace("==", "=")
+    return Condition(match[1], op, tuple(match[3].split("|")) if op in ("=", "!=") else (match[3],))

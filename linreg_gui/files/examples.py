@@ -1,0 +1,33 @@
+"""The data sets that ship with the app."""
+
+from __future__ import annotations
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from ..document import Document, Example
+from ..model.fitting import read_formula
+from ..shipped import RESOURCES
+
+
+@dataclass(frozen=True)
+class ExampleFile:
+    example: Example
+    file: str
+    formula: str
+
+    def open(self) -> Document:
+        from .spreadsheet import read_spreadsheet
+
+        table, _ = read_spreadsheet(RESOURCES / "examples" / self.file)
+        document = Document.opened(table, self.example)
+        return document.with_spec(formula=read_formula(self.formula, table, document.spec))
+
+
+@cache
+def examples() -> tuple[ExampleFile, ...]:
+    entries = tomllib.loads((RESOURCES / "examples" / "examples.toml").read_text(encoding="utf-8"))["example"]
+    return tuple(
+        ExampleFile(Example(e["name"], e["note"], e["credit"]), e["file"], e["formula"]) for e in entries
+    )

@@ -1,0 +1,51 @@
+"""Numbers as people read them: grouped digits, a true minus sign, and never nan or -0."""
+
+from __future__ import annotations
+
+import math
+
+UNDEFINED = "–"
+MINUS = "−"
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:z,.{decimals}f}".replace("-", MINUS) if math.isfinite(value) else UNDEFINED
+
+
+def number(value: float, digits: int = 4) -> str:
+    """At least `digits` significant digits, less trailing zeros. Whole digits are never rounded away."""
+    if not math.isfinite(value) or value == 0:
+        return fixed(value, 0)
+    if not 1e-7 <= abs(value) < 1e15:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{_trimmed(mantissa)}e{int(exponent)}".replace("-", MINUS)
+    return _trimmed(fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value))))))
+
+
+def interval(low: float, high: float, digits: int = 3) -> str:
+    """ "low to high", with enough digits to tell the ends apart."""
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return UNDEFINED
+    if high > low:
+        digits = max(digits, min(15, 2 + int(math.log10(max(abs(low), abs(high)) / (high - low)))))
+    return f"{number(low, digits)} to {number(high, digits)}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else fixed(p, 3)
+
+
+def share(value: float) -> str:
+    """R² and the like. Only a perfect fit reads as 1."""
+    decimals = 3
+    while abs(value) < 1 and round(abs(value), decimals) == 1 and decimals < 15:
+        decimals += 1
+    return fixed(value, decimals)
+
+
+def percent(fraction: float, digits: int = 4) -> str:
+    return f"{number(100 * fraction, digits)}%" if math.isfinite(fraction) else UNDEFINED
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
