@@ -1,0 +1,145 @@
+"""k-fold cross-validation from each fold's cross-products, so that it costs one pass and not k fits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .design import Design, evaluate
+from .progress import Progress, unwatched
+from .refusal import Refusal
+from .result import Result
+from .spec import check_seed
+from .units import Units
+
+# Below this share of its spread, the training folds say nothing about a direction.
+_UNSEEN = 1e-10
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The same folds as scikit-learn's KFold(k, shuffle=True, random_state=seed). Never more than rows."""
+
+    k: int = 10
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if self.k < 2:
+            raise Refusal("Cross-validation needs at least 2 folds.")
+
+    def split(self, n: int) -> list[np.ndarray]:
+        """Each fold's positions among n rows, in order."""
+        if n < 2:
+            raise Refusal("Cross-validation needs at least 2 rows.", code="no_rows")
+        shuffled = np.random.RandomState(self.seed).permutation(n)
+        return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
+
+
+def fold_blocks(
+    result: Result, members: list[np.ndarray], progress: Progress
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """(fold, positions among the fitted rows, their shifted block with a spare last row), unweighted."""
+    for k, fold in enumerate(members):
+        design = Design(result.layout, result.table, result.rows[fold])
+        for part, block in design.blocks(result.solution.shift, spare=1):
+            progress((k + part.start / design.n) / len(members))
+            yield k, fold[part], block
+
+
+def residual_blocks(
+    result: Result, members: list[np.ndarray], progress: Progress
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """The same, weighted, in the fit's orthonormal basis and over its residuals, which keeps the digits."""
+    for k, at, block in fold_blocks(result, members, progress):
+        rotated = np.empty((result.rank + 1, len(at)))
+        np.matmul(result.solution.basis.T, block[:-1], out=rotated[:-1])
+        rotated[-1] = result.residuals[at]
+        if result.weights is not None:
+            rotated *= np.sqrt(result.weights[at])
+        yield k, at, rotated
+
+
+def total_weight(result: Result) -> float:
+    return result.n_used if result.weights is None else float(result.weights.sum())
+
+
+def fold_corrections(result: Result, products: np.ndarray, progress: Progress = unwatched) -> np.ndarray:
+    """For each fold, what the fit to the other folds adds to the whole fit.
+
+    `products` are each fold's cross-products of the orthonormal basis, any further columns, and residuals.
+    """
+    total = products.sum(axis=0)
+    lengths = np.sqrt(np.diag(total)[:-1])
+    lengths[lengths == 0] = 1.0
+    corrections = np.empty((len(products), len(lengths)))
+    for k, held_out in enumerate(products):
+        progress(k / len(products))
+        train = total - held_out
+        gram, moments = train[:-1, :-1] / np.outer(lengths, lengths), train[:-1, -1] / lengths
+        if _is_regular(gram):
+            corrections[k] = np.linalg.solve(gram, moments) / lengths
+            continue
+        spreads, axes = np.linalg.eigh(gram)
+        seen = spreads > _UNSEEN
+        correction = axes[:, seen] @ (axes[:, seen].T @ moments / spreads[seen]) / lengths
+        corrections[k] = _forgetting(result, correction, axes[:, ~seen] / lengths[:, None], lengths)
+    return corrections
+
+
+def _is_regular(gram: np.ndarray) -> bool:
+    try:
+        return bool(np.diag(np.linalg.cholesky(gram)).min(initial=1) ** 2 > 1e4 * _UNSEEN)
+    except np.linalg.LinAlgError:
+        return False
+
+
+def _forgetting(
+    result: Result, correction: np.ndarray, unseen: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """Take the smallest slopes that fit the training folds.
+
+    Otherwise a level found only in the held-out fold would keep the effect learnt from those very rows.
+    """
+    solution, rank = result.solution, result.rank
+    slopes = (solution.basis * solution.lengths[:, None])[int(result.spec.formula.intercept) :]
+
+    def sizes(columns: np.ndarray) -> np.ndarray:
+        return np.vstack([slopes @ columns[:rank], columns[rank:] * lengths[rank:, None]])
+
+    whole = correction + np.pad(solution.effects, (0, len(correction) - rank))
+    return correction - unseen @ np.linalg.lstsq(sizes(unseen), sizes(whole[:, None])[:, 0])[0]
+
+
+def held_out_squares(products: np.ndarray, corrections: np.ndarray) -> float:
+    """The sum of squared errors, each fold predicted from the others."""
+    recipes = np.column_stack([-corrections, np.ones(len(corrections))])
+    return max(0.0, sum(float(v @ fold @ v) for v, fold in zip(recipes, products, strict=True)))
+
+
+class CrossValidation:
+    """Errors are root mean squares over the held-out rows, weighted if the model is."""
+
+    def __init__(self, result: Result, members: list[np.ndarray], progress: Progress = unwatched) -> None:
+        self._result, self._members = result, members
+        products = np.zeros((len(members), result.rank + 1, result.rank + 1))
+        for k, _, block in residual_blocks(result, members, progress):
+            products[k] += block @ block.T
+        self._corrections = fold_corrections(result, products, lambda _: progress(1.0))
+        self.error = math.sqrt(held_out_squares(products, self._corrections) / total_weight(result))
+
+    def error_in(self, units: Units, progress: Progress = unwatched) -> float:
+        """The error once predictions are carried back to other units."""
+        if not units.steps:
+            return self.error
+        result = self._result
+        predicted = result.fitted.copy()
+        shifts = self._corrections @ result.solution.basis.T
+        for k, at, block in fold_blocks(result, self._members, progress):
+            predicted[at] += shifts[k] @ block[:-1]
+        with np.errstate(all="ignore"):
+            errors = evaluate(units.quantity, result.table, result.design.rows) - units.restore(predicted)
+            return math.sqrt(np.average(errors**2, weights=result.weights))
