@@ -1,0 +1,88 @@
+"""What an axis shows, and where its ticks go."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.table import SECONDS_A_DAY, Column, Kind
+from .numbers import fixed, number
+
+Range = tuple[float, float]
+
+# Calendar steps as (numpy unit, count, length in days), finest first.
+_DATE_STEPS = [
+    *(("m", k, k / 1440) for k in (1, 5, 15, 30)),
+    *(("h", k, k / 24) for k in (1, 3, 6, 12)),
+    *(("D", k, k) for k in (1, 2, 7, 14)),
+    *(("M", k, k * 30.44) for k in (1, 2, 3, 6)),
+    *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
+]
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    is_date: bool = False
+    # Names for the positions 0, 1, 2 and so on.
+    levels: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> Axis:
+        return cls(column.name, column.kind is Kind.DATE)
+
+    def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
+        """About `most` round positions between low and high, with their labels."""
+        if not (math.isfinite(high - low) and high > low):
+            return {}
+        rough = (high - low) / max(most, 1)
+        if self.levels:
+            shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
+            return {float(i): self.levels[i] for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]}
+        if self.is_date and max(-low, high) < 1e6:
+            return _date_ticks(low, high, rough)
+        decade = math.floor(math.log10(rough))
+        step = next(k * 10.0**decade for k in (1, 2, 5, 10) if k * 10.0**decade >= rough)
+        values = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        if not 1e-7 <= step < 1e13:
+            digits = 1 + round(math.log10(max(abs(low), abs(high)) / step))
+            return {value: number(value, max(digits, 1)) for value in values}
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+        # Calendar years read better without a thousands mark.
+        years = low > 1700 and high < 2200
+        return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
+
+
+def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:
+    unit, count, _ = next((step for step in _DATE_STEPS if step[2] >= rough), _DATE_STEPS[-1])
+    first, last = (
+        int(np.datetime64(round(end * SECONDS_A_DAY), "s").astype(f"M8[{unit}]").astype(np.int64))
+        for end in (low, high)
+    )
+    moments = np.arange(first - first % count, last + 1, count).astype(f"M8[{unit}]").astype("M8[s]")
+    ticks = {}
+    for moment in moments:
+        day, time = str(moment).split("T")
+        year, month, date = day.rsplit("-", 2)
+        name = _MONTHS[int(month) - 1]
+        labels = {"Y": year, "M": f"{name} {year}", "D": f"{int(date)} {name} {year}"}
+        label = labels.get(unit, f"{int(date)} {name}" if time == "00:00:00" else time[:5])
+        ticks[float(moment.astype(np.int64)) / SECONDS_A_DAY] = label
+    return {value: label for value, label in ticks.items() if low <= value <= high}
+
+
+def span(*arrays: np.ndarray | Range, margin: float = 0.05) -> Range:
+    """A range that holds every finite value, with a margin."""
+    ends: list[float] = []
+    for array in map(np.asarray, arrays):
+        if array.size and not np.isfinite(extremes := [array.min(), array.max()]).all():
+            array = array[np.isfinite(array)]
+            extremes = [array.min(), array.max()] if array.size else []
+        ends += extremes if array.size else []
+    low, high = (float(min(ends)), float(max(ends))) if ends else (0.0, 1.0)
+    flat = high - low <= 1e-14 * abs(high)
+    pad = max(abs(high) * 0.1, 1.0 if high == 0 else 0.0) if flat else (high - low) * margin
+    return low - pad, high + pad

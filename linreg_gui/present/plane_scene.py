@@ -1,0 +1,96 @@
+"""What the 3D view draws: points and surfaces in a box that runs from -1 to 1 on each axis."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.profile import adjusted_values, describe_features, profile_table
+from ..model.result import Result
+from ..model.synthetic import Generator
+from .axes import Axis, Range, span
+from .cloud import point_styles
+from .fit_scene import holding_caption, target_axis, true_values
+
+GRID = 13
+_MOST_STEMS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneScene:
+    result: Result
+    # The model's number features, and the two on show.
+    choices: tuple[str, ...]
+    axes: tuple[Axis, Axis, Axis]
+    ranges: tuple[Range, Range, Range]
+    # 3 by n, sorted by `side`: 2 if above the fitted surface, plus 1 if above the true plane.
+    points: np.ndarray
+    side: np.ndarray
+    rows: np.ndarray
+    style: np.ndarray | None
+    # The positions of the points that get a stem, and the surface's height under each.
+    stems: np.ndarray
+    stem_feet: np.ndarray
+    # Each 3 by GRID by GRID.
+    surface: np.ndarray
+    truth: np.ndarray | None
+    flat: bool
+    caption: str
+
+
+def plane_scene(
+    result: Result, truth: Generator | None = None, *, pair: tuple[str, ...] = (), adjusted: bool = True
+) -> PlaneScene | None:
+    """The scene over the two features in `pair`, or the first two. None if the model has fewer."""
+    features = describe_features(result)
+    choices = tuple(name for name, feature in features.items() if not feature.levels)
+    if len(choices) < 2:
+        return None
+    shown = list(dict.fromkeys([*(name for name in pair if name in choices), *choices]))[:2]
+    points = result.points
+    x, y = (features[name].column.values[points.rows] for name in shown)
+    at_typical = adjusted_values(result, features, shown)
+    z, feet = at_typical if adjusted else points.actual, at_typical - points.residual
+
+    mesh = np.meshgrid(*(np.linspace(*span(values, margin=0), GRID) for values in (x, y)), indexing="ij")
+    varied = {name: values.ravel() for name, values in zip(shown, mesh, strict=True)}
+    heights = result.predict_values(profile_table(features, varied)).reshape(GRID, GRID)
+    known = truth if truth is not None and set(shown) <= set(truth.features) else None
+    true_heights = true_values(known, result.table, varied).reshape(GRID, GRID) if known else heights
+    ranges = (span(x, margin=0.03), span(y, margin=0.03), span(z, heights, true_heights, margin=0.03))
+
+    side = (z >= feet) * np.uint8(2)
+    if known:
+        side += z >= true_values(known, result.table, dict(zip(shown, (x, y), strict=True)))
+    order = np.argsort(side, kind="stable")
+    order = order[np.isfinite(z - feet)[order]]
+    stems = np.arange(len(order))[:: len(order) // _MOST_STEMS + 1]
+    style = point_styles(points)
+    surface = _boxed(ranges, *mesh, heights)
+    bends = (np.diff(surface[2], 2, axis=0), np.diff(surface[2], 2, axis=1), np.diff(np.diff(surface[2]).T))
+    held = [name for name in features if name not in shown]
+    return PlaneScene(
+        result=result,
+        choices=choices,
+        axes=(Axis.of(features[shown[0]].column), Axis.of(features[shown[1]].column), target_axis(result)),
+        ranges=ranges,
+        points=_boxed(ranges, x[order], y[order], z[order]).astype(np.float32),
+        side=side[order],
+        rows=points.rows[order],
+        style=None if style is None else style[order],
+        stems=stems,
+        stem_feet=to_box(feet[order[stems]], ranges[2]),
+        surface=surface,
+        truth=_boxed(ranges, *mesh, true_heights) if known else None,
+        flat=all(np.abs(bend).max() < 1e-7 for bend in bends),
+        caption=holding_caption("The surface holds", held, adjusted) if held else "",
+    )
+
+
+def to_box(values: np.ndarray, ends: Range) -> np.ndarray:
+    return (values - ends[0]) * (2 / (ends[1] - ends[0])) - 1
+
+
+def _boxed(ranges: tuple[Range, ...], *coordinates: np.ndarray) -> np.ndarray:
+    return np.array([to_box(values, ends) for values, ends in zip(coordinates, ranges, strict=True)])

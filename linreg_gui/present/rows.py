@@ -1,0 +1,42 @@
+"""Saying which row a point is."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..model.result import Result
+from ..model.roles import label_column
+from ..model.table import Column, Kind, Table
+from .numbers import number
+
+_MOST_VALUES = 7
+
+
+def row_name(table: Table, row: int) -> str:
+    """The sheet row, after the row's label if the table has a column of them."""
+    labels = label_column(table)
+    label = labels.text(row) if labels else ""
+    return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
+
+
+def describe_row(result: Result, row: int) -> list[str]:
+    """Lines that name a plotted row and give its values."""
+    table, points = result.table, result.points
+    lines = [row_name(table, row)]
+    lines += [f"{name}: {_cell(table[name], row)}" for name in result.spec.columns[:_MOST_VALUES]]
+    position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
+    if points.rows[position] == row:
+        lines.append(
+            f"Fitted {number(points.fitted[position])}, residual {number(points.residual[position])}"
+        )
+    if result.sample.test[row]:
+        lines.append("Held out for testing")
+    for exclusion in result.spec.exclusions if result.sample.excluded[row] else ():
+        if row in exclusion.rows:
+            lines.append(f"Excluded: {exclusion.reason}" if exclusion.reason else "Excluded")
+    return lines
+
+
+def _cell(column: Column, row: int) -> str:
+    measured = column.kind is Kind.NUMBER and not column.missing[row]
+    return number(column.values[row], 6) if measured else column.text(row)
