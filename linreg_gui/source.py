@@ -34,8 +34,10 @@ class ImportOptions:
     header_row: int | None = None
     # Which table to read, counted from 1, or 0 to read them all as one.
     table: int | None = None
-    # What becomes of rows with more cells than names: "skip" the rows, or "keep" the cells as more columns.
+    # Rows with more cells than names: "skip" them, "keep" the extra cells, or take them as "labelled" rows.
     long_rows: str | None = None
+    # A last row that stops short: "skip" or "keep".
+    cut_row: str | None = None
     # (column, setting, value), where the setting is "kind", "decimal", "date_order" or "units".
     columns: tuple[tuple[str, str, str], ...] = ()
     # The keys of the notes whose decisions are reversed.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
+from ..files.spreadsheet.receipt import counted, describe_reading
 from ..model.table import Column, Table
 from ..source import FileSource
 from . import reading
@@ -34,17 +35,23 @@ def _as_json(table: Table, source: FileSource) -> str:
         }
         for column in table.columns
     ]
-    notices = [{"code": note.code, "message": note.message} for note in source.notes]
+    notices = [
+        {"code": n.code, "message": n.message, "column": n.column, "rows": n.rows} for n in source.notes
+    ]
     return json.dumps({"n_rows": table.n_rows, "columns": columns, "notices": notices}, indent=2)
 
 
 def _as_text(table: Table, source: FileSource) -> str:
     width = max(len(name) for name in (*table.names, "Column"))
-    lines = [f"{source.name}: {table.n_rows:,} rows, {len(table.columns):,} columns", ""]
+    size = f"{counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}"
+    lines = [f"{source.name}: {size}", describe_reading(source.used), ""]
     lines.append(f"{'Column':<{width}}  {'Kind':<8}  {'Missing':>9}  Values")
     lines += [f"{c.name:<{width}}  {c.kind:<8}  {c.n_missing:>9,}  {_values(c)}" for c in table.columns]
     lines += ["", "Import notes" if source.notes else "The file was read as it is."]
-    lines += [f"- {note.message}" for note in source.notes]
+    for note in source.notes:
+        lines.append(f"{'!' if note.doubtful else '-'} {note.message}")
+        if choices := [c for c in note.choices if c.value is not None and c.setting != "redone"]:
+            lines.append(f"    {reading.alternatives(choices)}")
     return "\n".join(lines)
 
 

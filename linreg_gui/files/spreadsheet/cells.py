@@ -1,0 +1,151 @@
+"""Cells before they have a kind, and the sheet that supplies them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+
+from ...model.progress import Progress
+from ...source import Choice, ImportNote
+from .receipt import SHOWN
+
+Row = list[str]
+NO_ROWS = np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column as text, or as numbers with text kept only for the cells that are not plain numbers."""
+
+    text: pl.Series
+    numbers: np.ndarray | None = None
+    # Where each of `text` belongs among `numbers`.
+    text_rows: np.ndarray = field(default_factory=lambda: NO_ROWS)
+    # The decimal mark that the numbers were written with, if they showed one.
+    mark: str = ""
+    # Fetches the whole column as it was written. Workbooks store numbers as numbers, and have no such text.
+    written: Callable[[], pl.Series] | None = None
+
+    @classmethod
+    def empty(cls, size: int) -> Cells:
+        return cls(pl.Series(dtype=pl.String), np.broadcast_to(np.nan, size))
+
+    def __len__(self) -> int:
+        return len(self.text if self.numbers is None else self.numbers)
+
+    def take(self, rows: np.ndarray) -> Cells:
+        """The cells at the given ascending positions."""
+        if len(rows) == len(self):
+            return self
+        unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
+        which = slice(int(rows[0]), int(rows[-1]) + 1) if unbroken else rows
+        if self.numbers is None:
+            return Cells(self.text[which])
+        places = np.searchsorted(rows, self.text_rows)
+        kept = np.flatnonzero(np.searchsorted(rows, self.text_rows, side="right") > places)
+        written = self.written
+        return replace(
+            self,
+            text=self.text.gather(kept) if len(kept) < len(self.text) else self.text,
+            numbers=self.numbers[which],
+            text_rows=places[kept],
+            written=written and (lambda: written()[which]),
+        )
+
+    def spelt(self) -> pl.Series:
+        """Every cell as text, with numbers in their shortest spelling."""
+        if self.numbers is None:
+            return self.text
+        text = pl.Series(self.numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+        if self.mark == ",":
+            text = text.str.replace(".", ",", literal=True)
+        return text.scatter(self.text_rows, self.text) if len(self.text) else text
+
+    def as_text(self) -> Cells:
+        return Cells(self.written() if self.written else self.spelt())
+
+    def shown(self, rows: np.ndarray) -> Row:
+        """A few cells as trimmed Python text."""
+        if self.numbers is None:
+            return [(cell or "").strip() for cell in self.text.gather(rows)]
+        spelt = [repr(x).removesuffix(".0") if x == x else "" for x in self.numbers[rows].tolist()]
+        cells = [cell.replace(".", self.mark or ".") for cell in spelt]
+        places = np.searchsorted(self.text_rows, rows)
+        for i in np.flatnonzero(np.searchsorted(self.text_rows, rows, side="right") > places):
+            cells[i] = self.text[int(places[i])].strip()
+        return cells
+
+    def holds(self, pattern: str) -> np.ndarray:
+        """Which cells are plain numbers, or text in which the pattern is found."""
+        if self.numbers is None:
+            return matches(self.text, pattern)
+        found = ~np.isnan(self.numbers)
+        found[self.text_rows] = matches(self.text, pattern)
+        return found
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Columns of cells, with the sheet row number of each row."""
+
+    columns: Sequence[Cells]
+    sheet_rows: np.ndarray
+
+    def take(self, rows: np.ndarray) -> Grid:
+        if len(rows) == len(self.sheet_rows):
+            return self
+        return Grid([cells.take(rows) for cells in self.columns], self.sheet_rows[rows])
+
+    def without(self, rows: np.ndarray) -> Grid:
+        return self.take(np.delete(np.arange(len(self.sheet_rows)), rows)) if len(rows) else self
+
+    def rows(self, positions: np.ndarray) -> list[Row]:
+        if not len(positions):
+            return []
+        return [list(row) for row in zip(*(cells.shown(positions) for cells in self.columns), strict=True)]
+
+    def lacking(self, pattern: str, columns: Sequence[int], among: np.ndarray) -> np.ndarray:
+        """Those of the rows in which none of the columns holds a number or the pattern."""
+        for j in sorted(columns, key=lambda j: self.columns[j].numbers is None):
+            if len(among):
+                among = among[~self.columns[j].take(among).holds(pattern)]
+        return among
+
+    def note(self, code: str, message: str, positions: np.ndarray, *choices: Choice) -> ImportNote:
+        """A note that shows the given rows."""
+        first = positions[:SHOWN]
+        cells = tuple(map(tuple, self.rows(first)))
+        return ImportNote(code, message, None, tuple(self.sheet_rows[first].tolist()), cells, choices)
+
+
+class Sheet(Protocol):
+    """A text file or one sheet of a workbook. Rows are counted from 0."""
+
+    def rows(self, start: int, count: int) -> list[Row]:
+        """A few rows of trimmed text, each as long as it was written."""
+
+    def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
+        """Every row from `start` on. `sample` holds the first few of them."""
+
+    def cut_off(self) -> bool:
+        """Whether the last row stops short, as if the file had been cut."""
+
+
+def matches(text: pl.Series, pattern: str) -> np.ndarray:
+    if not len(text):
+        return np.zeros(0, dtype=bool)
+    found = text.str.contains(pattern)
+    return (found.fill_null(False) if found.has_nulls() else found).to_numpy(writable=True)
+
+
+def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """The distinct texts in code point order, and each cell's position among them, with -1 for null."""
+    distinct = text.unique().drop_nulls().sort()
+    if not len(distinct):
+        return distinct, np.full(len(text), -1, dtype=np.int32)
+    codes = text.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(-1)
+    return distinct, codes.to_numpy()

@@ -1,0 +1,221 @@
+"""Finds the row of names among the first rows of a sheet, and what else stands above the data."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .cells import Row
+from .receipt import column_letters
+from .spelling import CURRENCY, MEASURE, is_date, is_value, is_word
+
+# This many rows in a row with values in the same column are data, not details of the export.
+RUN = 3
+_DETAIL = re.compile(
+    r"#.*|.*:|(?:title|source|report|author|operator|export|generated|created|printed|last updated)\b.*",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
+    r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?)"
+    r"[²³23]?(?:/\S+)?"
+)
+_RULE = re.compile(r"[-=_:+ ]*[-=_]{3}[-=_:+ ]*")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Positions among the rows given."""
+
+    # None if the table has no row of names.
+    names_row: int | None
+    # Rows under the names that describe the columns: units, or a survey's questions.
+    described: tuple[int, ...]
+    data_row: int
+
+
+def n_filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def first_cell(row: Row) -> str:
+    return next(filter(None, row), "")
+
+
+def is_rule(row: Row) -> bool:
+    return any(row) and all(_RULE.fullmatch(cell) for cell in row if cell)
+
+
+def usual_width(rows: list[Row]) -> int:
+    counts = sorted(n for row in rows if (n := n_filled(row)))
+    wide = [n for n in counts if n > 1]
+    counts = wide if len(wide) > 1 or len(counts) < RUN else counts
+    return counts[len(counts) * 2 // 3] if counts else 0
+
+
+def value_columns(rows: list[Row]) -> list[int]:
+    """The columns that hold more numbers, dates and booleans than words."""
+    balance: Counter[int] = Counter()
+    for row in rows[:40]:
+        for j, cell in enumerate(row):
+            balance[j] += is_value(cell) - is_word(cell)
+    return sorted(j for j, lead in balance.items() if lead > 0)
+
+
+def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
+    """`names_row` is the user's choice, if any, with -1 for a table without names."""
+    width = usual_width(rows)
+    start = _first_data_row(rows, width, 0 if names_row is None else names_row + 1)
+    values = [] if start is None else value_columns([row for row in rows[start:] if any(row)][:12])
+    if names_row == -1:
+        return Heading(None, (), 0)
+    if names_row is None and start is None:
+        names_row = next((i for i, row in enumerate(rows) if 2 * n_filled(row) > width), 0)
+        if rows and all(is_value(cell) for cell in rows[names_row] if cell):
+            return Heading(None, (), names_row)
+    elif names_row is None and start is not None:
+        names_row = _names_row(rows, start, values, width)
+        if names_row is None:
+            while start and any(map(is_value, rows[start - 1])) and 2 * n_filled(rows[start - 1]) > width:
+                start -= 1
+            return Heading(None, (), start)
+    assert names_row is not None
+    described: list[int] = []
+    for i in range(names_row + 1, min(start or 0, names_row + 4)):
+        if not _describes(rows[i], values) and not any('"ImportId"' in c for r in rows[i : i + 2] for c in r):
+            break
+        described.append(i)
+    return Heading(names_row, tuple(described), names_row + 1 + len(described))
+
+
+def _first_data_row(rows: list[Row], width: int, top: int) -> int | None:
+    filled = [i for i in range(top, len(rows)) if any(rows[i])]
+    for k, i in enumerate(filled):
+        run = [rows[i] for i in filled[k : k + RUN]]
+        if len(run) < RUN and k and len(filled) > 2 * RUN:
+            break
+        if not any(all(map(is_value, column)) for column in zip(*run, strict=False)):
+            continue
+        pairs = [n_filled(row) <= 2 and is_word(first_cell(row)) for row in run]
+        if pairs[0] and _DETAIL.fullmatch(first_cell(run[0])) and not _alike(run[0], run[-1]):
+            continue
+        if n_filled(run[0]) <= 2 < width and (pairs[0] or n_filled(run[0]) == 1):
+            # Pairs such as `Samples, 20` above a wider table are details, unless they have their own names.
+            above = [n_filled(row) for row in rows[max(0, i - 2) : i]]
+            headed = above[-1:] == [2] and above[:-1] != [2] and not any(map(is_value, rows[i - 1]))
+            if not (headed and all(n_filled(row) == 2 for row in run)):
+                continue
+        return i
+    return None
+
+
+def _alike(row: Row, other: Row) -> bool:
+    """Whether two labels start alike, as `Report 1` and `Report 3` do."""
+    return first_cell(row)[:1] == first_cell(other)[:1] == "#" or first_cell(row)[:4] == first_cell(other)[:4]
+
+
+def _names_row(rows: list[Row], start: int, values: list[int], width: int) -> int | None:
+    below = [row for row in rows[start + 1 :] if any(row)][:12]
+    best: int | None = None
+    for i, row in enumerate(rows[:start]):
+        words = sum(map(is_word, _at(row, values)))
+        could_be = words and words >= sum(map(is_value, _at(row, values))) and not is_rule(row)
+        # A lone cell is a title, unless it sits directly on a table so narrow that it may name a column.
+        wide = n_filled(row) > 1 or width == 1 or (i == start - 1 and (width == 2 or not row[0]))
+        if could_be and wide and (best is None or _overrules(rows, i, best, values)):
+            best = i
+    if names_periods(rows[start], below) and (best is None or n_filled(rows[best]) < n_filled(rows[start])):
+        return start
+    narrow = best is not None and 2 * n_filled(rows[best]) <= n_filled(rows[start])
+    if (best is None or narrow) and any(map(is_word, _at(rows[start], values))):
+        return start
+    if best is None and start and n_filled(rows[start - 1]) > 1 and not any(map(is_value, rows[start - 1])):
+        return start - 1
+    return best
+
+
+def _at(row: Row, columns: list[int]) -> Row:
+    return [row[j] if j < len(row) else "" for j in columns]
+
+
+def _overrules(rows: list[Row], later: int, earlier: int, values: list[int]) -> bool:
+    """Whether the later of two rows of words holds the names, the earlier being a title or group names."""
+    row, above = rows[later], rows[earlier]
+    width, width_above = n_filled(row), n_filled(above)
+    distinct, distinct_above = len(set(row) - {""}), len(set(above) - {""})
+    if any('"ImportId"' in cell for r in rows[later : later + 2] for cell in r) or _is_units(row, values):
+        return False
+    if not all(map(any, rows[earlier:later])):
+        return width >= width_above or 2 * width > usual_width(rows[later:])
+    if _DETAIL.fullmatch(first_cell(above)) and (width_above <= 2 or above[0].startswith("#")):
+        return width >= width_above
+    if distinct > distinct_above or (width > width_above and "" in _at(above, values)):
+        return True
+    all_named = len(values) == width == distinct and all(map(is_word, _at(row, values)))
+    return width <= 2 and all_named and not any(len(cell.split()) > 3 for cell in row) and width > 1
+
+
+def _is_units(row: Row, values: list[int]) -> bool:
+    cells = [cell for cell in _at(row, values) if is_word(cell)]
+    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
+    return 2 * len(units) > len(cells)
+
+
+def _describes(row: Row, values: list[int]) -> bool:
+    cells = _at(row, values)
+    if any(map(is_value, cells)):
+        return False
+    words = [cell for cell in cells if is_word(cell)]
+    in_sentences = any(len(word.split()) > 3 or word.endswith("?") for word in words)
+    return is_rule(row) or _is_units(row, values) or len(words) > 1 or in_sentences
+
+
+def names_periods(row: Row, below: list[Row]) -> bool:
+    """Whether the row's values are years, dates or a count 0, 1, 2 that name the columns under them."""
+    columns = [j for j, cell in enumerate(row) if is_value(cell)]
+    cells, under = _at(row, columns), [cell for other in below for cell in _at(other, columns) if cell]
+    if len(columns) < 2 or not under or len(set(cells)) < len(cells):
+        return False
+    if all(map(is_date, cells)):
+        return not any(map(is_date, under))
+    if not all(cell.isascii() and cell.isdigit() and len(cell) < 5 for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    steps = {b - a for a, b in pairwise(numbers)}
+    if all(1800 <= number <= 2100 for number in numbers) and (min(steps) > 0 or max(steps) < 0):
+        like_years = sum(bool(re.fullmatch(r"(?:18|19|20)[0-9]{2}", cell)) for cell in under)
+        return 2 * like_years < len(under) and (steps in ({1}, {-1}) or len(cells) > 2 or not like_years)
+    return numbers[0] <= 1 and steps == {1} and len(cells) > 2 and not any(map(str.isdigit, under))
+
+
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
+
+
+def with_group_names(names: Row, above: Row) -> Row:
+    """Names that are missing or repeated, completed from the row of group names over them."""
+    if n_filled(above) < 2 and (not any(above) or above[0]):
+        return names
+    counts, group, completed = Counter(names), "", []
+    for j, name in enumerate(names):
+        own = above[j] if j < len(above) else ""
+        group = own or group
+        completed.append(own if not name else f"{group} {name}".strip() if counts[name] > 1 else name)
+    return completed
+
+
+def distinct_names(names: Row, positions: list[int]) -> Row:
+    """A name for each column: its own, its letter if it has none, or its own and a count if that is taken."""
+    taken, seen, result = set(names), Counter[str](), []
+    for name, position in zip(names, positions, strict=True):
+        base = name or f"Column {column_letters(position)}"
+        seen[base] += 1
+        final = base
+        if seen[base] > 1 or (not name and base in taken):
+            while (final := f"{base} ({max(seen[base], 2)})") in taken:
+                seen[base] += 1
+        taken.add(final)
+        result.append(final)
+    return result

@@ -1,0 +1,89 @@
+"""Rewrites what people type (inch marks, padded quotes, runs of spaces) as the strict CSV polars needs."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from .decoding import BLOCK
+
+QUOTE, LINE_END, SPACE, TAB = b'"\n \t'
+
+
+def whole_rows(data: bytes, start: int = 0, size: int = BLOCK) -> Iterator[tuple[int, int]]:
+    """Spans of about the given size that each end with a row. The quotes must be strict."""
+    while start < len(data):
+        stop, n_quotes = start, 0
+        target = start + size
+        while stop == start or (n_quotes % 2 and stop < len(data)):
+            end = data.find(b"\n", target) + 1 or len(data)
+            if data.find(b'"', stop, end) >= 0:
+                n_quotes += int(np.count_nonzero(np.frombuffer(data, np.uint8, end - stop, stop) == QUOTE))
+            stop = end
+            target = max(stop, data.find(b'"', stop)) if n_quotes % 2 else stop
+        yield start, stop
+        start = stop
+
+
+def outside_quotes(text: np.ndarray) -> np.ndarray:
+    return ~np.logical_xor.accumulate(text == QUOTE)
+
+
+def cells_per_row(rows: bytes, separator: str) -> tuple[np.ndarray, np.ndarray]:
+    """How many cells each row has, and the offset just after each row."""
+    text = np.frombuffer(rows if rows.endswith(b"\n") else rows + b"\n", np.uint8)
+    outside = outside_quotes(text)
+    ends = np.flatnonzero((text == LINE_END) & outside)
+    separators = np.flatnonzero((text == ord(separator)) & outside)
+    return np.diff(np.searchsorted(separators, ends), prepend=0) + 1, ends + 1
+
+
+def with_strict_quotes(data: bytes, separator: str) -> bytes:
+    """The same cells, quoted as the standard says. A quote that does not enclose a cell is part of it."""
+    if b'"' not in data or _is_strict(data, separator):
+        return data
+    mark = re.escape(separator.encode())
+    enclosed, bare, end = rb'"(?:[^"]++|"")*+"', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
+    padding = b"" if separator == " " else b" *+"
+    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?:%s(%s)%s(?=%s)|([^\n%s]*+))(%s)"
+    cells = re.compile(pattern % (enclosed, bare, mark, padding, enclosed, padding, end, mark, end))
+
+    def repair(found: re.Match[bytes]) -> bytes:
+        sound, unpadded, loose, ending = found.groups(b"")
+        return sound + unpadded + (b'"%s"' % loose.replace(b'"', b'""') if b'"' in loose else loose) + ending
+
+    return cells.sub(repair, data)
+
+
+def _is_strict(data: bytes, separator: str) -> bool:
+    """Whether every opening quote starts a cell and every closing quote ends one."""
+    text = np.frombuffer(data, np.uint8)
+    is_edge = np.zeros(256, dtype=bool)
+    is_edge[[QUOTE, LINE_END, ord(separator)]] = True
+    seen = 0
+    for start in range(0, len(text), BLOCK):
+        quotes = start + np.flatnonzero(text[start : start + BLOCK] == QUOTE)
+        neighbours = np.concatenate([quotes[seen % 2 :: 2] - 1, quotes[1 - seen % 2 :: 2] + 1])
+        if not is_edge[text.take(neighbours, mode="clip")].all():
+            return False
+        seen += len(quotes)
+    return seen % 2 == 0
+
+
+def gaps_to_tabs(data: bytes, wide_only: bool) -> bytes:
+    """Make each run of spaces between cells one tab. With `wide_only`, a single space is part of its cell."""
+    parts = []
+    for start, stop in whole_rows(data):
+        text = np.frombuffer(b"\n" + data[start:stop] + b"\n", np.uint8).copy()
+        gap = (text == SPACE) | (text == TAB)
+        if QUOTE in text:
+            # An inch mark is closed by the end of its line.
+            n_quotes = np.cumsum(text == QUOTE)
+            gap &= (n_quotes - np.maximum.accumulate(np.where(text == LINE_END, n_quotes, 0))) % 2 == 0
+        if wide_only:
+            gap &= np.roll(gap, 1) | np.roll(gap, -1)
+        text[gap] = TAB
+        text = text[~(gap & np.roll(gap, 1))]
+        at_edge = (np.roll(text, 1) == LINE_END) | (np.roll(text, -1) == LINE_END)
+        parts.append(text[~((text == TAB) & at_edge)][1:-1].tobytes())
+    return b"".join(parts)

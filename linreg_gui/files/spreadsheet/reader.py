@@ -1,0 +1,111 @@
+"""The steps from bytes to a table."""
+
+from dataclasses import replace
+
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...model.table import Table
+from ...source import Choice, FileSource, ImportNote, ImportOptions
+from .cells import Sheet
+from .columns import read_columns
+from .decoding import ENCODINGS, detect_encoding, to_utf8
+from .heading import n_filled
+from .layout import HEAD, find_layout
+from .receipt import Receipt, listed
+from .separator import find_separator, split_stated
+from .spelling import is_value
+from .text_sheet import TextSheet
+from .totals import find_totals
+
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MOST_SHEETS_OFFERED = 8
+
+
+def read(data: bytes, source: FileSource, progress: Progress) -> tuple[Table, FileSource]:
+    receipt = Receipt(source.options)
+    sheet, source = open_sheet(data, source, receipt, progress)
+    del data
+    separator = source.used.separator
+    layout = find_layout(sheet, receipt, separator, _between(progress, 0.1, 0.7))
+    grid, kinds = layout.grid, Receipt(source.options)
+    columns, decimal = read_columns(grid, layout.names, kinds, separator, _between(progress, 0.7, 0.9))
+    totals = find_totals(grid, columns, receipt)
+    if len(totals):
+        # A total's label and spelling must have no say in the kinds of the columns.
+        grid, kinds = grid.without(totals), Receipt(source.options)
+        columns, decimal = read_columns(grid, layout.names, kinds, separator, _between(progress, 0.9, 1))
+    rows = grid.sheet_rows
+    if not len(rows):
+        raise Refusal(f"{source.name} has no rows of data.", code="no_data")
+    table = Table(tuple(columns), None if rows[0] == 2 and rows[-1] == len(rows) + 1 else rows)
+    notes = sorted(receipt.notes + kinds.notes, key=lambda note: not note.doubtful)
+    used = replace(source.used, header_row=layout.header_row, decimal=decimal)
+    progress(1)
+    return table, replace(source, notes=tuple(notes), used=used)
+
+
+def _between(progress: Progress, start: float, stop: float) -> Progress:
+    return lambda share: progress(start + share * (stop - start))
+
+
+def open_sheet(
+    data: bytes, source: FileSource, receipt: Receipt, progress: Progress
+) -> tuple[Sheet, FileSource]:
+    """The cells, and the source with its sheet, or its encoding and separator, filled in."""
+    options = source.options
+    if not data:
+        raise Refusal(
+            f"{source.name} is empty." if source.path else "There is nothing to paste.", code="empty_file"
+        )
+    progress(0)
+    if data.startswith(WORKBOOK_STARTS):
+        return _open_workbook(data, source, receipt, progress)
+    encoding = "utf-8" if source.path is None else options.encoding or detect_encoding(data, source.name)
+    stated, data = split_stated(to_utf8(data, encoding, progress))
+    if (
+        data[:200]
+        .lstrip()
+        .lower()
+        .startswith((b"<!doctype", b"<html", b"<?xml", b"<table", b"{\\rtf", b"%pdf"))
+    ):
+        message = f"{source.name} is a web page or a document, not a table. Save the data as CSV or .xlsx."
+        raise Refusal(message, code="not_a_table")
+    if not encoding.startswith("utf") and not options.encoding:
+        others = tuple(
+            Choice(ENCODINGS[e], "encoding", e) for e in ("mac-roman", "cp1250", "cp1251") if e != encoding
+        )
+        message = f"The text was read as {ENCODINGS.get(encoding, encoding)}."
+        receipt.add(ImportNote("encoding", message, choices=others))
+    separator = options.separator
+    if separator is None:
+        copied_cells = source.path is None and b"\t" in data
+        separator = stated or ("\t" if copied_cells else find_separator(data))
+    used = ImportOptions(encoding=encoding, separator=separator)
+    return TextSheet(data, separator), replace(source, used=used)
+
+
+def _open_workbook(
+    data: bytes, source: FileSource, receipt: Receipt, progress: Progress
+) -> tuple[Sheet, FileSource]:
+    from .workbook import Workbook
+
+    book = Workbook(data, source.name)
+    if not book.names:
+        raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
+    # The first sheet with a table of values is read. A cover or notes may come before it.
+    best, most = None, -1
+    for name in book.names if source.options.sheet is None else [source.options.sheet]:
+        progress(0.05)
+        sheet = book.sheet(name)
+        rows = sheet.rows(0, HEAD)
+        score = sum(n_filled(row) > 1 and any(map(is_value, row)) for row in rows) + any(map(any, rows))
+        if score > most:
+            best, most = sheet, score
+        if score > 5:
+            break
+    assert best is not None
+    if others := [name for name in book.names if name != best.name]:
+        choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
+        message = f"The sheet {best.name} was read. The workbook also has {listed(others)}."
+        receipt.add(ImportNote("sheet", message, choices=choices))
+    return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)

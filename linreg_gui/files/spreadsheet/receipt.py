@@ -1,0 +1,78 @@
+"""Collects the decisions made in reading a file, and knows which of them the user has reversed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...source import Choice, ImportNote, ImportOptions
+from .decoding import ENCODINGS
+from .separator import SEPARATORS
+
+# How many rows of cells a note keeps to show.
+SHOWN = 30
+Numbers = Sequence[int] | np.ndarray
+
+
+class Receipt:
+    def __init__(self, options: ImportOptions) -> None:
+        self.options = options
+        self.notes: list[ImportNote] = []
+
+    def add(self, note: ImportNote) -> None:
+        self.notes.append(note)
+
+    def decide(self, note: ImportNote, opposite: str, key: str | None = None) -> bool:
+        """Record a decision, and say whether it stands. `opposite` is the action that reverses it."""
+        key = key or (note.code if note.column is None else f"{note.code}:{note.column}")
+        if key not in self.options.undone:
+            self.add(replace(note, choices=(Choice(opposite, "undone", key), *note.choices)))
+            return True
+        message = f"{note.message} You chose instead: {opposite[0].lower()}{opposite[1:]}."
+        restore = Choice("Take back my choice", "redone", key)
+        self.add(replace(note, code="reversed", message=message, choices=(restore,)))
+        return False
+
+
+def describe_reading(used: ImportOptions) -> str:
+    """The settings that a file was read with, in one line."""
+    separator = used.separator
+    parts = [
+        used.sheet and f"Sheet {used.sheet}",
+        used.encoding and ENCODINGS.get(used.encoding, used.encoding),
+        separator and f"separated by {SEPARATORS.get(separator, separator).lower()}",
+        used.decimal and f"decimal {'comma' if used.decimal == ',' else 'point'}",
+        f"names in row {used.header_row}" if used.header_row else "no row of names",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def counted(n: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if n == 1 else f"{n:,} {many or one + 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 4) -> str:
+    """'a, b and c', or the first few and how many more there are."""
+    total = len(items) if total is None else total
+    words = [*items[: most - 1], f"{total - most + 1:,} more"] if total > most else list(items)
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def rows_phrase(rows: Numbers) -> str:
+    """'row 4', 'rows 4 to 9' or 'rows 4, 7 and 12'."""
+    if len(rows) == 1:
+        return f"row {rows[0]}"
+    if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
+        return f"rows {rows[0]} to {rows[-1]}"
+    return "rows " + listed([str(row) for row in rows[:4]], len(rows))
+
+
+def quoted(text: str, most: int = 32) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+
+
+def column_letters(position: int) -> str:
+    """The spreadsheet name of a column counted from 0: A, B, … Z, AA."""
+    rest, last = divmod(position, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)

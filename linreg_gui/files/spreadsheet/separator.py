@@ -1,0 +1,66 @@
+"""Finds what separates the cells of a text file."""
+
+import re
+from collections import Counter
+
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
+SAMPLE_LINES = 60
+SAMPLE_BYTES = 1 << 18
+_STATED = re.compile(rb'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
+_IN_NUMBER = re.compile(r"(?<=[0-9]),(?=[0-9])")
+
+
+def split_stated(data: bytes) -> tuple[str | None, bytes]:
+    """The separator named by a first line such as `sep=;`, and the rest. Excel does not count that line."""
+    stated = _STATED.match(data)
+    return (stated[1].decode(errors="replace"), data[stated.end() :]) if stated else (None, data)
+
+
+def sample_lines(data: bytes) -> list[str]:
+    """Lines from the start, with quoted cells blanked out. Later ones are preferred to titles."""
+    text = data[:SAMPLE_BYTES].decode(errors="ignore")
+    lines = _QUOTED.sub("q", text[: max(20_000, 8 * text.find("\n"))]).split("\n")
+    lines = [line for line in lines if line.strip()]
+    return [line for line in lines if not line.startswith("#")][: 3 * SAMPLE_LINES] or lines
+
+
+def find_separator(data: bytes) -> str:
+    lines = sample_lines(data)
+    n_lines = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
+    common = [mark for mark, n in n_lines.items() if n and 2 * n >= max(*n_lines.values(), 1)]
+    # A comma that only ever stands between digits, in a file with another separator, is part of the numbers.
+    loose_commas = sum("," in _IN_NUMBER.sub("", line) for line in lines if _looks_tabular(line, common))
+    if len(common) > 1 and not loose_commas:
+        common = [mark for mark in common if mark != ","]
+    if len(common) > 1:
+        from clevercsv import Detector
+
+        sample = "\n".join(line[:600] for line in lines[:SAMPLE_LINES]).replace("'", "").replace('"', "")
+        dialect = Detector().detect(sample, delimiters=common)
+        return (dialect and dialect.delimiter) or common[0]
+    in_most_lines = bool(common) and 2 * n_lines[common[0]] > len(lines)
+    if (not in_most_lines or (common == [","] and not loose_commas)) and _is_aligned(lines):
+        return " "
+    return common[0] if common and (in_most_lines or n_lines[common[0]] > 1 or len(lines) < 3) else ""
+
+
+def _looks_tabular(line: str, separators: list[str]) -> bool:
+    """False for a title or footnote, whose only commas are those of a sentence."""
+    return any(mark in line.replace(", ", "") for mark in separators) or bool(re.search(r"[0-9], ", line))
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    return max(_agreement(lines, " +"), _agreement(lines, "  +")) > 0.6
+
+
+def needs_wide_gaps(data: bytes) -> bool:
+    """Whether single spaces belong to the cells of a file lined up with spaces, as in `New York`."""
+    lines = sample_lines(data)
+    return _agreement(lines, "  +") > _agreement(lines, " +")
+
+
+def _agreement(lines: list[str], gap: str) -> float:
+    """The share of lines that the gap splits into the same number of cells, and more than one."""
+    counts = Counter(len(re.split(gap, line.strip())) for line in lines)
+    return max((n for cells, n in counts.items() if cells > 1), default=0) / max(len(lines), 1)
