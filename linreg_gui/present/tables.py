@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..model.anova import Anova
+from ..model.diagnostics import Diagnostics
+from ..model.formula import term_label
 from ..model.result import Result
 from ..model.spec import ErrorKind
 from .numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
@@ -83,8 +86,60 @@ def model_statistics(result: Result) -> list[Statistic]:
     return statistics
 
 
-def statistics_table(statistics: list[Statistic]) -> TextTable:
-    return TextTable("Fit", ("Statistic", "Value"), tuple((s.label, s.text) for s in statistics))
+def diagnostic_statistics(diagnostics: Diagnostics) -> list[Statistic]:
+    def tested(key: str, label: str, digits: int) -> Statistic:
+        test = getattr(diagnostics, key)
+        if test is None:
+            return Statistic(key, label, UNDEFINED)
+        p = f", p {'' if test.p < 0.001 else '= '}{p_value(test.p)}" if hasattr(test, "p") else ""
+        return Statistic(key, label, fixed(test.statistic, digits) + p)
+
+    return [
+        Statistic("press", "PRESS", number(diagnostics.press)),
+        tested("reset", "RESET", 2),
+        tested("breusch_pagan", "Breusch-Pagan", 2),
+        tested("shapiro_wilk", "Shapiro-Wilk", 3),
+        tested("durbin_watson", "Durbin-Watson", 2),
+    ]
+
+
+def statistics_table(statistics: list[Statistic], title: str = "Fit") -> TextTable:
+    return TextTable(title, ("Statistic", "Value"), tuple((s.label, s.text) for s in statistics))
+
+
+def term_tables(diagnostics: Diagnostics) -> dict[str, TextTable]:
+    """The tables anova2, anova1, standardised and vif, where the model has them."""
+    result = diagnostics.result
+    if not result.spec.formula.terms:
+        return {}
+    first = int(result.spec.formula.intercept)
+    betas = zip(result.coefficients.labels[first:], diagnostics.standardised[first:], strict=True)
+    tables = {
+        "anova2": _anova_table(result, diagnostics.anova2, "ANOVA type II, each term after the others"),
+        "anova1": _anova_table(result, diagnostics.anova1, "ANOVA type I, terms in order"),
+        "standardised": TextTable(
+            "Standardised coefficients", ("Term", "Beta"), tuple((label, fixed(b, 3)) for label, b in betas)
+        ),
+    }
+    if vif := diagnostics.vif:
+        width = 4 if (vif.df > 1).any() else 2
+        rows = tuple(
+            (term_label(term), number(gvif, 3), f"{df:,}", number(adjusted, 3))[:width]
+            for term, gvif, df, adjusted in zip(vif.terms, vif.gvif, vif.df, vif.gvif_adj, strict=True)
+        )
+        header = ("Term", "GVIF", "df", "GVIF^(1/2df)") if width == 4 else ("Term", "VIF")
+        tables["vif"] = TextTable("Variance inflation", header, rows)
+    return tables
+
+
+def _anova_table(result: Result, anova: Anova, title: str) -> TextTable:
+    rows = [
+        (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
+        for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
+    ]
+    rows.append(("Residual", f"{result.df_resid:,}", number(result.summary.rss), "", ""))
+    f = "F" if result.spec.errors.kind is ErrorKind.CLASSICAL else "Wald F"
+    return TextTable(title, ("Term", "df", "SS", f, "p"), tuple(rows))
 
 
 def rows_used(result: Result) -> str:

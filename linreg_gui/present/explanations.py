@@ -1,0 +1,327 @@
+"""What each statistic means, its formula with this data's numbers, and its name in Excel and R."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..model.anova import Anova
+from ..model.diagnostics import Diagnostics
+from ..model.formula import term_label
+from ..model.result import Result
+from ..model.spec import ErrorKind
+from .numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
+from .tables import errors_name
+
+_NO_EXCEL = "none built in"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    title: str
+    meaning: str
+    formula: str
+    excel: str
+    r: str
+
+
+# By key: the title, the meaning, and the names in Excel and R.
+_GLOSSARY = {
+    "n": ("Rows fitted", "The rows that the fit was made from.", "Observations", "nobs(fit)"),
+    "r2": (
+        "R²",
+        "The share of the target's variation that the model accounts for, from 0 (none) to 1 (all).",
+        "R Square, RSQ",
+        "summary(fit)$r.squared",
+    ),
+    "adj_r2": (
+        "Adjusted R²",
+        "R² less a charge for each coefficient, so that a useless feature tends to lower it.",
+        "Adjusted R Square",
+        "summary(fit)$adj.r.squared",
+    ),
+    "r": (
+        "Correlation, r",
+        "How closely the actual values follow the fitted ones. With one feature it has the slope's sign.",
+        "Multiple R, CORREL",
+        "cor(y, fitted(fit))",
+    ),
+    "sigma": (
+        "Residual standard error",
+        "The typical distance between a row and the fit, in the target's units.",
+        "Standard Error, STEYX",
+        "sigma(fit)",
+    ),
+    "rss": (
+        "Residual sum of squares",
+        "What the model leaves unexplained. Least squares makes this as small as it can be.",
+        "Residual SS",
+        "deviance(fit)",
+    ),
+    "tss": (
+        "Total sum of squares",
+        "All the variation there is to explain.",
+        "Total SS, DEVSQ",
+        'sum(anova(fit)[["Sum Sq"]])',
+    ),
+    "mse": (
+        "Mean squared error",
+        "The average squared residual on the fitted rows.",
+        "Residual SS / Observations (not Residual MS)",
+        "deviance(fit) / nobs(fit)",
+    ),
+    "f": (
+        "F statistic",
+        "How much the features explain together, against what chance would. Near 1 is no better than chance.",
+        "F",
+        "summary(fit)$fstatistic",
+    ),
+    "f_p": (
+        "p for F",
+        "How often an F this large would arise if no feature were related to the target.",
+        "Significance F",
+        "the p-value in the last line of summary(fit)",
+    ),
+    "aic": (
+        "Akaike's information criterion",
+        "Misfit plus a charge for complexity. Lower is better, among models of the same target and rows.",
+        _NO_EXCEL,
+        "AIC(fit)",
+    ),
+    "bic": (
+        "Bayesian information criterion",
+        "Like AIC with a heavier charge, so it prefers smaller models. Lower is better.",
+        _NO_EXCEL,
+        "BIC(fit)",
+    ),
+    "test_n": (
+        "Test rows",
+        "The rows held out of the fit, to see how it does on new data.",
+        _NO_EXCEL,
+        "nrow(test)",
+    ),
+    "test_r2": (
+        "Test R²",
+        "R² on the rows held out. Far below the fitted R², it means that the model has learnt noise.",
+        _NO_EXCEL,
+        "from predict(fit, test)",
+    ),
+    "test_mse": (
+        "Test mean squared error",
+        "The average squared miss on the rows held out.",
+        "SUMXMY2 / COUNT",
+        "mean((test$y - predict(fit, test))^2)",
+    ),
+    "press": (
+        "PRESS",
+        "The sum of squared misses when each row is predicted by a fit made without it. Lower is better.",
+        _NO_EXCEL,
+        'sum(rstandard(fit, type = "predictive")^2)',
+    ),
+    "breusch_pagan": (
+        "Breusch-Pagan test",
+        "Whether the size of the residuals depends on the features. A small p says that it does.",
+        _NO_EXCEL,
+        "lmtest::bptest(fit)",
+    ),
+    "durbin_watson": (
+        "Durbin-Watson statistic",
+        "Whether each residual resembles the one before: 2 if not, towards 0 if alike, towards 4 if opposed.",
+        "SUMXMY2 / SUMSQ of the residuals",
+        "lmtest::dwtest(fit)",
+    ),
+    "shapiro_wilk": (
+        "Shapiro-Wilk test",
+        "Whether the residuals follow a bell curve. W is near 1 if so. It is defined for 3 to 5,000 rows.",
+        _NO_EXCEL,
+        "shapiro.test(resid(fit))",
+    ),
+    "reset": (
+        "Ramsey's RESET test",
+        "Whether a curve in the fitted values would fit better. A small p says that it would.",
+        _NO_EXCEL,
+        "lmtest::resettest(fit)",
+    ),
+    "estimate": (
+        "Estimate",
+        "How much higher the target is for one more of this term, with the other terms held fixed.",
+        "Coefficients, LINEST",
+        "coef(fit)",
+    ),
+    "se": (
+        "Standard error",
+        "How much the estimate would vary from one sample to the next.",
+        "Standard Error",
+        "Std. Error in summary(fit)",
+    ),
+    "t": (
+        "t statistic",
+        "How many standard errors the estimate lies from zero.",
+        "t Stat",
+        "t value in summary(fit)",
+    ),
+    "p": (
+        "p-value",
+        "How often an estimate this far from zero would arise if the true value were zero. "
+        "It says nothing of how large or important the effect is.",
+        "P-value, T.DIST.2T",
+        "Pr(>|t|) in summary(fit)",
+    ),
+    "interval": (
+        "Confidence interval",
+        "The true values that are compatible with the data, if the model is right.",
+        "Lower 95%, Upper 95%",
+        "confint(fit)",
+    ),
+    "standardised": (
+        "Standardised coefficient",
+        "The slope in standard deviations of the target for one standard deviation of the term.",
+        "LINEST on STANDARDIZE'd columns",
+        "lm.beta::lm.beta(fit)",
+    ),
+    "anova1": (
+        "Sequential (type I) test",
+        "What the term adds to those listed before it. The order matters. A category is one test.",
+        _NO_EXCEL,
+        "anova(fit)",
+    ),
+    "anova2": (
+        "Marginal (type II) test",
+        "What the term adds to all the others, apart from its own interactions. A category is one test.",
+        _NO_EXCEL,
+        "car::Anova(fit)",
+    ),
+    "vif": (
+        "Variance inflation factor",
+        "How many times overlap with the other terms multiplies this one's variance. 1 is none, 10 is a lot.",
+        _NO_EXCEL,
+        "car::vif(fit)",
+    ),
+}
+COEFFICIENT_KEYS = ("estimate", "se", "t", "p", "interval")
+
+
+def explain_statistic(result: Result, key: str) -> Explanation:
+    """`key` is that of a Statistic from `model_statistics`."""
+    s, n, k, df = result.summary, result.n_used, result.rank, result.df_resid
+    rss, tss, first = number(s.rss), number(s.tss), int(result.spec.formula.intercept)
+    weight = "" if result.weights is None else "weight × "
+    formulas = {
+        "n": f"{result.n_total:,} rows − {result.n_total - n:,} left out = {n:,}",
+        "r2": f"1 − RSS / TSS = 1 − {rss} / {tss} = {share(s.r2)}",
+        "adj_r2": f"1 − (1 − R²) × {'(n − 1)' if first else 'n'} / df = "
+        f"1 − {number(1 - s.r2)} × {n - first:,} / {df:,} = {share(s.adj_r2)}",
+        "r": f"{'−' * (s.r < 0)}√R² = {'−' * (s.r < 0)}√{share(s.r2)} = {share(s.r)}",
+        "sigma": f"√(RSS / df) = √({rss} / {df:,}) = {number(s.sigma)}",
+        "rss": f"Σ {weight}(actual − fitted)² over {n:,} rows = {rss}",
+        "tss": f"Σ {weight}{'(actual − mean)' if first else 'actual'}² over {n:,} rows = {tss}",
+        "mse": f"RSS / n = {rss} / {n:,} = {number(s.mse)}",
+        "f": _f_formula(result, s.tss - s.rss, s.f_df1, s.f),
+        "f_p": f"P(F({s.f_df1:,}, {s.f_df2:,}) > {number(s.f)}) {_equals_p(s.f_p)}",
+        "aic": f"−2 log-likelihood + 2 (k + 1) = {fixed(-2 * s.loglik, 1)} + 2 × {k + 1:,} = "
+        + fixed(s.aic, 1),
+        "bic": f"−2 log-likelihood + ln(n) (k + 1) = {fixed(-2 * s.loglik, 1)} + ln({n:,}) × {k + 1:,} = "
+        + fixed(s.bic, 1),
+    }
+    if test := result.test:
+        missed = number(test.mse * test.n)
+        total = number(test.mse * test.n / (1 - test.r2)) if test.r2 != 1 else "TSS"
+        formulas |= {
+            "test_n": f"{test.n:,} rows, drawn at random",
+            "test_r2": f"1 − test RSS / test TSS = 1 − {missed} / {total} = {share(test.r2)}",
+            "test_mse": f"test RSS / test rows = {missed} / {test.n:,} = {number(test.mse)}",
+        }
+    return _explanation(key, formulas[key])
+
+
+def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
+    """`key` is that of a Statistic from `diagnostic_statistics`."""
+    n, rss = diagnostics.result.n_used, diagnostics.result.summary.rss
+    formula = UNDEFINED
+    if key == "press":
+        formula = f"Σ (residual / (1 − leverage))² over {n:,} rows = {number(diagnostics.press)}"
+    elif key == "breusch_pagan" and (bp := diagnostics.breusch_pagan):
+        formula = (
+            f"n × R² of residual² on the features = {n:,} × {number(bp.statistic / n)} = "
+            f"{number(bp.statistic)} on {bp.df:,} df, p {_equals_p(bp.p)}"
+        )
+    elif key == "durbin_watson" and (dw := diagnostics.durbin_watson):
+        steps = number(dw.statistic * rss)
+        formula = f"Σ (residual − the one before)² / RSS = {steps} / {number(rss)} = {fixed(dw.statistic, 2)}"
+    elif key == "shapiro_wilk" and (sw := diagnostics.shapiro_wilk):
+        formula = f"W = r² of {n:,} ordered residuals with normal weights = {share(sw.statistic)}"
+        formula += f", p {_equals_p(sw.p)}"
+    elif key == "reset" and (test := diagnostics.reset):
+        formula = f"F(2, {test.df2:,}) for adding fitted² and fitted³ = {number(test.statistic)}"
+        formula += f", p {_equals_p(test.p)}"
+    return _explanation(key, formula)
+
+
+def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
+    """`key` is one of COEFFICIENT_KEYS, and `j` the coefficient's position."""
+    found, column = result.coefficients, result.layout.coefficients[j]
+    estimate, se, df = number(found.estimate[j]), number(found.se[j]), result.covariance.df
+    own_error = f"from the residuals row by row, {errors_name(result)}"
+    if result.spec.errors.kind is ErrorKind.CLASSICAL:
+        factor = float((result.solution.raw_basis[j] ** 2).sum() ** 0.5)
+        own_error = f"RSE × √(X′X)⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
+    formulas = {
+        "estimate": f"the value that makes RSS smallest ({number(result.summary.rss)}) = {estimate}",
+        "se": f"{own_error} = {se}",
+        "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
+        "p": f"P(|t| > {fixed(abs(found.t[j]), 2)}) on {df:,} df {_equals_p(found.p[j])}",
+        "interval": f"estimate ± t({percent(result.spec.level)}) × SE = {estimate} ± "
+        f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
+    }
+    meaning = ""
+    if key == "estimate" and not column.parts:
+        meaning = (
+            "The fitted value where every numeric term is 0 and every category is at its reference level."
+        )
+    elif key == "estimate" and len(column.parts) > 1:
+        meaning = "How much the effect of one of these terms differs with the other."
+    elif key == "estimate" and column.parts[0][1] is not None:
+        variable = column.parts[0][0]
+        compared = any(
+            entry.skipped.get(variable) for entry in result.layout.terms if entry.term == column.term
+        )
+        base = f"How far this level lies above {result.layout.levels[variable][0]}"
+        meaning = f"{base if compared else 'The intercept for this level'}, with the other terms held fixed."
+    return _explanation(key, formulas[key], column.label, meaning)
+
+
+def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
+    """Row `i` of the table called anova1, anova2, vif or standardised."""
+    result = diagnostics.result
+    if key == "standardised":
+        j = i + int(result.spec.formula.intercept)
+        estimate, beta = result.coefficients.estimate[j], diagnostics.standardised[j]
+        ratio = number(beta / estimate) if estimate else "the ratio"
+        formula = f"estimate × SD of term / SD of target = {number(estimate)} × {ratio} = {fixed(beta, 3)}"
+        return _explanation(key, formula, result.coefficients.labels[j])
+    label = term_label(result.spec.formula.terms[i])
+    if key == "vif" and (vif := diagnostics.vif):
+        formula = f"1 / (1 − R² on the other terms) = 1 / (1 − {share(1 - 1 / vif.gvif[i])})"
+        formula = formula if vif.df[i] == 1 else f"the generalised VIF over {vif.df[i]:,} columns"
+        return _explanation(key, f"{formula} = {number(vif.gvif[i], 3)}", label)
+    table: Anova = getattr(diagnostics, key)
+    formula = _f_formula(result, table.ss[i], int(table.df[i]), table.f[i])
+    return _explanation(key, f"F = {formula}, p {_equals_p(table.p[i])}", label)
+
+
+def _f_formula(result: Result, explained: float, df: int, f: float) -> str:
+    if result.spec.errors.kind is not ErrorKind.CLASSICAL:
+        return f"Wald statistic / {df:,} df, with errors {errors_name(result)} = {number(f)}"
+    return (
+        f"(explained SS / its df) / (RSS / df) = ({number(explained)} / {df:,}) / "
+        f"({number(result.summary.rss)} / {result.df_resid:,}) = {number(f)}"
+    )
+
+
+def _equals_p(p: float) -> str:
+    return p_value(p) if p < 0.001 else f"= {p_value(p)}"
+
+
+def _explanation(key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:
+    title, usual, excel, r = _GLOSSARY[key]
+    formula = "Undefined for this fit." if formula.endswith(UNDEFINED) else formula
+    return Explanation(f"{title}: {of}" if of else title, meaning or usual, formula, excel, r)

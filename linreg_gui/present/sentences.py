@@ -1,0 +1,167 @@
+"""One sentence an effect, in the data's own units.
+
+Each is the difference between the model's predictions for two made-up rows, so the same code is right for
+logs, curves, categories and interactions, under any kind of standard error.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.design import Design
+from ..model.formula import term_columns
+from ..model.notices import counted, listed
+from ..model.result import Result
+from ..model.table import Column, Kind, Table
+from .features import Feature, Step, describe_features
+from .numbers import number, percent
+from .units import difference
+
+MOST_A_FEATURE = 6
+_MOST_CANDIDATES = 400
+_LOG_BASES = {"log": 1.0, "log10": math.log(10)}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    feature: str
+    text: str
+    # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
+    size: str = ""
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    feature: str
+    step: Step
+    # The values of the features that the effect depends on.
+    given: dict[str, float]
+
+
+def effect_sentences(result: Result) -> list[Sentence]:
+    """In the order of the features, with at most MOST_A_FEATURE and a closing remark for each."""
+    features = describe_features(result)
+    comparisons = [found for name in features for found in _comparisons(features, name)]
+    if not comparisons:
+        return []
+    weights = _weights(result, features, comparisons)
+    found = result.contrasts(weights)
+    estimable = _estimable(result, weights, comparisons) & np.isfinite(found.estimate)
+    estimated = list(dict.fromkeys(c.feature for c, ok in zip(comparisons, estimable, strict=True) if ok))
+    sentences = []
+    for name, group in itertools.groupby(
+        np.flatnonzero(estimable).tolist(), lambda i: comparisons[i].feature
+    ):
+        every = list(group)
+        clearest = sorted(every, key=lambda i: -np.nan_to_num(abs(found.t[i])))[:MOST_A_FEATURE]
+        for i in sorted(clearest):
+            held = [other for other in estimated if other != name and other not in comparisons[i].given]
+            figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
+            sentences.append(_worded(result, features, comparisons[i], figures, held))
+        if len(every) > len(clearest):
+            remark = (
+                f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
+            )
+            sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
+    return sentences
+
+
+def _comparisons(features: dict[str, Feature], name: str) -> list[_Comparison]:
+    feature = features[name]
+    partners = [
+        features[other]
+        for other in term_columns(tuple(v for term in feature.terms for v in term))
+        if other != name
+    ]
+    # Numeric partners are shown low and high only where that stays a short list.
+    brief = len(partners) > 1 or len(feature.steps) > 1
+    settings = itertools.product(
+        *((p.typical,) if brief and not p.discrete else p.settings for p in partners)
+    )
+    pairs = ((values, step) for values in settings for step in feature.steps)
+    return [
+        _Comparison(name, step, {p.column.name: value for p, value in zip(partners, values, strict=True)})
+        for values, step in itertools.islice(pairs, max(_MOST_CANDIDATES, len(feature.steps)))
+    ]
+
+
+def _weights(result: Result, features: dict[str, Feature], comparisons: list[_Comparison]) -> np.ndarray:
+    """For each comparison, the difference between its two rows of the design."""
+    cells = {name: np.full((2, len(comparisons)), f.typical, dtype=float) for name, f in features.items()}
+    for i, comparison in enumerate(comparisons):
+        cells[comparison.feature][:, i] = comparison.step.start, comparison.step.end
+        for name, value in comparison.given.items():
+            cells[name][:, i] = value
+    columns = tuple(_filled(features[name].column, values.ravel()) for name, values in cells.items())
+    with np.errstate(all="ignore"):
+        block = Design(result.layout, Table(columns), slice(None)).block(slice(0, 2 * len(comparisons)))
+        weights = (block[:, len(comparisons) :] - block[:, : len(comparisons)]).T
+    return np.where(np.isfinite(weights).all(axis=1, keepdims=True), weights, 0.0)
+
+
+def _filled(column: Column, values: np.ndarray) -> Column:
+    return replace(column, values=values.astype(np.int32) if column.is_category else values, strays={})
+
+
+def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Comparison]) -> np.ndarray:
+    """Whether the data can speak to each comparison, which it cannot for a combination that no row has."""
+    solution = result.solution
+    estimable = np.asarray(weights[:, solution.kept].any(axis=1))
+    for j, relation in solution.relations.items():
+        term = result.layout.coefficients[j].term
+        scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
+        broken = np.abs(weights @ relation) > 1e-6 * scale
+        # A redundant main effect has left the model, so the other features need not hold it fixed.
+        concerned = [len(term) > 1 or c.feature in term_columns(term) for c in comparisons]
+        estimable &= ~(broken & concerned)
+    return estimable
+
+
+def _worded(
+    result: Result,
+    features: dict[str, Feature],
+    comparison: _Comparison,
+    figures: tuple[float, float, float],
+    held: list[str],
+) -> Sentence:
+    estimate, low, high = figures
+    target = result.spec.formula.target
+    logged = target.op in _LOG_BASES
+    subject = target.args[0] if logged else target
+    column = result.table[subject.name] if subject.op == "column" else None
+    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
+
+    # Enough digits to tell the ends of the interval apart.
+    digits = (
+        min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
+    )
+
+    def amount(value: float) -> str:
+        if not logged:
+            return difference(abs(value), column, digits)
+        change = math.expm1(min(value * _LOG_BASES[target.op], 700))
+        return percent(abs(change), digits if change > -0.99 else 6)
+
+    def directed(value: float) -> str:
+        return f"{amount(value)} {up if value > 0 else down}"
+
+    size = directed(estimate) if estimate else "no different"
+    name = f"the chance of {subject.label}" if column and column.kind is Kind.BOOLEAN else subject.label
+    text = f"Where {comparison.feature} is {comparison.step.words}, {name} is "
+    text += f"{'typically' if logged else 'on average'} {size}"
+    if comparison.given:
+        text += " when " + listed([f"{n} is {features[n].spell(v)}" for n, v in comparison.given.items()])
+    if high > low:
+        near, far = sorted((low, high), key=abs)
+        ends = (
+            f"{directed(low)} to {directed(high)}" if low < 0 < high else f"{amount(near)} to {amount(far)}"
+        )
+        doubt = ", so perhaps no different" if low < 0 < high else ""
+        text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
+    if held:
+        text += f", with {listed(held) if len(held) <= 2 else 'the other features'} held fixed"
+    return Sentence(comparison.feature, text + ".", size)

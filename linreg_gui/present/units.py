@@ -1,0 +1,35 @@
+"""Values and differences in a column's own unit."""
+
+from __future__ import annotations
+
+from ..model.table import Column, Kind
+from .numbers import MINUS, number
+
+
+def quantity(value: float, column: Column | None, digits: int = 4) -> str:
+    """Such as $1,200, 12% or 2024-03-31."""
+    if column and column.kind in (Kind.DATE, Kind.BOOLEAN):
+        return column.spell(value)
+    text, unit = number(abs(value), digits), column.unit if column else ""
+    if unit and unit != "%" and len(text.partition(".")[2]) == 1:
+        text += "0"
+    text = f"{text}%" if unit == "%" else f"{text} {unit}" if unit.isalpha() else unit + text
+    return MINUS * bool(value < 0) + text
+
+
+def difference(size: float, column: Column | None, digits: int = 4) -> str:
+    """The gap between two values: percentages differ by points, and dates by days."""
+    if column and column.kind is Kind.BOOLEAN:
+        return _of(100 * size, "percentage point", digits)
+    if column and column.kind is Kind.DATE:
+        return _of(size, "day", digits)
+    return (
+        _of(size, "percentage point", digits)
+        if column and column.unit == "%"
+        else quantity(size, column, digits)
+    )
+
+
+def _of(size: float, unit: str, digits: int) -> str:
+    text = number(size, digits)
+    return f"{text} {unit}{'s' * (text != '1')}"

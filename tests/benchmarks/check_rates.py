@@ -1,0 +1,65 @@
+"""How often the report card warns, on seeded simulations: python tests/benchmarks/check_rates.py [N ...]"""
+
+import sys
+
+import numpy as np
+
+from linreg_gui.model import fit
+from linreg_gui.model.diagnostics import Diagnostics
+from linreg_gui.present.report_card import Status, Topic, report_card
+
+# Rows, and how many data sets of that size.
+RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 40, 100_000: 12, 1_000_000: 4}
+# Each kind of data, and the warning it should get. None counts any warning at all.
+KINDS = {
+    "Well-behaved": None,
+    "Trivially curved and fanned": None,
+    "Curved": Topic.STRAIGHT,
+    "Fanned": Topic.SPREAD,
+    "Outlier-driven": Topic.INFLUENCE,
+    "Skewed": Topic.NORMAL,
+    "Autocorrelated": Topic.INDEPENDENT,
+}
+
+
+def simulate(kind, n, seed):
+    """Data in time order with one to three numeric features, every fourth set with a category as well."""
+    rng = np.random.default_rng([seed, n])
+    draw = rng.standard_normal if seed % 2 else lambda size: rng.uniform(-(3**0.5), 3**0.5, size)
+    features = {f"x{j}": draw(n) for j in range(1 + seed % 3)}
+    x, noise = features["x0"], rng.standard_normal(n)
+    mean = 50 + 2 * sum(features.values())
+    if seed % 4 == 0:
+        features["g"] = np.arange(n) % 3 == 0
+        mean += features["g"]
+    if kind == "Trivially curved and fanned":
+        noise = noise * np.exp(0.03 * x) + 0.03 * x**2
+    elif kind == "Curved":
+        noise += 0.5 * x**2
+    elif kind == "Fanned":
+        noise *= np.exp(0.4 * x)
+    elif kind == "Outlier-driven":
+        noise[np.argsort(x)[-rng.integers(1, 4) :]] = -8
+    elif kind == "Skewed":
+        noise = rng.exponential(size=n)
+    elif kind == "Autocorrelated":
+        noise = np.convolve(noise, 0.6 ** np.arange(30))[:n]
+    return {**features, "day": np.arange(n), "y": mean + noise}, f"y ~ {' + '.join(features)}"
+
+
+def rate(kind, n, runs):
+    hits = 0
+    for seed in range(runs):
+        card = report_card(Diagnostics(fit(*simulate(kind, n, seed))))
+        # Skew in a long table is reported, but as doing little harm.
+        counted = (Status.WARNING, Status.ALLOWED)
+        hits += any(check.status in counted and KINDS[kind] in (None, check.topic) for check in card)
+    return hits / runs
+
+
+if __name__ == "__main__":
+    sizes = [int(n) for n in sys.argv[1:]] or list(RUNS)
+    print("| Rows |", " | ".join(f"{n:,}" for n in sizes), "|\n|" + " --- |" * (len(sizes) + 1))
+    print("| Data sets of each kind |", " | ".join(str(RUNS[n]) for n in sizes), "|")
+    for kind in KINDS:
+        print(f"| {kind} |", " | ".join(f"{rate(kind, n, RUNS[n]):.0%}" for n in sizes), "|", flush=True)
