@@ -55,8 +55,10 @@ def excluding(rows: np.ndarray, reason: str) -> Remedy:
     return Remedy("Exclude it" if len(rows) == 1 else f"Exclude all {len(rows):,}", edit)
 
 
-def dropping(result: Result, name: str) -> Remedy:
-    return changing_formula(f"Drop {name}", result.spec.formula.without_feature(name))
+def dropping(result: Result, names: Iterable[str]) -> list[Remedy]:
+    """One remedy for each feature whose going would leave something of the model."""
+    left = {name: result.spec.formula.without_feature(name) for name in names}
+    return [changing_formula(f"Drop {name}", formula) for name, formula in left.items() if formula.terms]
 
 
 def that_help(

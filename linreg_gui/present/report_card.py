@@ -281,7 +281,7 @@ def _overlap(result: Result) -> Check:
     redundant = [name for name in result.spec.formula.features if name not in estimated]
     if redundant and result.df_resid:
         detail = f"The rest of the model already determines {listed(redundant)}, which has no estimate."
-        ways = [remedies.dropping(result, name) for name in redundant[:2]]
+        ways = remedies.dropping(result, redundant[:2])
         found = Symptom(columns=tuple(redundant))
         return _warning(Topic.OVERLAP, f"{redundant[0]} adds nothing", detail, found, ways)
     found = symptoms.overlap(result)
@@ -293,7 +293,7 @@ def _overlap(result: Result) -> Check:
         f"{number(found.size, 2)}), so their separate effects are hard to tell apart. "
         "Predictions are not harmed."
     )
-    ways = [remedies.dropping(result, name) for name in found.columns[::-1][:2]]
+    ways = remedies.dropping(result, found.columns[::-1][:2])
     return _warning(Topic.OVERLAP, f"{listed(found.columns)} overlap", detail, found, ways)
 
 
@@ -304,7 +304,7 @@ def _enough_data(result: Result) -> Check:
             f"With {tally}, the model can fit noise. Aim for at least {_ROWS_A_COEFFICIENT} rows a "
             "coefficient: add rows, or use fewer features."
         )
-        ways = [remedies.dropping(result, name) for name in _costliest_feature(result)]
+        ways = remedies.dropping(result, _costliest_feature(result))
         return _warning(Topic.ENOUGH, "Few rows for this model", detail, Symptom(), ways)
     for variable, levels in result.layout.levels.items():
         codes = result.design.values[variable]
@@ -313,7 +313,9 @@ def _enough_data(result: Result) -> Check:
             names = listed([levels[code] for code in np.flatnonzero(thin).tolist()], 3)
             detail = f"{variable.label} has only one or two rows of {names}: too few to say much about."
             found = Symptom(columns=variable.columns, rows=result.rows[thin[codes]])
-            ways = [remedies.looking_at(found.rows), remedies.excluding(found.rows, "Too few in its level")]
+            ways = [remedies.looking_at(found.rows)]
+            if 5 * len(found.rows) <= result.n_used:
+                ways.append(remedies.excluding(found.rows, "Too few in its level"))
             return _warning(Topic.ENOUGH, f"Thin levels in {variable.label}", detail, found, ways)
     groups = result.covariance.groups
     if groups is not None and groups < _FEWEST_CLUSTERS:
@@ -332,5 +334,5 @@ def _costliest_feature(result: Result) -> list[str]:
         for name in {name for variable in column.term for name in variable.columns}:
             cost[name] += bool(kept)
             strength[name] = max(strength[name], size)
-    worst = sorted(cost, key=lambda name: (-cost[name], strength[name]))[: len(features) > 1]
+    worst = sorted(cost, key=lambda name: (-cost[name], strength[name]))[:1]
     return [name for name in worst if result.n_used >= _ROWS_A_COEFFICIENT * (result.rank - cost[name])]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from ..model.table import Column, Kind
 from .numbers import MINUS, number
 
@@ -11,9 +13,10 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     if column and column.kind in (Kind.DATE, Kind.BOOLEAN):
         return column.spell(value)
     text, unit = number(abs(value), digits), column.unit if column else ""
-    if unit and unit != "%" and len(text.partition(".")[2]) == 1:
-        text += "0"
-    text = f"{text}%" if unit == "%" else f"{text} {unit}" if unit.isalpha() else unit + text
+    if unit and unicodedata.category(unit[-1]) == "Sc":
+        text = unit + text + "0" * (len(text.partition(".")[2]) == 1)
+    elif unit:
+        text += unit if unit in ("%", "°") else f" {unit}"
     return MINUS * bool(value < 0) + text
 
 

@@ -9,7 +9,7 @@ from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.present.report_card import Status, Topic, report_card
 
 # Rows, and how many data sets of that size.
-RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 40, 100_000: 12, 1_000_000: 4}
+RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 100, 100_000: 40, 1_000_000: 12}
 # Each kind of data, and the warning it should get. None counts any warning at all.
 KINDS = {
     "Well-behaved": None,

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from linreg_gui.model import ErrorKind, Errors, Split, Table, fit
+from linreg_gui.model import Column, ErrorKind, Errors, Kind, Split, Table, fit
 from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.present import explanations, tables
 from linreg_gui.present.sentences import MOST_A_FEATURE, effect_sentences
+from linreg_gui.present.units import quantity
 
 X = np.arange(1.0, 41)
 G = np.array(["a", "b"] * 20)
@@ -106,3 +107,10 @@ def test_every_statistic_is_explained(y):
 def test_a_formula_holds_this_datas_numbers():
     result = fit({"x": [0, 1, 2, 3, 4], "y": [5, 0, 3, 4, 8]}, "y ~ x")
     assert explanations.explain_statistic(result, "r2").formula == "1 − RSS / TSS = 1 − 24 / 34 = 0.294"
+
+
+@pytest.mark.parametrize(
+    ("unit", "text"), [("R$", "−R$2.50"), ("m²", "−2.5 m²"), ("%", "−2.5%"), ("CHF", "−2.5 CHF")]
+)
+def test_a_unit_stands_where_people_write_it(unit, text):
+    assert quantity(-2.5, Column("x", Kind.NUMBER, X, unit=unit)) == text
