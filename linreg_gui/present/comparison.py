@@ -1,0 +1,186 @@
+"""Models side by side, what would help, and the other estimators, as tables of text and sentences."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from ..model.candidates import Candidate
+from ..model.comparison import Comparison, Entry, NestedTest
+from ..model.notices import counted, listed
+from ..model.result import Result
+from ..model.spec import ErrorKind, Spec
+from .numbers import UNDEFINED, fixed, number, p_value, percent, share
+from .tables import TextTable, errors_name
+
+CURRENT = "Current"
+
+
+def named_specs(pinned: Sequence[Spec], current: Spec) -> dict[str, Spec]:
+    """The pinned models as A, B, C, then the current one unless it is among them."""
+    specs = {ascii_uppercase[i % 26] + str(i // 26 or ""): spec for i, spec in enumerate(pinned)}
+    return specs if current in pinned else specs | {CURRENT: current}
+
+
+def describe(spec: Spec) -> str:
+    """The formula, and whatever else sets the model apart."""
+    extras = [f"weighted by {spec.weights}"] if spec.weights else []
+    extras += [condition.label for condition in spec.conditions]
+    if spec.exclusions:
+        extras.append(f"{counted(sum(len(e.rows) for e in spec.exclusions), 'row')} excluded")
+    if spec.split:
+        extras.append(f"{percent(spec.split.test_share)} held out")
+    if spec.errors.kind is not ErrorKind.CLASSICAL:
+        extras.append(f"{spec.errors.kind.replace('newey_west', 'Newey-West')} errors")
+    extras += [f"{name} against {level}" for name, level in spec.references]
+    return "; ".join([spec.formula.text, *extras])
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    meaning: str
+    texts: tuple[str, ...]
+    # The position of the best model. None if the figures tie or cannot be compared.
+    best: int | None
+
+
+def measures(comparison: Comparison) -> list[Measure]:
+    entries = comparison.entries
+    alike = comparison.same_target and comparison.same_weights
+    errors = [entry.cv_error for entry in entries]
+    adjusted = [entry.result.summary.adj_r2 for entry in entries]
+    aic = [entry.result.summary.aic for entry in entries]
+    cv_meaning = (
+        f"The usual miss (root mean square) on rows that the fit did not see: {comparison.folds.k} folds, "
+        f"seed {comparison.folds.seed}. Lower is better."
+    )
+    found = [Measure("Cross-validated error", cv_meaning, tuple(map(number, errors)), _least(errors, alike))]
+    if not comparison.same_target and comparison.same_quantity:
+        restored = [entry.cv_error_restored for entry in entries]
+        meaning = "The same, once every model's predictions are carried back to the same units."
+        best = _least(restored, comparison.same_weights)
+        found.append(
+            Measure(f"… in {entries[0].quantity.label}", meaning, tuple(map(number, restored)), best)
+        )
+    return [
+        *found,
+        Measure(
+            "Adjusted R²",
+            "The share of the variation explained, less a charge for each coefficient. Higher is better.",
+            tuple(map(share, adjusted)),
+            _least([-value for value in adjusted], alike and comparison.same_centring),
+        ),
+        Measure(
+            "AIC",
+            "Lack of fit plus a charge for each coefficient. Lower is better; a gap under 2 means little.",
+            tuple(fixed(value, 1) for value in aic),
+            _least(aic, alike),
+        ),
+    ]
+
+
+def _least(values: list[float], comparable: bool) -> int | None:
+    if not comparable or len(values) < 2 or any(map(math.isnan, values)):
+        return None
+    least, second = sorted(values)[:2]
+    return None if math.isclose(least, second, rel_tol=1e-9) else values.index(least)
+
+
+def rows_sentence(comparison: Comparison) -> str:
+    n, entries = comparison.n_rows, comparison.entries
+    if len(entries) == 1:
+        return f"Fitted on {counted(n, 'row')}."
+    text = f"{'Both' if len(entries) == 2 else 'All'} models are fitted on the same {counted(n, 'row')}."
+    more = [f"{entry.name} has {entry.own_rows:,}" for entry in entries if entry.own_rows > n]
+    return (
+        f"{text} Fitted alone, {listed(more)}, so figures can differ from those shown elsewhere."
+        if more
+        else text
+    )
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """Why some figures are not ranked, and which models are left out."""
+    found = []
+    targets = listed(list(dict.fromkeys(e.result.spec.formula.target.label for e in comparison.entries)))
+    if not comparison.same_weights:
+        found.append("The weights differ, so these figures measure different things and are not ranked.")
+    elif not comparison.same_target and comparison.same_quantity:
+        quantity = comparison.entries[0].quantity.label
+        found.append(f"{targets} are on different scales, so only the error in {quantity} is ranked.")
+    elif not comparison.same_target:
+        found.append(f"{targets} are different targets, so these figures are not ranked.")
+    elif not comparison.same_centring:
+        found.append("R² without an intercept is measured from zero, so R² is not ranked.")
+    return found + [f"{name} is left out. {reason}" for name, reason in comparison.refused.items()]
+
+
+def nested_sentence(comparison: Comparison, test: NestedTest) -> str:
+    added = f"{test.larger} adds {counted(test.df1, 'coefficient')} to {test.smaller}"
+    if math.isnan(test.p):
+        return f"{added}, but an F test is undefined for it."
+    result = next(entry.result for entry in comparison.entries if entry.name == test.larger)
+    verdict = (
+        "fits better than chance would explain" if test.p < 1 - result.spec.level else "is not clearly better"
+    )
+    errors = "" if result.spec.errors.kind is ErrorKind.CLASSICAL else f"; errors {errors_name(result)}"
+    p = p_value(test.p) if test.p < 0.001 else f"= {p_value(test.p)}"
+    return f"{added} and {verdict}: F({test.df1:,}, {test.df2:,}) = {number(test.f)}, p {p}{errors}."
+
+
+def comparison_notes(comparison: Comparison) -> list[str]:
+    """Everything that belongs under the table."""
+    tests = [nested_sentence(comparison, test) for test in comparison.tests]
+    return [rows_sentence(comparison), *cautions(comparison), *tests]
+
+
+def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]]]:
+    """Each coefficient's label, and its position in each model that has it."""
+    rows: dict[object, tuple[str, list[int | None]]] = {}
+    for i, entry in enumerate(comparison.entries):
+        for j, column in enumerate(entry.result.layout.coefficients):
+            absent: list[int | None] = [None] * len(comparison.entries)
+            rows.setdefault(frozenset(column.parts), (column.label, absent))[1][i] = j
+    return list(rows.values())
+
+
+def coefficient_text(entry: Entry, position: int | None) -> str:
+    """The estimate, with its standard error in brackets."""
+    if position is None:
+        return ""
+    found = entry.result.coefficients
+    if found.aliased[position]:
+        return "dropped"
+    return f"{number(found.estimate[position])} ({number(found.se[position], 2)})"
+
+
+def comparison_table(comparison: Comparison) -> TextTable:
+    entries = comparison.entries
+    rows = [("Target", *(entry.result.spec.formula.target.label for entry in entries))]
+    rows += [(label, *map(coefficient_text, entries, at)) for label, at in coefficient_rows(comparison)]
+    rows += [
+        (m.label, *(f"{text} (best)" if i == m.best else text for i, text in enumerate(m.texts)))
+        for m in measures(comparison)
+    ]
+    return TextTable("Models compared", ("Estimate (SE)", *(entry.name for entry in entries)), tuple(rows))
+
+
+def gain_text(candidate: Candidate) -> str:
+    if abs(candidate.gain) < 0.0005:
+        return "no change"
+    return f"{fixed(100 * abs(candidate.gain), 1)}% {'less' if candidate.gain > 0 else 'more'}"
+
+
+def estimator_table(result: Result, name: str, estimate: np.ndarray) -> TextTable:
+    """Beside least squares. The usual standard errors and p-values would be wrong, so there are none."""
+    usual = result.coefficients
+    rows = tuple(
+        (label, UNDEFINED if usual.aliased[j] else number(usual.estimate[j]), number(estimate[j]))
+        for j, label in enumerate(usual.labels)
+    )
+    return TextTable(f"{name} coefficients", ("Term", "Least squares", name), rows)

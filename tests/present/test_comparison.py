@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from linreg_gui.model import Spec, Table
+from linreg_gui.model.comparison import compare
+from linreg_gui.model.crossval import Folds
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.present.comparison import comparison_notes, comparison_table, measures, named_specs
+
+rng = np.random.default_rng(1)
+a, b = rng.uniform(1, 5, (2, 50))
+TABLE = Table.from_mapping(
+    {
+        "a": a,
+        "b": np.where(np.arange(50) < 5, np.nan, b),
+        "y": np.exp(a + b + rng.normal(0, 0.05, 50)),
+        "w": a,
+    }
+)
+
+
+def compared(first, second, **options):
+    pinned, current = (parse_formula(text, lambda _: []) for text in (first, second))
+    return compare(TABLE, named_specs([Spec(pinned)], Spec(current, **options)), Folds())
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "ranked"),
+    [
+        ("y ~ a + b", {}, ["Cross-validated error", "Adjusted R²", "AIC"]),
+        ("y ~ a + b - 1", {}, ["Cross-validated error", "AIC"]),
+        ("log(y) ~ a + b", {}, ["… in y"]),
+        ("b ~ a", {}, []),
+        ("y ~ a + b", {"weights": "w"}, []),
+        ("y ~ a", {"level": 0.9}, []),
+    ],
+)
+def test_only_comparable_figures_are_ranked(second, options, ranked):
+    assert [m.label for m in measures(compared("y ~ a", second, **options)) if m.best is not None] == ranked
+
+
+def test_the_table_lines_up_terms_and_the_notes_name_the_rows():
+    comparison = compared("y ~ a", "y ~ b + a")
+    table = comparison_table(comparison)
+    assert table.header[1:] == ("A", "Current")
+    assert [(row[0], bool(row[1])) for row in table.rows[1:4]] == [
+        ("Intercept", True),
+        ("a", True),
+        ("b", False),
+    ]
+    rows, test = comparison_notes(comparison)
+    assert rows.startswith("Both models are fitted on the same 45 rows. Fitted alone, A has 50")
+    assert test.startswith("Current adds 1 coefficient to A and fits better")
