@@ -89,12 +89,10 @@ class Document:
         pinned = (carried_over(pin, table) for pin in self.pinned)
         return Document(table, source, spec, tuple(pin for pin in pinned if pin))
 
-    def regenerated(self, generator: Generator) -> Document:
+    def regenerated(self, generator: Generator, table: Table | None = None) -> Document:
         """New generated data under the same model, which follows any change in the number of features."""
-        if not isinstance(self.source, Generator):
-            return Document.generated(generator)
-        document = self.with_data(generator.table(), generator)
-        if generator.features == self.source.features:
+        document = self.with_data(table or generator.table(), generator)
+        if isinstance(self.source, Generator) and generator.features == self.source.features:
             return document
         formula = replace(Formula.of(TARGET, generator.features), intercept=self.spec.formula.intercept)
         return document.with_spec(formula=formula)

@@ -1,0 +1,3 @@
+from .gui.launch import main
+
+raise SystemExit(main())

@@ -1,0 +1,17 @@
+"""The features that add themselves to the window, in the order of their tabs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from . import comparing, importing, predicting
+
+if TYPE_CHECKING:
+    from .window import MainWindow
+
+FEATURES: tuple[Callable[[MainWindow], None], ...] = (
+    predicting.install,
+    comparing.install,
+    importing.install,
+)

@@ -1,0 +1,67 @@
+"""Undo and redo: each step is the Document before and the Document after."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ..document import Document
+
+MOST_STEPS = 500
+# What old steps may hold on to, beyond the data now open.
+MOST_BYTES = 1 << 30
+
+
+class _Step(QUndoCommand):
+    def __init__(self, label: str, before: Document, after: Document, show: Callable[[Document], None]):
+        super().__init__(label)
+        self.documents = [before, after]
+        self._show = show
+
+    def undo(self) -> None:
+        self._show(self.documents[0])
+
+    def redo(self) -> None:
+        self._show(self.documents[1])
+
+
+class History(QUndoStack):
+    def __init__(self, parent: QObject, show: Callable[[Document], None]) -> None:
+        super().__init__(parent)
+        self.setUndoLimit(MOST_STEPS)
+        self._show = show
+        self._gesture: tuple[str, _Step] | None = None
+        self.indexChanged.connect(self.end_gesture)
+
+    def record(self, label: str, before: Document, after: Document, gesture: str | None) -> None:
+        """Add a step, or extend the last one while the same gesture goes on."""
+        if self._gesture is not None and self._gesture[0] == gesture and not self.isClean():
+            self._gesture[1].documents[1] = after
+            self._show(after)
+            return
+        step = _Step(label, before, after, self._show)
+        self.push(step)
+        self._gesture = None if gesture is None else (gesture, step)
+        self._forget_heavy_steps(after)
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def _forget_heavy_steps(self, current: Document) -> None:
+        seen = {id(part) for part in (current.table, *current.table.columns)}
+        held = 0
+        for index in reversed(range(self.count() - 1)):
+            step = self.command(index)
+            if not isinstance(step, _Step) or step.isObsolete():
+                return
+            before = step.documents[0]
+            for column in before.table.columns if id(before.table) not in seen else ():
+                held += column.values.nbytes if id(column) not in seen else 0
+                seen.add(id(column))
+            seen.add(id(before.table))
+            if held > MOST_BYTES:
+                # Qt drops an obsolete step, without running it, when undo reaches it.
+                step.documents.clear()
+                step.setObsolete(True)

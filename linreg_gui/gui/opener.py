@@ -1,0 +1,143 @@
+"""Every way of getting data into the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from ..document import Document
+from ..files.examples import ExampleFile, examples
+from ..model.fitting import check_formula, read_formula
+from ..model.progress import Progress
+from ..model.refusal import Refusal
+from ..model.synthetic import Generator
+from ..source import ImportOptions
+from .commands import Command
+from .state import AppState
+from .widgets import literal, tooltip
+
+_MOST_RECENT = 10
+_SPREADSHEETS = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"
+
+
+class Opener:
+    def __init__(self, window: QWidget, state: AppState) -> None:
+        self._window, self._state = window, state
+        # Asked before other data takes the place of the open work. It may offer to save first.
+        self.may_discard: Callable[[], bool] = lambda: True
+        # How to open files that are not spreadsheets, by lower-case suffix.
+        self.by_suffix: dict[str, Callable[[Path], None]] = {}
+        self.recent_menu = QMenu(window, toolTipsVisible=True)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.examples_menu = QMenu(window, toolTipsVisible=True)
+        self.examples_menu.aboutToShow.connect(self._list_examples)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("open", "File", 0, "&Open…", self.choose_file, "Ctrl+O", "open", "Open"),
+            Command("recent", "File", 1, "Open &recent", self.recent_menu),
+            Command(
+                "generate",
+                "File",
+                2,
+                "&Generate data",
+                self.generate,
+                "Ctrl+G",
+                "generate",
+                "Generate",
+                "Make data with a known truth",
+            ),
+            Command(
+                "examples", "File", 3, "E&xamples", self.examples_menu, icon="examples", button="Examples"
+            ),
+        ]
+
+    def start_with(self, path: Path | None, formula: str | None) -> None:
+        if path is not None:
+            self.open(path, formula)
+        elif formula is not None:
+            self.take(self._state.document, formula=formula)
+
+    def choose_file(self) -> None:
+        patterns = " ".join([_SPREADSHEETS, *(f"*{suffix}" for suffix in self.by_suffix)])
+        folder = str(Path(recent_files()[0]).parent) if recent_files() else ""
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open", folder, f"Data ({patterns});;All files (*)"
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path, formula: str | None = None) -> None:
+        if (special := self.by_suffix.get(path.suffix.lower())) is not None:
+            special(path)
+        else:
+            self.open_spreadsheet(path, ImportOptions(), formula)
+
+    def open_spreadsheet(self, path: Path, options: ImportOptions, formula: str | None = None) -> None:
+        def read(progress: Progress) -> Document:
+            from ..files.spreadsheet import read_spreadsheet
+
+            return Document.opened(*read_spreadsheet(path, options, progress))
+
+        def opened(document: Document) -> None:
+            if self.take(document, formula=formula):
+                remember(path)
+
+        self._state.loading.run(
+            read, opened, self._state.report, title=f"Opening {path.name}", cancelled=lambda: None
+        )
+
+    def open_example(self, example: ExampleFile) -> None:
+        self._state.loading.run(lambda _: example.open(), self.take, self._state.report)
+
+    def generate(self) -> None:
+        source = self._state.document.source
+        self.take(Document.generated(Generator(seed=source.seed + 1 if isinstance(source, Generator) else 1)))
+
+    def take(
+        self, document: Document, view: Mapping[str, Any] | None = None, formula: str | None = None
+    ) -> bool:
+        """Put a document in the window, unless the user would rather keep the open work."""
+        if not self.may_discard():
+            return False
+        try:
+            if formula is not None:
+                chosen = read_formula(formula, document.table, document.spec)
+                check_formula(document.table, chosen)
+                document = document.with_spec(formula=chosen)
+        except Refusal as refusal:
+            self._state.replace_document(document, view)
+            self._state.tell(f"The formula was not used. {refusal}", trouble=True)
+        else:
+            self._state.replace_document(document, view)
+        return True
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in map(Path, recent_files()):
+            self.recent_menu.addAction(literal(path.name), partial(self.open, path)).setToolTip(
+                tooltip(str(path))
+            )
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("No files yet").setEnabled(False)
+
+    def _list_examples(self) -> None:
+        for entry in examples() if self.examples_menu.isEmpty() else ():
+            action = self.examples_menu.addAction(
+                literal(entry.example.name), partial(self.open_example, entry)
+            )
+            action.setToolTip(tooltip(f"{entry.example.note}\n{entry.example.credit}"))
+
+
+def recent_files() -> list[str]:
+    return [str(name) for name in QSettings().value("recent_files", [], list)]  # type: ignore[attr-defined]
+
+
+def remember(path: Path) -> None:
+    names = dict.fromkeys([str(path.resolve()), *recent_files()])
+    QSettings().setValue("recent_files", list(names)[:_MOST_RECENT])

@@ -1,0 +1,140 @@
+"""Live controls for generated data."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ...model.refusal import Refusal
+from ...model.spec import MAX_SEED
+from ...model.synthetic import MAX_ROWS, PRESETS, Generator
+from ..look import GAP, TIGHT
+from ..number_controls import NumberBox, NumberSlider
+from ..state import AppState
+from ..widgets import Picker, button, column, label, row
+
+MOST_FEATURES = 1_000
+_SLOPE_ROWS = 3
+_ANY = (-1e9, 1e9)
+# Generating more cells than this would cost a frame, so it happens in the background.
+_QUICK_CELLS = 400_000
+
+
+class GeneratorPanel(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        # The settings last asked for. They run ahead of the document while a large sample is being drawn.
+        self._asked: Generator | None = None
+        self.preset = Picker("Preset", lambda name: self._generate(PRESETS[name], "Use a preset"))
+        self.preset.setPlaceholderText("Your own settings")
+        self.slopes = [
+            self._slider("Slope", (-20, 20), _ANY, partial(self._set_slope, i)) for i in range(_SLOPE_ROWS)
+        ]
+        self._slope_names = [label() for _ in self.slopes]
+        # The last slider serves every feature from the third on.
+        self.which = Picker("Whose slope", lambda _: self._refresh(), 3)
+        self.intercept = self._slider("Intercept", (-500, 500), _ANY, partial(self.change, "intercept"))
+        self.noise = self._slider("Noise", (0, 600), (0, 1e9), partial(self.change, "noise"))
+        self.rows = self._slider(
+            "Rows", (3, 1e6), (1, MAX_ROWS), lambda n: self.change("n", int(n)), decimals=0, logarithmic=True
+        )
+        self.features = NumberBox("Features", 1, MOST_FEATURES, self._set_features)
+        self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: self._set_seed(int(seed)))
+        self.new_sample = button("New sample", lambda: self._set_seed((self.settings.seed + 1) % MAX_SEED))
+
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(TIGHT)
+        grid.setColumnStretch(1, 1)
+        names = [*self._slope_names, label("Intercept"), label("Noise"), label("Rows")]
+        for i, (name, control) in enumerate(
+            zip(names, [*self.slopes, self.intercept, self.noise, self.rows], strict=True)
+        ):
+            grid.addWidget(name, i, 0)
+            grid.addWidget(control, i, 1)
+        grid.addWidget(self.which, _SLOPE_ROWS - 1, 0)
+        counts = row(label("Features"), self.features, label("Seed"), self.seed)
+        self.body = column(row(self.preset, self.new_sample), grid, counts, gap=GAP - 2)
+        self.setLayout(self.body)
+        state.document_changed.connect(self._on_document_changed)
+        self._refresh()
+
+    @property
+    def settings(self) -> Generator:
+        source = self._state.document.source
+        if self._asked is not None and self._state.loading.task is not None:
+            return self._asked
+        return source if isinstance(source, Generator) else Generator()
+
+    def change(self, setting: str, value: Any) -> None:
+        """Set one field of the generator. Changes to one field are one undo step, until the gesture ends."""
+        try:
+            generator = replace(self.settings, **{setting: value})
+        except Refusal as refusal:
+            self._state.report(refusal)
+            self._refresh()
+        else:
+            self._generate(generator, "Change the generator", gesture=setting)
+
+    def _slider(
+        self, name: str, usual: tuple[float, float], limits: tuple[float, float], changed: Any, **how: Any
+    ) -> NumberSlider:
+        return NumberSlider(name, usual, limits, changed, self._state.end_gesture, **how)
+
+    def _feature_of(self, slider: int) -> int:
+        return max(slider, self.which.value or 0) if slider == _SLOPE_ROWS - 1 else slider
+
+    def _set_slope(self, slider: int, slope: float) -> None:
+        feature = self._feature_of(slider)
+        self.change(
+            "slopes", tuple(slope if i == feature else old for i, old in enumerate(self.settings.slopes))
+        )
+
+    def _set_features(self, count: float) -> None:
+        added = PRESETS["Two features"].slopes[1:] * MOST_FEATURES
+        self.change("slopes", (*self.settings.slopes, *added)[: int(count)])
+        self._state.end_gesture()
+
+    def _set_seed(self, seed: int) -> None:
+        self._generate(replace(self.settings, seed=seed), "Draw a new sample")
+
+    def _generate(self, generator: Generator, step: str, gesture: str | None = None) -> None:
+        state, self._asked = self._state, generator
+        state.loading.run(
+            lambda _: generator.table(),
+            lambda table: state.edit(step, state.document.regenerated(generator, table), gesture),
+            state.report,
+            quick=generator.n * (len(generator.slopes) + 1) <= _QUICK_CELLS,
+            title="Generating",
+            cancelled=self._refresh,
+        )
+
+    def _on_document_changed(self) -> None:
+        if isinstance(self._state.document.source, Generator):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        settings = self.settings
+        names, slopes = settings.features, settings.slopes
+        preset = next(
+            (name for name, known in PRESETS.items() if replace(known, seed=settings.seed) == settings), None
+        )
+        self.preset.offer([(name, name) for name in PRESETS], preset)
+        last = min(self._feature_of(_SLOPE_ROWS - 1), len(names) - 1)
+        self.which.offer([(name, i) for i, name in enumerate(names)][_SLOPE_ROWS - 1 :], last)
+        self.which.setVisible(len(names) > _SLOPE_ROWS)
+        for i, (name, slider) in enumerate(zip(self._slope_names, self.slopes, strict=True)):
+            slider.setVisible(i < len(names))
+            name.setVisible(i < len(names) and (i < _SLOPE_ROWS - 1 or len(names) == _SLOPE_ROWS))
+            if i < len(names):
+                name.setText("Slope" if len(names) == 1 else f"Slope {names[i]}")
+                slider.show_value(slopes[self._feature_of(i)])
+        self.intercept.show_value(settings.intercept)
+        self.noise.show_value(settings.noise)
+        self.rows.show_value(settings.n)
+        self.features.show_value(len(names))
+        self.seed.show_value(settings.seed)

@@ -1,0 +1,83 @@
+"""The answer at a glance, above the plots: the equation, how well it fits, and anything odd about it."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ...model.result import Result
+from ...present.equation import equation
+from ...present.numbers import number, share
+from ...present.tables import rows_used
+from ..look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
+from ..state import AppState, Message
+from ..theme import font
+from ..widgets import column, label, tooltip
+from .banner import Banner
+
+_MOST_TERMS, _MOST_CHARACTERS = 16, 260
+_MOST_NOTICES = 3
+
+
+class Headline(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._size = 0
+        self.equation = label(wrap=True)
+        self.equation.setObjectName("equation")
+        self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.figures = label(role="muted", wrap=True)
+        self.notices = label(role="small", wrap=True)
+        self.trouble = Banner(state, closable=False)
+        layout = column(self.equation, self.figures, self.notices, self.trouble, gap=TIGHT)
+        layout.setContentsMargins(PAD, PAD - 2, PAD, GAP - 2)
+        self.setLayout(layout)
+        state.result_changed.connect(self._refresh)
+        state.look_changed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_type()
+
+    def _refresh(self) -> None:
+        state, result = self._state, self._state.result
+        self.equation.setText(
+            _short_equation(result) if result else "No fit" if state.refusal else "Fitting…"
+        )
+        self.figures.setText(_figures(result) if result else "")
+        messages = [notice.message for notice in result.notices] if result else []
+        more = len(messages) - _MOST_NOTICES
+        self.notices.setText(" ".join(messages[:_MOST_NOTICES] + [f"Hover for {more} more."] * (more > 0)))
+        self.notices.setToolTip(tooltip("\n".join(messages[:30])) if more > 0 else "")
+        self.notices.setVisible(bool(messages))
+        way_out = (("Undo", state.history.undo),) if state.history.count() else ()
+        self.trouble.show_message(Message(str(state.refusal), way_out) if state.refusal else None)
+        self._fit_type()
+
+    def _fit_type(self) -> None:
+        """The largest type that keeps a short equation to one line and a long one to a few."""
+        look, room = self._state.look, self.width() - 2 * PAD
+        length = QFontMetrics(font(look, TITLE, bold=True)).horizontalAdvance(self.equation.text())
+        size = look.px(TITLE if length <= room else LARGE if length * LARGE / TITLE <= 2 * room else BODY)
+        if size != self._size:
+            self._size = size
+            self.equation.setStyleSheet(f"font-size: {size}px; font-weight: 600")
+
+
+def _short_equation(result: Result) -> str:
+    texts = (equation(result, terms) for terms in range(_MOST_TERMS, 1, -1))
+    return next((text for text in texts if len(text) <= _MOST_CHARACTERS), equation(result, 2))
+
+
+def _figures(result: Result) -> str:
+    centring = "" if result.spec.formula.intercept else " (uncentred)"
+    figures = [
+        f"R²{centring} {share(result.summary.r2)}",
+        f"RSE {number(result.summary.sigma)}",
+        rows_used(result),
+    ]
+    if result.test:
+        figures += [f"Test R² {share(result.test.r2)}", f"Test MSE {number(result.test.mse)}"]
+    return "   ·   ".join(figure.replace(" ", "\N{NO-BREAK SPACE}") for figure in figures)

@@ -1,0 +1,97 @@
+"""Fitting only the rows that meet some rules."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from ...model.refusal import Refusal
+from ...model.sample import meets, settled
+from ...model.spec import Condition
+from ..look import TIGHT
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, row
+
+_EQUALITIES = [("is", "="), ("is not", "!=")]
+_COMPARISONS = [("≥", ">="), (">", ">"), ("≤", "<="), ("<", "<"), *_EQUALITIES]
+_MOST_LEVELS_LISTED = 500
+
+
+class RowFilter(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._listed: tuple[Condition, ...] = ()
+        self._rules = column(gap=0)
+        self.start = link("Add a row filter…", self._open)
+        self.subject = Picker("Filter column", lambda _: self._offer_values())
+        self.op = Picker("Filter rule", lambda _: None, 4)
+        self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.value.setAccessibleName("Filter value")
+        self.value.setMinimumWidth(60)
+        if (line := self.value.lineEdit()) is not None:
+            line.returnPressed.connect(self._add)
+        self.add = button("Keep", self._add)
+        self.trouble = label(role="warning", wrap=True)
+        first, second = row(self.subject, self.op, gap=TIGHT), row(self.value, self.add, gap=TIGHT)
+        first.setStretch(0, 1)
+        second.setStretch(0, 1)
+        self._editor = holder(column(label("Keep the rows where"), first, second, self.trouble, gap=TIGHT))
+        self.setLayout(column(self._rules, row(self.start, STRETCH), self._editor, gap=TIGHT))
+        state.document_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._editor.hide()
+        self.start.show()
+        conditions = self._state.document.spec.conditions
+        if conditions == self._listed:
+            return
+        self._listed = conditions
+        empty(self._rules)
+        for condition in conditions:
+            line = row(
+                ElidedLabel(condition.label), STRETCH, link("Remove", partial(self._remove, condition))
+            )
+            self._rules.addWidget(holder(line))
+
+    def _open(self) -> None:
+        names = self._state.document.table.names
+        self.subject.offer([(name, name) for name in names], names[0])
+        self._offer_values()
+        self.start.hide()
+        self._editor.show()
+        self.subject.setFocus()
+
+    def _offer_values(self) -> None:
+        subject = self._state.document.table[self.subject.value]
+        rules = _EQUALITIES if subject.is_category else _COMPARISONS
+        self.op.offer(rules, rules[0][1])
+        self.value.clear()
+        self.value.addItems(list(subject.levels[:_MOST_LEVELS_LISTED]))
+        self.trouble.hide()
+
+    def _add(self) -> None:
+        if self._editor.isHidden():
+            return
+        document = self._state.document
+        new = Condition(self.subject.value, self.op.value, (self.value.currentText().strip(),))
+        try:
+            meets(settled(document.table[new.column]), new)
+        except Refusal as refusal:
+            self.trouble.setText(str(refusal))
+            self.trouble.show()
+            return
+        # "is North" and then "is South" can only mean either.
+        twins = [old for old in document.spec.conditions if (old.column, old.op) == (new.column, new.op)]
+        if twins and new.op in ("=", "!="):
+            new = Condition(new.column, new.op, tuple(dict.fromkeys(twins[0].values + new.values)))
+        others = (old for old in document.spec.conditions if old not in twins)
+        self._state.edit("Filter the rows", document.with_spec(conditions=(*others, new)))
+        self._refresh()
+
+    def _remove(self, condition: Condition) -> None:
+        document = self._state.document
+        kept = tuple(other for other in document.spec.conditions if other != condition)
+        self._state.edit("Remove a filter", document.with_spec(conditions=kept))

@@ -1,0 +1,132 @@
+"""The line under the plots: what is selected and what can be done with it, or how long work is going."""
+
+from __future__ import annotations
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
+
+from ...model.notices import counted
+from ...present.rows import row_name
+from ..look import GAP, PAD
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
+from ..worker import Lane
+
+# Work that ends sooner than this never shows a progress bar.
+_PATIENCE_SECONDS = 0.3
+_HINTS = {
+    "fit": "Drag across points to select them, and see the fit without them.",
+    "residuals": "Point at a dot to see its row. Drag to select.",
+    "plane": "Drag to turn, scroll to zoom, Shift-drag to select, double-click to reset.",
+}
+
+
+class StatusStrip(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._watched: Lane | None = None
+        self.summary = ElidedLabel(role="small")
+        self.reason = QLineEdit(placeholderText="Reason (optional)")
+        self.reason.setAccessibleName("Reason for excluding")
+        self.reason.setFixedWidth(150)
+        self.reason.returnPressed.connect(self.exclude)
+        self.exclude_button = button("Exclude", self.exclude)
+        self.exclude_button.setToolTip(tooltip("Leave these rows out of the fit (X). They stay in the data."))
+        self.restore_button = button("Restore", self.restore)
+        self.show_excluded = link("Select excluded", self._select_excluded)
+        self.clear_button = link("Clear", lambda: state.select(None))
+        buttons = (
+            self.reason,
+            self.exclude_button,
+            self.restore_button,
+            self.clear_button,
+            self.show_excluded,
+        )
+        self._selection = holder(row(self.summary, STRETCH, *buttons))
+
+        self.activity = ElidedLabel(role="muted")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.bar.setFixedWidth(120)
+        self.cancel_button = button("Cancel", self._cancel)
+        self._progress = holder(row(self.activity, self.bar, self.cancel_button))
+
+        layout = row(self._selection, self._progress, gap=PAD)
+        layout.setContentsMargins(PAD, 0, GAP, 0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._progress.hide()
+        self._timer = QTimer(self, interval=80)
+        self._timer.timeout.connect(self._watch_work)
+        state.work_started.connect(lambda: self._timer.isActive() or self._timer.start())
+        for signal in (state.selection_changed, state.document_changed, state.look_changed):
+            signal.connect(self._refresh)
+        state.view_changed.connect(self._on_view_changed)
+        self._refresh()
+
+    def exclude(self) -> None:
+        state = self._state
+        if state.selection is not None:
+            state.edit("Exclude rows", state.document.excluding(state.selection, self.reason.text().strip()))
+            self.reason.clear()
+            state.select(None)
+
+    def restore(self) -> None:
+        """Bring back the selected rows or, with none selected, every excluded row."""
+        state = self._state
+        mask = (
+            np.ones(state.document.table.n_rows, dtype=bool) if state.selection is None else state.selection
+        )
+        state.edit("Restore rows", state.document.restoring(mask))
+        state.select(None)
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "tab" in keys:
+            self._refresh()
+
+    def _cancel(self) -> None:
+        if self._watched is not None:
+            self._watched.cancel()
+
+    def _select_excluded(self) -> None:
+        document = self._state.document
+        self._state.select(document.spec.excluded(document.table.n_rows))
+
+    def _refresh(self) -> None:
+        document, mask = self._state.document, self._state.selection
+        excluded = [exclusion.rows for exclusion in document.spec.exclusions]
+        selected = 0 if mask is None else int(np.count_nonzero(mask))
+        restorable = 0 if mask is None else sum(int(np.count_nonzero(mask[rows])) for rows in excluded)
+        if mask is None:
+            hint = _HINTS.get(self._state.view.get("tab", "fit"), "")
+            text = f"{counted(sum(map(len, excluded)), 'row')} excluded." if excluded else hint
+        elif selected == 1:
+            text = f"{row_name(document.table, int(mask.argmax()))} selected"
+        else:
+            text = f"{selected:,} rows selected"
+        self.summary.setText(text)
+        set_role(self.summary, "small" if mask is None and not excluded else "")
+        self.reason.setVisible(selected > restorable)
+        self.exclude_button.setVisible(selected > restorable)
+        self.restore_button.setVisible(restorable > 0)
+        self.clear_button.setVisible(selected > 0)
+        self.show_excluded.setVisible(not selected and bool(excluded))
+        self.setFixedHeight(self._state.look.px(32))
+
+    def _watch_work(self) -> None:
+        began = time.monotonic() - _PATIENCE_SECONDS
+        slow = (
+            lane for lane in self._state.lanes if lane.task and lane.task.title and lane.task.started < began
+        )
+        self._watched = next(slow, None)
+        self._progress.setVisible(self._watched is not None)
+        if self._watched is not None and (task := self._watched.task) is not None:
+            self.activity.setText(f"{task.title}…")
+            self.bar.setValue(round(100 * task.share))
+            self.cancel_button.setVisible(task.cancelled is not None)
+        if self._state.is_idle:
+            self._timer.stop()

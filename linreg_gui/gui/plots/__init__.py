@@ -1,0 +1,1 @@
+"""The plots, and the canvas and point layer that they share."""

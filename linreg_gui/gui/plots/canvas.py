@@ -1,0 +1,210 @@
+"""The widget that plots live in: a legend, a grid of plots, the hover card and the keys."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPaintEvent, QWheelEvent
+
+from ...present.rows import describe_row
+from ..look import GAP, PAD, TIGHT
+from ..state import AppState
+from ..widgets import label
+from .legend import Key, Legend
+from .plot import Plot
+
+GESTURES = (
+    "Drag to select points. Scroll to zoom. Right-drag, middle-drag or Alt-drag to pan. "
+    "Double-click to reset. Keys: arrows pan, + and - zoom, Home resets."
+)
+# (row, column, columns spanned)
+Cell = tuple[int, int, int]
+
+# How long one frame may spend counting points. Anything left over continues in the next.
+_FRAME_SECONDS = 0.022
+_PANS = {
+    Qt.Key.Key_Left: (-0.1, 0),
+    Qt.Key.Key_Right: (0.1, 0),
+    Qt.Key.Key_Up: (0, 0.1),
+    Qt.Key.Key_Down: (0, -0.1),
+}
+_ZOOMS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+
+
+def grid_cells(count: int) -> list[Cell]:
+    """A near-square grid. The first plot widens to take up a single spare cell."""
+    columns = math.ceil(math.sqrt(count))
+    spare = int(count > 1 and -count % columns == 1)
+    return [(0, 0, 1 + spare), *((*divmod(i + spare, columns), 1) for i in range(1, count))]
+
+
+class Canvas(pg.GraphicsLayoutWidget):
+    def __init__(self, state: AppState, name: str, make_plot: Callable[[AppState], Plot] = Plot) -> None:
+        super().__init__()
+        self.state = state
+        # The plots on show. Others are kept for reuse, since making one takes milliseconds.
+        self.plots: list[Plot] = []
+        self._pool: list[Plot] = []
+        self._make_plot = make_plot
+        self._cells: list[Cell] = []
+        self._selection_stale = False
+        self.legend = Legend()
+        self.ci.addItem(self.legend, 0, 0)
+        self._grid = self.ci.addLayout(1, 0)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(TIGHT)
+        self.ci.setContentsMargins(PAD, TIGHT, PAD + GAP, GAP)
+        self.ci.setSpacing(GAP)
+        self.card = label(role="card")
+        self.card.setParent(self)
+        self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.card.hide()
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(GESTURES)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(200, 120)
+        self._next_frame = QTimer(self, singleShot=True, interval=0)
+        self._next_frame.timeout.connect(self.viewport().update)
+        state.selection_changed.connect(self._on_selection_changed)
+        state.look_changed.connect(self._dress)
+        state.document_replaced.connect(self._forget_views)
+        state.result_changed.connect(self.card.hide)
+        self._dress()
+
+    def arrange(self, cells: Sequence[Cell], row_heights: Sequence[int] = ()) -> list[Plot]:
+        """Show one plot in each cell, and return them. `row_heights` are relative."""
+        if list(cells) != self._cells:
+            for plot in self.plots:
+                self._grid.layout.removeItem(plot)
+                plot.wipe()
+                plot.hide()
+            while len(self._pool) < len(cells):
+                self._pool.append(self._make_plot(self.state))
+                self._pool[-1].y_range_changed.connect(self._align)
+            self._cells, self.plots = list(cells), self._pool[: len(cells)]
+            for plot, (row, column, span) in zip(self.plots, cells, strict=True):
+                self._grid.layout.addItem(plot, row, column, 1, span)
+                plot.forget_view()
+                plot.show()
+            for row in range(self._grid.layout.rowCount()):
+                self._grid.layout.setRowStretchFactor(row, row_heights[row] if row < len(row_heights) else 1)
+        return self.plots
+
+    def single(self) -> Plot:
+        return self.arrange([(0, 0, 1)])[0]
+
+    def show_keys(self, keys: Sequence[Key]) -> None:
+        self.legend.show_keys(keys, self.state.look)
+
+    def wipe(self, *_: object) -> None:
+        self.arrange([])
+        self.show_keys([])
+
+    def reset_view(self) -> None:
+        for plot in self.plots:
+            plot.reset_view()
+
+    def finish_drawing(self, seconds: float = math.inf) -> bool:
+        """Bring every point layer up to date, for up to `seconds`. Return whether all are complete."""
+        self.scene().prepareForPaint()
+        deadline = time.perf_counter() + seconds
+        return all(layer.advance(deadline) for plot in self.plots for layer in plot.layers)
+
+    def plot_at(self, position: QPoint) -> Plot | None:
+        at = self.mapToScene(position)
+        return next((plot for plot in self.plots if plot.vb.sceneBoundingRect().contains(at)), None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.finish_drawing(math.inf if self.state.inline else _FRAME_SECONDS):
+            self._next_frame.start()
+        super().paintEvent(event)
+
+    def showEvent(self, event: QEvent) -> None:
+        super().showEvent(event)
+        if self._selection_stale:
+            self._on_selection_changed()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        position, result = event.position().toPoint(), self.state.result
+        plot = None if event.buttons() else self.plot_at(position)
+        row = plot.row_at(self.mapToScene(position)) if plot else None
+        if row is None or result is None:
+            self.card.hide()
+            return
+        self.card.setText("\n".join(line[:70] for line in describe_row(result, row)))
+        self.card.adjustSize()
+        size, offset = self.card.size(), PAD
+        x = position.x() + offset
+        x = x if x + size.width() <= self.width() else position.x() - offset - size.width()
+        self.card.move(max(0, x), max(0, min(position.y() + offset, self.height() - size.height())))
+        self.card.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.card.hide()
+        super().leaveEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.card.hide()
+        plot = self.plot_at(event.position().toPoint())
+        two_fingers = (
+            event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
+        )
+        if plot is not None and two_fingers and not event.modifiers():
+            moved = QPointF(event.pixelDelta())
+            plot.pan(-moved.x() / plot.vb.width(), moved.y() / plot.vb.height())
+        else:
+            super().wheelEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            if plot := self.plot_at(event.position().toPoint()):
+                plot.zoom(1 + event.value())
+            return True
+        return bool(super().viewportEvent(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key not in (*_PANS, *_ZOOMS, Qt.Key.Key_Home):
+            event.ignore()
+            return
+        # A plot that follows another's x axis has already been moved by it.
+        for plot in (plot for plot in self.plots if plot.vb.linkedView(0) is None or key == Qt.Key.Key_Home):
+            if key in _PANS:
+                plot.nudge(*_PANS[Qt.Key(key)])
+            elif key in _ZOOMS:
+                plot.zoom(_ZOOMS[Qt.Key(key)])
+            else:
+                plot.reset_view()
+
+    def _dress(self) -> None:
+        self.setBackground(self.state.look.paper)
+
+    def _forget_views(self) -> None:
+        for plot in self._pool:
+            plot.forget_view()
+
+    def _on_selection_changed(self) -> None:
+        self._selection_stale = not self.isVisible()
+        for plot in self.plots if self.isVisible() else ():
+            plot.show_selection()
+
+    def _align(self) -> None:
+        """Give the upright axes in each column of the grid one width, so that the plots line up."""
+        axes = [
+            (plot.getAxis("left"), column)
+            for plot, (_, column, _) in zip(self.plots, self._cells, strict=True)
+        ]
+        widths: dict[int, int] = {}
+        for axis, column in axes:
+            widths[column] = max(widths.get(column, 0), axis.needed_width())
+        for axis, column in axes:
+            if axis.fixedWidth != widths[column]:
+                axis.setWidth(widths[column])

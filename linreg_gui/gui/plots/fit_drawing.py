@@ -1,0 +1,145 @@
+"""Drawing a FitScene on a canvas."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ...model.result import Result
+from ...present.axes import Axis, span
+from ...present.fit_scene import Curve, FitScene, Panel
+from ...present.numbers import percent
+from ..look import Look
+from .canvas import Canvas, grid_cells
+from .legend import Key, role_keys
+from .plot import Plot
+from .point_layer import MOST_MARKERS
+from .sketch import DASHED, DOTTED, SOLID, Sketch
+
+_CONFIDENCE_OPACITY, _PREDICTION_OPACITY = 0.2, 0.07
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Which of the model's marks to draw."""
+
+    confidence: bool = True
+    prediction: bool = True
+
+
+def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown) -> None:
+    cells = grid_cells(len(scene.panels))
+    plots = canvas.arrange([*cells, (1, 0, 1)], (7, 2)) if scene.strip is not None else canvas.arrange(cells)
+    compact = len(cells) > 4
+    for plot, panel, (_, column, _) in zip(plots, scene.panels, cells, strict=False):
+        plot.setXLink(None)
+        across = Axis(is_date=panel.axis.is_date, levels=panel.axis.levels) if scene.strip else panel.axis
+        # The panels share one y range, so the first column's axis serves them all.
+        plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
+        plot.set_axes(
+            across, scene.axis if column == 0 else Axis(is_date=scene.axis.is_date), compact=compact
+        )
+        plot.frame(panel.x_range, scene.y_range)
+        plot.set_points(panel.cloud, crowd=len(panel.cloud) * len(cells))
+        _draw_panel(plot, panel, scene, shown)
+    if scene.strip is not None:
+        _draw_strip(plots[1], plots[0], scene)
+
+
+def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:
+    level, result = percent(scene.result.spec.level), scene.result
+    keys = [Key("Fitted", look.fit, line=SOLID)]
+    if scene.group is not None:
+        keys = [Key(f"{scene.group.name}:")]
+        keys += [Key(name, look.groups[i], style=i, line=SOLID) for i, name in enumerate(scene.group.levels)]
+    if any(panel.truth for panel in scene.panels):
+        keys.append(Key("True", look.truth, line=DASHED))
+    if without is not None:
+        keys.append(Key("Without selected", look.ink, line=DOTTED))
+    colour = look.fit if scene.group is None else look.muted
+    if np.isfinite(result.covariance.matrix).all() and result.summary.rss > 0:
+        keys += [Key(f"{level} for the mean", colour, opacity=0.3)] * shown.confidence
+        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] * shown.prediction
+    return keys + role_keys(result, scene.group is not None)
+
+
+def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | None) -> None:
+    """The same curves again, from the fit that leaves out the selected rows."""
+    for plot, panel in zip(canvas.plots, scene.panels, strict=False):
+        with plot.sketch("without selection", 25) as sketch:
+            for curve in panel.curves if without is not None else ():
+                assert without is not None
+                _trace(sketch, panel, curve, without.predict_values(curve.table), sketch.look.ink, 2, DOTTED)
+
+
+def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None:
+    look = plot.state.look
+    dense = len(panel.cloud) > MOST_MARKERS
+    with plot.under as under, plot.over as over:
+        if panel.feature is None:
+            over.line(panel.x_range, panel.x_range, look.fit if scene.group is None else look.ink, 1.5)
+        for curve in panel.curves:
+            plain = look.fit if scene.group is None else look.ink
+            colour = plain if curve.group is None else look.groups[curve.group]
+            found = curve.prediction
+            # Under a dense cloud a band would be lost.
+            layer = over if dense else under
+            if shown.prediction:
+                _interval(layer, panel, curve, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+                for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
+                    layer.line(curve.x, edge, colour, 1, SOLID, 0.9 if dense else 0.3)
+            if shown.confidence:
+                _interval(layer, panel, curve, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
+            if dense:
+                _trace(over, panel, curve, found.fit, look.paper, 4.5)
+            _trace(over, panel, curve, found.fit, colour, 2.4)
+        if panel.truth is not None:
+            over.line(*panel.truth, look.truth, 2, DASHED)
+
+
+def _trace(
+    sketch: Sketch,
+    panel: Panel,
+    curve: Curve,
+    y: np.ndarray,
+    colour: str,
+    width: float,
+    style: Qt.PenStyle = SOLID,
+) -> None:
+    y = np.where(curve.prediction.estimable, y, np.nan) if panel.axis.levels else y
+    if panel.axis.levels:
+        sketch.segments(
+            (curve.x - panel.half_width, y), (curve.x + panel.half_width, y), colour, width, style
+        )
+    else:
+        sketch.line(curve.x, y, colour, width, style)
+
+
+def _interval(
+    sketch: Sketch, panel: Panel, curve: Curve, low: np.ndarray, high: np.ndarray, colour: str, opacity: float
+) -> None:
+    if not panel.axis.levels:
+        sketch.band(curve.x, low, high, colour, opacity)
+        return
+    known = np.isfinite(low) & curve.prediction.estimable
+    left, right, low, high = (
+        v[known] for v in (curve.x - panel.half_width, curve.x + panel.half_width, low, high)
+    )
+    sketch.boxes(left, right, low, high, colour, opacity)
+
+
+def _draw_strip(strip: Plot, above: Plot, scene: FitScene) -> None:
+    assert scene.strip is not None
+    panel = scene.panels[0]
+    strip.getAxis("left").setStyle(showValues=True)
+    strip.set_axes(panel.axis, Axis("Residual"))
+    reach = max(map(abs, span(scene.strip.y, margin=0.1)))
+    strip.setXLink(None)
+    strip.frame(panel.x_range, (-reach, reach))
+    strip.setXLink(above)
+    strip.set_points(scene.strip, crowd=4 * len(scene.strip))
+    strip.under.clear()
+    with strip.over as over:
+        over.level(0, panel.x_range, strip.state.look.muted)

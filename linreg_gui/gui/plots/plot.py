@@ -1,0 +1,229 @@
+"""One 2D plot: axes, points, layers to sketch on, and the mouse gestures that every plot shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+
+from ...present.axes import Axis, Range
+from ...present.cloud import NO_POINTS, SELECTED, Cloud
+from ..look import BODY, SMALL
+from ..state import AppState
+from .axis_item import AxisItem
+from .point_layer import PointLayer
+from .sketch import DASHED, Sketch
+
+_REACH_PIXELS = 10
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class Tool(Protocol):
+    """First refusal on a plot's left-button gestures. Each method returns whether it took the event."""
+
+    def drag(self, plot: Plot, event: Any) -> bool: ...
+
+    def click(self, plot: Plot, event: Any) -> bool: ...
+
+
+class _Gestures(pg.ViewBox):
+    def __init__(self, drag: Callable[[Any], None], click: Callable[[Any], None]) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self._drag, self._click = drag, click
+        self.disableAutoRange()
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        if axis is None:
+            self._drag(event)
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.accept()
+        self._click(event)
+
+
+class Plot(pg.PlotItem):
+    """Draw with `set_axes`, `frame` and `set_points`, and on the `under` and `over` sketches."""
+
+    y_range_changed = Signal()
+
+    def __init__(self, state: AppState) -> None:
+        axes = {side: AxisItem(side) for side in ("left", "bottom")}
+        super().__init__(viewBox=_Gestures(self._on_drag, self._on_click), axisItems=axes, enableMenu=False)
+        self.state = state
+        self.tool: Tool | None = None
+        self.cloud = NO_POINTS
+        self.layers: list[PointLayer] = []
+        self.home: tuple[Range, Range] = ((0, 1), (0, 1))
+        self._sketches: dict[str, Sketch] = {}
+        self._subject: object = None
+        self._moved_by_user = False
+        self._crowd = 0
+        self._selected = np.empty(0, dtype=np.intp)
+        self._selection_before: np.ndarray | None = None
+        self.points = self.new_layer(0)
+        self.highlight = self.new_layer(40, SELECTED)
+        self.hideButtons()
+        for axis in axes.values():
+            axis.setGrid(255)
+            axis.setZValue(-1000)
+        self.vb.sigRangeChangedManually.connect(self._on_moved)
+        self.vb.sigYRangeChanged.connect(self.y_range_changed)
+
+    def new_layer(self, z: float, style: int = 0) -> PointLayer:
+        layer = PointLayer(style)
+        self.vb.addItem(layer, ignoreBounds=True)
+        layer.setZValue(z)
+        self.layers.append(layer)
+        return layer
+
+    def sketch(self, name: str, z: float = 30) -> Sketch:
+        """A layer of lines and text, made on first use. Points lie at z = 0."""
+        if name not in self._sketches:
+            self._sketches[name] = Sketch(self.vb, z, self.state.look)
+        self._sketches[name].look = self.state.look
+        return self._sketches[name]
+
+    @property
+    def under(self) -> Sketch:
+        return self.sketch("under", -20)
+
+    @property
+    def over(self) -> Sketch:
+        return self.sketch("over", 20)
+
+    def wipe(self) -> None:
+        for sketch in self._sketches.values():
+            sketch.clear()
+        for layer in self.layers:
+            layer.set_cloud(NO_POINTS, self.state.look)
+        self.cloud = NO_POINTS
+
+    def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
+        for side, axis in (("bottom", x), ("left", y)):
+            self.getAxis(side).describe(axis, self.state.look, SMALL if compact else BODY)
+        self.y_range_changed.emit()
+
+    def frame(self, x: Range, y: Range) -> None:
+        """Set the range that a double click returns to, and show it unless the user is looking elsewhere."""
+        subject = (self.getAxis("bottom").axis, self.getAxis("left").axis)
+        held = self._moved_by_user or self.state.view.get("hold_axes")
+        self.home = (x, y)
+        if subject != self._subject or not held:
+            self._subject = subject
+            self.reset_view()
+
+    def forget_view(self) -> None:
+        """The next frame is of other data, even if its axes have the same names."""
+        self._subject = None
+
+    def reset_view(self) -> None:
+        self._moved_by_user = False
+        x, y = self.home
+        self.vb.state["limits"].update(xRange=_zoom_limits(x), yRange=_zoom_limits(y))
+        self.vb.setRange(xRange=x, yRange=y, padding=0)
+
+    def pan(self, across: float, up: float) -> None:
+        """Move the view by shares of its own size."""
+        rect = self.vb.viewRect()
+        self.vb.translateBy(x=across * rect.width(), y=up * rect.height())
+        self._on_moved()
+
+    def nudge(self, across: float, up: float) -> None:
+        """Answer an arrow key."""
+        self.pan(across, up)
+
+    def zoom(self, factor: float) -> None:
+        self.vb.scaleBy((1 / factor, 1 / factor))
+        self._on_moved()
+
+    def set_points(self, cloud: Cloud, crowd: int = 0) -> None:
+        """`crowd` shrinks the markers as if there were that many, for a small plot."""
+        self.cloud, self._crowd = cloud, max(crowd, len(cloud))
+        self.points.set_cloud(cloud, self.state.look, self._crowd)
+        self.show_selection()
+
+    def show_selection(self) -> None:
+        mask, rows = self.state.selection, self.cloud.rows
+        if mask is None or rows is None or not self.is_current():
+            self._selected = np.empty(0, dtype=np.intp)
+        else:
+            self._selected = np.flatnonzero(mask.take(rows, mode="clip"))
+        self.draw_highlight()
+
+    def draw_highlight(self) -> None:
+        chosen = Cloud(self.cloud.x[self._selected], self.cloud.y[self._selected])
+        self.highlight.set_cloud(chosen, self.state.look, self._crowd)
+
+    def is_current(self) -> bool:
+        """Whether row positions here match the document's, which a running fit can put in doubt."""
+        return self.state.fitted_document.table.n_rows == self.state.document.table.n_rows
+
+    def to_data(self, scene_position: QPointF) -> QPointF:
+        return self.vb.mapSceneToView(scene_position)
+
+    def row_at(self, scene_position: QPointF) -> int | None:
+        """The table row of the point under the pointer."""
+        if self.cloud.rows is None or not self.is_current():
+            return None
+        at, rect = self.to_data(scene_position), self.vb.viewRect()
+        reach = self.state.look.px(_REACH_PIXELS)
+        reach_x, reach_y = reach * rect.width() / self.vb.width(), reach * rect.height() / self.vb.height()
+        found = self.cloud.nearest(at.x(), at.y(), reach_x, reach_y)
+        row = None if found is None else int(self.cloud.rows[found])
+        return row if row is not None and row < self.state.document.table.n_rows else None
+
+    def left_drag(self, event: Any) -> None:
+        self.select_box(event, adding=bool(event.modifiers() & _ADDING))
+
+    def select_box(self, event: Any, adding: bool) -> None:
+        if event.isStart():
+            self._selection_before = self.state.selection if adding else None
+        start, end = self.to_data(event.buttonDownScenePos()), self.to_data(event.scenePos())
+        (left, right), (low, high) = sorted((start.x(), end.x())), sorted((start.y(), end.y()))
+        with self.sketch("selection box", 50) as box:
+            if not event.isFinish():
+                outline = ([left, right, right, left, left], [low, low, high, high, low])
+                box.polygon(*outline, self.state.look.accent, 0.08)
+                box.line(*outline, self.state.look.accent, 1, DASHED)
+        if self.cloud.rows is not None and self.is_current():
+            mask = self._mask(self._selection_before)
+            mask.put(self.cloud.rows[self.cloud.within((left, right), (low, high))], True, mode="clip")
+            self.state.select(mask)
+
+    def _mask(self, start: np.ndarray | None) -> np.ndarray:
+        n_rows = self.state.document.table.n_rows
+        return start.copy() if start is not None and len(start) == n_rows else np.zeros(n_rows, dtype=bool)
+
+    def _on_drag(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            moved = event.lastScenePos() - event.scenePos()
+            self.pan(moved.x() / self.vb.width(), -moved.y() / self.vb.height())
+        elif self.tool is None or not self.tool.drag(self, event):
+            self.left_drag(event)
+
+    def _on_click(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or (
+            self.tool is not None and self.tool.click(self, event)
+        ):
+            return
+        if event.double():
+            self.reset_view()
+        elif self.cloud.rows is not None:
+            mask = self._mask(self.state.selection if event.modifiers() & _ADDING else None)
+            if (row := self.row_at(event.scenePos())) is not None:
+                mask[row] = not mask[row]
+            self.state.select(mask)
+
+    def _on_moved(self) -> None:
+        self._moved_by_user = True
+
+
+def _zoom_limits(home: Range) -> list[float]:
+    """The least and most that an axis may span, which keeps clear of rounding at either end."""
+    low, high = home
+    finest = max((high - low) * 1e-7, max(abs(low), abs(high)) * 1e-13)
+    return [min(finest, high - low), (high - low) * 100]

@@ -1,0 +1,99 @@
+"""The one way points are drawn: markers while few are in view, and a density picture when many are."""
+
+from __future__ import annotations
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from ...present.cloud import NO_POINTS, Cloud
+from ..look import LIGHT, Look
+from .density import SHADES, Binning
+from .markers import marker, marker_size, ramps
+
+MOST_MARKERS = 2_500
+_BIN_PIXELS = 2
+
+
+class PointLayer(pg.GraphicsObject):
+    def __init__(self, style: int = 0) -> None:
+        """`style` serves a cloud that has none of its own."""
+        super().__init__()
+        self.cloud = NO_POINTS
+        self.image: QImage | None = None
+        self._style = style
+        self._look = LIGHT
+        self._size = marker_size(0)
+        self._dense = self._always_dense = False
+        self._markers: dict[int, pg.ScatterPlotItem] = {}
+        self._binning: Binning | None = None
+        self._covered = QRectF()
+        self._pixels = np.empty(0)
+
+    def set_cloud(self, cloud: Cloud, look: Look, crowd: int = 0, *, always_dense: bool = False) -> None:
+        """`crowd` is how many points the plot holds in all, which sets the size of markers."""
+        self.cloud, self._look, self._size = cloud, look, marker_size(max(crowd, len(cloud)))
+        self._always_dense = always_dense
+        self._dense = bool(len(cloud)) and (always_dense or len(cloud) > MOST_MARKERS)
+        self._binning = self.image = None
+        self._show_markers(NO_POINTS if self._dense else cloud)
+        self.update()
+
+    def advance(self, deadline: float) -> bool:
+        """Bring the picture up to date with the view, until `deadline`. Return whether it is complete."""
+        view = self.getViewBox()
+        if not self._dense or view is None or view.width() < 1 or view.height() < 1:
+            return True
+        x, y = map(tuple, view.viewRange())
+        pixels = _BIN_PIXELS * self._look.scale
+        shape = (max(2, round(view.height() / pixels)), max(2, round(view.width() / pixels)))
+        binning = self._binning
+        if binning is None or (binning.x, binning.y, binning.counts.shape) != (x, y, shape):
+            binning = self._binning = Binning(self.cloud, x, y, shape[1], shape[0])
+        elif binning.finished:
+            return True
+        binning.advance(deadline)
+        if binning.finished and not self._always_dense and binning.counts.sum() <= MOST_MARKERS:
+            self.image = None
+            self._show_markers(self.cloud.subset(self.cloud.within(x, y)))
+            return True
+        self._show_markers(NO_POINTS)
+        # The image borrows this array, so the array has to outlive it.
+        self._pixels = ramps(self._look)[self._style * SHADES :].take(binning.shades())
+        self.image = QImage(self._pixels.data, shape[1], shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+        self._covered = QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0])
+        return binning.finished
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.image is None:
+            return
+        # Drawn in device coordinates, which keeps its digits when x is a timestamp.
+        target = painter.transform().mapRect(self._covered)
+        painter.setTransform(QTransform(1, 0, 0, -1, target.left(), target.bottom()))
+        painter.drawImage(QRectF(0, 0, target.width(), target.height()), self.image)
+
+    def _show_markers(self, cloud: Cloud) -> None:
+        styles = np.full(len(cloud), self._style) if cloud.style is None else cloud.style
+        present = set(np.unique(styles).tolist())
+        for style in self._markers.keys() - present:
+            if self._markers[style].isVisible():
+                self._markers[style].clear()
+                self._markers[style].hide()
+        for style in present:
+            if style not in self._markers:
+                self._markers[style] = pg.ScatterPlotItem(antialias=True)
+                self._markers[style].setParentItem(self)
+                self._markers[style].setZValue(style)
+            own = styles == style
+            self._markers[style].setData(
+                cloud.x[own], cloud.y[own], **vars(marker(self._look, style, self._size))
+            )
+            self._markers[style].show()

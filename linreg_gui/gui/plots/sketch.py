@@ -1,0 +1,165 @@
+"""Lines, fills and text in a plot, redrawn each time from items that are kept and reused."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
+
+from ...present.axes import Range
+from ..look import SMALL, Look
+from ..theme import font, translucent
+
+Values = np.ndarray | Sequence[float]
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+class Stroke(pg.PlotCurveItem):
+    """A path drawn in device coordinates, so that SVG's six digits suffice whatever the data's scale."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outline = QPen(Qt.PenStyle.NoPen)
+        self.fill = QBrush()
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        # PlotCurveItem leaves the cached view rectangle stale, which would get the stroke culled.
+        pg.GraphicsObject.viewTransformChanged(self)
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        path = painter.transform().map(self.getPath())
+        path.setFillRule(Qt.FillRule.WindingFill)
+        painter.setTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self.outline)
+        painter.setBrush(self.fill)
+        painter.drawPath(path)
+
+
+class Sketch:
+    """One layer of a plot. Use `with sketch:` and draw; whatever is not drawn again disappears."""
+
+    def __init__(self, view: pg.ViewBox, z: float, look: Look) -> None:
+        self.look = look
+        self._view, self._z = view, z
+        self._strokes: list[Stroke] = []
+        self._texts: list[pg.TextItem] = []
+        self._used_strokes = self._used_texts = 0
+
+    def __enter__(self) -> Self:
+        self._used_strokes = self._used_texts = 0
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for item in (*self._strokes[self._used_strokes :], *self._texts[self._used_texts :]):
+            item.hide()
+
+    def clear(self) -> None:
+        with self:
+            pass
+
+    @property
+    def strokes(self) -> list[Stroke]:
+        return self._strokes[: self._used_strokes]
+
+    @property
+    def texts(self) -> list[pg.TextItem]:
+        return self._texts[: self._used_texts]
+
+    def line(
+        self,
+        x: Values,
+        y: Values,
+        colour: str,
+        width: float = 2,
+        style: Qt.PenStyle = SOLID,
+        opacity: float = 1,
+    ) -> None:
+        """A line through the points. NaN breaks it."""
+        pen = QPen(translucent(colour, opacity), width * self.look.scale, style, Qt.PenCapStyle.FlatCap)
+        self._stroke(x, y, pen, QBrush())
+
+    def segments(
+        self,
+        start: tuple[Values, Values],
+        end: tuple[Values, Values],
+        colour: str,
+        width: float = 1,
+        style: Qt.PenStyle = SOLID,
+        opacity: float = 1,
+    ) -> None:
+        """Separate straight lines, from each (x, y) in `start` to its partner in `end`."""
+        x, y = (
+            np.column_stack([a, b, np.full(len(a), np.nan)]).ravel() for a, b in zip(start, end, strict=True)
+        )
+        self.line(x, y, colour, width, style, opacity)
+
+    def polygon(self, x: Values, y: Values, colour: str, opacity: float) -> None:
+        """A filled shape. NaN starts another."""
+        self._stroke(x, y, QPen(Qt.PenStyle.NoPen), QBrush(translucent(colour, opacity)))
+
+    def boxes(
+        self, left: Values, right: Values, low: Values, high: Values, colour: str, opacity: float
+    ) -> None:
+        gap = np.full(len(left), np.nan)
+        x, y = np.column_stack([left, right, right, left, gap]), np.column_stack([low, low, high, high, gap])
+        self.polygon(x.ravel(), y.ravel(), colour, opacity)
+
+    def level(
+        self, y: float, across: Range, colour: str, width: float = 1.2, style: Qt.PenStyle = SOLID
+    ) -> None:
+        """A horizontal line that runs well past both ends of `across`."""
+        reach = 10 * (across[1] - across[0])
+        self.line([across[0] - reach, across[1] + reach], [y, y], colour, width, style)
+
+    def band(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, opacity: float) -> None:
+        known = np.isfinite(low) & np.isfinite(high)
+        if known.any():
+            x, low, high = x[known], low[known], high[known]
+            self.polygon(np.append(x, x[::-1]), np.append(low, high[::-1]), colour, opacity)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str,
+        anchor: tuple[float, float] = (0.5, 0.5),
+        size: int = SMALL,
+        bold: bool = False,
+    ) -> None:
+        """Plain text. `anchor` is the point of its box, from (0, 0) at top left, that goes at (x, y)."""
+        if self._used_texts == len(self._texts):
+            self._texts.append(self._added(pg.TextItem()))
+        item = self._texts[self._used_texts]
+        self._used_texts += 1
+        if item.textItem.font() != (wanted := font(self.look, size, bold)):
+            item.setFont(wanted)
+        if item.color != QColor(colour):
+            item.setColor(colour)
+        item.setText(text)
+        item.setAnchor(anchor)
+        item.setPos(x, y)
+        item.show()
+
+    def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush) -> None:
+        if self._used_strokes == len(self._strokes):
+            self._strokes.append(self._added(Stroke()))
+        stroke = self._strokes[self._used_strokes]
+        self._used_strokes += 1
+        stroke.outline, stroke.fill = pen, brush
+        stroke.setData(np.asarray(x, dtype=float), np.asarray(y, dtype=float), connect="finite")
+        stroke.show()
+
+    def _added(self, item: pg.GraphicsObject) -> pg.GraphicsObject:
+        self._view.addItem(item, ignoreBounds=True)
+        item.setZValue(self._z)
+        return item

@@ -1,0 +1,117 @@
+"""Work off the GUI thread, where only the newest request counts."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ..model.progress import Progress
+from ..model.refusal import Cancelled, Refusal
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Task:
+    job: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    refused: Callable[[Refusal], None]
+    title: str
+    cancelled: Callable[[], None] | None
+    share: float = 0.0
+    wanted: bool = True
+    started: float = field(default_factory=time.monotonic)
+
+    def report(self, share: float) -> None:
+        if not self.wanted:
+            raise Cancelled
+        self.share = share
+
+    def outcome(self) -> Any:
+        try:
+            return self.job(self.report)
+        except MemoryError:
+            return Refusal("There is not enough memory for that. Try fewer rows or features.")
+        except Exception as error:
+            return error
+
+
+class Lane(QObject):
+    """Runs one job at a time. A newer job supersedes the one before, whose answer is never delivered."""
+
+    started = Signal()
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject, inline: bool = False) -> None:
+        super().__init__(parent)
+        # The job whose answer is awaited, if any.
+        self.task: Task | None = None
+        self._inline = inline
+        self._thread: threading.Thread | None = None
+        self._finished.connect(self._on_finished, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        job: Callable[[Progress], T],
+        done: Callable[[T], object],
+        refused: Callable[[Refusal], None],
+        *,
+        quick: bool = False,
+        title: str = "",
+        cancelled: Callable[[], None] | None = None,
+    ) -> None:
+        """Call `done` or `refused` on the GUI thread when `job` ends.
+
+        A `quick` job runs at once, since a hop between threads would cost it a frame. A job with a `title`
+        shows its progress if it takes long, with a Cancel button if `cancelled` is given.
+        """
+        self.abandon()
+        task = self.task = Task(job, done, refused, title, cancelled)
+        if quick or self._inline:
+            self._deliver(task, task.outcome())
+            return
+        self.started.emit()
+        if self._thread is None:
+            self._start(task)
+
+    def abandon(self) -> None:
+        if self.task is not None:
+            self.task.wanted = False
+        self.task = None
+
+    def cancel(self) -> None:
+        """Abandon the job at the user's wish."""
+        task = self.task
+        self.abandon()
+        if task is not None and task.cancelled is not None:
+            task.cancelled()
+
+    def join(self) -> None:
+        if self._thread is not None:
+            self._thread.join()
+
+    def _start(self, task: Task) -> None:
+        self._thread = threading.Thread(target=lambda: self._finished.emit(task, task.outcome()), name="lane")
+        self._thread.start()
+
+    def _on_finished(self, task: Task, outcome: Any) -> None:
+        self.join()
+        self._thread = None
+        if task is self.task:
+            self._deliver(task, outcome)
+        elif self.task is not None:
+            self._start(self.task)
+
+    def _deliver(self, task: Task, outcome: Any) -> None:
+        self.task = None
+        if isinstance(outcome, Refusal):
+            task.refused(outcome)
+        elif isinstance(outcome, Exception):
+            raise outcome
+        else:
+            task.done(outcome)

@@ -1,0 +1,37 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QSettings, QStandardPaths
+
+from linreg_gui.gui.window import MainWindow
+from tests.gui.user import User
+
+
+@pytest.fixture(autouse=True)
+def private_settings(qapp, tmp_path):
+    """Keep the tests away from the real settings and data folders."""
+    qapp.setOrganizationName("linreg_gui_tests")
+    QStandardPaths.setTestModeEnabled(True)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+
+
+@pytest.fixture
+def window(qtbot, private_settings):
+    window = MainWindow()
+    qtbot.addWidget(
+        window, before_close_func=lambda closing: setattr(closing.opener, "may_discard", lambda: True)
+    )
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield window
+    window.state.stop_work()
+    assert not [thread for thread in threading.enumerate() if thread.name == "lane"]
+
+
+@pytest.fixture
+def user(qtbot, window, tmp_path):
+    user = User(qtbot, window, tmp_path)
+    user.wait()
+    return user
