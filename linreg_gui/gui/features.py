@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from . import comparing, importing, predicting
+from . import comparing, correlations, importing, predicting
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -14,4 +14,5 @@ FEATURES: tuple[Callable[[MainWindow], None], ...] = (
     predicting.install,
     comparing.install,
     importing.install,
+    correlations.install,
 )

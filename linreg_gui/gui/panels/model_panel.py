@@ -13,7 +13,7 @@ from ...model.fitting import check_formula, read_formula
 from ...model.refusal import Refusal
 from ..look import GAP
 from ..state import AppState
-from ..widgets import Disclosure, Picker, checkbox, column, heading, label, row, tooltip
+from ..widgets import STRETCH, Disclosure, Picker, checkbox, column, heading, label, row, tooltip
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .model_options import ModelOptions
@@ -57,7 +57,8 @@ class ModelPanel(QWidget):
             self.trouble,
             self.options,
         )
-        self.setLayout(column(heading("Model"), *parts, gap=GAP - 2))
+        self.header = row(heading("Model"), STRETCH)
+        self.setLayout(column(self.header, *parts, gap=GAP - 2))
         state.document_changed.connect(self._refresh)
         state.document_replaced.connect(self.search.clear)
         self._refresh()
