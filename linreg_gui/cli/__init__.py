@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..model.refusal import Refusal
-from . import fit, generate, inspect, reading
+from . import fit, generate, inspect, predict, reading
 
-COMMANDS = (fit, inspect, generate)
+COMMANDS = (fit, inspect, predict, generate)
 REFUSED = 2
 
 

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..model.refusal import Refusal
+from ..files.csv_out import csv_chunks, write_csv
 from ..model.synthetic import Generator
 
 
@@ -23,20 +23,13 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--noise", type=float, default=usual.noise, help="its standard deviation")
     parser.add_argument("--rows", type=int, default=usual.n, help="the sample size")
     parser.add_argument("--seed", type=int, default=usual.seed, help="the same seed gives the same data")
-    parser.add_argument("-o", "--output", type=Path, help="a new file, in place of standard output")
+    parser.add_argument("-o", "--output", type=Path, help="a file, in place of standard output")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    import polars as pl
-
     table = Generator(tuple(args.slopes), args.intercept, args.noise, args.rows, args.seed).table()
-    frame = pl.DataFrame({column.name: column.values for column in table.columns})
     if args.output is None:
-        sys.stdout.buffer.write(frame.write_csv().encode())
-        return
-    try:
-        with args.output.open("xb") as file:
-            frame.write_csv(file)
-    except OSError as error:
-        raise Refusal(f"{args.output} was not written: {error.strerror or error}.") from None
+        sys.stdout.buffer.writelines(csv_chunks(table))
+    else:
+        write_csv(table, args.output)

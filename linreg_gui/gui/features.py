@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from . import comparing, correlations, importing, predicting
+from . import classroom, comparing, correlations, exporting, importing, predicting, projects
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -15,4 +15,7 @@ FEATURES: tuple[Callable[[MainWindow], None], ...] = (
     comparing.install,
     importing.install,
     correlations.install,
+    projects.install,
+    exporting.install,
+    classroom.install,
 )
