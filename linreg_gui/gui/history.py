@@ -15,16 +15,16 @@ MOST_BYTES = 1 << 30
 
 
 class _Step(QUndoCommand):
-    def __init__(self, label: str, before: Document, after: Document, show: Callable[[Document], None]):
+    def __init__(self, label: str, before: Document, after: Document) -> None:
         super().__init__(label)
         self.documents = [before, after]
-        self._show = show
+        self.show: Callable[[Document], None] = lambda _: None
 
     def undo(self) -> None:
-        self._show(self.documents[0])
+        self.show(self.documents[0])
 
     def redo(self) -> None:
-        self._show(self.documents[1])
+        self.show(self.documents[1])
 
 
 class History(QUndoStack):
@@ -41,10 +41,13 @@ class History(QUndoStack):
             self._gesture[1].documents[1] = after
             self._show(after)
             return
-        step = _Step(label, before, after, self._show)
+        step = _Step(label, before, after)
+        # Shown only once it is on the stack, so that whoever hears of it can offer to undo it.
         self.push(step)
+        step.show = self._show
         self._gesture = None if gesture is None else (gesture, step)
         self._forget_heavy_steps(after)
+        self._show(after)
 
     def end_gesture(self) -> None:
         self._gesture = None

@@ -59,7 +59,7 @@ class Binning:
             shades += styles * np.uint16(SHADES)
         # A lone point would be one faint pixel, so it is drawn larger and stronger.
         rows, columns = _lonely(counts)
-        strong = styles[rows, columns] * np.uint16(SHADES) + np.uint16(SHADES * 2 // 3)
+        strong = styles[rows, columns] * np.uint16(SHADES) + np.uint16(SHADES * 3 // 4)
         for down, across in ((0, 0), (0, 1), (1, 0), (1, 1)):
             shades[np.abs(rows - down), np.abs(columns - across)] = strong
         return shades

@@ -61,8 +61,9 @@ def ramps(look: Look) -> np.ndarray:
     ink = np.array(QColor(look.ink).getRgb()[:3])  # type: ignore[index]
     table = []
     for style in range(SELECTED + 1):
-        colour = np.array(QColor(style_colour(look, style)).getRgb()[:3])  # type: ignore[index]
-        rgb = (colour + (ink - colour) * 0.45 * share**3) * alpha
+        name = look.muted if style == SELECTED else style_colour(look, style)
+        colour = np.array(QColor(name).getRgb()[:3])  # type: ignore[index]
+        rgb = (colour + (ink - colour) * 0.45 * share**6) * alpha
         table.append(
             np.hstack([255 * alpha, rgb]).astype(np.uint32) @ np.array([1 << 24, 1 << 16, 1 << 8, 1])
         )

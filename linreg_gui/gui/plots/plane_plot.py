@@ -124,10 +124,16 @@ class PlanePlot(Plot):
                 quads, top = _quads(screen), _seen_from_above(scene.surface, camera).ravel()
                 for faces, opacity in ((quads[:, top], 0.3), (quads[:, ~top], 0.42)):
                     sketch.polygon(*_separated(faces), colour, opacity)
+        # A dense cloud hides the surface altogether, so there its mesh shows through.
+        dense = len(scene.rows) > MOST_MARKERS
+        with self.sketch("surface mesh", 20 if dense else 1) as sketch:
             step = 2 if scene.flat else 1
             for lines in (screen[:, ::step], screen.transpose(0, 2, 1)[:, ::step]):
                 sketch.line(
-                    *_separated(lines[..., :: GRID - 1] if scene.flat else lines), colour, 1, opacity=0.4
+                    *_separated(lines[..., :: GRID - 1] if scene.flat else lines),
+                    colour,
+                    1,
+                    opacity=0.9 if dense else 0.4,
                 )
             sketch.line(rim_x, rim_y, colour, 1.6)
 

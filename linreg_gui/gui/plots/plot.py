@@ -65,7 +65,7 @@ class Plot(pg.PlotItem):
         self._selected = np.empty(0, dtype=np.intp)
         self._selection_before: np.ndarray | None = None
         self.points = self.new_layer(0)
-        self.highlight = self.new_layer(40, SELECTED)
+        self.highlight = self.new_layer(15, SELECTED)
         self.hideButtons()
         for axis in axes.values():
             axis.setGrid(255)
@@ -84,7 +84,7 @@ class Plot(pg.PlotItem):
         """A layer of lines and text, made on first use. Points lie at z = 0."""
         if name not in self._sketches:
             self._sketches[name] = Sketch(self.vb, z, self.state.look)
-        self._sketches[name].look = self.state.look
+        self._sketches[name].look, self._sketches[name].z = self.state.look, z
         return self._sketches[name]
 
     @property

@@ -16,6 +16,11 @@ MOST_MARKERS = 2_500
 _BIN_PIXELS = 2
 
 
+class _Markers(pg.ScatterPlotItem):
+    def mouseClickEvent(self, event: object) -> None:
+        """Leave clicks to the plot, which finds the row in numpy."""
+
+
 class PointLayer(pg.GraphicsObject):
     def __init__(self, style: int = 0) -> None:
         """`style` serves a cloud that has none of its own."""
@@ -26,7 +31,7 @@ class PointLayer(pg.GraphicsObject):
         self._look = LIGHT
         self._size = marker_size(0)
         self._dense = self._always_dense = False
-        self._markers: dict[int, pg.ScatterPlotItem] = {}
+        self._markers: dict[int, _Markers] = {}
         self._binning: Binning | None = None
         self._covered = QRectF()
         self._pixels = np.empty(0)
@@ -56,7 +61,9 @@ class PointLayer(pg.GraphicsObject):
         binning.advance(deadline)
         if binning.finished and not self._always_dense and binning.counts.sum() <= MOST_MARKERS:
             self.image = None
-            self._show_markers(self.cloud.subset(self.cloud.within(x, y)))
+            in_view = self.cloud.subset(self.cloud.within(x, y))
+            self._size = marker_size(len(in_view))
+            self._show_markers(in_view)
             return True
         self._show_markers(NO_POINTS)
         # The image borrows this array, so the array has to outlive it.
@@ -89,7 +96,7 @@ class PointLayer(pg.GraphicsObject):
                 self._markers[style].hide()
         for style in present:
             if style not in self._markers:
-                self._markers[style] = pg.ScatterPlotItem(antialias=True)
+                self._markers[style] = _Markers(antialias=True)
                 self._markers[style].setParentItem(self)
                 self._markers[style].setZValue(style)
             own = styles == style

@@ -49,7 +49,7 @@ class Sketch:
 
     def __init__(self, view: pg.ViewBox, z: float, look: Look) -> None:
         self.look = look
-        self._view, self._z = view, z
+        self._view, self.z = view, z
         self._strokes: list[Stroke] = []
         self._texts: list[pg.TextItem] = []
         self._used_strokes = self._used_texts = 0
@@ -148,6 +148,7 @@ class Sketch:
         item.setText(text)
         item.setAnchor(anchor)
         item.setPos(x, y)
+        item.setZValue(self.z)
         item.show()
 
     def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush) -> None:
@@ -157,9 +158,9 @@ class Sketch:
         self._used_strokes += 1
         stroke.outline, stroke.fill = pen, brush
         stroke.setData(np.asarray(x, dtype=float), np.asarray(y, dtype=float), connect="finite")
+        stroke.setZValue(self.z)
         stroke.show()
 
     def _added(self, item: pg.GraphicsObject) -> pg.GraphicsObject:
         self._view.addItem(item, ignoreBounds=True)
-        item.setZValue(self._z)
         return item

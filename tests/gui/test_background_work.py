@@ -1,0 +1,53 @@
+import threading
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from linreg_gui.gui import history
+from linreg_gui.gui.worker import Lane
+
+
+def test_only_the_newest_job_is_delivered(qtbot):
+    owner = QObject()
+    lane, gate, delivered = Lane(owner), threading.Event(), []
+    for answer in (1, 2, 3):
+        lane.run(lambda _, answer=answer: gate.wait(10) and answer, delivered.append, delivered.append)
+    gate.set()
+    qtbot.waitUntil(lambda: lane.task is None)
+    assert delivered == [3]
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(user, qtbot):
+    def endless(progress):
+        while True:
+            progress(0.5)
+            threading.Event().wait(0.005)
+
+    heard = []
+    user.state.loading.run(
+        endless, heard.append, heard.append, title="Waiting", cancelled=lambda: heard.append(0)
+    )
+    qtbot.waitUntil(user.window.status.cancel_button.isVisible)
+    assert user.window.status.bar.value() == 50
+    user.click(user.window.status.cancel_button)
+    assert heard == [0]
+
+
+def test_edits_during_a_large_fit_end_on_the_last_one(user):
+    rng = np.random.default_rng(0)
+    user.load({name: rng.normal(size=100_000) for name in "abcy"}, "y ~ a")
+    for name in "bc":
+        user.state.edit("Add", user.state.document.with_feature(name))
+    user.state.history.undo()
+    user.wait()
+    assert user.state.result.spec.formula.text == "y ~ a + b"
+    assert user.window.views.page("fit").follower.scene.result is user.state.result
+
+
+def test_undo_forgets_the_oldest_data_rather_than_filling_memory(user, monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 3 * 2 * 50 * 8)
+    for _ in range(9):
+        user.click(user.window.data_panel.generator.new_sample)
+    while user.state.history.canUndo():
+        user.state.history.undo()
+    assert user.state.document.source.seed == 6

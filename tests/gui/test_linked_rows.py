@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.gui.user import has_colour, spot
+
+
+@pytest.fixture
+def canvas(user):
+    names = ["Ash", "Birch", "Cedar", "Elm", "Fir", "<img src=x>", "Oak"]
+    user.load({"tree": names, "x": [1, 2, 3, 4, 5, 6, 7], "y": [2, 4, None, 8, 10, 40, 14]}, "y ~ x")
+    return user.window.views.page("fit").canvas
+
+
+def test_hovering_names_the_row(user, canvas):
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 6, 40))
+    assert canvas.card.isVisible() and canvas.card.textFormat() == Qt.TextFormat.PlainText
+    assert canvas.card.text().splitlines()[:3] == ["<img src=x> (row 7)", "y: 40", "x: 6"]
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 35))
+    assert not canvas.card.isVisible()
+
+
+def test_a_selection_shows_both_fits_and_follows_into_other_views(user, canvas):
+    user.drag(canvas.viewport(), spot(canvas, 5.5, 35), spot(canvas, 6.5, 41.5))
+    assert np.flatnonzero(user.state.selection).tolist() == [5]
+    assert [line.beside for line in user.window.results.coefficients.model.lines] == ["0", "2"]
+    assert has_colour(canvas, spot(canvas, 6, 12), user.state.look.ink, reach=5)
+    residuals = user.show("residuals").canvas
+    assert residuals.plots[0].highlight.cloud.y == pytest.approx([user.state.result.residuals.max()])
+
+
+def test_clicks_pick_add_and_clear(user, canvas):
+    user.click(canvas.viewport(), spot(canvas, 1, 2))
+    user.click(canvas.viewport(), spot(canvas, 7, 14), modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert np.flatnonzero(user.state.selection).tolist() == [0, 6]
+    user.click(canvas.viewport(), spot(canvas, 2, 35))
+    assert user.state.selection is None
+
+
+def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas):
+    before, status = user.equation, user.window.status
+    user.click(canvas.viewport(), spot(canvas, 6, 40))
+    user.press(Qt.Key.Key_X, widget=canvas)
+    assert user.equation == "y = 0 + 2x"
+    assert status.summary.text() == "1 row excluded."
+    assert has_colour(canvas, spot(canvas, 6, 40), user.state.look.excluded, tolerance=30)
+    user.click(status.show_excluded)
+    user.click(status.restore_button)
+    assert user.equation == before
+
+
+def test_a_reason_is_kept(user, canvas):
+    user.click(canvas.viewport(), spot(canvas, 6, 40))
+    user.type(user.window.status.reason, "extra zero")
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 35))
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 6, 40))
+    assert canvas.card.text().endswith("Excluded: extra zero")
