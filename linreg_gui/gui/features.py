@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from . import classroom, comparing, correlations, exporting, importing, predicting, projects
+from . import classroom, comparing, correlations, desktop, exporting, importing, predicting, projects
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -18,4 +18,5 @@ FEATURES: tuple[Callable[[MainWindow], None], ...] = (
     projects.install,
     exporting.install,
     classroom.install,
+    desktop.install,
 )
