@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ..files.csv_out import csv_chunks, write_csv
-from ..model.synthetic import Generator
+from ..model.synthetic import FLAWS, Generator
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -24,11 +24,17 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--rows", type=int, default=usual.n, help="the sample size")
     parser.add_argument("--seed", type=int, default=usual.seed, help="the same seed gives the same data")
     parser.add_argument("-o", "--output", type=Path, help="a file, in place of standard output")
+    flaws = parser.add_argument_group("ways to break an assumption")
+    for field, flaw in FLAWS.items():
+        flag = "--" + field.replace("_", "-")
+        meaning = flaw.meaning[0].lower() + flaw.meaning[1:]
+        flaws.add_argument(flag, type=float, default=getattr(usual, field), metavar="N", help=meaning)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    table = Generator(tuple(args.slopes), args.intercept, args.noise, args.rows, args.seed).table()
+    flaws = {field: getattr(args, field) for field in FLAWS}
+    table = Generator(tuple(args.slopes), args.intercept, args.noise, args.rows, args.seed, **flaws).table()
     if args.output is None:
         sys.stdout.buffer.writelines(csv_chunks(table))
     else:
