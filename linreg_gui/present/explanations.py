@@ -268,7 +268,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         "estimate": f"the value that makes RSS smallest ({number(result.summary.rss)}) = {estimate}",
         "se": f"{own_error} = {se}",
         "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
-        "p": f"P(|t| > {fixed(abs(found.t[j]), 2)}) on {df:,} df {_equals_p(found.p[j])}",
+        "p": f"P(|t| > {fixed(abs(found.t[j]), 2)}) {_equals_p(found.p[j])}, on {df:,} df",
         "interval": f"estimate ± t({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
     }

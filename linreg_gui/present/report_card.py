@@ -17,13 +17,13 @@ from ..model.fitting import fit_spec
 from ..model.notices import counted, listed
 from ..model.progress import Progress, unwatched
 from ..model.result import Result
-from ..model.roles import label_column
 from ..model.spec import ErrorKind, Errors, Exclusion
 from ..model.symptoms import Symptom
 from ..model.table import Table
 from . import remedies
 from .numbers import fixed, number, percent
 from .remedies import Remedy
+from .rows import row_name
 from .tables import errors_name
 
 _FEWEST_SPARE_ROWS = 4
@@ -106,13 +106,8 @@ def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:
     return " ".join(filter(None, changes))
 
 
-def row_names(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
-    """Such as "row 14 (Ann Lee), row 90 (Bo Chen) and 3 more"."""
-    label = label_column(table)
-    names = [
-        f"row {table.sheet_row(row)}" + (f" ({label.text(row)})" if label and label.text(row) else "")
-        for row in map(int, rows[:most])
-    ]
+def _named(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
+    names = [row_name(table, int(row)) for row in rows[:most]]
     return listed(names) if len(rows) <= most else f"{', '.join(names)} and {len(rows) - most:,} more"
 
 
@@ -209,7 +204,7 @@ def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
         if many
         else "Prediction intervals may be off and, with few rows, so may p-values."
     )
-    detail = f"{harm} Farthest out: {row_names(result.table, found.rows)}."
+    detail = f"{harm} Farthest out: {_named(result.table, found.rows)}."
     check = _warning(Topic.NORMAL, verdict, detail, found, (*ways, remedies.looking_at(found.rows)))
     return replace(check, status=Status.ALLOWED) if many and not ways else check
 
@@ -246,17 +241,17 @@ def _influence(diagnostics: Diagnostics) -> Check:
         return Check(Topic.INFLUENCE, Status.OK, "No row dominates", detail)
     rows, table = found.rows, result.table
     at = int(np.searchsorted(result.rows, rows[0]))
-    worst = row_names(table, rows[:1])
+    worst = _named(table, rows[:1])
     if math.isnan(diagnostics.cooks[at]):
-        detail = f"A slope rests on {worst} alone."
+        detail = f"{worst} decides a slope alone."
     else:
         target, expected = result.spec.formula.target.label, number(result.fitted[at], 3)
-        detail = f"In {worst}, {target} is {number(result.y[at])} where the model expects {expected}."
+        detail = f"{worst}: {target} is {number(result.y[at])} where the model expects {expected}."
     if len(rows) > 1:
-        detail += f" See also {row_names(table, rows[1:])}."
+        detail += f" See also {_named(table, rows[1:])}."
     detail += " Check for a slip before excluding anything."
     verdict = (
-        f"Row {table.sheet_row(rows[0])} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
+        f"Row {table.sheet_row(rows[0]):,} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
     )
     # Several far-off rows may be no slips at all, only the long tail of a target that wants a log.
     logged = remedies.that_help(

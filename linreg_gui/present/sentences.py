@@ -17,8 +17,8 @@ from ..model.formula import term_columns
 from ..model.notices import counted, listed
 from ..model.result import Result
 from ..model.table import Column, Kind, Table
-from .features import Feature, Step, describe_features
 from .numbers import number, percent
+from .steps import FeatureSteps, Step, natural_steps
 from .units import difference
 
 MOST_A_FEATURE = 6
@@ -32,6 +32,12 @@ class Sentence:
     text: str
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
+    size_at: int = 0
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The text before the size, the size, and the text after it."""
+        return self.text[: self.size_at], self.size, self.text[self.size_at + len(self.size) :]
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class _Comparison:
 
 def effect_sentences(result: Result) -> list[Sentence]:
     """In the order of the features, with at most MOST_A_FEATURE and a closing remark for each."""
-    features = describe_features(result)
+    features = natural_steps(result)
     comparisons = [found for name in features for found in _comparisons(features, name)]
     if not comparisons:
         return []
@@ -70,7 +76,7 @@ def effect_sentences(result: Result) -> list[Sentence]:
     return sentences
 
 
-def _comparisons(features: dict[str, Feature], name: str) -> list[_Comparison]:
+def _comparisons(features: dict[str, FeatureSteps], name: str) -> list[_Comparison]:
     feature = features[name]
     partners = [
         features[other]
@@ -89,7 +95,7 @@ def _comparisons(features: dict[str, Feature], name: str) -> list[_Comparison]:
     ]
 
 
-def _weights(result: Result, features: dict[str, Feature], comparisons: list[_Comparison]) -> np.ndarray:
+def _weights(result: Result, features: dict[str, FeatureSteps], comparisons: list[_Comparison]) -> np.ndarray:
     """For each comparison, the difference between its two rows of the design."""
     cells = {name: np.full((2, len(comparisons)), f.typical, dtype=float) for name, f in features.items()}
     for i, comparison in enumerate(comparisons):
@@ -123,7 +129,7 @@ def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Compariso
 
 def _worded(
     result: Result,
-    features: dict[str, Feature],
+    features: dict[str, FeatureSteps],
     comparison: _Comparison,
     figures: tuple[float, float, float],
     held: list[str],
@@ -153,6 +159,7 @@ def _worded(
     name = f"the chance of {subject.label}" if column and column.kind is Kind.BOOLEAN else subject.label
     text = f"Where {comparison.feature} is {comparison.step.words}, {name} is "
     text += f"{'typically' if logged else 'on average'} {size}"
+    size_at = len(text) - len(size)
     if comparison.given:
         text += " when " + listed([f"{n} is {features[n].spell(v)}" for n, v in comparison.given.items()])
     if high > low:
@@ -164,4 +171,4 @@ def _worded(
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
     if held:
         text += f", with {listed(held) if len(held) <= 2 else 'the other features'} held fixed"
-    return Sentence(comparison.feature, text + ".", size)
+    return Sentence(comparison.feature, text + ".", size, size_at)

@@ -41,7 +41,7 @@ def test_one_extra_zero_is_named_and_fails_no_other_check():
     assert warnings_of(result) == [Topic.INFLUENCE]
     check = card_of(result)[Topic.INFLUENCE]
     assert check.rows.tolist() == check.remedies[0].rows.tolist() == [700]
-    assert "row 702 (P700)" in check.detail
+    assert "P700 (row 702)" in check.detail
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,26 @@
+"""The correlation overview, opened from the model panel or the View menu."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+
+from ..commands import Command
+from ..widgets import link, tooltip
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    pass
+    def show() -> None:
+        from .overview import CorrelationOverview
+
+        overview = window.findChild(CorrelationOverview) or CorrelationOverview(window, window.state)
+        overview.show()
+        overview.raise_()
+        overview.activateWindow()
+
+    opener = link("Correlations", show)
+    opener.setToolTip(tooltip("See which columns move together, and plot any pair"))
+    window.model_panel.header.addWidget(opener)
+    window.commands.add(Command("correlations", "View", 10, "C&orrelations", show))

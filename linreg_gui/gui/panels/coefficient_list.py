@@ -5,20 +5,31 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QPointF,
+    QRect,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ...model.result import Result
+from ...present.explanations import COEFFICIENT_KEYS, Explanation, explain_coefficient
 from ...present.numbers import UNDEFINED, fixed, interval, number, p_value, percent
+from ..explaining import Explainer
 from ..look import BODY, GAP, SMALL, TIGHT, Look
 from ..state import AppState
 from ..theme import font
-from ..widgets import column, heading, tooltip
+from ..widgets import column, heading
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_TALLEST = 264
+_TALLEST = 210
 _BAR_WIDTH = 46
 _LINE, _SMALL_LINE = 18, 15
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -77,7 +88,7 @@ class _Lines(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         line = self.lines[index.row()]
         text = f"{line.label}: {line.estimate}, {line.tests}, interval {line.interval or UNDEFINED}"
-        return {Qt.ItemDataRole.DisplayRole: text, Qt.ItemDataRole.ToolTipRole: tooltip(text)}.get(role)  # type: ignore[call-overload]
+        return text if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class _Painter(QStyledItemDelegate):
@@ -175,6 +186,20 @@ class _Titles(QWidget):
                 )
 
 
+class _View(QListView):
+    """Up and Down move between coefficients, and Left and Right between the figures of one."""
+
+    figure = 0
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.figure = (self.figure + (1 if event.key() == Qt.Key.Key_Right else -1)) % len(
+                COEFFICIENT_KEYS
+            )
+        else:
+            super().keyPressEvent(event)
+
+
 class CoefficientList(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -184,13 +209,14 @@ class CoefficientList(QWidget):
         self._widths = (0, 0)
         self._plain = self._small = self.fontMetrics()
         self.model = _Lines(self)
-        self.view = QListView()
+        self.view = _View()
         self.view.setAccessibleName("Coefficients")
         self.view.setModel(self.model)
         self.view.setItemDelegate(_Painter(self))
         self.view.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.explainer = Explainer(self.view, state, self._explain)
         self._titles = _Titles(self)
         self.setLayout(column(self._titles, self.view, gap=GAP - 2))
         for signal in (state.without_selection_changed, state.result_changed, state.look_changed):
@@ -221,6 +247,28 @@ class CoefficientList(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
+
+    def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
+        j = max(self.view.currentIndex().row(), 0) if at is None else self.view.indexAt(at).row()
+        if self.state.result is None or j < 0:
+            return [], QRect()
+        area = self.view.visualRect(self.model.index(j))
+        key = (
+            COEFFICIENT_KEYS[self.view.figure]
+            if at is None
+            else self._figure_at(at, area, self.model.lines[j])
+        )
+        return [explain_coefficient(self.state.result, j, key)], area
+
+    def _figure_at(self, at: QPoint, area: QRect, line: Line) -> str:
+        px = self.state.look.px
+        below = at.y() - area.top() - TIGHT - px(_LINE) * (1 + self.overflows(line)[0])
+        if below < 0:
+            return "interval" if at.x() >= self.cells(area)["bar"].left() else "estimate"
+        pieces = line.tests.split("  ")
+        ends = (self._small.horizontalAdvance("  ".join(pieces[:i]) + " ") for i in (1, 2, 3))
+        passed = sum(at.x() > GAP + end for end in ends)
+        return "interval" if below > px(_SMALL_LINE) else COEFFICIENT_KEYS[1 + passed]
 
     def _refresh(self) -> None:
         state, beside = self.state, None

@@ -1,34 +1,21 @@
-"""The right-hand column: what the fit says."""
+"""The right-hand column: what the fit says, and whether to believe it."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from ...present.tables import model_statistics
 from ..look import PAD
 from ..state import AppState
-from ..widgets import Disclosure, column, label
+from ..widgets import Disclosure, column
+from .all_statistics import AllStatistics
+from .check_list import CheckList
 from .coefficient_list import CoefficientList
-
-
-class AllStatistics(QWidget):
-    def __init__(self, state: AppState) -> None:
-        super().__init__()
-        self._state = state
-        self._form = QFormLayout(self)
-        state.result_changed.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        while self._form.rowCount():
-            self._form.removeRow(0)
-        for statistic in model_statistics(self._state.result) if self._state.result else ():
-            self._form.addRow(label(statistic.label, "muted"), label(statistic.text))
+from .in_words import InWords
 
 
 class ResultsPanel(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
-        self.coefficients = CoefficientList(state)
+        self.coefficients, self.words, self.checks = CoefficientList(state), InWords(state), CheckList(state)
         self.statistics = Disclosure(state, "All statistics", lambda: AllStatistics(state))
-        self.setLayout(column(self.coefficients, self.statistics, gap=PAD + 2))
+        self.setLayout(column(self.coefficients, self.words, self.checks, self.statistics, gap=PAD - 2))

@@ -27,7 +27,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Feature:
+class FeatureSteps:
     """The values of a category are positions in `column.levels`."""
 
     column: Column
@@ -42,7 +42,7 @@ class Feature:
         return _spell(self.column, value)
 
 
-def describe_features(result: Result) -> dict[str, Feature]:
+def natural_steps(result: Result) -> dict[str, FeatureSteps]:
     terms: dict[str, list[Term]] = {name: [] for name in result.spec.formula.features}
     for term in result.spec.formula.terms:
         for name in term_columns(term):
@@ -59,7 +59,7 @@ def _rather(column: Column, start: float, end: float) -> Step:
     return Step(start, end, f"{_spell(column, end)} rather than {_spell(column, start)}")
 
 
-def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> Feature:
+def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> FeatureSteps:
     variables = {v for term in terms for v in term if column.name in v.columns}
     categories = [v for v in variables if v in result.layout.levels]
     if len(categories) == len(variables):
@@ -97,12 +97,12 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
         steps = tuple(_rather(column, start, start + size) for start in starts)
-    return Feature(column, terms, typical, (low, high), steps)
+    return FeatureSteps(column, terms, typical, (low, high), steps)
 
 
-def _discrete(column: Column, terms: list[Term], values: tuple[float, ...]) -> Feature:
+def _discrete(column: Column, terms: list[Term], values: tuple[float, ...]) -> FeatureSteps:
     steps = tuple(_rather(column, values[0], value) for value in values[1:])
-    return Feature(column, terms, values[0], values, steps, discrete=True)
+    return FeatureSteps(column, terms, values[0], values, steps, discrete=True)
 
 
 def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:

@@ -1,0 +1,95 @@
+"""A window beside the main one, with the grid of correlations and a plot of the chosen pair."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ...model.formula import Formula
+from ...model.refusal import Refusal
+from ...present.correlations import Overview, Pair, overview, pair
+from ...present.numbers import fixed
+from ..follower import Follower, Snapshot
+from ..look import PAD
+from ..plots.canvas import Canvas
+from ..plots.page import PlotPage
+from ..state import AppState
+from ..widgets import ElidedLabel, button, column, holder, label, row, tooltip
+from .grid import CorrelationGrid
+
+
+def _pair(snapshot: Snapshot, _: object) -> Pair:
+    found = pair(snapshot.result, snapshot.view.get("pair", ()))
+    if found is None:
+        raise Refusal("Correlations need two columns of numbers.")
+    return found
+
+
+class CorrelationOverview(QDialog):
+    """The plotted pair is the view setting "pair", as [y, x]."""
+
+    def __init__(self, parent: QWidget, state: AppState) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.setWindowTitle("Correlations")
+        self.grid, self.note = CorrelationGrid(state), label(role="small", wrap=True)
+        self.grid.currentCellChanged.connect(self._choose)
+        self.figure = ElidedLabel(role="strong")
+        self.use = button("Model this pair", self._model_pair)
+        self.use.setToolTip(tooltip("Replace the model with this pair. Undo brings it back."))
+        self.page = PlotPage(state, Canvas(state, "The chosen pair of columns"), self.figure)
+        self.page.controls.addWidget(self.use)
+        layout = row(column(self.grid, self.note, margin=PAD), holder(column(self.page), "paper"), gap=0)
+        layout.setStretch(0, 6)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
+        self.resize(1020, 610)
+        self._overview = Follower(
+            self,
+            state,
+            lambda snapshot, progress: overview(snapshot.result, progress),
+            self._draw_grid,
+            lambda _: self._draw_grid(Overview((), np.empty((0, 0)), "")),
+            # The model may be small however many columns the table has.
+            slow=True,
+        )
+        self._pair = Follower(self, state, _pair, self._draw_pair, self._clear_pair, view_keys=("pair",))
+
+    def _draw_grid(self, found: Overview) -> None:
+        with QSignalBlocker(self.grid):
+            self.grid.show_overview(found)
+        self.note.setText(f"Click a cell to plot that pair. {found.note}" if len(found.names) > 1 else "")
+        self._mark_pair()
+
+    def _draw_pair(self, found: Pair) -> None:
+        plot = self.page.canvas.single()
+        plot.set_axes(found.x_axis, found.y_axis)
+        plot.frame(found.x_range, found.y_range)
+        plot.set_points(found.cloud)
+        self.figure.setText(f"r = {fixed(found.r, 2)} on {len(found.cloud):,} rows")
+        self.page.set_caption("r measures straight-line association only, and says nothing of cause.")
+        self.page.control_bar.show()
+        self._mark_pair()
+
+    def _clear_pair(self, reason: Refusal | None) -> None:
+        self.page.canvas.wipe()
+        self.page.control_bar.hide()
+        self.page.set_caption(str(reason or self._state.refusal or ""))
+
+    def _mark_pair(self) -> None:
+        found, names = self._pair.scene, self.grid.names
+        if found is not None and {found.y_axis.label, found.x_axis.label} <= {*names}:
+            with QSignalBlocker(self.grid):
+                self.grid.setCurrentCell(names.index(found.y_axis.label), names.index(found.x_axis.label))
+
+    def _choose(self, i: int, j: int) -> None:
+        if i != j and min(i, j) >= 0:
+            self._state.set_view(pair=[self.grid.names[i], self.grid.names[j]])
+
+    def _model_pair(self) -> None:
+        if (found := self._pair.scene) is not None:
+            document = self._state.document.with_spec(formula=Formula.of(found.y_axis.label))
+            self._state.edit("Model a pair", document.with_feature(found.x_axis.label))
+            self._state.set_view(tab="fit")
+            self.close()
