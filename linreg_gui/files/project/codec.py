@@ -1,0 +1,204 @@
+"""Frozen dataclasses to JSON values and back, led by their type annotations.
+
+Every field is written. On reading, an absent field takes its default, and anything else that does not fit
+the annotation or `consistency` is `Invalid`. Only the annotated classes are ever built.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from ...model.expression import FUNCTIONS, Expr
+from ...model.formula_parser import MAX_DEPTH, MAX_POWER
+from ...model.refusal import Refusal
+from ...model.spec import Exclusion
+from .consistency import inconsistency
+
+_MOST_LABELS_INLINE = 1_000
+_OPERANDS = dict.fromkeys((*FUNCTIONS, "C", "neg"), 1) | dict.fromkeys(("+", "-", "*", "/", "**"), 2)
+_WORDS = {str: "text", bool: "true or false", int: "a whole number", float: "a number", NoneType: "null"}
+
+
+class Invalid(ValueError):
+    """The message completes "The file is damaged: …"."""
+
+
+class Sink(Protocol):
+    def add_array(self, array: np.ndarray) -> str: ...
+    def add_labels(self, labels: Sequence[str]) -> str: ...
+
+
+class Store(Protocol):
+    def array(self, name: str) -> np.ndarray: ...
+    def labels(self, name: str) -> tuple[str, ...]: ...
+
+
+@cache
+def field_types(shape: Any) -> dict[str, Any]:
+    hints = get_type_hints(shape)
+    return {field.name: hints[field.name] for field in fields(shape) if field.init}
+
+
+def encode(value: Any, sink: Sink | None = None, shape: Any = None) -> Any:
+    """Arrays and long lists of labels go to `sink`, and are named in their place."""
+    if isinstance(value, Expr):
+        leaves = {"column": value.name, "number": value.value}
+        return leaves[value.op] if value.op in leaves else [value.op, *map(encode, value.args)]
+    if is_dataclass(type(value)):
+        tag = {"type": type(value).__name__} if len(_classes(shape)) > 1 else {}
+        return tag | {
+            name: encode(getattr(value, name), sink, t) for name, t in field_types(value.__class__).items()
+        }
+    if isinstance(value, np.ndarray):
+        return value.tolist() if sink is None else sink.add_array(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Mapping):
+        return {str(key): encode(item, sink) for key, item in value.items()}
+    if shape == Sequence[str] and sink is not None and len(value) > _MOST_LABELS_INLINE:
+        return sink.add_labels(value)
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        inner = get_args(shape)[0] if get_args(shape)[1:] == (...,) else None
+        return [encode(item, sink, inner) for item in value]
+    return value
+
+
+def decode(shape: Any, value: Any, store: Store | None = None) -> Any:
+    """A value of the type `shape`, from JSON values."""
+    return _Decoder(store).read(shape, value, "")
+
+
+def texts(value: Any, where: str = "a list of labels") -> tuple[str, ...]:
+    if not isinstance(value, list) or not set(map(type, value)) <= {str}:
+        raise Invalid(f"{where} must be a list of text")
+    return tuple(map(_printable, value))
+
+
+def _printable(text: str) -> str:
+    """JSON can spell half a surrogate pair, which could never be written out again."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _classes(shape: Any) -> list[Any]:
+    return [option for option in get_args(shape) if is_dataclass(option)] if _is_union(shape) else []
+
+
+def _is_union(shape: Any) -> bool:
+    return get_origin(shape) in (UnionType, Union)
+
+
+class _Decoder:
+    def __init__(self, store: Store | None) -> None:
+        self._store = store
+        self._exclusions: dict[tuple[int, str], Exclusion] = {}
+
+    def read(self, shape: Any, value: Any, where: str) -> Any:
+        origin, args = get_origin(shape), get_args(shape)
+        if shape is Any:
+            return value
+        if shape in _WORDS:
+            return _plain(shape, value, where)
+        if shape is Expr:
+            return _variable(value, where)
+        if _is_union(shape):
+            return self._either(shape, value, where)
+        if shape is np.ndarray:
+            if self._store is not None and isinstance(value, str):
+                return self._store.array(value)
+            return np.array(self.read(tuple[int, ...], value, where), dtype=np.int64)
+        if shape == Sequence[str]:
+            stored = self._store is not None and isinstance(value, str)
+            return self._store.labels(value) if self._store and stored else texts(value, where)
+        if origin is tuple:
+            if not isinstance(value, list) or (args[-1] is not ... and len(value) != len(args)):
+                raise Invalid(f"{where} must be a list{f' of {len(args)}' * (args[-1] is not ...)}")
+            shapes = args[:1] * len(value) if args[-1] is ... else args
+            return tuple(self.read(shapes[i], item, f"{where}[{i}]") for i, item in enumerate(value))
+        if isinstance(shape, type) and issubclass(shape, Enum):
+            if value not in [member.value for member in shape]:
+                raise Invalid(f"{where} must be one of {', '.join(str(member.value) for member in shape)}")
+            return shape(value)
+        if not isinstance(value, dict):
+            raise Invalid(f"{where or 'the content'} must be a set of named values")
+        if origin in (Mapping, dict):
+            return {_key(args[0], key, where): self.read(args[1], item, where) for key, item in value.items()}
+        return self._record(shape, value, where)
+
+    def _either(self, shape: Any, value: Any, where: str) -> Any:
+        if value is None and NoneType in get_args(shape):
+            return None
+        if len(classes := _classes(shape)) > 1:
+            tag = value.get("type") if isinstance(value, dict) else None
+            for option in classes:
+                if option.__name__ == tag:
+                    return self._record(option, {k: v for k, v in value.items() if k != "type"}, where)
+            raise Invalid(f"{where} is of no known type")
+        options = [option for option in get_args(shape) if option is not NoneType]
+        return self.read(type(value) if type(value) in options else options[0], value, where)
+
+    def _record(self, shape: Any, value: dict[str, Any], where: str) -> Any:
+        types, prefix = field_types(shape), f"{where}." * bool(where)
+        if unknown := value.keys() - types.keys():
+            raise Invalid(f"{prefix}{_printable(min(unknown)[:60])} is not a known setting")
+        for field in fields(shape):
+            if field.name not in value and field.default is MISSING and field.default_factory is MISSING:
+                raise Invalid(f"{prefix}{field.name} is missing")
+        given = {name: self.read(types[name], item, prefix + name) for name, item in value.items()}
+        try:
+            record = shape(**given)
+        except Refusal as refusal:
+            raise Invalid(f"{where or 'the content'} is not valid. {str(refusal).rstrip('.')}") from refusal
+        if problem := inconsistency(record):
+            raise Invalid(f"{where or 'the content'} {problem}")
+        if isinstance(record, Exclusion):
+            # Exclusions are equal only if identical, and a pinned model must still equal the current one.
+            return self._exclusions.setdefault((id(record.rows), record.reason), record)
+        return record
+
+
+def _plain(shape: Any, value: Any, where: str) -> Any:
+    if type(value) is int and abs(value) < 2**63 and shape in (int, float):
+        return shape(value)
+    if type(value) is not shape or shape is int or (shape is float and not math.isfinite(value)):
+        raise Invalid(f"{where} must be {_WORDS[shape]}")
+    return _printable(value) if shape is str else value
+
+
+def _key(shape: type, key: str, where: str) -> Any:
+    if shape is int and not (key.isdecimal() and len(key) < 19):
+        raise Invalid(f"{where} must be listed by row")
+    return int(key) if shape is int else _printable(key)
+
+
+def _variable(value: Any, where: str) -> Expr:
+    variable = _expression(value, where, 0)
+    if not variable.columns:
+        raise Invalid(f"{where} names no column")
+    return variable
+
+
+def _expression(value: Any, where: str, depth: int) -> Expr:
+    """Text is a column, a number is itself, and a list is an operator followed by its operands."""
+    if isinstance(value, str):
+        return Expr.column(_printable(value))
+    if not isinstance(value, list):
+        return Expr("number", value=_plain(float, value, where))
+    # The window can add a transformation or two to the deepest formula that can be typed.
+    if depth > 2 * MAX_DEPTH:
+        raise Invalid(f"{where} is too deeply nested")
+    if not value or not isinstance(value[0], str) or _OPERANDS.get(value[0]) != len(value) - 1:
+        raise Invalid(f"{where} is not an expression")
+    op, args = value[0], tuple(_expression(item, where, depth + 1) for item in value[1:])
+    if (op == "C" and (depth or args[0].op != "column")) or (op == "**" and args[1].value > MAX_POWER):
+        raise Invalid(f"{where} is not an expression that a formula can hold")
+    return Expr(op, args)

@@ -1,0 +1,115 @@
+"""What the rest of the app takes for granted of a value, beyond the types of its fields."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from functools import singledispatch
+
+import numpy as np
+
+from ...document import Document
+from ...model.formula import Formula
+from ...model.sample import COMPARISONS
+from ...model.spec import Condition, Exclusion, Spec
+from ...model.synthetic import TARGET, Generator
+from ...model.table import Column, Kind, Table
+from ...source import Choice, ImportOptions
+from ..spreadsheet import limits
+
+# Years 1 to 9999, in days from 1970.
+_DAYS = (-719_162, 2_932_897)
+_IMPORT_WORDS = {
+    "decimal": (".", ",", "either"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "long_rows": ("skip", "keep", "labelled"),
+    "cut_row": ("skip", "keep"),
+    "kind": tuple(Kind),
+}
+_IMPORT_SETTINGS = {field.name for field in fields(ImportOptions)} - {"columns"} | {"redone"}
+
+
+@singledispatch
+def inconsistency(value: object) -> str:
+    """What is wrong with a value, as the rest of a sentence about it, or empty text."""
+    return ""
+
+
+@inconsistency.register
+def _column(column: Column) -> str:
+    values = column.values
+    if values.dtype != (np.int32 if column.is_category else np.float64):
+        return "holds the wrong kind of values"
+    if column.is_category:
+        if column.strays or not -1 <= values.min(initial=-1) <= values.max(initial=-1) < len(column.levels):
+            return "has a cell with no label"
+        return ""
+    if column.levels or max(column.strays, default=-1) >= len(values):
+        return "has labels that belong to no cell"
+    if column.kind is Kind.DATE and (((values < _DAYS[0]) | (values > _DAYS[1])) & ~column.missing).any():
+        return "has an impossible date"
+    return ""
+
+
+@inconsistency.register
+def _table(table: Table) -> str:
+    limits.check_shape(table.n_rows, len(table.columns))
+    rows = table.sheet_rows
+    if rows is not None and (rows.dtype.kind != "i" or len(rows) != table.n_rows):
+        return "does not have one row number for each row"
+    return "" if table.columns else "has no columns"
+
+
+@inconsistency.register
+def _formula(formula: Formula) -> str:
+    return "" if all(formula.terms) else "has an empty term"
+
+
+@inconsistency.register
+def _condition(condition: Condition) -> str:
+    known = condition.op in ("=", "!=") or (condition.op in COMPARISONS and len(condition.values) == 1)
+    return "" if known else "is not a rule"
+
+
+@inconsistency.register
+def _exclusion(exclusion: Exclusion) -> str:
+    rows = exclusion.rows
+    return "" if rows.dtype.kind == "i" and len(rows) and rows.min() >= 0 else "is not a list of rows"
+
+
+@inconsistency.register
+def _options(options: ImportOptions) -> str:
+    settings = [*vars(options).items(), *(entry[1:] for entry in options.columns)]
+    return next((f"has an unknown {name}" for name, value in settings if not _is_setting(name, value)), "")
+
+
+@inconsistency.register
+def _choice(choice: Choice) -> str:
+    known = choice.column is not None or choice.setting in _IMPORT_SETTINGS
+    return "" if known and _is_setting(choice.setting, choice.value) else "is not a way to read a file"
+
+
+def _is_setting(name: str, value: object) -> bool:
+    if value is None or name in ("columns", "undone", "redone"):
+        return True
+    if name in ("header_row", "table"):
+        return isinstance(value, int) and value >= 0
+    return isinstance(value, str) and value in _IMPORT_WORDS.get(name, (value,))
+
+
+@inconsistency.register
+def _document(document: Document) -> str:
+    table, specs = document.table, (document.spec, *document.pinned)
+    names = [name for spec in specs for name in _named(spec)] + [edit.column for edit in document.edits]
+    if isinstance(document.source, Generator):
+        names += [*document.source.features, TARGET]
+    if (absent := next((name for name in names if name not in table), None)) is not None:
+        return f"uses a column, {absent[:60]}, that its table does not have"
+    exclusions = {exclusion for spec in specs for exclusion in spec.exclusions}
+    rows = [int(exclusion.rows.max()) for exclusion in exclusions] + [edit.row for edit in document.edits]
+    if not all(0 <= row < table.n_rows for row in rows) or not 0 <= document.added_rows <= table.n_rows:
+        return "refers to a row that its table does not have"
+    return ""
+
+
+def _named(spec: Spec) -> list[str]:
+    return [*spec.columns, *(name for name, _ in spec.references), *(rule.column for rule in spec.conditions)]

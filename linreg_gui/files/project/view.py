@@ -1,0 +1,42 @@
+"""The view settings of a saved file. One that makes no sense is dropped, so its default applies."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from .codec import decode
+
+_SHAPES: dict[str, Any] = {
+    "tab": str,
+    "adjusted": bool,
+    "hold_axes": bool,
+    "confidence_band": bool,
+    "prediction_band": bool,
+    "fit_focus": str,
+    "fit_page": int,
+    "camera": tuple[float, float],
+    "plane_pair": tuple[str, ...],
+    "pair": tuple[str, ...],
+    "what_if": Mapping[str, float | str],
+    "compare_page": str,
+    "folds": int,
+    "fold_seed": int,
+}
+_MOST_CHARACTERS = 1_000_000
+
+
+def usable_view(view: Mapping[str, Any]) -> dict[str, Any]:
+    usable = {}
+    for key, value in view.items():
+        try:
+            text = json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+            plain = json.loads(text)
+            decode(_SHAPES.get(key, Any), plain)
+        except (ValueError, TypeError, RecursionError):
+            continue
+        negative = _SHAPES.get(key) is int and plain < 0
+        if key.isidentifier() and key != "self" and len(text) <= _MOST_CHARACTERS and not negative:
+            usable[key] = plain
+    return usable
