@@ -63,7 +63,9 @@ def later_tables(grid: Grid, names: Row, values: list[int]) -> list[int]:
         if apart:
             is_start = (named and n_filled(row) > 1) or names_periods(row, below)
         else:
-            is_start = named and len(words) > 1 and not _same_names(row, names) and "" not in row
+            # With nothing to set it apart, a label and two stray words is more likely a row of data.
+            plenty = len(words) > 2 or len(words) == len(row) > 1
+            is_start = named and plenty and not _same_names(row, names) and "" not in row
         if is_start:
             starts.append(i)
     return starts

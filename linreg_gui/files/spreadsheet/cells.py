@@ -125,7 +125,7 @@ class Grid:
 class Sheet(Protocol):
     """A text file or one sheet of a workbook. Rows are counted from 0."""
 
-    def rows(self, start: int, count: int) -> list[Row]:
+    def rows(self, start: int, n_rows: int) -> list[Row]:
         """A few rows of trimmed text, each as long as it was written."""
 
     def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
@@ -144,8 +144,14 @@ def matches(text: pl.Series, pattern: str) -> np.ndarray:
 
 def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """The distinct texts in code point order, and each cell's position among them, with -1 for null."""
-    distinct = text.unique().drop_nulls().sort()
-    if not len(distinct):
-        return distinct, np.full(len(text), -1, dtype=np.int32)
-    codes = text.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(-1)
-    return distinct, codes.to_numpy()
+    sample = text.gather_every(len(text) // 5_000 + 1).drop_nulls()
+    if sample.n_unique() < 0.99 * len(sample):
+        distinct = text.unique().drop_nulls().sort()
+        return distinct, text.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    # Where nearly all differ, one sort is several times quicker than looking each one up.
+    order = text.arg_sort()[text.null_count() :]
+    ordered = text.rechunk().gather(order)
+    is_new = ordered.ne_missing(ordered.shift())
+    codes = np.full(len(text), -1, dtype=np.int32)
+    codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
+    return ordered.filter(is_new), codes

@@ -17,7 +17,7 @@ from .draft import Draft
 from .labels import read_labels
 from .numbers import MARKS, Numerals, read_numbers
 from .receipt import Receipt, counted, listed, quoted, rows_phrase
-from .spelling import FALSE_WORDS, MISSING_VALUES, TRUE_WORDS, is_date, is_number, is_value, is_word
+from .spelling import FALSE_WORDS, MISSING_VALUES, TRUE_WORDS, is_date, is_value, is_word
 
 KIND_WORDS = {
     Kind.NUMBER: "numbers",
@@ -82,7 +82,8 @@ def _examine(draft: Draft) -> Evidence:
     cells = draft.cells
     if chosen == Kind.CATEGORY:
         return _as_labels(draft)
-    if cells.written and (draft.setting("decimal") not in (None, cells.mark) or _has_other_numbers(cells)):
+    unlike_start = draft.setting("decimal") not in (None, cells.mark) or _has_other_numbers(cells)
+    if chosen == Kind.BOOLEAN or (cells.written and unlike_start):
         draft.cells = cells = cells.as_text()
     if cells.numbers is not None and not len(cells.text) and not chosen:
         return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))
@@ -97,9 +98,9 @@ def _examine(draft: Draft) -> Evidence:
         not chosen and any(cell.lower() in TRUE_WORDS + FALSE_WORDS for cell in sample)
     ):
         n_booleans = int(text.str.to_lowercase().is_in(TRUE_WORDS + FALSE_WORDS).sum())
-        if chosen or (n_booleans > n_stored and n_text - n_booleans <= max(n_booleans > 4, n_text // 20)):
+        if chosen or (not n_stored and n_text - n_booleans <= max(n_booleans > 4, n_text // 20)):
             return replace(found, kind=Kind.BOOLEAN)
-    if chosen == Kind.DATE or (not chosen and sum(map(is_date, sample)) > sum(map(is_number, sample))):
+    if chosen == Kind.DATE or (not chosen and 2 * sum(map(is_date, sample)) > sum(map(is_value, sample))):
         dates = Dates.of(text, draft.setting("date_order"))
         n_dates = int(np.count_nonzero(dates.is_date))
         if chosen or (n_dates > n_stored and _mostly(n_dates, n_text + n_stored)):
@@ -129,7 +130,7 @@ def _has_other_numbers(cells: Cells) -> bool:
 
 def _trimmed(raw: pl.Series) -> tuple[pl.Series, np.ndarray]:
     text = raw.str.strip_chars()
-    wordy = np.flatnonzero(matches(text, r"^[^0-9]*$|^[#E]"))
+    wordy = np.flatnonzero(matches(text, r"^(?:[^0-9]*$|[#E])"))
     if not len(wordy):
         return text, wordy
     words = text.gather(wordy)
@@ -192,7 +193,7 @@ def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str |
         words = found.text.str.to_lowercase()
         yes, no = (*TRUE_WORDS, "yes", "y", "t", "1"), (*FALSE_WORDS, "no", "n", "f", "0")
         values = _plain(words.replace_strict(dict.fromkeys(yes, "1") | dict.fromkeys(no, "0"), default=None))
-        stored = stored if stored is None else np.where(np.isnan(stored), np.nan, stored != 0)
+
     else:
         assert stored is not None
         return Column(draft.name, Kind.NUMBER, np.ascontiguousarray(stored))

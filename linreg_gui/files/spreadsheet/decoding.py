@@ -1,8 +1,11 @@
-"""Turns a text file's bytes into UTF-8 with one kind of line end."""
+"""Turns a text file's bytes into UTF-8 whose lines end in a line feed."""
 
 import codecs
+import io
 import locale
 from collections.abc import Iterator
+
+import numpy as np
 
 from ...model.progress import Progress
 from ...model.refusal import Refusal
@@ -46,8 +49,7 @@ def detect_encoding(data: bytes, name: str) -> str:
     start = data.rfind(b"\n", 0, late * WINDOW) + 1 if b"\0" not in data[:WINDOW] else 0
     sample = data[start : start + 3 * WINDOW].removesuffix(b"\x1a")
     local = codecs.lookup(locale.getencoding()).name
-    classic_mac = ["mac-roman"] if b"\r" in sample and b"\n" not in sample else []
-    candidates = [*LIKELY, *classic_mac, *([local] if local in ENCODINGS else [])]
+    candidates = [*LIKELY, *([local] if local in ENCODINGS else [])]
     found = chardet.detect(sample, include_encodings=candidates, max_bytes=2 * WINDOW)["encoding"]
     if found is None:
         message = f"{name} is neither text nor a workbook. Save the data as CSV, .xlsx or .ods and open that."
@@ -64,37 +66,43 @@ def to_utf8(data: bytes, encoding: str, progress: Progress) -> bytes:
         data = _transcode(data, encoding, progress)
     if b"\0" in data:
         data = data.replace(b"\0", b"")
-    if b"\r" in data:
-        data = b"".join(_with_line_feeds(data))
+    if b"\r" in data and _has_lone_returns(data):
+        data = with_line_feeds(data)
     return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
 
 
 def _transcode(data: bytes, encoding: str, progress: Progress) -> bytes:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    parts: list[bytes] = []
+    decoder, utf8, n_lines = codecs.getincrementaldecoder(encoding)(), io.BytesIO(), 0
     try:
         for block in blocks(data):
             progress(0)
             text = decoder.decode(block)
-            parts.append(block if encoding == "utf-8" else text.encode())
+            if encoding != "utf-8":
+                utf8.write(text.encode())
+            n_lines += count(block, b"\n")
     except UnicodeError as error:
-        before = block[: getattr(error, "start", 0)]
-        line = 1 + sum(part.count(b"\n") for part in (*parts, before))
+        line = 1 + n_lines + block.count(b"\n", 0, getattr(error, "start", 0))
         message = f"Line {line} is not {ENCODINGS.get(encoding, encoding)} text."
-        others = [Choice(ENCODINGS[e], "encoding", e) for e in ("utf-8", "cp1252", "cp932") if e != encoding]
+        others = [
+            Choice(ENCODINGS[e], "encoding", e) for e in ("cp1252", "mac-roman", "cp932") if e != encoding
+        ]
         raise Ambiguity(message, code="wrong_encoding", choices=tuple(others)) from error
     if decoder.getstate()[0]:
         raise Refusal("The file is cut off in the middle of a character.", code="truncated_file")
-    return data if encoding == "utf-8" else b"".join(parts)
+    return data if encoding == "utf-8" else utf8.getvalue()
 
 
-def _with_line_feeds(data: bytes) -> Iterator[bytes]:
-    start = 0
-    while start < len(data):
-        stop = data.find(b"\n", start + BLOCK) + 1 or len(data)
-        block = data[start:stop]
-        bare = block.translate(None, b"\r")
-        if len(block) - len(bare) != block.count(b"\r\n"):
-            bare = block.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield bare
-        start = stop
+def count(data: bytes, byte: bytes) -> int:
+    """Several times quicker than `bytes.count`."""
+    text = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(text[i : i + BLOCK] == ord(byte))) for i in range(0, len(text), BLOCK))
+
+
+def _has_lone_returns(data: bytes) -> bool:
+    text = np.frombuffer(data, np.uint8)
+    parts = (text[i : i + BLOCK + 1] for i in range(0, len(text), BLOCK))
+    return data.endswith(b"\r") or any((p[1:][p[:-1] == ord("\r")] != ord("\n")).any() for p in parts)
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")

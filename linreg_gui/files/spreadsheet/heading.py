@@ -169,23 +169,29 @@ def _describes(row: Row, values: list[int]) -> bool:
         return False
     words = [cell for cell in cells if is_word(cell)]
     in_sentences = any(len(word.split()) > 3 or word.endswith("?") for word in words)
-    return is_rule(row) or _is_units(row, values) or len(words) > 1 or in_sentences
+    return is_rule(row) or _is_units(row, values) or len(set(words)) > 1 or in_sentences
 
 
 def names_periods(row: Row, below: list[Row]) -> bool:
     """Whether the row's values are years, dates or a count 0, 1, 2 that name the columns under them."""
     columns = [j for j, cell in enumerate(row) if is_value(cell)]
     cells, under = _at(row, columns), [cell for other in below for cell in _at(other, columns) if cell]
-    if len(columns) < 2 or not under or len(set(cells)) < len(cells):
+    if not columns or len(under) < RUN - (len(columns) > 1) or len(set(cells)) < len(cells):
         return False
     if all(map(is_date, cells)):
-        return not any(map(is_date, under))
+        return len(cells) > 1 and not any(map(is_date, under))
     if not all(cell.isascii() and cell.isdigit() and len(cell) < 5 for cell in cells):
         return False
     numbers = list(map(int, cells))
     steps = {b - a for a, b in pairwise(numbers)}
-    if all(1800 <= number <= 2100 for number in numbers) and (min(steps) > 0 or max(steps) < 0):
+    if all(1800 <= number <= 2100 for number in numbers) and numbers in (
+        sorted(numbers),
+        sorted(numbers)[::-1],
+    ):
         like_years = sum(bool(re.fullmatch(r"(?:18|19|20)[0-9]{2}", cell)) for cell in under)
+        if len(cells) == 1:
+            alike = any(re.fullmatch("[0-9]{3,4}", cell) for cell in under)
+            return not alike and all(is_word(cell) for cell in row if cell and cell != cells[0])
         return 2 * like_years < len(under) and (steps in ({1}, {-1}) or len(cells) > 2 or not like_years)
     return numbers[0] <= 1 and steps == {1} and len(cells) > 2 and not any(map(str.isdigit, under))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .decoding import BLOCK
+from .decoding import BLOCK, with_line_feeds
 
 QUOTE, LINE_END, SPACE, TAB = b'"\n \t'
 
@@ -52,14 +52,14 @@ def with_strict_quotes(data: bytes, separator: str) -> bytes:
         sound, unpadded, loose, ending = found.groups(b"")
         return sound + unpadded + (b'"%s"' % loose.replace(b'"', b'""') if b'"' in loose else loose) + ending
 
-    return cells.sub(repair, data)
+    return cells.sub(repair, with_line_feeds(data))
 
 
 def _is_strict(data: bytes, separator: str) -> bool:
     """Whether every opening quote starts a cell and every closing quote ends one."""
     text = np.frombuffer(data, np.uint8)
     is_edge = np.zeros(256, dtype=bool)
-    is_edge[[QUOTE, LINE_END, ord(separator)]] = True
+    is_edge[[QUOTE, LINE_END, ord("\r"), ord(separator)]] = True
     seen = 0
     for start in range(0, len(text), BLOCK):
         quotes = start + np.flatnonzero(text[start : start + BLOCK] == QUOTE)
@@ -74,7 +74,7 @@ def gaps_to_tabs(data: bytes, wide_only: bool) -> bytes:
     """Make each run of spaces between cells one tab. With `wide_only`, a single space is part of its cell."""
     parts = []
     for start, stop in whole_rows(data):
-        text = np.frombuffer(b"\n" + data[start:stop] + b"\n", np.uint8).copy()
+        text = np.frombuffer(b"\n" + with_line_feeds(data[start:stop]) + b"\n", np.uint8).copy()
         gap = (text == SPACE) | (text == TAB)
         if QUOTE in text:
             # An inch mark is closed by the end of its line.

@@ -89,7 +89,7 @@ def _open_workbook(
 ) -> tuple[Sheet, FileSource]:
     from .workbook import Workbook
 
-    book = Workbook(data, source.name)
+    book = Workbook(data, source.name, progress)
     if not book.names:
         raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
     # The first sheet with a table of values is read. A cover or notes may come before it.

@@ -6,7 +6,7 @@ from collections import Counter
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
 SAMPLE_LINES = 60
 SAMPLE_BYTES = 1 << 18
-_STATED = re.compile(rb'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 _IN_NUMBER = re.compile(r"(?<=[0-9]),(?=[0-9])")
 
@@ -18,7 +18,7 @@ def split_stated(data: bytes) -> tuple[str | None, bytes]:
 
 
 def sample_lines(data: bytes) -> list[str]:
-    """Lines from the start, with quoted cells blanked out. Later ones are preferred to titles."""
+    """Lines from the start, with quoted cells blanked out."""
     text = data[:SAMPLE_BYTES].decode(errors="ignore")
     lines = _QUOTED.sub("q", text[: max(20_000, 8 * text.find("\n"))]).split("\n")
     lines = [line for line in lines if line.strip()]
@@ -30,7 +30,7 @@ def find_separator(data: bytes) -> str:
     n_lines = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
     common = [mark for mark, n in n_lines.items() if n and 2 * n >= max(*n_lines.values(), 1)]
     # A comma that only ever stands between digits, in a file with another separator, is part of the numbers.
-    loose_commas = sum("," in _IN_NUMBER.sub("", line) for line in lines if _looks_tabular(line, common))
+    loose_commas = _has_loose_commas(lines)
     if len(common) > 1 and not loose_commas:
         common = [mark for mark in common if mark != ","]
     if len(common) > 1:
@@ -45,9 +45,10 @@ def find_separator(data: bytes) -> str:
     return common[0] if common and (in_most_lines or n_lines[common[0]] > 1 or len(lines) < 3) else ""
 
 
-def _looks_tabular(line: str, separators: list[str]) -> bool:
-    """False for a title or footnote, whose only commas are those of a sentence."""
-    return any(mark in line.replace(", ", "") for mark in separators) or bool(re.search(r"[0-9], ", line))
+def _has_loose_commas(lines: list[str]) -> bool:
+    """Whether a comma stands outside a number in a line with the usual number of them, so not a title."""
+    usual = Counter(line.count(",") for line in lines).most_common(1)
+    return any("," in _IN_NUMBER.sub("", line) for line in lines if line.count(",") == usual[0][0])
 
 
 def _is_aligned(lines: list[str]) -> bool:

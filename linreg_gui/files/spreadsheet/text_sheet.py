@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,7 +13,7 @@ from ...model.progress import Progress
 from ...model.refusal import Refusal
 from . import limits, quoting
 from .cells import NO_ROWS, Cells, Grid, Row
-from .decoding import BLOCK
+from .decoding import BLOCK, count
 from .separator import needs_wide_gaps
 from .spelling import is_number
 
@@ -31,21 +33,21 @@ class TextSheet:
             data, separator = quoting.gaps_to_tabs(data, needs_wide_gaps(data)), "\t"
         self._separator = separator or UNIT_SEPARATOR
         last_line = data[data.rfind(b"\n") + 1 :]
-        self._ends_in_quote = bool(re.search(rb'(?:^|%s)"[^"]+$' % re.escape(separator.encode()), last_line))
+        self._ends_in_quote = bool(
+            re.search(rb'(?:^|%s)"[^"]+$' % re.escape(self._separator.encode()), last_line)
+        )
         self._data = quoting.with_strict_quotes(data, self._separator)
         self._ends_in_quote &= not self._data.endswith(last_line)
-        text = np.frombuffer(self._data, np.uint8)
-        self._most_rows = 1 + sum(
-            int(np.count_nonzero(text[i : i + BLOCK] == quoting.LINE_END)) for i in range(0, len(text), BLOCK)
-        )
+        self._most_rows = 1 + count(self._data, b"\n")
         limits.ROWS.check(self._most_rows - 1)
 
-    def rows(self, start: int, count: int) -> list[Row]:
-        text = self._data[self._offset(start) : self._offset(start + count)]
+    def rows(self, start: int, n_rows: int) -> list[Row]:
+        span = self._offset(start), self._offset(start + n_rows)
+        text = self._data[slice(*span)]
         if not text:
             return []
         lengths, _ = quoting.cells_per_row(text, self._separator)
-        frame = self._parse(text, int(lengths.max()))
+        frame = self._parse(span, int(lengths.max()))
         return [[(c or "").strip() for c in row[:n]] for row, n in zip(frame.rows(), lengths, strict=False)]
 
     def cut_off(self) -> bool:
@@ -67,55 +69,65 @@ class TextSheet:
         texts: list[list[pl.Series]] = [[] for _ in range(width)]
         text_rows: dict[int, list[np.ndarray]] = {j: [NO_ROWS] for j in marks}
         n = 0
-        for block, frame in self._frames(offset, width):
+        for frame, cast in self._frames(offset, width, marks):
             progress(n / self._most_rows)
-            texts += [[_nulls(n)] for _ in range(frame.width - len(texts))]
-            cast = _cast(frame, marks, padded=b" " in block)
+            texts += [
+                [pl.Series(dtype=pl.String).extend_constant(None, n)] for _ in range(len(texts), frame.width)
+            ]
             for j, text in enumerate(frame):
                 if j not in marks:
                     texts[j].append(text)
                     continue
                 values = numbers[j][n : n + frame.height]
-                values[:] = cast[text.name].to_numpy()
+                values[:] = cast.get(text.name, text).to_numpy()
                 if frame.height - np.count_nonzero(np.isfinite(values)) > text.null_count():
                     odd = np.flatnonzero(~np.isfinite(values) & text.is_not_null().to_numpy())
                     values[odd] = np.nan
-                    texts[j].append(text.gather(odd))
+                    texts[j].append(text.gather(odd).cast(pl.String))
                     text_rows[j].append(odd + n)
             n += frame.height
-        cells = [Cells(pl.concat(parts) if parts else _nulls(0)) for parts in texts]
+        cells = [Cells(pl.concat(parts) if parts else pl.Series(dtype=pl.String)) for parts in texts]
         for j, mark in marks.items():
             written = partial(self._column, offset, j)
             cells[j] = Cells(cells[j].text, numbers[j][:n], np.concatenate(text_rows[j]), mark, written)
         return Grid(cells, np.arange(start + 1, start + 1 + n))
 
     def _column(self, offset: int, j: int) -> pl.Series:
-        spans = quoting.whole_rows(self._data, offset)
-        return pl.concat(self._parse(self._data[a:b], j + 1, only_last=True).to_series() for a, b in spans)
+        spans = quoting.whole_rows(self._data, offset, BLOCK)
+        frames = (self._parse(span, j + 1, columns=[j], truncate_ragged_lines=True) for span in spans)
+        return pl.concat(frame.to_series() for frame in frames)
 
-    def _frames(self, offset: int, width: int) -> Iterator[tuple[bytes, pl.DataFrame]]:
-        for start, stop in quoting.whole_rows(self._data, offset):
-            block = self._data[start:stop]
-            try:
-                frame = self._parse(block, width)
-            except pl.exceptions.ComputeError:
-                # A row is longer than any before it.
-                width = int(quoting.cells_per_row(block, self._separator)[0].max())
-                limits.check_shape(self._most_rows - 1, width)
-                frame = self._parse(block, width)
-            yield block, frame
+    def _frames(
+        self, offset: int, width: int, marks: dict[int, str]
+    ) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+        """Each block's cells, and the numbers in those of its plain columns that came as text."""
+        # Decimals skip being text, which halves the work, until a cell turns out not to be one.
+        mark = "," if "," in marks.values() and self._separator != "," else "."
+        direct = {str(j): pl.Float64 for j in marks if marks[j] == mark}
+        for span in quoting.whole_rows(self._data, offset, BLOCK):
+            frame = None
+            if direct and (mark == "." or self._data.find(b".", *span) < 0):
+                with suppress(pl.exceptions.ComputeError):
+                    frame = self._parse(span, width, schema_overrides=direct, decimal_comma=mark == ",")
+            if frame is None:
+                direct = {}
+                try:
+                    frame = self._parse(span, width)
+                except pl.exceptions.ComputeError:
+                    # A row is longer than any before it.
+                    width = int(quoting.cells_per_row(self._data[slice(*span)], self._separator)[0].max())
+                    limits.check_shape(self._most_rows - 1, width)
+                    frame = self._parse(span, width)
+            as_text = {str(j): mark for j, mark in marks.items() if str(j) not in direct}
+            yield frame, _cast(frame, as_text, padded=self._data.find(b" ", *span) >= 0)
 
-    def _parse(self, rows: bytes, width: int, only_last: bool = False) -> pl.DataFrame:
+    def _parse(self, span: tuple[int, int], width: int, **settings: Any) -> pl.DataFrame:
         limits.COLUMNS.check(width)
         # A line of our own comes first, or polars would take a file that starts `x^` to be compressed.
         names = self._separator.join(f'"{j}"' for j in range(width)).encode()
-        return pl.read_csv(
-            b"".join([names, b"\n", rows, b"" if rows.endswith(b"\n") else b"\n"]),
-            separator=self._separator,
-            infer_schema=False,
-            columns=[width - 1] if only_last else None,
-            truncate_ragged_lines=only_last,
-        )
+        rows = memoryview(self._data)[slice(*span)]
+        text = b"".join([names, b"\n", rows, b"" if rows[-1] == quoting.LINE_END else b"\n"])
+        return pl.read_csv(text, separator=self._separator, infer_schema=False, **settings)
 
     def _offset(self, row: int) -> int:
         """Where the row starts, or the end of the data."""
@@ -127,10 +139,6 @@ class TextSheet:
                 return start + int(ends[row - 1])
             row -= len(ends)
         return len(self._data)
-
-
-def _nulls(n: int) -> pl.Series:
-    return pl.Series(dtype=pl.String).extend_constant(None, n)
 
 
 def _plain_mark(sample: list[str]) -> str | None:
@@ -147,11 +155,11 @@ def _plain_mark(sample: list[str]) -> str | None:
     return None
 
 
-def _cast(frame: pl.DataFrame, marks: dict[int, str], padded: bool) -> pl.DataFrame:
+def _cast(frame: pl.DataFrame, marks: dict[str, str], padded: bool) -> dict[str, pl.Series]:
     """The plain columns as numbers, with null for each cell that is not written like those at the start."""
     casts: list[pl.Expr] = []
     for mark in set(marks.values()):
-        text = pl.col([str(j) for j in marks if marks[j] == mark])
+        text = pl.col([name for name in marks if marks[name] == mark])
         text = text.str.strip_chars(" ") if padded else text
         if mark == ",":
             pointed = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -161,4 +169,4 @@ def _cast(frame: pl.DataFrame, marks: dict[int, str], padded: bool) -> pl.DataFr
         else:
             is_code = (text.str.starts_with("0") & (text != "0")) | (text.str.len_bytes() > 15)
             casts.append(pl.when(~is_code).then(text.cast(pl.Int64, strict=False).cast(pl.Float64)))
-    return frame.select(casts)
+    return frame.select(casts).to_dict()

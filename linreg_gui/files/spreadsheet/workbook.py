@@ -1,7 +1,6 @@
 """One sheet of an .xlsx, .xls or .ods workbook."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,11 +16,11 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from . import limits
+from .archive import as_shown
 from .cells import NO_ROWS, Cells, Grid, Row
 from .receipt import listed
 
 CELLS_A_BATCH = 50_000
-_USED_AREA = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]+)([0-9]+)"')
 
 
 @contextmanager
@@ -42,11 +41,11 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 
 class Workbook:
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, progress: Progress) -> None:
         self._name = name
         with _refusing_damage(name):
             if data.startswith(b"PK"):
-                _check_size(zipfile.ZipFile(io.BytesIO(data)))
+                data = as_shown(data, progress)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -58,10 +57,6 @@ class Workbook:
             raise Refusal(message, code="unknown_sheet")
         with _refusing_damage(self._name):
             return WorkbookSheet(name, self._book.get_sheet_by_name(name, load_merged_cells=False))
-
-
-def _check_size(archive: zipfile.ZipFile) -> None:
-    limits.UNPACKED_BYTES.check(sum(member.file_size for member in archive.infolist()))
 
 
 class WorkbookSheet:
@@ -79,8 +74,8 @@ class WorkbookSheet:
         rows = islice(self._sheet.iter_rows(preserve_errors=True), start, None)
         return ([""] * (self._width - len(row)) + row for row in rows)
 
-    def rows(self, start: int, count: int) -> list[Row]:
-        return [[_spell(cell).strip() for cell in row] for row in islice(self._stored(start), count)]
+    def rows(self, start: int, n_rows: int) -> list[Row]:
+        return [[_spell(cell).strip() for cell in row] for row in islice(self._stored(start), n_rows)]
 
     def cut_off(self) -> bool:
         return False
