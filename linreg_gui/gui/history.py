@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -25,6 +26,15 @@ class _Step(QUndoCommand):
 
     def redo(self) -> None:
         self.show(self.documents[1])
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a History held: each step's label and documents, how many were done, and when it was clean."""
+
+    steps: tuple[tuple[str, Document, Document], ...]
+    index: int
+    clean_index: int
 
 
 class History(QUndoStack):
@@ -51,6 +61,30 @@ class History(QUndoStack):
 
     def end_gesture(self) -> None:
         self._gesture = None
+
+    def past(self) -> Past:
+        steps = map(self.command, range(self.count()))
+        kept = tuple(
+            (step.text(), step.documents[0], step.documents[1])
+            for step in steps
+            if isinstance(step, _Step) and step.documents
+        )
+        forgotten = self.count() - len(kept)
+        return Past(kept, max(self.index() - forgotten, 0), self.cleanIndex() - forgotten)
+
+    def restore(self, past: Past) -> None:
+        """Hold those steps again, without showing any of them."""
+        self.clear()
+        steps = [_Step(*step) for step in past.steps]
+        if past.clean_index < 0:
+            self.resetClean()
+        for step in steps:
+            self.push(step)
+            if self.index() == past.clean_index:
+                self.setClean()
+        self.setIndex(past.index)
+        for step in steps:
+            step.show = self._show
 
     def _forget_heavy_steps(self, current: Document) -> None:
         seen = {id(part) for part in (current.table, *current.table.columns)}

@@ -48,7 +48,11 @@ class NumberBox(QDoubleSpinBox):
         event.ignore()
 
 
-class _Slider(QSlider):
+class Slider(QSlider):
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -73,7 +77,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self._usual, self._logarithmic = usual, logarithmic
         self._changed, self._finished = changed, finished
-        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider = Slider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(f"{name} slider")
         self.slider.setRange(0, _SLIDER_STEPS)
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -90,8 +94,7 @@ class NumberSlider(QWidget):
             low, high = self._usual
             value = min(max(value, low), high)
             share = math.log(value / low, high / low) if self._logarithmic else (value - low) / (high - low)
-            with QSignalBlocker(self.slider):
-                self.slider.setValue(round(share * _SLIDER_STEPS))
+            self.slider.show_value(round(share * _SLIDER_STEPS))
 
     def _value_at(self, position: int) -> float:
         (low, high), share = self._usual, position / _SLIDER_STEPS

@@ -14,7 +14,7 @@ from ..model.fitting import fit_spec
 from ..model.progress import Progress
 from ..model.refusal import Refusal
 from ..model.result import Result
-from .history import History
+from .history import History, Past
 from .look import LIGHT, Look
 from .worker import Lane
 
@@ -33,10 +33,22 @@ class Message:
     trouble: bool = True
 
 
+@dataclass(frozen=True)
+class Work:
+    """The user's own work, while a lesson has the window."""
+
+    document: Document
+    view: Mapping[str, Any]
+    selection: np.ndarray | None
+    past: Past
+
+
 class AppState(QObject):
     document_changed = Signal()
     # Another document took this one's place, with no way back by undo.
     document_replaced = Signal()
+    # The work was set aside for a visit, or has come back.
+    aside_changed = Signal()
     result_changed = Signal()
     selection_changed = Signal()
     without_selection_changed = Signal()
@@ -65,6 +77,7 @@ class AppState(QObject):
         # How things are being looked at, in plain JSON values. Saved with a project, but not undone.
         self.view: Mapping[str, Any] = {}
         self.history = History(self, self._show)
+        self.aside: Work | None = None
         self.lanes: list[Lane] = []
         self.loading = self.new_lane()
         self._fitting = self.new_lane()
@@ -97,6 +110,25 @@ class AppState(QObject):
 
     def replace_document(self, document: Document, view: Mapping[str, Any] | None = None) -> None:
         """Start afresh on other work. Without a `view`, only the open tab carries over."""
+        self.come_back()
+        self._replace(document, view)
+
+    def visit(self, document: Document, view: Mapping[str, Any]) -> None:
+        """Show a scene that is not the user's work, which waits in `aside` until `come_back`."""
+        if self.aside is None:
+            self.aside = Work(self.document, self.view, self.selection, self.history.past())
+            self.aside_changed.emit()
+        self._replace(document, view)
+
+    def come_back(self) -> None:
+        if (work := self.aside) is not None:
+            self._replace(work.document, work.view)
+            self.history.restore(work.past)
+            self.select(work.selection)
+            self.aside = None
+            self.aside_changed.emit()
+
+    def _replace(self, document: Document, view: Mapping[str, Any] | None) -> None:
         self.loading.abandon()
         self.history.clear()
         self.message_posted.emit(None)

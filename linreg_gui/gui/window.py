@@ -85,6 +85,7 @@ class MainWindow(QMainWindow):
             self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.state.come_back()
         if self.opener.may_discard():
             self.state.stop_work()
         else:

@@ -85,7 +85,7 @@ class StatusStrip(QWidget):
         state.select(None)
 
     def _on_view_changed(self, keys: set[str]) -> None:
-        if "tab" in keys:
+        if keys & {"tab", "activity"}:
             self._refresh()
 
     def _cancel(self) -> None:
@@ -102,7 +102,8 @@ class StatusStrip(QWidget):
         selected = 0 if mask is None else int(np.count_nonzero(mask))
         restorable = 0 if mask is None else sum(int(np.count_nonzero(mask[rows])) for rows in excluded)
         if mask is None:
-            hint = _HINTS.get(self._state.view.get("tab", "fit"), "")
+            view = self._state.view
+            hint = "" if view.get("activity") else _HINTS.get(view.get("tab", "fit"), "")
             text = f"{counted(sum(map(len, excluded)), 'row')} excluded." if excluded else hint
         elif selected == 1:
             text = f"{row_name(document.table, int(mask.argmax()))} selected"
