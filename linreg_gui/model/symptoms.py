@@ -11,16 +11,20 @@ import numpy as np
 
 from .anova import centred_columns, group_inflation, term_positions
 from .covariance import FULL_LEVERAGE
+from .design import Design, evaluate
 from .diagnostics import Diagnostics
 from .distributions import f_tail, t_critical, t_p_value
 from .expression import Expr
-from .fitting import fit_spec
 from .formula import Formula, term_columns
+from .layout import plan_layout
 from .normality import SHAPIRO_MOST_ROWS, shapiro_wilk
+from .progress import unwatched
 from .residual_tests import ADDS_NOTHING, fitted_values_vary, standard_scores, unexplained
 from .result import Result
+from .sample import Sample
+from .solver import solve
 from .spec import Spec
-from .table import Column, Kind, Table
+from .table import Column, Kind
 
 # How often chance alone may set off one check.
 CHANCE = 0.01
@@ -63,8 +67,15 @@ def glance(n: int, most: int = _GLANCE_ROWS) -> np.ndarray | slice:
 def trial(result: Result, formula: Formula) -> Result:
     """Another formula on the same rows, or on enough of them to judge it by."""
     rows = result.rows[glance(result.n_used, max(_GLANCE_ROWS, 20 * result.rank))]
-    spec = Spec(formula, weights=result.spec.weights)
-    return fit_spec(Table(tuple(result.table[name].take(rows) for name in spec.columns)), spec)
+    table, spec = result.table, Spec(formula, weights=result.spec.weights)
+    none = np.zeros(table.n_rows, dtype=bool)
+    train = none.copy()
+    train[rows] = True
+    design, y = Design(plan_layout(table, spec, rows), table, rows), evaluate(formula.target, table, rows)
+    weights = None if spec.weights is None else table[spec.weights].values[rows]
+    return Result(
+        table, spec, Sample(train, none, none, ()), design, y, weights, solve(design, y, weights, unwatched)
+    )
 
 
 def numeric_effects(result: Result) -> list[Expr]:
@@ -78,6 +89,8 @@ def numeric_effects(result: Result) -> list[Expr]:
 
 def bend(result: Result) -> Symptom:
     """The share of the leftover variation that one more power of a feature, or of the fit, would explain."""
+    if result.n_used > 2 * _GLANCE_ROWS:
+        result = trial(result, result.spec.formula)
     df, rss = result.df_resid - 1, result.summary.rss
     effects = numeric_effects(result)
     places: list[tuple[Expr | None, np.ndarray]] = [
@@ -87,9 +100,8 @@ def bend(result: Result) -> Symptom:
         places.append((None, result.fitted))
     if not places or df < 1 or rss == 0:
         return Symptom()
-    some = glance(result.n_used)
-    centres = np.array([[values[some].mean()] for _, values in places])
-    scales = np.array([[values[some].std() or 1.0] for _, values in places])
+    centres = np.array([[values.mean()] for _, values in places])
+    scales = np.array([[values.std() or 1.0] for _, values in places])
 
     def powers(part: slice) -> np.ndarray:
         z = (np.array([values[part] for _, values in places]) - centres) / scales
@@ -177,14 +189,26 @@ def odd_shape(diagnostics: Diagnostics) -> Symptom:
     return Symptom(size, test.p, size >= SHAPE_MISFIT and test.p < CHANCE, figure=float(np.mean(z * z * z)))
 
 
-def time_column(result: Result) -> Column | None:
-    """A column of dates or times by which the fitted rows are in order."""
+def ordering_column(result: Result) -> Column | None:
+    """A column that gives the fitted rows' order a meaning: a date or time, or a feature with no ties.
+
+    Sorting by the target, even only within ties, makes neighbours alike whatever the truth.
+    """
+    formula = result.spec.formula
     for column in result.table.columns:
-        if column.kind is Kind.DATE or (column.kind is Kind.NUMBER and _TIME_NAME.search(column.name)):
+        timed = column.kind is Kind.DATE or _TIME_NAME.search(column.name)
+        if column.is_category or column.name in formula.target.columns:
+            continue
+        if timed or column.name in formula.features:
             values = column.values[result.design.rows]
+            start = np.diff(values[:50])
+            if (start > 0).any() and (start < 0).any():
+                continue
             steps = np.diff(values[np.isfinite(values)])
             rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-            if min(rises, falls) == 0 and max(rises, falls) >= _FEWEST_IN_GROUP:
+            if min(rises, falls) == 0 and max(rises, falls) >= max(
+                _FEWEST_IN_GROUP, 0 if timed else len(steps)
+            ):
                 return column
     return None
 

@@ -197,7 +197,7 @@ def _leverage(diagnostics: Diagnostics, _: str | None) -> Figure:
         y_range,
         "Rows near the right-hand corners pull hardest on the fit. A Cook's distance of 0.5 is a lot.",
         guide=(
-            f"Cook's distance {number(distances[0])} (inner) and {number(distances[1])}",
+            f"Cook's D {number(distances[0])} and {number(distances[1])}",
             (np.tile(along, len(heights)), np.concatenate(heights)),
         ),
         texts=tuple((x[i], y[i], row_name(result.table, int(result.rows[i]))) for i in named),

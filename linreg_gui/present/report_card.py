@@ -211,7 +211,7 @@ def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
 
 def _independence(diagnostics: Diagnostics, whole: Result) -> Check:
     result, kind = diagnostics.result, whole.spec.errors.kind
-    time = symptoms.time_column(result)
+    time = symptoms.ordering_column(result)
     if time is None and kind is not ErrorKind.NEWEY_WEST:
         detail = (
             "The rows are not in order of a date or time, so their order says nothing. If they come in "
@@ -227,6 +227,9 @@ def _independence(diagnostics: Diagnostics, whole: Result) -> Check:
         detail += f". The standard errors allow for it: {errors_name(whole)}."
         return Check(Topic.INDEPENDENT, Status.ALLOWED, "Linked rows, allowed for", detail, found.columns)
     detail += f", so the intervals are probably too {'narrow' if found.figure > 0 else 'wide'}."
+    detail += " A missed bend can look like this too." * (
+        bool(time) and found.columns[0] in whole.spec.columns
+    )
     way = remedies.changing_errors("Use Newey-West errors", Errors(ErrorKind.NEWEY_WEST))
     return _warning(Topic.INDEPENDENT, "Neighbouring rows are linked", detail, found, [way])
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.document import Document, Example
-from linreg_gui.model import fit, fit_spec
+from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.present.report_card import Status, Topic, report_card, what_changed
 from tests.benchmarks.check_rates import KINDS, rate, simulate
@@ -92,3 +92,15 @@ def test_no_log_is_offered_for_a_target_with_a_zero():
     y[0] = 0
     card = card_of(fit({"x": X, "y": y}, "y ~ x"))
     assert [remedy.label for remedy in card[Topic.SPREAD].remedies] == ["Use robust errors"]
+
+
+def test_rows_in_order_of_a_feature_are_checked_for_dependence():
+    drift = np.convolve(E, 0.8 ** np.arange(30))[:N]
+    assert Topic.INDEPENDENT in warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + drift}, "y ~ x"))
+    assert warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + E}, "y ~ x")) == []
+
+
+def test_a_filter_that_leaves_one_row_a_level_still_gets_a_card():
+    data = {"g": np.array(list("abcdef") * 50), "x": X, "y": E, "n": np.arange(N)}
+    result = fit(data, "y ~ g*x", conditions=(Condition("n", "<", ("6",)),))
+    assert warnings_of(result) == [Topic.ENOUGH]

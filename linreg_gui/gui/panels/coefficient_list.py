@@ -277,8 +277,8 @@ class CoefficientList(QWidget):
         if without is not None:
             beside = dict(zip(without.coefficients.names, without.coefficients.estimate, strict=True))
             self.beside_title = "Without"
-        elif truth is not None:
-            beside, self.beside_title = truth.true_coefficients, "True"
+        elif truth is not None and state.result is not None:
+            beside, self.beside_title = truth.coefficients_for(state.result.coefficients.names), "True"
         self.model.show_lines(_lines(state.result, beside) if state.result else [])
         self._measure()
         self._titles.update()
