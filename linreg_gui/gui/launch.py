@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,16 +25,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # Collecting while the libraries load only costs time. The window takes over collecting from here.
     gc.disable()
-    from PySide6.QtWidgets import QApplication
+    # In a terminal, Ctrl+C ends the app, and is no fault to report.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from .desktop.application import Application
+    from .desktop.errors import ErrorReporter
+    from .desktop.layout import bring_on_screen
+    from .desktop.places import log_file
 
-    app = QApplication.instance() or QApplication(sys.argv[:1])
-    app.setOrganizationName("linreg_gui")
-    app.setApplicationName("linreg_gui")
+    app = Application()
+    errors = ErrorReporter(log_file(), app)
+    errors.catch_everything()
+    try:
+        from .window import MainWindow
 
-    from .window import MainWindow
-
-    window = MainWindow()
-    window.show()
-    window.opener.start_with(args.file, args.formula)
+        window = MainWindow()
+        bring_on_screen(window)
+        window.show()
+    except Exception as error:
+        errors.refuse_to_start(error)
+        return 1
+    errors.window = window
+    app.file_opened.connect(window.opener.open)
+    try:
+        window.opener.start_with(args.file, args.formula)
+    except Exception as error:
+        errors.catch(error)
     gc.freeze()
     return app.exec()

@@ -1,10 +1,21 @@
+"""What makes the app at home on a desktop: About, a remembered layout, an error log and files from Finder."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+
+from ..commands import Command
+from .layout import RememberedLayout
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    pass
+    def show_about() -> None:
+        from .about import About
+
+        (window.findChild(About) or About(window)).show()
+
+    RememberedLayout(window, window.splitter)
+    window.commands.add(Command("about", "Help", 90, "&About Linreg", show_about))
