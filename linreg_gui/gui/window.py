@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMimeData, QSettings
+from PySide6.QtCore import QMimeData, QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -34,6 +34,8 @@ _LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
         # Python's own collector could destroy a QObject on a worker thread.
@@ -88,6 +90,7 @@ class MainWindow(QMainWindow):
         self.state.come_back()
         if self.opener.may_discard():
             self.state.stop_work()
+            self.closed.emit()
         else:
             event.ignore()
 
