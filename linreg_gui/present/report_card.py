@@ -21,10 +21,11 @@ from ..model.spec import ErrorKind, Errors, Exclusion
 from ..model.symptoms import Symptom
 from ..model.table import Table
 from . import remedies
-from .numbers import fixed, number, percent
+from .numbers import fixed, number, percent, share
 from .remedies import Remedy
 from .rows import row_name
 from .tables import errors_name
+from .units import quantity
 
 _FEWEST_SPARE_ROWS = 4
 _ROWS_A_COEFFICIENT = 5
@@ -248,8 +249,10 @@ def _influence(diagnostics: Diagnostics) -> Check:
     if math.isnan(diagnostics.cooks[at]):
         detail = f"{worst} decides a slope alone."
     else:
-        target, expected = result.spec.formula.target.label, number(result.fitted[at], 3)
-        detail = f"{worst}: {target} is {number(result.y[at])} where the model expects {expected}."
+        target = result.spec.formula.target
+        column = table[target.name] if target.op == "column" and table[target.name].unit else None
+        actual, expected = quantity(result.y[at], column), quantity(result.fitted[at], column, 3)
+        detail = f"{worst}: {target.label} is {actual} where the model expects {expected}."
     if len(rows) > 1:
         detail += f" See also {_named(table, rows[1:])}."
     detail += " Check for a slip before excluding anything."
@@ -287,7 +290,7 @@ def _overlap(result: Result) -> Check:
         detail = f"Each feature brings something of its own. The largest VIF is {number(found.size, 2)}."
         return Check(Topic.OVERLAP, Status.OK, "Features are distinct", detail)
     detail = (
-        f"{listed(found.columns)} move together (correlation {fixed(found.figure, 2)} in size, VIF "
+        f"{listed(found.columns)} move together (correlation {share(found.figure)} in size, VIF "
         f"{number(found.size, 2)}), so their separate effects are hard to tell apart. "
         "Predictions are not harmed."
     )

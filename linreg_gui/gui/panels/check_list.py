@@ -155,7 +155,8 @@ class CheckList(ResultSection):
         self.setEnabled(card.document is self.state.document)
         failed = [topic for topic, check in card.checks.items() if check.status is Status.WARNING]
         self.tally.setText(f"{len(failed)} to look at" if failed else "No warnings")
-        order = sorted(Topic, key=lambda topic: topic not in failed)
+        # Warnings come first, and among them stray rows, which may be slips to mend before anything else.
+        order = sorted(Topic, key=lambda t: 2 if t not in failed else int(t is not Topic.INFLUENCE))
         if order != self._order:
             self._order = order
             for place, topic in enumerate(order):
