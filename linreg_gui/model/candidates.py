@@ -17,6 +17,8 @@ from .roles import as_feature, is_informative
 from .stages import stage
 from .table import Column
 
+# A smaller share of the error would show as 0.0%.
+NOTICEABLE = 0.0005
 # The cross-products held at one time.
 _BATCH_CELLS = 10_000_000
 
@@ -35,6 +37,10 @@ class Candidate:
         """The share of the error that goes. Negative if the column makes predictions worse."""
         change = 1 - self.error_with / self.error_without if self.error_without else 0.0
         return change if abs(change) > 1e-9 else 0.0
+
+    @property
+    def helps(self) -> bool:
+        return self.gain >= NOTICEABLE
 
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:

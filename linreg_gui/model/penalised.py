@@ -6,6 +6,7 @@ scaled to a standard deviation of 1. The intercept is free, and the target is no
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -106,9 +107,13 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
     members = folds.split(result.n_used)
     products, weights = _fold_products(result, members, stage(progress, 0, 2))
     whole = _Standardised(products.sum(axis=0), weights.sum(), intercept)
-    greatest = float(np.abs(whole.moments).max()) or 1.0
+    emptying = float(np.abs(whole.moments).max()) or 1.0
+    decade = 10.0 ** math.floor(math.log10(emptying))
+    greatest = math.ceil(emptying / decade) * decade
     low, high = _RIDGE_RANGE if kind is Penalty.RIDGE else (_LASSO_DEPTH * greatest, greatest)
-    penalties = np.geomspace(low, high, _STEPS)
+    # Round penalties can be shown, and typed back, exactly.
+    penalties = np.array([float(f"{penalty:.2g}") for penalty in np.geomspace(low, high, _STEPS)])
+    low = float(penalties[0])
 
     watch = stage(progress, 1, 2)
     squares = np.empty((len(members), _STEPS))

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from ..model.candidates import Candidate
+from ..model.candidates import NOTICEABLE, Candidate
 from ..model.comparison import Comparison, Entry, NestedTest
+from ..model.formula import term_text
+from ..model.huber import TUNING, HuberFit
 from ..model.notices import counted, listed
+from ..model.penalised import Penalty, PenaltyPath
 from ..model.result import Result
 from ..model.spec import ErrorKind, Spec
 from .numbers import UNDEFINED, fixed, number, p_value, percent, share
@@ -26,8 +29,16 @@ def named_specs(pinned: Sequence[Spec], current: Spec) -> dict[str, Spec]:
     return specs if current in pinned else specs | {CURRENT: current}
 
 
-def describe(spec: Spec) -> str:
-    """The formula, and whatever else sets the model apart."""
+def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
+    """The formula, and whatever else sets the model apart. A step from an `earlier` model is named as one."""
+    for name, other in reversed(dict(earlier or {}).items()):
+        added = spec.formula.without_terms(*other.formula.terms).terms
+        removed = other.formula.without_terms(*spec.formula.terms).terms
+        alike = replace(spec, formula=replace(spec.formula, terms=other.formula.terms)) == other
+        if alike and other.formula.terms and added and not removed:
+            return " + ".join([name, *map(term_text, added)])
+        if alike and removed and not added and len(removed) < len(spec.formula.terms):
+            return f"{name} without {listed([term_text(term) for term in removed])}"
     extras = [f"weighted by {spec.weights}"] if spec.weights else []
     extras += [condition.label for condition in spec.conditions]
     if spec.exclusions:
@@ -48,6 +59,10 @@ class Measure:
     # The position of the best model. None if the figures tie or cannot be compared.
     best: int | None
 
+    @property
+    def short(self) -> str:
+        return self.label.replace("Cross-validated", "CV").replace("Adjusted", "Adj.")
+
 
 def measures(comparison: Comparison) -> list[Measure]:
     entries = comparison.entries
@@ -56,8 +71,8 @@ def measures(comparison: Comparison) -> list[Measure]:
     adjusted = [entry.result.summary.adj_r2 for entry in entries]
     aic = [entry.result.summary.aic for entry in entries]
     cv_meaning = (
-        f"The usual miss (root mean square) on rows that the fit did not see: {comparison.folds.k} folds, "
-        f"seed {comparison.folds.seed}. Lower is better."
+        "Cross-validated error: the usual miss (root mean square) on rows that the fit did not see, with "
+        f"{comparison.folds.k} folds and seed {comparison.folds.seed}. Lower is better."
     )
     found = [Measure("Cross-validated error", cv_meaning, tuple(map(number, errors)), _least(errors, alike))]
     if not comparison.same_target and comparison.same_quantity:
@@ -97,11 +112,7 @@ def rows_sentence(comparison: Comparison) -> str:
         return f"Fitted on {counted(n, 'row')}."
     text = f"{'Both' if len(entries) == 2 else 'All'} models are fitted on the same {counted(n, 'row')}."
     more = [f"{entry.name} has {entry.own_rows:,}" for entry in entries if entry.own_rows > n]
-    return (
-        f"{text} Fitted alone, {listed(more)}, so figures can differ from those shown elsewhere."
-        if more
-        else text
-    )
+    return f"{text} Fitted alone, {listed(more)}, so other views differ." if more else text
 
 
 def cautions(comparison: Comparison) -> list[str]:
@@ -149,6 +160,12 @@ def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]
     return list(rows.values())
 
 
+def is_slope(comparison: Comparison, positions: list[int | None]) -> bool:
+    """Whether a row of `coefficient_rows` is other than the intercept."""
+    pairs = zip(comparison.entries, positions, strict=True)
+    return any(entry.result.layout.coefficients[j].parts for entry, j in pairs if j is not None)
+
+
 def coefficient_text(entry: Entry, position: int | None) -> str:
     """The estimate, with its standard error in brackets."""
     if position is None:
@@ -171,7 +188,7 @@ def comparison_table(comparison: Comparison) -> TextTable:
 
 
 def gain_text(candidate: Candidate) -> str:
-    if abs(candidate.gain) < 0.0005:
+    if abs(candidate.gain) < NOTICEABLE:
         return "no change"
     return f"{fixed(100 * abs(candidate.gain), 1)}% {'less' if candidate.gain > 0 else 'more'}"
 
@@ -184,3 +201,26 @@ def estimator_table(result: Result, name: str, estimate: np.ndarray) -> TextTabl
         for j, label in enumerate(usual.labels)
     )
     return TextTable(f"{name} coefficients", ("Term", "Least squares", name), rows)
+
+
+def penalty_sentence(path: PenaltyPath, penalty: float, estimate: np.ndarray) -> str:
+    error = float(np.interp(math.log(penalty), np.log(path.penalties), path.cv_error))
+    least = number(path.cv_error[path.best])
+    text = f"Cross-validated error {number(error)}"
+    text += (
+        ", the least of any penalty." if penalty == path.penalties[path.best] else f"; the least is {least}."
+    )
+    slopes = estimate[int(path.result.spec.formula.intercept) :]
+    kept = f" It keeps {np.count_nonzero(slopes):,} of {counted(len(slopes), 'effect')}."
+    return text + kept * (path.kind is Penalty.LASSO)
+
+
+def huber_sentence(fit: HuberFit) -> str:
+    reduced, n = int(np.count_nonzero(fit.weights < 1)), len(fit.weights)
+    if not reduced:
+        return "No row lies far enough out to lose weight, so Huber's fit is that of least squares."
+    far = f"more than {number(TUNING * fit.scale, 3)} from" if fit.result.weights is None else "far from"
+    return (
+        f"Rows {far} Huber's fit get less weight: {reduced:,} of {n:,} here, or {percent(reduced / n, 2)}. "
+        "With no outliers, expect about 18%."
+    )

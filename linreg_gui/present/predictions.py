@@ -55,7 +55,7 @@ def target_column(predictor: Predictor) -> Column | None:
 def spelt(column: Column | None, value: float) -> str:
     if column and column.kind is Kind.DATE:
         return column.spell(value)[:16] if _DAYS[0] < value < _DAYS[1] else UNDEFINED
-    return number(value, 5)
+    return number(value)
 
 
 def spelt_interval(column: Column | None, low: float, high: float) -> str:
@@ -139,6 +139,8 @@ class ScoredCases:
     table: Table
     added: tuple[str, ...]
     summary: str
+    # The confidence level, as text.
+    level: str
 
 
 def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched) -> ScoredCases:
@@ -155,7 +157,10 @@ def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched
     if weights and weights not in cases:
         sentences.append(f"With no {weights} given, the intervals for one case assume the average weight.")
     return ScoredCases(
-        new.with_columns(added), tuple(c.name for c in added), " ".join(filter(None, sentences))
+        new.with_columns(added),
+        tuple(c.name for c in added),
+        " ".join(filter(None, sentences)),
+        percent(predictor.result.spec.level),
     )
 
 

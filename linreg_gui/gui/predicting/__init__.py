@@ -1,10 +1,36 @@
+"""The Predict view: a what-if profiler, files of new cases, and the model as an Excel formula."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from ..commands import Command
+from ..views import LazyPage
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    pass
+    def page() -> QWidget:
+        from .page import PredictPage
+
+        return PredictPage(window.state)
+
+    def predict_file() -> None:
+        from .new_cases import choose_new_cases
+
+        choose_new_cases(window, window.state)
+
+    def copy_formula() -> None:
+        from .spreadsheet import copy_excel_formula
+
+        copy_excel_formula(window.state)
+
+    window.views.add_page("predict", "Predict", LazyPage(page))
+    window.commands.add(
+        Command("predict_file", "File", 40, "Predict a &file of new cases…", predict_file),
+        Command("copy_excel_formula", "Edit", 29, "Copy as Excel &formula", copy_formula),
+    )

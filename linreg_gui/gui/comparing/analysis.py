@@ -1,0 +1,74 @@
+"""What the Compare view's pages have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from ...model.crossval import Folds
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...model.spec import MAX_SEED
+from ..follower import Follower, Snapshot
+from ..look import GAP, PAD
+from ..state import AppState
+from ..widgets import STRETCH, column, holder, label, link, row
+
+Scene = TypeVar("Scene")
+FOLD_KEYS = ("folds", "fold_seed")
+MOST_FOLDS = 20
+
+
+def chosen_folds(view: Mapping[str, Any]) -> Folds:
+    k, seed, usual = view.get("folds"), view.get("fold_seed"), Folds()
+    return Folds(
+        k if isinstance(k, int) and 2 <= k <= MOST_FOLDS else usual.k,
+        seed if isinstance(seed, int) and 0 <= seed <= MAX_SEED else usual.seed,
+    )
+
+
+class AnalysisPage(QWidget):
+    """Shows its body once the work is done, and otherwise why there is nothing to show."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state
+        self.reason = label(role="muted", wrap=True)
+        self._again = link("Try again", lambda: self.follower.refresh())
+
+    def follow(
+        self,
+        body: QLayout,
+        prepare: Callable[[Snapshot, Progress], Scene],
+        draw: Callable[[Scene], None],
+        title: str,
+        view_keys: Collection[str] = FOLD_KEYS,
+        above: QLayout | None = None,
+    ) -> None:
+        """`above` stays in view whatever becomes of the work."""
+
+        def drawn(scene: Scene) -> None:
+            self._trouble.hide()
+            self.body.show()
+            draw(scene)
+
+        self._title, self.body = title, holder(body)
+        self._trouble = holder(column(self.reason, row(self._again, STRETCH), STRETCH))
+        layout = column(*([above] if above else []), self.body, self._trouble)
+        layout.setContentsMargins(PAD, GAP, PAD, 0)
+        layout.setStretchFactor(self.body, 1)
+        layout.setStretchFactor(self._trouble, 1)
+        self.setLayout(layout)
+        self.follower: Follower = Follower(
+            self, self.state, prepare, drawn, self.show_trouble, view_keys=view_keys, slow=True, title=title
+        )
+        self.show_trouble(None)
+
+    def show_trouble(self, refusal: Refusal | None) -> None:
+        waiting = "" if self.state.result is None else f"{self._title}…"
+        self.reason.setText(waiting if refusal is None else str(refusal))
+        self._again.setVisible(refusal is not None and refusal.code == "cancelled")
+        self.body.hide()
+        self._trouble.show()

@@ -1,0 +1,68 @@
+"""What would help: the unused columns, each one click from the model."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+
+from ...model.candidates import Candidate, rank_candidates
+from ...model.notices import counted
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...present.comparison import gain_text
+from ...present.numbers import number
+from ..cell_table import Cell, CellTable
+from ..follower import Snapshot
+from ..state import AppState
+from ..widgets import column, label
+from .analysis import AnalysisPage, chosen_folds
+
+_HEADER = (Cell("Column", True), Cell("Error"), Cell(), Cell("Without → with"), Cell(), Cell())
+_CAPTION = (
+    "Each is measured with and without the column, on the rows where it has a value. The best of many looks "
+    "a little better than it is, and a column that is known only after the target cannot predict it."
+)
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> list[Candidate]:
+    found = rank_candidates(snapshot.result, chosen_folds(snapshot.view), progress)
+    if not found:
+        raise Refusal("There is no unused column to try, apart from any IDs and mostly empty columns.")
+    return found
+
+
+class CandidatesPage(AnalysisPage):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.verdict = label(wrap=True)
+        self.table = CellTable(state, "Unused columns. Enter adds one to the model.")
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.clicked.connect(lambda index: self._add(index.row()))
+        self.table.entered_row.connect(self._add)
+        body = column(self.verdict, self.table, label(_CAPTION, "small", wrap=True))
+        self.follow(body, _prepare, self._draw, "Trying each unused column")
+
+    def _add(self, position: int) -> None:
+        name, document = self.table.text(position, 0), self.state.document
+        if name in document.table and name not in document.spec.columns:
+            self.state.edit(f"Add {name}", document.with_feature(name))
+
+    def _draw(self, candidates: list[Candidate]) -> None:
+        best, look = candidates[0], self.state.look
+        self.verdict.setText(
+            f"{best.name} would help most, with {gain_text(best)} cross-validated error."
+            if best.helps
+            else "No unused column would lower the cross-validated error."
+        )
+
+        def cell(i: int, j: int) -> Cell:
+            each = candidates[i]
+            return (
+                Cell(each.name, True),
+                Cell(gain_text(each), colour="" if each.helps else look.muted, bold=each.helps),
+                Cell(bar=each.gain / best.gain if each.helps else 0),
+                Cell(f"{number(each.error_without)} → {number(each.error_with)}", colour=look.muted),
+                Cell(f"loses {counted(each.rows_lost, 'row')}" * bool(each.rows_lost), colour=look.warning),
+                Cell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
+            )[j]
+
+        self.table.show_cells(_HEADER, len(candidates), cell, stretch=2)

@@ -1,0 +1,93 @@
+"""Huber regression beside least squares, with the rows that it gives less weight."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.design import Design
+from ...model.huber import HuberFit, fit_huber
+from ...model.profile import describe_features, profile_table
+from ...model.progress import Progress
+from ...present.axes import Axis, Range, span
+from ...present.cloud import Cloud
+from ...present.comparison import estimator_table, huber_sentence
+from ..cell_table import CellTable
+from ..follower import Snapshot
+from ..look import TIGHT
+from ..plots.canvas import Canvas
+from ..plots.legend import Key
+from ..plots.sketch import DASHED, SOLID
+from ..state import AppState
+from ..widgets import column, label, row
+from .analysis import AnalysisPage
+
+_CAPTION = (
+    "The usual p-values and intervals do not hold for it, so none are shown. It resists odd targets, not odd "
+    "feature values. The other views keep to least squares."
+)
+
+
+@dataclass(frozen=True)
+class _Scene:
+    fit: HuberFit
+    sentence: str
+    cloud: Cloud
+    axes: tuple[Axis, Axis]
+    ranges: tuple[Range, Range]
+    # x, Huber's line and that of least squares, where there is a single feature to draw them along.
+    lines: tuple[np.ndarray, np.ndarray, np.ndarray] | None
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
+    result = snapshot.result
+    fit, target = fit_huber(result, progress), result.spec.formula.target.label
+    features = describe_features(result) if len(result.spec.formula.features) == 1 else {}
+    feature = next((feature for feature in features.values() if not feature.levels), None)
+    if feature is None:
+        x, y, lines = result.y - fit.residuals, fit.residuals, None
+        axes = Axis(f"Fitted {target}"), Axis("Residual from Huber's fit")
+    else:
+        x, y, along = (
+            feature.column.values[result.rows],
+            result.y,
+            np.linspace(feature.low, feature.high, 100),
+        )
+        table = profile_table(features, {feature.name: along})
+        block = Design(result.layout, table, slice(None)).block(slice(None))
+        lines = along, np.nan_to_num(fit.estimate) @ block, result.predict_values(table)
+        axes = Axis.of(feature.column), Axis(target)
+    cloud = Cloud.of(x, y, result.rows, (fit.weights < 1).astype(np.uint8))
+    return _Scene(fit, huber_sentence(fit), cloud, axes, (span(x), span(y)), lines)
+
+
+class HuberPage(AnalysisPage):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.verdict = label(wrap=True)
+        self.canvas = Canvas(state, "Huber plot")
+        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
+        self.table = CellTable(state, "Huber coefficients")
+        both = row(self.canvas, self.table)
+        body = column(self.verdict, both, label(_CAPTION, "small", wrap=True))
+        body.setStretchFactor(both, 1)
+        self.follow(body, _prepare, self._draw, "Fitting Huber regression", view_keys=())
+
+    def _draw(self, scene: _Scene) -> None:
+        look, plot = self.state.look, self.canvas.single()
+        self.verdict.setText(scene.sentence)
+        self.table.show_beside(estimator_table(scene.fit.result, "Huber", scene.fit.estimate))
+        plot.set_axes(*scene.axes, compact=True)
+        plot.frame(*scene.ranges)
+        plot.set_points(scene.cloud)
+        keys = [Key("Full weight", style=0), Key("Less", style=1)]
+        with plot.over as over:
+            if scene.lines is None:
+                over.level(0, scene.ranges[0], look.muted)
+            else:
+                x, huber, usual = scene.lines
+                over.line(x, huber, look.fit, 2.4)
+                over.line(x, usual, look.ink, 1.5, DASHED)
+                keys += [Key("Huber", look.fit, line=SOLID), Key("Least squares", look.ink, line=DASHED)]
+        self.canvas.show_keys(keys)

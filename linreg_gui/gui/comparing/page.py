@@ -1,0 +1,98 @@
+"""The Compare page, which switches between its analyses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFormLayout,
+    QMenu,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+    QWidgetAction,
+)
+
+from ...model.penalised import Penalty
+from ...model.spec import MAX_SEED
+from ..look import GAP, PAD, TIGHT
+from ..number_controls import NumberBox
+from ..state import AppState
+from ..views import LazyPage
+from ..widgets import STRETCH, column, holder, link, row, tooltip
+from .analysis import FOLD_KEYS, MOST_FOLDS, chosen_folds
+from .candidates import CandidatesPage
+from .huber import HuberPage
+from .penalty import PenaltyPage
+from .side_by_side import SideBySidePage
+
+_PAGES: dict[str, tuple[str, str, Callable[[AppState], QWidget]]] = {
+    "models": ("Side by side", "Pin this model, change it, and see which is better.", SideBySidePage),
+    "help": ("What would help?", "Which unused column would improve the predictions most?", CandidatesPage),
+    "ridge": (
+        "Ridge",
+        "Shrink every effect, for many or overlapping features.",
+        partial(PenaltyPage, kind=Penalty.RIDGE),
+    ),
+    "lasso": ("Lasso", "Shrink effects, and drop the weakest.", partial(PenaltyPage, kind=Penalty.LASSO)),
+    "huber": ("Huber", "A fit that outliers cannot pull far.", HuberPage),
+}
+
+
+class ComparePage(QWidget):
+    """Its view settings are "compare_page", "folds" and "fold_seed"."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state
+        self._stack, self._switches = QStackedWidget(), QButtonGroup(self)
+        for i, (key, (text, tip, build)) in enumerate(_PAGES.items()):
+            switch = QToolButton()
+            switch.setText(text)
+            switch.setCheckable(True)
+            switch.setToolTip(tooltip(tip))
+            switch.clicked.connect(lambda _=False, key=key: state.set_view(compare_page=key))
+            self._switches.addButton(switch, i)
+            self._stack.addWidget(LazyPage(partial(build, state)))
+        self.folds = NumberBox("Folds", 2, MOST_FOLDS, lambda k: state.set_view(folds=int(k)))
+        self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: state.set_view(fold_seed=int(seed)))
+        form = QFormLayout()
+        form.addRow("Folds", self.folds)
+        form.addRow("Seed", self.seed)
+        self._menu = QMenu(self)
+        action = QWidgetAction(self._menu)
+        action.setDefaultWidget(holder(form))
+        self._menu.addAction(action)
+        self._settings = link("", self._open_settings)
+        self._settings.setToolTip(
+            tooltip("Cross-validation deals the rows into folds, and predicts each fold from the others.")
+        )
+        bar = row(*self._switches.buttons(), STRETCH, self._settings, gap=TIGHT // 2)
+        bar.setContentsMargins(PAD, GAP, PAD, 0)
+        self.setLayout(column(bar, self._stack, gap=0))
+        state.view_changed.connect(self._on_view_changed)
+        self._on_view_changed(set(FOLD_KEYS))
+
+    @property
+    def current(self) -> QWidget:
+        page = self._stack.currentWidget()
+        assert isinstance(page, LazyPage)
+        return page.content
+
+    def _open_settings(self) -> None:
+        self._menu.popup(self._settings.mapToGlobal(self._settings.rect().bottomLeft()))
+        self.folds.setFocus()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if not keys & {"compare_page", *FOLD_KEYS}:
+            return
+        key, folds = str(self.state.view.get("compare_page")), chosen_folds(self.state.view)
+        index = list(_PAGES).index(key) if key in _PAGES else 0
+        self._switches.button(index).setChecked(True)
+        self._stack.setCurrentIndex(index)
+        self.folds.show_value(folds.k)
+        self.seed.show_value(folds.seed)
+        self._settings.setText(f"{folds.k} folds, seed {folds.seed}")
+        self._settings.setVisible(key != "huber")

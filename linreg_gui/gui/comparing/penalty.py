@@ -1,0 +1,146 @@
+"""Ridge or lasso: a penalty to slide, the coefficients' paths, and the cross-validation curve."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...model.penalised import Penalty, PenaltyPath, penalty_path
+from ...present.axes import Axis, span
+from ...present.comparison import estimator_table, penalty_sentence
+from ...present.numbers import number
+from ..cell_table import CellTable
+from ..look import SMALL, TIGHT
+from ..number_controls import NumberSlider
+from ..plots.canvas import Canvas
+from ..plots.plot import Plot
+from ..plots.sketch import DASHED
+from ..state import AppState
+from ..widgets import column, empty, label, link, row, tooltip
+from .analysis import AnalysisPage, chosen_folds
+
+_MOST_PATHS = 30
+_CAPTION = (
+    "Shrunk coefficients have no valid p-values or intervals, so none are shown. "
+    "The other views keep to least squares."
+)
+
+
+@dataclass(frozen=True)
+class _DecadeAxis(Axis):
+    """Positions are base-10 logarithms."""
+
+    def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
+        decades = range(max(math.ceil(low), -300), min(math.floor(high), 300) + 1)
+        return {float(k): number(10.0**k) for k in decades[:: max(1, math.ceil(len(decades) / (most + 1)))]}
+
+
+class PenaltyPage(AnalysisPage):
+    """The penalty is the view setting "ridge_penalty" or "lasso_penalty". Unset, it has the least error."""
+
+    def __init__(self, state: AppState, kind: Penalty) -> None:
+        super().__init__(state)
+        self._key = f"{kind.lower()}_penalty"
+        self.slider: NumberSlider | None = None
+        self._range, self._slot = (0.0, 0.0), row()
+        least = link("Least error", lambda: self._choose(None))
+        simplest = link("Simplest", self._choose_simplest)
+        simplest.setToolTip(
+            tooltip("The greatest penalty whose error is within one standard error of the least.")
+        )
+        controls = row(label("Penalty λ"), self._slot, least, simplest)
+        controls.setStretchFactor(self._slot, 1)
+        self.verdict = label(wrap=True)
+        self.canvas = Canvas(state, f"{kind} path and cross-validation curve")
+        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
+        self.table = CellTable(state, f"{kind} coefficients")
+        both = row(self.canvas, self.table)
+        body = column(controls, self.verdict, both, label(_CAPTION, "small", wrap=True), gap=TIGHT + 2)
+        body.setStretchFactor(both, 1)
+        self.follow(
+            body,
+            lambda snapshot, progress: penalty_path(
+                snapshot.result, kind, chosen_folds(snapshot.view), progress
+            ),
+            self._draw,
+            f"Fitting the {kind.lower()} path",
+        )
+        state.view_changed.connect(self._on_view_changed)
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        self._choose(float(f"{10 ** np.clip(plot.to_data(event.scenePos()).x(), -300, 300):.2g}"))
+        return True
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        return not event.double() and self.drag(plot, event)
+
+    def _choose(self, penalty: float | None) -> None:
+        self.state.set_view(**{self._key: penalty})
+
+    def _choose_simplest(self) -> None:
+        if (path := self.follower.scene) is not None:
+            self._choose(float(path.penalties[path.simplest]))
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if self._key in keys and self.follower.scene is not None:
+            self._draw_choice(self.follower.scene)
+
+    def _draw(self, path: PenaltyPath) -> None:
+        look, reach = self.state.look, (float(path.penalties[0]), float(path.penalties[-1]))
+        if reach != self._range:
+            self._range = reach
+            empty(self._slot)
+            decimals = max(0, 2 - math.floor(math.log10(reach[0])))
+            self.slider = NumberSlider(
+                "Penalty", reach, reach, self._choose, lambda: None, decimals=decimals, logarithmic=True
+            )
+            self._slot.addWidget(self.slider)
+        above, below = self.canvas.arrange([(0, 0, 1), (1, 0, 1)], (3, 2))
+        above.tool = below.tool = self
+        x = np.log10(path.penalties)
+        above.set_axes(_DecadeAxis(), Axis("Effect of one SD"), compact=True)
+        above.frame((x[0], x[-1]), span(path.standardised, (0, 0), margin=0.1))
+        self._draw_paths(above, x, path)
+        low, high = path.cv_error - path.cv_spread, path.cv_error + path.cv_spread
+        below.set_axes(_DecadeAxis("Penalty λ"), Axis("CV error"), compact=True)
+        below.frame((x[0], x[-1]), span(low, high))
+        with below.under as under:
+            under.band(x, low, high, look.fit, 0.16)
+            under.line(x, path.cv_error, look.fit, 2)
+            under.line([x[path.best]] * 2, below.home[1], look.muted, 1, DASHED)
+        self._draw_choice(path)
+
+    def _draw_paths(self, plot: Plot, x: np.ndarray, path: PenaltyPath) -> None:
+        look, (bottom, top) = self.state.look, plot.home[1]
+        labels = path.result.coefficients.labels[int(path.result.spec.formula.intercept) :]
+        largest = np.argsort(-np.abs(path.standardised).max(axis=0))[:_MOST_PATHS]
+        labelled: list[float] = []
+        with plot.under as under:
+            under.level(0, (x[0], x[-1]), look.muted, 1)
+            for j in largest.tolist():
+                y = path.standardised[:, j]
+                # A path gets a colour only if there is room for its name.
+                clear = all(abs(y[0] - other) > 0.085 * (top - bottom) for other in labelled)
+                if clear and len(labelled) < len(look.groups) - 1:
+                    colour = look.groups[len(labelled)]
+                    under.line(x, y, colour, 1.8)
+                    under.text(x[0], y[0], labels[j][:32], colour, (0, 0.85), SMALL)
+                    labelled.append(y[0])
+                else:
+                    under.line(x, y, look.excluded, 1, opacity=0.7)
+
+    def _draw_choice(self, path: PenaltyPath) -> None:
+        chosen = self.state.view.get(self._key)
+        penalty = chosen if isinstance(chosen, int | float) else path.penalties[path.best]
+        penalty = float(min(max(penalty, self._range[0]), self._range[1]))
+        assert self.slider is not None
+        self.slider.show_value(penalty)
+        estimate = path.estimate(penalty)
+        self.verdict.setText(penalty_sentence(path, penalty, estimate))
+        self.table.show_beside(estimator_table(path.result, path.kind, estimate))
+        for plot in self.canvas.plots:
+            with plot.over as over:
+                over.line([math.log10(penalty)] * 2, plot.home[1], self.state.look.accent, 1.6)

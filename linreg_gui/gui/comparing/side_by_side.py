@@ -1,0 +1,186 @@
+"""The pinned models and the current one: their figures, their coefficients, and the way back to each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from ...document import Document
+from ...model.comparison import Comparison, compare
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...present import comparison as words
+from ...present.axes import Axis, span
+from ...present.cloud import MOST_GROUPS, Cloud
+from ...present.numbers import percent
+from ..cell_table import Cell, CellTable
+from ..follower import Snapshot
+from ..look import TIGHT
+from ..plots.canvas import Canvas
+from ..plots.legend import Key
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link, row
+from . import pin
+from .analysis import AnalysisPage, chosen_folds
+
+_MODELS_IN_VIEW, _TERMS_IN_VIEW = 4, 13
+
+
+@dataclass(frozen=True)
+class _Scene:
+    document: Document
+    comparison: Comparison
+    terms: list[tuple[str, list[int | None]]]
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
+    document = snapshot.document
+    specs = words.named_specs(document.pinned, document.spec)
+    comparison = compare(document.table, specs, chosen_folds(snapshot.view), progress)
+    return _Scene(document, comparison, words.coefficient_rows(comparison))
+
+
+class SideBySidePage(AnalysisPage):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.pin_button = button("Pin this model", lambda: pin(state), "primary")
+        self._hint = ElidedLabel(role="muted")
+        self.models = CellTable(state, "Models. Enter goes back to one, and Delete unpins it.")
+        self.models.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.models.clicked.connect(self._on_clicked)
+        self.models.entered_row.connect(self._go_back)
+        self.models.deleted_row.connect(self._unpin)
+        self.notes = label(role="small", wrap=True)
+        self.canvas = Canvas(state, "Coefficient plot")
+        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
+        self.table = CellTable(state, "Coefficients")
+        self._coefficients = QStackedWidget()
+        self._coefficients.addWidget(self.canvas)
+        self._coefficients.addWidget(self.table)
+        self.notes.setContentsMargins(0, 0, 0, TIGHT)
+        self._switch = link("Show as a table", self._switch_form)
+        body = column(
+            self.notes, row(heading("Coefficients"), STRETCH, self._switch), self._coefficients, gap=0
+        )
+        body.setStretchFactor(self._coefficients, 1)
+        above = column(row(self.pin_button, self._hint, STRETCH), self.models)
+        self.follow(body, _prepare, self._draw, "Comparing", above=above)
+        state.document_changed.connect(self._list_models)
+
+    def show_trouble(self, refusal: Refusal | None) -> None:
+        super().show_trouble(refusal)
+        self._list_models()
+
+    def showEvent(self, event: object) -> None:
+        self._list_models()
+
+    def _switch_form(self) -> None:
+        as_table = self._coefficients.currentWidget() is self.canvas
+        self._coefficients.setCurrentWidget(self.table if as_table else self.canvas)
+        self._switch.setText("Show as a plot" if as_table else "Show as a table")
+
+    def _on_clicked(self, index: QModelIndex) -> None:
+        last = index.column() == self.models.model().columnCount() - 1
+        (self._unpin if last else self._go_back)(index.row())
+
+    def _go_back(self, position: int) -> None:
+        document = self.state.document
+        if position < len(document.pinned):
+            self.state.edit("Go back to a pinned model", replace(document, spec=document.pinned[position]))
+
+    def _unpin(self, position: int) -> None:
+        document = self.state.document
+        pinned = document.pinned[:position] + document.pinned[position + 1 :]
+        self.state.edit("Unpin model", replace(document, pinned=pinned))
+
+    def _list_models(self) -> None:
+        """The list follows the document, so that a model can be unpinned even if the comparison fails."""
+        if not self.isVisible():
+            return
+        document, look, scene = self.state.document, self.state.look, self.follower.scene
+        measures = words.measures(scene.comparison) if scene else []
+        entries = (
+            [entry.name for entry in scene.comparison.entries] if scene and scene.document == document else []
+        )
+        rows, specs = [], list(words.named_specs(document.pinned, document.spec).items())
+        for i, (name, spec) in enumerate(specs):
+            at = entries.index(name) if name in entries else None
+            figures = [
+                Cell()
+                if at is None
+                else Cell(
+                    "✓ " * (at == m.best) + m.texts[at],
+                    False,
+                    look.good * (at == m.best),
+                    at == m.best,
+                    m.meaning,
+                )
+                for m in measures
+            ]
+            title = Cell(name, True, bold=True)
+            text = words.describe(spec, dict(specs[:i]))
+            model = Cell(text, True, bold=spec == document.spec, tip=words.describe(spec))
+            unpin = Cell("Unpin", colour=look.accent) if i < len(document.pinned) else Cell()
+            rows.append([title, model, *figures, unpin])
+        header = [Cell(), Cell("Model", True), *(Cell(m.short, tip=m.meaning) for m in measures), Cell()]
+        self.models.show_cells(header, len(rows), lambda i, j: rows[i][j], stretch=1)
+        self.models.fit_height(_MODELS_IN_VIEW)
+        self.pin_button.setEnabled(document.spec not in document.pinned)
+        if not document.pinned:
+            self._hint.setText("Pin it, change it, and see the two side by side.")
+        elif len(rows) == 1:
+            self._hint.setText("Now change the model: tick a feature, or choose another form.")
+        else:
+            self._hint.setText("Click a model to go back to it.")
+
+    def _draw(self, scene: _Scene) -> None:
+        self._list_models()
+        comparison = scene.comparison
+        self.notes.setText("\n".join(words.comparison_notes(comparison)))
+        header = [Cell("Estimate (SE)", True), *(Cell(entry.name) for entry in comparison.entries)]
+
+        def cell(i: int, j: int) -> Cell:
+            name, positions = scene.terms[i]
+            return (
+                Cell(words.coefficient_text(comparison.entries[j - 1], positions[j - 1]))
+                if j
+                else Cell(name, True)
+            )
+
+        self.table.show_cells(header, len(scene.terms), cell)
+        self._draw_plot(scene)
+
+    def _draw_plot(self, scene: _Scene) -> None:
+        entries, look = scene.comparison.entries, self.state.look
+        names = list(words.named_specs(scene.document.pinned, scene.document.spec))
+        # The plot runs upwards, and the intercept has no size to compare.
+        terms = [term for term in scene.terms[::-1] if words.is_slope(scene.comparison, term[1])]
+        plot = self.canvas.single()
+        marks, keys = [], []
+        with plot.under as under:
+            under.line([0, 0], [-1, len(terms)], look.muted, 1)
+            for i, entry in enumerate(entries):
+                style, found = names.index(entry.name) % MOST_GROUPS, entry.result.coefficients
+                pairs = [(y, at[i]) for y, (_, at) in enumerate(terms) if at[i] is not None]
+                y, at = np.array(pairs, dtype=int).reshape(-1, 2).T
+                heights = y + ((len(entries) - 1) / 2 - i) * min(0.22, 0.7 / len(entries))
+                x, low, high = (np.array([found.estimate, found.ci_low, found.ci_high]) * entry.standardiser)[
+                    :, at
+                ]
+                under.segments((low, heights), (high, heights), look.groups[style], 2)
+                marks.append(np.array([x, heights, low, high, np.full(len(x), style)]))
+                keys.append(Key(entry.name, style=style))
+        x, y, low, high, styles = np.hstack(marks)
+        levels = {percent(entry.result.spec.level) for entry in entries}
+        level = f"{levels.pop()} " if len(levels) == 1 else ""
+        across = Axis(f"Standardised coefficient, with its {level}interval")
+        plot.set_axes(across, Axis(levels=tuple(name for name, _ in terms) or ("",)), compact=True)
+        plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - _TERMS_IN_VIEW, 0) - 0.6, len(terms) - 0.4))
+        plot.set_points(Cloud.of(x, y, style=styles.astype(np.uint8)))
+        more = [Key(f"First {_TERMS_IN_VIEW} of {len(terms):,}; pan down for more")] * (
+            len(terms) > _TERMS_IN_VIEW
+        )
+        self.canvas.show_keys(keys * (len(entries) > 1) + more)

@@ -1,0 +1,120 @@
+"""Predicting a second file: choose it, look over the predictions, and save them."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from ...files.csv_out import write_csv
+from ...files.new_cases import read_new_cases
+from ...files.spreadsheet import AUTOMATIC, SUFFIXES
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...model.scoring import Predictor
+from ...model.stages import stage
+from ...present.predictions import ScoredCases, score_cases, spelt, spelt_interval
+from ...source import Ambiguity, FileSource, ImportOptions
+from ..cell_table import Cell, CellTable
+from ..look import PAD
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip
+from .spreadsheet import NO_MODEL, spreadsheet_marks
+
+_MOST_COLUMNS_SHOWN = 30
+
+
+def choose_new_cases(parent: QWidget, state: AppState) -> None:
+    source = state.document.source
+    folder = str(Path(source.path).parent) if isinstance(source, FileSource) and source.path else ""
+    patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+    name, _ = QFileDialog.getOpenFileName(parent, "New cases", folder, f"Data ({patterns});;All files (*)")
+    if name:
+        predict_file(parent, state, Path(name))
+
+
+def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOptions = AUTOMATIC) -> None:
+    result, source = state.result, state.fitted_document.source
+    if result is None:
+        state.tell(NO_MODEL, trouble=True)
+        return
+    first = source.options if isinstance(source, FileSource) else AUTOMATIC
+
+    def work(progress: Progress) -> tuple[ScoredCases, FileSource]:
+        table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2))
+        return score_cases(Predictor(result), table, stage(progress, 1, 2)), read
+
+    def refused(refusal: Refusal) -> None:
+        choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
+        offers = [(c.label, partial(predict_file, parent, state, path, options.choose(c))) for c in choices]
+        state.tell(str(refusal), *offers, trouble=True)
+
+    state.message_posted.emit(None)
+    state.loading.run(
+        work,
+        lambda found: PredictionsDialog(parent, state, path, *found).open(),
+        refused,
+        title=f"Predicting {path.name}",
+        cancelled=lambda: None,
+    )
+
+
+class PredictionsDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, state: AppState, path: Path, scored: ScoredCases, read: FileSource
+    ) -> None:
+        super().__init__(parent)
+        self._state, self._path, self._scored = state, path, scored
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Predictions")
+        self.summary = label(scored.summary, wrap=True)
+        self.table = CellTable(state, "Predictions")
+        self._given = [c for c in scored.table.columns if c.name not in scored.added][:_MOST_COLUMNS_SHOWN]
+        header = [
+            Cell("Row"),
+            Cell(scored.added[0]),
+            Cell(f"One new case, {scored.level}"),
+            Cell("Note", True),
+        ]
+        header += [Cell(given.name, given.is_category) for given in self._given]
+        self.table.show_cells(header, scored.table.n_rows, self._cell, stretch=-1)
+        notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
+        receipt = ElidedLabel(" ".join(notes), "small")
+        receipt.setToolTip(tooltip("\n".join(notes[:20])))
+        buttons = row(
+            receipt, STRETCH, button("Close", self.reject), button("Save as CSV…", self._save, "primary")
+        )
+        self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
+        self.resize(940, 480)
+
+    def _cell(self, i: int, j: int) -> Cell:
+        table, look = self._scored.table, self._state.look
+        fit, _, _, low, high, note = (table[name] for name in self._scored.added)
+        match j:
+            case 0:
+                return Cell(str(table.sheet_row(i)), colour=look.muted)
+            case 1:
+                return Cell(spelt(fit, fit.values[i]), bold=True)
+            case 2:
+                return Cell(spelt_interval(fit, low.values[i], high.values[i]))
+            case 3:
+                return Cell(note.text(i), True, look.warning)
+        return Cell(self._given[j - 4].text(i), self._given[j - 4].is_category)
+
+    def _save(self) -> None:
+        suggested = self._path.with_name(f"{self._path.stem} predicted.csv")
+        name, _ = QFileDialog.getSaveFileName(self, "Save predictions", str(suggested), "CSV (*.csv)")
+        if not name:
+            return
+        state, table, path, marks = self._state, self._scored.table, Path(name), spreadsheet_marks()
+        self.accept()
+        # On a lane of its own, opening another file cannot cut the save short.
+        state.new_lane().run(
+            lambda progress: write_csv(table, path, *marks, progress),
+            lambda _: state.tell(f"The predictions are saved in {path.name}."),
+            state.report,
+            title=f"Saving {path.name}",
+            cancelled=lambda: None,
+        )

@@ -1,0 +1,29 @@
+"""Handing the model to the user's own spreadsheet program."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication
+
+from ...model.refusal import Refusal
+from ...present.excel import excel_formula
+from ..state import AppState
+
+NO_MODEL = "There is no fitted model to predict with."
+
+
+def spreadsheet_marks() -> tuple[str, str]:
+    """The CSV separator and the decimal mark that a spreadsheet on this computer expects."""
+    return (";", ",") if QLocale().decimalPoint() == "," else (",", ".")
+
+
+def copy_excel_formula(state: AppState) -> None:
+    try:
+        if state.result is None:
+            raise Refusal(NO_MODEL)
+        formula = excel_formula(state.result, spreadsheet_marks()[1])
+    except Refusal as refusal:
+        state.report(refusal)
+        return
+    QGuiApplication.clipboard().setText(formula.text)
+    state.tell(f"Formula copied. {formula.legend}")

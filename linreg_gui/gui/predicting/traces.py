@@ -1,0 +1,136 @@
+"""The profiler's small plots, each under the box for its feature's value."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...present.axes import Axis
+from ...present.cloud import Cloud
+from ...present.profiler import Profile, Trace, setting_at
+from ..look import TIGHT
+from ..plots.canvas import Canvas
+from ..plots.plot import Plot
+from ..plots.sketch import DASHED
+from ..state import AppState
+from .value_editor import ValueEditor, editor_key
+
+CENTRE_OPACITY, CASE_OPACITY = 0.28, 0.1
+_EDITOR_HEIGHT, _AXIS_WIDTH = 27, 50
+_HALF_LEVEL = 0.3
+
+
+class TraceCanvas(Canvas):
+    def __init__(self, state: AppState, choose: Callable[[str, float | str], None]) -> None:
+        super().__init__(state, "What-if plots")
+        self.setObjectName("predict_view")
+        self.setAccessibleDescription("Drag in a plot to set its feature, or type in the box above it.")
+        self.editors: list[ValueEditor] = []
+        self._choose = choose
+        self._traces: tuple[Trace, ...] = ()
+        self._dragged: Plot | None = None
+        self._watched: set[Plot] = set()
+
+    def draw(self, profile: Profile, axis: Axis) -> None:
+        self._traces, look = profile.traces, self.state.look
+        count = len(profile.traces)
+        columns = count if count <= 3 else math.ceil(count / 2)
+        plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
+        self._match_editors()
+        for i, (plot, trace, editor) in enumerate(zip(plots, profile.traces, self.editors, strict=True)):
+            if plot not in self._watched:
+                self._watched.add(plot)
+                plot.tool = self
+                plot.vb.geometryChanged.connect(self._place_editors)
+                plot.geometryChanged.connect(self._place_editors)
+            plot.layout.setContentsMargins(0, look.px(_EDITOR_HEIGHT + TIGHT), 0, TIGHT)
+            first = i % columns == 0
+            plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
+            if plot.getAxis("left").style["showValues"] != first:
+                plot.getAxis("left").setStyle(showValues=first)
+            # A picture of the plots has no boxes in it to name the features.
+            across = replace(trace.axis, label=trace.feature.name) if self.state.inline else trace.axis
+            plot.set_axes(across, axis if first else Axis(is_date=axis.is_date), compact=True)
+            # An axis that moved under the pointer would run away from it.
+            plot.frame(plot.home[0] if plot is self._dragged else trace.x_range, profile.y_range)
+            editor.show_value(trace.feature, profile.values[trace.feature.name], look.scale)
+            _draw_trace(plot, trace, profile)
+        self._place_editors()
+
+    def wipe(self, *_: object) -> None:
+        super().wipe()
+        self._traces = ()
+        self._match_editors()
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        self._dragged = None if event.isFinish() else plot
+        self._set(plot, event)
+        return True
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        if not event.double():
+            self._set(plot, event)
+        return not event.double()
+
+    def _set(self, plot: Plot, event: Any) -> None:
+        if plot in self.plots:
+            trace, (low, high) = self._traces[self.plots.index(plot)], plot.vb.viewRange()[0]
+            x = min(max(plot.to_data(event.scenePos()).x(), low), high)
+            self._choose(trace.feature.name, setting_at(trace, x))
+
+    def _match_editors(self) -> None:
+        if [editor.key for editor in self.editors] == [editor_key(trace.feature) for trace in self._traces]:
+            return
+        for editor in self.editors:
+            editor.hide()
+            editor.deleteLater()
+        self.editors = [
+            ValueEditor(self, t.feature, partial(self._choose, t.feature.name)) for t in self._traces
+        ]
+        before = [self, *(editor.box for editor in self.editors)]
+        for editor, earlier in zip(self.editors, before, strict=False):
+            self.setTabOrder(earlier, editor.box)
+            editor.show()
+        for plot in self.plots:
+            plot.forget_view()
+
+    def _place_editors(self) -> None:
+        height = self.state.look.px(_EDITOR_HEIGHT)
+        for plot, editor in zip(self.plots, self.editors, strict=False):
+            area = self.mapFromScene(plot.vb.sceneBoundingRect()).boundingRect()
+            width = min(area.width(), self.state.look.px(300))
+            editor.setGeometry(area.left(), area.top() - height - TIGHT, width, height)
+
+
+def _draw_trace(plot: Plot, trace: Trace, profile: Profile) -> None:
+    look, feature, x = plot.state.look, trace.feature, trace.x
+    bottom, top = profile.y_range
+    # Far outside the view a path would only cost time to draw.
+    floor, ceiling = bottom - 50 * (top - bottom), top + 50 * (top - bottom)
+    fit, *ends = trace.figures.clip(floor, ceiling)
+    bands = ((ends[2], ends[3], CASE_OPACITY), (ends[0], ends[1], CENTRE_OPACITY - CASE_OPACITY))
+    with plot.under as under:
+        if feature.levels:
+            for low, high, opacity in bands:
+                known = np.isfinite(low + high)
+                under.boxes(
+                    x[known] - _HALF_LEVEL, x[known] + _HALF_LEVEL, low[known], high[known], look.fit, opacity
+                )
+            under.segments((x - _HALF_LEVEL, fit), (x + _HALF_LEVEL, fit), look.fit, 2.2)
+        else:
+            left, right = plot.home[0]
+            under.boxes(
+                [left, feature.high], [feature.low, right], [floor] * 2, [ceiling] * 2, look.muted, 0.09
+            )
+            for low, high, opacity in bands:
+                under.band(x, low, high, look.fit, opacity)
+            under.line(x, fit, look.fit, 2.2)
+        predicted = profile.figures[0]
+        under.line(plot.home[0], [predicted] * 2, look.muted, 1, DASHED, 0.7)
+        under.line([trace.at] * 2, [floor, ceiling], look.warning if profile.warning else look.accent, 1.6)
+    plot.set_points(Cloud.of(np.array([float(trace.at)]), np.array([predicted])))

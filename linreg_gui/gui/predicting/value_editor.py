@@ -1,0 +1,70 @@
+"""A feature's name, and a box for its value that suits its kind."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QDateTime, QSignalBlocker, QTimeZone
+from PySide6.QtWidgets import QDateTimeEdit, QWidget
+
+from ...model.profile import Feature
+from ...model.table import SECONDS_A_DAY, Kind
+from ...present.profiler import step_of
+from ..look import TIGHT
+from ..number_controls import NumberBox
+from ..widgets import ElidedLabel, Picker, row, tooltip
+
+_LARGEST = 1e100
+_BOX_WIDTH = 104
+
+
+def editor_key(feature: Feature) -> tuple[str, Kind, bool]:
+    """One editor serves every feature with the same key."""
+    return feature.name, feature.column.kind, bool(feature.levels)
+
+
+class ValueEditor(QWidget):
+    def __init__(self, parent: QWidget, feature: Feature, changed: Callable[[float | str], object]) -> None:
+        super().__init__(parent)
+        self.key = editor_key(feature)
+        name, unit = ElidedLabel(feature.name, "strong"), feature.column.unit
+        name.setText(f"{feature.name} ({unit})" if unit else feature.name)
+        name.setToolTip(tooltip(feature.name))
+        self.box: Picker | QDateTimeEdit | NumberBox
+        if feature.levels:
+            self.box = Picker(feature.name, changed)
+        elif feature.column.kind is Kind.DATE:
+            self.box = QDateTimeEdit()
+            self.box.setKeyboardTracking(False)
+            self.box.setAccessibleName(feature.name)
+            self.box.setTimeZone(QTimeZone.utc())
+            self.box.setButtonSymbols(QDateTimeEdit.ButtonSymbols.NoButtons)
+            self.box.dateTimeChanged.connect(lambda at: changed(at.toSecsSinceEpoch() / SECONDS_A_DAY))
+        else:
+            self.box = NumberBox(feature.name, -_LARGEST, _LARGEST, changed)
+        layout = row(name, self.box, gap=TIGHT)
+        layout.setStretchFactor(name, 1)
+        self.setLayout(layout)
+
+    def show_value(self, feature: Feature, value: float, scale: float) -> None:
+        box, width = self.box, _BOX_WIDTH
+        with QSignalBlocker(box):
+            if isinstance(box, Picker):
+                current = next(level for level, code in feature.levels.items() if code == value)
+                box.offer([(level, level) for level in feature.levels], current)
+            elif isinstance(box, QDateTimeEdit):
+                timed = step_of(feature) < 1
+                box.setDisplayFormat("yyyy-MM-dd" + " HH:mm" * timed)
+                box.setDateTime(QDateTime.fromSecsSinceEpoch(round(value * SECONDS_A_DAY), QTimeZone.utc()))
+                width += 36 * timed
+            else:
+                step = step_of(feature)
+                # More decimals than a drag gives, so that a typed value is kept.
+                box.setDecimals(
+                    max(0, min(5 - round(math.log10(step)), 14 - int(math.log10(abs(value) + step))))
+                )
+                box.setSingleStep(10 * step)
+                box.show_value(value)
+                width += 7 * max(0, len(box.text()) - 9) - 14
+        box.setFixedWidth(round(min(width, 1.5 * _BOX_WIDTH) * scale))

@@ -1,0 +1,67 @@
+import csv
+import io
+
+import pytest
+
+from linreg_gui.cli import main
+
+HOMES = "area,zone,price\n" + "".join(
+    f"{area},{zone},{2 * area + extra + noise}\n"
+    for zone, extra in (("EMEA", 0), ("NA", 100), ("APAC", 200))
+    for area, noise in ((10, 1), (20, -2), (30, 1))
+)
+
+
+@pytest.fixture
+def predict(tmp_path, capsys):
+    def run(new, *flags, old=HOMES, formula="price ~ area + zone"):
+        (tmp_path / "old.csv").write_text(old, encoding="utf-8")
+        (tmp_path / "new.csv").write_bytes((new or "").encode("cp1252"))
+        files = [str(tmp_path / name) for name in ("old.csv", "new.csv")[: 2 if new else 1]]
+        status = main(["predict", *files, "--formula", formula, *flags])
+        out, err = capsys.readouterr()
+        return status, list(csv.DictReader(io.StringIO(out, newline=""))), err
+
+    return run
+
+
+def predictions(rows):
+    return [round(float(row["Predicted price"]), 6) if row["Predicted price"] else None for row in rows]
+
+
+def test_columns_match_by_name_however_the_file_was_saved(predict):
+    status, rows, err = predict(
+        "Straße;Zone;Area\r\n=1+1;emea;12,5\r\nB;Mars;20\r\nC;APAC;90\r\nD;APAC;big\r\n"
+    )
+    assert (status, predictions(rows)) == (0, [25, None, 380, None])
+    assert rows[0]["Straße"] == "'=1+1"
+    notes = [row["Prediction note"] for row in rows]
+    assert notes[0] == "" and "never saw zone “Mars”" in notes[1] and "Extrapolation" in notes[2]
+    assert "“big”, which is not a number" in notes[3]
+    assert "2 of 4 rows predicted" in err
+
+
+def test_a_few_rows_are_read_as_the_first_file_was(predict):
+    assert predictions(predict("area,zone\n20,NA\n")[1]) == [140]
+    old = HOMES.replace("EMEA", "01").replace("NA", "1.50").replace("APAC", "x")
+    assert predictions(predict("area,zone\n20,1.50\n", old=old)[1]) == [140]
+
+
+def test_without_a_second_file_the_rows_with_no_target_are_predicted(predict):
+    assert predictions(predict(None, old=HOMES.replace("price\n", "price\n15,APAC,\n"))[1]) == [230]
+    assert predict(None)[0] == 2
+
+
+def test_a_doubtful_date_is_refused_until_a_flag_settles_it(predict):
+    old = "day,price\n2024-01-01,0\n2024-01-11,10\n2024-03-01,60\n"
+    new = "day,note\n01/02/2024,a\n03/02/2024,b\n"
+    status, _, err = predict(new, old=old, formula="price ~ day")
+    assert status == 2 and "new.csv" in err and "--date-order" in err
+    assert predictions(predict(new, "--date-order", "day=dmy", old=old, formula="price ~ day")[1]) == [31, 33]
+
+
+def test_the_output_never_replaces_the_data(predict, tmp_path):
+    assert predict("area,zone\n20,APAC\n", "-o", str(tmp_path / "old.csv"))[0] == 2
+    assert (tmp_path / "old.csv").read_text() == HOMES
+    assert predict("area,zone\n20.5,APAC\n", "-o", str(tmp_path / "out.csv"), "--decimal-comma")[0] == 0
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[1].startswith("20,5;APAC;24")

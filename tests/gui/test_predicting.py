@@ -1,0 +1,131 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from linreg_gui.gui.predicting.new_cases import PredictionsDialog
+from tests.gui.user import has_colour, spot
+
+A = np.linspace(0, 10, 40)
+WOBBLE = np.resize([0.2, -0.2, -0.2, 0.2], 40)
+DATA = {"a": A, "b": A + np.resize([0.3, 0.3, -0.3, 0, -0.3], 40), "g": np.repeat(["<b>R&D", "sales"], 20)}
+DATA["y"] = 5 + 2 * A + 10 * (DATA["g"] == "sales") + WOBBLE
+
+
+def predicting(user, formula, data=DATA):
+    user.load(data, formula)
+    return user.show("predict")
+
+
+def shown(page):
+    return float(page.value.text().replace(",", ""))
+
+
+def test_dragging_typing_and_picking_move_the_prediction(user):
+    page = predicting(user, "y ~ a + g")
+    canvas, (a, g) = page.canvas, page.canvas.editors
+    assert shown(page) == pytest.approx(15, abs=0.01)
+    user.drag(canvas.viewport(), spot(canvas, 5, 20), spot(canvas, 8, 20))
+    assert a.box.value() == pytest.approx(8, abs=0.1)
+    assert shown(page) == pytest.approx(5 + 2 * a.box.value(), abs=0.01)
+    assert has_colour(canvas, spot(canvas, 2, 9), user.state.look.fit)
+    user.click(canvas.viewport(), spot(canvas, 1, 20, plot=1))
+    user.type(a.box, "2.125")
+    assert (g.box.currentText(), shown(page)) == ("sales", pytest.approx(19.25, abs=0.01))
+    assert has_colour(canvas, spot(canvas, 8, 31), user.state.look.fit)
+    user.pick(g.box, "<b>R&D")
+    assert shown(page) == pytest.approx(9.25, abs=0.01)
+    user.press_button("Reset values")
+    assert shown(page) == pytest.approx(15, abs=0.01)
+
+
+def test_both_intervals_are_shown(user):
+    page = predicting(user, "y ~ x", {"x": [1, 3, 4, 5], "y": [2, 5, 9, 10]})
+    user.type(page.canvas.editors[0].box, "2")
+    assert (page.value.text(), page.one_case.text()) == ("3.857", "−1.136 to 8.851")
+    assert page.centre.text() == "1.122 to 6.592"
+
+
+def test_a_logged_target_is_a_typical_value_in_its_own_units(user):
+    page = predicting(user, "log(y) ~ a", {"a": A, "y": np.exp(A + WOBBLE)})
+    assert (page.name.text(), shown(page)) == ("Typical y", pytest.approx(np.exp(5), abs=0.1))
+    assert "not the mean" in page.note.text()
+
+
+def test_extrapolation_is_warned_of(user):
+    page = predicting(user, "y ~ a + b")
+    assert "Extrapolation" not in page.note.text()
+    user.type(page.canvas.editors[0].box, "9")
+    assert "each value is in range" in page.note.text()
+    user.type(page.canvas.editors[0].box, "25")
+    assert "a is outside the fitted range, 0 to 10" in page.note.text()
+    assert page.canvas.plots[0].vb.viewRange()[0][1] > 25
+
+
+def test_a_redundant_feature_follows_the_others(user):
+    page = predicting(user, "y ~ a + rest + g", DATA | {"rest": 10 - A})
+    assert [editor.key[0] for editor in page.canvas.editors] == ["a", "g"]
+    user.type(page.canvas.editors[0].box, "0")
+    assert shown(page) == pytest.approx(5, abs=0.01)
+    assert page.note.text() == "The other features determine rest."
+
+
+def test_dates_and_further_pages_of_features(user):
+    rng = np.random.default_rng(1)
+    data = {f"x{j}": rng.normal(size=40) for j in range(6)}
+    page = predicting(
+        user, "y ~ .", data | {"day": np.datetime64("2024-01-01") + np.arange(40), "y": np.arange(40)}
+    )
+    user.press_button("›", page)
+    (day,) = page.canvas.editors
+    user.type(day.box, "2024-01-11")
+    assert shown(page) == pytest.approx(10)
+
+
+@pytest.mark.parametrize("formula", ["y ~ 1", "y ~ a + g", "y ~ a*b*g"])
+def test_stale_values_and_tiny_data_are_harmless(user, formula):
+    page = predicting(user, formula, {name: values[[0, 39]] for name, values in DATA.items()})
+    user.state.set_view(what_if={"a": "text", "g": 7, "gone": 1})
+    assert page.isVisible() and "nan" not in page.value.text() + page.one_case.text() + page.note.text()
+
+
+def test_the_formula_is_copied(user):
+    predicting(user, "y ~ b")
+    user.press_button("Copy as Excel formula")
+    assert f"+{user.state.result.coefficients.estimate[1]}*B2" in QApplication.clipboard().text()
+    assert "b from B2" in user.window.banner.text.text()
+
+
+def choose_files(monkeypatch, opened, saved=None):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(opened), ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(saved), ""))
+
+
+def test_a_second_file_is_shown_and_saved(user, monkeypatch, tmp_path):
+    predicting(user, "y ~ a + g")
+    (tmp_path / "new.csv").write_text("g,a\nsales,5\nlegal,5\n")
+    choose_files(monkeypatch, tmp_path / "new.csv", tmp_path / "out.csv")
+    user.press_button("Predict a file…")
+    dialog = user.window.findChild(PredictionsDialog)
+    assert dialog.table.text(0, 1) == "25"
+    assert "never saw g “legal”" in dialog.table.text(1, 3)
+    user.press_button("Save as CSV…", dialog)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert (float(first["Predicted y"]), second["Predicted y"]) == (pytest.approx(25), "")
+
+
+def test_a_file_without_a_feature_is_refused_in_place(user, monkeypatch, tmp_path):
+    predicting(user, "y ~ a + g")
+    (tmp_path / "new.csv").write_text("g,z\nsales,5\n")
+    choose_files(monkeypatch, tmp_path / "new.csv")
+    user.press_button("Predict a file…")
+    assert "The model needs a" in user.window.banner.text.text()
+
+
+def test_arrow_keys_step_a_value(user):
+    page = predicting(user, "y ~ a + g")
+    user.press(Qt.Key.Key_Up, widget=page.canvas.editors[0].box)
+    assert shown(page) == pytest.approx(17, abs=0.01)
