@@ -36,7 +36,12 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     target = result.y - solution.y_shift
     rounding = 1e-13 * float(np.median(np.abs(target * roots)) or np.abs(target * roots).mean())
     shifted, residuals = solution.shifted.copy(), result.residuals.copy()
-    done = 0.0
+    steering, inverse = np.ones(n), np.eye(result.rank)
+    previous, done = math.inf, 0.0
+
+    def watch(_: float) -> None:
+        progress(done)
+
     for _ in range(_MOST_STEPS):
         sizes = np.abs(residuals * roots)
         scale = float(np.median(sizes)) / _NORMAL_MAD
@@ -45,12 +50,16 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
             weights = (sizes <= 1e3 * rounding).astype(float)
             break
         weights = TUNING * scale / np.maximum(sizes, TUNING * scale)
-        step = _step(result, residuals * roots, weights, progress, done)
-        # A step of one scale moves the estimates by about one standard error.
+        # The costly matrix only steers. It serves for as long as the weights stay near those that made it.
+        drift = weights / steering
+        if drift.max() > 1.3 or drift.min() < 0.7:
+            steering, inverse = weights, _inverse_gram(result, weights, watch)
+        step = inverse @ _moments(result, residuals * weights * roots**2, watch)
+        # A step of one scale is about one standard error. Tiny steps that stop shrinking are rounding.
         distance = float(np.linalg.norm(step)) / (1e-14 * n * scale + 0.1 * rounding * math.sqrt(n))
-        if distance <= 1:
+        if distance <= 1 or (distance >= previous and np.linalg.norm(step) < 1e-5 * scale):
             break
-        done = max(done, 1 - math.log10(distance) / 12)
+        previous, done = distance, max(done, 1 - math.log10(distance) / 12)
         shifted += solution.basis @ step
         for part, block in result.design.blocks(solution.shift):
             np.subtract(target[part], shifted @ block, out=residuals[part])
@@ -62,15 +71,19 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights)
 
 
-def _step(
-    result: Result, residuals: np.ndarray, weights: np.ndarray, progress: Progress, done: float
-) -> np.ndarray:
-    """The weighted fit to the residuals, in the orthonormal basis."""
-    gram, moments = np.zeros((result.rank, result.rank)), np.zeros(result.rank)
+def _inverse_gram(result: Result, weights: np.ndarray, progress: Progress) -> np.ndarray:
+    """In the orthonormal basis, where it is well conditioned."""
+    gram = np.zeros((result.rank, result.rank))
     for part, block in result.orthonormal_blocks():
-        progress(done)
-        roots = np.sqrt(weights[part])
-        block *= roots
+        progress(0.0)
+        block *= np.sqrt(weights[part])
         gram += block @ block.T
-        moments += block @ (residuals[part] * roots)
-    return np.linalg.lstsq(gram, moments)[0]
+    return np.linalg.pinv(gram, hermitian=True)
+
+
+def _moments(result: Result, values: np.ndarray, progress: Progress) -> np.ndarray:
+    moments = np.zeros(result.layout.width)
+    for part, block in result.design.blocks(result.solution.shift):
+        progress(0.0)
+        moments += block @ values[part]
+    return result.solution.basis.T @ moments

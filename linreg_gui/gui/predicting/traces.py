@@ -34,7 +34,7 @@ class TraceCanvas(Canvas):
         self._choose = choose
         self._traces: tuple[Trace, ...] = ()
         self._dragged: Plot | None = None
-        self._watched: set[Plot] = set()
+        self._dressed: dict[Plot, object] = {}
 
     def draw(self, profile: Profile, axis: Axis) -> None:
         self._traces, look = profile.traces, self.state.look
@@ -43,19 +43,9 @@ class TraceCanvas(Canvas):
         plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
         self._match_editors()
         for i, (plot, trace, editor) in enumerate(zip(plots, profile.traces, self.editors, strict=True)):
-            if plot not in self._watched:
-                self._watched.add(plot)
-                plot.tool = self
-                plot.vb.geometryChanged.connect(self._place_editors)
-                plot.geometryChanged.connect(self._place_editors)
-            plot.layout.setContentsMargins(0, look.px(_EDITOR_HEIGHT + TIGHT), 0, TIGHT)
-            first = i % columns == 0
-            plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
-            if plot.getAxis("left").style["showValues"] != first:
-                plot.getAxis("left").setStyle(showValues=first)
             # A picture of the plots has no boxes in it to name the features.
             across = replace(trace.axis, label=trace.feature.name) if self.state.inline else trace.axis
-            plot.set_axes(across, axis if first else Axis(is_date=axis.is_date), compact=True)
+            self._dress_plot(plot, across, axis, first=i % columns == 0)
             # An axis that moved under the pointer would run away from it.
             plot.frame(plot.home[0] if plot is self._dragged else trace.x_range, profile.y_range)
             editor.show_value(trace.feature, profile.values[trace.feature.name], look.scale)
@@ -77,6 +67,23 @@ class TraceCanvas(Canvas):
             self._set(plot, event)
         return not event.double()
 
+    def _dress_plot(self, plot: Plot, across: Axis, up: Axis, first: bool) -> None:
+        """The plots share one y range, so the first in a row shows it for all."""
+        look = self.state.look
+        if plot not in self._dressed:
+            plot.tool = self
+            plot.vb.geometryChanged.connect(self._place_editors)
+            plot.geometryChanged.connect(self._place_editors)
+        elif self._dressed[plot] == (across, up, first, look):
+            return
+        self._dressed[plot] = (across, up, first, look)
+        plot.layout.setContentsMargins(
+            0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT), 0, TIGHT
+        )
+        plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
+        plot.getAxis("left").setStyle(showValues=first)
+        plot.set_axes(across, up if first else Axis(is_date=up.is_date), compact=True)
+
     def _set(self, plot: Plot, event: Any) -> None:
         if plot in self.plots:
             trace, (low, high) = self._traces[self.plots.index(plot)], plot.vb.viewRange()[0]
@@ -95,7 +102,7 @@ class TraceCanvas(Canvas):
         before = [self, *(editor.box for editor in self.editors)]
         for editor, earlier in zip(self.editors, before, strict=False):
             self.setTabOrder(earlier, editor.box)
-            editor.show()
+            editor.setVisible(not self.state.inline)
         for plot in self.plots:
             plot.forget_view()
 
