@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -19,7 +19,7 @@ from .widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _TOP = QModelIndex()
-_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 420, 330, 60
+_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 420, 330, 110
 _ROWS_MEASURED = 40
 
 
@@ -92,7 +92,7 @@ class CellTable(QTableView):
     def __init__(self, state: AppState, name: str) -> None:
         super().__init__()
         self._state, self._model = state, _Model(self, state)
-        self._stretch = self._natural_width = 0
+        self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self, self._model, state))
         self.setAccessibleName(name)
@@ -134,7 +134,7 @@ class CellTable(QTableView):
             cells = (title, *(cell(i, j) for i in range(min(n_rows, _ROWS_MEASURED))))
             width = max((bold if each.bold else plain).horizontalAdvance(each.text) for each in cells)
             self.setColumnWidth(j, min(width + PAD + 2, look.px(_WIDEST)))
-        self._natural_width = self.horizontalHeader().length()
+        self._natural_width, self._stretch_width = self.horizontalHeader().length(), self.columnWidth(stretch)
         self._fill_width()
 
     def show_beside(self, table: TextTable) -> None:
@@ -142,7 +142,13 @@ class CellTable(QTableView):
         header = [Cell(text, j < table.name_columns) for j, text in enumerate(table.header)]
         self.show_cells(header, len(table.rows), lambda i, j: Cell(table.rows[i][j], j < table.name_columns))
         wanted = min(self._natural_width + PAD, self._state.look.px(_WIDEST_BESIDE))
-        self.setFixedWidth(max(wanted, self.minimumWidth()))
+        if wanted > self._wanted_width:
+            self._wanted_width = wanted
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(self._wanted_width or usual.width(), usual.height())
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
@@ -164,5 +170,5 @@ class CellTable(QTableView):
     def _fill_width(self) -> None:
         if 0 <= self._stretch < len(self._model.header):
             others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
-            least = self._state.look.px(_NARROWEST_STRETCH)
+            least = min(self._stretch_width, self._state.look.px(_NARROWEST_STRETCH))
             self.setColumnWidth(self._stretch, max(self.viewport().width() - others, least))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 import numpy as np
 
@@ -71,11 +70,6 @@ class Predictor:
         )
         fitted = ((name, result.table[name].values[result.design.rows]) for name in dict.fromkeys(measured))
         self.ranges = {name: (float(values.min()), float(values.max())) for name, values in fitted}
-
-    @cached_property
-    def redundant(self) -> list[str]:
-        """The labels of the coefficients that the fit dropped."""
-        return [self.result.layout.coefficients[j].label for j in self.result.solution.relations]
 
     def score(self, table: Table, progress: Progress = unwatched) -> Scores:
         n = table.n_rows

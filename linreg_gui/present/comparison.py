@@ -31,7 +31,9 @@ def named_specs(pinned: Sequence[Spec], current: Spec) -> dict[str, Spec]:
 
 def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
     """The formula, and whatever else sets the model apart. A step from an `earlier` model is named as one."""
-    for name, other in reversed(dict(earlier or {}).items()):
+    # With a column called B, "A + B" would mislead.
+    clash = any(name in ascii_uppercase and len(name) == 1 for name in spec.formula.features)
+    for name, other in reversed(dict({} if clash else earlier or {}).items()):
         added = spec.formula.without_terms(*other.formula.terms).terms
         removed = other.formula.without_terms(*spec.formula.terms).terms
         alike = replace(spec, formula=replace(spec.formula, terms=other.formula.terms)) == other
@@ -144,9 +146,10 @@ def nested_sentence(comparison: Comparison, test: NestedTest) -> str:
     return f"{added} and {verdict}: F({test.df1:,}, {test.df2:,}) = {number(test.f)}, p {p}{errors}."
 
 
-def comparison_notes(comparison: Comparison) -> list[str]:
-    """Everything that belongs under the table."""
-    tests = [nested_sentence(comparison, test) for test in comparison.tests]
+def comparison_notes(comparison: Comparison, about: str | None = None) -> list[str]:
+    """Everything that belongs under the table. `about` keeps to the F tests of one model."""
+    chosen = (test for test in comparison.tests if about in (None, test.smaller, test.larger))
+    tests = [nested_sentence(comparison, test) for test in chosen]
     return [rows_sentence(comparison), *cautions(comparison), *tests]
 
 

@@ -79,8 +79,7 @@ def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:
         case Trouble.UNDEFINED:
             return f"No prediction: {name} is undefined here."
         case Trouble.INESTIMABLE:
-            dropped = listed(predictor.redundant, 2)
-            return f"No prediction: it needs the effect of {dropped}, which the data cannot give."
+            return "No prediction: no fitted rows combine values this way, so the data cannot say."
         case Trouble.IMPOSSIBLE:
             return "No prediction: this far out the model gives no possible value."
         case Trouble.OUTSIDE:

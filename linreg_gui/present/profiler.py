@@ -157,9 +157,11 @@ def _sweep(feature: Feature, value: float) -> tuple[np.ndarray, Trace]:
         part = slice(first * _MOST_LEVELS, (first + 1) * _MOST_LEVELS)
         names = tuple(feature.levels)[part]
         x = np.arange(len(names), dtype=float)
-        return np.array(codes[part]), Trace(feature, Axis(levels=names), x, (-0.5, len(x) - 0.5), at, x)
+        return np.array(codes[part]), Trace(
+            feature, Axis(feature.name, levels=names), x, (-0.5, len(x) - 0.5), at, x
+        )
     reach = span((feature.low, feature.high), margin=_OVERHANG)
     if not reach[0] <= value <= reach[1]:
         reach = span((feature.low, feature.high), (value, value), margin=_OVERHANG)
     x = np.sort(np.append(np.linspace(*reach, _CURVE_POINTS), value))
-    return x, Trace(feature, Axis(is_date=feature.column.kind is Kind.DATE), x, reach, value, x)
+    return x, Trace(feature, Axis.of(feature.column), x, reach, value, x)

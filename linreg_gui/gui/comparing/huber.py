@@ -70,6 +70,7 @@ class HuberPage(AnalysisPage):
         self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
         self.table = CellTable(state, "Huber coefficients")
         both = row(self.canvas, self.table)
+        both.setStretchFactor(self.canvas, 1)
         body = column(self.verdict, both, label(_CAPTION, "small", wrap=True))
         body.setStretchFactor(both, 1)
         self.follow(body, _prepare, self._draw, "Fitting Huber regression", view_keys=())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFormLayout,
@@ -28,6 +29,7 @@ from .huber import HuberPage
 from .penalty import PenaltyPage
 from .side_by_side import SideBySidePage
 
+_ROOMY_WIDTH = 600
 _PAGES: dict[str, tuple[str, str, Callable[[AppState], QWidget]]] = {
     "models": ("Side by side", "Pin this model, change it, and see which is better.", SideBySidePage),
     "help": ("What would help?", "Which unused column would improve the predictions most?", CandidatesPage),
@@ -52,6 +54,7 @@ class ComparePage(QWidget):
             switch = QToolButton()
             switch.setText(text)
             switch.setCheckable(True)
+            switch.setStyleSheet("QToolButton { padding: 4px 3px; }")
             switch.setToolTip(tooltip(tip))
             switch.clicked.connect(lambda _=False, key=key: state.set_view(compare_page=key))
             self._switches.addButton(switch, i)
@@ -71,6 +74,7 @@ class ComparePage(QWidget):
         )
         bar = row(*self._switches.buttons(), STRETCH, self._settings, gap=TIGHT // 2)
         bar.setContentsMargins(PAD, GAP, PAD, 0)
+        self.setMinimumWidth(1)
         self.setLayout(column(bar, self._stack, gap=0))
         state.view_changed.connect(self._on_view_changed)
         self._on_view_changed(set(FOLD_KEYS))
@@ -80,6 +84,13 @@ class ComparePage(QWidget):
         page = self._stack.currentWidget()
         assert isinstance(page, LazyPage)
         return page.content
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_settings()
+
+    def _name_settings(self) -> None:
+        folds, roomy = chosen_folds(self.state.view), self.width() >= self.state.look.px(_ROOMY_WIDTH)
+        self._settings.setText(f"{folds.k} folds, seed {folds.seed}" if roomy else "Folds")
 
     def _open_settings(self) -> None:
         self._menu.popup(self._settings.mapToGlobal(self._settings.rect().bottomLeft()))
@@ -94,5 +105,5 @@ class ComparePage(QWidget):
         self._stack.setCurrentIndex(index)
         self.folds.show_value(folds.k)
         self.seed.show_value(folds.seed)
-        self._settings.setText(f"{folds.k} folds, seed {folds.seed}")
+        self._name_settings()
         self._settings.setVisible(key != "huber")

@@ -58,6 +58,7 @@ class PenaltyPage(AnalysisPage):
         self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
         self.table = CellTable(state, f"{kind} coefficients")
         both = row(self.canvas, self.table)
+        both.setStretchFactor(self.canvas, 1)
         body = column(controls, self.verdict, both, label(_CAPTION, "small", wrap=True), gap=TIGHT + 2)
         body.setStretchFactor(both, 1)
         self.follow(

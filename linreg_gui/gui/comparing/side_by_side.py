@@ -26,7 +26,9 @@ from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link
 from . import pin
 from .analysis import AnalysisPage, chosen_folds
 
-_MODELS_IN_VIEW, _TERMS_IN_VIEW = 4, 13
+_MODELS_IN_VIEW, _TESTS_IN_VIEW = 4, 2
+# The height of everything but the list of models and the plot's own rows.
+_OTHER_HEIGHT = 190
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,11 @@ class SideBySidePage(AnalysisPage):
     def _draw(self, scene: _Scene) -> None:
         self._list_models()
         comparison = scene.comparison
-        self.notes.setText("\n".join(words.comparison_notes(comparison)))
+        specs = words.named_specs(scene.document.pinned, scene.document.spec)
+        current = next(name for name, spec in specs.items() if spec == scene.document.spec)
+        about = current if len(comparison.tests) > _TESTS_IN_VIEW else None
+        self.notes.setText("\n".join(words.comparison_notes(comparison, about)))
+        self.models.scrollTo(self.models.model().index(list(specs).index(current), 0))
         header = [Cell("Estimate (SE)", True), *(Cell(entry.name) for entry in comparison.entries)]
 
         def cell(i: int, j: int) -> Cell:
@@ -151,11 +157,10 @@ class SideBySidePage(AnalysisPage):
             )
 
         self.table.show_cells(header, len(scene.terms), cell)
-        self._draw_plot(scene)
+        self._draw_plot(scene, list(specs))
 
-    def _draw_plot(self, scene: _Scene) -> None:
+    def _draw_plot(self, scene: _Scene, names: list[str]) -> None:
         entries, look = scene.comparison.entries, self.state.look
-        names = list(words.named_specs(scene.document.pinned, scene.document.spec))
         # The plot runs upwards, and the intercept has no size to compare.
         terms = [term for term in scene.terms[::-1] if words.is_slope(scene.comparison, term[1])]
         plot = self.canvas.single()
@@ -178,9 +183,9 @@ class SideBySidePage(AnalysisPage):
         level = f"{levels.pop()} " if len(levels) == 1 else ""
         across = Axis(f"Standardised coefficient, with its {level}interval")
         plot.set_axes(across, Axis(levels=tuple(name for name, _ in terms) or ("",)), compact=True)
-        plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - _TERMS_IN_VIEW, 0) - 0.6, len(terms) - 0.4))
+        room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
+        in_view = max(3, room // look.px(max(16, 7 * len(entries))))
+        plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4))
         plot.set_points(Cloud.of(x, y, style=styles.astype(np.uint8)))
-        more = [Key(f"First {_TERMS_IN_VIEW} of {len(terms):,}; pan down for more")] * (
-            len(terms) > _TERMS_IN_VIEW
-        )
+        more = [Key(f"First {in_view} of {len(terms):,}; right-drag for more")] * (len(terms) > in_view)
         self.canvas.show_keys(keys * (len(entries) > 1) + more)

@@ -1,10 +1,9 @@
-"""The profiler's small plots, each under the box for its feature's value."""
+"""The profiler's small plots, each over the box for its feature's value."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,7 +20,7 @@ from ..state import AppState
 from .value_editor import ValueEditor, editor_key
 
 CENTRE_OPACITY, CASE_OPACITY = 0.28, 0.1
-_EDITOR_HEIGHT, _AXIS_WIDTH = 27, 50
+_EDITOR_WIDTH, _EDITOR_HEIGHT, _AXIS_WIDTH = 140, 26, 50
 _HALF_LEVEL = 0.3
 
 
@@ -29,7 +28,7 @@ class TraceCanvas(Canvas):
     def __init__(self, state: AppState, choose: Callable[[str, float | str], None]) -> None:
         super().__init__(state, "What-if plots")
         self.setObjectName("predict_view")
-        self.setAccessibleDescription("Drag in a plot to set its feature, or type in the box above it.")
+        self.setAccessibleDescription("Drag in a plot to set its feature, or type in the box below it.")
         self.editors: list[ValueEditor] = []
         self._choose = choose
         self._traces: tuple[Trace, ...] = ()
@@ -43,12 +42,10 @@ class TraceCanvas(Canvas):
         plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
         self._match_editors()
         for i, (plot, trace, editor) in enumerate(zip(plots, profile.traces, self.editors, strict=True)):
-            # A picture of the plots has no boxes in it to name the features.
-            across = replace(trace.axis, label=trace.feature.name) if self.state.inline else trace.axis
-            self._dress_plot(plot, across, axis, first=i % columns == 0)
+            self._dress_plot(plot, trace.axis, axis, first=i % columns == 0)
             # An axis that moved under the pointer would run away from it.
             plot.frame(plot.home[0] if plot is self._dragged else trace.x_range, profile.y_range)
-            editor.show_value(trace.feature, profile.values[trace.feature.name], look.scale)
+            editor.show_value(trace.feature, profile.values[trace.feature.name])
             _draw_trace(plot, trace, profile)
         self._place_editors()
 
@@ -78,7 +75,7 @@ class TraceCanvas(Canvas):
             return
         self._dressed[plot] = (across, up, first, look)
         plot.layout.setContentsMargins(
-            0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT), 0, TIGHT
+            0, TIGHT, 0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT)
         )
         plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
         plot.getAxis("left").setStyle(showValues=first)
@@ -110,8 +107,9 @@ class TraceCanvas(Canvas):
         height = self.state.look.px(_EDITOR_HEIGHT)
         for plot, editor in zip(self.plots, self.editors, strict=False):
             area = self.mapFromScene(plot.vb.sceneBoundingRect()).boundingRect()
-            width = min(area.width(), self.state.look.px(300))
-            editor.setGeometry(area.left(), area.top() - height - TIGHT, width, height)
+            width = min(area.width(), self.state.look.px(_EDITOR_WIDTH))
+            bottom = self.mapFromScene(plot.sceneBoundingRect()).boundingRect().bottom()
+            editor.setGeometry(area.center().x() - width // 2, bottom - height - TIGHT, width, height)
 
 
 def _draw_trace(plot: Plot, trace: Trace, profile: Profile) -> None:

@@ -1,4 +1,4 @@
-"""A feature's name, and a box for its value that suits its kind."""
+"""A box for a feature's value that suits its kind."""
 
 from __future__ import annotations
 
@@ -11,12 +11,10 @@ from PySide6.QtWidgets import QDateTimeEdit, QWidget
 from ...model.profile import Feature
 from ...model.table import SECONDS_A_DAY, Kind
 from ...present.profiler import step_of
-from ..look import TIGHT
 from ..number_controls import NumberBox
-from ..widgets import ElidedLabel, Picker, row, tooltip
+from ..widgets import Picker, row
 
 _LARGEST = 1e100
-_BOX_WIDTH = 104
 
 
 def editor_key(feature: Feature) -> tuple[str, Kind, bool]:
@@ -28,9 +26,6 @@ class ValueEditor(QWidget):
     def __init__(self, parent: QWidget, feature: Feature, changed: Callable[[float | str], object]) -> None:
         super().__init__(parent)
         self.key = editor_key(feature)
-        name, unit = ElidedLabel(feature.name, "strong"), feature.column.unit
-        name.setText(f"{feature.name} ({unit})" if unit else feature.name)
-        name.setToolTip(tooltip(feature.name))
         self.box: Picker | QDateTimeEdit | NumberBox
         if feature.levels:
             self.box = Picker(feature.name, changed)
@@ -43,12 +38,11 @@ class ValueEditor(QWidget):
             self.box.dateTimeChanged.connect(lambda at: changed(at.toSecsSinceEpoch() / SECONDS_A_DAY))
         else:
             self.box = NumberBox(feature.name, -_LARGEST, _LARGEST, changed)
-        layout = row(name, self.box, gap=TIGHT)
-        layout.setStretchFactor(name, 1)
-        self.setLayout(layout)
+        self.box.setMinimumWidth(1)
+        self.setLayout(row(self.box))
 
-    def show_value(self, feature: Feature, value: float, scale: float) -> None:
-        box, width = self.box, _BOX_WIDTH
+    def show_value(self, feature: Feature, value: float) -> None:
+        box = self.box
         with QSignalBlocker(box):
             if isinstance(box, Picker):
                 current = next(level for level, code in feature.levels.items() if code == value)
@@ -57,7 +51,6 @@ class ValueEditor(QWidget):
                 timed = step_of(feature) < 1
                 box.setDisplayFormat("yyyy-MM-dd" + " HH:mm" * timed)
                 box.setDateTime(QDateTime.fromSecsSinceEpoch(round(value * SECONDS_A_DAY), QTimeZone.utc()))
-                width += 36 * timed
             else:
                 step = step_of(feature)
                 # More decimals than a drag gives, so that a typed value is kept.
@@ -66,5 +59,3 @@ class ValueEditor(QWidget):
                 )
                 box.setSingleStep(10 * step)
                 box.show_value(value)
-                width += 7 * max(0, len(box.text()) - 9) - 14
-        box.setFixedWidth(round(min(width, 1.5 * _BOX_WIDTH) * scale))
