@@ -67,8 +67,6 @@ def _cases(args: argparse.Namespace, document: Document, result: Result) -> tupl
         if not len(rows):
             raise Refusal(f"Every row of {document.name} has a target. Name a second file of new cases.")
         return document.table.take(rows), []
-    assert isinstance(document.source, FileSource)
-    table, source = read_new_cases(
-        args.new, result, document.source.options, ImportOptions(sheet=args.new_sheet)
-    )
+    first = document.source.options if isinstance(document.source, FileSource) else ImportOptions()
+    table, source = read_new_cases(args.new, result, first, ImportOptions(sheet=args.new_sheet))
     return table, [f"{source.name}: {note.message}" for note in source.notes if note.code != "chosen"]

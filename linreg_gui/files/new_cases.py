@@ -26,7 +26,7 @@ def read_new_cases(
     guided = options
     for column in table.columns:
         notes = [note for note in source.notes if note.column == column.name]
-        for choice in _choices(column, olds.get(column.name), notes, first):
+        for choice in guiding_choices(column, olds.get(column.name), notes, first):
             guided = guided.choose(choice)
     if guided != options:
         table, source = read_spreadsheet(path, guided, progress)
@@ -36,7 +36,9 @@ def read_new_cases(
     return table, replace(source, options=options)
 
 
-def _choices(new: Column, old: Column | None, notes: list[ImportNote], first: ImportOptions) -> list[Choice]:
+def guiding_choices(
+    new: Column, old: Column | None, notes: list[ImportNote], first: ImportOptions
+) -> list[Choice]:
     if old is None:
         # It is only copied to the output, where its text is safer than a guess.
         return [Choice("", "kind", Kind.CATEGORY, new.name)] if new.doubt else []

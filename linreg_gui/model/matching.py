@@ -16,24 +16,24 @@ from .table import Column, Kind, Table
 _HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
 def has_case_twins(texts: Iterable[str]) -> bool:
     """Whether only case or spaces tell some of the texts apart."""
     distinct = set(texts)
-    return len(set(map(_folded, distinct))) < len(distinct)
+    return len(set(map(folded, distinct))) < len(distinct)
 
 
 def counterparts(result: Result, new: Table) -> dict[str, Column]:
     """The new column for each feature and for the weights. Case and spaces count only if they must."""
     found, weights = {}, result.spec.weights
     for name in (*result.spec.formula.features, *([weights] if weights else [])):
-        alike = [other for other in new.names if _folded(other) == _folded(name)]
+        alike = [other for other in new.names if folded(other) == folded(name)]
         if name in new:
             found[name] = new[name]
-        elif len(alike) == 1 and sum(_folded(old) == _folded(name) for old in result.table.names) == 1:
+        elif len(alike) == 1 and sum(folded(old) == folded(name) for old in result.table.names) == 1:
             found[name] = new[alike[0]]
     if lacking := [name for name in result.spec.formula.features if name not in found]:
         raise Refusal(
@@ -53,7 +53,7 @@ def matched(result: Result, new: Table) -> Table:
 def _like(old: Column, new: Column) -> Column:
     new = replace(settled(new), name=old.name)
     if old.is_category:
-        return _respelt(new.as_category, old)
+        return respelt_like(new.as_category, old)
     if new.n_missing == len(new.values):
         return Column(old.name, old.kind, np.full(len(new.values), np.nan), strays=new.strays)
     binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
@@ -62,7 +62,7 @@ def _like(old: Column, new: Column) -> Column:
             f"{old.name} holds {_HOLDS[new.kind]} in the new cases, but {_HOLDS[old.kind]} in the model.",
             column=old.name,
         )
-    if _in_other_units(old, new):
+    if in_other_units(old, new):
         units = [f"in {column.unit}" if column.unit else "a plain number" for column in (new, old)]
         raise Refusal(
             f"{old.name} is {units[0]} in the new cases, but {units[1]} in the model. Write both alike.",
@@ -71,7 +71,7 @@ def _like(old: Column, new: Column) -> Column:
     return replace(new, kind=old.kind)
 
 
-def _in_other_units(old: Column, new: Column) -> bool:
+def in_other_units(old: Column, new: Column) -> bool:
     if old.unit and new.unit:
         return old.unit != new.unit
     if "%" not in (old.unit, new.unit):
@@ -81,11 +81,11 @@ def _in_other_units(old: Column, new: Column) -> bool:
     return bool(0 < np.abs(bare.values[~bare.missing]).max() <= 1)
 
 
-def _respelt(new: Column, old: Column) -> Column:
+def respelt_like(new: Column, old: Column) -> Column:
     if has_case_twins(old.levels):
         return new
-    spelling = {_folded(level): level for level in old.levels}
-    respelt = [spelling.get(_folded(level), level) for level in new.levels]
+    spelling = {folded(level): level for level in old.levels}
+    respelt = [spelling.get(folded(level), level) for level in new.levels]
     position = {level: i for i, level in enumerate(sorted(set(respelt)))}
     moves = np.array([*(position[level] for level in respelt), -1], dtype=np.int32)
     return Column(old.name, Kind.CATEGORY, moves[new.values], tuple(position))

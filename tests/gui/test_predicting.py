@@ -37,7 +37,7 @@ def test_dragging_typing_and_picking_move_the_prediction(user):
     assert has_colour(canvas, spot(canvas, 8, 31), user.state.look.fit)
     user.pick(g.box, "<b>R&D")
     assert shown(page) == pytest.approx(9.25, abs=0.01)
-    user.press_button("Reset values")
+    user.press_button("Reset")
     assert shown(page) == pytest.approx(15, abs=0.01)
 
 

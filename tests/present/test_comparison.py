@@ -5,7 +5,7 @@ from linreg_gui.model import Spec, Table
 from linreg_gui.model.comparison import compare
 from linreg_gui.model.crossval import Folds
 from linreg_gui.model.formula_parser import parse_formula
-from linreg_gui.present.comparison import comparison_notes, comparison_table, measures, named_specs
+from linreg_gui.present.comparison import comparison_notes, comparison_table, describe, measures, named_specs
 
 rng = np.random.default_rng(1)
 a, b = rng.uniform(1, 5, (2, 50))
@@ -51,3 +51,16 @@ def test_the_table_lines_up_terms_and_the_notes_name_the_rows():
     rows, test = comparison_notes(comparison)
     assert rows.startswith("Both models are fitted on the same 45 rows. Fitted alone, A has 50")
     assert test.startswith("Current adds 1 coefficient to A and fits better")
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("y ~ a + b + c + log(d)", "A + log(d)"),
+        ("y ~ a + b", "A without c"),
+        ("y ~ a + b + c + B", "y ~ a + b + c + B"),
+    ],
+)
+def test_a_step_from_an_earlier_model_is_named_as_one(formula, text):
+    earlier, later = (Spec(parse_formula(each, lambda _: [])) for each in ("y ~ a + b + c", formula))
+    assert describe(later, {"A": earlier}) == text

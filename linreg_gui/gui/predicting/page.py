@@ -47,7 +47,7 @@ class PredictPage(QWidget):
         top.setContentsMargins(PAD, GAP, PAD + GAP, 0)
 
         self.canvas = TraceCanvas(state, self._choose)
-        self.reset = link("Reset values", lambda: state.set_view(what_if=None))
+        self.reset = link("Reset", lambda: state.set_view(what_if=None))
         self.reset.setToolTip(
             tooltip("Put each number at its mean, and each category at its commonest level.")
         )
@@ -67,6 +67,7 @@ class PredictPage(QWidget):
         body = column(top, self.canvas, actions, gap=0)
         body.setStretchFactor(self.canvas, 1)
         self._body = holder(body)
+        self.setMinimumWidth(1)
         self.setLayout(column(self._body))
         self.follower = Follower(
             self, state, lambda snapshot, _: Profiler(snapshot.result), self._draw, self._clear
@@ -110,7 +111,7 @@ class PredictPage(QWidget):
         ]
         self.canvas.show_keys(keys if shown else [])
         self._pager.setVisible(len(names) > _PLOTS_A_PAGE)
-        self._place.setText(f"Features {self._first + 1}–{self._first + len(shown)} of {len(names)}")
+        self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
         self.reset.setVisible(bool(self._chosen))
         self._body.show()
 

@@ -36,7 +36,7 @@ class TraceCanvas(Canvas):
         self._dressed: dict[Plot, object] = {}
 
     def draw(self, profile: Profile, axis: Axis) -> None:
-        self._traces, look = profile.traces, self.state.look
+        self._traces = profile.traces
         count = len(profile.traces)
         columns = count if count <= 3 else math.ceil(count / 2)
         plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
