@@ -38,7 +38,7 @@ def _digits(value: float, allowed: float) -> int:
 
 def _factor(column: Coefficient, after: str) -> str:
     labels = [
-        f"[{variable.label} = {level}]" if level is not None else _bracketed(variable.label, variable.op)
+        f"[{variable.label}={level}]" if level is not None else _bracketed(variable.label, variable.op)
         for variable, level in column.parts
     ]
     text = " × ".join(labels)

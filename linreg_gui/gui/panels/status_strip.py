@@ -20,6 +20,7 @@ _PATIENCE_SECONDS = 0.3
 _HINTS = {
     "fit": "Drag across points to select them, and see the fit without them.",
     "residuals": "Point at a dot to see its row. Drag to select.",
+    "data": "Click or drag to select rows. Right-click a column for more.",
     "plane": "Drag to turn, scroll to zoom, Shift-drag to select, double-click to reset.",
 }
 

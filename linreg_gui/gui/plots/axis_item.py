@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
 from ...present.axes import Axis
@@ -53,6 +53,11 @@ class AxisItem(pg.AxisItem):
 
     def tickStrings(self, values: list[float], *_: float) -> list[str]:
         return [self._labels.get(value, "") for value in values]
+
+    def boundingRect(self) -> QRectF:
+        # With a grid, pyqtgraph drops a tick's label if it overhangs the end of the axis at all.
+        reach = self._look.px(SMALL) if self._look else 0
+        return super().boundingRect().adjusted(-reach, -reach, reach, reach)
 
     def resizeEvent(self, event: object = None) -> None:
         self._fit_label()
