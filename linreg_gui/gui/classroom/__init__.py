@@ -1,3 +1,5 @@
+"""Teaching: activities, lessons and Present mode. Only the menu entries exist until one is used."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -7,4 +9,6 @@ if TYPE_CHECKING:
 
 
 def install(window: MainWindow) -> None:
-    pass
+    from .teaching import Teaching
+
+    Teaching(window)

@@ -10,17 +10,26 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...model.refusal import Refusal
 from ...model.spec import MAX_SEED
-from ...model.synthetic import MAX_ROWS, PRESETS, Generator
+from ...model.synthetic import FLAWS, MAX_ROWS, PRESETS, Generator
 from ..look import GAP, TIGHT
 from ..number_controls import NumberBox, NumberSlider
 from ..state import AppState
-from ..widgets import Picker, button, column, label, row
+from ..widgets import Disclosure, Picker, button, column, holder, label, row, tooltip
 
 MOST_FEATURES = 1_000
 _SLOPE_ROWS = 3
+_BREAK = "Break an assumption"
 _ANY = (-1e9, 1e9)
 # Generating more cells than this would cost a frame, so it happens in the background.
 _QUICK_CELLS = 400_000
+# For each field with a slider: its name, its usual range, its limits and its decimals.
+SLIDERS: dict[str, tuple[str, tuple[float, float], tuple[float, float], int]] = {
+    "intercept": ("Intercept", (-500, 500), _ANY, 4),
+    "noise": ("Noise", (0, 600), (0, 1e9), 4),
+    "n": ("Rows", (3, 1e6), (1, MAX_ROWS), 0),
+    **{field: (flaw.name, flaw.limits, flaw.limits, 2) for field, flaw in FLAWS.items()},
+    "curvature": (FLAWS["curvature"].name, (-1_000, 1_000), _ANY, 4),
+}
 
 
 class GeneratorPanel(QWidget):
@@ -37,14 +46,12 @@ class GeneratorPanel(QWidget):
         self._slope_names = [label() for _ in self.slopes]
         # The last slider serves every feature from the third on.
         self.which = Picker("Whose slope", lambda _: self._refresh(), 3)
-        self.intercept = self._slider("Intercept", (-500, 500), _ANY, partial(self.change, "intercept"))
-        self.noise = self._slider("Noise", (0, 600), (0, 1e9), partial(self.change, "noise"))
-        self.rows = self._slider(
-            "Rows", (3, 1e6), (1, MAX_ROWS), lambda n: self.change("n", int(n)), decimals=0, logarithmic=True
-        )
+        self.intercept, self.noise, self.rows = map(self.slider_for, ("intercept", "noise", "n"))
+        self.flaws: dict[str, NumberSlider] = {}
+        self.breaking = Disclosure(state, _BREAK, self._flaw_sliders)
         self.features = NumberBox("Features", 1, MOST_FEATURES, self._set_features)
         self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: self._set_seed(int(seed)))
-        self.new_sample = button("New sample", lambda: self._set_seed((self.settings.seed + 1) % MAX_SEED))
+        self.new_sample = button("New sample", self.draw_again)
 
         grid = QGridLayout()
         grid.setHorizontalSpacing(GAP)
@@ -58,7 +65,7 @@ class GeneratorPanel(QWidget):
             grid.addWidget(control, i, 1)
         grid.addWidget(self.which, _SLOPE_ROWS - 1, 0)
         counts = row(label("Features"), self.features, label("Seed"), self.seed)
-        self.body = column(row(self.preset, self.new_sample), grid, counts, gap=GAP - 2)
+        self.body = column(row(self.preset, self.new_sample), grid, counts, self.breaking, gap=GAP - 2)
         self.setLayout(self.body)
         state.document_changed.connect(self._on_document_changed)
         self._refresh()
@@ -79,6 +86,27 @@ class GeneratorPanel(QWidget):
             self._refresh()
         else:
             self._generate(generator, "Change the generator", gesture=setting)
+
+    def draw_again(self) -> None:
+        self._set_seed((self.settings.seed + 1) % MAX_SEED)
+
+    def slider_for(self, field: str) -> NumberSlider:
+        """A new slider that sets one of the SLIDERS."""
+        name, usual, limits, decimals = SLIDERS[field]
+
+        def changed(value: float) -> None:
+            self.change(field, value if decimals else int(value))
+
+        by_ratio = field in ("n", "spread_ratio")
+        slider = self._slider(name, usual, limits, changed, decimals=decimals, logarithmic=by_ratio)
+        slider.setToolTip(tooltip(f"{FLAWS[field].meaning}." if field in FLAWS else ""))
+        return slider
+
+    def _flaw_sliders(self) -> QWidget:
+        self.flaws = {field: self.slider_for(field) for field in FLAWS}
+        parts = (part for field, slider in self.flaws.items() for part in (label(FLAWS[field].name), slider))
+        self._refresh()
+        return holder(column(*parts, gap=0))
 
     def _slider(
         self, name: str, usual: tuple[float, float], limits: tuple[float, float], changed: Any, **how: Any
@@ -138,3 +166,9 @@ class GeneratorPanel(QWidget):
         self.rows.show_value(settings.n)
         self.features.show_value(len(names))
         self.seed.show_value(settings.seed)
+        for field, slider in self.flaws.items():
+            slider.show_value(getattr(settings, field))
+        if self.flaws:
+            self.flaws["feature_correlation"].setEnabled(len(names) > 1)
+        broken = sum(getattr(settings, field) != getattr(Generator, field) for field in FLAWS)
+        self.breaking.toggle.setText(f"{_BREAK} ({broken} set)" if broken else _BREAK)

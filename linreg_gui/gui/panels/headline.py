@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from ...model.result import Result
 from ...present.equation import equation
+from ...present.fit_scene import is_guessing
 from ...present.numbers import number, share
 from ...present.tables import rows_used
+from ..explaining import explain_figures
 from ..look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from ..state import AppState, Message
 from ..theme import font
@@ -17,6 +19,7 @@ from ..widgets import column, label, tooltip
 from .banner import Banner
 
 _MOST_TERMS, _MOST_CHARACTERS = 16, 260
+_TERMS_A_LINE = 6
 _MOST_NOTICES = 3
 
 
@@ -29,6 +32,7 @@ class Headline(QWidget):
         self.equation.setObjectName("equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures = label(role="muted", wrap=True)
+        self.explainer = explain_figures(self.figures, state)
         self.notices = label(role="small", wrap=True)
         self.trouble = Banner(state, closable=False)
         layout = column(self.equation, self.figures, self.notices, self.trouble, gap=TIGHT)
@@ -36,16 +40,42 @@ class Headline(QWidget):
         self.setLayout(layout)
         state.result_changed.connect(self._refresh)
         state.look_changed.connect(self._refresh)
+        state.view_changed.connect(self._on_view_changed)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_type()
+        if event.size().width() != event.oldSize().width():
+            self._refresh()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"activity", "reveal", "tab"}:
+            self._refresh()
+
+    def _invitation(self) -> tuple[str, str] | None:
+        """What stands in for the equation and figures while there is no line yet, or it is to be guessed."""
+        state, result, document = self._state, self._state.result, self._state.document
+        if result is not None and is_guessing(state.view, result) and not state.view.get("reveal"):
+            formula = result.spec.formula
+            return f"{formula.target.label} = ? + ? {formula.features[0]}", "Where does the best line go?"
+        if state.view.get("activity") == "move" and document.table.n_rows == document.added_rows < 2:
+            if document.added_rows:
+                return "One point", "Add another, and there is a line."
+            return "A blank canvas", "Two points make a line. From the third on, it has to compromise."
+        return None
 
     def _refresh(self) -> None:
         state, result = self._state, self._state.result
-        self.equation.setText(
-            _short_equation(result) if result else "No fit" if state.refusal else "Fitting…"
-        )
+        invitation = self._invitation()
+        # The figures' explanations quote the fit.
+        self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
+        if invitation is not None:
+            self.equation.setText(invitation[0])
+            self.figures.setText(invitation[1])
+            self.notices.hide()
+            self.trouble.show_message(None)
+            self._fit_type()
+            return
+        self.equation.setText(self._equation(result) if result else "No fit" if state.refusal else "Fitting…")
         self.figures.setText(_figures(result) if result else "")
         messages = [notice.message for notice in result.notices] if result else []
         more = len(messages) - _MOST_NOTICES
@@ -56,6 +86,18 @@ class Headline(QWidget):
         self.trouble.show_message(Message(str(state.refusal), way_out) if state.refusal else None)
         self._fit_type()
 
+    def _equation(self, result: Result) -> str:
+        """In front of a class it keeps to one large line, so that the plots hold still under it."""
+        look, room = self._state.look, self.width() - 2 * PAD
+        metrics = QFontMetrics(font(look, TITLE, bold=True))
+        one_line = look.scale > 1 or self._state.view.get("activity") == "degree"
+        most = min(result.rank, _TERMS_A_LINE if one_line else _MOST_TERMS)
+        for terms in range(most, 2, -1):
+            text = equation(result, terms)
+            if metrics.horizontalAdvance(text) <= room if one_line else len(text) <= _MOST_CHARACTERS:
+                return text
+        return equation(result, 2)
+
     def _fit_type(self) -> None:
         """The largest type that keeps a short equation to one line and a long one to a few."""
         look, room = self._state.look, self.width() - 2 * PAD
@@ -64,11 +106,6 @@ class Headline(QWidget):
         if size != self._size:
             self._size = size
             self.equation.setStyleSheet(f"font-size: {size}px; font-weight: 600")
-
-
-def _short_equation(result: Result) -> str:
-    texts = (equation(result, terms) for terms in range(_MOST_TERMS, 1, -1))
-    return next((text for text in texts if len(text) <= _MOST_CHARACTERS), equation(result, 2))
 
 
 def _figures(result: Result) -> str:

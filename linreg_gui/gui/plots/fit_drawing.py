@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...present.axes import Axis, span
 from ...present.fit_scene import Curve, FitScene, Panel
 from ...present.numbers import percent
 from ..look import Look
-from .canvas import Canvas, grid_cells
+from .canvas import Canvas, Cell, grid_cells
 from .legend import Key, role_keys
 from .plot import Plot
 from .point_layer import MOST_MARKERS
@@ -27,15 +28,29 @@ class Shown:
 
     confidence: bool = True
     prediction: bool = True
+    line: bool = True
+    truth: bool = True
+    # The residuals under a lone panel, and the least that their axis reaches either way.
+    strip: bool = True
+    strip_reach: float = 0.0
+
+    @classmethod
+    def bare(cls, line: bool = True) -> Shown:
+        return cls(confidence=False, prediction=False, line=line, truth=False, strip=False)
 
 
-def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown) -> None:
+def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell] = ()) -> None:
+    """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
-    plots = canvas.arrange([*cells, (1, 0, 1)], (7, 2)) if scene.strip is not None else canvas.arrange(cells)
+    strip = shown.strip and scene.strip is not None
+    heights = (7, 2) if canvas.state.look.scale == 1 else (3, 2)
+    plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
+    for plot in plots[len(cells) :] if spare else ():
+        plot.setXLink(None)
     compact = len(cells) > 4
     for plot, panel, (_, column, _) in zip(plots, scene.panels, cells, strict=False):
         plot.setXLink(None)
-        across = Axis(is_date=panel.axis.is_date, levels=panel.axis.levels) if scene.strip else panel.axis
+        across = Axis(is_date=panel.axis.is_date, levels=panel.axis.levels) if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
         plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
         plot.set_axes(
@@ -44,17 +59,17 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown) -> None:
         plot.frame(panel.x_range, scene.y_range)
         plot.set_points(panel.cloud, crowd=len(panel.cloud) * len(cells))
         _draw_panel(plot, panel, scene, shown)
-    if scene.strip is not None:
-        _draw_strip(plots[1], plots[0], scene)
+    if strip:
+        _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
 
 
 def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:
     level, result = percent(scene.result.spec.level), scene.result
-    keys = [Key("Fitted", look.fit, line=SOLID)]
+    keys = [Key("Fitted", look.fit, line=SOLID)] * shown.line
     if scene.group is not None:
         keys = [Key(f"{scene.group.name}:")]
         keys += [Key(name, look.groups[i], style=i, line=SOLID) for i, name in enumerate(scene.group.levels)]
-    if any(panel.truth for panel in scene.panels):
+    if shown.truth and any(panel.truth for panel in scene.panels):
         keys.append(Key("True", look.truth, line=DASHED))
     if without is not None:
         keys.append(Key("Without selected", look.ink, line=DOTTED))
@@ -80,7 +95,7 @@ def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None
     with plot.under as under, plot.over as over:
         if panel.feature is None:
             over.line(panel.x_range, panel.x_range, look.fit if scene.group is None else look.ink, 1.5)
-        for curve in panel.curves:
+        for curve in panel.curves if shown.line else ():
             plain = look.fit if scene.group is None else look.ink
             colour = plain if curve.group is None else look.groups[curve.group]
             found = curve.prediction
@@ -95,7 +110,7 @@ def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None
             if dense:
                 _trace(over, panel, curve, found.fit, look.paper, 4.5)
             _trace(over, panel, curve, found.fit, colour, 2.4)
-        if panel.truth is not None:
+        if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
 
 
@@ -130,12 +145,12 @@ def _interval(
     sketch.boxes(left, right, low, high, colour, opacity)
 
 
-def _draw_strip(strip: Plot, above: Plot, scene: FitScene) -> None:
+def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -> None:
     assert scene.strip is not None
     panel = scene.panels[0]
     strip.getAxis("left").setStyle(showValues=True)
     strip.set_axes(panel.axis, Axis("Residual"))
-    reach = max(map(abs, span(scene.strip.y, margin=0.1)))
+    reach = max(least_reach, *map(abs, span(scene.strip.y, margin=0.1)))
     strip.setXLink(None)
     strip.frame(panel.x_range, (-reach, reach))
     strip.setXLink(above)

@@ -1,15 +1,24 @@
-"""The Fit page: the data with the model through it."""
+"""The Fit page: the data with the model through it, and the teaching activities that draw over it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from ...model.progress import Progress
 from ...present.fit_scene import PANELS_A_PAGE, FitScene, fit_scene
+from ..classroom.catalogue import ACTIVITIES, activity_in
 from ..follower import Follower, Snapshot
 from ..state import AppState
-from ..widgets import Picker, checkbox, tooltip
-from .canvas import Canvas
+from ..widgets import Picker, checkbox, row, tooltip
+from .canvas import Canvas, Cell
 from .fit_drawing import Shown, draw_fit, draw_without_selection, fit_keys
+from .legend import Key
 from .page import PlotPage
+
+if TYPE_CHECKING:
+    from ..classroom.activities import Activity
 
 ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 
@@ -26,7 +35,16 @@ def prepare_fit(snapshot: Snapshot, progress: Progress) -> FitScene:
     )
 
 
+def _prepare_plain(snapshot: Snapshot, progress: Progress) -> FitScene | None:
+    """An activity prepares its own scene."""
+    return None if activity_in(snapshot.view) else prepare_fit(snapshot, progress)
+
+
 class FitPage(PlotPage):
+    # The view settings that need a new scene, and those that only need it drawn again.
+    FIGURE_KEYS = ("fit_focus", "fit_page", "adjusted")
+    DRAWING_KEYS = ("confidence_band", "prediction_band", "strip", "true_line")
+
     def __init__(self, state: AppState) -> None:
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
@@ -39,46 +57,119 @@ class FitPage(PlotPage):
         self.prediction = checkbox("Prediction band", lambda on: state.set_view(prediction_band=on))
         self.prediction.setToolTip(tooltip("Where one new case is likely to fall."))
         super().__init__(state, canvas, self.focus, self.adjusted, self.confidence, self.prediction)
-        keys = ("fit_focus", "fit_page", "adjusted")
-        self.follower = Follower(self, state, prepare_fit, self._draw, self._clear, view_keys=keys)
+        self.explore = Picker("Activity", lambda key: state.set_view(activity=key), 11)
+        self.explore.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
+        self.controls.addWidget(self.explore)
+        # The canvas, and whatever an activity puts next to it.
+        self.body.removeWidget(canvas)
+        self.beside = row(canvas, gap=0)
+        self.beside.setStretch(0, 1)
+        self.body.insertLayout(1, self.beside, 1)
+        self.activity: Activity | None = None
+        self._activities: dict[str, Activity] = {}
+        self._drawn: tuple[FitScene, Shown, Sequence[Key]] | None = None
+        # Connected first, so that the right activity is in place when the followers hear of the change.
         state.view_changed.connect(self._on_view_changed)
+        keys = ("activity", *self.FIGURE_KEYS)
+        self.follower = Follower(self, state, _prepare_plain, self._draw, self._clear, view_keys=keys)
         state.without_selection_changed.connect(self._draw_comparison)
+        state.look_changed.connect(self._show_bar)
+        state.aside_changed.connect(self._show_bar)
+        self._switch_activity()
 
-    def _shown(self, scene: FitScene) -> Shown:
+    def shown(self, scene: FitScene) -> Shown:
         view = self.state.view
         # Several groups' prediction bands overlap into mud, so they start hidden.
-        return Shown(view.get("confidence_band", True), view.get("prediction_band", scene.group is None))
+        bands = view.get("confidence_band", True), view.get("prediction_band", scene.group is None)
+        return Shown(*bands, strip=view.get("strip") is not False)
 
-    def _draw(self, scene: FitScene) -> None:
-        view, features, shown = self.state.view, scene.result.spec.formula.features, self._shown(scene)
+    def draw(
+        self,
+        scene: FitScene,
+        shown: Shown | None = None,
+        keys: Sequence[Key] = (),
+        spare: Sequence[Cell] = (),
+    ) -> None:
+        """Draw a scene, with any further legend `keys`, and with empty plots in any `spare` cells."""
+        shown = shown or self.shown(scene)
+        shown = replace(shown, truth=shown.truth and self.state.view.get("true_line") is not False)
+        self._show_controls(scene, shown)
+        self.set_caption(scene.caption)
+        draw_fit(self.canvas, scene, shown, spare)
+        self._drawn = scene, shown, keys
+        self._draw_comparison()
+
+    def clear(self) -> None:
+        for plot in self.canvas.plots:
+            plot.tool = None
+        self._drawn = None
+        self.canvas.wipe()
+        self.set_caption("")
+
+    def _show_controls(self, scene: FitScene, shown: Shown) -> None:
+        view, features = self.state.view, scene.result.spec.formula.features
         starts = range(0, len(features), PANELS_A_PAGE)
         pages = [f"Features {start + 1} to {min(start + PANELS_A_PAGE, len(features))}" for start in starts]
         choices = [(text if len(pages) > 1 else "All features", (None, i)) for i, text in enumerate(pages)]
         page = view.get("fit_page", 0) if view.get("fit_page", 0) < len(pages) else 0
         current = (view["fit_focus"], 0) if view.get("fit_focus") in features else (None, page)
+        plain = activity_in(view) in (None, "move")
         self.focus.offer([*choices, *((name, (name, 0)) for name in features)], current)
-        self.focus.setVisible(len(features) > 1)
+        self.focus.setVisible(plain and len(features) > 1)
         self.adjusted.offer(ADJUSTING, view.get("adjusted", True))
-        self.adjusted.setVisible(scene.adjustable)
-        self.confidence.setChecked(shown.confidence)
-        self.prediction.setChecked(shown.prediction)
-        self.set_caption(scene.caption)
-        draw_fit(self.canvas, scene, shown)
-        self._draw_comparison()
+        self.adjusted.setVisible(plain and scene.adjustable)
+        for box, on in ((self.confidence, shown.confidence), (self.prediction, shown.prediction)):
+            box.setChecked(on)
+            box.setVisible(plain)
+        # With several features the row is full, and the Teach menu still has the activities.
+        self.explore.setVisible(len(features) <= 1 or self.activity is not None)
 
-    def _draw_comparison(self) -> None:
-        scene, state = self.follower.scene, self.state
-        if scene is None or not self.isVisible():
-            self.follower.redraw()
-            return
-        without = state.without_selection if scene.result is state.result else None
-        draw_without_selection(self.canvas, scene, without)
-        self.canvas.show_keys(fit_keys(scene, self._shown(scene), state.look, without))
+    def _show_bar(self) -> None:
+        """On a projector the plot needs the room, and a lesson has made these choices already."""
+        led = self.activity is not None or self.state.aside is not None
+        self.control_bar.setVisible(self.state.look.scale == 1 or not led)
+
+    def _draw(self, scene: FitScene | None) -> None:
+        if scene is not None and self.activity is None:
+            self.draw(scene)
 
     def _clear(self, _: object) -> None:
-        self.canvas.wipe()
-        self.set_caption("")
+        if self.activity is None:
+            self.clear()
+
+    def _draw_comparison(self) -> None:
+        state = self.state
+        if not self.isVisible():
+            (self.activity or self).follower.redraw()
+        elif self._drawn is not None:
+            scene, shown, keys = self._drawn
+            without = state.without_selection if scene.result is state.result and shown.line else None
+            draw_without_selection(self.canvas, scene, without)
+            self.canvas.show_keys([*fit_keys(scene, shown, state.look, without), *keys])
 
     def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"confidence_band", "prediction_band"}:
+        if "activity" in keys:
+            self._switch_activity()
+        if keys.intersection(self.DRAWING_KEYS):
             self.follower.redraw()
+
+    def _switch_activity(self) -> None:
+        key = activity_in(self.state.view)
+        choices = [
+            ("Just the fit" if key else "Explore…", None),
+            *((text, k) for k, text in ACTIVITIES.items()),
+        ]
+        self.explore.offer(choices, key)
+        if self.activity is not None:
+            self.activity.leave()
+        self.activity = None
+        self.clear()
+        if key is not None:
+            if key not in self._activities:
+                from ..classroom.activities import BY_KEY
+
+                self._activities[key] = BY_KEY[key](self)
+                self.body.addWidget(self._activities[key])
+            self.activity = self._activities[key]
+            self.activity.show()
+        self._show_bar()

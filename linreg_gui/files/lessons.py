@@ -1,0 +1,145 @@
+"""Lessons: steps of a Document, view settings and a caption. Shipped ones are recipes for the same."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..document import Document, Example
+from ..model.fitting import read_formula
+from ..model.formula import Formula
+from ..model.progress import Progress, unwatched
+from ..model.refusal import Refusal
+from ..model.spec import Errors, Spec, Split
+from ..model.synthetic import Generator
+from ..model.table import Table
+from ..shipped import RESOURCES
+from ..source import FileSource
+from .examples import examples
+from .project.archive import Format, read_archive, write_archive
+from .project.codec import decode
+from .project.view import usable_view
+
+LONGEST_CAPTION = 300
+MOST_STEPS = 200
+MOST_CELLS = 2_000_000
+# A control under the plot that puts a column in the model is this, followed by the column's name.
+FEATURE_KNOB = "feature:"
+_FORMAT = Format("lesson", 1)
+
+
+@dataclass(frozen=True)
+class Step:
+    caption: str
+    document: Document
+    view: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.caption) > LONGEST_CAPTION:
+            raise Refusal(f"A caption can have up to {LONGEST_CAPTION} characters.")
+        if self.document.table.n_rows * len(self.document.table.columns) > MOST_CELLS:
+            raise Refusal(f"A scene of a lesson can hold up to {MOST_CELLS:,} cells of data.")
+        # A caption is one paragraph, which keeps it to a few lines on screen.
+        object.__setattr__(self, "caption", " ".join(self.caption.split()))
+        object.__setattr__(self, "view", usable_view(self.view))
+        # A lesson neither tells of the teacher's folders nor points at the student's.
+        if isinstance(source := self.document.source, FileSource):
+            object.__setattr__(self, "document", replace(self.document, source=Example(source.name)))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.steps) <= MOST_STEPS:
+            raise Refusal(f"A lesson has 1 to {MOST_STEPS} steps.")
+        object.__setattr__(self, "title", " ".join(self.title.split())[:80])
+
+
+def write_lesson(path: Path, lesson: Lesson) -> None:
+    write_archive(path, _FORMAT, lesson)
+
+
+def read_lesson(path: Path, progress: Progress = unwatched) -> Lesson:
+    return read_archive(path, _FORMAT, Lesson, progress)
+
+
+def carried_columns(document: Document, view: Mapping[str, Any], everything: bool = False) -> list[str]:
+    """The columns that a scene takes along. Of a user's file, those are only the ones it uses."""
+    if everything or not isinstance(document.source, FileSource):
+        return list(document.table.names)
+    specs = (document.spec, *document.pinned)
+    used = {name for spec in specs for name in (*spec.columns, *(c.column for c in spec.conditions))}
+    knobs = usable_view(view).get("knobs", ())
+    return [name for name in document.table.names if name in used or FEATURE_KNOB + name in knobs]
+
+
+def scene_step(caption: str, document: Document, view: Mapping[str, Any], everything: bool = False) -> Step:
+    """The window's scene as a step, without what cells held before they were edited."""
+    names, table = carried_columns(document, view, everything), document.table
+
+    def trimmed(spec: Spec) -> Spec:
+        return replace(spec, references=tuple(pair for pair in spec.references if pair[0] in names))
+
+    kept = Table(tuple(table[name] for name in names), table.sheet_rows)
+    pinned = tuple(map(trimmed, document.pinned))
+    document = replace(document, table=kept, spec=trimmed(document.spec), pinned=pinned, edits=())
+    return Step(caption, document, view)
+
+
+def blank_canvas(points: tuple[tuple[float, float], ...] = ()) -> Document:
+    """A document of nothing but points placed by hand."""
+    x, y = np.array(points, dtype=float).reshape(-1, 2).T.copy()
+    table = Table.from_mapping({"x": x, "y": y})
+    return Document(table, Example("Your own points"), Spec(Formula.of("y", ["x"])), added_rows=len(x))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A shipped step. Its data is a `generator`'s, an `example`'s (by file name), or else `points`."""
+
+    caption: str
+    generator: Generator | None = None
+    example: str = ""
+    points: tuple[tuple[float, float], ...] = ()
+    formula: str = ""
+    split: Split | None = None
+    errors: Errors = field(default_factory=Errors)
+    view: Mapping[str, Any] = field(default_factory=dict)
+
+    def step(self) -> Step:
+        document = Document.generated(self.generator) if self.generator else blank_canvas(self.points)
+        document = _example(self.example) if self.example else document
+        formula = document.spec.formula
+        formula = read_formula(self.formula, document.table, document.spec) if self.formula else formula
+        return Step(
+            self.caption, document.with_spec(formula=formula, split=self.split, errors=self.errors), self.view
+        )
+
+
+@dataclass(frozen=True)
+class Script:
+    title: str
+    step: tuple[Recipe, ...]
+
+    def lesson(self) -> Lesson:
+        return Lesson(self.title, tuple(recipe.step() for recipe in self.step))
+
+
+@cache
+def shipped_lessons() -> tuple[Script, ...]:
+    paths = sorted((RESOURCES / "lessons").glob("*.toml"))
+    return tuple(decode(Script, tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths)
+
+
+@cache
+def _example(file: str) -> Document:
+    return next(entry for entry in examples() if entry.file == file).open()

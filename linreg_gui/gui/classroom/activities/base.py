@@ -1,0 +1,186 @@
+"""What the activities share: following the fit, and saying so when the model does not suit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from ....model.formula import Formula
+from ....model.line import Loss, is_straight
+from ....model.progress import Progress
+from ....model.refusal import Refusal
+from ....model.result import Result
+from ....model.roles import best_feature
+from ....model.spec import Spec
+from ....model.table import Kind
+from ....present.axes import Range, span
+from ....present.fit_scene import FitScene
+from ...follower import Follower, Snapshot
+from ...look import GAP, PAD
+from ...panels.banner import Banner
+from ...plots.fit_page import FitPage, prepare_fit
+from ...plots.plot import Plot
+from ...state import Message
+from ...widgets import column, holder, label
+
+Figures = TypeVar("Figures")
+
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Unsuitable(Refusal):
+    """The model does not suit the activity. `spec` would, and `offer` names the change."""
+
+    def __init__(self, message: str, offer: str, spec: Spec) -> None:
+        super().__init__(message)
+        self.offer, self.spec = offer, spec
+
+
+@dataclass(frozen=True)
+class Prepared(Generic[Figures]):
+    scene: FitScene
+    figures: Figures | Refusal
+
+
+class Activity(QWidget, Generic[Figures]):
+    """A bar under the Fit view's canvas, which draws on that canvas for as long as it is visible."""
+
+    # The view settings that need new figures, and those that only need drawing again.
+    figure_keys: ClassVar[tuple[str, ...]] = ()
+    drawing_keys: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, page: FitPage) -> None:
+        super().__init__()
+        self.page, self.state, self.canvas = page, page.state, page.canvas
+        self.readout = label(role="strong", wrap=True)
+        self.advice = Banner(self.state, closable=False)
+        self._controls = holder(column(self.readout, self.controls(), gap=GAP - 2))
+        layout = column(self.advice, self._controls)
+        layout.setContentsMargins(PAD, 0, PAD, GAP)
+        self.setLayout(layout)
+        keys = (*page.FIGURE_KEYS, *self.figure_keys)
+        self.follower = Follower(self, self.state, self._prepare, self._draw, self._clear, view_keys=keys)
+        self.state.view_changed.connect(self._on_view_changed)
+        self.canvas.installEventFilter(self)
+
+    def controls(self) -> QLayout:
+        raise NotImplementedError
+
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Figures:
+        """The numbers to draw, or a Refusal. This may run on another thread."""
+        raise NotImplementedError
+
+    def draw(self, scene: FitScene, figures: Figures) -> None:
+        raise NotImplementedError
+
+    def withdraw(self) -> None:
+        """Take down whatever wiping the canvas leaves."""
+
+    def leave(self) -> None:
+        self.hide()
+        # While hidden this drops any work under way, and has the next showing start afresh.
+        self.follower.refresh()
+        self.follower.scene = None
+        self.withdraw()
+
+    def nudge(self, across: int, up: int) -> None:
+        """Answer Shift with an arrow key."""
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        return False
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        return False
+
+    @property
+    def figures(self) -> Figures | None:
+        prepared = self.follower.scene
+        return None if prepared is None or isinstance(prepared.figures, Refusal) else prepared.figures
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress or not self.isVisible():
+            return False
+        assert isinstance(event, QKeyEvent)
+        if event.key() in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.nudge(*_ARROWS[Qt.Key(event.key())])
+            return True
+        return False
+
+    def _prepare(self, snapshot: Snapshot, progress: Progress) -> Prepared[Figures]:
+        scene = prepare_fit(snapshot, progress)
+        try:
+            return Prepared(scene, self.work(snapshot, scene, progress))
+        except Refusal as refusal:
+            return Prepared(scene, refusal)
+
+    def _draw(self, prepared: Prepared[Figures]) -> None:
+        if isinstance(prepared.figures, Refusal):
+            self._clear(prepared.figures)
+            self.page.draw(prepared.scene)
+            return
+        self.advice.show_message(None)
+        self._controls.show()
+        self.draw(prepared.scene, prepared.figures)
+        for plot in self.canvas.plots:
+            plot.tool = self
+
+    def _clear(self, reason: Refusal | None) -> None:
+        self.withdraw()
+        self.page.clear()
+        self._controls.hide()
+        offers = ((reason.offer, self._adopter(reason)),) if isinstance(reason, Unsuitable) else ()
+        self.advice.show_message(Message(str(reason), offers, trouble=False) if reason else None)
+
+    def _adopter(self, reason: Unsuitable) -> Callable[[], None]:
+        return lambda: self.state.edit(reason.offer, replace(self.state.document, spec=reason.spec))
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {*self.page.DRAWING_KEYS, *self.drawing_keys}:
+            self.follower.redraw()
+
+
+def needs_line(result: Result, message: str) -> Refusal:
+    """A refusal that offers the nearest straight-line model, if the data has one."""
+    table, formula = result.table, result.spec.formula
+    target = formula.target.columns[0]
+    others = [column.name for column in table.columns if column.kind not in (Kind.NUMBER, Kind.DATE)]
+    used = [name for name in formula.features if name not in (*others, target)]
+    if not used and (best := best_feature(table, target, others)):
+        used = [best.name]
+    if not used:
+        return Refusal(f"{message} This data has no other number column.")
+    spec = replace(result.spec, formula=Formula.of(target, used[:1]), weights=None)
+    return Unsuitable(message, f"Fit a line on {used[0][:30]}", spec)
+
+
+def loss_of(result: Result) -> Loss:
+    if not is_straight(result):
+        raise needs_line(result, "This needs a plain straight line: one number feature, and no weights.")
+    if result.rank < 2 or not result.summary.tss:
+        raise Refusal("This needs points that differ in both directions.")
+    return Loss.of(result)
+
+
+def framed(scene: FitScene, x: Range, y: Range) -> FitScene:
+    return replace(scene, panels=(replace(scene.panels[0], x_range=x),), y_range=y)
+
+
+def around_points(scene: FitScene, margin: float = 0.12) -> FitScene:
+    """The scene, framed on its points whatever its curves do."""
+    cloud = scene.panels[0].cloud
+    return framed(scene, span(cloud.x, margin=margin), span(cloud.y, margin=margin))
+
+
+def evenly(count: int, most: int) -> slice:
+    return slice(None, None, int(np.ceil(count / most)))

@@ -1,0 +1,98 @@
+"""Overfitting: a slider for the degree, beside the training and test error of every degree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLayout
+
+from ....model.degrees import HIGHEST_DEGREE, DegreeErrors, degree_errors, degree_of, polynomial
+from ....model.line import lone_feature
+from ....model.progress import Progress
+from ....model.refusal import Refusal
+from ....model.spec import Split
+from ....present.axes import Axis
+from ....present.cloud import TEST, Cloud
+from ....present.fit_scene import FitScene
+from ....present.numbers import number
+from ...follower import Snapshot
+from ...look import PAD
+from ...number_controls import Slider
+from ...plots.fit_drawing import Shown
+from ...plots.plot import Plot
+from ...plots.sketch import DASHED, DOTTED
+from ...widgets import label, row
+from .base import Activity, Unsuitable, around_points, needs_line
+
+# The error plot reaches no higher than this many times the errors of a straight line.
+_HEADROOM = 2
+
+
+class Degree(Activity[DegreeErrors]):
+    def controls(self) -> QLayout:
+        self.slider = Slider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, HIGHEST_DEGREE)
+        self.slider.setPageStep(1)
+        self.slider.setAccessibleName("Degree")
+        self.slider.valueChanged.connect(self._set_degree)
+        self.slider.sliderReleased.connect(self.state.end_gesture)
+        return row(label("Degree"), self.slider, gap=PAD)
+
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> DegreeErrors:
+        result, spec = snapshot.result, snapshot.result.spec
+        if lone_feature(result) is None or degree_of(spec.formula) is None:
+            raise needs_line(result, "This needs one number feature, as a line or with its powers.")
+        if spec.split is None:
+            message = "Overfitting shows on rows that the fit has not seen."
+            raise Unsuitable(message, "Hold out half the rows", replace(spec, split=Split(0.5)))
+        errors = degree_errors(result, progress)
+        if len(errors.train) < len(spec.formula.terms) or not result.sample.test.any():
+            raise Refusal("There are too few distinct points, or no test rows, for a curve of this degree.")
+        return errors
+
+    def draw(self, scene: FitScene, figures: DegreeErrors) -> None:
+        degree = len(scene.result.spec.formula.terms)
+        self.page.draw(around_points(scene), replace(Shown.bare(), truth=True), spare=[(0, 1, 1)])
+        self._draw_errors(self.canvas.plots[1], figures, degree)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(len(figures.train))
+        if not self.slider.isSliderDown():
+            self.slider.show_value(degree)
+        train, test = (
+            number(float(np.sqrt(errors[degree - 1])), 3) for errors in (figures.train, figures.test)
+        )
+        best = int(figures.test.argmin()) + 1
+        self.readout.setText(
+            f"Degree {degree}: training error {train}, test error {test}. Best on test: {best}."
+        )
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        if plot is self.canvas.plots[0] or event.double():
+            return False
+        self.slider.setValue(round(plot.to_data(event.scenePos()).x()))
+        return True
+
+    def _draw_errors(self, plot: Plot, errors: DegreeErrors, degree: int) -> None:
+        look, (train, test) = self.state.look, np.sqrt([errors.train, errors.test])
+        degrees = np.arange(1.0, len(train) + 1)
+        top = 1.15 * min(max(train.max(), test.max()), _HEADROOM * max(train[0], test[0])) or 1
+        test = test.clip(max=100 * top)
+        plot.set_axes(
+            Axis("Degree", levels=("", *(f"{d:.0f}" for d in degrees))), Axis("Error (root mean square)")
+        )
+        plot.frame((0.5, len(train) + 0.5), (0, top))
+        styles = np.repeat(np.array([0, TEST], np.uint8), len(train))
+        plot.set_points(Cloud(np.tile(degrees, 2), np.append(train, test), None, styles))
+        with plot.under as under:
+            under.line([degree, degree], [0, top], look.fit, 2, DOTTED)
+            under.line(degrees, train, look.groups[0])
+            under.line(degrees, test, look.test, 2, DASHED)
+
+    def _set_degree(self, degree: int) -> None:
+        document = self.state.document
+        if degree_of(document.spec.formula) is not None:
+            curved = document.with_spec(formula=polynomial(document.spec.formula, degree))
+            self.state.edit("Change the degree", curved, "degree" if self.slider.isSliderDown() else None)

@@ -1,0 +1,44 @@
+"""Guess the line: drag your own, watch its squares, then reveal the best one."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QLayout
+
+from ....model.line import Loss
+from ....present.fit_scene import FitScene
+from ....present.numbers import number, percent
+from ...plots.fit_drawing import Shown
+from ...plots.legend import Key
+from ...plots.sketch import SOLID
+from ...widgets import STRETCH, ElidedLabel, button, row
+from .base import around_points
+from .marks import MOST_SQUARES
+from .own_line import OwnLine, line_text
+
+
+class Guess(OwnLine):
+    drawing_keys = ("guess", "reveal")
+
+    def controls(self) -> QLayout:
+        state = self.state
+        self.reveal = button("", lambda: state.set_view(reveal=not state.view.get("reveal")), "primary")
+        again = button("Start again", lambda: state.set_view(guess=None, reveal=None))
+        hint = ElidedLabel("Drag the line, or use Shift and the arrow keys.", "small")
+        return row(self.reveal, again, hint, STRETCH)
+
+    def draw(self, scene: FitScene, figures: Loss) -> None:
+        revealed, line, look = bool(self.state.view.get("reveal")), self.guess(figures), self.state.look
+        keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
+        keys += [Key("Squares for a sample of the rows")] * (len(figures.x) > MOST_SQUARES)
+        self.page.draw(around_points(scene), Shown.bare(line=revealed), keys)
+        self.draw_line(self.canvas.plots[0], figures, line)
+        self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")
+        total = figures.at(line)
+        self.readout.setText(
+            f"Your squares add up to {number(total)}." + revealed * _gap(total, figures.least)
+        )
+
+
+def _gap(total: float, least: float) -> str:
+    share = f" ({percent(total / least - 1, 2)})" if least else ""
+    return f" The least possible is {number(least)}, so the gap is {number(total - least)}{share}."

@@ -1,0 +1,151 @@
+"""The loss surface: every line as a point on a map of RSS, and gradient descent across it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout
+
+from ....model.line import Line, Loss
+from ....present.axes import Axis, span
+from ....present.cloud import NO_POINTS
+from ....present.fit_scene import FitScene
+from ....present.numbers import number
+from ...number_controls import NumberSlider
+from ...plots.fit_drawing import Shown
+from ...plots.fit_page import FitPage
+from ...plots.legend import Key
+from ...plots.plot import Plot
+from ...plots.sketch import SOLID
+from ...widgets import button, label, row
+from ..settings import bounded
+from .base import around_points
+from .marks import Rings
+from .own_line import OwnLine
+
+USUAL_RATE, MOST_STEPS = 0.3, 500
+_RATES = (0.01, 1.2)
+_STEP_MILLISECONDS = 110
+# The contours, as distances from the best line, where the flat line through the mean is at about 1.
+_RINGS = np.array([0.15, 0.3, 0.5, 0.75, 1.0, 1.4, 2.0, 2.8])
+# A descent has arrived when it is this close to the least loss, as a share of that loss.
+_ARRIVED = 1e-4
+
+
+class LossSurface(OwnLine):
+    drawing_keys = ("guess", "rate", "steps")
+
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(page)
+        self.here, self.trail, self.bottom = Rings(7, 37), Rings(2, 36), Rings(3)
+        self._running = QTimer(self, interval=_STEP_MILLISECONDS)
+        self._running.timeout.connect(self._step)
+        self.state.document_replaced.connect(self._running.stop)
+
+    def controls(self) -> QLayout:
+        state = self.state
+        self.rate = NumberSlider(
+            "Learning rate", _RATES, _RATES, lambda rate: state.set_view(rate=rate), lambda: None, decimals=2
+        )
+        self.run = button("Descend", self._toggle_running, "primary")
+        back = button("Reset", lambda: self.set_guess(self.guess(self.figures)) if self.figures else None)
+        return row(self.run, button("One step", self._step), back, label("Learning rate"), self.rate)
+
+    def path(self, loss: Loss) -> list[Line]:
+        rate = bounded(self.state.view, "rate", USUAL_RATE, *_RATES)
+        return loss.descend(self.guess(loss), rate, self._steps())
+
+    def draw(self, scene: FitScene, figures: Loss) -> None:
+        look, path = self.state.look, self.path(figures)
+        keys = [Key("Your line", look.test, line=SOLID), Key("Contours of RSS", look.accent, line=SOLID)]
+        self.page.draw(around_points(scene), Shown.bare(), keys, spare=[(0, 1, 1)])
+        data, surface = self.canvas.plots
+        self.draw_line(data, figures, path[-1])
+        self._draw_surface(surface, scene, figures, path)
+        self.rate.show_value(bounded(self.state.view, "rate", USUAL_RATE, *_RATES))
+        self.run.setText("Pause" if self._running.isActive() else "Descend")
+        self.readout.setText(progress_text(figures, path))
+
+    def withdraw(self) -> None:
+        super().withdraw()
+        self._running.stop()
+        for marks in (self.here, self.trail, self.bottom):
+            marks.hide()
+
+    def set_guess(self, line: Line) -> None:
+        self._running.stop()
+        super().set_guess(line)
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        return super().drag(plot, event) if plot is self.canvas.plots[0] else self._go_to(plot, event)
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        return plot is not self.canvas.plots[0] and not event.double() and self._go_to(plot, event)
+
+    def _go_to(self, surface: Plot, event: Any) -> bool:
+        if (loss := self.figures) is not None:
+            at = surface.to_data(event.scenePos())
+            self.set_guess((at.x() - at.y() * loss.origin, at.y()))
+        return True
+
+    def _draw_surface(self, plot: Plot, scene: FitScene, loss: Loss, path: list[Line]) -> None:
+        look, tss = self.state.look, scene.result.summary.tss
+        height = f"Height at the mean of {scene.panels[0].axis.label}" if loss.origin else "Intercept"
+        plot.set_axes(Axis(height), Axis("Slope"))
+        widths, slopes = loss.contour(tss)
+        plot.frame(span(widths, margin=0.25), span(slopes, margin=0.25))
+        plot.set_points(NO_POINTS)
+        with plot.under as under:
+            under.polygon(*loss.contour(tss * _RINGS[2] ** 2), look.accent, 0.12)
+            rings = np.array([loss.contour(tss * ring**2) for ring in _RINGS])
+            # NaN ends each ring.
+            x, y = np.pad(rings, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).swapaxes(0, 1)
+            under.line(x.ravel(), y.ravel(), look.accent, 1 / look.scale, SOLID, 0.9)
+        intercepts, slopes = np.array(path).T
+        heights = intercepts + slopes * loss.origin
+        with plot.over as over:
+            over.line(heights, slopes, look.test, 1.2)
+        self.bottom.show_rings(
+            plot, [loss.best[0] + loss.best[1] * loss.origin], [loss.best[1]], look.fit, True
+        )
+        self.trail.show_rings(plot, heights, slopes, look.test, True)
+        self.here.show_rings(plot, heights[-1:], slopes[-1:], look.test)
+
+    def _steps(self) -> int:
+        return int(bounded(self.state.view, "steps", 0, 0, MOST_STEPS))
+
+    def _is_over(self, loss: Loss) -> bool:
+        path = self.path(loss)
+        return has_arrived(loss, path[-1]) or len(path) <= self._steps() or self._steps() == MOST_STEPS
+
+    def _step(self) -> None:
+        if self.figures is None or self._is_over(self.figures) or not self.isVisible():
+            self._running.stop()
+            self.follower.redraw()
+        else:
+            self.state.set_view(steps=self._steps() + 1)
+
+    def _toggle_running(self) -> None:
+        if self._running.isActive():
+            self._running.stop()
+        else:
+            if self.figures is not None and self._is_over(self.figures):
+                self.state.set_view(steps=None)
+            self._running.start()
+        self.follower.redraw()
+
+
+def has_arrived(loss: Loss, line: Line) -> bool:
+    return loss.at(line) - loss.least <= _ARRIVED * max(loss.least, _ARRIVED * loss.at(loss.flat))
+
+
+def progress_text(loss: Loss, path: list[Line]) -> str:
+    now, steps = loss.at(path[-1]), len(path) - 1
+    text = f"{f'Step {steps}: ' * bool(steps)}RSS = {number(now)}."
+    if has_arrived(loss, path[-1]):
+        return f"{text} This is the bottom."
+    if steps and now > loss.at(path[-2]):
+        return f"{text} Climbing: the rate is too high."
+    return f"{text} The least is {number(loss.least)}."

@@ -1,0 +1,99 @@
+"""Marks whose shape is fixed on screen: the residuals' squares, and round handles."""
+
+from __future__ import annotations
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+
+from ...plots.plot import Plot
+from ...theme import translucent
+
+MOST_SQUARES = 300
+# Pixel coordinates beyond this are out of any view, and slow to clip.
+_FAR = 1e5
+
+
+class _Marks(pg.GraphicsObject):
+    def __init__(self, z: float) -> None:
+        super().__init__()
+        self.setZValue(z)
+        self.colour, self.weight = "", 1.0
+
+    def place(self, plot: Plot, colour: str) -> None:
+        if self.getViewBox() is not plot.vb:
+            self.setParentItem(plot.vb.childGroup)
+        self.colour, self.weight = colour, plot.state.look.scale
+        self.show()
+        self.update()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+
+def _on_screen(to: QTransform, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.clip(x * to.m11() + to.dx(), -_FAR, _FAR), np.clip(y * to.m22() + to.dy(), -_FAR, _FAR)
+
+
+class SquareMarks(_Marks):
+    """A true square on each residual, at any zoom and in a window of any shape."""
+
+    def __init__(self) -> None:
+        super().__init__(-10)
+        self.x_values = self.actual = self.fitted = np.empty(0)
+
+    def show_squares(self, plot: Plot, x: np.ndarray, y: np.ndarray, fitted: np.ndarray, colour: str) -> None:
+        self.x_values, self.actual, self.fitted = x, y, fitted
+        self.place(plot, colour)
+
+    def squares(self, to: QTransform) -> list[QRectF]:
+        """Each opens towards the middle of the points, so that it stays in view."""
+        x, y = _on_screen(to, self.x_values, self.actual)
+        _, foot = _on_screen(to, self.x_values, self.fitted)
+        side = np.abs(y - foot)
+        left = np.where(x > (x.min() + x.max()) / 2, x - side, x)
+        return [QRectF(*box) for box in np.column_stack([left, np.minimum(y, foot), side, side]).tolist()]
+
+    def paint(self, painter: QPainter, *unused: object) -> None:
+        to = painter.transform()
+        squares = self.squares(to)
+        painter.setTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        thinning = min(1, 25 / len(squares))
+        # Many layers of squares would bury the points.
+        layers = sum(square.width() ** 2 for square in squares) / max(self.getViewBox().height(), 1) ** 2
+        painter.setBrush(translucent(self.colour, 0.14 / max(1, layers / 1.5)))
+        painter.setPen(QPen(translucent(self.colour, 0.6 * thinning**0.5), 1))
+        painter.drawRects(squares)
+        x, y = _on_screen(to, self.x_values, self.actual)
+        _, foot = _on_screen(to, self.x_values, self.fitted)
+        painter.setPen(QPen(QColor(self.colour), round(1.4 * self.weight) if thinning > 0.4 else 1))
+        painter.drawLines([QLineF(*line) for line in np.column_stack([x, y, x, foot]).tolist()])
+
+
+class Rings(_Marks):
+    """Round marks: something to take hold of, or the steps of a path."""
+
+    def __init__(self, radius: float, z: float = 35) -> None:
+        super().__init__(z)
+        self.centres = np.empty((2, 0))
+        self._radius, self._fill = radius, ""
+
+    def show_rings(self, plot: Plot, x: object, y: object, colour: str, filled: bool = False) -> None:
+        self.centres = np.array([x, y], dtype=float)
+        self._fill = colour if filled else plot.state.look.paper
+        self.place(plot, colour)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        x, y = _on_screen(painter.transform(), *self.centres)
+        painter.setTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(self.colour), self._radius * self.weight / 2.5))
+        painter.setBrush(QColor(self._fill))
+        for centre in zip(x.tolist(), y.tolist(), strict=True):
+            painter.drawEllipse(QPointF(*centre), self._radius * self.weight, self._radius * self.weight)

@@ -1,0 +1,230 @@
+"""Hands on: add, drag and delete points, with the axes held still and a ghost of the line before."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLayout
+
+from ....model.line import is_straight, lone_feature
+from ....model.progress import Progress
+from ....model.refusal import Refusal
+from ....present.axes import Axis, Range, span
+from ....present.cloud import NO_POINTS
+from ....present.fit_scene import FitScene
+from ...follower import Snapshot
+from ...look import LARGE
+from ...plots.fit_page import FitPage
+from ...plots.legend import Key
+from ...plots.plot import Plot
+from ...plots.sketch import DASHED, SOLID
+from ...widgets import STRETCH, ElidedLabel, button, row, tooltip
+from ..points import with_new_point, with_point, without_points
+from ..settings import numbers
+from .base import Activity, framed, needs_line
+
+_BLANK = ((0.0, 10.0), (0.0, 10.0))
+_ROOM = 0.15
+# What one key press moves, as a share of the plot.
+_NUDGE = 0.02
+
+
+class Move(Activity[str]):
+    """Its figures are the name of the feature."""
+
+    drawing_keys = ("frame",)
+
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(page)
+        self.ghost: tuple[np.ndarray, np.ndarray] | None = None
+        self._latest: FitScene | None = None
+        self._held: tuple[Range, Range] | None = None
+        self._subject: object = None
+        self._dragged: int | None = None
+        self._ghost_is_set = False
+        self._keys = [
+            QShortcut(QKeySequence(key), self.canvas, run, context=Qt.ShortcutContext.WidgetShortcut)
+            for key, run in (
+                ("Delete", self._delete),
+                ("Backspace", self._delete),
+                ("A", self._add_in_middle),
+                ("N", self._select_next),
+            )
+        ]
+        self.state.selection_changed.connect(self._show_selection)
+        self.state.document_replaced.connect(self._forget)
+
+    def controls(self) -> QLayout:
+        self.readout.hide()
+        hint = ElidedLabel("Click to add a point, drag to move one. This edits the data.", "small")
+        hint.setToolTip(tooltip("Keys: A adds a point, N selects the next, Shift and the arrows move it."))
+        self.delete = button("Delete selected", self._delete)
+        self.delete.setToolTip(tooltip("Points you added are removed. Rows of the data are only excluded."))
+        undo = button("Undo", self.state.history.undo)
+        return row(
+            undo, self.delete, hint, STRETCH, button("Done", lambda: self.state.set_view(activity=None))
+        )
+
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> str:
+        feature, target = lone_feature(snapshot.result), snapshot.result.spec.formula.target
+        if feature is None or target.op != "column" or target.name == feature:
+            raise needs_line(
+                snapshot.result, "Points can be moved when the plot shows two columns as they are."
+            )
+        return feature
+
+    def draw(self, scene: FitScene, figures: str) -> None:
+        look, frame = self.state.look, self._frame(scene)
+        before, self._latest = self._latest, scene
+        if before is not None and before.result is not scene.result and not self._ghost_is_set:
+            self.ghost = _across(before, frame[0]) if before.result.rank > 1 else None
+            self._ghost_is_set = self._dragged is not None
+        keys = [Key("Before", look.excluded, line=SOLID)] if self.ghost else []
+        reach = (frame[1][1] - frame[1][0]) / 2
+        self.page.draw(framed(scene, *frame), replace(self.page.shown(scene), strip_reach=reach), keys)
+        with self.canvas.plots[0].sketch("ghost", 15) as sketch:
+            if self.ghost is not None:
+                sketch.line(*self.ghost, look.excluded, 2.4, SOLID, 0.8)
+            if scene.result.rank > 1 and is_straight(scene.result):
+                sketch.line(*_across(scene, frame[0]), look.fit, 1.2, DASHED)
+        self._arm()
+
+    def withdraw(self) -> None:
+        self.canvas.viewport().unsetCursor()
+        for key in self._keys:
+            key.setEnabled(False)
+        self._held = self._latest = self.ghost = None
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        if event.isStart():
+            self._dragged = plot.row_at(event.buttonDownScenePos()) if plot is self.canvas.plots[0] else None
+        if self._dragged is None:
+            return False
+        values = self._values(plot.to_data(event.scenePos()))
+        self.state.edit(
+            "Move a point", with_point(self.state.document, self._dragged, values), "move a point"
+        )
+        if event.isFinish():
+            self._dragged, self._ghost_is_set = None, False
+            self.state.end_gesture()
+        return True
+
+    def click(self, plot: Plot, event: Any) -> bool:
+        if plot is not self.canvas.plots[0] or plot.row_at(event.scenePos()) is not None:
+            return event.double()
+        self._add(plot.to_data(event.scenePos()))
+        return True
+
+    def nudge(self, across: int, up: int) -> None:
+        state = self.state
+        if self.figures is None or state.selection is None or np.count_nonzero(state.selection) != 1:
+            return
+        chosen, view = int(state.selection.argmax()), self.canvas.plots[0].vb.viewRect()
+        x, y = (state.document.table[name].values[chosen] for name in self._names())
+        if np.isfinite(x + y):
+            at = QPointF(x + across * _NUDGE * view.width(), y + up * _NUDGE * view.height())
+            moved = dict([list(self._values(at).items())[abs(up)]])
+            state.edit("Move a point", with_point(state.document, chosen, moved))
+
+    def _clear(self, reason: Refusal | None) -> None:
+        held = self._held
+        super()._clear(reason)
+        document = self.state.document
+        if reason is None and not document.table.n_rows and len(document.spec.formula.features) == 1:
+            self._held = held = self._given_frame() or held or _BLANK
+            self._subject = (document.source, self._names())
+            plot = self.canvas.single()
+            plot.set_axes(*map(Axis, self._names()))
+            plot.frame(*held)
+            plot.set_points(NO_POINTS)
+            plot.tool = self
+            with plot.over as over:
+                middle = (sum(ends) / 2 for ends in held)
+                over.text(
+                    next(middle),
+                    next(middle),
+                    "Click anywhere to add a point",
+                    plot.state.look.accent,
+                    size=LARGE,
+                )
+            self._controls.show()
+            self._arm()
+
+    def _arm(self) -> None:
+        self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        for key in self._keys:
+            key.setEnabled(True)
+        self._show_selection()
+
+    def _forget(self) -> None:
+        self._subject = self._dragged = self._held = None
+        self._ghost_is_set = False
+
+    def _given_frame(self) -> tuple[Range, Range] | None:
+        given = numbers(self.state.view, "frame", 4)
+        if given is None or given[0] >= given[1] or given[2] >= given[3]:
+            return None
+        return (given[0], given[1]), (given[2], given[3])
+
+    def _frame(self, scene: FitScene) -> tuple[Range, Range]:
+        """The axes stay as they are for as long as they hold every point."""
+        cloud, subject = scene.panels[0].cloud, (self.state.fitted_document.source, self._names())
+        if subject != self._subject:
+            self._subject, self._held, self._latest, self.ghost = subject, None, None, None
+        for frame in (self._held, self._given_frame()):
+            if frame and (self._dragged is not None or len(cloud.within(*frame)) == len(cloud)):
+                self._held = frame
+                return frame
+        self._held = span(cloud.x, margin=_ROOM), span(cloud.y, margin=_ROOM)
+        return self._held
+
+    def _names(self) -> tuple[str, str]:
+        formula = self.state.fitted_document.spec.formula
+        return formula.features[0], formula.target.name
+
+    def _values(self, at: QPointF) -> dict[str, float]:
+        """A place in view, with no more digits than a pointer can give."""
+        values = {}
+        ranges = self.canvas.plots[0].vb.viewRange()
+        for name, value, (low, high) in zip(self._names(), (at.x(), at.y()), ranges, strict=True):
+            edge = (high - low) / 100
+            values[name] = round(min(max(value, low + edge), high - edge), -math.floor(math.log10(edge / 5)))
+        return values
+
+    def _add(self, at: QPointF) -> None:
+        try:
+            self.state.edit("Add a point", with_new_point(self.state.document, self._values(at)))
+        except Refusal as refusal:
+            self.state.report(refusal)
+
+    def _add_in_middle(self) -> None:
+        self._add(self.canvas.plots[0].vb.viewRect().center())
+        self.state.select_rows([self.state.document.table.n_rows - 1])
+
+    def _select_next(self) -> None:
+        rows, mask = self.canvas.plots[0].cloud.rows, self.state.selection
+        if rows is not None and len(rows):
+            after = 0 if mask is None else int(np.searchsorted(rows, mask.argmax(), "right"))
+            self.state.select_rows([rows[after % len(rows)]])
+
+    def _delete(self) -> None:
+        if (mask := self.state.selection) is not None:
+            self.state.select(None)
+            self.state.edit("Delete points", without_points(self.state.document, mask))
+
+    def _show_selection(self) -> None:
+        self.delete.setEnabled(self.state.selection is not None)
+
+
+def _across(scene: FitScene, ends: Range) -> tuple[np.ndarray, np.ndarray]:
+    """The fitted curve or, if it is straight, the line from one end to the other."""
+    curve = scene.panels[0].curves[0]
+    x, y = curve.x, curve.prediction.fit
+    if not is_straight(scene.result):
+        return x, y
+    return np.array(ends), y[0] + scene.result.coefficients.estimate[1] * (np.array(ends) - x[0])

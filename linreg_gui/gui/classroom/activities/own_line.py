@@ -1,0 +1,86 @@
+"""An activity with a line of the user's own, which is the view setting "guess"."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ....model.line import Line, Loss
+from ....model.progress import Progress
+from ....present.fit_scene import FitScene
+from ....present.numbers import MINUS, number
+from ...follower import Snapshot
+from ...plots.fit_page import FitPage
+from ...plots.plot import Plot
+from ..settings import numbers
+from .base import Activity, evenly, loss_of
+from .marks import MOST_SQUARES, Rings, SquareMarks
+
+# Where the handles are, as shares of the plot's width.
+_HANDLES = np.array([0.2, 0.8])
+# What one key press moves, as a share of the plot's height.
+_NUDGE = 0.01
+
+
+class OwnLine(Activity[Loss]):
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(page)
+        self.squares, self.handles = SquareMarks(), Rings(7)
+        # The line that is drawn, and the one that was when the drag began.
+        self.line = self._grabbed = (0.0, 0.0)
+
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Loss:
+        return loss_of(snapshot.result)
+
+    def guess(self, loss: Loss) -> Line:
+        given = numbers(self.state.view, "guess", 2)
+        return (given[0], given[1]) if given else loss.flat
+
+    def set_guess(self, line: Line) -> None:
+        self.state.set_view(guess=[float(value) for value in line], steps=None)
+
+    def draw_line(self, plot: Plot, loss: Loss, line: Line, squares: bool = True) -> None:
+        self.line, look = line, self.state.look
+        left, right = plot.home[0]
+        ends, holds = np.array([2 * left - right, 2 * right - left]), left + (right - left) * _HANDLES
+        with plot.sketch("own line") as sketch:
+            sketch.line(ends, line[0] + line[1] * ends, look.test, 2.6)
+        self.handles.show_rings(plot, holds, line[0] + line[1] * holds, look.test)
+        if squares:
+            some = evenly(len(loss.x), MOST_SQUARES)
+            self.squares.show_squares(
+                plot, loss.x[some], loss.y[some], line[0] + line[1] * loss.x[some], look.test
+            )
+
+    def withdraw(self) -> None:
+        self.squares.hide()
+        self.handles.hide()
+
+    def drag(self, plot: Plot, event: Any) -> bool:
+        """A drag in the middle lifts the line. One to either side swings it about the far handle."""
+        if event.isStart():
+            self._grabbed = self.line
+        start, now = plot.to_data(event.buttonDownScenePos()), plot.to_data(event.scenePos())
+        (left, right), (intercept, slope) = plot.home[0], self._grabbed
+        share = (start.x() - left) / (right - left)
+        lift = now.y() - start.y()
+        if abs(share - 0.5) < 0.15:
+            self.set_guess((intercept + lift, slope))
+        else:
+            pivot = left + (right - left) * _HANDLES[int(share < 0.5)]
+            turn = lift / (start.x() - pivot)
+            self.set_guess((intercept - turn * pivot, slope + turn))
+        return True
+
+    def nudge(self, across: int, up: int) -> None:
+        if (loss := self.figures) is not None:
+            (left, right), (low, high) = self.canvas.plots[0].home
+            step = _NUDGE * (high - low)
+            turn = -across * 2 * step / (right - left)
+            self.set_guess((self.line[0] + up * step - turn * loss.mean_x, self.line[1] + turn))
+
+
+def line_text(scene: FitScene, line: Line) -> str:
+    names = scene.axis.label[:24], scene.panels[0].axis.label[:24]
+    return f"{names[0]} = {number(line[0])} {MINUS if line[1] < 0 else '+'} {number(abs(line[1]))} {names[1]}"

@@ -1,0 +1,175 @@
+"""Sampling: fit sample after sample, and watch the lines, the slopes and the intervals pile up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from ....model.progress import Progress
+from ....model.refusal import Refusal
+from ....model.resampling import check_resampling, knows_truth, latest_sample, most_samples, resample
+from ....model.synthetic import TARGET, Generator
+from ....present.axes import Axis
+from ....present.cloud import NO_POINTS, Cloud
+from ....present.fit_scene import FitScene, fit_scene
+from ....present.sampling import SHOWN_INTERVALS, Pile, pile, tally
+from ...follower import Snapshot
+from ...plots.fit_drawing import Shown
+from ...plots.fit_page import FitPage
+from ...plots.legend import Key
+from ...plots.plot import Plot
+from ...plots.sketch import DASHED, SOLID
+from ...widgets import STRETCH, Picker, button, label, row
+from ..settings import bounded
+from .base import Activity, around_points, needs_line
+from .marks import Rings
+
+# Samples times rows that fit in a frame.
+_QUICK_CELLS = 20_000
+# The latest sample's points are shown while there are this few samples, of this few rows.
+_FEW, _MOST_LATEST = 10, 500
+_SOURCES = [("New samples", False), ("Bootstrap", True)]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What is to be sampled."""
+
+    scene: FitScene
+    coefficient: int
+    choices: list[tuple[str, str]]
+    truth_is_known: bool
+    # None for a bootstrap.
+    truth: Generator | None
+
+
+class Sampling(Activity[Plan]):
+    figure_keys = ("sampled", "bootstrap")
+    drawing_keys = ("samples", "sample_seed")
+
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(page)
+        self.pile: Pile | None = None
+        self.misses = Rings(2.5)
+        self.latest = Rings(3, 10)
+        self._lane = self.state.new_lane()
+
+    def controls(self) -> QLayout:
+        state = self.state
+        self.source = Picker("Where samples come from", lambda on: state.set_view(bootstrap=on), 10)
+        self.which = Picker("Whose slope", lambda name: state.set_view(sampled=name), 5)
+        draws = [button(f"{n:,}", partial(self._draw_more, n), "primary") for n in (1, 10, 1_000)]
+        seed = partial(self._whole, "sample_seed", 1_000_000)
+        clear = button("Clear", lambda: state.set_view(samples=None, sample_seed=seed() + 1))
+        return row(label("Draw"), *draws, clear, STRETCH, self.which, self.source)
+
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Plan:
+        result, found, view = snapshot.result, snapshot.result.coefficients, snapshot.view
+        slopes = [j for j in range(result.spec.formula.intercept, len(found.names)) if not found.aliased[j]]
+        if not slopes:
+            raise needs_line(result, "Sampling needs a slope to follow.")
+        chosen = next((j for j in slopes if found.names[j] == view.get("sampled")), slopes[0])
+        known = knows_truth(result, snapshot.document.truth, chosen)
+        truth = snapshot.document.truth if known and not view.get("bootstrap") else None
+        check_resampling(result, bootstrap=truth is None)
+        feature = result.layout.coefficients[chosen].parts[0][0].columns[0]
+        own = fit_scene(result, truth, focus=feature, progress=progress)
+        own = own if own.panels[0].axis.levels else around_points(own, 0.06)
+        return Plan(own, chosen, [(found.labels[j], found.names[j]) for j in slopes], known, truth)
+
+    def draw(self, scene: FitScene, figures: Plan) -> None:
+        result, look, plan = scene.result, self.state.look, figures
+        keys = [Key("Samples", look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
+        keys.append(Key("Interval misses", look.test, line=SOLID))
+        count, seed = self._whole("samples", most_samples(result)), self._whole("sample_seed", 1_000_000)
+        latest = _latest_points(plan, count, seed)
+        keys += [Key("○ Latest sample")] * bool(len(latest))
+        shown = replace(Shown.bare(), truth=True)
+        self.page.draw(plan.scene, shown, keys, spare=[(0, 1, 1), (0, 2, 1)])
+        self.source.offer(_SOURCES, plan.truth is None)
+        self.source.setVisible(plan.truth_is_known)
+        self.which.offer(plan.choices, result.coefficients.names[plan.coefficient])
+        self.which.setVisible(len(plan.choices) > 1)
+        data = self.canvas.plots[0]
+        data.set_points(data.cloud, crowd=4 * len(data.cloud))
+        self.latest.show_rings(data, latest.x, latest.y, look.muted)
+
+        def sample(progress: Progress) -> Pile:
+            return pile(plan.scene, resample(result, plan.truth, plan.coefficient, count, seed, progress))
+
+        self._lane.run(
+            sample,
+            partial(self._draw_pile, plan),
+            self._clear,
+            quick=count * result.n_used <= _QUICK_CELLS,
+            title="Sampling",
+            cancelled=lambda: self.state.set_view(samples=None),
+        )
+
+    def withdraw(self) -> None:
+        self._lane.abandon()
+        self.misses.hide()
+        self.latest.hide()
+        self.pile = None
+
+    def _whole(self, key: str, most: int) -> int:
+        return int(bounded(self.state.view, key, 0, 0, most))
+
+    def _draw_more(self, more: int) -> None:
+        if self.figures is not None:
+            most = most_samples(self.figures.scene.result)
+            wanted = self._whole("samples", most) + more
+            self.state.set_view(samples=min(wanted, most))
+            if wanted > most:
+                self.state.report(Refusal(f"This data allows up to {most:,} samples. Clear them to go on."))
+
+    def _draw_pile(self, plan: Plan, found: Pile) -> None:
+        self.pile, look = found, self.state.look
+        data, slopes, intervals = self.canvas.plots
+        with data.sketch("samples", 12) as sketch:
+            few = found.n_lines <= 20
+            sketch.line(*found.lines, look.muted, 1.2 if few else 1 / look.scale, SOLID, 0.8 if few else 0.22)
+        name = "Slope" if len(plan.choices) == 1 else f"Slope of {self.which.currentText()}"
+        slopes.set_axes(Axis(name), Axis("Samples"))
+        slopes.frame(found.slope_range, (0, found.tallest))
+        with slopes.under as under, slopes.over as over:
+            edges = found.edges
+            under.boxes(
+                edges[:-1], edges[1:], np.zeros(len(found.counts)), found.counts, look.groups[0], 0.55
+            )
+            over.line(*found.theory, look.ink, 1.6)
+        self._draw_intervals(intervals, found)
+        for plot in (slopes, intervals):
+            plot.set_points(NO_POINTS)
+            with plot.sketch("target") as sketch:
+                colour, style = (look.truth, DASHED) if plan.truth else (look.fit, SOLID)
+                sketch.line([found.samples.target] * 2, plot.home[1], colour, 2, style)
+        self.readout.setText(tally(found.samples, plan.scene.result.spec.level))
+
+    def _draw_intervals(self, plot: Plot, found: Pile) -> None:
+        look, samples = self.state.look, found.samples
+        count = len(samples.estimate)
+        last = np.arange(max(0, count - SHOWN_INTERVALS), count)
+        plot.set_axes(
+            Axis("Intervals" if count <= SHOWN_INTERVALS else f"Last {SHOWN_INTERVALS} intervals"), Axis()
+        )
+        plot.getAxis("left").setStyle(showValues=False)
+        plot.frame(found.interval_range, (-1, max(len(last), 20)))
+        places, missed = last - last[:1], samples.missed[last]
+        middle, margin = samples.estimate[last], samples.margin[last]
+        with plot.over as over:
+            for which, colour, width in ((~missed, look.groups[0], 1), (missed, look.test, 2.2)):
+                low, high, at = (middle - margin)[which], (middle + margin)[which], places[which]
+                over.segments((low, at), (high, at), colour, width if len(last) > 30 else width + 1)
+        self.misses.show_rings(plot, middle[missed], places[missed], look.test)
+
+
+def _latest_points(plan: Plan, count: int, seed: int) -> Cloud:
+    result, truth = plan.scene.result, plan.truth
+    if truth is None or not 0 < count <= _FEW or plan.scene.adjustable or result.n_used > _MOST_LATEST:
+        return NO_POINTS
+    table = latest_sample(result, truth, count, seed)
+    return Cloud(table[str(plan.scene.panels[0].feature)].values, table[TARGET].values)

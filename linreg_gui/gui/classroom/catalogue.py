@@ -1,0 +1,20 @@
+"""The names of the activities, which is all that launching the app needs of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+# By the view setting "activity".
+ACTIVITIES = {
+    "move": "Move points",
+    "guess": "Guess the line",
+    "squares": "R² as squares",
+    "loss": "Loss surface",
+    "sampling": "Sampling",
+    "degree": "Overfitting",
+}
+LESSON_SUFFIX = ".linlesson"
+
+
+def activity_in(view: Mapping[str, object]) -> str | None:
+    return next((key for key in ACTIVITIES if key == view.get("activity")), None)

@@ -1,0 +1,100 @@
+"""Playing a lesson: each step's scene goes in the window, and its caption here."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame
+
+from ...files.lessons import Lesson, read_lesson, shipped_lessons
+from ..look import GAP, LARGE, PAD, TIGHT
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
+
+
+class LessonBar(QFrame):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.setProperty("role", "lesson")
+        self._state = state
+        self.lesson: Lesson | None = None
+        self.position = 0
+        # The lesson's place among the shipped ones, which run on from one to the next.
+        self._shipped: int | None = None
+        self.caption = label(wrap=True)
+        self.caption.setAccessibleName("Caption")
+        self.title = ElidedLabel(role="small")
+        self.back = link("‹ Back", lambda: self.step(-1))
+        self.back.setToolTip(tooltip("Page Up"))
+        self.next = button("", lambda: self.step(1), "primary")
+        self.next.setToolTip(tooltip("Page Down"))
+        self.leave = link("Leave lesson", state.come_back)
+        self.leave.setToolTip(tooltip("Go back to the work that was open."))
+        layout = column(self.caption, row(self.title, STRETCH, self.leave, self.back, self.next), gap=2)
+        layout.setContentsMargins(PAD, GAP, PAD, TIGHT + 2)
+        self.setLayout(layout)
+        # These work anywhere in the window, but only while the bar is visible.
+        QShortcut(QKeySequence(Qt.Key.Key_PageUp), self, lambda: self.step(-1))
+        QShortcut(QKeySequence(Qt.Key.Key_PageDown), self, lambda: self.step(1))
+        state.aside_changed.connect(self._on_aside_changed)
+        state.look_changed.connect(self._dress)
+        self._dress()
+        self.hide()
+
+    def open_file(self, path: Path) -> None:
+        self._state.loading.run(
+            lambda progress: read_lesson(path, progress),
+            self.play,
+            self._state.report,
+            title=f"Opening {path.name}",
+            cancelled=lambda: None,
+        )
+
+    def open_shipped(self, which: int, position: int = 0) -> None:
+        script = shipped_lessons()[which]
+        self._state.loading.run(
+            lambda _: script.lesson(),
+            lambda lesson: self.play(lesson, position, which),
+            self._state.report,
+            quick=not any(scene.example for scene in script.step),
+        )
+
+    def play(self, lesson: Lesson, position: int = 0, shipped: int | None = None) -> None:
+        """Show a step. A negative position counts from the end."""
+        self.lesson, self.position, self._shipped = lesson, position % len(lesson.steps), shipped
+        step, count = lesson.steps[self.position], len(lesson.steps)
+        self.caption.setText(step.caption)
+        self.caption.setVisible(bool(step.caption))
+        self.title.setText(f"{lesson.title}  ·  {self.position + 1} of {count}")
+        self.back.setVisible(self.position > 0 or self._neighbour(-1) is not None)
+        last = self.position == count - 1
+        self.next.setText("Next lesson ›" if last and self._neighbour(1) is not None else "Next ›")
+        self.next.setEnabled(not last or self._neighbour(1) is not None)
+        self._dress()
+        self.show()
+        self._state.visit(step.document, {"tab": "fit", **step.view})
+
+    def step(self, by: int) -> None:
+        if self.lesson is None:
+            return
+        if 0 <= self.position + by < len(self.lesson.steps):
+            self.play(self.lesson, self.position + by, self._shipped)
+        elif (neighbour := self._neighbour(by)) is not None:
+            self.open_shipped(neighbour, min(by, 0))
+
+    def _neighbour(self, by: int) -> int | None:
+        if self._shipped is None or not 0 <= self._shipped + by < len(shipped_lessons()):
+            return None
+        return self._shipped + by
+
+    def _on_aside_changed(self) -> None:
+        if self._state.aside is None:
+            self.lesson = None
+            self.hide()
+
+    def _dress(self) -> None:
+        sheet = f"font-size: {self._state.look.px(LARGE)}px"
+        if sheet != self.caption.styleSheet():
+            self.caption.setStyleSheet(sheet)

@@ -1,0 +1,196 @@
+"""Making a lesson from scenes of the window. The draft is kept on disk, so closing the app loses nothing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit
+
+from ...files.lessons import (
+    LONGEST_CAPTION,
+    Lesson,
+    Step,
+    carried_columns,
+    read_lesson,
+    scene_step,
+    write_lesson,
+)
+from ...model.notices import counted, listed
+from ...model.refusal import Refusal
+from ...source import FileSource
+from ..look import GAP, PAD, TIGHT
+from ..state import AppState
+from ..widgets import STRETCH, ElidedLabel, Picker, button, checkbox, column, holder, link, row
+from .catalogue import LESSON_SUFFIX
+from .lesson_bar import LessonBar
+
+_USUAL_TITLE = "My lesson"
+# Cells that can be written within a frame or two.
+_QUICK_CELLS = 20_000
+
+
+def draft_path() -> Path:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(folder) / f"draft{LESSON_SUFFIX}"
+
+
+class LessonEditor(QFrame):
+    def __init__(self, state: AppState, player: LessonBar) -> None:
+        super().__init__()
+        self.setProperty("role", "lesson")
+        self._state, self._player = state, player
+        self._keeping, self._saving = state.new_lane(), state.new_lane()
+        self.steps: tuple[Step, ...] = ()
+        self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)
+        self.caption.setAccessibleName("Caption for this scene")
+        self.caption.returnPressed.connect(self._add)
+        self.title = QLineEdit(placeholderText=_USUAL_TITLE, maxLength=80)
+        self.title.setAccessibleName("Lesson title")
+        self.title.editingFinished.connect(lambda: self._keep(self.steps, self._chosen))
+        self.carried = ElidedLabel(role="small")
+        self.all_columns = checkbox("Include every column", lambda _: self._describe())
+        self._privacy = holder(row(self.carried, STRETCH, self.all_columns))
+        self.chosen = Picker("Steps", lambda i: self.caption.setText(self.steps[i].caption), 8)
+        self.chosen.setPlaceholderText("No steps yet")
+        self._for_steps = [
+            link("Earlier", partial(self._move, -1)),
+            link("Later", partial(self._move, 1)),
+            link("Use caption", self._recaption),
+            link("Remove", self._remove),
+            button("Play", lambda: player.play(self.lesson, self._chosen)),
+            button("Save…", self._choose_file),
+            link("Start anew", lambda: self._discard("Started a new lesson.", ())),
+        ]
+        lines = (
+            row(self.caption, button("Add scene", self._add, "primary")),
+            self._privacy,
+            row(self.chosen, *self._for_steps[:4]),
+            row(self.title, *self._for_steps[4:], link("Close", self.hide)),
+        )
+        layout = column(*lines, gap=TIGHT)
+        layout.setContentsMargins(PAD, GAP, PAD, GAP)
+        self.setLayout(layout)
+        state.document_changed.connect(self._describe)
+        # The class is not to see it.
+        state.look_changed.connect(lambda: self.hide() if state.look.scale > 1 else None)
+        self._list(0)
+        if draft_path().exists():
+            self.setEnabled(False)
+            self._keeping.run(lambda _: read_lesson(draft_path()), self._resume, self._start_afresh)
+
+    @property
+    def lesson(self) -> Lesson:
+        return Lesson(self.title.text().strip() or _USUAL_TITLE, self.steps)
+
+    def begin(self) -> None:
+        self.show()
+        self._describe()
+        self.caption.setFocus()
+
+    def save(self, path: Path) -> None:
+        lesson, state = self.lesson, self._state
+        self._saving.run(
+            lambda _: write_lesson(path, lesson),
+            lambda _: state.tell(f"Saved {path.name}. It holds its own data, so it is all a student needs."),
+            state.report,
+            title=f"Saving {path.name}",
+        )
+
+    @property
+    def _chosen(self) -> int:
+        return max(self.chosen.currentIndex(), 0)
+
+    def _resume(self, lesson: Lesson) -> None:
+        self.steps = lesson.steps
+        self.title.setText(lesson.title)
+        self._list(len(self.steps) - 1)
+        self.setEnabled(True)
+        self.caption.setFocus()
+
+    def _start_afresh(self, refusal: Refusal) -> None:
+        self._state.report(refusal)
+        self.setEnabled(True)
+
+    def _add(self) -> None:
+        state = self._state
+        at = self._chosen + 1 if self.steps else 0
+        try:
+            step = scene_step(
+                self.caption.text().strip(), state.document, state.view, self.all_columns.isChecked()
+            )
+            self._keep((*self.steps[:at], step, *self.steps[at:]), at)
+        except Refusal as refusal:
+            state.report(refusal)
+        else:
+            self.caption.clear()
+
+    def _move(self, by: int) -> None:
+        steps, at = list(self.steps), self._chosen
+        if 0 <= at + by < len(steps):
+            steps.insert(at + by, steps.pop(at))
+            self._keep(tuple(steps), at + by)
+
+    def _recaption(self) -> None:
+        at = self._chosen
+        step = replace(self.steps[at], caption=self.caption.text().strip())
+        self._discard(
+            f"Changed the caption of step {at + 1}.", (*self.steps[:at], step, *self.steps[at + 1 :])
+        )
+
+    def _remove(self) -> None:
+        at = self._chosen
+        self._discard(f"Removed step {at + 1}.", self.steps[:at] + self.steps[at + 1 :])
+
+    def _discard(self, news: str, steps: tuple[Step, ...]) -> None:
+        undo = partial(self._keep, self.steps, self._chosen)
+        self._keep(steps, self._chosen)
+        self._state.tell(news, ("Undo", undo))
+
+    def _keep(self, steps: tuple[Step, ...], chosen: int) -> None:
+        lesson = Lesson(self.title.text().strip() or _USUAL_TITLE, steps) if steps else None
+        self.steps = steps
+        self._list(chosen)
+        cells = sum(step.document.table.n_rows * len(step.document.table.columns) for step in steps)
+        quick = cells <= _QUICK_CELLS and self._keeping.task is None
+        self._keeping.run(lambda _: _write_draft(lesson), lambda _: None, self._state.report, quick=quick)
+
+    def _list(self, chosen: int) -> None:
+        count = len(self.steps)
+        choices = [(f"{i + 1} of {count}: {step.caption[:60]}", i) for i, step in enumerate(self.steps)]
+        self.chosen.offer(choices, min(chosen, count - 1))
+        for control in self._for_steps:
+            control.setEnabled(bool(count))
+
+    def _describe(self) -> None:
+        """Say what of the teacher's own file would be handed out."""
+        document = self._state.document
+        self._privacy.setVisible(isinstance(document.source, FileSource))
+        if self.isVisible():
+            names = carried_columns(document, self._state.view, self.all_columns.isChecked())
+            self.carried.setText(
+                f"Hands out all {counted(document.table.n_rows, 'row')} of {listed(names, 4)}."
+            )
+
+    def _choose_file(self) -> None:
+        dialog = QFileDialog(self, "Save lesson", "", f"Lessons (*{LESSON_SUFFIX})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(LESSON_SUFFIX[1:])
+        dialog.selectFile("".join(c if c.isalnum() else " " for c in self.lesson.title) + LESSON_SUFFIX)
+        dialog.fileSelected.connect(lambda name: self.save(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+def _write_draft(lesson: Lesson | None) -> None:
+    path = draft_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if lesson is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_lesson(path, lesson)
+    except OSError as error:
+        raise Refusal(f"The draft could not be kept ({error.strerror}), so save the lesson.") from error

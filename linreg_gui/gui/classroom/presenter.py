@@ -1,0 +1,95 @@
+"""Present mode: the plots alone, full screen, large and in strong colours."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from ..look import PAD, Look
+from ..widgets import holder, link, row
+from ..window import usual_look
+
+if TYPE_CHECKING:
+    from .teaching import Teaching
+
+# The window that the ordinary type sizes would fill as Present mode fills a screen.
+_UNIT = QSize(683, 496)
+_LEAST_SCALE = 1.1
+# The commands that keep their keys. The others could open a dialog.
+_ALLOWED = ("undo", "redo", "exclude", "restore", "deselect", "present", "quit", "show_", "activity_")
+
+
+def present_look(usual: Look, size: QSize) -> Look:
+    scale = max(_LEAST_SCALE, round(min(size.width() / _UNIT.width(), size.height() / _UNIT.height()), 1))
+    if usual.dark:
+        return replace(usual, scale=scale, paper="#000000", ink="#ffffff", muted="#d9dee6", border="#8a93a3")
+    strong = replace(usual, fit="#c43e00", truth="#006b49", test="#8c1f82", excluded="#737b89")
+    strong = replace(strong, groups=("#0058a8", "#b86e00", "#00805c", *usual.groups[3:]))
+    return replace(strong, scale=scale, ink="#000000", muted="#2b3340", border="#7d8694", grid="#e0e3e9")
+
+
+class Presenter(QObject):
+    def __init__(self, teaching: Teaching) -> None:
+        super().__init__(teaching)
+        self._teaching, self._window, self._state = teaching, teaching.window, teaching.state
+        self._window_state = self._window.windowState()
+        self._sizes: list[int] = []
+        self._silenced: list[QAction] = []
+        actions = self._window.commands.actions
+        self.menu = QMenu(self._window)
+        self.menu.addActions([actions["lessons"], actions["knobs"], actions["blank_canvas"]])
+        self.menu.addSeparator()
+        self.menu.addActions([action for key, action in actions.items() if key.startswith("activity_")])
+        self.teach = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.teach.setText("Teach")
+        self.teach.setProperty("role", "menu")
+        self.teach.setMenu(self.menu)
+        self.exit = link("Exit", self.toggle)
+        self.exit.setAccessibleName("Stop presenting")
+        corner = row(self.teach, self.exit)
+        corner.setContentsMargins(0, 0, PAD, 0)
+        self._corner = holder(corner)
+        self._window.views.setCornerWidget(self._corner)
+        self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
+        self._window.installEventFilter(self)
+        self._state.selection_changed.connect(self._show_status)
+
+    def toggle(self) -> None:
+        teaching, window = self._teaching, self._window
+        on = teaching.presenting = not teaching.presenting
+        if on:
+            self._window_state, self._sizes = window.windowState(), window.splitter.sizes()
+            actions = window.commands.actions.items()
+            self._silenced = [action for key, action in actions if not key.startswith(_ALLOWED)]
+        for action in self._silenced:
+            (window.removeAction if on else window.addAction)(action)
+        window.setAcceptDrops(not on)
+        window.menuBar().setVisible(not on)
+        window.commands.toolbar.setVisible(not on)
+        self._corner.setVisible(on)
+        self._escape.setEnabled(on)
+        self._show_status()
+        if on:
+            teaching.show_panels()
+            window.showFullScreen()
+            self._state.set_look(present_look(usual_look(), window.screen().size()))
+        else:
+            self._state.set_look(usual_look())
+            window.setWindowState(self._window_state)
+            teaching.show_panels()
+            window.splitter.setSizes(self._sizes)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Plugging in a projector changes the screen under a window that is already full.
+        if event.type() == QEvent.Type.Resize and self._teaching.presenting:
+            self._state.set_look(present_look(usual_look(), self._window.screen().size()))
+        return False
+
+    def _show_status(self) -> None:
+        """Its buttons are needed only for a selection, and moving points has its own."""
+        needed = self._state.selection is not None and self._state.view.get("activity") is None
+        self._window.status.setVisible(not self._teaching.presenting or needed)

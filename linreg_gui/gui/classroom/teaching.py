@@ -1,0 +1,136 @@
+"""The Teach menu, and the parts behind it, each of which is built when it is first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from ...present.fit_scene import is_guessing
+from ..commands import Command
+from ..widgets import literal
+from .catalogue import ACTIVITIES, LESSON_SUFFIX
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+    from .knobs import Knobs
+    from .lesson_bar import LessonBar
+    from .lesson_editor import LessonEditor
+    from .presenter import Presenter
+
+
+class Teaching(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.window, self.state = window, window.state
+        self.presenting = False
+        self.lessons_menu, self.knobs_menu = QMenu(window), QMenu(window)
+        self.lessons_menu.aboutToShow.connect(self._list_lessons)
+        self.knobs_menu.aboutToShow.connect(lambda: self.knobs.fill_menu(self.knobs_menu))
+        starts = [*ACTIVITIES.items(), (None, "Just the fit")]
+        window.commands.add(
+            Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
+            Command(
+                "present",
+                "Teach",
+                1,
+                "&Present",
+                lambda: self.presenter.toggle(),
+                "F5",
+                "present",
+                "Present",
+                "Full screen and large type, for a projector",
+            ),
+            *(
+                Command(f"activity_{key or 'none'}", "Teach", 10 + i, text, partial(self.start, key))
+                for i, (key, text) in enumerate(starts)
+            ),
+            Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
+            Command("knobs", "Teach", 21, "&Controls under the plot", self.knobs_menu),
+            Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
+        )
+        window.opener.by_suffix[LESSON_SUFFIX] = lambda path: self.lesson_bar.open_file(path)
+        self.state.view_changed.connect(self._on_view_changed)
+        self.state.result_changed.connect(self.show_panels)
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        from .presenter import Presenter
+
+        return Presenter(self)
+
+    @cached_property
+    def lesson_bar(self) -> LessonBar:
+        from .lesson_bar import LessonBar
+
+        bar = LessonBar(self.state)
+        self.window.centre.addWidget(bar)
+        return bar
+
+    @cached_property
+    def editor(self) -> LessonEditor:
+        from .lesson_editor import LessonEditor
+
+        editor = LessonEditor(self.state, self.lesson_bar)
+        self.window.centre.addWidget(editor)
+        return editor
+
+    @cached_property
+    def knobs(self) -> Knobs:
+        from .knobs import Knobs
+
+        knobs = Knobs(self.state, self.window.data_panel.generator)
+        self.window.centre.insertWidget(self.window.centre.indexOf(self.window.views) + 1, knobs)
+        return knobs
+
+    def start(self, activity: str | None) -> None:
+        self.state.set_view(activity=activity, tab="fit")
+
+    def blank_canvas(self) -> None:
+        from ...files.lessons import Lesson, Step, blank_canvas
+
+        view = {"tab": "fit", "activity": "move"}
+        if self.presenting or self.state.aside is not None:
+            # Setting the work aside saves asking about it in front of the class.
+            self.lesson_bar.play(Lesson("Blank canvas", (Step("", blank_canvas(), view),)))
+        else:
+            self.window.opener.take(blank_canvas(), view)
+
+    def edit_lesson(self) -> None:
+        self.editor.begin()
+
+    def show_panels(self) -> None:
+        window, state = self.window, self.state
+        window.left.setVisible(not self.presenting)
+        window.right.setVisible(not self.presenting and not is_guessing(state.view, state.result))
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"activity", "tab"}:
+            self.show_panels()
+        if "knobs" in keys:
+            self.knobs.rebuild()
+
+    def _list_lessons(self) -> None:
+        from ...files.lessons import shipped_lessons
+
+        menu = self.lessons_menu
+        menu.clear()
+        for i, script in enumerate(shipped_lessons()):
+            menu.addAction(f"{i + 1}. {literal(script.title)}", partial(self._play_shipped, i))
+        menu.addSeparator()
+        if not self.presenting:
+            menu.addAction("Open a lesson…", self._choose_file)
+            menu.addAction("Make my own…", self.edit_lesson)
+        if self.state.aside is not None:
+            menu.addAction("Leave the lesson", self.state.come_back)
+
+    def _play_shipped(self, which: int) -> None:
+        self.lesson_bar.open_shipped(which)
+
+    def _choose_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self.window, "Open a lesson", "", f"Lessons (*{LESSON_SUFFIX})")
+        if name:
+            self.lesson_bar.open_file(Path(name))
