@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from .model.refusal import Refusal
 
@@ -48,6 +48,9 @@ class ImportOptions:
 
     def choose(self, choice: Choice) -> ImportOptions:
         """These options with one more choice. A value of None hands the decision back to the reader."""
+        if choice.setting == "sheet":
+            # Rows and columns of one sheet say nothing about another.
+            return ImportOptions(sheet=None if choice.value is None else str(choice.value))
         if choice.setting == "undone":
             return replace(self, undone=(*self.undone, str(choice.value)))
         if choice.setting == "redone":
@@ -63,6 +66,8 @@ class ImportOptions:
 @dataclass(frozen=True)
 class ImportNote:
     """A line of the import receipt: one decision that changed something, or one doubt."""
+
+    MOST_ROWS: ClassVar[int] = 30
 
     code: str
     message: str
@@ -86,6 +91,10 @@ class FileSource:
     # The sheet, encoding, separator, decimal mark and header row that were used, chosen or not.
     used: ImportOptions = ImportOptions()
     sheets: tuple[str, ...] = ()
+    # The position in the sheet of each column of the table, counted from 0.
+    sheet_columns: tuple[int, ...] = ()
+    # The file's size and time of change when it was read.
+    stamp: str = ""
     # Pasted cells have no file to go back to, so their text is kept for reading them another way.
     pasted: str = ""
 

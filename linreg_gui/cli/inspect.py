@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import json
 
-from ..files.spreadsheet.receipt import counted, describe_reading
+from ..files.spreadsheet.receipt import describe_reading
+from ..model.notices import counted
 from ..model.table import Column, Table
 from ..source import FileSource
 from . import reading

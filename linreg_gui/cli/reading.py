@@ -29,7 +29,9 @@ _doubts: dict[str | None, tuple[Choice, ...]] = {}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="a CSV or text export, or a workbook")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a CSV or text export, a workbook, or a project"
+    )
     add = parser.add_argument_group("reading the file", "Rarely needed: all are worked out.").add_argument
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1250")

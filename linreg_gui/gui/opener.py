@@ -12,17 +12,16 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from ..document import Document
 from ..files.examples import ExampleFile, examples
+from ..files.spreadsheet import SUFFIXES, file_source, read_source
 from ..model.fitting import check_formula, read_formula
-from ..model.progress import Progress
 from ..model.refusal import Refusal
 from ..model.synthetic import Generator
-from ..source import ImportOptions
+from ..source import FileSource
 from .commands import Command
 from .state import AppState
 from .widgets import literal, tooltip
 
 _MOST_RECENT = 10
-_SPREADSHEETS = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"
 
 
 class Opener:
@@ -30,6 +29,10 @@ class Opener:
         self._window, self._state = window, state
         # Asked before other data takes the place of the open work. It may offer to save first.
         self.may_discard: Callable[[], bool] = lambda: True
+        # Told when a file could not be read, with a way to try again under other options.
+        self.refused: Callable[[Refusal, FileSource, Callable[[FileSource], None]], None] = (
+            lambda refusal, *_: state.report(refusal)
+        )
         # How to open files that are not spreadsheets, by lower-case suffix.
         self.by_suffix: dict[str, Callable[[Path], None]] = {}
         self.recent_menu = QMenu(window, toolTipsVisible=True)
@@ -64,7 +67,7 @@ class Opener:
             self.take(self._state.document, formula=formula)
 
     def choose_file(self) -> None:
-        patterns = " ".join([_SPREADSHEETS, *(f"*{suffix}" for suffix in self.by_suffix)])
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *self.by_suffix))
         folder = str(Path(recent_files()[0]).parent) if recent_files() else ""
         name, _ = QFileDialog.getOpenFileName(
             self._window, "Open", folder, f"Data ({patterns});;All files (*)"
@@ -76,20 +79,21 @@ class Opener:
         if (special := self.by_suffix.get(path.suffix.lower())) is not None:
             special(path)
         else:
-            self.open_spreadsheet(path, ImportOptions(), formula)
+            self.open_source(file_source(path), formula)
 
-    def open_spreadsheet(self, path: Path, options: ImportOptions, formula: str | None = None) -> None:
-        def read(progress: Progress) -> Document:
-            from ..files.spreadsheet import read_spreadsheet
-
-            return Document.opened(*read_spreadsheet(path, options, progress))
+    def open_source(self, source: FileSource, formula: str | None = None) -> None:
+        """Open a spreadsheet or pasted cells with the source's options."""
 
         def opened(document: Document) -> None:
-            if self.take(document, formula=formula):
-                remember(path)
+            if self.take(document, formula=formula) and source.path is not None:
+                remember(Path(source.path))
 
         self._state.loading.run(
-            read, opened, self._state.report, title=f"Opening {path.name}", cancelled=lambda: None
+            lambda progress: Document.opened(*read_source(source, source.options, progress)),
+            opened,
+            lambda refusal: self.refused(refusal, source, partial(self.open_source, formula=formula)),
+            title=f"Opening {source.name}",
+            cancelled=lambda: None,
         )
 
     def open_example(self, example: ExampleFile) -> None:
@@ -103,6 +107,7 @@ class Opener:
         self, document: Document, view: Mapping[str, Any] | None = None, formula: str | None = None
     ) -> bool:
         """Put a document in the window, unless the user would rather keep the open work."""
+        self._state.come_back()
         if not self.may_discard():
             return False
         try:

@@ -23,6 +23,7 @@ X = [1, 2, 4, 7, 9, 12]
         f"Who,What,What / {CLEAN}",
         f"g,x,y / ,(cm),(kg) / {ROWS}",
         f"g,x,y / name,cm,kg / {ROWS}",
+        f"g,x,y / ,-,- / {ROWS}",
         f"g,x,y / Which group?,How long was it?,How heavy? / {ROWS}",
         f'g,x,y / Group,Length,Weight / "{{""ImportId""1}}","{{""ImportId""2}}","{{""ImportId""3}}" / {ROWS}',
         f"{CLEAN} / Source: a survey, 2023, page 4, table 2",

@@ -4,13 +4,19 @@ A `Sheet` (text or workbook) supplies cells. `heading` finds the names, `body` a
 are observations, and `columns` gives each column its kind. Every decision goes on the `Receipt`.
 """
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.progress import Progress, unwatched
 from ...model.refusal import Refusal
 from ...model.table import Table
 from ...source import FileSource, ImportOptions
 from . import limits
+
+if TYPE_CHECKING:
+    from .cells import Sheet
 
 AUTOMATIC = ImportOptions()
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".prn", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -20,28 +26,48 @@ def read_spreadsheet(
     path: Path, options: ImportOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> tuple[Table, FileSource]:
     """Read a text export or a workbook."""
-    from .reader import read
-
-    return read(file_bytes(path), FileSource(path.name, str(path.absolute()), options), progress)
+    return read_source(file_source(path), options, progress)
 
 
 def read_pasted(
     text: str, options: ImportOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> tuple[Table, FileSource]:
     """Read cells copied from a spreadsheet."""
-    from .reader import read
-
-    data = text.encode(errors="replace")
-    return read(data, FileSource("Pasted cells", None, options, pasted=text), progress)
+    return read_source(pasted_source(text), options, progress)
 
 
-def read_again(
+def file_source(path: Path) -> FileSource:
+    return FileSource(path.name, str(path.absolute()))
+
+
+def pasted_source(text: str) -> FileSource:
+    return FileSource("Pasted cells", None, pasted=text)
+
+
+def read_source(
     source: FileSource, options: ImportOptions, progress: Progress = unwatched
 ) -> tuple[Table, FileSource]:
-    """Read the same file or pasted cells, as they are now, with the given options."""
-    if source.path is None:
-        return read_pasted(source.pasted, options, progress)
-    return read_spreadsheet(Path(source.path), options, progress)
+    """Read the source's file, as it is now, or its pasted cells."""
+    from .reader import read_table
+
+    return read_table(*open_source(source, options, progress), progress)
+
+
+def open_source(source: FileSource, options: ImportOptions, progress: Progress) -> tuple[Sheet, FileSource]:
+    from .reader import open_sheet
+
+    fresh = FileSource(source.name, source.path, options, pasted=source.pasted, stamp=stamp_of(source))
+    data = source.pasted.encode(errors="replace") if source.path is None else file_bytes(Path(source.path))
+    return open_sheet(data, fresh, progress)
+
+
+def stamp_of(source: FileSource) -> str:
+    """Changes when the source's file does. Empty if there is no such file."""
+    try:
+        status = None if source.path is None else Path(source.path).stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns}" if status else ""
 
 
 def file_bytes(path: Path) -> bytes:

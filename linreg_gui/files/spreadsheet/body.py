@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
+from ...model.notices import counted
 from ...source import Ambiguity, Choice
 from .cells import NO_ROWS, Grid, Row
 from .heading import first_cell, is_rule, n_filled, names_periods
-from .receipt import Receipt, counted, quoted, rows_phrase
+from .receipt import Receipt, quoted, rows_phrase
 from .spelling import FALSE_WORDS, TRUE_WORDS, is_value, is_word
 
 FILLED = r"\S"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.table import Column, Kind
 from ...source import Choice, ImportNote
@@ -16,8 +17,8 @@ from .dates import ORDERS, Dates, read_dates
 from .draft import Draft
 from .labels import read_labels
 from .numbers import MARKS, Numerals, read_numbers
-from .receipt import Receipt, counted, listed, quoted, rows_phrase
-from .spelling import FALSE_WORDS, MISSING_VALUES, TRUE_WORDS, is_date, is_value, is_word
+from .receipt import Receipt, first_few, quoted, rows_phrase
+from .spelling import DEFUSED, FALSE_WORDS, MISSING_VALUES, TRUE_WORDS, is_date, is_value, is_word
 
 KIND_WORDS = {
     Kind.NUMBER: "numbers",
@@ -227,7 +228,7 @@ def _account_for_gaps(found: Evidence, values: np.ndarray) -> dict[int, str]:
     strays = np.flatnonzero(unread & found.text.is_not_null().to_numpy())
     if len(missing):
         spellings = draft.cells.text.gather(missing).str.strip_chars().unique(maintain_order=True)
-        spelt = listed([quoted(cell) for cell in spellings.head(4)], len(spellings))
+        spelt = first_few(spellings, quoted)
         message = f": {counted(len(missing), 'cell')} read as missing ({spelt})."
         if not draft.receipt.decide(draft.note("missing_values", message, missing), "Keep as words"):
             strays = np.union1d(strays, missing)
@@ -238,10 +239,11 @@ def _account_for_gaps(found: Evidence, values: np.ndarray) -> dict[int, str]:
         Kind.DATE: ("is not a date", "are not dates"),
     }.get(found.kind, ("is neither true nor false", "are neither true nor false"))
     rows, words = draft.rows(strays), draft.cells.text.gather(strays).str.strip_chars()
+    words = words.str.replace(DEFUSED, "$1")
     distinct = words.unique(maintain_order=True)
-    examples = listed([quoted(word) for word in distinct.head(3)], len(distinct), 3)
+    examples = first_few(distinct, quoted, 2)
     where = f"{examples} in {rows_phrase(draft.sheet_rows[rows])}"
-    message = f": {counted(len(strays), f'cell {one}', f'cells {many}')} ({where})."
+    message = f": {counted(len(strays), 'cell')} {one if len(strays) == 1 else many} ({where})."
     draft.receipt.add(draft.note("stray_text", message, strays, as_labels))
     return dict(zip(rows.tolist(), words.to_list(), strict=True))
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from .cells import Row
 from .receipt import column_letters
-from .spelling import CURRENCY, MEASURE, is_date, is_value, is_word
+from .spelling import CURRENCY, DEFUSED, MEASURE, is_date, is_value, is_word
 
 # This many rows in a row with values in the same column are data, not details of the export.
 RUN = 3
@@ -169,7 +169,8 @@ def _describes(row: Row, values: list[int]) -> bool:
         return False
     words = [cell for cell in cells if is_word(cell)]
     in_sentences = any(len(word.split()) > 3 or word.endswith("?") for word in words)
-    return is_rule(row) or _is_units(row, values) or len(set(words)) > 1 or in_sentences
+    no_units = set(row) - {""} == {"-"}
+    return is_rule(row) or no_units or _is_units(row, values) or len(set(words)) > 1 or in_sentences
 
 
 def names_periods(row: Row, below: list[Row]) -> bool:
@@ -197,6 +198,7 @@ def names_periods(row: Row, below: list[Row]) -> bool:
 
 
 def tidy(name: str) -> str:
+    name = re.sub(DEFUSED, r"\1", name)
     return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
 
 

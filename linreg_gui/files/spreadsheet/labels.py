@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ...model.notices import counted
 from ...model.table import Column, Kind
 from .cells import encode, matches
 from .draft import Draft
-from .receipt import counted, listed, quoted
-from .spelling import MISSING_LABELS, PLACEHOLDERS
+from .receipt import first_few, quoted
+from .spelling import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
 MOST_AS_TUPLE = 10_000
@@ -40,9 +41,9 @@ def as_series(levels: Sequence[str]) -> pl.Series:
 def read_labels(draft: Draft) -> Column:
     written, codes = encode(draft.cells.text)
     labels = written
-    if matches(written, r"^ | $|  |[^ -~]").any():
+    if matches(written, r"^[ ']| $|  |[^ -~]").any():
         labels = written.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
-        labels = labels.str.replace_all(r"\s+", " ").str.strip_chars()
+        labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
     labels = _without_missing(draft, labels, codes)
     labels = _merged(draft, written, labels, codes)
     if not labels.equals(written):
@@ -71,7 +72,7 @@ def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.S
             missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
         cells = _cells_of(missing, codes)
-        spellings = listed([quoted(label) for label in labels.filter(missing).unique(maintain_order=True)])
+        spellings = first_few(labels.filter(missing).unique(maintain_order=True), quoted)
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
         missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
     return labels.set(pl.Series(missing | blank), None) if (missing | blank).any() else labels

@@ -5,12 +5,13 @@ from itertools import groupby
 
 import numpy as np
 
+from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ...source import Ambiguity, Choice, ImportNote
 from . import body, heading
 from .cells import Cells, Grid, Row, Sheet
-from .receipt import SHOWN, Receipt, column_letters, counted, listed, quoted, rows_phrase
+from .receipt import SHOWN, Receipt, column_letters, quoted, rows_phrase
 
 # The names are looked for in this many rows.
 HEAD = 120
@@ -23,6 +24,8 @@ class Layout:
     grid: Grid
     # The sheet row number of the names, or 0.
     header_row: int
+    # The position in the sheet of each column, counted from 0.
+    positions: tuple[int, ...] = ()
 
 
 def find_layout(sheet: Sheet, receipt: Receipt, separator: str | None, progress: Progress) -> Layout:
@@ -114,11 +117,11 @@ def _choose_table(places: list[str], names: list[Row], receipt: Receipt) -> int:
     """The position of the table that the user chose. Without a choice, the file is refused."""
     choices = [
         Choice(
-            f"The table {place}: {listed([name for name in row if name], most=3)}".rstrip(": "), "table", k
+            f"Table {place}" + (f", {quoted(heading.first_cell(row), 12)}" if any(row) else ""), "table", k
         )
         for k, (place, row) in enumerate(zip(places, names, strict=False), 1)
     ]
-    choices.append(Choice("Everything as one table", "table", 0))
+    choices.append(Choice("All as one table", "table", 0))
     chosen = receipt.options.table
     if chosen is None or not 0 < chosen <= len(places):
         count = "two" if len(places) == 2 else len(places)
@@ -152,8 +155,8 @@ def _fit_long_rows(found: Layout, separator: str | None, receipt: Receipt) -> La
         way = "labelled" if is_count and labels.n_unique() == len(labels) else None
     choices = {
         "skip": Choice("Leave those rows out", "long_rows", "skip"),
-        "keep": Choice("Keep the extra cells as columns", "long_rows", "keep"),
-        "labelled": Choice("The first column holds row labels and has no name", "long_rows", "labelled"),
+        "keep": Choice("Keep as extra columns", "long_rows", "keep"),
+        "labelled": Choice("The first cell is a row label", "long_rows", "labelled"),
     }
     choices = {key: choice for key, choice in choices.items() if len(fitting) or key != "skip"}
     place = rows_phrase(grid.sheet_rows[long]).capitalize()
@@ -197,7 +200,7 @@ def _name_columns(found: Layout, receipt: Receipt, may_split: bool) -> Layout:
     if found.header_row and (changed := [new for old, new in zip(written, final, strict=True) if old != new]):
         message = f"Columns with no name or a repeated one are called {listed(changed)}."
         receipt.add(ImportNote("renamed_columns", message, None, (found.header_row,), (tuple(written),)))
-    return Layout(final, grid, found.header_row)
+    return Layout(final, grid, found.header_row, tuple(kept))
 
 
 def _are_separate(blocks: list[list[int]], names: Row, columns: list[Cells]) -> bool:

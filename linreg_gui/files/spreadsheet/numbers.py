@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ...model.notices import counted, listed
 from .cells import matches
 from .draft import Draft, first_of_each, floats
-from .receipt import counted, listed
 from .spelling import CURRENCY, EXPONENT, GROUPERS, MEASURE, MINUSES, NUMBER, SPACES, ZERO_DASH
 
 MARKS = {".": "point", ",": "comma"}
@@ -115,7 +115,7 @@ def read_numbers(
     values = numerals.values(mark or ".")
     if numerals.zero_dash.any():
         dashes = np.flatnonzero(numerals.zero_dash)
-        message = f": {counted(len(dashes), 'accounting dash', 'accounting dashes')} read as zero."
+        message = f": {counted(len(dashes), 'cell')} with an accounting dash read as zero."
         if draft.receipt.decide(draft.note("zero_dash", message, dashes), "Read as missing"):
             values[dashes] = 0
     unit, unit_doubt = _unit(draft, numerals, values)
@@ -131,12 +131,12 @@ def _decimal_mark(
     if chosen := draft.setting("decimal"):
         return chosen, ""
     proven = numerals.proven()
-    choices = [draft.choice(f"The {word} is the decimal mark", "decimal", m) for m, word in MARKS.items()]
+    choices = [draft.choice(f"Decimal {word}", "decimal", m) for m, word in MARKS.items()]
     if len(proven) == 2:
         points, commas = numerals.proving("."), numerals.proving(",")
         examples = f"{draft.example(commas.argmax())}, {draft.example(points.argmax())}"
         message = f" mixes decimal commas and decimal points ({examples})."
-        either = draft.choice("Both are decimal marks", "decimal", "either")
+        either = draft.choice("Both are decimal", "decimal", "either")
         return "either", draft.doubt(
             "mixed_decimals", message, first_of_each(points, commas), either, *choices
         )
@@ -162,8 +162,8 @@ def _decimal_mark(
     message = f": the {MARKS[shown]} in {draft.example(two_way[0])} could be a decimal or a thousands mark."
     text = numerals.digits[int(two_way[0])]
     choices = [
-        draft.choice(f"Decimal: it is {float(text.replace(',', '.')):g}", "decimal", shown),
-        draft.choice(f"Thousands: it is {text.replace(shown, '')}", "decimal", OTHER[shown]),
+        draft.choice(f"Decimal: {float(text.replace(',', '.')):g}", "decimal", shown),
+        draft.choice(f"Thousands: {text.replace(shown, '')}", "decimal", OTHER[shown]),
     ]
     return shown, draft.doubt("ambiguous_decimal", message, two_way, *choices)
 
@@ -207,8 +207,6 @@ def _note_format(draft: Draft, numerals: Numerals, values: np.ndarray, mark: str
     example = f"{draft.cells.text[best].strip()} is {values[best]:.15g}"
     choices = [draft.choice("Read as labels", "kind", "category")]
     if mark in MARKS and not numerals.proven() and "thousands marks" in found:
-        choices.insert(
-            0, draft.choice(f"The {MARKS[OTHER[mark]]} is the decimal mark", "decimal", OTHER[mark])
-        )
+        choices.insert(0, draft.choice(f"Read the {MARKS[OTHER[mark]]} as decimal", "decimal", OTHER[mark]))
     message = f": numbers with {listed(list(found))} ({example})."
     draft.receipt.add(draft.note("number_format", message, first_of_each(*found.values()), *choices))

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from ...model.notices import listed
 from ...model.progress import Progress
 from ...model.refusal import Refusal
+from ...model.stages import stage
 from ...model.table import Table
 from ...source import Choice, FileSource, ImportNote, ImportOptions
 from .cells import Sheet
@@ -11,7 +13,7 @@ from .columns import read_columns
 from .decoding import ENCODINGS, detect_encoding, to_utf8
 from .heading import n_filled
 from .layout import HEAD, find_layout
-from .receipt import Receipt, listed
+from .receipt import Receipt
 from .separator import find_separator, split_stated
 from .spelling import is_value
 from .text_sheet import TextSheet
@@ -19,38 +21,36 @@ from .totals import find_totals
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_SHEETS_OFFERED = 8
+ROUTINE = ("empty_rows", "empty_columns", "number_format", "decimal_comma", "encoding", "sheet")
 
 
-def read(data: bytes, source: FileSource, progress: Progress) -> tuple[Table, FileSource]:
-    receipt = Receipt(source.options)
-    sheet, source = open_sheet(data, source, receipt, progress)
-    del data
-    separator = source.used.separator
-    layout = find_layout(sheet, receipt, separator, _between(progress, 0.1, 0.7))
-    grid, kinds = layout.grid, Receipt(source.options)
-    columns, decimal = read_columns(grid, layout.names, kinds, separator, _between(progress, 0.7, 0.9))
+def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Table, FileSource]:
+    """The table in an opened sheet, and the source with its receipt."""
+    receipt, kinds, separator = Receipt(source.options), Receipt(source.options), source.used.separator
+    layout = find_layout(sheet, receipt, separator, stage(progress, 1, 10, 6))
+    grid = layout.grid
+    columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 7, 10, 2))
     totals = find_totals(grid, columns, receipt)
     if len(totals):
         # A total's label and spelling must have no say in the kinds of the columns.
         grid, kinds = grid.without(totals), Receipt(source.options)
-        columns, decimal = read_columns(grid, layout.names, kinds, separator, _between(progress, 0.9, 1))
+        columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 9, 10))
     rows = grid.sheet_rows
     if not len(rows):
         raise Refusal(f"{source.name} has no rows of data.", code="no_data")
     table = Table(tuple(columns), None if rows[0] == 2 and rows[-1] == len(rows) + 1 else rows)
-    notes = sorted(receipt.notes + kinds.notes, key=lambda note: not note.doubtful)
+    notes = sorted([*receipt.notes, *kinds.notes, *source.notes], key=_urgency)
     used = replace(source.used, header_row=layout.header_row, decimal=decimal)
     progress(1)
-    return table, replace(source, notes=tuple(notes), used=used)
+    return table, replace(source, notes=tuple(notes), used=used, sheet_columns=layout.positions)
 
 
-def _between(progress: Progress, start: float, stop: float) -> Progress:
-    return lambda share: progress(start + share * (stop - start))
+def _urgency(note: ImportNote) -> int:
+    """Doubts come first, and what could hardly have gone another way comes last."""
+    return -1 if note.doubtful else note.code in ROUTINE
 
 
-def open_sheet(
-    data: bytes, source: FileSource, receipt: Receipt, progress: Progress
-) -> tuple[Sheet, FileSource]:
+def open_sheet(data: bytes, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
     """The cells, and the source with its sheet, or its encoding and separator, filled in."""
     options = source.options
     if not data:
@@ -59,7 +59,7 @@ def open_sheet(
         )
     progress(0)
     if data.startswith(WORKBOOK_STARTS):
-        return _open_workbook(data, source, receipt, progress)
+        return _open_workbook(data, source, progress)
     encoding = "utf-8" if source.path is None else options.encoding or detect_encoding(data, source.name)
     stated, data = split_stated(to_utf8(data, encoding, progress))
     if (
@@ -75,7 +75,7 @@ def open_sheet(
             Choice(ENCODINGS[e], "encoding", e) for e in ("mac-roman", "cp1250", "cp1251") if e != encoding
         )
         message = f"The text was read as {ENCODINGS.get(encoding, encoding)}."
-        receipt.add(ImportNote("encoding", message, choices=others))
+        source = replace(source, notes=(ImportNote("encoding", message, choices=others),))
     separator = options.separator
     if separator is None:
         copied_cells = source.path is None and b"\t" in data
@@ -84,9 +84,7 @@ def open_sheet(
     return TextSheet(data, separator), replace(source, used=used)
 
 
-def _open_workbook(
-    data: bytes, source: FileSource, receipt: Receipt, progress: Progress
-) -> tuple[Sheet, FileSource]:
+def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
     from .workbook import Workbook
 
     book = Workbook(data, source.name, progress)
@@ -107,5 +105,5 @@ def _open_workbook(
     if others := [name for name in book.names if name != best.name]:
         choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
         message = f"The sheet {best.name} was read. The workbook also has {listed(others)}."
-        receipt.add(ImportNote("sheet", message, choices=choices))
+        source = replace(source, notes=(ImportNote("sheet", message, choices=choices),))
     return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)

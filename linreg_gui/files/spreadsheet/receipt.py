@@ -1,16 +1,17 @@
 """Collects the decisions made in reading a file, and knows which of them the user has reversed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from ...model.notices import listed
 from ...source import Choice, ImportNote, ImportOptions
 from .decoding import ENCODINGS
 from .separator import SEPARATORS
 
-# How many rows of cells a note keeps to show.
-SHOWN = 30
+SHOWN = ImportNote.MOST_ROWS
 Numbers = Sequence[int] | np.ndarray
 
 
@@ -47,15 +48,10 @@ def describe_reading(used: ImportOptions) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def counted(n: int, one: str, many: str = "") -> str:
-    return f"1 {one}" if n == 1 else f"{n:,} {many or one + 's'}"
-
-
-def listed(items: Sequence[str], total: int | None = None, most: int = 4) -> str:
-    """'a, b and c', or the first few and how many more there are."""
-    total = len(items) if total is None else total
-    words = [*items[: most - 1], f"{total - most + 1:,} more"] if total > most else list(items)
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def first_few(items: Any, spell: Callable[[Any], str] = str, most: int = 3) -> str:
+    """'a, b and c', or the first few and how many more there are. Only those few are spelt."""
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return listed([*map(spell, items[:most]), *more], most + 1)
 
 
 def rows_phrase(rows: Numbers) -> str:
@@ -64,7 +60,7 @@ def rows_phrase(rows: Numbers) -> str:
         return f"row {rows[0]}"
     if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
         return f"rows {rows[0]} to {rows[-1]}"
-    return "rows " + listed([str(row) for row in rows[:4]], len(rows))
+    return "rows " + first_few(rows)
 
 
 def quoted(text: str, most: int = 32) -> str:

@@ -15,6 +15,8 @@ MISSING_VALUES = frozenset(
     word.lower()
     for word in (*MISSING_LABELS, *PLACEHOLDERS, "none", "nil", "missing", "nat", "n.a", "k.a.", "(blank)")
 )
+# The apostrophe put before text that a spreadsheet would otherwise run as a formula.
+DEFUSED = r"^'(['\s]*[=+\-@])"
 TRUE_WORDS = ("true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
 FALSE_WORDS = ("false", "falsch", "faux", "falso", "onwaar")
 

@@ -13,12 +13,12 @@ import numpy as np
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from ...model.notices import listed
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from . import limits
 from .archive import as_shown
 from .cells import NO_ROWS, Cells, Grid, Row
-from .receipt import listed
 
 CELLS_A_BATCH = 50_000
 

@@ -1,0 +1,151 @@
+"""Reading the open file another way, and putting a file's open questions to the user."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from ...document import Document
+from ...files.rereading import reread
+from ...files.spreadsheet import pasted_source, stamp_of
+from ...model.refusal import Refusal
+from ...source import Ambiguity, Choice, FileSource, ImportNote
+from ..opener import Opener
+from ..state import AppState, Offer
+
+if TYPE_CHECKING:
+    from .settings import ImportSettings
+
+Retry = Callable[[FileSource], None]
+# The letters of choices that fit in one line of buttons. The import settings offer them all.
+_ROOM = 62
+_SETTINGS_MAY_HELP = ("no_data", "unknown_sheet", "unknown_encoding", "unknown_separator")
+
+
+class Importer(QObject):
+    def __init__(self, window: QWidget, state: AppState, opener: Opener) -> None:
+        super().__init__(window)
+        self._window, self._state, self._opener = window, state, opener
+        self.settings: ImportSettings | None = None
+        # The stamp of the changed file that the user was last told about.
+        self._announced = ""
+        opener.refused = self._offer_ways
+        state.document_replaced.connect(self._on_replaced)
+        state.result_changed.connect(self._ask_if_blocked)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.applicationStateChanged.connect(self._on_application_state)
+
+    @property
+    def source(self) -> FileSource | None:
+        source = self._state.document.source
+        return source if isinstance(source, FileSource) else None
+
+    def paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        copied = clipboard.mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            self._opener.open(Path(files[0]))
+        elif "\n" in (text := clipboard.text()).strip().replace("\r", "\n"):
+            self._opener.open_source(pasted_source(text))
+        else:
+            self._state.tell("There is no table to paste. Copy some rows of cells first.", trouble=True)
+
+    def reload(self) -> None:
+        if self.source is not None:
+            self._reread("Reload", self.source, f"{self.source.name} was reloaded.")
+
+    def choose(self, choice: Choice) -> None:
+        if self.source is not None:
+            self._reread("Change import", _with(self.source, choice))
+
+    def show_settings(self) -> None:
+        if self.source is not None:
+            self._show_settings(self.source, partial(self._reread, "Change import"))
+
+    def _show_settings(self, source: FileSource, apply: Retry) -> None:
+        from .settings import ImportSettings
+
+        self.settings = self.settings or ImportSettings(self._window, self._state)
+        self.settings.start(source, apply)
+
+    def _reread(self, label: str, source: FileSource, done: str = "") -> None:
+        state, old = self._state, self._state.document
+
+        def finished(outcome: tuple[Document, str]) -> None:
+            document, lost = outcome
+            if state.document is not old:
+                # The work moved on meanwhile, and must not be overwritten.
+                if self.source is not None and self.source.path == source.path:
+                    self._reread(label, source, done)
+                return
+            state.select(None)
+            state.message_posted.emit(None)
+            state.edit(label, document)
+            if lost:
+                state.tell(f"{done} {lost}".strip(), ("Undo", state.history.undo), trouble=True)
+            elif not self._ask_first_doubt() and done:
+                state.tell(f"{done} The model is the same.")
+
+        state.loading.run(
+            lambda progress: reread(old, source, progress),
+            finished,
+            lambda refusal: self._offer_ways(refusal, source, partial(self._reread, label)),
+            title=f"Reading {source.name}",
+            cancelled=lambda: None,
+        )
+
+    def _offer_ways(self, refusal: Refusal, source: FileSource, retry: Retry) -> None:
+        offers, text = [], str(refusal)
+        if isinstance(refusal, Ambiguity):
+            offers = _offers(refusal.choices, lambda choice: retry(_with(source, choice)))
+        if offers or refusal.code in _SETTINGS_MAY_HELP:
+            offers.append(("Preview…", partial(self._show_settings, source, retry)))
+        self._state.tell(text if source.name in text else f"{source.name}: {text}", *offers, trouble=True)
+
+    def _on_replaced(self) -> None:
+        if self.settings is not None:
+            self.settings.reject()
+        self._ask_first_doubt()
+
+    def _doubts(self) -> list[ImportNote]:
+        return [note for note in self.source.notes if note.doubtful] if self.source else []
+
+    def _ask_first_doubt(self) -> bool:
+        for note in self._doubts()[:1]:
+            self._state.tell(note.message, *_offers(note.choices, self.choose), trouble=True)
+        return bool(self._doubts())
+
+    def _ask_if_blocked(self) -> None:
+        """The headline already says why the model cannot use the column."""
+        refusal = self._state.refusal
+        if refusal is not None and refusal.code == "doubtful_column":
+            for note in [note for note in self._doubts() if note.column == refusal.column][:1]:
+                self._state.tell(f"How should {note.column} be read?", *_offers(note.choices, self.choose))
+
+    def _on_application_state(self, now: Qt.ApplicationState) -> None:
+        source = self.source
+        if now == Qt.ApplicationState.ApplicationActive and source is not None and source.stamp:
+            stamp = stamp_of(source)
+            if stamp not in ("", source.stamp, self._announced):
+                self._announced = stamp
+                self._state.tell(f"{source.name} has changed since it was read.", ("Reload", self.reload))
+
+
+def _with(source: FileSource, choice: Choice) -> FileSource:
+    return replace(source, options=source.options.choose(choice))
+
+
+def _offers(choices: Sequence[Choice], choose: Callable[[Choice], None]) -> list[Offer]:
+    fitting = [
+        c for i, c in enumerate(choices) if not i or sum(len(c.label) for c in choices[: i + 1]) <= _ROOM
+    ]
+    return [(choice.label, partial(choose, choice)) for choice in fitting]

@@ -1,0 +1,152 @@
+"""The import receipt in the data panel: a line for each decision, which opens to show its cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+
+from ...model.notices import counted
+from ...source import Choice, FileSource, ImportNote
+from ..look import GAP, PAD, TIGHT
+from ..state import AppState
+from ..theme import icon
+from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, row, tooltip
+from .importer import Importer
+
+FIRST_FEW = 3
+# Each click on "more" adds up to this many, so a file of 500 columns does not stall the window.
+_MORE_AT_ONCE = 40
+
+
+class ReceiptPanel(QWidget):
+    def __init__(self, state: AppState, importer: Importer) -> None:
+        super().__init__()
+        self._state, self._importer = state, importer
+        self._source: FileSource | None = None
+        self._n_shown = FIRST_FEW
+        self.lines: list[NoteLine] = []
+        self.card: NoteCard | None = None
+        self.sheet = Picker("Sheet", lambda name: importer.choose(Choice("", "sheet", name)))
+        self._sheet_row = holder(row(label("Sheet"), self.sheet))
+        self.sheet.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._list = column(gap=0)
+        self.more = link("", self._toggle_more)
+        self._reload = link("Reload", importer.reload)
+        self._reload.setToolTip(tooltip("Read the file again, and keep the model (F5)"))
+        links = row(link("Import settings…", importer.show_settings), self._reload, STRETCH)
+        self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), links, gap=TIGHT // 2))
+        state.document_changed.connect(self._follow)
+        state.look_changed.connect(self._refresh)
+        self._follow()
+        self.setVisible(self._source is not None)
+
+    def _follow(self) -> None:
+        if self._importer.source is not self._source:
+            self._source, self._n_shown = self._importer.source, FIRST_FEW
+            self._refresh()
+
+    def _toggle_more(self) -> None:
+        assert self._source is not None
+        self._n_shown = (
+            self._n_shown + _MORE_AT_ONCE if self._n_shown < len(self._source.notes) else FIRST_FEW
+        )
+        self._refresh()
+
+    def _refresh(self) -> None:
+        source = self._source
+        self.setVisible(source is not None)
+        empty(self._list)
+        self.lines = []
+        if source is None:
+            return
+        self._sheet_row.setVisible(len(source.sheets) > 1)
+        self.sheet.offer([(name, name) for name in source.sheets], source.used.sheet)
+        self._reload.setVisible(source.path is not None)
+        for note in source.notes[: self._n_shown]:
+            self.lines.append(NoteLine(self._state, note, self._open))
+            self._list.addWidget(self.lines[-1])
+        hidden = len(source.notes) - self._n_shown
+        self.more.setText(counted(hidden, "more import note") if hidden > 0 else "Fewer notes")
+        self.more.setVisible(len(source.notes) > FIRST_FEW)
+
+    def _open(self, line: NoteLine) -> None:
+        if self.card is not None:
+            self.card.deleteLater()
+        self.card = NoteCard(self, self._state, line.note, self._importer.choose)
+        self.card.adjustSize()
+        at, room = line.mapToGlobal(QPoint(line.width() + GAP, -GAP)), self.screen().availableGeometry()
+        self.card.move(at.x(), max(room.top(), min(at.y(), room.bottom() - self.card.height())))
+        self.card.show()
+
+
+class NoteLine(QFrame):
+    """A button whose text wraps."""
+
+    def __init__(self, state: AppState, note: ImportNote, clicked: Callable[[NoteLine], None]) -> None:
+        super().__init__()
+        self.note, self._clicked = note, clicked
+        look = state.look
+        self.setProperty("role", "note")
+        self.setAccessibleName(note.message)
+        self.setToolTip(
+            tooltip("Choose how to read it" if note.doubtful else "Show the cells, or reverse this")
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        mark = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
+        picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
+        mark.setPixmap(picture.pixmap(look.px(13)))
+        text = label(note.message, "doubt" if note.doubtful else "small", wrap=True)
+        layout = row(mark, text, margin=2, gap=TIGHT + 1)
+        layout.setStretchFactor(text, 1)
+        self.setLayout(layout)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
+            self._clicked(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._clicked(self)
+        else:
+            super().keyPressEvent(event)
+
+
+class NoteCard(QFrame):
+    """A note, the cells that it is about, and the other ways to read them."""
+
+    def __init__(
+        self, parent: QWidget, state: AppState, note: ImportNote, choose: Callable[[Choice], None]
+    ) -> None:
+        from .written_cells import WrittenCells
+
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setProperty("role", "card")
+        self.setFixedWidth(state.look.px(440))
+        self._choose = choose
+        self.cells = WrittenCells(state)
+        self.cells.show_rows(note.rows, note.cells, [note.column] if note.column else [])
+        self.cells.fit_height(most_rows=7)
+        layout = column(label(note.message, "strong", wrap=True), self.cells, margin=PAD)
+        self.cells.setVisible(bool(note.cells))
+        if len(note.cells) >= note.MOST_ROWS:
+            layout.addWidget(ElidedLabel(f"The first {len(note.cells)} are shown.", "small"))
+        buttons = [button(choice.label, partial(self._take, choice)) for choice in note.choices]
+        if sum(len(choice.label) for choice in note.choices) < 46:
+            layout.addLayout(row(*buttons, STRETCH))
+        else:
+            layout.addLayout(column(*buttons, gap=TIGHT))
+        self.setLayout(layout)
+        for first in buttons[:1]:
+            first.setFocus()
+
+    def _take(self, choice: Choice) -> None:
+        self.close()
+        self._choose(choice)

@@ -1,0 +1,204 @@
+"""The import settings, between the file as it is written and the table that it becomes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QSpinBox, QWidget
+
+from ...files.spreadsheet import AUTOMATIC, open_source
+from ...files.spreadsheet.decoding import ENCODINGS
+from ...files.spreadsheet.separator import SEPARATORS
+from ...model.notices import counted
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...model.table import Table
+from ...present.data_table import KIND_NAMES, Shown
+from ...source import Ambiguity, Choice, FileSource, ImportOptions
+from ..look import GAP, PAD, TIGHT
+from ..panels.banner import Banner
+from ..state import AppState, Message
+from ..widgets import STRETCH, ElidedLabel, Picker, button, column, heading, holder, label, link, row
+from .grid import GridView, Rows
+from .written_cells import WrittenCells
+
+_WRITTEN_ROWS = 50
+_MOST_OFFERS = 4
+_PICKED = {
+    "sheet": ("Sheet", {}),
+    "separator": ("Separator", SEPARATORS),
+    "encoding": ("Encoding", ENCODINGS),
+    "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
+    "date_order": ("Dates", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}),
+}
+
+
+@dataclass(frozen=True)
+class Preview:
+    source: FileSource
+    first_row: int
+    written: list[list[str]]
+    outcome: Table | Refusal
+
+
+def _preview(source: FileSource, progress: Progress) -> Preview:
+    """The whole file is read, as a late cell can change a column."""
+    from ...files.spreadsheet.reader import read_table
+
+    sheet, source = open_source(source, source.options, progress)
+    top = max(0, (source.options.header_row or 0) - _WRITTEN_ROWS // 2)
+    written = sheet.rows(top, _WRITTEN_ROWS)
+    try:
+        table, source = read_table(sheet, source, progress)
+    except Refusal as refusal:
+        return Preview(source, top + 1, written, refusal)
+    return Preview(source, top + 1, written, table)
+
+
+class ImportSettings(QDialog):
+    def __init__(self, parent: QWidget, state: AppState) -> None:
+        super().__init__(parent)
+        self._state, self._lane = state, state.new_lane()
+        self._source = FileSource("", None)
+        self._apply: Callable[[FileSource], None] = lambda _: None
+        self.pickers = {key: Picker(name, partial(self._set, key), 10) for key, (name, _) in _PICKED.items()}
+        self.header_row = QSpinBox(minimum=0, maximum=1_000_000)
+        self.header_row.setSpecialValueText("None")
+        self.header_row.setKeyboardTracking(False)
+        self.header_row.setAccessibleName("Row of names")
+        self.header_row.setMinimumWidth(state.look.px(80))
+        self.header_row.valueChanged.connect(partial(self._set, "header_row"))
+        self._fields = {key: _field(picker) for key, picker in self.pickers.items()}
+        fields = QGridLayout()
+        for place, field in enumerate((_field(self.header_row), *self._fields.values())):
+            fields.addWidget(field, 0, place)
+        self.written = WrittenCells(state)
+        self.written.verticalHeader().sectionClicked.connect(self._use_as_names)
+        self.trouble = Banner(state, closable=False)
+        self.result_view = GridView(state, "The table as it will be read")
+        self.result_view.column_clicked.connect(self.result_view.ask_for_menu)
+        self.result_view.menu_wanted.connect(self._fill_menu)
+        self.summary = ElidedLabel(role="muted")
+        self.apply_button = button("Apply", self.accept, "primary")
+        reset = link("Back to automatic", lambda: self._read(AUTOMATIC))
+        layout = column(
+            fields,
+            row(
+                heading("In the file"),
+                label("Click a row's number to take the names from it.", "small"),
+                STRETCH,
+            ),
+            self.written,
+            row(heading("As read"), label("Click a column's name to change its kind.", "small"), STRETCH),
+            self.trouble,
+            self.result_view,
+            row(self.summary, STRETCH, reset, button("Cancel", self.reject), self.apply_button),
+            margin=PAD,
+            gap=GAP,
+        )
+        layout.setStretchFactor(self.written, 2)
+        layout.setStretchFactor(self.result_view, 3)
+        self.setLayout(layout)
+        self.resize(940, 620)
+        self.accepted.connect(lambda: self._apply(self._source))
+        self.finished.connect(self._forget)
+
+    def start(self, source: FileSource, apply: Callable[[FileSource], None]) -> None:
+        self._source, self._apply = source, apply
+        self.setWindowTitle(f"Import settings for {source.name}")
+        self._forget()
+        self._show_settings()
+        self._read(source.options)
+        self.show()
+        self.activateWindow()
+
+    def _forget(self) -> None:
+        self._lane.abandon()
+        self.written.show_rows([], [])
+        self.result_view.show_rows([], Rows())
+
+    def _set(self, setting: str, value: Any) -> None:
+        self._choose(Choice("", setting, value))
+
+    def _choose(self, choice: Choice) -> None:
+        self._read(self._source.options.choose(choice))
+
+    def _use_as_names(self, position: int) -> None:
+        if (number := self.written.verticalHeaderItem(position)) is not None:
+            self.header_row.setValue(int(number.text()))
+
+    def _fill_menu(self, menu: QMenu, shown: Shown) -> None:
+        add_kinds(menu, shown, self._source, self._choose)
+
+    def _read(self, options: ImportOptions) -> None:
+        source = self._source = replace(self._source, options=options)
+        self.summary.setText("Reading…")
+        self._lane.run(
+            partial(_preview, source), self._show, lambda refusal: self._show(Preview(source, 1, [], refusal))
+        )
+
+    def _show(self, preview: Preview) -> None:
+        source, table = preview.source, preview.outcome
+        self._source = source
+        self._show_settings()
+        numbers = range(preview.first_row, preview.first_row + len(preview.written))
+        self.apply_button.setEnabled(isinstance(table, Table))
+        if isinstance(table, Refusal):
+            self.written.show_rows(numbers, preview.written)
+            self.result_view.show_rows([], Rows())
+            self.summary.setText("")
+            self._ask(str(table), table.choices if isinstance(table, Ambiguity) else ())
+            return
+        kept = {table.sheet_row(i) for i in range(min(table.n_rows, numbers.stop))}
+        names_row = source.used.header_row
+        self.written.show_rows(numbers, preview.written, (), names_row, set(numbers) - kept - {names_row})
+        self.result_view.show_rows([Shown(column) for column in table.columns], Rows(table))
+        counts = ((table.n_rows, "row"), (len(table.columns), "column"), (len(source.notes), "import note"))
+        self.summary.setText(", ".join(counted(*pair) for pair in counts))
+        self.trouble.show_message(None)
+        for doubt in [note for note in source.notes if note.doubtful][:1]:
+            self._ask(doubt.message, doubt.choices)
+
+    def _ask(self, text: str, choices: tuple[Choice, ...]) -> None:
+        offers = tuple((choice.label, partial(self._choose, choice)) for choice in choices[:_MOST_OFFERS])
+        self.trouble.show_message(Message(text, offers))
+
+    def _show_settings(self) -> None:
+        source = self._source
+        for key, picker in self.pickers.items():
+            names = {name: name for name in source.sheets} if key == "sheet" else _PICKED[key][1]
+            chosen, used = getattr(source.options, key), getattr(source.used, key)
+            automatic = (
+                "Automatic" if chosen is not None or used is None else f"Auto: {names.get(used, used)}"
+            )
+            extra = [] if chosen is None or chosen in names else [(chosen, chosen)]
+            picker.offer(
+                [(automatic, None), *((text, value) for value, text in names.items()), *extra], chosen
+            )
+        self._fields["sheet"].setVisible(bool(source.sheets))
+        self._fields["separator"].setVisible(not source.sheets)
+        self._fields["encoding"].setVisible(not source.sheets and source.path is not None)
+        with QSignalBlocker(self.header_row):
+            rows = (source.options.header_row, source.used.header_row, 1)
+            self.header_row.setValue(next(number for number in rows if number is not None))
+
+
+def _field(control: QWidget) -> QWidget:
+    return holder(column(label(control.accessibleName(), "muted"), control, gap=TIGHT))
+
+
+def add_kinds(menu: QMenu, shown: Shown, source: FileSource, choose: Callable[[Choice], None]) -> None:
+    """Menu items that read a column as another kind, after any that settle its doubt."""
+    name = shown.column.name
+    for note in source.notes:
+        for choice in note.choices if note.doubtful and note.column == name else ():
+            menu.addAction(choice.label, partial(choose, choice))
+    menu.addSeparator()
+    for kind, text in KIND_NAMES.items():
+        action = menu.addAction(f"Read as {text.lower()}", partial(choose, Choice("", "kind", kind, name)))
+        action.setCheckable(True)
+        action.setChecked(kind is shown.column.kind)

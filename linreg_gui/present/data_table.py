@@ -1,0 +1,134 @@
+"""A table's columns, and the model's beside them, as the Data view shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..model.progress import Progress
+from ..model.result import Result
+from ..model.scoring import rows_without_target
+from ..model.table import Column, Kind
+from .numbers import MINUS, interval, number, percent
+from .predictions import predict_missing_targets
+
+KIND_NAMES = {Kind.NUMBER: "Number", Kind.CATEGORY: "Labels", Kind.DATE: "Date", Kind.BOOLEAN: "True/false"}
+N_BARS = 14
+# The histogram and the number of decimals come from about this many rows, spread through the column.
+_GLANCE_ROWS = 20_000
+_MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    column: Column
+    # The line under the name, for a column that is worked out rather than data.
+    about: str = ""
+    # These replace the cell's plain value, and give its tooltip.
+    spell: Callable[[int], str] | None = None
+    explain: Callable[[int], str] | None = None
+
+    @property
+    def kind_line(self) -> str:
+        column = self.column
+        return self.about or (
+            "Unclear" if column.doubt else f"{KIND_NAMES[column.kind]} {column.unit}".strip()
+        )
+
+    @property
+    def missing_line(self) -> str:
+        return "" if self.about else f"{self.column.n_missing:,} missing"
+
+    @cached_property
+    def _glance(self) -> np.ndarray:
+        values = self.column.values
+        if len(values) > _GLANCE_ROWS:
+            # A fixed stride could fall in step with a pattern in the rows.
+            values = values[np.random.default_rng(0).integers(len(values), size=_GLANCE_ROWS)]
+        return values[values >= 0 if self.column.is_category else np.isfinite(values)]
+
+    @cached_property
+    def bars(self) -> np.ndarray:
+        """Heights from 0 to 1: a histogram, or the commonest labels in turn."""
+        values = self._glance
+        if not len(values):
+            return np.zeros(0)
+        if self.column.is_category:
+            counts = np.sort(np.unique(values, return_counts=True)[1])[::-1][:N_BARS]
+        else:
+            # Halved, so that the widest range of floats does not overflow.
+            above = values / 2 - values.min() / 2
+            span = above.max()
+            whole = span < N_BARS / 2 and (values == values.round()).all()
+            counts = np.bincount((2 * above if whole else above / (span or 1) * (N_BARS - 1e-9)).astype(int))
+        return counts / counts.max()
+
+    @cached_property
+    def _decimals(self) -> tuple[int, bool]:
+        """How many decimals line the numbers up, and whether that many show them in full."""
+        values = self._glance[:2_000]
+        values = values[np.abs(values) < 1e15]
+        for places in range(0 if self.about else _MOST_DECIMALS + 1):
+            if (values.round(places) == values).all():
+                return places, True
+        size = np.quantile(np.abs(values), 0.75) if len(values) else 0
+        return int(np.clip((3 if self.about else 4) - np.floor(np.log10(size or 1)), 0, 99)), False
+
+    def text(self, row: int) -> str:
+        column = self.column
+        if self.spell is not None:
+            return self.spell(row)
+        value = float(column.values[row])
+        if column.kind is not Kind.NUMBER or not np.isfinite(value):
+            return column.text(row)
+        places, in_full = self._decimals
+        if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (in_full and round(value, places) != value):
+            return number(value, _MOST_DECIMALS)
+        return f"{value:z.{places}f}".replace("-", MINUS)
+
+
+def model_columns(result: Result, progress: Progress) -> list[Shown]:
+    """The fitted value and residual of each row, and a prediction for those that have no target."""
+
+    def spread(name: str, rows: np.ndarray, values: np.ndarray) -> Column:
+        full = np.full(result.n_total, np.nan)
+        full[rows] = values
+        return Column(name, Kind.NUMBER, full)
+
+    points, target = result.points, result.spec.formula.target
+    # What an exact fit leaves over is rounding error.
+    noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
+    residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
+    shown = [
+        Shown(spread("Fitted", points.rows, points.fitted), target.text),
+        Shown(spread("Residual", points.rows, residual), f"actual {MINUS} fit"),
+    ]
+    if not len(rows_without_target(result)):
+        return shown
+    rows, predictions = predict_missing_targets(result, progress)
+    value, _, _, low, high, notes = predictions.columns
+    if value.n_missing == len(rows):
+        return shown
+    column = spread(value.name, rows, value.values)
+
+    def spell(row: int) -> str:
+        if column.missing[row]:
+            return ""
+        i = int(np.searchsorted(rows, row))
+        ends = f" ({interval(low.values[i], high.values[i])})" if np.isfinite(low.values[i]) else ""
+        return number(value.values[i]) + ends
+
+    def explain(row: int) -> str:
+        i = min(int(np.searchsorted(rows, row)), len(rows) - 1)
+        return notes.text(i) if rows[i] == row else ""
+
+    return [*shown, Shown(column, f"{percent(result.spec.level)} prediction interval", spell, explain)]
+
+
+def sorted_rows(column: Column, descending: bool) -> np.ndarray:
+    """Row positions in the column's order. Missing cells come last, and ties keep the file's order."""
+    keys = np.where(column.missing, np.nan, column.values)
+    return np.argsort(-keys if descending else keys, kind="stable")
