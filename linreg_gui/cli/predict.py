@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     document = modelling.read_document(args)
     result = fit_spec(document.table, document.spec)
     if args.excel_formula:
-        formula = excel_formula(result, decimal)
+        formula = excel_formula(result, decimal, document.source)
         print(formula.text)
         print(formula.legend, file=sys.stderr)
         return

@@ -20,6 +20,10 @@ def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+def _name_key(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
 def has_case_twins(texts: Iterable[str]) -> bool:
     """Whether only case or spaces tell some of the texts apart."""
     distinct = set(texts)
@@ -27,13 +31,13 @@ def has_case_twins(texts: Iterable[str]) -> bool:
 
 
 def counterparts(result: Result, new: Table) -> dict[str, Column]:
-    """The new column for each feature and for the weights. Case and spaces count only if they must."""
+    """The new column for each feature and for the weights. Case and spacing count only if they must."""
     found, weights = {}, result.spec.weights
     for name in (*result.spec.formula.features, *([weights] if weights else [])):
-        alike = [other for other in new.names if folded(other) == folded(name)]
+        alike = [other for other in new.names if _name_key(other) == _name_key(name)]
         if name in new:
             found[name] = new[name]
-        elif len(alike) == 1 and sum(folded(old) == folded(name) for old in result.table.names) == 1:
+        elif len(alike) == 1 and sum(_name_key(old) == _name_key(name) for old in result.table.names) == 1:
             found[name] = new[alike[0]]
     if lacking := [name for name in result.spec.formula.features if name not in found]:
         raise Refusal(

@@ -13,6 +13,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from ..document import Source
 from ..model.crossval import total_weight
 from ..model.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
 from ..model.layout import Coefficient
@@ -22,6 +23,7 @@ from ..model.refusal import Refusal
 from ..model.result import Result
 from ..model.table import SECONDS_A_DAY, Column, Kind
 from ..model.units import Step, original_units
+from ..source import FileSource
 
 MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES = 255
@@ -43,11 +45,13 @@ class ExcelFormula:
         return f"It reads {reads}. Paste it beside that row of your sheet, and fill down."
 
 
-def excel_formula(result: Result, decimal: str = ".") -> ExcelFormula:
-    """For the first row of a sheet laid out like the model's table. Fill it down for the others."""
+def excel_formula(result: Result, decimal: str = ".", source: Source | None = None) -> ExcelFormula:
+    """For the first row of the sheet that the data came from. Fill it down for the others."""
     table = result.table
     row = table.sheet_row(0)
-    cells = {name: f"{_letters(table.names.index(name))}{row}" for name in result.spec.formula.features}
+    places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
+    letters = {name: _letters(places.get(j, j)) for j, name in enumerate(table.names)}
+    cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
     writer = _Writer(result, cells, decimal)
     text = writer.linear_part()
     for step in original_units(result).steps:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from linreg_gui.files.atomic import replacing
 from linreg_gui.files.csv_out import csv_chunks, write_csv
+from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Column, Kind, Refusal, Table
 from linreg_gui.model.refusal import Cancelled
 
@@ -64,3 +65,13 @@ def test_an_impossible_place_is_refused(tmp_path, name):
     with pytest.raises(Refusal, match="was not saved"), replacing(tmp_path / name) as file:
         file.write(b"new")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("marks", [(",", "."), (";", ",")])
+def test_our_reader_gives_the_table_back(tmp_path, marks):
+    labels = ["=1+1", "'=1+1", "@home", 'a"b', "Zoë; R&D"]
+    table = Table.from_mapping({"=A1": labels, "x": [0.1 + 0.2, -1e-20, 1234.567, 4.0, 1e300]})
+    write_csv(table, tmp_path / "out.csv", *marks)
+    back, _ = read_spreadsheet(tmp_path / "out.csv")
+    assert [back["=A1"].text(row) for row in range(5)] == labels
+    assert back["x"].values.tolist() == table["x"].values.tolist()

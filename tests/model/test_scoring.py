@@ -65,7 +65,7 @@ def test_a_root_below_zero_does_not_fold_its_interval():
 
 def test_each_row_gets_its_own_note():
     new = {
-        " A": [5, 50, 2, np.nan, -1, 5, 5],
+        "A_": [5, 50, 2, np.nan, -1, 5, 5],
         "b": [5, 50, 9, 5, 5, 5, 5],
         "g": ["north", "South", "South", "East", "South", "West", None],
     }

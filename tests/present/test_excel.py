@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from openpyxl.formula.translate import Translator
 
+from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.scoring import Predictor
 from linreg_gui.present.excel import excel_formula
@@ -98,3 +99,9 @@ def test_a_formula_too_long_for_excel_is_refused():
     data = {"g": [f"level {i % 300}" for i in range(900)], "y": np.sin(np.arange(900))}
     with pytest.raises(Refusal, match="Excel allows 8,192"):
         excel_formula(fit(data, "y ~ g"))
+
+
+def test_cells_are_those_of_the_sheet_as_it_was_saved(tmp_path):
+    (tmp_path / "sheet.csv").write_text(",Homes,\n,,\n,y,x\n,1,2\n,3,5\n,4,9\n")
+    table, source = read_spreadsheet(tmp_path / "sheet.csv")
+    assert excel_formula(fit(table, "y ~ x"), source=source).cells == {"x": "C4"}

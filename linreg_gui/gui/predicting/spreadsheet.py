@@ -21,7 +21,7 @@ def copy_excel_formula(state: AppState) -> None:
     try:
         if state.result is None:
             raise Refusal(NO_MODEL)
-        formula = excel_formula(state.result, spreadsheet_marks()[1])
+        formula = excel_formula(state.result, spreadsheet_marks()[1], state.fitted_document.source)
     except Refusal as refusal:
         state.report(refusal)
         return
