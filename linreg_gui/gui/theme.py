@@ -38,7 +38,12 @@ def apply_look(window: QWidget, look: Look) -> None:
             palette.setColor(each, QColor(colour))
     QApplication.setPalette(palette)
     sizes = {"small": SMALL, "body": BODY, "large": LARGE, "title": TITLE, "box": 14}
-    values = vars(look) | {name: f"{look.px(size)}px" for name, size in sizes.items()}
+    sizes = {name: look.px(size) for name, size in sizes.items()}
+    # A slider's knob is round only if these agree to the pixel.
+    radius, groove = look.px(7), 2 * look.px(2)
+    sizes |= {"knob_radius": radius, "knob": 2 * radius - 4, "slider": 2 * radius + 4}
+    sizes |= {"groove": groove, "overhang": radius - groove // 2}
+    values = vars(look) | {name: f"{size}px" for name, size in sizes.items()}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     tick = "tick-dark" if look.dark else "tick-light"
     window.setStyleSheet(sheet.substitute(values, icons=(RESOURCES / "icons").as_posix(), tick=tick))
