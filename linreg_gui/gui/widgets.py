@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from .look import GAP, PAD
 from .state import AppState
 from .theme import icon
+from .wrapping_row import WrappingRow
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
@@ -91,6 +92,10 @@ def checkbox(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
 
 def row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, margin, gap)
+
+
+def wrapping_row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(WrappingRow(), items, margin, gap)
 
 
 def column(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QVBoxLayout:

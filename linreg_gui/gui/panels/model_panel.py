@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...document import Document
@@ -25,6 +25,9 @@ _FORMULA_HELP = (
 
 
 class ModelPanel(QWidget):
+    # Carries the Refusal of an edit that was not made.
+    complained = Signal(object)
+
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
@@ -88,6 +91,7 @@ class ModelPanel(QWidget):
     def _complain(self, refusal: Refusal) -> None:
         self.trouble.setText(str(refusal))
         self.trouble.show()
+        self.complained.emit(refusal)
 
     def _propose(self, step: str, document: Document) -> None:
         """Make an edit, unless it is a model that no choice of rows could fit."""

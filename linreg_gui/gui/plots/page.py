@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from ..look import GAP, PAD
 from ..state import AppState
 from ..theme import icon
-from ..widgets import STRETCH, column, holder, label, row, tooltip
+from ..widgets import STRETCH, column, holder, label, row, tooltip, wrapping_row
 from .canvas import GESTURES, Canvas
 
 
@@ -24,7 +24,7 @@ class PlotPage(QWidget):
         self.reset_button.clicked.connect(canvas.reset_view)
         self.overlay = column(row(STRETCH, self.reset_button), STRETCH, margin=2, gap=0)
         canvas.viewport().setLayout(self.overlay)
-        self.controls = row(*controls, STRETCH, gap=PAD)
+        self.controls = wrapping_row(*controls, STRETCH, gap=PAD)
         self.controls.setContentsMargins(PAD, GAP, GAP, 0)
         self.control_bar = holder(self.controls)
         self.caption = label(role="small", wrap=True)
