@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.formula import term_columns
-from ..model.line import is_straight
 from ..model.notices import listed
 from ..model.prediction import Prediction
 from ..model.profile import Feature, adjusted_values, describe_features, profile_table
@@ -112,12 +111,6 @@ def fit_scene(
         else "",
         strip=strip,
     )
-
-
-def is_guessing(view: Mapping[str, object], result: Result | None) -> bool:
-    """Whether the Fit view is asking for a guess, which nothing else on screen may give away."""
-    asked = view.get("activity") == "guess" and view.get("tab", "fit") == "fit"
-    return asked and result is not None and is_straight(result)
 
 
 def target_axis(result: Result) -> Axis:

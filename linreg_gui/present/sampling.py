@@ -56,7 +56,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     grid = np.linspace(low, high, 101)
     density = np.exp(-(((grid - samples.target) / spread) ** 2) / 2) / (spread * math.sqrt(2 * math.pi))
     theory = density * max(len(estimate), 1) * (edges[1] - edges[0])
-    tallest = 1.1 * max(counts.max(), theory.max(), 4)
+    tallest = 1.1 * max(counts.max(), theory.max(), 10)
     return Pile(
         samples,
         (x, y),

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from ..state import AppState
+
 # By the view setting "activity".
-ACTIVITIES = {
+ACTIVITIES: dict[str | None, str] = {
+    None: "Just the fit",
     "move": "Move points",
     "guess": "Guess the line",
     "squares": "R² as squares",
@@ -18,3 +21,7 @@ LESSON_SUFFIX = ".linlesson"
 
 def activity_in(view: Mapping[str, object]) -> str | None:
     return next((key for key in ACTIVITIES if key == view.get("activity")), None)
+
+
+def start_activity(state: AppState, key: str | None) -> None:
+    state.set_view(activity=key, tab="fit", reveal=None)

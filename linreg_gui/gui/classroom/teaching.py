@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from ...present.fit_scene import is_guessing
 from ..commands import Command
 from ..widgets import literal
-from .catalogue import ACTIVITIES, LESSON_SUFFIX
+from .catalogue import ACTIVITIES, LESSON_SUFFIX, activity_in, start_activity
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -30,7 +29,6 @@ class Teaching(QObject):
         self.lessons_menu, self.knobs_menu = QMenu(window), QMenu(window)
         self.lessons_menu.aboutToShow.connect(self._list_lessons)
         self.knobs_menu.aboutToShow.connect(lambda: self.knobs.fill_menu(self.knobs_menu))
-        starts = [*ACTIVITIES.items(), (None, "Just the fit")]
         window.commands.add(
             Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
             Command(
@@ -45,8 +43,14 @@ class Teaching(QObject):
                 "Full screen and large type, for a projector",
             ),
             *(
-                Command(f"activity_{key or 'none'}", "Teach", 10 + i, text, partial(self.start, key))
-                for i, (key, text) in enumerate(starts)
+                Command(
+                    f"activity_{key or 'none'}",
+                    "Teach",
+                    10 + i,
+                    text,
+                    partial(start_activity, self.state, key),
+                )
+                for i, (key, text) in enumerate(ACTIVITIES.items())
             ),
             Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
             Command("knobs", "Teach", 21, "&Controls under the plot", self.knobs_menu),
@@ -54,7 +58,6 @@ class Teaching(QObject):
         )
         window.opener.by_suffix[LESSON_SUFFIX] = lambda path: self.lesson_bar.open_file(path)
         self.state.view_changed.connect(self._on_view_changed)
-        self.state.result_changed.connect(self.show_panels)
 
     @cached_property
     def presenter(self) -> Presenter:
@@ -86,13 +89,10 @@ class Teaching(QObject):
         self.window.centre.insertWidget(self.window.centre.indexOf(self.window.views) + 1, knobs)
         return knobs
 
-    def start(self, activity: str | None) -> None:
-        self.state.set_view(activity=activity, tab="fit")
-
     def blank_canvas(self) -> None:
         from ...files.lessons import Lesson, Step, blank_canvas
 
-        view = {"tab": "fit", "activity": "move"}
+        view = {"tab": "fit", "activity": "move", "strip": False, "prediction_band": False}
         if self.presenting or self.state.aside is not None:
             # Setting the work aside saves asking about it in front of the class.
             self.lesson_bar.play(Lesson("Blank canvas", (Step("", blank_canvas(), view),)))
@@ -103,9 +103,11 @@ class Teaching(QObject):
         self.editor.begin()
 
     def show_panels(self) -> None:
-        window, state = self.window, self.state
+        """Most activities need the results column's room, and a guess needs the answer out of sight."""
+        window, view = self.window, self.state.view
+        crowded = activity_in(view) not in (None, "move") and view.get("tab", "fit") == "fit"
         window.left.setVisible(not self.presenting)
-        window.right.setVisible(not self.presenting and not is_guessing(state.view, state.result))
+        window.right.setVisible(not self.presenting and not crowded)
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & {"activity", "tab"}:

@@ -39,7 +39,7 @@ class GeneratorPanel(QWidget):
         # The settings last asked for. They run ahead of the document while a large sample is being drawn.
         self._asked: Generator | None = None
         self.preset = Picker("Preset", lambda name: self._generate(PRESETS[name], "Use a preset"))
-        self.preset.setPlaceholderText("Your own settings")
+        self.preset.setPlaceholderText("Your own")
         self.slopes = [
             self._slider("Slope", (-20, 20), _ANY, partial(self._set_slope, i)) for i in range(_SLOPE_ROWS)
         ]

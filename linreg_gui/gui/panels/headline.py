@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from ...model.line import is_straight
 from ...model.result import Result
 from ...present.equation import equation
-from ...present.fit_scene import is_guessing
 from ...present.numbers import number, share
 from ...present.tables import rows_used
 from ..explaining import explain_figures
@@ -54,7 +54,8 @@ class Headline(QWidget):
     def _invitation(self) -> tuple[str, str] | None:
         """What stands in for the equation and figures while there is no line yet, or it is to be guessed."""
         state, result, document = self._state, self._state.result, self._state.document
-        if result is not None and is_guessing(state.view, result) and not state.view.get("reveal"):
+        guessing = state.view.get("activity") == "guess" and state.view.get("tab", "fit") == "fit"
+        if guessing and result is not None and is_straight(result) and not state.view.get("reveal"):
             formula = result.spec.formula
             return f"{formula.target.label} = ? + ? {formula.features[0]}", "Where does the best line go?"
         if state.view.get("activity") == "move" and document.table.n_rows == document.added_rows < 2:
@@ -78,6 +79,9 @@ class Headline(QWidget):
         self.equation.setText(self._equation(result) if result else "No fit" if state.refusal else "Fitting…")
         self.figures.setText(_figures(result) if result else "")
         messages = [notice.message for notice in result.notices] if result else []
+        if state.view.get("activity") == "move" and state.document.added_rows == state.document.table.n_rows:
+            # On a canvas these would come and go with the first few clicks, and move the plot each time.
+            messages = []
         more = len(messages) - _MOST_NOTICES
         self.notices.setText(" ".join(messages[:_MOST_NOTICES] + [f"Hover for {more} more."] * (more > 0)))
         self.notices.setToolTip(tooltip("\n".join(messages[:30])) if more > 0 else "")

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from ...model.progress import Progress
 from ...present.fit_scene import PANELS_A_PAGE, FitScene, fit_scene
-from ..classroom.catalogue import ACTIVITIES, activity_in
+from ..classroom.catalogue import ACTIVITIES, activity_in, start_activity
 from ..follower import Follower, Snapshot
+from ..look import GAP
 from ..state import AppState
 from ..widgets import Picker, checkbox, row, tooltip
 from .canvas import Canvas, Cell
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
     from ..classroom.activities import Activity
 
 ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
+_FEW_SPARE_ROWS = 3
 
 
 def prepare_fit(snapshot: Snapshot, progress: Progress) -> FitScene:
@@ -49,17 +54,23 @@ class FitPage(PlotPage):
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.focus = Picker(
-            "Features to show", lambda pick: state.set_view(fit_focus=pick[0], fit_page=pick[1]), 11
+            "Features to show", lambda pick: state.set_view(fit_focus=pick[0], fit_page=pick[1]), 9
         )
-        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 12)
+        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
         self.confidence = checkbox("Confidence band", lambda on: state.set_view(confidence_band=on))
         self.confidence.setToolTip(tooltip("Where the true mean is likely to lie."))
         self.prediction = checkbox("Prediction band", lambda on: state.set_view(prediction_band=on))
         self.prediction.setToolTip(tooltip("Where one new case is likely to fall."))
         super().__init__(state, canvas, self.focus, self.adjusted, self.confidence, self.prediction)
-        self.explore = Picker("Activity", lambda key: state.set_view(activity=key), 11)
+        self.explore = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.explore.setProperty("role", "menu")
+        self.explore.setAccessibleName("Explore")
+        self.explore.setMenu(QMenu(self.explore))
+        self.explore.menu().aboutToShow.connect(self._list_activities)
         self.explore.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
         self.controls.addWidget(self.explore)
+        self.controls.setSpacing(GAP)
+        self.control_bar.setMinimumWidth(1)
         # The canvas, and whatever an activity puts next to it.
         self.body.removeWidget(canvas)
         self.beside = row(canvas, gap=0)
@@ -80,7 +91,9 @@ class FitPage(PlotPage):
     def shown(self, scene: FitScene) -> Shown:
         view = self.state.view
         # Several groups' prediction bands overlap into mud, so they start hidden.
-        bands = view.get("confidence_band", True), view.get("prediction_band", scene.group is None)
+        # So do the bands of a handful of points that are being placed by hand, which would fill the plot.
+        usual = scene.result.df_resid > _FEW_SPARE_ROWS or activity_in(view) != "move"
+        bands = view.get("confidence_band", usual), view.get("prediction_band", usual and scene.group is None)
         return Shown(*bands, strip=view.get("strip") is not False)
 
     def draw(
@@ -102,6 +115,8 @@ class FitPage(PlotPage):
     def clear(self) -> None:
         for plot in self.canvas.plots:
             plot.tool = None
+        for control in (self.focus, self.adjusted):
+            control.hide()
         self._drawn = None
         self.canvas.wipe()
         self.set_caption("")
@@ -118,11 +133,15 @@ class FitPage(PlotPage):
         self.focus.setVisible(plain and len(features) > 1)
         self.adjusted.offer(ADJUSTING, view.get("adjusted", True))
         self.adjusted.setVisible(plain and scene.adjustable)
-        for box, on in ((self.confidence, shown.confidence), (self.prediction, shown.prediction)):
+        bands = {
+            "Confidence": (self.confidence, shown.confidence),
+            "Prediction": (self.prediction, shown.prediction),
+        }
+        for name, (box, on) in bands.items():
+            # With both pickers the row is full.
+            box.setText(name if scene.adjustable else f"{name} band")
             box.setChecked(on)
             box.setVisible(plain)
-        # With several features the row is full, and the Teach menu still has the activities.
-        self.explore.setVisible(len(features) <= 1 or self.activity is not None)
 
     def _show_bar(self) -> None:
         """On a projector the plot needs the room, and a lesson has made these choices already."""
@@ -155,11 +174,7 @@ class FitPage(PlotPage):
 
     def _switch_activity(self) -> None:
         key = activity_in(self.state.view)
-        choices = [
-            ("Just the fit" if key else "Explore…", None),
-            *((text, k) for k, text in ACTIVITIES.items()),
-        ]
-        self.explore.offer(choices, key)
+        self.explore.setText(ACTIVITIES[key] if key else "Explore")
         if self.activity is not None:
             self.activity.leave()
         self.activity = None
@@ -173,3 +188,11 @@ class FitPage(PlotPage):
             self.activity = self._activities[key]
             self.activity.show()
         self._show_bar()
+
+    def _list_activities(self) -> None:
+        menu = self.explore.menu()
+        menu.clear()
+        for key, text in ACTIVITIES.items():
+            action = menu.addAction(text, partial(start_activity, self.state, key))
+            action.setCheckable(True)
+            action.setChecked(key == activity_in(self.state.view))

@@ -85,7 +85,7 @@ class Move(Activity[str]):
             self.ghost = _across(before, frame[0]) if before.result.rank > 1 else None
             self._ghost_is_set = self._dragged is not None
         keys = [Key("Before", look.excluded, line=SOLID)] if self.ghost else []
-        reach = (frame[1][1] - frame[1][0]) / 2
+        reach = (frame[1][1] - frame[1][0]) / 4
         self.page.draw(framed(scene, *frame), replace(self.page.shown(scene), strip_reach=reach), keys)
         with self.canvas.plots[0].sketch("ghost", 15) as sketch:
             if self.ghost is not None:
@@ -99,19 +99,19 @@ class Move(Activity[str]):
         for key in self._keys:
             key.setEnabled(False)
         self._held = self._latest = self.ghost = None
+        self._let_go()
 
     def drag(self, plot: Plot, event: Any) -> bool:
         if event.isStart():
             self._dragged = plot.row_at(event.buttonDownScenePos()) if plot is self.canvas.plots[0] else None
-        if self._dragged is None:
+        if self._dragged is None or self._dragged >= self.state.document.table.n_rows:
             return False
         values = self._values(plot.to_data(event.scenePos()))
         self.state.edit(
             "Move a point", with_point(self.state.document, self._dragged, values), "move a point"
         )
         if event.isFinish():
-            self._dragged, self._ghost_is_set = None, False
-            self.state.end_gesture()
+            self._let_go()
         return True
 
     def click(self, plot: Plot, event: Any) -> bool:
@@ -143,6 +143,8 @@ class Move(Activity[str]):
             plot.frame(*held)
             plot.set_points(NO_POINTS)
             plot.tool = self
+            # The key takes its place now, so that the first point lands where it was clicked.
+            self.canvas.show_keys([Key("Fitted", self.state.look.fit, line=SOLID)])
             with plot.over as over:
                 middle = (sum(ends) / 2 for ends in held)
                 over.text(
@@ -162,8 +164,13 @@ class Move(Activity[str]):
         self._show_selection()
 
     def _forget(self) -> None:
-        self._subject = self._dragged = self._held = None
-        self._ghost_is_set = False
+        self._subject = self._held = None
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._dragged is not None:
+            self.state.end_gesture()
+        self._dragged, self._ghost_is_set = None, False
 
     def _given_frame(self) -> tuple[Range, Range] | None:
         given = numbers(self.state.view, "frame", 4)

@@ -21,6 +21,8 @@ from .marks import MOST_SQUARES, Rings, SquareMarks
 _HANDLES = np.array([0.2, 0.8])
 # What one key press moves, as a share of the plot's height.
 _NUDGE = 0.01
+# A guess with this many times the flat line's loss was made for other data.
+_LOST = 1_000
 
 
 class OwnLine(Activity[Loss]):
@@ -35,7 +37,8 @@ class OwnLine(Activity[Loss]):
 
     def guess(self, loss: Loss) -> Line:
         given = numbers(self.state.view, "guess", 2)
-        return (given[0], given[1]) if given else loss.flat
+        line = (given[0], given[1]) if given else loss.flat
+        return line if loss.at(line) <= _LOST * loss.at(loss.flat) else loss.flat
 
     def set_guess(self, line: Line) -> None:
         self.state.set_view(guess=[float(value) for value in line], steps=None)

@@ -60,7 +60,7 @@ class Sampling(Activity[Plan]):
     def controls(self) -> QLayout:
         state = self.state
         self.source = Picker("Where samples come from", lambda on: state.set_view(bootstrap=on), 10)
-        self.which = Picker("Whose slope", lambda name: state.set_view(sampled=name), 5)
+        self.which = Picker("Whose slope", lambda name: state.set_view(sampled=name), 11)
         draws = [button(f"{n:,}", partial(self._draw_more, n), "primary") for n in (1, 10, 1_000)]
         seed = partial(self._whole, "sample_seed", 1_000_000)
         clear = button("Clear", lambda: state.set_view(samples=None, sample_seed=seed() + 1))

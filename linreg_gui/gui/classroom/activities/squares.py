@@ -86,7 +86,7 @@ class Squares(Activity[Loss]):
         self.play.setText("Back to the mean" if way == 1 else "Shrink the squares")
         self.readout.setText(_sums(scene.result, loss.at((loss.mean_y - slope * loss.mean_x, slope)), way))
         for line, text in zip(self.workings, workings(scene.result, loss), strict=True):
-            line.setText(text)
+            line.setText(text.replace("= ", "=\N{NO-BREAK SPACE}"))
         self._formulas.show()
 
     def withdraw(self) -> None:

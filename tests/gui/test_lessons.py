@@ -1,0 +1,152 @@
+"""Playing lessons, presenting them, and making one's own."""
+
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from linreg_gui.files.lessons import read_lesson, shipped_lessons
+from linreg_gui.gui.classroom import lesson_editor
+from linreg_gui.gui.classroom.presenter import present_look
+from linreg_gui.gui.classroom.teaching import Teaching
+from linreg_gui.gui.look import LIGHT
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+CLASS_LIST = "name,hours,score,note\nAnn,1,50,a\nBo,2,58,b\nCy,3,61,a\nDi,5,77,private\nEd,6,80,b\n"
+
+
+@pytest.fixture
+def teaching(user, monkeypatch):
+    monkeypatch.setattr(lesson_editor, "draft_path", lambda: user.folder / "app" / "draft.linlesson")
+    return user.window.findChild(Teaching)
+
+
+def play(user, teaching, text):
+    teaching.lessons_menu.popup(user.window.pos())
+    user.choose(teaching.lessons_menu, text)
+
+
+def test_leaving_a_lesson_brings_the_work_back_whole(user, teaching):
+    state, generator = user.state, user.window.data_panel.generator
+    for noise in ("50", "70"):
+        user.type(generator.noise.box, noise)
+    state.history.undo()
+    state.select_rows([3])
+    user.show("residuals")
+    document, view, unsaved = state.document, dict(state.view), user.window.isWindowModified()
+    play(user, teaching, "2. What R² measures")
+    user.press(Qt.Key.Key_PageDown)
+    assert teaching.lesson_bar.position == 1 and state.view["shrink"] == 1
+    user.type(generator.noise.box, "1")
+    user.press_button("Leave lesson")
+    assert state.document is document and state.view == view and state.selection[3]
+    assert user.window.isWindowModified() == unsaved and not teaching.lesson_bar.isVisible()
+    state.history.redo()
+    assert state.document.source.noise == 70
+    state.history.setIndex(0)
+    assert state.document.source.noise == 200
+
+
+def test_a_clicker_goes_through_every_step_with_nothing_clipped(user, teaching, monkeypatch):
+    window, size = user.window, QSize(1024, 768)
+    monkeypatch.setattr(type(window.screen()), "size", lambda _: size)
+    user.press(Qt.Key.Key_F5)
+    assert window.isFullScreen() and user.state.look == present_look(LIGHT, size)
+    window.resize(size)
+    assert not any(part.isVisible() for part in (window.left, window.right, window.commands.toolbar))
+    play(user, teaching, "1. The best line")
+    for recipe in (recipe for script in shipped_lessons() for recipe in script.step):
+        assert teaching.lesson_bar.caption.text() == recipe.caption and window.size() == size
+        assert window.views.currentWidget().canvas.height() > 330
+        for label in filter(QLabel.isVisible, window.findChildren(QLabel)):
+            assert label.heightForWidth(label.width()) <= label.height(), label.text()
+        user.press(Qt.Key.Key_PageDown)
+    user.press(Qt.Key.Key_PageUp)
+    assert teaching.lesson_bar.position == len(shipped_lessons()[-1].step) - 2
+    user.press(Qt.Key.Key_Escape)
+    assert not window.isFullScreen() and window.left.isVisible() and user.state.look == LIGHT
+
+
+def test_no_key_opens_a_dialog_while_presenting(user, teaching):
+    asked, document = [], user.state.document
+    user.window.opener.may_discard = lambda: asked.append(True)
+    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_G, CONTROL)
+    user.press(Qt.Key.Key_F1)
+    user.window.commands.actions["blank_canvas"].trigger()
+    assert not asked and user.window.manual is None and QApplication.activeModalWidget() is None
+    assert user.state.aside.document is document
+    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_G, CONTROL)
+    assert asked
+
+
+def test_controls_under_the_plot_drive_the_scene(user, teaching):
+    play(user, teaching, "7. Break an assumption")
+    knobs = teaching.knobs
+    assert "Bends" in knobs.checks.text()
+    user.type(knobs.sliders["curvature"].box, "0")
+    assert knobs.checks.text() == "Checks: no warnings"
+    play(user, teaching, "9. From line to plane")
+    user.click(knobs.features["x1"])
+    assert "− 5.11x2" in user.equation
+    teaching.knobs_menu.popup(user.window.pos())
+    user.choose(teaching.knobs_menu, "Noise")
+    assert knobs.sliders["noise"].box.value() == 40
+
+
+def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, teaching):
+    source = user.open_text(CLASS_LIST)
+    user.press(Qt.Key.Key_L, CONTROL)
+    editor = teaching.editor
+    assert "5 rows of hours and score" in editor.carried.text()
+    user.type(editor.caption, "Study <b>pays</b>")
+    user.state.set_view(activity="guess", guess=[40.0, 7.0])
+    user.type(editor.caption, "Your turn")
+    user.press_button("Earlier")
+    path = user.folder / "week 1.linlesson"
+    editor.save(path)
+    user.wait()
+    source.unlink()
+    with zipfile.ZipFile(path) as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    assert not any(secret in everything for secret in (b"Ann", b"private", user.folder.name.encode()))
+    user.open(path)
+    assert teaching.lesson_bar.caption.text() == "Your turn" and user.equation == "score = ? + ? hours"
+    assert user.window.views.page("fit").activity.line == (40, 7)
+    user.press(Qt.Key.Key_PageDown)
+    assert teaching.lesson_bar.caption.text() == "Study <b>pays</b>"
+    assert np.array_equal(user.state.result.y, [50, 58, 61, 77, 80])
+
+
+def test_the_draft_outlives_the_window_and_a_slip(user, teaching):
+    user.press(Qt.Key.Key_L, CONTROL)
+    user.type(teaching.editor.caption, "First")
+    user.press_button("Start anew")
+    assert not lesson_editor.draft_path().exists()
+    user.press_button("Undo", user.window.banner)
+    assert read_lesson(lesson_editor.draft_path()).steps[0].caption == "First"
+    again = lesson_editor.LessonEditor(user.state, teaching.lesson_bar)
+    user.qtbot.addWidget(again)
+    user.wait()
+    assert [step.caption for step in again.steps] == ["First"]
+
+
+def test_a_damaged_lesson_is_refused_and_the_work_stays(user):
+    document = user.state.document
+    user.open_text("not a lesson", "broken.linlesson")
+    assert "broken.linlesson is damaged" in user.window.banner.text.text()
+    assert user.state.document is document and user.state.aside is None
+
+
+def test_launching_loads_no_activity_or_lesson():
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication; app = QApplication([]);"
+        "from linreg_gui.gui.window import MainWindow; window = MainWindow();"
+        "print([m for m in sys.modules if 'lesson' in m or 'activities' in m or 'presenter' in m])"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
