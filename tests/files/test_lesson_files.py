@@ -61,7 +61,9 @@ class Scene:
 
     @property
     def errors(self):
-        return np.sqrt([self.ols.ssr / self.ols.nobs, self.result.test.mse])
+        x, y, sample = self.table["x"].values, self.table["y"].values, self.result.sample
+        curve = np.polynomial.Polynomial.fit(x[sample.train], y[sample.train], self.result.rank - 1)
+        return np.sqrt([np.mean((y - curve(x))[rows] ** 2) for rows in (sample.train, sample.test)])
 
     @property
     def warnings(self):
