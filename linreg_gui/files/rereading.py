@@ -11,6 +11,7 @@ from ..document import Document
 from ..model.notices import counted, listed
 from ..model.progress import Progress, unwatched
 from ..model.refusal import Refusal
+from ..model.roles import first_formula
 from ..model.spec import Exclusion
 from ..model.table import Column, Table
 from ..source import FileSource
@@ -22,11 +23,11 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     """The document on `source` read afresh, and a sentence on what could not be kept, if anything."""
     table, source = read_source(source, source.options, progress)
     new = old.with_data(table, source)
-    if new.spec.formula.target != old.spec.formula.target or (
-        old.spec.formula.terms and not new.spec.formula.terms
-    ):
-        new = replace(new, spec=Document.opened(table, source).spec)
     assert isinstance(old.source, FileSource)
+    # A model left with no feature, by a doubt or by columns that are gone, starts again as on opening.
+    had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
+    if had_reason and not new.spec.formula.terms:
+        new = new.with_spec(formula=first_formula(table))
     same_sheet = source.used.sheet == old.source.used.sheet
     places = np.full(old.table.n_rows, -1)
     if same_sheet:

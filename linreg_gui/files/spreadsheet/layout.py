@@ -164,7 +164,10 @@ def _fit_long_rows(found: Layout, separator: str | None, receipt: Receipt) -> La
     if way not in choices:
         hint = "A separator may stand inside a cell without quotes."
         if separator == ",":
-            hint = "Commas may be both the separator and a decimal or thousands mark, without quotes."
+            hint = (
+                "Commas may be both the separator and a decimal or thousands mark. "
+                "If so, save the file again with semicolons between the cells."
+            )
         offered = list(choices.values())
         if width == 1:
             offered.insert(0, Choice("It is all one column", "separator", ""))

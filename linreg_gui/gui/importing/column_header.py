@@ -32,7 +32,7 @@ class ColumnHeader(QHeaderView):
     def width_for(self, shown: Shown) -> int:
         name, small = (QFontMetrics(self._font(size)) for size in (BODY, SMALL))
         lines = (small.horizontalAdvance(line) for line in (shown.kind_line, shown.missing_line))
-        return max(name.horizontalAdvance(shown.column.name), *lines) + 2 * GAP + 2
+        return max(name.horizontalAdvance(f"↑{shown.column.name}"), *lines) + 2 * GAP + 2
 
     def _font(self, size: int) -> QFont:
         font = self.font()
@@ -51,7 +51,7 @@ class ColumnHeader(QHeaderView):
         painter.drawLine(rect.topRight(), rect.bottomRight())
         box = QRect(rect.left() + GAP, rect.top() + look.px(4), rect.width() - 2 * GAP, look.px(_LINE + 4))
         is_sorted = self.sorted_by is not None and self.sorted_by[0] == column.name
-        arrow = "" if not (is_sorted and self.sorted_by) else "↓ " if self.sorted_by[1] else "↑ "
+        arrow = "" if not (is_sorted and self.sorted_by) else "↓" if self.sorted_by[1] else "↑"
         for text, size, colour in (
             (arrow + column.name, BODY, look.accent if is_sorted else look.ink),
             (shown.kind_line, SMALL, look.warning if column.doubt else look.muted),

@@ -49,7 +49,7 @@ class DataPage(QWidget):
 
         for view, other in ((self.grid, self.beside), (self.beside, self.grid)):
             RowPicker(view, state)
-            view.setHorizontalScrollBarPolicy(Bar.ScrollBarAlwaysOn)
+            view.horizontalScrollBar().rangeChanged.connect(self._match_scroll_bars)
             view.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
             view.column_clicked.connect(partial(self._cycle_sort, view))
             view.menu_wanted.connect(self._fill_menu)
@@ -61,6 +61,8 @@ class DataPage(QWidget):
         layout = column(bar, row(self.grid, self.beside, gap=0), gap=TIGHT + 2)
         layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
         self.setLayout(layout)
+        # The fixed width of the model's columns must not widen the window.
+        self.setMinimumWidth(1)
         Follower(
             self,
             state,
@@ -167,6 +169,14 @@ class DataPage(QWidget):
         self.grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
 
         beside.setFixedWidth(min(beside.header.length() + PAD, self.width() * 3 // 5))
+
+    def _match_scroll_bars(self) -> None:
+        """Both grids have a bar or neither has, so that their rows stay level."""
+        bars = {view: view.horizontalScrollBar() for view in (self.grid, self.beside)}
+        needed = any(bar.maximum() for bar in bars.values())
+        for view, bar in bars.items():
+            view.setHorizontalScrollBarPolicy(Bar.ScrollBarAlwaysOn if needed else Bar.ScrollBarAlwaysOff)
+            bar.setEnabled(bar.maximum() > 0)
 
     def _say(self, text: str, role: str = "small") -> None:
         self.hint.setText(text)

@@ -93,7 +93,7 @@ class Importer(QObject):
             if lost:
                 state.tell(f"{done} {lost}".strip(), ("Undo", state.history.undo), trouble=True)
             elif not self._ask_first_doubt() and done:
-                state.tell(f"{done} The model is the same.")
+                state.tell(done)
 
         state.loading.run(
             lambda progress: reread(old, source, progress),

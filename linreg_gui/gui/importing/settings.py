@@ -82,6 +82,7 @@ class ImportSettings(QDialog):
         self.result_view = GridView(state, "The table as it will be read")
         self.result_view.column_clicked.connect(self.result_view.ask_for_menu)
         self.result_view.menu_wanted.connect(self._fill_menu)
+        self._kind_hint = label("Click a column's name to change its kind.", "small")
         self.summary = ElidedLabel(role="muted")
         self.apply_button = button("Apply", self.accept, "primary")
         reset = link("Back to automatic", lambda: self._read(AUTOMATIC))
@@ -93,7 +94,7 @@ class ImportSettings(QDialog):
                 STRETCH,
             ),
             self.written,
-            row(heading("As read"), label("Click a column's name to change its kind.", "small"), STRETCH),
+            row(heading("As read"), self._kind_hint, STRETCH),
             self.trouble,
             self.result_view,
             row(self.summary, STRETCH, reset, button("Cancel", self.reject), self.apply_button),
@@ -103,7 +104,7 @@ class ImportSettings(QDialog):
         layout.setStretchFactor(self.written, 2)
         layout.setStretchFactor(self.result_view, 3)
         self.setLayout(layout)
-        self.resize(940, 620)
+        self.resize(940, 660)
         self.accepted.connect(lambda: self._apply(self._source))
         self.finished.connect(self._forget)
 
@@ -147,6 +148,8 @@ class ImportSettings(QDialog):
         self._show_settings()
         numbers = range(preview.first_row, preview.first_row + len(preview.written))
         self.apply_button.setEnabled(isinstance(table, Table))
+        self.result_view.setVisible(isinstance(table, Table))
+        self._kind_hint.setVisible(isinstance(table, Table))
         if isinstance(table, Refusal):
             self.written.show_rows(numbers, preview.written)
             self.result_view.show_rows([], Rows())

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from ...files.spreadsheet.receipt import column_letters
+from ..look import GAP
 from ..state import AppState
 
 _MOST_COLUMNS = 40
@@ -25,7 +26,7 @@ class WrittenCells(QTableWidget):
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setMaximumSectionSize(state.look.px(220))
+
         self.horizontalHeader().setMinimumSectionSize(state.look.px(56))
         self.horizontalHeader().setDefaultAlignment(self.verticalHeader().defaultAlignment())
         self.verticalHeader().setDefaultSectionSize(state.look.px(23))
@@ -38,7 +39,11 @@ class WrittenCells(QTableWidget):
         header_row: int | None = None,
         set_aside: Collection[int] = (),
     ) -> None:
-        look, width = self._state.look, min(_MOST_COLUMNS, max(map(len, rows), default=0))
+        look = self._state.look
+        width = max(
+            (j + 1 for cells in rows for j, cell in enumerate(cells[:_MOST_COLUMNS]) if cell), default=1
+        )
+        self.ensurePolished()
         self.clear()
         self.setRowCount(len(rows))
         self.setColumnCount(width)
@@ -55,6 +60,8 @@ class WrittenCells(QTableWidget):
                     item.setForeground(QColor(look.accent if number == header_row else look.excluded))
                 self.setItem(i, j, item)
         self.resizeColumnsToContents()
+        for j in range(width - 1):
+            self.setColumnWidth(j, min(self.columnWidth(j) + GAP, look.px(220)))
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()

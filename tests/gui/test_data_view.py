@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+GAPS = "g,x,y\nb,1,2\na,2,\nc,3,5\na,4,9\nb,5,10\n"
+
+
+@pytest.fixture
+def page(user):
+    user.open_text(GAPS)
+    return user.show("data")
+
+
+def texts(view, column):
+    return [view.model().index(line, column).data() for line in range(view.model().rowCount())]
+
+
+def cell(view, line, column):
+    return view.visualRect(view.model().index(line, column)).center()
+
+
+def click_name(user, view, column):
+    user.click(view.header.viewport(), QPoint(view.header.sectionViewportPosition(column) + 20, 12))
+
+
+def type_in(user, text):
+    for letter in text:
+        QTest.keyClick(QApplication.focusWidget(), letter)
+    user.press(Key.Key_Return)
+
+
+def test_each_row_has_its_own_fit_and_a_row_without_a_target_is_predicted(page):
+    assert texts(page.beside, 1) == ["0.2571", "", "−0.9714", "0.9143", "−0.2000"]
+    assert texts(page.beside, 2) == ["", "3.857 (−1.14 to 8.85)", "", "", ""]
+    heads = [(shown.kind_line, shown.missing_line) for shown in page.grid.header.columns]
+    assert heads == [("Labels", "0 missing"), ("Number", "0 missing"), ("Number", "1 missing")]
+    assert page.grid.header.columns[0].bars.tolist() == [1, 1, 0.5]
+
+
+def test_sorting_moves_whole_rows_and_puts_missing_last(user, page):
+    click_name(user, page.grid, 2)
+    click_name(user, page.grid, 2)
+    assert texts(page.grid, 2) == ["10", "9", "5", "2", ""]
+    assert (texts(page.beside, 1)[0], page.grid.model().headerData(0, Qt.Orientation.Vertical)) == (
+        "−0.2000",
+        "6",
+    )
+    click_name(user, page.beside, 1)
+    assert texts(page.grid, 1) == ["3", "5", "1", "4", "2"]
+    user.click(page.grid.viewport(), cell(page.grid, 0, 1))
+    assert np.flatnonzero(user.state.selection).tolist() == [2]
+
+
+def test_selection_is_shared_and_drawn(user, page):
+    grid = page.grid
+    user.drag(grid.viewport(), cell(grid, 1, 0), cell(grid, 3, 0))
+    user.click(grid.viewport(), cell(grid, 2, 0), modifier=Modifier.ControlModifier)
+    assert np.flatnonzero(user.state.selection).tolist() == [1, 3]
+    user.press(Key.Key_A, Modifier.ControlModifier)
+    assert user.state.selection.all()
+    user.state.select_rows([4])
+    user.wait()
+    picture = grid.viewport().grab().toImage()
+    washed = [
+        picture.pixelColor(cell(grid, line, 0)) == QColor(user.state.look.accent_wash) for line in range(5)
+    ]
+    assert washed == [False, False, False, False, True]
+
+
+def test_an_excluded_row_is_greyed(user, page):
+    def darkest():
+        picture = page.grid.viewport().grab(page.grid.visualRect(page.grid.model().index(3, 2))).toImage()
+        return min(
+            picture.pixelColor(x, y).value() for x in range(picture.width()) for y in range(picture.height())
+        )
+
+    before = darkest()
+    user.click(page.grid.viewport(), cell(page.grid, 3, 0))
+    user.click(user.window.status.exclude_button)
+    assert darkest() > before + 50
+
+
+def test_an_edit_refits_can_be_undone_and_never_touches_the_file(user, page):
+    user.click(page.grid.viewport(), cell(page.grid, 1, 2))
+    type_in(user, "3,5")
+    assert (user.state.result.n_used, texts(page.grid, 2)[1], page.grid.currentIndex().row()) == (5, "3.5", 2)
+    user.press(Key.Key_Delete)
+    assert texts(page.grid, 2)[2] == ""
+    QGuiApplication.clipboard().setText("6\n")
+    user.press(Key.Key_V, Modifier.ControlModifier)
+    assert texts(page.grid, 2)[2] == "6.0"
+    for _ in range(3):
+        user.press(Key.Key_Z, Modifier.ControlModifier)
+    assert texts(page.grid, 2) == ["2", "", "5", "9", "10"]
+    assert (user.folder / "data.csv").read_text() == GAPS
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"), [("six", "needs a number"), ("1,234", "two ways"), ("5%", "not in %")]
+)
+def test_a_cell_that_cannot_be_read_is_refused(user, page, typed, why):
+    user.click(page.grid.viewport(), cell(page.grid, 0, 1))
+    type_in(user, typed)
+    assert why in page.hint.text()
+    assert not user.state.document.edits
+
+
+def test_an_added_row_is_predicted(user, page):
+    user.click(page.add_button)
+    type_in(user, "xeno")
+    user.press(Key.Key_Right)
+    type_in(user, "6")
+    assert texts(page.grid, 0)[5] == "xeno"
+    assert texts(page.beside, 2)[5].startswith("12.31 (")
+    for _ in range(3):
+        user.press(Key.Key_Z, Modifier.ControlModifier)
+    assert page.grid.model().rowCount() == 5
+
+
+def test_a_column_can_be_read_as_another_kind_and_edits_stay(user, page):
+    user.click(page.grid.viewport(), cell(page.grid, 0, 2))
+    type_in(user, "1")
+    page.grid.ask_for_menu(1)
+    user.choose(page.grid.menu, "Read as labels")
+    assert (user.state.document.table["x"].is_category, texts(page.grid, 2)[0]) == (True, "1")
+
+
+def test_other_data_takes_its_place_even_with_no_rows(user, page):
+    click_name(user, page.grid, 1)
+    user.load({"x": np.zeros(0), "y": np.zeros(0)})
+    user.click(page.add_button)
+    assert texts(page.grid, 1) == [""]

@@ -1,0 +1,154 @@
+import json
+import threading
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+
+from linreg_gui.files import spreadsheet
+from linreg_gui.gui.importing.receipt import ReceiptPanel
+from linreg_gui.gui.importing.settings import ImportSettings
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+SHOPS = "Returns\nShop,x,y\na,1,2\nb,2,5\nc,4,7\nd,7,11\ne,9,20\nTotal,23,45\n"
+
+
+@pytest.fixture
+def receipt(window):
+    return window.findChild(ReceiptPanel)
+
+
+def take(user, card, text):
+    user.press_button(text, card)
+    user.window.activateWindow()
+    user.wait()
+
+
+def test_a_clean_file_opens_with_no_note_or_dialog(user, receipt):
+    user.open_text("x,y\n1,2\n2,5\n3,6\n")
+    assert (receipt.lines, user.window.banner.isVisible(), user.window.findChild(ImportSettings)) == (
+        [],
+        False,
+        None,
+    )
+
+
+def test_every_reference_export_opens_or_says_why_not(user, reference):
+    for name, case in json.loads(
+        (reference / "imports" / "expected.json").read_text(encoding="utf-8")
+    ).items():
+        if "refuse" in case:
+            user.open(reference / "imports" / name)
+            assert "decimal" in user.window.banner.text.text()
+        elif (reference / "imports" / name).exists() and isinstance(case["target"], str):
+            formula = f"`{case['target']}` ~ " + " + ".join(f"`{feature}`" for feature in case["features"])
+            user.window.opener.open(reference / "imports" / name, formula)
+            user.wait()
+            assert user.state.result.coefficients.estimate == pytest.approx(case["coefficients"], rel=1e-6), (
+                name
+            )
+
+
+def test_a_note_shows_its_cells_and_can_be_reversed_and_undone(user, receipt):
+    user.open_text(SHOPS)
+    assert receipt.lines[1].accessibleName() == "Row 8, Total, set aside."
+    user.click(receipt.lines[1])
+    assert [receipt.card.cells.item(0, j).text() for j in range(3)] == ["Total", "23", "45"]
+    take(user, receipt.card, "Keep as data")
+    assert user.state.result.n_used == 6
+    assert "You chose instead" in receipt.lines[1].accessibleName()
+    user.press(Qt.Key.Key_Z, CTRL)
+    assert user.state.result.n_used == 5
+
+
+def test_a_doubt_is_put_as_a_choice_and_blocks_only_its_column(user):
+    user.open_text("x\tm\ty\n1\t1,250\t2\n2\t2,500\t5\n3\t2,750\t6\n4\t4,125\t9\n")
+    assert user.equation.startswith("y = ")
+    assert "decimal or a thousands mark" in user.window.banner.text.text()
+    user.tick("m")
+    assert user.state.result is None
+    user.press_button("Thousands: 1250", user.window.banner)
+    assert user.state.result.table["m"].values[0] == 1250
+    assert user.state.document.spec.formula.text == "y ~ x + m"
+
+
+def test_two_tables_are_a_choice_and_the_open_data_stays_until_then(user):
+    before = user.equation
+    user.open_text("x,y\n1,2\n2,5\n3,6\n\np,q\n1,3\n2,4\n3,9\n")
+    assert user.equation == before
+    user.press_button("Table from row 6, “p”", user.window.banner)
+    assert user.equation.startswith("q = ")
+
+
+def test_settings_preview_live_and_apply_only_when_asked(user):
+    user.open_text("a;b\nx;y\n1;2\n2;5\n3;6\n")
+    user.press_button("Import settings…")
+    settings = user.window.findChild(ImportSettings)
+
+    def previewed():
+        return [shown.column.name for shown in settings.result_view.cells.columns]
+
+    user.pick(settings.pickers["separator"], "Comma")
+    assert len(previewed()) == 1
+    user.press_button("Back to automatic", settings)
+    numbers = settings.written.verticalHeader()
+    user.click(numbers.viewport(), QPoint(5, numbers.sectionViewportPosition(2) + 8))
+    assert previewed() == ["1", "2"]
+    user.type(settings.header_row, "2")
+    user.click(settings.result_view.header.viewport(), QPoint(20, 10))
+    user.choose(settings.result_view.menu, "Read as labels")
+    assert not user.state.document.table.columns[0].is_category
+    user.click(settings.apply_button)
+    assert user.state.document.table["x"].levels == ("1", "2", "3")
+
+
+def test_the_sheet_picker(user, receipt):
+    book = openpyxl.Workbook()
+    for sheet, names in ((book.active, "xy"), (book.create_sheet("R&D"), "pq")):
+        for cells in (list(names), [1, 2], [2, 5], [3, 6]):
+            sheet.append(cells)
+    book.save(user.folder / "book.xlsx")
+    user.open(user.folder / "book.xlsx")
+    user.pick(receipt.sheet, "R&D")
+    assert user.state.document.spec.formula.text == "q ~ p"
+
+
+def test_paste(user):
+    QGuiApplication.clipboard().setText("one cell")
+    user.press(Qt.Key.Key_V, CTRL)
+    assert "no table to paste" in user.window.banner.text.text()
+    QGuiApplication.clipboard().setText("Dose\tYield\r\n1,5\t3\r\n2,5\t5\r\n4\t8\r\n")
+    user.press(Qt.Key.Key_V, CTRL)
+    assert user.equation == "Yield = 0 + 2 Dose"
+
+
+def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):
+    path = user.open_text("x,y,z\n1,2,3\n2,5,1\n3,6,4\n4,9,1\n5,9,5\n")
+    document = user.state.document.with_target("z").with_feature("x").excluding(np.arange(5) % 3 == 1)
+    user.state.edit("Work", document.with_cell(0, "y", 2.5).with_added_row().with_cell(5, "x", 8))
+    path.write_text("x,y,z\n1,2,3\n2,5,1\n3,6,4\n4,9,1\n0,0,7\n5,9,5\n")
+    user.press(Qt.Key.Key_F5)
+    now = user.state.document
+    assert now.spec.formula == document.spec.formula
+    assert (now.table["y"].values[0], now.table["x"].values[4:].tolist()) == (2.5, [0, 5, 8])
+    assert np.flatnonzero(now.spec.excluded(7)).tolist() == [1]
+    assert "1 exclusion did not carry over" in user.window.banner.text.text()
+
+    path.write_text("")
+    user.press(Qt.Key.Key_F5)
+    assert user.state.document is now
+    assert "is empty" in user.window.banner.text.text()
+
+
+def test_a_slow_file_can_be_cancelled(user, monkeypatch):
+    arrived, before = threading.Event(), user.state.document
+    monkeypatch.setattr(spreadsheet, "file_bytes", lambda _: arrived.wait(30) and SHOPS.encode())
+    user.window.opener.open(user.folder / "slow.csv")
+    user.qtbot.waitUntil(user.window.status.cancel_button.isVisible)
+    user.click(user.window.status.cancel_button)
+    arrived.set()
+    user.state.loading.join()
+    user.wait()
+    assert user.state.document is before
