@@ -71,6 +71,7 @@ def test_the_table_is_found_among_what_surrounds_it(read, text):
         f"{CLEAN} / Total,5,9",
         f"{CLEAN} / Total Fitness,35,9 / h,3,3",
         f"{CLEAN} / Max,3,21",
+        "g,x,y / AML,1,1 / CML,1,2 / ALL,2,3 / AML,5,1 / ALL,7,7 / ALL,1,4 / CML,2,2",
         f"{CLEAN} / Average,3,11",
         f"{CLEAN} / h,35,12",
         f"{CLEAN} / Zoe,,",

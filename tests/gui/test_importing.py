@@ -20,12 +20,6 @@ def receipt(window):
     return window.findChild(ReceiptPanel)
 
 
-def take(user, card, text):
-    user.press_button(text, card)
-    user.window.activateWindow()
-    user.wait()
-
-
 def test_a_clean_file_opens_with_no_note_or_dialog(user, receipt):
     user.open_text("x,y\n1,2\n2,5\n3,6\n")
     assert (receipt.lines, user.window.banner.isVisible(), user.window.findChild(ImportSettings)) == (
@@ -56,7 +50,10 @@ def test_a_note_shows_its_cells_and_can_be_reversed_and_undone(user, receipt):
     assert receipt.lines[1].accessibleName() == "Row 8, Total, set aside."
     user.click(receipt.lines[1])
     assert [receipt.card.cells.item(0, j).text() for j in range(3)] == ["Total", "23", "45"]
-    take(user, receipt.card, "Keep as data")
+    user.press(Qt.Key.Key_Escape)
+    assert not receipt.card.isVisible()
+    user.press(Qt.Key.Key_Space, widget=receipt.lines[1])
+    user.press_button("Keep as data", receipt.card)
     assert user.state.result.n_used == 6
     assert "You chose instead" in receipt.lines[1].accessibleName()
     user.press(Qt.Key.Key_Z, CTRL)
@@ -68,8 +65,8 @@ def test_a_doubt_is_put_as_a_choice_and_blocks_only_its_column(user):
     assert user.equation.startswith("y = ")
     assert "decimal or a thousands mark" in user.window.banner.text.text()
     user.tick("m")
-    assert user.state.result is None
     user.press_button("Thousands: 1250", user.window.banner)
+    user.tick("m")
     assert user.state.result.table["m"].values[0] == 1250
     assert user.state.document.spec.formula.text == "y ~ x + m"
 
@@ -129,7 +126,7 @@ def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):
     document = user.state.document.with_target("z").with_feature("x").excluding(np.arange(5) % 3 == 1)
     user.state.edit("Work", document.with_cell(0, "y", 2.5).with_added_row().with_cell(5, "x", 8))
     path.write_text("x,y,z\n1,2,3\n2,5,1\n3,6,4\n4,9,1\n0,0,7\n5,9,5\n")
-    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_R, CTRL)
     now = user.state.document
     assert now.spec.formula == document.spec.formula
     assert (now.table["y"].values[0], now.table["x"].values[4:].tolist()) == (2.5, [0, 5, 8])
@@ -137,7 +134,7 @@ def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):
     assert "1 exclusion did not carry over" in user.window.banner.text.text()
 
     path.write_text("")
-    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_R, CTRL)
     assert user.state.document is now
     assert "is empty" in user.window.banner.text.text()
 

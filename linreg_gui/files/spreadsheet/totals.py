@@ -44,6 +44,7 @@ def find_totals(grid: Grid, columns: Sequence[Column], receipt: Receipt) -> np.n
         labelled = _labelled(columns, TOTAL)
         labelled = labelled[labelled < end]
         totals = _adding_up(labelled, [values[:end] for values in numbers])
+        totals = _without_coincidences(totals, columns, end)
         if end - 1 not in totals and _is_last_total(columns, np.delete(np.arange(end), totals), labelled):
             totals = np.append(totals, end - 1)
     # Where a number or a date belongs, the bare word cannot name an observation.
@@ -124,7 +125,9 @@ def _adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
                 filled[k] += np.isfinite(stated)
                 sizes[k] = np.maximum(sizes[k], n)
         at_edge = (labelled == 0) | (labelled == n_rows - 1)
-        enough = (sums > 0) & ((2 * (sums + means) > filled) | (sums > 1) | (at_edge & (sizes > 3)))
+        enough = (sums > 0) & (
+            (2 * (sums + means) > filled) | ((sums > 1) & (3 * sums >= filled)) | (at_edge & (sizes > 3))
+        )
         averaged = at_edge & (means == filled) & (means > 1) & (sizes > 3)
         # A group of one row equals its total, which only means something among other totals.
         confirmed |= ((enough & (sizes > 1)) | averaged).any(axis=0)
@@ -133,6 +136,19 @@ def _adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
         if confirmed.all():
             break
     return labelled[confirmed]
+
+
+def _without_coincidences(totals: np.ndarray, columns: Sequence[Column], n_rows: int) -> np.ndarray:
+    """A label such as ALL on many rows, few of which add up, is a group of observations."""
+    for column in columns:
+        if column.is_category and len(totals):
+            codes, size = column.values[totals], len(column.levels) + 1
+            n_rows_with = np.bincount(column.values + 1, minlength=size)[codes + 1]
+            n_adding_up = np.bincount(codes + 1, minlength=size)[codes + 1]
+            says_total = np.append(matches(as_series(column.levels), TOTAL), False)[codes]
+            is_common = says_total & (2 * n_adding_up < n_rows_with)
+            totals = totals[~is_common | ((totals == n_rows - 1) & (n_rows_with <= LISTED_SINGLY))]
+    return totals
 
 
 def _is_last_total(columns: Sequence[Column], rows: np.ndarray, labelled: np.ndarray) -> bool:

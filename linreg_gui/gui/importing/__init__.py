@@ -33,7 +33,7 @@ def install(window: MainWindow) -> None:
     window.views.add_page("data", "Data", LazyPage(data_page))
     window.data_panel.body.addWidget(ReceiptPanel(state, importer))
     window.commands.add(
-        Command("reload", "File", 4, "Re&load", importer.reload, "F5"),
+        Command("reload", "File", 4, "Re&load", importer.reload, "Ctrl+R"),
         Command("import_settings", "File", 5, "&Import settings…", importer.show_settings),
         Command(
             "paste", "Edit", 30, "&Paste cells as new data", importer.paste, QKeySequence.StandardKey.Paste

@@ -89,6 +89,10 @@ class DataPage(QWidget):
         index, text = self.grid.currentIndex(), None
         if not index.isValid() or self.grid.state() == GridView.State.EditingState:
             return False
+        if event.type() == QEvent.Type.ShortcutOverride and event.text().isalpha():
+            # Among labels, X starts a word rather than excluding rows.
+            typing = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            event.setAccepted(typing and self.grid.cells.columns[index.column()].column.is_category)
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             text = ""
         elif event.matches(QKeySequence.StandardKey.Paste):

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from ...model.notices import counted
 from ...source import Choice, FileSource, ImportNote
-from ..look import GAP, PAD, TIGHT
+from ..look import TIGHT
 from ..state import AppState
 from ..theme import icon
-from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, row, tooltip
+from ..widgets import STRETCH, Picker, column, empty, holder, label, link, row, tooltip
 from .importer import Importer
+
+if TYPE_CHECKING:
+    from .note_card import NoteCard
 
 FIRST_FEW = 3
 # Each click on "more" adds up to this many, so a file of 500 columns does not stall the window.
@@ -36,7 +39,7 @@ class ReceiptPanel(QWidget):
         self._list = column(gap=0)
         self.more = link("", self._toggle_more)
         self._reload = link("Reload", importer.reload)
-        self._reload.setToolTip(tooltip("Read the file again, and keep the model (F5)"))
+        self._reload.setToolTip(tooltip("Read the file again, and keep the model "))
         links = row(link("Import settings…", importer.show_settings), self._reload, STRETCH)
         self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), links, gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
@@ -59,6 +62,7 @@ class ReceiptPanel(QWidget):
     def _refresh(self) -> None:
         source = self._source
         self.setVisible(source is not None)
+        self._close_card()
         empty(self._list)
         self.lines = []
         if source is None:
@@ -74,13 +78,16 @@ class ReceiptPanel(QWidget):
         self.more.setVisible(len(source.notes) > FIRST_FEW)
 
     def _open(self, line: NoteLine) -> None:
+        from .note_card import NoteCard
+
+        self._close_card()
+        self.card = NoteCard(line, self._state, line.note, self._importer.choose)
+
+    def _close_card(self) -> None:
         if self.card is not None:
+            self.card.hide()
             self.card.deleteLater()
-        self.card = NoteCard(self, self._state, line.note, self._importer.choose)
-        self.card.adjustSize()
-        at, room = line.mapToGlobal(QPoint(line.width() + GAP, -GAP)), self.screen().availableGeometry()
-        self.card.move(at.x(), max(room.top(), min(at.y(), room.bottom() - self.card.height())))
-        self.card.show()
+        self.card = None
 
 
 class NoteLine(QFrame):
@@ -117,36 +124,3 @@ class NoteLine(QFrame):
             self._clicked(self)
         else:
             super().keyPressEvent(event)
-
-
-class NoteCard(QFrame):
-    """A note, the cells that it is about, and the other ways to read them."""
-
-    def __init__(
-        self, parent: QWidget, state: AppState, note: ImportNote, choose: Callable[[Choice], None]
-    ) -> None:
-        from .written_cells import WrittenCells
-
-        super().__init__(parent, Qt.WindowType.Popup)
-        self.setProperty("role", "card")
-        self.setFixedWidth(state.look.px(440))
-        self._choose = choose
-        self.cells = WrittenCells(state)
-        self.cells.show_rows(note.rows, note.cells, [note.column] if note.column else [])
-        self.cells.fit_height(most_rows=7)
-        layout = column(label(note.message, "strong", wrap=True), self.cells, margin=PAD)
-        self.cells.setVisible(bool(note.cells))
-        if len(note.cells) >= note.MOST_ROWS:
-            layout.addWidget(ElidedLabel(f"The first {len(note.cells)} are shown.", "small"))
-        buttons = [button(choice.label, partial(self._take, choice)) for choice in note.choices]
-        if sum(len(choice.label) for choice in note.choices) < 46:
-            layout.addLayout(row(*buttons, STRETCH))
-        else:
-            layout.addLayout(column(*buttons, gap=TIGHT))
-        self.setLayout(layout)
-        for first in buttons[:1]:
-            first.setFocus()
-
-    def _take(self, choice: Choice) -> None:
-        self.close()
-        self._choose(choice)
