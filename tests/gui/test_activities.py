@@ -49,6 +49,7 @@ def test_points_move_only_once_that_is_chosen(user, page):
 
 
 def test_a_blank_canvas_invites_points_and_holds_still(user, page):
+    user.load({"y": Y}, "y ~ 1")
     user.window.opener.may_discard = lambda: True
     user.window.commands.actions["blank_canvas"].trigger()
     user.wait()

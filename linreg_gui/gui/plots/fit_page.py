@@ -70,7 +70,6 @@ class FitPage(PlotPage):
         self.explore.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
         self.controls.addWidget(self.explore)
         self.controls.setSpacing(GAP)
-        self.control_bar.setMinimumWidth(1)
         # The canvas, and whatever an activity puts next to it.
         self.body.removeWidget(canvas)
         self.beside = row(canvas, gap=0)

@@ -44,6 +44,8 @@ class Move(Activity[str]):
         self.ghost: tuple[np.ndarray, np.ndarray] | None = None
         self._latest: FitScene | None = None
         self._held: tuple[Range, Range] | None = None
+        # The columns along the two axes.
+        self._names = ("", "")
         self._subject: object = None
         self._dragged: int | None = None
         self._ghost_is_set = False
@@ -79,6 +81,7 @@ class Move(Activity[str]):
         return feature
 
     def draw(self, scene: FitScene, figures: str) -> None:
+        self._names = figures, scene.result.spec.formula.target.name
         look, frame = self.state.look, self._frame(scene)
         before, self._latest = self._latest, scene
         if before is not None and before.result is not scene.result and not self._ghost_is_set:
@@ -125,7 +128,7 @@ class Move(Activity[str]):
         if self.figures is None or state.selection is None or np.count_nonzero(state.selection) != 1:
             return
         chosen, view = int(state.selection.argmax()), self.canvas.plots[0].vb.viewRect()
-        x, y = (state.document.table[name].values[chosen] for name in self._names())
+        x, y = (state.document.table[name].values[chosen] for name in self._names)
         if np.isfinite(x + y):
             at = QPointF(x + across * _NUDGE * view.width(), y + up * _NUDGE * view.height())
             moved = dict([list(self._values(at).items())[abs(up)]])
@@ -135,11 +138,14 @@ class Move(Activity[str]):
         held = self._held
         super()._clear(reason)
         document = self.state.document
-        if reason is None and not document.table.n_rows and len(document.spec.formula.features) == 1:
+        formula = document.spec.formula
+        plain = len(formula.features) == 1 and formula.target.op == "column"
+        if reason is None and not document.table.n_rows and plain:
+            self._names = formula.features[0], formula.target.name
             self._held = held = self._given_frame() or held or _BLANK
-            self._subject = (document.source, self._names())
+            self._subject = (document.source, self._names)
             plot = self.canvas.single()
-            plot.set_axes(*map(Axis, self._names()))
+            plot.set_axes(*map(Axis, self._names))
             plot.frame(*held)
             plot.set_points(NO_POINTS)
             plot.tool = self
@@ -180,7 +186,7 @@ class Move(Activity[str]):
 
     def _frame(self, scene: FitScene) -> tuple[Range, Range]:
         """The axes stay as they are for as long as they hold every point."""
-        cloud, subject = scene.panels[0].cloud, (self.state.fitted_document.source, self._names())
+        cloud, subject = scene.panels[0].cloud, (self.state.fitted_document.source, self._names)
         if subject != self._subject:
             self._subject, self._held, self._latest, self.ghost = subject, None, None, None
         for frame in (self._held, self._given_frame()):
@@ -190,15 +196,11 @@ class Move(Activity[str]):
         self._held = span(cloud.x, margin=_ROOM), span(cloud.y, margin=_ROOM)
         return self._held
 
-    def _names(self) -> tuple[str, str]:
-        formula = self.state.fitted_document.spec.formula
-        return formula.features[0], formula.target.name
-
     def _values(self, at: QPointF) -> dict[str, float]:
         """A place in view, with no more digits than a pointer can give."""
         values = {}
         ranges = self.canvas.plots[0].vb.viewRange()
-        for name, value, (low, high) in zip(self._names(), (at.x(), at.y()), ranges, strict=True):
+        for name, value, (low, high) in zip(self._names, (at.x(), at.y()), ranges, strict=True):
             edge = (high - low) / 100
             values[name] = round(min(max(value, low + edge), high - edge), -math.floor(math.log10(edge / 5)))
         return values
