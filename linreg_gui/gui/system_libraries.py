@@ -19,12 +19,18 @@ X11 = (
 
 def missing_library_advice() -> str | None:
     """What to do before Qt can start here, or None if it can."""
-    package = importlib.util.find_spec("PySide6")
-    if sys.platform != "linux" or package is None or package.origin is None:
-        return None
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )
+    if sys.platform == "linux" and platform == "xcb" and not os.environ.get("DISPLAY"):
+        return "There is no display to open a window on. The linreg command works without one."
+    return unloadable_library_advice(platform)
+
+
+def unloadable_library_advice(platform: str) -> str | None:
+    package = importlib.util.find_spec("PySide6")
+    if sys.platform != "linux" or package is None or package.origin is None:
+        return None
     qt = Path(package.origin).parent / "Qt"
     needed = [qt / "lib" / "libQt6Widgets.so.6", qt / "lib" / "libQt6OpenGL.so.6"]
     needed += [qt / "plugins" / "platforms" / "libqxcb.so"] if platform == "xcb" else []
@@ -38,6 +44,4 @@ def missing_library_advice() -> str | None:
                 f"Qt needs the system library {name and name[0]}. On Debian or Ubuntu, install it with:\n"
                 f"  sudo apt-get install {packages}"
             )
-    if platform == "xcb" and not os.environ.get("DISPLAY"):
-        return "There is no display to open a window on. The linreg command works without one."
     return None
