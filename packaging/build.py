@@ -83,11 +83,11 @@ def archive() -> Path:
         # Unlike zipfile, ditto keeps an app's links and signature.
         run("ditto", "-c", "-k", "--keepParent", BUNDLE, DIST / f"{DOWNLOAD}.zip")
         return DIST / f"{DOWNLOAD}.zip"
-    with tarfile.open(DIST / f"{DOWNLOAD}.tar.gz", "w:gz", compresslevel=6) as tar:
+    with tarfile.open(DIST / f"{DOWNLOAD}.tar.xz", "w:xz", preset=2) as tar:
         tar.add(
             BUNDLE, NAME, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False)
         )
-    return DIST / f"{DOWNLOAD}.tar.gz"
+    return DIST / f"{DOWNLOAD}.tar.xz"
 
 
 def test(arguments: list[str]) -> None:

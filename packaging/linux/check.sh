@@ -9,7 +9,7 @@ root=${LINREG_ROOTS:-$HOME/.cache/linreg-build}/minimal
 
 # What every desktop has, then the screen and the tools that this check needs.
 make_root bookworm libgl1 libegl1 libglib2.0-0 libfontconfig1 libdbus-1-3 fonts-dejavu-core \
-  xvfb xauth qemu-user desktop-file-utils shared-mime-info libglib2.0-bin
+  xz-utils xvfb xauth qemu-user desktop-file-utils shared-mime-info libglib2.0-bin
 archive=$(cd "$checkout" && python3 -c 'import sys; sys.path.insert(0, "packaging"); import product as p; print(p.DOWNLOAD)')
 
 export -f in_root on_screen
@@ -37,8 +37,9 @@ unshare --net bash -c 'on_screen "$@"' check bash -euc '
 
   echo "On a Nehalem processor:"
   # The launcher would start itself again, outside the emulator, unless told that it already has.
-  as_student qemu-x86_64 -cpu Nehalem -E LD_LIBRARY_PATH="$linreg/_internal" \
+  # OpenBLAS must look at the emulated processor, whatever this machine tells it about its own.
+  as_student qemu-x86_64 -cpu Nehalem -U OPENBLAS_CORETYPE -U OPENBLAS_L2_SIZE -E LD_LIBRARY_PATH="$linreg/_internal" \
     -E _PYI_ARCHIVE_FILE="$linreg/linreg-gui" -E _PYI_PARENT_PROCESS_LEVEL=-1 \
     "$linreg/linreg-gui" --self-check old
-' check "dist/$archive.tar.gz"
+' check "dist/$archive.tar.xz"
 echo "Screenshots are in $root/home/student/desktop"
