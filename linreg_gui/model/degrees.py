@@ -13,7 +13,7 @@ from .progress import Progress, unwatched
 from .result import Result
 
 HIGHEST_DEGREE = 10
-_BLOCK_ROWS = 4_096
+_BLOCK_ROWS = 512
 _NOTHING_NEW = 1e-9
 
 

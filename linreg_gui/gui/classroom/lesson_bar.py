@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from ...files.lessons import Lesson, read_lesson, shipped_lessons
+from ...files.lessons import Lesson, Step, read_lesson, shipped_lessons
 from ..look import GAP, LARGE, PAD, TIGHT
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
@@ -75,6 +75,14 @@ class LessonBar(QFrame):
         self._dress()
         self.show()
         self._state.visit(step.document, {"tab": "fit", **step.view})
+
+    def digress(self, title: str, step: Step) -> None:
+        """Show a scene from outside the lesson, without losing the place in it."""
+        if self.lesson is None:
+            self.play(Lesson(title, (step,)))
+        else:
+            self.caption.hide()
+            self._state.visit(step.document, step.view)
 
     def step(self, by: int) -> None:
         if self.lesson is None:

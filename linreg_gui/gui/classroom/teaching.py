@@ -90,12 +90,12 @@ class Teaching(QObject):
         return knobs
 
     def blank_canvas(self) -> None:
-        from ...files.lessons import Lesson, Step, blank_canvas
+        from ...files.lessons import Step, blank_canvas
 
         view = {"tab": "fit", "activity": "move", "strip": False, "prediction_band": False}
         if self.presenting or self.state.aside is not None:
             # Setting the work aside saves asking about it in front of the class.
-            self.lesson_bar.play(Lesson("Blank canvas", (Step("", blank_canvas(), view),)))
+            self.lesson_bar.digress("Blank canvas", Step("", blank_canvas(), view))
         else:
             self.window.opener.take(blank_canvas(), view)
 

@@ -57,10 +57,12 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
             across, scene.axis if column == 0 else Axis(is_date=scene.axis.is_date), compact=compact
         )
         plot.frame(panel.x_range, scene.y_range)
-        plot.set_points(panel.cloud, crowd=len(panel.cloud) * len(cells))
+        plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
         _draw_panel(plot, panel, scene, shown)
     if strip:
         _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
+    # A change of range that is left for the paint to find would cost a second paint.
+    canvas.scene().prepareForPaint()
 
 
 def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:

@@ -70,7 +70,9 @@ class Activity(QWidget, Generic[Figures]):
         layout.setContentsMargins(PAD, 0, PAD, GAP)
         self.setLayout(layout)
         keys = (*page.FIGURE_KEYS, *self.figure_keys)
-        self.follower = Follower(self, self.state, self._prepare, self._draw, self._clear, view_keys=keys)
+        self.follower = Follower(
+            self, self.state, self._prepare, self._draw, self._clear, view_keys=keys, title="Drawing"
+        )
         self.state.view_changed.connect(self._on_view_changed)
         self.canvas.installEventFilter(self)
 

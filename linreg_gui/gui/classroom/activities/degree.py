@@ -32,6 +32,8 @@ _HEADROOM = 2
 
 
 class Degree(Activity[DegreeErrors]):
+    _known: tuple[object, DegreeErrors] | None = None
+
     def controls(self) -> QLayout:
         self.slider = Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, HIGHEST_DEGREE)
@@ -48,7 +50,10 @@ class Degree(Activity[DegreeErrors]):
         if spec.split is None:
             message = "Overfitting shows on rows that the fit has not seen."
             raise Unsuitable(message, "Hold out half the rows", replace(spec, split=Split(0.5)))
-        errors = degree_errors(result, progress)
+        # The errors are the same whichever degree is showing.
+        subject, known = (result.table, replace(spec, formula=polynomial(spec.formula, 1))), self._known
+        errors = known[1] if known and known[0] == subject else degree_errors(result, progress)
+        self._known = subject, errors
         if len(errors.train) < len(spec.formula.terms) or not result.sample.test.any():
             raise Refusal("There are too few distinct points, or no test rows, for a curve of this degree.")
         return errors
@@ -68,6 +73,9 @@ class Degree(Activity[DegreeErrors]):
         self.readout.setText(
             f"Degree {degree}: training error {train}, test error {test}. Best on test: {best}."
         )
+
+    def withdraw(self) -> None:
+        self._known = None
 
     def click(self, plot: Plot, event: Any) -> bool:
         if plot is self.canvas.plots[0] or event.double():

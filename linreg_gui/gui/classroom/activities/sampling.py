@@ -93,9 +93,7 @@ class Sampling(Activity[Plan]):
         self.source.setVisible(plan.truth_is_known)
         self.which.offer(plan.choices, result.coefficients.names[plan.coefficient])
         self.which.setVisible(len(plan.choices) > 1)
-        data = self.canvas.plots[0]
-        data.set_points(data.cloud, crowd=4 * len(data.cloud))
-        self.latest.show_rings(data, latest.x, latest.y, look.muted)
+        self.latest.show_rings(self.canvas.plots[0], latest.x, latest.y, look.muted)
 
         def sample(progress: Progress) -> Pile:
             return pile(plan.scene, resample(result, plan.truth, plan.coefficient, count, seed, progress))
@@ -147,6 +145,7 @@ class Sampling(Activity[Plan]):
             with plot.sketch("target") as sketch:
                 colour, style = (look.truth, DASHED) if plan.truth else (look.fit, SOLID)
                 sketch.line([found.samples.target] * 2, plot.home[1], colour, 2, style)
+        self.canvas.scene().prepareForPaint()
         self.readout.setText(tally(found.samples, plan.scene.result.spec.level))
 
     def _draw_intervals(self, plot: Plot, found: Pile) -> None:
