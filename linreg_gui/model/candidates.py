@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .crossval import Folds, fold_corrections, held_out_squares, residual_blocks
+from .crossval import Folds, fold_corrections, fold_products, held_out_squares, residual_blocks
 from .design import evaluate, middling
 from .formula import MAX_COEFFICIENTS
 from .progress import Progress, unwatched
@@ -50,16 +50,15 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
     unused = [c for c in unused if is_informative(c) and len(c.levels) + result.rank < MAX_COEFFICIENTS]
     found: list[Candidate] = []
     done = 0
+    shared = fold_products(result, members, lambda _: progress(0.0))
+    usual = held_out_squares(shared, fold_corrections(result, shared))
     for batch in _batches(result, unused, len(members)):
         watch = stage(progress, done, len(unused), len(batch))
         trials = [_Trial(result, column, len(members)) for column in batch]
-        shared = np.zeros((len(members), result.rank + 1, result.rank + 1))
         for k, at, block in residual_blocks(result, members, stage(watch, 0, 2)):
-            shared[k] += block @ block.T
             rows, weights = result.rows[at], None if result.weights is None else result.weights[at]
             for trial in trials:
                 trial.add(k, block, rows, weights)
-        usual = held_out_squares(shared, fold_corrections(result, shared))
         for i, trial in enumerate(trials):
             if result.n_used - trial.rows_lost >= max(result.n_used / 2, 2):
                 found.append(trial.outcome(shared, usual, stage(watch, len(trials) + i, 2 * len(trials))))

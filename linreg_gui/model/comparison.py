@@ -160,7 +160,7 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
         overlap += block @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
     axes, cosines, _ = np.linalg.svd(overlap)
     # A badly conditioned basis is only so orthonormal.
-    blur = max(np.abs(r.solution.basis * r.solution.lengths[:, None]).max(initial=0) for r in (small, large))
+    blur = max(small.solution.condition, large.solution.condition)
     if (1 - cosines > max(_WITHIN, 1e-14 * blur)).any():
         return None
     f, df1, df2 = wald_f(large, axes[:, small.rank :]), large.rank - small.rank, large.covariance.df

@@ -25,10 +25,13 @@ class Covariance:
     df: int
     groups: int | None = None
     lag: int | None = None
+    # Set where the matrix is this times the identity, which spares a multiplication.
+    variance: float | None = None
 
     def standard_errors(self, directions: np.ndarray) -> np.ndarray:
         """The standard error along each row of `directions`, given in the orthonormal basis."""
-        return np.sqrt(np.maximum(np.einsum("ij,ij->i", directions @ self.matrix, directions), 0))
+        scaled = directions @ self.matrix if self.variance is None else directions * self.variance
+        return np.sqrt(np.maximum(np.einsum("ij,ij->i", scaled, directions), 0))
 
 
 def estimate_covariance(result: Result, errors: Errors) -> Covariance:
@@ -38,7 +41,8 @@ def estimate_covariance(result: Result, errors: Errors) -> Covariance:
         return undefined
     match errors.kind:
         case ErrorKind.CLASSICAL:
-            return Covariance(np.eye(rank) * (result.solution.rss / df), df)
+            variance = result.solution.rss / df
+            return Covariance(np.eye(rank) * variance, df, variance=variance)
         case ErrorKind.CLUSTER:
             return _clustered(result, str(errors.cluster))
         case ErrorKind.NEWEY_WEST:
@@ -51,15 +55,12 @@ def estimate_covariance(result: Result, errors: Errors) -> Covariance:
             scale = 1 / (
                 np.sqrt(1 - result.leverage) if errors.kind is ErrorKind.HC2 else 1 - result.leverage
             )
-    matrix = np.zeros((rank, rank))
-    for _, scores in _scores(result, result.weighted_residuals * scale):
-        matrix += scores @ scores.T
-    return Covariance(matrix, df)
+    return Covariance(result.orthonormal_products((result.weighted_residuals * scale) ** 2)[:-1, :-1], df)
 
 
-def _scores(result: Result, residuals: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+def _scores(result: Result) -> Iterator[tuple[slice, np.ndarray]]:
     for part, block in result.orthonormal_blocks():
-        block *= residuals[part]
+        block *= result.weighted_residuals[part]
         yield part, block
 
 
@@ -67,7 +68,7 @@ def _clustered(result: Result, name: str) -> Covariance:
     _, group = np.unique(result.table[name].as_category.values[result.rows], return_inverse=True)
     groups = int(group.max()) + 1
     sums = np.zeros((result.rank, groups))
-    for part, scores in _scores(result, result.weighted_residuals):
+    for part, scores in _scores(result):
         for total, score in zip(sums, scores, strict=True):
             np.add.at(total, group[part], score)
     factor = groups / (groups - 1) * (result.n_used - 1) / result.df_resid if groups > 1 else np.nan
@@ -79,7 +80,7 @@ def _newey_west(result: Result, lag: int) -> Covariance:
     lag = min(lag, result.n_used - 1)
     matrix = np.zeros((result.rank, result.rank))
     running = np.zeros((result.rank, lag + 1))
-    for _, scores in _scores(result, result.weighted_residuals):
+    for _, scores in _scores(result):
         running = np.hstack([running, running[:, -1:] + np.cumsum(scores, axis=1)])
         windows = running[:, lag + 1 :] - running[:, : -lag - 1]
         matrix += windows @ windows.T

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .design import Design, evaluate
+from .products import combined, mapped_blocks
 from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
 from .spec import check_seed
+from .stages import stage
 from .units import Units
 
 # Below this share of its spread, the training folds say nothing about a direction.
@@ -39,28 +41,36 @@ class Folds:
         return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
 
 
-def fold_blocks(
+def fold_designs(
     result: Result, members: list[np.ndarray], progress: Progress
-) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """(fold, positions among the fitted rows, their shifted block with a spare last row), unweighted."""
+) -> Iterator[tuple[np.ndarray, Design]]:
+    """Each fold's positions among the fitted rows, and its design."""
     for k, fold in enumerate(members):
-        design = Design(result.layout, result.table, result.rows[fold])
-        for part, block in design.blocks(result.solution.shift, spare=1):
-            progress((k + part.start / design.n) / len(members))
-            yield k, fold[part], block
+        progress(k / len(members))
+        yield fold, Design(result.layout, result.table, result.rows[fold])
+
+
+def fold_products(result: Result, members: list[np.ndarray], progress: Progress) -> np.ndarray:
+    """Each fold's cross-products of the orthonormal basis and the residuals, which keeps the digits."""
+    return np.array(
+        [
+            result.orthonormal_products(among=fold, progress=stage(progress, k, len(members)))
+            for k, fold in enumerate(members)
+        ]
+    )
 
 
 def residual_blocks(
     result: Result, members: list[np.ndarray], progress: Progress
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """The same, weighted, in the fit's orthonormal basis and over its residuals, which keeps the digits."""
-    for k, at, block in fold_blocks(result, members, progress):
-        rotated = np.empty((result.rank + 1, len(at)))
-        np.matmul(result.solution.basis.T, block[:-1], out=rotated[:-1])
-        rotated[-1] = result.residuals[at]
-        if result.weights is not None:
-            rotated *= np.sqrt(result.weights[at])
-        yield k, at, rotated
+    """(fold, positions among the fitted rows, their weighted orthonormal block over their residuals)."""
+    for k, (fold, design) in enumerate(fold_designs(result, members, progress)):
+        for part, block in mapped_blocks(design, result.solution.shift, result.solution.basis):
+            progress((k + part.start / design.n) / len(members))
+            block = np.vstack([block, result.residuals[fold[part]]])
+            if result.weights is not None:
+                block *= np.sqrt(result.weights[fold[part]])
+            yield k, fold[part], block
 
 
 def total_weight(result: Result) -> float:
@@ -125,9 +135,7 @@ class CrossValidation:
 
     def __init__(self, result: Result, members: list[np.ndarray], progress: Progress = unwatched) -> None:
         self._result, self._members = result, members
-        products = np.zeros((len(members), result.rank + 1, result.rank + 1))
-        for k, _, block in residual_blocks(result, members, progress):
-            products[k] += block @ block.T
+        products = fold_products(result, members, progress)
         self._corrections = fold_corrections(result, products, lambda _: progress(1.0))
         self.error = math.sqrt(held_out_squares(products, self._corrections) / total_weight(result))
 
@@ -138,8 +146,8 @@ class CrossValidation:
         result = self._result
         predicted = result.fitted.copy()
         shifts = self._corrections @ result.solution.basis.T
-        for k, at, block in fold_blocks(result, self._members, progress):
-            predicted[at] += shifts[k] @ block[:-1]
+        for shift, (fold, design) in zip(shifts, fold_designs(result, self._members, progress), strict=True):
+            predicted[fold] += combined(design, result.solution.shift, shift)
         with np.errstate(all="ignore"):
             errors = evaluate(units.quantity, result.table, result.design.rows) - units.restore(predicted)
             return math.sqrt(np.average(errors**2, weights=result.weights))

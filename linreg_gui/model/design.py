@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -69,14 +70,27 @@ class Design:
             usable &= values >= 0 if variable in self.layout.levels else np.isfinite(values)
         return usable
 
+    def under(self, layout: Layout) -> Design:
+        """The same rows and variables, laid out another way."""
+        other = Design(layout, self.table, self.rows)
+        vars(other)["values"] = self.values
+        return other
+
+    @staticmethod
+    def block_rows(width: int) -> int:
+        """How many rows of that many columns to work on at once."""
+        return min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1))
+
     def parts(self, most: int = _BLOCK_ROWS) -> Iterator[slice]:
-        step = min(most, _BLOCK_CELLS // self.layout.width)
+        step = min(most, self.block_rows(self.layout.width))
         return (slice(start, min(start + step, self.n)) for start in range(0, self.n, step))
 
-    def blocks(self, shift: np.ndarray, spare: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
+    def blocks(
+        self, shift: np.ndarray, spare: int = 0, most: int = _BLOCK_ROWS
+    ) -> Iterator[tuple[slice, np.ndarray]]:
         """Each block less `shift`, with `spare` extra rows for the caller. The buffer is reused."""
         buffer = np.empty((0, 0))
-        for part in self.parts():
+        for part in self.parts(most):
             if buffer.shape[1] != part.stop - part.start:
                 buffer = np.empty((self.layout.width + spare, part.stop - part.start))
             self._fill(buffer, part, shift)
@@ -92,8 +106,8 @@ class Design:
         """A block less `shift` in double-double, keeping the digits that powers and products round off."""
         high = self.block(part)
         low = np.zeros_like(high)
-        for entry, numeric, _ in self._terms:
-            if entry.skipped or (len(numeric) == 1 and entry.term[0].op not in ("**", "*")):
+        for entry in self.layout.terms:
+            if entry.skipped or (len(entry.term) == 1 and entry.term[0].op not in ("**", "*")):
                 continue
             product = reduce(twofold.multiply, (self._exact(variable, part) for variable in entry.term))
             high[entry.positions], low[entry.positions] = product
@@ -107,42 +121,37 @@ class Design:
         shift = np.zeros(self.layout.width)
         if self.layout.formula.intercept:
             middle = middling(self.block(slice(None, None, self.n // 32 + 1)))
-            numeric = [entry.positions.start for entry in self.layout.terms if not entry.skipped]
+            numeric = [j for j, _ in self._numeric_terms]
             shift[numeric] = middle[numeric]
         return shift
 
+    def cells(self, entry: TermLayout, part: slice) -> tuple[np.ndarray, np.ndarray]:
+        """For a term with a category, the one column in which each row can be non-zero, and its value."""
+        cell, coded, stride = np.array([entry.positions.start], np.intp), np.array([True]), 1
+        for category, skip in entry.skipped.items():
+            codes = self.values[category][part]
+            coded = coded & (codes >= skip)
+            cell = cell + (codes - skip) * stride
+            stride *= len(self.layout.levels[category]) - skip
+        numeric = (self.values[v][part] for v in entry.term if v not in entry.skipped)
+        return np.where(coded, cell, entry.positions.start), np.where(coded, math.prod(numeric), 0)
+
     @cached_property
-    def _terms(self) -> list[tuple[TermLayout, list[np.ndarray], list[tuple[np.ndarray, int, int]]]]:
-        """For each term its numeric values, and its categories as (codes, levels skipped, levels kept)."""
-        levels = self.layout.levels
-        return [
-            (
-                entry,
-                [self.values[v] for v in entry.term if v not in levels],
-                [(self.values[v], skip, len(levels[v]) - skip) for v, skip in entry.skipped.items()],
-            )
-            for entry in self.layout.terms
-        ]
+    def _numeric_terms(self) -> list[tuple[int, list[np.ndarray]]]:
+        """The column of each term without a category, and the values whose product it is."""
+        entries = (entry for entry in self.layout.terms if not entry.skipped)
+        return [(entry.positions.start, [self.values[v] for v in entry.term]) for entry in entries]
 
     def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
         if self.layout.formula.intercept:
             out[0] = 1.0
-        for entry, numeric, categories in self._terms:
-            start = entry.positions.start
-            product = reduce(np.multiply, [values[part] for values in numeric]) if numeric else None
-            if product is not None and not categories:
-                np.subtract(product, shift[start], out=out[start])
-                continue
-            # A row is non-zero in at most one of the term's columns.
-            cell = np.full(out.shape[1], start)
-            coded = np.ones(out.shape[1], dtype=bool)
-            stride = 1
-            for codes, skip, kept in categories:
-                coded &= codes[part] >= skip
-                cell += (codes[part] - skip) * stride
-                stride *= kept
-            out[entry.positions] = 0.0
-            out[cell[coded], np.flatnonzero(coded)] = 1.0 if product is None else product[coded]
+        for j, factors in self._numeric_terms:
+            np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
+        for entry in self.layout.terms:
+            if entry.skipped and entry.positions.stop > entry.positions.start:
+                cell, value = self.cells(entry, part)
+                out[entry.positions] = 0.0
+                out[cell, np.arange(len(cell))] = value
 
     def _exact(self, variable: Expr, part: slice) -> twofold.Pair:
         if variable.whole_power:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .products import combined, moments
 from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
@@ -53,16 +54,17 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
         # The costly matrix only steers. It serves for as long as the weights stay near those that made it.
         drift = weights / steering
         if drift.max() > 1.3 or drift.min() < 0.7:
-            steering, inverse = weights, _inverse_gram(result, weights, watch)
-        step = inverse @ _moments(result, residuals * weights * roots**2, watch)
+            gram = result.orthonormal_products(weights, progress=watch)[:-1, :-1]
+            steering, inverse = weights, np.linalg.pinv(gram, hermitian=True)
+        watch(0.0)
+        step = inverse @ _pull(result, residuals * weights * roots**2)
         # A step of one scale is about one standard error. Tiny steps that stop shrinking are rounding.
         distance = float(np.linalg.norm(step)) / (1e-14 * n * scale + 0.1 * rounding * math.sqrt(n))
         if distance <= 1 or (distance >= previous and np.linalg.norm(step) < 1e-5 * scale):
             break
         previous, done = distance, max(done, 1 - math.log10(distance) / 12)
         shifted += solution.basis @ step
-        for part, block in result.design.blocks(solution.shift):
-            np.subtract(target[part], shifted @ block, out=residuals[part])
+        residuals = target - combined(result.design, solution.shift, shifted)
     else:
         raise Refusal(
             "Huber regression did not settle on this data. It needs more rows for each coefficient."
@@ -71,19 +73,7 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights)
 
 
-def _inverse_gram(result: Result, weights: np.ndarray, progress: Progress) -> np.ndarray:
+def _pull(result: Result, values: np.ndarray) -> np.ndarray:
     """In the orthonormal basis, where it is well conditioned."""
-    gram = np.zeros((result.rank, result.rank))
-    for part, block in result.orthonormal_blocks():
-        progress(0.0)
-        block *= np.sqrt(weights[part])
-        gram += block @ block.T
-    return np.linalg.pinv(gram, hermitian=True)
-
-
-def _moments(result: Result, values: np.ndarray, progress: Progress) -> np.ndarray:
-    moments = np.zeros(result.layout.width)
-    for part, block in result.design.blocks(result.solution.shift):
-        progress(0.0)
-        moments += block @ values[part]
-    return result.solution.basis.T @ moments
+    solution = result.solution
+    return solution.basis.T @ moments(result.design, solution.shift, lambda part: values[None, part])[:, 0]

@@ -13,8 +13,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from .crossval import Folds, fold_blocks
+from .crossval import Folds, fold_designs
 from .lasso import lasso_knots
+from .products import cross_products
 from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
@@ -140,11 +141,17 @@ def _fold_products(
     result: Result, members: list[np.ndarray], progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fold's cross-products of the shifted columns and target, and its total weight."""
-    size, weights = result.layout.width + 1, result.weights
-    products = np.zeros((len(members), size, size))
-    for k, at, block in fold_blocks(result, members, progress):
-        block[-1] = result.y[at] - result.solution.y_shift
-        if weights is not None:
-            block *= np.sqrt(weights[at])
-        products[k] += block @ block.T
+    solution, weights = result.solution, result.weights
+    products = np.array(
+        [
+            cross_products(
+                design,
+                solution.shift,
+                result.y[fold],
+                solution.y_shift,
+                None if weights is None else weights[fold],
+            )
+            for fold, design in fold_designs(result, members, progress)
+        ]
+    )
     return products, np.array([len(fold) if weights is None else weights[fold].sum() for fold in members])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .design import Design
+from .products import combined, mapped_blocks
 from .solver import Solution
 
 if TYPE_CHECKING:
@@ -31,10 +32,8 @@ class Prediction:
 
 
 def predicted_values(solution: Solution, design: Design) -> np.ndarray:
-    values = np.empty(design.n)
     with np.errstate(all="ignore"):
-        for part, block in design.blocks(solution.shift):
-            np.matmul(solution.shifted, block, out=values[part])
+        values = combined(design, solution.shift, solution.shifted)
     values += solution.y_shift
     values[~design.usable] = np.nan
     return values
@@ -47,13 +46,12 @@ def predict(result: Result, design: Design, weights: np.ndarray | float) -> Pred
     relations = np.array(list(solution.relations.values())).reshape(-1, len(solution.shift))
     typical = solution.lengths / np.sqrt(result.n_used if result.weights is None else result.weights.sum())
     with np.errstate(all="ignore"):
-        for part, block in design.blocks(solution.shift):
-            directions = block.T @ solution.basis
-            se[part] = result.covariance.standard_errors(directions)
-            leverage[part] = np.einsum("ij,ij->i", directions, directions)
-            if len(relations):
-                scale = np.abs(relations) @ (np.abs(block) + typical[:, None])
-                estimable[part] = (np.abs(relations @ block) <= 1e-6 * scale).all(axis=0)
+        for part, directions in mapped_blocks(design, solution.shift, solution.basis):
+            se[part] = result.covariance.standard_errors(directions.T)
+            leverage[part] = np.einsum("ij,ij->j", directions, directions)
+        for part, block in design.blocks(solution.shift) if len(relations) else ():
+            scale = np.abs(relations) @ (np.abs(block) + typical[:, None])
+            estimable[part] = (np.abs(relations @ block) <= 1e-6 * scale).all(axis=0)
         se[~design.usable] = leverage[~design.usable] = np.nan
         fit = predicted_values(solution, design)
         for_mean = result.critical_t * se

@@ -11,6 +11,7 @@ import numpy as np
 from .design import Design
 from .distributions import chi2_tail, f_tail
 from .layout import plan_layout
+from .products import mapped_blocks, moments
 from .progress import unwatched
 from .result import Result
 from .solver import solve
@@ -102,14 +103,11 @@ def unexplained(
     `columns` gives one row for each new column. Each block comes with the columns' whole sums of squares.
     """
     solution, weights = result.solution, result.weights
-    products = sum(
-        block @ (columns(part) if weights is None else columns(part) * weights[part]).T
-        for part, block in result.design.blocks(solution.shift)
-    )
-    slopes = (solution.basis @ (solution.basis.T @ products)).T
-    for part, block in result.design.blocks(solution.shift):
+    weighted = columns if weights is None else lambda part: columns(part) * weights[part]
+    slopes = solution.basis @ (solution.basis.T @ moments(result.design, solution.shift, weighted))
+    for part, explained in mapped_blocks(result.design, solution.shift, slopes):
         new = columns(part)
-        rest = new - slopes @ block
+        rest = new - explained
         if weights is not None:
             root = np.sqrt(weights[part])
             new, rest = new * root, rest * root

@@ -17,10 +17,15 @@ from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, sc
 from .layout import Layout
 from .notices import Notice
 from .prediction import Prediction, predict, predicted_values
+from .products import cross_products, mapped_blocks
+from .progress import Progress, unwatched
 from .sample import Sample
 from .solver import Solution
 from .spec import Spec
 from .table import Table
+
+# Cross-products lose the square of this in accuracy.
+_SAFE_CONDITION = 100
 
 
 class Role(IntEnum):
@@ -136,10 +141,37 @@ class Result:
 
     def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, a block of rows at a time."""
-        for part, block in self.design.blocks(self.solution.shift):
+        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
             if self.weights is not None:
                 block *= np.sqrt(self.weights[part])
-            yield part, self.solution.basis.T @ block
+            yield part, block
+
+    def orthonormal_products(
+        self,
+        factors: np.ndarray | None = None,
+        among: np.ndarray | None = None,
+        progress: Progress = unwatched,
+    ) -> np.ndarray:
+        """Cross-products of Q and, last, the weighted residuals, with each row counted `factors` times.
+
+        `among` picks positions among the fitted rows.
+        """
+        solution, at = self.solution, slice(None) if among is None else among
+        design = self.design if among is None else Design(self.layout, self.table, self.rows[among])
+        residuals, weights = self.residuals[at], factors
+        if self.weights is not None:
+            weights = self.weights[at] if factors is None else self.weights[at] * factors
+        if solution.condition < _SAFE_CONDITION:
+            turn = np.pad(solution.basis, (0, 1))
+            turn[-1, -1] = 1.0
+            return turn.T @ cross_products(design, solution.shift, residuals, 0.0, weights, progress) @ turn
+        # Turning each row before multiplying costs more, and keeps the digits.
+        products = np.zeros((self.rank + 1, self.rank + 1))
+        for part, block in mapped_blocks(design, solution.shift, solution.basis):
+            progress(part.start / design.n)
+            block = np.vstack([block, residuals[part]]) * (1.0 if weights is None else np.sqrt(weights[part]))
+            products += block @ block.T
+        return products
 
     @cached_property
     def points(self) -> Points:

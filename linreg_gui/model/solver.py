@@ -13,6 +13,7 @@ import numpy as np
 
 from . import twofold
 from .design import Design, middling
+from .products import cross_products
 from .progress import Progress
 from .refusal import Refusal
 
@@ -55,6 +56,11 @@ class Solution:
     def rank(self) -> int:
         return self.basis.shape[1]
 
+    @property
+    def condition(self) -> float:
+        """About how much the columns' overlap magnifies rounding."""
+        return float(np.linalg.norm(self.basis * self.lengths[:, None], axis=1).max(initial=1))
+
 
 class _Problem:
     def __init__(self, design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress) -> None:
@@ -92,9 +98,9 @@ def solve(design: Design, y: np.ndarray, weights: np.ndarray | None, progress: P
 
 def _cholesky(problem: _Problem) -> np.ndarray | None:
     """The triangular factor from cross-products, or None if it cannot be trusted."""
-    products = np.zeros((problem.width + 1, problem.width + 1))
-    for block in problem.blocks():
-        products += block @ block.T
+    products = cross_products(
+        problem.design, problem.shift, problem.y, problem.y_shift, problem.weights, problem.progress
+    )
     lengths = np.sqrt(np.diag(products))
     if not ((lengths > 1 / _LARGEST) & (lengths < _LARGEST)).all():
         return None
@@ -142,7 +148,7 @@ def _by_qr(problem: _Problem) -> Solution:
     solution = _solution(problem, triangle, basis[:-1], along, size, relations)
     if solution.rank == 0:
         return solution
-    condition = np.linalg.norm(solution.basis * lengths[:-1, None], axis=1).max()
+    condition = solution.condition
     ratio = size / lengths[-1] if size else 0.0
     # The usual least-squares bound, and the cancellation in the residuals of a near-exact fit.
     error = _EPSILON * max(condition + condition**2 * ratio, 1 / ratio if ratio else np.inf)

@@ -54,3 +54,17 @@ def test_generated_data_has_the_truth_it_claims():
     assert (np.abs(result.coefficients.estimate - truth) < 4 * result.coefficients.se).all()
     assert result.summary.sigma == pytest.approx(30, rel=0.02)
     assert 0 <= table["x1"].values.min() < 0.1 and 99.9 < table["x1"].values.max() <= 100
+
+
+@pytest.mark.parametrize(
+    "formula", ["y ~ C(site) + a", "y ~ C(site) + g + a + C(site):a", "y ~ C(site) + C(lot) - 1"]
+)
+def test_categories_of_many_levels(data, formula):
+    data = data | {"lot": np.arange(len(data["y"])) % 17}
+    oracle = smf.wls(formula, pd.DataFrame(data), weights=data["w"]).fit(cov_type="HC3")
+    result = fit(data, formula, weights="w", errors=Errors(ErrorKind.HC3))
+    np.testing.assert_allclose(result.fitted, oracle.fittedvalues, rtol=1e-9)
+    np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-7)
+    np.testing.assert_allclose(
+        result.predict(result.table).se_fit, oracle.get_prediction().se_mean, rtol=1e-7
+    )
