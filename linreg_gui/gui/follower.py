@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ..document import Document
@@ -35,6 +35,9 @@ class Follower(QObject, Generic[Scene]):
     `title` shows its progress with a Cancel button.
     """
 
+    # An exception in a slot is reported, whereas one in an event filter crashes PySide.
+    _shown = Signal()
+
     def __init__(
         self,
         widget: QWidget,
@@ -55,6 +58,7 @@ class Follower(QObject, Generic[Scene]):
         self._lane = state.new_lane()
         self._stale = True
         widget.installEventFilter(self)
+        self._shown.connect(self._catch_up)
         state.result_changed.connect(self.refresh)
         state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self.redraw)
@@ -87,11 +91,14 @@ class Follower(QObject, Generic[Scene]):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show and self._stale:
-            # What was drawn before it was hidden must not pass for the current model.
-            if self.scene is not None and (self._slow or not is_quick(self._state.fitted_document)):
-                self._drop(None)
-            self.refresh()
+            self._shown.emit()
         return False
+
+    def _catch_up(self) -> None:
+        # What was drawn before it was hidden must not pass for the current model.
+        if self.scene is not None and (self._slow or not is_quick(self._state.fitted_document)):
+            self._drop(None)
+        self.refresh()
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & self._view_keys:

@@ -110,9 +110,8 @@ class Plot(pg.PlotItem):
     def frame(self, x: Range, y: Range) -> None:
         """Set the range that a double click returns to, and show it unless the user is looking elsewhere."""
         subject = (self.getAxis("bottom").axis, self.getAxis("left").axis)
-        held = self._moved_by_user or self.state.view.get("hold_axes")
         self.home = (x, y)
-        if subject != self._subject or not held:
+        if subject != self._subject or not self._moved_by_user:
             self._subject = subject
             self.reset_view()
 
