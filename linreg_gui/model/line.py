@@ -69,7 +69,7 @@ class Loss:
         gap, tilt = self._departure(line)
         return self.least + len(self.x) * gap * gap + self.sxx * tilt * tilt
 
-    def contour(self, excess: float, points: int = 91) -> tuple[np.ndarray, np.ndarray]:
+    def contour(self, excess: float, points: int = 73) -> tuple[np.ndarray, np.ndarray]:
         """The heights at `origin` and the slopes of the lines whose loss is `excess` above the least."""
         angle = np.linspace(0, 2 * np.pi, points)
         slopes = self.best[1] + math.sqrt(excess / self.sxx) * np.sin(angle)

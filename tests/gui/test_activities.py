@@ -65,7 +65,8 @@ def test_a_blank_canvas_invites_points_and_holds_still(user, page):
     assert column(user, "y") == pytest.approx([6, 8], abs=0.05)
     for _ in range(4):
         user.press(Qt.Key.Key_Z, CONTROL)
-    assert user.equation == "A blank canvas"
+    user.press_button("Done")
+    assert user.equation == "A blank canvas" and not user.window.headline.trouble.isVisible()
 
 
 def test_deleting_a_row_of_the_data_only_excludes_it(user, page):

@@ -150,3 +150,11 @@ def test_launching_loads_no_activity_or_lesson():
         "print([m for m in sys.modules if 'lesson' in m or 'activities' in m or 'presenter' in m])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_blank_canvas_keeps_the_place_in_a_lesson(user, teaching):
+    play(user, teaching, "4. Outliers and leverage")
+    user.window.commands.actions["blank_canvas"].trigger()
+    assert user.equation == "A blank canvas" and not teaching.lesson_bar.caption.isVisible()
+    user.press(Qt.Key.Key_PageDown)
+    assert teaching.lesson_bar.caption.text().startswith("An outlier in the middle")

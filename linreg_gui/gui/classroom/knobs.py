@@ -45,6 +45,7 @@ class Knobs(QWidget):
             self.checks, state, _checks, self._show_checks, lambda _: self.checks.clear()
         )
         state.document_changed.connect(self.rebuild)
+        state.look_changed.connect(self.rebuild)
         self.hide()
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -67,6 +68,7 @@ class Knobs(QWidget):
             self._build(wanted)
         for field, slider in self.sliders.items():
             slider.show_value(getattr(document.source, field))
+            slider.box.setFixedWidth(self._state.look.px(70))
         for name, box in self.features.items():
             box.setChecked(name in document.spec.formula.features)
             box.setEnabled(name not in document.spec.formula.target.columns)

@@ -62,6 +62,8 @@ class Headline(QWidget):
             if document.added_rows:
                 return "One point", "Add another, and there is a line."
             return "A blank canvas", "Two points make a line. From the third on, it has to compromise."
+        if not document.table.n_rows:
+            return "A blank canvas", "To add points, choose Move points in the Teach menu."
         return None
 
     def _refresh(self) -> None:

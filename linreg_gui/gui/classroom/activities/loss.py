@@ -65,6 +65,7 @@ class LossSurface(OwnLine):
         self.draw_line(data, figures, path[-1])
         self._draw_surface(surface, scene, figures, path)
         self.rate.show_value(bounded(self.state.view, "rate", USUAL_RATE, *_RATES))
+        self.rate.box.setFixedWidth(look.px(56))
         self.run.setText("Pause" if self._running.isActive() else "Descend")
         self.readout.setText(progress_text(figures, path))
 
@@ -102,7 +103,7 @@ class LossSurface(OwnLine):
             rings = np.array([loss.contour(tss * ring**2) for ring in _RINGS])
             # NaN ends each ring.
             x, y = np.pad(rings, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).swapaxes(0, 1)
-            under.line(x.ravel(), y.ravel(), look.accent, 1 / look.scale, SOLID, 0.9)
+            under.line(x.ravel(), y.ravel(), look.accent, 1, SOLID, 0.8)
         intercepts, slopes = np.array(path).T
         heights = intercepts + slopes * loss.origin
         with plot.over as over:

@@ -68,7 +68,9 @@ class SquareMarks(_Marks):
         # Many layers of squares would bury the points.
         layers = sum(square.width() ** 2 for square in squares) / max(self.getViewBox().height(), 1) ** 2
         painter.setBrush(translucent(self.colour, 0.14 / max(1, layers / 1.5)))
-        painter.setPen(QPen(translucent(self.colour, 0.6 * thinning**0.5), 1))
+        painter.setPen(
+            QPen(translucent(self.colour, 0.6 * thinning**0.5), round(self.weight) if thinning == 1 else 1)
+        )
         painter.drawRects(squares)
         x, y = _on_screen(to, self.x_values, self.actual)
         _, foot = _on_screen(to, self.x_values, self.fitted)
