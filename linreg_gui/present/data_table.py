@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from ..model.expression import Expr
 from ..model.progress import Progress
 from ..model.result import Result
 from ..model.scoring import rows_without_target
@@ -23,13 +24,37 @@ _MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
+class Predicted:
+    """What a model's column shows on the rows that have no target."""
+
+    rows: np.ndarray
+    # Each row's position among the predictions, which `spell` and `explain` take.
+    cases: np.ndarray
+    spell: Callable[[int], str]
+    explain: Callable[[int], str]
+
+
+@dataclass(frozen=True, eq=False)
 class Shown:
     column: Column
     # The line under the name, for a column that is worked out rather than data.
     about: str = ""
-    # These replace the cell's plain value, and give its tooltip.
-    spell: Callable[[int], str] | None = None
-    explain: Callable[[int], str] | None = None
+    also: str = ""
+    predicted: Predicted | None = None
+
+    def case(self, row: int) -> int | None:
+        """The row's position among the predictions, if it has one."""
+        if self.predicted is None:
+            return None
+        rows = self.predicted.rows
+        i = min(int(np.searchsorted(rows, row)), len(rows) - 1)
+        return int(self.predicted.cases[i]) if rows[i] == row else None
+
+    def in_full(self, row: int) -> str:
+        case = self.case(row)
+        return (
+            self.column.text(row) if self.predicted is None or case is None else self.predicted.explain(case)
+        )
 
     @property
     def kind_line(self) -> str:
@@ -40,7 +65,7 @@ class Shown:
 
     @property
     def missing_line(self) -> str:
-        return "" if self.about else f"{self.column.n_missing:,} missing"
+        return self.also if self.about else f"{self.column.n_missing:,} missing"
 
     @cached_property
     def _glance(self) -> np.ndarray:
@@ -79,13 +104,13 @@ class Shown:
 
     def text(self, row: int) -> str:
         column = self.column
-        if self.spell is not None:
-            return self.spell(row)
+        if self.predicted is not None and (case := self.case(row)) is not None:
+            return self.predicted.spell(case)
         value = float(column.values[row])
         if column.kind is not Kind.NUMBER or not np.isfinite(value):
             return column.text(row)
-        places, in_full = self._decimals
-        if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (in_full and round(value, places) != value):
+        places, exact = self._decimals
+        if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (exact and round(value, places) != value):
             return number(value, _MOST_DECIMALS)
         return f"{value:z.{places}f}".replace("-", MINUS)
 
@@ -93,39 +118,43 @@ class Shown:
 def model_columns(result: Result, progress: Progress) -> list[Shown]:
     """The fitted value and residual of each row, and a prediction for those that have no target."""
 
-    def spread(name: str, rows: np.ndarray, values: np.ndarray) -> Column:
+    def spread(name: str, values: np.ndarray) -> Column:
         full = np.full(result.n_total, np.nan)
-        full[rows] = values
+        full[result.points.rows] = values
         return Column(name, Kind.NUMBER, full)
 
     points, target = result.points, result.spec.formula.target
     # What an exact fit leaves over is rounding error.
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
-    shown = [
-        Shown(spread("Fitted", points.rows, points.fitted), target.text),
-        Shown(spread("Residual", points.rows, residual), f"actual {MINUS} fit"),
-    ]
+    fitted = Shown(spread("Fitted", points.fitted), target.text)
+    residuals = Shown(spread("Residual", residual), f"actual {MINUS} fit")
     if not len(rows_without_target(result)):
-        return shown
+        return [fitted, residuals]
     rows, predictions = predict_missing_targets(result, progress)
     value, _, _, low, high, notes = predictions.columns
     if value.n_missing == len(rows):
-        return shown
-    column = spread(value.name, rows, value.values)
+        return [fitted, residuals]
+    level, known = percent(result.spec.level), np.flatnonzero(~value.missing)
+    # The prediction is in the target's own units, which those of a logged target's fitted values are not.
+    unit = "" if target == Expr.column(target.columns[0]) else f"{target.columns[0]} "
 
-    def spell(row: int) -> str:
-        if column.missing[row]:
-            return ""
-        i = int(np.searchsorted(rows, row))
-        ends = f" ({interval(low.values[i], high.values[i])})" if np.isfinite(low.values[i]) else ""
-        return number(value.values[i]) + ends
+    def ends(i: int) -> str:
+        return interval(low.values[i], high.values[i]) if np.isfinite(low.values[i]) else ""
 
-    def explain(row: int) -> str:
-        i = min(int(np.searchsorted(rows, row)), len(rows) - 1)
-        return notes.text(i) if rows[i] == row else ""
+    def explain(i: int) -> str:
+        lines = [
+            f"{value.name}: {number(value.values[i])}",
+            ends(i) and f"{level} prediction interval: {ends(i)}",
+            notes.text(i),
+        ]
+        return "\n".join(filter(None, lines))
 
-    return [*shown, Shown(column, f"{percent(result.spec.level)} prediction interval", spell, explain)]
+    values = Predicted(rows[known], known, lambda i: unit + number(value.values[i]), explain)
+    return [
+        replace(fitted, also="or predicted", predicted=values),
+        replace(residuals, also=f"or {level} interval", predicted=replace(values, spell=ends)),
+    ]
 
 
 def sorted_rows(column: Column, descending: bool) -> np.ndarray:

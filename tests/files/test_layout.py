@@ -71,6 +71,7 @@ def test_the_table_is_found_among_what_surrounds_it(read, text):
         f"{CLEAN} / Total,5,9",
         f"{CLEAN} / Total Fitness,35,9 / h,3,3",
         f"{CLEAN} / Max,3,21",
+        "g,x,y / Shell,3,4 / BP,2,2 / Total,5,6 / Eni,4,4 / Exxon,8,9",
         "g,x,y / AML,1,1 / CML,1,2 / ALL,2,3 / AML,5,1 / ALL,7,7 / ALL,1,4 / CML,2,2",
         f"{CLEAN} / Average,3,11",
         f"{CLEAN} / h,35,12",
@@ -128,6 +129,8 @@ def test_every_observation_is_kept(read, text):
         ("Operator,Bo / time,signal / 1,2 / 2,4 / 3,5", ("time", "signal")),
         ("Season:,2023 / g,y / a,2 / b,4 / c,5", ("g", "y")),
         ("x^,y / 1,2 / 3,4", ("x^", "y")),
+        ("# x y / 1 2 / 3 4 / 5 7", ("x", "y")),
+        ("id,Rate these, / ,Speed,Price / 1,2,3 / 2,4,4 / 3,5,1", ("id", "Rate these", "Price")),
         ("Size, cm;Mass, kg / 1,5;2,5 / 3,5;4 / 5,1;6,2", ("Size, cm", "Mass, kg")),
         ("1,5;2,5 / 3,5;4,1 / 5,1;6,2", ("Column A", "Column B")),
         ("x y / 1,5 2,5 / 3,5 4,1 / 5,1 6,2", ("x", "y")),
@@ -196,6 +199,21 @@ def test_a_late_long_row_is_named_and_can_be_left_out(read):
     with pytest.raises(Ambiguity, match="Row 502 has more fields"):
         read(text)
     assert read(text, long_rows="skip")[0].n_rows == 501
+
+
+def test_a_blank_among_lined_up_columns_moves_no_cell(read):
+    table, _ = read(
+        "  x     y   z /   1   2.5   3 /   2         4 /      10.5   5 /   4   1.5   6 /   5   2.5   7"
+    )
+    assert [[column.text(row) for column in table.columns] for row in (1, 2)] == [
+        ["2", "", "4"],
+        ["", "10.5", "5"],
+    ]
+
+
+def test_unquoted_decimal_commas_are_seen_behind_a_trailing_separator(read):
+    with pytest.raises(Ambiguity, match="more fields"):
+        read("x,y, / 1,2,5, / 2,4,1, / 3,7,")
 
 
 def test_the_header_row_can_be_chosen(read):

@@ -34,8 +34,9 @@ def type_in(user, text):
 
 
 def test_each_row_has_its_own_fit_and_a_row_without_a_target_is_predicted(page):
-    assert texts(page.beside, 1) == ["0.2571", "", "−0.9714", "0.9143", "−0.2000"]
-    assert texts(page.beside, 2) == ["", "3.857 (−1.14 to 8.85)", "", "", ""]
+    assert texts(page.beside, 1) == ["0.2571", "−1.14 to 8.85", "−0.9714", "0.9143", "−0.2000"]
+    assert texts(page.beside, 0)[1] == "3.857"
+    assert "95% prediction interval" in page.beside.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
     heads = [(shown.kind_line, shown.missing_line) for shown in page.grid.header.columns]
     assert heads == [("Labels", "0 missing"), ("Number", "0 missing"), ("Number", "1 missing")]
     assert page.grid.header.columns[0].bars.tolist() == [1, 1, 0.5]
@@ -115,7 +116,7 @@ def test_an_added_row_is_predicted(user, page):
     user.press(Key.Key_Right)
     type_in(user, "6")
     assert texts(page.grid, 0)[5] == "xeno"
-    assert texts(page.beside, 2)[5].startswith("12.31 (")
+    assert texts(page.beside, 0)[5] == "12.31"
     for _ in range(3):
         user.press(Key.Key_Z, Modifier.ControlModifier)
     assert page.grid.model().rowCount() == 5

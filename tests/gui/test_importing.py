@@ -65,6 +65,8 @@ def test_a_doubt_is_put_as_a_choice_and_blocks_only_its_column(user):
     assert user.equation.startswith("y = ")
     assert "decimal or a thousands mark" in user.window.banner.text.text()
     user.tick("m")
+    user.state.message_posted.emit(None)
+    user.tick("m")
     user.press_button("Thousands: 1250", user.window.banner)
     user.tick("m")
     assert user.state.result.table["m"].values[0] == 1250

@@ -202,6 +202,14 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
 
 
+def without_framing(names: Row, below: list[Row]) -> Row:
+    """The names without a comment sign before them, or a separator after them that the rows also have."""
+    longest = max(map(len, below), default=0)
+    if names[:1] == ["#"] and len(names) == longest + 1:
+        return names[1:]
+    return names[:-1] if names[-1:] == [""] and longest > len(names) else names
+
+
 def with_group_names(names: Row, above: Row) -> Row:
     """Names that are missing or repeated, completed from the row of group names over them."""
     if n_filled(above) < 2 and (not any(above) or above[0]):

@@ -1,7 +1,7 @@
 """Cuts the table out of a sheet: its names and the cells of its observations."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 import numpy as np
 
@@ -99,16 +99,17 @@ def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, prog
             note("no_header", message, [first], Choice("Use it as names", "header_row", top + first + 1))
         )
     else:
-        names = rows[first]
+        names = heading.without_framing(rows[first], [row for row in rows[start : start + 20] if any(row)])
         if first and (grouped := heading.with_group_names(names, rows[first - 1])) != names:
             message = f"Missing or repeated names were completed from row {top + first}."
             if receipt.decide(note("group_names", message, [first - 1, first]), "Leave them as they are"):
                 names = grouped
         if under := list(found.described):
             message = described(under, "more about the columns")
-            start = (
-                start if receipt.decide(note("header_rows", message, under), "Keep as data") else first + 1
-            )
+            if receipt.decide(note("header_rows", message, under), "Keep as data"):
+                names = [name or more for name, more in zip_longest(names, rows[under[0]], fillvalue="")]
+            else:
+                start = first + 1
     grid = body.drop_empty_rows(sheet.grid(top + start, rows[start:], progress), receipt)
     return Layout(names, grid, 0 if found.names_row is None else top + first + 1)
 

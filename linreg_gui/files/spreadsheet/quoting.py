@@ -1,4 +1,4 @@
-"""Rewrites what people type (inch marks, padded quotes, runs of spaces) as the strict CSV polars needs."""
+"""Rewrites what people type (inch marks, padded quotes) as the strict CSV polars needs."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ import numpy as np
 
 from .decoding import BLOCK, with_line_feeds
 
-QUOTE, LINE_END, SPACE, TAB = b'"\n \t'
+QUOTE, LINE_END = b'"\n'
 
 
 def whole_rows(data: bytes, start: int = 0, size: int = BLOCK) -> Iterator[tuple[int, int]]:
@@ -44,9 +44,9 @@ def with_strict_quotes(data: bytes, separator: str) -> bytes:
         return data
     mark = re.escape(separator.encode())
     enclosed, bare, end = rb'"(?:[^"]++|"")*+"', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
-    padding = b"" if separator == " " else b" *+"
-    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?:%s(%s)%s(?=%s)|([^\n%s]*+))(%s)"
-    cells = re.compile(pattern % (enclosed, bare, mark, padding, enclosed, padding, end, mark, end))
+
+    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?: *+(%s) *+(?=%s)|([^\n%s]*+))(%s)"
+    cells = re.compile(pattern % (enclosed, bare, mark, enclosed, end, mark, end))
 
     def repair(found: re.Match[bytes]) -> bytes:
         sound, unpadded, loose, ending = found.groups(b"")
@@ -68,22 +68,3 @@ def _is_strict(data: bytes, separator: str) -> bool:
             return False
         seen += len(quotes)
     return seen % 2 == 0
-
-
-def gaps_to_tabs(data: bytes, wide_only: bool) -> bytes:
-    """Make each run of spaces between cells one tab. With `wide_only`, a single space is part of its cell."""
-    parts = []
-    for start, stop in whole_rows(data):
-        text = np.frombuffer(b"\n" + with_line_feeds(data[start:stop]) + b"\n", np.uint8).copy()
-        gap = (text == SPACE) | (text == TAB)
-        if QUOTE in text:
-            # An inch mark is closed by the end of its line.
-            n_quotes = np.cumsum(text == QUOTE)
-            gap &= (n_quotes - np.maximum.accumulate(np.where(text == LINE_END, n_quotes, 0))) % 2 == 0
-        if wide_only:
-            gap &= np.roll(gap, 1) | np.roll(gap, -1)
-        text[gap] = TAB
-        text = text[~(gap & np.roll(gap, 1))]
-        at_edge = (np.roll(text, 1) == LINE_END) | (np.roll(text, -1) == LINE_END)
-        parts.append(text[~((text == TAB) & at_edge)][1:-1].tobytes())
-    return b"".join(parts)

@@ -12,9 +12,9 @@ import polars as pl
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from . import limits, quoting
+from .aligned import with_tabs
 from .cells import NO_ROWS, Cells, Grid, Row
 from .decoding import BLOCK, count
-from .separator import needs_wide_gaps
 from .spelling import is_number
 
 # Stands in as the separator of a file with one column.
@@ -30,7 +30,7 @@ class TextSheet:
             message = f"{separator!r} cannot be the separator. Give one plain character."
             raise Refusal(message, code="unknown_separator")
         if separator == " ":
-            data, separator = quoting.gaps_to_tabs(data, needs_wide_gaps(data)), "\t"
+            data, separator = with_tabs(data), "\t"
         self._separator = separator or UNIT_SEPARATOR
         last_line = data[data.rfind(b"\n") + 1 :]
         self._ends_in_quote = bool(

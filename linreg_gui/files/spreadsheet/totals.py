@@ -129,9 +129,9 @@ def _adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
             (2 * (sums + means) > filled) | ((sums > 1) & (3 * sums >= filled)) | (at_edge & (sizes > 3))
         )
         averaged = at_edge & (means == filled) & (means > 1) & (sizes > 3)
-        # A group of one row equals its total, which only means something among other totals.
-        confirmed |= ((enough & (sizes > 1)) | averaged).any(axis=0)
-        if np.count_nonzero(confirmed) > 0 and len(labelled) > 2:
+        # The sum of one or two rows is easily met by chance, and only counts among other totals.
+        confirmed |= ((enough & (sizes > 2 - at_edge)) | averaged).any(axis=0)
+        if confirmed.any() and len(labelled) > 1:
             confirmed |= ((sums == filled) & (sums > 0)).any(axis=0)
         if confirmed.all():
             break

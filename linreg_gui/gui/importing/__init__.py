@@ -39,5 +39,6 @@ def install(window: MainWindow) -> None:
             "paste", "Edit", 30, "&Paste cells as new data", importer.paste, QKeySequence.StandardKey.Paste
         ),
     )
+    window.model_panel.complained.connect(importer.ask_about)
     state.document_changed.connect(enable)
     enable()

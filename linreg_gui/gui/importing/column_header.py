@@ -55,7 +55,11 @@ class ColumnHeader(QHeaderView):
         for text, size, colour in (
             (arrow + column.name, BODY, look.accent if is_sorted else look.ink),
             (shown.kind_line, SMALL, look.warning if column.doubt else look.muted),
-            (shown.missing_line, SMALL, look.warning if column.n_missing else look.muted),
+            (
+                shown.missing_line,
+                SMALL,
+                look.accent if shown.about else look.warning if column.n_missing else look.muted,
+            ),
         ):
             painter.setFont(self._font(size))
             painter.setPen(QColor(colour))

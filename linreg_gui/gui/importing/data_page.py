@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QWidget
 
+from ...document import Document
 from ...files.spreadsheet.typed import read_typed
 from ...model.notices import counted
 from ...model.refusal import Refusal
@@ -26,6 +27,7 @@ from .settings import add_kinds
 
 Bar = Qt.ScrollBarPolicy
 _QUICK_SORT_ROWS = 20_000
+_QUICK_CELLS = 500_000
 _HINT = "Click a name to sort. Double-click a cell to edit it."
 
 
@@ -34,7 +36,8 @@ class DataPage(QWidget):
 
     def __init__(self, state: AppState, importer: Importer) -> None:
         super().__init__()
-        self._state, self._importer, self._sorting = state, importer, state.new_lane()
+        self._state, self._importer = state, importer
+        self._sorting, self._adding = state.new_lane(), state.new_lane()
         self._shown: dict[Column, Shown] = {}
         self._modelled: list[Shown] = []
         self._order: np.ndarray | None = None
@@ -117,7 +120,10 @@ class DataPage(QWidget):
             self._refresh()
 
     def _take_modelled(self, columns: list[Shown]) -> None:
-        changed = [shown.about for shown in columns] != [shown.about for shown in self._modelled]
+        changed = any(
+            a.about != b.about or a.predicted or b.predicted
+            for a, b in zip(columns, self._modelled, strict=False)
+        )
         self._modelled = columns
         self._refresh()
         if changed:
@@ -259,10 +265,27 @@ class DataPage(QWidget):
             self.grid.setCurrentIndex(below)
 
     def _add_row(self) -> None:
-        state, grid = self._state, self.grid
-        state.select(None)
-        state.edit("Add row", state.document.with_added_row())
-        index = grid.cells.index(grid.cells.rows.line_of(state.document.table.n_rows - 1), 0)
-        grid.setFocus()
-        grid.setCurrentIndex(index)
-        grid.scrollTo(index)
+        state, old = self._state, self._state.document
+
+        def added(document: Document) -> None:
+            if state.document is not old:
+                return
+            state.select(None)
+            state.edit("Add row", document)
+            grid = self.grid
+            index = grid.cells.index(grid.cells.rows.line_of(old.table.n_rows), 0)
+            grid.setFocus()
+            grid.setCurrentIndex(index)
+            grid.scrollTo(index)
+
+        quick = old.table.n_rows * len(old.table.columns) <= _QUICK_CELLS
+        self._adding.run(
+            lambda _: _with_added_row(old), added, state.report, quick=quick, title="Adding a row"
+        )
+
+
+def _with_added_row(document: Document) -> Document:
+    document = document.with_added_row()
+    # The panels read these on the GUI thread, so they are worked out here.
+    _ = [column.n_missing for column in document.table.columns]
+    return document

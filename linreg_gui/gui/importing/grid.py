@@ -76,7 +76,7 @@ class GridModel(QAbstractTableModel):
             return shown.column.text(row)
         before = self.rows.edited.get((row, shown.column.name))
         lines = (
-            shown.explain(row) if shown.explain else shown.column.text(row)[:1_000],
+            shown.in_full(row)[:1_000],
             row in shown.column.strays and "This cannot be read, so it counts as missing.",
             before is not None and (f"Edited. It was {before}." if before else "Edited. It was empty."),
             self.rows.excluded is not None and self.rows.excluded[row] and "Excluded from the fit.",
@@ -113,7 +113,9 @@ class _Cell(QStyledItemDelegate):
         elif shown.about:
             painter.fillRect(rect, QColor(look.panel))
         excluded = rows.excluded is not None and bool(rows.excluded[row])
-        edited, stray = not shown.about and (row, column.name) in rows.edited, row in column.strays
+        stray = row in column.strays
+        # Blue italics mark what the file does not hold: an edit or a prediction.
+        edited = shown.case(row) is not None if shown.about else (row, column.name) in rows.edited
         font = QFont(option.font)
         font.setStrikeOut(excluded and not shown.about)
         font.setItalic(edited or stray)
@@ -218,7 +220,7 @@ class GridView(QTableView):
         for j, shown in enumerate(self.cells.columns[first : first + 30], first):
             if shown.column.name not in self._measured:
                 self._measured.add(shown.column.name)
-                own = np.flatnonzero(~shown.column.missing)[:12].tolist() if shown.spell else rows
+                own = rows + (shown.predicted.rows[-12:].tolist() if shown.predicted else [])
                 longest = max((shown.text(row)[:_MOST_LETTERS] for row in own), key=len, default="")
                 width = max(
                     self.fontMetrics().horizontalAdvance(longest) + 3 * GAP, self.header.width_for(shown)

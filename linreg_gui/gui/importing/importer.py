@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -38,7 +39,7 @@ class Importer(QObject):
         self._announced = ""
         opener.refused = self._offer_ways
         state.document_replaced.connect(self._on_replaced)
-        state.result_changed.connect(self._ask_if_blocked)
+
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.applicationStateChanged.connect(self._on_application_state)
@@ -124,16 +125,17 @@ class Importer(QObject):
             self._state.tell(note.message, *_offers(note.choices, self.choose), trouble=True)
         return bool(self._doubts())
 
-    def _ask_if_blocked(self) -> None:
-        """The headline already says why the model cannot use the column."""
-        refusal = self._state.refusal
-        if refusal is not None and refusal.code == "doubtful_column":
+    def ask_about(self, refusal: Refusal) -> None:
+        """Offer the choices for a doubtful column that the model panel has refused, saying why."""
+        if refusal.code == "doubtful_column":
             for note in [note for note in self._doubts() if note.column == refusal.column][:1]:
                 self._state.tell(f"How should {note.column} be read?", *_offers(note.choices, self.choose))
 
     def _on_application_state(self, now: Qt.ApplicationState) -> None:
         source = self.source
-        if now == Qt.ApplicationState.ApplicationActive and source is not None and source.stamp:
+        # A project can name a file on another computer, which is not to be contacted unasked.
+        is_local = source is not None and source.stamp and not re.match(r"[\\/]{2}", source.path or "")
+        if now == Qt.ApplicationState.ApplicationActive and source is not None and is_local:
             stamp = stamp_of(source)
             if stamp not in ("", source.stamp, self._announced):
                 self._announced = stamp
