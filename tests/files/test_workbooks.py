@@ -108,6 +108,13 @@ def test_a_far_cell_is_refused_but_a_far_format_is_not(read, book):
         read(saved(book))
 
 
+def test_a_cell_that_the_library_cannot_convert_is_refused(read, book):
+    book["Data"]["B5"] = -1e200
+    book["Data"]["B5"].number_format = "yyyy-mm-dd"
+    with pytest.raises(Refusal, match="damaged"):
+        read(saved(book))
+
+
 def test_the_unpacked_size_is_limited(read, book, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.UNPACKED_BYTES._replace(most=10_000))
     with pytest.raises(Refusal, match="bytes when unpacked"):

@@ -21,7 +21,7 @@ _UNIT = re.compile(
     r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?)"
     r"[²³23]?(?:/\S+)?"
 )
-_RULE = re.compile(r"[-=_:+ ]*[-=_]{3}[-=_:+ ]*")
+_RULE = re.compile(r"(?=.*?[-=_]{3})[-=_:+ ]++")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 

@@ -125,7 +125,7 @@ def _choose_table(places: list[str], names: list[Row], receipt: Receipt) -> int:
     choices.append(Choice("All as one table", "table", 0))
     chosen = receipt.options.table
     if chosen is None or not 0 < chosen <= len(places):
-        count = "two" if len(places) == 2 else len(places)
+        count = "two" if len(places) == 2 else len(places) if len(places) < body.MOST_EXAMINED else "many"
         message = f"There are {count} tables in this sheet: {listed(places)}."
         raise Ambiguity(message, code="several_tables", choices=tuple(choices))
     others = tuple(choice for choice in choices if choice.value != chosen)

@@ -69,10 +69,11 @@ class WorkbookSheet:
         limits.check_shape(self._height, self._width)
 
     def _stored(self, start: int) -> Iterator[list[Any]]:
-        if not self._height:
-            return iter(())
-        rows = islice(self._sheet.iter_rows(preserve_errors=True), start, None)
-        return ([""] * (self._width - len(row)) + row for row in rows)
+        with _refusing_damage(f"The file with the sheet {self.name}"):
+            for row in islice(
+                self._sheet.iter_rows(preserve_errors=True) if self._height else (), start, None
+            ):
+                yield [""] * (self._width - len(row)) + row
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
         return [[_spell(cell).strip() for cell in row] for row in islice(self._stored(start), n_rows)]
