@@ -1,10 +1,37 @@
+"""Saving and opening projects, recovery after a crash, and running the analysis on new data."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from ..commands import Command
+from .keeper import SUFFIX, Keeper
+from .recovery import Recovery
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    pass
+    def use_new_data() -> None:
+        from .new_data import choose_new_data
+
+        choose_new_data(window)
+
+    keeper = Keeper(window)
+    Recovery(window, keeper)
+    window.opener.may_discard = keeper.may_discard
+    window.opener.by_suffix[SUFFIX] = keeper.open
+    save, tip = QKeySequence.StandardKey.Save, "Save the data, the model and the view as one project file"
+    window.commands.add(
+        Command("new_data", "File", 9, "Use &new data…", use_new_data),
+        Command("save", "File", 10, "&Save project", keeper.save, save, "save", "Save", tip),
+        Command("save_as", "File", 11, "Save project &as…", keeper.save_as, "Ctrl+Shift+S"),
+    )
+
+
+def offer_recovered_work(window: MainWindow) -> None:
+    for recovery in window.findChildren(Recovery):
+        recovery.offer()

@@ -1,0 +1,147 @@
+"""Which file the open work belongs to, and whether that file has all of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox
+
+from ...document import Document
+from ...files.project import SUFFIX, Project, read_project, write_project
+from ...model.synthetic import Generator
+from ..opener import remember
+from ..save_dialog import ask, ask_save_path, suggested_path
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+_Button = QMessageBox.StandardButton
+
+
+class Keeper(QObject):
+    # The work, its file, or whether it is saved may have changed.
+    changed = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
+        self.path: Path | None = None
+        # The work as it was opened or last saved. None if it exists nowhere else.
+        self._kept: Document | None = self._state.document
+        self._saving = self._state.new_lane()
+        self._state.document_replaced.connect(self._on_replaced)
+        self._state.document_changed.connect(self._show)
+        self._state.aside_changed.connect(self._show)
+
+    @property
+    def work(self) -> Project:
+        """The user's own work, even while a lesson has the window."""
+        holder = self._state.aside or self._state
+        return Project(holder.document, holder.view)
+
+    @property
+    def unsaved(self) -> bool:
+        document = self.work.document
+        if self._kept is None:
+            return True
+        return document != self._kept and not (self.path is None and _is_play(document))
+
+    def belongs_to(self, path: Path | None, kept: Document | None) -> None:
+        self.path, self._kept = path, kept
+        self._show()
+
+    def open(self, path: Path) -> None:
+        def opened(project: Project) -> None:
+            saved_before = self._kept
+            if not self._window.opener.may_discard():
+                return
+            if self._kept is not saved_before and self.path == path.absolute():
+                # The user chose to save into this very file, so the window already shows what it holds.
+                return
+            self._state.replace_document(project.document, project.view)
+            self.belongs_to(path.absolute(), project.document)
+            remember(path)
+
+        self._state.loading.run(
+            lambda progress: read_project(path, progress),
+            opened,
+            self._state.report,
+            title=f"Opening {path.name}",
+            cancelled=lambda: None,
+        )
+
+    def save(self) -> None:
+        if self.path is None or self._state.aside is not None:
+            self.save_as()
+        else:
+            self._write(self.path, self._state.document, self._state.view)
+
+    def save_as(self) -> None:
+        state = self._state
+        own = self.path if state.aside is None else None
+        suggested = own or suggested_path(state.document, SUFFIX)
+        if path := ask_save_path(self._window, "Save project", suggested, {SUFFIX: "Linreg project"}):
+            self._write(path, state.document, state.view)
+
+    def may_discard(self) -> bool:
+        self._state.come_back()
+        self._finish_saving()
+        if not self.unsaved:
+            return True
+        question = f"Save your work on {self.path.name if self.path else self._state.document.name} first?"
+        buttons = _Button.Save | _Button.Discard | _Button.Cancel
+        answer = ask(self._window, "Unsaved work", question, buttons, _Button.Save)
+        if answer == _Button.Save:
+            self.save()
+            self._finish_saving()
+            return not self.unsaved
+        return answer == _Button.Discard
+
+    def _write(self, path: Path, document: Document, view: Mapping[str, Any]) -> None:
+        state = self._state
+        # A lesson's scene is saved as a copy, and the user's work keeps its own file.
+        is_work = state.aside is None
+
+        def saved(_: None) -> None:
+            remember(path)
+            if is_work:
+                self.belongs_to(path, document)
+            elif path == self.path:
+                self.belongs_to(None, None)
+            state.tell(f"Saved {path.name}.")
+
+        self._finish_saving()
+        self._saving.run(
+            lambda progress: write_project(Project(document, view), path, progress),
+            saved,
+            lambda refusal: state.tell(str(refusal), ("Save as…", self.save_as), trouble=True),
+            title=f"Saving {path.name}",
+            cancelled=lambda: state.tell(f"Saving {path.name} was cancelled."),
+        )
+
+    def _finish_saving(self) -> None:
+        """Wait for a save under way, with the window still drawing but taking no input."""
+        if self._saving.task is not None:
+            loop = QEventLoop()
+            timer = QTimer(loop, interval=10)
+            timer.timeout.connect(lambda: self._saving.task is None and loop.quit())
+            timer.start()
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def _on_replaced(self) -> None:
+        if self._state.aside is None:
+            self.belongs_to(None, self._state.document)
+
+    def _show(self) -> None:
+        self._window.setWindowFilePath(str(self.path) if self.path and self._state.aside is None else "")
+        self._window.setWindowModified(self.unsaved)
+        self.changed.emit()
+
+
+def _is_play(document: Document) -> bool:
+    """Generated data holds nothing worth asking about until the user pins a model or writes a reason."""
+    reasons = any(exclusion.reason for exclusion in document.spec.exclusions)
+    return isinstance(document.source, Generator) and not (document.pinned or reasons)

@@ -1,0 +1,55 @@
+"""Running the open analysis on another file."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from ...document import Document
+from ...files.new_data import with_new_data
+from ...files.spreadsheet import AUTOMATIC, SUFFIXES
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...present.new_data import data_changes, model_changes
+from ...source import Ambiguity, ImportOptions
+from ..save_dialog import suggested_path
+from ..state import AppState
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+
+def choose_new_data(window: MainWindow) -> None:
+    folder = suggested_path(window.state.document, "").parent
+    kinds = f"Data ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(window, "Run this analysis on new data", str(folder), kinds)
+    if name:
+        use_new_data(window.state, Path(name))
+
+
+def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC) -> None:
+    old = state.document
+
+    def read(progress: Progress) -> tuple[Document, list[str], list[str]]:
+        new = with_new_data(old, path, options, progress)
+        return new, model_changes(old, new), data_changes(old, new, progress)
+
+    def use(found: tuple[Document, list[str], list[str]]) -> None:
+        new, troubles, (headline, *changes) = found
+        if state.document is not old:
+            state.tell(f"The work changed while {path.name} was being read.", ("Try again", again), trouble=True)
+            return
+        state.select(None)
+        state.edit("Use new data", new)
+        state.tell(" ".join([headline, *troubles, *changes]), trouble=bool(troubles))
+
+    def refused(refusal: Refusal) -> None:
+        choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
+        offers = ((choice.label, partial(again, options=options.choose(choice))) for choice in choices)
+        state.tell(str(refusal), *offers, trouble=True)
+
+    again = partial(use_new_data, state, path, options=options)
+    state.loading.run(read, use, refused, title=f"Opening {path.name}", cancelled=lambda: None)

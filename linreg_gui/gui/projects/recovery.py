@@ -1,0 +1,165 @@
+"""A copy of unsaved work, which is offered back if the app ends without closing its window."""
+
+from __future__ import annotations
+
+import secrets
+import shutil
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from ...files.project import FORMAT, Project
+from ...files.project.archive import Format, read_archive, write_archive
+from ...files.project.view import usable_view
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ..desktop import places
+from ..panels.banner import Banner
+from ..state import Message
+from .keeper import Keeper
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+_FORMAT = Format("recovery", FORMAT.version)
+_PAUSE_MS = 1_000
+# Large data is copied less often, to spare the disk.
+_CELLS_A_MS = 1_000
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    project: Project
+    # The project file that the work belongs to, if it has one.
+    path: str | None
+
+
+class _Slot:
+    """A private folder for one window's copy. Its lock tells other windows that the owner still runs."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.file = folder, folder / "work.zip"
+        self._lock = QLockFile(f"{folder}.lock")
+        # A lock is stale when its process is gone, never by age.
+        self._lock.setStaleLockTime(0)
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def write(self, unsaved: Unsaved, progress: Progress) -> None:
+        try:
+            self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self.claim()
+            self.folder.mkdir(0o700, exist_ok=True)
+        except OSError as error:
+            raise Refusal(f"{error.strerror}.") from error
+        write_archive(self.file, _FORMAT, unsaved, progress)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def remove(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+class Recovery(QObject):
+    def __init__(self, window: MainWindow, keeper: Keeper) -> None:
+        super().__init__(window)
+        self._window, self._state, self._keeper = window, window.state, keeper
+        self._own = _Slot(places.data_folder() / "recovery" / secrets.token_hex(8))
+        self._copied = self._warned = False
+        # Copies from earlier runs: those still to be offered, and those whose work has been taken back.
+        self._left: list[_Slot] = []
+        self._restored: list[_Slot] = []
+        self.banner: Banner | None = None
+        self._writing, self._reading = self._state.new_lane(), self._state.new_lane()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._copy)
+        keeper.changed.connect(self._on_changed)
+        window.closed.connect(self._on_closed)
+
+    def offer(self) -> None:
+        """Look for work that an earlier run left behind."""
+        slots = (_Slot(folder) for folder in self._own.folder.parent.glob("*/") if folder != self._own.folder)
+        for slot in filter(_Slot.claim, slots):
+            if slot.file.is_file():
+                self._left.append(slot)
+            else:
+                slot.remove()
+        self._left.sort(key=lambda slot: slot.file.stat().st_mtime)
+        self._read_newest()
+
+    def _read_newest(self) -> None:
+        if self._left:
+            file = self._left[-1].file
+            self._reading.run(lambda p: read_archive(file, _FORMAT, Unsaved, p), self._ask, self._unreadable)
+
+    def _ask(self, unsaved: Unsaved) -> None:
+        name = Path(unsaved.path).name if unsaved.path else unsaved.project.document.name
+        when = datetime.fromtimestamp(self._left[-1].file.stat().st_mtime)
+        text = f"Linreg stopped with unsaved work on {name}, from {when.day} {when:%B} at {when:%H:%M}."
+        self._show(Message(text, (("Restore", lambda: self._restore(unsaved)), ("Discard", self._discard)), False))
+
+    def _unreadable(self, refusal: Refusal) -> None:
+        text = f"Unsaved work from an earlier run cannot be restored. {refusal}"
+        self._show(Message(text, (("Discard", self._discard),)))
+
+    def _show(self, message: Message) -> None:
+        # A banner of its own, so that opening a file at launch does not take the offer down.
+        if self.banner is None:
+            self.banner = Banner(self._state)
+            inset = self._window.centre.itemAt(0)
+            assert inset is not None and (layout := inset.layout()) is not None
+            layout.addWidget(self.banner)
+        self.banner.show_message(message)
+
+    def _restore(self, unsaved: Unsaved) -> None:
+        if not self._window.opener.take(unsaved.project.document, usable_view(unsaved.project.view)):
+            self._ask(unsaved)
+            return
+        self._keeper.belongs_to(Path(unsaved.path) if unsaved.path else None, None)
+        self._restored.append(self._left.pop())
+        self._copy()
+        self._read_newest()
+
+    def _discard(self) -> None:
+        self._left.pop().remove()
+        self._read_newest()
+
+    def _on_changed(self) -> None:
+        if not self._keeper.unsaved:
+            self._timer.start(0) if self._copied else self._timer.stop()
+        elif not self._timer.isActive():
+            table = self._keeper.work.document.table
+            self._timer.start(_PAUSE_MS + table.n_rows * len(table.columns) // _CELLS_A_MS)
+
+    def _copy(self) -> None:
+        keeper, own = self._keeper, self._own
+        self._copied = keeper.unsaved
+        if not keeper.unsaved:
+            self._writing.run(lambda _: own.remove(), self._drop_restored, self._warn)
+            return
+        work = Project(keeper.work.document, usable_view(keeper.work.view))
+        unsaved = Unsaved(work, str(keeper.path) if keeper.path else None)
+        self._writing.run(lambda progress: own.write(unsaved, progress), self._drop_restored, self._warn)
+
+    def _drop_restored(self, _: None = None) -> None:
+        while self._restored:
+            self._restored.pop().remove()
+
+    def _warn(self, refusal: Refusal) -> None:
+        if not self._warned:
+            self._warned = True
+            text = f"No recovery copy of your work can be kept, so save it often. {refusal}"
+            self._state.tell(text, ("Save", self._keeper.save), trouble=True)
+
+    def _on_closed(self) -> None:
+        self._timer.stop()
+        self._own.remove()
+        self._drop_restored()
+        while self._left:
+            self._left.pop().release()

@@ -1,0 +1,52 @@
+"""Asking where to save something."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from ..document import Document
+from ..files.naming import file_stem
+from ..source import FileSource
+
+_Button = QMessageBox.StandardButton
+
+
+def suggested_path(document: Document, ending: str) -> Path:
+    """Named after the data, and beside it or else wherever something was last saved."""
+    source = document.source
+    beside = [Path(source.path).parent] if isinstance(source, FileSource) and source.path else []
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = [*beside, Path(str(QSettings().value("save_folder", documents)))]
+    return next(filter(Path.is_dir, folders), Path.home()) / f"{file_stem(document)}{ending}"
+
+
+def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` describes each suffix on offer. The answer always ends in one of them."""
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
+    if not name:
+        return None
+    path = Path(name)
+    if path.suffix.lower() not in kinds:
+        path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
+        # The dialog asked about the name as typed, which is another file.
+        replace = f"{path.name} already exists. Replace it?"
+        if path.exists() and ask(parent, title, replace, _Button.Yes | _Button.No, _Button.No) != _Button.Yes:
+            return None
+    QSettings().setValue("save_folder", str(path.parent))
+    return path
+
+
+def ask(parent: QWidget, title: str, question: str, buttons: _Button, default: _Button) -> _Button:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    if discard := box.button(_Button.Discard):
+        discard.setText("&Don't save")
+    answer = _Button(box.exec())
+    box.deleteLater()
+    return answer
