@@ -9,6 +9,9 @@ from ..document import Document
 from ..model.refusal import Refusal
 from ..source import FileSource
 
+REPORT_KINDS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page"}
+PLOT_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
+
 
 def file_stem(document: Document) -> str:
     """The data's name, as every system allows it in a file's."""

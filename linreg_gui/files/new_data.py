@@ -29,8 +29,8 @@ def with_new_data(
     olds = _counterparts(document.table, table)
     if lacking := set(document.spec.formula.target.columns) - {column.name for column in olds.values()}:
         raise Refusal(
-            f"{path.name} has no column called {listed(sorted(lacking))}, which is the target, so nothing was "
-            f"changed. It has {listed(table.names)}.",
+            f"{path.name} has no column called {listed(sorted(lacking))}, which is the target. "
+            f"It has {listed(table.names)}.",
             code="unknown_column",
         )
     used = {name for spec in (document.spec, *document.pinned) for name in named_columns(spec)}

@@ -31,8 +31,11 @@ def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[s
     if not name:
         return None
     path = Path(name)
-    if path.suffix.lower() not in kinds:
-        path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
+    wanted = filters.get(chosen, suggested.suffix)
+    # Some dialogs leave the suggested suffix in place when another kind is picked.
+    left_over = path.suffix == suggested.suffix != wanted
+    if left_over or path.suffix.lower() not in kinds:
+        path = path.with_name((path.stem if left_over else path.name) + wanted)
         # The dialog asked about the name as typed, which is another file.
         replace = f"{path.name} already exists. Replace it?"
         if path.exists() and ask(parent, title, replace, _Button.Yes | _Button.No, _Button.No) != _Button.Yes:

@@ -10,6 +10,8 @@ from .codec import decode
 
 _SHAPES: dict[str, Any] = {
     "tab": str,
+    "residual_plot": str,
+    "residual_subject": str,
     "adjusted": bool,
     "hold_axes": bool,
     "confidence_band": bool,

@@ -1,3 +1,8 @@
+"""Taking the answer away: the clipboard, pictures, reports, rows and scripts.
+
+This file loads no Qt, so that the command line can check for Qt's libraries before it draws.
+"""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -7,4 +12,6 @@ if TYPE_CHECKING:
 
 
 def install(window: MainWindow) -> None:
-    pass
+    from .menus import add_commands
+
+    add_commands(window)

@@ -19,6 +19,8 @@ from ...model.refusal import Refusal
 from ..desktop import places
 from ..panels.banner import Banner
 from ..state import Message
+from ..look import PAD
+from ..widgets import column
 from .keeper import Keeper
 
 if TYPE_CHECKING:
@@ -112,9 +114,9 @@ class Recovery(QObject):
         # A banner of its own, so that opening a file at launch does not take the offer down.
         if self.banner is None:
             self.banner = Banner(self._state)
-            inset = self._window.centre.itemAt(0)
-            assert inset is not None and (layout := inset.layout()) is not None
-            layout.addWidget(self.banner)
+            inset = column(self.banner)
+            inset.setContentsMargins(PAD, 0, PAD, 0)
+            self._window.centre.insertLayout(0, inset)
         self.banner.show_message(message)
 
     def _restore(self, unsaved: Unsaved) -> None:

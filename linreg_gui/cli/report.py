@@ -1,0 +1,84 @@
+"""`linreg report`: write the report, and anything else that the window can save."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from ..files.atomic import replacing
+from ..files.csv_out import write_csv
+from ..files.naming import PLOT_KINDS, REPORT_KINDS, check_not_source, file_stem
+from ..files.new_data import with_new_data
+from ..files.project import SUFFIX, Project, is_project, read_project, write_project
+from ..files.row_export import exported_rows
+from ..files.scripts import SCRIPTS
+from ..model.fitting import fit_spec
+from ..model.refusal import Refusal
+from ..present.new_data import data_changes, model_changes
+from . import modelling
+
+_LANGUAGES = {".py": "Python", ".r": "R"}
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "report",
+        help="write a report, a plot, the rows, a script or a project",
+        description="Fit a model to FILE and write it up. With nothing named to write, it is a Word report.",
+    )
+    modelling.add_arguments(parser)
+    parser.add_argument("--new-data", metavar="NEW", type=Path, help="run FILE's analysis on this file")
+    add = parser.add_argument_group("what to write").add_argument
+    add("-o", "--output", metavar="REPORT", type=_ending(REPORT_KINDS), help=", ".join(REPORT_KINDS))
+    add("--plot", type=_ending(PLOT_KINDS), help=", ".join(PLOT_KINDS))
+    add("--rows", type=_ending([".csv"]), help="a .csv of every row with its fitted value and residual")
+    add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
+    add("--project", type=_ending([SUFFIX]), help=f"a {SUFFIX} project to open in the window")
+    add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
+    parser.set_defaults(run=run)
+
+
+def _ending(suffixes: Collection[str]) -> Callable[[str], Path]:
+    def path(text: str) -> Path:
+        if Path(text).suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"{text} must end in {' or '.join(suffixes)}")
+        return Path(text)
+
+    return path
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.script and not args.rows:
+        raise Refusal("A script reads the exported rows, so --script needs --rows.")
+    document = first = modelling.read_document(args)
+    view = read_project(args.file).view if is_project(args.file) else {}
+    if args.new_data:
+        document = with_new_data(first, args.new_data)
+        print(*data_changes(first, document), *model_changes(first, document), sep="\n", file=sys.stderr)
+    paths = [path for path in (args.output, args.plot, args.rows, args.script, args.project) if path]
+    if not paths:
+        args.output = Path(f"{file_stem(document)} report.docx")
+        if args.output.exists():
+            raise Refusal(f"{args.output} already exists. Name the report with -o.")
+        paths = [args.output]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise Refusal("The report and the plot need different names.")
+    for path in paths:
+        check_not_source(path, first)
+        check_not_source(path, document)
+    result = fit_spec(document.table, document.spec)
+    if args.output or args.plot:
+        from ..gui.exporting.headless import draw_files
+
+        draw_files(document, result, view, args.output, args.plot)
+    marks = (";", ",") if args.decimal_comma else (",", ".")
+    if args.rows:
+        write_csv(exported_rows(result), args.rows, *marks)
+    if args.script:
+        with replacing(args.script) as file:
+            file.write(SCRIPTS[_LANGUAGES[args.script.suffix.lower()]](result, args.rows.name, *marks).encode())
+    if args.project:
+        write_project(Project(document, view), args.project)
+    print(*(f"Saved {path}" for path in paths), sep="\n")

@@ -1,0 +1,66 @@
+"""The model in statsmodels. Each column of the design is spelt out, since patsy would code some otherwise."""
+
+from __future__ import annotations
+
+from ...model.expression import Expr
+from ...model.layout import Coefficient
+from ...model.result import Result
+from ...model.spec import ErrorKind
+from ...model.table import Kind
+from ..csv_out import as_inert
+from ..row_export import FITTED, export_names
+from .spelling import arithmetic
+
+
+def python_script(result: Result, rows_file: str, separator: str = ",", decimal: str = ".") -> str:
+    spec, names = result.spec, export_names(result)
+
+    def text(name: str) -> str:
+        return f"rows[{as_inert(name)!r}]"
+
+    def numbers(name: str) -> str:
+        kind = result.table[name].kind
+        if kind is Kind.DATE:
+            return f"(pd.to_datetime({text(name)}) - pd.Timestamp(0)).div(pd.Timedelta(days=1))"
+        if kind is Kind.BOOLEAN:
+            return f"{text(name)}.eq('TRUE').astype(float)"
+        return text(name) + ".str.replace(',', '.')" * (decimal == ",") + ".astype(float)"
+
+    def part(variable: Expr, level: str | None, nested: bool) -> str:
+        if level is None:
+            return arithmetic(variable, numbers, "np.", "**", nested)
+        return f"{text(names.labels[variable])}.eq({as_inert(level)!r}).astype(float)"
+
+    def column(coefficient: Coefficient) -> str:
+        parts = coefficient.parts
+        return " * ".join(part(variable, level, len(parts) > 1) for variable, level in parts) or "1.0"
+
+    kept = [c for c, keep in zip(result.layout.coefficients, result.solution.kept, strict=True) if keep]
+    # Two coefficients can share a label, but never a name.
+    distinct = len({c.label for c in kept}) == len(kept)
+    model = "OLS(y, X)" if spec.weights is None else f"WLS(y, X, weights={numbers(spec.weights)})"
+    errors = {
+        ErrorKind.CLASSICAL: "",
+        ErrorKind.CLUSTER: f", cov_type='cluster', cov_kwds={{'groups': {text(spec.errors.cluster or '')}"
+        ".factorize()[0]}",
+        ErrorKind.NEWEY_WEST: f", cov_type='HAC', cov_kwds={{'maxlags': {result.covariance.lag or 0}}}",
+    }.get(spec.errors.kind, f", cov_type='{spec.errors.kind}'")
+    lines = [
+        "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
+        "import numpy as np",
+        "import pandas as pd",
+        "import statsmodels.api as sm",
+        "",
+        f"rows = pd.read_csv({rows_file!r}, sep={separator!r}, dtype=str, keep_default_na=False)",
+        f"rows = rows[{text(names.status)} == {FITTED!r}]",
+        "",
+        f"y = {part(spec.formula.target, None, True)}.rename({spec.formula.target.label!r})",
+        *(["# Columns that the others already determine are left out."] * (len(kept) < result.layout.width)),
+        "X = pd.DataFrame({",
+        *(f"    {(c.label if distinct else c.name)!r}: {column(c)}," for c in kept),
+        "}, index=rows.index)",
+        "",
+        f"fit = sm.{model}.fit(method='qr', use_t=True{errors})",
+        f"print(fit.summary(alpha={1 - spec.level:.6g}))",
+    ]
+    return "\n".join(lines) + "\n"

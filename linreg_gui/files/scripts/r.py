@@ -1,0 +1,95 @@
+"""The model in R, whose `lm` codes categories and drops redundant columns as the app does."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ...model.expression import FUNCTIONS, Expr
+from ...model.result import Result
+from ...model.spec import ErrorKind
+from ...model.table import Kind
+from ..csv_out import as_inert
+from ..row_export import FITTED, export_names
+from .spelling import arithmetic
+
+_RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+)?|stringsAsFactors"
+)
+
+
+def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str = ".") -> str:
+    spec, layout, names = result.spec, result.layout, export_names(result)
+    # What each variable of the data frame is called, by the code that makes it.
+    variables: dict[str, str] = {}
+
+    def text(name: str) -> str:
+        return f"rows[[{_string(as_inert(name))}]]"
+
+    def define(name: str, code: str) -> str:
+        if code not in variables:
+            variables[code] = _identifier(name, set(variables.values()))
+        return variables[code]
+
+    def numbers(name: str) -> str:
+        cells = f'chartr(",", ".", {text(name)})' if decimal == "," else text(name)
+        code = {
+            Kind.DATE: f'as.numeric(as.POSIXct({text(name)}, tz = "UTC")) / 86400',
+            Kind.BOOLEAN: f'as.numeric({text(name)} == "TRUE")',
+        }
+        return define(name, code.get(result.table[name].kind, f"as.numeric({cells})"))
+
+    def spell(variable: Expr) -> str:
+        if (levels := layout.levels.get(variable)) is None:
+            code = arithmetic(variable, numbers, "", "^")
+            plain = variable.op in ("column", *FUNCTIONS) and variable.op != "years"
+            return code if plain else f"I({code})"
+        cells, listed = text(names.labels[variable]), ", ".join(_string(as_inert(each)) for each in levels)
+        # R refuses a factor with one level.
+        code = f"factor({cells}, levels = c({listed}))" if len(levels) > 1 else f"as.numeric({cells} == {listed})"
+        return define(variable.columns[0], code)
+
+    target = spell(spec.formula.target)
+    terms = [":".join(map(spell, e.term)) for e in layout.terms if e.positions.stop > e.positions.start]
+    formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
+    weights = "" if spec.weights is None else f", weights = {numbers(spec.weights)}"
+    errors = {
+        ErrorKind.CLUSTER: f'vcovCL(fit, cluster = {text(spec.errors.cluster or "")}, type = "HC1")',
+        ErrorKind.NEWEY_WEST: f"NeweyWest(fit, lag = {result.covariance.lag or 0}, prewhite = FALSE)",
+    }.get(spec.errors.kind, f'vcovHC(fit, type = "{spec.errors.kind}")')
+    classical = ["print(summary(fit))", f"print(confint(fit, level = {spec.level!r}))"]
+    robust = [
+        "print(coef(fit))",
+        'if (requireNamespace("sandwich", quietly = TRUE)) {',
+        f"  se <- sqrt(diag(sandwich::{errors}))",
+        "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
+        '} else message("For the standard errors, first run install.packages(\'sandwich\')")',
+    ]
+    lines = [
+        "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
+        f'rows <- read.csv({_string(rows_file)}, sep = {_string(separator)}, encoding = "UTF-8",',
+        '                 colClasses = "character", na.strings = character(), check.names = FALSE)',
+        f'rows <- rows[{text(names.status)} == "{FITTED}", ]',
+        "",
+        "data <- data.frame(",
+        ",\n".join(f"  {name} = {code}" for code, name in variables.items()),
+        ")",
+        "",
+        "# R's usual tolerance drops some columns that can be estimated.",
+        f"fit <- lm({formula}, data = data{weights}, tol = 1e-11)",
+        *(classical if spec.errors.kind is ErrorKind.CLASSICAL else robust),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _string(text: str) -> str:
+    """In ASCII, so that it means the same whatever R's locale."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub(r"[^ -~]", lambda found: f"\\U{{{ord(found[0]):x}}}", escaped) + '"'
+
+
+def _identifier(name: str, taken: set[str]) -> str:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    base = "_".join(re.findall("[A-Za-z0-9]+", plain))[:60]
+    base = base if base[:1].isalpha() and not _RESERVED.fullmatch(base) else f"x_{base}".rstrip("_")
+    return next(each for i in range(1, len(taken) + 2) if (each := base + f"_{i}" * (i > 1)) not in taken)

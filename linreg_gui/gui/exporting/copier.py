@@ -1,0 +1,129 @@
+"""Putting plots, tables and words on the clipboard."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QAction, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, QWidget
+
+from ...model.notices import counted
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...present.equation import equation
+from ...present.sentences import effect_sentences
+from ...present.tables import coefficient_table, model_statistics, statistics_table
+from ..predicting.spreadsheet import spreadsheet_marks
+from ..widgets import literal
+from .exporter import Exporter
+from .painting import as_image, png_bytes
+from .studio import shown_canvas
+from .tables import Grid, as_mime, data_grid, grid_of, spelt, view_grid
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+
+class Copier(Exporter):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._copying = self.state.new_lane()
+
+    def copy_focused(self) -> None:
+        """Whatever has the keyboard's attention, or else what the open view shows."""
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QLabel) and focus.hasSelectedText():
+            QGuiApplication.clipboard().setText(focus.selectedText())
+        elif isinstance(focus, QTableView):
+            self.copy_view(focus)
+        elif focus is not None and self.window.results.coefficients.isAncestorOf(focus):
+            self.copy_coefficients()
+        elif shown_canvas(self.window.views) is None and (tables := _tables_in(self.window.views)):
+            self.copy_view(tables[0])
+        else:
+            self.copy_plot()
+
+    def list_others(self, menu: QMenu, before: QAction) -> None:
+        """Offer whichever other plots and tables are on show."""
+        for old in menu.findChildren(QAction, "other"):
+            menu.removeAction(old)
+            old.deleteLater()
+        others = [(f"Copy table: {t.accessibleName()}", partial(self.copy_view, t)) for t in _tables_in(self.window)]
+        for dialog in filter(shown_canvas, self.window.findChildren(QDialog)):
+            others.append((f"Copy plot: {dialog.windowTitle()}", partial(self.copy_plot, dialog)))
+            others.append((f"Save plot: {dialog.windowTitle()}…", partial(self.save_plot, dialog)))
+        for name, copy in others:
+            action = QAction(literal(name[:80]), menu, objectName="other")
+            action.triggered.connect(lambda _=False, copy=copy: self.attempt(copy))
+            menu.insertAction(before, action)
+
+    def copy_plot(self, dialog: QDialog | None = None) -> None:
+        shot = self.shot(dialog)
+
+        def draw(progress: Progress) -> tuple[QImage, bytes]:
+            image = self.studio.take(shot, as_image, progress, 0.3)
+            return image, png_bytes(image)
+
+        def copy(drawn: tuple[QImage, bytes]) -> None:
+            mime = QMimeData()
+            mime.setImageData(drawn[0])
+            mime.setData("image/png", drawn[1])
+            self._put(mime, "Plot copied. Paste it into a document or a slide.")
+
+        self._copying.run(draw, copy, self.state.report, title="Copying the plot", cancelled=lambda: None)
+
+    def copy_coefficients(self) -> None:
+        document, result = self.fitted()
+        table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
+        self._copy_grid("Coefficients", lambda: grid_of(table))
+
+    def copy_statistics(self) -> None:
+        table = statistics_table(model_statistics(self.fitted()[1]))
+        self._copy_grid("Fit statistics", lambda: grid_of(table))
+
+    def copy_view(self, view: QTableView) -> None:
+        if view.objectName() == "data_view":
+            self._copy_grid("Data", partial(data_grid, self.state.document.table, self.state.selection))
+        else:
+            grid = view_grid(view)
+            self._copy_grid(view.accessibleName(), lambda: grid)
+
+    def copy_findings(self) -> None:
+        result = self.fitted()[1]
+
+        def words(_: Progress) -> tuple[str, str]:
+            sentences, line = effect_sentences(result), equation(result)
+            items = "".join("<li>{}<b>{}</b>{}</li>".format(*map(escape, s.parts)) for s in sentences)
+            html = f'<meta charset="utf-8"><p><b>{escape(line)}</b></p><ul>{items}</ul>'
+            return html, "\n".join([line, *(sentence.text for sentence in sentences)])
+
+        told = "Equation and findings copied."
+        self._copying.run(words, lambda both: self._put(as_mime(*both), told), self.state.report)
+
+    def _copy_grid(self, name: str, make: Callable[[], Grid]) -> None:
+        decimal = spreadsheet_marks()[1]
+
+        def spell(_: Progress) -> tuple[int, tuple[str, str]]:
+            grid = make()
+            return len(grid) - 1, spelt(grid, decimal)
+
+        def copy(found: tuple[int, tuple[str, str]]) -> None:
+            told = f"{name} copied as a table of {counted(found[0], 'row')}. Paste it into Word or Excel."
+            self._put(as_mime(*found[1]), told)
+
+        def refused(refusal: Refusal) -> None:
+            self.state.tell(str(refusal), ("Export rows…", partial(self.attempt, self.export_rows)), trouble=True)
+
+        self._copying.run(spell, copy, refused, title="Copying the table")
+
+    def _put(self, mime: QMimeData, told: str) -> None:
+        QGuiApplication.clipboard().setMimeData(mime)
+        self.state.tell(told)
+
+
+def _tables_in(widget: QWidget) -> list[QTableView]:
+    return [view for view in widget.findChildren(QTableView) if view.isVisible() and view.model().rowCount()]

@@ -1,0 +1,135 @@
+"""Saving reports, plots and rows from the window, and the scripts that go with the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ...document import Document
+from ...files.csv_out import write_csv
+from ...files.naming import PLOT_KINDS, REPORT_KINDS, check_not_source
+from ...files.row_export import exported_rows
+from ...files.scripts import SCRIPTS
+from ...model.fitting import fit_spec
+from ...model.progress import Progress
+from ...model.refusal import Refusal
+from ...model.result import Result
+from ..predicting.spreadsheet import spreadsheet_marks
+from ..save_dialog import ask_save_path, suggested_path
+from ..worker import Lane
+from .jobs import write_plot, write_report
+from .studio import NO_PLOT, Shot, Studio, shown_canvas
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+_ROWS_ENDING = " rows.csv"
+
+
+class Exporter:
+    def __init__(self, window: MainWindow) -> None:
+        self.window, self.state = window, window.state
+        self.studio = Studio(window)
+        self._lanes: list[Lane] = []
+
+    def attempt(self, command: Callable[[], None]) -> None:
+        try:
+            command()
+        except Refusal as refusal:
+            self.state.report(refusal)
+
+    def fitted(self) -> tuple[Document, Result]:
+        state = self.state
+        if state.fitted_document is not state.document:
+            raise Refusal("The model is still being fitted. Try again in a moment.")
+        if state.result is None:
+            raise Refusal("There is no fitted model yet. Put the model right first.")
+        return state.document, state.result
+
+    def open_page(self) -> QWidget:
+        views = self.window.views
+        return views.page(list(views.titles)[views.currentIndex()])
+
+    def shot(self, dialog: QDialog | None) -> Shot:
+        """The plot in a dialog or else in the open view, as it is now being looked at."""
+        page = dialog or self.open_page()
+        state, canvas = self.state, shown_canvas(page)
+        if canvas is None:
+            raise Refusal(NO_PLOT)
+        shown = (tuple(map(tuple, plot.vb.viewRange())) for plot in canvas.plots)
+        ranges = tuple(None if now == plot.home else now for now, plot in zip(shown, canvas.plots, strict=True))
+        kind: Any = type(page)
+        build = partial(kind, None) if dialog else kind
+        return Shot(state.fitted_document, state.view, build, canvas.size(), state.selection, ranges)
+
+    def save_plot(self, dialog: QDialog | None = None) -> None:
+        shot = self.shot(dialog)
+        self._save("Save plot", " plot.png", PLOT_KINDS, partial(write_plot, self.studio, shot))
+
+    def save_report(self) -> None:
+        write = partial(write_report, self.studio, *self.fitted(), self.state.view)
+        self._save("Save report", " report.docx", REPORT_KINDS, write)
+
+    def export_rows(self) -> None:
+        document, marks = self.state.document, spreadsheet_marks()
+
+        def write(path: Path, progress: Progress) -> None:
+            try:
+                table = exported_rows(fit_spec(document.table, document.spec, progress))
+            except Refusal:
+                # The data is worth having even while its model cannot be fitted.
+                table = document.table
+            write_csv(table, path, *marks, progress)
+
+        self._save("Export rows", _ROWS_ENDING, {".csv": "CSV for spreadsheets"}, write)
+
+    def copy_script(self, language: str) -> None:
+        (document, result), marks = self.fitted(), spreadsheet_marks()
+
+        def copy(name: str) -> str:
+            QGuiApplication.clipboard().setText(SCRIPTS[language](result, name, *marks))
+            return f"{language} script copied. It reads “{name}”"
+
+        def write(path: Path, progress: Progress) -> None:
+            write_csv(exported_rows(result), path, *marks, progress)
+
+        def export() -> None:
+            kinds = {".csv": "CSV for spreadsheets"}
+            self._save("Export rows", _ROWS_ENDING, kinds, write, lambda path: f"{copy(path.name)}, now saved.")
+
+        told = copy(suggested_path(document, _ROWS_ENDING).name)
+        self.state.tell(f"{told}, so export the rows too.", ("Export rows…", partial(self.attempt, export)))
+
+    def _save(
+        self,
+        title: str,
+        ending: str,
+        kinds: dict[str, str],
+        write: Callable[[Path, Progress], None],
+        finish: Callable[[Path], str] = lambda path: f"Saved {path.name}.",
+    ) -> None:
+        state = self.state
+        path = ask_save_path(self.window, title, suggested_path(state.document, ending), kinds)
+        if path is None:
+            return
+        check_not_source(path, state.document)
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
+        self._free_lane().run(
+            partial(write, path),
+            lambda _: state.tell(finish(path), ("Open", show)),
+            state.report,
+            title=f"Saving {path.name}",
+            cancelled=lambda: None,
+        )
+
+    def _free_lane(self) -> Lane:
+        """One file must not cancel another."""
+        if all(lane.task for lane in self._lanes):
+            self._lanes.append(self.state.new_lane())
+        return next(lane for lane in self._lanes if lane.task is None)

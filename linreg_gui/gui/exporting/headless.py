@@ -1,0 +1,70 @@
+"""Reports and plots with no window, for the command line."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any
+
+from ...document import Document
+from ...model.progress import Progress
+from ...model.refusal import Cancelled, Refusal
+from ...model.result import Result
+from ..system_libraries import missing_library_advice
+
+if TYPE_CHECKING:
+    from .studio import Studio
+
+_PLOT_HEIGHT = 440
+
+
+def draw_files(
+    document: Document, result: Result, view: Mapping[str, Any], report: Path | None, plot: Path | None
+) -> None:
+    # Windows and macOS need no display, and only their own platforms find their fonts.
+    if sys.platform not in ("win32", "darwin"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if advice := missing_library_advice():
+        raise Refusal(advice)
+    from .jobs import shot_of, write_plot, write_report
+
+    def job(studio: Studio, progress: Progress) -> None:
+        if report:
+            write_report(studio, document, result, view, report, progress)
+        if plot:
+            write_plot(studio, shot_of(document, view, _PLOT_HEIGHT), plot, progress)
+
+    _run(job)
+
+
+def _run(job: Callable[[Studio, Progress], None]) -> None:
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    from .studio import Studio
+
+    def progress(_: float) -> None:
+        if stopped.is_set():
+            raise Cancelled
+
+    app = QApplication.instance() or QApplication(["linreg"])
+    studio, stopped, collecting = Studio(app), Event(), gc.isenabled()
+    # Python's collector could destroy a QObject on the job's thread.
+    gc.disable()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(job, studio, progress)
+            while not wait([running], timeout=0.001).done:
+                app.processEvents()
+        finally:
+            stopped.set()
+    studio.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if collecting:
+        gc.enable()
+    running.result()

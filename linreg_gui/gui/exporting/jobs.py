@@ -1,0 +1,72 @@
+"""Writing plots and reports. All of it runs off the GUI thread, for the window and the command line alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from ...document import Document
+from ...files.atomic import replacing
+from ...model.progress import Progress
+from ...model.result import Result
+from ...present.report.blocks import PLOT_WIDTH, Picture, Plot
+from ...present.report.content import report_content
+from ...present.report.web import report_html
+from ..plots.fit_page import FitPage
+from ..plots.plane_page import PlanePage
+from ..plots.residual_page import ResidualPage
+from ..state import AppState
+from .painting import as_image, as_pdf, as_svg, png_bytes
+from .report_pdf import report_pdf
+from .studio import Shot, Studio, caption_of
+
+_PAGES: dict[str, Callable[[AppState], QWidget]] = {
+    "fit": FitPage,
+    "residuals": ResidualPage,
+    "plane": PlanePage,
+}
+
+
+def shot_of(document: Document, view: Mapping[str, Any], height: int) -> Shot:
+    return Shot(document, view, _PAGES.get(view.get("tab", ""), FitPage), QSize(PLOT_WIDTH, height))
+
+
+def write_plot(studio: Studio, shot: Shot, path: Path, progress: Progress) -> None:
+    if paint := {".svg": as_svg, ".pdf": as_pdf}.get(path.suffix.lower()):
+        data = studio.take(shot, paint, progress, 0.3)
+    else:
+        data = png_bytes(studio.take(shot, as_image, progress, 0.3))
+    _write(path, data, progress)
+
+
+def write_report(
+    studio: Studio, document: Document, result: Result, view: Mapping[str, Any], path: Path, progress: Progress
+) -> None:
+    report = report_content(document, result, view, lambda share: progress(0.3 * share))
+    pictures: dict[Plot, Picture] = {}
+    for i, plot in enumerate(report.plots):
+        shot = shot_of(document, plot.view, plot.height)
+        image, caption = studio.take(shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.3 * i)
+        # The fit's caption says how its points were adjusted. The others speak of the mouse.
+        caption = caption if plot.view["tab"] == "fit" else ""
+        pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())
+    progress(0.9)
+    if path.suffix.lower() == ".docx":
+        from ...present.report.word import report_docx
+
+        data = report_docx(report, pictures)
+    elif path.suffix.lower() == ".pdf":
+        data = report_pdf(report, pictures)
+    else:
+        data = report_html(report, pictures).encode(errors="replace")
+    _write(path, data, progress)
+
+
+def _write(path: Path, data: bytes, progress: Progress) -> None:
+    progress(1.0)
+    with replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,67 @@
+"""The commands that copy and export. What they need is loaded when one is first used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QTableView
+
+from ..commands import Command
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+    from .copier import Copier
+
+
+def add_commands(window: MainWindow) -> None:
+    @cache
+    def copier() -> Copier:
+        from .copier import Copier
+
+        return Copier(window)
+
+    def run(command: Callable[[Copier], None]) -> Callable[[], None]:
+        return lambda: copier().attempt(lambda: command(copier()))
+
+    menu = QMenu(window)
+    tip = "Save the findings, plots and checks as a Word document, PDF or web page"
+    window.commands.add(
+        Command("report", "File", 20, "Save r&eport…", run(lambda c: c.save_report()), "Ctrl+R", "report", "Report", tip),
+        Command("save_plot", "File", 21, "Save &plot…", run(lambda c: c.save_plot())),
+        Command("export_rows", "File", 22, "Export ro&ws…", run(lambda c: c.export_rows()), "Ctrl+E"),
+        Command("copy_focused", "Edit", 20, "&Copy", run(lambda c: c.copy_focused()), QKeySequence.StandardKey.Copy),
+        Command("copy", "Edit", 21, "Copy &as", menu, "", "copy", "Copy", "Copy a plot, a table or a script"),
+    )
+    menu.addAction("Copy &plot", run(lambda c: c.copy_plot()))
+    menu.addAction("Copy &coefficients", run(lambda c: c.copy_coefficients()))
+    menu.addAction("Copy fit &statistics", run(lambda c: c.copy_statistics()))
+    menu.addAction("Copy &equation and findings", run(lambda c: c.copy_findings()))
+    menu.addSeparator()
+    after_others = menu.addSeparator()
+    menu.addAction("Copy as P&ython", run(lambda c: c.copy_script("Python")))
+    menu.addAction("Copy as &R", run(lambda c: c.copy_script("R")))
+    menu.addAction(window.commands.actions["copy_excel_formula"])
+    menu.addSeparator()
+    menu.addActions([window.commands.actions[key] for key in ("save_plot", "export_rows")])
+    menu.aboutToShow.connect(lambda: copier().list_others(menu, after_others))
+
+    beside_table = QMenu(window)
+
+    def offer_table(at: QPoint) -> None:
+        widget = window.splitter.childAt(at)
+        view = widget.parentWidget() if widget else None
+        beside_table.clear()
+        if isinstance(view, QTableView):
+            beside_table.addAction("Copy table", run(lambda c: c.copy_view(view)))
+        elif widget and window.results.coefficients.isAncestorOf(widget):
+            beside_table.addAction("Copy table", run(lambda c: c.copy_coefficients()))
+        if not beside_table.isEmpty():
+            beside_table.popup(window.splitter.mapToGlobal(at))
+
+    # A right click that nothing else wants ends up here.
+    window.splitter.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    window.splitter.customContextMenuRequested.connect(offer_table)

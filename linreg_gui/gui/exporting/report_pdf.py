@@ -1,0 +1,53 @@
+"""The report as a PDF, laid out by Qt from the same HTML."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+
+from ...present.report.blocks import MUTED, PLOT_WIDTH, Picture, Plot, Report
+from ...present.report.web import report_html
+from .painting import SCREEN_DPI, written
+
+_MARGIN_MM, _FOOT = 17, 26
+
+
+def report_pdf(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
+    text, font = QTextDocument(), QFont()
+    # Hinting for a screen would space the letters unevenly on paper.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setPixelSize(11)
+    text.setDefaultFont(font)
+    text.setUseDesignMetrics(True)
+    text.setDocumentMargin(0)
+    text.setIndentWidth(18)
+    text.setHtml(report_html(report, pictures, browser=False))
+
+    def write(buffer: QIODevice) -> None:
+        pdf = QPdfWriter(buffer)
+        pdf.setTitle(report.title)
+        pdf.setCreator("Linreg")
+        pdf.setResolution(SCREEN_DPI)
+        pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+        pdf.setPageMargins(QMarginsF(_MARGIN_MM, _MARGIN_MM, _MARGIN_MM, 10), QPageLayout.Unit.Millimeter)
+        scale = pdf.width() / PLOT_WIDTH
+        page = QRectF(0, 0, PLOT_WIDTH, int(pdf.height() / scale) - _FOOT)
+        text.setPageSize(QSizeF(page.size()))
+        with QPainter(pdf) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            painter.scale(scale, scale)
+            for i in range(text.pageCount()):
+                if i:
+                    pdf.newPage()
+                painter.save()
+                painter.translate(0, -i * page.height())
+                text.drawContents(painter, page.translated(0, i * page.height()))
+                painter.restore()
+                painter.setFont(font)
+                painter.setPen(QColor(MUTED))
+                corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+                painter.drawText(page.adjusted(0, 0, 0, _FOOT), corner, f"{i + 1} of {text.pageCount()}")
+
+    return written(write)

@@ -1,0 +1,116 @@
+"""Tables on the clipboard, as HTML for Word and Excel and as tab-separated text for everything else."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtWidgets import QTableView
+
+from ...files.csv_out import as_inert
+from ...model.refusal import Refusal
+from ...model.table import Kind, Table
+from ...present.numbers import MINUS
+from ...present.report.blocks import RULE, WASH
+from ...present.tables import TextTable
+
+MOST_CELLS = 200_000
+# Cells that only a view can supply are read on the GUI thread.
+_MOST_VIEW_CELLS = 20_000
+_NUMBER = re.compile(rf"[-+{MINUS}]?[\d,]+(\.\d+)?(e[-+{MINUS}]?\d+)?%?")
+
+
+class Cell(NamedTuple):
+    text: str
+    # Anything else is the user's own text, which no spreadsheet may read as a number or a formula.
+    is_figure: bool = False
+
+
+# The first line is the header.
+Grid = list[list[Cell]]
+
+
+def grid_of(table: TextTable) -> Grid:
+    lines = (table.header, *table.rows)
+    return [[Cell(text, j >= table.name_columns) for j, text in enumerate(line)] for line in lines]
+
+
+def data_grid(table: Table, selection: np.ndarray | None) -> Grid:
+    rows = np.arange(table.n_rows) if selection is None else np.flatnonzero(selection)
+    _check_size(len(rows) * len(table.columns), MOST_CELLS)
+    body = (
+        [Cell(c.text(row), not c.is_category and row not in c.strays) for c in table.columns]
+        for row in rows.tolist()
+    )
+    return [[Cell(column.name, column.kind is Kind.NUMBER) for column in table.columns], *body]
+
+
+def view_grid(view: QTableView) -> Grid:
+    model, named = view.model(), view.verticalHeader().isVisible()
+    columns = [j for j in range(model.columnCount()) if not view.isColumnHidden(j)]
+    _check_size(model.rowCount() * len(columns), _MOST_VIEW_CELLS)
+
+    def title(section: int, side: Qt.Orientation) -> str:
+        return str(model.headerData(section, side) or "")
+
+    def cell(i: int, j: int) -> Cell:
+        index = model.index(i, j)
+        side = index.data(Qt.ItemDataRole.TextAlignmentRole)
+        return Cell(str(index.data() or ""), side is not None and not int(side) & Qt.AlignmentFlag.AlignLeft)
+
+    header = [Cell(title(j, Qt.Orientation.Horizontal), cell(0, j).is_figure) for j in columns]
+    body = (
+        [Cell(title(i, Qt.Orientation.Vertical))] * named + [cell(i, j) for j in columns]
+        for i in range(model.rowCount())
+    )
+    return [[Cell("")] * named + header, *body]
+
+
+def spelt(grid: Grid, decimal: str) -> tuple[str, str]:
+    """As HTML and as text, for a spreadsheet that uses this decimal mark."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    lines = []
+    for i, line in enumerate(grid):
+        cells = [_spelt_cell(cell, decimal, heading=i == 0) for cell in line]
+        lines.append(f"<tr>{''.join(html for html, _ in cells)}</tr>")
+        writer.writerow(plain for _, plain in cells)
+    html = (
+        '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
+        f'<table border="1" bordercolor="{RULE}" cellpadding="4" style="border-collapse:collapse">'
+        f"<thead>{lines[0]}</thead>{''.join(lines[1:])}</table></body></html>"
+    )
+    return html, text.getvalue()
+
+
+def as_mime(html: str, text: str) -> QMimeData:
+    mime = QMimeData()
+    mime.setHtml(html)
+    mime.setText(text)
+    return mime
+
+
+def _spelt_cell(cell: Cell, decimal: str, heading: bool) -> tuple[str, str]:
+    side = "right" if cell.is_figure else "left"
+    if cell.is_figure and not heading and _NUMBER.fullmatch(cell.text):
+        signed = cell.text.replace(MINUS, "-")
+        value = signed.replace(",", "")
+        local = value.replace(".", decimal)
+        exact = "" if value.endswith("%") else f' x:num="{value}" sdval="{value}"'
+        return f'<td align="{side}"{exact}>{signed if decimal == "." else local}</td>', local
+    tag, shade = ("th", f' bgcolor="{WASH}"') if heading else ("td", "")
+    # Excel's and LibreOffice's ways of saying that a cell is text. Dates and truth values are left to them.
+    parsed = cell.is_figure and not heading and re.fullmatch(r"TRUE|FALSE|\d{4}-[-\d :]+", cell.text)
+    as_text = "" if parsed else ''' style='mso-number-format:"\\@"' sdnum="1033;0;@" x:str'''
+    return f'<{tag} align="{side}"{shade}{as_text}>{escape(cell.text)}</{tag}>', as_inert(cell.text)
+
+
+def _check_size(cells: int, most: int) -> None:
+    if cells > most:
+        raise Refusal(f"That is {cells:,} cells, and {most:,} can be copied. Export the rows instead.")

@@ -1,0 +1,164 @@
+"""What the report says. Page one is for a reader in a hurry, and the rest for whoever checks the work."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from ...document import Document
+from ...model.diagnostics import Diagnostics
+from ...model.notices import counted, listed
+from ...model.progress import Progress, unwatched
+from ...model.result import Result
+from ..equation import equation
+from ..fit_scene import PANELS_A_PAGE
+from ..numbers import fixed, number, percent, share
+from ..report_card import Check, Status, report_card
+from ..sentences import Sentence, effect_sentences
+from ..tables import TextTable, coefficient_table, errors_name, model_statistics, rows_used
+from ..units import difference
+from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Report, Rich
+from .methods import ROW_NOTICES, methods
+
+# What fits on page one.
+_FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 760
+_MOST_TERMS = 40
+_FIT_SETTINGS = ("adjusted", "confidence_band", "prediction_band", "fit_focus", "fit_page")
+_LOG_BASES = {"log": 1.0, "log10": math.log(10)}
+
+
+def report_content(
+    document: Document, result: Result, view: Mapping[str, Any], progress: Progress = unwatched
+) -> Report:
+    checks = report_card(Diagnostics(result), progress)
+    first, further = _findings(effect_sentences(result))
+    features, today = result.spec.formula.features, date.today()
+    blocks: list[Block] = [Paragraph(_summary(result), "lead"), KeyFigures(_key_figures(result))]
+    if first:
+        more = [Paragraph(("More findings follow on the next page.",), "small")] if further else []
+        blocks += [Heading("What the data shows"), Bullets(first), *more]
+    blocks += [_fit_plot(result, view), Heading("How far to trust it"), Bullets(_trust(result, checks))]
+    if further:
+        blocks += [Heading("More findings", new_page=True), Bullets(further)]
+    blocks += [Heading("The model", new_page=not further), *_model(document, result)]
+    rows = tuple((check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks)
+    blocks += [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3)]
+    if result.df_resid:
+        title = "The residuals, checked for straightness, spread, normality and influence."
+        blocks.append(Plot(title, 420, {"tab": "residuals", "residual_plot": "four"}))
+    by = listed(features, 3) if len(features) <= 3 else f"{len(features):,} features"
+    return Report(
+        f"How {_subject(result)} varies with {by}" if features else f"The average of {_subject(result)}",
+        f"{document.name}  ·  {rows_used(result)}  ·  {today.day} {today:%B %Y}",
+        (*blocks, *methods(document, result)),
+    )
+
+
+def _subject(result: Result) -> str:
+    target = result.spec.formula.target
+    return (target.args[0] if target.op in _LOG_BASES else target).label
+
+
+def _explained(result: Result) -> str:
+    """R² as a percentage, if it is a share of the variation at all. Only a perfect fit reads as 100%."""
+    r2, formula = result.summary.r2, result.spec.formula
+    if not (formula.intercept and formula.terms and math.isfinite(r2) and result.df_resid):
+        return ""
+    return f"{fixed(100 * r2, 0 if 0.01 <= r2 < 0.99 or r2 == 1 else len(share(r2)) - 4)}%"
+
+
+def _miss(result: Result, residuals: np.ndarray, df: int) -> str:
+    """The size of a typical residual, in the target's own unit. Weights would take it out of that unit."""
+    if not df:
+        return ""
+    size, target = math.sqrt(float(residuals @ residuals) / df), result.spec.formula.target
+    if target.op in _LOG_BASES:
+        return percent(math.expm1(min(size * _LOG_BASES[target.op], 700)), 2)
+    return difference(size, result.table[target.name] if target.op == "column" else None, 3)
+
+
+def _summary(result: Result) -> Rich:
+    formula, parts = result.spec.formula, [""]
+    if not result.df_resid:
+        return ("There are too few rows to say how well this model fits.",)
+    if explained := _explained(result):
+        several = len(formula.features) > 1
+        who = listed(formula.features) if len(formula.features) <= 4 else "The features"
+        parts[-1] += f"{who} {'together account' if several else 'accounts'} for "
+        parts += [explained, f" of the variation in {formula.target.label}. "]
+    if result.summary.f_p > 1 - result.spec.level:
+        parts += ["Chance alone could give a pattern this strong.", " "]
+    parts[-1] += "The model typically misses by about "
+    parts += [_miss(result, result.residuals, result.df_resid), ""]
+    points = result.points
+    unseen = points.residual[result.sample.test[points.rows] & np.isfinite(points.residual)]
+    if len(unseen):
+        parts[-1] += ", and by "
+        parts += [_miss(result, unseen, len(unseen)), f" on {counted(len(unseen), 'row')} held back as a test"]
+    return (*parts[:-1], parts[-1] + ".")
+
+
+def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
+    figures = (
+        (_explained(result), "of the variation explained (R²)"),
+        (_miss(result, result.residuals, result.df_resid), "typical miss"),
+        (number(result.n_used), "rows fitted" if result.n_used > 1 else "row fitted"),
+    )
+    return tuple(pair for pair in figures if pair[0])
+
+
+def _findings(sentences: list[Sentence]) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
+    """Those for page one, where each feature has its turn before any has a second, and the rest."""
+    turns = [sum(other.feature == s.feature for other in sentences[:i]) for i, s in enumerate(sentences)]
+    chosen: set[int] = set()
+    for i in sorted(range(len(sentences)), key=turns.__getitem__)[:_FIRST_FINDINGS]:
+        if not chosen or sum(len(sentences[j].text) for j in (*chosen, i)) <= _FIRST_CHARACTERS:
+            chosen.add(i)
+    return (
+        tuple(s.parts for i, s in enumerate(sentences) if i in chosen),
+        tuple(s.parts for i, s in enumerate(sentences) if i not in chosen),
+    )
+
+
+def _fit_plot(result: Result, view: Mapping[str, Any]) -> Plot:
+    panels = min(len(result.spec.formula.features), PANELS_A_PAGE)
+    settings = {key: view[key] for key in _FIT_SETTINGS if key in view}
+    return Plot("The data and the fitted model.", 300 if panels <= 6 else 380, {"tab": "fit", **settings})
+
+
+def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
+    warnings = [check.verdict for check in checks if check.status is Status.WARNING]
+    judged = sum(check.status is not Status.SKIPPED for check in checks)
+    items: list[Rich] = []
+    if warnings:
+        verb = "needs" if len(warnings) == 1 else "need"
+        items.append(("", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + "."))
+    elif judged == len(checks):
+        items.append(("", f"None of the {judged} checks", " found a problem that would change these results."))
+    else:
+        items.append(("", f"Only {judged} of {len(checks)} checks", " could be made. They found no problem."))
+    if left_out := [notice.message for notice in result.notices if notice.code in ROW_NOTICES]:
+        items.append((" ".join(left_out),))
+    if result.spec.formula.terms:
+        items.append(("These are patterns in this data. On their own they do not show cause and effect.",))
+    return tuple(items)
+
+
+def _model(document: Document, result: Result) -> list[Block]:
+    table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
+    cells = [(statistic.label, statistic.text) for statistic in model_statistics(result)]
+    half = math.ceil(len(cells) / 2)
+    rows = tuple((*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False))
+    remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
+    references = [f"{v.label} is compared with {levels[0]}." for v, levels in result.layout.levels.items()]
+    compared = references if result.spec.formula.intercept else []
+    return [
+        Paragraph((equation(result, _MOST_TERMS),), "equation"),
+        table,
+        Paragraph((" ".join([f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks]),), "small"),
+        TextTable("Fit", ("Statistic", "Value") * 2, rows, name_columns=4),
+    ]

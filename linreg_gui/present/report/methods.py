@@ -1,0 +1,91 @@
+"""The methods note: where the data came from, and everything that was done to it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ... import __version__
+from ...document import Document, Example
+from ...model.notices import counted, listed
+from ...model.result import Result
+from ...model.synthetic import FLAWS, Generator
+from ..numbers import number, percent
+from ..rows import row_name
+from ..tables import TextTable, errors_name
+from .blocks import Block, Bullets, Heading, Paragraph
+
+# The notices that say why rows were left out.
+ROW_NOTICES = ("filtered", "missing", "zero_weight", "excluded")
+_MOST_ROWS_NAMED, _MOST_LINES = 12, 60
+
+
+def methods(document: Document, result: Result) -> list[Block]:
+    blocks: list[Block] = [Heading("Methods"), Paragraph(("", "Source. ", _source(document)))]
+    if decisions := [(note.message,) for note in getattr(document.source, "notes", ())]:
+        blocks += [Paragraph(("", "How the file was read.", "")), Bullets(tuple(decisions))]
+    blocks += [Paragraph(("", "Model. ", _estimation(result))), Paragraph(("", "Rows. ", _rows(document, result)))]
+    if exclusions := result.spec.exclusions:
+        rows = tuple(
+            (e.reason or "No reason given", _named(document, e.rows), f"{len(e.rows):,}") for e in exclusions
+        )
+        blocks += _shortened(TextTable("Excluded rows", ("Reason", "Rows", "Count"), rows, name_columns=2))
+    if document.edits:
+        edits = tuple(
+            (f"{document.table.sheet_row(e.row):,}", e.column, e.before or "(empty)", e.after or "(empty)")
+            for e in document.edits
+        )
+        blocks += _shortened(TextTable("Edited cells", ("Row", "Column", "Was", "Now"), edits, name_columns=4))
+    return blocks
+
+
+def _source(document: Document) -> str:
+    source, table = document.source, document.table
+    size = f"{counted(table.n_rows - document.added_rows, 'row')} and {counted(len(table.columns), 'column')}"
+    if isinstance(source, Example):
+        return f"{source.name}, with {size}. {source.credit}".strip()
+    if isinstance(source, Generator):
+        settings = [
+            f"intercept {number(source.intercept)}",
+            f"slope{'s' * (len(source.slopes) > 1)} {'; '.join(map(number, source.slopes))}",
+            f"noise {number(source.noise)}",
+            *(
+                f"{flaw.name.lower()} {number(getattr(source, key))}"
+                for key, flaw in FLAWS.items()
+                if getattr(source, key) != getattr(Generator, key)
+            ),
+        ]
+        return f"Generated, not observed: {size}, from {', '.join(settings)} and seed {source.seed}."
+    return f"{source.name}{f', sheet {source.used.sheet}' if source.used.sheet else ''}, with {size}."
+
+
+def _estimation(result: Result) -> str:
+    spec = result.spec
+    method = "ordinary least squares" if spec.weights is None else f"least squares weighted by {spec.weights}"
+    return (
+        f"{spec.formula.text}, fitted by {method} in Linreg {__version__}. "
+        f"Standard errors: {errors_name(result)}. Intervals are at {percent(spec.level)} confidence."
+    )
+
+
+def _rows(document: Document, result: Result) -> str:
+    sentences = [f"{result.n_used:,} of {counted(result.n_total, 'row')} went into the fit."]
+    sentences += [notice.message for notice in result.notices if notice.code in ROW_NOTICES]
+    if split := result.spec.split:
+        held = counted(int(np.count_nonzero(result.sample.test)), "row")
+        sentences.append(f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed}).")
+    if document.added_rows:
+        sentences.append(f"{counted(document.added_rows, 'row')} added by hand.")
+    return " ".join(sentences)
+
+
+def _named(document: Document, rows: np.ndarray) -> str:
+    names = [row_name(document.table, row) for row in rows[:_MOST_ROWS_NAMED].tolist()]
+    more = [f"{len(rows) - len(names):,} more"] if len(rows) > len(names) else []
+    return listed([*names, *more], _MOST_ROWS_NAMED + 1)
+
+
+def _shortened(table: TextTable) -> list[Block]:
+    if len(table.rows) <= _MOST_LINES:
+        return [table]
+    first = TextTable(table.title, table.header, table.rows[:_MOST_LINES], table.name_columns)
+    return [first, Paragraph((f"And {len(table.rows) - _MOST_LINES:,} more.",), "small")]
