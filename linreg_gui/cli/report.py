@@ -78,7 +78,9 @@ def run(args: argparse.Namespace) -> None:
         write_csv(exported_rows(result), args.rows, *marks)
     if args.script:
         with replacing(args.script) as file:
-            file.write(SCRIPTS[_LANGUAGES[args.script.suffix.lower()]](result, args.rows.name, *marks).encode())
+            file.write(
+                SCRIPTS[_LANGUAGES[args.script.suffix.lower()]](result, args.rows.name, *marks).encode()
+            )
     if args.project:
         write_project(Project(document, view), args.project)
     print(*(f"Saved {path}" for path in paths), sep="\n")

@@ -43,7 +43,9 @@ def with_new_data(
             guided = guided.choose(choice)
     if guided != options:
         table, source = read_spreadsheet(path, guided, progress)
-    columns = (_like(olds[c.name], c) if c.name in olds and olds[c.name].name in used else c for c in table.columns)
+    columns = (
+        _like(olds[c.name], c) if c.name in olds and olds[c.name].name in used else c for c in table.columns
+    )
     return document.with_data(Table(tuple(columns), table.sheet_rows), source)
 
 

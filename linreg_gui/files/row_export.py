@@ -52,9 +52,13 @@ def exported_rows(result: Result) -> Table:
         f"One case {level} high{of}": predicted.pi_high,
     }
     figures = {f"Fitted {target.label}": fitted, f"Residual{of}": residual}
-    figures |= {name: np.where(known, values, np.nan) for name, values in ends.items()} | {"Leverage": leverage}
+    figures |= {name: np.where(known, values, np.nan) for name, values in ends.items()} | {
+        "Leverage": leverage
+    }
     if (units := Predictor(result).units).steps:
-        figures[f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"] = units.restore(fitted)
+        figures[f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"] = units.restore(
+            fitted
+        )
     sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
     added = [
         *(Column(name, Kind.NUMBER, values) for name, values in figures.items()),
@@ -65,7 +69,11 @@ def exported_rows(result: Result) -> Table:
         (
             Column(_unused("Sheet row", table), Kind.NUMBER, sheet_rows.astype(float)),
             *table.columns,
-            *(replace(table[v.columns[0]].as_category, name=n) for v, n in names.labels.items() if n not in table),
+            *(
+                replace(table[v.columns[0]].as_category, name=n)
+                for v, n in names.labels.items()
+                if n not in table
+            ),
             Column(names.status, Kind.CATEGORY, _statuses(result), _STATUSES),
             *(replace(column, name=_unused(column.name, table)) for column in added),
         )

@@ -99,7 +99,9 @@ def _is_setting(name: str, value: object) -> bool:
 @inconsistency.register
 def _document(document: Document) -> str:
     table, specs = document.table, (document.spec, *document.pinned)
-    names = [name for spec in specs for name in named_columns(spec)] + [edit.column for edit in document.edits]
+    names = [name for spec in specs for name in named_columns(spec)] + [
+        edit.column for edit in document.edits
+    ]
     if isinstance(document.source, Generator):
         names += [*document.source.features, TARGET]
     if (absent := next((name for name in names if name not in table), None)) is not None:

@@ -46,7 +46,11 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
             return code if plain else f"I({code})"
         cells, listed = text(names.labels[variable]), ", ".join(_string(as_inert(each)) for each in levels)
         # R refuses a factor with one level.
-        code = f"factor({cells}, levels = c({listed}))" if len(levels) > 1 else f"as.numeric({cells} == {listed})"
+        code = (
+            f"factor({cells}, levels = c({listed}))"
+            if len(levels) > 1
+            else f"as.numeric({cells} == {listed})"
+        )
         return define(variable.columns[0], code)
 
     target = spell(spec.formula.target)
@@ -63,7 +67,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         'if (requireNamespace("sandwich", quietly = TRUE)) {',
         f"  se <- sqrt(diag(sandwich::{errors}))",
         "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
-        '} else message("For the standard errors, first run install.packages(\'sandwich\')")',
+        "} else message(\"For the standard errors, first run install.packages('sandwich')\")",
     ]
     lines = [
         "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from ...model.expression import DAYS_A_YEAR, EPOCH_YEAR, FUNCTIONS, Expr
 
 
-def arithmetic(node: Expr, column: Callable[[str], str], module: str, power: str, nested: bool = False) -> str:
+def arithmetic(
+    node: Expr, column: Callable[[str], str], module: str, power: str, nested: bool = False
+) -> str:
     """`column` spells a column's values, and `module` goes in front of a function."""
     if node.op == "column":
         return column(node.name)

@@ -18,6 +18,7 @@ from ...present.equation import equation
 from ...present.sentences import effect_sentences
 from ...present.tables import coefficient_table, model_statistics, statistics_table
 from ..predicting.spreadsheet import spreadsheet_marks
+from ..toast import toast
 from ..widgets import literal
 from .exporter import Exporter
 from .painting import as_image, png_bytes
@@ -52,12 +53,15 @@ class Copier(Exporter):
         for old in menu.findChildren(QAction, "other"):
             menu.removeAction(old)
             old.deleteLater()
-        others = [(f"Copy table: {t.accessibleName()}", partial(self.copy_view, t)) for t in _tables_in(self.window)]
+        others = [
+            (f"Copy table: {t.accessibleName()}", partial(self.copy_view, t)) for t in _tables_in(self.window)
+        ]
         for dialog in filter(shown_canvas, self.window.findChildren(QDialog)):
             others.append((f"Copy plot: {dialog.windowTitle()}", partial(self.copy_plot, dialog)))
             others.append((f"Save plot: {dialog.windowTitle()}…", partial(self.save_plot, dialog)))
         for name, copy in others:
-            action = QAction(literal(name[:80]), menu, objectName="other")
+            action = QAction(literal(name[:80]), menu)
+            action.setObjectName("other")
             action.triggered.connect(lambda _=False, copy=copy: self.attempt(copy))
             menu.insertAction(before, action)
 
@@ -112,17 +116,19 @@ class Copier(Exporter):
             return len(grid) - 1, spelt(grid, decimal)
 
         def copy(found: tuple[int, tuple[str, str]]) -> None:
-            told = f"{name} copied as a table of {counted(found[0], 'row')}. Paste it into Word or Excel."
+            told = f"{name[:40]}: {counted(found[0], 'row')} copied for Word or Excel."
             self._put(as_mime(*found[1]), told)
 
         def refused(refusal: Refusal) -> None:
-            self.state.tell(str(refusal), ("Export rows…", partial(self.attempt, self.export_rows)), trouble=True)
+            self.state.tell(
+                str(refusal), ("Export rows…", partial(self.attempt, self.export_rows)), trouble=True
+            )
 
         self._copying.run(spell, copy, refused, title="Copying the table")
 
     def _put(self, mime: QMimeData, told: str) -> None:
         QGuiApplication.clipboard().setMimeData(mime)
-        self.state.tell(told)
+        toast(self.window.views, told)
 
 
 def _tables_in(widget: QWidget) -> list[QTableView]:

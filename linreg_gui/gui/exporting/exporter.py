@@ -23,7 +23,7 @@ from ...model.result import Result
 from ..predicting.spreadsheet import spreadsheet_marks
 from ..save_dialog import ask_save_path, suggested_path
 from ..worker import Lane
-from .jobs import write_plot, write_report
+from .jobs import SMALLEST, write_plot, write_report
 from .studio import NO_PLOT, Shot, Studio, shown_canvas
 
 if TYPE_CHECKING:
@@ -62,11 +62,20 @@ class Exporter:
         state, canvas = self.state, shown_canvas(page)
         if canvas is None:
             raise Refusal(NO_PLOT)
-        shown = (tuple(map(tuple, plot.vb.viewRange())) for plot in canvas.plots)
-        ranges = tuple(None if now == plot.home else now for now, plot in zip(shown, canvas.plots, strict=True))
+        shown = ((tuple(x), tuple(y)) for x, y in (plot.vb.viewRange() for plot in canvas.plots))
+        ranges = tuple(
+            None if now == plot.home else now for now, plot in zip(shown, canvas.plots, strict=True)
+        )
         kind: Any = type(page)
         build = partial(kind, None) if dialog else kind
-        return Shot(state.fitted_document, state.view, build, canvas.size(), state.selection, ranges)
+        return Shot(
+            state.fitted_document,
+            state.view,
+            build,
+            canvas.size().expandedTo(SMALLEST),
+            state.selection,
+            ranges,
+        )
 
     def save_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)
@@ -101,7 +110,9 @@ class Exporter:
 
         def export() -> None:
             kinds = {".csv": "CSV for spreadsheets"}
-            self._save("Export rows", _ROWS_ENDING, kinds, write, lambda path: f"{copy(path.name)}, now saved.")
+            self._save(
+                "Export rows", _ROWS_ENDING, kinds, write, lambda path: f"{copy(path.name)}, now saved."
+            )
 
         told = copy(suggested_path(document, _ROWS_ENDING).name)
         self.state.tell(f"{told}, so export the rows too.", ("Export rows…", partial(self.attempt, export)))

@@ -20,8 +20,6 @@ from ..system_libraries import missing_library_advice
 if TYPE_CHECKING:
     from .studio import Studio
 
-_PLOT_HEIGHT = 440
-
 
 def draw_files(
     document: Document, result: Result, view: Mapping[str, Any], report: Path | None, plot: Path | None
@@ -37,7 +35,7 @@ def draw_files(
         if report:
             write_report(studio, document, result, view, report, progress)
         if plot:
-            write_plot(studio, shot_of(document, view, _PLOT_HEIGHT), plot, progress)
+            write_plot(studio, shot_of(document, view), plot, progress)
 
     _run(job)
 

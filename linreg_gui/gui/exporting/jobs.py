@@ -24,6 +24,7 @@ from .painting import as_image, as_pdf, as_svg, png_bytes
 from .report_pdf import report_pdf
 from .studio import Shot, Studio, caption_of
 
+SMALLEST = QSize(PLOT_WIDTH, 420)
 _PAGES: dict[str, Callable[[AppState], QWidget]] = {
     "fit": FitPage,
     "residuals": ResidualPage,
@@ -31,7 +32,7 @@ _PAGES: dict[str, Callable[[AppState], QWidget]] = {
 }
 
 
-def shot_of(document: Document, view: Mapping[str, Any], height: int) -> Shot:
+def shot_of(document: Document, view: Mapping[str, Any], height: int = SMALLEST.height()) -> Shot:
     return Shot(document, view, _PAGES.get(view.get("tab", ""), FitPage), QSize(PLOT_WIDTH, height))
 
 
@@ -44,7 +45,12 @@ def write_plot(studio: Studio, shot: Shot, path: Path, progress: Progress) -> No
 
 
 def write_report(
-    studio: Studio, document: Document, result: Result, view: Mapping[str, Any], path: Path, progress: Progress
+    studio: Studio,
+    document: Document,
+    result: Result,
+    view: Mapping[str, Any],
+    path: Path,
+    progress: Progress,
 ) -> None:
     report = report_content(document, result, view, lambda share: progress(0.3 * share))
     pictures: dict[Plot, Picture] = {}

@@ -30,11 +30,38 @@ def add_commands(window: MainWindow) -> None:
     menu = QMenu(window)
     tip = "Save the findings, plots and checks as a Word document, PDF or web page"
     window.commands.add(
-        Command("report", "File", 20, "Save r&eport…", run(lambda c: c.save_report()), "Ctrl+R", "report", "Report", tip),
-        Command("save_plot", "File", 21, "Save &plot…", run(lambda c: c.save_plot())),
+        Command(
+            "report",
+            "File",
+            20,
+            "Save r&eport…",
+            run(lambda c: c.save_report()),
+            "Ctrl+R",
+            "report",
+            "Report",
+            tip,
+        ),
+        Command("save_plot", "File", 21, "Save plo&t…", run(lambda c: c.save_plot())),
         Command("export_rows", "File", 22, "Export ro&ws…", run(lambda c: c.export_rows()), "Ctrl+E"),
-        Command("copy_focused", "Edit", 20, "&Copy", run(lambda c: c.copy_focused()), QKeySequence.StandardKey.Copy),
-        Command("copy", "Edit", 21, "Copy &as", menu, "", "copy", "Copy", "Copy a plot, a table or a script"),
+        Command(
+            "copy_focused",
+            "Edit",
+            20,
+            "&Copy",
+            run(lambda c: c.copy_focused()),
+            QKeySequence.StandardKey.Copy,
+        ),
+        Command(
+            "copy",
+            "Edit",
+            21,
+            "Cop&y and export",
+            menu,
+            "",
+            "copy",
+            "Copy",
+            "Copy a plot, a table or a script",
+        ),
     )
     menu.addAction("Copy &plot", run(lambda c: c.copy_plot()))
     menu.addAction("Copy &coefficients", run(lambda c: c.copy_coefficients()))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
 
 from ..plots.canvas import Canvas
@@ -23,10 +25,26 @@ def written(write: Callable[[QIODevice], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
+def _widened(pen: QPen) -> QPen:
+    """A cosmetic pen is measured in the picture's own pixels, and would come out as a hairline."""
+    wide = QPen(pen)
+    wide.setWidthF(pen.widthF() * (SHARPNESS if pen.isCosmetic() else 1))
+    return wide
+
+
+class _SharpPainter(QPainter):
+    def setPen(self, pen: Any) -> None:
+        super().setPen(_widened(pen) if isinstance(pen, QPen) else pen)
+
+
 def as_image(canvas: Canvas) -> QImage:
     image = QImage(canvas.size() * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
-    _paint(canvas, image)
+    for plot in canvas.plots:
+        for axis in map(plot.getAxis, ("left", "bottom")):
+            axis.setPen(_widened(axis.pen()))
+            axis.setTickPen(_widened(axis.tickPen()))
+    _paint(canvas, _SharpPainter(image))
     image.setDevicePixelRatio(1)
     # Word sizes a picture by these.
     image.setDotsPerMeterX(round(SHARPNESS * SCREEN_DPI * _INCHES_A_METRE))
@@ -47,9 +65,10 @@ def as_svg(canvas: Canvas) -> bytes:
         svg.setSize(canvas.size())
         svg.setViewBox(canvas.rect())
         svg.setTitle(canvas.accessibleName())
-        _paint(canvas, svg)
+        _paint(canvas, QPainter(svg))
 
-    return written(write)
+    # The system's name for its font may mean nothing to whatever shows the drawing.
+    return re.sub(rb'(font-family="[^"]*)"', rb'\1, Arial, sans-serif"', written(write))
 
 
 def as_pdf(canvas: Canvas) -> bytes:
@@ -60,17 +79,17 @@ def as_pdf(canvas: Canvas) -> bytes:
         pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
         pdf.setPageMargins(QMarginsF())
         pdf.setTitle(canvas.accessibleName())
-        _paint(canvas, pdf)
+        _paint(canvas, QPainter(pdf))
 
     return written(write)
 
 
-def _paint(canvas: Canvas, device: QPaintDevice) -> None:
+def _paint(canvas: Canvas, painter: QPainter) -> None:
     for item in canvas.scene().items():
         if hasattr(item, "setExportMode"):
             # Markers are then drawn as shapes, and not copied from pictures made for the screen.
             item.setExportMode(True, {"antialias": True})
-    with QPainter(device) as painter:
+    with painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         painter.fillRect(canvas.rect(), Qt.GlobalColor.white)
         canvas.render(painter, QRectF(canvas.rect()), QRect(canvas.rect()))

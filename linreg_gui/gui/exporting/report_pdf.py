@@ -3,18 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import Future
 
-from PySide6.QtCore import QIODevice, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtCore import QIODevice, QMarginsF, QRectF, QSizeF, Qt, QThread
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from ...present.report.blocks import MUTED, PLOT_WIDTH, Picture, Plot, Report
 from ...present.report.web import report_html
 from .painting import SCREEN_DPI, written
 
 _MARGIN_MM, _FOOT = 17, 26
+# Only headings and the captions of tables have this much space above, and they need this much below.
+_ABOVE_HEADING, _BELOW_HEADING = 12, 100
 
 
 def report_pdf(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
+    done: Future[bytes] = Future()
+
+    class Typesetter(QThread):
+        """Qt's fonts keep timers, which need one of Qt's own threads."""
+
+        def run(self) -> None:
+            try:
+                done.set_result(_typeset(report, pictures))
+            except Exception as error:
+                done.set_exception(error)
+
+    thread = Typesetter()
+    thread.start()
+    thread.wait()
+    return done.result()
+
+
+def _typeset(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
     text, font = QTextDocument(), QFont()
     # Hinting for a screen would space the letters unevenly on paper.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -35,6 +66,7 @@ def report_pdf(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
         scale = pdf.width() / PLOT_WIDTH
         page = QRectF(0, 0, PLOT_WIDTH, int(pdf.height() / scale) - _FOOT)
         text.setPageSize(QSizeF(page.size()))
+        _keep_headings_with_their_text(text)
         with QPainter(pdf) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             painter.scale(scale, scale)
@@ -51,3 +83,15 @@ def report_pdf(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
                 painter.drawText(page.adjusted(0, 0, 0, _FOOT), corner, f"{i + 1} of {text.pageCount()}")
 
     return written(write)
+
+
+def _keep_headings_with_their_text(text: QTextDocument) -> None:
+    block, height = text.begin(), text.pageSize().height()
+    while block.isValid():
+        style = block.blockFormat()
+        if style.topMargin() >= _ABOVE_HEADING:
+            top = text.documentLayout().blockBoundingRect(block).top()
+            if height - top % height < _BELOW_HEADING:
+                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+        block = block.next()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -107,7 +106,7 @@ def _spelt_cell(cell: Cell, decimal: str, heading: bool) -> tuple[str, str]:
     tag, shade = ("th", f' bgcolor="{WASH}"') if heading else ("td", "")
     # Excel's and LibreOffice's ways of saying that a cell is text. Dates and truth values are left to them.
     parsed = cell.is_figure and not heading and re.fullmatch(r"TRUE|FALSE|\d{4}-[-\d :]+", cell.text)
-    as_text = "" if parsed else ''' style='mso-number-format:"\\@"' sdnum="1033;0;@" x:str'''
+    as_text = "" if parsed else """ style='mso-number-format:"\\@"' sdnum="1033;0;@" x:str"""
     return f'<{tag} align="{side}"{shade}{as_text}>{escape(cell.text)}</{tag}>', as_inert(cell.text)
 
 

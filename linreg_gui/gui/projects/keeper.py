@@ -14,6 +14,7 @@ from ...files.project import SUFFIX, Project, read_project, write_project
 from ...model.synthetic import Generator
 from ..opener import remember
 from ..save_dialog import ask, ask_save_path, suggested_path
+from ..toast import toast
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -111,7 +112,7 @@ class Keeper(QObject):
                 self.belongs_to(path, document)
             elif path == self.path:
                 self.belongs_to(None, None)
-            state.tell(f"Saved {path.name}.")
+            toast(self._window.views, f"Saved {path.name}.")
 
         self._finish_saving()
         self._saving.run(

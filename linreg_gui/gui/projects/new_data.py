@@ -40,7 +40,9 @@ def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC
     def use(found: tuple[Document, list[str], list[str]]) -> None:
         new, troubles, (headline, *changes) = found
         if state.document is not old:
-            state.tell(f"The work changed while {path.name} was being read.", ("Try again", again), trouble=True)
+            state.tell(
+                f"The work changed while {path.name} was being read.", ("Try again", again), trouble=True
+            )
             return
         state.select(None)
         state.edit("Use new data", new)

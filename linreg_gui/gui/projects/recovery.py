@@ -17,9 +17,9 @@ from ...files.project.view import usable_view
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ..desktop import places
+from ..look import PAD
 from ..panels.banner import Banner
 from ..state import Message
-from ..look import PAD
 from ..widgets import column
 from .keeper import Keeper
 
@@ -104,7 +104,9 @@ class Recovery(QObject):
         name = Path(unsaved.path).name if unsaved.path else unsaved.project.document.name
         when = datetime.fromtimestamp(self._left[-1].file.stat().st_mtime)
         text = f"Linreg stopped with unsaved work on {name}, from {when.day} {when:%B} at {when:%H:%M}."
-        self._show(Message(text, (("Restore", lambda: self._restore(unsaved)), ("Discard", self._discard)), False))
+        self._show(
+            Message(text, (("Restore", lambda: self._restore(unsaved)), ("Discard", self._discard)), False)
+        )
 
     def _unreadable(self, refusal: Refusal) -> None:
         text = f"Unsaved work from an earlier run cannot be restored. {refusal}"

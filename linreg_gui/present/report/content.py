@@ -5,27 +5,29 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from datetime import date
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from ...document import Document
 from ...model.diagnostics import Diagnostics
+from ...model.formula import term_columns
 from ...model.notices import counted, listed
 from ...model.progress import Progress, unwatched
 from ...model.result import Result
 from ..equation import equation
-from ..fit_scene import PANELS_A_PAGE
 from ..numbers import fixed, number, percent, share
 from ..report_card import Check, Status, report_card
-from ..sentences import Sentence, effect_sentences
+from ..sentences import effect_sentences
 from ..tables import TextTable, coefficient_table, errors_name, model_statistics, rows_used
 from ..units import difference
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Report, Rich
 from .methods import ROW_NOTICES, methods
 
 # What fits on page one.
-_FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 760
+_FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 700
+_PLOT_HEIGHT = 380
 _MOST_TERMS = 40
 _FIT_SETTINGS = ("adjusted", "confidence_band", "prediction_band", "fit_focus", "fit_page")
 _LOG_BASES = {"log": 1.0, "log10": math.log(10)}
@@ -35,22 +37,24 @@ def report_content(
     document: Document, result: Result, view: Mapping[str, Any], progress: Progress = unwatched
 ) -> Report:
     checks = report_card(Diagnostics(result), progress)
-    first, further = _findings(effect_sentences(result))
+    first, further = _findings(result)
     features, today = result.spec.formula.features, date.today()
     blocks: list[Block] = [Paragraph(_summary(result), "lead"), KeyFigures(_key_figures(result))]
     if first:
         more = [Paragraph(("More findings follow on the next page.",), "small")] if further else []
         blocks += [Heading("What the data shows"), Bullets(first), *more]
-    blocks += [_fit_plot(result, view), Heading("How far to trust it"), Bullets(_trust(result, checks))]
+    blocks += [_fit_plot(view), Heading("How far to trust it"), Bullets(_trust(result, checks))]
     if further:
         blocks += [Heading("More findings", new_page=True), Bullets(further)]
     blocks += [Heading("The model", new_page=not further), *_model(document, result)]
-    rows = tuple((check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks)
+    rows = tuple(
+        (check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks
+    )
     blocks += [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3)]
     if result.df_resid:
         title = "The residuals, checked for straightness, spread, normality and influence."
         blocks.append(Plot(title, 420, {"tab": "residuals", "residual_plot": "four"}))
-    by = listed(features, 3) if len(features) <= 3 else f"{len(features):,} features"
+    by = listed(features) if len(features) <= 4 else f"{len(features):,} features"
     return Report(
         f"How {_subject(result)} varies with {by}" if features else f"The average of {_subject(result)}",
         f"{document.name}  ·  {rows_used(result)}  ·  {today.day} {today:%B %Y}",
@@ -98,7 +102,10 @@ def _summary(result: Result) -> Rich:
     unseen = points.residual[result.sample.test[points.rows] & np.isfinite(points.residual)]
     if len(unseen):
         parts[-1] += ", and by "
-        parts += [_miss(result, unseen, len(unseen)), f" on {counted(len(unseen), 'row')} held back as a test"]
+        parts += [
+            _miss(result, unseen, len(unseen)),
+            f" on {counted(len(unseen), 'row')} held back as a test",
+        ]
     return (*parts[:-1], parts[-1] + ".")
 
 
@@ -111,9 +118,13 @@ def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
     return tuple(pair for pair in figures if pair[0])
 
 
-def _findings(sentences: list[Sentence]) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
-    """Those for page one, where each feature has its turn before any has a second, and the rest."""
-    turns = [sum(other.feature == s.feature for other in sentences[:i]) for i, s in enumerate(sentences)]
+def _findings(result: Result) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
+    """Those for page one, and the rest. Features take turns, the clearest first."""
+    clarity: dict[str, float] = {}
+    for column, t in zip(result.layout.coefficients, np.nan_to_num(result.coefficients.t), strict=True):
+        clarity |= {name: max(abs(t), clarity.get(name, 0)) for name in term_columns(column.term)}
+    sentences = sorted(effect_sentences(result), key=lambda sentence: -clarity.get(sentence.feature, 0))
+    turns = [turn for _, own in groupby(sentences, lambda s: s.feature) for turn, _ in enumerate(own)]
     chosen: set[int] = set()
     for i in sorted(range(len(sentences)), key=turns.__getitem__)[:_FIRST_FINDINGS]:
         if not chosen or sum(len(sentences[j].text) for j in (*chosen, i)) <= _FIRST_CHARACTERS:
@@ -124,10 +135,9 @@ def _findings(sentences: list[Sentence]) -> tuple[tuple[Rich, ...], tuple[Rich, 
     )
 
 
-def _fit_plot(result: Result, view: Mapping[str, Any]) -> Plot:
-    panels = min(len(result.spec.formula.features), PANELS_A_PAGE)
+def _fit_plot(view: Mapping[str, Any]) -> Plot:
     settings = {key: view[key] for key in _FIT_SETTINGS if key in view}
-    return Plot("The data and the fitted model.", 300 if panels <= 6 else 380, {"tab": "fit", **settings})
+    return Plot("The data and the fitted model.", _PLOT_HEIGHT, {"tab": "fit", **settings})
 
 
 def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
@@ -136,11 +146,14 @@ def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
     items: list[Rich] = []
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"
-        items.append(("", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + "."))
-    elif judged == len(checks):
-        items.append(("", f"None of the {judged} checks", " found a problem that would change these results."))
+        items.append(
+            ("", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + ".")
+        )
+    elif judged >= len(checks) - 1:
+        # Independence can be judged only where the rows have an order.
+        items.append(("", f"None of the {judged} checks that apply", " found a problem with the model."))
     else:
-        items.append(("", f"Only {judged} of {len(checks)} checks", " could be made. They found no problem."))
+        items.append(("", f"Only {judged} of {len(checks)} checks", " could be made, so take care."))
     if left_out := [notice.message for notice in result.notices if notice.code in ROW_NOTICES]:
         items.append((" ".join(left_out),))
     if result.spec.formula.terms:
@@ -152,13 +165,17 @@ def _model(document: Document, result: Result) -> list[Block]:
     table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
     cells = [(statistic.label, statistic.text) for statistic in model_statistics(result)]
     half = math.ceil(len(cells) / 2)
-    rows = tuple((*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False))
+    rows = tuple(
+        (*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False)
+    )
     remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
     references = [f"{v.label} is compared with {levels[0]}." for v, levels in result.layout.levels.items()]
     compared = references if result.spec.formula.intercept else []
     return [
         Paragraph((equation(result, _MOST_TERMS),), "equation"),
         table,
-        Paragraph((" ".join([f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks]),), "small"),
+        Paragraph(
+            (" ".join([f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks]),), "small"
+        ),
         TextTable("Fit", ("Statistic", "Value") * 2, rows, name_columns=4),
     ]

@@ -23,7 +23,10 @@ def methods(document: Document, result: Result) -> list[Block]:
     blocks: list[Block] = [Heading("Methods"), Paragraph(("", "Source. ", _source(document)))]
     if decisions := [(note.message,) for note in getattr(document.source, "notes", ())]:
         blocks += [Paragraph(("", "How the file was read.", "")), Bullets(tuple(decisions))]
-    blocks += [Paragraph(("", "Model. ", _estimation(result))), Paragraph(("", "Rows. ", _rows(document, result)))]
+    blocks += [
+        Paragraph(("", "Model. ", _estimation(result))),
+        Paragraph(("", "Rows. ", _rows(document, result))),
+    ]
     if exclusions := result.spec.exclusions:
         rows = tuple(
             (e.reason or "No reason given", _named(document, e.rows), f"{len(e.rows):,}") for e in exclusions
@@ -34,7 +37,9 @@ def methods(document: Document, result: Result) -> list[Block]:
             (f"{document.table.sheet_row(e.row):,}", e.column, e.before or "(empty)", e.after or "(empty)")
             for e in document.edits
         )
-        blocks += _shortened(TextTable("Edited cells", ("Row", "Column", "Was", "Now"), edits, name_columns=4))
+        blocks += _shortened(
+            TextTable("Edited cells", ("Row", "Column", "Was", "Now"), edits, name_columns=4)
+        )
     return blocks
 
 
@@ -72,7 +77,9 @@ def _rows(document: Document, result: Result) -> str:
     sentences += [notice.message for notice in result.notices if notice.code in ROW_NOTICES]
     if split := result.spec.split:
         held = counted(int(np.count_nonzero(result.sample.test)), "row")
-        sentences.append(f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed}).")
+        sentences.append(
+            f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed})."
+        )
     if document.added_rows:
         sentences.append(f"{counted(document.added_rows, 'row')} added by hand.")
     return " ".join(sentences)

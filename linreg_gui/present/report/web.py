@@ -38,6 +38,7 @@ li {{ margin: 3px 0; }}
 .caption {{ font-weight: 600; margin: 12px 0 4px; }}
 .figure {{ color: {ACCENT}; font-size: 22px; font-weight: 600; }}
 table {{ border-collapse: collapse; }}
+table.ruled {{ margin-bottom: 8px; }}
 th {{ background: {WASH}; font-size: 12px; font-weight: 600; padding: 4px 7px; }}
 td {{ border-bottom: 1px solid {RULE}; font-size: 12px; padding: 4px 7px; }}
 td.tile {{ background: {WASH}; border: 3px solid white; padding: 8px; }}
@@ -89,7 +90,7 @@ def _block(block: Block, pictures: Mapping[Plot, Picture], heading: str) -> str:
                 f'{escape(figure)}</span><br><span class="small">{escape(meaning)}</span></td>'
                 for figure, meaning in items
             )
-            return f'<table width="100%"><tr>{tiles}</tr></table>'
+            return f'<table width="100%" style="margin-top: 10px"><tr>{tiles}</tr></table>'
         case TextTable():
             return _table(block)
         case Plot():
@@ -102,7 +103,9 @@ def _block(block: Block, pictures: Mapping[Plot, Picture], heading: str) -> str:
 
 
 def _rich(text: Rich) -> str:
-    return "".join(f"<b>{escape(part)}</b>" if i % 2 and part else escape(part) for i, part in enumerate(text))
+    return "".join(
+        f"<b>{escape(part)}</b>" if i % 2 and part else escape(part) for i, part in enumerate(text)
+    )
 
 
 def _table(table: TextTable) -> str:
@@ -113,4 +116,4 @@ def _table(table: TextTable) -> str:
 
     caption = f'<p class="caption">{escape(table.title)}</p>' if table.title else ""
     body = "\n".join(line(row, "td") for row in table.rows)
-    return f'{caption}<table width="100%"><thead>{line(table.header, "th")}</thead>\n{body}</table>'
+    return f'{caption}<table class="ruled" width="100%"><thead>{line(table.header, "th")}</thead>\n{body}</table>'

@@ -32,7 +32,7 @@ from .blocks import (
     Rich,
 )
 
-_TEXT_WIDTH = Mm(174)
+_TEXT_WIDTH, _LINE_CHARACTERS = Mm(174), 88
 # Size in points, colour, bold, and points of space before and after.
 _STYLES = {
     "Normal": (10.5, INK, False, 0, 5),
@@ -43,7 +43,7 @@ _STYLES = {
     "Lead": (12, INK, False, 6, 8),
     "Small": (9, MUTED, False, 3, 4),
     "Equation": (11, INK, True, 2, 4),
-    "Cell": (9.5, INK, False, 2, 2),
+    "Cell": (9, INK, False, 2, 2),
     "Key Figure": (18, ACCENT, True, 5, 0),
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -86,7 +86,9 @@ def _blank(title: str) -> Any:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(18)
     page.footer_distance = Mm(8)
     for name, (size, colour, bold, before, after) in _STYLES.items():
-        style = word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style = (
+            word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        )
         for inherited in style.element.xpath(".//w:pBdr | .//w:rFonts | .//w:contextualSpacing"):
             inherited.getparent().remove(inherited)
         font, spacing = style.font, style.paragraph_format
@@ -132,17 +134,27 @@ def _add_key_figures(word: Any, figures: KeyFigures) -> None:
     for cell, (figure, meaning) in zip(table.add_row().cells, figures.items, strict=True):
         _shade(cell)
         cell.add_paragraph()
-        for paragraph, text, style in zip(cell.paragraphs, (figure, meaning), ("Key Figure", "Small"), strict=True):
+        for paragraph, text, style in zip(
+            cell.paragraphs, (figure, meaning), ("Key Figure", "Small"), strict=True
+        ):
             paragraph.style, paragraph.alignment = style, WD_ALIGN_PARAGRAPH.CENTER
             _write(paragraph, (text,))
+
+
+def _widths(table: TextTable) -> list[int]:
+    """In characters. The longest columns give way, so that no figure is broken across lines."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    widths = [min(max(map(len, column)), _LINE_CHARACTERS) + 3 for column in columns]
+    while sum(widths) > _LINE_CHARACTERS:
+        widths[widths.index(max(widths))] -= 1
+    return widths
 
 
 def _add_table(word: Any, source: TextTable) -> None:
     if source.title:
         _write(word.add_paragraph(style="Caption"), (source.title,))
     lines = (source.header, *source.rows)
-    shares = [min(max(map(len, column)), 60) + 4 for column in zip(*lines, strict=True)]
-    table = _ruled_table(word, shares, ("bottom", "insideH"), 4, RULE)
+    table = _ruled_table(word, _widths(source), ("bottom", "insideH"), 4, RULE)
     style = word.styles["Cell"].style_id
     for i, line in enumerate(lines):
         row = table.add_row()
