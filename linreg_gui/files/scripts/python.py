@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ...model.expression import Expr
 from ...model.layout import Coefficient
 from ...model.result import Result
@@ -10,6 +12,8 @@ from ...model.table import Kind
 from ..csv_out import as_inert
 from ..row_export import FITTED, export_names
 from .spelling import arithmetic
+
+_ILL_CONDITIONED = 1e9
 
 
 def python_script(result: Result, rows_file: str, separator: str = ",", decimal: str = ".") -> str:
@@ -38,7 +42,9 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
     kept = [c for c, keep in zip(result.layout.coefficients, result.solution.kept, strict=True) if keep]
     # Two coefficients can share a label, but never a name.
     distinct = len({c.label for c in kept}) == len(kept)
-    model = "OLS(y, X)" if spec.weights is None else f"WLS(y, X, weights={numbers(spec.weights)})"
+    scaled = bool(kept) and np.linalg.cond(result.solution.raw_basis[result.solution.kept]) > _ILL_CONDITIONED
+    data = "y, X / scale" if scaled else "y, X"
+    model = f"OLS({data})" if spec.weights is None else f"WLS({data}, weights={numbers(spec.weights)})"
     errors = {
         ErrorKind.CLASSICAL: "",
         ErrorKind.CLUSTER: f", cov_type='cluster', cov_kwds={{'groups': {text(spec.errors.cluster or '')}"
@@ -60,7 +66,18 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         *(f"    {(c.label if distinct else c.name)!r}: {column(c)}," for c in kept),
         "}, index=rows.index)",
         "",
-        f"fit = sm.{model}.fit(method='qr', use_t=True{errors})",
-        f"print(fit.summary(alpha={1 - spec.level:.6g}))",
     ]
+    if scaled:
+        lines += [
+            "# The columns differ so much in size that statsmodels needs them scaled.",
+            "scale = X.abs().max()",
+            f"fit = sm.{model}.fit(use_t=True{errors})",
+            "coefficients = pd.DataFrame({'coef': fit.params / scale, 'std err': fit.bse / scale})",
+            "print(coefficients.assign(p=fit.pvalues))",
+        ]
+    else:
+        lines += [
+            f"fit = sm.{model}.fit(use_t=True{errors})",
+            f"print(fit.summary(alpha={1 - spec.level:.6g}))",
+        ]
     return "\n".join(lines) + "\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from ...document import Document
 from ...files.atomic import replacing
 from ...model.progress import Progress
+from ...model.refusal import Refusal
 from ...model.result import Result
 from ...present.report.blocks import PLOT_WIDTH, Picture, Plot
 from ...present.report.content import report_content
@@ -56,7 +58,14 @@ def write_report(
     pictures: dict[Plot, Picture] = {}
     for i, plot in enumerate(report.plots):
         shot = shot_of(document, plot.view, plot.height)
-        image, caption = studio.take(shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.3 * i)
+        try:
+            image, caption = studio.take(
+                shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.3 * i
+            )
+        except Refusal:
+            # An exact fit, for one, has no residuals to plot.
+            report = replace(report, blocks=tuple(block for block in report.blocks if block is not plot))
+            continue
         # The fit's caption says how its points were adjusted. The others speak of the mouse.
         caption = caption if plot.view["tab"] == "fit" else ""
         pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())

@@ -51,9 +51,8 @@ def report_content(
         (check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks
     )
     blocks += [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3)]
-    if result.df_resid:
-        title = "The residuals, checked for straightness, spread, normality and influence."
-        blocks.append(Plot(title, 420, {"tab": "residuals", "residual_plot": "four"}))
+    title = "The residuals, checked for straightness, spread, normality and influence."
+    blocks.append(Plot(title, 420, {"tab": "residuals", "residual_plot": "four"}))
     by = listed(features) if len(features) <= 4 else f"{len(features):,} features"
     return Report(
         f"How {_subject(result)} varies with {by}" if features else f"The average of {_subject(result)}",

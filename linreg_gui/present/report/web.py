@@ -116,4 +116,5 @@ def _table(table: TextTable) -> str:
 
     caption = f'<p class="caption">{escape(table.title)}</p>' if table.title else ""
     body = "\n".join(line(row, "td") for row in table.rows)
-    return f'{caption}<table class="ruled" width="100%"><thead>{line(table.header, "th")}</thead>\n{body}</table>'
+    head = line(table.header, "th")
+    return f'{caption}<table class="ruled" width="100%"><thead>{head}</thead>\n{body}</table>'
