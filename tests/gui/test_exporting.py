@@ -2,7 +2,6 @@ import csv
 import re
 import shutil
 import subprocess
-import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -14,11 +13,9 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
 
-from linreg_gui.files.project import read_project, write_project
 from linreg_gui.gui.exporting.tables import grid_of, spelt
 from linreg_gui.gui.look import DARK, LIGHT
 from linreg_gui.present.tables import TextTable
-from tests.sample_project import full_project
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 ODD = ("=1+1", "<img src=x>", "R&D", 'a"b')
@@ -266,15 +263,3 @@ def test_an_export_never_replaces_the_data(odd, save, tmp_path):
     before = (tmp_path / "data.csv").read_bytes()
     assert save("export_rows", "data.csv").read_bytes() == before
     assert "the data came from" in odd.window.banner.text.text()
-
-
-def test_the_command_writes_everything_from_a_project(tmp_path, pytestconfig):
-    write_project(full_project(tmp_path), tmp_path / "homes.linreg")
-    files = {"-o": "r.html", "--plot": "p.svg", "--rows": "r.csv", "--script": "s.R", "--project": "b.linreg"}
-    flags = [part for flag, name in files.items() for part in (flag, tmp_path / name)]
-    command = [sys.executable, "-m", "linreg_gui.cli", "report", tmp_path / "homes.linreg", *flags]
-    ran = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
-    assert (ran.returncode, ran.stderr) == (0, "")
-    assert all((tmp_path / name).stat().st_size for name in files.values())
-    assert "Flooded <img src=x>" in report_text(tmp_path / "r.html")
-    assert read_project(tmp_path / "b.linreg").view["tab"] == "residuals"

@@ -36,7 +36,7 @@ def add_commands(window: MainWindow) -> None:
             20,
             "Save r&eport…",
             run(lambda c: c.save_report()),
-            "Ctrl+R",
+            "Ctrl+Shift+R",
             "report",
             "Report",
             tip,
