@@ -20,6 +20,8 @@ MOST_SAMPLES = 10_000
 # Samples times rows times coefficients.
 MOST_WORK = 1_000_000_000
 MOST_COEFFICIENTS = 50
+# Rows times coefficients, since one sample is held whole.
+MOST_CELLS = 10_000_000
 _BATCH_CELLS = 100_000
 # A sample has lost a coefficient when its cross-products keep less than this share of their size.
 _SINGULAR = 1e-10
@@ -69,6 +71,8 @@ def check_resampling(result: Result, bootstrap: bool) -> None:
         raise Refusal("Sampling needs some scatter about the fit, and this fit is exact.")
     if result.layout.width > MOST_COEFFICIENTS:
         raise Refusal(f"Sampling takes models of up to {MOST_COEFFICIENTS} coefficients.")
+    if result.n_used * result.layout.width > MOST_CELLS:
+        raise Refusal(f"With this model, sampling takes up to {MOST_CELLS // result.layout.width:,} rows.")
 
 
 def resample(
