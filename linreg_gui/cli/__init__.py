@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..model.refusal import Refusal
-from . import fit, generate, inspect, predict, reading
+from . import fit, generate, inspect, predict, reading, report
 
-COMMANDS = (fit, inspect, predict, generate)
+COMMANDS = (fit, inspect, predict, report, generate)
 REFUSED = 2
 
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import argparse
 import re
-from dataclasses import replace
 
 from ..document import Document
+from ..files.project import is_project, read_project
 from ..model.fitting import read_formula
 from ..model.formula import Formula
 from ..model.notices import Notice
 from ..model.refusal import Refusal
-from ..model.roles import first_formula
 from ..model.sample import level_position
-from ..model.spec import Condition, ErrorKind, Errors, Spec, Split
+from ..model.spec import Condition, ErrorKind, Errors, Split
 from ..model.table import Table
 from . import reading
 
@@ -55,12 +54,24 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     """The file and the model that the flags describe. What "." passed over is added to `notices`."""
     if args.feature and args.target is None:
         raise Refusal("--feature needs --target.")
+    document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
+    table, spec = document.table, document.spec
+    if args.formula is not None:
+        return document.with_spec(formula=read_formula(args.formula, table, spec, notices))
+    if args.target is None:
+        return document
+    formula = Formula.of(args.target, args.feature)
+    if not args.feature:
+        formula = read_formula(f"{formula.target.text} ~ .", table, spec, notices)
+    return document.with_spec(formula=formula)
+
+
+def _read_spreadsheet(args: argparse.Namespace) -> Document:
     if args.lag is not None and args.errors != "newey-west":
         raise Refusal("--lag needs --errors newey-west.")
     table, source = reading.read(args)
     kind = ErrorKind.CLUSTER if args.cluster is not None else _ERROR_KINDS[args.errors]
-    spec = Spec(
-        Formula.of(""),
+    return Document.opened(table, source).with_spec(
         weights=args.weights,
         references=tuple(_reference(text, table) for text in args.reference),
         errors=Errors(kind, args.cluster, args.lag),
@@ -68,15 +79,18 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
         split=None if args.test_size is None else Split(args.test_size, args.seed),
         conditions=tuple(map(_condition, args.where)),
     )
-    if args.formula is not None:
-        formula = read_formula(args.formula, table, spec, notices)
-    elif args.target is None:
-        formula = first_formula(table)
-    else:
-        formula = Formula.of(args.target, args.feature)
-        if not args.feature:
-            formula = read_formula(f"{formula.target.text} ~ .", table, spec, notices)
-    return Document(table, source, replace(spec, formula=formula))
+
+
+def _saved_document(args: argparse.Namespace) -> Document:
+    """A project brings its own settings. Only its formula can be replaced."""
+    parser = argparse.ArgumentParser()
+    add_arguments(parser)
+    for name, usual in vars(parser.parse_args(["FILE"])).items():
+        if name not in ("file", "formula", "target", "feature") and getattr(args, name) != usual:
+            raise Refusal(
+                f"A project has its own settings, so --{name.replace('_', '-')} cannot be used with it."
+            )
+    return read_project(args.file).document
 
 
 def _reference(text: str, table: Table) -> tuple[str, str]:

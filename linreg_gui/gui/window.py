@@ -77,6 +77,10 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.views.currentWidget().setFocus()
 
+    def setWindowFilePath(self, path: str) -> None:
+        super().setWindowFilePath(path)
+        self._show_title()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()) is not None:
             event.acceptProposedAction()
@@ -128,7 +132,8 @@ class MainWindow(QMainWindow):
             actions[key].setText(f"&{key.title()} {literal(step[:1].lower() + step[1:60])}".strip())
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.state.document.name.replace('[*]', '[*][*]')}[*] – {APP_NAME}")
+        name = Path(self.windowFilePath()).name or self.state.document.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}")
 
     def _choose_theme(self, name: str) -> None:
         QSettings().setValue("theme", name)

@@ -1,17 +1,18 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 
+from linreg_gui.gui.desktop import places
 from linreg_gui.gui.window import MainWindow
 from tests.gui.user import User
 
 
 @pytest.fixture(autouse=True)
-def private_settings(qapp, tmp_path):
+def private_settings(qapp, tmp_path, monkeypatch):
     """Keep the tests away from the real settings and data folders."""
     qapp.setOrganizationName("linreg_gui_tests")
-    QStandardPaths.setTestModeEnabled(True)
+    monkeypatch.setattr(places, "portable_folder", lambda: tmp_path / "app")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
 
