@@ -10,10 +10,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from linreg_gui.files.lessons import read_lesson, shipped_lessons
+from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.gui.classroom import lesson_editor
 from linreg_gui.gui.classroom.presenter import present_look
 from linreg_gui.gui.classroom.teaching import Teaching
 from linreg_gui.gui.look import LIGHT
+from tests.gui.user import spot
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 CLASS_LIST = "name,hours,score,note\nAnn,1,50,a\nBo,2,58,b\nCy,3,61,a\nDi,5,77,private\nEd,6,80,b\n"
@@ -158,3 +160,19 @@ def test_a_blank_canvas_keeps_the_place_in_a_lesson(user, teaching):
     assert user.equation == "A blank canvas" and not teaching.lesson_bar.caption.isVisible()
     user.press(Qt.Key.Key_PageDown)
     assert teaching.lesson_bar.caption.text().startswith("An outlier in the middle")
+
+
+def test_points_placed_by_hand_stay_unsaved_work_through_a_lesson(user, teaching):
+    window, state = user.window, user.state
+    window.commands.actions["blank_canvas"].trigger()
+    canvas = window.views.page("fit").canvas
+    for point in ((1, 2), (4, 4), (8, 5)):
+        user.click(canvas.viewport(), spot(canvas, *point))
+    state.select_rows([0])
+    user.press_button("Delete selected")
+    play(user, teaching, "4. Outliers and leverage")
+    assert window.isWindowModified()
+    user.press_button("Leave lesson")
+    assert window.isWindowModified() and state.history.count() == 4
+    write_project(Project(state.document, state.view), path := user.folder / "points.linreg")
+    assert read_project(path).document.table["y"].values == pytest.approx([4, 5], abs=0.05)
