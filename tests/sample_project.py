@@ -8,10 +8,12 @@ from linreg_gui.document import Document
 from linreg_gui.files.project import Project
 from linreg_gui.model.fitting import read_formula
 from linreg_gui.model.spec import Condition, ErrorKind, Errors, Split
+from linreg_gui.model.synthetic import Generator
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
 
 N = 1_200
+GENERATOR = Generator((2.0, -1.0), 5.0, 3.0, 20, 4, 1.5, 2.0, 0.1, 0.2, 0.3, 0.4)
 
 
 def full_project(folder):
@@ -36,7 +38,10 @@ def full_project(folder):
     note = ImportNote("title", "2 title rows were skipped.", None, (1, 2), (("Homes",), ("Q1",)), choices)
     used = replace(options, encoding="cp1252", decimal=",", header_row=3)
     document = Document.opened(
-        table, FileSource("homes.csv", str(folder / "homes.csv"), options, (note,), used)
+        table,
+        FileSource(
+            "homes.csv", str(folder / "homes.csv"), options, (note,), used, ("Q1",), tuple(range(8)), "9 1"
+        ),
     )
     text = "log(Price) ~ `Area m²` * Region + I(`Area m²`**2/100) + years(Sold) + Garden"
     document = document.with_spec(

@@ -177,7 +177,9 @@ def test_work_is_offered_back_after_a_kill(user, qtbot, tmp_path, copies, pytest
     qtbot.waitUntil(lambda: copies() == [])
 
 
-def test_use_new_data_is_one_step_that_says_what_changed(working, tmp_path, monkeypatch):
+def test_use_new_data_is_one_step_that_says_what_changed(working, tmp_path, monkeypatch, save_as):
+    save_as(tmp_path / "q1.linreg")
+    working.press(Qt.Key.Key_S, CTRL)
     working.state.edit("Exclude", working.state.document.excluding(np.arange(12) == 3))
     before, path = working.equation, tmp_path / "q2.csv"
     path.write_text("y,B,a\n" + "".join(f"{1 + 3 * i + i * i},{i * i},{i}\n" for i in range(9)))
@@ -186,5 +188,8 @@ def test_use_new_data_is_one_step_that_says_what_changed(working, tmp_path, monk
     working.wait()
     assert working.state.result.coefficients.estimate == pytest.approx([1, 3, 1])
     assert "9 rows (was 12). Not carried over: 1 excluded row." in working.window.banner.text.text()
+    save_as(tmp_path / "q2.linreg")
+    working.press(Qt.Key.Key_S, CTRL)
+    assert [read_project(tmp_path / f"q{i}.linreg").document.name for i in (1, 2)] == ["data.csv", "q2.csv"]
     working.press(Qt.Key.Key_Z, CTRL)
     assert working.equation == before

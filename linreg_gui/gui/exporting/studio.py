@@ -102,7 +102,7 @@ def _steps(order: _Order) -> Generator[bool, None, None]:
     stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     state = AppState(shot.document, stage, look=LIGHT)
     try:
-        state.set_view(**{**shot.view, "hold_axes": None})
+        state.set_view(**shot.view)
         state.select(shot.selection)
         yield from _settled(state)
         page = shot.build(state)

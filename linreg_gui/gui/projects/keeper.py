@@ -50,6 +50,12 @@ class Keeper(QObject):
             return True
         return document != self._kept and not (self.path is None and _is_play(document))
 
+    @property
+    def own_file(self) -> Path | None:
+        """Next quarter's data is not saved over last quarter's project without a question."""
+        same = self._kept is None or _origin(self._kept) == _origin(self.work.document)
+        return self.path if same else None
+
     def belongs_to(self, path: Path | None, kept: Document | None) -> None:
         self.path, self._kept = path, kept
         self._show()
@@ -75,14 +81,14 @@ class Keeper(QObject):
         )
 
     def save(self) -> None:
-        if self.path is None or self._state.aside is not None:
+        if self.own_file is None or self._state.aside is not None:
             self.save_as()
         else:
-            self._write(self.path, self._state.document, self._state.view)
+            self._write(self.own_file, self._state.document, self._state.view)
 
     def save_as(self) -> None:
         state = self._state
-        own = self.path if state.aside is None else None
+        own = self.own_file if state.aside is None else None
         suggested = own or suggested_path(state.document, SUFFIX)
         if path := ask_save_path(self._window, "Save project", suggested, {SUFFIX: "Linreg project"}):
             self._write(path, state.document, state.view)
@@ -140,6 +146,10 @@ class Keeper(QObject):
         self._window.setWindowFilePath(str(self.path) if self.path and self._state.aside is None else "")
         self._window.setWindowModified(self.unsaved)
         self.changed.emit()
+
+
+def _origin(document: Document) -> tuple[str, str | None]:
+    return document.name, getattr(document.source, "path", None)
 
 
 def _is_play(document: Document) -> bool:

@@ -148,7 +148,7 @@ class Recovery(QObject):
             self._writing.run(lambda _: own.remove(), self._drop_restored, self._warn)
             return
         work = Project(keeper.work.document, usable_view(keeper.work.view))
-        unsaved = Unsaved(work, str(keeper.path) if keeper.path else None)
+        unsaved = Unsaved(work, str(keeper.own_file) if keeper.own_file else None)
         self._writing.run(lambda progress: own.write(unsaved, progress), self._drop_restored, self._warn)
 
     def _drop_restored(self, _: None = None) -> None:

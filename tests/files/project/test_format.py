@@ -61,6 +61,9 @@ def test_everything_comes_back(saved):
     "document",
     [
         Document.generated(Generator(slopes=(1.5, -2.0), n=30, seed=9)),
+        Document(
+            Generator().table().take(np.arange(0)), Example("Blank"), Document.generated(Generator()).spec
+        ),
         Document.opened(Generator().table(), Example("Cars", "A note", "A credit")),
         Document.opened(*read_pasted("a\tb\n1\t2\n3\t5\n4\t4\n")),
         Document.opened(*read_pasted("id,y\n" + "".join(f"k{i},{i % 9}\n" for i in range(12_000)))),

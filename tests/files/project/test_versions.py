@@ -1,0 +1,46 @@
+"""A saved project opens, whole, in every later release. The files in samples/ are never changed."""
+
+import json
+import re
+from dataclasses import is_dataclass
+from enum import Enum
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from linreg_gui.files.project import FORMAT, Project, read_project
+from linreg_gui.files.project.codec import field_types
+from linreg_gui.model.expression import Expr
+from tests.sample_project import GENERATOR, full_project, plain
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def saved_fields(shape, found):
+    if isinstance(shape, type) and issubclass(shape, Enum):
+        found[shape.__name__] = [member.value for member in shape]
+    elif is_dataclass(shape) and shape is not Expr:
+        types = field_types(shape)
+        found[shape.__name__] = {
+            name: re.sub(r"<\w+ |['>]|\w+\.(?=\w)", "", str(t)) for name, t in types.items()
+        }
+        for inner in types.values():
+            saved_fields(inner, found)
+    for inner in get_args(shape):
+        saved_fields(inner, found)
+    return found
+
+
+def test_the_saved_fields_are_those_of_this_version():
+    """After a change: raise FORMAT's version, add its samples and fields, and keep the older ones opening."""
+    promised = json.loads((SAMPLES / f"fields-{FORMAT.version}.json").read_text(encoding="utf-8"))
+    assert saved_fields(Project, {}) == promised
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT.version + 1))
+def test_every_version_opens_whole(version):
+    assert plain(read_project(SAMPLES / f"homes-{version}.linreg")) == plain(full_project(SAMPLES))
+    generated = read_project(SAMPLES / f"generated-{version}.linreg").document
+    assert generated.source == GENERATOR
+    assert generated.table.names == ("x1", "x2", "y")
