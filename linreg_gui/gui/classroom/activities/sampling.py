@@ -76,7 +76,8 @@ class Sampling(Activity[Plan]):
         truth = snapshot.document.truth if known and not view.get("bootstrap") else None
         check_resampling(result, bootstrap=truth is None)
         feature = result.layout.coefficients[chosen].parts[0][0].columns[0]
-        own = fit_scene(result, truth, focus=feature, progress=progress)
+        same = len(result.spec.formula.features) == 1 and truth is snapshot.document.truth
+        own = scene if same else fit_scene(result, truth, focus=feature, progress=progress)
         own = own if own.panels[0].axis.levels else around_points(own, 0.06)
         return Plan(own, chosen, [(found.labels[j], found.names[j]) for j in slopes], known, truth)
 
