@@ -23,7 +23,7 @@ Offer = tuple[str, Callable[[], object]]
 
 # Rows times coefficients up to which a fit takes less than a frame.
 _QUICK_CELLS = 20_000
-_QUICK_COEFFICIENTS = 40
+_QUICK_COEFFICIENTS = 8
 
 
 @dataclass(frozen=True)
@@ -218,8 +218,9 @@ class AppState(QObject):
         )
 
     def _compared(self, result: Result | None) -> None:
-        self.without_selection = result
-        self.without_selection_changed.emit()
+        if result is not self.without_selection:
+            self.without_selection = result
+            self.without_selection_changed.emit()
 
 
 def is_quick(document: Document) -> bool:

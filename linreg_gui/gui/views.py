@@ -7,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from ..present.fit_scene import PANELS_A_PAGE
 from .plots.fit_page import FitPage
 from .plots.plane_page import PlanePage
 from .plots.residual_page import ResidualPage
@@ -45,7 +46,11 @@ class Views(QTabWidget):
         self.setAccessibleName("Views")
         self._state = state
         self._keys: list[str] = []
-        self.add_page("fit", "Fit", FitPage(state))
+        fit = FitPage(state)
+        state.document_changed.connect(
+            lambda: fit.canvas.reserve(min(len(state.document.table.columns), PANELS_A_PAGE + 1))
+        )
+        self.add_page("fit", "Fit", fit)
         self.add_page("residuals", "Residuals", ResidualPage(state))
         self.add_page("plane", "3D plane", PlanePage(state))
         self.currentChanged.connect(lambda index: state.set_view(tab=self._keys[index]))

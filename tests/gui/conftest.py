@@ -1,18 +1,18 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
-from linreg_gui.gui.desktop import places
 from linreg_gui.gui.window import MainWindow
 from tests.gui.user import User
 
 
 @pytest.fixture(autouse=True)
-def private_settings(qapp, tmp_path, monkeypatch):
+def private_settings(qapp, tmp_path, tmp_path_factory, monkeypatch):
     """Keep the tests away from the real settings and data folders."""
     qapp.setOrganizationName("linreg_gui_tests")
-    monkeypatch.setattr(places, "portable_folder", lambda: tmp_path / "app")
+    profile = tmp_path_factory.mktemp("profile")
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(profile))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
 

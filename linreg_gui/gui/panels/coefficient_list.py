@@ -15,7 +15,16 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ...model.result import Result
@@ -245,6 +254,9 @@ class CoefficientList(QWidget):
         (long_label, long_details), px = self.overflows(line), self.state.look.px
         return px(_LINE) * (1 + long_label) + px(_SMALL_LINE) * (1 + long_details) + 2 * TIGHT
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
 
@@ -271,6 +283,8 @@ class CoefficientList(QWidget):
         return "interval" if below > px(_SMALL_LINE) else COEFFICIENT_KEYS[1 + passed]
 
     def _refresh(self) -> None:
+        if self.window().isVisible() and not self.isVisible():
+            return
         state, beside = self.state, None
         truth, without = state.fitted_document.truth, state.without_selection
         self.beside_title = ""

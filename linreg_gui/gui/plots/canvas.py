@@ -25,7 +25,8 @@ GESTURES = (
 Cell = tuple[int, int, int]
 
 # How long one frame may spend counting points. Anything left over continues in the next.
-_FRAME_SECONDS = 0.022
+_FRAME_SECONDS = 0.016
+_BREATH_MILLISECONDS = 5
 _PANS = {
     Qt.Key.Key_Left: (-0.1, 0),
     Qt.Key.Key_Right: (0.1, 0),
@@ -83,8 +84,7 @@ class Canvas(pg.GraphicsLayoutWidget):
                 plot.wipe()
                 plot.hide()
             while len(self._pool) < len(cells):
-                self._pool.append(self._make_plot(self.state))
-                self._pool[-1].y_range_changed.connect(self._align)
+                self._add_to_pool()
             self._cells, self.plots = list(cells), self._pool[: len(cells)]
             for plot, (row, column, span) in zip(self.plots, cells, strict=True):
                 self._grid.layout.addItem(plot, row, column, 1, span)
@@ -93,6 +93,11 @@ class Canvas(pg.GraphicsLayoutWidget):
             for row in range(self._grid.layout.rowCount()):
                 self._grid.layout.setRowStretchFactor(row, row_heights[row] if row < len(row_heights) else 1)
         return self.plots
+
+    def reserve(self, count: int) -> None:
+        """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
+        if len(self._pool) < count and not self.state.inline:
+            QTimer.singleShot(_BREATH_MILLISECONDS, self, lambda: self._reserve_one(count))
 
     def single(self) -> Plot:
         return self.arrange([(0, 0, 1)])[0]
@@ -183,6 +188,15 @@ class Canvas(pg.GraphicsLayoutWidget):
                 plot.zoom(_ZOOMS[Qt.Key(key)])
             else:
                 plot.reset_view()
+
+    def _add_to_pool(self) -> None:
+        self._pool.append(self._make_plot(self.state))
+        self._pool[-1].y_range_changed.connect(self._align)
+
+    def _reserve_one(self, count: int) -> None:
+        if len(self._pool) < count:
+            self._add_to_pool()
+            self.reserve(count)
 
     def _dress(self) -> None:
         self.setBackground(self.state.look.paper)

@@ -17,6 +17,16 @@ _BIN_PIXELS = 2
 
 
 class _Markers(pg.ScatterPlotItem):
+    """Markers that all look alike, which spares pyqtgraph's Python loop over them."""
+
+    def updateSpots(self, spots: np.ndarray | None = None) -> None:
+        spots = self.data if spots is None else spots
+        super().updateSpots(spots[:1])
+        spots["sourceRect"] = spots["sourceRect"][:1]
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
     def mouseClickEvent(self, event: object) -> None:
         """Leave clicks to the plot, which finds the row in numpy."""
 
@@ -89,7 +99,7 @@ class PointLayer(pg.GraphicsObject):
 
     def _show_markers(self, cloud: Cloud) -> None:
         styles = np.full(len(cloud), self._style) if cloud.style is None else cloud.style
-        present = set(np.unique(styles).tolist())
+        present = set(np.flatnonzero(np.bincount(styles)).tolist())
         for style in self._markers.keys() - present:
             if self._markers[style].isVisible():
                 self._markers[style].clear()

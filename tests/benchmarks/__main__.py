@@ -1,0 +1,21 @@
+"""python -m tests.benchmarks [peers] [features] [growth]: see README.md in this folder."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from . import features, growth, peers
+
+PARTS = {"peers": peers.run, "features": features.run, "growth": growth.run}
+
+parser = argparse.ArgumentParser(description="Time the app, beside its peers where it has any.")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: peers)")
+chosen = parser.parse_args().parts or ["peers"]
+if unknown := set(chosen) - set(PARTS):
+    parser.error(f"there is no part called {unknown.pop()}")
+if not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+with tempfile.TemporaryDirectory() as folder:
+    for part in chosen:
+        PARTS[part](Path(folder))

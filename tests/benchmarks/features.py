@@ -1,0 +1,134 @@
+"""Every feature, through the window and the command line, at three sizes."""
+
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+import polars as pl
+from PySide6.QtWidgets import QFileDialog
+
+from linreg_gui.model import ErrorKind, Errors, Split
+
+from . import inputs
+from .driver import running_app
+from .timing import LINREG, milliseconds, print_header, print_row, process
+
+SIZES = (200, 100_000, 1_000_000)
+# 500 columns by a million rows is past the reader's limit, so the wide files have a tenth of the rows.
+WIDE_ROWS = {200: 600, 100_000: 10_000, 1_000_000: 100_000}
+STAFF = "log(pay) ~ age + rating + region + years(hired)"
+
+
+def run(folder):
+    with running_app() as driver:
+        # Once unrecorded, so that the table shows the work and not the imports behind first uses.
+        list(_in_window(driver, folder, SIZES[0]))
+        columns = [dict(_in_window(driver, folder, rows)) for rows in SIZES]
+    _print("In the window (longest stall)", columns)
+    _print("Command line, whole process (peak memory)", [dict(_commands(folder, rows)) for rows in SIZES])
+
+
+def _print(title, columns):
+    print_header(title, *(f"{rows:,} rows" for rows in SIZES))
+    for work in columns[0]:
+        print_row(work, *(column[work] for column in columns))
+
+
+def _in_window(driver, folder, rows):
+    for work, action in _steps(driver, folder, rows):
+        took = driver.timed(action)
+        assert driver.state.result is not None, driver.state.refusal
+        if work:
+            yield work, f"{milliseconds(took)} ({driver.stall * 1000:.0f})"
+
+
+def _steps(driver, folder, rows):
+    """(name, action) pairs. A step with no name only prepares the next."""
+    window, state = driver.window, driver.state
+
+    def opening(path):
+        return lambda: window.opener.open(path)
+
+    def formula(text):
+        return lambda: driver.set_formula(text)
+
+    def view(**settings):
+        return lambda: state.set_view(**settings)
+
+    def saving(command, name):
+        def save():
+            with patch.object(QFileDialog, "getSaveFileName", return_value=(str(folder / name), "")):
+                window.commands.actions[command].trigger()
+
+        return save
+
+    def edited(label, change):
+        return lambda: state.edit(label, change(state.document))
+
+    yield "", view(tab="fit")
+    yield "Open 11 number columns", opening(inputs.plain_csv(folder, rows))
+    yield "Fit all 10 features", formula("y ~ .")
+    yield "Test split", lambda: driver.edit(split=Split())
+    yield "Undo", state.history.undo
+    yield "Robust errors (HC3)", lambda: driver.edit(errors=Errors(ErrorKind.HC3))
+    yield "Newey-West errors", lambda: driver.edit(errors=Errors(ErrorKind.NEWEY_WEST))
+    yield "", lambda: driver.edit(errors=Errors())
+    yield "Residuals", view(tab="residuals")
+    yield "3D plane", view(tab="plane")
+    yield "Predict", view(tab="predict")
+    yield "", edited("Pin", lambda document: replace(document, pinned=(document.spec,)))
+    yield "", formula("y ~ . - x10")
+    yield "Compare, with cross-validation", view(tab="compare", compare_page="models")
+    for page, name in (
+        ("help", "What would help?"),
+        ("ridge", "Ridge"),
+        ("lasso", "Lasso"),
+        ("huber", "Huber"),
+    ):
+        yield name, view(compare_page=page)
+    yield "Data view", view(tab="data")
+    yield "Sort the table", view(data_sort=["x1", False, False])
+    yield "Edit a cell", edited("Edit", lambda document: document.with_cell(3, "x2", 1.5))
+    yield "", view(tab="fit")
+    yield "Select half the rows", lambda: state.select(np.arange(rows) % 2 == 0)
+    yield "Exclude them", window.status.exclude
+    yield "Save the project", saving("save_as", f"{rows}.linreg")
+    yield "Open the project", opening(folder / f"{rows}.linreg")
+    yield "Word report", saving("report", f"{rows}.docx")
+    yield "Export the rows", saving("export_rows", f"{rows}.csv")
+
+    correlated = folder / f"correlated-{rows}.csv"
+    pl.DataFrame(inputs.numbers(rows, 10, 0.999999)).write_csv(correlated, float_precision=6)
+    yield "", opening(correlated)
+    yield "Fit 10 near-identical features", formula("y ~ .")
+    yield "Open German cp1252, with € and dates", opening(inputs.german_csv(folder, rows))
+    yield "Open IDs, text, dates and gaps", opening(inputs.staff_csv(folder, rows))
+    yield "Fit a log, a category and a date", formula(STAFF)
+    yield "Clustered errors", lambda: driver.edit(errors=Errors(ErrorKind.CLUSTER, "team"))
+    yield "", lambda: driver.edit(errors=Errors())
+    yield "Add a 200-level category", formula(f"{STAFF} + team")
+    yield "Open 500 columns (a tenth of the rows)", opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499))
+    yield "Fit all 499", formula("y ~ .")
+    yield "", window.opener.generate
+
+
+def _commands(folder, rows):
+    plain, staff = inputs.plain_csv(folder, rows), inputs.staff_csv(folder, rows)
+    every = ("--formula", "y ~ .")
+    for work, arguments in {
+        "`inspect`": ("inspect", plain),
+        "`fit`": ("fit", plain, *every),
+        "`fit --full`": ("fit", plain, *every, "--full"),
+        "`fit`, German cp1252": ("fit", inputs.german_csv(folder, rows), "--formula", STAFF),
+        "`fit`, 200 levels, HC3": ("fit", staff, "--formula", f"{STAFF} + team", "--errors", "hc3"),
+        "`fit`, 500 columns (a tenth of the rows)": (
+            "fit",
+            inputs.plain_csv(folder, WIDE_ROWS[rows], 499),
+            *every,
+        ),
+        "`predict`": ("predict", plain, plain, *every),
+        "`report`": ("report", plain, *every, "-o", folder / "report.docx"),
+        "`generate`": ("generate", "--rows", rows),
+    }.items():
+        took, megabytes = process(*LINREG, *arguments, times=1)
+        yield work, f"{milliseconds(took)} ({megabytes:,.0f} MB)"
