@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ..document import Document
 from ..files.naming import file_stem
 from ..source import FileSource
+from .look import GAP, PAD
+from .widgets import set_role
 
 _Button = QMessageBox.StandardButton
 
@@ -48,6 +51,10 @@ def ask(parent: QWidget, title: str, question: str, buttons: _Button, default: _
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, question, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(default)
+    box.setContentsMargins(PAD, PAD, PAD, GAP)
+    set_role(box.button(default), "primary")
+    for button in box.buttons():
+        button.setIcon(QIcon())
     if discard := box.button(_Button.Discard):
         discard.setText("&Don't save")
     answer = _Button(box.exec())

@@ -34,13 +34,6 @@ class Page(HTMLParser):
         self.texts.append(text)
 
 
-@pytest.fixture(autouse=True)
-def empty_clipboard(qapp):
-    yield
-    # Qt would outlive the Python side of what is left there.
-    qapp.clipboard().clear()
-
-
 @pytest.fixture
 def odd(user):
     """A file with awkward names, a title row, a missing cell and an excluded row."""
@@ -92,6 +85,7 @@ def test_a_plot_is_copied_sharp_and_on_white_in_the_dark_theme(user):
     assert image.width() >= 3 * canvas.width()
     assert np.median(colours(image)) == 255
     assert count(image, LIGHT.fit) > 5_000
+    assert count(image.copy(0, 0, 90, image.height()), LIGHT.ink) > 100, "the axis labels are not in ink"
     assert user.state.look == DARK
 
 
@@ -263,3 +257,24 @@ def test_an_export_never_replaces_the_data(odd, save, tmp_path):
     before = (tmp_path / "data.csv").read_bytes()
     assert save("export_rows", "data.csv").read_bytes() == before
     assert "the data came from" in odd.window.banner.text.text()
+
+
+def test_correlations_are_copied_with_their_names(user):
+    user.load({"x": [1, 2, 3, 4], "y": [1, 3, 2, 4]})
+    user.press_button("Correlations")
+    assert copy(user, "Copy table: Correlations").text().splitlines()[:2] == ["r\ty\tx", "y\t1.00\t0.80"]
+
+
+def test_page_one_plots_the_clearest_of_many_features(user, save):
+    x = np.random.default_rng(0).normal(size=(8, 60))
+    user.load({f"x{i}": x[i] for i in range(7)} | {"y": 9 * x[5] + x[7]}, "y ~ .")
+    word = docx.Document(save("report", "report.docx"))
+    text = "\n".join(paragraph.text for paragraph in word.paragraphs)
+    assert "What the data shows\nWhere x5" in text
+    assert ("along x5" in text, len(word.inline_shapes)) == (True, 3)
+
+
+def test_the_findings_are_copied_as_text_that_nothing_runs(odd):
+    mime = copy(odd, "Copy &equation and findings")
+    assert mime.text().startswith("Model: =1+1 = ")
+    assert "img" not in dict(Page(mime.html()).tags)

@@ -81,7 +81,7 @@ def decode(shape: Any, value: Any, store: Store | None = None) -> Any:
 def texts(value: Any, where: str = "a list of labels") -> tuple[str, ...]:
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
         raise Invalid(f"{where} must be a list of text")
-    return tuple(map(_printable, value))
+    return tuple(value if all(map(str.isascii, value)) else map(_printable, value))
 
 
 def _printable(text: str) -> str:

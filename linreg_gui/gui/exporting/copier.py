@@ -23,7 +23,7 @@ from ..widgets import literal
 from .exporter import Exporter
 from .painting import as_image, png_bytes
 from .studio import shown_canvas
-from .tables import Grid, as_mime, data_grid, grid_of, spelt, view_grid
+from .tables import Grid, as_mime, data_grid, empty_mime, grid_of, spelt, view_grid
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -53,9 +53,7 @@ class Copier(Exporter):
         for old in menu.findChildren(QAction, "other"):
             menu.removeAction(old)
             old.deleteLater()
-        others = [
-            (f"Copy table: {t.accessibleName()}", partial(self.copy_view, t)) for t in _tables_in(self.window)
-        ]
+        others = [(f"Copy table: {_name(t)}", partial(self.copy_view, t)) for t in _tables_in(self.window)]
         for dialog in filter(shown_canvas, self.window.findChildren(QDialog)):
             others.append((f"Copy plot: {dialog.windowTitle()}", partial(self.copy_plot, dialog)))
             others.append((f"Save plot: {dialog.windowTitle()}…", partial(self.save_plot, dialog)))
@@ -73,7 +71,7 @@ class Copier(Exporter):
             return image, png_bytes(image)
 
         def copy(drawn: tuple[QImage, bytes]) -> None:
-            mime = QMimeData()
+            mime = empty_mime()
             mime.setImageData(drawn[0])
             mime.setData("image/png", drawn[1])
             self._put(mime, "Plot copied. Paste it into a document or a slide.")
@@ -92,15 +90,16 @@ class Copier(Exporter):
     def copy_view(self, view: QTableView) -> None:
         if view.objectName() == "data_view":
             self._copy_grid("Data", partial(data_grid, self.state.document.table, self.state.selection))
-        else:
+        elif view.model().rowCount():
             grid = view_grid(view)
-            self._copy_grid(view.accessibleName(), lambda: grid)
+            self._copy_grid(_name(view), lambda: grid)
 
     def copy_findings(self) -> None:
         result = self.fitted()[1]
 
         def words(_: Progress) -> tuple[str, str]:
-            sentences, line = effect_sentences(result), equation(result)
+            # The word in front keeps a spreadsheet from running a target called =1+1.
+            sentences, line = effect_sentences(result), f"Model: {equation(result)}"
             items = "".join("<li>{}<b>{}</b>{}</li>".format(*map(escape, s.parts)) for s in sentences)
             html = f'<meta charset="utf-8"><p><b>{escape(line)}</b></p><ul>{items}</ul>'
             return html, "\n".join([line, *(sentence.text for sentence in sentences)])
@@ -129,6 +128,11 @@ class Copier(Exporter):
     def _put(self, mime: QMimeData, told: str) -> None:
         QGuiApplication.clipboard().setMimeData(mime)
         toast(self.window.views, told)
+
+
+def _name(view: QTableView) -> str:
+    """An accessible name may go on to explain the keys."""
+    return view.accessibleName().partition(". ")[0]
 
 
 def _tables_in(widget: QWidget) -> list[QTableView]:

@@ -60,7 +60,7 @@ def write_report(
         shot = shot_of(document, plot.view, plot.height)
         try:
             image, caption = studio.take(
-                shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.3 * i
+                shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.2 * i
             )
         except Refusal:
             # An exact fit, for one, has no residuals to plot.

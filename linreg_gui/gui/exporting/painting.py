@@ -42,7 +42,10 @@ def as_image(canvas: Canvas) -> QImage:
     image.setDevicePixelRatio(SHARPNESS)
     for plot in canvas.plots:
         for axis in map(plot.getAxis, ("left", "bottom")):
+            style = dict(axis.labelStyle)
             axis.setPen(_widened(axis.pen()))
+            # pyqtgraph gives the label the colour of any new pen.
+            axis.setLabel(axis.labelText, **style)
             axis.setTickPen(_widened(axis.tickPen()))
     _paint(canvas, _SharpPainter(image))
     image.setDevicePixelRatio(1)
@@ -67,8 +70,9 @@ def as_svg(canvas: Canvas) -> bytes:
         svg.setTitle(canvas.accessibleName())
         _paint(canvas, QPainter(svg))
 
+    drawing = re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", written(write))
     # The system's name for its font may mean nothing to whatever shows the drawing.
-    return re.sub(rb'(font-family="[^"]*)"', rb'\1, Arial, sans-serif"', written(write))
+    return re.sub(rb'(font-family="[^"]*)"', rb'\1, Arial, sans-serif"', drawing)
 
 
 def as_pdf(canvas: Canvas) -> bytes:

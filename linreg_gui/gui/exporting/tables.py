@@ -9,15 +9,16 @@ from html import escape
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QStringListModel, Qt
 from PySide6.QtWidgets import QTableView
 
 from ...files.csv_out import as_inert
 from ...model.refusal import Refusal
 from ...model.table import Kind, Table
-from ...present.numbers import MINUS
+from ...present.numbers import MINUS, fixed
 from ...present.report.blocks import RULE, WASH
 from ...present.tables import TextTable
+from ..correlations.grid import CorrelationGrid
 
 MOST_CELLS = 200_000
 # Cells that only a view can supply are read on the GUI thread.
@@ -51,24 +52,29 @@ def data_grid(table: Table, selection: np.ndarray | None) -> Grid:
 
 
 def view_grid(view: QTableView) -> Grid:
-    model, named = view.model(), view.verticalHeader().isVisible()
-    columns = [j for j in range(model.columnCount()) if not view.isColumnHidden(j)]
-    _check_size(model.rowCount() * len(columns), _MOST_VIEW_CELLS)
-
-    def title(section: int, side: Qt.Orientation) -> str:
-        return str(model.headerData(section, side) or "")
+    if isinstance(view, CorrelationGrid):
+        rows = tuple(
+            (name, *(fixed(r, 2) for r in line)) for name, line in zip(view.names, view.r, strict=True)
+        )
+        return grid_of(TextTable("", ("r", *view.names), rows))
+    model = view.model()
+    _check_size(model.rowCount() * model.columnCount(), _MOST_VIEW_CELLS)
 
     def cell(i: int, j: int) -> Cell:
         index = model.index(i, j)
         side = index.data(Qt.ItemDataRole.TextAlignmentRole)
-        return Cell(str(index.data() or ""), side is not None and not int(side) & Qt.AlignmentFlag.AlignLeft)
+        is_figure = side is not None and not int(side) & Qt.AlignmentFlag.AlignLeft
+        text = str(index.data() or "")
+        return Cell(text.removeprefix("✓ ") if is_figure else text, is_figure)
 
-    header = [Cell(title(j, Qt.Orientation.Horizontal), cell(0, j).is_figure) for j in columns]
-    body = (
-        [Cell(title(i, Qt.Orientation.Vertical))] * named + [cell(i, j) for j in columns]
-        for i in range(model.rowCount())
-    )
-    return [[Cell("")] * named + header, *body]
+    columns = []
+    for j in range(model.columnCount()):
+        cells = [cell(i, j) for i in range(model.rowCount())]
+        title = str(model.headerData(j, Qt.Orientation.Horizontal) or "")
+        # Untitled columns that are blank or come last hold bars and buttons.
+        if title or (any(each.text for each in cells) and j < model.columnCount() - 1):
+            columns.append([Cell(title, cells[0].is_figure), *cells])
+    return [list(line) for line in zip(*columns, strict=True)]
 
 
 def spelt(grid: Grid, decimal: str) -> tuple[str, str]:
@@ -88,8 +94,16 @@ def spelt(grid: Grid, decimal: str) -> tuple[str, str]:
     return html, text.getvalue()
 
 
+def empty_mime() -> QMimeData:
+    """Made by Qt itself. The clipboard can outlive Python, and would crash in deleting one made here."""
+    model = QStringListModel([""])
+    mime = model.mimeData([model.index(0)])
+    mime.clear()
+    return mime
+
+
 def as_mime(html: str, text: str) -> QMimeData:
-    mime = QMimeData()
+    mime = empty_mime()
     mime.setHtml(html)
     mime.setText(text)
     return mime

@@ -143,7 +143,9 @@ class Keeper(QObject):
             self.belongs_to(None, self._state.document)
 
     def _show(self) -> None:
-        self._window.setWindowFilePath(str(self.path) if self.path and self._state.aside is None else "")
+        shown = str(self.path) if self.path and self._state.aside is None else ""
+        if shown != self._window.windowFilePath():
+            self._window.setWindowFilePath(shown)
         self._window.setWindowModified(self.unsaved)
         self.changed.emit()
 

@@ -27,7 +27,7 @@ from .methods import ROW_NOTICES, methods
 
 # What fits on page one.
 _FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 700
-_PLOT_HEIGHT = 380
+_PLOT_HEIGHT, _MOST_PANELS = 380, 5
 _MOST_TERMS = 40
 _FIT_SETTINGS = ("adjusted", "confidence_band", "prediction_band", "fit_focus", "fit_page")
 _LOG_BASES = {"log": 1.0, "log10": math.log(10)}
@@ -43,10 +43,11 @@ def report_content(
     if first:
         more = [Paragraph(("More findings follow on the next page.",), "small")] if further else []
         blocks += [Heading("What the data shows"), Bullets(first), *more]
-    blocks += [_fit_plot(view), Heading("How far to trust it"), Bullets(_trust(result, checks))]
+    plot, *later_plots = _fit_plots(result, view)
+    blocks += [plot, Heading("How far to trust it"), Bullets(_trust(result, checks))]
     if further:
         blocks += [Heading("More findings", new_page=True), Bullets(further)]
-    blocks += [Heading("The model", new_page=not further), *_model(document, result)]
+    blocks += [Heading("The model", new_page=not further), *_model(document, result), *later_plots]
     rows = tuple(
         (check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks
     )
@@ -119,10 +120,8 @@ def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
 
 def _findings(result: Result) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
     """Those for page one, and the rest. Features take turns, the clearest first."""
-    clarity: dict[str, float] = {}
-    for column, t in zip(result.layout.coefficients, np.nan_to_num(result.coefficients.t), strict=True):
-        clarity |= {name: max(abs(t), clarity.get(name, 0)) for name in term_columns(column.term)}
-    sentences = sorted(effect_sentences(result), key=lambda sentence: -clarity.get(sentence.feature, 0))
+    order = _by_clarity(result)
+    sentences = sorted(effect_sentences(result), key=lambda sentence: order.index(sentence.feature))
     turns = [turn for _, own in groupby(sentences, lambda s: s.feature) for turn, _ in enumerate(own)]
     chosen: set[int] = set()
     for i in sorted(range(len(sentences)), key=turns.__getitem__)[:_FIRST_FINDINGS]:
@@ -134,9 +133,25 @@ def _findings(result: Result) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
     )
 
 
-def _fit_plot(view: Mapping[str, Any]) -> Plot:
-    settings = {key: view[key] for key in _FIT_SETTINGS if key in view}
-    return Plot("The data and the fitted model.", _PLOT_HEIGHT, {"tab": "fit", **settings})
+def _fit_plots(result: Result, view: Mapping[str, Any]) -> list[Plot]:
+    """The one for page one, and a larger one for later if it cannot show every feature."""
+    settings = {"tab": "fit"} | {key: view[key] for key in _FIT_SETTINGS if key in view}
+    features, title = _by_clarity(result), "The data and the fitted model"
+    if len(features) <= _MOST_PANELS:
+        return [Plot(f"{title}.", _PLOT_HEIGHT, settings)]
+    focus = view["fit_focus"] if view.get("fit_focus") in features else features[0]
+    return [
+        Plot(f"{title}, along {focus}.", _PLOT_HEIGHT, settings | {"fit_focus": focus}),
+        Plot(f"{title}, feature by feature.", 600, settings | {"fit_focus": None}),
+    ]
+
+
+def _by_clarity(result: Result) -> list[str]:
+    """The features, starting with the one whose effect is least in doubt."""
+    clarity = dict.fromkeys(result.spec.formula.features, 0.0)
+    for column, t in zip(result.layout.coefficients, np.nan_to_num(result.coefficients.t), strict=True):
+        clarity |= {name: max(abs(t), clarity[name]) for name in term_columns(column.term)}
+    return sorted(clarity, key=lambda name: -clarity[name])
 
 
 def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:

@@ -70,7 +70,7 @@ def report_docx(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
                 holder = word.add_paragraph()
                 holder.paragraph_format.keep_with_next, holder.paragraph_format.space_before = True, Pt(6)
                 shape = holder.add_run().add_picture(io.BytesIO(pictures[block].png), width=_TEXT_WIDTH)
-                shape._inline.docPr.set("descr", block.title)
+                shape._inline.docPr.set("descr", _NOT_IN_XML.sub(" ", block.title))
                 _write(word.add_paragraph(style="Small"), (pictures[block].caption,))
     file = io.BytesIO()
     word.save(file)
