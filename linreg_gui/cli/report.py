@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ..files.atomic import replacing
 from ..files.csv_out import write_csv
-from ..files.naming import PLOT_KINDS, REPORT_KINDS, check_not_source, file_stem
+from ..files.naming import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, check_not_source, file_stem
 from ..files.new_data import with_new_data
-from ..files.project import SUFFIX, Project, is_project, read_project, write_project
+from ..files.project import Project, is_project, read_project, write_project
 from ..files.row_export import exported_rows
 from ..files.scripts import SCRIPTS
 from ..model.fitting import fit_spec
@@ -35,7 +35,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     add("--plot", type=_ending(PLOT_KINDS), help=", ".join(PLOT_KINDS))
     add("--rows", type=_ending([".csv"]), help="a .csv of every row with its fitted value and residual")
     add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
-    add("--project", type=_ending([SUFFIX]), help=f"a {SUFFIX} project to open in the window")
+    add("--project", type=_ending([PROJECT_SUFFIX]), help=f"a {PROJECT_SUFFIX} project to open in the window")
     add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
     parser.set_defaults(run=run)
 

@@ -9,6 +9,7 @@ from ..document import Document
 from ..model.refusal import Refusal
 from ..source import FileSource
 
+PROJECT_SUFFIX = ".linreg"
 REPORT_KINDS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page"}
 PLOT_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
 

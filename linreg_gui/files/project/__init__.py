@@ -11,10 +11,10 @@ from typing import Any
 from ...document import Document
 from ...model.progress import Progress, unwatched
 from ...source import FileSource
+from ..naming import PROJECT_SUFFIX
 from .archive import Format, read_archive, write_archive
 from .view import usable_view
 
-SUFFIX = ".linreg"
 FORMAT = Format("project", version=1)
 
 
@@ -25,7 +25,7 @@ class Project:
 
 
 def is_project(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower() == PROJECT_SUFFIX
 
 
 def write_project(project: Project, path: Path, progress: Progress = unwatched) -> None:

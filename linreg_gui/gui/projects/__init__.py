@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from ...files.naming import PROJECT_SUFFIX
 from ..commands import Command
-from .keeper import SUFFIX, Keeper
+from .keeper import Keeper
 from .recovery import Recovery
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def install(window: MainWindow) -> None:
     keeper = Keeper(window)
     Recovery(window, keeper)
     window.opener.may_discard = keeper.may_discard
-    window.opener.by_suffix[SUFFIX] = keeper.open
+    window.opener.by_suffix[PROJECT_SUFFIX] = keeper.open
     save, tip = QKeySequence.StandardKey.Save, "Save the data, the model and the view as one project file"
     window.commands.add(
         Command("new_data", "File", 9, "Use &new data…", use_new_data),

@@ -10,10 +10,11 @@ from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from ...document import Document
-from ...files.project import SUFFIX, Project, read_project, write_project
+from ...files.naming import PROJECT_SUFFIX
 from ...model.synthetic import Generator
 from ..opener import remember
 from ..save_dialog import ask, ask_save_path, suggested_path
+from ..state import AppState, Work
 from ..toast import toast
 
 if TYPE_CHECKING:
@@ -38,10 +39,9 @@ class Keeper(QObject):
         self._state.aside_changed.connect(self._show)
 
     @property
-    def work(self) -> Project:
+    def work(self) -> Work | AppState:
         """The user's own work, even while a lesson has the window."""
-        holder = self._state.aside or self._state
-        return Project(holder.document, holder.view)
+        return self._state.aside or self._state
 
     @property
     def unsaved(self) -> bool:
@@ -61,6 +61,8 @@ class Keeper(QObject):
         self._show()
 
     def open(self, path: Path) -> None:
+        from ...files.project import Project, read_project
+
         def opened(project: Project) -> None:
             saved_before = self._kept
             if not self._window.opener.may_discard():
@@ -89,8 +91,8 @@ class Keeper(QObject):
     def save_as(self) -> None:
         state = self._state
         own = self.own_file if state.aside is None else None
-        suggested = own or suggested_path(state.document, SUFFIX)
-        if path := ask_save_path(self._window, "Save project", suggested, {SUFFIX: "Linreg project"}):
+        suggested = own or suggested_path(state.document, PROJECT_SUFFIX)
+        if path := ask_save_path(self._window, "Save project", suggested, {PROJECT_SUFFIX: "Linreg project"}):
             self._write(path, state.document, state.view)
 
     def may_discard(self) -> bool:
@@ -108,6 +110,8 @@ class Keeper(QObject):
         return answer == _Button.Discard
 
     def _write(self, path: Path, document: Document, view: Mapping[str, Any]) -> None:
+        from ...files.project import Project, write_project
+
         state = self._state
         # A lesson's scene is saved as a copy, and the user's work keeps its own file.
         is_work = state.aside is None

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import secrets
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from ...files.project import FORMAT, Project
-from ...files.project.archive import Format, read_archive, write_archive
-from ...files.project.view import usable_view
+from ...document import Document
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ..desktop import places
@@ -24,19 +23,12 @@ from ..widgets import column
 from .keeper import Keeper
 
 if TYPE_CHECKING:
+    from ...files.project.unsaved import Unsaved
     from ..window import MainWindow
 
-_FORMAT = Format("recovery", FORMAT.version)
 _PAUSE_MS = 1_000
 # Large data is copied less often, to spare the disk.
 _CELLS_A_MS = 1_000
-
-
-@dataclass(frozen=True)
-class Unsaved:
-    project: Project
-    # The project file that the work belongs to, if it has one.
-    path: str | None
 
 
 class _Slot:
@@ -51,14 +43,23 @@ class _Slot:
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
-    def write(self, unsaved: Unsaved, progress: Progress) -> None:
+    def read(self, progress: Progress) -> Unsaved:
+        from ...files.project.unsaved import read_unsaved
+
+        return read_unsaved(self.file, progress)
+
+    def write(
+        self, document: Document, view: Mapping[str, Any], path: Path | None, progress: Progress
+    ) -> None:
+        from ...files.project.unsaved import Unsaved, write_unsaved
+
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.claim()
             self.folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise Refusal(f"{error.strerror}.") from error
-        write_archive(self.file, _FORMAT, unsaved, progress)
+        write_unsaved(Unsaved(document, view, str(path) if path else None), self.file, progress)
 
     def release(self) -> None:
         self._lock.unlock()
@@ -97,11 +98,10 @@ class Recovery(QObject):
 
     def _read_newest(self) -> None:
         if self._left:
-            file = self._left[-1].file
-            self._reading.run(lambda p: read_archive(file, _FORMAT, Unsaved, p), self._ask, self._unreadable)
+            self._reading.run(self._left[-1].read, self._ask, self._unreadable)
 
     def _ask(self, unsaved: Unsaved) -> None:
-        name = Path(unsaved.path).name if unsaved.path else unsaved.project.document.name
+        name = Path(unsaved.path).name if unsaved.path else unsaved.document.name
         when = datetime.fromtimestamp(self._left[-1].file.stat().st_mtime)
         text = f"Linreg stopped with unsaved work on {name}, from {when.day} {when:%B} at {when:%H:%M}."
         self._show(
@@ -122,7 +122,7 @@ class Recovery(QObject):
         self.banner.show_message(message)
 
     def _restore(self, unsaved: Unsaved) -> None:
-        if not self._window.opener.take(unsaved.project.document, usable_view(unsaved.project.view)):
+        if not self._window.opener.take(unsaved.document, unsaved.view):
             self._ask(unsaved)
             return
         self._keeper.belongs_to(Path(unsaved.path) if unsaved.path else None, None)
@@ -147,9 +147,8 @@ class Recovery(QObject):
         if not keeper.unsaved:
             self._writing.run(lambda _: own.remove(), self._drop_restored, self._warn)
             return
-        work = Project(keeper.work.document, usable_view(keeper.work.view))
-        unsaved = Unsaved(work, str(keeper.own_file) if keeper.own_file else None)
-        self._writing.run(lambda progress: own.write(unsaved, progress), self._drop_restored, self._warn)
+        write = partial(own.write, keeper.work.document, keeper.work.view, keeper.own_file)
+        self._writing.run(write, self._drop_restored, self._warn)
 
     def _drop_restored(self, _: None = None) -> None:
         while self._restored:
