@@ -32,7 +32,7 @@ class Follower(QObject, Generic[Scene]):
 
     `clear` is called when there is nothing to draw, with the reason if `prepare` refused or was cancelled.
     A change to any of `view_keys` prepares again. `slow` work always goes to the background, and work with a
-    `title` shows its progress with a Cancel button.
+    `title` shows its progress with a Cancel button. `patient` work gives way to all other work.
     """
 
     # An exception in a slot is reported, whereas one in an event filter crashes PySide.
@@ -49,12 +49,14 @@ class Follower(QObject, Generic[Scene]):
         view_keys: Collection[str] = (),
         slow: bool = False,
         title: str = "",
+        patient: bool = False,
     ) -> None:
         super().__init__(widget)
         self.scene: Scene | None = None
         self._widget, self._state = widget, state
         self._prepare, self._draw, self._clear = prepare, draw, clear
         self._view_keys, self._slow, self._title = set(view_keys), slow, title
+        self._patient = patient
         self._lane = state.new_lane()
         self._stale = True
         widget.installEventFilter(self)
@@ -79,6 +81,7 @@ class Follower(QObject, Generic[Scene]):
             self._drop,
             quick=not self._slow and is_quick(snapshot.document),
             title=self._title,
+            patient=self._patient,
             cancelled=lambda: self._drop(Refusal("Cancelled.", code="cancelled")),
         )
 

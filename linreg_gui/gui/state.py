@@ -73,6 +73,7 @@ class AppState(QObject):
         self.refusal: Refusal | None = None
         # A mask over the document's rows, or None if nothing is selected.
         self.selection: np.ndarray | None = None
+        self._among: tuple[np.ndarray, np.ndarray] | None = None
         self.without_selection: Result | None = None
         # How things are being looked at, in plain JSON values. Saved with a project, but not undone.
         self.view: Mapping[str, Any] = {}
@@ -144,7 +145,7 @@ class AppState(QObject):
     def select(self, mask: np.ndarray | None) -> None:
         chosen = mask if mask is not None and len(mask) == self.document.table.n_rows and mask.any() else None
         if chosen is not None or self.selection is not None:
-            self.selection = chosen
+            self.selection, self._among = chosen, None
             self.selection_changed.emit()
             self._compare()
 
@@ -152,6 +153,14 @@ class AppState(QObject):
         mask = np.zeros(self.document.table.n_rows, dtype=bool)
         mask[rows] = True
         self.select(mask)
+
+    def selected_among(self, rows: np.ndarray) -> np.ndarray:
+        """The positions in `rows` that are selected. Plots that show the same rows share one answer."""
+        if self.selection is None:
+            return np.empty(0, dtype=np.intp)
+        if self._among is None or self._among[0] is not rows:
+            self._among = rows, np.flatnonzero(self.selection.take(rows, mode="clip"))
+        return self._among[1]
 
     def set_view(self, **changes: Any) -> None:
         """Change view settings. None puts a setting back to its default."""

@@ -16,6 +16,10 @@ from ..model.refusal import Cancelled, Refusal
 T = TypeVar("T")
 
 
+# The jobs under way that are not patient.
+_pressing: set[Task] = set()
+
+
 @dataclass(eq=False)
 class Task:
     job: Callable[[Progress], Any]
@@ -23,22 +27,28 @@ class Task:
     refused: Callable[[Refusal], None]
     title: str
     cancelled: Callable[[], None] | None
+    patient: bool
     share: float = 0.0
     wanted: bool = True
     started: float = field(default_factory=time.monotonic)
 
     def report(self, share: float) -> None:
+        while self.patient and self.wanted and any(task.wanted for task in tuple(_pressing)):
+            time.sleep(0.005)
         if not self.wanted:
             raise Cancelled
         self.share = share
 
     def outcome(self) -> Any:
         try:
+            self.report(0.0)
             return self.job(self.report)
         except MemoryError:
             return Refusal("There is not enough memory for that. Try fewer rows or features.")
         except Exception as error:
             return error
+        finally:
+            _pressing.discard(self)
 
 
 class Lane(QObject):
@@ -64,15 +74,18 @@ class Lane(QObject):
         quick: bool = False,
         title: str = "",
         cancelled: Callable[[], None] | None = None,
+        patient: bool = False,
     ) -> None:
         """Call `done` or `refused` on the GUI thread when `job` ends.
 
         A `quick` job runs at once, since a hop between threads would cost it a frame. A job with a `title`
-        shows its progress if it takes long, with a Cancel button if `cancelled` is given.
+        shows its progress if it takes long, with a Cancel button if `cancelled` is given. A `patient` job
+        pauses while any other runs, so that what the user is waiting for comes first.
         """
         self.abandon()
-        task = self.task = Task(job, done, refused, title, cancelled)
-        if quick or self._inline:
+        at_once = quick or self._inline
+        task = self.task = Task(job, done, refused, title, cancelled, patient and not at_once)
+        if at_once:
             self._deliver(task, task.outcome())
             return
         self.started.emit()
@@ -96,6 +109,8 @@ class Lane(QObject):
             self._thread.join()
 
     def _start(self, task: Task) -> None:
+        if not task.patient:
+            _pressing.add(task)
         self._thread = threading.Thread(target=lambda: self._finished.emit(task, task.outcome()), name="lane")
         self._thread.start()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .expression import Expr
 
@@ -47,12 +48,12 @@ class Formula:
     def of(cls, target: str, features: Iterable[str] = ()) -> Formula:
         return cls(Expr.column(target), tuple((Expr.column(name),) for name in features))
 
-    @property
+    @cached_property
     def variables(self) -> tuple[Expr, ...]:
         """Everything on the right-hand side, once each."""
         return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
 
-    @property
+    @cached_property
     def features(self) -> tuple[str, ...]:
         """The names of the columns on the right-hand side."""
         return term_columns(self.variables)

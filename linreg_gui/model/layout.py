@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -74,7 +74,17 @@ class Layout:
 
     @property
     def width(self) -> int:
-        return len(self.coefficients)
+        return self.terms[-1].positions.stop if self.terms else int(self.formula.intercept)
+
+    def only(self, entries: list[TermLayout]) -> tuple[Layout, np.ndarray]:
+        """The layout of the intercept and some terms, coded as here, and where its columns stand here."""
+        places, moved = list(range(self.formula.intercept)), []
+        for entry in entries:
+            start = len(places)
+            places += range(entry.positions.start, entry.positions.stop)
+            moved.append(replace(entry, positions=slice(start, len(places))))
+        formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
+        return Layout(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
 
 
 def is_category(variable: Expr, table: Table) -> bool:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from .design import Design
-from .layout import Layout, TermLayout
+from .layout import TermLayout
 from .progress import Progress, unwatched
 
 # Up to this many columns, a term is quicker written out in full.
@@ -21,13 +20,8 @@ def _divided(design: Design) -> tuple[Design, np.ndarray, list[TermLayout]]:
     wide = [entry for entry in layout.terms if entry.positions.stop - entry.positions.start > _NARROW]
     if not wide:
         return design, np.arange(layout.width), []
-    places, entries = list(range(layout.formula.intercept)), []
-    for entry in (entry for entry in layout.terms if entry not in wide):
-        start = len(places)
-        places += range(entry.positions.start, entry.positions.stop)
-        entries.append(replace(entry, positions=slice(start, len(places))))
-    narrow = design.under(Layout(layout.formula, layout.levels, tuple(entries)))
-    return narrow, np.array(places, dtype=np.intp), wide
+    narrow, places = layout.only([entry for entry in layout.terms if entry not in wide])
+    return design.under(narrow), places, wide
 
 
 def mapped_blocks(

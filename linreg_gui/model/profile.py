@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .layout import is_category
+from .design import Design
+from .formula import term_columns
+from .products import combined
 from .result import Result
 from .table import Column, Kind, Table
 
@@ -36,12 +38,16 @@ class Feature:
 
 
 def describe_features(result: Result) -> dict[str, Feature]:
-    return {name: _describe(result, name) for name in result.spec.formula.features}
+    uses: dict[str, list[bool]] = {name: [] for name in result.spec.formula.features}
+    for variable in result.spec.formula.variables:
+        for name in variable.columns:
+            uses[name].append(variable in result.layout.levels)
+    return {name: _describe(result, name, as_category) for name, as_category in uses.items()}
 
 
-def _describe(result: Result, name: str) -> Feature:
+def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
+    """`uses` says, for each variable that reads the column, whether it is a category."""
     column = result.table[name]
-    uses = [is_category(v, result.table) for v in result.spec.formula.variables if name in v.columns]
     column = column.as_category if all(uses) else column
     values = column.values[result.design.rows]
     if not any(uses) and column.kind is not Kind.BOOLEAN:
@@ -74,5 +80,19 @@ def adjusted_values(result: Result, features: Mapping[str, Feature], kept: list[
     points = result.points
     if len(kept) == len(features):
         return points.actual
-    table = profile_table(features, {name: features[name].column.values[points.rows] for name in kept})
-    return points.residual + result.predict_values(table)
+    # Only the terms that read a kept feature move, so the rest need no pass over the rows.
+    solution, whole = result.solution, result.layout
+    layout, places = whole.only([e for e in whole.terms if not set(kept).isdisjoint(term_columns(e.term))])
+    involved = {name: features[name] for name in layout.formula.features}
+
+    def effect(varied: Mapping[str, np.ndarray]) -> np.ndarray:
+        design = Design(layout, profile_table(involved, varied), slice(None))
+        return combined(design, solution.shift[places], solution.shifted[places])
+
+    typical = Design(whole, profile_table(features, {}), slice(None))
+    rest = combined(typical, solution.shift, solution.shifted) + solution.y_shift - effect({})
+    with np.errstate(all="ignore"):
+        adjusted = effect({name: points.of(features[name].column) for name in kept})
+    adjusted += rest
+    adjusted += points.residual
+    return adjusted

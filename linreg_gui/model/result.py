@@ -22,7 +22,7 @@ from .progress import Progress, unwatched
 from .sample import Sample
 from .solver import Solution
 from .spec import Spec
-from .table import Table
+from .table import Column, Table
 
 # Cross-products lose the square of this in accuracy.
 _SAFE_CONDITION = 100
@@ -43,6 +43,10 @@ class Points:
     actual: np.ndarray
     fitted: np.ndarray
     residual: np.ndarray
+
+    def of(self, column: Column) -> np.ndarray:
+        """A column's values on these rows."""
+        return column.values if len(self.rows) == len(column.values) else column.values[self.rows]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -89,7 +90,7 @@ class Spec:
         if not 0 < self.level < 1:
             raise Refusal("The confidence level must lie between 0 and 1, such as 0.95.")
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns in which a row needs a value to be used."""
         extras = (name for name in (self.weights, self.errors.cluster) if name is not None)

@@ -166,13 +166,13 @@ def _curve_panel(
     truth: Generator | None,
 ) -> Panel:
     rows = result.points.rows
-    x = feature.column.values if len(rows) == result.n_total else feature.column.values[rows]
+    x = result.points.of(feature.column)
     cloud = Cloud.of(x, y, rows, style)
     x_range = span(x, margin=0.04)
     grid = np.linspace(*span(x, margin=0), _CURVE_POINTS)
     curves = [] if group else [_curve(result, features, grid, {feature.name: grid})]
     if group:
-        levels = group.column.values[rows]
+        levels = result.points.of(group.column)
         for i, level in enumerate(group.levels.values()):
             # Each group's line stops where its own data does.
             own = x[levels == level]

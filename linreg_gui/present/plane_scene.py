@@ -49,7 +49,7 @@ def plane_scene(
         return None
     shown = list(dict.fromkeys([*(name for name in pair if name in choices), *choices]))[:2]
     points = result.points
-    x, y = (features[name].column.values[points.rows] for name in shown)
+    x, y = (points.of(features[name].column) for name in shown)
     at_typical = adjusted_values(result, features, shown)
     z, feet = at_typical if adjusted else points.actual, at_typical - points.residual
 

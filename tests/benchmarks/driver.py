@@ -2,6 +2,7 @@
 
 import gc
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -10,7 +11,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
+from linreg_gui.gui import worker_budget
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.window import MainWindow
 from linreg_gui.model.fitting import read_formula
@@ -91,7 +94,9 @@ def running_app():
     app.setOrganizationName("linreg_gui_benchmarks")
     QStandardPaths.setTestModeEnabled(True)
     pg.setConfigOption("mouseRateLimit", 0)
-    with tempfile.TemporaryDirectory() as settings:
+    # As at launch, which sets both before numpy is loaded.
+    sys.setswitchinterval(worker_budget.SWITCH_SECONDS)
+    with tempfile.TemporaryDirectory() as settings, threadpool_limits(worker_budget.spare_cores()):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         driver = Driver()

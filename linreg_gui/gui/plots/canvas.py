@@ -68,8 +68,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.setAccessibleDescription(GESTURES)
         self.setAcceptDrops(False)
         self.setMinimumSize(200, 120)
-        self._next_frame = QTimer(self, singleShot=True, interval=0)
-        self._next_frame.timeout.connect(self.viewport().update)
+        self._next_frame = QTimer(self, singleShot=True, interval=1)
+        self._next_frame.timeout.connect(self._draw_more)
         state.selection_changed.connect(self._on_selection_changed)
         state.look_changed.connect(self._dress)
         state.document_replaced.connect(self._forget_views)
@@ -113,18 +113,20 @@ class Canvas(pg.GraphicsLayoutWidget):
         for plot in self.plots:
             plot.reset_view()
 
-    def finish_drawing(self, seconds: float = math.inf) -> bool:
+    def finish_drawing(self, seconds: float = math.inf, repaint: bool = True) -> bool:
         """Bring every point layer up to date, for up to `seconds`. Return whether all are complete."""
         self.scene().prepareForPaint()
         deadline = time.perf_counter() + seconds
-        return all(layer.advance(deadline) for plot in self.plots for layer in plot.layers)
+        return all(layer.advance(deadline, repaint) for plot in self.plots for layer in plot.layers)
 
     def plot_at(self, position: QPoint) -> Plot | None:
         at = self.mapToScene(position)
         return next((plot for plot in self.plots if plot.vb.sceneBoundingRect().contains(at)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.finish_drawing(math.inf if self.state.inline else _FRAME_SECONDS):
+        # Painting many plots fills a frame by itself, so their points are counted between frames.
+        busy = len(self.plots) > 2 or self._next_frame.isActive()
+        if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
             self._next_frame.start()
         super().paintEvent(event)
 
@@ -197,6 +199,10 @@ class Canvas(pg.GraphicsLayoutWidget):
         if len(self._pool) < count:
             self._add_to_pool()
             self.reserve(count)
+
+    def _draw_more(self) -> None:
+        if not self.finish_drawing(_FRAME_SECONDS):
+            self._next_frame.start()
 
     def _dress(self) -> None:
         self.setBackground(self.state.look.paper)

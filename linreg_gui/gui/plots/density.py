@@ -18,13 +18,19 @@ _PATCH, _FEW = 4, 2
 class Binning:
     """Counts on a grid with a one-bin border, which takes every point that is out of view."""
 
-    def __init__(self, cloud: Cloud, x: Range, y: Range, columns: int, rows: int) -> None:
-        self.cloud, self.x, self.y = cloud, x, y
+    def __init__(
+        self, cloud: Cloud, only: np.ndarray | None, x: Range, y: Range, columns: int, rows: int
+    ) -> None:
+        """`only` holds the positions of the points to count, if not all."""
+        self.cloud, self._only, self.x, self.y = cloud, only, x, y
         self._shape = (rows + 2, columns + 2)
         self._counts = np.zeros(self._shape[0] * self._shape[1], dtype=np.intp)
         self._styles = np.zeros(len(self._counts), dtype=np.uint8)
         # A scattered order makes a part-finished picture of sorted data look like the whole.
-        self._starts = sorted(range(0, len(cloud), _BLOCK), key=lambda start: start // _BLOCK * 0.618 % 1)
+        self._starts = sorted(
+            range(0, len(cloud if only is None else only), _BLOCK),
+            key=lambda start: start // _BLOCK * 0.618 % 1,
+        )
 
     @property
     def finished(self) -> bool:
@@ -38,7 +44,7 @@ class Binning:
         rows, columns = self._shape
         while self._starts and time.perf_counter() < deadline:
             start = self._starts.pop()
-            part = slice(start, start + _BLOCK)
+            part = slice(start, start + _BLOCK) if self._only is None else self._only[start : start + _BLOCK]
             bins = _bins(self.cloud.y[part], self.y, rows)
             bins *= columns
             bins += _bins(self.cloud.x[part], self.x, columns)

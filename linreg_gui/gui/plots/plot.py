@@ -146,16 +146,18 @@ class Plot(pg.PlotItem):
         self.show_selection()
 
     def show_selection(self) -> None:
-        mask, rows = self.state.selection, self.cloud.rows
-        if mask is None or rows is None or not self.is_current():
-            self._selected = np.empty(0, dtype=np.intp)
-        else:
-            self._selected = np.flatnonzero(mask.take(rows, mode="clip"))
+        rows = self.cloud.rows
+        self._selected = (
+            self.state.selected_among(rows)
+            if rows is not None and self.is_current()
+            else np.empty(0, np.intp)
+        )
         self.draw_highlight()
 
     def draw_highlight(self) -> None:
-        chosen = Cloud(self.cloud.x[self._selected], self.cloud.y[self._selected])
-        self.highlight.set_cloud(chosen, self.state.look, self._crowd)
+        self.highlight.set_cloud(
+            Cloud(self.cloud.x, self.cloud.y), self.state.look, self._crowd, only=self._selected
+        )
 
     def is_current(self) -> bool:
         """Whether row positions here match the document's, which a running fit can put in doubt."""

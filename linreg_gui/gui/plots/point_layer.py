@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
@@ -37,6 +39,7 @@ class PointLayer(pg.GraphicsObject):
         super().__init__()
         self.cloud = NO_POINTS
         self.image: QImage | None = None
+        self._only: np.ndarray | None = None
         self._style = style
         self._look = LIGHT
         self._size = marker_size(0)
@@ -46,16 +49,32 @@ class PointLayer(pg.GraphicsObject):
         self._covered = QRectF()
         self._pixels = np.empty(0)
 
-    def set_cloud(self, cloud: Cloud, look: Look, crowd: int = 0, *, always_dense: bool = False) -> None:
-        """`crowd` is how many points the plot holds in all, which sets the size of markers."""
-        self.cloud, self._look, self._size = cloud, look, marker_size(max(crowd, len(cloud)))
+    def set_cloud(
+        self,
+        cloud: Cloud,
+        look: Look,
+        crowd: int = 0,
+        *,
+        only: np.ndarray | None = None,
+        always_dense: bool = False,
+    ) -> None:
+        """`crowd` is how many points the plot holds in all, which sets the size of markers.
+
+        `only` picks positions in the cloud. Many of them are gathered as they are counted, and not copied.
+        """
+        if only is not None and len(only) <= MOST_MARKERS:
+            cloud, only = cloud.subset(only), None
+        if not (len(cloud) or len(self.cloud)):
+            return
+        self.cloud, self._only = cloud, only
+        self._look, self._size = look, marker_size(max(crowd, len(cloud)))
         self._always_dense = always_dense
         self._dense = bool(len(cloud)) and (always_dense or len(cloud) > MOST_MARKERS)
         self._binning = self.image = None
         self._show_markers(NO_POINTS if self._dense else cloud)
         self.update()
 
-    def advance(self, deadline: float) -> bool:
+    def advance(self, deadline: float, repaint: bool) -> bool:
         """Bring the picture up to date with the view, until `deadline`. Return whether it is complete."""
         view = self.getViewBox()
         if not self._dense or view is None or view.width() < 1 or view.height() < 1:
@@ -65,13 +84,18 @@ class PointLayer(pg.GraphicsObject):
         shape = (max(2, round(view.height() / pixels)), max(2, round(view.width() / pixels)))
         binning = self._binning
         if binning is None or (binning.x, binning.y, binning.counts.shape) != (x, y, shape):
-            binning = self._binning = Binning(self.cloud, x, y, shape[1], shape[0])
+            binning = self._binning = Binning(self.cloud, self._only, x, y, shape[1], shape[0])
         elif binning.finished:
             return True
+        if time.perf_counter() >= deadline:
+            return False
         binning.advance(deadline)
+        if repaint:
+            self.update()
         if binning.finished and not self._always_dense and binning.counts.sum() <= MOST_MARKERS:
             self.image = None
-            in_view = self.cloud.subset(self.cloud.within(x, y))
+            drawn = self.cloud if self._only is None else self.cloud.subset(self._only)
+            in_view = drawn.subset(drawn.within(x, y))
             self._size = marker_size(len(in_view))
             self._show_markers(in_view)
             return True
