@@ -32,6 +32,8 @@ class AxisItem(pg.AxisItem):
         self.setTextPen(look.muted)
         self.setTickPen(look.grid)
         self.setStyle(tickFont=font(look, SMALL), tickTextOffset=look.px(5), tickAlpha=255)
+        # Those pens recolour the label too, so it has to be set again.
+        self._shown_label = None
         self._fit_label()
         if self.orientation == "bottom":
             self.setHeight(look.px(SMALL + 8) + self._label_room())
