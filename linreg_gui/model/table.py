@@ -145,10 +145,10 @@ class Table:
         if name in self._by_name:
             return self._by_name[name]
         folded = {known.casefold(): known for known in self.names}
-        close = difflib.get_close_matches(name.casefold(), folded, n=1)
+        close = difflib.get_close_matches(name[:100].casefold(), folded, n=1)
         listed = ", ".join(self.names[:12]) + (", …" if len(self.names) > 12 else "")
         hint = f"Did you mean {folded[close[0]]}?" if close else f"The columns are {listed}."
-        raise Refusal(f"There is no column called {name}. {hint}", code="unknown_column", column=name)
+        raise Refusal(f"There is no column called {name[:100]}. {hint}", code="unknown_column", column=name)
 
     def sheet_row(self, row: int) -> int:
         return int(row) + 2 if self.sheet_rows is None else int(self.sheet_rows[row])

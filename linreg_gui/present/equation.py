@@ -42,7 +42,7 @@ def _factor(column: Coefficient, after: str) -> str:
         for variable, level in column.parts
     ]
     text = " × ".join(labels)
-    if (re.fullmatch(r"[a-df-z]\d?[²³⁴-⁹]?", text) and "e" not in after) or not text:
+    if (re.fullmatch(r"[a-df-z][²³⁴-⁹]?", text) and "e" not in after) or not text:
         return text
     return f" × {text}" if text[0].isdigit() else f" {text}"
 

@@ -1,11 +1,13 @@
 """python -m tests.benchmarks [peers] [features] [growth]: see README.md in this folder."""
 
 import argparse
+import compileall
 import os
 import tempfile
 from pathlib import Path
 
 from . import features, growth, peers
+from .timing import ROOT
 
 PARTS = {"peers": peers.run, "features": features.run, "growth": growth.run}
 
@@ -16,6 +18,8 @@ if unknown := set(chosen) - set(PARTS):
     parser.error(f"there is no part called {unknown.pop()}")
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# An installed app has its bytecode, as the peers do.
+compileall.compile_dir(ROOT / "linreg_gui", quiet=1)
 with tempfile.TemporaryDirectory() as folder:
     for part in chosen:
         PARTS[part](Path(folder))

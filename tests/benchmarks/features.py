@@ -14,7 +14,7 @@ from .driver import running_app
 from .timing import LINREG, milliseconds, print_header, print_row, process
 
 SIZES = (200, 100_000, 1_000_000)
-# 500 columns by a million rows is past the reader's limit, so the wide files have a tenth of the rows.
+# 500 columns by a million rows would be a 4 GB file, so the wide files have fewer rows.
 WIDE_ROWS = {200: 600, 100_000: 10_000, 1_000_000: 100_000}
 STAFF = "log(pay) ~ age + rating + region + years(hired)"
 
@@ -107,7 +107,10 @@ def _steps(driver, folder, rows):
     yield "Clustered errors", lambda: driver.edit(errors=Errors(ErrorKind.CLUSTER, "team"))
     yield "", lambda: driver.edit(errors=Errors())
     yield "Add a 200-level category", formula(f"{STAFF} + team")
-    yield "Open 500 columns (a tenth of the rows)", opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499))
+    yield (
+        "Open 500 columns (600, 10,000 and 100,000 rows)",
+        opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499)),
+    )
     yield "Fit all 499", formula("y ~ .")
     yield "", window.opener.generate
 
@@ -121,7 +124,7 @@ def _commands(folder, rows):
         "`fit --full`": ("fit", plain, *every, "--full"),
         "`fit`, German cp1252": ("fit", inputs.german_csv(folder, rows), "--formula", STAFF),
         "`fit`, 200 levels, HC3": ("fit", staff, "--formula", f"{STAFF} + team", "--errors", "hc3"),
-        "`fit`, 500 columns (a tenth of the rows)": (
+        "`fit`, 500 columns (600, 10,000 and 100,000 rows)": (
             "fit",
             inputs.plain_csv(folder, WIDE_ROWS[rows], 499),
             *every,
