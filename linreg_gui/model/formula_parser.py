@@ -14,10 +14,13 @@ from .refusal import Refusal
 MAX_LENGTH = 200_000
 MAX_DEPTH = 40
 MAX_POWER = 30
+# The names, numbers and signs in one variable, and in all the terms met while a formula is multiplied out.
+MAX_PARTS = 200
+_MOST_WORK = 100_000
 
 _TOKEN = re.compile(
     r"\s*(?:`(?P<quoted>(?:[^`]|``)*)`"
-    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
+    r"|(?P<number>(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
     rf"|(?P<call>{BARE_NAME})\s*\(|(?P<name>{BARE_NAME})|(?P<sign>\*\*|[-+*/^:().~])|(?P<other>\S+))"
 )
 _CALLS = {name: name for name in (*FUNCTIONS, "C", "I")} | {"ln": "log", "factor": "C"}
@@ -40,6 +43,10 @@ def parse_formula(text: str, others: Callable[[Collection[str]], list[Expr]]) ->
     except (RecursionError, MemoryError):
         raise _refusal("The formula is too long or too deeply nested.") from None
     return _Reader(names, others).formula(left, right)
+
+
+def parts_of(variable: Expr) -> int:
+    return 1 + sum(map(parts_of, variable.args))
 
 
 def _refusal(message: str) -> Refusal:
@@ -68,7 +75,7 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             token = repr(float(token))
         elif kind == "call":
             if token not in _CALLS:
-                raise _refusal(f"There is no function {token}(). Use {', '.join(FUNCTIONS)}, C or I.")
+                raise _refusal(f"There is no function {token[:40]}(). Use {', '.join(FUNCTIONS)}, C or I.")
             token = _CALLS[token] + "("
             brackets.append(True)
         elif kind == "other" or (in_function and token in ":."):
@@ -92,6 +99,7 @@ class _Reader:
         self._names = names
         self._others = others
         self._intercept = True
+        self._work = 0
         self._target_columns: tuple[str, ...] = ()
 
     def formula(self, left: ast.expr, right: ast.expr) -> Formula:
@@ -116,7 +124,7 @@ class _Reader:
             if isinstance(part, ast.Constant) and part.value in (0, 1):
                 self._intercept = added == (part.value == 1)
                 continue
-            for term in self._product(part, depth):
+            for term in self._counted(self._product(part, depth)):
                 if added:
                     terms.setdefault(frozenset(term), term)
                 else:
@@ -135,8 +143,15 @@ class _Reader:
             return self._sum(node, depth + 1)
         left, right = self._product(node.left, depth + 1), self._product(node.right, depth + 1)
         _check_count(len(left) * len(right))
-        crossed = [a + b for a in left for b in right]
+        crossed = self._counted([a + b for a in left for b in right])
         return distinct_terms(left + right + crossed if isinstance(node.op, ast.Mult) else crossed)
+
+    def _counted(self, terms: list[Term]) -> list[Term]:
+        for term in terms:
+            self._work += sum(map(parts_of, term))
+            if self._work > _MOST_WORK:
+                raise _refusal("The formula is too large once it is multiplied out.")
+        return terms
 
     def _variable(self, node: ast.expr) -> Expr:
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "C" and len(node.args) == 1:
@@ -145,6 +160,8 @@ class _Reader:
                 raise _refusal("C() takes one column, as in C(year).")
             return inner.through("C")
         variable = self._expression(node, 0)
+        if parts_of(variable) > MAX_PARTS:
+            raise _refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
         if not variable.columns:
             raise _refusal(f"{variable.label} is not a column. {_EXAMPLE}")
         return variable

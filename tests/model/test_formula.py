@@ -44,6 +44,8 @@ def test_meaning(text, meaning):
         "y ~ I(x**99999)", "y ~ I(1e999*x)", "y ~ `open", "y ~ (a)(b)",
         "y ~ " + "(" * 5_000 + "x" + ")" * 5_000, "y ~ " + "-" * 50_000 + "x", "y ~ " + "x+" * 50_000 + "x",
         "y ~ " + "*".join(f"x{i}" for i in range(30)), "y ~ I(" + "x**" * 500 + "x)",
+        "y ~ " + "1" * 150_000 + "x", "y ~ " + "+".join(["*".join("abcdefghij")] * 900),
+        "y ~ I(" + "+".join(["(" + "+".join("x" * 20) + ")"] * 20) + ")",
     ],
     ids=lambda text: text[:20],
 )  # fmt: skip
