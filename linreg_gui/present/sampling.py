@@ -33,7 +33,6 @@ class Pile:
     theory: tuple[np.ndarray, np.ndarray]
     tallest: float
     slope_range: Range
-    interval_range: Range
 
 
 def pile(scene: FitScene, samples: Samples) -> Pile:
@@ -66,7 +65,6 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
         (grid, theory),
         tallest,
         (low, high),
-        span((low, high), margin=0.2),
     )
 
 

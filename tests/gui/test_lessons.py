@@ -7,6 +7,7 @@ import zipfile
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from linreg_gui.files.lessons import read_lesson, shipped_lessons
@@ -87,6 +88,48 @@ def test_no_key_opens_a_dialog_while_presenting(user, teaching):
     assert asked
 
 
+def test_a_clicker_alone_starts_the_lessons_and_no_other_window_is_left_up(user, teaching):
+    user.press(Qt.Key.Key_F1)
+    user.window.commands.actions["present"].trigger()
+    assert not user.window.manual.isVisible()
+    user.window.activateWindow()
+    user.wait()
+    for position in range(2):
+        user.press(Qt.Key.Key_PageDown)
+        assert teaching.lesson_bar.position == position and teaching.lesson_bar.isVisible()
+
+
+def test_a_half_typed_number_stays_behind_with_its_step(user, teaching):
+    play(user, teaching, "7. Break an assumption")
+    box = teaching.knobs.sliders["curvature"].box
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "100")
+    user.press(Qt.Key.Key_PageDown)
+    assert user.state.document is teaching.lesson_bar.lesson.steps[1].document
+    assert QApplication.focusWidget() is user.window.views.currentWidget().canvas
+
+
+def test_pointing_at_a_point_does_not_give_the_best_line_away(user, teaching):
+    play(user, teaching, "1. The best line")
+    user.press(Qt.Key.Key_PageDown)
+    canvas, table = user.window.views.page("fit").canvas, user.state.document.table
+    for revealed in (False, True):
+        user.state.set_view(reveal=revealed)
+        user.wait()
+        QTest.mouseMove(canvas.viewport(), spot(canvas, *(table[n].values[int(revealed)] for n in "xy")))
+        assert canvas.card.isVisible() == revealed
+
+
+def test_more_rows_make_a_narrower_pile_on_the_same_axis(user, teaching):
+    canvas, seen = user.window.views.page("fit").canvas, []
+    for position in (2, 3):
+        teaching.lesson_bar.open_shipped(5, position)
+        user.wait()
+        seen.append(canvas.plots[1].home[0])
+    assert seen[1] == pytest.approx(seen[0], abs=0.01)
+
+
 def test_controls_under_the_plot_drive_the_scene(user, teaching):
     play(user, teaching, "7. Break an assumption")
     knobs = teaching.knobs
@@ -95,7 +138,7 @@ def test_controls_under_the_plot_drive_the_scene(user, teaching):
     assert knobs.checks.text() == "Checks: no warnings"
     play(user, teaching, "9. From line to plane")
     user.click(knobs.features["x1"])
-    assert "− 5.11x2" in user.equation
+    assert "−5.11x2" in user.equation.replace(" ", "")
     teaching.knobs_menu.popup(user.window.pos())
     user.choose(teaching.knobs_menu, "Noise")
     assert knobs.sliders["noise"].box.value() == 40

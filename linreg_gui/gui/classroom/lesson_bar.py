@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from ...files.lessons import Lesson, Step, read_lesson, shipped_lessons
 from ..look import GAP, LARGE, PAD, TIGHT
 from ..state import AppState
+from ..theme import font
 from ..widgets import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
 
 
 class LessonBar(QFrame):
+    # Before a scene is replaced, and again after.
+    turned = Signal()
+
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.setProperty("role", "lesson")
@@ -24,6 +28,7 @@ class LessonBar(QFrame):
         # The lesson's place among the shipped ones, which run on from one to the next.
         self._shipped: int | None = None
         self.caption = label(wrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setAccessibleName("Caption")
         self.title = ElidedLabel(role="small")
         self.back = link("‹ Back", lambda: self.step(-1))
@@ -63,6 +68,7 @@ class LessonBar(QFrame):
 
     def play(self, lesson: Lesson, position: int = 0, shipped: int | None = None) -> None:
         """Show a step. A negative position counts from the end."""
+        self.turned.emit()
         self.lesson, self.position, self._shipped = lesson, position % len(lesson.steps), shipped
         step, count = lesson.steps[self.position], len(lesson.steps)
         self.caption.setText(step.caption)
@@ -70,11 +76,14 @@ class LessonBar(QFrame):
         self.title.setText(f"{lesson.title}  ·  {self.position + 1} of {count}")
         self.back.setVisible(self.position > 0 or self._neighbour(-1) is not None)
         last = self.position == count - 1
-        self.next.setText("Next lesson ›" if last and self._neighbour(1) is not None else "Next ›")
+        self.next.setText(
+            "Next ›" if not last else "The end" if self._neighbour(1) is None else "Next lesson ›"
+        )
         self.next.setEnabled(not last or self._neighbour(1) is not None)
         self._dress()
         self.show()
         self._state.visit(step.document, {"tab": "fit", **step.view})
+        self.turned.emit()
 
     def digress(self, title: str, step: Step) -> None:
         """Show a scene from outside the lesson, without losing the place in it."""
@@ -103,6 +112,9 @@ class LessonBar(QFrame):
             self.hide()
 
     def _dress(self) -> None:
-        sheet = f"font-size: {self._state.look.px(LARGE)}px"
+        look = self._state.look
+        # With room for two lines, the plot holds still from one step to the next.
+        self.caption.setMinimumHeight(2 * QFontMetrics(font(look, LARGE)).height() + TIGHT)
+        sheet = f"font-size: {look.px(LARGE)}px"
         if sheet != self.caption.styleSheet():
             self.caption.setStyleSheet(sheet)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QDialog, QMenu, QToolButton
 
 from ..look import PAD, Look
 from ..widgets import holder, link, row
@@ -33,6 +33,8 @@ def present_look(usual: Look, size: QSize) -> Look:
 
 
 class Presenter(QObject):
+    _resized = Signal()
+
     def __init__(self, teaching: Teaching) -> None:
         super().__init__(teaching)
         self._teaching, self._window, self._state = teaching, teaching.window, teaching.state
@@ -55,13 +57,21 @@ class Presenter(QObject):
         self._corner = holder(corner)
         self._window.views.setCornerWidget(self._corner)
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
+        self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self._begin_lessons)
         self._window.installEventFilter(self)
+        self._resized.connect(self._dress)
+        self._state.aside_changed.connect(self._arm_clicker)
+        self._state.view_changed.connect(self._arm_clicker)
+        self._state.view_changed.connect(self._show_status)
         self._state.selection_changed.connect(self._show_status)
 
     def toggle(self) -> None:
         teaching, window = self._teaching, self._window
         on = teaching.presenting = not teaching.presenting
+        teaching.rest_focus()
         if on:
+            for dialog in window.findChildren(QDialog):
+                dialog.close()
             self._window_state, self._sizes = window.windowState(), window.splitter.sizes()
             actions = window.commands.actions.items()
             self._silenced = [action for key, action in actions if not key.startswith(_ALLOWED)]
@@ -72,11 +82,12 @@ class Presenter(QObject):
         window.commands.toolbar.setVisible(not on)
         self._corner.setVisible(on)
         self._escape.setEnabled(on)
+        self._arm_clicker()
         self._show_status()
         if on:
             teaching.show_panels()
             window.showFullScreen()
-            self._state.set_look(present_look(usual_look(), window.screen().size()))
+            self._dress()
         else:
             self._state.set_look(usual_look())
             window.setWindowState(self._window_state)
@@ -86,8 +97,19 @@ class Presenter(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Plugging in a projector changes the screen under a window that is already full.
         if event.type() == QEvent.Type.Resize and self._teaching.presenting:
-            self._state.set_look(present_look(usual_look(), self._window.screen().size()))
+            self._resized.emit()
         return False
+
+    def _dress(self) -> None:
+        self._state.set_look(present_look(usual_look(), self._window.screen().size()))
+
+    def _arm_clicker(self) -> None:
+        """In a lesson the key is the lesson's, and in the Data view it turns the page."""
+        free = self._state.aside is None and self._state.view.get("tab") != "data"
+        self._begin.setEnabled(self._teaching.presenting and free)
+
+    def _begin_lessons(self) -> None:
+        self._teaching.lesson_bar.open_shipped(0)
 
     def _show_status(self) -> None:
         """Its buttons are needed only for a selection, and moving points has its own."""

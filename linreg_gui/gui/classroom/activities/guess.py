@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QLayout
 
 from ....model.line import Loss
@@ -30,13 +32,21 @@ class Guess(OwnLine):
         revealed, line, look = bool(self.state.view.get("reveal")), self.guess(figures), self.state.look
         keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
         keys += [Key("Squares for a sample of the rows")] * (len(figures.x) > MOST_SQUARES)
-        self.page.draw(around_points(scene), Shown.bare(line=revealed), keys)
+        self.page.draw(
+            around_points(scene if revealed else _nameless(scene)), Shown.bare(line=revealed), keys
+        )
         self.draw_line(self.canvas.plots[0], figures, line)
         self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")
         total = figures.at(line)
         self.readout.setText(
             f"Your squares add up to {number(total)}." + revealed * _gap(total, figures.least)
         )
+
+
+def _nameless(scene: FitScene) -> FitScene:
+    """Points that are not rows have no hover card, which would tell their fitted values."""
+    panel = scene.panels[0]
+    return replace(scene, panels=(replace(panel, cloud=replace(panel.cloud, rows=None)),))
 
 
 def _gap(total: float, least: float) -> str:

@@ -85,5 +85,6 @@ class OwnLine(Activity[Loss]):
 
 
 def line_text(scene: FitScene, line: Line) -> str:
-    names = scene.axis.label[:24], scene.panels[0].axis.label[:24]
-    return f"{names[0]} = {number(line[0])} {MINUS if line[1] < 0 else '+'} {number(abs(line[1]))} {names[1]}"
+    """Without the target's name, which could push the numbers out of the legend."""
+    sign = MINUS if line[1] < 0 else "+"
+    return f"{number(line[0])} {sign} {number(abs(line[1]))} {scene.panels[0].axis.label[:24]}"

@@ -12,7 +12,7 @@ from ....model.progress import Progress
 from ....model.refusal import Refusal
 from ....model.resampling import check_resampling, knows_truth, latest_sample, most_samples, resample
 from ....model.synthetic import TARGET, Generator
-from ....present.axes import Axis
+from ....present.axes import Axis, Range, span
 from ....present.cloud import NO_POINTS, Cloud
 from ....present.fit_scene import FitScene, fit_scene
 from ....present.sampling import SHOWN_INTERVALS, Pile, pile, tally
@@ -23,7 +23,7 @@ from ...plots.legend import Key
 from ...plots.plot import Plot
 from ...plots.sketch import DASHED, SOLID
 from ...widgets import STRETCH, Picker, button, label, row
-from ..settings import bounded
+from ..settings import bounded, numbers
 from .base import Activity, around_points, needs_line
 from .marks import Rings
 
@@ -48,7 +48,7 @@ class Plan:
 
 class Sampling(Activity[Plan]):
     figure_keys = ("sampled", "bootstrap")
-    drawing_keys = ("samples", "sample_seed")
+    drawing_keys = ("samples", "sample_seed", "slope_axis")
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
@@ -133,14 +133,16 @@ class Sampling(Activity[Plan]):
             sketch.line(*found.lines, look.muted, 1.2 if few else 1 / look.scale, SOLID, 0.8 if few else 0.22)
         name = "Slope" if len(plan.choices) == 1 else f"Slope of {self.which.currentText()}"
         slopes.set_axes(Axis(name), Axis("Samples"))
-        slopes.frame(found.slope_range, (0, found.tallest))
+        wanted = np.array(numbers(self.state.view, "slope_axis", 2) or found.slope_range)
+        slope_range = span(found.slope_range, wanted, margin=0)
+        slopes.frame(slope_range, (0, found.tallest))
         with slopes.under as under, slopes.over as over:
             edges = found.edges
             under.boxes(
                 edges[:-1], edges[1:], np.zeros(len(found.counts)), found.counts, look.groups[0], 0.55
             )
             over.line(*found.theory, look.ink, 1.6)
-        self._draw_intervals(intervals, found)
+        self._draw_intervals(intervals, found, span(slope_range, margin=0.2))
         for plot in (slopes, intervals):
             plot.set_points(NO_POINTS)
             with plot.sketch("target") as sketch:
@@ -149,7 +151,7 @@ class Sampling(Activity[Plan]):
         self.canvas.scene().prepareForPaint()
         self.readout.setText(tally(found.samples, plan.scene.result.spec.level))
 
-    def _draw_intervals(self, plot: Plot, found: Pile) -> None:
+    def _draw_intervals(self, plot: Plot, found: Pile, across: Range) -> None:
         look, samples = self.state.look, found.samples
         count = len(samples.estimate)
         last = np.arange(max(0, count - SHOWN_INTERVALS), count)
@@ -157,7 +159,7 @@ class Sampling(Activity[Plan]):
             Axis("Intervals" if count <= SHOWN_INTERVALS else f"Last {SHOWN_INTERVALS} intervals"), Axis()
         )
         plot.getAxis("left").setStyle(showValues=False)
-        plot.frame(found.interval_range, (-1, max(len(last), 20)))
+        plot.frame(across, (-1, max(len(last), 20)))
         places, missed = last - last[:1], samples.missed[last]
         middle, margin = samples.estimate[last], samples.margin[last]
         with plot.over as over:
