@@ -51,13 +51,10 @@ def import_every_module(folder: Path) -> None:
             importlib.import_module(module.name)
 
 
-def fit_a_cp1252_file(folder: Path) -> None:
+def write_samples(folder: Path) -> None:
     lines = [HEADER, *((f"{area},0", rooms, price) for area, rooms, price in ROWS)]
     (folder / "homes.csv").write_text("".join(f"{a};{b};{c}\n" for a, b, c in lines), encoding="cp1252")
-    expect_fit(folder / "homes.csv")
 
-
-def fit_a_workbook(folder: Path) -> None:
     cells = [[f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in HEADER]]
     cells += [[f"<c><v>{value}</v></c>" for value in row] for row in ROWS]
     rows = "".join(f"<row>{''.join(row)}</row>" for row in cells)
@@ -69,7 +66,27 @@ def fit_a_workbook(folder: Path) -> None:
         sheets = '<sheets><sheet name="Homes" sheetId="1" r:id="a"/></sheets>'
         book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{kinds}">{sheets}</workbook>')
         book.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+
+
+def fit_a_cp1252_file_and_a_workbook(folder: Path) -> None:
+    expect_fit(folder / "homes.csv")
     expect_fit(folder / "homes.xlsx")
+
+
+def write_reports_and_a_project(folder: Path) -> None:
+    fit = ("report", folder / "homes.csv", "--formula", FORMULA)
+    for option, name, mark in (
+        ("-o", "report.docx", b"word/media/"),
+        ("-o", "report.pdf", b"/FontDescriptor"),
+        ("-o", "report.html", "Pièces".encode()),
+        ("--plot", "plot.svg", b"<svg"),
+        ("--plot", "plot.png", b"PNG"),
+        ("--rows", "rows.csv", "Größe".encode()),
+        ("--project", "homes.linreg", b"PK"),
+    ):
+        command(*fit, option, folder / name)
+        expect(mark in (folder / name).read_bytes(), f"{mark} in {name}")
+    expect_fit(folder / "homes.linreg")
 
 
 def use_the_window(folder: Path) -> None:
@@ -81,6 +98,8 @@ def use_the_window(folder: Path) -> None:
     def drive(app: Application) -> int:
         (window,) = (widget for widget in app.topLevelWidgets() if isinstance(widget, MainWindow))
 
+        window.opener.may_discard = lambda: True
+
         def settle() -> None:
             quiet = 0
             while quiet < 10:
@@ -88,9 +107,12 @@ def use_the_window(folder: Path) -> None:
                 time.sleep(0.01)
                 quiet = quiet + 1 if window.state.is_idle else 0
 
+        for name in ("homes.csv", "homes.xlsx") * 4:
+            settle()
+            equation = window.headline.equation.text()
+            expect("Pièces" in equation, f"the equation of the file, not {equation}")
+            window.opener.open(folder / name, FORMULA)
         settle()
-        equation = window.headline.equation.text()
-        expect("Pièces" in equation, f"the equation of the file, not {equation}")
         expect(not window.windowIcon().pixmap(32).isNull(), "an icon")
         for tab in window.views.titles:
             window.state.set_view(tab=tab)
@@ -99,7 +121,7 @@ def use_the_window(folder: Path) -> None:
         for key in ("manual", "about"):
             window.commands.actions[key].trigger()
             settle()
-        window.state.stop_work()
+        window.close()
         return 0
 
     Application.exec = drive
@@ -108,7 +130,8 @@ def use_the_window(folder: Path) -> None:
     expect("Traceback" not in log, f"no errors, but:\n{log}")
 
 
-STEPS = (import_every_module, fit_a_cp1252_file, fit_a_workbook, use_the_window)
+# The window comes first, so that it loads the libraries as it does for a user.
+STEPS = (use_the_window, fit_a_cp1252_file_and_a_workbook, write_reports_and_a_project, import_every_module)
 
 
 def main() -> int:
@@ -118,6 +141,7 @@ def main() -> int:
     # As for a portable copy that lives in the folder, the user's own settings stay out of it.
     (folder / "portable").mkdir(parents=True, exist_ok=True)
     sys.executable = str(folder / "linreg-gui")
+    write_samples(folder)
     failures = 0
     with (folder / "result.txt").open("w", encoding="utf-8", buffering=1) as result:
         for step in STEPS:

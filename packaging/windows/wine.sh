@@ -12,7 +12,7 @@ root=${LINREG_ROOTS:-$HOME/.cache/linreg-build}/wine
 
 python='Z:\opt\python\python.exe'
 # Wine's own C runtime lacks functions that numpy calls, so Microsoft's takes its place.
-export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=' WINEDEBUG=-all WINEPREFIX=/root/wine
+export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=' WINEDEBUG=-all WINEPREFIX=/root/wine
 
 set_up() {
   make_root trixie wine wine64 nsis xvfb xauth ca-certificates fonts-dejavu-core fonts-liberation
@@ -27,6 +27,7 @@ set_up() {
   if [ ! -e "$root$WINEPREFIX/.ready" ]; then
     with_wine wineboot --init
     cp --remove-destination "$root/opt/python/ucrtbase.dll" "$root$WINEPREFIX/drive_c/windows/system32/"
+    cp "$root"/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$root$WINEPREFIX/drive_c/windows/Fonts/"
     touch "$root$WINEPREFIX/.ready"
   fi
 }
@@ -51,7 +52,7 @@ case ${1:-} in
     ;;
   test)
     set_up
-    QT_QPA_FONTDIR='Z:\usr\share\fonts\truetype\dejavu' windows_python packaging/build.py --test "${@:2}"
+    windows_python packaging/build.py --test "${@:2}"
     ;;
   run)
     set_up

@@ -15,6 +15,7 @@ from linreg_gui.gui.desktop import about, places
 from linreg_gui.gui.desktop.error_dialog import ErrorDialog
 from linreg_gui.gui.desktop.errors import ErrorReporter
 from linreg_gui.gui.desktop.layout import bring_on_screen, visible_place
+from linreg_gui.gui.desktop.places import portable_folder
 from linreg_gui.gui.window import MainWindow
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -85,6 +86,7 @@ def test_full_screen_and_damaged_settings_do_not_come_back(window, reopen):
 def test_a_folder_named_portable_beside_a_build_takes_the_apps_files(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "linreg-gui"))
     monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(places, "portable_folder", portable_folder)
     assert not places.log_file().is_relative_to(tmp_path)
     (tmp_path / "portable").mkdir()
     places.place_settings()
@@ -112,6 +114,17 @@ def test_an_error_that_repeats_is_logged_and_shown_once(user, tmp_path):
     assert "KeyError: '<b>naïve</b>'" in QGuiApplication.clipboard().text()
     user.press_button("Carry on", dialog)
     assert not dialog.isVisible() and user.equation == equation
+
+
+def test_no_dialog_interrupts_a_presentation(user, tmp_path):
+    reporter = ErrorReporter(tmp_path / "errors.log", user.window)
+    reporter.window = user.window
+    user.window.commands.actions["present"].trigger()
+    fail(reporter)
+    user.wait()
+    assert user.window.findChild(ErrorDialog) is None
+    user.press_button("Details")
+    assert user.window.findChild(ErrorDialog).isVisible()
 
 
 def test_an_error_is_shown_even_where_no_log_can_be_written(user, tmp_path):

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from PySide6.QtCore import QObject, QSysInfo, Qt, Signal, qVersion
-from PySide6.QtWidgets import QWidget
 
 from ... import __version__
 
 if TYPE_CHECKING:
+    from ..window import MainWindow
     from .error_dialog import ErrorDialog
 
 _LARGEST_LOG = 1_000_000
@@ -29,13 +29,13 @@ class ErrorReporter(QObject):
     def __init__(self, path: Path, parent: QObject) -> None:
         super().__init__(parent)
         # The window that the dialog belongs to, once the app has started.
-        self.window: QWidget | None = None
+        self.window: MainWindow | None = None
         self._path = path
         self._dialog: ErrorDialog | None = None
         self._last_seen: dict[object, float] = {}
         self._file: TextIO | None = None
         # The dialog opens on the GUI thread, and not in the middle of what failed.
-        self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._caught.connect(self._announce, Qt.ConnectionType.QueuedConnection)
         # A read-only disk must not stop the app; the dialog still has the details.
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,6 +58,14 @@ class ErrorReporter(QObject):
 
     def refuse_to_start(self, error: BaseException) -> None:
         self._show(self._write(error)).exec()
+
+    def _announce(self, entry: str) -> None:
+        if self.window is not None and self.window.isFullScreen():
+            # No dialog may interrupt a presentation unasked.
+            details = ("Details", lambda: self._show(entry))
+            self.window.state.tell("That did not work. Your work is still open.", details, trouble=True)
+        else:
+            self._show(entry)
 
     def _show(self, entry: str) -> ErrorDialog:
         from .error_dialog import ErrorDialog
