@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -14,6 +14,10 @@ from ..model.progress import Progress
 from ..model.refusal import Cancelled, Refusal
 
 T = TypeVar("T")
+
+# These threads last as long as the app. On Windows, polars' allocator crashes once the thread that first
+# imported it has ended. There are more than there can be busy lanes, and each is made only when needed.
+_THREADS = ThreadPoolExecutor(64, "lane")
 
 
 # The jobs under way that are not patient.
@@ -62,7 +66,7 @@ class Lane(QObject):
         # The job whose answer is awaited, if any.
         self.task: Task | None = None
         self._inline = inline
-        self._thread: threading.Thread | None = None
+        self._running: Future[None] | None = None
         self._finished.connect(self._on_finished, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -89,7 +93,7 @@ class Lane(QObject):
             self._deliver(task, task.outcome())
             return
         self.started.emit()
-        if self._thread is None:
+        if self._running is None:
             self._start(task)
 
     def abandon(self) -> None:
@@ -105,18 +109,17 @@ class Lane(QObject):
             task.cancelled()
 
     def join(self) -> None:
-        if self._thread is not None:
-            self._thread.join()
+        if self._running is not None:
+            self._running.result()
 
     def _start(self, task: Task) -> None:
         if not task.patient:
             _pressing.add(task)
-        self._thread = threading.Thread(target=lambda: self._finished.emit(task, task.outcome()), name="lane")
-        self._thread.start()
+        self._running = _THREADS.submit(lambda: self._finished.emit(task, task.outcome()))
 
     def _on_finished(self, task: Task, outcome: Any) -> None:
         self.join()
-        self._thread = None
+        self._running = None
         if task is self.task:
             self._deliver(task, outcome)
         elif self.task is not None:

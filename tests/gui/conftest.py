@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 from PySide6.QtCore import QSettings, QStandardPaths
 
@@ -28,7 +26,7 @@ def window(qtbot, private_settings):
         window.activateWindow()
     yield window
     window.state.stop_work()
-    assert not [thread for thread in threading.enumerate() if thread.name == "lane"]
+    assert all(lane._running is None or lane._running.done() for lane in window.state.lanes)
 
 
 @pytest.fixture

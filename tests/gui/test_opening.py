@@ -34,7 +34,7 @@ def test_a_dropped_file_opens_and_is_then_recent(user, tmp_path):
     data.setUrls([QUrl.fromLocalFile(str(tmp_path / "R&D.csv"))])
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     canvas = user.window.views.page("fit").canvas.viewport()
-    QApplication.sendEvent(canvas, QDragEnterEvent(QPointF(50, 50), *how))
+    QApplication.sendEvent(canvas, QDragEnterEvent(QPoint(50, 50), *how))
     QApplication.sendEvent(canvas, QDropEvent(QPointF(50, 50), *how))
     user.wait()
     assert user.equation.startswith("Price = ")

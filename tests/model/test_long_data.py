@@ -36,6 +36,9 @@ def test_weighted_fit(data, formula, errors):
     np.testing.assert_allclose(result.coefficients.estimate, oracle.params, rtol=1e-6)
     np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-5)
     np.testing.assert_allclose(result.coefficients.ci_low, oracle.conf_int(0.1)[0], rtol=1e-4)
+    # The same F from uncorrelated columns: with `close` itself, statsmodels keeps only three digits of it.
+    steady = formula.replace("close", "I(1000 * (close - a))")
+    oracle = smf.wls(steady, pd.DataFrame(data), weights=data["w"]).fit(use_t=True, **theirs)
     assert result.summary.f == pytest.approx(oracle.fvalue, rel=1e-4)
 
 
