@@ -37,6 +37,9 @@ class Past:
     clean_index: int
 
 
+NO_PAST = Past((), 0, 0)
+
+
 class History(QUndoStack):
     def __init__(self, parent: QObject, show: Callable[[Document], None]) -> None:
         super().__init__(parent)

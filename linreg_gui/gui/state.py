@@ -14,7 +14,7 @@ from ..model.fitting import fit_spec
 from ..model.progress import Progress
 from ..model.refusal import Refusal
 from ..model.result import Result
-from .history import History, Past
+from .history import NO_PAST, History, Past
 from .look import LIGHT, Look
 from .worker import Lane
 
@@ -123,15 +123,14 @@ class AppState(QObject):
 
     def come_back(self) -> None:
         if (work := self.aside) is not None:
-            self._replace(work.document, work.view)
-            self.history.restore(work.past)
+            self._replace(work.document, work.view, work.past)
             self.select(work.selection)
             self.aside = None
             self.aside_changed.emit()
 
-    def _replace(self, document: Document, view: Mapping[str, Any] | None) -> None:
+    def _replace(self, document: Document, view: Mapping[str, Any] | None, past: Past = NO_PAST) -> None:
         self.loading.abandon()
-        self.history.clear()
+        self.history.restore(past)
         self.message_posted.emit(None)
         self.select(None)
         self.document, self.result, self.refusal = document, None, None
