@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .. import __version__
 from .system_libraries import missing_library_advice
+from .worker_budget import leave_room_for_the_window
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(advice, file=sys.stderr)
         return 2
 
+    leave_room_for_the_window()
     # Collecting while the libraries load only costs time. The window takes over collecting from here.
     gc.disable()
     # In a terminal, Ctrl+C ends the app, and is no fault to report.
@@ -36,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     errors = ErrorReporter(log_file(), app)
     errors.catch_everything()
     try:
+        from .projects import offer_recovered_work
         from .window import MainWindow
 
         window = MainWindow()
@@ -48,6 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.file_opened.connect(window.opener.open)
     try:
         window.opener.start_with(args.file, args.formula)
+        offer_recovered_work(window)
     except Exception as error:
         errors.catch(error)
     gc.freeze()

@@ -137,10 +137,10 @@ def test_an_error_is_shown_even_where_no_log_can_be_written(user, tmp_path):
 
 
 DRIVER = """
-import os, sys, threading
+import glob, os, sys, threading
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 from linreg_gui.gui import launch, window as module
 from linreg_gui.gui.desktop import application, error_dialog
 
@@ -162,11 +162,11 @@ application.Application = make_application
 
 def run_app(folder, script):
     """Start the real app, with the generator `steps` at the controls."""
-    (folder / "portable").mkdir()
+    (folder / "portable").mkdir(exist_ok=True)
     code = f"{DRIVER}\n{textwrap.dedent(script)}\nsys.exit(launch.main([]))"
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     return subprocess.run(
-        [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, timeout=120
+        [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, timeout=60
     )
 
 
@@ -189,6 +189,28 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
     log = (tmp_path / "portable" / "errors.log").read_text(encoding="utf-8")
     assert "ZeroDivisionError" in log and "IndexError" in log
     assert "ten.csv" in next(tmp_path.glob("portable/*/*.ini")).read_text(encoding="utf-8")
+
+
+def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
+    killed = """
+    def steps():
+        state = top(module.MainWindow).state
+        state.edit("Exclude", state.document.excluding(state.result.sample.train.cumsum() <= 7))
+        while not glob.glob("portable/recovery/*/work.zip"):
+            yield
+        os._exit(9)
+    """
+    restarted = """
+    def steps():
+        window = top(module.MainWindow)
+        while not (offers := [b for b in window.findChildren(QAbstractButton) if b.text() == "Restore"]):
+            yield
+        offers[0].click()
+        print(window.state.result.n_total - window.state.result.n_used)
+        window.state.stop_work()
+    """
+    assert run_app(tmp_path, killed).returncode == 9
+    assert run_app(tmp_path, restarted).stdout.strip() == b"7"
 
 
 def test_a_failure_to_start_is_explained(tmp_path):
