@@ -37,7 +37,7 @@ from tests.gui.walker import Walker, shown
 STEPS = int(os.environ.get("LINREG_WALK_STEPS", "250"))
 SEED = int(os.environ.get("LINREG_WALK_SEED", "1"))
 # Each window is closed in the middle of its work after this many steps.
-_STEPS_A_WINDOW = 250
+_STEPS_A_WINDOW = 125
 _HANG_SECONDS = 120
 _NOT_A_NUMBER = re.compile(r"(?<![\w/])(nan|inf)(?![\w/])")
 
@@ -62,13 +62,15 @@ class Watch:
         place = traceback.extract_tb(error.__traceback__)[-1:]
         self.note(f"{type(error).__name__} {place}", "".join(traceback.format_exception(error, limit=-7)))
 
-    def walk(self, steps):
+    def walk(self, steps, first_file):
         window = self.walker.window = MainWindow()
         self.state, chance = window.state, self.walker.random.random
         self.starts = {False: self.state.document}
         self.state.document_replaced.connect(self._on_replaced)
         self.state.aside_changed.connect(self._on_aside_changed)
         window.show()
+        if first_file:
+            window.opener.open(first_file)
         for _ in range(steps):
             faulthandler.dump_traceback_later(2 * _HANG_SECONDS, exit=True, file=sys.__stderr__)
             self.walker.step()
@@ -209,7 +211,9 @@ def watch(qapp, tmp_path, monkeypatch):
 
 @pytest.mark.qt_no_exception_capture
 def test_no_path_through_the_window_breaks_it(watch):
-    for done in range(0, STEPS, _STEPS_A_WINDOW):
-        watch.walk(min(_STEPS_A_WINDOW, STEPS - done))
-        print(f"{done:,} steps, {len(watch.walker.tried)} different things tried", flush=True)
+    walker = watch.walker
+    for i, done in enumerate(range(0, STEPS, _STEPS_A_WINDOW)):
+        first_file = [walker.files[0], None, walker.random.choice(walker.files)][i % 3]
+        watch.walk(min(_STEPS_A_WINDOW, STEPS - done), first_file)
+    print(f"{STEPS:,} steps, {len(walker.tried):,} different things tried")
     assert not watch.faults, "\n".join(watch.faults.values())
