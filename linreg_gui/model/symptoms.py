@@ -38,6 +38,7 @@ WILD_RESIDUAL = 6.0
 
 _GLANCE_ROWS = 20_000
 _FEWEST_IN_GROUP = 5
+_WIDE_GAP = 3.0
 _TIME_NAME = re.compile(
     r"(^|[\W_])(t|time|timestamp|date|year|quarter|month|week|day|hour|minute|period|run|order|sequence)($|[\W_])",
     re.IGNORECASE,
@@ -232,8 +233,19 @@ def influential_rows(diagnostics: Diagnostics) -> Symptom:
     # With categories such a row is a level of its own, which is a matter of too little data.
     alone = (result.leverage > FULL_LEVERAGE) & (not result.layout.levels)
     at = np.flatnonzero(wild | pulling | alone)
+    at = at[_worst_by_far(distance[at], cooks[at]) | alone[at]]
     at = at[np.argsort(-np.where(alone[at], np.inf, cooks[at]), kind="stable")]
     return Symptom(float(cooks.max()), serious=bool(len(at)), rows=result.rows[at])
+
+
+def _worst_by_far(distance: np.ndarray, cooks: np.ndarray) -> np.ndarray:
+    """The rows above the first wide gap, so that honest rows are never excluded along with a slip."""
+    ranked = np.sort(distance)[::-1]
+    gaps = np.flatnonzero(ranked[:-1] >= _WIDE_GAP * ranked[1:])
+    if not len(gaps):
+        return np.ones(len(distance), dtype=bool)
+    far = distance >= ranked[gaps[0]]
+    return far | (cooks >= cooks[far].max())
 
 
 def _distances(diagnostics: Diagnostics) -> np.ndarray:

@@ -52,7 +52,7 @@ def excluding(rows: np.ndarray, reason: str) -> Remedy:
         mask[rows] = True
         return document.excluding(mask, reason)
 
-    return Remedy("Exclude it" if len(rows) == 1 else f"Exclude all {len(rows):,}", edit)
+    return Remedy({1: "Exclude it", 2: "Exclude both"}.get(len(rows), f"Exclude all {len(rows):,}"), edit)
 
 
 def dropping(result: Result, names: Iterable[str]) -> list[Remedy]:

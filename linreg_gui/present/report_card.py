@@ -266,7 +266,7 @@ def _influence(diagnostics: Diagnostics) -> Check:
         Symptom(),
         lambda tried: symptoms.influential_rows(Diagnostics(tried)),
     )
-    ways = (remedies.looking_at(rows), *logged, remedies.excluding(rows, "Far from the fit, or steering it"))
+    ways = (*logged, remedies.looking_at(rows), remedies.excluding(rows, "Far from the fit, or steering it"))
     return _warning(Topic.INFLUENCE, verdict, detail, found, ways)
 
 
