@@ -14,7 +14,17 @@ PER_YEAR = 0.018
 TYPO_ID = "E10417"
 DEPARTMENTS = {"Engineering": 0.16, "Finance": 0.08, "Operations": 0.0, "Sales": 0.04, "Support": -0.1}
 REGIONS = {"NA": 0.08, "EMEA": 0.0, "APAC": -0.06}
-HEADER = ["Employee ID", "Department", "Region", "Gender", "Hire date", "Grade", "Years experience", "Rating", "Salary"]
+HEADER = [
+    "Employee ID",
+    "Department",
+    "Region",
+    "Gender",
+    "Hire date",
+    "Grade",
+    "Years experience",
+    "Rating",
+    "Salary",
+]
 
 
 def write_hr_export(path, seed=1, staff=1200, typo=True):
@@ -37,7 +47,19 @@ def write_hr_export(path, seed=1, staff=1200, typo=True):
         rating = "" if random.random() < 0.04 else random.integers(1, 6)
         experience = "" if number % 150 == 77 else years
         gender = "Male" if male else "Female"
-        rows.append([identity, department, region, gender, f"{hired:%m/%d/%Y}", grade, experience, rating, f"${salary:,}"])
+        rows.append(
+            [
+                identity,
+                department,
+                region,
+                gender,
+                f"{hired:%m/%d/%Y}",
+                grade,
+                experience,
+                rating,
+                f"${salary:,}",
+            ]
+        )
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         titles = [["Staff pay report"], ["Confidential: exported from the HR system"], []]
         padded = [title + [""] * (len(HEADER) - len(title)) for title in titles]

@@ -19,7 +19,7 @@ from .widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _TOP = QModelIndex()
-_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 420, 330, 110
+_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 420, 330, 80
 _ROWS_MEASURED = 40
 
 
@@ -152,7 +152,9 @@ class CellTable(QTableView):
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2 * self.frameWidth())
+        too_wide = self.horizontalHeader().length() > self.viewport().width()
+        edges = 2 * self.frameWidth() + too_wide * self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + edges)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

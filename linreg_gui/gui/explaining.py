@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QWidget
 
 from ..present.explanations import Explanation, explain_statistic
@@ -17,7 +17,7 @@ from .state import AppState
 Finder = Callable[[QPoint | None], tuple[Sequence[Explanation], QRect]]
 
 _WIDTH = 350
-_BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _DISMISSING = (QEvent.Type.Leave, QEvent.Type.FocusOut, QEvent.Type.Hide, QEvent.Type.Wheel)
 
 
@@ -69,13 +69,12 @@ class Explainer(QObject):
             self.show(event.position().toPoint())  # type: ignore[attr-defined]
         elif kind in _DISMISSING:
             self.hide()
-        elif isinstance(event, QFocusEvent) and event.gotFocus() and event.reason() in _BY_KEYBOARD:
-            self.show()
         elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyRelease:
-            # By the release, the key has moved the current item.
+            # By the release, the key has moved the current item or the focus. Focus alone is no request:
+            # it also arrives when a neighbour is hidden.
             if event.key() == Qt.Key.Key_Escape:
                 self.hide()
-            elif Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown:
+            elif event.key() in _TABS or Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown:
                 self.show()
         return False
 

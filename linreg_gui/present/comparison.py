@@ -3,30 +3,47 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 
 from ..model.candidates import NOTICEABLE, Candidate
 from ..model.comparison import Comparison, Entry, NestedTest
-from ..model.formula import term_text
+from ..model.crossval import Folds
+from ..model.formula import term_columns, term_text
 from ..model.huber import TUNING, HuberFit
 from ..model.notices import counted, listed
 from ..model.penalised import Penalty, PenaltyPath
 from ..model.result import Result
-from ..model.spec import ErrorKind, Spec
+from ..model.spec import MAX_SEED, ErrorKind, Spec
 from .numbers import UNDEFINED, fixed, number, p_value, percent, share
+from .sentences import effect_size
 from .tables import TextTable, errors_name
 
 CURRENT = "Current"
+MOST_FOLDS = 20
+
+
+def chosen_folds(view: Mapping[str, Any]) -> Folds:
+    k, seed, usual = view.get("folds"), view.get("fold_seed"), Folds()
+    return Folds(
+        k if isinstance(k, int) and 2 <= k <= MOST_FOLDS else usual.k,
+        seed if isinstance(seed, int) and 0 <= seed <= MAX_SEED else usual.seed,
+    )
 
 
 def named_specs(pinned: Sequence[Spec], current: Spec) -> dict[str, Spec]:
     """The pinned models as A, B, C, then the current one unless it is among them."""
     specs = {ascii_uppercase[i % 26] + str(i // 26 or ""): spec for i, spec in enumerate(pinned)}
     return specs if current in pinned else specs | {CURRENT: current}
+
+
+def current_name(specs: Mapping[str, Spec], current: Spec) -> str:
+    return next(name for name, spec in specs.items() if spec == current)
 
 
 def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
@@ -146,9 +163,44 @@ def nested_sentence(comparison: Comparison, test: NestedTest) -> str:
     return f"{added} and {verdict}: F({test.df1:,}, {test.df2:,}) = {number(test.f)}, p {p}{errors}."
 
 
+def shift_sentence(comparison: Comparison, about: str) -> str:
+    """The effect that added terms move most, if any: a gap before and after adjusting, say."""
+    tests = [test for test in comparison.tests if about in (test.smaller, test.larger)]
+    if not tests:
+        return ""
+    test = tests[-1]
+    results = {entry.name: entry.result for entry in comparison.entries}
+    before, after = results[test.smaller], results[test.larger]
+    old, new, formula = before.coefficients, after.coefficients, after.spec.formula
+    if (
+        not (before.spec.formula.intercept and formula.intercept)
+        or before.spec.references != after.spec.references
+    ):
+        return ""
+    uses = Counter(name for term in formula.terms for name in term_columns(term))
+    places = {name: j for j, name in enumerate(new.names)}
+    moves = []
+    for i, column in enumerate(before.layout.coefficients):
+        j = places.get(old.names[i])
+        # Beside its own square or interaction, a coefficient means something else.
+        alone = len(column.term) == 1 and all(uses[name] == 1 for name in term_columns(column.term))
+        if j is not None and alone and abs(new.estimate[j] - old.estimate[i]) > old.se[i] > 0:
+            moves.append((abs(new.estimate[j] - old.estimate[i]) / old.se[i], i, j))
+    if not moves:
+        return ""
+    _, i, j = max(moves)
+    was, now = (number(value, 3) for value in (old.estimate[i], new.estimate[j]))
+    ((variable, level),) = before.layout.coefficients[i].parts
+    if level is None:
+        return f"The slope of {variable.label} is {was} in {test.smaller}, and {now} in {test.larger}."
+    was, now = (effect_size(after, value) for value in (old.estimate[i], new.estimate[j]))
+    gap = f"{variable.label}: {level} is {was} than {before.layout.levels[variable][0]}"
+    return f"{gap} in {test.smaller}, and {now} in {test.larger}."
+
+
 def comparison_notes(comparison: Comparison, about: str | None = None) -> list[str]:
     """Everything that belongs under the table. `about` keeps to the F tests of one model."""
-    chosen = (test for test in comparison.tests if about in (None, test.smaller, test.larger))
+    chosen = [test for test in comparison.tests if about in (None, test.smaller, test.larger)]
     tests = [nested_sentence(comparison, test) for test in chosen]
     return [rows_sentence(comparison), *cautions(comparison), *tests]
 

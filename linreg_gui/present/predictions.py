@@ -14,6 +14,7 @@ from ..model.result import Result
 from ..model.scoring import Flag, Predictor, Scores, Trouble, rows_without_target
 from ..model.table import Column, Kind, Table
 from .numbers import UNDEFINED, interval, number, percent
+from .units import quantity
 
 # Dates beyond these years are no longer dates to a spreadsheet.
 _DAYS = (-700_000, 2_900_000)
@@ -48,20 +49,20 @@ def typical_note(predictor: Predictor) -> str:
 
 def target_column(predictor: Predictor) -> Column | None:
     """The column in whose units the predictions are, if there is one."""
-    quantity = predictor.units.quantity
-    return predictor.result.table[quantity.name] if quantity.op == "column" else None
+    predicted = predictor.units.quantity
+    return predictor.result.table[predicted.name] if predicted.op == "column" else None
 
 
 def spelt(column: Column | None, value: float) -> str:
     if column and column.kind is Kind.DATE:
         return column.spell(value)[:16] if _DAYS[0] < value < _DAYS[1] else UNDEFINED
-    return number(value)
+    return quantity(value, column) if column and column.unit and math.isfinite(value) else number(value)
 
 
 def spelt_interval(column: Column | None, low: float, high: float) -> str:
     if math.isinf(low) != math.isinf(high):
         return f"{spelt(column, low)} or more" if math.isinf(high) else f"{spelt(column, high)} or less"
-    if column and column.kind is Kind.DATE and math.isfinite(low):
+    if column and (column.kind is Kind.DATE or column.unit) and math.isfinite(low):
         return f"{spelt(column, low)} to {spelt(column, high)}"
     return interval(low, high, 4)
 

@@ -21,6 +21,7 @@ from .predictions import flag_message, target_column, typical_note
 
 _CURVE_POINTS = 61
 _MOST_LEVELS = 40
+_GLANCE_ROWS = 500
 # How far past the data a plot reaches, as a share of the range.
 _OVERHANG = 0.1
 
@@ -57,8 +58,13 @@ def step_of(feature: Feature) -> float:
     return 10.0 ** math.floor(math.log10(width / 100))
 
 
+def is_whole(feature: Feature) -> bool:
+    """Whether the feature holds grades, counts or the like, going by its first rows."""
+    return not (feature.column.values[:_GLANCE_ROWS] % 1 > 0).any()
+
+
 def rounded(feature: Feature, value: float) -> float:
-    step = step_of(feature)
+    step = max(step_of(feature), is_whole(feature))
     return float(f"{round(value / step) * step:.15g}")
 
 
@@ -82,13 +88,13 @@ class Profiler:
         self.features = {name: f for name, f in self._all.items() if name not in self._following}
         target = target_column(self.predictor)
         self.axis = Axis(self.predictor.units.quantity.label, bool(target and target.kind is Kind.DATE))
-        # The plots hold the data and most of the band, so that their scale stays still during a drag.
+        # The plots hold every fitted case and most of its band, so their scale stays still during a drag.
         scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(total_weight(result) / result.n_used))
         low, high = result.y.min(), result.y.max()
         band = np.clip(
             [result.fitted.min() - scatter, result.fitted.max() + scatter], low - scatter, high + scatter
         )
-        self._seen = self.predictor.units.restore(np.array([low, high, *band]))
+        self._seen = self.predictor.units.restore(band)
 
     @property
     def remarks(self) -> str:

@@ -9,10 +9,12 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ..model.design import Design
+from ..model.expression import Expr
 from ..model.formula import term_columns
 from ..model.notices import counted, listed
 from ..model.result import Result
@@ -33,6 +35,8 @@ class Sentence:
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
     size_at: int = 0
+    # How many standard errors the effect is from zero.
+    clarity: float = 0.0
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -67,7 +71,8 @@ def effect_sentences(result: Result) -> list[Sentence]:
         for i in sorted(clearest):
             held = [other for other in estimated if other != name and other not in comparisons[i].given]
             figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
-            sentences.append(_worded(result, features, comparisons[i], figures, held))
+            sentence = _worded(result, features, comparisons[i], figures, held)
+            sentences.append(replace(sentence, clarity=float(np.nan_to_num(abs(found.t[i])))))
         if len(every) > len(clearest):
             remark = (
                 f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
@@ -127,6 +132,28 @@ def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Compariso
     return estimable
 
 
+def _subject(result: Result) -> tuple[Expr, Column | None]:
+    """The target without its log, and the column if it is simply one."""
+    target = result.spec.formula.target
+    subject = target.args[0] if target.op in _LOG_BASES else target
+    return subject, result.table[subject.name] if subject.op == "column" else None
+
+
+def _amount(result: Result, value: float, digits: int) -> str:
+    base = _LOG_BASES.get(result.spec.formula.target.op)
+    if base is None:
+        return difference(abs(value), _subject(result)[1], digits)
+    change = math.expm1(min(value * base, 700))
+    return percent(abs(change), digits if change > -0.99 else 6)
+
+
+def effect_size(result: Result, value: float, digits: int = 3) -> str:
+    """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
+    column = _subject(result)[1]
+    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
+    return f"{_amount(result, value, digits)} {up if value > 0 else down}"
+
+
 def _worded(
     result: Result,
     features: dict[str, FeatureSteps],
@@ -135,26 +162,14 @@ def _worded(
     held: list[str],
 ) -> Sentence:
     estimate, low, high = figures
-    target = result.spec.formula.target
-    logged = target.op in _LOG_BASES
-    subject = target.args[0] if logged else target
-    column = result.table[subject.name] if subject.op == "column" else None
-    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
-
+    logged = result.spec.formula.target.op in _LOG_BASES
+    subject, column = _subject(result)
     # Enough digits to tell the ends of the interval apart.
     digits = (
         min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
     )
 
-    def amount(value: float) -> str:
-        if not logged:
-            return difference(abs(value), column, digits)
-        change = math.expm1(min(value * _LOG_BASES[target.op], 700))
-        return percent(abs(change), digits if change > -0.99 else 6)
-
-    def directed(value: float) -> str:
-        return f"{amount(value)} {up if value > 0 else down}"
-
+    amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = directed(estimate) if estimate else "no different"
     name = f"the chance of {subject.label}" if column and column.kind is Kind.BOOLEAN else subject.label
     text = f"Where {comparison.feature} is {comparison.step.words}, {name} is "

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.panels import check_list
@@ -53,7 +54,9 @@ def test_a_slip_is_named_selected_and_excluded(user):
     y[17] *= 10
     user.load({"name": [f"P{i}" for i in range(200)], "x": X, "y": y}, "y ~ x")
     checks = user.window.results.checks
-    assert min(checks.rows, key=lambda topic: checks.rows[topic].y()) is Topic.INFLUENCE
+    listed = [topic for topic, row in checks.rows.items() if row.isVisible()]
+    assert Topic.OVERLAP not in listed
+    assert min(listed, key=lambda topic: checks.rows[topic].y()) is Topic.INFLUENCE
     user.press_button("Look at this row")
     assert np.flatnonzero(user.state.selection).tolist() == [17]
     assert "P17 (row 19)" in checks.rows[Topic.INFLUENCE].detail.text()
@@ -116,7 +119,8 @@ def test_a_coefficient_is_explained_on_hover_and_on_focus(user):
     view, explainer = coefficients.view, coefficients.explainer
     rest_pointer(view.viewport(), view.visualRect(coefficients.model.index(1)).bottomLeft() + QPoint(14, -10))
     assert read(explainer.card).startswith("Standard error: a<b")
-    view.setFocus(Qt.FocusReason.TabFocusReason)
+    view.setFocus()
+    QTest.keyRelease(view, Qt.Key.Key_Tab)
     assert read(explainer.card).startswith("Estimate: Intercept")
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right):
         user.press(key)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ..commands import Command
 from ..state import AppState
 from ..views import LazyPage
+from ..widgets import link, tooltip
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -28,6 +29,9 @@ def install(window: MainWindow) -> None:
         pin(window.state)
         window.state.set_view(tab="compare", compare_page=None)
 
+    suggest = link("Suggest", lambda: window.state.set_view(tab="compare", compare_page="help"))
+    suggest.setToolTip(tooltip("Rank the unused columns by how much each would help."))
+    window.model_panel.header.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
     window.commands.add(Command("pin", "Edit", 60, "&Pin this model to compare", pin_and_show, "Ctrl+K"))
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from ...model.crossval import Folds
 from ...model.progress import Progress
 from ...model.refusal import Refusal
-from ...model.spec import MAX_SEED
 from ..follower import Follower, Snapshot
 from ..look import GAP, PAD
 from ..state import AppState
@@ -18,15 +16,6 @@ from ..widgets import STRETCH, column, holder, label, link, row
 
 Scene = TypeVar("Scene")
 FOLD_KEYS = ("folds", "fold_seed")
-MOST_FOLDS = 20
-
-
-def chosen_folds(view: Mapping[str, Any]) -> Folds:
-    k, seed, usual = view.get("folds"), view.get("fold_seed"), Folds()
-    return Folds(
-        k if isinstance(k, int) and 2 <= k <= MOST_FOLDS else usual.k,
-        seed if isinstance(seed, int) and 0 <= seed <= MAX_SEED else usual.seed,
-    )
 
 
 class AnalysisPage(QWidget):

@@ -8,13 +8,13 @@ from ...model.candidates import Candidate, rank_candidates
 from ...model.notices import counted
 from ...model.progress import Progress
 from ...model.refusal import Refusal
-from ...present.comparison import gain_text
+from ...present.comparison import chosen_folds, gain_text
 from ...present.numbers import number
 from ..cell_table import Cell, CellTable
 from ..follower import Snapshot
 from ..state import AppState
 from ..widgets import column, label
-from .analysis import AnalysisPage, chosen_folds
+from .analysis import AnalysisPage
 
 _HEADER = (Cell("Column", True), Cell("Error"), Cell(), Cell("Without → with"), Cell(), Cell())
 _CAPTION = (

@@ -18,18 +18,20 @@ from PySide6.QtWidgets import (
 
 from ...model.penalised import Penalty
 from ...model.spec import MAX_SEED
+from ...present.comparison import MOST_FOLDS, chosen_folds
 from ..look import GAP, PAD, TIGHT
 from ..number_controls import NumberBox
 from ..state import AppState
 from ..views import LazyPage
 from ..widgets import STRETCH, column, holder, link, row, tooltip
-from .analysis import FOLD_KEYS, MOST_FOLDS, chosen_folds
+from .analysis import FOLD_KEYS
 from .candidates import CandidatesPage
 from .huber import HuberPage
 from .penalty import PenaltyPage
 from .side_by_side import SideBySidePage
 
 _ROOMY_WIDTH = 600
+_SHORT = {"Side by side": "Models", "What would help?": "What helps?"}
 _PAGES: dict[str, tuple[str, str, Callable[[AppState], QWidget]]] = {
     "models": ("Side by side", "Pin this model, change it, and see which is better.", SideBySidePage),
     "help": ("What would help?", "Which unused column would improve the predictions most?", CandidatesPage),
@@ -86,10 +88,12 @@ class ComparePage(QWidget):
         return page.content
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name_settings()
+        self._name_controls()
 
-    def _name_settings(self) -> None:
+    def _name_controls(self) -> None:
         folds, roomy = chosen_folds(self.state.view), self.width() >= self.state.look.px(_ROOMY_WIDTH)
+        for switch, (text, *_) in zip(self._switches.buttons(), _PAGES.values(), strict=True):
+            switch.setText(text if roomy else _SHORT.get(text, text))
         self._settings.setText(f"{folds.k} folds, seed {folds.seed}" if roomy else "Folds")
 
     def _open_settings(self) -> None:
@@ -105,5 +109,5 @@ class ComparePage(QWidget):
         self._stack.setCurrentIndex(index)
         self.folds.show_value(folds.k)
         self.seed.show_value(folds.seed)
-        self._name_settings()
+        self._name_controls()
         self._settings.setVisible(key != "huber")

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...model.penalised import Penalty, PenaltyPath, penalty_path
 from ...present.axes import Axis, span
-from ...present.comparison import estimator_table, penalty_sentence
+from ...present.comparison import chosen_folds, estimator_table, penalty_sentence
 from ...present.numbers import number
 from ..cell_table import CellTable
 from ..look import SMALL, TIGHT
@@ -20,7 +20,7 @@ from ..plots.plot import Plot
 from ..plots.sketch import DASHED
 from ..state import AppState
 from ..widgets import column, empty, label, link, row, tooltip
-from .analysis import AnalysisPage, chosen_folds
+from .analysis import AnalysisPage
 
 _MOST_PATHS = 30
 _CAPTION = (

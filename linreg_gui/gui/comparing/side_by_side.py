@@ -24,11 +24,11 @@ from ..plots.legend import Key
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link, row
 from . import pin
-from .analysis import AnalysisPage, chosen_folds
+from .analysis import AnalysisPage
 
 _MODELS_IN_VIEW, _TESTS_IN_VIEW = 4, 2
 # The height of everything but the list of models and the plot's own rows.
-_OTHER_HEIGHT = 190
+_OTHER_HEIGHT = 200
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class _Scene:
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     document = snapshot.document
     specs = words.named_specs(document.pinned, document.spec)
-    comparison = compare(document.table, specs, chosen_folds(snapshot.view), progress)
+    comparison = compare(document.table, specs, words.chosen_folds(snapshot.view), progress)
     return _Scene(document, comparison, words.coefficient_rows(comparison))
 
 
@@ -55,6 +55,7 @@ class SideBySidePage(AnalysisPage):
         self.models.clicked.connect(self._on_clicked)
         self.models.entered_row.connect(self._go_back)
         self.models.deleted_row.connect(self._unpin)
+        self.shift = label(role="strong", wrap=True)
         self.notes = label(role="small", wrap=True)
         self.canvas = Canvas(state, "Coefficient plot")
         self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
@@ -65,7 +66,11 @@ class SideBySidePage(AnalysisPage):
         self.notes.setContentsMargins(0, 0, 0, TIGHT)
         self._switch = link("Show as a table", self._switch_form)
         body = column(
-            self.notes, row(heading("Coefficients"), STRETCH, self._switch), self._coefficients, gap=0
+            self.shift,
+            self.notes,
+            row(heading("Coefficients"), STRETCH, self._switch),
+            self._coefficients,
+            gap=0,
         )
         body.setStretchFactor(self._coefficients, 1)
         above = column(row(self.pin_button, self._hint, STRETCH), self.models)
@@ -125,7 +130,7 @@ class SideBySidePage(AnalysisPage):
             title = Cell(name, True, bold=True)
             text = words.describe(spec, dict(specs[:i]))
             model = Cell(text, True, bold=spec == document.spec, tip=words.describe(spec))
-            unpin = Cell("Unpin", colour=look.accent) if i < len(document.pinned) else Cell()
+            unpin = Cell("×", colour=look.accent, tip="Unpin") if i < len(document.pinned) else Cell()
             rows.append([title, model, *figures, unpin])
         header = [Cell(), Cell("Model", True), *(Cell(m.short, tip=m.meaning) for m in measures), Cell()]
         self.models.show_cells(header, len(rows), lambda i, j: rows[i][j], stretch=1)
@@ -142,8 +147,10 @@ class SideBySidePage(AnalysisPage):
         self._list_models()
         comparison = scene.comparison
         specs = words.named_specs(scene.document.pinned, scene.document.spec)
-        current = next(name for name, spec in specs.items() if spec == scene.document.spec)
+        current = words.current_name(specs, scene.document.spec)
         about = current if len(comparison.tests) > _TESTS_IN_VIEW else None
+        self.shift.setText(words.shift_sentence(comparison, current))
+        self.shift.setVisible(bool(self.shift.text()))
         self.notes.setText("\n".join(words.comparison_notes(comparison, about)))
         self.models.scrollTo(self.models.model().index(list(specs).index(current), 0))
         header = [Cell("Estimate (SE)", True), *(Cell(entry.name) for entry in comparison.entries)]

@@ -160,7 +160,7 @@ class AllStatistics(ResultSection):
         self.setLayout(column(*self.tables.values()))
         self._just_opened = True
         self._draw({})
-        self.follower = Follower(self, state, _prepare, self._draw, lambda _: self._draw({}))
+        self.follower = Follower(self, state, _prepare, self._draw, lambda _: self._draw({}), patient=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._just_opened = True

@@ -26,6 +26,7 @@ from ..widgets import STRETCH, button, column, heading, holder, label, link, lit
 from .result_section import ResultSection
 
 _MOST_REMEDIES = 4
+_NOT_ALWAYS_RELEVANT = (Topic.INDEPENDENT, Topic.OVERLAP)
 _ICON, _INDENT = 16, 24
 _ICONS = {
     Status.OK: ("passed", "good"),
@@ -119,6 +120,7 @@ class CheckList(ResultSection):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self._open: Topic | None = None
+        self._failed: list[Topic] = []
         self._applied: _Applied | None = None
         self.tally = label(role="small")
         self.change = label(wrap=True)
@@ -139,7 +141,7 @@ class CheckList(ResultSection):
         )
         self._change_box.hide()
         self._body.hide()
-        self.follower = Follower(self, state, _prepare, self._draw, self._clear)
+        self.follower = Follower(self, state, _prepare, self._draw, self._clear, patient=True)
         state.document_changed.connect(self._forget_remedy)
         state.document_replaced.connect(self._close)
 
@@ -161,7 +163,11 @@ class CheckList(ResultSection):
             self._order = order
             for place, topic in enumerate(order):
                 self._list.insertWidget(place, self.rows[topic])
+        if self._open in self._failed and self._open not in failed:
+            self._open = None
+        self._failed = failed
         for topic, check in card.checks.items():
+            self.rows[topic].setHidden(check.status is Status.SKIPPED and topic in _NOT_ALWAYS_RELEVANT)
             self.rows[topic].show_check(check, topic is self._open, self.state.look, self.width())
         chain = [self.undo, *(b for t in order for b in (self.rows[t].verdict, *self.rows[t].remedies))]
         if chain != self._chain:

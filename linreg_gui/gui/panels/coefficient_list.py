@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -34,12 +36,13 @@ from ..explaining import Explainer
 from ..look import BODY, GAP, SMALL, TIGHT, Look
 from ..state import AppState
 from ..theme import font
-from ..widgets import column, heading
+from ..widgets import STRETCH, column, heading, link, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_TALLEST = 210
-_BAR_WIDTH = 46
+# What leaves room for the sentences and the checks, and the most that the list unfolds to.
+_FOLDED, _UNFOLDED = 250, 620
+_BAR_WIDTH = 44
 _LINE, _SMALL_LINE = 18, 15
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -106,7 +109,7 @@ class _Painter(QStyledItemDelegate):
         self._owner = owner
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, self._owner.row_height(self._owner.model.lines[index.row()]))
+        return QSize(1, self._owner.heights[index.row()] if index.row() < len(self._owner.heights) else 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         owner, rect = self._owner, option.rect
@@ -214,7 +217,9 @@ class CoefficientList(QWidget):
         super().__init__()
         self.state = state
         self.beside_title = ""
-        self._heights: list[int] = []
+        self.heights: list[int] = []
+        self._unfolded = False
+        self._label_room = self._line_room = 0
         self._widths = (0, 0)
         self._plain = self._small = self.fontMetrics()
         self.model = _Lines(self)
@@ -227,7 +232,8 @@ class CoefficientList(QWidget):
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.explainer = Explainer(self.view, state, self._explain)
         self._titles = _Titles(self)
-        self.setLayout(column(self._titles, self.view, gap=GAP - 2))
+        self.more = link("", self._fold)
+        self.setLayout(column(self._titles, column(self.view, row(STRETCH, self.more), gap=0), gap=GAP - 2))
         for signal in (state.without_selection_changed, state.result_changed, state.look_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -244,13 +250,12 @@ class CoefficientList(QWidget):
 
     def overflows(self, line: Line) -> tuple[bool, bool]:
         """Whether the label, and whether the interval, needs a line of its own."""
-        width = self.width() - (12 if len(self.model.lines) > 3 else 2)
         return (
-            self._plain.horizontalAdvance(line.label) > self.cells(QRect(0, 0, width, 1))["label"].width(),
-            self._small.horizontalAdvance(f"{line.tests} {line.interval}") > width - 2 * GAP,
+            self._plain.horizontalAdvance(line.label) > self._label_room,
+            self._small.horizontalAdvance(f"{line.tests} {line.interval}") > self._line_room,
         )
 
-    def row_height(self, line: Line) -> int:
+    def _row_height(self, line: Line) -> int:
         (long_label, long_details), px = self.overflows(line), self.state.look.px
         return px(_LINE) * (1 + long_label) + px(_SMALL_LINE) * (1 + long_details) + 2 * TIGHT
 
@@ -258,6 +263,10 @@ class CoefficientList(QWidget):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure()
+
+    def _fold(self) -> None:
+        self._unfolded = not self._unfolded
         self._measure()
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
@@ -310,9 +319,21 @@ class CoefficientList(QWidget):
             max(widest(large, [line.estimate for line in lines]), small.horizontalAdvance("Fitted")) + 2,
             max(widest(large, [line.beside for line in lines]), titled),
         )
-        heights = [self.row_height(line) for line in lines]
-        if heights != self._heights:
-            self._heights = heights
+        width = self.width() - (12 if len(lines) > 4 else 2)
+        self._label_room, self._line_room = (
+            self.cells(QRect(0, 0, width, 1))["label"].width(),
+            width - 2 * GAP,
+        )
+        heights = [self._row_height(line) for line in lines]
+        if heights != self.heights:
+            self.heights = heights
             self.view.doItemsLayout()
-        self.view.setFixedHeight(min(sum(heights), look.px(_TALLEST)) + 2)
+        ends = [0, *accumulate(heights)]
+        too_long = ends[-1] > look.px(_FOLDED)
+        # Folded, the link takes the place of a row.
+        room = look.px(_UNFOLDED if self._unfolded else _FOLDED - 2 * _LINE * too_long)
+        shown = bisect_right(ends, room) - 1
+        self.view.setFixedHeight(ends[shown] + 2)
+        self.more.setText("Fewer" if self._unfolded else f"{len(lines) - shown:,} more")
+        self.more.setVisible(too_long)
         self.view.setVisible(bool(lines))

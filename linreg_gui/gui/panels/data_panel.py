@@ -13,6 +13,8 @@ from ..state import AppState
 from ..widgets import ElidedLabel, column, heading, holder, label, tooltip
 from .generator_panel import GeneratorPanel
 
+_WELCOME = "Made-up data, to play with. For your own, press Open or drop a spreadsheet here."
+
 
 class DataPanel(QWidget):
     def __init__(self, state: AppState) -> None:
@@ -24,6 +26,7 @@ class DataPanel(QWidget):
         self.credit = label(role="small", wrap=True)
         self._about = holder(column(self.name, self.extent, self.note, self.credit, gap=TIGHT))
         self.generator = GeneratorPanel(state)
+        self.generator.body.insertWidget(0, label(_WELCOME, "muted", wrap=True))
         self.body = column(heading("Data"), self._about, self.generator)
         self.setLayout(self.body)
         state.document_changed.connect(self._refresh)

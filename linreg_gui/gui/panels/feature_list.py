@@ -139,7 +139,7 @@ class FeatureList(QTreeWidget):
         self._measured = (table, target)
         if not quick:
             self._show_remarks({})
-        self._lane.run(measure, self._show_remarks, lambda _: None, quick=quick)
+        self._lane.run(measure, self._show_remarks, lambda _: None, quick=quick, patient=True)
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
         for name, item in self._items.items():

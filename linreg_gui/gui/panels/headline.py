@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from ...model.line import is_straight
 from ...model.result import Result
 from ...present.equation import equation
-from ...present.numbers import number, share
+from ...present.numbers import MINUS, number, share
 from ...present.tables import rows_used
 from ..explaining import explain_figures
 from ..look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
@@ -18,7 +20,9 @@ from ..theme import font
 from ..widgets import column, label, tooltip
 from .banner import Banner
 
-_MOST_TERMS, _MOST_CHARACTERS = 16, 260
+_MOST_TERMS, _MOST_LINES, _MOST_IN_TOOLTIP = 16, 3, 60
+# Every space but those before a term's sign and round a times sign.
+_WITHIN_TERM = re.compile(f"(?<!×) (?![+{MINUS}×] )")
 _TERMS_A_LINE = 6
 _MOST_NOTICES = 3
 
@@ -27,7 +31,7 @@ class Headline(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._size = 0
+        self._style = ""
         self.equation = label(wrap=True)
         self.equation.setObjectName("equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -69,6 +73,7 @@ class Headline(QWidget):
     def _refresh(self) -> None:
         state, result = self._state, self._state.result
         invitation = self._invitation()
+        self.equation.setToolTip("")
         # The figures' explanations quote the fit.
         self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
         if invitation is not None:
@@ -79,6 +84,8 @@ class Headline(QWidget):
             self._fit_type()
             return
         self.equation.setText(self._equation(result) if result else "No fit" if state.refusal else "Fitting…")
+        if result and self.equation.text().endswith(("term", "terms")):
+            self.equation.setToolTip(tooltip(equation(result, _MOST_IN_TOOLTIP)))
         self.figures.setText(_figures(result) if result else "")
         messages = [notice.message for notice in result.notices] if result else []
         if state.view.get("activity") == "move" and state.document.added_rows == state.document.table.n_rows:
@@ -98,20 +105,27 @@ class Headline(QWidget):
         metrics = QFontMetrics(font(look, TITLE, bold=True))
         one_line = look.scale > 1 or self._state.view.get("activity") == "degree"
         most = min(result.rank, _TERMS_A_LINE if one_line else _MOST_TERMS)
+        plain = QFontMetrics(font(look))
         for terms in range(most, 2, -1):
             text = equation(result, terms)
-            if metrics.horizontalAdvance(text) <= room if one_line else len(text) <= _MOST_CHARACTERS:
+            if metrics.horizontalAdvance(text) <= room:
                 return text
+            if not one_line:
+                text = _WITHIN_TERM.sub("\N{NO-BREAK SPACE}", text)
+                height = plain.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text).height()
+                if height < (_MOST_LINES + 0.5) * plain.lineSpacing():
+                    return text
         return equation(result, 2)
 
     def _fit_type(self) -> None:
         """The largest type that keeps a short equation to one line and a long one to a few."""
         look, room = self._state.look, self.width() - 2 * PAD
         length = QFontMetrics(font(look, TITLE, bold=True)).horizontalAdvance(self.equation.text())
-        size = look.px(TITLE if length <= room else LARGE if length * LARGE / TITLE <= 2 * room else BODY)
-        if size != self._size:
-            self._size = size
-            self.equation.setStyleSheet(f"font-size: {size}px; font-weight: 600")
+        size = TITLE if length <= room else LARGE if length * LARGE / TITLE <= 1.6 * room else BODY
+        style = f"font-size: {look.px(size)}px; font-weight: {400 if size == BODY else 600}"
+        if style != self._style:
+            self._style = style
+            self.equation.setStyleSheet(style)
 
 
 def _figures(result: Result) -> str:

@@ -16,8 +16,10 @@ from ..state import AppState
 from ..widgets import STRETCH, Disclosure, Picker, checkbox, column, heading, label, row, tooltip
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
+from .formula_box import FormulaBox
 from .model_options import ModelOptions
 
+_TOO_FEW_TO_SEARCH = 4
 _FORMULA_HELP = (
     "Type a formula and press Enter: y ~ a + b, a*b for an interaction, log(x), sqrt(x), I(x**2), "
     "C(x) for a category, - 1 for no intercept, . for every other column, and `backticks` round odd names."
@@ -43,10 +45,9 @@ class ModelPanel(QWidget):
         self.search.textChanged.connect(self.features.search)
         self.intercept = checkbox("Intercept", self._set_intercept)
         self.intercept.setToolTip(tooltip("Without it, the fit is forced through zero."))
-        self.formula = QLineEdit(maxLength=1_000_000)
-        self.formula.setAccessibleName("Formula")
+        self.formula = FormulaBox()
         self.formula.setToolTip(tooltip(_FORMULA_HELP))
-        self.formula.editingFinished.connect(self._read_formula)
+        self.formula.finished.connect(self._read_formula)
         self.trouble = label(role="warning", wrap=True)
         self.options = Disclosure(state, "Options", lambda: ModelOptions(state))
 
@@ -60,7 +61,7 @@ class ModelPanel(QWidget):
             self.trouble,
             self.options,
         )
-        self.header = row(heading("Model"), STRETCH)
+        self.header = row(heading("Model"), STRETCH, gap=0)
         self.setLayout(column(self.header, *parts, gap=GAP - 2))
         state.document_changed.connect(self._refresh)
         state.document_replaced.connect(self.search.clear)
@@ -75,9 +76,9 @@ class ModelPanel(QWidget):
         )
         self.log_target.setChecked(formula.target.op == "log")
         self.intercept.setChecked(formula.intercept)
-        if self.formula.text() != formula.text:
-            self.formula.setText(formula.text)
-            self.formula.setCursorPosition(0)
+        if self.formula.toPlainText() != formula.text:
+            self.formula.setPlainText(formula.text)
+        self.search.setVisible(len(table.columns) > _TOO_FEW_TO_SEARCH)
         self.trouble.hide()
         chosen = {
             "split": spec.split,

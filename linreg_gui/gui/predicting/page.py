@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from ...present.numbers import percent
 from ...present.predictions import centre_word, predicted_name, spelt, spelt_interval, target_column
@@ -18,6 +19,7 @@ from .spreadsheet import copy_excel_formula
 from .traces import CASE_OPACITY, CENTRE_OPACITY, TraceCanvas
 
 _PLOTS_A_PAGE = 6
+_ROOMY_WIDTH = 600
 _HINT = "Drag in a plot, or type a value, to ask “what if?”"
 
 
@@ -41,15 +43,15 @@ class PredictPage(QWidget):
             figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             intervals.addWidget(caption, i, 0)
             intervals.addWidget(figures, i, 1)
-        answer = row(column(self.name, self.value, gap=0), STRETCH, intervals, gap=PAD)
+        self._answer = row(column(self.name, self.value, gap=0), STRETCH, intervals, gap=TIGHT)
         self.note = label(role="small", wrap=True)
-        top = column(answer, self.note, gap=0)
+        top = column(self._answer, self.note, gap=0)
         top.setContentsMargins(PAD, GAP, PAD + GAP, 0)
 
         self.canvas = TraceCanvas(state, self._choose)
         self.reset = link("Reset", lambda: state.set_view(what_if=None))
         self.reset.setToolTip(
-            tooltip("Put each number at its mean, and each category at its commonest level.")
+            tooltip("Put each number near its mean, and each category at its commonest level.")
         )
         self._place = label(role="small")
         earlier, later = link("‹", lambda: self._turn(-1)), link("›", lambda: self._turn(1))
@@ -74,6 +76,10 @@ class PredictPage(QWidget):
         )
         state.view_changed.connect(self._on_view_changed)
         self._clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy, ways = self.width() >= self.state.look.px(_ROOMY_WIDTH), QBoxLayout.Direction
+        self._answer.setDirection(ways.LeftToRight if roomy else ways.TopToBottom)
 
     def _choose(self, name: str, value: float | str) -> None:
         self.state.set_view(what_if={**self._chosen, name: value})
@@ -122,7 +128,7 @@ class PredictPage(QWidget):
         self.name.setText(predicted_name(predictor))
         self.value.setText(spelt(target, fit))
         self._captions[0].setText(f"One new case like this, {level} sure:")
-        self._captions[1].setText(f"The {centre} of all such cases, {level} sure:")
+        self._captions[1].setText(f"{centre.capitalize()} of such cases, {level} sure:")
         self.one_case.setText(spelt_interval(target, *ends[2:]))
         self.centre.setText(spelt_interval(target, *ends[:2]))
         self.one_case.setToolTip(tooltip("The prediction interval. It adds the scatter of single cases."))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDateTimeEdit, QWidget
 
 from ...model.profile import Feature
 from ...model.table import SECONDS_A_DAY, Kind
-from ...present.profiler import step_of
+from ...present.profiler import is_whole, step_of
 from ..number_controls import NumberBox
 from ..widgets import Picker, row
 
@@ -57,5 +57,5 @@ class ValueEditor(QWidget):
                 box.setDecimals(
                     max(0, min(5 - round(math.log10(step)), 14 - int(math.log10(abs(value) + step))))
                 )
-                box.setSingleStep(10 * step)
+                box.setSingleStep(max(10 * step, is_whole(feature)))
                 box.show_value(value)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from itertools import groupby
 from typing import Any
@@ -11,11 +12,21 @@ from typing import Any
 import numpy as np
 
 from ...document import Document
+from ...model.comparison import compare
 from ...model.diagnostics import Diagnostics
 from ...model.formula import term_columns
 from ...model.notices import counted, listed
 from ...model.progress import Progress, unwatched
 from ...model.result import Result
+from ..comparison import (
+    chosen_folds,
+    comparison_notes,
+    comparison_table,
+    current_name,
+    describe,
+    named_specs,
+    shift_sentence,
+)
 from ..equation import equation
 from ..numbers import fixed, number, percent, share
 from ..report_card import Check, Status, report_card
@@ -48,18 +59,47 @@ def report_content(
     if further:
         blocks += [Heading("More findings", new_page=True), Bullets(further)]
     blocks += [Heading("The model", new_page=not further), *_model(document, result), *later_plots]
-    rows = tuple(
-        (check.topic.value, check.status.value, f"{check.verdict}. {check.detail}") for check in checks
-    )
+    blocks += _compared(document, view, progress)
+    rows = tuple((check.topic.value, check.status.value, _grounds(check)) for check in checks)
     blocks += [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3)]
-    title = "The residuals, checked for straightness, spread, normality and influence."
-    blocks.append(Plot(title, 420, {"tab": "residuals", "residual_plot": "four"}))
-    by = listed(features) if len(features) <= 4 else f"{len(features):,} features"
+    caption = "The residuals, checked for straightness, spread, normality and influence."
+    blocks.append(Plot(caption, 420, {"tab": "residuals", "residual_plot": "four"}))
+    subject = _subject(result)
+    title = (
+        f"How {subject} varies with {listed(features)}"
+        if len(features) <= 3
+        else f"What {subject} varies with"
+    )
     return Report(
-        f"How {_subject(result)} varies with {by}" if features else f"The average of {_subject(result)}",
+        title if features else f"The average of {subject}",
         f"{document.name}  ·  {rows_used(result)}  ·  {today.day} {today:%B %Y}",
         (*blocks, *methods(document, result)),
     )
+
+
+def _grounds(check: Check) -> str:
+    plain = check.status in (Status.OK, Status.SKIPPED)
+    return check.detail if plain else f"{check.verdict}. {check.detail}"
+
+
+def _compared(document: Document, view: Mapping[str, Any], progress: Progress) -> list[Block]:
+    """The pinned models beside the reported one."""
+    specs = named_specs(document.pinned, document.spec)
+    if len(specs) < 2:
+        return []
+    comparison, current = (
+        compare(document.table, specs, chosen_folds(view), progress),
+        current_name(specs, document.spec),
+    )
+    models = tuple(("", f"{name}: ", describe(spec)) for name, spec in specs.items())
+    shift = shift_sentence(comparison, current)
+    return [
+        Heading("Models compared"),
+        Paragraph((f"The rest of this report is about {current}. ", shift)),
+        Bullets(models),
+        replace(comparison_table(comparison), title=""),
+        Paragraph((" ".join(comparison_notes(comparison)),), "small"),
+    ]
 
 
 def _subject(result: Result) -> str:
@@ -91,9 +131,10 @@ def _summary(result: Result) -> Rich:
         return ("There are too few rows to say how well this model fits.",)
     if explained := _explained(result):
         several = len(formula.features) > 1
-        who = listed(formula.features) if len(formula.features) <= 4 else "The features"
+        scale = ", in percentage terms" * (formula.target.op in _LOG_BASES)
+        who = listed(formula.features) if len(formula.features) <= 6 else "The features"
         parts[-1] += f"{who} {'together account' if several else 'accounts'} for "
-        parts += [explained, f" of the variation in {formula.target.label}. "]
+        parts += [explained, f" of the variation in {_subject(result)}{scale}. "]
     if result.summary.f_p > 1 - result.spec.level:
         parts += ["Chance alone could give a pattern this strong.", " "]
     parts[-1] += "The model typically misses by about "
@@ -121,7 +162,7 @@ def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
 def _findings(result: Result) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
     """Those for page one, and the rest. Features take turns, the clearest first."""
     order = _by_clarity(result)
-    sentences = sorted(effect_sentences(result), key=lambda sentence: order.index(sentence.feature))
+    sentences = sorted(effect_sentences(result), key=lambda s: (order.index(s.feature), -s.clarity))
     turns = [turn for _, own in groupby(sentences, lambda s: s.feature) for turn, _ in enumerate(own)]
     chosen: set[int] = set()
     for i in sorted(range(len(sentences)), key=turns.__getitem__)[:_FIRST_FINDINGS]:
