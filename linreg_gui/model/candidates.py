@@ -45,7 +45,7 @@ class Candidate:
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
-    members = folds.split(result.n_used)
+    members = folds.deal(result)
     unused = [c for c in result.table.columns if c.name not in result.spec.columns and not c.doubt]
     unused = [c for c in unused if is_informative(c) and len(c.levels) + result.rank < MAX_COEFFICIENTS]
     found: list[Candidate] = []

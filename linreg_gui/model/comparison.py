@@ -17,7 +17,7 @@ from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
 from .sample import choose_rows
-from .spec import Exclusion, Spec
+from .spec import ErrorKind, Exclusion, Spec
 from .stages import stage
 from .table import Table
 from .units import original_units
@@ -90,7 +90,9 @@ def compare(
 ) -> Comparison:
     refused: dict[str, str] = {}
     fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
-    members = folds.split(next(iter(fits.values()))[0].n_used)
+    members = folds.deal(
+        max((r for r, _ in fits.values()), key=lambda r: r.spec.errors.kind is ErrorKind.CLUSTER)
+    )
     mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
     entries: list[Entry] = []
     tests: list[NestedTest] = []

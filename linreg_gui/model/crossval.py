@@ -13,7 +13,7 @@ from .products import combined, mapped_blocks
 from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
-from .spec import check_seed
+from .spec import ErrorKind, check_seed
 from .stages import stage
 from .units import Units
 
@@ -39,6 +39,16 @@ class Folds:
             raise Refusal("Cross-validation needs at least 2 rows.", code="no_rows")
         shuffled = np.random.RandomState(self.seed).permutation(n)
         return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
+
+    def deal(self, result: Result) -> list[np.ndarray]:
+        """The folds of a fit's rows. A cluster stays whole, or its rows would predict one another."""
+        errors = result.spec.errors
+        if errors.kind is ErrorKind.CLUSTER:
+            codes = result.table[str(errors.cluster)].as_category.values[result.rows]
+            clusters, cluster_of = np.unique(codes, return_inverse=True)
+            if len(clusters) > 1:
+                return [np.flatnonzero(np.isin(cluster_of, fold)) for fold in self.split(len(clusters))]
+        return self.split(result.n_used)
 
 
 def fold_designs(

@@ -105,7 +105,7 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
     intercept, width = result.spec.formula.intercept, result.layout.width
     if width == int(intercept):
         raise Refusal(f"{kind} shrinks the effects of features, and this model has none. Tick a feature.")
-    members = folds.split(result.n_used)
+    members = folds.deal(result)
     products, weights = _fold_products(result, members, stage(progress, 0, 2))
     whole = _Standardised(products.sum(axis=0), weights.sum(), intercept)
     emptying = float(np.abs(whole.moments).max()) or 1.0
