@@ -19,7 +19,8 @@ def listed(items: Sequence[str], most: int = 6) -> str:
 
 
 def _missing(rows: int, by_column: dict[str, int]) -> str:
-    columns = listed([f"{name} ({count:,})" for name, count in by_column.items()])
+    several = len(by_column) > 1
+    columns = listed([name + f" ({count:,})" * several for name, count in by_column.items()])
     return f"{counted(rows, 'row')} left out for a missing value in {columns}."
 
 

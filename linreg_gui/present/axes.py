@@ -29,6 +29,8 @@ class Axis:
     is_date: bool = False
     # Names for the positions 0, 1, 2 and so on.
     levels: tuple[str, ...] = ()
+    # If positions are logarithms, their base. The ticks then read in the original units.
+    log_base: float | None = None
 
     @classmethod
     def of(cls, column: Column) -> Axis:
@@ -42,6 +44,8 @@ class Axis:
         if self.levels:
             shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
             return {float(i): self.levels[i] for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]}
+        if self.log_base is not None:
+            return _log_ticks(low, high, most, self.log_base)
         if self.is_date and max(-low, high) < 1e6:
             return _date_ticks(low, high, rough)
         decade = math.floor(math.log10(rough))
@@ -54,6 +58,20 @@ class Axis:
         # Calendar years read better without a thousands mark.
         years = low > 1700 and high < 2200
         return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
+
+
+def _log_ticks(low: float, high: float, most: int, base: float) -> dict[float, str]:
+    first, last = (min(max(end * math.log10(base), -300), 300) for end in (low, high))
+    if last - first < 0.6:
+        labels = Axis().ticks(10**first, 10**last, most)
+    else:
+        decades = range(math.floor(first), math.floor(last) + 1)
+        for leads in ((1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+            values = [k * 10.0**d for d in decades for k in leads if first <= d + math.log10(k) <= last]
+            if len(values) <= most:
+                break
+        labels = {value: number(value) for value in values[:: max(1, math.ceil(len(values) / max(most, 1)))]}
+    return {math.log(value, base): label for value, label in labels.items()}
 
 
 def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:

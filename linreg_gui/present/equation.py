@@ -6,6 +6,7 @@ import math
 import re
 
 from ..model.layout import Coefficient
+from ..model.notices import counted
 from ..model.result import Result
 from .numbers import MINUS, number
 
@@ -29,7 +30,9 @@ def equation(result: Result, most_terms: int | None = None) -> str:
         pieces.append(f"{MINUS if value < 0 else '+'} {text}{_factor(columns[j], text)}")
     right = re.sub(f"^{MINUS} ", MINUS, " ".join(pieces).removeprefix("+ ")) or "0"
     more = len(kept) - len(pieces)
-    return f"{result.spec.formula.target.label} = {right}" + (f" + {more:,} more terms" if more else "")
+    return f"{result.spec.formula.target.label} = {right}" + (
+        f" + {counted(more, 'more term')}" if more else ""
+    )
 
 
 def _digits(value: float, allowed: float) -> int:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -89,7 +90,8 @@ def fit_scene(
         panels.append(_mean_panel(result, style))
     elif focus not in features and len(features) > 1:
         cloud = Cloud.of(points.fitted, points.actual, points.rows, style)
-        panels.append(Panel(Axis(f"Predicted {result.spec.formula.target.label}"), span(cloud.x), cloud))
+        axis = target_axis(result)
+        panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x), cloud))
 
     held = [
         name for name in features if len(shown) > 1 or (name not in shown and features[name] is not group)
@@ -115,6 +117,8 @@ def fit_scene(
 
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
+    if target.op in ("log", "log10"):
+        return Axis(f"{target.args[0].label} (log scale)", log_base=math.e if target.op == "log" else 10)
     return Axis.of(result.table[target.name]) if target.op == "column" else Axis(target.label)
 
 

@@ -23,7 +23,7 @@ def test_a_gap_keeps_rows_in_place_and_can_be_predicted():
     result = fit({"x": [1, 2, 3, 4, 5], "y": [2, None, 5, 9, 10]}, "y ~ x")
     assert result.rows.tolist() == [0, 2, 3, 4]
     assert result.residuals == approx([0.257143, -0.971429, 0.914286, -0.2], abs=1e-6)
-    assert messages(result)["missing"] == "1 row left out for a missing value in y (1)."
+    assert messages(result)["missing"] == "1 row left out for a missing value in y."
     found = result.predict(result.table)
     assert (found.fit[1], found.pi_low[1], found.pi_high[1]) == approx((3.857143, -1.136417, 8.850702))
 
