@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -25,12 +26,17 @@ from .codec import Invalid, decode, encode, texts
 T = TypeVar("T")
 
 JSON_BYTES = limits.Limit(100_000_000, "bytes of settings and notes")
+# Each takes far more memory than its few bytes.
+JSON_GROUPS = limits.Limit(200_000, "lists and groups of settings")
+JSON_VALUES = limits.Limit(5_000_000, "settings and notes")
 LABEL_BYTES = limits.Limit(1_000_000_000, "bytes of labels")
 
+_QUOTED = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NUMBER_TYPES = ("<f8", "<i4", "<i8")
 # Work is done in pieces, between which it can be cancelled and the window can draw.
 _PIECE_BYTES = 1 << 22
 _LABELS_A_LINE = 10_000
+_SPARE_LABELS = 1_000_000
 # Compressing more numbers than this takes long and gains little.
 _MOST_COMPRESSED = 2_000_000
 
@@ -52,6 +58,7 @@ def write_archive(path: Path, form: Format, content: object, progress: Progress 
     parts = _Parts()
     head = {"version": form.version, "saved_by": f"linreg_gui {__version__}"}
     text = _json_bytes(head | encode(content, parts), indent=1)
+    _check_json(text)
     total = sum(array.nbytes for array in parts.arrays.values())
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         with _entry(archive, form.entry) as entry:
@@ -79,7 +86,9 @@ def read_archive(path: Path, form: Format, shape: type[T], progress: Progress = 
             raise Refusal(f"{path.name} is not a Linreg {form.kind}.", code="damaged")
         _check_sizes(archive, form)
         with archive.open(form.entry) as entry:
-            content = json.loads(entry.read(archive.getinfo(form.entry).file_size))
+            text = entry.read(archive.getinfo(form.entry).file_size)
+        _check_json(text)
+        content = json.loads(text)
         version = content.pop("version", None) if isinstance(content, dict) else None
         if type(version) is not int or version < 1:
             raise Invalid("it has no version number")
@@ -119,6 +128,9 @@ class _Entries:
         self._archive, self._progress = archive, progress
         self._arrays: dict[str, np.ndarray] = {}
         self._labels: dict[str, tuple[str, ...]] = {}
+        # A cell takes four bytes or more, and a few labels may have lost their cells to edits.
+        cells = sum(info.file_size for info in archive.infolist() if info.filename.endswith(".npy")) // 4
+        self._most_labels = cells + _SPARE_LABELS
         self._done, self._total = 0, sum(info.file_size for info in archive.infolist())
 
     def array(self, name: str) -> np.ndarray:
@@ -126,7 +138,11 @@ class _Entries:
             info = self._info(name, ".npy")
             with self._archive.open(info) as entry:
                 np.lib.format.read_magic(entry)
-                shape, _, dtype = np.lib.format.read_array_header_1_0(entry)
+                try:
+                    shape, _, dtype = np.lib.format.read_array_header_1_0(entry)
+                except Exception as error:
+                    # NumPy reads the header as a Python literal, which can fail in any number of ways.
+                    raise Invalid(f"{name} has no readable header") from error
                 if dtype.str not in _NUMBER_TYPES or len(shape) != 1:
                     raise Invalid(f"{name} is not a list of numbers")
                 if shape[0] * dtype.itemsize != info.file_size - entry.tell():
@@ -142,8 +158,11 @@ class _Entries:
             labels: list[str] = []
             with io.BufferedReader(self._archive.open(self._info(name, ".jsonl"))) as entry:  # type: ignore[type-var]
                 while line := entry.readline(JSON_BYTES.most):
+                    _check_json(line)
                     labels += texts(json.loads(line))
                     limits.ROWS.check(len(labels))
+                    if len(labels) > self._most_labels:
+                        raise Invalid(f"{name} has far more labels than the data has cells")
                     self._advance(len(line))
             self._labels[name] = tuple(labels)
         return self._labels[name]
@@ -171,6 +190,17 @@ def _pieces(array: np.ndarray) -> Iterator[memoryview]:
 
 def _json_bytes(value: object, indent: int | None = None) -> bytes:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent).encode(errors="replace")
+
+
+def _check_json(text: bytes) -> None:
+    """Count the signs that stand outside quotes, if there are enough in all to matter."""
+
+    def counts(text: bytes) -> list[tuple[limits.Limit, int]]:
+        return [(JSON_GROUPS, text.count(b"[") + text.count(b"{")), (JSON_VALUES, text.count(b","))]
+
+    if any(count > limit.most for limit, count in counts(text)):
+        for limit, count in counts(_QUOTED.sub(b"", text, JSON_VALUES.most)):
+            limit.check(count)
 
 
 def _check_sizes(archive: zipfile.ZipFile, form: Format) -> None:

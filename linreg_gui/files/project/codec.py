@@ -17,7 +17,7 @@ from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from ...model.expression import FUNCTIONS, Expr
-from ...model.formula_parser import MAX_DEPTH, MAX_POWER
+from ...model.formula_parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
 from ...model.refusal import Refusal
 from ...model.spec import Exclusion
 from .consistency import inconsistency
@@ -182,6 +182,8 @@ def _key(shape: type, key: str, where: str) -> Any:
 
 def _variable(value: Any, where: str) -> Expr:
     variable = _expression(value, where, 0)
+    if parts_of(variable) > 2 * MAX_PARTS:
+        raise Invalid(f"{where} is too long")
     if not variable.columns:
         raise Invalid(f"{where} names no column")
     return variable

@@ -189,6 +189,34 @@ def test_pickles_and_false_sizes_are_refused(saved, tmp_path):
             read_project(zipped(tmp_path / "a.linreg", entries_of(saved) | {"arrays/1.npy": data.getvalue()}))
 
 
+@pytest.mark.parametrize(
+    "header", [b"{'shape': (5,", b"{[]: 1}", b"{'descr': (), 'fortran_order': False, 'shape': ()}"]
+)
+def test_a_garbled_array_header_is_refused(saved, tmp_path, header):
+    array = b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header
+    with pytest.raises(Refusal, match="no readable header"):
+        read_project(zipped(tmp_path / "a.linreg", entries_of(saved) | {"arrays/1.npy": array}))
+
+
+def test_a_small_file_cannot_swell_in_memory(saved, tmp_path):
+    with pytest.raises(Refusal, match="lists and groups"):
+        read_project(edited(saved, ["view", "a"], [[]] * 200_001))
+    with pytest.raises(Refusal, match="too long"):
+        tree = "x"
+        for _ in range(9):
+            tree = ["+", tree, tree]
+        read_project(edited(saved, ["document", "spec", "formula", "terms"], [[tree]]))
+    entries = entries_of(edited(saved, ["document", "table", "columns", 0, "levels"], "labels/9.jsonl"))
+    with pytest.raises(Refusal, match="more labels"):
+        labels = (json.dumps(["a"] * 10_000) + "\n") * 120
+        read_project(zipped(tmp_path / "a.linreg", entries | {"labels/9.jsonl": labels}))
+
+
+def test_brackets_in_text_count_for_nothing(saved):
+    note = '"[' * 200_001
+    assert read_project(edited(saved, ["view", "a"], note)).view["a"] == note
+
+
 def test_other_zips_are_refused(tmp_path):
     with pytest.raises(Refusal, match="not a Linreg project"):
         read_project(zipped(tmp_path / "a.linreg", {"word/document.xml": ""}))
