@@ -33,8 +33,8 @@ class Opener:
         self.refused: Callable[[Refusal, FileSource, Callable[[FileSource], None]], None] = (
             lambda refusal, *_: state.report(refusal)
         )
-        # How to open files that are not spreadsheets, by lower-case suffix.
-        self.by_suffix: dict[str, Callable[[Path], None]] = {}
+        # How to open files that are not spreadsheets, with any formula asked for, by lower-case suffix.
+        self.by_suffix: dict[str, Callable[[Path, str | None], None]] = {}
         self.recent_menu = QMenu(window, toolTipsVisible=True)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self.examples_menu = QMenu(window, toolTipsVisible=True)
@@ -77,7 +77,7 @@ class Opener:
 
     def open(self, path: Path, formula: str | None = None) -> None:
         if (special := self.by_suffix.get(path.suffix.lower())) is not None:
-            special(path)
+            special(path, formula)
         else:
             self.open_source(file_source(path), formula)
 
@@ -111,16 +111,23 @@ class Opener:
         if not self.may_discard():
             return False
         try:
-            if formula is not None:
-                chosen = read_formula(formula, document.table, document.spec)
-                check_formula(document.table, chosen)
-                document = document.with_spec(formula=chosen)
+            document = document if formula is None else _with_formula(document, formula)
         except Refusal as refusal:
             self._state.replace_document(document, view)
-            self._state.tell(f"The formula was not used. {refusal}", trouble=True)
+            self._pass_over_formula(refusal)
         else:
             self._state.replace_document(document, view)
         return True
+
+    def use_formula(self, formula: str) -> None:
+        """Change the open model, as a step that can be undone."""
+        try:
+            self._state.edit("Change the formula", _with_formula(self._state.document, formula))
+        except Refusal as refusal:
+            self._pass_over_formula(refusal)
+
+    def _pass_over_formula(self, reason: Refusal) -> None:
+        self._state.tell(f"The formula was not used. {reason}", trouble=True)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
@@ -137,6 +144,12 @@ class Opener:
                 literal(entry.example.name), partial(self.open_example, entry)
             )
             action.setToolTip(tooltip(f"{entry.example.note}\n{entry.example.credit}"))
+
+
+def _with_formula(document: Document, formula: str) -> Document:
+    chosen = read_formula(formula, document.table, document.spec)
+    check_formula(document.table, chosen)
+    return document.with_spec(formula=chosen)
 
 
 def recent_files() -> list[str]:

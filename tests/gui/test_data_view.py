@@ -135,3 +135,12 @@ def test_other_data_takes_its_place_even_with_no_rows(user, page):
     user.load({"x": np.zeros(0), "y": np.zeros(0)})
     user.click(page.add_button)
     assert texts(page.grid, 1) == [""]
+
+
+def test_a_sort_that_ends_during_typing_does_not_move_the_entry_to_another_row(user, page):
+    user.click(page.grid.viewport(), cell(page.grid, 0, 1))
+    user.press(Key.Key_7)
+    user.state.set_view(data_sort=["x", False, True])
+    type_in(user, "5")
+    assert user.state.document.table["x"].values.tolist() == [75, 2, 3, 4, 5]
+    assert texts(page.grid, 1) == ["75", "5", "4", "3", "2"]

@@ -141,6 +141,7 @@ import glob, os, sys, threading
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication
+from linreg_gui.files.examples import examples
 from linreg_gui.gui import launch, window as module
 from linreg_gui.gui.desktop import application, error_dialog
 
@@ -194,8 +195,12 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
 def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
     killed = """
     def steps():
-        state = top(module.MainWindow).state
-        state.edit("Exclude", state.document.excluding(state.result.sample.train.cumsum() <= 7))
+        window = top(module.MainWindow)
+        state = window.state
+        window.opener.open_example(examples()[0])
+        while not state.is_idle:
+            yield
+        state.edit("Exclude", state.document.excluding(state.result.sample.train.cumsum() <= 3))
         while not glob.glob("portable/recovery/*/work.zip"):
             yield
         os._exit(9)
@@ -203,14 +208,15 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
     restarted = """
     def steps():
         window = top(module.MainWindow)
-        while not (offers := [b for b in window.findChildren(QAbstractButton) if b.text() == "Restore"]):
+        shown = lambda: filter(QAbstractButton.isVisible, window.findChildren(QAbstractButton))
+        while not (offers := [button for button in shown() if button.text() == "Restore"]):
             yield
         offers[0].click()
         print(window.state.result.n_total - window.state.result.n_used)
         window.state.stop_work()
     """
     assert run_app(tmp_path, killed).returncode == 9
-    assert run_app(tmp_path, restarted).stdout.strip() == b"7"
+    assert run_app(tmp_path, restarted).stdout.strip() == b"3"
 
 
 def test_a_failure_to_start_is_explained(tmp_path):

@@ -219,3 +219,11 @@ def test_points_placed_by_hand_stay_unsaved_work_through_a_lesson(user, teaching
     assert window.isWindowModified() and state.history.count() == 4
     write_project(Project(state.document, state.view), path := user.folder / "points.linreg")
     assert read_project(path).document.table["y"].values == pytest.approx([4, 5], abs=0.05)
+
+
+def test_resetting_a_descent_that_has_just_begun_stops_it(user, teaching):
+    play(user, teaching, "3. The loss surface")
+    activity = user.window.views.page("fit").activity
+    activity.run.click()
+    user.press_button("Reset")
+    assert activity.run.text() == "Descend"

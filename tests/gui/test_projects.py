@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from linreg_gui.document import Document
-from linreg_gui.files.project import read_project, write_project
+from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.gui.desktop import places
 from linreg_gui.gui.projects import offer_recovered_work, recovery
 from linreg_gui.gui.window import MainWindow
@@ -193,3 +193,13 @@ def test_use_new_data_is_one_step_that_says_what_changed(working, tmp_path, monk
     assert [read_project(tmp_path / f"q{i}.linreg").document.name for i in (1, 2)] == ["data.csv", "q2.csv"]
     working.press(Qt.Key.Key_Z, CTRL)
     assert working.equation == before
+
+
+def test_a_formula_given_with_a_project_is_used_and_can_be_undone(user):
+    user.open_text(CSV)
+    write_project(Project(user.state.document.with_target("b"), {}), path := user.folder / "p.linreg")
+    user.window.opener.start_with(path, "y ~ a + b")
+    user.wait()
+    assert user.state.result.spec.formula.text == "y ~ a + b" and user.window.isWindowModified()
+    user.state.history.undo()
+    assert user.equation.startswith("b =") and not user.window.isWindowModified()

@@ -57,7 +57,7 @@ class Teaching(QObject):
             Command("knobs", "Teach", 21, "&Controls under the plot", self.knobs_menu),
             Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
         )
-        window.opener.by_suffix[LESSON_SUFFIX] = lambda path: self.lesson_bar.open_file(path)
+        window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
         self.state.view_changed.connect(self._on_view_changed)
 
     @cached_property
@@ -139,6 +139,14 @@ class Teaching(QObject):
             menu.addAction("Make my own…", self.edit_lesson)
         if self.state.aside is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
+
+    def _open_lesson(self, path: Path, formula: str | None) -> None:
+        if formula is None:
+            self.lesson_bar.open_file(path)
+        else:
+            self.state.tell(
+                f"{path.name} is a lesson, with models of its own. Open it without a formula.", trouble=True
+            )
 
     def _play_shipped(self, which: int) -> None:
         self.lesson_bar.open_shipped(which)

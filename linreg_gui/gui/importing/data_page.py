@@ -145,7 +145,12 @@ class DataPage(QWidget):
         self._sort()
         excluded = document.spec.excluded(table.n_rows) if document.spec.exclusions else None
         edited = {(edit.row, edit.column): edit.before for edit in document.edits}
-        self._draw(Rows(table, self._order, self._state.selection, excluded, edited))
+        # A sort that ends during typing must wait, or the entry would land on whichever row took the line.
+        drawn = self.grid.cells.rows
+        typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
+        self._draw(
+            Rows(table, drawn.order if typing else self._order, self._state.selection, excluded, edited)
+        )
         changes = [
             counted(n, what)
             for n, what in ((len(edited), "edited cell"), (document.added_rows, "added row"))
@@ -263,6 +268,8 @@ class DataPage(QWidget):
         accepted = self.hint.property("role") != "warning"
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid() and accepted:
             self.grid.setCurrentIndex(below)
+        if self.grid.cells.rows.order is not self._order:
+            self._refresh()
 
     def _add_row(self) -> None:
         state, old = self._state, self._state.document

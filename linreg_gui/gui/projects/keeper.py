@@ -60,7 +60,7 @@ class Keeper(QObject):
         self.path, self._kept = path, kept
         self._show()
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, formula: str | None = None) -> None:
         from ...files.project import Project, read_project
 
         def opened(project: Project) -> None:
@@ -73,6 +73,8 @@ class Keeper(QObject):
             self._state.replace_document(project.document, project.view)
             self.belongs_to(path.absolute(), project.document)
             remember(path)
+            if formula is not None:
+                self._window.opener.use_formula(formula)
 
         self._state.loading.run(
             lambda progress: read_project(path, progress),

@@ -76,7 +76,8 @@ class LossSurface(OwnLine):
             marks.hide()
 
     def set_guess(self, line: Line) -> None:
-        self._running.stop()
+        if self._running.isActive():
+            self._toggle_running()
         super().set_guess(line)
 
     def drag(self, plot: Plot, event: Any) -> bool:
