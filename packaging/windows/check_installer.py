@@ -10,9 +10,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from product import DIST, DOWNLOAD, VERSION
-
 from build import check
+from product import DIST, DOWNLOAD, VERSION
 
 SETUP = DIST / f"{DOWNLOAD}-setup.exe"
 SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Linreg.lnk")
