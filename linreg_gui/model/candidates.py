@@ -11,10 +11,9 @@ import numpy as np
 from .crossval import Folds, fold_corrections, fold_products, held_out_squares, residual_blocks
 from .design import evaluate, middling
 from .formula import MAX_COEFFICIENTS
-from .progress import Progress, unwatched
+from .progress import Progress, stage, unwatched
 from .result import Result
 from .roles import as_feature, is_informative
-from .stages import stage
 from .table import Column
 
 # A smaller share of the error would show as 0.0%.

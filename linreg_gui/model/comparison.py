@@ -13,12 +13,11 @@ from .distributions import f_tail
 from .expression import Expr
 from .fitting import check_formula, fit_spec
 from .inference import wald_f
-from .progress import Progress, unwatched
+from .progress import Progress, stage, unwatched
 from .refusal import Refusal
 from .result import Result
 from .sample import choose_rows
 from .spec import ErrorKind, Exclusion, Spec
-from .stages import stage
 from .table import Table
 from .units import original_units
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from .design import Design, evaluate
 from .products import combined, mapped_blocks
-from .progress import Progress, unwatched
+from .progress import Progress, stage, unwatched
 from .refusal import Refusal
 from .result import Result
 from .spec import ErrorKind, check_seed
-from .stages import stage
 from .units import Units
 
 # Below this share of its spread, the training folds say nothing about a direction.

@@ -16,10 +16,9 @@ import numpy as np
 from .crossval import Folds, fold_designs
 from .lasso import lasso_knots
 from .products import cross_products
-from .progress import Progress, unwatched
+from .progress import Progress, stage, unwatched
 from .refusal import Refusal
 from .result import Result
-from .stages import stage
 
 _STEPS = 101
 _RIDGE_RANGE = (1e-4, 1e3)

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from ...model.notices import listed
-from ...model.progress import Progress
+from ...model.progress import Progress, stage
 from ...model.refusal import Refusal
-from ...model.stages import stage
 from ...model.table import Table
 from ...source import Choice, FileSource, ImportNote, ImportOptions
 from .cells import Sheet

@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 from ...files.csv_out import write_csv
 from ...files.new_cases import read_new_cases
 from ...files.spreadsheet import AUTOMATIC, SUFFIXES
-from ...model.progress import Progress
+from ...model.progress import Progress, stage
 from ...model.refusal import Refusal
 from ...model.scoring import Predictor
-from ...model.stages import stage
 from ...present.predictions import ScoredCases, score_cases, spelt, spelt_interval
 from ...source import Ambiguity, FileSource, ImportOptions
 from ..cell_table import Cell, CellTable
