@@ -75,7 +75,7 @@ class AxisItem(pg.AxisItem):
         upright, scale = self.orientation == "left", self._look.scale
         if self.axis.levels:
             ticks = self.axis.ticks(
-                low, high, int(size / (1.3 * metrics.height() if upright else 34 * scale))
+                low, high, int(size / (1.3 * metrics.height() if upright else 26 * scale))
             )
             room = int(170 * scale if upright else size / max(len(ticks), 1)) - 3
             return {

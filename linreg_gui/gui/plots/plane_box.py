@@ -65,7 +65,9 @@ def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -
                 continue
             widest = max(map(len, ticks[axis].values()), default=0)
             name_x, name_y = middle + outward * (0.15 + 0.04 * widest * abs(outward[0])) * look.scale
-            labels.text(name_x, name_y, name, look.ink, anchor, BODY, bold=True)
+            # A long name runs away from a slanting axis, or it would cross the ticks.
+            side = float(outward[0] < 0) if abs(outward[0]) > 0.4 else anchor[0]
+            labels.text(name_x, name_y, name, look.ink, (side, anchor[1]), BODY, bold=True)
 
 
 def _points(coordinates: dict[int, object]) -> np.ndarray:
