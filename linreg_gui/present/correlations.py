@@ -77,4 +77,4 @@ def pair(result: Result, names: Sequence[str]) -> Pair | None:
     y, x = chosen if len(chosen) == 2 else (columns[0], _closest(result, columns)[0])
     style = result.spec.excluded(result.n_total) * np.uint8(EXCLUDED) if result.spec.exclusions else None
     cloud = Cloud.of(x.values, y.values, np.arange(result.n_total), style)
-    return Pair(Axis.of(x), Axis.of(y), cloud, span(cloud.x), span(cloud.y), correlation(x, y))
+    return Pair(Axis.of(x), Axis.of(y), cloud, span(cloud.x_ends), span(cloud.y_ends), correlation(x, y))

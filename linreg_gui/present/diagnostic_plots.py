@@ -95,7 +95,13 @@ def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str
     if not axis.levels:
         trend = smoother(*fitted)
         return Figure(
-            axis, y_axis, cloud, span(cloud.x), _about_zero(cloud.y), caption, trend=("Trend", trend)
+            axis,
+            y_axis,
+            cloud,
+            span(cloud.x_ends),
+            _about_zero(cloud.y_ends),
+            caption,
+            trend=("Trend", trend),
         )
     known = np.isfinite(fitted[1])
     codes, count = fitted[0][known].astype(int), len(axis.levels)
@@ -106,11 +112,11 @@ def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str
     # Spread sideways by the golden ratio, so that a row keeps its place as others come and go.
     strip = replace(cloud, x=cloud.x + (cloud.rows * 0.6180339887 % 1 - 0.5) / 2)
     return Figure(
-        axis, y_axis, strip, (-0.6, count - 0.4), _about_zero(cloud.y), caption, trend=("Mean", marks)
+        axis, y_axis, strip, (-0.6, count - 0.4), _about_zero(cloud.y_ends), caption, trend=("Mean", marks)
     )
 
 
-def _about_zero(values: np.ndarray) -> Range:
+def _about_zero(values: np.ndarray | Range) -> Range:
     reach = max(map(abs, span(values)))
     return -reach, reach
 

@@ -17,7 +17,7 @@ from ..model.result import Result
 from ..model.synthetic import Generator
 from ..model.table import Table
 from .axes import Axis, Range, span
-from .cloud import MOST_GROUPS, Cloud, point_styles
+from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
 
 PANELS_A_PAGE = 15
 _CURVE_POINTS = 101
@@ -60,6 +60,7 @@ class FitScene:
     caption: str
     # Residuals along a lone panel's x axis.
     strip: Cloud | None
+    has_strays: bool
 
 
 def fit_scene(
@@ -91,7 +92,7 @@ def fit_scene(
     elif focus not in features and len(features) > 1:
         cloud = Cloud.of(points.fitted, points.actual, points.rows, style)
         axis = target_axis(result)
-        panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x), cloud))
+        panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud))
 
     held = [
         name for name in features if len(shown) > 1 or (name not in shown and features[name] is not group)
@@ -105,13 +106,14 @@ def fit_scene(
         result=result,
         panels=tuple(panels),
         axis=target_axis(result),
-        y_range=span(*(panel.cloud.y for panel in panels), *lines),
+        y_range=span(*(panel.cloud.y_ends for panel in panels), *lines),
         group=group,
         adjustable=adjustable,
         caption=holding_caption("Lines hold", held if len(shown) == 1 else [], adjusted)
         if adjustable
         else "",
         strip=strip,
+        has_strays=sum(len(cloud.strays) for cloud in (*(p.cloud for p in panels), strip or NO_POINTS)) > 0,
     )
 
 
@@ -172,15 +174,15 @@ def _curve_panel(
     rows = result.points.rows
     x = result.points.of(feature.column)
     cloud = Cloud.of(x, y, rows, style)
-    x_range = span(x, margin=0.04)
-    grid = np.linspace(*span(x, margin=0), _CURVE_POINTS)
+    x_range = span(cloud.x_ends, margin=0.04)
+    grid = np.linspace(*cloud.x_ends, _CURVE_POINTS)
     curves = [] if group else [_curve(result, features, grid, {feature.name: grid})]
     if group:
         levels = result.points.of(group.column)
         for i, level in enumerate(group.levels.values()):
             # Each group's line stops where its own data does.
             own = x[levels == level]
-            along = np.linspace(own.min(), own.max(), _CURVE_POINTS)
+            along = np.linspace(max(own.min(), grid[0]), min(own.max(), grid[-1]), _CURVE_POINTS)
             curves.append(_curve(result, features, along, {feature.name: along, group.name: level}, i))
     known = truth is not None and feature.name in truth.features
     line = (grid, true_values(truth, result.table, {feature.name: grid})) if truth and known else None

@@ -10,7 +10,7 @@ from ..model.profile import adjusted_values, describe_features, profile_table
 from ..model.result import Result
 from ..model.synthetic import Generator
 from .axes import Axis, Range, span
-from .cloud import point_styles
+from .cloud import STRAY, ends_in_view, outside, point_styles
 from .fit_scene import holding_caption, target_axis, true_values
 
 GRID = 13
@@ -36,6 +36,7 @@ class PlaneScene:
     surface: np.ndarray
     truth: np.ndarray | None
     flat: bool
+    has_strays: bool
     caption: str
 
 
@@ -53,12 +54,18 @@ def plane_scene(
     at_typical = adjusted_values(result, features, shown)
     z, feet = at_typical if adjusted else points.actual, at_typical - points.residual
 
-    mesh = np.meshgrid(*(np.linspace(*span(values, margin=0), GRID) for values in (x, y)), indexing="ij")
+    style = point_styles(points)
+    x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
+    mesh = np.meshgrid(np.linspace(*x_ends, GRID), np.linspace(*y_ends, GRID), indexing="ij")
     varied = {name: values.ravel() for name, values in zip(shown, mesh, strict=True)}
     heights = result.predict_values(profile_table(features, varied)).reshape(GRID, GRID)
     known = truth if truth is not None and set(shown) <= set(truth.features) else None
     true_heights = true_values(known, result.table, varied).reshape(GRID, GRID) if known else heights
-    ranges = (span(x, margin=0.03), span(y, margin=0.03), span(z, heights, true_heights, margin=0.03))
+    ranges = (
+        span(x_ends, margin=0.03),
+        span(y_ends, margin=0.03),
+        span(z_ends, heights, true_heights, margin=0.03),
+    )
 
     side = (z >= feet) * np.uint8(2)
     if known:
@@ -66,7 +73,8 @@ def plane_scene(
     order = np.argsort(side, kind="stable")
     order = order[np.isfinite(z - feet)[order]]
     stems = np.arange(len(order))[:: len(order) // _MOST_STEMS + 1]
-    style = point_styles(points)
+    if style is not None:
+        style[outside(x, ranges[0]) | outside(y, ranges[1]) | outside(z, ranges[2])] = STRAY
     surface = _boxed(ranges, *mesh, heights)
     bends = (np.diff(surface[2], 2, axis=0), np.diff(surface[2], 2, axis=1), np.diff(np.diff(surface[2]).T))
     held = [name for name in features if name not in shown]
@@ -75,15 +83,16 @@ def plane_scene(
         choices=choices,
         axes=(Axis.of(features[shown[0]].column), Axis.of(features[shown[1]].column), target_axis(result)),
         ranges=ranges,
-        points=_boxed(ranges, x[order], y[order], z[order]).astype(np.float32),
+        points=_boxed(ranges, x[order], y[order], z[order]).clip(-1, 1).astype(np.float32),
         side=side[order],
         rows=points.rows[order],
         style=None if style is None else style[order],
         stems=stems,
-        stem_feet=to_box(feet[order[stems]], ranges[2]),
+        stem_feet=to_box(feet[order[stems]], ranges[2]).clip(-1, 1),
         surface=surface,
         truth=_boxed(ranges, *mesh, true_heights) if known else None,
         flat=all(np.abs(bend).max() < 1e-7 for bend in bends),
+        has_strays=style is not None and STRAY in style,
         caption=holding_caption("The surface holds", held, adjusted) if held else "",
     )
 

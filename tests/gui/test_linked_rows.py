@@ -13,6 +13,10 @@ def canvas(user):
     return user.window.views.page("fit").canvas
 
 
+def slip(canvas):
+    return spot(canvas, 6, canvas.plots[0].cloud.y[4])
+
+
 def test_hovering_names_the_row(user, canvas):
     QTest.mouseMove(canvas.viewport(), spot(canvas, 6, 40))
     assert canvas.card.isVisible() and canvas.card.textFormat() == Qt.TextFormat.PlainText
@@ -44,7 +48,7 @@ def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas)
     user.press(Qt.Key.Key_X, widget=canvas)
     assert user.equation == "y = 0 + 2x"
     assert status.summary.text() == "1 row excluded."
-    assert has_colour(canvas, spot(canvas, 6, 40), user.state.look.excluded, tolerance=30)
+    assert has_colour(canvas, slip(canvas), user.state.look.excluded)
     user.click(status.show_excluded)
     user.click(status.restore_button)
     assert user.equation == before
@@ -53,6 +57,21 @@ def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas)
 def test_a_reason_is_kept(user, canvas):
     user.click(canvas.viewport(), spot(canvas, 6, 40))
     user.type(user.window.status.reason, "extra zero")
-    QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 35))
-    QTest.mouseMove(canvas.viewport(), spot(canvas, 6, 40))
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 10))
+    QTest.mouseMove(canvas.viewport(), slip(canvas))
     assert canvas.card.text().endswith("Excluded: extra zero")
+
+
+def test_an_excluded_slip_stays_in_sight_without_squashing_the_rest(user, canvas):
+    user.click(canvas.viewport(), spot(canvas, 6, 40))
+    user.press(Qt.Key.Key_X)
+    user.state.select(None)
+    plot = canvas.plots[0]
+    assert plot.vb.viewRange()[1][1] < 16
+    assert "Excluded, off the scale" in [key.text for key in canvas.legend.keys]
+    assert 14 < plot.cloud.y[4] < 16
+    edge = slip(canvas)
+    QTest.mouseMove(canvas.viewport(), edge)
+    assert "y: 40" in canvas.card.text()
+    user.scroll(canvas.viewport(), edge, -1)
+    assert plot.cloud.y[4] == 40

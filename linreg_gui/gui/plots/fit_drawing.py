@@ -79,7 +79,7 @@ def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) 
     if np.isfinite(result.covariance.matrix).all() and result.summary.rss > 0:
         keys += [Key(f"{level} for the mean", colour, opacity=0.3)] * shown.confidence
         keys += [Key(f"{level} for one new case", colour, opacity=0.12)] * shown.prediction
-    return keys + role_keys(result, scene.group is not None)
+    return keys + role_keys(result, scene.has_strays, scene.group is not None)
 
 
 def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | None) -> None:
@@ -111,7 +111,8 @@ def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None
                 _interval(layer, panel, curve, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
             if dense:
                 _trace(over, panel, curve, found.fit, look.paper, 4.5)
-            _trace(over, panel, curve, found.fit, colour, 2.4)
+            # A short mark would be lost among points of its own colour.
+            _trace(over, panel, curve, found.fit, plain if panel.axis.levels else colour, 2.4)
         if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
 
@@ -152,7 +153,7 @@ def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -
     panel = scene.panels[0]
     strip.getAxis("left").setStyle(showValues=True)
     strip.set_axes(panel.axis, Axis("Residual"))
-    reach = max(least_reach, *map(abs, span(scene.strip.y, margin=0.1)))
+    reach = max(least_reach, *map(abs, span(scene.strip.y_ends, margin=0.1)))
     strip.setXLink(None)
     strip.frame(panel.x_range, (-reach, reach))
     strip.setXLink(above)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from ...model.result import Result
-from ...present.cloud import EXCLUDED, HELD_OUT, TEST
+from ...present.cloud import EXCLUDED, HELD_OUT, STRAY, TEST
 from ..look import LIGHT, SMALL, Look
 from ..theme import font, translucent
 from .markers import marker
@@ -30,12 +30,13 @@ class Key:
     opacity: float | None = None
 
 
-def role_keys(result: Result, grouped: bool = False) -> list[Key]:
+def role_keys(result: Result, has_strays: bool, grouped: bool = False) -> list[Key]:
     """The entries that tell training, test and excluded rows apart."""
     keys = []
     if result.spec.split is not None:
         keys += [Key("Train", style=0), Key("Test", style=HELD_OUT if grouped else TEST)]
-    return [*keys, Key("Excluded", style=EXCLUDED)] if result.sample.excluded.any() else keys
+    keys += [Key("Excluded", style=EXCLUDED)] * bool(result.sample.excluded.any())
+    return keys + [Key("Excluded, off the scale", style=STRAY)] * has_strays
 
 
 class Legend(pg.GraphicsWidget):

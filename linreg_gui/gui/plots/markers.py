@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 
-from ...present.cloud import EXCLUDED, HELD_OUT, MOST_GROUPS, SELECTED, TEST
+from ...present.cloud import EXCLUDED, HELD_OUT, MOST_GROUPS, SELECTED, STRAY, TEST
 from ..look import Look
 from ..theme import translucent
 from .density import SHADES
@@ -28,7 +28,7 @@ class Marker:
 
 
 def style_colour(look: Look, style: int) -> str:
-    special = {TEST: look.test, EXCLUDED: look.excluded, SELECTED: look.ink}
+    special = {TEST: look.test, EXCLUDED: look.excluded, STRAY: look.excluded, SELECTED: look.ink}
     return special.get(style, look.groups[style % MOST_GROUPS])
 
 
@@ -45,6 +45,8 @@ def marker(look: Look, style: int, size: int) -> Marker:
         return Marker("o", scaled + 4 * look.scale, pg.mkPen(colour, width=1.4 * look.scale), hollow)
     if style == EXCLUDED:
         return Marker("x", scaled + 1, QPen(Qt.PenStyle.NoPen), QBrush(QColor(colour)))
+    if style == STRAY:
+        return Marker("crosshair", 7 * look.scale, pg.mkPen(colour, width=1.4 * look.scale), hollow)
     symbol = "d" if style == TEST else _SYMBOLS[style % MOST_GROUPS]
     scaled *= 1.0 if symbol in ("o", "s") else 1.25
     if style >= HELD_OUT:

@@ -87,7 +87,9 @@ class PlanePage(PlotPage):
         keys = [Key("Fitted plane" if scene.flat else "Fitted surface", look.fit, opacity=0.35)]
         keys += [Key("True plane", look.truth, line=DASHED, opacity=0.18)] if scene.truth is not None else []
         stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
-        self.canvas.show_keys([*keys, Key(stems, look.muted, line=SOLID), *role_keys(scene.result)])
+        self.canvas.show_keys(
+            [*keys, Key(stems, look.muted, line=SOLID), *role_keys(scene.result, scene.has_strays)]
+        )
 
     def _clear(self, _: object) -> None:
         self.canvas.wipe()

@@ -55,7 +55,8 @@ class Plot(pg.PlotItem):
         super().__init__(viewBox=_Gestures(self._on_drag, self._on_click), axisItems=axes, enableMenu=False)
         self.state = state
         self.tool: Tool | None = None
-        self.cloud = NO_POINTS
+        # The points as they are drawn, and as they were given.
+        self.cloud = self._given = NO_POINTS
         self.layers: list[PointLayer] = []
         self.home: tuple[Range, Range] = ((0, 1), (0, 1))
         self._sketches: dict[str, Sketch] = {}
@@ -100,7 +101,7 @@ class Plot(pg.PlotItem):
             sketch.clear()
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
-        self.cloud = NO_POINTS
+        self.cloud = self._given = NO_POINTS
 
     def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
         for side, axis in (("bottom", x), ("left", y)):
@@ -124,6 +125,7 @@ class Plot(pg.PlotItem):
         x, y = self.home
         self.vb.state["limits"].update(xRange=_zoom_limits(x), yRange=_zoom_limits(y))
         self.vb.setRange(xRange=x, yRange=y, padding=0)
+        self._place_strays()
 
     def pan(self, across: float, up: float) -> None:
         """Move the view by shares of its own size."""
@@ -141,8 +143,10 @@ class Plot(pg.PlotItem):
 
     def set_points(self, cloud: Cloud, crowd: int = 0) -> None:
         """`crowd` shrinks the markers as if there were that many, for a small plot."""
-        self.cloud, self._crowd = cloud, max(crowd, len(cloud))
-        self.points.set_cloud(cloud, self.state.look, self._crowd)
+        self._given, self._crowd = cloud, max(crowd, len(cloud))
+        # Once the user looks around, every point is in its true place.
+        self.cloud = cloud if self._moved_by_user else cloud.with_strays_inside(*self.home)
+        self.points.set_cloud(self.cloud, self.state.look, self._crowd)
         self.show_selection()
 
     def show_selection(self) -> None:
@@ -220,7 +224,13 @@ class Plot(pg.PlotItem):
             self.state.select(mask)
 
     def _on_moved(self) -> None:
-        self._moved_by_user = True
+        if not self._moved_by_user:
+            self._moved_by_user = True
+            self._place_strays()
+
+    def _place_strays(self) -> None:
+        if len(self._given.strays):
+            self.set_points(self._given, self._crowd)
 
 
 def _zoom_limits(home: Range) -> list[float]:

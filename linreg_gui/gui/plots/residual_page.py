@@ -80,7 +80,10 @@ class ResidualPage(PlotPage):
         ):
             keys += self._draw_figure(plot, figure, several)
         if any(figure.cloud.style is not None for figure in scene.figures):
-            keys = [*role_keys(scene.result), *keys]
+            keys = [
+                *role_keys(scene.result, any(len(figure.cloud.strays) for figure in scene.figures)),
+                *keys,
+            ]
         self.canvas.show_keys(list(dict.fromkeys(keys)))
         together = "Straightness, spread, normality and influence. Select points in one to find them in all."
         self.set_caption(together if several else scene.figures[0].caption)
