@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -183,6 +186,22 @@ class Picker(QComboBox):
                 self.clear()
                 self.addItems([text for text, _ in choices])
             self.setCurrentIndex(next((i for i, (_, value) in enumerate(choices) if value == current), -1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Qt would cut a long name short with no sign that there is more.
+        painter, option, combo = (
+            QStylePainter(self),
+            QStyleOptionComboBox(),
+            QStyle.ComplexControl.CC_ComboBox,
+        )
+        self.initStyleOption(option)
+        painter.drawComplexControl(combo, option)
+        room = (
+            self.style().subControlRect(combo, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        )
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 2 * PAD))

@@ -51,6 +51,9 @@ class Axis:
         decade = math.floor(math.log10(rough))
         step = next(k * 10.0**decade for k in (1, 2, 5, 10) if k * 10.0**decade >= rough)
         values = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        if len(values) < 2 < most:
+            # One tick alone gives no scale.
+            return self.ticks(low, high, most + 1)
         if not 1e-7 <= step < 1e13:
             digits = 1 + round(math.log10(max(abs(low), abs(high)) / step))
             return {value: number(value, max(digits, 1)) for value in values}

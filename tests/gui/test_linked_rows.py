@@ -71,6 +71,7 @@ def test_an_excluded_slip_stays_in_sight_without_squashing_the_rest(user, canvas
     assert "Excluded, off the scale" in [key.text for key in canvas.legend.keys]
     assert 14 < plot.cloud.y[4] < 16
     edge = slip(canvas)
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 10))
     QTest.mouseMove(canvas.viewport(), edge)
     assert "y: 40" in canvas.card.text()
     user.scroll(canvas.viewport(), edge, -1)

@@ -34,6 +34,7 @@ def test_the_equation_as_shown_predicts_what_the_model_does(y):
 def test_ticks_are_round_and_ranges_are_never_empty():
     assert list(Axis().ticks(-0.25, 0.45, 4).values()) == ["−0.2", "0.0", "0.2", "0.4"]
     assert list(Axis(is_date=True).ticks(19_700, 19_800, 4).values()) == ["Jan 2024", "Feb 2024", "Mar 2024"]
+    assert list(Axis().ticks(-450, 450, 4)) == [-400, -200, 0, 200, 400]
     ticks = Axis(log_base=math.e).ticks(math.log(15), math.log(600), 5)
     assert ticks == {math.log(value): str(value) for value in (20, 50, 100, 200, 500)}
     for values in ([], [0.0], [5.0, np.nan], [1e-20, 1e-20]):

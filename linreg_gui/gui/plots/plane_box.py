@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+
 import numpy as np
 
 from ...present.plane_scene import PlaneScene, to_box
@@ -10,7 +12,7 @@ from .camera import Camera
 from .sketch import Sketch
 
 _TICKS = 6
-_LONGEST_LABEL = 26
+_NAME_WIDTH, _NAME_LINES = 18, 3
 
 
 def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -> None:
@@ -58,8 +60,7 @@ def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -
                 if all(np.hypot(*(place - other)) > 0.12 * look.scale for other in taken):
                     labels.text(place[0], place[1], text, look.muted, anchor)
             taken.extend(at)
-            name = scene.axes[axis].label
-            name = name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+            name = textwrap.fill(scene.axes[axis].label, _NAME_WIDTH, max_lines=_NAME_LINES, placeholder="…")
             if axis == 2:
                 labels.text(x[1], y[1] + 0.07, name, look.ink, (0.5, 1), BODY, bold=True)
                 continue
