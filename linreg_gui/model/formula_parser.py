@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 _CALLS = {name: name for name in (*FUNCTIONS, "C", "I")} | {"ln": "log", "factor": "C"}
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _EXAMPLE = "Write it like y ~ a + b, with backticks round names that have spaces or signs: `unit price`."
+_USE_I = "Put arithmetic inside I(), as in I(x**2) or I(a/b)."
 _EVERY_OTHER = "rest"
 
 
@@ -56,7 +57,8 @@ def _refusal(message: str) -> Refusal:
 def _as_python(text: str) -> tuple[str, dict[str, str]]:
     """Swap names for placeholders, so that `yield` or `Sepal.Length` is a name like any other.
 
-    Outside a function ":" becomes "**", the one Python operator that binds tighter than "*".
+    Outside a function ":" becomes "**", the one Python operator that binds tighter than "*". The power in
+    (a + b)^2 must bind tighter still, so it becomes a subscript.
     """
     names: dict[str, str] = {}
     pieces: list[str] = []
@@ -73,6 +75,8 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             if not math.isfinite(float(token)):
                 raise _refusal(f"The number {token[:20]} is too large.")
             token = repr(float(token))
+            if pieces[-1:] == ["["]:
+                token += "]"
         elif kind == "call":
             if token not in _CALLS:
                 raise _refusal(f"There is no function {token[:40]}(). Use {', '.join(FUNCTIONS)}, C or I.")
@@ -84,8 +88,10 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             brackets.append(in_function)
         elif token == ")":
             del brackets[-1:]
+        elif token in ("**", "^") and not in_function and pieces[-1:] in ([")"], [_EVERY_OTHER]):
+            token = "["
         elif token in ("**", "^", "/") and not in_function:
-            raise _refusal("Put arithmetic inside I(), as in I(x**2) or I(a/b).")
+            raise _refusal(_USE_I)
         else:
             token = {"^": "**", ":": "**", ".": _EVERY_OTHER}.get(token, token)
         if len(brackets) > MAX_DEPTH:
@@ -101,13 +107,16 @@ class _Reader:
         self._intercept = True
         self._work = 0
         self._target_columns: tuple[str, ...] = ()
+        # Each variable's place in order of first mention.
+        self._places: dict[Expr, int] = {}
 
     def formula(self, left: ast.expr, right: ast.expr) -> Formula:
         if not isinstance(left, ast.Name | ast.Call):
             raise _refusal(f"There must be one target to the left of ~. {_EXAMPLE}")
         target = self._variable(left)
         self._target_columns = target.columns
-        terms = self._sum(right, 0)
+        # As in R, b + a:b means b + b:a, which decides the order of the coefficients.
+        terms = [tuple(sorted(term, key=self._places.__getitem__)) for term in self._sum(right, 0)]
         return Formula(target, tuple(terms), self._intercept)
 
     def _sum(self, node: ast.expr, depth: int) -> list[Term]:
@@ -136,15 +145,36 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise _refusal("The formula is too deeply nested.")
         if isinstance(node, ast.Name) and node.id == _EVERY_OTHER:
-            return [(variable,) for variable in self._others(self._target_columns)]
+            return self._main_effects(self._others(self._target_columns))
+        if isinstance(node, ast.Subscript):
+            return self._power(self._product(node.value, depth + 1), node.slice)
         if not isinstance(node, ast.BinOp):
-            return [(self._variable(node),)]
+            return self._main_effects([self._variable(node)])
         if isinstance(node.op, ast.Add | ast.Sub):
             return self._sum(node, depth + 1)
         left, right = self._product(node.left, depth + 1), self._product(node.right, depth + 1)
+        crossed = self._crossed(left, right)
+        return distinct_terms(left + right + crossed) if isinstance(node.op, ast.Mult) else crossed
+
+    def _main_effects(self, variables: list[Expr]) -> list[Term]:
+        for variable in variables:
+            self._places.setdefault(variable, len(self._places))
+        return [(variable,) for variable in variables]
+
+    def _power(self, base: list[Term], power: ast.expr) -> list[Term]:
+        """The terms and their interactions up to that order."""
+        order = getattr(power, "value", 0)
+        # R would take log(x)^2 for log(x), which is never what was meant.
+        if len(base) < 2 or order not in range(1, MAX_POWER + 1):
+            raise _refusal(_USE_I)
+        terms = base
+        for _ in range(int(order) - 1):
+            terms = self._crossed(base, terms)
+        return terms
+
+    def _crossed(self, left: list[Term], right: list[Term]) -> list[Term]:
         _check_count(len(left) * len(right))
-        crossed = self._counted([a + b for a in left for b in right])
-        return distinct_terms(left + right + crossed if isinstance(node.op, ast.Mult) else crossed)
+        return distinct_terms(self._counted([a + b for a in left for b in right]))
 
     def _counted(self, terms: list[Term]) -> list[Term]:
         for term in terms:

@@ -20,6 +20,10 @@ def parse(text):
         ("y~a*b", "y ~ a + b + a:b"),
         ("y ~ a*b:c", "y ~ a + b:c + a:b:c"),
         ("y ~ b:a + a:b + a + a", "y ~ a + b:a"),
+        ("y ~ b + a:b", "y ~ b + b:a"),
+        ("y ~ (a + b + c)^2", "y ~ a + b + c + a:b + a:c + b:c"),
+        ("a ~ .**2 - 1", "a ~ b + c + b:c - 1"),
+        ("y ~ c:(a + b)^2", "y ~ c:a + c:b + c:a:b"),
         ("y ~ (a + b):c", "y ~ a:c + b:c"),
         ("a ~ . - b", "a ~ c"),
         ("y ~ -1 + a", "y ~ a - 1"),
@@ -39,7 +43,7 @@ def test_meaning(text, meaning):
     "text",
     [
         "", "y", "y ~", "~ x", "y ~ a ~ b", "y ~ a b", "y ~ x**2", "y ~ a/b", "y ~ 2", "a + b ~ c",
-        "y ~ log()",
+        "y ~ log()", "y ~ log(x)^2", "y ~ (a + b)^2.5", "y ~ (a + b)^c", "y ~ (a + b)^99", "y ~ (a + b)^",
         "y ~ __import__('os')", "y ~ a[0]",
         "y ~ I(x**99999)", "y ~ I(1e999*x)", "y ~ `open", "y ~ (a)(b)",
         "y ~ " + "(" * 5_000 + "x" + ")" * 5_000, "y ~ " + "-" * 50_000 + "x", "y ~ " + "x+" * 50_000 + "x",
@@ -92,4 +96,5 @@ def test_any_text_gives_a_fit_or_a_refusal(pieces):
     data = {"y": [1, 4, 2, 8, 5, 7], "a": [0, 1, 2, 3, 4, 6], "b": [3, 1, 4, 1, 5, 9], "g": list("uvuvuv")}
     with contextlib.suppress(Refusal):
         result = fit(data, "y ~ " + " ".join(pieces))
-        assert parse(result.spec.formula.text) == result.spec.formula
+        again = fit(data, result.spec.formula.text)
+        assert again.fitted == pytest.approx(result.fitted)
