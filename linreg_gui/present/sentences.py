@@ -122,12 +122,15 @@ def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Compariso
     """Whether the data can speak to each comparison, which it cannot for a combination that no row has."""
     solution = result.solution
     estimable = np.asarray(weights[:, solution.kept].any(axis=1))
+    columns = result.layout.coefficients
+    present = {column.term for column, kept in zip(columns, solution.kept, strict=True) if kept}
     for j, relation in solution.relations.items():
-        term = result.layout.coefficients[j].term
+        term = columns[j].term
         scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
         broken = np.abs(weights @ relation) > 1e-6 * scale
-        # A redundant main effect has left the model, so the other features need not hold it fixed.
-        concerned = [len(term) > 1 or c.feature in term_columns(term) for c in comparisons]
+        # A wholly redundant main effect has left the model, so the other features need not hold it fixed.
+        gone = len(term) == 1 and term not in present
+        concerned = [not gone or c.feature in term_columns(term) for c in comparisons]
         estimable &= ~(broken & concerned)
     return estimable
 

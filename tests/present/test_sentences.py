@@ -114,3 +114,9 @@ def test_a_formula_holds_this_datas_numbers():
 )
 def test_a_unit_stands_where_people_write_it(unit, text):
     assert quantity(-2.5, Column("x", Kind.NUMBER, X, unit=unit)) == text
+
+
+def test_a_feature_that_never_varies_within_a_group_has_no_effect_with_the_group_held_fixed():
+    data = {"x": X, "diet": G, "chick": [f"c{i % 4}" for i in range(40)], "y": X + NOISE}
+    found = [text.split(",")[0] for text in said(data, "y ~ x + diet + chick")]
+    assert found == ["Where x is 1 higher", "Where chick is c2 rather than c0"]
