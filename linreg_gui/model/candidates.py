@@ -13,7 +13,7 @@ from .design import evaluate, middling
 from .formula import MAX_COEFFICIENTS
 from .progress import Progress, stage, unwatched
 from .result import Result
-from .roles import as_feature, is_informative
+from .roles import as_feature, explainers
 from .table import Column
 
 # A smaller share of the error would show as 0.0%.
@@ -45,8 +45,8 @@ class Candidate:
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
     members = folds.deal(result)
-    unused = [c for c in result.table.columns if c.name not in result.spec.columns and not c.doubt]
-    unused = [c for c in unused if is_informative(c) and len(c.levels) + result.rank < MAX_COEFFICIENTS]
+    unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
+    unused = [c for c in unused if len(c.levels) + result.rank < MAX_COEFFICIENTS]
     found: list[Candidate] = []
     done = 0
     shared = fold_products(result, members, lambda _: progress(0.0))

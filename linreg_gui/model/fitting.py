@@ -17,7 +17,7 @@ from .notices import Notice, counted, notice
 from .progress import Progress, unwatched
 from .refusal import Refusal
 from .result import Result
-from .roles import is_informative
+from .roles import explainers
 from .sample import choose_rows, settled
 from .solver import solve
 from .spec import Spec
@@ -40,10 +40,11 @@ def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | No
 
     def others(target: Collection[str]) -> list[Expr]:
         rest = [c for c in table.columns if c.name not in (*target, spec.weights, spec.errors.cluster)]
-        skipped = [column.name for column in rest if not is_informative(column)]
+        useful = set(explainers(table))
+        skipped = [column.name for column in rest if column not in useful]
         if skipped and notices is not None:
             notices.append(notice("skipped", columns=skipped))
-        return [Expr.column(column.name) for column in rest if column.name not in skipped]
+        return [Expr.column(column.name) for column in rest if column in useful]
 
     return parse_formula(text, others)
 

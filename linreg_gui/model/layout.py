@@ -14,7 +14,7 @@ from .formula import MAX_COEFFICIENTS, Formula, Term, term_label
 from .refusal import Refusal
 from .roles import is_identifier
 from .spec import Spec
-from .table import Table
+from .table import Kind, Table
 
 INTERCEPT = "Intercept"
 
@@ -94,22 +94,20 @@ def is_category(variable: Expr, table: Table) -> bool:
 def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
     formula = spec.formula
     references = dict(spec.references)
+    categories = {v for v in formula.variables if is_category(v, table)}
+    flags = {v for v in formula.variables if v.op == "column" and table[v.name].kind is Kind.BOOLEAN}
+    codings = _codings(formula, categories | flags)
+    # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
+    categories |= {v for coding in codings for v, skip in coding.items() if not skip}
     levels = {
         variable: _levels(table, variable.columns[0], rows, references.get(variable.columns[0]))
         for variable in formula.variables
-        if is_category(variable, table)
+        if variable in categories
     }
     entries: list[TermLayout] = []
     start = int(formula.intercept)
-    spans_constant = formula.intercept
-    for term in formula.terms:
-        skipped = {}
-        for category in (variable for variable in term if variable in levels):
-            # A reference level is implied once the rest of the term is in the model.
-            rest = set(term) - {category}
-            implied = not rest or any(rest <= set(earlier.term) for earlier in entries)
-            skipped[category] = int(implied and spans_constant)
-            spans_constant = True
+    for term, coding in zip(formula.terms, codings, strict=True):
+        skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
         stop = start + math.prod(len(levels[category]) - skip for category, skip in skipped.items())
         if stop > MAX_COEFFICIENTS:
             raise _too_wide(term_label(term))
@@ -118,6 +116,22 @@ def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
     if start == 0:
         raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
     return Layout(formula, levels, tuple(entries))
+
+
+def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
+    """For each term, TermLayout.skipped."""
+    codings: list[dict[Expr, int]] = []
+    terms = [set(term) for term in formula.terms]
+    spans_constant = formula.intercept
+    for i, term in enumerate(formula.terms):
+        codings.append({})
+        for category in (variable for variable in term if variable in categories):
+            # A reference level is implied once the rest of the term is in the model.
+            rest = terms[i] - {category}
+            implied = not rest or any(rest <= earlier for earlier in terms[:i])
+            codings[i][category] = int(implied and spans_constant)
+            spans_constant = True
+    return codings
 
 
 def check_feature(table: Table, variable: Expr) -> None:

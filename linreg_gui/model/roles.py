@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from .formula import Formula
 from .table import Column, Kind, Table
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
+# What R and pandas call a table's own row numbers.
+_ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
 _OUTCOME_NAME = re.compile(
     r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
     r"|mass|weight|rent|prestige|mpg)($|[\W_])",
@@ -28,7 +31,9 @@ def is_identifier(column: Column) -> bool:
         return False
     if column.is_category:
         return len(column.levels) >= 0.9 * present
-    if column.kind is not Kind.NUMBER or not _ID_NAME.search(column.name):
+    if column.kind is not Kind.NUMBER or not (
+        _ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name)
+    ):
         return False
     glance = column.values[:_GLANCE_ROWS]
     glance = glance[np.isfinite(glance)]
@@ -38,6 +43,14 @@ def is_identifier(column: Column) -> bool:
 def is_informative(column: Column) -> bool:
     """Whether the column could explain anything: it is neither empty nor an ID."""
     return bool(column.doubt) or (column.n_missing < len(column.values) and not is_identifier(column))
+
+
+def explainers(table: Table) -> list[Column]:
+    """The informative columns, less the row numbers that R and pandas write first under a blank name."""
+    # A blank name is read as its column's letter. If the next is blank too, the sheet has no names at all.
+    unnamed = table.names[:1] == ("Column A",) and "Column B" not in table
+    numbering = unnamed and is_identifier(replace(table.columns[0], name=""))
+    return [column for column in table.columns[numbering:] if is_informative(column)]
 
 
 def label_column(table: Table) -> Column | None:
@@ -85,8 +98,8 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
 
     merits = {
         column: merit(column)
-        for column in table.columns
-        if column.name not in (target, *besides) and not column.doubt and is_informative(column)
+        for column in explainers(table)
+        if column.name not in (target, *besides) and not column.doubt
     }
     return max((column for column in merits if merits[column] >= 0), key=merits.__getitem__, default=None)
 

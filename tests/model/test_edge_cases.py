@@ -171,3 +171,26 @@ def test_settings_out_of_range_are_refused():
     for make in (lambda: Split(1.5), lambda: Split(0.2, -1), lambda: Spec(None, level=95)):
         with pytest.raises(Refusal):
             make()
+
+
+def test_true_or_false_is_coded_as_a_category_is():
+    data = {"x": [1, 2, 3, 1, 2, 3], "flag": [False] * 3 + [True] * 3, "y": [3, 5, 7, 6, 11, 16]}
+    slopes = fit(data, "y ~ x:flag").coefficients
+    assert slopes.names == ("Intercept", "x:flag[FALSE]", "x:flag[TRUE]")
+    assert slopes.estimate == approx([1, 2, 5])
+    assert fit(data, "y ~ flag - 1").coefficients.estimate == approx([5, 11])
+    assert fit(data, "y ~ x*flag").coefficients.names == ("Intercept", "x", "flag", "x:flag")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "features"),
+    [
+        ("Column A", "x", ("x",)),
+        ("rownames", "x", ("x",)),
+        ("Unnamed: 0", "x", ("x",)),
+        ("Column A", "Column B", ("Column A", "Column B")),
+    ],
+)
+def test_the_dot_passes_over_exported_row_numbers(first, second, features):
+    data = {first: range(1, 7), second: [3, 1, 4, 1, 5, 9], "y": [2, 7, 1, 8, 2, 8]}
+    assert fit(data, "y ~ .").spec.formula.features == features
