@@ -3,28 +3,43 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
 
 from .. import __version__
 from ..model.refusal import Refusal
-from . import fit, generate, inspect, predict, reading, report
+from . import reading
 
-COMMANDS = (fit, inspect, predict, report, generate)
+# Each is a module of this package.
+COMMANDS = ("fit", "inspect", "predict", "report", "generate")
 REFUSED = 2
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Refuse a flag in one line, where argparse would bury it under the whole usage."""
+        self.exit(REFUSED, f"linreg: {message}. See `{self.prog} --help`.\n")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Spares Python its last search of numpy and polars for garbage, a sixth of a small fit's time.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
-    parser = argparse.ArgumentParser(prog="linreg", description="Linear regression on a spreadsheet.")
+    parser = _Parser(prog="linreg", description="Linear regression on a spreadsheet.")
     parser.add_argument("--version", action="version", version=f"linreg {__version__}")
     subparsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        command.add_parser(subparsers)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # A command starts sooner if the others are never imported.
+    for command in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+        import_module(f".{command}", __name__).add_parser(subparsers)
     args = parser.parse_args(arguments)
     try:
         args.run(args)

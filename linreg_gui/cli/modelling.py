@@ -11,8 +11,9 @@ from ..model.fitting import read_formula
 from ..model.formula import Formula
 from ..model.notices import Notice
 from ..model.refusal import Refusal
+from ..model.roles import first_formula
 from ..model.sample import level_position
-from ..model.spec import Condition, ErrorKind, Errors, Split
+from ..model.spec import Condition, ErrorKind, Errors, Spec, Split
 from ..model.table import Table
 from . import reading
 
@@ -71,7 +72,10 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         raise Refusal("--lag needs --errors newey-west.")
     table, source = reading.read(args)
     kind = ErrorKind.CLUSTER if args.cluster is not None else _ERROR_KINDS[args.errors]
-    return Document.opened(table, source).with_spec(
+    named = args.formula is not None or args.target is not None
+    spec = Spec(
+        # Choosing a first model looks at every column, which is wasted if the flags name one.
+        Formula.of("") if named else first_formula(table),
         weights=args.weights,
         references=tuple(_reference(text, table) for text in args.reference),
         errors=Errors(kind, args.cluster, args.lag),
@@ -79,6 +83,7 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         split=None if args.test_size is None else Split(args.test_size, args.seed),
         conditions=tuple(map(_condition, args.where)),
     )
+    return Document(table, source, spec)
 
 
 def _saved_document(args: argparse.Namespace) -> Document:
@@ -95,6 +100,8 @@ def _saved_document(args: argparse.Namespace) -> Document:
 
 def _reference(text: str, table: Table) -> tuple[str, str]:
     name, _, level = text.partition("=")
+    if not level:
+        raise Refusal(f'--reference {text} names no level. Write it like "region=North".')
     level_position(table[name].as_category, level)
     return name, level
 

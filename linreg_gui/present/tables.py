@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from ..model.anova import Anova
-from ..model.diagnostics import Diagnostics
 from ..model.formula import term_label
+from ..model.notices import counted
 from ..model.result import Result
 from ..model.spec import ErrorKind
 from .numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
+
+if TYPE_CHECKING:
+    from ..model.anova import Anova
+    from ..model.diagnostics import Diagnostics
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,7 @@ def _anova_table(result: Result, anova: Anova, title: str) -> TextTable:
 
 def rows_used(result: Result) -> str:
     if result.n_used == result.n_total:
-        return f"{result.n_used:,} row{'s' * (result.n_used != 1)}"
+        return counted(result.n_used, "row")
     return f"{result.n_used:,} of {result.n_total:,} rows"
 
 
@@ -153,7 +157,7 @@ def errors_name(result: Result) -> str:
     errors, covariance = result.spec.errors, result.covariance
     if errors.kind is ErrorKind.CLUSTER:
         return f"clustered by {errors.cluster}" + (
-            f" ({covariance.groups:,} groups)" if covariance.groups else ""
+            f" ({counted(covariance.groups, 'group')})" if covariance.groups else ""
         )
     if errors.kind is ErrorKind.NEWEY_WEST:
         return "Newey-West" + ("" if covariance.lag is None else f", lag {covariance.lag}")

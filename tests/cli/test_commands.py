@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -61,3 +63,16 @@ def test_a_refusal_is_one_line_and_status_two(capsys, arguments):
     assert main(["fit", PENGUINS, *arguments]) == 2
     printed = capsys.readouterr()
     assert (printed.out, len(printed.err.splitlines())) == ("", 1)
+
+
+def test_a_bad_flag_is_refused_in_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["fit", PENGUINS, "--errors", "loose"])
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_a_plain_fit_imports_only_what_it_needs():
+    code = "import sys; from linreg_gui.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, "fit", PENGUINS], capture_output=True, check=True)
+    unwanted = {b"linreg_gui.model.diagnostics", b"linreg_gui.cli.report", b"PySide6"}
+    assert not unwanted & set(done.stdout.split())
