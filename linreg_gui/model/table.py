@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -45,17 +46,28 @@ class Column:
     @classmethod
     def from_values(cls, name: str, values: Any) -> Column:
         """Make a column from any array or sequence. None, NaN, infinity and empty text are missing."""
+        try:
+            return cls._converted(name, values)
+        except (TypeError, ValueError, OverflowError):
+            raise Refusal(f"{name} must be one column of numbers, dates or text.", column=name) from None
+
+    @classmethod
+    def _converted(cls, name: str, values: Any) -> Column:
         array = np.asarray(values)
-        if array.ndim != 1:
-            raise Refusal(f"{name} must be one column of values.", column=name)
+        if array.ndim != 1 or array.dtype.kind == "c":
+            raise TypeError
         if array.dtype.kind == "M":
             return cls(name, Kind.DATE, (array - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
         if array.dtype.kind in "fiub":
             numbers = array.astype(np.float64, copy=False)
             return cls(name, Kind.BOOLEAN if array.dtype.kind == "b" else Kind.NUMBER, numbers)
-        cells = [None if cell is None or cell != cell or cell == "" else cell for cell in values]
-        if not any(isinstance(cell, str) for cell in cells):
-            return cls(name, Kind.NUMBER, np.array(cells, dtype=np.float64))
+        cells = [None if _is_gap(cell) else cell for cell in values]
+        types = set(map(type, cells)) - {type(None)}
+        if types and all(issubclass(found, datetime.date) for found in types):
+            return cls._converted(name, np.array(cells, dtype="datetime64[us]"))
+        if not any(issubclass(found, str) for found in types):
+            kind = Kind.BOOLEAN if types and types <= {bool, np.bool_} else Kind.NUMBER
+            return cls(name, kind, np.array(cells, dtype=np.float64))
         levels = tuple(sorted({str(cell) for cell in cells if cell is not None}))
         position = {level: i for i, level in enumerate(levels)}
         codes = [-1 if cell is None else position[str(cell)] for cell in cells]
@@ -106,6 +118,14 @@ class Column:
         """The cells at the given row positions."""
         moved = np.flatnonzero(np.isin(rows, list(self.strays))).tolist() if self.strays else []
         return replace(self, values=self.values[rows], strays={i: self.strays[int(rows[i])] for i in moved})
+
+
+def _is_gap(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return not cell
+    # NaN differs from itself, and pandas' NA answers any comparison with NA.
+    differs = cell != cell
+    return cell is None or not isinstance(differs, bool | np.bool_) or bool(differs)
 
 
 @dataclass(frozen=True, eq=False)
