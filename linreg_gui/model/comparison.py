@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .crossval import CrossValidation, Folds, total_weight
+from .crossval import CrossValidation, Folds
 from .distributions import f_tail
 from .expression import Expr
 from .fitting import check_formula, fit_spec
@@ -118,7 +118,7 @@ def standardiser(result: Result) -> np.ndarray:
     triangle = np.linalg.inv(solution.basis[solution.kept])[int(result.spec.formula.intercept) :]
     spreads = np.full(len(solution.kept), np.nan)
     spreads[solution.kept] = np.linalg.norm(triangle, axis=0)
-    return spreads / (math.sqrt(result.summary.tss) or math.sqrt(total_weight(result)))
+    return spreads / (math.sqrt(result.summary.tss) or math.sqrt(result.total_weight))
 
 
 def _fit_on_shared_rows(
@@ -132,7 +132,7 @@ def _fit_on_shared_rows(
         own, fits = {}, {}
         try:
             for name, spec in wanted.items():
-                check_formula(table, spec.formula)
+                check_formula(table, spec.formula, bool(spec.conditions))
                 own[name] = choose_rows(table, spec).train
             shared = np.logical_and.reduce(list(own.values()))
             if not shared.any():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .refusal import Refusal
 from .spec import ErrorKind, Errors
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 # Above this a row decides its own fitted value, and what divides by 1 - leverage is undefined.
 FULL_LEVERAGE = 1 - 1e-10
+# Newey-West holds this many numbers at most: one for each coefficient and step of lag.
+_MOST_LAGGED = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +61,39 @@ def estimate_covariance(result: Result, errors: Errors) -> Covariance:
     return Covariance(result.orthonormal_products((result.weighted_residuals * scale) ** 2)[:-1, :-1], df)
 
 
-def _scores(result: Result) -> Iterator[tuple[slice, np.ndarray]]:
-    for part, block in result.orthonormal_blocks():
-        block *= result.weighted_residuals[part]
+def _scores(result: Result, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+    residuals = result.weighted_residuals if order is None else result.weighted_residuals[order]
+    for part, block in result.orthonormal_blocks(order):
+        block *= residuals[part]
         yield part, block
 
 
 def _clustered(result: Result, name: str) -> Covariance:
-    _, group = np.unique(result.table[name].as_category.values[result.rows], return_inverse=True)
-    groups = int(group.max()) + 1
-    sums = np.zeros((result.rank, groups))
-    for part, scores in _scores(result):
-        for total, score in zip(sums, scores, strict=True):
-            np.add.at(total, group[part], score)
+    """The rows are taken a group at a time, so that memory does not grow with the number of groups."""
+    column = result.table[name]
+    labels = (column.as_category if column.strays else column).values[result.rows]
+    order = np.argsort(labels)
+    labels = labels[order]
+    starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
+    matrix, unfinished = np.zeros((result.rank, result.rank)), np.zeros((result.rank, 1))
+    for part, scores in _scores(result, order):
+        first, last = np.searchsorted(starts, (part.start, part.stop))
+        cuts = np.append(0, starts[first:last] - part.start + 1)
+        sums = np.add.reduceat(np.hstack([unfinished, scores]), cuts, axis=1)
+        matrix += sums[:, :-1] @ sums[:, :-1].T
+        unfinished = sums[:, -1:]
+    groups = len(starts)
     factor = groups / (groups - 1) * (result.n_used - 1) / result.df_resid if groups > 1 else np.nan
-    return Covariance(sums @ sums.T * factor, groups - 1, groups=groups)
+    return Covariance((matrix + unfinished @ unfinished.T) * factor, groups - 1, groups=groups)
 
 
 def _newey_west(result: Result, lag: int) -> Covariance:
     """Bartlett's weights are the overlaps of moving windows, so one pass serves any lag."""
     lag = min(lag, result.n_used - 1)
+    if lag * result.rank > _MOST_LAGGED:
+        raise Refusal(
+            f"With {result.rank:,} coefficients the lag can be up to {_MOST_LAGGED // result.rank:,}."
+        )
     matrix = np.zeros((result.rank, result.rank))
     running = np.zeros((result.rank, lag + 1))
     for _, scores in _scores(result):

@@ -82,10 +82,6 @@ def residual_blocks(
             yield k, fold[part], block
 
 
-def total_weight(result: Result) -> float:
-    return result.n_used if result.weights is None else float(result.weights.sum())
-
-
 def fold_corrections(result: Result, products: np.ndarray, progress: Progress = unwatched) -> np.ndarray:
     """For each fold, what the fit to the other folds adds to the whole fit.
 
@@ -146,7 +142,7 @@ class CrossValidation:
         self._result, self._members = result, members
         products = fold_products(result, members, progress)
         self._corrections = fold_corrections(result, products, lambda _: progress(1.0))
-        self.error = math.sqrt(held_out_squares(products, self._corrections) / total_weight(result))
+        self.error = math.sqrt(held_out_squares(products, self._corrections) / result.total_weight)
 
     def error_in(self, units: Units, progress: Progress = unwatched) -> float:
         """The error once predictions are carried back to other units."""

@@ -134,7 +134,7 @@ def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
     return codings
 
 
-def check_feature(table: Table, variable: Expr) -> None:
+def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
     """Refuse a variable that cannot explain anything, without looking at more rows than needed."""
     column = table[variable.columns[0]]
     if variable.op in ("column", "C") and is_identifier(column):
@@ -144,7 +144,8 @@ def check_feature(table: Table, variable: Expr) -> None:
             code="identifier",
             column=column.name,
         )
-    if variable.op == "C" and len(np.unique(column.values[: 10 * MAX_COEFFICIENTS])) > MAX_COEFFICIENTS:
+    glance = column.values[: 10 * MAX_COEFFICIENTS]
+    if variable.op == "C" and not filtered and len(np.unique(glance)) > MAX_COEFFICIENTS:
         raise _too_wide(column.name)
 
 

@@ -44,7 +44,7 @@ def predict(result: Result, design: Design, weights: np.ndarray | float) -> Pred
     se, leverage = np.empty(design.n), np.empty(design.n)
     estimable = np.ones(design.n, dtype=bool)
     relations = np.array(list(solution.relations.values())).reshape(-1, len(solution.shift))
-    typical = solution.lengths / np.sqrt(result.n_used if result.weights is None else result.weights.sum())
+    typical = solution.lengths / np.sqrt(result.total_weight)
     with np.errstate(all="ignore"):
         for part, directions in mapped_blocks(design, solution.shift, solution.basis):
             se[part] = result.covariance.standard_errors(directions.T)

@@ -82,6 +82,10 @@ class Result:
         return self.n_used - self.rank
 
     @cached_property
+    def total_weight(self) -> float:
+        return self.n_used if self.weights is None else float(self.weights.sum())
+
+    @cached_property
     def rows(self) -> np.ndarray:
         """The positions in the table of the rows that were fitted."""
         return np.flatnonzero(self.sample.train)
@@ -143,12 +147,17 @@ class Result:
             np.einsum("ij,ij->j", block, block, out=leverage[part])
         return leverage
 
-    def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """Q of the weighted design's QR, transposed, a block of rows at a time."""
-        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
-            if self.weights is not None:
-                block *= np.sqrt(self.weights[part])
+    def orthonormal_blocks(self, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+        """Q of the weighted design's QR, transposed, a block of rows at a time. `order` rearranges them."""
+        design = self._design_among(order)
+        weights = self.weights if order is None or self.weights is None else self.weights[order]
+        for part, block in mapped_blocks(design, self.solution.shift, self.solution.basis):
+            if weights is not None:
+                block *= np.sqrt(weights[part])
             yield part, block
+
+    def _design_among(self, positions: np.ndarray | None) -> Design:
+        return self.design if positions is None else Design(self.layout, self.table, self.rows[positions])
 
     def orthonormal_products(
         self,
@@ -161,7 +170,7 @@ class Result:
         `among` picks positions among the fitted rows.
         """
         solution, at = self.solution, slice(None) if among is None else among
-        design = self.design if among is None else Design(self.layout, self.table, self.rows[among])
+        design = self._design_among(among)
         residuals, weights = self.residuals[at], factors
         if self.weights is not None:
             weights = self.weights[at] if factors is None else self.weights[at] * factors

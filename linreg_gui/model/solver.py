@@ -96,13 +96,25 @@ def solve(design: Design, y: np.ndarray, weights: np.ndarray | None, progress: P
         return _by_qr(problem)
 
 
+def _in_range(lengths: np.ndarray) -> np.ndarray:
+    return (lengths > 1 / _LARGEST) & (lengths < _LARGEST)
+
+
+def _too_extreme(problem: _Problem, column: int) -> Refusal:
+    layout = problem.design.layout
+    name = layout.coefficients[column].label if column < layout.width else layout.formula.target.label
+    if problem.weights is not None:
+        name = "the weights" if column < problem.intercept else f"{name} or the weights"
+    return Refusal(f"The values of {name} are too large or small to fit (beyond 1e±100). Change their units.")
+
+
 def _cholesky(problem: _Problem) -> np.ndarray | None:
     """The triangular factor from cross-products, or None if it cannot be trusted."""
     products = cross_products(
         problem.design, problem.shift, problem.y, problem.y_shift, problem.weights, problem.progress
     )
     lengths = np.sqrt(np.diag(products))
-    if not ((lengths > 1 / _LARGEST) & (lengths < _LARGEST)).all():
+    if not _in_range(lengths).all():
         return None
     try:
         lower = np.linalg.cholesky(products / np.outer(lengths, lengths))
@@ -122,8 +134,8 @@ def _by_qr(problem: _Problem) -> Solution:
         pieces = [np.linalg.qr(block[:, i : i + step].T, mode="r") for i in range(0, block.shape[1], step)]
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, *pieces]), mode="r"))
     lengths = np.hypot.reduce(triangle, axis=0, initial=0.0)
-    if not ((lengths == 0) | ((lengths > 1 / _LARGEST) & (lengths < _LARGEST))).all():
-        raise Refusal("Some values are too large or too small to fit (beyond 1e±100). Change their units.")
+    if (extreme := (lengths != 0) & ~_in_range(lengths)).any():
+        raise _too_extreme(problem, int(extreme.argmax()))
     # How much of each column could be no more than the rounding of its values.
     noise = 4 * _EPSILON * (lengths + np.abs([*problem.shift, problem.y_shift]) * lengths[0])
 

@@ -70,6 +70,8 @@ class Generator:
         check_seed(self.seed)
         if not self.slopes or not all(map(math.isfinite, (*self.slopes, self.intercept, self.noise))):
             raise Refusal("Generated data needs at least one slope, and numbers throughout.")
+        if max(map(abs, (*self.slopes, self.intercept, self.noise))) > 1e50:
+            raise Refusal("The slopes, the intercept and the noise can be up to 1e50 in size.")
         if self.noise < 0:
             raise Refusal("The noise is a standard deviation, so it cannot be negative.")
         if not 1 <= self.n <= min(MAX_ROWS, MAX_CELLS // (len(self.slopes) + 1)):

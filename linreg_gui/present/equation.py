@@ -16,13 +16,12 @@ _TOLERANCE = 2e-3
 
 def equation(result: Result, most_terms: int | None = None) -> str:
     solution, columns = result.solution, result.layout.coefficients
-    total_weight = result.n_used if result.weights is None else float(result.weights.sum())
-    allowed = _TOLERANCE * math.sqrt(result.summary.tss / total_weight / max(result.rank, 1))
+    allowed = _TOLERANCE * math.sqrt(result.summary.tss / result.total_weight / max(result.rank, 1))
     kept = [j for j in range(len(columns)) if solution.kept[j]]
     pieces = []
     for j in kept[:most_terms]:
         # A level's column is zero on most rows, so its size is judged by the rows that are not.
-        rows = 1 if any(level is not None for _, level in columns[j].parts) else total_weight
+        rows = 1 if any(level is not None for _, level in columns[j].parts) else result.total_weight
         size = abs(solution.shift[j]) + solution.lengths[j] / math.sqrt(rows)
         size = size if any(level is None for _, level in columns[j].parts) else 1.0
         value = float(solution.estimate[j])

@@ -14,7 +14,6 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..document import Source
-from ..model.crossval import total_weight
 from ..model.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
 from ..model.layout import Coefficient
 from ..model.matching import has_case_twins
@@ -84,7 +83,7 @@ class _Writer:
 
     def linear_part(self) -> str:
         solution = self.result.solution
-        spread = math.sqrt(self.result.summary.tss / total_weight(self.result))
+        spread = math.sqrt(self.result.summary.tss / self.result.total_weight)
         if np.abs(solution.shifted) @ np.abs(solution.shift) <= 1e4 * spread:
             return self._sum(solution.estimate, np.zeros_like(solution.shift))
         # Excel keeps 15 digits, too few for large terms that cancel, such as those of a timestamp.
@@ -108,7 +107,7 @@ class _Writer:
         layout, solution = self.result.layout, self.result.solution
         found = [f'({cell}<>"")' for cell in self.cells.values()]
         found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in layout.levels.items()]
-        typical = solution.lengths / math.sqrt(total_weight(self.result))
+        typical = solution.lengths / math.sqrt(self.result.total_weight)
         for dropped, relation in solution.relations.items():
             sizes = np.abs(relation) * typical
             weights = np.where(sizes > 1e-9 * sizes.max(), relation, 0.0)

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from ..model.crossval import total_weight
 from ..model.design import Design
 from ..model.notices import listed
 from ..model.profile import Feature, describe_features, profile_table
@@ -89,7 +88,7 @@ class Profiler:
         target = target_column(self.predictor)
         self.axis = Axis(self.predictor.units.quantity.label, bool(target and target.kind is Kind.DATE))
         # The plots hold every fitted case and most of its band, so their scale stays still during a drag.
-        scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(total_weight(result) / result.n_used))
+        scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(result.total_weight / result.n_used))
         low, high = result.y.min(), result.y.max()
         band = np.clip(
             [result.fitted.min() - scatter, result.fitted.max() + scatter], low - scatter, high + scatter

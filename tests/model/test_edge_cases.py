@@ -1,6 +1,8 @@
+import datetime
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -157,7 +159,9 @@ def test_excluding_a_row_does_not_reshuffle_the_split():
         ({"Area": [1, 2], "y": [1, 2]}, "y ~ area", {}, "Did you mean Area"),
         ({"x": [1, 2], "y": [1, 2]}, "y ~ y", {}, "both the target"),
         ({"x": [1, 2], "y": [1, 2]}, "y ~ 0", {}, "empty"),
-        ({"x": [1e200, 2e200, 5e200], "y": [1, 2, 4]}, "y ~ x", {}, "too large"),
+        ({"x": [1e200, 2e200, 5e200], "y": [1, 2, 4]}, "y ~ x", {}, "values of x are too large"),
+        ({"x": [1, 2, 3], "y": [1, 2, 4], "w": [1e300] * 3}, "y ~ x", {"weights": "w"}, "of the weights"),
+        ({"x": [[1], [2, 3]], "y": [1, 2]}, "y ~ x", {}, "x must be one column"),
         ({"x": [1, 2], "y": [1, 2], "w": [1, -1]}, "y ~ x", {"weights": "w"}, "negative"),
         ({"x": np.arange(9e4), "y": np.arange(9e4)}, "y ~ C(x)", {}, "too many levels"),
     ],
@@ -194,3 +198,21 @@ def test_true_or_false_is_coded_as_a_category_is():
 def test_the_dot_passes_over_exported_row_numbers(first, second, features):
     data = {first: range(1, 7), second: [3, 1, 4, 1, 5, 9], "y": [2, 7, 1, 8, 2, 8]}
     assert fit(data, "y ~ .").spec.formula.features == features
+
+
+def test_only_the_levels_that_pass_the_filter_count():
+    data = {"k": np.arange(9_000) % 3_000, "y": np.arange(9_000) % 7}
+    assert fit(data, "y ~ C(k)", conditions=(Condition("k", "<", ("4",)),)).rank == 4
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (pd.array(["a", None, "b"], dtype="string"), Kind.CATEGORY),
+        (pd.array([True, None, False], dtype="boolean"), Kind.BOOLEAN),
+        ([datetime.date(2024, 1, 1), None, datetime.date(2024, 3, 1)], Kind.DATE),
+    ],
+)
+def test_python_values_with_gaps(cells, kind):
+    column = Column.from_values("x", cells)
+    assert (column.kind, column.missing.tolist()) == (kind, [False, True, False])

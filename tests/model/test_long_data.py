@@ -71,3 +71,11 @@ def test_categories_of_many_levels(data, formula):
     np.testing.assert_allclose(
         result.predict(result.table).se_fit, oracle.get_prediction().se_mean, rtol=1e-7
     )
+
+
+@pytest.mark.parametrize("size", [1, 3, 8_192, 9_000])
+def test_clusters_of_any_size_beside_a_block(data, size):
+    groups = np.arange(len(data["y"])) // size
+    oracle = smf.ols("y ~ a", pd.DataFrame(data)).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    result = fit(data | {"group": groups}, "y ~ a", errors=Errors(ErrorKind.CLUSTER, "group"))
+    np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-8)
