@@ -89,9 +89,9 @@ def compare(
 ) -> Comparison:
     refused: dict[str, str] = {}
     fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
-    members = folds.deal(
-        max((r for r, _ in fits.values()), key=lambda r: r.spec.errors.kind is ErrorKind.CLUSTER)
-    )
+    # All share the folds of the model that keeps the most rows together.
+    caution = {ErrorKind.NEWEY_WEST: 1, ErrorKind.CLUSTER: 2}
+    members = folds.deal(max((r for r, _ in fits.values()), key=lambda r: caution.get(r.spec.errors.kind, 0)))
     mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
     entries: list[Entry] = []
     tests: list[NestedTest] = []

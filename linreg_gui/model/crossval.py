@@ -18,6 +18,8 @@ from .units import Units
 
 # Below this share of its spread, the training folds say nothing about a direction.
 _UNSEEN = 1e-10
+# A time series is dealt in runs of consecutive rows.
+_RUNS_A_FOLD = 2
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,18 @@ class Folds:
         return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
 
     def deal(self, result: Result) -> list[np.ndarray]:
-        """The folds of a fit's rows. A cluster stays whole, or its rows would predict one another."""
-        errors = result.spec.errors
+        """The folds of a fit's rows. Rows that are alike stay together, or they would predict one another."""
+        errors, n = result.spec.errors, result.n_used
         if errors.kind is ErrorKind.CLUSTER:
             codes = result.table[str(errors.cluster)].as_category.values[result.rows]
-            clusters, cluster_of = np.unique(codes, return_inverse=True)
-            if len(clusters) > 1:
-                return [np.flatnonzero(np.isin(cluster_of, fold)) for fold in self.split(len(clusters))]
-        return self.split(result.n_used)
+        elif errors.kind is ErrorKind.NEWEY_WEST:
+            codes = np.arange(n) * (_RUNS_A_FOLD * self.k) // n
+        else:
+            return self.split(n)
+        groups, group_of = np.unique(codes, return_inverse=True)
+        if len(groups) < 2:
+            return self.split(n)
+        return [np.flatnonzero(np.isin(group_of, fold)) for fold in self.split(len(groups))]
 
 
 def fold_designs(

@@ -16,3 +16,10 @@ def test_a_cluster_is_never_predicted_from_its_own_rows():
     ]
     (entry,) = compare(table, {"A": spec}, Folds()).entries
     np.testing.assert_allclose(entry.cv_error, np.sqrt(np.mean(np.square(misses))))
+
+
+def test_a_time_series_is_dealt_in_runs():
+    result = fit({"t": range(60), "y": np.sin(range(60))}, "y ~ t", errors=Errors(ErrorKind.NEWEY_WEST))
+    folds = Folds(3).deal(result)
+    assert sorted(np.concatenate(folds)) == list(range(60))
+    assert [len(set(fold // 10)) for fold in folds] == [2, 2, 2]
