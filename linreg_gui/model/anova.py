@@ -10,7 +10,7 @@ import numpy as np
 
 from .distributions import f_tail
 from .formula import Term
-from .inference import wald_f
+from .inference import ROUNDING, wald_f
 from .result import Result
 from .solver import Solution
 
@@ -122,8 +122,10 @@ def _lost_without(solution: Solution, relations: np.ndarray, dropped: list[int])
 
 
 def _tested(result: Result, spaces: list[np.ndarray]) -> Anova:
-    df = [axes.shape[1] for axes in spaces]
-    ss = [np.sum((result.solution.effects @ axes) ** 2) if axes.shape[1] else math.nan for axes in spaces]
-    f = [wald_f(result, axes) for axes in spaces]
-    p = [f_tail(value, df1, result.covariance.df) for value, df1 in zip(f, df, strict=True)]
-    return Anova(result.spec.formula.terms, np.array(df, dtype=int), np.array(ss), np.array(f), np.array(p))
+    df = np.array([axes.shape[1] for axes in spaces], dtype=int)
+    ss = np.where(df > 0, [np.sum((result.solution.effects @ axes) ** 2) for axes in spaces], np.nan)
+    f = np.array([wald_f(result, axes) for axes in spaces])
+    real = ss > ROUNDING**2 * result.summary.tss
+    ss, f = ss * real, f * real
+    p = [f_tail(value, df1, result.covariance.df) for value, df1 in zip(f.tolist(), df.tolist(), strict=True)]
+    return Anova(result.spec.formula.terms, df, ss, f, np.array(p))

@@ -13,6 +13,9 @@ from .distributions import f_tail, t_p_value
 if TYPE_CHECKING:
     from .result import Result
 
+# An effect smaller than this share of its yardstick is zero, as between two groups with the same mean.
+ROUNDING = 1e-12
+
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
@@ -63,6 +66,7 @@ class HoldoutScore:
 
 def infer(result: Result, estimate: np.ndarray, directions: np.ndarray) -> Estimates:
     se = np.where(np.isnan(estimate), np.nan, result.covariance.standard_errors(directions))
+    estimate = np.where(np.abs(estimate) < ROUNDING * se, 0.0, estimate)
     t = estimate / np.where(se > 0, se, np.nan)
     p = np.array([t_p_value(value, result.covariance.df) for value in t.tolist()])
     margin = result.critical_t * se

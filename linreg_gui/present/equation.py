@@ -24,7 +24,7 @@ def equation(result: Result, most_terms: int | None = None) -> str:
         rows = 1 if any(level is not None for _, level in columns[j].parts) else result.total_weight
         size = abs(solution.shift[j]) + solution.lengths[j] / math.sqrt(rows)
         size = size if any(level is None for _, level in columns[j].parts) else 1.0
-        value = float(solution.estimate[j])
+        value = float(result.coefficients.estimate[j])
         text = number(abs(value), _digits(value, allowed / size))
         pieces.append(f"{MINUS if value < 0 else '+'} {text}{_factor(columns[j], text)}")
     right = re.sub(f"^{MINUS} ", MINUS, " ".join(pieces).removeprefix("+ ")) or "0"

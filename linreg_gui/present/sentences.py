@@ -15,7 +15,7 @@ import numpy as np
 
 from ..model.design import Design
 from ..model.expression import Expr
-from ..model.formula import term_columns
+from ..model.formula import Term, term_columns
 from ..model.notices import counted, listed
 from ..model.result import Result
 from ..model.table import Column, Kind, Table
@@ -61,7 +61,7 @@ def effect_sentences(result: Result) -> list[Sentence]:
     weights = _weights(result, features, comparisons)
     found = result.contrasts(weights)
     estimable = _estimable(result, weights, comparisons) & np.isfinite(found.estimate)
-    estimated = list(dict.fromkeys(c.feature for c, ok in zip(comparisons, estimable, strict=True) if ok))
+    present = term_columns(tuple(variable for term in _kept_terms(result) for variable in term))
     sentences = []
     for name, group in itertools.groupby(
         np.flatnonzero(estimable).tolist(), lambda i: comparisons[i].feature
@@ -69,7 +69,7 @@ def effect_sentences(result: Result) -> list[Sentence]:
         every = list(group)
         clearest = sorted(every, key=lambda i: -np.nan_to_num(abs(found.t[i])))[:MOST_A_FEATURE]
         for i in sorted(clearest):
-            held = [other for other in estimated if other != name and other not in comparisons[i].given]
+            held = [other for other in present if other != name and other not in comparisons[i].given]
             figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
             sentence = _worded(result, features, comparisons[i], figures, held)
             sentences.append(replace(sentence, clarity=float(np.nan_to_num(abs(found.t[i])))))
@@ -118,14 +118,17 @@ def _filled(column: Column, values: np.ndarray) -> Column:
     return replace(column, values=values.astype(np.int32) if column.is_category else values, strays={})
 
 
+def _kept_terms(result: Result) -> list[Term]:
+    return [entry.term for entry in result.layout.terms if result.solution.kept[entry.positions].any()]
+
+
 def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Comparison]) -> np.ndarray:
     """Whether the data can speak to each comparison, which it cannot for a combination that no row has."""
     solution = result.solution
     estimable = np.asarray(weights[:, solution.kept].any(axis=1))
-    columns = result.layout.coefficients
-    present = {column.term for column, kept in zip(columns, solution.kept, strict=True) if kept}
+    present = set(_kept_terms(result))
     for j, relation in solution.relations.items():
-        term = columns[j].term
+        term = result.layout.coefficients[j].term
         scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
         broken = np.abs(weights @ relation) > 1e-6 * scale
         # A wholly redundant main effect has left the model, so the other features need not hold it fixed.
@@ -185,8 +188,31 @@ def _worded(
         ends = (
             f"{directed(low)} to {directed(high)}" if low < 0 < high else f"{amount(near)} to {amount(far)}"
         )
-        doubt = ", so perhaps no different" if low < 0 < high else ""
+        doubt = ", so perhaps no different" if low < 0 < high and estimate else ""
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
     if held:
         text += f", with {listed(held) if len(held) <= 2 else 'the other features'} held fixed"
-    return Sentence(comparison.feature, text + ".", size, size_at)
+    return Sentence(
+        comparison.feature, f"{text}.{_extrapolation(result, features, comparison)}", size, size_at
+    )
+
+
+def _extrapolation(result: Result, features: dict[str, FeatureSteps], comparison: _Comparison) -> str:
+    """A warning where levels are compared at a value that one of them never reaches."""
+    feature, step = features[comparison.feature], comparison.step
+    measured = {name: value for name, value in comparison.given.items() if not features[name].discrete}
+    if not (feature.discrete and measured):
+        return ""
+    own = result.table[comparison.feature]
+    for level in (step.start, step.end):
+        if feature.column.is_category:
+            has_level = own.as_category.values == own.as_category.levels.index(feature.spell(level))
+        else:
+            has_level = own.values == level
+        for name, value in measured.items():
+            seen = result.table[name].values[has_level & result.sample.train]
+            if not seen.min() <= value <= seen.max():
+                way = "high" if value > seen.max() else "low"
+                where = f"{own.name} is {feature.spell(level)}"
+                return f" This extrapolates: {name} is never so {way} where {where}."
+    return ""

@@ -120,3 +120,17 @@ def test_a_feature_that_never_varies_within_a_group_has_no_effect_with_the_group
     data = {"x": X, "diet": G, "chick": [f"c{i % 4}" for i in range(40)], "y": X + NOISE}
     found = [text.split(",")[0] for text in said(data, "y ~ x + diet + chick")]
     assert found == ["Where x is 1 higher", "Where chick is c2 rather than c0"]
+
+
+def test_levels_compared_where_one_has_no_rows_are_flagged():
+    *_, low, high = said({"x": X, "g": np.where(X > 20, "b", "a"), "y": X + NOISE}, "y ~ x*g")
+    assert low.endswith("This extrapolates: x is never so low where g is b.")
+    assert high.endswith("This extrapolates: x is never so high where g is a.")
+
+
+def test_equal_means_differ_by_nothing_rather_than_by_rounding():
+    data = {"g": list("aaabbbccc"), "y": [0.1, 0.2, 0.7, 0.3, 0.3, 0.4, 0.15, 0.25, 0.6]}
+    result = fit(data, "y ~ g")
+    assert result.coefficients.estimate[1:].tolist() == [0, 0]
+    assert Diagnostics(result).anova2.ss.tolist() == [0]
+    assert all("no different (" in sentence.text for sentence in effect_sentences(result))
