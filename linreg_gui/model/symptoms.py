@@ -229,7 +229,7 @@ def influential_rows(diagnostics: Diagnostics) -> Symptom:
     cooks, distance = np.nan_to_num(diagnostics.cooks), _distances(diagnostics)
     beyond_chance = distance > t_critical(1 - CHANCE / n, result.df_resid - 1)
     wild = beyond_chance & ((distance >= WILD_RESIDUAL) | (cooks * result.rank >= 0.1))
-    pulling = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 50 / n)) & (distance >= 2.5)
+    pulling = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
     # With categories such a row is a level of its own, which is a matter of too little data.
     alone = (result.leverage > FULL_LEVERAGE) & (not result.layout.levels)
     at = np.flatnonzero(wild | pulling | alone)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.document import Document, Example
+from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.present.report_card import Status, Topic, report_card, what_changed
@@ -104,3 +105,9 @@ def test_a_filter_that_leaves_one_row_a_level_still_gets_a_card():
     data = {"g": np.array(list("abcdef") * 50), "x": X, "y": E, "n": np.arange(N)}
     result = fit(data, "y ~ g*x", conditions=(Condition("n", "<", ("6",)),))
     assert warnings_of(result) == [Topic.ENOUGH]
+
+
+def test_the_minister_steers_duncans_fit(reference):
+    table, _ = read_spreadsheet(reference / "datasets" / "duncan.csv")
+    check = card_of(fit(table, "prestige ~ income + education"))[Topic.INFLUENCE]
+    assert check.status is Status.WARNING and "minister" in check.detail
