@@ -13,6 +13,8 @@ root=${LINREG_ROOTS:-$HOME/.cache/linreg-build}/wine
 python='Z:\opt\python\python.exe'
 # Wine's own C runtime lacks functions that numpy calls, so Microsoft's takes its place.
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=' WINEDEBUG=-all WINEPREFIX=/root/wine
+# A backtrace from a Rust library crashes Wine.
+export RUST_BACKTRACE=0
 
 set_up() {
   make_root trixie wine wine64 nsis xvfb xauth ca-certificates fonts-dejavu-core fonts-liberation
