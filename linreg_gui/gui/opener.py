@@ -147,9 +147,9 @@ class Opener:
 
 
 def _with_formula(document: Document, formula: str) -> Document:
-    chosen = read_formula(formula, document.table, document.spec)
-    check_formula(document.table, chosen)
-    return document.with_spec(formula=chosen)
+    changed = document.with_spec(formula=read_formula(formula, document.table, document.spec))
+    check_formula(changed.table, changed.spec)
+    return changed
 
 
 def recent_files() -> list[str]:

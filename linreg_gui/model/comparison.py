@@ -132,7 +132,7 @@ def _fit_on_shared_rows(
         own, fits = {}, {}
         try:
             for name, spec in wanted.items():
-                check_formula(table, spec.formula, bool(spec.conditions))
+                check_formula(table, spec)
                 own[name] = choose_rows(table, spec).train
             shared = np.logical_and.reduce(list(own.values()))
             if not shared.any():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ FUNCTIONS: dict[str, Callable[..., np.ndarray]] = {
     "exp": np.exp,
     "years": lambda days: EPOCH_YEAR + days / DAYS_A_YEAR,
 }
+LOG_BASES = {"log": math.e, "log10": 10.0}
 _OPERATORS: dict[str, Callable[..., np.ndarray]] = {
     "+": np.add,
     "-": np.subtract,

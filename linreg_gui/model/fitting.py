@@ -49,8 +49,9 @@ def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | No
     return parse_formula(text, others)
 
 
-def check_formula(table: Table, formula: Formula, filtered: bool = False) -> None:
+def check_formula(table: Table, spec: Spec) -> None:
     """Refuse at once what no choice of rows could make work. A filter may thin out a category's levels."""
+    formula = spec.formula
     for name in (*formula.target.columns, *formula.features):
         settled(table[name])
     name = formula.target.columns[0]
@@ -59,11 +60,11 @@ def check_formula(table: Table, formula: Formula, filtered: bool = False) -> Non
     for variable in formula.variables:
         if variable == formula.target:
             raise Refusal(f"{variable.label} cannot be both the target and a feature.", column=name)
-        check_feature(table, variable, filtered)
+        check_feature(table, variable, bool(spec.conditions))
 
 
 def fit_spec(table: Table, spec: Spec, progress: Progress = unwatched) -> Result:
-    check_formula(table, spec.formula, bool(spec.conditions))
+    check_formula(table, spec)
     sample = choose_rows(table, spec)
     # A slice keeps the columns as views when every row is used.
     rows = slice(None) if sample.train.all() else np.flatnonzero(sample.train)

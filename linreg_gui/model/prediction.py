@@ -57,6 +57,6 @@ def predict(result: Result, design: Design, weights: np.ndarray | float) -> Pred
         for_mean = result.critical_t * se
         scatter = result.summary.sigma**2 / np.where(weights > 0, weights, np.nan)
         for_case = result.critical_t * np.sqrt(se**2 + scatter)
-    return Prediction(
-        fit, se, fit - for_mean, fit + for_mean, fit - for_case, fit + for_case, leverage, estimable
-    )
+        return Prediction(
+            fit, se, fit - for_mean, fit + for_mean, fit - for_case, fit + for_case, leverage, estimable
+        )

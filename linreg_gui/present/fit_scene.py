@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..model.expression import LOG_BASES
 from ..model.formula import term_columns
 from ..model.notices import listed
 from ..model.prediction import Prediction
@@ -119,8 +119,8 @@ def fit_scene(
 
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
-    if target.op in ("log", "log10"):
-        return Axis(f"{target.args[0].label} (log scale)", log_base=math.e if target.op == "log" else 10)
+    if target.op in LOG_BASES:
+        return Axis(f"{target.args[0].label} (log scale)", log_base=LOG_BASES[target.op])
     return Axis.of(result.table[target.name]) if target.op == "column" else Axis(target.label)
 
 

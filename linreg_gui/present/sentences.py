@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 
 from ..model.design import Design
-from ..model.expression import Expr
+from ..model.expression import LOG_BASES, Expr
 from ..model.formula import Term, term_columns
 from ..model.notices import counted, listed
 from ..model.result import Result
@@ -25,7 +25,6 @@ from .units import difference
 
 MOST_A_FEATURE = 6
 _MOST_CANDIDATES = 400
-_LOG_BASES = {"log": 1.0, "log10": math.log(10)}
 
 
 @dataclass(frozen=True)
@@ -141,15 +140,15 @@ def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Compariso
 def _subject(result: Result) -> tuple[Expr, Column | None]:
     """The target without its log, and the column if it is simply one."""
     target = result.spec.formula.target
-    subject = target.args[0] if target.op in _LOG_BASES else target
+    subject = target.args[0] if target.op in LOG_BASES else target
     return subject, result.table[subject.name] if subject.op == "column" else None
 
 
 def _amount(result: Result, value: float, digits: int) -> str:
-    base = _LOG_BASES.get(result.spec.formula.target.op)
+    base = LOG_BASES.get(result.spec.formula.target.op)
     if base is None:
         return difference(abs(value), _subject(result)[1], digits)
-    change = math.expm1(min(value * base, 700))
+    change = math.expm1(min(value * math.log(base), 700))
     return percent(abs(change), digits if change > -0.99 else 6)
 
 
@@ -168,7 +167,7 @@ def _worded(
     held: list[str],
 ) -> Sentence:
     estimate, low, high = figures
-    logged = result.spec.formula.target.op in _LOG_BASES
+    logged = result.spec.formula.target.op in LOG_BASES
     subject, column = _subject(result)
     # Enough digits to tell the ends of the interval apart.
     digits = (

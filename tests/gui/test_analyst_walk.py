@@ -82,7 +82,10 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     for box, level in ((gender, "Female"), (department, "Sales"), (region, "NA")):
         user.pick(box, level)
     hire = {"Gender": "Female", "Grade": 4, "Years": 6, "Department": "Sales", "Region": "NA"}
-    assert page.value.text() == f"${np.exp(smf.ols(ADJUSTED, staff).fit().predict(hire)[0]):,.0f}"
+    assert (
+        page.value.text()
+        == f"${np.exp(smf.ols(ADJUSTED, staff).fit().predict(pd.DataFrame([hire]))[0]):,.0f}"
+    )
 
     report = choose_file(tmp_path / "pay.docx")
     user.press_button("Report")

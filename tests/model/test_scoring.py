@@ -63,6 +63,11 @@ def test_a_root_below_zero_does_not_fold_its_interval():
     assert scores.pi_low[0] == 0 < scores.fit[0] < scores.pi_high[0]
 
 
+def test_a_case_that_overflows_has_a_note_and_no_prediction():
+    values, notes = scored("y ~ I(a/1000)", {"a": [1e308, 5]}, DATA | {"y": DATA["y"] * 1e4})
+    assert np.isnan(values).tolist() == [True, False] and notes[0]
+
+
 def test_each_row_gets_its_own_note():
     new = {
         "A_": [5, 50, 2, np.nan, -1, 5, 5],

@@ -97,7 +97,7 @@ class ModelPanel(QWidget):
     def _propose(self, step: str, document: Document) -> None:
         """Make an edit, unless it is a model that no choice of rows could fit."""
         try:
-            check_formula(document.table, document.spec.formula)
+            check_formula(document.table, document.spec)
         except Refusal as refusal:
             self._refresh()
             self._complain(refusal)
@@ -138,7 +138,7 @@ class ModelPanel(QWidget):
             return
         try:
             formula = read_formula(self.formula.text(), document.table, document.spec)
-            check_formula(document.table, formula)
+            check_formula(document.table, replace(document.spec, formula=formula))
         except Refusal as refusal:
             # What was typed stays, so that it can be mended.
             self._complain(refusal)

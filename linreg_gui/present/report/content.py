@@ -14,6 +14,7 @@ import numpy as np
 from ...document import Document
 from ...model.comparison import compare
 from ...model.diagnostics import Diagnostics
+from ...model.expression import LOG_BASES
 from ...model.formula import term_columns
 from ...model.notices import counted, listed
 from ...model.progress import Progress, unwatched
@@ -41,7 +42,6 @@ _FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 700
 _PLOT_HEIGHT, _MOST_PANELS = 380, 5
 _MOST_TERMS = 40
 _FIT_SETTINGS = ("adjusted", "confidence_band", "prediction_band", "fit_focus", "fit_page")
-_LOG_BASES = {"log": 1.0, "log10": math.log(10)}
 
 
 def report_content(
@@ -104,7 +104,7 @@ def _compared(document: Document, view: Mapping[str, Any], progress: Progress) -
 
 def _subject(result: Result) -> str:
     target = result.spec.formula.target
-    return (target.args[0] if target.op in _LOG_BASES else target).label
+    return (target.args[0] if target.op in LOG_BASES else target).label
 
 
 def _explained(result: Result) -> str:
@@ -120,8 +120,8 @@ def _miss(result: Result, residuals: np.ndarray, df: int) -> str:
     if not df:
         return ""
     size, target = math.sqrt(float(residuals @ residuals) / df), result.spec.formula.target
-    if target.op in _LOG_BASES:
-        return percent(math.expm1(min(size * _LOG_BASES[target.op], 700)), 2)
+    if target.op in LOG_BASES:
+        return percent(math.expm1(min(size * math.log(LOG_BASES[target.op]), 700)), 2)
     return difference(size, result.table[target.name] if target.op == "column" else None, 3)
 
 
@@ -131,7 +131,7 @@ def _summary(result: Result) -> Rich:
         return ("There are too few rows to say how well this model fits.",)
     if explained := _explained(result):
         several = len(formula.features) > 1
-        scale = ", in percentage terms" * (formula.target.op in _LOG_BASES)
+        scale = ", in percentage terms" * (formula.target.op in LOG_BASES)
         who = listed(formula.features) if len(formula.features) <= 6 else "The features"
         parts[-1] += f"{who} {'together account' if several else 'accounts'} for "
         parts += [explained, f" of the variation in {_subject(result)}{scale}. "]
