@@ -1,5 +1,6 @@
 import json
 import re
+import runpy
 import shlex
 
 import pytest
@@ -44,6 +45,36 @@ def test_a_refusal_names_a_flag_that_settles_it(linreg, text):
     assert status == 2
     flag = shlex.split(re.search(r"Settle it with (.*?) \(", error)[1])
     assert linreg("fit", text, "--formula", "`Net pay` ~ x", *flag)[0] == 0
+
+
+def test_every_reference_export_gives_its_outcome(reference, tmp_path, capsys):
+    def run(*arguments):
+        status = main([*map(str, arguments), "--json"])
+        out, error = capsys.readouterr()
+        return error if status == 2 else json.loads(out)
+
+    folder = reference / "imports"
+    (tmp_path / "late_decimal.csv").write_bytes(runpy.run_path(str(folder / "late_decimal.py"))["content"]())
+    refusals = {
+        "mixed_decimal_marks.csv": ("Mass ~ Length", "Mass mixes decimal commas and decimal points"),
+        "unquoted_decimal_commas.csv": ("Cost ~ Width", "more fields than the header.*decimal"),
+    }
+    for name, case in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():
+        path = folder / name if (folder / name).exists() else tmp_path / name
+        if "refuse" in case:
+            formula, cause = refusals[name]
+            assert re.search(cause, run("fit", path, "--formula", formula)), name
+            continue
+        columns = run("inspect", path)["columns"]
+        wanted = [case["target"], *case["features"]]
+        target, *features = (columns[key]["name"] if isinstance(key, int) else key for key in wanted)
+        fit = run("fit", path, "--target", target, *(f"--feature={feature}" for feature in features))
+        assert fit["n_used"] == case["n_used"], name
+        estimates = fit["coefficients"]["estimate"]
+        assert estimates == pytest.approx(case["coefficients"], rel=1e-6), name
+        levels = {column["name"]: column["levels"] for column in columns}
+        for column, labels in case.get("labels", {}).items():
+            assert sorted(map(str.lower, levels[column])) == sorted(map(str.lower, labels)), name
 
 
 def test_an_unused_doubt_blocks_nothing_and_a_misspelt_column_is_refused(linreg):
