@@ -83,8 +83,8 @@ def _examine(draft: Draft) -> Evidence:
     cells = draft.cells
     if chosen == Kind.CATEGORY:
         return _as_labels(draft)
-    unlike_start = draft.setting("decimal") not in (None, cells.mark) or _has_other_numbers(cells)
-    if chosen == Kind.BOOLEAN or (cells.written and unlike_start):
+    other_mark = draft.setting("decimal") not in (None, cells.mark)
+    if chosen == Kind.BOOLEAN or (cells.written and (other_mark or _has_other_numbers(cells))):
         draft.cells = cells = cells.as_text()
     if cells.numbers is not None and not len(cells.text) and not chosen:
         return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))

@@ -14,10 +14,13 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # A two-digit year below this is in the 2000s.
 CENTURY_TURN = 50
 _MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
-_CLOCK_PART = r"(?:T|,? +)[0-9]{1,2}:[0-9]{2}.*$"
+_BEFORE_CLOCK = "(?:[T:]|,? +(?:at )?)"
+_CLOCK_PART = _BEFORE_CLOCK + "[0-9]{1,2}:[0-9]{2}.*$"
+# The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
 _CLOCK = (
-    r"^(?:T|,? +)(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
-    r"(?i:(?P<half>[ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:(?P<zh>[-+][0-9]{2}):?(?P<zm>[0-9]{2})?)?$"
+    f"^{_BEFORE_CLOCK}"
+    r"(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
+    r"(?i:(?P<half>[ap])\.?m\.?)?\s*(?:Z|UTC|[A-Z]{2,3}T)?(?:(?P<zh>[-+][0-9]{1,2}):?(?P<zm>[0-9]{2})?)?$"
 )
 _WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +"
 _D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
@@ -28,7 +31,7 @@ _CLEAR = (
     f"{_NAME}[-./ ]+{_D}{_NTH}[-,/ ]+{_Y}",
     f"{_YYYY}[-/ ]{_NAME}[-/ ]{_D}",
     f"{_NAME}[-./ ]+{_YYYY}",
-    f"{_NAME}-(?P<y>[0-9]{{2}})",
+    f"{_NAME}\\.?[-/](?P<y>[0-9]{{2}})",
     f"{_YYYY}[-/](?P<m>[0-9]{{2}})",
     f"{_M}/{_YYYY}",
 )

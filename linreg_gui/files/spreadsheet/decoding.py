@@ -74,7 +74,8 @@ def to_utf8(data: bytes, encoding: str, progress: Progress) -> bytes:
 def _transcode(data: bytes, encoding: str, progress: Progress) -> bytes:
     decoder, utf8, n_lines = codecs.getincrementaldecoder(encoding)(), io.BytesIO(), 0
     try:
-        for block in blocks(data):
+        # Small blocks stay in the processor's cache, which nearly halves the time.
+        for block in blocks(data, WINDOW):
             progress(0)
             text = decoder.decode(block)
             if encoding != "utf-8":

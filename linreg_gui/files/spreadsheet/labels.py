@@ -17,6 +17,8 @@ from .spelling import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
 MOST_AS_TUPLE = 10_000
 _REGIONS = r"(?i)^(?:emea|apac|apj|latam|mena|anz|eu|europe|asia|africa|oceania)$"
+# How exports keep a spreadsheet from dropping the zeros of a code.
+_TEXT_FORMULA = '^="([^"]*)"$'
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+|([a-z])/\2")
 
 
@@ -41,9 +43,10 @@ def as_series(levels: Sequence[str]) -> pl.Series:
 def read_labels(draft: Draft) -> Column:
     written, codes = encode(draft.cells.text)
     labels = written
-    if matches(written, r"^[ ']| $|  |[^ -~]").any():
+    if matches(written, r"^[ '=]| $|  |[^ -~]").any():
         labels = written.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
         labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
+        labels = labels.str.replace(_TEXT_FORMULA, "$1")
     labels = _without_missing(draft, labels, codes)
     labels = _merged(draft, written, labels, codes)
     if not labels.equals(written):
@@ -81,7 +84,9 @@ def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.S
 def _merged(draft: Draft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
     """Labels that differ only by case or spaces become their commonest spelling."""
     folded = labels.str.to_lowercase()
-    if folded.drop_nulls().n_unique() == len(labels) - labels.null_count():
+    present = folded.drop_nulls()
+    # The labels come sorted, and IDs stay so when folded, which is quicker to see than that all differ.
+    if (present[1:] > present[:-1]).all() or present.n_unique() == len(present):
         return labels
     frame = pl.DataFrame({"label": labels, "n": np.bincount(codes + 1, minlength=len(labels) + 1)[1:]})
     frame = frame.with_columns(key=labels if _case_has_meaning(labels, folded) else folded)

@@ -9,7 +9,7 @@ import polars as pl
 from ...model.notices import counted, listed
 from .cells import matches
 from .draft import Draft, first_of_each, floats
-from .spelling import CURRENCY, EXPONENT, GROUPERS, MEASURE, MINUSES, NUMBER, SPACES, ZERO_DASH
+from .spelling import CURRENCY, EXPONENT, GROUPERS, MEASURE, MINUSES, NUMBER, SPACES, WIDE_DIGITS, ZERO_DASH
 
 MARKS = {".": "point", ",": "comma"}
 OTHER = {".": ",", ",": "."}
@@ -21,7 +21,7 @@ def _written_with(mark: str) -> str:
     group = f"[{OTHER[mark]}{GROUPERS}]"
     # Indian numbers group by two above the thousands.
     whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+{group}[0-9]{{3}}"
-    return f"^-?(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}$"
+    return f"^(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}$"
 
 
 @dataclass
@@ -34,18 +34,16 @@ class Numerals:
     negative: np.ndarray
     zero_dash: np.ndarray
     units: dict[str, np.ndarray]
-    decorated: bool
 
     @classmethod
     def of(cls, text: pl.Series, raw: pl.Series) -> "Numerals":
         nothing = np.zeros(len(text), dtype=bool)
-        valid = {mark: matches(text, _written_with(mark)) for mark in MARKS}
-        rest = text.filter(~(valid["."] | valid[","])).drop_nulls()
-        if not matches(rest, f"^(?:{NUMBER})$|^(?:{ZERO_DASH})$|^-$|[０-９]").any():
-            return cls(text, valid, nothing, nothing, {}, False)
-        if matches(rest, "[０-９]").any():
-            text = text.str.normalize("NFKC")
         shaped = matches(text, f"^(?:{NUMBER})$")
+        others = np.flatnonzero(~shaped)
+        if matches(text.gather(others), f"[{WIDE_DIGITS}]").any():
+            return cls.of(text.str.normalize("NFKC"), raw)
+        zero_dash = nothing.copy()
+        zero_dash[others] = matches(raw.gather(others), f"^(?:{ZERO_DASH})$")
         digits, units = text.set(pl.Series(~shaped), None), dict[str, np.ndarray]()
         # Longer signs go first, so that US$ is not taken for $.
         for unit in sorted(_units_in(digits), key=len, reverse=True):
@@ -53,15 +51,17 @@ class Numerals:
             name = _SAME_CURRENCY.get(unit, unit)
             units[name] = units.get(name, nothing) | has
             digits = digits.str.replace(unit, "", literal=True)
-        negative = matches(digits, f"^[^0-9]*[{MINUSES}(]|-[^0-9]*$")
-        digits = digits.str.strip_chars(f"{MINUSES}+()'{SPACES}")
+        negative = nothing
+        if matches(digits, f"[{MINUSES}(]").any():
+            negative = matches(digits, f"^[^0-9]*[{MINUSES}(]|[0-9]-[^0-9]*$")
+        digits = digits.str.strip_chars(f"{MINUSES}+()/'{SPACES}")
         valid = {mark: matches(digits, _written_with(mark)) for mark in MARKS}
         for unit in [unit for unit in units if re.fullmatch(MEASURE, unit)]:
             # A measure in a few cells among bare numbers may be another unit than theirs.
             if 2 * np.count_nonzero(units[unit]) < np.count_nonzero(shaped) > _count(units) * 2:
                 has = units.pop(unit)
                 valid = {mark: ok & ~has for mark, ok in valid.items()}
-        return cls(digits, valid, negative, matches(raw, f"^(?:{ZERO_DASH})$"), units, True)
+        return cls(digits, valid, negative, zero_dash, units)
 
     @property
     def is_number(self) -> np.ndarray:
@@ -98,12 +98,14 @@ def _count(units: dict[str, np.ndarray]) -> int:
 def _units_in(numbers: pl.Series) -> list[str]:
     units: list[str] = []
     rest = numbers.drop_nulls()
-    while len(rest := rest.filter(matches(rest, f"[^0-9.,eE(){GROUPERS}+{MINUSES[1:]}-]"))):
+    while len(rest := rest.filter(matches(rest, f"[^0-9.,/eE(){GROUPERS}+{MINUSES[1:]}-]"))):
         found = _UNIT.search(rest[0])
-        if found is None:
+        if found is None or found[0] in units:
             break
         units.append(found[0])
-        rest = rest.str.replace(found[0], "", literal=True)
+        # The cells with C$ or kr. are still to be seen after those with $ or kr.
+        longer = "A-Za-z./²³" if found[0].isalpha() else "A-Za-z"
+        rest = rest.filter(~matches(rest, f"(?:^|[^A-Za-z]){re.escape(found[0])}(?:[^{longer}]|$)"))
     return units
 
 
@@ -146,7 +148,7 @@ def _decimal_mark(
     if not len(two_way):
         return "", ""
     seen = {mark for mark in MARKS if numerals.digits.str.contains(mark, literal=True).any()}
-    if len(seen) == 1 and matches(numerals.digits, "^-?[0-9]{4,}$").any():
+    if len(seen) == 1 and matches(numerals.digits, "^[0-9]{4,}$").any():
         # Thousands go unmarked in this column.
         return seen.pop(), ""
     if len(file_marks) == 1:
@@ -193,7 +195,7 @@ def _note_format(draft: Draft, numerals: Numerals, values: np.ndarray, mark: str
     marks = GROUPERS + OTHER.get(mark, "")
     traits = {
         "thousands marks": matches(numerals.digits, f"[{marks}]"),
-        "brackets for negatives": matches(draft.cells.text, r"\(") if numerals.decorated else None,
+        "brackets for negatives": matches(draft.cells.text, r"\(") if numerals.negative.any() else None,
         "percent signs" if unit == "%" else f"the sign {unit}": numerals.units.get(unit),
     }
     found = {

@@ -1,6 +1,7 @@
 """How spreadsheets spell numbers, missing values and booleans. The patterns suit both `re` and polars."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 ERRORS = (
@@ -28,15 +29,18 @@ MEASURE = r"°[CF]?|[mk]?g|[mck]?m[²³]?|m[lL]|lbs?|kWh|km/h|mph"
 SPACES = " \u00a0\u202f\u2009"
 GROUPERS = SPACES + "'’ʼ"
 MINUSES = "-−–‒‐‑－"
+WIDE_DIGITS = "０-９"
 _SIGN = f"[{MINUSES}+]"
 EXPONENT = "(?:[eE][-−+]?[0-9]+)?"
 _DIGITS = f"(?:[0-9]+(?:[.,{GROUPERS}][0-9]+)*[.,]?|[.,][0-9]+){EXPONENT}"
 _GAP = f"[{SPACES}]*"
+# After a digit a dash is a minus. After a mark, as in 45.- or 1,500/-, it says that there are no cents.
+_DASH = "(?:-|[.,/][-–]{1,2})?"
 _BEFORE = f"(?:{_SIGN}{_GAP})?(?:(?:{CURRENCY}|%){_GAP})?"
 _AFTER = f"(?:{_GAP}(?:{CURRENCY}|%|{MEASURE}))?"
 # Digits with whatever signs and marks any locale puts round them. Whether the marks agree is settled later.
 NUMBER = (
-    f"'?{_BEFORE}(?:(?:{_SIGN}{_GAP})?{_DIGITS}-?{_AFTER}"
+    f"'?{_BEFORE}(?:(?:{_SIGN}{_GAP})?{_DIGITS}{_DASH}{_AFTER}"
     f"|\\({_GAP}(?:(?:{CURRENCY}){_GAP})?{_DIGITS}{_AFTER}{_GAP}\\){_AFTER})"
 )
 # Accounting formats write zero as a dash beside the currency sign, or as a dash with their own padding.
@@ -64,16 +68,20 @@ DATE_HINT = (
     f"|(?i:(?:[a-z]+,? )?(?:(?:{_MONTH})[-./ ]+[0-9].*|[0-9]+[a-z]{{0,2}}[-./ ]*(?:{_MONTH})[-.,/ ]*[0-9].*))"
 )
 
+LONGEST_VALUE = 400
 _NUMBER = re.compile(f"{NUMBER}|{ZERO_DASH}")
+_WIDE = re.compile(f"[{WIDE_DIGITS}]")
 _DATE = re.compile(DATE_HINT)
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    if len(cell) > LONGEST_VALUE:
+        return False
+    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell) if _WIDE.search(cell) else cell) is not None
 
 
 def is_date(cell: str) -> bool:
-    return _DATE.fullmatch(cell) is not None
+    return len(cell) <= LONGEST_VALUE and _DATE.fullmatch(cell) is not None
 
 
 @lru_cache(maxsize=4096)
