@@ -22,6 +22,7 @@ ROWS = b"g,x,y\n" + b"a,1,2\nb,3,4\n" * 3
         (ROWS + b'c,5,"1', "cut off.*row 8"),
         ("x,y\n1,2\n3,4\n".encode("utf-16")[:-1], "cut off"),
         (b"x," * 30_000 + b"\n1\n", "columns, and the limit is 20,000"),
+        (ROWS * 1000 + b"," * 19_000 + b"1\n", "only a much longer row calls for"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -62,7 +62,7 @@ class TextSheet:
 
     def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
         offset, width = self._offset(start), max(map(len, sample), default=1)
-        limits.check_shape(self._most_rows - 1, width)
+        self._check_width(width)
         columns = ([row[j] for row in sample if j < len(row) and row[j]] for j in range(width))
         marks = {j: mark for j, cells in enumerate(columns) if (mark := _plain_mark(cells)) is not None}
         numbers = {j: np.empty(max(0, self._most_rows - start)) for j in marks}
@@ -92,6 +92,10 @@ class TextSheet:
             cells[j] = Cells(cells[j].text, numbers[j][:n], np.concatenate(text_rows[j]), mark, written)
         return Grid(cells, np.arange(start + 1, start + 1 + n))
 
+    def _check_width(self, width: int) -> None:
+        limits.check_shape(self._most_rows - 1, width)
+        limits.PADDING.check((self._most_rows - 1) * width - len(self._data))
+
     def _column(self, offset: int, j: int) -> pl.Series:
         spans = quoting.whole_rows(self._data, offset, BLOCK)
         frames = (self._parse(span, j + 1, columns=[j], truncate_ragged_lines=True) for span in spans)
@@ -116,7 +120,7 @@ class TextSheet:
                 except pl.exceptions.ComputeError:
                     # A row is longer than any before it.
                     width = int(quoting.cells_per_row(self._data[slice(*span)], self._separator)[0].max())
-                    limits.check_shape(self._most_rows - 1, width)
+                    self._check_width(width)
                     frame = self._parse(span, width)
             as_text = {str(j): mark for j, mark in marks.items() if str(j) not in direct}
             yield frame, _cast(frame, as_text, padded=self._data.find(b" ", *span) >= 0)
