@@ -105,3 +105,9 @@ class Ambiguity(Refusal):
     def __init__(self, message: str, *, code: str, choices: tuple[Choice, ...]) -> None:
         super().__init__(message, code=code)
         self.choices = choices
+
+
+def column_letters(position: int) -> str:
+    """The spreadsheet name of a column counted from 0: A, B, … Z, AA."""
+    rest, last = divmod(position, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from ..model.refusal import Refusal
 from ..model.result import Result
 from ..model.table import SECONDS_A_DAY, Column, Kind
 from ..model.units import Step, original_units
-from ..source import FileSource
+from ..source import FileSource, column_letters
 
 MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES = 255
@@ -49,7 +48,7 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
     table = result.table
     row = table.sheet_row(0)
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
-    letters = {name: _letters(places.get(j, j)) for j, name in enumerate(table.names)}
+    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(table.names)}
     cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
     writer = _Writer(result, cells, decimal)
     text = writer.linear_part()
@@ -64,11 +63,6 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
             code="too_long",
         )
     return ExcelFormula(f"={text}", cells)
-
-
-def _letters(position: int) -> str:
-    rest, last = divmod(position, len(ascii_uppercase))
-    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
 
 
 class _Writer:

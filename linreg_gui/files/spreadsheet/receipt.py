@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.notices import listed
 from ...source import Choice, ImportNote, ImportOptions
+from ...source import column_letters as column_letters
 from .decoding import ENCODINGS
 from .separator import SEPARATORS
 
@@ -66,9 +67,3 @@ def rows_phrase(rows: Numbers) -> str:
 def quoted(text: str, most: int = 32) -> str:
     text = " ".join(text.split())
     return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
-
-
-def column_letters(position: int) -> str:
-    """The spreadsheet name of a column counted from 0: A, B, … Z, AA."""
-    rest, last = divmod(position, 26)
-    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
