@@ -55,7 +55,14 @@ X = [1, 2, 4, 7, 9, 12]
         CLEAN.replace(",", " "),
         "sep=| / " + CLEAN.replace(",", "|"),
         CLEAN.replace(" / ", "\r\r\n"),
-        " / " * 200 + CLEAN,
+        pytest.param(" / " * 200 + CLEAN, id="many empty rows"),
+        pytest.param("A title,, / " * 1000 + CLEAN, id="many titles"),
+        pytest.param("# gain: high, 3 / " * 178 + CLEAN, id="many comments"),
+        f"TOA5,logger,1234,v2,hourly / {CLEAN}",
+        f"g,x,y / ,Anzahl,Anzahl / {ROWS}",
+        f"{CLEAN} / Figures exclude VAT. / n = 6",
+        f"{CLEAN} /  / Footnotes: / 1,Estimates are final. / 2,Rounded to whole units.",
+        "g,x,y / a,1,2 / b,2,5 / Subtotal,3,7 / c,4,7 / d,7,11 / Subtotal,11,9 / e,9,20 / f,12,21",
     ],
 )
 def test_the_table_is_found_among_what_surrounds_it(read, text):
@@ -79,6 +86,9 @@ def test_the_table_is_found_among_what_surrounds_it(read, text):
         f"{CLEAN} / Zoe,3,",
         f"{CLEAN} /  / Zoe,3,",
         f"{CLEAN} / Source,3,4",
+        "g,x,y,memo / a,1,2,ok / b,2,5,ok / c,3,6,ok / Note,4,7,",
+        "g,out,left / a,12,88 / b,60,28 / c,,99 / Total Fitness,72,27",
+        pytest.param("Town / " + "Hull / " * 200 + "York", id="a long list of words"),
         f"g,x,y / z,absent,3 / {ROWS}",
         f"g,x,y / z,absent,absent / {ROWS}",
         f"g,x,y / z,, / z,NA,NA / {ROWS}",
@@ -133,6 +143,11 @@ def test_every_observation_is_kept(read, text):
         ("id,Rate these, / ,Speed,Price / 1,2,3 / 2,4,4 / 3,5,1", ("id", "Rate these", "Price")),
         ("Size, cm;Mass, kg / 1,5;2,5 / 3,5;4 / 5,1;6,2", ("Size, cm", "Mass, kg")),
         ("1,5;2,5 / 3,5;4,1 / 5,1;6,2", ("Column A", "Column B")),
+        ("Size, cm;Mass, kg / 1,5;2,5 / 3,5;4,1 / 5,1;6,2", ("Size, cm", "Mass, kg")),
+        ("Doe, Jo;9,5;6,4 / Roe, Al;7,3;2,7 / Poe, Ed;8,8;6,8", ("Column A", "Column B", "Column C")),
+        ("Land,2020,2021 / ,%,% / a,1.5,2 / b,3,4 / c,5,6", ("Land", "2020", "2021")),
+        (",Q1,Q2 / Who?,How old?,Score / a,1,2 / b,3,4 / c,5,7", ("Who?", "Q1", "Q2")),
+        ("Season:,2023 / 1,2,3 / 4,5,7 / 7,8,8", ("Column A", "Column B", "Column C")),
         ("x y / 1,5 2,5 / 3,5 4,1 / 5,1 6,2", ("x", "y")),
         ("tags,y / a;b;c,1 / a;c,2 / b;d;e;f,3", ("tags", "y")),
         ("who;y / Doe, Jo;1 / Roe, Al;2 / Poe, Ed;3", ("who", "y")),
@@ -141,6 +156,20 @@ def test_every_observation_is_kept(read, text):
 )
 def test_names(read, text, names):
     assert read(text)[0].names == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "g,x,y / a,1,2 / b,2,5 / c,4,8 / ,7,15",
+        "g,x,y / a,1,2 / b,2,5 / c,4,7 / Grand Total,7,4.4",
+        "g,x,y / a,1,2 / b,2,5 / c,4,7 / I alt,7,14",
+        "x,y / 1,2 / 2,5 / x,y / 4,7",
+        "g,x,y / a,１,２ / b,２,５ / c,4,7",
+    ],
+)
+def test_a_tiny_table_keeps_its_observations_and_no_more(read, text):
+    assert read(text)[0]["x"].values.tolist() == X[:3]
 
 
 def test_inch_marks_and_loose_quotes_stay_in_their_cells(read):
@@ -183,6 +212,7 @@ def test_a_total_among_years_leaves_no_stray(read):
         (f"{CLEAN} /  /  / h,k,p,q,r / a,b,$3,4,5 / a,c,$5,6,7", ("h", "k", "p", "q", "r")),
         (f"Region,Sales / N,3 / S,4 / E,5 /  / {CLEAN}", ("g", "x", "y")),
         ("x,y,,p,q / 1,2,,5,6 / 2,3,,7,8 / 3,5,,, / 4,4,,,", ("p", "q")),
+        ("x,y / 1,2 / 2,5 /  / p,q / 1,2 / 3,4 / 5,7", ("p", "q")),
         ("x,y,,x,y / 1,2,,5,6 / 2,3,,7,8", ("x", "y")),
     ],
 )

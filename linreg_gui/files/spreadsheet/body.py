@@ -9,17 +9,19 @@ from ...source import Ambiguity, Choice
 from .cells import NO_ROWS, Grid, Row
 from .heading import first_cell, is_rule, n_filled, names_periods
 from .receipt import Receipt, quoted, rows_phrase
-from .spelling import FALSE_WORDS, TRUE_WORDS, is_value, is_word
+from .spelling import FALSE_WORDS, TRUE_WORDS, WIDE_DIGITS, is_value, is_word
 
 FILLED = r"\S"
 # Cheaper than the full test, and only used to pick out the rows that deserve it.
-_COULD_BE_VALUE = rf"^\P{{L}}*[0-9]\P{{L}}*$|^\s*(?i:{'|'.join(TRUE_WORDS + FALSE_WORDS)})\s*$"
+_COULD_BE_VALUE = rf"^\P{{L}}*[0-9{WIDE_DIGITS}]\P{{L}}*$|^\s*(?i:{'|'.join(TRUE_WORDS + FALSE_WORDS)})\s*$"
 _REMARK = re.compile(
     r"[*†‡©]|#\s|```|\(?[0-9a-z]\)\s|\[[0-9]\]|[¹²³]|\(?[0-9,]+ (?:rows?|records?)\b"
-    r"|(?:sources?|notes?|quelle|fuente|fonte|anmerkung(?:en)?|hinweis|stand|legend|key)\s*(?::|$)"
+    r"|(?:sources?|(?:foot)?notes?|quelle|fuente|fonte|anmerkung(?:en)?|hinweis|stand|legend|key)\s*(?::|$)"
     r"|(?:exported|generated|printed|downloaded|last updated|data from|copyright|end of)\b",
     re.IGNORECASE,
 )
+# Four words, a short sentence, or a statement such as `n = 14`: more than a label.
+_PROSE = re.compile(r"(?:\s\S+){3}|\s\S+\s\S+\.$|: | = ")
 # Rows are looked at one by one only up to this many, so a file full of gaps stays quick.
 MOST_EXAMINED = 300
 TAIL = 60
@@ -131,10 +133,13 @@ def _footnotes_start(grid: Grid, values: list[int], width: int) -> int:
         n_values = sum(is_value(row[j]) for j in values if j < len(row))
         in_values = row.index(first) in values
         after_gap = grid.sheet_rows[i] - grid.sheet_rows[i - 1] > 1
-        full = n_values == len(values) > 0 and n_filled(row) >= width
+        full = n_values == len(values) > 0 and (n_values > 1 or n_filled(row) >= width)
         marked = (bool(_REMARK.match(first)) and not full) or is_rule(row)
-        lone = n_filled(row) == 1 < width and (in_values or len(first.split()) > 3 or ": " in first)
+        lone = n_filled(row) == 1 < width and (in_values or bool(_PROSE.search(first)))
         detail = n_filled(row) <= 2 < width or first.endswith(":") or (in_values and n_filled(row) <= 2)
+        if first.isdigit() and n_filled(row) == 2 and not full and len(" ".join(row).split()) > 3:
+            # A numbered footnote, if a plain remark comes above it.
+            continue
         if not (
             marked or (is_word(first) and (detail or not n_values) and (values or n_filled(row) < width))
         ):

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ...source import column_letters
 from .cells import Row
-from .receipt import column_letters
 from .spelling import CURRENCY, DEFUSED, MEASURE, is_date, is_value, is_word
 
 # This many rows in a row with values in the same column are data, not details of the export.
@@ -53,6 +53,11 @@ def usual_width(rows: list[Row]) -> int:
     wide = [n for n in counts if n > 1]
     counts = wide if len(wide) > 1 or len(counts) < RUN else counts
     return counts[len(counts) * 2 // 3] if counts else 0
+
+
+def could_be_table(row: Row) -> bool:
+    """False of a title, a comment and an empty row."""
+    return (n_filled(row) > 1 and not row[0].startswith("# ")) or is_value(first_cell(row))
 
 
 def value_columns(rows: list[Row]) -> list[int]:
@@ -112,8 +117,9 @@ def _first_data_row(rows: list[Row], width: int, top: int) -> int | None:
 
 
 def _alike(row: Row, other: Row) -> bool:
-    """Whether two labels start alike, as `Report 1` and `Report 3` do."""
-    return first_cell(row)[:1] == first_cell(other)[:1] == "#" or first_cell(row)[:4] == first_cell(other)[:4]
+    """Whether two labels start alike, as `Report 1` and `Report 3` do. Comments are no labels."""
+    first, second = first_cell(row), first_cell(other)
+    return not first.startswith("# ") and (first[:1] == second[:1] == "#" or first[:4] == second[:4])
 
 
 def _names_row(rows: list[Row], start: int, values: list[int], width: int) -> int | None:
@@ -121,9 +127,13 @@ def _names_row(rows: list[Row], start: int, values: list[int], width: int) -> in
     best: int | None = None
     for i, row in enumerate(rows[:start]):
         words = sum(map(is_word, _at(row, values)))
-        could_be = words and words >= sum(map(is_value, _at(row, values))) and not is_rule(row)
+        n_values = sum(map(is_value, _at(row, values)))
+        could_be = (words >= max(n_values, 1) and not is_rule(row)) or (
+            n_values > 1 and names_periods(row, below)
+        )
         # A lone cell is a title, unless it sits directly on a table so narrow that it may name a column.
         wide = n_filled(row) > 1 or width == 1 or (i == start - 1 and (width == 2 or not row[0]))
+        wide &= not (n_values and n_filled(row) == 2 < width and _DETAIL.fullmatch(first_cell(row)))
         if could_be and wide and (best is None or _overrules(rows, i, best, values)):
             best = i
     if names_periods(rows[start], below) and (best is None or n_filled(rows[best]) < n_filled(rows[start])):
@@ -147,14 +157,31 @@ def _overrules(rows: list[Row], later: int, earlier: int, values: list[int]) -> 
     distinct, distinct_above = len(set(row) - {""}), len(set(above) - {""})
     if any('"ImportId"' in cell for r in rows[later : later + 2] for cell in r) or _is_units(row, values):
         return False
+    if row == above or _heads_data(rows[earlier:later]):
+        return False
     if not all(map(any, rows[earlier:later])):
         return width >= width_above or 2 * width > usual_width(rows[later:])
     if _DETAIL.fullmatch(first_cell(above)) and (width_above <= 2 or above[0].startswith("#")):
         return width >= width_above
+    if width_above > max(map(len, rows[later:])) or (
+        any(map(is_value, above)) and distinct >= distinct_above
+    ):
+        return True
+    if any(map(_is_question, row)) and len(set(_at(above, values)) - {""}) == len(values):
+        return False
     if distinct > distinct_above or (width > width_above and "" in _at(above, values)):
         return True
     all_named = len(values) == width == distinct and all(map(is_word, _at(row, values)))
-    return width <= 2 and all_named and not any(len(cell.split()) > 3 for cell in row) and width > 1
+    return width == 2 and all_named
+
+
+def _is_question(cell: str) -> bool:
+    return len(cell.split()) > 3 or cell.endswith("?")
+
+
+def _heads_data(rows: list[Row]) -> bool:
+    """Whether the first row has two rows of data under it, each with more than the one value of a detail."""
+    return len(rows) > 2 and all(sum(map(is_value, row)) > 1 for row in rows[1:3])
 
 
 def _is_units(row: Row, values: list[int]) -> bool:
@@ -168,9 +195,10 @@ def _describes(row: Row, values: list[int]) -> bool:
     if any(map(is_value, cells)):
         return False
     words = [cell for cell in cells if is_word(cell)]
-    in_sentences = any(len(word.split()) > 3 or word.endswith("?") for word in words)
     no_units = set(row) - {""} == {"-"}
-    return is_rule(row) or no_units or _is_units(row, values) or len(set(words)) > 1 or in_sentences
+    # One word repeated, such as absent, is data if the row has a label.
+    varied = len(set(words)) > 1 or (bool(words) and not row[0] and n_filled(row) == len(words))
+    return is_rule(row) or no_units or _is_units(row, values) or varied or any(map(_is_question, words))
 
 
 def names_periods(row: Row, below: list[Row]) -> bool:

@@ -8,10 +8,10 @@ import numpy as np
 from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.refusal import Refusal
-from ...source import Ambiguity, Choice, ImportNote
+from ...source import Ambiguity, Choice, ImportNote, column_letters
 from . import body, heading
 from .cells import Cells, Grid, Row, Sheet
-from .receipt import SHOWN, Receipt, column_letters, quoted, rows_phrase
+from .receipt import SHOWN, Receipt, quoted, rows_phrase
 
 # The names are looked for in this many rows.
 HEAD = 120
@@ -30,7 +30,7 @@ class Layout:
 
 def find_layout(sheet: Sheet, receipt: Receipt, separator: str | None, progress: Progress) -> Layout:
     options = receipt.options
-    top = max(0, (options.header_row or 0) - SHOWN)
+    top = _past_preamble(sheet) if options.header_row is None else max(0, options.header_row - SHOWN)
     chosen = None if options.header_row is None else options.header_row - 1 - top
     notes_before = len(receipt.notes)
     found = _below(sheet, top, chosen, receipt, progress)
@@ -61,6 +61,24 @@ def find_layout(sheet: Sheet, receipt: Receipt, separator: str | None, progress:
     return _name_columns(found, receipt, may_split=not starts)
 
 
+def _past_preamble(sheet: Sheet) -> int:
+    """Where to look for the names, if the sheet starts with very many titles, comments or empty rows."""
+    first_filled = None
+    for top in range(0, 100 * HEAD, HEAD // 2):
+        rows = sheet.rows(top, HEAD // 2)
+        if first_filled is None and any(map(any, rows)):
+            first_filled = top
+        if starts := [top + i for i, row in enumerate(rows) if heading.could_be_table(row)]:
+            if top == first_filled:
+                break
+            # A list of words, one of which holds a separator, is a table from its first row.
+            has_values = heading.value_columns(sheet.rows(starts[0], HEAD))
+            return max(0, starts[0] - HEAD // 4) if has_values else first_filled or 0
+        if len(rows) < HEAD // 2:
+            break
+    return first_filled or 0
+
+
 def _value_columns(grid: Grid) -> list[int]:
     return heading.value_columns(grid.rows(np.arange(min(12, len(grid.sheet_rows)))))
 
@@ -68,11 +86,6 @@ def _value_columns(grid: Grid) -> list[int]:
 def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, progress: Progress) -> Layout:
     """The names as written, and every row under them that holds something."""
     rows = sheet.rows(top, HEAD)
-    while (
-        len(rows) == HEAD and names_row is None and not any(map(any, rows[: HEAD // 2])) and top < 100 * HEAD
-    ):
-        top += HEAD // 2
-        rows = sheet.rows(top, HEAD)
     if names_row is not None and names_row >= len(rows):
         raise Refusal(f"There is no row {top + names_row + 1} to take the names from.", code="no_data")
     if not any(map(any, rows)):
@@ -91,7 +104,10 @@ def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, prog
     first = found.data_row if found.names_row is None else found.names_row
     if titles := [i for i in range(first) if any(rows[i])]:
         instead = Choice(f"Take the names from row {top + titles[0] + 1}", "header_row", top + titles[0] + 1)
-        receipt.add(note("title_rows", described(titles, "above the table"), titles, instead))
+        message = described(titles, "above the table")
+        if top and not receipt.options.table:
+            message = f"Rows 1 to {top + first}, above the table, set aside."
+        receipt.add(note("title_rows", message, titles, instead))
     start, names = found.data_row, []
     if found.names_row is None:
         message = f"Row {top + first + 1} holds data, not names, so the columns are named by letter."

@@ -29,9 +29,10 @@ def find_separator(data: bytes) -> str:
     lines = sample_lines(data)
     n_lines = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
     common = [mark for mark, n in n_lines.items() if n and 2 * n >= max(*n_lines.values(), 1)]
-    # A comma that only ever stands between digits, in a file with another separator, is part of the numbers.
-    loose_commas = _has_loose_commas(lines)
-    if len(common) > 1 and not loose_commas:
+    # Commas belong to the cells if they mostly stand between digits, or another mark splits all lines alike.
+    loose_commas = _share_with_loose_commas(lines)
+    evenly = any(len({line.count(mark) for line in lines}) == 1 for mark in common if mark != ",")
+    if len(common) > 1 and (loose_commas <= 0.5 or evenly):
         common = [mark for mark in common if mark != ","]
     if len(common) > 1:
         from clevercsv import Detector
@@ -45,10 +46,11 @@ def find_separator(data: bytes) -> str:
     return common[0] if common and (in_most_lines or n_lines[common[0]] > 1 or len(lines) < 3) else ""
 
 
-def _has_loose_commas(lines: list[str]) -> bool:
-    """Whether a comma stands outside a number in a line with the usual number of them, so not a title."""
+def _share_with_loose_commas(lines: list[str]) -> float:
+    """Of the lines with the usual number of commas, so not titles, the share with one outside a number."""
     usual = Counter(line.count(",") for line in lines).most_common(1)
-    return any("," in _IN_NUMBER.sub("", line) for line in lines if line.count(",") == usual[0][0])
+    loose = ["," in _IN_NUMBER.sub("", line) for line in lines if line.count(",") == usual[0][0]]
+    return sum(loose) / max(len(loose), 1)
 
 
 def _is_aligned(lines: list[str]) -> bool:

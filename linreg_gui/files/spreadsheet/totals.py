@@ -14,7 +14,8 @@ from .spelling import is_word
 
 _TOTAL_WORDS = (
     "(?:grand|sub|sous|zwischen|end|gesamt)?[- ]?(?:totals?|totale?s?|totaal|totalt|totaux|sums?|summe|suma"
-    "|summa|somme|soma|gesamt|ergebnis|insgesamt|razem|celkem|yhteensä|toplam|итого|всего|合计|合計|总计|小計|합계)"
+    "|summa|somme|soma|gesamt|ergebnis|insgesamt|ensemble|i alt|razem|celkem|yhteensä|toplam"
+    "|итого|всего|合计|合計|总计|小計|합계)"
 )
 TOTAL = rf"(?i)^\W*(?:{_TOTAL_WORDS}(?:\W.*)?|.*\W{_TOTAL_WORDS}\W*|all(?: .*)?|overall|combined|σ)$"
 _ONLY_TOTAL = rf"(?i)^\W*{_TOTAL_WORDS}\W*$"
@@ -27,7 +28,7 @@ _STATISTICS: dict[str, Callable[[np.ndarray], float]] = {
     r"sd|st(?:d|andard)?\.? ?dev(?:iation)?|std": lambda values: values.std(ddof=1),
 }
 _STATISTIC = rf"(?i)^\W*(?:{'|'.join(_STATISTICS)})\W*$"
-# With fewer rows than this, an unlabelled row may equal their sum by chance.
+# With fewer rows than this, a row with a name of its own may equal their sum by chance.
 LEAST_FOR_UNLABELLED = 5
 LISTED_SINGLY = 4
 
@@ -108,7 +109,7 @@ def _adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
     # The second pass counts, as the observations they are, the labelled rows that the first did not confirm.
     for first_pass in (True, False):
         sums, means, filled = np.zeros((3, len(spans), len(labelled)), dtype=int)
-        sizes = np.zeros_like(sums)
+        sizes, terms = np.zeros((2, *sums.shape), dtype=int)
         for values in numbers:
             stated, step = values[labelled], _last_place(values)
             counts = np.isfinite(values)
@@ -124,15 +125,17 @@ def _adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
                 means[k] += ~is_sum & (np.abs(stated - total / n) <= step / 2 + 1e-9 * np.abs(stated))
                 filled[k] += np.isfinite(stated)
                 sizes[k] = np.maximum(sizes[k], n)
+                terms[k] = np.maximum(terms[k], n * is_sum)
         at_edge = (labelled == 0) | (labelled == n_rows - 1)
         enough = (sums > 0) & (
-            (2 * (sums + means) > filled) | ((sums > 1) & (3 * sums >= filled)) | (at_edge & (sizes > 3))
+            (2 * (sums + means) > filled) | ((sums > 1) & (3 * sums >= filled)) | (at_edge & (terms > 2))
         )
         averaged = at_edge & (means == filled) & (means > 1) & (sizes > 3)
         # The sum of one or two rows is easily met by chance, and only counts among other totals.
         confirmed |= ((enough & (sizes > 2 - at_edge)) | averaged).any(axis=0)
-        if confirmed.any() and len(labelled) > 1:
-            confirmed |= ((sums == filled) & (sums > 0)).any(axis=0)
+        exact = ((sums + means == filled) & (sums > 0)).any(axis=0)
+        if confirmed.any() or np.count_nonzero(exact) > 1:
+            confirmed |= exact
         if confirmed.all():
             break
     return labelled[confirmed]
@@ -154,7 +157,7 @@ def _without_coincidences(totals: np.ndarray, columns: Sequence[Column], n_rows:
 def _is_last_total(columns: Sequence[Column], rows: np.ndarray, labelled: np.ndarray) -> bool:
     """Whether the last of the rows sums the others, though it has no label or some terms are withheld."""
     last, n_sums, n_near, n_filled = rows[-1], 0, 0, 0
-    if len(rows) <= LEAST_FOR_UNLABELLED:
+    if len(rows) <= 3:
         return False
     for column in columns:
         stated = column.values[last]
@@ -168,10 +171,13 @@ def _is_last_total(columns: Sequence[Column], rows: np.ndarray, labelled: np.nda
         if abs(stated - total) <= 0.1 * abs(total) and total != 2 * values[-1]:
             n_near += bool(abs(stated) > 2 * np.nanmax(np.abs(values), initial=0))
             n_sums += bool(_is_sum(stated, total, np.array(np.count_nonzero(values)), _last_place(values)))
+    is_long = len(rows) > LEAST_FOR_UNLABELLED
     if last in labelled:
-        return 2 * n_near >= n_filled > 0
+        return is_long and 2 * n_near >= n_filled > 0
     has_gap = any(column.missing[last] and column.n_missing == 1 for column in columns) if n_sums else False
-    return (n_sums == n_filled > 1) or (has_gap and n_near > 0 and 2 * n_sums >= n_filled)
+    return (n_sums == n_filled > 1 and (is_long or has_gap)) or (
+        has_gap and n_near > 0 and 2 * n_sums >= n_filled
+    )
 
 
 def _summaries(columns: Sequence[Column], numbers: list[np.ndarray], n_rows: int) -> np.ndarray:
