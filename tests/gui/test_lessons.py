@@ -66,7 +66,8 @@ def test_a_clicker_goes_through_every_step_with_nothing_clipped(user, teaching, 
         assert teaching.lesson_bar.caption.text() == recipe.caption and window.size() == size
         assert window.views.currentWidget().canvas.height() > 330
         for label in filter(QLabel.isVisible, window.findChildren(QLabel)):
-            assert label.heightForWidth(label.width()) <= label.height(), label.text()
+            needed = label.heightForWidth(label.width()) if label.wordWrap() else label.sizeHint().height()
+            assert needed <= label.height(), label.text()
         user.press(Qt.Key.Key_PageDown)
     user.press(Qt.Key.Key_PageUp)
     assert teaching.lesson_bar.position == len(shipped_lessons()[-1].step) - 2
