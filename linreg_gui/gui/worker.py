@@ -20,8 +20,25 @@ T = TypeVar("T")
 _THREADS = ThreadPoolExecutor(64, "lane")
 
 
-# The jobs under way that are not patient.
-_pressing: set[Task] = set()
+_FRAME_ROOM_SECONDS = 0.04
+
+
+class _RightOfWay:
+    """What patient jobs give way to: other jobs, and the window while it draws their answers."""
+
+    def __init__(self) -> None:
+        self.jobs: set[Task] = set()
+        self._drawing_until = 0.0
+
+    def claim_for_drawing(self) -> None:
+        self._drawing_until = time.monotonic() + _FRAME_ROOM_SECONDS
+
+    @property
+    def is_claimed(self) -> bool:
+        return time.monotonic() < self._drawing_until or any(task.wanted for task in tuple(self.jobs))
+
+
+RIGHT_OF_WAY = _RightOfWay()
 
 
 @dataclass(eq=False)
@@ -37,7 +54,7 @@ class Task:
     started: float = field(default_factory=time.monotonic)
 
     def report(self, share: float) -> None:
-        while self.patient and self.wanted and any(task.wanted for task in tuple(_pressing)):
+        while self.patient and self.wanted and RIGHT_OF_WAY.is_claimed:
             time.sleep(0.005)
         if not self.wanted:
             raise Cancelled
@@ -52,7 +69,9 @@ class Task:
         except Exception as error:
             return error
         finally:
-            _pressing.discard(self)
+            if self in RIGHT_OF_WAY.jobs:
+                RIGHT_OF_WAY.claim_for_drawing()
+                RIGHT_OF_WAY.jobs.discard(self)
 
 
 class Lane(QObject):
@@ -114,7 +133,7 @@ class Lane(QObject):
 
     def _start(self, task: Task) -> None:
         if not task.patient:
-            _pressing.add(task)
+            RIGHT_OF_WAY.jobs.add(task)
         self._running = _THREADS.submit(lambda: self._finished.emit(task, task.outcome()))
 
     def _on_finished(self, task: Task, outcome: Any) -> None:

@@ -57,12 +57,12 @@ class Driver:
 
     def frames(self, step):
         """The median seconds from an input event to the window having been painted in full."""
-        times = []
+        times, canvases = [], self._canvases()
         for i in range(FRAMES):
             start = time.perf_counter()
             step(i)
             QApplication.processEvents()
-            while not self._drawn():
+            while not all(canvas.finish_drawing(0) for canvas in canvases):
                 QApplication.processEvents()
             QApplication.processEvents()
             times.append(time.perf_counter() - start)
@@ -85,7 +85,10 @@ class Driver:
         self.state.edit("Change", self.state.document.with_spec(**changes))
 
     def _drawn(self):
-        return all(c.finish_drawing(0) for c in self.window.findChildren(Canvas) if c.isVisible())
+        return all(canvas.finish_drawing(0) for canvas in self._canvases())
+
+    def _canvases(self):
+        return [canvas for canvas in self.window.findChildren(Canvas) if canvas.isVisible()]
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import ErrorKind, Errors, fit
 from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.model.synthetic import PRESETS, Generator
+from tests.gui.user import spot
 
 from . import inputs, peer_scripts
 from .driver import running_app
@@ -145,6 +146,11 @@ def _frames(driver):
         )
         frame = driver.drag(slider, LEFT, handle, (1, 0))
         compare(f"Drag a slider at n = 200, {work} view", frame, "one frame", FRAME, 1)
+    driver.timed(lambda: state.replace_document(Document.generated(Generator(n=200)), {"activity": "move"}))
+    table = state.document.table
+    frame = driver.drag(view, LEFT, spot(canvas, table["x"].values[1], table["y"].values[1]), (-1, 1))
+    assert state.document.table is not table
+    compare("Drag a point at n = 200", frame, "one frame", FRAME, 1)
 
 
 def _pyqtgraph_pan():

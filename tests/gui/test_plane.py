@@ -22,7 +22,7 @@ def test_with_one_feature_it_offers_a_second(user):
 
 def test_orbit_zoom_and_reset(user, page):
     canvas, plot = page.canvas, page.canvas.plots[0]
-    assert {"x1", "x2", "y", "40"} <= {item.toPlainText() for item in plot.sketch("axis labels").texts}
+    assert {"x1", "x2", "y", "40"} <= {item.text for item in plot.sketch("axis labels").texts}
     before, width = pixels(canvas), plot.vb.viewRect().width()
     middle = canvas.viewport().rect().center()
     user.drag(canvas.viewport(), middle, middle + QPoint(80, 30))

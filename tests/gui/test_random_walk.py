@@ -130,6 +130,8 @@ class Watch:
 
     def _on_show(self):
         canvases = shown(Canvas, self.walker.windows)
+        for canvas in canvases:
+            canvas.finish_drawing()
         clouds = [plot.cloud for canvas in canvases for plot in canvas.plots]
         return {*self._texts(), *(f"{len(c)} points, {hash(c.x.tobytes() + c.y.tobytes())}" for c in clouds)}
 

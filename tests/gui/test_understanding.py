@@ -61,7 +61,7 @@ def test_a_slip_is_named_selected_and_excluded(user):
     assert np.flatnonzero(user.state.selection).tolist() == [17]
     assert "P17 (row 19)" in checks.rows[Topic.INFLUENCE].detail.text()
     (named,) = user.window.views.currentWidget().canvas.plots[0].over.texts
-    assert named.toPlainText().strip() == "P17 (row 19)"
+    assert named.text.strip() == "P17 (row 19)"
     user.press_button("Exclude it")
     assert user.state.result.n_used == 199
     assert checks.tally.text() == "No warnings"

@@ -40,13 +40,6 @@ class _SharpPainter(QPainter):
 def as_image(canvas: Canvas) -> QImage:
     image = QImage(canvas.size() * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
-    for plot in canvas.plots:
-        for axis in map(plot.getAxis, ("left", "bottom")):
-            style = dict(axis.labelStyle)
-            axis.setPen(_widened(axis.pen()))
-            # pyqtgraph gives the label the colour of any new pen.
-            axis.setLabel(axis.labelText, **style)
-            axis.setTickPen(_widened(axis.tickPen()))
     _paint(canvas, _SharpPainter(image))
     image.setDevicePixelRatio(1)
     # Word sizes a picture by these.

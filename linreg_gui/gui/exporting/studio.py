@@ -16,6 +16,7 @@ from ...document import Document
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ...present.axes import Range
+from ...present.fit_scene import PANELS_A_PAGE
 from ..look import LIGHT
 from ..plots.canvas import Canvas
 from ..plots.page import PlotPage
@@ -23,6 +24,7 @@ from ..state import AppState
 
 NO_PLOT = "There is no plot here. Open a view that shows one, such as Fit."
 _SLICE_SECONDS = 0.02
+_FEWEST_PLOTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,12 +111,17 @@ def _steps(order: _Order) -> Generator[bool, None, None]:
         page.setParent(stage, Qt.WindowType.Widget)
         page.resize(shot.size + QSize(400, 200))
         yield True
+        plots = min(len(shot.document.spec.formula.features), PANELS_A_PAGE) + 1
+        while isinstance(page, PlotPage) and page.canvas.grow(max(plots, _FEWEST_PLOTS)):
+            yield True
         stage.show()
         yield from _settled(state)
         if (canvas := shown_canvas(page)) is None:
             raise state.refusal or Refusal(NO_PLOT)
         canvas.setFixedSize(shot.size)
         yield from _settled(state)
+        while not canvas.finish_drawing(_SLICE_SECONDS):
+            yield True
         for plot, shown in zip(canvas.plots, shot.ranges, strict=False):
             if shown is not None:
                 plot.vb.setRange(xRange=shown[0], yRange=shown[1], padding=0)

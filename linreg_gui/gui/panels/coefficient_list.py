@@ -263,7 +263,8 @@ class CoefficientList(QWidget):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._measure()
+        if event.size().width() != event.oldSize().width():
+            self._measure()
 
     def _fold(self) -> None:
         self._unfolded = not self._unfolded

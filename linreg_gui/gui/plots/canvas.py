@@ -14,6 +14,7 @@ from ...present.rows import describe_row
 from ..look import GAP, PAD, TIGHT
 from ..state import AppState
 from ..widgets import label
+from ..worker import RIGHT_OF_WAY
 from .legend import Key, Legend
 from .plot import Plot
 
@@ -27,6 +28,7 @@ Cell = tuple[int, int, int]
 # How long one frame may spend counting points. Anything left over continues in the next.
 _FRAME_SECONDS = 0.016
 _BREATH_MILLISECONDS = 5
+_PLOTS_A_FRAME = 4
 _PANS = {
     Qt.Key.Key_Left: (-0.1, 0),
     Qt.Key.Key_Right: (0.1, 0),
@@ -52,6 +54,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._pool: list[Plot] = []
         self._make_plot = make_plot
         self._cells: list[Cell] = []
+        self._waiting: list[Callable[[], None]] = []
+        self._blank = False
         self._selection_stale = False
         self.legend = Legend()
         self.ci.addItem(self.legend, 0, 0)
@@ -78,13 +82,14 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def arrange(self, cells: Sequence[Cell], row_heights: Sequence[int] = ()) -> list[Plot]:
         """Show one plot in each cell, and return them. `row_heights` are relative."""
+        self._blank, self._waiting = bool(self._waiting) or list(cells) != self._cells, []
         if list(cells) != self._cells:
             for plot in self.plots:
                 self._grid.layout.removeItem(plot)
                 plot.wipe()
                 plot.hide()
-            while len(self._pool) < len(cells):
-                self._add_to_pool()
+            while self.grow(len(cells)):
+                pass
             self._cells, self.plots = list(cells), self._pool[: len(cells)]
             for plot, (row, column, span) in zip(self.plots, cells, strict=True):
                 self._grid.layout.addItem(plot, row, column, 1, span)
@@ -94,10 +99,25 @@ class Canvas(pg.GraphicsLayoutWidget):
                 self._grid.layout.setRowStretchFactor(row, row_heights[row] if row < len(row_heights) else 1)
         return self.plots
 
+    def fill(self, draws: Sequence[Callable[[], None]]) -> None:
+        """Draw the plots just arranged. Many blank ones take several frames, not one long one."""
+        at_once = _PLOTS_A_FRAME if self._blank and len(draws) > 1.5 * _PLOTS_A_FRAME else len(draws)
+        for draw in draws[:at_once]:
+            draw()
+        self._waiting = list(draws[at_once:])
+
     def reserve(self, count: int) -> None:
         """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
         if len(self._pool) < count and not self.state.inline:
             QTimer.singleShot(_BREATH_MILLISECONDS, self, lambda: self._reserve_one(count))
+
+    def grow(self, count: int) -> bool:
+        """Make one more plot, if there are fewer than `count`. Return whether it did."""
+        if len(self._pool) >= count:
+            return False
+        self._pool.append(self._make_plot(self.state))
+        self._pool[-1].y_range_changed.connect(self._align)
+        return True
 
     def single(self) -> Plot:
         return self.arrange([(0, 0, 1)])[0]
@@ -114,10 +134,14 @@ class Canvas(pg.GraphicsLayoutWidget):
             plot.reset_view()
 
     def finish_drawing(self, seconds: float = math.inf, repaint: bool = True) -> bool:
-        """Bring every point layer up to date, for up to `seconds`. Return whether all are complete."""
-        self.scene().prepareForPaint()
+        """Bring every plot up to date, for up to `seconds`. Return whether all are complete."""
         deadline = time.perf_counter() + seconds
-        return all(layer.advance(deadline, repaint) for plot in self.plots for layer in plot.layers)
+        while self._waiting and time.perf_counter() < deadline:
+            self._waiting.pop(0)()
+        self.scene().prepareForPaint()
+        return not self._waiting and all(
+            layer.advance(deadline, repaint) for plot in self.plots for layer in plot.layers
+        )
 
     def plot_at(self, position: QPoint) -> Plot | None:
         at = self.mapToScene(position)
@@ -127,7 +151,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         # Painting many plots fills a frame by itself, so their points are counted between frames.
         busy = len(self.plots) > 2 or self._next_frame.isActive()
         if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
-            self._next_frame.start()
+            self._draw_later()
         super().paintEvent(event)
 
     def showEvent(self, event: QEvent) -> None:
@@ -191,18 +215,17 @@ class Canvas(pg.GraphicsLayoutWidget):
             else:
                 plot.reset_view()
 
-    def _add_to_pool(self) -> None:
-        self._pool.append(self._make_plot(self.state))
-        self._pool[-1].y_range_changed.connect(self._align)
-
     def _reserve_one(self, count: int) -> None:
-        if len(self._pool) < count:
-            self._add_to_pool()
-            self.reserve(count)
+        self.grow(count)
+        self.reserve(count)
 
     def _draw_more(self) -> None:
         if not self.finish_drawing(_FRAME_SECONDS):
-            self._next_frame.start()
+            self._draw_later()
+
+    def _draw_later(self) -> None:
+        RIGHT_OF_WAY.claim_for_drawing()
+        self._next_frame.start()
 
     def _dress(self) -> None:
         self.setBackground(self.state.look.paper)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -48,7 +49,8 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
     for plot in plots[len(cells) :] if spare else ():
         plot.setXLink(None)
     compact = len(cells) > 4
-    for plot, panel, (_, column, _) in zip(plots, scene.panels, cells, strict=False):
+
+    def draw(plot: Plot, panel: Panel, column: int) -> None:
         plot.setXLink(None)
         across = Axis(is_date=panel.axis.is_date, levels=panel.axis.levels) if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
@@ -59,6 +61,8 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
         plot.frame(panel.x_range, scene.y_range)
         plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
         _draw_panel(plot, panel, scene, shown)
+
+    canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
     if strip:
         _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
     # A change of range that is left for the paint to find would cost a second paint.

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sized
+from typing import Any
 
 import numpy as np
 
@@ -71,9 +73,12 @@ def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -
             labels.text(name_x, name_y, name, look.ink, (side, anchor[1]), BODY, bold=True)
 
 
-def _points(coordinates: dict[int, object]) -> np.ndarray:
+def _points(coordinates: dict[int, Any]) -> np.ndarray:
     """3 by n, from a value or a list of values for each axis."""
-    return np.array(np.broadcast_arrays(*(np.asarray(coordinates[axis], dtype=float) for axis in range(3))))
+    points = np.empty((3, max(len(values) for values in coordinates.values() if isinstance(values, Sized))))
+    for axis, values in coordinates.items():
+        points[axis] = values
+    return points
 
 
 def _anchor(outward: np.ndarray) -> tuple[float, float]:

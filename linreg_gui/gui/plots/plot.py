@@ -69,7 +69,6 @@ class Plot(pg.PlotItem):
         self.highlight = self.new_layer(15, SELECTED)
         self.hideButtons()
         for axis in axes.values():
-            axis.setGrid(255)
             axis.setZValue(-1000)
         self.vb.sigRangeChangedManually.connect(self._on_moved)
         self.vb.sigYRangeChanged.connect(self.y_range_changed)

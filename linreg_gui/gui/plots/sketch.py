@@ -7,12 +7,13 @@ from typing import Self
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
 
 from ...present.axes import Range
 from ..look import SMALL, Look
 from ..theme import font, translucent
+from .lettering import Lettering, Text
 
 Values = np.ndarray | Sequence[float]
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -51,16 +52,23 @@ class Sketch:
         self.look = look
         self._view, self.z = view, z
         self._strokes: list[Stroke] = []
-        self._texts: list[pg.TextItem] = []
-        self._used_strokes = self._used_texts = 0
+        self._used_strokes = 0
+        self.texts: list[Text] = []
+        self._lettering: Lettering | None = None
 
     def __enter__(self) -> Self:
-        self._used_strokes = self._used_texts = 0
+        self._used_strokes, self.texts = 0, []
         return self
 
     def __exit__(self, *_: object) -> None:
-        for item in (*self._strokes[self._used_strokes :], *self._texts[self._used_texts :]):
-            item.hide()
+        for stroke in self._strokes[self._used_strokes :]:
+            stroke.hide()
+        if self.texts and self._lettering is None:
+            self._lettering = self._added(Lettering())
+        if self._lettering is not None:
+            self._lettering.texts = self.texts
+            self._lettering.setZValue(self.z)
+            self._lettering.update()
 
     def clear(self) -> None:
         with self:
@@ -69,10 +77,6 @@ class Sketch:
     @property
     def strokes(self) -> list[Stroke]:
         return self._strokes[: self._used_strokes]
-
-    @property
-    def texts(self) -> list[pg.TextItem]:
-        return self._texts[: self._used_texts]
 
     def line(
         self,
@@ -137,19 +141,7 @@ class Sketch:
         bold: bool = False,
     ) -> None:
         """Plain text. `anchor` is the point of its box, from (0, 0) at top left, that goes at (x, y)."""
-        if self._used_texts == len(self._texts):
-            self._texts.append(self._added(pg.TextItem()))
-        item = self._texts[self._used_texts]
-        self._used_texts += 1
-        if item.textItem.font() != (wanted := font(self.look, size, bold)):
-            item.setFont(wanted)
-        if item.color != QColor(colour):
-            item.setColor(colour)
-        item.setText(text)
-        item.setAnchor(anchor)
-        item.setPos(x, y)
-        item.setZValue(self.z)
-        item.show()
+        self.texts.append(Text(text, QPointF(x, y), anchor, QColor(colour), font(self.look, size, bold)))
 
     def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush) -> None:
         if self._used_strokes == len(self._strokes):
@@ -157,7 +149,9 @@ class Sketch:
         stroke = self._strokes[self._used_strokes]
         self._used_strokes += 1
         stroke.outline, stroke.fill = pen, brush
-        stroke.setData(np.asarray(x, dtype=float), np.asarray(y, dtype=float), connect="finite")
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        whole = bool(np.isfinite(x).all() and np.isfinite(y).all())
+        stroke.setData(x, y, connect="all" if whole else "finite", skipFiniteCheck=whole)
         stroke.setZValue(self.z)
         stroke.show()
 

@@ -1,0 +1,45 @@
+"""Plain text at places in a plot."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QTransform
+
+_MARGIN = 4
+
+
+class Text(NamedTuple):
+    text: str
+    at: QPointF
+    # The point of the text's box, from (0, 0) at top left, that goes at its place.
+    anchor: tuple[float, float]
+    colour: QColor
+    font: QFont
+
+
+class Lettering(pg.GraphicsObject):
+    """Many texts in one item. With a TextItem for each, the 3D view's ticks took a tenth of a frame."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[Text] = []
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_device = painter.transform()
+        painter.setTransform(QTransform())
+        for text, at, (across, down), colour, font in self.texts:
+            painter.setFont(font)
+            painter.setPen(colour)
+            size = QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(2 * _MARGIN, 2 * _MARGIN)
+            corner = to_device.map(at) - QPointF(across * size.width(), down * size.height())
+            painter.drawText(QRectF(corner, size), Qt.AlignmentFlag.AlignCenter, text)
