@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linreg_gui.files.spreadsheet import read_pasted, text_sheet
+from linreg_gui.files.spreadsheet import pasted_source, read_source, text_sheet
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import ImportOptions
 
@@ -134,8 +134,8 @@ def test_any_bytes_give_a_table_or_a_refusal(read, content, options):
 
 
 def test_pasted_cells():
-    table, source = read_pasted("Size, cm\tMass\r\n1,5\t2\r\n2,5\t4\r\n")
+    table, source = read_source(pasted_source("Size, cm\tMass\r\n1,5\t2\r\n2,5\t4\r\n"))
     assert table["Size, cm"].values.tolist() == [1.5, 2.5]
     assert source.path is None
     with pytest.raises(Refusal, match="nothing to paste"):
-        read_pasted("")
+        read_source(pasted_source(""))

@@ -148,6 +148,8 @@ def test_every_observation_is_kept(read, text):
         ("Land,2020,2021 / ,%,% / a,1.5,2 / b,3,4 / c,5,6", ("Land", "2020", "2021")),
         (",Q1,Q2 / Who?,How old?,Score / a,1,2 / b,3,4 / c,5,7", ("Who?", "Q1", "Q2")),
         ("Season:,2023 / 1,2,3 / 4,5,7 / 7,8,8", ("Column A", "Column B", "Column C")),
+        ("5.1,oops,1.4 / 4.9,3,1.5 / 4.7,3.2,1.3 / 4.6,3.1,1.5", ("Column A", "Column B", "Column C")),
+        ("dose,0.5,1.5 / 4.9,3,1.5 / 4.7,3.2,1.3 / 4.6,3.1,1.5", ("dose", "0.5", "1.5")),
         ("x y / 1,5 2,5 / 3,5 4,1 / 5,1 6,2", ("x", "y")),
         ("tags,y / a;b;c,1 / a;c,2 / b;d;e;f,3", ("tags", "y")),
         ("who;y / Doe, Jo;1 / Roe, Al;2 / Poe, Ed;3", ("who", "y")),
@@ -244,6 +246,12 @@ def test_a_blank_among_lined_up_columns_moves_no_cell(read):
 def test_unquoted_decimal_commas_are_seen_behind_a_trailing_separator(read):
     with pytest.raises(Ambiguity, match="more fields"):
         read("x,y, / 1,2,5, / 2,4,1, / 3,7,")
+
+
+def test_names_that_could_be_data_are_noted(read):
+    _, source = read("1,oops,3 / 4,5,6 / 7,8,8 / 2,2,5")
+    assert [note.code for note in source.notes] == ["number_names"]
+    assert read("1,oops,3 / 4,5,6 / 7,8,8 / 2,2,5", header_row=0)[0].n_rows == 4
 
 
 def test_the_header_row_can_be_chosen(read):

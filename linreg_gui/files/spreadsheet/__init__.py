@@ -29,13 +29,6 @@ def read_spreadsheet(
     return read_source(file_source(path), options, progress)
 
 
-def read_pasted(
-    text: str, options: ImportOptions = AUTOMATIC, progress: Progress = unwatched
-) -> tuple[Table, FileSource]:
-    """Read cells copied from a spreadsheet."""
-    return read_source(pasted_source(text), options, progress)
-
-
 def file_source(path: Path) -> FileSource:
     return FileSource(path.name, str(path.absolute()))
 
@@ -45,7 +38,7 @@ def pasted_source(text: str) -> FileSource:
 
 
 def read_source(
-    source: FileSource, options: ImportOptions, progress: Progress = unwatched
+    source: FileSource, options: ImportOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> tuple[Table, FileSource]:
     """Read the source's file, as it is now, or its pasted cells."""
     from .reader import read_table

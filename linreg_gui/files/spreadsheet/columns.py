@@ -167,7 +167,13 @@ def _is_numbers(found: Evidence, numerals: Numerals, n_numbers: int, n_stored: i
 
 
 def _is_codes(draft: Draft, text: pl.Series, numerals: Numerals) -> bool:
-    """Whole numbers with leading zeros, or with more digits than a number can keep."""
+    """Whole numbers with leading zeros or more digits than a number can keep, or bands such as 50-."""
+    all_text = draft.cells.numbers is None
+    if all_text and numerals.negative.any() and matches(text.drop_nulls(), "^[0-9]{1,3}-$").all():
+        message = f": bands such as {text.drop_nulls()[0]}, read as labels and not as negative numbers."
+        as_numbers = draft.choice("Read as numbers", "kind", "number")
+        draft.receipt.add(draft.note("bands", message, np.flatnonzero(numerals.negative), as_numbers))
+        return True
     coded = np.flatnonzero(matches(text, "^'?(?:0[0-9]+|[0-9]{16,})$"))
     if not len(coded) or (numerals.is_number & ~matches(text, "^'?[0-9]+$")).any():
         return False

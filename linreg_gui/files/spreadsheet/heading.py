@@ -139,11 +139,16 @@ def _names_row(rows: list[Row], start: int, values: list[int], width: int) -> in
     if names_periods(rows[start], below) and (best is None or n_filled(rows[best]) < n_filled(rows[start])):
         return start
     narrow = best is not None and 2 * n_filled(rows[best]) <= n_filled(rows[start])
-    if (best is None or narrow) and any(map(is_word, _at(rows[start], values))):
-        return start
+    if (best is None or narrow) and any(map(is_word, first := _at(rows[start], values))):
+        # Numbers can be names, as doses are, but then a word for the rows comes before them.
+        return None if best is None and is_value(first[0]) and _has_fractions(first) else start
     if best is None and start and n_filled(rows[start - 1]) > 1 and not any(map(is_value, rows[start - 1])):
         return start - 1
     return best
+
+
+def _has_fractions(cells: Row) -> bool:
+    return any(is_value(cell) and re.search("[0-9][.,][0-9]", cell) for cell in cells)
 
 
 def _at(row: Row, columns: list[int]) -> Row:

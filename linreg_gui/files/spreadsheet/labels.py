@@ -16,7 +16,10 @@ from .spelling import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
 MOST_AS_TUPLE = 10_000
-_REGIONS = r"(?i)^(?:emea|apac|apj|latam|mena|anz|eu|europe|asia|africa|oceania)$"
+# Company that makes NA North America or Namibia. None of the country codes is also a state of the US.
+_SALES_REGIONS = r"(?i)^(?:emea|apac|apj|apjc|latam|mena|mea|anz|eu)$"
+_CONTINENTS = r"(?i)^(?:europe|asia(?:[- ]pacific)?|africa|oceania)$"
+_PLACE_CODES = r"^(?:AF|OC|US|GB|UK|FR|ES|IT|NL|CH|JP|CN|BR|AU|MX|ZA|BW|ZM|ZW|AO|NG|KE)$"
 # How exports keep a spreadsheet from dropping the zeros of a code.
 _TEXT_FORMULA = '^="([^"]*)"$'
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+|([a-z])/\2")
@@ -69,8 +72,7 @@ def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.S
             # Beside + and ++, a minus is a label.
             missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
         is_na = (labels == "NA").to_numpy()
-        among_codes = len(others) > 1 and matches(others, "^[A-Z]{2}$").all()
-        if is_na.any() and (among_codes or matches(others, _REGIONS).any()):
+        if is_na.any() and _are_places(others):
             note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))
             missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
@@ -79,6 +81,14 @@ def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.S
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
         missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
     return labels.set(pl.Series(missing | blank), None) if (missing | blank).any() else labels
+
+
+def _are_places(labels: pl.Series) -> bool:
+    """Whether NA would be one more of these. Beside any other labels it is how R writes a missing one."""
+    if matches(labels, "(?i)^north(?:ern)? america$").any():
+        return False
+    codes = matches(labels, "^[A-Z]{2}$").all() and matches(labels, _PLACE_CODES).any()
+    return bool(codes or matches(labels, _SALES_REGIONS).any() or matches(labels, _CONTINENTS).any())
 
 
 def _merged(draft: Draft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:

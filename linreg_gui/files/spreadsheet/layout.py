@@ -12,6 +12,7 @@ from ...source import Ambiguity, Choice, ImportNote, column_letters
 from . import body, heading
 from .cells import Cells, Grid, Row, Sheet
 from .receipt import SHOWN, Receipt, quoted, rows_phrase
+from .spelling import is_number
 
 # The names are looked for in this many rows.
 HEAD = 120
@@ -116,6 +117,10 @@ def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, prog
         )
     else:
         names = heading.without_framing(rows[first], [row for row in rows[start : start + 20] if any(row)])
+        periods = heading.names_periods(names, rows[start : start + 12])
+        if names_row is None and any(map(is_number, names)) and not periods:
+            message = f"Row {top + first + 1} gives the names, though some of them are numbers."
+            receipt.add(note("number_names", message, [first], Choice("Keep it as data", "header_row", 0)))
         if first and (grouped := heading.with_group_names(names, rows[first - 1])) != names:
             message = f"Missing or repeated names were completed from row {top + first}."
             if receipt.decide(note("group_names", message, [first - 1, first]), "Leave them as they are"):

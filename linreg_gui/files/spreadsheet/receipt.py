@@ -8,7 +8,6 @@ import numpy as np
 
 from ...model.notices import listed
 from ...source import Choice, ImportNote, ImportOptions
-from ...source import column_letters as column_letters
 from .decoding import ENCODINGS
 from .separator import SEPARATORS
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from ...files.spreadsheet.receipt import column_letters
+from ...source import column_letters
 from ..look import GAP
 from ..state import AppState
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from linreg_gui.document import Document, Example
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.files.project.codec import decode
-from linreg_gui.files.spreadsheet import limits, read_pasted
+from linreg_gui.files.spreadsheet import limits, pasted_source, read_source
 from linreg_gui.model import Refusal, fit_spec
 from linreg_gui.model.refusal import Cancelled
 from linreg_gui.model.synthetic import Generator
@@ -65,8 +65,10 @@ def test_everything_comes_back(saved):
             Generator().table().take(np.arange(0)), Example("Blank"), Document.generated(Generator()).spec
         ),
         Document.opened(Generator().table(), Example("Cars", "A note", "A credit")),
-        Document.opened(*read_pasted("a\tb\n1\t2\n3\t5\n4\t4\n")),
-        Document.opened(*read_pasted("id,y\n" + "".join(f"k{i},{i % 9}\n" for i in range(12_000)))),
+        Document.opened(*read_source(pasted_source("a\tb\n1\t2\n3\t5\n4\t4\n"))),
+        Document.opened(
+            *read_source(pasted_source("id,y\n" + "".join(f"k{i},{i % 9}\n" for i in range(12_000))))
+        ),
     ],
 )
 def test_every_source_comes_back(document, tmp_path):
