@@ -142,13 +142,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication
 from linreg_gui.files.examples import examples
-from linreg_gui.gui import launch, window as module
-from linreg_gui.gui.desktop import application, error_dialog
+from linreg_gui.gui import launch
+from linreg_gui.gui.desktop import application
 
 sys.frozen, sys.executable = True, os.path.abspath("linreg-gui")
 
 def top(kind):
-    return next((w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()), None)
+    return next((w for w in QApplication.topLevelWidgets() if type(w).__name__ == kind and w.isVisible()), None)
 
 def make_application(made=application.Application):
     app, script = made(), steps()
@@ -175,13 +175,13 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
     (tmp_path / "ten.csv").write_bytes((ROOT / "resources/examples/ten_points.csv").read_bytes())
     script = """
     def steps():
-        window = top(module.MainWindow)
+        window = top("MainWindow")
         QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(os.path.abspath("ten.csv")))
         while not window.state.is_idle:
             yield
         QTimer.singleShot(0, lambda: 1 / 0)
         threading.Thread(target=lambda: [][0]).start()
-        while not (box := top(error_dialog.ErrorDialog)) or box.details.toPlainText().count("Traceback") < 2:
+        while not (box := top("ErrorDialog")) or box.details.toPlainText().count("Traceback") < 2:
             yield
         print(window.state.document.name, window.state.result.n_total, window.isVisible())
     """
@@ -192,10 +192,28 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
     assert "ten.csv" in next(tmp_path.glob("portable/*/*.ini")).read_text(encoding="utf-8")
 
 
+def test_an_error_in_painting_or_sizing_does_not_end_the_app(tmp_path):
+    script = """
+    def steps():
+        from linreg_gui.gui.panels import coefficient_list, headline
+        from linreg_gui.gui.plots import axis_item
+        window = top("MainWindow")
+        coefficient_list._draw_bar = lambda *_: 1 / 0
+        axis_item.QLineF = lambda *_: [][0]
+        headline.equation = lambda *_: {}[0]
+        window.resize(1100, 700)
+        while not (box := top("ErrorDialog")) or box.details.toPlainText().count("Traceback") < 3:
+            yield
+        print(window.isVisible(), window.state.result.n_total)
+    """
+    finished = run_app(tmp_path, script)
+    assert (finished.returncode, finished.stdout.split()) == (0, [b"True", b"50"])
+
+
 def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
     killed = """
     def steps():
-        window = top(module.MainWindow)
+        window = top("MainWindow")
         state = window.state
         window.opener.open_example(examples()[0])
         while not state.is_idle:
@@ -207,7 +225,7 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
     """
     restarted = """
     def steps():
-        window = top(module.MainWindow)
+        window = top("MainWindow")
         shown = lambda: filter(QAbstractButton.isVisible, window.findChildren(QAbstractButton))
         while not (offers := [button for button in shown() if button.text() == "Restore"]):
             yield
@@ -221,10 +239,11 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
 
 def test_a_failure_to_start_is_explained(tmp_path):
     script = """
-    module.MainWindow = lambda: 1 / 0
+    from linreg_gui.gui import window
+    window.MainWindow = lambda: 1 / 0
     def steps():
         yield
-        print(top(error_dialog.ErrorDialog).dismiss.text())
+        print(top("ErrorDialog").dismiss.text())
     """
     finished = run_app(tmp_path, script)
     assert (finished.returncode, finished.stdout.strip()) == (1, b"Close")
