@@ -141,10 +141,11 @@ class AppState(QObject):
         if self.result is None and self.refusal is None:
             self.result_changed.emit()
 
-    def select(self, mask: np.ndarray | None) -> None:
+    def select(self, mask: np.ndarray | None, among: tuple[np.ndarray, np.ndarray] | None = None) -> None:
+        """`among` is some rows and the answer of `selected_among` for them, if that is known already."""
         chosen = mask if mask is not None and len(mask) == self.document.table.n_rows and mask.any() else None
         if chosen is not None or self.selection is not None:
-            self.selection, self._among = chosen, None
+            self.selection, self._among = chosen, among
             self.selection_changed.emit()
             self._compare()
 

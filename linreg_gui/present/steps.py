@@ -67,7 +67,7 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
         column = Column(column.name, Kind.CATEGORY, np.empty(0, dtype=np.int32), levels)
         return _discrete(column, terms, tuple(range(len(levels))))
     values = np.sort(column.values[rows])
-    if len(np.unique(values)) <= 2:
+    if np.count_nonzero(np.diff(values)) <= 1:
         # A rare value may have escaped the glance.
         values = np.sort(column.values[result.design.rows])
     if categories or np.count_nonzero(np.diff(values)) <= 1:

@@ -39,7 +39,8 @@ def _edits(driver, path):
     state, rng = driver.state, np.random.default_rng(0)
     driver.timed(lambda: driver.window.opener.open(path))
     gc.collect()
-    print_header("Edits at 100,000 rows", "Memory")
+    print_header("Edits at 100,000 rows", "Memory added")
+    before = _resident_megabytes()
     for i in range(1, EDITS + 1):
         name, document = f"x{rng.integers(1, 4)}", state.document
         if i % 2:
@@ -48,5 +49,8 @@ def _edits(driver, path):
             edited = document.with_feature(name, name not in document.spec.formula.features)
         driver.timed(lambda edited=edited: state.edit("Edit", edited))
         if i % (EDITS // 4) == 0:
-            resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
-            print_row(f"{i:,}", f"{resident_pages * 4096 / 2**20:,.0f} MB")
+            print_row(f"{i:,}", f"{_resident_megabytes() - before:,.0f} MB")
+
+
+def _resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20

@@ -140,7 +140,7 @@ DRIVER = """
 import glob, os, sys, threading
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 from linreg_gui.files.examples import examples
 from linreg_gui.gui import launch
 from linreg_gui.gui.desktop import application
@@ -148,7 +148,8 @@ from linreg_gui.gui.desktop import application
 sys.frozen, sys.executable = True, os.path.abspath("linreg-gui")
 
 def top(kind):
-    return next((w for w in QApplication.topLevelWidgets() if type(w).__name__ == kind and w.isVisible()), None)
+    shown = filter(QWidget.isVisible, QApplication.topLevelWidgets())
+    return next((widget for widget in shown if type(widget).__name__ == kind), None)
 
 def make_application(made=application.Application):
     app, script = made(), steps()

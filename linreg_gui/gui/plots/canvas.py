@@ -71,6 +71,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.setAccessibleName(name)
         self.setAccessibleDescription(GESTURES)
         self.setAcceptDrops(False)
+        # No item listens for hovering, and the search for one costs a millisecond a move.
+        self.scene().sendHoverEvents = lambda *_, **__: None
         self.setMinimumSize(200, 120)
         self._next_frame = QTimer(self, singleShot=True, interval=1)
         self._next_frame.timeout.connect(self._draw_more)

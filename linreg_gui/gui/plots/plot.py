@@ -195,8 +195,9 @@ class Plot(pg.PlotItem):
                 box.line(*outline, self.state.look.accent, 1, DASHED)
         if self.cloud.rows is not None and self.is_current():
             mask = self._mask(self._selection_before)
-            mask.put(self.cloud.rows[self.cloud.within((left, right), (low, high))], True, mode="clip")
-            self.state.select(mask)
+            rows, inside = self.cloud.rows, self.cloud.within((left, right), (low, high))
+            mask.put(rows[inside], True, mode="clip")
+            self.state.select(mask, (rows, inside) if self._selection_before is None else None)
 
     def _mask(self, start: np.ndarray | None) -> np.ndarray:
         n_rows = self.state.document.table.n_rows
