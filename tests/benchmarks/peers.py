@@ -16,6 +16,7 @@ from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import ErrorKind, Errors, fit
 from linreg_gui.model.diagnostics import Diagnostics
+from linreg_gui.model.resampling import resample
 from linreg_gui.model.synthetic import PRESETS, Generator
 from tests.gui.user import spot
 
@@ -75,6 +76,15 @@ def _model_api():
         compare(work, ours, "scikit-learn", median_seconds(lambda x=x, y=y: LinearRegression().fit(x, y)), 2)
         theirs = median_seconds(lambda x=x, y=y: sm.OLS(y, sm.add_constant(x)).fit().pvalues, 3)
         compare("The same", ours, "statsmodels", theirs, 2)
+    truth = Generator(n=50)
+    result = fit(truth.table(), "y ~ x")
+    compare(
+        "Draw and fit 1,000 samples of 50",
+        median_seconds(lambda: resample(result, truth, 1, 1_000)),
+        "budget",
+        0.05,
+        1,
+    )
 
 
 def _diagnostics(folder, path):
