@@ -33,6 +33,8 @@ def fit_notices(result: Result) -> Iterator[Notice]:
             if clustered
             else notice("leverage_one", kind=spec.errors.kind.value)
         )
+    if result.yes_no_target and result.summary.rss > 0:
+        yield notice("yes_no_target", name=spec.formula.target.name)
     if not spec.formula.intercept:
         yield notice("uncentred")
     if result.test and (unscored := int(np.count_nonzero(result.sample.test)) - result.test.n):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .result import Result
-from .table import Kind
 
 # An intercept and a slope.
 Line = tuple[float, float]
@@ -22,7 +21,7 @@ _FLOWN_OFF = 1e6
 def lone_feature(result: Result) -> str | None:
     """The model's only feature, if that is a measurement."""
     features = result.spec.formula.features
-    if len(features) != 1 or result.layout.levels or result.table[features[0]].kind is Kind.BOOLEAN:
+    if len(features) != 1 or result.layout.levels or result.table[features[0]].is_yes_no:
         return None
     return features[0]
 

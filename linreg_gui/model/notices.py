@@ -68,6 +68,9 @@ _WORDING: dict[str, Callable[..., str]] = {
         "Without an intercept R² is uncentred: it is measured from zero, not from the mean, "
         "and cannot be compared with the usual R²."
     ),
+    "yes_no_target": lambda name: (
+        f"{name} is yes or no, so the fit estimates a chance, and can stray outside 0 to 1."
+    ),
     "leverage_one": lambda kind: (
         f"{kind} standard errors are undefined because one row decides a coefficient alone. Use HC1."
     ),

@@ -11,7 +11,7 @@ from .design import Design
 from .formula import term_columns
 from .products import combined
 from .result import Result
-from .table import Column, Kind, Table
+from .table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Feature:
     typical: float
     low: float
     high: float
-    # For a category or a boolean, each level and its value, in ascending order. Otherwise empty.
+    # For a category or a yes/no column, each level and its value, in ascending order. Otherwise empty.
     levels: dict[str, float]
 
     @property
@@ -50,7 +50,7 @@ def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
     column = result.table[name]
     column = column.as_category if all(uses) else column
     values = column.values[result.design.rows]
-    if not any(uses) and column.kind is not Kind.BOOLEAN:
+    if not any(uses) and not column.is_yes_no:
         return Feature(column, float(values.mean()), float(values.min()), float(values.max()), {})
     distinct, counts = np.unique(values, return_counts=True)
     spell = column.levels.__getitem__ if column.is_category else column.spell

@@ -126,6 +126,11 @@ class Result:
     def notices(self) -> tuple[Notice, ...]:
         return (*self.sample.notices, *fit_notices(self))
 
+    @property
+    def yes_no_target(self) -> bool:
+        target = self.spec.formula.target
+        return target.op == "column" and self.table[target.name].is_yes_no
+
     @cached_property
     def fitted(self) -> np.ndarray:
         if self.solution.residuals is not None:

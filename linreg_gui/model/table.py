@@ -15,6 +15,7 @@ import numpy as np
 from .refusal import Refusal
 
 SECONDS_A_DAY = 86_400
+_FEWEST_YES_NO = 8
 
 
 class Kind(StrEnum):
@@ -84,6 +85,17 @@ class Column:
     @cached_property
     def n_missing(self) -> int:
         return int(np.count_nonzero(self.missing))
+
+    @cached_property
+    def is_yes_no(self) -> bool:
+        """Whether it is a boolean, or holds too many 0s and 1s and nothing else to be a measurement."""
+        if self.kind is not Kind.NUMBER or self.unit:
+            return self.kind is Kind.BOOLEAN
+        # The first few rows settle it for nearly every measurement, without a pass over the rest.
+        for values in (self.values[:_FEWEST_YES_NO], self.values):
+            if not ((values == 0) | (values == 1) | np.isnan(values)).all():
+                return False
+        return len(self.values) - self.n_missing >= _FEWEST_YES_NO
 
     def text(self, row: int) -> str:
         """The cell in full, as it could be typed back in. Empty if missing."""

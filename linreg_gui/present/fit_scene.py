@@ -15,13 +15,14 @@ from ..model.profile import Feature, adjusted_values, describe_features, profile
 from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.synthetic import Generator
-from ..model.table import Table
+from ..model.table import Kind, Table
 from .axes import Axis, Range, span
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
 
 PANELS_A_PAGE = 15
 _CURVE_POINTS = 101
 _STRIP_WIDTH = 0.7
+_FEW_FEATURES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +149,11 @@ def _grouping(result: Result, features: Mapping[str, Feature]) -> Feature | None
     """The category that colours the points, preferring one that changes a slope."""
     interacting = {name for term in result.spec.formula.terms if len(term) > 1 for name in term_columns(term)}
     fitting = [feature for feature in features.values() if 1 < len(feature.levels) <= MOST_GROUPS]
-    return max(fitting, key=lambda f: f.name in interacting, default=None) if len(features) > 1 else None
+    if len(features) > _FEW_FEATURES:
+        # One dummy among many would double every line, and say little.
+        fitting = [f for f in fitting if f.column.kind is not Kind.NUMBER or f.name in interacting]
+    best = max(fitting, key=lambda f: (f.name in interacting, f.column.is_category), default=None)
+    return best if len(features) > 1 else None
 
 
 def _curve(

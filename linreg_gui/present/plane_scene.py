@@ -9,6 +9,7 @@ import numpy as np
 from ..model.profile import adjusted_values, describe_features, profile_table
 from ..model.result import Result
 from ..model.synthetic import Generator
+from ..model.table import Kind
 from .axes import Axis, Range, span
 from .cloud import STRAY, ends_in_view, outside, point_styles
 from .fit_scene import holding_caption, target_axis, true_values
@@ -45,7 +46,10 @@ def plane_scene(
 ) -> PlaneScene | None:
     """The scene over the two features in `pair`, or the first two. None if the model has fewer."""
     features = describe_features(result)
-    choices = tuple(name for name, feature in features.items() if not feature.levels)
+    categories = {name for variable in result.layout.levels for name in variable.columns}
+    numbers = [n for n, f in features.items() if n not in categories and f.column.kind is not Kind.BOOLEAN]
+    # A column of 0s and 1s fills only two edges of the plane, so it comes last.
+    choices = tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
     if len(choices) < 2:
         return None
     shown = list(dict.fromkeys([*(name for name in pair if name in choices), *choices]))[:2]

@@ -186,6 +186,9 @@ def _spread(diagnostics: Diagnostics, whole: Result) -> Check:
 
 def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
     result = diagnostics.result
+    if result.yes_no_target:
+        detail = "A target with two values never has normal residuals."
+        return Check(Topic.NORMAL, Status.SKIPPED, f"{Topic.NORMAL} not judged", detail)
     found = symptoms.odd_shape(diagnostics)
     if not found.serious:
         detail = "The residuals do not depart from a bell curve enough to matter."

@@ -176,7 +176,7 @@ def _worded(
 
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = directed(estimate) if estimate else "no different"
-    name = f"the chance of {subject.label}" if column and column.kind is Kind.BOOLEAN else subject.label
+    name = f"the chance of {subject.label}" if column and column.is_yes_no else subject.label
     text = f"Where {comparison.feature} is {comparison.step.words}, {name} is "
     text += f"{'typically' if logged else 'on average'} {size}"
     size_at = len(text) - len(size)

@@ -22,7 +22,7 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
 
 def difference(size: float, column: Column | None, digits: int = 4) -> str:
     """The gap between two values: percentages differ by points, and dates by days."""
-    if column and column.kind is Kind.BOOLEAN:
+    if column and column.is_yes_no:
         return _of(100 * size, "percentage point", digits)
     if column and column.kind is Kind.DATE:
         return _of(size, "day", digits)

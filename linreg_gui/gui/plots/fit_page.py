@@ -92,7 +92,8 @@ class FitPage(PlotPage):
         # Several groups' prediction bands overlap into mud, so they start hidden.
         # So do the bands of a handful of points that are being placed by hand, which would fill the plot.
         usual = scene.result.df_resid > _FEW_SPARE_ROWS or activity_in(view) != "move"
-        bands = view.get("confidence_band", usual), view.get("prediction_band", usual and scene.group is None)
+        for_one_case = usual and scene.group is None and not scene.result.yes_no_target
+        bands = view.get("confidence_band", usual), view.get("prediction_band", for_one_case)
         return Shown(*bands, strip=view.get("strip") is not False)
 
     def draw(
