@@ -15,12 +15,17 @@ from .table import Column, Kind, Table
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
+_TARGET_NAME = re.compile(r"y|target|outcome|response", re.IGNORECASE)
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _OUTCOME_NAME = re.compile(
     r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
     r"|mass|weight|rent|prestige|mpg)($|[\W_])",
     re.IGNORECASE,
 )
-_CALENDAR_NAME = re.compile(r"(year|month|week|day|quarter|index|row)s?", re.IGNORECASE)
+_TIME_OR_PLACE = re.compile(
+    r"(year|month|week|day|quarter|index|row)s?|(zip|post|postal)[ _]?(code)?|lat(itude)?|lon(g|gitude)?|lng",
+    re.IGNORECASE,
+)
 _GLANCE_ROWS = 20_000
 
 
@@ -86,13 +91,29 @@ def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:
         return float(np.clip(x @ y / (np.sqrt(x @ x) * np.sqrt(y @ y)), -1, 1))
 
 
+def _level_correlation(category: Column, target: Column, rows: slice) -> float:
+    """How closely the levels' means track the target, less what so many levels would do by chance."""
+    known = ~(category.missing[rows] | target.missing[rows])
+    codes, y = category.values[rows][known], target.values[rows][known]
+    counts = np.bincount(codes)
+    spare = len(y) - np.count_nonzero(counts)
+    if not spare:
+        return 0.0
+    with np.errstate(all="ignore"):
+        left = y - (np.bincount(codes, y) / counts)[codes]
+        explained = 1 - left @ left / spare / y.var(ddof=1)
+    return float(np.sqrt(explained)) if explained > 0 else 0.0
+
+
 def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
     """The column that tracks the target most closely, judged on a glance at a long table."""
     glance = slice(None, None, max(1, table.n_rows // _GLANCE_ROWS))
 
     def merit(column: Column) -> float:
         if column.is_category:
-            return 0.0 if 1 < len(column.levels) <= 50 else -1.0
+            usable = 1 < len(column.levels) <= 50
+            # A line makes the better first picture, so a category has to do twice as well.
+            return _level_correlation(column, table[target], glance) / 2 if usable else -1.0
         r = abs(correlation(column, table[target], glance))
         return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
 
@@ -106,19 +127,26 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
 
 def first_formula(table: Table) -> Formula:
     """A sensible target, and its best feature."""
+    coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
 
     def merit(column: Column) -> tuple[bool, ...]:
         glance = column.values[:_GLANCE_ROWS]
+        name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
         return (
             not column.is_category and column.n_missing < table.n_rows,
             not column.doubt,
             column.kind is Kind.NUMBER and not is_identifier(column),
             column.n_missing <= table.n_rows / 2,
-            len(np.unique(glance[np.isfinite(glance)])) > 2 and not _CALENDAR_NAME.fullmatch(column.name),
-            bool(_OUTCOME_NAME.search(column.name)),
+            bool(_TARGET_NAME.fullmatch(name)),
+            len(np.unique(glance[np.isfinite(glance)])) > 2 and not _TIME_OR_PLACE.fullmatch(name),
+            bool(_OUTCOME_NAME.search(name)),
         )
 
     # Among equals the last column wins, where sheets usually keep the outcome.
     target = max(reversed(table.columns), key=merit)
-    feature = best_feature(table, target.name)
+    # Where nothing can track the target, a fit with any whole column of numbers says why not.
+    others = (
+        c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
+    )
+    feature = best_feature(table, target.name) or next(others, None)
     return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())

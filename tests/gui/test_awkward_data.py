@@ -1,6 +1,7 @@
 """Ordinary columns that a plain scatter and plain digits serve badly."""
 
 import numpy as np
+import pytest
 
 from linreg_gui.gui.widgets import Picker
 
@@ -25,3 +26,20 @@ def test_a_target_of_0s_and_1s_is_a_chance(user):
     assert "the chance of bought" in results.words.text.text()
     assert results.checks.follower.scene.checks[Topic.NORMAL].status is Status.SKIPPED
     assert not user.show("fit").prediction.isChecked()
+
+
+@pytest.mark.parametrize(
+    ("columns", "formula", "reason"),
+    [
+        ({"x": [1, 2, 3], "y": [5, 5, 5]}, "y ~ x", "R² is undefined"),
+        ({"x": [2, 2, 2], "y": [1, 4, 6]}, "y ~ x", "x has no slope"),
+        ({"price": X + NOISE, "x": X, "y": Z, "z": Z**2}, "price ~ x", ""),
+        ({"SalePrice": X + NOISE, "Area": X}, "SalePrice ~ Area", ""),
+        ({"Age": X, "Spend": X + NOISE, "Longitude": Z}, "Spend ~ Age", ""),
+        ({"Age": X, "Site": np.where(FLAG, "N", "S"), "Spend": 9 * FLAG + Z}, "Spend ~ Site", ""),
+    ],
+)
+def test_the_first_model_is_the_one_that_the_sheet_is_about(user, columns, formula, reason):
+    user.load(columns)
+    assert user.state.document.spec.formula.text == formula
+    assert reason in user.window.headline.notices.text()
