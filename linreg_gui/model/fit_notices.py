@@ -9,6 +9,7 @@ import numpy as np
 
 from .notices import Notice, notice
 from .spec import ErrorKind
+from .table import Kind
 
 if TYPE_CHECKING:
     from .result import Result
@@ -35,6 +36,9 @@ def fit_notices(result: Result) -> Iterator[Notice]:
         )
     if result.yes_no_target and result.summary.rss > 0:
         yield notice("yes_no_target", name=spec.formula.target.name)
+    plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.op == "column"]
+    if dates := [name for name in plain if result.table[name].kind is Kind.DATE]:
+        yield notice("day_numbers", names=dates)
     if not spec.formula.intercept:
         yield notice("uncentred")
     if result.test and (unscored := int(np.count_nonzero(result.sample.test)) - result.test.n):

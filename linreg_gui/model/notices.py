@@ -71,6 +71,7 @@ _WORDING: dict[str, Callable[..., str]] = {
     "yes_no_target": lambda name: (
         f"{name} is yes or no, so the fit estimates a chance, and can stray outside 0 to 1."
     ),
+    "day_numbers": lambda names: f"The equation counts {listed(names)} in days from 1 January 1970.",
     "leverage_one": lambda kind: (
         f"{kind} standard errors are undefined because one row decides a coefficient alone. Use HC1."
     ),

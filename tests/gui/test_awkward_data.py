@@ -43,3 +43,8 @@ def test_the_first_model_is_the_one_that_the_sheet_is_about(user, columns, formu
     user.load(columns)
     assert user.state.document.spec.formula.text == formula
     assert reason in user.window.headline.notices.text()
+
+
+def test_an_equation_in_dates_says_what_it_counts(user):
+    user.load({"Day": np.datetime64("2024-01-01") + np.arange(60), "Sales": X}, "Sales ~ Day")
+    assert "counts Day in days from 1 January 1970" in user.window.headline.notices.text()
