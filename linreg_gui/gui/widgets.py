@@ -6,7 +6,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -122,6 +122,21 @@ def side_panel(*sections: QWidget) -> QScrollArea:
     content.setMinimumWidth(1)
     area.setWidget(content)
     return area
+
+
+def reveal(part: QWidget) -> None:
+    """Scroll a side panel to a part of it, once that has been laid out."""
+
+    def scroll() -> None:
+        area: QWidget | None = part
+        while area is not None and not isinstance(area, QScrollArea):
+            # A change of size climbs one parent with each round of layout requests.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            area = area.parentWidget()
+        if area is not None:
+            area.ensureWidgetVisible(part, 0, 20)
+
+    QTimer.singleShot(0, part, scroll)
 
 
 def empty(layout: QLayout) -> None:

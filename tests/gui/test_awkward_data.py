@@ -48,3 +48,16 @@ def test_the_first_model_is_the_one_that_the_sheet_is_about(user, columns, formu
 def test_an_equation_in_dates_says_what_it_counts(user):
     user.load({"Day": np.datetime64("2024-01-01") + np.arange(60), "Sales": X}, "Sales ~ Day")
     assert "counts Day in days from 1 January 1970" in user.window.headline.notices.text()
+
+
+def test_the_ticked_feature_and_opened_options_are_in_view(user):
+    user.load({f"x{i}": np.roll(Z, i) for i in range(40)} | {"y": np.roll(Z, 25) + NOISE / 9})
+    panel = user.window.model_panel
+    item = panel.features.visualItemRect(panel.features.item_for("x25"))
+    assert panel.features.viewport().rect().contains(item.center())
+    user.window.resize(1280, 600)
+    user.click(panel.options.toggle)
+    rules = panel.options.content.filter
+    user.qtbot.waitUntil(lambda: not rules.start.visibleRegion().isEmpty())
+    user.click(rules.start)
+    user.qtbot.waitUntil(lambda: not rules.add.visibleRegion().isEmpty())

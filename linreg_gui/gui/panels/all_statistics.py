@@ -25,7 +25,7 @@ from ..follower import Follower, Snapshot
 from ..look import GAP, SMALL, TIGHT
 from ..state import AppState
 from ..theme import font
-from ..widgets import column, label
+from ..widgets import column, label, reveal
 from .result_section import ResultSection
 
 Index = QModelIndex | QPersistentModelIndex
@@ -180,4 +180,4 @@ class AllStatistics(ResultSection):
         """It opens at the foot of the column, where nothing would seem to have happened."""
         if self._just_opened and self.tables["fit"].isVisible():
             self._just_opened = False
-            self.reveal(self.tables["fit"])
+            reveal(self.tables["fit"])

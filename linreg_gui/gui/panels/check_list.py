@@ -22,7 +22,7 @@ from ..follower import Follower, Snapshot
 from ..look import GAP, PAD, TIGHT, Look
 from ..state import AppState
 from ..theme import font, icon
-from ..widgets import STRETCH, button, column, heading, holder, label, link, literal, row, tooltip
+from ..widgets import STRETCH, button, column, heading, holder, label, link, literal, reveal, row, tooltip
 from .result_section import ResultSection
 
 _MOST_REMEDIES = 4
@@ -181,14 +181,14 @@ class CheckList(ResultSection):
             self.change.setText(what_changed(applied.before.result, was, card.result, now))
             if self._change_box.isHidden():
                 self._change_box.show()
-                self.reveal(self._change_box)
+                reveal(self._change_box)
 
     def _toggle(self, topic: Topic) -> None:
         self._open = None if topic is self._open else topic
         self.follower.redraw()
         if self._open is not None and (card := self.follower.scene) is not None:
             self.state.set_view(**view_of(card.checks[topic], card.result))
-            self.reveal(self.rows[topic])
+            reveal(self.rows[topic])
 
     def _remedy(self, topic: Topic, which: int) -> None:
         card = self.follower.scene

@@ -8,10 +8,12 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from ...model.notices import counted
 from ...model.progress import Progress
 from ...model.roles import correlation, is_identifier
 from ...model.table import Column, Table
 from ...present.numbers import fixed
+from ..look import GAP, TIGHT
 from ..state import AppState
 from ..theme import icon
 from ..widgets import tooltip
@@ -46,7 +48,6 @@ class FeatureList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(1)
         self.header().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(_R, 62)
         self.setColumnWidth(_SHAPE, 24)
         state.document_changed.connect(self.refresh)
         state.look_changed.connect(self._rebuild)
@@ -66,6 +67,8 @@ class FeatureList(QTreeWidget):
         names = [name for name in table.names if name != target]
         if names != list(self._items):
             self._fill(names)
+            if first := next((item for name, item in self._items.items() if name in used), None):
+                self.scrollToItem(first)
         for name, item in self._items.items():
             if item.data(_SHAPE, Qt.ItemDataRole.UserRole) != (name in used):
                 self._mark(item, name in used)
@@ -142,6 +145,8 @@ class FeatureList(QTreeWidget):
         self._lane.run(measure, self._show_remarks, lambda _: None, quick=quick, patient=True)
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
+        longest = max(("9 levels", *(text for text, _ in remarks.values())), key=len)
+        self.setColumnWidth(_R, self.fontMetrics().horizontalAdvance(longest) + GAP + TIGHT)
         for name, item in self._items.items():
             text, meaning = remarks.get(name, ("", ""))
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
@@ -157,7 +162,9 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
         return "ID", "Nearly every row has its own value."
     if column.is_category:
         levels = len(column.levels)
-        return f"{levels} levels" if 1 < levels < 10 else "text", f"A category with {levels:,} levels."
+        return counted(
+            levels, "level"
+        ) if levels < 100 else "text", f"A category with {counted(levels, 'level')}."
     r = correlation(column, target)
     if math.isnan(r):
         return "", ""

@@ -13,7 +13,7 @@ from ...model.fitting import check_formula, read_formula
 from ...model.refusal import Refusal
 from ..look import GAP
 from ..state import AppState
-from ..widgets import STRETCH, Disclosure, Picker, checkbox, column, heading, label, row, tooltip
+from ..widgets import STRETCH, Disclosure, Picker, checkbox, column, heading, label, reveal, row, tooltip
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .formula_box import FormulaBox
@@ -50,6 +50,7 @@ class ModelPanel(QWidget):
         self.formula.finished.connect(self._read_formula)
         self.trouble = label(role="warning", wrap=True)
         self.options = Disclosure(state, "Options", lambda: ModelOptions(state))
+        self.options.toggle.clicked.connect(lambda: reveal(self.options))
 
         first = row(label("Target"), self.target, self.log_target)
         first.setStretch(1, 1)
@@ -86,7 +87,8 @@ class ModelPanel(QWidget):
             "robust": spec.errors.kind != "classical",
             "filter": spec.conditions,
         }
-        in_use = ", ".join(name for name, value in chosen.items() if value)
+        names = [name for name, value in chosen.items() if value]
+        in_use = ", ".join(names) if len(names) < 3 else f"{len(names)} in use"
         self.options.toggle.setText(f"Options: {in_use}" if in_use else "Options")
 
     def _complain(self, refusal: Refusal) -> None:

@@ -11,7 +11,7 @@ from ...model.sample import meets, settled
 from ...model.spec import Condition
 from ..look import TIGHT
 from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, row
+from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, reveal, row
 
 _EQUALITIES = [("is", "="), ("is not", "!=")]
 _COMPARISONS = [("≥", ">="), (">", ">"), ("≤", "<="), ("<", "<"), *_EQUALITIES]
@@ -63,6 +63,7 @@ class RowFilter(QWidget):
         self.start.hide()
         self._editor.show()
         self.subject.setFocus()
+        reveal(self)
 
     def _offer_values(self) -> None:
         subject = self._state.document.table[self.subject.value]
