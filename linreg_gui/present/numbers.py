@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 UNDEFINED = "–"
 MINUS = "−"
+_MOST_SPOKEN_DIGITS = 6
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -22,13 +24,21 @@ def number(value: float, digits: int = 4) -> str:
     return _trimmed(fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value))))))
 
 
-def interval(low: float, high: float, digits: int = 3) -> str:
+def spoken(value: float, digits: int = 4) -> str:
+    """As `number`, but "1.86 trillion" where the digits would be too many to take in."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion")):
+        if size <= abs(value) < 1e15 and digits <= _MOST_SPOKEN_DIGITS:
+            return f"{number(value / size, digits)} {word}"
+    return number(value, digits)
+
+
+def interval(low: float, high: float, digits: int = 3, spell: Callable[[float, int], str] = number) -> str:
     """ "low to high", with enough digits to tell the ends apart."""
     if not (math.isfinite(low) and math.isfinite(high)):
         return UNDEFINED
     if high > low:
         digits = max(digits, min(15, 2 + int(math.log10(max(abs(low), abs(high)) / (high - low)))))
-    return f"{number(low, digits)} to {number(high, digits)}"
+    return f"{spell(low, digits)} to {spell(high, digits)}"
 
 
 def p_value(p: float) -> str:

@@ -13,7 +13,7 @@ from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.scoring import Flag, Predictor, Scores, Trouble, rows_without_target
 from ..model.table import Column, Kind, Table
-from .numbers import UNDEFINED, interval, number, percent
+from .numbers import UNDEFINED, interval, percent, spoken
 from .units import quantity
 
 # Dates beyond these years are no longer dates to a spreadsheet.
@@ -56,7 +56,7 @@ def target_column(predictor: Predictor) -> Column | None:
 def spelt(column: Column | None, value: float) -> str:
     if column and column.kind is Kind.DATE:
         return column.spell(value)[:16] if _DAYS[0] < value < _DAYS[1] else UNDEFINED
-    return quantity(value, column) if column and column.unit and math.isfinite(value) else number(value)
+    return quantity(value, column) if column and column.unit and math.isfinite(value) else spoken(value)
 
 
 def spelt_interval(column: Column | None, low: float, high: float) -> str:
@@ -64,7 +64,7 @@ def spelt_interval(column: Column | None, low: float, high: float) -> str:
         return f"{spelt(column, low)} or more" if math.isinf(high) else f"{spelt(column, high)} or less"
     if column and (column.kind is Kind.DATE or column.unit) and math.isfinite(low):
         return f"{spelt(column, low)} to {spelt(column, high)}"
-    return interval(low, high, 4)
+    return interval(low, high, 4, spoken)
 
 
 def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:

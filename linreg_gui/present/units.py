@@ -5,14 +5,14 @@ from __future__ import annotations
 import unicodedata
 
 from ..model.table import Column, Kind
-from .numbers import MINUS, number
+from .numbers import MINUS, number, spoken
 
 
 def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     """Such as $1,200, 12% or 2024-03-31."""
     if column and column.kind in (Kind.DATE, Kind.BOOLEAN):
         return column.spell(value)
-    text, unit = number(abs(value), digits), column.unit if column else ""
+    text, unit = spoken(abs(value), digits), column.unit if column else ""
     if unit and unicodedata.category(unit[-1]) == "Sc":
         text = unit + text + "0" * (len(text.partition(".")[2]) == 1)
     elif unit:

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from linreg_gui.gui.widgets import Picker
+from linreg_gui.gui.widgets import ElidedLabel, Picker
+from linreg_gui.present.axes import Axis
+from linreg_gui.present.report_card import Status, Topic
 
 _RANDOM = np.random.default_rng(0)
 X, Z, NOISE = _RANDOM.normal(size=(3, 60))
@@ -61,3 +63,14 @@ def test_the_ticked_feature_and_opened_options_are_in_view(user):
     user.qtbot.waitUntil(lambda: not rules.start.visibleRegion().isEmpty())
     user.click(rules.start)
     user.qtbot.waitUntil(lambda: not rules.add.visibleRegion().isEmpty())
+
+
+def test_huge_amounts_and_long_names_leave_the_prediction_readable(user):
+    name = "Gross domestic product at current market prices, before any adjustment"
+    user.load({"x": X, name: 1e12 * (9 + 2 * X + NOISE)})
+    assert "trillion higher" in user.window.results.words.text.text()
+    assert list(Axis().ticks(0, 1.6e12, 4).values()) == ["0", "0.5T", "1T", "1.5T"]
+    page = user.show("predict")
+    assert page.value.text().endswith(" trillion")
+    captions = [each for each in page.findChildren(ElidedLabel) if each.text().endswith("sure:")]
+    assert [each.width() >= each.sizeHint().width() for each in captions] == [True, True]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from ...present.numbers import percent
 from ...present.predictions import centre_word, predicted_name, spelt, spelt_interval, target_column
@@ -43,7 +43,10 @@ class PredictPage(QWidget):
             figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             intervals.addWidget(caption, i, 0)
             intervals.addWidget(figures, i, 1)
-        self._answer = row(column(self.name, self.value, gap=0), STRETCH, intervals, gap=TIGHT)
+        # A long name gives way, so that the two intervals can still be told apart.
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._answer = row(column(self.name, self.value, gap=0), intervals)
+        self._answer.setStretch(0, 1)
         self.note = label(role="small", wrap=True)
         top = column(self._answer, self.note, gap=0)
         top.setContentsMargins(PAD, GAP, PAD + GAP, 0)
