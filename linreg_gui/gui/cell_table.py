@@ -19,7 +19,7 @@ from .widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _TOP = QModelIndex()
-_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 420, 330, 80
+_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 540, 330, 80
 _ROWS_MEASURED = 40
 
 
@@ -99,6 +99,8 @@ class CellTable(QTableView):
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setShowGrid(False)
         self.setWordWrap(False)
+        # The levels of a category differ only at the end of their names.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)

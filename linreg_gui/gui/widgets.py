@@ -61,6 +61,11 @@ def literal(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
+def shortened(name: str, most: int) -> str:
+    """A name cut in the middle, since levels and interactions differ at the end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
@@ -215,7 +220,7 @@ class Picker(QComboBox):
             self.style().subControlRect(combo, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         )
         text = self.currentText() or self.placeholderText()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
         painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:

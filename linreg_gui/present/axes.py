@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _DATE_STEPS = [
     *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
 ]
 _LARGE_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+_FEW_LEVELS = 8
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -37,6 +39,14 @@ class Axis:
     def of(cls, column: Column) -> Axis:
         return cls(column.name, column.kind is Kind.DATE)
 
+    @cached_property
+    def _short_levels(self) -> tuple[str, ...]:
+        """Many names lose the words that they all start with, which are all that would fit."""
+        first, last = min(self.levels), max(self.levels)
+        ends = [i + 1 for i, letter in enumerate(first) if letter == " " and last.startswith(first[: i + 1])]
+        shared = max(ends, default=0) if len(self.levels) > _FEW_LEVELS else 0
+        return tuple(level[shared:] for level in self.levels)
+
     def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
         """About `most` round positions between low and high, with their labels."""
         if not (math.isfinite(high - low) and high > low):
@@ -44,7 +54,10 @@ class Axis:
         rough = (high - low) / max(most, 1)
         if self.levels:
             shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
-            return {float(i): self.levels[i] for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]}
+            return {
+                float(i): self._short_levels[i]
+                for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]
+            }
         if self.log_base is not None:
             return _log_ticks(low, high, most, self.log_base)
         if self.is_date and max(-low, high) < 1e6:

@@ -127,7 +127,7 @@ def model_columns(result: Result, progress: Progress) -> list[Shown]:
     # What an exact fit leaves over is rounding error.
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
-    fitted = Shown(spread("Fitted", points.fitted), target.text)
+    fitted = Shown(spread("Fitted", points.fitted), target.label)
     residuals = Shown(spread("Residual", residual), f"actual {MINUS} fit")
     if not len(rows_without_target(result)):
         return [fitted, residuals]

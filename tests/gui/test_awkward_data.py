@@ -74,3 +74,9 @@ def test_huge_amounts_and_long_names_leave_the_prediction_readable(user):
     assert page.value.text().endswith(" trillion")
     captions = [each for each in page.findChildren(ElidedLabel) if each.text().endswith("sure:")]
     assert [each.width() >= each.sizeHint().width() for each in captions] == [True, True]
+
+
+def test_levels_that_start_alike_can_be_told_apart(user):
+    user.load({"Store": [f"Store number {i % 12}" for i in range(60)], "y": X}, "y ~ Store")
+    axis = user.show("fit").follower.scene.panels[0].axis
+    assert list(axis.ticks(0, 2, 3).values()) == ["0", "1", "10"]

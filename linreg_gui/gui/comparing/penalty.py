@@ -19,7 +19,7 @@ from ..plots.canvas import Canvas
 from ..plots.plot import Plot
 from ..plots.sketch import DASHED
 from ..state import AppState
-from ..widgets import column, empty, label, link, row, tooltip
+from ..widgets import column, empty, label, link, row, shortened, tooltip
 from .analysis import AnalysisPage
 
 _MOST_PATHS = 30
@@ -128,7 +128,7 @@ class PenaltyPage(AnalysisPage):
                 if clear and len(labelled) < len(look.groups) - 1:
                     colour = look.groups[len(labelled)]
                     under.line(x, y, colour, 1.8)
-                    under.text(x[0], y[0], labels[j][:32], colour, (0, 0.85), SMALL)
+                    under.text(x[0], y[0], shortened(labels[j], 30), colour, (0, 0.85), SMALL)
                     labelled.append(y[0])
                 else:
                     under.line(x, y, look.excluded, 1, opacity=0.7)

@@ -22,7 +22,7 @@ from ..look import TIGHT
 from ..plots.canvas import Canvas
 from ..plots.legend import Key
 from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link, row
+from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link, row, shortened
 from . import pin
 from .analysis import AnalysisPage
 
@@ -189,7 +189,9 @@ class SideBySidePage(AnalysisPage):
         levels = {percent(entry.result.spec.level) for entry in entries}
         level = f"{levels.pop()} " if len(levels) == 1 else ""
         across = Axis(f"Standardised coefficient, with its {level}interval")
-        plot.set_axes(across, Axis(levels=tuple(name for name, _ in terms) or ("",)), compact=True)
+        plot.set_axes(
+            across, Axis(levels=tuple(shortened(name, 24) for name, _ in terms) or ("",)), compact=True
+        )
         room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))
         plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4))

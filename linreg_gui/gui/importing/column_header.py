@@ -14,6 +14,7 @@ from ..state import AppState
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LINE, _BARS, _WIDEST_BAR = 14, 18, 14
+_MOST_LETTERS = 18
 
 
 class ColumnHeader(QHeaderView):
@@ -31,7 +32,10 @@ class ColumnHeader(QHeaderView):
 
     def width_for(self, shown: Shown) -> int:
         name, small = (QFontMetrics(self._font(size)) for size in (BODY, SMALL))
-        lines = (small.horizontalAdvance(line) for line in (shown.kind_line, shown.missing_line))
+        # A long target's name under "Fitted" must not crowd out the data.
+        lines = (
+            small.horizontalAdvance(line[:_MOST_LETTERS]) for line in (shown.kind_line, shown.missing_line)
+        )
         return max(name.horizontalAdvance(f"↑{shown.column.name}"), *lines) + 2 * GAP + 2
 
     def _font(self, size: int) -> QFont:

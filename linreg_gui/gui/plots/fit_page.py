@@ -124,7 +124,9 @@ class FitPage(PlotPage):
     def _show_controls(self, scene: FitScene, shown: Shown) -> None:
         view, features = self.state.view, scene.result.spec.formula.features
         starts = range(0, len(features), PANELS_A_PAGE)
-        pages = [f"Features {start + 1} to {min(start + PANELS_A_PAGE, len(features))}" for start in starts]
+        pages = [
+            f"{start + 1}–{min(start + PANELS_A_PAGE, len(features))} of {len(features)}" for start in starts
+        ]
         choices = [(text if len(pages) > 1 else "All features", (None, i)) for i, text in enumerate(pages)]
         page = view.get("fit_page", 0) if view.get("fit_page", 0) < len(pages) else 0
         current = (view["fit_focus"], 0) if view.get("fit_focus") in features else (None, page)

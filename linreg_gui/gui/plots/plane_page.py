@@ -13,7 +13,7 @@ from ...present.plane_scene import PlaneScene, plane_scene
 from ..follower import Follower, Snapshot
 from ..look import PAD
 from ..state import AppState
-from ..widgets import STRETCH, Picker, button, column, holder, label, literal, row
+from ..widgets import STRETCH, Picker, button, column, holder, label, literal, row, shortened
 from .canvas import Canvas
 from .fit_page import ADJUSTING
 from .legend import Key, role_keys
@@ -100,7 +100,7 @@ class PlanePage(PlotPage):
     def _show_offer(self, scene: _TooFew) -> None:
         possible = scene.candidate is not None or isinstance(self.state.document.source, Generator)
         self.add_button.setText(
-            literal(f"Add {scene.candidate[:40]}") if scene.candidate else "Add a second feature"
+            literal(f"Add {shortened(scene.candidate, 40)}") if scene.candidate else "Add a second feature"
         )
         self.add_button.setVisible(possible)
         advice = (
