@@ -80,3 +80,8 @@ def test_levels_that_start_alike_can_be_told_apart(user):
     user.load({"Store": [f"Store number {i % 12}" for i in range(60)], "y": X}, "y ~ Store")
     axis = user.show("fit").follower.scene.panels[0].axis
     assert list(axis.ticks(0, 2, 3).values()) == ["0", "1", "10"]
+
+
+def test_three_rows_are_not_drowned_in_their_bands(user):
+    user.load({"x": [1, 2, 4], "y": [2, 3, 9]})
+    assert not user.show("fit").confidence.isChecked()

@@ -90,8 +90,8 @@ class FitPage(PlotPage):
     def shown(self, scene: FitScene) -> Shown:
         view = self.state.view
         # Several groups' prediction bands overlap into mud, so they start hidden.
-        # So do the bands of a handful of points that are being placed by hand, which would fill the plot.
-        usual = scene.result.df_resid > _FEW_SPARE_ROWS or activity_in(view) != "move"
+        # So do bands that would fill the plot: with one spare row, or a few points placed by hand.
+        usual = scene.result.df_resid > (_FEW_SPARE_ROWS if activity_in(view) == "move" else 1)
         for_one_case = usual and scene.group is None and not scene.result.yes_no_target
         bands = view.get("confidence_band", usual), view.get("prediction_band", for_one_case)
         return Shown(*bands, strip=view.get("strip") is not False)
