@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..model.table import SECONDS_A_DAY, Column, Kind
-from .numbers import fixed, number
+from .numbers import abbreviated, fixed, number
 
 Range = tuple[float, float]
 
@@ -21,7 +21,6 @@ _DATE_STEPS = [
     *(("M", k, k * 30.44) for k in (1, 2, 3, 6)),
     *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
 ]
-_LARGE_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 _FEW_LEVELS = 8
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -71,10 +70,9 @@ class Axis:
         if not 1e-7 <= step < 1e15:
             digits = 1 + round(math.log10(max(abs(low), abs(high)) / step))
             return {value: number(value, max(digits, 1)) for value in values}
-        for size, letter in _LARGE_UNITS:
-            # Not where the ticks differ only in their last digits, as timestamps do.
-            if step >= 1e6 and size <= max(-low, high) < 1e4 * step:
-                return {value: number(value / size, 6) + letter * bool(value) for value in values}
+        # Not where the ticks differ only in their last digits, as timestamps do.
+        if step >= 1e6 and max(-low, high) < 1e4 * step:
+            return {value: abbreviated(value, 6) for value in values}
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
         # Calendar years read better without a thousands mark.
         years = low > 1700 and high < 2200

@@ -26,9 +26,16 @@ def number(value: float, digits: int = 4) -> str:
 
 def spoken(value: float, digits: int = 4) -> str:
     """As `number`, but "1.86 trillion" where the digits would be too many to take in."""
-    for size, word in ((1e12, "trillion"), (1e9, "billion")):
-        if size <= abs(value) < 1e15 and digits <= _MOST_SPOKEN_DIGITS:
-            return f"{number(value / size, digits)} {word}"
+    if abs(value) < 1e9 or digits > _MOST_SPOKEN_DIGITS:
+        return number(value, digits)
+    return abbreviated(value, digits).replace("B", " billion").replace("T", " trillion")
+
+
+def abbreviated(value: float, digits: int = 4) -> str:
+    """As `number`, but 2.5M, 2.5B or 2.5T, for where there is little room."""
+    for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+        if size <= abs(value) < 1e15:
+            return number(value / size, digits) + letter
     return number(value, digits)
 
 

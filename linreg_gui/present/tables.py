@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -111,7 +112,7 @@ def statistics_table(statistics: list[Statistic], title: str = "Fit") -> TextTab
     return TextTable(title, ("Statistic", "Value"), tuple((s.label, s.text) for s in statistics))
 
 
-def term_tables(diagnostics: Diagnostics) -> dict[str, TextTable]:
+def term_tables(diagnostics: Diagnostics, spell_sum: Callable[[float], str] = number) -> dict[str, TextTable]:
     """The tables anova2, anova1, standardised and vif, where the model has them."""
     result = diagnostics.result
     if not result.spec.formula.terms:
@@ -119,8 +120,10 @@ def term_tables(diagnostics: Diagnostics) -> dict[str, TextTable]:
     first = int(result.spec.formula.intercept)
     betas = zip(result.coefficients.labels[first:], diagnostics.standardised[first:], strict=True)
     tables = {
-        "anova2": _anova_table(result, diagnostics.anova2, "ANOVA type II, each term after the others"),
-        "anova1": _anova_table(result, diagnostics.anova1, "ANOVA type I, terms in order"),
+        "anova2": _anova_table(
+            result, diagnostics.anova2, "ANOVA type II, each term after the others", spell_sum
+        ),
+        "anova1": _anova_table(result, diagnostics.anova1, "ANOVA type I, terms in order", spell_sum),
         "standardised": TextTable(
             "Standardised coefficients", ("Term", "Beta"), tuple((label, fixed(b, 3)) for label, b in betas)
         ),
@@ -136,12 +139,12 @@ def term_tables(diagnostics: Diagnostics) -> dict[str, TextTable]:
     return tables
 
 
-def _anova_table(result: Result, anova: Anova, title: str) -> TextTable:
+def _anova_table(result: Result, anova: Anova, title: str, spell_sum: Callable[[float], str]) -> TextTable:
     rows = [
-        (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
+        (term_label(term), f"{df:,}", spell_sum(ss), number(f, 3), p_value(p))
         for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
     ]
-    rows.append(("Residual", f"{result.df_resid:,}", number(result.summary.rss), "", ""))
+    rows.append(("Residual", f"{result.df_resid:,}", spell_sum(result.summary.rss), "", ""))
     f = "F" if result.spec.errors.kind is ErrorKind.CLASSICAL else "Wald F"
     return TextTable(title, ("Term", "df", "SS", f, "p"), tuple(rows))
 

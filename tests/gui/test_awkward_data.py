@@ -69,7 +69,7 @@ def test_huge_amounts_and_long_names_leave_the_prediction_readable(user):
     name = "Gross domestic product at current market prices, before any adjustment"
     user.load({"x": X, name: 1e12 * (9 + 2 * X + NOISE)})
     assert "trillion higher" in user.window.results.words.text.text()
-    assert list(Axis().ticks(0, 1.6e12, 4).values()) == ["0", "0.5T", "1T", "1.5T"]
+    assert list(Axis().ticks(0, 1.6e12, 4).values()) == ["0", "500B", "1T", "1.5T"]
     page = user.show("predict")
     assert page.value.text().endswith(" trillion")
     captions = [each for each in page.findChildren(ElidedLabel) if each.text().endswith("sure:")]
@@ -85,3 +85,10 @@ def test_levels_that_start_alike_can_be_told_apart(user):
 def test_three_rows_are_not_drowned_in_their_bands(user):
     user.load({"x": [1, 2, 4], "y": [2, 3, 9]})
     assert not user.show("fit").confidence.isChecked()
+
+
+def test_the_anova_of_salaries_keeps_its_p_values_in_view(user):
+    user.load({"x": X, "z": Z, "Salary": 90_000 * (9 + X + NOISE)}, "Salary ~ x + z")
+    statistics = user.window.results.statistics
+    user.click(statistics.toggle)
+    assert statistics.content.tables["anova2"].view.horizontalScrollBar().maximum() == 0

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from ...model.diagnostics import Diagnostics
 from ...model.progress import Progress
 from ...present.explanations import Explanation, explain_diagnostic, explain_statistic, explain_term
+from ...present.numbers import abbreviated
 from ...present.tables import (
     TextTable,
     diagnostic_statistics,
@@ -45,7 +46,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> dict[str, _Explained]:
     result = snapshot.result
     diagnostics = Diagnostics(result)
     found = {}
-    for key, table in term_tables(diagnostics).items():
+    for key, table in term_tables(diagnostics, abbreviated).items():
         rows: list[Callable[[], Explanation]] = [
             partial(explain_term, diagnostics, key, i) for i in range(len(table.rows))
         ]
@@ -106,6 +107,7 @@ class StatisticsTable(QWidget):
         self.cells = _Cells(self)
         self.view = view = QTableView(showGrid=False, wordWrap=False)
         view.setTabKeyNavigation(False)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.setModel(self.cells)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
