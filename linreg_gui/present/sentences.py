@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -187,6 +188,8 @@ def _worded(
         ends = (
             f"{directed(low)} to {directed(high)}" if low < 0 < high else f"{amount(near)} to {amount(far)}"
         )
+        # The size has just named the unit.
+        ends = re.sub(" percentage points?", "", ends)
         doubt = ", so perhaps no different" if low < 0 < high and estimate else ""
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
     if held:
