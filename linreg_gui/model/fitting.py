@@ -56,7 +56,10 @@ def check_formula(table: Table, spec: Spec) -> None:
         settled(table[name])
     name = formula.target.columns[0]
     if is_category(formula.target, table):
-        raise Refusal(f"The target must be numbers, and {name} is a category.", code="text", column=name)
+        message = f"The target must be numbers, and {name} is a category."
+        if all(column.is_category for column in table.columns):
+            message += " So is every column: if some hold numbers, check the separator and the row of names."
+        raise Refusal(message, code="text", column=name)
     for variable in formula.variables:
         if variable == formula.target:
             raise Refusal(f"{variable.label} cannot be both the target and a feature.", column=name)

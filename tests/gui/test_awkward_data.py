@@ -92,3 +92,8 @@ def test_the_anova_of_salaries_keeps_its_p_values_in_view(user):
     statistics = user.window.results.statistics
     user.click(statistics.toggle)
     assert statistics.content.tables["anova2"].view.horizontalScrollBar().maximum() == 0
+
+
+def test_a_sheet_with_no_numbers_says_where_to_look(user):
+    user.load({"name": ["A", "B", "C"], "city": ["x", "y", "x"]})
+    assert "check the separator" in str(user.state.refusal)
