@@ -60,6 +60,7 @@ def exported_rows(result: Result) -> Table:
             fitted
         )
     sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
+    labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
     added = [
         *(Column(name, Kind.NUMBER, values) for name, values in figures.items()),
         Column("Excluded", Kind.BOOLEAN, result.spec.excluded(table.n_rows).astype(float)),
@@ -69,11 +70,7 @@ def exported_rows(result: Result) -> Table:
         (
             Column(_unused("Sheet row", table), Kind.NUMBER, sheet_rows.astype(float)),
             *table.columns,
-            *(
-                replace(table[v.columns[0]].as_category, name=n)
-                for v, n in names.labels.items()
-                if n not in table
-            ),
+            *(replace(table[origin].as_category, name=name) for name, origin in labels.items()),
             Column(names.status, Kind.CATEGORY, _statuses(result), _STATUSES),
             *(replace(column, name=_unused(column.name, table)) for column in added),
         )

@@ -16,7 +16,7 @@ from linreg_gui.model import Column, Condition, ErrorKind, Errors, Kind, Split, 
 from linreg_gui.model.spec import Exclusion
 
 N = 90
-ODD = ("=1+1", "<img src=x>", "R&D", 'a"b', "NA", "it's \\ ü 日本😀", '"); stop("ran', "two\nlines")
+ODD = ("=1+1", "<img src=x>", "R&D", 'a"b', "NA", "it's \\ ü 日本😀", '"); stop("ran', "two\r\nlines")
 
 
 @cache
@@ -33,6 +33,7 @@ def table():
     columns |= {name: rng.normal(size=N) for name in (*ODD[:4], "if", "価格", "値段", "Row status")}
     columns |= {"one": ["same"] * N, "flag": row % 4 == 1, "w": row % 5 * 0.5, "stamp": 1.7e9 + row * 0.75}
     columns |= {"day": np.datetime64("2024-01-01T06:00") + row**2 * np.timedelta64(5, "h")}
+    columns |= {"early": np.datetime64("1500-01-01") + row * np.timedelta64(10**9 + 250, "ms")}
     columns |= {"y": np.where(row == 3, np.nan, 30 + 2 * a - b + row % 8 + rng.normal(size=N))}
     dose = Column("dose", Kind.NUMBER, np.where(row % 7, row % 4 / 2, np.nan), strays={0: "high", 7: "high"})
     return Table.from_mapping(columns).with_columns([dose])
@@ -57,6 +58,10 @@ MODELS = [
     ("y ~ a + b", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=3)}),
     ("y ~ years(day) + I(years(day)**2)", {}),
     ("y ~ 1", {}),
+    ("y ~ flag + h + a:flag - 1", {}),
+    ("y ~ one + h - 1", {}),
+    ("y ~ C(flag) + a:flag", {}),
+    ("y ~ early", {}),
 ]
 CASES = [(*model, *marks) for model in MODELS for marks in ((",", "."), (";", ","))]
 

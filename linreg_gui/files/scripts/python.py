@@ -25,7 +25,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
     def numbers(name: str) -> str:
         kind = result.table[name].kind
         if kind is Kind.DATE:
-            return f"(pd.to_datetime({text(name)}) - pd.Timestamp(0)).div(pd.Timedelta(days=1))"
+            # pandas refuses early years, and a column in which only some times have a fraction.
+            return f"{text(name)}.map(lambda day: np.datetime64(day, 'ms').astype(float) / 86_400_000)"
         if kind is Kind.BOOLEAN:
             return f"{text(name)}.eq('TRUE').astype(float)"
         return text(name) + ".str.replace(',', '.')" * (decimal == ",") + ".astype(float)"

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import compress, starmap
 
 from ...model.expression import FUNCTIONS, Expr
+from ...model.layout import Layout
 from ...model.result import Result
 from ...model.spec import ErrorKind
 from ...model.table import Kind
@@ -24,7 +26,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
     variables: dict[str, str] = {}
 
     def text(name: str) -> str:
-        return f"rows[[{_string(as_inert(name))}]]"
+        return f"rows[[{_label(name)}]]"
 
     def define(name: str, code: str) -> str:
         if code not in variables:
@@ -39,22 +41,22 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         }
         return define(name, code.get(result.table[name].kind, f"as.numeric({cells})"))
 
-    def spell(variable: Expr) -> str:
+    def spell(variable: Expr, level: str | None = None) -> str:
         if (levels := layout.levels.get(variable)) is None:
             code = arithmetic(variable, numbers, "", "^")
             plain = variable.op in ("column", *FUNCTIONS) and variable.op != "years"
             return code if plain else f"I({code})"
-        cells, listed = text(names.labels[variable]), ", ".join(_string(as_inert(each)) for each in levels)
-        # R refuses a factor with one level.
-        code = (
-            f"factor({cells}, levels = c({listed}))"
-            if len(levels) > 1
-            else f"as.numeric({cells} == {listed})"
-        )
-        return define(variable.columns[0], code)
+        name, cells = variable.columns[0], text(names.labels[variable])
+        if level is not None:
+            return define(f"{name} {level}", f"as.numeric({cells} == {_label(level)})")
+        return define(name, f"factor({cells}, levels = c({', '.join(map(_label, levels))}))")
 
     target = spell(spec.formula.target)
-    terms = [":".join(map(spell, e.term)) for e in layout.terms if e.positions.stop > e.positions.start]
+    if _r_codes_alike(layout):
+        terms = [":".join(map(spell, entry.term)) for entry in layout.terms]
+    else:
+        kept = compress(layout.coefficients, result.solution.kept)
+        terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
     weights = "" if spec.weights is None else f", weights = {numbers(spec.weights)}"
     errors = {
@@ -84,6 +86,17 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         *(classical if spec.errors.kind is ErrorKind.CLASSICAL else robust),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _r_codes_alike(layout: Layout) -> bool:
+    """R refuses a factor with one level, and would take two factors of the same column for one."""
+    columns = {variable.columns[0] for variable, levels in layout.levels.items() if len(levels) > 1}
+    return len(columns) == len(layout.levels)
+
+
+def _label(text: str) -> str:
+    """As R reads it from the exported rows."""
+    return _string(re.sub("\r\n?", "\n", as_inert(text)))
 
 
 def _string(text: str) -> str:
