@@ -113,6 +113,17 @@ def test_an_svg_keeps_its_line_at_timestamps_and_its_labels_as_text(user, save):
     assert count(image, LIGHT.fit) > 400
 
 
+def test_an_svg_clips_no_axis_away_and_scales_no_outline(odd, save):
+    svg = ElementTree.parse(save("save_plot", "plot.svg"))
+    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in svg.iterfind(".//{*}clipPath")}
+    for outer in svg.iterfind(".//*[@clip-path]"):
+        for group in outer:
+            if any(shape.get("vector-effect") == "non-scaling-stroke" for shape in group):
+                assert group.get("transform").startswith("matrix(1,0,0,1,")
+            if any(shape.text == "4,000" for shape in group):
+                assert clips[outer.get("clip-path")].startswith("M0,0 ")
+
+
 def test_the_kind_picked_in_the_dialog_decides(user, save, tmp_path):
     assert not save("save_plot", "plot.png", "PDF (*.pdf)").exists()
     assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")

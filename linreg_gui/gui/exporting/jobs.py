@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ...document import Document
@@ -18,11 +19,12 @@ from ...model.result import Result
 from ...present.report.blocks import PLOT_WIDTH, Picture, Plot
 from ...present.report.content import report_content
 from ...present.report.web import report_html
+from ..plots.canvas import Canvas
 from ..plots.fit_page import FitPage
 from ..plots.plane_page import PlanePage
 from ..plots.residual_page import ResidualPage
 from ..state import AppState
-from .painting import as_image, as_pdf, as_svg, png_bytes
+from .painting import Painting, as_image, as_pdf, as_svg, png_bytes
 from .report_pdf import report_pdf
 from .studio import Shot, Studio, caption_of
 
@@ -59,9 +61,7 @@ def write_report(
     for i, plot in enumerate(report.plots):
         shot = shot_of(document, plot.view, plot.height)
         try:
-            image, caption = studio.take(
-                shot, lambda c: (as_image(c), caption_of(c)), progress, 0.3 + 0.2 * i
-            )
+            image, caption = studio.take(shot, _captioned_image, progress, 0.3 + 0.2 * i)
         except Refusal:
             # An exact fit, for one, has no residuals to plot.
             report = replace(report, blocks=tuple(block for block in report.blocks if block is not plot))
@@ -79,6 +79,10 @@ def write_report(
     else:
         data = report_html(report, pictures).encode(errors="replace")
     _write(path, data, progress)
+
+
+def _captioned_image(canvas: Canvas) -> Painting[tuple[QImage, str]]:
+    return (yield from as_image(canvas)), caption_of(canvas)
 
 
 def _write(path: Path, data: bytes, progress: Progress) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from typing import Any
+import time
+from collections.abc import Generator, Iterator
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPen
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPainterPath, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
 from ..plots.canvas import Canvas
 
@@ -16,12 +19,21 @@ from ..plots.canvas import Canvas
 SHARPNESS = 3
 SCREEN_DPI = 96
 _INCHES_A_METRE = 39.37
+_SLICE_SECONDS, _MARKERS_A_PIECE = 0.005, 200
+_Flag = QGraphicsItem.GraphicsItemFlag
+
+T = TypeVar("T")
+# Pauses now and then, so that the window stays alive, and returns the picture.
+Painting = Generator[bool, None, T]
 
 
-def written(write: Callable[[QIODevice], object]) -> bytes:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    write(buffer)
+    return buffer
+
+
+def bytes_in(buffer: QBuffer) -> bytes:
     return bytes(buffer.data().data())
 
 
@@ -37,10 +49,10 @@ class _SharpPainter(QPainter):
         super().setPen(_widened(pen) if isinstance(pen, QPen) else pen)
 
 
-def as_image(canvas: Canvas) -> QImage:
+def as_image(canvas: Canvas) -> Painting[QImage]:
     image = QImage(canvas.size() * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
-    _paint(canvas, _SharpPainter(image))
+    yield from _paint(canvas, _SharpPainter(image))
     image.setDevicePixelRatio(1)
     # Word sizes a picture by these.
     image.setDotsPerMeterX(round(SHARPNESS * SCREEN_DPI * _INCHES_A_METRE))
@@ -49,44 +61,86 @@ def as_image(canvas: Canvas) -> QImage:
 
 
 def png_bytes(image: QImage) -> bytes:
-    return written(lambda buffer: image.save(buffer, "PNG"))  # type: ignore[call-overload]
+    image.save(buffer := open_buffer(), "PNG")  # type: ignore[call-overload]
+    return bytes_in(buffer)
 
 
-def as_svg(canvas: Canvas) -> bytes:
-    def write(buffer: QIODevice) -> None:
-        # The default version cannot clip lines to their plot.
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        svg.setOutputDevice(buffer)
-        svg.setResolution(canvas.logicalDpiX())
-        svg.setSize(canvas.size())
-        svg.setViewBox(canvas.rect())
-        svg.setTitle(canvas.accessibleName())
-        _paint(canvas, QPainter(svg))
+class _PlainPainter(QPainter):
+    """Few programs but browsers know SVG's stroke that does not scale, so shapes are scaled here."""
 
-    drawing = re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", written(write))
+    def drawPath(self, path: QPainterPath) -> None:
+        transform = self.transform()
+        self.resetTransform()
+        super().drawPath(transform.map(path))
+        self.setTransform(transform)
+
+
+def as_svg(canvas: Canvas) -> Painting[bytes]:
+    # The default version cannot clip lines to their plot.
+    svg, buffer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), open_buffer()
+    svg.setOutputDevice(buffer)
+    svg.setResolution(canvas.logicalDpiX())
+    svg.setSize(canvas.size())
+    svg.setViewBox(canvas.rect())
+    svg.setTitle(canvas.accessibleName())
+    yield from _paint(canvas, _PlainPainter(svg))
+    drawing = re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", bytes_in(buffer))
     # The system's name for its font may mean nothing to whatever shows the drawing.
     return re.sub(rb'(font-family="[^"]*)"', rb'\1, Arial, sans-serif"', drawing)
 
 
-def as_pdf(canvas: Canvas) -> bytes:
-    def write(buffer: QIODevice) -> None:
-        pdf = QPdfWriter(buffer)
-        pdf.setResolution(canvas.logicalDpiX())
-        inches = QSizeF(canvas.size()) / canvas.logicalDpiX()
-        pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        pdf.setPageMargins(QMarginsF())
-        pdf.setTitle(canvas.accessibleName())
-        _paint(canvas, QPainter(pdf))
-
-    return written(write)
+def as_pdf(canvas: Canvas) -> Painting[bytes]:
+    pdf = QPdfWriter(buffer := open_buffer())
+    pdf.setResolution(canvas.logicalDpiX())
+    inches = QSizeF(canvas.size()) / canvas.logicalDpiX()
+    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(canvas.accessibleName())
+    yield from _paint(canvas, QPainter(pdf))
+    return bytes_in(buffer)
 
 
-def _paint(canvas: Canvas, painter: QPainter) -> None:
-    for item in canvas.scene().items():
-        if hasattr(item, "setExportMode"):
-            # Markers are then drawn as shapes, and not copied from pictures made for the screen.
-            item.setExportMode(True, {"antialias": True})
+def _paint(canvas: Canvas, painter: QPainter) -> Painting[None]:
+    """Item by item. Qt's own `render` cannot pause, and in an SVG it leaves one item's clip on the next."""
     with painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         painter.fillRect(canvas.rect(), Qt.GlobalColor.white)
-        canvas.render(painter, QRectF(canvas.rect()), QRect(canvas.rect()))
+        paused = time.perf_counter()
+        for item in _pieces(canvas):
+            _paint_item(canvas, item, painter)
+            if time.perf_counter() - paused > _SLICE_SECONDS:
+                yield True
+                paused = time.perf_counter()
+
+
+def _pieces(canvas: Canvas) -> Iterator[QGraphicsItem]:
+    """What is drawn, from the back. An item of many markers comes several times, with a few at a time."""
+    for item in canvas.scene().items(Qt.SortOrder.AscendingOrder):
+        if not item.isVisible() or item.flags() & _Flag.ItemHasNoContents:
+            continue
+        if not isinstance(item, pg.ScatterPlotItem):
+            yield item
+            continue
+        spots = item.data
+        for start in range(0, len(spots), _MARKERS_A_PIECE):
+            item.data = spots[start : start + _MARKERS_A_PIECE]
+            yield item
+        item.data = spots
+
+
+def _paint_item(canvas: Canvas, item: QGraphicsItem, painter: QPainter) -> None:
+    if hasattr(item, "setExportMode"):
+        # Markers are then drawn as shapes, and not copied from pictures made for the screen.
+        item.setExportMode(True, {"antialias": True})
+    view, clip, above = canvas.viewportTransform(), QRectF(canvas.rect()), item
+    while above := above.parentItem():
+        if above.flags() & _Flag.ItemClipsChildrenToShape:
+            clip &= view.mapRect(above.sceneBoundingRect())
+    option = QStyleOptionGraphicsItem()
+    option.exposedRect = item.boundingRect()
+    painter.save()
+    painter.setClipRect(clip)
+    painter.setTransform(QGraphicsItem.deviceTransform(item, view))
+    painter.setOpacity(item.effectiveOpacity())
+    item.paint(painter, option, canvas)
+    painter.restore()

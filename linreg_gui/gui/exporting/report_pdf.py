@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from concurrent.futures import Future
 
-from PySide6.QtCore import QIODevice, QMarginsF, QRectF, QSizeF, Qt, QThread
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QThread
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 
 from ...present.report.blocks import MUTED, PLOT_WIDTH, Picture, Plot, Report
 from ...present.report.web import report_html
-from .painting import SCREEN_DPI, written
+from .painting import SCREEN_DPI, bytes_in, open_buffer
 
 _MARGIN_MM, _FOOT = 17, 26
 # Only headings and the captions of tables have this much space above, and they need this much below.
@@ -56,33 +56,31 @@ def _typeset(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
     text.setIndentWidth(18)
     text.setHtml(report_html(report, pictures, browser=False))
 
-    def write(buffer: QIODevice) -> None:
-        pdf = QPdfWriter(buffer)
-        pdf.setTitle(report.title)
-        pdf.setCreator("Linreg")
-        pdf.setResolution(SCREEN_DPI)
-        pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        pdf.setPageMargins(QMarginsF(_MARGIN_MM, _MARGIN_MM, _MARGIN_MM, 10), QPageLayout.Unit.Millimeter)
-        scale = pdf.width() / PLOT_WIDTH
-        page = QRectF(0, 0, PLOT_WIDTH, int(pdf.height() / scale) - _FOOT)
-        text.setPageSize(QSizeF(page.size()))
-        _keep_headings_with_their_text(text)
-        with QPainter(pdf) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            painter.scale(scale, scale)
-            for i in range(text.pageCount()):
-                if i:
-                    pdf.newPage()
-                painter.save()
-                painter.translate(0, -i * page.height())
-                text.drawContents(painter, page.translated(0, i * page.height()))
-                painter.restore()
-                painter.setFont(font)
-                painter.setPen(QColor(MUTED))
-                corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-                painter.drawText(page.adjusted(0, 0, 0, _FOOT), corner, f"{i + 1} of {text.pageCount()}")
-
-    return written(write)
+    pdf = QPdfWriter(buffer := open_buffer())
+    pdf.setTitle(report.title)
+    pdf.setCreator("Linreg")
+    pdf.setResolution(SCREEN_DPI)
+    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    pdf.setPageMargins(QMarginsF(_MARGIN_MM, _MARGIN_MM, _MARGIN_MM, 10), QPageLayout.Unit.Millimeter)
+    scale = pdf.width() / PLOT_WIDTH
+    page = QRectF(0, 0, PLOT_WIDTH, int(pdf.height() / scale) - _FOOT)
+    text.setPageSize(QSizeF(page.size()))
+    _keep_headings_with_their_text(text)
+    with QPainter(pdf) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(scale, scale)
+        for i in range(text.pageCount()):
+            if i:
+                pdf.newPage()
+            painter.save()
+            painter.translate(0, -i * page.height())
+            text.drawContents(painter, page.translated(0, i * page.height()))
+            painter.restore()
+            painter.setFont(font)
+            painter.setPen(QColor(MUTED))
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(page.adjusted(0, 0, 0, _FOOT), corner, f"{i + 1} of {text.pageCount()}")
+    return bytes_in(buffer)
 
 
 def _keep_headings_with_their_text(text: QTextDocument) -> None:

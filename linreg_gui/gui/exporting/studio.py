@@ -21,6 +21,7 @@ from ..look import LIGHT
 from ..plots.canvas import Canvas
 from ..plots.page import PlotPage
 from ..state import AppState
+from .painting import Painting
 
 NO_PLOT = "There is no plot here. Open a view that shows one, such as Fit."
 _SLICE_SECONDS = 0.02
@@ -50,7 +51,7 @@ def caption_of(canvas: Canvas) -> str:
 @dataclass(eq=False)
 class _Order:
     shot: Shot
-    paint: Callable[[Canvas], Any]
+    paint: Callable[[Canvas], Painting]
     answer: queue.SimpleQueue
     wanted: bool = True
 
@@ -64,7 +65,7 @@ class Studio(QObject):
         super().__init__(parent)
         self._ordered.connect(self._begin, Qt.ConnectionType.QueuedConnection)
 
-    def take(self, shot: Shot, paint: Callable[[Canvas], Any], progress: Progress, share: float) -> Any:
+    def take(self, shot: Shot, paint: Callable[[Canvas], Painting], progress: Progress, share: float) -> Any:
         """What `paint` makes of the finished canvas. Never call this on the GUI thread."""
         order = _Order(shot, paint, queue.SimpleQueue())
         self._ordered.emit(order)
@@ -128,7 +129,7 @@ def _steps(order: _Order) -> Generator[bool, None, None]:
         yield from _settled(state)
         while not canvas.finish_drawing(_SLICE_SECONDS):
             yield True
-        order.answer.put(order.paint(canvas))
+        order.answer.put((yield from order.paint(canvas)))
     finally:
         state.stop_work()
         stage.hide()
