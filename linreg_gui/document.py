@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -67,6 +68,30 @@ class Document:
         """The generator, while the model's target is the one it made."""
         modelled = self.spec.formula.target == Expr.column(TARGET)
         return self.source if isinstance(self.source, Generator) and modelled else None
+
+    @property
+    def used_columns(self) -> set[str]:
+        """Those that decide a fit, of this model or a pinned one."""
+        specs = (self.spec, *self.pinned)
+        return {name for spec in specs for name in (*spec.columns, *(c.column for c in spec.conditions))}
+
+    def shareable(self, also: Collection[str] = ()) -> Document:
+        """With no trace of the columns of a user's file that are neither used nor in `also`."""
+        if not isinstance(self.source, FileSource):
+            return self
+        private = set(self.table.names) - self.used_columns - set(also)
+
+        def trimmed(spec: Spec) -> Spec:
+            return replace(spec, references=tuple(pair for pair in spec.references if pair[0] not in private))
+
+        return replace(
+            self,
+            table=Table(tuple(c for c in self.table.columns if c.name not in private), self.table.sheet_rows),
+            source=replace(self.source, notes=tuple(n for n in self.source.notes if n.column not in private)),
+            spec=trimmed(self.spec),
+            pinned=tuple(map(trimmed, self.pinned)),
+            edits=tuple(edit for edit in self.edits if edit.column not in private),
+        )
 
     def with_spec(self, **changes: Any) -> Document:
         return replace(self, spec=replace(self.spec, **changes))

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,15 @@ from ..model.fitting import read_formula
 from ..model.formula import Formula
 from ..model.progress import Progress, unwatched
 from ..model.refusal import Refusal
-from ..model.spec import Errors, Spec, Split
+from ..model.spec import Condition, Errors, Spec, Split
 from ..model.synthetic import Generator
-from ..model.table import Table
+from ..model.table import Column, Table
 from ..shipped import RESOURCES
 from ..source import FileSource
 from .examples import examples
 from .project.archive import Format, read_archive, write_archive
 from .project.codec import decode
-from .project.view import usable_view
+from .project.view import usable_view, without_columns
 
 LONGEST_CAPTION = 300
 MOST_STEPS = 200
@@ -72,27 +73,36 @@ def read_lesson(path: Path, progress: Progress = unwatched) -> Lesson:
     return read_archive(path, _FORMAT, Lesson, progress)
 
 
-def carried_columns(document: Document, view: Mapping[str, Any], everything: bool = False) -> list[str]:
-    """The columns that a scene takes along. Of a user's file, those are only the ones it uses."""
-    if everything or not isinstance(document.source, FileSource):
-        return list(document.table.names)
-    specs = (document.spec, *document.pinned)
-    used = {name for spec in specs for name in (*spec.columns, *(c.column for c in spec.conditions))}
+def carried(document: Document, view: Mapping[str, Any], everything: bool = False) -> Document:
+    """What a scene takes along. Of a user's file, that is only the columns that it uses."""
     knobs = usable_view(view).get("knobs", ())
-    return [name for name in document.table.names if name in used or FEATURE_KNOB + name in knobs]
+    return document.shareable([n for n in document.table.names if everything or FEATURE_KNOB + n in knobs])
 
 
 def scene_step(caption: str, document: Document, view: Mapping[str, Any], everything: bool = False) -> Step:
     """The window's scene as a step, without what cells held before they were edited."""
-    names, table = carried_columns(document, view, everything), document.table
+    scene = carried(document, view, everything)
+    rules = [rule for spec in (scene.spec, *scene.pinned) for rule in spec.conditions]
+    table = scene.table.with_columns(
+        [_without_old_labels(c, rules) for c in scene.table.columns if c.is_category]
+    )
+    return Step(
+        caption,
+        replace(scene, table=table, edits=()),
+        without_columns(view, set(document.table.names) - set(table.names)),
+    )
 
-    def trimmed(spec: Spec) -> Spec:
-        return replace(spec, references=tuple(pair for pair in spec.references if pair[0] in names))
 
-    kept = Table(tuple(table[name] for name in names), table.sheet_rows)
-    pinned = tuple(map(trimmed, document.pinned))
-    document = replace(document, table=kept, spec=trimmed(document.spec), pinned=pinned, edits=())
-    return Step(caption, document, view)
+def _without_old_labels(column: Column, rules: list[Condition]) -> Column:
+    """A label outlives the last cell that held it. Only a filter may still need it."""
+    named = {label for rule in rules if rule.column == column.name for label in rule.values}
+    kept = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:] > 0
+    for position in np.flatnonzero(~kept).tolist():
+        kept[position] = column.levels[position] in named
+    if kept.all():
+        return column
+    positions = np.append(np.cumsum(kept) - 1, -1).astype(np.int32)
+    return replace(column, values=positions[column.values], levels=tuple(compress(column.levels, kept)))
 
 
 def blank_canvas(points: tuple[tuple[float, float], ...] = ()) -> Document:

@@ -14,11 +14,14 @@ REPORT_KINDS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page"}
 PLOT_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
 
 
+def safe_name(text: str) -> str:
+    """As every system allows it in a file's name."""
+    return " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", text).split())[:80].strip(". ") or "Data"
+
+
 def file_stem(document: Document) -> str:
-    """The data's name, as every system allows it in a file's."""
-    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", document.name)
     from_file = isinstance(document.source, FileSource) and document.source.path is not None
-    return " ".join((Path(name).stem if from_file else name).split())[:80].strip(". ") or "Data"
+    return safe_name(Path(document.name).stem if from_file else document.name)
 
 
 def check_not_source(path: Path, document: Document) -> None:

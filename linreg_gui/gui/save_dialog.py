@@ -18,13 +18,18 @@ from .widgets import set_role
 _Button = QMessageBox.StandardButton
 
 
+def save_folder() -> Path:
+    """Wherever something was last saved."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(str(QSettings().value("save_folder", documents)))
+    return folder if folder.is_dir() else Path.home()
+
+
 def suggested_path(document: Document, ending: str) -> Path:
-    """Named after the data, and beside it or else wherever something was last saved."""
+    """Named after the data, and beside it if it has a folder."""
     source = document.source
     beside = [Path(source.path).parent] if isinstance(source, FileSource) and source.path else []
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folders = [*beside, Path(str(QSettings().value("save_folder", documents)))]
-    return next(filter(Path.is_dir, folders), Path.home()) / f"{file_stem(document)}{ending}"
+    return next(filter(Path.is_dir, beside), save_folder()) / f"{file_stem(document)}{ending}"
 
 
 def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path | None:

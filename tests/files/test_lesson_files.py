@@ -13,13 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from linreg_gui.files.lessons import Lesson, read_lesson, shipped_lessons, write_lesson
+from linreg_gui.files.lessons import Lesson, read_lesson, scene_step, shipped_lessons, write_lesson
 from linreg_gui.model import Refusal, fit_spec
 from linreg_gui.model.degrees import degree_errors
 from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.model.line import Loss
 from linreg_gui.model.resampling import resample
 from linreg_gui.present.report_card import Status, Topic, report_card
+from tests.sample_project import full_project
 
 
 class Scene:
@@ -204,3 +205,12 @@ def test_a_file_cut_short_is_refused(saved, share):
     cut.write_bytes(content[: int(share * len(content))])
     with pytest.raises(Refusal, match=r"cut\.linlesson"):
         read_lesson(cut)
+
+
+def test_a_scene_keeps_no_trace_of_an_edited_label_or_an_unused_column(tmp_path):
+    document = full_project(tmp_path).document
+    edited = document.with_cell(1, "Region", "Ann's").with_cell(1, "Region", "R&D")
+    step = scene_step("", edited, {"tab": "data", "data_sort": ["Ref", False, False]})
+    region, before = step.document.table["Region"], document.table["Region"]
+    assert (region.levels, region.values.tolist()) == (before.levels, before.values.tolist())
+    assert step.view == {"tab": "data"}

@@ -96,10 +96,7 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     assert adjusted in page_one
     assert re.findall(r"Department is (\w+)", page_one) == ["Support"]
     assert finding in text
-    assert [cell.text for cell in written.tables[-1].rows[1].cells][:2] == [
-        "Extra zero",
-        f"{TYPO_ID} (row 421)",
-    ]
+    assert [cell.text for cell in written.tables[-1].rows[1].cells][:2] == ["Extra zero", "Row 421"]
 
     project = choose_file(tmp_path / "pay.linreg")
     user.press_button("Save")

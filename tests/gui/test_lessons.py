@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from linreg_gui.files.lessons import read_lesson, shipped_lessons
 from linreg_gui.files.project import Project, read_project, write_project
@@ -23,8 +23,7 @@ CLASS_LIST = "name,hours,score,note\nAnn,1,50,a\nBo,2,58,b\nCy,3,61,a\nDi,5,77,p
 
 
 @pytest.fixture
-def teaching(user, monkeypatch):
-    monkeypatch.setattr(lesson_editor, "draft_path", lambda: user.folder / "app" / "draft.linlesson")
+def teaching(user):
     return user.window.findChild(Teaching)
 
 
@@ -145,7 +144,7 @@ def test_controls_under_the_plot_drive_the_scene(user, teaching):
     assert knobs.sliders["noise"].box.value() == 40
 
 
-def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, teaching):
+def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, teaching, monkeypatch):
     source = user.open_text(CLASS_LIST)
     user.press(Qt.Key.Key_L, CONTROL)
     editor = teaching.editor
@@ -154,9 +153,9 @@ def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, tea
     user.state.set_view(activity="guess", guess=[40.0, 7.0])
     user.type(editor.caption, "Your turn")
     user.press_button("Earlier")
-    path = user.folder / "week 1.linlesson"
-    editor.save(path)
-    user.wait()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(user.folder / "week 1.2"), ""))
+    user.press_button("Save…")
+    path = user.folder / "week 1.2.linlesson"
     source.unlink()
     with zipfile.ZipFile(path) as archive:
         everything = b"".join(map(archive.read, archive.namelist()))
@@ -176,6 +175,7 @@ def test_the_draft_outlives_the_window_and_a_slip(user, teaching):
     assert not lesson_editor.draft_path().exists()
     user.press_button("Undo", user.window.banner)
     assert read_lesson(lesson_editor.draft_path()).steps[0].caption == "First"
+    assert sys.platform == "win32" or not lesson_editor.draft_path().parent.stat().st_mode & 0o077
     again = lesson_editor.LessonEditor(user.state, teaching.lesson_bar)
     user.qtbot.addWidget(again)
     user.wait()

@@ -42,6 +42,7 @@ _SHAPES: dict[str, Any] = {
     "strip": bool,
     "true_line": bool,
 }
+_OF_COLUMNS = ("residual_subject", "fit_focus", "plane_pair", "pair", "what_if", "data_sort")
 _MOST_CHARACTERS = 1_000_000
 
 
@@ -58,3 +59,12 @@ def usable_view(view: Mapping[str, Any]) -> dict[str, Any]:
         if key.isidentifier() and key != "self" and len(text) <= _MOST_CHARACTERS and not negative:
             usable[key] = plain
     return usable
+
+
+def without_columns(view: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
+    """The settings that name none of these columns."""
+    return {
+        key: value
+        for key, value in usable_view(view).items()
+        if key not in _OF_COLUMNS or names.isdisjoint([value] if isinstance(value, str) else value)
+    }

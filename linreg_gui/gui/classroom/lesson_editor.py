@@ -6,22 +6,24 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from ...files.lessons import (
     LONGEST_CAPTION,
     Lesson,
     Step,
-    carried_columns,
+    carried,
     read_lesson,
     scene_step,
     write_lesson,
 )
+from ...files.naming import safe_name
 from ...model.notices import counted, listed
 from ...model.refusal import Refusal
 from ...source import FileSource
+from ..desktop import places
 from ..look import GAP, PAD, TIGHT
+from ..save_dialog import ask_save_path, save_folder
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, Picker, button, checkbox, column, holder, link, row
 from .catalogue import LESSON_SUFFIX
@@ -33,8 +35,7 @@ _QUICK_CELLS = 20_000
 
 
 def draft_path() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return Path(folder) / f"draft{LESSON_SUFFIX}"
+    return places.data_folder() / "lesson" / f"draft{LESSON_SUFFIX}"
 
 
 class LessonEditor(QFrame):
@@ -169,25 +170,21 @@ class LessonEditor(QFrame):
         document = self._state.document
         self._privacy.setVisible(isinstance(document.source, FileSource))
         if self.isVisible():
-            names = carried_columns(document, self._state.view, self.all_columns.isChecked())
+            names = carried(document, self._state.view, self.all_columns.isChecked()).table.names
             self.carried.setText(
                 f"Hands out all {counted(document.table.n_rows, 'row')} of {listed(names, 4)}."
             )
 
     def _choose_file(self) -> None:
-        dialog = QFileDialog(self, "Save lesson", "", f"Lessons (*{LESSON_SUFFIX})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(LESSON_SUFFIX[1:])
-        dialog.selectFile("".join(c if c.isalnum() else " " for c in self.lesson.title) + LESSON_SUFFIX)
-        dialog.fileSelected.connect(lambda name: self.save(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        suggested = save_folder() / f"{safe_name(self.lesson.title)}{LESSON_SUFFIX}"
+        if path := ask_save_path(self, "Save lesson", suggested, {LESSON_SUFFIX: "Linreg lesson"}):
+            self.save(path)
 
 
 def _write_draft(lesson: Lesson | None) -> None:
     path = draft_path()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         if lesson is None:
             path.unlink(missing_ok=True)
         else:

@@ -16,6 +16,7 @@ from ...files.atomic import replacing
 from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ...model.result import Result
+from ...model.symptoms import ordering_column
 from ...present.report.blocks import PLOT_WIDTH, Picture, Plot
 from ...present.report.content import report_content
 from ...present.report.web import report_html
@@ -56,6 +57,9 @@ def write_report(
     path: Path,
     progress: Progress,
 ) -> None:
+    # The check of independence may go by a column that the model does not use.
+    document = document.shareable([order.name] if (order := ordering_column(result)) else [])
+    result = replace(result, table=document.table, spec=document.spec)
     report = report_content(document, result, view, lambda share: progress(0.3 * share))
     pictures: dict[Plot, Picture] = {}
     for i, plot in enumerate(report.plots):

@@ -45,7 +45,7 @@ def methods(document: Document, result: Result) -> list[Block]:
 
 def _source(document: Document) -> str:
     source, table = document.source, document.table
-    size = f"{counted(table.n_rows - document.added_rows, 'row')} and {counted(len(table.columns), 'column')}"
+    size = counted(table.n_rows - document.added_rows, "row")
     if isinstance(source, Example):
         return f"{source.name}, with {size}. {source.credit}".strip()
     if isinstance(source, Generator):
