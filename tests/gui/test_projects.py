@@ -139,6 +139,20 @@ def test_a_running_window_keeps_its_private_copy(working, qtbot, copies):
     assert len(copies()) == 1
 
 
+def test_save_asks_before_replacing_what_another_window_saved(working, save_as, tmp_path, answer):
+    save_as(path := tmp_path / "homes.linreg")
+    working.press(Qt.Key.Key_S, CTRL)
+    write_project(full_project(tmp_path), path)
+    working.tick("b")
+    save_as(tmp_path / "mine.linreg")
+    answer(Button.No)
+    working.press(Qt.Key.Key_S, CTRL)
+    assert [read_project(p).document.name for p in (path, tmp_path / "mine.linreg")] == [
+        "homes.csv",
+        "data.csv",
+    ]
+
+
 CRASH = """
 import pathlib, sys
 from PySide6.QtCore import QSettings, QTimer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.progress import Progress
@@ -15,14 +15,15 @@ _FORMAT = Format("recovery", FORMAT.version)
 
 @dataclass(frozen=True)
 class Unsaved(Project):
-    # The project file that the work belongs to, if it has one.
+    # The project file that the work belongs to, if it has one, and that file's stamp at the time.
     path: str | None = None
+    stamp: str = ""
 
 
 def write_unsaved(unsaved: Unsaved, file: Path, progress: Progress) -> None:
-    write_archive(file, _FORMAT, Unsaved(unsaved.document, usable_view(unsaved.view), unsaved.path), progress)
+    write_archive(file, _FORMAT, replace(unsaved, view=usable_view(unsaved.view)), progress)
 
 
 def read_unsaved(file: Path, progress: Progress) -> Unsaved:
     unsaved = read_archive(file, _FORMAT, Unsaved, progress)
-    return Unsaved(unsaved.document, usable_view(unsaved.view), unsaved.path)
+    return replace(unsaved, view=usable_view(unsaved.view))

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from ...document import Document
 from ...files.naming import PROJECT_SUFFIX
+from ...files.spreadsheet import file_source, stamp_of
+from ...model.progress import Progress
 from ...model.synthetic import Generator
 from ..opener import remember
 from ..save_dialog import ask, ask_save_path, suggested_path
@@ -31,6 +33,8 @@ class Keeper(QObject):
         super().__init__(window)
         self._window, self._state = window, window.state
         self.path: Path | None = None
+        # Of that file, as it was opened or last saved.
+        self.stamp = ""
         # The work as it was opened or last saved. None if it exists nowhere else.
         self._kept: Document | None = self._state.document
         self._saving = self._state.new_lane()
@@ -56,28 +60,28 @@ class Keeper(QObject):
         same = self._kept is None or _origin(self._kept) == _origin(self.work.document)
         return self.path if same else None
 
-    def belongs_to(self, path: Path | None, kept: Document | None) -> None:
-        self.path, self._kept = path, kept
+    def belongs_to(self, path: Path | None, kept: Document | None, stamp: str = "") -> None:
+        self.path, self._kept, self.stamp = path, kept, stamp
         self._show()
 
     def open(self, path: Path, formula: str | None = None) -> None:
         from ...files.project import Project, read_project
 
-        def opened(project: Project) -> None:
-            saved_before = self._kept
+        def opened(found: tuple[str, Project]) -> None:
+            (stamp, project), saved_before = found, self._kept
             if not self._window.opener.may_discard():
                 return
             if self._kept is not saved_before and self.path == path.absolute():
                 # The user chose to save into this very file, so the window already shows what it holds.
                 return
             self._state.replace_document(project.document, project.view)
-            self.belongs_to(path.absolute(), project.document)
+            self.belongs_to(path.absolute(), project.document, stamp)
             remember(path)
             if formula is not None:
                 self._window.opener.use_formula(formula)
 
         self._state.loading.run(
-            lambda progress: read_project(path, progress),
+            lambda progress: (_stamp(path), read_project(path, progress)),
             opened,
             self._state.report,
             title=f"Opening {path.name}",
@@ -85,10 +89,23 @@ class Keeper(QObject):
         )
 
     def save(self) -> None:
-        if self.own_file is None or self._state.aside is not None:
+        self._finish_saving()
+        if (path := self.own_file) is None or self._state.aside is not None:
             self.save_as()
+        elif _stamp(path) in ("", self.stamp):
+            self._write(path, self._state.document, self._state.view)
         else:
-            self._write(self.own_file, self._state.document, self._state.view)
+            self._save_over_changes(path)
+
+    def _save_over_changes(self, path: Path) -> None:
+        question = f"{path.name} has been changed by something else. Replace it? No saves under another name."
+        answer = ask(
+            self._window, "Save project", question, _Button.Yes | _Button.No | _Button.Cancel, _Button.No
+        )
+        if answer == _Button.Yes:
+            self._write(path, self._state.document, self._state.view)
+        elif answer == _Button.No:
+            self.save_as()
 
     def save_as(self) -> None:
         state = self._state
@@ -118,17 +135,21 @@ class Keeper(QObject):
         # A lesson's scene is saved as a copy, and the user's work keeps its own file.
         is_work = state.aside is None
 
-        def saved(_: None) -> None:
+        def write(progress: Progress) -> str:
+            write_project(Project(document, view), path, progress)
+            return _stamp(path)
+
+        def saved(stamp: str) -> None:
             remember(path)
             if is_work:
-                self.belongs_to(path, document)
+                self.belongs_to(path, document, stamp)
             elif path == self.path:
                 self.belongs_to(None, None)
             toast(self._window.views, f"Saved {path.name}.")
 
         self._finish_saving()
         self._saving.run(
-            lambda progress: write_project(Project(document, view), path, progress),
+            write,
             saved,
             lambda refusal: state.tell(str(refusal), ("Save as…", self.save_as), trouble=True),
             title=f"Saving {path.name}",
@@ -154,6 +175,10 @@ class Keeper(QObject):
             self._window.setWindowFilePath(shown)
         self._window.setWindowModified(self.unsaved)
         self.changed.emit()
+
+
+def _stamp(path: Path) -> str:
+    return stamp_of(file_source(path))
 
 
 def _origin(document: Document) -> tuple[str, str | None]:

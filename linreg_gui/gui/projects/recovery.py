@@ -49,7 +49,7 @@ class _Slot:
         return read_unsaved(self.file, progress)
 
     def write(
-        self, document: Document, view: Mapping[str, Any], path: Path | None, progress: Progress
+        self, document: Document, view: Mapping[str, Any], path: Path | None, stamp: str, progress: Progress
     ) -> None:
         from ...files.project.unsaved import Unsaved, write_unsaved
 
@@ -59,7 +59,7 @@ class _Slot:
             self.folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise Refusal(f"{error.strerror}.") from error
-        write_unsaved(Unsaved(document, view, str(path) if path else None), self.file, progress)
+        write_unsaved(Unsaved(document, view, str(path) if path else None, stamp), self.file, progress)
 
     def release(self) -> None:
         self._lock.unlock()
@@ -125,7 +125,7 @@ class Recovery(QObject):
         if not self._window.opener.take(unsaved.document, unsaved.view):
             self._ask(unsaved)
             return
-        self._keeper.belongs_to(Path(unsaved.path) if unsaved.path else None, None)
+        self._keeper.belongs_to(Path(unsaved.path) if unsaved.path else None, None, unsaved.stamp)
         self._restored.append(self._left.pop())
         self._copy()
         self._read_newest()
@@ -147,7 +147,7 @@ class Recovery(QObject):
         if not keeper.unsaved:
             self._writing.run(lambda _: own.remove(), self._drop_restored, self._warn)
             return
-        write = partial(own.write, keeper.work.document, keeper.work.view, keeper.own_file)
+        write = partial(own.write, keeper.work.document, keeper.work.view, keeper.own_file, keeper.stamp)
         self._writing.run(write, self._drop_restored, self._warn)
 
     def _drop_restored(self, _: None = None) -> None:
