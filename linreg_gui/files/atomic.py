@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 import secrets
 import shutil
+import sys
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,23 +15,26 @@ from typing import BinaryIO
 
 from ..model.refusal import Refusal
 
+_DRAFT = ".linreg-"
+_DEAD_SECONDS = 3_600
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only if the block ends without an exception."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
+    prefix = f"{_DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
+    draft = target.parent / f"{prefix}{secrets.token_hex(4)}.tmp"
     try:
         existing = target.exists()
         if existing and not target.is_file():
             raise Refusal(f"{path.name} was not saved: it is not an ordinary file.", code="not_saved")
         if existing and not os.access(target, os.W_OK):
             raise Refusal(f"{path.name} was not saved: it is read-only.", code="not_saved")
+        _remove_dead_drafts(target.parent, prefix)
         with draft.open("xb") as file:
             if existing:
-                # Some drives have no permissions to copy.
-                with suppress(OSError):
-                    shutil.copymode(target, draft)
+                _copy_access(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -41,3 +47,25 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_dead_drafts(folder: Path, own_prefix: str) -> None:
+    """Those that a kill left behind. A recent draft of another file may still be being written."""
+    for draft in folder.glob(f"{_DRAFT}????????-????????.tmp"):
+        with suppress(OSError):
+            if draft.name.startswith(own_prefix) or time.time() - draft.stat().st_mtime > _DEAD_SECONDS:
+                draft.unlink()
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """As far as the drive and the user's rights allow, the same people can read the file as before."""
+    if sys.platform != "win32":
+        status = old.stat()
+        for owner in (-1, status.st_uid):
+            with suppress(OSError):
+                os.chown(new, owner, status.st_gid)
+    with suppress(OSError):
+        # Unlike copymode, this takes Linux's access lists along.
+        shutil.copystat(old, new)
+    with suppress(OSError):
+        os.utime(new)

@@ -1,5 +1,7 @@
 import csv
 import io
+import os
+import sys
 
 import numpy as np
 import pytest
@@ -58,6 +60,17 @@ def test_a_cancelled_write_leaves_the_old_file(tmp_path):
     with pytest.raises(Cancelled):
         write_csv(Table.from_mapping({"x": [1.0]}), path, progress=cancel)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and permission bits")
+def test_a_replaced_file_keeps_its_link_and_its_readers(tmp_path):
+    (path := tmp_path / "out.csv").write_text("old")
+    (link := tmp_path / "link.csv").symlink_to(path)
+    path.chmod(0o640)
+    os.chown(path, -1, group := max([os.getgid(), *os.getgroups()]) if os.getuid() else 1)
+    with replacing(link) as file:
+        file.write(b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777, path.stat().st_gid) == ("new", 0o640, group)
 
 
 @pytest.mark.parametrize("name", ["no folder/out.csv", "."])
