@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from ...document import Document
@@ -13,6 +12,7 @@ from ...model.progress import Progress, unwatched
 from ...source import FileSource
 from ..naming import PROJECT_SUFFIX
 from .archive import Format, read_archive, write_archive
+from .source_path import found_path, stored_path
 from .view import usable_view
 
 FORMAT = Format("project", version=1)
@@ -31,7 +31,7 @@ def is_project(path: Path) -> bool:
 def write_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
-        document = replace(document, source=replace(source, path=_relative(source.path, path)))
+        document = replace(document, source=replace(source, path=stored_path(source.path, path)))
     write_archive(path, FORMAT, Project(document, usable_view(project.view)), progress)
 
 
@@ -39,21 +39,5 @@ def read_project(path: Path, progress: Progress = unwatched) -> Project:
     project = read_archive(path, FORMAT, Project, progress)
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
-        document = replace(document, source=replace(source, path=_absolute(source.path, path)))
+        document = replace(document, source=replace(source, path=found_path(source.path, path)))
     return Project(document, usable_view(project.view))
-
-
-def _relative(source: str, project: Path) -> str:
-    """A project that is passed on should not spell out its author's folders, and moves with its data."""
-    try:
-        return Path(os.path.relpath(source, project.absolute().parent)).as_posix()
-    except ValueError:
-        # Windows has no way from one drive to another.
-        return Path(source).name
-
-
-def _absolute(source: str, project: Path) -> str:
-    """A project cannot point at another drive or at a server."""
-    spelt = PureWindowsPath(source)
-    relative = spelt.name if spelt.anchor else source
-    return os.path.normpath(project.absolute().parent / relative.replace("\0", ""))

@@ -92,6 +92,16 @@ def test_the_source_is_found_relative_to_the_project(saved, tmp_path):
     assert read_project(elsewhere).document.source.path == str(saved.parent / "x.csv")
 
 
+def test_a_project_names_no_folder_outside_its_own(tmp_path):
+    for name in ("alice/Layoffs", "shared"):
+        (tmp_path / name).mkdir(parents=True)
+    write_project(project := full_project(tmp_path / "alice/Layoffs"), path := tmp_path / "shared/a.linreg")
+    assert not any(word in entries_of(path)["project.json"] for word in (b"alice", b"Layoffs"))
+    assert read_project(path).document.source == project.document.source
+    (tmp_path / "alice/Layoffs").rmdir()
+    assert read_project(path).document.source.path == str(tmp_path / "shared/homes.csv")
+
+
 def test_absent_fields_take_their_defaults():
     assert decode(Generator, {"noise": 3}) == Generator(noise=3.0)
 
@@ -268,6 +278,10 @@ def test_a_kill_leaves_the_earlier_file(saved, tmp_path, pytestconfig):
         assert saver.stdout.readline()
         saver.kill()
     assert path.read_bytes() == saved.read_bytes()
+    write_project(read_project(path), other := tmp_path / "b.linreg")
+    assert len(list(tmp_path.iterdir())) == 3
+    write_project(read_project(path), path)
+    assert sorted(tmp_path.iterdir()) == [path, other]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
