@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import queue
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
@@ -133,6 +134,8 @@ def _steps(order: _Order) -> Generator[bool, None, None]:
     finally:
         state.stop_work()
         stage.hide()
+        # What many pictures leave behind would take the collector several frames at once.
+        stage.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
         stage.deleteLater()
 
 
