@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..files.csv_out import csv_chunks, write_csv
 from ..model.synthetic import FLAWS, Generator
+from . import writing
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -24,6 +25,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--rows", type=int, default=usual.n, help="the sample size")
     parser.add_argument("--seed", type=int, default=usual.seed, help="the same seed gives the same data")
     parser.add_argument("-o", "--output", type=Path, help="a file, in place of standard output")
+    writing.add_arguments(parser)
     flaws = parser.add_argument_group("ways to break an assumption")
     for field, flaw in FLAWS.items():
         flag = "--" + field.replace("_", "-")
@@ -38,4 +40,5 @@ def run(args: argparse.Namespace) -> None:
     if args.output is None:
         sys.stdout.buffer.writelines(csv_chunks(table))
     else:
+        writing.check(args, args.output)
         write_csv(table, args.output)

@@ -17,7 +17,7 @@ from ..model.table import Table
 from ..present.excel import excel_formula
 from ..present.predictions import score_cases
 from ..source import FileSource, ImportOptions
-from . import modelling
+from . import modelling, writing
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -35,15 +35,15 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     what.add_argument("-o", "--output", type=Path, help="a CSV file to write, in place of standard output")
     what.add_argument("--excel-formula", action="store_true", help="print the model as an Excel formula")
     parser.add_argument("--decimal-comma", action="store_true", help="write 1,5 and separate with semicolons")
+    writing.add_arguments(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    inputs = [path for path in (args.file, args.new) if path and path.exists()]
-    if args.output and args.output.exists() and any(map(args.output.samefile, inputs)):
-        raise Refusal(f"{args.output} holds the data. Give the predictions another name.")
     separator, decimal = (";", ",") if args.decimal_comma else (",", ".")
     document = modelling.read_document(args)
+    if args.output:
+        writing.check(args, args.output, [document], filter(None, (args.file, args.new)))
     result = fit_spec(document.table, document.spec)
     if args.excel_formula:
         formula = excel_formula(result, decimal, document.source)

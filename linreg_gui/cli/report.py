@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..files.atomic import replacing
 from ..files.csv_out import write_csv
-from ..files.naming import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, check_not_source, file_stem
+from ..files.naming import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, file_stem
 from ..files.new_data import with_new_data
 from ..files.project import Project, is_project, read_project, write_project
 from ..files.row_export import exported_rows
@@ -17,7 +17,7 @@ from ..files.scripts import SCRIPTS
 from ..model.fitting import fit_spec
 from ..model.refusal import Refusal
 from ..present.new_data import data_changes, model_changes
-from . import modelling
+from . import modelling, writing
 
 _LANGUAGES = {".py": "Python", ".r": "R"}
 
@@ -37,6 +37,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
     add("--project", type=_ending([PROJECT_SUFFIX]), help=f"a {PROJECT_SUFFIX} project to open in the window")
     add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
+    writing.add_arguments(parser)
     parser.set_defaults(run=run)
 
 
@@ -60,14 +61,11 @@ def run(args: argparse.Namespace) -> None:
     paths = [path for path in (args.output, args.plot, args.rows, args.script, args.project) if path]
     if not paths:
         args.output = Path(f"{file_stem(document)} report.docx")
-        if args.output.exists():
-            raise Refusal(f"{args.output} already exists. Name the report with -o.")
         paths = [args.output]
     if len({path.resolve() for path in paths}) < len(paths):
         raise Refusal("The report and the plot need different names.")
     for path in paths:
-        check_not_source(path, first)
-        check_not_source(path, document)
+        writing.check(args, path, [first, document])
     result = fit_spec(document.table, document.spec)
     if args.output or args.plot:
         from ..gui.exporting.headless import draw_files

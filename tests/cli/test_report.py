@@ -59,3 +59,22 @@ def test_new_data_is_run_through_the_same_model(tmp_path, capsys, monkeypatch):
     assert "x 2 → 3" in capsys.readouterr().err
     assert read_project(tmp_path / "q2.linreg").document.name == "q2.csv"
     assert [main([*arguments, "--rows", name]) for name in ("q1.csv", "q2.csv")] == [2, 2]
+
+
+def test_a_file_is_replaced_only_when_told_and_the_spreadsheet_never(project, tmp_path):
+    (source := tmp_path / "homes.csv").write_text(
+        "Area m²,Region,Sold,Garden\n50,R&D,2022-01-31,TRUE\n", "utf-8"
+    )
+    (new := tmp_path / "new.csv").write_bytes(source.read_bytes())
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    rewrite = ["report", project, "--formula", "Price ~ Garden", "--project", project]
+    for arguments in (
+        rewrite,
+        ["generate", "-o", project],
+        ["report", project, "--rows", str(new)],
+        ["predict", project, str(new), "-o", str(source), "--replace"],
+    ):
+        assert main(arguments) == 2
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert main([*rewrite, "--replace"]) == 0
+    assert read_project(tmp_path / "homes.linreg").document.spec.formula.text == "Price ~ Garden"

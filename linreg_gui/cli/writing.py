@@ -1,0 +1,30 @@
+"""What a command may write over. It cannot ask, so it replaces a file only when told to."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from ..document import Document
+from ..files.naming import check_not_source
+from ..model.refusal import Refusal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--replace", action="store_true", help="write over files that exist")
+
+
+def check(
+    args: argparse.Namespace, path: Path, documents: Iterable[Document] = (), inputs: Iterable[Path] = ()
+) -> None:
+    """`inputs`, and the spreadsheets that `documents` came from, are never replaced."""
+    # Whatever is wrong with the place is told when the file is written.
+    with suppress(OSError):
+        for document in documents:
+            check_not_source(path, document)
+        if any(each.exists() and path.samefile(each) for each in inputs):
+            raise Refusal(f"{path} holds the data. Choose another name.")
+        if path.is_file() and path.stat().st_size and not args.replace:
+            raise Refusal(f"{path} already exists. Choose another name, or add --replace.")
