@@ -36,6 +36,11 @@ class Covariance:
         scaled = directions @ self.matrix if self.variance is None else directions * self.variance
         return np.sqrt(np.maximum(np.einsum("ij,ij->i", scaled, directions), 0))
 
+    def of_coefficients(self, directions: np.ndarray) -> np.ndarray:
+        """The same for directions of any size, whose squares may be past the range of a float."""
+        sizes = np.abs(directions).max(axis=1, initial=0)
+        return self.standard_errors(directions / np.where(sizes > 0, sizes, 1)[:, None]) * sizes
+
 
 def estimate_covariance(result: Result, errors: Errors) -> Covariance:
     n, rank, df = result.n_used, result.rank, result.df_resid
@@ -58,7 +63,10 @@ def estimate_covariance(result: Result, errors: Errors) -> Covariance:
             scale = 1 / (
                 np.sqrt(1 - result.leverage) if errors.kind is ErrorKind.HC2 else 1 - result.leverage
             )
-    return Covariance(result.orthonormal_products((result.weighted_residuals * scale) ** 2)[:-1, :-1], df)
+    # These products hold four values each, which overflow unless the residuals are brought near 1.
+    size = float(np.abs(result.weighted_residuals).max()) or 1.0
+    products = result.orthonormal_products((result.weighted_residuals * (scale / size)) ** 2)
+    return Covariance(products[:-1, :-1] * size**2, df)
 
 
 def _scores(result: Result, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:

@@ -85,7 +85,7 @@ class Diagnostics:
         covariance = (
             result.covariance if errors == result.spec.errors else estimate_covariance(result, errors)
         )
-        return np.where(result.solution.kept, covariance.standard_errors(result.solution.raw_basis), np.nan)
+        return np.where(result.solution.kept, covariance.of_coefficients(result.solution.raw_basis), np.nan)
 
     @cached_property
     def _freedom(self) -> np.ndarray:

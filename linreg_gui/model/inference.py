@@ -65,7 +65,7 @@ class HoldoutScore:
 
 
 def infer(result: Result, estimate: np.ndarray, directions: np.ndarray) -> Estimates:
-    se = np.where(np.isnan(estimate), np.nan, result.covariance.standard_errors(directions))
+    se = np.where(np.isnan(estimate), np.nan, result.covariance.of_coefficients(directions))
     estimate = np.where(np.abs(estimate) < ROUNDING * se, 0.0, estimate)
     t = estimate / np.where(se > 0, se, np.nan)
     p = np.array([t_p_value(value, result.covariance.df) for value in t.tolist()])

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from linreg_gui.model import Column, Condition, Kind, Refusal, Spec, Split, Table, fit
+from linreg_gui.model import Column, Condition, ErrorKind, Errors, Kind, Refusal, Spec, Split, Table, fit
 from linreg_gui.model.spec import Exclusion
 
 NAN = math.nan
@@ -216,3 +216,15 @@ def test_only_the_levels_that_pass_the_filter_count():
 def test_python_values_with_gaps(cells, kind):
     column = Column.from_values("x", cells)
     assert (column.kind, column.missing.tolist()) == (kind, [False, True, False])
+
+
+@pytest.mark.parametrize("kind", ErrorKind)
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1e90, 1e90), (1e-90, 1e-90), (1e90, 1e-90), (1e-90, 1e90)])
+def test_t_does_not_depend_on_the_units(kind, x_unit, y_unit):
+    x, y = np.random.default_rng(0).normal(size=(2, 40))
+    errors = Errors(kind, "g" if kind is ErrorKind.CLUSTER else None)
+    plain, scaled = (
+        fit({"x": x * a, "y": y * b, "g": np.arange(40) % 8}, "y ~ x", errors=errors).coefficients.t
+        for a, b in ((1, 1), (x_unit, y_unit))
+    )
+    assert scaled == approx(plain)
