@@ -27,7 +27,7 @@ def staff(rows):
             "id": [f"E{i:08}" for i in range(rows)],
             "team": pl.Series([f"Team {i}" for i in range(200)]).gather(team),
             "region": region,
-            "hired": np.datetime64("2000-01-01") + rng.integers(0, 9_000, rows),
+            "hired": np.datetime64("2000-01-01") + rng.integers(0, 9_000, rows).astype("m8[D]"),
             "age": age.round(1),
             "rating": pl.Series(np.where(rng.random(rows) < 0.05, np.nan, rating.round(2)), nan_to_null=True),
             "pay": pay.round(2),

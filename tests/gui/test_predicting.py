@@ -76,7 +76,9 @@ def test_dates_and_further_pages_of_features(user):
     rng = np.random.default_rng(1)
     data = {f"x{j}": rng.normal(size=40) for j in range(6)}
     page = predicting(
-        user, "y ~ .", data | {"day": np.datetime64("2024-01-01") + np.arange(40), "y": np.arange(40)}
+        user,
+        "y ~ .",
+        data | {"day": np.datetime64("2024-01-01") + np.arange(40).astype("m8[D]"), "y": np.arange(40)},
     )
     user.press_button("›", page)
     (day,) = page.canvas.editors

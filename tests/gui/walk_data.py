@@ -37,7 +37,7 @@ def write_files(folder):
             years, team = random.uniform(0, 30), random.integers(4)
             pay = 30_000 + 900 * years + 4_000 * team + random.normal(0, 200 * years + 500)
             score = "" if i % 13 == 5 else f"{random.normal():.2f}"
-            hired = np.datetime64("2001-01-01") + i % 7_000
+            hired = np.datetime64("2001-01-01") + np.timedelta64(i % 7_000, "D")
             rows.append(f"E{i},{hired},{'ABCD'[team]},{years:.1f},{['yes', 'no'][i % 2]},{score},{pay:.0f}")
         return "\n".join(rows)
 

@@ -44,8 +44,8 @@ def make_table():
         "code": labels("007", "12", "x"),
         "cyl": rng.choice([-4, 6.5, 8], N),
         "ok": rng.random(N) < 0.5,
-        "day": np.datetime64("2015-01-01") + rng.integers(3000, size=N),
-        "month": np.datetime64("2024-01-01") + 31 * rng.integers(3, size=N),
+        "day": np.datetime64("2015-01-01") + rng.integers(3000, size=N).astype("m8[D]"),
+        "month": np.datetime64("2024-01-01") + 31 * rng.integers(3, size=N).astype("m8[D]"),
         "stamp": 1e12 + rng.permutation(N),
         "y": np.where(np.arange(N) < FITTED, rng.uniform(10, 20, N), np.nan),
     }

@@ -67,7 +67,7 @@ def test_one_extra_zero_is_named_and_fails_no_other_check():
 def test_a_remedy_clears_its_check(topic, formula, y, label):
     order = np.arange(N)
     data = {"x": X, "z": Z, "twin": X + E[::-1] / 5, "double": 2 * X, "many": order % 75, "rare": order == 9}
-    before = fit(data | {"date": np.datetime64("2020-01-01") + order, "y": y}, formula)
+    before = fit(data | {"date": np.datetime64("2020-01-01") + order.astype("m8[D]"), "y": y}, formula)
     was = card_of(before)[topic]
     assert was.status is Status.WARNING
     edit = {remedy.label: remedy.edit for remedy in was.remedies}[label]

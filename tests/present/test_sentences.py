@@ -48,7 +48,7 @@ def said(data, formula, **options):
     ],
 )
 def test_known_effects(formula, y, expected):
-    day = np.datetime64("2020-01-01") + 100 * X.astype(int)
+    day = np.datetime64("2020-01-01") + 100 * X.astype(int).astype("m8[D]")
     data = {"x": X, "g": G, "flag": G == "b", "day": day, "big": X * 1000, "small": X / 1000, "y": y}
     assert expected in said(data, formula)
 

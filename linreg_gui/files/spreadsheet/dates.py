@@ -104,7 +104,7 @@ def _days(text: pl.Series, pattern: str) -> np.ndarray:
     year += np.where(year < CENTURY_TURN, 2000, np.where(year < 100, 1900, 0))
     valid = (year >= 1000) & (year < 3000) & (month >= 1) & (month <= 12) & (day >= 1)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
-    first, following = ((months + k).astype("M8[D]").astype(np.int64) for k in (0, 1))
+    first, following = ((months + np.timedelta64(k, "M")).astype("M8[D]").astype(np.int64) for k in (0, 1))
     return np.where(valid & (day <= following - first), first + day - 1, np.nan)
 
 
