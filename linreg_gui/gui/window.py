@@ -25,6 +25,7 @@ from .panels.model_panel import ModelPanel
 from .panels.results_panel import ResultsPanel
 from .panels.status_strip import StatusStrip
 from .state import AppState
+from .tab_order import order_tabs_by_place
 from .theme import apply_look, system_look
 from .views import Views
 from .widgets import column, holder, literal, side_panel
@@ -80,6 +81,10 @@ class MainWindow(QMainWindow):
     def setWindowFilePath(self, path: str) -> None:
         super().setWindowFilePath(path)
         self._show_title()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs_by_place(self.splitter)
+        return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()) is not None:

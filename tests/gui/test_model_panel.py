@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -123,3 +125,13 @@ def test_a_row_filter(user, options):
     assert user.state.result.n_used == 151 + 123
     user.press_button("Remove", options)
     assert user.state.result.n_used == 342
+
+
+def test_tab_goes_down_the_left_panel_in_order(user):
+    panel = user.window.data_panel.generator
+    panel.preset.setFocus()
+    heights = []
+    while user.window.left.isAncestorOf(focused := user.window.focusWidget()):
+        heights.append(focused.mapTo(user.window, focused.rect().center()).y())
+        user.press(Qt.Key.Key_Tab)
+    assert len(heights) > 15 and all(later > earlier - 6 for earlier, later in pairwise(heights))

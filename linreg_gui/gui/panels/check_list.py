@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -126,7 +125,6 @@ class CheckList(ResultSection):
         self.change = label(wrap=True)
         self._change_title = label(role="strong", wrap=True)
         self.undo = link("Undo", state.history.undo)
-        self._chain: list[QWidget] = []
         title = row(self._change_title, self.undo)
         title.setStretch(0, 1)
         self._change_box = QFrame()
@@ -169,11 +167,6 @@ class CheckList(ResultSection):
         for topic, check in card.checks.items():
             self.rows[topic].setHidden(check.status is Status.SKIPPED and topic in _NOT_ALWAYS_RELEVANT)
             self.rows[topic].show_check(check, topic is self._open, self.state.look, self.width())
-        chain = [self.undo, *(b for t in order for b in (self.rows[t].verdict, *self.rows[t].remedies))]
-        if chain != self._chain:
-            self._chain = list(chain)
-            for first, second in itertools.pairwise(chain):
-                QWidget.setTabOrder(first, second)
         self._body.show()
         if (applied := self._applied) is not None and applied.document is card.document:
             was, now = applied.before.checks[applied.topic], card.checks[applied.topic]

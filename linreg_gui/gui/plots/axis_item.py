@@ -31,9 +31,10 @@ class AxisItem(pg.AxisItem):
         if (axis, look, label_size) == (self.axis, self._look, self._label_size):
             return
         self.axis, self._look, self._label_size = axis, look, label_size
-        self._fit_label()
         if self.orientation == "bottom":
             self.setHeight(look.px(SMALL + 8) + self._label_room())
+        # pyqtgraph centres the label only on a resize.
+        self.resizeEvent()
         self.update()
 
     def needed_width(self) -> int:
@@ -118,8 +119,11 @@ def _ticks(axis: Axis, low: float, high: float, length: float, upright: bool, lo
     if axis.levels:
         names = axis.ticks(low, high, int(length / (1.3 * metrics.height() if upright else 26 * look.scale)))
         room = int(170 * look.scale if upright else length / max(len(names), 1)) - 3
-        cut = Qt.TextElideMode.ElideRight
-        return measured({at: metrics.elidedText(name, cut, room) for at, name in names.items()})
+        for cut in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle):
+            short = {at: metrics.elidedText(name, cut, room) for at, name in names.items()}
+            if len(set(short.values())) == len(short):
+                break
+        return measured(short)
     for most in range(max(4, int(length / ((36 if upright else 56) * look.scale))), 0, -1):
         ticks = measured(axis.ticks(low, high, most))
         if upright or all(len(ticks) * (width + metrics.height()) <= length for _, _, width in ticks):

@@ -17,6 +17,7 @@ from ..theme import font, translucent
 from .markers import marker
 
 _SWATCH, _AFTER_SWATCH, _BETWEEN, _LINE_HEIGHT = 18, 5, 14, 19
+_RESET_BUTTON = 8
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Legend(pg.GraphicsWidget):
         for key in self.keys:
             text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, px(230))
             width = self._indent(key) + metrics.horizontalAdvance(text)
-            if x and x + width > self.width():
+            if x and x + width > self.width() - px(_RESET_BUTTON):
                 x, y = 0, y + px(_LINE_HEIGHT)
             self._placed.append((key, text, QPointF(x, y)))
             x += width + px(_BETWEEN if self._indent(key) else _AFTER_SWATCH)

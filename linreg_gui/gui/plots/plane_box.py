@@ -14,7 +14,7 @@ from .camera import Camera
 from .sketch import Sketch
 
 _TICKS = 6
-_NAME_WIDTH, _NAME_LINES = 18, 3
+_NAME_WIDTH, _NAME_LINES = 18, 2
 
 
 def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -> None:

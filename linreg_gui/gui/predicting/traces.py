@@ -96,9 +96,7 @@ class TraceCanvas(Canvas):
         self.editors = [
             ValueEditor(self, t.feature, partial(self._choose, t.feature.name)) for t in self._traces
         ]
-        before = [self, *(editor.box for editor in self.editors)]
-        for editor, earlier in zip(self.editors, before, strict=False):
-            self.setTabOrder(earlier, editor.box)
+        for editor in self.editors:
             editor.setVisible(not self.state.inline)
         for plot in self.plots:
             plot.forget_view()
