@@ -80,20 +80,27 @@ class AppState(QObject):
         self.history = History(self, self._show)
         self.aside: Work | None = None
         self.lanes: list[Lane] = []
+        self._writing: list[Lane] = []
         self.loading = self.new_lane()
         self._fitting = self.new_lane()
         self._comparing = self.new_lane()
         self._refit()
 
-    def new_lane(self) -> Lane:
+    def new_lane(self, *, writes: bool = False) -> Lane:
+        """A lane that `writes` files for the user is let finish before the window closes."""
         lane = Lane(self, self.inline)
         lane.started.connect(self.work_started)
         self.lanes.append(lane)
+        self._writing += [lane] * writes
         return lane
 
     @property
     def is_idle(self) -> bool:
         return all(lane.task is None for lane in self.lanes)
+
+    def finish_writing(self) -> None:
+        for lane in self._writing:
+            lane.wait()
 
     def stop_work(self) -> None:
         for lane in self.lanes:

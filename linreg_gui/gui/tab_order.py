@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cmp_to_key
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 
-def order_tabs_by_place(root: QWidget) -> None:
-    for first, second in pairwise(_stops(root)):
-        QWidget.setTabOrder(first, second)
+def move_focus(window: QWidget, forwards: bool) -> bool:
+    """Return whether it moved, which it cannot from a widget that Tab never reaches."""
+    stops, focused = list(_stops(window)), window.focusWidget()
+    if focused not in stops:
+        return False
+    step, reason = (1, Qt.FocusReason.TabFocusReason) if forwards else (-1, Qt.FocusReason.BacktabFocusReason)
+    stops[(stops.index(focused) + step) % len(stops)].setFocus(reason)
+    return True
 
 
 def _stops(parent: QWidget) -> Iterator[QWidget]:
     shown = (w for w in parent.children() if isinstance(w, QWidget) and w.isVisible() and not w.isWindow())
     for widget in sorted(shown, key=cmp_to_key(_reading_order)):
-        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None:
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and not widget.focusProxy():
             yield widget
         yield from _stops(widget)
 

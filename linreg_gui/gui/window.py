@@ -25,7 +25,7 @@ from .panels.model_panel import ModelPanel
 from .panels.results_panel import ResultsPanel
 from .panels.status_strip import StatusStrip
 from .state import AppState
-from .tab_order import order_tabs_by_place
+from .tab_order import move_focus
 from .theme import apply_look, system_look
 from .views import Views
 from .widgets import column, holder, literal, side_panel
@@ -83,8 +83,7 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order_tabs_by_place(self.splitter)
-        return super().focusNextPrevChild(forwards)
+        return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()) is not None:
@@ -98,6 +97,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.state.come_back()
         if self.opener.may_discard():
+            self.state.finish_writing()
             self.state.stop_work()
             self.closed.emit()
         else:

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
 from ..model.progress import Progress
 from ..model.refusal import Cancelled, Refusal
@@ -126,6 +126,15 @@ class Lane(QObject):
         self.abandon()
         if task is not None and task.cancelled is not None:
             task.cancelled()
+
+    def wait(self) -> None:
+        """Wait for the job's answer, with the window still drawing but taking no input."""
+        if self.task is not None:
+            loop = QEventLoop()
+            timer = QTimer(loop, interval=10)
+            timer.timeout.connect(lambda: self.task is None and loop.quit())
+            timer.start()
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def join(self) -> None:
         if self._running is not None:

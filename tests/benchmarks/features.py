@@ -130,7 +130,7 @@ def _commands(folder, rows):
             *every,
         ),
         "`predict`": ("predict", plain, plain, *every),
-        "`report`": ("report", plain, *every, "-o", folder / "report.docx"),
+        "`report`": ("report", plain, *every, "-o", folder / "report.docx", "--replace"),
         "`generate`": ("generate", "--rows", rows),
     }.items():
         took, megabytes = process(*LINREG, *arguments, times=1)

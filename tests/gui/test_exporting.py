@@ -301,3 +301,11 @@ def test_the_findings_are_copied_as_text_that_nothing_runs(odd):
     mime = copy(odd, "Copy &equation and findings")
     assert mime.text().startswith("Model: =1+1 = ")
     assert "img" not in dict(Page(mime.html()).tags)
+
+
+def test_closing_the_window_lets_a_report_finish(user, monkeypatch):
+    path = user.folder / "late.html"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    user.window.commands.actions["report"].trigger()
+    assert not path.exists() and user.window.close()
+    assert "Coefficients" in path.read_text(encoding="utf-8")

@@ -135,3 +135,8 @@ def test_tab_goes_down_the_left_panel_in_order(user):
         heights.append(focused.mapTo(user.window, focused.rect().center()).y())
         user.press(Qt.Key.Key_Tab)
     assert len(heights) > 15 and all(later > earlier - 6 for earlier, later in pairwise(heights))
+    for _ in range(60):
+        user.press(Qt.Key.Key_Tab)
+        if panel.preset.hasFocus():
+            break
+    assert panel.preset.hasFocus()

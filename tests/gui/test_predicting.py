@@ -119,6 +119,16 @@ def test_a_second_file_is_shown_and_saved(user, monkeypatch, tmp_path):
     assert (float(first["Predicted y"]), second["Predicted y"]) == (pytest.approx(25), "")
 
 
+def test_predictions_are_never_saved_over_the_data(user, monkeypatch):
+    source = user.open_text(text := "x,y\n1,2\n2,4\n3,7\n")
+    user.show("predict")
+    choose_files(monkeypatch, source, source)
+    user.press_button("Predict a file…")
+    dialog = user.window.findChild(PredictionsDialog)
+    user.press_button("Save as CSV…", dialog)
+    assert source.read_text() == text and "Choose another name" in dialog.summary.text()
+
+
 def test_a_file_without_a_feature_is_refused_in_place(user, monkeypatch, tmp_path):
     predicting(user, "y ~ a + g")
     (tmp_path / "new.csv").write_text("g,z\nsales,5\n")

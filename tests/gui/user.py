@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox
@@ -29,9 +29,14 @@ class User:
 
     def wait(self):
         """Until no work is left and the window has been painted."""
-        for _ in range(2):
+        quiet = 0
+        while quiet < 2:
             self.qtbot.waitUntil(lambda: self.state.is_idle, timeout=60_000)
+            # A change of size climbs the layouts one level at a time.
+            for _ in range(12):
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QApplication.processEvents()
+            quiet = quiet + 1 if self.state.is_idle else 0
 
     def load(self, columns, formula=None):
         """Start on some columns of data, with no file."""

@@ -142,5 +142,5 @@ class Exporter:
     def _free_lane(self) -> Lane:
         """One file must not cancel another."""
         if all(lane.task for lane in self._lanes):
-            self._lanes.append(self.state.new_lane())
+            self._lanes.append(self.state.new_lane(writes=True))
         return next(lane for lane in self._lanes if lane.task is None)

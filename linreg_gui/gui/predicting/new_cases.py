@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from ...files.csv_out import write_csv
+from ...files.naming import check_not_source
 from ...files.new_cases import read_new_cases
 from ...files.spreadsheet import AUTOMATIC, SUFFIXES
 from ...model.progress import Progress, stage
@@ -18,6 +19,7 @@ from ...present.predictions import ScoredCases, score_cases, spelt, spelt_interv
 from ...source import Ambiguity, FileSource, ImportOptions
 from ..cell_table import Cell, CellTable
 from ..look import PAD
+from ..save_dialog import ask_save_path
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip
 from .spreadsheet import NO_MODEL, spreadsheet_marks
@@ -104,13 +106,17 @@ class PredictionsDialog(QDialog):
 
     def _save(self) -> None:
         suggested = self._path.with_name(f"{self._path.stem} predicted.csv")
-        name, _ = QFileDialog.getSaveFileName(self, "Save predictions", str(suggested), "CSV (*.csv)")
-        if not name:
+        if (path := ask_save_path(self, "Save predictions", suggested, {".csv": "CSV"})) is None:
             return
-        state, table, path, marks = self._state, self._scored.table, Path(name), spreadsheet_marks()
+        state, table, marks = self._state, self._scored.table, spreadsheet_marks()
+        try:
+            check_not_source(path, state.document)
+        except Refusal as refusal:
+            self.summary.setText(str(refusal))
+            return
         self.accept()
         # On a lane of its own, opening another file cannot cut the save short.
-        state.new_lane().run(
+        state.new_lane(writes=True).run(
             lambda progress: write_csv(table, path, *marks, progress),
             lambda _: state.tell(f"The predictions are saved in {path.name}."),
             state.report,

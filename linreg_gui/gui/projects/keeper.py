@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from ...document import Document
@@ -89,7 +89,7 @@ class Keeper(QObject):
         )
 
     def save(self) -> None:
-        self._finish_saving()
+        self._saving.wait()
         if (path := self.own_file) is None or self._state.aside is not None:
             self.save_as()
         elif _stamp(path) in ("", self.stamp):
@@ -116,7 +116,7 @@ class Keeper(QObject):
 
     def may_discard(self) -> bool:
         self._state.come_back()
-        self._finish_saving()
+        self._saving.wait()
         if not self.unsaved:
             return True
         question = f"Save your work on {self.path.name if self.path else self._state.document.name} first?"
@@ -124,7 +124,7 @@ class Keeper(QObject):
         answer = ask(self._window, "Unsaved work", question, buttons, _Button.Save)
         if answer == _Button.Save:
             self.save()
-            self._finish_saving()
+            self._saving.wait()
             return not self.unsaved
         return answer == _Button.Discard
 
@@ -147,7 +147,7 @@ class Keeper(QObject):
                 self.belongs_to(None, None)
             toast(self._window.views, f"Saved {path.name}.")
 
-        self._finish_saving()
+        self._saving.wait()
         self._saving.run(
             write,
             saved,
@@ -155,15 +155,6 @@ class Keeper(QObject):
             title=f"Saving {path.name}",
             cancelled=lambda: state.tell(f"Saving {path.name} was cancelled."),
         )
-
-    def _finish_saving(self) -> None:
-        """Wait for a save under way, with the window still drawing but taking no input."""
-        if self._saving.task is not None:
-            loop = QEventLoop()
-            timer = QTimer(loop, interval=10)
-            timer.timeout.connect(lambda: self._saving.task is None and loop.quit())
-            timer.start()
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def _on_replaced(self) -> None:
         if self._state.aside is None:
