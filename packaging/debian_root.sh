@@ -23,13 +23,13 @@ in_root() {
   unshare --mount --pid --fork --kill-child bash -ec '
     root=$1 checkout=$2
     shift 2
-    mkdir -p "$root/work/linreg" "$root/work/shared"
+    mkdir -p "$root/src/linreg" "$root/src/shared"
     mount -t proc proc "$root/proc"
     mount -t tmpfs tmpfs "$root/tmp"
     mount --rbind /dev "$root/dev"
-    mount --bind "$checkout" "$root/work/linreg"
-    if [ -d "$checkout/../shared" ]; then mount --bind -o ro "$checkout/../shared" "$root/work/shared"; fi
-    chroot "$root" env --chdir=/work/linreg HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin "$@"
+    mount --bind "$checkout" "$root/src/linreg"
+    if [ -d "$checkout/../shared" ]; then mount --bind -o ro "$checkout/../shared" "$root/src/shared"; fi
+    chroot "$root" env --chdir=/src/linreg HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin "$@"
     exit
   ' in_root "$root" "$checkout" "$@"
 }

@@ -196,10 +196,10 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
 def test_an_error_in_painting_or_sizing_does_not_end_the_app(tmp_path):
     script = """
     def steps():
-        from linreg_gui.gui.panels import coefficient_list, headline
+        from linreg_gui.gui.panels import coefficient_rows, headline
         from linreg_gui.gui.plots import axis_item
         window = top("MainWindow")
-        coefficient_list._draw_bar = lambda *_: 1 / 0
+        coefficient_rows._draw_bar = lambda *_: 1 / 0
         axis_item.QLineF = lambda *_: [][0]
         headline.equation = lambda *_: {}[0]
         window.resize(1100, 700)

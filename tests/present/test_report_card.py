@@ -5,7 +5,8 @@ from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.diagnostics import Diagnostics
-from linreg_gui.present.report_card import Status, Topic, report_card, what_changed
+from linreg_gui.present.remedy_effect import what_changed
+from linreg_gui.present.report_card import Status, Topic, report_card
 from tests.benchmarks.check_rates import KINDS, rate, simulate
 
 N = 300

@@ -16,7 +16,8 @@ from ...model.progress import Progress
 from ...model.refusal import Refusal
 from ...model.result import Result
 from ...present.diagnostic_plots import view_of
-from ...present.report_card import Check, Status, Topic, report_card, what_changed
+from ...present.remedy_effect import what_changed
+from ...present.report_card import Check, Status, Topic, report_card
 from ..follower import Follower, Snapshot
 from ..look import GAP, PAD, TIGHT, Look
 from ..state import AppState

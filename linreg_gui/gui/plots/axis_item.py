@@ -58,7 +58,7 @@ class AxisItem(pg.AxisItem):
             return
         upright, plot = self.orientation == "left", self.mapRectFromParent(self.linkedView().geometry())
         ticks, metrics = self._ticks(look, plot.height() if upright else plot.width()), _metrics(look)
-        lines, texts = [], []
+        edge, lines, texts = self.getViewWidget().width() - self.scenePos().x() - 1, [], []
         for value, text, width in ticks:
             share = (value - low) / (high - low)
             if upright:
@@ -68,7 +68,9 @@ class AxisItem(pg.AxisItem):
             else:
                 x = plot.left() + share * plot.width()
                 lines.append(QLineF(x, plot.top(), x, plot.bottom()))
-                start = QPointF(x - width / 2, plot.bottom() + look.px(_TICK_GAP) + metrics.ascent())
+                start = QPointF(
+                    min(x - width / 2, edge - width), plot.bottom() + look.px(_TICK_GAP) + metrics.ascent()
+                )
             texts.append((start, text))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(QColor(look.grid), 1))
