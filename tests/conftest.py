@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from linreg_gui.gui.overrides import guard_overrides
+
+# As at launch, so that an error in painting fails its test and does not crash the run.
+guard_overrides()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "WINDIR" in os.environ:
     # Off screen, Qt does not find Windows' fonts by itself.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from ..document import Document
@@ -35,9 +35,6 @@ class Follower(QObject, Generic[Scene]):
     `title` shows its progress with a Cancel button. `patient` work gives way to all other work.
     """
 
-    # An exception in a slot is reported, whereas one in an event filter crashes PySide.
-    _shown = Signal()
-
     def __init__(
         self,
         widget: QWidget,
@@ -60,7 +57,6 @@ class Follower(QObject, Generic[Scene]):
         self._lane = state.new_lane()
         self._stale = True
         widget.installEventFilter(self)
-        self._shown.connect(self._catch_up)
         state.result_changed.connect(self.refresh)
         state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self.redraw)
@@ -94,7 +90,7 @@ class Follower(QObject, Generic[Scene]):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show and self._stale:
-            self._shown.emit()
+            self._catch_up()
         return False
 
     def _catch_up(self) -> None:

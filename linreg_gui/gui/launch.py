@@ -29,6 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.disable()
     # In a terminal, Ctrl+C ends the app, and is no fault to report.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from .overrides import guard_overrides
+
+    guard_overrides()
     from .desktop.application import Application
     from .desktop.errors import ErrorReporter
     from .desktop.layout import bring_on_screen

@@ -127,7 +127,9 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
         recipes = np.column_stack([-fits, np.ones(_STEPS)])
         squares[k] = np.maximum(np.einsum("ij,ij->i", recipes @ held_out, recipes), 0) / weights[k]
     mean = np.average(squares, axis=0, weights=weights)
-    se = np.sqrt(np.average((squares - mean) ** 2, axis=0, weights=weights) / (len(members) - 1))
+    # Relative to the mean, since these are squares already and could overflow.
+    shares = squares / np.where(mean > 0, mean, 1) - (mean > 0)
+    se = mean * np.sqrt(np.average(shares**2, axis=0, weights=weights) / (len(members) - 1))
     solve = whole.solver(kind, low, stage(watch, len(members), len(members) + 1))
     error = np.sqrt(mean)
     used = Folds(len(members), folds.seed)

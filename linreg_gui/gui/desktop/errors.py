@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, TextIO
 from PySide6.QtCore import QObject, QSysInfo, Qt, Signal, qVersion
 
 from ... import __version__
-from .overrides import guard_overrides
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -46,7 +45,6 @@ class ErrorReporter(QObject):
     def catch_everything(self) -> None:
         sys.excepthook = lambda _kind, error, _trace: self.catch(error)
         threading.excepthook = lambda failure: self.catch(failure.exc_value or failure.exc_type())
-        guard_overrides()
         if self._file is not None:
             faulthandler.enable(self._file)
 

@@ -26,7 +26,8 @@ def guard_overrides() -> None:
     QObject.__init_subclass__ = classmethod(_guard_class)  # type: ignore[assignment, method-assign]
 
 
-def _guard_class(defined: type) -> None:
+def _guard_class(defined: type[QObject]) -> None:
+    super(QObject, defined).__init_subclass__()
     if defined.__module__.startswith("linreg_gui."):
         for name, member in list(vars(defined).items()):
             if isfunction(member) and _CALLED_BY_QT.fullmatch(name):
