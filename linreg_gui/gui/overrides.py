@@ -5,7 +5,6 @@ PySide reports an exception in a slot, but crashes on one in most overridden met
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -14,35 +13,35 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QRectF, QSize
 
-_CALLED_BY_QT = re.compile(
-    r"[a-z]\w*(Event|Hint|Count|Data)|event(Filter)?|paint(Section)?|boundingRect|data|heightForWidth"
-)
-# What Qt is given in place of an answer, by the method's return type.
-_NOTHING: dict[str, Callable[[], object]] = {"bool": bool, "int": int, "QSize": QSize, "QRectF": QRectF}
+# What Qt is given in place of each method's answer. Other handlers, whose names end in Event, owe it none.
+_NO_ANSWER: dict[str, Callable[[], object]] = {
+    **dict.fromkeys(("event", "eventFilter", "viewportEvent", "focusNextPrevChild"), bool),
+    **dict.fromkeys(("rowCount", "columnCount", "heightForWidth"), int),
+    **dict.fromkeys(("sizeHint", "minimumSizeHint"), QSize),
+    **dict.fromkeys(("paint", "paintSection", "data", "headerData"), type(None)),
+    "boundingRect": QRectF,
+}
 
 
 def guard_overrides() -> None:
-    """Send such errors to `sys.excepthook`, in every class of the app that is defined from now on."""
+    """Send such errors to `sys.excepthook`, in every class defined from now on, pyqtgraph's included."""
     QObject.__init_subclass__ = classmethod(_guard_class)  # type: ignore[assignment, method-assign]
 
 
 def _guard_class(defined: type[QObject]) -> None:
     super(QObject, defined).__init_subclass__()
-    if defined.__module__.startswith("linreg_gui."):
-        for name, member in list(vars(defined).items()):
-            if isfunction(member) and _CALLED_BY_QT.fullmatch(name):
-                setattr(defined, name, _guarded(member))
+    for name, member in list(vars(defined).items()):
+        if isfunction(member) and (name in _NO_ANSWER or name.endswith("Event")):
+            setattr(defined, name, _guarded(member, _NO_ANSWER.get(name, type(None))))
 
 
-def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
-    nothing = _NOTHING.get(str(method.__annotations__.get("return")), lambda: None)
-
+def _guarded(method: Callable[..., Any], no_answer: Callable[[], object]) -> Callable[..., Any]:
     @wraps(method)
     def guarded(*arguments: Any, **options: Any) -> Any:
         try:
             return method(*arguments, **options)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            return nothing()
+            return no_answer()
 
     return guarded

@@ -132,7 +132,7 @@ class Watch:
         canvases = shown(Canvas, self.walker.windows)
         for canvas in canvases:
             canvas.finish_drawing()
-        clouds = [plot.cloud for canvas in canvases for plot in canvas.plots]
+        clouds = [plot.given or plot.cloud for canvas in canvases for plot in canvas.plots]
         return {*self._texts(), *(f"{len(c)} points, {hash(c.x.tobytes() + c.y.tobytes())}" for c in clouds)}
 
     def _check_fresh(self):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene
 
 from ...present.rows import describe_row
 from ..look import GAP, PAD, TIGHT
@@ -71,6 +72,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.setAccessibleName(name)
         self.setAccessibleDescription(GESTURES)
         self.setAcceptDrops(False)
+        # Most items span the view and change with it, so an index of their places is only a cost.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         # No item listens for hovering, and the search for one costs a millisecond a move.
         self.scene().sendHoverEvents = lambda *_, **__: None
         self.setMinimumSize(200, 120)

@@ -56,7 +56,7 @@ class Plot(pg.PlotItem):
         self.state = state
         self.tool: Tool | None = None
         # The points as they are drawn, and as they were given.
-        self.cloud = self._given = NO_POINTS
+        self.cloud = self.given = NO_POINTS
         self.layers: list[PointLayer] = []
         self.home: tuple[Range, Range] = ((0, 1), (0, 1))
         self._sketches: dict[str, Sketch] = {}
@@ -100,7 +100,7 @@ class Plot(pg.PlotItem):
             sketch.clear()
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
-        self.cloud = self._given = NO_POINTS
+        self.cloud = self.given = NO_POINTS
 
     def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
         for side, axis in (("bottom", x), ("left", y)):
@@ -142,7 +142,7 @@ class Plot(pg.PlotItem):
 
     def set_points(self, cloud: Cloud, crowd: int = 0) -> None:
         """`crowd` shrinks the markers as if there were that many, for a small plot."""
-        self._given, self._crowd = cloud, max(crowd, len(cloud))
+        self.given, self._crowd = cloud, max(crowd, len(cloud))
         # Once the user looks around, every point is in its true place.
         self.cloud = cloud if self._moved_by_user else cloud.with_strays_inside(*self.home)
         self.points.set_cloud(self.cloud, self.state.look, self._crowd)
@@ -229,8 +229,8 @@ class Plot(pg.PlotItem):
             self._place_strays()
 
     def _place_strays(self) -> None:
-        if len(self._given.strays):
-            self.set_points(self._given, self._crowd)
+        if len(self.given.strays):
+            self.set_points(self.given, self._crowd)
 
 
 def _zoom_limits(home: Range) -> list[float]:
