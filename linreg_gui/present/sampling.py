@@ -53,7 +53,9 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     low, high = span(usual, np.quantile(estimate, [0.002, 0.998]) if len(estimate) else usual, margin=0)
     counts, edges = np.histogram(estimate, _BINS if len(estimate) >= _ENOUGH else _BINS_FOR_FEW, (low, high))
     grid = np.linspace(low, high, 101)
-    density = np.exp(-(((grid - samples.target) / spread) ** 2) / 2) / (spread * math.sqrt(2 * math.pi))
+    density = np.exp(-(((grid - samples.target) / spread).clip(-40, 40) ** 2) / 2) / (
+        spread * math.sqrt(2 * math.pi)
+    )
     theory = density * max(len(estimate), 1) * (edges[1] - edges[0])
     tallest = 1.1 * max(counts.max(), theory.max(), 10)
     return Pile(

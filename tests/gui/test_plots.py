@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from linreg_gui.gui.look import DARK
@@ -137,3 +137,13 @@ def test_degenerate_data_is_explained_in_every_view(user, columns):
     headline = user.window.headline
     assert headline.notices.text()
     assert "nan" not in user.equation + headline.figures.text() + headline.notices.text()
+
+
+def test_a_plot_squeezed_to_nothing_takes_the_pointer_calmly(user):
+    plot = user.window.views.page("fit").canvas.plots[0]
+    plot.vb.setMaximumHeight(0)
+    user.wait()
+    before = plot.vb.viewRange()[0]
+    assert plot.vb.height() == 0 and plot.row_at(QPointF(-50, -50)) is None
+    plot.slide(QPointF(10, 0))
+    assert plot.vb.viewRange()[0][0] < before[0]

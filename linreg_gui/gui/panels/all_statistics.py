@@ -68,7 +68,7 @@ class _Cells(QAbstractTableModel):
     table = TextTable("", (), ())
 
     def show_table(self, table: TextTable) -> None:
-        if (table.header, len(table.rows)) == (self.table.header, len(self.table.rows)):
+        if table.rows and (table.header, len(table.rows)) == (self.table.header, len(self.table.rows)):
             self.table = table
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
         else:

@@ -77,7 +77,7 @@ class Lines(QAbstractListModel):
         self.lines: list[Line] = []
 
     def show_lines(self, lines: list[Line]) -> None:
-        if len(lines) == len(self.lines):
+        if lines and len(lines) == len(self.lines):
             self.lines = lines
             self.dataChanged.emit(self.index(0), self.index(len(lines) - 1))
         else:

@@ -191,8 +191,7 @@ class Canvas(pg.GraphicsLayoutWidget):
             event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
         )
         if plot is not None and two_fingers and not event.modifiers():
-            moved = QPointF(event.pixelDelta())
-            plot.pan(-moved.x() / plot.vb.width(), moved.y() / plot.vb.height())
+            plot.slide(QPointF(event.pixelDelta()))
         else:
             super().wheelEvent(event)
 

@@ -132,6 +132,11 @@ class Plot(pg.PlotItem):
         self.vb.translateBy(x=across * rect.width(), y=up * rect.height())
         self._on_moved()
 
+    def slide(self, pixels: QPointF) -> None:
+        """Move what is shown along with the hand."""
+        width, height = self._pixels()
+        self.pan(-pixels.x() / width, pixels.y() / height)
+
     def nudge(self, across: float, up: float) -> None:
         """Answer an arrow key."""
         self.pan(across, up)
@@ -174,8 +179,8 @@ class Plot(pg.PlotItem):
         if self.cloud.rows is None or not self.is_current():
             return None
         at, rect = self.to_data(scene_position), self.vb.viewRect()
-        reach = self.state.look.px(_REACH_PIXELS)
-        reach_x, reach_y = reach * rect.width() / self.vb.width(), reach * rect.height() / self.vb.height()
+        reach, (width, height) = self.state.look.px(_REACH_PIXELS), self._pixels()
+        reach_x, reach_y = reach * rect.width() / width, reach * rect.height() / height
         found = self.cloud.nearest(at.x(), at.y(), reach_x, reach_y)
         row = None if found is None else int(self.cloud.rows[found])
         return row if row is not None and row < self.state.document.table.n_rows else None
@@ -199,14 +204,17 @@ class Plot(pg.PlotItem):
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
 
+    def _pixels(self) -> tuple[float, float]:
+        """The plot's size, which a crowded window can squeeze to nothing."""
+        return max(self.vb.width(), 1), max(self.vb.height(), 1)
+
     def _mask(self, start: np.ndarray | None) -> np.ndarray:
         n_rows = self.state.document.table.n_rows
         return start.copy() if start is not None and len(start) == n_rows else np.zeros(n_rows, dtype=bool)
 
     def _on_drag(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & Qt.KeyboardModifier.AltModifier:
-            moved = event.lastScenePos() - event.scenePos()
-            self.pan(moved.x() / self.vb.width(), -moved.y() / self.vb.height())
+            self.slide(event.scenePos() - event.lastScenePos())
         elif self.tool is None or not self.tool.drag(self, event):
             self.left_drag(event)
 
