@@ -74,6 +74,14 @@ def test_a_clicker_goes_through_every_step_with_nothing_clipped(user, teaching, 
     assert not window.isFullScreen() and window.left.isVisible() and user.state.look == LIGHT
 
 
+def test_the_feature_list_is_as_before_after_presenting(user, teaching):
+    features = user.window.model_panel.features
+    width = features.columnWidth(1)
+    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_Escape)
+    assert features.columnWidth(1) == width
+
+
 def test_no_key_opens_a_dialog_while_presenting(user, teaching):
     asked, document = [], user.state.document
     user.window.opener.may_discard = lambda: asked.append(True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ...model.notices import counted
@@ -15,7 +15,7 @@ from ...model.table import Column, Table
 from ...present.numbers import fixed
 from ..look import GAP, TIGHT
 from ..state import AppState
-from ..theme import icon
+from ..theme import font, icon
 from ..widgets import tooltip
 
 _NAME, _R, _SHAPE = range(3)
@@ -146,7 +146,7 @@ class FeatureList(QTreeWidget):
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
         longest = max(("9 levels", *(text for text, _ in remarks.values())), key=len)
-        self.setColumnWidth(_R, self.fontMetrics().horizontalAdvance(longest) + GAP + TIGHT)
+        self.setColumnWidth(_R, QFontMetrics(font(self._state.look)).horizontalAdvance(longest) + GAP + TIGHT)
         for name, item in self._items.items():
             text, meaning = remarks.get(name, ("", ""))
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
