@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from linreg_gui.files.lessons import read_lesson, shipped_lessons
 from linreg_gui.files.project import Project, read_project, write_project
-from linreg_gui.gui.classroom import lesson_editor
 from linreg_gui.gui.classroom.presenter import present_look
 from linreg_gui.gui.classroom.teaching import Teaching
 from linreg_gui.gui.look import LIGHT
-from tests.gui.user import spot
+from linreg_gui.gui.window import MainWindow
+from tests.gui.user import User, spot
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 CLASS_LIST = "name,hours,score,note\nAnn,1,50,a\nBo,2,58,b\nCy,3,61,a\nDi,5,77,private\nEd,6,80,b\n"
@@ -180,14 +180,55 @@ def test_the_draft_outlives_the_window_and_a_slip(user, teaching):
     user.press(Qt.Key.Key_L, CONTROL)
     user.type(teaching.editor.caption, "First")
     user.press_button("Start anew")
-    assert not lesson_editor.draft_path().exists()
+    path = teaching.editor.draft.path
+    assert not path.exists()
     user.press_button("Undo", user.window.banner)
-    assert read_lesson(lesson_editor.draft_path()).steps[0].caption == "First"
-    assert sys.platform == "win32" or not lesson_editor.draft_path().parent.stat().st_mode & 0o077
-    again = lesson_editor.LessonEditor(user.state, teaching.lesson_bar)
-    user.qtbot.addWidget(again)
-    user.wait()
-    assert [step.caption for step in again.steps] == ["First"]
+    assert read_lesson(path).steps[0].caption == "First"
+    assert sys.platform == "win32" or not path.parent.stat().st_mode & 0o077
+    user.window.close()
+    assert captions(editing_anew(user)) == ["First"]
+
+
+def editing_anew(user):
+    """Someone at the lesson editor of a further window."""
+    window = MainWindow()
+    user.qtbot.addWidget(window)
+    with user.qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    other = User(user.qtbot, window, user.folder)
+    other.press(Qt.Key.Key_L, CONTROL)
+    return other
+
+
+def captions(user):
+    return [step.caption for step in user.window.findChild(Teaching).editor.steps]
+
+
+def test_two_windows_keep_a_draft_each(user, teaching):
+    user.press(Qt.Key.Key_L, CONTROL)
+    user.type(teaching.editor.caption, "Monday")
+    other = editing_anew(user)
+    other.type(other.window.findChild(Teaching).editor.caption, "Tuesday")
+    assert (captions(user), captions(other)) == (["Monday"], ["Tuesday"])
+    user.window.close()
+    other.window.close()
+    later, found = editing_anew(user), []
+    for _ in range(3):
+        found += captions(later)
+        later.press_button("Switch to it")
+    assert sorted(found[:2]) == ["Monday", "Tuesday"] and found[2] == found[0]
+
+
+def test_closing_waits_for_the_draft(user, teaching):
+    user.load({"x": np.arange(30_000.0), "y": np.sin(np.arange(30_000))}, "y ~ x")
+    user.press(Qt.Key.Key_L, CONTROL)
+    for caption in ("One", "Two"):
+        QTest.keyClicks(teaching.editor.caption, caption)
+        QTest.keyClick(teaching.editor.caption, Qt.Key.Key_Return)
+    user.window.opener.may_discard = lambda: True
+    user.window.close()
+    assert len(read_lesson(teaching.editor.draft.path).steps) == 2
 
 
 def test_a_damaged_lesson_is_refused_and_the_work_stays(user):

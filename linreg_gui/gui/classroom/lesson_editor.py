@@ -21,12 +21,12 @@ from ...files.naming import safe_name
 from ...model.notices import counted, listed
 from ...model.refusal import Refusal
 from ...source import FileSource
-from ..desktop import places
 from ..look import GAP, PAD, TIGHT
 from ..save_dialog import ask_save_path, save_folder
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, Picker, button, checkbox, column, holder, link, row
 from .catalogue import LESSON_SUFFIX
+from .draft import Draft, free_drafts
 from .lesson_bar import LessonBar
 
 _USUAL_TITLE = "My lesson"
@@ -34,16 +34,13 @@ _USUAL_TITLE = "My lesson"
 _QUICK_CELLS = 20_000
 
 
-def draft_path() -> Path:
-    return places.data_folder() / "lesson" / f"draft{LESSON_SUFFIX}"
-
-
 class LessonEditor(QFrame):
     def __init__(self, state: AppState, player: LessonBar) -> None:
         super().__init__()
         self.setProperty("role", "lesson")
         self._state, self._player = state, player
-        self._keeping, self._saving = state.new_lane(), state.new_lane()
+        self._keeping, self._saving = state.new_lane(writes=True), state.new_lane(writes=True)
+        self.draft = Draft()
         self.steps: tuple[Step, ...] = ()
         self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)
         self.caption.setAccessibleName("Caption for this scene")
@@ -78,9 +75,7 @@ class LessonEditor(QFrame):
         # The class is not to see it.
         state.look_changed.connect(lambda: self.hide() if state.look.scale > 1 else None)
         self._list(0)
-        if draft_path().exists():
-            self.setEnabled(False)
-            self._keeping.run(lambda _: read_lesson(draft_path()), self._resume, self._start_afresh)
+        self._take_up(free_drafts())
 
     @property
     def lesson(self) -> Lesson:
@@ -104,7 +99,25 @@ class LessonEditor(QFrame):
     def _chosen(self) -> int:
         return max(self.chosen.currentIndex(), 0)
 
-    def _resume(self, lesson: Lesson) -> None:
+    def _take_up(self, drafts: list[Draft]) -> None:
+        """Resume the first that is still free, and offer the rest, which other windows left."""
+        self._keeping.wait()
+        for i, draft in enumerate(drafts):
+            if draft.resume():
+                self.draft.release()
+                others = [*drafts[i + 1 :], *([self.draft] if self.steps else [])]
+                self.draft, self.steps = draft, ()
+                self._list(0)
+                self.setEnabled(False)
+                self._keeping.run(
+                    lambda _: read_lesson(self.draft.path), partial(self._resume, others), self._start_afresh
+                )
+                return
+
+    def _resume(self, others: list[Draft], lesson: Lesson) -> None:
+        if others:
+            news = f"This is your draft of “{lesson.title}”. You began another in a second window."
+            self._state.tell(news, ("Switch to it", partial(self._take_up, others)))
         self.steps = lesson.steps
         self.title.setText(lesson.title)
         self._list(len(self.steps) - 1)
@@ -152,11 +165,11 @@ class LessonEditor(QFrame):
 
     def _keep(self, steps: tuple[Step, ...], chosen: int) -> None:
         lesson = Lesson(self.title.text().strip() or _USUAL_TITLE, steps) if steps else None
-        self.steps = steps
+        self.steps, draft = steps, self.draft
         self._list(chosen)
         cells = sum(step.document.table.n_rows * len(step.document.table.columns) for step in steps)
         quick = cells <= _QUICK_CELLS and self._keeping.task is None
-        self._keeping.run(lambda _: _write_draft(lesson), lambda _: None, self._state.report, quick=quick)
+        self._keeping.run(lambda _: draft.write(lesson), lambda _: None, self._state.report, quick=quick)
 
     def _list(self, chosen: int) -> None:
         count = len(self.steps)
@@ -179,15 +192,3 @@ class LessonEditor(QFrame):
         suggested = save_folder() / f"{safe_name(self.lesson.title)}{LESSON_SUFFIX}"
         if path := ask_save_path(self, "Save lesson", suggested, {LESSON_SUFFIX: "Linreg lesson"}):
             self.save(path)
-
-
-def _write_draft(lesson: Lesson | None) -> None:
-    path = draft_path()
-    try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        if lesson is None:
-            path.unlink(missing_ok=True)
-        else:
-            write_lesson(path, lesson)
-    except OSError as error:
-        raise Refusal(f"The draft could not be kept ({error.strerror}), so save the lesson.") from error

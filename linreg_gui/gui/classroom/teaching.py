@@ -81,6 +81,7 @@ class Teaching(QObject):
 
         editor = LessonEditor(self.state, self.lesson_bar)
         self.window.centre.addWidget(editor)
+        self.window.closed.connect(lambda: editor.draft.release())
         return editor
 
     @cached_property

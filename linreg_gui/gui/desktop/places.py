@@ -5,7 +5,22 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
+
+
+class Claim:
+    """Tells other windows that a file or folder belongs to one that still runs."""
+
+    def __init__(self, path: Path) -> None:
+        self._lock = QLockFile(f"{path}.lock")
+        # A lock is stale when its process is gone, never by age.
+        self._lock.setStaleLockTime(0)
+
+    def take(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
 
 
 def portable_folder() -> Path | None:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from ...document import Document
 from ...model.progress import Progress
@@ -31,17 +31,12 @@ _PAUSE_MS = 1_000
 _CELLS_A_MS = 1_000
 
 
-class _Slot:
-    """A private folder for one window's copy. Its lock tells other windows that the owner still runs."""
+class _Slot(places.Claim):
+    """A private folder for one window's copy."""
 
     def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
         self.folder, self.file = folder, folder / "work.zip"
-        self._lock = QLockFile(f"{folder}.lock")
-        # A lock is stale when its process is gone, never by age.
-        self._lock.setStaleLockTime(0)
-
-    def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
 
     def read(self, progress: Progress) -> Unsaved:
         from ...files.project.unsaved import read_unsaved
@@ -55,14 +50,11 @@ class _Slot:
 
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self.claim()
+            self.take()
             self.folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise Refusal(f"{error.strerror}.") from error
         write_unsaved(Unsaved(document, view, str(path) if path else None, stamp), self.file, progress)
-
-    def release(self) -> None:
-        self._lock.unlock()
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -88,7 +80,7 @@ class Recovery(QObject):
     def offer(self) -> None:
         """Look for work that an earlier run left behind."""
         slots = (_Slot(folder) for folder in self._own.folder.parent.glob("*/") if folder != self._own.folder)
-        for slot in filter(_Slot.claim, slots):
+        for slot in filter(_Slot.take, slots):
             if slot.file.is_file():
                 self._left.append(slot)
             else:
