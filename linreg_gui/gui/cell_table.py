@@ -8,7 +8,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from ..present.tables import TextTable
 from .look import BODY, GAP, PAD
@@ -33,6 +39,13 @@ class Cell:
     tip: str = ""
     # The share of the cell that a bar fills.
     bar: float = 0.0
+
+
+def quieten_corner(view: QTableView) -> None:
+    """Qt's corner button would select every cell, and has no name for a screen reader."""
+    view.setCornerButtonEnabled(False)
+    for corner in view.findChildren(QAbstractButton):
+        corner.setAccessibleName(f"{view.accessibleName()}, corner")
 
 
 class _Model(QAbstractTableModel):
@@ -96,6 +109,7 @@ class CellTable(QTableView):
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self, self._model, state))
         self.setAccessibleName(name)
+        quieten_corner(self)
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setShowGrid(False)
         self.setWordWrap(False)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from ...present.correlations import Overview
 from ...present.numbers import fixed
+from ..cell_table import quieten_corner
 from ..look import GAP, SMALL, TIGHT, Look
 from ..state import AppState
 from ..theme import font, translucent
@@ -101,7 +102,7 @@ class CorrelationGrid(QTableWidget):
             "QTableView, QTableCornerButton::section { border: none; background: transparent }"
         )
         self.setShowGrid(False)
-        self.setCornerButtonEnabled(False)
+        quieten_corner(self)
         self.setTabKeyNavigation(False)
 
     @property

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionVi
 
 from ...model.table import Kind, Table
 from ...present.data_table import Shown
+from ..cell_table import quieten_corner
 from ..look import GAP
 from ..state import AppState
 from ..widgets import tooltip
@@ -155,7 +156,7 @@ class GridView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
+        quieten_corner(self)
         self.header.setSectionsClickable(True)
         self.header.sectionClicked.connect(self.column_clicked)
         self.header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

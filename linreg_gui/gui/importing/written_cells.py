@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from ...source import column_letters
+from ..cell_table import quieten_corner
 from ..look import GAP
 from ..state import AppState
 
@@ -24,7 +25,7 @@ class WrittenCells(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
-        self.setCornerButtonEnabled(False)
+        quieten_corner(self)
         self.horizontalHeader().setStretchLastSection(True)
 
         self.horizontalHeader().setMinimumSectionSize(state.look.px(56))
