@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .products import add_group_products, has_wide_term
 from .refusal import Refusal
 from .spec import ErrorKind, Errors
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 FULL_LEVERAGE = 1 - 1e-10
 # Newey-West holds this many numbers at most: one for each coefficient and step of lag.
 _MOST_LAGGED = 20_000_000
+# Products taken before the change of basis lose the square of the condition. This leaves 10 digits.
+_SAFE_CONDITION = 700
+_GROUPS_AT_ONCE = 4_096
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +87,37 @@ def _clustered(result: Result, name: str) -> Covariance:
     order = np.argsort(labels)
     labels = labels[order]
     starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
+    matrix = (
+        _sparse_sums(result, order, [starts]) if _is_sparse(result) else _dense_sums(result, order, starts)
+    )
+    groups = len(starts)
+    factor = groups / (groups - 1) * (result.n_used - 1) / result.df_resid if groups > 1 else np.nan
+    return Covariance(matrix * factor, groups - 1, groups=groups)
+
+
+def _is_sparse(result: Result) -> bool:
+    return has_wide_term(result.design) and result.solution.condition < _SAFE_CONDITION
+
+
+def _sparse_sums(result: Result, order: np.ndarray, groupings: Iterable[np.ndarray]) -> np.ndarray:
+    """As `_dense_sums`, added up over `groupings`, in time that does not grow with a category's levels."""
+    solution = result.solution
+    factors = result.residuals if result.weights is None else result.residuals * result.weights
+    # The products hold four values each, which overflow unless the residuals are brought near 1.
+    size = float(np.abs(factors).max()) or 1.0
+    products = np.zeros((result.layout.width, result.layout.width))
+    for starts in groupings:
+        edges = np.append(starts, len(order))
+        for first in range(0, len(starts), _GROUPS_AT_ONCE):
+            ends = edges[first : first + _GROUPS_AT_ONCE + 1]
+            among, groups = order[ends[0] : ends[-1]], np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+            design = result.design_among(among)
+            add_group_products(products, design, solution.shift, factors[among] / size, groups)
+    return (solution.basis * size).T @ products @ (solution.basis * size)
+
+
+def _dense_sums(result: Result, order: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The cross-products of each group's summed scores. In `order`, the groups begin at `starts`."""
     matrix, unfinished = np.zeros((result.rank, result.rank)), np.zeros((result.rank, 1))
     for part, scores in _scores(result, order):
         first, last = np.searchsorted(starts, (part.start, part.stop))
@@ -90,9 +125,7 @@ def _clustered(result: Result, name: str) -> Covariance:
         sums = np.add.reduceat(np.hstack([unfinished, scores]), cuts, axis=1)
         matrix += sums[:, :-1] @ sums[:, :-1].T
         unfinished = sums[:, -1:]
-    groups = len(starts)
-    factor = groups / (groups - 1) * (result.n_used - 1) / result.df_resid if groups > 1 else np.nan
-    return Covariance((matrix + unfinished @ unfinished.T) * factor, groups - 1, groups=groups)
+    return matrix + unfinished @ unfinished.T
 
 
 def _newey_west(result: Result, lag: int) -> Covariance:
@@ -102,6 +135,11 @@ def _newey_west(result: Result, lag: int) -> Covariance:
         raise Refusal(
             f"With {result.rank:,} coefficients the lag can be up to {_MOST_LAGGED // result.rank:,}."
         )
+    if _is_sparse(result) and lag**2 < result.rank:
+        # The windows fall into lag + 1 ways of cutting the rows into runs.
+        rows = np.arange(result.n_used)
+        cuts = (np.append(0, rows[offset + 1 :: lag + 1]) for offset in range(lag + 1))
+        return Covariance(_sparse_sums(result, rows, cuts) / (lag + 1), result.df_resid, lag=lag)
     matrix = np.zeros((result.rank, result.rank))
     running = np.zeros((result.rank, lag + 1))
     for _, scores in _scores(result):

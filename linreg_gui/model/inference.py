@@ -78,8 +78,10 @@ def wald_f(result: Result, axes: np.ndarray) -> float:
     spread = axes.T @ result.covariance.matrix @ axes
     if not spread.size or not np.isfinite(spread).all():
         return math.nan
+    # Too few clusters for the restrictions leave the test without enough information.
+    if len(spread) >= (result.covariance.groups or math.inf):
+        return math.nan
     variances, directions = np.linalg.eigh(spread)
-    # Fewer clusters than restrictions leave the test without enough information.
     if variances[0] <= 1e-12 * variances[-1]:
         return math.nan
     return float(np.mean((directions.T @ (axes.T @ result.solution.effects)) ** 2 / variances))

@@ -12,6 +12,12 @@ from .progress import Progress, unwatched
 
 # Up to this many columns, a term is quicker written out in full.
 _NARROW = 12
+# A group that touches more than this share of the columns is quicker written out in full.
+_CROWDED = 1 / 24
+
+
+def has_wide_term(design: Design) -> bool:
+    return bool(_divided(design)[2])
 
 
 def _divided(design: Design) -> tuple[Design, np.ndarray, list[TermLayout]]:
@@ -96,3 +102,42 @@ def cross_products(
     sparse[:, places] += mixed.T
     sparse[np.ix_(places, places)] = dense
     return sparse
+
+
+def add_group_products(
+    products: np.ndarray, design: Design, shift: np.ndarray, factors: np.ndarray, groups: np.ndarray
+) -> None:
+    """Add s @ s.T for each group, where s is the sum of factors * (x - shift) over its rows.
+
+    `groups` count up from 0. The design has a wide term, of whose columns most groups touch only a few.
+    """
+    narrow, places, wide = _divided(design)
+    width, count = len(products), int(groups[-1]) + 1
+    dense = np.zeros((len(places), count))
+    for part, block in narrow.blocks(shift[places]):
+        for sums, line in zip(dense, block, strict=True):
+            sums += np.bincount(groups[part], line * factors[part], count)
+    cells, values = zip(*(design.cells(entry, slice(None)) for entry in wide), strict=True)
+    keys, which = np.unique(np.ravel(groups * width + np.array(cells)), return_inverse=True)
+    (group, cell), value = np.divmod(keys, width), np.bincount(which, np.ravel(np.array(values) * factors))
+
+    products[np.ix_(places, places)] += dense @ dense.T
+    for place, sums in zip(places, dense, strict=True):
+        mixed = np.bincount(cell, sums[group] * value, width)
+        products[place] += mixed
+        products[:, place] += mixed
+
+    crowded = np.bincount(group)[group] > _CROWDED * width
+    if crowded.any():
+        line = np.unique(group[crowded], return_inverse=True)[1]
+        full = np.zeros((line[-1] + 1, width))
+        full[line, cell[crowded]] = value[crowded]
+        products += full.T @ full
+    # The rest go pair by pair: each entry with itself, then with the next of its group, and so on.
+    first = second = np.flatnonzero(~crowded)
+    group = np.append(group, -1)
+    while len(first):
+        for a, b in ((first, second),) if first is second else ((first, second), (second, first)):
+            np.add.at(products.reshape(-1), cell[a] * width + cell[b], value[a] * value[b])
+        goes_on = group[second + 1] == group[first]
+        first, second = first[goes_on], second[goes_on] + 1

@@ -154,14 +154,14 @@ class Result:
 
     def orthonormal_blocks(self, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, a block of rows at a time. `order` rearranges them."""
-        design = self._design_among(order)
+        design = self.design_among(order)
         weights = self.weights if order is None or self.weights is None else self.weights[order]
         for part, block in mapped_blocks(design, self.solution.shift, self.solution.basis):
             if weights is not None:
                 block *= np.sqrt(weights[part])
             yield part, block
 
-    def _design_among(self, positions: np.ndarray | None) -> Design:
+    def design_among(self, positions: np.ndarray | None) -> Design:
         return self.design if positions is None else Design(self.layout, self.table, self.rows[positions])
 
     def orthonormal_products(
@@ -175,7 +175,7 @@ class Result:
         `among` picks positions among the fitted rows.
         """
         solution, at = self.solution, slice(None) if among is None else among
-        design = self._design_among(among)
+        design = self.design_among(among)
         residuals, weights = self.residuals[at], factors
         if self.weights is not None:
             weights = self.weights[at] if factors is None else self.weights[at] * factors

@@ -79,3 +79,26 @@ def test_clusters_of_any_size_beside_a_block(data, size):
     oracle = smf.ols("y ~ a", pd.DataFrame(data)).fit(cov_type="cluster", cov_kwds={"groups": groups})
     result = fit(data | {"group": groups}, "y ~ a", errors=Errors(ErrorKind.CLUSTER, "group"))
     np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-8)
+
+
+@pytest.mark.parametrize("formula", ["y ~ g*a + h", "y ~ g - 1"])
+@pytest.mark.parametrize("by", ["pairs", "sites", "mixed", "g", 0, 4])
+def test_robust_errors_beside_categories_of_many_levels(formula, by):
+    rng, row = np.random.default_rng(2), np.arange(9_001)
+    data = {name: rng.integers(size, size=len(row)).astype(str) for name, size in (("g", 90), ("h", 20))}
+    data |= {"a": rng.normal(50, 5, len(row)), "y": rng.normal(size=len(row)), "w": 1.0 + row % 3}
+    data |= {"pairs": rng.permutation(row) // 2, "sites": row % 7, "mixed": np.sqrt(row).astype(int)}
+    if isinstance(by, str):
+        groups = pd.factorize(data[by])[0]
+        chosen, theirs = (
+            Errors(ErrorKind.CLUSTER, by),
+            {"cov_type": "cluster", "cov_kwds": {"groups": groups}},
+        )
+    else:
+        chosen, theirs = (
+            Errors(ErrorKind.NEWEY_WEST, lag=by),
+            {"cov_type": "HAC", "cov_kwds": {"maxlags": by}},
+        )
+    result = fit(data, formula, weights="w", errors=chosen)
+    oracle = smf.wls(formula, pd.DataFrame(data), weights=data["w"]).fit(**theirs)
+    np.testing.assert_allclose(np.sort(result.coefficients.se), np.sort(oracle.bse), rtol=1e-6, atol=1e-9)
