@@ -72,13 +72,21 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         lines += [
             "# The columns differ so much in size that statsmodels needs them scaled.",
             "scale = X.abs().max()",
-            f"fit = sm.{model}.fit(use_t=True{errors})",
-            "coefficients = pd.DataFrame({'coef': fit.params / scale, 'std err': fit.bse / scale})",
-            "print(coefficients.assign(p=fit.pvalues))",
         ]
-    else:
-        lines += [
-            f"fit = sm.{model}.fit(use_t=True{errors})",
-            f"print(fit.summary(alpha={1 - spec.level:.6g}))",
-        ]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_fit_and_print(result, model, errors, " / scale" * bool(scaled))]) + "\n"
+
+
+def _fit_and_print(result: Result, model: str, errors: str, unscale: str) -> list[str]:
+    if not np.isfinite(result.covariance.matrix).all():
+        remark = "# The standard errors are undefined for this model."
+        return [f"fit = sm.{model}.fit()", remark, f"print(fit.params{unscale})"]
+    fit, alpha = f"fit = sm.{model}.fit(use_t=True{errors})", f"{1 - result.spec.level:.6g}"
+    # With robust errors the summary's F test can raise, which would take the coefficients with it.
+    if not (errors or unscale) and np.isfinite(result.summary.f):
+        return [fit, f"print(fit.summary(alpha={alpha}))"]
+    return [
+        fit,
+        f"ends = fit.conf_int({alpha})",
+        "table = pd.DataFrame({'coef': fit.params, 'std err': fit.bse, 'low': ends[0], 'high': ends[1]})",
+        f"print(table{'.div(scale, axis=0)' * bool(unscale)}.assign(p=fit.pvalues).to_string())",
+    ]
