@@ -14,12 +14,13 @@ EPOCH_YEAR = 1970
 
 FUNCTIONS: dict[str, Callable[..., np.ndarray]] = {
     "log": np.log,
+    "log2": np.log2,
     "log10": np.log10,
     "sqrt": np.sqrt,
     "exp": np.exp,
     "years": lambda days: EPOCH_YEAR + days / DAYS_A_YEAR,
 }
-LOG_BASES = {"log": math.e, "log10": 10.0}
+LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
 _OPERATORS: dict[str, Callable[..., np.ndarray]] = {
     "+": np.add,
     "-": np.subtract,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .design import Design, evaluate
-from .expression import Expr
+from .expression import LOG_BASES, Expr
 from .formula import Formula
 from .formula_parser import parse_formula
 from .layout import check_feature, is_category, plan_layout
@@ -91,7 +91,7 @@ def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.nd
         return
     row = int(np.flatnonzero(used)[undefined.argmax()])
     cells = " and ".join(f"{name} is {table[name].text(row)}" for name in variable.columns)
-    need = {"log": "above 0", "log10": "above 0", "sqrt": "of 0 or more"}.get(variable.op)
+    need = (dict.fromkeys(LOG_BASES, "above 0") | {"sqrt": "of 0 or more"}).get(variable.op)
     raise Refusal(
         f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
         f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 
 from .expression import BARE_NAME, FUNCTIONS, Expr
 from .formula import MAX_COEFFICIENTS, Formula, Term, distinct_terms
+from .formula_advice import EXAMPLE, NESTING, USE_I, for_function, for_sign
 from .refusal import Refusal
 
 MAX_LENGTH = 200_000
@@ -23,10 +24,9 @@ _TOKEN = re.compile(
     r"|(?P<number>(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
     rf"|(?P<call>{BARE_NAME})\s*\(|(?P<name>{BARE_NAME})|(?P<sign>\*\*|[-+*/^:().~])|(?P<other>\S+))"
 )
-_CALLS = {name: name for name in (*FUNCTIONS, "C", "I")} | {"ln": "log", "factor": "C"}
+_CALLS = {name: name for name in (*FUNCTIONS, "log1p", "C", "I")}
+_CALLS |= {"ln": "log", "factor": "C", "as.factor": "C"}
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-_EXAMPLE = "Write it like y ~ a + b, with backticks round names that have spaces or signs: `unit price`."
-_USE_I = "Put arithmetic inside I(), as in I(x**2) or I(a/b)."
 _EVERY_OTHER = "rest"
 
 
@@ -36,11 +36,11 @@ def parse_formula(text: str, others: Callable[[Collection[str]], list[Expr]]) ->
         raise _refusal(f"The formula is longer than {MAX_LENGTH:,} characters.")
     source, names = _as_python(text)
     if source.count("~") != 1:
-        raise _refusal(f"A formula needs one ~ between the target and the features. {_EXAMPLE}")
+        raise _refusal(f"A formula needs one ~ between the target and the features. {EXAMPLE}")
     try:
         left, right = (ast.parse(side.strip(), mode="eval").body for side in source.split("~"))
     except SyntaxError:
-        raise _refusal(f"The formula is incomplete, or a bracket or sign is missing. {_EXAMPLE}") from None
+        raise _refusal(f"The formula is incomplete, or a bracket or sign is missing. {EXAMPLE}") from None
     except (RecursionError, MemoryError):
         raise _refusal("The formula is too long or too deeply nested.") from None
     return _Reader(names, others).formula(left, right)
@@ -62,11 +62,11 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
     """
     names: dict[str, str] = {}
     pieces: list[str] = []
-    brackets: list[bool] = []  # for each open bracket, whether it is inside a function
+    brackets: list[str] = []  # for each open bracket, the function that it is inside, if any
     for match in _TOKEN.finditer(text.strip()):
         kind = str(match.lastgroup)
         token = match[kind]
-        in_function = bool(brackets) and brackets[-1]
+        in_function = brackets[-1] if brackets else ""
         if kind in ("quoted", "name"):
             placeholder = f"v{len(names)}"
             names[placeholder] = token.replace("``", "`")
@@ -78,12 +78,12 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             if pieces[-1:] == ["["]:
                 token += "]"
         elif kind == "call":
-            if token not in _CALLS:
-                raise _refusal(f"There is no function {token[:40]}(). Use {', '.join(FUNCTIONS)}, C or I.")
-            token = _CALLS[token] + "("
-            brackets.append(True)
+            if not (function := _CALLS.get(token.removeprefix("np."))):
+                raise _refusal(for_function(token, match.string[match.end() :]))
+            token = function + "("
+            brackets.append(function)
         elif kind == "other" or (in_function and token in ":."):
-            raise _refusal(f"The formula cannot contain {token[:20]} there. {_EXAMPLE}")
+            raise _refusal(for_sign(token, in_function))
         elif token == "(":
             brackets.append(in_function)
         elif token == ")":
@@ -91,7 +91,7 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
         elif token in ("**", "^") and not in_function and pieces[-1:] in ([")"], [_EVERY_OTHER]):
             token = "["
         elif token in ("**", "^", "/") and not in_function:
-            raise _refusal(_USE_I)
+            raise _refusal(f"{USE_I} {NESTING}" if token == "/" else USE_I)
         else:
             token = {"^": "**", ":": "**", ".": _EVERY_OTHER}.get(token, token)
         if len(brackets) > MAX_DEPTH:
@@ -112,7 +112,7 @@ class _Reader:
 
     def formula(self, left: ast.expr, right: ast.expr) -> Formula:
         if not isinstance(left, ast.Name | ast.Call):
-            raise _refusal(f"There must be one target to the left of ~. {_EXAMPLE}")
+            raise _refusal(f"There must be one target to the left of ~. {USE_I}")
         target = self._variable(left)
         self._target_columns = target.columns
         # As in R, b + a:b means b + b:a, which decides the order of the coefficients.
@@ -166,7 +166,7 @@ class _Reader:
         order = getattr(power, "value", 0)
         # R would take log(x)^2 for log(x), which is never what was meant.
         if len(base) < 2 or order not in range(1, MAX_POWER + 1):
-            raise _refusal(_USE_I)
+            raise _refusal(USE_I)
         terms = base
         for _ in range(int(order) - 1):
             terms = self._crossed(base, terms)
@@ -193,7 +193,7 @@ class _Reader:
         if parts_of(variable) > MAX_PARTS:
             raise _refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
         if not variable.columns:
-            raise _refusal(f"{variable.label} is not a column. {_EXAMPLE}")
+            raise _refusal(f"{variable.label} is not a column. {USE_I} {EXAMPLE}")
         return variable
 
     def _expression(self, node: ast.expr, depth: int) -> Expr:
@@ -215,7 +215,9 @@ class _Reader:
             case ast.Call(func=ast.Name(id=name), args=[arg], keywords=[]) if name in (*FUNCTIONS, "I"):
                 inner = self._expression(arg, depth + 1)
                 return inner if name == "I" else inner.through(name)
-        raise _refusal(f"Part of the formula is not understood. {_EXAMPLE}")
+            case ast.Call(func=ast.Name(id="log1p"), args=[arg], keywords=[]):
+                return Expr("+", (self._expression(arg, depth + 2), Expr("number", value=1.0))).through("log")
+        raise _refusal(f"Part of the formula is not understood. {EXAMPLE}")
 
 
 def _check_count(terms: int) -> None:

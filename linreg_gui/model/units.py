@@ -24,6 +24,7 @@ _STEPS: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
 }
 _UNDOING: dict[str, list[Step]] = {
     "log": [("exp", 0)],
+    "log2": [("multiply", float(np.log(2))), ("exp", 0)],
     "log10": [("multiply", float(np.log(10))), ("exp", 0)],
     "exp": [("log", 0)],
     "sqrt": [("power", 2)],

@@ -27,7 +27,14 @@ MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES = 255
 # The spreadsheet's day number for 1970-01-01.
 _EPOCH = 25_569
-_FUNCTIONS = {"log": "LN({})", "log10": "LOG10({})", "exp": "EXP({})", "sqrt": "({}^(1/2))", "neg": "(-{})"}
+_FUNCTIONS = {
+    "log": "LN({})",
+    "log2": "(LN({})/LN(2))",
+    "log10": "LOG10({})",
+    "exp": "EXP({})",
+    "sqrt": "({}^(1/2))",
+    "neg": "(-{})",
+}
 _NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 
 

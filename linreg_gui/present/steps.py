@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.expression import DAYS_A_YEAR, Expr
+from ..model.expression import DAYS_A_YEAR, LOG_BASES, Expr
 from ..model.formula import Term, term_columns
 from ..model.result import Result
 from ..model.symptoms import glance
@@ -89,7 +89,7 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
         steps = (
             Step(typical, typical + size, f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"),
         )
-    elif once and variables <= {plain.through("log"), plain.through("log10")}:
+    elif once and variables <= set(map(plain.through, LOG_BASES)):
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
         steps = (Step(typical, typical * (1 + rise / 100), words),)

@@ -62,6 +62,8 @@ MODELS = [
     ("y ~ one + h - 1", {}),
     ("y ~ C(flag) + a:flag", {}),
     ("y ~ early", {}),
+    ("log2(y) ~ log2(a) + log1p(b)", {}),
+    ("day ~ a", {}),
 ]
 CASES = [(*model, *marks) for model in MODELS for marks in ((",", "."), (";", ","))]
 
@@ -80,6 +82,20 @@ def test_python_reproduces_the_fit(case, tmp_path, monkeypatch):
     kept, found, scale = result.solution.kept, names["fit"], names.get("scale", 1)
     assert list(found.params / scale) == pytest.approx(result.coefficients.estimate[kept], rel=1e-6)
     assert list(found.bse / scale) == pytest.approx(result.coefficients.se[kept], rel=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ErrorKind)
+@pytest.mark.parametrize("n", [2, 4, 5, 6])
+def test_python_prints_the_coefficients_with_hardly_a_row_to_spare(n, kind, tmp_path, monkeypatch, capsys):
+    data = {"y": [3, 1, 4, 1, 5, 9], "x": [2, 7, 1, 8, 2, 8], "g": list("uuvwuv"), "site": list("aaaabb")}
+    errors = Errors(kind, "site" if kind is ErrorKind.CLUSTER else None)
+    result = fit({name: cells[:n] for name, cells in data.items()}, "y ~ x + g", errors=errors)
+    write_csv(exported_rows(result), tmp_path / "rows.csv")
+    monkeypatch.chdir(tmp_path)
+    exec(SCRIPTS["Python"](result, "rows.csv"), names := {})
+    assert list(names["fit"].params) == pytest.approx(result.coefficients.estimate[result.solution.kept])
+    assert "Intercept" in capsys.readouterr().out
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")

@@ -30,6 +30,7 @@ def parse(text):
         ("y ~ 0 + a", "y ~ a - 1"),
         ("y ~ 1", "y ~ 1"),
         ("ln(y) ~ I(x^2) + I(a/b) + factor(g)", "log(y) ~ I(x**2) + I(a/b) + C(g)"),
+        ("np.log2(y) ~ log1p(a*b) + as.factor(g)", "log2(y) ~ log(a*b + 1) + C(g)"),
         ("y ~ I(-(a-b)**2) + log(a + 1)", "y ~ I(-(a - b)**2) + log(a + 1)"),
         ("yield ~ Sepal.Length + class + µ + C + log", "yield ~ Sepal.Length + class + µ + C + log"),
         ("`2022` ~ `a ~ b` + `it``s`", "`2022` ~ `a ~ b` + `it``s`"),
@@ -56,6 +57,26 @@ def test_meaning(text, meaning):
 def test_refused(text):
     with pytest.raises(Refusal):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("poly(`a {b}`, degree = 3)", "Write `a {b}` + I(`a {b}`^2) + I(`a {b}`^3),"),
+        ("poly(log(a), 2)", "Write x + I(x^2),"),
+        ("a/b", "I(a/b). For b within a, write a + a:b."),
+        ("b %in% a", "a + a:b"),
+        ("I(a>3)", "cannot contain >. Make that a column"),
+        ("log(a, base=2)", "log2(x)"),
+        ("C(g, Treatment(1))", "reference level"),
+        ("scale(age)", "Write age alone"),
+        ("a + (1|g)", "cluster the standard errors"),
+    ],
+)
+def test_what_r_accepts_is_refused_with_what_to_type(typed, advice):
+    with pytest.raises(Refusal) as refused:
+        parse(f"y ~ {typed}")
+    assert advice in str(refused.value)
 
 
 def test_a_long_sum():

@@ -21,6 +21,7 @@ FORMULAS = [
     "I(1/y) ~ gene + code + ok:a",
     "log10(y + 1) ~ years(day) + ok + share",
     "y ~ C(ok) + C(month) + C(share)",
+    "log2(y) ~ I(1/log2(a + 1))",
     "y ~ stamp",
     "y ~ g*h + a + I(2*a)",
     "y ~ 1",
