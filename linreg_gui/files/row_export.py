@@ -11,7 +11,7 @@ from ..model.expression import Expr
 from ..model.result import Result
 from ..model.sample import meets
 from ..model.scoring import Predictor
-from ..model.table import Column, Kind, Table
+from ..model.table import Column, Kind, Table, estimates
 
 FITTED = "fitted"
 _STATUSES = ("excluded", "filtered out", FITTED, "missing value", "test", "zero weight")
@@ -51,18 +51,20 @@ def exported_rows(result: Result) -> Table:
         f"One case {level} low{of}": predicted.pi_low,
         f"One case {level} high{of}": predicted.pi_high,
     }
-    figures = {f"Fitted {target.label}": fitted, f"Residual{of}": residual}
-    figures |= {name: np.where(known, values, np.nan) for name, values in ends.items()} | {
-        "Leverage": leverage
-    }
+    centre = estimates(f"Fitted {target.label}", fitted, result.target_column)
+    figures = [
+        centre,
+        Column(f"Residual{' (days)' if centre.kind is Kind.DATE else of}", Kind.NUMBER, residual),
+        *(estimates(name, np.where(known, end, np.nan), result.target_column) for name, end in ends.items()),
+        Column("Leverage", Kind.NUMBER, leverage),
+    ]
     if (units := Predictor(result).units).steps:
-        figures[f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"] = units.restore(
-            fitted
-        )
+        name = f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"
+        figures.append(estimates(name, units.restore(fitted), result.plain_column(units.quantity)))
     sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
     labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
     added = [
-        *(Column(name, Kind.NUMBER, values) for name, values in figures.items()),
+        *figures,
         Column("Excluded", Kind.BOOLEAN, result.spec.excluded(table.n_rows).astype(float)),
         _reasons(result),
     ]

@@ -12,6 +12,7 @@ import numpy as np
 from .covariance import Covariance, estimate_covariance
 from .design import Design, evaluate
 from .distributions import t_critical
+from .expression import Expr
 from .fit_notices import fit_notices
 from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise
 from .layout import Layout
@@ -126,10 +127,18 @@ class Result:
     def notices(self) -> tuple[Notice, ...]:
         return (*self.sample.notices, *fit_notices(self))
 
+    def plain_column(self, variable: Expr) -> Column | None:
+        """The column, if the variable is simply one."""
+        return self.table[variable.name] if variable.op == "column" else None
+
+    @property
+    def target_column(self) -> Column | None:
+        """The column in whose units the fitted values are, if there is one."""
+        return self.plain_column(self.spec.formula.target)
+
     @property
     def yes_no_target(self) -> bool:
-        target = self.spec.formula.target
-        return target.op == "column" and self.table[target.name].is_yes_no
+        return self.target_column is not None and self.target_column.is_yes_no
 
     @cached_property
     def fitted(self) -> np.ndarray:

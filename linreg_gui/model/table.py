@@ -15,6 +15,8 @@ import numpy as np
 from .refusal import Refusal
 
 SECONDS_A_DAY = 86_400
+# Years 1 to 9999, in days from 1970.
+DAYS = (-719_162, 2_932_897)
 _FEWEST_YES_NO = 8
 
 
@@ -96,6 +98,11 @@ class Column:
             if not ((values == 0) | (values == 1) | np.isnan(values)).all():
                 return False
         return len(self.values) - self.n_missing >= _FEWEST_YES_NO
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """For dates, whether none has a time of day."""
+        return not (self.values[~self.missing] % 1).any()
 
     def text(self, row: int) -> str:
         """The cell in full, as it could be typed back in. Empty if missing."""
@@ -194,3 +201,11 @@ class Table:
         """The rows at the given positions, keeping their sheet row numbers."""
         sheet_rows = rows + 2 if self.sheet_rows is None else self.sheet_rows[rows]
         return Table(tuple(column.take(rows) for column in self.columns), sheet_rows)
+
+
+def estimates(name: str, values: np.ndarray, of: Column | None) -> Column:
+    """A model's values for a column. Those of dates are dates, to the second, or missing if there is none."""
+    if of is None or of.kind is not Kind.DATE:
+        return Column(name, Kind.NUMBER, values)
+    days = np.where((values > DAYS[0]) & (values < DAYS[1] - 1), values, np.nan)
+    return Column(name, Kind.DATE, np.round(days * SECONDS_A_DAY) / SECONDS_A_DAY)

@@ -12,9 +12,10 @@ from ..model.expression import Expr
 from ..model.progress import Progress
 from ..model.result import Result
 from ..model.scoring import rows_without_target
-from ..model.table import Column, Kind
+from ..model.table import Column, Kind, estimates
 from .numbers import MINUS, interval, number, percent
-from .predictions import predict_missing_targets
+from .predictions import predict_missing_targets, spelt, spelt_interval
+from .units import estimated_date
 
 KIND_NAMES = {Kind.NUMBER: "Number", Kind.CATEGORY: "Labels", Kind.DATE: "Date", Kind.BOOLEAN: "True/false"}
 N_BARS = 14
@@ -41,6 +42,8 @@ class Shown:
     about: str = ""
     also: str = ""
     predicted: Predicted | None = None
+    # The column of dates whose fitted values these are, if they are.
+    dates: Column | None = None
 
     def case(self, row: int) -> int | None:
         """The row's position among the predictions, if it has one."""
@@ -107,6 +110,8 @@ class Shown:
         if self.predicted is not None and (case := self.case(row)) is not None:
             return self.predicted.spell(case)
         value = float(column.values[row])
+        if self.dates and np.isfinite(value):
+            return estimated_date(value, self.dates)
         if column.kind is not Kind.NUMBER or not np.isfinite(value):
             return column.text(row)
         places, exact = self._decimals
@@ -118,17 +123,18 @@ class Shown:
 def model_columns(result: Result, progress: Progress) -> list[Shown]:
     """The fitted value and residual of each row, and a prediction for those that have no target."""
 
-    def spread(name: str, values: np.ndarray) -> Column:
+    def spread(name: str, values: np.ndarray, of: Column | None = None) -> Column:
         full = np.full(result.n_total, np.nan)
         full[result.points.rows] = values
-        return Column(name, Kind.NUMBER, full)
+        return estimates(name, full, of)
 
     points, target = result.points, result.spec.formula.target
     # What an exact fit leaves over is rounding error.
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
-    fitted = Shown(spread("Fitted", points.fitted), target.label)
-    residuals = Shown(spread("Residual", residual), f"actual {MINUS} fit")
+    dates = _if_dates(result.target_column)
+    fitted = Shown(spread("Fitted", points.fitted, dates), target.label, dates=dates)
+    residuals = Shown(spread("Residual", residual), "days" if dates else f"actual {MINUS} fit")
     if not len(rows_without_target(result)):
         return [fitted, residuals]
     rows, predictions = predict_missing_targets(result, progress)
@@ -139,22 +145,34 @@ def model_columns(result: Result, progress: Progress) -> list[Shown]:
     # The prediction is in the target's own units, which those of a logged target's fitted values are not.
     unit = "" if target == Expr.column(target.columns[0]) else f"{target.columns[0]} "
 
+    predicted_dates = result.table[target.columns[0]] if value.kind is Kind.DATE else None
+
+    def centre(i: int) -> str:
+        return spelt(predicted_dates, value.values[i]) if predicted_dates else number(value.values[i])
+
     def ends(i: int) -> str:
-        return interval(low.values[i], high.values[i]) if np.isfinite(low.values[i]) else ""
+        pair = low.values[i], high.values[i]
+        if not np.isfinite(pair[0]):
+            return ""
+        return spelt_interval(predicted_dates, *pair) if predicted_dates else interval(*pair)
 
     def explain(i: int) -> str:
         lines = [
-            f"{value.name}: {number(value.values[i])}",
+            f"{value.name}: {centre(i)}",
             ends(i) and f"{level} prediction interval: {ends(i)}",
             notes.text(i),
         ]
         return "\n".join(filter(None, lines))
 
-    values = Predicted(rows[known], known, lambda i: unit + number(value.values[i]), explain)
+    values = Predicted(rows[known], known, lambda i: unit + centre(i), explain)
     return [
         replace(fitted, also="or predicted", predicted=values),
         replace(residuals, also=f"or {level} interval", predicted=replace(values, spell=ends)),
     ]
+
+
+def _if_dates(column: Column | None) -> Column | None:
+    return column if column and column.kind is Kind.DATE else None
 
 
 def sorted_rows(column: Column, descending: bool) -> np.ndarray:

@@ -81,7 +81,8 @@ def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray
     """The horizontal axis, and where some rows lie on it."""
     variable: Expr | None = next((v for v in result.spec.formula.variables if v.text == key), None)
     if variable is None:
-        return Axis(f"Fitted {result.spec.formula.target.label}"), fitted
+        axis = Axis.of(result.target_column) if result.target_column else Axis()
+        return replace(axis, label=f"Fitted {result.spec.formula.target.label}"), fitted
     column = result.table[variable.columns[0]]
     if levels := result.layout.levels.get(variable):
         codes = level_codes(column, levels, rows)

@@ -43,11 +43,14 @@ class ExcelFormula:
     text: str
     # The cell from which it reads each feature.
     cells: dict[str, str]
+    # The number format that the answer needs, if any.
+    shown_as: str = ""
 
     @property
     def legend(self) -> str:
         reads = listed([f"{name} from {cell}" for name, cell in self.cells.items()], 4) or "no cells"
-        return f"It reads {reads}. Paste it beside that row of your sheet, and fill down."
+        formatting = f" Format the cells as {self.shown_as}." * bool(self.shown_as)
+        return f"It reads {reads}. Paste it beside that row of your sheet, and fill down.{formatting}"
 
 
 def excel_formula(result: Result, decimal: str = ".", source: Source | None = None) -> ExcelFormula:
@@ -59,7 +62,9 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
     cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
     writer = _Writer(result, cells, decimal)
     text = writer.linear_part()
-    for step in original_units(result).steps:
+    units = original_units(result)
+    to_sheet, shown_as = _as_in_a_sheet(result.plain_column(units.quantity))
+    for step in (*units.steps, *to_sheet):
         text = writer.restored(text, step)
     if conditions := writer.conditions():
         text += f"+0/({'*'.join(conditions)})"
@@ -69,7 +74,14 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
             f"{MOST_CHARACTERS:,}. Predict a file of new cases instead.",
             code="too_long",
         )
-    return ExcelFormula(f"={text}", cells)
+    return ExcelFormula(f"={text}", cells, shown_as)
+
+
+def _as_in_a_sheet(target: Column | None) -> tuple[list[Step], str]:
+    """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
+    if target and target.kind is Kind.DATE:
+        return [("add", _EPOCH)], "dates"
+    return ([("multiply", 0.01)], "percentages") if target and target.unit == "%" else ([], "")
 
 
 class _Writer:

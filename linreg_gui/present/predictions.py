@@ -12,12 +12,10 @@ from ..model.notices import counted, listed
 from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.scoring import Flag, Predictor, Scores, Trouble, rows_without_target
-from ..model.table import Column, Kind, Table
-from .numbers import UNDEFINED, interval, percent, spoken
-from .units import quantity
+from ..model.table import Column, Kind, Table, estimates
+from .numbers import interval, percent, spoken
+from .units import estimated_date, quantity
 
-# Dates beyond these years are no longer dates to a spreadsheet.
-_DAYS = (-700_000, 2_900_000)
 _SUMMARIES = {
     Trouble.MISSING: "with a value missing",
     Trouble.UNREADABLE: "with a cell that cannot be read",
@@ -49,13 +47,12 @@ def typical_note(predictor: Predictor) -> str:
 
 def target_column(predictor: Predictor) -> Column | None:
     """The column in whose units the predictions are, if there is one."""
-    predicted = predictor.units.quantity
-    return predictor.result.table[predicted.name] if predicted.op == "column" else None
+    return predictor.result.plain_column(predictor.units.quantity)
 
 
 def spelt(column: Column | None, value: float) -> str:
     if column and column.kind is Kind.DATE:
-        return column.spell(value)[:16] if _DAYS[0] < value < _DAYS[1] else UNDEFINED
+        return estimated_date(value, column)
     return quantity(value, column) if column and column.unit and math.isfinite(value) else spoken(value)
 
 
@@ -118,11 +115,7 @@ def prediction_columns(predictor: Predictor, scores: Scores) -> tuple[Column, ..
         f"One case {level} low": scores.pi_low,
         f"One case {level} high": scores.pi_high,
     }
-    if target and target.kind is Kind.DATE:
-        dates = {name: np.where((v > _DAYS[0]) & (v < _DAYS[1]), v, np.nan) for name, v in figures.items()}
-        columns = [Column(name, Kind.DATE, values) for name, values in dates.items()]
-    else:
-        columns = [Column(name, Kind.NUMBER, values) for name, values in figures.items()]
+    columns = [estimates(name, values, target) for name, values in figures.items()]
     return (*columns, notes_column(predictor, scores, "Prediction note"))
 
 
@@ -141,6 +134,7 @@ class ScoredCases:
     summary: str
     # The confidence level, as text.
     level: str
+    target: Column | None
 
 
 def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched) -> ScoredCases:
@@ -161,6 +155,7 @@ def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched
         tuple(c.name for c in added),
         " ".join(filter(None, sentences)),
         percent(predictor.result.spec.level),
+        target_column(predictor),
     )
 
 

@@ -19,13 +19,13 @@ from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.spec import ErrorKind, Errors, Exclusion
 from ..model.symptoms import Symptom
-from ..model.table import Table
+from ..model.table import Kind, Table
 from . import remedies
 from .numbers import fixed, number, percent, share
 from .remedies import Remedy
 from .rows import row_name
 from .tables import errors_name
-from .units import quantity
+from .units import estimated_date, quantity
 
 _FEWEST_SPARE_ROWS = 4
 _ROWS_A_COEFFICIENT = 5
@@ -221,8 +221,12 @@ def _influence(diagnostics: Diagnostics) -> Check:
         detail = f"{worst} decides a slope alone."
     else:
         target = result.spec.formula.target
-        column = table[target.name] if target.op == "column" and table[target.name].unit else None
-        actual, expected = quantity(result.y[at], column), quantity(result.fitted[at], column, 3)
+        column = result.target_column
+        if column and column.kind is Kind.DATE:
+            actual, expected = column.spell(result.y[at]), estimated_date(result.fitted[at], column)
+        else:
+            column = column if column and column.unit else None
+            actual, expected = quantity(result.y[at], column), quantity(result.fitted[at], column, 3)
         detail = f"{worst}: {target.label} is {actual} where the model expects {expected}."
     if len(rows) > 1:
         detail += f" See also {_named(table, rows[1:])}."

@@ -8,6 +8,7 @@ from ..model.result import Result
 from ..model.roles import label_column
 from ..model.table import Column, Kind, Table
 from .numbers import number
+from .units import estimated_date
 
 _MOST_VALUES = 7
 
@@ -26,15 +27,19 @@ def describe_row(result: Result, row: int) -> list[str]:
     lines += [f"{name}: {_cell(table[name], row)}" for name in result.spec.columns[:_MOST_VALUES]]
     position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
     if points.rows[position] == row:
-        lines.append(
-            f"Fitted {number(points.fitted[position])}, residual {number(points.residual[position])}"
-        )
+        lines.append(_fit_of(result.target_column, points.fitted[position], points.residual[position]))
     if result.sample.test[row]:
         lines.append("Held out for testing")
     for exclusion in result.spec.exclusions if result.sample.excluded[row] else ():
         if row in exclusion.rows:
             lines.append(f"Excluded: {exclusion.reason}" if exclusion.reason else "Excluded")
     return lines
+
+
+def _fit_of(target: Column | None, fitted: float, residual: float) -> str:
+    if target and target.kind is Kind.DATE:
+        return f"Fitted {estimated_date(fitted, target)}, residual {number(residual)} days"
+    return f"Fitted {number(fitted)}, residual {number(residual)}"
 
 
 def _cell(column: Column, row: int) -> str:

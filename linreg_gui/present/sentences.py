@@ -142,7 +142,7 @@ def _subject(result: Result) -> tuple[Expr, Column | None]:
     """The target without its log, and the column if it is simply one."""
     target = result.spec.formula.target
     subject = target.args[0] if target.op in LOG_BASES else target
-    return subject, result.table[subject.name] if subject.op == "column" else None
+    return subject, result.plain_column(subject)
 
 
 def _amount(result: Result, value: float, digits: int) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 
-from ..model.table import Column, Kind
-from .numbers import MINUS, number, spoken
+from ..model.table import DAYS, Column, Kind
+from .numbers import MINUS, UNDEFINED, number, spoken
 
 
 def quantity(value: float, column: Column | None, digits: int = 4) -> str:
@@ -18,6 +18,13 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     elif unit:
         text += unit if unit in ("%", "°") else f" {unit}"
     return MINUS * bool(value < 0) + text
+
+
+def estimated_date(days: float, column: Column) -> str:
+    """A model's value for a column of dates, with a time of day only if they have one."""
+    if not DAYS[0] < days < DAYS[1] - 1:
+        return UNDEFINED
+    return column.spell(round(days)) if column.is_whole else column.spell(days)[:16]
 
 
 def difference(size: float, column: Column | None, digits: int = 4) -> str:

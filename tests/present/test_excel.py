@@ -25,6 +25,9 @@ FORMULAS = [
     "y ~ stamp",
     "y ~ g*h + a + I(2*a)",
     "y ~ 1",
+    "day ~ a",
+    "years(day) ~ a",
+    "log(share) ~ a",
 ]
 
 
@@ -85,7 +88,10 @@ def test_libreoffice_gives_the_apps_predictions(tmp_path):
     columns = sheet.iter_cols(min_col=len(table.columns) + 1, min_row=2, values_only=True)
     for formula, result, cells in zip(FORMULAS, results, columns, strict=True):
         got = [np.nan if str(cell).startswith("#") else cell for cell in cells]
-        np.testing.assert_allclose(got, Predictor(result).score(table).fit, rtol=1e-11, err_msg=formula)
+        expected, (target,) = Predictor(result).score(table).fit, result.spec.formula.target.columns
+        epoch = openpyxl.utils.datetime.to_excel(datetime.date(1970, 1, 1))
+        expected = {"day": expected + epoch, "share": expected / 100}.get(target, expected)
+        np.testing.assert_allclose(got, expected, rtol=1e-11, err_msg=formula)
 
 
 def test_a_plain_model_reads_plainly_in_either_locale():

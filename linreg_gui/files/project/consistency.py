@@ -12,12 +12,10 @@ from ...model.formula import Formula
 from ...model.sample import COMPARISONS
 from ...model.spec import Condition, Exclusion, Spec
 from ...model.synthetic import TARGET, Generator
-from ...model.table import Column, Kind, Table
+from ...model.table import DAYS, Column, Kind, Table
 from ...source import Choice, ImportOptions
 from ..spreadsheet import limits
 
-# Years 1 to 9999, in days from 1970.
-_DAYS = (-719_162, 2_932_897)
 _IMPORT_WORDS = {
     "decimal": (".", ",", "either"),
     "date_order": ("dmy", "mdy", "ymd"),
@@ -45,7 +43,7 @@ def _column(column: Column) -> str:
         return ""
     if column.levels or max(column.strays, default=-1) >= len(values):
         return "has labels that belong to no cell"
-    if column.kind is Kind.DATE and (((values < _DAYS[0]) | (values > _DAYS[1])) & ~column.missing).any():
+    if column.kind is Kind.DATE and (((values < DAYS[0]) | (values > DAYS[1])) & ~column.missing).any():
         return "has an impossible date"
     return ""
 

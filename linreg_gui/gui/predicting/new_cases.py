@@ -97,9 +97,9 @@ class PredictionsDialog(QDialog):
             case 0:
                 return Cell(str(table.sheet_row(i)), colour=look.muted)
             case 1:
-                return Cell(spelt(fit, fit.values[i]), bold=True)
+                return Cell(spelt(self._scored.target, fit.values[i]), bold=True)
             case 2:
-                return Cell(spelt_interval(fit, low.values[i], high.values[i]))
+                return Cell(spelt_interval(self._scored.target, low.values[i], high.values[i]))
             case 3:
                 return Cell(note.text(i), True, look.warning)
         return Cell(self._given[j - 4].text(i), self._given[j - 4].is_category)

@@ -122,7 +122,7 @@ def _miss(result: Result, residuals: np.ndarray, df: int) -> str:
     size, target = math.sqrt(float(residuals @ residuals) / df), result.spec.formula.target
     if target.op in LOG_BASES:
         return percent(math.expm1(min(size * math.log(LOG_BASES[target.op]), 700)), 2)
-    return difference(size, result.table[target.name] if target.op == "column" else None, 3)
+    return difference(size, result.target_column, 3)
 
 
 def _summary(result: Result) -> Rich:
