@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -15,6 +16,9 @@ from .receipt import SHOWN
 
 Row = list[str]
 NO_ROWS = np.empty(0, dtype=np.int64)
+# Most calls to polars cost 0.1 ms however short the column, which adds up over thousands of columns.
+SHORT = 1_000
+FEW = 16
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Cells:
         written = self.written
         return replace(
             self,
-            text=self.text.gather(kept) if len(kept) < len(self.text) else self.text,
+            text=self.text[kept] if len(kept) < len(self.text) else self.text,
             numbers=self.numbers[which],
             text_rows=places[kept],
             written=written and (lambda: written()[which]),
@@ -71,7 +75,7 @@ class Cells:
     def shown(self, rows: np.ndarray) -> Row:
         """A few cells as trimmed Python text."""
         if self.numbers is None:
-            return [(cell or "").strip() for cell in self.text.gather(rows)]
+            return [(self.text[row] or "").strip() for row in rows.tolist()]
         spelt = [repr(x).removesuffix(".0") if x == x else "" for x in self.numbers[rows].tolist()]
         cells = [cell.replace(".", self.mark or ".") for cell in spelt]
         places = np.searchsorted(self.text_rows, rows)
@@ -138,12 +142,35 @@ class Sheet(Protocol):
 def matches(text: pl.Series, pattern: str) -> np.ndarray:
     if not len(text):
         return np.zeros(0, dtype=bool)
+    if len(text) <= FEW:
+        return _few_matches(tuple(text.to_list()), pattern).copy()
+    return _matches(text, pattern)
+
+
+@lru_cache(maxsize=1024)
+def _few_matches(texts: tuple[str | None, ...], pattern: str) -> np.ndarray:
+    """The columns of a wide table tend to have the same few labels."""
+    return _matches(pl.Series(texts, dtype=pl.String), pattern)
+
+
+def _matches(text: pl.Series, pattern: str) -> np.ndarray:
     found = text.str.contains(pattern)
     return (found.fill_null(False) if found.has_nulls() else found).to_numpy(writable=True)
 
 
+def among(text: pl.Series, words: Sequence[str]) -> np.ndarray:
+    if len(text) <= FEW:
+        return np.array([cell in words for cell in text.to_list()], dtype=bool)
+    return text.is_in(words).fill_null(False).to_numpy(writable=True)
+
+
 def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """The distinct texts in code point order, and each cell's position among them, with -1 for null."""
+    if len(text) <= SHORT:
+        cells = text.to_list()
+        levels = sorted(set(cells) - {None})
+        position = {None: -1} | {level: i for i, level in enumerate(levels)}
+        return pl.Series(levels, dtype=pl.String), np.fromiter(map(position.get, cells), np.int32, len(cells))
     sample = text.gather_every(len(text) // 5_000 + 1).drop_nulls()
     if sample.n_unique() < 0.99 * len(sample):
         distinct = text.unique().drop_nulls().sort()

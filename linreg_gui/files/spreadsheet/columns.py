@@ -12,7 +12,7 @@ from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.table import Column, Kind
 from ...source import Choice, ImportNote
-from .cells import NO_ROWS, Cells, Grid, matches
+from .cells import NO_ROWS, SHORT, Cells, Grid, matches
 from .dates import ORDERS, Dates, read_dates
 from .draft import Draft
 from .labels import read_labels
@@ -89,11 +89,11 @@ def _examine(draft: Draft) -> Evidence:
     if cells.numbers is not None and not len(cells.text) and not chosen:
         return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))
     n_stored = 0 if cells.numbers is None else int(np.count_nonzero(~np.isnan(cells.numbers)))
-    sample = [cell.strip() for cell in _spread(cells.text.drop_nulls())]
+    sample = [cell.strip() for cell in _spread(cells.text)]
     if not chosen and not n_stored and sum(map(is_word, sample)) > 3 * sum(map(is_value, sample)):
         return _as_labels(draft)
     text, spelt_missing = _trimmed(cells.text)
-    sample, n_text = _spread(text.drop_nulls()), len(text) - text.null_count()
+    sample, n_text = _spread(text), len(text) - text.null_count()
     found = Evidence(draft, Kind.NUMBER, text, spelt_missing, marks=set(cells.mark))
     if chosen == Kind.BOOLEAN or (
         not chosen and any(cell.lower() in TRUE_WORDS + FALSE_WORDS for cell in sample)
@@ -121,7 +121,12 @@ def _as_labels(draft: Draft) -> Evidence:
 
 
 def _spread(text: pl.Series) -> list[str]:
-    return text.gather_every(len(text) // SAMPLE + 1).to_list()
+    """Some of the cells that hold something, from all over the column."""
+    if len(text) > SHORT:
+        text = text.drop_nulls()
+        return text.gather_every(len(text) // SAMPLE + 1).to_list()
+    cells = [cell for cell in text.to_list() if cell is not None]
+    return cells[:: len(cells) // SAMPLE + 1]
 
 
 def _has_other_numbers(cells: Cells) -> bool:
@@ -134,7 +139,7 @@ def _trimmed(raw: pl.Series) -> tuple[pl.Series, np.ndarray]:
     wordy = np.flatnonzero(matches(text, r"^(?:[^0-9]*$|[#E])"))
     if not len(wordy):
         return text, wordy
-    words = text.gather(wordy)
+    words = text[wordy]
     missing = words.str.to_lowercase().is_in(_MISSING).to_numpy() | matches(words, "^#+$")
     gone = wordy[missing | (words == "").to_numpy()]
     return text.scatter(gone, None) if len(gone) else text, wordy[missing]

@@ -42,7 +42,7 @@ class Draft:
     ) -> ImportNote:
         first = np.sort(positions[:SHOWN])
         rows = tuple(self.sheet_rows[self.rows(first)].tolist())
-        cells = tuple((cell or "",) for cell in self.cells.text.gather(first))
+        cells = tuple((self.cells.text[i] or "",) for i in first.tolist())
         return ImportNote(code, f"{self.name}{message}", self.name, rows, cells, choices, doubtful)
 
     def doubt(self, code: str, message: str, positions: np.ndarray, *choices: Choice) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 
 from ...model.notices import counted
 from ...model.table import Column, Kind
-from .cells import encode, matches
+from .cells import FEW, among, encode, matches
 from .draft import Draft
 from .receipt import first_few, quoted
 from .spelling import DEFUSED, MISSING_LABELS, PLACEHOLDERS
@@ -64,20 +64,20 @@ def _cells_of(chosen: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.Series:
-    missing = labels.is_in([*MISSING_LABELS, *PLACEHOLDERS]).to_numpy(writable=True)
+    missing = among(labels, MISSING_LABELS + PLACEHOLDERS)
     blank = (labels == "").to_numpy()
     if missing.any():
         others = labels.filter(~missing & ~blank)
         if len(others) and not matches(others, r"\w").any():
             # Beside + and ++, a minus is a label.
-            missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
+            missing &= ~among(labels, PLACEHOLDERS)
         is_na = (labels == "NA").to_numpy()
         if is_na.any() and _are_places(others):
             note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))
             missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
         cells = _cells_of(missing, codes)
-        spellings = first_few(labels.filter(missing).unique(maintain_order=True), quoted)
+        spellings = first_few(list(dict.fromkeys(labels.filter(missing))), quoted)
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
         missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
     return labels.set(pl.Series(missing | blank), None) if (missing | blank).any() else labels
@@ -93,6 +93,10 @@ def _are_places(labels: pl.Series) -> bool:
 
 def _merged(draft: Draft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
     """Labels that differ only by case or spaces become their commonest spelling."""
+    if len(labels) <= FEW:
+        few = [label.lower() for label in labels.to_list() if label is not None]
+        if len(set(few)) == len(few):
+            return labels
     folded = labels.str.to_lowercase()
     present = folded.drop_nulls()
     # The labels come sorted, and IDs stay so when folded, which is quicker to see than that all differ.

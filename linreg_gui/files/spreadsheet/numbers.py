@@ -40,10 +40,10 @@ class Numerals:
         nothing = np.zeros(len(text), dtype=bool)
         shaped = matches(text, f"^(?:{NUMBER})$")
         others = np.flatnonzero(~shaped)
-        if matches(text.gather(others), f"[{WIDE_DIGITS}]").any():
+        if matches(text[others], f"[{WIDE_DIGITS}]").any():
             return cls.of(text.str.normalize("NFKC"), raw)
         zero_dash = nothing.copy()
-        zero_dash[others] = matches(raw.gather(others), f"^(?:{ZERO_DASH})$")
+        zero_dash[others] = matches(raw[others], f"^(?:{ZERO_DASH})$")
         digits, units = text.set(pl.Series(~shaped), None), dict[str, np.ndarray]()
         # Longer signs go first, so that US$ is not taken for $.
         for unit in sorted(_units_in(digits), key=len, reverse=True):

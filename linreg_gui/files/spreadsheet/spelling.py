@@ -90,6 +90,7 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell) or cell.lower() in TRUE_WORDS + FALSE_WORDS
 
 
+@lru_cache(maxsize=4096)
 def is_word(cell: str) -> bool:
     """Whether a trimmed cell could be a name: it holds something, and that is neither value nor gap."""
     return bool(cell) and not is_value(cell) and cell.lower() not in MISSING_VALUES

@@ -1,6 +1,7 @@
 """A CSV or other text export, parsed a block at a time so that plain numbers are never all held as text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -147,8 +148,9 @@ class TextSheet:
 
 def _plain_mark(sample: list[str]) -> str | None:
     """The decimal mark of a column that starts with plain numbers: empty if whole, None if not plain."""
-    numbers = [cell for cell in sample if is_number(cell)]
-    if 2 * len(numbers) <= len(sample):
+    counts = Counter(sample)
+    numbers = [cell for cell in counts if is_number(cell)]
+    if 2 * sum(map(counts.__getitem__, numbers)) <= len(sample):
         return None
     if all(map(_WHOLE.fullmatch, numbers)):
         return ""
