@@ -1,4 +1,6 @@
 import io
+import shutil
+import subprocess
 from datetime import date, datetime
 from zipfile import ZipFile
 
@@ -69,6 +71,29 @@ def test_xls(read):
         for j, cell in enumerate(row):
             sheet.write(i, j, cell)
     assert read(saved(book))[0]["x"].values.tolist() == [1.5, 2, 4]
+
+
+def test_xls_formats_are_read_wherever_the_table_starts(read):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Old")
+    for j, (name, code) in enumerate({"share": "0.0%", "code": "00000", "points": '0.0"%"'}.items(), 2):
+        sheet.write(3, j, name)
+        for i, number in enumerate((0.125, 0.01234) if j == 2 else (710, 35010), 4):
+            sheet.write(i, j, number, xlwt.easyxf(num_format_str=code))
+    table, _ = read(saved(book))
+    assert (table["share"].values.tolist(), table["share"].unit) == ([12.5, 1.234], "%")
+    assert (table["code"].levels, table["points"].values.tolist()) == (("00710", "35010"), [710, 35010])
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_every_format_gives_the_same_table(read, book, tmp_path, suffix):
+    book.save(tmp_path / "book.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--convert-to", suffix, "book.xlsx"], cwd=tmp_path, check=True)
+    tables = (read(content)[0] for content in (saved(book), (tmp_path / f"book.{suffix}").read_bytes()))
+    first, second = ([(c.unit, c.levels, *c.values[:2]) for c in table.columns] for table in tables)
+    assert first == second
 
 
 def test_ods(read):

@@ -3,26 +3,29 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from functools import partial
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...model.progress import Progress
 from . import limits
+from .formats import shown, telling_part
 
 BLOCK = 1 << 19
 _NUMBER = rb"(-?[0-9.]+(?:[eE][-+]?[0-9]{1,3})?)"
-_ODS_PERCENT = re.compile(rb'office:value-type="percentage" office:value="%s"' % _NUMBER)
+_ODS_TELLING = re.compile(
+    rb'office:value-type="(?:percentage" office:value="%s"|float" office:value="[0-9]+"'
+    rb"(?=[^>]*><text:p>(0[0-9]+)<))" % _NUMBER
+)
 _STATED_AREA = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]{1,3})([0-9]{1,9})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>(?!</)')
 # Excel's own numbers for the formats 0% and 0.00%.
-_BUILT_IN = {b"9": b"0%", b"10": b"0.00%"}
+_BUILT_IN = {b"9": "%", b"10": "%"}
 
 
 def as_shown(data: bytes, progress: Progress) -> bytes:
     """The workbook with percents and zero-padded codes as text, as they would be in its CSV export.
 
-    A sheet that shows 12.5% stores 0.125, and the library that reads the cells does not give their formats.
+    The library that reads the cells does not give their formats.
     """
     archive = ZipFile(io.BytesIO(data))
     limits.UNPACKED_BYTES.check(sum(member.file_size for member in archive.infolist()))
@@ -36,8 +39,8 @@ def as_shown(data: bytes, progress: Progress) -> bytes:
         return _rewritten(
             archive, sheets, partial(re.compile(cell).sub, partial(_xlsx_text, formats)), progress
         )
-    if "content.xml" in names and any(map(_ODS_PERCENT.search, _blocks(archive, "content.xml", progress))):
-        return _rewritten(archive, ["content.xml"], partial(_ODS_PERCENT.sub, _ods_text), progress)
+    if "content.xml" in names and any(map(_ODS_TELLING.search, _blocks(archive, "content.xml", progress))):
+        return _rewritten(archive, ["content.xml"], partial(_ODS_TELLING.sub, _ods_text), progress)
     return data
 
 
@@ -71,33 +74,28 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _telling_formats(styles: bytes) -> dict[bytes, bytes]:
-    """The format of each cell style that shows a percent or pads with zeros."""
+def _telling_formats(styles: bytes) -> dict[bytes, str]:
+    """The telling part of the format of each cell style that shows a percent or pads with zeros."""
     codes = dict(_BUILT_IN)
     for tag in re.findall(rb"<numFmt [^>]*>", styles):
         number, code = re.search(rb'numFmtId="(\d+)"', tag), re.search(rb'formatCode="([^"]*)"', tag)
         if number and code:
-            codes[number[1]] = re.sub(rb"&quot;.*?&quot;|[\\_].", b"", code[1])
+            codes[number[1]] = telling_part(code[1].decode(errors="replace").replace("&quot;", '"'))
     cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs>")[0]
     used = (re.search(rb'numFmtId="(\d+)"', tag) for tag in re.findall(rb"<xf\b[^>]*>", cell_styles))
-    formats = {b"%d" % i: codes.get(number[1], b"") for i, number in enumerate(used) if number}
-    return {style: code for style, code in formats.items() if re.search(rb"%|^00+$", code)}
+    return {b"%d" % i: part for i, number in enumerate(used) if number and (part := codes.get(number[1]))}
 
 
-def _percent(stored: bytes) -> bytes:
-    # A fourth decimal keeps 1.234% from looking as if it had a thousands mark.
-    text = f"{Decimal(f'{float(stored):.15g}').scaleb(2):f}"
-    return f"{text}{'0' * (len(text.partition('.')[2]) == 3)}%".encode()
-
-
-def _xlsx_text(formats: dict[bytes, bytes], cell: re.Match[bytes]) -> bytes:
+def _xlsx_text(formats: dict[bytes, str], cell: re.Match[bytes]) -> bytes:
     place, style, stored = cell.groups(b"")
-    text = _percent(stored) if b"%" in formats[style] else stored.zfill(len(formats[style]))
-    return b'<c%s t="str"><v>%s</v>' % (place, text)
+    return b'<c%s t="str"><v>%s</v>' % (place, shown(float(stored), formats[style]).encode())
 
 
 def _ods_text(cell: re.Match[bytes]) -> bytes:
-    return b'office:value-type="string" office:string-value="%s"' % _percent(cell[1])
+    share, code = cell.groups()
+    return b'office:value-type="string" office:string-value="%s"' % (
+        code or shown(float(share), "%").encode()
+    )
 
 
 def _rewritten(

@@ -105,4 +105,7 @@ def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple
         choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
         message = f"The sheet {best.name} was read. The workbook also has {listed(others)}."
         source = replace(source, notes=(ImportNote("sheet", message, choices=choices),))
+    if b"xl/workbook.bin" in data:
+        message = "An .xlsb file gives 12.5% as 0.125 and 007 as 7. To read them as shown, save it as .xlsx."
+        source = replace(source, notes=(*source.notes, ImportNote("stored_numbers", message)))
     return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)

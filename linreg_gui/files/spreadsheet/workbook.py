@@ -19,6 +19,7 @@ from ...model.refusal import Refusal
 from . import limits
 from .archive import as_shown
 from .cells import NO_ROWS, Cells, Grid, Row
+from .xls import shown_cells
 
 CELLS_A_BATCH = 50_000
 
@@ -42,9 +43,10 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 class Workbook:
     def __init__(self, data: bytes, name: str, progress: Progress) -> None:
-        self._name = name
+        self._name, self._progress = name, progress
+        self._xls = None if data.startswith(b"PK") else data
         with _refusing_damage(name):
-            if data.startswith(b"PK"):
+            if self._xls is None:
                 data = as_shown(data, progress)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -56,13 +58,17 @@ class Workbook:
             message = f"There is no sheet called {name}. The sheets are {listed(self.names, most=12)}."
             raise Refusal(message, code="unknown_sheet")
         with _refusing_damage(self._name):
-            return WorkbookSheet(name, self._book.get_sheet_by_name(name, load_merged_cells=False))
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            return WorkbookSheet(
+                name, sheet, shown_cells(self._xls, name, self._progress) if self._xls else {}
+            )
 
 
 class WorkbookSheet:
-    def __init__(self, name: str, sheet: Any) -> None:
+    def __init__(self, name: str, sheet: Any, shown: dict[int, dict[int, str]]) -> None:
+        """`shown` holds text that stands in for stored numbers, by row and column."""
         self.name = name
-        self._sheet = sheet
+        self._sheet, self._shown = sheet, shown
         last_row, last_column = sheet.end or (-1, -1)
         self._height: int = last_row + 1
         self._width: int = last_column + 1
@@ -70,10 +76,12 @@ class WorkbookSheet:
 
     def _stored(self, start: int) -> Iterator[list[Any]]:
         with _refusing_damage(f"The file with the sheet {self.name}"):
-            for row in islice(
-                self._sheet.iter_rows(preserve_errors=True) if self._height else (), start, None
-            ):
-                yield [""] * (self._width - len(row)) + row
+            rows = self._sheet.iter_rows(preserve_errors=True) if self._height else ()
+            for i, row in islice(enumerate(rows), start, None):
+                row = [""] * (self._width - len(row)) + row
+                if shown := self._shown.get(i):
+                    row = [shown.get(j, cell) for j, cell in enumerate(row)]
+                yield row
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
         return [[_spell(cell).strip() for cell in row] for row in islice(self._stored(start), n_rows)]
