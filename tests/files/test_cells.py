@@ -27,7 +27,18 @@ def spelt(column):
         ("1,23,456.5|12,345|7", "123456.5|12345|7", ""),
         ("1 234|12\u202f500|1'000", "1234|12500|1000", ""),
         ("0,125|1,250", "0.125|1.25", ""),
-        ("1,250|2500", "1.25|2500", ""),
+        ("6.2*|6.3 (p)|7[2][a]|8.1 bu|: c|9†", "6.2|6.3|7|8.1||9", ""),
+        ("$1,200.50**|-$3 (1)|[x]", "1200.5|-3|", "$"),
+        ("1 - Never|2|3|4|5 - Always", "1|2|3|4|5", ""),
+        ("89.00 DR|2,900.00 CR|0.00", "-89|2900|0", ""),
+        ("89.00|25.50 CR|4.80", "89|-25.5|4.8", ""),
+        ("1.02M|980.5K|750", "1020000|980500|750", ""),
+        ("£1.2m|£950k|£2bn", "1200000|950000|2000000000", "£"),
+        ("1 year|12 years|3 years", "1|12|3", ""),
+        ("12|12B|14|15|16", "12|12B|14|15|16", ""),
+        ("10|100|10³|50|20", "10|100|10³|50|20", ""),
+        ("0|1|2|2|3 or more", "0|1|2|2|3 or more", ""),
+        ("4|5|see note 3|6", "4|5|see note 3|6", ""),
         ("1,5E-03|2,5e2", "0.0015|250", ""),
         ("-$5|$-6|($7.50)|$(8)| $-   |9", "-5|-6|-7.5|-8|0|9", "$"),
         ("$1,200|$950", "1200|950", "$"),
@@ -57,6 +68,7 @@ def test_numbers(column, cells, expected, unit):
     ("cells", "separator", "cause"),
     [
         ("1,250|2,375|12,000", "\t", "could be a decimal or a thousands mark"),
+        ("1,250|2500", "\t", "could be a decimal or a thousands mark"),
         ("1.250|2.375|12.000", ";", "could be a decimal or a thousands mark"),
         ("1,5|2.5|3", ";", "mixes decimal commas and decimal points"),
         ("$5|€6|$7", ",", "mixes currencies"),
@@ -164,11 +176,24 @@ def test_dates(column, cells, expected):
         ("12345678901234567|12345678901234568", "12345678901234567|12345678901234568"),
         ("1.2.10|1.3.11", "1.2.10|1.3.11"),
         ("0|1|1|0|2|2|3+|3+|3+", "0|1|2|3+"),
+        ("5 b|5 c|6 b", "5 b|5 c|6 b"),
+        ("1 - Low|2 - Mid|3 - High", "1 - Low|2 - Mid|3 - High"),
+        ("34M|27F|51M", "27F|34M|51M"),
+        ("007|010*|012", "007|010*|012"),
+        ("3 Elm St|5 Oak St|8 Elm St", "3 Elm St|5 Oak St|8 Elm St"),
         ("1-2|3-4|5-6", "1-2|3-4|5-6"),
     ],
 )
 def test_labels(column, cells, levels):
     assert "|".join(column(cells).levels) == levels
+
+
+def test_a_footnote_mark_is_noted_and_can_be_taken_back(read):
+    text = "x,y / 1.5*,2.5 p / 2,4 / 3,5 / 4,9"
+    table, source = read(text)
+    assert (spelt(table["x"]), spelt(table["y"])) == ("1.5|2|3|4", "2.5|4|5|9")
+    assert (source.notes[0].code, source.notes[0].rows) == ("footnote_marks", (2,))
+    assert read(text, source.options.choose(source.notes[0].choices[0]))[0]["x"].strays == {0: "1.5*"}
 
 
 def test_booleans(column):

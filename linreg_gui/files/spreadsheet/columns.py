@@ -12,6 +12,7 @@ from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.table import Column, Kind
 from ...source import Choice, ImportNote
+from .annotations import could_be_annotated, without_annotations
 from .cells import NO_ROWS, SHORT, Cells, Grid, matches
 from .dates import ORDERS, Dates, read_dates
 from .draft import Draft
@@ -90,7 +91,7 @@ def _examine(draft: Draft) -> Evidence:
         return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))
     n_stored = 0 if cells.numbers is None else int(np.count_nonzero(~np.isnan(cells.numbers)))
     sample = [cell.strip() for cell in _spread(cells.text)]
-    if not chosen and not n_stored and sum(map(is_word, sample)) > 3 * sum(map(is_value, sample)):
+    if not chosen and not n_stored and _are_words(sample):
         return _as_labels(draft)
     text, spelt_missing = _trimmed(cells.text)
     sample, n_text = _spread(text), len(text) - text.null_count()
@@ -107,12 +108,21 @@ def _examine(draft: Draft) -> Evidence:
         if chosen or (n_dates > n_stored and _mostly(n_dates, n_text + n_stored)):
             return replace(found, kind=Kind.DATE, dates=dates)
     numerals = Numerals.of(text, cells.text)
+    plain = without_annotations(draft, text, numerals, n_stored)
+    numerals = numerals if plain is text else Numerals.of(plain, cells.text)
     n_numbers = n_stored + int(np.count_nonzero(numerals.is_number))
+    as_numbers = [note for note in draft.receipt.notes if note.code != "reversed"]
     if not chosen and (
-        _is_codes(draft, text, numerals) or not _is_numbers(found, numerals, n_numbers, n_stored)
+        _is_codes(draft, plain, numerals) or not _is_numbers(found, numerals, n_numbers, n_stored)
     ):
+        draft.receipt.notes = [note for note in draft.receipt.notes if note not in as_numbers]
         return _as_labels(draft)
     return replace(found, numerals=numerals, marks=found.marks | numerals.proven())
+
+
+def _are_words(sample: list[str]) -> bool:
+    words = [cell for cell in sample if is_word(cell) and not could_be_annotated(cell)]
+    return 4 * len(words) > 3 * sum(is_word(cell) or is_value(cell) for cell in sample)
 
 
 def _as_labels(draft: Draft) -> Evidence:

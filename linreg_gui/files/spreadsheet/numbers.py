@@ -148,9 +148,6 @@ def _decimal_mark(
     if not len(two_way):
         return "", ""
     seen = {mark for mark in MARKS if numerals.digits.str.contains(mark, literal=True).any()}
-    if len(seen) == 1 and matches(numerals.digits, "^[0-9]{4,}$").any():
-        # Thousands go unmarked in this column.
-        return seen.pop(), ""
     if len(file_marks) == 1:
         return next(iter(file_marks)), ""
     if seen == {"."} and (separator == "," or (separator != ";" and not file_marks)):
@@ -195,7 +192,9 @@ def _note_format(draft: Draft, numerals: Numerals, values: np.ndarray, mark: str
     marks = GROUPERS + OTHER.get(mark, "")
     traits = {
         "thousands marks": matches(numerals.digits, f"[{marks}]"),
-        "brackets for negatives": matches(draft.cells.text, r"\(") if numerals.negative.any() else None,
+        "brackets for negatives": matches(draft.cells.text, r"^[^0-9]*\(")
+        if numerals.negative.any()
+        else None,
         "percent signs" if unit == "%" else f"the sign {unit}": numerals.units.get(unit),
     }
     found = {

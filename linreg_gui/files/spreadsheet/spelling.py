@@ -3,26 +3,39 @@
 import re
 import unicodedata
 from functools import lru_cache
+from string import ascii_lowercase
 
 ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"),
     *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡VALOR!", "#¡DIV/0!"),
     *("#VALORE!", "#VALOR!", "#N/B", "#WAARDE!", "#DEEL/0!", "#N/A N/A", "Err:502", "Err:503"),
+    *("#¡REF!", "#¡NUM!", "#RIF!", "#VERW!", "#SAKNAS!", "#DIVISION/0!", "#VÄRDEFEL!", "#I/T", "#VÆRDI!"),
+    *("#N/D!", "#DZIEL/0!", "#ARG!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!", "Err:504", "Err:522"),
 )
 PLACEHOLDERS = ("-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", ":")
 # Spellings that are missing even among labels. Case counts there: Na is sodium and Nan is a name.
 MISSING_LABELS = (*ERRORS, "NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", r"\N")
-MISSING_VALUES = frozenset(
-    word.lower()
-    for word in (*MISSING_LABELS, *PLACEHOLDERS, "none", "nil", "missing", "nat", "n.a", "k.a.", "(blank)")
+# Spellings that are missing only among values: words, the signs of statistics offices, and Stata's .a to .z.
+_GAPS = (
+    *("none", "nil", "missing", "nat", "n.a", "k.a.", "k. a.", "n.d.", "(blank)"),
+    *("[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
+    *(f".{letter}" for letter in ascii_lowercase),
 )
+MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *PLACEHOLDERS, *_GAPS))
 # The apostrophe put before text that a spreadsheet would otherwise run as a formula.
 DEFUSED = r"^'(['\s]*[=+\-@])"
-TRUE_WORDS = ("true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
-FALSE_WORDS = ("false", "falsch", "faux", "falso", "onwaar")
+TRUE_WORDS = (
+    *("true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"),
+    *("sant", "sann", "tosi", "prawda", "pravda", "igaz", "истина"),
+)
+FALSE_WORDS = (
+    *("false", "falsch", "faux", "falso", "onwaar"),
+    *("falskt", "usann", "epätosi", "fałsz", "nepravda", "hamis", "ложь"),
+)
 
 CURRENCY = (
-    r"(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$|[€£¥₹₩₽₺₪₫₱₦฿₴￥円元]|zł|Kč|Ft|lei|[kK]r\.?|S?Fr\.|Rs\.?|Rp|RM"
+    r"(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$|[€£¥₹₩₽₺₪₫₱₦฿₴￥円元]|zł|Kč|Ft|lei|[kK]r\.?|S?Fr\.|Rs\.?|Rp|RM|TL"
+    r"|руб\.?|р\.|грн|лв\."
     r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|TRY|AED"
 )
 MEASURE = r"°[CF]?|[mk]?g|[mck]?m[²³]?|m[lL]|lbs?|kWh|km/h|mph"
@@ -33,18 +46,23 @@ WIDE_DIGITS = "０-９"
 _SIGN = f"[{MINUSES}+]"
 EXPONENT = "(?:[eE][-−+]?[0-9]+)?"
 _DIGITS = f"(?:[0-9]+(?:[.,{GROUPERS}][0-9]+)*[.,]?|[.,][0-9]+){EXPONENT}"
-_GAP = f"[{SPACES}]*"
+GAP = f"[{SPACES}]*"
 # After a digit a dash is a minus. After a mark, as in 45.- or 1,500/-, it says that there are no cents.
 _DASH = "(?:-|[.,/][-–]{1,2})?"
-_BEFORE = f"(?:{_SIGN}{_GAP})?(?:(?:{CURRENCY}|%){_GAP})?"
-_AFTER = f"(?:{_GAP}(?:{CURRENCY}|%|{MEASURE}))?"
+_BEFORE = f"(?:{_SIGN}{GAP})?(?:(?:{CURRENCY}|%){GAP})?"
+_AFTER = f"(?:{GAP}(?:{CURRENCY}|%|{MEASURE}))?"
 # Digits with whatever signs and marks any locale puts round them. Whether the marks agree is settled later.
 NUMBER = (
-    f"'?{_BEFORE}(?:(?:{_SIGN}{_GAP})?{_DIGITS}{_DASH}{_AFTER}"
-    f"|\\({_GAP}(?:(?:{CURRENCY}){_GAP})?{_DIGITS}{_AFTER}{_GAP}\\){_AFTER})"
+    f"'?{_BEFORE}(?:(?:{_SIGN}{GAP})?{_DIGITS}{_DASH}{_AFTER}"
+    f"|\\({GAP}(?:(?:{CURRENCY}){GAP})?{_DIGITS}{_AFTER}{GAP}\\){_AFTER})"
+)
+# Stars, daggers, (p), [2], and Eurostat's flags such as b and ep. A raised digit alone may be a power.
+FOOTNOTE_MARKS = (
+    rf"(?:{GAP}(?:[*†‡]|[ᵃᵇᶜᵈᵉᵖʳ]|[¹²³]⁾|[¹²³]\)|\[(?:[a-fpruA-F]|(?:note )?[0-9]{{1,3}})\]"
+    rf"|\((?:[1-9a-fprEPR]|(?:est|prov|rev)\.?)\))|[{SPACES}][bcdefpru]{{1,3}})+"
 )
 # Accounting formats write zero as a dash beside the currency sign, or as a dash with their own padding.
-ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){_GAP}[-–]|[-–]{_GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
+ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){GAP}[-–]|[-–]{GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
 
 MONTHS = (
     "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari",
@@ -70,6 +88,8 @@ DATE_HINT = (
 
 LONGEST_VALUE = 400
 _NUMBER = re.compile(f"{NUMBER}|{ZERO_DASH}")
+# Beside a year or a small whole number, a mark may be part of a column's name: 2023*, 1 (a).
+_MARKED = re.compile(f"(?![0-9]{{1,2}}[^0-9.,]|[12][0-9]{{3}}[^0-9.,])(?:{NUMBER}){FOOTNOTE_MARKS}")
 _WIDE = re.compile(f"[{WIDE_DIGITS}]")
 _DATE = re.compile(DATE_HINT)
 
@@ -87,7 +107,8 @@ def is_date(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_value(cell: str) -> bool:
     """Whether a trimmed cell is a number, a date or a boolean."""
-    return is_number(cell) or is_date(cell) or cell.lower() in TRUE_WORDS + FALSE_WORDS
+    is_marked = len(cell) <= LONGEST_VALUE and _MARKED.fullmatch(cell) is not None
+    return is_marked or is_number(cell) or is_date(cell) or cell.lower() in TRUE_WORDS + FALSE_WORDS
 
 
 @lru_cache(maxsize=4096)

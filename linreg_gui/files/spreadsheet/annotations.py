@@ -1,0 +1,101 @@
+"""What is written beside numbers: footnote marks, debit and credit, K and M, or a word that they share.
+
+Each rule takes the cells that are not numbers as they stand, and whether the column also has some that are.
+"""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from ...model.notices import counted
+from .cells import matches
+from .draft import Draft
+from .numbers import Numerals
+from .receipt import quoted
+from .spelling import CURRENCY, FOOTNOTE_MARKS, GAP, LONGEST_VALUE, NUMBER, SPACES
+
+_ANNOTATED = re.compile(f"(?:{NUMBER})(?:[^0-9]+|{FOOTNOTE_MARKS})")
+_SCALE_END = r" [-–=] \p{L}[^0-9]*"
+_DEBIT, _CREDIT = rf"{GAP}(?:D[Rr]\.?|OD)$", rf"{GAP}C[Rr]\.?$"
+_SCALES = {"[kK]": "e3", r"M|mn?|Mio\.?|million": "e6", r"B|[bB]n|Mrd\.?|billion": "e9"}
+_LAST_WORDS = re.compile(rf"[0-9]((?:[{SPACES}]+|/)[^\W0-9][^0-9]*?)s?$")
+
+
+@lru_cache(maxsize=4096)
+def could_be_annotated(cell: str) -> bool:
+    return len(cell) <= LONGEST_VALUE and _ANNOTATED.fullmatch(cell) is not None
+
+
+def _without_marks(cells: pl.Series, has_bare: bool) -> pl.Series:
+    # With no bare number beside them, 5 b and 1 (a) name classes and questions.
+    if not has_bare and not matches(cells, "[0-9][.,][0-9]|[0-9]{3}").any():
+        return cells
+    return cells.str.replace(f"(?:{FOOTNOTE_MARKS}|{_SCALE_END})$" if has_bare else f"{FOOTNOTE_MARKS}$", "")
+
+
+def _signed(cells: pl.Series, has_bare: bool) -> pl.Series:
+    """A debit is negative. So is a credit, or Japan's triangle, where nothing else carries a sign."""
+    if matches(cells, _DEBIT).any() or not has_bare:
+        return cells.str.replace(f"^(.*?){_DEBIT}", "-$1").str.replace(_CREDIT, "")
+    signed = cells.str.replace(f"^(.*?){_CREDIT}", "-$1")
+    return signed if matches(cells, "[▼▽]").any() else signed.str.replace("^[▲△]", "-")
+
+
+def _scaled(cells: pl.Series, has_bare: bool) -> pl.Series:
+    endings = {f"([0-9]){GAP}(?:{letters})$": power for letters, power in _SCALES.items()}
+    is_money = matches(cells, f"^.?(?:{CURRENCY})").any()
+    # Alone, K may be kelvin, M molar and B a seat. Beside 5k, 800m is a distance.
+    mixed = (
+        sum(matches(cells, ending).any() for ending in endings) > 1 and matches(cells, "[0-9] ?[kKM]$").any()
+    )
+    if not (is_money or mixed or matches(cells, "[0-9]k$|illion$").any()):
+        return cells
+    for ending, power in endings.items():
+        cells = cells.str.replace(ending, "${1}" + power)
+    return cells
+
+
+def _without_shared_word(cells: pl.Series, has_bare: bool) -> pl.Series:
+    # Bare numbers may be in another unit, and a lone “3 or more” is not the number it starts with.
+    found = _LAST_WORDS.search(cells[0][-LONGEST_VALUE:])
+    if has_bare or not found or cells.n_unique() < 3:
+        return cells
+    ending = f"{re.escape(found[1])}s?$"
+    return cells.str.replace(ending, "") if matches(cells, ending).all() else cells
+
+
+_RULES = (
+    ("footnote_marks", "without the mark after it", _without_marks),
+    ("debits", "with the sign that its mark stands for", _signed),
+    ("scales", "in thousands, millions or billions", _scaled),
+    ("shared_word", "without the words after it", _without_shared_word),
+)
+
+
+def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_stored: int) -> pl.Series:
+    """The text with each annotated number written plainly, or the same object if there is none."""
+    is_bare = numerals.is_number
+    if "m" in numerals.units and len(numerals.units) > 1:
+        # In £1.2m the m is not metres.
+        is_bare = is_bare & ~matches(text, f"(?:{CURRENCY}).*[0-9]{GAP}m$")
+    odd = np.flatnonzero(~is_bare)
+    if len(odd) == text.null_count():
+        return text
+    odd = odd[matches(text[odd], "[0-9]")]
+    for code, how, rule in _RULES:
+        if not len(odd):
+            break
+        cells = text[odd]
+        plain = rule(cells, bool(n_stored or is_bare.any()))
+        changed = (plain != cells).to_numpy() & matches(plain, f"^(?:{NUMBER})$")
+        if not changed.any():
+            continue
+        read, odd = odd[changed], odd[~changed]
+        message = (
+            f": {counted(len(read), 'cell')} such as {quoted(text[int(read[0])])} read as a number, {how}."
+        )
+        if draft.receipt.decide(draft.note(code, message, read), "Keep as words"):
+            text = text.clone().scatter(read, plain.filter(changed))
+    return text
