@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
+from ..present.numbers import MINUS
 from .widgets import row
 
 _SLIDER_STEPS = 200
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 class NumberBox(QDoubleSpinBox):
-    """A number to type or step. `changed` hears the user only."""
+    """A number to type or step. `changed` hears the user only.
+
+    The text is read whole, once it is typed. Qt would drop each key that it dislikes, and make 15 of 1e5.
+    """
 
     def __init__(
         self, name: str, low: float, high: float, changed: Callable[[float], object], decimals: int = 0
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        # A point is the decimal mark everywhere in the app, and a comma is not accepted as either mark.
-        locale = QLocale.c()
-        locale.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
-        self.setLocale(locale)
         self.setDecimals(decimals)
         self.setRange(low, high)
         self.setKeyboardTracking(False)
@@ -38,6 +40,33 @@ class NumberBox(QDoubleSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
+
+    def read(self, text: str) -> float:
+        """The value that the text stands for. Raises ValueError if there is none."""
+        text = re.sub(r"[\s$€£¥%]", "", text).replace(MINUS, "-")
+        grouped = _GROUPED.fullmatch(text) and QLocale().decimalPoint() != ","
+        return float(text.replace(",", "" if grouped else "."))
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        known = self._typed(text) is not None
+        return QValidator.State.Acceptable if known else QValidator.State.Intermediate, text, position
+
+    def fixup(self, text: str) -> str:
+        return text
+
+    def valueFromText(self, text: str) -> float:
+        typed = self._typed(text)
+        return self.value() if typed is None else typed
+
+    def _typed(self, text: str) -> float | None:
+        if text and text == self.specialValueText():
+            return self.minimum()
+        try:
+            value = self.read(text)
+        except ValueError:
+            return None
+        within = min(max(value, self.minimum()), self.maximum())
+        return round(within, self.decimals()) if math.isfinite(value) else None
 
     def textFromValue(self, value: float) -> str:
         text = f"{value:z.{self.decimals()}f}"

@@ -84,6 +84,30 @@ def test_dates_and_further_pages_of_features(user):
     (day,) = page.canvas.editors
     user.type(day.box, "2024-01-11")
     assert shown(page) == pytest.approx(10)
+    for typed, days in (("2025/1/1", 366), ("2024-02-30", 366), ("2024-01-02 12:00", 1.5)):
+        user.type(day.box, typed)
+        assert shown(page) == pytest.approx(days)
+    user.press(Qt.Key.Key_Up, widget=day.box)
+    assert day.box.text() == "2024-01-03 12:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("1e3", 1000),
+        ("1,5", 1.5),
+        ("0,125", 0.125),
+        ("$2,500.5", 2500.5),
+        ("-1 200", -1200),
+        ("5k", 7),
+        ("nan", 7),
+    ],
+)
+def test_a_typed_number_is_read_whole_or_not_at_all(user, typed, value):
+    box = predicting(user, "y ~ x", {"x": [1, 4, 9], "y": [1, 4, 9]}).canvas.editors[0].box
+    user.type(box, "7")
+    user.type(box, typed)
+    assert (user.state.view["what_if"]["x"], float(box.text())) == (value, value)
 
 
 @pytest.mark.parametrize("formula", ["y ~ 1", "y ~ a + g", "y ~ a*b*g"])

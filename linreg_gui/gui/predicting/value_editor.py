@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
-from PySide6.QtCore import QDateTime, QSignalBlocker, QTimeZone
-from PySide6.QtWidgets import QDateTimeEdit, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
 from ...model.profile import Feature
-from ...model.table import SECONDS_A_DAY, Kind
+from ...model.table import DAYS, SECONDS_A_DAY, Kind
 from ...present.profiler import is_whole, step_of
 from ..number_controls import NumberBox
 from ..widgets import Picker, row
 
 _LARGEST = 1e100
+_EPOCH = datetime(1970, 1, 1)
 
 
 def editor_key(feature: Feature) -> tuple[str, Kind, bool]:
@@ -22,20 +25,35 @@ def editor_key(feature: Feature) -> tuple[str, Kind, bool]:
     return feature.name, feature.column.kind, bool(feature.levels)
 
 
+class _DateBox(NumberBox):
+    """Days from 1970, shown and typed as a date. Qt's own box ignores the year of a date typed over it."""
+
+    def __init__(self, name: str, changed: Callable[[float], object]) -> None:
+        super().__init__(name, DAYS[0], DAYS[1] - 1, changed, decimals=9)
+        self.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
+        self.setToolTip("Year, month and day, as in 2024-03-31. A time can follow.")
+
+    def read(self, text: str) -> float:
+        found = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d))?", text.strip())
+        if not found:
+            raise ValueError(text)
+        year, month, day, hour, minute = map(int, found.groups("0"))
+        return (datetime(year, month, day, hour, minute) - _EPOCH) / timedelta(days=1)
+
+    def textFromValue(self, value: float) -> str:
+        moment = _EPOCH + timedelta(seconds=round(value * SECONDS_A_DAY))
+        return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
+
+
 class ValueEditor(QWidget):
     def __init__(self, parent: QWidget, feature: Feature, changed: Callable[[float | str], object]) -> None:
         super().__init__(parent)
         self.key = editor_key(feature)
-        self.box: Picker | QDateTimeEdit | NumberBox
+        self.box: Picker | NumberBox
         if feature.levels:
             self.box = Picker(feature.name, changed)
         elif feature.column.kind is Kind.DATE:
-            self.box = QDateTimeEdit()
-            self.box.setKeyboardTracking(False)
-            self.box.setAccessibleName(feature.name)
-            self.box.setTimeZone(QTimeZone.utc())
-            self.box.setButtonSymbols(QDateTimeEdit.ButtonSymbols.NoButtons)
-            self.box.dateTimeChanged.connect(lambda at: changed(at.toSecsSinceEpoch() / SECONDS_A_DAY))
+            self.box = _DateBox(feature.name, changed)
         else:
             self.box = NumberBox(feature.name, -_LARGEST, _LARGEST, changed)
         self.box.setMinimumWidth(1)
@@ -47,10 +65,9 @@ class ValueEditor(QWidget):
             if isinstance(box, Picker):
                 current = next(level for level, code in feature.levels.items() if code == value)
                 box.offer([(level, level) for level in feature.levels], current)
-            elif isinstance(box, QDateTimeEdit):
-                timed = step_of(feature) < 1
-                box.setDisplayFormat("yyyy-MM-dd" + " HH:mm" * timed)
-                box.setDateTime(QDateTime.fromSecsSinceEpoch(round(value * SECONDS_A_DAY), QTimeZone.utc()))
+            elif isinstance(box, _DateBox):
+                box.setSingleStep(step_of(feature))
+                box.show_value(value)
             else:
                 step = step_of(feature)
                 # More decimals than a drag gives, so that a typed value is kept.
