@@ -19,9 +19,12 @@ _TARGET_NAME = re.compile(r"y|target|outcome|response", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _OUTCOME_NAME = re.compile(
     r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
-    r"|mass|weight|rent|prestige|mpg)($|[\W_])",
+    r"|rent|prestige)($|[\W_])",
     re.IGNORECASE,
 )
+# These explain an outcome about as often as they are one.
+_MEASURE_NAME = re.compile(r"(^|[\W_])(mass|weight|mpg)($|[\W_])", re.IGNORECASE)
+_FEWEST_NUMBERED = 30
 _TIME_OR_PLACE = re.compile(
     r"(year|month|week|day|quarter|index|row)s?|(zip|post|postal)[ _]?(code)?|lat(itude)?|lon(g|gitude)?|lng",
     re.IGNORECASE,
@@ -59,8 +62,11 @@ def explainers(table: Table) -> list[Column]:
 
 
 def label_column(table: Table) -> Column | None:
-    """The column that best says which row this is."""
-    identifiers = [column for column in table.columns if is_identifier(column)]
+    """The column that best says which row this is. Exported row numbers say no more than the sheet's own."""
+    named = (
+        column for column in table.columns if column.is_category or not _ROW_NAMES.fullmatch(column.name)
+    )
+    identifiers = list(filter(is_identifier, named))
     return min(identifiers, key=lambda column: not column.is_category, default=None)
 
 
@@ -125,12 +131,18 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
     return max((column for column in merits if merits[column] >= 0), key=merits.__getitem__, default=None)
 
 
+def _is_numbering(distinct: np.ndarray) -> bool:
+    """Whether the values are 1, 2, 3 and so on, as those that number teachers or shops are."""
+    return len(distinct) >= _FEWEST_NUMBERED and np.array_equal(distinct, np.arange(len(distinct)) + 1)
+
+
 def first_formula(table: Table) -> Formula:
     """A sensible target, and its best feature."""
     coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
 
     def merit(column: Column) -> tuple[bool, ...]:
         glance = column.values[:_GLANCE_ROWS]
+        distinct = np.unique(glance[np.isfinite(glance)])
         name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
         return (
             not column.is_category and column.n_missing < table.n_rows,
@@ -138,8 +150,10 @@ def first_formula(table: Table) -> Formula:
             column.kind is Kind.NUMBER and not is_identifier(column),
             column.n_missing <= table.n_rows / 2,
             bool(_TARGET_NAME.fullmatch(name)),
-            len(np.unique(glance[np.isfinite(glance)])) > 2 and not _TIME_OR_PLACE.fullmatch(name),
+            len(distinct) > 2 and not _TIME_OR_PLACE.fullmatch(name),
             bool(_OUTCOME_NAME.search(name)),
+            bool(_MEASURE_NAME.search(name)),
+            not (_ID_NAME.search(column.name) or _is_numbering(distinct)),
         )
 
     # Among equals the last column wins, where sheets usually keep the outcome.

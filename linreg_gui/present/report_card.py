@@ -20,6 +20,7 @@ from ..model.result import Result
 from ..model.spec import ErrorKind, Errors, Exclusion
 from ..model.symptoms import Symptom
 from ..model.table import Kind, Table
+from ..model.units import original_units
 from . import remedies
 from .numbers import fixed, number, percent, share
 from .remedies import Remedy
@@ -107,7 +108,21 @@ def _without(diagnostics: Diagnostics, rows: np.ndarray, progress: Progress) -> 
         return diagnostics
     spec = replace(result.spec, exclusions=(*result.spec.exclusions, Exclusion(rows)))
     rest = fit_spec(result.table, spec, progress)
-    return Diagnostics(rest) if _can_judge(rest) and rest.rank == result.rank else diagnostics
+    return Diagnostics(rest) if _can_judge(rest) and _same_features(rest, result) else diagnostics
+
+
+def _same_features(rest: Result, whole: Result) -> bool:
+    """A level can go with its only rows, but a feature that is left with nothing to estimate cannot."""
+    return _estimated_features(rest) == _estimated_features(whole)
+
+
+def _estimated_features(result: Result) -> set[str]:
+    return {
+        name
+        for column, kept in zip(result.layout.coefficients, result.solution.kept, strict=True)
+        for variable in column.term * bool(kept)
+        for name in variable.columns
+    }
 
 
 def _place(symptom: Symptom) -> str:
@@ -206,6 +221,19 @@ def _independence(diagnostics: Diagnostics, whole: Result) -> Check:
     return _warning(Topic.INDEPENDENT, "Neighbouring rows are linked", detail, found, [way])
 
 
+def _surprise(result: Result, at: int) -> str:
+    """A fitted row's target beside the model's, in the sheet's own units, where a slip can be recognised."""
+    units = original_units(result)
+    column = result.plain_column(units.quantity)
+    y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
+    if column and column.kind is Kind.DATE:
+        actual, expected = column.spell(y), estimated_date(fitted, column)
+    else:
+        column = column if column and column.unit else None
+        actual, expected = quantity(y, column), quantity(fitted, column, 3)
+    return f"{units.quantity.label} is {actual} where the model expects {expected}"
+
+
 def _influence(diagnostics: Diagnostics) -> Check:
     result = diagnostics.result
     found = symptoms.influential_rows(diagnostics)
@@ -220,14 +248,7 @@ def _influence(diagnostics: Diagnostics) -> Check:
     if math.isnan(diagnostics.cooks[at]):
         detail = f"{worst} decides a slope alone."
     else:
-        target = result.spec.formula.target
-        column = result.target_column
-        if column and column.kind is Kind.DATE:
-            actual, expected = column.spell(result.y[at]), estimated_date(result.fitted[at], column)
-        else:
-            column = column if column and column.unit else None
-            actual, expected = quantity(result.y[at], column), quantity(result.fitted[at], column, 3)
-        detail = f"{worst}: {target.label} is {actual} where the model expects {expected}."
+        detail = f"{worst}: {_surprise(result, at)}."
     if len(rows) > 1:
         detail += f" See also {_named(table, rows[1:])}."
     detail += " Check for a slip before excluding anything."
@@ -248,12 +269,7 @@ def _influence(diagnostics: Diagnostics) -> Check:
 def _overlap(result: Result) -> Check:
     if len(result.spec.formula.features) < 2:
         return Check(Topic.OVERLAP, Status.SKIPPED, "No features to overlap", "That takes two or more.")
-    estimated = {
-        name
-        for column, kept in zip(result.layout.coefficients, result.solution.kept, strict=True)
-        for variable in column.term * bool(kept)
-        for name in variable.columns
-    }
+    estimated = _estimated_features(result)
     redundant = [name for name in result.spec.formula.features if name not in estimated]
     if redundant and result.df_resid:
         detail = f"The rest of the model already determines {listed(redundant)}, which has no estimate."

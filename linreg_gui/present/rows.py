@@ -17,6 +17,9 @@ def row_name(table: Table, row: int) -> str:
     """The sheet row, after the row's label if the table has a column of them."""
     labels = label_column(table)
     label = labels.text(row) if labels else ""
+    if labels and label and not labels.is_category:
+        # A bare number would read as a second row number.
+        label = f"{labels.name} {label}"
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
 
 

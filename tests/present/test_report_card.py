@@ -46,6 +46,23 @@ def test_one_extra_zero_is_named_and_fails_no_other_check():
     assert "P700 (row 702)" in check.detail
 
 
+def test_a_slip_is_named_by_its_id_and_in_the_sheets_units():
+    pay = np.exp(10 + X / 10 + E / 20)
+    pay[9] = 7
+    detail = card_of(fit({"Staff no": np.arange(N), "x": X, "pay": pay}, "log(pay) ~ x"))[
+        Topic.INFLUENCE
+    ].detail
+    slope, intercept = np.polyfit(X, np.log(pay), 1)
+    expected = np.exp(intercept + slope * X[9])
+    assert detail.startswith(f"Staff no 9 (row 11): pay is 7 where the model expects {expected:,.0f}.")
+
+
+def test_far_rows_that_make_up_a_level_fail_no_other_check():
+    make, y = np.array(["a", "b"] * (N // 2)), X + E
+    make[:2], y[:2] = "c", (90, 30)
+    assert warnings_of(fit({"x": X, "make": make, "y": y}, "y ~ x + make")) == [Topic.INFLUENCE, Topic.ENOUGH]
+
+
 @pytest.mark.parametrize(
     ("topic", "formula", "y", "label"),
     [
