@@ -77,12 +77,16 @@ def _slopes(result: Result) -> list[tuple[str, str | None]]:
     return [(column.label, column.name) for column, kept in pairs if kept and column.parts]
 
 
+def fitted_axis(result: Result) -> Axis:
+    axis = Axis.of(result.target_column) if result.target_column else Axis()
+    return replace(axis, label=f"Fitted {result.spec.formula.target.label}")
+
+
 def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray) -> tuple[Axis, np.ndarray]:
     """The horizontal axis, and where some rows lie on it."""
     variable: Expr | None = next((v for v in result.spec.formula.variables if v.text == key), None)
     if variable is None:
-        axis = Axis.of(result.target_column) if result.target_column else Axis()
-        return replace(axis, label=f"Fitted {result.spec.formula.target.label}"), fitted
+        return fitted_axis(result), fitted
     column = result.table[variable.columns[0]]
     if levels := result.layout.levels.get(variable):
         codes = level_codes(column, levels, rows)

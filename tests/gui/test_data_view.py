@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTableView
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 GAPS = "g,x,y\nb,1,2\na,2,\nc,3,5\na,4,9\nb,5,10\n"
@@ -144,3 +144,8 @@ def test_a_sort_that_ends_during_typing_does_not_move_the_entry_to_another_row(u
     type_in(user, "5")
     assert user.state.document.table["x"].values.tolist() == [75, 2, 3, 4, 5]
     assert texts(page.grid, 1) == ["75", "5", "4", "3", "2"]
+
+
+def test_the_corner_of_the_table_has_a_name(user):
+    (grid,) = [view for view in user.show("data").findChildren(QTableView) if view.isVisible()]
+    assert all(corner.accessibleName() for corner in grid.findChildren(QAbstractButton))

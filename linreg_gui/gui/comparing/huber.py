@@ -13,6 +13,8 @@ from ...model.progress import Progress
 from ...present.axes import Axis, Range, span
 from ...present.cloud import Cloud
 from ...present.comparison import estimator_table, huber_sentence
+from ...present.diagnostic_plots import fitted_axis
+from ...present.fit_scene import target_axis
 from ..cell_table import CellTable
 from ..follower import Snapshot
 from ..look import TIGHT
@@ -42,12 +44,12 @@ class _Scene:
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     result = snapshot.result
-    fit, target = fit_huber(result, progress), result.spec.formula.target.label
+    fit = fit_huber(result, progress)
     features = describe_features(result) if len(result.spec.formula.features) == 1 else {}
     feature = next((feature for feature in features.values() if not feature.levels), None)
     if feature is None:
         x, y, lines = result.y - fit.residuals, fit.residuals, None
-        axes = Axis(f"Fitted {target}"), Axis("Residual from Huber's fit")
+        axes = fitted_axis(result), Axis("Residual from Huber's fit")
     else:
         x, y, along = (
             feature.column.values[result.rows],
@@ -57,7 +59,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
         table = profile_table(features, {feature.name: along})
         block = Design(result.layout, table, slice(None)).block(slice(None))
         lines = along, np.nan_to_num(fit.estimate) @ block, result.predict_values(table)
-        axes = Axis.of(feature.column), Axis(target)
+        axes = Axis.of(feature.column), target_axis(result)
     cloud = Cloud.of(x, y, result.rows, (fit.weights < 1).astype(np.uint8))
     return _Scene(fit, huber_sentence(fit), cloud, axes, (span(x), span(y)), lines)
 

@@ -168,7 +168,7 @@ def needs_line(result: Result, message: str) -> Refusal:
 
 def loss_of(result: Result) -> Loss:
     if not is_straight(result):
-        raise needs_line(result, "This needs a plain straight line: one number feature, and no weights.")
+        raise needs_line(result, "This needs a line through two columns as they are, with no weights.")
     if result.rank < 2 or not result.summary.tss:
         raise Refusal("This needs points that differ in both directions.")
     return Loss.of(result)

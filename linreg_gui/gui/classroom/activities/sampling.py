@@ -83,7 +83,8 @@ class Sampling(Activity[Plan]):
 
     def draw(self, scene: FitScene, figures: Plan) -> None:
         result, look, plan = scene.result, self.state.look, figures
-        keys = [Key("Samples", look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
+        drawn = "Bootstrap samples" if plan.truth is None else "Samples"
+        keys = [Key(drawn, look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
         keys.append(Key("Interval misses", look.test, line=SOLID))
         count, seed = self._whole("samples", most_samples(result)), self._whole("sample_seed", 1_000_000)
         latest = _latest_points(plan, count, seed)
