@@ -147,5 +147,5 @@ def test_a_sort_that_ends_during_typing_does_not_move_the_entry_to_another_row(u
 
 
 def test_the_corner_of_the_table_has_a_name(user):
-    (grid,) = [view for view in user.show("data").findChildren(QTableView) if view.isVisible()]
-    assert all(corner.accessibleName() for corner in grid.findChildren(QAbstractButton))
+    grids = user.show("data").findChildren(QTableView)
+    assert grids and all(grid.findChild(QAbstractButton).accessibleName() for grid in grids)

@@ -49,9 +49,8 @@ def test_one_extra_zero_is_named_and_fails_no_other_check():
 def test_a_slip_is_named_by_its_id_and_in_the_sheets_units():
     pay = np.exp(10 + X / 10 + E / 20)
     pay[9] = 7
-    detail = card_of(fit({"Staff no": np.arange(N), "x": X, "pay": pay}, "log(pay) ~ x"))[
-        Topic.INFLUENCE
-    ].detail
+    data = {"rownames": np.arange(N) + 1, "Staff no": np.arange(N), "x": X, "pay": pay}
+    detail = card_of(fit(data, "log(pay) ~ x"))[Topic.INFLUENCE].detail
     slope, intercept = np.polyfit(X, np.log(pay), 1)
     expected = np.exp(intercept + slope * X[9])
     assert detail.startswith(f"Staff no 9 (row 11): pay is 7 where the model expects {expected:,.0f}.")
