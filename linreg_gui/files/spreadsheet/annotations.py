@@ -16,16 +16,23 @@ from .numbers import Numerals
 from .receipt import quoted
 from .spelling import CURRENCY, FOOTNOTE_MARKS, GAP, LONGEST_VALUE, NUMBER, SPACES
 
-_ANNOTATED = re.compile(f"(?:{NUMBER})(?:[^0-9]+|{FOOTNOTE_MARKS})")
+_ANNOTATED = re.compile(f"(?:{NUMBER})(?:[^0-9]*|{FOOTNOTE_MARKS})")
 _SCALE_END = r" [-–=] \p{L}[^0-9]*"
-_DEBIT, _CREDIT = rf"{GAP}(?:D[Rr]\.?|OD)$", rf"{GAP}C[Rr]\.?$"
+_DEBIT, _CREDIT = rf"{GAP}(?:D[Rr]\.?|OD|-)$", rf"{GAP}C[Rr]\.?$"
+# Marks of writing direction, and the formula that keeps a spreadsheet from changing a cell.
+_WRAPPING = '^="|"$|[\u200b\u200e\u200f\u202a-\u202e]'
 _SCALES = {"[kK]": "e3", r"M|mn?|Mio\.?|million": "e6", r"B|[bB]n|Mrd\.?|billion": "e9"}
 _LAST_WORDS = re.compile(rf"[0-9]((?:[{SPACES}]+|/)[^\W0-9][^0-9]*?)s?$")
 
 
 @lru_cache(maxsize=4096)
 def could_be_annotated(cell: str) -> bool:
-    return len(cell) <= LONGEST_VALUE and _ANNOTATED.fullmatch(cell) is not None
+    return len(cell) <= LONGEST_VALUE and _ANNOTATED.fullmatch(re.sub(_WRAPPING, "", cell)) is not None
+
+
+def _unwrapped(cells: pl.Series, has_bare: bool) -> pl.Series:
+    # An inch mark is no wrapping.
+    return cells.zip_with(pl.Series(matches(cells, '^[^=].*"$')), cells.str.replace_all(_WRAPPING, ""))
 
 
 def _without_marks(cells: pl.Series, has_bare: bool) -> pl.Series:
@@ -37,6 +44,12 @@ def _without_marks(cells: pl.Series, has_bare: bool) -> pl.Series:
 
 def _signed(cells: pl.Series, has_bare: bool) -> pl.Series:
     """A debit is negative. So is a credit, or Japan's triangle, where nothing else carries a sign."""
+    # Alone, S and C are more likely units than Soll and credit. Without cents, 3+ is a band.
+    for debit, credit in ("SH", "DC"):
+        if matches(cells, f"[0-9] {debit}$").any() and matches(cells, f"[0-9] {credit}$").any():
+            cells = cells.str.replace(f"([.,][0-9]{{2}}) {debit}$", "$1 DR")
+            cells = cells.str.replace(f"([.,][0-9]{{2}}) {credit}$", "$1 CR")
+    cells = cells.str.replace(f"([.,][0-9]{{2}}){GAP}[+]$", "$1")
     if matches(cells, _DEBIT).any() or not has_bare:
         return cells.str.replace(f"^(.*?){_DEBIT}", "-$1").str.replace(_CREDIT, "")
     signed = cells.str.replace(f"^(.*?){_CREDIT}", "-$1")
@@ -67,6 +80,7 @@ def _without_shared_word(cells: pl.Series, has_bare: bool) -> pl.Series:
 
 
 _RULES = (
+    ("wrapped_numbers", "without what is round it", _unwrapped),
     ("footnote_marks", "without the mark after it", _without_marks),
     ("debits", "with the sign that its mark stands for", _signed),
     ("scales", "in thousands, millions or billions", _scaled),

@@ -17,7 +17,8 @@ _COULD_BE_VALUE = rf"^\P{{L}}*[0-9{WIDE_DIGITS}]\P{{L}}*$|^\s*(?i:{'|'.join(TRUE
 _REMARK = re.compile(
     r"[*†‡©]|#\s|```|\(?[0-9a-z]\)\s|\[[0-9]\]|[¹²³]|\(?[0-9,]+ (?:rows?|records?)\b"
     r"|(?:sources?|(?:foot)?notes?|quelle|fuente|fonte|anmerkung(?:en)?|hinweis|stand|legend|key)\s*(?::|$)"
-    r"|(?:exported|generated|printed|downloaded|last updated|data from|copyright|end of)\b",
+    r"|(?:exported|generated|printed|downloaded|last updated|data from|copyright|end of|ende de[rs])\b"
+    r"|(?:TRL|EOF)$",
     re.IGNORECASE,
 )
 # Four words, a short sentence, or a statement such as `n = 14`: more than a label.
@@ -83,7 +84,7 @@ def _same_names(row: Row, names: Row) -> bool:
     return any(names) and [c.casefold() for c in row if c] == [name.casefold() for name in names if name]
 
 
-def drop_repeated_names(grid: Grid, names: Row, receipt: Receipt) -> Grid:
+def drop_repeated_names(grid: Grid, names: Row, values: list[int], receipt: Receipt) -> Grid:
     repeats = np.arange(len(grid.sheet_rows))
     named = [(j, name) for j, name in enumerate(names[: len(grid.columns)]) if is_word(name)]
     for j, name in sorted(named, key=lambda pair: len(grid.columns[pair[0]].text))[:3]:
@@ -95,6 +96,9 @@ def drop_repeated_names(grid: Grid, names: Row, receipt: Receipt) -> Grid:
     if len(named) < min(2, len(names)) or not named:
         return grid
     message = f"The column names come again in {rows_phrase(grid.sheet_rows[repeats])}, set aside."
+    # A printed list repeats its title too.
+    titles = grid.lacking(_COULD_BE_VALUE, values, repeats[repeats > 1] - 1) if values else NO_ROWS
+    repeats = np.union1d(repeats, titles[grid.sheet_rows[titles] - grid.sheet_rows[titles - 1] > 1])
     stands = receipt.decide(grid.note("repeated_header", message, repeats), "Keep as data")
     return grid.without(repeats) if stands else grid
 
@@ -124,6 +128,10 @@ def _is_remark(row: Row) -> bool:
     return is_rule(row) or (is_word(row[0]) and (n_filled(row) == 1 or row[0].startswith("# ")))
 
 
+def _is_stamp(row: Row) -> bool:
+    return n_filled(row) == 1 and len(first_cell(row).split()) > 7
+
+
 def _footnotes_start(grid: Grid, values: list[int], width: int) -> int:
     n_rows = len(grid.sheet_rows)
     start, in_gap_block = n_rows, True
@@ -140,9 +148,9 @@ def _footnotes_start(grid: Grid, values: list[int], width: int) -> int:
         if first.isdigit() and n_filled(row) == 2 and not full and len(" ".join(row).split()) > 3:
             # A numbered footnote, if a plain remark comes above it.
             continue
-        if not (
-            marked or (is_word(first) and (detail or not n_values) and (values or n_filled(row) < width))
-        ):
+        # A legend explains signs such as a colon, and a report may end with the date it was made.
+        is_text = is_word(first) or (not is_value(first) and any(map(is_word, row))) or _is_stamp(row)
+        if not (marked or (is_text and (detail or not n_values) and (values or n_filled(row) < width))):
             break
         # A label with no values may be an observation, unless a gap or a plain remark comes above it.
         in_gap_block &= not (n_values and not detail and not marked)

@@ -49,7 +49,12 @@ class Evidence:
 
 
 def read_columns(
-    grid: Grid, names: Sequence[str], receipt: Receipt, separator: str | None, progress: Progress
+    grid: Grid,
+    names: Sequence[str],
+    receipt: Receipt,
+    separator: str | None,
+    progress: Progress,
+    likely_mark: str | None = None,
 ) -> tuple[list[Column], str | None]:
     """The columns, and the decimal mark if they agree on one. `separator` is None for a workbook."""
     pairs = zip(names, grid.columns, strict=True)
@@ -61,7 +66,7 @@ def read_columns(
         for found in each(_examine, drafts):
             evidence.append(found)
             progress(len(evidence) / len(drafts) / 2)
-        marks = set().union(*(e.marks for e in evidence if len(e.marks) == 1))
+        marks = set().union(*(e.marks for e in evidence if len(e.marks) == 1)) or set(likely_mark or "")
         orders = {only[0] for e in evidence if e.dates and len(only := e.dates.possible()) == 1}
         for column in each(lambda e: _finish(e, marks, orders, separator), evidence):
             columns.append(column)

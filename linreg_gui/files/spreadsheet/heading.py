@@ -18,9 +18,11 @@ _DETAIL = re.compile(
 )
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
-    r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?)"
+    r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"
+    rf"|ST|[Nn]umber|[Pp]er ?cent|Anzahl|Prozent|'?000s|[*x×] ?1[., ]?000(?: (?:{CURRENCY}))?)"
     r"[²³23]?(?:/\S+)?"
 )
+_SERIES_DETAIL = re.compile(r"series .*|.*notes?|.*release.*|units?|source|frequency|.*code")
 _RULE = re.compile(r"(?=.*?[-=_]{3})[-=_:+ ]++")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
@@ -71,6 +73,8 @@ def value_columns(rows: list[Row]) -> list[int]:
 
 def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
     """`names_row` is the user's choice, if any, with -1 for a table without names."""
+    if names_row != -1 and (series := _series_heading(rows)) and names_row in (None, series.names_row):
+        return series
     width = usual_width(rows)
     start = _first_data_row(rows, width, 0 if names_row is None else names_row + 1)
     values = [] if start is None else value_columns([row for row in rows[start:] if any(row)][:12])
@@ -92,7 +96,25 @@ def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
         if not _describes(rows[i], values) and not any('"ImportId"' in c for r in rows[i : i + 2] for c in r):
             break
         described.append(i)
+    under = names_row + 1 + len(described)
+    if _counts_columns(rows[under : under + RUN]):
+        described.append(under)
     return Heading(names_row, tuple(described), names_row + 1 + len(described))
+
+
+def _series_heading(rows: list[Row]) -> Heading | None:
+    """Time series as statistics offices list them: names, labelled rows about each series, then periods."""
+    start = next((i for i, row in enumerate(rows) if row and _is_period(row[0])), 0)
+    labels = [row[0].lower() if row else "" for row in rows[:start]]
+    is_about_series = {"unit", "units"} & set(labels[1:]) and any(map(_SERIES_DETAIL.fullmatch, labels[-1:]))
+    if not is_about_series or not all(labels[1:]):
+        return None
+    named = len(rows[0]) == len(rows[start]) and all(map(is_word, rows[0][1:]))
+    return Heading(0, tuple(range(1, start)), start) if named else None
+
+
+def _is_period(cell: str) -> bool:
+    return is_date(cell) or re.fullmatch(r"(?:18|19|20)[0-9]{2}(?: \w{2,3})?", cell) is not None
 
 
 def _first_data_row(rows: list[Row], width: int, top: int) -> int | None:
@@ -204,6 +226,14 @@ def _describes(row: Row, values: list[int]) -> bool:
     # One word repeated, such as absent, is data if the row has a label.
     varied = len(set(words)) > 1 or (bool(words) and not row[0] and n_filled(row) == len(words))
     return is_rule(row) or no_units or _is_units(row, values) or varied or any(map(_is_question, words))
+
+
+def _counts_columns(rows: list[Row]) -> bool:
+    """Whether the first row numbers the columns, as in official tables: in brackets, or even over labels."""
+    cells = [cell for row in rows[:1] for cell in row if cell]
+    if len(cells) < 3 or [cell.strip("()") for cell in cells] != [str(n + 1) for n in range(len(cells))]:
+        return False
+    return len(rows) == RUN and all(is_word(first_cell(row)) or cells[0] == "(1)" for row in rows[1:])
 
 
 def names_periods(row: Row, below: list[Row]) -> bool:

@@ -50,7 +50,7 @@ def find_layout(sheet: Sheet, receipt: Receipt, separator: str | None, progress:
                 found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < numbers[k + 1]))
             )
         values = _value_columns(found.grid)
-    grid = body.drop_repeated_names(found.grid, found.names, receipt)
+    grid = body.drop_repeated_names(found.grid, found.names, values, receipt)
     width = heading.usual_width(grid.rows(np.arange(min(20, len(grid.sheet_rows)))))
     grid = body.drop_remarks(grid, values, width, receipt)
     is_last = len(grid.sheet_rows) and grid.sheet_rows[-1] == found.grid.sheet_rows[-1]
@@ -128,7 +128,9 @@ def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, prog
         if under := list(found.described):
             message = described(under, "more about the columns")
             if receipt.decide(note("header_rows", message, under), "Keep as data"):
-                names = [name or more for name, more in zip_longest(names, rows[under[0]], fillvalue="")]
+                # Where there are many such rows, their first cells name the rows and not the column.
+                more = rows[under[0]] if len(under) <= 3 else []
+                names = [name or other for name, other in zip_longest(names, more, fillvalue="")]
             else:
                 start = first + 1
     grid = body.drop_empty_rows(sheet.grid(top + start, rows[start:], progress), receipt)

@@ -12,6 +12,7 @@ from .columns import read_columns
 from .decoding import ENCODINGS, detect_encoding, to_utf8
 from .heading import n_filled
 from .layout import HEAD, find_layout
+from .packed import unpacked
 from .receipt import Receipt
 from .separator import find_separator, split_stated
 from .spelling import is_value
@@ -26,14 +27,16 @@ ROUTINE = ("empty_rows", "empty_columns", "number_format", "decimal_comma", "enc
 def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Table, FileSource]:
     """The table in an opened sheet, and the source with its receipt."""
     receipt, kinds, separator = Receipt(source.options), Receipt(source.options), source.used.separator
+    if source.options.separator is None:
+        sheet, separator = unpacked(sheet, receipt, stage(progress, 1, 10, 0)) or (sheet, separator)
     layout = find_layout(sheet, receipt, separator, stage(progress, 1, 10, 6))
     grid = layout.grid
     columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 7, 10, 2))
     totals = find_totals(grid, columns, receipt)
     if len(totals):
-        # A total's label and spelling must have no say in the kinds of the columns.
+        # A total has no say in the kinds of the columns, but it may be all that shows the decimal mark.
         grid, kinds = grid.without(totals), Receipt(source.options)
-        columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 9, 10))
+        columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 9, 10), decimal)
     rows = grid.sheet_rows
     if not len(rows):
         raise Refusal(f"{source.name} has no rows of data.", code="no_data")

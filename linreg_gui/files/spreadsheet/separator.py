@@ -57,9 +57,18 @@ def _is_aligned(lines: list[str]) -> bool:
     return max(_agreement(lines, " +"), _agreement(lines, "  +")) > 0.6
 
 
+def is_lined_up_with_tabs(data: bytes) -> bool:
+    """Whether short cells are followed by extra tabs, so that only runs of tabs split all lines alike."""
+    lines = sample_lines(data)
+    return len({line.count("\t") for line in lines}) > 1 and _agreement(lines, "\t+") == 1
+
+
 def needs_wide_gaps(data: bytes) -> bool:
     """Whether single spaces belong to the cells of a file lined up with spaces, as in `New York`."""
     lines = sample_lines(data)
+    # Rules and remarks have no wide gap, and may split into the right number of words by chance.
+    gapped = [line for line in lines if "  " in line.strip()]
+    lines = gapped if 2 * len(gapped) > len(lines) else lines
     return _agreement(lines, "  +") > _agreement(lines, " +")
 
 

@@ -18,6 +18,7 @@ MISSING_LABELS = (*ERRORS, "NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NUL
 # Spellings that are missing only among values: words, the signs of statistics offices, and Stata's .a to .z.
 _GAPS = (
     *("none", "nil", "missing", "nat", "n.a", "k.a.", "k. a.", "n.d.", "(blank)"),
+    *("suppressed", "withheld", "no data"),
     *("[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
     *(f".{letter}" for letter in ascii_lowercase),
 )

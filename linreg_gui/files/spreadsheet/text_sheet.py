@@ -16,6 +16,7 @@ from . import limits, quoting
 from .aligned import with_tabs
 from .cells import NO_ROWS, Cells, Grid, Row
 from .decoding import BLOCK, count
+from .separator import is_lined_up_with_tabs
 from .spelling import is_number
 
 # Stands in as the separator of a file with one column.
@@ -32,6 +33,8 @@ class TextSheet:
             raise Refusal(message, code="unknown_separator")
         if separator == " ":
             data, separator = with_tabs(data), "\t"
+        elif separator == "\t" and is_lined_up_with_tabs(data):
+            data = re.sub(b"\t+", b"\t", data)
         self._separator = separator or UNIT_SEPARATOR
         last_line = data[data.rfind(b"\n") + 1 :]
         self._ends_in_quote = bool(
