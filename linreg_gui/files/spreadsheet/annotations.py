@@ -26,7 +26,7 @@ _LAST_WORDS = re.compile(rf"[0-9]((?:[{SPACES}]+|/)[^\W0-9][^0-9]*?)s?$")
 
 
 @lru_cache(maxsize=4096)
-def could_be_annotated(cell: str) -> bool:
+def _could_be_annotated(cell: str) -> bool:
     return len(cell) <= LONGEST_VALUE and _ANNOTATED.fullmatch(re.sub(_WRAPPING, "", cell)) is not None
 
 
@@ -88,6 +88,19 @@ _RULES = (
 )
 
 
+def n_annotated(words: list[str], has_bare: bool) -> int:
+    """How many of a sample are annotated numbers. A long column of seats or sizes need go no further."""
+    likely = list(filter(_could_be_annotated, words))
+    if not likely:
+        return 0
+    cells = pl.Series(likely)
+    return max(int(np.count_nonzero(_made_numbers(cells, rule(cells, has_bare)))) for *_, rule in _RULES)
+
+
+def _made_numbers(cells: pl.Series, plain: pl.Series) -> np.ndarray:
+    return (plain != cells).to_numpy() & matches(plain, f"^(?:{NUMBER})$")
+
+
 def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_stored: int) -> pl.Series:
     """The text with each annotated number written plainly, or the same object if there is none."""
     is_bare = numerals.is_number
@@ -103,7 +116,7 @@ def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_sto
             break
         cells = text[odd]
         plain = rule(cells, bool(n_stored or is_bare.any()))
-        changed = (plain != cells).to_numpy() & matches(plain, f"^(?:{NUMBER})$")
+        changed = _made_numbers(cells, plain)
         if not changed.any():
             continue
         read, odd = odd[changed], odd[~changed]

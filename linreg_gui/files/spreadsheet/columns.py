@@ -12,7 +12,7 @@ from ...model.notices import counted, listed
 from ...model.progress import Progress
 from ...model.table import Column, Kind
 from ...source import Choice, ImportNote
-from .annotations import could_be_annotated, without_annotations
+from .annotations import n_annotated, without_annotations
 from .cells import NO_ROWS, SHORT, Cells, Grid, matches
 from .dates import ORDERS, Dates, read_dates
 from .draft import Draft
@@ -126,8 +126,11 @@ def _examine(draft: Draft) -> Evidence:
 
 
 def _are_words(sample: list[str]) -> bool:
-    words = [cell for cell in sample if is_word(cell) and not could_be_annotated(cell)]
-    return 4 * len(words) > 3 * sum(is_word(cell) or is_value(cell) for cell in sample)
+    words, n_values = list(filter(is_word, sample)), sum(map(is_value, sample))
+    if len(words) <= 3 * n_values:
+        return False
+    n_numbers = n_annotated(words, n_values > 0)
+    return len(words) - n_numbers > 3 * (n_values + n_numbers)
 
 
 def _as_labels(draft: Draft) -> Evidence:
