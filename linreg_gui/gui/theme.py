@@ -49,6 +49,7 @@ def apply_look(window: QWidget, look: Look) -> None:
     window.setStyleSheet(sheet.substitute(values, icons=(RESOURCES / "icons").as_posix(), tick=tick))
 
 
+@cache
 def font(look: Look, size: int = BODY, bold: bool = False) -> QFont:
     chosen = QApplication.font()
     chosen.setPixelSize(look.px(size))

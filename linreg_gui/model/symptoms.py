@@ -167,7 +167,8 @@ def uneven_spread(diagnostics: Diagnostics) -> Symptom:
 
 def _groupings(result: Result, some: np.ndarray | slice) -> Iterator[tuple[Expr | None, np.ndarray]]:
     def thirds(values: np.ndarray) -> np.ndarray:
-        low, high = np.quantile(values, (1 / 3, 2 / 3))
+        ordered, third = np.sort(values), (len(values) - 1) // 3
+        low, high = ordered[third], ordered[-1 - third]
         return (values > low).astype(int) + (values >= high)
 
     for variable in result.layout.levels:
@@ -251,7 +252,8 @@ def _worst_by_far(distance: np.ndarray, cooks: np.ndarray) -> np.ndarray:
 def _distances(diagnostics: Diagnostics) -> np.ndarray:
     """Each residual in standard deviations of the ordinary rows, so that wild rows cannot hide each other."""
     sizes = np.abs(np.nan_to_num(diagnostics.rstandard))
-    ordinary = sizes[sizes <= 6 * np.median(sizes[glance(len(sizes))])]
+    ordered = np.sort(sizes[glance(len(sizes))])
+    ordinary = sizes[sizes <= 6 * ordered[len(ordered) // 2]]
     studentised = np.abs(np.nan_to_num(diagnostics.rstudent))
     # More than a few far-off rows are the shape of the data, not strays.
     if len(ordinary) < max(20, 0.9 * len(sizes)) or not ordinary.any():

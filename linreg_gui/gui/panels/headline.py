@@ -16,6 +16,7 @@ from ...present.tables import rows_used
 from ..explaining import explain_figures
 from ..look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from ..state import AppState, Message
+from ..steady import Steady
 from ..theme import font
 from ..widgets import column, label, tooltip
 from .banner import Banner
@@ -41,7 +42,8 @@ class Headline(QWidget):
         self.trouble = Banner(state, closable=False)
         layout = column(self.equation, self.figures, self.notices, self.trouble, gap=TIGHT)
         layout.setContentsMargins(PAD, PAD - 2, PAD, GAP - 2)
-        self.setLayout(layout)
+        self._steady = Steady(layout)
+        self.setLayout(column(self._steady))
         state.result_changed.connect(self._refresh)
         state.look_changed.connect(self._refresh)
         state.view_changed.connect(self._on_view_changed)
@@ -126,6 +128,7 @@ class Headline(QWidget):
         if style != self._style:
             self._style = style
             self.equation.setStyleSheet(style)
+        self._steady.settle()
 
 
 def _figures(result: Result) -> str:

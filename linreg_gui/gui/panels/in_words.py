@@ -11,6 +11,7 @@ from ...present.sentences import Sentence, effect_sentences
 from ..follower import Follower
 from ..look import GAP, TIGHT
 from ..state import AppState
+from ..steady import Steady
 from ..widgets import STRETCH, column, heading, label, link, row
 from .result_section import ResultSection
 
@@ -32,9 +33,8 @@ class InWords(ResultSection):
             link("Fewer", self._unfold),
         )
         self.note = label(role="small", wrap=True)
-        self.setLayout(
-            column(row(heading("In words"), STRETCH, self.fewer, self.more), self.text, self.note, gap=TIGHT)
-        )
+        title = row(heading("In words"), STRETCH, self.fewer, self.more)
+        self.setLayout(column(title, Steady(column(self.text, self.note, gap=TIGHT)), gap=TIGHT))
         self.follower = Follower(
             self,
             state,

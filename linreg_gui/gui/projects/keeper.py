@@ -164,7 +164,8 @@ class Keeper(QObject):
         shown = str(self.path) if self.path and self._state.aside is None else ""
         if shown != self._window.windowFilePath():
             self._window.setWindowFilePath(shown)
-        self._window.setWindowModified(self.unsaved)
+        if self.unsaved != self._window.isWindowModified():
+            self._window.setWindowModified(self.unsaved)
         self.changed.emit()
 
 
