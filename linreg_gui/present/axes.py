@@ -115,7 +115,7 @@ def span(*arrays: np.ndarray | Range, margin: float = 0.05) -> Range:
     """A range that holds every finite value, with a margin."""
     ends: list[float] = []
     for array in map(np.asarray, arrays):
-        if array.size and not np.isfinite(extremes := [array.min(), array.max()]).all():
+        if array.size and not all(map(math.isfinite, extremes := [array.min(), array.max()])):
             array = array[np.isfinite(array)]
             extremes = [array.min(), array.max()] if array.size else []
         ends += extremes if array.size else []

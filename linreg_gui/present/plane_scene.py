@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ..model.table import Kind
 from .axes import Axis, Range, span
 from .cloud import STRAY, ends_in_view, outside, point_styles
 from .fit_scene import holding_caption, target_axis, true_values
+
+Values = TypeVar("Values", float, np.ndarray)
 
 GRID = 13
 _MOST_STEMS = 400
@@ -37,6 +40,7 @@ class PlaneScene:
     surface: np.ndarray
     truth: np.ndarray | None
     flat: bool
+    truth_flat: bool
     has_strays: bool
     caption: str
 
@@ -80,7 +84,7 @@ def plane_scene(
     if style is not None:
         style[outside(x, ranges[0]) | outside(y, ranges[1]) | outside(z, ranges[2])] = STRAY
     surface = _boxed(ranges, *mesh, heights)
-    bends = (np.diff(surface[2], 2, axis=0), np.diff(surface[2], 2, axis=1), np.diff(np.diff(surface[2]).T))
+    true_surface = _boxed(ranges, *mesh, true_heights) if known else None
     held = [name for name in features if name not in shown]
     return PlaneScene(
         result=result,
@@ -94,15 +98,22 @@ def plane_scene(
         stems=stems,
         stem_feet=to_box(feet[order[stems]], ranges[2]).clip(-1, 1),
         surface=surface,
-        truth=_boxed(ranges, *mesh, true_heights) if known else None,
-        flat=all(np.abs(bend).max() < 1e-7 for bend in bends),
+        truth=true_surface,
+        flat=_is_flat(surface[2]),
+        truth_flat=true_surface is None or _is_flat(true_surface[2]),
         has_strays=style is not None and STRAY in style,
         caption=holding_caption("The surface holds", held, adjusted) if held else "",
     )
 
 
-def to_box(values: np.ndarray, ends: Range) -> np.ndarray:
+def to_box(values: Values, ends: Range) -> Values:
     return (values - ends[0]) * (2 / (ends[1] - ends[0])) - 1
+
+
+def _is_flat(heights: np.ndarray) -> bool:
+    """Whether every step along the grid rises as much as the first."""
+    rises = (heights[1:] - heights[:-1], heights[:, 1:] - heights[:, :-1])
+    return all(np.ptp(rise) < 1e-6 for rise in rises)
 
 
 def _boxed(ranges: tuple[Range, ...], *coordinates: np.ndarray) -> np.ndarray:

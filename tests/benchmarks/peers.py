@@ -136,8 +136,14 @@ def _frames(driver):
     canvas = views.page("fit").canvas
     view = canvas.viewport()
     middle = view.rect().center()
+
+    def pan_closer():
+        driver.timed(lambda: (canvas.reset_view(), canvas.plots[0].zoom(1.5)))
+        return driver.drag(view, MIDDLE)
+
     for work, frame in (
         ("Pan", lambda: driver.drag(view, MIDDLE)),
+        ("Pan, zoomed in,", pan_closer),
         ("Zoom", lambda: driver.frames(lambda i: canvas.plots[0].zoom(1.03 if i % 2 else 0.98))),
         ("Hover", lambda: driver.frames(lambda i: QTest.mouseMove(view, middle + QPoint(i, -40)))),
         ("Select", lambda: driver.drag(view, LEFT)),

@@ -108,6 +108,20 @@ def test_large_data_is_a_density_with_outliers_visible_and_markers_up_close(user
     assert canvas.plots[0].points.image is None
 
 
+@pytest.mark.parametrize("notches", [0, 2])
+def test_a_panned_density_keeps_its_points_in_place_and_gains_those_that_come_into_view(user, notches):
+    x, y = np.random.default_rng(0).normal(size=(2, 50_000))
+    x[77], y[77] = 20, 9
+    user.load({"x": x, "y": y})
+    canvas = user.window.views.page("fit").canvas
+    user.scroll(canvas.viewport(), spot(canvas, 0, 0), notches)
+    assert (canvas.plots[0].vb.viewRange()[0][1] < 20) == bool(notches)
+    for _ in range(1 + 2 * notches):
+        user.drag(canvas.viewport(), QPoint(400, 120), QPoint(330, 150), MIDDLE)
+    assert has_colour(canvas, spot(canvas, 20, 9), user.state.look.groups[0], tolerance=50)
+    assert not has_colour(canvas, spot(canvas, 19, 9), user.state.look.groups[0], tolerance=50)
+
+
 def test_timestamps_and_dates_are_drawn(user):
     user.load({"x": 1.7e9 + np.arange(1, 5), "y": [2, 4, 5, 9]})
     canvas = user.window.views.page("fit").canvas

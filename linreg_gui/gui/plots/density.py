@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import time
+from functools import reduce
 
 import numpy as np
 
@@ -11,8 +13,8 @@ from ...present.cloud import Cloud
 
 SHADES = 64
 _BLOCK = 1 << 16
-# A bin is lonely if the patch round it, this many bins across, holds no more than a few points.
-_PATCH, _FEW = 4, 2
+# A bin is lonely if the nine patches round it, each this many bins across, hold no more than a few points.
+_PATCH, _FEW = 4, 6
 
 
 class Binning:
@@ -40,6 +42,15 @@ class Binning:
     def counts(self) -> np.ndarray:
         return self._counts.reshape(self._shape)[1:-1, 1:-1]
 
+    def serves(self, x: Range, y: Range, columns: int, rows: int) -> bool:
+        """Whether it suits a view. Once every point is on the grid, the picture can slide with a pan."""
+        if self.counts.shape != (rows, columns):
+            return False
+        if (self.x, self.y) == (x, y):
+            return True
+        same_scale = all(math.isclose(a[1] - a[0], b[1] - b[0]) for a, b in ((self.x, x), (self.y, y)))
+        return same_scale and self.finished and self.counts.sum() == self._counts.sum()
+
     def advance(self, deadline: float) -> None:
         rows, columns = self._shape
         while self._starts and time.perf_counter() < deadline:
@@ -53,14 +64,22 @@ class Binning:
             if self.cloud.style is not None:
                 self._styles[index] = self.cloud.style[part]
 
-    def shades(self) -> np.ndarray:
-        """For each bin, style * SHADES + shade, where shade 0 is empty and the last is the fullest."""
-        counts = self.counts
+    def picture(self) -> tuple[np.ndarray, Range, Range]:
+        """The bins round the points, and the x and y that they cover.
+
+        Each is style * SHADES + shade, where shade 0 is empty and the last is the fullest.
+        """
+        filled = self.counts > 0
+        down, across = _extent(filled.max(axis=1)), _extent(filled.max(axis=0))
+        styles = self._styles.reshape(self._shape)[1:-1, 1:-1]
+        shades = self._shades(self.counts[down, across], styles[down, across])
+        return shades, _part(self.x, across, filled.shape[1]), _part(self.y, down, filled.shape[0])
+
+    def _shades(self, counts: np.ndarray, styles: np.ndarray) -> np.ndarray:
         most = min(max(int(counts.max()), 8), 1 << 16)
         ramp = np.log(np.arange(most + 1).clip(1)) / np.log(most) * (SHADES - 2) + 1
         ramp[0] = 0
         shades = ramp.astype(np.uint16).take(counts, mode="clip")
-        styles = self._styles.reshape(self._shape)[1:-1, 1:-1]
         if self.cloud.style is not None:
             shades += styles * np.uint16(SHADES)
         # A lone point would be one faint pixel, so it is drawn larger and stronger.
@@ -78,14 +97,26 @@ def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:
     return scaled.clip(0, count - 1, out=scaled).astype(np.int32)
 
 
+def _extent(filled: np.ndarray) -> slice:
+    """From a patch's edge before the first filled bin, to the last."""
+    first, last = int(filled.argmax()), len(filled) - int(filled[::-1].argmax())
+    return slice(max(first - 1, 0) // _PATCH * _PATCH, last)
+
+
+def _part(ends: Range, bins: slice, count: int) -> Range:
+    width = (ends[1] - ends[0]) / count
+    return ends[0] + bins.start * width, ends[0] + bins.stop * width
+
+
 def _lonely(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows, columns = counts.shape
-    coarse = np.add.reduceat(
-        np.add.reduceat(counts, range(0, rows, _PATCH)), range(0, columns, _PATCH), axis=1
-    )
-    padded = np.pad(coarse, 1)
-    across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-    sparse = across[:-2] + across[1:-1] + across[2:] <= _FEW * 3
-    sparse = (sparse & (coarse > 0)).repeat(_PATCH, axis=0).repeat(_PATCH, axis=1)[:rows, :columns]
-    found = np.flatnonzero(sparse & (counts > 0))
-    return found // columns, found % columns
+    # Whole patches, with an empty one all round.
+    padded = np.zeros([(-(-length // _PATCH) + 2) * _PATCH for length in counts.shape], np.int32)
+    padded[_PATCH : _PATCH + rows, _PATCH : _PATCH + columns] = counts
+    strips = padded.reshape(-1, _PATCH, padded.shape[1]).sum(axis=1, dtype=np.int32)
+    patches = reduce(np.add, (strips[:, i::_PATCH] for i in range(_PATCH)))
+    across = patches[:, :-2] + patches[:, 1:-1] + patches[:, 2:]
+    sparse = (across[:-2] + across[1:-1] + across[2:] <= _FEW) & (patches[1:-1, 1:-1] > 0)
+    top, left = sparse.nonzero()
+    patch, down, along = padded.reshape(len(patches), _PATCH, -1, _PATCH)[top + 1, :, left + 1].nonzero()
+    return top[patch] * _PATCH + down, left[patch] * _PATCH + along

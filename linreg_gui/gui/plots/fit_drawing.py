@@ -65,8 +65,6 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
     canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
     if strip:
         _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
-    # A change of range that is left for the paint to find would cost a second paint.
-    canvas.scene().prepareForPaint()
 
 
 def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:

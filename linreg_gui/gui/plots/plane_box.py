@@ -1,10 +1,13 @@
-"""The 3D view's box: the three far walls, their grid, and labelled axes on the near edges."""
+"""The 3D view's box: the three far walls, their grid, and labelled axes on the near edges.
+
+Places on the screen are complex numbers here. For so few points they are quicker than arrays.
+"""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sized
-from typing import Any
+from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -15,73 +18,83 @@ from .sketch import Sketch
 
 _TICKS = 6
 _NAME_WIDTH, _NAME_LINES = 18, 2
+_SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
+_GAP = complex(np.nan, np.nan)
+# For each axis, its ticks' places from -1 to 1 and their texts.
+Ticks = list[dict[float, str]]
 
 
 def draw_box(walls: Sketch, labels: Sketch, scene: PlaneScene, camera: Camera) -> None:
-    look = walls.look
-    far = np.where(camera.towards_eye > 0, -1.0, 1.0)
+    most = round(_TICKS / walls.look.scale**0.5)
     ticks = [
-        axis.ticks(*ends, round(_TICKS / look.scale**0.5))
+        {to_box(value, ends): text for value, text in axis.ticks(*ends, most).items()}
         for axis, ends in zip(scene.axes, scene.ranges, strict=True)
     ]
-    places = [to_box(np.array(list(found)), ends) for found, ends in zip(ticks, scene.ranges, strict=True)]
+    units = [complex(x, y) for x, y in camera.project(np.eye(3)).T.tolist()]
+    # The middle of the far wall across each axis.
+    far = [-unit if towards > 0 else unit for unit, towards in zip(units, camera.towards_eye, strict=True)]
     with walls:
-        starts, ends = [], []
-        for wall in range(3):
-            u, v = (axis for axis in range(3) if axis != wall)
-            corners = _points({wall: far[wall], u: [-1, 1, 1, -1, -1], v: [-1, -1, 1, 1, -1]})
-            x, y = camera.project(corners)
-            walls.polygon(x, y, look.panel, 1 if wall == 2 else 0.55)
-            walls.line(x, y, look.border, 1)
-            for lined, across in ((u, v), (v, u)):
-                starts.append(_points({wall: far[wall], lined: places[lined], across: -1}))
-                ends.append(_points({wall: far[wall], lined: places[lined], across: 1}))
-        (x0, y0), (x1, y1) = camera.project(np.hstack(starts)), camera.project(np.hstack(ends))
-        walls.segments((x0, y0), (x1, y1), look.border, 1, opacity=0.6)
-
-    # The upright axis goes on whichever outer corner is on the left.
-    corner = min(((far[0], -far[1]), (-far[0], far[1])), key=lambda c: camera.project(np.array([*c, 0.0]))[0])
-    edges = ({1: -far[1], 2: far[2]}, {0: -far[0], 2: far[2]}, {0: corner[0], 1: corner[1]})
-    taken: list[np.ndarray] = []
+        _draw_walls(walls, units, far, ticks)
     with labels:
-        for axis, edge in enumerate(edges):
-            x, y = camera.project(_points({**edge, axis: [-1, 1]}))
-            along = np.array([x[1] - x[0], y[1] - y[0]])
-            length = float(np.hypot(*along))
-            # An axis that points at the eye has no room for its ticks.
-            if length < 0.45:
-                continue
-            middle = np.array([x.mean(), y.mean()])
-            outward = np.array([along[1], -along[0]]) / length
-            outward *= 1 if outward @ middle > 0 else -1
-            anchor = _anchor(outward)
-            step = 1 if length > 1.1 else 2
-            at = camera.project(_points({**edge, axis: places[axis]})).T + 0.02 * outward
-            for place, text in list(zip(at, ticks[axis].values(), strict=True))[::step]:
-                # Two axes meet at each corner, and only one has room for a tick there.
-                if all(np.hypot(*(place - other)) > 0.12 * look.scale for other in taken):
-                    labels.text(place[0], place[1], text, look.muted, anchor)
-            taken.extend(at)
-            name = textwrap.fill(scene.axes[axis].label, _NAME_WIDTH, max_lines=_NAME_LINES, placeholder="…")
-            if axis == 2:
-                labels.text(x[1], y[1] + 0.07, name, look.ink, (0.5, 1), BODY, bold=True)
-                continue
+        _draw_labels(labels, units, far, ticks, [axis.label for axis in scene.axes])
+
+
+def _draw_walls(sketch: Sketch, units: list[complex], far: list[complex], ticks: Ticks) -> None:
+    look = sketch.look
+    rims = [
+        [*(far[wall] + u * units[wall - 1] + v * units[wall - 2] for u, v in _SQUARE), _GAP]
+        for wall in range(3)
+    ]
+    grid = [
+        far[wall] + place * units[lined] + end
+        for wall, lined, across in permutations(range(3))
+        for place in ticks[lined]
+        for end in (-units[across], units[across], _GAP)
+    ]
+    sketch.polygon(*_apart(rims[0] + rims[1]), look.panel, 0.55)
+    sketch.polygon(*_apart(rims[2]), look.panel, 1)
+    sketch.line(*_apart(rims[0] + rims[1] + rims[2]), look.border, 1)
+    sketch.line(*_apart(grid), look.border, 1, opacity=0.6)
+
+
+def _draw_labels(
+    sketch: Sketch, units: list[complex], far: list[complex], ticks: Ticks, names: list[str]
+) -> None:
+    look = sketch.look
+    # The upright axis goes on whichever outer corner is on the left.
+    middles = (far[2] - far[1], far[2] - far[0], min(far[0] - far[1], far[1] - far[0], key=lambda z: z.real))
+    taken: list[complex] = []
+    for axis, (unit, middle) in enumerate(zip(units, middles, strict=True)):
+        length = 2 * abs(unit)
+        # An axis that points at the eye has no room for its ticks.
+        if length < 0.45:
+            continue
+        outward = unit / abs(unit) * -1j
+        outward *= 1 if (outward * middle.conjugate()).real > 0 else -1
+        anchor = _anchor(outward)
+        placed = [(middle + place * unit + 0.02 * outward, text) for place, text in ticks[axis].items()]
+        for at, text in placed[:: 1 if length > 1.1 else 2]:
+            # Two axes meet at each corner, and only one has room for a tick there.
+            if all(abs(at - other) > 0.12 * look.scale for other in taken):
+                sketch.text(at.real, at.imag, text, look.muted, anchor)
+        taken += [at for at, _ in placed]
+        name = textwrap.fill(names[axis], _NAME_WIDTH, max_lines=_NAME_LINES, placeholder="…")
+        if axis == 2:
+            at, anchor = middle + unit + 0.07j, (0.5, 1)
+        else:
             widest = max(map(len, ticks[axis].values()), default=0)
-            name_x, name_y = middle + outward * (0.15 + 0.04 * widest * abs(outward[0])) * look.scale
+            at = middle + outward * (0.15 + 0.04 * widest * abs(outward.real)) * look.scale
             # A long name runs away from a slanting axis, or it would cross the ticks.
-            side = float(outward[0] < 0) if abs(outward[0]) > 0.4 else anchor[0]
-            labels.text(name_x, name_y, name, look.ink, (side, anchor[1]), BODY, bold=True)
+            anchor = (float(outward.real < 0) if abs(outward.real) > 0.4 else anchor[0], anchor[1])
+        sketch.text(at.real, at.imag, name, look.ink, anchor, BODY, bold=True)
 
 
-def _points(coordinates: dict[int, Any]) -> np.ndarray:
-    """3 by n, from a value or a list of values for each axis."""
-    points = np.empty((3, max(len(values) for values in coordinates.values() if isinstance(values, Sized))))
-    for axis, values in coordinates.items():
-        points[axis] = values
-    return points
+def _apart(places: Sequence[complex]) -> tuple[np.ndarray, np.ndarray]:
+    both = np.array(places, dtype=complex)
+    return both.real, both.imag
 
 
-def _anchor(outward: np.ndarray) -> tuple[float, float]:
+def _anchor(outward: complex) -> tuple[float, float]:
     """The point of a label's box that faces the axis."""
-    across, up = outward / np.abs(outward).max()
-    return 0.5 - 0.5 * float(across), 0.5 + 0.5 * float(up)
+    towards = outward / max(abs(outward.real), abs(outward.imag))
+    return 0.5 - 0.5 * towards.real, 0.5 + 0.5 * towards.imag

@@ -23,6 +23,7 @@ from .sketch import DASHED
 HOME = ((-1.75, 1.75), (-1.5, 1.3))
 _DEGREES_A_PIXEL = 0.4
 _DEGREES_A_NUDGE = 60
+_GAP = [np.nan] * 3
 
 
 class PlanePlot(Plot):
@@ -142,17 +143,15 @@ class PlanePlot(Plot):
             with self.sketch(name, z) as sketch:
                 if scene.truth is None:
                     continue
-                step = GRID - 1 if scene.flat else 1
-                lead = (scene.truth[2] - scene.surface[2]) * (sign if from_above else -sign)
-                marked = np.array([*camera.project(scene.truth), lead])
-                pieces = [
-                    _positive_part(quad) for quad in _quads(marked[:, ::step, ::step]).transpose(1, 2, 0)
-                ]
-                x, y, _ = np.vstack([np.vstack([piece, np.full(3, np.nan)]) for piece in pieces]).T
+                step = GRID - 1 if scene.flat and scene.truth_flat else 1
+                truth, surface = scene.truth[:, ::step, ::step], scene.surface[:, ::step, ::step]
+                lead = (truth[2] - surface[2]) * (sign if from_above else -sign)
+                marked = np.array([*camera.project(truth), lead])
+                quads = _quads(marked).transpose(1, 2, 0).tolist()
+                x, y, _ = np.array([point for quad in quads for point in (*_positive_part(quad), _GAP)]).T
                 sketch.polygon(x, y, sketch.look.truth, 0.08)
-                rim = _outline(marked)
-                edge = _positive_part(rim.T[:-1], broken=True)
-                sketch.line(edge[:, 0], edge[:, 1], sketch.look.truth, 1.6, DASHED)
+                x, y, _ = np.array(_positive_part(_outline(marked).T[:-1].tolist(), broken=True)).T
+                sketch.line(x, y, sketch.look.truth, 1.6, DASHED)
 
 
 def _seen_from_above(surface: np.ndarray, camera: Camera) -> np.ndarray:
@@ -185,12 +184,13 @@ def _separated(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return x, y
 
 
-def _positive_part(corners: np.ndarray, broken: bool = False) -> np.ndarray:
+def _positive_part(corners: list[list[float]], broken: bool = False) -> list[list[float]]:
     """Clip a loop of (x, y, lead) to where lead is positive. `broken` leaves gaps rather than closing it."""
     kept = []
-    for a, b in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+    for a, b in zip(corners, corners[1:] + corners[:1], strict=True):
         if a[2] >= 0 or broken:
-            kept.append(a if a[2] >= 0 else np.full(3, np.nan))
+            kept.append(a if a[2] >= 0 else _GAP)
         if a[2] * b[2] < 0:
-            kept.append(a + (b - a) * (a[2] / (a[2] - b[2])))
-    return np.array(kept + kept[:1]).reshape(-1, 3)
+            share = a[2] / (a[2] - b[2])
+            kept.append([start + (end - start) * share for start, end in zip(a, b, strict=True)])
+    return kept + kept[:1]

@@ -70,6 +70,11 @@ class Plot(pg.PlotItem):
         self.hideButtons()
         for axis in axes.values():
             axis.setZValue(-1000)
+        # Hidden though they are, these two would lay out their labels again at every move.
+        for side in ("top", "right"):
+            self.getAxis(side).unlinkFromView()
+        # A change of range that is left for the paint to find would cost a second paint.
+        self.vb.sigRangeChanged.connect(lambda: self.vb.updateMatrix())
         self.vb.sigRangeChangedManually.connect(self._on_moved)
         self.vb.sigYRangeChanged.connect(self.y_range_changed)
 

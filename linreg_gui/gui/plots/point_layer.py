@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from ...present.cloud import NO_POINTS, Cloud
 from ..look import LIGHT, Look
 from .density import SHADES, Binning
-from .markers import marker, marker_size, ramps
+from .markers import Marker, marker, marker_size, ramps
 
 MOST_MARKERS = 2_500
 _BIN_PIXELS = 2
@@ -20,6 +20,21 @@ _BIN_PIXELS = 2
 
 class _Markers(pg.ScatterPlotItem):
     """Markers that all look alike, which spares pyqtgraph's Python loop over them."""
+
+    data: np.ndarray
+
+    def __init__(self) -> None:
+        super().__init__(antialias=True)
+        self._marker: Marker | None = None
+
+    def place(self, x: np.ndarray, y: np.ndarray, marker: Marker) -> None:
+        if marker is not self._marker or not len(self.data):
+            self._marker = marker
+            self.setData(x[:1], y[:1], **vars(marker))
+        self.data = self.data[:1].repeat(len(x))
+        self.data["x"], self.data["y"] = x, y
+        self.bounds = [None, None]
+        self.update()
 
     def updateSpots(self, spots: np.ndarray | None = None) -> None:
         spots = self.data if spots is None else spots
@@ -81,10 +96,10 @@ class PointLayer(pg.GraphicsObject):
             return True
         x, y = map(tuple, view.viewRange())
         pixels = _BIN_PIXELS * self._look.scale
-        shape = (max(2, round(view.height() / pixels)), max(2, round(view.width() / pixels)))
+        columns, rows = max(2, round(view.width() / pixels)), max(2, round(view.height() / pixels))
         binning = self._binning
-        if binning is None or (binning.x, binning.y, binning.counts.shape) != (x, y, shape):
-            binning = self._binning = Binning(self.cloud, self._only, x, y, shape[1], shape[0])
+        if binning is None or not binning.serves(x, y, columns, rows):
+            binning = self._binning = Binning(self.cloud, self._only, x, y, columns, rows)
         elif binning.finished:
             return True
         if time.perf_counter() >= deadline:
@@ -100,9 +115,11 @@ class PointLayer(pg.GraphicsObject):
             self._show_markers(in_view)
             return True
         self._show_markers(NO_POINTS)
+        shades, x, y = binning.picture()
         # The image borrows this array, so the array has to outlive it.
-        self._pixels = ramps(self._look)[self._style * SHADES :].take(binning.shades())
-        self.image = QImage(self._pixels.data, shape[1], shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+        self._pixels = ramps(self._look)[self._style * SHADES :].take(shades)
+        height, width = shades.shape
+        self.image = QImage(self._pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
         self._covered = QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0])
         return binning.finished
 
@@ -130,11 +147,9 @@ class PointLayer(pg.GraphicsObject):
                 self._markers[style].hide()
         for style in present:
             if style not in self._markers:
-                self._markers[style] = _Markers(antialias=True)
+                self._markers[style] = _Markers()
                 self._markers[style].setParentItem(self)
                 self._markers[style].setZValue(style)
             own = styles == style
-            self._markers[style].setData(
-                cloud.x[own], cloud.y[own], **vars(marker(self._look, style, self._size))
-            )
+            self._markers[style].place(cloud.x[own], cloud.y[own], marker(self._look, style, self._size))
             self._markers[style].show()

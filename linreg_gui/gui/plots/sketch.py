@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 
 from ...present.axes import Range
 from ..look import SMALL, Look
@@ -26,6 +26,16 @@ class Stroke(pg.PlotCurveItem):
         super().__init__()
         self.outline = QPen(Qt.PenStyle.NoPen)
         self.fill = QBrush()
+
+    def trace(self, x: np.ndarray, y: np.ndarray) -> None:
+        """As setData, in a fraction of its time. NaN breaks the path."""
+        self.xData, self.yData, self.path = x, y, None
+        self.update()
+
+    def generatePath(self, x: np.ndarray, y: np.ndarray) -> QPainterPath:
+        known = np.isfinite(x + y).nonzero()[0]
+        joined = "all" if len(known) == len(x) else np.concatenate([known[1:] - known[:-1] == 1, [False]])
+        return pg.arrayToQPath(x[known], y[known], joined, finiteCheck=False)
 
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
@@ -149,9 +159,7 @@ class Sketch:
         stroke = self._strokes[self._used_strokes]
         self._used_strokes += 1
         stroke.outline, stroke.fill = pen, brush
-        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-        whole = bool(np.isfinite(x).all() and np.isfinite(y).all())
-        stroke.setData(x, y, connect="all" if whole else "finite", skipFiniteCheck=whole)
+        stroke.trace(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
         stroke.setZValue(self.z)
         stroke.show()
 

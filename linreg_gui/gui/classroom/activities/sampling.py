@@ -149,7 +149,6 @@ class Sampling(Activity[Plan]):
             with plot.sketch("target") as sketch:
                 colour, style = (look.truth, DASHED) if plan.truth else (look.fit, SOLID)
                 sketch.line([found.samples.target] * 2, plot.home[1], colour, 2, style)
-        self.canvas.scene().prepareForPaint()
         self.readout.setText(tally(found.samples, plan.scene.result.spec.level))
 
     def _draw_intervals(self, plot: Plot, found: Pile, across: Range) -> None:
