@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,11 @@ class Axis:
     @classmethod
     def of(cls, column: Column) -> Axis:
         return cls(column.name, column.kind is Kind.DATE)
+
+    @property
+    def unnamed(self) -> Axis:
+        """The same ticks, for a plot whose neighbour carries the label."""
+        return replace(self, label="")
 
     @cached_property
     def _short_levels(self) -> tuple[str, ...]:

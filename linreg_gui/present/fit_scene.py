@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..model.expression import LOG_BASES
+from ..model.expression import LOG_BASES, Expr
 from ..model.formula import term_columns
 from ..model.notices import listed
 from ..model.prediction import Prediction
@@ -23,6 +24,8 @@ PANELS_A_PAGE = 15
 _CURVE_POINTS = 101
 _STRIP_WIDTH = 0.7
 _FEW_FEATURES = 3
+# The share of its range within which a skewed column has its mean.
+_CRUSHED = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +74,7 @@ def fit_scene(
     focus: str | None = None,
     page: int = 0,
     adjusted: bool = True,
+    log_scales: bool = True,
     progress: Progress = unwatched,
 ) -> FitScene:
     """The panels for one page of features, or for the feature in `focus` alone."""
@@ -86,8 +90,11 @@ def fit_scene(
         progress(i / len(shown))
         kept = list(dict.fromkeys([name, *([group.name] if group else [])]))
         y = adjusted_values(result, features, kept) if adjusted else points.actual
-        make = _level_panel if features[name].levels else _curve_panel
-        panels.append(make(result, features, features[name], group, y, style, truth))
+        if features[name].levels:
+            panels.append(_level_panel(result, features, features[name], group, y, style))
+        else:
+            logged = log_scales and _needs_log_scale(result, features[name])
+            panels.append(_curve_panel(result, features, features[name], group, y, style, truth, logged))
     if not features:
         panels.append(_mean_panel(result, style))
     elif focus not in features and len(features) > 1:
@@ -121,8 +128,12 @@ def fit_scene(
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
     if target.op in LOG_BASES:
-        return Axis(f"{target.args[0].label} (log scale)", log_base=LOG_BASES[target.op])
+        return _log_axis(target.args[0].label, LOG_BASES[target.op])
     return Axis.of(result.table[target.name]) if target.op == "column" else Axis(target.label)
+
+
+def _log_axis(name: str, base: float) -> Axis:
+    return Axis(f"{name} (log scale)", log_base=base)
 
 
 def holding_caption(subject: str, held: list[str], adjusted: bool) -> str:
@@ -175,23 +186,43 @@ def _curve_panel(
     y: np.ndarray,
     style: np.ndarray | None,
     truth: Generator | None,
+    logged: bool,
 ) -> Panel:
     rows = result.points.rows
     x = result.points.of(feature.column)
+    axis = Axis.of(feature.column)
+    values_at: Callable[[np.ndarray], np.ndarray] = np.asarray
+    if logged:
+        axis, values_at = _log_axis(feature.name, math.e), np.exp
+        x = np.log(np.where(x > 0, x, np.nan))
     cloud = Cloud.of(x, y, rows, style)
     x_range = span(cloud.x_ends, margin=0.04)
     grid = np.linspace(*cloud.x_ends, _CURVE_POINTS)
-    curves = [] if group else [_curve(result, features, grid, {feature.name: grid})]
+    curves = [] if group else [_curve(result, features, grid, {feature.name: values_at(grid)})]
     if group:
         levels = result.points.of(group.column)
         for i, level in enumerate(group.levels.values()):
             # Each group's line stops where its own data does.
             own = x[levels == level]
-            along = np.linspace(max(own.min(), grid[0]), min(own.max(), grid[-1]), _CURVE_POINTS)
-            curves.append(_curve(result, features, along, {feature.name: along, group.name: level}, i))
+            along = np.linspace(max(np.nanmin(own), grid[0]), min(np.nanmax(own), grid[-1]), _CURVE_POINTS)
+            varied: dict[str, np.ndarray | float] = {feature.name: values_at(along), group.name: level}
+            curves.append(_curve(result, features, along, varied, i))
     known = truth is not None and feature.name in truth.features
-    line = (grid, true_values(truth, result.table, {feature.name: grid})) if truth and known else None
-    return Panel(Axis.of(feature.column), x_range, cloud, tuple(curves), line, feature.name)
+    line = (
+        (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
+    )
+    return Panel(axis, x_range, cloud, tuple(curves), line, feature.name)
+
+
+def _needs_log_scale(result: Result, feature: Feature) -> bool:
+    """Whether the model reads only its logarithm, and a plain axis would crush most points into one end."""
+    plain = Expr.column(feature.name)
+
+    def unlogged(part: Expr) -> bool:
+        return part == plain or (part not in map(plain.through, LOG_BASES) and any(map(unlogged, part.args)))
+
+    crushed = feature.typical - feature.low < _CRUSHED * (feature.high - feature.low)
+    return crushed and not any(map(unlogged, result.spec.formula.variables))
 
 
 def _level_panel(
@@ -201,7 +232,6 @@ def _level_panel(
     group: Feature | None,
     y: np.ndarray,
     style: np.ndarray | None,
-    truth: Generator | None,
 ) -> Panel:
     rows = result.points.rows
     values = np.array(list(feature.levels.values()))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 
 from linreg_gui.gui.plots.camera import Camera
 from tests.gui.user import pixels, spot
@@ -53,6 +53,16 @@ def test_the_plane_tints_only_the_points_behind_it(user, elevation):
 
     near, far = (14, 15) if elevation > 0 else (15, 14)
     assert blueness(near) > blueness(far) + 30
+
+
+@pytest.mark.parametrize("camera", [[45, 35], [-45, 60], [130, -20], [20, -65]])
+def test_the_box_and_its_labels_stay_in_view_from_any_side(user, page, camera):
+    user.state.set_view(camera=camera)
+    user.wait()
+    plot = page.canvas.plots[0]
+    corners = plot.camera.project(np.array(np.meshgrid(*[[-1.0, 1.0]] * 3))).reshape(2, -1)
+    places = [QPointF(*corner) for corner in corners.T] + [t.at for t in plot.sketch("axis labels").texts]
+    assert all(map(plot.vb.viewRect().contains, places))
 
 
 def test_with_more_features_the_user_picks_two_and_an_interaction_bends_it(user, page):

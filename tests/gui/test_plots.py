@@ -122,6 +122,43 @@ def test_a_panned_density_keeps_its_points_in_place_and_gains_those_that_come_in
     assert not has_colour(canvas, spot(canvas, 19, 9), user.state.look.groups[0], tolerance=50)
 
 
+def test_groups_share_a_density_fairly_even_if_the_rows_are_sorted_by_group(user):
+    x, y = np.random.default_rng(0).uniform(size=(2, 300_000))
+    user.load({"x": x, "y": y, "side": np.repeat(["a", "b"], 150_000)}, "y ~ x + side")
+    canvas = user.window.views.page("fit").canvas
+    corner, drawn = spot(canvas, 0.1, 0.9), pixels(canvas)
+    blueness = drawn[corner.y() : corner.y() + 40, corner.x() : corner.x() + 100] @ [-1, 0, 1]
+    assert 0.4 < (blueness > 0).mean() < 0.6
+
+
+def test_every_panel_reads_a_logged_target_in_its_own_units(user):
+    a, b = np.random.default_rng(0).uniform(0, 4, size=(2, 50))
+    user.load({"a": a, "b": b, "y": 10 * 2 ** (a + b)}, "log2(y) ~ a + b")
+    axes = [plot.getAxis("left") for plot in user.window.views.page("fit").canvas.plots]
+    ticks = [axis.axis.ticks(*axis.range, 6) for axis in axes]
+    assert len(ticks) == 3 and ticks[0] == ticks[1] == ticks[2] and "100" in ticks[0].values()
+    assert user.window.model_panel.log_target.isChecked()
+
+
+def test_a_skewed_feature_that_is_logged_gets_a_log_axis(user):
+    mass = np.geomspace(0.01, 1e4, 25)
+    user.load({"mass": mass, "y": 3 + 2 * np.log(mass) + np.resize([1, -1], 25)}, "y ~ log(mass)")
+    canvas = user.window.views.page("fit").canvas
+    axis = canvas.plots[1].getAxis("bottom")
+    (ten,) = (at for at, text in axis.axis.ticks(*axis.range, 12).items() if text == "10")
+    assert has_colour(canvas, spot(canvas, ten, 3 + 2 * np.log(10)), user.state.look.fit)
+    user.state.set_view(activity="move")
+    user.wait()
+    user.click(canvas.viewport(), spot(canvas, 5_000, 10))
+    assert user.state.document.table["mass"].values[-1] == pytest.approx(5_000, rel=0.02)
+    assert axis.axis.log_base is None
+    user.state.set_view(activity=None)
+    user.type(user.window.model_panel.formula, "y ~ log(mass) + I(log(mass)**2)")
+    assert axis.axis.log_base is not None
+    user.type(user.window.model_panel.formula, "y ~ mass + log(mass)")
+    assert axis.axis.log_base is None
+
+
 def test_timestamps_and_dates_are_drawn(user):
     user.load({"x": 1.7e9 + np.arange(1, 5), "y": [2, 4, 5, 9]})
     canvas = user.window.views.page("fit").canvas

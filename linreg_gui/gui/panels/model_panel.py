@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...document import Document
-from ...model.expression import Expr
+from ...model.expression import LOG_BASES, Expr
 from ...model.fitting import check_formula, read_formula
 from ...model.refusal import Refusal
 from ..look import GAP
@@ -75,7 +75,7 @@ class ModelPanel(QWidget):
         self.target.offer(
             [(c.name, c.name) for c in table.columns if not c.is_category or c.name == target], target
         )
-        self.log_target.setChecked(formula.target.op == "log")
+        self.log_target.setChecked(formula.target.op in LOG_BASES)
         self.intercept.setChecked(formula.intercept)
         if self.formula.toPlainText() != formula.text:
             self.formula.setPlainText(formula.text)

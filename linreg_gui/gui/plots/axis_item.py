@@ -100,7 +100,9 @@ class AxisItem(pg.AxisItem):
             return
         length = int(self.size().height() if self.orientation == "left" else self.size().width())
         metrics = _metrics(self._look, self._label_size)
-        text = metrics.elidedText(self.axis.label, Qt.TextElideMode.ElideMiddle, max(length, 80))
+        text = metrics.elidedText(
+            self.axis.label, Qt.TextElideMode.ElideMiddle, max(length, self._look.px(80))
+        )
         if self._shown_label != (shown := (text, self._look, self._label_size)):
             self._shown_label = shown
             size = self._look.px(self._label_size)

@@ -9,6 +9,7 @@ import numpy as np
 
 # The box is drawn a little lower than it is wide.
 _HEIGHT = 0.8
+_MOST_REACH = 1.27
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ class Camera:
     def _screen(self) -> np.ndarray:
         a, e = np.radians([self.azimuth, self.elevation])
         right = [-np.sin(a), np.cos(a), 0.0]
-        return np.array([right, [-np.sin(e) * np.cos(a), -np.sin(e) * np.sin(a), np.cos(e) * _HEIGHT]])
+        up = [-np.sin(e) * np.cos(a), -np.sin(e) * np.sin(a), np.cos(e) * _HEIGHT]
+        # Tilted, the box stands taller, so the camera steps back to keep it in view from every side.
+        reach = 2**0.5 * abs(np.sin(e)) + np.cos(e) * _HEIGHT
+        return np.array([right, up]) * min(1, _MOST_REACH / reach)
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """Screen x and y for an array whose first axis is x, y and z."""

@@ -27,7 +27,8 @@ class Binning:
         self.cloud, self._only, self.x, self.y = cloud, only, x, y
         self._shape = (rows + 2, columns + 2)
         self._counts = np.zeros(self._shape[0] * self._shape[1], dtype=np.intp)
-        self._styles = np.zeros(len(self._counts), dtype=np.uint8)
+        # Each bin's winning ticket, whose last byte is its point's style.
+        self._winners = np.zeros(len(self._counts), dtype=np.uint32)
         # A scattered order makes a part-finished picture of sorted data look like the whole.
         self._starts = sorted(
             range(0, len(cloud if only is None else only), _BLOCK),
@@ -62,7 +63,8 @@ class Binning:
             index = bins.astype(np.intp)
             np.add.at(self._counts, index, 1)
             if self.cloud.style is not None:
-                self._styles[index] = self.cloud.style[part]
+                # A point drawn by lot gives a bin its style, or the file's last group would hide the rest.
+                np.maximum.at(self._winners, index, _tickets(start, len(index)) | self.cloud.style[part])
 
     def picture(self) -> tuple[np.ndarray, Range, Range]:
         """The bins round the points, and the x and y that they cover.
@@ -71,8 +73,8 @@ class Binning:
         """
         filled = self.counts > 0
         down, across = _extent(filled.max(axis=1)), _extent(filled.max(axis=0))
-        styles = self._styles.reshape(self._shape)[1:-1, 1:-1]
-        shades = self._shades(self.counts[down, across], styles[down, across])
+        styles = self._winners.reshape(self._shape)[1:-1, 1:-1][down, across].astype(np.uint8)
+        shades = self._shades(self.counts[down, across], styles)
         return shades, _part(self.x, across, filled.shape[1]), _part(self.y, down, filled.shape[0])
 
     def _shades(self, counts: np.ndarray, styles: np.ndarray) -> np.ndarray:
@@ -95,6 +97,11 @@ def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:
     scaled = values - (ends[0] - 1 / scale)
     scaled *= scale
     return scaled.clip(0, count - 1, out=scaled).astype(np.int32)
+
+
+def _tickets(start: int, count: int) -> np.ndarray:
+    """A well-scattered number for each position, with its last byte free."""
+    return np.arange(start, start + count, dtype=np.uint32) * np.uint32(0x9E3779 << 8)
 
 
 def _extent(filled: np.ndarray) -> slice:

@@ -52,12 +52,10 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
 
     def draw(plot: Plot, panel: Panel, column: int) -> None:
         plot.setXLink(None)
-        across = Axis(is_date=panel.axis.is_date, levels=panel.axis.levels) if strip else panel.axis
+        across = panel.axis.unnamed if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
         plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
-        plot.set_axes(
-            across, scene.axis if column == 0 else Axis(is_date=scene.axis.is_date), compact=compact
-        )
+        plot.set_axes(across, scene.axis if column == 0 else scene.axis.unnamed, compact=compact)
         plot.frame(panel.x_range, scene.y_range)
         plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
         _draw_panel(plot, panel, scene, shown)

@@ -36,6 +36,8 @@ def prepare_fit(snapshot: Snapshot, progress: Progress) -> FitScene:
         focus=view.get("fit_focus"),
         page=view.get("fit_page", 0),
         adjusted=view.get("adjusted", True),
+        # An activity reads places in the plot as the columns' own values.
+        log_scales=not activity_in(view),
         progress=progress,
     )
 

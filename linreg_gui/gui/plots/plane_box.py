@@ -1,4 +1,4 @@
-"""The 3D view's box: the three far walls, their grid, and labelled axes on the near edges.
+"""The 3D view's box: the three far walls, their grid, and labelled axes on the outer edges.
 
 Places on the screen are complex numbers here. For so few points they are quicker than arrays.
 """
@@ -61,8 +61,9 @@ def _draw_labels(
     sketch: Sketch, units: list[complex], far: list[complex], ticks: Ticks, names: list[str]
 ) -> None:
     look = sketch.look
-    # The upright axis goes on whichever outer corner is on the left.
-    middles = (far[2] - far[1], far[2] - far[0], min(far[0] - far[1], far[1] - far[0], key=lambda z: z.real))
+    # The level axes go on the lowest edges, and the upright one on whichever outer corner is on the left.
+    lowest = (min(wall, -wall, key=lambda z: z.imag) - units[2] for wall in (far[1], far[0]))
+    middles = (*lowest, min(far[0] - far[1], far[1] - far[0], key=lambda z: z.real))
     taken: list[complex] = []
     for axis, (unit, middle) in enumerate(zip(units, middles, strict=True)):
         length = 2 * abs(unit)
@@ -73,7 +74,7 @@ def _draw_labels(
         outward *= 1 if (outward * middle.conjugate()).real > 0 else -1
         anchor = _anchor(outward)
         placed = [(middle + place * unit + 0.02 * outward, text) for place, text in ticks[axis].items()]
-        for at, text in placed[:: 1 if length > 1.1 else 2]:
+        for at, text in placed[:: 1 if length > 1.1 or len(placed) < 4 else 2]:
             # Two axes meet at each corner, and only one has room for a tick there.
             if all(abs(at - other) > 0.12 * look.scale for other in taken):
                 sketch.text(at.real, at.imag, text, look.muted, anchor)

@@ -79,7 +79,7 @@ class TraceCanvas(Canvas):
         )
         plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
         plot.getAxis("left").setStyle(showValues=first)
-        plot.set_axes(across, up if first else Axis(is_date=up.is_date), compact=True)
+        plot.set_axes(across, up if first else up.unnamed, compact=True)
 
     def _set(self, plot: Plot, event: Any) -> None:
         if plot in self.plots:
