@@ -59,11 +59,11 @@ NUMBER = (
 )
 # Stars, daggers, (p), [2], and Eurostat's flags such as b and ep. A raised digit alone may be a power.
 FOOTNOTE_MARKS = (
-    rf"(?:{GAP}(?:[*†‡]|[ᵃᵇᶜᵈᵉᵖʳ]|[¹²³]⁾|[¹²³]\)|\[(?:[a-fpruA-F]|(?:note )?[0-9]{{1,3}})\]"
+    rf"(?:{GAP}(?:[*†‡#]|[ᵃᵇᶜᵈᵉᵖʳ]|[¹²³]⁾|[¹²³]\)|\[(?:[a-fpruA-F]|(?:note )?[0-9]{{1,3}})\]"
     rf"|\((?:[1-9a-fprEPR]|(?:est|prov|rev)\.?)\))|[{SPACES}][bcdefpru]{{1,3}})+"
 )
 # Accounting formats write zero as a dash beside the currency sign, or as a dash with their own padding.
-ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){GAP}[-–]|[-–]{GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
+ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){GAP}[-–—]|[-–—]{GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
 
 MONTHS = (
     "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari",

@@ -22,7 +22,7 @@ _STATISTICS: dict[str, Callable[[np.ndarray], float]] = {
 _UNCHECKED = (
     r"var|variance|se|sem|st(?:d|andard)?\.? ?err(?:or)?|range|mode|cv|iqr"
     r"|tax|vat|mwst|tva|iva|discount|shipping|change|difference|share|target|budget"
-    r"|(?:prior|previous|last) year"
+    r"|(?:prior|previous|last) year|of which|dont|davon|darunter"
 )
 TAIL = 20
 
@@ -55,7 +55,9 @@ def summaries_at_end(columns: Sequence[Column], numbers: list[np.ndarray], n_row
         for statistic in (test for pattern, test in tests.items() if matches(labels, pattern).any()):
             stated = [(values[row], values[:end]) for values in numbers if np.isfinite(values[row])]
             agree = sum(_holds(value, statistic, above) for value, above in stated)
-            if (3 * agree > 2 * len(stated) and agree > alone) or (agree > 1 and 2 * agree >= len(stated)):
+            # The other columns may hold rates, which do not add up.
+            by_half = 2 * agree >= len(stated) and agree > (statistic is not np.sum or len(block) == 1)
+            if by_half or (3 * agree > 2 * len(stated) and agree > alone):
                 return np.arange(row, n_rows)
     return NO_ROWS
 

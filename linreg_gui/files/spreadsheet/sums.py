@@ -67,10 +67,13 @@ def adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
 
 
 def exceeds_the_rest(numbers: list[np.ndarray], rows: np.ndarray) -> bool:
-    """Whether the last of the rows is more than all others together, as the total under a top ten is."""
+    """Whether the last of the rows is more than all others together, as the total under a top ten is.
+
+    A row of errors, which is what a spreadsheet makes of a sum over errors, counts too.
+    """
     stated = [(values[rows[-1]], values[rows[:-1]]) for values in numbers if np.isfinite(values[rows[-1]])]
     n_more = sum(bool(value > np.nansum(np.abs(others)) > 0) for value, others in stated)
-    return len(rows) > LEAST_FOR_UNLABELLED and 2 * n_more > len(stated)
+    return len(rows) > LEAST_FOR_UNLABELLED and (2 * n_more > len(stated) or not stated)
 
 
 def is_last_total(columns: Sequence[Column], rows: np.ndarray, labelled: np.ndarray) -> bool:
