@@ -209,19 +209,17 @@ class Picker(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Qt would cut a long name short with no sign that there is more.
-        painter, option, combo = (
-            QStylePainter(self),
-            QStyleOptionComboBox(),
-            QStyle.ComplexControl.CC_ComboBox,
-        )
+        option, combo = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
-        painter.drawComplexControl(combo, option)
         room = (
             self.style().subControlRect(combo, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         )
         text = self.currentText() or self.placeholderText()
         option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        # Qt crashes if a painter outlives its paint, as one held by a traceback would.
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(combo, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 2 * PAD))
