@@ -24,6 +24,8 @@ Offer = tuple[str, Callable[[], object]]
 # Rows times coefficients up to which a fit takes less than a frame.
 _QUICK_CELLS = 20_000
 _QUICK_COEFFICIENTS = 8
+# Each feature is a panel to draw.
+_QUICK_FEATURES = 3
 
 
 @dataclass(frozen=True)
@@ -253,7 +255,8 @@ def is_quick(document: Document) -> bool:
             ):
                 columns *= len(table[name].as_category.levels)
         width += columns
-    return width <= _QUICK_COEFFICIENTS and table.n_rows * width <= _QUICK_CELLS
+    narrow = width <= _QUICK_COEFFICIENTS and len(document.spec.formula.features) <= _QUICK_FEATURES
+    return narrow and table.n_rows * width <= _QUICK_CELLS
 
 
 def _fitted(document: Document, progress: Progress) -> Result:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -24,18 +26,36 @@ _FRAME_ROOM_SECONDS = 0.04
 
 
 class _RightOfWay:
-    """What patient jobs give way to: other jobs, and the window while it draws their answers."""
+    """Every job gives way to a busy window. A patient one also waits for other jobs and their drawing."""
 
     def __init__(self) -> None:
-        self.jobs: set[Task] = set()
-        self._drawing_until = 0.0
+        # Those on a thread, oldest first.
+        self.jobs: list[Task] = []
+        self._drawing_until = self._busy_until = 0.0
+
+    @contextmanager
+    def window_first(self) -> Iterator[None]:
+        """Each call into Qt lets a job take the interpreter, which makes the window's work twice as slow."""
+        # The limit is for a dialog that opens inside.
+        self._busy_until = time.monotonic() + _FRAME_ROOM_SECONDS
+        try:
+            yield
+        finally:
+            self._busy_until = 0.0
 
     def claim_for_drawing(self) -> None:
         self._drawing_until = time.monotonic() + _FRAME_ROOM_SECONDS
 
-    @property
-    def is_claimed(self) -> bool:
-        return time.monotonic() < self._drawing_until or any(task.wanted for task in tuple(self.jobs))
+    def holds_up(self, task: Task) -> bool:
+        now = time.monotonic()
+        if task.patient:
+            # Patient jobs take turns, since two at once would pass the interpreter between them.
+            first = min(
+                (job for job in self.jobs[:] if job.wanted), key=lambda job: job.patient, default=task
+            )
+            if now < self._drawing_until or first is not task:
+                return True
+        return now < self._busy_until and threading.current_thread() is not threading.main_thread()
 
 
 RIGHT_OF_WAY = _RightOfWay()
@@ -54,8 +74,8 @@ class Task:
     started: float = field(default_factory=time.monotonic)
 
     def report(self, share: float) -> None:
-        while self.patient and self.wanted and RIGHT_OF_WAY.is_claimed:
-            time.sleep(0.005)
+        while self.wanted and RIGHT_OF_WAY.holds_up(self):
+            time.sleep(0.003)
         if not self.wanted:
             raise Cancelled
         self.share = share
@@ -70,8 +90,9 @@ class Task:
             return error
         finally:
             if self in RIGHT_OF_WAY.jobs:
-                RIGHT_OF_WAY.claim_for_drawing()
-                RIGHT_OF_WAY.jobs.discard(self)
+                if not self.patient:
+                    RIGHT_OF_WAY.claim_for_drawing()
+                RIGHT_OF_WAY.jobs.remove(self)
 
 
 class Lane(QObject):
@@ -141,15 +162,15 @@ class Lane(QObject):
             self._running.result()
 
     def _start(self, task: Task) -> None:
-        if not task.patient:
-            RIGHT_OF_WAY.jobs.add(task)
+        RIGHT_OF_WAY.jobs.append(task)
         self._running = _THREADS.submit(lambda: self._finished.emit(task, task.outcome()))
 
     def _on_finished(self, task: Task, outcome: Any) -> None:
         self.join()
         self._running = None
         if task is self.task:
-            self._deliver(task, outcome)
+            with RIGHT_OF_WAY.window_first():
+                self._deliver(task, outcome)
         elif self.task is not None:
             self._start(self.task)
 

@@ -99,7 +99,8 @@ def centred_columns(result: Result) -> np.ndarray:
 
 
 def _log_volume(vectors: np.ndarray) -> float:
-    return float(np.log(np.abs(np.diag(np.linalg.qr(vectors, mode="r")))).sum())
+    sides = np.linalg.norm(vectors) if vectors.shape[1] == 1 else np.diag(np.linalg.qr(vectors, mode="r"))
+    return float(np.log(np.abs(sides)).sum())
 
 
 def _units(solution: Solution) -> np.ndarray:

@@ -279,9 +279,15 @@ def overlap(result: Result) -> Symptom:
     factors = group_inflation(result, groups) ** (1 / np.array([len(at) for at in groups]))
     worst = int(factors.argmax())
     columns = centred_columns(result)
-    axes = [np.linalg.qr(columns[:, at]).Q for at in groups]
-    likeness = [-1.0 if own is axes[worst] else np.linalg.norm(own.T @ axes[worst], 2) for own in axes]
+    axes = [_axes(columns[:, at]) for at in groups]
+    cosines = [own.T @ axes[worst] for own in axes]
+    likeness = [np.linalg.norm(c, 2 if min(c.shape) > 1 else None) for c in cosines]
+    likeness[worst] = np.float64(-1)
     nearest = int(np.array(likeness).argmax())
     pair = tuple(dict.fromkeys(name for i in sorted((worst, nearest)) for name in names[i]))
     size = float(factors[worst])
     return Symptom(size, serious=size >= INFLATION, figure=float(likeness[nearest]), columns=pair)
+
+
+def _axes(columns: np.ndarray) -> np.ndarray:
+    return columns / np.linalg.norm(columns) if columns.shape[1] == 1 else np.linalg.qr(columns).Q

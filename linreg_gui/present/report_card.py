@@ -79,6 +79,7 @@ def report_card(diagnostics: Diagnostics, progress: Progress = unwatched) -> tup
         )
         skipped = (Check(topic, Status.SKIPPED, f"{topic} not judged", why) for topic in list(Topic)[:5])
         return (*skipped, *about_features)
+    progress(0.1)
     influence = _influence(diagnostics)
     ordinary = _without(diagnostics, influence.rows, progress)
     checks = []

@@ -18,6 +18,7 @@ from ..model.design import Design
 from ..model.expression import LOG_BASES, Expr
 from ..model.formula import Term, term_columns
 from ..model.notices import counted, listed
+from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.table import Column, Kind, Table
 from .numbers import number, percent
@@ -52,9 +53,9 @@ class _Comparison:
     given: dict[str, float]
 
 
-def effect_sentences(result: Result) -> list[Sentence]:
+def effect_sentences(result: Result, progress: Progress = unwatched) -> list[Sentence]:
     """In the order of the features, with at most MOST_A_FEATURE and a closing remark for each."""
-    features = natural_steps(result)
+    features = natural_steps(result, progress)
     comparisons = [found for name in features for found in _comparisons(features, name)]
     if not comparisons:
         return []
@@ -67,6 +68,7 @@ def effect_sentences(result: Result) -> list[Sentence]:
         np.flatnonzero(estimable).tolist(), lambda i: comparisons[i].feature
     ):
         every = list(group)
+        progress((1 + every[0] / len(comparisons)) / 2)
         clearest = sorted(every, key=lambda i: -np.nan_to_num(abs(found.t[i])))[:MOST_A_FEATURE]
         for i in sorted(clearest):
             held = [other for other in present if other != name and other not in comparisons[i].given]

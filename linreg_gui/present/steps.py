@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.expression import DAYS_A_YEAR, LOG_BASES, Expr
 from ..model.formula import Term, term_columns
+from ..model.progress import Progress
 from ..model.result import Result
 from ..model.symptoms import glance
 from ..model.table import Column, Kind
@@ -42,13 +43,17 @@ class FeatureSteps:
         return _spell(self.column, value)
 
 
-def natural_steps(result: Result) -> dict[str, FeatureSteps]:
+def natural_steps(result: Result, progress: Progress) -> dict[str, FeatureSteps]:
     terms: dict[str, list[Term]] = {name: [] for name in result.spec.formula.features}
     for term in result.spec.formula.terms:
         for name in term_columns(term):
             terms[name].append(term)
     rows = result.rows[glance(result.n_used, _GLANCE_ROWS)]
-    return {name: _feature(result, result.table[name], own, rows) for name, own in terms.items()}
+    steps: dict[str, FeatureSteps] = {}
+    for name, own in terms.items():
+        progress(len(steps) / len(terms) / 2)
+        steps[name] = _feature(result, result.table[name], own, rows)
+    return steps
 
 
 def _spell(column: Column, value: float) -> str:

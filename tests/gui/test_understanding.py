@@ -93,10 +93,11 @@ def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monke
     user.state.edit("Add z", user.state.document.with_feature("z"))
     user.qtbot.waitUntil(lambda: len(results.coefficients.model.lines) == 3)
     remedy = results.checks.rows[Topic.STRAIGHT].remedies[0]
-    was_enabled = remedy.isEnabled()
+    QTest.mouseClick(remedy, Qt.MouseButton.LeftButton)
+    user.qtbot.waitUntil(lambda: not remedy.isEnabled())
     release.set()
     user.wait()
-    assert (was_enabled, remedy.isEnabled()) == (False, True)
+    assert remedy.isEnabled() and user.state.document.spec.formula.text == "y ~ x + z"
 
 
 def test_all_statistics_scroll_into_view_and_explain_themselves(user):

@@ -171,7 +171,7 @@ class AllStatistics(ResultSection):
         self._scroll_here()
 
     def _draw(self, found: dict[str, _Explained]) -> None:
-        self.setEnabled(True)
+        self.caught_up()
         for key, table in self.tables.items():
             if key in found:
                 table.show_table(found[key])

@@ -145,15 +145,17 @@ class CheckList(ResultSection):
         state.document_replaced.connect(self._close)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width() and self.isEnabled():
+        if event.size().width() != event.oldSize().width():
             self.follower.redraw()
 
     def _clear(self, _: Refusal | None) -> None:
+        self.caught_up()
         self.tally.setText("")
         self._body.hide()
 
     def _draw(self, card: _Card) -> None:
-        self.setEnabled(card.document is self.state.document)
+        if card.document is self.state.document:
+            self.caught_up()
         failed = [topic for topic, check in card.checks.items() if check.status is Status.WARNING]
         self.tally.setText(f"{len(failed)} to look at" if failed else "No warnings")
         # Warnings come first, and among them stray rows, which may be slips to mend before anything else.
@@ -186,7 +188,8 @@ class CheckList(ResultSection):
 
     def _remedy(self, topic: Topic, which: int) -> None:
         card = self.follower.scene
-        if card is None:
+        # An old card's remedy would take back the edit that is being fitted.
+        if card is None or card.document is not self.state.document:
             return
         remedy = card.checks[topic].remedies[which]
         if remedy.rows is not None:

@@ -38,9 +38,10 @@ class InWords(ResultSection):
         self.follower = Follower(
             self,
             state,
-            lambda snapshot, _: effect_sentences(snapshot.result),
+            lambda snapshot, progress: effect_sentences(snapshot.result, progress),
             self._draw,
             lambda _: self._draw([]),
+            patient=True,
         )
 
     def _unfold(self, extra: int = 0) -> None:
@@ -48,7 +49,7 @@ class InWords(ResultSection):
         self.follower.redraw()
 
     def _draw(self, sentences: list[Sentence]) -> None:
-        self.setEnabled(True)
+        self.caught_up()
         first = 1 + (sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST)
         shown = sentences[: first + self._extra]
         self.text.setText("".join(_paragraph(sentence, GAP * bool(i)) for i, sentence in enumerate(shown)))

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from ..state import AppState, is_quick
+from ..state import AppState
+
+# A shorter wait than this would show as a flicker.
+_PATIENCE_MILLISECONDS = 300
 
 
 class ResultSection(QWidget):
-    """Greyed from an edit until it is next drawn, so that old findings never pass for new ones."""
+    """Greyed while it keeps the user waiting after an edit, so that old findings never pass for new ones."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._waiting.timeout.connect(lambda: self.setEnabled(False))
         state.document_changed.connect(self._await_result)
 
+    def caught_up(self) -> None:
+        self._waiting.stop()
+        self.setEnabled(True)
+
     def _await_result(self) -> None:
-        self.setEnabled(is_quick(self.state.document))
+        if not self._waiting.isActive():
+            self._waiting.start()

@@ -157,7 +157,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         busy = len(self.plots) > 2 or self._next_frame.isActive()
         if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
             self._draw_later()
-        super().paintEvent(event)
+        with RIGHT_OF_WAY.window_first():
+            super().paintEvent(event)
 
     def showEvent(self, event: QEvent) -> None:
         super().showEvent(event)
