@@ -223,6 +223,17 @@ def test_the_kind_can_be_chosen(column, cells, kind, expected):
     assert (read.kind, spelt(read)) == (kind, expected)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "5 hours|6 hours|7 hours|8 hours|9 hours|10 or more hours",
+        "1|2|3|4|5|6|7|8|9|10|11|12|14A|14B|20K|M10|5HA",
+    ],
+)
+def test_bands_and_codes_among_numbers_stay_labels(column, cells):
+    assert (column(cells).kind, spelt(column(cells))) == (Kind.CATEGORY, cells)
+
+
 def test_many_distinct_labels_act_as_a_sequence(read):
     table, _ = read("id,y / " + " / ".join(f"k{i:05},{i % 7}" for i in range(12_000)))
     levels = table["id"].levels

@@ -79,6 +79,9 @@ def test_the_table_is_found_among_what_surrounds_it(read, text):
         f"{CLEAN} / Total,5,9",
         f"{CLEAN} / Total Fitness,35,9 / h,3,3",
         f"{CLEAN} / Max,3,21",
+        "g,x,y / a,1,2 / Sums,4,4 / b,4,4 / Dim sum,4,4 / c,9,1 / Sum 41,7,3 / d,2,8 / e,3,5"
+        " / Total Gym,6,7 / f,8,2 / Zero sum,1,1 / h,5,6",
+        "g,x,y / Choir,4,4 / Ensemble,4,4 / Opera,5,6 / Jazz ensemble,5,6 / Eni,4,4 / Exxon,8,9",
         "g,x,y / Shell,3,4 / BP,2,2 / Total,5,6 / Eni,4,4 / Exxon,8,9",
         "g,x,y / AML,1,1 / CML,1,2 / ALL,2,3 / AML,5,1 / ALL,7,7 / ALL,1,4 / CML,2,2",
         f"{CLEAN} / Average,3,11",

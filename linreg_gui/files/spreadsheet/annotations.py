@@ -65,9 +65,11 @@ def _scaled(cells: pl.Series, has_bare: bool) -> pl.Series:
     )
     if not (is_money or mixed or matches(cells, "[0-9]k$|illion$").any()):
         return cells
+    scaled = cells
     for ending, power in endings.items():
-        cells = cells.str.replace(ending, "${1}" + power)
-    return cells
+        scaled = scaled.str.replace(ending, "${1}" + power)
+    # Beside 14A, 14B is a code.
+    return cells if matches(scaled, "^[0-9]+[A-Z]+$").any() else scaled
 
 
 def _without_shared_word(cells: pl.Series, has_bare: bool) -> pl.Series:
@@ -76,7 +78,9 @@ def _without_shared_word(cells: pl.Series, has_bare: bool) -> pl.Series:
     if has_bare or not found or cells.n_unique() < 3:
         return cells
     ending = f"{re.escape(found[1])}s?$"
-    return cells.str.replace(ending, "") if matches(cells, ending).all() else cells
+    # With “10 or more hours” among them they are bands, and reading the rest as numbers would lose that one.
+    plain = cells.str.replace(ending, "")
+    return plain if _made_numbers(cells, plain).all() else cells
 
 
 _RULES = (

@@ -176,10 +176,12 @@ def _is_numbers(found: Evidence, numerals: Numerals, n_numbers: int, n_stored: i
         return True
     if n_numbers <= len(words):
         return False
-    # Measurements with many cells such as <0.5 are still numbers. A scale of 0, 1, 2 and 3+ is labels.
+    # Measurements with many cells such as <0.5 are still numbers. A scale of 0, 1, 2 and 3+ is labels,
+    # and so are room or course numbers with many such as 14A.
     stored = found.draft.cells.numbers
     distinct = found.text.filter(numerals.is_number).n_unique() if stored is None else len(np.unique(stored))
-    if distinct > 10 or 3 * distinct > 2 * n_numbers:
+    are_codes = 2 * matches(found.text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
+    if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
         return True
     draft = found.draft
     message = f": read as labels, as {len(words):,} cells are not numbers ({draft.example(words[0])})."

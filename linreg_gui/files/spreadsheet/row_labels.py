@@ -11,12 +11,12 @@ from .labels import as_series
 
 _TOTAL_WORDS = (
     "(?:grand|sub|sous|zwischen|end|gesamt)?[- ]?(?:totals?|totale?s?|totaal|totalt|totaux|sums?|summe|suma"
-    "|summa|somme|soma|gesamt|ergebnis|insgesamt|ensemble|i alt|razem|celkem|yhteensä|toplam"
+    "|summa|somme|soma|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam"
     "|итого|всего|合计|合計|总计|小計|합계)"
 )
 TOTAL = (
     rf"(?i)^\W*(?:{_TOTAL_WORDS}(?:\W.*)?|.*\W{_TOTAL_WORDS}\W*|\w+(?:total|summe)\W*"
-    r"|gesamt\w+|all(?: .*)?|overall|combined|σ)$"
+    r"|gesamt\w+|all(?: .*)?|ensemble(?: d.*)?|overall|combined|σ)$"
 )
 ONLY_TOTAL = rf"(?i)^\W*{_TOTAL_WORDS}\W*$"
 BALANCE = r"(?i)^(?:\w+ )?(?:balance|kontostand|\w*saldo|solde)(?: [^0-9]*)?$"

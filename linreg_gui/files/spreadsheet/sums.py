@@ -59,7 +59,7 @@ def adding_up(labelled: np.ndarray, numbers: list[np.ndarray]) -> np.ndarray:
         # The sum of one or two rows is easily met by chance, and only counts among other totals.
         confirmed |= ((enough & (sizes > 2 - at_edge)) | averaged).any(axis=0)
         exact = ((sums + means == filled) & (sums > 0)).any(axis=0)
-        if confirmed.any() or np.count_nonzero(exact) > 1:
+        if confirmed.any() or np.count_nonzero(exact) > max(1, len(labelled) / 2):
             confirmed |= exact
         if confirmed.all():
             break
