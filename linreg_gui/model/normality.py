@@ -8,13 +8,12 @@ from functools import cache, lru_cache
 from statistics import NormalDist
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 
 # The approximation of Royston (1995, algorithm AS R94) holds up to here.
 SHAPIRO_MOST_ROWS = 5_000
 _LAST_WEIGHTS = (
-    (0.0, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056),
-    (0.0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633),
+    (-2.706056, 4.434685, -2.07119, -0.147981, 0.221157, 0.0),
+    (-3.582633, 5.682633, -1.752461, -0.293762, 0.042981, 0.0),
 )
 
 
@@ -57,7 +56,7 @@ def _weights(n: int) -> np.ndarray:
     weights = scores / np.linalg.norm(scores)
     if n > 3:
         ends = 2 if n > 5 else 1
-        last = np.array([weights[-1 - i] + polyval(n**-0.5, _LAST_WEIGHTS[i]) for i in range(ends)])
+        last = np.array([weights[-1 - i] + np.polyval(_LAST_WEIGHTS[i], n**-0.5) for i in range(ends)])
         middle = scores[ends:-ends]
         weights = np.concatenate(
             [-last, middle * math.sqrt((1 - 2 * last @ last) / (middle @ middle)), last[::-1]]
@@ -76,9 +75,9 @@ def _p_value(w: float, n: int) -> float:
         if y >= limit:
             return 0.0
         y = -math.log(limit - y)
-        mean = polyval(n, (0.544, -0.39978, 0.025054, -6.714e-4))
-        log_sd = polyval(n, (1.3822, -0.77857, 0.062767, -0.0020322))
+        mean = np.polyval((-6.714e-4, 0.025054, -0.39978, 0.544), n)
+        log_sd = np.polyval((-0.0020322, 0.062767, -0.77857, 1.3822), n)
     else:
-        mean = polyval(math.log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
-        log_sd = polyval(math.log(n), (-0.4803, -0.082676, 0.0030302))
+        mean = np.polyval((0.0038915, -0.083751, -0.31082, -1.5861), math.log(n))
+        log_sd = np.polyval((0.0030302, -0.082676, -0.4803), math.log(n))
     return math.erfc((y - mean) / math.exp(log_sd) / math.sqrt(2)) / 2
