@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
+from .entries import finish_typing
 from .state import AppState
 from .theme import icon
 from .widgets import set_role, tooltip
@@ -59,7 +60,7 @@ class Commands:
             if isinstance(command.run, QMenu):
                 action.setMenu(command.run)
             else:
-                action.triggered.connect(lambda _=False, run=command.run: run())
+                action.triggered.connect(lambda _=False, run=command.run: self._run(run))
             if isinstance(command.shortcut, str):
                 action.setShortcut(command.shortcut)
             else:
@@ -96,6 +97,10 @@ class Commands:
         button = self.toolbar.widgetForAction(self.actions[key])
         assert isinstance(button, QToolButton)
         return button
+
+    def _run(self, command: Callable[[], object]) -> None:
+        finish_typing(self._window)
+        command()
 
     def _draw_icons(self) -> None:
         for key, command in self._commands.items():

@@ -107,7 +107,6 @@ class Opener:
         self, document: Document, view: Mapping[str, Any] | None = None, formula: str | None = None
     ) -> bool:
         """Put a document in the window, unless the user would rather keep the open work."""
-        self._state.come_back()
         if not self.may_discard():
             return False
         try:

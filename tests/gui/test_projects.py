@@ -217,3 +217,27 @@ def test_a_formula_given_with_a_project_is_used_and_can_be_undone(user):
     assert user.state.result.spec.formula.text == "y ~ a + b" and user.window.isWindowModified()
     user.state.history.undo()
     assert user.equation.startswith("b =") and not user.window.isWindowModified()
+
+
+def start_typing(user, where):
+    if where == "cell":
+        user.show("data").grid.setFocus()
+    else:
+        user.window.model_panel.formula.setFocus()
+        user.press(Qt.Key.Key_A, CTRL)
+    for letter in "77" if where == "cell" else "b ~ y":
+        user.press(letter)
+
+
+@pytest.mark.parametrize("where", ["cell", "formula"])
+def test_what_is_being_typed_is_saved_and_asked_about(user, save_as, tmp_path, answer, where):
+    user.open_text(CSV)
+    opened = plain(user.state.document)
+    start_typing(user, where)
+    assert not user.window.close() and len(answer.asked) == 1
+    user.window.activateWindow()
+    user.press_button("Undo")
+    start_typing(user, where)
+    save_as(tmp_path / "typed.linreg")
+    user.press(Qt.Key.Key_S, CTRL)
+    assert plain(read_project(tmp_path / "typed.linreg").document) == plain(user.state.document) != opened

@@ -14,6 +14,7 @@ from ...files.naming import PROJECT_SUFFIX
 from ...files.spreadsheet import file_source, stamp_of
 from ...model.progress import Progress
 from ...model.synthetic import Generator
+from ..entries import finish_typing
 from ..opener import remember
 from ..save_dialog import ask, ask_save_path, suggested_path
 from ..state import AppState, Work
@@ -115,6 +116,7 @@ class Keeper(QObject):
             self._write(path, state.document, state.view)
 
     def may_discard(self) -> bool:
+        finish_typing(self._window)
         self._state.come_back()
         self._saving.wait()
         if not self.unsaved:
