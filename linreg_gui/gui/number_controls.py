@@ -10,10 +10,14 @@ from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
+from ..files.spreadsheet.typed import read_typed
+from ..model.refusal import Refusal
+from ..model.table import Column
 from ..present.numbers import MINUS
 from .widgets import row
 
 _SLIDER_STEPS = 200
+_ANY_NUMBER = Column.from_values("", [0.0])
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -43,16 +47,24 @@ class NumberBox(QDoubleSpinBox):
 
     def read(self, text: str) -> float:
         """The value that the text stands for. Raises ValueError if there is none."""
-        text = re.sub(r"[\s$€£¥%]", "", text).replace(MINUS, "-")
-        grouped = _GROUPED.fullmatch(text) and QLocale().decimalPoint() != ","
-        return float(text.replace(",", "" if grouped else "."))
+        bare = re.sub(r"[\s$€£¥%]", "", text).replace(MINUS, "-")
+        grouped = _GROUPED.fullmatch(bare) and QLocale().decimalPoint() != ","
+        value = float(bare.replace(",", "" if grouped else "."))
+        # A share is typed as 0.9 or as 90%, whichever way the box shows it.
+        if self.suffix() == "%":
+            return 100 * value if 0 < value < self.minimum() <= 1 else value
+        return value / 100 if "%" in text and self.maximum() <= 1 else value
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         known = self._typed(text) is not None
         return QValidator.State.Acceptable if known else QValidator.State.Intermediate, text, position
 
     def fixup(self, text: str) -> str:
-        return text
+        """Rarer spellings, such as 10k and 1.234,5, go to the file reader, too slow for every key."""
+        try:
+            return repr(read_typed(text.removesuffix(self.suffix()), _ANY_NUMBER))
+        except Refusal:
+            return text
 
     def valueFromText(self, text: str) -> float:
         typed = self._typed(text)

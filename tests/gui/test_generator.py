@@ -48,3 +48,18 @@ def test_the_truth_is_drawn_and_stands_beside_the_estimates(user):
     canvas = user.window.views.page("fit").canvas
     assert any(has_colour(canvas, spot(canvas, x, 10 * x), user.state.look.truth) for x in (40, 41, 42))
     assert [line.beside for line in user.window.results.coefficients.model.lines] == ["0", "10"]
+
+
+def test_boxes_take_numbers_as_people_write_them(user):
+    panel = user.window.data_panel.generator
+    user.click(panel.breaking.toggle)
+    for slider, typed in (
+        (panel.rows, "2k"),
+        (panel.noise, "1.234,5"),
+        (panel.intercept, "(350)"),
+        (panel.flaws["outliers"], "4%"),
+        (panel.noise, "2024-01-31"),
+    ):
+        user.type(slider.box, typed)
+    source = user.state.document.source
+    assert (source.n, source.noise, source.intercept, source.outliers) == (2000, 1234.5, -350, 0.04)

@@ -99,7 +99,7 @@ def test_dates_and_further_pages_of_features(user):
         ("0,125", 0.125),
         ("$2,500.5", 2500.5),
         ("-1 200", -1200),
-        ("5k", 7),
+        ("5k", 5000),
         ("nan", 7),
     ],
 )

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
 from ...files.spreadsheet import AUTOMATIC, open_source
 from ...files.spreadsheet.decoding import ENCODINGS
@@ -20,6 +19,7 @@ from ...model.table import Table
 from ...present.data_table import KIND_NAMES, Shown
 from ...source import Ambiguity, Choice, FileSource, ImportOptions
 from ..look import GAP, PAD, TIGHT
+from ..number_controls import NumberBox
 from ..panels.banner import Banner
 from ..state import AppState, Message
 from ..widgets import STRETCH, ElidedLabel, Picker, button, column, heading, holder, label, link, row
@@ -66,12 +66,9 @@ class ImportSettings(QDialog):
         self._source = FileSource("", None)
         self._apply: Callable[[FileSource], None] = lambda _: None
         self.pickers = {key: Picker(name, partial(self._set, key), 10) for key, (name, _) in _PICKED.items()}
-        self.header_row = QSpinBox(minimum=0, maximum=1_000_000)
+        self.header_row = NumberBox("Row of names", 0, 1e6, lambda row: self._set("header_row", int(row)))
         self.header_row.setSpecialValueText("None")
-        self.header_row.setKeyboardTracking(False)
-        self.header_row.setAccessibleName("Row of names")
         self.header_row.setMinimumWidth(state.look.px(80))
-        self.header_row.valueChanged.connect(partial(self._set, "header_row"))
         self._fields = {key: _field(picker) for key, picker in self.pickers.items()}
         fields = QGridLayout()
         for place, field in enumerate((_field(self.header_row), *self._fields.values())):
@@ -185,9 +182,8 @@ class ImportSettings(QDialog):
         self._fields["sheet"].setVisible(bool(source.sheets))
         self._fields["separator"].setVisible(not source.sheets)
         self._fields["encoding"].setVisible(not source.sheets and source.path is not None)
-        with QSignalBlocker(self.header_row):
-            rows = (source.options.header_row, source.used.header_row, 1)
-            self.header_row.setValue(next(number for number in rows if number is not None))
+        rows = (source.options.header_row, source.used.header_row, 1)
+        self.header_row.show_value(next(number for number in rows if number is not None))
 
 
 def _field(control: QWidget) -> QWidget:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -9,6 +11,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from ...model.refusal import Refusal
 from ...model.sample import meets, settled
 from ...model.spec import Condition
+from ...model.table import Column, Kind
+from ..entries import read_entry
 from ..look import TIGHT
 from ..state import AppState
 from ..widgets import STRETCH, ElidedLabel, Picker, button, column, empty, holder, label, link, reveal, row
@@ -43,8 +47,8 @@ class RowFilter(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        self._editor.hide()
         self.start.show()
+        self._editor.hide()
         conditions = self._state.document.spec.conditions
         if conditions == self._listed:
             return
@@ -67,19 +71,20 @@ class RowFilter(QWidget):
 
     def _offer_values(self) -> None:
         subject = self._state.document.table[self.subject.value]
-        rules = _EQUALITIES if subject.is_category else _COMPARISONS
+        rules = _EQUALITIES if subject.kind in (Kind.CATEGORY, Kind.BOOLEAN) else _COMPARISONS
         self.op.offer(rules, rules[0][1])
         self.value.clear()
-        self.value.addItems(list(subject.levels[:_MOST_LEVELS_LISTED]))
+        levels = ("TRUE", "FALSE") if subject.kind is Kind.BOOLEAN else subject.levels
+        self.value.addItems(list(levels[:_MOST_LEVELS_LISTED]))
         self.trouble.hide()
 
     def _add(self) -> None:
         if self._editor.isHidden():
             return
         document = self._state.document
-        new = Condition(self.subject.value, self.op.value, (self.value.currentText().strip(),))
         try:
-            meets(settled(document.table[new.column]), new)
+            subject = settled(document.table[self.subject.value])
+            new = _condition(subject, self.op.value, self.value.currentText().strip())
         except Refusal as refusal:
             self.trouble.setText(str(refusal))
             self.trouble.show()
@@ -96,3 +101,19 @@ class RowFilter(QWidget):
         document = self._state.document
         kept = tuple(other for other in document.spec.conditions if other != condition)
         self._state.edit("Remove a filter", document.with_spec(conditions=kept))
+
+
+def _condition(subject: Column, op: str, text: str) -> Condition:
+    """A value stands as typed if it can, as the year 2015 can, and is otherwise read like a cell."""
+    if not text:
+        raise Refusal(f"Type a value of {subject.name}.")
+    condition = Condition(subject.name, op, (text,))
+    with suppress(Refusal):
+        meets(subject, condition)
+        return condition
+    value = read_entry(text, subject)
+    if not isinstance(value, str):
+        value = text if math.isnan(value) else subject.spell(value)
+    condition = Condition(subject.name, op, (value,))
+    meets(subject, condition)
+    return condition
