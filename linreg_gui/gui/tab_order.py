@@ -19,6 +19,19 @@ def move_focus(window: QWidget, forwards: bool) -> bool:
     return True
 
 
+def focus_near(vanished: QWidget) -> bool:
+    """Focus the first stop in the smallest part that still shows one, if there is such a part."""
+    stop = next((stop for part in _ancestors(vanished) for stop in _stops(part)), None)
+    if stop is not None:
+        stop.setFocus()
+    return stop is not None
+
+
+def _ancestors(widget: QWidget) -> Iterator[QWidget]:
+    while (parent := widget.parentWidget()) is not None:
+        yield (widget := parent)
+
+
 def _stops(parent: QWidget) -> Iterator[QWidget]:
     shown = (w for w in parent.children() if isinstance(w, QWidget) and w.isVisible() and not w.isWindow())
     for widget in sorted(shown, key=cmp_to_key(_reading_order)):

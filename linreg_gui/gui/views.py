@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ..present.fit_scene import PANELS_A_PAGE
+from .plots.canvas import Canvas
 from .plots.fit_page import FitPage
 from .plots.plane_page import PlanePage
 from .plots.residual_page import ResidualPage
@@ -68,6 +69,10 @@ class Views(QTabWidget):
         page = self.widget(self._keys.index(key))
         assert page is not None
         return page.content if isinstance(page, LazyPage) else page
+
+    def focus_plot(self) -> None:
+        page = self.currentWidget()
+        next(filter(Canvas.isVisible, page.findChildren(Canvas)), page).setFocus()
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if "tab" in keys:

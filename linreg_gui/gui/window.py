@@ -25,7 +25,7 @@ from .panels.model_panel import ModelPanel
 from .panels.results_panel import ResultsPanel
 from .panels.status_strip import StatusStrip
 from .state import AppState
-from .tab_order import move_focus
+from .tab_order import focus_near, move_focus
 from .theme import apply_look, system_look
 from .views import Views
 from .widgets import column, holder, literal, side_panel
@@ -83,6 +83,15 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        focused = self.focusWidget()
+        if focused is not None and not (focused.isVisible() and focused.isEnabled()):
+            # Qt would go on to the first control made, the target, where an arrow key changes the model.
+            in_panel = any(
+                panel.isVisible() and panel.isAncestorOf(focused) for panel in (self.left, self.right)
+            )
+            if not (in_panel and focus_near(focused)):
+                self.views.focus_plot()
+            return True
         return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -95,7 +104,6 @@ class MainWindow(QMainWindow):
             self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.state.come_back()
         if self.opener.may_discard():
             self.state.finish_writing()
             self.state.stop_work()

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPushButton
 
 from linreg_gui.files import spreadsheet
 from linreg_gui.gui.importing.receipt import ReceiptPanel
@@ -151,3 +152,18 @@ def test_a_slow_file_can_be_cancelled(user, monkeypatch):
     user.state.loading.join()
     user.wait()
     assert user.state.document is before
+
+
+def test_a_note_is_read_and_reversed_by_keys_alone(user, receipt):
+    user.open_text(SHOPS)
+    receipt.lines[1].setFocus()
+    for key in (Qt.Key.Key_Space, Qt.Key.Key_Escape):
+        user.press(key)
+    assert receipt.lines[1].hasFocus()
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Tab, Qt.Key.Key_Tab):
+        user.press(key)
+    while not isinstance(user.window.focusWidget(), QPushButton):
+        assert receipt.card.isAncestorOf(user.window.focusWidget())
+        user.press(Qt.Key.Key_Tab)
+    user.press(Qt.Key.Key_Return)
+    assert user.state.result.n_used == 6 and receipt.isAncestorOf(user.window.focusWidget())

@@ -140,3 +140,34 @@ def test_tab_goes_down_the_left_panel_in_order(user):
         if panel.preset.hasFocus():
             break
     assert panel.preset.hasFocus()
+
+
+def test_a_filter_takes_values_as_the_file_writes_them(user):
+    user.open_text(
+        "Day,Region,Cost,y\n"
+        + "".join(f'{13 + i}/01/2024,{"North" if i else "East"},"${i + 1},000",{i * i}\n' for i in range(9))
+    )
+    user.click(user.window.model_panel.options.toggle)
+    rules = user.window.model_panel.options.content.filter
+    for name, typed, n_left in (("Region", "north", 8), ("Day", "15/01/2024", 7), ("Cost", "$4,000", 6)):
+        user.click(rules.start)
+        user.pick(rules.subject, name)
+        user.type(rules.value.lineEdit(), typed)
+        assert user.state.result.n_used == n_left
+
+
+def test_a_share_is_typed_as_a_fraction_or_a_percent(user, options):
+    user.click(options.split)
+    user.type(options.level, "0.9")
+    user.type(options.share, "0,3")
+    assert (user.state.document.spec.level, user.state.document.spec.split.test_share) == (0.9, 0.3)
+
+
+def test_a_button_that_vanishes_does_not_hand_the_keys_to_the_target(user, options):
+    user.click(options.filter.start)
+    user.type(options.filter.value.lineEdit(), "Adelie")
+    assert options.filter.isAncestorOf(user.window.focusWidget())
+    user.state.tell("Done.", ("Fine", lambda: None))
+    user.wait()
+    user.press_button("Fine")
+    assert user.window.views.isAncestorOf(user.window.focusWidget())

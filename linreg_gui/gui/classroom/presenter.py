@@ -68,7 +68,7 @@ class Presenter(QObject):
     def toggle(self) -> None:
         teaching, window = self._teaching, self._window
         on = teaching.presenting = not teaching.presenting
-        teaching.rest_focus()
+        window.views.focus_plot()
         if on:
             for dialog in window.findChildren(QDialog):
                 dialog.close()

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from ..commands import Command
-from ..plots.canvas import Canvas
 from ..widgets import literal
 from .catalogue import ACTIVITIES, LESSON_SUFFIX, activity_in, start_activity
 
@@ -71,7 +70,8 @@ class Teaching(QObject):
         from .lesson_bar import LessonBar
 
         bar = LessonBar(self.state)
-        bar.turned.connect(self.rest_focus)
+        # A box with half-typed text would edit the next scene.
+        bar.turned.connect(self.window.views.focus_plot)
         self.window.centre.addWidget(bar)
         return bar
 
@@ -104,15 +104,6 @@ class Teaching(QObject):
 
     def edit_lesson(self) -> None:
         self.editor.begin()
-
-    def rest_focus(self) -> None:
-        """Give the keys to the plot.
-
-        A box with half-typed text would edit the next scene, and a control that vanishes hands the focus to
-        its neighbour, which may answer with a card over the plot.
-        """
-        page = self.window.views.currentWidget()
-        next(filter(Canvas.isVisible, page.findChildren(Canvas)), page).setFocus()
 
     def show_panels(self) -> None:
         """Most activities need the results column's room, and a guess needs the answer out of sight."""

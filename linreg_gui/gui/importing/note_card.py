@@ -7,11 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsDropShadowEffect, QWidget
 
 from ...source import Choice, ImportNote
 from ..look import GAP, PAD, TIGHT
 from ..state import AppState
+from ..tab_order import move_focus
 from ..widgets import STRETCH, button, column, label, link, row
 from .written_cells import WrittenCells
 
@@ -28,7 +29,7 @@ class NoteCard(QFrame):
     ) -> None:
         window = line.window()
         super().__init__(window)
-        self._choose = choose
+        self._line, self._choose = line, choose
         self.setProperty("role", "card")
         self.setAccessibleName(note.message)
         shadow = QGraphicsDropShadowEffect(self, blurRadius=28, color=QColor(0, 0, 0, 90))
@@ -39,7 +40,7 @@ class NoteCard(QFrame):
         if len(note.cells) >= note.MOST_ROWS:
             layout.addWidget(label(f"The first {len(note.cells)} are shown.", "small"))
         buttons = [button(choice.label, partial(self._take, choice)) for choice in note.choices]
-        close = link("Close", self.hide)
+        close = link("Close", self._close)
         if sum(len(choice.label) for choice in note.choices) < _ROOM:
             layout.addLayout(row(*buttons, STRETCH, close))
         else:
@@ -67,14 +68,24 @@ class NoteCard(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.hide()
+            self._close()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if isinstance(focused := self.focusWidget(), QAbstractButton):
+                focused.click()
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if (handle := self.window().windowHandle()) is not None:
             handle.removeEventFilter(self)
 
-    def _take(self, choice: Choice) -> None:
+    def _close(self) -> None:
+        self._line.setFocus()
         self.hide()
+
+    def _take(self, choice: Choice) -> None:
+        self._close()
         self._choose(choice)

@@ -39,7 +39,7 @@ class ReceiptPanel(QWidget):
         self._list = column(gap=0)
         self.more = link("", self._toggle_more)
         self._reload = link("Reload", importer.reload)
-        self._reload.setToolTip(tooltip("Read the file again, and keep the model "))
+        self._reload.setToolTip(tooltip("Read the file again, and keep the model"))
         links = row(link("Import settings…", importer.show_settings), self._reload, STRETCH)
         self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), links, gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
