@@ -149,3 +149,47 @@ def test_a_sort_that_ends_during_typing_does_not_move_the_entry_to_another_row(u
 def test_the_corner_of_the_table_has_a_name(user):
     grids = user.show("data").findChildren(QTableView)
     assert grids and all(grid.findChild(QAbstractButton).accessibleName() for grid in grids)
+
+
+def paste(user, page, line, column, text):
+    user.click(page.grid.viewport(), cell(page.grid, line, column))
+    QGuiApplication.clipboard().setText(text)
+    user.press(Key.Key_V, Modifier.ControlModifier)
+
+
+def test_copied_cells_land_on_the_lines_shown_as_one_step(user, page):
+    click_name(user, page.grid, 0)
+    paste(user, page, 0, 1, "20\t1e2\r\n40\t\r\n")
+    assert (texts(page.grid, 1)[:2], texts(page.grid, 2)[:2]) == (["20", "40"], ["100", ""])
+    assert ({edit.row for edit in user.state.document.edits}, user.state.history.count()) == ({1, 3}, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("1\n2\n3", "3 rows"), ("1\t2\t3", "3 columns"), ("1\nsix", "needs a number")]
+)
+def test_copied_cells_that_do_not_fit_change_nothing(user, page, text, why):
+    document = user.state.document
+    paste(user, page, 3, 1, text)
+    assert user.state.document is document and why in page.hint.text()
+
+
+@pytest.mark.parametrize("gap", "\t,")
+def test_a_copied_table_with_names_is_new_data(user, page, gap):
+    paste(user, page, 0, 0, "p,q\n1,2\n2,5\n3,7\n".replace(",", gap))
+    assert user.state.document.table.names == ("p", "q")
+
+
+def test_a_label_in_another_case_joins_its_level_unless_typed_over_it(user, page):
+    for line in (0, 1):
+        user.click(page.grid.viewport(), cell(page.grid, line, 0))
+        type_in(user, "A")
+    assert texts(page.grid, 0)[:2] == ["a", "A"]
+
+
+def test_a_row_added_at_the_end_stays_in_sight_and_level_with_its_fit(user):
+    user.load({"x": np.arange(60.0), "y": np.arange(60.0) ** 2})
+    page = user.show("data")
+    user.press_button("Add row")
+    type_in(user, "7")
+    assert page.grid.rowViewportPosition(60) == page.beside.rowViewportPosition(60)
+    assert page.grid.viewport().rect().contains(page.grid.visualRect(page.grid.currentIndex()))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QScrollBar, QWidget
 
 from ...document import Document
-from ...files.spreadsheet.typed import read_typed
 from ...model.notices import counted
 from ...model.refusal import Refusal
 from ...model.table import Column
@@ -22,6 +22,7 @@ from ..state import AppState
 from ..widgets import ElidedLabel, button, column, row, set_role, tooltip
 from .grid import GridView, Rows
 from .importer import Importer
+from .pasted_cells import Block, belongs_under, read_block, with_block, with_entry
 from .row_picker import RowPicker
 from .settings import add_kinds
 
@@ -37,7 +38,7 @@ class DataPage(QWidget):
     def __init__(self, state: AppState, importer: Importer) -> None:
         super().__init__()
         self._state, self._importer = state, importer
-        self._sorting, self._adding = state.new_lane(), state.new_lane()
+        self._sorting, self._changing = state.new_lane(), state.new_lane()
         self._shown: dict[Column, Shown] = {}
         self._modelled: list[Shown] = []
         self._order: np.ndarray | None = None
@@ -53,9 +54,11 @@ class DataPage(QWidget):
         for view, other in ((self.grid, self.beside), (self.beside, self.grid)):
             RowPicker(view, state)
             view.horizontalScrollBar().rangeChanged.connect(self._match_scroll_bars)
-            view.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
+            bars = view.verticalScrollBar(), other.verticalScrollBar()
+            bars[0].valueChanged.connect(partial(_lead, *bars))
             view.column_clicked.connect(partial(self._cycle_sort, view))
             view.menu_wanted.connect(self._fill_menu)
+        self.beside.verticalScrollBar().rangeChanged.connect(self._catch_up)
         self.hint = ElidedLabel(_HINT, "small")
         self.add_button = button("Add row", self._add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
@@ -89,24 +92,25 @@ class DataPage(QWidget):
         """Keys that act on the current cell, ahead of the window's shortcuts."""
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        index, text = self.grid.currentIndex(), None
+        index = self.grid.currentIndex()
         if not index.isValid() or self.grid.state() == GridView.State.EditingState:
             return False
         if event.type() == QEvent.Type.ShortcutOverride and event.text().isalpha():
             # Among labels, X starts a word rather than excluding rows.
             typing = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
             event.setAccepted(typing and self.grid.cells.columns[index.column()].column.is_category)
+        act: Callable[[], object]
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            text = ""
-        elif event.matches(QKeySequence.StandardKey.Paste):
-            copied = QGuiApplication.clipboard().text().strip()
-            text = copied if copied and not {*"\t\r\n"} & {*copied} else None
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if text is None and not is_enter:
+            act = partial(self.grid.cells.setData, index, "")
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            act = partial(self.grid.edit, index)
+        elif event.matches(QKeySequence.StandardKey.Paste) and (block := self._copied_cells()):
+            act = partial(self._paste, block)
+        else:
             return False
         event.accept()
         if event.type() == QEvent.Type.KeyPress:
-            self.grid.edit(index) if is_enter else self.grid.cells.setData(index, text)
+            act()
         return True
 
     def _start_afresh(self) -> None:
@@ -185,6 +189,9 @@ class DataPage(QWidget):
 
         beside.setFixedWidth(min(beside.header.length() + PAD, self.width() * 3 // 5))
 
+    def _catch_up(self) -> None:
+        self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())
+
     def _match_scroll_bars(self) -> None:
         """Both grids have a bar or neither has, so that their rows stay level."""
         bars = {view: view.horizontalScrollBar() for view in (self.grid, self.beside)}
@@ -255,11 +262,36 @@ class DataPage(QWidget):
     def _edit(self, position: int, shown: Shown, text: str) -> None:
         state, name = self._state, shown.column.name
         try:
-            value = read_typed(text, state.document.table[name])
+            state.edit(f"Edit {name}", with_entry(state.document, position, name, text))
         except Refusal as refusal:
-            self._say(str(refusal), "warning")
-        else:
-            state.edit(f"Edit {name}", state.document.with_cell(position, name, value))
+            self._refuse(refusal)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._say(str(refusal), "warning")
+
+    def _copied_cells(self) -> Block:
+        """Empty for a copied file or a whole table, which the window opens as new data."""
+        copied = QGuiApplication.clipboard().mimeData()
+        if copied is None or any(url.isLocalFile() for url in copied.urls()):
+            return []
+        block, columns = read_block(copied.text()), self._state.document.table.columns
+        return block if belongs_under(block, columns[self.grid.currentIndex().column() :]) else []
+
+    def _paste(self, block: Block) -> None:
+        state, old, at = self._state, self._state.document, self.grid.currentIndex()
+        rows = list(map(self.grid.cells.rows.at, range(at.row(), old.table.n_rows)[: len(block)]))
+
+        def pasted(document: Document) -> None:
+            if state.document is old:
+                state.edit("Paste cells", document)
+
+        self._changing.run(
+            lambda _: with_block(old, block, rows, old.table.names[at.column() :]),
+            pasted,
+            self._refuse,
+            quick=sum(map(len, block)) * old.table.n_rows <= _QUICK_CELLS,
+            title="Pasting",
+        )
 
     def _after_edit(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter moves down, as in a spreadsheet."""
@@ -286,9 +318,15 @@ class DataPage(QWidget):
             grid.scrollTo(index)
 
         quick = old.table.n_rows * len(old.table.columns) <= _QUICK_CELLS
-        self._adding.run(
+        self._changing.run(
             lambda _: _with_added_row(old), added, state.report, quick=quick, title="Adding a row"
         )
+
+
+def _lead(leader: QScrollBar, follower: QScrollBar, value: int) -> None:
+    """One grid is resized before the other, and must not be pulled back to where the other ends."""
+    if value != min(follower.value(), leader.maximum()):
+        follower.setValue(value)
 
 
 def _with_added_row(document: Document) -> Document:

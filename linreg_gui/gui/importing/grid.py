@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from ...model.table import Kind, Table
@@ -155,6 +155,8 @@ class GridView(QTableView):
         self.setItemDelegate(_Cell(self, state))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        # By whole rows, Qt shifts a view at its end by part of a row, out of line with the one beside it.
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         quieten_corner(self)
         self.header.setSectionsClickable(True)
@@ -206,6 +208,16 @@ class GridView(QTableView):
             self.ask_for_menu(self.currentIndex().column())
         else:
             self.ask_for_menu(self.columnAt(event.pos().x()), event.globalPos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A notice that an edit brings up above the table must not push that cell out of sight."""
+        super().resizeEvent(event)
+        cell, is_active = (
+            self.visualRect(self.currentIndex()),
+            self.hasFocus() or self.state() == self.State.EditingState,
+        )
+        if is_active and event.size().height() <= cell.bottom() <= event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row in turn."""
