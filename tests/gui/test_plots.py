@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 
 from linreg_gui.gui.look import DARK
+from linreg_gui.gui.theme import font
 from linreg_gui.model import Split
 from linreg_gui.present.cloud import TEST
 from tests.gui.user import MIDDLE, RIGHT, has_colour, pixels, spot
@@ -198,3 +200,11 @@ def test_a_plot_squeezed_to_nothing_takes_the_pointer_calmly(user):
     assert plot.vb.height() == 0 and plot.row_at(QPointF(-50, -50)) is None
     plot.slide(QPointF(10, 0))
     assert plot.vb.viewRange()[0][0] < before[0]
+
+
+def test_a_long_axis_title_shrinks_before_it_is_cut(user, canvas):
+    height, name = canvas.plots[0].getAxis("left").size().height(), "y"
+    while QFontMetrics(font(user.state.look)).horizontalAdvance(name) <= height:
+        name += "y"
+    user.load({"x": TEN["x"], name: TEN["y"]}, f"{name} ~ x")
+    assert canvas.plots[0].getAxis("left").labelText == name

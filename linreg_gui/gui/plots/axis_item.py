@@ -99,13 +99,17 @@ class AxisItem(pg.AxisItem):
         if self._look is None:
             return
         length = int(self.size().height() if self.orientation == "left" else self.size().width())
-        metrics = _metrics(self._look, self._label_size)
-        text = metrics.elidedText(
-            self.axis.label, Qt.TextElideMode.ElideMiddle, max(length, self._look.px(80))
-        )
-        if self._shown_label != (shown := (text, self._look, self._label_size)):
+        room = max(length, self._look.px(80))
+        # Smaller type says more than a title with its middle cut out.
+        for type_size in (self._label_size, SMALL):
+            text = _metrics(self._look, type_size).elidedText(
+                self.axis.label, Qt.TextElideMode.ElideMiddle, room
+            )
+            if text == self.axis.label:
+                break
+        if self._shown_label != (shown := (text, self._look, type_size)):
             self._shown_label = shown
-            size = self._look.px(self._label_size)
+            size = self._look.px(type_size)
             self.setLabel(html.escape(text), **{"color": self._look.ink, "font-size": f"{size}px"})
 
 
