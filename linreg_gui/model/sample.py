@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .conditions import passes
 from .notices import Notice, notice
 from .refusal import Refusal
 from .spec import Condition, Spec
-from .table import Column, Kind, Table
+from .table import Column, Table
 
-COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _MOST_LOST_LEVELS = 3
 
 
@@ -65,32 +65,17 @@ def settled(column: Column) -> Column:
 
 
 def meets(column: Column, condition: Condition) -> np.ndarray:
-    """A mask of the rows that pass. A missing value passes nothing."""
-    if condition.op in COMPARISONS:
-        return COMPARISONS[condition.op](column.values, _number(column, condition.values[0]))
-    if column.is_category:
-        keys = [float(level_position(column, level)) for level in condition.values]
-    else:
-        keys = [_number(column, text) for text in condition.values]
-    return np.isin(column.values, keys, invert=condition.op == "!=") & ~column.missing
+    """A mask of the rows that pass. A level that the column lacks is refused, as it is likely a slip."""
+    passing = passes(column, condition)
+    for level in condition.values if column.is_category else ():
+        level_position(column, level)
+    return passing
 
 
 def level_position(category: Column, level: str) -> int:
     if level not in category.levels:
         raise Refusal(f"{category.name} has no level called {level}.", column=category.name)
     return category.levels.index(level)
-
-
-def _number(column: Column, text: str) -> float:
-    if column.is_category:
-        raise Refusal(f"{column.name} is text, so it can be compared only with = or !=.", column=column.name)
-    try:
-        if column.kind is Kind.DATE:
-            return float(Column.from_values(column.name, [np.datetime64(text, "s")]).values[0])
-        return float({"TRUE": "1", "FALSE": "0"}.get(text.upper(), text))
-    except ValueError:
-        example = "a date such as 2024-03-31" if column.kind is Kind.DATE else "a number such as 1250.5"
-        raise Refusal(f"To filter on {column.name}, give {example}.", column=column.name) from None
 
 
 def _columns_as_used(table: Table, spec: Spec) -> list[Column]:

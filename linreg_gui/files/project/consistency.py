@@ -8,8 +8,8 @@ from functools import singledispatch
 import numpy as np
 
 from ...document import Document
+from ...model.conditions import COMPARISONS
 from ...model.formula import Formula
-from ...model.sample import COMPARISONS
 from ...model.spec import Condition, Exclusion, Spec
 from ...model.synthetic import TARGET, Generator
 from ...model.table import DAYS, Column, Kind, Table
