@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from enum import StrEnum
 
-from .expression import Expr
+from .expression import DAYS_A_YEAR, Expr
 from .formula import Formula, Term
+from .roles import days_spanned
 from .table import Column, Kind
 
 
@@ -26,13 +27,13 @@ def forms_for(column: Column) -> list[Form]:
     return [form for form in Form if form is not Form.PER_YEAR] if column.kind is Kind.NUMBER else []
 
 
-def form_variables(column: Column, form: Form) -> list[Expr]:
+def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:
     """The main effects that make up a form. The first stands for the column in interactions."""
     plain = Expr.column(column.name)
     function = {Form.PER_YEAR: "years", Form.CATEGORY: "C", Form.LOG: "log", Form.SQRT: "sqrt"}.get(form)
     if function or form is Form.PLAIN:
         return [plain.through(function) if function else plain]
-    base = plain.through("years") if column.kind is Kind.DATE else plain
+    base = plain.through("years") if in_years else plain
     return [base, *(base.to_power(power) for power in range(2, 3 if form is Form.SQUARE else 4))]
 
 
@@ -43,12 +44,14 @@ def main_effects(formula: Formula, name: str) -> list[Expr]:
 def form_of(formula: Formula, column: Column) -> Form | None:
     """None if the column is absent, or was typed in a shape that has no click."""
     present = set(main_effects(formula, column.name))
-    return next((form for form in Form if set(form_variables(column, form)) == present), None)
+    in_years = Expr.column(column.name).through("years") in present
+    return next((form for form in Form if set(form_variables(column, form, in_years)) == present), None)
 
 
 def with_form(formula: Formula, column: Column, form: Form) -> Formula:
     """Put the column in the model in this form, keeping its place and its interactions."""
-    variables = form_variables(column, form)
+    # Counted in years, a few weeks differ so little from 2024 that their cube would be dropped as redundant.
+    variables = form_variables(column, form, in_years=days_spanned(column) > DAYS_A_YEAR / 2)
     terms: list[Term] = []
     for term in formula.terms:
         if len(term) == 1 and term[0].columns == (column.name,):

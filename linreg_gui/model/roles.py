@@ -73,10 +73,14 @@ def label_column(table: Table) -> Column | None:
 def as_feature(column: Column) -> Expr:
     """The column as it enters a model when ticked: dates that span years get a slope per year."""
     variable = Expr.column(column.name)
-    if column.kind is Kind.DATE and column.n_missing < len(column.values):
-        span = np.nanmax(column.values) - np.nanmin(column.values)
-        return variable.through("years") if span > 2 * DAYS_A_YEAR else variable
-    return variable
+    return variable.through("years") if days_spanned(column) > 2 * DAYS_A_YEAR else variable
+
+
+def days_spanned(column: Column) -> float:
+    """From the first date to the last, or 0 if the column holds none."""
+    if column.kind is not Kind.DATE or column.n_missing == len(column.values):
+        return 0.0
+    return float(np.nanmax(column.values) - np.nanmin(column.values))
 
 
 def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:

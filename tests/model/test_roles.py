@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from linreg_gui.model import Table
+from linreg_gui.model import Table, fit
+from linreg_gui.model.forms import Form, form_of, with_form
+from linreg_gui.model.formula import Formula
 from linreg_gui.model.roles import first_formula
 
 ROW = np.arange(90)
@@ -19,3 +21,14 @@ ROW = np.arange(90)
 )
 def test_the_first_target_is_the_likeliest_outcome(columns, target):
     assert first_formula(Table.from_mapping(columns)).target.name == target
+
+
+@pytest.mark.parametrize("hours", [2, 8, 100, 1_000])
+def test_a_clicked_cube_of_a_date_is_fitted_over_any_span(hours):
+    steps = np.arange(60)
+    table = Table.from_mapping(
+        {"at": np.datetime64("2024-03-01") + steps * np.timedelta64(hours, "h"), "y": (steps - 30) ** 3}
+    )
+    formula = with_form(Formula.of("y", ["at"]), table["at"], Form.CUBE)
+    assert form_of(formula, table["at"]) is Form.CUBE
+    assert fit(table, formula).summary.r2 == pytest.approx(1)
