@@ -54,7 +54,12 @@ def exported_rows(result: Result) -> Table:
     centre = estimates(f"Fitted {target.label}", fitted, result.target_column)
     figures = [
         centre,
-        Column(f"Residual{' (days)' if centre.kind is Kind.DATE else of}", Kind.NUMBER, residual),
+        Column(
+            f"Residual{' (days)' if centre.kind is Kind.DATE else of}",
+            Kind.NUMBER,
+            residual,
+            unit=centre.unit,
+        ),
         *(estimates(name, np.where(known, end, np.nan), result.target_column) for name, end in ends.items()),
         Column("Leverage", Kind.NUMBER, leverage),
     ]

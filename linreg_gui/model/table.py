@@ -80,6 +80,11 @@ class Column:
     def is_category(self) -> bool:
         return self.kind is Kind.CATEGORY
 
+    @property
+    def percent_sign(self) -> str:
+        """What must follow a value that goes to a spreadsheet, where a bare 12 is a hundred times 12%."""
+        return "%" if self.unit == "%" else ""
+
     @cached_property
     def missing(self) -> np.ndarray:
         return self.values < 0 if self.is_category else ~np.isfinite(self.values)
@@ -206,6 +211,6 @@ class Table:
 def estimates(name: str, values: np.ndarray, of: Column | None) -> Column:
     """A model's values for a column. Those of dates are dates, to the second, or missing if there is none."""
     if of is None or of.kind is not Kind.DATE:
-        return Column(name, Kind.NUMBER, values)
+        return Column(name, Kind.NUMBER, values, unit=of.unit if of else "")
     days = np.where((values > DAYS[0]) & (values < DAYS[1] - 1), values, np.nan)
     return Column(name, Kind.DATE, np.round(days * SECONDS_A_DAY) / SECONDS_A_DAY)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -145,7 +145,7 @@ def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched
         name = column.name
         while name in new:
             name += " (new)"
-        added.append(Column(name, column.kind, column.values, column.levels))
+        added.append(replace(column, name=name))
     sentences = [_summary(scores), typical_note(predictor).replace("this is", "each is")]
     weights = predictor.result.spec.weights
     if weights and weights not in cases:

@@ -65,3 +65,10 @@ def test_the_output_never_replaces_the_data(predict, tmp_path):
     assert (tmp_path / "old.csv").read_text() == HOMES
     assert predict("area,zone\n20.5,APAC\n", "-o", str(tmp_path / "out.csv"), "--decimal-comma")[0] == 0
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[1].startswith("20,5;APAC;24")
+
+
+def test_percentages_go_out_as_percentages(predict):
+    old = "share,rate\n10%,1%\n20%,3%\n40%,7%\n"
+    (row,) = predict("share,other\n30%,0.5%\n", old=old, formula="rate ~ share")[1]
+    assert (row["share"], row["other"], row["Predicted rate"][-1]) == ("30%", "0.5%", "%")
+    assert float(row["Predicted rate"][:-1]) == pytest.approx(5)

@@ -36,7 +36,7 @@ def table():
     columns |= {"early": np.datetime64("1500-01-01") + row * np.timedelta64(10**9 + 250, "ms")}
     columns |= {"y": np.where(row == 3, np.nan, 30 + 2 * a - b + row % 8 + rng.normal(size=N))}
     dose = Column("dose", Kind.NUMBER, np.where(row % 7, row % 4 / 2, np.nan), strays={0: "high", 7: "high"})
-    return Table.from_mapping(columns).with_columns([dose])
+    return Table.from_mapping(columns).with_columns([dose, Column("rate", Kind.NUMBER, a * b, unit="%")])
 
 
 LEFT_OUT = {
@@ -64,6 +64,7 @@ MODELS = [
     ("y ~ early", {}),
     ("log2(y) ~ log2(a) + log1p(b)", {}),
     ("day ~ a", {}),
+    ("rate ~ a", {}),
 ]
 CASES = [(*model, *marks) for model in MODELS for marks in ((",", "."), (";", ","))]
 

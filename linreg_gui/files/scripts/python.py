@@ -29,7 +29,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
             return f"{text(name)}.map(lambda day: np.datetime64(day, 'ms').astype(float) / 86_400_000)"
         if kind is Kind.BOOLEAN:
             return f"{text(name)}.eq('TRUE').astype(float)"
-        return text(name) + ".str.replace(',', '.')" * (decimal == ",") + ".astype(float)"
+        cells = text(name) + ".str.rstrip('%')" * bool(result.table[name].percent_sign)
+        return cells + ".str.replace(',', '.')" * (decimal == ",") + ".astype(float)"
 
     def part(variable: Expr, level: str | None, nested: bool) -> str:
         if level is None:

@@ -35,6 +35,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
 
     def numbers(name: str) -> str:
         cells = f'chartr(",", ".", {text(name)})' if decimal == "," else text(name)
+        cells = f'sub("%", "", {cells})' if result.table[name].percent_sign else cells
         code = {
             Kind.DATE: f'as.numeric(as.POSIXct({text(name)}, tz = "UTC")) / 86400',
             Kind.BOOLEAN: f'as.numeric({text(name)} == "TRUE")',

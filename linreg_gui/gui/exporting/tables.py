@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QTableView
 
 from ...files.csv_out import as_inert
 from ...model.refusal import Refusal
-from ...model.table import Kind, Table
+from ...model.table import Column, Kind, Table
 from ...present.numbers import MINUS, fixed
 from ...present.report.blocks import RULE, WASH
 from ...present.tables import TextTable
@@ -44,11 +44,13 @@ def grid_of(table: TextTable) -> Grid:
 def data_grid(table: Table, selection: np.ndarray | None) -> Grid:
     rows = np.arange(table.n_rows) if selection is None else np.flatnonzero(selection)
     _check_size(len(rows) * len(table.columns), MOST_CELLS)
-    body = (
-        [Cell(c.text(row), not c.is_category and row not in c.strays) for c in table.columns]
-        for row in rows.tolist()
-    )
+    body = ([_data_cell(column, row) for column in table.columns] for row in rows.tolist())
     return [[Cell(column.name, column.kind is Kind.NUMBER) for column in table.columns], *body]
+
+
+def _data_cell(column: Column, row: int) -> Cell:
+    sign = "" if column.missing[row] else column.percent_sign
+    return Cell(column.text(row) + sign, not column.is_category and row not in column.strays)
 
 
 def view_grid(view: QTableView) -> Grid:
