@@ -25,8 +25,8 @@ from ..source import FileSource, column_letters
 
 MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES = 255
-# The spreadsheet's day number for 1970-01-01.
-_EPOCH = 25_569
+# Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
+_EPOCH = '"1970-01-01"'
 _FUNCTIONS = {
     "log": "LN({})",
     "log2": "(LN({})/LN(2))",
@@ -60,12 +60,14 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
     letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(table.names)}
     cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
-    writer = _Writer(result, cells, decimal)
+    chosen = source.options.columns if isinstance(source, FileSource) else ()
+    made_dates = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
+    writer = _Writer(result, cells, decimal, made_dates)
     text = writer.linear_part()
     units = original_units(result)
-    to_sheet, shown_as = _as_in_a_sheet(result.plain_column(units.quantity))
-    for step in (*units.steps, *to_sheet):
+    for step in units.steps:
         text = writer.restored(text, step)
+    text, shown_as = _as_in_a_sheet(text, result.plain_column(units.quantity))
     if conditions := writer.conditions():
         text += f"+0/({'*'.join(conditions)})"
     if len(text) >= MOST_CHARACTERS:
@@ -77,18 +79,18 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
     return ExcelFormula(f"={text}", cells, shown_as)
 
 
-def _as_in_a_sheet(target: Column | None) -> tuple[list[Step], str]:
+def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
     """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
     if target and target.kind is Kind.DATE:
-        return [("add", _EPOCH)], "dates"
-    return ([("multiply", 0.01)], "percentages") if target and target.unit == "%" else ([], "")
+        return f"{text}+{_EPOCH}", "dates"
+    return (f"({text})/100", "percentages") if target and target.percent_sign else (text, "")
 
 
 class _Writer:
     """Each piece comes in brackets if it needs them, because Excel binds -x^2 as (-x)^2."""
 
-    def __init__(self, result: Result, cells: dict[str, str], decimal: str) -> None:
-        self.result, self.cells, self.decimal = result, cells, decimal
+    def __init__(self, result: Result, cells: dict[str, str], decimal: str, made_dates: set[str]) -> None:
+        self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
         self.comma = ";" if decimal == "," else ","
         self.case_counts = {
             v for v, _ in result.layout.levels.items() if has_case_twins(self._column(v).levels)
@@ -163,9 +165,12 @@ class _Writer:
     def _cell(self, column: Column) -> str:
         """The cell's value as the app counts it."""
         cell = self.cells[column.name]
+        if column.name in self.made_dates:
+            # The user had these read as dates, so the sheet may hold numbers such as 20240331.
+            cell = f'IF({cell}>1E7{self.comma}TEXT({cell}{self.comma}"0000-00-00"){self.comma}{cell})'
         if column.kind is Kind.DATE:
             return f"({cell}-{_EPOCH})"
-        return f"({cell}*100)" if column.unit == "%" else cell
+        return f"({cell}*100)" if column.percent_sign else cell
 
     def _is(self, variable: Expr, level: str) -> str:
         """1 where the cell holds the level, and otherwise 0."""
@@ -186,7 +191,7 @@ class _Writer:
         if column.kind is Kind.DATE:
             days = float(Column.from_values("", [np.datetime64(level, "s")]).values[0])
             return f"(ABS({self._cell(column)}-{self._constant(days)})<1/{2 * SECONDS_A_DAY})"
-        return f"({cell}={self._constant(float(level))}{'%' * (column.unit == '%')})"
+        return f"({cell}={self._constant(float(level))}{column.percent_sign})"
 
     def _as_value(self, level: str, column: Column) -> str:
         """What a spreadsheet makes of a label such as 007 or TRUE, if no other label becomes the same."""

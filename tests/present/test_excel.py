@@ -11,6 +11,7 @@ from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.scoring import Predictor
 from linreg_gui.present.excel import excel_formula
+from linreg_gui.source import ImportOptions
 
 N, FITTED = 40, 37
 FORMULAS = [
@@ -70,7 +71,16 @@ def as_in_a_sheet(column, row):
     return bool(value) if column.kind is Kind.BOOLEAN else value / (100 if column.unit else 1)
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice (soffice) is not installed")
+def recalculated(book, folder):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice (soffice) is not installed")
+    book.save(folder / "model.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "model.xlsx"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+    return openpyxl.load_workbook(folder / "out" / "model.xlsx", data_only=True).active
+
+
 def test_libreoffice_gives_the_apps_predictions(tmp_path):
     table, book = make_table(), openpyxl.Workbook()
     results = [fit(table, formula) for formula in FORMULAS]
@@ -80,11 +90,7 @@ def test_libreoffice_gives_the_apps_predictions(tmp_path):
         filled_down = [formula.translate_formula(f"Z{row + 2}") for formula in formulas]
         book.active.append([as_in_a_sheet(column, row) for column in table.columns] + filled_down)
         book.active.cell(row + 2, table.names.index("g") + 1).data_type = "s"
-    book.save(tmp_path / "model.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "model.xlsx"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
-    sheet = openpyxl.load_workbook(tmp_path / "out" / "model.xlsx", data_only=True).active
+    sheet = recalculated(book, tmp_path)
     columns = sheet.iter_cols(min_col=len(table.columns) + 1, min_row=2, values_only=True)
     for formula, result, cells in zip(FORMULAS, results, columns, strict=True):
         got = [np.nan if str(cell).startswith("#") else cell for cell in cells]
@@ -92,6 +98,19 @@ def test_libreoffice_gives_the_apps_predictions(tmp_path):
         epoch = openpyxl.utils.datetime.to_excel(datetime.date(1970, 1, 1))
         expected = {"day": expected + epoch, "share": expected / 100}.get(target, expected)
         np.testing.assert_allclose(got, expected, rtol=1e-11, err_msg=formula)
+
+
+def test_dates_counted_from_1904_or_written_as_numbers(tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    book.active.append(["day", "code", "y"])
+    for day in (5, 9, 20):
+        book.active.append([datetime.date(2024, 3, day), 20240300 + day, 2 * day])
+    book.save(tmp_path / "mac.xlsx")
+    options = ImportOptions(columns=(("code", "kind", "date"),))
+    table, source = read_spreadsheet(tmp_path / "mac.xlsx", options)
+    book.active.append([excel_formula(fit(table, f), source=source).text for f in ("y ~ day", "y ~ code")])
+    assert [cell.value for cell in recalculated(book, tmp_path)[5][:2]] == pytest.approx([10, 10])
 
 
 def test_a_plain_model_reads_plainly_in_either_locale():
