@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from .notices import listed
+from .notices import listed, singular
 from .refusal import Refusal
 from .result import Result
 from .sample import settled
 from .table import Column, Kind, Table
 
-_HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
+# What a sign may be worth where the other file writes the same thing without it.
+_OTHER_WORTH = {"%": 0.01, "m": 1e6}
+HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
 
 
 def folded(text: str) -> str:
@@ -63,7 +66,7 @@ def _like(old: Column, new: Column) -> Column:
     binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
     if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
         raise Refusal(
-            f"{old.name} holds {_HOLDS[new.kind]} in the new cases, but {_HOLDS[old.kind]} in the model.",
+            f"{old.name} holds {HOLDS[new.kind]} in the new cases, but {HOLDS[old.kind]} in the model.",
             column=old.name,
         )
     if in_other_units(old, new):
@@ -77,12 +80,21 @@ def _like(old: Column, new: Column) -> Column:
 
 def in_other_units(old: Column, new: Column) -> bool:
     if old.unit and new.unit:
-        return old.unit != new.unit
-    if "%" not in (old.unit, new.unit):
+        return singular(old.unit.casefold()) != singular(new.unit.casefold())
+    signed, bare = (old, new) if old.unit else (new, old)
+    if signed.unit not in _OTHER_WORTH:
         return False
     # Beside 12%, a bare 0.15 may be 15% or 0.15%.
-    bare = new if old.unit else old
-    return bool(0 < np.abs(bare.values[~bare.missing]).max() <= 1)
+    if signed.percent_sign and 0 < np.abs(bare.values[~bare.missing]).max(initial=0) <= 1:
+        return True
+    gap = order_of_size(bare) - order_of_size(signed)
+    return abs(gap - math.log10(_OTHER_WORTH[signed.unit])) < abs(gap)
+
+
+def order_of_size(column: Column) -> float:
+    """The power of ten of a middling value, zeros aside. NaN if there is none."""
+    sizes = np.abs(column.values[~column.missing & (column.values != 0)])
+    return math.log10(np.median(sizes)) if len(sizes) else math.nan
 
 
 def respelt_like(new: Column, old: Column) -> Column:

@@ -11,6 +11,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def singular(unit: str) -> str:
+    return unit.removesuffix("s") if unit.isalpha() and len(unit) > 2 and not unit.endswith("ss") else unit
+
+
 def listed(items: Sequence[str], most: int = 6) -> str:
     """The items as "a, b and c", cut short after `most`."""
     if len(items) > most:

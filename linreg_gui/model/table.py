@@ -39,7 +39,7 @@ class Column:
     kind: Kind
     values: np.ndarray
     levels: Sequence[str] = ()
-    # The currency or percent sign that the cells carried.
+    # The currency, percent sign or word that the cells carried.
     unit: str = ""
     # Words found among numbers, by row. They are missing as numbers, and levels again as a category.
     strays: Mapping[int, str] = field(default_factory=dict)

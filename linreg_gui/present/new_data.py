@@ -8,15 +8,13 @@ import numpy as np
 
 from ..document import Document
 from ..model.fitting import fit_spec
-from ..model.matching import in_other_units
+from ..model.matching import HOLDS, in_other_units
 from ..model.notices import counted, listed
 from ..model.progress import Progress, unwatched
 from ..model.refusal import Refusal
 from ..model.result import Result
-from ..model.table import Kind
 from .numbers import number, share
 
-_HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
 _MOST_MOVES = 3
 
 
@@ -35,7 +33,7 @@ def model_changes(old: Document, new: Document) -> list[str]:
     for name in (name for name in new.spec.columns if name in old.table):
         before, after = old.table[name], new.table[name]
         if before.kind is not after.kind:
-            changes.append(f"{name} now holds {_HOLDS[after.kind]}, not {_HOLDS[before.kind]}.")
+            changes.append(f"{name} now holds {HOLDS[after.kind]}, not {HOLDS[before.kind]}.")
         elif after.n_missing < new.table.n_rows and in_other_units(before, after):
             changes.append(f"{name} is now in {after.unit or 'no unit'}, not {before.unit or 'no unit'}.")
     if lost := len(old.pinned) - len(new.pinned):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 
+from ..model.notices import singular
 from ..model.table import DAYS, Column, Kind
 from .numbers import MINUS, UNDEFINED, number, spoken
 
@@ -16,6 +17,7 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     if unit and unicodedata.category(unit[-1]) == "Sc":
         text = unit + text + "0" * (len(text.partition(".")[2]) == 1)
     elif unit:
+        unit = singular(unit) if text == "1" else unit
         text += unit if unit in ("%", "°") else f" {unit}"
     return MINUS * bool(value < 0) + text
 

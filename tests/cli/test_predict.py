@@ -72,3 +72,39 @@ def test_percentages_go_out_as_percentages(predict):
     (row,) = predict("share,other\n30%,0.5%\n", old=old, formula="rate ~ share")[1]
     assert (row["share"], row["other"], row["Predicted rate"][-1]) == ("30%", "0.5%", "%")
     assert float(row["Predicted rate"][:-1]) == pytest.approx(5)
+
+
+def sheet(cells, separator=","):
+    """The price is 0, 1, 2 and so on."""
+    return f"x{separator}price\n" + "".join(f'"{cell}"{separator}{i}\n' for i, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (sheet(["1.000,0", "2.000,0", "3.000,0"], ";"), "x\n2.500\n3.000\n", [1.5, 2]),
+        (sheet(["1,000", "2,000", "3,000"]), "id;x\na;2,500\nb;3,000\n", [1.5, 2]),
+        (sheet(["1,0", "2,0", "3,0"], ";"), 'id,x\na,"2,500"\n', [1.5]),
+        (sheet(["1,000", "2,000", "3,000"]), "id,x\na,2.5\n", [-0.9975]),
+        (sheet([0, 1] * 4), "id,x\na,TRUE\nb,FALSE\n", [4, 3]),
+        (sheet(["600k", "900k", "1.2m", "1.5m"]), "id,x\na,1350000\n", [2.5]),
+        (sheet(["1,000m", "2,000m", "3k", "4k"]), "id,x\na,2500\n", [1.5]),
+        (sheet(["1 month", "2 months", "3 months"]), "id,x\na,2\n", [1]),
+    ],
+)
+def test_a_second_file_means_what_the_first_did(predict, old, new, expected):
+    assert predictions(predict(new, old=old, formula="price ~ x")[1]) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["80%", "100%", "140%"], ["0.9", "1.2"]),
+        (["0.8", "1.1", "1.4"], ["90%", "120%"]),
+        (["600k", "900k", "1.2m"], ["1.1m", "1.3m"]),
+        (["2 months", "6 months", "9 months"], ["1 year", "2 years", "3 years"]),
+    ],
+)
+def test_other_units_are_refused(predict, old, new):
+    status, _, err = predict(sheet(new), old=sheet(old), formula="price ~ x")
+    assert status == 2 and "Write both alike" in err

@@ -83,6 +83,11 @@ def _without_shared_word(cells: pl.Series, has_bare: bool) -> pl.Series:
     return plain if _made_numbers(cells, plain).all() else cells
 
 
+def _longest_ending(cells: pl.Series) -> str:
+    """Of month and months, the plural."""
+    return max(cells.str.extract(f"[0-9][{SPACES}]*([^0-9]+)$").drop_nulls().unique(), key=len, default="")
+
+
 _RULES = (
     ("wrapped_numbers", "without what is round it", _unwrapped),
     ("footnote_marks", "without the mark after it", _without_marks),
@@ -105,12 +110,21 @@ def _made_numbers(cells: pl.Series, plain: pl.Series) -> np.ndarray:
     return (plain != cells).to_numpy() & matches(plain, f"^(?:{NUMBER})$")
 
 
+def _m_is_millions(text: pl.Series) -> bool:
+    """Beside 500k, 1.2m is millions. Beside 5k, 800m and 1,500m are distances."""
+    whole_part = text.str.extract("^[^0-9]*([0-9]+)(?:[.,][0-9]{1,2})?[^0-9]*$").cast(pl.Float64).to_numpy()
+    ks, ms = (whole_part[matches(text, f"[0-9]{GAP}{letter}$")] for letter in ("[kK]", "m"))
+    return bool(len(ks) and (ms < np.median(ks)).all())
+
+
 def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_stored: int) -> pl.Series:
     """The text with each annotated number written plainly, or the same object if there is none."""
     is_bare = numerals.is_number
     if "m" in numerals.units and len(numerals.units) > 1:
         # In £1.2m the m is not metres.
         is_bare = is_bare & ~matches(text, f"(?:{CURRENCY}).*[0-9]{GAP}m$")
+    elif "m" in numerals.units and _m_is_millions(text):
+        is_bare = is_bare & ~numerals.units["m"]
     odd = np.flatnonzero(~is_bare)
     if len(odd) == text.null_count():
         return text
@@ -129,4 +143,6 @@ def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_sto
         )
         if draft.receipt.decide(draft.note(code, message, read), "Keep as words"):
             text = text.clone().scatter(read, plain.filter(changed))
+            if rule is _without_shared_word:
+                draft.shared_word = _longest_ending(cells)
     return text

@@ -235,7 +235,7 @@ def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str |
         from_text, values = values, stored if np.isnan(values).all() else stored.copy()
         if values is not stored:
             values[draft.cells.text_rows] = from_text
-    return Column(draft.name, found.kind, values, unit=unit, strays=strays, doubt=doubt)
+    return Column(draft.name, found.kind, values, unit=unit or draft.shared_word, strays=strays, doubt=doubt)
 
 
 def _plain(text: pl.Series) -> np.ndarray:

@@ -20,6 +20,8 @@ class Draft:
     cells: Cells
     sheet_rows: np.ndarray
     receipt: Receipt
+    # The words that followed every number, as in 12 months.
+    shared_word: str = ""
 
     def setting(self, name: str) -> str | None:
         """What the user chose for this column, or else for the whole file."""
