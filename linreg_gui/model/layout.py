@@ -76,6 +76,11 @@ class Layout:
     def width(self) -> int:
         return self.terms[-1].positions.stop if self.terms else int(self.formula.intercept)
 
+    def compared_with(self, column: Coefficient) -> dict[Expr, str]:
+        """The reference levels from which a coefficient is measured."""
+        skipped = next((entry.skipped for entry in self.terms if entry.term == column.term), {})
+        return {variable: self.levels[variable][0] for variable, skip in skipped.items() if skip}
+
     def only(self, entries: list[TermLayout]) -> tuple[Layout, np.ndarray]:
         """The layout of the intercept and some terms, coded as here, and where its columns stand here."""
         places, moved = list(range(self.formula.intercept)), []

@@ -207,12 +207,18 @@ def comparison_notes(comparison: Comparison, about: str | None = None) -> list[s
 
 def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]]]:
     """Each coefficient's label, and its position in each model that has it."""
-    rows: dict[object, tuple[str, list[int | None]]] = {}
+    # Measured from another level it is another quantity, so it gets a row of its own.
+    rows: dict[tuple[frozenset, frozenset], tuple[str, str, list[int | None]]] = {}
     for i, entry in enumerate(comparison.entries):
-        for j, column in enumerate(entry.result.layout.coefficients):
+        layout = entry.result.layout
+        for j, column in enumerate(layout.coefficients):
+            base = layout.compared_with(column)
+            against = f" vs {listed(list(base.values()))}" if base else ""
             absent: list[int | None] = [None] * len(comparison.entries)
-            rows.setdefault(frozenset(column.parts), (column.label, absent))[1][i] = j
-    return list(rows.values())
+            key = frozenset(column.parts), frozenset(base.items())
+            rows.setdefault(key, (column.label, against, absent))[2][i] = j
+    uses = Counter(parts for parts, _ in rows)
+    return [(label + against * (uses[parts] > 1), at) for (parts, _), (label, against, at) in rows.items()]
 
 
 def is_slope(comparison: Comparison, positions: list[int | None]) -> bool:

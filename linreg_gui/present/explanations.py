@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..model.anova import Anova
 from ..model.diagnostics import Diagnostics
 from ..model.formula import term_label
+from ..model.layout import Coefficient
+from ..model.notices import listed
 from ..model.result import Result
 from ..model.spec import ErrorKind
 from .numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
 from .tables import errors_name
+from .units import difference
 
 _NO_EXCEL = "none built in"
 
@@ -143,7 +146,7 @@ _GLOSSARY = {
     ),
     "estimate": (
         "Estimate",
-        "How much higher the target is for one more of this term, with the other terms held fixed.",
+        "",
         "Coefficients, LINEST",
         "coef(fit)",
     ),
@@ -197,6 +200,12 @@ _GLOSSARY = {
         "car::vif(fit)",
     ),
 }
+# Weights take these out of the target's own units.
+_WEIGHTED = {
+    "sigma": "The typical distance between the fit and a row of weight 1. At weight 4 it is half that.",
+    "mse": "The average of weight × squared residual on the fitted rows.",
+    "test_mse": "The average of weight × squared miss on the rows held out.",
+}
 COEFFICIENT_KEYS = ("estimate", "se", "t", "p", "interval")
 
 
@@ -204,7 +213,7 @@ def explain_statistic(result: Result, key: str) -> Explanation:
     """`key` is that of a Statistic from `model_statistics`."""
     s, n, k, df = result.summary, result.n_used, result.rank, result.df_resid
     rss, tss, first = number(s.rss), number(s.tss), int(result.spec.formula.intercept)
-    weight = "" if result.weights is None else "weight × "
+    weight = _weight(result)
     formulas = {
         "n": f"{result.n_total:,} rows − {result.n_total - n:,} left out = {n:,}",
         "r2": f"1 − RSS / TSS = 1 − {rss} / {tss} = {share(s.r2)}",
@@ -230,7 +239,7 @@ def explain_statistic(result: Result, key: str) -> Explanation:
             "test_r2": f"1 − test RSS / test TSS = 1 − {missed} / {total} = {share(test.r2)}",
             "test_mse": f"test RSS / test rows = {missed} / {test.n:,} = {number(test.mse)}",
         }
-    return _explanation(key, formulas[key])
+    return _explanation(key, formulas[key], meaning=_WEIGHTED.get(key, "") if weight else "")
 
 
 def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
@@ -238,7 +247,7 @@ def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
     n, rss = diagnostics.result.n_used, diagnostics.result.summary.rss
     formula = UNDEFINED
     if key == "press":
-        formula = f"Σ (residual / (1 − leverage))² over {n:,} rows = {number(diagnostics.press)}"
+        formula = f"Σ {_weight(diagnostics.result)}(residual / (1 − leverage))² over {n:,} rows = {number(diagnostics.press)}"
     elif key == "breusch_pagan" and (bp := diagnostics.breusch_pagan):
         formula = (
             f"n × R² of residual² on the features = {n:,} × {number(bp.statistic / n)} = "
@@ -263,7 +272,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     own_error = f"from the residuals row by row, {errors_name(result)}"
     if result.spec.errors.kind is ErrorKind.CLASSICAL:
         factor = float((result.solution.raw_basis[j] ** 2).sum() ** 0.5)
-        own_error = f"RSE × √(X′X)⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
+        own_error = f"RSE × √(X′{'W' * bool(result.spec.weights)}X)⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
     formulas = {
         "estimate": f"the value that makes RSS smallest ({number(result.summary.rss)}) = {estimate}",
         "se": f"{own_error} = {se}",
@@ -272,21 +281,40 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         "interval": f"estimate ± t({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
     }
-    meaning = ""
-    if key == "estimate" and not column.parts:
-        meaning = (
-            "The fitted value where every numeric term is 0 and every category is at its reference level."
-        )
-    elif key == "estimate" and len(column.parts) > 1:
-        meaning = "How much the effect of one of these terms differs with the other."
-    elif key == "estimate" and column.parts[0][1] is not None:
-        variable = column.parts[0][0]
-        compared = any(
-            entry.skipped.get(variable) for entry in result.layout.terms if entry.term == column.term
-        )
-        base = f"How far this level lies above {result.layout.levels[variable][0]}"
-        meaning = f"{base if compared else 'The intercept for this level'}, with the other terms held fixed."
-    return _explanation(key, formulas[key], column.label, meaning)
+    meaning = _estimate_meaning(result, column) if key == "estimate" else ""
+    explanation = _explanation(key, formulas[key], column.label, meaning)
+    level = result.spec.level
+    if key != "estimate" and result.spec.errors.kind is not ErrorKind.CLASSICAL:
+        call = f"coefci(fit, level = {level:g}, " if key == "interval" else "coeftest(fit, "
+        return replace(explanation, excel=_NO_EXCEL, r=f"lmtest::{call}vcov. = a matrix from sandwich)")
+    if key == "interval":
+        ends = f"Lower {percent(level)}, Upper {percent(level)}"
+        return replace(explanation, excel=ends, r=f"confint(fit, level = {level:g})")
+    return explanation
+
+
+def _estimate_meaning(result: Result, column: Coefficient) -> str:
+    formula, base = result.spec.formula, result.layout.compared_with(column)
+    if not column.parts:
+        return "The fitted value where every numeric term is 0 and every category is at its reference level."
+    measured = [variable for variable, level in column.parts if level is None]
+    if len(column.parts) > 1:
+        if base or len(measured) > 1:
+            return "How much the effect of one of these terms differs with the other."
+        return f"The slope of {measured[0].label} in this group." if measured else "This group's own share."
+    (variable,) = column.term
+    if any(other != variable and set(other.columns) & set(variable.columns) for other in formula.variables):
+        return "One part of an effect that other terms share, so it has no meaning alone. See In words."
+    partners = dict.fromkeys(v for term in formula.terms if variable in term for v in term if v != variable)
+    levels = result.layout.levels
+    settings = [f"{v.label} is {levels[v][0] if v in levels else 0}" for v in partners]
+    ending = f"{f' where {listed(settings)}' if settings else ''}, with the other terms held fixed."
+    if base:
+        return f"How far this level lies above {base[variable]}{ending}"
+    if not measured:
+        return f"The intercept for this level{ending}"
+    own = result.plain_column(variable)
+    return f"The change in {formula.target.label} as {variable.label} rises by {difference(1, None if own and own.is_yes_no else own)}{ending}"
 
 
 def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
@@ -306,6 +334,10 @@ def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
     table: Anova = getattr(diagnostics, key)
     formula = _f_formula(result, table.ss[i], int(table.df[i]), table.f[i])
     return _explanation(key, f"F = {formula}, p {_equals_p(table.p[i])}", label)
+
+
+def _weight(result: Result) -> str:
+    return "" if result.weights is None else "weight × "
 
 
 def _f_formula(result: Result, explained: float, df: int, f: float) -> str:

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
-from linreg_gui.model import Spec, Table
+from linreg_gui.document import Document, Example
+from linreg_gui.model import Condition, Spec, Table, fit_spec
 from linreg_gui.model.comparison import compare
 from linreg_gui.model.crossval import Folds
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.present.comparison import comparison_notes, comparison_table, describe, measures, named_specs
+from linreg_gui.present.report.content import report_content
 
 rng = np.random.default_rng(1)
 a, b = rng.uniform(1, 5, (2, 50))
@@ -64,3 +66,20 @@ def test_the_table_lines_up_terms_and_the_notes_name_the_rows():
 def test_a_step_from_an_earlier_model_is_named_as_one(formula, text):
     earlier, later = (Spec(parse_formula(each, lambda _: [])) for each in ("y ~ a + b + c", formula))
     assert describe(later, {"A": earlier}) == text
+
+
+GROUPS = Table.from_mapping({"g": list("aabbcc"), "x": [1, 2, 4, 7, 8, 9], "y": [0, 2, 10, 12, 30, 32]})
+
+
+def test_gaps_from_different_levels_do_not_share_a_row():
+    formula = parse_formula("y ~ g", lambda _: [])
+    specs = named_specs([Spec(formula)], Spec(formula, references=(("g", "b"),)))
+    rows = {label: cells for label, *cells in comparison_table(compare(GROUPS, specs, Folds())).rows}
+    assert (rows["g: c vs a"], rows["g: c vs b"]) == (["30 (1.4)", ""], ["", "20 (1.4)"])
+
+
+def test_a_report_is_written_though_its_models_share_no_rows():
+    formula = parse_formula("y ~ x", lambda _: [])
+    pinned, spec = (Spec(formula, conditions=(Condition("x", op, ("5",)),)) for op in "<>")
+    document = Document(GROUPS, Example("Groups"), spec, (pinned,))
+    assert "no rows in common" in repr(report_content(document, fit_spec(GROUPS, spec), {}))

@@ -134,3 +134,29 @@ def test_equal_means_differ_by_nothing_rather_than_by_rounding():
     assert result.coefficients.estimate[1:].tolist() == [0, 0]
     assert Diagnostics(result).anova2.ss.tolist() == [0]
     assert all("no different (" in sentence.text for sentence in effect_sentences(result))
+
+
+@pytest.mark.parametrize(
+    ("formula", "name", "meaning"),
+    [
+        ("y ~ x*g", "x", "The change in y as x rises by 1 where g is a,"),
+        ("y ~ x*g", "g[b]", "How far this level lies above a where x is 0,"),
+        ("y ~ g + x:g", "x:g[b]", "The slope of x in this group"),
+        ("y ~ x + I(x**2)", "x", "no meaning alone"),
+        ("y ~ day", "day", "as day rises by 1 day,"),
+    ],
+)
+def test_an_estimate_is_explained_as_what_it_measures(formula, name, meaning):
+    result = fit({"x": X, "g": G, "day": X.astype(int).astype("M8[D]"), "y": NOISE}, formula)
+    j = [set(each.split(":")) for each in result.coefficients.names].index(set(name.split(":")))
+    assert meaning in explanations.explain_coefficient(result, j, "estimate").meaning
+
+
+def test_a_card_names_what_gives_the_same_figure_elsewhere():
+    def in_r(**options):
+        return explanations.explain_coefficient(
+            fit({"x": X, "y": NOISE}, "y ~ x", **options), 1, "interval"
+        ).r
+
+    assert in_r(level=0.8) == "confint(fit, level = 0.8)"
+    assert "sandwich" in in_r(errors=Errors(ErrorKind.HC3))

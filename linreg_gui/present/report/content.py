@@ -18,6 +18,7 @@ from ...model.expression import LOG_BASES
 from ...model.formula import term_columns
 from ...model.notices import counted, listed
 from ...model.progress import Progress, unwatched
+from ...model.refusal import Refusal
 from ...model.result import Result
 from ..comparison import (
     chosen_folds,
@@ -87,10 +88,11 @@ def _compared(document: Document, view: Mapping[str, Any], progress: Progress) -
     specs = named_specs(document.pinned, document.spec)
     if len(specs) < 2:
         return []
-    comparison, current = (
-        compare(document.table, specs, chosen_folds(view), progress),
-        current_name(specs, document.spec),
-    )
+    try:
+        comparison = compare(document.table, specs, chosen_folds(view), progress)
+    except Refusal as refusal:
+        return [Heading("Models compared"), Paragraph((str(refusal),))]
+    current = current_name(specs, document.spec)
     models = tuple(("", f"{name}: ", describe(spec)) for name, spec in specs.items())
     shift = shift_sentence(comparison, current)
     return [
@@ -224,8 +226,8 @@ def _model(document: Document, result: Result) -> list[Block]:
         (*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False)
     )
     remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
-    references = [f"{v.label} is compared with {levels[0]}." for v, levels in result.layout.levels.items()]
-    compared = references if result.spec.formula.intercept else []
+    bases = (pair for c in result.layout.coefficients for pair in result.layout.compared_with(c).items())
+    compared = [f"{variable.label} is compared with {level}." for variable, level in dict(bases).items()]
     return [
         Paragraph((equation(result, _MOST_TERMS),), "equation"),
         table,
