@@ -17,7 +17,9 @@ from .refusal import Refusal
 SECONDS_A_DAY = 86_400
 # Years 1 to 9999, in days from 1970.
 DAYS = (-719_162, 2_932_897)
+CALENDAR_YEARS = (1700, 2200)
 _FEWEST_YES_NO = 8
+_GLANCE_ROWS = 500
 
 
 class Kind(StrEnum):
@@ -103,6 +105,17 @@ class Column:
             if not ((values == 0) | (values == 1) | np.isnan(values)).all():
                 return False
         return len(self.values) - self.n_missing >= _FEWEST_YES_NO
+
+    @cached_property
+    def is_years(self) -> bool:
+        """Whether its numbers look like calendar years, which take no thousands mark."""
+        if self.kind is not Kind.NUMBER or self.unit:
+            return False
+        first, last = CALENDAR_YEARS
+        glance = self.values[:_GLANCE_ROWS]
+        return (
+            not ((glance <= first) | (glance >= last) | (glance % 1 > 0)).any() and not np.isnan(glance).all()
+        )
 
     @cached_property
     def is_whole(self) -> bool:

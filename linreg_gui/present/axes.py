@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.table import SECONDS_A_DAY, Column, Kind
+from ..model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column, Kind
 from .numbers import abbreviated, fixed, number
 
 Range = tuple[float, float]
@@ -80,7 +80,7 @@ class Axis:
             return {value: abbreviated(value, 6) for value in values}
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
         # Calendar years read better without a thousands mark.
-        years = low > 1700 and high < 2200
+        years = low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
         return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
 
 

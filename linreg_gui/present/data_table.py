@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.expression import Expr
 from ..model.progress import Progress
 from ..model.result import Result
 from ..model.scoring import rows_without_target
 from ..model.table import Column, Kind, estimates
+from ..model.units import original_units
 from .numbers import MINUS, interval, number, percent
 from .predictions import predict_missing_targets, spelt, spelt_interval
 from .units import estimated_date
@@ -143,9 +143,10 @@ def model_columns(result: Result, progress: Progress) -> list[Shown]:
         return [fitted, residuals]
     level, known = percent(result.spec.level), np.flatnonzero(~value.missing)
     # The prediction is in the target's own units, which those of a logged target's fitted values are not.
-    unit = "" if target == Expr.column(target.columns[0]) else f"{target.columns[0]} "
+    predicted = original_units(result).quantity
+    unit = "" if predicted == target else f"{predicted.label} "
 
-    predicted_dates = result.table[target.columns[0]] if value.kind is Kind.DATE else None
+    predicted_dates = _if_dates(result.plain_column(predicted))
 
     def centre(i: int) -> str:
         return spelt(predicted_dates, value.values[i]) if predicted_dates else number(value.values[i])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..model.progress import Progress, unwatched
 from ..model.result import Result
 from ..model.scoring import Flag, Predictor, Scores, Trouble, rows_without_target
 from ..model.table import Column, Kind, Table, estimates
-from .numbers import interval, percent, spoken
+from .numbers import UNDEFINED, interval, percent
 from .units import estimated_date, quantity
 
 _SUMMARIES = {
@@ -50,18 +51,18 @@ def target_column(predictor: Predictor) -> Column | None:
     return predictor.result.plain_column(predictor.units.quantity)
 
 
-def spelt(column: Column | None, value: float) -> str:
+def spelt(column: Column | None, value: float, digits: int = 4) -> str:
     if column and column.kind is Kind.DATE:
         return estimated_date(value, column)
-    return quantity(value, column) if column and column.unit and math.isfinite(value) else spoken(value)
+    # An estimate of true or false is a chance.
+    own = None if column and column.kind is Kind.BOOLEAN else column
+    return quantity(value, own, digits) if math.isfinite(value) else UNDEFINED
 
 
 def spelt_interval(column: Column | None, low: float, high: float) -> str:
     if math.isinf(low) != math.isinf(high):
         return f"{spelt(column, low)} or more" if math.isinf(high) else f"{spelt(column, high)} or less"
-    if column and (column.kind is Kind.DATE or column.unit) and math.isfinite(low):
-        return f"{spelt(column, low)} to {spelt(column, high)}"
-    return interval(low, high, 4, spoken)
+    return interval(low, high, 4, partial(spelt, column))
 
 
 def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:

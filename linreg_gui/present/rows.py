@@ -8,7 +8,7 @@ from ..model.result import Result
 from ..model.roles import label_column
 from ..model.table import Column, Kind, Table
 from .numbers import number
-from .units import estimated_date
+from .units import estimated_date, quantity
 
 _MOST_VALUES = 7
 
@@ -47,4 +47,4 @@ def _fit_of(target: Column | None, fitted: float, residual: float) -> str:
 
 def _cell(column: Column, row: int) -> str:
     measured = column.kind is Kind.NUMBER and not column.missing[row]
-    return number(column.values[row], 6) if measured else column.text(row)
+    return quantity(column.values[row], column, 6) if measured else column.text(row)

@@ -210,7 +210,9 @@ def _extrapolation(result: Result, features: dict[str, FeatureSteps], comparison
     own = result.table[comparison.feature]
     for level in (step.start, step.end):
         if feature.column.is_category:
-            has_level = own.as_category.values == own.as_category.levels.index(feature.spell(level))
+            has_level = own.as_category.values == own.as_category.levels.index(
+                feature.column.levels[int(level)]
+            )
         else:
             has_level = own.values == level
         for name, value in measured.items():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..model.table import Column, Kind
 from .units import difference, quantity
 
 _GLANCE_ROWS = 5_000
+_NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
 
@@ -57,7 +59,11 @@ def natural_steps(result: Result, progress: Progress) -> dict[str, FeatureSteps]
 
 
 def _spell(column: Column, value: float) -> str:
-    return column.levels[int(value)] if column.is_category else quantity(value, column, 10)
+    if not column.is_category:
+        return quantity(value, column, 10)
+    level = column.levels[int(value)]
+    # Numbers used as a category keep their unit.
+    return quantity(float(level), column, 10) if column.unit and _NUMERAL.fullmatch(level) else level
 
 
 def _rather(column: Column, start: float, end: float) -> Step:
@@ -69,7 +75,7 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
     categories = [v for v in variables if v in result.layout.levels]
     if len(categories) == len(variables):
         levels = result.layout.levels[categories[0]]
-        column = Column(column.name, Kind.CATEGORY, np.empty(0, dtype=np.int32), levels)
+        column = Column(column.name, Kind.CATEGORY, np.empty(0, dtype=np.int32), levels, column.unit)
         return _discrete(column, terms, tuple(range(len(levels))))
     values = np.sort(column.values[rows])
     if np.count_nonzero(np.diff(values)) <= 1:

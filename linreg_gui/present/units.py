@@ -19,6 +19,8 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     elif unit:
         unit = singular(unit) if text == "1" else unit
         text += unit if unit in ("%", "°") else f" {unit}"
+    elif column and column.is_years:
+        text = text.replace(",", "")
     return MINUS * bool(value < 0) + text
 
 

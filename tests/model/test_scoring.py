@@ -4,8 +4,15 @@ import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
+from linreg_gui.model.progress import unwatched
 from linreg_gui.model.scoring import Predictor, Trouble
-from linreg_gui.present.predictions import predict_missing_targets, predicted_name, score_cases
+from linreg_gui.present.data_table import model_columns
+from linreg_gui.present.predictions import (
+    predict_missing_targets,
+    predicted_name,
+    score_cases,
+    spelt_interval,
+)
 from tests.oracles import R_MODELS, assert_agrees, r_model
 
 rng = np.random.default_rng(2)
@@ -125,3 +132,12 @@ def test_columns_that_do_not_match_are_refused(column, message):
     table = Table.from_mapping(DATA).with_columns([Column("a", Kind.NUMBER, A, unit="$")])
     with pytest.raises(Refusal, match=message):
         score_cases(Predictor(fit(table, "y ~ a")), Table((column,)))
+
+
+def test_a_predicted_ratio_is_not_named_after_its_numerator():
+    result = fit({"x": [1, 2, 3, 4], "a": [2, 8, 24, None], "b": [1, 2, 3, 4]}, "log(a/b) ~ x")
+    assert model_columns(result, unwatched)[0].text(3) == "a/b 16"
+
+
+def test_a_narrow_interval_in_money_has_two_ends():
+    assert spelt_interval(Column("a", Kind.NUMBER, A, unit="$"), 1200.12, 1200.34) == "$1,200.10 to $1,200.30"

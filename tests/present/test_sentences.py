@@ -160,3 +160,10 @@ def test_a_card_names_what_gives_the_same_figure_elsewhere():
 
     assert in_r(level=0.8) == "confint(fit, level = 0.8)"
     assert "sandwich" in in_r(errors=Errors(ErrorKind.HC3))
+
+
+def test_years_and_the_units_of_levels_are_spelt_as_in_the_sheet():
+    tier = Column("tier", Kind.NUMBER, np.resize([5.0, 10.0], 40), unit="%")
+    table = Table.from_mapping({"year": 1980 + X, "y": X**2 + NOISE}).with_columns([tier])
+    text = " ".join(said(table, "y ~ year + I(year**2) + C(tier)"))
+    assert "year is 1989 rather than 1988" in text and "tier is 10% rather than 5%" in text
