@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -33,15 +34,22 @@ def has_case_twins(texts: Iterable[str]) -> bool:
     return len(set(map(folded, distinct))) < len(distinct)
 
 
-def counterparts(result: Result, new: Table) -> dict[str, Column]:
-    """The new column for each feature and for the weights. Case and spacing count only if they must."""
-    found, weights = {}, result.spec.weights
-    for name in (*result.spec.formula.features, *([weights] if weights else [])):
+def _namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]:
+    """Case and spacing count only if they must."""
+    found = {}
+    for name in names:
         alike = [other for other in new.names if _name_key(other) == _name_key(name)]
         if name in new:
             found[name] = new[name]
-        elif len(alike) == 1 and sum(_name_key(old) == _name_key(name) for old in result.table.names) == 1:
+        elif len(alike) == 1 and sum(_name_key(other) == _name_key(name) for other in old.names) == 1:
             found[name] = new[alike[0]]
+    return found
+
+
+def counterparts(result: Result, new: Table) -> dict[str, Column]:
+    """The new column for each feature and for the weights."""
+    weights = result.spec.weights
+    found = _namesakes(result.table, new, (*result.spec.formula.features, *([weights] if weights else [])))
     if lacking := [name for name in result.spec.formula.features if name not in found]:
         raise Refusal(
             f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
@@ -53,6 +61,12 @@ def counterparts(result: Result, new: Table) -> dict[str, Column]:
 def matched(result: Result, new: Table) -> Table:
     """The new cases under the model's own names, kinds and spellings."""
     columns = [_like(result.table[name], column) for name, column in counterparts(result, new).items()]
+    for name, column in _namesakes(
+        result.table, new, (c.column for c in result.spec.side_conditions)
+    ).items():
+        # A prediction does not need these, so one that cannot be matched is only passed over.
+        with suppress(Refusal):
+            columns.append(_like(result.table[name], column))
     # A model with no features still needs to know how many rows there are.
     return Table(tuple(columns) or new.columns[:1], new.sheet_rows)
 

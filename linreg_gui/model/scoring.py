@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from .conditions import passes
 from .design import MISSING, UNSEEN, Design
 from .progress import Progress, unwatched
+from .refusal import Refusal
 from .result import Result
 from .table import Table
 from .units import Units, original_units
@@ -30,6 +33,7 @@ class Trouble(StrEnum):
     # These come with one.
     OUTSIDE = "outside"
     UNUSUAL = "unusual"
+    FILTERED = "filtered"
     WEIGHTLESS = "weightless"
 
 
@@ -99,6 +103,12 @@ class Predictor:
             inside &= ~outside
         unusual = inside & (leverage > self.greatest_leverage * _LEVERAGE_SLACK)
         flags.append(Flag(Trouble.UNUSUAL, np.flatnonzero(unusual)))
+        for rule in (rule for rule in self.result.spec.side_conditions if rule.column in table):
+            column = table[rule.column]
+            # The rule may name a stray word that these cases lack.
+            with suppress(Refusal):
+                beyond = scored & ~column.missing & ~passes(column, rule)
+                flags.append(Flag(Trouble.FILTERED, np.flatnonzero(beyond), rule.label))
         if self.result.spec.weights:
             weightless = np.isnan(figures[3]) & ~np.isnan(figures[1])
             flags.append(Flag(Trouble.WEIGHTLESS, np.flatnonzero(weightless), self.result.spec.weights))

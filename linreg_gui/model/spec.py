@@ -96,6 +96,11 @@ class Spec:
         extras = (name for name in (self.weights, self.errors.cluster) if name is not None)
         return tuple(dict.fromkeys((*self.formula.target.columns, *self.formula.features, *extras)))
 
+    @property
+    def side_conditions(self) -> tuple[Condition, ...]:
+        """The filter's rules on columns that the model does not otherwise use."""
+        return tuple(condition for condition in self.conditions if condition.column not in self.columns)
+
     def excluded(self, n_rows: int) -> np.ndarray:
         """A mask of the excluded rows."""
         mask = np.zeros(n_rows, dtype=bool)

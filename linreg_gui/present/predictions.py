@@ -26,6 +26,7 @@ _SUMMARIES = {
     Trouble.IMPOSSIBLE: "too far out to predict",
     Trouble.OUTSIDE: "outside the range of the data",
     Trouble.UNUSUAL: "with an unusual combination of values",
+    Trouble.FILTERED: "outside the model's filter",
     Trouble.WEIGHTLESS: "with no weight",
 }
 
@@ -86,6 +87,8 @@ def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:
             return f"Extrapolation: {name} is outside the fitted range, {low} to {high}."
         case Trouble.UNUSUAL:
             return "Extrapolation: each value is in range, but no fitted row has so unusual a combination."
+        case Trouble.FILTERED:
+            return f"Extrapolation: the model was fitted only where {name}."
         case Trouble.WEIGHTLESS:
             return f"No interval for one case: it needs a weight, {name}, above 0."
 
@@ -123,7 +126,8 @@ def prediction_columns(predictor: Predictor, scores: Scores) -> tuple[Column, ..
 def predict_missing_targets(result: Result, progress: Progress = unwatched) -> tuple[np.ndarray, Table]:
     """The positions of the rows that have no target, and `prediction_columns` with a row for each."""
     rows, predictor = rows_without_target(result), Predictor(result)
-    cases = Table(tuple(result.table[name].take(rows) for name in result.spec.columns))
+    names = dict.fromkeys((*result.spec.columns, *(rule.column for rule in result.spec.conditions)))
+    cases = Table(tuple(result.table[name].take(rows) for name in names))
     return rows, Table(prediction_columns(predictor, predictor.score(cases, progress)))
 
 

@@ -108,3 +108,9 @@ def test_a_second_file_means_what_the_first_did(predict, old, new, expected):
 def test_other_units_are_refused(predict, old, new):
     status, _, err = predict(sheet(new), old=sheet(old), formula="price ~ x")
     assert status == 2 and "Write both alike" in err
+
+
+def test_a_case_that_the_filter_would_leave_out_is_an_extrapolation(predict):
+    rows = predict("area,Zone\n20,emea\n20,APAC\n", "--where", "zone=EMEA", formula="price ~ area")[1]
+    notes = [row["Prediction note"] for row in rows]
+    assert notes == ["", "Extrapolation: the model was fitted only where zone is EMEA."]
