@@ -47,7 +47,7 @@ def _span(column: Column, text: str) -> tuple[float, float]:
                 return value, value
         elif _DATE.fullmatch(text):
             start = np.datetime64(text)
-            after = start + np.timedelta64(1, np.datetime_data(start.dtype))
+            after = (start.astype(np.int64) + 1).astype(start.dtype)
             return float((start - _EPOCH) / _DAY) - _HAIR, float((after - _EPOCH) / _DAY) - 2 * _HAIR
     except ValueError:
         pass

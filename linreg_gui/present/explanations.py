@@ -146,7 +146,7 @@ _GLOSSARY = {
     ),
     "estimate": (
         "Estimate",
-        "",
+        "The fitted value where every numeric term is 0 and every category is at its reference level.",
         "Coefficients, LINEST",
         "coef(fit)",
     ),
@@ -247,7 +247,8 @@ def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
     n, rss = diagnostics.result.n_used, diagnostics.result.summary.rss
     formula = UNDEFINED
     if key == "press":
-        formula = f"Σ {_weight(diagnostics.result)}(residual / (1 − leverage))² over {n:,} rows = {number(diagnostics.press)}"
+        squares = f"{_weight(diagnostics.result)}(residual / (1 − leverage))²"
+        formula = f"Σ {squares} over {n:,} rows = {number(diagnostics.press)}"
     elif key == "breusch_pagan" and (bp := diagnostics.breusch_pagan):
         formula = (
             f"n × R² of residual² on the features = {n:,} × {number(bp.statistic / n)} = "
@@ -272,7 +273,8 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     own_error = f"from the residuals row by row, {errors_name(result)}"
     if result.spec.errors.kind is ErrorKind.CLASSICAL:
         factor = float((result.solution.raw_basis[j] ** 2).sum() ** 0.5)
-        own_error = f"RSE × √(X′{'W' * bool(result.spec.weights)}X)⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
+        products = "X′X" if result.weights is None else "X′WX"
+        own_error = f"RSE × √({products})⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
     formulas = {
         "estimate": f"the value that makes RSS smallest ({number(result.summary.rss)}) = {estimate}",
         "se": f"{own_error} = {se}",
@@ -281,7 +283,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         "interval": f"estimate ± t({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
     }
-    meaning = _estimate_meaning(result, column) if key == "estimate" else ""
+    meaning = _estimate_meaning(result, column) if key == "estimate" and column.parts else ""
     explanation = _explanation(key, formulas[key], column.label, meaning)
     level = result.spec.level
     if key != "estimate" and result.spec.errors.kind is not ErrorKind.CLASSICAL:
@@ -294,9 +296,8 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
 
 
 def _estimate_meaning(result: Result, column: Coefficient) -> str:
+    """What a coefficient other than the intercept measures."""
     formula, base = result.spec.formula, result.layout.compared_with(column)
-    if not column.parts:
-        return "The fitted value where every numeric term is 0 and every category is at its reference level."
     measured = [variable for variable, level in column.parts if level is None]
     if len(column.parts) > 1:
         if base or len(measured) > 1:
@@ -314,7 +315,8 @@ def _estimate_meaning(result: Result, column: Coefficient) -> str:
     if not measured:
         return f"The intercept for this level{ending}"
     own = result.plain_column(variable)
-    return f"The change in {formula.target.label} as {variable.label} rises by {difference(1, None if own and own.is_yes_no else own)}{ending}"
+    step = difference(1, None if own and own.is_yes_no else own)
+    return f"The change in {formula.target.label} as {variable.label} rises by {step}{ending}"
 
 
 def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:

@@ -30,7 +30,7 @@ def describe_row(result: Result, row: int) -> list[str]:
     lines += [f"{name}: {_cell(table[name], row)}" for name in result.spec.columns[:_MOST_VALUES]]
     position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
     if points.rows[position] == row:
-        lines.append(_fit_of(result.target_column, points.fitted[position], points.residual[position]))
+        lines.append(_fit_of(result, points.fitted[position], points.residual[position]))
     if result.sample.test[row]:
         lines.append("Held out for testing")
     for exclusion in result.spec.exclusions if result.sample.excluded[row] else ():
@@ -39,10 +39,13 @@ def describe_row(result: Result, row: int) -> list[str]:
     return lines
 
 
-def _fit_of(target: Column | None, fitted: float, residual: float) -> str:
+def _fit_of(result: Result, fitted: float, residual: float) -> str:
+    target = result.target_column
     if target and target.kind is Kind.DATE:
         return f"Fitted {estimated_date(fitted, target)}, residual {number(residual)} days"
-    return f"Fitted {number(fitted)}, residual {number(residual)}"
+    # The line above gives price, so a fitted log(price) must say what it is.
+    scale = "" if target else f"{result.spec.formula.target.label} "
+    return f"Fitted {scale}{number(fitted)}, residual {number(residual)}"
 
 
 def _cell(column: Column, row: int) -> str:

@@ -100,6 +100,9 @@ class Copier(Exporter):
         def words(_: Progress) -> tuple[str, str]:
             # The word in front keeps a spreadsheet from running a target called =1+1.
             sentences, line = effect_sentences(result), f"Model: {equation(result)}"
+            line += "".join(
+                f". {notice.message}" for notice in result.notices if notice.code == "day_numbers"
+            )
             items = "".join("<li>{}<b>{}</b>{}</li>".format(*map(escape, s.parts)) for s in sentences)
             html = f'<meta charset="utf-8"><p><b>{escape(line)}</b></p><ul>{items}</ul>'
             return html, "\n".join([line, *(sentence.text for sentence in sentences)])
