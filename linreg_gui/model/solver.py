@@ -157,6 +157,10 @@ def _by_qr(problem: _Problem) -> Solution:
         else:
             axes, basis = np.column_stack([axes, rest / size]), np.column_stack([basis, recipe / size])
 
+    # The recipes invert the triangle from the left. Refinement needs the inverse from the right, which
+    # rounding makes another matrix, and would diverge without it.
+    kept = [j for j in range(problem.width) if j not in relations]
+    basis[kept] = np.linalg.inv(np.triu(axes.T @ triangle[:, kept]))
     solution = _solution(problem, triangle, basis[:-1], along, size, relations)
     if solution.rank == 0:
         return solution

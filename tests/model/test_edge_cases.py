@@ -228,3 +228,12 @@ def test_t_does_not_depend_on_the_units(kind, x_unit, y_unit):
         for a, b in ((1, 1), (x_unit, y_unit))
     )
     assert scaled == approx(plain)
+
+
+@pytest.mark.parametrize(("span", "degree"), [(2.5, 3), (25, 4)])
+def test_a_curve_in_years_that_varies_with_another_feature(span, degree):
+    u, z, y = np.random.default_rng(0).uniform(-0.5, 0.5, (3, 40))
+    powers = " + ".join(f"I(year**{k})" for k in range(2, degree + 1))
+    result = fit({"year": 2023 + span * u, "z": 5 + 8 * z, "y": y}, f"y ~ (year + {powers})*z")
+    centred = np.hstack([np.vander(u, degree + 1), np.vander(u, degree + 1) * z[:, None]])
+    assert result.fitted == pytest.approx(centred @ np.linalg.lstsq(centred, y)[0], abs=1e-6)
