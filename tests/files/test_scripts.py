@@ -57,6 +57,8 @@ MODELS = [
     ("y ~ a + b", {"errors": Errors(ErrorKind.CLUSTER, "g"), "weights": "w"}),
     ("y ~ a + b", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=3)}),
     ("y ~ years(day) + I(years(day)**2)", {}),
+    ("y ~ years(day) + I(years(day)**2)", {"errors": Errors(ErrorKind.CLUSTER, "g"), "weights": "w"}),
+    ("y ~ a - 1", {"errors": Errors(ErrorKind.HC1)}),
     ("y ~ 1", {}),
     ("y ~ flag + h + a:flag - 1", {}),
     ("y ~ one + h - 1", {}),
@@ -80,9 +82,10 @@ def test_python_reproduces_the_fit(case, tmp_path, monkeypatch):
     result, script = prepared("Python", tmp_path / "it's rows.csv", *case)
     monkeypatch.chdir(tmp_path)
     exec(script, names := {})
-    kept, found, scale = result.solution.kept, names["fit"], names.get("scale", 1)
-    assert list(found.params / scale) == pytest.approx(result.coefficients.estimate[kept], rel=1e-6)
-    assert list(found.bse / scale) == pytest.approx(result.coefficients.se[kept], rel=1e-6)
+    kept, found = result.solution.kept, names["fit"]
+    estimates, errors = names["table"].to_numpy().T if "table" in names else (found.params, found.bse)
+    assert list(estimates) == pytest.approx(result.coefficients.estimate[kept], rel=1e-6)
+    assert list(errors) == pytest.approx(result.coefficients.se[kept], rel=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore")

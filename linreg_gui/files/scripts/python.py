@@ -11,6 +11,7 @@ from ...model.spec import ErrorKind
 from ...model.table import Kind
 from ..csv_out import as_inert
 from ..row_export import FITTED, export_names
+from .overlap import spoils_robust_errors
 from .spelling import arithmetic
 
 _ILL_CONDITIONED = 1e9
@@ -45,7 +46,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
     # Two coefficients can share a label, but never a name.
     distinct = len({c.label for c in kept}) == len(kept)
     scaled = bool(kept) and np.linalg.cond(result.solution.raw_basis[result.solution.kept]) > _ILL_CONDITIONED
-    data = "y, X / scale" if scaled else "y, X"
+    turned = scaled or spoils_robust_errors(result)
+    data = "y, Q" if turned else "y, X"
     model = f"OLS({data})" if spec.weights is None else f"WLS({data}, weights={numbers(spec.weights)})"
     errors = {
         ErrorKind.CLASSICAL: "",
@@ -69,25 +71,28 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         "}, index=rows.index)",
         "",
     ]
-    if scaled:
+    if turned:
         lines += [
-            "# The columns differ so much in size that statsmodels needs them scaled.",
-            "scale = X.abs().max()",
+            "# The columns overlap or differ in size so much that statsmodels needs them made orthogonal.",
+            "Q, R = np.linalg.qr(X)",
+            "back = np.linalg.inv(R)",
         ]
-    return "\n".join([*lines, *_fit_and_print(result, model, errors, " / scale" * bool(scaled))]) + "\n"
+    return "\n".join([*lines, *_fit_and_print(result, model, errors, turned)]) + "\n"
 
 
-def _fit_and_print(result: Result, model: str, errors: str, unscale: str) -> list[str]:
+def _fit_and_print(result: Result, model: str, errors: str, turned: bool) -> list[str]:
     if not np.isfinite(result.covariance.matrix).all():
         remark = "# The standard errors are undefined for this model."
-        return [f"fit = sm.{model}.fit()", remark, f"print(fit.params{unscale})"]
+        estimates = "pd.Series(back @ fit.params, X.columns)" if turned else "fit.params"
+        return [f"fit = sm.{model}.fit()", remark, f"print({estimates})"]
     fit, alpha = f"fit = sm.{model}.fit(use_t=True{errors})", f"{1 - result.spec.level:.6g}"
     # With robust errors the summary's F test can raise, which would take the coefficients with it.
-    if not (errors or unscale) and np.isfinite(result.summary.f):
+    if not (errors or turned) and np.isfinite(result.summary.f):
         return [fit, f"print(fit.summary(alpha={alpha}))"]
     return [
         fit,
-        f"ends = fit.conf_int({alpha})",
-        "table = pd.DataFrame({'coef': fit.params, 'std err': fit.bse, 'low': ends[0], 'high': ends[1]})",
-        f"print(table{'.div(scale, axis=0)' * bool(unscale)}.assign(p=fit.pvalues).to_string())",
+        f"each = fit.t_test({'back' if turned else 'np.eye(X.shape[1])'})",
+        f"low, high = each.conf_int({alpha}).T",
+        "table = pd.DataFrame({'coef': each.effect, 'std err': each.sd.ravel()}, index=X.columns)",
+        "print(table.assign(low=low, high=high, p=each.pvalue).to_string())",
     ]

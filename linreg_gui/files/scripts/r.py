@@ -13,6 +13,7 @@ from ...model.spec import ErrorKind
 from ...model.table import Kind
 from ..csv_out import as_inert
 from ..row_export import FITTED, export_names
+from .overlap import spoils_robust_errors
 from .spelling import arithmetic
 
 _RESERVED = re.compile(
@@ -60,15 +61,25 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
     weights = "" if spec.weights is None else f", weights = {numbers(spec.weights)}"
+    turned = spoils_robust_errors(result)
+    of = "turned" if turned else "fit"
     errors = {
-        ErrorKind.CLUSTER: f'vcovCL(fit, cluster = {text(spec.errors.cluster or "")}, type = "HC1")',
-        ErrorKind.NEWEY_WEST: f"NeweyWest(fit, lag = {result.covariance.lag or 0}, prewhite = FALSE)",
-    }.get(spec.errors.kind, f'vcovHC(fit, type = "{spec.errors.kind}")')
+        ErrorKind.CLUSTER: f'vcovCL({of}, cluster = {text(spec.errors.cluster or "")}, type = "HC1")',
+        ErrorKind.NEWEY_WEST: f"NeweyWest({of}, lag = {result.covariance.lag or 0}, prewhite = FALSE)",
+    }.get(spec.errors.kind, f'vcovHC({of}, type = "{spec.errors.kind}")')
+    through_orthogonal_columns = [
+        "  # The columns overlap so much that sandwich needs them made orthogonal.",
+        "  kept <- !is.na(coef(fit))",
+        "  parts <- qr(model.matrix(fit)[, kept], tol = 0)",
+        "  turned <- lm(model.response(model.frame(fit)) ~ qr.Q(parts) - 1, weights = weights(fit))",
+        "  back <- backsolve(qr.R(parts), diag(sum(kept)))",
+        f"  se <- setNames(sqrt(diag(back %*% sandwich::{errors} %*% t(back))), names(which(kept)))",
+    ]
     classical = ["print(summary(fit))", f"print(confint(fit, level = {spec.level!r}))"]
     robust = [
         "print(coef(fit))",
         'if (requireNamespace("sandwich", quietly = TRUE)) {',
-        f"  se <- sqrt(diag(sandwich::{errors}))",
+        *(through_orthogonal_columns if turned else [f"  se <- sqrt(diag(sandwich::{errors}))"]),
         "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
         "} else message(\"For the standard errors, first run install.packages('sandwich')\")",
     ]
