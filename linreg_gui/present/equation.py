@@ -16,7 +16,11 @@ _TOLERANCE = 2e-3
 
 def equation(result: Result, most_terms: int | None = None) -> str:
     solution, columns = result.solution, result.layout.coefficients
-    allowed = _TOLERANCE * math.sqrt(result.summary.tss / result.total_weight / max(result.rank, 1))
+    spread = math.sqrt(result.summary.tss / result.total_weight)
+    if not result.spec.formula.intercept:
+        # TSS is then measured from zero, which for dates is decades away.
+        spread = float(result.y.std()) or spread
+    allowed = _TOLERANCE * spread / math.sqrt(max(result.rank, 1))
     kept = [j for j in range(len(columns)) if solution.kept[j]]
     pieces = []
     for j in kept[:most_terms]:

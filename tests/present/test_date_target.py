@@ -9,6 +9,7 @@ from linreg_gui.model.diagnostics import Diagnostics
 from linreg_gui.model.progress import unwatched
 from linreg_gui.present.data_table import model_columns
 from linreg_gui.present.diagnostic_plots import PLOTS
+from linreg_gui.present.equation import equation
 from linreg_gui.present.report_card import report_card
 from linreg_gui.present.rows import describe_row
 
@@ -38,3 +39,9 @@ def test_in_the_checks():
     details = " ".join(check.detail for check in report_card(Diagnostics(result), unwatched))
     assert "due is 2024-12-06 where the model expects 2024-03-" in details
     assert PLOTS["residuals"].make(Diagnostics(result), None).x_axis.is_date
+
+
+def test_an_equation_without_an_intercept_is_right_to_the_day():
+    start = np.datetime64("2024-01-01") + np.arange(30)
+    slope = equation(fit({"start": start, "due": start + 7}, "due ~ start - 1")).split()[2]
+    assert float(slope) * 19_737 == pytest.approx(19_744, abs=0.1)

@@ -94,7 +94,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         ")",
         "",
         "# R's usual tolerance drops some columns that can be estimated.",
-        f"fit <- lm({formula}, data = data{weights}, tol = 1e-11)",
+        f"fit <- lm({formula}, data = data{weights}, tol = {1e-11 if result.solution.relations else 0})",
         *(classical if spec.errors.kind is ErrorKind.CLASSICAL else robust),
     ]
     return "\n".join(lines) + "\n"
