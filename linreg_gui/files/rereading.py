@@ -15,6 +15,7 @@ from ..model.roles import first_formula
 from ..model.spec import Exclusion, Spec
 from ..model.table import Column, Table
 from ..source import FileSource
+from .new_data import in_old_spelling
 from .spreadsheet import read_source
 from .spreadsheet.typed import read_typed
 
@@ -22,13 +23,14 @@ from .spreadsheet.typed import read_typed
 def reread(old: Document, source: FileSource, progress: Progress = unwatched) -> tuple[Document, str]:
     """The document on `source` read afresh, and a sentence on what could not be kept, if anything."""
     table, source = read_source(source, source.options, progress)
-    new = old.with_data(table, source)
     assert isinstance(old.source, FileSource)
+    same_sheet = source.used.sheet == old.source.used.sheet
+    table = in_old_spelling(table, old) if same_sheet else table
+    new = old.with_data(table, source)
     # A model left with no feature, by a doubt or by columns that are gone, starts again as on opening.
     had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
     if had_reason and not new.spec.formula.terms:
         new = new.with_spec(formula=first_formula(table))
-    same_sheet = source.used.sheet == old.source.used.sheet
     places = np.full(old.table.n_rows, -1)
     exclusions = {exclusion for spec in (old.spec, *old.pinned) for exclusion in spec.exclusions}
     if same_sheet:

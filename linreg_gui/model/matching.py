@@ -34,7 +34,7 @@ def has_case_twins(texts: Iterable[str]) -> bool:
     return len(set(map(folded, distinct))) < len(distinct)
 
 
-def _namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]:
+def namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]:
     """Case and spacing count only if they must."""
     found = {}
     for name in names:
@@ -49,7 +49,7 @@ def _namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column
 def counterparts(result: Result, new: Table) -> dict[str, Column]:
     """The new column for each feature and for the weights."""
     weights = result.spec.weights
-    found = _namesakes(result.table, new, (*result.spec.formula.features, *([weights] if weights else [])))
+    found = namesakes(result.table, new, (*result.spec.formula.features, *([weights] if weights else [])))
     if lacking := [name for name in result.spec.formula.features if name not in found]:
         raise Refusal(
             f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
@@ -61,9 +61,7 @@ def counterparts(result: Result, new: Table) -> dict[str, Column]:
 def matched(result: Result, new: Table) -> Table:
     """The new cases under the model's own names, kinds and spellings."""
     columns = [_like(result.table[name], column) for name, column in counterparts(result, new).items()]
-    for name, column in _namesakes(
-        result.table, new, (c.column for c in result.spec.side_conditions)
-    ).items():
+    for name, column in namesakes(result.table, new, (c.column for c in result.spec.side_conditions)).items():
         # A prediction does not need these, so one that cannot be matched is only passed over.
         with suppress(Refusal):
             columns.append(_like(result.table[name], column))

@@ -181,14 +181,19 @@ def _groupings(result: Result, some: np.ndarray | slice) -> Iterator[tuple[Expr 
 
 
 def odd_shape(diagnostics: Diagnostics) -> Symptom:
-    """1 - W of Shapiro and Wilk: what a straight Q-Q line leaves unexplained. The figure is the skewness."""
+    """1 - W of Shapiro and Wilk: what a straight Q-Q line leaves unexplained.
+
+    The figure is the skewness, or 0 if only a few far points lean that way and not the bulk.
+    """
     residuals = diagnostics.rstandard[glance(diagnostics.result.n_used, SHAPIRO_MOST_ROWS)]
     residuals = residuals[np.isfinite(residuals)]
     test = shapiro_wilk(residuals)
     if test is None:
         return Symptom()
     size, z = 1 - test.statistic, standard_scores(residuals)
-    return Symptom(size, test.p, size >= SHAPE_MISFIT and test.p < CHANCE, figure=float(np.mean(z * z * z)))
+    skewness = float(np.mean(z * z * z))
+    leans = np.mean(z * skewness < 0) > 0.55
+    return Symptom(size, test.p, size >= SHAPE_MISFIT and test.p < CHANCE, figure=skewness if leans else 0.0)
 
 
 def ordering_column(result: Result) -> Column | None:

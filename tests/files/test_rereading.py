@@ -41,5 +41,11 @@ def test_work_follows_its_rows_through_a_sort_unless_they_have_doubles(reloaded)
     assert lost.startswith("1 exclusion did not")
 
 
+def test_names_that_changed_only_in_case_keep_the_model_and_the_edits(reloaded):
+    before, (new, lost) = reloaded(ROWS)[0], reloaded(ROWS, "who,X,Y,Z")
+    assert (new.spec.formula, new.spec.conditions) == (before.spec.formula, before.spec.conditions)
+    assert (len(new.pinned), new.table["y"].values[0], lost) == (2, 2.5, "")
+
+
 def test_a_lost_filter_is_told(reloaded):
     assert "no longer has z" in reloaded(ROWS, "who,x,y,other")[1]
