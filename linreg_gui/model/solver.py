@@ -22,6 +22,8 @@ _EPSILON = float(np.finfo(np.float64).eps)
 _RANK_TOLERANCE = 1e-11
 # Relative errors worth more work. A small problem is cheap to refine, so it is held to a higher standard.
 _SMALL_WORK, _SMALL_ERROR, _LARGE_ERROR = 200_000, 1e-14, 1e-10
+# The share of the target's spread beyond which residuals are never put down to the columns' rounding.
+_MOST_ROUNDING = 1e-6
 _LARGEST = 1e100
 _REFINEMENTS = 3
 _REFINING_ROWS = 2_048
@@ -168,7 +170,8 @@ def _by_qr(problem: _Problem) -> Solution:
     ratio = size / lengths[-1] if size else 0.0
     # The usual least-squares bound, and the cancellation in the residuals of a near-exact fit.
     error = _EPSILON * max(condition + condition**2 * ratio, 1 / ratio if ratio else np.inf)
-    exact = size <= floor or solution.rank == problem.design.n
+    # Columns that overlap closely can raise the floor above real scatter, which refinement still finds.
+    exact = size <= min(floor, noise[-1] + _MOST_ROUNDING * lengths[-1]) or solution.rank == problem.design.n
     if error > problem.tolerated and not (exact and _EPSILON * condition <= problem.tolerated / 10):
         solution = _refine(problem, solution)
     if _EPSILON * condition > problem.tolerated:

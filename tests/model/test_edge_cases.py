@@ -237,3 +237,13 @@ def test_a_curve_in_years_that_varies_with_another_feature(span, degree):
     result = fit({"year": 2023 + span * u, "z": 5 + 8 * z, "y": y}, f"y ~ (year + {powers})*z")
     centred = np.hstack([np.vander(u, degree + 1), np.vander(u, degree + 1) * z[:, None]])
     assert result.fitted == pytest.approx(centred @ np.linalg.lstsq(centred, y)[0], abs=1e-6)
+
+
+def test_closely_overlapping_columns_do_not_make_small_scatter_an_exact_fit():
+    random = np.random.default_rng(0)
+    u, v, e = random.uniform(-1, 1, 200), random.normal(size=200), random.normal(0, 1e-3, 200)
+    x, z = 2000 + 10 * u, 1e5 + 4 * v
+    centred = np.array([u**k * factor for k in range(4) for factor in (1, v)]).T
+    y = centred @ (random.normal(size=8) * 4) + e
+    result = fit({"x": x, "z": z, "y": y}, "y ~ (x + I(x**2) + I(x**3)) * z")
+    assert result.summary.rss == pytest.approx(np.linalg.lstsq(centred, y)[1][0], rel=1e-4)
