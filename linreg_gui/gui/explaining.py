@@ -9,7 +9,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QWidget
 
-from ..present.explanations import Explanation, explain_statistic
+from ..present.explanations import explain_statistic
+from ..present.glossary import Explanation
 from .look import GAP, SMALL, TIGHT, Look
 from .state import AppState
 

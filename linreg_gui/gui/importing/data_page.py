@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QScrollBar, QWidget
 
-from ...document import Document
 from ...model.notices import counted
 from ...model.refusal import Refusal
 from ...model.table import Column
@@ -20,15 +18,14 @@ from ..follower import Follower
 from ..look import GAP, PAD, TIGHT
 from ..state import AppState
 from ..widgets import ElidedLabel, button, column, row, set_role, tooltip
+from .cell_editing import CellEditing
 from .grid import GridView, Rows
 from .importer import Importer
-from .pasted_cells import Block, belongs_under, read_block, with_block, with_entry
 from .row_picker import RowPicker
 from .settings import add_kinds
 
 Bar = Qt.ScrollBarPolicy
 _QUICK_SORT_ROWS = 20_000
-_QUICK_CELLS = 500_000
 _HINT = "Click a name to sort. Double-click a cell to edit it."
 
 
@@ -38,7 +35,7 @@ class DataPage(QWidget):
     def __init__(self, state: AppState, importer: Importer) -> None:
         super().__init__()
         self._state, self._importer = state, importer
-        self._sorting, self._changing = state.new_lane(), state.new_lane()
+        self._sorting = state.new_lane()
         self._shown: dict[Column, Shown] = {}
         self._modelled: list[Shown] = []
         self._order: np.ndarray | None = None
@@ -46,8 +43,7 @@ class DataPage(QWidget):
         self._sorted: tuple[Column, bool] | None = None
         self.grid, self.beside = GridView(state, "Data"), GridView(state, "Fitted values and residuals")
         self.grid.setObjectName("data_view")
-        self.grid.cells.edit = self._edit
-        self.grid.installEventFilter(self)
+        editing = CellEditing(self.grid, state, self._refuse)
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
         self.beside.verticalHeader().hide()
 
@@ -60,7 +56,7 @@ class DataPage(QWidget):
             view.menu_wanted.connect(self._fill_menu)
         self.beside.verticalScrollBar().rangeChanged.connect(self._catch_up)
         self.hint = ElidedLabel(_HINT, "small")
-        self.add_button = button("Add row", self._add_row)
+        self.add_button = button("Add row", editing.add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
         bar = row(self.hint, self.add_button)
         bar.setStretchFactor(self.hint, 1)
@@ -87,31 +83,6 @@ class DataPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_beside()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Keys that act on the current cell, ahead of the window's shortcuts."""
-        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
-            return False
-        index = self.grid.currentIndex()
-        if not index.isValid() or self.grid.state() == GridView.State.EditingState:
-            return False
-        if event.type() == QEvent.Type.ShortcutOverride and event.text().isalpha():
-            # Among labels, X starts a word rather than excluding rows.
-            typing = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
-            event.setAccepted(typing and self.grid.cells.columns[index.column()].column.is_category)
-        act: Callable[[], object]
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            act = partial(self.grid.cells.setData, index, "")
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            act = partial(self.grid.edit, index)
-        elif event.matches(QKeySequence.StandardKey.Paste) and (block := self._copied_cells()):
-            act = partial(self._paste, block)
-        else:
-            return False
-        event.accept()
-        if event.type() == QEvent.Type.KeyPress:
-            act()
-        return True
 
     def _start_afresh(self) -> None:
         self._shown, self._modelled, self._order, self._sorted = {}, [], None, None
@@ -259,39 +230,8 @@ class DataPage(QWidget):
             menu.addSeparator()
             add_kinds(menu, shown, source, self._importer.choose)
 
-    def _edit(self, position: int, shown: Shown, text: str) -> None:
-        state, name = self._state, shown.column.name
-        try:
-            state.edit(f"Edit {name}", with_entry(state.document, position, name, text))
-        except Refusal as refusal:
-            self._refuse(refusal)
-
     def _refuse(self, refusal: Refusal) -> None:
         self._say(str(refusal), "warning")
-
-    def _copied_cells(self) -> Block:
-        """Empty for a copied file or a whole table, which the window opens as new data."""
-        copied = QGuiApplication.clipboard().mimeData()
-        if copied is None or any(url.isLocalFile() for url in copied.urls()):
-            return []
-        block, columns = read_block(copied.text()), self._state.document.table.columns
-        return block if belongs_under(block, columns[self.grid.currentIndex().column() :]) else []
-
-    def _paste(self, block: Block) -> None:
-        state, old, at = self._state, self._state.document, self.grid.currentIndex()
-        rows = list(map(self.grid.cells.rows.at, range(at.row(), old.table.n_rows)[: len(block)]))
-
-        def pasted(document: Document) -> None:
-            if state.document is old:
-                state.edit("Paste cells", document)
-
-        self._changing.run(
-            lambda _: with_block(old, block, rows, old.table.names[at.column() :]),
-            pasted,
-            self._refuse,
-            quick=sum(map(len, block)) * old.table.n_rows <= _QUICK_CELLS,
-            title="Pasting",
-        )
 
     def _after_edit(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter moves down, as in a spreadsheet."""
@@ -303,34 +243,8 @@ class DataPage(QWidget):
         if self.grid.cells.rows.order is not self._order:
             self._refresh()
 
-    def _add_row(self) -> None:
-        state, old = self._state, self._state.document
-
-        def added(document: Document) -> None:
-            if state.document is not old:
-                return
-            state.select(None)
-            state.edit("Add row", document)
-            grid = self.grid
-            index = grid.cells.index(grid.cells.rows.line_of(old.table.n_rows), 0)
-            grid.setFocus()
-            grid.setCurrentIndex(index)
-            grid.scrollTo(index)
-
-        quick = old.table.n_rows * len(old.table.columns) <= _QUICK_CELLS
-        self._changing.run(
-            lambda _: _with_added_row(old), added, state.report, quick=quick, title="Adding a row"
-        )
-
 
 def _lead(leader: QScrollBar, follower: QScrollBar, value: int) -> None:
     """One grid is resized before the other, and must not be pulled back to where the other ends."""
     if value != min(follower.value(), leader.maximum()):
         follower.setValue(value)
-
-
-def _with_added_row(document: Document) -> Document:
-    document = document.with_added_row()
-    # The panels read these on the GUI thread, so they are worked out here.
-    _ = [column.n_missing for column in document.table.columns]
-    return document

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from ...model.diagnostics import Diagnostics
 from ...model.progress import Progress
-from ...present.explanations import Explanation, explain_diagnostic, explain_statistic, explain_term
+from ...present.explanations import explain_diagnostic, explain_statistic, explain_term
+from ...present.glossary import Explanation
 from ...present.numbers import abbreviated
 from ...present.tables import (
     TextTable,

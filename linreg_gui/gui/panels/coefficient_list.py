@@ -18,7 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListView, QWidget
 
-from ...present.explanations import COEFFICIENT_KEYS, Explanation, explain_coefficient
+from ...present.explanations import COEFFICIENT_KEYS, explain_coefficient
+from ...present.glossary import Explanation
 from ..explaining import Explainer
 from ..look import BODY, GAP, SMALL, TIGHT
 from ..state import AppState
