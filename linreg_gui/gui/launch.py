@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import builtins
 import gc
 import signal
 import sys
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     from .overrides import guard_overrides
 
+    # PySide hooks every later import and reads its source, for a `__feature__` option that is not used here.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     guard_overrides()
     from .desktop.application import Application
     from .desktop.errors import ErrorReporter

@@ -39,8 +39,7 @@ def _edits(driver, path):
     state, rng = driver.state, np.random.default_rng(0)
     driver.timed(lambda: driver.window.opener.open(path))
     gc.collect()
-    print_header("Edits at 100,000 rows", "Memory added")
-    before = _resident_megabytes()
+    print_header("Edits at 100,000 rows", "Memory in use")
     for i in range(1, EDITS + 1):
         name, document = f"x{rng.integers(1, 4)}", state.document
         if i % 2:
@@ -49,7 +48,7 @@ def _edits(driver, path):
             edited = document.with_feature(name, name not in document.spec.formula.features)
         driver.timed(lambda edited=edited: state.edit("Edit", edited))
         if i % (EDITS // 4) == 0:
-            print_row(f"{i:,}", f"{_resident_megabytes() - before:,.0f} MB")
+            print_row(f"{i:,}", f"{_resident_megabytes():,.0f} MB")
 
 
 def _resident_megabytes():

@@ -46,18 +46,19 @@ print(time.perf_counter() - start)
 """
 
 _LEAVE_WHEN_PAINTED = """
-import os
-from PySide6.QtCore import QTimer
-import pyqtgraph as pg
-paint = pg.GraphicsView.paintEvent
-def painted(view, event):
-    paint(view, event)
-    QTimer.singleShot(0, lambda: os._exit(0))
-pg.GraphicsView.paintEvent = painted
+def leave_when_painted():
+    import os, pyqtgraph as pg
+    paint = pg.GraphicsView.paintEvent
+    def painted(view, event):
+        paint(view, event)
+        pg.QtCore.QTimer.singleShot(0, lambda: os._exit(0))
+    pg.GraphicsView.paintEvent = painted
 """
 BARE_WINDOW = (
     _LEAVE_WHEN_PAINTED
     + """
+import pyqtgraph as pg
+leave_when_painted()
 app = pg.mkQApp()
 window = pg.PlotWidget()
 window.plot([1, 2, 3], symbol="o")
@@ -66,11 +67,14 @@ window.show()
 app.exec()
 """
 )
+# The app freezes the collector just before its event loop. Watching from there keeps its order of imports.
 OUR_WINDOW = (
-    "import gc; gc.disable()"
-    + _LEAVE_WHEN_PAINTED
+    _LEAVE_WHEN_PAINTED
     + """
+import gc
 from linreg_gui.gui.launch import main
+freeze = gc.freeze
+gc.freeze = lambda: (freeze(), leave_when_painted())
 main([])
 """
 )
