@@ -23,6 +23,7 @@ _THREADS = ThreadPoolExecutor(64, "lane")
 
 
 _FRAME_ROOM_SECONDS = 0.04
+_SECONDS_BETWEEN_RESTS = 0.004
 
 
 class _RightOfWay:
@@ -72,8 +73,13 @@ class Task:
     share: float = 0.0
     wanted: bool = True
     started: float = field(default_factory=time.monotonic)
+    _rest_due: float = 0.0
 
     def report(self, share: float) -> None:
+        if self.patient and time.monotonic() > self._rest_due:
+            # A run of small numpy calls never lets go of the interpreter for long enough to wake the window.
+            time.sleep(0.0005)
+            self._rest_due = time.monotonic() + _SECONDS_BETWEEN_RESTS
         while self.wanted and RIGHT_OF_WAY.holds_up(self):
             time.sleep(0.003)
         if not self.wanted:
