@@ -41,6 +41,10 @@ class Cell:
     bar: float = 0.0
 
 
+def _no_cell(row: int, column: int) -> Cell:
+    return Cell()
+
+
 def quieten_corner(view: QTableView) -> None:
     """Qt's corner button would select every cell, and has no name for a screen reader."""
     view.setCornerButtonEnabled(False)
@@ -54,7 +58,7 @@ class _Model(QAbstractTableModel):
         self._state = state
         self.header: Sequence[Cell] = ()
         self.n_rows = 0
-        self.cell: Callable[[int, int], Cell] = lambda *_: Cell()
+        self.cell: Callable[[int, int], Cell] = _no_cell
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else self.n_rows
@@ -127,6 +131,11 @@ class CellTable(QTableView):
 
     def text(self, row: int, column: int) -> str:
         return str(self._model.index(row, column).data())
+
+    def wipe(self) -> None:
+        self._model.beginResetModel()
+        self._model.header, self._model.n_rows, self._model.cell = (), 0, _no_cell
+        self._model.endResetModel()
 
     def show_cells(
         self, header: Sequence[Cell], n_rows: int, cell: Callable[[int, int], Cell], stretch: int = 0

@@ -57,6 +57,7 @@ class Follower(QObject, Generic[Scene]):
         self._lane = state.new_lane()
         self._stale = True
         widget.installEventFilter(self)
+        state.document_replaced.connect(self._let_go)
         state.result_changed.connect(self.refresh)
         state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self.redraw)
@@ -98,6 +99,11 @@ class Follower(QObject, Generic[Scene]):
         if self.scene is not None and (self._slow or not is_quick(self._state.fitted_document)):
             self._drop(None)
         self.refresh()
+
+    def _let_go(self) -> None:
+        """A hidden view would otherwise keep the last file in memory until it is next shown."""
+        if self.scene is not None and not self._widget.isVisible():
+            self._drop(None)
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & self._view_keys:

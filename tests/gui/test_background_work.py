@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -51,3 +53,18 @@ def test_undo_forgets_the_oldest_data_rather_than_filling_memory(user, monkeypat
     while user.state.history.canUndo():
         user.state.history.undo()
     assert user.state.document.source.seed == 6
+
+
+def test_hidden_views_do_not_keep_the_last_file_in_memory(user):
+    a, b, c, y = np.random.default_rng(0).normal(size=(4, 300))
+    user.load({"a": a, "b": b, "c": c, "y": y}, "y ~ a + b")
+    for key in ("residuals", "plane", "predict", "data", "compare"):
+        user.show(key)
+    for page in ("help", "ridge", "lasso", "huber"):
+        user.state.set_view(compare_page=page)
+        user.wait()
+    user.show("fit")
+    column = weakref.ref(user.state.document.table["a"])
+    user.load({"x": [1, 2, 3], "y": [2, 4, 5]})
+    gc.collect()
+    assert column() is None

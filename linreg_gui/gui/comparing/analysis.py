@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from ...model.progress import Progress
 from ...model.refusal import Refusal
+from ..cell_table import CellTable
 from ..follower import Follower, Snapshot
 from ..look import GAP, PAD
+from ..plots.canvas import Canvas
 from ..state import AppState
 from ..widgets import STRETCH, column, holder, label, link, row
 
@@ -53,7 +55,15 @@ class AnalysisPage(QWidget):
         self.follower: Follower = Follower(
             self, self.state, prepare, drawn, self.show_trouble, view_keys=view_keys, slow=True, title=title
         )
+        self.state.document_replaced.connect(self._let_go)
         self.show_trouble(None)
+
+    def _let_go(self) -> None:
+        """Its cells and points would keep the last file in memory."""
+        for table in self.findChildren(CellTable):
+            table.wipe()
+        for canvas in self.findChildren(Canvas):
+            canvas.wipe()
 
     def show_trouble(self, refusal: Refusal | None) -> None:
         waiting = "" if self.state.result is None else f"{self._title}…"
