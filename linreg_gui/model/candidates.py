@@ -14,6 +14,7 @@ from .formula import MAX_COEFFICIENTS
 from .progress import Progress, stage, unwatched
 from .result import Result
 from .roles import as_feature, explainers
+from .solver import LARGEST
 from .table import Column
 
 # A smaller share of the error would show as 0.0%.
@@ -47,6 +48,8 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
     members = folds.deal(result)
     unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
     unused = [c for c in unused if len(c.levels) + result.rank < MAX_COEFFICIENTS]
+    # The fit would refuse these, and their squares would overflow.
+    unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
     found: list[Candidate] = []
     done = 0
     shared = fold_products(result, members, lambda _: progress(0.0))

@@ -24,7 +24,7 @@ _RANK_TOLERANCE = 1e-11
 _SMALL_WORK, _SMALL_ERROR, _LARGE_ERROR = 200_000, 1e-14, 1e-10
 # The share of the target's spread beyond which residuals are never put down to the columns' rounding.
 _MOST_ROUNDING = 1e-6
-_LARGEST = 1e100
+LARGEST = 1e100
 _REFINEMENTS = 3
 _REFINING_ROWS = 2_048
 _QR_ROWS = 2_048
@@ -99,7 +99,7 @@ def solve(design: Design, y: np.ndarray, weights: np.ndarray | None, progress: P
 
 
 def _in_range(lengths: np.ndarray) -> np.ndarray:
-    return (lengths > 1 / _LARGEST) & (lengths < _LARGEST)
+    return (lengths > 1 / LARGEST) & (lengths < LARGEST)
 
 
 def _too_extreme(problem: _Problem, column: int) -> Refusal:

@@ -134,3 +134,9 @@ def test_candidates_equal_refitting_on_the_rows_they_have(formula, weights):
         expected = [rms(error[has], w[has]) for error in errors]
         assert [found[name].error_without, found[name].error_with] == pytest.approx(expected, rel=1e-9)
         assert found[name].rows_lost == (~has).sum()
+
+
+def test_a_column_too_large_to_fit_is_no_candidate():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 40))
+    result = fit({"vast": a * 1e307, "b": b, "y": y}, "y ~ 1")
+    assert [candidate.name for candidate in rank_candidates(result, Folds())] == ["b"]
