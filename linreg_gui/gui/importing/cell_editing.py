@@ -13,15 +13,19 @@ from ...model.refusal import Refusal
 from ...present.data_table import Shown
 from ..state import AppState
 from .grid import GridView
+from .importer import Importer
 from .pasted_cells import Block, belongs_under, read_block, with_block, with_entry
 
 _QUICK_CELLS = 500_000
 
 
 class CellEditing(QObject):
-    def __init__(self, grid: GridView, state: AppState, refused: Callable[[Refusal], None]) -> None:
+    def __init__(
+        self, grid: GridView, state: AppState, importer: Importer, refused: Callable[[Refusal], None]
+    ) -> None:
         super().__init__(grid)
         self._grid, self._state, self._refused = grid, state, refused
+        self._importer = importer
         self._changing = state.new_lane()
         grid.cells.edit = self._edit
         grid.installEventFilter(self)
@@ -61,8 +65,8 @@ class CellEditing(QObject):
             act = partial(self._grid.cells.setData, index, "")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             act = partial(self._grid.edit, index)
-        elif event.matches(QKeySequence.StandardKey.Paste) and (block := self._copied_cells()):
-            act = partial(self._paste, block)
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            act = partial(self._paste, block) if (block := self._copied_cells()) else self._importer.paste
         else:
             return False
         event.accept()
@@ -78,7 +82,7 @@ class CellEditing(QObject):
             self._refused(refusal)
 
     def _copied_cells(self) -> Block:
-        """Empty for a copied file or a whole table, which the window opens as new data."""
+        """Empty for a copied file or a whole table, which is opened as new data."""
         copied = QGuiApplication.clipboard().mimeData()
         if copied is None or any(url.isLocalFile() for url in copied.urls()):
             return []

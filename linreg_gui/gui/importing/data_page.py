@@ -43,7 +43,7 @@ class DataPage(QWidget):
         self._sorted: tuple[Column, bool] | None = None
         self.grid, self.beside = GridView(state, "Data"), GridView(state, "Fitted values and residuals")
         self.grid.setObjectName("data_view")
-        editing = CellEditing(self.grid, state, self._refuse)
+        editing = CellEditing(self.grid, state, importer, self._refuse)
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
         self.beside.verticalHeader().hide()
 
