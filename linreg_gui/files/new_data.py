@@ -13,7 +13,6 @@ from ..model.refusal import Refusal
 from ..model.table import Column, Table
 from ..source import FileSource, ImportOptions
 from .new_cases import guiding_choices
-from .project.consistency import named_columns
 from .spreadsheet import AUTOMATIC, read_spreadsheet
 
 
@@ -56,7 +55,7 @@ def in_old_spelling(table: Table, document: Document) -> Table:
 def _counterparts(document: Document, new: Table) -> dict[str, Column]:
     """The old column for each new name, if a model or an edit uses it."""
     old = document.table
-    used = {name for spec in (document.spec, *document.pinned) for name in named_columns(spec)}
+    used = {name for spec in (document.spec, *document.pinned) for name in spec.named_columns}
     used |= {edit.column for edit in document.edits}
     return {column.name: old[name] for name, column in namesakes(old, new, used & set(old.names)).items()}
 

@@ -97,6 +97,11 @@ class Spec:
         return tuple(dict.fromkeys((*self.formula.target.columns, *self.formula.features, *extras)))
 
     @property
+    def named_columns(self) -> list[str]:
+        """`columns`, and any that only a reference level or the filter names."""
+        return [*self.columns, *(name for name, _ in self.references), *(c.column for c in self.conditions)]
+
+    @property
     def side_conditions(self) -> tuple[Condition, ...]:
         """The filter's rules on columns that the model does not otherwise use."""
         return tuple(condition for condition in self.conditions if condition.column not in self.columns)

@@ -10,7 +10,7 @@ import numpy as np
 from ...document import Document
 from ...model.conditions import COMPARISONS
 from ...model.formula import Formula
-from ...model.spec import Condition, Exclusion, Spec
+from ...model.spec import Condition, Exclusion
 from ...model.synthetic import TARGET, Generator
 from ...model.table import DAYS, Column, Kind, Table
 from ...source import Choice, ImportOptions
@@ -97,9 +97,7 @@ def _is_setting(name: str, value: object) -> bool:
 @inconsistency.register
 def _document(document: Document) -> str:
     table, specs = document.table, (document.spec, *document.pinned)
-    names = [name for spec in specs for name in named_columns(spec)] + [
-        edit.column for edit in document.edits
-    ]
+    names = [name for spec in specs for name in spec.named_columns] + [edit.column for edit in document.edits]
     if isinstance(document.source, Generator):
         names += [*document.source.features, TARGET]
     if (absent := next((name for name in names if name not in table), None)) is not None:
@@ -109,7 +107,3 @@ def _document(document: Document) -> str:
     if not all(0 <= row < table.n_rows for row in rows) or not 0 <= document.added_rows <= table.n_rows:
         return "refers to a row that its table does not have"
     return ""
-
-
-def named_columns(spec: Spec) -> list[str]:
-    return [*spec.columns, *(name for name, _ in spec.references), *(rule.column for rule in spec.conditions)]
