@@ -38,10 +38,11 @@ def namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]
     """Case and spacing count only if they must."""
     found = {}
     for name in names:
-        alike = [other for other in new.names if _name_key(other) == _name_key(name)]
         if name in new:
             found[name] = new[name]
-        elif len(alike) == 1 and sum(_name_key(other) == _name_key(name) for other in old.names) == 1:
+            continue
+        alike = [other for other in new.names if _name_key(other) == _name_key(name)]
+        if len(alike) == 1 and sum(_name_key(other) == _name_key(name) for other in old.names) == 1:
             found[name] = new[alike[0]]
     return found
 
