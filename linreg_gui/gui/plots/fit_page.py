@@ -71,7 +71,6 @@ class FitPage(PlotPage):
         self.explore.menu().aboutToShow.connect(self._list_activities)
         self.explore.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
         self.controls.addWidget(self.explore)
-        self.controls.setSpacing(GAP)
         # The canvas, and whatever an activity puts next to it.
         self.body.removeWidget(canvas)
         self.beside = row(canvas, gap=0)
@@ -150,6 +149,7 @@ class FitPage(PlotPage):
     def _show_bar(self) -> None:
         """On a projector the plot needs the room, and a lesson has made these choices already."""
         led = self.activity is not None or self.state.aside is not None
+        self.controls.setSpacing(self.state.look.px(GAP))
         self.control_bar.setVisible(self.state.look.scale == 1 or not led)
 
     def _draw(self, scene: FitScene | None) -> None:
