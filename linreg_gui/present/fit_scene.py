@@ -129,7 +129,7 @@ def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
     if target.op in LOG_BASES:
         return _log_axis(target.args[0].label, LOG_BASES[target.op])
-    return Axis.of(result.table[target.name]) if target.op == "column" else Axis(target.label)
+    return Axis.of(result.target_column) if result.target_column else Axis(target.label)
 
 
 def _log_axis(name: str, base: float) -> Axis:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-_LARGEST = 1e100
+from ...model.solver import LARGEST
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < _LARGEST
+    return isinstance(value, int | float) and abs(value) < LARGEST
 
 
 def bounded(view: Mapping[str, Any], key: str, usual: float, low: float, high: float) -> float:

@@ -36,11 +36,6 @@ class _Markers(pg.ScatterPlotItem):
         self.bounds = [None, None]
         self.update()
 
-    def updateSpots(self, spots: np.ndarray | None = None) -> None:
-        spots = self.data if spots is None else spots
-        super().updateSpots(spots[:1])
-        spots["sourceRect"] = spots["sourceRect"][:1]
-
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 

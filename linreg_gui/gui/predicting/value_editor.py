@@ -11,12 +11,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from ...model.profile import Feature
+from ...model.solver import LARGEST
 from ...model.table import DAYS, SECONDS_A_DAY, Kind
 from ...present.profiler import is_whole, step_of
 from ..number_controls import NumberBox
 from ..widgets import Picker, row
 
-_LARGEST = 1e100
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -55,7 +55,7 @@ class ValueEditor(QWidget):
         elif feature.column.kind is Kind.DATE:
             self.box = _DateBox(feature.name, changed)
         else:
-            self.box = NumberBox(feature.name, -_LARGEST, _LARGEST, changed)
+            self.box = NumberBox(feature.name, -LARGEST, LARGEST, changed)
         self.box.setMinimumWidth(1)
         self.setLayout(row(self.box))
 
