@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from .model.expression import Expr
-from .model.formula import Formula
-from .model.roles import as_feature, best_feature, first_formula
-from .model.spec import Errors, Exclusion, Spec
-from .model.synthetic import TARGET, Generator
+from .model.formulas.column_roles import as_feature, best_feature, first_formula
+from .model.formulas.expression import Expr
+from .model.formulas.formula import Formula
+from .model.formulas.spec import Errors, Exclusion, Spec
 from .model.table import Column, Table
+from .model.teaching.generator import TARGET, Generator
 from .source import FileSource
 
 

@@ -44,7 +44,7 @@ def freeze() -> None:
     options = ("--noconfirm", "--clean", "--log-level=WARN")
     python = environment("python")
     # A library that is missing here would be missing from the build, without a word.
-    advice = "import sys, linreg_gui.gui.system_libraries as s; sys.exit(s.unloadable_library_advice('xcb'))"
+    advice = "import linreg_gui.gui.runtime.system_libraries as s; exit(s.unloadable_library_advice('xcb'))"
     run(python, "-c", advice)
     run(python, "-m", "PyInstaller", *options, *folders, HERE / "linreg.spec")
     if SYSTEM != "macos":

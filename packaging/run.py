@@ -40,7 +40,9 @@ def main() -> int:
     if command == ["test"]:
         set_up(".[test]", "test")
         headless = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-        check = "import sys, linreg_gui.gui.system_libraries as s; sys.exit(s.missing_library_advice())"
+        check = (
+            "import sys, linreg_gui.gui.runtime.system_libraries as s; sys.exit(s.missing_library_advice())"
+        )
         return subprocess.call([PYTHON, "-c", check], env=headless) or subprocess.call(
             [PYTHON, "-m", "pytest", *arguments], cwd=ROOT, env=headless
         )

@@ -92,8 +92,8 @@ def write_reports_and_a_project(folder: Path) -> None:
 def use_the_window(folder: Path) -> None:
     from linreg_gui.gui import launch
     from linreg_gui.gui.desktop.application import Application
-    from linreg_gui.gui.desktop.places import log_file
-    from linreg_gui.gui.window import MainWindow
+    from linreg_gui.gui.runtime.user_folders import log_file
+    from linreg_gui.gui.window.main_window import MainWindow
 
     def drive(app: Application) -> int:
         (window,) = (widget for widget in app.topLevelWidgets() if isinstance(widget, MainWindow))

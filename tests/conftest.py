@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from linreg_gui.gui.overrides import guard_overrides
+from linreg_gui.gui.runtime.exception_guard import guard_overrides
 
 # As at launch, so that an error in painting fails its test and does not crash the run.
 guard_overrides()

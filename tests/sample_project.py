@@ -6,10 +6,10 @@ import numpy as np
 
 from linreg_gui.document import Document
 from linreg_gui.files.project import Project
-from linreg_gui.model.fitting import read_formula
-from linreg_gui.model.spec import Condition, ErrorKind, Errors, Split
-from linreg_gui.model.synthetic import Generator
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Split
 from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
 
 N = 1_200

@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from .. import __version__
-from ..model.refusal import Refusal
+from linreg_gui import __version__
+from linreg_gui.model.refusal import Refusal
+
 from . import reading
 
 # Each is a module of this package.

@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..model.fitting import fit_spec
-from ..model.notices import Notice
-from ..model.result import Result
-from ..present.equation import equation
-from ..present.tables import (
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.notices import Notice
+from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.tables import (
     coefficient_table,
     errors_name,
     model_statistics,
     rows_used,
     statistics_table,
 )
-from ..source import FileSource, ImportNote
+from linreg_gui.source import FileSource, ImportNote
+
 from . import modelling
 from .json_text import json_text
 

@@ -8,19 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..model.diagnostics import Diagnostics
-from ..model.formula import term_text
-from ..model.result import Result
-from ..model.spec import ErrorKind, Errors
-from ..present.numbers import number
-from ..present.report_card import report_card
-from ..present.sentences import effect_sentences
-from ..present.tables import (
-    TextTable,
-    diagnostic_statistics,
-    statistics_table,
-    term_tables,
-)
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import term_text
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.present.checks.verdicts import report_card
+from linreg_gui.present.formatting.numbers import number
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.tables import TextTable, diagnostic_statistics, statistics_table, term_tables
+
 from .json_text import json_text
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)

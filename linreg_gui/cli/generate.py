@@ -6,8 +6,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..files.csv_out import csv_chunks, write_csv
-from ..model.synthetic import FLAWS, Generator
+from linreg_gui.files.export.csv_out import csv_chunks, write_csv
+from linreg_gui.model.teaching.generator import FLAWS, Generator
+
 from . import writing
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 import json
 
-from ..files.spreadsheet.receipt import describe_reading
-from ..model.notices import counted
-from ..model.table import Column, Table
-from ..source import FileSource
+from linreg_gui.files.spreadsheet.receipt import describe_reading
+from linreg_gui.model.notices import counted
+from linreg_gui.model.table import Column, Table
+from linreg_gui.source import FileSource
+
 from . import reading
 
 LEVELS_SHOWN = 6

@@ -5,16 +5,17 @@ from __future__ import annotations
 import argparse
 import re
 
-from ..document import Document
-from ..files.project import is_project, read_project
-from ..model.fitting import read_formula
-from ..model.formula import Formula
-from ..model.notices import Notice
-from ..model.refusal import Refusal
-from ..model.roles import first_formula
-from ..model.sample import level_position
-from ..model.spec import Condition, ErrorKind, Errors, Spec, Split
-from ..model.table import Table
+from linreg_gui.document import Document
+from linreg_gui.files.project import is_project, read_project
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.fitting.row_selection import level_position
+from linreg_gui.model.formulas.column_roles import first_formula
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Spec, Split
+from linreg_gui.model.notices import Notice
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+
 from . import reading
 
 _ERROR_KINDS = {kind.lower().replace("_", "-"): kind for kind in ErrorKind if kind is not ErrorKind.CLUSTER}

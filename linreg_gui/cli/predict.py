@@ -6,17 +6,18 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..document import Document
-from ..files.csv_out import csv_chunks, write_csv
-from ..files.new_cases import read_new_cases
-from ..model.fitting import fit_spec
-from ..model.refusal import Refusal
-from ..model.result import Result
-from ..model.scoring import Predictor, rows_without_target
-from ..model.table import Table
-from ..present.excel import excel_formula
-from ..present.predictions import score_cases
-from ..source import FileSource, ImportOptions
+from linreg_gui.document import Document
+from linreg_gui.files.export.code.excel import excel_formula
+from linreg_gui.files.export.csv_out import csv_chunks, write_csv
+from linreg_gui.files.second_file.for_prediction import read_new_cases
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+from linreg_gui.present.predicting.predictions import score_cases
+from linreg_gui.source import FileSource, ImportOptions
+
 from . import modelling, writing
 
 

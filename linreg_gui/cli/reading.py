@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..files.spreadsheet import read_spreadsheet
-from ..model.refusal import Refusal
-from ..model.table import Kind, Table
-from ..source import Ambiguity, Choice, FileSource, ImportOptions
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Kind, Table
+from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
 
 # Characters that are awkward in a shell have names.
 NAMES = {

@@ -7,16 +7,17 @@ import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from ..files.atomic import replacing
-from ..files.csv_out import write_csv
-from ..files.naming import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, file_stem
-from ..files.new_data import with_new_data
-from ..files.project import Project, is_project, read_project, write_project
-from ..files.row_export import exported_rows
-from ..files.scripts import SCRIPTS
-from ..model.fitting import fit_spec
-from ..model.refusal import Refusal
-from ..present.new_data import data_changes, model_changes
+from linreg_gui.files.atomic import replacing
+from linreg_gui.files.export.code import SCRIPTS
+from linreg_gui.files.export.csv_out import write_csv
+from linreg_gui.files.export.file_names import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, file_stem
+from linreg_gui.files.export.rows import exported_rows
+from linreg_gui.files.project import Project, is_project, read_project, write_project
+from linreg_gui.files.second_file.replace_data import with_new_data
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.results.changes import data_changes, model_changes
+
 from . import modelling, writing
 
 _LANGUAGES = {".py": "Python", ".r": "R"}
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
         writing.check(args, path, [first, document])
     result = fit_spec(document.table, document.spec)
     if args.output or args.plot:
-        from ..gui.exporting.headless import draw_files
+        from linreg_gui.gui.exporting.headless import draw_files
 
         draw_files(document, result, view, args.output, args.plot)
     marks = (";", ",") if args.decimal_comma else (",", ".")

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..document import Document
-from ..files.naming import check_not_source
-from ..model.refusal import Refusal
+from linreg_gui.document import Document
+from linreg_gui.files.export.file_names import check_not_source
+from linreg_gui.model.refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..model.refusal import Refusal
+from linreg_gui.model.refusal import Refusal
 
 _DRAFT = ".linreg-"
 _DEAD_SECONDS = 3_600

@@ -6,9 +6,9 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from ..document import Document, Example
-from ..model.fitting import read_formula
-from ..shipped import RESOURCES
+from linreg_gui.document import Document, Example
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.shipped import RESOURCES
 
 
 @dataclass(frozen=True)

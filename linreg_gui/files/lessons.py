@@ -12,16 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from ..document import Document, Example
-from ..model.fitting import read_formula
-from ..model.formula import Formula
-from ..model.progress import Progress, unwatched
-from ..model.refusal import Refusal
-from ..model.spec import Condition, Errors, Spec, Split
-from ..model.synthetic import Generator
-from ..model.table import Column, Table
-from ..shipped import RESOURCES
-from ..source import FileSource
+from linreg_gui.document import Document, Example
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import Condition, Errors, Spec, Split
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Table
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.shipped import RESOURCES
+from linreg_gui.source import FileSource
+
 from .examples import examples
 from .project.archive import Format, read_archive, write_archive
 from .project.codec import decode

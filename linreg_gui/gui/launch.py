@@ -10,9 +10,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import __version__
-from .system_libraries import missing_library_advice
-from .worker_budget import leave_room_for_the_window
+from linreg_gui import __version__
+
+from .runtime.system_libraries import missing_library_advice
+from .runtime.thread_limits import leave_room_for_the_window
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,22 +31,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.disable()
     # In a terminal, Ctrl+C ends the app, and is no fault to report.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from .overrides import guard_overrides
+    from .runtime.exception_guard import guard_overrides
 
     # PySide hooks every later import and reads its source, for a `__feature__` option that is not used here.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     guard_overrides()
     from .desktop.application import Application
     from .desktop.errors import ErrorReporter
-    from .desktop.layout import bring_on_screen
-    from .desktop.places import log_file
+    from .desktop.geometry import bring_on_screen
+    from .runtime.user_folders import log_file
 
     app = Application()
     errors = ErrorReporter(log_file(), app)
     errors.catch_everything()
     try:
         from .projects import offer_recovered_work
-        from .window import MainWindow
+        from .window.main_window import MainWindow
 
         window = MainWindow()
         bring_on_screen(window)

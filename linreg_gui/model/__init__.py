@@ -1,9 +1,9 @@
 """Linear regression on numpy and the standard library alone."""
 
-from .fitting import fit, fit_spec
+from .fitting.fit import fit, fit_spec
+from .fitting.result import Result
+from .formulas.spec import Condition, ErrorKind, Errors, Spec, Split
 from .refusal import Refusal
-from .result import Result
-from .spec import Condition, ErrorKind, Errors, Spec, Split
 from .table import Column, Kind, Table
 
 __all__ = [

@@ -11,18 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from ..model.candidates import NOTICEABLE, Candidate
-from ..model.comparison import Comparison, Entry, NestedTest
-from ..model.crossval import Folds
-from ..model.formula import term_columns, term_text
-from ..model.huber import TUNING, HuberFit
-from ..model.notices import counted, listed
-from ..model.penalised import Penalty, PenaltyPath
-from ..model.result import Result
-from ..model.spec import MAX_SEED, ErrorKind, Spec
-from .numbers import UNDEFINED, fixed, number, p_value, percent, share
-from .sentences import effect_size
-from .tables import TextTable, errors_name
+from linreg_gui.model.comparing.candidates import NOTICEABLE, Candidate
+from linreg_gui.model.comparing.comparison import Comparison, Entry, NestedTest
+from linreg_gui.model.comparing.crossval import Folds
+from linreg_gui.model.comparing.huber import TUNING, HuberFit
+from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import term_columns, term_text
+from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec
+from linreg_gui.model.notices import counted, listed
+
+from .formatting.numbers import UNDEFINED, fixed, number, p_value, percent, share
+from .results.effects import effect_size
+from .results.tables import TextTable, errors_name
 
 CURRENT = "Current"
 MOST_FOLDS = 20

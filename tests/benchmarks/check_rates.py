@@ -5,8 +5,8 @@ import sys
 import numpy as np
 
 from linreg_gui.model import fit
-from linreg_gui.model.diagnostics import Diagnostics
-from linreg_gui.present.report_card import Status, Topic, report_card
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.present.checks.verdicts import Status, Topic, report_card
 
 # Rows, and how many data sets of that size.
 RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 100, 100_000: 40, 1_000_000: 12}

@@ -13,10 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from linreg_gui.gui import worker_budget
 from linreg_gui.gui.plots.canvas import Canvas
-from linreg_gui.gui.window import MainWindow
-from linreg_gui.model.fitting import read_formula
+from linreg_gui.gui.runtime import thread_limits as worker_budget
+from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.model.fitting.fit import read_formula
 
 FRAMES = 40
 

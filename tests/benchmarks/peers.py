@@ -15,9 +15,9 @@ from sklearn.linear_model import LinearRegression
 from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import ErrorKind, Errors, fit
-from linreg_gui.model.diagnostics import Diagnostics
-from linreg_gui.model.resampling import resample
-from linreg_gui.model.synthetic import PRESETS, Generator
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.teaching.generator import PRESETS, Generator
+from linreg_gui.model.teaching.resampling import resample
 from tests.gui.user import spot
 
 from . import inputs, peer_scripts

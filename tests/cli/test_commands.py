@@ -74,5 +74,5 @@ def test_a_bad_flag_is_refused_in_one_line(capsys):
 def test_a_plain_fit_imports_only_what_it_needs():
     code = "import sys; from linreg_gui.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, "fit", PENGUINS], capture_output=True, check=True)
-    unwanted = {b"linreg_gui.model.diagnostics", b"linreg_gui.cli.report", b"PySide6"}
+    unwanted = {b"linreg_gui.model.checks.diagnostics", b"linreg_gui.cli.report", b"PySide6"}
     assert not unwanted & set(done.stdout.split())

@@ -8,7 +8,7 @@ from linreg_gui.cli import main
 from linreg_gui.document import Document
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.model import fit_spec
-from linreg_gui.model.synthetic import Generator
+from linreg_gui.model.teaching.generator import Generator
 from tests.sample_project import full_project
 
 

@@ -15,11 +15,11 @@ from scipy import stats
 
 from linreg_gui.files.lessons import Lesson, read_lesson, scene_step, shipped_lessons, write_lesson
 from linreg_gui.model import Refusal, fit_spec
-from linreg_gui.model.degrees import degree_errors
-from linreg_gui.model.diagnostics import Diagnostics
-from linreg_gui.model.line import Loss
-from linreg_gui.model.resampling import resample
-from linreg_gui.present.report_card import Status, Topic, report_card
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.teaching.line_loss import Loss
+from linreg_gui.model.teaching.polynomial_degrees import degree_errors
+from linreg_gui.model.teaching.resampling import resample
+from linreg_gui.present.checks.verdicts import Status, Topic, report_card
 from tests.sample_project import full_project
 
 

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from linreg_gui.gui.window import MainWindow
+from linreg_gui.gui.window.main_window import MainWindow
 from tests.gui.user import User
 
 

@@ -29,8 +29,8 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.gui.plots.canvas import Canvas
-from linreg_gui.gui.window import MainWindow
-from linreg_gui.model.fitting import fit_spec
+from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.model.fitting.fit import fit_spec
 from tests.gui.walk_data import write_files
 from tests.gui.walker import Walker, shown
 

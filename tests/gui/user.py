@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table
-from linreg_gui.model.fitting import read_formula
+from linreg_gui.model.fitting.fit import read_formula
 
 LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier

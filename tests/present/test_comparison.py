@@ -3,9 +3,9 @@ import pytest
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Condition, Spec, Table, fit_spec
-from linreg_gui.model.comparison import compare
-from linreg_gui.model.crossval import Folds
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.comparing.crossval import Folds
+from linreg_gui.model.formulas.parser import parse_formula
 from linreg_gui.present.comparison import comparison_notes, comparison_table, describe, measures, named_specs
 from linreg_gui.present.report.content import report_content
 

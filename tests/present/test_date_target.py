@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from linreg_gui.files.row_export import exported_rows
+from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.model import fit
-from linreg_gui.model.diagnostics import Diagnostics
+from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import unwatched
-from linreg_gui.present.data_table import model_columns
-from linreg_gui.present.diagnostic_plots import PLOTS
-from linreg_gui.present.equation import equation
-from linreg_gui.present.report_card import report_card
-from linreg_gui.present.rows import describe_row
+from linreg_gui.present.checks.verdicts import report_card
+from linreg_gui.present.formatting.row_names import describe_row
+from linreg_gui.present.results.equation import equation
+from linreg_gui.present.scenes.data_table import model_columns
+from linreg_gui.present.scenes.residuals import PLOTS
 
 # The line is 1 March plus 10 days for each x, and the last row has no date.
 DUE = np.array(["2024-03-02", "2024-02-29", "2024-03-10", "2024-03-12", "NaT"], "M8[D]")

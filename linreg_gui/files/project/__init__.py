@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...document import Document
-from ...model.progress import Progress, unwatched
-from ...source import FileSource
-from ..naming import PROJECT_SUFFIX
+from linreg_gui.document import Document
+from linreg_gui.files.export.file_names import PROJECT_SUFFIX
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.source import FileSource
+
 from .archive import Format, read_archive, write_archive
 from .source_path import found_path, stored_path
 from .view import usable_view

@@ -16,11 +16,12 @@ from typing import IO, TypeVar
 
 import numpy as np
 
-from ... import __version__
-from ...model.progress import Progress, unwatched
-from ...model.refusal import Refusal
-from ..atomic import replacing
-from ..spreadsheet import file_bytes, limits
+from linreg_gui import __version__
+from linreg_gui.files.atomic import replacing
+from linreg_gui.files.spreadsheet import file_bytes, limits
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+
 from .codec import Invalid, decode, encode, texts
 
 T = TypeVar("T")

@@ -16,10 +16,11 @@ from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from ...model.expression import FUNCTIONS, Expr
-from ...model.formula_parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
-from ...model.refusal import Refusal
-from ...model.spec import Exclusion
+from linreg_gui.model.formulas.expression import FUNCTIONS, Expr
+from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
+from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.refusal import Refusal
+
 from .consistency import inconsistency
 
 _MOST_LABELS_INLINE = 1_000

@@ -7,14 +7,14 @@ from functools import singledispatch
 
 import numpy as np
 
-from ...document import Document
-from ...model.conditions import COMPARISONS
-from ...model.formula import Formula
-from ...model.spec import Condition, Exclusion
-from ...model.synthetic import TARGET, Generator
-from ...model.table import DAYS, Column, Kind, Table
-from ...source import Choice, ImportOptions
-from ..spreadsheet import limits
+from linreg_gui.document import Document
+from linreg_gui.files.spreadsheet import limits
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.row_filter import COMPARISONS
+from linreg_gui.model.formulas.spec import Condition, Exclusion
+from linreg_gui.model.table import DAYS, Column, Kind, Table
+from linreg_gui.model.teaching.generator import TARGET, Generator
+from linreg_gui.source import Choice, ImportOptions
 
 _IMPORT_WORDS = {
     "decimal": (".", ",", "either"),

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...model.progress import Progress
+from linreg_gui.model.progress import Progress
+
 from . import FORMAT, Project
 from .archive import Format, read_archive, write_archive
 from .view import usable_view

@@ -9,10 +9,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...model.progress import Progress, unwatched
-from ...model.refusal import Refusal
-from ...model.table import Table
-from ...source import FileSource, ImportOptions
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+from linreg_gui.source import FileSource, ImportOptions
+
 from . import limits
 
 if TYPE_CHECKING:

@@ -10,8 +10,9 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from ...model.progress import Progress
-from ...source import Choice, ImportNote
+from linreg_gui.model.progress import Progress
+from linreg_gui.source import Choice, ImportNote
+
 from .receipt import SHOWN
 
 Row = list[str]

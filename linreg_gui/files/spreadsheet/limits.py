@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...model.refusal import Refusal
+from linreg_gui.model.refusal import Refusal
 
 
 class Limit(NamedTuple):

@@ -2,22 +2,23 @@
 
 from dataclasses import replace
 
-from ...model.notices import listed
-from ...model.progress import Progress, stage
-from ...model.refusal import Refusal
-from ...model.table import Table
-from ...source import Choice, FileSource, ImportNote, ImportOptions
+from linreg_gui.model.notices import listed
+from linreg_gui.model.progress import Progress, stage
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
+
 from .cells import Sheet
-from .columns import read_columns
-from .decoding import ENCODINGS, detect_encoding, to_utf8
-from .heading import n_filled
-from .layout import HEAD, find_layout
-from .packed import unpacked
+from .columns.kinds import read_columns
 from .receipt import Receipt
-from .separator import find_separator, split_stated
-from .spelling import is_value
-from .text_sheet import TextSheet
-from .totals import find_totals
+from .structure.find_table import HEAD, find_layout
+from .structure.header import n_filled
+from .structure.one_cell_rows import unpacked
+from .structure.totals import find_totals
+from .text.decoding import ENCODINGS, detect_encoding, to_utf8
+from .text.separator import find_separator, split_stated
+from .text.sheet import TextSheet
+from .vocabulary import is_value
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_SHEETS_OFFERED = 8
@@ -87,7 +88,7 @@ def open_sheet(data: bytes, source: FileSource, progress: Progress) -> tuple[She
 
 
 def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
-    from .workbook import Workbook
+    from .workbook.sheet import Workbook
 
     book = Workbook(data, source.name, progress)
     if not book.names:

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...model.notices import listed
-from ...source import Choice, ImportNote, ImportOptions
-from .decoding import ENCODINGS
-from .separator import SEPARATORS
+from linreg_gui.model.notices import listed
+from linreg_gui.source import Choice, ImportNote, ImportOptions
+
+from .text.decoding import ENCODINGS
+from .text.separator import SEPARATORS
 
 SHOWN = ImportNote.MOST_ROWS
 Numbers = Sequence[int] | np.ndarray

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    from .teaching import Teaching
+    from .teach_menu import Teaching
 
     Teaching(window)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..state import AppState
+from linreg_gui.gui.state.app_state import AppState
 
 # By the view setting "activity".
 ACTIVITIES: dict[str | None, str] = {

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from ...files.lessons import Lesson, Step, read_lesson, shipped_lessons
-from ..look import GAP, LARGE, PAD, TIGHT
-from ..state import AppState
-from ..theme import font
-from ..widgets import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
+from linreg_gui.files.lessons import Lesson, Step, read_lesson, shipped_lessons
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, LARGE, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
+from linreg_gui.gui.widgets.theme import font
 
 
 class LessonBar(QFrame):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from ...files.lessons import (
+from linreg_gui.files.export.file_names import safe_name
+from linreg_gui.files.lessons import (
     LONGEST_CAPTION,
     Lesson,
     Step,
@@ -17,17 +18,27 @@ from ...files.lessons import (
     scene_step,
     write_lesson,
 )
-from ...files.naming import safe_name
-from ...model.notices import counted, listed
-from ...model.refusal import Refusal
-from ...source import FileSource
-from ..look import GAP, PAD, TIGHT
-from ..save_dialog import ask_save_path, save_folder
-from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, Picker, button, checkbox, column, holder, link, row
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    Picker,
+    button,
+    checkbox,
+    column,
+    holder,
+    link,
+    row,
+)
+from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder
+from linreg_gui.model.notices import counted, listed
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.source import FileSource
+
 from .catalogue import LESSON_SUFFIX
-from .draft import Draft, free_drafts
 from .lesson_bar import LessonBar
+from .lesson_draft import Draft, free_drafts
 
 _USUAL_TITLE = "My lesson"
 # Cells that can be written within a frame or two.

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...document import Document
-from ...model.refusal import Refusal
-from ...model.sample import meets
-from ...model.spec import Exclusion, Spec
+from linreg_gui.document import Document
+from linreg_gui.model.fitting.row_selection import meets
+from linreg_gui.model.formulas.spec import Exclusion, Spec
+from linreg_gui.model.refusal import Refusal
 
 
 def with_point(document: Document, row: int, values: Mapping[str, float]) -> Document:

@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QMenu, QToolButton
 
-from ..look import PAD, Look
-from ..widgets import holder, link, row
-from ..window import usual_look
+from linreg_gui.gui.state.look import PAD, Look
+from linreg_gui.gui.widgets.basic import holder, link, row
+from linreg_gui.gui.window.main_window import usual_look
 
 if TYPE_CHECKING:
-    from .teaching import Teaching
+    from .teach_menu import Teaching
 
 # The window that the ordinary type sizes would fill as Present mode fills a screen.
 _UNIT = QSize(683, 496)

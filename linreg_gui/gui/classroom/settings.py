@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...model.solver import LARGEST
+from linreg_gui.model.fitting.solver import LARGEST
 
 
 def is_number(value: Any) -> bool:

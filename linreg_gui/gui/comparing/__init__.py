@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from ..commands import Command
-from ..state import AppState
-from ..views import LazyPage
-from ..widgets import link, tooltip
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.basic import link, tooltip
+from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.tabs import LazyPage
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 # One colour and marker is left for the current model.
 MOST_PINNED = 7

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ..cell_table import CellTable
-from ..follower import Follower, Snapshot
-from ..look import GAP, PAD
-from ..plots.canvas import Canvas
-from ..state import AppState
-from ..widgets import STRETCH, column, holder, label, link, row
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, link, row
+from linreg_gui.gui.widgets.cell_table import CellTable
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
 
 Scene = TypeVar("Scene")
 FOLD_KEYS = ("folds", "fold_seed")

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt
 
-from ...model.candidates import Candidate, rank_candidates
-from ...model.notices import counted
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...present.comparison import chosen_folds, gain_text
-from ...present.numbers import number
-from ..cell_table import Cell, CellTable
-from ..follower import Snapshot
-from ..state import AppState
-from ..widgets import column, label
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.widgets.basic import column, label
+from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.model.comparing.candidates import Candidate, rank_candidates
+from linreg_gui.model.notices import counted
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.comparison import chosen_folds, gain_text
+from linreg_gui.present.formatting.numbers import number
+
 from .analysis import AnalysisPage
 
 _HEADER = (Cell("Column", True), Cell("Error"), Cell(), Cell("Without → with"), Cell(), Cell())

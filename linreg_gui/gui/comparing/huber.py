@@ -6,23 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.design import Design
-from ...model.huber import HuberFit, fit_huber
-from ...model.profile import describe_features, profile_table
-from ...model.progress import Progress
-from ...present.axes import Axis, Range, span
-from ...present.cloud import Cloud
-from ...present.comparison import estimator_table, huber_sentence
-from ...present.diagnostic_plots import fitted_axis
-from ...present.fit_scene import target_axis
-from ..cell_table import CellTable
-from ..follower import Snapshot
-from ..look import TIGHT
-from ..plots.canvas import Canvas
-from ..plots.legend import Key
-from ..plots.sketch import DASHED, SOLID
-from ..state import AppState
-from ..widgets import column, label, row
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import column, label, row
+from linreg_gui.gui.widgets.cell_table import CellTable
+from linreg_gui.model.comparing.huber import HuberFit, fit_huber
+from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.predicting.typical_rows import describe_features, profile_table
+from linreg_gui.model.progress import Progress
+from linreg_gui.present.comparison import estimator_table, huber_sentence
+from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.scenes.cloud import Cloud
+from linreg_gui.present.scenes.fit import target_axis
+from linreg_gui.present.scenes.residuals import fitted_axis
+
 from .analysis import AnalysisPage
 
 _CAPTION = (

@@ -16,14 +16,15 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from ...model.penalised import Penalty
-from ...model.spec import MAX_SEED
-from ...present.comparison import MOST_FOLDS, chosen_folds
-from ..look import GAP, PAD, TIGHT
-from ..number_controls import NumberBox
-from ..state import AppState
-from ..views import LazyPage
-from ..widgets import STRETCH, column, holder, link, row, tooltip
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, column, holder, link, row, tooltip
+from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.gui.window.tabs import LazyPage
+from linreg_gui.model.comparing.penalised import Penalty
+from linreg_gui.model.formulas.spec import MAX_SEED
+from linreg_gui.present.comparison import MOST_FOLDS, chosen_folds
+
 from .analysis import FOLD_KEYS
 from .candidates import CandidatesPage
 from .huber import HuberPage

@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from ...model.penalised import Penalty, PenaltyPath, penalty_path
-from ...present.axes import Axis, span
-from ...present.comparison import chosen_folds, estimator_table, penalty_sentence
-from ...present.numbers import number
-from ..cell_table import CellTable
-from ..look import SMALL, TIGHT
-from ..number_controls import NumberSlider
-from ..plots.canvas import Canvas
-from ..plots.plot import Plot
-from ..plots.sketch import DASHED
-from ..state import AppState
-from ..widgets import column, empty, label, link, row, shortened, tooltip
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import SMALL, TIGHT
+from linreg_gui.gui.widgets.basic import column, empty, label, link, row, shortened, tooltip
+from linreg_gui.gui.widgets.cell_table import CellTable
+from linreg_gui.gui.widgets.number_controls import NumberSlider
+from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath, penalty_path
+from linreg_gui.present.comparison import chosen_folds, estimator_table, penalty_sentence
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.numbers import number
+
 from .analysis import AnalysisPage
 
 _MOST_PATHS = 30

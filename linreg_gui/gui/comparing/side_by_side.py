@@ -8,21 +8,32 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from ...document import Document
-from ...model.comparison import Comparison, compare
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...present import comparison as words
-from ...present.axes import Axis, span
-from ...present.cloud import MOST_GROUPS, Cloud
-from ...present.numbers import percent
-from ..cell_table import Cell, CellTable
-from ..follower import Snapshot
-from ..look import TIGHT
-from ..plots.canvas import Canvas
-from ..plots.legend import Key
-from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, button, column, heading, label, link, row, shortened
+from linreg_gui.document import Document
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    heading,
+    label,
+    link,
+    row,
+    shortened,
+)
+from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.model.comparing.comparison import Comparison, compare
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present import comparison as words
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.scenes.cloud import MOST_GROUPS, Cloud
+
 from . import pin
 from .analysis import AnalysisPage
 

@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from ...present.correlations import Overview
-from ...present.numbers import fixed
-from ..cell_table import quieten_corner
-from ..look import GAP, SMALL, TIGHT, Look
-from ..state import AppState
-from ..theme import font, translucent
-from ..widgets import tooltip
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
+from linreg_gui.gui.widgets.basic import tooltip
+from linreg_gui.gui.widgets.cell_table import quieten_corner
+from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.present.formatting.numbers import fixed
+from linreg_gui.present.scenes.correlations import Overview
 
 _SMALLEST_CELL, _LARGEST_CELL, _LONGEST_NAME = 32, 72, 120
 

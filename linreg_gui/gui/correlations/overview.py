@@ -6,16 +6,17 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ...model.formula import Formula
-from ...model.refusal import Refusal
-from ...present.correlations import Overview, Pair, overview, pair
-from ...present.numbers import fixed
-from ..follower import Follower, Snapshot
-from ..look import PAD
-from ..plots.canvas import Canvas
-from ..plots.page import PlotPage
-from ..state import AppState
-from ..widgets import ElidedLabel, button, column, holder, label, row, tooltip
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.views.page import PlotPage
+from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, label, row, tooltip
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.formatting.numbers import fixed
+from linreg_gui.present.scenes.correlations import Overview, Pair, overview, pair
+
 from .grid import CorrelationGrid
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..commands import Command
-from .layout import RememberedLayout
+from linreg_gui.gui.window.commands import Command
+
+from .geometry import RememberedLayout
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

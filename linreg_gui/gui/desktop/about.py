@@ -6,12 +6,13 @@ from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from ... import __version__
-from ...shipped import RESOURCES
-from ..look import GAP, PAD, TIGHT
-from ..widgets import STRETCH, button, column, heading, label, link, row
+from linreg_gui import __version__
+from linreg_gui.gui.runtime.user_folders import log_file
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, heading, label, link, row
+from linreg_gui.shipped import RESOURCES
+
 from .errors import versions
-from .places import log_file
 from .reading_box import ReadingBox
 
 # Written by the build. Installed with pip, each library has its licence in its own package.

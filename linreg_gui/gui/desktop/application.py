@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from .places import place_settings
+from linreg_gui.gui.runtime.user_folders import place_settings
 
 
 class Application(QApplication):

@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ..look import GAP, PAD
-from ..widgets import STRETCH, button, column, label, link, row
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+
 from .reading_box import ReadingBox
 
 _WIDTH = 520

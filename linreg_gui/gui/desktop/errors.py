@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, TextIO
 
 from PySide6.QtCore import QObject, QSysInfo, Qt, Signal, qVersion
 
-from ... import __version__
+from linreg_gui import __version__
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
+
     from .error_dialog import ErrorDialog
 
 _LARGEST_LOG = 1_000_000

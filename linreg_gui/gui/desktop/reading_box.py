@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ..look import SMALL
+from linreg_gui.gui.state.look import SMALL
 
 _HEIGHT = 280
 

@@ -11,22 +11,23 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, QWidget
 
-from ...model.notices import counted
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...present.equation import equation
-from ...present.sentences import effect_sentences
-from ...present.tables import coefficient_table, model_statistics, statistics_table
-from ..predicting.spreadsheet import spreadsheet_marks
-from ..toast import toast
-from ..widgets import literal
+from linreg_gui.gui.predicting.spreadsheet import spreadsheet_marks
+from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.toast import toast
+from linreg_gui.model.notices import counted
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.tables import coefficient_table, model_statistics, statistics_table
+
 from .exporter import Exporter
+from .offscreen_pages import shown_canvas
 from .painting import as_image, png_bytes
-from .studio import shown_canvas
 from .tables import Grid, as_mime, data_grid, empty_mime, grid_of, spelt, view_grid
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 class Copier(Exporter):

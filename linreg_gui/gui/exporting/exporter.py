@@ -11,23 +11,24 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ...document import Document
-from ...files.csv_out import write_csv
-from ...files.naming import PLOT_KINDS, REPORT_KINDS, check_not_source
-from ...files.row_export import exported_rows
-from ...files.scripts import SCRIPTS
-from ...model.fitting import fit_spec
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...model.result import Result
-from ..predicting.spreadsheet import spreadsheet_marks
-from ..save_dialog import ask_save_path, suggested_path
-from ..worker import Lane
+from linreg_gui.document import Document
+from linreg_gui.files.export.code import SCRIPTS
+from linreg_gui.files.export.csv_out import write_csv
+from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, check_not_source
+from linreg_gui.files.export.rows import exported_rows
+from linreg_gui.gui.predicting.spreadsheet import spreadsheet_marks
+from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.widgets.save_dialog import ask_save_path, suggested_path
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
 from .jobs import SMALLEST, write_plot, write_report
-from .studio import NO_PLOT, Shot, Studio, shown_canvas
+from .offscreen_pages import NO_PLOT, Shot, Studio, shown_canvas
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 _ROWS_ENDING = " rows.csv"
 

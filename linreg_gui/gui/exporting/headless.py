@@ -11,14 +11,14 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from ...document import Document
-from ...model.progress import Progress
-from ...model.refusal import Cancelled, Refusal
-from ...model.result import Result
-from ..system_libraries import missing_library_advice
+from linreg_gui.document import Document
+from linreg_gui.gui.runtime.system_libraries import missing_library_advice
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Cancelled, Refusal
 
 if TYPE_CHECKING:
-    from .studio import Studio
+    from .offscreen_pages import Studio
 
 
 def draw_files(
@@ -44,7 +44,7 @@ def _run(job: Callable[[Studio, Progress], None]) -> None:
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
-    from .studio import Studio
+    from .offscreen_pages import Studio
 
     def progress(_: float) -> None:
         if stopped.is_set():

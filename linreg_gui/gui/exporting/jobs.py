@@ -11,23 +11,24 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from ...document import Document
-from ...files.atomic import replacing
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...model.result import Result
-from ...model.symptoms import ordering_column
-from ...present.report.blocks import PLOT_WIDTH, Picture, Plot
-from ...present.report.content import report_content
-from ...present.report.web import report_html
-from ..plots.canvas import Canvas
-from ..plots.fit_page import FitPage
-from ..plots.plane_page import PlanePage
-from ..plots.residual_page import ResidualPage
-from ..state import AppState
+from linreg_gui.document import Document
+from linreg_gui.files.atomic import replacing
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.views.plane_page import PlanePage
+from linreg_gui.gui.views.residual_page import ResidualPage
+from linreg_gui.model.checks.symptoms import ordering_column
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
+from linreg_gui.present.report.content import report_content
+from linreg_gui.present.report.web import report_html
+
+from .offscreen_pages import Shot, Studio, caption_of
 from .painting import Painting, as_image, as_pdf, as_svg, png_bytes
 from .report_pdf import report_pdf
-from .studio import Shot, Studio, caption_of
 
 SMALLEST = QSize(PLOT_WIDTH, 420)
 _PAGES: dict[str, Callable[[AppState], QWidget]] = {
@@ -75,7 +76,7 @@ def write_report(
         pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())
     progress(0.9)
     if path.suffix.lower() == ".docx":
-        from ...present.report.word import report_docx
+        from linreg_gui.present.report.word import report_docx
 
         data = report_docx(report, pictures)
     elif path.suffix.lower() == ".pdf":

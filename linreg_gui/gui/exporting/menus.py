@@ -10,10 +10,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QTableView
 
-from ..commands import Command
+from linreg_gui.gui.window.commands import Command
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
+
     from .copier import Copier
 
 

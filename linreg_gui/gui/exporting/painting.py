@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPainterPath, QPdfWriter,
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
-from ..plots.canvas import Canvas
+from linreg_gui.gui.plots.canvas import Canvas
 
 # Pixels in a picture for each on screen, which makes 288 to the inch.
 SHARPNESS = 3

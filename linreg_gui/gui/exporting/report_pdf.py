@@ -18,8 +18,9 @@ from PySide6.QtGui import (
     QTextFormat,
 )
 
-from ...present.report.blocks import MUTED, PLOT_WIDTH, Picture, Plot, Report
-from ...present.report.web import report_html
+from linreg_gui.present.report.blocks import MUTED, PLOT_WIDTH, Picture, Plot, Report
+from linreg_gui.present.report.web import report_html
+
 from .painting import SCREEN_DPI, bytes_in, open_buffer
 
 _MARGIN_MM, _FOOT = 17, 26

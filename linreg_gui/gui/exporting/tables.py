@@ -12,13 +12,13 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QStringListModel, Qt
 from PySide6.QtWidgets import QTableView
 
-from ...files.csv_out import as_inert
-from ...model.refusal import Refusal
-from ...model.table import Column, Kind, Table
-from ...present.numbers import MINUS, fixed
-from ...present.report.blocks import RULE, WASH
-from ...present.tables import TextTable
-from ..correlations.grid import CorrelationGrid
+from linreg_gui.files.export.csv_out import as_inert
+from linreg_gui.gui.correlations.grid import CorrelationGrid
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.present.formatting.numbers import MINUS, fixed
+from linreg_gui.present.report.blocks import RULE, WASH
+from linreg_gui.present.results.tables import TextTable
 
 MOST_CELLS = 200_000
 # Cells that only a view can supply are read on the GUI thread.

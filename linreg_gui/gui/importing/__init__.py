@@ -7,21 +7,22 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from ...source import FileSource
-from ..commands import Command
-from ..views import LazyPage
+from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.tabs import LazyPage
+from linreg_gui.source import FileSource
+
 from .importer import Importer
 from .receipt import ReceiptPanel
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:
     state, importer = window.state, Importer(window, window.state, window.opener)
 
     def data_page() -> QWidget:
-        from .data_page import DataPage
+        from linreg_gui.gui.data_view.page import DataPage
 
         return DataPage(state, importer)
 

@@ -13,13 +13,13 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from ...document import Document
-from ...files.rereading import reread
-from ...files.spreadsheet import pasted_source, stamp_of
-from ...model.refusal import Refusal
-from ...source import Ambiguity, Choice, FileSource, ImportNote
-from ..opener import Opener
-from ..state import AppState, Offer
+from linreg_gui.document import Document
+from linreg_gui.files.second_file.reload import reread
+from linreg_gui.files.spreadsheet import pasted_source, stamp_of
+from linreg_gui.gui.state.app_state import AppState, Offer
+from linreg_gui.gui.window.opener import Opener
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote
 
 if TYPE_CHECKING:
     from .settings import ImportSettings

@@ -9,11 +9,12 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsDropShadowEffect, QWidget
 
-from ...source import Choice, ImportNote
-from ..look import GAP, PAD, TIGHT
-from ..state import AppState
-from ..tab_order import move_focus
-from ..widgets import STRETCH, button, column, label, link, row
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+from linreg_gui.gui.widgets.tab_order import move_focus
+from linreg_gui.source import Choice, ImportNote
+
 from .written_cells import WrittenCells
 
 _WIDTH = 480

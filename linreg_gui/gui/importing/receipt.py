@@ -9,12 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
-from ...model.notices import counted
-from ...source import Choice, FileSource, ImportNote
-from ..look import TIGHT
-from ..state import AppState
-from ..theme import icon
-from ..widgets import STRETCH, Picker, column, empty, holder, label, link, row, tooltip
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, column, empty, holder, label, link, row, tooltip
+from linreg_gui.gui.widgets.theme import icon
+from linreg_gui.model.notices import counted
+from linreg_gui.source import Choice, FileSource, ImportNote
+
 from .importer import Importer
 
 if TYPE_CHECKING:

@@ -9,21 +9,33 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
-from ...files.spreadsheet import AUTOMATIC, open_source
-from ...files.spreadsheet.decoding import ENCODINGS
-from ...files.spreadsheet.separator import SEPARATORS
-from ...model.notices import counted
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...model.table import Table
-from ...present.data_table import KIND_NAMES, Shown
-from ...source import Ambiguity, Choice, FileSource, ImportOptions
-from ..look import GAP, PAD, TIGHT
-from ..number_controls import NumberBox
-from ..panels.banner import Banner
-from ..state import AppState, Message
-from ..widgets import STRETCH, ElidedLabel, Picker, button, column, heading, holder, label, link, row
-from .grid import GridView, Rows
+from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
+from linreg_gui.files.spreadsheet.text.decoding import ENCODINGS
+from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
+from linreg_gui.gui.data_view.grid import GridView, Rows
+from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.banner import Banner
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    Picker,
+    button,
+    column,
+    heading,
+    holder,
+    label,
+    link,
+    row,
+)
+from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.notices import counted
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+from linreg_gui.present.scenes.data_table import KIND_NAMES, Shown
+from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
+
 from .written_cells import WrittenCells
 
 _WRITTEN_ROWS = 50
@@ -47,7 +59,7 @@ class Preview:
 
 def _preview(source: FileSource, progress: Progress) -> Preview:
     """The whole file is read, as a late cell can change a column."""
-    from ...files.spreadsheet.reader import read_table
+    from linreg_gui.files.spreadsheet.reader import read_table
 
     sheet, source = open_source(source, source.options, progress)
     top = max(0, (source.options.header_row or 0) - _WRITTEN_ROWS // 2)

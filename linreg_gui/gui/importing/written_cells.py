@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from ...source import column_letters
-from ..cell_table import quieten_corner
-from ..look import GAP
-from ..state import AppState
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.widgets.cell_table import quieten_corner
+from linreg_gui.source import column_letters
 
 _MOST_COLUMNS = 40
 _MOST_LETTERS = 120

@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ...model.line import is_straight
-from ...model.result import Result
-from ...present.equation import equation
-from ...present.numbers import MINUS, number, share
-from ...present.tables import rows_used
-from ..explaining import explain_figures
-from ..look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
-from ..state import AppState, Message
-from ..steady import Steady
-from ..theme import font
-from ..widgets import column, label, tooltip
-from .banner import Banner
+from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
+from linreg_gui.gui.widgets.banner import Banner
+from linreg_gui.gui.widgets.basic import column, label, tooltip
+from linreg_gui.gui.widgets.explanation_card import explain_figures
+from linreg_gui.gui.widgets.steady_height import Steady
+from linreg_gui.gui.widgets.theme import font
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.teaching.line_loss import is_straight
+from linreg_gui.present.formatting.numbers import MINUS, number, share
+from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.tables import rows_used
 
 _MOST_TERMS, _MOST_LINES, _MOST_IN_TOOLTIP = 16, 3, 60
 # Every space but those before a term's sign and round a times sign.

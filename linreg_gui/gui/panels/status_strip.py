@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
-from ...model.notices import counted
-from ...present.rows import row_name
-from ..look import GAP, PAD
-from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
-from ..worker import Lane
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
+from linreg_gui.model.notices import counted
+from linreg_gui.present.formatting.row_names import row_name
 
 # Work that ends sooner than this never shows a progress bar.
 _PATIENCE_SECONDS = 0.3

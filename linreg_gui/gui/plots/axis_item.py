@@ -9,9 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
-from ...present.axes import Axis
-from ..look import BODY, SMALL, Look
-from ..theme import font
+from linreg_gui.gui.state.look import BODY, SMALL, Look
+from linreg_gui.gui.widgets.theme import font
+from linreg_gui.present.formatting.axes import Axis
 
 _TICK_GAP = 5
 # A tick's position, its text and that text's width.

@@ -11,11 +11,12 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene
 
-from ...present.rows import describe_row
-from ..look import GAP, PAD, TIGHT
-from ..state import AppState
-from ..widgets import label
-from ..worker import RIGHT_OF_WAY
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.state.worker import RIGHT_OF_WAY
+from linreg_gui.gui.widgets.basic import label
+from linreg_gui.present.formatting.row_names import describe_row
+
 from .legend import Key, Legend
 from .plot import Plot
 

@@ -8,8 +8,8 @@ from functools import reduce
 
 import numpy as np
 
-from ...present.axes import Range
-from ...present.cloud import Cloud
+from linreg_gui.present.formatting.axes import Range
+from linreg_gui.present.scenes.cloud import Cloud
 
 SHADES = 64
 _BLOCK = 1 << 16

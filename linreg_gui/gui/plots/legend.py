@@ -10,10 +10,11 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
-from ...model.result import Result
-from ...present.cloud import EXCLUDED, HELD_OUT, STRAY, TEST
-from ..look import LIGHT, SMALL, Look
-from ..theme import font, translucent
+from linreg_gui.gui.state.look import LIGHT, SMALL, Look
+from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, STRAY, TEST
+
 from .markers import marker
 
 _SWATCH, _AFTER_SWATCH, _BETWEEN, _LINE_HEIGHT = 18, 5, 14, 19

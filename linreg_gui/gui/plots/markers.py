@@ -10,9 +10,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 
-from ...present.cloud import EXCLUDED, HELD_OUT, MOST_GROUPS, SELECTED, STRAY, TEST
-from ..look import Look
-from ..theme import translucent
+from linreg_gui.gui.state.look import Look
+from linreg_gui.gui.widgets.theme import translucent
+from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, MOST_GROUPS, SELECTED, STRAY, TEST
+
 from .density import SHADES
 
 # pyqtgraph's names. Each group has a shape as well as a colour.

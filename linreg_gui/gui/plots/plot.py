@@ -9,10 +9,11 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 
-from ...present.axes import Axis, Range
-from ...present.cloud import NO_POINTS, SELECTED, Cloud
-from ..look import BODY, SMALL
-from ..state import AppState
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import BODY, SMALL
+from linreg_gui.present.formatting.axes import Axis, Range
+from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
+
 from .axis_item import AxisItem
 from .point_layer import PointLayer
 from .sketch import DASHED, Sketch

@@ -9,8 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from ...present.cloud import NO_POINTS, Cloud
-from ..look import LIGHT, Look
+from linreg_gui.gui.state.look import LIGHT, Look
+from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+
 from .density import SHADES, Binning
 from .markers import Marker, marker, marker_size, ramps
 

@@ -10,9 +10,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 
-from ...present.axes import Range
-from ..look import SMALL, Look
-from ..theme import font, translucent
+from linreg_gui.gui.state.look import SMALL, Look
+from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.present.formatting.axes import Range
+
 from .lettering import Lettering, Text
 
 Values = np.ndarray | Sequence[float]

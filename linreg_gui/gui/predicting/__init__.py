@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from ..commands import Command
-from ..views import LazyPage
+from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.tabs import LazyPage
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

@@ -8,20 +8,21 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from ...files.csv_out import write_csv
-from ...files.naming import check_not_source
-from ...files.new_cases import read_new_cases
-from ...files.spreadsheet import AUTOMATIC, SUFFIXES
-from ...model.progress import Progress, stage
-from ...model.refusal import Refusal
-from ...model.scoring import Predictor
-from ...present.predictions import ScoredCases, score_cases, spelt, spelt_interval
-from ...source import Ambiguity, FileSource, ImportOptions
-from ..cell_table import Cell, CellTable
-from ..look import PAD
-from ..save_dialog import ask_save_path
-from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip
+from linreg_gui.files.export.csv_out import write_csv
+from linreg_gui.files.export.file_names import check_not_source
+from linreg_gui.files.second_file.for_prediction import read_new_cases
+from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
+from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.gui.widgets.save_dialog import ask_save_path
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.progress import Progress, stage
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.predicting.predictions import ScoredCases, score_cases, spelt, spelt_interval
+from linreg_gui.source import Ambiguity, FileSource, ImportOptions
+
 from .spreadsheet import NO_MODEL, spreadsheet_marks
 
 _MOST_COLUMNS_SHOWN = 30

@@ -6,17 +6,35 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
-from ...present.numbers import percent
-from ...present.predictions import centre_word, predicted_name, spelt, spelt_interval, target_column
-from ...present.profiler import Profile, Profiler
-from ..follower import Follower
-from ..look import GAP, PAD, TIGHT
-from ..plots.legend import Key
-from ..state import AppState
-from ..widgets import STRETCH, ElidedLabel, button, column, holder, label, link, row, set_role, tooltip
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    holder,
+    label,
+    link,
+    row,
+    set_role,
+    tooltip,
+)
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.predicting.predictions import (
+    centre_word,
+    predicted_name,
+    spelt,
+    spelt_interval,
+    target_column,
+)
+from linreg_gui.present.predicting.what_if import Profile, Profiler
+
 from .new_cases import choose_new_cases
 from .spreadsheet import copy_excel_formula
-from .traces import CASE_OPACITY, CENTRE_OPACITY, TraceCanvas
+from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, TraceCanvas
 
 _PLOTS_A_PAGE = 6
 _ROOMY_WIDTH = 600

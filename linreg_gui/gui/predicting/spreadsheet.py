@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication
 
-from ...model.refusal import Refusal
-from ...present.excel import excel_formula
-from ..state import AppState
+from linreg_gui.files.export.code.excel import excel_formula
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.model.refusal import Refusal
 
 NO_MODEL = "There is no fitted model to predict with."
 

@@ -10,12 +10,12 @@ from datetime import datetime, timedelta
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from ...model.profile import Feature
-from ...model.solver import LARGEST
-from ...model.table import DAYS, SECONDS_A_DAY, Kind
-from ...present.profiler import is_whole, step_of
-from ..number_controls import NumberBox
-from ..widgets import Picker, row
+from linreg_gui.gui.widgets.basic import Picker, row
+from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.fitting.solver import LARGEST
+from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.table import DAYS, SECONDS_A_DAY, Kind
+from linreg_gui.present.predicting.what_if import is_whole, step_of
 
 _EPOCH = datetime(1970, 1, 1)
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from ...files.naming import PROJECT_SUFFIX
-from ..commands import Command
-from .keeper import Keeper
+from linreg_gui.files.export.file_names import PROJECT_SUFFIX
+from linreg_gui.gui.window.commands import Command
+
+from .project_file import Keeper
 from .recovery import Recovery
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from ...document import Document
-from ...files.new_data import with_new_data
-from ...files.spreadsheet import AUTOMATIC, SUFFIXES
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ...present.new_data import data_changes, model_changes
-from ...source import Ambiguity, ImportOptions
-from ..save_dialog import suggested_path
-from ..state import AppState
+from linreg_gui.document import Document
+from linreg_gui.files.second_file.replace_data import with_new_data
+from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.save_dialog import suggested_path
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.results.changes import data_changes, model_changes
+from linreg_gui.source import Ambiguity, ImportOptions
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def choose_new_data(window: MainWindow) -> None:

@@ -12,19 +12,20 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from ...document import Document
-from ...model.progress import Progress
-from ...model.refusal import Refusal
-from ..desktop import places
-from ..look import PAD
-from ..panels.banner import Banner
-from ..state import Message
-from ..widgets import column
-from .keeper import Keeper
+from linreg_gui.document import Document
+from linreg_gui.gui.runtime import user_folders as places
+from linreg_gui.gui.state.app_state import Message
+from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.widgets.banner import Banner
+from linreg_gui.gui.widgets.basic import column
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
+from .project_file import Keeper
 
 if TYPE_CHECKING:
-    from ...files.project.unsaved import Unsaved
-    from ..window import MainWindow
+    from linreg_gui.files.project.unsaved import Unsaved
+    from linreg_gui.gui.window.main_window import MainWindow
 
 _PAUSE_MS = 1_000
 # Large data is copied less often, to spare the disk.
@@ -39,14 +40,14 @@ class _Slot(places.Claim):
         self.folder, self.file = folder, folder / "work.zip"
 
     def read(self, progress: Progress) -> Unsaved:
-        from ...files.project.unsaved import read_unsaved
+        from linreg_gui.files.project.unsaved import read_unsaved
 
         return read_unsaved(self.file, progress)
 
     def write(
         self, document: Document, view: Mapping[str, Any], path: Path | None, stamp: str, progress: Progress
     ) -> None:
-        from ...files.project.unsaved import Unsaved, write_unsaved
+        from linreg_gui.files.project.unsaved import Unsaved, write_unsaved
 
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)

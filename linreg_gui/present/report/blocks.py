@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..tables import TextTable
+from linreg_gui.present.results.tables import TextTable
 
 INK, MUTED, ACCENT, RULE, WASH = "#1b2230", "#5d6778", "#1f66d0", "#d8dce3", "#f1f4f9"
 PLOT_WIDTH = 680

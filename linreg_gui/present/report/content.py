@@ -11,16 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from ...document import Document
-from ...model.comparison import compare
-from ...model.diagnostics import Diagnostics
-from ...model.expression import LOG_BASES
-from ...model.formula import term_columns
-from ...model.notices import counted, listed
-from ...model.progress import Progress, unwatched
-from ...model.refusal import Refusal
-from ...model.result import Result
-from ..comparison import (
+from linreg_gui.document import Document
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import LOG_BASES
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.notices import counted, listed
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.checks.verdicts import Check, Status, report_card
+from linreg_gui.present.comparison import (
     chosen_folds,
     comparison_notes,
     comparison_table,
@@ -29,12 +30,18 @@ from ..comparison import (
     named_specs,
     shift_sentence,
 )
-from ..equation import equation
-from ..numbers import fixed, number, percent, share
-from ..report_card import Check, Status, report_card
-from ..sentences import effect_sentences
-from ..tables import TextTable, coefficient_table, errors_name, model_statistics, rows_used
-from ..units import difference
+from linreg_gui.present.formatting.numbers import fixed, number, percent, share
+from linreg_gui.present.formatting.quantities import difference
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.tables import (
+    TextTable,
+    coefficient_table,
+    errors_name,
+    model_statistics,
+    rows_used,
+)
+
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Report, Rich
 from .methods import ROW_NOTICES, methods
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from ... import __version__
-from ...document import Document, Example
-from ...model.notices import counted, listed
-from ...model.result import Result
-from ...model.synthetic import FLAWS, Generator
-from ..numbers import number, percent
-from ..rows import row_name
-from ..tables import TextTable, errors_name
+from linreg_gui import __version__
+from linreg_gui.document import Document, Example
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.notices import counted, listed
+from linreg_gui.model.teaching.generator import FLAWS, Generator
+from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.results.tables import TextTable, errors_name
+
 from .blocks import Block, Bullets, Heading, Paragraph
 
 # The notices that say why rows were left out.

@@ -6,7 +6,8 @@ from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 
-from ..tables import TextTable
+from linreg_gui.present.results.tables import TextTable
+
 from .blocks import (
     ACCENT,
     INK,

@@ -19,7 +19,7 @@ from linreg_gui.files.project.codec import decode
 from linreg_gui.files.spreadsheet import limits, pasted_source, read_source
 from linreg_gui.model import Refusal, fit_spec
 from linreg_gui.model.refusal import Cancelled
-from linreg_gui.model.synthetic import Generator
+from linreg_gui.model.teaching.generator import Generator
 from tests.sample_project import full_project, plain
 
 
@@ -265,7 +265,7 @@ SAVING = """
 import pathlib, sys
 from linreg_gui.document import Document
 from linreg_gui.files.project import Project, write_project
-from linreg_gui.model.synthetic import Generator
+from linreg_gui.model.teaching.generator import Generator
 project, path = Project(Document.generated(Generator(n=200_000))), pathlib.Path(sys.argv[1])
 """
 

@@ -11,7 +11,7 @@ import pytest
 
 from linreg_gui.files.project import FORMAT, Project, read_project
 from linreg_gui.files.project.codec import field_types
-from linreg_gui.model.expression import Expr
+from linreg_gui.model.formulas.expression import Expr
 from tests.sample_project import GENERATOR, full_project, plain
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -11,23 +11,23 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from ....model.formula import Formula
-from ....model.line import Loss, is_straight
-from ....model.progress import Progress
-from ....model.refusal import Refusal
-from ....model.result import Result
-from ....model.roles import best_feature
-from ....model.spec import Spec
-from ....model.table import Kind
-from ....present.axes import Range, span
-from ....present.fit_scene import FitScene
-from ...follower import Follower, Snapshot
-from ...look import GAP, PAD
-from ...panels.banner import Banner
-from ...plots.fit_page import FitPage, prepare_fit
-from ...plots.plot import Plot
-from ...state import Message
-from ...widgets import column, holder, label
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.state.app_state import Message
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.views.fit_page import FitPage, prepare_fit
+from linreg_gui.gui.widgets.banner import Banner
+from linreg_gui.gui.widgets.basic import column, holder, label
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import best_feature
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Kind
+from linreg_gui.model.teaching.line_loss import Loss, is_straight
+from linreg_gui.present.formatting.axes import Range, span
+from linreg_gui.present.scenes.fit import FitScene
 
 Figures = TypeVar("Figures")
 

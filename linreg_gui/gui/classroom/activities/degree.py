@@ -9,22 +9,29 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLayout
 
-from ....model.degrees import HIGHEST_DEGREE, DegreeErrors, degree_errors, degree_of, polynomial
-from ....model.line import lone_feature
-from ....model.progress import Progress
-from ....model.refusal import Refusal
-from ....model.spec import Split
-from ....present.axes import Axis
-from ....present.cloud import TEST, Cloud
-from ....present.fit_scene import FitScene
-from ....present.numbers import number
-from ...follower import Snapshot
-from ...look import PAD
-from ...number_controls import Slider
-from ...plots.fit_drawing import Shown
-from ...plots.plot import Plot
-from ...plots.sketch import DASHED, DOTTED
-from ...widgets import label, row
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED, DOTTED
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.widgets.basic import label, row
+from linreg_gui.gui.widgets.number_controls import Slider
+from linreg_gui.model.formulas.spec import Split
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.teaching.line_loss import lone_feature
+from linreg_gui.model.teaching.polynomial_degrees import (
+    HIGHEST_DEGREE,
+    DegreeErrors,
+    degree_errors,
+    degree_of,
+    polynomial,
+)
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.numbers import number
+from linreg_gui.present.scenes.cloud import TEST, Cloud
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import Activity, Unsuitable, around_points, needs_line
 
 # The error plot reaches no higher than this many times the errors of a straight line.

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLayout
 
-from ....model.line import Loss
-from ....present.fit_scene import FitScene
-from ....present.numbers import number, percent
-from ...plots.fit_drawing import Shown
-from ...plots.legend import Key
-from ...plots.sketch import SOLID
-from ...widgets import STRETCH, ElidedLabel, button, row
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.sketch import SOLID
+from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
+from linreg_gui.model.teaching.line_loss import Loss
+from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import around_points
 from .marks import MOST_SQUARES
 from .own_line import OwnLine, line_text

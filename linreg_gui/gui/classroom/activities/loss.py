@@ -8,19 +8,20 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout
 
-from ....model.line import Line, Loss
-from ....present.axes import Axis, span
-from ....present.cloud import NO_POINTS
-from ....present.fit_scene import FitScene
-from ....present.numbers import number
-from ...number_controls import NumberSlider
-from ...plots.fit_drawing import Shown
-from ...plots.fit_page import FitPage
-from ...plots.legend import Key
-from ...plots.plot import Plot
-from ...plots.sketch import SOLID
-from ...widgets import button, label, row
-from ..settings import bounded
+from linreg_gui.gui.classroom.settings import bounded
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import SOLID
+from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import button, label, row
+from linreg_gui.gui.widgets.number_controls import NumberSlider
+from linreg_gui.model.teaching.line_loss import Line, Loss
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.numbers import number
+from linreg_gui.present.scenes.cloud import NO_POINTS
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import around_points
 from .marks import Rings
 from .own_line import OwnLine

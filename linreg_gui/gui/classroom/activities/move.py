@@ -11,21 +11,22 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout
 
-from ....model.line import is_straight, lone_feature
-from ....model.progress import Progress
-from ....model.refusal import Refusal
-from ....present.axes import Axis, Range, span
-from ....present.cloud import NO_POINTS
-from ....present.fit_scene import FitScene
-from ...follower import Snapshot
-from ...look import LARGE
-from ...plots.fit_page import FitPage
-from ...plots.legend import Key
-from ...plots.plot import Plot
-from ...plots.sketch import DASHED, SOLID
-from ...widgets import STRETCH, ElidedLabel, button, row, tooltip
-from ..points import with_new_point, with_point, without_points
-from ..settings import numbers
+from linreg_gui.gui.classroom.points import with_new_point, with_point, without_points
+from linreg_gui.gui.classroom.settings import numbers
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import LARGE
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row, tooltip
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.teaching.line_loss import is_straight, lone_feature
+from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.scenes.cloud import NO_POINTS
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import Activity, framed, needs_line
 
 _BLANK = ((0.0, 10.0), (0.0, 10.0))

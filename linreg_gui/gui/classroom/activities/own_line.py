@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ....model.line import Line, Loss
-from ....model.progress import Progress
-from ....present.fit_scene import FitScene
-from ....present.numbers import MINUS, number
-from ...follower import Snapshot
-from ...plots.fit_page import FitPage
-from ...plots.plot import Plot
-from ..settings import numbers
+from linreg_gui.gui.classroom.settings import numbers
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.teaching.line_loss import Line, Loss
+from linreg_gui.present.formatting.numbers import MINUS, number
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import Activity, evenly, loss_of
 from .marks import MOST_SQUARES, Rings, SquareMarks
 

@@ -8,22 +8,29 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from ....model.progress import Progress
-from ....model.refusal import Refusal
-from ....model.resampling import check_resampling, knows_truth, latest_sample, most_samples, resample
-from ....model.synthetic import TARGET, Generator
-from ....present.axes import Axis, Range, span
-from ....present.cloud import NO_POINTS, Cloud
-from ....present.fit_scene import FitScene, fit_scene
-from ....present.sampling import SHOWN_INTERVALS, Pile, pile, tally
-from ...follower import Snapshot
-from ...plots.fit_drawing import Shown
-from ...plots.fit_page import FitPage
-from ...plots.legend import Key
-from ...plots.plot import Plot
-from ...plots.sketch import DASHED, SOLID
-from ...widgets import STRETCH, Picker, button, label, row
-from ..settings import bounded, numbers
+from linreg_gui.gui.classroom.settings import bounded, numbers
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, button, label, row
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.teaching.generator import TARGET, Generator
+from linreg_gui.model.teaching.resampling import (
+    check_resampling,
+    knows_truth,
+    latest_sample,
+    most_samples,
+    resample,
+)
+from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+from linreg_gui.present.scenes.fit import FitScene, fit_scene
+from linreg_gui.present.scenes.sampling import SHOWN_INTERVALS, Pile, pile, tally
+
 from .base import Activity, around_points, needs_line
 from .marks import Rings
 

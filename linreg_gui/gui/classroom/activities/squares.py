@@ -6,20 +6,21 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
 from PySide6.QtWidgets import QGridLayout, QLayout
 
-from ....model.line import Loss
-from ....model.progress import Progress
-from ....model.result import Result
-from ....present.fit_scene import FitScene
-from ....present.numbers import MINUS, number, percent, share
-from ...follower import Snapshot
-from ...look import GAP, PAD
-from ...number_controls import Slider
-from ...plots.fit_drawing import Shown
-from ...plots.fit_page import FitPage
-from ...plots.legend import Key
-from ...plots.sketch import DASHED, SOLID
-from ...widgets import STRETCH, button, column, holder, label, row
-from ..settings import bounded
+from linreg_gui.gui.classroom.settings import bounded
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, holder, label, row
+from linreg_gui.gui.widgets.number_controls import Slider
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.teaching.line_loss import Loss
+from linreg_gui.present.formatting.numbers import MINUS, number, percent, share
+from linreg_gui.present.scenes.fit import FitScene
+
 from .base import Activity, around_points, evenly, loss_of
 from .marks import MOST_SQUARES, SquareMarks
 

@@ -1,0 +1,1 @@
+"""Tables and models written out for other programs."""

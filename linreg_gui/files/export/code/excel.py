@@ -1,0 +1,215 @@
+"""The fitted model as a spreadsheet formula that predicts what the app predicts.
+
+It keeps to operators and to functions that most languages of Excel spell alike. A row that the app would
+not predict, such as one with a blank cell or an unseen level, gives #DIV/0! and never a wrong number.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.document import Source
+from linreg_gui.model.fitting.coding import Coefficient
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
+from linreg_gui.model.notices import listed
+from linreg_gui.model.predicting.back_transform import Step, original_units
+from linreg_gui.model.predicting.column_matching import has_case_twins
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
+from linreg_gui.source import FileSource, column_letters
+
+MOST_CHARACTERS = 8_192
+_MOST_IN_QUOTES = 255
+# Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
+_EPOCH = '"1970-01-01"'
+_FUNCTIONS = {
+    "log": "LN({})",
+    "log2": "(LN({})/LN(2))",
+    "log10": "LOG10({})",
+    "exp": "EXP({})",
+    "sqrt": "({}^(1/2))",
+    "neg": "(-{})",
+}
+_NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
+
+
+@dataclass(frozen=True)
+class ExcelFormula:
+    text: str
+    # The cell from which it reads each feature.
+    cells: dict[str, str]
+    # The number format that the answer needs, if any.
+    shown_as: str = ""
+
+    @property
+    def legend(self) -> str:
+        reads = listed([f"{name} from {cell}" for name, cell in self.cells.items()], 4) or "no cells"
+        formatting = f" Format the cells as {self.shown_as}." * bool(self.shown_as)
+        return f"It reads {reads}. Paste it beside that row of your sheet, and fill down.{formatting}"
+
+
+def excel_formula(result: Result, decimal: str = ".", source: Source | None = None) -> ExcelFormula:
+    """For the first row of the sheet that the data came from. Fill it down for the others."""
+    table = result.table
+    row = table.sheet_row(0)
+    places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
+    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(table.names)}
+    cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
+    chosen = source.options.columns if isinstance(source, FileSource) else ()
+    made_dates = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
+    writer = _Writer(result, cells, decimal, made_dates)
+    text = writer.linear_part()
+    units = original_units(result)
+    for step in units.steps:
+        text = writer.restored(text, step)
+    text, shown_as = _as_in_a_sheet(text, result.plain_column(units.quantity))
+    if conditions := writer.conditions():
+        text += f"+0/({'*'.join(conditions)})"
+    if len(text) >= MOST_CHARACTERS:
+        raise Refusal(
+            f"This model needs a formula of {len(text) + 1:,} characters, and Excel allows "
+            f"{MOST_CHARACTERS:,}. Predict a file of new cases instead.",
+            code="too_long",
+        )
+    return ExcelFormula(f"={text}", cells, shown_as)
+
+
+def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
+    """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
+    if target and target.kind is Kind.DATE:
+        return f"{text}+{_EPOCH}", "dates"
+    return (f"({text})/100", "percentages") if target and target.percent_sign else (text, "")
+
+
+class _Writer:
+    """Each piece comes in brackets if it needs them, because Excel binds -x^2 as (-x)^2."""
+
+    def __init__(self, result: Result, cells: dict[str, str], decimal: str, made_dates: set[str]) -> None:
+        self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
+        self.comma = ";" if decimal == "," else ","
+        self.case_counts = {
+            v for v, _ in result.layout.levels.items() if has_case_twins(self._column(v).levels)
+        }
+
+    def linear_part(self) -> str:
+        solution = self.result.solution
+        spread = math.sqrt(self.result.summary.tss / self.result.total_weight)
+        if np.abs(solution.shifted) @ np.abs(solution.shift) <= 1e4 * spread:
+            return self._sum(solution.estimate, np.zeros_like(solution.shift))
+        # Excel keeps 15 digits, too few for large terms that cancel, such as those of a timestamp.
+        centres = np.array([float(f"{shift:.15g}") for shift in solution.shift])
+        weights = solution.shifted.copy()
+        weights[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
+        return self._sum(weights, centres)
+
+    def restored(self, text: str, step: Step) -> str:
+        op, constant = step[0], self._constant(step[1])
+        return {
+            "add": f"{text}+{constant}",
+            "multiply": f"({text})*{constant}",
+            "exp": f"EXP({text})",
+            "log": f"LN({text})",
+            "power": f"MAX(0{self.comma}{text})^{constant}",
+        }[op]
+
+    def conditions(self) -> list[str]:
+        """Factors that are all non-zero for a row that can be predicted."""
+        layout, solution = self.result.layout, self.result.solution
+        found = [f'({cell}<>"")' for cell in self.cells.values()]
+        found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in layout.levels.items()]
+        typical = solution.lengths / math.sqrt(self.result.total_weight)
+        for dropped, relation in solution.relations.items():
+            sizes = np.abs(relation) * typical
+            weights = np.where(sizes > 1e-9 * sizes.max(), relation, 0.0)
+            weights[dropped] = 1.0
+            allowed = 1e-6 * sizes.sum() + 1e-14 * np.abs(weights) @ np.abs(solution.shift)
+            found.append(
+                f"(ABS({self._sum(weights, solution.shift)})<={self._number(float(f'{allowed:.2g}'))})"
+            )
+        return found
+
+    def _sum(self, weights: np.ndarray, centres: np.ndarray) -> str:
+        text = ""
+        for column, weight, centre in zip(self.result.layout.coefficients, weights, centres, strict=True):
+            if weight:
+                product = (
+                    f"({self._product(column)}-{self._constant(centre)})" if centre else self._product(column)
+                )
+                text += f"{'-' if weight < 0 else '+'}{self._number(abs(weight))}{product and '*'}{product}"
+        return text.removeprefix("+") or "0"
+
+    def _product(self, column: Coefficient) -> str:
+        return "*".join(self._value(v) if level is None else self._is(v, level) for v, level in column.parts)
+
+    def _value(self, variable: Expr) -> str:
+        args = [self._value(arg) for arg in variable.args]
+        match variable.op:
+            case "column":
+                return self._cell(self._column(variable))
+            case "number":
+                return self._constant(variable.value)
+            case "years":
+                return f"({EPOCH_YEAR}+{args[0]}/{self._number(DAYS_A_YEAR)})"
+            case op if op in _FUNCTIONS:
+                return _FUNCTIONS[op].format(*args)
+        return f"({args[0]}{variable.op.replace('**', '^')}{args[1]})"
+
+    def _column(self, variable: Expr) -> Column:
+        return self.result.table[variable.columns[0]]
+
+    def _cell(self, column: Column) -> str:
+        """The cell's value as the app counts it."""
+        cell = self.cells[column.name]
+        if column.name in self.made_dates:
+            # The user had these read as dates, so the sheet may hold numbers such as 20240331.
+            cell = f'IF({cell}>1E7{self.comma}TEXT({cell}{self.comma}"0000-00-00"){self.comma}{cell})'
+        if column.kind is Kind.DATE:
+            return f"({cell}-{_EPOCH})"
+        return f"({cell}*100)" if column.percent_sign else cell
+
+    def _is(self, variable: Expr, level: str) -> str:
+        """1 where the cell holds the level, and otherwise 0."""
+        column = self._column(variable)
+        cell = self.cells[column.name]
+        is_text = column.is_category or level in column.strays.values()
+        if is_text and variable in self.case_counts:
+            return f"EXACT({cell}{self.comma}{_quoted(level)})"
+        if is_text:
+            as_value = self._as_value(level, column)
+            return (
+                f"(({cell}={_quoted(level)})+({cell}={as_value})>0)"
+                if as_value
+                else f"({cell}={_quoted(level)})"
+            )
+        if column.kind is Kind.BOOLEAN:
+            return f"({cell}*1={int(level == 'TRUE')})"
+        if column.kind is Kind.DATE:
+            days = float(Column.from_values("", [np.datetime64(level, "s")]).values[0])
+            return f"(ABS({self._cell(column)}-{self._constant(days)})<1/{2 * SECONDS_A_DAY})"
+        return f"({cell}={self._constant(float(level))}{column.percent_sign})"
+
+    def _as_value(self, level: str, column: Column) -> str:
+        """What a spreadsheet makes of a label such as 007 or TRUE, if no other label becomes the same."""
+        if level.upper() in ("TRUE", "FALSE"):
+            return f"(1={int(level.upper() == 'TRUE')})"
+        if not _NUMERAL.fullmatch(level) or len(level) > 15:
+            return ""
+        same = sum(float(other) == float(level) for other in column.levels if _NUMERAL.fullmatch(other))
+        return self._constant(float(level)) if same == 1 else ""
+
+    def _number(self, value: float) -> str:
+        return repr(float(value)).removesuffix(".0").upper().replace(".", self.decimal)
+
+    def _constant(self, value: float) -> str:
+        return f"({self._number(value)})" if value < 0 else self._number(value + 0.0)
+
+
+def _quoted(text: str) -> str:
+    """A tab or a line break would split the formula as it is pasted."""
+    pieces = re.findall(rf"[\x00-\x1f]|[^\x00-\x1f]{{1,{_MOST_IN_QUOTES // 2}}}", text)
+    return "&".join(f"CHAR({ord(p)})" if p < " " else '"' + p.replace('"', '""') + '"' for p in pieces)

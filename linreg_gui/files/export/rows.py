@@ -1,0 +1,114 @@
+"""Every row of the data, with what the model made of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import meets
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.table import Column, Kind, Table, estimates
+
+FITTED = "fitted"
+_STATUSES = ("excluded", "filtered out", FITTED, "missing value", "test", "zero weight")
+
+
+@dataclass(frozen=True)
+class ExportNames:
+    """The exported columns that a script needs."""
+
+    status: str
+    # For each category of the model, the column that holds its labels as text.
+    labels: dict[Expr, str]
+
+
+def export_names(result: Result) -> ExportNames:
+    table, labels = result.table, {}
+    for variable in result.layout.levels:
+        name = variable.columns[0]
+        labels[variable] = name if table[name].is_category else _unused(f"{name} (as category)", table)
+    return ExportNames(_unused("Row status", table), labels)
+
+
+def exported_rows(result: Result) -> Table:
+    table, target, names = result.table, result.spec.formula.target, export_names(result)
+    predicted = result.predict(table)
+    known = predicted.estimable & np.isfinite(predicted.fit)
+    fitted = np.where(known, predicted.fit, np.nan)
+    fitted[result.rows] = result.fitted
+    with np.errstate(invalid="ignore"):
+        residual = evaluate(target, table, slice(None)) - fitted
+    leverage = np.full(table.n_rows, np.nan)
+    residual[result.rows], leverage[result.rows] = result.residuals, result.leverage
+    level, of = f"{100 * result.spec.level:.6g}%", "" if target.op == "column" else f" ({target.label})"
+    ends = {
+        f"Average {level} low{of}": predicted.ci_low,
+        f"Average {level} high{of}": predicted.ci_high,
+        f"One case {level} low{of}": predicted.pi_low,
+        f"One case {level} high{of}": predicted.pi_high,
+    }
+    centre = estimates(f"Fitted {target.label}", fitted, result.target_column)
+    figures = [
+        centre,
+        Column(
+            f"Residual{' (days)' if centre.kind is Kind.DATE else of}",
+            Kind.NUMBER,
+            residual,
+            unit=centre.unit,
+        ),
+        *(estimates(name, np.where(known, end, np.nan), result.target_column) for name, end in ends.items()),
+        Column("Leverage", Kind.NUMBER, leverage),
+    ]
+    if (units := Predictor(result).units).steps:
+        name = f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"
+        figures.append(estimates(name, units.restore(fitted), result.plain_column(units.quantity)))
+    sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
+    labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
+    added = [
+        *figures,
+        Column("Excluded", Kind.BOOLEAN, result.spec.excluded(table.n_rows).astype(float)),
+        _reasons(result),
+    ]
+    return Table(
+        (
+            Column(_unused("Sheet row", table), Kind.NUMBER, sheet_rows.astype(float)),
+            *table.columns,
+            *(replace(table[origin].as_category, name=name) for name, origin in labels.items()),
+            Column(names.status, Kind.CATEGORY, _statuses(result), _STATUSES),
+            *(replace(column, name=_unused(column.name, table)) for column in added),
+        )
+    )
+
+
+def _unused(name: str, table: Table) -> str:
+    while name in table:
+        name += " (model)"
+    return name
+
+
+def _statuses(result: Result) -> np.ndarray:
+    table, spec, sample = result.table, result.spec, result.sample
+    codes = np.full(table.n_rows, _STATUSES.index("missing value"), dtype=np.int32)
+    masks = [
+        *([("zero weight", table[spec.weights].values == 0)] if spec.weights is not None else []),
+        *(("filtered out", ~meets(table[rule.column], rule)) for rule in spec.conditions),
+        ("excluded", sample.excluded),
+        ("test", sample.test),
+        (FITTED, sample.train),
+    ]
+    for status, mask in masks:
+        codes[mask] = _STATUSES.index(status)
+    return codes
+
+
+def _reasons(result: Result) -> Column:
+    given = [exclusion for exclusion in result.spec.exclusions if exclusion.reason]
+    reasons = tuple(sorted({exclusion.reason for exclusion in given}))
+    codes = np.full(result.n_total, -1, dtype=np.int32)
+    for exclusion in given:
+        codes[exclusion.rows] = reasons.index(exclusion.reason)
+    return Column("Reason for exclusion", Kind.CATEGORY, codes, reasons)

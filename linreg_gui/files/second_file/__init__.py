@@ -1,0 +1,1 @@
+"""Another file met with the open model: new cases, new data, or the same file again."""

@@ -1,0 +1,93 @@
+"""Reading a second file so that its cells mean what they meant in the first."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.column_matching import counterparts, has_case_twins, order_of_size
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote, ImportOptions
+
+
+def read_new_cases(
+    path: Path,
+    result: Result,
+    first: ImportOptions = AUTOMATIC,
+    options: ImportOptions = AUTOMATIC,
+    progress: Progress = unwatched,
+) -> tuple[Table, FileSource]:
+    """A few rows say little about a column, so the model's data and `first`, its options, have a say too."""
+    table, source = read_spreadsheet(path, options, progress)
+    olds = {new.name: result.table[name] for name, new in counterparts(result, table).items()}
+    guided = options
+    for column in table.columns:
+        notes = [note for note in source.notes if note.column == column.name]
+        for choice in guiding_choices(column, olds.get(column.name), notes, first):
+            guided = guided.choose(choice)
+    if guided != options:
+        table, source = read_spreadsheet(path, guided, progress)
+    table, source = _with_likelier_marks(path, table, source, olds, progress)
+    for note in source.notes:
+        if note.doubtful and note.column in olds and table[note.column].doubt:
+            raise Ambiguity(f"In {source.name}, {note.message}", code=note.code, choices=note.choices)
+    return table, replace(source, options=options)
+
+
+def _with_likelier_marks(
+    path: Path, table: Table, source: FileSource, olds: dict[str, Column], progress: Progress
+) -> tuple[Table, FileSource]:
+    """In a few rows, 2.500 can be two and a half or 2,500. Where no cell says, the model's data does."""
+    options, other = source.options, {".": ",", ",": "."}.get(source.used.decimal or "")
+    far = [n for n, old in olds.items() if _is_far(table[n], old) and not options.of_column(n, "decimal")]
+    while other and far:
+        marks = tuple((name, "decimal", other) for name in far)
+        trial, read = read_spreadsheet(path, replace(options, columns=options.columns + marks), progress)
+        nearer = [
+            n for n in far if trial[n].n_missing == table[n].n_missing and not _is_far(trial[n], olds[n])
+        ]
+        if nearer == far:
+            return trial, read
+        far = nearer
+    return table, source
+
+
+def _is_far(new: Column, old: Column) -> bool:
+    """Whether no new number is in the old range, and their size is nearer a thousandfold off than right."""
+    if not (new.kind is old.kind is Kind.NUMBER) or new.doubt:
+        return False
+    off = abs(order_of_size(new) - order_of_size(old)) > 1.5
+    return off and not ((new.values >= np.nanmin(old.values)) & (new.values <= np.nanmax(old.values))).any()
+
+
+def guiding_choices(
+    new: Column, old: Column | None, notes: list[ImportNote], first: ImportOptions
+) -> list[Choice]:
+    if old is None:
+        # It is only copied to the output, where its text is safer than a guess.
+        return [Choice("", "kind", Kind.CATEGORY, new.name)] if new.doubt else []
+    choices = [Choice("", "kind", old.kind, new.name)] if new.kind is not old.kind else []
+    if Kind.DATE in (old.kind, new.kind) and not (old.is_category or new.is_category):
+        # A year is not a day number, so this is left for the matching to refuse.
+        choices = []
+    if (old.kind, new.kind) == (Kind.NUMBER, Kind.BOOLEAN) and old.is_yes_no:
+        # TRUE is 1 as it stands, and read as a number it would be a stray word.
+        choices = []
+    for setting in ("decimal", "date_order", "units") if new.doubt else ():
+        if value := first.of_column(old.name, setting) or getattr(first, setting, None):
+            choices.append(Choice("", setting, value, new.name))
+    if old.is_category:
+        from linreg_gui.files.spreadsheet.vocabulary import MISSING_LABELS, PLACEHOLDERS
+
+        # NA can be a region, and AA another grade than Aa.
+        wrong = {
+            "missing_values": any(label in old.levels for label in (*MISSING_LABELS, *PLACEHOLDERS)),
+            "merged_labels": has_case_twins(old.levels),
+        }
+        choices += [Choice("", "undone", f"{n.code}:{new.name}") for n in notes if wrong.get(n.code)]
+    return choices

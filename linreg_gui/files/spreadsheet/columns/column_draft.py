@@ -1,0 +1,63 @@
+"""A column on its way to having a kind."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cells import Cells
+from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted
+from linreg_gui.source import Choice, ImportNote
+
+
+@dataclass
+class Draft:
+    """Positions are among `cells.text`, which leaves out the cells that are already numbers."""
+
+    name: str
+    cells: Cells
+    sheet_rows: np.ndarray
+    receipt: Receipt
+    # The words that followed every number, as in 12 months.
+    shared_word: str = ""
+
+    def setting(self, name: str) -> str | None:
+        """What the user chose for this column, or else for the whole file."""
+        options = self.receipt.options
+        return options.of_column(self.name, name) or getattr(options, name, None)
+
+    def choice(self, label: str, setting: str, value: str | None) -> Choice:
+        return Choice(label, setting, value, self.name)
+
+    def rows(self, positions: np.ndarray) -> np.ndarray:
+        return positions if self.cells.numbers is None else self.cells.text_rows[positions]
+
+    def example(self, position: int | np.integer) -> str:
+        """A cell and its place, such as `“1,5” in row 7`."""
+        row = self.sheet_rows[self.rows(np.array([position]))[0]]
+        return f"{quoted(self.cells.text[int(position)])} in row {row}"
+
+    def note(
+        self, code: str, message: str, positions: np.ndarray, *choices: Choice, doubtful: bool = False
+    ) -> ImportNote:
+        first = np.sort(positions[:SHOWN])
+        rows = tuple(self.sheet_rows[self.rows(first)].tolist())
+        cells = tuple((self.cells.text[i] or "",) for i in first.tolist())
+        return ImportNote(code, f"{self.name}{message}", self.name, rows, cells, choices, doubtful)
+
+    def doubt(self, code: str, message: str, positions: np.ndarray, *choices: Choice) -> str:
+        """Record that the column has no single right reading, and give the message."""
+        note = self.note(code, message, positions, *choices, doubtful=True)
+        self.receipt.add(note)
+        return note.message
+
+
+def first_of_each(*masks: np.ndarray) -> np.ndarray:
+    """A few positions from each mask, to show cells that disagree side by side."""
+    return np.unique(np.concatenate([np.flatnonzero(mask)[: SHOWN // len(masks)] for mask in masks]))
+
+
+def floats(numbers: pl.Series) -> np.ndarray:
+    return numbers.cast(pl.Float64, strict=False).to_numpy(writable=True)

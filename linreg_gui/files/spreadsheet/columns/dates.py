@@ -1,0 +1,157 @@
+"""Dates and times. Days and clock times repeat, so each distinct one is worked out once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cells import encode, matches
+from linreg_gui.files.spreadsheet.vocabulary import MONTHS
+from linreg_gui.model.table import SECONDS_A_DAY
+
+from .column_draft import Draft, first_of_each, floats
+
+ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+# A two-digit year below this is in the 2000s.
+CENTURY_TURN = 50
+_MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+_BEFORE_CLOCK = "(?:[T:]|,? +(?:at )?)"
+_CLOCK_PART = _BEFORE_CLOCK + "[0-9]{1,2}:[0-9]{2}.*$"
+# The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
+_CLOCK = (
+    f"^{_BEFORE_CLOCK}"
+    r"(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
+    r"(?i:(?P<half>[ap])\.?\s?m\.?)?\s*(?:Z|UTC|[A-Z]{2,3}T)?(?:(?P<zh>[-+][0-9]{1,2}):?(?P<zm>[0-9]{2})?)?$"
+)
+_WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +"
+_D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
+_YYYY, _Y, _NTH = "(?P<y>[0-9]{4})", "(?P<y>[0-9]{4}|[0-9]{2})", "(?:st|nd|rd|th|er)?"
+_CLEAR = (
+    f"{_YYYY}[-/.年] ?{_M}[-/.月] ?{_D}日?",
+    f"{_D}{_NTH}[-./ ]*{_NAME}[-.,/ ]*{_Y}",
+    f"{_NAME}[-./ ]+{_D}{_NTH}[-,/ ]+{_Y}",
+    f"{_YYYY}[-/ ]{_NAME}[-/ ]{_D}",
+    f"{_NAME}[-./ ]+{_YYYY}",
+    f"{_NAME}\\.?[-/](?P<y>[0-9]{{2}})",
+    f"{_YYYY}[-/](?P<m>[0-9]{{2}})",
+    f"{_M}/{_YYYY}",
+)
+_GAP = "[-/.] ?"
+_BY_ORDER = {
+    "dmy": f"{_D}{_GAP}{_M}{_GAP}{_Y}",
+    "mdy": f"{_M}{_GAP}{_D}{_GAP}{_Y}",
+    "ymd": f"(?P<y>[0-9]{{2}}){_GAP}{_M}{_GAP}{_D}",
+}
+# Version numbers such as 1.2.10 are not dates.
+_VERSION = r"^(?:[0-9]\.[0-9]+|[0-9]+\.[0-9])\.[0-9]{2}$"
+
+
+@dataclass
+class Dates:
+    """A column's cells as days from 1970, before the order of day and month is known."""
+
+    clear: np.ndarray
+    # The reading in each order of the cells, such as 3/4/2024, that depend on it.
+    by_order: dict[str, np.ndarray]
+    dotted: bool
+
+    @classmethod
+    def of(cls, text: pl.Series, chosen: str | None) -> "Dates":
+        clock: np.ndarray | float = 0.0
+        if text.str.contains(":", literal=True).any():
+            day_text = text.str.replace(_CLOCK_PART, "")
+            clocks, codes = encode(text.str.strip_prefix(day_text))
+            text, clock = day_text, np.append(_share_of_day(clocks), np.nan)[codes]
+        distinct, codes = encode(text)
+        distinct = distinct.str.to_lowercase().str.replace(_WEEKDAY, "").str.replace(_VERSION, "")
+        clear = np.full(len(distinct), np.nan)
+        for pattern in _CLEAR:
+            if np.isnan(clear).any():
+                clear = np.where(np.isnan(clear), _days(distinct, pattern), clear)
+        by_order = {}
+        if matches(distinct, f"^{_BY_ORDER['dmy']}$").any():
+            year_may_lead = chosen == "ymd" or matches(distinct, "^[0-9]{2}-[0-9]{2}-[0-9]{2}$").any()
+            orders = [order for order in ORDERS if order != "ymd" or year_may_lead]
+            by_order = {order: _days(distinct, _BY_ORDER[order]) for order in orders}
+
+        def spread(days: np.ndarray) -> np.ndarray:
+            return np.append(days, np.nan)[codes] + clock
+
+        dotted = bool(matches(distinct, r"^[0-9]{1,2}\.").any())
+        return cls(spread(clear), {order: spread(days) for order, days in by_order.items()}, dotted)
+
+    @property
+    def in_figures(self) -> np.ndarray:
+        return np.logical_or.reduce(
+            [np.zeros(len(self.clear), bool), *map(np.isfinite, self.by_order.values())]
+        )
+
+    @property
+    def is_date(self) -> np.ndarray:
+        return ~np.isnan(self.clear) | self.in_figures
+
+    def possible(self) -> list[str]:
+        """The orders that make a date of every cell that any order does."""
+        in_figures = self.in_figures
+        return [order for order, days in self.by_order.items() if not np.isnan(days[in_figures]).any()]
+
+
+def _days(text: pl.Series, pattern: str) -> np.ndarray:
+    if not matches(text, f"^{pattern}$").any():
+        return np.full(len(text), np.nan)
+    parts = text.str.extract_groups(f"^{pattern}$").struct.unnest()
+    year, month = floats(parts["y"]), floats(parts["m"].replace(_MONTH_NUMBERS))
+    day = floats(parts["d"]) if "d" in parts else np.ones(len(text))
+    year += np.where(year < CENTURY_TURN, 2000, np.where(year < 100, 1900, 0))
+    valid = (year >= 1000) & (year < 3000) & (month >= 1) & (month <= 12) & (day >= 1)
+    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
+    first, following = ((months + np.timedelta64(k, "M")).astype("M8[D]").astype(np.int64) for k in (0, 1))
+    return np.where(valid & (day <= following - first), first + day - 1, np.nan)
+
+
+def _share_of_day(clocks: pl.Series) -> np.ndarray:
+    """A time with an offset is moved to UTC."""
+    parts = clocks.str.extract_groups(_CLOCK).struct.unnest()
+    hour, half = floats(parts["h"]), parts["half"].str.to_lowercase().fill_null("").to_numpy()
+    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "p"))
+    second, zone_hours, zone_minutes = (
+        np.nan_to_num(floats(parts[name].str.replace(",", "."))) for name in ("s", "zh", "zm")
+    )
+    minute = floats(parts["m"]) - 60 * zone_hours - np.copysign(zone_minutes, zone_hours)
+    seconds = np.where(hour <= 24, 3600 * hour + 60 * minute + second, np.nan)
+    return np.where((clocks == "").to_numpy(), 0, seconds / SECONDS_A_DAY)
+
+
+def read_dates(
+    draft: Draft, dates: Dates, file_orders: set[str], continental: bool
+) -> tuple[np.ndarray, str]:
+    """The days from 1970, and any doubt. `continental` files use semicolons or decimal commas."""
+    in_figures = dates.in_figures
+    if not in_figures.any():
+        return dates.clear, ""
+    possible, positions, doubt = dates.possible(), np.flatnonzero(in_figures), ""
+    readings = dates.by_order
+    choices = {order: draft.choice(ORDERS[order].capitalize(), "date_order", order) for order in readings}
+    order = draft.setting("date_order")
+    if order not in readings:
+        if len(possible) > 1 and len(file_orders) == 1 and file_orders <= set(possible):
+            possible = list(file_orders)
+        elif "dmy" in possible and dates.dotted and continental:
+            possible = ["dmy"]
+        order = possible[0] if possible else "dmy"
+        differing = np.logical_or.reduce([in_figures & (readings[o] != readings[order]) for o in possible])
+        if not possible:
+            only = [in_figures & np.isnan(readings[other]) for other in ("mdy", "dmy")]
+            examples = ", ".join(draft.example(mask.argmax()) for mask in only)
+            message = f" mixes dates with the day first and the month first ({examples})."
+            doubt = draft.doubt("mixed_dates", message, first_of_each(*only), *choices.values())
+        elif differing.any():
+            ways = " or the ".join(ORDERS[o] for o in possible)
+            message = f": the date {draft.example(differing.argmax())} could have the {ways}."
+            offered = [choices[o] for o in possible]
+            doubt = draft.doubt("ambiguous_dates", message, np.flatnonzero(differing), *offered)
+        else:
+            others = [choice for other, choice in choices.items() if other != order]
+            draft.receipt.add(draft.note("date_order", f": dates, {ORDERS[order]}.", positions, *others))
+    assert order is not None
+    return np.where(in_figures, readings[order], dates.clear), doubt

@@ -1,0 +1,1 @@
+"""CSV and other text files, as sheets of cells."""

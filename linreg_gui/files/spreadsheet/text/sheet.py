@@ -1,0 +1,183 @@
+"""A CSV or other text export, parsed a block at a time so that plain numbers are never all held as text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet import limits
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Grid, Row
+from linreg_gui.files.spreadsheet.vocabulary import is_number
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
+from . import quoting
+from .decoding import BLOCK, count
+from .fixed_width import with_tabs
+from .separator import is_lined_up_with_tabs
+
+# Stands in as the separator of a file with one column.
+UNIT_SEPARATOR = "\x1f"
+_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
+_DECIMAL = {mark: re.compile(rf"[-+]?[0-9]*[{mark}]?[0-9]*(?:[eE][-+]?[0-9]+)?") for mark in ".,"}
+_COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+class TextSheet:
+    def __init__(self, data: bytes, separator: str) -> None:
+        if len(separator.encode()) > 1 or separator in ('"', "\n", "\r"):
+            message = f"{separator!r} cannot be the separator. Give one plain character."
+            raise Refusal(message, code="unknown_separator")
+        if separator == " ":
+            data, separator = with_tabs(data), "\t"
+        elif separator == "\t" and is_lined_up_with_tabs(data):
+            data = re.sub(b"\t+", b"\t", data)
+        self._separator = separator or UNIT_SEPARATOR
+        last_line = data[data.rfind(b"\n") + 1 :]
+        self._ends_in_quote = bool(
+            re.search(rb'(?:^|%s)"[^"]+$' % re.escape(self._separator.encode()), last_line)
+        )
+        self._data = quoting.with_strict_quotes(data, self._separator)
+        self._ends_in_quote &= not self._data.endswith(last_line)
+        self._most_rows = 1 + count(self._data, b"\n")
+        limits.ROWS.check(self._most_rows - 1)
+
+    def rows(self, start: int, n_rows: int) -> list[Row]:
+        span = self._offset(start), self._offset(start + n_rows)
+        text = self._data[slice(*span)]
+        if not text:
+            return []
+        lengths, _ = quoting.cells_per_row(text, self._separator)
+        frame = self._parse(span, int(lengths.max()))
+        return [[(c or "").strip() for c in row[:n]] for row, n in zip(frame.rows(), lengths, strict=False)]
+
+    def cut_off(self) -> bool:
+        if self._data.endswith(b"\n") or self._ends_in_quote:
+            return self._ends_in_quote
+        start = self._data.rfind(b"\n", 0, max(0, len(self._data) - 50_000)) + 1
+        if self._data.count(b'"', start) % 2:
+            return False
+        lengths, _ = quoting.cells_per_row(self._data[start:], self._separator)
+        before = lengths[-20:-1]
+        return len(before) > 2 and bool((before == before[0]).all() and lengths[-1] < before[0])
+
+    def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
+        offset, width = self._offset(start), max(map(len, sample), default=1)
+        self._check_width(width)
+        columns = ([row[j] for row in sample if j < len(row) and row[j]] for j in range(width))
+        marks = {j: mark for j, cells in enumerate(columns) if (mark := _plain_mark(cells)) is not None}
+        numbers = {j: np.empty(max(0, self._most_rows - start)) for j in marks}
+        texts: list[list[pl.Series]] = [[] for _ in range(width)]
+        text_rows: dict[int, list[np.ndarray]] = {j: [NO_ROWS] for j in marks}
+        n = 0
+        for frame, cast in self._frames(offset, width, marks):
+            progress(n / self._most_rows)
+            texts += [
+                [pl.Series(dtype=pl.String).extend_constant(None, n)] for _ in range(len(texts), frame.width)
+            ]
+            for j, text in enumerate(frame):
+                if j not in marks:
+                    texts[j].append(text)
+                    continue
+                values = numbers[j][n : n + frame.height]
+                values[:] = cast.get(text.name, text).to_numpy()
+                if frame.height - np.count_nonzero(np.isfinite(values)) > text.null_count():
+                    odd = np.flatnonzero(~np.isfinite(values) & text.is_not_null().to_numpy())
+                    values[odd] = np.nan
+                    texts[j].append(text.gather(odd).cast(pl.String))
+                    text_rows[j].append(odd + n)
+            n += frame.height
+        cells = [Cells(pl.concat(parts) if parts else pl.Series(dtype=pl.String)) for parts in texts]
+        for j, mark in marks.items():
+            written = partial(self._column, offset, j)
+            cells[j] = Cells(cells[j].text, numbers[j][:n], np.concatenate(text_rows[j]), mark, written)
+        return Grid(cells, np.arange(start + 1, start + 1 + n))
+
+    def _check_width(self, width: int) -> None:
+        limits.check_shape(self._most_rows - 1, width)
+        limits.PADDING.check((self._most_rows - 1) * width - len(self._data))
+
+    def _column(self, offset: int, j: int) -> pl.Series:
+        spans = quoting.whole_rows(self._data, offset, BLOCK)
+        frames = (self._parse(span, j + 1, columns=[j], truncate_ragged_lines=True) for span in spans)
+        return pl.concat(frame.to_series() for frame in frames)
+
+    def _frames(
+        self, offset: int, width: int, marks: dict[int, str]
+    ) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+        """Each block's cells, and the numbers in those of its plain columns that came as text."""
+        # Decimals skip being text, which halves the work, until a cell turns out not to be one.
+        mark = "," if "," in marks.values() and self._separator != "," else "."
+        direct = {str(j): pl.Float64 for j in marks if marks[j] == mark}
+        for span in quoting.whole_rows(self._data, offset, BLOCK):
+            frame = None
+            if direct and (mark == "." or self._data.find(b".", *span) < 0):
+                with suppress(pl.exceptions.ComputeError):
+                    frame = self._parse(span, width, schema_overrides=direct, decimal_comma=mark == ",")
+            if frame is None:
+                direct = {}
+                try:
+                    frame = self._parse(span, width)
+                except pl.exceptions.ComputeError:
+                    # A row is longer than any before it.
+                    width = int(quoting.cells_per_row(self._data[slice(*span)], self._separator)[0].max())
+                    self._check_width(width)
+                    frame = self._parse(span, width)
+            as_text = {str(j): mark for j, mark in marks.items() if str(j) not in direct}
+            yield frame, _cast(frame, as_text, padded=self._data.find(b" ", *span) >= 0)
+
+    def _parse(self, span: tuple[int, int], width: int, **settings: Any) -> pl.DataFrame:
+        limits.COLUMNS.check(width)
+        # A line of our own comes first, or polars would take a file that starts `x^` to be compressed.
+        names = self._separator.join(f'"{j}"' for j in range(width)).encode()
+        rows = memoryview(self._data)[slice(*span)]
+        text = b"".join([names, b"\n", rows, b"" if rows[-1] == quoting.LINE_END else b"\n"])
+        return pl.read_csv(text, separator=self._separator, infer_schema=False, **settings)
+
+    def _offset(self, row: int) -> int:
+        """Where the row starts, or the end of the data."""
+        for start, stop in quoting.whole_rows(self._data, size=1 << 16):
+            if row == 0:
+                return start
+            _, ends = quoting.cells_per_row(self._data[start:stop], self._separator)
+            if row <= len(ends):
+                return start + int(ends[row - 1])
+            row -= len(ends)
+        return len(self._data)
+
+
+def _plain_mark(sample: list[str]) -> str | None:
+    """The decimal mark of a column that starts with plain numbers: empty if whole, None if not plain."""
+    counts = Counter(sample)
+    numbers = [cell for cell in counts if is_number(cell)]
+    if 2 * sum(map(counts.__getitem__, numbers)) <= len(sample):
+        return None
+    if all(map(_WHOLE.fullmatch, numbers)):
+        return ""
+    for mark, plain in _DECIMAL.items():
+        proven = any(mark in cell and not _COULD_BE_THOUSANDS.fullmatch(cell) for cell in numbers)
+        if proven and all(map(plain.fullmatch, numbers)):
+            return mark
+    return None
+
+
+def _cast(frame: pl.DataFrame, marks: dict[str, str], padded: bool) -> dict[str, pl.Series]:
+    """The plain columns as numbers, with null for each cell that is not written like those at the start."""
+    casts: list[pl.Expr] = []
+    for mark in set(marks.values()):
+        text = pl.col([name for name in marks if marks[name] == mark])
+        text = text.str.strip_chars(" ") if padded else text
+        if mark == ",":
+            pointed = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            casts.append(pl.when(~text.str.contains(".", literal=True)).then(pointed))
+        elif mark == ".":
+            casts.append(text.cast(pl.Float64, strict=False))
+        else:
+            is_code = (text.str.starts_with("0") & (text != "0")) | (text.str.len_bytes() > 15)
+            casts.append(pl.when(~is_code).then(text.cast(pl.Int64, strict=False).cast(pl.Float64)))
+    return frame.select(casts).to_dict()

@@ -1,0 +1,132 @@
+"""The few controls that matter to a scene, under the plot. They are the view setting "knobs"."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
+
+from linreg_gui.files.lessons import FEATURE_KNOB
+from linreg_gui.gui.panels.data.generator_panel import SLIDERS, GeneratorPanel
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    button,
+    checkbox,
+    column,
+    empty,
+    holder,
+    label,
+    literal,
+    row,
+    set_role,
+)
+from linreg_gui.gui.widgets.number_controls import NumberSlider
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.formulas.column_roles import is_informative
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.present.checks.verdicts import Check, Status, report_card
+
+from .settings import words
+
+# The knobs that are neither the generator's SLIDERS nor features.
+CHECKS, NEW_SAMPLE = "checks", "new_sample"
+_MOST_FEATURES_OFFERED, _MOST_FEATURES, _LONGEST_NAME = 30, 4, 18
+
+
+def _checks(snapshot: Snapshot, progress: Progress) -> tuple[Check, ...]:
+    return report_card(Diagnostics(snapshot.result), progress)
+
+
+class Knobs(QWidget):
+    def __init__(self, state: AppState, generator: GeneratorPanel) -> None:
+        super().__init__()
+        self._state, self._generator = state, generator
+        self._built: list[str] = []
+        self.sliders: dict[str, NumberSlider] = {}
+        self.features: dict[str, QCheckBox] = {}
+        self.checks = label(wrap=True)
+        self._rows = column(gap=TIGHT)
+        layout = column(self.checks, self._rows, gap=TIGHT)
+        layout.setContentsMargins(PAD, 0, PAD, GAP)
+        self.setLayout(layout)
+        self._follower = Follower(
+            self.checks, state, _checks, self._show_checks, lambda _: self.checks.clear()
+        )
+        state.document_changed.connect(self.rebuild)
+        state.look_changed.connect(self.rebuild)
+        self.hide()
+
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        chosen = words(self._state.view, "knobs")
+        for key, text in self._possible(_MOST_FEATURES_OFFERED).items():
+            action = menu.addAction(literal(text), partial(self._toggle, key))
+            action.setCheckable(True)
+            action.setChecked(key in chosen)
+
+    def rebuild(self) -> None:
+        document, chosen = self._state.document, words(self._state.view, "knobs")
+        possible = self._possible(0) if chosen else {}
+        features = [
+            k for k in chosen if k.startswith(FEATURE_KNOB) and k.removeprefix(FEATURE_KNOB) in document.table
+        ]
+        wanted = [key for key in possible if key in chosen] + features[:_MOST_FEATURES]
+        if wanted != self._built:
+            self._built = wanted
+            self._build(wanted)
+        for field, slider in self.sliders.items():
+            slider.show_value(getattr(document.source, field))
+            slider.box.setFixedWidth(self._state.look.px(70))
+        for name, box in self.features.items():
+            box.setChecked(name in document.spec.formula.features)
+            box.setEnabled(name not in document.spec.formula.target.columns)
+
+    def _possible(self, most_features: int) -> dict[str, str]:
+        document, knobs = self._state.document, {CHECKS: "Checks"}
+        if isinstance(document.source, Generator):
+            knobs |= {NEW_SAMPLE: "New sample"} | {field: slider[0] for field, slider in SLIDERS.items()}
+        target = document.spec.formula.target.columns
+        columns = [
+            c for c in document.table.columns[:most_features] if c.name not in target and is_informative(c)
+        ]
+        return knobs | {FEATURE_KNOB + c.name: f"Feature: {c.name[:40]}" for c in columns}
+
+    def _build(self, wanted: list[str]) -> None:
+        empty(self._rows)
+        self.sliders = {key: self._generator.slider_for(key) for key in wanted if key in SLIDERS}
+        names = [key.removeprefix(FEATURE_KNOB) for key in wanted if key.startswith(FEATURE_KNOB)]
+        self.features = {name: checkbox(name[:_LONGEST_NAME], partial(self._use, name)) for name in names}
+        extras: list[QWidget] = [*([label("Features")] if names else []), *self.features.values()]
+        extras += [button("New sample", self._generator.draw_again)] if NEW_SAMPLE in wanted else []
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(PAD)
+        grid.setVerticalSpacing(TIGHT)
+        for i, (field, slider) in enumerate(self.sliders.items()):
+            grid.addWidget(label(SLIDERS[field][0]), i // 2, 2 * (i % 2))
+            grid.addWidget(slider, i // 2, 2 * (i % 2) + 1)
+            grid.setColumnStretch(2 * (i % 2) + 1, 1)
+        if len(self.sliders) == 1:
+            self._rows.addWidget(holder(row(grid, *extras, gap=PAD)))
+        elif self.sliders or extras:
+            self._rows.addWidget(holder(column(grid, row(*extras, STRETCH, gap=PAD), gap=0)))
+        self.checks.setVisible(CHECKS in wanted)
+        self.setVisible(bool(wanted))
+
+    def _toggle(self, key: str) -> None:
+        chosen = words(self._state.view, "knobs")
+        self._state.set_view(knobs=[k for k in chosen if k != key] if key in chosen else [key, *chosen])
+
+    def _use(self, name: str, used: bool) -> None:
+        self._state.edit(
+            f"{'Add' if used else 'Remove'} {name}", self._state.document.with_feature(name, used)
+        )
+
+    def _show_checks(self, checks: tuple[Check, ...]) -> None:
+        failed = [check.verdict for check in checks if check.status is Status.WARNING]
+        self.checks.setText(f"Checks: {'  ·  '.join(failed) or 'no warnings'}")
+        set_role(self.checks, "warning" if failed else "muted")

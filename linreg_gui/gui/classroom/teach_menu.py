@@ -1,0 +1,151 @@
+"""The Teach menu, and the parts behind it, each of which is built when it is first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.window.commands import Command
+
+from .catalogue import ACTIVITIES, LESSON_SUFFIX, activity_in, start_activity
+
+if TYPE_CHECKING:
+    from linreg_gui.gui.window.main_window import MainWindow
+
+    from .lesson_bar import LessonBar
+    from .lesson_editor import LessonEditor
+    from .presenter import Presenter
+    from .scene_controls import Knobs
+
+
+class Teaching(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.window, self.state = window, window.state
+        self.presenting = False
+        self.lessons_menu, self.knobs_menu = QMenu(window), QMenu(window)
+        self.lessons_menu.aboutToShow.connect(self._list_lessons)
+        self.knobs_menu.aboutToShow.connect(lambda: self.knobs.fill_menu(self.knobs_menu))
+        window.commands.add(
+            Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
+            Command(
+                "present",
+                "Teach",
+                1,
+                "&Present",
+                lambda: self.presenter.toggle(),
+                "F5",
+                "present",
+                "Present",
+                "Full screen and large type, for a projector",
+            ),
+            *(
+                Command(
+                    f"activity_{key or 'none'}",
+                    "Teach",
+                    10 + i,
+                    text,
+                    partial(start_activity, self.state, key),
+                )
+                for i, (key, text) in enumerate(ACTIVITIES.items())
+            ),
+            Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
+            Command("knobs", "Teach", 21, "&Controls under the plot", self.knobs_menu),
+            Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
+        )
+        window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
+        self.state.view_changed.connect(self._on_view_changed)
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        from .presenter import Presenter
+
+        return Presenter(self)
+
+    @cached_property
+    def lesson_bar(self) -> LessonBar:
+        from .lesson_bar import LessonBar
+
+        bar = LessonBar(self.state)
+        # A box with half-typed text would edit the next scene.
+        bar.turned.connect(self.window.views.focus_plot)
+        self.window.centre.addWidget(bar)
+        return bar
+
+    @cached_property
+    def editor(self) -> LessonEditor:
+        from .lesson_editor import LessonEditor
+
+        editor = LessonEditor(self.state, self.lesson_bar)
+        self.window.centre.addWidget(editor)
+        self.window.closed.connect(lambda: editor.draft.release())
+        return editor
+
+    @cached_property
+    def knobs(self) -> Knobs:
+        from .scene_controls import Knobs
+
+        knobs = Knobs(self.state, self.window.data_panel.generator)
+        self.window.centre.insertWidget(self.window.centre.indexOf(self.window.views) + 1, knobs)
+        return knobs
+
+    def blank_canvas(self) -> None:
+        from linreg_gui.files.lessons import Step, blank_canvas
+
+        view = {"tab": "fit", "activity": "move", "strip": False, "prediction_band": False}
+        if self.presenting or self.state.aside is not None:
+            # Setting the work aside saves asking about it in front of the class.
+            self.lesson_bar.digress("Blank canvas", Step("", blank_canvas(), view))
+        else:
+            self.window.opener.take(blank_canvas(), view)
+
+    def edit_lesson(self) -> None:
+        self.editor.begin()
+
+    def show_panels(self) -> None:
+        """Most activities need the results column's room, and a guess needs the answer out of sight."""
+        window, view = self.window, self.state.view
+        crowded = activity_in(view) not in (None, "move") and view.get("tab", "fit") == "fit"
+        window.left.setVisible(not self.presenting)
+        window.right.setVisible(not self.presenting and not crowded)
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"activity", "tab"}:
+            self.show_panels()
+        if "knobs" in keys:
+            self.knobs.rebuild()
+
+    def _list_lessons(self) -> None:
+        from linreg_gui.files.lessons import shipped_lessons
+
+        menu = self.lessons_menu
+        menu.clear()
+        for i, script in enumerate(shipped_lessons()):
+            menu.addAction(f"{i + 1}. {literal(script.title)}", partial(self._play_shipped, i))
+        menu.addSeparator()
+        if not self.presenting:
+            menu.addAction("Open a lesson…", self._choose_file)
+            menu.addAction("Make my own…", self.edit_lesson)
+        if self.state.aside is not None:
+            menu.addAction("Leave the lesson", self.state.come_back)
+
+    def _open_lesson(self, path: Path, formula: str | None) -> None:
+        if formula is None:
+            self.lesson_bar.open_file(path)
+        else:
+            self.state.tell(
+                f"{path.name} is a lesson, with models of its own. Open it without a formula.", trouble=True
+            )
+
+    def _play_shipped(self, which: int) -> None:
+        self.lesson_bar.open_shipped(which)
+
+    def _choose_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self.window, "Open a lesson", "", f"Lessons (*{LESSON_SUFFIX})")
+        if name:
+            self.lesson_bar.open_file(Path(name))

@@ -1,0 +1,1 @@
+"""The Data tab: the table, to read, sort and edit."""

@@ -1,0 +1,79 @@
+"""The head of each column: its name, kind, missing count and a small histogram."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QHeaderView
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import BODY, GAP, SMALL
+from linreg_gui.present.scenes.data_table import Shown
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_LINE, _BARS, _WIDEST_BAR = 14, 18, 14
+_MOST_LETTERS = 18
+
+
+class ColumnHeader(QHeaderView):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._state = state
+        self.columns: Sequence[Shown] = ()
+        # The name of the column that the rows are sorted by, and whether downwards.
+        self.sorted_by: tuple[str, bool] | None = None
+        self.setSectionsClickable(True)
+        self.setAccessibleName("Columns")
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._state.look.px(3 * _LINE + _BARS + 16))
+
+    def width_for(self, shown: Shown) -> int:
+        name, small = (QFontMetrics(self._font(size)) for size in (BODY, SMALL))
+        # A long target's name under "Fitted" must not crowd out the data.
+        lines = (
+            small.horizontalAdvance(line[:_MOST_LETTERS]) for line in (shown.kind_line, shown.missing_line)
+        )
+        return max(name.horizontalAdvance(f"↑{shown.column.name}"), *lines) + 2 * GAP + 2
+
+    def _font(self, size: int) -> QFont:
+        font = self.font()
+        font.setPixelSize(self._state.look.px(size))
+        font.setWeight(QFont.Weight.DemiBold if size == BODY else QFont.Weight.Normal)
+        return font
+
+    def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
+        if index >= len(self.columns):
+            return
+        look, shown = self._state.look, self.columns[index]
+        column = shown.column
+        painter.fillRect(rect, QColor(look.panel))
+        painter.setPen(QColor(look.border))
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        painter.drawLine(rect.topRight(), rect.bottomRight())
+        box = QRect(rect.left() + GAP, rect.top() + look.px(4), rect.width() - 2 * GAP, look.px(_LINE + 4))
+        is_sorted = self.sorted_by is not None and self.sorted_by[0] == column.name
+        arrow = "" if not (is_sorted and self.sorted_by) else "↓" if self.sorted_by[1] else "↑"
+        for text, size, colour in (
+            (arrow + column.name, BODY, look.accent if is_sorted else look.ink),
+            (shown.kind_line, SMALL, look.warning if column.doubt else look.muted),
+            (
+                shown.missing_line,
+                SMALL,
+                look.accent if shown.about else look.warning if column.n_missing else look.muted,
+            ),
+        ):
+            painter.setFont(self._font(size))
+            painter.setPen(QColor(colour))
+            painter.drawText(
+                box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            )
+            box = QRect(box.left(), box.bottom() + 1, box.width(), look.px(_LINE))
+        colour = look.fit if shown.about else look.muted if column.is_category else look.groups[0]
+        step = min(box.width() / max(len(shown.bars), 1), look.px(_WIDEST_BAR))
+        for i, share in enumerate(shown.bars.tolist()):
+            height = max(share * look.px(_BARS), 1) if share else 0
+            bar = QRectF(box.left() + i * step, rect.bottom() - 4 - height, max(step - 1, 1), height)
+            painter.fillRect(bar, QColor(colour))

@@ -1,0 +1,251 @@
+"""The Data view: the table, with the model's columns held in sight beside it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QScrollBar, QWidget
+
+from linreg_gui.gui.importing.importer import Importer
+from linreg_gui.gui.importing.settings import add_kinds
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, row, set_role, tooltip
+from linreg_gui.model.notices import counted
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column
+from linreg_gui.present.scenes.data_table import Shown, model_columns, sorted_rows
+
+from .cell_editing import CellEditing
+from .grid import GridView, Rows
+from .row_picker import RowPicker
+
+Bar = Qt.ScrollBarPolicy
+_QUICK_SORT_ROWS = 20_000
+_HINT = "Click a name to sort. Double-click a cell to edit it."
+
+
+class DataPage(QWidget):
+    """The sort is the view setting "data_sort": a name, whether it is the model's, and the direction."""
+
+    def __init__(self, state: AppState, importer: Importer) -> None:
+        super().__init__()
+        self._state, self._importer = state, importer
+        self._sorting = state.new_lane()
+        self._shown: dict[Column, Shown] = {}
+        self._modelled: list[Shown] = []
+        self._order: np.ndarray | None = None
+        # The column and direction that `_order` follows, or will once it is worked out.
+        self._sorted: tuple[Column, bool] | None = None
+        self.grid, self.beside = GridView(state, "Data"), GridView(state, "Fitted values and residuals")
+        self.grid.setObjectName("data_view")
+        editing = CellEditing(self.grid, state, importer, self._refuse)
+        self.grid.itemDelegate().closeEditor.connect(self._after_edit)
+        self.beside.verticalHeader().hide()
+
+        for view, other in ((self.grid, self.beside), (self.beside, self.grid)):
+            RowPicker(view, state)
+            view.horizontalScrollBar().rangeChanged.connect(self._match_scroll_bars)
+            bars = view.verticalScrollBar(), other.verticalScrollBar()
+            bars[0].valueChanged.connect(partial(_lead, *bars))
+            view.column_clicked.connect(partial(self._cycle_sort, view))
+            view.menu_wanted.connect(self._fill_menu)
+        self.beside.verticalScrollBar().rangeChanged.connect(self._catch_up)
+        self.hint = ElidedLabel(_HINT, "small")
+        self.add_button = button("Add row", editing.add_row)
+        self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
+        bar = row(self.hint, self.add_button)
+        bar.setStretchFactor(self.hint, 1)
+        layout = column(bar, row(self.grid, self.beside, gap=0), gap=TIGHT + 2)
+        layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
+        self.setLayout(layout)
+        # The fixed width of the model's columns must not widen the window.
+        self.setMinimumWidth(1)
+        Follower(
+            self,
+            state,
+            lambda snapshot, progress: model_columns(snapshot.result, progress),
+            self._take_modelled,
+            lambda _: self._take_modelled([]),
+        )
+        state.document_changed.connect(self._refresh)
+        state.document_replaced.connect(self._start_afresh)
+        state.selection_changed.connect(self._show_selection)
+        state.view_changed.connect(self._on_view_changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+        self._show_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_beside()
+
+    def _start_afresh(self) -> None:
+        self._shown, self._modelled, self._order, self._sorted = {}, [], None, None
+        self._sorting.abandon()
+        for view in (self.grid, self.beside):
+            view.show_rows([], Rows())
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "data_sort" in keys:
+            self._refresh()
+
+    def _take_modelled(self, columns: list[Shown]) -> None:
+        changed = any(
+            a.about != b.about or a.predicted or b.predicted
+            for a, b in zip(columns, self._modelled, strict=False)
+        )
+        self._modelled = columns
+        self._refresh()
+        if changed:
+            self.beside.measure_again()
+            self._fit_beside()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        document = self._state.document
+        table = document.table
+        self._shown = {c: self._shown.get(c) or Shown(c) for c in table.columns}
+        if self._modelled and len(self._modelled[0].column.values) != table.n_rows:
+            # The fit has yet to catch up, and its values would stand on the wrong rows.
+            self._modelled = []
+        if self._order is not None and len(self._order) != table.n_rows:
+            kept = self._order[self._order < table.n_rows]
+            self._order = np.append(kept, np.arange(len(kept), table.n_rows))
+        self._sort()
+        excluded = document.spec.excluded(table.n_rows) if document.spec.exclusions else None
+        edited = {(edit.row, edit.column): edit.before for edit in document.edits}
+        # A sort that ends during typing must wait, or the entry would land on whichever row took the line.
+        drawn = self.grid.cells.rows
+        typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
+        self._draw(
+            Rows(table, drawn.order if typing else self._order, self._state.selection, excluded, edited)
+        )
+        changes = [
+            counted(n, what)
+            for n, what in ((len(edited), "edited cell"), (document.added_rows, "added row"))
+            if n
+        ]
+        unwritten = " The file itself is not changed." if self._importer.source else ""
+        self._say(f"{', '.join(changes)}.{unwritten}" if changes else _HINT)
+
+    def _draw(self, rows: Rows) -> None:
+        grid, top = self.grid, self.grid.verticalScrollBar().value()
+        current = grid.currentIndex()
+        line, place = current.row(), current.column()
+        before = grid.cells.rows
+        grid.show_rows(list(self._shown.values()), rows)
+        self.beside.show_rows(self._modelled, rows)
+        if (
+            0 <= line < before.table.n_rows
+            and before.at(line) < rows.table.n_rows
+            and place < len(self._shown)
+        ):
+            line = line if before.order is rows.order else rows.line_of(before.at(line))
+            if grid.currentIndex().row() != line:
+                grid.setCurrentIndex(grid.cells.index(line, place))
+        grid.verticalScrollBar().setValue(top)
+        self.beside.verticalScrollBar().setValue(top)
+        self._fit_beside()
+
+    def _fit_beside(self) -> None:
+        beside, shown = self.beside, bool(self._modelled)
+        beside.setVisible(shown)
+        self.grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
+
+        beside.setFixedWidth(min(beside.header.length() + PAD, self.width() * 3 // 5))
+
+    def _catch_up(self) -> None:
+        self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())
+
+    def _match_scroll_bars(self) -> None:
+        """Both grids have a bar or neither has, so that their rows stay level."""
+        bars = {view: view.horizontalScrollBar() for view in (self.grid, self.beside)}
+        needed = any(bar.maximum() for bar in bars.values())
+        for view, bar in bars.items():
+            view.setHorizontalScrollBarPolicy(Bar.ScrollBarAlwaysOn if needed else Bar.ScrollBarAlwaysOff)
+            bar.setEnabled(bar.maximum() > 0)
+
+    def _say(self, text: str, role: str = "small") -> None:
+        self.hint.setText(text)
+        self.hint.setToolTip(tooltip(text))
+        set_role(self.hint, role)
+
+    def _show_selection(self) -> None:
+        grid, mask = self.grid, self._state.selection
+        rows = grid.cells.rows
+        if not self.isVisible() or (mask is not None and len(mask) != rows.table.n_rows):
+            return
+        self._draw(replace(rows, selected=mask))
+        if mask is not None and not (grid.underMouse() or self.beside.underMouse() or grid.hasFocus()):
+            first = int(np.argmax(mask if rows.order is None else mask[rows.order]))
+            grid.scrollTo(grid.cells.index(first, max(0, grid.columnAt(0))))
+
+    def _sort(self) -> None:
+        wanted = None
+        match self._state.view.get("data_sort"):
+            case [name, is_modelled, descending]:
+                columns = self._modelled if is_modelled else self._shown.values()
+                wanted = next(((s.column, bool(descending)) for s in columns if s.column.name == name), None)
+        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled)):
+            here = wanted is not None and any(shown.column is wanted[0] for shown in columns)
+            view.header.sorted_by = (wanted[0].name, wanted[1]) if wanted and here else None
+        if wanted == self._sorted:
+            return
+        self._sorted = wanted
+        if wanted is None:
+            self._sorting.abandon()
+            self._order = None
+            return
+        quick = len(wanted[0].values) <= _QUICK_SORT_ROWS
+        self._sorting.run(
+            lambda _: sorted_rows(*wanted), self._take_order, self._state.report, quick=quick, title="Sorting"
+        )
+
+    def _take_order(self, order: np.ndarray) -> None:
+        self._order = order
+        self._refresh()
+
+    def _set_sort(self, shown: Shown, descending: bool | None) -> None:
+        setting = None if descending is None else [shown.column.name, bool(shown.about), descending]
+        self._state.set_view(data_sort=setting)
+        self.grid.scrollToTop()
+
+    def _cycle_sort(self, view: GridView, position: int) -> None:
+        shown = view.cells.columns[position]
+        name = shown.column.name
+        self._set_sort(
+            shown, {(name, False): True, (name, True): None}.get(view.header.sorted_by or ("", False), False)
+        )
+
+    def _fill_menu(self, menu: QMenu, shown: Shown) -> None:
+        for text, descending in (("Sort upwards", False), ("Sort downwards", True), ("File order", None)):
+            menu.addAction(text, partial(self._set_sort, shown, descending))
+        if (source := self._importer.source) is not None and not shown.about:
+            menu.addSeparator()
+            add_kinds(menu, shown, source, self._importer.choose)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._say(str(refusal), "warning")
+
+    def _after_edit(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter moves down, as in a spreadsheet."""
+        current = self.grid.currentIndex()
+        below = current.siblingAtRow(current.row() + 1)
+        accepted = self.hint.property("role") != "warning"
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid() and accepted:
+            self.grid.setCurrentIndex(below)
+        if self.grid.cells.rows.order is not self._order:
+            self._refresh()
+
+
+def _lead(leader: QScrollBar, follower: QScrollBar, value: int) -> None:
+    """One grid is resized before the other, and must not be pulled back to where the other ends."""
+    if value != min(follower.value(), leader.maximum()):
+        follower.setValue(value)

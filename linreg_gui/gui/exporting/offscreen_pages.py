@@ -1,0 +1,148 @@
+"""Pictures of plots. The window's own pages are built again, out of sight and on white, and painted."""
+
+from __future__ import annotations
+
+import gc
+import queue
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import LIGHT
+from linreg_gui.gui.views.page import PlotPage
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.formatting.axes import Range
+from linreg_gui.present.scenes.fit import PANELS_A_PAGE
+
+from .painting import Painting
+
+NO_PLOT = "There is no plot here. Open a view that shows one, such as Fit."
+_SLICE_SECONDS = 0.02
+_FEWEST_PLOTS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    document: Document
+    view: Mapping[str, Any]
+    build: Callable[[AppState], QWidget]
+    size: QSize
+    selection: np.ndarray | None = None
+    # What each plot shows along x and y, where the user has zoomed or panned.
+    ranges: tuple[tuple[Range, Range] | None, ...] = ()
+
+
+def shown_canvas(page: QWidget) -> Canvas | None:
+    return next((canvas for canvas in page.findChildren(Canvas) if canvas.isVisible() and canvas.plots), None)
+
+
+def caption_of(canvas: Canvas) -> str:
+    page = canvas.parentWidget()
+    return page.caption.text() if isinstance(page, PlotPage) else ""
+
+
+@dataclass(eq=False)
+class _Order:
+    shot: Shot
+    paint: Callable[[Canvas], Painting]
+    answer: queue.SimpleQueue
+    wanted: bool = True
+
+
+class Studio(QObject):
+    """Widgets live on the GUI thread, so a job on another thread orders its pictures here and waits."""
+
+    _ordered = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._ordered.connect(self._begin, Qt.ConnectionType.QueuedConnection)
+
+    def take(self, shot: Shot, paint: Callable[[Canvas], Painting], progress: Progress, share: float) -> Any:
+        """What `paint` makes of the finished canvas. Never call this on the GUI thread."""
+        order = _Order(shot, paint, queue.SimpleQueue())
+        self._ordered.emit(order)
+        try:
+            while True:
+                progress(share)
+                with suppress(queue.Empty):
+                    answer = order.answer.get(timeout=_SLICE_SECONDS)
+                    break
+        finally:
+            order.wanted = False
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _begin(self, order: _Order) -> None:
+        steps, timer = _steps(order), QTimer(self, interval=1)
+
+        def advance() -> None:
+            try:
+                if order.wanted and next(steps, False):
+                    return
+            except Exception as error:
+                order.answer.put(error)
+            steps.close()
+            timer.stop()
+            timer.deleteLater()
+
+        timer.timeout.connect(advance)
+        timer.start()
+
+
+def _steps(order: _Order) -> Generator[bool, None, None]:
+    """The work in short steps, between which the window stays alive."""
+    shot, stage = order.shot, QWidget()
+    stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    state = AppState(shot.document, stage, look=LIGHT)
+    try:
+        state.set_view(**shot.view)
+        state.select(shot.selection)
+        yield from _settled(state)
+        page = shot.build(state)
+        page.setParent(stage, Qt.WindowType.Widget)
+        page.resize(shot.size + QSize(400, 200))
+        yield True
+        plots = min(len(shot.document.spec.formula.features), PANELS_A_PAGE) + 1
+        while isinstance(page, PlotPage) and page.canvas.grow(max(plots, _FEWEST_PLOTS)):
+            yield True
+        stage.show()
+        yield from _settled(state)
+        if (canvas := shown_canvas(page)) is None:
+            raise state.refusal or Refusal(NO_PLOT)
+        canvas.setFixedSize(shot.size)
+        yield from _settled(state)
+        while not canvas.finish_drawing(_SLICE_SECONDS):
+            yield True
+        for plot, shown in zip(canvas.plots, shot.ranges, strict=False):
+            if shown is not None:
+                plot.vb.setRange(xRange=shown[0], yRange=shown[1], padding=0)
+        yield from _settled(state)
+        while not canvas.finish_drawing(_SLICE_SECONDS):
+            yield True
+        order.answer.put((yield from order.paint(canvas)))
+    finally:
+        state.stop_work()
+        stage.hide()
+        # What many pictures leave behind would take the collector several frames at once.
+        stage.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
+        stage.deleteLater()
+
+
+def _settled(state: AppState) -> Iterator[bool]:
+    """Until no work is left, and layouts have had a few turns to follow one another."""
+    for _ in range(3):
+        yield True
+        while not state.is_idle:
+            yield True

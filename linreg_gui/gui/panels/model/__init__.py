@@ -1,0 +1,1 @@
+"""The model panel: the target, the features and the options."""

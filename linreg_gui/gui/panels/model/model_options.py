@@ -1,0 +1,128 @@
+"""The model's further settings: a test split, weights, standard errors, confidence level and a filter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.widgets.basic import Picker, checkbox, column, label, row, tooltip
+from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split
+from linreg_gui.model.table import Kind
+
+from .row_filter import RowFilter
+
+_ERROR_KINDS = [
+    ("Classical", ErrorKind.CLASSICAL),
+    ("Robust, HC3", ErrorKind.HC3),
+    ("Robust, HC2", ErrorKind.HC2),
+    ("Robust, HC1", ErrorKind.HC1),
+    ("Robust, HC0", ErrorKind.HC0),
+    ("Clustered", ErrorKind.CLUSTER),
+    ("Newey-West", ErrorKind.NEWEY_WEST),
+]
+_ERRORS_HELP = (
+    "Classical errors assume even spread and independent rows. Robust ones allow uneven spread, clustered "
+    "ones allow rows in a group to be alike, and Newey-West allows neighbouring rows to be alike."
+)
+_AUTOMATIC = -1
+
+
+class ModelOptions(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.split = checkbox("Hold out rows for testing", lambda _: self._set_split())
+        self.share = NumberBox("Test share in percent", 1, 99, lambda _: self._set_split(), decimals=1)
+        self.share.setSuffix("%")
+        self.share.setSingleStep(5)
+        self.share.show_value(100 * Split().test_share)
+        self.seed = NumberBox("Split seed", 0, MAX_SEED, lambda _: self._set_split())
+        self.seed.show_value(Split().seed)
+        self.weights = Picker("Weights", lambda name: self._edit("Change the weights", weights=name))
+        self.weights.setToolTip(
+            tooltip("Inverse variances: a row with twice the weight is twice as precise.")
+        )
+        self.errors = Picker("Standard errors", self._set_error_kind)
+        self.errors.setToolTip(tooltip(_ERRORS_HELP))
+        self.cluster = Picker("Cluster by", lambda name: self._set_errors(Errors(ErrorKind.CLUSTER, name)))
+        self.lag = NumberBox("Lag", _AUTOMATIC, 10_000, self._set_lag)
+        self.lag.setSpecialValueText("Automatic")
+        self.level = NumberBox("Confidence level in percent", 1, 99.99, self._set_level, decimals=2)
+        self.level.setSuffix("%")
+        self.filter = RowFilter(state)
+
+        self._form = QFormLayout()
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setSpacing(GAP - 2)
+        self._split_row = row(self.share, label("Seed"), self.seed)
+        self._form.addRow(self.split)
+        self._form.addRow("Test share", self._split_row)
+        self._form.addRow("Weights", self.weights)
+        self._form.addRow("Std. errors", self.errors)
+        self._form.addRow("Cluster by", self.cluster)
+        self._form.addRow("Lag", self.lag)
+        self._form.addRow("Confidence", self.level)
+        self.setLayout(column(self._form, self.filter))
+        state.document_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table, spec = self._state.document.table, self._state.document.spec
+        self.split.setChecked(spec.split is not None)
+        self._form.setRowVisible(self._split_row, spec.split is not None)
+        if spec.split is not None:
+            self.share.show_value(100 * spec.split.test_share)
+            self.seed.show_value(spec.split.seed)
+        numbers = [(c.name, c.name) for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
+        self.weights.offer([("None", None), *numbers], spec.weights)
+        self.errors.offer(_ERROR_KINDS, spec.errors.kind)
+        self.cluster.offer([(name, name) for name in table.names], spec.errors.cluster)
+        self._form.setRowVisible(self.cluster, spec.errors.kind is ErrorKind.CLUSTER)
+        self.lag.show_value(_AUTOMATIC if spec.errors.lag is None else spec.errors.lag)
+        self._form.setRowVisible(self.lag, spec.errors.kind is ErrorKind.NEWEY_WEST)
+        self.level.show_value(100 * spec.level)
+
+    def _edit(self, step: str, **changes: Any) -> None:
+        self._state.edit(step, self._state.document.with_spec(**changes))
+
+    def _set_split(self) -> None:
+        split = (
+            Split(_fraction(self.share.value()), int(self.seed.value())) if self.split.isChecked() else None
+        )
+        self._edit("Change the test split", split=split)
+
+    def _set_errors(self, errors: Errors) -> None:
+        self._edit("Change the standard errors", errors=errors)
+
+    def _set_error_kind(self, kind: ErrorKind) -> None:
+        document = self._state.document
+        if kind is document.spec.errors.kind:
+            return
+        # A category outside the model, with many levels, is the likeliest grouping.
+        likeliest = max(
+            document.table.columns,
+            key=lambda c: (
+                1 < len(c.levels) < len(c.values),
+                c.name not in document.spec.columns,
+                len(c.levels),
+            ),
+        )
+        self._set_errors(Errors(kind, likeliest.name if kind is ErrorKind.CLUSTER else None))
+
+    def _set_lag(self, lag: float) -> None:
+        self._set_errors(
+            replace(self._state.document.spec.errors, lag=None if lag == _AUTOMATIC else int(lag))
+        )
+
+    def _set_level(self, percent: float) -> None:
+        self._edit("Change the confidence level", level=_fraction(percent))
+
+
+def _fraction(percent: float) -> float:
+    """The float that typing the decimal would give, since a split's size can turn on the last digit."""
+    return round(percent / 100, 6)

@@ -1,0 +1,161 @@
+"""Choosing the target and the features, by clicking or by formula."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    Disclosure,
+    Picker,
+    checkbox,
+    column,
+    heading,
+    label,
+    reveal,
+    row,
+    tooltip,
+)
+from linreg_gui.model.fitting.fit import check_formula, read_formula
+from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.refusal import Refusal
+
+from .feature_list import FeatureList
+from .feature_menu import feature_menu
+from .formula_box import FormulaBox
+from .model_options import ModelOptions
+
+_TOO_FEW_TO_SEARCH = 4
+_FORMULA_HELP = (
+    "Type a formula and press Enter: y ~ a + b, a*b for an interaction, log(x), sqrt(x), I(x**2), "
+    "C(x) for a category, - 1 for no intercept, . for every other column, and `backticks` round odd names."
+)
+
+
+class ModelPanel(QWidget):
+    # Carries the Refusal of an edit that was not made.
+    complained = Signal(object)
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.target = Picker("Target", self._set_target)
+        self.log_target = checkbox("log", self._set_logged)
+        self.log_target.setAccessibleName("Logarithm of the target")
+        self.log_target.setToolTip(tooltip("Model the target's logarithm, so that effects are percentages."))
+        self.search = QLineEdit(placeholderText="Search features", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search features")
+        self.features = FeatureList(state)
+        self.features.toggled.connect(self._toggle)
+        self.features.shape_asked.connect(self._open_menu)
+        self.search.textChanged.connect(self.features.search)
+        self.intercept = checkbox("Intercept", self._set_intercept)
+        self.intercept.setToolTip(tooltip("Without it, the fit is forced through zero."))
+        self.formula = FormulaBox()
+        self.formula.setToolTip(tooltip(_FORMULA_HELP))
+        self.formula.finished.connect(self._read_formula)
+        self.trouble = label(role="warning", wrap=True)
+        self.options = Disclosure(state, "Options", lambda: ModelOptions(state))
+        self.options.toggle.clicked.connect(lambda: reveal(self.options))
+
+        first = row(label("Target"), self.target, self.log_target)
+        first.setStretch(1, 1)
+        parts = (
+            first,
+            row(self.search, self.intercept),
+            self.features,
+            self.formula,
+            self.trouble,
+            self.options,
+        )
+        self.header = row(heading("Model"), STRETCH, gap=0)
+        self.setLayout(column(self.header, *parts, gap=GAP - 2))
+        state.document_changed.connect(self._refresh)
+        state.document_replaced.connect(self.search.clear)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table, spec = self._state.document.table, self._state.document.spec
+        formula = spec.formula
+        target = formula.target.columns[0]
+        self.target.offer(
+            [(c.name, c.name) for c in table.columns if not c.is_category or c.name == target], target
+        )
+        self.log_target.setChecked(formula.target.op in LOG_BASES)
+        self.intercept.setChecked(formula.intercept)
+        if self.formula.toPlainText() != formula.text:
+            self.formula.setPlainText(formula.text)
+        self.search.setVisible(len(table.columns) > _TOO_FEW_TO_SEARCH)
+        self.trouble.hide()
+        chosen = {
+            "split": spec.split,
+            "weights": spec.weights,
+            "robust": spec.errors.kind != "classical",
+            "filter": spec.conditions,
+        }
+        names = [name for name, value in chosen.items() if value]
+        in_use = ", ".join(names) if len(names) < 3 else f"{len(names)} in use"
+        self.options.toggle.setText(f"Options: {in_use}" if in_use else "Options")
+
+    def _complain(self, refusal: Refusal) -> None:
+        self.trouble.setText(str(refusal))
+        self.trouble.show()
+        self.complained.emit(refusal)
+
+    def _propose(self, step: str, document: Document) -> None:
+        """Make an edit, unless it is a model that no choice of rows could fit."""
+        try:
+            check_formula(document.table, document.spec)
+        except Refusal as refusal:
+            self._refresh()
+            self._complain(refusal)
+        else:
+            self._state.edit(step, document)
+
+    def _set_target(self, name: str) -> None:
+        if name != self._state.document.spec.formula.target.columns[0]:
+            self._propose("Change the target", self._state.document.with_target(name))
+
+    def _set_logged(self, logged: bool) -> None:
+        document = self._state.document
+        plain = Expr.column(document.spec.formula.target.columns[0])
+        formula = replace(document.spec.formula, target=plain.through("log") if logged else plain)
+        self._propose("Log the target" if logged else "Unlog the target", document.with_spec(formula=formula))
+
+    def _set_intercept(self, used: bool) -> None:
+        document = self._state.document
+        formula = replace(document.spec.formula, intercept=used)
+        self._state.edit("Switch the intercept", document.with_spec(formula=formula))
+
+    def _toggle(self, name: str, used: bool) -> None:
+        document = self._state.document
+        if used:
+            self._propose(f"Add {name}", document.with_feature(name))
+        else:
+            self._state.edit(f"Remove {name}", document.with_feature(name, used=False))
+
+    def _open_menu(self, name: str, at: QPoint) -> None:
+        menu = feature_menu(self, self._state, name, self._propose)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)
+
+    def _read_formula(self) -> None:
+        document = self._state.document
+        if self.formula.text() == document.spec.formula.text:
+            self.trouble.hide()
+            return
+        try:
+            formula = read_formula(self.formula.text(), document.table, document.spec)
+            check_formula(document.table, replace(document.spec, formula=formula))
+        except Refusal as refusal:
+            # What was typed stays, so that it can be mended.
+            self._complain(refusal)
+        else:
+            self._state.edit("Edit the formula", document.with_spec(formula=formula))
+            self._refresh()

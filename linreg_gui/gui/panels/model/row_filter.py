@@ -1,0 +1,131 @@
+"""Fitting only the rows that meet some rules."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    Picker,
+    button,
+    column,
+    empty,
+    holder,
+    label,
+    link,
+    reveal,
+    row,
+)
+from linreg_gui.gui.widgets.typed_input import read_entry
+from linreg_gui.model.fitting.row_selection import meets, settled
+from linreg_gui.model.formulas.spec import Condition
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind
+
+_EQUALITIES = [("is", "="), ("is not", "!=")]
+_COMPARISONS = [("≥", ">="), (">", ">"), ("≤", "<="), ("<", "<"), *_EQUALITIES]
+_MOST_LEVELS_LISTED = 500
+
+
+class RowFilter(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._listed: tuple[Condition, ...] = ()
+        self._rules = column(gap=0)
+        self.start = link("Add a row filter…", self._open)
+        self.subject = Picker("Filter column", lambda _: self._offer_values())
+        self.op = Picker("Filter rule", lambda _: None, 4)
+        self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.value.setAccessibleName("Filter value")
+        self.value.setMinimumWidth(60)
+        if (line := self.value.lineEdit()) is not None:
+            line.returnPressed.connect(self._add)
+        self.add = button("Keep", self._add)
+        self.trouble = label(role="warning", wrap=True)
+        first, second = row(self.subject, self.op, gap=TIGHT), row(self.value, self.add, gap=TIGHT)
+        first.setStretch(0, 1)
+        second.setStretch(0, 1)
+        self._editor = holder(column(label("Keep the rows where"), first, second, self.trouble, gap=TIGHT))
+        self.setLayout(column(self._rules, row(self.start, STRETCH), self._editor, gap=TIGHT))
+        state.document_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.start.show()
+        self._editor.hide()
+        conditions = self._state.document.spec.conditions
+        if conditions == self._listed:
+            return
+        self._listed = conditions
+        empty(self._rules)
+        for condition in conditions:
+            line = row(
+                ElidedLabel(condition.label), STRETCH, link("Remove", partial(self._remove, condition))
+            )
+            self._rules.addWidget(holder(line))
+
+    def _open(self) -> None:
+        names = self._state.document.table.names
+        self.subject.offer([(name, name) for name in names], names[0])
+        self._offer_values()
+        self.start.hide()
+        self._editor.show()
+        self.subject.setFocus()
+        reveal(self)
+
+    def _offer_values(self) -> None:
+        subject = self._state.document.table[self.subject.value]
+        rules = _EQUALITIES if subject.kind in (Kind.CATEGORY, Kind.BOOLEAN) else _COMPARISONS
+        self.op.offer(rules, rules[0][1])
+        self.value.clear()
+        levels = ("TRUE", "FALSE") if subject.kind is Kind.BOOLEAN else subject.levels
+        self.value.addItems(list(levels[:_MOST_LEVELS_LISTED]))
+        self.trouble.hide()
+
+    def _add(self) -> None:
+        if self._editor.isHidden():
+            return
+        document = self._state.document
+        try:
+            subject = settled(document.table[self.subject.value])
+            new = _condition(subject, self.op.value, self.value.currentText().strip())
+        except Refusal as refusal:
+            self.trouble.setText(str(refusal))
+            self.trouble.show()
+            return
+        # "is North" and then "is South" can only mean either.
+        twins = [old for old in document.spec.conditions if (old.column, old.op) == (new.column, new.op)]
+        if twins and new.op in ("=", "!="):
+            new = Condition(new.column, new.op, tuple(dict.fromkeys(twins[0].values + new.values)))
+        others = (old for old in document.spec.conditions if old not in twins)
+        self._state.edit("Filter the rows", document.with_spec(conditions=(*others, new)))
+        self._refresh()
+
+    def _remove(self, condition: Condition) -> None:
+        document = self._state.document
+        kept = tuple(other for other in document.spec.conditions if other != condition)
+        self._state.edit("Remove a filter", document.with_spec(conditions=kept))
+
+
+def _condition(subject: Column, op: str, text: str) -> Condition:
+    """A value stands as typed if it can, as the year 2015 can, and is otherwise read like a cell."""
+    if not text:
+        raise Refusal(f"Type a value of {subject.name}.")
+    condition = Condition(subject.name, op, (text,))
+    with suppress(Refusal):
+        meets(subject, condition)
+        return condition
+    value = read_entry(text, subject)
+    if not isinstance(value, str):
+        value = text if math.isnan(value) else subject.spell(value)
+    condition = Condition(subject.name, op, (value,))
+    meets(subject, condition)
+    return condition

@@ -1,0 +1,1 @@
+"""The results panel: effects, sentences, checks and tables."""

@@ -1,0 +1,189 @@
+"""The rows of the coefficient list: their text, and how they are painted."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRect,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
+from linreg_gui.gui.widgets.basic import column, heading
+from linreg_gui.gui.widgets.theme import font
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent
+
+if TYPE_CHECKING:
+    from .coefficient_list import CoefficientList
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+LINE, SMALL_LINE = 18, 15
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    estimate: str
+    # The true value, or the estimate without the selected rows.
+    beside: str
+    tests: str
+    interval: str
+    # The interval's ends and the estimate, scaled so that the furthest from zero is at ±1.
+    bar: tuple[float, float, float] | None
+
+
+def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
+    found, lines = result.coefficients, []
+    for j, name in enumerate(found.names):
+        low, estimate, high = found.ci_low[j], found.estimate[j], found.ci_high[j]
+        reach = max(abs(low), abs(high))
+        p = p_value(found.p[j])
+        tests = f"SE {number(found.se[j], 3)}  t {fixed(found.t[j], 2)}  p {p}"
+        lines.append(
+            Line(
+                found.labels[j],
+                "dropped" if found.aliased[j] else number(estimate),
+                "" if beside is None else number(beside.get(name, math.nan)),
+                "Cannot be estimated from these rows" if found.aliased[j] else tests,
+                "" if found.aliased[j] else interval(low, high),
+                (low / reach, estimate / reach, high / reach) if reach > 0 else None,
+            )
+        )
+    return lines
+
+
+class Lines(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.lines: list[Line] = []
+
+    def show_lines(self, lines: list[Line]) -> None:
+        if lines and len(lines) == len(self.lines):
+            self.lines = lines
+            self.dataChanged.emit(self.index(0), self.index(len(lines) - 1))
+        else:
+            self.beginResetModel()
+            self.lines = lines
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        line = self.lines[index.row()]
+        text = f"{line.label}: {line.estimate}, {line.tests}, interval {line.interval or UNDEFINED}"
+        return text if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class RowPainter(QStyledItemDelegate):
+    def __init__(self, owner: CoefficientList) -> None:
+        super().__init__(owner)
+        self._owner = owner
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._owner.heights[index.row()] if index.row() < len(self._owner.heights) else 0)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        owner, rect = self._owner, option.rect
+        look, line = owner.state.look, owner.model.lines[index.row()]
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(rect, QColor(look.accent_wash))
+        if index.row():
+            painter.setPen(QColor(look.grid))
+            painter.drawLine(rect.topLeft(), rect.topRight())
+        long_label, long_details = owner.overflows(line)
+        first = QRect(rect.left(), rect.top() + TIGHT, rect.width(), look.px(LINE))
+        cells = owner.cells(first.translated(0, first.height() * long_label))
+        name = first.adjusted(GAP, 0, -GAP, 0) if long_label else cells["label"]
+        _write(painter, name, line.label, look, BODY, look.ink, _LEFT)
+        _write(painter, cells["estimate"], line.estimate, look, BODY, look.ink, _RIGHT, bold=True)
+        beside_colour = look.truth if owner.beside_title == "True" else look.ink
+        _write(painter, cells["beside"], line.beside, look, BODY, beside_colour, _RIGHT)
+        _draw_bar(painter, cells["bar"], line, look)
+        below = QRect(cells["label"].bottomLeft(), QSize(rect.width() - 2 * GAP, look.px(SMALL_LINE)))
+        _write(painter, below, line.tests, look, SMALL, look.muted, _LEFT)
+        below.translate(0, below.height() * long_details)
+        _write(painter, below, line.interval, look, SMALL, look.muted, _RIGHT)
+
+
+def _write(
+    painter: QPainter,
+    rect: QRect,
+    text: str,
+    look: Look,
+    size: int,
+    colour: str,
+    align: Qt.AlignmentFlag,
+    bold: bool = False,
+) -> None:
+    painter.setFont(font(look, size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(
+        rect, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width() + 1)
+    )
+
+
+def _draw_bar(painter: QPainter, rect: QRect, line: Line, look: Look) -> None:
+    """The interval against zero. The dot is hollow where the interval includes zero."""
+    if line.bar is None:
+        return
+    zero, y = rect.center().x(), rect.center().y() + 1
+    low, estimate, high = (zero + value * (rect.width() / 2 - 3) for value in line.bar)
+    clear_of_zero = low > zero or high < zero
+    colour = QColor(look.accent if clear_of_zero else look.muted)
+    painter.save()
+    painter.setPen(QColor(look.excluded))
+    painter.drawLine(zero, y - 6, zero, y + 6)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.RoundCap))
+    painter.drawLine(QPointF(low, y), QPointF(high, y))
+    painter.setPen(QPen(colour, 1.4))
+    painter.setBrush(colour if clear_of_zero else QColor(look.paper))
+    painter.drawEllipse(QPointF(estimate, y), 2.6, 2.6)
+    painter.restore()
+
+
+class Titles(QWidget):
+    def __init__(self, owner: CoefficientList) -> None:
+        super().__init__()
+        self._owner = owner
+        self.setLayout(column(heading("Coefficients")))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        owner = self._owner
+        look, cells = owner.state.look, owner.cells(QRect(1, 0, owner.view.viewport().width(), self.height()))
+        with QPainter(self) as painter:
+            if owner.beside_title:
+                first = "With" if owner.beside_title == "Without" else "Fitted"
+                _write(painter, cells["estimate"], first, look, SMALL, look.muted, _RIGHT)
+                _write(painter, cells["beside"], owner.beside_title, look, SMALL, look.muted, _RIGHT)
+            if owner.state.result is not None:
+                level = f"{percent(owner.state.result.spec.level)} CI"
+                _write(
+                    painter,
+                    cells["bar"].adjusted(-6, 0, 6, 0),
+                    level,
+                    look,
+                    SMALL,
+                    look.muted,
+                    Qt.AlignmentFlag.AlignCenter,
+                )

@@ -1,0 +1,67 @@
+"""The effects in sentences."""
+
+from __future__ import annotations
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.state.look import GAP, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, link, row
+from linreg_gui.gui.widgets.steady_height import Steady
+from linreg_gui.present.results.effects import Sentence, effect_sentences
+
+from .result_section import ResultSection
+
+# What leaves room for the checks below, and how many more each click brings.
+_CHARACTERS_AT_FIRST = 260
+_MORE = 30
+_NO_CAUSE = "These are patterns in the data, not proof of cause."
+
+
+class InWords(ResultSection):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._extra = 0
+        self.text = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.text.setMinimumWidth(1)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.more, self.fewer = (
+            link("", lambda: self._unfold(self._extra + _MORE)),
+            link("Fewer", self._unfold),
+        )
+        self.note = label(role="small", wrap=True)
+        title = row(heading("In words"), STRETCH, self.fewer, self.more)
+        self.setLayout(column(title, Steady(column(self.text, self.note, gap=TIGHT)), gap=TIGHT))
+        self.follower = Follower(
+            self,
+            state,
+            lambda snapshot, progress: effect_sentences(snapshot.result, progress),
+            self._draw,
+            lambda _: self._draw([]),
+            patient=True,
+        )
+
+    def _unfold(self, extra: int = 0) -> None:
+        self._extra = extra
+        self.follower.redraw()
+
+    def _draw(self, sentences: list[Sentence]) -> None:
+        self.caught_up()
+        first = 1 + (sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST)
+        shown = sentences[: first + self._extra]
+        self.text.setText("".join(_paragraph(sentence, GAP * bool(i)) for i, sentence in enumerate(shown)))
+        self.text.setVisible(bool(shown))
+        self.more.setText(f"{len(sentences) - len(shown):,} more")
+        self.more.setVisible(len(sentences) > len(shown))
+        self.fewer.setVisible(len(shown) > first)
+        nothing = "No effect to describe yet." if self.follower.scene is not None else ""
+        self.note.setText(_NO_CAUSE if shown else nothing)
+
+
+def _paragraph(sentence: Sentence, gap: int) -> str:
+    before, size, after = map(escape, sentence.parts)
+    return f'<p style="margin: {gap}px 0 0 0">{before}<b>{size}</b>{after}</p>'

@@ -1,0 +1,30 @@
+"""What the slower sections of the right-hand column have in common."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.gui.state.app_state import AppState
+
+# A shorter wait than this would show as a flicker.
+_PATIENCE_MILLISECONDS = 300
+
+
+class ResultSection(QWidget):
+    """Greyed while it keeps the user waiting after an edit, so that old findings never pass for new ones."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._waiting.timeout.connect(lambda: self.setEnabled(False))
+        state.document_changed.connect(self._await_result)
+
+    def caught_up(self) -> None:
+        self._waiting.stop()
+        self.setEnabled(True)
+
+    def _await_result(self) -> None:
+        if not self._waiting.isActive():
+            self._waiting.start()

@@ -1,0 +1,1 @@
+"""What the process needs before there is a window."""

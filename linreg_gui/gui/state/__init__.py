@@ -1,0 +1,1 @@
+"""What every panel and plot shares: the document, its history and its latest result."""

@@ -1,0 +1,267 @@
+"""The one object that panels and plots know: the document, the selection and the latest result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linreg_gui.document import Document
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
+from .history import NO_PAST, History, Past
+from .look import LIGHT, Look
+from .worker import Lane
+
+# A button's text and what it does.
+Offer = tuple[str, Callable[[], object]]
+
+# Rows times coefficients up to which a fit takes less than a frame.
+_QUICK_CELLS = 20_000
+_QUICK_COEFFICIENTS = 8
+# Each feature is a panel to draw.
+_QUICK_FEATURES = 3
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    trouble: bool = True
+
+
+@dataclass(frozen=True)
+class Work:
+    """The user's own work, while a lesson has the window."""
+
+    document: Document
+    view: Mapping[str, Any]
+    selection: np.ndarray | None
+    past: Past
+
+
+class AppState(QObject):
+    document_changed = Signal()
+    # Another document took this one's place, with no way back by undo.
+    document_replaced = Signal()
+    # The work was set aside for a visit, or has come back.
+    aside_changed = Signal()
+    result_changed = Signal()
+    selection_changed = Signal()
+    without_selection_changed = Signal()
+    # Carries the set of keys that changed.
+    view_changed = Signal(object)
+    look_changed = Signal()
+    work_started = Signal()
+    # Carries a Message, or None to take it down.
+    message_posted = Signal(object)
+
+    def __init__(
+        self, document: Document, parent: QObject | None = None, *, look: Look = LIGHT, inline: bool = False
+    ) -> None:
+        """With `inline`, nothing runs in the background, which suits drawing pictures for export."""
+        super().__init__(parent)
+        self.document = document
+        self.look = look
+        self.inline = inline
+        # The newest finished fit and the document it belongs to. They lag `document` while a fit runs.
+        self.result: Result | None = None
+        self.fitted_document = document
+        self.refusal: Refusal | None = None
+        # A mask over the document's rows, or None if nothing is selected.
+        self.selection: np.ndarray | None = None
+        self._among: tuple[np.ndarray, np.ndarray] | None = None
+        self.without_selection: Result | None = None
+        # How things are being looked at, in plain JSON values. Saved with a project, but not undone.
+        self.view: Mapping[str, Any] = {}
+        self.history = History(self, self._show)
+        self.aside: Work | None = None
+        self.lanes: list[Lane] = []
+        self._writing: list[Lane] = []
+        self.loading = self.new_lane()
+        self._fitting = self.new_lane()
+        self._comparing = self.new_lane()
+        self._refit()
+
+    def new_lane(self, *, writes: bool = False) -> Lane:
+        """A lane that `writes` files for the user is let finish before the window closes."""
+        lane = Lane(self, self.inline)
+        lane.started.connect(self.work_started)
+        self.lanes.append(lane)
+        self._writing += [lane] * writes
+        return lane
+
+    @property
+    def is_idle(self) -> bool:
+        return all(lane.task is None for lane in self.lanes)
+
+    def finish_writing(self) -> None:
+        for lane in self._writing:
+            lane.wait()
+
+    def stop_work(self) -> None:
+        for lane in self.lanes:
+            lane.abandon()
+        for lane in self.lanes:
+            lane.join()
+
+    def edit(self, label: str, document: Document, gesture: str | None = None) -> None:
+        """Make an undoable change. Edits with the same `gesture` are one step, until `end_gesture`."""
+        if document != self.document:
+            self.history.record(label, self.document, document, gesture)
+
+    def end_gesture(self) -> None:
+        self.history.end_gesture()
+
+    def replace_document(self, document: Document, view: Mapping[str, Any] | None = None) -> None:
+        """Start afresh on other work. Without a `view`, only the open tab carries over."""
+        self.come_back()
+        self._replace(document, view)
+
+    def visit(self, document: Document, view: Mapping[str, Any]) -> None:
+        """Show a scene that is not the user's work, which waits in `aside` until `come_back`."""
+        if self.aside is None:
+            self.aside = Work(self.document, self.view, self.selection, self.history.past())
+            self.aside_changed.emit()
+        self._replace(document, view)
+
+    def come_back(self) -> None:
+        if (work := self.aside) is not None:
+            self._replace(work.document, work.view, work.past)
+            self.select(work.selection)
+            self.aside = None
+            self.aside_changed.emit()
+
+    def _replace(self, document: Document, view: Mapping[str, Any] | None, past: Past = NO_PAST) -> None:
+        self.loading.abandon()
+        self.history.restore(past)
+        self.message_posted.emit(None)
+        self.select(None)
+        self.document, self.result, self.refusal = document, None, None
+        view = {"tab": self.view.get("tab")} if view is None else view
+        self.set_view(**{**dict.fromkeys(self.view), **view})
+        self.document_replaced.emit()
+        self._show(document)
+        if self.result is None and self.refusal is None:
+            self.result_changed.emit()
+
+    def select(self, mask: np.ndarray | None, among: tuple[np.ndarray, np.ndarray] | None = None) -> None:
+        """`among` is some rows and the answer of `selected_among` for them, if that is known already."""
+        chosen = mask if mask is not None and len(mask) == self.document.table.n_rows and mask.any() else None
+        if chosen is not None or self.selection is not None:
+            self.selection, self._among = chosen, among
+            self.selection_changed.emit()
+            self._compare()
+
+    def select_rows(self, rows: np.ndarray | list[int]) -> None:
+        mask = np.zeros(self.document.table.n_rows, dtype=bool)
+        mask[rows] = True
+        self.select(mask)
+
+    def selected_among(self, rows: np.ndarray) -> np.ndarray:
+        """The positions in `rows` that are selected. Plots that show the same rows share one answer."""
+        if self.selection is None:
+            return np.empty(0, dtype=np.intp)
+        if self._among is None or self._among[0] is not rows:
+            self._among = rows, np.flatnonzero(self.selection.take(rows, mode="clip"))
+        return self._among[1]
+
+    def set_view(self, **changes: Any) -> None:
+        """Change view settings. None puts a setting back to its default."""
+        changed = {key for key, value in changes.items() if self.view.get(key) != value}
+        if changed:
+            self.view = {key: value for key, value in {**self.view, **changes}.items() if value is not None}
+            self.view_changed.emit(changed)
+
+    def set_look(self, look: Look) -> None:
+        if look != self.look:
+            self.look = look
+            self.look_changed.emit()
+
+    def tell(self, text: str, *offers: Offer, trouble: bool = False) -> None:
+        """Show a line above the plots."""
+        self.message_posted.emit(Message(text, offers, trouble))
+
+    def report(self, refusal: Refusal) -> None:
+        self.tell(str(refusal), trouble=True)
+
+    def _show(self, document: Document) -> None:
+        if self.selection is not None and len(self.selection) != document.table.n_rows:
+            self.select(None)
+        self.document = document
+        self.document_changed.emit()
+        self._refit()
+
+    def _refit(self) -> None:
+        document, result = self.document, self.result
+        if result is not None and result.table is document.table and result.spec == document.spec:
+            self._fitting.abandon()
+            self._finish(document, result, None)
+            return
+        self._fitting.run(
+            lambda progress: _fitted(document, progress),
+            lambda found: self._finish(document, found, None),
+            lambda refusal: self._finish(document, None, refusal),
+            quick=is_quick(document),
+            title="Fitting",
+        )
+
+    def _finish(self, document: Document, result: Result | None, refusal: Refusal | None) -> None:
+        self.fitted_document, self.result, self.refusal = document, result, refusal
+        self.without_selection = None
+        self.result_changed.emit()
+        self._compare()
+
+    def _compare(self) -> None:
+        document, result, mask = self.fitted_document, self.result, self.selection
+        if (
+            result is None
+            or mask is None
+            or len(mask) != result.n_total
+            or not (mask & result.sample.train).any()
+        ):
+            self._comparing.abandon()
+            self._compared(None)
+            return
+        self._comparing.run(
+            lambda progress: _fitted(document.excluding(mask), progress),
+            self._compared,
+            lambda _: self._compared(None),
+            quick=is_quick(document),
+        )
+
+    def _compared(self, result: Result | None) -> None:
+        if result is not self.without_selection:
+            self.without_selection = result
+            self.without_selection_changed.emit()
+
+
+def is_quick(document: Document) -> bool:
+    """Whether work on this model is over too soon to be worth a thread."""
+    table, width = document.table, 1
+    for term in document.spec.formula.terms:
+        columns = 1
+        for variable in term:
+            name = variable.columns[0]
+            if (
+                name in table
+                and table.n_rows <= _QUICK_CELLS
+                and (variable.op == "C" or table[name].is_category)
+            ):
+                columns *= len(table[name].as_category.levels)
+        width += columns
+    narrow = width <= _QUICK_COEFFICIENTS and len(document.spec.formula.features) <= _QUICK_FEATURES
+    return narrow and table.n_rows * width <= _QUICK_CELLS
+
+
+def _fitted(document: Document, progress: Progress) -> Result:
+    result = fit_spec(document.table, document.spec, progress)
+    # The panels read these on the GUI thread, so they are worked out here.
+    _ = result.coefficients, result.summary, result.notices, result.test
+    return result

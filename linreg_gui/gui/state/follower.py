@@ -1,0 +1,119 @@
+"""Keeping a widget in step with the latest result, but only while it can be seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
+from .app_state import AppState, is_quick
+
+Scene = TypeVar("Scene")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Everything a view may read while it prepares, frozen so that any thread can use it."""
+
+    document: Document
+    result: Result
+    view: Mapping[str, Any]
+
+
+class Follower(QObject, Generic[Scene]):
+    """Calls `prepare` (off the GUI thread if the data is large, so it must not touch Qt) and then `draw`.
+
+    `clear` is called when there is nothing to draw, with the reason if `prepare` refused or was cancelled.
+    A change to any of `view_keys` prepares again. `slow` work always goes to the background, and work with a
+    `title` shows its progress with a Cancel button. `patient` work gives way to all other work.
+    """
+
+    def __init__(
+        self,
+        widget: QWidget,
+        state: AppState,
+        prepare: Callable[[Snapshot, Progress], Scene],
+        draw: Callable[[Scene], None],
+        clear: Callable[[Refusal | None], None],
+        *,
+        view_keys: Collection[str] = (),
+        slow: bool = False,
+        title: str = "",
+        patient: bool = False,
+    ) -> None:
+        super().__init__(widget)
+        self.scene: Scene | None = None
+        self._widget, self._state = widget, state
+        self._prepare, self._draw, self._clear = prepare, draw, clear
+        self._view_keys, self._slow, self._title = set(view_keys), slow, title
+        self._patient = patient
+        self._lane = state.new_lane()
+        self._stale = True
+        widget.installEventFilter(self)
+        state.document_replaced.connect(self._let_go)
+        state.result_changed.connect(self.refresh)
+        state.view_changed.connect(self._on_view_changed)
+        state.look_changed.connect(self.redraw)
+
+    def refresh(self) -> None:
+        state = self._state
+        self._lane.abandon()
+        self._stale = not self._widget.isVisible()
+        if self._stale:
+            return
+        if state.result is None:
+            self._drop(None)
+            return
+        snapshot = Snapshot(state.fitted_document, state.result, state.view)
+        self._lane.run(
+            lambda progress: self._prepare(snapshot, progress),
+            self._take,
+            self._drop,
+            quick=not self._slow and is_quick(snapshot.document),
+            title=self._title,
+            patient=self._patient,
+            cancelled=lambda: self._drop(Refusal("Cancelled.", code="cancelled")),
+        )
+
+    def redraw(self) -> None:
+        """Draw the same scene again, after a change that needs no new numbers."""
+        if not self._widget.isVisible():
+            self._stale = True
+        elif self.scene is not None:
+            self._draw(self.scene)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and self._stale:
+            self._catch_up()
+        return False
+
+    def _catch_up(self) -> None:
+        # What was drawn before it was hidden must not pass for the current model.
+        if self.scene is not None and (self._slow or not is_quick(self._state.fitted_document)):
+            self._drop(None)
+        self.refresh()
+
+    def _let_go(self) -> None:
+        """A hidden view would otherwise keep the last file in memory until it is next shown."""
+        if self.scene is not None and not self._widget.isVisible():
+            self._drop(None)
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & self._view_keys:
+            self.refresh()
+
+    def _take(self, scene: Scene) -> None:
+        self.scene = scene
+        self._draw(scene)
+
+    def _drop(self, reason: Refusal | None) -> None:
+        self.scene = None
+        self._clear(reason)

@@ -1,0 +1,107 @@
+"""Undo and redo: each step is the Document before and the Document after."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from linreg_gui.document import Document
+
+MOST_STEPS = 500
+# What old steps may hold on to, beyond the data now open.
+MOST_BYTES = 1 << 30
+
+
+class _Step(QUndoCommand):
+    def __init__(self, label: str, before: Document, after: Document) -> None:
+        super().__init__(label)
+        self.documents = [before, after]
+        self.show: Callable[[Document], None] = lambda _: None
+
+    def undo(self) -> None:
+        self.show(self.documents[0])
+
+    def redo(self) -> None:
+        self.show(self.documents[1])
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a History held: each step's label and documents, how many were done, and when it was clean."""
+
+    steps: tuple[tuple[str, Document, Document], ...]
+    index: int
+    clean_index: int
+
+
+NO_PAST = Past((), 0, 0)
+
+
+class History(QUndoStack):
+    def __init__(self, parent: QObject, show: Callable[[Document], None]) -> None:
+        super().__init__(parent)
+        self.setUndoLimit(MOST_STEPS)
+        self._show = show
+        self._gesture: tuple[str, _Step] | None = None
+        self.indexChanged.connect(self.end_gesture)
+
+    def record(self, label: str, before: Document, after: Document, gesture: str | None) -> None:
+        """Add a step, or extend the last one while the same gesture goes on."""
+        if self._gesture is not None and self._gesture[0] == gesture and not self.isClean():
+            self._gesture[1].documents[1] = after
+            self._show(after)
+            return
+        step = _Step(label, before, after)
+        # Shown only once it is on the stack, so that whoever hears of it can offer to undo it.
+        self.push(step)
+        step.show = self._show
+        self._gesture = None if gesture is None else (gesture, step)
+        self._forget_heavy_steps(after)
+        self._show(after)
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def past(self) -> Past:
+        steps = map(self.command, range(self.count()))
+        kept = tuple(
+            (step.text(), step.documents[0], step.documents[1])
+            for step in steps
+            if isinstance(step, _Step) and step.documents
+        )
+        forgotten = self.count() - len(kept)
+        return Past(kept, max(self.index() - forgotten, 0), self.cleanIndex() - forgotten)
+
+    def restore(self, past: Past) -> None:
+        """Hold those steps again, without showing any of them."""
+        self.clear()
+        steps = [_Step(*step) for step in past.steps]
+        if past.clean_index < 0:
+            self.resetClean()
+        for step in steps:
+            self.push(step)
+            if self.index() == past.clean_index:
+                self.setClean()
+        self.setIndex(past.index)
+        for step in steps:
+            step.show = self._show
+
+    def _forget_heavy_steps(self, current: Document) -> None:
+        seen = {id(part) for part in (current.table, *current.table.columns)}
+        held = 0
+        for index in reversed(range(self.count() - 1)):
+            step = self.command(index)
+            if not isinstance(step, _Step) or step.isObsolete():
+                return
+            before = step.documents[0]
+            for column in before.table.columns if id(before.table) not in seen else ():
+                held += column.values.nbytes if id(column) not in seen else 0
+                seen.add(id(column))
+            seen.add(id(before.table))
+            if held > MOST_BYTES:
+                # Qt drops an obsolete step, without running it, when undo reaches it.
+                step.documents.clear()
+                step.setObsolete(True)

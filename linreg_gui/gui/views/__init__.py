@@ -1,0 +1,1 @@
+"""The Fit, Residuals and 3D plane tabs."""

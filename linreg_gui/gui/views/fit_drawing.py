@@ -1,0 +1,163 @@
+"""Drawing a FitScene on a canvas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from linreg_gui.gui.plots.canvas import Canvas, Cell, grid_cells
+from linreg_gui.gui.plots.legend import Key, role_keys
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.point_layer import MOST_MARKERS
+from linreg_gui.gui.plots.sketch import DASHED, DOTTED, SOLID, Sketch
+from linreg_gui.gui.state.look import Look
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.scenes.fit import Curve, FitScene, Panel
+
+_CONFIDENCE_OPACITY, _PREDICTION_OPACITY = 0.2, 0.07
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Which of the model's marks to draw."""
+
+    confidence: bool = True
+    prediction: bool = True
+    line: bool = True
+    truth: bool = True
+    # The residuals under a lone panel, and the least that their axis reaches either way.
+    strip: bool = True
+    strip_reach: float = 0.0
+
+    @classmethod
+    def bare(cls, line: bool = True) -> Shown:
+        return cls(confidence=False, prediction=False, line=line, truth=False, strip=False)
+
+
+def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell] = ()) -> None:
+    """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
+    cells = grid_cells(len(scene.panels))
+    strip = shown.strip and scene.strip is not None
+    heights = (7, 2) if canvas.state.look.scale == 1 else (3, 2)
+    plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
+    for plot in plots[len(cells) :] if spare else ():
+        plot.setXLink(None)
+    compact = len(cells) > 4
+
+    def draw(plot: Plot, panel: Panel, column: int) -> None:
+        plot.setXLink(None)
+        across = panel.axis.unnamed if strip else panel.axis
+        # The panels share one y range, so the first column's axis serves them all.
+        plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
+        plot.set_axes(across, scene.axis if column == 0 else scene.axis.unnamed, compact=compact)
+        plot.frame(panel.x_range, scene.y_range)
+        plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
+        _draw_panel(plot, panel, scene, shown)
+
+    canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
+    if strip:
+        _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
+
+
+def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:
+    level, result = percent(scene.result.spec.level), scene.result
+    keys = [Key("Fitted", look.fit, line=SOLID)] * shown.line
+    if scene.group is not None:
+        keys = [Key(f"{scene.group.name}:")]
+        keys += [Key(name, look.groups[i], style=i, line=SOLID) for i, name in enumerate(scene.group.levels)]
+    if shown.truth and any(panel.truth for panel in scene.panels):
+        keys.append(Key("True", look.truth, line=DASHED))
+    if without is not None:
+        keys.append(Key("Without selected", look.ink, line=DOTTED))
+    colour = look.fit if scene.group is None else look.muted
+    if np.isfinite(result.covariance.matrix).all() and result.summary.rss > 0:
+        keys += [Key(f"{level} for the mean", colour, opacity=0.3)] * shown.confidence
+        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] * shown.prediction
+    return keys + role_keys(result, scene.has_strays, scene.group is not None)
+
+
+def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | None) -> None:
+    """The same curves again, from the fit that leaves out the selected rows."""
+    for plot, panel in zip(canvas.plots, scene.panels, strict=False):
+        with plot.sketch("without selection", 25) as sketch:
+            for curve in panel.curves if without is not None else ():
+                assert without is not None
+                _trace(sketch, panel, curve, without.predict_values(curve.table), sketch.look.ink, 2, DOTTED)
+
+
+def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None:
+    look = plot.state.look
+    dense = len(panel.cloud) > MOST_MARKERS
+    with plot.under as under, plot.over as over:
+        if panel.feature is None:
+            over.line(panel.x_range, panel.x_range, look.fit if scene.group is None else look.ink, 1.5)
+        for curve in panel.curves if shown.line else ():
+            plain = look.fit if scene.group is None else look.ink
+            colour = plain if curve.group is None else look.groups[curve.group]
+            found = curve.prediction
+            # Under a dense cloud a band would be lost.
+            layer = over if dense else under
+            if shown.prediction:
+                _interval(layer, panel, curve, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+                for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
+                    layer.line(curve.x, edge, colour, 1, SOLID, 0.9 if dense else 0.3)
+            if shown.confidence:
+                _interval(layer, panel, curve, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
+            if dense:
+                _trace(over, panel, curve, found.fit, look.paper, 4.5)
+            # A short mark would be lost among points of its own colour.
+            _trace(over, panel, curve, found.fit, plain if panel.axis.levels else colour, 2.4)
+        if shown.truth and panel.truth is not None:
+            over.line(*panel.truth, look.truth, 2, DASHED)
+
+
+def _trace(
+    sketch: Sketch,
+    panel: Panel,
+    curve: Curve,
+    y: np.ndarray,
+    colour: str,
+    width: float,
+    style: Qt.PenStyle = SOLID,
+) -> None:
+    y = np.where(curve.prediction.estimable, y, np.nan) if panel.axis.levels else y
+    if panel.axis.levels:
+        sketch.segments(
+            (curve.x - panel.half_width, y), (curve.x + panel.half_width, y), colour, width, style
+        )
+    else:
+        sketch.line(curve.x, y, colour, width, style)
+
+
+def _interval(
+    sketch: Sketch, panel: Panel, curve: Curve, low: np.ndarray, high: np.ndarray, colour: str, opacity: float
+) -> None:
+    if not panel.axis.levels:
+        sketch.band(curve.x, low, high, colour, opacity)
+        return
+    known = np.isfinite(low) & curve.prediction.estimable
+    left, right, low, high = (
+        v[known] for v in (curve.x - panel.half_width, curve.x + panel.half_width, low, high)
+    )
+    sketch.boxes(left, right, low, high, colour, opacity)
+
+
+def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -> None:
+    assert scene.strip is not None
+    panel = scene.panels[0]
+    strip.getAxis("left").setStyle(showValues=True)
+    strip.set_axes(panel.axis, Axis("Residual"))
+    reach = max(least_reach, *map(abs, span(scene.strip.y_ends, margin=0.1)))
+    strip.setXLink(None)
+    strip.frame(panel.x_range, (-reach, reach))
+    strip.setXLink(above)
+    strip.set_points(scene.strip, crowd=4 * len(scene.strip))
+    strip.under.clear()
+    with strip.over as over:
+        over.level(0, panel.x_range, strip.state.look.muted)

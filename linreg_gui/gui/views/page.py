@@ -1,0 +1,44 @@
+"""What the pages of the views tab have in common."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from linreg_gui.gui.plots.canvas import GESTURES, Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, row, tooltip, wrapping_row
+from linreg_gui.gui.widgets.theme import icon
+
+
+class PlotPage(QWidget):
+    """A row of controls, a canvas, and a caption that says how to read it."""
+
+    def __init__(self, state: AppState, canvas: Canvas, *controls: QWidget, gestures: str = GESTURES) -> None:
+        super().__init__()
+        self.state, self.canvas = state, canvas
+        self.reset_button = QToolButton()
+        self.reset_button.setStyleSheet("padding: 0")
+        self.reset_button.setAccessibleName("Reset view")
+        self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
+        self.reset_button.clicked.connect(canvas.reset_view)
+        self.overlay = column(row(STRETCH, self.reset_button), STRETCH, margin=2, gap=0)
+        canvas.viewport().setLayout(self.overlay)
+        self.controls = wrapping_row(*controls, STRETCH, gap=PAD)
+        self.controls.setContentsMargins(PAD, GAP, GAP, 0)
+        self.control_bar = holder(self.controls)
+        self.caption = label(role="small", wrap=True)
+        self.caption.setContentsMargins(PAD, 0, PAD, GAP)
+        self.body = column(self.control_bar, canvas, self.caption, gap=0)
+        self.body.setStretchFactor(canvas, 1)
+        self.setLayout(self.body)
+        self.set_caption("")
+        state.look_changed.connect(self._dress)
+        self._dress()
+
+    def set_caption(self, text: str) -> None:
+        self.caption.setText(text)
+        self.caption.setVisible(bool(text))
+
+    def _dress(self) -> None:
+        self.reset_button.setIcon(icon("reset", self.state.look.muted))

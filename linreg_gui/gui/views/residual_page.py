@@ -1,0 +1,114 @@
+"""The Residuals page: the diagnostic plots, one at a time or the usual four together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from linreg_gui.gui.plots.canvas import Canvas, grid_cells
+from linreg_gui.gui.plots.legend import Key, role_keys
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.widgets.basic import Picker
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.scenes.residuals import PLOTS, Figure
+
+from .page import PlotPage
+
+_FOUR = "four"
+_CHOICES = [*((kind.title, key) for key, kind in PLOTS.items()), ("Four at a glance", _FOUR)]
+_BAND_OPACITY = 0.16
+_LONGEST_NAME = 32
+
+
+@dataclass(frozen=True)
+class _Scene:
+    result: Result
+    figures: list[Figure]
+
+
+def _chosen(key: object) -> str:
+    return next((known for _, known in _CHOICES if known == key), "residuals")
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
+    diagnostics, key = Diagnostics(snapshot.result), _chosen(snapshot.view.get("residual_plot"))
+    if key != _FOUR:
+        return _Scene(snapshot.result, [PLOTS[key].make(diagnostics, snapshot.view.get("residual_subject"))])
+    figures = []
+    for i, kind in enumerate(list(PLOTS.values())[:4]):
+        progress(i / 4)
+        figures.append(kind.make(diagnostics, None))
+    return _Scene(snapshot.result, figures)
+
+
+class ResidualPage(PlotPage):
+    """Its view settings are "residual_plot", a key of PLOTS or "four", and "residual_subject"."""
+
+    def __init__(self, state: AppState) -> None:
+        canvas = Canvas(state, "Residual plot")
+        canvas.setObjectName("residual_view")
+        self.kind = Picker("Diagnostic plot", lambda key: state.set_view(residual_plot=key), 16)
+        self.subject = Picker("Feature to plot", lambda key: state.set_view(residual_subject=key), 14)
+        super().__init__(state, canvas, self.kind, self.subject)
+        keys = ("residual_plot", "residual_subject")
+        self.follower = Follower(self, state, _prepare, self._draw, self._clear, view_keys=keys)
+
+    def _show_controls(self, result: Result | None) -> None:
+        key, subject = _chosen(self.state.view.get("residual_plot")), self.state.view.get("residual_subject")
+        self.kind.offer(_CHOICES, key)
+        subjects = PLOTS[key].subjects(result) if result and key in PLOTS else []
+        self.subject.setVisible(len(subjects) > 1)
+        if subjects:
+            self.subject.offer(
+                subjects, subject if any(s == subject for _, s in subjects) else subjects[0][1]
+            )
+
+    def _clear(self, reason: Refusal | None) -> None:
+        self._show_controls(None)
+        self.canvas.wipe()
+        self.set_caption(str(reason or ""))
+
+    def _draw(self, scene: _Scene) -> None:
+        self._show_controls(scene.result)
+        several, keys = len(scene.figures) > 1, []
+        for plot, figure in zip(
+            self.canvas.arrange(grid_cells(len(scene.figures))), scene.figures, strict=True
+        ):
+            keys += self._draw_figure(plot, figure, several)
+        if any(figure.cloud.style is not None for figure in scene.figures):
+            keys = [
+                *role_keys(scene.result, any(len(figure.cloud.strays) for figure in scene.figures)),
+                *keys,
+            ]
+        self.canvas.show_keys(list(dict.fromkeys(keys)))
+        together = "Straightness, spread, normality and influence. Select points in one to find them in all."
+        self.set_caption(together if several else scene.figures[0].caption)
+
+    def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:
+        look, keys = self.state.look, []
+        plot.set_axes(figure.x_axis, figure.y_axis, compact=small)
+        plot.frame(figure.x_range, figure.y_range)
+        plot.set_points(figure.cloud, 4 * len(figure.cloud) if small else 0)
+        with plot.under as under, plot.over as over:
+            if figure.level is not None:
+                over.level(figure.level, figure.x_range, look.muted)
+            if figure.joined:
+                under.line(figure.cloud.x, figure.cloud.y, look.muted, 1, opacity=0.4)
+            if figure.trend and len(figure.trend[1][0]):
+                over.line(*figure.trend[1], look.fit)
+                keys.append(Key("Trend" if small else figure.trend[0], look.fit, line=SOLID))
+            if figure.band:
+                under.band(*figure.band[1:], look.fit, _BAND_OPACITY)
+                keys.append(Key(figure.band[0], look.fit, opacity=_BAND_OPACITY))
+            if figure.guide:
+                over.line(*figure.guide[1], look.fit, 1.2, DASHED)
+                keys.append(Key(figure.guide[0], look.fit, line=DASHED))
+            for x, y, text in () if small else figure.texts:
+                on_right = x > sum(figure.x_range) / 2
+                over.text(x, y, f" {text[:_LONGEST_NAME]} ", look.ink, (float(on_right), 0.5))
+        return keys

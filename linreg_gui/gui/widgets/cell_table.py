@@ -1,0 +1,202 @@
+"""A read-only table that asks for its cells only as they come into view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import BODY, GAP, PAD
+from linreg_gui.present.results.tables import TextTable
+
+from .basic import tooltip
+from .theme import font, translucent
+
+Index = QModelIndex | QPersistentModelIndex
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_TOP = QModelIndex()
+_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 540, 330, 80
+_ROWS_MEASURED = 40
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    # Text aligns left, and figures right.
+    is_text: bool = False
+    colour: str = ""
+    bold: bool = False
+    tip: str = ""
+    # The share of the cell that a bar fills.
+    bar: float = 0.0
+
+
+def _no_cell(row: int, column: int) -> Cell:
+    return Cell()
+
+
+def quieten_corner(view: QTableView) -> None:
+    """Qt's corner button would select every cell, and has no name for a screen reader."""
+    view.setCornerButtonEnabled(False)
+    for corner in view.findChildren(QAbstractButton):
+        corner.setAccessibleName(f"{view.accessibleName()}, corner")
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, view: QTableView, state: AppState) -> None:
+        super().__init__(view)
+        self._state = state
+        self.header: Sequence[Cell] = ()
+        self.n_rows = 0
+        self.cell: Callable[[int, int], Cell] = _no_cell
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else self.n_rows
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.header)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        return self._answer(lambda: self.cell(index.row(), index.column()), role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal and section < len(self.header)
+        return self._answer(lambda: self.header[section], role) if across else None
+
+    def _answer(self, cell: Callable[[], Cell], role: int) -> Any:
+        match role:
+            case _Role.DisplayRole:
+                return cell().text
+            case _Role.ToolTipRole:
+                return tooltip(cell().tip or cell().text)
+            case _Role.TextAlignmentRole:
+                return _Align.AlignVCenter | (_Align.AlignLeft if cell().is_text else _Align.AlignRight)
+            case _Role.ForegroundRole if colour := cell().colour:
+                return QColor(colour)
+            case _Role.FontRole if cell().bold:
+                return font(self._state.look, BODY, bold=True)
+        return None
+
+
+class _Bars(QStyledItemDelegate):
+    def __init__(self, view: QTableView, model: _Model, state: AppState) -> None:
+        super().__init__(view)
+        self._model, self._state = model, state
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if share := self._model.cell(index.row(), index.column()).bar:
+            bar = QRectF(option.rect).adjusted(0, GAP - 1, -GAP, 1 - GAP)
+            bar.setWidth(max(1, bar.width() * share))
+            painter.fillRect(bar, translucent(self._state.look.accent, 0.75))
+
+
+class CellTable(QTableView):
+    # Carries the row on which Enter or Delete was pressed.
+    entered_row = Signal(int)
+    deleted_row = Signal(int)
+
+    def __init__(self, state: AppState, name: str) -> None:
+        super().__init__()
+        self._state, self._model = state, _Model(self, state)
+        self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
+        self.setModel(self._model)
+        self.setItemDelegate(_Bars(self, self._model, state))
+        self.setAccessibleName(name)
+        quieten_corner(self)
+        self.setStyleSheet("QTableView::item { padding: 0 3px; }")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        # The levels of a category differ only at the end of their names.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setMinimumSectionSize(PAD)
+
+    def text(self, row: int, column: int) -> str:
+        return str(self._model.index(row, column).data())
+
+    def wipe(self) -> None:
+        self._model.beginResetModel()
+        self._model.header, self._model.n_rows, self._model.cell = (), 0, _no_cell
+        self._model.endResetModel()
+
+    def show_cells(
+        self, header: Sequence[Cell], n_rows: int, cell: Callable[[int, int], Cell], stretch: int = 0
+    ) -> None:
+        """The column at `stretch` takes the width that the others leave."""
+        model, look = self._model, self._state.look
+        same_shape = (len(header), n_rows) == (len(model.header), model.n_rows)
+        current = self.currentIndex().row()
+        if not same_shape:
+            model.beginResetModel()
+        model.header, model.n_rows, model.cell, self._stretch = header, n_rows, cell, stretch
+        if same_shape:
+            self.viewport().update()
+            self.horizontalHeader().viewport().update()
+        else:
+            model.endResetModel()
+            self.setCurrentIndex(model.index(min(current, n_rows - 1), 0))
+        self.verticalHeader().setDefaultSectionSize(look.px(_ROW_HEIGHT))
+        plain, bold = (QFontMetrics(font(look, BODY, bold=heavy)) for heavy in (False, True))
+        for j, title in enumerate(header):
+            cells = (title, *(cell(i, j) for i in range(min(n_rows, _ROWS_MEASURED))))
+            width = max((bold if each.bold else plain).horizontalAdvance(each.text) for each in cells)
+            self.setColumnWidth(j, min(width + PAD + 2, look.px(_WIDEST)))
+        self._natural_width, self._stretch_width = self.horizontalHeader().length(), self.columnWidth(stretch)
+        self._fill_width()
+
+    def show_beside(self, table: TextTable) -> None:
+        """Show a narrow table at the side of a plot. It widens as needed, but never jitters narrower."""
+        header = [Cell(text, j < table.name_columns) for j, text in enumerate(table.header)]
+        self.show_cells(header, len(table.rows), lambda i, j: Cell(table.rows[i][j], j < table.name_columns))
+        wanted = min(self._natural_width + PAD, self._state.look.px(_WIDEST_BESIDE))
+        if wanted > self._wanted_width:
+            self._wanted_width = wanted
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(self._wanted_width or usual.width(), usual.height())
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
+        too_wide = self.horizontalHeader().length() > self.viewport().width()
+        edges = 2 * self.frameWidth() + too_wide * self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + edges)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._fill_width()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row = self.currentIndex().row()
+        if row >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.entered_row.emit(row)
+        elif row >= 0 and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.deleted_row.emit(row)
+        else:
+            super().keyPressEvent(event)
+
+    def _fill_width(self) -> None:
+        if 0 <= self._stretch < len(self._model.header):
+            others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
+            least = min(self._stretch_width, self._state.look.px(_NARROWEST_STRETCH))
+            self.setColumnWidth(self._stretch, max(self.viewport().width() - others, least))

@@ -1,0 +1,68 @@
+"""Asking where to save something."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.files.export.file_names import file_stem
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.source import FileSource
+
+from .basic import set_role
+
+_Button = QMessageBox.StandardButton
+
+
+def save_folder() -> Path:
+    """Wherever something was last saved."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(str(QSettings().value("save_folder", documents)))
+    return folder if folder.is_dir() else Path.home()
+
+
+def suggested_path(document: Document, ending: str) -> Path:
+    """Named after the data, and beside it if it has a folder."""
+    source = document.source
+    beside = [Path(source.path).parent] if isinstance(source, FileSource) and source.path else []
+    return next(filter(Path.is_dir, beside), save_folder()) / f"{file_stem(document)}{ending}"
+
+
+def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` describes each suffix on offer. The answer always ends in one of them."""
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
+    if not name:
+        return None
+    path = Path(name)
+    wanted = filters.get(chosen, suggested.suffix)
+    # Some dialogs leave the suggested suffix in place when another kind is picked.
+    left_over = path.suffix == suggested.suffix != wanted
+    if left_over or path.suffix.lower() not in kinds:
+        path = path.with_name((path.stem if left_over else path.name) + wanted)
+        # The dialog asked about the name as typed, which is another file.
+        replace = f"{path.name} already exists. Replace it?"
+        if path.exists() and ask(parent, title, replace, _Button.Yes | _Button.No, _Button.No) != _Button.Yes:
+            return None
+    QSettings().setValue("save_folder", str(path.parent))
+    return path
+
+
+def ask(parent: QWidget, title: str, question: str, buttons: _Button, default: _Button) -> _Button:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    box.setContentsMargins(PAD, PAD, PAD, GAP)
+    set_role(box.button(default), "primary")
+    for button in box.buttons():
+        button.setIcon(QIcon())
+    if discard := box.button(_Button.Discard):
+        discard.setText("&Don't save")
+    answer = _Button(box.exec())
+    box.deleteLater()
+    return answer

@@ -1,0 +1,174 @@
+"""The main window: it lays out the panels and views, and lets each feature add itself."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QMimeData, QSettings, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from linreg_gui.document import Document
+from linreg_gui.gui.extensions import FEATURES
+from linreg_gui.gui.panels.data.data_panel import DataPanel
+from linreg_gui.gui.panels.headline import Headline
+from linreg_gui.gui.panels.model.model_panel import ModelPanel
+from linreg_gui.gui.panels.results.results_panel import ResultsPanel
+from linreg_gui.gui.panels.status_strip import StatusStrip
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import DARK, GAP, LIGHT, PAD, Look
+from linreg_gui.gui.widgets.banner import Banner
+from linreg_gui.gui.widgets.basic import column, holder, literal, side_panel
+from linreg_gui.gui.widgets.tab_order import focus_near, move_focus
+from linreg_gui.gui.widgets.theme import apply_look, system_look
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.shipped import RESOURCES
+
+from .commands import Command, Commands
+from .manual import Manual
+from .opener import Opener
+from .tabs import Views
+
+APP_NAME = "Linreg"
+_LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, document: Document | None = None) -> None:
+        super().__init__()
+        # Python's own collector could destroy a QObject on a worker thread.
+        self._collector = GarbageCollector(interval=2.0)
+        self._collector.timer.setParent(self)
+        self.state = state = AppState(document or Document.generated(Generator()), self, look=usual_look())
+        apply_look(self, state.look)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+        self.setAcceptDrops(True)
+        self.opener = Opener(self, state)
+        self.commands = Commands(self, state)
+        self.manual: Manual | None = None
+
+        self.data_panel, self.model_panel = DataPanel(state), ModelPanel(state)
+        self.banner, self.headline, self.views = Banner(state), Headline(state), Views(state)
+        self.status, self.results = StatusStrip(state), ResultsPanel(state)
+        self.left, self.right = side_panel(self.data_panel, self.model_panel), side_panel(self.results)
+        inset = column(self.banner)
+        inset.setContentsMargins(PAD, GAP - 2, PAD, 0)
+        self.centre = column(inset, self.headline, self.views, self.status, gap=0)
+        self.centre.setStretchFactor(self.views, 1)
+        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for part in (self.left, holder(self.centre, "paper"), self.right):
+            self.splitter.addWidget(part)
+        self.left.setMinimumWidth(_LEFT_WIDTH)
+        self.right.setMinimumWidth(_RIGHT_WIDTH - 40)
+        self.splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self.splitter)
+        self.resize(1280, 720)
+        self.splitter.setSizes([_LEFT_WIDTH, self.width() - _LEFT_WIDTH - _RIGHT_WIDTH - 2, _RIGHT_WIDTH])
+
+        for install in FEATURES:
+            install(self)
+        self._add_commands()
+        state.message_posted.connect(self.banner.show_message)
+        state.look_changed.connect(lambda: apply_look(self, state.look))
+        state.document_changed.connect(self._show_title)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._show_title()
+        self.views.currentWidget().setFocus()
+
+    def setWindowFilePath(self, path: str) -> None:
+        super().setWindowFilePath(path)
+        self._show_title()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        focused = self.focusWidget()
+        if focused is not None and not (focused.isVisible() and focused.isEnabled()):
+            # Qt would go on to the first control made, the target, where an arrow key changes the model.
+            in_panel = any(
+                panel.isVisible() and panel.isAncestorOf(focused) for panel in (self.left, self.right)
+            )
+            if not (in_panel and focus_near(focused)):
+                self.views.focus_plot()
+            return True
+        return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()) is not None:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if (path := _dropped_file(event.mimeData())) is not None:
+            event.acceptProposedAction()
+            self.opener.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.opener.may_discard():
+            self.state.finish_writing()
+            self.state.stop_work()
+            self.closed.emit()
+        else:
+            event.ignore()
+
+    def _add_commands(self) -> None:
+        state, keys = self.state, QKeySequence.StandardKey
+        self.commands.add(
+            *self.opener.commands(),
+            Command("quit", "File", 90, "&Quit", self.close, "Ctrl+Q"),
+            Command("undo", "Edit", 0, "&Undo", state.history.undo, keys.Undo, "undo", "Undo"),
+            Command("redo", "Edit", 1, "&Redo", state.history.redo, keys.Redo, "redo", "Redo"),
+            Command("exclude", "Edit", 50, "E&xclude selected rows", self.status.exclude, "X"),
+            Command("restore", "Edit", 51, "Re&store excluded rows", self.status.restore, "Shift+X"),
+            Command("deselect", "Edit", 52, "Select &none", lambda: state.select(None), "Ctrl+Shift+A"),
+            *(
+                Command(f"show_{key}", "View", i, title, partial(state.set_view, tab=key), f"Ctrl+{i + 1}")
+                for i, (key, title) in enumerate(self.views.titles.items())
+            ),
+            *(
+                Command(f"theme_{name}", "View", 20 + i, text, partial(self._choose_theme, name))
+                for i, (name, text) in enumerate(_THEMES.items())
+            ),
+            Command("manual", "Help", 0, "&Manual", self._show_manual, "F1"),
+        )
+        self.commands.build()
+        state.history.indexChanged.connect(self._show_history)
+        self._show_history()
+
+    def _show_history(self) -> None:
+        history, actions = self.state.history, self.commands.actions
+        for key, possible, step in (
+            ("undo", history.canUndo(), history.undoText()),
+            ("redo", history.canRedo(), history.redoText()),
+        ):
+            actions[key].setEnabled(possible)
+            actions[key].setText(f"&{key.title()} {literal(step[:1].lower() + step[1:60])}".strip())
+
+    def _show_title(self) -> None:
+        name = Path(self.windowFilePath()).name or self.state.document.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}")
+
+    def _choose_theme(self, name: str) -> None:
+        QSettings().setValue("theme", name)
+        self._follow_system()
+
+    def _follow_system(self) -> None:
+        if self.state.look in (LIGHT, DARK):
+            self.state.set_look(usual_look())
+
+    def _show_manual(self) -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.show()
+        self.manual.raise_()
+
+
+_THEMES = {"system": "Theme: follow the system", "light": "Theme: light", "dark": "Theme: dark"}
+
+
+def usual_look() -> Look:
+    return {"light": LIGHT, "dark": DARK}.get(str(QSettings().value("theme"))) or system_look()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -1,0 +1,73 @@
+"""The manual's pages, shown under Help."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import row
+from linreg_gui.shipped import RESOURCES
+
+# These come first, and the rest follow by name.
+_OPENING_PAGES = ("tour-analysts", "tour-teachers", "window")
+
+
+def manual_pages() -> dict[str, Path]:
+    """Each page by its title."""
+
+    def order(page: Path) -> tuple[int, str]:
+        return ((*_OPENING_PAGES, page.stem).index(page.stem), page.stem)
+
+    pages = sorted((RESOURCES / "manual").glob("*.md"), key=order)
+    return {page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "): page for page in pages}
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Manual")
+        self.resize(980, 640)
+        self._pages = manual_pages()
+        self.contents = QListWidget()
+        self.contents.setSpacing(TIGHT)
+        self.contents.setWordWrap(True)
+        self.contents.setAccessibleName("Pages")
+        self.contents.setFixedWidth(220)
+        self.contents.addItems(list(self._pages))
+        self.contents.currentTextChanged.connect(self._show)
+        self.text = QTextBrowser(openLinks=False)
+        self.text.setAccessibleName("Page")
+        self.text.anchorClicked.connect(self._follow)
+        self.setLayout(row(self.contents, self.text, margin=GAP))
+        self.contents.setCurrentRow(0)
+
+    def _follow(self, link: QUrl) -> None:
+        names = [page.name for page in self._pages.values()]
+        if link.fileName() in names:
+            self.contents.setCurrentRow(names.index(link.fileName()))
+
+    def _show(self, title: str) -> None:
+        document = self.text.document()
+        self.text.setMarkdown(self._pages[title].read_text(encoding="utf-8"))
+        document.setDocumentMargin(PAD + GAP)
+        # Qt sets Markdown without any space between its parts.
+        block = document.begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel():
+                spacing = QTextBlockFormat()
+                spacing.setTopMargin(PAD + GAP)
+                spacing.setBottomMargin(GAP)
+                QTextCursor(block).mergeBlockFormat(spacing)
+            block = block.next()
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                style = table.format()
+                style.setBorderBrush(self.palette().mid())
+                style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                style.setCellPadding(TIGHT + 1)
+                style.setBottomMargin(GAP)
+                table.setFormat(style)

@@ -1,0 +1,161 @@
+"""Every way of getting data into the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.files.examples import ExampleFile, examples
+from linreg_gui.files.spreadsheet import SUFFIXES, file_source, read_source
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.basic import literal, tooltip
+from linreg_gui.model.fitting.fit import check_formula, read_formula
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.source import FileSource
+
+from .commands import Command
+
+_MOST_RECENT = 10
+
+
+class Opener:
+    def __init__(self, window: QWidget, state: AppState) -> None:
+        self._window, self._state = window, state
+        # Asked before other data takes the place of the open work. It may offer to save first.
+        self.may_discard: Callable[[], bool] = lambda: True
+        # Told when a file could not be read, with a way to try again under other options.
+        self.refused: Callable[[Refusal, FileSource, Callable[[FileSource], None]], None] = (
+            lambda refusal, *_: state.report(refusal)
+        )
+        # How to open files that are not spreadsheets, with any formula asked for, by lower-case suffix.
+        self.by_suffix: dict[str, Callable[[Path, str | None], None]] = {}
+        self.recent_menu = QMenu(window, toolTipsVisible=True)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.examples_menu = QMenu(window, toolTipsVisible=True)
+        self.examples_menu.aboutToShow.connect(self._list_examples)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("open", "File", 0, "&Open…", self.choose_file, "Ctrl+O", "open", "Open"),
+            Command("recent", "File", 1, "Open &recent", self.recent_menu),
+            Command(
+                "generate",
+                "File",
+                2,
+                "&Generate data",
+                self.generate,
+                "Ctrl+G",
+                "generate",
+                "Generate",
+                "Make data with a known truth",
+            ),
+            Command(
+                "examples", "File", 3, "E&xamples", self.examples_menu, icon="examples", button="Examples"
+            ),
+        ]
+
+    def start_with(self, path: Path | None, formula: str | None) -> None:
+        if path is not None:
+            self.open(path, formula)
+        elif formula is not None:
+            self.take(self._state.document, formula=formula)
+
+    def choose_file(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *self.by_suffix))
+        folder = str(Path(recent_files()[0]).parent) if recent_files() else ""
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open", folder, f"Data ({patterns});;All files (*)"
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path, formula: str | None = None) -> None:
+        if (special := self.by_suffix.get(path.suffix.lower())) is not None:
+            special(path, formula)
+        else:
+            self.open_source(file_source(path), formula)
+
+    def open_source(self, source: FileSource, formula: str | None = None) -> None:
+        """Open a spreadsheet or pasted cells with the source's options."""
+
+        def opened(document: Document) -> None:
+            if self.take(document, formula=formula) and source.path is not None:
+                remember(Path(source.path))
+
+        self._state.loading.run(
+            lambda progress: Document.opened(*read_source(source, source.options, progress)),
+            opened,
+            lambda refusal: self.refused(refusal, source, partial(self.open_source, formula=formula)),
+            title=f"Opening {source.name}",
+            cancelled=lambda: None,
+        )
+
+    def open_example(self, example: ExampleFile) -> None:
+        self._state.loading.run(lambda _: example.open(), self.take, self._state.report)
+
+    def generate(self) -> None:
+        source = self._state.document.source
+        self.take(Document.generated(Generator(seed=source.seed + 1 if isinstance(source, Generator) else 1)))
+
+    def take(
+        self, document: Document, view: Mapping[str, Any] | None = None, formula: str | None = None
+    ) -> bool:
+        """Put a document in the window, unless the user would rather keep the open work."""
+        if not self.may_discard():
+            return False
+        try:
+            document = document if formula is None else _with_formula(document, formula)
+        except Refusal as refusal:
+            self._state.replace_document(document, view)
+            self._pass_over_formula(refusal)
+        else:
+            self._state.replace_document(document, view)
+        return True
+
+    def use_formula(self, formula: str) -> None:
+        """Change the open model, as a step that can be undone."""
+        try:
+            self._state.edit("Change the formula", _with_formula(self._state.document, formula))
+        except Refusal as refusal:
+            self._pass_over_formula(refusal)
+
+    def _pass_over_formula(self, reason: Refusal) -> None:
+        self._state.tell(f"The formula was not used. {reason}", trouble=True)
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in map(Path, recent_files()):
+            self.recent_menu.addAction(literal(path.name), partial(self.open, path)).setToolTip(
+                tooltip(str(path))
+            )
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("No files yet").setEnabled(False)
+
+    def _list_examples(self) -> None:
+        for entry in examples() if self.examples_menu.isEmpty() else ():
+            action = self.examples_menu.addAction(
+                literal(entry.example.name), partial(self.open_example, entry)
+            )
+            action.setToolTip(tooltip(f"{entry.example.note}\n{entry.example.credit}"))
+
+
+def _with_formula(document: Document, formula: str) -> Document:
+    changed = document.with_spec(formula=read_formula(formula, document.table, document.spec))
+    check_formula(changed.table, changed.spec)
+    return changed
+
+
+def recent_files() -> list[str]:
+    return [str(name) for name in QSettings().value("recent_files", [], list)]  # type: ignore[attr-defined]
+
+
+def remember(path: Path) -> None:
+    names = dict.fromkeys([str(path.resolve()), *recent_files()])
+    QSettings().setValue("recent_files", list(names)[:_MOST_RECENT])

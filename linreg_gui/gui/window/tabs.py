@@ -1,0 +1,80 @@
+"""The tab widget of views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.views.plane_page import PlanePage
+from linreg_gui.gui.views.residual_page import ResidualPage
+from linreg_gui.gui.widgets.basic import column
+from linreg_gui.present.scenes.fit import PANELS_A_PAGE
+
+
+class LazyPage(QWidget):
+    """A page that costs nothing, not even its imports, until it is first shown."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self._content: QWidget | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    @property
+    def content(self) -> QWidget:
+        if self._content is None:
+            self._content = self._build()
+            self._layout.addWidget(self._content)
+        return self._content
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.content.show()
+        self._layout.activate()
+
+
+class Views(QTabWidget):
+    """The open page is the view setting "tab"."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.setObjectName("views")
+        self.setAccessibleName("Views")
+        self._state = state
+        self._keys: list[str] = []
+        fit = FitPage(state)
+        state.document_changed.connect(
+            lambda: fit.canvas.reserve(min(len(state.document.table.columns), PANELS_A_PAGE + 1))
+        )
+        self.add_page("fit", "Fit", fit)
+        self.add_page("residuals", "Residuals", ResidualPage(state))
+        self.add_page("plane", "3D plane", PlanePage(state))
+        self.currentChanged.connect(lambda index: state.set_view(tab=self._keys[index]))
+        state.view_changed.connect(self._on_view_changed)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {key: self.tabText(i) for i, key in enumerate(self._keys)}
+
+    def add_page(self, key: str, title: str, page: QWidget) -> None:
+        self._keys.append(key)
+        self.addTab(page, title)
+
+    def page(self, key: str) -> QWidget:
+        page = self.widget(self._keys.index(key))
+        assert page is not None
+        return page.content if isinstance(page, LazyPage) else page
+
+    def focus_plot(self) -> None:
+        page = self.currentWidget()
+        next(filter(Canvas.isVisible, page.findChildren(Canvas)), page).setFocus()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "tab" in keys:
+            wanted = self._state.view.get("tab")
+            self.setCurrentIndex(self._keys.index(wanted) if wanted in self._keys else 0)

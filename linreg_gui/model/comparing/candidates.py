@@ -1,0 +1,133 @@
+"""What would help: the cross-validated error that each unused column would remove."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.design import evaluate, middling
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.solver import LARGEST
+from linreg_gui.model.formulas.column_roles import as_feature, explainers
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
+from linreg_gui.model.progress import Progress, stage, unwatched
+from linreg_gui.model.table import Column
+
+from .crossval import Folds, fold_corrections, fold_products, held_out_squares, residual_blocks
+
+# A smaller share of the error would show as 0.0%.
+NOTICEABLE = 0.0005
+# The cross-products held at one time.
+_BATCH_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Both errors are measured on the same rows: those where the column has a value."""
+
+    name: str
+    error_without: float
+    error_with: float
+    rows_lost: int
+
+    @property
+    def gain(self) -> float:
+        """The share of the error that goes. Negative if the column makes predictions worse."""
+        change = 1 - self.error_with / self.error_without if self.error_without else 0.0
+        return change if abs(change) > 1e-9 else 0.0
+
+    @property
+    def helps(self) -> bool:
+        return self.gain >= NOTICEABLE
+
+
+def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
+    """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
+    members = folds.deal(result)
+    unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
+    unused = [c for c in unused if len(c.levels) + result.rank < MAX_COEFFICIENTS]
+    # The fit would refuse these, and their squares would overflow.
+    unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
+    found: list[Candidate] = []
+    done = 0
+    shared = fold_products(result, members, lambda _: progress(0.0))
+    usual = held_out_squares(shared, fold_corrections(result, shared))
+    for batch in _batches(result, unused, len(members)):
+        watch = stage(progress, done, len(unused), len(batch))
+        trials = [_Trial(result, column, len(members)) for column in batch]
+        for k, at, block in residual_blocks(result, members, stage(watch, 0, 2)):
+            rows, weights = result.rows[at], None if result.weights is None else result.weights[at]
+            for trial in trials:
+                trial.add(k, block, rows, weights)
+        for i, trial in enumerate(trials):
+            if result.n_used - trial.rows_lost >= max(result.n_used / 2, 2):
+                found.append(trial.outcome(shared, usual, stage(watch, len(trials) + i, 2 * len(trials))))
+        done += len(batch)
+    return sorted(found, key=lambda candidate: -candidate.gain)
+
+
+def _batches(result: Result, columns: list[Column], n_folds: int) -> Iterator[list[Column]]:
+    batch: list[Column] = []
+    cells = 0
+    for column in columns:
+        batch.append(column)
+        cells += n_folds * (result.rank + 1) * (len(column.levels) + 1 + result.rank * bool(column.n_missing))
+        if cells > _BATCH_CELLS or column is columns[-1]:
+            yield batch
+            batch, cells = [], 0
+
+
+class _Trial:
+    """Each fold's cross-products between one unused column and the model."""
+
+    def __init__(self, result: Result, column: Column, n_folds: int) -> None:
+        self.result, self.column, self.variable = result, column, as_feature(column)
+        width, size = max(len(column.levels), 1), result.rank + 1
+        self.cross = np.zeros((n_folds, size, width))
+        # A row has one level, so the column's products with itself are a diagonal.
+        self.own = np.zeros((n_folds, width))
+        self.lost = np.zeros((n_folds, size, size) if column.n_missing else 1)
+        self.rows_lost, self.weight = 0, 0.0
+        self.shift: float | None = None if result.spec.formula.intercept else 0.0
+
+    def add(self, k: int, block: np.ndarray, rows: np.ndarray, weights: np.ndarray | None) -> None:
+        if self.column.n_missing and (missing := self.column.missing[rows]).any():
+            lost = block[:, missing]
+            self.lost[k] += lost @ lost.T
+            self.rows_lost += lost.shape[1]
+            block, rows = block[:, ~missing], rows[~missing]
+            weights = None if weights is None else weights[~missing]
+            if not len(rows):
+                return
+        self.weight += len(rows) if weights is None else float(weights.sum())
+        if self.column.is_category:
+            codes, width = self.column.values[rows].astype(np.intp), self.own.shape[1]
+            weighted = block if weights is None else block * np.sqrt(weights)
+            self.cross[k] += [np.bincount(codes, line, width) for line in weighted]
+            self.own[k] += np.bincount(codes, weights, width)
+            return
+        values = evaluate(self.variable, self.result.table, rows)
+        if self.shift is None:
+            self.shift = float(middling(values[:: len(values) // 32 + 1]))
+        values = values - self.shift if weights is None else (values - self.shift) * np.sqrt(weights)
+        self.cross[k, :, 0] += block @ values
+        self.own[k] += values @ values
+
+    def outcome(self, shared: np.ndarray, usual: float, progress: Progress) -> Candidate:
+        result, rank = self.result, self.result.rank
+        base = shared - self.lost
+        without = held_out_squares(base, fold_corrections(result, base)) if self.rows_lost else usual
+        has_reference = self.column.is_category and (result.spec.formula.intercept or result.layout.levels)
+        kept = np.flatnonzero(self.own.sum(axis=0))[1 if has_reference else 0 :]
+        size = rank + len(kept) + 1
+        old, new = np.array([*range(rank), size - 1]), np.arange(rank, size - 1)
+        products = np.zeros((len(base), size, size))
+        products[:, old[:, None], old] = base
+        products[:, old[:, None], new] = products[:, new, old[:, None]] = self.cross[:, :, kept]
+        products[:, new, new] = self.own[:, kept]
+        with_it = held_out_squares(products, fold_corrections(result, products, progress))
+        errors = math.sqrt(without / self.weight), math.sqrt(with_it / self.weight)
+        return Candidate(self.column.name, *errors, self.rows_lost)

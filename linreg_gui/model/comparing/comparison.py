@@ -1,0 +1,169 @@
+"""Several models on the rows that they share, and which of their figures can be set against each other."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.fit import check_formula, fit_spec
+from linreg_gui.model.fitting.inference import wald_f
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import choose_rows
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.spec import ErrorKind, Exclusion, Spec
+from linreg_gui.model.numerics.distributions import f_tail
+from linreg_gui.model.predicting.back_transform import original_units
+from linreg_gui.model.progress import Progress, stage, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+
+from .crossval import CrossValidation, Folds
+
+# A column lies within another model if that leaves less than this share of it.
+_WITHIN = 1e-10
+
+
+@dataclass(frozen=True)
+class NestedTest:
+    """Whether what the larger model adds is more than chance, with the larger model's kind of errors."""
+
+    smaller: str
+    larger: str
+    f: float
+    df1: int
+    df2: int
+    p: float
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    name: str
+    # Fitted on the shared rows.
+    result: Result
+    # How many rows it has when fitted alone.
+    own_rows: int
+    cv_error: float
+    # What the target is a transformation of, and the error in those units if the targets differ.
+    quantity: Expr
+    cv_error_restored: float
+    # Each coefficient times this is in standard deviations of the target per one of its column.
+    standardiser: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entries: tuple[Entry, ...]
+    tests: tuple[NestedTest, ...]
+    # The models that cannot be fitted, by name, with the reason.
+    refused: dict[str, str]
+    folds: Folds
+
+    @property
+    def n_rows(self) -> int:
+        return self.entries[0].result.n_used
+
+    @property
+    def same_target(self) -> bool:
+        return self._same(lambda entry: entry.result.spec.formula.target)
+
+    @property
+    def same_quantity(self) -> bool:
+        return self._same(lambda entry: entry.quantity)
+
+    @property
+    def same_weights(self) -> bool:
+        return self._same(lambda entry: entry.result.spec.weights)
+
+    @property
+    def same_centring(self) -> bool:
+        return self._same(lambda entry: entry.result.spec.formula.intercept)
+
+    def _same(self, key: Callable[[Entry], Hashable]) -> bool:
+        return len(set(map(key, self.entries))) == 1
+
+
+def compare(
+    table: Table, specs: Mapping[str, Spec], folds: Folds, progress: Progress = unwatched
+) -> Comparison:
+    refused: dict[str, str] = {}
+    fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
+    # All share the folds of the model that keeps the most rows together.
+    caution = {ErrorKind.NEWEY_WEST: 1, ErrorKind.CLUSTER: 2}
+    members = folds.deal(max((r for r, _ in fits.values()), key=lambda r: caution.get(r.spec.errors.kind, 0)))
+    mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
+    entries: list[Entry] = []
+    tests: list[NestedTest] = []
+    for i, (name, (result, own_rows)) in enumerate(fits.items()):
+        watch = stage(stage(progress, 1, 3, 2), i, len(fits))
+        validation, units = CrossValidation(result, members, stage(watch, 0, 2)), original_units(result)
+        restored = validation.error_in(units, stage(watch, 2, 4)) if mixed else math.nan
+        entry = Entry(
+            name, result, own_rows, validation.error, units.quantity, restored, standardiser(result)
+        )
+        # Each model meets the latest one before it that it is nested with.
+        trials = (_nested_test(earlier, entry, stage(watch, 3, 4)) for earlier in reversed(entries))
+        if test := next(filter(None, trials), None):
+            tests.append(test)
+        entries.append(entry)
+        # Worked out here, so that whoever shows them never waits for a pass over the rows.
+        _ = result.coefficients, result.summary
+    return Comparison(tuple(entries), tuple(tests), refused, replace(folds, k=len(members)))
+
+
+def standardiser(result: Result) -> np.ndarray:
+    """Each column's standard deviation over the target's. Without an intercept both are taken about 0."""
+    solution = result.solution
+    triangle = np.linalg.inv(solution.basis[solution.kept])[int(result.spec.formula.intercept) :]
+    spreads = np.full(len(solution.kept), np.nan)
+    spreads[solution.kept] = np.linalg.norm(triangle, axis=0)
+    return spreads / (math.sqrt(result.summary.tss) or math.sqrt(result.total_weight))
+
+
+def _fit_on_shared_rows(
+    table: Table, specs: Mapping[str, Spec], refused: dict[str, str], progress: Progress
+) -> dict[str, tuple[Result, int]]:
+    """Each fit with its own number of rows. A model that is refused takes no rows from the others."""
+    while True:
+        wanted = {name: spec for name, spec in specs.items() if name not in refused}
+        if not wanted:
+            raise Refusal(next(reversed(refused.values())))
+        own, fits = {}, {}
+        try:
+            for name, spec in wanted.items():
+                check_formula(table, spec)
+                own[name] = choose_rows(table, spec).train
+            shared = np.logical_and.reduce(list(own.values()))
+            if not shared.any():
+                break
+            others = (Exclusion(np.flatnonzero(~shared)),)
+            for i, (name, spec) in enumerate(wanted.items()):
+                narrowed = replace(spec, split=None, exclusions=others)
+                fits[name] = fit_spec(table, narrowed, stage(progress, i, len(wanted))), int(own[name].sum())
+            return fits
+        except Refusal as refusal:
+            refused[name] = str(refusal)
+    raise Refusal("These models have no rows in common, so they cannot be compared.", code="no_rows")
+
+
+def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest | None:
+    """Nesting is judged on the columns themselves, so a straight line lies within C(x) too."""
+    smaller, larger = sorted((first, second), key=lambda entry: entry.result.rank)
+    small, large = smaller.result, larger.result
+    alike = (small.spec.formula.target, small.spec.weights) == (large.spec.formula.target, large.spec.weights)
+    if not alike or small.rank == large.rank:
+        return None
+    overlap = np.zeros((large.rank, small.rank))
+    for part, block in large.orthonormal_blocks():
+        progress(part.start / large.n_used)
+        inner = small.solution.basis.T @ (small.design.block(part) - small.solution.shift[:, None])
+        overlap += block @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
+    axes, cosines, _ = np.linalg.svd(overlap)
+    # A badly conditioned basis is only so orthonormal.
+    blur = max(small.solution.condition, large.solution.condition)
+    if (1 - cosines > max(_WITHIN, 1e-14 * blur)).any():
+        return None
+    f, df1, df2 = wald_f(large, axes[:, small.rank :]), large.rank - small.rank, large.covariance.df
+    return NestedTest(smaller.name, larger.name, f, df1, df2, f_tail(f, df1, df2))

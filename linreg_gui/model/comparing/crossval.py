@@ -1,0 +1,164 @@
+"""k-fold cross-validation from each fold's cross-products, so that it costs one pass and not k fits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.cross_products import combined, mapped_blocks
+from linreg_gui.model.fitting.design import Design, evaluate
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import ErrorKind, check_seed
+from linreg_gui.model.predicting.back_transform import Units
+from linreg_gui.model.progress import Progress, stage, unwatched
+from linreg_gui.model.refusal import Refusal
+
+# Below this share of its spread, the training folds say nothing about a direction.
+_UNSEEN = 1e-10
+# A time series is dealt in runs of consecutive rows.
+_RUNS_A_FOLD = 2
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The same folds as scikit-learn's KFold(k, shuffle=True, random_state=seed). Never more than rows."""
+
+    k: int = 10
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if self.k < 2:
+            raise Refusal("Cross-validation needs at least 2 folds.")
+
+    def split(self, n: int) -> list[np.ndarray]:
+        """Each fold's positions among n rows, in order."""
+        if n < 2:
+            raise Refusal("Cross-validation needs at least 2 rows.", code="no_rows")
+        shuffled = np.random.RandomState(self.seed).permutation(n)
+        return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
+
+    def deal(self, result: Result) -> list[np.ndarray]:
+        """The folds of a fit's rows. Rows that are alike stay together, or they would predict one another."""
+        errors, n = result.spec.errors, result.n_used
+        if errors.kind is ErrorKind.CLUSTER:
+            codes = result.table[str(errors.cluster)].as_category.values[result.rows]
+        elif errors.kind is ErrorKind.NEWEY_WEST:
+            codes = np.arange(n) * (_RUNS_A_FOLD * self.k) // n
+        else:
+            return self.split(n)
+        groups, group_of = np.unique(codes, return_inverse=True)
+        if len(groups) < 2:
+            return self.split(n)
+        return [np.flatnonzero(np.isin(group_of, fold)) for fold in self.split(len(groups))]
+
+
+def fold_designs(
+    result: Result, members: list[np.ndarray], progress: Progress
+) -> Iterator[tuple[np.ndarray, Design]]:
+    """Each fold's positions among the fitted rows, and its design."""
+    for k, fold in enumerate(members):
+        progress(k / len(members))
+        yield fold, Design(result.layout, result.table, result.rows[fold])
+
+
+def fold_products(result: Result, members: list[np.ndarray], progress: Progress) -> np.ndarray:
+    """Each fold's cross-products of the orthonormal basis and the residuals, which keeps the digits."""
+    return np.array(
+        [
+            result.orthonormal_products(among=fold, progress=stage(progress, k, len(members)))
+            for k, fold in enumerate(members)
+        ]
+    )
+
+
+def residual_blocks(
+    result: Result, members: list[np.ndarray], progress: Progress
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """(fold, positions among the fitted rows, their weighted orthonormal block over their residuals)."""
+    for k, (fold, design) in enumerate(fold_designs(result, members, progress)):
+        for part, block in mapped_blocks(design, result.solution.shift, result.solution.basis):
+            progress((k + part.start / design.n) / len(members))
+            block = np.vstack([block, result.residuals[fold[part]]])
+            if result.weights is not None:
+                block *= np.sqrt(result.weights[fold[part]])
+            yield k, fold[part], block
+
+
+def fold_corrections(result: Result, products: np.ndarray, progress: Progress = unwatched) -> np.ndarray:
+    """For each fold, what the fit to the other folds adds to the whole fit.
+
+    `products` are each fold's cross-products of the orthonormal basis, any further columns, and residuals.
+    """
+    total = products.sum(axis=0)
+    lengths = np.sqrt(np.diag(total)[:-1])
+    lengths[lengths == 0] = 1.0
+    corrections = np.empty((len(products), len(lengths)))
+    for k, held_out in enumerate(products):
+        progress(k / len(products))
+        train = total - held_out
+        gram, moments = train[:-1, :-1] / np.outer(lengths, lengths), train[:-1, -1] / lengths
+        if _is_regular(gram):
+            corrections[k] = np.linalg.solve(gram, moments) / lengths
+            continue
+        spreads, axes = np.linalg.eigh(gram)
+        seen = spreads > _UNSEEN
+        correction = axes[:, seen] @ (axes[:, seen].T @ moments / spreads[seen]) / lengths
+        corrections[k] = _forgetting(result, correction, axes[:, ~seen] / lengths[:, None], lengths)
+    return corrections
+
+
+def _is_regular(gram: np.ndarray) -> bool:
+    try:
+        return bool(np.diag(np.linalg.cholesky(gram)).min(initial=1) ** 2 > 1e4 * _UNSEEN)
+    except np.linalg.LinAlgError:
+        return False
+
+
+def _forgetting(
+    result: Result, correction: np.ndarray, unseen: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """Take the smallest slopes that fit the training folds.
+
+    Otherwise a level found only in the held-out fold would keep the effect learnt from those very rows.
+    """
+    solution, rank = result.solution, result.rank
+    slopes = (solution.basis * solution.lengths[:, None])[int(result.spec.formula.intercept) :]
+
+    def sizes(columns: np.ndarray) -> np.ndarray:
+        return np.vstack([slopes @ columns[:rank], columns[rank:] * lengths[rank:, None]])
+
+    whole = correction + np.pad(solution.effects, (0, len(correction) - rank))
+    return correction - unseen @ np.linalg.lstsq(sizes(unseen), sizes(whole[:, None])[:, 0])[0]
+
+
+def held_out_squares(products: np.ndarray, corrections: np.ndarray) -> float:
+    """The sum of squared errors, each fold predicted from the others."""
+    recipes = np.column_stack([-corrections, np.ones(len(corrections))])
+    return max(0.0, sum(float(v @ fold @ v) for v, fold in zip(recipes, products, strict=True)))
+
+
+class CrossValidation:
+    """Errors are root mean squares over the held-out rows, weighted if the model is."""
+
+    def __init__(self, result: Result, members: list[np.ndarray], progress: Progress = unwatched) -> None:
+        self._result, self._members = result, members
+        products = fold_products(result, members, progress)
+        self._corrections = fold_corrections(result, products, lambda _: progress(1.0))
+        self.error = math.sqrt(held_out_squares(products, self._corrections) / result.total_weight)
+
+    def error_in(self, units: Units, progress: Progress = unwatched) -> float:
+        """The error once predictions are carried back to other units."""
+        if not units.steps:
+            return self.error
+        result = self._result
+        predicted = result.fitted.copy()
+        shifts = self._corrections @ result.solution.basis.T
+        for shift, (fold, design) in zip(shifts, fold_designs(result, self._members, progress), strict=True):
+            predicted[fold] += combined(design, result.solution.shift, shift)
+        with np.errstate(all="ignore"):
+            errors = evaluate(units.quantity, result.table, result.design.rows) - units.restore(predicted)
+            return math.sqrt(np.average(errors**2, weights=result.weights))

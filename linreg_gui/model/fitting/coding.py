@@ -1,0 +1,168 @@
+"""How a formula's terms become coefficients, with R's treatment coding."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.model.formulas.column_roles import is_identifier
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, term_label
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Kind, Table
+
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """One column of the design matrix: a product of variables and of indicators of levels."""
+
+    # Each variable, with its level if it is a category. The intercept has none.
+    parts: tuple[tuple[Expr, str | None], ...]
+
+    @property
+    def term(self) -> Term:
+        return tuple(variable for variable, _ in self.parts)
+
+    @property
+    def name(self) -> str:
+        """For programs: log(income):type[prof]."""
+        names = (v.text if level is None else f"{v.text}[{level}]" for v, level in self.parts)
+        return ":".join(names) or INTERCEPT
+
+    @property
+    def label(self) -> str:
+        """For people: log(income) × type: prof."""
+        labels = (v.label if level is None else f"{v.label}: {level}" for v, level in self.parts)
+        return " × ".join(labels) or INTERCEPT
+
+
+@dataclass(frozen=True)
+class TermLayout:
+    term: Term
+    # For each category in the term, 1 if its reference level gets no coefficient and 0 if it does.
+    skipped: dict[Expr, int]
+    positions: slice
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    formula: Formula
+    # The levels of each category that the fitted rows have, reference level first.
+    levels: dict[Expr, tuple[str, ...]]
+    terms: tuple[TermLayout, ...]
+
+    @cached_property
+    def coefficients(self) -> tuple[Coefficient, ...]:
+        found = [Coefficient(())] if self.formula.intercept else []
+        for entry in self.terms:
+            choices = [
+                [(v, level) for level in self.levels[v][entry.skipped[v] :]]
+                if v in self.levels
+                else [(v, None)]
+                for v in entry.term
+            ]
+            # The first variable varies fastest.
+            found += [Coefficient(parts[::-1]) for parts in itertools.product(*choices[::-1])]
+        return tuple(found)
+
+    @property
+    def width(self) -> int:
+        return self.terms[-1].positions.stop if self.terms else int(self.formula.intercept)
+
+    def compared_with(self, column: Coefficient) -> dict[Expr, str]:
+        """The reference levels from which a coefficient is measured."""
+        skipped = next((entry.skipped for entry in self.terms if entry.term == column.term), {})
+        return {variable: self.levels[variable][0] for variable, skip in skipped.items() if skip}
+
+    def only(self, entries: list[TermLayout]) -> tuple[Layout, np.ndarray]:
+        """The layout of the intercept and some terms, coded as here, and where its columns stand here."""
+        places, moved = list(range(self.formula.intercept)), []
+        for entry in entries:
+            start = len(places)
+            places += range(entry.positions.start, entry.positions.stop)
+            moved.append(replace(entry, positions=slice(start, len(places))))
+        formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
+        return Layout(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
+
+
+def is_category(variable: Expr, table: Table) -> bool:
+    return variable.op == "C" or (variable.op == "column" and table[variable.name].is_category)
+
+
+def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
+    formula = spec.formula
+    references = dict(spec.references)
+    categories = {v for v in formula.variables if is_category(v, table)}
+    flags = {v for v in formula.variables if v.op == "column" and table[v.name].kind is Kind.BOOLEAN}
+    codings = _codings(formula, categories | flags)
+    # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
+    categories |= {v for coding in codings for v, skip in coding.items() if not skip}
+    levels = {
+        variable: _levels(table, variable.columns[0], rows, references.get(variable.columns[0]))
+        for variable in formula.variables
+        if variable in categories
+    }
+    entries: list[TermLayout] = []
+    start = int(formula.intercept)
+    for term, coding in zip(formula.terms, codings, strict=True):
+        skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
+        stop = start + math.prod(len(levels[category]) - skip for category, skip in skipped.items())
+        if stop > MAX_COEFFICIENTS:
+            raise _too_wide(term_label(term))
+        entries.append(TermLayout(term, skipped, slice(start, stop)))
+        start = stop
+    if start == 0:
+        raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
+    return Layout(formula, levels, tuple(entries))
+
+
+def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
+    """For each term, TermLayout.skipped."""
+    codings: list[dict[Expr, int]] = []
+    terms = [set(term) for term in formula.terms]
+    spans_constant = formula.intercept
+    for i, term in enumerate(formula.terms):
+        codings.append({})
+        for category in (variable for variable in term if variable in categories):
+            # A reference level is implied once the rest of the term is in the model.
+            rest = terms[i] - {category}
+            implied = not rest or any(rest <= earlier for earlier in terms[:i])
+            codings[i][category] = int(implied and spans_constant)
+            spans_constant = True
+    return codings
+
+
+def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
+    """Refuse a variable that cannot explain anything, without looking at more rows than needed."""
+    column = table[variable.columns[0]]
+    if variable.op in ("column", "C") and is_identifier(column):
+        raise Refusal(
+            f"{column.name} is an ID: nearly every row has its own value, so it names rows "
+            "and cannot explain them.",
+            code="identifier",
+            column=column.name,
+        )
+    glance = column.values[: 10 * MAX_COEFFICIENTS]
+    if variable.op == "C" and not filtered and len(np.unique(glance)) > MAX_COEFFICIENTS:
+        raise _too_wide(column.name)
+
+
+def _levels(table: Table, name: str, rows: np.ndarray | slice, reference: str | None) -> tuple[str, ...]:
+    category = table[name].as_category
+    present = np.flatnonzero(np.bincount(category.values[rows]))
+    if len(present) > MAX_COEFFICIENTS:
+        raise _too_wide(name)
+    return tuple(sorted((category.levels[code] for code in present.tolist()), key=lambda x: x != reference))
+
+
+def _too_wide(name: str) -> Refusal:
+    return Refusal(
+        f"{name} has too many levels: a model can have {MAX_COEFFICIENTS:,} coefficients.", code="too_wide"
+    )

@@ -1,0 +1,173 @@
+"""The design matrix, made a block of rows at a time so that it never has to fit in memory."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.numerics import double_double as twofold
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Table
+
+from .coding import Layout, TermLayout
+
+MISSING, UNSEEN = -1, -2
+_BLOCK_ROWS = 8_192
+_BLOCK_CELLS = 1 << 20
+
+
+def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice) -> np.ndarray:
+    """A numeric variable's values on some rows."""
+
+    def numbers(name: str) -> np.ndarray:
+        if table[name].is_category:
+            raise Refusal(f"{name} holds text where the model needs numbers.", code="text", column=name)
+        return table[name].values[rows]
+
+    return variable.evaluate(numbers)
+
+
+def level_codes(column: Column, levels: tuple[str, ...], rows: np.ndarray | slice) -> np.ndarray:
+    """Each row's position in `levels`, or MISSING or UNSEEN."""
+    category = column.as_category
+    position = {level: i for i, level in enumerate(levels)}
+    lookup = np.array([*(position.get(level, UNSEEN) for level in category.levels), MISSING], dtype=np.int32)
+    return lookup[category.values[rows]]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Some rows of a table, encoded for a layout. Blocks have one row for each coefficient."""
+
+    layout: Layout
+    table: Table
+    rows: np.ndarray | slice
+
+    @cached_property
+    def n(self) -> int:
+        return len(range(self.table.n_rows)[self.rows] if isinstance(self.rows, slice) else self.rows)
+
+    @cached_property
+    def values(self) -> dict[Expr, np.ndarray]:
+        """Numbers for a numeric variable, and level codes for a category."""
+        levels = self.layout.levels
+        return {
+            v: level_codes(self.table[v.columns[0]], levels[v], self.rows)
+            if v in levels
+            else evaluate(v, self.table, self.rows)
+            for v in self.layout.formula.variables
+        }
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """Whether each row has a value for every variable, and only levels that the model knows."""
+        usable = np.ones(self.n, dtype=bool)
+        for variable, values in self.values.items():
+            usable &= values >= 0 if variable in self.layout.levels else np.isfinite(values)
+        return usable
+
+    def under(self, layout: Layout) -> Design:
+        """The same rows and variables, laid out another way."""
+        other = Design(layout, self.table, self.rows)
+        vars(other)["values"] = self.values
+        return other
+
+    @staticmethod
+    def block_rows(width: int) -> int:
+        """How many rows of that many columns to work on at once."""
+        return min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1))
+
+    def parts(self, most: int = _BLOCK_ROWS) -> Iterator[slice]:
+        step = min(most, self.block_rows(self.layout.width))
+        return (slice(start, min(start + step, self.n)) for start in range(0, self.n, step))
+
+    def blocks(
+        self, shift: np.ndarray, spare: int = 0, most: int = _BLOCK_ROWS
+    ) -> Iterator[tuple[slice, np.ndarray]]:
+        """Each block less `shift`, with `spare` extra rows for the caller. The buffer is reused."""
+        buffer = np.empty((0, 0))
+        for part in self.parts(most):
+            if buffer.shape[1] != part.stop - part.start:
+                buffer = np.empty((self.layout.width + spare, part.stop - part.start))
+            self._fill(buffer, part, shift)
+            yield part, buffer
+
+    def block(self, part: slice) -> np.ndarray:
+        """The unshifted block for any slice of the rows."""
+        out = np.empty((self.layout.width, len(range(self.n)[part])))
+        self._fill(out, part, np.zeros(len(out)))
+        return out
+
+    def exact_block(self, part: slice, shift: np.ndarray) -> twofold.Pair:
+        """A block less `shift` in double-double, keeping the digits that powers and products round off."""
+        high = self.block(part)
+        low = np.zeros_like(high)
+        for entry in self.layout.terms:
+            if entry.skipped or (len(entry.term) == 1 and entry.term[0].op not in ("**", "*")):
+                continue
+            product = reduce(twofold.multiply, (self._exact(variable, part) for variable in entry.term))
+            high[entry.positions], low[entry.positions] = product
+        return twofold.add((high, low), twofold.exact(-shift[:, None]))
+
+    def typical_row(self) -> np.ndarray:
+        """A middling value of each numeric column, and 0 for the rest, to measure the data from.
+
+        These are real data values, so a constant column or a run of timestamps shifts without rounding.
+        """
+        shift = np.zeros(self.layout.width)
+        if self.layout.formula.intercept:
+            middle = middling(self.block(slice(None, None, self.n // 32 + 1)))
+            numeric = [j for j, _ in self._numeric_terms]
+            shift[numeric] = middle[numeric]
+        return shift
+
+    def cells(self, entry: TermLayout, part: slice) -> tuple[np.ndarray, np.ndarray]:
+        """For a term with a category, the one column in which each row can be non-zero, and its value."""
+        cell, coded, stride = np.array([entry.positions.start], np.intp), np.array([True]), 1
+        for category, skip in entry.skipped.items():
+            codes = self.values[category][part]
+            coded = coded & (codes >= skip)
+            cell = cell + (codes - skip) * stride
+            stride *= len(self.layout.levels[category]) - skip
+        numeric = (self.values[v][part] for v in entry.term if v not in entry.skipped)
+        return np.where(coded, cell, entry.positions.start), np.where(coded, math.prod(numeric), 0)
+
+    @cached_property
+    def _numeric_terms(self) -> list[tuple[int, list[np.ndarray]]]:
+        """The column of each term without a category, and the values whose product it is."""
+        entries = (entry for entry in self.layout.terms if not entry.skipped)
+        return [(entry.positions.start, [self.values[v] for v in entry.term]) for entry in entries]
+
+    def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
+        if self.layout.formula.intercept:
+            out[0] = 1.0
+        for j, factors in self._numeric_terms:
+            np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
+        for entry in self.layout.terms:
+            if entry.skipped and entry.positions.stop > entry.positions.start:
+                cell, value = self.cells(entry, part)
+                out[entry.positions] = 0.0
+                out[cell, np.arange(len(cell))] = value
+
+    def _exact(self, variable: Expr, part: slice) -> twofold.Pair:
+        if variable.whole_power:
+            return reduce(twofold.multiply, [self._exact(variable.args[0], part)] * variable.whole_power)
+        if variable.op == "*":
+            return twofold.multiply(*(self._exact(arg, part) for arg in variable.args))
+        rows = self.rows[part] if isinstance(self.rows, np.ndarray) else _within(self.rows, part)
+        return twofold.exact(evaluate(variable, self.table, rows))
+
+
+def middling(values: np.ndarray) -> np.ndarray:
+    """The middle value along the last axis, never an average of two."""
+    return np.sort(values)[..., values.shape[-1] // 2]
+
+
+def _within(rows: slice, part: slice) -> slice:
+    start = rows.start or 0
+    return slice(start + part.start, start + part.stop)

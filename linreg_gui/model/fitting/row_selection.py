@@ -1,0 +1,122 @@
+"""Which rows a model is fitted on, which it is tested on, and why the rest are left out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.formulas.row_filter import passes
+from linreg_gui.model.formulas.spec import Condition, Spec
+from linreg_gui.model.notices import Notice, notice
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Table
+
+_MOST_LOST_LEVELS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Masks over the table's rows. A row is in at most one of them."""
+
+    train: np.ndarray
+    test: np.ndarray
+    # Rows that would be used if the user had not excluded them.
+    excluded: np.ndarray
+    notices: tuple[Notice, ...]
+
+
+def choose_rows(table: Table, spec: Spec) -> Sample:
+    if table.n_rows == 0:
+        raise Refusal("There are no rows to fit.", code="no_rows")
+    notices: list[Notice] = []
+    wanted = np.ones(table.n_rows, dtype=bool)
+    for condition in spec.conditions:
+        wanted &= meets(settled(table[condition.column]), condition)
+    if left_out := table.n_rows - int(np.count_nonzero(wanted)):
+        notices.append(notice("filtered", rows=left_out, conditions=[c.label for c in spec.conditions]))
+    usable = _complete_rows(_columns_as_used(table, spec), wanted, notices)
+
+    if spec.weights is not None:
+        usable = _weighted_rows(table, table[spec.weights], usable, notices)
+
+    # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
+    test = np.zeros(table.n_rows, dtype=bool)
+    if spec.split is not None:
+        rows = np.flatnonzero(usable)
+        order = np.random.RandomState(spec.split.seed).permutation(len(rows))
+        test[rows[order[: math.ceil(spec.split.test_share * len(rows))]]] = True
+    excluded = spec.excluded(table.n_rows) & usable
+    if excluded.any():
+        notices.append(notice("excluded", rows=int(np.count_nonzero(excluded))))
+    train = usable & ~(test | excluded)
+    if not train.any():
+        reasons = [found.message for found in notices if found.code != "lost_level"]
+        reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
+        raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
+    return Sample(train, test & ~excluded, excluded, tuple(notices))
+
+
+def settled(column: Column) -> Column:
+    if column.doubt:
+        raise Refusal(column.doubt, code="doubtful_column", column=column.name)
+    return column
+
+
+def meets(column: Column, condition: Condition) -> np.ndarray:
+    """A mask of the rows that pass. A level that the column lacks is refused, as it is likely a slip."""
+    passing = passes(column, condition)
+    for level in condition.values if column.is_category else ():
+        level_position(column, level)
+    return passing
+
+
+def level_position(category: Column, level: str) -> int:
+    if level not in category.levels:
+        raise Refusal(f"{category.name} has no level called {level}.", column=category.name)
+    return category.levels.index(level)
+
+
+def _columns_as_used(table: Table, spec: Spec) -> list[Column]:
+    """A number column's stray words are missing, unless it serves only as a category."""
+    variables = (spec.formula.target, *spec.formula.variables)
+    measured = {spec.weights, *(name for v in variables if v.op != "C" for name in v.columns)}
+    columns = [settled(table[name]) for name in spec.columns]
+    return [c.as_category if c.strays and c.name not in measured else c for c in columns]
+
+
+def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Notice]) -> np.ndarray:
+    counts = {c: int(np.count_nonzero(c.missing & wanted)) for c in columns if c.n_missing}
+    gappy = [column for column, count in counts.items() if count]
+    if not gappy:
+        return wanted
+    complete = wanted.copy()
+    for column in gappy:
+        complete &= ~column.missing
+    lost = int(np.count_nonzero(wanted) - np.count_nonzero(complete))
+    notices.append(notice("missing", rows=lost, by_column={c.name: counts[c] for c in gappy}))
+    for category in (column for column in columns if column.is_category):
+        gone = np.zeros(len(category.levels), dtype=bool)
+        gone[category.values[wanted & ~complete & ~category.missing]] = True
+        gone[category.values[complete]] = False
+        for code in np.flatnonzero(gone)[:_MOST_LOST_LEVELS].tolist():
+            rows = wanted & (category.values == code)
+            lacking = [column.name for column in gappy if column.missing[rows].any()]
+            notices.append(
+                notice("lost_level", column=category.name, level=category.levels[code], lacking=lacking)
+            )
+    return complete
+
+
+def _weighted_rows(table: Table, weights: Column, usable: np.ndarray, notices: list[Notice]) -> np.ndarray:
+    if weights.is_category:
+        raise Refusal(f"Weights must be numbers, and {weights.name} is text.", column=weights.name)
+    negative = usable & (weights.values < 0)
+    if negative.any():
+        row = table.sheet_row(int(negative.argmax()))
+        raise Refusal(f"Weights cannot be negative, but {weights.name} is on row {row}.", column=weights.name)
+    weightless = usable & (weights.values == 0)
+    if weightless.any():
+        notices.append(notice("zero_weight", rows=int(np.count_nonzero(weightless)), column=weights.name))
+    return usable & ~weightless

@@ -1,0 +1,171 @@
+"""What a column is good for: IDs, targets, features, and a sensible first model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.table import Column, Kind, Table
+
+from .expression import DAYS_A_YEAR, Expr
+from .formula import Formula
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
+# What R and pandas call a table's own row numbers.
+_ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
+_TARGET_NAME = re.compile(r"y|target|outcome|response", re.IGNORECASE)
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_OUTCOME_NAME = re.compile(
+    r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
+    r"|rent|prestige)($|[\W_])",
+    re.IGNORECASE,
+)
+# These explain an outcome about as often as they are one.
+_MEASURE_NAME = re.compile(r"(^|[\W_])(mass|weight|mpg)($|[\W_])", re.IGNORECASE)
+_FEWEST_NUMBERED = 30
+_TIME_OR_PLACE = re.compile(
+    r"(year|month|week|day|quarter|index|row)s?|(zip|post|postal)[ _]?(code)?|lat(itude)?|lon(g|gitude)?|lng",
+    re.IGNORECASE,
+)
+_GLANCE_ROWS = 20_000
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether the column names rows rather than measures them."""
+    present = len(column.values) - column.n_missing
+    if present < 5:
+        return False
+    if column.is_category:
+        return len(column.levels) >= 0.9 * present
+    if column.kind is not Kind.NUMBER or not (
+        _ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name)
+    ):
+        return False
+    glance = column.values[:_GLANCE_ROWS]
+    glance = glance[np.isfinite(glance)]
+    return bool((glance == np.round(glance)).all() and len(np.unique(glance)) >= 0.95 * len(glance))
+
+
+def is_informative(column: Column) -> bool:
+    """Whether the column could explain anything: it is neither empty nor an ID."""
+    return bool(column.doubt) or (column.n_missing < len(column.values) and not is_identifier(column))
+
+
+def explainers(table: Table) -> list[Column]:
+    """The informative columns, less the row numbers that R and pandas write first under a blank name."""
+    # A blank name is read as its column's letter. If the next is blank too, the sheet has no names at all.
+    unnamed = table.names[:1] == ("Column A",) and "Column B" not in table
+    numbering = unnamed and is_identifier(replace(table.columns[0], name=""))
+    return [column for column in table.columns[numbering:] if is_informative(column)]
+
+
+def label_column(table: Table) -> Column | None:
+    """The column that best says which row this is. Exported row numbers say no more than the sheet's own."""
+    named = (
+        column for column in table.columns if column.is_category or not _ROW_NAMES.fullmatch(column.name)
+    )
+    identifiers = list(filter(is_identifier, named))
+    return min(identifiers, key=lambda column: not column.is_category, default=None)
+
+
+def as_feature(column: Column) -> Expr:
+    """The column as it enters a model when ticked: dates that span years get a slope per year."""
+    variable = Expr.column(column.name)
+    return variable.through("years") if days_spanned(column) > 2 * DAYS_A_YEAR else variable
+
+
+def days_spanned(column: Column) -> float:
+    """From the first date to the last, or 0 if the column holds none."""
+    if column.kind is not Kind.DATE or column.n_missing == len(column.values):
+        return 0.0
+    return float(np.nanmax(column.values) - np.nanmin(column.values))
+
+
+def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:
+    """Pearson's r on the rows where both have a number. NaN if there is none."""
+    if a.is_category or b.is_category or a.doubt or b.doubt:
+        return np.nan
+    x, y = a.values[rows], b.values[rows]
+    if a.n_missing or b.n_missing:
+        both = ~(a.missing[rows] | b.missing[rows])
+        x, y = x[both], y[both]
+    if len(x) < 2:
+        return np.nan
+    with np.errstate(all="ignore"):
+        # Taking off the first value first leaves a constant column exactly zero.
+        x, y = x - x[0], y - y[0]
+        x -= x.mean()
+        y -= y.mean()
+        return float(np.clip(x @ y / (np.sqrt(x @ x) * np.sqrt(y @ y)), -1, 1))
+
+
+def _level_correlation(category: Column, target: Column, rows: slice) -> float:
+    """How closely the levels' means track the target, less what so many levels would do by chance."""
+    known = ~(category.missing[rows] | target.missing[rows])
+    codes, y = category.values[rows][known], target.values[rows][known]
+    counts = np.bincount(codes)
+    spare = len(y) - np.count_nonzero(counts)
+    if not spare:
+        return 0.0
+    with np.errstate(all="ignore"):
+        left = y - (np.bincount(codes, y) / counts)[codes]
+        explained = 1 - left @ left / spare / y.var(ddof=1)
+    return float(np.sqrt(explained)) if explained > 0 else 0.0
+
+
+def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
+    """The column that tracks the target most closely, judged on a glance at a long table."""
+    glance = slice(None, None, max(1, table.n_rows // _GLANCE_ROWS))
+
+    def merit(column: Column) -> float:
+        if column.is_category:
+            usable = 1 < len(column.levels) <= 50
+            # A line makes the better first picture, so a category has to do twice as well.
+            return _level_correlation(column, table[target], glance) / 2 if usable else -1.0
+        r = abs(correlation(column, table[target], glance))
+        return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
+
+    merits = {
+        column: merit(column)
+        for column in explainers(table)
+        if column.name not in (target, *besides) and not column.doubt
+    }
+    return max((column for column in merits if merits[column] >= 0), key=merits.__getitem__, default=None)
+
+
+def _is_numbering(distinct: np.ndarray) -> bool:
+    """Whether the values are 1, 2, 3 and so on, as those that number teachers or shops are."""
+    return len(distinct) >= _FEWEST_NUMBERED and np.array_equal(distinct, np.arange(len(distinct)) + 1)
+
+
+def first_formula(table: Table) -> Formula:
+    """A sensible target, and its best feature."""
+    coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
+
+    def merit(column: Column) -> tuple[bool, ...]:
+        glance = column.values[:_GLANCE_ROWS]
+        distinct = np.unique(glance[np.isfinite(glance)])
+        name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
+        return (
+            not column.is_category and column.n_missing < table.n_rows,
+            not column.doubt,
+            column.kind is Kind.NUMBER and not is_identifier(column),
+            column.n_missing <= table.n_rows / 2,
+            bool(_TARGET_NAME.fullmatch(name)),
+            len(distinct) > 2 and not _TIME_OR_PLACE.fullmatch(name),
+            bool(_OUTCOME_NAME.search(name)),
+            bool(_MEASURE_NAME.search(name)),
+            not (_ID_NAME.search(column.name) or _is_numbering(distinct)),
+        )
+
+    # Among equals the last column wins, where sheets usually keep the outcome.
+    target = max(reversed(table.columns), key=merit)
+    # Where nothing can track the target, a fit with any whole column of numbers says why not.
+    others = (
+        c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
+    )
+    feature = best_feature(table, target.name) or next(others, None)
+    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())

@@ -1,0 +1,68 @@
+"""The shapes in which a column can enter a model by clicking, and the formula edits between them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from enum import StrEnum
+
+from linreg_gui.model.table import Column, Kind
+
+from .column_roles import days_spanned
+from .expression import DAYS_A_YEAR, Expr
+from .formula import Formula, Term
+
+
+class Form(StrEnum):
+    PLAIN = "As it is"
+    PER_YEAR = "Per year"
+    CATEGORY = "As a category"
+    LOG = "Logarithm"
+    SQRT = "Square root"
+    SQUARE = "Curve (add its square)"
+    CUBE = "Curve (square and cube)"
+
+
+def forms_for(column: Column) -> list[Form]:
+    if column.kind is Kind.DATE:
+        return [Form.PLAIN, Form.PER_YEAR, Form.SQUARE, Form.CUBE]
+    return [form for form in Form if form is not Form.PER_YEAR] if column.kind is Kind.NUMBER else []
+
+
+def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:
+    """The main effects that make up a form. The first stands for the column in interactions."""
+    plain = Expr.column(column.name)
+    function = {Form.PER_YEAR: "years", Form.CATEGORY: "C", Form.LOG: "log", Form.SQRT: "sqrt"}.get(form)
+    if function or form is Form.PLAIN:
+        return [plain.through(function) if function else plain]
+    base = plain.through("years") if in_years else plain
+    return [base, *(base.to_power(power) for power in range(2, 3 if form is Form.SQUARE else 4))]
+
+
+def main_effects(formula: Formula, name: str) -> list[Expr]:
+    return [term[0] for term in formula.terms if len(term) == 1 and term[0].columns == (name,)]
+
+
+def form_of(formula: Formula, column: Column) -> Form | None:
+    """None if the column is absent, or was typed in a shape that has no click."""
+    present = set(main_effects(formula, column.name))
+    in_years = Expr.column(column.name).through("years") in present
+    return next((form for form in Form if set(form_variables(column, form, in_years)) == present), None)
+
+
+def with_form(formula: Formula, column: Column, form: Form) -> Formula:
+    """Put the column in the model in this form, keeping its place and its interactions."""
+    # Counted in years, a few weeks differ so little from 2024 that their cube would be dropped as redundant.
+    variables = form_variables(column, form, in_years=days_spanned(column) > DAYS_A_YEAR / 2)
+    terms: list[Term] = []
+    for term in formula.terms:
+        if len(term) == 1 and term[0].columns == (column.name,):
+            terms += [(variable,) for variable in variables]
+        else:
+            terms.append(tuple(variables[0] if v.columns == (column.name,) else v for v in term))
+    return replace(formula, terms=(*terms, *((variable,) for variable in variables)))
+
+
+def interaction(formula: Formula, first: str, second: str) -> Term | None:
+    """The term by which two features of the model would interact."""
+    a, b = main_effects(formula, first), main_effects(formula, second)
+    return (a[0], b[0]) if a and b else None

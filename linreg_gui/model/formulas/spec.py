@@ -1,0 +1,120 @@
+"""Everything that defines a model apart from the data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.model.refusal import Refusal
+
+from .formula import Formula
+
+MAX_SEED = 2**32 - 1
+
+
+class ErrorKind(StrEnum):
+    CLASSICAL = "classical"
+    HC0 = "HC0"
+    HC1 = "HC1"
+    HC2 = "HC2"
+    HC3 = "HC3"
+    CLUSTER = "cluster"
+    NEWEY_WEST = "newey_west"
+
+
+@dataclass(frozen=True)
+class Errors:
+    """How standard errors are estimated."""
+
+    kind: ErrorKind = ErrorKind.CLASSICAL
+    cluster: str | None = None
+    # Newey-West's lag. None picks one from the number of rows.
+    lag: int | None = None
+
+    def __post_init__(self) -> None:
+        if (self.kind is ErrorKind.CLUSTER) != (self.cluster is not None):
+            raise Refusal("Clustered standard errors, and only those, take a column of groups.")
+        if self.lag is not None and self.lag < 0:
+            raise Refusal("The lag cannot be negative.")
+
+
+@dataclass(frozen=True)
+class Split:
+    test_share: float = 0.25
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 < self.test_share < 1:
+            raise Refusal("The test share must lie between 0 and 1, such as 0.25.")
+        check_seed(self.seed)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Keep the rows where `column` `op` `values` holds. = and != take any number of values, the rest one."""
+
+    column: str
+    op: str
+    values: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        if self.op in ("=", "!="):
+            return f"{self.column} is {'not ' * (self.op == '!=')}{' or '.join(self.values)}"
+        return f"{self.column} {self.op.replace('<=', '≤').replace('>=', '≥')} {self.values[0]}"
+
+
+@dataclass(frozen=True, eq=False)
+class Exclusion:
+    """Rows that the user left out, as positions in the table."""
+
+    rows: np.ndarray
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Spec:
+    formula: Formula
+    weights: str | None = None
+    # (column, level) pairs. A category not listed is compared with its first level.
+    references: tuple[tuple[str, str], ...] = ()
+    errors: Errors = Errors()
+    level: float = 0.95
+    split: Split | None = None
+    conditions: tuple[Condition, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 < self.level < 1:
+            raise Refusal("The confidence level must lie between 0 and 1, such as 0.95.")
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns in which a row needs a value to be used."""
+        extras = (name for name in (self.weights, self.errors.cluster) if name is not None)
+        return tuple(dict.fromkeys((*self.formula.target.columns, *self.formula.features, *extras)))
+
+    @property
+    def named_columns(self) -> list[str]:
+        """`columns`, and any that only a reference level or the filter names."""
+        return [*self.columns, *(name for name, _ in self.references), *(c.column for c in self.conditions)]
+
+    @property
+    def side_conditions(self) -> tuple[Condition, ...]:
+        """The filter's rules on columns that the model does not otherwise use."""
+        return tuple(condition for condition in self.conditions if condition.column not in self.columns)
+
+    def excluded(self, n_rows: int) -> np.ndarray:
+        """A mask of the excluded rows."""
+        mask = np.zeros(n_rows, dtype=bool)
+        for exclusion in self.exclusions:
+            mask[exclusion.rows] = True
+        return mask
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise Refusal(f"The seed must be a whole number from 0 to {MAX_SEED:,}.")

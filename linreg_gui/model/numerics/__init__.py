@@ -1,0 +1,1 @@
+"""Arithmetic and distributions that know nothing of tables."""

@@ -1,0 +1,120 @@
+"""Another table's columns, lined up by name with those that a model was fitted on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import settled
+from linreg_gui.model.notices import listed, singular
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
+
+# What a sign may be worth where the other file writes the same thing without it.
+_OTHER_WORTH = {"%": 0.01, "m": 1e6}
+HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
+
+
+def folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _name_key(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
+def has_case_twins(texts: Iterable[str]) -> bool:
+    """Whether only case or spaces tell some of the texts apart."""
+    distinct = set(texts)
+    return len(set(map(folded, distinct))) < len(distinct)
+
+
+def namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]:
+    """Case and spacing count only if they must."""
+    found = {}
+    for name in names:
+        if name in new:
+            found[name] = new[name]
+            continue
+        alike = [other for other in new.names if _name_key(other) == _name_key(name)]
+        if len(alike) == 1 and sum(_name_key(other) == _name_key(name) for other in old.names) == 1:
+            found[name] = new[alike[0]]
+    return found
+
+
+def counterparts(result: Result, new: Table) -> dict[str, Column]:
+    """The new column for each feature and for the weights."""
+    weights = result.spec.weights
+    found = namesakes(result.table, new, (*result.spec.formula.features, *([weights] if weights else [])))
+    if lacking := [name for name in result.spec.formula.features if name not in found]:
+        raise Refusal(
+            f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
+            code="unknown_column",
+        )
+    return found
+
+
+def matched(result: Result, new: Table) -> Table:
+    """The new cases under the model's own names, kinds and spellings."""
+    columns = [_like(result.table[name], column) for name, column in counterparts(result, new).items()]
+    for name, column in namesakes(result.table, new, (c.column for c in result.spec.side_conditions)).items():
+        # A prediction does not need these, so one that cannot be matched is only passed over.
+        with suppress(Refusal):
+            columns.append(_like(result.table[name], column))
+    # A model with no features still needs to know how many rows there are.
+    return Table(tuple(columns) or new.columns[:1], new.sheet_rows)
+
+
+def _like(old: Column, new: Column) -> Column:
+    new = replace(settled(new), name=old.name)
+    if old.is_category:
+        return respelt_like(new.as_category, old)
+    if new.n_missing == len(new.values):
+        return Column(old.name, old.kind, np.full(len(new.values), np.nan), strays=new.strays)
+    binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
+    if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
+        raise Refusal(
+            f"{old.name} holds {HOLDS[new.kind]} in the new cases, but {HOLDS[old.kind]} in the model.",
+            column=old.name,
+        )
+    if in_other_units(old, new):
+        units = [f"in {column.unit}" if column.unit else "a plain number" for column in (new, old)]
+        raise Refusal(
+            f"{old.name} is {units[0]} in the new cases, but {units[1]} in the model. Write both alike.",
+            column=old.name,
+        )
+    return replace(new, kind=old.kind)
+
+
+def in_other_units(old: Column, new: Column) -> bool:
+    if old.unit and new.unit:
+        return singular(old.unit.casefold()) != singular(new.unit.casefold())
+    signed, bare = (old, new) if old.unit else (new, old)
+    if signed.unit not in _OTHER_WORTH:
+        return False
+    # Beside 12%, a bare 0.15 may be 15% or 0.15%.
+    if signed.percent_sign and 0 < np.abs(bare.values[~bare.missing]).max(initial=0) <= 1:
+        return True
+    gap = order_of_size(bare) - order_of_size(signed)
+    return abs(gap - math.log10(_OTHER_WORTH[signed.unit])) < abs(gap)
+
+
+def order_of_size(column: Column) -> float:
+    """The power of ten of a middling value, zeros aside. NaN if there is none."""
+    sizes = np.abs(column.values[~column.missing & (column.values != 0)])
+    return math.log10(np.median(sizes)) if len(sizes) else math.nan
+
+
+def respelt_like(new: Column, old: Column) -> Column:
+    if has_case_twins(old.levels):
+        return new
+    spelling = {folded(level): level for level in old.levels}
+    respelt = [spelling.get(folded(level), level) for level in new.levels]
+    position = {level: i for i, level in enumerate(sorted(set(respelt)))}
+    moves = np.array([*(position[level] for level in respelt), -1], dtype=np.int32)
+    return Column(old.name, Kind.CATEGORY, moves[new.values], tuple(position))

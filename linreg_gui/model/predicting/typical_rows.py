@@ -1,0 +1,98 @@
+"""Made-up rows that vary some features and hold the others at typical values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.cross_products import combined
+from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A column of the model, as the fitted rows have it. All values are in the terms of `column.values`."""
+
+    column: Column
+    # The mean, or the commonest level.
+    typical: float
+    low: float
+    high: float
+    # For a category or a yes/no column, each level and its value, in ascending order. Otherwise empty.
+    levels: dict[str, float]
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    def level_positions(self, rows: np.ndarray) -> np.ndarray:
+        """Each row's position in `levels`, or -1 for a level that was not fitted."""
+        known, values = np.array(list(self.levels.values())), self.column.values[rows]
+        positions = np.searchsorted(known, values).clip(max=len(known) - 1)
+        return np.where(known[positions] == values, positions, -1)
+
+
+def describe_features(result: Result) -> dict[str, Feature]:
+    uses: dict[str, list[bool]] = {name: [] for name in result.spec.formula.features}
+    for variable in result.spec.formula.variables:
+        for name in variable.columns:
+            uses[name].append(variable in result.layout.levels)
+    return {name: _describe(result, name, as_category) for name, as_category in uses.items()}
+
+
+def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
+    """`uses` says, for each variable that reads the column, whether it is a category."""
+    column = result.table[name]
+    column = column.as_category if all(uses) else column
+    values = column.values[result.design.rows]
+    if not any(uses) and not column.is_yes_no:
+        return Feature(column, float(values.mean()), float(values.min()), float(values.max()), {})
+    distinct, counts = np.unique(values, return_counts=True)
+    spell = column.levels.__getitem__ if column.is_category else column.spell
+    levels = {spell(value): float(value) for value in distinct.tolist()}
+    return Feature(column, float(distinct[counts.argmax()]), float(distinct[0]), float(distinct[-1]), levels)
+
+
+def profile_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarray | float]) -> Table:
+    """Rows with the `varied` values, and every other feature at its typical value."""
+    n = max((np.size(values) for values in varied.values()), default=1)
+    columns = [
+        replace(
+            feature.column,
+            values=np.broadcast_to(
+                np.asarray(varied.get(name, feature.typical), feature.column.values.dtype), n
+            ),
+            strays={},
+        )
+        for name, feature in features.items()
+    ]
+    # A model with no features still needs a column to count its rows by.
+    return Table(tuple(columns)) if columns else Table.from_mapping({"": np.zeros(n)})
+
+
+def adjusted_values(result: Result, features: Mapping[str, Feature], kept: list[str]) -> np.ndarray:
+    """The target of each of `result.points`, had the features other than `kept` been typical."""
+    points = result.points
+    if len(kept) == len(features):
+        return points.actual
+    # Only the terms that read a kept feature move, so the rest need no pass over the rows.
+    solution, whole = result.solution, result.layout
+    layout, places = whole.only([e for e in whole.terms if not set(kept).isdisjoint(term_columns(e.term))])
+    involved = {name: features[name] for name in layout.formula.features}
+
+    def effect(varied: Mapping[str, np.ndarray]) -> np.ndarray:
+        design = Design(layout, profile_table(involved, varied), slice(None))
+        return combined(design, solution.shift[places], solution.shifted[places])
+
+    typical = Design(whole, profile_table(features, {}), slice(None))
+    rest = combined(typical, solution.shift, solution.shifted) + solution.y_shift - effect({})
+    with np.errstate(all="ignore"):
+        adjusted = effect({name: points.of(features[name].column) for name in kept})
+    adjusted += rest
+    adjusted += points.residual
+    return adjusted

@@ -1,0 +1,1 @@
+"""Generated data, and the numbers behind the classroom pictures."""

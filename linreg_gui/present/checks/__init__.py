@@ -1,0 +1,1 @@
+"""The checks as verdicts, with their remedies."""

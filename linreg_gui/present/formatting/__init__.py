@@ -1,0 +1,1 @@
+"""Numbers, quantities, axes and rows as people read them."""

@@ -1,0 +1,131 @@
+"""What an axis shows, and where its ticks go."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column, Kind
+
+from .numbers import abbreviated, fixed, number
+
+Range = tuple[float, float]
+
+# Calendar steps as (numpy unit, count, length in days), finest first.
+_DATE_STEPS = [
+    *(("m", k, k / 1440) for k in (1, 5, 15, 30)),
+    *(("h", k, k / 24) for k in (1, 3, 6, 12)),
+    *(("D", k, k) for k in (1, 2, 7, 14)),
+    *(("M", k, k * 30.44) for k in (1, 2, 3, 6)),
+    *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
+]
+_FEW_LEVELS = 8
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    is_date: bool = False
+    # Names for the positions 0, 1, 2 and so on.
+    levels: tuple[str, ...] = ()
+    # If positions are logarithms, their base. The ticks then read in the original units.
+    log_base: float | None = None
+
+    @classmethod
+    def of(cls, column: Column) -> Axis:
+        return cls(column.name, column.kind is Kind.DATE)
+
+    @property
+    def unnamed(self) -> Axis:
+        """The same ticks, for a plot whose neighbour carries the label."""
+        return replace(self, label="")
+
+    @cached_property
+    def _short_levels(self) -> tuple[str, ...]:
+        """Many names lose the words that they all start with, which are all that would fit."""
+        first, last = min(self.levels), max(self.levels)
+        ends = [i + 1 for i, letter in enumerate(first) if letter == " " and last.startswith(first[: i + 1])]
+        shared = max(ends, default=0) if len(self.levels) > _FEW_LEVELS else 0
+        return tuple(level[shared:] for level in self.levels)
+
+    def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
+        """About `most` round positions between low and high, with their labels."""
+        if not (math.isfinite(high - low) and high > low):
+            return {}
+        rough = (high - low) / max(most, 1)
+        if self.levels:
+            shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
+            return {
+                float(i): self._short_levels[i]
+                for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]
+            }
+        if self.log_base is not None:
+            return _log_ticks(low, high, most, self.log_base)
+        if self.is_date and max(-low, high) < 1e6:
+            return _date_ticks(low, high, rough)
+        decade = math.floor(math.log10(rough))
+        step = next(k * 10.0**decade for k in (1, 2, 5, 10) if k * 10.0**decade >= rough)
+        values = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        if len(values) < 2 < most:
+            # One tick alone gives no scale.
+            return self.ticks(low, high, most + 1)
+        if not 1e-7 <= step < 1e15:
+            digits = 1 + round(math.log10(max(abs(low), abs(high)) / step))
+            return {value: number(value, max(digits, 1)) for value in values}
+        # Not where the ticks differ only in their last digits, as timestamps do.
+        if step >= 1e6 and max(-low, high) < 1e4 * step:
+            return {value: abbreviated(value, 6) for value in values}
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+        # Calendar years read better without a thousands mark.
+        years = low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
+        return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
+
+
+def _log_ticks(low: float, high: float, most: int, base: float) -> dict[float, str]:
+    first, last = (min(max(end * math.log10(base), -300), 300) for end in (low, high))
+    if last - first < 0.6:
+        labels = Axis().ticks(10**first, 10**last, most)
+    else:
+        decades = range(math.floor(first), math.floor(last) + 1)
+        for leads in ((1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+            values = [k * 10.0**d for d in decades for k in leads if first <= d + math.log10(k) <= last]
+            if len(values) <= most:
+                break
+        labels = {value: number(value) for value in values[:: max(1, math.ceil(len(values) / max(most, 1)))]}
+    return {math.log(value, base): label for value, label in labels.items()}
+
+
+def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:
+    unit, count, _ = next((step for step in _DATE_STEPS if step[2] >= rough), _DATE_STEPS[-1])
+    first, last = (
+        int(np.datetime64(round(end * SECONDS_A_DAY), "s").astype(f"M8[{unit}]").astype(np.int64))
+        for end in (low, high)
+    )
+    moments = np.arange(first - first % count, last + 1, count).astype(f"M8[{unit}]").astype("M8[s]")
+    ticks = {}
+    for moment in moments:
+        day, time = str(moment).split("T")
+        year, month, date = day.rsplit("-", 2)
+        name = _MONTHS[int(month) - 1]
+        labels = {"Y": year, "M": f"{name} {year}", "D": f"{int(date)} {name} {year}"}
+        label = labels.get(unit, f"{int(date)} {name}" if time == "00:00:00" else time[:5])
+        ticks[float(moment.astype(np.int64)) / SECONDS_A_DAY] = label
+    return {value: label for value, label in ticks.items() if low <= value <= high}
+
+
+def span(*arrays: np.ndarray | Range, margin: float = 0.05) -> Range:
+    """A range that holds every finite value, with a margin."""
+    ends: list[float] = []
+    for array in map(np.asarray, arrays):
+        if array.size and not all(map(math.isfinite, extremes := [array.min(), array.max()])):
+            array = array[np.isfinite(array)]
+            extremes = [array.min(), array.max()] if array.size else []
+        ends += extremes if array.size else []
+    low, high = (float(min(ends)), float(max(ends))) if ends else (0.0, 1.0)
+    flat = high - low <= 1e-14 * abs(high)
+    pad = max(abs(high) * 0.1, 1.0 if high == 0 else 0.0) if flat else (high - low) * margin
+    return low - pad, high + pad

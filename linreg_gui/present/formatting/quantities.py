@@ -1,0 +1,50 @@
+"""Values and differences in a column's own unit."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from linreg_gui.model.notices import singular
+from linreg_gui.model.table import DAYS, Column, Kind
+
+from .numbers import MINUS, UNDEFINED, number, spoken
+
+
+def quantity(value: float, column: Column | None, digits: int = 4) -> str:
+    """Such as $1,200, 12% or 2024-03-31."""
+    if column and column.kind in (Kind.DATE, Kind.BOOLEAN):
+        return column.spell(value)
+    text, unit = spoken(abs(value), digits), column.unit if column else ""
+    if unit and unicodedata.category(unit[-1]) == "Sc":
+        text = unit + text + "0" * (len(text.partition(".")[2]) == 1)
+    elif unit:
+        unit = singular(unit) if text == "1" else unit
+        text += unit if unit in ("%", "°") else f" {unit}"
+    elif column and column.is_years:
+        text = text.replace(",", "")
+    return MINUS * bool(value < 0) + text
+
+
+def estimated_date(days: float, column: Column) -> str:
+    """A model's value for a column of dates, with a time of day only if they have one."""
+    if not DAYS[0] < days < DAYS[1] - 1:
+        return UNDEFINED
+    return column.spell(round(days)) if column.is_whole else column.spell(days)[:16]
+
+
+def difference(size: float, column: Column | None, digits: int = 4) -> str:
+    """The gap between two values: percentages differ by points, and dates by days."""
+    if column and column.is_yes_no:
+        return _of(100 * size, "percentage point", digits)
+    if column and column.kind is Kind.DATE:
+        return _of(size, "day", digits)
+    return (
+        _of(size, "percentage point", digits)
+        if column and column.unit == "%"
+        else quantity(size, column, digits)
+    )
+
+
+def _of(size: float, unit: str, digits: int) -> str:
+    text = number(size, digits)
+    return f"{text} {unit}{'s' * (text != '1')}"

@@ -1,0 +1,54 @@
+"""Saying which row a point is."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import label_column
+from linreg_gui.model.table import Column, Kind, Table
+
+from .numbers import number
+from .quantities import estimated_date, quantity
+
+_MOST_VALUES = 7
+
+
+def row_name(table: Table, row: int) -> str:
+    """The sheet row, after the row's label if the table has a column of them."""
+    labels = label_column(table)
+    label = labels.text(row) if labels else ""
+    if labels and label and not labels.is_category:
+        # A bare number would read as a second row number.
+        label = f"{labels.name} {label}"
+    return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
+
+
+def describe_row(result: Result, row: int) -> list[str]:
+    """Lines that name a plotted row and give its values."""
+    table, points = result.table, result.points
+    lines = [row_name(table, row)]
+    lines += [f"{name}: {_cell(table[name], row)}" for name in result.spec.columns[:_MOST_VALUES]]
+    position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
+    if points.rows[position] == row:
+        lines.append(_fit_of(result, points.fitted[position], points.residual[position]))
+    if result.sample.test[row]:
+        lines.append("Held out for testing")
+    for exclusion in result.spec.exclusions if result.sample.excluded[row] else ():
+        if row in exclusion.rows:
+            lines.append(f"Excluded: {exclusion.reason}" if exclusion.reason else "Excluded")
+    return lines
+
+
+def _fit_of(result: Result, fitted: float, residual: float) -> str:
+    target = result.target_column
+    if target and target.kind is Kind.DATE:
+        return f"Fitted {estimated_date(fitted, target)}, residual {number(residual)} days"
+    # The line above gives price, so a fitted log(price) must say what it is.
+    scale = "" if target else f"{result.spec.formula.target.label} "
+    return f"Fitted {scale}{number(fitted)}, residual {number(residual)}"
+
+
+def _cell(column: Column, row: int) -> str:
+    measured = column.kind is Kind.NUMBER and not column.missing[row]
+    return quantity(column.values[row], column, 6) if measured else column.text(row)

@@ -1,0 +1,1 @@
+"""A fit as an equation, tables and sentences."""

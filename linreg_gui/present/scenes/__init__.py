@@ -1,0 +1,1 @@
+"""What each plot shows, ready to draw."""

@@ -1,0 +1,182 @@
+"""A table's columns, and the model's beside them, as the Data view shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.back_transform import original_units
+from linreg_gui.model.predicting.predictor import rows_without_target
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.table import Column, Kind, estimates
+from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
+from linreg_gui.present.formatting.quantities import estimated_date
+from linreg_gui.present.predicting.predictions import predict_missing_targets, spelt, spelt_interval
+
+KIND_NAMES = {Kind.NUMBER: "Number", Kind.CATEGORY: "Labels", Kind.DATE: "Date", Kind.BOOLEAN: "True/false"}
+N_BARS = 14
+# The histogram and the number of decimals come from about this many rows, spread through the column.
+_GLANCE_ROWS = 20_000
+_MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """What a model's column shows on the rows that have no target."""
+
+    rows: np.ndarray
+    # Each row's position among the predictions, which `spell` and `explain` take.
+    cases: np.ndarray
+    spell: Callable[[int], str]
+    explain: Callable[[int], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    column: Column
+    # The line under the name, for a column that is worked out rather than data.
+    about: str = ""
+    also: str = ""
+    predicted: Predicted | None = None
+    # The column of dates whose fitted values these are, if they are.
+    dates: Column | None = None
+
+    def case(self, row: int) -> int | None:
+        """The row's position among the predictions, if it has one."""
+        if self.predicted is None:
+            return None
+        rows = self.predicted.rows
+        i = min(int(np.searchsorted(rows, row)), len(rows) - 1)
+        return int(self.predicted.cases[i]) if rows[i] == row else None
+
+    def in_full(self, row: int) -> str:
+        case = self.case(row)
+        return (
+            self.column.text(row) if self.predicted is None or case is None else self.predicted.explain(case)
+        )
+
+    @property
+    def kind_line(self) -> str:
+        column = self.column
+        return self.about or (
+            "Unclear" if column.doubt else f"{KIND_NAMES[column.kind]} {column.unit}".strip()
+        )
+
+    @property
+    def missing_line(self) -> str:
+        return self.also if self.about else f"{self.column.n_missing:,} missing"
+
+    @cached_property
+    def _glance(self) -> np.ndarray:
+        values = self.column.values
+        if len(values) > _GLANCE_ROWS:
+            # A fixed stride could fall in step with a pattern in the rows.
+            values = values[np.random.default_rng(0).integers(len(values), size=_GLANCE_ROWS)]
+        return values[values >= 0 if self.column.is_category else np.isfinite(values)]
+
+    @cached_property
+    def bars(self) -> np.ndarray:
+        """Heights from 0 to 1: a histogram, or the commonest labels in turn."""
+        values = self._glance
+        if not len(values):
+            return np.zeros(0)
+        if self.column.is_category:
+            counts = np.sort(np.unique(values, return_counts=True)[1])[::-1][:N_BARS]
+        else:
+            # Halved, so that the widest range of floats does not overflow.
+            above = values / 2 - values.min() / 2
+            span = above.max()
+            whole = span < N_BARS / 2 and (values == values.round()).all()
+            counts = np.bincount((2 * above if whole else above / (span or 1) * (N_BARS - 1e-9)).astype(int))
+        return counts / counts.max()
+
+    @cached_property
+    def _decimals(self) -> tuple[int, bool]:
+        """How many decimals line the numbers up, and whether that many show them in full."""
+        values = self._glance[:2_000]
+        values = values[np.abs(values) < 1e15]
+        for places in range(0 if self.about else _MOST_DECIMALS + 1):
+            if (values.round(places) == values).all():
+                return places, True
+        size = np.quantile(np.abs(values), 0.75) if len(values) else 0
+        return int(np.clip((3 if self.about else 4) - np.floor(np.log10(size or 1)), 0, 99)), False
+
+    def text(self, row: int) -> str:
+        column = self.column
+        if self.predicted is not None and (case := self.case(row)) is not None:
+            return self.predicted.spell(case)
+        value = float(column.values[row])
+        if self.dates and np.isfinite(value):
+            return estimated_date(value, self.dates)
+        if column.kind is not Kind.NUMBER or not np.isfinite(value):
+            return column.text(row)
+        places, exact = self._decimals
+        if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (exact and round(value, places) != value):
+            return number(value, _MOST_DECIMALS)
+        return f"{value:z.{places}f}".replace("-", MINUS)
+
+
+def model_columns(result: Result, progress: Progress) -> list[Shown]:
+    """The fitted value and residual of each row, and a prediction for those that have no target."""
+
+    def spread(name: str, values: np.ndarray, of: Column | None = None) -> Column:
+        full = np.full(result.n_total, np.nan)
+        full[result.points.rows] = values
+        return estimates(name, full, of)
+
+    points, target = result.points, result.spec.formula.target
+    # What an exact fit leaves over is rounding error.
+    noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
+    residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
+    dates = _if_dates(result.target_column)
+    fitted = Shown(spread("Fitted", points.fitted, dates), target.label, dates=dates)
+    residuals = Shown(spread("Residual", residual), "days" if dates else f"actual {MINUS} fit")
+    if not len(rows_without_target(result)):
+        return [fitted, residuals]
+    rows, predictions = predict_missing_targets(result, progress)
+    value, _, _, low, high, notes = predictions.columns
+    if value.n_missing == len(rows):
+        return [fitted, residuals]
+    level, known = percent(result.spec.level), np.flatnonzero(~value.missing)
+    # The prediction is in the target's own units, which those of a logged target's fitted values are not.
+    predicted = original_units(result).quantity
+    unit = "" if predicted == target else f"{predicted.label} "
+
+    predicted_dates = _if_dates(result.plain_column(predicted))
+
+    def centre(i: int) -> str:
+        return spelt(predicted_dates, value.values[i]) if predicted_dates else number(value.values[i])
+
+    def ends(i: int) -> str:
+        pair = low.values[i], high.values[i]
+        if not np.isfinite(pair[0]):
+            return ""
+        return spelt_interval(predicted_dates, *pair) if predicted_dates else interval(*pair)
+
+    def explain(i: int) -> str:
+        lines = [
+            f"{value.name}: {centre(i)}",
+            ends(i) and f"{level} prediction interval: {ends(i)}",
+            notes.text(i),
+        ]
+        return "\n".join(filter(None, lines))
+
+    values = Predicted(rows[known], known, lambda i: unit + centre(i), explain)
+    return [
+        replace(fitted, also="or predicted", predicted=values),
+        replace(residuals, also=f"or {level} interval", predicted=replace(values, spell=ends)),
+    ]
+
+
+def _if_dates(column: Column | None) -> Column | None:
+    return column if column and column.kind is Kind.DATE else None
+
+
+def sorted_rows(column: Column, descending: bool) -> np.ndarray:
+    """Row positions in the column's order. Missing cells come last, and ties keep the file's order."""
+    keys = np.where(column.missing, np.nan, column.values)
+    return np.argsort(-keys if descending else keys, kind="stable")

@@ -1,0 +1,271 @@
+"""What the Fit view draws: a panel for each feature, with the model's curves through it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.intervals import Prediction
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.notices import listed
+from linreg_gui.model.predicting.typical_rows import (
+    Feature,
+    adjusted_values,
+    describe_features,
+    profile_table,
+)
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.present.formatting.axes import Axis, Range, span
+
+from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
+
+PANELS_A_PAGE = 15
+_CURVE_POINTS = 101
+_STRIP_WIDTH = 0.7
+_FEW_FEATURES = 3
+# The share of its range within which a skewed column has its mean.
+_CRUSHED = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The model along a feature: a line, or one mean for each level."""
+
+    x: np.ndarray
+    # The made-up rows behind it, so that another fit can be drawn through the same ones.
+    table: Table
+    prediction: Prediction
+    group: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    axis: Axis
+    x_range: Range
+    cloud: Cloud
+    curves: tuple[Curve, ...] = ()
+    truth: tuple[np.ndarray, np.ndarray] | None = None
+    # None for actual against predicted.
+    feature: str | None = None
+    # For levels, half the width of each one's strip of points.
+    half_width: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class FitScene:
+    result: Result
+    panels: tuple[Panel, ...]
+    axis: Axis
+    y_range: Range
+    group: Feature | None
+    # Whether a panel leaves some feature out of sight, so that its points can be adjusted.
+    adjustable: bool
+    caption: str
+    # Residuals along a lone panel's x axis.
+    strip: Cloud | None
+    has_strays: bool
+
+
+def fit_scene(
+    result: Result,
+    truth: Generator | None = None,
+    *,
+    focus: str | None = None,
+    page: int = 0,
+    adjusted: bool = True,
+    log_scales: bool = True,
+    progress: Progress = unwatched,
+) -> FitScene:
+    """The panels for one page of features, or for the feature in `focus` alone."""
+    features = describe_features(result)
+    points = result.points
+    group = _grouping(result, features)
+    style = point_styles(points, None if group is None else group.level_positions(points.rows))
+    first = page * PANELS_A_PAGE if page * PANELS_A_PAGE < len(features) else 0
+    shown = [str(focus)] if focus in features else list(features)[first : first + PANELS_A_PAGE]
+
+    panels = []
+    for i, name in enumerate(shown):
+        progress(i / len(shown))
+        kept = list(dict.fromkeys([name, *([group.name] if group else [])]))
+        y = adjusted_values(result, features, kept) if adjusted else points.actual
+        if features[name].levels:
+            panels.append(_level_panel(result, features, features[name], group, y, style))
+        else:
+            logged = log_scales and _needs_log_scale(result, features[name])
+            panels.append(_curve_panel(result, features, features[name], group, y, style, truth, logged))
+    if not features:
+        panels.append(_mean_panel(result, style))
+    elif focus not in features and len(features) > 1:
+        cloud = Cloud.of(points.fitted, points.actual, points.rows, style)
+        axis = target_axis(result)
+        panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud))
+
+    held = [
+        name for name in features if len(shown) > 1 or (name not in shown and features[name] is not group)
+    ]
+    lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, result)]
+    strip = None
+    if len(panels) == 1 and len(panels[0].cloud) == len(points.rows):
+        strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style)
+    adjustable = len(features) > 1 and bool(held)
+    return FitScene(
+        result=result,
+        panels=tuple(panels),
+        axis=target_axis(result),
+        y_range=span(*(panel.cloud.y_ends for panel in panels), *lines),
+        group=group,
+        adjustable=adjustable,
+        caption=holding_caption("Lines hold", held if len(shown) == 1 else [], adjusted)
+        if adjustable
+        else "",
+        strip=strip,
+        has_strays=sum(len(cloud.strays) for cloud in (*(p.cloud for p in panels), strip or NO_POINTS)) > 0,
+    )
+
+
+def target_axis(result: Result) -> Axis:
+    target = result.spec.formula.target
+    if target.op in LOG_BASES:
+        return _log_axis(target.args[0].label, LOG_BASES[target.op])
+    return Axis.of(result.target_column) if result.target_column else Axis(target.label)
+
+
+def _log_axis(name: str, base: float) -> Axis:
+    return Axis(f"{name} (log scale)", log_base=base)
+
+
+def holding_caption(subject: str, held: list[str], adjusted: bool) -> str:
+    others = listed(held, most=3) if held else "the other features"
+    points = "are adjusted to match" if adjusted else "are raw, so they carry those effects too"
+    return f"{subject} {others} at the mean or commonest level. Points {points}."
+
+
+def true_values(truth: Generator, table: Table, varied: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The true mean of y along the varied features, with the others at their means."""
+    shape = next(iter(varied.values())).shape
+    return truth.truth(
+        [varied[x] if x in varied else np.full(shape, np.nanmean(table[x].values)) for x in truth.features]
+    )
+
+
+def _extent(curve: Curve, result: Result) -> list[np.ndarray]:
+    """What the y axis makes room for. With few rows to spare, the bands would dwarf the data."""
+    found = curve.prediction
+    return [found.pi_low, found.pi_high] if curve.group is None and result.df_resid > 5 else [found.fit]
+
+
+def _grouping(result: Result, features: Mapping[str, Feature]) -> Feature | None:
+    """The category that colours the points, preferring one that changes a slope."""
+    interacting = {name for term in result.spec.formula.terms if len(term) > 1 for name in term_columns(term)}
+    fitting = [feature for feature in features.values() if 1 < len(feature.levels) <= MOST_GROUPS]
+    if len(features) > _FEW_FEATURES:
+        # One dummy among many would double every line, and say little.
+        fitting = [f for f in fitting if f.column.kind is not Kind.NUMBER or f.name in interacting]
+    best = max(fitting, key=lambda f: (f.name in interacting, f.column.is_category), default=None)
+    return best if len(features) > 1 else None
+
+
+def _curve(
+    result: Result,
+    features: Mapping[str, Feature],
+    x: np.ndarray,
+    varied: Mapping[str, np.ndarray | float],
+    group: int | None = None,
+) -> Curve:
+    table = profile_table(features, varied)
+    return Curve(x, table, result.predict(table), group)
+
+
+def _curve_panel(
+    result: Result,
+    features: Mapping[str, Feature],
+    feature: Feature,
+    group: Feature | None,
+    y: np.ndarray,
+    style: np.ndarray | None,
+    truth: Generator | None,
+    logged: bool,
+) -> Panel:
+    rows = result.points.rows
+    x = result.points.of(feature.column)
+    axis = Axis.of(feature.column)
+    values_at: Callable[[np.ndarray], np.ndarray] = np.asarray
+    if logged:
+        axis, values_at = _log_axis(feature.name, math.e), np.exp
+        x = np.log(np.where(x > 0, x, np.nan))
+    cloud = Cloud.of(x, y, rows, style)
+    x_range = span(cloud.x_ends, margin=0.04)
+    grid = np.linspace(*cloud.x_ends, _CURVE_POINTS)
+    curves = [] if group else [_curve(result, features, grid, {feature.name: values_at(grid)})]
+    if group:
+        levels = result.points.of(group.column)
+        for i, level in enumerate(group.levels.values()):
+            # Each group's line stops where its own data does.
+            own = x[levels == level]
+            along = np.linspace(max(np.nanmin(own), grid[0]), min(np.nanmax(own), grid[-1]), _CURVE_POINTS)
+            varied: dict[str, np.ndarray | float] = {feature.name: values_at(along), group.name: level}
+            curves.append(_curve(result, features, along, varied, i))
+    known = truth is not None and feature.name in truth.features
+    line = (
+        (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
+    )
+    return Panel(axis, x_range, cloud, tuple(curves), line, feature.name)
+
+
+def _needs_log_scale(result: Result, feature: Feature) -> bool:
+    """Whether the model reads only its logarithm, and a plain axis would crush most points into one end."""
+    plain = Expr.column(feature.name)
+
+    def unlogged(part: Expr) -> bool:
+        return part == plain or (part not in map(plain.through, LOG_BASES) and any(map(unlogged, part.args)))
+
+    crushed = feature.typical - feature.low < _CRUSHED * (feature.high - feature.low)
+    return crushed and not any(map(unlogged, result.spec.formula.variables))
+
+
+def _level_panel(
+    result: Result,
+    features: Mapping[str, Feature],
+    feature: Feature,
+    group: Feature | None,
+    y: np.ndarray,
+    style: np.ndarray | None,
+) -> Panel:
+    rows = result.points.rows
+    values = np.array(list(feature.levels.values()))
+    places = np.arange(len(values), dtype=float)
+    positions = feature.level_positions(rows)
+    x = np.where(positions < 0, np.nan, positions)
+    width = _STRIP_WIDTH
+    if group is None or group is feature:
+        curves = [_curve(result, features, places, {feature.name: values})]
+    else:
+        # Groups stand side by side within each level.
+        width /= len(group.levels)
+        offsets = (np.arange(len(group.levels)) - (len(group.levels) - 1) / 2) * width
+        x += offsets[group.level_positions(rows)]
+        curves = [
+            _curve(result, features, places + offsets[i], {feature.name: values, group.name: level}, i)
+            for i, level in enumerate(group.levels.values())
+        ]
+    # Jitter that depends on the row alone keeps each point in its place from one fit to the next.
+    jitter = (rows.astype(np.uint32) * np.uint32(2_654_435_761)) / 2.0**32 - 0.5
+    cloud = Cloud.of(x + 0.7 * width * jitter, y, rows, style)
+    axis = Axis(feature.name, levels=tuple(feature.levels))
+    return Panel(axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width)
+
+
+def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
+    points, sheet_rows = result.points, result.table.sheet_rows
+    x = (points.rows + 2 if sheet_rows is None else sheet_rows[points.rows]).astype(float)
+    ends = np.array(span(x, margin=0))
+    curve = _curve(result, {}, ends, {"": ends})
+    return Panel(Axis("Row"), span(x), Cloud.of(x, points.actual, points.rows, style), (curve,), feature="")

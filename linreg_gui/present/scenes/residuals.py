@@ -1,0 +1,255 @@
+"""What each diagnostic plot shows: its points, its guides and how to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.residual_curves import added_variable, cooks_contour, quantile_plot, smoother
+from linreg_gui.model.fitting.design import evaluate, level_codes
+from linreg_gui.model.fitting.result import Result, Role
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.checks.verdicts import Check, Topic
+from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.formatting.row_names import row_name
+
+from .cloud import Cloud, point_styles
+
+Curve = tuple[np.ndarray, np.ndarray]
+
+_MOST_NAMED = 3
+_MOST_JOINED = 400
+_STANDARDISED = Axis("Standardised residual")
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    x_axis: Axis
+    y_axis: Axis
+    cloud: Cloud
+    x_range: Range
+    y_range: Range
+    caption: str
+    # The height of a level line.
+    level: float | None = 0.0
+    # Each of these comes with its name in the legend. NaN breaks a curve.
+    trend: tuple[str, Curve] | None = None
+    guide: tuple[str, Curve] | None = None
+    band: tuple[str, np.ndarray, np.ndarray, np.ndarray] | None = None
+    # Whether a thin line runs from each point to the next.
+    joined: bool = False
+    texts: tuple[tuple[float, float, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class PlotKind:
+    title: str
+    # Takes the key of one of the plot's `subjects`, or None.
+    make: Callable[[Diagnostics, str | None], Figure]
+    # What it can be drawn against, as (text, key).
+    subjects: Callable[[Result], list[tuple[str, str | None]]] = lambda _: []
+
+
+def view_of(check: Check, result: Result) -> dict[str, str | None]:
+    """The view settings that show a check."""
+    subject = check.variable.text if check.variable else None
+    if check.topic is Topic.OVERLAP:
+        columns = (
+            c for c in result.layout.coefficients if any(set(v.columns) & {*check.columns} for v in c.term)
+        )
+        subject = next((column.name for column in columns), None)
+    elif check.topic is Topic.ENOUGH:
+        subject = next((v.text for v in result.layout.levels if v.columns == check.columns), None)
+    return {"tab": "residuals", "residual_plot": _PLOT_OF[check.topic], "residual_subject": subject}
+
+
+def _variables(result: Result) -> list[tuple[str, str | None]]:
+    variables = (v for v in result.spec.formula.variables if not v.whole_power)
+    return [("Against the fit", None), *((f"Against {v.label}", v.text) for v in variables)]
+
+
+def _slopes(result: Result) -> list[tuple[str, str | None]]:
+    pairs = zip(result.layout.coefficients, result.solution.kept, strict=True)
+    return [(column.label, column.name) for column, kept in pairs if kept and column.parts]
+
+
+def fitted_axis(result: Result) -> Axis:
+    axis = Axis.of(result.target_column) if result.target_column else Axis()
+    return replace(axis, label=f"Fitted {result.spec.formula.target.label}")
+
+
+def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray) -> tuple[Axis, np.ndarray]:
+    """The horizontal axis, and where some rows lie on it."""
+    variable: Expr | None = next((v for v in result.spec.formula.variables if v.text == key), None)
+    if variable is None:
+        return fitted_axis(result), fitted
+    column = result.table[variable.columns[0]]
+    if levels := result.layout.levels.get(variable):
+        codes = level_codes(column, levels, rows)
+        return Axis(column.name, levels=levels), np.where(codes >= 0, codes, np.nan)
+    axis = Axis.of(column) if variable.op == "column" else Axis(variable.label)
+    return axis, evaluate(variable, result.table, rows)
+
+
+def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str) -> Figure:
+    """Points with the trend of the `fitted` ones: a smoother, or the mean of each level."""
+    if not axis.levels:
+        trend = smoother(*fitted)
+        return Figure(
+            axis,
+            y_axis,
+            cloud,
+            span(cloud.x_ends),
+            _about_zero(cloud.y_ends),
+            caption,
+            trend=("Trend", trend),
+        )
+    known = np.isfinite(fitted[1])
+    codes, count = fitted[0][known].astype(int), len(axis.levels)
+    with np.errstate(invalid="ignore"):
+        means = np.bincount(codes, fitted[1][known], count) / np.bincount(codes, minlength=count)
+    marks = ((np.arange(count)[:, None] + [-0.35, 0.35, np.nan]).ravel(), np.repeat(means, 3))
+    assert cloud.rows is not None
+    # Spread sideways by the golden ratio, so that a row keeps its place as others come and go.
+    strip = replace(cloud, x=cloud.x + (cloud.rows * 0.6180339887 % 1 - 0.5) / 2)
+    return Figure(
+        axis, y_axis, strip, (-0.6, count - 0.4), _about_zero(cloud.y_ends), caption, trend=("Mean", marks)
+    )
+
+
+def _about_zero(values: np.ndarray | Range) -> Range:
+    reach = max(map(abs, span(values)))
+    return -reach, reach
+
+
+def _standardised(diagnostics: Diagnostics) -> np.ndarray:
+    if not diagnostics.result.summary.sigma > 0:
+        raise Refusal("The fit passes through every row, so there are no residuals to judge.")
+    return diagnostics.rstandard
+
+
+def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) -> Figure:
+    points = result.points
+    cloud, train = Cloud.of(x, points.residual, points.rows, point_styles(points)), points.role == Role.TRAIN
+    fitted = (x if train.all() else x[train], result.residuals)
+    return _scatter(axis, Axis("Residual (actual − fitted)"), cloud, fitted, caption)
+
+
+def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
+    result = diagnostics.result
+    caption = (
+        "A good fit leaves a shapeless band round zero. A curved trend means that the model misses a bend."
+    )
+    return _residuals_along(result, *_along(result, key, result.points.rows, result.points.fitted), caption)
+
+
+def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
+    result = diagnostics.result
+    rows, numbered = result.points.rows, result.table.sheet_rows
+    x = (rows + result.table.sheet_row(0) if numbered is None else numbered[rows]).astype(float)
+    caption = (
+        "Independent rows jump about at random. Long runs on one side of zero mean that they are linked."
+    )
+    return replace(
+        _residuals_along(result, Axis("Row in the sheet"), x, caption), joined=len(x) <= _MOST_JOINED
+    )
+
+
+def _spread(diagnostics: Diagnostics, key: str | None) -> Figure:
+    result = diagnostics.result
+    axis, x = _along(result, key, result.rows, result.fitted)
+    y = np.sqrt(np.abs(_standardised(diagnostics)))
+    caption = "With even spread the trend is level. Where it is higher, the model's misses are larger."
+    figure = _scatter(axis, Axis("√|standardised residual|"), Cloud.of(x, y, result.rows), (x, y), caption)
+    return replace(figure, y_range=span(y, (0, 1)), level=None)
+
+
+def _quantiles(diagnostics: Diagnostics, _: str | None) -> Figure:
+    result, y = diagnostics.result, _standardised(diagnostics)
+    found = quantile_plot(y, result.spec.level)
+    low, high = found.line - found.margin, found.line + found.margin
+    return Figure(
+        Axis("Expected if normal"),
+        _STANDARDISED,
+        Cloud.of(found.expected, y, result.rows),
+        span(found.grid),
+        span(y, found.line),
+        "Normal residuals follow the line, mostly inside the envelope. Ends that peel away are long tails.",
+        level=None,
+        trend=("Normal", (found.grid, found.line)),
+        band=(f"{percent(result.spec.level)} envelope", found.grid, low, high),
+    )
+
+
+def _leverage(diagnostics: Diagnostics, _: str | None) -> Figure:
+    result = diagnostics.result
+    # A row of full leverage has no standardised residual, but it is the one most worth seeing.
+    x, y = result.leverage, np.nan_to_num(_standardised(diagnostics))
+    x_range, y_range = (0.0, 1.08 * float(x.max()) or 1.0), _about_zero(np.array([1.08 * np.abs(y).max(), 3]))
+    cooks = np.nan_to_num(diagnostics.cooks, nan=np.inf)
+    along = np.append(np.geomspace(x_range[1] / 300, min(x_range[1], 1), 60), np.nan)
+    # In a long table no row comes near the usual 0.5 and 1, so the contours close in on the largest.
+    reached = max(cooks.max(initial=0, where=np.isfinite(cooks)), 1e-12)
+    outer = 1.0 if reached >= 0.1 else 10.0 ** np.ceil(np.log10(reached))
+    distances = (outer / 2, outer) if outer == 1 else (outer / 10, outer)
+    heights = [side * cooks_contour(result, d, along) for d in distances for side in (1, -1)]
+    named = [
+        i for i in np.argpartition(cooks, -min(_MOST_NAMED, len(x)))[-_MOST_NAMED:] if cooks[i] >= reached / 2
+    ]
+    return Figure(
+        Axis("Leverage (how unusual the features are)"),
+        _STANDARDISED,
+        Cloud(x, y, result.rows),
+        x_range,
+        y_range,
+        "Rows near the right-hand corners pull hardest on the fit. A Cook's distance of 0.5 is a lot.",
+        guide=(
+            f"Cook's D {number(distances[0])} and {number(distances[1])}",
+            (np.tile(along, len(heights)), np.concatenate(heights)),
+        ),
+        texts=tuple((x[i], y[i], row_name(result.table, int(result.rows[i]))) for i in named),
+    )
+
+
+def _added(diagnostics: Diagnostics, key: str | None) -> Figure:
+    result = diagnostics.result
+    names = [name for _, name in _slopes(result)]
+    if not names:
+        raise Refusal("An added-variable plot needs a feature with a slope.")
+    j = result.coefficients.names.index(key if key in names else names[0])
+    x, y = added_variable(result, j)
+    label, slope, ends = result.coefficients.labels[j], result.solution.estimate[j], np.array(span(x))
+    return Figure(
+        Axis(f"{label}, less what the other terms predict"),
+        Axis(f"{result.spec.formula.target.label}, less the same"),
+        Cloud(x, y, result.rows),
+        span(x),
+        span(y),
+        f"What {label} alone adds: the line's slope is its coefficient. Overlap with other features leaves "
+        "it little range of its own.",
+        trend=(f"Slope {number(slope)}", (ends, slope * ends)),
+    )
+
+
+PLOTS = {
+    "residuals": PlotKind("Residuals", _residuals, _variables),
+    "spread": PlotKind("Spread (scale-location)", _spread, _variables),
+    "quantiles": PlotKind("Normality (Q-Q)", _quantiles),
+    "leverage": PlotKind("Influence (leverage)", _leverage),
+    "order": PlotKind("In row order", _by_order),
+    "added": PlotKind("Added variable", _added, _slopes),
+}
+_PLOT_OF = {
+    Topic.STRAIGHT: "residuals",
+    Topic.SPREAD: "spread",
+    Topic.NORMAL: "quantiles",
+    Topic.INDEPENDENT: "order",
+    Topic.INFLUENCE: "leverage",
+    Topic.OVERLAP: "added",
+    Topic.ENOUGH: "residuals",
+}

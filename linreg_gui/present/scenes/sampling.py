@@ -1,0 +1,92 @@
+"""What a pile of samples draws, and what it comes to in words."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.notices import counted
+from linreg_gui.model.teaching.resampling import Samples, sampled_curves
+from linreg_gui.present.formatting.axes import Range, span
+from linreg_gui.present.formatting.numbers import interval, number, percent
+
+from .fit import FitScene
+
+SHOWN_INTERVALS = 60
+_SHOWN_LINES = 150
+_BINS, _BINS_FOR_FEW = 31, 15
+# Fewer estimates than this say too little about their own spread.
+_ENOUGH = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    samples: Samples
+    # The latest samples' curves, end to end with NaN between them.
+    lines: tuple[np.ndarray, np.ndarray]
+    n_lines: int
+    edges: np.ndarray
+    counts: np.ndarray
+    # The normal curve that the histogram should follow, in its units.
+    theory: tuple[np.ndarray, np.ndarray]
+    tallest: float
+    slope_range: Range
+
+
+def pile(scene: FitScene, samples: Samples) -> Pile:
+    result, panel, estimate = scene.result, scene.panels[0], samples.estimate
+    effects, curve = samples.effects[-_SHOWN_LINES:], panel.curves[0]
+    straight = all(len(term) == 1 and term[0].op == "column" for term in result.spec.formula.terms)
+    along = np.linspace(0, len(curve.x) - 1, len(curve.x) if panel.axis.levels else 2 if straight else 21)
+    rows = along.astype(np.intp)
+    heights = sampled_curves(result, effects, Design(result.layout, curve.table, rows))
+    x = np.tile(np.append(curve.x[rows], np.nan), len(effects))
+    y = np.column_stack([heights, np.full(len(effects), np.nan)]).ravel()
+
+    # A round reach keeps the axes still while samples arrive.
+    spread = samples.expected_spread or abs(samples.target) * 1e-3 or 1.0
+    grain = 10 ** (math.floor(math.log10(spread)) - 1)
+    reach = 4 * math.ceil(spread / grain) * grain
+    usual = (samples.target - reach, samples.target + reach)
+    low, high = span(usual, np.quantile(estimate, [0.002, 0.998]) if len(estimate) else usual, margin=0)
+    counts, edges = np.histogram(estimate, _BINS if len(estimate) >= _ENOUGH else _BINS_FOR_FEW, (low, high))
+    grid = np.linspace(low, high, 101)
+    density = np.exp(-(((grid - samples.target) / spread).clip(-40, 40) ** 2) / 2) / (
+        spread * math.sqrt(2 * math.pi)
+    )
+    theory = density * max(len(estimate), 1) * (edges[1] - edges[0])
+    tallest = 1.1 * max(counts.max(), theory.max(), 10)
+    return Pile(
+        samples,
+        (x, y),
+        len(effects),
+        edges,
+        counts,
+        (grid, theory),
+        tallest,
+        (low, high),
+    )
+
+
+def tally(samples: Samples, level: float) -> str:
+    count, missed = len(samples.estimate), int(samples.missed.sum())
+    if not samples.asked:
+        source = (
+            "resamples of these rows, with replacement" if samples.bootstrap else "new samples from the truth"
+        )
+        return f"Draw {source}, and fit each one."
+    target = "this data's slope" if samples.bootstrap else "the truth"
+    text = f"Intervals that miss {target}: {missed:,} of {count:,}."
+    if count >= _ENOUGH:
+        text += f" Coverage {percent(1 - missed / count, 3)}, promised {percent(level)}."
+        if samples.bootstrap:
+            ends = np.quantile(samples.estimate, [(1 - level) / 2, (1 + level) / 2])
+            text += f"\nThe middle {percent(level)} of slopes: {interval(*ends)}."
+        else:
+            text += f"\nStandard deviation of the slopes: {number(samples.estimate.std(ddof=1), 3)},"
+            text += f" in theory {number(samples.expected_spread, 3)}."
+    lost = samples.asked - count
+    return text + (f" {counted(lost, 'resample')} had too little variety to fit." if lost else "")

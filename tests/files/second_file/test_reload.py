@@ -1,0 +1,51 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linreg_gui.document import Document
+from linreg_gui.files.second_file.reload import reread
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model import Condition
+
+ROWS = ["Ann,1,2,5", "Bo,2,5,1", "Cy,3,6,4", "Di,4,9,1", "Ed,5,9,5", "Ed,5,9,5"]
+
+
+@pytest.fixture
+def reloaded(tmp_path):
+    """Ann is edited, Bo and one Ed are excluded, and a pinned model also leaves out Di."""
+    (path := tmp_path / "a.csv").write_text("\n".join(["who,x,y,z", *ROWS]))
+    old = Document.opened(*read_spreadsheet(path)).with_spec(conditions=(Condition("z", ">", ("0",)),))
+    old = old.with_cell(0, "y", 2.5).excluding(np.arange(6) % 3 == 1, "Late")
+    old = replace(old, pinned=(old.spec, old.excluding(np.arange(6) == 3).spec))
+
+    def reloaded(rows, header="who,x,y,z"):
+        path.write_text("\n".join([header, *rows, ""]))
+        return reread(old, old.source)
+
+    return reloaded
+
+
+def excluded(document, spec):
+    return [document.table["who"].text(row) for row in np.flatnonzero(spec.excluded(document.table.n_rows))]
+
+
+def test_pinned_models_keep_their_exclusions(reloaded):
+    new, lost = reloaded(ROWS)
+    assert (new.pinned[0], excluded(new, new.pinned[1]), lost) == (new.spec, ["Bo", "Di", "Ed"], "")
+
+
+def test_work_follows_its_rows_through_a_sort_unless_they_have_doubles(reloaded):
+    new, lost = reloaded(["Flo,2,5,1", *ROWS[::-1]])
+    assert (excluded(new, new.pinned[1]), new.table["y"].values[-1]) == (["Di", "Bo"], 2.5)
+    assert lost.startswith("1 exclusion did not")
+
+
+def test_names_that_changed_only_in_case_keep_the_model_and_the_edits(reloaded):
+    before, (new, lost) = reloaded(ROWS)[0], reloaded(ROWS, "who,X,Y,Z")
+    assert (new.spec.formula, new.spec.conditions) == (before.spec.formula, before.spec.conditions)
+    assert (len(new.pinned), new.table["y"].values[0], lost) == (2, 2.5, "")
+
+
+def test_a_lost_filter_is_told(reloaded):
+    assert "no longer has z" in reloaded(ROWS, "who,x,y,other")[1]

@@ -1,0 +1,169 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from linreg_gui.model import Column, ErrorKind, Errors, Kind, Split, Table, fit
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.present.formatting.quantities import quantity
+from linreg_gui.present.results import explanations, tables
+from linreg_gui.present.results.effects import MOST_A_FEATURE, effect_sentences
+
+X = np.arange(1.0, 41)
+G = np.array(["a", "b"] * 20)
+NOISE = np.random.default_rng(1).normal(size=40)
+
+
+def said(data, formula, **options):
+    return [sentence.text for sentence in effect_sentences(fit(data, formula, **options))]
+
+
+@pytest.mark.parametrize(
+    ("formula", "y", "expected"),
+    [
+        ("y ~ x", 5 - 2 * X, "Where x is 1 higher, y is on average 2 lower."),
+        ("log(y) ~ x", 0.8**X, "Where x is 1 higher, y is typically 20% lower."),
+        ("log10(y) ~ x", 1.5**X, "Where x is 1 higher, y is typically 50% higher."),
+        ("log(y) ~ log(x)", X**2, "Where x is 10% higher, y is typically 21% higher."),
+        ("y ~ log(x)", 100 * np.log(X), "Where x is 10% higher, y is on average 9.53 higher."),
+        ("y ~ sqrt(x)", 10 * np.sqrt(X), "Where x is 9 rather than 8, y is on average 1.72 higher."),
+        ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 9 rather than 8, y is on average 23 lower."),
+        ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 33 rather than 32, y is on average 25 higher."),
+        ("y ~ x*g", X * (1 + 2 * (G == "b")), "Where x is 1 higher, y is on average 3 higher when g is b."),
+        (
+            "y ~ x*g",
+            X * (1 + 2 * (G == "b")),
+            "Where g is b rather than a, y is on average 16 higher when x is 8.",
+        ),
+        ("y ~ g - 1", 3.0 + 4 * (G == "b"), "Where g is b rather than a, y is on average 4 higher."),
+        (
+            "y ~ x + flag",
+            X + 7 * (G == "b"),
+            "Where flag is TRUE rather than FALSE, y is on average 7 higher, with x held fixed.",
+        ),
+        ("y ~ years(day)", X * 100, "Where day is 1 year later, y is on average 365 higher."),
+        ("y ~ big", X, "Where big is 10,000 higher, y is on average 10 higher."),
+        ("y ~ small", X, "Where small is 0.01 higher, y is on average 10 higher."),
+    ],
+)
+def test_known_effects(formula, y, expected):
+    day = np.datetime64("2020-01-01") + 100 * X.astype(int).astype("m8[D]")
+    data = {"x": X, "g": G, "flag": G == "b", "day": day, "big": X * 1000, "small": X / 1000, "y": y}
+    assert expected in said(data, formula)
+
+
+def test_units():
+    table = Table.from_mapping({"rate": X, "pay": 1500 * X})
+    table = table.with_columns([replace(table["rate"], unit="%"), replace(table["pay"], unit="$")])
+    assert said(table, "pay ~ rate") == [
+        "Where rate is 1 percentage point higher, pay is on average $1,500 higher."
+    ]
+
+
+def test_the_interval_follows_the_errors_and_the_level():
+    y = X + NOISE * X / 2
+    low, high = sm.OLS(y, sm.add_constant(X)).fit(cov_type="HC3", use_t=True).conf_int(0.1)[1]
+    (text,) = said({"x": X, "y": y}, "y ~ x", errors=Errors(ErrorKind.HC3), level=0.9)
+    assert f"(90% interval: {low:.3g} to {high:.3g})" in text
+
+
+def test_an_interval_across_zero_says_so():
+    (text,) = said({"x": X, "y": NOISE}, "y ~ x")
+    assert "lower to" in text
+    assert "perhaps no different" in text
+
+
+def test_nothing_is_said_of_a_combination_that_no_row_has():
+    h = np.where((G == "b") | (X < 20), "p", "q")
+    texts = said({"g": G, "h": h, "y": NOISE}, "y ~ g*h")
+    assert [text.split(" when ")[1][:6] for text in texts] == ["h is p", "g is a"]
+
+
+def test_many_levels_give_few_sentences():
+    rng = np.random.default_rng(0)
+    texts = said({"g": np.arange(2000) % 200, "y": rng.normal(size=2000)}, "y ~ C(g)")
+    assert len(texts) == MOST_A_FEATURE + 1
+    assert "of 199 comparisons" in texts[-1]
+
+
+@pytest.mark.parametrize("y", [X + NOISE, X, np.ones(40)])
+def test_every_statistic_is_explained(y):
+    result = fit({"x": X, "g": G, "y": y}, "y ~ x*g", split=Split())
+    found = Diagnostics(result)
+    every = [explanations.explain_statistic(result, s.key) for s in tables.model_statistics(result)]
+    every += [explanations.explain_diagnostic(found, s.key) for s in tables.diagnostic_statistics(found)]
+    every += [
+        explanations.explain_coefficient(result, j, key)
+        for j in range(4)
+        for key in explanations.COEFFICIENT_KEYS
+    ]
+    every += [explanations.explain_term(found, key, i) for key in tables.term_tables(found) for i in range(3)]
+    for explanation in every:
+        assert all(vars(explanation).values())
+        assert "nan" not in explanation.formula.split()
+
+
+def test_a_formula_holds_this_datas_numbers():
+    result = fit({"x": [0, 1, 2, 3, 4], "y": [5, 0, 3, 4, 8]}, "y ~ x")
+    assert explanations.explain_statistic(result, "r2").formula == "1 − RSS / TSS = 1 − 24 / 34 = 0.294"
+
+
+@pytest.mark.parametrize(
+    ("unit", "text"), [("R$", "−R$2.50"), ("m²", "−2.5 m²"), ("%", "−2.5%"), ("CHF", "−2.5 CHF")]
+)
+def test_a_unit_stands_where_people_write_it(unit, text):
+    assert quantity(-2.5, Column("x", Kind.NUMBER, X, unit=unit)) == text
+
+
+def test_a_feature_that_never_varies_within_a_group_has_no_effect_with_the_group_held_fixed():
+    data = {"x": X, "diet": G, "chick": [f"c{i % 4}" for i in range(40)], "y": X + NOISE}
+    found = [text.split(",")[0] for text in said(data, "y ~ x + diet + chick")]
+    assert found == ["Where x is 1 higher", "Where chick is c2 rather than c0"]
+
+
+def test_levels_compared_where_one_has_no_rows_are_flagged():
+    *_, low, high = said({"x": X, "g": np.where(X > 20, "b", "a"), "y": X + NOISE}, "y ~ x*g")
+    assert low.endswith("This extrapolates: x is never so low where g is b.")
+    assert high.endswith("This extrapolates: x is never so high where g is a.")
+
+
+def test_equal_means_differ_by_nothing_rather_than_by_rounding():
+    data = {"g": list("aaabbbccc"), "y": [0.1, 0.2, 0.7, 0.3, 0.3, 0.4, 0.15, 0.25, 0.6]}
+    result = fit(data, "y ~ g")
+    assert result.coefficients.estimate[1:].tolist() == [0, 0]
+    assert Diagnostics(result).anova2.ss.tolist() == [0]
+    assert all("no different (" in sentence.text for sentence in effect_sentences(result))
+
+
+@pytest.mark.parametrize(
+    ("formula", "name", "meaning"),
+    [
+        ("y ~ x*g", "x", "The change in y as x rises by 1 where g is a,"),
+        ("y ~ x*g", "g[b]", "How far this level lies above a where x is 0,"),
+        ("y ~ g + x:g", "x:g[b]", "The slope of x in this group"),
+        ("y ~ x + I(x**2)", "x", "no meaning alone"),
+        ("y ~ day", "day", "as day rises by 1 day,"),
+    ],
+)
+def test_an_estimate_is_explained_as_what_it_measures(formula, name, meaning):
+    result = fit({"x": X, "g": G, "day": X.astype(int).astype("M8[D]"), "y": NOISE}, formula)
+    j = [set(each.split(":")) for each in result.coefficients.names].index(set(name.split(":")))
+    assert meaning in explanations.explain_coefficient(result, j, "estimate").meaning
+
+
+def test_a_card_names_what_gives_the_same_figure_elsewhere():
+    def in_r(**options):
+        return explanations.explain_coefficient(
+            fit({"x": X, "y": NOISE}, "y ~ x", **options), 1, "interval"
+        ).r
+
+    assert in_r(level=0.8) == "confint(fit, level = 0.8)"
+    assert "sandwich" in in_r(errors=Errors(ErrorKind.HC3))
+
+
+def test_years_and_the_units_of_levels_are_spelt_as_in_the_sheet():
+    tier = Column("tier", Kind.NUMBER, np.resize([5.0, 10.0], 40), unit="%")
+    table = Table.from_mapping({"year": 1980 + X, "y": X**2 + NOISE}).with_columns([tier])
+    text = " ".join(said(table, "y ~ year + I(year**2) + C(tier)"))
+    assert "year is 1989 rather than 1988" in text and "tier is 10% rather than 5%" in text
