@@ -80,7 +80,7 @@ def test_its_window_finds_its_resources(site):
     script = """
 from PySide6.QtWidgets import QApplication
 from linreg_gui.files.examples import examples
-from linreg_gui.gui.window import MainWindow
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.shipped import RESOURCES
 app = QApplication([])
 window = MainWindow(examples()[0].open())

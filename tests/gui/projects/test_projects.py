@@ -158,7 +158,7 @@ import pathlib, sys
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 from linreg_gui.gui.desktop import places
-from linreg_gui.gui.window import MainWindow
+from linreg_gui.gui.window.main_window import MainWindow
 folder, app = pathlib.Path(sys.argv[1]), QApplication([])
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
