@@ -25,11 +25,11 @@ GESTURES = (
     "Double-click to reset. Keys: arrows pan, + and - zoom, Home resets."
 )
 # (row, column, columns spanned)
-Cell = tuple[int, int, int]
+GridPlace = tuple[int, int, int]
 
 # How long one frame may spend counting points. Anything left over continues in the next.
 _FRAME_SECONDS = 0.016
-_BREATH_MILLISECONDS = 5
+_RESERVE_DELAY_MS = 5
 _PLOTS_A_FRAME = 4
 _PANS = {
     Qt.Key.Key_Left: (-0.1, 0),
@@ -40,7 +40,7 @@ _PANS = {
 _ZOOMS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 
 
-def grid_cells(count: int) -> list[Cell]:
+def grid_cells(count: int) -> list[GridPlace]:
     """A near-square grid. The first plot widens to take up a single spare cell."""
     columns = math.ceil(math.sqrt(count))
     spare = int(count > 1 and -count % columns == 1)
@@ -55,7 +55,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.plots: list[Plot] = []
         self._pool: list[Plot] = []
         self._make_plot = make_plot
-        self._cells: list[Cell] = []
+        self._cells: list[GridPlace] = []
         self._waiting: list[Callable[[], None]] = []
         self._blank = False
         self._selection_stale = False
@@ -86,7 +86,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         state.result_changed.connect(self.card.hide)
         self._dress()
 
-    def arrange(self, cells: Sequence[Cell], row_heights: Sequence[int] = ()) -> list[Plot]:
+    def arrange(self, cells: Sequence[GridPlace], row_heights: Sequence[int] = ()) -> list[Plot]:
         """Show one plot in each cell, and return them. `row_heights` are relative."""
         self._blank, self._waiting = bool(self._waiting) or list(cells) != self._cells, []
         if list(cells) != self._cells:
@@ -115,7 +115,7 @@ class Canvas(pg.GraphicsLayoutWidget):
     def reserve(self, count: int) -> None:
         """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
         if len(self._pool) < count and not self.state.inline:
-            QTimer.singleShot(_BREATH_MILLISECONDS, self, lambda: self._reserve_one(count))
+            QTimer.singleShot(_RESERVE_DELAY_MS, self, lambda: self._reserve_one(count))
 
     def grow(self, count: int) -> bool:
         """Make one more plot, if there are fewer than `count`. Return whether it did."""

@@ -63,7 +63,7 @@ class Binning:
             index = bins.astype(np.intp)
             np.add.at(self._counts, index, 1)
             if self.cloud.style is not None:
-                # A point drawn by lot gives a bin its style, or the file's last group would hide the rest.
+                # A random point gives a bin its style, or the file's last group would hide the rest.
                 np.maximum.at(self._winners, index, _tickets(start, len(index)) | self.cloud.style[part])
 
     def picture(self) -> tuple[np.ndarray, Range, Range]:

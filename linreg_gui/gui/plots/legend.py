@@ -37,8 +37,8 @@ def role_keys(result: Result, has_strays: bool, grouped: bool = False) -> list[K
     keys = []
     if result.spec.split is not None:
         keys += [Key("Train", style=0), Key("Test", style=HELD_OUT if grouped else TEST)]
-    keys += [Key("Excluded", style=EXCLUDED)] * bool(result.sample.excluded.any())
-    return keys + [Key("Excluded, off the scale", style=STRAY)] * has_strays
+    keys += [Key("Excluded", style=EXCLUDED)] if result.sample.excluded.any() else []
+    return [*keys, Key("Excluded, off the scale", style=STRAY)] if has_strays else keys
 
 
 class Legend(pg.GraphicsWidget):

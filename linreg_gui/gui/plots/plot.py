@@ -23,7 +23,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 
 
 class Tool(Protocol):
-    """First refusal on a plot's left-button gestures. Each method returns whether it took the event."""
+    """Is offered a plot's left-button gestures first. Each method returns whether it took the event."""
 
     def drag(self, plot: Plot, event: Any) -> bool: ...
 
@@ -71,10 +71,10 @@ class Plot(pg.PlotItem):
         self.hideButtons()
         for axis in axes.values():
             axis.setZValue(-1000)
-        # Hidden though they are, these two would lay out their labels again at every move.
+        # These hidden axes would otherwise lay out their labels at every move.
         for side in ("top", "right"):
             self.getAxis(side).unlinkFromView()
-        # A change of range that is left for the paint to find would cost a second paint.
+        # Updating the matrix now, and not during the paint, saves a second paint.
         self.vb.sigRangeChanged.connect(lambda: self.vb.updateMatrix())
         self.vb.sigRangeChangedManually.connect(self._on_moved)
         self.vb.sigYRangeChanged.connect(self.y_range_changed)
@@ -139,7 +139,7 @@ class Plot(pg.PlotItem):
         self._on_moved()
 
     def slide(self, pixels: QPointF) -> None:
-        """Move what is shown along with the hand."""
+        """Pan by a distance on the screen."""
         width, height = self._pixels()
         self.pan(-pixels.x() / width, pixels.y() / height)
 
@@ -154,7 +154,7 @@ class Plot(pg.PlotItem):
     def set_points(self, cloud: Cloud, crowd: int = 0) -> None:
         """`crowd` shrinks the markers as if there were that many, for a small plot."""
         self.given, self._crowd = cloud, max(crowd, len(cloud))
-        # Once the user looks around, every point is in its true place.
+        # Far excluded points are pinned to the edge only until the user pans or zooms.
         self.cloud = cloud if self._moved_by_user else cloud.with_strays_inside(*self.home)
         self.points.set_cloud(self.cloud, self.state.look, self._crowd)
         self.show_selection()

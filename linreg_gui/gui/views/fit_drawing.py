@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from linreg_gui.gui.plots.canvas import Canvas, Cell, grid_cells
+from linreg_gui.gui.plots.canvas import Canvas, GridPlace, grid_cells
 from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.point_layer import MOST_MARKERS
@@ -24,7 +24,7 @@ _CONFIDENCE_OPACITY, _PREDICTION_OPACITY = 0.2, 0.07
 
 
 @dataclass(frozen=True)
-class Shown:
+class FitMarks:
     """Which of the model's marks to draw."""
 
     confidence: bool = True
@@ -36,11 +36,11 @@ class Shown:
     strip_reach: float = 0.0
 
     @classmethod
-    def bare(cls, line: bool = True) -> Shown:
+    def bare(cls, line: bool = True) -> FitMarks:
         return cls(confidence=False, prediction=False, line=line, truth=False, strip=False)
 
 
-def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell] = ()) -> None:
+def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[GridPlace] = ()) -> None:
     """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
     strip = shown.strip and scene.strip is not None
@@ -65,9 +65,9 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: Shown, spare: Sequence[Cell
         _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
 
 
-def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) -> list[Key]:
+def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | None) -> list[Key]:
     level, result = percent(scene.result.spec.level), scene.result
-    keys = [Key("Fitted", look.fit, line=SOLID)] * shown.line
+    keys = [Key("Fitted", look.fit, line=SOLID)] if shown.line else []
     if scene.group is not None:
         keys = [Key(f"{scene.group.name}:")]
         keys += [Key(name, look.groups[i], style=i, line=SOLID) for i, name in enumerate(scene.group.levels)]
@@ -77,8 +77,8 @@ def fit_keys(scene: FitScene, shown: Shown, look: Look, without: Result | None) 
         keys.append(Key("Without selected", look.ink, line=DOTTED))
     colour = look.fit if scene.group is None else look.muted
     if np.isfinite(result.covariance.matrix).all() and result.summary.rss > 0:
-        keys += [Key(f"{level} for the mean", colour, opacity=0.3)] * shown.confidence
-        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] * shown.prediction
+        keys += [Key(f"{level} for the mean", colour, opacity=0.3)] if shown.confidence else []
+        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if shown.prediction else []
     return keys + role_keys(result, scene.has_strays, scene.group is not None)
 
 
@@ -91,7 +91,7 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
                 _trace(sketch, panel, curve, without.predict_values(curve.table), sketch.look.ink, 2, DOTTED)
 
 
-def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: Shown) -> None:
+def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
     look = plot.state.look
     dense = len(panel.cloud) > MOST_MARKERS
     with plot.under as under, plot.over as over:

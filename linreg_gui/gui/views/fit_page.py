@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from linreg_gui.gui.classroom.catalogue import ACTIVITIES, activity_in, start_activity
-from linreg_gui.gui.plots.canvas import Canvas, Cell
+from linreg_gui.gui.plots.canvas import Canvas, GridPlace
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
@@ -19,7 +19,7 @@ from linreg_gui.gui.widgets.basic import Picker, checkbox, row, tooltip
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.scenes.fit import PANELS_A_PAGE, FitScene, fit_scene
 
-from .fit_drawing import Shown, draw_fit, draw_without_selection, fit_keys
+from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
 from .page import PlotPage
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class FitPage(PlotPage):
         self.body.insertLayout(1, self.beside, 1)
         self.activity: Activity | None = None
         self._activities: dict[str, Activity] = {}
-        self._drawn: tuple[FitScene, Shown, Sequence[Key]] | None = None
+        self._drawn: tuple[FitScene, FitMarks, Sequence[Key]] | None = None
         # Connected first, so that the right activity is in place when the followers hear of the change.
         state.view_changed.connect(self._on_view_changed)
         keys = ("activity", *self.FIGURE_KEYS)
@@ -89,21 +89,21 @@ class FitPage(PlotPage):
         state.aside_changed.connect(self._show_bar)
         self._switch_activity()
 
-    def shown(self, scene: FitScene) -> Shown:
+    def shown(self, scene: FitScene) -> FitMarks:
         view = self.state.view
         # Several groups' prediction bands overlap into mud, so they start hidden.
         # So do bands that would fill the plot: with one spare row, or a few points placed by hand.
         usual = scene.result.df_resid > (_FEW_SPARE_ROWS if activity_in(view) == "move" else 1)
         for_one_case = usual and scene.group is None and not scene.result.yes_no_target
         bands = view.get("confidence_band", usual), view.get("prediction_band", for_one_case)
-        return Shown(*bands, strip=view.get("strip") is not False)
+        return FitMarks(*bands, strip=view.get("strip") is not False)
 
     def draw(
         self,
         scene: FitScene,
-        shown: Shown | None = None,
+        shown: FitMarks | None = None,
         keys: Sequence[Key] = (),
-        spare: Sequence[Cell] = (),
+        spare: Sequence[GridPlace] = (),
     ) -> None:
         """Draw a scene, with any further legend `keys`, and with empty plots in any `spare` cells."""
         shown = shown or self.shown(scene)
@@ -123,7 +123,7 @@ class FitPage(PlotPage):
         self.canvas.wipe()
         self.set_caption("")
 
-    def _show_controls(self, scene: FitScene, shown: Shown) -> None:
+    def _show_controls(self, scene: FitScene, shown: FitMarks) -> None:
         view, features = self.state.view, scene.result.spec.formula.features
         starts = range(0, len(features), PANELS_A_PAGE)
         pages = [

@@ -1,4 +1,4 @@
-"""Dressing Qt's widgets in a Look."""
+"""A Look as Qt's palette, style sheet, fonts and icons."""
 
 from __future__ import annotations
 

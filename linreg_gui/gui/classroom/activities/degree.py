@@ -13,7 +13,7 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import label, row
 from linreg_gui.gui.widgets.number_controls import Slider
 from linreg_gui.model.formulas.spec import Split
@@ -67,7 +67,7 @@ class Degree(Activity[DegreeErrors]):
 
     def draw(self, scene: FitScene, figures: DegreeErrors) -> None:
         degree = len(scene.result.spec.formula.terms)
-        self.page.draw(around_points(scene), replace(Shown.bare(), truth=True), spare=[(0, 1, 1)])
+        self.page.draw(around_points(scene), replace(FitMarks.bare(), truth=True), spare=[(0, 1, 1)])
         self._draw_errors(self.canvas.plots[1], figures, degree)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(figures.train))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import SOLID
-from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
 from linreg_gui.model.teaching.line_loss import Loss
 from linreg_gui.present.formatting.numbers import number, percent
@@ -34,7 +34,7 @@ class Guess(OwnLine):
         keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
         keys += [Key("Squares for a sample of the rows")] * (len(figures.x) > MOST_SQUARES)
         self.page.draw(
-            around_points(scene if revealed else _nameless(scene)), Shown.bare(line=revealed), keys
+            around_points(scene if revealed else _nameless(scene)), FitMarks.bare(line=revealed), keys
         )
         self.draw_line(self.canvas.plots[0], figures, line)
         self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")

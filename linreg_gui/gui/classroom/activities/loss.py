@@ -12,7 +12,7 @@ from linreg_gui.gui.classroom.settings import bounded
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import SOLID
-from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import button, label, row
 from linreg_gui.gui.widgets.number_controls import NumberSlider
@@ -61,7 +61,7 @@ class LossSurface(OwnLine):
     def draw(self, scene: FitScene, figures: Loss) -> None:
         look, path = self.state.look, self.path(figures)
         keys = [Key("Your line", look.test, line=SOLID), Key("Contours of RSS", look.accent, line=SOLID)]
-        self.page.draw(around_points(scene), Shown.bare(), keys, spare=[(0, 1, 1)])
+        self.page.draw(around_points(scene), FitMarks.bare(), keys, spare=[(0, 1, 1)])
         data, surface = self.canvas.plots
         self.draw_line(data, figures, path[-1])
         self._draw_surface(surface, scene, figures, path)

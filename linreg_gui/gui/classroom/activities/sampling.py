@@ -13,7 +13,7 @@ from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, button, label, row
 from linreg_gui.model.progress import Progress
@@ -96,7 +96,7 @@ class Sampling(Activity[Plan]):
         count, seed = self._whole("samples", most_samples(result)), self._whole("sample_seed", 1_000_000)
         latest = _latest_points(plan, count, seed)
         keys += [Key("○ Latest sample")] * bool(len(latest))
-        shown = replace(Shown.bare(), truth=True)
+        shown = replace(FitMarks.bare(), truth=True)
         self.page.draw(plan.scene, shown, keys, spare=[(0, 1, 1), (0, 2, 1)])
         self.source.offer(_SOURCES, plan.truth is None)
         self.source.setVisible(plan.truth_is_known)

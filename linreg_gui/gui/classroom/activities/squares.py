@@ -11,7 +11,7 @@ from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.views.fit_drawing import Shown
+from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, holder, label, row
 from linreg_gui.gui.widgets.number_controls import Slider
@@ -74,7 +74,7 @@ class Squares(Activity[Loss]):
         colour = look.fit if way == 1 else look.test
         keys = [Key("Mean", look.test, line=DASHED), *[Key("Fitted", look.fit, line=SOLID)] * (way == 1)]
         keys += [Key("Squares for a sample of the rows")] * (len(loss.x) > MOST_SQUARES)
-        self.page.draw(around_points(scene), Shown.bare(line=False), keys)
+        self.page.draw(around_points(scene), FitMarks.bare(line=False), keys)
         plot, some, slope = self.canvas.plots[0], evenly(len(loss.x), MOST_SQUARES), way * loss.best[1]
         ends = np.array(plot.home[0])
         with plot.sketch("own line") as sketch:
