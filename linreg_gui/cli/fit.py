@@ -4,20 +4,14 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.notices import Notice
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.results.tables import (
-    coefficient_table,
-    errors_name,
-    model_statistics,
-    rows_used,
-    statistics_table,
-)
+from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.results.tables import errors_name, rows_used
 from linreg_gui.source import FileSource, ImportNote
 
 from . import modelling
@@ -56,22 +50,17 @@ def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:
     parts = [
         f"{equation(result)}\n{rows_used(result)}; standard errors: {errors_name(result)}",
         coefficient_table(result).as_text(),
-        statistics_table(model_statistics(result)).as_text(),
+        fit_table(result).as_text(),
         "\n".join(f"- {notice.message}" for notice in notices),
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def _as_data(result: Result, notices: Sequence[Notice | ImportNote]) -> dict[str, Any]:
-    keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
     return {
         "formula": result.spec.formula.text,
-        "n_total": result.n_total,
-        "n_used": result.n_used,
-        "rank": result.rank,
-        "df_resid": result.df_resid,
-        "coefficients": {key: getattr(result.coefficients, key) for key in keys},
-        "fit": asdict(result.summary),
-        **({"test": asdict(result.test)} if result.test else {}),
+        **{key: getattr(result, key) for key in ("n_total", "n_used", "rank", "df_resid")},
+        **coefficient_table(result).data,
+        **fit_table(result).data,
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
     }

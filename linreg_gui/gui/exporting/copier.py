@@ -19,7 +19,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.results.tables import coefficient_table, model_statistics, statistics_table
+from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
 
 from .exporter import Exporter
 from .offscreen_pages import shown_canvas
@@ -85,7 +85,7 @@ class Copier(Exporter):
         self._copy_grid("Coefficients", lambda: grid_of(table))
 
     def copy_statistics(self) -> None:
-        table = statistics_table(model_statistics(self.fitted()[1]))
+        table = fit_table(self.fitted()[1])
         self._copy_grid("Fit statistics", lambda: grid_of(table))
 
     def copy_view(self, view: QTableView) -> None:

@@ -34,13 +34,8 @@ from linreg_gui.present.formatting.numbers import fixed, number, percent, share
 from linreg_gui.present.formatting.quantities import difference
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.results.tables import (
-    TextTable,
-    coefficient_table,
-    errors_name,
-    model_statistics,
-    rows_used,
-)
+from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.results.tables import TextTable, errors_name, rows_used
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Report, Rich
 from .methods import ROW_NOTICES, methods
@@ -227,7 +222,7 @@ def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
 
 def _model(document: Document, result: Result) -> list[Block]:
     table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
-    cells = [(statistic.label, statistic.text) for statistic in model_statistics(result)]
+    cells = fit_table(result).rows
     half = math.ceil(len(cells) / 2)
     rows = tuple(
         (*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False)

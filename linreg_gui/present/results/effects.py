@@ -24,7 +24,7 @@ from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.quantities import difference
 
-from .effect_steps import FeatureSteps, Step, natural_steps
+from .natural_changes import Change, FeatureChanges, natural_changes
 
 MOST_A_FEATURE = 6
 _MOST_CANDIDATES = 400
@@ -49,14 +49,14 @@ class Sentence:
 @dataclass(frozen=True)
 class _Comparison:
     feature: str
-    step: Step
+    change: Change
     # The values of the features that the effect depends on.
     given: dict[str, float]
 
 
 def effect_sentences(result: Result, progress: Progress = unwatched) -> list[Sentence]:
     """In the order of the features, with at most MOST_A_FEATURE and a closing remark for each."""
-    features = natural_steps(result, progress)
+    features = natural_changes(result, progress)
     comparisons = [found for name in features for found in _comparisons(features, name)]
     if not comparisons:
         return []
@@ -84,7 +84,7 @@ def effect_sentences(result: Result, progress: Progress = unwatched) -> list[Sen
     return sentences
 
 
-def _comparisons(features: dict[str, FeatureSteps], name: str) -> list[_Comparison]:
+def _comparisons(features: dict[str, FeatureChanges], name: str) -> list[_Comparison]:
     feature = features[name]
     partners = [
         features[other]
@@ -92,22 +92,24 @@ def _comparisons(features: dict[str, FeatureSteps], name: str) -> list[_Comparis
         if other != name
     ]
     # Numeric partners are shown low and high only where that stays a short list.
-    brief = len(partners) > 1 or len(feature.steps) > 1
+    brief = len(partners) > 1 or len(feature.changes) > 1
     settings = itertools.product(
-        *((p.typical,) if brief and not p.discrete else p.settings for p in partners)
+        *((p.baseline,) if brief and not p.discrete else p.settings for p in partners)
     )
-    pairs = ((values, step) for values in settings for step in feature.steps)
+    pairs = ((values, change) for values in settings for change in feature.changes)
     return [
-        _Comparison(name, step, {p.column.name: value for p, value in zip(partners, values, strict=True)})
-        for values, step in itertools.islice(pairs, max(_MOST_CANDIDATES, len(feature.steps)))
+        _Comparison(name, change, {p.column.name: value for p, value in zip(partners, values, strict=True)})
+        for values, change in itertools.islice(pairs, max(_MOST_CANDIDATES, len(feature.changes)))
     ]
 
 
-def _weights(result: Result, features: dict[str, FeatureSteps], comparisons: list[_Comparison]) -> np.ndarray:
+def _weights(
+    result: Result, features: dict[str, FeatureChanges], comparisons: list[_Comparison]
+) -> np.ndarray:
     """For each comparison, the difference between its two rows of the design."""
-    cells = {name: np.full((2, len(comparisons)), f.typical, dtype=float) for name, f in features.items()}
+    cells = {name: np.full((2, len(comparisons)), f.baseline, dtype=float) for name, f in features.items()}
     for i, comparison in enumerate(comparisons):
-        cells[comparison.feature][:, i] = comparison.step.start, comparison.step.end
+        cells[comparison.feature][:, i] = comparison.change.start, comparison.change.end
         for name, value in comparison.given.items():
             cells[name][:, i] = value
     columns = tuple(_filled(features[name].column, values.ravel()) for name, values in cells.items())
@@ -165,7 +167,7 @@ def effect_size(result: Result, value: float, digits: int = 3) -> str:
 
 def _worded(
     result: Result,
-    features: dict[str, FeatureSteps],
+    features: dict[str, FeatureChanges],
     comparison: _Comparison,
     figures: tuple[float, float, float],
     held: list[str],
@@ -181,7 +183,7 @@ def _worded(
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = directed(estimate) if estimate else "no different"
     name = f"the chance of {subject.label}" if column and column.is_yes_no else subject.label
-    text = f"Where {comparison.feature} is {comparison.step.words}, {name} is "
+    text = f"Where {comparison.feature} is {comparison.change.words}, {name} is "
     text += f"{'typically' if logged else 'on average'} {size}"
     size_at = len(text) - len(size)
     if comparison.given:
@@ -202,14 +204,14 @@ def _worded(
     )
 
 
-def _extrapolation(result: Result, features: dict[str, FeatureSteps], comparison: _Comparison) -> str:
+def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparison: _Comparison) -> str:
     """A warning where levels are compared at a value that one of them never reaches."""
-    feature, step = features[comparison.feature], comparison.step
+    feature, change = features[comparison.feature], comparison.change
     measured = {name: value for name, value in comparison.given.items() if not features[name].discrete}
     if not (feature.discrete and measured):
         return ""
     own = result.table[comparison.feature]
-    for level in (step.start, step.end):
+    for level in (change.start, change.end):
         if feature.column.is_category:
             has_level = own.as_category.values == own.as_category.levels.index(
                 feature.column.levels[int(level)]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from linreg_gui.model.checks.anova import Anova
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
@@ -17,20 +16,22 @@ from linreg_gui.present.formatting.quantities import difference
 from .glossary import GLOSSARY, NO_EXCEL, WEIGHTED, Explanation
 from .tables import errors_name
 
+if TYPE_CHECKING:
+    from linreg_gui.model.checks.diagnostics import Diagnostics
+
 COEFFICIENT_KEYS = ("estimate", "se", "t", "p", "interval")
 
 
 def explain_statistic(result: Result, key: str) -> Explanation:
-    """`key` is that of a Statistic from `model_statistics`."""
     s, n, k, df = result.summary, result.n_used, result.rank, result.df_resid
     rss, tss, first = number(s.rss), number(s.tss), int(result.spec.formula.intercept)
-    weight = _weight(result)
+    weight, sign = _weight(result), "−" if s.r < 0 else ""
     formulas = {
         "n": f"{result.n_total:,} rows − {result.n_total - n:,} left out = {n:,}",
         "r2": f"1 − RSS / TSS = 1 − {rss} / {tss} = {share(s.r2)}",
         "adj_r2": f"1 − (1 − R²) × {'(n − 1)' if first else 'n'} / df = "
         f"1 − {number(1 - s.r2)} × {n - first:,} / {df:,} = {share(s.adj_r2)}",
-        "r": f"{'−' * (s.r < 0)}√R² = {'−' * (s.r < 0)}√{share(s.r2)} = {share(s.r)}",
+        "r": f"{sign}√R² = {sign}√{share(s.r2)} = {share(s.r)}",
         "sigma": f"√(RSS / df) = √({rss} / {df:,}) = {number(s.sigma)}",
         "rss": f"Σ {weight}(actual − fitted)² over {n:,} rows = {rss}",
         "tss": f"Σ {weight}{'(actual − mean)' if first else 'actual'}² over {n:,} rows = {tss}",
@@ -54,7 +55,6 @@ def explain_statistic(result: Result, key: str) -> Explanation:
 
 
 def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
-    """`key` is that of a Statistic from `diagnostic_statistics`."""
     n, rss = diagnostics.result.n_used, diagnostics.result.summary.rss
     formula = UNDEFINED
     if key == "press":
@@ -144,7 +144,7 @@ def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
         formula = f"1 / (1 − R² on the other terms) = 1 / (1 − {share(1 - 1 / vif.gvif[i])})"
         formula = formula if vif.df[i] == 1 else f"the generalised VIF over {vif.df[i]:,} columns"
         return _explanation(key, f"{formula} = {number(vif.gvif[i], 3)}", label)
-    table: Anova = getattr(diagnostics, key)
+    table = getattr(diagnostics, key)
     formula = _f_formula(result, table.ss[i], int(table.df[i]), table.f[i])
     return _explanation(key, f"F = {formula}, p {_equals_p(table.p[i])}", label)
 

@@ -7,7 +7,8 @@ import statsmodels.api as sm
 from linreg_gui.model import Column, ErrorKind, Errors, Kind, Split, Table, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.present.formatting.quantities import quantity
-from linreg_gui.present.results import explanations, tables
+from linreg_gui.present.results import explanations
+from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import MOST_A_FEATURE, effect_sentences
 
 X = np.arange(1.0, 41)
@@ -91,14 +92,13 @@ def test_many_levels_give_few_sentences():
 def test_every_statistic_is_explained(y):
     result = fit({"x": X, "g": G, "y": y}, "y ~ x*g", split=Split())
     found = Diagnostics(result)
-    every = [explanations.explain_statistic(result, s.key) for s in tables.model_statistics(result)]
-    every += [explanations.explain_diagnostic(found, s.key) for s in tables.diagnostic_statistics(found)]
+    tables = [make(found) for make in TABLES.values()]
+    every = [table.explain(i) for table in tables for i in range(len(table.rows))]
     every += [
         explanations.explain_coefficient(result, j, key)
         for j in range(4)
         for key in explanations.COEFFICIENT_KEYS
     ]
-    every += [explanations.explain_term(found, key, i) for key in tables.term_tables(found) for i in range(3)]
     for explanation in every:
         assert all(vars(explanation).values())
         assert "nan" not in explanation.formula.split()

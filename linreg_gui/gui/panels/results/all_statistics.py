@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
@@ -19,15 +15,10 @@ from linreg_gui.gui.widgets.theme import font
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.numbers import abbreviated
-from linreg_gui.present.results.explanations import explain_diagnostic, explain_statistic, explain_term
+from linreg_gui.present.results.all_tables import TABLES, anova_table
+from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.results.glossary import Explanation
-from linreg_gui.present.results.tables import (
-    TextTable,
-    diagnostic_statistics,
-    model_statistics,
-    statistics_table,
-    term_tables,
-)
+from linreg_gui.present.results.tables import TextTable
 
 from .result_section import ResultSection
 
@@ -37,33 +28,15 @@ _KEYS = ("fit", "anova2", "anova1", "standardised", "vif", "tests")
 _ROW_HEIGHT, _MOST_ROWS, _NARROWEST_NAME = 20, 16, 64
 
 
-@dataclass(frozen=True)
-class _Explained:
-    table: TextTable
-    # For each row.
-    explanations: list[Callable[[], Explanation]]
-
-
-def _prepare(snapshot: Snapshot, progress: Progress) -> dict[str, _Explained]:
-    result = snapshot.result
-    diagnostics = Diagnostics(result)
-    found = {}
-    for key, table in term_tables(diagnostics, abbreviated).items():
-        rows: list[Callable[[], Explanation]] = [
-            partial(explain_term, diagnostics, key, i) for i in range(len(table.rows))
-        ]
-        if key.startswith("anova"):
-            rows[-1] = partial(explain_statistic, result, "rss")
-        found[key] = _Explained(table, rows)
-    progress(0.3)
-    fit, tests = model_statistics(result), diagnostic_statistics(diagnostics)
-    return found | {
-        "fit": _Explained(statistics_table(fit), [partial(explain_statistic, result, s.key) for s in fit]),
-        "tests": _Explained(
-            statistics_table(tests, "From the residuals"),
-            [partial(explain_diagnostic, diagnostics, s.key) for s in tests],
-        ),
-    }
+def _prepare(snapshot: Snapshot, progress: Progress) -> dict[str, ResultTable]:
+    diagnostics, found = Diagnostics(snapshot.result), {}
+    for i, key in enumerate(_KEYS):
+        progress(i / len(_KEYS))
+        # Sums of squares in full would not fit the column.
+        found[key] = (
+            anova_table(key, diagnostics, abbreviated) if "anova" in key else TABLES[key](diagnostics)
+        )
+    return {key: table for key, table in found.items() if table.rows}
 
 
 class _Cells(QAbstractTableModel):
@@ -103,7 +76,7 @@ class StatisticsTable(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._explanations: list[Callable[[], Explanation]] = []
+        self._table: ResultTable | None = None
         self._dressed = 0.0
         self.title = label(role="small", wrap=True)
         self.cells = _Cells(self)
@@ -121,11 +94,11 @@ class StatisticsTable(QWidget):
         self.explainer = Explainer(view, state, self._explain)
         self.setLayout(column(self.title, view, gap=TIGHT))
 
-    def show_table(self, explained: _Explained) -> None:
-        self._explanations = explained.explanations
-        self.title.setText(explained.table.title)
-        self.view.setAccessibleName(explained.table.title)
-        self.cells.show_table(explained.table)
+    def show_table(self, table: ResultTable) -> None:
+        self._table = table
+        self.title.setText(table.title)
+        self.view.setAccessibleName(table.title)
+        self.cells.show_table(table)
         self._measure()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -147,14 +120,15 @@ class StatisticsTable(QWidget):
             view.setColumnWidth(i, width)
         headed = table.header[:1] == ("Term",)
         view.horizontalHeader().setVisible(headed)
-        extras = view.horizontalHeader().sizeHint().height() * headed + 10 * (room < look.px(_NARROWEST_NAME))
-        view.setFixedHeight(min(len(table.rows), _MOST_ROWS) * look.px(_ROW_HEIGHT) + extras + 2)
+        header = view.horizontalHeader().sizeHint().height() if headed else 0
+        scroll_bar = 10 if room < look.px(_NARROWEST_NAME) else 0
+        view.setFixedHeight(min(len(table.rows), _MOST_ROWS) * look.px(_ROW_HEIGHT) + header + scroll_bar + 2)
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         i = max(self.view.currentIndex().row(), 0) if at is None else self.view.rowAt(at.y())
-        if not (self.isEnabled() and 0 <= i < len(self._explanations)):
+        if not (self.isEnabled() and self._table and 0 <= i < len(self._table.rows)):
             return [], QRect()
-        return [self._explanations[i]()], self.view.visualRect(self.cells.index(i, 0))
+        return [self._table.explain(i)], self.view.visualRect(self.cells.index(i, 0))
 
 
 class AllStatistics(ResultSection):
@@ -172,7 +146,7 @@ class AllStatistics(ResultSection):
     def showEvent(self, event: QShowEvent) -> None:
         self._scroll_here()
 
-    def _draw(self, found: dict[str, _Explained]) -> None:
+    def _draw(self, found: dict[str, ResultTable]) -> None:
         self.caught_up()
         for key, table in self.tables.items():
             if key in found:

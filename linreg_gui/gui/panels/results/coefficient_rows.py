@@ -4,37 +4,20 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPointF,
-    QRect,
-    QSize,
-    Qt,
-)
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-    QPaintEvent,
-    QPen,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import column, heading
 from linreg_gui.gui.widgets.theme import font
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent
-
-if TYPE_CHECKING:
-    from .coefficient_list import CoefficientList
+from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-LINE, SMALL_LINE = 18, 15
+LINE, SMALL_LINE, _BAR_WIDTH = 18, 15, 44
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -95,28 +78,64 @@ class Lines(QAbstractListModel):
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, owner: CoefficientList) -> None:
-        super().__init__(owner)
-        self._owner = owner
+    def __init__(self, model: Lines, look: Look) -> None:
+        super().__init__(model)
+        self._model, self.look, self.beside_title, self.level = model, look, "", ""
+        self.heights: list[int] = []
+
+    def measure(self, width: int) -> None:
+        look, lines = self.look, self._model.lines
+        large, self.small = QFontMetrics(font(look, BODY, bold=True)), QFontMetrics(font(look, SMALL))
+        self.plain = QFontMetrics(font(look))
+
+        def widest(texts: list[str]) -> int:
+            return max(map(large.horizontalAdvance, sorted(texts, key=len)[-4:]), default=0)
+
+        self.widths = (
+            max(widest([line.estimate for line in lines]), self.small.horizontalAdvance("Fitted")) + 2,
+            max(widest([line.beside for line in lines]), self.small.horizontalAdvance(self.beside_title)),
+        )
+        self.label_room, self.line_room = self.cells(QRect(0, 0, width, 1))["label"].width(), width - 2 * GAP
+        self.heights = [self.row_height(line) for line in lines]
+
+    def cells(self, line: QRect) -> dict[str, QRect]:
+        """The places on a row's first line, measured from its right-hand end."""
+        cells, right = {}, line.right() - GAP
+        for name, width in (("bar", _BAR_WIDTH), ("beside", self.widths[1]), ("estimate", self.widths[0])):
+            cells[name] = QRect(right - width, line.top(), width, line.height())
+            right -= width + GAP if width else 0
+        return cells | {
+            "label": QRect(line.left() + GAP, line.top(), right - line.left() - GAP, line.height())
+        }
+
+    def overflows(self, line: Line) -> tuple[bool, bool]:
+        """Whether the label, and whether the interval, needs a line of its own."""
+        return (
+            self.plain.horizontalAdvance(line.label) > self.label_room,
+            self.small.horizontalAdvance(f"{line.tests} {line.interval}") > self.line_room,
+        )
+
+    def row_height(self, line: Line) -> int:
+        (long_label, long_details), px = self.overflows(line), self.look.px
+        return px(LINE) * (1 + long_label) + px(SMALL_LINE) * (1 + long_details) + 2 * TIGHT
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, self._owner.heights[index.row()] if index.row() < len(self._owner.heights) else 0)
+        return QSize(1, self.heights[index.row()] if index.row() < len(self.heights) else 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        owner, rect = self._owner, option.rect
-        look, line = owner.state.look, owner.model.lines[index.row()]
+        rect, look, line = option.rect, self.look, self._model.lines[index.row()]
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(rect, QColor(look.accent_wash))
         if index.row():
             painter.setPen(QColor(look.grid))
             painter.drawLine(rect.topLeft(), rect.topRight())
-        long_label, long_details = owner.overflows(line)
+        long_label, long_details = self.overflows(line)
         first = QRect(rect.left(), rect.top() + TIGHT, rect.width(), look.px(LINE))
-        cells = owner.cells(first.translated(0, first.height() * long_label))
+        cells = self.cells(first.translated(0, first.height() * long_label))
         name = first.adjusted(GAP, 0, -GAP, 0) if long_label else cells["label"]
         _write(painter, name, line.label, look, BODY, look.ink, _LEFT)
         _write(painter, cells["estimate"], line.estimate, look, BODY, look.ink, _RIGHT, bold=True)
-        beside_colour = look.truth if owner.beside_title == "True" else look.ink
+        beside_colour = look.truth if self.beside_title == "True" else look.ink
         _write(painter, cells["beside"], line.beside, look, BODY, beside_colour, _RIGHT)
         _draw_bar(painter, cells["bar"], line, look)
         below = QRect(cells["label"].bottomLeft(), QSize(rect.width() - 2 * GAP, look.px(SMALL_LINE)))
@@ -163,27 +182,18 @@ def _draw_bar(painter: QPainter, rect: QRect, line: Line, look: Look) -> None:
 
 
 class Titles(QWidget):
-    def __init__(self, owner: CoefficientList) -> None:
+    def __init__(self, rows: RowPainter, viewport: QWidget) -> None:
         super().__init__()
-        self._owner = owner
+        self._rows, self._viewport = rows, viewport
         self.setLayout(column(heading("Coefficients")))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        owner = self._owner
-        look, cells = owner.state.look, owner.cells(QRect(1, 0, owner.view.viewport().width(), self.height()))
+        rows = self._rows
+        look, cells = rows.look, rows.cells(QRect(1, 0, self._viewport.width(), self.height()))
         with QPainter(self) as painter:
-            if owner.beside_title:
-                first = "With" if owner.beside_title == "Without" else "Fitted"
+            if rows.beside_title:
+                first = "With" if rows.beside_title == "Without" else "Fitted"
                 _write(painter, cells["estimate"], first, look, SMALL, look.muted, _RIGHT)
-                _write(painter, cells["beside"], owner.beside_title, look, SMALL, look.muted, _RIGHT)
-            if owner.state.result is not None:
-                level = f"{percent(owner.state.result.spec.level)} CI"
-                _write(
-                    painter,
-                    cells["bar"].adjusted(-6, 0, 6, 0),
-                    level,
-                    look,
-                    SMALL,
-                    look.muted,
-                    Qt.AlignmentFlag.AlignCenter,
-                )
+                _write(painter, cells["beside"], rows.beside_title, look, SMALL, look.muted, _RIGHT)
+            bar = cells["bar"].adjusted(-6, 0, 6, 0)
+            _write(painter, bar, rows.level, look, SMALL, look.muted, Qt.AlignmentFlag.AlignCenter)

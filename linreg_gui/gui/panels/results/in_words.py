@@ -16,7 +16,7 @@ from linreg_gui.present.results.effects import Sentence, effect_sentences
 
 from .result_section import ResultSection
 
-# What leaves room for the checks below, and how many more each click brings.
+# Few enough characters to leave room for the checks below, and the sentences that each click adds.
 _CHARACTERS_AT_FIRST = 260
 _MORE = 30
 _NO_CAUSE = "These are patterns in the data, not proof of cause."
@@ -51,9 +51,9 @@ class InWords(ResultSection):
 
     def _draw(self, sentences: list[Sentence]) -> None:
         self.caught_up()
-        first = 1 + (sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST)
+        first = 2 if sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST else 1
         shown = sentences[: first + self._extra]
-        self.text.setText("".join(_paragraph(sentence, GAP * bool(i)) for i, sentence in enumerate(shown)))
+        self.text.setText("".join(_paragraph(sentence, GAP if i else 0) for i, sentence in enumerate(shown)))
         self.text.setVisible(bool(shown))
         self.more.setText(f"{len(sentences) - len(shown):,} more")
         self.more.setVisible(len(sentences) > len(shown))

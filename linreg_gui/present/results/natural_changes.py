@@ -22,7 +22,7 @@ _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 
 
 
 @dataclass(frozen=True)
-class Step:
+class Change:
     start: float
     end: float
     # Completes "where the feature is …".
@@ -30,32 +30,33 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureSteps:
+class FeatureChanges:
     """The values of a category are positions in `column.levels`."""
 
     column: Column
     terms: list[Term]
-    typical: float
+    # The median, or the reference level.
+    baseline: float
     # Every level, or a low and a high value.
     settings: tuple[float, ...]
-    steps: tuple[Step, ...]
+    changes: tuple[Change, ...]
     discrete: bool = False
 
     def spell(self, value: float) -> str:
         return _spell(self.column, value)
 
 
-def natural_steps(result: Result, progress: Progress) -> dict[str, FeatureSteps]:
+def natural_changes(result: Result, progress: Progress) -> dict[str, FeatureChanges]:
     terms: dict[str, list[Term]] = {name: [] for name in result.spec.formula.features}
     for term in result.spec.formula.terms:
         for name in term_columns(term):
             terms[name].append(term)
     rows = result.rows[glance(result.n_used, _GLANCE_ROWS)]
-    steps: dict[str, FeatureSteps] = {}
+    changes: dict[str, FeatureChanges] = {}
     for name, own in terms.items():
-        progress(len(steps) / len(terms) / 2)
-        steps[name] = _feature(result, result.table[name], own, rows)
-    return steps
+        progress(len(changes) / len(terms) / 2)
+        changes[name] = _feature(result, result.table[name], own, rows)
+    return changes
 
 
 def _spell(column: Column, value: float) -> str:
@@ -66,11 +67,11 @@ def _spell(column: Column, value: float) -> str:
     return quantity(float(level), column, 10) if column.unit and _NUMERAL.fullmatch(level) else level
 
 
-def _rather(column: Column, start: float, end: float) -> Step:
-    return Step(start, end, f"{_spell(column, end)} rather than {_spell(column, start)}")
+def _rather(column: Column, start: float, end: float) -> Change:
+    return Change(start, end, f"{_spell(column, end)} rather than {_spell(column, start)}")
 
 
-def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> FeatureSteps:
+def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> FeatureChanges:
     variables = {v for term in terms for v in term if column.name in v.columns}
     categories = [v for v in variables if v in result.layout.levels]
     if len(categories) == len(variables):
@@ -79,41 +80,43 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
         return _discrete(column, terms, tuple(range(len(levels))))
     values = np.sort(column.values[rows])
     if np.count_nonzero(np.diff(values)) <= 1:
-        # A rare value may have escaped the glance.
+        # The subsample may have missed a rare value.
         values = np.sort(column.values[result.design.rows])
     if categories or np.count_nonzero(np.diff(values)) <= 1:
         distinct = np.unique(values).tolist()
         return _discrete(column, terms, tuple(distinct if categories else distinct[:2]))
 
-    low, typical, high = (float(values[int(share * (len(values) - 1))]) for share in (0.2, 0.5, 0.8))
+    low, baseline, high = (float(values[int(share * (len(values) - 1))]) for share in (0.2, 0.5, 0.8))
     if low == high:
         low, high = float(values[0]), float(values[-1])
     size, amount = _stride(column, (high - low) / 1.7, whole=bool((values == np.round(values)).all()))
-    low, typical, high = (
-        _rounded(value, min(size, (high - low) / 4), values) for value in (low, typical, high)
+    low, baseline, high = (
+        _rounded(value, min(size, (high - low) / 4), values) for value in (low, baseline, high)
     )
     plain = Expr.column(column.name)
     # A column times a function of itself is a curve, however plain each factor is.
     once = all(sum(column.name in v.columns for v in term) == 1 for term in terms)
-    steps: tuple[Step, ...]
+    changes: tuple[Change, ...]
     if once and variables <= {plain, plain.through("years")}:
-        steps = (
-            Step(typical, typical + size, f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"),
+        changes = (
+            Change(
+                baseline, baseline + size, f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"
+            ),
         )
     elif once and variables <= set(map(plain.through, LOG_BASES)):
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
-        steps = (Step(typical, typical * (1 + rise / 100), words),)
+        changes = (Change(baseline, baseline * (1 + rise / 100), words),)
     else:
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
-        steps = tuple(_rather(column, start, start + size) for start in starts)
-    return FeatureSteps(column, terms, typical, (low, high), steps)
+        changes = tuple(_rather(column, start, start + size) for start in starts)
+    return FeatureChanges(column, terms, baseline, (low, high), changes)
 
 
-def _discrete(column: Column, terms: list[Term], values: tuple[float, ...]) -> FeatureSteps:
-    steps = tuple(_rather(column, values[0], value) for value in values[1:])
-    return FeatureSteps(column, terms, values[0], values, steps, discrete=True)
+def _discrete(column: Column, terms: list[Term], values: tuple[float, ...]) -> FeatureChanges:
+    changes = tuple(_rather(column, values[0], value) for value in values[1:])
+    return FeatureChanges(column, terms, values[0], values, changes, discrete=True)
 
 
 def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
