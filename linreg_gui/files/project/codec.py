@@ -16,7 +16,8 @@ from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from linreg_gui.model.formulas.expression import FUNCTIONS, Expr
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import OPERATORS, POWER
 from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
 from linreg_gui.model.formulas.spec import Exclusion
 from linreg_gui.model.refusal import Refusal
@@ -24,7 +25,6 @@ from linreg_gui.model.refusal import Refusal
 from .consistency import inconsistency
 
 _MOST_LABELS_INLINE = 1_000
-_OPERANDS = dict.fromkeys((*FUNCTIONS, "C", "neg"), 1) | dict.fromkeys(("+", "-", "*", "/", "**"), 2)
 _WORDS = {str: "text", bool: "true or false", int: "a whole number", float: "a number", NoneType: "null"}
 
 
@@ -51,8 +51,8 @@ def field_types(shape: Any) -> dict[str, Any]:
 def encode(value: Any, sink: Sink | None = None, shape: Any = None) -> Any:
     """Arrays and long lists of labels go to `sink`, and are named in their place."""
     if isinstance(value, Expr):
-        leaves = {"column": value.name, "number": value.value}
-        return leaves[value.op] if value.op in leaves else [value.op, *map(encode, value.args)]
+        leaf = value.name if value.is_column else value.value
+        return [value.operator.name, *map(encode, value.args)] if value.args else leaf
     if is_dataclass(type(value)):
         tag = {"type": type(value).__name__} if len(_classes(shape)) > 1 else {}
         return tag | {
@@ -195,13 +195,16 @@ def _expression(value: Any, where: str, depth: int) -> Expr:
     if isinstance(value, str):
         return Expr.column(_printable(value))
     if not isinstance(value, list):
-        return Expr("number", value=_plain(float, value, where))
+        return Expr.number(_plain(float, value, where))
     # The window can add a transformation or two to the deepest formula that can be typed.
     if depth > 2 * MAX_DEPTH:
         raise Invalid(f"{where} is too deeply nested")
-    if not value or not isinstance(value[0], str) or _OPERANDS.get(value[0]) != len(value) - 1:
+    operator = OPERATORS.get(value[0]) if value and isinstance(value[0], str) else None
+    if operator is None or operator.arity != len(value) - 1:
         raise Invalid(f"{where} is not an expression")
-    op, args = value[0], tuple(_expression(item, where, depth + 1) for item in value[1:])
-    if (op == "C" and (depth or args[0].op != "column")) or (op == "**" and args[1].value > MAX_POWER):
+    node = Expr(operator, tuple(_expression(item, where, depth + 1) for item in value[1:]))
+    if (node.is_factor and (depth or not node.args[0].is_column)) or (
+        operator is POWER and node.args[1].value > MAX_POWER
+    ):
         raise Invalid(f"{where} is not an expression that a formula can hold")
-    return Expr(op, args)
+    return node

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .expression import BARE_NAME, FUNCTIONS
+from .expression import BARE_NAME
+from .operators import FUNCTIONS
 
 EXAMPLE = "Write it like y ~ a + b, with backticks round names that have spaces or signs: `unit price`."
 USE_I = "Put arithmetic inside I(), as in I(x**2) or I(a/b)."

@@ -10,8 +10,9 @@ import numpy as np
 
 from linreg_gui.model.table import Column, Kind, Table
 
-from .expression import DAYS_A_YEAR, Expr
+from .expression import Expr
 from .formula import Formula
+from .operators import DAYS_A_YEAR
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
 # What R and pandas call a table's own row numbers.

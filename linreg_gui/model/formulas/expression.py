@@ -2,35 +2,20 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-DAYS_A_YEAR = 365.25
-EPOCH_YEAR = 1970
+from .operators import COLUMN, FACTOR, NEGATE, NUMBER, OPERATORS, POWER, Operator
+from .operators import DAYS_A_YEAR as DAYS_A_YEAR
+from .operators import EPOCH_YEAR as EPOCH_YEAR
+from .operators import FUNCTIONS as FUNCTIONS
 
-FUNCTIONS: dict[str, Callable[..., np.ndarray]] = {
-    "log": np.log,
-    "log2": np.log2,
-    "log10": np.log10,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "years": lambda days: EPOCH_YEAR + days / DAYS_A_YEAR,
-}
-LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
-_OPERATORS: dict[str, Callable[..., np.ndarray]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "**": np.power,
-    "neg": np.negative,
-}
-_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "**": 4}
+LOG_BASES = {name: function.log_base for name, function in FUNCTIONS.items() if function.log_base}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ONE_CALL = re.compile(r"[\w.]+\((\{\d\}[,;]? ?)+\)")
 BARE_NAME = r"[^\W\d][\w.]*"
 
 
@@ -41,43 +26,70 @@ def quoted(name: str) -> str:
 
 @dataclass(frozen=True)
 class Expr:
-    """A node of an expression. `op` is "column", "number", "C", a function or an operator."""
+    """A column, a number, or an operator and its operands."""
 
-    op: str
+    operator: Operator
     args: tuple[Expr, ...] = ()
     name: str = ""
     value: float = 0.0
 
     @classmethod
     def column(cls, name: str) -> Expr:
-        return cls("column", name=name)
+        return cls(COLUMN, name=name)
+
+    @classmethod
+    def number(cls, value: float) -> Expr:
+        return cls(NUMBER, value=float(value))
 
     def through(self, function: str) -> Expr:
-        return Expr(function, (self,))
+        return Expr(OPERATORS[function], (self,))
 
     def to_power(self, power: float) -> Expr:
-        return Expr("**", (self, Expr("number", value=float(power))))
+        return Expr(POWER, (self, Expr.number(power)))
+
+    @property
+    def op(self) -> str:
+        return self.operator.name
+
+    @property
+    def is_column(self) -> bool:
+        return self.operator is COLUMN
+
+    @property
+    def is_factor(self) -> bool:
+        """Whether it is C(x)."""
+        return self.operator is FACTOR
+
+    @property
+    def is_computed(self) -> bool:
+        return not (self.is_column or self.is_factor)
+
+    @property
+    def log_base(self) -> float | None:
+        return self.operator.log_base
+
+    @property
+    def unlogged(self) -> Expr:
+        return self.args[0] if self.log_base else self
 
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of the columns it reads."""
-        if self.op == "column":
+        if self.is_column:
             return (self.name,)
         return tuple(dict.fromkeys(name for arg in self.args for name in arg.columns))
 
     @property
     def whole_power(self) -> int:
         """k if this is something to a whole power k of 2 or more, else 0."""
-        if self.op != "**" or self.args[1].op != "number":
-            return 0
-        power = self.args[1].value
+        power = self.args[1].value if self.operator is POWER else 0
         return int(power) if power >= 2 and power == int(power) else 0
 
     @property
     def text(self) -> str:
         """As it stands in a formula."""
         inner = self._spell(readable=False)
-        return f"I({inner})" if self.op in _OPERATORS else inner
+        return f"I({inner})" if self.operator.binding else inner
 
     @property
     def label(self) -> str:
@@ -85,29 +97,36 @@ class Expr:
         return self._spell(readable=True)
 
     def _spell(self, readable: bool, within: int = 0) -> str:
-        if self.op == "column":
+        operator, binding = self.operator, self.operator.binding
+        if operator is COLUMN:
             return self.name if readable else quoted(self.name)
-        if self.op == "number":
+        if operator is NUMBER:
             return repr(self.value).removesuffix(".0")
-        if self.op not in _OPERATORS:
+        if not binding:
             inner = self.args[0]._spell(readable)
-            return inner if readable and self.op == "C" else f"{self.op}({inner})"
-        binding = _BINDING[self.op]
-        left = self.args[0]._spell(readable, binding + (self.op == "**"))
-        if self.op == "neg":
+            return inner if readable and self.is_factor else f"{operator.name}({inner})"
+        left = self.args[0]._spell(readable, binding + (operator is POWER))
+        if operator is NEGATE:
             spelt = f"-{left}"
         elif readable and self.whole_power:
             spelt = left + str(self.whole_power).translate(_SUPERSCRIPTS)
         else:
-            sign = f" {self.op} " if binding == 1 else self.op
+            sign = f" {operator.name} " if binding == 1 else operator.name
             spelt = left + sign + self.args[1]._spell(readable, binding + 1)
         return f"({spelt})" if binding < within else spelt
 
+    def exported(self, spelling: Callable[[Operator], str], leaf: Callable[[Expr], str], nested: bool) -> str:
+        """In another language. If `nested`, in brackets unless it is a leaf or one call."""
+        if not self.args:
+            return leaf(self)
+        pattern = spelling(self.operator)
+        is_call = bool(_ONE_CALL.fullmatch(pattern))
+        text = pattern.format(*(arg.exported(spelling, leaf, not is_call) for arg in self.args))
+        return f"({text})" if nested and not is_call else text
+
     def evaluate(self, numbers: Callable[[str], np.ndarray]) -> np.ndarray:
         """Its values, given each column's. Where it is undefined the value is NaN or infinite."""
-        if self.op == "column":
-            return numbers(self.name)
-        if self.op == "number":
-            return np.asarray(self.value)
+        if not self.args:
+            return numbers(self.name) if self.is_column else np.asarray(self.value)
         with np.errstate(all="ignore"):
-            return (FUNCTIONS | _OPERATORS)[self.op](*(arg.evaluate(numbers) for arg in self.args))
+            return self.operator.evaluate(*(arg.evaluate(numbers) for arg in self.args))

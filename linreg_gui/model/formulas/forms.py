@@ -8,8 +8,9 @@ from enum import StrEnum
 from linreg_gui.model.table import Column, Kind
 
 from .column_roles import days_spanned
-from .expression import DAYS_A_YEAR, Expr
+from .expression import Expr
 from .formula import Formula, Term
+from .operators import DAYS_A_YEAR
 
 
 class Form(StrEnum):

@@ -10,8 +10,9 @@ from collections.abc import Callable, Collection
 from linreg_gui.model.refusal import Refusal
 
 from .advice import EXAMPLE, NESTING, USE_I, for_function, for_sign
-from .expression import BARE_NAME, FUNCTIONS, Expr
+from .expression import BARE_NAME, Expr
 from .formula import MAX_COEFFICIENTS, Formula, Term, distinct_terms
+from .operators import ADD, DIVIDE, FUNCTIONS, MULTIPLY, POWER, SUBTRACT
 
 MAX_LENGTH = 200_000
 MAX_DEPTH = 40
@@ -27,7 +28,7 @@ _TOKEN = re.compile(
 )
 _CALLS = {name: name for name in (*FUNCTIONS, "log1p", "C", "I")}
 _CALLS |= {"ln": "log", "factor": "C", "as.factor": "C"}
-_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_ARITHMETIC = {ast.Add: ADD, ast.Sub: SUBTRACT, ast.Mult: MULTIPLY, ast.Div: DIVIDE, ast.Pow: POWER}
 _EVERY_OTHER = "rest"
 
 
@@ -187,7 +188,7 @@ class _Reader:
     def _variable(self, node: ast.expr) -> Expr:
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "C" and len(node.args) == 1:
             inner = self._expression(node.args[0], 0)
-            if inner.op != "column":
+            if not inner.is_column:
                 raise _refusal("C() takes one column, as in C(year).")
             return inner.through("C")
         variable = self._expression(node, 0)
@@ -204,7 +205,7 @@ class _Reader:
             case ast.Name(id=name) if name in self._names:
                 return Expr.column(self._names[name])
             case ast.Constant(value=float(value)):
-                return Expr("number", value=value)
+                return Expr.number(value)
             case ast.UnaryOp(op=op, operand=operand):
                 inner = self._expression(operand, depth + 1)
                 return inner.through("neg") if isinstance(op, ast.USub) else inner
@@ -217,7 +218,7 @@ class _Reader:
                 inner = self._expression(arg, depth + 1)
                 return inner if name == "I" else inner.through(name)
             case ast.Call(func=ast.Name(id="log1p"), args=[arg], keywords=[]):
-                return Expr("+", (self._expression(arg, depth + 2), Expr("number", value=1.0))).through("log")
+                return Expr(ADD, (self._expression(arg, depth + 2), Expr.number(1))).through("log")
         raise _refusal(f"Part of the formula is not understood. {EXAMPLE}")
 
 

@@ -63,7 +63,7 @@ class Condition:
     @property
     def label(self) -> str:
         if self.op in ("=", "!="):
-            return f"{self.column} is {'not ' * (self.op == '!=')}{' or '.join(self.values)}"
+            return f"{self.column} {'is not' if self.op == '!=' else 'is'} {' or '.join(self.values)}"
         return f"{self.column} {self.op.replace('<=', '≤').replace('>=', '≥')} {self.values[0]}"
 
 

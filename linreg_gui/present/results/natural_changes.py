@@ -10,8 +10,9 @@ import numpy as np
 
 from linreg_gui.model.checks.symptoms import glance
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import DAYS_A_YEAR, LOG_BASES, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Term, term_columns
+from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import difference, quantity
@@ -103,7 +104,7 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
                 baseline, baseline + size, f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"
             ),
         )
-    elif once and variables <= set(map(plain.through, LOG_BASES)):
+    elif once and all(variable.log_base and variable.unlogged == plain for variable in variables):
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
         changes = (Change(baseline, baseline * (1 + rise / 100), words),)

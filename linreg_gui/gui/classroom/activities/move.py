@@ -75,7 +75,7 @@ class Move(Activity[str]):
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> str:
         feature, target = lone_feature(snapshot.result), snapshot.result.spec.formula.target
-        if feature is None or target.op != "column" or target.name == feature:
+        if feature is None or not target.is_column or target.name == feature:
             raise needs_line(
                 snapshot.result, "Points can be moved when the plot shows two columns as they are."
             )
@@ -140,7 +140,7 @@ class Move(Activity[str]):
         super()._clear(reason)
         document = self.state.document
         formula = document.spec.formula
-        plain = len(formula.features) == 1 and formula.target.op == "column"
+        plain = len(formula.features) == 1 and formula.target.is_column
         if reason is None and not document.table.n_rows and plain:
             self._names = formula.features[0], formula.target.name
             self._held = held = self._given_frame() or held or _BLANK

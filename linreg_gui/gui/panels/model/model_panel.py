@@ -23,7 +23,7 @@ from linreg_gui.gui.widgets.basic import (
     tooltip,
 )
 from linreg_gui.model.fitting.fit import check_formula, read_formula
-from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
 
 from .feature_list import FeatureList
@@ -87,7 +87,7 @@ class ModelPanel(QWidget):
         self.target.offer(
             [(c.name, c.name) for c in table.columns if not c.is_category or c.name == target], target
         )
-        self.log_target.setChecked(formula.target.op in LOG_BASES)
+        self.log_target.setChecked(formula.target.log_base is not None)
         self.intercept.setChecked(formula.intercept)
         if self.formula.toPlainText() != formula.text:
             self.formula.setPlainText(formula.text)
