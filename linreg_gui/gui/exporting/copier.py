@@ -11,7 +11,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, QWidget
 
-from linreg_gui.gui.predicting.spreadsheet import spreadsheet_marks
+from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.model.notices import counted
@@ -68,7 +68,7 @@ class Copier(Exporter):
         shot = self.shot(dialog)
 
         def draw(progress: Progress) -> tuple[QImage, bytes]:
-            image = self.studio.take(shot, as_image, progress, 0.3)
+            image = self.pages.take(shot, as_image, progress, 0.3)
             return image, png_bytes(image)
 
         def copy(drawn: tuple[QImage, bytes]) -> None:

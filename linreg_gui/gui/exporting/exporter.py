@@ -16,7 +16,7 @@ from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, check_not_source
 from linreg_gui.files.export.rows import exported_rows
-from linreg_gui.gui.predicting.spreadsheet import spreadsheet_marks
+from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.worker import Lane
 from linreg_gui.gui.widgets.save_dialog import ask_save_path, suggested_path
 from linreg_gui.model.fitting.fit import fit_spec
@@ -25,7 +25,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
 from .jobs import SMALLEST, write_plot, write_report
-from .offscreen_pages import NO_PLOT, Shot, Studio, shown_canvas
+from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
 
 if TYPE_CHECKING:
     from linreg_gui.gui.window.main_window import MainWindow
@@ -36,7 +36,7 @@ _ROWS_ENDING = " rows.csv"
 class Exporter:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.state = window, window.state
-        self.studio = Studio(window)
+        self.pages = OffscreenPages(window)
         self._lanes: list[Lane] = []
 
     def attempt(self, command: Callable[[], None]) -> None:
@@ -80,10 +80,10 @@ class Exporter:
 
     def save_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)
-        self._save("Save plot", " plot.png", PLOT_KINDS, partial(write_plot, self.studio, shot))
+        self._save("Save plot", " plot.png", PLOT_KINDS, partial(write_plot, self.pages, shot))
 
     def save_report(self) -> None:
-        write = partial(write_report, self.studio, *self.fitted(), self.state.view)
+        write = partial(write_report, self.pages, *self.fitted(), self.state.view)
         self._save("Save report", " report.docx", REPORT_KINDS, write)
 
     def export_rows(self) -> None:

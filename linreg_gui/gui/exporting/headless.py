@@ -18,7 +18,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Cancelled, Refusal
 
 if TYPE_CHECKING:
-    from .offscreen_pages import Studio
+    from .offscreen_pages import OffscreenPages
 
 
 def draw_files(
@@ -31,37 +31,37 @@ def draw_files(
         raise Refusal(advice)
     from .jobs import shot_of, write_plot, write_report
 
-    def job(studio: Studio, progress: Progress) -> None:
+    def job(pages: OffscreenPages, progress: Progress) -> None:
         if report:
-            write_report(studio, document, result, view, report, progress)
+            write_report(pages, document, result, view, report, progress)
         if plot:
-            write_plot(studio, shot_of(document, view), plot, progress)
+            write_plot(pages, shot_of(document, view), plot, progress)
 
     _run(job)
 
 
-def _run(job: Callable[[Studio, Progress], None]) -> None:
+def _run(job: Callable[[OffscreenPages, Progress], None]) -> None:
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
-    from .offscreen_pages import Studio
+    from .offscreen_pages import OffscreenPages
 
     def progress(_: float) -> None:
         if stopped.is_set():
             raise Cancelled
 
     app = QApplication.instance() or QApplication(["linreg"])
-    studio, stopped, collecting = Studio(app), Event(), gc.isenabled()
+    pages, stopped, collecting = OffscreenPages(app), Event(), gc.isenabled()
     # Python's collector could destroy a QObject on the job's thread.
     gc.disable()
     with ThreadPoolExecutor(1) as pool:
         try:
-            running = pool.submit(job, studio, progress)
+            running = pool.submit(job, pages, progress)
             while not wait([running], timeout=0.001).done:
                 app.processEvents()
         finally:
             stopped.set()
-    studio.deleteLater()
+    pages.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     if collecting:
         gc.enable()

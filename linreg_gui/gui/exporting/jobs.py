@@ -26,7 +26,7 @@ from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
 from linreg_gui.present.report.content import report_content
 from linreg_gui.present.report.web import report_html
 
-from .offscreen_pages import Shot, Studio, caption_of
+from .offscreen_pages import OffscreenPages, Shot, caption_of
 from .painting import Painting, as_image, as_pdf, as_svg, png_bytes
 from .report_pdf import report_pdf
 
@@ -42,16 +42,16 @@ def shot_of(document: Document, view: Mapping[str, Any], height: int = SMALLEST.
     return Shot(document, view, _PAGES.get(view.get("tab", ""), FitPage), QSize(PLOT_WIDTH, height))
 
 
-def write_plot(studio: Studio, shot: Shot, path: Path, progress: Progress) -> None:
+def write_plot(pages: OffscreenPages, shot: Shot, path: Path, progress: Progress) -> None:
     if paint := {".svg": as_svg, ".pdf": as_pdf}.get(path.suffix.lower()):
-        data = studio.take(shot, paint, progress, 0.3)
+        data = pages.take(shot, paint, progress, 0.3)
     else:
-        data = png_bytes(studio.take(shot, as_image, progress, 0.3))
+        data = png_bytes(pages.take(shot, as_image, progress, 0.3))
     _write(path, data, progress)
 
 
 def write_report(
-    studio: Studio,
+    pages: OffscreenPages,
     document: Document,
     result: Result,
     view: Mapping[str, Any],
@@ -66,7 +66,7 @@ def write_report(
     for i, plot in enumerate(report.plots):
         shot = shot_of(document, plot.view, plot.height)
         try:
-            image, caption = studio.take(shot, _captioned_image, progress, 0.3 + 0.2 * i)
+            image, caption = pages.take(shot, _captioned_image, progress, 0.3 + 0.2 * i)
         except Refusal:
             # An exact fit, for one, has no residuals to plot.
             report = replace(report, blocks=tuple(block for block in report.blocks if block is not plot))

@@ -51,47 +51,47 @@ def caption_of(canvas: Canvas) -> str:
 
 
 @dataclass(eq=False)
-class _Order:
+class _Request:
     shot: Shot
     paint: Callable[[Canvas], Painting]
     answer: queue.SimpleQueue
     wanted: bool = True
 
 
-class Studio(QObject):
-    """Widgets live on the GUI thread, so a job on another thread orders its pictures here and waits."""
+class OffscreenPages(QObject):
+    """Widgets live on the GUI thread, so a job on another thread asks for its pictures here and waits."""
 
-    _ordered = Signal(object)
+    _requested = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._ordered.connect(self._begin, Qt.ConnectionType.QueuedConnection)
+        self._requested.connect(self._begin, Qt.ConnectionType.QueuedConnection)
 
     def take(self, shot: Shot, paint: Callable[[Canvas], Painting], progress: Progress, share: float) -> Any:
         """What `paint` makes of the finished canvas. Never call this on the GUI thread."""
-        order = _Order(shot, paint, queue.SimpleQueue())
-        self._ordered.emit(order)
+        request = _Request(shot, paint, queue.SimpleQueue())
+        self._requested.emit(request)
         try:
             while True:
                 progress(share)
                 with suppress(queue.Empty):
-                    answer = order.answer.get(timeout=_SLICE_SECONDS)
+                    answer = request.answer.get(timeout=_SLICE_SECONDS)
                     break
         finally:
-            order.wanted = False
+            request.wanted = False
         if isinstance(answer, Exception):
             raise answer
         return answer
 
-    def _begin(self, order: _Order) -> None:
-        steps, timer = _steps(order), QTimer(self, interval=1)
+    def _begin(self, request: _Request) -> None:
+        steps, timer = _steps(request), QTimer(self, interval=1)
 
         def advance() -> None:
             try:
-                if order.wanted and next(steps, False):
+                if request.wanted and next(steps, False):
                     return
             except Exception as error:
-                order.answer.put(error)
+                request.answer.put(error)
             steps.close()
             timer.stop()
             timer.deleteLater()
@@ -100,24 +100,24 @@ class Studio(QObject):
         timer.start()
 
 
-def _steps(order: _Order) -> Generator[bool, None, None]:
+def _steps(request: _Request) -> Generator[bool, None, None]:
     """The work in short steps, between which the window stays alive."""
-    shot, stage = order.shot, QWidget()
-    stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    state = AppState(shot.document, stage, look=LIGHT)
+    shot, holder = request.shot, QWidget()
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    state = AppState(shot.document, holder, look=LIGHT)
     try:
         state.set_view(**shot.view)
         state.select(shot.selection)
         yield from _settled(state)
         page = shot.build(state)
-        page.setParent(stage, Qt.WindowType.Widget)
+        page.setParent(holder, Qt.WindowType.Widget)
         page.resize(shot.size + QSize(400, 200))
         yield True
         plots = min(len(shot.document.spec.formula.features), PANELS_A_PAGE) + 1
         while isinstance(page, PlotPage) and page.canvas.grow(max(plots, _FEWEST_PLOTS)):
             yield True
-        stage.show()
+        holder.show()
         yield from _settled(state)
         if (canvas := shown_canvas(page)) is None:
             raise state.refusal or Refusal(NO_PLOT)
@@ -131,13 +131,13 @@ def _steps(order: _Order) -> Generator[bool, None, None]:
         yield from _settled(state)
         while not canvas.finish_drawing(_SLICE_SECONDS):
             yield True
-        order.answer.put((yield from order.paint(canvas)))
+        request.answer.put((yield from request.paint(canvas)))
     finally:
         state.stop_work()
-        stage.hide()
-        # What many pictures leave behind would take the collector several frames at once.
-        stage.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
-        stage.deleteLater()
+        holder.hide()
+        # Collect now: the garbage of many pictures at once would stall several frames.
+        holder.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
+        holder.deleteLater()
 
 
 def _settled(state: AppState) -> Iterator[bool]:

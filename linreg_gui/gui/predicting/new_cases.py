@@ -12,6 +12,7 @@ from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.file_names import check_not_source
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
+from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
@@ -23,7 +24,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.predicting.predictions import ScoredCases, score_cases, spelt, spelt_interval
 from linreg_gui.source import Ambiguity, FileSource, ImportOptions
 
-from .spreadsheet import NO_MODEL, spreadsheet_marks
+from .spreadsheet import NO_MODEL
 
 _MOST_COLUMNS_SHOWN = 30
 

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication
 
 from linreg_gui.files.export.code.excel import excel_formula
+from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.model.refusal import Refusal
 
 NO_MODEL = "There is no fitted model to predict with."
-
-
-def spreadsheet_marks() -> tuple[str, str]:
-    """The CSV separator and the decimal mark that a spreadsheet on this computer expects."""
-    return (";", ",") if QLocale().decimalPoint() == "," else (",", ".")
 
 
 def copy_excel_formula(state: AppState) -> None:

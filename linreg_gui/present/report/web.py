@@ -67,7 +67,7 @@ def report_html(report: Report, pictures: Mapping[Plot, Picture], browser: bool 
             f'<meta http-equiv="Content-Security-Policy" content="{_NOTHING_RUNS}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{escape(report.title)}</title>",
-            f"<style>{_STYLE}{_BROWSER_STYLE * browser}</style></head><body>",
+            f"<style>{_STYLE}{_BROWSER_STYLE if browser else ''}</style></head><body>",
             f'<{title} class="title">{escape(report.title)}</{title}>',
             f'<p class="small">{escape(report.subtitle)}</p>',
             *(_block(block, pictures, heading) for block in report.blocks),
@@ -79,7 +79,7 @@ def report_html(report: Report, pictures: Mapping[Plot, Picture], browser: bool 
 def _block(block: Block, pictures: Mapping[Plot, Picture], heading: str) -> str:
     match block:
         case Heading(text, new_page):
-            style = ' style="page-break-before: always"' * new_page
+            style = ' style="page-break-before: always"' if new_page else ""
             return f'<{heading} class="heading"{style}>{escape(text)}</{heading}>'
         case Paragraph(text, style):
             return f'<p class="{style or "body"}">{_rich(text)}</p>'

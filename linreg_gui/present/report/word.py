@@ -159,7 +159,7 @@ def _add_table(word: Any, source: TextTable) -> None:
     style = word.styles["Cell"].style_id
     for i, line in enumerate(lines):
         row = table.add_row()
-        row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", "tblHeader")[: 1 + (i == 0)]))
+        row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit",) if i else ("cantSplit", "tblHeader")))
         for j, (cell, text) in enumerate(zip(row.cells, line, strict=True)):
             paragraph = cell.paragraphs[0]
             # By id, since python-docx would search the styles again for every cell.
