@@ -6,8 +6,8 @@ import argparse
 import json
 
 from linreg_gui.files.spreadsheet.receipt import describe_reading
-from linreg_gui.model.notices import counted
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import counted
 from linreg_gui.source import FileSource
 
 from . import reading

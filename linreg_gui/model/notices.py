@@ -6,26 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def singular(unit: str) -> str:
-    return unit.removesuffix("s") if unit.isalpha() and len(unit) > 2 and not unit.endswith("ss") else unit
-
-
-def listed(items: Sequence[str], most: int = 6) -> str:
-    """The items as "a, b and c", cut short after `most`."""
-    if len(items) > most:
-        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+from .wording import counted, listed
 
 
 def _missing(rows: int, by_column: dict[str, int]) -> str:
-    several = len(by_column) > 1
-    columns = listed([name + f" ({count:,})" * several for name, count in by_column.items()])
-    return f"{counted(rows, 'row')} left out for a missing value in {columns}."
+    columns = [f"{name} ({count:,})" if len(by_column) > 1 else name for name, count in by_column.items()]
+    return f"{counted(rows, 'row')} left out for a missing value in {listed(columns)}."
 
 
 def _lost_level(column: str, level: str, lacking: Sequence[str]) -> str:

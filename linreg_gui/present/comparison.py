@@ -19,7 +19,7 @@ from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns, term_text
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec
-from linreg_gui.model.notices import counted, listed
+from linreg_gui.model.wording import counted, listed
 
 from .formatting.numbers import UNDEFINED, fixed, number, p_value, percent, share
 from .results.effects import effect_size

@@ -12,10 +12,10 @@ from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
 from .replace_data import in_old_spelling

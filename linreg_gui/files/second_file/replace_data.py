@@ -7,11 +7,11 @@ from pathlib import Path
 
 from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
-from linreg_gui.model.notices import listed
 from linreg_gui.model.predicting.column_matching import has_case_twins, namesakes, respelt_like
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, ImportOptions
 
 from .for_prediction import guiding_choices

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from linreg_gui.model.notices import listed
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.wording import listed
 from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
 
 from .cells import Sheet

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.notices import listed
+from linreg_gui.model.wording import listed
 from linreg_gui.source import Choice, ImportNote, ImportOptions
 
 from .text.decoding import ENCODINGS

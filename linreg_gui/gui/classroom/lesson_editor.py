@@ -32,8 +32,8 @@ from linreg_gui.gui.widgets.basic import (
     row,
 )
 from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
 from .catalogue import LESSON_SUFFIX

@@ -9,9 +9,9 @@ from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.widgets.basic import column, label
 from linreg_gui.gui.widgets.cell_table import Cell, CellTable
 from linreg_gui.model.comparing.candidates import Candidate, rank_candidates
-from linreg_gui.model.notices import counted
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted
 from linreg_gui.present.comparison import chosen_folds, gain_text
 from linreg_gui.present.formatting.numbers import number
 

@@ -16,9 +16,9 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, row, set_role, tooltip
-from linreg_gui.model.notices import counted
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
+from linreg_gui.model.wording import counted
 from linreg_gui.present.scenes.data_table import Shown, model_columns, sorted_rows
 
 from .cell_editing import CellEditing

@@ -9,9 +9,9 @@ from itertools import islice
 
 from linreg_gui.document import Document
 from linreg_gui.gui.widgets.typed_input import read_entry
-from linreg_gui.model.notices import counted
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
+from linreg_gui.model.wording import counted
 
 Block = list[list[str]]
 _MOST_CELLS = 2_000

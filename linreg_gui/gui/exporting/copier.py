@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, 
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.widgets.toast import toast
-from linreg_gui.model.notices import counted
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.fit_tables import coefficient_table, fit_table

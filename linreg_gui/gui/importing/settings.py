@@ -29,10 +29,10 @@ from linreg_gui.gui.widgets.basic import (
     row,
 )
 from linreg_gui.gui.widgets.number_controls import NumberBox
-from linreg_gui.model.notices import counted
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.wording import counted
 from linreg_gui.present.scenes.data_table import KIND_NAMES, Shown
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
 

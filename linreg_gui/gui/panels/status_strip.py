@@ -12,7 +12,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.state.worker import Lane
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
-from linreg_gui.model.notices import counted
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.row_names import row_name
 
 # Work that ends sooner than this never shows a progress bar.

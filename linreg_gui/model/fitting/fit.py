@@ -13,10 +13,11 @@ from linreg_gui.model.formulas.expression import LOG_BASES, Expr
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.parser import parse_formula
 from linreg_gui.model.formulas.spec import Spec
-from linreg_gui.model.notices import Notice, counted, notice
+from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.wording import counted
 
 from .coding import check_feature, is_category, plan_layout
 from .design import Design, evaluate

@@ -11,9 +11,9 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
-from linreg_gui.model.notices import listed, singular
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.wording import listed, singular
 
 # What a sign may be worth where the other file writes the same thing without it.
 _OTHER_WORTH = {"%": 0.01, "m": 1e6}

@@ -17,10 +17,10 @@ from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Exclusion
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import fixed, number, percent, share
 from linreg_gui.present.formatting.quantities import estimated_date, quantity
 from linreg_gui.present.formatting.row_names import row_name

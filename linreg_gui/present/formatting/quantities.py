@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 
-from linreg_gui.model.notices import singular
 from linreg_gui.model.table import DAYS, Column, Kind
+from linreg_gui.model.wording import singular
 
 from .numbers import MINUS, UNDEFINED, number, spoken
 

@@ -9,11 +9,11 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.predicting.column_matching import matched
 from linreg_gui.model.predicting.predictor import Flag, Predictor, Scores, Trouble, rows_without_target
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind, Table, estimates
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, percent
 from linreg_gui.present.formatting.quantities import estimated_date, quantity
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.notices import listed
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.typical_rows import Feature, describe_features, profile_table
 from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .predictions import flag_message, target_column, typical_note

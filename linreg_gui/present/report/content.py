@@ -17,9 +17,9 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import LOG_BASES
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.checks.verdicts import Check, Status, report_card
 from linreg_gui.present.comparison import (
     chosen_folds,

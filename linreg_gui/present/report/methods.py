@@ -7,8 +7,8 @@ import numpy as np
 from linreg_gui import __version__
 from linreg_gui.document import Document, Example
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.teaching.generator import FLAWS, Generator
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.results.tables import TextTable, errors_name

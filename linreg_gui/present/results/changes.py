@@ -9,10 +9,10 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.predicting.column_matching import HOLDS, in_other_units
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, share
 
 _MOST_MOVES = 3

@@ -18,9 +18,9 @@ from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import LOG_BASES, Expr
 from linreg_gui.model.formulas.formula import Term, term_columns
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.quantities import difference
 

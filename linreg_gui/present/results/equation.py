@@ -7,7 +7,7 @@ import re
 
 from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.notices import counted
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import MINUS, number
 
 # Rounding may move a prediction by this share of the target's spread.

@@ -9,7 +9,7 @@ from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
 from linreg_gui.model.formulas.spec import ErrorKind
-from linreg_gui.model.notices import listed
+from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
 from linreg_gui.present.formatting.quantities import difference
 

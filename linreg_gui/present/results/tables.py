@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind
-from linreg_gui.model.notices import counted
+from linreg_gui.model.wording import counted
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import LOG_BASES, Expr
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.notices import listed
 from linreg_gui.model.predicting.typical_rows import (
     Feature,
     adjusted_values,
@@ -22,6 +21,7 @@ from linreg_gui.model.predicting.typical_rows import (
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.fitting.design import Design
-from linreg_gui.model.notices import counted
 from linreg_gui.model.teaching.resampling import Samples, sampled_curves
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range, span
 from linreg_gui.present.formatting.numbers import interval, number, percent
 

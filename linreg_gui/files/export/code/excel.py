@@ -16,11 +16,11 @@ from linreg_gui.document import Source
 from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
-from linreg_gui.model.notices import listed
 from linreg_gui.model.predicting.back_transform import Step, original_units
 from linreg_gui.model.predicting.column_matching import has_case_twins
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
+from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, column_letters
 
 MOST_CHARACTERS = 8_192

@@ -19,9 +19,9 @@ from linreg_gui.files.spreadsheet.vocabulary import (
     is_value,
     is_word,
 )
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Choice, ImportNote
 
 from .column_draft import Draft

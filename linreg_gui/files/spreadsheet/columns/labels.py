@@ -10,8 +10,8 @@ import polars as pl
 from linreg_gui.files.spreadsheet.cells import FEW, among, encode, matches
 from linreg_gui.files.spreadsheet.receipt import first_few, quoted
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLACEHOLDERS
-from linreg_gui.model.notices import counted
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.wording import counted
 
 from .column_draft import Draft
 

@@ -19,7 +19,7 @@ from linreg_gui.files.spreadsheet.vocabulary import (
     NUMBER,
     SPACES,
 )
-from linreg_gui.model.notices import counted
+from linreg_gui.model.wording import counted
 
 from .column_draft import Draft
 from .numbers import Numerals

@@ -18,7 +18,7 @@ from linreg_gui.files.spreadsheet.vocabulary import (
     WIDE_DIGITS,
     ZERO_DASH,
 )
-from linreg_gui.model.notices import counted, listed
+from linreg_gui.model.wording import counted, listed
 
 from .column_draft import Draft, first_of_each, floats
 

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, Grid, Row
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import FALSE_WORDS, TRUE_WORDS, WIDE_DIGITS, is_value, is_word
-from linreg_gui.model.notices import counted
+from linreg_gui.model.wording import counted
 from linreg_gui.source import Ambiguity, Choice
 
 from .header import first_cell, is_rule, n_filled, names_periods

@@ -8,9 +8,9 @@ import numpy as np
 from linreg_gui.files.spreadsheet.cells import Cells, Grid, Row, Sheet
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import is_number
-from linreg_gui.model.notices import counted, listed
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Ambiguity, Choice, ImportNote, column_letters
 
 from . import body

@@ -15,9 +15,9 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 
 from linreg_gui.files.spreadsheet import limits
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Grid, Row
-from linreg_gui.model.notices import listed
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import listed
 
 from .xls_formats import shown_cells
 from .xlsx_ods_formats import as_shown

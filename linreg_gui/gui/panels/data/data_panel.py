@@ -8,8 +8,8 @@ from linreg_gui.document import Example
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, heading, holder, label, tooltip
-from linreg_gui.model.notices import counted
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.model.wording import counted
 from linreg_gui.source import FileSource
 
 from .generator_panel import GeneratorPanel

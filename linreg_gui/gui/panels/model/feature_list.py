@@ -13,9 +13,9 @@ from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.theme import font, icon
 from linreg_gui.model.formulas.column_roles import correlation, is_identifier
-from linreg_gui.model.notices import counted
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed
 
 _NAME, _R, _SHAPE = range(3)

@@ -1,0 +1,18 @@
+"""Counts and lists in plain English."""
+
+from collections.abc import Sequence
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def singular(unit: str) -> str:
+    return unit.removesuffix("s") if unit.isalpha() and len(unit) > 2 and not unit.endswith("ss") else unit
+
+
+def listed(items: Sequence[str], most: int = 6) -> str:
+    """The items as "a, b and c", cut short after `most`."""
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
