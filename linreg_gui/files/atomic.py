@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 from linreg_gui.model.refusal import Refusal
 
-_DRAFT = ".linreg-"
+_TEMP = ".linreg-"
 _DEAD_SECONDS = 3_600
 
 
@@ -23,38 +23,40 @@ _DEAD_SECONDS = 3_600
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only if the block ends without an exception."""
     target = Path(os.path.realpath(path))
-    prefix = f"{_DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
-    draft = target.parent / f"{prefix}{secrets.token_hex(4)}.tmp"
+    prefix = f"{_TEMP}{zlib.crc32(os.fsencode(target.name)):08x}-"
+    temp = target.parent / f"{prefix}{secrets.token_hex(4)}.tmp"
     try:
         existing = target.exists()
         if existing and not target.is_file():
             raise Refusal(f"{path.name} was not saved: it is not an ordinary file.", code="not_saved")
         if existing and not os.access(target, os.W_OK):
             raise Refusal(f"{path.name} was not saved: it is read-only.", code="not_saved")
-        _remove_dead_drafts(target.parent, prefix)
-        with draft.open("xb") as file:
+        _remove_dead_temps(target.parent, prefix)
+        with temp.open("xb") as file:
             if existing:
-                _copy_access(target, draft)
+                _copy_access(target, temp)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temp.replace(target)
     except OSError as error:
-        hint = " If it is open in another program, close it there." * isinstance(error, PermissionError)
+        hint = (
+            " If it is open in another program, close it there." if isinstance(error, PermissionError) else ""
+        )
         raise Refusal(
             f"{path.name} was not saved: {error.strerror or error}.{hint}", code="not_saved"
         ) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temp.unlink()
 
 
-def _remove_dead_drafts(folder: Path, own_prefix: str) -> None:
-    """Those that a kill left behind. A recent draft of another file may still be being written."""
-    for draft in folder.glob(f"{_DRAFT}????????-????????.tmp"):
+def _remove_dead_temps(folder: Path, own_prefix: str) -> None:
+    """Those that a kill left behind. A recent temporary of another file may still be being written."""
+    for temp in folder.glob(f"{_TEMP}????????-????????.tmp"):
         with suppress(OSError):
-            if draft.name.startswith(own_prefix) or time.time() - draft.stat().st_mtime > _DEAD_SECONDS:
-                draft.unlink()
+            if temp.name.startswith(own_prefix) or time.time() - temp.stat().st_mtime > _DEAD_SECONDS:
+                temp.unlink()
 
 
 def _copy_access(old: Path, new: Path) -> None:

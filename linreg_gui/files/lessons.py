@@ -24,7 +24,7 @@ from linreg_gui.shipped import RESOURCES
 from linreg_gui.source import FileSource
 
 from .examples import examples
-from .project.archive import Format, read_archive, write_archive
+from .project.archive import read_archive, write_archive
 from .project.codec import decode
 from .project.view import usable_view, without_columns
 
@@ -33,7 +33,6 @@ MOST_STEPS = 200
 MOST_CELLS = 2_000_000
 # A control under the plot that puts a column in the model is this, followed by the column's name.
 FEATURE_KNOB = "feature:"
-_FORMAT = Format("lesson", 1)
 
 
 @dataclass(frozen=True)
@@ -67,11 +66,11 @@ class Lesson:
 
 
 def write_lesson(path: Path, lesson: Lesson) -> None:
-    write_archive(path, _FORMAT, lesson)
+    write_archive(path, "lesson", lesson)
 
 
 def read_lesson(path: Path, progress: Progress = unwatched) -> Lesson:
-    return read_archive(path, _FORMAT, Lesson, progress)
+    return read_archive(path, "lesson", Lesson, progress)
 
 
 def carried(document: Document, view: Mapping[str, Any], everything: bool = False) -> Document:

@@ -12,11 +12,9 @@ from linreg_gui.files.export.file_names import PROJECT_SUFFIX
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.source import FileSource
 
-from .archive import Format, read_archive, write_archive
+from .archive import read_archive, write_archive
 from .source_path import found_path, stored_path
 from .view import usable_view
-
-FORMAT = Format("project", version=1)
 
 
 @dataclass(frozen=True)
@@ -33,11 +31,11 @@ def write_project(project: Project, path: Path, progress: Progress = unwatched) 
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
         document = replace(document, source=replace(source, path=stored_path(source.path, path)))
-    write_archive(path, FORMAT, Project(document, usable_view(project.view)), progress)
+    write_archive(path, "project", Project(document, usable_view(project.view)), progress)
 
 
 def read_project(path: Path, progress: Progress = unwatched) -> Project:
-    project = read_archive(path, FORMAT, Project, progress)
+    project = read_archive(path, "project", Project, progress)
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
         document = replace(document, source=replace(source, path=found_path(source.path, path)))

@@ -9,7 +9,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import IO, TypeVar
@@ -23,6 +22,7 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 
 from .codec import Invalid, decode, encode, texts
+from .migrations import VERSION, upgrade
 
 T = TypeVar("T")
 
@@ -42,27 +42,15 @@ _SPARE_LABELS = 1_000_000
 _MOST_COMPRESSED = 2_000_000
 
 
-@dataclass(frozen=True)
-class Format:
-    """A kind of file, such as "project", and the newest version of it."""
-
-    kind: str
-    version: int
-
-    @property
-    def entry(self) -> str:
-        return f"{self.kind}.json"
-
-
-def write_archive(path: Path, form: Format, content: object, progress: Progress = unwatched) -> None:
-    """Write atomically. What is too large to be opened again is refused."""
+def write_archive(path: Path, kind: str, content: object, progress: Progress = unwatched) -> None:
+    """Write a `kind` of file, such as "project". What is too large to be opened again is refused."""
     parts = _Parts()
-    head = {"version": form.version, "saved_by": f"linreg_gui {__version__}"}
+    head = {"version": VERSION, "saved_by": f"linreg_gui {__version__}"}
     text = _json_bytes(head | encode(content, parts), indent=1)
     _check_json(text)
     total = sum(array.nbytes for array in parts.arrays.values())
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        with _entry(archive, form.entry) as entry:
+        with _entry(archive, f"{kind}.json") as entry:
             entry.write(text)
         done = 0
         for name, array in parts.arrays.items():
@@ -77,28 +65,29 @@ def write_archive(path: Path, form: Format, content: object, progress: Progress 
                 while line := list(islice(rest, _LABELS_A_LINE)):
                     progress(1.0)
                     entry.write(_json_bytes(line) + b"\n")
-        _check_sizes(archive, form)
+        _check_sizes(archive, kind)
 
 
-def read_archive(path: Path, form: Format, shape: type[T], progress: Progress = unwatched) -> T:
+def read_archive(path: Path, kind: str, shape: type[T], progress: Progress = unwatched) -> T:
     """The dataclass `shape` that the file holds, or a Refusal that says what is wrong with the file."""
     with _as_damage(path), zipfile.ZipFile(io.BytesIO(file_bytes(path))) as archive:
-        if form.entry not in archive.namelist():
-            raise Refusal(f"{path.name} is not a Linreg {form.kind}.", code="damaged")
-        _check_sizes(archive, form)
-        with archive.open(form.entry) as entry:
-            text = entry.read(archive.getinfo(form.entry).file_size)
+        if f"{kind}.json" not in archive.namelist():
+            raise Refusal(f"{path.name} is not a Linreg {kind}.", code="damaged")
+        _check_sizes(archive, kind)
+        with archive.open(f"{kind}.json") as entry:
+            text = entry.read(archive.getinfo(f"{kind}.json").file_size)
         _check_json(text)
         content = json.loads(text)
         version = content.pop("version", None) if isinstance(content, dict) else None
         if type(version) is not int or version < 1:
             raise Invalid("it has no version number")
-        if version > form.version:
+        if version > VERSION:
             raise Refusal(
                 f"{path.name} was saved by a newer version of Linreg. Update the app to open it.",
                 code="newer",
             )
         content.pop("saved_by", None)
+        upgrade(content, version)
         return decode(shape, content, _Entries(archive, progress))
 
 
@@ -204,12 +193,12 @@ def _check_json(text: bytes) -> None:
             limit.check(count)
 
 
-def _check_sizes(archive: zipfile.ZipFile, form: Format) -> None:
+def _check_sizes(archive: zipfile.ZipFile, kind: str) -> None:
     """zipfile gives no more of an entry than its stated size, so the stated sizes can be trusted."""
     entries = archive.infolist()
     limits.UNPACKED_BYTES.check(sum(info.file_size for info in entries))
     LABEL_BYTES.check(sum(info.file_size for info in entries if info.filename.endswith(".jsonl")))
-    JSON_BYTES.check(archive.getinfo(form.entry).file_size)
+    JSON_BYTES.check(archive.getinfo(f"{kind}.json").file_size)
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in entries):
         raise Invalid("it is compressed in an unknown way")
 

@@ -7,11 +7,9 @@ from pathlib import Path
 
 from linreg_gui.model.progress import Progress
 
-from . import FORMAT, Project
-from .archive import Format, read_archive, write_archive
+from . import Project
+from .archive import read_archive, write_archive
 from .view import usable_view
-
-_FORMAT = Format("recovery", FORMAT.version)
 
 
 @dataclass(frozen=True)
@@ -22,9 +20,9 @@ class Unsaved(Project):
 
 
 def write_unsaved(unsaved: Unsaved, file: Path, progress: Progress) -> None:
-    write_archive(file, _FORMAT, replace(unsaved, view=usable_view(unsaved.view)), progress)
+    write_archive(file, "recovery", replace(unsaved, view=usable_view(unsaved.view)), progress)
 
 
 def read_unsaved(file: Path, progress: Progress) -> Unsaved:
-    unsaved = read_archive(file, _FORMAT, Unsaved, progress)
+    unsaved = read_archive(file, "recovery", Unsaved, progress)
     return replace(unsaved, view=usable_view(unsaved.view))

@@ -1,0 +1,17 @@
+"""Bringing what an earlier release saved up to today's format. Projects and lessons share one version."""
+
+from collections.abc import Callable
+from typing import Any
+
+# For each version but the newest: what makes its JSON that of the next. A new field needs none of this, if
+# its default keeps the old numbers.
+_UPGRADES: dict[int, Callable[[dict[str, Any]], None]] = {}
+VERSION = len(_UPGRADES) + 1
+
+
+def upgrade(content: dict[str, Any], version: int) -> None:
+    """Change a file's JSON in place. A project is one scene, a document and a view, and a lesson several."""
+    steps = content.get("steps")
+    for scene in steps if isinstance(steps, list) else [content]:
+        for older in range(version, VERSION) if isinstance(scene, dict) else ():
+            _UPGRADES[older](scene)
