@@ -80,10 +80,10 @@ def test_its_window_finds_its_resources(site):
     script = """
 from PySide6.QtWidgets import QApplication
 from linreg_gui.files.examples import examples
-from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.shipped import RESOURCES
 app = QApplication([])
-window = MainWindow(examples()[0].open())
+window = full_window(examples()[0].open())
 print(ascii(window.headline.equation.text()))
 print(RESOURCES)
 """

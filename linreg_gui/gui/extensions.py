@@ -1,22 +1,12 @@
-"""The features that add themselves to the window, in the order of their tabs."""
+"""The extensions that add themselves to the window, in the order of their tabs."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from linreg_gui.document import Document
 
 from . import classroom, comparing, correlations, desktop, exporting, importing, predicting, projects
+from .window.main_window import MainWindow
 
-if TYPE_CHECKING:
-    from .window.main_window import MainWindow
+EXTENSIONS = (predicting, comparing, importing, correlations, projects, exporting, classroom, desktop)
 
-FEATURES: tuple[Callable[[MainWindow], None], ...] = (
-    predicting.install,
-    comparing.install,
-    importing.install,
-    correlations.install,
-    projects.install,
-    exporting.install,
-    classroom.install,
-    desktop.install,
-)
+
+def full_window(document: Document | None = None) -> MainWindow:
+    return MainWindow(document, [extension.install for extension in EXTENSIONS])

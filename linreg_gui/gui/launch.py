@@ -45,10 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     errors = ErrorReporter(log_file(), app)
     errors.catch_everything()
     try:
+        from .extensions import full_window
         from .projects import offer_recovered_work
-        from .window.main_window import MainWindow
 
-        window = MainWindow()
+        window = full_window()
         bring_on_screen(window)
         window.show()
     except Exception as error:

@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.plots.canvas import Canvas
-from linreg_gui.gui.runtime import thread_limits as worker_budget
-from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.runtime import thread_limits
 from linreg_gui.model.fitting.fit import read_formula
 
 FRAMES = 40
@@ -23,7 +23,7 @@ FRAMES = 40
 
 class Driver:
     def __init__(self):
-        self.window = MainWindow()
+        self.window = full_window()
         self.window.opener.may_discard = lambda: True
         self.window.show()
         self.state = self.window.state
@@ -98,8 +98,8 @@ def running_app():
     QStandardPaths.setTestModeEnabled(True)
     pg.setConfigOption("mouseRateLimit", 0)
     # As at launch, which sets both before numpy is loaded.
-    sys.setswitchinterval(worker_budget.SWITCH_SECONDS)
-    with tempfile.TemporaryDirectory() as settings, threadpool_limits(worker_budget.spare_cores()):
+    sys.setswitchinterval(thread_limits.SWITCH_SECONDS)
+    with tempfile.TemporaryDirectory() as settings, threadpool_limits(thread_limits.spare_cores()):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         driver = Driver()

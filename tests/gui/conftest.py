@@ -1,7 +1,9 @@
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths
+from PySide6.QtWidgets import QApplication
 
-from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.extensions import full_window
+from linreg_gui.gui.state.worker import Lane
 from tests.gui.user import User
 
 
@@ -17,16 +19,26 @@ def private_settings(qapp, tmp_path, tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def window(qtbot, private_settings):
-    window = MainWindow()
-    qtbot.addWidget(
-        window, before_close_func=lambda closing: setattr(closing.opener, "may_discard", lambda: True)
-    )
+    """Fails the test if any job or widget outlives the window."""
+    widgets_before = live_widgets()
+    window = full_window()
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
     yield window
-    window.state.stop_work()
-    assert all(lane._running is None or lane._running.done() for lane in window.state.lanes)
+    window.opener.may_discard = lambda: True
+    window.close()
+    assert not [lane for lane in window.findChildren(Lane) if lane.task or lane.is_running]
+    window.deleteLater()
+    assert not live_widgets() - widgets_before
+
+
+def live_widgets():
+    """Those of our own classes. pyqtgraph's plots keep plain ones, which go when the test lets go of them."""
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return {
+        widget for widget in QApplication.allWidgets() if type(widget).__module__.startswith("linreg_gui")
+    }
 
 
 @pytest.fixture

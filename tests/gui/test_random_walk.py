@@ -28,8 +28,8 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.plots.canvas import Canvas
-from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from tests.gui.walk_data import write_files
 from tests.gui.walker import Walker, shown
@@ -63,7 +63,7 @@ class Watch:
         self.note(f"{type(error).__name__} {place}", "".join(traceback.format_exception(error, limit=-7)))
 
     def walk(self, steps, first_file):
-        window = self.walker.window = MainWindow()
+        window = self.walker.window = full_window()
         self.state, chance = window.state, self.walker.random.random
         self.starts = {False: self.state.document}
         self.state.document_replaced.connect(self._on_replaced)
@@ -180,7 +180,7 @@ class Watch:
         for _ in range(5):
             time.sleep(0.01)
             self._breathe()
-            if any(lane._running and not lane._running.done() for lane in self.state.lanes):
+            if any(lane.is_running for lane in self.state.lanes):
                 self.note("Work outlived the window")
         # The lanes share a pool of threads, which rest between windows.
         started = set(threading.enumerate()) - self._threads

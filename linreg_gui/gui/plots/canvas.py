@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.state.worker import RIGHT_OF_WAY
 from linreg_gui.gui.widgets.basic import label
 from linreg_gui.present.formatting.row_names import describe_row
 
@@ -157,9 +156,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         # Painting many plots fills a frame by itself, so their points are counted between frames.
         busy = len(self.plots) > 2 or self._next_frame.isActive()
         if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
-            self._draw_later()
-        with RIGHT_OF_WAY.window_first():
-            super().paintEvent(event)
+            self._next_frame.start()
+        super().paintEvent(event)
 
     def showEvent(self, event: QEvent) -> None:
         super().showEvent(event)
@@ -227,11 +225,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def _draw_more(self) -> None:
         if not self.finish_drawing(_FRAME_SECONDS):
-            self._draw_later()
-
-    def _draw_later(self) -> None:
-        RIGHT_OF_WAY.claim_for_drawing()
-        self._next_frame.start()
+            self._next_frame.start()
 
     def _dress(self) -> None:
         self.setBackground(self.state.look.paper)

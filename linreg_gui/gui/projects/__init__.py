@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QKeySequence
 
 from linreg_gui.files.export.file_names import PROJECT_SUFFIX
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
 
-from .project_file import Keeper
+from .project_file import ProjectFile
 from .recovery import Recovery
-
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:
@@ -22,15 +18,15 @@ def install(window: MainWindow) -> None:
 
         choose_new_data(window)
 
-    keeper = Keeper(window)
-    Recovery(window, keeper)
-    window.opener.may_discard = keeper.may_discard
-    window.opener.by_suffix[PROJECT_SUFFIX] = keeper.open
+    project_file = ProjectFile(window)
+    Recovery(window, project_file)
+    window.opener.may_discard = project_file.may_discard
+    window.opener.by_suffix[PROJECT_SUFFIX] = project_file.open
     save, tip = QKeySequence.StandardKey.Save, "Save the data, the model and the view as one project file"
     window.commands.add(
         Command("new_data", "File", 9, "Use &new data…", use_new_data),
-        Command("save", "File", 10, "&Save project", keeper.save, save, "save", "Save", tip),
-        Command("save_as", "File", 11, "Save project &as…", keeper.save_as, "Ctrl+Shift+S"),
+        Command("save", "File", 10, "&Save project", project_file.save, save, "save", "Save", tip),
+        Command("save_as", "File", 11, "Save project &as…", project_file.save_as, "Ctrl+Shift+S"),
     )
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
@@ -13,13 +12,11 @@ from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.save_dialog import suggested_path
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.results.changes import data_changes, model_changes
 from linreg_gui.source import Ambiguity, ImportOptions
-
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def choose_new_data(window: MainWindow) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox
@@ -16,17 +16,15 @@ from linreg_gui.gui.state.app_state import AppState, Work
 from linreg_gui.gui.widgets.save_dialog import ask, ask_save_path, suggested_path
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.gui.widgets.typed_input import finish_typing
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.opener import remember
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
 
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
 _Button = QMessageBox.StandardButton
 
 
-class Keeper(QObject):
+class ProjectFile(QObject):
     # The work, its file, or whether it is saved may have changed.
     changed = Signal()
 

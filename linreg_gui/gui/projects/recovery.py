@@ -13,26 +13,26 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer
 
 from linreg_gui.document import Document
-from linreg_gui.gui.runtime import user_folders as places
+from linreg_gui.gui.runtime import user_folders
 from linreg_gui.gui.state.app_state import Message
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
-from .project_file import Keeper
+from .project_file import ProjectFile
 
 if TYPE_CHECKING:
     from linreg_gui.files.project.unsaved import Unsaved
-    from linreg_gui.gui.window.main_window import MainWindow
 
 _PAUSE_MS = 1_000
 # Large data is copied less often, to spare the disk.
 _CELLS_A_MS = 1_000
 
 
-class _Slot(places.Claim):
+class _Slot(user_folders.Claim):
     """A private folder for one window's copy."""
 
     def __init__(self, folder: Path) -> None:
@@ -63,10 +63,10 @@ class _Slot(places.Claim):
 
 
 class Recovery(QObject):
-    def __init__(self, window: MainWindow, keeper: Keeper) -> None:
+    def __init__(self, window: MainWindow, project_file: ProjectFile) -> None:
         super().__init__(window)
-        self._window, self._state, self._keeper = window, window.state, keeper
-        self._own = _Slot(places.data_folder() / "recovery" / secrets.token_hex(8))
+        self._window, self._state, self._project_file = window, window.state, project_file
+        self._own = _Slot(user_folders.data_folder() / "recovery" / secrets.token_hex(8))
         self._copied = self._warned = False
         # Copies from earlier runs: those still to be offered, and those whose work has been taken back.
         self._left: list[_Slot] = []
@@ -75,7 +75,7 @@ class Recovery(QObject):
         self._writing, self._reading = self._state.new_lane(), self._state.new_lane()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
-        keeper.changed.connect(self._on_changed)
+        project_file.changed.connect(self._on_changed)
         window.closed.connect(self._on_closed)
 
     def offer(self) -> None:
@@ -118,7 +118,7 @@ class Recovery(QObject):
         if not self._window.opener.take(unsaved.document, unsaved.view):
             self._ask(unsaved)
             return
-        self._keeper.belongs_to(Path(unsaved.path) if unsaved.path else None, None, unsaved.stamp)
+        self._project_file.belongs_to(Path(unsaved.path) if unsaved.path else None, None, unsaved.stamp)
         self._restored.append(self._left.pop())
         self._copy()
         self._read_newest()
@@ -128,19 +128,25 @@ class Recovery(QObject):
         self._read_newest()
 
     def _on_changed(self) -> None:
-        if not self._keeper.unsaved:
+        if not self._project_file.unsaved:
             self._timer.start(0) if self._copied else self._timer.stop()
         elif not self._timer.isActive():
-            table = self._keeper.work.document.table
+            table = self._project_file.work.document.table
             self._timer.start(_PAUSE_MS + table.n_rows * len(table.columns) // _CELLS_A_MS)
 
     def _copy(self) -> None:
-        keeper, own = self._keeper, self._own
-        self._copied = keeper.unsaved
-        if not keeper.unsaved:
+        project_file, own = self._project_file, self._own
+        self._copied = project_file.unsaved
+        if not project_file.unsaved:
             self._writing.run(lambda _: own.remove(), self._drop_restored, self._warn)
             return
-        write = partial(own.write, keeper.work.document, keeper.work.view, keeper.own_file, keeper.stamp)
+        write = partial(
+            own.write,
+            project_file.work.document,
+            project_file.work.view,
+            project_file.own_file,
+            project_file.stamp,
+        )
         self._writing.run(write, self._drop_restored, self._warn)
 
     def _drop_restored(self, _: None = None) -> None:
@@ -151,7 +157,7 @@ class Recovery(QObject):
         if not self._warned:
             self._warned = True
             text = f"No recovery copy of your work can be kept, so save it often. {refusal}"
-            self._state.tell(text, ("Save", self._keeper.save), trouble=True)
+            self._state.tell(text, ("Save", self._project_file.save), trouble=True)
 
     def _on_closed(self) -> None:
         self._timer.stop()

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -18,48 +16,11 @@ from linreg_gui.model.refusal import Cancelled, Refusal
 T = TypeVar("T")
 
 # These threads last as long as the app. On Windows, polars' allocator crashes once the thread that first
-# imported it has ended. There are more than there can be busy lanes, and each is made only when needed.
+# imported it has ended. There are more than can be busy at once, and each is made only when needed.
 _THREADS = ThreadPoolExecutor(64, "lane")
-
-
-_FRAME_ROOM_SECONDS = 0.04
-_SECONDS_BETWEEN_RESTS = 0.004
-
-
-class _RightOfWay:
-    """Every job gives way to a busy window. A patient one also waits for other jobs and their drawing."""
-
-    def __init__(self) -> None:
-        # Those on a thread, oldest first.
-        self.jobs: list[Task] = []
-        self._drawing_until = self._busy_until = 0.0
-
-    @contextmanager
-    def window_first(self) -> Iterator[None]:
-        """Each call into Qt lets a job take the interpreter, which makes the window's work twice as slow."""
-        # The limit is for a dialog that opens inside.
-        self._busy_until = time.monotonic() + _FRAME_ROOM_SECONDS
-        try:
-            yield
-        finally:
-            self._busy_until = 0.0
-
-    def claim_for_drawing(self) -> None:
-        self._drawing_until = time.monotonic() + _FRAME_ROOM_SECONDS
-
-    def holds_up(self, task: Task) -> bool:
-        now = time.monotonic()
-        if task.patient:
-            # Patient jobs take turns, since two at once would pass the interpreter between them.
-            first = min(
-                (job for job in self.jobs[:] if job.wanted), key=lambda job: job.patient, default=task
-            )
-            if now < self._drawing_until or first is not task:
-                return True
-        return now < self._busy_until and threading.current_thread() is not threading.main_thread()
-
-
-RIGHT_OF_WAY = _RightOfWay()
+# Low-priority jobs take turns, since two at once would only pass the interpreter between them.
+_LOW_PRIORITY_THREAD = ThreadPoolExecutor(1, "lane-low-priority")
+_urgent_jobs: set[Future[None]] = set()
 
 
 @dataclass(eq=False)
@@ -73,15 +34,10 @@ class Task:
     share: float = 0.0
     wanted: bool = True
     started: float = field(default_factory=time.monotonic)
-    _rest_due: float = 0.0
 
     def report(self, share: float) -> None:
-        if self.patient and time.monotonic() > self._rest_due:
-            # A run of small numpy calls never lets go of the interpreter for long enough to wake the window.
-            time.sleep(0.0005)
-            self._rest_due = time.monotonic() + _SECONDS_BETWEEN_RESTS
-        while self.wanted and RIGHT_OF_WAY.holds_up(self):
-            time.sleep(0.003)
+        if self.patient and self.wanted and _urgent_jobs:
+            wait(_urgent_jobs.copy())
         if not self.wanted:
             raise Cancelled
         self.share = share
@@ -94,11 +50,6 @@ class Task:
             return Refusal("There is not enough memory for that. Try fewer rows or features.")
         except Exception as error:
             return error
-        finally:
-            if self in RIGHT_OF_WAY.jobs:
-                if not self.patient:
-                    RIGHT_OF_WAY.claim_for_drawing()
-                RIGHT_OF_WAY.jobs.remove(self)
 
 
 class Lane(QObject):
@@ -142,6 +93,11 @@ class Lane(QObject):
         if self._running is None:
             self._start(task)
 
+    @property
+    def is_running(self) -> bool:
+        """Whether a job is on a thread, even one that was abandoned."""
+        return self._running is not None and not self._running.done()
+
     def abandon(self) -> None:
         if self.task is not None:
             self.task.wanted = False
@@ -168,15 +124,17 @@ class Lane(QObject):
             self._running.result()
 
     def _start(self, task: Task) -> None:
-        RIGHT_OF_WAY.jobs.append(task)
-        self._running = _THREADS.submit(lambda: self._finished.emit(task, task.outcome()))
+        threads = _LOW_PRIORITY_THREAD if task.patient else _THREADS
+        self._running = threads.submit(lambda: self._finished.emit(task, task.outcome()))
+        if not task.patient:
+            _urgent_jobs.add(self._running)
+            self._running.add_done_callback(_urgent_jobs.discard)
 
     def _on_finished(self, task: Task, outcome: Any) -> None:
         self.join()
         self._running = None
         if task is self.task:
-            with RIGHT_OF_WAY.window_first():
-                self._deliver(task, outcome)
+            self._deliver(task, outcome)
         elif self.task is not None:
             self._start(self.task)
 

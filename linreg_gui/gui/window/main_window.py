@@ -1,7 +1,8 @@
-"""The main window: it lays out the panels and views, and lets each feature add itself."""
+"""The main window: it lays out the panels and views, and lets each extension add itself."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from linreg_gui.document import Document
-from linreg_gui.gui.extensions import FEATURES
 from linreg_gui.gui.panels.data.data_panel import DataPanel
 from linreg_gui.gui.panels.headline import Headline
 from linreg_gui.gui.panels.model.model_panel import ModelPanel
@@ -38,7 +38,7 @@ _LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
 class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, document: Document | None = None) -> None:
+    def __init__(self, document: Document | None, extensions: Iterable[Callable[[MainWindow], None]]) -> None:
         super().__init__()
         # Python's own collector could destroy a QObject on a worker thread.
         self._collector = GarbageCollector(interval=2.0)
@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self.resize(1280, 720)
         self.splitter.setSizes([_LEFT_WIDTH, self.width() - _LEFT_WIDTH - _RIGHT_WIDTH - 2, _RIGHT_WIDTH])
 
-        for install in FEATURES:
+        for install in extensions:
             install(self)
         self._add_commands()
         state.message_posted.connect(self.banner.show_message)

@@ -14,8 +14,8 @@ from linreg_gui.files.lessons import read_lesson, shipped_lessons
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.gui.classroom.presenter import present_look
 from linreg_gui.gui.classroom.teach_menu import Teaching
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.state.look import LIGHT
-from linreg_gui.gui.window.main_window import MainWindow
 from tests.gui.user import User, spot
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -191,7 +191,7 @@ def test_the_draft_outlives_the_window_and_a_slip(user, teaching):
 
 def editing_anew(user):
     """Someone at the lesson editor of a further window."""
-    window = MainWindow()
+    window = full_window()
     user.qtbot.addWidget(window)
     with user.qtbot.waitActive(window):
         window.show()
@@ -241,7 +241,7 @@ def test_a_damaged_lesson_is_refused_and_the_work_stays(user):
 def test_launching_loads_no_activity_or_lesson():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication; app = QApplication([]);"
-        "from linreg_gui.gui.window.main_window import MainWindow; window = MainWindow();"
+        "from linreg_gui.gui.extensions import full_window; window = full_window();"
         "print([m for m in sys.modules if 'lesson' in m or 'activities' in m or 'presenter' in m])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -15,9 +15,9 @@ from linreg_gui.gui.desktop import about
 from linreg_gui.gui.desktop.error_dialog import ErrorDialog
 from linreg_gui.gui.desktop.errors import ErrorReporter
 from linreg_gui.gui.desktop.geometry import bring_on_screen, visible_place
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.runtime import user_folders as places
 from linreg_gui.gui.runtime.user_folders import portable_folder
-from linreg_gui.gui.window.main_window import MainWindow
 
 ROOT = Path(__file__).resolve().parents[3]
 LAPTOP, PROJECTOR = QRect(0, 0, 1366, 728), QRect(1366, 0, 1024, 768)
@@ -52,7 +52,7 @@ def reopen(qtbot, window):
     def reopened():
         window.opener.may_discard = lambda: True
         window.close()
-        again = MainWindow()
+        again = full_window()
         qtbot.addWidget(again, before_close_func=lambda w: setattr(w.opener, "may_discard", lambda: True))
         return again
 
@@ -197,7 +197,8 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
 def test_an_error_in_painting_or_sizing_does_not_end_the_app(tmp_path):
     script = """
     def steps():
-        from linreg_gui.gui.panels import coefficient_rows, headline
+        from linreg_gui.gui.panels import headline
+        from linreg_gui.gui.panels.results import coefficient_rows
         from linreg_gui.gui.plots import axis_item
         window = top("MainWindow")
         coefficient_rows._draw_bar = lambda *_: 1 / 0
@@ -241,8 +242,8 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
 
 def test_a_failure_to_start_is_explained(tmp_path):
     script = """
-    from linreg_gui.gui import window
-    window.MainWindow = lambda: 1 / 0
+    from linreg_gui.gui import extensions
+    extensions.MainWindow = lambda: 1 / 0
     def steps():
         yield
         print(top("ErrorDialog").dismiss.text())

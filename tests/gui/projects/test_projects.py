@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from linreg_gui.document import Document
 from linreg_gui.files.project import Project, read_project, write_project
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.projects import offer_recovered_work, recovery
 from linreg_gui.gui.runtime import user_folders as places
-from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.teaching.generator import Generator
 from tests.gui.user import User
 from tests.sample_project import full_project, plain
@@ -130,7 +130,7 @@ def test_a_lesson_never_takes_the_place_of_the_work(working, save_as, tmp_path, 
 def test_a_running_window_keeps_its_private_copy(working, qtbot, copies):
     qtbot.waitUntil(lambda: len(copies()) == 1)
     assert sys.platform == "win32" or stat.S_IMODE(copies()[0].parent.stat().st_mode) == 0o700
-    second = MainWindow()
+    second = full_window()
     qtbot.addWidget(second)
     offer_recovered_work(second)
     User(qtbot, second, None).wait()
@@ -157,13 +157,13 @@ CRASH = """
 import pathlib, sys
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
-from linreg_gui.gui.desktop import places
-from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.runtime import user_folders
+from linreg_gui.gui.extensions import full_window
 folder, app = pathlib.Path(sys.argv[1]), QApplication([])
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-places.data_folder = lambda: folder / "app"
-window = MainWindow()
+user_folders.data_folder = lambda: folder / "app"
+window = full_window()
 state = window.state
 edit = lambda: state.edit("Level", state.document.with_spec(level=0.5))
 state.document_replaced.connect(lambda: QTimer.singleShot(0, edit))
