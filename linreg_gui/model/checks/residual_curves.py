@@ -10,8 +10,7 @@ import numpy as np
 from linreg_gui.model.fitting.intervals import predicted_values
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.normality import normal_quantiles, plotting_positions
-
-from .symptoms import glance
+from linreg_gui.model.subsample import subsample
 
 _SMOOTHER_ROWS, _SMOOTHER_POINTS, _SMOOTHER_SPAN = 5_000, 41, 0.6
 _ENVELOPE_POINTS = 81
@@ -29,7 +28,7 @@ class QuantilePlot:
 
 def smoother(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A local linear trend with tricube weights, which a few wild values cannot drag. Empty for few rows."""
-    some = glance(len(x), _SMOOTHER_ROWS)
+    some = subsample(len(x), _SMOOTHER_ROWS)
     x, y = x[some], y[some]
     known = np.isfinite(x) & np.isfinite(y)
     x, y = x[known], y[known]

@@ -21,6 +21,7 @@ from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.numerics.distributions import f_tail, t_critical, t_p_value
 from linreg_gui.model.numerics.normality import SHAPIRO_MOST_ROWS, shapiro_wilk
 from linreg_gui.model.progress import unwatched
+from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column, Kind
 
 from .anova import centred_columns, group_inflation, term_positions
@@ -37,7 +38,6 @@ NEIGHBOUR_CORRELATION = 0.2
 INFLATION = 10.0
 WILD_RESIDUAL = 6.0
 
-_GLANCE_ROWS = 20_000
 _FEWEST_IN_GROUP = 5
 _WIDE_GAP = 3.0
 _TIME_NAME = re.compile(
@@ -61,14 +61,9 @@ class Symptom:
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
 
 
-def glance(n: int, most: int = _GLANCE_ROWS) -> np.ndarray | slice:
-    """All of n rows, or a fixed random choice of them in order. A stride could fall in step with the data."""
-    return slice(None) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
-
-
 def trial(result: Result, formula: Formula) -> Result:
     """Another formula on the same rows, or on enough of them to judge it by."""
-    rows = result.rows[glance(result.n_used, max(_GLANCE_ROWS, 20 * result.rank))]
+    rows = result.rows[subsample(result.n_used, max(ENOUGH_ROWS, 20 * result.rank))]
     table, spec = result.table, Spec(formula, weights=result.spec.weights)
     none = np.zeros(table.n_rows, dtype=bool)
     train = none.copy()
@@ -91,7 +86,7 @@ def numeric_effects(result: Result) -> list[Expr]:
 
 def bend(result: Result) -> Symptom:
     """The share of the leftover variation that one more power of a feature, or of the fit, would explain."""
-    if result.n_used > 2 * _GLANCE_ROWS:
+    if result.n_used > 2 * ENOUGH_ROWS:
         result = trial(result, result.spec.formula)
     df, rss = result.df_resid - 1, result.summary.rss
     effects = numeric_effects(result)
@@ -138,7 +133,7 @@ def bend(result: Result) -> Symptom:
 def uneven_spread(diagnostics: Diagnostics) -> Symptom:
     """How much the size of the residuals varies between thirds of the fit or a feature, or between levels."""
     result = diagnostics.result
-    some = glance(result.n_used)
+    some = subsample(result.n_used)
     sizes = np.abs(diagnostics.rstandard[some])
     known = np.isfinite(sizes)
     sizes = sizes[known]
@@ -186,7 +181,7 @@ def odd_shape(diagnostics: Diagnostics) -> Symptom:
 
     The figure is the skewness, or 0 if only a few far points lean that way and not the bulk.
     """
-    residuals = diagnostics.rstandard[glance(diagnostics.result.n_used, SHAPIRO_MOST_ROWS)]
+    residuals = diagnostics.rstandard[subsample(diagnostics.result.n_used, SHAPIRO_MOST_ROWS)]
     residuals = residuals[np.isfinite(residuals)]
     test = shapiro_wilk(residuals)
     if test is None:
@@ -225,7 +220,7 @@ def dependence(result: Result) -> Symptom:
     """The correlation of each residual with the next."""
     e, n = result.weighted_residuals, result.n_used
     r = float(e[1:] @ e[:-1]) / result.summary.rss
-    # Fitting a trend leaves neighbours a little opposed.
+    # Fitting biases r downwards, by about 1/n a coefficient.
     p = t_p_value((r + min(result.rank, 2) / n) * math.sqrt(n), result.df_resid)
     return Symptom(abs(r), p, abs(r) >= NEIGHBOUR_CORRELATION and p < CHANCE, figure=r)
 
@@ -237,7 +232,7 @@ def influential_rows(diagnostics: Diagnostics) -> Symptom:
     beyond_chance = distance > t_critical(1 - CHANCE / n, result.df_resid - 1)
     wild = beyond_chance & ((distance >= WILD_RESIDUAL) | (cooks * result.rank >= 0.1))
     pulling = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
-    # With categories such a row is a level of its own, which is a matter of too little data.
+    # With categories, a leverage of 1 means a level with one row. The size check reports those.
     alone = (result.leverage > FULL_LEVERAGE) & (not result.layout.levels)
     at = np.flatnonzero(wild | pulling | alone)
     at = at[_worst_by_far(distance[at], cooks[at]) | alone[at]]
@@ -258,19 +253,19 @@ def _worst_by_far(distance: np.ndarray, cooks: np.ndarray) -> np.ndarray:
 def _distances(diagnostics: Diagnostics) -> np.ndarray:
     """Each residual in standard deviations of the ordinary rows, so that wild rows cannot hide each other."""
     sizes = np.abs(np.nan_to_num(diagnostics.rstandard))
-    ordered = np.sort(sizes[glance(len(sizes))])
+    ordered = np.sort(sizes[subsample(len(sizes))])
     ordinary = sizes[sizes <= 6 * ordered[len(ordered) // 2]]
     studentised = np.abs(np.nan_to_num(diagnostics.rstudent))
-    # More than a few far-off rows are the shape of the data, not strays.
+    # More than a few far-off rows are the shape of the data, not outliers.
     if len(ordinary) < max(20, 0.9 * len(sizes)) or not ordinary.any():
         return studentised
     return np.maximum(studentised, sizes / math.sqrt(ordinary @ ordinary / len(ordinary)))
 
 
-def overlap(result: Result) -> Symptom:
+def collinearity(result: Result) -> Symptom:
     """The largest variance inflation among the features, with the feature that it most resembles.
 
-    Powers count with their column and interactions are left out, since they overlap by construction.
+    Powers count with their column and interactions are left out, since they are collinear by construction.
     """
     formula = result.spec.formula
     main = Formula(formula.target, tuple(term for term in formula.terms if len(term) == 1))

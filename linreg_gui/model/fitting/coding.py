@@ -14,6 +14,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, term_label
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind, Table
 
 INTERCEPT = "Intercept"
@@ -149,8 +150,8 @@ def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
             code="identifier",
             column=column.name,
         )
-    glance = column.values[: 10 * MAX_COEFFICIENTS]
-    if variable.op == "C" and not filtered and len(np.unique(glance)) > MAX_COEFFICIENTS:
+    some = column.values[subsample(len(column.values))]
+    if variable.op == "C" and not filtered and len(np.unique(some)) > MAX_COEFFICIENTS:
         raise _too_wide(column.name)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
 
 from .expression import Expr
@@ -31,7 +32,6 @@ _TIME_OR_PLACE = re.compile(
     r"(year|month|week|day|quarter|index|row)s?|(zip|post|postal)[ _]?(code)?|lat(itude)?|lon(g|gitude)?|lng",
     re.IGNORECASE,
 )
-_GLANCE_ROWS = 20_000
 
 
 def is_identifier(column: Column) -> bool:
@@ -45,9 +45,13 @@ def is_identifier(column: Column) -> bool:
         _ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name)
     ):
         return False
-    glance = column.values[:_GLANCE_ROWS]
-    glance = glance[np.isfinite(glance)]
-    return bool((glance == np.round(glance)).all() and len(np.unique(glance)) >= 0.95 * len(glance))
+    some = _some_values(column)
+    return bool((some == np.round(some)).all() and len(np.unique(some)) >= 0.95 * len(some))
+
+
+def _some_values(column: Column) -> np.ndarray:
+    values = column.values[subsample(len(column.values))]
+    return values[np.isfinite(values)]
 
 
 def is_informative(column: Column) -> bool:
@@ -85,7 +89,7 @@ def days_spanned(column: Column) -> float:
     return float(np.nanmax(column.values) - np.nanmin(column.values))
 
 
-def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:
+def correlation(a: Column, b: Column, rows: np.ndarray | slice = slice(None)) -> float:
     """Pearson's r on the rows where both have a number. NaN if there is none."""
     if a.is_category or b.is_category or a.doubt or b.doubt:
         return np.nan
@@ -103,7 +107,7 @@ def correlation(a: Column, b: Column, rows: slice = slice(None)) -> float:
         return float(np.clip(x @ y / (np.sqrt(x @ x) * np.sqrt(y @ y)), -1, 1))
 
 
-def _level_correlation(category: Column, target: Column, rows: slice) -> float:
+def _level_correlation(category: Column, target: Column, rows: np.ndarray | slice) -> float:
     """How closely the levels' means track the target, less what so many levels would do by chance."""
     known = ~(category.missing[rows] | target.missing[rows])
     codes, y = category.values[rows][known], target.values[rows][known]
@@ -118,15 +122,15 @@ def _level_correlation(category: Column, target: Column, rows: slice) -> float:
 
 
 def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
-    """The column that tracks the target most closely, judged on a glance at a long table."""
-    glance = slice(None, None, max(1, table.n_rows // _GLANCE_ROWS))
+    """The column that tracks the target most closely."""
+    some = subsample(table.n_rows)
 
     def merit(column: Column) -> float:
         if column.is_category:
             usable = 1 < len(column.levels) <= 50
             # A line makes the better first picture, so a category has to do twice as well.
-            return _level_correlation(column, table[target], glance) / 2 if usable else -1.0
-        r = abs(correlation(column, table[target], glance))
+            return _level_correlation(column, table[target], some) / 2 if usable else -1.0
+        r = abs(correlation(column, table[target], some))
         return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
 
     merits = {
@@ -147,8 +151,7 @@ def first_formula(table: Table) -> Formula:
     coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
 
     def merit(column: Column) -> tuple[bool, ...]:
-        glance = column.values[:_GLANCE_ROWS]
-        distinct = np.unique(glance[np.isfinite(glance)])
+        distinct = np.unique(_some_values(column))
         name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
         return (
             not column.is_category and column.n_missing < table.n_rows,

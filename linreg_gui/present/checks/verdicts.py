@@ -73,7 +73,7 @@ class Check:
 def report_card(diagnostics: Diagnostics, progress: Progress = unwatched) -> tuple[Check, ...]:
     """One check for each Topic, in that order."""
     result = diagnostics.result
-    about_features = (_overlap(result), _enough_data(result))
+    about_features = (_collinearity(result), _enough_data(result))
     if not _can_judge(result):
         why = (
             "There are too few rows to tell." if result.df_resid < _FEWEST_SPARE_ROWS else "The fit is exact."
@@ -122,7 +122,8 @@ def _estimated_features(result: Result) -> set[str]:
     return {
         name
         for column, kept in zip(result.layout.coefficients, result.solution.kept, strict=True)
-        for variable in column.term * bool(kept)
+        if kept
+        for variable in column.term
         for name in variable.columns
     }
 
@@ -216,9 +217,8 @@ def _independence(diagnostics: Diagnostics, whole: Result) -> Check:
         detail += f". The standard errors allow for it: {errors_name(whole)}."
         return Check(Topic.INDEPENDENT, Status.ALLOWED, "Linked rows, allowed for", detail, found.columns)
     detail += f", so the intervals are probably too {'narrow' if found.figure > 0 else 'wide'}."
-    detail += " A missed bend can look like this too." * (
-        bool(time) and found.columns[0] in whole.spec.columns
-    )
+    if time and time.name in whole.spec.columns:
+        detail += " A missed bend can look like this too."
     way = remedies.changing_errors("Use Newey-West errors", Errors(ErrorKind.NEWEY_WEST))
     return _warning(Topic.INDEPENDENT, "Neighbouring rows are linked", detail, found, [way])
 
@@ -268,7 +268,7 @@ def _influence(diagnostics: Diagnostics) -> Check:
     return _warning(Topic.INFLUENCE, verdict, detail, found, ways)
 
 
-def _overlap(result: Result) -> Check:
+def _collinearity(result: Result) -> Check:
     if len(result.spec.formula.features) < 2:
         return Check(Topic.OVERLAP, Status.SKIPPED, "No features to overlap", "That takes two or more.")
     estimated = _estimated_features(result)
@@ -278,7 +278,7 @@ def _overlap(result: Result) -> Check:
         ways = remedies.dropping(result, redundant[:2])
         found = Symptom(columns=tuple(redundant))
         return _warning(Topic.OVERLAP, f"{redundant[0]} adds nothing", detail, found, ways)
-    found = symptoms.overlap(result)
+    found = symptoms.collinearity(result)
     if not found.serious:
         detail = f"Each feature brings something of its own. The largest VIF is {number(found.size, 2)}."
         return Check(Topic.OVERLAP, Status.OK, "Features are distinct", detail)

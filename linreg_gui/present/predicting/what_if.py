@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.typical_rows import Feature, describe_features, profile_table
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
@@ -21,7 +22,6 @@ from .predictions import flag_message, target_column, typical_note
 
 _CURVE_POINTS = 61
 _MOST_LEVELS = 40
-_GLANCE_ROWS = 500
 # How far past the data a plot reaches, as a share of the range.
 _OVERHANG = 0.1
 
@@ -59,8 +59,9 @@ def step_of(feature: Feature) -> float:
 
 
 def is_whole(feature: Feature) -> bool:
-    """Whether the feature holds grades, counts or the like, going by its first rows."""
-    return not (feature.column.values[:_GLANCE_ROWS] % 1 > 0).any()
+    """Whether the feature holds grades, counts or the like."""
+    values = feature.column.values
+    return not (values[subsample(len(values), 500)] % 1 > 0).any()
 
 
 def rounded(feature: Feature, value: float) -> float:

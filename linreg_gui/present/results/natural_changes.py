@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.checks.symptoms import glance
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Term, term_columns
 from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.progress import Progress
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import difference, quantity
 
-_GLANCE_ROWS = 5_000
+_ENOUGH_ROWS = 5_000
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
@@ -52,7 +52,7 @@ def natural_changes(result: Result, progress: Progress) -> dict[str, FeatureChan
     for term in result.spec.formula.terms:
         for name in term_columns(term):
             terms[name].append(term)
-    rows = result.rows[glance(result.n_used, _GLANCE_ROWS)]
+    rows = result.rows[subsample(result.n_used, _ENOUGH_ROWS)]
     changes: dict[str, FeatureChanges] = {}
     for name, own in terms.items():
         progress(len(changes) / len(terms) / 2)
