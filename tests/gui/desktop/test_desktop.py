@@ -243,7 +243,7 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
 def test_a_failure_to_start_is_explained(tmp_path):
     script = """
     from linreg_gui.gui import extensions
-    extensions.MainWindow = lambda: 1 / 0
+    extensions.MainWindow = lambda *_: 1 / 0
     def steps():
         yield
         print(top("ErrorDialog").dismiss.text())
