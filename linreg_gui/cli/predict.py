@@ -15,7 +15,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
-from linreg_gui.present.predicting.predictions import score_cases
+from linreg_gui.present.predicting.predictions import predict_cases
 from linreg_gui.source import FileSource, ImportOptions
 
 from . import modelling, writing
@@ -52,13 +52,15 @@ def run(args: argparse.Namespace) -> None:
         print(formula.legend, file=sys.stderr)
         return
     cases, remarks = _cases(args, document, result)
-    scored = score_cases(Predictor(result), cases)
+    predicted = predict_cases(Predictor(result), cases)
     if args.output:
-        write_csv(scored.table, args.output, separator, decimal)
+        write_csv(predicted.table, args.output, separator, decimal)
     else:
-        sys.stdout.buffer.writelines(csv_chunks(scored.table, separator, decimal))
+        sys.stdout.buffer.writelines(csv_chunks(predicted.table, separator, decimal))
     notices = [notice.message for notice in result.notices]
-    print(f"Model: {result.spec.formula.text}", *notices, *remarks, scored.summary, sep="\n", file=sys.stderr)
+    print(
+        f"Model: {result.spec.formula.text}", *notices, *remarks, predicted.summary, sep="\n", file=sys.stderr
+    )
 
 
 def _cases(args: argparse.Namespace, document: Document, result: Result) -> tuple[Table, list[str]]:

@@ -16,7 +16,7 @@ from linreg_gui.gui.widgets.basic import column, label, row
 from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.comparing.huber import HuberFit, fit_huber
 from linreg_gui.model.fitting.design import Design
-from linreg_gui.model.predicting.typical_rows import describe_features, profile_table
+from linreg_gui.model.predicting.typical_rows import describe_features, typical_table
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.comparison import estimator_table, huber_sentence
 from linreg_gui.present.formatting.axes import Axis, Range, span
@@ -57,7 +57,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
             result.y,
             np.linspace(feature.low, feature.high, 100),
         )
-        table = profile_table(features, {feature.name: along})
+        table = typical_table(features, {feature.name: along})
         block = Design(result.layout, table, slice(None)).block(slice(None))
         lines = along, np.nan_to_num(fit.estimate) @ block, result.predict_values(table)
         axes = Axis.of(feature.column), target_axis(result)

@@ -1,4 +1,4 @@
-"""The Predict view: a what-if profiler, files of new cases, and the model as an Excel formula."""
+"""The Predict view: what-if plots, files of new cases, and the model as an Excel formula."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ from linreg_gui.gui.widgets.save_dialog import ask_save_path
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.predicting.predictions import ScoredCases, score_cases, spelt, spelt_interval
+from linreg_gui.present.predicting.predictions import PredictedCases, predict_cases, spelt, spelt_interval
 from linreg_gui.source import Ambiguity, FileSource, ImportOptions
 
 from .spreadsheet import NO_MODEL
@@ -45,9 +45,9 @@ def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOp
         return
     first = source.options if isinstance(source, FileSource) else AUTOMATIC
 
-    def work(progress: Progress) -> tuple[ScoredCases, FileSource]:
+    def work(progress: Progress) -> tuple[PredictedCases, FileSource]:
         table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2))
-        return score_cases(Predictor(result), table, stage(progress, 1, 2)), read
+        return predict_cases(Predictor(result), table, stage(progress, 1, 2)), read
 
     def refused(refusal: Refusal) -> None:
         choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
@@ -66,23 +66,25 @@ def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOp
 
 class PredictionsDialog(QDialog):
     def __init__(
-        self, parent: QWidget, state: AppState, path: Path, scored: ScoredCases, read: FileSource
+        self, parent: QWidget, state: AppState, path: Path, predicted: PredictedCases, read: FileSource
     ) -> None:
         super().__init__(parent)
-        self._state, self._path, self._scored = state, path, scored
+        self._state, self._path, self._predicted = state, path, predicted
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Predictions")
-        self.summary = label(scored.summary, wrap=True)
+        self.summary = label(predicted.summary, wrap=True)
         self.table = CellTable(state, "Predictions")
-        self._given = [c for c in scored.table.columns if c.name not in scored.added][:_MOST_COLUMNS_SHOWN]
+        self._given = [c for c in predicted.table.columns if c.name not in predicted.added][
+            :_MOST_COLUMNS_SHOWN
+        ]
         header = [
             Cell("Row"),
-            Cell(scored.added[0]),
-            Cell(f"One new case, {scored.level}"),
+            Cell(predicted.added[0]),
+            Cell(f"One new case, {predicted.level}"),
             Cell("Note", True),
         ]
         header += [Cell(given.name, given.is_category) for given in self._given]
-        self.table.show_cells(header, scored.table.n_rows, self._cell, stretch=-1)
+        self.table.show_cells(header, predicted.table.n_rows, self._cell, stretch=-1)
         notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
         receipt = ElidedLabel(" ".join(notes), "small")
         receipt.setToolTip(tooltip("\n".join(notes[:20])))
@@ -93,15 +95,15 @@ class PredictionsDialog(QDialog):
         self.resize(940, 480)
 
     def _cell(self, i: int, j: int) -> Cell:
-        table, look = self._scored.table, self._state.look
-        fit, _, _, low, high, note = (table[name] for name in self._scored.added)
+        table, look = self._predicted.table, self._state.look
+        fit, _, _, low, high, note = (table[name] for name in self._predicted.added)
         match j:
             case 0:
                 return Cell(str(table.sheet_row(i)), colour=look.muted)
             case 1:
-                return Cell(spelt(self._scored.target, fit.values[i]), bold=True)
+                return Cell(spelt(self._predicted.target, fit.values[i]), bold=True)
             case 2:
-                return Cell(spelt_interval(self._scored.target, low.values[i], high.values[i]))
+                return Cell(spelt_interval(self._predicted.target, low.values[i], high.values[i]))
             case 3:
                 return Cell(note.text(i), True, look.warning)
         return Cell(self._given[j - 4].text(i), self._given[j - 4].is_category)
@@ -110,7 +112,7 @@ class PredictionsDialog(QDialog):
         suggested = self._path.with_name(f"{self._path.stem} predicted.csv")
         if (path := ask_save_path(self, "Save predictions", suggested, {".csv": "CSV"})) is None:
             return
-        state, table, marks = self._state, self._scored.table, spreadsheet_marks()
+        state, table, marks = self._state, self._predicted.table, spreadsheet_marks()
         try:
             check_not_source(path, state.document)
         except Refusal as refusal:

@@ -30,11 +30,11 @@ from linreg_gui.present.predicting.predictions import (
     spelt_interval,
     target_column,
 )
-from linreg_gui.present.predicting.what_if import Profile, Profiler
+from linreg_gui.present.predicting.what_if import Case, WhatIf
 
 from .new_cases import choose_new_cases
 from .spreadsheet import copy_excel_formula
-from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, TraceCanvas
+from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, WhatIfCanvas
 
 _PLOTS_A_PAGE = 6
 _ROOMY_WIDTH = 600
@@ -69,7 +69,7 @@ class PredictPage(QWidget):
         top = column(self._answer, self.note, gap=0)
         top.setContentsMargins(PAD, GAP, PAD + GAP, 0)
 
-        self.canvas = TraceCanvas(state, self._choose)
+        self.canvas = WhatIfCanvas(state, self._choose)
         self.reset = link("Reset", lambda: state.set_view(what_if=None))
         self.reset.setToolTip(
             tooltip("Put each number near its mean, and each category at its commonest level.")
@@ -93,7 +93,7 @@ class PredictPage(QWidget):
         self.setMinimumWidth(1)
         self.setLayout(column(self._body))
         self.follower = Follower(
-            self, state, lambda snapshot, _: Profiler(snapshot.result), self._draw, self._clear
+            self, state, lambda snapshot, _: WhatIf(snapshot.result), self._draw, self._clear
         )
         state.view_changed.connect(self._on_view_changed)
         self._clear()
@@ -124,16 +124,16 @@ class PredictPage(QWidget):
         self.canvas.wipe()
         self._body.hide()
 
-    def _draw(self, profiler: Profiler) -> None:
-        names = list(profiler.features)
+    def _draw(self, what_if: WhatIf) -> None:
+        names = list(what_if.features)
         self._first = self._first if self._first < len(names) else 0
         shown = names[self._first : self._first + _PLOTS_A_PAGE]
-        profile, look = profiler.profile(self._chosen, shown), self.state.look
-        self._show_answer(profiler, profile)
-        self.canvas.draw(profile, profiler.axis)
+        case, look = what_if.case(self._chosen, shown), self.state.look
+        self._show_answer(what_if, case)
+        self.canvas.draw(case, what_if.axis)
         keys = [
             Key("One new case", look.fit, opacity=CASE_OPACITY),
-            Key(centre_word(profiler.predictor).capitalize(), look.fit, opacity=CENTRE_OPACITY),
+            Key(centre_word(what_if.predictor).capitalize(), look.fit, opacity=CENTRE_OPACITY),
             Key("Beyond the data", look.muted, opacity=0.14),
         ]
         self.canvas.show_keys(keys if shown else [])
@@ -142,10 +142,10 @@ class PredictPage(QWidget):
         self.reset.setVisible(bool(self._chosen))
         self._body.show()
 
-    def _show_answer(self, profiler: Profiler, profile: Profile) -> None:
-        predictor, level = profiler.predictor, percent(profiler.result.spec.level)
+    def _show_answer(self, what_if: WhatIf, case: Case) -> None:
+        predictor, level = what_if.predictor, percent(what_if.result.spec.level)
         target, centre = target_column(predictor), centre_word(predictor)
-        fit, *ends = profile.figures.tolist()
+        fit, *ends = case.figures.tolist()
         self.name.setText(predicted_name(predictor))
         self.value.setText(spelt(target, fit))
         self._captions[0].setText(f"One new case like this, {level} sure:")
@@ -154,8 +154,8 @@ class PredictPage(QWidget):
         self.centre.setText(spelt_interval(target, *ends[:2]))
         self.one_case.setToolTip(tooltip("The prediction interval. It adds the scatter of single cases."))
         self.centre.setToolTip(tooltip("The confidence interval. It narrows as there are more rows."))
-        hint = _HINT if profile.traces else "Tick a feature to see how the prediction moves with it."
-        self.note.setText(f"⚠ {profile.warning}" if profile.warning else profiler.remarks or hint)
-        set_role(self.note, "warning" if profile.warning else "small")
+        hint = _HINT if case.curves else "Tick a feature to see how the prediction moves with it."
+        self.note.setText(f"⚠ {case.warning}" if case.warning else what_if.remarks or hint)
+        set_role(self.note, "warning" if case.warning else "small")
         # The plots must not shift under a drag when a warning appears.
         self.note.setFixedHeight(self.state.look.px(34))

@@ -1,4 +1,4 @@
-"""The profiler's small plots, each over the box for its feature's value."""
+"""The small what-if plots, each over the box for its feature's value."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.present.formatting.axes import Axis
-from linreg_gui.present.predicting.what_if import Profile, Trace, setting_at
+from linreg_gui.present.predicting.what_if import Case, Curve, setting_at
 from linreg_gui.present.scenes.cloud import Cloud
 
 from .value_editor import ValueEditor, editor_key
@@ -25,34 +25,34 @@ _EDITOR_WIDTH, _EDITOR_HEIGHT, _AXIS_WIDTH = 140, 26, 50
 _HALF_LEVEL = 0.3
 
 
-class TraceCanvas(Canvas):
+class WhatIfCanvas(Canvas):
     def __init__(self, state: AppState, choose: Callable[[str, float | str], None]) -> None:
         super().__init__(state, "What-if plots")
         self.setObjectName("predict_view")
         self.setAccessibleDescription("Drag in a plot to set its feature, or type in the box below it.")
         self.editors: list[ValueEditor] = []
         self._choose = choose
-        self._traces: tuple[Trace, ...] = ()
+        self._curves: tuple[Curve, ...] = ()
         self._dragged: Plot | None = None
         self._dressed: dict[Plot, object] = {}
 
-    def draw(self, profile: Profile, axis: Axis) -> None:
-        self._traces = profile.traces
-        count = len(profile.traces)
+    def draw(self, case: Case, axis: Axis) -> None:
+        self._curves = case.curves
+        count = len(case.curves)
         columns = count if count <= 3 else math.ceil(count / 2)
         plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
         self._match_editors()
-        for i, (plot, trace, editor) in enumerate(zip(plots, profile.traces, self.editors, strict=True)):
-            self._dress_plot(plot, trace.axis, axis, first=i % columns == 0)
+        for i, (plot, curve, editor) in enumerate(zip(plots, case.curves, self.editors, strict=True)):
+            self._dress_plot(plot, curve.axis, axis, first=i % columns == 0)
             # An axis that moved under the pointer would run away from it.
-            plot.frame(plot.home[0] if plot is self._dragged else trace.x_range, profile.y_range)
-            editor.show_value(trace.feature, profile.values[trace.feature.name])
-            _draw_trace(plot, trace, profile)
+            plot.frame(plot.home[0] if plot is self._dragged else curve.x_range, case.y_range)
+            editor.show_value(curve.feature, case.values[curve.feature.name])
+            _draw_curve(plot, curve, case)
         self._place_editors()
 
     def wipe(self, *_: object) -> None:
         super().wipe()
-        self._traces = ()
+        self._curves = ()
         self._match_editors()
 
     def drag(self, plot: Plot, event: Any) -> bool:
@@ -78,24 +78,24 @@ class TraceCanvas(Canvas):
         plot.layout.setContentsMargins(
             0, TIGHT, 0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT)
         )
-        plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH * first))
+        plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH if first else 100))
         plot.getAxis("left").setStyle(showValues=first)
         plot.set_axes(across, up if first else up.unnamed, compact=True)
 
     def _set(self, plot: Plot, event: Any) -> None:
         if plot in self.plots:
-            trace, (low, high) = self._traces[self.plots.index(plot)], plot.vb.viewRange()[0]
+            curve, (low, high) = self._curves[self.plots.index(plot)], plot.vb.viewRange()[0]
             x = min(max(plot.to_data(event.scenePos()).x(), low), high)
-            self._choose(trace.feature.name, setting_at(trace, x))
+            self._choose(curve.feature.name, setting_at(curve, x))
 
     def _match_editors(self) -> None:
-        if [editor.key for editor in self.editors] == [editor_key(trace.feature) for trace in self._traces]:
+        if [editor.key for editor in self.editors] == [editor_key(curve.feature) for curve in self._curves]:
             return
         for editor in self.editors:
             editor.hide()
             editor.deleteLater()
         self.editors = [
-            ValueEditor(self, t.feature, partial(self._choose, t.feature.name)) for t in self._traces
+            ValueEditor(self, t.feature, partial(self._choose, t.feature.name)) for t in self._curves
         ]
         for editor in self.editors:
             editor.setVisible(not self.state.inline)
@@ -111,12 +111,12 @@ class TraceCanvas(Canvas):
             editor.setGeometry(area.center().x() - width // 2, bottom - height - TIGHT, width, height)
 
 
-def _draw_trace(plot: Plot, trace: Trace, profile: Profile) -> None:
-    look, feature, x = plot.state.look, trace.feature, trace.x
-    bottom, top = profile.y_range
+def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
+    look, feature, x = plot.state.look, curve.feature, curve.x
+    bottom, top = case.y_range
     # Far outside the view a path would only cost time to draw.
     floor, ceiling = bottom - 50 * (top - bottom), top + 50 * (top - bottom)
-    fit, *ends = trace.figures.clip(floor, ceiling)
+    fit, *ends = curve.figures.clip(floor, ceiling)
     bands = ((ends[2], ends[3], CASE_OPACITY), (ends[0], ends[1], CENTRE_OPACITY - CASE_OPACITY))
     with plot.under as under:
         if feature.levels:
@@ -134,7 +134,7 @@ def _draw_trace(plot: Plot, trace: Trace, profile: Profile) -> None:
             for low, high, opacity in bands:
                 under.band(x, low, high, look.fit, opacity)
             under.line(x, fit, look.fit, 2.2)
-        predicted = profile.figures[0]
+        predicted = case.figures[0]
         under.line(plot.home[0], [predicted] * 2, look.muted, 1, DASHED, 0.7)
-        under.line([trace.at] * 2, [floor, ceiling], look.warning if profile.warning else look.accent, 1.6)
-    plot.set_points(Cloud.of(np.array([float(trace.at)]), np.array([predicted])))
+        under.line([curve.at] * 2, [floor, ceiling], look.warning if case.warning else look.accent, 1.6)
+    plot.set_points(Cloud.of(np.array([float(curve.at)]), np.array([predicted])))

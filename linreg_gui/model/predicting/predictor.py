@@ -40,7 +40,7 @@ class Trouble(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Flag:
-    """One trouble, and the positions among the scored rows that have it."""
+    """One trouble, and the positions among the predicted rows that have it."""
 
     trouble: Trouble
     rows: np.ndarray
@@ -51,7 +51,7 @@ class Flag:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class Predictions:
     """One value a row, NaN where there is none. ci is for the centre of such cases, and pi for one case."""
 
     fit: np.ndarray
@@ -63,7 +63,7 @@ class Scores:
 
 
 class Predictor:
-    """Scores any table that has the model's features. Making one costs a pass over the fitted rows."""
+    """Predicts for any table that has the model's features. Making one costs a pass over the fitted rows."""
 
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -76,7 +76,7 @@ class Predictor:
         fitted = ((name, result.table[name].values[result.design.rows]) for name in dict.fromkeys(measured))
         self.ranges = {name: (float(values.min()), float(values.max())) for name, values in fitted}
 
-    def score(self, table: Table, progress: Progress = unwatched) -> Scores:
+    def predict(self, table: Table, progress: Progress = unwatched) -> Predictions:
         n = table.n_rows
         figures, leverage, estimable = np.empty((5, n)), np.empty(n), np.empty(n, dtype=bool)
         for start in range(0, n, _CHUNK_ROWS):
@@ -90,16 +90,16 @@ class Predictor:
             )
             leverage[part], estimable[part] = found.leverage, found.estimable
         design = Design(self.result.layout, table, slice(None))
-        scored = design.usable & estimable & np.isfinite(figures[0])
-        figures[:, ~scored] = np.nan
+        predicted = design.usable & estimable & np.isfinite(figures[0])
+        figures[:, ~predicted] = np.nan
         flags = [
             *self._gaps(design),
             Flag(Trouble.INESTIMABLE, np.flatnonzero(design.usable & ~estimable)),
-            Flag(Trouble.IMPOSSIBLE, np.flatnonzero(design.usable & estimable & ~scored)),
+            Flag(Trouble.IMPOSSIBLE, np.flatnonzero(design.usable & estimable & ~predicted)),
         ]
-        inside = scored.copy()
+        inside = predicted.copy()
         for name, (low, high) in self.ranges.items():
-            outside = scored & ((table[name].values < low) | (table[name].values > high))
+            outside = predicted & ((table[name].values < low) | (table[name].values > high))
             flags.append(Flag(Trouble.OUTSIDE, np.flatnonzero(outside), name))
             inside &= ~outside
         unusual = inside & (leverage > self.greatest_leverage * _LEVERAGE_SLACK)
@@ -108,13 +108,15 @@ class Predictor:
             column = table[rule.column]
             # The rule may name a stray word that these cases lack.
             with suppress(Refusal):
-                beyond = scored & ~column.missing & ~passes(column, rule)
+                beyond = predicted & ~column.missing & ~passes(column, rule)
                 flags.append(Flag(Trouble.FILTERED, np.flatnonzero(beyond), rule.label))
         if self.result.spec.weights:
             weightless = np.isnan(figures[3]) & ~np.isnan(figures[1])
             flags.append(Flag(Trouble.WEIGHTLESS, np.flatnonzero(weightless), self.result.spec.weights))
         fit, ci_low, ci_high, pi_low, pi_high = figures
-        return Scores(fit, ci_low, ci_high, pi_low, pi_high, tuple(flag for flag in flags if len(flag.rows)))
+        return Predictions(
+            fit, ci_low, ci_high, pi_low, pi_high, tuple(flag for flag in flags if len(flag.rows))
+        )
 
     def _gaps(self, design: Design) -> Iterator[Flag]:
         """Why rows lack a usable value."""

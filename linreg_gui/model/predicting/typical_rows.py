@@ -1,4 +1,4 @@
-"""Made-up rows that vary some features and hold the others at typical values."""
+"""Rows that vary some features and hold the others at typical values: the mean or the commonest level."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
     return Feature(column, float(distinct[counts.argmax()]), float(distinct[0]), float(distinct[-1]), levels)
 
 
-def profile_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarray | float]) -> Table:
+def typical_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarray | float]) -> Table:
     """Rows with the `varied` values, and every other feature at its typical value."""
     n = max((np.size(values) for values in varied.values()), default=1)
     columns = [
@@ -86,10 +86,10 @@ def adjusted_values(result: Result, features: Mapping[str, Feature], kept: list[
     involved = {name: features[name] for name in layout.formula.features}
 
     def effect(varied: Mapping[str, np.ndarray]) -> np.ndarray:
-        design = Design(layout, profile_table(involved, varied), slice(None))
+        design = Design(layout, typical_table(involved, varied), slice(None))
         return combined(design, solution.shift[places], solution.shifted[places])
 
-    typical = Design(whole, profile_table(features, {}), slice(None))
+    typical = Design(whole, typical_table(features, {}), slice(None))
     rest = combined(typical, solution.shift, solution.shifted) + solution.y_shift - effect({})
     with np.errstate(all="ignore"):
         adjusted = effect({name: points.of(features[name].column) for name in kept})

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import matched
-from linreg_gui.model.predicting.predictor import Flag, Predictor, Scores, Trouble, rows_without_target
+from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble, rows_without_target
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind, Table, estimates
 from linreg_gui.model.wording import counted, listed
@@ -93,10 +93,10 @@ def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:
             return f"No interval for one case: it needs a weight, {name}, above 0."
 
 
-def notes_column(predictor: Predictor, scores: Scores, name: str) -> Column:
+def notes_column(predictor: Predictor, found: Predictions, name: str) -> Column:
     """Each row's troubles in words. Each distinct note is put together once."""
-    codes, notes = np.zeros(len(scores.fit), dtype=np.int64), [""]
-    for flag in scores.flags:
+    codes, notes = np.zeros(len(found.fit), dtype=np.int64), [""]
+    for flag in found.flags:
         words = max(len(flag.words), 1)
         keys = codes[flag.rows] * words + (0 if flag.codes is None else flag.codes)
         distinct, first, which = np.unique(keys, return_index=True, return_inverse=True)
@@ -108,19 +108,19 @@ def notes_column(predictor: Predictor, scores: Scores, name: str) -> Column:
     return Column(name, Kind.CATEGORY, moves[codes], tuple(place))
 
 
-def prediction_columns(predictor: Predictor, scores: Scores) -> tuple[Column, ...]:
+def prediction_columns(predictor: Predictor, found: Predictions) -> tuple[Column, ...]:
     """The prediction, both ends of both intervals, and the notes."""
     level, target = percent(predictor.result.spec.level), target_column(predictor)
     centre = centre_word(predictor).capitalize()
     figures = {
-        predicted_name(predictor): scores.fit,
-        f"{centre} {level} low": scores.ci_low,
-        f"{centre} {level} high": scores.ci_high,
-        f"One case {level} low": scores.pi_low,
-        f"One case {level} high": scores.pi_high,
+        predicted_name(predictor): found.fit,
+        f"{centre} {level} low": found.ci_low,
+        f"{centre} {level} high": found.ci_high,
+        f"One case {level} low": found.pi_low,
+        f"One case {level} high": found.pi_high,
     }
     columns = [estimates(name, values, target) for name, values in figures.items()]
-    return (*columns, notes_column(predictor, scores, "Prediction note"))
+    return (*columns, notes_column(predictor, found, "Prediction note"))
 
 
 def predict_missing_targets(result: Result, progress: Progress = unwatched) -> tuple[np.ndarray, Table]:
@@ -128,11 +128,11 @@ def predict_missing_targets(result: Result, progress: Progress = unwatched) -> t
     rows, predictor = rows_without_target(result), Predictor(result)
     names = dict.fromkeys((*result.spec.columns, *(rule.column for rule in result.spec.conditions)))
     cases = Table(tuple(result.table[name].take(rows) for name in names))
-    return rows, Table(prediction_columns(predictor, predictor.score(cases, progress)))
+    return rows, Table(prediction_columns(predictor, predictor.predict(cases, progress)))
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredCases:
+class PredictedCases:
     # The new cases as they came, then the predictions.
     table: Table
     added: tuple[str, ...]
@@ -142,20 +142,20 @@ class ScoredCases:
     target: Column | None
 
 
-def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched) -> ScoredCases:
+def predict_cases(predictor: Predictor, new: Table, progress: Progress = unwatched) -> PredictedCases:
     cases = matched(predictor.result, new)
-    scores = predictor.score(cases, progress)
+    found = predictor.predict(cases, progress)
     added = []
-    for column in prediction_columns(predictor, scores):
+    for column in prediction_columns(predictor, found):
         name = column.name
         while name in new:
             name += " (new)"
         added.append(replace(column, name=name))
-    sentences = [_summary(scores), typical_note(predictor).replace("this is", "each is")]
+    sentences = [_summary(found), typical_note(predictor).replace("this is", "each is")]
     weights = predictor.result.spec.weights
     if weights and weights not in cases:
         sentences.append(f"With no {weights} given, the intervals for one case assume the average weight.")
-    return ScoredCases(
+    return PredictedCases(
         new.with_columns(added),
         tuple(c.name for c in added),
         " ".join(filter(None, sentences)),
@@ -164,10 +164,10 @@ def score_cases(predictor: Predictor, new: Table, progress: Progress = unwatched
     )
 
 
-def _summary(scores: Scores) -> str:
-    n, predicted = len(scores.fit), int(np.count_nonzero(~np.isnan(scores.fit)))
+def _summary(found: Predictions) -> str:
+    n, predicted = len(found.fit), int(np.count_nonzero(~np.isnan(found.fit)))
     troubled: dict[Trouble, np.ndarray] = {}
-    for flag in scores.flags:
+    for flag in found.flags:
         troubled.setdefault(flag.trouble, np.zeros(n, dtype=bool))[flag.rows] = True
     counts = [
         f"{counted(int(rows.sum()), 'row')} {_SUMMARIES[trouble]}" for trouble, rows in troubled.items()

@@ -1,4 +1,4 @@
-"""The what-if profiler: one made-up case, its prediction, and how that moves with each feature."""
+"""What if: one made-up case, its prediction, and how that moves with each feature."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.predictor import Predictor
-from linreg_gui.model.predicting.typical_rows import Feature, describe_features, profile_table
+from linreg_gui.model.predicting.typical_rows import Feature, describe_features, typical_table
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
@@ -27,7 +27,7 @@ _OVERHANG = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Curve:
     """The prediction along one feature. Levels stand at 0, 1, 2 and so on."""
 
     feature: Feature
@@ -41,12 +41,12 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class Case:
     values: dict[str, float]
-    # The case's own five figures, in the order of a trace's.
+    # The case's own five figures, in the order of a curve's.
     figures: np.ndarray
     warning: str
-    traces: tuple[Trace, ...]
+    curves: tuple[Curve, ...]
     y_range: Range
 
 
@@ -69,8 +69,8 @@ def rounded(feature: Feature, value: float) -> float:
     return float(f"{round(value / step) * step:.15g}")
 
 
-class Profiler:
-    """Making one costs a pass over the rows. After that a profile costs the same however many there are."""
+class WhatIf:
+    """Making one costs a pass over the rows. After that a case costs the same however many there are."""
 
     def __init__(self, result: Result) -> None:
         self.result, self.predictor = result, Predictor(result)
@@ -102,12 +102,12 @@ class Profiler:
         weights = self.result.spec.weights
         sentences = (
             typical_note(self.predictor),
-            f"The other features determine {listed(list(self._following), 3)}." * bool(self._following),
-            f"One new case is given the average weight, {weights}." * bool(weights),
+            f"The other features determine {listed(list(self._following), 3)}." if self._following else "",
+            f"One new case is given the average weight, {weights}." if weights else "",
         )
         return " ".join(filter(None, sentences))
 
-    def profile(self, chosen: Mapping[str, Any], shown: Sequence[str]) -> Profile:
+    def case(self, chosen: Mapping[str, Any], shown: Sequence[str]) -> Case:
         """`chosen` holds numbers and level names by feature. Whatever it lacks is typical."""
         values = {name: _value(feature, chosen.get(name)) for name, feature in self.features.items()}
         sweeps = [_sweep(self.features[name], values[name]) for name in shown]
@@ -116,19 +116,19 @@ class Profiler:
         for name, (swept, _), start, stop in zip(shown, sweeps, ends, ends[1:], strict=False):
             varied[name] = np.full(ends[-1], values[name])
             varied[name][start:stop] = swept
-        scores = self.predictor.score(self._table(varied))
-        figures = np.array([scores.fit, scores.ci_low, scores.ci_high, scores.pi_low, scores.pi_high])
-        traces = tuple(
-            replace(trace, figures=figures[:, start:stop])
-            for (_, trace), start, stop in zip(sweeps, ends, ends[1:], strict=False)
+        found = self.predictor.predict(self._table(varied))
+        figures = np.array([found.fit, found.ci_low, found.ci_high, found.pi_low, found.pi_high])
+        curves = tuple(
+            replace(curve, figures=figures[:, start:stop])
+            for (_, curve), start, stop in zip(sweeps, ends, ends[1:], strict=False)
         )
-        warnings = [flag_message(self.predictor, flag) for flag in scores.flags if flag.rows[0] == 0]
+        warnings = [flag_message(self.predictor, flag) for flag in found.flags if flag.rows[0] == 0]
         more = f" ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
         y_range = span(self._seen, figures[:, 0], margin=0.05)
-        return Profile(values, figures[:, 0], "".join(warnings[:1]) + more, traces, y_range)
+        return Case(values, figures[:, 0], "".join(warnings[:1]) + more, curves, y_range)
 
     def _table(self, varied: Mapping[str, Any]) -> Table:
-        table = profile_table(self._all, varied)
+        table = typical_table(self._all, varied)
         if not self._following:
             return table
         block = Design(self.result.layout, table, slice(None)).block(slice(None))
@@ -138,14 +138,14 @@ class Profiler:
             # Rounding must not carry a value from the end of its range to outside it.
             inside = values.clip(self._all[name].low, self._all[name].high)
             implied[name] = np.where(np.isclose(values, inside, rtol=1e-12, atol=1e-12), inside, values)
-        return profile_table(self._all, {**varied, **implied})
+        return typical_table(self._all, {**varied, **implied})
 
 
-def setting_at(trace: Trace, x: float) -> float | str:
-    """What to put in `chosen` for a place on the trace's axis."""
-    if trace.axis.levels:
-        return trace.axis.levels[min(max(round(x), 0), len(trace.axis.levels) - 1)]
-    return rounded(trace.feature, x)
+def setting_at(curve: Curve, x: float) -> float | str:
+    """What to put in `chosen` for a place on the curve's axis."""
+    if curve.axis.levels:
+        return curve.axis.levels[min(max(round(x), 0), len(curve.axis.levels) - 1)]
+    return rounded(curve.feature, x)
 
 
 def _value(feature: Feature, chosen: Any) -> float:
@@ -156,19 +156,19 @@ def _value(feature: Feature, chosen: Any) -> float:
     return min(max(rounded(feature, feature.typical), feature.low), feature.high)
 
 
-def _sweep(feature: Feature, value: float) -> tuple[np.ndarray, Trace]:
-    """The values to predict at, and the trace that still lacks their figures."""
+def _sweep(feature: Feature, value: float) -> tuple[np.ndarray, Curve]:
+    """The values to predict at, and the curve that still lacks their figures."""
     if feature.levels:
         codes = list(feature.levels.values())
         first, at = divmod(codes.index(value), _MOST_LEVELS)
         part = slice(first * _MOST_LEVELS, (first + 1) * _MOST_LEVELS)
         names = tuple(feature.levels)[part]
         x = np.arange(len(names), dtype=float)
-        return np.array(codes[part]), Trace(
+        return np.array(codes[part]), Curve(
             feature, Axis(feature.name, levels=names), x, (-0.5, len(x) - 0.5), at, x
         )
     reach = span((feature.low, feature.high), margin=_OVERHANG)
     if not reach[0] <= value <= reach[1]:
         reach = span((feature.low, feature.high), (value, value), margin=_OVERHANG)
     x = np.sort(np.append(np.linspace(*reach, _CURVE_POINTS), value))
-    return x, Trace(feature, Axis.of(feature.column), x, reach, value, x)
+    return x, Curve(feature, Axis.of(feature.column), x, reach, value, x)

@@ -16,7 +16,7 @@ from linreg_gui.model.predicting.typical_rows import (
     Feature,
     adjusted_values,
     describe_features,
-    profile_table,
+    typical_table,
 )
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Kind, Table
@@ -180,7 +180,7 @@ def _curve(
     varied: Mapping[str, np.ndarray | float],
     group: int | None = None,
 ) -> Curve:
-    table = profile_table(features, varied)
+    table = typical_table(features, varied)
     return Curve(x, table, result.predict(table), group)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.predicting.typical_rows import adjusted_values, describe_features, profile_table
+from linreg_gui.model.predicting.typical_rows import adjusted_values, describe_features, typical_table
 from linreg_gui.model.table import Kind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.formatting.axes import Axis, Range, span
@@ -67,7 +67,7 @@ def plane_scene(
     x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
     mesh = np.meshgrid(np.linspace(*x_ends, GRID), np.linspace(*y_ends, GRID), indexing="ij")
     varied = {name: values.ravel() for name, values in zip(shown, mesh, strict=True)}
-    heights = result.predict_values(profile_table(features, varied)).reshape(GRID, GRID)
+    heights = result.predict_values(typical_table(features, varied)).reshape(GRID, GRID)
     known = truth if truth is not None and set(shown) <= set(truth.features) else None
     true_heights = true_values(known, result.table, varied).reshape(GRID, GRID) if known else heights
     ranges = (

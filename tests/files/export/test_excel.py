@@ -94,7 +94,7 @@ def test_libreoffice_gives_the_apps_predictions(tmp_path):
     columns = sheet.iter_cols(min_col=len(table.columns) + 1, min_row=2, values_only=True)
     for formula, result, cells in zip(FORMULAS, results, columns, strict=True):
         got = [np.nan if str(cell).startswith("#") else cell for cell in cells]
-        expected, (target,) = Predictor(result).score(table).fit, result.spec.formula.target.columns
+        expected, (target,) = Predictor(result).predict(table).fit, result.spec.formula.target.columns
         epoch = openpyxl.utils.datetime.to_excel(datetime.date(1970, 1, 1))
         expected = {"day": expected + epoch, "share": expected / 100}.get(target, expected)
         np.testing.assert_allclose(got, expected, rtol=1e-11, err_msg=formula)

@@ -7,9 +7,9 @@ from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.predicting.predictor import Predictor, Trouble
 from linreg_gui.model.progress import unwatched
 from linreg_gui.present.predicting.predictions import (
+    predict_cases,
     predict_missing_targets,
     predicted_name,
-    score_cases,
     spelt_interval,
 )
 from linreg_gui.present.scenes.data_table import model_columns
@@ -22,7 +22,7 @@ DATA["y"] = np.exp(1 + 0.1 * A + rng.normal(0, 0.1, 60))
 
 
 def scored(formula, new, data=DATA):
-    found = score_cases(Predictor(fit(data, formula)), Table.from_mapping(new))
+    found = predict_cases(Predictor(fit(data, formula)), Table.from_mapping(new))
     notes = found.table[found.added[-1]]
     return found.table[found.added[0]].values, [notes.text(i) for i in range(found.table.n_rows)]
 
@@ -34,7 +34,7 @@ def test_predictions_agree_with_r(reference, name):
     new = Table.from_mapping({key: [row[key] for row in rows] for key in rows[0]})
     result = fit(data, golden["formula"], weights=golden["weights"])
     back = np.exp if golden["formula"].startswith("log") else np.array
-    scores = Predictor(result).score(new)
+    scores = Predictor(result).predict(new)
     for key in ("fit", "ci_low", "ci_high", "pi_low", "pi_high"):
         assert_agrees(getattr(scores, key), back(expected[key]))
     assert_agrees(result.predict(new).se_fit, expected["se_fit"])
@@ -54,7 +54,7 @@ def test_predictions_agree_with_r(reference, name):
 )
 def test_a_transformed_target_comes_back_in_its_own_units(target, forward, back, name):
     predictor = Predictor(fit(DATA, f"{target} ~ a"))
-    scores = predictor.score(Table.from_mapping({"a": [4.0]}))
+    scores = predictor.predict(Table.from_mapping({"a": [4.0]}))
     model = smf.ols("t ~ a", pd.DataFrame({"a": A, "t": forward(DATA["y"])})).fit()
     expected = model.get_prediction(pd.DataFrame({"a": [4.0]})).summary_frame().iloc[0]
     assert scores.fit[0] == pytest.approx(back(expected["mean"]))
@@ -64,7 +64,7 @@ def test_a_transformed_target_comes_back_in_its_own_units(target, forward, back,
 
 
 def test_a_root_below_zero_does_not_fold_its_interval():
-    scores = Predictor(fit({"x": [1, 2, 3, 4], "y": [0, 3, 2, 9]}, "sqrt(y) ~ x")).score(
+    scores = Predictor(fit({"x": [1, 2, 3, 4], "y": [0, 3, 2, 9]}, "sqrt(y) ~ x")).predict(
         Table.from_mapping({"x": [1]})
     )
     assert scores.pi_low[0] == 0 < scores.fit[0] < scores.pi_high[0]
@@ -97,12 +97,12 @@ def test_each_row_gets_its_own_note():
 @pytest.mark.parametrize("weights", [None, "b"])
 def test_no_fitted_row_is_an_extrapolation(weights):
     result = fit(DATA, "y ~ a*g + I(a**2)", weights=weights)
-    assert Predictor(result).score(result.table).flags == ()
+    assert Predictor(result).predict(result.table).flags == ()
 
 
 def test_an_empty_cell_of_an_interaction_is_not_predicted():
     data = {"g": list("aaaabb"), "h": list("xxyyxx"), "y": [1, 2, 4, 5, 8, 9]}
-    scores = Predictor(fit(data, "y ~ g*h")).score(Table.from_mapping({"g": list("bb"), "h": list("xy")}))
+    scores = Predictor(fit(data, "y ~ g*h")).predict(Table.from_mapping({"g": list("bb"), "h": list("xy")}))
     assert scores.fit.tolist() == pytest.approx([8.5, np.nan], nan_ok=True)
     assert [(flag.trouble, flag.rows.tolist()) for flag in scores.flags] == [(Trouble.INESTIMABLE, [1])]
 
@@ -131,7 +131,7 @@ def test_a_row_with_no_target_is_predicted():
 def test_columns_that_do_not_match_are_refused(column, message):
     table = Table.from_mapping(DATA).with_columns([Column("a", Kind.NUMBER, A, unit="$")])
     with pytest.raises(Refusal, match=message):
-        score_cases(Predictor(fit(table, "y ~ a")), Table((column,)))
+        predict_cases(Predictor(fit(table, "y ~ a")), Table((column,)))
 
 
 def test_a_predicted_ratio_is_not_named_after_its_numerator():
