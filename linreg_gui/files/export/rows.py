@@ -28,7 +28,7 @@ class ExportNames:
 
 def export_names(result: Result) -> ExportNames:
     table, labels = result.table, {}
-    for variable in result.layout.levels:
+    for variable in result.coding.levels:
         name = variable.columns[0]
         labels[variable] = name if table[name].is_category else _unused(f"{name} (as category)", table)
     return ExportNames(_unused("Row status", table), labels)
@@ -91,7 +91,7 @@ def _unused(name: str, table: Table) -> str:
 
 
 def _statuses(result: Result) -> np.ndarray:
-    table, spec, sample = result.table, result.spec, result.sample
+    table, spec, sample = result.table, result.spec, result.row_selection
     codes = np.full(table.n_rows, _STATUSES.index("missing value"), dtype=np.int32)
     masks = [
         *([("zero weight", table[spec.weights].values == 0)] if spec.weights is not None else []),

@@ -130,9 +130,9 @@ class SideBySidePage(AnalysisPage):
                 Cell()
                 if at is None
                 else Cell(
-                    "✓ " * (at == m.best) + m.texts[at],
+                    f"✓ {m.texts[at]}" if at == m.best else m.texts[at],
                     False,
-                    look.good * (at == m.best),
+                    look.good if at == m.best else "",
                     at == m.best,
                     m.meaning,
                 )
@@ -207,5 +207,7 @@ class SideBySidePage(AnalysisPage):
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))
         plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4))
         plot.set_points(Cloud.of(x, y, style=styles.astype(np.uint8)))
-        more = [Key(f"First {in_view} of {len(terms):,}; right-drag for more")] * (len(terms) > in_view)
+        more = (
+            [Key(f"First {in_view} of {len(terms):,}; right-drag for more")] if len(terms) > in_view else []
+        )
         self.canvas.show_keys(keys * (len(entries) > 1) + more)

@@ -37,7 +37,7 @@ def role_keys(result: Result, has_strays: bool, grouped: bool = False) -> list[K
     keys = []
     if result.spec.split is not None:
         keys += [Key("Train", style=0), Key("Test", style=HELD_OUT if grouped else TEST)]
-    keys += [Key("Excluded", style=EXCLUDED)] if result.sample.excluded.any() else []
+    keys += [Key("Excluded", style=EXCLUDED)] if result.row_selection.excluded.any() else []
     return [*keys, Key("Excluded, off the scale", style=STRAY)] if has_strays else keys
 
 

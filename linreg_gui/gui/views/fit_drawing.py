@@ -76,7 +76,7 @@ def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | Non
     if without is not None:
         keys.append(Key("Without selected", look.ink, line=DOTTED))
     colour = look.fit if scene.group is None else look.muted
-    if np.isfinite(result.covariance.matrix).all() and result.summary.rss > 0:
+    if result.covariance.defined and result.summary.rss > 0:
         keys += [Key(f"{level} for the mean", colour, opacity=0.3)] if shown.confidence else []
         keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if shown.prediction else []
     return keys + role_keys(result, scene.has_strays, scene.group is not None)

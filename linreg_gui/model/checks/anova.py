@@ -40,8 +40,8 @@ class Inflation:
 
 
 def term_positions(result: Result) -> dict[Term, list[int]]:
-    everything = range(result.layout.width)
-    return {entry.term: list(everything[entry.positions]) for entry in result.layout.terms}
+    everything = range(result.coding.width)
+    return {entry.term: list(everything[entry.positions]) for entry in result.coding.terms}
 
 
 def sequential_anova(result: Result) -> Anova:
@@ -55,12 +55,12 @@ def marginal_anova(result: Result) -> Anova:
     """Type II: each term after all those that do not contain it."""
     positions = term_positions(result)
     interactions = [(set(term), at) for term, at in positions.items() if len(term) > 1]
-    relations = _unit_free_relations(result.solution)
+    aliasing = _unit_free_aliasing(result.solution)
     spaces = []
     for term, own in positions.items():
         containing = [j for other, at in interactions if other > set(term) for j in at]
-        both = _lost_without(result.solution, relations, containing + own)
-        theirs = _lost_without(result.solution, relations, containing)
+        both = _lost_without(result.solution, aliasing, containing + own)
+        theirs = _lost_without(result.solution, aliasing, containing)
         spaces.append(both @ np.linalg.qr(both.T @ theirs, mode="complete").Q[:, theirs.shape[1] :])
     return _tested(result, spaces)
 
@@ -68,7 +68,7 @@ def marginal_anova(result: Result) -> Anova:
 def variance_inflation(result: Result) -> Inflation | None:
     """None where it has no meaning: with one term, no intercept or a redundant column."""
     positions = term_positions(result)
-    if len(positions) < 2 or not result.spec.formula.intercept or result.solution.relations:
+    if len(positions) < 2 or not result.spec.formula.intercept or result.solution.aliasing:
         return None
     df = np.array([len(at) for at in positions.values()])
     gvif = np.where(df > 0, group_inflation(result, list(positions.values())), np.nan)
@@ -107,17 +107,17 @@ def _units(solution: Solution) -> np.ndarray:
     return np.where(solution.lengths > 0, solution.lengths, 1.0)
 
 
-def _unit_free_relations(solution: Solution) -> np.ndarray:
-    relations = np.array(list(solution.relations.values())).reshape(-1, len(solution.kept)) * _units(solution)
-    return relations / np.linalg.norm(relations, axis=1, keepdims=True)
+def _unit_free_aliasing(solution: Solution) -> np.ndarray:
+    aliasing = np.array(list(solution.aliasing.values())).reshape(-1, len(solution.kept)) * _units(solution)
+    return aliasing / np.linalg.norm(aliasing, axis=1, keepdims=True)
 
 
-def _lost_without(solution: Solution, relations: np.ndarray, dropped: list[int]) -> np.ndarray:
+def _lost_without(solution: Solution, aliasing: np.ndarray, dropped: list[int]) -> np.ndarray:
     """Orthonormal axes for what the model could no longer fit without some columns."""
     directions = solution.basis[dropped].T * _units(solution)[dropped]
-    if len(relations) and dropped:
+    if len(aliasing) and dropped:
         # Whatever a relation ties to the remaining columns is not lost.
-        _, sizes, mixtures = np.linalg.svd(relations[:, dropped])
+        _, sizes, mixtures = np.linalg.svd(aliasing[:, dropped])
         directions = directions @ mixtures[np.count_nonzero(sizes > _NEGLIGIBLE) :].T
     return np.linalg.qr(directions).Q
 
@@ -125,7 +125,7 @@ def _lost_without(solution: Solution, relations: np.ndarray, dropped: list[int])
 def _tested(result: Result, spaces: list[np.ndarray]) -> Anova:
     df = np.array([axes.shape[1] for axes in spaces], dtype=int)
     ss = np.where(df > 0, [np.sum((result.solution.effects @ axes) ** 2) for axes in spaces], np.nan)
-    f = np.array([wald_f(result, axes) for axes in spaces])
+    f = np.array([wald_f(result, result.covariance, axes) for axes in spaces])
     real = ss > ROUNDING**2 * result.summary.tss
     ss, f = ss * real, f * real
     p = [f_tail(value, df1, result.covariance.df) for value, df1 in zip(f.tolist(), df.tolist(), strict=True)]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.intervals import predicted_values
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.normality import normal_quantiles, plotting_positions
 from linreg_gui.model.subsample import subsample
@@ -80,5 +79,5 @@ def added_variable(result: Result, j: int) -> tuple[np.ndarray, np.ndarray]:
     solution = result.solution
     direction = solution.raw_basis[j]
     recipe = solution.basis @ direction / (direction @ direction)
-    x = predicted_values(replace(solution, shifted=recipe, y_shift=0.0), result.design)
+    x = replace(solution, shifted=recipe, y_shift=0.0).values(result.design)
     return x, result.residuals + solution.estimate[j] * x

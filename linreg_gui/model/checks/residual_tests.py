@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.coding import plan_layout
+from linreg_gui.model.fitting.coding import plan_coding
 from linreg_gui.model.fitting.cross_products import mapped_blocks, moments
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
@@ -47,7 +47,7 @@ def breusch_pagan(result: Result) -> BreuschPagan | None:
     design, spec = result.design, result.spec
     if not spec.formula.intercept:
         spec = replace(spec, formula=replace(spec.formula, intercept=True))
-        design = Design(plan_layout(result.table, spec, design.rows), result.table, design.rows)
+        design = Design(plan_coding(result.table, spec, design.rows), result.table, design.rows)
     auxiliary = solve(design, result.weighted_residuals**2 / result.summary.mse, None, unwatched)
     explained = float(np.sum(auxiliary.effects[1:] ** 2))
     if auxiliary.rank < 2 or explained + auxiliary.rss <= ADDS_NOTHING * result.n_used:

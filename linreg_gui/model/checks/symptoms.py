@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.coding import plan_layout
+from linreg_gui.model.fitting.coding import plan_coding
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.design import Design, evaluate
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.row_selection import Sample
+from linreg_gui.model.fitting.row_selection import RowSelection
 from linreg_gui.model.fitting.solver import solve
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula, term_columns
@@ -68,10 +68,16 @@ def trial(result: Result, formula: Formula) -> Result:
     none = np.zeros(table.n_rows, dtype=bool)
     train = none.copy()
     train[rows] = True
-    design, y = Design(plan_layout(table, spec, rows), table, rows), evaluate(formula.target, table, rows)
+    design, y = Design(plan_coding(table, spec, rows), table, rows), evaluate(formula.target, table, rows)
     weights = None if spec.weights is None else table[spec.weights].values[rows]
     return Result(
-        table, spec, Sample(train, none, none, ()), design, y, weights, solve(design, y, weights, unwatched)
+        table,
+        spec,
+        RowSelection(train, none, none, ()),
+        design,
+        y,
+        weights,
+        solve(design, y, weights, unwatched),
     )
 
 
@@ -80,7 +86,7 @@ def numeric_effects(result: Result) -> list[Expr]:
     return [
         term[0]
         for term, at in term_positions(result).items()
-        if len(term) == 1 and term[0] not in result.layout.levels and result.solution.kept[at[0]]
+        if len(term) == 1 and term[0] not in result.coding.levels and result.solution.kept[at[0]]
     ]
 
 
@@ -167,7 +173,7 @@ def _groupings(result: Result, some: np.ndarray | slice) -> Iterator[tuple[Expr 
         low, high = ordered[third], ordered[-1 - third]
         return (values > low).astype(int) + (values >= high)
 
-    for variable in result.layout.levels:
+    for variable in result.coding.levels:
         yield variable, result.design.values[variable][some]
     for variable in numeric_effects(result):
         if not variable.whole_power:
@@ -233,7 +239,7 @@ def influential_rows(diagnostics: Diagnostics) -> Symptom:
     wild = beyond_chance & ((distance >= WILD_RESIDUAL) | (cooks * result.rank >= 0.1))
     pulling = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
     # With categories, a leverage of 1 means a level with one row. The size check reports those.
-    alone = (result.leverage > FULL_LEVERAGE) & (not result.layout.levels)
+    alone = (result.leverage > FULL_LEVERAGE) & (not result.coding.levels)
     at = np.flatnonzero(wild | pulling | alone)
     at = at[_worst_by_far(distance[at], cooks[at]) | alone[at]]
     at = at[np.argsort(-np.where(alone[at], np.inf, cooks[at]), kind="stable")]

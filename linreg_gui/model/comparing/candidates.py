@@ -74,7 +74,8 @@ def _batches(result: Result, columns: list[Column], n_folds: int) -> Iterator[li
     cells = 0
     for column in columns:
         batch.append(column)
-        cells += n_folds * (result.rank + 1) * (len(column.levels) + 1 + result.rank * bool(column.n_missing))
+        width = len(column.levels) + 1 + (result.rank if column.n_missing else 0)
+        cells += n_folds * (result.rank + 1) * width
         if cells > _BATCH_CELLS or column is columns[-1]:
             yield batch
             batch, cells = [], 0
@@ -120,7 +121,7 @@ class _Trial:
         result, rank = self.result, self.result.rank
         base = shared - self.lost
         without = held_out_squares(base, fold_corrections(result, base)) if self.rows_lost else usual
-        has_reference = self.column.is_category and (result.spec.formula.intercept or result.layout.levels)
+        has_reference = self.column.is_category and (result.spec.formula.intercept or result.coding.levels)
         kept = np.flatnonzero(self.own.sum(axis=0))[1 if has_reference else 0 :]
         size = rank + len(kept) + 1
         old, new = np.array([*range(rank), size - 1]), np.arange(rank, size - 1)

@@ -155,15 +155,19 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
     alike = (small.spec.formula.target, small.spec.weights) == (large.spec.formula.target, large.spec.weights)
     if not alike or small.rank == large.rank:
         return None
-    overlap = np.zeros((large.rank, small.rank))
+    products = np.zeros((large.rank, small.rank))
     for part, block in large.orthonormal_blocks():
         progress(part.start / large.n_used)
         inner = small.solution.basis.T @ (small.design.block(part) - small.solution.shift[:, None])
-        overlap += block @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
-    axes, cosines, _ = np.linalg.svd(overlap)
-    # A badly conditioned basis is only so orthonormal.
+        products += block @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
+    axes, cosines, _ = np.linalg.svd(products)
+    # Rounding leaves a badly conditioned basis slightly off orthonormal.
     blur = max(small.solution.condition, large.solution.condition)
     if (1 - cosines > max(_WITHIN, 1e-14 * blur)).any():
         return None
-    f, df1, df2 = wald_f(large, axes[:, small.rank :]), large.rank - small.rank, large.covariance.df
+    f, df1, df2 = (
+        wald_f(large, large.covariance, axes[:, small.rank :]),
+        large.rank - small.rank,
+        large.covariance.df,
+    )
     return NestedTest(smaller.name, larger.name, f, df1, df2, f_tail(f, df1, df2))

@@ -62,7 +62,7 @@ def fold_designs(
     """Each fold's positions among the fitted rows, and its design."""
     for k, fold in enumerate(members):
         progress(k / len(members))
-        yield fold, Design(result.layout, result.table, result.rows[fold])
+        yield fold, Design(result.coding, result.table, result.rows[fold])
 
 
 def fold_products(result: Result, members: list[np.ndarray], progress: Progress) -> np.ndarray:
@@ -107,7 +107,7 @@ def fold_corrections(result: Result, products: np.ndarray, progress: Progress = 
         spreads, axes = np.linalg.eigh(gram)
         seen = spreads > _UNSEEN
         correction = axes[:, seen] @ (axes[:, seen].T @ moments / spreads[seen]) / lengths
-        corrections[k] = _forgetting(result, correction, axes[:, ~seen] / lengths[:, None], lengths)
+        corrections[k] = _least_slopes(result, correction, axes[:, ~seen] / lengths[:, None], lengths)
     return corrections
 
 
@@ -118,7 +118,7 @@ def _is_regular(gram: np.ndarray) -> bool:
         return False
 
 
-def _forgetting(
+def _least_slopes(
     result: Result, correction: np.ndarray, unseen: np.ndarray, lengths: np.ndarray
 ) -> np.ndarray:
     """Take the smallest slopes that fit the training folds.

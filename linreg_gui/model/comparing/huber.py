@@ -51,13 +51,13 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
             weights = (sizes <= 1e3 * rounding).astype(float)
             break
         weights = TUNING * scale / np.maximum(sizes, TUNING * scale)
-        # The costly matrix only steers. It serves for as long as the weights stay near those that made it.
+        # The matrix sets the speed, not the answer, so it is reused until the weights have drifted.
         drift = weights / steering
         if drift.max() > 1.3 or drift.min() < 0.7:
             gram = result.orthonormal_products(weights, progress=watch)[:-1, :-1]
             steering, inverse = weights, np.linalg.pinv(gram, hermitian=True)
         watch(0.0)
-        step = inverse @ _pull(result, residuals * weights * roots**2)
+        step = inverse @ _gradient(result, residuals * weights * roots**2)
         # A step of one scale is about one standard error. Tiny steps that stop shrinking are rounding.
         distance = float(np.linalg.norm(step)) / (1e-14 * n * scale + 0.1 * rounding * math.sqrt(n))
         if distance <= 1 or (distance >= previous and np.linalg.norm(step) < 1e-5 * scale):
@@ -73,7 +73,7 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights)
 
 
-def _pull(result: Result, values: np.ndarray) -> np.ndarray:
+def _gradient(result: Result, values: np.ndarray) -> np.ndarray:
     """In the orthonormal basis, where it is well conditioned."""
     solution = result.solution
     return solution.basis.T @ moments(result.design, solution.shift, lambda part: values[None, part])[:, 0]

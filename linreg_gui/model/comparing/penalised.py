@@ -102,7 +102,7 @@ class PenaltyPath:
 
 
 def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress = unwatched) -> PenaltyPath:
-    intercept, width = result.spec.formula.intercept, result.layout.width
+    intercept, width = result.spec.formula.intercept, result.coding.width
     if width == int(intercept):
         raise Refusal(f"{kind} shrinks the effects of features, and this model has none. Tick a feature.")
     members = folds.deal(result)

@@ -45,7 +45,7 @@ class Coefficient:
 
 
 @dataclass(frozen=True)
-class TermLayout:
+class CodedTerm:
     term: Term
     # For each category in the term, 1 if its reference level gets no coefficient and 0 if it does.
     skipped: dict[Expr, int]
@@ -53,11 +53,11 @@ class TermLayout:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Coding:
     formula: Formula
     # The levels of each category that the fitted rows have, reference level first.
     levels: dict[Expr, tuple[str, ...]]
-    terms: tuple[TermLayout, ...]
+    terms: tuple[CodedTerm, ...]
 
     @cached_property
     def coefficients(self) -> tuple[Coefficient, ...]:
@@ -82,22 +82,22 @@ class Layout:
         skipped = next((entry.skipped for entry in self.terms if entry.term == column.term), {})
         return {variable: self.levels[variable][0] for variable, skip in skipped.items() if skip}
 
-    def only(self, entries: list[TermLayout]) -> tuple[Layout, np.ndarray]:
-        """The layout of the intercept and some terms, coded as here, and where its columns stand here."""
+    def only(self, entries: list[CodedTerm]) -> tuple[Coding, np.ndarray]:
+        """The intercept and some terms alone, coded as here, and where its columns stand here."""
         places, moved = list(range(self.formula.intercept)), []
         for entry in entries:
             start = len(places)
             places += range(entry.positions.start, entry.positions.stop)
             moved.append(replace(entry, positions=slice(start, len(places))))
         formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
-        return Layout(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
+        return Coding(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
 
 
 def is_category(variable: Expr, table: Table) -> bool:
     return variable.op == "C" or (variable.op == "column" and table[variable.name].is_category)
 
 
-def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
+def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
     formula = spec.formula
     references = dict(spec.references)
     categories = {v for v in formula.variables if is_category(v, table)}
@@ -110,22 +110,22 @@ def plan_layout(table: Table, spec: Spec, rows: np.ndarray | slice) -> Layout:
         for variable in formula.variables
         if variable in categories
     }
-    entries: list[TermLayout] = []
+    entries: list[CodedTerm] = []
     start = int(formula.intercept)
     for term, coding in zip(formula.terms, codings, strict=True):
         skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
         stop = start + math.prod(len(levels[category]) - skip for category, skip in skipped.items())
         if stop > MAX_COEFFICIENTS:
             raise _too_wide(term_label(term))
-        entries.append(TermLayout(term, skipped, slice(start, stop)))
+        entries.append(CodedTerm(term, skipped, slice(start, stop)))
         start = stop
     if start == 0:
         raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
-    return Layout(formula, levels, tuple(entries))
+    return Coding(formula, levels, tuple(entries))
 
 
 def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
-    """For each term, TermLayout.skipped."""
+    """For each term, CodedTerm.skipped."""
     codings: list[dict[Expr, int]] = []
     terms = [set(term) for term in formula.terms]
     spans_constant = formula.intercept

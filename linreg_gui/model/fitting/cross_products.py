@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.model.progress import Progress, unwatched
 
-from .coding import TermLayout
+from .coding import CodedTerm
 from .design import Design
 
 # Up to this many columns, a term is quicker written out in full.
@@ -21,13 +21,13 @@ def has_wide_term(design: Design) -> bool:
     return bool(_divided(design)[2])
 
 
-def _divided(design: Design) -> tuple[Design, np.ndarray, list[TermLayout]]:
+def _divided(design: Design) -> tuple[Design, np.ndarray, list[CodedTerm]]:
     """The design without its wide terms, where its columns belong in the whole, and the wide terms."""
-    layout = design.layout
-    wide = [entry for entry in layout.terms if entry.positions.stop - entry.positions.start > _NARROW]
+    coding = design.coding
+    wide = [entry for entry in coding.terms if entry.positions.stop - entry.positions.start > _NARROW]
     if not wide:
-        return design, np.arange(layout.width), []
-    narrow, places = layout.only([entry for entry in layout.terms if entry not in wide])
+        return design, np.arange(coding.width), []
+    narrow, places = coding.only([entry for entry in coding.terms if entry not in wide])
     return design.under(narrow), places, wide
 
 
@@ -61,7 +61,7 @@ def combined(design: Design, shift: np.ndarray, coefficients: np.ndarray) -> np.
 def moments(design: Design, shift: np.ndarray, columns: Callable[[slice], np.ndarray]) -> np.ndarray:
     """(x - shift) @ columns.T, where `columns` gives a block with one row for each further column."""
     narrow, places, wide = _divided(design)
-    found = np.zeros((design.layout.width, len(columns(slice(0, 1)))))
+    found = np.zeros((design.coding.width, len(columns(slice(0, 1)))))
     for part, block in narrow.blocks(shift[places]):
         further = columns(part)
         found[places] += block @ further.T
@@ -81,7 +81,7 @@ def cross_products(
 ) -> np.ndarray:
     """The weighted cross-products of the shifted columns and one more, `last`."""
     narrow, places, wide = _divided(design)
-    size = design.layout.width + 1
+    size = design.coding.width + 1
     dense = np.zeros((len(places) + 1, len(places) + 1))
     mixed, sparse = np.zeros((len(dense), size)), np.zeros((size, size) if wide else 0)
     for part, block in narrow.blocks(shift[places], spare=1):

@@ -10,11 +10,11 @@ from functools import cached_property, reduce
 import numpy as np
 
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.numerics import double_double as twofold
+from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 
-from .coding import Layout, TermLayout
+from .coding import CodedTerm, Coding
 
 MISSING, UNSEEN = -1, -2
 _BLOCK_ROWS = 8_192
@@ -42,11 +42,15 @@ def level_codes(column: Column, levels: tuple[str, ...], rows: np.ndarray | slic
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Some rows of a table, encoded for a layout. Blocks have one row for each coefficient."""
+    """Some rows of a table, coded as numbers. Blocks have one row for each coefficient."""
 
-    layout: Layout
+    coding: Coding
     table: Table
     rows: np.ndarray | slice
+
+    @property
+    def layout(self) -> Coding:
+        return self.coding
 
     @cached_property
     def n(self) -> int:
@@ -55,12 +59,12 @@ class Design:
     @cached_property
     def values(self) -> dict[Expr, np.ndarray]:
         """Numbers for a numeric variable, and level codes for a category."""
-        levels = self.layout.levels
+        levels = self.coding.levels
         return {
             v: level_codes(self.table[v.columns[0]], levels[v], self.rows)
             if v in levels
             else evaluate(v, self.table, self.rows)
-            for v in self.layout.formula.variables
+            for v in self.coding.formula.variables
         }
 
     @cached_property
@@ -68,12 +72,12 @@ class Design:
         """Whether each row has a value for every variable, and only levels that the model knows."""
         usable = np.ones(self.n, dtype=bool)
         for variable, values in self.values.items():
-            usable &= values >= 0 if variable in self.layout.levels else np.isfinite(values)
+            usable &= values >= 0 if variable in self.coding.levels else np.isfinite(values)
         return usable
 
-    def under(self, layout: Layout) -> Design:
-        """The same rows and variables, laid out another way."""
-        other = Design(layout, self.table, self.rows)
+    def under(self, coding: Coding) -> Design:
+        """The same rows and variables, coded another way."""
+        other = Design(coding, self.table, self.rows)
         vars(other)["values"] = self.values
         return other
 
@@ -83,7 +87,7 @@ class Design:
         return min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1))
 
     def parts(self, most: int = _BLOCK_ROWS) -> Iterator[slice]:
-        step = min(most, self.block_rows(self.layout.width))
+        step = min(most, self.block_rows(self.coding.width))
         return (slice(start, min(start + step, self.n)) for start in range(0, self.n, step))
 
     def blocks(
@@ -93,74 +97,74 @@ class Design:
         buffer = np.empty((0, 0))
         for part in self.parts(most):
             if buffer.shape[1] != part.stop - part.start:
-                buffer = np.empty((self.layout.width + spare, part.stop - part.start))
+                buffer = np.empty((self.coding.width + spare, part.stop - part.start))
             self._fill(buffer, part, shift)
             yield part, buffer
 
     def block(self, part: slice) -> np.ndarray:
         """The unshifted block for any slice of the rows."""
-        out = np.empty((self.layout.width, len(range(self.n)[part])))
+        out = np.empty((self.coding.width, len(range(self.n)[part])))
         self._fill(out, part, np.zeros(len(out)))
         return out
 
-    def exact_block(self, part: slice, shift: np.ndarray) -> twofold.Pair:
+    def exact_block(self, part: slice, shift: np.ndarray) -> dd.Pair:
         """A block less `shift` in double-double, keeping the digits that powers and products round off."""
         high = self.block(part)
         low = np.zeros_like(high)
-        for entry in self.layout.terms:
+        for entry in self.coding.terms:
             if entry.skipped or (len(entry.term) == 1 and entry.term[0].op not in ("**", "*")):
                 continue
-            product = reduce(twofold.multiply, (self._exact(variable, part) for variable in entry.term))
+            product = reduce(dd.multiply, (self._exact(variable, part) for variable in entry.term))
             high[entry.positions], low[entry.positions] = product
-        return twofold.add((high, low), twofold.exact(-shift[:, None]))
+        return dd.add((high, low), dd.exact(-shift[:, None]))
 
     def typical_row(self) -> np.ndarray:
         """A middling value of each numeric column, and 0 for the rest, to measure the data from.
 
         These are real data values, so a constant column or a run of timestamps shifts without rounding.
         """
-        shift = np.zeros(self.layout.width)
-        if self.layout.formula.intercept:
+        shift = np.zeros(self.coding.width)
+        if self.coding.formula.intercept:
             middle = middling(self.block(slice(None, None, self.n // 32 + 1)))
             numeric = [j for j, _ in self._numeric_terms]
             shift[numeric] = middle[numeric]
         return shift
 
-    def cells(self, entry: TermLayout, part: slice) -> tuple[np.ndarray, np.ndarray]:
+    def cells(self, entry: CodedTerm, part: slice) -> tuple[np.ndarray, np.ndarray]:
         """For a term with a category, the one column in which each row can be non-zero, and its value."""
         cell, coded, stride = np.array([entry.positions.start], np.intp), np.array([True]), 1
         for category, skip in entry.skipped.items():
             codes = self.values[category][part]
             coded = coded & (codes >= skip)
             cell = cell + (codes - skip) * stride
-            stride *= len(self.layout.levels[category]) - skip
+            stride *= len(self.coding.levels[category]) - skip
         numeric = (self.values[v][part] for v in entry.term if v not in entry.skipped)
         return np.where(coded, cell, entry.positions.start), np.where(coded, math.prod(numeric), 0)
 
     @cached_property
     def _numeric_terms(self) -> list[tuple[int, list[np.ndarray]]]:
         """The column of each term without a category, and the values whose product it is."""
-        entries = (entry for entry in self.layout.terms if not entry.skipped)
+        entries = (entry for entry in self.coding.terms if not entry.skipped)
         return [(entry.positions.start, [self.values[v] for v in entry.term]) for entry in entries]
 
     def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
-        if self.layout.formula.intercept:
+        if self.coding.formula.intercept:
             out[0] = 1.0
         for j, factors in self._numeric_terms:
             np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
-        for entry in self.layout.terms:
+        for entry in self.coding.terms:
             if entry.skipped and entry.positions.stop > entry.positions.start:
                 cell, value = self.cells(entry, part)
                 out[entry.positions] = 0.0
                 out[cell, np.arange(len(cell))] = value
 
-    def _exact(self, variable: Expr, part: slice) -> twofold.Pair:
+    def _exact(self, variable: Expr, part: slice) -> dd.Pair:
         if variable.whole_power:
-            return reduce(twofold.multiply, [self._exact(variable.args[0], part)] * variable.whole_power)
+            return reduce(dd.multiply, [self._exact(variable.args[0], part)] * variable.whole_power)
         if variable.op == "*":
-            return twofold.multiply(*(self._exact(arg, part) for arg in variable.args))
+            return dd.multiply(*(self._exact(arg, part) for arg in variable.args))
         rows = self.rows[part] if isinstance(self.rows, np.ndarray) else _within(self.rows, part)
-        return twofold.exact(evaluate(variable, self.table, rows))
+        return dd.exact(evaluate(variable, self.table, rows))
 
 
 def middling(values: np.ndarray) -> np.ndarray:

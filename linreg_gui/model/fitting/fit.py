@@ -19,7 +19,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
 
-from .coding import check_feature, is_category, plan_layout
+from .coding import check_feature, is_category, plan_coding
 from .design import Design, evaluate
 from .result import Result
 from .row_selection import choose_rows, settled
@@ -34,7 +34,8 @@ def fit(data: Table | Mapping[str, Any], formula: str | Formula, **options: Any)
     if isinstance(formula, str):
         formula = read_formula(formula, table, spec, notices)
     result = fit_spec(table, replace(spec, formula=formula))
-    return replace(result, sample=replace(result.sample, notices=(*notices, *result.sample.notices)))
+    chosen = result.row_selection
+    return replace(result, row_selection=replace(chosen, notices=(*notices, *chosen.notices)))
 
 
 def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | None = None) -> Formula:
@@ -70,20 +71,20 @@ def check_formula(table: Table, spec: Spec) -> None:
 
 def fit_spec(table: Table, spec: Spec, progress: Progress = unwatched) -> Result:
     check_formula(table, spec)
-    sample = choose_rows(table, spec)
+    chosen = choose_rows(table, spec)
     # A slice keeps the columns as views when every row is used.
-    rows = slice(None) if sample.train.all() else np.flatnonzero(sample.train)
-    design = Design(plan_layout(table, spec, rows), table, rows)
+    rows = slice(None) if chosen.train.all() else np.flatnonzero(chosen.train)
+    design = Design(plan_coding(table, spec, rows), table, rows)
     y = evaluate(spec.formula.target, table, rows)
     for variable, values in ((spec.formula.target, y), *design.values.items()):
         if variable.op not in ("column", "C"):
-            _check_defined(variable, values, table, sample.train)
-    if sample.test.any():
+            _check_defined(variable, values, table, chosen.train)
+    if chosen.test.any():
         for variable in (spec.formula.target, *spec.formula.variables):
             if variable.op not in ("column", "C"):
-                _check_defined(variable, evaluate(variable, table, sample.test), table, sample.test)
+                _check_defined(variable, evaluate(variable, table, chosen.test), table, chosen.test)
     weights = None if spec.weights is None else table[spec.weights].values[rows]
-    return Result(table, spec, sample, design, y, weights, solve(design, y, weights, progress))
+    return Result(table, spec, chosen, design, y, weights, solve(design, y, weights, progress))
 
 
 def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.ndarray) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,68 +10,68 @@ from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.table import Kind
 
-if TYPE_CHECKING:
-    from .result import Result
+from .covariance import Covariance
+from .solved import SolvedFit
 
 
-def fit_notices(result: Result) -> Iterator[Notice]:
-    spec = result.spec
-    for variable, levels in result.layout.levels.items():
+def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterator[Notice]:
+    spec = fit.spec
+    for variable, levels in fit.coding.levels.items():
         if len(levels) == 1:
             yield notice("one_level", column=variable.label, level=levels[0])
-    yield from _dropped_columns(result)
-    if result.summary.tss == 0:
+    yield from _dropped_columns(fit)
+    if fit.tss == 0:
         yield notice("flat_target", name=spec.formula.target.label)
-    elif result.df_resid == 0:
-        yield notice("no_spare_rows", rows=result.n_used)
-    elif result.summary.rss == 0:
+    elif fit.df_resid == 0:
+        yield notice("no_spare_rows", rows=fit.n_used)
+    elif fit.solution.rss == 0:
         yield notice("exact_fit")
-    elif np.isnan(result.covariance.matrix).any():
+    elif not covariance.defined:
         clustered = spec.errors.kind is ErrorKind.CLUSTER
         yield (
             notice("one_cluster", column=spec.errors.cluster)
             if clustered
             else notice("leverage_one", kind=spec.errors.kind.value)
         )
-    if result.yes_no_target and result.summary.rss > 0:
+    if fit.yes_no_target and fit.solution.rss > 0:
         yield notice("yes_no_target", name=spec.formula.target.name)
     plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.op == "column"]
-    if dates := [name for name in plain if result.table[name].kind is Kind.DATE]:
+    if dates := [name for name in plain if fit.table[name].kind is Kind.DATE]:
         yield notice("day_numbers", names=dates)
     if not spec.formula.intercept:
         yield notice("uncentred")
-    if result.test and (unscored := int(np.count_nonzero(result.sample.test)) - result.test.n):
+    if unscored:
         yield notice("unscored", rows=unscored)
 
 
-def _dropped_columns(result: Result) -> Iterator[Notice]:
-    solution, columns = result.solution, result.layout.coefficients
+def _dropped_columns(fit: SolvedFit) -> Iterator[Notice]:
+    solution, columns = fit.solution, fit.coding.coefficients
     empty, crowded = [], []
-    for j, relation in solution.relations.items():
+    for j, relation in solution.aliasing.items():
         name = columns[j].label
         if solution.lengths[j] == 0 and any(level is not None for _, level in columns[j].parts):
             empty.append(name)
-        elif solution.lengths[j] > 0 and np.count_nonzero(solution.kept[:j]) == result.n_used:
+        elif solution.lengths[j] > 0 and np.count_nonzero(solution.kept[:j]) == fit.n_used:
             crowded.append(name)
         else:
-            yield _explain(result, j, relation)
+            yield _explain(fit, j, relation)
     if empty:
         yield notice("empty", names=empty)
     if crowded:
-        yield notice("crowded", names=crowded, rows=result.n_used)
+        yield notice("crowded", names=crowded, rows=fit.n_used)
 
 
-def _explain(result: Result, dropped: int, relation: np.ndarray) -> Notice:
-    solution, columns = result.solution, result.layout.coefficients
+def _explain(fit: SolvedFit, dropped: int, relation: np.ndarray) -> Notice:
+    solution, columns = fit.solution, fit.coding.coefficients
     spread = solution.lengths[dropped]
     parts = [
         (-float(relation[j]), columns[j].label)
-        for j in range(result.spec.formula.intercept, dropped)
+        for j in range(fit.spec.formula.intercept, dropped)
         if abs(relation[j]) * solution.lengths[j] > 1e-8 * spread
     ]
     if not parts or spread < 1e-14 * abs(solution.shift[dropped]) * solution.lengths[0]:
         return notice("constant", name=columns[dropped].label)
-    constant = float(relation @ solution.shift - relation[0]) if result.spec.formula.intercept else 0.0
+    constant = float(relation @ solution.shift - relation[0]) if fit.spec.formula.intercept else 0.0
     if abs(constant) > 1e-8 * (spread / solution.lengths[0] + abs(solution.shift[dropped])):
         parts.insert(0, (constant, ""))
     return notice("redundant", name=columns[dropped].label, parts=parts)

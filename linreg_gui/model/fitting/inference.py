@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linreg_gui.model.numerics.distributions import f_tail, t_p_value
 
-if TYPE_CHECKING:
-    from .result import Result
+from .covariance import Covariance
+from .solved import SolvedFit
 
-# An effect smaller than this share of its yardstick is zero, as between two groups with the same mean.
+# An estimate below this share of its standard error is zero, as between two groups with the same mean.
 ROUNDING = 1e-12
 
 
@@ -64,38 +63,37 @@ class HoldoutScore:
     mse: float
 
 
-def infer(result: Result, estimate: np.ndarray, directions: np.ndarray) -> Estimates:
-    se = np.where(np.isnan(estimate), np.nan, result.covariance.of_coefficients(directions))
+def infer(fit: SolvedFit, covariance: Covariance, estimate: np.ndarray, directions: np.ndarray) -> Estimates:
+    se = np.where(np.isnan(estimate), np.nan, covariance.of_coefficients(directions))
     estimate = np.where(np.abs(estimate) < ROUNDING * se, 0.0, estimate)
     t = estimate / np.where(se > 0, se, np.nan)
-    p = np.array([t_p_value(value, result.covariance.df) for value in t.tolist()])
-    margin = result.critical_t * se
+    p = np.array([t_p_value(value, covariance.df) for value in t.tolist()])
+    margin = covariance.critical(fit.spec.level) * se
     return Estimates(estimate, se, t, p, estimate - margin, estimate + margin)
 
 
-def wald_f(result: Result, axes: np.ndarray) -> float:
+def wald_f(fit: SolvedFit, covariance: Covariance, axes: np.ndarray) -> float:
     """F for the target having no part along some orthonormal `axes` (columns) of the solution's basis."""
-    spread = axes.T @ result.covariance.matrix @ axes
+    spread = axes.T @ covariance.matrix @ axes
     if not spread.size or not np.isfinite(spread).all():
         return math.nan
     # Too few clusters for the restrictions leave the test without enough information.
-    if len(spread) >= (result.covariance.groups or math.inf):
+    if len(spread) >= (covariance.groups or math.inf):
         return math.nan
     variances, directions = np.linalg.eigh(spread)
     if variances[0] <= 1e-12 * variances[-1]:
         return math.nan
-    return float(np.mean((directions.T @ (axes.T @ result.solution.effects)) ** 2 / variances))
+    return float(np.mean((directions.T @ (axes.T @ fit.solution.effects)) ** 2 / variances))
 
 
-def summarise(result: Result) -> Summary:
-    n, rank, df, rss = result.n_used, result.rank, result.df_resid, result.solution.rss
-    first = int(result.spec.formula.intercept)
-    explained = float(np.sum(result.solution.effects[first:] ** 2))
-    tss = explained + rss
-    r2 = explained / tss if tss > 0 else math.nan
-    slopes = result.solution.estimate[result.solution.kept][first:]
-    f = wald_f(result, np.eye(rank)[:, first:])
-    log_weights = 0.0 if result.weights is None else float(np.log(result.weights).sum())
+def summarise(fit: SolvedFit, covariance: Covariance) -> Summary:
+    n, rank, df, rss = fit.n_used, fit.rank, fit.df_resid, fit.solution.rss
+    first = int(fit.spec.formula.intercept)
+    tss = fit.tss
+    r2 = fit.explained / tss if tss > 0 else math.nan
+    slopes = fit.solution.estimate[fit.solution.kept][first:]
+    f = wald_f(fit, covariance, np.eye(rank)[:, first:])
+    log_weights = 0.0 if fit.weights is None else float(np.log(fit.weights).sum())
     loglik = (log_weights - n * (math.log(2 * math.pi * rss / n) + 1)) / 2 if rss > 0 else math.nan
     return Summary(
         rss=rss,
@@ -107,8 +105,8 @@ def summarise(result: Result) -> Summary:
         r=math.copysign(math.sqrt(r2), slopes[0] if len(slopes) == 1 else 1) if first else math.nan,
         f=f,
         f_df1=rank - first,
-        f_df2=result.covariance.df,
-        f_p=f_tail(f, rank - first, result.covariance.df),
+        f_df2=covariance.df,
+        f_p=f_tail(f, rank - first, covariance.df),
         loglik=loglik,
         aic=2 * (rank + 1) - 2 * loglik,
         bic=math.log(n) * (rank + 1) - 2 * loglik,

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .cross_products import combined, mapped_blocks
+from .covariance import Covariance
+from .cross_products import mapped_blocks
 from .design import Design
-from .solver import Solution
-
-if TYPE_CHECKING:
-    from .result import Result
+from .solved import SolvedFit
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,32 +28,27 @@ class Prediction:
     estimable: np.ndarray
 
 
-def predicted_values(solution: Solution, design: Design) -> np.ndarray:
-    with np.errstate(all="ignore"):
-        values = combined(design, solution.shift, solution.shifted)
-    values += solution.y_shift
-    values[~design.usable] = np.nan
-    return values
-
-
-def predict(result: Result, design: Design, weights: np.ndarray | float) -> Prediction:
-    solution = result.solution
+def predict(
+    model: SolvedFit, covariance: Covariance, design: Design, weights: np.ndarray | float
+) -> Prediction:
+    solution = model.solution
     se, leverage = np.empty(design.n), np.empty(design.n)
     estimable = np.ones(design.n, dtype=bool)
-    relations = np.array(list(solution.relations.values())).reshape(-1, len(solution.shift))
-    typical = solution.lengths / np.sqrt(result.total_weight)
+    aliasing = np.array(list(solution.aliasing.values())).reshape(-1, len(solution.shift))
     with np.errstate(all="ignore"):
         for part, directions in mapped_blocks(design, solution.shift, solution.basis):
-            se[part] = result.covariance.standard_errors(directions.T)
+            se[part] = covariance.standard_errors(directions.T)
             leverage[part] = np.einsum("ij,ij->j", directions, directions)
-        for part, block in design.blocks(solution.shift) if len(relations) else ():
-            scale = np.abs(relations) @ (np.abs(block) + typical[:, None])
-            estimable[part] = (np.abs(relations @ block) <= 1e-6 * scale).all(axis=0)
+        for part, block in design.blocks(solution.shift) if len(aliasing) else ():
+            scale = np.abs(aliasing) @ (np.abs(block) + model.spreads[:, None])
+            estimable[part] = (np.abs(aliasing @ block) <= 1e-6 * scale).all(axis=0)
         se[~design.usable] = leverage[~design.usable] = np.nan
-        fit = predicted_values(solution, design)
-        for_mean = result.critical_t * se
-        scatter = result.summary.sigma**2 / np.where(weights > 0, weights, np.nan)
-        for_case = result.critical_t * np.sqrt(se**2 + scatter)
+        fit = solution.values(design)
+        for_mean = covariance.critical(model.spec.level) * se
+        scatter = (
+            np.float64(solution.rss) / (model.df_resid or np.nan) / np.where(weights > 0, weights, np.nan)
+        )
+        for_case = covariance.critical(model.spec.level) * np.sqrt(se**2 + scatter)
         return Prediction(
             fit, se, fit - for_mean, fit + for_mean, fit - for_case, fit + for_case, leverage, estimable
         )

@@ -17,7 +17,7 @@ _MOST_LOST_LEVELS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class RowSelection:
     """Masks over the table's rows. A row is in at most one of them."""
 
     train: np.ndarray
@@ -27,7 +27,7 @@ class Sample:
     notices: tuple[Notice, ...]
 
 
-def choose_rows(table: Table, spec: Spec) -> Sample:
+def choose_rows(table: Table, spec: Spec) -> RowSelection:
     if table.n_rows == 0:
         raise Refusal("There are no rows to fit.", code="no_rows")
     notices: list[Notice] = []
@@ -55,7 +55,7 @@ def choose_rows(table: Table, spec: Spec) -> Sample:
         reasons = [found.message for found in notices if found.code != "lost_level"]
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
         raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
-    return Sample(train, test & ~excluded, excluded, tuple(notices))
+    return RowSelection(train, test & ~excluded, excluded, tuple(notices))
 
 
 def settled(column: Column) -> Column:

@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.numerics import double_double as twofold
+from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
-from .cross_products import cross_products
+from .cross_products import combined, cross_products
 from .design import Design, middling
 
 _EPSILON = float(np.finfo(np.float64).eps)
@@ -48,7 +48,7 @@ class Solution:
     # The target in that basis. Its squares are the sequential sums of squares.
     effects: np.ndarray
     # For each redundant column, weights v with v @ (x - shift) = 0 on every fitted row.
-    relations: dict[int, np.ndarray]
+    aliasing: dict[int, np.ndarray]
     # The length of each shifted, weighted column.
     lengths: np.ndarray
     rss: float
@@ -56,21 +56,33 @@ class Solution:
     residuals: np.ndarray | None = None
 
     @property
+    def relations(self) -> dict[int, np.ndarray]:
+        return self.aliasing
+
+    @property
     def rank(self) -> int:
         return self.basis.shape[1]
 
     @property
     def condition(self) -> float:
-        """About how much the columns' overlap magnifies rounding."""
+        """About how much collinearity magnifies rounding."""
         return float(np.linalg.norm(self.basis * self.lengths[:, None], axis=1).max(initial=1))
+
+    def values(self, design: Design) -> np.ndarray:
+        """The fit on any rows. NaN where one lacks a feature or has a level that the model never saw."""
+        with np.errstate(all="ignore"):
+            values = combined(design, self.shift, self.shifted)
+        values += self.y_shift
+        values[~design.usable] = np.nan
+        return values
 
 
 class _Problem:
     def __init__(self, design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress) -> None:
         self.design, self.y, self.weights, self.progress = design, y, weights, progress
-        self.width = design.layout.width
+        self.width = design.coding.width
         self.shift = design.typical_row()
-        self.intercept = design.layout.formula.intercept
+        self.intercept = design.coding.formula.intercept
         self.y_shift = float(middling(y[:: design.n // 32 + 1])) if self.intercept else 0.0
         self.tolerated = _SMALL_ERROR if design.n * self.width**2 <= _SMALL_WORK else _LARGE_ERROR
 
@@ -104,8 +116,8 @@ def _in_range(lengths: np.ndarray) -> np.ndarray:
 
 
 def _too_extreme(problem: _Problem, column: int) -> Refusal:
-    layout = problem.design.layout
-    name = layout.coefficients[column].label if column < layout.width else layout.formula.target.label
+    coding = problem.design.coding
+    name = coding.coefficients[column].label if column < coding.width else coding.formula.target.label
     if problem.weights is not None:
         name = "the weights" if column < problem.intercept else f"{name} or the weights"
     return Refusal(f"The values of {name} are too large or small to fit (beyond 1e±100). Change their units.")
@@ -144,34 +156,34 @@ def _by_qr(problem: _Problem) -> Solution:
 
     axes = np.zeros((len(triangle), 0))
     basis = np.zeros((problem.width + 1, 0))
-    relations: dict[int, np.ndarray] = {}
+    aliasing: dict[int, np.ndarray] = {}
     for j, column in enumerate(triangle.T):
         along = axes.T @ column
         rest = column - axes @ along
         rest -= axes @ (axes.T @ rest)
         size = float(np.linalg.norm(rest))
-        recipe = -(basis @ along)
-        recipe[j] = 1.0
-        floor = float(np.abs(recipe) @ noise)
+        combination = -(basis @ along)
+        combination[j] = 1.0
+        floor = float(np.abs(combination) @ noise)
         if j == problem.width:
             break
         if size <= max(floor, _RANK_TOLERANCE * lengths[j]):
-            relations[j] = recipe[:-1]
+            aliasing[j] = combination[:-1]
         else:
-            axes, basis = np.column_stack([axes, rest / size]), np.column_stack([basis, recipe / size])
+            axes, basis = np.column_stack([axes, rest / size]), np.column_stack([basis, combination / size])
 
-    # The recipes invert the triangle from the left. Refinement needs the inverse from the right, which
-    # rounding makes another matrix, and would diverge without it.
-    kept = [j for j in range(problem.width) if j not in relations]
+    # So far the basis is a left inverse of the triangle. With rounding that is not quite a right inverse,
+    # which refinement needs in order to converge.
+    kept = [j for j in range(problem.width) if j not in aliasing]
     basis[kept] = np.linalg.inv(np.triu(axes.T @ triangle[:, kept]))
-    solution = _solution(problem, triangle, basis[:-1], along, size, relations)
+    solution = _solution(problem, triangle, basis[:-1], along, size, aliasing)
     if solution.rank == 0:
         return solution
     condition = solution.condition
     ratio = size / lengths[-1] if size else 0.0
     # The usual least-squares bound, and the cancellation in the residuals of a near-exact fit.
     error = _EPSILON * max(condition + condition**2 * ratio, 1 / ratio if ratio else np.inf)
-    # Columns that overlap closely can raise the floor above real scatter, which refinement still finds.
+    # Nearly collinear columns can raise the floor above real scatter, which refinement still finds.
     exact = size <= min(floor, noise[-1] + _MOST_ROUNDING * lengths[-1]) or solution.rank == problem.design.n
     if error > problem.tolerated and not (exact and _EPSILON * condition <= problem.tolerated / 10):
         solution = _refine(problem, solution)
@@ -186,10 +198,10 @@ def _solution(
     basis: np.ndarray,
     effects: np.ndarray,
     residual_length: float,
-    relations: dict[int, np.ndarray],
+    aliasing: dict[int, np.ndarray],
 ) -> Solution:
     kept = np.ones(problem.width, dtype=bool)
-    kept[list(relations)] = False
+    kept[list(aliasing)] = False
     shifted = basis @ effects
     estimate = problem.unshifted(shifted)
     estimate[0] += problem.y_shift
@@ -202,7 +214,7 @@ def _solution(
         basis=basis,
         raw_basis=problem.unshifted(basis),
         effects=effects,
-        relations=relations,
+        aliasing=aliasing,
         lengths=np.linalg.norm(triangle[:, :-1], axis=0),
         rss=float(residual_length) ** 2,
     )
@@ -210,29 +222,29 @@ def _solution(
 
 def _refine(problem: _Problem, solution: Solution) -> Solution:
     """Iterative refinement with the residuals and X'r both in double-double."""
-    shifted = twofold.exact(solution.shifted)
+    shifted = dd.exact(solution.shifted)
     residuals = np.empty(problem.design.n)
     weights = problem.weights
     for _ in range(_REFINEMENTS):
-        gradient = twofold.exact(np.zeros(problem.width))
+        gradient = dd.exact(np.zeros(problem.width))
         for part in problem.design.parts(_REFINING_ROWS):
             problem.progress(part.start / problem.design.n)
             x = problem.design.exact_block(part, problem.shift)
-            y = twofold.add(twofold.exact(problem.y[part]), twofold.exact(np.asarray(-problem.y_shift)))
-            r = twofold.add(y, twofold.combine((-shifted[0], -shifted[1]), x))
+            y = dd.add(dd.exact(problem.y[part]), dd.exact(np.asarray(-problem.y_shift)))
+            r = dd.add(y, dd.combine((-shifted[0], -shifted[1]), x))
             residuals[part] = r[0]
             if weights is not None:
-                r = twofold.multiply(r, twofold.exact(weights[part]))
-            gradient = twofold.add(gradient, twofold.total(twofold.multiply(x, r), axis=1))
+                r = dd.multiply(r, dd.exact(weights[part]))
+            gradient = dd.add(gradient, dd.total(dd.multiply(x, r), axis=1))
         step = solution.basis.T @ gradient[0]
-        shifted = twofold.add(shifted, twofold.exact(solution.basis @ step))
+        shifted = dd.add(shifted, dd.exact(solution.basis @ step))
         rss = float(residuals @ (residuals if weights is None else residuals * weights))
         if step @ step <= problem.tolerated**2 * rss:
             break
     estimate = shifted[0].copy()
-    offset = twofold.total(twofold.multiply(shifted, twofold.exact(-problem.shift)), axis=0)
-    start = twofold.add((shifted[0][0], shifted[1][0]), twofold.exact(np.asarray(problem.y_shift)))
-    estimate[0] = twofold.add(start, offset)[0]
+    offset = dd.total(dd.multiply(shifted, dd.exact(-problem.shift)), axis=0)
+    start = dd.add((shifted[0][0], shifted[1][0]), dd.exact(np.asarray(problem.y_shift)))
+    estimate[0] = dd.add(start, offset)[0]
     return replace(solution, shifted=shifted[0], estimate=estimate, rss=rss, residuals=residuals)
 
 
@@ -244,15 +256,15 @@ def _reorthogonalise(problem: _Problem, solution: Solution) -> Solution:
         high, low = problem.design.exact_block(part, problem.shift)
         z = np.array(
             [
-                twofold.combine(twofold.exact(axis[axis != 0]), (high[axis != 0], low[axis != 0]))[0]
+                dd.combine(dd.exact(axis[axis != 0]), (high[axis != 0], low[axis != 0]))[0]
                 for axis in solution.basis.T
             ]
         )
         products += z @ (z if problem.weights is None else z * problem.weights[part]).T
     correction = np.linalg.inv(np.linalg.cholesky(products)).T
     raw = solution.basis.copy()
-    offset = twofold.combine(twofold.exact(-problem.shift), twofold.exact(solution.basis))
-    raw[0] = twofold.add(twofold.exact(raw[0]), offset)[0]
+    offset = dd.combine(dd.exact(-problem.shift), dd.exact(solution.basis))
+    raw[0] = dd.add(dd.exact(raw[0]), offset)[0]
     return replace(solution, basis=solution.basis @ correction, raw_basis=raw @ correction)
 
 

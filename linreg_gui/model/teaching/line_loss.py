@@ -21,7 +21,7 @@ _FLOWN_OFF = 1e6
 def lone_feature(result: Result) -> str | None:
     """The model's only feature, if that is a measurement."""
     features = result.spec.formula.features
-    if len(features) != 1 or result.layout.levels or result.table[features[0]].is_yes_no:
+    if len(features) != 1 or result.coding.levels or result.table[features[0]].is_yes_no:
         return None
     return features[0]
 

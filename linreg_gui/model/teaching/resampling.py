@@ -54,14 +54,14 @@ class Samples:
 def knows_truth(result: Result, truth: Generator | None, coefficient: int) -> bool:
     """Whether new samples would stand for this model's rows, and this coefficient has a true value."""
     spec, names = result.spec, result.coefficients.names
-    if truth is None or spec.conditions or spec.weights is not None or result.layout.levels:
+    if truth is None or spec.conditions or spec.weights is not None or result.coding.levels:
         return False
     defined = all(variable.op == "column" or variable.whole_power for variable in spec.formula.variables)
     return defined and names[coefficient] in truth.coefficients_for(names)
 
 
 def most_samples(result: Result) -> int:
-    return min(MOST_SAMPLES, MOST_WORK // (result.n_used * result.layout.width))
+    return min(MOST_SAMPLES, MOST_WORK // (result.n_used * result.coding.width))
 
 
 def check_resampling(result: Result, bootstrap: bool) -> None:
@@ -70,10 +70,10 @@ def check_resampling(result: Result, bootstrap: bool) -> None:
         raise Refusal("Resampling treats rows as independent, and these standard errors say they are not.")
     if not result.df_resid or not result.summary.rss:
         raise Refusal("Sampling needs some scatter about the fit, and this fit is exact.")
-    if result.layout.width > MOST_COEFFICIENTS:
+    if result.coding.width > MOST_COEFFICIENTS:
         raise Refusal(f"Sampling takes models of up to {MOST_COEFFICIENTS} coefficients.")
-    if result.n_used * result.layout.width > MOST_CELLS:
-        raise Refusal(f"With this model, sampling takes up to {MOST_CELLS // result.layout.width:,} rows.")
+    if result.n_used * result.coding.width > MOST_CELLS:
+        raise Refusal(f"With this model, sampling takes up to {MOST_CELLS // result.coding.width:,} rows.")
 
 
 def resample(
@@ -128,7 +128,7 @@ def _in_basis(result: Result, design: Design) -> np.ndarray:
 def _from_truth(result: Result, truth: Generator, random: np.random.Generator, size: int) -> Iterator[_Batch]:
     like_this = replace(truth, n=result.n_used)
     for table in like_this.samples(random, size):
-        x = _in_basis(result, Design(result.layout, table, slice(None)))
+        x = _in_basis(result, Design(result.coding, table, slice(None)))
         y = evaluate(result.spec.formula.target, table, slice(None)) - result.solution.y_shift
         yield x.reshape(result.rank, size, -1).swapaxes(0, 1), y.reshape(size, -1)
 

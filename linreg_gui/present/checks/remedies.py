@@ -130,13 +130,15 @@ def straightening(result: Result, variable: Expr | None) -> Iterator[Change]:
 def _strongest(result: Result) -> list[Expr]:
     """The main effects with the largest t."""
     eligible = {v for v in numeric_effects(result) if not v.whole_power}
-    eligible |= {v for v, levels in result.layout.levels.items() if len(levels) <= 12}
+    eligible |= {v for v, levels in result.coding.levels.items() if len(levels) <= 12}
     order = np.argsort(-np.nan_to_num(np.abs(result.coefficients.t)))
-    terms = (result.layout.coefficients[j].term for j in order.tolist())
+    terms = (result.coding.coefficients[j].term for j in order.tolist())
     return list(dict.fromkeys(t[0] for t in terms if len(t) == 1 and t[0] in eligible))[:_MOST_PAIRED]
 
 
 def _can_log(result: Result, variable: Expr) -> bool:
     if variable.op != "column" or result.table[variable.name].kind is not Kind.NUMBER:
         return False
-    return not (result.table[variable.name].values <= 0)[result.sample.train | result.sample.test].any()
+    return not (result.table[variable.name].values <= 0)[
+        result.row_selection.train | result.row_selection.test
+    ].any()

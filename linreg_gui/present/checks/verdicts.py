@@ -121,7 +121,7 @@ def _same_features(rest: Result, whole: Result) -> bool:
 def _estimated_features(result: Result) -> set[str]:
     return {
         name
-        for column, kept in zip(result.layout.coefficients, result.solution.kept, strict=True)
+        for column, kept in zip(result.coding.coefficients, result.kept, strict=True)
         if kept
         for variable in column.term
         for name in variable.columns
@@ -156,7 +156,7 @@ def _spread(diagnostics: Diagnostics, whole: Result) -> Check:
     if not found.serious:
         return Check(Topic.SPREAD, Status.OK, "Even spread", "The residuals are about as large everywhere.")
     times = number(found.figure, 2) if found.figure < 100 else "over 100"
-    part = "level" if found.variable in result.layout.levels else "third"
+    part = "level" if found.variable in result.coding.levels else "third"
     detail = f"The residuals are {times} times as large in one {part} of {_place(found)} as in another"
     ways = remedies.that_help(
         result, remedies.logged_target(whole), found, lambda tried: symptoms.uneven_spread(Diagnostics(tried))
@@ -300,7 +300,7 @@ def _enough_data(result: Result) -> Check:
         )
         ways = remedies.dropping(result, _costliest_feature(result))
         return _warning(Topic.ENOUGH, "Few rows for this model", detail, Symptom(), ways)
-    for variable, levels in result.layout.levels.items():
+    for variable, levels in result.coding.levels.items():
         codes = result.design.values[variable]
         thin = np.bincount(codes) < _FEWEST_IN_LEVEL
         if thin.any():
@@ -324,7 +324,7 @@ def _costliest_feature(result: Result) -> list[str]:
     features = result.spec.formula.features
     cost, strength = dict.fromkeys(features, 0), dict.fromkeys(features, 0.0)
     t = np.nan_to_num(np.abs(result.coefficients.t))
-    for column, kept, size in zip(result.layout.coefficients, result.solution.kept, t, strict=True):
+    for column, kept, size in zip(result.coding.coefficients, result.kept, t, strict=True):
         for name in {name for variable in column.term for name in variable.columns}:
             cost[name] += bool(kept)
             strength[name] = max(strength[name], size)

@@ -32,9 +32,9 @@ def describe_row(result: Result, row: int) -> list[str]:
     position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
     if points.rows[position] == row:
         lines.append(_fit_of(result, points.fitted[position], points.residual[position]))
-    if result.sample.test[row]:
+    if result.row_selection.test[row]:
         lines.append("Held out for testing")
-    for exclusion in result.spec.exclusions if result.sample.excluded[row] else ():
+    for exclusion in result.spec.exclusions if result.row_selection.excluded[row] else ():
         if row in exclusion.rows:
             lines.append(f"Excluded: {exclusion.reason}" if exclusion.reason else "Excluded")
     return lines

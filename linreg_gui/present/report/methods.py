@@ -77,7 +77,7 @@ def _rows(document: Document, result: Result) -> str:
     sentences = [f"{result.n_used:,} of {counted(result.n_total, 'row')} went into the fit."]
     sentences += [notice.message for notice in result.notices if notice.code in ROW_NOTICES]
     if split := result.spec.split:
-        held = counted(int(np.count_nonzero(result.sample.test)), "row")
+        held = counted(int(np.count_nonzero(result.row_selection.test)), "row")
         sentences.append(
             f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed})."
         )

@@ -114,7 +114,7 @@ def _weights(
             cells[name][:, i] = value
     columns = tuple(_filled(features[name].column, values.ravel()) for name, values in cells.items())
     with np.errstate(all="ignore"):
-        block = Design(result.layout, Table(columns), slice(None)).block(slice(0, 2 * len(comparisons)))
+        block = Design(result.coding, Table(columns), slice(None)).block(slice(0, 2 * len(comparisons)))
         weights = (block[:, len(comparisons) :] - block[:, : len(comparisons)]).T
     return np.where(np.isfinite(weights).all(axis=1, keepdims=True), weights, 0.0)
 
@@ -124,16 +124,15 @@ def _filled(column: Column, values: np.ndarray) -> Column:
 
 
 def _kept_terms(result: Result) -> list[Term]:
-    return [entry.term for entry in result.layout.terms if result.solution.kept[entry.positions].any()]
+    return [entry.term for entry in result.coding.terms if result.kept[entry.positions].any()]
 
 
 def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Comparison]) -> np.ndarray:
     """Whether the data can speak to each comparison, which it cannot for a combination that no row has."""
-    solution = result.solution
-    estimable = np.asarray(weights[:, solution.kept].any(axis=1))
+    estimable = np.asarray(weights[:, result.kept].any(axis=1))
     present = set(_kept_terms(result))
-    for j, relation in solution.relations.items():
-        term = result.layout.coefficients[j].term
+    for j, relation in result.aliasing.items():
+        term = result.coding.coefficients[j].term
         scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
         broken = np.abs(weights @ relation) > 1e-6 * scale
         # A wholly redundant main effect has left the model, so the other features need not hold it fixed.
@@ -219,7 +218,7 @@ def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparis
         else:
             has_level = own.values == level
         for name, value in measured.items():
-            seen = result.table[name].values[has_level & result.sample.train]
+            seen = result.table[name].values[has_level & result.row_selection.train]
             if not seen.min() <= value <= seen.max():
                 way = "high" if value > seen.max() else "low"
                 where = f"{own.name} is {feature.spell(level)}"

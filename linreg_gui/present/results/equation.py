@@ -15,18 +15,18 @@ _TOLERANCE = 2e-3
 
 
 def equation(result: Result, most_terms: int | None = None) -> str:
-    solution, columns = result.solution, result.layout.coefficients
+    columns = result.coding.coefficients
     spread = math.sqrt(result.summary.tss / result.total_weight)
     if not result.spec.formula.intercept:
         # TSS is then measured from zero, which for dates is decades away.
         spread = float(result.y.std()) or spread
     allowed = _TOLERANCE * spread / math.sqrt(max(result.rank, 1))
-    kept = [j for j in range(len(columns)) if solution.kept[j]]
+    kept = [j for j in range(len(columns)) if result.kept[j]]
     pieces = []
     for j in kept[:most_terms]:
         # A level's column is zero on most rows, so its size is judged by the rows that are not.
         rows = 1 if any(level is not None for _, level in columns[j].parts) else result.total_weight
-        size = abs(solution.shift[j]) + solution.lengths[j] / math.sqrt(rows)
+        size = abs(result.centres[j]) + result.spreads[j] * math.sqrt(result.total_weight / rows)
         size = size if any(level is None for _, level in columns[j].parts) else 1.0
         value = float(result.coefficients.estimate[j])
         text = number(abs(value), _digits(value, allowed / size))

@@ -79,11 +79,11 @@ def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
 
 def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     """`key` is one of COEFFICIENT_KEYS, and `j` the coefficient's position."""
-    found, column = result.coefficients, result.layout.coefficients[j]
+    found, column = result.coefficients, result.coding.coefficients[j]
     estimate, se, df = number(found.estimate[j]), number(found.se[j]), result.covariance.df
     own_error = f"from the residuals row by row, {errors_name(result)}"
     if result.spec.errors.kind is ErrorKind.CLASSICAL:
-        factor = float((result.solution.raw_basis[j] ** 2).sum() ** 0.5)
+        factor = float(result.unscaled_errors[j])
         products = "X′X" if result.weights is None else "X′WX"
         own_error = f"RSE × √({products})⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
     formulas = {
@@ -108,7 +108,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
 
 def _estimate_meaning(result: Result, column: Coefficient) -> str:
     """What a coefficient other than the intercept measures."""
-    formula, base = result.spec.formula, result.layout.compared_with(column)
+    formula, base = result.spec.formula, result.coding.compared_with(column)
     measured = [variable for variable, level in column.parts if level is None]
     if len(column.parts) > 1:
         if base or len(measured) > 1:
@@ -118,7 +118,7 @@ def _estimate_meaning(result: Result, column: Coefficient) -> str:
     if any(other != variable and set(other.columns) & set(variable.columns) for other in formula.variables):
         return "One part of an effect that other terms share, so it has no meaning alone. See In words."
     partners = dict.fromkeys(v for term in formula.terms if variable in term for v in term if v != variable)
-    levels = result.layout.levels
+    levels = result.coding.levels
     settings = [f"{v.label} is {levels[v][0] if v in levels else 0}" for v in partners]
     ending = f"{f' where {listed(settings)}' if settings else ''}, with the other terms held fixed."
     if base:

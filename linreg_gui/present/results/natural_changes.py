@@ -74,9 +74,9 @@ def _rather(column: Column, start: float, end: float) -> Change:
 
 def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> FeatureChanges:
     variables = {v for term in terms for v in term if column.name in v.columns}
-    categories = [v for v in variables if v in result.layout.levels]
+    categories = [v for v in variables if v in result.coding.levels]
     if len(categories) == len(variables):
-        levels = result.layout.levels[categories[0]]
+        levels = result.coding.levels[categories[0]]
         column = Column(column.name, Kind.CATEGORY, np.empty(0, dtype=np.int32), levels, column.unit)
         return _discrete(column, terms, tuple(range(len(levels))))
     values = np.sort(column.values[rows])

@@ -60,11 +60,11 @@ def view_of(check: Check, result: Result) -> dict[str, str | None]:
     subject = check.variable.text if check.variable else None
     if check.topic is Topic.OVERLAP:
         columns = (
-            c for c in result.layout.coefficients if any(set(v.columns) & {*check.columns} for v in c.term)
+            c for c in result.coding.coefficients if any(set(v.columns) & {*check.columns} for v in c.term)
         )
         subject = next((column.name for column in columns), None)
     elif check.topic is Topic.ENOUGH:
-        subject = next((v.text for v in result.layout.levels if v.columns == check.columns), None)
+        subject = next((v.text for v in result.coding.levels if v.columns == check.columns), None)
     return {"tab": "residuals", "residual_plot": _PLOT_OF[check.topic], "residual_subject": subject}
 
 
@@ -74,7 +74,7 @@ def _variables(result: Result) -> list[tuple[str, str | None]]:
 
 
 def _slopes(result: Result) -> list[tuple[str, str | None]]:
-    pairs = zip(result.layout.coefficients, result.solution.kept, strict=True)
+    pairs = zip(result.coding.coefficients, result.kept, strict=True)
     return [(column.label, column.name) for column, kept in pairs if kept and column.parts]
 
 
@@ -89,7 +89,7 @@ def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray
     if variable is None:
         return fitted_axis(result), fitted
     column = result.table[variable.columns[0]]
-    if levels := result.layout.levels.get(variable):
+    if levels := result.coding.levels.get(variable):
         codes = level_codes(column, levels, rows)
         return Axis(column.name, levels=levels), np.where(codes >= 0, codes, np.nan)
     axis = Axis.of(column) if variable.op == "column" else Axis(variable.label)
@@ -223,7 +223,7 @@ def _added(diagnostics: Diagnostics, key: str | None) -> Figure:
         raise Refusal("An added-variable plot needs a feature with a slope.")
     j = result.coefficients.names.index(key if key in names else names[0])
     x, y = added_variable(result, j)
-    label, slope, ends = result.coefficients.labels[j], result.solution.estimate[j], np.array(span(x))
+    label, slope, ends = result.coefficients.labels[j], result.coefficients.estimate[j], np.array(span(x))
     return Figure(
         Axis(f"{label}, less what the other terms predict"),
         Axis(f"{result.spec.formula.target.label}, less the same"),

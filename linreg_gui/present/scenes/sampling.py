@@ -42,7 +42,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     straight = all(len(term) == 1 and term[0].op == "column" for term in result.spec.formula.terms)
     along = np.linspace(0, len(curve.x) - 1, len(curve.x) if panel.axis.levels else 2 if straight else 21)
     rows = along.astype(np.intp)
-    heights = sampled_curves(result, effects, Design(result.layout, curve.table, rows))
+    heights = sampled_curves(result, effects, Design(result.coding, curve.table, rows))
     x = np.tile(np.append(curve.x[rows], np.nan), len(effects))
     y = np.column_stack([heights, np.full(len(effects), np.nan)]).ravel()
 

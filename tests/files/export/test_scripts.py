@@ -82,7 +82,7 @@ def test_python_reproduces_the_fit(case, tmp_path, monkeypatch):
     result, script = prepared("Python", tmp_path / "it's rows.csv", *case)
     monkeypatch.chdir(tmp_path)
     exec(script, names := {})
-    kept, found = result.solution.kept, names["fit"]
+    kept, found = result.kept, names["fit"]
     estimates, errors = names["table"].to_numpy().T if "table" in names else (found.params, found.bse)
     assert list(estimates) == pytest.approx(result.coefficients.estimate[kept], rel=1e-6)
     assert list(errors) == pytest.approx(result.coefficients.se[kept], rel=1e-6)
@@ -98,7 +98,7 @@ def test_python_prints_the_coefficients_with_hardly_a_row_to_spare(n, kind, tmp_
     write_csv(exported_rows(result), tmp_path / "rows.csv")
     monkeypatch.chdir(tmp_path)
     exec(SCRIPTS["Python"](result, "rows.csv"), names := {})
-    assert list(names["fit"].params) == pytest.approx(result.coefficients.estimate[result.solution.kept])
+    assert list(names["fit"].params) == pytest.approx(result.coefficients.estimate[result.kept])
     assert "Intercept" in capsys.readouterr().out
 
 
@@ -116,7 +116,7 @@ def test_r_reproduces_the_fit(tmp_path):
     assert ran.returncode == 0, ran.stderr
     printed = [np.array(line.split()[1:], float) for line in ran.stdout.splitlines() if line.startswith("@")]
     for result, estimates, errors in zip(results, printed[::2], printed[1::2], strict=True):
-        kept = result.solution.kept
+        kept = result.kept
         assert estimates == pytest.approx(result.coefficients.estimate[kept], rel=1e-6)
         # Robust errors need R's sandwich package.
         if len(errors) or result.spec.errors == Errors():

@@ -221,7 +221,7 @@ def test_work_is_offered_back_after_the_app_is_killed(tmp_path):
         window.opener.open_example(examples()[0])
         while not state.is_idle:
             yield
-        state.edit("Exclude", state.document.excluding(state.result.sample.train.cumsum() <= 3))
+        state.edit("Exclude", state.document.excluding(state.result.row_selection.train.cumsum() <= 3))
         while not glob.glob("portable/recovery/*/work.zip"):
             yield
         os._exit(9)

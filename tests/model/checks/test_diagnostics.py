@@ -52,8 +52,8 @@ def test_type_two_is_the_difference_of_two_fits_even_with_empty_cells(formula):
         return np.sum((data["y"] * root - kept @ b) ** 2), rank
 
     table = Diagnostics(result).anova2
-    for i, entry in enumerate(result.layout.terms):
-        containing = [other for other in result.layout.terms if set(other.term) > set(entry.term)]
+    for i, entry in enumerate(result.coding.terms):
+        containing = [other for other in result.coding.terms if set(other.term) > set(entry.term)]
         (small, low), (large, high) = without([*containing, entry]), without(containing)
         assert table.df[i] == high - low
         assert np.nan_to_num(table.ss[i]) == pytest.approx(small - large, abs=1e-8)

@@ -17,8 +17,8 @@ def test_rows_and_coding(case):
     assert (result.n_used, result.rank, result.df_resid) == tuple(
         golden[key] for key in ("n_used", "rank", "df_resid")
     )
-    assert np.flatnonzero(~result.sample.train).tolist() == golden["dropped_rows"]
-    parts = [[[v.text, level] for v, level in column.parts] for column in result.layout.coefficients]
+    assert np.flatnonzero(~result.row_selection.train).tolist() == golden["dropped_rows"]
+    parts = [[[v.text, level] for v, level in column.parts] for column in result.coding.coefficients]
     assert parts == golden["coefficients"]["parts"]
     assert result.coefficients.aliased.tolist() == golden["coefficients"]["aliased"]
 

@@ -145,7 +145,7 @@ def test_excluding_a_row_does_not_reshuffle_the_split():
     data = {"x": np.arange(20.0), "y": np.arange(20.0) ** 1.5}
     before = fit(data, "y ~ x", split=Split())
     after = fit(data, "y ~ x", split=Split(), exclusions=(Exclusion(before.rows[:1]),))
-    assert (after.sample.test == before.sample.test).all()
+    assert (after.row_selection.test == before.row_selection.test).all()
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_split_is_scikit_learns(data):
     from sklearn.model_selection import train_test_split
 
     _, test = train_test_split(np.arange(len(data["y"])), test_size=0.3, random_state=7)
-    assert np.flatnonzero(fit(data, "y ~ a", split=Split(0.3, 7)).sample.test).tolist() == sorted(test)
+    assert np.flatnonzero(fit(data, "y ~ a", split=Split(0.3, 7)).row_selection.test).tolist() == sorted(test)
 
 
 def test_generated_data_has_the_truth_it_claims():

@@ -50,7 +50,7 @@ def test_each_degree_has_the_errors_of_its_own_fit(weights):
     result = fit(data, "y ~ x", split=Split(0.4), weights=weights)
     errors = degree_errors(result)
     w = data["w"] if weights else np.ones(len(x))
-    train, test = result.sample.train, result.sample.test
+    train, test = result.row_selection.train, result.row_selection.test
     for degree in range(1, 11):
         curve = np.polynomial.Polynomial.fit(x[train], y[train], degree, w=np.sqrt(w[train]))
         wanted = [np.mean((w * (y - curve(x)) ** 2)[rows]) for rows in (train, test)]

@@ -93,19 +93,17 @@ class _Writer:
         self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
         self.comma = ";" if decimal == "," else ","
         self.case_counts = {
-            v for v, _ in result.layout.levels.items() if has_case_twins(self._column(v).levels)
+            v for v, _ in result.coding.levels.items() if has_case_twins(self._column(v).levels)
         }
 
     def linear_part(self) -> str:
-        solution = self.result.solution
-        spread = math.sqrt(self.result.summary.tss / self.result.total_weight)
-        if np.abs(solution.shifted) @ np.abs(solution.shift) <= 1e4 * spread:
-            return self._sum(solution.estimate, np.zeros_like(solution.shift))
+        result = self.result
+        spread = math.sqrt(result.summary.tss / result.total_weight)
         # Excel keeps 15 digits, too few for large terms that cancel, such as those of a timestamp.
-        centres = np.array([float(f"{shift:.15g}") for shift in solution.shift])
-        weights = solution.shifted.copy()
-        weights[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
-        return self._sum(weights, centres)
+        centres = np.array([float(f"{centre:.15g}") for centre in result.centres])
+        if np.abs(result.estimate_about(centres)) @ np.abs(centres) <= 1e4 * spread:
+            centres[:] = 0.0
+        return self._sum(result.estimate_about(centres), centres)
 
     def restored(self, text: str, step: Step) -> str:
         op, constant = step[0], self._constant(step[1])
@@ -119,23 +117,22 @@ class _Writer:
 
     def conditions(self) -> list[str]:
         """Factors that are all non-zero for a row that can be predicted."""
-        layout, solution = self.result.layout, self.result.solution
+        result, coding = self.result, self.result.coding
         found = [f'({cell}<>"")' for cell in self.cells.values()]
-        found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in layout.levels.items()]
-        typical = solution.lengths / math.sqrt(self.result.total_weight)
-        for dropped, relation in solution.relations.items():
-            sizes = np.abs(relation) * typical
+        found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in coding.levels.items()]
+        for dropped, relation in result.aliasing.items():
+            sizes = np.abs(relation) * result.spreads
             weights = np.where(sizes > 1e-9 * sizes.max(), relation, 0.0)
             weights[dropped] = 1.0
-            allowed = 1e-6 * sizes.sum() + 1e-14 * np.abs(weights) @ np.abs(solution.shift)
+            allowed = 1e-6 * sizes.sum() + 1e-14 * np.abs(weights) @ np.abs(result.centres)
             found.append(
-                f"(ABS({self._sum(weights, solution.shift)})<={self._number(float(f'{allowed:.2g}'))})"
+                f"(ABS({self._sum(weights, result.centres)})<={self._number(float(f'{allowed:.2g}'))})"
             )
         return found
 
     def _sum(self, weights: np.ndarray, centres: np.ndarray) -> str:
         text = ""
-        for column, weight, centre in zip(self.result.layout.coefficients, weights, centres, strict=True):
+        for column, weight, centre in zip(self.result.coding.coefficients, weights, centres, strict=True):
             if weight:
                 product = (
                     f"({self._product(column)}-{self._constant(centre)})" if centre else self._product(column)

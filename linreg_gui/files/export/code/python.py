@@ -43,12 +43,12 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         parts = coefficient.parts
         return " * ".join(part(variable, level, len(parts) > 1) for variable, level in parts) or "1.0"
 
-    kept = [c for c, keep in zip(result.layout.coefficients, result.solution.kept, strict=True) if keep]
+    kept = [c for c, keep in zip(result.coding.coefficients, result.kept, strict=True) if keep]
     # Two coefficients can share a label, but never a name.
     distinct = len({c.label for c in kept}) == len(kept)
-    scaled = bool(kept) and np.linalg.cond(result.solution.raw_basis[result.solution.kept]) > _ILL_CONDITIONED
-    turned = scaled or spoils_robust_errors(result)
-    data = "y, Q" if turned else "y, X"
+    scaled = bool(kept) and result.condition_number > _ILL_CONDITIONED
+    orthogonal = scaled or spoils_robust_errors(result)
+    data = "y, Q" if orthogonal else "y, X"
     model = f"OLS({data})" if spec.weights is None else f"WLS({data}, weights={numbers(spec.weights)})"
     errors = {
         ErrorKind.CLASSICAL: "",
@@ -66,33 +66,33 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         f"rows = rows[{text(names.status)} == {FITTED!r}]",
         "",
         f"y = {part(spec.formula.target, None, True)}.rename({spec.formula.target.label!r})",
-        *(["# Columns that the others already determine are left out."] * (len(kept) < result.layout.width)),
+        *(["# Columns that the others already determine are left out."] * (len(kept) < result.coding.width)),
         "X = pd.DataFrame({",
         *(f"    {(c.label if distinct else c.name)!r}: {column(c)}," for c in kept),
         "}, index=rows.index)",
         "",
     ]
-    if turned:
+    if orthogonal:
         lines += [
             "# The columns overlap or differ in size so much that statsmodels needs them made orthogonal.",
             "Q, R = np.linalg.qr(X)",
             "back = np.linalg.inv(R)",
         ]
-    return "\n".join([*lines, *_fit_and_print(result, model, errors, turned)]) + "\n"
+    return "\n".join([*lines, *_fit_and_print(result, model, errors, orthogonal)]) + "\n"
 
 
-def _fit_and_print(result: Result, model: str, errors: str, turned: bool) -> list[str]:
-    if not np.isfinite(result.covariance.matrix).all():
+def _fit_and_print(result: Result, model: str, errors: str, orthogonal: bool) -> list[str]:
+    if not result.covariance.defined:
         remark = "# The standard errors are undefined for this model."
-        estimates = "pd.Series(back @ fit.params, X.columns)" if turned else "fit.params"
+        estimates = "pd.Series(back @ fit.params, X.columns)" if orthogonal else "fit.params"
         return [f"fit = sm.{model}.fit()", remark, f"print({estimates})"]
     fit, alpha = f"fit = sm.{model}.fit(use_t=True{errors})", f"{1 - result.spec.level:.6g}"
     # With robust errors the summary's F test can raise, which would take the coefficients with it.
-    if not (errors or turned) and np.isfinite(result.summary.f):
+    if not (errors or orthogonal) and np.isfinite(result.summary.f):
         return [fit, f"print(fit.summary(alpha={alpha}))"]
     return [
         fit,
-        f"each = fit.t_test({'back' if turned else 'np.eye(X.shape[1])'})",
+        f"each = fit.t_test({'back' if orthogonal else 'np.eye(X.shape[1])'})",
         f"low, high = each.conf_int({alpha}).T",
         "table = pd.DataFrame({'coef': each.effect, 'std err': each.sd.ravel()}, index=X.columns)",
         "print(table.assign(low=low, high=high, p=each.pvalue).to_string())",

@@ -8,7 +8,7 @@ from itertools import compress, starmap
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.files.export.rows import FITTED, export_names
-from linreg_gui.model.fitting.coding import Layout
+from linreg_gui.model.fitting.coding import Coding
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import FUNCTIONS, Expr
 from linreg_gui.model.formulas.spec import ErrorKind
@@ -23,7 +23,7 @@ _RESERVED = re.compile(
 
 
 def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str = ".") -> str:
-    spec, layout, names = result.spec, result.layout, export_names(result)
+    spec, coding, names = result.spec, result.coding, export_names(result)
     # What each variable of the data frame is called, by the code that makes it.
     variables: dict[str, str] = {}
 
@@ -45,7 +45,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         return define(name, code.get(result.table[name].kind, f"as.numeric({cells})"))
 
     def spell(variable: Expr, level: str | None = None) -> str:
-        if (levels := layout.levels.get(variable)) is None:
+        if (levels := coding.levels.get(variable)) is None:
             code = arithmetic(variable, numbers, "", "^")
             plain = variable.op in ("column", *FUNCTIONS) and variable.op != "years"
             return code if plain else f"I({code})"
@@ -55,15 +55,15 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         return define(name, f"factor({cells}, levels = c({', '.join(map(_label, levels))}))")
 
     target = spell(spec.formula.target)
-    if _r_codes_alike(layout):
-        terms = [":".join(map(spell, entry.term)) for entry in layout.terms]
+    if _r_codes_alike(coding):
+        terms = [":".join(map(spell, entry.term)) for entry in coding.terms]
     else:
-        kept = compress(layout.coefficients, result.solution.kept)
+        kept = compress(coding.coefficients, result.kept)
         terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
     weights = "" if spec.weights is None else f", weights = {numbers(spec.weights)}"
-    turned = spoils_robust_errors(result)
-    of = "turned" if turned else "fit"
+    orthogonal = spoils_robust_errors(result)
+    of = "orthogonal" if orthogonal else "fit"
     errors = {
         ErrorKind.CLUSTER: f'vcovCL({of}, cluster = {text(spec.errors.cluster or "")}, type = "HC1")',
         ErrorKind.NEWEY_WEST: f"NeweyWest({of}, lag = {result.covariance.lag or 0}, prewhite = FALSE)",
@@ -72,7 +72,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         "  # The columns overlap so much that sandwich needs them made orthogonal.",
         "  kept <- !is.na(coef(fit))",
         "  parts <- qr(model.matrix(fit)[, kept], tol = 0)",
-        "  turned <- lm(model.response(model.frame(fit)) ~ qr.Q(parts) - 1, weights = weights(fit))",
+        "  orthogonal <- lm(model.response(model.frame(fit)) ~ qr.Q(parts) - 1, weights = weights(fit))",
         "  back <- backsolve(qr.R(parts), diag(sum(kept)))",
         f"  se <- setNames(sqrt(diag(back %*% sandwich::{errors} %*% t(back))), names(which(kept)))",
     ]
@@ -80,7 +80,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
     robust = [
         "print(coef(fit))",
         'if (requireNamespace("sandwich", quietly = TRUE)) {',
-        *(through_orthogonal_columns if turned else [f"  se <- sqrt(diag(sandwich::{errors}))"]),
+        *(through_orthogonal_columns if orthogonal else [f"  se <- sqrt(diag(sandwich::{errors}))"]),
         "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
         "} else message(\"For the standard errors, first run install.packages('sandwich')\")",
     ]
@@ -95,16 +95,16 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         ")",
         "",
         "# R's usual tolerance drops some columns that can be estimated.",
-        f"fit <- lm({formula}, data = data{weights}, tol = {1e-11 if result.solution.relations else 0})",
+        f"fit <- lm({formula}, data = data{weights}, tol = {1e-11 if result.aliasing else 0})",
         *(classical if spec.errors.kind is ErrorKind.CLASSICAL else robust),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _r_codes_alike(layout: Layout) -> bool:
+def _r_codes_alike(coding: Coding) -> bool:
     """R refuses a factor with one level, and would take two factors of the same column for one."""
-    columns = {variable.columns[0] for variable, levels in layout.levels.items() if len(levels) > 1}
-    return len(columns) == len(layout.levels)
+    columns = {variable.columns[0] for variable, levels in coding.levels.items() if len(levels) > 1}
+    return len(columns) == len(coding.levels)
 
 
 def _label(text: str) -> str:

@@ -38,7 +38,7 @@ def feature_menu(
     if any(variable.columns == (name,) and is_category(variable, table) for variable in formula.variables):
         levels = table[name].as_category.levels[:_MOST_ENTRIES]
         references = menu.addMenu("Compare levels with")
-        fitted = state.result.layout.levels.items() if state.result else ()
+        fitted = state.result.coding.levels.items() if state.result else ()
         first = next((known[0] for variable, known in fitted if variable.columns == (name,)), None)
         for level in levels:
             chosen = document.with_spec(references=tuple((dict(spec.references) | {name: level}).items()))
