@@ -58,7 +58,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
             np.linspace(feature.low, feature.high, 100),
         )
         table = typical_table(features, {feature.name: along})
-        block = Design(result.layout, table, slice(None)).block(slice(None))
+        block = Design(result.coding, table, slice(None)).block(slice(None))
         lines = along, np.nan_to_num(fit.estimate) @ block, result.predict_values(table)
         axes = Axis.of(feature.column), target_axis(result)
     cloud = Cloud.of(x, y, result.rows, (fit.weights < 1).astype(np.uint8))

@@ -41,7 +41,7 @@ def describe_features(result: Result) -> dict[str, Feature]:
     uses: dict[str, list[bool]] = {name: [] for name in result.spec.formula.features}
     for variable in result.spec.formula.variables:
         for name in variable.columns:
-            uses[name].append(variable in result.layout.levels)
+            uses[name].append(variable in result.coding.levels)
     return {name: _describe(result, name, as_category) for name, as_category in uses.items()}
 
 
@@ -81,12 +81,12 @@ def adjusted_values(result: Result, features: Mapping[str, Feature], kept: list[
     if len(kept) == len(features):
         return points.actual
     # Only the terms that read a kept feature move, so the rest need no pass over the rows.
-    solution, whole = result.solution, result.layout
-    layout, places = whole.only([e for e in whole.terms if not set(kept).isdisjoint(term_columns(e.term))])
-    involved = {name: features[name] for name in layout.formula.features}
+    solution, whole = result.solution, result.coding
+    coding, places = whole.only([e for e in whole.terms if not set(kept).isdisjoint(term_columns(e.term))])
+    involved = {name: features[name] for name in coding.formula.features}
 
     def effect(varied: Mapping[str, np.ndarray]) -> np.ndarray:
-        design = Design(layout, typical_table(involved, varied), slice(None))
+        design = Design(coding, typical_table(involved, varied), slice(None))
         return combined(design, solution.shift[places], solution.shifted[places])
 
     typical = Design(whole, typical_table(features, {}), slice(None))

@@ -60,8 +60,8 @@ def data_changes(old: Document, new: Document, progress: Progress = unwatched) -
 
 def _fit_changes(old: Result, new: Result) -> list[str]:
     changes = []
-    for variable in (variable for variable in new.layout.levels if variable in old.layout.levels):
-        before, after = old.layout.levels[variable], new.layout.levels[variable]
+    for variable in (variable for variable in new.coding.levels if variable in old.coding.levels):
+        before, after = old.coding.levels[variable], new.coding.levels[variable]
         for verb, ours, theirs in (("gains", after, before), ("loses", before, after)):
             if levels := sorted(set(ours) - set(theirs)):
                 changes.append(f"{variable.label} {verb} {listed(levels, 3)}.")
@@ -70,11 +70,11 @@ def _fit_changes(old: Result, new: Result) -> list[str]:
     moves = [f"R² {share(old.summary.r2)} → {share(new.summary.r2)}"]
     was, now = old.coefficients, new.coefficients
     # Against another reference level, a coefficient of the same name means something else.
-    comparable = all(old.layout.levels.get(v, ls)[0] == ls[0] for v, ls in new.layout.levels.items())
+    comparable = all(old.coding.levels.get(v, ls)[0] == ls[0] for v, ls in new.coding.levels.items())
     pairs = [
         (was.names.index(name), j)
         for j, name in enumerate(now.names)
-        if comparable and name in was.names and new.layout.coefficients[j].parts
+        if comparable and name in was.names and new.coding.coefficients[j].parts
     ]
     with np.errstate(all="ignore"):
         pairs.sort(key=lambda p: -np.nan_to_num(abs(now.estimate[p[1]] - was.estimate[p[0]]) / was.se[p[0]]))

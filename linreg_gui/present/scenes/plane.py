@@ -51,7 +51,7 @@ def plane_scene(
 ) -> PlaneScene | None:
     """The scene over the two features in `pair`, or the first two. None if the model has fewer."""
     features = describe_features(result)
-    categories = {name for variable in result.layout.levels for name in variable.columns}
+    categories = {name for variable in result.coding.levels for name in variable.columns}
     numbers = [n for n, f in features.items() if n not in categories and f.column.kind is not Kind.BOOLEAN]
     # A column of 0s and 1s fills only two edges of the plane, so it comes last.
     choices = tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
