@@ -94,14 +94,14 @@ class Coding:
 
 
 def is_category(variable: Expr, table: Table) -> bool:
-    return variable.op == "C" or (variable.op == "column" and table[variable.name].is_category)
+    return variable.is_factor or (variable.is_column and table[variable.name].is_category)
 
 
 def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
     formula = spec.formula
     references = dict(spec.references)
     categories = {v for v in formula.variables if is_category(v, table)}
-    flags = {v for v in formula.variables if v.op == "column" and table[v.name].kind is Kind.BOOLEAN}
+    flags = {v for v in formula.variables if v.is_column and table[v.name].kind is Kind.BOOLEAN}
     codings = _codings(formula, categories | flags)
     # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
     categories |= {v for coding in codings for v, skip in coding.items() if not skip}
@@ -143,7 +143,7 @@ def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
 def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
     """Refuse a variable that cannot explain anything, without looking at more rows than needed."""
     column = table[variable.columns[0]]
-    if variable.op in ("column", "C") and is_identifier(column):
+    if not variable.is_computed and is_identifier(column):
         raise Refusal(
             f"{column.name} is an ID: nearly every row has its own value, so it names rows "
             "and cannot explain them.",
@@ -151,7 +151,7 @@ def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
             column=column.name,
         )
     some = column.values[subsample(len(column.values))]
-    if variable.op == "C" and not filtered and len(np.unique(some)) > MAX_COEFFICIENTS:
+    if variable.is_factor and not filtered and len(np.unique(some)) > MAX_COEFFICIENTS:
         raise _too_wide(column.name)
 
 

@@ -10,6 +10,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import MULTIPLY, POWER
 from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
@@ -112,7 +113,7 @@ class Design:
         high = self.block(part)
         low = np.zeros_like(high)
         for entry in self.coding.terms:
-            if entry.skipped or (len(entry.term) == 1 and entry.term[0].op not in ("**", "*")):
+            if entry.skipped or (len(entry.term) == 1 and entry.term[0].operator not in (POWER, MULTIPLY)):
                 continue
             product = reduce(dd.multiply, (self._exact(variable, part) for variable in entry.term))
             high[entry.positions], low[entry.positions] = product
@@ -161,7 +162,7 @@ class Design:
     def _exact(self, variable: Expr, part: slice) -> dd.Pair:
         if variable.whole_power:
             return reduce(dd.multiply, [self._exact(variable.args[0], part)] * variable.whole_power)
-        if variable.op == "*":
+        if variable.operator is MULTIPLY:
             return dd.multiply(*(self._exact(arg, part) for arg in variable.args))
         rows = self.rows[part] if isinstance(self.rows, np.ndarray) else _within(self.rows, part)
         return dd.exact(evaluate(variable, self.table, rows))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.model.formulas.column_roles import explainers
-from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.parser import parse_formula
 from linreg_gui.model.formulas.spec import Spec
@@ -77,11 +77,11 @@ def fit_spec(table: Table, spec: Spec, progress: Progress = unwatched) -> Result
     design = Design(plan_coding(table, spec, rows), table, rows)
     y = evaluate(spec.formula.target, table, rows)
     for variable, values in ((spec.formula.target, y), *design.values.items()):
-        if variable.op not in ("column", "C"):
+        if variable.is_computed:
             _check_defined(variable, values, table, chosen.train)
     if chosen.test.any():
         for variable in (spec.formula.target, *spec.formula.variables):
-            if variable.op not in ("column", "C"):
+            if variable.is_computed:
                 _check_defined(variable, evaluate(variable, table, chosen.test), table, chosen.test)
     weights = None if spec.weights is None else table[spec.weights].values[rows]
     return Result(table, spec, chosen, design, y, weights, solve(design, y, weights, progress))
@@ -94,7 +94,7 @@ def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.nd
         return
     row = int(np.flatnonzero(used)[undefined.argmax()])
     cells = " and ".join(f"{name} is {table[name].text(row)}" for name in variable.columns)
-    need = (dict.fromkeys(LOG_BASES, "above 0") | {"sqrt": "of 0 or more"}).get(variable.op)
+    need = variable.operator.domain
     raise Refusal(
         f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
         f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"

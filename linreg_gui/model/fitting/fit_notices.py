@@ -35,7 +35,7 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
         )
     if fit.yes_no_target and fit.solution.rss > 0:
         yield notice("yes_no_target", name=spec.formula.target.name)
-    plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.op == "column"]
+    plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.is_column]
     if dates := [name for name in plain if fit.table[name].kind is Kind.DATE]:
         yield notice("day_numbers", names=dates)
     if not spec.formula.intercept:

@@ -135,7 +135,7 @@ class Predictor:
                 yield Flag(Trouble.UNSEEN, unseen, category.name, category.values[unseen], category.levels)
                 if category.name not in self.ranges:
                     yield Flag(Trouble.MISSING, np.flatnonzero(values == MISSING), category.name)
-            elif variable.op != "column":
+            elif not variable.is_column:
                 lacking = np.logical_or.reduce([table[name].missing for name in variable.columns])
                 yield Flag(Trouble.UNDEFINED, np.flatnonzero(~np.isfinite(values) & ~lacking), variable.label)
 

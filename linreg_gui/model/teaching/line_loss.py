@@ -29,7 +29,7 @@ def lone_feature(result: Result) -> str | None:
 def is_straight(result: Result) -> bool:
     """Whether the model is an intercept plus a slope times a column, with every row counting the same."""
     formula = result.spec.formula
-    plain = [variable.op for variable in formula.variables] == ["column"]
+    plain = [variable.is_column for variable in formula.variables] == [True]
     return plain and formula.intercept and result.weights is None and lone_feature(result) is not None
 
 

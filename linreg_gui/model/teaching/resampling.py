@@ -56,7 +56,7 @@ def knows_truth(result: Result, truth: Generator | None, coefficient: int) -> bo
     spec, names = result.spec, result.coefficients.names
     if truth is None or spec.conditions or spec.weights is not None or result.coding.levels:
         return False
-    defined = all(variable.op == "column" or variable.whole_power for variable in spec.formula.variables)
+    defined = all(variable.is_column or variable.whole_power for variable in spec.formula.variables)
     return defined and names[coefficient] in truth.coefficients_for(names)
 
 

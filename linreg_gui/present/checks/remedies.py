@@ -137,7 +137,7 @@ def _strongest(result: Result) -> list[Expr]:
 
 
 def _can_log(result: Result, variable: Expr) -> bool:
-    if variable.op != "column" or result.table[variable.name].kind is not Kind.NUMBER:
+    if not variable.is_column or result.table[variable.name].kind is not Kind.NUMBER:
         return False
     return not (result.table[variable.name].values <= 0)[
         result.row_selection.train | result.row_selection.test

@@ -82,7 +82,7 @@ class WhatIf:
             for j, relation in result.solution.relations.items()
             for variable, level in columns[j].parts
             if level is None
-            and variable.op == "column"
+            and variable.is_column
             and [term for term in result.spec.formula.terms if any(variable.name in v.columns for v in term)]
             == [(variable,)]
         }

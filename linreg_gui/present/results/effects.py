@@ -16,7 +16,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Term, term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind, Table
@@ -145,12 +145,12 @@ def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Compariso
 def _subject(result: Result) -> tuple[Expr, Column | None]:
     """The target without its log, and the column if it is simply one."""
     target = result.spec.formula.target
-    subject = target.args[0] if target.op in LOG_BASES else target
+    subject = target.unlogged
     return subject, result.plain_column(subject)
 
 
 def _amount(result: Result, value: float, digits: int) -> str:
-    base = LOG_BASES.get(result.spec.formula.target.op)
+    base = result.spec.formula.target.log_base
     if base is None:
         return difference(abs(value), _subject(result)[1], digits)
     change = math.expm1(min(value * math.log(base), 700))
@@ -172,7 +172,7 @@ def _worded(
     held: list[str],
 ) -> Sentence:
     estimate, low, high = figures
-    logged = result.spec.formula.target.op in LOG_BASES
+    logged = result.spec.formula.target.log_base is not None
     subject, column = _subject(result)
     # Enough digits to tell the ends of the interval apart.
     digits = (

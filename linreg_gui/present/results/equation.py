@@ -7,6 +7,8 @@ import re
 
 from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import ADD, NEGATE, SUBTRACT
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import MINUS, number
 
@@ -44,7 +46,7 @@ def _digits(value: float, allowed: float) -> int:
 
 def _factor(column: Coefficient, after: str) -> str:
     labels = [
-        f"[{variable.label}={level}]" if level is not None else _bracketed(variable.label, variable.op)
+        f"[{variable.label}={level}]" if level is not None else _bracketed(variable)
         for variable, level in column.parts
     ]
     text = " × ".join(labels)
@@ -53,5 +55,5 @@ def _factor(column: Coefficient, after: str) -> str:
     return f" × {text}" if text[0].isdigit() else f" {text}"
 
 
-def _bracketed(label: str, op: str) -> str:
-    return f"({label})" if op in ("+", "-", "neg") else label
+def _bracketed(variable: Expr) -> str:
+    return f"({variable.label})" if variable.operator in (ADD, SUBTRACT, NEGATE) else variable.label

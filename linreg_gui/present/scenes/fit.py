@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import LOG_BASES, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.predicting.typical_rows import (
     Feature,
@@ -133,8 +133,8 @@ def fit_scene(
 
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
-    if target.op in LOG_BASES:
-        return _log_axis(target.args[0].label, LOG_BASES[target.op])
+    if target.log_base:
+        return _log_axis(target.args[0].label, target.log_base)
     return Axis.of(result.target_column) if result.target_column else Axis(target.label)
 
 
@@ -225,7 +225,7 @@ def _needs_log_scale(result: Result, feature: Feature) -> bool:
     plain = Expr.column(feature.name)
 
     def unlogged(part: Expr) -> bool:
-        return part == plain or (part not in map(plain.through, LOG_BASES) and any(map(unlogged, part.args)))
+        return part == plain or (part.unlogged != plain and any(map(unlogged, part.args)))
 
     crushed = feature.typical - feature.low < _CRUSHED * (feature.high - feature.low)
     return crushed and not any(map(unlogged, result.spec.formula.variables))

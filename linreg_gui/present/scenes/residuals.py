@@ -92,7 +92,7 @@ def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray
     if levels := result.coding.levels.get(variable):
         codes = level_codes(column, levels, rows)
         return Axis(column.name, levels=levels), np.where(codes >= 0, codes, np.nan)
-    axis = Axis.of(column) if variable.op == "column" else Axis(variable.label)
+    axis = Axis.of(column) if variable.is_column else Axis(variable.label)
     return axis, evaluate(variable, result.table, rows)
 
 

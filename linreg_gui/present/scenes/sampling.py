@@ -39,7 +39,7 @@ class Pile:
 def pile(scene: FitScene, samples: Samples) -> Pile:
     result, panel, estimate = scene.result, scene.panels[0], samples.estimate
     effects, curve = samples.effects[-_SHOWN_LINES:], panel.curves[0]
-    straight = all(len(term) == 1 and term[0].op == "column" for term in result.spec.formula.terms)
+    straight = all(len(term) == 1 and term[0].is_column for term in result.spec.formula.terms)
     along = np.linspace(0, len(curve.x) - 1, len(curve.x) if panel.axis.levels else 2 if straight else 21)
     rows = along.astype(np.intp)
     heights = sampled_curves(result, effects, Design(result.coding, curve.table, rows))

@@ -36,7 +36,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
 
     def part(variable: Expr, level: str | None, nested: bool) -> str:
         if level is None:
-            return arithmetic(variable, numbers, "np.", "**", nested)
+            return arithmetic(variable, numbers, "python", nested)
         return f"{text(names.labels[variable])}.eq({as_inert(level)!r}).astype(float)"
 
     def column(coefficient: Coefficient) -> str:

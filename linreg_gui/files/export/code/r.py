@@ -10,7 +10,7 @@ from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.files.export.rows import FITTED, export_names
 from linreg_gui.model.fitting.coding import Coding
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import FUNCTIONS, Expr
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.table import Kind
 
@@ -46,9 +46,8 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
 
     def spell(variable: Expr, level: str | None = None) -> str:
         if (levels := coding.levels.get(variable)) is None:
-            code = arithmetic(variable, numbers, "", "^")
-            plain = variable.op in ("column", *FUNCTIONS) and variable.op != "years"
-            return code if plain else f"I({code})"
+            code = arithmetic(variable, numbers, "r", nested=True)
+            return f"I{code}" if code.startswith("(") else code
         name, cells = variable.columns[0], text(names.labels[variable])
         if level is not None:
             return define(f"{name} {level}", f"as.numeric({cells} == {_label(level)})")
