@@ -44,7 +44,7 @@ def exported_rows(result: Result) -> Table:
         residual = evaluate(target, table, slice(None)) - fitted
     leverage = np.full(table.n_rows, np.nan)
     residual[result.rows], leverage[result.rows] = result.residuals, result.leverage
-    level, of = f"{100 * result.spec.level:.6g}%", "" if target.op == "column" else f" ({target.label})"
+    level, of = f"{100 * result.spec.level:.6g}%", "" if target.is_column else f" ({target.label})"
     ends = {
         f"Average {level} low{of}": predicted.ci_low,
         f"Average {level} high{of}": predicted.ci_high,

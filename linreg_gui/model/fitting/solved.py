@@ -129,7 +129,7 @@ class SolvedFit:
 
     def plain_column(self, variable: Expr) -> Column | None:
         """The column, if the variable is simply one."""
-        return self.table[variable.name] if variable.op == "column" else None
+        return self.table[variable.name] if variable.is_column else None
 
     @property
     def target_column(self) -> Column | None:

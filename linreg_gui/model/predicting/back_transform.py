@@ -9,10 +9,8 @@ import numpy as np
 
 from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
-
-# An operation and its constant.
-Step = tuple[str, float]
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import SQRT, Inverse
 
 _STEPS: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     "add": np.add,
@@ -22,15 +20,6 @@ _STEPS: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     # A root cannot be negative, and squaring one that is would fold the interval over.
     "power": lambda values, power: np.maximum(values, 0) ** power,
 }
-_UNDOING: dict[str, list[Step]] = {
-    "log": [("exp", 0)],
-    "log2": [("multiply", float(np.log(2))), ("exp", 0)],
-    "log10": [("multiply", float(np.log(10))), ("exp", 0)],
-    "exp": [("log", 0)],
-    "sqrt": [("power", 2)],
-    "neg": [("multiply", -1)],
-    "years": [("add", -EPOCH_YEAR), ("multiply", DAYS_A_YEAR)],
-}
 
 
 @dataclass(frozen=True)
@@ -38,7 +27,7 @@ class Units:
     """`steps` turn a value of the formula's left-hand side into one of `quantity`."""
 
     quantity: Expr
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Inverse, ...] = ()
 
     @property
     def typical(self) -> bool:
@@ -63,7 +52,7 @@ def original_units(result: Result) -> Units:
         undoing = _undoing(quantity, varying[0])
         if not undoing:
             break
-        folds = quantity.op != "sqrt" and any(op == "power" for op, _ in undoing)
+        folds = quantity.operator is not SQRT and any(op == "power" for op, _ in undoing)
         if folds and evaluate(varying[0], result.table, result.design.rows).min() < 0:
             break
         quantity = varying[0]
@@ -71,22 +60,6 @@ def original_units(result: Result) -> Units:
     return Units(quantity, tuple(steps))
 
 
-def _undoing(outer: Expr, inner: Expr) -> list[Step]:
-    if outer.op in _UNDOING:
-        return _UNDOING[outer.op]
-    first = outer.args[0] is inner
-    constant = float(outer.args[first].evaluate(np.asarray))
-    match outer.op:
-        case "+":
-            return [("add", -constant)]
-        case "-":
-            return [("add", constant)] if first else [("multiply", -1), ("add", constant)]
-        case "*" if constant:
-            return [("multiply", 1 / constant)]
-        case "/" if first:
-            return [("multiply", constant)]
-        case "/" if constant:
-            return [("multiply", 1 / constant), ("power", -1)]
-        case "**" if first and constant:
-            return [("power", 1 / constant)]
-    return []
+def _undoing(outer: Expr, inner: Expr) -> list[Inverse]:
+    others = [float(arg.evaluate(np.asarray)) for arg in outer.args if arg is not inner]
+    return outer.operator.inverse(others[0] if others else 0.0, outer.args[0] is inner)

@@ -15,8 +15,9 @@ import numpy as np
 from linreg_gui.document import Source
 from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import DAYS_A_YEAR, EPOCH_YEAR, Expr
-from linreg_gui.model.predicting.back_transform import Step, original_units
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import Inverse
+from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.predicting.column_matching import has_case_twins
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
@@ -27,14 +28,6 @@ MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES = 255
 # Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
 _EPOCH = '"1970-01-01"'
-_FUNCTIONS = {
-    "log": "LN({})",
-    "log2": "(LN({})/LN(2))",
-    "log10": "LOG10({})",
-    "exp": "EXP({})",
-    "sqrt": "({}^(1/2))",
-    "neg": "(-{})",
-}
 _NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 
 
@@ -105,7 +98,7 @@ class _Writer:
             centres[:] = 0.0
         return self._sum(result.estimate_about(centres), centres)
 
-    def restored(self, text: str, step: Step) -> str:
+    def restored(self, text: str, step: Inverse) -> str:
         op, constant = step[0], self._constant(step[1])
         return {
             "add": f"{text}+{constant}",
@@ -144,17 +137,11 @@ class _Writer:
         return "*".join(self._value(v) if level is None else self._is(v, level) for v, level in column.parts)
 
     def _value(self, variable: Expr) -> str:
-        args = [self._value(arg) for arg in variable.args]
-        match variable.op:
-            case "column":
-                return self._cell(self._column(variable))
-            case "number":
-                return self._constant(variable.value)
-            case "years":
-                return f"({EPOCH_YEAR}+{args[0]}/{self._number(DAYS_A_YEAR)})"
-            case op if op in _FUNCTIONS:
-                return _FUNCTIONS[op].format(*args)
-        return f"({args[0]}{variable.op.replace('**', '^')}{args[1]})"
+        def leaf(part: Expr) -> str:
+            return self._cell(self._column(part)) if part.is_column else self._constant(part.value)
+
+        marks = str.maketrans({".": self.decimal, ",": self.comma})
+        return variable.exported(lambda operator: operator.excel.translate(marks), leaf, nested=True)
 
     def _column(self, variable: Expr) -> Column:
         return self.result.table[variable.columns[0]]
