@@ -11,6 +11,7 @@ from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Split
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
+from linreg_gui.view_settings import ViewSettings
 
 N = 1_200
 GENERATOR = Generator((2.0, -1.0), 5.0, 3.0, 20, 4, 1.5, 2.0, 0.1, 0.2, 0.3, 0.4)
@@ -56,7 +57,7 @@ def full_project(folder):
     document = document.with_added_row().with_cell(9, "Price", 8_000.0)
     document = document.excluding(np.isin(np.arange(N + 1), (7, 8)), "Flooded <img src=x>")
     document = replace(document, pinned=(document.spec, replace(document.spec, split=None)))
-    return Project(document, {"tab": "residuals", "camera": [10.0, 20.0], "what_if": {"Region": "R&D"}})
+    return Project(document, ViewSettings(tab="residuals", camera=(10.0, 20.0), what_if={"Region": "R&D"}))
 
 
 def plain(value):

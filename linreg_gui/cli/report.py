@@ -17,6 +17,7 @@ from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.results.changes import data_changes, model_changes
+from linreg_gui.view_settings import DEFAULT_VIEW
 
 from . import modelling, writing
 
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     if args.script and not args.rows:
         raise Refusal("A script reads the exported rows, so --script needs --rows.")
     document = first = modelling.read_document(args)
-    view = read_project(args.file).view if is_project(args.file) else {}
+    view = read_project(args.file).view if is_project(args.file) else DEFAULT_VIEW
     if args.new_data:
         document = with_new_data(first, args.new_data)
         print(*data_changes(first, document), *model_changes(first, document), sep="\n", file=sys.stderr)

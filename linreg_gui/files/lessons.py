@@ -1,14 +1,12 @@
-"""Lessons: steps of a Document, view settings and a caption. Shipped ones are recipes for the same."""
+"""Lessons: steps of a Document, view settings and a caption. Shipped ones are scripts for the same."""
 
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -22,24 +20,24 @@ from linreg_gui.model.table import Column, Table
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.shipped import RESOURCES
 from linreg_gui.source import FileSource
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .examples import examples
 from .project.archive import read_archive, write_archive
 from .project.codec import decode
-from .project.view import usable_view, without_columns
 
 LONGEST_CAPTION = 300
 MOST_STEPS = 200
 MOST_CELLS = 2_000_000
 # A control under the plot that puts a column in the model is this, followed by the column's name.
-FEATURE_KNOB = "feature:"
+FEATURE_CONTROL = "feature:"
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     caption: str
     document: Document
-    view: Mapping[str, Any] = field(default_factory=dict)
+    view: ViewSettings = DEFAULT_VIEW
 
     def __post_init__(self) -> None:
         if len(self.caption) > LONGEST_CAPTION:
@@ -48,7 +46,6 @@ class Step:
             raise Refusal(f"A scene of a lesson can hold up to {MOST_CELLS:,} cells of data.")
         # A caption is one paragraph, which keeps it to a few lines on screen.
         object.__setattr__(self, "caption", " ".join(self.caption.split()))
-        object.__setattr__(self, "view", usable_view(self.view))
         # A lesson neither tells of the teacher's folders nor points at the student's.
         if isinstance(source := self.document.source, FileSource):
             object.__setattr__(self, "document", replace(self.document, source=Example(source.name)))
@@ -57,7 +54,7 @@ class Step:
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.steps) <= MOST_STEPS:
@@ -73,23 +70,24 @@ def read_lesson(path: Path, progress: Progress = unwatched) -> Lesson:
     return read_archive(path, "lesson", Lesson, progress)
 
 
-def carried(document: Document, view: Mapping[str, Any], everything: bool = False) -> Document:
+def carried(document: Document, view: ViewSettings, everything: bool = False) -> Document:
     """What a scene takes along. Of a user's file, that is only the columns that it uses."""
-    knobs = usable_view(view).get("knobs", ())
-    return document.shareable([n for n in document.table.names if everything or FEATURE_KNOB + n in knobs])
+    return document.shareable(
+        [n for n in document.table.names if everything or FEATURE_CONTROL + n in view.knobs]
+    )
 
 
-def scene_step(caption: str, document: Document, view: Mapping[str, Any], everything: bool = False) -> Step:
+def scene_step(caption: str, document: Document, view: ViewSettings, everything: bool = False) -> LessonStep:
     """The window's scene as a step, without what cells held before they were edited."""
     scene = carried(document, view, everything)
     rules = [rule for spec in (scene.spec, *scene.pinned) for rule in spec.conditions]
     table = scene.table.with_columns(
         [_without_old_labels(c, rules) for c in scene.table.columns if c.is_category]
     )
-    return Step(
+    return LessonStep(
         caption,
         replace(scene, table=table, edits=()),
-        without_columns(view, set(document.table.names) - set(table.names)),
+        view.without_columns(set(document.table.names) - set(table.names)),
     )
 
 
@@ -113,7 +111,7 @@ def blank_canvas(points: tuple[tuple[float, float], ...] = ()) -> Document:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ScriptStep:
     """A shipped step. Its data is a `generator`'s, an `example`'s (by file name), or else `points`."""
 
     caption: str
@@ -123,14 +121,14 @@ class Recipe:
     formula: str = ""
     split: Split | None = None
     errors: Errors = field(default_factory=Errors)
-    view: Mapping[str, Any] = field(default_factory=dict)
+    view: ViewSettings = DEFAULT_VIEW
 
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         document = Document.generated(self.generator) if self.generator else blank_canvas(self.points)
         document = _example(self.example) if self.example else document
         formula = document.spec.formula
         formula = read_formula(self.formula, document.table, document.spec) if self.formula else formula
-        return Step(
+        return LessonStep(
             self.caption, document.with_spec(formula=formula, split=self.split, errors=self.errors), self.view
         )
 
@@ -138,10 +136,10 @@ class Recipe:
 @dataclass(frozen=True)
 class Script:
     title: str
-    step: tuple[Recipe, ...]
+    step: tuple[ScriptStep, ...]
 
     def lesson(self) -> Lesson:
-        return Lesson(self.title, tuple(recipe.step() for recipe in self.step))
+        return Lesson(self.title, tuple(step.step() for step in self.step))
 
 
 @cache

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns, term_text
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec
 from linreg_gui.model.wording import counted, listed
+from linreg_gui.view_settings import ViewSettings
 
 from .formatting.numbers import UNDEFINED, fixed, number, p_value, percent, share
 from .results.effects import effect_size
@@ -29,12 +29,9 @@ CURRENT = "Current"
 MOST_FOLDS = 20
 
 
-def chosen_folds(view: Mapping[str, Any]) -> Folds:
-    k, seed, usual = view.get("folds"), view.get("fold_seed"), Folds()
-    return Folds(
-        k if isinstance(k, int) and 2 <= k <= MOST_FOLDS else usual.k,
-        seed if isinstance(seed, int) and 0 <= seed <= MAX_SEED else usual.seed,
-    )
+def chosen_folds(view: ViewSettings) -> Folds:
+    k = view.folds if 2 <= view.folds <= MOST_FOLDS else Folds.k
+    return Folds(k, view.fold_seed if view.fold_seed <= MAX_SEED else Folds.seed)
 
 
 def named_specs(pinned: Sequence[Spec], current: Spec) -> dict[str, Spec]:

@@ -47,7 +47,7 @@ def test_everything_is_written_without_a_display(project, tmp_path, pytestconfig
     assert (tmp_path / "r.pdf").read_bytes().count(b"/Type /Page\n") >= 3
     assert "Residual" in (tmp_path / "p.svg").read_text(encoding="utf-8")
     assert 'read.csv("r.csv"' in (tmp_path / "s.R").read_text()
-    assert read_project(tmp_path / "b.linreg").view["tab"] == "residuals"
+    assert read_project(tmp_path / "b.linreg").view.tab == "residuals"
 
 
 def test_new_data_is_run_through_the_same_model(tmp_path, capsys, monkeypatch):

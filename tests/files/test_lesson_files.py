@@ -20,6 +20,7 @@ from linreg_gui.model.teaching.line_loss import Loss
 from linreg_gui.model.teaching.polynomial_degrees import degree_errors
 from linreg_gui.model.teaching.resampling import resample
 from linreg_gui.present.checks.verdicts import Status, Topic, report_card
+from linreg_gui.view_settings import ViewSettings
 from tests.sample_project import full_project
 
 
@@ -38,7 +39,7 @@ class Scene:
 
     @cached_property
     def samples(self):
-        return resample(self.result, self.truth, 1, self.view["samples"])
+        return resample(self.result, self.truth, 1, self.view.samples)
 
     @property
     def x(self):
@@ -54,7 +55,7 @@ class Scene:
 
     @property
     def path(self):
-        return Loss.of(self.result).descend(self.view["guess"], self.view["rate"], self.view["steps"])
+        return Loss.of(self.result).descend(self.view.guess, self.view.rate, self.view.steps)
 
     @property
     def losses(self):
@@ -92,7 +93,7 @@ def test_each_lesson_has_its_captions_checked():
 
 def test_the_best_line():
     blank, ask, guess, answer = scenes("The best line")
-    quotes(blank), quotes(ask), quotes(guess, guess.rss(guess.view["guess"])), quotes(answer, answer.ols.ssr)
+    quotes(blank), quotes(ask), quotes(guess, guess.rss(guess.view.guess)), quotes(answer, answer.ols.ssr)
     assert not blank.table.n_rows
 
 
@@ -106,8 +107,8 @@ def test_r_squared():
 
 def test_gradient_descent():
     first, slow, zigzag, wild = scenes("The loss surface")
-    quotes(first), quotes(slow, slow.view["steps"]), quotes(wild, wild.view["rate"])
-    quotes(zigzag, zigzag.view["rate"], zigzag.view["steps"])
+    quotes(first), quotes(slow, slow.view.steps), quotes(wild, wild.view.rate)
+    quotes(zigzag, zigzag.view.rate, zigzag.view.steps)
     assert (np.diff(slow.losses) < 0).all() and 1.2 * slow.ols.ssr < slow.losses[-1] < slow.losses[0] / 10
     turns = np.diff(np.array(zigzag.path)[:10, 1])
     assert (turns[1:] * turns[:-1] < 0).all() and zigzag.losses[-1] == pytest.approx(zigzag.ols.ssr, rel=1e-4)
@@ -136,8 +137,8 @@ def test_anscombe():
 def test_sampling():
     one, twenty, thousand, larger, galton = scenes("Samples vary")
     quotes(one, one.truth.slopes[0], one.ols.nobs, one.slope, 1)
-    quotes(twenty, 95, twenty.view["samples"], twenty.samples.missed.sum())
-    quotes(thousand, thousand.view["samples"], thousand.coverage)
+    quotes(twenty, 95, twenty.view.samples, twenty.samples.missed.sum())
+    quotes(thousand, thousand.view.samples, thousand.coverage)
     assert stats.kstest((thousand.samples.estimate - 10) / thousand.samples.expected_spread, "norm")[0] < 0.05
     quotes(larger, 4 * one.ols.nobs, 95)
     assert larger.ols.nobs == 200 and larger.coverage == pytest.approx(95, abs=1)
@@ -210,7 +211,7 @@ def test_a_file_cut_short_is_refused(saved, share):
 def test_a_scene_keeps_no_trace_of_an_edited_label_or_an_unused_column(tmp_path):
     document = full_project(tmp_path).document
     edited = document.with_cell(1, "Region", "Ann's").with_cell(1, "Region", "R&D")
-    step = scene_step("", edited, {"tab": "data", "data_sort": ["Ref", False, False]})
+    step = scene_step("", edited, ViewSettings(tab="data", data_sort=("Ref", False, False)))
     region, before = step.document.table["Region"], document.table["Region"]
     assert (region.levels, region.values.tolist()) == (before.levels, before.values.tolist())
-    assert step.view == {"tab": "data"}
+    assert step.view == ViewSettings(tab="data")

@@ -153,7 +153,7 @@ class Watch:
         after = self._on_show()
         if after - before and state.view == view and not any("ancelled" in text for text in before):
             self.note(
-                f"Stale view in {state.view.get('tab')}, {state.view.get('activity')}",
+                f"Stale view in {state.view.tab}, {state.view.activity}",
                 f"{before - after} became {after - before}",
             )
 

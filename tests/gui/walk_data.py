@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from linreg_gui.files.lessons import Lesson, Step, blank_canvas, write_lesson
+from linreg_gui.files.lessons import Lesson, LessonStep, blank_canvas, write_lesson
+from linreg_gui.view_settings import ViewSettings
 
 # Enough rows for every fit and view to go to the background.
 _LARGE = 30_000
@@ -71,6 +72,6 @@ def write_files(folder):
     }
     for name, text in texts.items():
         (folder / f"{name}.csv").write_text(text, encoding="utf-8")
-    step = Step("Move one.", blank_canvas(((1, 2), (2, 5), (4, 4))), {"activity": "move"})
-    write_lesson(folder / "own.linlesson", Lesson("Own", (step, Step("", blank_canvas()))))
+    step = LessonStep("Move one.", blank_canvas(((1, 2), (2, 5), (4, 4))), ViewSettings(activity="move"))
+    write_lesson(folder / "own.linlesson", Lesson("Own", (step, LessonStep("", blank_canvas()))))
     return [*(folder / f"{name}.csv" for name in texts), folder / "own.linlesson", folder / "missing.csv"]

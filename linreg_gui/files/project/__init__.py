@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import PROJECT_SUFFIX
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.source import FileSource
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .archive import read_archive, write_archive
 from .source_path import found_path, stored_path
-from .view import usable_view
 
 
 @dataclass(frozen=True)
 class Project:
     document: Document
-    view: Mapping[str, Any] = field(default_factory=dict)
+    view: ViewSettings = DEFAULT_VIEW
 
 
 def is_project(path: Path) -> bool:
@@ -31,7 +29,7 @@ def write_project(project: Project, path: Path, progress: Progress = unwatched) 
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
         document = replace(document, source=replace(source, path=stored_path(source.path, path)))
-    write_archive(path, "project", Project(document, usable_view(project.view)), progress)
+    write_archive(path, "project", Project(document, project.view), progress)
 
 
 def read_project(path: Path, progress: Progress = unwatched) -> Project:
@@ -39,4 +37,4 @@ def read_project(path: Path, progress: Progress = unwatched) -> Project:
     document = project.document
     if isinstance(source := document.source, FileSource) and source.path is not None:
         document = replace(document, source=replace(source, path=found_path(source.path, path)))
-    return Project(document, usable_view(project.view))
+    return Project(document, project.view)

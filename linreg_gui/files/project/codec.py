@@ -2,12 +2,14 @@
 
 Every field is written. On reading, an absent field takes its default, and anything else that does not fit
 the annotation or `consistency` is `Invalid`. Only the annotated classes are ever built.
+Of the view settings, only those that differ from their defaults are written.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from functools import cache
@@ -16,11 +18,13 @@ from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from linreg_gui.model.fitting.solver import LARGEST
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import OPERATORS, POWER
 from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
 from linreg_gui.model.formulas.spec import Exclusion
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .consistency import inconsistency
 
@@ -53,6 +57,8 @@ def encode(value: Any, sink: Sink | None = None, shape: Any = None) -> Any:
     if isinstance(value, Expr):
         leaf = value.name if value.is_column else value.value
         return [value.operator.name, *map(encode, value.args)] if value.args else leaf
+    if isinstance(value, ViewSettings):
+        return encode(value.differences(DEFAULT_VIEW))
     if is_dataclass(type(value)):
         tag = {"type": type(value).__name__} if len(_classes(shape)) > 1 else {}
         return tag | {
@@ -133,7 +139,15 @@ class _Decoder:
             raise Invalid(f"{where or 'the content'} must be a set of named values")
         if origin in (Mapping, dict):
             return {_key(args[0], key, where): self.read(args[1], item, where) for key, item in value.items()}
-        return self._record(shape, value, where)
+        return self._view(value) if shape is ViewSettings else self._record(shape, value, where)
+
+    def _view(self, saved: dict[str, Any]) -> ViewSettings:
+        """A setting that makes no sense is dropped, so its default applies."""
+        types, usable = field_types(ViewSettings), {}
+        for name in saved.keys() & types.keys():
+            with suppress(Invalid):
+                usable[name] = self.read(types[name], saved[name], name)
+        return ViewSettings(**{name: value for name, value in usable.items() if _is_in_range(value)})
 
     def _either(self, shape: Any, value: Any, where: str) -> Any:
         if value is None and NoneType in get_args(shape):
@@ -165,6 +179,13 @@ class _Decoder:
             # Exclusions are equal only if identical, and a pinned model must still equal the current one.
             return self._exclusions.setdefault((id(record.rows), record.reason), record)
         return record
+
+
+def _is_in_range(setting: Any) -> bool:
+    """Whole numbers are counts, and a tuple's numbers are places in a plot."""
+    if isinstance(setting, tuple):
+        return all(abs(part) < LARGEST for part in setting if isinstance(part, float))
+    return not isinstance(setting, int) or setting >= 0
 
 
 def _plain(shape: Any, value: Any, where: str) -> Any:

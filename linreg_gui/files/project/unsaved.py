@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from linreg_gui.model.progress import Progress
 
 from . import Project
 from .archive import read_archive, write_archive
-from .view import usable_view
 
 
 @dataclass(frozen=True)
@@ -20,9 +19,8 @@ class Unsaved(Project):
 
 
 def write_unsaved(unsaved: Unsaved, file: Path, progress: Progress) -> None:
-    write_archive(file, "recovery", replace(unsaved, view=usable_view(unsaved.view)), progress)
+    write_archive(file, "recovery", unsaved, progress)
 
 
 def read_unsaved(file: Path, progress: Progress) -> Unsaved:
-    unsaved = read_archive(file, "recovery", Unsaved, progress)
-    return replace(unsaved, view=usable_view(unsaved.view))
+    return read_archive(file, "recovery", Unsaved, progress)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.view_settings import ViewSettings
 
 # By the view setting "activity".
 ACTIVITIES: dict[str | None, str] = {
@@ -19,8 +18,8 @@ ACTIVITIES: dict[str | None, str] = {
 LESSON_SUFFIX = ".linlesson"
 
 
-def activity_in(view: Mapping[str, object]) -> str | None:
-    return next((key for key in ACTIVITIES if key == view.get("activity")), None)
+def activity_in(view: ViewSettings) -> str | None:
+    return view.activity if view.activity in ACTIVITIES else None
 
 
 def start_activity(state: AppState, key: str | None) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from linreg_gui.files.lessons import Lesson, Step, read_lesson, shipped_lessons
+from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_lessons
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
@@ -82,10 +82,10 @@ class LessonBar(QFrame):
         self.next.setEnabled(not last or self._neighbour(1) is not None)
         self._dress()
         self.show()
-        self._state.visit(step.document, {"tab": "fit", **step.view})
+        self._state.visit(step.document, step.view)
         self.turned.emit()
 
-    def digress(self, title: str, step: Step) -> None:
+    def digress(self, title: str, step: LessonStep) -> None:
         """Show a scene from outside the lesson, without losing the place in it."""
         if self.lesson is None:
             self.play(Lesson(title, (step,)))

@@ -6,13 +6,13 @@ import secrets
 from pathlib import Path
 
 from linreg_gui.files.lessons import Lesson, write_lesson
-from linreg_gui.gui.runtime import user_folders as places
+from linreg_gui.gui.runtime import user_folders
 from linreg_gui.model.refusal import Refusal
 
 from .catalogue import LESSON_SUFFIX
 
 
-class Draft(places.Claim):
+class LessonDraft(user_folders.Claim):
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or _folder() / f"draft-{secrets.token_hex(8)}{LESSON_SUFFIX}"
         super().__init__(self.path)
@@ -33,14 +33,14 @@ class Draft(places.Claim):
             raise Refusal(f"The draft could not be kept ({error.strerror}), so save the lesson.") from error
 
 
-def free_drafts() -> list[Draft]:
+def free_drafts() -> list[LessonDraft]:
     """Those that no running window has, the newest first."""
     ages = {}
-    for draft in filter(Draft.resume, map(Draft, _folder().glob(f"draft*{LESSON_SUFFIX}"))):
+    for draft in filter(LessonDraft.resume, map(LessonDraft, _folder().glob(f"draft*{LESSON_SUFFIX}"))):
         ages[draft] = draft.path.stat().st_mtime
         draft.release()
     return sorted(ages, key=ages.__getitem__, reverse=True)
 
 
 def _folder() -> Path:
-    return places.data_folder() / "lesson"
+    return user_folders.data_folder() / "lesson"

@@ -12,7 +12,7 @@ from linreg_gui.files.export.file_names import safe_name
 from linreg_gui.files.lessons import (
     LONGEST_CAPTION,
     Lesson,
-    Step,
+    LessonStep,
     carried,
     read_lesson,
     scene_step,
@@ -38,7 +38,7 @@ from linreg_gui.source import FileSource
 
 from .catalogue import LESSON_SUFFIX
 from .lesson_bar import LessonBar
-from .lesson_draft import Draft, free_drafts
+from .lesson_draft import LessonDraft, free_drafts
 
 _USUAL_TITLE = "My lesson"
 # Cells that can be written within a frame or two.
@@ -51,8 +51,8 @@ class LessonEditor(QFrame):
         self.setProperty("role", "lesson")
         self._state, self._player = state, player
         self._keeping, self._saving = state.new_lane(writes=True), state.new_lane(writes=True)
-        self.draft = Draft()
-        self.steps: tuple[Step, ...] = ()
+        self.draft = LessonDraft()
+        self.steps: tuple[LessonStep, ...] = ()
         self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)
         self.caption.setAccessibleName("Caption for this scene")
         self.caption.returnPressed.connect(self._add)
@@ -110,7 +110,7 @@ class LessonEditor(QFrame):
     def _chosen(self) -> int:
         return max(self.chosen.currentIndex(), 0)
 
-    def _take_up(self, drafts: list[Draft]) -> None:
+    def _take_up(self, drafts: list[LessonDraft]) -> None:
         """Resume the first that is still free, and offer the rest, which other windows left."""
         self._keeping.wait()
         for i, draft in enumerate(drafts):
@@ -125,7 +125,7 @@ class LessonEditor(QFrame):
                 )
                 return
 
-    def _resume(self, others: list[Draft], lesson: Lesson) -> None:
+    def _resume(self, others: list[LessonDraft], lesson: Lesson) -> None:
         if others:
             news = f"This is your draft of “{lesson.title}”. You began another in a second window."
             self._state.tell(news, ("Switch to it", partial(self._take_up, others)))
@@ -169,12 +169,12 @@ class LessonEditor(QFrame):
         at = self._chosen
         self._discard(f"Removed step {at + 1}.", self.steps[:at] + self.steps[at + 1 :])
 
-    def _discard(self, news: str, steps: tuple[Step, ...]) -> None:
+    def _discard(self, news: str, steps: tuple[LessonStep, ...]) -> None:
         undo = partial(self._keep, self.steps, self._chosen)
         self._keep(steps, self._chosen)
         self._state.tell(news, ("Undo", undo))
 
-    def _keep(self, steps: tuple[Step, ...], chosen: int) -> None:
+    def _keep(self, steps: tuple[LessonStep, ...], chosen: int) -> None:
         lesson = Lesson(self.title.text().strip() or _USUAL_TITLE, steps) if steps else None
         self.steps, draft = steps, self.draft
         self._list(chosen)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -11,10 +10,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QToolButton
 
 from linreg_gui.gui.state.look import PAD, Look
 from linreg_gui.gui.widgets.basic import holder, link, row
-from linreg_gui.gui.window.main_window import usual_look
-
-if TYPE_CHECKING:
-    from .teach_menu import Teaching
+from linreg_gui.gui.window.main_window import MainWindow, usual_look
 
 # The window that the ordinary type sizes would fill as Present mode fills a screen.
 _UNIT = QSize(683, 496)
@@ -33,17 +29,21 @@ def present_look(usual: Look, size: QSize) -> Look:
 
 
 class Presenter(QObject):
+    # Carries whether it is now on. The side panels are to be shown or hidden to suit.
+    toggled = Signal(bool)
+    lessons_wanted = Signal()
     _resized = Signal()
 
-    def __init__(self, teaching: Teaching) -> None:
-        super().__init__(teaching)
-        self._teaching, self._window, self._state = teaching, teaching.window, teaching.state
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
+        self.on = False
         self._window_state = self._window.windowState()
         self._sizes: list[int] = []
         self._silenced: list[QAction] = []
         actions = self._window.commands.actions
         self.menu = QMenu(self._window)
-        self.menu.addActions([actions["lessons"], actions["knobs"], actions["blank_canvas"]])
+        self.menu.addActions([actions["lessons"], actions["scene_controls"], actions["blank_canvas"]])
         self.menu.addSeparator()
         self.menu.addActions([action for key, action in actions.items() if key.startswith("activity_")])
         self.teach = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -57,7 +57,7 @@ class Presenter(QObject):
         self._corner = holder(corner)
         self._window.views.setCornerWidget(self._corner)
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
-        self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self._begin_lessons)
+        self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self.lessons_wanted.emit)
         self._window.installEventFilter(self)
         self._resized.connect(self._dress)
         self._state.aside_changed.connect(self._arm_clicker)
@@ -66,8 +66,8 @@ class Presenter(QObject):
         self._state.selection_changed.connect(self._show_status)
 
     def toggle(self) -> None:
-        teaching, window = self._teaching, self._window
-        on = teaching.presenting = not teaching.presenting
+        window = self._window
+        on = self.on = not self.on
         window.views.focus_plot()
         if on:
             for dialog in window.findChildren(QDialog):
@@ -85,18 +85,18 @@ class Presenter(QObject):
         self._arm_clicker()
         self._show_status()
         if on:
-            teaching.show_panels()
+            self.toggled.emit(on)
             window.showFullScreen()
             self._dress()
         else:
             self._state.set_look(usual_look())
             window.setWindowState(self._window_state)
-            teaching.show_panels()
+            self.toggled.emit(on)
             window.splitter.setSizes(self._sizes)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Plugging in a projector changes the screen under a window that is already full.
-        if event.type() == QEvent.Type.Resize and self._teaching.presenting:
+        if event.type() == QEvent.Type.Resize and self.on:
             self._resized.emit()
         return False
 
@@ -105,13 +105,10 @@ class Presenter(QObject):
 
     def _arm_clicker(self) -> None:
         """In a lesson the key is the lesson's, and in the Data view it turns the page."""
-        free = self._state.aside is None and self._state.view.get("tab") != "data"
-        self._begin.setEnabled(self._teaching.presenting and free)
-
-    def _begin_lessons(self) -> None:
-        self._teaching.lesson_bar.open_shipped(0)
+        free = self._state.aside is None and self._state.view.tab != "data"
+        self._begin.setEnabled(self.on and free)
 
     def _show_status(self) -> None:
         """Its buttons are needed only for a selection, and moving points has its own."""
-        needed = self._state.selection is not None and self._state.view.get("activity") is None
-        self._window.status.setVisible(not self._teaching.presenting or needed)
+        needed = self._state.selection is not None and self._state.view.activity is None
+        self._window.status.setVisible(not self.on or needed)

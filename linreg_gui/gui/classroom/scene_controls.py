@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
 
-from linreg_gui.files.lessons import FEATURE_KNOB
+from linreg_gui.files.lessons import FEATURE_CONTROL
 from linreg_gui.gui.panels.data.generator_panel import SLIDERS, GeneratorPanel
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
@@ -30,9 +30,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.verdicts import Check, Status, report_card
 
-from .settings import words
-
-# The knobs that are neither the generator's SLIDERS nor features.
+# The controls that are neither the generator's SLIDERS nor features.
 CHECKS, NEW_SAMPLE = "checks", "new_sample"
 _MOST_FEATURES_OFFERED, _MOST_FEATURES, _LONGEST_NAME = 30, 4, 18
 
@@ -41,7 +39,7 @@ def _checks(snapshot: Snapshot, progress: Progress) -> tuple[Check, ...]:
     return report_card(Diagnostics(snapshot.result), progress)
 
 
-class Knobs(QWidget):
+class SceneControls(QWidget):
     def __init__(self, state: AppState, generator: GeneratorPanel) -> None:
         super().__init__()
         self._state, self._generator = state, generator
@@ -62,17 +60,19 @@ class Knobs(QWidget):
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.clear()
-        chosen = words(self._state.view, "knobs")
+        chosen = self._state.view.knobs
         for key, text in self._possible(_MOST_FEATURES_OFFERED).items():
             action = menu.addAction(literal(text), partial(self._toggle, key))
             action.setCheckable(True)
             action.setChecked(key in chosen)
 
     def rebuild(self) -> None:
-        document, chosen = self._state.document, words(self._state.view, "knobs")
+        document, chosen = self._state.document, self._state.view.knobs
         possible = self._possible(0) if chosen else {}
         features = [
-            k for k in chosen if k.startswith(FEATURE_KNOB) and k.removeprefix(FEATURE_KNOB) in document.table
+            k
+            for k in chosen
+            if k.startswith(FEATURE_CONTROL) and k.removeprefix(FEATURE_CONTROL) in document.table
         ]
         wanted = [key for key in possible if key in chosen] + features[:_MOST_FEATURES]
         if wanted != self._built:
@@ -86,19 +86,19 @@ class Knobs(QWidget):
             box.setEnabled(name not in document.spec.formula.target.columns)
 
     def _possible(self, most_features: int) -> dict[str, str]:
-        document, knobs = self._state.document, {CHECKS: "Checks"}
+        document, controls = self._state.document, {CHECKS: "Checks"}
         if isinstance(document.source, Generator):
-            knobs |= {NEW_SAMPLE: "New sample"} | {field: slider[0] for field, slider in SLIDERS.items()}
+            controls |= {NEW_SAMPLE: "New sample"} | {field: slider[0] for field, slider in SLIDERS.items()}
         target = document.spec.formula.target.columns
         columns = [
             c for c in document.table.columns[:most_features] if c.name not in target and is_informative(c)
         ]
-        return knobs | {FEATURE_KNOB + c.name: f"Feature: {c.name[:40]}" for c in columns}
+        return controls | {FEATURE_CONTROL + c.name: f"Feature: {c.name[:40]}" for c in columns}
 
     def _build(self, wanted: list[str]) -> None:
         empty(self._rows)
         self.sliders = {key: self._generator.slider_for(key) for key in wanted if key in SLIDERS}
-        names = [key.removeprefix(FEATURE_KNOB) for key in wanted if key.startswith(FEATURE_KNOB)]
+        names = [key.removeprefix(FEATURE_CONTROL) for key in wanted if key.startswith(FEATURE_CONTROL)]
         self.features = {name: checkbox(name[:_LONGEST_NAME], partial(self._use, name)) for name in names}
         extras: list[QWidget] = [*([label("Features")] if names else []), *self.features.values()]
         extras += [button("New sample", self._generator.draw_again)] if NEW_SAMPLE in wanted else []
@@ -118,8 +118,8 @@ class Knobs(QWidget):
         self.setVisible(bool(wanted))
 
     def _toggle(self, key: str) -> None:
-        chosen = words(self._state.view, "knobs")
-        self._state.set_view(knobs=[k for k in chosen if k != key] if key in chosen else [key, *chosen])
+        chosen = self._state.view.knobs
+        self._state.set_view(knobs=tuple(k for k in chosen if k != key) if key in chosen else (key, *chosen))
 
     def _use(self, name: str, used: bool) -> None:
         self._state.edit(

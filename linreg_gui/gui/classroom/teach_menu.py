@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.view_settings import ViewSettings
 
-from .catalogue import ACTIVITIES, LESSON_SUFFIX, activity_in, start_activity
+from .catalogue import ACTIVITIES, LESSON_SUFFIX, start_activity
+from .explore import Explore
 
 if TYPE_CHECKING:
     from linreg_gui.gui.window.main_window import MainWindow
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
     from .lesson_bar import LessonBar
     from .lesson_editor import LessonEditor
     from .presenter import Presenter
-    from .scene_controls import Knobs
+    from .scene_controls import SceneControls
 
 
 class Teaching(QObject):
@@ -28,9 +31,9 @@ class Teaching(QObject):
         super().__init__(window)
         self.window, self.state = window, window.state
         self.presenting = False
-        self.lessons_menu, self.knobs_menu = QMenu(window), QMenu(window)
+        self.lessons_menu, self.controls_menu = QMenu(window), QMenu(window)
         self.lessons_menu.aboutToShow.connect(self._list_lessons)
-        self.knobs_menu.aboutToShow.connect(lambda: self.knobs.fill_menu(self.knobs_menu))
+        self.controls_menu.aboutToShow.connect(lambda: self.scene_controls.fill_menu(self.controls_menu))
         window.commands.add(
             Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
             Command(
@@ -55,17 +58,24 @@ class Teaching(QObject):
                 for i, (key, text) in enumerate(ACTIVITIES.items())
             ),
             Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
-            Command("knobs", "Teach", 21, "&Controls under the plot", self.knobs_menu),
+            Command("scene_controls", "Teach", 21, "&Controls under the plot", self.controls_menu),
             Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
         self.state.view_changed.connect(self._on_view_changed)
+        self.state.activity_changed.connect(self.show_panels)
+        page = window.views.page("fit")
+        assert isinstance(page, FitPage)
+        self.explore = Explore(page)
 
     @cached_property
     def presenter(self) -> Presenter:
         from .presenter import Presenter
 
-        return Presenter(self)
+        presenter = Presenter(self.window)
+        presenter.toggled.connect(self._on_presenting)
+        presenter.lessons_wanted.connect(partial(self._play_shipped, 0))
+        return presenter
 
     @cached_property
     def lesson_bar(self) -> LessonBar:
@@ -87,20 +97,20 @@ class Teaching(QObject):
         return editor
 
     @cached_property
-    def knobs(self) -> Knobs:
-        from .scene_controls import Knobs
+    def scene_controls(self) -> SceneControls:
+        from .scene_controls import SceneControls
 
-        knobs = Knobs(self.state, self.window.data_panel.generator)
-        self.window.centre.insertWidget(self.window.centre.indexOf(self.window.views) + 1, knobs)
-        return knobs
+        controls = SceneControls(self.state, self.window.data_panel.generator)
+        self.window.centre.insertWidget(self.window.centre.indexOf(self.window.views) + 1, controls)
+        return controls
 
     def blank_canvas(self) -> None:
-        from linreg_gui.files.lessons import Step, blank_canvas
+        from linreg_gui.files.lessons import LessonStep, blank_canvas
 
-        view = {"tab": "fit", "activity": "move", "strip": False, "prediction_band": False}
+        view = ViewSettings(activity="move", strip=False, prediction_band=False)
         if self.presenting or self.state.aside is not None:
             # Setting the work aside saves asking about it in front of the class.
-            self.lesson_bar.digress("Blank canvas", Step("", blank_canvas(), view))
+            self.lesson_bar.digress("Blank canvas", LessonStep("", blank_canvas(), view))
         else:
             self.window.opener.take(blank_canvas(), view)
 
@@ -109,16 +119,18 @@ class Teaching(QObject):
 
     def show_panels(self) -> None:
         """Most activities need the results column's room, and a guess needs the answer out of sight."""
-        window, view = self.window, self.state.view
-        crowded = activity_in(view) not in (None, "move") and view.get("tab", "fit") == "fit"
+        window, activity = self.window, self.state.activity
+        crowded = activity is not None and not activity.keeps_controls and self.state.view.tab == "fit"
         window.left.setVisible(not self.presenting)
         window.right.setVisible(not self.presenting and not crowded)
 
+    def _on_presenting(self, on: bool) -> None:
+        self.presenting = on
+        self.show_panels()
+
     def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"activity", "tab"}:
-            self.show_panels()
         if "knobs" in keys:
-            self.knobs.rebuild()
+            self.scene_controls.rebuild()
 
     def _list_lessons(self) -> None:
         from linreg_gui.files.lessons import shipped_lessons

@@ -104,7 +104,7 @@ class ComparePage(QWidget):
     def _on_view_changed(self, keys: set[str]) -> None:
         if not keys & {"compare_page", *FOLD_KEYS}:
             return
-        key, folds = str(self.state.view.get("compare_page")), chosen_folds(self.state.view)
+        key, folds = self.state.view.compare_page, chosen_folds(self.state.view)
         index = list(_PAGES).index(key) if key in _PAGES else 0
         self._switches.button(index).setChecked(True)
         self._stack.setCurrentIndex(index)

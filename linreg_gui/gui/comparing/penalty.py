@@ -135,8 +135,8 @@ class PenaltyPage(AnalysisPage):
                     under.line(x, y, look.excluded, 1, opacity=0.7)
 
     def _draw_choice(self, path: PenaltyPath) -> None:
-        chosen = self.state.view.get(self._key)
-        penalty = chosen if isinstance(chosen, int | float) else path.penalties[path.best]
+        chosen = getattr(self.state.view, self._key)
+        penalty = path.penalties[path.best] if chosen is None else chosen
         penalty = float(min(max(penalty, self._range[0]), self._range[1]))
         assert self.slider is not None
         self.slider.show_value(penalty)

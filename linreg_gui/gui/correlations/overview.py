@@ -21,7 +21,7 @@ from .grid import CorrelationGrid
 
 
 def _pair(snapshot: Snapshot, _: object) -> Pair:
-    found = pair(snapshot.result, snapshot.view.get("pair", ()))
+    found = pair(snapshot.result, snapshot.view.pair)
     if found is None:
         raise Refusal("Correlations need two columns of numbers.")
     return found
@@ -86,7 +86,7 @@ class CorrelationOverview(QDialog):
 
     def _choose(self, i: int, j: int) -> None:
         if i != j and min(i, j) >= 0:
-            self._state.set_view(pair=[self.grid.names[i], self.grid.names[j]])
+            self._state.set_view(pair=(self.grid.names[i], self.grid.names[j]))
 
     def _model_pair(self) -> None:
         if (found := self._pair.scene) is not None:

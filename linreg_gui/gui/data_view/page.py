@@ -189,7 +189,7 @@ class DataPage(QWidget):
 
     def _sort(self) -> None:
         wanted = None
-        match self._state.view.get("data_sort"):
+        match self._state.view.data_sort:
             case [name, is_modelled, descending]:
                 columns = self._modelled if is_modelled else self._shown.values()
                 wanted = next(((s.column, bool(descending)) for s in columns if s.column.name == name), None)
@@ -213,7 +213,7 @@ class DataPage(QWidget):
         self._refresh()
 
     def _set_sort(self, shown: Shown, descending: bool | None) -> None:
-        setting = None if descending is None else [shown.column.name, bool(shown.about), descending]
+        setting = None if descending is None else (shown.column.name, bool(shown.about), descending)
         self._state.set_view(data_sort=setting)
         self.grid.scrollToTop()
 

@@ -24,7 +24,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
-from .jobs import SMALLEST, write_plot, write_report
+from .jobs import PAGES, SMALLEST, write_plot, write_report
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Exporter:
             None if now == plot.home else now for now, plot in zip(shown, canvas.plots, strict=True)
         )
         kind: Any = type(page)
-        build = partial(kind, None) if dialog else kind
+        build = partial(kind, None) if dialog else PAGES.get(state.view.tab, kind)
         return Shot(
             state.fitted_document,
             state.view,

@@ -5,24 +5,25 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from linreg_gui.document import Document
 from linreg_gui.gui.runtime.system_libraries import missing_library_advice
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Cancelled, Refusal
+from linreg_gui.view_settings import ViewSettings
 
 if TYPE_CHECKING:
     from .offscreen_pages import OffscreenPages
 
 
 def draw_files(
-    document: Document, result: Result, view: Mapping[str, Any], report: Path | None, plot: Path | None
+    document: Document, result: Result, view: ViewSettings, report: Path | None, plot: Path | None
 ) -> None:
     # Windows and macOS need no display, and only their own platforms find their fonts.
     if sys.platform not in ("win32", "darwin"):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
@@ -13,9 +12,9 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.files.atomic import replacing
+from linreg_gui.gui.classroom.explore import fit_page_with_activities
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.views.plane_page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
 from linreg_gui.model.checks.symptoms import ordering_column
@@ -25,21 +24,22 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
 from linreg_gui.present.report.content import report_content
 from linreg_gui.present.report.web import report_html
+from linreg_gui.view_settings import ViewSettings
 
 from .offscreen_pages import OffscreenPages, Shot, caption_of
 from .painting import Painting, as_image, as_pdf, as_svg, png_bytes
 from .report_pdf import report_pdf
 
 SMALLEST = QSize(PLOT_WIDTH, 420)
-_PAGES: dict[str, Callable[[AppState], QWidget]] = {
-    "fit": FitPage,
+PAGES: dict[str, Callable[[AppState], QWidget]] = {
+    "fit": fit_page_with_activities,
     "residuals": ResidualPage,
     "plane": PlanePage,
 }
 
 
-def shot_of(document: Document, view: Mapping[str, Any], height: int = SMALLEST.height()) -> Shot:
-    return Shot(document, view, _PAGES.get(view.get("tab", ""), FitPage), QSize(PLOT_WIDTH, height))
+def shot_of(document: Document, view: ViewSettings, height: int = SMALLEST.height()) -> Shot:
+    return Shot(document, view, PAGES.get(view.tab, PAGES["fit"]), QSize(PLOT_WIDTH, height))
 
 
 def write_plot(pages: OffscreenPages, shot: Shot, path: Path, progress: Progress) -> None:
@@ -54,7 +54,7 @@ def write_report(
     pages: OffscreenPages,
     document: Document,
     result: Result,
-    view: Mapping[str, Any],
+    view: ViewSettings,
     path: Path,
     progress: Progress,
 ) -> None:
@@ -72,7 +72,7 @@ def write_report(
             report = replace(report, blocks=tuple(block for block in report.blocks if block is not plot))
             continue
         # The fit's caption says how its points were adjusted. The others speak of the mouse.
-        caption = caption if plot.view["tab"] == "fit" else ""
+        caption = caption if plot.view.tab == "fit" else ""
         pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())
     progress(0.9)
     if path.suffix.lower() == ".docx":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import queue
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +22,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.fit import PANELS_A_PAGE
+from linreg_gui.view_settings import ViewSettings
 
 from .painting import Painting
 
@@ -33,7 +34,7 @@ _FEWEST_PLOTS = 4
 @dataclass(frozen=True, eq=False)
 class Shot:
     document: Document
-    view: Mapping[str, Any]
+    view: ViewSettings
     build: Callable[[AppState], QWidget]
     size: QSize
     selection: np.ndarray | None = None
@@ -107,7 +108,7 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
     holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     state = AppState(shot.document, holder, look=LIGHT)
     try:
-        state.set_view(**shot.view)
+        state.view = shot.view
         state.select(shot.selection)
         yield from _settled(state)
         page = shot.build(state)

@@ -16,7 +16,6 @@ from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.theme import font
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import MINUS, number, share
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.tables import rows_used
@@ -46,29 +45,19 @@ class Headline(QWidget):
         self.setLayout(column(self._steady))
         state.result_changed.connect(self._refresh)
         state.look_changed.connect(self._refresh)
-        state.view_changed.connect(self._on_view_changed)
+        state.activity_changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._refresh()
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"activity", "reveal", "tab"}:
-            self._refresh()
-
     def _invitation(self) -> tuple[str, str] | None:
         """What stands in for the equation and figures while there is no line yet, or it is to be guessed."""
-        state, result, document = self._state, self._state.result, self._state.document
-        guessing = state.view.get("activity") == "guess" and state.view.get("tab", "fit") == "fit"
-        if guessing and result is not None and is_straight(result) and not state.view.get("reveal"):
-            formula = result.spec.formula
-            return f"{formula.target.label} = ? + ? {formula.features[0]}", "Where does the best line go?"
-        if state.view.get("activity") == "move" and document.table.n_rows == document.added_rows < 2:
-            if document.added_rows:
-                return "One point", "Add another, and there is a line."
-            return "A blank canvas", "Two points make a line. From the third on, it has to compromise."
-        if not document.table.n_rows:
+        state = self._state
+        if state.activity is not None and (invitation := state.activity.invitation()):
+            return invitation
+        if not state.document.table.n_rows:
             return "A blank canvas", "To add points, choose Move points in the Teach menu."
         return None
 
@@ -90,8 +79,7 @@ class Headline(QWidget):
             self.equation.setToolTip(tooltip(equation(result, _MOST_IN_TOOLTIP)))
         self.figures.setText(_figures(result) if result else "")
         messages = [notice.message for notice in result.notices] if result else []
-        if state.view.get("activity") == "move" and state.document.added_rows == state.document.table.n_rows:
-            # On a canvas these would come and go with the first few clicks, and move the plot each time.
+        if state.activity is not None and state.activity.hides_notices():
             messages = []
         more = len(messages) - _MOST_NOTICES
         self.notices.setText(" ".join(messages[:_MOST_NOTICES] + [f"Hover for {more} more."] * (more > 0)))
@@ -105,7 +93,8 @@ class Headline(QWidget):
         """In front of a class it keeps to one large line, so that the plots hold still under it."""
         look, room = self._state.look, self.width() - 2 * PAD
         metrics = QFontMetrics(font(look, TITLE, bold=True))
-        one_line = look.scale > 1 or self._state.view.get("activity") == "degree"
+        activity = self._state.activity
+        one_line = look.scale > 1 or (activity is not None and activity.one_line_equation)
         most = min(result.rank, _TERMS_A_LINE if one_line else _MOST_TERMS)
         plain = QFontMetrics(font(look))
         for terms in range(most, 2, -1):

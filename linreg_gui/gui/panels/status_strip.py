@@ -103,8 +103,7 @@ class StatusStrip(QWidget):
         selected = 0 if mask is None else int(np.count_nonzero(mask))
         restorable = 0 if mask is None else sum(int(np.count_nonzero(mask[rows])) for rows in excluded)
         if mask is None:
-            view = self._state.view
-            hint = "" if view.get("activity") else _HINTS.get(view.get("tab", "fit"), "")
+            hint = "" if self._state.view.activity else _HINTS.get(self._state.view.tab, "")
             text = f"{counted(sum(map(len, excluded)), 'row')} excluded." if excluded else hint
         elif selected == 1:
             text = f"{row_name(document.table, int(mask.argmax()))} selected"

@@ -107,8 +107,7 @@ class PredictPage(QWidget):
 
     @property
     def _chosen(self) -> dict[str, float | str]:
-        chosen = self.state.view.get("what_if")
-        return chosen if isinstance(chosen, dict) else {}
+        return dict(self.state.view.what_if or {})
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if "what_if" in keys:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox
@@ -20,6 +18,7 @@ from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.opener import remember
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.view_settings import ViewSettings
 
 _Button = QMessageBox.StandardButton
 
@@ -128,7 +127,7 @@ class ProjectFile(QObject):
             return not self.unsaved
         return answer == _Button.Discard
 
-    def _write(self, path: Path, document: Document, view: Mapping[str, Any]) -> None:
+    def _write(self, path: Path, document: Document, view: ViewSettings) -> None:
         from linreg_gui.files.project import Project, write_project
 
         state = self._state

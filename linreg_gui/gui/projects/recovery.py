@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import secrets
 import shutil
-from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -21,6 +20,7 @@ from linreg_gui.gui.widgets.basic import column
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.view_settings import ViewSettings
 
 from .project_file import ProjectFile
 
@@ -45,7 +45,7 @@ class _Slot(user_folders.Claim):
         return read_unsaved(self.file, progress)
 
     def write(
-        self, document: Document, view: Mapping[str, Any], path: Path | None, stamp: str, progress: Progress
+        self, document: Document, view: ViewSettings, path: Path | None, stamp: str, progress: Progress
     ) -> None:
         from linreg_gui.files.project.unsaved import Unsaved, write_unsaved
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,9 @@ from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
+from .activity import ShownActivity
 from .history import NO_PAST, History, Past
 from .look import LIGHT, Look
 from .worker import Lane
@@ -41,7 +43,7 @@ class Work:
     """The user's own work, while a lesson has the window."""
 
     document: Document
-    view: Mapping[str, Any]
+    view: ViewSettings
     selection: np.ndarray | None
     past: Past
 
@@ -57,6 +59,8 @@ class AppState(QObject):
     without_selection_changed = Signal()
     # Carries the set of keys that changed.
     view_changed = Signal(object)
+    # Another activity is shown, or it asks something else of the window.
+    activity_changed = Signal()
     look_changed = Signal()
     work_started = Signal()
     # Carries a Message, or None to take it down.
@@ -78,8 +82,8 @@ class AppState(QObject):
         self.selection: np.ndarray | None = None
         self._among: tuple[np.ndarray, np.ndarray] | None = None
         self.without_selection: Result | None = None
-        # How things are being looked at, in plain JSON values. Saved with a project, but not undone.
-        self.view: Mapping[str, Any] = {}
+        self.view = DEFAULT_VIEW
+        self.activity: ShownActivity | None = None
         self.history = History(self, self._show)
         self.aside: Work | None = None
         self.lanes: list[Lane] = []
@@ -119,12 +123,12 @@ class AppState(QObject):
     def end_gesture(self) -> None:
         self.history.end_gesture()
 
-    def replace_document(self, document: Document, view: Mapping[str, Any] | None = None) -> None:
+    def replace_document(self, document: Document, view: ViewSettings | None = None) -> None:
         """Start afresh on other work. Without a `view`, only the open tab carries over."""
         self.come_back()
         self._replace(document, view)
 
-    def visit(self, document: Document, view: Mapping[str, Any]) -> None:
+    def visit(self, document: Document, view: ViewSettings) -> None:
         """Show a scene that is not the user's work, which waits in `aside` until `come_back`."""
         if self.aside is None:
             self.aside = Work(self.document, self.view, self.selection, self.history.past())
@@ -138,14 +142,13 @@ class AppState(QObject):
             self.aside = None
             self.aside_changed.emit()
 
-    def _replace(self, document: Document, view: Mapping[str, Any] | None, past: Past = NO_PAST) -> None:
+    def _replace(self, document: Document, view: ViewSettings | None, past: Past = NO_PAST) -> None:
         self.loading.abandon()
         self.history.restore(past)
         self.message_posted.emit(None)
         self.select(None)
         self.document, self.result, self.refusal = document, None, None
-        view = {"tab": self.view.get("tab")} if view is None else view
-        self.set_view(**{**dict.fromkeys(self.view), **view})
+        self._show_view(view or ViewSettings(tab=self.view.tab))
         self.document_replaced.emit()
         self._show(document)
         if self.result is None and self.refusal is None:
@@ -174,9 +177,11 @@ class AppState(QObject):
 
     def set_view(self, **changes: Any) -> None:
         """Change view settings. None puts a setting back to its default."""
-        changed = {key for key, value in changes.items() if self.view.get(key) != value}
-        if changed:
-            self.view = {key: value for key, value in {**self.view, **changes}.items() if value is not None}
+        self._show_view(self.view.changed(**changes))
+
+    def _show_view(self, view: ViewSettings) -> None:
+        if changed := set(view.differences(self.view)):
+            self.view = view
             self.view_changed.emit(changed)
 
     def set_look(self, look: Look) -> None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
@@ -13,6 +13,7 @@ from linreg_gui.document import Document
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.view_settings import ViewSettings
 
 from .app_state import AppState, is_quick
 
@@ -25,7 +26,7 @@ class Snapshot:
 
     document: Document
     result: Result
-    view: Mapping[str, Any]
+    view: ViewSettings
 
 
 class Follower(QObject, Generic[Scene]):

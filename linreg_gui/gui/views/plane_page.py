@@ -44,8 +44,7 @@ class _TooFew:
 
 def _prepare(snapshot: Snapshot, _: Progress) -> PlaneScene | _TooFew:
     result, view = snapshot.result, snapshot.view
-    pair = tuple(view.get("plane_pair", ()))
-    scene = plane_scene(result, snapshot.document.truth, pair=pair, adjusted=view.get("adjusted", True))
+    scene = plane_scene(result, snapshot.document.truth, pair=view.plane_pair, adjusted=view.adjusted)
     if scene is not None:
         return scene
     unsuitable = [column.name for column in result.table.columns if column.kind not in ("number", "date")]
@@ -87,7 +86,7 @@ class PlanePage(PlotPage):
         for picker, axis in zip((self.first, self.second), scene.axes, strict=False):
             picker.offer([(name, name) for name in scene.choices], axis.label)
             picker.setVisible(len(scene.choices) > 2)
-        self.adjusted.offer(ADJUSTING, self.state.view.get("adjusted", True))
+        self.adjusted.offer(ADJUSTING, self.state.view.adjusted)
         self.adjusted.setVisible(bool(scene.caption))
         self.reset_button.show()
         self.set_caption(scene.caption)
@@ -133,7 +132,7 @@ class PlanePage(PlotPage):
             pair = [axis.label for axis in scene.axes[:2]]
             pair = pair[::-1] if name == pair[1 - position] else pair
             pair[position] = name
-            self.state.set_view(plane_pair=pair)
+            self.state.set_view(plane_pair=tuple(pair))
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if "camera" not in keys:

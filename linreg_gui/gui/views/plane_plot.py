@@ -42,7 +42,7 @@ class PlanePlot(Plot):
 
     @property
     def camera(self) -> Camera:
-        return Camera(*self.state.view.get("camera", ()))
+        return Camera(*self.state.view.camera or ())
 
     def show_scene(self, scene: PlaneScene) -> None:
         self.shown = scene
@@ -77,7 +77,7 @@ class PlanePlot(Plot):
 
     def _orbit(self, across: float, up: float) -> None:
         camera = self.camera.orbited(across, up)
-        self.state.set_view(camera=[camera.azimuth, camera.elevation])
+        self.state.set_view(camera=(camera.azimuth, camera.elevation))
 
     def _draw(self, scene: PlaneScene) -> None:
         camera = self.camera

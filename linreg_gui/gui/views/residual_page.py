@@ -36,9 +36,9 @@ def _chosen(key: object) -> str:
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
-    diagnostics, key = Diagnostics(snapshot.result), _chosen(snapshot.view.get("residual_plot"))
+    diagnostics, key = Diagnostics(snapshot.result), _chosen(snapshot.view.residual_plot)
     if key != _FOUR:
-        return _Scene(snapshot.result, [PLOTS[key].make(diagnostics, snapshot.view.get("residual_subject"))])
+        return _Scene(snapshot.result, [PLOTS[key].make(diagnostics, snapshot.view.residual_subject)])
     figures = []
     for i, kind in enumerate(list(PLOTS.values())[:4]):
         progress(i / 4)
@@ -59,7 +59,7 @@ class ResidualPage(PlotPage):
         self.follower = Follower(self, state, _prepare, self._draw, self._clear, view_keys=keys)
 
     def _show_controls(self, result: Result | None) -> None:
-        key, subject = _chosen(self.state.view.get("residual_plot")), self.state.view.get("residual_subject")
+        key, subject = _chosen(self.state.view.residual_plot), self.state.view.residual_subject
         self.kind.offer(_CHOICES, key)
         subjects = PLOTS[key].subjects(result) if result and key in PLOTS else []
         self.subject.setVisible(len(subjects) > 1)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
@@ -19,6 +18,7 @@ from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import FileSource
+from linreg_gui.view_settings import ViewSettings
 
 from .commands import Command
 
@@ -104,9 +104,7 @@ class Opener:
         source = self._state.document.source
         self.take(Document.generated(Generator(seed=source.seed + 1 if isinstance(source, Generator) else 1)))
 
-    def take(
-        self, document: Document, view: Mapping[str, Any] | None = None, formula: str | None = None
-    ) -> bool:
+    def take(self, document: Document, view: ViewSettings | None = None, formula: str | None = None) -> bool:
         """Put a document in the window, unless the user would rather keep the open work."""
         if not self.may_discard():
             return False

@@ -76,5 +76,5 @@ class Views(QTabWidget):
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if "tab" in keys:
-            wanted = self._state.view.get("tab")
+            wanted = self._state.view.tab
             self.setCurrentIndex(self._keys.index(wanted) if wanted in self._keys else 0)

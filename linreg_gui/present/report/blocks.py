@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from linreg_gui.present.results.tables import TextTable
+from linreg_gui.view_settings import ViewSettings
 
 INK, MUTED, ACCENT, RULE, WASH = "#1b2230", "#5d6778", "#1f66d0", "#d8dce3", "#f1f4f9"
 PLOT_WIDTH = 680
@@ -44,7 +44,7 @@ class Plot:
 
     title: str
     height: int
-    view: dict[str, Any] = field(default_factory=dict)
+    view: ViewSettings
 
 
 @dataclass(frozen=True)

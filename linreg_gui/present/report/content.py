@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
@@ -36,6 +34,7 @@ from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
 from linreg_gui.present.results.tables import TextTable, errors_name, rows_used
+from linreg_gui.view_settings import ViewSettings
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Report, Rich
 from .methods import ROW_NOTICES, methods
@@ -44,11 +43,10 @@ from .methods import ROW_NOTICES, methods
 _FIRST_FINDINGS, _FIRST_CHARACTERS = 5, 700
 _PLOT_HEIGHT, _MOST_PANELS = 380, 5
 _MOST_TERMS = 40
-_FIT_SETTINGS = ("adjusted", "confidence_band", "prediction_band", "fit_focus", "fit_page")
 
 
 def report_content(
-    document: Document, result: Result, view: Mapping[str, Any], progress: Progress = unwatched
+    document: Document, result: Result, view: ViewSettings, progress: Progress = unwatched
 ) -> Report:
     checks = report_card(Diagnostics(result), progress)
     first, further = _findings(result)
@@ -66,7 +64,7 @@ def report_content(
     rows = tuple((check.topic.value, check.status.value, _grounds(check)) for check in checks)
     blocks += [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3)]
     caption = "The residuals, checked for straightness, spread, normality and influence."
-    blocks.append(Plot(caption, 420, {"tab": "residuals", "residual_plot": "four"}))
+    blocks.append(Plot(caption, 420, ViewSettings(tab="residuals", residual_plot="four")))
     subject = _subject(result)
     title = (
         f"How {subject} varies with {listed(features)}"
@@ -85,7 +83,7 @@ def _grounds(check: Check) -> str:
     return check.detail if plain else f"{check.verdict}. {check.detail}"
 
 
-def _compared(document: Document, view: Mapping[str, Any], progress: Progress) -> list[Block]:
+def _compared(document: Document, view: ViewSettings, progress: Progress) -> list[Block]:
     """The pinned models beside the reported one."""
     specs = named_specs(document.pinned, document.spec)
     if len(specs) < 2:
@@ -178,16 +176,16 @@ def _findings(result: Result) -> tuple[tuple[Rich, ...], tuple[Rich, ...]]:
     )
 
 
-def _fit_plots(result: Result, view: Mapping[str, Any]) -> list[Plot]:
+def _fit_plots(result: Result, view: ViewSettings) -> list[Plot]:
     """The one for page one, and a larger one for later if it cannot show every feature."""
-    settings = {"tab": "fit"} | {key: view[key] for key in _FIT_SETTINGS if key in view}
+    settings = replace(view, tab="fit", activity=None, strip=True, true_line=True)
     features, title = _by_clarity(result), "The data and the fitted model"
     if len(features) <= _MOST_PANELS:
         return [Plot(f"{title}.", _PLOT_HEIGHT, settings)]
-    focus = view["fit_focus"] if view.get("fit_focus") in features else features[0]
+    focus = view.fit_focus if view.fit_focus in features else features[0]
     return [
-        Plot(f"{title}, along {focus}.", _PLOT_HEIGHT, settings | {"fit_focus": focus}),
-        Plot(f"{title}, feature by feature.", 600, settings | {"fit_focus": None}),
+        Plot(f"{title}, along {focus}.", _PLOT_HEIGHT, replace(settings, fit_focus=focus)),
+        Plot(f"{title}, feature by feature.", 600, replace(settings, fit_focus=None)),
     ]
 
 

@@ -20,6 +20,7 @@ from linreg_gui.files.spreadsheet import limits, pasted_source, read_source
 from linreg_gui.model import Refusal, fit_spec
 from linreg_gui.model.refusal import Cancelled
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.view_settings import ViewSettings
 from tests.sample_project import full_project, plain
 
 
@@ -137,8 +138,8 @@ def test_a_wrong_setting_is_named(saved, place, value, words):
 
 
 def test_senseless_view_settings_are_dropped(saved):
-    view = {"tab": "fit", "camera": [1], "fit_page": -3, "adjusted": "no", "folds": float("nan"), "self": 1}
-    assert read_project(edited(saved, ("view",), view)).view == {"tab": "fit"}
+    view = {"tab": "data", "camera": [1], "fit_page": -3, "adjusted": "no", "folds": float("nan"), "self": 1}
+    assert read_project(edited(saved, ("view",), view)).view == ViewSettings(tab="data")
 
 
 def places(value, place=()):
@@ -226,7 +227,7 @@ def test_a_small_file_cannot_swell_in_memory(saved, tmp_path):
 
 def test_brackets_in_text_count_for_nothing(saved):
     note = '"[' * 200_001
-    assert read_project(edited(saved, ["view", "a"], note)).view["a"] == note
+    assert read_project(edited(saved, ["view", "sampled"], note)).view.sampled == note
 
 
 def test_other_zips_are_refused(tmp_path):

@@ -5,7 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from linreg_gui.files.project.codec import decode
 from linreg_gui.gui.classroom.catalogue import ACTIVITIES
+from linreg_gui.gui.classroom.explore import Explore
+from linreg_gui.view_settings import ViewSettings
 from tests.gui.user import has_colour, spot
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -21,7 +24,7 @@ def page(user):
 def start(user, key):
     user.window.commands.actions[f"activity_{key}"].trigger()
     user.wait()
-    return user.window.views.page("fit").activity
+    return user.state.activity
 
 
 def column(user, name):
@@ -34,14 +37,14 @@ def test_points_move_only_once_that_is_chosen(user, page):
     user.click(canvas.viewport(), spot(canvas, 3, 7))
     assert not user.state.history.count()
     QTimer.singleShot(0, lambda: user.choose(QApplication.activePopupWidget(), "Move points"))
-    user.click(page.explore)
+    user.click(page.findChild(Explore))
     before, view = user.state.result.coefficients.estimate, canvas.plots[0].vb.viewRange()
     user.drag(canvas.viewport(), spot(canvas, 9, 7), spot(canvas, 8, 3))
     assert (column(user, "x")[5], column(user, "y")[5]) == pytest.approx((8, 3), abs=0.06)
     wanted = np.polyfit(column(user, "x"), column(user, "y"), 1)[::-1]
     assert user.state.result.coefficients.estimate == pytest.approx(wanted)
     assert canvas.plots[0].vb.viewRange() == view
-    ghost_x, ghost_y = page.activity.ghost
+    ghost_x, ghost_y = user.state.activity.ghost
     assert ghost_y == pytest.approx(before[0] + before[1] * ghost_x)
     assert has_colour(canvas, spot(canvas, 9.5, before[0] + 9.5 * before[1]), user.state.look.excluded, 2, 35)
     user.press(Qt.Key.Key_Z, CONTROL)
@@ -90,7 +93,7 @@ def test_guessing_hides_the_answer_until_it_is_revealed(user, page):
     assert not has_colour(canvas, spot(canvas, 8, intercept + 8 * slope), user.state.look.fit)
     left, right = guess.handles.centres[0]
     user.drag(canvas.viewport(), spot(canvas, right, 4.5), spot(canvas, right, 6.5))
-    a, b = user.state.view["guess"]
+    a, b = user.state.view.guess
     assert (a + b * left, a + b * right) == pytest.approx((4.5, 6.5), abs=0.06)
     total, least = np.sum((Y - a - b * X) ** 2), np.sum((Y - intercept - slope * X) ** 2)
     assert f"{total:.4g}" in guess.readout.text()
@@ -101,7 +104,7 @@ def test_guessing_hides_the_answer_until_it_is_revealed(user, page):
     assert f"gap is {total - least:.4g}" in guess.readout.text() and "?" not in user.equation
     assert has_colour(canvas, spot(canvas, 8, intercept + 8 * slope), user.state.look.fit)
     user.press(Qt.Key.Key_Up, SHIFT, canvas)
-    assert user.state.view["guess"][0] > a
+    assert user.state.view.guess[0] > a
     start(user, "none")
     assert user.window.right.isVisible() and not guess.squares.isVisible() and canvas.plots[0].tool is None
 
@@ -116,7 +119,7 @@ def test_the_squares_shrink_from_tss_to_rss(user, page, qtbot):
     answers = [float(working.text().split()[-1]) for working in squares.workings]
     assert answers == pytest.approx([*line, np.sqrt(rss / 4), r**2, r], abs=6e-4)
     user.press_button("Back to the mean")
-    qtbot.waitUntil(lambda: user.state.view["shrink"] < 0.95)
+    qtbot.waitUntil(lambda: user.state.view.shrink < 0.95)
 
 
 def test_the_loss_surface_and_the_line_move_each_other(user, page, qtbot):
@@ -130,7 +133,7 @@ def test_the_loss_surface_and_the_line_move_each_other(user, page, qtbot):
     assert loss.figures.at(loss.line) < before
     user.type(loss.rate.box, "1.1")
     user.press_button("Descend")
-    qtbot.waitUntil(lambda: user.state.view["steps"] > 2)
+    qtbot.waitUntil(lambda: user.state.view.steps > 2)
     assert "too high" in loss.readout.text()
 
 
@@ -194,7 +197,8 @@ def test_an_unsuitable_model_is_offered_a_line(user):
 )
 def test_every_activity_copes_with_odd_data_and_settings(user, data, formula):
     user.load(data, formula)
-    user.state.set_view(guess=[1e99, "a"], rate="fast", steps=9e9, samples=30, frame=[3, 1, 0, 0], shrink=7)
+    saved = {"guess": [1e99, "a"], "rate": "fast", "steps": 9 * 10**9, "frame": [3, 1, 0, 0], "shrink": 7}
+    user.state.set_view(samples=30, **decode(ViewSettings, saved).differences(ViewSettings()))
     for key in filter(None, ACTIVITIES):
         activity = start(user, key)
         told = activity.advice.isVisible() or user.window.headline.trouble.isVisible()

@@ -39,10 +39,10 @@ def test_leaving_a_lesson_brings_the_work_back_whole(user, teaching):
     state.history.undo()
     state.select_rows([3])
     user.show("residuals")
-    document, view, unsaved = state.document, dict(state.view), user.window.isWindowModified()
+    document, view, unsaved = state.document, state.view, user.window.isWindowModified()
     play(user, teaching, "2. What R² measures")
     user.press(Qt.Key.Key_PageDown)
-    assert teaching.lesson_bar.position == 1 and state.view["shrink"] == 1
+    assert teaching.lesson_bar.position == 1 and state.view.shrink == 1
     user.type(generator.noise.box, "1")
     user.press_button("Leave lesson")
     assert state.document is document and state.view == view and state.selection[3]
@@ -109,7 +109,7 @@ def test_a_clicker_alone_starts_the_lessons_and_no_other_window_is_left_up(user,
 
 def test_a_half_typed_number_stays_behind_with_its_step(user, teaching):
     play(user, teaching, "7. Break an assumption")
-    box = teaching.knobs.sliders["curvature"].box
+    box = teaching.scene_controls.sliders["curvature"].box
     box.setFocus()
     box.selectAll()
     QTest.keyClicks(box, "100")
@@ -140,16 +140,16 @@ def test_more_rows_make_a_narrower_pile_on_the_same_axis(user, teaching):
 
 def test_controls_under_the_plot_drive_the_scene(user, teaching):
     play(user, teaching, "7. Break an assumption")
-    knobs = teaching.knobs
-    assert "Bends" in knobs.checks.text()
-    user.type(knobs.sliders["curvature"].box, "0")
-    assert knobs.checks.text() == "Checks: no warnings"
+    controls = teaching.scene_controls
+    assert "Bends" in controls.checks.text()
+    user.type(controls.sliders["curvature"].box, "0")
+    assert controls.checks.text() == "Checks: no warnings"
     play(user, teaching, "9. From line to plane")
-    user.click(knobs.features["x1"])
+    user.click(controls.features["x1"])
     assert "−5.11x2" in user.equation.replace(" ", "")
-    teaching.knobs_menu.popup(user.window.pos())
-    user.choose(teaching.knobs_menu, "Noise")
-    assert knobs.sliders["noise"].box.value() == 40
+    teaching.controls_menu.popup(user.window.pos())
+    user.choose(teaching.controls_menu, "Noise")
+    assert controls.sliders["noise"].box.value() == 40
 
 
 def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, teaching, monkeypatch):
@@ -170,7 +170,7 @@ def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, tea
     assert not any(secret in everything for secret in (b"Ann", b"private", user.folder.name.encode()))
     user.open(path)
     assert teaching.lesson_bar.caption.text() == "Your turn" and user.equation == "score = ? + ? hours"
-    assert user.window.views.page("fit").activity.line == (40, 7)
+    assert user.state.activity.line == (40, 7)
     user.press(Qt.Key.Key_PageDown)
     assert teaching.lesson_bar.caption.text() == "Study <b>pays</b>"
     assert np.array_equal(user.state.result.y, [50, 58, 61, 77, 80])
@@ -273,7 +273,7 @@ def test_points_placed_by_hand_stay_unsaved_work_through_a_lesson(user, teaching
 
 def test_resetting_a_descent_that_has_just_begun_stops_it(user, teaching):
     play(user, teaching, "3. The loss surface")
-    activity = user.window.views.page("fit").activity
+    activity = user.state.activity
     activity.run.click()
     user.press_button("Reset")
     assert activity.run.text() == "Descend"

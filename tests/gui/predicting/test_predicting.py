@@ -107,7 +107,7 @@ def test_a_typed_number_is_read_whole_or_not_at_all(user, typed, value):
     box = predicting(user, "y ~ x", {"x": [1, 4, 9], "y": [1, 4, 9]}).canvas.editors[0].box
     user.type(box, "7")
     user.type(box, typed)
-    assert (user.state.view["what_if"]["x"], float(box.text())) == (value, value)
+    assert (user.state.view.what_if["x"], float(box.text())) == (value, value)
 
 
 @pytest.mark.parametrize("formula", ["y ~ 1", "y ~ a + g", "y ~ a*b*g"])

@@ -183,7 +183,7 @@ def test_work_is_offered_back_after_a_kill(user, qtbot, tmp_path, copies, pytest
     user.open_text(CSV)
     assert "unsaved work on homes.linreg" in user.window.findChild(recovery.Recovery).banner.text.text()
     user.press_button("Restore")
-    assert (user.state.document.spec.level, user.state.view["tab"]) == (0.5, "residuals")
+    assert (user.state.document.spec.level, user.state.view.tab) == (0.5, "residuals")
     assert user.window.isWindowModified()
     assert len(copies()) == 1
     user.press(Qt.Key.Key_S, CTRL)
@@ -211,7 +211,7 @@ def test_use_new_data_is_one_step_that_says_what_changed(working, tmp_path, monk
 
 def test_a_formula_given_with_a_project_is_used_and_can_be_undone(user):
     user.open_text(CSV)
-    write_project(Project(user.state.document.with_target("b"), {}), path := user.folder / "p.linreg")
+    write_project(Project(user.state.document.with_target("b")), path := user.folder / "p.linreg")
     user.window.opener.start_with(path, "y ~ a + b")
     user.wait()
     assert user.state.result.spec.formula.text == "y ~ a + b" and user.window.isWindowModified()

@@ -59,6 +59,8 @@ class Activity(QWidget, Generic[Figures]):
     # The view settings that need new figures, and those that only need drawing again.
     figure_keys: ClassVar[tuple[str, ...]] = ()
     drawing_keys: ClassVar[tuple[str, ...]] = ()
+    keeps_controls: ClassVar[bool] = False
+    one_line_equation: ClassVar[bool] = False
 
     def __init__(self, page: FitPage) -> None:
         super().__init__()
@@ -85,6 +87,15 @@ class Activity(QWidget, Generic[Figures]):
 
     def draw(self, scene: FitScene, figures: Figures) -> None:
         raise NotImplementedError
+
+    def invitation(self) -> tuple[str, str] | None:
+        return None
+
+    def hides_notices(self) -> bool:
+        return False
+
+    def redraw(self) -> None:
+        self.follower.redraw()
 
     def withdraw(self) -> None:
         """Take down whatever wiping the canvas leaves."""
@@ -120,7 +131,8 @@ class Activity(QWidget, Generic[Figures]):
         return False
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> Prepared[Figures]:
-        scene = prepare_fit(snapshot, progress)
+        # An activity reads places in the plot as the columns' own values.
+        scene = prepare_fit(snapshot, progress, log_scales=False)
         try:
             return Prepared(scene, self.work(snapshot, scene, progress))
         except Refusal as refusal:

@@ -10,7 +10,7 @@ from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
-from linreg_gui.model.teaching.line_loss import Loss
+from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.scenes.fit import FitScene
 
@@ -24,13 +24,20 @@ class Guess(OwnLine):
 
     def controls(self) -> QLayout:
         state = self.state
-        self.reveal = button("", lambda: state.set_view(reveal=not state.view.get("reveal")), "primary")
+        self.reveal = button("", lambda: state.set_view(reveal=not state.view.reveal), "primary")
         again = button("Start again", lambda: state.set_view(guess=None, reveal=None))
         hint = ElidedLabel("Drag the line, or use Shift and the arrow keys.", "small")
         return row(self.reveal, again, hint, STRETCH)
 
+    def invitation(self) -> tuple[str, str] | None:
+        result, view = self.state.result, self.state.view
+        if result is None or not is_straight(result) or view.reveal or view.tab != "fit":
+            return None
+        formula = result.spec.formula
+        return f"{formula.target.label} = ? + ? {formula.features[0]}", "Where does the best line go?"
+
     def draw(self, scene: FitScene, figures: Loss) -> None:
-        revealed, line, look = bool(self.state.view.get("reveal")), self.guess(figures), self.state.look
+        revealed, line, look = self.state.view.reveal, self.guess(figures), self.state.look
         keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
         keys += [Key("Squares for a sample of the rows")] * (len(figures.x) > MOST_SQUARES)
         self.page.draw(

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout
 
-from linreg_gui.gui.classroom.settings import bounded
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import SOLID
@@ -26,7 +25,7 @@ from .base import around_points
 from .marks import Rings
 from .own_line import OwnLine
 
-USUAL_RATE, MOST_STEPS = 0.3, 500
+MOST_STEPS = 500
 _RATES = (0.01, 1.2)
 _STEP_MILLISECONDS = 110
 # The contours, as distances from the best line, where the flat line through the mean is at about 1.
@@ -55,8 +54,7 @@ class LossSurface(OwnLine):
         return row(self.run, button("One step", self._step), back, label("Learning rate"), self.rate)
 
     def path(self, loss: Loss) -> list[Line]:
-        rate = bounded(self.state.view, "rate", USUAL_RATE, *_RATES)
-        return loss.descend(self.guess(loss), rate, self._steps())
+        return loss.descend(self.guess(loss), self._rate(), self._steps())
 
     def draw(self, scene: FitScene, figures: Loss) -> None:
         look, path = self.state.look, self.path(figures)
@@ -65,7 +63,7 @@ class LossSurface(OwnLine):
         data, surface = self.canvas.plots
         self.draw_line(data, figures, path[-1])
         self._draw_surface(surface, scene, figures, path)
-        self.rate.show_value(bounded(self.state.view, "rate", USUAL_RATE, *_RATES))
+        self.rate.show_value(self._rate())
         self.rate.box.setFixedWidth(look.px(56))
         self.run.setText("Pause" if self._running.isActive() else "Descend")
         self.readout.setText(progress_text(figures, path))
@@ -117,7 +115,10 @@ class LossSurface(OwnLine):
         self.here.show_rings(plot, heights[-1:], slopes[-1:], look.test)
 
     def _steps(self) -> int:
-        return int(bounded(self.state.view, "steps", 0, 0, MOST_STEPS))
+        return min(self.state.view.steps, MOST_STEPS)
+
+    def _rate(self) -> float:
+        return float(np.clip(self.state.view.rate, *_RATES))
 
     def _is_over(self, loss: Loss) -> bool:
         path = self.path(loss)

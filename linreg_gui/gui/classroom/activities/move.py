@@ -12,7 +12,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.classroom.points import with_new_point, with_point, without_points
-from linreg_gui.gui.classroom.settings import numbers
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
@@ -31,6 +30,7 @@ from .base import Activity, framed, needs_line
 
 _BLANK = ((0.0, 10.0), (0.0, 10.0))
 _ROOM = 0.15
+_FEW_SPARE_ROWS = 3
 # What one key press moves, as a share of the plot.
 _NUDGE = 0.02
 
@@ -39,6 +39,7 @@ class Move(Activity[str]):
     """Its figures are the name of the feature."""
 
     drawing_keys = ("frame",)
+    keeps_controls = True
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
@@ -73,6 +74,18 @@ class Move(Activity[str]):
             undo, self.delete, hint, STRETCH, button("Done", lambda: self.state.set_view(activity=None))
         )
 
+    def invitation(self) -> tuple[str, str] | None:
+        document = self.state.document
+        if not document.table.n_rows == document.added_rows < 2:
+            return None
+        if document.added_rows:
+            return "One point", "Add another, and there is a line."
+        return "A blank canvas", "Two points make a line. From the third on, it has to compromise."
+
+    def hides_notices(self) -> bool:
+        """On a canvas they would come and go with the first few clicks, and move the plot each time."""
+        return self.state.document.added_rows == self.state.document.table.n_rows
+
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> str:
         feature, target = lone_feature(snapshot.result), snapshot.result.spec.formula.target
         if feature is None or not target.is_column or target.name == feature:
@@ -90,7 +103,9 @@ class Move(Activity[str]):
             self._ghost_is_set = self._dragged is not None
         keys = [Key("Before", look.excluded, line=SOLID)] if self.ghost else []
         reach = (frame[1][1] - frame[1][0]) / 4
-        self.page.draw(framed(scene, *frame), replace(self.page.shown(scene), strip_reach=reach), keys)
+        self.page.draw(
+            framed(scene, *frame), replace(self.page.shown(scene, _FEW_SPARE_ROWS), strip_reach=reach), keys
+        )
         with self.canvas.plots[0].sketch("ghost", 15) as sketch:
             if self.ghost is not None:
                 sketch.line(*self.ghost, look.excluded, 2.4, SOLID, 0.8)
@@ -180,7 +195,7 @@ class Move(Activity[str]):
         self._dragged, self._ghost_is_set = None, False
 
     def _given_frame(self) -> tuple[Range, Range] | None:
-        given = numbers(self.state.view, "frame", 4)
+        given = self.state.view.frame
         if given is None or given[0] >= given[1] or given[2] >= given[3]:
             return None
         return (given[0], given[1]), (given[2], given[3])

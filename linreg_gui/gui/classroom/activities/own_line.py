@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.gui.classroom.settings import numbers
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_page import FitPage
@@ -37,12 +36,11 @@ class OwnLine(Activity[Loss]):
         return loss_of(snapshot.result)
 
     def guess(self, loss: Loss) -> Line:
-        given = numbers(self.state.view, "guess", 2)
-        line = (given[0], given[1]) if given else loss.flat
+        line = self.state.view.guess or loss.flat
         return line if loss.at(line) <= _LOST * loss.at(loss.flat) else loss.flat
 
     def set_guess(self, line: Line) -> None:
-        self.state.set_view(guess=[float(value) for value in line], steps=None)
+        self.state.set_view(guess=(float(line[0]), float(line[1])), steps=None)
 
     def draw_line(self, plot: Plot, loss: Loss, line: Line, squares: bool = True) -> None:
         self.line, look = line, self.state.look

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from linreg_gui.gui.classroom.settings import bounded, numbers
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
@@ -69,8 +68,7 @@ class Sampling(Activity[Plan]):
         self.source = Picker("Where samples come from", lambda on: state.set_view(bootstrap=on), 10)
         self.which = Picker("Whose slope", lambda name: state.set_view(sampled=name), 11)
         draws = [button(f"{n:,}", partial(self._draw_more, n), "primary") for n in (1, 10, 1_000)]
-        seed = partial(self._whole, "sample_seed", 1_000_000)
-        clear = button("Clear", lambda: state.set_view(samples=None, sample_seed=seed() + 1))
+        clear = button("Clear", lambda: state.set_view(samples=None, sample_seed=state.view.sample_seed + 1))
         return row(label("Draw"), *draws, clear, STRETCH, self.which, self.source)
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Plan:
@@ -78,9 +76,9 @@ class Sampling(Activity[Plan]):
         slopes = [j for j in range(result.spec.formula.intercept, len(found.names)) if not found.aliased[j]]
         if not slopes:
             raise needs_line(result, "Sampling needs a slope to follow.")
-        chosen = next((j for j in slopes if found.names[j] == view.get("sampled")), slopes[0])
+        chosen = next((j for j in slopes if found.names[j] == view.sampled), slopes[0])
         known = knows_truth(result, snapshot.document.truth, chosen)
-        truth = snapshot.document.truth if known and not view.get("bootstrap") else None
+        truth = snapshot.document.truth if known and not view.bootstrap else None
         check_resampling(result, bootstrap=truth is None)
         feature = result.layout.coefficients[chosen].parts[0][0].columns[0]
         same = len(result.spec.formula.features) == 1 and truth is snapshot.document.truth
@@ -93,7 +91,7 @@ class Sampling(Activity[Plan]):
         drawn = "Bootstrap samples" if plan.truth is None else "Samples"
         keys = [Key(drawn, look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
         keys.append(Key("Interval misses", look.test, line=SOLID))
-        count, seed = self._whole("samples", most_samples(result)), self._whole("sample_seed", 1_000_000)
+        count, seed = min(self.state.view.samples, most_samples(result)), self.state.view.sample_seed
         latest = _latest_points(plan, count, seed)
         keys += [Key("○ Latest sample")] * bool(len(latest))
         shown = replace(FitMarks.bare(), truth=True)
@@ -122,13 +120,10 @@ class Sampling(Activity[Plan]):
         self.latest.hide()
         self.pile = None
 
-    def _whole(self, key: str, most: int) -> int:
-        return int(bounded(self.state.view, key, 0, 0, most))
-
     def _draw_more(self, more: int) -> None:
         if self.figures is not None:
             most = most_samples(self.figures.scene.result)
-            wanted = self._whole("samples", most) + more
+            wanted = min(self.state.view.samples, most) + more
             self.state.set_view(samples=min(wanted, most))
             if wanted > most:
                 self.state.report(Refusal(f"This data allows up to {most:,} samples. Clear them to go on."))
@@ -141,7 +136,7 @@ class Sampling(Activity[Plan]):
             sketch.line(*found.lines, look.muted, 1.2 if few else 1 / look.scale, SOLID, 0.8 if few else 0.22)
         name = "Slope" if len(plan.choices) == 1 else f"Slope of {self.which.currentText()}"
         slopes.set_axes(Axis(name), Axis("Samples"))
-        wanted = np.array(numbers(self.state.view, "slope_axis", 2) or found.slope_range)
+        wanted = np.array(self.state.view.slope_axis or found.slope_range)
         slope_range = span(found.slope_range, wanted, margin=0)
         slopes.frame(slope_range, (0, found.tallest))
         with slopes.under as under, slopes.over as over:

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
 from PySide6.QtWidgets import QGridLayout, QLayout
 
-from linreg_gui.gui.classroom.settings import bounded
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
@@ -96,7 +95,7 @@ class Squares(Activity[Loss]):
         self._formulas.hide()
 
     def _way(self) -> float:
-        return bounded(self.state.view, "shrink", 0, 0, 1)
+        return min(max(self.state.view.shrink, 0), 1)
 
     def _on_slide(self, position: int) -> None:
         self._animation.stop()

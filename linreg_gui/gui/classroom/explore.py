@@ -1,0 +1,72 @@
+"""The Fit tab's Explore button, which puts the activity that the view settings name on that tab."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import tooltip
+
+from .catalogue import ACTIVITIES, activity_in, start_activity
+
+if TYPE_CHECKING:
+    from .activities import Activity
+
+
+class Explore(QToolButton):
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._page, self._state = page, page.state
+        self._built: dict[str, Activity] = {}
+        self._shown: Activity | None = None
+        self.setProperty("role", "menu")
+        self.setText("Explore")
+        self.setAccessibleName("Explore")
+        self.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self._list_activities)
+        page.controls.addWidget(self)
+        self._state.view_changed.connect(self._on_view_changed)
+        if activity_in(self._state.view):
+            self._switch()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "activity" in keys:
+            self._switch()
+        elif self._shown is not None and keys & {"tab", "reveal"}:
+            self._state.activity_changed.emit()
+
+    def _switch(self) -> None:
+        key, page = activity_in(self._state.view), self._page
+        self.setText(ACTIVITIES[key] if key else "Explore")
+        if self._shown is not None:
+            self._shown.leave()
+        page.clear()
+        if key is not None and key not in self._built:
+            from .activities import BY_KEY
+
+            self._built[key] = BY_KEY[key](page)
+            page.body.addWidget(self._built[key])
+        self._state.activity = self._shown = self._built[key] if key else None
+        self._state.activity_changed.emit()
+        page.follower.refresh()
+        if self._shown is not None:
+            self._shown.show()
+
+    def _list_activities(self) -> None:
+        menu = self.menu()
+        menu.clear()
+        for key, text in ACTIVITIES.items():
+            action = menu.addAction(text, partial(start_activity, self._state, key))
+            action.setCheckable(True)
+            action.setChecked(key == activity_in(self._state.view))
+
+
+def fit_page_with_activities(state: AppState) -> FitPage:
+    page = FitPage(state)
+    Explore(page)
+    return page

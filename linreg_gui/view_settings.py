@@ -1,0 +1,90 @@
+"""How a document is being looked at. It is saved with a project or a lesson, but it is not undone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, get_type_hints
+
+from .model.comparing.crossval import Folds
+
+# Marks a setting that holds names of columns, which must not leave with a scene that drops those columns.
+COLUMNS = "names columns"
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    """The names are those in saved files. A saved value that does not fit its type falls to the default."""
+
+    tab: str = "fit"
+
+    # The Fit tab. A band that is None is shown where it helps.
+    fit_focus: Annotated[str | None, COLUMNS] = None
+    fit_page: int = 0
+    adjusted: bool = True
+    confidence_band: bool | None = None
+    prediction_band: bool | None = None
+    strip: bool = True
+    true_line: bool = True
+
+    # The Residuals tab.
+    residual_plot: str = "residuals"
+    residual_subject: Annotated[str | None, COLUMNS] = None
+
+    # The 3D tab. The camera is an azimuth and an elevation.
+    camera: tuple[float, float] | None = None
+    plane_pair: Annotated[tuple[str, ...], COLUMNS] = ()
+
+    # The Predict tab.
+    what_if: Annotated[Mapping[str, float | str] | None, COLUMNS] = None
+
+    # The Compare tab. A penalty that is None is the one with the least error.
+    compare_page: str = "models"
+    folds: int = Folds.k
+    fold_seed: int = Folds.seed
+    ridge_penalty: float | None = None
+    lasso_penalty: float | None = None
+
+    # The Data tab: a column's name, whether it is one of the model's, and whether the order is descending.
+    data_sort: Annotated[tuple[str, bool, bool] | None, COLUMNS] = None
+    # The pair that the overview of correlations plots.
+    pair: Annotated[tuple[str, ...], COLUMNS] = ()
+
+    # The classroom, whose settings the manual's page on lessons describes.
+    activity: str | None = None
+    knobs: tuple[str, ...] = ()
+    frame: tuple[float, float, float, float] | None = None
+    guess: tuple[float, float] | None = None
+    reveal: bool = False
+    shrink: float = 0.0
+    rate: float = 0.3
+    steps: int = 0
+    samples: int = 0
+    sample_seed: int = 0
+    sampled: str | None = None
+    bootstrap: bool = False
+    slope_axis: tuple[float, float] | None = None
+
+    def changed(self, **changes: Any) -> ViewSettings:
+        """None puts a setting back to its default."""
+        return replace(self, **{k: getattr(DEFAULT_VIEW, k) if v is None else v for k, v in changes.items()})
+
+    def differences(self, other: ViewSettings) -> dict[str, Any]:
+        """The settings in which this is unlike `other`."""
+        return {
+            f.name: value for f in fields(self) if (value := getattr(self, f.name)) != getattr(other, f.name)
+        }
+
+    def without_columns(self, names: set[str]) -> ViewSettings:
+        """With each setting that names one of these columns back at its default."""
+        hints = get_type_hints(ViewSettings, include_extras=True)
+        naming = [
+            key
+            for key, value in self.differences(DEFAULT_VIEW).items()
+            if COLUMNS in getattr(hints[key], "__metadata__", ())
+            and not names.isdisjoint([value] if isinstance(value, str) else value)
+        ]
+        return self.changed(**dict.fromkeys(naming))
+
+
+DEFAULT_VIEW = ViewSettings()
