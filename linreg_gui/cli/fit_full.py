@@ -8,7 +8,7 @@ import polars as pl
 
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.checks.verdicts import report_card
+from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import effect_sentences
 
@@ -23,7 +23,7 @@ def as_text(result: Result) -> str:
     checks = (
         f"- {check.topic}: {check.status.lower()}. {check.verdict}. {check.detail}"
         + "".join(f" [{remedy.label}]" for remedy in check.remedies if remedy.edit)
-        for check in report_card(diagnostics)
+        for check in run_checks(diagnostics)
     )
     sections = {table.title: table.as_text() for table in tables} | {
         "In words": "\n".join(f"- {sentence.text}" for sentence in effect_sentences(result)),

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from .refusal import Refusal
+from .subsample import subsample
 
 SECONDS_A_DAY = 86_400
 # Years 1 to 9999, in days from 1970.
 DAYS = (-719_162, 2_932_897)
 CALENDAR_YEARS = (1700, 2200)
 _FEWEST_YES_NO = 8
-_GLANCE_ROWS = 500
 
 
 class Kind(StrEnum):
@@ -112,10 +112,8 @@ class Column:
         if self.kind is not Kind.NUMBER or self.unit:
             return False
         first, last = CALENDAR_YEARS
-        glance = self.values[:_GLANCE_ROWS]
-        return (
-            not ((glance <= first) | (glance >= last) | (glance % 1 > 0)).any() and not np.isnan(glance).all()
-        )
+        some = self.values[subsample(len(self.values), 500)]
+        return not ((some <= first) | (some >= last) | (some % 1 > 0)).any() and not np.isnan(some).all()
 
     @cached_property
     def is_whole(self) -> bool:

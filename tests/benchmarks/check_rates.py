@@ -1,4 +1,4 @@
-"""How often the report card warns, on seeded simulations: python tests/benchmarks/check_rates.py [N ...]"""
+"""How often the checks warn, on seeded simulations: python tests/benchmarks/check_rates.py [N ...]"""
 
 import sys
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.present.checks.verdicts import Status, Topic, report_card
+from linreg_gui.present.checks.checks import Status, Topic, run_checks
 
 # Rows, and how many data sets of that size.
 RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 100, 100_000: 40, 1_000_000: 12}
@@ -14,11 +14,11 @@ RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 100, 100_000: 40, 1_000_000: 12}
 KINDS = {
     "Well-behaved": None,
     "Trivially curved and fanned": None,
-    "Curved": Topic.STRAIGHT,
+    "Curved": Topic.CURVE,
     "Fanned": Topic.SPREAD,
     "Outlier-driven": Topic.INFLUENCE,
-    "Skewed": Topic.NORMAL,
-    "Autocorrelated": Topic.INDEPENDENT,
+    "Skewed": Topic.NORMALITY,
+    "Autocorrelated": Topic.SERIAL,
 }
 
 
@@ -50,7 +50,7 @@ def simulate(kind, n, seed):
 def rate(kind, n, runs):
     hits = 0
     for seed in range(runs):
-        card = report_card(Diagnostics(fit(*simulate(kind, n, seed))))
+        card = run_checks(Diagnostics(fit(*simulate(kind, n, seed))))
         # Skew in a long table is reported, but as doing little harm.
         counted = (Status.WARNING, Status.ALLOWED)
         hits += any(check.status in counted and KINDS[kind] in (None, check.topic) for check in card)

@@ -19,7 +19,7 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.teaching.line_loss import Loss
 from linreg_gui.model.teaching.polynomial_degrees import degree_errors
 from linreg_gui.model.teaching.resampling import resample
-from linreg_gui.present.checks.verdicts import Status, Topic, report_card
+from linreg_gui.present.checks.checks import Status, Topic, run_checks
 from linreg_gui.view_settings import ViewSettings
 from tests.sample_project import full_project
 
@@ -69,7 +69,7 @@ class Scene:
 
     @property
     def warnings(self):
-        return {c.topic for c in report_card(Diagnostics(self.result)) if c.status is Status.WARNING}
+        return {c.topic for c in run_checks(Diagnostics(self.result)) if c.status is Status.WARNING}
 
     def rss(self, line):
         return np.sum((self.result.y - line[0] - line[1] * self.x) ** 2)
@@ -150,13 +150,13 @@ def test_assumptions():
     bent, fan, plain, robust, tails, linked = scenes("Break an assumption")
     quotes(bent, 0), quotes(fan), quotes(tails)
     quotes(plain, plain.coverage, 95), quotes(robust, robust.coverage), quotes(linked, linked.coverage)
-    assert bent.warnings == {Topic.STRAIGHT} and np.polyfit(bent.x, bent.ols.resid, 2)[0] > 0
+    assert bent.warnings == {Topic.CURVE} and np.polyfit(bent.x, bent.ols.resid, 2)[0] > 0
     assert Topic.SPREAD in fan.warnings and fan.slope == pytest.approx(10, rel=0.05)
     assert plain.samples.estimate.std() > 1.2 * plain.samples.expected_spread
     assert robust.samples.estimate == pytest.approx(plain.samples.estimate)
     assert robust.samples.margin.mean() > plain.samples.margin.mean()
     assert tails.ols.resid_pearson.min() < -3 and tails.ols.resid_pearson.max() > 3
-    assert linked.coverage < plain.coverage and Topic.INDEPENDENT in linked.warnings
+    assert linked.coverage < plain.coverage and Topic.SERIAL in linked.warnings
 
 
 def test_overfitting():

@@ -10,7 +10,7 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtWidgets import QFileDialog
 
-from linreg_gui.present.checks.verdicts import Topic
+from linreg_gui.present.checks.checks import Topic
 from tests.hr_export import TYPO_ID, write_hr_export
 
 DRIVERS = ["Grade", "Years experience", "Department", "Region"]

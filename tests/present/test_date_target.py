@@ -7,7 +7,7 @@ from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import unwatched
-from linreg_gui.present.checks.verdicts import report_card
+from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.formatting.row_names import describe_row
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.scenes.data_table import model_columns
@@ -36,7 +36,7 @@ def test_in_exported_rows(target, name):
 def test_in_the_checks():
     days = np.arange(40) + np.resize([1, -1, -1, 1], 40) + 300 * (np.arange(40) == 39)
     result = fit({"x": np.arange(40), "due": np.datetime64("2024-01-01") + days}, "due ~ x")
-    details = " ".join(check.detail for check in report_card(Diagnostics(result), unwatched))
+    details = " ".join(check.detail for check in run_checks(Diagnostics(result), unwatched))
     assert "due is 2024-12-06 where the model expects 2024-03-" in details
     assert PLOTS["residuals"].make(Diagnostics(result), None).x_axis.is_date
 

@@ -28,7 +28,7 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.formulas.column_roles import is_informative
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.present.checks.verdicts import Check, Status, report_card
+from linreg_gui.present.checks.checks import Check, Status, run_checks
 
 # The controls that are neither the generator's SLIDERS nor features.
 CHECKS, NEW_SAMPLE = "checks", "new_sample"
@@ -36,7 +36,7 @@ _MOST_FEATURES_OFFERED, _MOST_FEATURES, _LONGEST_NAME = 30, 4, 18
 
 
 def _checks(snapshot: Snapshot, progress: Progress) -> tuple[Check, ...]:
-    return report_card(Diagnostics(snapshot.result), progress)
+    return run_checks(Diagnostics(snapshot.result), progress)
 
 
 class SceneControls(QWidget):

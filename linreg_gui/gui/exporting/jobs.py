@@ -17,7 +17,7 @@ from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.plane_page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
-from linreg_gui.model.checks.symptoms import ordering_column
+from linreg_gui.model.checks.findings import ordering_column
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal

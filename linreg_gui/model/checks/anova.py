@@ -1,4 +1,4 @@
-"""Tests and overlap a term at a time, from the solution's small matrices alone."""
+"""Tests and collinearity a term at a time, from the solution's small matrices alone."""
 
 from __future__ import annotations
 

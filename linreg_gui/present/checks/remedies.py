@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.document import Document
-from linreg_gui.model.checks.symptoms import Symptom, numeric_effects, trial
+from linreg_gui.model.checks.findings import Finding, numeric_effects, trial
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
@@ -62,9 +62,9 @@ def dropping(result: Result, names: Iterable[str]) -> list[Remedy]:
 
 
 def that_help(
-    result: Result, changes: Iterable[Change], before: Symptom, measure: Callable[[Result], Symptom]
+    result: Result, changes: Iterable[Change], before: Finding, measure: Callable[[Result], Finding]
 ) -> tuple[Remedy, ...]:
-    """The changes that clear a symptom, in the order given, or else the one that shrinks it most."""
+    """The changes that clear a finding, in the order given, or else the one that shrinks it most."""
     clearing: dict[Formula, Remedy] = {}
     easing = []
     for label, formula in changes:
@@ -76,12 +76,12 @@ def that_help(
             tried = trial(result, formula)
         except Refusal:
             continue
-        after = measure(tried) if tried.summary.rss else Symptom()
+        after = measure(tried) if tried.summary.rss else Finding()
         if not after.serious:
             clearing[formula] = changing_formula(label, formula)
             if len(clearing) == _MOST_OFFERED:
                 break
-        # Curing one feature's symptom may uncover another's.
+        # Curing one feature's finding may uncover another's.
         elif after.size <= _WORTHWHILE * before.size or (
             after.variable != before.variable and formula.target == result.spec.formula.target
         ):

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.numbers import fixed, number
 
-from .verdicts import Check
+from .checks import Check
 
 
 def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:

@@ -18,7 +18,7 @@ from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
-from linreg_gui.present.checks.verdicts import Check, Status, report_card
+from linreg_gui.present.checks.checks import Check, Status, run_checks
 from linreg_gui.present.comparison import (
     chosen_folds,
     comparison_notes,
@@ -48,7 +48,7 @@ _MOST_TERMS = 40
 def report_content(
     document: Document, result: Result, view: ViewSettings, progress: Progress = unwatched
 ) -> Report:
-    checks = report_card(Diagnostics(result), progress)
+    checks = run_checks(Diagnostics(result), progress)
     first, further = _findings(result)
     features, today = result.spec.formula.features, date.today()
     blocks: list[Block] = [Paragraph(_summary(result), "lead"), KeyFigures(_key_figures(result))]
@@ -79,7 +79,7 @@ def report_content(
 
 
 def _grounds(check: Check) -> str:
-    plain = check.status in (Status.OK, Status.SKIPPED)
+    plain = check.status in (Status.FINE, Status.NOT_JUDGED)
     return check.detail if plain else f"{check.verdict}. {check.detail}"
 
 
@@ -199,7 +199,7 @@ def _by_clarity(result: Result) -> list[str]:
 
 def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
     warnings = [check.verdict for check in checks if check.status is Status.WARNING]
-    judged = sum(check.status is not Status.SKIPPED for check in checks)
+    judged = sum(check.status is not Status.NOT_JUDGED for check in checks)
     items: list[Rich] = []
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"

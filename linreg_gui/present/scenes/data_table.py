@@ -12,6 +12,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.predicting.predictor import rows_without_target
 from linreg_gui.model.progress import Progress
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, estimates
 from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
 from linreg_gui.present.formatting.quantities import estimated_date
@@ -20,7 +21,6 @@ from linreg_gui.present.predicting.predictions import predict_missing_targets, s
 KIND_NAMES = {Kind.NUMBER: "Number", Kind.CATEGORY: "Labels", Kind.DATE: "Date", Kind.BOOLEAN: "True/false"}
 N_BARS = 14
 # The histogram and the number of decimals come from about this many rows, spread through the column.
-_GLANCE_ROWS = 20_000
 _MOST_DECIMALS = 6
 
 
@@ -71,17 +71,14 @@ class Shown:
         return self.also if self.about else f"{self.column.n_missing:,} missing"
 
     @cached_property
-    def _glance(self) -> np.ndarray:
-        values = self.column.values
-        if len(values) > _GLANCE_ROWS:
-            # A fixed stride could fall in step with a pattern in the rows.
-            values = values[np.random.default_rng(0).integers(len(values), size=_GLANCE_ROWS)]
+    def _some_values(self) -> np.ndarray:
+        values = self.column.values[subsample(len(self.column.values))]
         return values[values >= 0 if self.column.is_category else np.isfinite(values)]
 
     @cached_property
     def bars(self) -> np.ndarray:
         """Heights from 0 to 1: a histogram, or the commonest labels in turn."""
-        values = self._glance
+        values = self._some_values
         if not len(values):
             return np.zeros(0)
         if self.column.is_category:
@@ -97,7 +94,7 @@ class Shown:
     @cached_property
     def _decimals(self) -> tuple[int, bool]:
         """How many decimals line the numbers up, and whether that many show them in full."""
-        values = self._glance[:2_000]
+        values = self._some_values[:2_000]
         values = values[np.abs(values) < 1e15]
         for places in range(0 if self.about else _MOST_DECIMALS + 1):
             if (values.round(places) == values).all():

@@ -13,7 +13,7 @@ from linreg_gui.model.fitting.design import evaluate, level_codes
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.checks.verdicts import Check, Topic
+from linreg_gui.present.checks.checks import Check, Topic
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
@@ -58,12 +58,12 @@ class PlotKind:
 def view_of(check: Check, result: Result) -> dict[str, str | None]:
     """The view settings that show a check."""
     subject = check.variable.text if check.variable else None
-    if check.topic is Topic.OVERLAP:
+    if check.topic is Topic.COLLINEARITY:
         columns = (
             c for c in result.coding.coefficients if any(set(v.columns) & {*check.columns} for v in c.term)
         )
         subject = next((column.name for column in columns), None)
-    elif check.topic is Topic.ENOUGH:
+    elif check.topic is Topic.SIZE:
         subject = next((v.text for v in result.coding.levels if v.columns == check.columns), None)
     return {"tab": "residuals", "residual_plot": _PLOT_OF[check.topic], "residual_subject": subject}
 
@@ -245,11 +245,11 @@ PLOTS = {
     "added": PlotKind("Added variable", _added, _slopes),
 }
 _PLOT_OF = {
-    Topic.STRAIGHT: "residuals",
+    Topic.CURVE: "residuals",
     Topic.SPREAD: "spread",
-    Topic.NORMAL: "quantiles",
-    Topic.INDEPENDENT: "order",
+    Topic.NORMALITY: "quantiles",
+    Topic.SERIAL: "order",
     Topic.INFLUENCE: "leverage",
-    Topic.OVERLAP: "added",
-    Topic.ENOUGH: "residuals",
+    Topic.COLLINEARITY: "added",
+    Topic.SIZE: "residuals",
 }

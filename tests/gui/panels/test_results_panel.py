@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.panels.results import check_list
-from linreg_gui.present.checks.verdicts import Topic
+from linreg_gui.present.checks.checks import Topic
 
 RNG = np.random.default_rng(4)
 X, Z, E = RNG.uniform(1, 10, 200), RNG.uniform(1, 10, 200), RNG.normal(size=200)
@@ -37,7 +37,7 @@ def test_sentences_keep_names_as_text_and_unfold(user):
 def test_a_remedy_is_one_click_says_what_changed_and_can_be_undone(user):
     user.load({"x": X, "y": (X - 4) ** 2 + E}, "y ~ x")
     checks = user.window.results.checks
-    verdict = checks.rows[Topic.STRAIGHT].verdict
+    verdict = checks.rows[Topic.CURVE].verdict
     assert verdict.text() == "Bends along x"
     user.press_button("Add x²")
     assert "x²" in user.equation
@@ -55,7 +55,7 @@ def test_a_slip_is_named_selected_and_excluded(user):
     user.load({"name": [f"P{i}" for i in range(200)], "x": X, "y": y}, "y ~ x")
     checks = user.window.results.checks
     listed = [topic for topic, row in checks.rows.items() if row.isVisible()]
-    assert Topic.OVERLAP not in listed
+    assert Topic.COLLINEARITY not in listed
     assert min(listed, key=lambda topic: checks.rows[topic].y()) is Topic.INFLUENCE
     user.press_button("Look at this row")
     assert np.flatnonzero(user.state.selection).tolist() == [17]
@@ -70,11 +70,11 @@ def test_a_slip_is_named_selected_and_excluded(user):
 @pytest.mark.parametrize(
     ("topic", "plot"),
     [
-        (Topic.STRAIGHT, "Residuals"),
+        (Topic.CURVE, "Residuals"),
         (Topic.SPREAD, "Spread (scale-location)"),
-        (Topic.NORMAL, "Normality (Q-Q)"),
-        (Topic.INDEPENDENT, "In row order"),
-        (Topic.OVERLAP, "Added variable"),
+        (Topic.NORMALITY, "Normality (Q-Q)"),
+        (Topic.SERIAL, "In row order"),
+        (Topic.COLLINEARITY, "Added variable"),
     ],
 )
 def test_a_check_opens_its_plot_from_the_keyboard(user, topic, plot):
@@ -88,11 +88,11 @@ def test_a_check_opens_its_plot_from_the_keyboard(user, topic, plot):
 def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monkeypatch):
     x = np.tile(X, 100)
     user.load({"x": x, "z": np.tile(Z, 100), "y": x**2 + np.tile(E, 100)}, "y ~ x")
-    release, real, results = threading.Event(), check_list.report_card, user.window.results
-    monkeypatch.setattr(check_list, "report_card", lambda *given: release.wait(20) and real(*given))
+    release, real, results = threading.Event(), check_list.run_checks, user.window.results
+    monkeypatch.setattr(check_list, "run_checks", lambda *given: release.wait(20) and real(*given))
     user.state.edit("Add z", user.state.document.with_feature("z"))
     user.qtbot.waitUntil(lambda: len(results.coefficients.model.lines) == 3)
-    remedy = results.checks.rows[Topic.STRAIGHT].remedies[0]
+    remedy = results.checks.rows[Topic.CURVE].remedies[0]
     QTest.mouseClick(remedy, Qt.MouseButton.LeftButton)
     user.qtbot.waitUntil(lambda: not remedy.isEnabled())
     release.set()

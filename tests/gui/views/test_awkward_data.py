@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.gui.widgets.basic import ElidedLabel, Picker
-from linreg_gui.present.checks.verdicts import Status, Topic
+from linreg_gui.present.checks.checks import Status, Topic
 from linreg_gui.present.formatting.axes import Axis
 
 _RANDOM = np.random.default_rng(0)
@@ -26,7 +26,7 @@ def test_a_target_of_0s_and_1s_is_a_chance(user):
     results = user.window.results
     assert "estimates a chance" in user.window.headline.notices.text()
     assert "the chance of bought" in results.words.text.text()
-    assert results.checks.follower.scene.checks[Topic.NORMAL].status is Status.SKIPPED
+    assert results.checks.follower.scene.checks[Topic.NORMALITY].status is Status.NOT_JUDGED
     assert not user.show("fit").prediction.isChecked()
 
 

@@ -1,4 +1,4 @@
-"""The report card: each check opens its plot, and a failed one offers its remedies."""
+"""The list of checks. Each opens its plot, and a failed one offers its remedies."""
 
 from __future__ import annotations
 
@@ -32,25 +32,25 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.checks.checks import Check, Status, Topic, run_checks
 from linreg_gui.present.checks.remedy_effect import what_changed
-from linreg_gui.present.checks.verdicts import Check, Status, Topic, report_card
 from linreg_gui.present.scenes.residuals import view_of
 
 from .result_section import ResultSection
 
 _MOST_REMEDIES = 4
-_NOT_ALWAYS_RELEVANT = (Topic.INDEPENDENT, Topic.OVERLAP)
+_NOT_ALWAYS_RELEVANT = (Topic.SERIAL, Topic.COLLINEARITY)
 _ICON, _INDENT = 16, 24
 _ICONS = {
-    Status.OK: ("passed", "good"),
+    Status.FINE: ("passed", "good"),
     Status.WARNING: ("warning", "warning"),
     Status.ALLOWED: ("info", "accent"),
-    Status.SKIPPED: ("skipped", "muted"),
+    Status.NOT_JUDGED: ("skipped", "muted"),
 }
 
 
 @dataclass(frozen=True)
-class _Card:
+class _Checked:
     document: Document
     result: Result
     checks: dict[Topic, Check]
@@ -58,15 +58,15 @@ class _Card:
 
 @dataclass(frozen=True)
 class _Applied:
-    before: _Card
+    before: _Checked
     topic: Topic
     label: str
     document: Document
 
 
-def _prepare(snapshot: Snapshot, progress: Progress) -> _Card:
-    checks = report_card(Diagnostics(snapshot.result), progress)
-    return _Card(snapshot.document, snapshot.result, {check.topic: check for check in checks})
+def _prepare(snapshot: Snapshot, progress: Progress) -> _Checked:
+    checks = run_checks(Diagnostics(snapshot.result), progress)
+    return _Checked(snapshot.document, snapshot.result, {check.topic: check for check in checks})
 
 
 class CheckRow(QWidget):
@@ -166,10 +166,10 @@ class CheckList(ResultSection):
         self.tally.setText("")
         self._body.hide()
 
-    def _draw(self, card: _Card) -> None:
-        if card.document is self.state.document:
+    def _draw(self, checked: _Checked) -> None:
+        if checked.document is self.state.document:
             self.caught_up()
-        failed = [topic for topic, check in card.checks.items() if check.status is Status.WARNING]
+        failed = [topic for topic, check in checked.checks.items() if check.status is Status.WARNING]
         self.tally.setText(f"{len(failed)} to look at" if failed else "No warnings")
         # Warnings come first, and among them stray rows, which may be slips to mend before anything else.
         order = sorted(Topic, key=lambda t: 2 if t not in failed else int(t is not Topic.INFLUENCE))
@@ -180,14 +180,14 @@ class CheckList(ResultSection):
         if self._open in self._failed and self._open not in failed:
             self._open = None
         self._failed = failed
-        for topic, check in card.checks.items():
-            self.rows[topic].setHidden(check.status is Status.SKIPPED and topic in _NOT_ALWAYS_RELEVANT)
+        for topic, check in checked.checks.items():
+            self.rows[topic].setHidden(check.status is Status.NOT_JUDGED and topic in _NOT_ALWAYS_RELEVANT)
             self.rows[topic].show_check(check, topic is self._open, self.state.look, self.width())
         self._body.show()
-        if (applied := self._applied) is not None and applied.document is card.document:
-            was, now = applied.before.checks[applied.topic], card.checks[applied.topic]
+        if (applied := self._applied) is not None and applied.document is checked.document:
+            was, now = applied.before.checks[applied.topic], checked.checks[applied.topic]
             self._change_title.setText(f"Done: {applied.label}")
-            self.change.setText(what_changed(applied.before.result, was, card.result, now))
+            self.change.setText(what_changed(applied.before.result, was, checked.result, now))
             if self._change_box.isHidden():
                 self._change_box.show()
                 reveal(self._change_box)
@@ -195,22 +195,25 @@ class CheckList(ResultSection):
     def _toggle(self, topic: Topic) -> None:
         self._open = None if topic is self._open else topic
         self.follower.redraw()
-        if self._open is not None and (card := self.follower.scene) is not None:
-            self.state.set_view(**view_of(card.checks[topic], card.result))
+        if self._open is not None and (checked := self.follower.scene) is not None:
+            self.state.set_view(**view_of(checked.checks[topic], checked.result))
             reveal(self.rows[topic])
 
     def _remedy(self, topic: Topic, which: int) -> None:
-        card = self.follower.scene
-        # An old card's remedy would take back the edit that is being fitted.
-        if card is None or card.document is not self.state.document:
+        checked = self.follower.scene
+        # A remedy from an older fit would take back the edit that is being fitted.
+        if checked is None or checked.document is not self.state.document:
             return
-        remedy = card.checks[topic].remedies[which]
+        remedy = checked.checks[topic].remedies[which]
         if remedy.rows is not None:
             self.state.select_rows(remedy.rows)
             self._open = None
             self._toggle(topic)
         elif remedy.edit is not None:
-            self._open, self._applied = None, _Applied(card, topic, remedy.label, remedy.edit(card.document))
+            self._open, self._applied = (
+                None,
+                _Applied(checked, topic, remedy.label, remedy.edit(checked.document)),
+            )
             self._change_box.hide()
             self.rows[topic].verdict.setFocus()
             self.state.edit(remedy.label, self._applied.document)

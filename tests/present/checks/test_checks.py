@@ -5,8 +5,8 @@ from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.present.checks.checks import Status, Topic, run_checks
 from linreg_gui.present.checks.remedy_effect import what_changed
-from linreg_gui.present.checks.verdicts import Status, Topic, report_card
 from tests.benchmarks.check_rates import KINDS, rate, simulate
 
 N = 300
@@ -15,7 +15,7 @@ X, Z, E = RNG.uniform(1, 10, N), RNG.uniform(1, 10, N), RNG.normal(size=N)
 
 
 def card_of(result):
-    return {check.topic: check for check in report_card(Diagnostics(result))}
+    return {check.topic: check for check in run_checks(Diagnostics(result))}
 
 
 def warnings_of(result):
@@ -59,26 +59,26 @@ def test_a_slip_is_named_by_its_id_and_in_the_sheets_units():
 def test_far_rows_that_make_up_a_level_fail_no_other_check():
     make, y = np.array(["a", "b"] * (N // 2)), X + E
     make[:2], y[:2] = "c", (90, 30)
-    assert warnings_of(fit({"x": X, "make": make, "y": y}, "y ~ x + make")) == [Topic.INFLUENCE, Topic.ENOUGH]
+    assert warnings_of(fit({"x": X, "make": make, "y": y}, "y ~ x + make")) == [Topic.INFLUENCE, Topic.SIZE]
 
 
 @pytest.mark.parametrize(
     ("topic", "formula", "y", "label"),
     [
-        (Topic.STRAIGHT, "y ~ x + z", Z + (X - 4) ** 2 + E, "Add x²"),
-        (Topic.STRAIGHT, "y ~ x + I(x**2)", (X - 4) ** 3 + E, "Add x³"),
-        (Topic.STRAIGHT, "y ~ date", (np.arange(N) / 50 - 2) ** 2 + E, "Add date²"),
-        (Topic.STRAIGHT, "y ~ x", 9 * np.log(X) + E, "Use log(x)"),
-        (Topic.STRAIGHT, "y ~ x + z", (X - 3) * (Z - 3) + E, "Add x × z"),
+        (Topic.CURVE, "y ~ x + z", Z + (X - 4) ** 2 + E, "Add x²"),
+        (Topic.CURVE, "y ~ x + I(x**2)", (X - 4) ** 3 + E, "Add x³"),
+        (Topic.CURVE, "y ~ date", (np.arange(N) / 50 - 2) ** 2 + E, "Add date²"),
+        (Topic.CURVE, "y ~ x", 9 * np.log(X) + E, "Use log(x)"),
+        (Topic.CURVE, "y ~ x + z", (X - 3) * (Z - 3) + E, "Add x × z"),
         (Topic.SPREAD, "y ~ x", np.exp(X / 4 + E / 4), "Use log(y)"),
         (Topic.SPREAD, "y ~ x", X + X * E, "Use robust errors"),
-        (Topic.NORMAL, "y ~ x", np.exp(X / 50 + E / 2), "Use log(y)"),
-        (Topic.INDEPENDENT, "y ~ x", X + np.convolve(E, np.ones(5))[:N], "Use Newey-West errors"),
+        (Topic.NORMALITY, "y ~ x", np.exp(X / 50 + E / 2), "Use log(y)"),
+        (Topic.SERIAL, "y ~ x", X + np.convolve(E, np.ones(5))[:N], "Use Newey-West errors"),
         (Topic.INFLUENCE, "y ~ x", X + E + 12 * (np.arange(N) % 60 == 0), "Exclude all 5"),
-        (Topic.OVERLAP, "y ~ x + z + twin", X + E, "Drop twin"),
-        (Topic.OVERLAP, "y ~ x + z + double", X + E, "Drop double"),
-        (Topic.ENOUGH, "y ~ x + C(many)", X + E, "Drop many"),
-        (Topic.ENOUGH, "y ~ x + C(rare)", X + E, "Exclude it"),
+        (Topic.COLLINEARITY, "y ~ x + z + twin", X + E, "Drop twin"),
+        (Topic.COLLINEARITY, "y ~ x + z + double", X + E, "Drop double"),
+        (Topic.SIZE, "y ~ x + C(many)", X + E, "Drop many"),
+        (Topic.SIZE, "y ~ x + C(rare)", X + E, "Exclude it"),
     ],
 )
 def test_a_remedy_clears_its_check(topic, formula, y, label):
@@ -102,7 +102,7 @@ def test_powers_and_interactions_do_not_count_as_overlap():
 def test_rows_sorted_by_the_target_are_not_called_dependent():
     order = np.argsort(X + E)
     result = fit({"x": X[order], "y": (X + E)[order]}, "y ~ x")
-    assert card_of(result)[Topic.INDEPENDENT].status is Status.SKIPPED
+    assert card_of(result)[Topic.SERIAL].status is Status.NOT_JUDGED
 
 
 def test_no_log_is_offered_for_a_target_with_a_zero():
@@ -114,14 +114,14 @@ def test_no_log_is_offered_for_a_target_with_a_zero():
 
 def test_rows_in_order_of_a_feature_are_checked_for_dependence():
     drift = np.convolve(E, 0.8 ** np.arange(30))[:N]
-    assert Topic.INDEPENDENT in warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + drift}, "y ~ x"))
+    assert Topic.SERIAL in warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + drift}, "y ~ x"))
     assert warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + E}, "y ~ x")) == []
 
 
 def test_a_filter_that_leaves_one_row_a_level_still_gets_a_card():
     data = {"g": np.array(list("abcdef") * 50), "x": X, "y": E, "n": np.arange(N)}
     result = fit(data, "y ~ g*x", conditions=(Condition("n", "<", ("6",)),))
-    assert warnings_of(result) == [Topic.ENOUGH]
+    assert warnings_of(result) == [Topic.SIZE]
 
 
 def test_the_minister_steers_duncans_fit(reference):

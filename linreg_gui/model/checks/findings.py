@@ -1,4 +1,4 @@
-"""How far a fit departs from each assumption. A symptom counts only if it is both large and beyond chance."""
+"""How far a fit departs from each assumption. A finding counts only if it is both large and beyond chance."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ _TIME_NAME = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Symptom:
+class Finding:
     size: float = 0.0
     # Allows for the number of places that were searched.
     p: float = 1.0
@@ -90,7 +90,7 @@ def numeric_effects(result: Result) -> list[Expr]:
     ]
 
 
-def bend(result: Result) -> Symptom:
+def bend(result: Result) -> Finding:
     """The share of the leftover variation that one more power of a feature, or of the fit, would explain."""
     if result.n_used > 2 * ENOUGH_ROWS:
         result = trial(result, result.spec.formula)
@@ -102,7 +102,7 @@ def bend(result: Result) -> Symptom:
     if len(result.spec.formula.features) > 1 and fitted_values_vary(result):
         places.append((None, result.fitted))
     if not places or df < 1 or rss == 0:
-        return Symptom()
+        return Finding()
     centres = np.array([[values.mean()] for _, values in places])
     scales = np.array([[values.std() or 1.0] for _, values in places])
 
@@ -118,7 +118,7 @@ def bend(result: Result) -> Symptom:
         sums += (whole, square.sum(axis=1), rest @ e, square @ (e * e), cubed, fourth)
     new = np.flatnonzero(sums[1] > 1e4 * ADDS_NOTHING * sums[0])
     if not len(new):
-        return Symptom()
+        return Finding()
     _, left, along, scatter, cubed, fourth = sums[:, new]
     slope = along / left
     share: np.ndarray = np.minimum(slope * along / rss, 1.0)
@@ -128,15 +128,15 @@ def bend(result: Result) -> Symptom:
     shares: list[float] = share.tolist()
     fs: list[float] = f.tolist()
     variables = [places[i % len(places)][0] for i in new.tolist()]
-    found: list[Symptom] = []
+    found: list[Finding] = []
     for i in map(int, np.flatnonzero((share >= BEND_SHARE) | (share == share.max()))):
         p = min(1.0, f_tail(fs[i], 1, df) * len(new))
-        found.append(Symptom(shares[i], p, shares[i] >= BEND_SHARE and p < CHANCE, variables[i]))
+        found.append(Finding(shares[i], p, shares[i] >= BEND_SHARE and p < CHANCE, variables[i]))
     # A feature is the more useful culprit, unless the fit as a whole bends far more.
     return max(found, key=lambda s: (s.serious, s.size * (1 if s.variable else 0.5)))
 
 
-def uneven_spread(diagnostics: Diagnostics) -> Symptom:
+def uneven_spread(diagnostics: Diagnostics) -> Finding:
     """How much the size of the residuals varies between thirds of the fit or a feature, or between levels."""
     result = diagnostics.result
     some = subsample(result.n_used)
@@ -157,14 +157,14 @@ def uneven_spread(diagnostics: Diagnostics) -> Symptom:
         within = max(float(inside @ inside - counts @ means**2), ADDS_NOTHING * n) / (n - df1 - 1)
         size = math.sqrt(max(between - df1 * within, 0) / n) / mean
         ratio = means.max() / means.min() if means.min() > 0 else math.inf
-        found.append(Symptom(size, f_tail(between / df1 / within, df1, n - df1 - 1), False, variable, ratio))
+        found.append(Finding(size, f_tail(between / df1 / within, df1, n - df1 - 1), False, variable, ratio))
     judged = [
         replace(
             s, p=min(1.0, s.p * len(found)), serious=s.size >= SPREAD_VARIATION and s.p * len(found) < CHANCE
         )
         for s in found
     ]
-    return max(judged, key=lambda s: (s.serious, s.size), default=Symptom())
+    return max(judged, key=lambda s: (s.serious, s.size), default=Finding())
 
 
 def _groupings(result: Result, some: np.ndarray | slice) -> Iterator[tuple[Expr | None, np.ndarray]]:
@@ -182,7 +182,7 @@ def _groupings(result: Result, some: np.ndarray | slice) -> Iterator[tuple[Expr 
         yield None, thirds(result.fitted[some])
 
 
-def odd_shape(diagnostics: Diagnostics) -> Symptom:
+def odd_shape(diagnostics: Diagnostics) -> Finding:
     """1 - W of Shapiro and Wilk: what a straight Q-Q line leaves unexplained.
 
     The figure is the skewness, or 0 if only a few far points lean that way and not the bulk.
@@ -191,11 +191,11 @@ def odd_shape(diagnostics: Diagnostics) -> Symptom:
     residuals = residuals[np.isfinite(residuals)]
     test = shapiro_wilk(residuals)
     if test is None:
-        return Symptom()
+        return Finding()
     size, z = 1 - test.statistic, standard_scores(residuals)
     skewness = float(np.mean(z * z * z))
     leans = np.mean(z * skewness < 0) > 0.55
-    return Symptom(size, test.p, size >= SHAPE_MISFIT and test.p < CHANCE, figure=skewness if leans else 0.0)
+    return Finding(size, test.p, size >= SHAPE_MISFIT and test.p < CHANCE, figure=skewness if leans else 0.0)
 
 
 def ordering_column(result: Result) -> Column | None:
@@ -222,16 +222,16 @@ def ordering_column(result: Result) -> Column | None:
     return None
 
 
-def dependence(result: Result) -> Symptom:
+def dependence(result: Result) -> Finding:
     """The correlation of each residual with the next."""
     e, n = result.weighted_residuals, result.n_used
     r = float(e[1:] @ e[:-1]) / result.summary.rss
     # Fitting biases r downwards, by about 1/n a coefficient.
     p = t_p_value((r + min(result.rank, 2) / n) * math.sqrt(n), result.df_resid)
-    return Symptom(abs(r), p, abs(r) >= NEIGHBOUR_CORRELATION and p < CHANCE, figure=r)
+    return Finding(abs(r), p, abs(r) >= NEIGHBOUR_CORRELATION and p < CHANCE, figure=r)
 
 
-def influential_rows(diagnostics: Diagnostics) -> Symptom:
+def influential_rows(diagnostics: Diagnostics) -> Finding:
     """Rows that lie far off the fit, or move it a long way. The size is the largest Cook's distance."""
     result, n = diagnostics.result, diagnostics.result.n_used
     cooks, distance = np.nan_to_num(diagnostics.cooks), _distances(diagnostics)
@@ -243,7 +243,7 @@ def influential_rows(diagnostics: Diagnostics) -> Symptom:
     at = np.flatnonzero(wild | pulling | alone)
     at = at[_worst_by_far(distance[at], cooks[at]) | alone[at]]
     at = at[np.argsort(-np.where(alone[at], np.inf, cooks[at]), kind="stable")]
-    return Symptom(float(cooks.max()), serious=bool(len(at)), rows=result.rows[at])
+    return Finding(float(cooks.max()), serious=bool(len(at)), rows=result.rows[at])
 
 
 def _worst_by_far(distance: np.ndarray, cooks: np.ndarray) -> np.ndarray:
@@ -268,7 +268,7 @@ def _distances(diagnostics: Diagnostics) -> np.ndarray:
     return np.maximum(studentised, sizes / math.sqrt(ordinary @ ordinary / len(ordinary)))
 
 
-def collinearity(result: Result) -> Symptom:
+def collinearity(result: Result) -> Finding:
     """The largest variance inflation among the features, with the feature that it most resembles.
 
     Powers count with their column and interactions are left out, since they are collinear by construction.
@@ -281,7 +281,7 @@ def collinearity(result: Result) -> Symptom:
         if kept := [j for j in at if result.solution.kept[j]]:
             by_feature.setdefault(term_columns(term), []).extend(kept)
     if len(by_feature) < 2:
-        return Symptom(1.0)
+        return Finding(1.0)
     names, groups = list(by_feature), list(by_feature.values())
     factors = group_inflation(result, groups) ** (1 / np.array([len(at) for at in groups]))
     worst = int(factors.argmax())
@@ -293,7 +293,7 @@ def collinearity(result: Result) -> Symptom:
     nearest = int(np.array(likeness).argmax())
     pair = tuple(dict.fromkeys(name for i in sorted((worst, nearest)) for name in names[i]))
     size = float(factors[worst])
-    return Symptom(size, serious=size >= INFLATION, figure=float(likeness[nearest]), columns=pair)
+    return Finding(size, serious=size >= INFLATION, figure=float(likeness[nearest]), columns=pair)
 
 
 def _axes(columns: np.ndarray) -> np.ndarray:

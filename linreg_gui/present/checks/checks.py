@@ -1,4 +1,4 @@
-"""The report card: seven checks, each with a verdict in words, what is responsible, and the way out."""
+"""Seven checks, each with a verdict in words, what is responsible, and the way out."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from linreg_gui.model.checks import symptoms
+from linreg_gui.model.checks import findings
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.checks.symptoms import Symptom
+from linreg_gui.model.checks.findings import Finding
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
@@ -38,21 +38,21 @@ _MANY_SPARE_ROWS = 500
 
 
 class Topic(StrEnum):
-    STRAIGHT = "Straightness"
+    CURVE = "Straightness"
     SPREAD = "Even spread"
-    NORMAL = "Normal residuals"
-    INDEPENDENT = "Independence"
+    NORMALITY = "Normal residuals"
+    SERIAL = "Independence"
     INFLUENCE = "Influential rows"
-    OVERLAP = "Overlapping features"
-    ENOUGH = "Enough data"
+    COLLINEARITY = "Overlapping features"
+    SIZE = "Enough data"
 
 
 class Status(StrEnum):
-    OK = "Fine"
+    FINE = "Fine"
     WARNING = "Needs attention"
     # The trouble is there, but the model allows for it or it does little harm.
     ALLOWED = "Allowed for"
-    SKIPPED = "Not judged"
+    NOT_JUDGED = "Not judged"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Check:
     remedies: tuple[Remedy, ...] = ()
 
 
-def report_card(diagnostics: Diagnostics, progress: Progress = unwatched) -> tuple[Check, ...]:
+def run_checks(diagnostics: Diagnostics, progress: Progress = unwatched) -> tuple[Check, ...]:
     """One check for each Topic, in that order."""
     result = diagnostics.result
     about_features = (_collinearity(result), _enough_data(result))
@@ -78,7 +78,7 @@ def report_card(diagnostics: Diagnostics, progress: Progress = unwatched) -> tup
         why = (
             "There are too few rows to tell." if result.df_resid < _FEWEST_SPARE_ROWS else "The fit is exact."
         )
-        skipped = (Check(topic, Status.SKIPPED, f"{topic} not judged", why) for topic in list(Topic)[:5])
+        skipped = (Check(topic, Status.NOT_JUDGED, f"{topic} not judged", why) for topic in list(Topic)[:5])
         return (*skipped, *about_features)
     progress(0.1)
     influence = _influence(diagnostics)
@@ -87,7 +87,7 @@ def report_card(diagnostics: Diagnostics, progress: Progress = unwatched) -> tup
     for i, judge in enumerate((_straightness, _spread, _normality, _independence)):
         progress((i + 1) / 5)
         check = judge(ordinary, result)
-        if ordinary is not diagnostics and check.status is not Status.SKIPPED:
+        if ordinary is not diagnostics and check.status is not Status.NOT_JUDGED:
             aside = f" Judged without the {counted(len(influence.rows), 'influential row')}."
             check = replace(check, detail=check.detail + aside)
         checks.append(check)
@@ -128,38 +128,38 @@ def _estimated_features(result: Result) -> set[str]:
     }
 
 
-def _place(symptom: Symptom) -> str:
-    return symptom.variable.label if symptom.variable else "the fitted values"
+def _place(finding: Finding) -> str:
+    return finding.variable.label if finding.variable else "the fitted values"
 
 
-def _warning(topic: Topic, verdict: str, detail: str, found: Symptom, ways: Sequence[Remedy]) -> Check:
+def _warning(topic: Topic, verdict: str, detail: str, found: Finding, ways: Sequence[Remedy]) -> Check:
     columns = found.variable.columns if found.variable else found.columns
     return Check(topic, Status.WARNING, verdict, detail, columns, found.rows, found.variable, tuple(ways))
 
 
 def _straightness(diagnostics: Diagnostics, whole: Result) -> Check:
     result = diagnostics.result
-    found = symptoms.bend(result)
+    found = findings.bend(result)
     if not found.serious:
-        return Check(Topic.STRAIGHT, Status.OK, "No bend left over", "No curve would fit clearly better.")
+        return Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
     detail = (
         f"The residuals bend along {_place(found)}, so the model is too high in some ranges and too low in "
         f"others. A curve would explain {percent(found.size, 2)} of what is left."
     )
-    ways = remedies.that_help(result, remedies.straightening(whole, found.variable), found, symptoms.bend)
-    return _warning(Topic.STRAIGHT, f"Bends along {_place(found)}", detail, found, ways)
+    ways = remedies.that_help(result, remedies.straightening(whole, found.variable), found, findings.bend)
+    return _warning(Topic.CURVE, f"Bends along {_place(found)}", detail, found, ways)
 
 
 def _spread(diagnostics: Diagnostics, whole: Result) -> Check:
     result = diagnostics.result
-    found = symptoms.uneven_spread(diagnostics)
+    found = findings.uneven_spread(diagnostics)
     if not found.serious:
-        return Check(Topic.SPREAD, Status.OK, "Even spread", "The residuals are about as large everywhere.")
+        return Check(Topic.SPREAD, Status.FINE, "Even spread", "The residuals are about as large everywhere.")
     times = number(found.figure, 2) if found.figure < 100 else "over 100"
     part = "level" if found.variable in result.coding.levels else "third"
     detail = f"The residuals are {times} times as large in one {part} of {_place(found)} as in another"
     ways = remedies.that_help(
-        result, remedies.logged_target(whole), found, lambda tried: symptoms.uneven_spread(Diagnostics(tried))
+        result, remedies.logged_target(whole), found, lambda tried: findings.uneven_spread(Diagnostics(tried))
     )
     check = _warning(Topic.SPREAD, f"Spread changes with {_place(found)}", detail, found, ways)
     if result.spec.errors.kind is not ErrorKind.CLASSICAL:
@@ -174,11 +174,11 @@ def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
     result = diagnostics.result
     if result.yes_no_target:
         detail = "A target with two values never has normal residuals."
-        return Check(Topic.NORMAL, Status.SKIPPED, f"{Topic.NORMAL} not judged", detail)
-    found = symptoms.odd_shape(diagnostics)
+        return Check(Topic.NORMALITY, Status.NOT_JUDGED, f"{Topic.NORMALITY} not judged", detail)
+    found = findings.odd_shape(diagnostics)
     if not found.serious:
         detail = "The residuals do not depart from a bell curve enough to matter."
-        return Check(Topic.NORMAL, Status.OK, "Residuals near normal", detail)
+        return Check(Topic.NORMALITY, Status.FINE, "Residuals near normal", detail)
     side = "high" if found.figure > 0 else "low"
     skewed = abs(found.figure) >= 0.5
     verdict = f"Residuals have a long {side} tail" if skewed else "Residuals are not bell-shaped"
@@ -186,7 +186,7 @@ def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
     farthest = np.argpartition(-sizes, 4)[:5]
     found = replace(found, rows=result.rows[farthest[np.argsort(-sizes[farthest])]])
     ways = remedies.that_help(
-        result, remedies.logged_target(whole), found, lambda tried: symptoms.odd_shape(Diagnostics(tried))
+        result, remedies.logged_target(whole), found, lambda tried: findings.odd_shape(Diagnostics(tried))
     )
     many = result.df_resid >= _MANY_SPARE_ROWS
     harm = (
@@ -195,32 +195,32 @@ def _normality(diagnostics: Diagnostics, whole: Result) -> Check:
         else "Prediction intervals may be off and, with few rows, so may p-values."
     )
     detail = f"{harm} Farthest out: {_named(result.table, found.rows)}."
-    check = _warning(Topic.NORMAL, verdict, detail, found, (*ways, remedies.looking_at(found.rows)))
+    check = _warning(Topic.NORMALITY, verdict, detail, found, (*ways, remedies.looking_at(found.rows)))
     return replace(check, status=Status.ALLOWED) if many and not ways else check
 
 
 def _independence(diagnostics: Diagnostics, whole: Result) -> Check:
     result, kind = diagnostics.result, whole.spec.errors.kind
-    time = symptoms.ordering_column(result)
+    time = findings.ordering_column(result)
     if time is None and kind is not ErrorKind.NEWEY_WEST:
         detail = (
             "The rows are not in order of a date or time, so their order says nothing. If they come in "
             "groups, such as pupils in classes, cluster the standard errors."
         )
-        return Check(Topic.INDEPENDENT, Status.SKIPPED, "No time order to check", detail)
-    found = replace(symptoms.dependence(result), columns=(time.name,) if time else ())
+        return Check(Topic.SERIAL, Status.NOT_JUDGED, "No time order to check", detail)
+    found = replace(findings.dependence(result), columns=(time.name,) if time else ())
     order = f"In order of {time.name}" if time else "In row order"
     detail = f"{order}, each residual has a correlation of {fixed(found.figure, 2)} with the next"
     if not found.serious:
-        return Check(Topic.INDEPENDENT, Status.OK, "Rows look independent", f"{detail}: no clear pattern.")
+        return Check(Topic.SERIAL, Status.FINE, "Rows look independent", f"{detail}: no clear pattern.")
     if kind in (ErrorKind.NEWEY_WEST, ErrorKind.CLUSTER):
         detail += f". The standard errors allow for it: {errors_name(whole)}."
-        return Check(Topic.INDEPENDENT, Status.ALLOWED, "Linked rows, allowed for", detail, found.columns)
+        return Check(Topic.SERIAL, Status.ALLOWED, "Linked rows, allowed for", detail, found.columns)
     detail += f", so the intervals are probably too {'narrow' if found.figure > 0 else 'wide'}."
     if time and time.name in whole.spec.columns:
         detail += " A missed bend can look like this too."
     way = remedies.changing_errors("Use Newey-West errors", Errors(ErrorKind.NEWEY_WEST))
-    return _warning(Topic.INDEPENDENT, "Neighbouring rows are linked", detail, found, [way])
+    return _warning(Topic.SERIAL, "Neighbouring rows are linked", detail, found, [way])
 
 
 def _surprise(result: Result, at: int) -> str:
@@ -238,12 +238,12 @@ def _surprise(result: Result, at: int) -> str:
 
 def _influence(diagnostics: Diagnostics) -> Check:
     result = diagnostics.result
-    found = symptoms.influential_rows(diagnostics)
+    found = findings.influential_rows(diagnostics)
     if not found.serious:
         detail = (
             f"No row is far off the fit or steers it. The largest Cook's distance is {number(found.size, 2)}."
         )
-        return Check(Topic.INFLUENCE, Status.OK, "No row dominates", detail)
+        return Check(Topic.INFLUENCE, Status.FINE, "No row dominates", detail)
     rows, table = found.rows, result.table
     at = int(np.searchsorted(result.rows, rows[0]))
     worst = _named(table, rows[:1])
@@ -261,8 +261,8 @@ def _influence(diagnostics: Diagnostics) -> Check:
     logged = remedies.that_help(
         result,
         remedies.logged_target(result) if len(rows) > 1 else (),
-        Symptom(),
-        lambda tried: symptoms.influential_rows(Diagnostics(tried)),
+        Finding(),
+        lambda tried: findings.influential_rows(Diagnostics(tried)),
     )
     ways = (*logged, remedies.looking_at(rows), remedies.excluding(rows, "Far from the fit, or steering it"))
     return _warning(Topic.INFLUENCE, verdict, detail, found, ways)
@@ -270,25 +270,27 @@ def _influence(diagnostics: Diagnostics) -> Check:
 
 def _collinearity(result: Result) -> Check:
     if len(result.spec.formula.features) < 2:
-        return Check(Topic.OVERLAP, Status.SKIPPED, "No features to overlap", "That takes two or more.")
+        return Check(
+            Topic.COLLINEARITY, Status.NOT_JUDGED, "No features to overlap", "That takes two or more."
+        )
     estimated = _estimated_features(result)
     redundant = [name for name in result.spec.formula.features if name not in estimated]
     if redundant and result.df_resid:
         detail = f"The rest of the model already determines {listed(redundant)}, which has no estimate."
         ways = remedies.dropping(result, redundant[:2])
-        found = Symptom(columns=tuple(redundant))
-        return _warning(Topic.OVERLAP, f"{redundant[0]} adds nothing", detail, found, ways)
-    found = symptoms.collinearity(result)
+        found = Finding(columns=tuple(redundant))
+        return _warning(Topic.COLLINEARITY, f"{redundant[0]} adds nothing", detail, found, ways)
+    found = findings.collinearity(result)
     if not found.serious:
         detail = f"Each feature brings something of its own. The largest VIF is {number(found.size, 2)}."
-        return Check(Topic.OVERLAP, Status.OK, "Features are distinct", detail)
+        return Check(Topic.COLLINEARITY, Status.FINE, "Features are distinct", detail)
     detail = (
         f"{listed(found.columns)} move together (correlation {share(found.figure)} in size, VIF "
         f"{number(found.size, 2)}), so their separate effects are hard to tell apart. "
         "Predictions are not harmed."
     )
     ways = remedies.dropping(result, found.columns[::-1][:2])
-    return _warning(Topic.OVERLAP, f"{listed(found.columns)} overlap", detail, found, ways)
+    return _warning(Topic.COLLINEARITY, f"{listed(found.columns)} overlap", detail, found, ways)
 
 
 def _enough_data(result: Result) -> Check:
@@ -299,24 +301,24 @@ def _enough_data(result: Result) -> Check:
             "coefficient: add rows, or use fewer features."
         )
         ways = remedies.dropping(result, _costliest_feature(result))
-        return _warning(Topic.ENOUGH, "Few rows for this model", detail, Symptom(), ways)
+        return _warning(Topic.SIZE, "Few rows for this model", detail, Finding(), ways)
     for variable, levels in result.coding.levels.items():
         codes = result.design.values[variable]
         thin = np.bincount(codes) < _FEWEST_IN_LEVEL
         if thin.any():
             names = listed([levels[code] for code in np.flatnonzero(thin).tolist()], 3)
             detail = f"{variable.label} has only one or two rows of {names}: too few to say much about."
-            found = Symptom(columns=variable.columns, rows=result.rows[thin[codes]])
+            found = Finding(columns=variable.columns, rows=result.rows[thin[codes]])
             ways = [remedies.looking_at(found.rows)]
             if 5 * len(found.rows) <= result.n_used:
                 ways.append(remedies.excluding(found.rows, "Too few in its level"))
-            return _warning(Topic.ENOUGH, f"Thin levels in {variable.label}", detail, found, ways)
+            return _warning(Topic.SIZE, f"Thin levels in {variable.label}", detail, found, ways)
     groups = result.covariance.groups
     if groups is not None and groups < _FEWEST_CLUSTERS:
         name = str(result.spec.errors.cluster)
         detail = f"Clustered errors run too small with only {counted(groups, 'group')} in {name}."
-        return _warning(Topic.ENOUGH, "Few clusters", detail, Symptom(columns=(name,)), [])
-    return Check(Topic.ENOUGH, Status.OK, "Enough data", f"There are {tally}.")
+        return _warning(Topic.SIZE, "Few clusters", detail, Finding(columns=(name,)), [])
+    return Check(Topic.SIZE, Status.FINE, "Enough data", f"There are {tally}.")
 
 
 def _costliest_feature(result: Result) -> list[str]:
