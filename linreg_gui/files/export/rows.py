@@ -64,7 +64,7 @@ def exported_rows(result: Result) -> Table:
         Column("Leverage", Kind.NUMBER, leverage),
     ]
     if (units := Predictor(result).units).steps:
-        name = f"{'Typical' if units.typical else 'Predicted'} {units.quantity.label}"
+        name = f"{'Typical' if units.is_median else 'Predicted'} {units.quantity.label}"
         figures.append(estimates(name, units.restore(fitted), result.plain_column(units.quantity)))
     sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
     labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}

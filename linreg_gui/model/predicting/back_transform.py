@@ -30,7 +30,7 @@ class Units:
     steps: tuple[Inverse, ...] = ()
 
     @property
-    def typical(self) -> bool:
+    def is_median(self) -> bool:
         """A curved transformation carries the median back, but not the mean."""
         return any(op not in ("add", "multiply") for op, _ in self.steps)
 

@@ -33,15 +33,15 @@ _SUMMARIES = {
 
 def predicted_name(predictor: Predictor) -> str:
     """What the prediction is. Carried back from a log it is a median, and is never called a mean."""
-    return f"{'Typical' if predictor.units.typical else 'Predicted'} {predictor.units.quantity.label}"
+    return f"{'Typical' if predictor.units.is_median else 'Predicted'} {predictor.units.quantity.label}"
 
 
 def centre_word(predictor: Predictor) -> str:
-    return "typical value" if predictor.units.typical else "average"
+    return "typical value" if predictor.units.is_median else "average"
 
 
 def typical_note(predictor: Predictor) -> str:
-    if not predictor.units.typical:
+    if not predictor.units.is_median:
         return ""
     target = predictor.result.spec.formula.target.label
     return f"The model is of {target}, so this is a typical value (the median), not the mean."

@@ -52,7 +52,7 @@ def _source(document: Document) -> str:
     if isinstance(source, Generator):
         settings = [
             f"intercept {number(source.intercept)}",
-            f"slope{'s' * (len(source.slopes) > 1)} {'; '.join(map(number, source.slopes))}",
+            f"slope{'s' if len(source.slopes) > 1 else ''} {'; '.join(map(number, source.slopes))}",
             f"noise {number(source.noise)}",
             *(
                 f"{flaw.name.lower()} {number(getattr(source, key))}"
