@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.widgets.basic import column, label
-from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.model.comparing.candidates import Candidate, rank_candidates
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -17,7 +17,14 @@ from linreg_gui.present.formatting.numbers import number
 
 from .analysis import AnalysisPage
 
-_HEADER = (Cell("Column", True), Cell("Error"), Cell(), Cell("Without → with"), Cell(), Cell())
+_HEADER = (
+    TableCell("Column", True),
+    TableCell("Error"),
+    TableCell(),
+    TableCell("Without → with"),
+    TableCell(),
+    TableCell(),
+)
 _CAPTION = (
     "Each is measured with and without the column, on the rows where it has a value. The best of many looks "
     "a little better than it is, and a column that is known only after the target cannot predict it."
@@ -55,15 +62,17 @@ class CandidatesPage(AnalysisPage):
             else "No unused column would lower the cross-validated error."
         )
 
-        def cell(i: int, j: int) -> Cell:
+        def cell(i: int, j: int) -> TableCell:
             each = candidates[i]
             return (
-                Cell(each.name, True),
-                Cell(gain_text(each), colour="" if each.helps else look.muted, bold=each.helps),
-                Cell(bar=each.gain / best.gain if each.helps else 0),
-                Cell(f"{number(each.error_without)} → {number(each.error_with)}", colour=look.muted),
-                Cell(f"loses {counted(each.rows_lost, 'row')}" * bool(each.rows_lost), colour=look.warning),
-                Cell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
+                TableCell(each.name, True),
+                TableCell(gain_text(each), colour="" if each.helps else look.muted, bold=each.helps),
+                TableCell(bar=each.gain / best.gain if each.helps else 0),
+                TableCell(f"{number(each.error_without)} → {number(each.error_with)}", colour=look.muted),
+                TableCell(
+                    f"loses {counted(each.rows_lost, 'row')}" * bool(each.rows_lost), colour=look.warning
+                ),
+                TableCell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
             )[j]
 
         self.table.show_cells(_HEADER, len(candidates), cell, stretch=2)

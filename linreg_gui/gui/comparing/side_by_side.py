@@ -25,7 +25,7 @@ from linreg_gui.gui.widgets.basic import (
     row,
     shortened,
 )
-from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.model.comparing.comparison import Comparison, compare
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -127,9 +127,9 @@ class SideBySidePage(AnalysisPage):
         for i, (name, spec) in enumerate(specs):
             at = entries.index(name) if name in entries else None
             figures = [
-                Cell()
+                TableCell()
                 if at is None
-                else Cell(
+                else TableCell(
                     f"✓ {m.texts[at]}" if at == m.best else m.texts[at],
                     False,
                     look.good if at == m.best else "",
@@ -138,12 +138,19 @@ class SideBySidePage(AnalysisPage):
                 )
                 for m in measures
             ]
-            title = Cell(name, True, bold=True)
+            title = TableCell(name, True, bold=True)
             text = words.describe(spec, dict(specs[:i]))
-            model = Cell(text, True, bold=spec == document.spec, tip=words.describe(spec))
-            unpin = Cell("×", colour=look.accent, tip="Unpin") if i < len(document.pinned) else Cell()
+            model = TableCell(text, True, bold=spec == document.spec, tip=words.describe(spec))
+            unpin = (
+                TableCell("×", colour=look.accent, tip="Unpin") if i < len(document.pinned) else TableCell()
+            )
             rows.append([title, model, *figures, unpin])
-        header = [Cell(), Cell("Model", True), *(Cell(m.short, tip=m.meaning) for m in measures), Cell()]
+        header = [
+            TableCell(),
+            TableCell("Model", True),
+            *(TableCell(m.short, tip=m.meaning) for m in measures),
+            TableCell(),
+        ]
         self.models.show_cells(header, len(rows), lambda i, j: rows[i][j], stretch=1)
         self.models.fit_height(_MODELS_IN_VIEW)
         self.pin_button.setEnabled(document.spec not in document.pinned)
@@ -164,14 +171,14 @@ class SideBySidePage(AnalysisPage):
         self.shift.setVisible(bool(self.shift.text()))
         self.notes.setText("\n".join(words.comparison_notes(comparison, about)))
         self.models.scrollTo(self.models.model().index(list(specs).index(current), 0))
-        header = [Cell("Estimate (SE)", True), *(Cell(entry.name) for entry in comparison.entries)]
+        header = [TableCell("Estimate (SE)", True), *(TableCell(entry.name) for entry in comparison.entries)]
 
-        def cell(i: int, j: int) -> Cell:
+        def cell(i: int, j: int) -> TableCell:
             name, positions = scene.terms[i]
             return (
-                Cell(words.coefficient_text(comparison.entries[j - 1], positions[j - 1]))
+                TableCell(words.coefficient_text(comparison.entries[j - 1], positions[j - 1]))
                 if j
-                else Cell(name, True)
+                else TableCell(name, True)
             )
 
         self.table.show_cells(header, len(scene.terms), cell)

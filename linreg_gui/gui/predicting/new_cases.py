@@ -16,7 +16,7 @@ from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
-from linreg_gui.gui.widgets.cell_table import Cell, CellTable
+from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.gui.widgets.save_dialog import ask_save_path
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
@@ -78,12 +78,12 @@ class PredictionsDialog(QDialog):
             :_MOST_COLUMNS_SHOWN
         ]
         header = [
-            Cell("Row"),
-            Cell(predicted.added[0]),
-            Cell(f"One new case, {predicted.level}"),
-            Cell("Note", True),
+            TableCell("Row"),
+            TableCell(predicted.added[0]),
+            TableCell(f"One new case, {predicted.level}"),
+            TableCell("Note", True),
         ]
-        header += [Cell(given.name, given.is_category) for given in self._given]
+        header += [TableCell(given.name, given.is_category) for given in self._given]
         self.table.show_cells(header, predicted.table.n_rows, self._cell, stretch=-1)
         notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
         receipt = ElidedLabel(" ".join(notes), "small")
@@ -94,19 +94,19 @@ class PredictionsDialog(QDialog):
         self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
         self.resize(940, 480)
 
-    def _cell(self, i: int, j: int) -> Cell:
+    def _cell(self, i: int, j: int) -> TableCell:
         table, look = self._predicted.table, self._state.look
         fit, _, _, low, high, note = (table[name] for name in self._predicted.added)
         match j:
             case 0:
-                return Cell(str(table.sheet_row(i)), colour=look.muted)
+                return TableCell(str(table.sheet_row(i)), colour=look.muted)
             case 1:
-                return Cell(spelt(self._predicted.target, fit.values[i]), bold=True)
+                return TableCell(spelt(self._predicted.target, fit.values[i]), bold=True)
             case 2:
-                return Cell(spelt_interval(self._predicted.target, low.values[i], high.values[i]))
+                return TableCell(spelt_interval(self._predicted.target, low.values[i], high.values[i]))
             case 3:
-                return Cell(note.text(i), True, look.warning)
-        return Cell(self._given[j - 4].text(i), self._given[j - 4].is_category)
+                return TableCell(note.text(i), True, look.warning)
+        return TableCell(self._given[j - 4].text(i), self._given[j - 4].is_category)
 
     def _save(self) -> None:
         suggested = self._path.with_name(f"{self._path.stem} predicted.csv")

@@ -31,7 +31,7 @@ _ROWS_MEASURED = 40
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     text: str = ""
     # Text aligns left, and figures right.
     is_text: bool = False
@@ -42,8 +42,8 @@ class Cell:
     bar: float = 0.0
 
 
-def _no_cell(row: int, column: int) -> Cell:
-    return Cell()
+def _no_cell(row: int, column: int) -> TableCell:
+    return TableCell()
 
 
 def quieten_corner(view: QTableView) -> None:
@@ -57,9 +57,9 @@ class _Model(QAbstractTableModel):
     def __init__(self, view: QTableView, state: AppState) -> None:
         super().__init__(view)
         self._state = state
-        self.header: Sequence[Cell] = ()
+        self.header: Sequence[TableCell] = ()
         self.n_rows = 0
-        self.cell: Callable[[int, int], Cell] = _no_cell
+        self.cell: Callable[[int, int], TableCell] = _no_cell
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else self.n_rows
@@ -74,7 +74,7 @@ class _Model(QAbstractTableModel):
         across = orientation == Qt.Orientation.Horizontal and section < len(self.header)
         return self._answer(lambda: self.header[section], role) if across else None
 
-    def _answer(self, cell: Callable[[], Cell], role: int) -> Any:
+    def _answer(self, cell: Callable[[], TableCell], role: int) -> Any:
         match role:
             case _Role.DisplayRole:
                 return cell().text
@@ -139,7 +139,11 @@ class CellTable(QTableView):
         self._model.endResetModel()
 
     def show_cells(
-        self, header: Sequence[Cell], n_rows: int, cell: Callable[[int, int], Cell], stretch: int = 0
+        self,
+        header: Sequence[TableCell],
+        n_rows: int,
+        cell: Callable[[int, int], TableCell],
+        stretch: int = 0,
     ) -> None:
         """The column at `stretch` takes the width that the others leave."""
         model, look = self._model, self._state.look
@@ -165,8 +169,10 @@ class CellTable(QTableView):
 
     def show_beside(self, table: TextTable) -> None:
         """Show a narrow table at the side of a plot. It widens as needed, but never jitters narrower."""
-        header = [Cell(text, j < table.name_columns) for j, text in enumerate(table.header)]
-        self.show_cells(header, len(table.rows), lambda i, j: Cell(table.rows[i][j], j < table.name_columns))
+        header = [TableCell(text, j < table.name_columns) for j, text in enumerate(table.header)]
+        self.show_cells(
+            header, len(table.rows), lambda i, j: TableCell(table.rows[i][j], j < table.name_columns)
+        )
         wanted = min(self._natural_width + PAD, self._state.look.px(_WIDEST_BESIDE))
         if wanted > self._wanted_width:
             self._wanted_width = wanted
