@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from linreg_gui.files.spreadsheet.receipt import describe_reading
+from linreg_gui.files.spreadsheet.reader import describe_reading
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import counted
 from linreg_gui.source import FileSource

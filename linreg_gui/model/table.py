@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,20 @@ class Kind(StrEnum):
     BOOLEAN = "boolean"
     DATE = "date"
     CATEGORY = "category"
+
+
+class KindWords(NamedTuple):
+    title: str
+    one: str
+    many: str
+
+
+KIND_WORDS = {
+    Kind.NUMBER: KindWords("Number", "a number", "numbers"),
+    Kind.CATEGORY: KindWords("Labels", "a label", "labels"),
+    Kind.DATE: KindWords("Date", "a date", "dates"),
+    Kind.BOOLEAN: KindWords("True/false", "TRUE or FALSE", "true or false"),
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,18 +94,18 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Grid:
+class SheetGrid:
     """Columns of cells, with the sheet row number of each row."""
 
     columns: Sequence[Cells]
     sheet_rows: np.ndarray
 
-    def take(self, rows: np.ndarray) -> Grid:
+    def take(self, rows: np.ndarray) -> SheetGrid:
         if len(rows) == len(self.sheet_rows):
             return self
-        return Grid([cells.take(rows) for cells in self.columns], self.sheet_rows[rows])
+        return SheetGrid([cells.take(rows) for cells in self.columns], self.sheet_rows[rows])
 
-    def without(self, rows: np.ndarray) -> Grid:
+    def without(self, rows: np.ndarray) -> SheetGrid:
         return self.take(np.delete(np.arange(len(self.sheet_rows)), rows)) if len(rows) else self
 
     def rows(self, positions: np.ndarray) -> list[Row]:
@@ -133,7 +133,7 @@ class Sheet(Protocol):
     def rows(self, start: int, n_rows: int) -> list[Row]:
         """A few rows of trimmed text, each as long as it was written."""
 
-    def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
+    def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         """Every row from `start` on. `sample` holds the first few of them."""
 
     def cut_off(self) -> bool:

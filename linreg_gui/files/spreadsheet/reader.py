@@ -11,12 +11,12 @@ from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
 from .cells import Sheet
 from .columns.kinds import read_columns
 from .receipt import Receipt
-from .structure.find_table import HEAD, find_layout
+from .structure.find_table import HEAD, find_table
 from .structure.header import n_filled
 from .structure.one_cell_rows import unpacked
 from .structure.totals import find_totals
 from .text.decoding import ENCODINGS, detect_encoding, to_utf8
-from .text.separator import find_separator, split_stated
+from .text.separator import SEPARATORS, find_separator, split_stated
 from .text.sheet import TextSheet
 from .vocabulary import is_value
 
@@ -30,22 +30,22 @@ def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Ta
     receipt, kinds, separator = Receipt(source.options), Receipt(source.options), source.used.separator
     if source.options.separator is None:
         sheet, separator = unpacked(sheet, receipt, stage(progress, 1, 10, 0)) or (sheet, separator)
-    layout = find_layout(sheet, receipt, separator, stage(progress, 1, 10, 6))
-    grid = layout.grid
-    columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 7, 10, 2))
+    found = find_table(sheet, receipt, separator, stage(progress, 1, 10, 6))
+    grid = found.grid
+    columns, decimal = read_columns(grid, found.names, kinds, separator, stage(progress, 7, 10, 2))
     totals = find_totals(grid, columns, receipt)
     if len(totals):
         # A total has no say in the kinds of the columns, but it may be all that shows the decimal mark.
         grid, kinds = grid.without(totals), Receipt(source.options)
-        columns, decimal = read_columns(grid, layout.names, kinds, separator, stage(progress, 9, 10), decimal)
+        columns, decimal = read_columns(grid, found.names, kinds, separator, stage(progress, 9, 10), decimal)
     rows = grid.sheet_rows
     if not len(rows):
         raise Refusal(f"{source.name} has no rows of data.", code="no_data")
     table = Table(tuple(columns), None if rows[0] == 2 and rows[-1] == len(rows) + 1 else rows)
     notes = sorted([*receipt.notes, *kinds.notes, *source.notes], key=_urgency)
-    used = replace(source.used, header_row=layout.header_row, decimal=decimal)
+    used = replace(source.used, header_row=found.header_row, decimal=decimal)
     progress(1)
-    return table, replace(source, notes=tuple(notes), used=used, sheet_columns=layout.positions)
+    return table, replace(source, notes=tuple(notes), used=used, sheet_columns=found.positions)
 
 
 def _urgency(note: ImportNote) -> int:
@@ -113,3 +113,16 @@ def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple
         message = "An .xlsb file gives 12.5% as 0.125 and 007 as 7. To read them as shown, save it as .xlsx."
         source = replace(source, notes=(*source.notes, ImportNote("stored_numbers", message)))
     return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)
+
+
+def describe_reading(used: ImportOptions) -> str:
+    """The settings that a file was read with, in one line."""
+    separator = used.separator
+    parts = [
+        used.sheet and f"Sheet {used.sheet}",
+        used.encoding and ENCODINGS.get(used.encoding, used.encoding),
+        separator and f"separated by {SEPARATORS.get(separator, separator).lower()}",
+        used.decimal and f"decimal {'comma' if used.decimal == ',' else 'point'}",
+        f"names in row {used.header_row}" if used.header_row else "no row of names",
+    ]
+    return ", ".join(part for part in parts if part)

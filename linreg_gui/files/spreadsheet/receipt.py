@@ -9,9 +9,6 @@ import numpy as np
 from linreg_gui.model.wording import listed
 from linreg_gui.source import Choice, ImportNote, ImportOptions
 
-from .text.decoding import ENCODINGS
-from .text.separator import SEPARATORS
-
 SHOWN = ImportNote.MOST_ROWS
 Numbers = Sequence[int] | np.ndarray
 
@@ -34,19 +31,6 @@ class Receipt:
         restore = Choice("Take back my choice", "redone", key)
         self.add(replace(note, code="reversed", message=message, choices=(restore,)))
         return False
-
-
-def describe_reading(used: ImportOptions) -> str:
-    """The settings that a file was read with, in one line."""
-    separator = used.separator
-    parts = [
-        used.sheet and f"Sheet {used.sheet}",
-        used.encoding and ENCODINGS.get(used.encoding, used.encoding),
-        separator and f"separated by {SEPARATORS.get(separator, separator).lower()}",
-        used.decimal and f"decimal {'comma' if used.decimal == ',' else 'point'}",
-        f"names in row {used.header_row}" if used.header_row else "no row of names",
-    ]
-    return ", ".join(part for part in parts if part)
 
 
 def first_few(items: Any, spell: Callable[[Any], str] = str, most: int = 3) -> str:

@@ -7,15 +7,14 @@ import numpy as np
 
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.source import ImportOptions
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
-_WANTED = {Kind.NUMBER: "a number", Kind.DATE: "a date, such as 2024-01-31", Kind.BOOLEAN: "TRUE or FALSE"}
 
 
-def read_typed(text: str, column: Column) -> float | str:
-    """The value for `Document.with_cell`."""
+def read_typed(text: str, column: Column, likely_mark: str | None = None) -> float | str:
+    """The value for `Document.with_cell`. `likely_mark` is the decimal mark that settles 1,234."""
     text = " ".join(text.split())
     if column.is_category:
         return text
@@ -23,13 +22,13 @@ def read_typed(text: str, column: Column) -> float | str:
         return float(text or math.nan)
     import polars as pl
 
-    from .cells import Cells, Grid
+    from .cells import Cells, SheetGrid
     from .columns.kinds import read_columns
     from .receipt import Receipt, quoted
 
     receipt = Receipt(ImportOptions(columns=(("", "kind", column.kind),)))
     (cell,), _ = read_columns(
-        Grid([Cells(pl.Series([text]))], np.ones(1, int)), [""], receipt, None, unwatched
+        SheetGrid([Cells(pl.Series([text]))], np.ones(1, int)), [""], receipt, None, unwatched, likely_mark
     )
     if cell.doubt:
         way = (
@@ -40,7 +39,8 @@ def read_typed(text: str, column: Column) -> float | str:
         raise Refusal(f"{quoted(text)} could be read in two ways. Type it with {way}.", column=column.name)
     # In a file of dates a bare number counts days, but typed in it is more likely a slip.
     if cell.strays or (column.kind is Kind.DATE and _PLAIN.fullmatch(text)):
-        raise Refusal(f"{column.name} needs {_WANTED[column.kind]}, not {quoted(text)}.", column=column.name)
+        wanted = KIND_WORDS[column.kind].one + (", such as 2024-01-31" if column.kind is Kind.DATE else "")
+        raise Refusal(f"{column.name} needs {wanted}, not {quoted(text)}.", column=column.name)
     if cell.unit and cell.unit != column.unit and (column.unit or cell.unit == "%"):
         raise Refusal(f"{column.name} is not in {cell.unit}. Type the number alone.", column=column.name)
     return float(cell.values[0])

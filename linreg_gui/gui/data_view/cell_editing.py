@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from linreg_gui.document import Document
+from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.importing.importer import Importer
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.scenes.data_table import Shown
+from linreg_gui.present.scenes.data_table import ShownColumn
 
-from .grid import GridView
 from .pasted_cells import Block, belongs_under, read_block, with_block, with_entry
 
 _QUICK_CELLS = 500_000
@@ -75,7 +75,7 @@ class CellEditing(QObject):
             act()
         return True
 
-    def _edit(self, position: int, shown: Shown, text: str) -> None:
+    def _edit(self, position: int, shown: ShownColumn, text: str) -> None:
         state, name = self._state, shown.column.name
         try:
             state.edit(f"Edit {name}", with_entry(state.document, position, name, text))

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QScrollBar, QWidget
 
+from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.importing.importer import Importer
 from linreg_gui.gui.importing.settings import add_kinds
 from linreg_gui.gui.state.app_state import AppState
@@ -19,10 +20,9 @@ from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, row, set_r
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
-from linreg_gui.present.scenes.data_table import Shown, model_columns, sorted_rows
+from linreg_gui.present.scenes.data_table import ShownColumn, model_columns, sorted_rows
 
 from .cell_editing import CellEditing
-from .grid import GridView, Rows
 from .row_picker import RowPicker
 
 Bar = Qt.ScrollBarPolicy
@@ -37,8 +37,8 @@ class DataPage(QWidget):
         super().__init__()
         self._state, self._importer = state, importer
         self._sorting = state.new_lane()
-        self._shown: dict[Column, Shown] = {}
-        self._modelled: list[Shown] = []
+        self._shown: dict[Column, ShownColumn] = {}
+        self._modelled: list[ShownColumn] = []
         self._order: np.ndarray | None = None
         # The column and direction that `_order` follows, or will once it is worked out.
         self._sorted: tuple[Column, bool] | None = None
@@ -95,7 +95,7 @@ class DataPage(QWidget):
         if "data_sort" in keys:
             self._refresh()
 
-    def _take_modelled(self, columns: list[Shown]) -> None:
+    def _take_modelled(self, columns: list[ShownColumn]) -> None:
         changed = any(
             a.about != b.about or a.predicted or b.predicted
             for a, b in zip(columns, self._modelled, strict=False)
@@ -111,7 +111,7 @@ class DataPage(QWidget):
             return
         document = self._state.document
         table = document.table
-        self._shown = {c: self._shown.get(c) or Shown(c) for c in table.columns}
+        self._shown = {c: self._shown.get(c) or ShownColumn(c) for c in table.columns}
         if self._modelled and len(self._modelled[0].column.values) != table.n_rows:
             # The fit has yet to catch up, and its values would stand on the wrong rows.
             self._modelled = []
@@ -212,7 +212,7 @@ class DataPage(QWidget):
         self._order = order
         self._refresh()
 
-    def _set_sort(self, shown: Shown, descending: bool | None) -> None:
+    def _set_sort(self, shown: ShownColumn, descending: bool | None) -> None:
         setting = None if descending is None else (shown.column.name, bool(shown.about), descending)
         self._state.set_view(data_sort=setting)
         self.grid.scrollToTop()
@@ -224,7 +224,7 @@ class DataPage(QWidget):
             shown, {(name, False): True, (name, True): None}.get(view.header.sorted_by or ("", False), False)
         )
 
-    def _fill_menu(self, menu: QMenu, shown: Shown) -> None:
+    def _fill_menu(self, menu: QMenu, shown: ShownColumn) -> None:
         for text, descending in (("Sort upwards", False), ("Sort downwards", True), ("File order", None)):
             menu.addAction(text, partial(self._set_sort, shown, descending))
         if (source := self._importer.source) is not None and not shown.about:

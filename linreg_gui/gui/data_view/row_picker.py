@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 
+from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.state.app_state import AppState
-
-from .grid import GridView
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 _MOVES = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
 from linreg_gui.files.spreadsheet.text.decoding import ENCODINGS
 from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
-from linreg_gui.gui.data_view.grid import GridView, Rows
+from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.banner import Banner
@@ -31,9 +31,9 @@ from linreg_gui.gui.widgets.basic import (
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Table
+from linreg_gui.model.table import KIND_WORDS, Table
 from linreg_gui.model.wording import counted
-from linreg_gui.present.scenes.data_table import KIND_NAMES, Shown
+from linreg_gui.present.scenes.data_table import ShownColumn
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
 
 from .written_cells import WrittenCells
@@ -141,7 +141,7 @@ class ImportSettings(QDialog):
         if (number := self.written.verticalHeaderItem(position)) is not None:
             self.header_row.setValue(int(number.text()))
 
-    def _fill_menu(self, menu: QMenu, shown: Shown) -> None:
+    def _fill_menu(self, menu: QMenu, shown: ShownColumn) -> None:
         add_kinds(menu, shown, self._source, self._choose)
 
     def _read(self, options: ImportOptions) -> None:
@@ -168,7 +168,7 @@ class ImportSettings(QDialog):
         kept = {table.sheet_row(i) for i in range(min(table.n_rows, numbers.stop))}
         names_row = source.used.header_row
         self.written.show_rows(numbers, preview.written, (), names_row, set(numbers) - kept - {names_row})
-        self.result_view.show_rows([Shown(column) for column in table.columns], Rows(table))
+        self.result_view.show_rows([ShownColumn(column) for column in table.columns], Rows(table))
         counts = ((table.n_rows, "row"), (len(table.columns), "column"), (len(source.notes), "import note"))
         self.summary.setText(", ".join(counted(*pair) for pair in counts))
         self.trouble.show_message(None)
@@ -202,14 +202,16 @@ def _field(control: QWidget) -> QWidget:
     return holder(column(label(control.accessibleName(), "muted"), control, gap=TIGHT))
 
 
-def add_kinds(menu: QMenu, shown: Shown, source: FileSource, choose: Callable[[Choice], None]) -> None:
+def add_kinds(menu: QMenu, shown: ShownColumn, source: FileSource, choose: Callable[[Choice], None]) -> None:
     """Menu items that read a column as another kind, after any that settle its doubt."""
     name = shown.column.name
     for note in source.notes:
         for choice in note.choices if note.doubtful and note.column == name else ():
             menu.addAction(choice.label, partial(choose, choice))
     menu.addSeparator()
-    for kind, text in KIND_NAMES.items():
-        action = menu.addAction(f"Read as {text.lower()}", partial(choose, Choice("", "kind", kind, name)))
+    for kind, words in KIND_WORDS.items():
+        action = menu.addAction(
+            f"Read as {words.title.lower()}", partial(choose, Choice("", "kind", kind, name))
+        )
         action.setCheckable(True)
         action.setChecked(kind is shown.column.kind)

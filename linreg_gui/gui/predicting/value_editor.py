@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from PySide6.QtCore import QSignalBlocker
@@ -28,17 +28,12 @@ def editor_key(feature: Feature) -> tuple[str, Kind, bool]:
 class _DateBox(NumberBox):
     """Days from 1970, shown and typed as a date. Qt's own box ignores the year of a date typed over it."""
 
+    like = replace(NumberBox.like, kind=Kind.DATE)
+
     def __init__(self, name: str, changed: Callable[[float], object]) -> None:
         super().__init__(name, DAYS[0], DAYS[1] - 1, changed, decimals=9)
         self.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
         self.setToolTip("Year, month and day, as in 2024-03-31. A time can follow.")
-
-    def read(self, text: str) -> float:
-        found = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d))?", text.strip())
-        if not found:
-            raise ValueError(text)
-        year, month, day, hour, minute = map(int, found.groups("0"))
-        return (datetime(year, month, day, hour, minute) - _EPOCH) / timedelta(days=1)
 
     def textFromValue(self, value: float) -> str:
         moment = _EPOCH + timedelta(seconds=round(value * SECONDS_A_DAY))

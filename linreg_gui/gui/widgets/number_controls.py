@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
@@ -13,13 +12,10 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
-from linreg_gui.present.formatting.numbers import MINUS
 
 from .basic import row
 
 _SLIDER_STEPS = 200
-_ANY_NUMBER = Column.from_values("", [0.0])
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 class NumberBox(QDoubleSpinBox):
@@ -27,6 +23,8 @@ class NumberBox(QDoubleSpinBox):
 
     The text is read whole, once it is typed. Qt would drop each key that it dislikes, and make 15 of 1e5.
     """
+
+    like = Column.from_values("", [0.0])
 
     def __init__(
         self, name: str, low: float, high: float, changed: Callable[[float], object], decimals: int = 0
@@ -47,39 +45,25 @@ class NumberBox(QDoubleSpinBox):
                 self.setValue(value)
 
     def read(self, text: str) -> float:
-        """The value that the text stands for. Raises ValueError if there is none."""
-        bare = re.sub(r"[\s$€£¥%]", "", text).replace(MINUS, "-")
-        grouped = _GROUPED.fullmatch(bare) and QLocale().decimalPoint() != ","
-        value = float(bare.replace(",", "" if grouped else "."))
+        value = read_typed(text.replace("%", ""), self.like, QLocale().decimalPoint())
+        assert isinstance(value, float)
         # A share is typed as 0.9 or as 90%, whichever way the box shows it.
         if self.suffix() == "%":
             return 100 * value if 0 < value < self.minimum() <= 1 else value
         return value / 100 if "%" in text and self.maximum() <= 1 else value
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        known = self._typed(text) is not None
-        return QValidator.State.Acceptable if known else QValidator.State.Intermediate, text, position
-
-    def fixup(self, text: str) -> str:
-        """Rarer spellings, such as 10k and 1.234,5, go to the file reader, too slow for every key."""
-        try:
-            return repr(read_typed(text.removesuffix(self.suffix()), _ANY_NUMBER))
-        except Refusal:
-            return text
+        return QValidator.State.Acceptable, text, position
 
     def valueFromText(self, text: str) -> float:
-        typed = self._typed(text)
-        return self.value() if typed is None else typed
-
-    def _typed(self, text: str) -> float | None:
         if text and text == self.specialValueText():
             return self.minimum()
         try:
             value = self.read(text)
-        except ValueError:
-            return None
+        except Refusal:
+            return self.value()
         within = min(max(value, self.minimum()), self.maximum())
-        return round(within, self.decimals()) if math.isfinite(value) else None
+        return round(within, self.decimals()) if math.isfinite(value) else self.value()
 
     def textFromValue(self, value: float) -> str:
         text = f"{value:z.{self.decimals()}f}"

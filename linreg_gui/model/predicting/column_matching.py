@@ -12,12 +12,11 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import KIND_WORDS, Column, Kind, Table
 from linreg_gui.model.wording import listed, singular
 
 # What a sign may be worth where the other file writes the same thing without it.
 _OTHER_WORTH = {"%": 0.01, "m": 1e6}
-HOLDS = {Kind.NUMBER: "numbers", Kind.BOOLEAN: "true or false", Kind.DATE: "dates", Kind.CATEGORY: "text"}
 
 
 def folded(text: str) -> str:
@@ -79,7 +78,8 @@ def _like(old: Column, new: Column) -> Column:
     binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
     if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
         raise Refusal(
-            f"{old.name} holds {HOLDS[new.kind]} in the new cases, but {HOLDS[old.kind]} in the model.",
+            f"{old.name} holds {KIND_WORDS[new.kind].many} in the new cases, "
+            f"but {KIND_WORDS[old.kind].many} in the model.",
             column=old.name,
         )
     if in_other_units(old, new):

@@ -9,9 +9,10 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.predicting.column_matching import HOLDS, in_other_units
+from linreg_gui.model.predicting.column_matching import in_other_units
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import KIND_WORDS
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, share
 
@@ -33,7 +34,8 @@ def model_changes(old: Document, new: Document) -> list[str]:
     for name in (name for name in new.spec.columns if name in old.table):
         before, after = old.table[name], new.table[name]
         if before.kind is not after.kind:
-            changes.append(f"{name} now holds {HOLDS[after.kind]}, not {HOLDS[before.kind]}.")
+            now, then = KIND_WORDS[after.kind].many, KIND_WORDS[before.kind].many
+            changes.append(f"{name} now holds {now}, not {then}.")
         elif after.n_missing < new.table.n_rows and in_other_units(before, after):
             changes.append(f"{name} is now in {after.unit or 'no unit'}, not {before.unit or 'no unit'}.")
     if lost := len(old.pinned) - len(new.pinned):

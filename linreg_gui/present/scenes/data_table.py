@@ -13,12 +13,11 @@ from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.predicting.predictor import rows_without_target
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, estimates
+from linreg_gui.model.table import KIND_WORDS, Column, Kind, estimates
 from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
 from linreg_gui.present.formatting.quantities import estimated_date
 from linreg_gui.present.predicting.predictions import predict_missing_targets, spelt, spelt_interval
 
-KIND_NAMES = {Kind.NUMBER: "Number", Kind.CATEGORY: "Labels", Kind.DATE: "Date", Kind.BOOLEAN: "True/false"}
 N_BARS = 14
 # The histogram and the number of decimals come from about this many rows, spread through the column.
 _MOST_DECIMALS = 6
@@ -36,7 +35,7 @@ class Predicted:
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class ShownColumn:
     column: Column
     # The line under the name, for a column that is worked out rather than data.
     about: str = ""
@@ -63,7 +62,7 @@ class Shown:
     def kind_line(self) -> str:
         column = self.column
         return self.about or (
-            "Unclear" if column.doubt else f"{KIND_NAMES[column.kind]} {column.unit}".strip()
+            "Unclear" if column.doubt else f"{KIND_WORDS[column.kind].title} {column.unit}".strip()
         )
 
     @property
@@ -117,7 +116,7 @@ class Shown:
         return f"{value:z.{places}f}".replace("-", MINUS)
 
 
-def model_columns(result: Result, progress: Progress) -> list[Shown]:
+def model_columns(result: Result, progress: Progress) -> list[ShownColumn]:
     """The fitted value and residual of each row, and a prediction for those that have no target."""
 
     def spread(name: str, values: np.ndarray, of: Column | None = None) -> Column:
@@ -130,8 +129,8 @@ def model_columns(result: Result, progress: Progress) -> list[Shown]:
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
     dates = _if_dates(result.target_column)
-    fitted = Shown(spread("Fitted", points.fitted, dates), target.label, dates=dates)
-    residuals = Shown(spread("Residual", residual), "days" if dates else f"actual {MINUS} fit")
+    fitted = ShownColumn(spread("Fitted", points.fitted, dates), target.label, dates=dates)
+    residuals = ShownColumn(spread("Residual", residual), "days" if dates else f"actual {MINUS} fit")
     if not len(rows_without_target(result)):
         return [fitted, residuals]
     rows, predictions = predict_missing_targets(result, progress)

@@ -13,7 +13,7 @@ from linreg_gui.source import Choice, ImportNote
 
 
 @dataclass
-class Draft:
+class ColumnDraft:
     """Positions are among `cells.text`, which leaves out the cells that are already numbers."""
 
     name: str

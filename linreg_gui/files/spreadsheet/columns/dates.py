@@ -9,7 +9,7 @@ from linreg_gui.files.spreadsheet.cells import encode, matches
 from linreg_gui.files.spreadsheet.vocabulary import MONTHS
 from linreg_gui.model.table import SECONDS_A_DAY
 
-from .column_draft import Draft, first_of_each, floats
+from .column_draft import ColumnDraft, first_of_each, floats
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # A two-digit year below this is in the 2000s.
@@ -123,7 +123,7 @@ def _share_of_day(clocks: pl.Series) -> np.ndarray:
 
 
 def read_dates(
-    draft: Draft, dates: Dates, file_orders: set[str], continental: bool
+    draft: ColumnDraft, dates: Dates, file_orders: set[str], continental: bool
 ) -> tuple[np.ndarray, str]:
     """The days from 1970, and any doubt. `continental` files use semicolons or decimal commas."""
     in_figures = dates.in_figures

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, Grid, matches
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, matches
 from linreg_gui.files.spreadsheet.receipt import Receipt, first_few, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import (
     DEFUSED,
@@ -20,22 +20,16 @@ from linreg_gui.files.spreadsheet.vocabulary import (
     is_word,
 )
 from linreg_gui.model.progress import Progress
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Choice, ImportNote
 
-from .column_draft import Draft
+from .column_draft import ColumnDraft
 from .dates import ORDERS, Dates, read_dates
 from .labels import read_labels
 from .number_suffixes import n_annotated, without_annotations
 from .numbers import MARKS, Numerals, read_numbers
 
-KIND_WORDS = {
-    Kind.NUMBER: "numbers",
-    Kind.DATE: "dates",
-    Kind.BOOLEAN: "true or false",
-    Kind.CATEGORY: "labels",
-}
 SAMPLE = 100
 # Where Excel's day numbers start, in days from 1970.
 EXCEL_EPOCH = -25_569
@@ -46,7 +40,7 @@ _MISSING = sorted(MISSING_VALUES)
 class Evidence:
     """What a column's own cells say."""
 
-    draft: Draft
+    draft: ColumnDraft
     kind: Kind
     # The trimmed text, with null for the cells that are blank or spelt as missing.
     text: pl.Series = field(default_factory=pl.Series)
@@ -58,7 +52,7 @@ class Evidence:
 
 
 def read_columns(
-    grid: Grid,
+    grid: SheetGrid,
     names: Sequence[str],
     receipt: Receipt,
     separator: str | None,
@@ -67,7 +61,7 @@ def read_columns(
 ) -> tuple[list[Column], str | None]:
     """The columns, and the decimal mark if they agree on one. `separator` is None for a workbook."""
     pairs = zip(names, grid.columns, strict=True)
-    drafts = [Draft(name, cells, grid.sheet_rows, Receipt(receipt.options)) for name, cells in pairs]
+    drafts = [ColumnDraft(name, cells, grid.sheet_rows, Receipt(receipt.options)) for name, cells in pairs]
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     each = pool.map if len(grid.sheet_rows) > 20_000 else map
     try:
@@ -85,7 +79,7 @@ def read_columns(
     with_commas = [e.draft for e in evidence if e.marks == {","} and not e.draft.setting("decimal")]
     if with_commas:
         message = f"Commas are decimal marks in {listed([draft.name for draft in with_commas])}."
-        shown = Grid([draft.cells for draft in with_commas], grid.sheet_rows)
+        shown = SheetGrid([draft.cells for draft in with_commas], grid.sheet_rows)
         point = Choice("The point is the decimal mark", "decimal", ".")
         receipt.add(shown.note("decimal_comma", message, np.arange(min(10, len(grid.sheet_rows))), point))
     receipt.notes += [note for draft in drafts for note in (*draft.receipt.notes, *_settings(draft))]
@@ -93,7 +87,7 @@ def read_columns(
     return columns, used.pop() if len(used) == 1 else None
 
 
-def _examine(draft: Draft) -> Evidence:
+def _examine(draft: ColumnDraft) -> Evidence:
     chosen = draft.setting("kind")
     cells = draft.cells
     if chosen == Kind.CATEGORY:
@@ -142,7 +136,7 @@ def _are_words(sample: list[str]) -> bool:
     return len(words) - n_numbers > 3 * (n_values + n_numbers)
 
 
-def _as_labels(draft: Draft) -> Evidence:
+def _as_labels(draft: ColumnDraft) -> Evidence:
     draft.cells = draft.cells.as_text()
     return Evidence(draft, Kind.CATEGORY)
 
@@ -200,7 +194,7 @@ def _is_numbers(found: Evidence, numerals: Numerals, n_numbers: int, n_stored: i
     return False
 
 
-def _is_codes(draft: Draft, text: pl.Series, numerals: Numerals) -> bool:
+def _is_codes(draft: ColumnDraft, text: pl.Series, numerals: Numerals) -> bool:
     """Whole numbers with leading zeros or more digits than a number can keep, or bands such as 50-."""
     all_text = draft.cells.numbers is None
     if all_text and numerals.negative.any() and matches(text.drop_nulls(), "^[0-9]{1,3}-$").all():
@@ -274,24 +268,22 @@ def _account_for_gaps(found: Evidence, values: np.ndarray) -> dict[int, str]:
             strays = np.union1d(strays, missing)
     if not len(strays):
         return {}
-    one, many = {
-        Kind.NUMBER: ("is not a number", "are not numbers"),
-        Kind.DATE: ("is not a date", "are not dates"),
-    }.get(found.kind, ("is neither true nor false", "are neither true nor false"))
+    _, one, many = KIND_WORDS[found.kind]
     rows, words = draft.rows(strays), draft.cells.text.gather(strays).str.strip_chars()
     words = words.str.replace(DEFUSED, "$1")
     distinct = words.unique(maintain_order=True)
     examples = first_few(distinct, quoted, 2)
     where = f"{examples} in {rows_phrase(draft.sheet_rows[rows])}"
-    message = f": {counted(len(strays), 'cell')} {one if len(strays) == 1 else many} ({where})."
+    are_not = f"is not {one}" if len(strays) == 1 else f"are not {many}"
+    message = f": {counted(len(strays), 'cell')} {are_not} ({where})."
     draft.receipt.add(draft.note("stray_text", message, strays, as_labels))
     return dict(zip(rows.tolist(), words.to_list(), strict=True))
 
 
-def _settings(draft: Draft) -> list[ImportNote]:
+def _settings(draft: ColumnDraft) -> list[ImportNote]:
     """A note for each thing that the user chose for the column, so that it can be taken back."""
     wording = {
-        "kind": {str(kind): f"read as {words}" for kind, words in KIND_WORDS.items()},
+        "kind": {str(kind): f"read as {words.many}" for kind, words in KIND_WORDS.items()},
         "decimal": {m: f"decimal {word}" for m, word in MARKS.items()} | {"either": "both marks are decimal"},
         "date_order": {order: f"dates, {words}" for order, words in ORDERS.items()},
         "units": {"ignore": "signs ignored"},

@@ -13,7 +13,7 @@ from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLA
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted
 
-from .column_draft import Draft
+from .column_draft import ColumnDraft
 
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
 MOST_AS_TUPLE = 10_000
@@ -44,7 +44,7 @@ def as_series(levels: Sequence[str]) -> pl.Series:
     return levels.series if isinstance(levels, ManyLabels) else pl.Series(levels, dtype=pl.String)
 
 
-def read_labels(draft: Draft) -> Column:
+def read_labels(draft: ColumnDraft) -> Column:
     written, codes = encode(draft.cells.text)
     labels = written
     if matches(written, r"^[ '=]| $|  |[^ -~]").any():
@@ -64,7 +64,7 @@ def _cells_of(chosen: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.append(chosen, False)[codes])
 
 
-def _without_missing(draft: Draft, labels: pl.Series, codes: np.ndarray) -> pl.Series:
+def _without_missing(draft: ColumnDraft, labels: pl.Series, codes: np.ndarray) -> pl.Series:
     missing = among(labels, MISSING_LABELS + PLACEHOLDERS)
     blank = (labels == "").to_numpy()
     if missing.any():
@@ -92,7 +92,7 @@ def _are_places(labels: pl.Series) -> bool:
     return bool(codes or matches(labels, _SALES_REGIONS).any() or matches(labels, _CONTINENTS).any())
 
 
-def _merged(draft: Draft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
+def _merged(draft: ColumnDraft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
     """Labels that differ only by case or spaces become their commonest spelling."""
     if len(labels) <= FEW:
         few = [label.lower() for label in labels.to_list() if label is not None]

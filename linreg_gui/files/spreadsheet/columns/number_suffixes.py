@@ -21,7 +21,7 @@ from linreg_gui.files.spreadsheet.vocabulary import (
 )
 from linreg_gui.model.wording import counted
 
-from .column_draft import Draft
+from .column_draft import ColumnDraft
 from .numbers import Numerals
 
 _ANNOTATED = re.compile(f"(?:{NUMBER})(?:[^0-9]*|{FOOTNOTE_MARKS})")
@@ -125,7 +125,7 @@ def _m_is_millions(text: pl.Series) -> bool:
     return bool(len(ks) and (ms < np.median(ks)).all())
 
 
-def without_annotations(draft: Draft, text: pl.Series, numerals: Numerals, n_stored: int) -> pl.Series:
+def without_annotations(draft: ColumnDraft, text: pl.Series, numerals: Numerals, n_stored: int) -> pl.Series:
     """The text with each annotated number written plainly, or the same object if there is none."""
     is_bare = numerals.is_number
     if "m" in numerals.units and len(numerals.units) > 1:

@@ -20,7 +20,7 @@ from linreg_gui.files.spreadsheet.vocabulary import (
 )
 from linreg_gui.model.wording import counted, listed
 
-from .column_draft import Draft, first_of_each, floats
+from .column_draft import ColumnDraft, first_of_each, floats
 
 MARKS = {".": "point", ",": "comma"}
 OTHER = {".": ",", ",": "."}
@@ -121,7 +121,7 @@ def _units_in(numbers: pl.Series) -> list[str]:
 
 
 def read_numbers(
-    draft: Draft, numerals: Numerals, file_marks: set[str], separator: str | None
+    draft: ColumnDraft, numerals: Numerals, file_marks: set[str], separator: str | None
 ) -> tuple[np.ndarray, str, str, str]:
     """The values, their unit, the decimal mark that mattered, and any doubt."""
     mark, doubt = _decimal_mark(draft, numerals, file_marks, separator)
@@ -138,7 +138,7 @@ def read_numbers(
 
 
 def _decimal_mark(
-    draft: Draft, numerals: Numerals, file_marks: set[str], separator: str | None
+    draft: ColumnDraft, numerals: Numerals, file_marks: set[str], separator: str | None
 ) -> tuple[str, str]:
     """Decided by the column if it can be, then by the rest of the file. Empty if no cell has a mark."""
     if chosen := draft.setting("decimal"):
@@ -178,7 +178,7 @@ def _decimal_mark(
     return shown, draft.doubt("ambiguous_decimal", message, two_way, *choices)
 
 
-def _unit(draft: Draft, numerals: Numerals, values: np.ndarray) -> tuple[str, str]:
+def _unit(draft: ColumnDraft, numerals: Numerals, values: np.ndarray) -> tuple[str, str]:
     units = {unit: has for unit, has in numerals.units.items() if has.any()}
     if "%" in units:
         # Beside 12%, a bare 0.15 may be 15% or 0.15%.
@@ -199,7 +199,7 @@ def _unit(draft: Draft, numerals: Numerals, values: np.ndarray) -> tuple[str, st
     return "", draft.doubt("mixed_units", f" mixes {what} ({examples}).", shown, *choices)
 
 
-def _note_format(draft: Draft, numerals: Numerals, values: np.ndarray, mark: str, unit: str) -> None:
+def _note_format(draft: ColumnDraft, numerals: Numerals, values: np.ndarray, mark: str, unit: str) -> None:
     marks = GROUPERS + OTHER.get(mark, "")
     traits = {
         "thousands marks": matches(numerals.digits, f"[{marks}]"),

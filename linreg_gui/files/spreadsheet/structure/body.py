@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Grid, Row
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Row, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import FALSE_WORDS, TRUE_WORDS, WIDE_DIGITS, is_value, is_word
 from linreg_gui.model.wording import counted
@@ -29,11 +29,11 @@ MOST_EXAMINED = 300
 TAIL = 60
 
 
-def empty_rows(grid: Grid) -> np.ndarray:
+def empty_rows(grid: SheetGrid) -> np.ndarray:
     return grid.lacking(FILLED, range(len(grid.columns)), np.arange(len(grid.sheet_rows)))
 
 
-def drop_empty_rows(grid: Grid, receipt: Receipt) -> Grid:
+def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
     empty = empty_rows(grid)
     n_rows = len(grid.sheet_rows)
     inner = empty[empty < n_rows - len(empty) + np.arange(len(empty))]
@@ -44,12 +44,12 @@ def drop_empty_rows(grid: Grid, receipt: Receipt) -> Grid:
     return grid.without(empty)
 
 
-def wordy_rows(grid: Grid, values: list[int]) -> np.ndarray:
+def wordy_rows(grid: SheetGrid, values: list[int]) -> np.ndarray:
     """The rows with nothing like a value in the columns that otherwise hold values."""
     return grid.lacking(_COULD_BE_VALUE, values, np.arange(len(grid.sheet_rows))) if values else NO_ROWS
 
 
-def later_tables(grid: Grid, names: Row, values: list[int]) -> list[int]:
+def later_tables(grid: SheetGrid, names: Row, values: list[int]) -> list[int]:
     """The position of the row of names of each further table. The grid has no empty rows."""
     n_rows = len(grid.sheet_rows)
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1)[:MOST_EXAMINED] + 1
@@ -76,7 +76,7 @@ def later_tables(grid: Grid, names: Row, values: list[int]) -> list[int]:
     return starts
 
 
-def _with_words(grid: Grid, rows: np.ndarray, values: list[int]) -> np.ndarray:
+def _with_words(grid: SheetGrid, rows: np.ndarray, values: list[int]) -> np.ndarray:
     """Those of the rows that have more than a blank or `NA` in some column of values."""
     return np.setdiff1d(rows, grid.lacking(r"(?i)^\s*(?:[^\sn#.-]|n[^a/]|na\S|# |---)", values, rows), True)
 
@@ -85,7 +85,7 @@ def _same_names(row: Row, names: Row) -> bool:
     return any(names) and [c.casefold() for c in row if c] == [name.casefold() for name in names if name]
 
 
-def drop_repeated_names(grid: Grid, names: Row, values: list[int], receipt: Receipt) -> Grid:
+def drop_repeated_names(grid: SheetGrid, names: Row, values: list[int], receipt: Receipt) -> SheetGrid:
     repeats = np.arange(len(grid.sheet_rows))
     named = [(j, name) for j, name in enumerate(names[: len(grid.columns)]) if is_word(name)]
     for j, name in sorted(named, key=lambda pair: len(grid.columns[pair[0]].text))[:3]:
@@ -104,7 +104,7 @@ def drop_repeated_names(grid: Grid, names: Row, values: list[int], receipt: Rece
     return grid.without(repeats) if stands else grid
 
 
-def drop_remarks(grid: Grid, values: list[int], width: int, receipt: Receipt) -> Grid:
+def drop_remarks(grid: SheetGrid, values: list[int], width: int, receipt: Receipt) -> SheetGrid:
     """Set aside footnotes, and headings or comments that stand alone between the rows."""
     n_rows = len(grid.sheet_rows)
     footnotes = np.arange(_footnotes_start(grid, values, width), n_rows)
@@ -133,7 +133,7 @@ def _is_stamp(row: Row) -> bool:
     return n_filled(row) == 1 and len(first_cell(row).split()) > 7
 
 
-def _footnotes_start(grid: Grid, values: list[int], width: int) -> int:
+def _footnotes_start(grid: SheetGrid, values: list[int], width: int) -> int:
     n_rows = len(grid.sheet_rows)
     start, in_gap_block = n_rows, True
     for i in range(n_rows - 1, max(0, n_rows - TAIL), -1):
@@ -160,7 +160,7 @@ def _footnotes_start(grid: Grid, values: list[int], width: int) -> int:
     return start
 
 
-def check_not_cut_off(grid: Grid, receipt: Receipt) -> Grid:
+def check_not_cut_off(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
     """For a file whose last row stops short."""
     last = np.array([len(grid.sheet_rows) - 1])
     row = grid.sheet_rows[-1]

@@ -5,7 +5,7 @@ from itertools import groupby, zip_longest
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cells import Cells, Grid, Row, Sheet
+from linreg_gui.files.spreadsheet.cells import Cells, Row, Sheet, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import is_number
 from linreg_gui.model.progress import Progress
@@ -22,16 +22,16 @@ MOST_TABLES_OFFERED = 8
 
 
 @dataclass(frozen=True)
-class Layout:
+class FoundTable:
     names: Row
-    grid: Grid
+    grid: SheetGrid
     # The sheet row number of the names, or 0.
     header_row: int
     # The position in the sheet of each column, counted from 0.
     positions: tuple[int, ...] = ()
 
 
-def find_layout(sheet: Sheet, receipt: Receipt, separator: str | None, progress: Progress) -> Layout:
+def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: Progress) -> FoundTable:
     options = receipt.options
     top = _past_preamble(sheet) if options.header_row is None else max(0, options.header_row - SHOWN)
     chosen = None if options.header_row is None else options.header_row - 1 - top
@@ -82,11 +82,11 @@ def _past_preamble(sheet: Sheet) -> int:
     return first_filled or 0
 
 
-def _value_columns(grid: Grid) -> list[int]:
+def _value_columns(grid: SheetGrid) -> list[int]:
     return heading.value_columns(grid.rows(np.arange(min(12, len(grid.sheet_rows)))))
 
 
-def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, progress: Progress) -> Layout:
+def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, progress: Progress) -> FoundTable:
     """The names as written, and every row under them that holds something."""
     rows = sheet.rows(top, HEAD)
     if names_row is not None and names_row >= len(rows):
@@ -136,7 +136,7 @@ def _below(sheet: Sheet, top: int, names_row: int | None, receipt: Receipt, prog
             else:
                 start = first + 1
     grid = body.drop_empty_rows(sheet.grid(top + start, rows[start:], progress), receipt)
-    return Layout(names, grid, 0 if found.names_row is None else top + first + 1)
+    return FoundTable(names, grid, 0 if found.names_row is None else top + first + 1)
 
 
 def _choose_table(places: list[str], names: list[Row], receipt: Receipt) -> int:
@@ -159,7 +159,7 @@ def _choose_table(places: list[str], names: list[Row], receipt: Receipt) -> int:
     return chosen - 1
 
 
-def _fit_long_rows(found: Layout, separator: str | None, receipt: Receipt) -> Layout:
+def _fit_long_rows(found: FoundTable, separator: str | None, receipt: Receipt) -> FoundTable:
     """Deal with rows that have more cells than there are names, as their cells may have slid."""
     names, grid = found.names, found.grid
     everything = np.arange(len(grid.sheet_rows))
@@ -207,7 +207,7 @@ def _fit_long_rows(found: Layout, separator: str | None, receipt: Receipt) -> La
     return replace(found, names=["", *names]) if way == "labelled" else found
 
 
-def _name_columns(found: Layout, receipt: Receipt, may_split: bool) -> Layout:
+def _name_columns(found: FoundTable, receipt: Receipt, may_split: bool) -> FoundTable:
     grid, n_rows = found.grid, len(found.grid.sheet_rows)
     columns = [*grid.columns, *[Cells.empty(n_rows)] * (len(found.names) - len(grid.columns))]
     names = [heading.tidy(name) for name in found.names] + [""] * (len(columns) - len(found.names))
@@ -216,20 +216,20 @@ def _name_columns(found: Layout, receipt: Receipt, may_split: bool) -> Layout:
     if may_split and receipt.options.table != 0 and _are_separate(blocks, names, columns):
         places = [f"in columns {column_letters(b[0])} to {column_letters(b[-1])}" for b in blocks]
         kept = blocks[_choose_table(places, [[names[j] for j in block] for block in blocks], receipt)]
-        grid = Grid([columns[j] for j in kept], grid.sheet_rows)
+        grid = SheetGrid([columns[j] for j in kept], grid.sheet_rows)
         grid = grid.without(body.empty_rows(grid))
     else:
         if skipped := sorted(set(range(kept[-1])) - set(kept)):
             letters = listed([column_letters(j) for j in skipped])
             note = ImportNote("empty_columns", f"{counted(len(skipped), 'empty column')} skipped: {letters}.")
             kept = kept if receipt.decide(note, "Keep them as columns") else list(range(kept[-1] + 1))
-        grid = Grid([columns[j] for j in kept], grid.sheet_rows)
+        grid = SheetGrid([columns[j] for j in kept], grid.sheet_rows)
     written = [names[j] for j in kept]
     final = heading.distinct_names(written, kept)
     if found.header_row and (changed := [new for old, new in zip(written, final, strict=True) if old != new]):
         message = f"Columns with no name or a repeated one are called {listed(changed)}."
         receipt.add(ImportNote("renamed_columns", message, None, (found.header_row,), (tuple(written),)))
-    return Layout(final, grid, found.header_row, tuple(kept))
+    return FoundTable(final, grid, found.header_row, tuple(kept))
 
 
 def _are_separate(blocks: list[list[int]], names: Row, columns: list[Cells]) -> bool:

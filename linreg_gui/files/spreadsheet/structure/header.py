@@ -28,7 +28,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
 @dataclass(frozen=True)
-class Heading:
+class SheetHeader:
     """Positions among the rows given."""
 
     # None if the table has no row of names.
@@ -71,7 +71,7 @@ def value_columns(rows: list[Row]) -> list[int]:
     return sorted(j for j, lead in balance.items() if lead > 0)
 
 
-def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
+def find_heading(rows: list[Row], names_row: int | None = None) -> SheetHeader:
     """`names_row` is the user's choice, if any, with -1 for a table without names."""
     if names_row != -1 and (series := _series_heading(rows)) and names_row in (None, series.names_row):
         return series
@@ -79,17 +79,17 @@ def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
     start = _first_data_row(rows, width, 0 if names_row is None else names_row + 1)
     values = [] if start is None else value_columns([row for row in rows[start:] if any(row)][:12])
     if names_row == -1:
-        return Heading(None, (), 0)
+        return SheetHeader(None, (), 0)
     if names_row is None and start is None:
         names_row = next((i for i, row in enumerate(rows) if 2 * n_filled(row) > width), 0)
         if rows and all(is_value(cell) for cell in rows[names_row] if cell):
-            return Heading(None, (), names_row)
+            return SheetHeader(None, (), names_row)
     elif names_row is None and start is not None:
         names_row = _names_row(rows, start, values, width)
         if names_row is None:
             while start and any(map(is_value, rows[start - 1])) and 2 * n_filled(rows[start - 1]) > width:
                 start -= 1
-            return Heading(None, (), start)
+            return SheetHeader(None, (), start)
     assert names_row is not None
     described: list[int] = []
     for i in range(names_row + 1, min(start or 0, names_row + 4)):
@@ -99,10 +99,10 @@ def find_heading(rows: list[Row], names_row: int | None = None) -> Heading:
     under = names_row + 1 + len(described)
     if _counts_columns(rows[under : under + RUN]):
         described.append(under)
-    return Heading(names_row, tuple(described), names_row + 1 + len(described))
+    return SheetHeader(names_row, tuple(described), names_row + 1 + len(described))
 
 
-def _series_heading(rows: list[Row]) -> Heading | None:
+def _series_heading(rows: list[Row]) -> SheetHeader | None:
     """Time series as statistics offices list them: names, labelled rows about each series, then periods."""
     start = next((i for i, row in enumerate(rows) if row and _is_period(row[0])), 0)
     labels = [row[0].lower() if row else "" for row in rows[:start]]
@@ -110,7 +110,7 @@ def _series_heading(rows: list[Row]) -> Heading | None:
     if not is_about_series or not all(labels[1:]):
         return None
     named = len(rows[0]) == len(rows[start]) and all(map(is_word, rows[0][1:]))
-    return Heading(0, tuple(range(1, start)), start) if named else None
+    return SheetHeader(0, tuple(range(1, start)), start) if named else None
 
 
 def _is_period(cell: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Grid, matches
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SheetGrid, matches
 from linreg_gui.files.spreadsheet.columns.labels import as_series
 from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import is_word
@@ -19,7 +19,7 @@ from .sums import adding_up, exceeds_the_rest, is_last_total
 LISTED_SINGLY = 4
 
 
-def find_totals(grid: Grid, columns: Sequence[Column], receipt: Receipt) -> np.ndarray:
+def find_totals(grid: SheetGrid, columns: Sequence[Column], receipt: Receipt) -> np.ndarray:
     """The positions of the rows to set aside."""
     numbers = [column.values for column in columns if column.kind is Kind.NUMBER]
     n_rows = len(grid.sheet_rows)
@@ -51,7 +51,7 @@ def find_totals(grid: Grid, columns: Sequence[Column], receipt: Receipt) -> np.n
     return _record(grid, found, kept if len(kept) <= LISTED_SINGLY else NO_ROWS, receipt)
 
 
-def _record(grid: Grid, found: np.ndarray, kept: np.ndarray, receipt: Receipt) -> np.ndarray:
+def _record(grid: SheetGrid, found: np.ndarray, kept: np.ndarray, receipt: Receipt) -> np.ndarray:
     dropped = [NO_ROWS]
     for rows in np.split(found, len(found)) if 0 < len(found) <= LISTED_SINGLY else [found]:
         if len(rows):

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet import limits
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Grid, Row
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.vocabulary import is_number
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -66,7 +66,7 @@ class TextSheet:
         before = lengths[-20:-1]
         return len(before) > 2 and bool((before == before[0]).all() and lengths[-1] < before[0])
 
-    def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
+    def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         offset, width = self._offset(start), max(map(len, sample), default=1)
         self._check_width(width)
         columns = ([row[j] for row in sample if j < len(row) and row[j]] for j in range(width))
@@ -96,7 +96,7 @@ class TextSheet:
         for j, mark in marks.items():
             written = partial(self._column, offset, j)
             cells[j] = Cells(cells[j].text, numbers[j][:n], np.concatenate(text_rows[j]), mark, written)
-        return Grid(cells, np.arange(start + 1, start + 1 + n))
+        return SheetGrid(cells, np.arange(start + 1, start + 1 + n))
 
     def _check_width(self, width: int) -> None:
         limits.check_shape(self._most_rows - 1, width)

@@ -14,7 +14,7 @@ import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from linreg_gui.files.spreadsheet import limits
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Grid, Row
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Row, SheetGrid
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
@@ -90,7 +90,7 @@ class WorkbookSheet:
     def cut_off(self) -> bool:
         return False
 
-    def grid(self, start: int, sample: list[Row], progress: Progress) -> Grid:
+    def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         height = max(0, self._height - start)
         numbers = np.full((self._width, height), np.nan)
         texts = [[pl.Series(dtype=pl.String)] for _ in range(self._width)]
@@ -108,7 +108,7 @@ class WorkbookSheet:
                 text_rows[j].append(np.array(odd, dtype=np.int64) + n)
             n += len(batch)
         columns = zip(map(pl.concat, texts), numbers, map(np.concatenate, text_rows), strict=True)
-        return Grid([Cells(*parts) for parts in columns], np.arange(start + 1, start + 1 + height))
+        return SheetGrid([Cells(*parts) for parts in columns], np.arange(start + 1, start + 1 + height))
 
 
 def _spell(cell: Any) -> str:

@@ -7,7 +7,7 @@ import xlrd
 
 from linreg_gui.model.progress import Progress
 
-from .number_formats import shown, telling_part
+from .number_formats import format_meaning, shown
 
 # What xlrd raises on records that make no sense.
 _DAMAGE = (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, AssertionError, LookupError, TypeError)
@@ -24,7 +24,7 @@ def shown_cells(data: bytes, name: str, progress: Progress) -> dict[int, dict[in
             ragged_rows=True,
             ignore_workbook_corruption=True,
         )
-        codes = {key: telling_part(found.format_str or "") for key, found in book.format_map.items()}
+        codes = {key: format_meaning(found.format_str or "") for key, found in book.format_map.items()}
         parts = {
             xf.xf_index: part for xf in book.xf_list if not xf.is_style and (part := codes[xf.format_key])
         }

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from linreg_gui.files.spreadsheet import limits
 from linreg_gui.model.progress import Progress
 
-from .number_formats import shown, telling_part
+from .number_formats import format_meaning, shown
 
 BLOCK = 1 << 19
 _NUMBER = rb"(-?[0-9.]+(?:[eE][-+]?[0-9]{1,3})?)"
@@ -81,7 +81,7 @@ def _telling_formats(styles: bytes) -> dict[bytes, str]:
     for tag in re.findall(rb"<numFmt [^>]*>", styles):
         number, code = re.search(rb'numFmtId="(\d+)"', tag), re.search(rb'formatCode="([^"]*)"', tag)
         if number and code:
-            codes[number[1]] = telling_part(code[1].decode(errors="replace").replace("&quot;", '"'))
+            codes[number[1]] = format_meaning(code[1].decode(errors="replace").replace("&quot;", '"'))
     cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs>")[0]
     used = (re.search(rb'numFmtId="(\d+)"', tag) for tag in re.findall(rb"<xf\b[^>]*>", cell_styles))
     return {b"%d" % i: part for i, number in enumerate(used) if number and (part := codes.get(number[1]))}

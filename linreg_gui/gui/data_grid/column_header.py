@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, GAP, SMALL
-from linreg_gui.present.scenes.data_table import Shown
+from linreg_gui.present.scenes.data_table import ShownColumn
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LINE, _BARS, _WIDEST_BAR = 14, 18, 14
@@ -21,7 +21,7 @@ class ColumnHeader(QHeaderView):
     def __init__(self, state: AppState) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._state = state
-        self.columns: Sequence[Shown] = ()
+        self.columns: Sequence[ShownColumn] = ()
         # The name of the column that the rows are sorted by, and whether downwards.
         self.sorted_by: tuple[str, bool] | None = None
         self.setSectionsClickable(True)
@@ -30,7 +30,7 @@ class ColumnHeader(QHeaderView):
     def sizeHint(self) -> QSize:
         return QSize(0, self._state.look.px(3 * _LINE + _BARS + 16))
 
-    def width_for(self, shown: Shown) -> int:
+    def width_for(self, shown: ShownColumn) -> int:
         name, small = (QFontMetrics(self._font(size)) for size in (BODY, SMALL))
         # A long target's name under "Fitted" must not crowd out the data.
         lines = (

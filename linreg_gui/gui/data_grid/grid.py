@@ -19,7 +19,7 @@ from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.cell_table import quieten_corner
 from linreg_gui.model.table import Kind, Table
-from linreg_gui.present.scenes.data_table import Shown
+from linreg_gui.present.scenes.data_table import ShownColumn
 
 from .column_header import ColumnHeader
 
@@ -52,10 +52,10 @@ class Rows:
 class GridModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.columns: Sequence[Shown] = ()
+        self.columns: Sequence[ShownColumn] = ()
         self.rows = Rows()
         # Takes the row, the column and the typed text. Without it, the cells cannot be edited.
-        self.edit: Callable[[int, Shown, str], None] | None = None
+        self.edit: Callable[[int, ShownColumn, str], None] | None = None
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
         return self.rows.table.n_rows
@@ -101,7 +101,7 @@ class GridModel(QAbstractTableModel):
         return shown.column.name if role == Role.DisplayRole else tooltip("\n".join(filter(None, lines)))
 
 
-class _Cell(QStyledItemDelegate):
+class _GridCell(QStyledItemDelegate):
     def __init__(self, view: GridView, state: AppState) -> None:
         super().__init__(view)
         self._view, self._state = view, state
@@ -153,7 +153,7 @@ class GridView(QTableView):
         self.setProperty("role", "grid")
         self.setHorizontalHeader(self.header)
         self.setModel(self.cells)
-        self.setItemDelegate(_Cell(self, state))
+        self.setItemDelegate(_GridCell(self, state))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         # By whole rows, Qt shifts a view at its end by part of a row, out of line with the one beside it.
@@ -172,7 +172,7 @@ class GridView(QTableView):
         state.look_changed.connect(self._restyle)
         self._restyle()
 
-    def show_rows(self, columns: Sequence[Shown], rows: Rows) -> None:
+    def show_rows(self, columns: Sequence[ShownColumn], rows: Rows) -> None:
         model = self.cells
         names = [shown.column.name for shown in columns]
         same_columns = names == [shown.column.name for shown in model.columns]
