@@ -82,7 +82,9 @@ class Headline(QWidget):
         if state.activity is not None and state.activity.hides_notices():
             messages = []
         more = len(messages) - _MOST_NOTICES
-        self.notices.setText(" ".join(messages[:_MOST_NOTICES] + [f"Hover for {more} more."] * (more > 0)))
+        self.notices.setText(
+            " ".join([*messages[:_MOST_NOTICES], f"Hover for {more} more."] if more > 0 else messages)
+        )
         self.notices.setToolTip(tooltip("\n".join(messages[:30])) if more > 0 else "")
         self.notices.setVisible(bool(messages))
         way_out = (("Undo", state.history.undo),) if state.history.count() else ()
