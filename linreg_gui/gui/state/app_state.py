@@ -257,7 +257,7 @@ def is_quick(document: Document) -> bool:
             if (
                 name in table
                 and table.n_rows <= _QUICK_CELLS
-                and (variable.op == "C" or table[name].is_category)
+                and (variable.is_factor or table[name].is_category)
             ):
                 columns *= len(table[name].as_category.levels)
         width += columns

@@ -9,11 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .operators import COLUMN, FACTOR, NEGATE, NUMBER, OPERATORS, POWER, Operator
-from .operators import DAYS_A_YEAR as DAYS_A_YEAR
-from .operators import EPOCH_YEAR as EPOCH_YEAR
-from .operators import FUNCTIONS as FUNCTIONS
 
-LOG_BASES = {name: function.log_base for name, function in FUNCTIONS.items() if function.log_base}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE_CALL = re.compile(r"[\w.]+\((\{\d\}[,;]? ?)+\)")
 BARE_NAME = r"[^\W\d][\w.]*"
@@ -46,10 +42,6 @@ class Expr:
 
     def to_power(self, power: float) -> Expr:
         return Expr(POWER, (self, Expr.number(power)))
-
-    @property
-    def op(self) -> str:
-        return self.operator.name
 
     @property
     def is_column(self) -> bool:

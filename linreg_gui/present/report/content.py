@@ -13,7 +13,6 @@ from linreg_gui.document import Document
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import LOG_BASES
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
@@ -106,7 +105,7 @@ def _compared(document: Document, view: ViewSettings, progress: Progress) -> lis
 
 def _subject(result: Result) -> str:
     target = result.spec.formula.target
-    return (target.args[0] if target.op in LOG_BASES else target).label
+    return target.unlogged.label
 
 
 def _explained(result: Result) -> str:
@@ -122,8 +121,8 @@ def _miss(result: Result, residuals: np.ndarray, df: int) -> str:
     if not df:
         return ""
     size, target = math.sqrt(float(residuals @ residuals) / df), result.spec.formula.target
-    if target.op in LOG_BASES:
-        return percent(math.expm1(min(size * math.log(LOG_BASES[target.op]), 700)), 2)
+    if target.log_base:
+        return percent(math.expm1(min(size * math.log(target.log_base), 700)), 2)
     return difference(size, result.target_column, 3)
 
 
@@ -133,7 +132,7 @@ def _summary(result: Result) -> Rich:
         return ("There are too few rows to say how well this model fits.",)
     if explained := _explained(result):
         several = len(formula.features) > 1
-        scale = ", in percentage terms" * (formula.target.op in LOG_BASES)
+        scale = ", in percentage terms" if formula.target.log_base else ""
         who = listed(formula.features) if len(formula.features) <= 6 else "The features"
         parts[-1] += f"{who} {'together account' if several else 'accounts'} for "
         parts += [explained, f" of the variation in {_subject(result)}{scale}. "]

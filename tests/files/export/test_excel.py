@@ -12,6 +12,7 @@ from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.source import ImportOptions
+from tests.every_operator import EVERY_OPERATOR
 
 N, FITTED = 40, 37
 FORMULAS = [
@@ -29,6 +30,7 @@ FORMULAS = [
     "day ~ a",
     "years(day) ~ a",
     "log(share) ~ a",
+    *EVERY_OPERATOR,
 ]
 
 

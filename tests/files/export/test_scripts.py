@@ -14,6 +14,7 @@ from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.model import Column, Condition, ErrorKind, Errors, Kind, Split, Table, fit
 from linreg_gui.model.formulas.spec import Exclusion
+from tests.every_operator import EVERY_OPERATOR
 
 N = 90
 ODD = ("=1+1", "<img src=x>", "R&D", 'a"b', "NA", "it's \\ ü 日本😀", '"); stop("ran', "two\r\nlines")
@@ -67,6 +68,7 @@ MODELS = [
     ("log2(y) ~ log2(a) + log1p(b)", {}),
     ("day ~ a", {}),
     ("rate ~ a", {}),
+    *((formula, {}) for formula in EVERY_OPERATOR),
 ]
 CASES = [(*model, *marks) for model in MODELS for marks in ((",", "."), (";", ","))]
 

@@ -42,7 +42,7 @@ class ExcelFormula:
     @property
     def legend(self) -> str:
         reads = listed([f"{name} from {cell}" for name, cell in self.cells.items()], 4) or "no cells"
-        formatting = f" Format the cells as {self.shown_as}." * bool(self.shown_as)
+        formatting = f" Format the cells as {self.shown_as}." if self.shown_as else ""
         return f"It reads {reads}. Paste it beside that row of your sheet, and fill down.{formatting}"
 
 

@@ -31,8 +31,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
             return f"{text(name)}.map(lambda day: np.datetime64(day, 'ms').astype(float) / 86_400_000)"
         if kind is Kind.BOOLEAN:
             return f"{text(name)}.eq('TRUE').astype(float)"
-        cells = text(name) + ".str.rstrip('%')" * bool(result.table[name].percent_sign)
-        return cells + ".str.replace(',', '.')" * (decimal == ",") + ".astype(float)"
+        cells = text(name) + (".str.rstrip('%')" if result.table[name].percent_sign else "")
+        return cells + (".str.replace(',', '.')" if decimal == "," else "") + ".astype(float)"
 
     def part(variable: Expr, level: str | None, nested: bool) -> str:
         if level is None:
@@ -56,6 +56,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         ".factorize()[0]}",
         ErrorKind.NEWEY_WEST: f", cov_type='HAC', cov_kwds={{'maxlags': {result.covariance.lag or 0}}}",
     }.get(spec.errors.kind, f", cov_type='{spec.errors.kind}'")
+    dropped = len(kept) < result.coding.width
     lines = [
         "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
         "import numpy as np",
@@ -66,7 +67,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         f"rows = rows[{text(names.status)} == {FITTED!r}]",
         "",
         f"y = {part(spec.formula.target, None, True)}.rename({spec.formula.target.label!r})",
-        *(["# Columns that the others already determine are left out."] * (len(kept) < result.coding.width)),
+        *(["# Columns that the others already determine are left out."] if dropped else []),
         "X = pd.DataFrame({",
         *(f"    {(c.label if distinct else c.name)!r}: {column(c)}," for c in kept),
         "}, index=rows.index)",

@@ -121,4 +121,6 @@ def _identifier(name: str, taken: set[str]) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     base = "_".join(re.findall("[A-Za-z0-9]+", plain))[:60]
     base = base if base[:1].isalpha() and not _RESERVED.fullmatch(base) else f"x_{base}".rstrip("_")
-    return next(each for i in range(1, len(taken) + 2) if (each := base + f"_{i}" * (i > 1)) not in taken)
+    return next(
+        each for i in range(1, len(taken) + 2) if (each := f"{base}_{i}" if i > 1 else base) not in taken
+    )
