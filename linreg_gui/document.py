@@ -177,7 +177,9 @@ def carried_over(spec: Spec, table: Table) -> Spec | None:
 def _with_number(column: Column, row: int, value: float) -> Column:
     values = column.values.copy()
     values[row] = value
-    return replace(column, values=values, strays={r: word for r, word in column.strays.items() if r != row})
+    return replace(
+        column, values=values, unparsed={r: word for r, word in column.unparsed.items() if r != row}
+    )
 
 
 def _with_level(column: Column, row: int, level: str) -> Column:

@@ -24,7 +24,7 @@ def full_project(folder):
     table = Table(
         (
             Column.from_values("Ref", [f"H{i:04}" for i in row]),
-            Column("Area m²", Kind.NUMBER, np.where(row == 4, np.nan, area), strays={4: "ask"}),
+            Column("Area m²", Kind.NUMBER, np.where(row == 4, np.nan, area), unparsed={4: "ask"}),
             Column.from_values("Region", [("=1+1", "R&D", 'a"b')[i % 3] for i in row]),
             Column("Sold", Kind.DATE, 19_000.0 + row % 400),
             Column("Garden", Kind.BOOLEAN, (row % 7 < 3).astype(float)),

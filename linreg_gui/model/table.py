@@ -58,7 +58,7 @@ class Column:
     # The currency, percent sign or word that the cells carried.
     unit: str = ""
     # Words found among numbers, by row. They are missing as numbers, and levels again as a category.
-    strays: Mapping[int, str] = field(default_factory=dict)
+    unparsed: Mapping[int, str] = field(default_factory=dict)
     # Why the cells have no single right reading. A model refuses the column until that is settled.
     doubt: str = ""
 
@@ -139,7 +139,7 @@ class Column:
         value = self.values[row]
         if self.is_category:
             return self.levels[int(value)] if value >= 0 else ""
-        return self.spell(value) if np.isfinite(value) else self.strays.get(row, "")
+        return self.spell(value) if np.isfinite(value) else self.unparsed.get(row, "")
 
     def spell(self, value: float) -> str:
         """A value of this number, boolean or date column as text."""
@@ -152,21 +152,23 @@ class Column:
 
     @cached_property
     def as_category(self) -> Column:
-        """The same cells as a category: numbers in their own order, then any stray words."""
+        """The same cells as a category: numbers in their own order, then any unparsed words."""
         if self.is_category:
             return self
         present = ~self.missing
         distinct = np.unique(self.values[present])
         codes = np.where(present, np.searchsorted(distinct, self.values), -1).astype(np.int32)
-        words = {word: len(distinct) + i for i, word in enumerate(sorted(set(self.strays.values())))}
-        codes[list(self.strays)] = [words[word] for word in self.strays.values()]
+        words = {word: len(distinct) + i for i, word in enumerate(sorted(set(self.unparsed.values())))}
+        codes[list(self.unparsed)] = [words[word] for word in self.unparsed.values()]
         levels = (*map(self.spell, distinct.tolist()), *words)
         return Column(self.name, Kind.CATEGORY, codes, levels, doubt=self.doubt)
 
     def take(self, rows: np.ndarray) -> Column:
         """The cells at the given row positions."""
-        moved = np.flatnonzero(np.isin(rows, list(self.strays))).tolist() if self.strays else []
-        return replace(self, values=self.values[rows], strays={i: self.strays[int(rows[i])] for i in moved})
+        moved = np.flatnonzero(np.isin(rows, list(self.unparsed))).tolist() if self.unparsed else []
+        return replace(
+            self, values=self.values[rows], unparsed={i: self.unparsed[int(rows[i])] for i in moved}
+        )
 
 
 def _is_gap(cell: Any) -> bool:

@@ -76,10 +76,10 @@ def _series(column: Column, decimal: str) -> pl.Series:
         cells = (cells * (SECONDS_A_DAY * 1_000)).round().cast(pl.Int64).cast(pl.Datetime("ms"))
     elif whole:
         cells = cells.cast(pl.Int64)
-    if not (column.strays or column.percent_sign):
+    if not (column.unparsed or column.percent_sign):
         return cells
     cells = cells.cast(pl.String) + column.percent_sign
     if column.kind is Kind.NUMBER:
         cells = cells.str.replace(".", decimal, literal=True)
-    rows = sorted(column.strays)
-    return cells.scatter(rows, [as_inert(column.strays[row]) for row in rows]) if rows else cells
+    rows = sorted(column.unparsed)
+    return cells.scatter(rows, [as_inert(column.unparsed[row]) for row in rows]) if rows else cells

@@ -38,10 +38,10 @@ def _column(column: Column) -> str:
     if values.dtype != (np.int32 if column.is_category else np.float64):
         return "holds the wrong kind of values"
     if column.is_category:
-        if column.strays or not -1 <= values.min(initial=-1) <= values.max(initial=-1) < len(column.levels):
+        if column.unparsed or not -1 <= values.min(initial=-1) <= values.max(initial=-1) < len(column.levels):
             return "has a cell with no label"
         return ""
-    if column.levels or max(column.strays, default=-1) >= len(values):
+    if column.levels or max(column.unparsed, default=-1) >= len(values):
         return "has labels that belong to no cell"
     if column.kind is Kind.DATE and (((values < DAYS[0]) | (values > DAYS[1])) & ~column.missing).any():
         return "has an impossible date"

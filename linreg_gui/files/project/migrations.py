@@ -1,11 +1,20 @@
 """Bringing what an earlier release saved up to today's format. Projects and lessons share one version."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+
+
+def _rename_strays(scene: dict[str, Any]) -> None:
+    # A damaged file is left for the decoder to report.
+    with suppress(KeyError, TypeError, AttributeError):
+        for column in scene["document"]["table"]["columns"]:
+            column["unparsed"] = column.pop("strays", {})
+
 
 # For each version but the newest: what makes its JSON that of the next. A new field needs none of this, if
 # its default keeps the old numbers.
-_UPGRADES: dict[int, Callable[[dict[str, Any]], None]] = {}
+_UPGRADES: dict[int, Callable[[dict[str, Any]], None]] = {1: _rename_strays}
 VERSION = len(_UPGRADES) + 1
 
 

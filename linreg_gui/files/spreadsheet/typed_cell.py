@@ -38,7 +38,7 @@ def read_typed(text: str, column: Column, likely_mark: str | None = None) -> flo
         )
         raise Refusal(f"{quoted(text)} could be read in two ways. Type it with {way}.", column=column.name)
     # In a file of dates a bare number counts days, but typed in it is more likely a slip.
-    if cell.strays or (column.kind is Kind.DATE and _PLAIN.fullmatch(text)):
+    if cell.unparsed or (column.kind is Kind.DATE and _PLAIN.fullmatch(text)):
         wanted = KIND_WORDS[column.kind].one + (", such as 2024-01-31" if column.kind is Kind.DATE else "")
         raise Refusal(f"{column.name} needs {wanted}, not {quoted(text)}.", column=column.name)
     if cell.unit and cell.unit != column.unit and (column.unit or cell.unit == "%"):

@@ -79,7 +79,7 @@ class GridModel(QAbstractTableModel):
         before = self.rows.edited.get((row, shown.column.name))
         lines = (
             shown.in_full(row)[:1_000],
-            row in shown.column.strays and "This cannot be read, so it counts as missing.",
+            row in shown.column.unparsed and "This cannot be read, so it counts as missing.",
             before is not None and (f"Edited. It was {before}." if before else "Edited. It was empty."),
             self.rows.excluded is not None and self.rows.excluded[row] and "Excluded from the fit.",
         )
@@ -115,16 +115,22 @@ class _GridCell(QStyledItemDelegate):
         elif shown.about:
             painter.fillRect(rect, QColor(look.panel))
         excluded = rows.excluded is not None and bool(rows.excluded[row])
-        stray = row in column.strays
+        unparsed = row in column.unparsed
         # Blue italics mark what the file does not hold: an edit or a prediction.
         edited = shown.case(row) is not None if shown.about else (row, column.name) in rows.edited
         font = QFont(option.font)
         font.setStrikeOut(excluded and not shown.about)
-        font.setItalic(edited or stray)
+        font.setItalic(edited or unparsed)
         painter.setFont(font)
         painter.setPen(
             QColor(
-                look.excluded if excluded else look.warning if stray else look.accent if edited else look.ink
+                look.excluded
+                if excluded
+                else look.warning
+                if unparsed
+                else look.accent
+                if edited
+                else look.ink
             )
         )
         box = rect.adjusted(GAP, 0, -GAP + 1, 0)

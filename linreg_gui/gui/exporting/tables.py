@@ -50,7 +50,7 @@ def data_grid(table: Table, selection: np.ndarray | None) -> Grid:
 
 def _data_cell(column: Column, row: int) -> Cell:
     sign = "" if column.missing[row] else column.percent_sign
-    return Cell(column.text(row) + sign, not column.is_category and row not in column.strays)
+    return Cell(column.text(row) + sign, not column.is_category and row not in column.unparsed)
 
 
 def view_grid(view: QTableView) -> Grid:

@@ -88,7 +88,7 @@ def _scores(fit: SolvedFit, order: np.ndarray | None = None) -> Iterator[tuple[s
 def _clustered(fit: SolvedFit, name: str) -> Covariance:
     """The rows are taken a group at a time, so that memory does not grow with the number of groups."""
     column = fit.table[name]
-    labels = (column.as_category if column.strays else column).values[fit.rows]
+    labels = (column.as_category if column.unparsed else column).values[fit.rows]
     order = np.argsort(labels)
     labels = labels[order]
     starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))

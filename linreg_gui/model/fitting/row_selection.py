@@ -83,7 +83,7 @@ def _columns_as_used(table: Table, spec: Spec) -> list[Column]:
     variables = (spec.formula.target, *spec.formula.variables)
     measured = {spec.weights, *(name for v in variables if not v.is_factor for name in v.columns)}
     columns = [settled(table[name]) for name in spec.columns]
-    return [c.as_category if c.strays and c.name not in measured else c for c in columns]
+    return [c.as_category if c.unparsed and c.name not in measured else c for c in columns]
 
 
 def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Notice]) -> np.ndarray:

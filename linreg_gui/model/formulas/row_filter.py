@@ -30,10 +30,10 @@ def passes(column: Column, condition: Condition) -> np.ndarray:
         named = np.isin(values, [column.levels.index(text) for text in texts if text in column.levels])
     else:
         named = np.zeros(len(values), dtype=bool)
-        for first, last in (_span(column, text) for text in texts if text not in column.strays.values()):
+        for first, last in (_span(column, text) for text in texts if text not in column.unparsed.values()):
             named |= (values >= first) & (values <= last)
     passing = (named == wanted) & ~column.missing
-    passing[list(column.strays)] = [(word in texts) == wanted for word in column.strays.values()]
+    passing[list(column.unparsed)] = [(word in texts) == wanted for word in column.unparsed.values()]
     return passing
 
 

@@ -74,7 +74,7 @@ def _like(old: Column, new: Column) -> Column:
     if old.is_category:
         return respelt_like(new.as_category, old)
     if new.n_missing == len(new.values):
-        return Column(old.name, old.kind, np.full(len(new.values), np.nan), strays=new.strays)
+        return Column(old.name, old.kind, np.full(len(new.values), np.nan), unparsed=new.unparsed)
     binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
     if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
         raise Refusal(

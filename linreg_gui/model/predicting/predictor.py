@@ -125,9 +125,11 @@ class Predictor:
         table = design.table
         for name in self.ranges:
             column = table[name]
-            strays = np.fromiter(column.strays, dtype=np.intp)
-            yield Flag(Trouble.MISSING, np.setdiff1d(np.flatnonzero(column.missing), strays), name)
-            yield Flag(Trouble.UNREADABLE, strays, name, np.arange(len(strays)), list(column.strays.values()))
+            unparsed = np.fromiter(column.unparsed, dtype=np.intp)
+            yield Flag(Trouble.MISSING, np.setdiff1d(np.flatnonzero(column.missing), unparsed), name)
+            yield Flag(
+                Trouble.UNREADABLE, unparsed, name, np.arange(len(unparsed)), list(column.unparsed.values())
+            )
         for variable, values in design.values.items():
             if variable in design.layout.levels:
                 category = table[variable.columns[0]].as_category

@@ -67,7 +67,7 @@ def typical_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarr
             values=np.broadcast_to(
                 np.asarray(varied.get(name, feature.typical), feature.column.values.dtype), n
             ),
-            strays={},
+            unparsed={},
         )
         for name, feature in features.items()
     ]

@@ -120,7 +120,7 @@ def _weights(
 
 
 def _filled(column: Column, values: np.ndarray) -> Column:
-    return replace(column, values=values.astype(np.int32) if column.is_category else values, strays={})
+    return replace(column, values=values.astype(np.int32) if column.is_category else values, unparsed={})
 
 
 def _kept_terms(result: Result) -> list[Term]:

@@ -30,7 +30,7 @@ def test_every_kind_in_a_german_spreadsheet(tmp_path):
             "at": np.array(["2024-02-29T13:05:09", "1969-12-31"], dtype="M8[s]"),
             "text": ['a"b;c', None],
         }
-    ).with_columns([Column("cyl", Kind.NUMBER, np.array([4.5, np.nan]), strays={1: "=rotary"})])
+    ).with_columns([Column("cyl", Kind.NUMBER, np.array([4.5, np.nan]), unparsed={1: "=rotary"})])
     write_csv(table, tmp_path / "out.csv", ";", ",")
     assert (tmp_path / "out.csv").read_bytes().decode().split("\r\n") == [
         "\ufeffGröße;n;ok;day;at;text;cyl",

@@ -36,7 +36,9 @@ def table():
     columns |= {"day": np.datetime64("2024-01-01T06:00") + row**2 * np.timedelta64(5, "h")}
     columns |= {"early": np.datetime64("1500-01-01") + row * np.timedelta64(10**9 + 250, "ms")}
     columns |= {"y": np.where(row == 3, np.nan, 30 + 2 * a - b + row % 8 + rng.normal(size=N))}
-    dose = Column("dose", Kind.NUMBER, np.where(row % 7, row % 4 / 2, np.nan), strays={0: "high", 7: "high"})
+    dose = Column(
+        "dose", Kind.NUMBER, np.where(row % 7, row % 4 / 2, np.nan), unparsed={0: "high", 7: "high"}
+    )
     return Table.from_mapping(columns).with_columns([dose, Column("rate", Kind.NUMBER, a * b, unit="%")])
 
 

@@ -98,7 +98,7 @@ def test_block_edges_do_not_show(read, monkeypatch):
     monkeypatch.setattr(text_sheet, "BLOCK", 200)
     table, _ = read(text)
     assert table["x"].values[:150].tolist() == list(range(150))
-    assert (table["y"].strays, table.sheet_row(150)) == ({150: "oops"}, 152)
+    assert (table["y"].unparsed, table.sheet_row(150)) == ({150: "oops"}, 152)
 
 
 PIECES = [

@@ -193,7 +193,7 @@ def test_a_footnote_mark_is_noted_and_can_be_taken_back(read):
     table, source = read(text)
     assert (spelt(table["x"]), spelt(table["y"])) == ("1.5|2|3|4", "2.5|4|5|9")
     assert (source.notes[0].code, source.notes[0].rows) == ("footnote_marks", (2,))
-    assert read(text, source.options.choose(source.notes[0].choices[0]))[0]["x"].strays == {0: "1.5*"}
+    assert read(text, source.options.choose(source.notes[0].choices[0]))[0]["x"].unparsed == {0: "1.5*"}
 
 
 def test_booleans(column):

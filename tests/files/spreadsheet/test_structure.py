@@ -208,7 +208,7 @@ def test_rows_keep_their_sheet_numbers_and_a_total_can_be_taken_back(read):
 def test_a_total_among_years_leaves_no_stray(read):
     table, _ = read("Year,y / 2020,1 / 2021,2 / 2022,4 / Total,7")
     assert table["Year"].values.tolist() == [2020, 2021, 2022]
-    assert not table["Year"].strays
+    assert not table["Year"].unparsed
 
 
 @pytest.mark.parametrize(

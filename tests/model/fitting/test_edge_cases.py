@@ -108,7 +108,7 @@ def test_a_level_lost_with_its_rows():
 
 
 def test_a_stray_word_is_missing_as_a_number_and_a_level_as_a_category():
-    cylinders = Column("cyl", Kind.NUMBER, np.array([4, 4, 6, 6, NAN, 8, 8]), strays={4: "rotary"})
+    cylinders = Column("cyl", Kind.NUMBER, np.array([4, 4, 6, 6, NAN, 8, 8]), unparsed={4: "rotary"})
     table = Table((cylinders, Column.from_values("y", [1, 2, 4, 3, 9, 5, 7])))
     assert fit(table, "y ~ cyl").n_used == 6
     assert fit(table, "y ~ C(cyl)").coefficients.names[1:] == ("C(cyl)[6]", "C(cyl)[8]", "C(cyl)[rotary]")

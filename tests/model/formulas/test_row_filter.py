@@ -6,7 +6,7 @@ from linreg_gui.model.fitting.row_selection import meets
 
 # From noon on 30 March 2024 to the start of 1 April, with the clock added as the reader adds it.
 TIMES = Column("c", Kind.DATE, np.array([19812, 19813, 19813, 19814]) + np.array([720, 0, 607, 0]) / 1440)
-BEDS = Column("c", Kind.NUMBER, np.array([0, 1, np.nan, np.nan]), strays={2: "3+"})
+BEDS = Column("c", Kind.NUMBER, np.array([0, 1, np.nan, np.nan]), unparsed={2: "3+"})
 SHARES = Column("c", Kind.NUMBER, np.array([5.0, 12.5]), unit="%")
 
 

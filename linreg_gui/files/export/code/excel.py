@@ -160,7 +160,7 @@ class _Writer:
         """1 where the cell holds the level, and otherwise 0."""
         column = self._column(variable)
         cell = self.cells[column.name]
-        is_text = column.is_category or level in column.strays.values()
+        is_text = column.is_category or level in column.unparsed.values()
         if is_text and variable in self.case_counts:
             return f"EXACT({cell}{self.comma}{_quoted(level)})"
         if is_text:

@@ -232,13 +232,15 @@ def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str |
     else:
         assert stored is not None
         return Column(draft.name, Kind.NUMBER, np.ascontiguousarray(stored))
-    strays = _account_for_gaps(found, values)
+    unparsed = _account_for_gaps(found, values)
     found.numerals = found.dates = None
     if stored is not None:
         from_text, values = values, stored if np.isnan(values).all() else stored.copy()
         if values is not stored:
             values[draft.cells.text_rows] = from_text
-    return Column(draft.name, found.kind, values, unit=unit or draft.shared_word, strays=strays, doubt=doubt)
+    return Column(
+        draft.name, found.kind, values, unit=unit or draft.shared_word, unparsed=unparsed, doubt=doubt
+    )
 
 
 def _plain(text: pl.Series) -> np.ndarray:
@@ -259,24 +261,24 @@ def _account_for_gaps(found: Evidence, values: np.ndarray) -> dict[int, str]:
     draft, unread = found.draft, np.isnan(values)
     as_labels = draft.choice("Read the column as labels", "kind", "category")
     missing = found.spelt_missing[unread[found.spelt_missing]]
-    strays = np.flatnonzero(unread & found.text.is_not_null().to_numpy())
+    unparsed = np.flatnonzero(unread & found.text.is_not_null().to_numpy())
     if len(missing):
         spellings = draft.cells.text.gather(missing).str.strip_chars().unique(maintain_order=True)
         spelt = first_few(spellings, quoted)
         message = f": {counted(len(missing), 'cell')} read as missing ({spelt})."
         if not draft.receipt.decide(draft.note("missing_values", message, missing), "Keep as words"):
-            strays = np.union1d(strays, missing)
-    if not len(strays):
+            unparsed = np.union1d(unparsed, missing)
+    if not len(unparsed):
         return {}
     _, one, many = KIND_WORDS[found.kind]
-    rows, words = draft.rows(strays), draft.cells.text.gather(strays).str.strip_chars()
+    rows, words = draft.rows(unparsed), draft.cells.text.gather(unparsed).str.strip_chars()
     words = words.str.replace(DEFUSED, "$1")
     distinct = words.unique(maintain_order=True)
     examples = first_few(distinct, quoted, 2)
     where = f"{examples} in {rows_phrase(draft.sheet_rows[rows])}"
-    are_not = f"is not {one}" if len(strays) == 1 else f"are not {many}"
-    message = f": {counted(len(strays), 'cell')} {are_not} ({where})."
-    draft.receipt.add(draft.note("stray_text", message, strays, as_labels))
+    are_not = f"is not {one}" if len(unparsed) == 1 else f"are not {many}"
+    message = f": {counted(len(unparsed), 'cell')} {are_not} ({where})."
+    draft.receipt.add(draft.note("stray_text", message, unparsed, as_labels))
     return dict(zip(rows.tolist(), words.to_list(), strict=True))
 
 

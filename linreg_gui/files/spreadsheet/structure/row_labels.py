@@ -30,7 +30,7 @@ def rows_labelled(columns: Sequence[Column], pattern: str) -> np.ndarray:
     for column in columns:
         if column.is_category and (found := matches(as_series(column.levels), pattern)).any():
             rows.append(np.flatnonzero(np.append(found, False)[column.values]))
-        elif column.strays:
-            words = pl.Series(list(column.strays.values()))
-            rows.append(np.fromiter(column.strays, np.int64)[matches(words, pattern)])
+        elif column.unparsed:
+            words = pl.Series(list(column.unparsed.values()))
+            rows.append(np.fromiter(column.unparsed, np.int64)[matches(words, pattern)])
     return np.unique(np.concatenate(rows))

@@ -38,7 +38,7 @@ _STATISTIC = _label("|".join([*_STATISTICS, _UNCHECKED]))
 
 def summaries_at_end(columns: Sequence[Column], numbers: list[np.ndarray], n_rows: int) -> np.ndarray:
     """The last rows labelled mean, maximum, total and so on, from the first that holds just that."""
-    worded = [column for column in columns if column.is_category or column.strays][:FIRST_COLUMNS]
+    worded = [column for column in columns if column.is_category or column.unparsed][:FIRST_COLUMNS]
     block: list[pl.Series] = []
     for row in range(n_rows - 1, max(2, n_rows - TAIL), -1):
         labels = pl.Series([column.text(row) for column in worded], dtype=pl.String)
