@@ -12,7 +12,7 @@ from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_le
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 
 
 class LessonBar(QFrame):

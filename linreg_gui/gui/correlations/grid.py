@@ -20,7 +20,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.cell_table import quieten_corner
-from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.scenes.correlations import Overview
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, column, empty, holder, label, link, row, tooltip
-from linreg_gui.gui.widgets.theme import icon
+from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
 from linreg_gui.source import Choice, FileSource, ImportNote
 

@@ -14,7 +14,7 @@ from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, label, tooltip
 from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.numbers import MINUS, number, share
 from linreg_gui.present.results.equation import equation

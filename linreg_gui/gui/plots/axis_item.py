@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from linreg_gui.gui.state.look import BODY, SMALL, Look
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 from linreg_gui.present.formatting.axes import Axis
 
 _TICK_GAP = 5

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from linreg_gui.gui.state.look import LIGHT, SMALL, Look
-from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, STRAY, TEST
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 
 from linreg_gui.gui.state.look import Look
-from linreg_gui.gui.widgets.theme import translucent
+from linreg_gui.gui.widgets.styling import translucent
 from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, MOST_GROUPS, SELECTED, STRAY, TEST
 
 from .density import SHADES

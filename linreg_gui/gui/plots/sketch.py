@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 
 from linreg_gui.gui.state.look import SMALL, Look
-from linreg_gui.gui.widgets.theme import font, translucent
+from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.present.formatting.axes import Range
 
 from .lettering import Lettering, Text

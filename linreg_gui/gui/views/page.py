@@ -8,7 +8,7 @@ from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, row, tooltip, wrapping_row
-from linreg_gui.gui.widgets.theme import icon
+from linreg_gui.gui.widgets.styling import icon
 
 
 class PlotPage(QWidget):

@@ -11,7 +11,7 @@ from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import GAP
 
 from .basic import button, column, empty, label, row, set_role
-from .theme import icon
+from .styling import icon
 
 
 class Banner(QFrame):

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 
-from .theme import icon
+from .styling import icon
 from .wrapping_row import WrappingRow
 
 Box = TypeVar("Box", bound=QBoxLayout)

@@ -21,7 +21,7 @@ from linreg_gui.gui.state.look import BODY, GAP, PAD
 from linreg_gui.present.results.tables import TextTable
 
 from .basic import tooltip
-from .theme import font, translucent
+from .styling import font, translucent
 
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import set_role, tooltip
-from linreg_gui.gui.widgets.theme import icon
+from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.gui.widgets.typed_input import finish_typing
 
 MENUS = ("&File", "&Edit", "&View", "&Teach", "&Help")

@@ -21,8 +21,8 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import DARK, GAP, LIGHT, PAD, Look
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, holder, literal, side_panel
+from linreg_gui.gui.widgets.styling import apply_look, system_look
 from linreg_gui.gui.widgets.tab_order import focus_near, move_focus
-from linreg_gui.gui.widgets.theme import apply_look, system_look
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.shipped import RESOURCES
 

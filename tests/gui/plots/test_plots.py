@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 
 from linreg_gui.gui.state.look import DARK
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model import Split
 from linreg_gui.present.scenes.cloud import TEST
 from tests.gui.user import MIDDLE, RIGHT, has_colour, pixels, spot

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from linreg_gui.gui.plots.plot import Plot
-from linreg_gui.gui.widgets.theme import translucent
+from linreg_gui.gui.widgets.styling import translucent
 
 MOST_SQUARES = 300
 # Pixel coordinates beyond this are out of any view, and slow to clip.

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
-from linreg_gui.gui.widgets.theme import font, icon
+from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.model.formulas.column_roles import correlation, is_identifier
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import Column, Table

@@ -11,7 +11,7 @@ from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import column, label, reveal
 from linreg_gui.gui.widgets.explanation_card import Explainer
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.numbers import abbreviated

@@ -27,7 +27,7 @@ from linreg_gui.gui.widgets.basic import (
     row,
     tooltip,
 )
-from linreg_gui.gui.widgets.theme import font, icon
+from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import column, heading
-from linreg_gui.gui.widgets.theme import font
+from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value
 
