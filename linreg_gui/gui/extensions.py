@@ -2,10 +2,30 @@
 
 from linreg_gui.document import Document
 
-from . import classroom, comparing, correlations, desktop, exporting, importing, predicting, projects
+from . import (
+    classroom,
+    comparing,
+    correlations,
+    data_view,
+    desktop,
+    exporting,
+    importing,
+    predicting,
+    projects,
+)
 from .window.main_window import MainWindow
 
-EXTENSIONS = (predicting, comparing, importing, correlations, projects, exporting, classroom, desktop)
+EXTENSIONS = (
+    predicting,
+    comparing,
+    importing,
+    data_view,
+    correlations,
+    projects,
+    exporting,
+    classroom,
+    desktop,
+)
 
 
 def full_window(document: Document | None = None) -> MainWindow:

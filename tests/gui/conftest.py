@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.extensions import full_window
-from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.state.worker import Worker
 from tests.gui.user import User
 
 
@@ -28,7 +28,7 @@ def window(qtbot, private_settings):
     yield window
     window.opener.may_discard = lambda: True
     window.close()
-    assert not [lane for lane in window.findChildren(Lane) if lane.task or lane.is_running]
+    assert not [worker for worker in window.findChildren(Worker) if worker.task or worker.is_running]
     window.deleteLater()
     assert not live_widgets() - widgets_before
 

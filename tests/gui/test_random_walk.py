@@ -67,7 +67,7 @@ class Watch:
         self.state, chance = window.state, self.walker.random.random
         self.starts = {False: self.state.document}
         self.state.document_replaced.connect(self._on_replaced)
-        self.state.aside_changed.connect(self._on_aside_changed)
+        self.state.suspension_changed.connect(self._on_suspension_changed)
         window.show()
         if first_file:
             window.opener.open(first_file)
@@ -89,11 +89,11 @@ class Watch:
 
     def _on_replaced(self):
         """Keep the first document of the user's work, and of the lesson's scene."""
-        aside = self.state.aside
+        aside = self.state.suspended_work
         if aside is None or aside.document is not self.state.document:
             self.starts[aside is not None] = self.state.document
 
-    def _on_aside_changed(self):
+    def _on_suspension_changed(self):
         self.starts[True] = self.state.document
 
     def _breathe(self):
@@ -162,7 +162,7 @@ class Watch:
         index = history.index()
         self.walker.trail.append("undo and redo everything")
         history.setIndex(0)
-        if self.state.document != self.starts[self.state.aside is not None]:
+        if self.state.document != self.starts[self.state.suspended_work is not None]:
             self.note("Undoing everything did not restore the start")
         history.setIndex(index)
         if self.state.document != latest:
@@ -180,11 +180,11 @@ class Watch:
         for _ in range(5):
             time.sleep(0.01)
             self._breathe()
-            if any(lane.is_running for lane in self.state.lanes):
+            if any(worker.is_running for worker in self.state.workers):
                 self.note("Work outlived the window")
-        # The lanes share a pool of threads, which rest between windows.
+        # The workers share a pool of threads, which rest between windows.
         started = set(threading.enumerate()) - self._threads
-        if strays := [thread.name for thread in started if not thread.name.startswith("lane")]:
+        if strays := [thread.name for thread in started if not thread.name.startswith("worker")]:
             self.note("A thread outlived the window", strays)
         self.state.stop_work()
         window.deleteLater()

@@ -128,7 +128,7 @@ class _Decoder:
             return self._store.labels(value) if self._store and stored else texts(value, where)
         if origin is tuple:
             if not isinstance(value, list) or (args[-1] is not ... and len(value) != len(args)):
-                raise Invalid(f"{where} must be a list{f' of {len(args)}' * (args[-1] is not ...)}")
+                raise Invalid(f"{where} must be a list{'' if args[-1] is ... else f' of {len(args)}'}")
             shapes = args[:1] * len(value) if args[-1] is ... else args
             return tuple(self.read(shapes[i], item, f"{where}[{i}]") for i, item in enumerate(value))
         if isinstance(shape, type) and issubclass(shape, Enum):
@@ -162,7 +162,7 @@ class _Decoder:
         return self.read(type(value) if type(value) in options else options[0], value, where)
 
     def _record(self, shape: Any, value: dict[str, Any], where: str) -> Any:
-        types, prefix = field_types(shape), f"{where}." * bool(where)
+        types, prefix = field_types(shape), f"{where}." if where else ""
         if unknown := value.keys() - types.keys():
             raise Invalid(f"{prefix}{_printable(min(unknown)[:60])} is not a known setting")
         for field in fields(shape):

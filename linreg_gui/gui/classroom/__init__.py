@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

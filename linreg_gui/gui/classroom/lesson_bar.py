@@ -43,7 +43,7 @@ class LessonBar(QFrame):
         # These work anywhere in the window, but only while the bar is visible.
         QShortcut(QKeySequence(Qt.Key.Key_PageUp), self, lambda: self.step(-1))
         QShortcut(QKeySequence(Qt.Key.Key_PageDown), self, lambda: self.step(1))
-        state.aside_changed.connect(self._on_aside_changed)
+        state.suspension_changed.connect(self._on_suspension_changed)
         state.look_changed.connect(self._dress)
         self._dress()
         self.hide()
@@ -106,8 +106,8 @@ class LessonBar(QFrame):
             return None
         return self._shipped + by
 
-    def _on_aside_changed(self) -> None:
-        if self._state.aside is None:
+    def _on_suspension_changed(self) -> None:
+        if self._state.suspended_work is None:
             self.lesson = None
             self.hide()
 

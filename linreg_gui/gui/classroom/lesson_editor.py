@@ -50,7 +50,7 @@ class LessonEditor(QFrame):
         super().__init__()
         self.setProperty("role", "lesson")
         self._state, self._player = state, player
-        self._keeping, self._saving = state.new_lane(writes=True), state.new_lane(writes=True)
+        self._keeping, self._saving = state.new_worker(writes=True), state.new_worker(writes=True)
         self.draft = LessonDraft()
         self.steps: tuple[LessonStep, ...] = ()
         self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)

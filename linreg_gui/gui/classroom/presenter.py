@@ -60,7 +60,7 @@ class Presenter(QObject):
         self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self.lessons_wanted.emit)
         self._window.installEventFilter(self)
         self._resized.connect(self._dress)
-        self._state.aside_changed.connect(self._arm_clicker)
+        self._state.suspension_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._show_status)
         self._state.selection_changed.connect(self._show_status)
@@ -105,7 +105,7 @@ class Presenter(QObject):
 
     def _arm_clicker(self) -> None:
         """In a lesson the key is the lesson's, and in the Data view it turns the page."""
-        free = self._state.aside is None and self._state.view.tab != "data"
+        free = self._state.suspended_work is None and self._state.view.tab != "data"
         self._begin.setEnabled(self.on and free)
 
     def _show_status(self) -> None:

@@ -12,14 +12,13 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.view_settings import ViewSettings
 
 from .catalogue import ACTIVITIES, LESSON_SUFFIX, start_activity
 from .explore import Explore
 
 if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
     from .lesson_bar import LessonBar
     from .lesson_editor import LessonEditor
     from .presenter import Presenter
@@ -108,7 +107,7 @@ class Teaching(QObject):
         from linreg_gui.files.lessons import LessonStep, blank_canvas
 
         view = ViewSettings(activity="move", strip=False, prediction_band=False)
-        if self.presenting or self.state.aside is not None:
+        if self.presenting or self.state.suspended_work is not None:
             # Setting the work aside saves asking about it in front of the class.
             self.lesson_bar.digress("Blank canvas", LessonStep("", blank_canvas(), view))
         else:
@@ -143,7 +142,7 @@ class Teaching(QObject):
         if not self.presenting:
             menu.addAction("Open a lesson…", self._choose_file)
             menu.addAction("Make my own…", self.edit_lesson)
-        if self.state.aside is not None:
+        if self.state.suspended_work is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
 
     def _open_lesson(self, path: Path, formula: str | None) -> None:

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import link, tooltip
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.tabs import LazyPage
 
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
-# One colour and marker is left for the current model.
-MOST_PINNED = 7
+from .pinning import pin
 
 
 def install(window: MainWindow) -> None:
@@ -34,13 +27,3 @@ def install(window: MainWindow) -> None:
     window.model_panel.header.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
     window.commands.add(Command("pin", "Edit", 60, "&Pin this model to compare", pin_and_show, "Ctrl+K"))
-
-
-def pin(state: AppState) -> None:
-    document = state.document
-    if document.spec in document.pinned:
-        return
-    if len(document.pinned) >= MOST_PINNED:
-        state.tell(f"Up to {MOST_PINNED} models can be pinned. Unpin one first.", trouble=True)
-    else:
-        state.edit("Pin model", replace(document, pinned=(*document.pinned, document.spec)))

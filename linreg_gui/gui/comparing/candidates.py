@@ -70,7 +70,7 @@ class CandidatesPage(AnalysisPage):
                 TableCell(bar=each.gain / best.gain if each.helps else 0),
                 TableCell(f"{number(each.error_without)} → {number(each.error_with)}", colour=look.muted),
                 TableCell(
-                    f"loses {counted(each.rows_lost, 'row')}" * bool(each.rows_lost), colour=look.warning
+                    f"loses {counted(each.rows_lost, 'row')}" if each.rows_lost else "", colour=look.warning
                 ),
                 TableCell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
             )[j]

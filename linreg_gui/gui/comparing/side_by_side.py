@@ -34,8 +34,8 @@ from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.cloud import MOST_GROUPS, Cloud
 
-from . import pin
 from .analysis import AnalysisPage
+from .pinning import pin
 
 _MODELS_IN_VIEW, _TESTS_IN_VIEW = 4, 2
 # The height of everything but the list of models and the plot's own rows.

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from linreg_gui.gui.widgets.basic import link, tooltip
 from linreg_gui.gui.window.commands import Command
-
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

@@ -27,7 +27,7 @@ class CellEditing(QObject):
         super().__init__(grid)
         self._grid, self._state, self._refused = grid, state, refused
         self._importer = importer
-        self._changing = state.new_lane()
+        self._changing = state.new_worker()
         grid.cells.edit = self._edit
         grid.installEventFilter(self)
 

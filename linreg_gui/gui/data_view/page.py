@@ -36,7 +36,7 @@ class DataPage(QWidget):
     def __init__(self, state: AppState, importer: Importer) -> None:
         super().__init__()
         self._state, self._importer = state, importer
-        self._sorting = state.new_lane()
+        self._sorting = state.new_worker()
         self._shown: dict[Column, ShownColumn] = {}
         self._modelled: list[ShownColumn] = []
         self._order: np.ndarray | None = None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QGuiApplication, QImage
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, 
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.widgets.toast import toast
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted
@@ -26,14 +26,11 @@ from .offscreen_pages import shown_canvas
 from .painting import as_image, png_bytes
 from .tables import Grid, as_mime, data_grid, empty_mime, grid_of, spelt, view_grid
 
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
 
 class Copier(Exporter):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._copying = self.state.new_lane()
+        self._copying = self.state.new_worker()
 
     def copy_focused(self) -> None:
         """Whatever has the keyboard's attention, or else what the open view shows."""

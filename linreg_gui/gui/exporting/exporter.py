@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
@@ -17,8 +17,9 @@ from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, check_not_source
 from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.save_dialog import ask_save_path, suggested_path
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
@@ -27,9 +28,6 @@ from linreg_gui.model.refusal import Refusal
 from .jobs import PAGES, SMALLEST, write_plot, write_report
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
 
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
 _ROWS_ENDING = " rows.csv"
 
 
@@ -37,7 +35,7 @@ class Exporter:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.state = window, window.state
         self.pages = OffscreenPages(window)
-        self._lanes: list[Lane] = []
+        self._workers: list[Worker] = []
 
     def attempt(self, command: Callable[[], None]) -> None:
         try:
@@ -132,7 +130,7 @@ class Exporter:
             return
         check_not_source(path, state.document)
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
-        self._free_lane().run(
+        self._free_worker().run(
             partial(write, path),
             lambda _: state.tell(finish(path), ("Open", show)),
             state.report,
@@ -140,8 +138,8 @@ class Exporter:
             cancelled=lambda: None,
         )
 
-    def _free_lane(self) -> Lane:
+    def _free_worker(self) -> Worker:
         """One file must not cancel another."""
-        if all(lane.task for lane in self._lanes):
-            self._lanes.append(self.state.new_lane(writes=True))
-        return next(lane for lane in self._lanes if lane.task is None)
+        if all(worker.task for worker in self._workers):
+            self._workers.append(self.state.new_worker(writes=True))
+        return next(worker for worker in self._workers if worker.task is None)

@@ -11,10 +11,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QTableView
 
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
 
 if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
     from .copier import Copier
 
 

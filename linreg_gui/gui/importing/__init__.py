@@ -1,37 +1,25 @@
-"""Getting spreadsheets in: the receipt, the import settings, paste and reload, and the Data view."""
+"""Getting spreadsheets in: the receipt, the import settings, paste and reload."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.window.commands import Command
-from linreg_gui.gui.window.tabs import LazyPage
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.source import FileSource
 
 from .importer import Importer
 from .receipt import ReceiptPanel
 
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
-
 
 def install(window: MainWindow) -> None:
     state, importer = window.state, Importer(window, window.state, window.opener)
-
-    def data_page() -> QWidget:
-        from linreg_gui.gui.data_view.page import DataPage
-
-        return DataPage(state, importer)
 
     def enable() -> None:
         source = state.document.source
         window.commands.actions["import_settings"].setEnabled(isinstance(source, FileSource))
         window.commands.actions["reload"].setEnabled(isinstance(source, FileSource) and bool(source.path))
 
-    window.views.add_page("data", "Data", LazyPage(data_page))
     window.data_panel.body.addWidget(ReceiptPanel(state, importer))
     window.commands.add(
         Command("reload", "File", 4, "Re&load", importer.reload, "Ctrl+R"),

@@ -74,7 +74,7 @@ def _preview(source: FileSource, progress: Progress) -> Preview:
 class ImportSettings(QDialog):
     def __init__(self, parent: QWidget, state: AppState) -> None:
         super().__init__(parent)
-        self._state, self._lane = state, state.new_lane()
+        self._state, self._worker = state, state.new_worker()
         self._source = FileSource("", None)
         self._apply: Callable[[FileSource], None] = lambda _: None
         self.pickers = {key: Picker(name, partial(self._set, key), 10) for key, (name, _) in _PICKED.items()}
@@ -127,7 +127,7 @@ class ImportSettings(QDialog):
         self.activateWindow()
 
     def _forget(self) -> None:
-        self._lane.abandon()
+        self._worker.abandon()
         self.written.show_rows([], [])
         self.result_view.show_rows([], Rows())
 
@@ -147,7 +147,7 @@ class ImportSettings(QDialog):
     def _read(self, options: ImportOptions) -> None:
         source = self._source = replace(self._source, options=options)
         self.summary.setText("Reading…")
-        self._lane.run(
+        self._worker.run(
             partial(_preview, source), self._show, lambda refusal: self._show(Preview(source, 1, [], refusal))
         )
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.row_names import row_name
@@ -29,7 +29,7 @@ class StatusStrip(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._watched: Lane | None = None
+        self._watched: Worker | None = None
         self.summary = ElidedLabel(role="small")
         self.reason = QLineEdit(placeholderText="Reason (optional)")
         self.reason.setAccessibleName("Reason for excluding")
@@ -121,7 +121,9 @@ class StatusStrip(QWidget):
     def _watch_work(self) -> None:
         began = time.monotonic() - _PATIENCE_SECONDS
         slow = (
-            lane for lane in self._state.lanes if lane.task and lane.task.title and lane.task.started < began
+            worker
+            for worker in self._state.workers
+            if worker.task and worker.task.title and worker.task.started < began
         )
         self._watched = next(slow, None)
         self._progress.setVisible(self._watched is not None)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.tabs import LazyPage
-
-if TYPE_CHECKING:
-    from linreg_gui.gui.window.main_window import MainWindow
 
 
 def install(window: MainWindow) -> None:

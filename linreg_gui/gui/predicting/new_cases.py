@@ -119,8 +119,8 @@ class PredictionsDialog(QDialog):
             self.summary.setText(str(refusal))
             return
         self.accept()
-        # On a lane of its own, opening another file cannot cut the save short.
-        state.new_lane(writes=True).run(
+        # On a worker of its own, opening another file cannot cut the save short.
+        state.new_worker(writes=True).run(
             lambda progress: write_csv(table, path, *marks, progress),
             lambda _: state.tell(f"The predictions are saved in {path.name}."),
             state.report,

@@ -35,15 +35,15 @@ class ProjectFile(QObject):
         self.stamp = ""
         # The work as it was opened or last saved. None if it exists nowhere else.
         self._kept: Document | None = self._state.document
-        self._saving = self._state.new_lane()
+        self._saving = self._state.new_worker()
         self._state.document_replaced.connect(self._on_replaced)
         self._state.document_changed.connect(self._show)
-        self._state.aside_changed.connect(self._show)
+        self._state.suspension_changed.connect(self._show)
 
     @property
     def work(self) -> Work | AppState:
         """The user's own work, even while a lesson has the window."""
-        return self._state.aside or self._state
+        return self._state.suspended_work or self._state
 
     @property
     def unsaved(self) -> bool:
@@ -88,7 +88,7 @@ class ProjectFile(QObject):
 
     def save(self) -> None:
         self._saving.wait()
-        if (path := self.own_file) is None or self._state.aside is not None:
+        if (path := self.own_file) is None or self._state.suspended_work is not None:
             self.save_as()
         elif _stamp(path) in ("", self.stamp):
             self._write(path, self._state.document, self._state.view)
@@ -107,7 +107,7 @@ class ProjectFile(QObject):
 
     def save_as(self) -> None:
         state = self._state
-        own = self.own_file if state.aside is None else None
+        own = self.own_file if state.suspended_work is None else None
         suggested = own or suggested_path(state.document, PROJECT_SUFFIX)
         if path := ask_save_path(self._window, "Save project", suggested, {PROJECT_SUFFIX: "Linreg project"}):
             self._write(path, state.document, state.view)
@@ -132,7 +132,7 @@ class ProjectFile(QObject):
 
         state = self._state
         # A lesson's scene is saved as a copy, and the user's work keeps its own file.
-        is_work = state.aside is None
+        is_work = state.suspended_work is None
 
         def write(progress: Progress) -> str:
             write_project(Project(document, view), path, progress)
@@ -156,11 +156,11 @@ class ProjectFile(QObject):
         )
 
     def _on_replaced(self) -> None:
-        if self._state.aside is None:
+        if self._state.suspended_work is None:
             self.belongs_to(None, self._state.document)
 
     def _show(self) -> None:
-        shown = str(self.path) if self.path and self._state.aside is None else ""
+        shown = str(self.path) if self.path and self._state.suspended_work is None else ""
         if shown != self._window.windowFilePath():
             self._window.setWindowFilePath(shown)
         if self.unsaved != self._window.isWindowModified():

@@ -72,7 +72,7 @@ class Recovery(QObject):
         self._left: list[_Slot] = []
         self._restored: list[_Slot] = []
         self.banner: Banner | None = None
-        self._writing, self._reading = self._state.new_lane(), self._state.new_lane()
+        self._writing, self._reading = self._state.new_worker(), self._state.new_worker()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
         project_file.changed.connect(self._on_changed)

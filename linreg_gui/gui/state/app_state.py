@@ -19,7 +19,7 @@ from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 from .activity import ShownActivity
 from .history import NO_PAST, History, Past
 from .look import LIGHT, Look
-from .worker import Lane
+from .worker import Worker
 
 # A button's text and what it does.
 Offer = tuple[str, Callable[[], object]]
@@ -53,7 +53,7 @@ class AppState(QObject):
     # Another document took this one's place, with no way back by undo.
     document_replaced = Signal()
     # The work was set aside for a visit, or has come back.
-    aside_changed = Signal()
+    suspension_changed = Signal()
     result_changed = Signal()
     selection_changed = Signal()
     without_selection_changed = Signal()
@@ -85,35 +85,36 @@ class AppState(QObject):
         self.view = DEFAULT_VIEW
         self.activity: ShownActivity | None = None
         self.history = History(self, self._show)
-        self.aside: Work | None = None
-        self.lanes: list[Lane] = []
-        self._writing: list[Lane] = []
-        self.loading = self.new_lane()
-        self._fitting = self.new_lane()
-        self._comparing = self.new_lane()
+        self.suspended_work: Work | None = None
+        self.workers: list[Worker] = []
+        self._writing: list[Worker] = []
+        self.loading = self.new_worker()
+        self._fitting = self.new_worker()
+        self._comparing = self.new_worker()
         self._refit()
 
-    def new_lane(self, *, writes: bool = False) -> Lane:
-        """A lane that `writes` files for the user is let finish before the window closes."""
-        lane = Lane(self, self.inline)
-        lane.started.connect(self.work_started)
-        self.lanes.append(lane)
-        self._writing += [lane] * writes
-        return lane
+    def new_worker(self, *, writes: bool = False) -> Worker:
+        """A worker that `writes` files for the user is let finish before the window closes."""
+        worker = Worker(self, self.inline)
+        worker.started.connect(self.work_started)
+        self.workers.append(worker)
+        if writes:
+            self._writing.append(worker)
+        return worker
 
     @property
     def is_idle(self) -> bool:
-        return all(lane.task is None for lane in self.lanes)
+        return all(worker.task is None for worker in self.workers)
 
     def finish_writing(self) -> None:
-        for lane in self._writing:
-            lane.wait()
+        for worker in self._writing:
+            worker.wait()
 
     def stop_work(self) -> None:
-        for lane in self.lanes:
-            lane.abandon()
-        for lane in self.lanes:
-            lane.join()
+        for worker in self.workers:
+            worker.abandon()
+        for worker in self.workers:
+            worker.join()
 
     def edit(self, label: str, document: Document, gesture: str | None = None) -> None:
         """Make an undoable change. Edits with the same `gesture` are one step, until `end_gesture`."""
@@ -129,18 +130,18 @@ class AppState(QObject):
         self._replace(document, view)
 
     def visit(self, document: Document, view: ViewSettings) -> None:
-        """Show a scene that is not the user's work, which waits in `aside` until `come_back`."""
-        if self.aside is None:
-            self.aside = Work(self.document, self.view, self.selection, self.history.past())
-            self.aside_changed.emit()
+        """Show a scene that is not the user's work, which waits in `suspended_work` until `come_back`."""
+        if self.suspended_work is None:
+            self.suspended_work = Work(self.document, self.view, self.selection, self.history.past())
+            self.suspension_changed.emit()
         self._replace(document, view)
 
     def come_back(self) -> None:
-        if (work := self.aside) is not None:
+        if (work := self.suspended_work) is not None:
             self._replace(work.document, work.view, work.past)
             self.select(work.selection)
-            self.aside = None
-            self.aside_changed.emit()
+            self.suspended_work = None
+            self.suspension_changed.emit()
 
     def _replace(self, document: Document, view: ViewSettings | None, past: Past = NO_PAST) -> None:
         self.loading.abandon()

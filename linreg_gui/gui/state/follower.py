@@ -34,7 +34,7 @@ class Follower(QObject, Generic[Scene]):
 
     `clear` is called when there is nothing to draw, with the reason if `prepare` refused or was cancelled.
     A change to any of `view_keys` prepares again. `slow` work always goes to the background, and work with a
-    `title` shows its progress with a Cancel button. `patient` work gives way to all other work.
+    `title` shows its progress with a Cancel button. `low_priority` work gives way to all other work.
     """
 
     def __init__(
@@ -48,15 +48,15 @@ class Follower(QObject, Generic[Scene]):
         view_keys: Collection[str] = (),
         slow: bool = False,
         title: str = "",
-        patient: bool = False,
+        low_priority: bool = False,
     ) -> None:
         super().__init__(widget)
         self.scene: Scene | None = None
         self._widget, self._state = widget, state
         self._prepare, self._draw, self._clear = prepare, draw, clear
         self._view_keys, self._slow, self._title = set(view_keys), slow, title
-        self._patient = patient
-        self._lane = state.new_lane()
+        self._low_priority = low_priority
+        self._worker = state.new_worker()
         self._stale = True
         widget.installEventFilter(self)
         state.document_replaced.connect(self._let_go)
@@ -66,7 +66,7 @@ class Follower(QObject, Generic[Scene]):
 
     def refresh(self) -> None:
         state = self._state
-        self._lane.abandon()
+        self._worker.abandon()
         self._stale = not self._widget.isVisible()
         if self._stale:
             return
@@ -74,13 +74,13 @@ class Follower(QObject, Generic[Scene]):
             self._drop(None)
             return
         snapshot = Snapshot(state.fitted_document, state.result, state.view)
-        self._lane.run(
+        self._worker.run(
             lambda progress: self._prepare(snapshot, progress),
             self._take,
             self._drop,
             quick=not self._slow and is_quick(snapshot.document),
             title=self._title,
-            patient=self._patient,
+            low_priority=self._low_priority,
             cancelled=lambda: self._drop(Refusal("Cancelled.", code="cancelled")),
         )
 

@@ -17,9 +17,9 @@ T = TypeVar("T")
 
 # These threads last as long as the app. On Windows, polars' allocator crashes once the thread that first
 # imported it has ended. There are more than can be busy at once, and each is made only when needed.
-_THREADS = ThreadPoolExecutor(64, "lane")
+_THREADS = ThreadPoolExecutor(64, "worker")
 # Low-priority jobs take turns, since two at once would only pass the interpreter between them.
-_LOW_PRIORITY_THREAD = ThreadPoolExecutor(1, "lane-low-priority")
+_LOW_PRIORITY_THREAD = ThreadPoolExecutor(1, "worker-low-priority")
 _urgent_jobs: set[Future[None]] = set()
 
 
@@ -30,13 +30,13 @@ class Task:
     refused: Callable[[Refusal], None]
     title: str
     cancelled: Callable[[], None] | None
-    patient: bool
+    low_priority: bool
     share: float = 0.0
     wanted: bool = True
     started: float = field(default_factory=time.monotonic)
 
     def report(self, share: float) -> None:
-        if self.patient and self.wanted and _urgent_jobs:
+        if self.low_priority and self.wanted and _urgent_jobs:
             wait(_urgent_jobs.copy())
         if not self.wanted:
             raise Cancelled
@@ -52,7 +52,7 @@ class Task:
             return error
 
 
-class Lane(QObject):
+class Worker(QObject):
     """Runs one job at a time. A newer job supersedes the one before, whose answer is never delivered."""
 
     started = Signal()
@@ -75,17 +75,17 @@ class Lane(QObject):
         quick: bool = False,
         title: str = "",
         cancelled: Callable[[], None] | None = None,
-        patient: bool = False,
+        low_priority: bool = False,
     ) -> None:
         """Call `done` or `refused` on the GUI thread when `job` ends.
 
         A `quick` job runs at once, since a hop between threads would cost it a frame. A job with a `title`
-        shows its progress if it takes long, with a Cancel button if `cancelled` is given. A `patient` job
-        pauses while any other runs, so that what the user is waiting for comes first.
+        shows its progress if it takes long, with a Cancel button if `cancelled` is given. A `low_priority`
+        job pauses while any other runs, so that what the user is waiting for comes first.
         """
         self.abandon()
         at_once = quick or self._inline
-        task = self.task = Task(job, done, refused, title, cancelled, patient and not at_once)
+        task = self.task = Task(job, done, refused, title, cancelled, low_priority and not at_once)
         if at_once:
             self._deliver(task, task.outcome())
             return
@@ -124,9 +124,9 @@ class Lane(QObject):
             self._running.result()
 
     def _start(self, task: Task) -> None:
-        threads = _LOW_PRIORITY_THREAD if task.patient else _THREADS
+        threads = _LOW_PRIORITY_THREAD if task.low_priority else _THREADS
         self._running = threads.submit(lambda: self._finished.emit(task, task.outcome()))
-        if not task.patient:
+        if not task.low_priority:
             _urgent_jobs.add(self._running)
             self._running.add_done_callback(_urgent_jobs.discard)
 

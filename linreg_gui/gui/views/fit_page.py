@@ -62,7 +62,7 @@ class FitPage(PlotPage):
         )
         state.without_selection_changed.connect(self._draw_comparison)
         state.look_changed.connect(self._show_bar)
-        state.aside_changed.connect(self._show_bar)
+        state.suspension_changed.connect(self._show_bar)
         state.activity_changed.connect(self._show_bar)
         self.clear()
         self._show_bar()
@@ -130,7 +130,7 @@ class FitPage(PlotPage):
 
     def _show_bar(self) -> None:
         """On a projector the plot needs the room, and a lesson has made these choices already."""
-        led = self.state.activity is not None or self.state.aside is not None
+        led = self.state.activity is not None or self.state.suspended_work is not None
         self.controls.setSpacing(self.state.look.px(GAP))
         self.control_bar.setVisible(self.state.look.scale == 1 or not led)
 

@@ -16,7 +16,7 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
         return column.spell(value)
     text, unit = spoken(abs(value), digits), column.unit if column else ""
     if unit and unicodedata.category(unit[-1]) == "Sc":
-        text = unit + text + "0" * (len(text.partition(".")[2]) == 1)
+        text = unit + text + ("0" if len(text.partition(".")[2]) == 1 else "")
     elif unit:
         unit = singular(unit) if text == "1" else unit
         text += unit if unit in ("%", "°") else f" {unit}"
@@ -47,4 +47,4 @@ def difference(size: float, column: Column | None, digits: int = 4) -> str:
 
 def _of(size: float, unit: str, digits: int) -> str:
     text = number(size, digits)
-    return f"{text} {unit}{'s' * (text != '1')}"
+    return f"{text} {unit}{'' if text == '1' else 's'}"

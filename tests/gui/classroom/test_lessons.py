@@ -90,7 +90,7 @@ def test_no_key_opens_a_dialog_while_presenting(user, teaching):
     user.press(Qt.Key.Key_F1)
     user.window.commands.actions["blank_canvas"].trigger()
     assert not asked and user.window.manual is None and QApplication.activeModalWidget() is None
-    assert user.state.aside.document is document
+    assert user.state.suspended_work.document is document
     user.press(Qt.Key.Key_F5)
     user.press(Qt.Key.Key_G, CONTROL)
     assert asked
@@ -235,7 +235,7 @@ def test_a_damaged_lesson_is_refused_and_the_work_stays(user):
     document = user.state.document
     user.open_text("not a lesson", "broken.linlesson")
     assert "broken.linlesson is damaged" in user.window.banner.text.text()
-    assert user.state.document is document and user.state.aside is None
+    assert user.state.document is document and user.state.suspended_work is None
 
 
 def test_launching_loads_no_activity_or_lesson():

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from linreg_gui.gui.state import history
-from linreg_gui.gui.state.worker import Lane
+from linreg_gui.gui.state.worker import Worker
 
 
 def test_only_the_newest_job_is_delivered(qtbot):
     owner = QObject()
-    lane, gate, delivered = Lane(owner), threading.Event(), []
+    worker, gate, delivered = Worker(owner), threading.Event(), []
     for answer in (1, 2, 3):
-        lane.run(lambda _, answer=answer: gate.wait(10) and answer, delivered.append, delivered.append)
+        worker.run(lambda _, answer=answer: gate.wait(10) and answer, delivered.append, delivered.append)
     gate.set()
-    qtbot.waitUntil(lambda: lane.task is None)
+    qtbot.waitUntil(lambda: worker.task is None)
     assert delivered == [3]
 
 

@@ -39,7 +39,7 @@ class Guess(OwnLine):
     def draw(self, scene: FitScene, figures: Loss) -> None:
         revealed, line, look = self.state.view.reveal, self.guess(figures), self.state.look
         keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
-        keys += [Key("Squares for a sample of the rows")] * (len(figures.x) > MOST_SQUARES)
+        keys += [Key("Squares for a sample of the rows")] if len(figures.x) > MOST_SQUARES else []
         self.page.draw(
             around_points(scene if revealed else _nameless(scene)), FitMarks.bare(line=revealed), keys
         )

@@ -61,7 +61,7 @@ class Sampling(Activity[Plan]):
         self.pile: Pile | None = None
         self.misses = Rings(2.5)
         self.latest = Rings(3, 10)
-        self._lane = self.state.new_lane()
+        self._worker = self.state.new_worker()
 
     def controls(self) -> QLayout:
         state = self.state
@@ -93,7 +93,7 @@ class Sampling(Activity[Plan]):
         keys.append(Key("Interval misses", look.test, line=SOLID))
         count, seed = min(self.state.view.samples, most_samples(result)), self.state.view.sample_seed
         latest = _latest_points(plan, count, seed)
-        keys += [Key("○ Latest sample")] * bool(len(latest))
+        keys += [Key("○ Latest sample")] if len(latest) else []
         shown = replace(FitMarks.bare(), truth=True)
         self.page.draw(plan.scene, shown, keys, spare=[(0, 1, 1), (0, 2, 1)])
         self.source.offer(_SOURCES, plan.truth is None)
@@ -105,7 +105,7 @@ class Sampling(Activity[Plan]):
         def sample(progress: Progress) -> Pile:
             return pile(plan.scene, resample(result, plan.truth, plan.coefficient, count, seed, progress))
 
-        self._lane.run(
+        self._worker.run(
             sample,
             partial(self._draw_pile, plan),
             self._clear,
@@ -115,7 +115,7 @@ class Sampling(Activity[Plan]):
         )
 
     def withdraw(self) -> None:
-        self._lane.abandon()
+        self._worker.abandon()
         self.misses.hide()
         self.latest.hide()
         self.pile = None

@@ -71,8 +71,9 @@ class Squares(Activity[Loss]):
     def draw(self, scene: FitScene, figures: Loss) -> None:
         way, look, loss = self._way(), self.state.look, figures
         colour = look.fit if way == 1 else look.test
-        keys = [Key("Mean", look.test, line=DASHED), *[Key("Fitted", look.fit, line=SOLID)] * (way == 1)]
-        keys += [Key("Squares for a sample of the rows")] * (len(loss.x) > MOST_SQUARES)
+        keys = [Key("Mean", look.test, line=DASHED)]
+        keys += [Key("Fitted", look.fit, line=SOLID)] if way == 1 else []
+        keys += [Key("Squares for a sample of the rows")] if len(loss.x) > MOST_SQUARES else []
         self.page.draw(around_points(scene), FitMarks.bare(line=False), keys)
         plot, some, slope = self.canvas.plots[0], evenly(len(loss.x), MOST_SQUARES), way * loss.best[1]
         ends = np.array(plot.home[0])

@@ -31,7 +31,7 @@ class FeatureList(QTreeWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._lane = state.new_lane()
+        self._worker = state.new_worker()
         self._items: dict[str, QTreeWidgetItem] = {}
         self._measured: tuple[Table, str] | None = None
         self._search = ""
@@ -142,7 +142,7 @@ class FeatureList(QTreeWidget):
         self._measured = (table, target)
         if not quick:
             self._show_remarks({})
-        self._lane.run(measure, self._show_remarks, lambda _: None, quick=quick, patient=True)
+        self._worker.run(measure, self._show_remarks, lambda _: None, quick=quick, low_priority=True)
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
         longest = max(("9 levels", *(text for text, _ in remarks.values())), key=len)

@@ -138,7 +138,9 @@ class AllStatistics(ResultSection):
         self.setLayout(column(*self.tables.values()))
         self._just_opened = True
         self._draw({})
-        self.follower = Follower(self, state, _prepare, self._draw, lambda _: self._draw({}), patient=True)
+        self.follower = Follower(
+            self, state, _prepare, self._draw, lambda _: self._draw({}), low_priority=True
+        )
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._just_opened = True

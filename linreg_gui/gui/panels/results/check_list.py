@@ -153,7 +153,7 @@ class CheckList(ResultSection):
         )
         self._change_box.hide()
         self._body.hide()
-        self.follower = Follower(self, state, _prepare, self._draw, self._clear, patient=True)
+        self.follower = Follower(self, state, _prepare, self._draw, self._clear, low_priority=True)
         state.document_changed.connect(self._forget_remedy)
         state.document_replaced.connect(self._close)
 

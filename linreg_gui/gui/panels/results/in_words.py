@@ -42,7 +42,7 @@ class InWords(ResultSection):
             lambda snapshot, progress: effect_sentences(snapshot.result, progress),
             self._draw,
             lambda _: self._draw([]),
-            patient=True,
+            low_priority=True,
         )
 
     def _unfold(self, extra: int = 0) -> None:
