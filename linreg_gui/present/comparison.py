@@ -178,7 +178,7 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     uses = Counter(name for term in formula.terms for name in term_columns(term))
     places = {name: j for j, name in enumerate(new.names)}
     moves = []
-    for i, column in enumerate(before.layout.coefficients):
+    for i, column in enumerate(before.coding.coefficients):
         j = places.get(old.names[i])
         # Beside its own square or interaction, a coefficient means something else.
         alone = len(column.term) == 1 and all(uses[name] == 1 for name in term_columns(column.term))
@@ -188,11 +188,11 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
         return ""
     _, i, j = max(moves)
     was, now = (number(value, 3) for value in (old.estimate[i], new.estimate[j]))
-    ((variable, level),) = before.layout.coefficients[i].parts
+    ((variable, level),) = before.coding.coefficients[i].parts
     if level is None:
         return f"The slope of {variable.label} is {was} in {test.smaller}, and {now} in {test.larger}."
     was, now = (effect_size(after, value) for value in (old.estimate[i], new.estimate[j]))
-    gap = f"{variable.label}: {level} is {was} than {before.layout.levels[variable][0]}"
+    gap = f"{variable.label}: {level} is {was} than {before.coding.levels[variable][0]}"
     return f"{gap} in {test.smaller}, and {now} in {test.larger}."
 
 
@@ -208,7 +208,7 @@ def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]
     # Measured from another level it is another quantity, so it gets a row of its own.
     rows: dict[tuple[frozenset, frozenset], tuple[str, str, list[int | None]]] = {}
     for i, entry in enumerate(comparison.entries):
-        layout = entry.result.layout
+        layout = entry.result.coding
         for j, column in enumerate(layout.coefficients):
             base = layout.compared_with(column)
             against = f" vs {listed(list(base.values()))}" if base else ""
@@ -222,7 +222,7 @@ def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]
 def is_slope(comparison: Comparison, positions: list[int | None]) -> bool:
     """Whether a row of `coefficient_rows` is other than the intercept."""
     pairs = zip(comparison.entries, positions, strict=True)
-    return any(entry.result.layout.coefficients[j].parts for entry, j in pairs if j is not None)
+    return any(entry.result.coding.coefficients[j].parts for entry, j in pairs if j is not None)
 
 
 def coefficient_text(entry: Entry, position: int | None) -> str:

@@ -63,7 +63,7 @@ class Scene:
 
     @property
     def errors(self):
-        x, y, sample = self.table["x"].values, self.table["y"].values, self.result.sample
+        x, y, sample = self.table["x"].values, self.table["y"].values, self.result.row_selection
         curve = np.polynomial.Polynomial.fit(x[sample.train], y[sample.train], self.result.rank - 1)
         return np.sqrt([np.mean((y - curve(x))[rows] ** 2) for rows in (sample.train, sample.test)])
 

@@ -230,7 +230,7 @@ class AppState(QObject):
             result is None
             or mask is None
             or len(mask) != result.n_total
-            or not (mask & result.sample.train).any()
+            or not (mask & result.row_selection.train).any()
         ):
             self._comparing.abandon()
             self._compared(None)

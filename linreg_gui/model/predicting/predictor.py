@@ -71,7 +71,7 @@ class Predictor:
         leverage = result.leverage if result.weights is None else result.leverage / result.weights
         self.greatest_leverage = float(leverage.max())
         measured = (
-            n for v in result.spec.formula.variables if v not in result.layout.levels for n in v.columns
+            n for v in result.spec.formula.variables if v not in result.coding.levels for n in v.columns
         )
         fitted = ((name, result.table[name].values[result.design.rows]) for name in dict.fromkeys(measured))
         self.ranges = {name: (float(values.min()), float(values.max())) for name, values in fitted}
@@ -89,7 +89,7 @@ class Predictor:
                 *self.units.restore_interval(found.pi_low, found.pi_high),
             )
             leverage[part], estimable[part] = found.leverage, found.estimable
-        design = Design(self.result.layout, table, slice(None))
+        design = Design(self.result.coding, table, slice(None))
         predicted = design.usable & estimable & np.isfinite(figures[0])
         figures[:, ~predicted] = np.nan
         flags = [
@@ -131,7 +131,7 @@ class Predictor:
                 Trouble.UNREADABLE, unparsed, name, np.arange(len(unparsed)), list(column.unparsed.values())
             )
         for variable, values in design.values.items():
-            if variable in design.layout.levels:
+            if variable in design.coding.levels:
                 category = table[variable.columns[0]].as_category
                 unseen = np.flatnonzero(values == UNSEEN)
                 yield Flag(Trouble.UNSEEN, unseen, category.name, category.values[unseen], category.levels)

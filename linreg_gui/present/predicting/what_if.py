@@ -75,11 +75,11 @@ class WhatIf:
     def __init__(self, result: Result) -> None:
         self.result, self.predictor = result, Predictor(result)
         self._all = describe_features(result)
-        columns = result.layout.coefficients
+        columns = result.coding.coefficients
         # A redundant column cannot be set by itself, so it takes the value that the others imply.
         self._following = {
             variable.name: relation
-            for j, relation in result.solution.relations.items()
+            for j, relation in result.aliasing.items()
             for variable, level in columns[j].parts
             if level is None
             and variable.is_column
@@ -131,8 +131,8 @@ class WhatIf:
         table = typical_table(self._all, varied)
         if not self._following:
             return table
-        block = Design(self.result.layout, table, slice(None)).block(slice(None))
-        block = np.nan_to_num(block, posinf=0, neginf=0) - self.result.solution.shift[:, None]
+        block = Design(self.result.coding, table, slice(None)).block(slice(None))
+        block = np.nan_to_num(block, posinf=0, neginf=0) - self.result.centres[:, None]
         implied = {name: table[name].values - v @ block for name, v in self._following.items()}
         for name, values in implied.items():
             # Rounding must not carry a value from the end of its range to outside it.

@@ -141,7 +141,7 @@ def _summary(result: Result) -> Rich:
     parts[-1] += "The model typically misses by about "
     parts += [_miss(result, result.residuals, result.df_resid), ""]
     points = result.points
-    unseen = points.residual[result.sample.test[points.rows] & np.isfinite(points.residual)]
+    unseen = points.residual[result.row_selection.test[points.rows] & np.isfinite(points.residual)]
     if len(unseen):
         parts[-1] += ", and by "
         parts += [
@@ -191,7 +191,7 @@ def _fit_plots(result: Result, view: ViewSettings) -> list[Plot]:
 def _by_clarity(result: Result) -> list[str]:
     """The features, starting with the one whose effect is least in doubt."""
     clarity = dict.fromkeys(result.spec.formula.features, 0.0)
-    for column, t in zip(result.layout.coefficients, np.nan_to_num(result.coefficients.t), strict=True):
+    for column, t in zip(result.coding.coefficients, np.nan_to_num(result.coefficients.t), strict=True):
         clarity |= {name: max(abs(t), clarity[name]) for name in term_columns(column.term)}
     return sorted(clarity, key=lambda name: -clarity[name])
 
@@ -225,7 +225,7 @@ def _model(document: Document, result: Result) -> list[Block]:
         (*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False)
     )
     remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
-    bases = (pair for c in result.layout.coefficients for pair in result.layout.compared_with(c).items())
+    bases = (pair for c in result.coding.coefficients for pair in result.coding.compared_with(c).items())
     compared = [f"{variable.label} is compared with {level}." for variable, level in dict(bases).items()]
     return [
         Paragraph((equation(result, _MOST_TERMS),), "equation"),

@@ -80,7 +80,7 @@ class Sampling(Activity[Plan]):
         known = knows_truth(result, snapshot.document.truth, chosen)
         truth = snapshot.document.truth if known and not view.bootstrap else None
         check_resampling(result, bootstrap=truth is None)
-        feature = result.layout.coefficients[chosen].parts[0][0].columns[0]
+        feature = result.coding.coefficients[chosen].parts[0][0].columns[0]
         same = len(result.spec.formula.features) == 1 and truth is snapshot.document.truth
         own = scene if same else fit_scene(result, truth, focus=feature, progress=progress)
         own = own if own.panels[0].axis.levels else around_points(own, 0.06)
