@@ -216,7 +216,10 @@ def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]
             key = frozenset(column.parts), frozenset(base.items())
             rows.setdefault(key, (column.label, against, absent))[2][i] = j
     uses = Counter(parts for parts, _ in rows)
-    return [(label + against * (uses[parts] > 1), at) for (parts, _), (label, against, at) in rows.items()]
+    return [
+        (label + against if uses[parts] > 1 else label, at)
+        for (parts, _), (label, against, at) in rows.items()
+    ]
 
 
 def is_slope(comparison: Comparison, positions: list[int | None]) -> bool:
@@ -271,7 +274,7 @@ def penalty_sentence(path: PenaltyPath, penalty: float, estimate: np.ndarray) ->
     )
     slopes = estimate[int(path.result.spec.formula.intercept) :]
     kept = f" It keeps {np.count_nonzero(slopes):,} of {counted(len(slopes), 'effect')}."
-    return text + kept * (path.kind is Penalty.LASSO)
+    return text + kept if path.kind is Penalty.LASSO else text
 
 
 def huber_sentence(fit: HuberFit) -> str:

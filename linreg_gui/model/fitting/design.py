@@ -49,10 +49,6 @@ class Design:
     table: Table
     rows: np.ndarray | slice
 
-    @property
-    def layout(self) -> Coding:
-        return self.coding
-
     @cached_property
     def n(self) -> int:
         return len(range(self.table.n_rows)[self.rows] if isinstance(self.rows, slice) else self.rows)

@@ -40,14 +40,6 @@ class SolvedFit:
         return self.design.coding
 
     @property
-    def layout(self) -> Coding:
-        return self.coding
-
-    @property
-    def sample(self) -> RowSelection:
-        return self.row_selection
-
-    @property
     def n_total(self) -> int:
         return self.table.n_rows
 

@@ -56,10 +56,6 @@ class Solution:
     residuals: np.ndarray | None = None
 
     @property
-    def relations(self) -> dict[int, np.ndarray]:
-        return self.aliasing
-
-    @property
     def rank(self) -> int:
         return self.basis.shape[1]
 
