@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from linreg_gui.files.export.file_names import LESSON_SUFFIX, PROJECT_SUFFIX
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind, Table
@@ -79,6 +80,8 @@ def _choice_of(setting: str) -> Callable[[str], Choice]:
 
 
 def read(args: argparse.Namespace) -> tuple[Table, FileSource]:
+    if kind := {LESSON_SUFFIX: "lesson", PROJECT_SUFFIX: "project"}.get(args.file.suffix.lower()):
+        raise Refusal(f"{args.file.name} is a {kind}, not a spreadsheet. Open it in the window.")
     options = ImportOptions(undone=tuple(args.undo or ()), **{s: getattr(args, s) for s in FILE_SETTINGS})
     for setting in COLUMN_SETTINGS:
         for choice in getattr(args, setting) or ():

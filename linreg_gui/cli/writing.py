@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from linreg_gui.document import Document
-from linreg_gui.files.export.file_names import check_not_source
+from linreg_gui.files.export.file_names import check_not_among, source_files
 from linreg_gui.model.refusal import Refusal
 
 
@@ -20,11 +20,8 @@ def check(
     args: argparse.Namespace, path: Path, documents: Iterable[Document] = (), inputs: Iterable[Path] = ()
 ) -> None:
     """`inputs`, and the spreadsheets that `documents` came from, are never replaced."""
+    check_not_among(path, set(inputs).union(*map(source_files, documents)))
     # Whatever is wrong with the place is told when the file is written.
     with suppress(OSError):
-        for document in documents:
-            check_not_source(path, document)
-        if any(each.exists() and path.samefile(each) for each in inputs):
-            raise Refusal(f"{path} holds the data. Choose another name.")
         if path.is_file() and path.stat().st_size and not args.replace:
             raise Refusal(f"{path} already exists. Choose another name, or add --replace.")

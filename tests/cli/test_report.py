@@ -6,6 +6,7 @@ import pytest
 
 from linreg_gui.cli import main
 from linreg_gui.document import Document
+from linreg_gui.files.lessons import shipped_lessons, write_lesson
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.model import fit_spec
 from linreg_gui.model.teaching.generator import Generator
@@ -78,3 +79,9 @@ def test_a_file_is_replaced_only_when_told_and_the_spreadsheet_never(project, tm
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
     assert main([*rewrite, "--replace"]) == 0
     assert read_project(tmp_path / "homes.linreg").document.spec.formula.text == "Price ~ Garden"
+
+
+def test_a_lesson_is_called_a_lesson(tmp_path, capsys):
+    write_lesson(tmp_path / "one.linlesson", shipped_lessons()[0].lesson())
+    assert main(["report", str(tmp_path / "one.linlesson")]) == 2
+    assert "one.linlesson is a lesson" in capsys.readouterr().err

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from linreg_gui.document import Document
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import FileSource
 
-PROJECT_SUFFIX = ".linreg"
+PROJECT_SUFFIX, LESSON_SUFFIX = ".linreg", ".linlesson"
 REPORT_KINDS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page"}
 PLOT_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
 
@@ -24,7 +26,14 @@ def file_stem(document: Document) -> str:
     return safe_name(Path(document.name).stem if from_file else document.name)
 
 
-def check_not_source(path: Path, document: Document) -> None:
-    source = document.source.path if isinstance(document.source, FileSource) else None
-    if source and path.exists() and Path(source).exists() and path.samefile(source):
-        raise Refusal(f"{path.name} is the file that the data came from. Choose another name.")
+def source_files(document: Document) -> set[Path]:
+    source = document.source
+    return {Path(source.path)} if isinstance(source, FileSource) and source.path else set()
+
+
+def check_not_among(path: Path, files_read: Iterable[Path]) -> None:
+    """The one guard on every save. It goes by the file itself, whatever name or link leads to it."""
+    for file in files_read:
+        with suppress(OSError):
+            if path.samefile(file):
+                raise Refusal(f"{path.name} is a file that the data came from. Choose another name.")

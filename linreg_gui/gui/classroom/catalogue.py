@@ -15,7 +15,6 @@ ACTIVITIES: dict[str | None, str] = {
     "sampling": "Sampling",
     "degree": "Overfitting",
 }
-LESSON_SUFFIX = ".linlesson"
 
 
 def activity_in(view: ViewSettings) -> str | None:

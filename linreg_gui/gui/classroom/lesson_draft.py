@@ -5,11 +5,10 @@ from __future__ import annotations
 import secrets
 from pathlib import Path
 
+from linreg_gui.files.export.file_names import LESSON_SUFFIX
 from linreg_gui.files.lessons import Lesson, write_lesson
 from linreg_gui.gui.runtime import user_folders
 from linreg_gui.model.refusal import Refusal
-
-from .catalogue import LESSON_SUFFIX
 
 
 class LessonDraft(user_folders.Claim):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from linreg_gui.files.export.file_names import safe_name
+from linreg_gui.files.export.file_names import LESSON_SUFFIX, safe_name
 from linreg_gui.files.lessons import (
     LONGEST_CAPTION,
     Lesson,
@@ -36,7 +36,6 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
-from .catalogue import LESSON_SUFFIX
 from .lesson_bar import LessonBar
 from .lesson_draft import LessonDraft, free_drafts
 
@@ -201,5 +200,7 @@ class LessonEditor(QFrame):
 
     def _choose_file(self) -> None:
         suggested = save_folder() / f"{safe_name(self.lesson.title)}{LESSON_SUFFIX}"
-        if path := ask_save_path(self, "Save lesson", suggested, {LESSON_SUFFIX: "Linreg lesson"}):
+        if path := ask_save_path(
+            self, self._state, "Save lesson", suggested, {LESSON_SUFFIX: "Linreg lesson"}
+        ):
             self.save(path)

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+from linreg_gui.files.export.file_names import LESSON_SUFFIX
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.view_settings import ViewSettings
 
-from .catalogue import ACTIVITIES, LESSON_SUFFIX, start_activity
+from .catalogue import ACTIVITIES, start_activity
 from .explore import Explore
 
 if TYPE_CHECKING:

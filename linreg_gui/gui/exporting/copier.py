@@ -77,15 +77,16 @@ class Copier(Exporter):
         self._copying.run(draw, copy, self.state.report, title="Copying the plot", cancelled=lambda: None)
 
     def copy_coefficients(self) -> None:
-        document, result = self.fitted()
+        document, result = self.state.fitted()
         table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
         self._copy_grid("Coefficients", lambda: grid_of(table))
 
     def copy_statistics(self) -> None:
-        table = fit_table(self.fitted()[1])
+        table = fit_table(self.state.fitted()[1])
         self._copy_grid("Fit statistics", lambda: grid_of(table))
 
     def copy_view(self, view: QTableView) -> None:
+        self.state.check_not_fitting()
         if view.objectName() == "data_view":
             self._copy_grid("Data", partial(data_grid, self.state.document.table, self.state.selection))
         elif view.model().rowCount():
@@ -93,7 +94,7 @@ class Copier(Exporter):
             self._copy_grid(_name(view), lambda: grid)
 
     def copy_findings(self) -> None:
-        result = self.fitted()[1]
+        result = self.state.fitted()[1]
 
         def words(_: Progress) -> tuple[str, str]:
             # The word in front keeps a spreadsheet from running a target called =1+1.

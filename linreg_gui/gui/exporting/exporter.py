@@ -11,17 +11,15 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from linreg_gui.document import Document
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, check_not_source
+from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS
 from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.save_dialog import ask_save_path, suggested_path
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
-from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
@@ -43,20 +41,13 @@ class Exporter:
         except Refusal as refusal:
             self.state.report(refusal)
 
-    def fitted(self) -> tuple[Document, Result]:
-        state = self.state
-        if state.fitted_document is not state.document:
-            raise Refusal("The model is still being fitted. Try again in a moment.")
-        if state.result is None:
-            raise Refusal("There is no fitted model yet. Put the model right first.")
-        return state.document, state.result
-
     def open_page(self) -> QWidget:
         views = self.window.views
         return views.page(list(views.titles)[views.currentIndex()])
 
     def shot(self, dialog: QDialog | None) -> Shot:
         """The plot in a dialog or else in the open view, as it is now being looked at."""
+        self.state.check_not_fitting()
         page = dialog or self.open_page()
         state, canvas = self.state, shown_canvas(page)
         if canvas is None:
@@ -68,7 +59,8 @@ class Exporter:
         kind: Any = type(page)
         build = partial(kind, None) if dialog else PAGES.get(state.view.tab, kind)
         return Shot(
-            state.fitted_document,
+            state.document,
+            state.result,
             state.view,
             build,
             canvas.size().expandedTo(SMALLEST),
@@ -81,7 +73,7 @@ class Exporter:
         self._save("Save plot", " plot.png", PLOT_KINDS, partial(write_plot, self.pages, shot))
 
     def save_report(self) -> None:
-        write = partial(write_report, self.pages, *self.fitted(), self.state.view)
+        write = partial(write_report, self.pages, *self.state.fitted(), self.state.view)
         self._save("Save report", " report.docx", REPORT_KINDS, write)
 
     def export_rows(self) -> None:
@@ -98,7 +90,7 @@ class Exporter:
         self._save("Export rows", _ROWS_ENDING, {".csv": "CSV for spreadsheets"}, write)
 
     def copy_script(self, language: str) -> None:
-        (document, result), marks = self.fitted(), spreadsheet_marks()
+        (document, result), marks = self.state.fitted(), spreadsheet_marks()
 
         def copy(name: str) -> str:
             QGuiApplication.clipboard().setText(SCRIPTS[language](result, name, *marks))
@@ -125,10 +117,9 @@ class Exporter:
         finish: Callable[[Path], str] = lambda path: f"Saved {path.name}.",
     ) -> None:
         state = self.state
-        path = ask_save_path(self.window, title, suggested_path(state.document, ending), kinds)
+        path = ask_save_path(self.window, state, title, suggested_path(state.document, ending), kinds)
         if path is None:
             return
-        check_not_source(path, state.document)
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
         self._free_worker().run(
             partial(write, path),

@@ -36,7 +36,7 @@ def draw_files(
         if report:
             write_report(pages, document, result, view, report, progress)
         if plot:
-            write_plot(pages, shot_of(document, view), plot, progress)
+            write_plot(pages, shot_of(document, result, view), plot, progress)
 
     _run(job)
 

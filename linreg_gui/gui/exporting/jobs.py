@@ -38,8 +38,8 @@ PAGES: dict[str, Callable[[AppState], QWidget]] = {
 }
 
 
-def shot_of(document: Document, view: ViewSettings, height: int = SMALLEST.height()) -> Shot:
-    return Shot(document, view, PAGES.get(view.tab, PAGES["fit"]), QSize(PLOT_WIDTH, height))
+def shot_of(document: Document, result: Result, view: ViewSettings, height: int = SMALLEST.height()) -> Shot:
+    return Shot(document, result, view, PAGES.get(view.tab, PAGES["fit"]), QSize(PLOT_WIDTH, height))
 
 
 def write_plot(pages: OffscreenPages, shot: Shot, path: Path, progress: Progress) -> None:
@@ -64,7 +64,7 @@ def write_report(
     report = report_content(document, result, view, lambda share: progress(0.3 * share))
     pictures: dict[Plot, Picture] = {}
     for i, plot in enumerate(report.plots):
-        shot = shot_of(document, plot.view, plot.height)
+        shot = shot_of(document, result, plot.view, plot.height)
         try:
             image, caption = pages.take(shot, _captioned_image, progress, 0.3 + 0.2 * i)
         except Refusal:

@@ -18,6 +18,7 @@ from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LIGHT
 from linreg_gui.gui.views.page import PlotPage
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.axes import Range
@@ -34,6 +35,7 @@ _FEWEST_PLOTS = 4
 @dataclass(frozen=True, eq=False)
 class Shot:
     document: Document
+    result: Result | None
     view: ViewSettings
     build: Callable[[AppState], QWidget]
     size: QSize
@@ -106,7 +108,7 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
     shot, holder = request.shot, QWidget()
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    state = AppState(shot.document, holder, look=LIGHT)
+    state = AppState(shot.document, holder, look=LIGHT, result=shot.result)
     try:
         state.view = shot.view
         state.select(shot.selection)

@@ -9,11 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import check_not_source
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
@@ -23,8 +22,6 @@ from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.predicting.predictions import PredictedCases, predict_cases, spelt, spelt_interval
 from linreg_gui.source import Ambiguity, FileSource, ImportOptions
-
-from .spreadsheet import NO_MODEL
 
 _MOST_COLUMNS_SHOWN = 30
 
@@ -39,11 +36,13 @@ def choose_new_cases(parent: QWidget, state: AppState) -> None:
 
 
 def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOptions = AUTOMATIC) -> None:
-    result, source = state.result, state.fitted_document.source
-    if result is None:
-        state.tell(NO_MODEL, trouble=True)
+    try:
+        document, result = state.fitted()
+    except Refusal as refusal:
+        state.report(refusal)
         return
-    first = source.options if isinstance(source, FileSource) else AUTOMATIC
+    state.files_read.add(path)
+    first = document.source.options if isinstance(document.source, FileSource) else AUTOMATIC
 
     def work(progress: Progress) -> tuple[PredictedCases, FileSource]:
         table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2))
@@ -93,6 +92,12 @@ class PredictionsDialog(QDialog):
         )
         self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
         self.resize(940, 480)
+        state.message_posted.connect(self._show_message)
+
+    def _show_message(self, message: Message | None) -> None:
+        """The window's own line is behind this dialog."""
+        if message is not None:
+            self.summary.setText(message.text)
 
     def _cell(self, i: int, j: int) -> TableCell:
         table, look = self._predicted.table, self._state.look
@@ -110,14 +115,9 @@ class PredictionsDialog(QDialog):
 
     def _save(self) -> None:
         suggested = self._path.with_name(f"{self._path.stem} predicted.csv")
-        if (path := ask_save_path(self, "Save predictions", suggested, {".csv": "CSV"})) is None:
+        if (path := ask_save_path(self, self._state, "Save predictions", suggested, {".csv": "CSV"})) is None:
             return
         state, table, marks = self._state, self._predicted.table, spreadsheet_marks()
-        try:
-            check_not_source(path, state.document)
-        except Refusal as refusal:
-            self.summary.setText(str(refusal))
-            return
         self.accept()
         # On a worker of its own, opening another file cannot cut the save short.
         state.new_worker(writes=True).run(

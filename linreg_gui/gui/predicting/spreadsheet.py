@@ -9,14 +9,12 @@ from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.model.refusal import Refusal
 
-NO_MODEL = "There is no fitted model to predict with."
-
 
 def copy_excel_formula(state: AppState) -> None:
     try:
-        if state.result is None:
-            raise Refusal(NO_MODEL)
-        formula = excel_formula(state.result, spreadsheet_marks()[1], state.fitted_document.source)
+        document, result = state.fitted()
+        separator, decimal = spreadsheet_marks()
+        formula = excel_formula(result, decimal, document.source, separator)
     except Refusal as refusal:
         state.report(refusal)
         return

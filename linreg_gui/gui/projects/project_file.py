@@ -109,7 +109,9 @@ class ProjectFile(QObject):
         state = self._state
         own = self.own_file if state.suspended_work is None else None
         suggested = own or suggested_path(state.document, PROJECT_SUFFIX)
-        if path := ask_save_path(self._window, "Save project", suggested, {PROJECT_SUFFIX: "Linreg project"}):
+        if path := ask_save_path(
+            self._window, state, "Save project", suggested, {PROJECT_SUFFIX: "Linreg project"}
+        ):
             self._write(path, state.document, state.view)
 
     def may_discard(self) -> bool:

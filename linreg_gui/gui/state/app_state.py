@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linreg_gui.document import Document
+from linreg_gui.files.export.file_names import source_files
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
@@ -67,15 +68,21 @@ class AppState(QObject):
     message_posted = Signal(object)
 
     def __init__(
-        self, document: Document, parent: QObject | None = None, *, look: Look = LIGHT, inline: bool = False
+        self,
+        document: Document,
+        parent: QObject | None = None,
+        *,
+        look: Look = LIGHT,
+        inline: bool = False,
+        result: Result | None = None,
     ) -> None:
-        """With `inline`, nothing runs in the background, which suits drawing pictures for export."""
+        """With `inline`, nothing runs in the background. A `result` of the document spares the first fit."""
         super().__init__(parent)
         self.document = document
         self.look = look
         self.inline = inline
         # The newest finished fit and the document it belongs to. They lag `document` while a fit runs.
-        self.result: Result | None = None
+        self.result = result
         self.fitted_document = document
         self.refusal: Refusal | None = None
         # A mask over the document's rows, or None if nothing is selected.
@@ -84,6 +91,8 @@ class AppState(QObject):
         self.without_selection: Result | None = None
         self.view = DEFAULT_VIEW
         self.activity: ShownActivity | None = None
+        # Every spreadsheet that has been read since the window opened. Nothing is saved over these.
+        self.files_read = source_files(document)
         self.history = History(self, self._show)
         self.suspended_work: Work | None = None
         self.workers: list[Worker] = []
@@ -105,6 +114,17 @@ class AppState(QObject):
     @property
     def is_idle(self) -> bool:
         return all(worker.task is None for worker in self.workers)
+
+    def check_not_fitting(self) -> None:
+        """Whatever leaves the window must be of the model on show, and not of the one before."""
+        if self.fitted_document is not self.document:
+            raise Refusal("The model is still being fitted. Try again in a moment.")
+
+    def fitted(self) -> tuple[Document, Result]:
+        self.check_not_fitting()
+        if self.result is None:
+            raise Refusal("There is no fitted model yet. Put the model right first.")
+        return self.document, self.result
 
     def finish_writing(self) -> None:
         for worker in self._writing:
@@ -201,6 +221,7 @@ class AppState(QObject):
         if self.selection is not None and len(self.selection) != document.table.n_rows:
             self.select(None)
         self.document = document
+        self.files_read |= source_files(document)
         self.document_changed.emit()
         self._refit()
 

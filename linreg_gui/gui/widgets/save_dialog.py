@@ -10,9 +10,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from linreg_gui.document import Document
-from linreg_gui.files.export.file_names import file_stem
+from linreg_gui.files.export.file_names import check_not_among, file_stem, source_files
+from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.source import FileSource
+from linreg_gui.model.refusal import Refusal
 
 from .basic import set_role
 
@@ -28,13 +29,14 @@ def save_folder() -> Path:
 
 def suggested_path(document: Document, ending: str) -> Path:
     """Named after the data, and beside it if it has a folder."""
-    source = document.source
-    beside = [Path(source.path).parent] if isinstance(source, FileSource) and source.path else []
+    beside = (file.parent for file in source_files(document))
     return next(filter(Path.is_dir, beside), save_folder()) / f"{file_stem(document)}{ending}"
 
 
-def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` describes each suffix on offer. The answer always ends in one of them."""
+def ask_save_path(
+    parent: QWidget, state: AppState, title: str, suggested: Path, kinds: Mapping[str, str]
+) -> Path | None:
+    """`kinds` describes each suffix on offer. The answer ends in one, and is no file that was read."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
     if not name:
@@ -45,6 +47,12 @@ def ask_save_path(parent: QWidget, title: str, suggested: Path, kinds: Mapping[s
     left_over = path.suffix == suggested.suffix != wanted
     if left_over or path.suffix.lower() not in kinds:
         path = path.with_name((path.stem if left_over else path.name) + wanted)
+    try:
+        check_not_among(path, state.files_read)
+    except Refusal as refusal:
+        state.report(refusal)
+        return None
+    if path != Path(name):
         # The dialog asked about the name as typed, which is another file.
         replace = f"{path.name} already exists. Replace it?"
         if path.exists() and ask(parent, title, replace, _Button.Yes | _Button.No, _Button.No) != _Button.Yes:

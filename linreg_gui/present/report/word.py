@@ -83,6 +83,9 @@ def _blank(title: str) -> Any:
     about, page = word.core_properties, word.sections[0]
     about.title, about.author, about.comments = _NOT_IN_XML.sub(" ", title)[:255], "", ""
     about.created = about.modified = datetime.now(UTC)
+    # The template is Word 2010's, which later versions would open in Compatibility Mode.
+    (mode,) = word.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    mode.set(qn("w:val"), "15")
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(18)
     page.footer_distance = Mm(8)

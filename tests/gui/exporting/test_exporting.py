@@ -1,4 +1,5 @@
 import csv
+import gc
 import re
 import shutil
 import subprocess
@@ -8,13 +9,15 @@ from xml.etree import ElementTree
 import docx
 import numpy as np
 import pytest
-from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtCore import QEvent, QLocale, QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
 
 from linreg_gui.gui.exporting.tables import grid_of, spelt
+from linreg_gui.gui.runtime import regional
 from linreg_gui.gui.state.look import DARK, LIGHT
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.results.tables import TextTable
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -309,3 +312,46 @@ def test_closing_the_window_lets_a_report_finish(user, monkeypatch):
     user.window.commands.actions["report"].trigger()
     assert not path.exists() and user.window.close()
     assert "Coefficients" in path.read_text(encoding="utf-8")
+
+
+def test_an_export_never_replaces_data_that_was_open_earlier(odd, save, tmp_path):
+    before = (tmp_path / "data.csv").read_bytes()
+    odd.window.opener.may_discard = lambda: True
+    odd.open_text("x,y\n1,2\n2,4\n3,7\n", "next.csv")
+    assert save("export_rows", "data").with_suffix(".csv").read_bytes() == before
+    assert "the data came from" in odd.window.banner.text.text()
+
+
+@pytest.mark.parametrize("text", ["Copy as Excel &formula", "Copy &plot", "Copy as &R", "Copy &coefficients"])
+def test_nothing_is_copied_of_the_model_before(user, text):
+    x = np.random.default_rng(0).normal(size=(3, 30_000))
+    user.load({"a": x[0], "b": x[1], "y": x.sum(axis=0)}, "y ~ a")
+    QApplication.clipboard().setText("untouched")
+    user.state.edit("Add", user.state.document.with_feature("b"))
+    next(a for a in user.window.commands.actions["copy"].menu().actions() if a.text() == text).trigger()
+    assert "still being fitted" in user.window.banner.text.text()
+    user.wait()
+    assert QApplication.clipboard().text() == "untouched"
+
+
+def test_a_swiss_spreadsheet_gets_semicolons_with_decimal_points(user, save, monkeypatch):
+    monkeypatch.setattr(regional, "list_separator", lambda: ";")
+    user.load({"x": [1.5, 2, 3, 4], "y": [1, 4, 8, 17]}, "sqrt(y) ~ x")
+    assert re.search(r"MAX\(0;-?\d\.\d", copy(user, "Copy as Excel &formula").text())
+    assert "2;1.5;1;" in save("export_rows", "rows.csv").read_text(encoding="utf-8")
+
+
+def test_pictures_let_go_of_their_fit(user, save):
+    user.load({"x": [1, 2, 3, 4], "y": [1, 4, 8, 17]}, "y ~ x")
+    copy(user, "Copy &plot")
+    save("save_plot", "plot.png")
+    user.load({"x": [1, 2, 3, 4], "y": [1, 4, 8, 9]}, "y ~ x")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    held = [each.y[-1] for each in gc.get_objects() if type(each) is Result and each.n_used == 4]
+    assert 17 not in held
+
+
+def test_word_opens_the_report_in_its_current_mode(user, save):
+    settings = docx.Document(save("report", "report.docx")).settings.element
+    assert settings.xpath("//w:compatSetting[@w:name='compatibilityMode']/@w:val") == ["15"]

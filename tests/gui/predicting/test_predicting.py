@@ -143,10 +143,12 @@ def test_a_second_file_is_shown_and_saved(user, monkeypatch, tmp_path):
     assert (float(first["Predicted y"]), second["Predicted y"]) == (pytest.approx(25), "")
 
 
-def test_predictions_are_never_saved_over_the_data(user, monkeypatch):
-    source = user.open_text(text := "x,y\n1,2\n2,4\n3,7\n")
+@pytest.mark.parametrize("name", ["data.csv", "new.csv"])
+def test_predictions_are_never_saved_over_the_data(user, monkeypatch, tmp_path, name):
+    user.open_text(text := "x,y\n1,2\n2,4\n3,7\n")
+    (tmp_path / "new.csv").write_text(text)
     user.show("predict")
-    choose_files(monkeypatch, source, source)
+    choose_files(monkeypatch, tmp_path / "new.csv", source := tmp_path / name)
     user.press_button("Predict a file…")
     dialog = user.window.findChild(PredictionsDialog)
     user.press_button("Save as CSV…", dialog)

@@ -46,8 +46,13 @@ class ExcelFormula:
         return f"It reads {reads}. Paste it beside that row of your sheet, and fill down.{formatting}"
 
 
-def excel_formula(result: Result, decimal: str = ".", source: Source | None = None) -> ExcelFormula:
-    """For the first row of the sheet that the data came from. Fill it down for the others."""
+def excel_formula(
+    result: Result, decimal: str = ".", source: Source | None = None, separator: str = ""
+) -> ExcelFormula:
+    """For the first row of the sheet that the data came from. Fill it down for the others.
+
+    `separator` stands between arguments. Unless given, it is the one that usually goes with `decimal`.
+    """
     table = result.table
     row = table.sheet_row(0)
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
@@ -55,7 +60,7 @@ def excel_formula(result: Result, decimal: str = ".", source: Source | None = No
     cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
     chosen = source.options.columns if isinstance(source, FileSource) else ()
     made_dates = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
-    writer = _Writer(result, cells, decimal, made_dates)
+    writer = _Writer(result, cells, decimal, separator or (";" if decimal == "," else ","), made_dates)
     text = writer.linear_part()
     units = original_units(result)
     for step in units.steps:
@@ -82,9 +87,11 @@ def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
 class _Writer:
     """Each piece comes in brackets if it needs them, because Excel binds -x^2 as (-x)^2."""
 
-    def __init__(self, result: Result, cells: dict[str, str], decimal: str, made_dates: set[str]) -> None:
+    def __init__(
+        self, result: Result, cells: dict[str, str], decimal: str, comma: str, made_dates: set[str]
+    ) -> None:
         self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
-        self.comma = ";" if decimal == "," else ","
+        self.comma = comma
         self.case_counts = {
             v for v, _ in result.coding.levels.items() if has_case_twins(self._column(v).levels)
         }
