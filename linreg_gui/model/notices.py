@@ -35,7 +35,7 @@ _WORDING: dict[str, Callable[..., str]] = {
     "lost_level": _lost_level,
     "redundant": _redundant,
     "filtered": lambda rows, conditions: (
-        f"{counted(rows, 'row')} left out by the filter: {listed(conditions)}."
+        f"{counted(rows, 'row')} left out by the filter, which keeps those where {listed(conditions)}."
     ),
     "excluded": lambda rows: f"{counted(rows, 'row')} excluded.",
     "zero_weight": lambda rows, column: (

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.model.subsample import subsample
+from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column, Kind, Table
 
 from .expression import Expr
@@ -41,17 +41,48 @@ def is_identifier(column: Column) -> bool:
         return False
     if column.is_category:
         return len(column.levels) >= 0.9 * present
-    if column.kind is not Kind.NUMBER or not (
-        _ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name)
-    ):
+    if column.kind is not Kind.NUMBER or not named_like_id(column):
         return False
-    some = _some_values(column)
+    some = some_values(column)
     return bool((some == np.round(some)).all() and len(np.unique(some)) >= 0.95 * len(some))
 
 
-def _some_values(column: Column) -> np.ndarray:
-    values = column.values[subsample(len(column.values))]
-    return values[np.isfinite(values)]
+def named_like_id(column: Column) -> bool:
+    return bool(_ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name))
+
+
+def words(column: Column) -> list[str]:
+    """The words of its name, in lower case."""
+    return re.findall(r"[^\W_]+", _WORD_START.sub(" ", column.name).lower())
+
+
+def some_values(column: Column, most: int = ENOUGH_ROWS) -> np.ndarray:
+    """A subsample of its values, less the missing ones."""
+    some = subsample(len(column.values), most)
+    return column.values[some][~column.missing[some]]
+
+
+def repeats(column: Column) -> bool:
+    """Whether it could name groups of rows: it holds labels or plain whole numbers, and they recur."""
+    if column.is_category:
+        return len(column.levels) > 1 and not is_identifier(column)
+    if column.unit or column.doubt or (some_values(column, 100) % 1).any():
+        return False
+    some = np.sort(some_values(column))
+    recurring = np.count_nonzero(some[1:] == some[:-1])
+    return bool(0.1 * len(some) ** 2 / len(column.values) < recurring < len(some) - 1)
+
+
+def group_codes(column: Column, rows: np.ndarray) -> np.ndarray:
+    """Codes from 0, in the order of the values, for rows that all have one. Some codes may go unused."""
+    values = column.values[rows]
+    if not len(values):
+        return np.zeros(0, np.intp)
+    if column.is_category or np.ptp(values) <= 2 * len(values):
+        codes = (values - values.min()).astype(np.intp)
+        if column.is_category or (codes + values.min() == values).all():
+            return codes
+    return np.unique(values, return_inverse=True)[1]
 
 
 def is_informative(column: Column) -> bool:
@@ -151,7 +182,7 @@ def first_formula(table: Table) -> Formula:
     coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
 
     def merit(column: Column) -> tuple[bool, ...]:
-        distinct = np.unique(_some_values(column))
+        distinct = np.unique(some_values(column))
         name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
         return (
             not column.is_category and column.n_missing < table.n_rows,

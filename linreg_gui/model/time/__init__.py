@@ -1,0 +1,1 @@
+"""Time in a table: which column it is, and its periods."""

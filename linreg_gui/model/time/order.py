@@ -1,0 +1,160 @@
+"""Which column of a table is time, and which column groups a panel."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, repeats, some_values, words
+from linreg_gui.model.numerics.group_means import less_group_means
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
+
+# From the coarsest unit to the finest.
+_UNITS = ("year|yr", "quarter|qtr", "month", "week", "day", "hour", "minute", "t|time|date|period|run|wave")
+_FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
+# A few doubled rows do not unmake a series.
+_DISTINCT_SHARE = 0.98
+# A panel has a row for at least this share of its groups and periods.
+_FILLED_SHARE = 0.2
+_MOST_TRIED = 30
+
+
+@dataclass(frozen=True, eq=False)
+class TimeOrder:
+    time: Column
+    # The column whose every level has its own series.
+    panel: Column | None = None
+    # The finer unit where time takes two columns, such as Month beside Year.
+    part: Column | None = None
+    # Whether there is one row a period, or one a group and period. Dated orders or sales are no series.
+    is_series: bool = True
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """Those that decide the order, the slowest to change first."""
+        return tuple(column for column in (self.panel, self.time, self.part) if column is not None)
+
+    def sort(self, rows: np.ndarray) -> np.ndarray:
+        """Positions in `rows` by group and then by time, less any row that lacks either."""
+        known = np.flatnonzero(~np.any([column.missing[rows] for column in self.columns], axis=0))
+        at = rows[known]
+        key = self.time.values[at] if len(self.columns) == 1 else _joint_codes(self.columns, at)
+        return known if (key[1:] > key[:-1]).all() else known[np.argsort(key)]
+
+
+_found: WeakKeyDictionary[Table, TimeOrder | None] = WeakKeyDictionary()
+
+
+def time_order(table: Table) -> TimeOrder | None:
+    """A series or panel if the table is one, or else its first column of dates. None if it has no time."""
+    if table not in _found:
+        _found[table] = _search(table)
+    return _found[table]
+
+
+def _search(table: Table) -> TimeOrder | None:
+    usable = [c for c in table.columns if not c.doubt and 2 * c.n_missing < table.n_rows]
+    numbers = [c for c in usable if c.kind is Kind.NUMBER and not named_like_id(c)]
+    dates = [c for c in usable if c.kind is Kind.DATE]
+    named = sorted((c for c in numbers if _unit(c) is not None or _in_years(c)), key=lambda c: _unit(c) or 0)
+    orders = (order for column in (*dates, *named) if (order := _as_time(column, usable)))
+    # One column that says it all is better than two, and a series better than a panel.
+    best = min(orders, key=lambda order: (order.part is not None, order.panel is not None), default=None)
+    if best or dates:
+        return best or TimeOrder(dates[0], is_series=False)
+    if any(map(_in_years, named)):
+        return None
+    counters = (_as_time(column, usable) for column in numbers[:_MOST_TRIED] if _counts_up(column))
+    return next((order for order in counters if order and _carries_over(order, usable)), None)
+
+
+def _unit(column: Column) -> int | None:
+    """The place in _UNITS of the unit of time that the column is named after."""
+    return next((i for i, unit in enumerate(_UNITS) for w in words(column) if re.fullmatch(unit, w)), None)
+
+
+def _in_years(column: Column) -> bool:
+    """Whether it holds calendar years, whole or not."""
+    some, (first, last) = some_values(column, 500), CALENDAR_YEARS
+    return bool(len(some) and not column.unit and first < some.min() and some.max() < last)
+
+
+def _counts_up(column: Column) -> bool:
+    """Whether it holds consecutive whole numbers, each about as often."""
+    if (some_values(column, 500) % 1).any():
+        return False
+    values = column.values[~column.missing]
+    if not 2 * _FEWEST_PERIODS <= np.ptp(values) + 1 <= len(values):
+        return False
+    counts = np.bincount((values - values.min()).astype(np.intp))
+    return bool(2 * counts.min() > counts.max() and len(values) >= _FEWEST_COUNTED)
+
+
+def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
+    """The series or panel that the column would make, if its values are evenly spaced."""
+    values = column.values[~column.missing]
+    gaps = np.diff(np.sort(values))
+    gaps = gaps[gaps > 0]
+    periods = len(gaps) + 1
+    # Months differ in length, and weekends or holidays may be skipped.
+    if periods < _FEWEST_IN_PANEL or np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.12) < 0.6:
+        return None
+    if periods >= _DISTINCT_SHARE * len(values):
+        return TimeOrder(column) if periods >= _FEWEST_PERIODS else None
+    crossed = [other for other in others if other is not column and _crosses(other, column, periods)]
+    if not crossed:
+        return None
+    other = min(crossed, key=lambda c: (_unit(c) is None, not (c.is_category or named_like_id(c))))
+    finer, own = _unit(other), _unit(column) or 0
+    if finer is None or column.kind is Kind.DATE:
+        return TimeOrder(column, panel=other)
+    return TimeOrder(column, part=other) if finer > own else None
+
+
+def _crosses(group: Column, time: Column, periods: int) -> bool:
+    """Whether each level of `group` has at most one row a period, and rows in many periods."""
+    if group.kind is Kind.DATE or not repeats(group):
+        return False
+    rows = np.flatnonzero(~(group.missing | time.missing))
+    some = rows[subsample(len(rows), 2_000)]
+    if len(np.unique(group.values[some] + 1j * time.values[some])) < _DISTINCT_SHARE * len(some):
+        return False
+    levels = np.count_nonzero(np.bincount(group_codes(group, rows)))
+    if not _FILLED_SHARE * levels * periods <= len(rows) <= levels * periods / _DISTINCT_SHARE:
+        return False
+    keys = np.sort(_joint_codes((group, time), rows))
+    return bool(len(rows) > 2 * levels and np.mean(keys[1:] > keys[:-1]) >= _DISTINCT_SHARE)
+
+
+def _joint_codes(columns: tuple[Column, ...], rows: np.ndarray) -> np.ndarray:
+    key = np.zeros(len(rows), dtype=np.int64)
+    for column in columns:
+        codes = group_codes(column, rows)
+        key = key * (codes.max(initial=0) + 1) + codes
+    return key
+
+
+def _carries_over(order: TimeOrder, columns: list[Column]) -> bool:
+    """Whether a plain count is time and no row number: some column's wobbles last from row to row.
+
+    A sorted sheet looks like that too, so no column may be in order.
+    """
+    rows = order.sort(np.arange(len(order.time.values)))[:20_000]
+    groups = np.zeros(len(rows), np.intp) if order.panel is None else group_codes(order.panel, rows)
+    trend = np.vander(order.time.values[rows] - order.time.values[rows].mean(), 4)
+    trend = np.linalg.qr(less_group_means(trend, groups)).Q
+    linked = False
+    for column in [c for c in columns if c not in order.columns and not c.n_missing][:_MOST_TRIED]:
+        values = column.values[rows] / (np.abs(column.values[rows]).max() or 1)
+        steps = np.diff(values)
+        if order.panel is None and steps.any() and ((steps >= 0).all() or (steps <= 0).all()):
+            return False
+        wobbles = less_group_means(values, groups)
+        wobbles -= trend @ (trend.T @ wobbles)
+        least = max(0.2, 3 / np.sqrt(np.bincount(groups).max())) * (wobbles @ wobbles + 1e-12)
+        linked |= not column.is_category and wobbles[1:] @ wobbles[:-1] > least
+    return bool(linked)
