@@ -18,6 +18,13 @@ class ViewSettings:
 
     tab: str = "fit"
 
+    # Every plot of rows.
+    colour_by: Annotated[str | None, COLUMNS] = None
+    label_by: Annotated[str | None, COLUMNS] = None
+    # Copied and saved plots: the user's title for each, by its usual title, and whether they show the model.
+    plot_titles: Annotated[Mapping[str, str] | None, COLUMNS] = None
+    plot_equation: bool = False
+
     # The Fit tab. A band that is None is shown where it helps.
     fit_focus: Annotated[str | None, COLUMNS] = None
     fit_page: int = 0

@@ -1,53 +1,73 @@
-"""A plot's axis, with our ticks and with its label kept as text."""
+"""A plot's axis: its grid lines, ticks and title, all painted as plain text."""
 
 from __future__ import annotations
 
-import html
-from functools import lru_cache
-
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.gui.state.look import BODY, SMALL, Look
 from linreg_gui.gui.widgets.styling import font
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Axis
 
+from .axis_text import Ticks, Title, fitted_title, level_ticks, metrics, number_ticks
+
 _TICK_GAP = 5
-# A tick's position, its text and that text's width.
-Tick = tuple[float, str, int]
+# The most of a plot's width or height that the names of levels may take.
+_NAMES_SHARE = 0.4
 
 
 class AxisItem(pg.AxisItem):
     def __init__(self, side: str) -> None:
         self.axis = Axis()
         self._look: Look | None = None
-        self._label_size = BODY
-        self._shown_label: tuple[str, Look, int] | None = None
+        self._title_size = BODY
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
+        self._upright = side == "left"
 
-    def describe(self, axis: Axis, look: Look, label_size: int = BODY) -> None:
-        if (axis, look, label_size) == (self.axis, self._look, self._label_size):
-            return
-        self.axis, self._look, self._label_size = axis, look, label_size
-        if self.orientation == "bottom":
-            self.setHeight(look.px(SMALL + 8) + self._label_room())
-        # pyqtgraph centres the label only on a resize.
-        self.resizeEvent()
-        self.update()
+    def describe(self, axis: Axis, look: Look, title_size: int = BODY) -> None:
+        if (axis, look, title_size) != (self.axis, self._look, self._title_size):
+            self.axis, self._look, self._title_size = axis, look, title_size
+            self.update()
 
-    def needed_width(self) -> int:
-        """For an upright axis, the room that its ticks and label take, rounded up so that it seldom moves."""
-        if self._look is None:
+    @property
+    def shown_ticks(self) -> Ticks:
+        view = self.linkedView()
+        return self._ticks(view.height() if self._upright else view.width())
+
+    @property
+    def title(self) -> Title:
+        assert self._look is not None
+        text, size = self.axis.label, self.parentItem().size()
+        if text and self.axis.levels and len(self.shown_ticks.ticks) < 2 < len(self.axis.levels):
+            text += f" ({counted(len(self.axis.levels), 'level')})"
+        room = max(int(size.height() if self._upright else size.width()), self._look.px(60))
+        return fitted_title(text, room, self._look, self._title_size)
+
+    def needed_room(self) -> int:
+        """The width of an upright axis, or the height of a level one."""
+        if (look := self._look) is None:
             return 0
-        ticks = self._ticks(self._look, max(self.size().height(), 200)) if self.style["showValues"] else ()
-        widest = max((width for _, _, width in ticks), default=0)
-        return (widest + self._look.px(8)) // 8 * 8 + 8 + self._label_room()
+        if not self.style["showValues"]:
+            depth = 0
+        elif self.axis.levels:
+            depth = self.shown_ticks.depth
+        elif not self._upright:
+            depth = metrics(look).height()
+        else:
+            depth = self._ticks(max(self.linkedView().height(), 200)).depth
+        lines, size = self.title
+        return depth + look.px(_TICK_GAP + (3 if self._upright else 0)) + len(lines) * look.px(size + 3)
+
+    def set_room(self, room: int) -> None:
+        if room != (self.fixedWidth if self._upright else self.fixedHeight):
+            (self.setWidth if self._upright else self.setHeight)(room)
 
     def boundingRect(self) -> QRectF:
         # The grid crosses the whole plot, and a tick's text may overhang the end of its axis.
-        plot, reach = self.parentItem(), self._look.px(2 * SMALL) if self._look else 0
+        plot, reach = self.parentItem(), self._look.px(4 * SMALL) if self._look else 0
         whole = QRectF(-self.pos(), plot.size()) if plot else self.rect()
         return whole.adjusted(-reach, -reach, reach, reach)
 
@@ -56,84 +76,66 @@ class AxisItem(pg.AxisItem):
         look, (low, high) = self._look, self.range
         if look is None or low == high:
             return
-        upright, plot = self.orientation == "left", self.mapRectFromParent(self.linkedView().geometry())
-        ticks, metrics = self._ticks(look, plot.height() if upright else plot.width()), _metrics(look)
-        edge, lines, texts = self.getViewWidget().width() - self.scenePos().x() - 1, [], []
-        for value, text, width in ticks:
-            share = (value - low) / (high - low)
-            if upright:
-                y = plot.bottom() - share * plot.height()
-                lines.append(QLineF(plot.left(), y, plot.right(), y))
-                start = QPointF(plot.left() - look.px(_TICK_GAP) - width, y + metrics.capHeight() / 2)
-            else:
-                x = plot.left() + share * plot.width()
-                lines.append(QLineF(x, plot.top(), x, plot.bottom()))
-                start = QPointF(
-                    min(x - width / 2, edge - width), plot.bottom() + look.px(_TICK_GAP) + metrics.ascent()
-                )
-            texts.append((start, text))
+        plot, ticks = self.mapRectFromParent(self.linkedView().geometry()), self.shown_ticks
+        shares = [(tick.value - low) / (high - low) for tick in ticks.ticks]
+        if self._upright:
+            places = [plot.bottom() - share * plot.height() for share in shares]
+            lines = [QLineF(plot.left(), y, plot.right(), y) for y in places]
+        else:
+            places = [plot.left() + share * plot.width() for share in shares]
+            lines = [QLineF(x, plot.top(), x, plot.bottom()) for x in places]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(QColor(look.grid), 1))
         painter.drawLines(lines)
         painter.setPen(QPen(QColor(look.border), 1))
-        painter.drawLine(plot.bottomLeft(), plot.topLeft() if upright else plot.bottomRight())
-        painter.setPen(QColor(look.muted))
-        painter.setFont(font(look, SMALL))
-        for start, text in texts if self.style["showValues"] else ():
-            painter.drawText(start, text)
+        painter.drawLine(plot.bottomLeft(), plot.topLeft() if self._upright else plot.bottomRight())
+        if self.style["showValues"]:
+            self._paint_ticks(painter, look, plot, ticks, places)
+        self._paint_title(painter, look, plot)
 
-    def resizeEvent(self, event: object = None) -> None:
-        self._fit_label()
-        super().resizeEvent(event)
-        if self.label is not None and self.orientation == "bottom":
-            # pyqtgraph hangs the label below the axis, where it would crowd the next plot.
-            self.label.setY(self.size().height() - self.label.boundingRect().height() + 3)
+    def _ticks(self, length: float) -> Ticks:
+        assert self._look is not None
+        along = (self.axis, min(self.range), max(self.range), max(length, 1), self._upright, self._look)
+        if not self.axis.levels:
+            return number_ticks(*along)
+        size = self.parentItem().size()
+        return level_ticks(*along, int(_NAMES_SHARE * (size.width() if self._upright else size.height())))
 
-    def _ticks(self, look: Look, length: float) -> tuple[Tick, ...]:
-        return _ticks(self.axis, min(self.range), max(self.range), length, self.orientation == "left", look)
+    def _paint_ticks(
+        self, painter: QPainter, look: Look, plot: QRectF, ticks: Ticks, places: list[float]
+    ) -> None:
+        sizes, gap = metrics(look, ticks.size), look.px(_TICK_GAP)
+        edge = self.getViewWidget().width() - self.scenePos().x() - 1
+        painter.setPen(QColor(look.ink if self.axis.levels else look.muted))
+        painter.setFont(font(look, ticks.size))
+        for tick, at in zip(ticks.ticks, places, strict=True):
+            for i, text in enumerate(tick.lines):
+                width = tick.width if len(tick.lines) == 1 else sizes.horizontalAdvance(text)
+                if self._upright:
+                    down = (i - (len(tick.lines) - 1) / 2) * sizes.height() + sizes.capHeight() / 2
+                    painter.drawText(QPointF(plot.left() - gap - width, at + down), text)
+                elif ticks.slant:
+                    painter.save()
+                    painter.translate(at, plot.bottom() + gap + 1)
+                    painter.rotate(-ticks.slant)
+                    painter.drawText(QPointF(-width, sizes.capHeight() / 2), text)
+                    painter.restore()
+                else:
+                    down = gap - 1 + sizes.ascent() + i * sizes.height()
+                    painter.drawText(QPointF(min(at - width / 2, edge - width), plot.bottom() + down), text)
 
-    def _label_room(self) -> int:
-        return self._look.px(self._label_size + 3) if self._look and self.axis.label else 0
-
-    def _fit_label(self) -> None:
-        if self._look is None:
-            return
-        length = int(self.size().height() if self.orientation == "left" else self.size().width())
-        room = max(length, self._look.px(80))
-        # Smaller type says more than a title with its middle cut out.
-        for type_size in (self._label_size, SMALL):
-            text = _metrics(self._look, type_size).elidedText(
-                self.axis.label, Qt.TextElideMode.ElideMiddle, room
-            )
-            if text == self.axis.label:
-                break
-        if self._shown_label != (shown := (text, self._look, type_size)):
-            self._shown_label = shown
-            size = self._look.px(type_size)
-            self.setLabel(html.escape(text), **{"color": self._look.ink, "font-size": f"{size}px"})
-
-
-def _metrics(look: Look, size: int = SMALL) -> QFontMetrics:
-    return QFontMetrics(font(look, size))
-
-
-@lru_cache(maxsize=128)
-def _ticks(axis: Axis, low: float, high: float, length: float, upright: bool, look: Look) -> tuple[Tick, ...]:
-    metrics = _metrics(look)
-
-    def measured(ticks: dict[float, str]) -> tuple[Tick, ...]:
-        return tuple((at, text, metrics.horizontalAdvance(text)) for at, text in ticks.items())
-
-    if axis.levels:
-        names = axis.ticks(low, high, int(length / (1.3 * metrics.height() if upright else 26 * look.scale)))
-        room = int(170 * look.scale if upright else length / max(len(names), 1)) - 3
-        for cut in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle):
-            short = {at: metrics.elidedText(name, cut, room) for at, name in names.items()}
-            if len(set(short.values())) == len(short):
-                break
-        return measured(short)
-    for most in range(max(4, int(length / ((36 if upright else 56) * look.scale))), 0, -1):
-        ticks = measured(axis.ticks(low, high, most))
-        if upright or all(len(ticks) * (width + metrics.height()) <= length for _, _, width in ticks):
-            break
-    return ticks
+    def _paint_title(self, painter: QPainter, look: Look, plot: QRectF) -> None:
+        (lines, size), whole = self.title, self.mapRectFromParent(self.parentItem().rect())
+        sizes, pitch = metrics(look, size), look.px(size + 3)
+        painter.setPen(QColor(look.ink))
+        painter.setFont(font(look, size))
+        if self._upright:
+            painter.rotate(-90)
+            first, middle, last, top = -whole.bottom(), -plot.center().y(), -whole.top(), 0.0
+        else:
+            first, middle, last = whole.left(), plot.center().x(), whole.right()
+            top = self.size().height() - len(lines) * pitch
+        for i, text in enumerate(lines):
+            width = sizes.horizontalAdvance(text)
+            start = max(first, min(middle - width / 2, last - width))
+            painter.drawText(QPointF(start, top + (i + 1) * pitch - look.px(4)), text)

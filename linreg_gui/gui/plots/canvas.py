@@ -52,6 +52,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.state = state
         # The plots on show. Others are kept for reuse, since making one takes milliseconds.
         self.plots: list[Plot] = []
+        # For paper, the pixels that a picture of many points has for each of the canvas's.
+        self.sharpness: float | None = None
         self._pool: list[Plot] = []
         self._make_plot = make_plot
         self._cells: list[GridPlace] = []
@@ -102,6 +104,7 @@ class Canvas(pg.GraphicsLayoutWidget):
                 plot.show()
             for row in range(self._grid.layout.rowCount()):
                 self._grid.layout.setRowStretchFactor(row, row_heights[row] if row < len(row_heights) else 1)
+            self._align()
         return self.plots
 
     def fill(self, draws: Sequence[Callable[[], None]]) -> None:
@@ -120,8 +123,11 @@ class Canvas(pg.GraphicsLayoutWidget):
         """Make one more plot, if there are fewer than `count`. Return whether it did."""
         if len(self._pool) >= count:
             return False
-        self._pool.append(self._make_plot(self.state))
-        self._pool[-1].y_range_changed.connect(self._align)
+        self._pool.append(plot := self._make_plot(self.state))
+        plot.room_changed.connect(self._align)
+        # The scene deletes its plots. One outside it would outlive the canvas, and keep the fit in memory.
+        plot.hide()
+        self.scene().addItem(plot)
         return True
 
     def single(self) -> Plot:
@@ -145,7 +151,7 @@ class Canvas(pg.GraphicsLayoutWidget):
             self._waiting.pop(0)()
         self.scene().prepareForPaint()
         return not self._waiting and all(
-            layer.advance(deadline, repaint) for plot in self.plots for layer in plot.layers
+            layer.advance(deadline, repaint, self.sharpness) for plot in self.plots for layer in plot.layers
         )
 
     def plot_at(self, position: QPoint) -> Plot | None:
@@ -240,14 +246,12 @@ class Canvas(pg.GraphicsLayoutWidget):
             plot.show_selection()
 
     def _align(self) -> None:
-        """Give the upright axes in each column of the grid one width, so that the plots line up."""
-        axes = [
-            (plot.getAxis("left"), column)
-            for plot, (_, column, _) in zip(self.plots, self._cells, strict=True)
-        ]
+        """Give the axes in each column of the grid one width, and in each row one height, to line them up."""
         widths: dict[int, int] = {}
-        for axis, column in axes:
-            widths[column] = max(widths.get(column, 0), axis.needed_width())
-        for axis, column in axes:
-            if axis.fixedWidth != widths[column]:
-                axis.setWidth(widths[column])
+        heights: dict[int, int] = {}
+        for plot, (row, column, _) in zip(self.plots, self._cells, strict=True):
+            widths[column] = max(widths.get(column, 0), plot.room[0])
+            heights[row] = max(heights.get(row, 0), plot.room[1])
+        for plot, (row, column, _) in zip(self.plots, self._cells, strict=True):
+            plot.getAxis("left").set_room(widths[column])
+            plot.getAxis("bottom").set_room(heights[row])

@@ -1,59 +1,66 @@
-"""Counting points into screen bins, a block at a time so that no frame waits for all of them."""
+"""Many points as one picture: count them into pixels, spread each count over a disc, then shade."""
 
 from __future__ import annotations
 
 import math
 import time
-from functools import reduce
+from functools import lru_cache
 
 import numpy as np
 
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.cloud import Cloud
 
-SHADES = 64
 _BLOCK = 1 << 16
-# A bin is lonely if the nine patches round it, each this many bins across, hold no more than a few points.
-_PATCH, _FEW = 4, 6
+# The picture is made this many pixels at a time, which keeps the work in the processor's cache.
+_BAND = 1 << 15
+_ONE = np.float32(1)
+# The top bits of a float32 are its logarithm, in 16 steps to each doubling. They serve as a pixel's level.
+_FAINTEST, _LOW_BITS = np.float32(1 / 16), 19
+_FIRST_LEVEL = int(_FAINTEST.view(np.int32)) >> _LOW_BITS
+N_LEVELS = 512
+# How many discs cover a pixel of each level.
+COVER = ((np.arange(N_LEVELS, dtype=np.int32) + _FIRST_LEVEL) << _LOW_BITS).view(np.float32) - _FAINTEST
 
 
 class Binning:
-    """Counts on a grid with a one-bin border, which takes every point that is out of view."""
+    """Counts on a grid, a block of points at a time. A one-bin border takes those out of view."""
 
     def __init__(
         self, cloud: Cloud, only: np.ndarray | None, x: Range, y: Range, columns: int, rows: int
     ) -> None:
         """`only` holds the positions of the points to count, if not all."""
         self.cloud, self._only, self.x, self.y = cloud, only, x, y
-        self._shape = (rows + 2, columns + 2)
-        self._counts = np.zeros(self._shape[0] * self._shape[1], dtype=np.intp)
+        self.total = len(cloud if only is None else only)
+        self._counts = np.zeros((rows + 2, columns + 2), np.float32)
         # Each bin's winning ticket, whose last byte is its point's style.
-        self._winners = np.zeros(len(self._counts), dtype=np.uint32)
+        self._winners = None if cloud.style is None else np.zeros(self._counts.shape, np.uint32)
+        self._counted = 0
         # A scattered order makes a part-finished picture of sorted data look like the whole.
-        self._starts = sorted(
-            range(0, len(cloud if only is None else only), _BLOCK),
-            key=lambda start: start // _BLOCK * 0.618 % 1,
-        )
+        self._starts = sorted(range(0, self.total, _BLOCK), key=lambda start: start // _BLOCK * 0.618 % 1)
 
     @property
     def finished(self) -> bool:
         return not self._starts
 
     @property
-    def counts(self) -> np.ndarray:
-        return self._counts.reshape(self._shape)[1:-1, 1:-1]
+    def in_view(self) -> int:
+        """How many points are on the grid, or will be if the rest fall as those counted did."""
+        counts = self._counts
+        outside = int(counts[[0, -1]].sum(dtype=float) + counts[1:-1, [0, -1]].sum(dtype=float))
+        return (self._counted - outside) * self.total // max(self._counted, 1)
 
     def serves(self, x: Range, y: Range, columns: int, rows: int) -> bool:
         """Whether it suits a view. Once every point is on the grid, the picture can slide with a pan."""
-        if self.counts.shape != (rows, columns):
+        if self._counts.shape != (rows + 2, columns + 2):
             return False
         if (self.x, self.y) == (x, y):
             return True
         same_scale = all(math.isclose(a[1] - a[0], b[1] - b[0]) for a, b in ((self.x, x), (self.y, y)))
-        return same_scale and self.finished and self.counts.sum() == self._counts.sum()
+        return same_scale and self.finished and self.in_view == self.total
 
     def advance(self, deadline: float) -> None:
-        rows, columns = self._shape
+        rows, columns = self._counts.shape
         while self._starts and time.perf_counter() < deadline:
             start = self._starts.pop()
             part = slice(start, start + _BLOCK) if self._only is None else self._only[start : start + _BLOCK]
@@ -61,35 +68,38 @@ class Binning:
             bins *= columns
             bins += _bins(self.cloud.x[part], self.x, columns)
             index = bins.astype(np.intp)
-            np.add.at(self._counts, index, 1)
-            if self.cloud.style is not None:
+            np.add.at(self._counts.ravel(), index, _ONE)
+            self._counted += len(index)
+            if self._winners is not None and self.cloud.style is not None:
                 # A random point gives a bin its style, or the file's last group would hide the rest.
-                np.maximum.at(self._winners, index, _tickets(start, len(index)) | self.cloud.style[part])
+                np.maximum.at(
+                    self._winners.ravel(), index, _tickets(start, len(index)) | self.cloud.style[part]
+                )
 
-    def picture(self) -> tuple[np.ndarray, Range, Range]:
-        """The bins round the points, and the x and y that they cover.
-
-        Each is style * SHADES + shade, where shade 0 is empty and the last is the fullest.
-        """
-        filled = self.counts > 0
+    def picture(self, diameter: float) -> tuple[np.ndarray, int, Range, Range]:
+        """Each pixel's style * N_LEVELS + level, the highest level, and the x and y that they cover."""
+        disc = _disc(round(diameter * 8) / 8)
+        counts, reach = self._counts[1:-1, 1:-1], len(disc) - 1
+        filled = counts > 0
         down, across = _extent(filled.max(axis=1)), _extent(filled.max(axis=0))
-        styles = self._winners.reshape(self._shape)[1:-1, 1:-1][down, across].astype(np.uint8)
-        shades = self._shades(self.counts[down, across], styles)
-        return shades, _part(self.x, across, filled.shape[1]), _part(self.y, down, filled.shape[0])
-
-    def _shades(self, counts: np.ndarray, styles: np.ndarray) -> np.ndarray:
-        most = min(max(int(counts.max()), 8), 1 << 16)
-        ramp = np.log(np.arange(most + 1).clip(1)) / np.log(most) * (SHADES - 2) + 1
-        ramp[0] = 0
-        shades = ramp.astype(np.uint16).take(counts, mode="clip")
-        if self.cloud.style is not None:
-            shades += styles * np.uint16(SHADES)
-        # A lone point would be one faint pixel, so it is drawn larger and stronger.
-        rows, columns = _lonely(counts)
-        strong = styles[rows, columns] * np.uint16(SHADES) + np.uint16(SHADES * 3 // 4)
-        for down, across in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            shades[np.abs(rows - down), np.abs(columns - across)] = strong
-        return shades
+        padded = _padded(counts[down, across], reach)
+        winners = None if self._winners is None else _padded(self._winners[1:-1, 1:-1][down, across], reach)
+        width, highest = across.stop - across.start + 2 * reach, 0
+        shades = np.empty((down.stop - down.start + 2 * reach, width), np.int32)
+        flat, margin = shades.ravel(), reach * (width + 1)
+        band = max(_BAND, 8 * margin)
+        for start in range(0, len(flat), band):
+            part = flat[start : start + band]
+            around = slice(start, start + len(part) + 2 * margin)
+            cover = _spread(padded[around], disc, width, len(part))
+            cover += _FAINTEST
+            np.right_shift(cover.view(np.int32), _LOW_BITS, out=part)
+            part -= _FIRST_LEVEL
+            highest = max(highest, int(part.max()))
+            if winners is not None:
+                part += (_on_top(winners[around], disc, width, len(part)) & 0xFF).view(np.int32) * N_LEVELS
+        x, y = _part(self.x, across, counts.shape[1], reach), _part(self.y, down, counts.shape[0], reach)
+        return shades, highest, x, y
 
 
 def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:
@@ -105,25 +115,59 @@ def _tickets(start: int, count: int) -> np.ndarray:
 
 
 def _extent(filled: np.ndarray) -> slice:
-    """From a patch's edge before the first filled bin, to the last."""
-    first, last = int(filled.argmax()), len(filled) - int(filled[::-1].argmax())
-    return slice(max(first - 1, 0) // _PATCH * _PATCH, last)
+    return slice(int(filled.argmax()), len(filled) - int(filled[::-1].argmax()))
 
 
-def _part(ends: Range, bins: slice, count: int) -> Range:
+def _part(ends: Range, bins: slice, count: int, beyond: int) -> Range:
     width = (ends[1] - ends[0]) / count
-    return ends[0] + bins.start * width, ends[0] + bins.stop * width
+    return ends[0] + (bins.start - beyond) * width, ends[0] + (bins.stop + beyond) * width
 
 
-def _lonely(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    rows, columns = counts.shape
-    # Whole patches, with an empty one all round.
-    padded = np.zeros([(-(-length // _PATCH) + 2) * _PATCH for length in counts.shape], np.int32)
-    padded[_PATCH : _PATCH + rows, _PATCH : _PATCH + columns] = counts
-    strips = padded.reshape(-1, _PATCH, padded.shape[1]).sum(axis=1, dtype=np.int32)
-    patches = reduce(np.add, (strips[:, i::_PATCH] for i in range(_PATCH)))
-    across = patches[:, :-2] + patches[:, 1:-1] + patches[:, 2:]
-    sparse = (across[:-2] + across[1:-1] + across[2:] <= _FEW) & (patches[1:-1, 1:-1] > 0)
-    top, left = sparse.nonzero()
-    patch, down, along = padded.reshape(len(patches), _PATCH, -1, _PATCH)[top + 1, :, left + 1].nonzero()
-    return top[patch] * _PATCH + down, left[patch] * _PATCH + along
+@lru_cache(maxsize=64)
+def _disc(diameter: float) -> np.ndarray:
+    """How much of each pixel a disc covers, from its middle pixel outwards in one quarter."""
+    size, fine = max(2, math.ceil(diameter / 2 + 0.5)), 8
+    along = (np.arange(size * fine) + 0.5) / fine - 0.5
+    inside = np.hypot(along[:, None], along) <= diameter / 2
+    return inside.reshape(size, fine, size, fine).mean(axis=(1, 3)).astype(np.float32)
+
+
+def _padded(grid: np.ndarray, reach: int) -> np.ndarray:
+    """Flat, with room for the discs to grow into, and as much again for their shifts to read."""
+    height, width = (length + 2 * reach for length in grid.shape)
+    margin = reach * (width + 1)
+    flat = np.zeros(height * width + 2 * margin, grid.dtype)
+    flat[margin:-margin].reshape(height, width)[reach:-reach, reach:-reach] = grid
+    return flat
+
+
+def _spread(counts: np.ndarray, disc: np.ndarray, width: int, length: int) -> np.ndarray:
+    """Flat rows of counts, convolved with the disc. Its symmetry makes that a few shifts and one product."""
+    reach = len(disc) - 1
+    tall = length + 2 * reach * width
+    pairs = np.empty((reach + 1, tall), np.float32)
+    pairs[0] = counts[reach : reach + tall]
+    for j in range(1, reach + 1):
+        np.add(counts[reach - j :][:tall], counts[reach + j :][:tall], out=pairs[j])
+    rows = disc @ pairs
+    cover = rows[0, reach * width :][:length]
+    for i in range(1, reach + 1):
+        cover += rows[i, (reach - i) * width :][:length]
+        cover += rows[i, (reach + i) * width :][:length]
+    return cover
+
+
+def _on_top(tickets: np.ndarray, disc: np.ndarray, width: int, length: int) -> np.ndarray:
+    """For each pixel, the highest ticket among the discs that touch it."""
+    reach = len(disc) - 1
+    tall = length + 2 * reach * width
+    runs = [tickets[reach : reach + tall]]
+    for j in range(1, reach + 1):
+        runs.append(
+            np.maximum(runs[-1], np.maximum(tickets[reach - j :][:tall], tickets[reach + j :][:tall]))
+        )
+    top = np.zeros(length, np.uint32)
+    for i in range(-reach, reach + 1):
+        if touched := np.count_nonzero(disc[abs(i)]):
+            np.maximum(top, runs[touched - 1][(reach + i) * width :][:length], out=top)
+    return top

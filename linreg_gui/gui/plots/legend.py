@@ -15,7 +15,7 @@ from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, STRAY, TEST
 
-from .markers import marker
+from .markers import KEY_DOT, marker
 
 _SWATCH, _AFTER_SWATCH, _BETWEEN, _LINE_HEIGHT = 18, 5, 14, 19
 _RESET_BUTTON = 8
@@ -85,7 +85,7 @@ class Legend(pg.GraphicsWidget):
                 painter.setPen(QPen(QColor(key.colour), 2 * look.scale, key.line, Qt.PenCapStyle.FlatCap))
                 painter.drawLine(QPointF(swatch.left(), middle.y()), QPointF(swatch.right(), middle.y()))
             if key.style is not None:
-                drawn = marker(look, key.style, 8)
+                drawn = marker(look, key.style, KEY_DOT)
                 painter.save()
                 painter.translate(middle)
                 drawSymbol(painter, drawn.symbol, drawn.size, drawn.pen, drawn.brush)

@@ -49,7 +49,8 @@ class _Gestures(pg.ViewBox):
 class Plot(pg.PlotItem):
     """Draw with `set_axes`, `frame` and `set_points`, and on the `under` and `over` sketches."""
 
-    y_range_changed = Signal()
+    # The room that the axes need has changed.
+    room_changed = Signal()
 
     def __init__(self, state: AppState) -> None:
         axes = {side: AxisItem(side) for side in ("left", "bottom")}
@@ -60,6 +61,8 @@ class Plot(pg.PlotItem):
         self.cloud = self.given = NO_POINTS
         self.layers: list[PointLayer] = []
         self.home: tuple[Range, Range] = ((0, 1), (0, 1))
+        # The width that the left axis needs, and the height of the bottom one.
+        self.room = (0, 0)
         self._sketches: dict[str, Sketch] = {}
         self._subject: object = None
         self._moved_by_user = False
@@ -77,7 +80,8 @@ class Plot(pg.PlotItem):
         # Updating the matrix now, and not during the paint, saves a second paint.
         self.vb.sigRangeChanged.connect(lambda: self.vb.updateMatrix())
         self.vb.sigRangeChangedManually.connect(self._on_moved)
-        self.vb.sigYRangeChanged.connect(self.y_range_changed)
+        self.vb.sigRangeChanged.connect(self._measure_axes)
+        self.vb.sigResized.connect(self._measure_axes)
 
     def new_layer(self, z: float, style: int = 0) -> PointLayer:
         layer = PointLayer(style)
@@ -111,7 +115,7 @@ class Plot(pg.PlotItem):
     def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
         for side, axis in (("bottom", x), ("left", y)):
             self.getAxis(side).describe(axis, self.state.look, SMALL if compact else BODY)
-        self.y_range_changed.emit()
+        self._measure_axes()
 
     def frame(self, x: Range, y: Range) -> None:
         """Set the range that a double click returns to, and show it unless the user is looking elsewhere."""
@@ -209,6 +213,12 @@ class Plot(pg.PlotItem):
             rows, inside = self.cloud.rows, self.cloud.within((left, right), (low, high))
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
+
+    def _measure_axes(self, *_: object) -> None:
+        room = self.getAxis("left").needed_room(), self.getAxis("bottom").needed_room()
+        if room != self.room:
+            self.room = room
+            self.room_changed.emit()
 
     def _pixels(self) -> tuple[float, float]:
         """The plot's size, which a crowded window can squeeze to nothing."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 import numpy as np
@@ -10,13 +11,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from linreg_gui.gui.state.look import LIGHT, Look
-from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
 
-from .density import SHADES, Binning
-from .markers import Marker, marker, marker_size, ramps
+from .density import Binning
+from .markers import MOST_MARKERS, Marker, dot_for, marker, ramps
 
-MOST_MARKERS = 2_500
-_BIN_PIXELS = 2
+# On a screen, a picture with more pixels than this is made coarser and stretched.
+_MOST_PIXELS = 450_000
 
 
 class _Markers(pg.ScatterPlotItem):
@@ -53,7 +54,8 @@ class PointLayer(pg.GraphicsObject):
         self._only: np.ndarray | None = None
         self._style = style
         self._look = LIGHT
-        self._size = marker_size(0)
+        # How many times as crowded the plot is as this layer's own points would make it.
+        self._crowding = 1.0
         self._dense = self._always_dense = False
         self._markers: dict[int, _Markers] = {}
         self._binning: Binning | None = None
@@ -78,21 +80,26 @@ class PointLayer(pg.GraphicsObject):
         if not (len(cloud) or len(self.cloud)):
             return
         self.cloud, self._only = cloud, only
-        self._look, self._size = look, marker_size(max(crowd, len(cloud)))
+        self._look, self._crowding = look, max(1, crowd / max(len(cloud if only is None else only), 1))
         self._always_dense = always_dense
         self._dense = bool(len(cloud)) and (always_dense or len(cloud) > MOST_MARKERS)
         self._binning = self.image = None
         self._show_markers(NO_POINTS if self._dense else cloud)
         self.update()
 
-    def advance(self, deadline: float, repaint: bool) -> bool:
-        """Bring the picture up to date with the view, until `deadline`. Return whether it is complete."""
+    def advance(self, deadline: float, repaint: bool, sharpness: float | None = None) -> bool:
+        """Bring the picture up to date with the view, until `deadline`. Return whether it is complete.
+
+        `sharpness` is the picture's pixels for each of the plot's, if it is not for the screen.
+        """
         view = self.getViewBox()
         if not self._dense or view is None or view.width() < 1 or view.height() < 1:
             return True
         x, y = map(tuple, view.viewRange())
-        pixels = _BIN_PIXELS * self._look.scale
-        columns, rows = max(2, round(view.width() / pixels)), max(2, round(view.height() / pixels))
+        if sharpness is None:
+            affordable = math.sqrt(_MOST_PIXELS / (view.width() * view.height()))
+            sharpness = min(self.getViewWidget().devicePixelRatioF(), affordable)
+        columns, rows = (max(2, round(length * sharpness)) for length in (view.width(), view.height()))
         binning = self._binning
         if binning is None or not binning.serves(x, y, columns, rows):
             binning = self._binning = Binning(self.cloud, self._only, x, y, columns, rows)
@@ -103,17 +110,18 @@ class PointLayer(pg.GraphicsObject):
         binning.advance(deadline)
         if repaint:
             self.update()
-        if binning.finished and not self._always_dense and binning.counts.sum() <= MOST_MARKERS:
+        in_view = binning.in_view
+        if binning.finished and not self._always_dense and in_view <= MOST_MARKERS:
             self.image = None
             drawn = self.cloud if self._only is None else self.cloud.subset(self._only)
-            in_view = drawn.subset(drawn.within(x, y))
-            self._size = marker_size(len(in_view))
-            self._show_markers(in_view)
+            self._show_markers(drawn.subset(drawn.within(x, y)))
             return True
         self._show_markers(NO_POINTS)
-        shades, x, y = binning.picture()
+        dot = dot_for(in_view * self._crowding)
+        shades, fullest, x, y = binning.picture(dot.diameter * self._look.scale * sharpness)
+        styles = range(self._style, self._style + 1) if self.cloud.style is None else range(SELECTED)
         # The image borrows this array, so the array has to outlive it.
-        self._pixels = ramps(self._look)[self._style * SHADES :].take(shades)
+        self._pixels = ramps(self._look, styles, dot.opacity, in_view, fullest).take(shades, mode="clip")
         height, width = shades.shape
         self.image = QImage(self._pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
         self._covered = QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0])
@@ -132,6 +140,8 @@ class PointLayer(pg.GraphicsObject):
         # Drawn in device coordinates, which keeps its digits when x is a timestamp.
         target = painter.transform().mapRect(self._covered)
         painter.setTransform(QTransform(1, 0, 0, -1, target.left(), target.bottom()))
+        stretched = target.width() * painter.device().devicePixelRatioF() > 1.02 * self.image.width()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, stretched)
         painter.drawImage(QRectF(0, 0, target.width(), target.height()), self.image)
 
     def _show_markers(self, cloud: Cloud) -> None:
@@ -141,11 +151,12 @@ class PointLayer(pg.GraphicsObject):
             if self._markers[style].isVisible():
                 self._markers[style].clear()
                 self._markers[style].hide()
+        dot = dot_for(len(cloud) * self._crowding)
         for style in present:
             if style not in self._markers:
                 self._markers[style] = _Markers()
                 self._markers[style].setParentItem(self)
                 self._markers[style].setZValue(style)
             own = styles == style
-            self._markers[style].place(cloud.x[own], cloud.y[own], marker(self._look, style, self._size))
+            self._markers[style].place(cloud.x[own], cloud.y[own], marker(self._look, style, dot))
             self._markers[style].show()

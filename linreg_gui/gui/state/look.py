@@ -32,6 +32,10 @@ class Look:
     excluded: str
     # After Okabe and Ito's colour-blind-safe set. The first also serves ungrouped points.
     groups: tuple[str, ...]
+    # For a number from low to high. They run one way in lightness, as viridis does.
+    shades: tuple[str, ...]
+    # Points under the fitted surface.
+    below: str
     # Multiplies type sizes, line widths and markers.
     scale: float = 1.0
 
@@ -59,6 +63,8 @@ LIGHT = Look(
     test="#a23f97",
     excluded="#949ba8",
     groups=("#1a73c0", "#dc8a00", "#009e73", "#c2639a", "#3fa9e0", "#c94f00", "#6b5bd2", "#6b7280"),
+    shades=("#d9b600", "#5cb552", "#1c948b", "#35619c", "#4b1266"),
+    below="#b8448f",
 )
 DARK = Look(
     dark=True,
@@ -80,4 +86,6 @@ DARK = Look(
     test="#e59ad9",
     excluded="#737c8c",
     groups=("#56a6ee", "#f0b030", "#2fc79b", "#e08fbe", "#9bdcff", "#ff7f45", "#a599ff", "#b4bcc9"),
+    shades=("#8a5fd0", "#4f8fd8", "#27b5a6", "#7fd55c", "#fde740"),
+    below="#ee8fc6",
 )

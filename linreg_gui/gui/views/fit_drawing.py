@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt
 
 from linreg_gui.gui.plots.canvas import Canvas, GridPlace, grid_cells
 from linreg_gui.gui.plots.legend import Key, role_keys
+from linreg_gui.gui.plots.markers import MOST_MARKERS
 from linreg_gui.gui.plots.plot import Plot
-from linreg_gui.gui.plots.point_layer import MOST_MARKERS
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED, SOLID, Sketch
 from linreg_gui.gui.state.look import Look
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.fit import Curve, FitScene, Panel
 
@@ -43,7 +43,7 @@ class FitMarks:
 def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[GridPlace] = ()) -> None:
     """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
-    strip = shown.strip and scene.strip is not None
+    strip = shown.strip and scene.strip is not None and not scene.panels[0].axis.levels
     heights = (7, 2) if canvas.state.look.scale == 1 else (3, 2)
     plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
     for plot in plots[len(cells) :] if spare else ():
@@ -101,16 +101,16 @@ def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> N
             plain = look.fit if scene.group is None else look.ink
             colour = plain if curve.group is None else look.groups[curve.group]
             found = curve.prediction
-            # Under a dense cloud a band would be lost.
-            layer = over if dense else under
             if shown.prediction:
-                _interval(layer, panel, curve, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+                _interval(under, panel, curve, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
                 for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
-                    layer.line(curve.x, edge, colour, 1, SOLID, 0.9 if dense else 0.3)
+                    (over if dense else under).line(curve.x, edge, colour, 1, SOLID, 0.6 if dense else 0.3)
             if shown.confidence:
+                # Under a dense cloud so narrow a band would be lost.
+                layer = over if dense else under
                 _interval(layer, panel, curve, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
             if dense:
-                _trace(over, panel, curve, found.fit, look.paper, 4.5)
+                _trace(over, panel, curve, found.fit, look.paper, 4)
             # A short mark would be lost among points of its own colour.
             _trace(over, panel, curve, found.fit, plain if panel.axis.levels else colour, 2.4)
         if shown.truth and panel.truth is not None:
@@ -152,7 +152,7 @@ def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -
     assert scene.strip is not None
     panel = scene.panels[0]
     strip.getAxis("left").setStyle(showValues=True)
-    strip.set_axes(panel.axis, Axis("Residual"))
+    strip.set_axes(panel.axis, scene.axis.of_gaps("Residual"))
     reach = max(least_reach, *map(abs, span(scene.strip.y_ends, margin=0.1)))
     strip.setXLink(None)
     strip.frame(panel.x_range, (-reach, reach))

@@ -20,7 +20,7 @@ from .page import PlotPage
 ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 
 
-def prepare_fit(snapshot: Snapshot, progress: Progress, *, log_scales: bool = True) -> FitScene:
+def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False) -> FitScene:
     view = snapshot.view
     return fit_scene(
         snapshot.result,
@@ -28,14 +28,15 @@ def prepare_fit(snapshot: Snapshot, progress: Progress, *, log_scales: bool = Tr
         focus=view.fit_focus,
         page=view.fit_page,
         adjusted=view.adjusted,
-        log_scales=log_scales,
+        plain_x=plain_x,
+        colour_by=view.colour_by,
         progress=progress,
     )
 
 
 class FitPage(PlotPage):
     # The view settings that need a new scene, and those that only need it drawn again.
-    FIGURE_KEYS = ("fit_focus", "fit_page", "adjusted")
+    FIGURE_KEYS = ("fit_focus", "fit_page", "adjusted", "colour_by")
     DRAWING_KEYS = ("confidence_band", "prediction_band", "strip", "true_line")
 
     def __init__(self, state: AppState) -> None:

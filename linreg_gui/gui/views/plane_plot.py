@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
+from linreg_gui.gui.plots.markers import MOST_MARKERS
 from linreg_gui.gui.plots.plot import Plot
-from linreg_gui.gui.plots.point_layer import MOST_MARKERS
 from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud

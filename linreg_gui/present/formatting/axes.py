@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column, Kind
 
-from .numbers import abbreviated, fixed, number
+from .numbers import MINUS, abbreviated, fixed, number, percent
+from .quantities import is_currency
 
 Range = tuple[float, float]
 
@@ -22,7 +23,6 @@ _DATE_STEPS = [
     *(("M", k, k * 30.44) for k in (1, 2, 3, 6)),
     *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
 ]
-_FEW_LEVELS = 8
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -34,35 +34,55 @@ class Axis:
     levels: tuple[str, ...] = ()
     # If positions are logarithms, their base. The ticks then read in the original units.
     log_base: float | None = None
+    # A currency or a percent sign, which each tick carries.
+    unit: str = ""
+    # Whether positions run from 0 to 1, and read as percentages.
+    is_share: bool = False
 
     @classmethod
     def of(cls, column: Column) -> Axis:
-        return cls(column.name, column.kind is Kind.DATE)
+        unit = column.unit if column.unit == "%" or is_currency(column.unit) else ""
+        return cls(column.name, column.kind is Kind.DATE, unit=unit)
+
+    def of_gaps(self, label: str) -> Axis:
+        """An axis for differences between this one's values."""
+        return Axis(label, unit="" if self.log_base else self.unit)
 
     @property
     def unnamed(self) -> Axis:
         """The same ticks, for a plot whose neighbour carries the label."""
         return replace(self, label="")
 
-    @cached_property
-    def _short_levels(self) -> tuple[str, ...]:
-        """Many names lose the words that they all start with, which are all that would fit."""
-        first, last = min(self.levels), max(self.levels)
-        ends = [i + 1 for i, letter in enumerate(first) if letter == " " and last.startswith(first[: i + 1])]
-        shared = max(ends, default=0) if len(self.levels) > _FEW_LEVELS else 0
-        return tuple(level[shared:] for level in self.levels)
+    def spelt_gap(self, gap: float) -> str:
+        """A distance along the axis, with its sign: +$1,200, or −12% on a log scale."""
+        if self.log_base is not None:
+            text = percent(math.expm1(min(gap * math.log(self.log_base), 700)), 3)
+        elif self.is_share or self.unit == "%":
+            text = f"{number(100 * gap if self.is_share else gap, 3)} points"
+        else:
+            text = f"{number(gap, 3)} days" if self.is_date else self._with_unit(number(gap, 3))
+        return f"+{text}" if gap > 0 else text
 
     def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
         """About `most` round positions between low and high, with their labels."""
         if not (math.isfinite(high - low) and high > low):
             return {}
-        rough = (high - low) / max(most, 1)
         if self.levels:
             shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
-            return {
-                float(i): self._short_levels[i]
-                for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]
-            }
+            return {float(i): self.levels[i] for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]}
+        if self.is_share:
+            percents = Axis(unit="%").ticks(100 * max(low, 0) - 1e-9, 100 * min(high, 1) + 1e-9, most)
+            return {value / 100: text for value, text in percents.items()}
+        return {value: self._with_unit(text) for value, text in self._numbers(low, high, most).items()}
+
+    def _with_unit(self, text: str) -> str:
+        if not is_currency(self.unit):
+            return text + self.unit
+        sign, size = (MINUS, text[1:]) if text.startswith(MINUS) else ("", text)
+        return sign + self.unit + (f"{size}0" if re.search(r"\.\d$", size) else size)
+
+    def _numbers(self, low: float, high: float, most: int) -> dict[float, str]:
+        rough = (high - low) / max(most, 1)
         if self.log_base is not None:
             return _log_ticks(low, high, most, self.log_base)
         if self.is_date and max(-low, high) < 1e6:
@@ -72,7 +92,7 @@ class Axis:
         values = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
         if len(values) < 2 < most:
             # One tick alone gives no scale.
-            return self.ticks(low, high, most + 1)
+            return self._numbers(low, high, most + 1)
         if not 1e-7 <= step < 1e15:
             digits = 1 + round(math.log10(max(abs(low), abs(high)) / step))
             return {value: number(value, max(digits, 1)) for value in values}
@@ -81,7 +101,7 @@ class Axis:
             return {value: abbreviated(value, 6) for value in values}
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
         # Calendar years read better without a thousands mark.
-        years = low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
+        years = not self.unit and low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
         return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
 
 

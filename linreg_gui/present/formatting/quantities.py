@@ -15,14 +15,18 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     if column and column.kind in (Kind.DATE, Kind.BOOLEAN):
         return column.spell(value)
     text, unit = spoken(abs(value), digits), column.unit if column else ""
-    if unit and unicodedata.category(unit[-1]) == "Sc":
+    if is_currency(unit):
         text = unit + text + ("0" if len(text.partition(".")[2]) == 1 else "")
     elif unit:
         unit = singular(unit) if text == "1" else unit
         text += unit if unit in ("%", "°") else f" {unit}"
     elif column and column.is_years:
         text = text.replace(",", "")
-    return MINUS * bool(value < 0) + text
+    return MINUS + text if value < 0 else text
+
+
+def is_currency(unit: str) -> bool:
+    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
 
 
 def estimated_date(days: float, column: Column) -> str:

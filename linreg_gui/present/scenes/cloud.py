@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,14 @@ import numpy as np
 from linreg_gui.model.fitting.result import Points, Role
 from linreg_gui.present.formatting.axes import Range, span
 
-# A point's style is its group's number, plus HELD_OUT if it is a test row, or one of the last three.
+# A point's style is its colour's number, plus HELD_OUT if it is a test row, or one of the last four.
 MOST_GROUPS = 8
-HELD_OUT = MOST_GROUPS
-TEST = 2 * MOST_GROUPS
+# After the groups' colours come shades for a number from low to high, a grey, and one for the 3D view.
+FIRST_SHADE, N_SHADES = MOST_GROUPS, 5
+OTHER = FIRST_SHADE + N_SHADES
+BELOW = OTHER + 1
+HELD_OUT = BELOW + 1
+TEST = 2 * HELD_OUT
 EXCLUDED = TEST + 1
 # An excluded point that is drawn at the edge, since it lies far beyond it.
 STRAY = EXCLUDED + 1
@@ -30,12 +34,21 @@ class Cloud:
     rows: np.ndarray | None = None
     # uint8 styles, or None if all are plain.
     style: np.ndarray | None = None
+    # How far each point lies above the model, if that is a distance along y.
+    residual: np.ndarray | None = None
+    # Whether tied values of x were moved apart.
+    spread: bool = False
 
     @classmethod
     def of(
-        cls, x: np.ndarray, y: np.ndarray, rows: np.ndarray | None = None, style: np.ndarray | None = None
+        cls,
+        x: np.ndarray,
+        y: np.ndarray,
+        rows: np.ndarray | None = None,
+        style: np.ndarray | None = None,
+        residual: np.ndarray | None = None,
     ) -> Cloud:
-        cloud = cls(x, y, rows, style)
+        cloud = cls(x, y, rows, style, residual)
         finite = np.isfinite(x) & np.isfinite(y)
         return cloud if finite.all() else cloud.subset(finite)
 
@@ -62,15 +75,16 @@ class Cloud:
         strays = self.strays[outside(self.x[self.strays], x) | outside(self.y[self.strays], y)]
         if self.style is None or not len(strays):
             return self
-        moved = Cloud(self.x.copy(), self.y.copy(), self.rows, style := self.style.copy())
+        style = self.style.copy()
+        moved = replace(self, x=self.x.copy(), y=self.y.copy(), style=style)
         for values, view in ((moved.x, x), (moved.y, y)):
             values[strays] = values[strays].clip(*span(view, margin=-0.035))
         style[strays] = STRAY
         return moved
 
     def subset(self, which: np.ndarray | slice) -> Cloud:
-        rows, style = (None if values is None else values[which] for values in (self.rows, self.style))
-        return Cloud(self.x[which], self.y[which], rows, style)
+        rows, style, residual = (v if v is None else v[which] for v in (self.rows, self.style, self.residual))
+        return Cloud(self.x[which], self.y[which], rows, style, residual, self.spread)
 
     def within(self, x: Range, y: Range) -> np.ndarray:
         """The positions of the points inside a box."""

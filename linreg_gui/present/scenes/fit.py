@@ -25,11 +25,13 @@ from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
+from .ties import TIES_NOTE, jitter, spread_ties
 
 PANELS_A_PAGE = 15
 _CURVE_POINTS = 101
 _STRIP_WIDTH = 0.7
 _FEW_FEATURES = 3
+_MANY_ROWS = 500
 # The share of its range within which a skewed column has its mean.
 _CRUSHED = 0.2
 
@@ -80,13 +82,17 @@ def fit_scene(
     focus: str | None = None,
     page: int = 0,
     adjusted: bool = True,
-    log_scales: bool = True,
+    plain_x: bool = False,
+    colour_by: str | None = None,
     progress: Progress = unwatched,
 ) -> FitScene:
-    """The panels for one page of features, or for the feature in `focus` alone."""
+    """The panels for one page of features, or for the feature in `focus` alone.
+
+    With `plain_x`, each point stands at its own value: no log scale, and no spreading of ties.
+    """
     features = describe_features(result)
     points = result.points
-    group = _grouping(result, features)
+    group = grouping(result, features, colour_by)
     style = point_styles(points, None if group is None else group.level_positions(points.rows))
     first = page * PANELS_A_PAGE if page * PANELS_A_PAGE < len(features) else 0
     shown = [str(focus)] if focus in features else list(features)[first : first + PANELS_A_PAGE]
@@ -99,12 +105,11 @@ def fit_scene(
         if features[name].levels:
             panels.append(_level_panel(result, features, features[name], group, y, style))
         else:
-            logged = log_scales and _needs_log_scale(result, features[name])
-            panels.append(_curve_panel(result, features, features[name], group, y, style, truth, logged))
+            panels.append(_curve_panel(result, features, features[name], group, y, style, truth, plain_x))
     if not features:
         panels.append(_mean_panel(result, style))
     elif focus not in features and len(features) > 1:
-        cloud = Cloud.of(points.fitted, points.actual, points.rows, style)
+        cloud = Cloud.of(points.fitted, points.actual, points.rows, style, points.residual)
         axis = target_axis(result)
         panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud))
 
@@ -112,20 +117,24 @@ def fit_scene(
         name for name in features if len(shown) > 1 or (name not in shown and features[name] is not group)
     ]
     lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, result)]
+    y_ends = span(*(panel.cloud.y_ends for panel in panels), margin=0)
+    if len(points.rows) > _MANY_ROWS:
+        # A line that runs on to one far point must not squash all the others.
+        lines = [values.clip(*span(y_ends, margin=0.08)) for values in lines]
     strip = None
     if len(panels) == 1 and len(panels[0].cloud) == len(points.rows):
-        strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style)
+        strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style, points.residual)
     adjustable = len(features) > 1 and bool(held)
+    notes = [holding_caption("Lines hold", held if len(shown) == 1 else [], adjusted)] if adjustable else []
+    notes += [TIES_NOTE] if any(panel.cloud.spread for panel in panels) else []
     return FitScene(
         result=result,
         panels=tuple(panels),
         axis=target_axis(result),
-        y_range=span(*(panel.cloud.y_ends for panel in panels), *lines),
+        y_range=span(y_ends, *lines),
         group=group,
         adjustable=adjustable,
-        caption=holding_caption("Lines hold", held if len(shown) == 1 else [], adjusted)
-        if adjustable
-        else "",
+        caption=" ".join(notes),
         strip=strip,
         has_strays=sum(len(cloud.strays) for cloud in (*(p.cloud for p in panels), strip or NO_POINTS)) > 0,
     )
@@ -134,12 +143,17 @@ def fit_scene(
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
     if target.log_base:
-        return _log_axis(target.args[0].label, target.log_base)
+        return _log_axis(variable_axis(result, target.args[0]), target.log_base)
     return Axis.of(result.target_column) if result.target_column else Axis(target.label)
 
 
-def _log_axis(name: str, base: float) -> Axis:
-    return Axis(f"{name} (log scale)", log_base=base)
+def variable_axis(result: Result, variable: Expr) -> Axis:
+    column = result.plain_column(variable)
+    return Axis.of(column) if column else Axis(variable.label)
+
+
+def _log_axis(plain: Axis, base: float) -> Axis:
+    return Axis(f"{plain.label} (log scale)", log_base=base, unit=plain.unit)
 
 
 def holding_caption(subject: str, held: list[str], adjusted: bool) -> str:
@@ -162,11 +176,13 @@ def _extent(curve: Curve, result: Result) -> list[np.ndarray]:
     return [found.pi_low, found.pi_high] if curve.group is None and result.df_resid > 5 else [found.fit]
 
 
-def _grouping(result: Result, features: Mapping[str, Feature]) -> Feature | None:
-    """The category that colours the points, preferring one that changes a slope."""
+def grouping(result: Result, features: Mapping[str, Feature], colour_by: str | None = None) -> Feature | None:
+    """The category whose levels each get a colour and a line, preferring one that changes a slope."""
     interacting = {name for term in result.spec.formula.terms if len(term) > 1 for name in term_columns(term)}
     fitting = [feature for feature in features.values() if 1 < len(feature.levels) <= MOST_GROUPS]
-    if len(features) > _FEW_FEATURES:
+    if colour_by is not None and colour_by in result.table:
+        fitting = [feature for feature in fitting if feature.name == colour_by]
+    elif len(features) > _FEW_FEATURES:
         # One dummy among many would double every line, and say little.
         fitting = [f for f in fitting if f.column.kind is not Kind.NUMBER or f.name in interacting]
     best = max(fitting, key=lambda f: (f.name in interacting, f.column.is_category), default=None)
@@ -192,18 +208,19 @@ def _curve_panel(
     y: np.ndarray,
     style: np.ndarray | None,
     truth: Generator | None,
-    logged: bool,
+    plain_x: bool,
 ) -> Panel:
     rows = result.points.rows
     x = result.points.of(feature.column)
     axis = Axis.of(feature.column)
     values_at: Callable[[np.ndarray], np.ndarray] = np.asarray
-    if logged:
-        axis, values_at = _log_axis(feature.name, math.e), np.exp
+    if not plain_x and _needs_log_scale(result, feature):
+        axis, values_at = _log_axis(axis, math.e), np.exp
         x = np.log(np.where(x > 0, x, np.nan))
-    cloud = Cloud.of(x, y, rows, style)
-    x_range = span(cloud.x_ends, margin=0.04)
+    cloud = Cloud.of(x, y, rows, style, result.points.residual)
     grid = np.linspace(*cloud.x_ends, _CURVE_POINTS)
+    cloud = cloud if plain_x else spread_ties(cloud)
+    x_range = span(cloud.x_ends, margin=0.04)
     curves = [] if group else [_curve(result, features, grid, {feature.name: values_at(grid)})]
     if group:
         levels = result.points.of(group.column)
@@ -256,9 +273,7 @@ def _level_panel(
             _curve(result, features, places + offsets[i], {feature.name: values, group.name: level}, i)
             for i, level in enumerate(group.levels.values())
         ]
-    # Jitter that depends on the row alone keeps each point in its place from one fit to the next.
-    jitter = (rows.astype(np.uint32) * np.uint32(2_654_435_761)) / 2.0**32 - 0.5
-    cloud = Cloud.of(x + 0.7 * width * jitter, y, rows, style)
+    cloud = Cloud.of(x + 0.7 * width * jitter(rows), y, rows, style, result.points.residual)
     axis = Axis(feature.name, levels=tuple(feature.levels))
     return Panel(axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width)
 

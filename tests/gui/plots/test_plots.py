@@ -19,6 +19,11 @@ def canvas(user):
     return user.window.views.page("fit").canvas
 
 
+def blueness(canvas, x, y):
+    at = spot(canvas, x, y)
+    return (pixels(canvas)[at.y() - 3 : at.y() + 4, at.x() - 3 : at.x() + 4] @ [-1, 0, 1]).max()
+
+
 def test_points_line_and_bands_are_drawn_where_they_belong(user, canvas):
     look, line = user.state.look, (193 * 13.5 - 76) / 165
     assert has_colour(canvas, spot(canvas, 12, 12), look.groups[0])
@@ -65,8 +70,8 @@ def test_several_features_get_a_panel_each_and_actual_against_predicted(user):
     a, b = rng.normal(size=(2, 40))
     user.load({"a<b": a, "b": b, "y": 2 * a + 5 * b}, "y ~ .")
     page = user.window.views.page("fit")
-    labels = [plot.getAxis("bottom").label.toPlainText() for plot in page.canvas.plots]
-    assert [text.strip() for text in labels] == ["a<b", "b", "Predicted y"]
+    titles = [plot.getAxis("bottom").title.lines for plot in page.canvas.plots]
+    assert titles == [("a<b",), ("b",), ("Predicted y",)]
     assert page.canvas.plots[0].cloud.y == pytest.approx(2 * a + 5 * b.mean())
     assert "adjusted" in page.caption.text()
     user.pick(page.adjusted, "Raw points")
@@ -103,7 +108,7 @@ def test_large_data_is_a_density_with_outliers_visible_and_markers_up_close(user
     x[77], y[77] = 3, 40
     user.load({"x": x, "y": y})
     canvas = user.window.views.page("fit").canvas
-    assert has_colour(canvas, spot(canvas, 3, 40), user.state.look.groups[0], tolerance=50)
+    assert 40 < blueness(canvas, 3, 40) < blueness(canvas, 0, -1)
     assert canvas.plots[0].points.image is not None
     user.scroll(canvas.viewport(), spot(canvas, 3, 40), 4)
     assert has_colour(canvas, spot(canvas, 3, 40), user.state.look.groups[0], tolerance=50)
@@ -120,8 +125,7 @@ def test_a_panned_density_keeps_its_points_in_place_and_gains_those_that_come_in
     assert (canvas.plots[0].vb.viewRange()[0][1] < 20) == bool(notches)
     for _ in range(1 + 2 * notches):
         user.drag(canvas.viewport(), QPoint(400, 120), QPoint(330, 150), MIDDLE)
-    assert has_colour(canvas, spot(canvas, 20, 9), user.state.look.groups[0], tolerance=50)
-    assert not has_colour(canvas, spot(canvas, 19, 9), user.state.look.groups[0], tolerance=50)
+    assert blueness(canvas, 20, 9) > 40 and blueness(canvas, 19, 9) < 10
 
 
 def test_groups_share_a_density_fairly_even_if_the_rows_are_sorted_by_group(user):
@@ -129,8 +133,8 @@ def test_groups_share_a_density_fairly_even_if_the_rows_are_sorted_by_group(user
     user.load({"x": x, "y": y, "side": np.repeat(["a", "b"], 150_000)}, "y ~ x + side")
     canvas = user.window.views.page("fit").canvas
     corner, drawn = spot(canvas, 0.1, 0.9), pixels(canvas)
-    blueness = drawn[corner.y() : corner.y() + 40, corner.x() : corner.x() + 100] @ [-1, 0, 1]
-    assert 0.4 < (blueness > 0).mean() < 0.6
+    tint = drawn[corner.y() : corner.y() + 40, corner.x() : corner.x() + 100] @ [-1, 0, 1]
+    assert 0.4 < (tint > 0).mean() < 0.6
 
 
 def test_every_panel_reads_a_logged_target_in_its_own_units(user):
@@ -207,4 +211,4 @@ def test_a_long_axis_title_shrinks_before_it_is_cut(user, canvas):
     while QFontMetrics(font(user.state.look)).horizontalAdvance(name) <= height:
         name += "y"
     user.load({"x": TEN["x"], name: TEN["y"]}, f"{name} ~ x")
-    assert canvas.plots[0].getAxis("left").labelText == name
+    assert "".join(canvas.plots[0].getAxis("left").title.lines) == name

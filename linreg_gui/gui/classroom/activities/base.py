@@ -132,7 +132,7 @@ class Activity(QWidget, Generic[Figures]):
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> Prepared[Figures]:
         # An activity reads places in the plot as the columns' own values.
-        scene = prepare_fit(snapshot, progress, log_scales=False)
+        scene = prepare_fit(snapshot, progress, plain_x=True)
         try:
             return Prepared(scene, self.work(snapshot, scene, progress))
         except Refusal as refusal:
