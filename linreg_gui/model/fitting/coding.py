@@ -13,6 +13,7 @@ from linreg_gui.model.formulas.column_roles import is_identifier
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, term_label
 from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind, Table
@@ -29,7 +30,7 @@ class Coefficient:
 
     @property
     def term(self) -> Term:
-        return tuple(variable for variable, _ in self.parts)
+        return tuple(variable.whole for variable, _ in self.parts)
 
     @property
     def name(self) -> str:
@@ -50,6 +51,12 @@ class CodedTerm:
     # For each category in the term, 1 if its reference level gets no coefficient and 0 if it does.
     skipped: dict[Expr, int]
     positions: slice
+    # For a term with a spline, a plain term for each column of its basis.
+    split: tuple[CodedTerm, ...] = ()
+
+    @property
+    def pieces(self) -> tuple[CodedTerm, ...]:
+        return self.split or (self,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +67,14 @@ class Coding:
     terms: tuple[CodedTerm, ...]
 
     @cached_property
+    def pieces(self) -> tuple[CodedTerm, ...]:
+        """The terms as the design makes them: each is one product of variables, once for each level."""
+        return tuple(piece for entry in self.terms for piece in entry.pieces)
+
+    @cached_property
     def coefficients(self) -> tuple[Coefficient, ...]:
         found = [Coefficient(())] if self.formula.intercept else []
-        for entry in self.terms:
+        for entry in self.pieces:
             choices = [
                 [(v, level) for level in self.levels[v][entry.skipped[v] :]]
                 if v in self.levels
@@ -88,7 +100,9 @@ class Coding:
         for entry in entries:
             start = len(places)
             places += range(entry.positions.start, entry.positions.stop)
-            moved.append(replace(entry, positions=slice(start, len(places))))
+            moved.append(
+                _coded(entry.term, entry.skipped, slice(start, len(places)), [p.term for p in entry.split])
+            )
         formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
         return Coding(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
 
@@ -110,18 +124,33 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
         for variable in formula.variables
         if variable in categories
     }
+    bases = {variable: _basis(variable, table, rows) for variable in formula.variables if variable.is_spline}
     entries: list[CodedTerm] = []
     start = int(formula.intercept)
     for term, coding in zip(formula.terms, codings, strict=True):
         skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
-        stop = start + math.prod(len(levels[category]) - skip for category, skip in skipped.items())
+        curves = math.prod(len(bases[variable]) for variable in term if variable in bases)
+        stop = start + curves * math.prod(len(levels[category]) - skip for category, skip in skipped.items())
         if stop > MAX_COEFFICIENTS:
             raise _too_wide(term_label(term))
-        entries.append(CodedTerm(term, skipped, slice(start, stop)))
+        split = list(itertools.product(*(bases.get(variable, (variable,)) for variable in term)))
+        entries.append(_coded(term, skipped, slice(start, stop), [] if split == [term] else split))
         start = stop
     if start == 0:
         raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
     return Coding(formula, levels, tuple(entries))
+
+
+def _basis(variable: Expr, table: Table, rows: np.ndarray | slice) -> tuple[Expr, ...]:
+    along = variable.args[0]
+    x = along.evaluate(lambda name: table[name].values[rows].astype(float, copy=False))
+    return spline_basis(variable, x, table[along.name] if along.is_column else None)
+
+
+def _coded(term: Term, skipped: dict[Expr, int], positions: slice, split: list[Term]) -> CodedTerm:
+    edges = np.linspace(positions.start, positions.stop, len(split) + 1).round().astype(int).tolist()
+    pieces = (CodedTerm(piece, skipped, slice(*edges[i : i + 2])) for i, piece in enumerate(split))
+    return CodedTerm(term, skipped, positions, tuple(pieces))
 
 
 def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:

@@ -24,10 +24,10 @@ def has_wide_term(design: Design) -> bool:
 def _divided(design: Design) -> tuple[Design, np.ndarray, list[CodedTerm]]:
     """The design without its wide terms, where its columns belong in the whole, and the wide terms."""
     coding = design.coding
-    wide = [entry for entry in coding.terms if entry.positions.stop - entry.positions.start > _NARROW]
+    wide = [entry for entry in coding.pieces if entry.positions.stop - entry.positions.start > _NARROW]
     if not wide:
         return design, np.arange(coding.width), []
-    narrow, places = coding.only([entry for entry in coding.terms if entry not in wide])
+    narrow, places = coding.only([entry for entry in coding.pieces if entry not in wide])
     return design.under(narrow), places, wide
 
 

@@ -57,11 +57,12 @@ class Design:
     def values(self) -> dict[Expr, np.ndarray]:
         """Numbers for a numeric variable, and level codes for a category."""
         levels = self.coding.levels
+        made = (variable for piece in self.coding.pieces for variable in piece.term)
         return {
             v: level_codes(self.table[v.columns[0]], levels[v], self.rows)
             if v in levels
             else evaluate(v, self.table, self.rows)
-            for v in self.coding.formula.variables
+            for v in dict.fromkeys((*self.coding.formula.variables, *made))
         }
 
     @cached_property
@@ -108,7 +109,7 @@ class Design:
         """A block less `shift` in double-double, keeping the digits that powers and products round off."""
         high = self.block(part)
         low = np.zeros_like(high)
-        for entry in self.coding.terms:
+        for entry in self.coding.pieces:
             if entry.skipped or (len(entry.term) == 1 and entry.term[0].operator not in (POWER, MULTIPLY)):
                 continue
             product = reduce(dd.multiply, (self._exact(variable, part) for variable in entry.term))
@@ -141,7 +142,7 @@ class Design:
     @cached_property
     def _numeric_terms(self) -> list[tuple[int, list[np.ndarray]]]:
         """The column of each term without a category, and the values whose product it is."""
-        entries = (entry for entry in self.coding.terms if not entry.skipped)
+        entries = (entry for entry in self.coding.pieces if not entry.skipped)
         return [(entry.positions.start, [self.values[v] for v in entry.term]) for entry in entries]
 
     def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
@@ -149,7 +150,7 @@ class Design:
             out[0] = 1.0
         for j, factors in self._numeric_terms:
             np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
-        for entry in self.coding.terms:
+        for entry in self.coding.pieces:
             if entry.skipped and entry.positions.stop > entry.positions.start:
                 cell, value = self.cells(entry, part)
                 out[entry.positions] = 0.0

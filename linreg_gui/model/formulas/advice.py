@@ -14,12 +14,12 @@ NESTING = "For b within a, write a + a:b."
 _FIRST_ARGUMENTS = re.compile(
     rf"\s*(`[^`]{{1,60}}`|{BARE_NAME})\s*(?=[,)])(?:,\s*(?:degree\s*=\s*)?([2-5])\b)?"
 )
-_IN_THE_SHEET = "Make that a column in your sheet"
+_AS_A_COLUMN = "Make that a column first, with New column or --column"
 _REFERENCE = "Write the column alone, and choose its reference level from the button beside the feature."
 # {x} stands for the first argument, and {powers} for its polynomial.
 _FOR_FUNCTIONS = {
     ("poly",): "Write {powers}, which fits the same curve.",
-    ("ns", "bs", "s"): "For a curve, write {powers}.",
+    ("bs", "s"): "For a flexible curve, write spline({x}, 4).",
     (
         "scale",
         "center",
@@ -32,11 +32,22 @@ _FOR_FUNCTIONS = {
     ("lm", "ols"): "Type only the formula, as in y ~ a + b.",
     ("cbind",): "Fit one target at a time.",
     ("Q",): "Put backticks round the name: `unit price`.",
-    ("abs",): "Write sqrt({x}^2).",
-    ("cut", "ifelse", "lag", "diff", "sin", "cos"): f"{_IN_THE_SHEET}.",
+    (
+        "cut",
+        "ifelse",
+        "diff",
+        "lag",
+        "change",
+        "if",
+        "year",
+        "quarter",
+        "month",
+        "weekday",
+        "hour",
+    ): f"{_AS_A_COLUMN}.",
 }
 _FOR_SIGNS = {
-    (">", "<", "==", "!="): f"{_IN_THE_SHEET}, holding TRUE or FALSE. To fit only some rows, use a filter.",
+    (">", "<", "==", "!="): f"{_AS_A_COLUMN}. To fit only some rows, use a filter.",
     ("%in%",): NESTING,
     ("|",): "There are no random effects. Add the group as a feature, or cluster the standard errors by it.",
     ("$",): "Write the column's name alone.",
@@ -50,7 +61,7 @@ def for_function(name: str, arguments: str) -> str:
     found = _FIRST_ARGUMENTS.match(arguments[:100])
     x, degree = (found[1], int(found[2] or 2)) if found else ("x", 2)
     powers = " + ".join([x, *(f"I({x}^{power})" for power in range(2, degree + 1))])
-    usual = f"Use {', '.join(FUNCTIONS)}, C or I."
+    usual = f"Use {', '.join(FUNCTIONS)}, spline, C or I."
     advice = next((text for names, text in _FOR_FUNCTIONS.items() if name in names), usual)
     return f"There is no function {name[:40]}(). {advice.format(x=x, powers=powers)}"
 

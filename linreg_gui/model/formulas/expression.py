@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .operators import COLUMN, FACTOR, NEGATE, NUMBER, OPERATORS, POWER, Operator
+from .operators import COLUMN, FACTOR, NEGATE, NUMBER, OPERATORS, POWER, SPLINE, Operator
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE_CALL = re.compile(r"[\w.]+\((\{\d\}[,;]? ?)+\)")
@@ -53,6 +53,15 @@ class Expr:
         return self.operator is FACTOR
 
     @property
+    def is_spline(self) -> bool:
+        return self.operator is SPLINE
+
+    @property
+    def whole(self) -> Expr:
+        """The variable of the formula that it belongs to: itself, unless it is one column of a spline."""
+        return self.args[0] if self.args and self.args[0].is_spline else self
+
+    @property
     def is_computed(self) -> bool:
         return not (self.is_column or self.is_factor)
 
@@ -94,8 +103,13 @@ class Expr:
             return self.name if readable else quoted(self.name)
         if operator is NUMBER:
             return repr(self.value).removesuffix(".0")
+        if self.whole is not self:
+            along = self.whole.args[0].label
+            return f"curve({along}) at {self.name}" if readable else f"{self.whole.text}[{self.value:g}]"
+        if self.is_spline and readable:
+            return f"curve({self.args[0].label})"
         if not binding:
-            inner = self.args[0]._spell(readable)
+            inner = ", ".join(arg._spell(readable) for arg in self.args)
             return inner if readable and self.is_factor else f"{operator.name}({inner})"
         left = self.args[0]._spell(readable, binding + (operator is POWER))
         if operator is NEGATE:

@@ -11,6 +11,7 @@ from .column_roles import days_spanned
 from .expression import Expr
 from .formula import Formula, Term
 from .operators import DAYS_A_YEAR
+from .spline import spline
 
 
 class Form(StrEnum):
@@ -19,19 +20,22 @@ class Form(StrEnum):
     CATEGORY = "As a category"
     LOG = "Logarithm"
     SQRT = "Square root"
+    SPLINE = "Flexible curve"
     SQUARE = "Curve (add its square)"
     CUBE = "Curve (square and cube)"
 
 
 def forms_for(column: Column) -> list[Form]:
     if column.kind is Kind.DATE:
-        return [Form.PLAIN, Form.PER_YEAR, Form.SQUARE, Form.CUBE]
+        return [Form.PLAIN, Form.PER_YEAR, Form.SPLINE, Form.SQUARE, Form.CUBE]
     return [form for form in Form if form is not Form.PER_YEAR] if column.kind is Kind.NUMBER else []
 
 
 def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:
     """The main effects that make up a form. The first stands for the column in interactions."""
     plain = Expr.column(column.name)
+    if form is Form.SPLINE:
+        return [spline(plain)]
     function = {Form.PER_YEAR: "years", Form.CATEGORY: "C", Form.LOG: "log", Form.SQRT: "sqrt"}.get(form)
     if function or form is Form.PLAIN:
         return [plain.through(function) if function else plain]
@@ -46,6 +50,8 @@ def main_effects(formula: Formula, name: str) -> list[Expr]:
 def form_of(formula: Formula, column: Column) -> Form | None:
     """None if the column is absent, or was typed in a shape that has no click."""
     present = set(main_effects(formula, column.name))
+    if len(present) == 1 and next(iter(present)).is_spline:
+        return Form.SPLINE
     in_years = Expr.column(column.name).through("years") in present
     return next((form for form in Form if set(form_variables(column, form, in_years)) == present), None)
 

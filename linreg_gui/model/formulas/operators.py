@@ -80,5 +80,11 @@ YEARS = Operator(
     lambda *_: [("add", -EPOCH_YEAR), ("multiply", DAYS_A_YEAR)],
 )
 
-FUNCTIONS = {function.name: function for function in (*LOGARITHMS, SQRT, EXP, YEARS)}
-OPERATORS = FUNCTIONS | {sign.name: sign for sign in (ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, POWER, FACTOR)}
+ABS = Operator("abs", 1, np.abs, "ABS({0})", "abs({0})", "np.abs({0})")
+# A fit swaps it for several curves of x. Alone it stands for x, along which they run.
+SPLINE = Operator("spline", 2, lambda x, _: x, "{0}", "{0}", "{0}")
+
+FUNCTIONS = {function.name: function for function in (*LOGARITHMS, SQRT, EXP, YEARS, ABS)}
+SIGNS = {sign.name: sign for sign in (ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, POWER)}
+# Those that a formula can hold.
+OPERATORS = FUNCTIONS | SIGNS | {whole.name: whole for whole in (FACTOR, SPLINE)}

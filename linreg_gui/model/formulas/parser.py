@@ -13,6 +13,7 @@ from .advice import EXAMPLE, NESTING, USE_I, for_function, for_sign
 from .expression import BARE_NAME, Expr
 from .formula import MAX_COEFFICIENTS, Formula, Term, distinct_terms
 from .operators import ADD, DIVIDE, FUNCTIONS, MULTIPLY, POWER, SUBTRACT
+from .spline import MOST_PIECES, USUAL_PIECES, spline
 
 MAX_LENGTH = 200_000
 MAX_DEPTH = 40
@@ -24,10 +25,10 @@ _MOST_WORK = 100_000
 _TOKEN = re.compile(
     r"\s*(?:`(?P<quoted>(?:[^`]|``)*)`"
     r"|(?P<number>(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
-    rf"|(?P<call>{BARE_NAME})\s*\(|(?P<name>{BARE_NAME})|(?P<sign>\*\*|[-+*/^:().~])|(?P<other>\S+))"
+    rf"|(?P<call>{BARE_NAME})\s*\(|(?P<name>{BARE_NAME})|(?P<sign>\*\*|[-+*/^:().~,])|(?P<other>\S+))"
 )
-_CALLS = {name: name for name in (*FUNCTIONS, "log1p", "C", "I")}
-_CALLS |= {"ln": "log", "factor": "C", "as.factor": "C"}
+_CALLS = {name: name for name in (*FUNCTIONS, "log1p", "spline", "C", "I")}
+_CALLS |= {"ln": "log", "ns": "spline", "factor": "C", "as.factor": "C"}
 _ARITHMETIC = {ast.Add: ADD, ast.Sub: SUBTRACT, ast.Mult: MULTIPLY, ast.Div: DIVIDE, ast.Pow: POWER}
 _EVERY_OTHER = "rest"
 
@@ -80,11 +81,11 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             if pieces[-1:] == ["["]:
                 token += "]"
         elif kind == "call":
-            if not (function := _CALLS.get(token.removeprefix("np."))):
+            if not (function := _CALLS.get(token.removeprefix("np."), _CALLS.get(token.lower()))):
                 raise _refusal(for_function(token, match.string[match.end() :]))
             token = function + "("
             brackets.append(function)
-        elif kind == "other" or (in_function and token in ":."):
+        elif kind == "other" or (in_function and token in ":.") or (token == "," and in_function != "spline"):
             raise _refusal(for_sign(token, in_function))
         elif token == "(":
             brackets.append(in_function)
@@ -116,6 +117,8 @@ class _Reader:
         if not isinstance(left, ast.Name | ast.Call):
             raise _refusal(f"There must be one target to the left of ~. {USE_I}")
         target = self._variable(left)
+        if target.is_spline:
+            raise _refusal("spline() is for a feature, not for the target.")
         self._target_columns = target.columns
         # As in R, b + a:b means b + b:a, which decides the order of the coefficients.
         terms = [tuple(sorted(term, key=self._places.__getitem__)) for term in self._sum(right, 0)]
@@ -191,12 +194,23 @@ class _Reader:
             if not inner.is_column:
                 raise _refusal("C() takes one column, as in C(year).")
             return inner.through("C")
-        variable = self._expression(node, 0)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "spline":
+            variable = self._spline(node.args)
+        else:
+            variable = self._expression(node, 0)
         if parts_of(variable) > MAX_PARTS:
             raise _refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
         if not variable.columns:
             raise _refusal(f"{variable.label} is not a column. {USE_I} {EXAMPLE}")
         return variable
+
+    def _spline(self, args: list[ast.expr]) -> Expr:
+        pieces = getattr(args[1], "value", 0) if len(args) == 2 else USUAL_PIECES
+        if len(args) not in (1, 2) or pieces not in range(1, MOST_PIECES + 1):
+            raise _refusal(
+                f"Write spline(x, n), where n is a whole number of pieces from 1 to {MOST_PIECES}."
+            )
+        return spline(self._expression(args[0], 1), int(pieces))
 
     def _expression(self, node: ast.expr, depth: int) -> Expr:
         if depth > MAX_DEPTH:
@@ -219,6 +233,8 @@ class _Reader:
                 return inner if name == "I" else inner.through(name)
             case ast.Call(func=ast.Name(id="log1p"), args=[arg], keywords=[]):
                 return Expr(ADD, (self._expression(arg, depth + 2), Expr.number(1))).through("log")
+            case ast.Call(func=ast.Name(id="spline")):
+                raise _refusal("spline() is a whole feature, so it cannot stand inside another function.")
         raise _refusal(f"Part of the formula is not understood. {EXAMPLE}")
 
 

@@ -54,7 +54,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         return define(name, f"factor({cells}, levels = c({', '.join(map(_label, levels))}))")
 
     target = spell(spec.formula.target)
-    if _r_codes_alike(coding):
+    if _r_codes_alike(coding) and coding.pieces == coding.terms:
         terms = [":".join(map(spell, entry.term)) for entry in coding.terms]
     else:
         kept = compress(coding.coefficients, result.kept)
