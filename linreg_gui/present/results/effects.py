@@ -1,6 +1,6 @@
 """One sentence an effect, in the data's own units.
 
-Each is the difference between the model's predictions for two made-up rows, so the same code is right for
+Each is the difference between two averaged predictions, so the same code is right for
 logs, curves, categories and interactions, under any kind of standard error.
 """
 
@@ -14,17 +14,19 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.answers.averages import most_cases
+from linreg_gui.model.answers.features import partners_of
+from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import Term, term_columns
+from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted, listed
-from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, number, percent
 from linreg_gui.present.formatting.quantities import difference
 
-from .natural_changes import Change, FeatureChanges, natural_changes
+from .natural_changes import Change, FeatureChanges, measure, natural_changes
 
 MOST_A_FEATURE = 6
 _MOST_CANDIDATES = 400
@@ -54,92 +56,53 @@ class _Comparison:
     given: dict[str, float]
 
 
-def effect_sentences(result: Result, progress: Progress = unwatched) -> list[Sentence]:
-    """In the order of the features, with at most MOST_A_FEATURE and a closing remark for each."""
-    features = natural_changes(result, progress)
-    comparisons = [found for name in features for found in _comparisons(features, name)]
-    if not comparisons:
-        return []
-    weights = _weights(result, features, comparisons)
-    found = result.contrasts(weights)
-    estimable = _estimable(result, weights, comparisons) & np.isfinite(found.estimate)
-    present = term_columns(tuple(variable for term in _kept_terms(result) for variable in term))
-    sentences = []
-    for name, group in itertools.groupby(
-        np.flatnonzero(estimable).tolist(), lambda i: comparisons[i].feature
-    ):
-        every = list(group)
-        progress((1 + every[0] / len(comparisons)) / 2)
-        clearest = sorted(every, key=lambda i: -np.nan_to_num(abs(found.t[i])))[:MOST_A_FEATURE]
-        for i in sorted(clearest):
-            held = [other for other in present if other != name and other not in comparisons[i].given]
-            figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
-            sentence = _worded(result, features, comparisons[i], figures, held)
-            sentences.append(replace(sentence, clarity=float(np.nan_to_num(abs(found.t[i])))))
-        if len(every) > len(clearest):
-            remark = (
-                f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
-            )
-            sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
+def effect_sentences(
+    result: Result, progress: Progress = unwatched, focus: str | None = None
+) -> list[Sentence]:
+    """The focus first and then by importance, with at most MOST_A_FEATURE and a closing remark for each."""
+    features, sentences = natural_changes(result, progress), []
+    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
+    present = term_columns(tuple(variable for term in kept for variable in term))
+    for i, name in enumerate(sorted(importance(result, progress).features, key=lambda name: name != focus)):
+        progress((1 + i / len(features)) / 2)
+        sentences += _sentences(result, features, name, present)
     return sentences
 
 
-def _comparisons(features: dict[str, FeatureChanges], name: str) -> list[_Comparison]:
-    feature = features[name]
-    partners = [
-        features[other]
-        for other in term_columns(tuple(v for term in feature.terms for v in term))
-        if other != name
-    ]
+def _sentences(
+    result: Result, features: dict[str, FeatureChanges], name: str, present: tuple[str, ...]
+) -> list[Sentence]:
+    if not (comparisons := _comparisons(result, features, name)):
+        return []
+    given = {other: np.array([c.given[other] for c in comparisons]) for other in comparisons[0].given}
+    found = measure(result, name, [comparison.change for comparison in comparisons], given)
+    every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
+    clearest = sorted(every, key=lambda i: -clarity[i])[:MOST_A_FEATURE]
+    held = [other for other in present if other != name and other not in given]
+    sentences = []
+    for i in sorted(clearest):
+        figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
+        sentences.append(
+            replace(_worded(result, features, comparisons[i], figures, held), clarity=float(clarity[i]))
+        )
+    if len(every) > len(clearest):
+        remark = f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
+        sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
+    return sentences
+
+
+def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str) -> list[_Comparison]:
+    changes, partners = features[name].changes, [features[other] for other in partners_of(result, name)]
     # Numeric partners are shown low and high only where that stays a short list.
-    brief = len(partners) > 1 or len(feature.changes) > 1
+    brief = len(partners) > 1 or len(changes) > 1
     settings = itertools.product(
         *((p.baseline,) if brief and not p.discrete else p.settings for p in partners)
     )
-    pairs = ((values, change) for values in settings for change in feature.changes)
+    pairs = ((values, change) for values in settings for change in changes)
     return [
         _Comparison(name, change, {p.column.name: value for p, value in zip(partners, values, strict=True)})
-        for values, change in itertools.islice(pairs, max(_MOST_CANDIDATES, len(feature.changes)))
+        for values, change in itertools.islice(pairs, min(_MOST_CANDIDATES, most_cases(result) // 2))
     ]
-
-
-def _weights(
-    result: Result, features: dict[str, FeatureChanges], comparisons: list[_Comparison]
-) -> np.ndarray:
-    """For each comparison, the difference between its two rows of the design."""
-    cells = {name: np.full((2, len(comparisons)), f.baseline, dtype=float) for name, f in features.items()}
-    for i, comparison in enumerate(comparisons):
-        cells[comparison.feature][:, i] = comparison.change.start, comparison.change.end
-        for name, value in comparison.given.items():
-            cells[name][:, i] = value
-    columns = tuple(_filled(features[name].column, values.ravel()) for name, values in cells.items())
-    with np.errstate(all="ignore"):
-        block = Design(result.coding, Table(columns), slice(None)).block(slice(0, 2 * len(comparisons)))
-        weights = (block[:, len(comparisons) :] - block[:, : len(comparisons)]).T
-    return np.where(np.isfinite(weights).all(axis=1, keepdims=True), weights, 0.0)
-
-
-def _filled(column: Column, values: np.ndarray) -> Column:
-    return replace(column, values=values.astype(np.int32) if column.is_category else values, unparsed={})
-
-
-def _kept_terms(result: Result) -> list[Term]:
-    return [entry.term for entry in result.coding.terms if result.kept[entry.positions].any()]
-
-
-def _estimable(result: Result, weights: np.ndarray, comparisons: list[_Comparison]) -> np.ndarray:
-    """Whether the data can speak to each comparison, which it cannot for a combination that no row has."""
-    estimable = np.asarray(weights[:, result.kept].any(axis=1))
-    present = set(_kept_terms(result))
-    for j, relation in result.aliasing.items():
-        term = result.coding.coefficients[j].term
-        scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
-        broken = np.abs(weights @ relation) > 1e-6 * scale
-        # A wholly redundant main effect has left the model, so the other features need not hold it fixed.
-        gone = len(term) == 1 and term not in present
-        concerned = [not gone or c.feature in term_columns(term) for c in comparisons]
-        estimable &= ~(broken & concerned)
-    return estimable
 
 
 def _subject(result: Result) -> tuple[Expr, Column | None]:
@@ -162,6 +125,14 @@ def effect_size(result: Result, value: float, digits: int = 3) -> str:
     column = _subject(result)[1]
     up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
     return f"{_amount(result, value, digits)} {up if value > 0 else down}"
+
+
+def signed_size(result: Result, value: float, digits: int = 3) -> str:
+    """A difference in the target in brief, such as "+$1,200" or "−3.1%"."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    sign = MINUS if value < 0 else "+" if value else ""
+    return sign + _amount(result, value, digits).replace("percentage ", "")
 
 
 def _worded(
@@ -209,14 +180,9 @@ def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparis
     measured = {name: value for name, value in comparison.given.items() if not features[name].discrete}
     if not (feature.discrete and measured):
         return ""
-    own = result.table[comparison.feature]
+    own = feature.feature.column
     for level in (change.start, change.end):
-        if feature.column.is_category:
-            has_level = own.as_category.values == own.as_category.levels.index(
-                feature.column.levels[int(level)]
-            )
-        else:
-            has_level = own.values == level
+        has_level = own.values == level
         for name, value in measured.items():
             seen = result.table[name].values[has_level & result.row_selection.train]
             if not seen.min() <= value <= seen.max():

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.answers.averages import Settings, averages, most_cases
+from linreg_gui.model.answers.features import features_of, once_a_fit, reference_value, terms_reading
+from linreg_gui.model.answers.means import commonest_levels
+from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import Term, term_columns
 from linreg_gui.model.formulas.operators import DAYS_A_YEAR
-from linreg_gui.model.progress import Progress
+from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import difference, quantity
 
-_ENOUGH_ROWS = 5_000
+_ENOUGH_ROWS, _MOST_LEVELS = 5_000, 400
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
@@ -28,64 +33,68 @@ class Change:
     end: float
     # Completes "where the feature is …".
     words: str
+    # Completes "per …", for a change that means the same from any start.
+    per: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureChanges:
-    """The values of a category are positions in `column.levels`."""
+    """Values are in the terms of `feature.column.values`."""
 
+    feature: Feature
+    # The column as the table has it, with its unit.
     column: Column
-    terms: list[Term]
     # The median, or the reference level.
     baseline: float
-    # Every level, or a low and a high value.
+    # The levels, or a low and a high value. Of very many levels, the commonest.
     settings: tuple[float, ...]
-    changes: tuple[Change, ...]
-    discrete: bool = False
+    discrete: bool = True
+    changes: tuple[Change, ...] = ()
 
     def spell(self, value: float) -> str:
-        return _spell(self.column, value)
+        if not self.feature.column.is_category:
+            return quantity(value, self.column, 10)
+        level = self.feature.column.levels[int(value)]
+        # Numbers used as a category keep their unit.
+        return (
+            quantity(float(level), self.column, 10)
+            if self.column.unit and _NUMERAL.fullmatch(level)
+            else level
+        )
+
+    def between(self, start: float, end: float) -> Change:
+        return Change(start, end, f"{self.spell(end)} rather than {self.spell(start)}")
 
 
-def natural_changes(result: Result, progress: Progress) -> dict[str, FeatureChanges]:
-    terms: dict[str, list[Term]] = {name: [] for name in result.spec.formula.features}
-    for term in result.spec.formula.terms:
-        for name in term_columns(term):
-            terms[name].append(term)
-    rows = result.rows[subsample(result.n_used, _ENOUGH_ROWS)]
-    changes: dict[str, FeatureChanges] = {}
-    for name, own in terms.items():
-        progress(len(changes) / len(terms) / 2)
-        changes[name] = _feature(result, result.table[name], own, rows)
+@once_a_fit
+def natural_changes(result: Result, progress: Progress = unwatched) -> dict[str, FeatureChanges]:
+    features, changes = features_of(result), {}
+    for i, (name, feature) in enumerate(features.items()):
+        progress(i / len(features) / 2)
+        changes[name] = _of_levels(result, feature) if feature.levels else _of_number(result, feature)
     return changes
 
 
-def _spell(column: Column, value: float) -> str:
-    if not column.is_category:
-        return quantity(value, column, 10)
-    level = column.levels[int(value)]
-    # Numbers used as a category keep their unit.
-    return quantity(float(level), column, 10) if column.unit and _NUMERAL.fullmatch(level) else level
+def _of_levels(result: Result, feature: Feature) -> FeatureChanges:
+    levels = commonest_levels(result, feature, min(_MOST_LEVELS, most_cases(result) // 2))
+    values = dict.fromkeys((reference_value(result, feature), *(feature.levels[level] for level in levels)))
+    return _discrete(result, feature, tuple(values))
 
 
-def _rather(column: Column, start: float, end: float) -> Change:
-    return Change(start, end, f"{_spell(column, end)} rather than {_spell(column, start)}")
+def _discrete(result: Result, feature: Feature, values: tuple[float, ...]) -> FeatureChanges:
+    found = FeatureChanges(feature, result.table[feature.name], values[0], values)
+    return replace(found, changes=tuple(found.between(values[0], value) for value in values[1:]))
 
 
-def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray) -> FeatureChanges:
+def _of_number(result: Result, feature: Feature) -> FeatureChanges:
+    column, terms = feature.column, [entry.term for entry in terms_reading(result, [feature.name])]
     variables = {v for term in terms for v in term if column.name in v.columns}
-    categories = [v for v in variables if v in result.coding.levels]
-    if len(categories) == len(variables):
-        levels = result.coding.levels[categories[0]]
-        column = Column(column.name, Kind.CATEGORY, np.empty(0, dtype=np.int32), levels, column.unit)
-        return _discrete(column, terms, tuple(range(len(levels))))
-    values = np.sort(column.values[rows])
+    values = np.sort(column.values[result.rows[subsample(result.n_used, _ENOUGH_ROWS)]])
     if np.count_nonzero(np.diff(values)) <= 1:
         # The subsample may have missed a rare value.
         values = np.sort(column.values[result.design.rows])
-    if categories or np.count_nonzero(np.diff(values)) <= 1:
-        distinct = np.unique(values).tolist()
-        return _discrete(column, terms, tuple(distinct if categories else distinct[:2]))
+    if np.count_nonzero(np.diff(values)) <= 1:
+        return _discrete(result, feature, tuple(dict.fromkeys((feature.low, feature.high))))
 
     low, baseline, high = (float(values[int(share * (len(values) - 1))]) for share in (0.2, 0.5, 0.8))
     if low == high:
@@ -94,30 +103,29 @@ def _feature(result: Result, column: Column, terms: list[Term], rows: np.ndarray
     low, baseline, high = (
         _rounded(value, min(size, (high - low) / 4), values) for value in (low, baseline, high)
     )
-    plain = Expr.column(column.name)
+    found, plain = FeatureChanges(feature, column, baseline, (low, high), False), Expr.column(column.name)
     # A column times a function of itself is a curve, however plain each factor is.
     once = all(sum(column.name in v.columns for v in term) == 1 for term in terms)
-    changes: tuple[Change, ...]
     if once and variables <= {plain, plain.through("years")}:
-        changes = (
-            Change(
-                baseline, baseline + size, f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"
-            ),
-        )
+        words = f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"
+        per = "unit" if amount == "1" else amount.removeprefix("1 ").replace("percentage ", "")
+        changes = [Change(baseline, baseline + size, words, per)]
     elif once and all(variable.log_base and variable.unlogged == plain for variable in variables):
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
-        changes = (Change(baseline, baseline * (1 + rise / 100), words),)
+        changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more")]
     else:
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
-        changes = tuple(_rather(column, start, start + size) for start in starts)
-    return FeatureChanges(column, terms, baseline, (low, high), changes)
+        changes = [found.between(start, start + size) for start in starts]
+    return replace(found, changes=tuple(changes))
 
 
-def _discrete(column: Column, terms: list[Term], values: tuple[float, ...]) -> FeatureChanges:
-    changes = tuple(_rather(column, values[0], value) for value in values[1:])
-    return FeatureChanges(column, terms, values[0], values, changes, discrete=True)
+def measure(result: Result, name: str, changes: Sequence[Change], given: Settings | None = None) -> Estimates:
+    """What each change of a feature does to the average prediction. `given` has a value for each change."""
+    settings = {other: np.tile(values, 2) for other, values in (given or {}).items()}
+    settings[name] = np.array([change.start for change in changes] + [change.end for change in changes])
+    return averages(result, settings).differences(slice(len(changes), None), slice(len(changes))).estimates()
 
 
 def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:

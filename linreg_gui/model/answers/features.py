@@ -1,0 +1,68 @@
+"""The feature as a unit: a column, with every term that reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from linreg_gui.model.fitting.coding import CodedTerm
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.predicting.typical_rows import Feature, describe_features
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import listed
+
+Found = TypeVar("Found")
+
+
+def once_a_fit(work: Callable[..., Found]) -> Callable[..., Found]:
+    """Keep what `work(result, ...)` finds for as long as the result lives. It must not hold the result."""
+    known: WeakKeyDictionary[Result, Found] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(result: Result, *others: object) -> Found:
+        if result not in known:
+            known[result] = work(result, *others)
+        return known[result]
+
+    return remembered
+
+
+@once_a_fit
+def features_of(result: Result) -> dict[str, Feature]:
+    return describe_features(result)
+
+
+def feature_named(result: Result, name: str) -> Feature:
+    features = features_of(result)
+    if name not in features:
+        known = f" Its features are {listed(list(features))}." if features else ""
+        raise Refusal(f"{name} is not a feature of the model.{known}", column=name)
+    return features[name]
+
+
+@once_a_fit
+def _terms_by_feature(result: Result) -> dict[str, list[CodedTerm]]:
+    found: dict[str, list[CodedTerm]] = {name: [] for name in result.spec.formula.features}
+    for entry in result.coding.terms:
+        for name in term_columns(entry.term):
+            found[name].append(entry)
+    return found
+
+
+def terms_reading(result: Result, names: Collection[str]) -> list[CodedTerm]:
+    return list({entry.term: entry for name in names for entry in _terms_by_feature(result)[name]}.values())
+
+
+def partners_of(result: Result, name: str) -> list[str]:
+    """The features on which this one's effect depends."""
+    variables = tuple(variable for entry in terms_reading(result, [name]) for variable in entry.term)
+    return [other for other in term_columns(variables) if other != name]
+
+
+def reference_value(result: Result, feature: Feature) -> float:
+    """The level from which the others are measured."""
+    coded = (levels[0] for v, levels in result.coding.levels.items() if v.columns == (feature.name,))
+    return feature.levels.get(next(coded, ""), feature.low)

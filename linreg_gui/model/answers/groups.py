@@ -1,0 +1,56 @@
+"""The same model fitted in each group of rows, and whether its effects differ between them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import settled
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+
+MOST_GROUPS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    column: str
+    # The model without the column, which is constant in each group.
+    formula: Formula
+    fits: dict[str, Result]
+    # Why each of the other groups has no fit.
+    unfitted: dict[str, str]
+
+
+def refit(result: Result, formula: Formula, among: np.ndarray) -> Result:
+    others = np.setdiff1d(np.arange(result.n_total), result.rows[among])
+    return fit_spec(
+        result.table, replace(result.spec, formula=formula, split=None, exclusions=(Exclusion(others),))
+    )
+
+
+def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> Groups:
+    """On the model's own rows, less any that have no group."""
+    if name in result.spec.formula.target.columns:
+        raise Refusal(f"{name} is the target, so it cannot also make the groups.", column=name)
+    column = settled(result.table[name]).as_category
+    codes = column.values[result.rows]
+    present = np.flatnonzero(np.bincount(codes[codes >= 0]))
+    if not 1 < len(present) <= MOST_GROUPS:
+        raise Refusal(
+            f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} on the fitted rows.",
+            column=name,
+        )
+    groups = Groups(name, result.spec.formula.without_feature(name), {}, {})
+    for i, code in enumerate(present.tolist()):
+        progress(i / len(present))
+        try:
+            groups.fits[column.levels[code]] = refit(result, groups.formula, np.flatnonzero(codes == code))
+        except Refusal as refusal:
+            groups.unfitted[column.levels[code]] = str(refusal)
+    return groups

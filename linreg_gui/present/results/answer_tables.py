@@ -1,0 +1,121 @@
+"""Importance, means and their differences, as tables."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.answers.means import Means, level_means, pairwise_differences
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
+from linreg_gui.present.formatting.quantities import quantity
+
+from .effects import signed_size
+from .feature_effects import feature_effects
+from .fit_tables import ResultTable
+from .glossary import NO_EXCEL, Explanation
+
+_SHARE = Explanation(
+    "Share explained",
+    "The feature's part in what the model explains. Features that overlap split what they have in common.",
+    "what it adds to the fit, averaged over every order of adding the features (Shapley's value, or LMG)",
+    NO_EXCEL,
+    'relaimpo::calc.relimp(fit, type = "lmg")',
+)
+_MEAN = Explanation(
+    "Adjusted mean",
+    "What the average would be if every row had this level and kept its other features: like for like.",
+    "the mean of the predictions for the fitted rows, with the feature set to the level",
+    NO_EXCEL,
+    "marginaleffects::avg_predictions(fit, variables = …)",
+)
+_DIFFERENCE = Explanation(
+    "Difference of adjusted means",
+    "The gap between two levels, like for like. Its p allows for the number of pairs. Its interval does not.",
+    "one adjusted mean less the other, with p adjusted by Holm's method",
+    NO_EXCEL,
+    'marginaleffects::avg_comparisons(fit), then p.adjust(p, "holm")',
+)
+
+
+def importance_table(result: Result) -> ResultTable:
+    found = importance(result)
+    return ResultTable(
+        "What matters most" if found.exact else "What matters most (approximate shares)",
+        ("Feature", "Effect", "Explains"),
+        tuple((effect.feature, effect.brief, effect.share_text) for effect in feature_effects(result)),
+        name_columns=2,
+        data={"importance": {"features": found.features, "share": found.share, "exact": found.exact}},
+        explain=lambda _: _SHARE,
+    )
+
+
+def target_value(result: Result, value: float, digits: int = 4) -> str:
+    """A mean in the target's own units. That of a logarithm comes back as the geometric mean."""
+    target = result.spec.formula.target
+    if not math.isfinite(value):
+        return UNDEFINED
+    if result.yes_no_target:
+        return percent(value, min(digits, 3))
+    if target.log_base:
+        value = math.exp(min(value * math.log(target.log_base), 700))
+    return quantity(value, result.plain_column(target.unlogged), digits)
+
+
+def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:
+    """Highest first, unless the levels have an order of their own."""
+    if means.levels != tuple(sorted(means.levels)) or not result.table[feature.name].is_category:
+        return np.arange(len(means.levels))
+    return np.argsort(-means.adjusted.estimate, kind="stable")
+
+
+def means_table(result: Result, feature: Feature, means: Means | None = None) -> ResultTable:
+    means = means or level_means(result, feature)
+    adjusted, kind = means.adjusted, "Geometric means" if result.spec.formula.target.log_base else "Means"
+
+    def spell(value: float, digits: int = 4) -> str:
+        return target_value(result, value, digits)
+
+    rows = tuple(
+        (
+            means.levels[i],
+            f"{means.n[i]:,}",
+            spell(means.raw[i]),
+            spell(adjusted.estimate[i]),
+            interval(adjusted.ci_low[i], adjusted.ci_high[i], 4, spell),
+        )
+        for i in mean_order(result, feature, means).tolist()
+    )
+    data = {"levels": means.levels, "n": means.n, "raw": means.raw, "adjusted": adjusted.estimate}
+    return ResultTable(
+        f"{kind} by {feature.name}",
+        (feature.name, "Rows", "Raw", "Adjusted", f"{percent(result.spec.level)} interval"),
+        rows,
+        data={"means": data | {"se": adjusted.se, "ci_low": adjusted.ci_low, "ci_high": adjusted.ci_high}},
+        explain=lambda _: _MEAN,
+    )
+
+
+def differences_table(result: Result, feature: Feature) -> ResultTable:
+    """Each pair is written with its higher level first, and the clearest pairs lead."""
+    pairs = pairwise_differences(result, feature)
+    found, rows = pairs.found, []
+    for i in np.argsort(-np.abs(found.t), kind="stable").tolist():
+        a, b, size, low, high = pairs.a[i], pairs.b[i], found.estimate[i], found.ci_low[i], found.ci_high[i]
+        if size < 0:
+            a, b, size, low, high = b, a, -size, -high, -low
+        ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
+        rows.append((a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])))
+    among = f", among its {pairs.n_levels} commonest levels" if pairs.n_levels < len(feature.levels) else ""
+    data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}
+    return ResultTable(
+        f"Differences by {feature.name}{among}",
+        (feature.name, "Against", "Difference", f"{percent(result.spec.level)} interval", "p (Holm)"),
+        tuple(rows),
+        name_columns=2,
+        data={"differences": data},
+        explain=lambda _: _DIFFERENCE,
+    )

@@ -1,0 +1,105 @@
+"""Each feature in a line: its share of what is explained, its direction and its effect."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from linreg_gui.model.answers.averages import averages, most_cases
+from linreg_gui.model.answers.features import once_a_fit, partners_of
+from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
+
+from .effects import signed_size
+from .natural_changes import Change, FeatureChanges, measure, natural_changes
+
+_SHAPE_POINTS = 21
+# A turn that is smaller than this share of a curve's height is not worth a word.
+_SLIGHT = 0.1
+
+
+class Direction(StrEnum):
+    RISES = "▲"
+    FALLS = "▼"
+    # Levels, or a curve that turns.
+    VARIES = "◆"
+    UNCLEAR = "○"
+
+
+@dataclass(frozen=True)
+class Effect:
+    feature: str
+    share: float
+    direction: Direction
+    # Such as "+10.4% per unit", averaged over the rows.
+    brief: str
+    # What `brief` measures.
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def share_text(self) -> str:
+        if not np.isfinite(self.share):
+            return UNDEFINED
+        return f"{fixed(100 * self.share, 0 if self.share >= 0.0995 else 1)}%"
+
+
+@once_a_fit
+def feature_effects(result: Result, progress: Progress = unwatched) -> list[Effect]:
+    """The most important first."""
+    features, found, effects = natural_changes(result, progress), importance(result, progress), []
+    for i, (name, share) in enumerate(zip(found.features, found.share.tolist(), strict=True)):
+        progress((1 + i / len(features)) / 2)
+        direction, brief, changes = _summed_up(result, features[name])
+        if changes and (partners := partners_of(result, name)):
+            brief += f", varies with {listed(partners, 2)}"
+        effects.append(Effect(name, share, direction, brief, changes))
+    return effects
+
+
+def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]]:
+    curved = not feature.discrete and not feature.changes[0].per
+    changes = (feature.between(*feature.settings),) if curved else feature.changes
+    found = measure(result, feature.column.name, changes) if changes else None
+    if found is None or not np.isfinite(found.estimate).any():
+        return Direction.UNCLEAR, "cannot be estimated from these rows", ()
+    if curved and (turning := _turning(result, feature)):
+        return Direction.VARIES, turning, changes
+    # Of many levels, the clearest on each side of the reference. The furthest would be the rarest.
+    clarity = np.where(np.isfinite(found.t), found.t, found.estimate)
+    up, down = int(np.nanargmax(clarity)), int(np.nanargmin(clarity))
+    chosen = list(dict.fromkeys((up, down)))
+    sizes = [signed_size(result, found.estimate[i]) for i in chosen]
+    if feature.discrete:
+        levels = (f"{feature.spell(changes[i].end)} {size}" for i, size in zip(chosen, sizes, strict=True))
+        brief = f"{', '.join(levels)} vs {feature.spell(feature.baseline)}"
+    elif curved:
+        brief = f"{sizes[0]} from {' to '.join(map(feature.spell, feature.settings))}, curved"
+    else:
+        brief = f"{sizes[0]} per {changes[0].per}"
+    if len(changes) > 1:
+        direction = Direction.VARIES
+    elif found.ci_low[up] <= 0 <= found.ci_high[up]:
+        direction, brief = Direction.UNCLEAR, f"{brief}, perhaps none"
+    else:
+        direction = Direction.RISES if found.estimate[up] > 0 else Direction.FALLS
+    return direction, brief, tuple(changes[i] for i in chosen)
+
+
+def _turning(result: Result, feature: FeatureChanges) -> str:
+    """How a curve turns within the bulk of the data. Empty if it only rises or only falls."""
+    ends = np.quantile(feature.column.values[result.design.rows], (0.025, 0.975))
+    grid = np.linspace(ends[0], ends[1], min(_SHAPE_POINTS, most_cases(result)))
+    height = averages(result, {feature.column.name: grid}).value
+    least = _SLIGHT * np.ptp(height)
+    peaks, dips = (
+        (np.minimum(y - np.minimum.accumulate(y), y - np.minimum.accumulate(y[::-1])[::-1]) > least).any()
+        for y in (height, -height)
+    )
+    if peaks and dips:
+        return "rises and falls by turns"
+    return "rises, then falls" if peaks else "falls, then rises" if dips else ""
