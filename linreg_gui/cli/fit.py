@@ -21,6 +21,12 @@ from .json_text import json_text
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser("fit", help="fit a model and print it")
     modelling.add_arguments(parser)
+    parser.add_argument(
+        "--focus",
+        metavar="FEATURE",
+        help="add its effect, and for a category its means and their differences",
+    )
+    parser.add_argument("--by", metavar="COLUMN", help="also fit each of this column's groups by itself")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
         "--full", action="store_true", help="add ANOVA, VIF, tests and checks; with --json, every row too"
@@ -34,16 +40,21 @@ def run(args: argparse.Namespace) -> None:
     result = fit_spec(document.table, document.spec)
     imported = document.source.notes if isinstance(document.source, FileSource) else ()
     notices: list[Notice | ImportNote] = [*imported, *skipped, *result.notices]
+    output = _as_data(result, notices) if args.json else _as_text(result, notices)
+    # A plain fit starts sooner without the answers and the diagnostics.
+    if args.focus is not None or args.by is not None:
+        from .fit_answers import with_answers
+
+        output = with_answers(output, result, args.focus, args.by)
     if not args.full:
-        print(json_text(_as_data(result, notices)) if args.json else _as_text(result, notices))
+        print(output if isinstance(output, str) else json_text(output))
         return
-    # A plain fit starts sooner without the diagnostics.
     from . import fit_full
 
-    if args.json:
-        fit_full.print_json(result, _as_data(result, notices))
+    if isinstance(output, str):
+        print(output, fit_full.as_text(result), sep="\n\n")
     else:
-        print(_as_text(result, notices), fit_full.as_text(result), sep="\n\n")
+        fit_full.print_json(result, output)
 
 
 def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:

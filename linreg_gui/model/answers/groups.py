@@ -43,7 +43,7 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
     present = np.flatnonzero(np.bincount(codes[codes >= 0]))
     if not 1 < len(present) <= MOST_GROUPS:
         raise Refusal(
-            f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} on the fitted rows.",
+            f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} here.",
             column=name,
         )
     groups = Groups(name, result.spec.formula.without_feature(name), {}, {})

@@ -15,6 +15,7 @@ from linreg_gui.model.formulas.formula import term_label, term_text
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, number, p_value
 
+from .answer_tables import importance_table
 from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
 from .fit_tables import ResultTable, coefficient_table, fit_table, statistics_table
 
@@ -114,6 +115,7 @@ def _tests(found: Diagnostics) -> ResultTable:
 TABLES: dict[str, Callable[[Diagnostics], ResultTable]] = {
     "coefficients": lambda found: coefficient_table(found.result),
     "fit": lambda found: fit_table(found.result),
+    "importance": lambda found: importance_table(found.result),
     "anova2": partial(anova_table, "anova2"),
     "anova1": partial(anova_table, "anova1"),
     "standardised": _standardised,

@@ -1,0 +1,31 @@
+"""What `linreg fit --focus` and `--by` add."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from linreg_gui.model.answers.features import feature_named
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.results.answer_tables import differences_table, means_table
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.group_effects import group_effects, groups_table
+
+
+def with_answers(
+    output: str | dict[str, Any], result: Result, focus: str | None, by: str | None
+) -> str | dict[str, Any]:
+    """`output` is the fit as text, or as the entries of its JSON."""
+    tables = []
+    if focus is not None and (feature := feature_named(result, focus)).levels:
+        tables += [means_table(result, feature), differences_table(result, feature)]
+    if by is not None:
+        tables.append(groups_table(group_effects(result, by, focus)))
+    words = [s.text for s in effect_sentences(result) if s.feature == focus] if focus else []
+    if isinstance(output, dict):
+        return (
+            output
+            | {key: value for table in tables for key, value in table.data.items()}
+            | {"in_words": words}
+        )
+    parts = ["\n".join(f"- {text}" for text in words), *(f"{t.title}\n{t.as_text()}" for t in tables)]
+    return "\n\n".join([output, *filter(None, parts)])
