@@ -17,6 +17,10 @@ class ViewSettings:
     """The names are those in saved files. A saved value that does not fit its type falls to the default."""
 
     tab: str = "fit"
+    # The feature that the plot, the sentences and the report are about.
+    focus: Annotated[str | None, COLUMNS] = None
+    # The column whose groups are fitted one by one.
+    by: Annotated[str | None, COLUMNS] = None
 
     # Every plot of rows.
     colour_by: Annotated[str | None, COLUMNS] = None
@@ -25,8 +29,9 @@ class ViewSettings:
     plot_titles: Annotated[Mapping[str, str] | None, COLUMNS] = None
     plot_equation: bool = False
 
-    # The Fit tab. A band that is None is shown where it helps.
-    fit_focus: Annotated[str | None, COLUMNS] = None
+    # The Fit tab. A picture or a band that is None is the one that suits the model.
+    picture: str | None = None
+    table: str = "coefficients"
     fit_page: int = 0
     adjusted: bool = True
     confidence_band: bool | None = None

@@ -25,7 +25,7 @@ def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False
     return fit_scene(
         snapshot.result,
         snapshot.document.truth,
-        focus=view.fit_focus,
+        focus=view.focus,
         page=view.fit_page,
         adjusted=view.adjusted,
         plain_x=plain_x,
@@ -36,14 +36,14 @@ def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False
 
 class FitPage(PlotPage):
     # The view settings that need a new scene, and those that only need it drawn again.
-    FIGURE_KEYS = ("fit_focus", "fit_page", "adjusted", "colour_by")
+    FIGURE_KEYS = ("focus", "fit_page", "adjusted", "colour_by")
     DRAWING_KEYS = ("confidence_band", "prediction_band", "strip", "true_line")
 
     def __init__(self, state: AppState) -> None:
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.focus = Picker(
-            "Features to show", lambda pick: state.set_view(fit_focus=pick[0], fit_page=pick[1]), 9
+            "Features to show", lambda pick: state.set_view(focus=pick[0], fit_page=pick[1]), 9
         )
         self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
         self.confidence = checkbox("Confidence band", lambda on: state.set_view(confidence_band=on))
@@ -113,7 +113,7 @@ class FitPage(PlotPage):
         ]
         choices = [(text if len(pages) > 1 else "All features", (None, i)) for i, text in enumerate(pages)]
         page = view.fit_page if view.fit_page < len(pages) else 0
-        current = (view.fit_focus, 0) if view.fit_focus in features else (None, page)
+        current = (view.focus, 0) if view.focus in features else (None, page)
         plain = self.state.activity is None or self.state.activity.keeps_controls
         self.focus.offer([*choices, *((name, (name, 0)) for name in features)], current)
         self.focus.setVisible(plain and len(features) > 1)

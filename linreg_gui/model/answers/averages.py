@@ -109,13 +109,12 @@ def _by_factors(result: Result, moving: list[CodedTerm], chosen: Design, variabl
     gradient = np.tile(_mean_row(result), (chosen.n, 1))
     for entry in (entry for entry in moving if entry.positions.stop > entry.positions.start):
         offset, factor = _factor(chosen, entry, variables)
-        places, means = np.zeros(1, np.intp), np.ones(1)
+        means: np.ndarray = np.ones(1)
         if kept := [variable for variable in entry.term if variable not in variables]:
             own_offset, own_factor = _factor(result.design, entry, kept)
             means = np.bincount(own_offset, own_factor * row_shares(result))
-            places = np.arange(len(means))
         gradient[:, entry.positions] = 0.0
-        columns = entry.positions.start + offset[:, None] + places
+        columns = entry.positions.start + offset[:, None] + np.arange(len(means))
         gradient[np.arange(chosen.n)[:, None], columns] = np.outer(factor, means)
     return gradient
 

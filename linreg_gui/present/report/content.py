@@ -181,10 +181,10 @@ def _fit_plots(result: Result, view: ViewSettings) -> list[Plot]:
     features, title = _by_clarity(result), "The data and the fitted model"
     if len(features) <= _MOST_PANELS:
         return [Plot(f"{title}.", _PLOT_HEIGHT, settings)]
-    focus = view.fit_focus if view.fit_focus in features else features[0]
+    focus = view.focus if view.focus in features else features[0]
     return [
-        Plot(f"{title}, along {focus}.", _PLOT_HEIGHT, replace(settings, fit_focus=focus)),
-        Plot(f"{title}, feature by feature.", 600, replace(settings, fit_focus=None)),
+        Plot(f"{title}, along {focus}.", _PLOT_HEIGHT, replace(settings, focus=focus)),
+        Plot(f"{title}, feature by feature.", 600, replace(settings, focus=None)),
     ]
 
 

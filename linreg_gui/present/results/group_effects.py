@@ -47,7 +47,8 @@ class GroupEffects:
 def group_effects(
     result: Result, by: str, focus: str | None = None, progress: Progress = unwatched
 ) -> GroupEffects:
-    groups, effects = fit_by_group(result, by, progress), []
+    groups = fit_by_group(result, by, progress)
+    effects: list[GroupEffect] = []
     shown = [
         effect for effect in feature_effects(result, progress) if effect.feature in groups.formula.features
     ]

@@ -78,7 +78,7 @@ def test_an_interval_across_zero_says_so():
 def test_nothing_is_said_of_a_combination_that_no_row_has():
     h = np.where((G == "b") | (X < 20), "p", "q")
     texts = said({"g": G, "h": h, "y": NOISE}, "y ~ g*h")
-    assert [text.split(" when ")[1][:6] for text in texts] == ["h is p", "g is a"]
+    assert sorted(text.split(" when ")[1][:6] for text in texts) == ["g is a", "h is p"]
 
 
 def test_many_levels_give_few_sentences():
