@@ -21,7 +21,7 @@ COLUMNS = Limit(20_000, "columns")
 CELLS = Limit(500_000_000, "cells (rows times columns)")
 PADDING = Limit(50_000_000, "empty cells that only a much longer row calls for")
 UNPACKED_BYTES = Limit(4_000_000_000, "bytes when unpacked")
-WORKBOOK_CELLS = Limit(100_000_000, "cells in the used area of one sheet")
+WORKBOOK_CELLS = Limit(100_000_000, "filled cells in one sheet")
 
 
 def check_shape(n_rows: int, n_columns: int) -> None:

@@ -1,6 +1,7 @@
 """The steps from bytes to a table."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
@@ -19,6 +20,9 @@ from .text.decoding import ENCODINGS, detect_encoding, to_utf8
 from .text.separator import SEPARATORS, find_separator, split_stated
 from .text.sheet import TextSheet
 from .vocabulary import is_value
+
+if TYPE_CHECKING:
+    from .workbook.sheet import WorkbookSheet
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_SHEETS_OFFERED = 8
@@ -42,6 +46,8 @@ def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Ta
     if not len(rows):
         raise Refusal(f"{source.name} has no rows of data.", code="no_data")
     table = Table(tuple(columns), None if rows[0] == 2 and rows[-1] == len(rows) + 1 else rows)
+    if source.sheets:
+        table = cast("WorkbookSheet", sheet).as_shown(table, found.positions, receipt)
     notes = sorted([*receipt.notes, *kinds.notes, *source.notes], key=_urgency)
     used = replace(source.used, header_row=found.header_row, decimal=decimal)
     progress(1)
@@ -88,14 +94,14 @@ def open_sheet(data: bytes, source: FileSource, progress: Progress) -> tuple[She
 
 
 def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
-    from .workbook.sheet import Workbook
+    from .workbook.book import Workbook
 
     book = Workbook(data, source.name, progress)
     if not book.names:
         raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
     # The first sheet with a table of values is read. A cover or notes may come before it.
     best, most = None, -1
-    for name in book.names if source.options.sheet is None else [source.options.sheet]:
+    for name in book.visible if source.options.sheet is None else [source.options.sheet]:
         progress(0.05)
         sheet = book.sheet(name)
         rows = sheet.rows(0, HEAD)
@@ -109,9 +115,6 @@ def _open_workbook(data: bytes, source: FileSource, progress: Progress) -> tuple
         choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
         message = f"The sheet {best.name} was read. The workbook also has {listed(others)}."
         source = replace(source, notes=(ImportNote("sheet", message, choices=choices),))
-    if b"xl/workbook.bin" in data:
-        message = "An .xlsb file gives 12.5% as 0.125 and 007 as 7. To read them as shown, save it as .xlsx."
-        source = replace(source, notes=(*source.notes, ImportNote("stored_numbers", message)))
     return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)
 
 

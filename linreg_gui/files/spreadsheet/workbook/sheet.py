@@ -1,39 +1,47 @@
-"""One sheet of an .xlsx, .xls or .ods workbook."""
+"""The cells of one sheet of a workbook."""
 
-import io
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CellError
 
 from linreg_gui.files.spreadsheet import limits
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.receipt import Receipt
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.wording import listed
+from linreg_gui.model.table import Table
 
-from .xls_formats import shown_cells
-from .xlsx_ods_formats import as_shown
+from .as_shown import Stored, as_shown
+from .markup import PERCENT, Markup
 
 CELLS_A_BATCH = 50_000
+_HOUR = timedelta(hours=1)
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError, struct.error),
+    *(EOFError, OSError, RuntimeError, ValueError, LookupError, OverflowError),
+)
 
 
 @contextmanager
-def _refusing_damage(name: str) -> Iterator[None]:
+def refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        damage = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
         # A panic in the Rust reader arrives as an exception that cannot be imported.
         panicked = type(error).__name__ == "PanicException"
-        if isinstance(error, Refusal) or not (panicked or isinstance(error, damage)):
+        if isinstance(error, Refusal) or not (panicked or isinstance(error, _DAMAGE)):
             raise
         if "password" in str(error).lower():
             message = f"{name} is protected by a password. Save a copy without one and open that."
@@ -42,50 +50,26 @@ def _refusing_damage(name: str) -> Iterator[None]:
         raise Refusal(message, code="damaged_file") from error
 
 
-class Workbook:
-    def __init__(self, data: bytes, name: str, progress: Progress) -> None:
-        self._name, self._progress = name, progress
-        self._xls = None if data.startswith(b"PK") else data
-        with _refusing_damage(name):
-            if self._xls is None:
-                data = as_shown(data, progress)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-        self.names = tuple(sheet.name for sheet in sheets)
-
-    def sheet(self, name: str) -> "WorkbookSheet":
-        if name not in self.names:
-            message = f"There is no sheet called {name}. The sheets are {listed(self.names, most=12)}."
-            raise Refusal(message, code="unknown_sheet")
-        with _refusing_damage(self._name):
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
-            return WorkbookSheet(
-                name, sheet, shown_cells(self._xls, name, self._progress) if self._xls else {}
-            )
-
-
 class WorkbookSheet:
-    def __init__(self, name: str, sheet: Any, shown: dict[int, dict[int, str]]) -> None:
-        """`shown` holds text that stands in for stored numbers, by row and column."""
+    """Its grid holds numbers as they are stored. `as_shown` finishes the table that is made from that."""
+
+    def __init__(self, name: str, sheet: Any, markup: Markup) -> None:
         self.name = name
-        self._sheet, self._shown = sheet, shown
+        self._sheet, self._markup = sheet, markup
         last_row, last_column = sheet.end or (-1, -1)
         self._height: int = last_row + 1
         self._width: int = last_column + 1
         limits.check_shape(self._height, self._width)
-
-    def _stored(self, start: int) -> Iterator[list[Any]]:
-        with _refusing_damage(f"The file with the sheet {self.name}"):
-            rows = self._sheet.iter_rows(preserve_errors=True) if self._height else ()
-            for i, row in islice(enumerate(rows), start, None):
-                row = [""] * (self._width - len(row)) + row
-                if shown := self._shown.get(i):
-                    row = [shown.get(j, cell) for j, cell in enumerate(row)]
-                yield row
+        self._stored: dict[int, Stored] = {}
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
-        return [[_spell(cell).strip() for cell in row] for row in islice(self._stored(start), n_rows)]
+        rows = list(islice(self._cells(start), n_rows))
+        for (j, meaning), formatted in self._markup.formatted.items():
+            first, end = bisect_left(formatted, start), bisect_left(formatted, start + len(rows))
+            for i in formatted[first:end] if meaning == PERCENT and j < self._width else ():
+                if type(cell := rows[i - start][j]) in (float, int):
+                    rows[i - start][j] = f"{100 * cell:.15g}%"
+        return [[_spell(cell).strip() for cell in row] for row in rows]
 
     def cut_off(self) -> bool:
         return False
@@ -95,11 +79,16 @@ class WorkbookSheet:
         numbers = np.full((self._width, height), np.nan)
         texts = [[pl.Series(dtype=pl.String)] for _ in range(self._width)]
         text_rows = [[NO_ROWS] for _ in range(self._width)]
-        stored, n = self._stored(start), 0
-        while batch := list(islice(stored, CELLS_A_BATCH // self._width + 1)):
+        durations: list[list[int]] = [[] for _ in range(self._width)]
+        cells, n = self._cells(start), 0
+        while batch := list(islice(cells, CELLS_A_BATCH // self._width + 1)):
             progress(n / height)
             for j, column in enumerate(zip(*batch, strict=True)):
-                if set(map(type, column)) <= {float, int}:
+                types = set(map(type, column))
+                if timedelta in types:
+                    durations[j] += [start + n + i for i, c in enumerate(column) if type(c) is timedelta]
+                    column = tuple(c / _HOUR if type(c) is timedelta else c for c in column)
+                if types <= {float, int}:
                     numbers[j, n : n + len(batch)] = column
                     continue
                 numbers[j, n : n + len(batch)] = [c if type(c) in (float, int) else np.nan for c in column]
@@ -108,15 +97,37 @@ class WorkbookSheet:
                 text_rows[j].append(np.array(odd, dtype=np.int64) + n)
             n += len(batch)
         columns = zip(map(pl.concat, texts), numbers, map(np.concatenate, text_rows), strict=True)
-        return SheetGrid([Cells(*parts) for parts in columns], np.arange(start + 1, start + 1 + height))
+        grid = SheetGrid([Cells(*parts) for parts in columns], np.arange(start + 1, start + 1 + height))
+        self._stored = {
+            j: Stored(column.text_rows + start, np.array(durations[j]))
+            for j, column in enumerate(grid.columns)
+        }
+        return grid
+
+    def as_shown(self, table: Table, positions: Sequence[int], receipt: Receipt) -> Table:
+        return as_shown(table, positions, self._markup, self._stored, receipt)
+
+    def _cells(self, start: int) -> Iterator[list[Any]]:
+        """Each row, with zero-padded codes as text, and with nothing for a formula that has no result."""
+        markup = self._markup
+        codes = [(j, len(zeros), set(at)) for (j, zeros), at in markup.formatted.items() if zeros != PERCENT]
+        blanks = {j: dict.fromkeys(at, "") for j, at in markup.uncalculated.items() if j < self._width}
+        replaced: list[tuple[int, dict[int, Any]]] = [*markup.durations.items(), *blanks.items()]
+        with refusing_damage(f"The file with the sheet {self.name}"):
+            rows = self._sheet.iter_rows(preserve_errors=True) if self._height else ()
+            for i, row in islice(enumerate(rows), start, None):
+                row = [""] * (self._width - len(row)) + row
+                for j, width, padded in codes:
+                    if i in padded and j < self._width and row[j] != "":
+                        row[j] = _spell(row[j]).zfill(width)
+                for j, cells in replaced:
+                    row[j] = cells.get(i, row[j])
+                yield row
 
 
 def _spell(cell: Any) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(cell, float | timedelta):
+        return repr(cell if isinstance(cell, float) else cell / _HOUR).removesuffix(".0")
     return cell.value if isinstance(cell, CellError) else str(cell)
