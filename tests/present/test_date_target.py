@@ -20,7 +20,7 @@ DATA = {"x": [0, 0, 1, 1, 2.075], "due": DUE}
 
 def test_in_the_data_view_and_under_the_pointer():
     result = fit(DATA, "due ~ x")
-    fitted, residual = model_columns(result, unwatched)
+    fitted, residual = model_columns(result, unwatched).shown
     assert [fitted.text(row) for row in (0, 2)] == ["2024-03-01", "2024-03-11"]
     assert (residual.kind_line, float(residual.text(0))) == ("days", 1)
     assert fitted.text(4) == "2024-03-22" and residual.text(4).count("2024-") == 2

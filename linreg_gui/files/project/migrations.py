@@ -12,9 +12,15 @@ def _rename_strays(scene: dict[str, Any]) -> None:
             column["unparsed"] = column.pop("strays", {})
 
 
+def _rename_model_columns(scene: dict[str, Any]) -> None:
+    with suppress(KeyError, TypeError, IndexError):
+        if (sort := scene["view"]["data_sort"])[1]:
+            sort[0] = {"Fitted": "Expected", "Residual": "Gap"}[sort[0]]
+
+
 # For each version but the newest: what makes its JSON that of the next. A new field needs none of this, if
 # its default keeps the old numbers.
-_UPGRADES: dict[int, Callable[[dict[str, Any]], None]] = {1: _rename_strays}
+_UPGRADES: dict[int, list[Callable[[dict[str, Any]], None]]] = {1: [_rename_strays, _rename_model_columns]}
 VERSION = len(_UPGRADES) + 1
 
 
@@ -23,4 +29,5 @@ def upgrade(content: dict[str, Any], version: int) -> None:
     steps = content.get("steps")
     for scene in steps if isinstance(steps, list) else [content]:
         for older in range(version, VERSION) if isinstance(scene, dict) else ():
-            _UPGRADES[older](scene)
+            for change in _UPGRADES[older]:
+                change(scene)

@@ -16,11 +16,17 @@ from linreg_gui.gui.importing.settings import add_kinds
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, row, set_role, tooltip
+from linreg_gui.gui.widgets.basic import ElidedLabel, button, checkbox, column, row, set_role, tooltip
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
-from linreg_gui.present.scenes.data_table import ShownColumn, model_columns, sorted_rows
+from linreg_gui.present.scenes.data_table import (
+    FURTHEST,
+    ModelColumns,
+    ShownColumn,
+    model_columns,
+    sorted_rows,
+)
 
 from .cell_editing import CellEditing
 from .row_picker import RowPicker
@@ -38,11 +44,11 @@ class DataPage(QWidget):
         self._state, self._importer = state, importer
         self._sorting = state.new_worker()
         self._shown: dict[Column, ShownColumn] = {}
-        self._modelled: list[ShownColumn] = []
+        self._modelled = ModelColumns()
         self._order: np.ndarray | None = None
         # The column and direction that `_order` follows, or will once it is worked out.
         self._sorted: tuple[Column, bool] | None = None
-        self.grid, self.beside = GridView(state, "Data"), GridView(state, "Fitted values and residuals")
+        self.grid, self.beside = GridView(state, "Data"), GridView(state, "Expected values and gaps")
         self.grid.setObjectName("data_view")
         editing = CellEditing(self.grid, state, importer, self._refuse)
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
@@ -59,7 +65,8 @@ class DataPage(QWidget):
         self.hint = ElidedLabel(_HINT, "small")
         self.add_button = button("Add row", editing.add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
-        bar = row(self.hint, self.add_button)
+        self.furthest = checkbox("Furthest from expected first", self._sort_by_distance)
+        bar = row(self.hint, self.furthest, self.add_button)
         bar.setStretchFactor(self.hint, 1)
         layout = column(bar, row(self.grid, self.beside, gap=0), gap=TIGHT + 2)
         layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
@@ -71,7 +78,7 @@ class DataPage(QWidget):
             state,
             lambda snapshot, progress: model_columns(snapshot.result, progress),
             self._take_modelled,
-            lambda _: self._take_modelled([]),
+            lambda _: self._take_modelled(ModelColumns()),
         )
         state.document_changed.connect(self._refresh)
         state.document_replaced.connect(self._start_afresh)
@@ -86,7 +93,7 @@ class DataPage(QWidget):
         self._fit_beside()
 
     def _start_afresh(self) -> None:
-        self._shown, self._modelled, self._order, self._sorted = {}, [], None, None
+        self._shown, self._modelled, self._order, self._sorted = {}, ModelColumns(), None, None
         self._sorting.abandon()
         for view in (self.grid, self.beside):
             view.show_rows([], Rows())
@@ -95,10 +102,10 @@ class DataPage(QWidget):
         if "data_sort" in keys:
             self._refresh()
 
-    def _take_modelled(self, columns: list[ShownColumn]) -> None:
+    def _take_modelled(self, columns: ModelColumns) -> None:
         changed = any(
             a.about != b.about or a.predicted or b.predicted
-            for a, b in zip(columns, self._modelled, strict=False)
+            for a, b in zip(columns.shown, self._modelled.shown, strict=False)
         )
         self._modelled = columns
         self._refresh()
@@ -112,9 +119,9 @@ class DataPage(QWidget):
         document = self._state.document
         table = document.table
         self._shown = {c: self._shown.get(c) or ShownColumn(c) for c in table.columns}
-        if self._modelled and len(self._modelled[0].column.values) != table.n_rows:
+        if self._modelled.distance and len(self._modelled.distance.values) != table.n_rows:
             # The fit has yet to catch up, and its values would stand on the wrong rows.
-            self._modelled = []
+            self._modelled = ModelColumns()
         if self._order is not None and len(self._order) != table.n_rows:
             kept = self._order[self._order < table.n_rows]
             self._order = np.append(kept, np.arange(len(kept), table.n_rows))
@@ -141,7 +148,7 @@ class DataPage(QWidget):
         line, place = current.row(), current.column()
         before = grid.cells.rows
         grid.show_rows(list(self._shown.values()), rows)
-        self.beside.show_rows(self._modelled, rows)
+        self.beside.show_rows(self._modelled.shown, rows)
         if (
             0 <= line < before.table.n_rows
             and before.at(line) < rows.table.n_rows
@@ -155,7 +162,8 @@ class DataPage(QWidget):
         self._fit_beside()
 
     def _fit_beside(self) -> None:
-        beside, shown = self.beside, bool(self._modelled)
+        beside, shown = self.beside, bool(self._modelled.shown)
+        self.furthest.setVisible(shown)
         beside.setVisible(shown)
         self.grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
 
@@ -189,11 +197,14 @@ class DataPage(QWidget):
 
     def _sort(self) -> None:
         wanted = None
+        self.furthest.setChecked(self._state.view.data_sort == (FURTHEST, True, True))
         match self._state.view.data_sort:
+            case _ if self.furthest.isChecked() and self._modelled.distance:
+                wanted = self._modelled.distance, True
             case [name, is_modelled, descending]:
-                columns = self._modelled if is_modelled else self._shown.values()
+                columns = self._modelled.shown if is_modelled else self._shown.values()
                 wanted = next(((s.column, bool(descending)) for s in columns if s.column.name == name), None)
-        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled)):
+        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled.shown)):
             here = wanted is not None and any(shown.column is wanted[0] for shown in columns)
             view.header.sorted_by = (wanted[0].name, wanted[1]) if wanted and here else None
         if wanted == self._sorted:
@@ -215,6 +226,10 @@ class DataPage(QWidget):
     def _set_sort(self, shown: ShownColumn, descending: bool | None) -> None:
         setting = None if descending is None else (shown.column.name, bool(shown.about), descending)
         self._state.set_view(data_sort=setting)
+        self.grid.scrollToTop()
+
+    def _sort_by_distance(self, wanted: bool) -> None:
+        self._state.set_view(data_sort=(FURTHEST, True, True) if wanted else None)
         self.grid.scrollToTop()
 
     def _cycle_sort(self, view: GridView, position: int) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, QWidget
 
+from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.widgets.toast import toast
@@ -87,8 +88,11 @@ class Copier(Exporter):
 
     def copy_view(self, view: QTableView) -> None:
         self.state.check_not_fitting()
-        if view.objectName() == "data_view":
-            self._copy_grid("Data", partial(data_grid, self.state.document.table, self.state.selection))
+        if isinstance(view, GridView):
+            # The data and the model's columns are two views of one table.
+            beside = (view.parentWidget() or view).findChildren(GridView)
+            columns = [column for each in beside for column in each.cells.columns]
+            self._copy_grid("Data", partial(data_grid, columns, view.cells.rows))
         elif view.model().rowCount():
             grid = view_grid(view)
             self._copy_grid(_name(view), lambda: grid)
@@ -138,4 +142,7 @@ def _name(view: QTableView) -> str:
 
 
 def _tables_in(widget: QWidget) -> list[QTableView]:
-    return [view for view in widget.findChildren(QTableView) if view.isVisible() and view.model().rowCount()]
+    tables = [
+        view for view in widget.findChildren(QTableView) if view.isVisible() and view.model().rowCount()
+    ]
+    return [view for view in tables if not isinstance(view, GridView) or view.objectName() == "data_view"]

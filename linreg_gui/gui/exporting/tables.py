@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from PySide6.QtWidgets import QTableView
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.gui.correlations.grid import CorrelationGrid
+from linreg_gui.gui.data_grid.grid import Rows
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Kind
 from linreg_gui.present.formatting.numbers import MINUS, fixed
 from linreg_gui.present.report.blocks import RULE, WASH
 from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.scenes.data_table import ShownColumn
 
 MOST_CELLS = 200_000
 # Cells that only a view can supply are read on the GUI thread.
@@ -41,16 +44,21 @@ def grid_of(table: TextTable) -> Grid:
     return [[Cell(text, j >= table.name_columns) for j, text in enumerate(line)] for line in lines]
 
 
-def data_grid(table: Table, selection: np.ndarray | None) -> Grid:
-    rows = np.arange(table.n_rows) if selection is None else np.flatnonzero(selection)
-    _check_size(len(rows) * len(table.columns), MOST_CELLS)
-    body = ([_data_cell(column, row) for column in table.columns] for row in rows.tolist())
-    return [[Cell(column.name, column.kind is Kind.NUMBER) for column in table.columns], *body]
+def data_grid(columns: Sequence[ShownColumn], shown: Rows) -> Grid:
+    """The selected rows, or all of them, in the order shown."""
+    rows = np.arange(shown.table.n_rows) if shown.order is None else shown.order
+    rows = rows if shown.selected is None else rows[shown.selected[rows]]
+    _check_size(len(rows) * len(columns), MOST_CELLS)
+    body = ([_data_cell(each, row) for each in columns] for row in rows.tolist())
+    return [[Cell(each.column.name, each.column.kind is Kind.NUMBER) for each in columns], *body]
 
 
-def _data_cell(column: Column, row: int) -> Cell:
-    sign = "" if column.missing[row] else column.percent_sign
-    return Cell(column.text(row) + sign, not column.is_category and row not in column.unparsed)
+def _data_cell(shown: ShownColumn, row: int) -> Cell:
+    """Data goes in full, and the model's values with the digits shown."""
+    column = shown.column
+    text = shown.text(row) if shown.about else column.text(row)
+    is_figure = not column.is_category and row not in column.unparsed
+    return Cell(text + column.percent_sign if text and is_figure else text, is_figure)
 
 
 def view_grid(view: QTableView) -> Grid:

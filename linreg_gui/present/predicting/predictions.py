@@ -124,11 +124,12 @@ def prediction_columns(predictor: Predictor, found: Predictions) -> tuple[Column
 
 
 def predict_missing_targets(result: Result, progress: Progress = unwatched) -> tuple[np.ndarray, Table]:
-    """The positions of the rows that have no target, and `prediction_columns` with a row for each."""
+    """The positions of the rows that have no target, and their prediction, its interval and its note."""
     rows, predictor = rows_without_target(result), Predictor(result)
     names = dict.fromkeys((*result.spec.columns, *(rule.column for rule in result.spec.conditions)))
     cases = Table(tuple(result.table[name].take(rows) for name in names))
-    return rows, Table(prediction_columns(predictor, predictor.predict(cases, progress)))
+    value, *_, low, high, notes = prediction_columns(predictor, predictor.predict(cases, progress))
+    return rows, Table((value, low, high, notes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.back_transform import original_units
+from linreg_gui.model.predicting.gaps import gaps
 from linreg_gui.model.predicting.predictor import rows_without_target
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.subsample import subsample
@@ -19,7 +20,7 @@ from linreg_gui.present.formatting.quantities import estimated_date
 from linreg_gui.present.predicting.predictions import predict_missing_targets, spelt, spelt_interval
 
 N_BARS = 14
-# The histogram and the number of decimals come from about this many rows, spread through the column.
+FURTHEST = "Furthest"
 _MOST_DECIMALS = 6
 
 
@@ -116,42 +117,53 @@ class ShownColumn:
         return f"{value:z.{places}f}".replace("-", MINUS)
 
 
-def model_columns(result: Result, progress: Progress) -> list[ShownColumn]:
-    """The fitted value and residual of each row, and a prediction for those that have no target."""
+@dataclass(frozen=True, eq=False)
+class ModelColumns:
+    shown: Sequence[ShownColumn] = ()
+    # Not shown, but the rows can be sorted by it.
+    distance: Column | None = None
+
+
+def model_columns(result: Result, progress: Progress) -> ModelColumns:
+    """Each row's expected value and its gap, and a prediction for the rows that have no target."""
 
     def spread(name: str, values: np.ndarray, of: Column | None = None) -> Column:
         full = np.full(result.n_total, np.nan)
         full[result.points.rows] = values
         return estimates(name, full, of)
 
-    points, target = result.points, result.spec.formula.target
-    # What an exact fit leaves over is rounding error.
-    noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
-    residual = np.where(np.abs(points.residual) < noise, 0, points.residual)
-    dates = _if_dates(result.target_column)
-    fitted = ShownColumn(spread("Fitted", points.fitted, dates), target.label, dates=dates)
-    residuals = ShownColumn(spread("Residual", residual), "days" if dates else f"actual {MINUS} fit")
-    if not len(rows_without_target(result)):
-        return [fitted, residuals]
-    rows, predictions = predict_missing_targets(result, progress)
-    value, _, _, low, high, notes = predictions.columns
-    if value.n_missing == len(rows):
-        return [fitted, residuals]
-    level, known = percent(result.spec.level), np.flatnonzero(~value.missing)
-    # The prediction is in the target's own units, which those of a logged target's fitted values are not.
-    predicted = original_units(result).quantity
-    unit = "" if predicted == target else f"{predicted.label} "
+    found, name = gaps(result), original_units(result).quantity.label
+    dates = found.column if found.column and found.column.kind is Kind.DATE else None
+    shown = [
+        ShownColumn(spread("Expected", found.expected, found.column), name, dates=dates),
+        ShownColumn(
+            spread("Gap", found.gap, None if dates else found.column), "days" if dates else "over expected"
+        ),
+    ]
+    if len(rows_without_target(result)):
+        shown = _with_predictions(result, shown, progress)
+    if found.share is not None:
+        shown.append(ShownColumn(replace(spread("Gap %", 100 * found.share), unit="%"), "of expected"))
+    return ModelColumns(shown, spread(FURTHEST, found.distance))
 
-    predicted_dates = _if_dates(result.plain_column(predicted))
+
+def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progress) -> list[ShownColumn]:
+    """A row with no target shows its prediction as the expected value, and the interval as the gap."""
+    (expected, gap), level = shown, percent(result.spec.level)
+    rows, predictions = predict_missing_targets(result, progress)
+    value, low, high, notes = predictions.columns
+    known, dates = np.flatnonzero(~value.missing), expected.dates
+    if not len(known):
+        return shown
 
     def centre(i: int) -> str:
-        return spelt(predicted_dates, value.values[i]) if predicted_dates else number(value.values[i])
+        return spelt(dates, value.values[i]) if dates else number(value.values[i])
 
     def ends(i: int) -> str:
         pair = low.values[i], high.values[i]
         if not np.isfinite(pair[0]):
             return ""
-        return spelt_interval(predicted_dates, *pair) if predicted_dates else interval(*pair)
+        return spelt_interval(dates, *pair) if dates else interval(*pair)
 
     def explain(i: int) -> str:
         lines = [
@@ -161,15 +173,11 @@ def model_columns(result: Result, progress: Progress) -> list[ShownColumn]:
         ]
         return "\n".join(filter(None, lines))
 
-    values = Predicted(rows[known], known, lambda i: unit + centre(i), explain)
+    values = Predicted(rows[known], known, centre, explain)
     return [
-        replace(fitted, also="or predicted", predicted=values),
-        replace(residuals, also=f"or {level} interval", predicted=replace(values, spell=ends)),
+        replace(expected, also="or predicted", predicted=values),
+        replace(gap, also=f"or {level} interval", predicted=replace(values, spell=ends)),
     ]
-
-
-def _if_dates(column: Column | None) -> Column | None:
-    return column if column and column.kind is Kind.DATE else None
 
 
 def sorted_rows(column: Column, descending: bool) -> np.ndarray:

@@ -193,3 +193,27 @@ def test_a_row_added_at_the_end_stays_in_sight_and_level_with_its_fit(user):
     type_in(user, "7")
     assert page.grid.rowViewportPosition(60) == page.beside.rowViewportPosition(60)
     assert page.grid.viewport().rect().contains(page.grid.visualRect(page.grid.currentIndex()))
+
+
+def test_the_furthest_rows_come_first_in_the_targets_own_units_and_are_copied_so(user):
+    # The model expects 100 in the first group and 1,000 in the second.
+    user.load({"g": list("aaabbb"), "price": [100, 50, 200, 1_250, 800, 1_000]}, "log(price) ~ g")
+    user.state.edit(
+        "Exclude",
+        user.state.document.with_added_row()
+        .with_cell(6, "g", "a")
+        .with_cell(6, "price", 10)
+        .excluding(np.arange(7) == 6),
+    )
+    page = user.show("data")
+    user.click(page.furthest)
+    assert [float(texts(page.beside, j)[0].replace("−", "-")) for j in range(3)] == [100, -90, -90]
+    assert (set(texts(page.grid, 1)[1:3]), texts(page.grid, 1)[-2:]) == ({"50", "200"}, ["100", "1000"])
+    user.state.select_rows([3, 6])
+    page.grid.setFocus()
+    user.press(Key.Key_C, Modifier.ControlModifier)
+    assert QApplication.clipboard().text().splitlines() == [
+        "g\tprice\tExpected\tGap\tGap %",
+        "a\t10\t100\t-90.0\t-90.00%",
+        "b\t1250\t1000\t250.0\t25.00%",
+    ]

@@ -177,8 +177,8 @@ def test_the_data_view_copies_the_selected_rows(odd):
     odd.show("data")
     odd.state.select_rows([30])
     assert copy(odd, "Copy table: Data").text().splitlines() == [
-        '\'=1+1\t<img src=x>\tR&D\t"a""b"',
-        "1\t2\t\t4",
+        '\'=1+1\t<img src=x>\tR&D\t"a""b"\tExpected\tGap\tGap %',
+        "1\t2\t\t4\t\t\t",
     ]
 
 

@@ -136,7 +136,7 @@ def test_columns_that_do_not_match_are_refused(column, message):
 
 def test_a_predicted_ratio_is_not_named_after_its_numerator():
     result = fit({"x": [1, 2, 3, 4], "a": [2, 8, 24, None], "b": [1, 2, 3, 4]}, "log(a/b) ~ x")
-    assert model_columns(result, unwatched)[0].text(3) == "a/b 16"
+    assert model_columns(result, unwatched).shown[0].text(3) == "16"
 
 
 def test_a_narrow_interval_in_money_has_two_ends():

@@ -1,0 +1,43 @@
+"""How far each row is from what the model expects of it, in the target's own units."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.table import Column, Kind
+
+from .back_transform import original_units
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """One value for each of `result.points`."""
+
+    # The column in whose units these are, if there is one.
+    column: Column | None
+    actual: np.ndarray
+    expected: np.ndarray
+    gap: np.ndarray
+    # The gap as a share of the expected value. None unless the target is an amount, counted from zero.
+    share: np.ndarray | None
+    # The size of the residual, which ranks the rows of a logged target by their ratio.
+    distance: np.ndarray
+
+
+def gaps(result: Result) -> Gaps:
+    points, units = result.points, original_units(result)
+    column = result.plain_column(units.quantity)
+    actual, expected = units.restore(points.actual), units.restore(points.fitted)
+    # What an exact fit leaves over is rounding error.
+    noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
+    distance = np.where(np.abs(points.residual) < noise, 0, np.abs(points.residual))
+    is_amount = not (result.yes_no_target or (actual < 0).any()) and (
+        column is None or (column.kind is Kind.NUMBER and not column.percent_sign and not column.is_years)
+    )
+    with np.errstate(all="ignore"):
+        gap = np.where(distance == 0, 0, actual - expected)
+        share = np.where(expected > 0, gap / expected, np.nan) if is_amount else None
+    return Gaps(column, actual, expected, gap, share, distance)
