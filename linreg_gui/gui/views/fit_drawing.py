@@ -15,6 +15,7 @@ from linreg_gui.gui.plots.markers import MOST_MARKERS
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED, SOLID, Sketch
 from linreg_gui.gui.state.look import Look
+from linreg_gui.model.answers.curves import averaged_values
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
@@ -58,7 +59,7 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
         plot.set_axes(across, scene.axis if column == 0 else scene.axis.unnamed, compact=compact)
         plot.frame(panel.x_range, scene.y_range)
         plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
-        _draw_panel(plot, panel, scene, shown)
+        draw_panel(plot, panel, scene, shown)
 
     canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
     if strip:
@@ -88,10 +89,12 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
         with plot.sketch("without selection", 25) as sketch:
             for curve in panel.curves if without is not None else ():
                 assert without is not None
-                _trace(sketch, panel, curve, without.predict_values(curve.table), sketch.look.ink, 2, DOTTED)
+                _trace(
+                    sketch, panel, curve, averaged_values(without, curve.settings), sketch.look.ink, 2, DOTTED
+                )
 
 
-def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
+def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
     look = plot.state.look
     dense = len(panel.cloud) > MOST_MARKERS
     with plot.under as under, plot.over as over:
@@ -112,7 +115,27 @@ def _draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> N
             if dense:
                 _trace(over, panel, curve, found.fit, look.paper, 4)
             # A short mark would be lost among points of its own colour.
-            _trace(over, panel, curve, found.fit, plain if panel.axis.levels else colour, 2.4)
+            low_line = curve.label and curve is panel.curves[0]
+            _trace(
+                over,
+                panel,
+                curve,
+                found.fit,
+                plain if panel.axis.levels else colour,
+                2.4,
+                DASHED if low_line else SOLID,
+            )
+            if curve.label:
+                above = found.fit[-1] >= max(each.prediction.fit[-1] for each in panel.curves)
+                end = found.fit[-len(curve.x) // 4 :]
+                over.text(
+                    curve.x[-1],
+                    end.max() if above else end.min(),
+                    curve.label,
+                    look.ink,
+                    (1, 1.2 if above else -0.2),
+                    bold=True,
+                )
         if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
 

@@ -73,7 +73,8 @@ class FitPage(PlotPage):
         # Several groups' prediction bands overlap into mud, so they start hidden.
         # So do bands that would fill the plot, as they do with few spare rows.
         usual = scene.result.df_resid > few_spare_rows
-        for_one_case = usual and scene.group is None and not scene.result.yes_no_target
+        several = scene.group is not None or any(len(panel.curves) > 1 for panel in scene.panels)
+        for_one_case = usual and not several and not scene.result.yes_no_target
         return FitMarks(
             usual if view.confidence_band is None else view.confidence_band,
             for_one_case if view.prediction_band is None else view.prediction_band,

@@ -28,7 +28,7 @@ Positions = np.ndarray | slice | list[int]
 
 # How many numbers an array of cases by coefficients, or of cases by rows, may hold.
 _MOST_CELLS = 4_000_000
-_FEWEST_ROWS = 2_000
+_FEWEST_ROWS, _ROWS_FOR_POINTS = 2_000, (20, 400)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +46,9 @@ class Averages:
         gradient = self.gradient[of] - self.gradient[less]
         return replace(self, value=self.value[of] - self.value[less], gradient=gradient)
 
-    def estimates(self) -> Estimates:
-        """With NaN for what the data cannot say, such as a combination of levels that no row has."""
-        found, known = self.result.contrasts(self.gradient), self.estimable
+    def estimates(self, hide: bool = True) -> Estimates:
+        """`hide` puts NaN for what the data cannot say, such as a combination of levels that no row has."""
+        found, known = self.result.contrasts(self.gradient), self.estimable if hide else True
         return Estimates(*(np.where(known, values, np.nan) for values in vars(found).values()))
 
     @property
@@ -74,19 +74,24 @@ def most_cases(result: Result) -> int:
 
 def averages(result: Result, settings: Settings) -> Averages:
     """For each case, the weighted mean of the predictions if every fitted row had the case's values."""
-    features, moving = features_of(result), terms_reading(result, settings)
-    involved = result.coding.only(moving)[0]
-    cases = typical_table({name: features[name] for name in involved.formula.features}, settings)
-    chosen = Design(involved, cases, slice(None))
-    variables = [v for v in involved.formula.variables if not set(v.columns).isdisjoint(settings)]
+    cases = _Cases(result, settings)
     with np.errstate(all="ignore"):
-        if all(set(v.columns) <= set(settings) for v in variables):
-            gradient = _by_factors(result, moving, chosen, variables)
-        else:
-            gradient = _row_by_row(result, {name: cases[name].values for name in settings})
+        gradient = cases.gradient() if cases.is_separable else _row_by_row(result, cases.values)
         value = (gradient - result.centres) @ result.estimate_about(result.centres)
-    value[~chosen.usable] = np.nan
+    value[~cases.design.usable] = np.nan
     return Averages(result, value, np.nan_to_num(gradient, posinf=0, neginf=0), tuple(settings))
+
+
+def averaged_linear(result: Result, settings: Settings) -> np.ndarray:
+    """The average of the linear predictor alone, for any number of cases."""
+    cases, estimate = _Cases(result, settings), result.estimate_about(result.centres)
+    with np.errstate(all="ignore"):
+        if cases.is_separable:
+            values = cases.rise(estimate) + (_mean_row(result) - result.centres) @ estimate
+        else:
+            values = _case_by_row(result, cases.values)
+    values[~cases.design.usable] = np.nan
+    return values
 
 
 def row_shares(result: Result, among: np.ndarray | slice = slice(None)) -> np.ndarray:
@@ -104,19 +109,43 @@ def _weighted_row(result: Result, design: Design, shares: np.ndarray) -> np.ndar
     return moments(design, result.centres, lambda part: shares[None, part])[:, 0] + result.centres
 
 
-def _by_factors(result: Result, moving: list[CodedTerm], chosen: Design, variables: list[Expr]) -> np.ndarray:
+class _Cases:
     """A term is a factor that the case sets times one that the row keeps, so the rows need only one pass."""
-    gradient = np.tile(_mean_row(result), (chosen.n, 1))
-    for entry in (entry for entry in moving if entry.positions.stop > entry.positions.start):
-        offset, factor = _factor(chosen, entry, variables)
-        means: np.ndarray = np.ones(1)
-        if kept := [variable for variable in entry.term if variable not in variables]:
-            own_offset, own_factor = _factor(result.design, entry, kept)
-            means = np.bincount(own_offset, own_factor * row_shares(result))
-        gradient[:, entry.positions] = 0.0
-        columns = entry.positions.start + offset[:, None] + np.arange(len(means))
-        gradient[np.arange(chosen.n)[:, None], columns] = np.outer(factor, means)
-    return gradient
+
+    def __init__(self, result: Result, settings: Settings) -> None:
+        moving, features = terms_reading(result, settings), features_of(result)
+        coding = result.coding.only(moving)[0]
+        table = typical_table({name: features[name] for name in coding.formula.features}, settings)
+        self.result, self.design = result, Design(coding, table, slice(None))
+        self.values = {name: table[name].values for name in settings}
+        self.pieces = [p for entry in moving for p in entry.pieces if p.positions.stop > p.positions.start]
+        self.set = {v for piece in self.pieces for v in piece.term if not set(v.columns).isdisjoint(settings)}
+        # Not so for a variable such as a/b, of which only a is set.
+        self.is_separable = all(set(variable.columns) <= set(settings) for variable in self.set)
+
+    def gradient(self) -> np.ndarray:
+        gradient = np.tile(_mean_row(self.result), (self.design.n, 1))
+        for piece in self.pieces:
+            (offset, factor), means = _factor(self.design, piece, self.set), self._kept_means(piece)
+            gradient[:, piece.positions] = 0.0
+            columns = piece.positions.start + offset[:, None] + np.arange(len(means))
+            gradient[np.arange(self.design.n)[:, None], columns] = np.outer(factor, means)
+        return gradient
+
+    def rise(self, estimate: np.ndarray) -> np.ndarray:
+        """How far each case's average lies above that of the rows as they are."""
+        rise = np.zeros(self.design.n)
+        for piece in self.pieces:
+            (offset, factor), own = _factor(self.design, piece, self.set), estimate[piece.positions]
+            factor *= np.correlate(own, self._kept_means(piece))[offset]
+            rise += factor - _mean_row(self.result)[piece.positions] @ own
+        return rise
+
+    def _kept_means(self, piece: CodedTerm) -> np.ndarray:
+        if self.set.issuperset(piece.term):
+            return np.ones(1)
+        offset, factor = _factor(self.result.design, piece, set(piece.term) - self.set)
+        return np.bincount(offset, factor * row_shares(self.result))
 
 
 def _factor(design: Design, entry: CodedTerm, variables: Collection[Expr]) -> tuple[np.ndarray, np.ndarray]:
@@ -135,10 +164,20 @@ def _factor(design: Design, entry: CodedTerm, variables: Collection[Expr]) -> tu
 
 
 def _row_by_row(result: Result, settings: Mapping[str, np.ndarray]) -> np.ndarray:
-    """For a variable such as a/b, of which only a is set."""
     features, cases = features_of(result), list(zip(*settings.values(), strict=True))
     among = subsample(result.n_used, max(_FEWEST_ROWS, _MOST_CELLS // len(cases)))
     own = {name: feature.column.values[result.rows[among]] for name, feature in features.items()}
     tables = (typical_table(features, own | dict(zip(settings, case, strict=True))) for case in cases)
     shares = row_shares(result, among)
     return np.array([_weighted_row(result, Design(result.coding, t, slice(None)), shares) for t in tables])
+
+
+def _case_by_row(result: Result, settings: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The same sum the other way round, for when there are more cases than rows worth averaging over."""
+    features, count = features_of(result), max(map(len, settings.values()))
+    among = subsample(result.n_used, int(np.clip(_MOST_CELLS // count, *_ROWS_FOR_POINTS)))
+    total = np.zeros(count)
+    for row, share in zip(result.rows[among], row_shares(result, among), strict=True):
+        own = {name: feature.column.values[row] for name, feature in features.items()}
+        total += share * result.predict_values(typical_table(features, own | dict(settings)))
+    return total

@@ -8,26 +8,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.answers.averages import Settings, most_cases
+from linreg_gui.model.answers.curves import adjusted_points, averaged_prediction
+from linreg_gui.model.answers.features import features_of, partners_of
+from linreg_gui.model.answers.means import commonest_levels
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.predicting.typical_rows import (
     Feature,
-    adjusted_values,
-    describe_features,
-    typical_table,
 )
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.results.natural_changes import natural_changes
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
 from .ties import TIES_NOTE, jitter, spread_ties
 
-PANELS_A_PAGE = 15
+PANELS_A_PAGE, MOST_STRIPS = 15, 50
 _CURVE_POINTS = 101
 _STRIP_WIDTH = 0.7
 _FEW_FEATURES = 3
@@ -41,10 +43,12 @@ class Curve:
     """The model along a feature: a line, or one mean for each level."""
 
     x: np.ndarray
-    # The made-up rows behind it, so that another fit can be drawn through the same ones.
-    table: Table
+    # The features' values along it, so that another fit can be drawn through the same ones.
+    settings: Settings
     prediction: Prediction
     group: int | None = None
+    # The value of a number on which the slope depends, such as "radio = 40".
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,32 +94,29 @@ def fit_scene(
 
     With `plain_x`, each point stands at its own value: no log scale, and no spreading of ties.
     """
-    features = describe_features(result)
+    features = features_of(result)
     points = result.points
-    group = grouping(result, features, colour_by)
+    group = grouping(result, features, colour_by, focus if focus in features else None)
     style = point_styles(points, None if group is None else group.level_positions(points.rows))
     first = page * PANELS_A_PAGE if page * PANELS_A_PAGE < len(features) else 0
     shown = [str(focus)] if focus in features else list(features)[first : first + PANELS_A_PAGE]
 
-    panels = []
+    panels, kept = [], []
     for i, name in enumerate(shown):
         progress(i / len(shown))
-        kept = list(dict.fromkeys([name, *([group.name] if group else [])]))
-        y = adjusted_values(result, features, kept) if adjusted else points.actual
-        if features[name].levels:
-            panels.append(_level_panel(result, features, features[name], group, y, style))
+        feature, partner = features[name], _moderator(result, features[name], group)
+        kept = list(dict.fromkeys(each.name for each in (feature, group, partner) if each))
+        y = adjusted_points(result, kept) if adjusted else points.actual
+        if feature.levels:
+            panels.append(_level_panel(result, feature, group, y, style))
         else:
-            panels.append(_curve_panel(result, features, features[name], group, y, style, truth, plain_x))
+            panels.append(_curve_panel(result, feature, partner or group, y, style, truth, plain_x))
     if not features:
         panels.append(_mean_panel(result, style))
     elif focus not in features and len(features) > 1:
-        cloud = Cloud.of(points.fitted, points.actual, points.rows, style, points.residual)
-        axis = target_axis(result)
-        panels.append(Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud))
+        panels.append(actual_against_predicted(result, style))
 
-    held = [
-        name for name in features if len(shown) > 1 or (name not in shown and features[name] is not group)
-    ]
+    held = [name for name in features if len(shown) > 1 or name not in kept]
     lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, result)]
     y_ends = span(*(panel.cloud.y_ends for panel in panels), margin=0)
     if len(points.rows) > _MANY_ROWS:
@@ -125,7 +126,7 @@ def fit_scene(
     if len(panels) == 1 and len(panels[0].cloud) == len(points.rows):
         strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style, points.residual)
     adjustable = len(features) > 1 and bool(held)
-    notes = [holding_caption("Lines hold", held if len(shown) == 1 else [], adjusted)] if adjustable else []
+    notes = [averaging_caption(held if len(shown) == 1 else [], adjusted)] if adjustable else []
     notes += [TIES_NOTE] if any(panel.cloud.spread for panel in panels) else []
     return FitScene(
         result=result,
@@ -138,6 +139,12 @@ def fit_scene(
         strip=strip,
         has_strays=sum(len(cloud.strays) for cloud in (*(p.cloud for p in panels), strip or NO_POINTS)) > 0,
     )
+
+
+def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
+    points, axis = result.points, target_axis(result)
+    cloud = Cloud.of(points.fitted, points.actual, points.rows, style, points.residual)
+    return Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud)
 
 
 def target_axis(result: Result) -> Axis:
@@ -154,6 +161,11 @@ def variable_axis(result: Result, variable: Expr) -> Axis:
 
 def _log_axis(plain: Axis, base: float) -> Axis:
     return Axis(f"{plain.label} (log scale)", log_base=base, unit=plain.unit)
+
+
+def averaging_caption(others: list[str], adjusted: bool, subject: str = "Lines are") -> str:
+    points = "are adjusted to match" if adjusted else "are raw, so they carry those effects too"
+    return f"{subject} averaged over {listed(others, most=3) or 'the other features'}. Points {points}."
 
 
 def holding_caption(subject: str, held: list[str], adjusted: bool) -> str:
@@ -176,33 +188,34 @@ def _extent(curve: Curve, result: Result) -> list[np.ndarray]:
     return [found.pi_low, found.pi_high] if curve.group is None and result.df_resid > 5 else [found.fit]
 
 
-def grouping(result: Result, features: Mapping[str, Feature], colour_by: str | None = None) -> Feature | None:
+def grouping(
+    result: Result, features: Mapping[str, Feature], colour_by: str | None = None, focus: str | None = None
+) -> Feature | None:
     """The category whose levels each get a colour and a line, preferring one that changes a slope."""
     interacting = {name for term in result.spec.formula.terms if len(term) > 1 for name in term_columns(term)}
     fitting = [feature for feature in features.values() if 1 < len(feature.levels) <= MOST_GROUPS]
     if colour_by is not None and colour_by in result.table:
         fitting = [feature for feature in fitting if feature.name == colour_by]
     elif len(features) > _FEW_FEATURES:
-        # One dummy among many would double every line, and say little.
-        fitting = [f for f in fitting if f.column.kind is not Kind.NUMBER or f.name in interacting]
+        # One category among many would multiply every line, and say little.
+        fitting = [f for f in fitting if f.name in (partners_of(result, focus) if focus else interacting)]
     best = max(fitting, key=lambda f: (f.name in interacting, f.column.is_category), default=None)
     return best if len(features) > 1 else None
 
 
-def _curve(
-    result: Result,
-    features: Mapping[str, Feature],
-    x: np.ndarray,
-    varied: Mapping[str, np.ndarray | float],
-    group: int | None = None,
-) -> Curve:
-    table = typical_table(features, varied)
-    return Curve(x, table, result.predict(table), group)
+def _moderator(result: Result, feature: Feature, group: Feature | None) -> Feature | None:
+    """A number on which this number's slope depends, unless the lines are already split by what does."""
+    partners = [features_of(result)[name] for name in partners_of(result, feature.name)]
+    numbers = [] if feature.levels or group in partners else [each for each in partners if not each.levels]
+    return numbers[0] if numbers else None
+
+
+def _curve(result: Result, x: np.ndarray, settings: Settings, group: int | None = None) -> Curve:
+    return Curve(x, settings, averaged_prediction(result, settings), group)
 
 
 def _curve_panel(
     result: Result,
-    features: Mapping[str, Feature],
     feature: Feature,
     group: Feature | None,
     y: np.ndarray,
@@ -218,18 +231,23 @@ def _curve_panel(
         axis, values_at = _log_axis(axis, math.e), np.exp
         x = np.log(np.where(x > 0, x, np.nan))
     cloud = Cloud.of(x, y, rows, style, result.points.residual)
-    grid = np.linspace(*cloud.x_ends, _CURVE_POINTS)
+    grid = np.linspace(*cloud.x_ends, min(_CURVE_POINTS, most_cases(result)))
     cloud = cloud if plain_x else spread_ties(cloud)
     x_range = span(cloud.x_ends, margin=0.04)
-    curves = [] if group else [_curve(result, features, grid, {feature.name: values_at(grid)})]
-    if group:
+    curves = [] if group else [_curve(result, grid, {feature.name: values_at(grid)})]
+    if group and not group.levels:
+        other = natural_changes(result)[group.name]
+        for value in other.settings:
+            curve = _curve(result, grid, {feature.name: values_at(grid), group.name: value})
+            curves.append(replace(curve, label=f"{group.name} = {other.spell(value)}"))
+    elif group:
         levels = result.points.of(group.column)
         for i, level in enumerate(group.levels.values()):
             # Each group's line stops where its own data does.
             own = x[levels == level]
-            along = np.linspace(max(np.nanmin(own), grid[0]), min(np.nanmax(own), grid[-1]), _CURVE_POINTS)
+            along = np.linspace(max(np.nanmin(own), grid[0]), min(np.nanmax(own), grid[-1]), len(grid))
             varied: dict[str, np.ndarray | float] = {feature.name: values_at(along), group.name: level}
-            curves.append(_curve(result, features, along, varied, i))
+            curves.append(_curve(result, along, varied, i))
     known = truth is not None and feature.name in truth.features
     line = (
         (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
@@ -250,31 +268,35 @@ def _needs_log_scale(result: Result, feature: Feature) -> bool:
 
 def _level_panel(
     result: Result,
-    features: Mapping[str, Feature],
     feature: Feature,
     group: Feature | None,
     y: np.ndarray,
     style: np.ndarray | None,
 ) -> Panel:
-    rows = result.points.rows
+    rows, title = result.points.rows, feature.name
+    if len(shown := commonest_levels(result, feature, min(MOST_STRIPS, most_cases(result)))) < len(
+        feature.levels
+    ):
+        title += f" ({len(shown)} commonest of {len(feature.levels):,})"
+        feature = replace(feature, levels={level: feature.levels[level] for level in shown})
     values = np.array(list(feature.levels.values()))
     places = np.arange(len(values), dtype=float)
     positions = feature.level_positions(rows)
     x = np.where(positions < 0, np.nan, positions)
     width = _STRIP_WIDTH
     if group is None or group is feature:
-        curves = [_curve(result, features, places, {feature.name: values})]
+        curves = [_curve(result, places, {feature.name: values})]
     else:
         # Groups stand side by side within each level.
         width /= len(group.levels)
         offsets = (np.arange(len(group.levels)) - (len(group.levels) - 1) / 2) * width
         x += offsets[group.level_positions(rows)]
         curves = [
-            _curve(result, features, places + offsets[i], {feature.name: values, group.name: level}, i)
+            _curve(result, places + offsets[i], {feature.name: values, group.name: level}, i)
             for i, level in enumerate(group.levels.values())
         ]
     cloud = Cloud.of(x + 0.7 * width * jitter(rows), y, rows, style, result.points.residual)
-    axis = Axis(feature.name, levels=tuple(feature.levels))
+    axis = Axis(title, levels=tuple(feature.levels))
     return Panel(axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width)
 
 
@@ -282,5 +304,5 @@ def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
     points, sheet_rows = result.points, result.table.sheet_rows
     x = (points.rows + 2 if sheet_rows is None else sheet_rows[points.rows]).astype(float)
     ends = np.array(span(x, margin=0))
-    curve = _curve(result, {}, ends, {"": ends})
+    curve = _curve(result, ends, {"": ends})
     return Panel(Axis("Row"), span(x), Cloud.of(x, points.actual, points.rows, style), (curve,), feature="")

@@ -1,0 +1,114 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats.multitest import multipletests
+
+from linreg_gui.model import ErrorKind, Errors, Table, fit
+from linreg_gui.model.answers import shapley
+from linreg_gui.model.answers.averages import averaged_linear, averages
+from linreg_gui.model.answers.curves import adjusted_points
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.answers.means import level_means, pairwise_differences
+
+RANDOM = np.random.default_rng(3)
+N = 120
+DATA = pd.DataFrame(
+    {
+        "x": RANDOM.uniform(1, 9, N),
+        "z": RANDOM.uniform(1, 4, N),
+        "g": RANDOM.choice(list("abc"), N),
+        "h": RANDOM.choice(list("pqrs"), N),
+        "w": RANDOM.uniform(0.5, 3, N),
+    }
+)
+DATA["z"] += DATA.x / 3
+DATA["y"] = DATA.x * DATA.z + 4 * (DATA.g == "b") * np.log(DATA.x) + RANDOM.normal(0, 3, N)
+FORMULAS = ["y ~ x + z + g", "y ~ x*g + z*h", "y ~ g*h + x*z", "y ~ I(x/z) + h*g", "y ~ z + x:g + h"]
+
+
+def ours(formula, data=DATA, **options):
+    return fit({name: data[name].to_numpy() for name in data}, formula, **options)
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+@pytest.mark.parametrize(
+    "settings", [{"x": [2.0, 5.0]}, {"g": ["a", "c"]}, {"g": ["b", "c"], "x": [3.0, 4.0]}]
+)
+def test_an_average_is_the_mean_of_the_predictions(formula, settings):
+    result = ours(formula, weights="w", errors=Errors(ErrorKind.HC1))
+    oracle = smf.wls(formula, DATA, weights=DATA.w).fit(cov_type="HC1")
+    levels = features_of(result)["g"].levels
+    values = {
+        name: np.array([levels.get(value, value) for value in given]) for name, given in settings.items()
+    }
+    found = averages(result, values).estimates()
+    for i in range(2):
+        rows = oracle.get_prediction(DATA.assign(**{name: given[i] for name, given in settings.items()}))
+        mean = np.average(rows.predicted_mean, weights=DATA.w)
+        assert found.estimate[i] == pytest.approx(mean) == averaged_linear(result, values)[i]
+
+
+def test_adjusted_means_and_their_differences():
+    result = ours("y ~ x*g", errors=Errors(ErrorKind.HC3))
+    oracle = smf.ols("y ~ I(x - x.mean())*g - 1", DATA).fit(cov_type="HC3", use_t=True)
+    means, pairs = (ask(result, features_of(result)["g"]) for ask in (level_means, pairwise_differences))
+    assert means.raw == pytest.approx(DATA.groupby("g").y.mean().to_numpy())
+    assert means.adjusted.se == pytest.approx(oracle.bse[:3].to_numpy())
+    tested = oracle.t_test(np.eye(6)[[0, 0, 1]] - np.eye(6)[[1, 2, 2]])
+    assert pairs.found.estimate == pytest.approx(tested.effect)
+    assert pairs.adjusted_p == pytest.approx(multipletests(tested.pvalue, method="holm")[1])
+
+
+def test_a_spline_is_averaged_whole():
+    result, table = ours("y ~ spline(x, 3)*g + z"), DATA.assign(x=4.0)
+    expected = result.predict_values(
+        Table.from_mapping({name: table[name].to_numpy() for name in table})
+    ).mean()
+    assert averages(result, {"x": 4.0}).value == pytest.approx([expected])
+
+
+def test_a_level_that_lacks_a_combination_has_no_adjusted_mean():
+    result = ours("y ~ g*h", DATA[(DATA.g != "c") | (DATA.h != "q")])
+    assert np.isnan(level_means(result, features_of(result)["g"]).adjusted.estimate).tolist() == [0, 0, 1]
+
+
+def test_adjusted_points_average_to_the_adjusted_means():
+    result = ours("y ~ x*g + z*h")
+    means = pd.Series(adjusted_points(result, ["g"])).groupby(DATA.g).mean()
+    assert means.to_numpy() == pytest.approx(level_means(result, features_of(result)["g"]).adjusted.estimate)
+
+
+def shares_by_refitting(terms, worth):
+    names = sorted({name for needs in terms.values() for name in needs})
+    sets = [set(s) for size in range(len(names) + 1) for s in itertools.combinations(names, size)]
+    found = {
+        frozenset(s): worth(" + ".join(["y ~ 1", *(t for t in terms if set(terms[t]) <= s)])) for s in sets
+    }
+    return {
+        name: sum(
+            (found[s | {name}] - found[s]) / len(names) / math.comb(len(names) - 1, len(s))
+            for s in found
+            if name not in s
+        )
+        for name in names
+    }
+
+
+@pytest.mark.parametrize(("most_exact", "error"), [(13, 1e-8), (0, 0.01)])
+def test_shares_are_shapley_values(monkeypatch, most_exact, error):
+    monkeypatch.setattr(shapley, "_MOST_EXACT", most_exact)
+    terms = {"x": "x", "I(x**2)": "x", "z": "z", "g": "g", "t": "t", "x:g": "xg"}
+    data = DATA.assign(t=2 * DATA.z + 1)
+    expected = shares_by_refitting(
+        terms, lambda formula: smf.wls(formula, data, weights=data.w).fit().rsquared
+    )
+    result = ours("y ~ " + " + ".join(terms), data, weights="w")
+    found = importance(result)
+    assert dict(zip(found.features, found.share, strict=True)) == pytest.approx(expected, abs=error)
+    assert found.share.sum() == pytest.approx(result.summary.r2)
+    assert found.exact == bool(most_exact)
