@@ -18,9 +18,18 @@ def _rename_model_columns(scene: dict[str, Any]) -> None:
             sort[0] = {"Fitted": "Expected", "Residual": "Gap"}[sort[0]]
 
 
+def _rename_focus(scene: dict[str, Any]) -> None:
+    with suppress(KeyError, TypeError, AttributeError):
+        scene["view"]["focus"] = scene["view"].pop("fit_focus")
+        # A category in focus was drawn as its points, which a lesson's caption may describe.
+        scene["view"]["picture"] = "points"
+
+
 # For each version but the newest: what makes its JSON that of the next. A new field needs none of this, if
 # its default keeps the old numbers.
-_UPGRADES: dict[int, list[Callable[[dict[str, Any]], None]]] = {1: [_rename_strays, _rename_model_columns]}
+_UPGRADES: dict[int, list[Callable[[dict[str, Any]], None]]] = {
+    1: [_rename_strays, _rename_model_columns, _rename_focus]
+}
 VERSION = len(_UPGRADES) + 1
 
 

@@ -117,7 +117,7 @@ class _Cases:
         coding = result.coding.only(moving)[0]
         table = typical_table({name: features[name] for name in coding.formula.features}, settings)
         self.result, self.design = result, Design(coding, table, slice(None))
-        self.values = {name: table[name].values for name in settings}
+        self.values = {name: table[name].values for name in settings if name in features}
         self.pieces = [p for entry in moving for p in entry.pieces if p.positions.stop > p.positions.start]
         self.set = {v for piece in self.pieces for v in piece.term if not set(v.columns).isdisjoint(settings)}
         # Not so for a variable such as a/b, of which only a is set.

@@ -53,7 +53,9 @@ def _terms_by_feature(result: Result) -> dict[str, list[CodedTerm]]:
 
 
 def terms_reading(result: Result, names: Collection[str]) -> list[CodedTerm]:
-    return list({entry.term: entry for name in names for entry in _terms_by_feature(result)[name]}.values())
+    return list(
+        {entry.term: entry for name in names for entry in _terms_by_feature(result).get(name, [])}.values()
+    )
 
 
 def partners_of(result: Result, name: str) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.model.progress import Progress
 
 _MOST_EXACT, _MOST_CELLS = 13, 10_000_000
-_ORDERS, _FEWEST_ORDERS, _MOST_WORK = 400, 6, 2e10
+_ORDERS, _FEWEST_ORDERS, _MOST_WORK = 800, 6, 2e10
 # Added to the unit diagonal, so that a column which others determine explains nothing more.
 _RIDGE = 1e-11
 
@@ -79,7 +79,10 @@ def sampled_values(games: list[Game], count: int, progress: Progress) -> np.ndar
     random, total = np.random.default_rng(0), np.zeros(count)
     for i in range(orders):
         progress(i / orders)
-        forwards = random.permutation(count)
+        if i % count == 0:
+            rows, symbols = random.permutation(count), random.permutation(count)
+        # A Latin square gives each feature each turn equally often.
+        forwards = symbols[(rows + i) % count]
         for turns in (forwards, count - 1 - forwards):
             # The chance that the further feature has joined already.
             later = (turns + 1) / (count + 1) if len(games) > 1 else 0

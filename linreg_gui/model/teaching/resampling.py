@@ -110,9 +110,9 @@ def latest_sample(result: Result, truth: Generator, count: int, seed: int) -> Ta
     return table.take(np.arange(table.n_rows - result.n_used, table.n_rows))
 
 
-def sampled_curves(result: Result, effects: np.ndarray, design: Design) -> np.ndarray:
-    """Each sample's predictions along some rows."""
-    return effects @ _in_basis(result, design) + result.solution.y_shift
+def sampled_curves(result: Result, effects: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Each sample's predictions for some rows of a design."""
+    return effects @ ((rows - result.centres) @ result.solution.basis).T + result.solution.y_shift
 
 
 def _random(truth: Generator | None, seed: int) -> np.random.Generator:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.answers.averages import averages
 from linreg_gui.model.teaching.resampling import Samples, sampled_curves
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range, span
@@ -42,7 +42,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     straight = all(len(term) == 1 and term[0].is_column for term in result.spec.formula.terms)
     along = np.linspace(0, len(curve.x) - 1, len(curve.x) if panel.axis.levels else 2 if straight else 21)
     rows = along.astype(np.intp)
-    heights = sampled_curves(result, effects, Design(result.coding, curve.table, rows))
+    heights = sampled_curves(result, effects, averages(result, curve.settings).gradient[rows])
     x = np.tile(np.append(curve.x[rows], np.nan), len(effects))
     y = np.column_stack([heights, np.full(len(effects), np.nan)]).ravel()
 

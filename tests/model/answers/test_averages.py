@@ -99,6 +99,7 @@ def shares_by_refitting(terms, worth):
     }
 
 
+@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 @pytest.mark.parametrize(("most_exact", "error"), [(13, 1e-8), (0, 0.01)])
 def test_shares_are_shapley_values(monkeypatch, most_exact, error):
     monkeypatch.setattr(shapley, "_MOST_EXACT", most_exact)
