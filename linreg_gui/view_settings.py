@@ -26,7 +26,7 @@ class ViewSettings:
     colour_by: Annotated[str | None, COLUMNS] = None
     label_by: Annotated[str | None, COLUMNS] = None
     # Copied and saved plots: the user's title for each, by its usual title, and whether they show the model.
-    plot_titles: Annotated[Mapping[str, str] | None, COLUMNS] = None
+    plot_titles: Mapping[str, str] | None = None
     plot_equation: bool = False
 
     # The Fit tab. A picture or a band that is None is the one that suits the model.
@@ -96,7 +96,8 @@ class ViewSettings:
             if COLUMNS in getattr(hints[key], "__metadata__", ())
             and not names.isdisjoint([value] if isinstance(value, str) else value)
         ]
-        return self.changed(**dict.fromkeys(naming))
+        # A title may speak of any column.
+        return self.changed(**dict.fromkeys([*naming, "plot_titles"] if names else naming))
 
 
 DEFAULT_VIEW = ViewSettings()

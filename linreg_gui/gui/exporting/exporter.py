@@ -25,6 +25,7 @@ from linreg_gui.model.refusal import Refusal
 
 from .jobs import PAGES, SMALLEST, write_plot, write_report
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
+from .plot_title import TitleDialog
 
 _ROWS_ENDING = " rows.csv"
 
@@ -66,7 +67,15 @@ class Exporter:
             canvas.size().expandedTo(SMALLEST),
             state.selection,
             ranges,
+            stands_alone=True,
         )
+
+    def ask_title(self, copy: Callable[[], None]) -> None:
+        if (canvas := shown_canvas(self.open_page())) is None:
+            raise Refusal(NO_PLOT)
+        TitleDialog(
+            self.window, canvas, *(partial(self.attempt, end) for end in (copy, self.save_plot))
+        ).open()
 
     def save_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
@@ -36,7 +37,7 @@ def draw_files(
         if report:
             write_report(pages, document, result, view, report, progress)
         if plot:
-            write_plot(pages, shot_of(document, result, view), plot, progress)
+            write_plot(pages, replace(shot_of(document, result, view), stands_alone=True), plot, progress)
 
     _run(job)
 

@@ -64,6 +64,7 @@ def add_commands(window: MainWindow) -> None:
         ),
     )
     menu.addAction("Copy &plot", run(lambda c: c.copy_plot()))
+    menu.addAction("Copy plot with a &title…", run(lambda c: c.ask_title(c.copy_plot)))
     menu.addAction("Copy &coefficients", run(lambda c: c.copy_coefficients()))
     menu.addAction("Copy fit &statistics", run(lambda c: c.copy_statistics()))
     menu.addAction("Copy &equation and findings", run(lambda c: c.copy_findings()))

@@ -25,7 +25,8 @@ from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.fit import PANELS_A_PAGE
 from linreg_gui.view_settings import ViewSettings
 
-from .painting import Painting
+from .painting import SHARPNESS, Painting
+from .plot_title import add_words
 
 NO_PLOT = "There is no plot here. Open a view that shows one, such as Fit."
 _SLICE_SECONDS = 0.02
@@ -42,6 +43,8 @@ class Shot:
     selection: np.ndarray | None = None
     # What each plot shows along x and y, where the user has zoomed or panned.
     ranges: tuple[tuple[Range, Range] | None, ...] = ()
+    # Whether it carries its own title and caption. In a report, the page does.
+    stands_alone: bool = False
 
 
 def shown_canvas(page: QWidget) -> Canvas | None:
@@ -125,13 +128,18 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
         if (canvas := shown_canvas(page)) is None:
             raise state.refusal or Refusal(NO_PLOT)
         canvas.setFixedSize(shot.size)
+        canvas.legend.reserve(0)
         yield from _settled(state)
+        if shot.stands_alone:
+            add_words(canvas, caption_of(canvas))
+            yield from _settled(state)
         while not canvas.finish_drawing(_SLICE_SECONDS):
             yield True
         for plot, shown in zip(canvas.plots, shot.ranges, strict=False):
             if shown is not None:
                 plot.vb.setRange(xRange=shown[0], yRange=shown[1], padding=0)
         yield from _settled(state)
+        canvas.sharpness = SHARPNESS
         while not canvas.finish_drawing(_SLICE_SECONDS):
             yield True
         request.answer.put((yield from request.paint(canvas)))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -15,8 +15,11 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import label
 from linreg_gui.present.formatting.row_names import describe_row
+from linreg_gui.present.scenes.colouring import colouring
 
-from .legend import Key, Legend
+from .legend import Key, Legend, with_colouring
+from .markers import MOST_MARKERS
+from .paragraphs import Paragraph, Paragraphs
 from .plot import Plot
 
 GESTURES = (
@@ -47,6 +50,8 @@ def grid_cells(count: int) -> list[GridPlace]:
 
 
 class Canvas(pg.GraphicsLayoutWidget):
+    keys_shown = Signal()
+
     def __init__(self, state: AppState, name: str, make_plot: Callable[[AppState], Plot] = Plot) -> None:
         super().__init__()
         self.state = state
@@ -61,8 +66,12 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._blank = False
         self._selection_stale = False
         self.legend = Legend()
-        self.ci.addItem(self.legend, 0, 0)
-        self._grid = self.ci.addLayout(1, 0)
+        self._keys: Sequence[Key] = ()
+        # What a copy of the plot is called, if its axes do not say, and a line to go under that.
+        self.title = self.subtitle = ""
+        # The first and last rows are for a copy's words.
+        self.ci.addItem(self.legend, 1, 0)
+        self._grid = self.ci.addLayout(2, 0)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(TIGHT)
         self.ci.setContentsMargins(PAD, TIGHT, PAD + GAP, GAP)
@@ -82,6 +91,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._next_frame = QTimer(self, singleShot=True, interval=1)
         self._next_frame.timeout.connect(self._draw_more)
         state.selection_changed.connect(self._on_selection_changed)
+        state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self._dress)
         state.document_replaced.connect(self._forget_views)
         state.result_changed.connect(self.card.hide)
@@ -134,7 +144,23 @@ class Canvas(pg.GraphicsLayoutWidget):
         return self.arrange([(0, 0, 1)])[0]
 
     def show_keys(self, keys: Sequence[Key]) -> None:
-        self.legend.show_keys(keys, self.state.look)
+        """Call this after the plots are drawn."""
+        self._keys = keys
+        colours = colouring(self.state.result, self.state.view.colour_by) if self.shows_rows else None
+        dense = any(len(plot.cloud) > MOST_MARKERS for plot in self.plots)
+        self.legend.show_keys(with_colouring(keys, colours) if colours else keys, self.state.look, dense)
+        self.keys_shown.emit()
+
+    @property
+    def shows_rows(self) -> bool:
+        return any(plot.cloud.rows is not None for plot in self.plots)
+
+    def add_paragraphs(self, above: Sequence[Paragraph], below: Sequence[Paragraph]) -> None:
+        """Grow to hold some text, for a copy that has to stand alone."""
+        for paragraphs, row in ((above, 0), (below, 3)):
+            if (text := Paragraphs(paragraphs, self.state.look, self._grid.width())).lines:
+                self.ci.addItem(text, row, 0)
+                self.setFixedHeight(self.height() + int(text.minimumHeight()) + GAP)
 
     def wipe(self, *_: object) -> None:
         self.arrange([])
@@ -178,7 +204,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         if row is None or result is None:
             self.card.hide()
             return
-        self.card.setText("\n".join(line[:70] for line in describe_row(result, row)))
+        lines = describe_row(result, row, (self.state.view.colour_by, self.state.view.label_by))
+        self.card.setText("\n".join(line[:70] for line in lines))
         self.card.adjustSize()
         size, offset = self.card.size(), PAD
         x = position.x() + offset
@@ -244,6 +271,12 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._selection_stale = not self.isVisible()
         for plot in self.plots if self.isVisible() else ():
             plot.show_selection()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"colour_by", "label_by"} and self.shows_rows:
+            for plot in self.plots:
+                plot.restyle()
+            self.show_keys(self._keys)
 
     def _align(self) -> None:
         """Give the axes in each column of the grid one width, and in each row one height, to line them up."""

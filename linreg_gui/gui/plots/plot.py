@@ -11,14 +11,21 @@ from PySide6.QtCore import QPointF, Qt, Signal
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, SMALL
+from linreg_gui.gui.widgets.basic import shortened
+from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.present.formatting.axes import Axis, Range
+from linreg_gui.present.formatting.row_names import point_name
 from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
+from linreg_gui.present.scenes.colouring import colouring
 
 from .axis_item import AxisItem
 from .point_layer import PointLayer
+from .point_names import PointNames
 from .sketch import DASHED, Sketch
 
 _REACH_PIXELS = 10
+# A selection of more points than this gets no names or residual segments.
+_MOST_NAMED = 25
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -71,6 +78,9 @@ class Plot(pg.PlotItem):
         self._selection_before: np.ndarray | None = None
         self.points = self.new_layer(0)
         self.highlight = self.new_layer(15, SELECTED)
+        self.names = PointNames()
+        self.vb.addItem(self.names, ignoreBounds=True)
+        self.names.setZValue(28)
         self.hideButtons()
         for axis in axes.values():
             axis.setZValue(-1000)
@@ -111,6 +121,7 @@ class Plot(pg.PlotItem):
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
         self.cloud = self.given = NO_POINTS
+        self._show_names(self._selected)
 
     def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
         for side, axis in (("bottom", x), ("left", y)):
@@ -160,8 +171,14 @@ class Plot(pg.PlotItem):
         self.given, self._crowd = cloud, max(crowd, len(cloud))
         # Far excluded points are pinned to the edge only until the user pans or zooms.
         self.cloud = cloud if self._moved_by_user else cloud.with_strays_inside(*self.home)
+        if colours := colouring(self.state.result, self.state.view.colour_by):
+            self.cloud = colours.applied(self.cloud)
         self.points.set_cloud(self.cloud, self.state.look, self._crowd)
         self.show_selection()
+
+    def restyle(self) -> None:
+        """Colour and name the same points again."""
+        self.set_points(self.given, self._crowd)
 
     def show_selection(self) -> None:
         rows = self.cloud.rows
@@ -176,6 +193,22 @@ class Plot(pg.PlotItem):
         self.highlight.set_cloud(
             Cloud(self.cloud.x, self.cloud.y), self.state.look, self._crowd, only=self._selected
         )
+        few = self._selected if len(self._selected) <= _MOST_NAMED else self._selected[:0]
+        self.draw_residuals(few)
+        self._show_names(few)
+
+    def draw_residuals(self, positions: np.ndarray) -> None:
+        """A segment from each of these points to its fitted value."""
+        with self.sketch("residuals", 14) as sketch:
+            if len(positions) and self.cloud.residual is not None:
+                some = self.cloud.subset(positions)
+                feet = some.y - self.cloud.residual[positions]
+                sketch.segments((some.x, some.y), (some.x, feet), sketch.look.ink, 1.6)
+
+    @property
+    def target_axis(self) -> Axis:
+        """The axis along which residuals lie."""
+        return self.getAxis("left").axis
 
     def is_current(self) -> bool:
         """Whether row positions here match the document's, which a running fit can put in doubt."""
@@ -213,6 +246,25 @@ class Plot(pg.PlotItem):
             rows, inside = self.cloud.rows, self.cloud.within((left, right), (low, high))
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
+
+    def _show_names(self, selected: np.ndarray) -> None:
+        cloud, table, chosen = self.cloud, self.state.fitted_document.table, self.state.view.label_by
+        rows, name_all = cloud.rows, chosen is not None and chosen in table
+        if rows is None or not (len(selected) or name_all):
+            self.names.show_names(NO_POINTS, self.state.look, str, selected[:0], False)
+            return
+        labels = table[str(chosen)] if name_all else label_column(table)
+        gaps = {}
+        if len(selected) == 1 and cloud.residual is not None and np.isfinite(cloud.residual[selected[0]]):
+            gaps = {int(selected[0]): f", residual {self.target_axis.spelt_gap(cloud.residual[selected[0]])}"}
+
+        def name(i: int) -> str:
+            row = int(rows[i])
+            return (
+                shortened(point_name(table, labels, row), 32) + gaps.get(i, "") if row < table.n_rows else ""
+            )
+
+        self.names.show_names(cloud, self.state.look, name, selected, name_all)
 
     def _measure_axes(self, *_: object) -> None:
         room = self.getAxis("left").needed_room(), self.getAxis("bottom").needed_room()
@@ -254,7 +306,7 @@ class Plot(pg.PlotItem):
 
     def _place_strays(self) -> None:
         if len(self.given.strays):
-            self.set_points(self.given, self._crowd)
+            self.restyle()
 
 
 def _zoom_limits(home: Range) -> list[float]:

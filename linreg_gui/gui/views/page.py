@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, row, tooltip, wrapping_row
+from linreg_gui.gui.state.look import GAP, PAD, SMALL, TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, link, row, tooltip, wrapping_row
 from linreg_gui.gui.widgets.styling import icon
+
+from .point_options import PointOptions
 
 
 class PlotPage(QWidget):
@@ -22,7 +24,14 @@ class PlotPage(QWidget):
         self.reset_button.setAccessibleName("Reset view")
         self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
         self.reset_button.clicked.connect(canvas.reset_view)
-        self.overlay = column(row(STRETCH, self.reset_button), STRETCH, margin=2, gap=0)
+        self.point_options: PointOptions | None = None
+        self.points_button = link("Colour, label", self._offer_point_options)
+        self.points_button.setStyleSheet(f"padding: 3px 3px 0; font-size: {SMALL}px")
+        self.points_button.setToolTip(tooltip("Colour or label the points by any column"))
+        self.points_button.hide()
+        canvas.keys_shown.connect(self._show_points_button)
+        buttons = row(STRETCH, self.points_button, self.reset_button, gap=TIGHT)
+        self.overlay = column(buttons, STRETCH, margin=2, gap=0)
         canvas.viewport().setLayout(self.overlay)
         self.controls = wrapping_row(*controls, STRETCH, gap=PAD)
         self.controls.setContentsMargins(PAD, GAP, GAP, 0)
@@ -39,6 +48,16 @@ class PlotPage(QWidget):
     def set_caption(self, text: str) -> None:
         self.caption.setText(text)
         self.caption.setVisible(bool(text))
+
+    def _offer_point_options(self) -> None:
+        self.point_options = self.point_options or PointOptions(self.points_button, self.state)
+        self.point_options.drop()
+
+    def _show_points_button(self) -> None:
+        """Not in front of a class, where the legend needs the room."""
+        wanted = self.canvas.shows_rows and self.state.look.scale == 1
+        self.points_button.setVisible(wanted)
+        self.canvas.legend.reserve(self.points_button.sizeHint().width() + GAP if wanted else GAP)
 
     def _dress(self) -> None:
         self.reset_button.setIcon(icon("reset", self.state.look.muted))

@@ -86,7 +86,8 @@ class ResidualPage(PlotPage):
                 *keys,
             ]
         self.canvas.show_keys(list(dict.fromkeys(keys)))
-        together = "Straightness, spread, normality and influence. Select points in one to find them in all."
+        self.canvas.title = f"Residuals of {scene.result.spec.formula.target.label}" if several else ""
+        together = "Straightness, spread, normality and influence. Selected points show in all four."
         self.set_caption(together if several else scene.figures[0].caption)
 
     def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:

@@ -8,10 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.numerics.normality import normal_quantiles, plotting_positions
 from linreg_gui.model.subsample import subsample
 
 _SMOOTHER_ROWS, _SMOOTHER_POINTS, _SMOOTHER_SPAN = 5_000, 41, 0.6
+# The degrees of freedom that the smoother spends beyond a straight line's.
+_BEND_DF = 2.6
+# A bend shows in full at the first p-value, and not at all at the second.
+_BEND_P = (0.005, 0.03)
 _ENVELOPE_POINTS = 81
 
 
@@ -25,8 +30,11 @@ class QuantilePlot:
     margin: np.ndarray
 
 
-def smoother(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A local linear trend with tricube weights, which a few wild values cannot drag. Empty for few rows."""
+def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A line that bends only as far as the rows bear out, and that a few wild values cannot drag.
+
+    It is empty for few rows.
+    """
     some = subsample(len(x), _SMOOTHER_ROWS)
     x, y = x[some], y[some]
     known = np.isfinite(x) & np.isfinite(y)
@@ -35,6 +43,18 @@ def smoother(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.empty(0), np.empty(0)
     low, high = np.quantile(y, (0.1, 0.9))
     y = np.clip(y, 2 * low - high, 2 * high - low)
+    grid, bent = smoother(x, y)
+    along = (x - x.mean()) / np.ptp(x)
+    straight = y.mean() + (along @ y) / (along @ along) * (grid - x.mean()) / np.ptp(x)
+    off_straight, off_bent = (float(((y - np.interp(x, grid, line)) ** 2).sum()) for line in (straight, bent))
+    df = len(x) - 2 - _BEND_DF
+    f = (off_straight - off_bent) / _BEND_DF / max(off_bent / df, 1e-300)
+    p = max(f_tail(f, _BEND_DF, df), 1e-300) if f > 0 else 1.0
+    return grid, straight + (bent - straight) * np.interp(math.log(p), np.log(_BEND_P), (1, 0))
+
+
+def smoother(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Local linear regression with tricube weights."""
     grid = np.unique(x)
     if len(grid) > _SMOOTHER_POINTS:
         # The nearest real values, so that the curve does not swing about in a gap.

@@ -44,6 +44,11 @@ class Axis:
         unit = column.unit if column.unit == "%" or is_currency(column.unit) else ""
         return cls(column.name, column.kind is Kind.DATE, unit=unit)
 
+    @property
+    def name(self) -> str:
+        """The label, less its word on the scale."""
+        return self.label.removesuffix(" (log scale)")
+
     def of_gaps(self, label: str) -> Axis:
         """An axis for differences between this one's values."""
         return Axis(label, unit="" if self.log_base else self.unit)

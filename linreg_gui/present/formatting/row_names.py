@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
@@ -9,7 +11,7 @@ from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.table import Column, Kind, Table
 
 from .numbers import number
-from .quantities import estimated_date, quantity
+from .quantities import difference, estimated_date, quantity
 
 _MOST_VALUES = 7
 
@@ -24,11 +26,17 @@ def row_name(table: Table, row: int) -> str:
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
 
 
-def describe_row(result: Result, row: int) -> list[str]:
-    """Lines that name a plotted row and give its values."""
+def point_name(table: Table, labels: Column | None, row: int) -> str:
+    """As short as will do beside a point: the row's cell among `labels`, or else its sheet row."""
+    return _cell(labels, row) if labels else f"Row {table.sheet_row(row):,}"
+
+
+def describe_row(result: Result, row: int, also: Sequence[str | None] = ()) -> list[str]:
+    """Lines that name a plotted row and give its values: the model's, and `also` those of other columns."""
     table, points = result.table, result.points
     lines = [row_name(table, row)]
-    lines += [f"{name}: {_cell(table[name], row)}" for name in result.spec.columns[:_MOST_VALUES]]
+    names = dict.fromkeys([*result.spec.columns[:_MOST_VALUES], *also])
+    lines += [f"{name}: {_cell(table[name], row)}" for name in names if name is not None and name in table]
     position = min(int(np.searchsorted(points.rows, row)), len(points.rows) - 1)
     if points.rows[position] == row:
         lines.append(_fit_of(result, points.fitted[position], points.residual[position]))
@@ -44,6 +52,8 @@ def _fit_of(result: Result, fitted: float, residual: float) -> str:
     target = result.target_column
     if target and target.kind is Kind.DATE:
         return f"Fitted {estimated_date(fitted, target)}, residual {number(residual)} days"
+    if target and target.unit:
+        return f"Fitted {quantity(fitted, target)}, residual {difference(residual, target)}"
     # The line above gives price, so a fitted log(price) must say what it is.
     scale = "" if target else f"{result.spec.formula.target.label} "
     return f"Fitted {scale}{number(fitted)}, residual {number(residual)}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.checks.residual_curves import added_variable, cooks_contour, quantile_plot, smoother
+from linreg_gui.model.checks.residual_curves import added_variable, cooks_contour, quantile_plot, trend
 from linreg_gui.model.fitting.design import evaluate, level_codes
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.expression import Expr
@@ -19,6 +19,7 @@ from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 
 from .cloud import Cloud, point_styles
+from .ties import TIES_NOTE, jitter, spread_ties
 
 Curve = tuple[np.ndarray, np.ndarray]
 
@@ -99,24 +100,17 @@ def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray
 def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str) -> Figure:
     """Points with the trend of the `fitted` ones: a smoother, or the mean of each level."""
     if not axis.levels:
-        trend = smoother(*fitted)
-        return Figure(
-            axis,
-            y_axis,
-            cloud,
-            span(cloud.x_ends),
-            _about_zero(cloud.y_ends),
-            caption,
-            trend=("Trend", trend),
-        )
+        cloud = spread_ties(cloud)
+        caption += f" {TIES_NOTE}" if cloud.spread else ""
+        ranges = span(cloud.x_ends), _about_zero(cloud.y_ends)
+        return Figure(axis, y_axis, cloud, *ranges, caption, trend=("Trend", trend(*fitted)))
     known = np.isfinite(fitted[1])
     codes, count = fitted[0][known].astype(int), len(axis.levels)
     with np.errstate(invalid="ignore"):
         means = np.bincount(codes, fitted[1][known], count) / np.bincount(codes, minlength=count)
     marks = ((np.arange(count)[:, None] + [-0.35, 0.35, np.nan]).ravel(), np.repeat(means, 3))
     assert cloud.rows is not None
-    # Spread sideways by the golden ratio, so that a row keeps its place as others come and go.
-    strip = replace(cloud, x=cloud.x + (cloud.rows * 0.6180339887 % 1 - 0.5) / 2)
+    strip = replace(cloud, x=cloud.x + jitter(cloud.rows) / 2)
     return Figure(
         axis, y_axis, strip, (-0.6, count - 0.4), _about_zero(cloud.y_ends), caption, trend=("Mean", marks)
     )
@@ -135,9 +129,10 @@ def _standardised(diagnostics: Diagnostics) -> np.ndarray:
 
 def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) -> Figure:
     points = result.points
-    cloud, train = Cloud.of(x, points.residual, points.rows, point_styles(points)), points.role == Role.TRAIN
+    cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
+    train = points.role == Role.TRAIN
     fitted = (x if train.all() else x[train], result.residuals)
-    return _scatter(axis, Axis("Residual (actual − fitted)"), cloud, fitted, caption)
+    return _scatter(axis, fitted_axis(result).of_gaps("Residual (actual − fitted)"), cloud, fitted, caption)
 
 
 def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
@@ -227,7 +222,7 @@ def _added(diagnostics: Diagnostics, key: str | None) -> Figure:
     return Figure(
         Axis(f"{label}, less what the other terms predict"),
         Axis(f"{result.spec.formula.target.label}, less the same"),
-        Cloud(x, y, result.rows),
+        Cloud(x, y, result.rows, residual=result.residuals),
         span(x),
         span(y),
         f"What {label} alone adds: the line's slope is its coefficient. Overlap with other features leaves "
