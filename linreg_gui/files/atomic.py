@@ -17,6 +17,7 @@ from linreg_gui.model.refusal import Refusal
 
 _TEMP = ".linreg-"
 _DEAD_SECONDS = 3_600
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)
 
 
 @contextmanager
@@ -38,7 +39,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temp.replace(target)
+        _replace(temp, target)
     except OSError as error:
         hint = (
             " If it is open in another program, close it there." if isinstance(error, PermissionError) else ""
@@ -51,6 +52,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             temp.unlink()
 
 
+def _replace(temp: Path, target: Path) -> None:
+    """On Windows, a virus scanner or a sync program holds each new file for a moment."""
+    for pause in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            temp.replace(target)
+            return
+        time.sleep(pause)
+    temp.replace(target)
+
+
 def _remove_dead_temps(folder: Path, own_prefix: str) -> None:
     """Those that a kill left behind. A recent temporary of another file may still be being written."""
     for temp in folder.glob(f"{_TEMP}????????-????????.tmp"):
@@ -61,7 +72,15 @@ def _remove_dead_temps(folder: Path, own_prefix: str) -> None:
 
 def _copy_access(old: Path, new: Path) -> None:
     """As far as the drive and the user's rights allow, the same people can read the file as before."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import ctypes
+
+        access_list, system, size = 4, ctypes.windll.advapi32, ctypes.c_ulong()
+        system.GetFileSecurityW(str(old), access_list, None, 0, ctypes.byref(size))
+        security = ctypes.create_string_buffer(size.value)
+        if system.GetFileSecurityW(str(old), access_list, security, size, ctypes.byref(size)):
+            system.SetFileSecurityW(str(new), access_list, security)
+    else:
         status = old.stat()
         for owner in (-1, status.st_uid):
             with suppress(OSError):

@@ -14,11 +14,12 @@ from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Table
+from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
 from .replace_data import in_old_spelling
+from .row_matching import by_cells, by_sheet_row
 
 
 def reread(old: Document, source: FileSource, progress: Progress = unwatched) -> tuple[Document, str]:
@@ -28,17 +29,15 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     same_sheet = source.used.sheet == old.source.used.sheet
     table = in_old_spelling(table, old) if same_sheet else table
     new = old.with_data(table, source)
-    # A model left with no feature, by a doubt or by columns that are gone, starts again as on opening.
-    had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
-    if had_reason and not new.spec.formula.terms:
-        new = new.with_spec(formula=first_formula(table))
+    new = replace(new, spec=_with_features(old, new.spec, table))
     places = np.full(old.table.n_rows, -1)
     exclusions = {exclusion for spec in (old.spec, *old.pinned) for exclusion in spec.exclusions}
-    if same_sheet:
-        touched = [np.array([edit.row for edit in old.edits], int), *(each.rows for each in exclusions)]
-        rows = np.unique(np.concatenate(touched))
-        rows = rows[rows < old.table.n_rows - old.added_rows]
-        places[rows] = _places(old, table, rows, is_unchanged=source.stamp == old.source.stamp)
+    if same_sheet and (exclusions or old.edits or old.added_rows):
+        read = old.table.take(np.arange(old.table.n_rows - old.added_rows))
+        is_unchanged = source.stamp == old.source.stamp
+        places[: read.n_rows] = (
+            by_sheet_row(read, table) if is_unchanged else by_cells(read, old.edits, table)
+        )
         for row in range(old.table.n_rows - old.added_rows, old.table.n_rows):
             places[row], new = new.table.n_rows, new.with_added_row()
     n_edits_lost = len(old.edits)
@@ -62,6 +61,18 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     return new, " ".join(sentence for sentence in sentences if isinstance(sentence, str))
 
 
+def with_table(old: Document, table: Table, source: FileSource) -> Document:
+    """The document on another reading of the very same rows."""
+    return replace(old, table=table, source=source, spec=_with_features(old, old.spec, table))
+
+
+def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
+    """A model left with no feature, by a doubt or by columns that are gone, starts again as on opening."""
+    assert isinstance(old.source, FileSource)
+    had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
+    return replace(spec, formula=first_formula(table)) if had_reason and not spec.formula.terms else spec
+
+
 def _with_exclusions(new: Document, old: Document, places: dict[Exclusion, np.ndarray]) -> Document:
     """Models that shared an exclusion share it still, so a pinned one can stay equal to the current one."""
     moved = {
@@ -74,62 +85,3 @@ def _with_exclusions(new: Document, old: Document, places: dict[Exclusion, np.nd
     pins = ((carried_over(pin, new.table), kept(pin)) for pin in old.pinned)
     pinned = tuple(replace(pin, exclusions=exclusions) for pin, exclusions in pins if pin)
     return replace(new.with_spec(exclusions=kept(old.spec)), pinned=pinned)
-
-
-def _places(old: Document, table: Table, rows: np.ndarray, is_unchanged: bool) -> np.ndarray:
-    """Where the rows are in the new table, or -1. In a changed file, a row must still hold the same cells."""
-    wanted = rows + 2 if old.table.sheet_rows is None else old.table.sheet_rows[rows]
-    numbers = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
-    places = _positions(numbers, wanted)
-    if is_unchanged or not len(rows):
-        return places
-    moved = _if_alike(old, rows, table, _twins(old, rows, table))
-    return np.where(moved >= 0, moved, _if_alike(old, rows, table, places))
-
-
-def _positions(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Where each wanted value is, or -1 unless it is there exactly once."""
-    order = np.argsort(values, kind="stable")
-    first, last = (np.searchsorted(values[order], wanted, side) for side in ("left", "right"))
-    return np.where(last - first == 1, order[last - 1], -1)
-
-
-def _twins(old: Document, rows: np.ndarray, table: Table) -> np.ndarray:
-    """Where the rows went if the sheet was sorted or gained or lost rows. Doubles are not followed."""
-    n_read = old.table.n_rows - old.added_rows
-    edited = {edit.column for edit in old.edits if edit.row < n_read}
-    names = [name for name in old.table.names if name not in edited]
-    if not all(name in table for name in old.table.names):
-        return np.full(len(rows), -1)
-    keys = _row_keys(old.table, names)[:n_read]
-    return np.where(_positions(keys, keys[rows]) >= 0, _positions(_row_keys(table, names), keys[rows]), -1)
-
-
-def _row_keys(table: Table, names: list[str]) -> np.ndarray:
-    keys = np.zeros(table.n_rows, np.int64)
-    for column in (table[name] for name in names):
-        if column.is_category:
-            cells = np.array([*map(hash, column.levels), 0], np.int64)[column.values]
-        else:
-            cells = np.where(column.missing, np.inf, column.values + 0.0).view(np.int64)
-        # Round numbers differ only in their highest bits, which the product alone would lose.
-        keys = (keys ^ cells ^ (cells >> 32)) * 1_099_511_628_211
-    return keys
-
-
-def _if_alike(old: Document, rows: np.ndarray, table: Table, places: np.ndarray) -> np.ndarray:
-    shared = [column for column in old.table.columns if column.name in table]
-    same = (places >= 0) & bool(shared)
-    for column in shared:
-        agree = _agree(column, rows, table[column.name], places)
-        for edit in (edit for edit in old.edits if edit.column == column.name):
-            at = rows == edit.row
-            agree[at] = [table[column.name].text(place) in (edit.before, edit.after) for place in places[at]]
-        same &= agree
-    return np.where(same, places, -1)
-
-
-def _agree(old: Column, rows: np.ndarray, new: Column, places: np.ndarray) -> np.ndarray:
-    if old.is_category or new.is_category:
-        return np.array([old.text(a) == new.text(b) for a, b in zip(rows, places, strict=True)], dtype=bool)
-    return (old.values[rows] == new.values[places]) | (old.missing[rows] & new.missing[places])

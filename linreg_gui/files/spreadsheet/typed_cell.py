@@ -1,16 +1,36 @@
-"""One cell typed by hand, understood as it would be in a file."""
+"""Cells that come from no file, understood as they would be in one."""
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
-from linreg_gui.source import ImportOptions
+from linreg_gui.source import ImportNote, ImportOptions
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
+
+
+def read_column(
+    column: Column, sheet_rows: np.ndarray, options: ImportOptions, likely_mark: str | None = None
+) -> tuple[Column, list[ImportNote]]:
+    """A column read again from the text of its own cells, with the receipt's notes on that."""
+    import polars as pl
+
+    from .cells import Cells, SheetGrid
+    from .columns.kinds import read_columns
+    from .receipt import Receipt
+
+    labels, receipt = column.as_category, Receipt(options)
+    grid = SheetGrid(
+        [Cells(pl.Series([*labels.levels, None], dtype=pl.String).gather(labels.values))], sheet_rows
+    )
+    mark = likely_mark if column.is_category else "."
+    (read,), _ = read_columns(grid, [column.name], receipt, None, unwatched, mark)
+    return replace(read, unit=column.unit) if read.kind is column.kind is Kind.NUMBER else read, receipt.notes
 
 
 def read_typed(text: str, column: Column, likely_mark: str | None = None) -> float | str:
@@ -20,16 +40,10 @@ def read_typed(text: str, column: Column, likely_mark: str | None = None) -> flo
         return text
     if not text or (column.kind is Kind.NUMBER and _PLAIN.fullmatch(text)):
         return float(text or math.nan)
-    import polars as pl
+    from .receipt import quoted
 
-    from .cells import Cells, SheetGrid
-    from .columns.kinds import read_columns
-    from .receipt import Receipt, quoted
-
-    receipt = Receipt(ImportOptions(columns=(("", "kind", column.kind),)))
-    (cell,), _ = read_columns(
-        SheetGrid([Cells(pl.Series([text]))], np.ones(1, int)), [""], receipt, None, unwatched, likely_mark
-    )
+    options = ImportOptions(columns=(("", "kind", column.kind),))
+    cell, _ = read_column(Column.from_values("", [text]), np.ones(1, int), options, likely_mark)
     if cell.doubt:
         way = (
             "the year first, as in 2024-01-31"

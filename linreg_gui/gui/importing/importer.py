@@ -14,10 +14,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
+from linreg_gui.files.second_file.reinterpret import file_changed, is_as_read, reinterpreted
 from linreg_gui.files.second_file.reload import reread
 from linreg_gui.files.spreadsheet import pasted_source, stamp_of
 from linreg_gui.gui.state.app_state import AppState, Offer
 from linreg_gui.gui.window.opener import Opener
+from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from .settings import ImportSettings
 
 Retry = Callable[[FileSource], None]
+Reading = Callable[[Document, FileSource, Progress], tuple[Document, str]]
 # The letters of choices that fit in one line of buttons. The import settings offer them all.
 _ROOM = 62
 _SETTINGS_MAY_HELP = ("no_data", "unknown_sheet", "unknown_encoding", "unknown_separator")
@@ -62,15 +65,18 @@ class Importer(QObject):
 
     def reload(self) -> None:
         if self.source is not None:
-            self._reread("Reload", self.source, f"{self.source.name} was reloaded.")
+            self._reread("Reload", reread, self.source, f"{self.source.name} was reloaded.")
 
     def choose(self, choice: Choice) -> None:
         if self.source is not None:
-            self._reread("Change import", _with(self.source, choice))
+            self._reread("Change import", reinterpreted, _with(self.source, choice))
 
     def show_settings(self) -> None:
-        if self.source is not None:
-            self._show_settings(self.source, partial(self._reread, "Change import"))
+        apply = partial(self._reread, "Change import", reinterpreted)
+        if self.source is not None and is_as_read(self.source):
+            self._show_settings(self.source, apply)
+        elif self.source is not None:
+            self._offer_ways(file_changed(self.source), self.source, apply)
 
     def _show_settings(self, source: FileSource, apply: Retry) -> None:
         from .settings import ImportSettings
@@ -78,7 +84,7 @@ class Importer(QObject):
         self.settings = self.settings or ImportSettings(self._window, self._state)
         self.settings.start(source, apply)
 
-    def _reread(self, label: str, source: FileSource, done: str = "") -> None:
+    def _reread(self, label: str, read: Reading, source: FileSource, done: str = "") -> None:
         state, old = self._state, self._state.document
 
         def finished(outcome: tuple[Document, str]) -> None:
@@ -86,9 +92,8 @@ class Importer(QObject):
             if state.document is not old:
                 # The work moved on meanwhile, and must not be overwritten.
                 if self.source is not None and self.source.path == source.path:
-                    self._reread(label, source, done)
+                    self._reread(label, read, source, done)
                 return
-            state.select(None)
             state.message_posted.emit(None)
             state.edit(label, document)
             if lost:
@@ -97,9 +102,9 @@ class Importer(QObject):
                 state.tell(done)
 
         state.loading.run(
-            lambda progress: reread(old, source, progress),
+            lambda progress: read(old, source, progress),
             finished,
-            lambda refusal: self._offer_ways(refusal, source, partial(self._reread, label)),
+            lambda refusal: self._offer_ways(refusal, source, partial(self._reread, label, read)),
             title=f"Reading {source.name}",
             cancelled=lambda: None,
         )
@@ -110,6 +115,8 @@ class Importer(QObject):
             offers = _offers(refusal.choices, lambda choice: retry(_with(source, choice)))
         if offers or refusal.code in _SETTINGS_MAY_HELP:
             offers.append(("Preview…", partial(self._show_settings, source, retry)))
+        if refusal.code == "changed_file":
+            offers.append(("Reload", self.reload))
         self._state.tell(text if source.name in text else f"{source.name}: {text}", *offers, trouble=True)
 
     def _on_replaced(self) -> None:

@@ -18,6 +18,7 @@ from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.opener import remember
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.source import FileSource
 from linreg_gui.view_settings import ViewSettings
 
 _Button = QMessageBox.StandardButton
@@ -159,7 +160,9 @@ class ProjectFile(QObject):
 
     def _on_replaced(self) -> None:
         if self._state.suspended_work is None:
-            self.belongs_to(None, self._state.document)
+            document = self._state.document
+            is_pasted = isinstance(document.source, FileSource) and document.source.path is None
+            self.belongs_to(None, None if is_pasted else document)
 
     def _show(self) -> None:
         shown = str(self.path) if self.path and self._state.suspended_work is None else ""

@@ -17,7 +17,9 @@ class Claim:
         self._lock.setStaleLockTime(0)
 
     def take(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        # Qt never calls an empty lock, or another computer's, stale. It cannot remove a live one.
+        lock = self._lock
+        return lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
 
     def release(self) -> None:
         self._lock.unlock()

@@ -15,6 +15,7 @@ from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.source import FileSource
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .activity import ShownActivity
@@ -218,7 +219,9 @@ class AppState(QObject):
         self.tell(str(refusal), trouble=True)
 
     def _show(self, document: Document) -> None:
-        if self.selection is not None and len(self.selection) != document.table.n_rows:
+        # Another reading of a file may have its rows in another order.
+        reread = isinstance(document.source, FileSource) and document.source is not self.document.source
+        if self.selection is not None and (reread or len(self.selection) != document.table.n_rows):
             self.select(None)
         self.document = document
         self.files_read |= source_files(document)

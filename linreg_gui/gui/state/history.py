@@ -44,12 +44,16 @@ class History(QUndoStack):
     def __init__(self, parent: QObject, show: Callable[[Document], None]) -> None:
         super().__init__(parent)
         self.setUndoLimit(MOST_STEPS)
-        self._show = show
+        self._show_document = show
+        self._is_showing = False
         self._gesture: tuple[str, _Step] | None = None
         self.indexChanged.connect(self.end_gesture)
 
     def record(self, label: str, before: Document, after: Document, gesture: str | None) -> None:
         """Add a step, or extend the last one while the same gesture goes on."""
+        if self._is_showing:
+            # A box that a step hides hands in its text. Recording that would delete the running step.
+            return
         if self._gesture is not None and self._gesture[0] == gesture and not self.isClean():
             self._gesture[1].documents[1] = after
             self._show(after)
@@ -61,6 +65,13 @@ class History(QUndoStack):
         self._gesture = None if gesture is None else (gesture, step)
         self._forget_heavy_steps(after)
         self._show(after)
+
+    def _show(self, document: Document) -> None:
+        self._is_showing = True
+        try:
+            self._show_document(document)
+        finally:
+            self._is_showing = False
 
     def end_gesture(self) -> None:
         self._gesture = None

@@ -7,8 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMimeData, QSettings, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeySequence
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeySequence,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from linreg_gui.document import Document
@@ -27,6 +35,7 @@ from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.shipped import RESOURCES
 
 from .commands import Command, Commands
+from .file_drops import FileDrops
 from .manual import Manual
 from .opener import Opener
 from .tabs import Views
@@ -46,8 +55,8 @@ class MainWindow(QMainWindow):
         self.state = state = AppState(document or Document.generated(Generator()), self, look=usual_look())
         apply_look(self, state.look)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
-        self.setAcceptDrops(True)
         self.opener = Opener(self, state)
+        self._drops = FileDrops(self, self.opener.open)
         self.commands = Commands(self, state)
         self.manual: Manual | None = None
 
@@ -95,14 +104,14 @@ class MainWindow(QMainWindow):
             return True
         return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._drops.watch(self.windowHandle())
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()) is not None:
-            event.acceptProposedAction()
+        self._drops.take(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if (path := _dropped_file(event.mimeData())) is not None:
-            event.acceptProposedAction()
-            self.opener.open(path)
+        self._drops.take(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.opener.may_discard():
@@ -168,7 +177,3 @@ _THEMES = {"system": "Theme: follow the system", "light": "Theme: light", "dark"
 
 def usual_look() -> Look:
     return {"light": LIGHT, "dark": DARK}.get(str(QSettings().value("theme"))) or system_look()
-
-
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -35,10 +35,25 @@ def test_pinned_models_keep_their_exclusions(reloaded):
     assert (new.pinned[0], excluded(new, new.pinned[1]), lost) == (new.spec, ["Bo", "Di", "Ed"], "")
 
 
-def test_work_follows_its_rows_through_a_sort_unless_they_have_doubles(reloaded):
+def test_work_follows_its_rows_through_a_sort(reloaded):
     new, lost = reloaded(["Flo,2,5,1", *ROWS[::-1]])
-    assert (excluded(new, new.pinned[1]), new.table["y"].values[-1]) == (["Di", "Bo"], 2.5)
+    assert (excluded(new, new.pinned[1]), new.table["y"].values[-1], lost) == (["Ed", "Di", "Bo"], 2.5, "")
+
+
+def test_a_double_that_was_deleted_in_the_file_is_not_excluded_again(reloaded):
+    new, lost = reloaded(ROWS[:-1])
+    assert excluded(new, new.spec) == ["Bo"]
     assert lost.startswith("1 exclusion did not")
+
+
+@pytest.mark.parametrize("third", ["1,9", "1,90"])
+def test_rows_told_apart_only_by_an_edited_column_are_followed(tmp_path, third):
+    (path := tmp_path / "doses.csv").write_text("dose,y\n1,3\n1,4\n1,90\n2,6\n2,70\n2,8\n")
+    old = Document.opened(*read_spreadsheet(path)).with_cell(2, "y", 9.0).excluding(np.arange(6) == 4)
+    path.write_text(f"dose,y\n2,7.5\n1,3\n1,4\n{third}\n2,6\n2,70\n2,8\n")
+    new, lost = reread(old, old.source)
+    kept = new.table["y"].values[~new.spec.excluded(7)]
+    assert (kept.tolist(), lost) == ([7.5, 3, 4, 9, 6, 8], "")
 
 
 def test_names_that_changed_only_in_case_keep_the_model_and_the_edits(reloaded):
