@@ -14,7 +14,7 @@ from .model.formulas.expression import Expr
 from .model.formulas.formula import Formula
 from .model.formulas.spec import Errors, Exclusion, Spec
 from .model.table import Column, Table
-from .model.teaching.generator import TARGET, Generator
+from .model.teaching.generator import Generator
 from .source import FileSource
 
 
@@ -57,7 +57,7 @@ class Document:
 
     @classmethod
     def generated(cls, generator: Generator) -> Document:
-        return cls(generator.table(), generator, Spec(Formula.of(TARGET, generator.features)))
+        return cls(generator.table(), generator, Spec(Formula.of(generator.target, generator.features)))
 
     @property
     def name(self) -> str:
@@ -66,8 +66,8 @@ class Document:
     @property
     def truth(self) -> Generator | None:
         """The generator, while the model's target is the one it made."""
-        modelled = self.spec.formula.target == Expr.column(TARGET)
-        return self.source if isinstance(self.source, Generator) and modelled else None
+        source, target = self.source, self.spec.formula.target
+        return source if isinstance(source, Generator) and target == Expr.column(source.target) else None
 
     @property
     def used_columns(self) -> set[str]:
@@ -119,7 +119,9 @@ class Document:
         document = self.with_data(table or generator.table(), generator)
         if isinstance(self.source, Generator) and generator.features == self.source.features:
             return document
-        formula = replace(Formula.of(TARGET, generator.features), intercept=self.spec.formula.intercept)
+        formula = replace(
+            Formula.of(generator.target, generator.features), intercept=self.spec.formula.intercept
+        )
         return document.with_spec(formula=formula)
 
     def excluding(self, mask: np.ndarray, reason: str = "") -> Document:
@@ -152,7 +154,7 @@ class Document:
             for c in self.table.columns
         )
         rows = self.table.sheet_rows
-        rows = None if rows is None else np.append(rows, rows.max(initial=1) + 1)
+        rows = None if rows is None else np.append(rows, rows.max(initial=0) + 1)
         return replace(self, table=Table(columns, rows), added_rows=self.added_rows + 1)
 
 

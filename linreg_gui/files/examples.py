@@ -21,7 +21,7 @@ class ExampleFile:
         from .spreadsheet import read_spreadsheet
 
         table, _ = read_spreadsheet(RESOURCES / "examples" / self.file)
-        document = Document.opened(table, self.example)
+        document = Document.opened(table.numbered_from_one(), self.example)
         return document.with_spec(formula=read_formula(self.formula, table, document.spec))
 
 

@@ -224,6 +224,10 @@ class Table:
     def sheet_row(self, row: int) -> int:
         return int(row) + 2 if self.sheet_rows is None else int(self.sheet_rows[row])
 
+    def numbered_from_one(self) -> Table:
+        """For data that is in no sheet of the user's, and so has no row of headings to count."""
+        return Table(self.columns, np.arange(1, self.n_rows + 1))
+
     def with_columns(self, columns: Iterable[Column]) -> Table:
         """Replace the columns of the same name, and append the others."""
         merged = self._by_name | {column.name: column for column in columns}

@@ -13,7 +13,7 @@ from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.row_filter import COMPARISONS
 from linreg_gui.model.formulas.spec import Condition, Exclusion
 from linreg_gui.model.table import DAYS, Column, Kind, Table
-from linreg_gui.model.teaching.generator import TARGET, Generator
+from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import Choice, ImportOptions
 
 _IMPORT_WORDS = {
@@ -99,7 +99,7 @@ def _document(document: Document) -> str:
     table, specs = document.table, (document.spec, *document.pinned)
     names = [name for spec in specs for name in spec.named_columns] + [edit.column for edit in document.edits]
     if isinstance(document.source, Generator):
-        names += [*document.source.features, TARGET]
+        names += [*document.source.features, document.source.target]
     if (absent := next((name for name in names if name not in table), None)) is not None:
         return f"uses a column, {absent[:60]}, that its table does not have"
     exclusions = {exclusion for spec in specs for exclusion in spec.exclusions}

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.expression import Expr, quoted
 from linreg_gui.model.formulas.spec import check_seed
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
-TARGET = "y"
 X_RANGE = (0.0, 100.0)
 MAX_ROWS = 10_000_000
 MAX_CELLS = 120_000_000
@@ -65,6 +64,8 @@ class Generator:
     heavy_tails: float = 0.0
     error_correlation: float = 0.0
     feature_correlation: float = 0.0
+    # The target's name and then the features', as far as they are not to be y and x.
+    names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
@@ -76,19 +77,27 @@ class Generator:
             raise Refusal("The noise is a standard deviation, so it cannot be negative.")
         if not 1 <= self.n <= min(MAX_ROWS, MAX_CELLS // (len(self.slopes) + 1)):
             raise Refusal(f"Generated data can have 1 to {MAX_ROWS:,} rows, and {MAX_CELLS:,} cells in all.")
+        names = (self.target, *self.features)
+        if len(set(names)) < len(names) or not all(name.strip() for name in names):
+            raise Refusal("Each column needs a name of its own.")
         for field, flaw in FLAWS.items():
             low, high = flaw.limits
             if not low <= getattr(self, field) <= high:
                 raise Refusal(f"{flaw.name} must be a number from {low:,.10g} to {high:,.10g}.")
 
     @property
+    def target(self) -> str:
+        return self.names[0] if self.names else "y"
+
+    @property
     def features(self) -> tuple[str, ...]:
-        return ("x",) if len(self.slopes) == 1 else tuple(f"x{j + 1}" for j in range(len(self.slopes)))
+        count, named = len(self.slopes), self.names[1:]
+        return (*named[:count], *("x" if count == 1 else f"x{j + 1}" for j in range(len(named), count)))
 
     @property
     def true_coefficients(self) -> dict[str, float]:
         """By coefficient name."""
-        return {"Intercept": self.intercept} | dict(zip(self.features, self.slopes, strict=True))
+        return {"Intercept": self.intercept} | dict(zip(map(quoted, self.features), self.slopes, strict=True))
 
     def coefficients_for(self, names: Collection[str]) -> dict[str, float]:
         """The truth for a model with these coefficients. A model with the square takes up the bend."""
@@ -96,7 +105,7 @@ class Generator:
         square = Expr.column(first).to_power(2).text
         if square in names:
             known["Intercept"] += self.curvature * 2 / 3
-            known[first] -= self.curvature * 2 / _MIDDLE
+            known[quoted(first)] -= self.curvature * 2 / _MIDDLE
             known[square] = self.curvature / _MIDDLE**2
         return known
 
@@ -107,7 +116,7 @@ class Generator:
         return mean + self.curvature * ((x[0] / _MIDDLE - 1) ** 2 - 1 / 3) if self.curvature else mean
 
     def table(self) -> Table:
-        return next(self.samples(np.random.default_rng(self.seed), 1))
+        return next(self.samples(np.random.default_rng(self.seed), 1)).numbered_from_one()
 
     def samples(self, random: np.random.Generator, count: int) -> Iterator[Table]:
         """Endless tables, each of `count` samples end to end. The samples do not depend on `count`."""
@@ -135,7 +144,9 @@ class Generator:
             if self.outliers:
                 luck = strays.uniform(-1, 1, shape)
                 errors += _OUTLIER_SIZE * np.sign(luck) * (np.abs(luck) < self.outliers)
-            columns = dict(zip(self.features, x, strict=True)) | {TARGET: self.truth(x) + self.noise * errors}
+            columns = dict(zip(self.features, x, strict=True)) | {
+                self.target: self.truth(x) + self.noise * errors
+            }
             yield Table.from_mapping({name: values.ravel() for name, values in columns.items()})
 
 

@@ -17,7 +17,7 @@ from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, button, label, row
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.teaching.generator import TARGET, Generator
+from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.teaching.resampling import (
     check_resampling,
     knows_truth,
@@ -176,4 +176,4 @@ def _latest_points(plan: Plan, count: int, seed: int) -> Cloud:
     if truth is None or not 0 < count <= _FEW or plan.scene.adjustable or result.n_used > _MOST_LATEST:
         return NO_POINTS
     table = latest_sample(result, truth, count, seed)
-    return Cloud(table[str(plan.scene.panels[0].feature)].values, table[TARGET].values)
+    return Cloud(table[str(plan.scene.panels[0].feature)].values, table[truth.target].values)
