@@ -1,3 +1,3 @@
 """A desktop app for exploring linear regressions."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

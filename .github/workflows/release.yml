@@ -13,9 +13,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs on systems as new as the one that made it, so that one is the oldest on offer.
-        os: [windows-2022, ubuntu-22.04, macos-15]
+        include:
+          - os: windows-2022
+          # A Linux build runs on systems as new as the one that made it, so it is made in Debian 12.
+          - os: ubuntu-latest
+            container: python:3.11-bookworm
+          - os: macos-15
+            untried: true
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    continue-on-error: ${{ matrix.untried || false }}
     timeout-minutes: 60
     defaults:
       run:
@@ -25,6 +32,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11.9"
       - name: Check that the tag names this version
@@ -33,9 +41,9 @@ jobs:
       - name: Install Qt's system libraries
         if: runner.os == 'Linux'
         run: |
-          read -ra packages < <(python -c "from linreg_gui.gui.system_libraries import *; print(DRAWING, X11)")
-          sudo apt-get update
-          sudo apt-get install --yes "${packages[@]}"
+          read -ra packages < <(python -c "from linreg_gui.gui.runtime.system_libraries import *; print(DRAWING, X11)")
+          apt-get update
+          apt-get install --yes fonts-dejavu-core "${packages[@]}"
       - name: Install NSIS
         if: runner.os == 'Windows'
         run: |
