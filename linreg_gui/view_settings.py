@@ -65,6 +65,14 @@ class ViewSettings:
     # The classroom, whose settings the manual's page on lessons describes.
     activity: str | None = None
     knobs: tuple[str, ...] = ()
+    tools: tuple[str, ...] | None = None
+    equation: bool = True
+    figures: tuple[str, ...] | None = None
+    stage: int = 0
+    earlier_line: tuple[float, float] | None = None
+    guessed_r: float = 0.0
+    null_slope: float = 0.0
+    alternative: str = "two-sided"
     frame: tuple[float, float, float, float] | None = None
     guess: tuple[float, float] | None = None
     reveal: bool = False

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .operators import COLUMN, FACTOR, NEGATE, NUMBER, OPERATORS, POWER, SPLINE, Operator
+from .operators import COLUMN, FACTOR, LOG, NEGATE, NUMBER, OPERATORS, POWER, SPLINE, Operator
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE_CALL = re.compile(r"[\w.]+\((\{\d\}[,;]? ?)+\)")
@@ -94,7 +94,7 @@ class Expr:
 
     @property
     def label(self) -> str:
-        """As people read it: no backticks, no I() or C(), and x² for a square."""
+        """As people read it: no backticks, no I() or C(), ln for the natural log and x² for a square."""
         return self._spell(readable=True)
 
     def _spell(self, readable: bool, within: int = 0) -> str:
@@ -110,7 +110,8 @@ class Expr:
             return f"curve({self.args[0].label})"
         if not binding:
             inner = ", ".join(arg._spell(readable) for arg in self.args)
-            return inner if readable and self.is_factor else f"{operator.name}({inner})"
+            name = "ln" if readable and operator is LOG else operator.name
+            return inner if readable and self.is_factor else f"{name}({inner})"
         left = self.args[0]._spell(readable, binding + (operator is POWER))
         if operator is NEGATE:
             spelt = f"-{left}"

@@ -156,4 +156,4 @@ def test_each_value_is_on_its_own_row(tmp_path):
 
 def test_a_log_model_is_also_given_in_the_original_unit():
     rows = exported_rows(fit(table(), "log(y) ~ a"))
-    assert rows["Typical y"].values == pytest.approx(np.exp(rows["Fitted log(y)"].values))
+    assert rows["Typical y"].values == pytest.approx(np.exp(rows["Fitted ln(y)"].values))

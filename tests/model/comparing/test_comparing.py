@@ -109,7 +109,7 @@ def test_a_logged_target_is_also_scored_in_original_units():
 def test_a_broken_model_costs_the_others_no_rows():
     found = compared("y ~ gappy + log(a)", "y ~ b")
     assert found.n_rows == N
-    assert "log(a) is undefined" in found.refused["y ~ gappy + log(a)"]
+    assert "ln(a) is undefined" in found.refused["y ~ gappy + log(a)"]
 
 
 def test_models_with_no_rows_in_common_are_refused():

@@ -88,7 +88,7 @@ def test_each_row_gets_its_own_note():
     assert "unusual a combination" in notes[2]
     assert notes[3:] == [
         "No prediction: a is missing. No prediction: the model never saw g “East”.",
-        "No prediction: log(a) is undefined here.",
+        "No prediction: ln(a) is undefined here.",
         "No prediction: the model never saw g “West”.",
         "No prediction: g is missing.",
     ]
