@@ -43,5 +43,5 @@ def test_in_the_checks():
 
 def test_an_equation_without_an_intercept_is_right_to_the_day():
     start = np.datetime64("2024-01-01") + np.arange(30)
-    slope = equation(fit({"start": start, "due": start + 7}, "due ~ start - 1")).split()[2]
+    slope = equation(fit({"start": start, "due": start + 7}, "due ~ start - 1")).split()[3]
     assert float(slope) * 19_737 == pytest.approx(19_744, abs=0.1)

@@ -1,30 +1,30 @@
-"""The answer at a glance, above the plots: the equation, how well it fits, and anything odd about it."""
+"""The answer at a glance: the equation and how well it fits. Its height is fixed, so the tabs never move."""
 
 from __future__ import annotations
-
-import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from linreg_gui.gui.widgets.banner import Banner
-from linreg_gui.gui.widgets.basic import column, label, tooltip
+from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, tooltip
 from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.formatting.numbers import MINUS, number, share
-from linreg_gui.present.results.equation import equation
+from linreg_gui.present.formatting.numbers import number, share
+from linreg_gui.present.results.equation import equation, equation_terms, joined
+from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.results.tables import rows_used
 
-_MOST_TERMS, _MOST_LINES, _MOST_IN_TOOLTIP = 16, 3, 60
-# Every space but those before a term's sign and round a times sign.
-_WITHIN_TERM = re.compile(f"(?<!×) (?![+{MINUS}×] )")
-_TERMS_A_LINE = 6
-_MOST_NOTICES = 3
+_MOST_TERMS, _MOST_IN_TOOLTIP = 16, 60
+# A category with more coefficients than this stands as its name.
+_WIDEST = 3
+_LINES = 2
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Headline(QWidget):
@@ -32,20 +32,29 @@ class Headline(QWidget):
         super().__init__()
         self._state = state
         self._style = ""
+        # The median miss takes a pass over the rows, so it may come a little after its fit's other figures.
+        self._miss = ""
         self.equation = label(wrap=True)
         self.equation.setObjectName("equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.figures = label(role="muted", wrap=True)
+        self.figures = ElidedLabel(role="muted")
         self.explainer = explain_figures(self.figures, state)
-        self.notices = label(role="small", wrap=True)
         self.trouble = Banner(state, closable=False)
-        layout = column(self.equation, self.figures, self.notices, self.trouble, gap=TIGHT)
-        layout.setContentsMargins(PAD, PAD - 2, PAD, GAP - 2)
+        layout = column(self.equation, self.figures, self.trouble, gap=0)
+        layout.setContentsMargins(PAD, GAP, PAD, TIGHT)
         self._steady = Steady(layout)
         self.setLayout(column(self._steady))
-        state.result_changed.connect(self._refresh)
+        state.result_changed.connect(self._forget_miss)
         state.look_changed.connect(self._refresh)
         state.activity_changed.connect(self._refresh)
+        self._misses = Follower(
+            self,
+            state,
+            lambda seen, _: median_miss(seen.result),
+            self._take_miss,
+            lambda _: None,
+            low_priority=True,
+        )
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -61,74 +70,78 @@ class Headline(QWidget):
             return "A blank canvas", "To add points, choose Move points in the Teach menu."
         return None
 
+    def _forget_miss(self) -> None:
+        self._miss = ""
+        self._refresh()
+
+    def _take_miss(self, miss: str) -> None:
+        self._miss = miss
+        if self._state.result is not None and self._invitation() is None:
+            self.figures.setText(self._figures(self._state.result))
+
     def _refresh(self) -> None:
-        state, result = self._state, self._state.result
-        invitation = self._invitation()
-        self.equation.setToolTip("")
+        state, result, invitation = self._state, self._state.result, self._invitation()
+        refusal = None if invitation else state.refusal
+        if result is None or invitation:
+            text, figures = invitation or ("No fit" if refusal else "Fitting…", "")
+            size, whole = self._size_for(text) or BODY, True
+        else:
+            (text, size, whole), figures = self._equation(result), self._figures(result)
+        self.equation.setText(text)
+        self.equation.setToolTip(tooltip(equation(result, _MOST_IN_TOOLTIP)) if result and not whole else "")
+        self.figures.setText(figures)
         # The figures' explanations quote the fit.
         self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
-        if invitation is not None:
-            self.equation.setText(invitation[0])
-            self.figures.setText(invitation[1])
-            self.notices.hide()
-            self.trouble.show_message(None)
-            self._fit_type()
-            return
-        self.equation.setText(self._equation(result) if result else "No fit" if state.refusal else "Fitting…")
-        if result and self.equation.text().endswith(("term", "terms")):
-            self.equation.setToolTip(tooltip(equation(result, _MOST_IN_TOOLTIP)))
-        self.figures.setText(_figures(result) if result else "")
-        messages = [notice.message for notice in result.notices] if result else []
-        if state.activity is not None and state.activity.hides_notices():
-            messages = []
-        more = len(messages) - _MOST_NOTICES
-        self.notices.setText(
-            " ".join([*messages[:_MOST_NOTICES], f"Hover for {more} more."] if more > 0 else messages)
-        )
-        self.notices.setToolTip(tooltip("\n".join(messages[:30])) if more > 0 else "")
-        self.notices.setVisible(bool(messages))
         way_out = (("Undo", state.history.undo),) if state.history.count() else ()
-        self.trouble.show_message(Message(str(state.refusal), way_out) if state.refusal else None)
-        self._fit_type()
+        self.trouble.show_message(Message(str(refusal), way_out) if refusal else None)
+        for part in (self.equation, self.figures):
+            part.setHidden(refusal is not None)
+        self._dress(size)
 
-    def _equation(self, result: Result) -> str:
-        """In front of a class it keeps to one large line, so that the plots hold still under it."""
-        look, room = self._state.look, self.width() - 2 * PAD
-        metrics = QFontMetrics(font(look, TITLE, bold=True))
-        activity = self._state.activity
-        one_line = look.scale > 1 or (activity is not None and activity.one_line_equation)
-        most = min(result.rank, _TERMS_A_LINE if one_line else _MOST_TERMS)
-        plain = QFontMetrics(font(look))
-        for terms in range(most, 2, -1):
-            text = equation(result, terms)
-            if metrics.horizontalAdvance(text) <= room:
-                return text
-            if not one_line:
-                text = _WITHIN_TERM.sub("\N{NO-BREAK SPACE}", text)
-                height = plain.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text).height()
-                if height < (_MOST_LINES + 0.5) * plain.lineSpacing():
-                    return text
-        return equation(result, 2)
+    def _equation(self, result: Result) -> tuple[str, int, bool]:
+        """As much of it as fits, the size of its type, and whether that is every coefficient."""
+        terms, count = equation_terms(result, _MOST_TERMS, _WIDEST)
+        if self._size_for(text := joined(result, terms, count)) == TITLE:
+            return text, TITLE, count == result.rank
+        unbroken = [term.replace(" ", _NO_BREAK) for term in terms]
+        for shown in range(len(terms), 0, -1):
+            if size := self._size_for(text := joined(result, unbroken[:shown], count)):
+                return text, size, shown == result.rank
+        room = self.width() - 2 * PAD
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room), BODY, False
 
-    def _fit_type(self) -> None:
-        """The largest type that keeps a short equation to one line and a long one to a few."""
+    def _size_for(self, text: str) -> int | None:
+        """The largest type in which the text fits."""
         look, room = self._state.look, self.width() - 2 * PAD
-        length = QFontMetrics(font(look, TITLE, bold=True)).horizontalAdvance(self.equation.text())
-        size = TITLE if length <= room else LARGE if length * LARGE / TITLE <= 1.6 * room else BODY
+        for size, lines in ((TITLE, 1), (LARGE, _LINES), (BODY, _LINES)):
+            metrics = QFontMetrics(font(look, size, bold=size > BODY))
+            box = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text)
+            if box.width() <= room and box.height() < (lines + 0.5) * metrics.lineSpacing():
+                return size
+        return None
+
+    def _dress(self, size: int) -> None:
+        look = self._state.look
         style = f"font-size: {look.px(size)}px; font-weight: {400 if size == BODY else 600}"
         if style != self._style:
             self._style = style
             self.equation.setStyleSheet(style)
+            height = _LINES * QFontMetrics(font(look, LARGE, bold=True)).lineSpacing() + TIGHT
+            self.equation.setFixedHeight(height)
+            self.figures.setFixedHeight(look.px(BODY + GAP))
+            self._steady.least = height + self.figures.height() + GAP + TIGHT
         self._steady.settle()
 
-
-def _figures(result: Result) -> str:
-    centring = "" if result.spec.formula.intercept else " (uncentred)"
-    figures = [
-        f"R²{centring} {share(result.summary.r2)}",
-        f"RSE {number(result.summary.sigma)}",
-        rows_used(result),
-    ]
-    if result.test:
-        figures += [f"Test R² {share(result.test.r2)}", f"Test MSE {number(result.test.mse)}"]
-    return "   ·   ".join(figure.replace(" ", "\N{NO-BREAK SPACE}") for figure in figures)
+    def _figures(self, result: Result) -> str:
+        centring = "" if result.spec.formula.intercept else " (uncentred)"
+        figures = [
+            f"R²{centring} {share(result.summary.r2)}",
+            f"RSE {number(result.summary.sigma)}",
+            rows_used(result),
+        ]
+        if result.test:
+            figures += [f"Test R² {share(result.test.r2)}", f"Test MSE {number(result.test.mse)}"]
+        line = "   ·   ".join(figures)
+        longer = f"{line}   ·   half of the misses are under {self._miss}"
+        fits = QFontMetrics(font(self._state.look)).horizontalAdvance(longer) <= self.width() - 2 * PAD
+        return longer if self._miss and fits and self._state.activity is None else line

@@ -111,7 +111,7 @@ class Recovery(QObject):
             self.banner = Banner(self._state)
             inset = column(self.banner)
             inset.setContentsMargins(PAD, 0, PAD, 0)
-            self._window.centre.insertLayout(1, inset)
+            self._window.centre.insertLayout(self._window.centre.indexOf(self._window.status), inset)
         self.banner.show_message(message)
 
     def _restore(self, unsaved: Unsaved) -> None:

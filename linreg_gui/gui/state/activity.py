@@ -8,8 +8,6 @@ from typing import ClassVar, Protocol
 class ShownActivity(Protocol):
     # Whether the Fit tab's own controls and the results column stay.
     keeps_controls: ClassVar[bool]
-    # Whether the equation must keep to one line, so that the plot holds still while the model changes.
-    one_line_equation: ClassVar[bool]
 
     def invitation(self) -> tuple[str, str] | None:
         """What stands in for the equation and its figures, if they are not to be seen."""

@@ -18,10 +18,11 @@ class Steady(QWidget):
         super().__init__()
         self._layout, self._content = layout, holder(layout)
         self._content.setParent(self)
+        self.least = 0
 
     def settle(self) -> None:
         """Lay out now. A plot's next paint would not wait for it, and the text would be painted twice."""
-        self.setFixedHeight(max(0, self._layout.totalHeightForWidth(self.width())))
+        self.setFixedHeight(max(self.least, self._layout.totalHeightForWidth(self.width())))
         self._content.resize(self.size())
         self._layout.activate()
 

@@ -12,11 +12,11 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.comparing.comparison import compare
-from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.wording import counted, listed
+from linreg_gui.model.wording import listed
 from linreg_gui.present.checks.checks import Check, Status, run_checks
 from linreg_gui.present.comparison import (
     chosen_folds,
@@ -27,11 +27,11 @@ from linreg_gui.present.comparison import (
     named_specs,
     shift_sentence,
 )
-from linreg_gui.present.formatting.numbers import fixed, number, percent, share
-from linreg_gui.present.formatting.quantities import difference
+from linreg_gui.present.formatting.numbers import fixed, number, share
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.results.tables import TextTable, errors_name, rows_used
 from linreg_gui.view_settings import ViewSettings
 
@@ -116,16 +116,6 @@ def _explained(result: Result) -> str:
     return f"{fixed(100 * r2, 0 if 0.01 <= r2 < 0.99 or r2 == 1 else len(share(r2)) - 4)}%"
 
 
-def _miss(result: Result, residuals: np.ndarray, df: int) -> str:
-    """The size of a typical residual, in the target's own unit. Weights would take it out of that unit."""
-    if not df:
-        return ""
-    size, target = math.sqrt(float(residuals @ residuals) / df), result.spec.formula.target
-    if target.log_base:
-        return percent(math.expm1(min(size * math.log(target.log_base), 700)), 2)
-    return difference(size, result.target_column, 3)
-
-
 def _summary(result: Result) -> Rich:
     formula, parts = result.spec.formula, [""]
     if not result.df_resid:
@@ -138,23 +128,20 @@ def _summary(result: Result) -> Rich:
         parts += [explained, f" of the variation in {_subject(result)}{scale}. "]
     if result.summary.f_p > 1 - result.spec.level:
         parts += ["Chance alone could give a pattern this strong.", " "]
-    parts[-1] += "The model typically misses by about "
-    parts += [_miss(result, result.residuals, result.df_resid), ""]
-    points = result.points
-    unseen = points.residual[result.row_selection.test[points.rows] & np.isfinite(points.residual)]
-    if len(unseen):
-        parts[-1] += ", and by "
-        parts += [
-            _miss(result, unseen, len(unseen)),
-            f" on {counted(len(unseen), 'row')} held back as a test",
-        ]
-    return (*parts[:-1], parts[-1] + ".")
+    if miss := median_miss(result):
+        parts[-1] += "Half of the model's misses are under "
+        parts += [miss, ""]
+        if unseen := median_miss(result, Role.TEST):
+            parts[-1] += ", and under "
+            parts += [unseen, " on the rows held back as a test"]
+        parts[-1] += "."
+    return tuple(parts)
 
 
 def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
     figures = (
         (_explained(result), "of the variation explained (R²)"),
-        (_miss(result, result.residuals, result.df_resid), "typical miss"),
+        (median_miss(result), "median miss"),
         (number(result.n_used), "rows fitted" if result.n_used > 1 else "row fitted"),
     )
     return tuple(pair for pair in figures if pair[0])

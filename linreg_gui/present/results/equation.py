@@ -5,39 +5,70 @@ from __future__ import annotations
 import math
 import re
 
-from linreg_gui.model.fitting.coding import Coefficient
+import numpy as np
+
+from linreg_gui.model.fitting.coding import CodedTerm, Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import ADD, NEGATE, SUBTRACT
 from linreg_gui.model.wording import counted
+from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import MINUS, number
 
 # Rounding may move a prediction by this share of the target's spread.
 _TOLERANCE = 2e-3
+_WIDEST = 60
+_HATS = {"y": "ŷ", "Y": "Ŷ"}
+
+
+def predicted(result: Result) -> str:
+    """The left-hand side. The equation gives a prediction, never the target itself."""
+    label = result.spec.formula.target.label
+    return _HATS.get(label, f"predicted {in_place(label)}")
 
 
 def equation(result: Result, most_terms: int | None = None) -> str:
-    columns = result.coding.coefficients
+    return joined(result, *equation_terms(result, most_terms))
+
+
+def equation_terms(result: Result, most: int | None = None, widest: int = _WIDEST) -> tuple[list[str], int]:
+    """The first terms with their signs, and how many there are in all.
+
+    A category with more than `widest` coefficients stands as its name, and so does any spline.
+    """
+    parts: list[int | CodedTerm] = [0] if result.spec.formula.intercept else []
+    for entry in result.coding.terms:
+        kept = np.flatnonzero(result.kept[entry.positions]) + entry.positions.start
+        parts += [entry] if len(kept) > (0 if entry.split else widest) else kept.tolist()
     spread = math.sqrt(result.summary.tss / result.total_weight)
     if not result.spec.formula.intercept:
         # TSS is then measured from zero, which for dates is decades away.
         spread = float(result.y.std()) or spread
     allowed = _TOLERANCE * spread / math.sqrt(max(result.rank, 1))
-    kept = [j for j in range(len(columns)) if result.kept[j]]
-    pieces = []
-    for j in kept[:most_terms]:
-        # A level's column is zero on most rows, so its size is judged by the rows that are not.
-        rows = 1 if any(level is not None for _, level in columns[j].parts) else result.total_weight
-        size = abs(result.centres[j]) + result.spreads[j] * math.sqrt(result.total_weight / rows)
-        size = size if any(level is None for _, level in columns[j].parts) else 1.0
-        value = float(result.coefficients.estimate[j])
-        text = number(abs(value), _digits(value, allowed / size))
-        pieces.append(f"{MINUS if value < 0 else '+'} {text}{_factor(columns[j], text)}")
-    right = re.sub(f"^{MINUS} ", MINUS, " ".join(pieces).removeprefix("+ ")) or "0"
-    more = len(kept) - len(pieces)
-    return f"{result.spec.formula.target.label} = {right}" + (
-        f" + {counted(more, 'more term')}" if more else ""
-    )
+    terms = [_term(result, p, allowed) if isinstance(p, int) else _folded(result, p) for p in parts[:most]]
+    return terms, len(parts)
+
+
+def joined(result: Result, terms: list[str], count: int) -> str:
+    right = re.sub(f"^{MINUS}\\s", MINUS, re.sub(r"^\+\s", "", " ".join(terms))) or "0"
+    more = f" + {counted(count - len(terms), 'more term')}" if count > len(terms) else ""
+    return f"{predicted(result)} = {right}{more}"
+
+
+def _term(result: Result, j: int, allowed: float) -> str:
+    column = result.coding.coefficients[j]
+    # A level's column is zero on most rows, so its size is judged by the rows that are not.
+    rows = 1 if any(level is not None for _, level in column.parts) else result.total_weight
+    size = abs(result.centres[j]) + result.spreads[j] * math.sqrt(result.total_weight / rows)
+    size = size if any(level is None for _, level in column.parts) else 1.0
+    value = float(result.coefficients.estimate[j])
+    text = number(abs(value), _digits(value, allowed / size))
+    return f"{MINUS if value < 0 else '+'} {text}{_factor(column, text)}"
+
+
+def _folded(result: Result, entry: CodedTerm) -> str:
+    levels = math.prod(len(result.coding.levels[category]) for category in entry.skipped)
+    return f"+ {' × '.join(map(_bracketed, entry.term))}" + (f" ({levels:,} levels)" if entry.skipped else "")
 
 
 def _digits(value: float, allowed: float) -> int:
@@ -46,7 +77,7 @@ def _digits(value: float, allowed: float) -> int:
 
 def _factor(column: Coefficient, after: str) -> str:
     labels = [
-        f"[{variable.label}={level}]" if level is not None else _bracketed(variable)
+        f"[{in_place(variable.label)}={in_place(level)}]" if level is not None else _bracketed(variable)
         for variable, level in column.parts
     ]
     text = " × ".join(labels)
@@ -56,4 +87,5 @@ def _factor(column: Coefficient, after: str) -> str:
 
 
 def _bracketed(variable: Expr) -> str:
-    return f"({variable.label})" if variable.operator in (ADD, SUBTRACT, NEGATE) else variable.label
+    label = in_place(variable.label)
+    return f"({label})" if variable.operator in (ADD, SUBTRACT, NEGATE) else label

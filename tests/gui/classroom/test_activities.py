@@ -179,7 +179,7 @@ def test_an_unsuitable_model_is_offered_a_line(user):
     start(user, "guess")
     assert len(user.window.views.page("fit").canvas.plots) == 3 and "?" not in user.equation
     user.press_button("Fit a line on x")
-    assert user.equation == "y = ? + ? x"
+    assert user.equation == "ŷ = ? + ? x"
 
 
 @pytest.mark.parametrize(

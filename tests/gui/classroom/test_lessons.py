@@ -169,7 +169,9 @@ def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, tea
         everything = b"".join(map(archive.read, archive.namelist()))
     assert not any(secret in everything for secret in (b"Ann", b"private", user.folder.name.encode()))
     user.open(path)
-    assert teaching.lesson_bar.caption.text() == "Your turn" and user.equation == "score = ? + ? hours"
+    assert (
+        teaching.lesson_bar.caption.text() == "Your turn" and user.equation == "predicted score = ? + ? hours"
+    )
     assert user.state.activity.line == (40, 7)
     user.press(Qt.Key.Key_PageDown)
     assert teaching.lesson_bar.caption.text() == "Study <b>pays</b>"

@@ -63,7 +63,7 @@ def test_a_note_shows_its_cells_and_can_be_reversed_and_undone(user, receipt):
 
 def test_a_doubt_is_put_as_a_choice_and_blocks_only_its_column(user):
     user.open_text("x\tm\ty\n1\t1,250\t2\n2\t2,500\t5\n3\t2,750\t6\n4\t4,125\t9\n")
-    assert user.equation.startswith("y = ")
+    assert user.equation.startswith("ŷ = ")
     assert "decimal or a thousands mark" in user.window.banner.text.text()
     user.tick("m")
     user.state.message_posted.emit(None)
@@ -79,7 +79,7 @@ def test_two_tables_are_a_choice_and_the_open_data_stays_until_then(user):
     user.open_text("x,y\n1,2\n2,5\n3,6\n\np,q\n1,3\n2,4\n3,9\n")
     assert user.equation == before
     user.press_button("Table from row 6, “p”", user.window.banner)
-    assert user.equation.startswith("q = ")
+    assert user.equation.startswith("predicted q = ")
 
 
 def test_settings_preview_live_and_apply_only_when_asked(user):
@@ -121,7 +121,7 @@ def test_paste(user):
     assert "no table to paste" in user.window.banner.text.text()
     QGuiApplication.clipboard().setText("Dose\tYield\r\n1,5\t3\r\n2,5\t5\r\n4\t8\r\n")
     user.press(Qt.Key.Key_V, CTRL)
-    assert user.equation == "Yield = 0 + 2 Dose"
+    assert user.equation == "predicted Yield = 0 + 2 Dose"
 
 
 def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):

@@ -23,7 +23,7 @@ def test_typed_settings_and_a_new_sample(user):
     user.type(panel.noise.box, "0")
     user.type(panel.intercept.box, "7")
     user.type(panel.rows.box, "12")
-    assert (user.equation, user.state.result.n_used) == ("y = 7 + 10x", 12)
+    assert (user.equation, user.state.result.n_used) == ("ŷ = 7 + 10x", 12)
     before = user.state.document.table["x"].values
     user.click(panel.new_sample)
     assert not np.isin(user.state.document.table["x"].values, before).any()

@@ -33,7 +33,7 @@ def test_ticking_refits_and_the_formula_follows(user, panel):
     user.tick("sex")
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm + sex"
     assert "[sex=male]" in user.equation
-    assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.headline.notices.text()
+    assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.notices.text()
     user.press(Qt.Key.Key_Space, widget=panel.features)
     user.click(panel.intercept)
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm - 1"
@@ -89,7 +89,7 @@ def test_a_model_that_cannot_be_fitted_says_why_and_offers_undo(user):
     assert "row 2, where y is 0" in user.window.headline.trouble.text.text()
     assert not user.window.views.page("fit").canvas.plots
     user.press_button("Undo", user.window.headline)
-    assert user.equation.startswith("y = ")
+    assert user.equation.startswith("ŷ = ")
 
 
 def test_the_split_is_scored(user, options):

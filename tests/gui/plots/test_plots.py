@@ -192,8 +192,8 @@ def test_degenerate_data_is_explained_in_every_view(user, columns):
     for key in user.window.views.titles:
         user.show(key)
     headline = user.window.headline
-    assert headline.notices.text()
-    assert "nan" not in user.equation + headline.figures.text() + headline.notices.text()
+    assert user.window.notices.text()
+    assert "nan" not in user.equation + headline.figures.text() + user.window.notices.text()
 
 
 def test_a_plot_squeezed_to_nothing_takes_the_pointer_calmly(user):

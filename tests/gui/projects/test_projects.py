@@ -216,7 +216,7 @@ def test_a_formula_given_with_a_project_is_used_and_can_be_undone(user):
     user.wait()
     assert user.state.result.spec.formula.text == "y ~ a + b" and user.window.isWindowModified()
     user.state.history.undo()
-    assert user.equation.startswith("b =") and not user.window.isWindowModified()
+    assert user.equation.startswith("predicted b =") and not user.window.isWindowModified()
 
 
 def start_typing(user, where):

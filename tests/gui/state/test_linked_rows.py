@@ -46,7 +46,7 @@ def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas)
     before, status = user.equation, user.window.status
     user.click(canvas.viewport(), spot(canvas, 6, 40))
     user.press(Qt.Key.Key_X, widget=canvas)
-    assert user.equation == "y = 0 + 2x"
+    assert user.equation == "ŷ = 0 + 2x"
     assert status.summary.text() == "1 row excluded."
     assert has_colour(canvas, slip(canvas), user.state.look.excluded)
     user.click(status.show_excluded)

@@ -14,7 +14,7 @@ HOMES = "Home ID,Price,Area,Rooms\n1,200,50,3\n2,310,80,2\n3,390,100,5\n4,160,40
 
 
 def test_started_bare_it_shows_a_generated_fit_under_the_fixed_names(window):
-    assert window.findChild(QLabel, "equation").text().startswith("y = ")
+    assert window.findChild(QLabel, "equation").text().startswith("ŷ = ")
     tabs = window.findChild(QTabWidget, "views")
     for i, name in enumerate(("fit_view", "residual_view", "plane_view")):
         assert tabs.widget(i).findChild(QWidget, name) is not None
@@ -37,10 +37,10 @@ def test_a_dropped_file_opens_and_is_then_recent(user, tmp_path):
     QApplication.sendEvent(canvas, QDragEnterEvent(QPoint(50, 50), *how))
     QApplication.sendEvent(canvas, QDropEvent(QPointF(50, 50), *how))
     user.wait()
-    assert user.equation.startswith("Price = ")
+    assert user.equation.startswith("predicted Price = ")
 
     user.click(user.window.commands.button("generate"))
-    assert user.equation.startswith("y = ")
+    assert user.equation.startswith("ŷ = ")
     user.window.opener.recent_menu.popup(QPoint(10, 10))
     user.choose(user.window.opener.recent_menu, "R&&D.csv")
     assert user.state.document.name == "R&D.csv"
@@ -50,7 +50,7 @@ def test_arguments_give_the_file_and_formula(user, tmp_path):
     (tmp_path / "homes.csv").write_text(HOMES)
     user.window.opener.start_with(tmp_path / "homes.csv", "Area ~ Rooms")
     user.wait()
-    assert user.equation.startswith("Area = ")
+    assert user.equation.startswith("predicted Area = ")
 
 
 def test_a_file_that_cannot_be_read_leaves_the_work_open(user, tmp_path):

@@ -20,14 +20,14 @@ def test_numbers_read_as_people_write_them():
 
 
 def test_an_exact_fit_shows_no_rounding_dust():
-    assert equation(fit({"x": [2, 3, 7], "y": [6, 9, 21]}, "y ~ x")) == "y = 0 + 3x"
+    assert equation(fit({"x": [2, 3, 7], "y": [6, 9, 21]}, "y ~ x")) == "ŷ = 0 + 3x"
 
 
 @pytest.mark.parametrize("y", [[100, 103, 105, 109, 110.1], [100, 103.3, 105.17, 109.01, 110.123]])
 def test_the_equation_as_shown_predicts_what_the_model_does(y):
     x = np.arange(2020, 2025)
     shown = equation(fit({"x": x, "y": y}, "y ~ x")).replace("−", "-").replace(",", "")
-    intercept, slope = map(float, re.fullmatch(r"y = (\S+) \+ (\S+)x", shown).groups())
+    intercept, slope = map(float, re.fullmatch(r"ŷ = (\S+) \+ (\S+)x", shown).groups())
     assert intercept + slope * 2025 == pytest.approx(np.polyval(np.polyfit(x, y, 1), 2025), abs=0.01)
 
 

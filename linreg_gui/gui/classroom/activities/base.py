@@ -60,7 +60,6 @@ class Activity(QWidget, Generic[Figures]):
     figure_keys: ClassVar[tuple[str, ...]] = ()
     drawing_keys: ClassVar[tuple[str, ...]] = ()
     keeps_controls: ClassVar[bool] = False
-    one_line_equation: ClassVar[bool] = False
 
     def __init__(self, page: FitPage) -> None:
         super().__init__()

@@ -39,7 +39,6 @@ _HEADROOM = 2
 
 
 class Degree(Activity[DegreeErrors]):
-    one_line_equation = True
     _known: tuple[object, DegreeErrors] | None = None
 
     def controls(self) -> QLayout:

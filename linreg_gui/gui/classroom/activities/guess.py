@@ -12,6 +12,7 @@ from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.results.equation import predicted
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import around_points
@@ -34,7 +35,7 @@ class Guess(OwnLine):
         if result is None or not is_straight(result) or view.reveal or view.tab != "fit":
             return None
         formula = result.spec.formula
-        return f"{formula.target.label} = ? + ? {formula.features[0]}", "Where does the best line go?"
+        return f"{predicted(result)} = ? + ? {formula.features[0]}", "Where does the best line go?"
 
     def draw(self, scene: FitScene, figures: Loss) -> None:
         revealed, line, look = self.state.view.reveal, self.guess(figures), self.state.look

@@ -1,0 +1,37 @@
+"""Anything odd about the fit, such as rows left out, in small type under the views."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.widgets.basic import column, label, tooltip
+
+_MOST_SHOWN, _MOST_IN_TOOLTIP = 3, 30
+
+
+class FitNotices(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.label = label(role="small", wrap=True)
+        self.label.setContentsMargins(PAD, 0, PAD, 0)
+        self.setLayout(column(self.label))
+        state.result_changed.connect(self._refresh)
+        state.activity_changed.connect(self._refresh)
+        self._refresh()
+
+    def text(self) -> str:
+        return self.label.text()
+
+    def _refresh(self) -> None:
+        result, activity = self._state.result, self._state.activity
+        hidden = activity is not None and (activity.hides_notices() or activity.invitation())
+        messages = [notice.message for notice in result.notices] if result and not hidden else []
+        more = len(messages) - _MOST_SHOWN
+        self.label.setText(
+            " ".join([*messages[:_MOST_SHOWN], f"Hover for {more} more."] if more > 0 else messages)
+        )
+        self.label.setToolTip(tooltip("\n".join(messages[:_MOST_IN_TOOLTIP])) if more > 0 else "")
+        self.label.setVisible(bool(messages))

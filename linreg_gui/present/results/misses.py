@@ -1,0 +1,22 @@
+"""How far off the predictions are, as a figure that is true of half of the rows."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result, Role
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.formatting.quantities import difference
+
+
+def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
+    """In the target's own unit or, for a logged target, as a share of the prediction. Empty if there is none."""
+    gaps = result.residuals if role is Role.TRAIN else result.points.residual[result.points.role == role]
+    gaps = gaps[np.isfinite(gaps)]
+    if not (len(gaps) and result.df_resid) or result.yes_no_target:
+        return ""
+    if base := result.spec.formula.target.log_base:
+        return percent(float(np.median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))))), 2)
+    return difference(float(np.median(np.abs(gaps))), result.target_column, 3)
