@@ -12,7 +12,7 @@ from linreg_gui.present.formatting.quantities import difference
 
 
 def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
-    """In the target's own unit or, for a logged target, as a share of the prediction. Empty if there is none."""
+    """In the target's unit or, if it is logged, as a share of the prediction. Empty if there is none."""
     gaps = result.residuals if role is Role.TRAIN else result.points.residual[result.points.role == role]
     gaps = gaps[np.isfinite(gaps)]
     if not (len(gaps) and result.df_resid) or result.yes_no_target:
