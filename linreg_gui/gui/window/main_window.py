@@ -21,12 +21,13 @@ from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from linreg_gui.document import Document
 from linreg_gui.gui.panels.data.data_panel import DataPanel
+from linreg_gui.gui.panels.fit_notices import FitNotices
 from linreg_gui.gui.panels.headline import Headline
 from linreg_gui.gui.panels.model.model_panel import ModelPanel
 from linreg_gui.gui.panels.results.results_panel import ResultsPanel
 from linreg_gui.gui.panels.status_strip import StatusStrip
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import DARK, GAP, LIGHT, PAD, Look
+from linreg_gui.gui.state.look import DARK, LIGHT, PAD, TIGHT, Look
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, holder, literal, side_panel
 from linreg_gui.gui.widgets.styling import apply_look, system_look
@@ -64,9 +65,10 @@ class MainWindow(QMainWindow):
         self.banner, self.headline, self.views = Banner(state), Headline(state), Views(state)
         self.status, self.results = StatusStrip(state), ResultsPanel(state)
         self.left, self.right = side_panel(self.data_panel, self.model_panel), side_panel(self.results)
-        inset = column(self.banner)
-        inset.setContentsMargins(PAD, GAP - 2, PAD, 0)
-        self.centre = column(inset, self.headline, self.views, self.status, gap=0)
+        self.notices, inset = FitNotices(state), column(self.banner)
+        inset.setContentsMargins(PAD, TIGHT, PAD, 0)
+        # Whatever comes and goes stands under the views, so that their tabs never move.
+        self.centre = column(self.headline, self.views, self.notices, inset, self.status, gap=0)
         self.centre.setStretchFactor(self.views, 1)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (self.left, holder(self.centre, "paper"), self.right):
