@@ -70,6 +70,8 @@ def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:
 def _as_data(result: Result, notices: Sequence[Notice | ImportNote]) -> dict[str, Any]:
     return {
         "formula": result.spec.formula.text,
+        "family": result.family.name,
+        **({"event": result.event.level} if result.event else {}),
         **{key: getattr(result, key) for key in ("n_total", "n_used", "rank", "df_resid")},
         **coefficient_table(result).data,
         **fit_table(result).data,

@@ -7,11 +7,12 @@ import re
 
 from linreg_gui.document import Document
 from linreg_gui.files.project import is_project, read_project
-from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.fitting.event import has_event
+from linreg_gui.model.fitting.fit import newey_west, read_formula
 from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Spec, Split
+from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
@@ -34,7 +35,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="repeat for more (default: all the others)",
     )
-    model.add_argument("--weights", metavar="W", help="a column of inverse variances")
+    family = model.add_mutually_exclusive_group()
+    family.add_argument(
+        "--logistic", action="store_true", help="fit the chance of a two-valued target (the default for text)"
+    )
+    family.add_argument(
+        "--linear", action="store_true", help="fit a straight line to a two-valued text target"
+    )
+    model.add_argument(
+        "--event", metavar="LEVEL", help="the value whose chance is fitted (default: the later)"
+    )
+    model.add_argument("--weights", metavar="W", help="a column of weights")
+    model.add_argument(
+        "--weights-are",
+        choices=[kind.value for kind in WeightKind],
+        help="inverse variances (the default), survey weights, or numbers of identical cases",
+    )
     model.add_argument("--reference", metavar="COLUMN=LEVEL", action="append", default=[])
     model.add_argument(
         "--where",
@@ -47,6 +63,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS, default="classical")
     errors.add_argument("--cluster", metavar="COLUMN", help="cluster standard errors by this column")
     model.add_argument("--lag", type=int, help="the lag for --errors newey-west")
+    model.add_argument(
+        "--time",
+        metavar="COLUMN",
+        action="append",
+        default=[],
+        help='the order for --errors newey-west (default: the time column; "" for the order of the file)',
+    )
+    model.add_argument(
+        "--panel", metavar="COLUMN", help="with --time, the column that tells the series apart"
+    )
     model.add_argument("--level", type=float, default=0.95, help="the confidence level (default: 0.95)")
     model.add_argument("--test-size", metavar="SHARE", type=float, help="hold out this share of the rows")
     model.add_argument("--seed", type=int, default=1, help="for the split (default: 1)")
@@ -58,19 +84,27 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
         raise Refusal("--feature needs --target.")
     document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
     table, spec = document.table, document.spec
+    formula = spec.formula if args.target is None else Formula.of(args.target, args.feature)
     if args.formula is not None:
-        return document.with_spec(formula=read_formula(args.formula, table, spec, notices))
-    if args.target is None:
-        return document
-    formula = Formula.of(args.target, args.feature)
-    if not args.feature:
+        formula = read_formula(args.formula, table, spec, notices)
+    elif args.target is not None and not args.feature:
         formula = read_formula(f"{formula.target.text} ~ .", table, spec, notices)
-    return document.with_spec(formula=formula)
+    if is_project(args.file) and formula.target != spec.formula.target:
+        document = document.with_spec(logistic=None, event=None)
+    if args.errors == "newey-west" and not args.time and args.panel is None:
+        document = document.with_spec(errors=newey_west(table, args.lag, formula))
+    document = document.with_spec(formula=formula)
+    if args.event is not None and not has_event(table, document.spec):
+        raise Refusal("--event needs --logistic, or a target that is text.")
+    return document
 
 
 def _read_spreadsheet(args: argparse.Namespace) -> Document:
-    if args.lag is not None and args.errors != "newey-west":
-        raise Refusal("--lag needs --errors newey-west.")
+    for flag in ("lag", "time", "panel"):
+        if getattr(args, flag) not in (None, []) and args.errors != "newey-west":
+            raise Refusal(f"--{flag} needs --errors newey-west.")
+    if args.weights_are and args.weights is None:
+        raise Refusal("--weights-are needs --weights.")
     table, source = reading.read(args)
     kind = ErrorKind.CLUSTER if args.cluster is not None else _ERROR_KINDS[args.errors]
     named = args.formula is not None or args.target is not None
@@ -79,7 +113,10 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         Formula.of("") if named else first_formula(table),
         weights=args.weights,
         references=tuple(_reference(text, table) for text in args.reference),
-        errors=Errors(kind, args.cluster, args.lag),
+        errors=Errors(kind, args.cluster, args.lag, tuple(filter(None, args.time)), args.panel),
+        weight_kind=WeightKind(args.weights_are or WeightKind.PRECISION),
+        logistic=args.logistic if args.logistic or args.linear else None,
+        event=args.event,
         level=args.level,
         split=None if args.test_size is None else Split(args.test_size, args.seed),
         conditions=tuple(map(_condition, args.where)),

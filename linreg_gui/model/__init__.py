@@ -1,8 +1,8 @@
-"""Linear regression on numpy and the standard library alone."""
+"""Linear and logistic regression on numpy and the standard library alone."""
 
 from .fitting.fit import fit, fit_spec
 from .fitting.result import Result
-from .formulas.spec import Condition, ErrorKind, Errors, Spec, Split
+from .formulas.spec import Condition, ErrorKind, Errors, Spec, Split, WeightKind
 from .refusal import Refusal
 from .table import Column, Kind, Table
 
@@ -17,6 +17,7 @@ __all__ = [
     "Spec",
     "Split",
     "Table",
+    "WeightKind",
     "fit",
     "fit_spec",
 ]

@@ -30,7 +30,27 @@ def _redundant(name: str, parts: Sequence[tuple[float, str]]) -> str:
     return f"{name} is dropped because {name} = {relation}, so it adds nothing."
 
 
+def _separated_levels(column: str, levels: Sequence[str], count: int, rows: int, outcome: str) -> str:
+    named = " or ".join(levels) if count == len(levels) else f"one of {count:,} levels, such as {levels[0]}"
+    return f"{outcome} where {column} is {named}. {_no_finite_effect(rows)}"
+
+
+def _no_finite_effect(rows: int) -> str:
+    return f"No finite effect describes that (separation), so the fit leaves out {counted(rows, 'such row')}."
+
+
 _WORDING: dict[str, Callable[..., str]] = {
+    "separated_levels": _separated_levels,
+    "separated": lambda names, rows, outcome: (
+        f"{outcome} for some values of {names}. {_no_finite_effect(rows)}"
+    ),
+    "absorbed": lambda name, category: (
+        f"{name} is dropped because it adds nothing once each level of {category} has its own effect."
+    ),
+    "withheld": lambda column: (
+        f"Errors clustered by {column} cannot judge what rests on a single one of its groups, "
+        "so those standard errors and intervals are withheld."
+    ),
     "missing": _missing,
     "lost_level": _lost_level,
     "redundant": _redundant,

@@ -94,7 +94,7 @@ def _diagnostics(folder, path):
         found = Diagnostics(fit(table, "y ~ ."))
         names = "anova1 anova2 vif press rstandard rstudent cooks dffits"
         names += " breusch_pagan durbin_watson shapiro_wilk reset"
-        robust = [found.standard_errors(Errors(ErrorKind(f"HC{i}"))) for i in range(4)]
+        robust = [found.result.standard_errors(Errors(ErrorKind(f"HC{i}"))) for i in range(4)]
         return robust, [getattr(found, name) for name in names.split()]
 
     ours = median_seconds(everything)

@@ -8,9 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.model.fitting.covariance import FULL_LEVERAGE, estimate_covariance
+from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.numerics import normality
 
 from . import anova, residual_tests
@@ -48,7 +47,7 @@ class Diagnostics:
 
     @cached_property
     def shapiro_wilk(self) -> normality.ShapiroWilk | None:
-        return normality.shapiro_wilk(self.result.weighted_residuals)
+        return normality.shapiro_wilk(self.result.scaled_residuals) if self.result.has_squares else None
 
     @cached_property
     def reset(self) -> residual_tests.Reset | None:
@@ -61,33 +60,28 @@ class Diagnostics:
 
     @cached_property
     def rstandard(self) -> np.ndarray:
-        return (
-            self.result.weighted_residuals / np.sqrt(self._freedom) / (self.result.summary.sigma or math.nan)
-        )
+        return self.result.scaled_residuals / np.sqrt(self._freedom * (self.result.dispersion or math.nan))
 
     @cached_property
     def rstudent(self) -> np.ndarray:
         """Infinite on a row without which the fit would be exact."""
+        if not self.result.has_squares:
+            # With no spread to estimate, leaving the row out changes nothing.
+            return self.rstandard
         df = self.result.df_resid
         with np.errstate(all="ignore"):
             return self.rstandard * np.sqrt((df - 1 or math.nan) / np.maximum(df - self.rstandard**2, 0))
 
     @cached_property
     def cooks(self) -> np.ndarray:
-        return self.rstandard**2 * self.result.leverage / self._freedom / (self.result.rank or math.nan)
+        result = self.result
+        scale = result.rank * result.dispersion or math.nan
+        return (result.weighted_residuals / self._freedom) ** 2 * result.leverage / scale
 
     @cached_property
     def dffits(self) -> np.ndarray:
         with np.errstate(invalid="ignore"):
             return self.rstudent * np.sqrt(self.result.leverage / self._freedom)
-
-    def standard_errors(self, errors: Errors) -> np.ndarray:
-        """The coefficients' standard errors under any choice, not only the model's own."""
-        result = self.result
-        covariance = (
-            result.covariance if errors == result.spec.errors else estimate_covariance(result, errors)
-        )
-        return np.where(result.solution.kept, covariance.of_coefficients(result.solution.raw_basis), np.nan)
 
     @cached_property
     def _freedom(self) -> np.ndarray:

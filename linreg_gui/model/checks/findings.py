@@ -26,7 +26,7 @@ from linreg_gui.model.table import Column, Kind
 
 from .anova import centred_columns, group_inflation, term_positions
 from .diagnostics import Diagnostics
-from .residual_tests import ADDS_NOTHING, fitted_values_vary, standard_scores, unexplained
+from .residual_tests import ADDS_NOTHING, fitted_values_vary, standard_scores
 
 # How often chance alone may set off one check.
 CHANCE = 0.01
@@ -112,7 +112,7 @@ def bend(result: Result) -> Finding:
         return np.vstack([square, square * z])
 
     sums: np.ndarray = np.zeros((6, 2 * len(places)))
-    for part, rest, whole in unexplained(result, powers):
+    for part, rest, whole in result.unexplained(powers):
         e, square = result.weighted_residuals[part], rest * rest
         cubed, fourth = (square * rest) @ e, np.einsum("ij,ij->i", square, square)
         sums += (whole, square.sum(axis=1), rest @ e, square @ (e * e), cubed, fourth)

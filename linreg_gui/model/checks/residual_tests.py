@@ -1,15 +1,13 @@
-"""The classical tests on residuals. Each is None where it is undefined, as for an exact fit."""
+"""The classical tests on residuals. Each is None where it is undefined, as for an exact or a logistic fit."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.model.fitting.coding import plan_coding
-from linreg_gui.model.fitting.cross_products import mapped_blocks, moments
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import solve
@@ -42,14 +40,14 @@ class Reset:
 
 def breusch_pagan(result: Result) -> BreuschPagan | None:
     """Koenker's form: n R² of the squared residuals on a constant and the model's columns, unweighted."""
-    if result.summary.rss == 0:
+    if not result.summary.rss > 0:
         return None
     design, spec = result.design, result.spec
     if not spec.formula.intercept:
         spec = replace(spec, formula=replace(spec.formula, intercept=True))
         design = Design(plan_coding(result.table, spec, design.rows), result.table, design.rows)
-    auxiliary = solve(design, result.weighted_residuals**2 / result.summary.mse, None, unwatched)
-    explained = float(np.sum(auxiliary.effects[1:] ** 2))
+    auxiliary = solve(design, result.scaled_residuals**2 / result.summary.mse, None, unwatched)
+    explained = auxiliary.explained
     if auxiliary.rank < 2 or explained + auxiliary.rss <= ADDS_NOTHING * result.n_used:
         return None
     statistic = result.n_used * explained / (explained + auxiliary.rss)
@@ -57,7 +55,7 @@ def breusch_pagan(result: Result) -> BreuschPagan | None:
 
 
 def durbin_watson(result: Result) -> DurbinWatson | None:
-    if result.summary.rss == 0:
+    if not result.summary.rss > 0:
         return None
     steps = np.diff(result.weighted_residuals)
     return DurbinWatson(float(steps @ steps) / result.summary.rss)
@@ -66,14 +64,14 @@ def durbin_watson(result: Result) -> DurbinWatson | None:
 def reset(result: Result) -> Reset | None:
     """Ramsey's test: F for adding the square and the cube of the fitted values."""
     rss, df2 = result.summary.rss, result.df_resid - 2
-    if rss == 0 or df2 < 1 or not fitted_values_vary(result):
+    if not rss > 0 or df2 < 1 or not fitted_values_vary(result):
         return None
     z = standard_scores(result.fitted)
     # These span the same space as the plain powers, without their cancellation.
     square = z * (z if result.spec.formula.intercept else result.fitted / np.abs(result.fitted).max())
     powers = np.array([square, square * z])
     products, along, whole = np.zeros((2, 2)), np.zeros(2), np.zeros(2)
-    for part, rest, squares in unexplained(result, lambda part: powers[:, part]):
+    for part, rest, squares in result.unexplained(lambda part: powers[:, part]):
         products += rest @ rest.T
         along += rest @ result.weighted_residuals[part]
         whole += squares
@@ -93,22 +91,3 @@ def standard_scores(values: np.ndarray) -> np.ndarray:
     centred = values - values.mean()
     centred /= math.sqrt(centred @ centred / len(centred)) or 1.0
     return centred
-
-
-def unexplained(
-    result: Result, columns: Callable[[slice], np.ndarray]
-) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-    """What the model leaves of some new columns, weighted, a block of rows at a time.
-
-    `columns` gives one row for each new column. Each block comes with the columns' whole sums of squares.
-    """
-    solution, weights = result.solution, result.weights
-    weighted = columns if weights is None else lambda part: columns(part) * weights[part]
-    slopes = solution.basis @ (solution.basis.T @ moments(result.design, solution.shift, weighted))
-    for part, explained in mapped_blocks(result.design, solution.shift, slopes):
-        new = columns(part)
-        rest = new - explained
-        if weights is not None:
-            root = np.sqrt(weights[part])
-            new, rest = new * root, rest * root
-        yield part, rest, np.einsum("ij,ij->i", new, new)

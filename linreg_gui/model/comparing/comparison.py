@@ -34,7 +34,7 @@ class NestedTest:
     larger: str
     f: float
     df1: int
-    df2: int
+    df2: float
     p: float
 
 

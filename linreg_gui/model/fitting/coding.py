@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +17,17 @@ from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, t
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Column, Kind, Table
 
 INTERCEPT = "Intercept"
+MISSING, UNSEEN = -1, -2
+MAX_LEVELS = 1_000_000
+# The largest category is absorbed if it has more levels than this.
+ABSORBED_LEVELS = 300
+# An absorbed category keeps each level's mean of each other column.
+_MOST_MEANS = 50_000_000
+# Up to this many columns, a term is quicker written out in full.
+_NARROW = 12
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,10 @@ class CodedTerm:
     def pieces(self) -> tuple[CodedTerm, ...]:
         return self.split or (self,)
 
+    @property
+    def width(self) -> int:
+        return self.positions.stop - self.positions.start
+
 
 @dataclass(frozen=True, eq=False)
 class Coding:
@@ -65,6 +78,9 @@ class Coding:
     # The levels of each category that the fitted rows have, reference level first.
     levels: dict[Expr, tuple[str, ...]]
     terms: tuple[CodedTerm, ...]
+    # For each category, its column's own levels and their places in `levels`, or None if those are the same.
+    lookups: dict[Expr, tuple[Sequence[str], np.ndarray | None]]
+    absorbed: CodedTerm | None = None
 
     @cached_property
     def pieces(self) -> tuple[CodedTerm, ...]:
@@ -72,7 +88,29 @@ class Coding:
         return tuple(piece for entry in self.terms for piece in entry.pieces)
 
     @cached_property
-    def coefficients(self) -> tuple[Coefficient, ...]:
+    def without_absorbed(self) -> tuple[Coding, np.ndarray]:
+        """As `only` gives for the other terms."""
+        if self.absorbed is None:
+            return self, np.arange(self.width)
+        return self.only([entry for entry in self.terms if entry is not self.absorbed])
+
+    @property
+    def unabsorbed(self) -> list[int]:
+        """The positions of the coefficients that are few enough to take one by one."""
+        return self.without_absorbed[1].tolist()
+
+    @cached_property
+    def divided(self) -> tuple[Coding, np.ndarray, list[CodedTerm]]:
+        """As `only` gives for the pieces with few columns, and the other pieces."""
+        wide = [entry for entry in self.pieces if entry.width > _NARROW]
+        if not wide:
+            return self, np.arange(self.width), []
+        return *self.only([entry for entry in self.pieces if entry.width <= _NARROW]), wide
+
+    @cached_property
+    def coefficients(self) -> Sequence[Coefficient]:
+        if self.absorbed:
+            return _WithLevels(self, self.absorbed)
         found = [Coefficient(())] if self.formula.intercept else []
         for entry in self.pieces:
             choices = [
@@ -83,6 +121,24 @@ class Coding:
             ]
             # The first variable varies fastest.
             found += [Coefficient(parts[::-1]) for parts in itertools.product(*choices[::-1])]
+        return tuple(found)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self._spelt("name")
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self._spelt("label")
+
+    def _spelt(self, form: str) -> tuple[str, ...]:
+        found = [getattr(column, form) for column in self.without_absorbed[0].coefficients]
+        if entry := self.absorbed:
+            (variable,), start = entry.term, entry.positions.start
+            before, _, after = getattr(Coefficient(((variable, "\0"),)), form).rpartition("\0")
+            found[start:start] = [
+                before + x + after for x in self.levels[variable][entry.skipped[variable] :]
+            ]
         return tuple(found)
 
     @property
@@ -104,14 +160,37 @@ class Coding:
                 _coded(entry.term, entry.skipped, slice(start, len(places)), [p.term for p in entry.split])
             )
         formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
-        return Coding(formula, self.levels, tuple(moved)), np.array(places, dtype=np.intp)
+        absorbed = next((new for old, new in zip(entries, moved, strict=True) if old is self.absorbed), None)
+        return Coding(formula, self.levels, tuple(moved), self.lookups, absorbed), np.array(places, np.intp)
+
+
+class _WithLevels(Sequence[Coefficient]):
+    """A coding's coefficients, with those of the absorbed levels made only when asked for."""
+
+    def __init__(self, coding: Coding, entry: CodedTerm) -> None:
+        self._others, self._entry = coding.without_absorbed[0].coefficients, entry
+        self._levels = coding.levels[entry.term[0]]
+
+    def __len__(self) -> int:
+        return len(self._others) + self._entry.width
+
+    def __iter__(self) -> Iterator[Coefficient]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, at: Any) -> Any:
+        j, span = range(len(self))[at], self._entry.positions
+        if isinstance(j, range):
+            return tuple(map(self.__getitem__, j))
+        if span.start <= j < span.stop:
+            return Coefficient(((self._entry.term[0], self._levels[j - span.stop]),))
+        return self._others[j if j < span.start else j - self._entry.width]
 
 
 def is_category(variable: Expr, table: Table) -> bool:
     return variable.is_factor or (variable.is_column and table[variable.name].is_category)
 
 
-def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
+def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool = True) -> Coding:
     formula = spec.formula
     references = dict(spec.references)
     categories = {v for v in formula.variables if is_category(v, table)}
@@ -119,11 +198,17 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
     codings = _codings(formula, categories | flags)
     # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
     categories |= {v for coding in codings for v, skip in coding.items() if not skip}
-    levels = {
-        variable: _levels(table, variable.columns[0], rows, references.get(variable.columns[0]))
-        for variable in formula.variables
-        if variable in categories
-    }
+    levels, lookups = {}, {}
+    for variable in (variable for variable in formula.variables if variable in categories):
+        category = table[variable.columns[0]].as_category
+        levels[variable], lookup = _levels(category, rows, references.get(category.name))
+        lookups[variable] = category.levels, lookup
+    large = [
+        t for t in formula.terms if absorb and len(t) == 1 and len(levels.get(t[0], ())) > ABSORBED_LEVELS
+    ]
+    largest = max(large, key=lambda term: len(levels[term[0]]), default=None)
+    most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[largest[0]])) if largest else MAX_COEFFICIENTS
+    spent, absorbed = int(formula.intercept), None
     bases = {variable: _basis(variable, table, rows) for variable in formula.variables if variable.is_spline}
     entries: list[CodedTerm] = []
     start = int(formula.intercept)
@@ -131,14 +216,19 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice) -> Coding:
         skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
         curves = math.prod(len(bases[variable]) for variable in term if variable in bases)
         stop = start + curves * math.prod(len(levels[category]) - skip for category, skip in skipped.items())
-        if stop > MAX_COEFFICIENTS:
-            raise _too_wide(term_label(term))
+        spent += 0 if term is largest else stop - start
+        if spent > most:
+            besides = f", besides those of {term_label(largest)}" if largest else ""
+            message = (
+                f"{term_label(term)} has too many levels: a model can have {most:,} coefficients{besides}."
+            )
+            raise Refusal(message, code="too_wide")
         split = list(itertools.product(*(bases.get(variable, (variable,)) for variable in term)))
         entries.append(_coded(term, skipped, slice(start, stop), [] if split == [term] else split))
-        start = stop
+        start, absorbed = stop, entries[-1] if term is largest else absorbed
     if start == 0:
         raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
-    return Coding(formula, levels, tuple(entries))
+    return Coding(formula, levels, tuple(entries), lookups, absorbed)
 
 
 def _basis(variable: Expr, table: Table, rows: np.ndarray | slice) -> tuple[Expr, ...]:
@@ -170,7 +260,7 @@ def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
 
 
 def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
-    """Refuse a variable that cannot explain anything, without looking at more rows than needed."""
+    """Refuse a variable that cannot explain anything."""
     column = table[variable.columns[0]]
     if not variable.is_computed and is_identifier(column):
         raise Refusal(
@@ -179,20 +269,29 @@ def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
             code="identifier",
             column=column.name,
         )
-    some = column.values[subsample(len(column.values))]
-    if variable.is_factor and not filtered and len(np.unique(some)) > MAX_COEFFICIENTS:
-        raise _too_wide(column.name)
+    if variable.is_factor and not (filtered or column.is_category):
+        present = column.values[~column.missing]
+        if len(np.unique(present)) > min(max(MAX_COEFFICIENTS, 0.9 * len(present)), MAX_LEVELS):
+            raise Refusal(
+                f"{column.name} has too many levels: nearly every row has its own.", code="too_wide"
+            )
 
 
-def _levels(table: Table, name: str, rows: np.ndarray | slice, reference: str | None) -> tuple[str, ...]:
-    category = table[name].as_category
-    present = np.flatnonzero(np.bincount(category.values[rows]))
-    if len(present) > MAX_COEFFICIENTS:
-        raise _too_wide(name)
-    return tuple(sorted((category.levels[code] for code in present.tolist()), key=lambda x: x != reference))
-
-
-def _too_wide(name: str) -> Refusal:
-    return Refusal(
-        f"{name} has too many levels: a model can have {MAX_COEFFICIENTS:,} coefficients.", code="too_wide"
-    )
+def _levels(
+    category: Column, rows: np.ndarray | slice, reference: str | None
+) -> tuple[tuple[str, ...], np.ndarray | None]:
+    """The levels that the rows have, reference first, and the lookup that Coding keeps."""
+    seen = np.zeros(len(category.levels), dtype=bool)
+    seen[category.values[rows]] = True
+    present = np.flatnonzero(seen)
+    if len(present) > MAX_LEVELS:
+        message = f"{category.name} has too many levels: a category can have {MAX_LEVELS:,}."
+        raise Refusal(message, code="too_wide")
+    levels = tuple(category.levels)
+    if reference in levels and seen[first := levels.index(reference)]:
+        present = np.append(first, present[present != first])
+    elif seen.all():
+        return levels, None
+    lookup = np.full(len(levels) + 1, UNSEEN)
+    lookup[present], lookup[-1] = np.arange(len(present)), MISSING
+    return tuple(map(levels.__getitem__, present.tolist())), lookup

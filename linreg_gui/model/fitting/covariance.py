@@ -2,37 +2,116 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.numerics.distributions import t_critical
-from linreg_gui.model.refusal import Refusal
 
-from .cross_products import add_group_products, has_wide_term
+from .cross_products import combined, group_sums
+from .dependence import Clusters, Dependence, Independent, Neighbours
+from .solution import Absorbed
 from .solved import SolvedFit
 
 # Above this a row decides its own fitted value, and what divides by 1 - leverage is undefined.
 FULL_LEVERAGE = 1 - 1e-10
-# Newey-West holds this many numbers at most: one for each coefficient and step of lag.
-_MOST_LAGGED = 20_000_000
-# Products taken before the change of basis lose the square of the condition. This leaves 10 digits.
-_SAFE_CONDITION = 700
-_GROUPS_AT_ONCE = 4_096
+# A standard error is withheld if it cannot see more than this share of the estimate's variance.
+_MOST_UNSEEN = 0.05
+_SINGULAR = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Directions:
+    """Weighted sums of the coefficients: a row of `axes` each, and their parts in any absorbed levels."""
+
+    axes: np.ndarray
+    # Each sum holds `own` times the level that `level` names,
+    level: np.ndarray | None = None
+    own: np.ndarray | float = 1.0
+    # and its row of mix @ shared, where `shared` has a column for each level.
+    shared: np.ndarray | None = None
+    mix: np.ndarray | None = None
+
+
+class LevelSpread:
+    """The covariance of the absorbed levels' means, here with no correlation among them or with the axes."""
+
+    def __init__(self, variances: np.ndarray) -> None:
+        self.variances = variances
+
+    @cached_property
+    def with_axes(self) -> np.ndarray | None:
+        """A row for each level."""
+        return None
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        return self.variances * weights
+
+    def added(self, sums: Directions) -> np.ndarray:
+        """What the levels add to the variance of each sum."""
+        found = np.zeros(len(sums.axes))
+        if sums.level is not None:
+            found += sums.own**2 * self.variances[sums.level]
+            if self.with_axes is not None:
+                found += 2 * sums.own * np.einsum("ij,ij->i", self.with_axes[sums.level], sums.axes)
+        if sums.shared is not None and sums.mix is not None and sums.shared.any():
+            spread = np.array([self.times(row) if row.any() else row for row in sums.shared])
+            across = sums.mix @ (sums.shared @ spread.T)
+            if self.with_axes is not None:
+                across += 2 * sums.axes @ (sums.shared @ self.with_axes).T
+            if sums.level is not None:
+                across += 2 * (sums.own * spread[:, sums.level]).T
+            found += np.einsum("ij,ij->i", across, sums.mix)
+        return found
+
+
+class RobustLevelSpread(LevelSpread):
+    def __init__(self, fit: SolvedFit, absorbed: Absorbed, dependence: Dependence) -> None:
+        self._fit, self._absorbed, self._dependence = fit, absorbed, dependence
+        # How far each row moves its level's mean.
+        self._pulls = fit.scores * absorbed.inverse_weights[absorbed.codes]
+        super().__init__(dependence.by_level(self._pulls, absorbed.codes, len(absorbed.inverse_weights)))
+
+    @cached_property
+    def with_axes(self) -> np.ndarray:
+        fit, absorbed, solution = self._fit, self._absorbed, self._fit.solution
+        if isinstance(self._dependence, Independent):
+            (others, places), count = fit.coding.without_absorbed, len(self.variances)
+            factors = self._pulls * self._dependence.times(fit.scores)
+            sums = group_sums(
+                fit.design.under(others), solution.shift[places], absorbed.codes, count, factors
+            )
+            own = np.pad(solution.basis[absorbed.entry.positions], ((absorbed.skipped, 0), (0, 0)))
+            return sums.T @ solution.basis[places] + absorbed.sums(factors)[:, None] * own
+        found = np.empty((len(self.variances), fit.n_axes))
+        for j, axis in enumerate(solution.basis.T):
+            found[:, j] = self._with(fit.scores * combined(fit.design, solution.shift, axis))
+        return found
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        return self._with(self._pulls * weights[self._absorbed.codes])
+
+    def _with(self, pulls: np.ndarray) -> np.ndarray:
+        return self._absorbed.sums(self._pulls * self._dependence.times(pulls))
 
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    # Rank by rank. The coefficients' covariance is raw_basis @ matrix @ raw_basis.T. NaN if undefined.
+    # Among the axes of the basis. NaN if undefined.
     matrix: np.ndarray
-    # The degrees of freedom for t and F.
-    df: int
+    # The degrees of freedom for t and F. Infinite for z and chi-squared.
+    df: float
     groups: int | None = None
     lag: int | None = None
     # Set where the matrix is this times the identity, which spares a multiplication.
     variance: float | None = None
+    levels: LevelSpread | None = None
+    # Where the errors are blind in some directions: the part of the unit covariance that lies in those,
+    # less the share of the whole that can be overlooked. A sum is withheld if this gives it a variance.
+    blind: Covariance | None = None
 
     @property
     def defined(self) -> bool:
@@ -42,111 +121,98 @@ class Covariance:
         """The standard errors on each side of an interval."""
         return t_critical(level, self.df)
 
-    def standard_errors(self, directions: np.ndarray) -> np.ndarray:
-        """The standard error along each row of `directions`, given in the orthonormal basis."""
-        scaled = directions @ self.matrix if self.variance is None else directions * self.variance
-        return np.sqrt(np.maximum(np.einsum("ij,ij->i", scaled, directions), 0))
+    def variances(self, sums: Directions) -> np.ndarray:
+        scaled = sums.axes @ self.matrix if self.variance is None else sums.axes * self.variance
+        found = np.einsum("ij,ij->i", scaled, sums.axes)
+        return found if self.levels is None else found + self.levels.added(sums)
 
-    def of_coefficients(self, directions: np.ndarray) -> np.ndarray:
-        """The same for directions of any size, whose squares may be past the range of a float."""
-        sizes = np.abs(directions).max(axis=1, initial=0)
-        return self.standard_errors(directions / np.where(sizes > 0, sizes, 1)[:, None]) * sizes
+    def standard_errors(self, sums: Directions) -> np.ndarray:
+        found = np.sqrt(np.maximum(self.variances(sums), 0))
+        return found if self.blind is None else np.where(self.blind.variances(sums) > 0, np.nan, found)
+
+    def of_coefficients(self, sums: Directions) -> np.ndarray:
+        """The same for sums of any size, whose squares may be past the range of a float."""
+        if self.levels is not None:
+            return self.standard_errors(sums)
+        sizes = np.abs(sums.axes).max(axis=1, initial=0)
+        return self.standard_errors(Directions(sums.axes / np.where(sizes > 0, sizes, 1)[:, None])) * sizes
+
+
+def unit_covariance(fit: SolvedFit, variance: float = 1.0) -> Covariance:
+    """`variance` times inv(X'WX)."""
+    absorbed = fit.solution.absorbed
+    levels = LevelSpread(absorbed.inverse_weights * variance) if absorbed else None
+    df = fit.df_resid if fit.has_squares else math.inf
+    return Covariance(np.eye(fit.n_axes) * variance, df, variance=variance, levels=levels)
+
+
+def coefficient_directions(fit: SolvedFit) -> Directions:
+    """Each coefficient by itself."""
+    absorbed, width = fit.solution.absorbed, fit.coding.width
+    if not absorbed:
+        return Directions(fit.solution.raw_basis)
+    level, own = np.zeros(width, np.intp), np.zeros(width)
+    level[absorbed.entry.positions] = np.arange(absorbed.skipped, len(absorbed.inverse_weights))
+    own[absorbed.entry.positions] = 1.0
+    return Directions(fit.solution.raw_basis, level, own)
 
 
 def estimate_covariance(fit: SolvedFit, errors: Errors) -> Covariance:
-    n, rank, df = fit.n_used, fit.rank, fit.df_resid
-    undefined = Covariance(np.full((rank, rank), np.nan), df)
-    if df == 0:
-        return undefined
+    if fit.df_resid == 0:
+        return unit_covariance(fit, math.nan)
     match errors.kind:
         case ErrorKind.CLASSICAL:
-            variance = fit.solution.rss / df
-            return Covariance(np.eye(rank) * variance, df, variance=variance)
+            return unit_covariance(fit, fit.dispersion)
         case ErrorKind.CLUSTER:
-            return _clustered(fit, str(errors.cluster))
+            return _clustered(fit, Clusters(fit, str(errors.cluster)))
         case ErrorKind.NEWEY_WEST:
-            return _newey_west(fit, int(4 * (n / 100) ** (2 / 9)) if errors.lag is None else errors.lag)
-        case ErrorKind.HC0 | ErrorKind.HC1:
-            scale: np.ndarray | float = 1.0 if errors.kind is ErrorKind.HC0 else np.sqrt(n / df)
-        case ErrorKind.HC2 | ErrorKind.HC3:
-            if fit.leverage.max() > FULL_LEVERAGE:
-                return undefined
-            scale = 1 / (np.sqrt(1 - fit.leverage) if errors.kind is ErrorKind.HC2 else 1 - fit.leverage)
-    # These are fourth powers of the data, which overflow unless the residuals are brought near 1.
-    size = float(np.abs(fit.weighted_residuals).max()) or 1.0
-    products = fit.orthonormal_products((fit.weighted_residuals * (scale / size)) ** 2)
-    return Covariance(products[:-1, :-1] * size**2, df)
+            neighbours = Neighbours(fit, errors)
+            return replace(_robust(fit, neighbours), lag=neighbours.lag)
+    # A counted row is that many independent cases, each with its share of the leverage.
+    cases = 1.0 if fit.counts is None else fit.counts
+    factors = (fit.n_cases / fit.df_resid if errors.kind is ErrorKind.HC1 else 1.0) / cases
+    if errors.kind in (ErrorKind.HC2, ErrorKind.HC3):
+        leverage = fit.leverage / cases
+        if leverage.max() > FULL_LEVERAGE:
+            return unit_covariance(fit, math.nan)
+        factors = factors / (1 - leverage) ** (1 if errors.kind is ErrorKind.HC2 else 2)
+    return _robust(fit, Independent(fit, factors))
 
 
-def _scores(fit: SolvedFit, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
-    residuals = fit.weighted_residuals if order is None else fit.weighted_residuals[order]
-    for part, block in fit.orthonormal_blocks(order):
-        block *= residuals[part]
-        yield part, block
+def _robust(fit: SolvedFit, dependence: Dependence) -> Covariance:
+    absorbed, levels = fit.solution.absorbed, None
+    if absorbed and isinstance(dependence, Clusters) and dependence.confined.all():
+        levels = LevelSpread(np.zeros(len(dependence.confined)))
+    elif absorbed:
+        levels = RobustLevelSpread(fit, absorbed, dependence)
+    return Covariance(dependence.products(), unit_covariance(fit).df, levels=levels)
 
 
-def _clustered(fit: SolvedFit, name: str) -> Covariance:
-    """The rows are taken a group at a time, so that memory does not grow with the number of groups."""
-    column = fit.table[name]
-    labels = (column.as_category if column.unparsed else column).values[fit.rows]
-    order = np.argsort(labels)
-    labels = labels[order]
-    starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
-    matrix = _sparse_sums(fit, order, [starts]) if _is_sparse(fit) else _dense_sums(fit, order, starts)
-    groups = len(starts)
-    factor = groups / (groups - 1) * (fit.n_used - 1) / fit.df_resid if groups > 1 else np.nan
-    return Covariance(matrix * factor, groups - 1, groups=groups)
+def _clustered(fit: SolvedFit, clusters: Clusters) -> Covariance:
+    """The fit takes up whatever lies within one cluster, so the residuals show nothing of its error."""
+    found = replace(_robust(fit, clusters), df=clusters.count - 1, groups=clusters.count)
+    if not found.defined or fit.solution.rss == 0:
+        return found
+    axes, absorbed = _confined_axes(fit, clusters, found.matrix), fit.solution.absorbed
+    if not (axes.size or clusters.confined.any()):
+        return found
+    levels = LevelSpread(absorbed.inverse_weights * (clusters.confined - _MOST_UNSEEN)) if absorbed else None
+    blind = Covariance(axes @ axes.T - _MOST_UNSEEN * np.eye(len(axes)), found.df, levels=levels)
+    return replace(found, blind=blind)
 
 
-def _is_sparse(fit: SolvedFit) -> bool:
-    return has_wide_term(fit.design) and fit.solution.condition < _SAFE_CONDITION
-
-
-def _sparse_sums(fit: SolvedFit, order: np.ndarray, groupings: Iterable[np.ndarray]) -> np.ndarray:
-    """As `_dense_sums`, added up over `groupings`, in time that does not grow with a category's levels."""
-    solution = fit.solution
-    factors = fit.residuals if fit.weights is None else fit.residuals * fit.weights
-    # These are fourth powers of the data, which overflow unless the residuals are brought near 1.
-    size = float(np.abs(factors).max()) or 1.0
-    products = np.zeros((fit.coding.width, fit.coding.width))
-    for starts in groupings:
-        edges = np.append(starts, len(order))
-        for first in range(0, len(starts), _GROUPS_AT_ONCE):
-            ends = edges[first : first + _GROUPS_AT_ONCE + 1]
-            among, groups = order[ends[0] : ends[-1]], np.repeat(np.arange(len(ends) - 1), np.diff(ends))
-            design = fit.design_among(among)
-            add_group_products(products, design, solution.shift, factors[among] / size, groups)
-    return (solution.basis * size).T @ products @ (solution.basis * size)
-
-
-def _dense_sums(fit: SolvedFit, order: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """The cross-products of each group's summed scores. In `order`, the groups begin at `starts`."""
-    matrix, unfinished = np.zeros((fit.rank, fit.rank)), np.zeros((fit.rank, 1))
-    for part, scores in _scores(fit, order):
-        first, last = np.searchsorted(starts, (part.start, part.stop))
-        cuts = np.append(0, starts[first:last] - part.start + 1)
-        sums = np.add.reduceat(np.hstack([unfinished, scores]), cuts, axis=1)
-        matrix += sums[:, :-1] @ sums[:, :-1].T
-        unfinished = sums[:, -1:]
-    return matrix + unfinished @ unfinished.T
-
-
-def _newey_west(fit: SolvedFit, lag: int) -> Covariance:
-    """Bartlett's weights are the overlaps of moving windows, so one pass serves any lag."""
-    lag = min(lag, fit.n_used - 1)
-    if lag * fit.rank > _MOST_LAGGED:
-        raise Refusal(f"With {fit.rank:,} coefficients the lag can be up to {_MOST_LAGGED // fit.rank:,}.")
-    if _is_sparse(fit) and lag**2 < fit.rank:
-        # The windows fall into lag + 1 ways of cutting the rows into runs.
-        rows = np.arange(fit.n_used)
-        cuts = (np.append(0, rows[offset + 1 :: lag + 1]) for offset in range(lag + 1))
-        return Covariance(_sparse_sums(fit, rows, cuts) / (lag + 1), fit.df_resid, lag=lag)
-    matrix = np.zeros((fit.rank, fit.rank))
-    running = np.zeros((fit.rank, lag + 1))
-    for _, scores in _scores(fit):
-        running = np.hstack([running, running[:, -1:] + np.cumsum(scores, axis=1)])
-        windows = running[:, lag + 1 :] - running[:, : -lag - 1]
-        matrix += windows @ windows.T
-        running = running[:, -lag - 1 :]
-    overhang = running[:, -1:] - running[:, :-1]
-    return Covariance((matrix + overhang @ overhang.T) / (lag + 1), fit.df_resid, lag=lag)
+def _confined_axes(fit: SolvedFit, clusters: Clusters, matrix: np.ndarray) -> np.ndarray:
+    """Orthonormal axes for the model's columns, and mixtures of them, that are zero outside one cluster."""
+    # With levels absorbed, the first axis is the reference level's indicator.
+    known = int(fit.spec.formula.intercept and clusters.confined[:1].any())
+    sizes, axes = np.linalg.eigh(matrix[known:, known:])
+    typical = fit.solution.rss / fit.n_used
+    axes = np.pad(axes[:, sizes <= _SINGULAR * sizes.max(initial=typical)], ((known, 0), (0, 0)))
+    if axes.size:
+        # Few clusters also leave the matrix singular. But only a confined column stays within the model's
+        # span when each cluster's rows are multiplied by a number of their own.
+        numbers = 1 + np.random.default_rng(0).permutation(clusters.codes.max() + 1) / clusters.count
+        once, twice = (fit.orthonormal_products(numbers[clusters.codes] ** k)[:-1, :-1] for k in (1, 2))
+        outside, mixtures = np.linalg.eigh(axes.T @ (twice - once @ once) @ axes)
+        axes = axes @ mixtures[:, outside <= 100 * _SINGULAR]
+    return np.hstack([np.eye(len(matrix), known), axes])

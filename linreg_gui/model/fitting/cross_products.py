@@ -11,8 +11,6 @@ from linreg_gui.model.progress import Progress, unwatched
 from .coding import CodedTerm
 from .design import Design
 
-# Up to this many columns, a term is quicker written out in full.
-_NARROW = 12
 # A group that touches more than this share of the columns is quicker written out in full.
 _CROWDED = 1 / 24
 
@@ -23,11 +21,7 @@ def has_wide_term(design: Design) -> bool:
 
 def _divided(design: Design) -> tuple[Design, np.ndarray, list[CodedTerm]]:
     """The design without its wide terms, where its columns belong in the whole, and the wide terms."""
-    coding = design.coding
-    wide = [entry for entry in coding.pieces if entry.positions.stop - entry.positions.start > _NARROW]
-    if not wide:
-        return design, np.arange(coding.width), []
-    narrow, places = coding.only([entry for entry in coding.pieces if entry not in wide])
+    narrow, places, wide = design.coding.divided
     return design.under(narrow), places, wide
 
 
@@ -67,8 +61,34 @@ def moments(design: Design, shift: np.ndarray, columns: Callable[[slice], np.nda
         found[places] += block @ further.T
         for entry in wide:
             cell, value = design.cells(entry, part)
-            found += np.transpose([np.bincount(cell, value * line, len(found)) for line in further])
+            for sums, line in zip(found.T, further, strict=True):
+                np.add.at(sums, cell, value * line)
     return found
+
+
+def group_sums(
+    design: Design,
+    shift: np.ndarray,
+    groups: np.ndarray,
+    count: int,
+    factors: np.ndarray | None,
+    last: np.ndarray | None = None,
+) -> np.ndarray:
+    """Each column of factors * (x - shift), and of factors * `last`, summed in each of `count` groups."""
+    narrow, places, wide = _divided(design)
+    sums = np.zeros((design.coding.width + (last is not None), count))
+    lines = [sums[j] for j in (*places, *range(design.coding.width, len(sums)))]
+    for part, block in narrow.blocks(shift[places], spare=last is not None):
+        if last is not None:
+            block[-1] = last[part]
+        if factors is not None:
+            block *= factors[part]
+        for total, line in zip(lines, block, strict=True):
+            np.add.at(total, groups[part], line)
+        for cell, value in (design.cells(entry, part) for entry in wide):
+            value = value.astype(float, copy=False) if factors is None else value * factors[part]
+            np.add.at(sums.reshape(-1), cell * count + groups[part], value)
+    return sums
 
 
 def cross_products(

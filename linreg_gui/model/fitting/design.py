@@ -15,9 +15,8 @@ from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 
-from .coding import CodedTerm, Coding
+from .coding import MISSING, UNSEEN, CodedTerm, Coding
 
-MISSING, UNSEEN = -1, -2
 _BLOCK_ROWS = 8_192
 _BLOCK_CELLS = 1 << 20
 
@@ -37,7 +36,7 @@ def level_codes(column: Column, levels: tuple[str, ...], rows: np.ndarray | slic
     """Each row's position in `levels`, or MISSING or UNSEEN."""
     category = column.as_category
     position = {level: i for i, level in enumerate(levels)}
-    lookup = np.array([*(position.get(level, UNSEEN) for level in category.levels), MISSING], dtype=np.int32)
+    lookup = np.array([*(position.get(level, UNSEEN) for level in category.levels), MISSING], dtype=np.intp)
     return lookup[category.values[rows]]
 
 
@@ -48,6 +47,8 @@ class Design:
     coding: Coding
     table: Table
     rows: np.ndarray | slice
+    # Set where every row is known to be usable, as fitted rows are.
+    complete: bool = False
 
     @cached_property
     def n(self) -> int:
@@ -59,9 +60,7 @@ class Design:
         levels = self.coding.levels
         made = (variable for piece in self.coding.pieces for variable in piece.term)
         return {
-            v: level_codes(self.table[v.columns[0]], levels[v], self.rows)
-            if v in levels
-            else evaluate(v, self.table, self.rows)
+            v: self._codes(v) if v in levels else evaluate(v, self.table, self.rows)
             for v in dict.fromkeys((*self.coding.formula.variables, *made))
         }
 
@@ -75,14 +74,29 @@ class Design:
 
     def under(self, coding: Coding) -> Design:
         """The same rows and variables, coded another way."""
-        other = Design(coding, self.table, self.rows)
-        vars(other)["values"] = self.values
-        return other
+        if coding is self.coding:
+            return self
+        if coding not in self._recoded:
+            self._recoded[coding] = Design(coding, self.table, self.rows, self.complete)
+            vars(self._recoded[coding])["values"] = self.values
+        return self._recoded[coding]
+
+    @cached_property
+    def _recoded(self) -> dict[Coding, Design]:
+        return {}
+
+    def _codes(self, variable: Expr) -> np.ndarray:
+        category = self.table[variable.columns[0]].as_category
+        source, lookup = self.coding.lookups[variable]
+        if category.levels is not source:
+            return level_codes(category, self.coding.levels[variable], self.rows)
+        codes = category.values[self.rows]
+        return codes.astype(np.intp) if lookup is None else lookup.take(codes)
 
     @staticmethod
     def block_rows(width: int) -> int:
         """How many rows of that many columns to work on at once."""
-        return min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1))
+        return min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1)) or 1
 
     def parts(self, most: int = _BLOCK_ROWS) -> Iterator[slice]:
         step = min(most, self.block_rows(self.coding.width))
@@ -116,6 +130,7 @@ class Design:
             high[entry.positions], low[entry.positions] = product
         return dd.add((high, low), dd.exact(-shift[:, None]))
 
+    @cached_property
     def typical_row(self) -> np.ndarray:
         """A middling value of each numeric column, and 0 for the rest, to measure the data from.
 
@@ -123,13 +138,16 @@ class Design:
         """
         shift = np.zeros(self.coding.width)
         if self.coding.formula.intercept:
-            middle = middling(self.block(slice(None, None, self.n // 32 + 1)))
-            numeric = [j for j, _ in self._numeric_terms]
-            shift[numeric] = middle[numeric]
+            some = slice(None, None, self.n // 32 + 1)
+            for j, factors in self._numeric_terms:
+                shift[j] = middling(reduce(np.multiply, [values[some] for values in factors]))
         return shift
 
     def cells(self, entry: CodedTerm, part: slice) -> tuple[np.ndarray, np.ndarray]:
         """For a term with a category, the one column in which each row can be non-zero, and its value."""
+        if len(entry.term) == 1:
+            codes, skip = self.values[entry.term[0]][part], entry.skipped[entry.term[0]]
+            return np.maximum(codes, skip) + (entry.positions.start - skip), (codes >= skip).astype(float)
         cell, coded, stride = np.array([entry.positions.start], np.intp), np.array([True]), 1
         for category, skip in entry.skipped.items():
             codes = self.values[category][part]

@@ -10,32 +10,47 @@ import numpy as np
 
 from linreg_gui.model.formulas.column_roles import explainers
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula
 from linreg_gui.model.formulas.parser import parse_formula
-from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
-from .coding import check_feature, is_category, plan_coding
+from .coding import check_feature, plan_coding
 from .design import Design, evaluate
+from .event import find_event, has_event
+from .family import family_of
 from .result import Result
-from .row_selection import choose_rows, settled
-from .solver import solve
+from .reweighting import Diverged
+from .row_selection import RowSelection, choose_rows, row_weights, settled
+from .separation import without_pure_levels, without_separated
 
 
 def fit(data: Table | Mapping[str, Any], formula: str | Formula, **options: Any) -> Result:
-    """Fit `formula` by least squares. `options` are the other fields of Spec, such as weights="w"."""
+    """Fit `formula`. `options` are the other fields of Spec, such as weights="w" or logistic=True."""
     table = data if isinstance(data, Table) else Table.from_mapping(data)
     spec = Spec(Formula.of(""), **options)
     notices: list[Notice] = []
     if isinstance(formula, str):
         formula = read_formula(formula, table, spec, notices)
+    if spec.errors == Errors(ErrorKind.NEWEY_WEST, lag=spec.errors.lag):
+        spec = replace(spec, errors=newey_west(table, spec.errors.lag, formula))
     result = fit_spec(table, replace(spec, formula=formula))
     chosen = result.row_selection
     return replace(result, row_selection=replace(chosen, notices=(*notices, *chosen.notices)))
+
+
+def newey_west(table: Table, lag: int | None = None, formula: Formula | None = None) -> Errors:
+    """Newey-West errors in the order of the table's time, within its groups if it is a panel."""
+    order = time_order(table)
+    if order is None or (formula and order.time.name in formula.target.columns):
+        return Errors(ErrorKind.NEWEY_WEST, lag=lag)
+    time = tuple(column.name for column in (order.time, order.part) if column is not None)
+    return Errors(ErrorKind.NEWEY_WEST, None, lag, time, None if order.panel is None else order.panel.name)
 
 
 def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | None = None) -> Formula:
@@ -58,11 +73,8 @@ def check_formula(table: Table, spec: Spec) -> None:
     for name in (*formula.target.columns, *formula.features):
         settled(table[name])
     name = formula.target.columns[0]
-    if is_category(formula.target, table):
-        message = f"The target must be numbers, and {name} is a category."
-        if all(column.is_category for column in table.columns):
-            message += " So is every column: if some hold numbers, check the separator and the row of names."
-        raise Refusal(message, code="text", column=name)
+    if table[name].is_category and not formula.target.is_computed and not spec.conditions:
+        find_event(table, spec, ~spec.excluded(table.n_rows))
     for variable in formula.variables:
         if variable == formula.target:
             raise Refusal(f"{variable.label} cannot be both the target and a feature.", column=name)
@@ -71,20 +83,57 @@ def check_formula(table: Table, spec: Spec) -> None:
 
 def fit_spec(table: Table, spec: Spec, progress: Progress = unwatched) -> Result:
     check_formula(table, spec)
-    chosen = choose_rows(table, spec)
-    # A slice keeps the columns as views when every row is used.
-    rows = slice(None) if chosen.train.all() else np.flatnonzero(chosen.train)
-    design = Design(plan_coding(table, spec, rows), table, rows)
-    y = evaluate(spec.formula.target, table, rows)
-    for variable, values in ((spec.formula.target, y), *design.values.items()):
+    return _fit_rows(table, spec, choose_rows(table, spec), progress)
+
+
+def refit(
+    result: Result,
+    formula: Formula | None = None,
+    among: np.ndarray | slice | None = None,
+    progress: Progress = unwatched,
+) -> Result:
+    """Another formula on the same rows, or on the positions `among` them, with all else as it was."""
+    spec = replace(result.spec, formula=formula or result.spec.formula, split=None)
+    none = np.zeros(result.n_total, dtype=bool)
+    train = none.copy()
+    train[result.rows if among is None else result.rows[among]] = True
+    return _fit_rows(result.table, spec, RowSelection(train, none, none, ()), progress)
+
+
+def _fit_rows(table: Table, spec: Spec, chosen: RowSelection, progress: Progress) -> Result:
+    family, absorb = family_of(table, spec), True
+    event = find_event(table, spec, chosen.fitted) if has_event(table, spec) else None
+    while True:
+        if event and family.link.curved:
+            chosen = without_pure_levels(table, spec, chosen, event)
+        rows = chosen.fitted
+        design = Design(plan_coding(table, spec, rows, absorb), table, rows, complete=True)
+        y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
+        _check_computed(design, y, chosen)
+        weights = row_weights(table, spec, rows)
+        try:
+            solution, reweighting = family.solve(design, y, weights, progress)
+        except Diverged as diverged:
+            assert event is not None
+            chosen = without_separated(design, y, chosen, event, diverged)
+            continue
+        # Of two redundant columns the later is dropped. Only a dense fit can drop a category's level.
+        entry = design.coding.absorbed
+        earlier = entry and any(j < entry.positions.start for j in solution.aliasing)
+        if not earlier or design.coding.width > MAX_COEFFICIENTS:
+            return Result(table, spec, chosen, design, y, weights, solution, family, event, reweighting)
+        absorb = False
+
+
+def _check_computed(design: Design, y: np.ndarray, chosen: RowSelection) -> None:
+    table, formula = design.table, design.coding.formula
+    for variable, values in ((formula.target, y), *design.values.items()):
         if variable.is_computed:
             _check_defined(variable, values, table, chosen.train)
     if chosen.test.any():
-        for variable in (spec.formula.target, *spec.formula.variables):
+        for variable in (formula.target, *formula.variables):
             if variable.is_computed:
                 _check_defined(variable, evaluate(variable, table, chosen.test), table, chosen.test)
-    weights = None if spec.weights is None else table[spec.weights].values[rows]
-    return Result(table, spec, chosen, design, y, weights, solve(design, y, weights, progress))
 
 
 def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.ndarray) -> None:

@@ -20,11 +20,11 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
         if len(levels) == 1:
             yield notice("one_level", column=variable.label, level=levels[0])
     yield from _dropped_columns(fit)
-    if fit.tss == 0:
+    if fit.null_deviance == 0:
         yield notice("flat_target", name=spec.formula.target.label)
     elif fit.df_resid == 0:
         yield notice("no_spare_rows", rows=fit.n_used)
-    elif fit.solution.rss == 0:
+    elif fit.solution.rss == 0 and fit.has_squares:
         yield notice("exact_fit")
     elif not covariance.defined:
         clustered = spec.errors.kind is ErrorKind.CLUSTER
@@ -33,12 +33,14 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
             if clustered
             else notice("leverage_one", kind=spec.errors.kind.value)
         )
-    if fit.yes_no_target and fit.solution.rss > 0:
-        yield notice("yes_no_target", name=spec.formula.target.name)
+    elif covariance.blind:
+        yield notice("withheld", column=spec.errors.cluster)
+    if fit.yes_no_target and fit.has_squares and fit.solution.rss > 0:
+        yield notice("yes_no_target", name=spec.formula.target.label)
     plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.is_column]
     if dates := [name for name in plain if fit.table[name].kind is Kind.DATE]:
         yield notice("day_numbers", names=dates)
-    if not spec.formula.intercept:
+    if fit.has_squares and not spec.formula.intercept:
         yield notice("uncentred")
     if unscored:
         yield notice("unscored", rows=unscored)
@@ -64,10 +66,14 @@ def _dropped_columns(fit: SolvedFit) -> Iterator[Notice]:
 def _explain(fit: SolvedFit, dropped: int, relation: np.ndarray) -> Notice:
     solution, columns = fit.solution, fit.coding.coefficients
     spread = solution.lengths[dropped]
+    if levels := fit.coding.absorbed:
+        at = levels.positions
+        if (np.abs(relation[at]) * solution.lengths[at] > 1e-8 * spread).any():
+            return notice("absorbed", name=columns[dropped].label, category=levels.term[0].label)
     parts = [
         (-float(relation[j]), columns[j].label)
-        for j in range(fit.spec.formula.intercept, dropped)
-        if abs(relation[j]) * solution.lengths[j] > 1e-8 * spread
+        for j in fit.coding.unabsorbed[fit.spec.formula.intercept :]
+        if j < dropped and abs(relation[j]) * solution.lengths[j] > 1e-8 * spread
     ]
     if not parts or spread < 1e-14 * abs(solution.shift[dropped]) * solution.lengths[0]:
         return notice("constant", name=columns[dropped].label)

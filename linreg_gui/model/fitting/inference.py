@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.numerics.distributions import f_tail, t_p_value
+from linreg_gui.model.numerics.distributions import f_tail, t_p_values
 
-from .covariance import Covariance
+from .coding import Coding
+from .covariance import Covariance, Directions
+from .family import Family
 from .solved import SolvedFit
 
 # An estimate below this share of its standard error is zero, as between two groups with the same mean.
@@ -18,7 +21,7 @@ ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """Parallel arrays, with NaN for what is undefined."""
+    """Parallel arrays, with NaN for what is undefined or withheld. In a logistic fit `t` is z."""
 
     estimate: np.ndarray
     se: np.ndarray
@@ -30,46 +33,63 @@ class Estimates:
 
 @dataclass(frozen=True, eq=False)
 class Coefficients(Estimates):
-    names: tuple[str, ...]
-    labels: tuple[str, ...]
     aliased: np.ndarray
+    _coding: Coding
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self._coding.names
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self._coding.labels
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Summary:
-    """NaN marks what is undefined. Without an intercept, tss, r2 and f are uncentred."""
+    """NaN marks what is undefined, or foreign to the family. Without an intercept, all are uncentred."""
 
-    rss: float
-    tss: float
-    mse: float
-    sigma: float
-    r2: float
-    adj_r2: float
-    # The correlation of fitted and actual values. With one slope it takes that slope's sign.
-    r: float
-    f: float
-    f_df1: int
-    f_df2: int
-    f_p: float
+    # The residual sum of squares, or twice the summed log loss, with the features and without them.
+    deviance: float
+    null_deviance: float
+    # The share of the deviance that the features remove: R², or McFadden's.
+    explained: float
     loglik: float
     aic: float
     bic: float
+    rss: float = math.nan
+    tss: float = math.nan
+    mse: float = math.nan
+    sigma: float = math.nan
+    r2: float = math.nan
+    adj_r2: float = math.nan
+    # The correlation of fitted and actual values. With one slope it takes that slope's sign.
+    r: float = math.nan
+    f: float = math.nan
+    f_df1: int = 0
+    f_df2: int = 0
+    f_p: float = math.nan
+    log_loss: float = math.nan
+    chi2: float = math.nan
+    chi2_df: int = 0
+    chi2_p: float = math.nan
 
 
 @dataclass(frozen=True)
 class HoldoutScore:
     n: int
-    r2: float
-    mse: float
+    explained: float = math.nan
+    r2: float = math.nan
+    mse: float = math.nan
+    log_loss: float = math.nan
 
 
-def infer(fit: SolvedFit, covariance: Covariance, estimate: np.ndarray, directions: np.ndarray) -> Estimates:
-    se = np.where(np.isnan(estimate), np.nan, covariance.of_coefficients(directions))
+def infer(fit: SolvedFit, covariance: Covariance, estimate: np.ndarray, sums: Directions) -> Estimates:
+    se = np.where(np.isnan(estimate), np.nan, covariance.of_coefficients(sums))
     estimate = np.where(np.abs(estimate) < ROUNDING * se, 0.0, estimate)
     t = estimate / np.where(se > 0, se, np.nan)
-    p = np.array([t_p_value(value, covariance.df) for value in t.tolist()])
     margin = covariance.critical(fit.spec.level) * se
-    return Estimates(estimate, se, t, p, estimate - margin, estimate + margin)
+    return Estimates(estimate, se, t, t_p_values(t, covariance.df), estimate - margin, estimate + margin)
 
 
 def wald_f(fit: SolvedFit, covariance: Covariance, axes: np.ndarray) -> float:
@@ -80,44 +100,55 @@ def wald_f(fit: SolvedFit, covariance: Covariance, axes: np.ndarray) -> float:
     # Too few clusters for the restrictions leave the test without enough information.
     if len(spread) >= (covariance.groups or math.inf):
         return math.nan
+    if covariance.blind and np.linalg.eigvalsh(axes.T @ covariance.blind.matrix @ axes)[-1] > 0:
+        return math.nan
     variances, directions = np.linalg.eigh(spread)
     if variances[0] <= 1e-12 * variances[-1]:
         return math.nan
     return float(np.mean((directions.T @ (axes.T @ fit.solution.effects)) ** 2 / variances))
 
 
-def summarise(fit: SolvedFit, covariance: Covariance) -> Summary:
-    n, rank, df, rss = fit.n_used, fit.rank, fit.df_resid, fit.solution.rss
-    first = int(fit.spec.formula.intercept)
-    tss = fit.tss
-    r2 = fit.explained / tss if tss > 0 else math.nan
-    slopes = fit.solution.estimate[fit.solution.kept][first:]
-    f = wald_f(fit, covariance, np.eye(rank)[:, first:])
-    log_weights = 0.0 if fit.weights is None else float(np.log(fit.weights).sum())
-    loglik = (log_weights - n * (math.log(2 * math.pi * rss / n) + 1)) / 2 if rss > 0 else math.nan
+def summarise(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
+    """`f` tests all the features together. In a logistic fit it is chi-squared over its df."""
+    n, df, first = fit.n_cases, fit.df_resid, int(fit.spec.formula.intercept)
+    deviance, null, tested = fit.deviance, fit.null_deviance, fit.rank - first
+    explained, p = fit.gain / null if null > 0 else math.nan, f_tail(f, tested, covariance.df)
+    if fit.has_squares:
+        log_weights = 0.0 if fit.precisions is None else float(np.log(fit.precisions).sum())
+        loglik = (log_weights - n * (math.log(2 * math.pi * deviance / n) + 1)) / 2 if deviance else math.nan
+        sign = fit.solution.estimate[fit.kept][-1] if tested == 1 else 1
+        own: dict = {
+            "rss": deviance,
+            "tss": null,
+            "mse": deviance / n,
+            "sigma": math.sqrt(fit.dispersion),
+            "r2": explained,
+            "adj_r2": 1 - deviance / null * (n - first) / df if df and null > 0 else math.nan,
+            "r": math.copysign(math.sqrt(explained), sign) if first else math.nan,
+            "f": f,
+            "f_df1": tested,
+            "f_df2": covariance.df,
+            "f_p": p,
+        }
+    else:
+        loglik = -deviance / 2
+        own = {"log_loss": -loglik / fit.total_weight, "chi2": f * tested, "chi2_df": tested, "chi2_p": p}
+    # Least squares also estimates the spread.
+    parameters = fit.rank + fit.has_squares
+    aic, bic = (charge * parameters - 2 * loglik for charge in (2, math.log(n)))
     return Summary(
-        rss=rss,
-        tss=tss,
-        mse=rss / n,
-        sigma=math.sqrt(rss / df) if df else math.nan,
-        r2=r2,
-        adj_r2=1 - rss / tss * (n - first) / df if df and tss > 0 else math.nan,
-        r=math.copysign(math.sqrt(r2), slopes[0] if len(slopes) == 1 else 1) if first else math.nan,
-        f=f,
-        f_df1=rank - first,
-        f_df2=covariance.df,
-        f_p=f_tail(f, rank - first, covariance.df),
-        loglik=loglik,
-        aic=2 * (rank + 1) - 2 * loglik,
-        bic=math.log(n) * (rank + 1) - 2 * loglik,
+        deviance=deviance, null_deviance=null, explained=explained, loglik=loglik, aic=aic, bic=bic, **own
     )
 
 
-def score_holdout(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> HoldoutScore:
+def score_holdout(
+    family: Family, actual: np.ndarray, linear: np.ndarray, weights: np.ndarray | None, cases: float
+) -> HoldoutScore:
     if not len(actual):
-        return HoldoutScore(0, math.nan, math.nan)
-    scale = 1.0 if weights is None else weights
-    from_first = actual - actual[0]
-    rss = float(np.sum(scale * (actual - predicted) ** 2))
-    tss = float(np.sum(scale * (from_first - np.average(from_first, weights=weights)) ** 2))
-    return HoldoutScore(len(actual), 1 - rss / tss if tss > 0 else math.nan, rss / len(actual))
+        return HoldoutScore(0)
+    scale = np.ones(len(actual)) if weights is None else weights
+    deviance, null = float(scale @ family.deviances(actual, linear)), family.null_deviance(actual, weights)
+    explained = 1 - deviance / null if null > 0 else math.nan
+    if family.has_squares:
+        return HoldoutScore(len(actual), explained, r2=explained, mse=deviance / cases)
+    return HoldoutScore(len(actual), explained, log_loss=family.loss(deviance / scale.sum()))

@@ -1,4 +1,4 @@
-"""Predictions with their intervals, on the scale of the formula's left-hand side."""
+"""Predictions with their intervals, on the scale of the formula's left-hand side, or as chances."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .covariance import Covariance
+from .covariance import Covariance, Directions
 from .cross_products import mapped_blocks
 from .design import Design
 from .solved import SolvedFit
@@ -31,24 +31,40 @@ class Prediction:
 def predict(
     model: SolvedFit, covariance: Covariance, design: Design, weights: np.ndarray | float
 ) -> Prediction:
-    solution = model.solution
+    """`weights` are the new rows' precisions."""
+    solution, link = model.solution, model.link
     se, leverage = np.empty(design.n), np.empty(design.n)
-    estimable = np.ones(design.n, dtype=bool)
-    aliasing = np.array(list(solution.aliasing.values())).reshape(-1, len(solution.shift))
+    absorbed = solution.absorbed
+    codes = np.maximum(design.values[absorbed.entry.term[0]], 0) if absorbed else None
     with np.errstate(all="ignore"):
-        for part, directions in mapped_blocks(design, solution.shift, solution.basis):
-            se[part] = covariance.standard_errors(directions.T)
-            leverage[part] = np.einsum("ij,ij->j", directions, directions)
-        for part, block in design.blocks(solution.shift) if len(aliasing) else ():
-            scale = np.abs(aliasing) @ (np.abs(block) + model.spreads[:, None])
-            estimable[part] = (np.abs(aliasing @ block) <= 1e-6 * scale).all(axis=0)
+        for part, axes in mapped_blocks(design, solution.shift, solution.basis):
+            se[part] = covariance.standard_errors(Directions(axes.T, None if codes is None else codes[part]))
+            leverage[part] = np.einsum("ij,ij->j", axes, axes)
+        if absorbed:
+            leverage += absorbed.inverse_weights[codes]
         se[~design.usable] = leverage[~design.usable] = np.nan
-        fit = solution.values(design)
-        for_mean = covariance.critical(model.spec.level) * se
-        scatter = (
-            np.float64(solution.rss) / (model.df_resid or np.nan) / np.where(weights > 0, weights, np.nan)
+        linear, critical = solution.values(design), covariance.critical(model.spec.level)
+        scatter = model.dispersion / np.where(weights > 0, weights, np.nan) if model.has_squares else np.nan
+        margins = (critical * se, critical * np.sqrt(se**2 + scatter))
+        ci_low, ci_high, pi_low, pi_high = (
+            link.inverse(linear + way * m) for m in margins for way in (-1, 1)
         )
-        for_case = covariance.critical(model.spec.level) * np.sqrt(se**2 + scatter)
-        return Prediction(
-            fit, se, fit - for_mean, fit + for_mean, fit - for_case, fit + for_case, leverage, estimable
-        )
+        se_fit, estimable = se * link.slope(linear), _estimable(model, design)
+        return Prediction(link.inverse(linear), se_fit, ci_low, ci_high, pi_low, pi_high, leverage, estimable)
+
+
+def _estimable(model: SolvedFit, design: Design) -> np.ndarray:
+    estimable = np.ones(design.n, dtype=bool)
+    if model.aliasing:
+        relations, (others, places) = np.array(list(model.aliasing.values())), model.coding.without_absorbed
+        sizes, levels = np.abs(relations[:, places]), model.coding.absorbed
+        for part, block in design.under(others).blocks(model.centres[places]):
+            broken, scale = (
+                relations[:, places] @ block,
+                sizes @ (np.abs(block) + model.spreads[places, None]),
+            )
+            if levels:
+                cell, value = design.cells(levels, part)
+                broken += relations[:, cell] * value
+            estimable[part] = (np.abs(broken) <= 1e-6 * scale).all(axis=0)
+    return estimable

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.notices import Notice
+from linreg_gui.model.progress import unwatched
 from linreg_gui.model.table import Column, Table
 
-from .covariance import Covariance, estimate_covariance
-from .design import Design, evaluate
+from .coding import plan_coding
+from .covariance import Covariance, Directions, coefficient_directions, estimate_covariance, unit_covariance
+from .design import Design
 from .fit_notices import fit_notices
-from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise
+from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise, wald_f
 from .intervals import Prediction, predict
+from .row_selection import row_weights
 from .solved import SolvedFit
 
 
@@ -52,33 +58,84 @@ class Result(SolvedFit):
     def critical_t(self) -> float:
         return self.covariance.critical(self.spec.level)
 
+    @property
+    def statistic_name(self) -> str:
+        return "z" if math.isinf(self.covariance.df) else "t"
+
     @cached_property
     def coefficients(self) -> Coefficients:
-        kept, columns = self.solution.kept, self.coding.coefficients
-        found = infer(
-            self, self.covariance, np.where(kept, self.solution.estimate, np.nan), self.solution.raw_basis
-        )
-        names, labels = tuple(c.name for c in columns), tuple(c.label for c in columns)
-        return Coefficients(**vars(found), names=names, labels=labels, aliased=~kept)
+        estimate = np.where(self.kept, self.solution.estimate, np.nan)
+        found = infer(self, self.covariance, estimate, coefficient_directions(self))
+        return Coefficients(**vars(found), aliased=~self.kept, _coding=self.coding)
+
+    def standard_errors(self, errors: Errors) -> np.ndarray:
+        """The coefficients' standard errors under any choice, not only the model's own."""
+        covariance = self.covariance if errors == self.spec.errors else estimate_covariance(self, errors)
+        return np.where(self.kept, covariance.of_coefficients(coefficient_directions(self)), np.nan)
+
+    @cached_property
+    def unscaled_errors(self) -> np.ndarray:
+        """The square roots of the diagonal of inv(X'WX)."""
+        return unit_covariance(self).of_coefficients(coefficient_directions(self))
 
     def contrasts(self, weights: np.ndarray) -> Estimates:
         """Inference for weighted sums of the coefficients, one sum for each row of `weights`."""
-        return infer(
-            self, self.covariance, weights @ self.solution.estimate, weights @ self.solution.raw_basis
-        )
+        sums = Directions(weights @ self.solution.raw_basis)
+        if absorbed := self.solution.absorbed:
+            sums = replace(sums, shared=absorbed.by_level(weights), mix=np.eye(len(weights)))
+        return infer(self, self.covariance, weights @ self.solution.estimate, sums)
+
+    def each_level(
+        self, weights: np.ndarray, own: np.ndarray | float = 1.0, mix: np.ndarray | None = None
+    ) -> Estimates:
+        """One sum for each absorbed level: `weights`, and `own` times the level's coefficient if it has one.
+
+        With `mix`, which has a row for each level, a level's weights are its row of mix @ weights.
+        """
+        solution, absorbed, weights = self.solution, self.solution.absorbed, np.atleast_2d(weights)
+        assert absorbed is not None
+        count, at, reference = len(absorbed.inverse_weights), absorbed.entry.positions, absorbed.skipped
+        mix, own = np.ones((count, 1)) if mix is None else mix, np.broadcast_to(own, count)
+        estimate, axes = mix @ (weights @ solution.estimate), mix @ (weights @ solution.raw_basis)
+        estimate[reference:] += own[reference:] * solution.estimate[at]
+        axes[reference:] += own[reference:, None] * solution.raw_basis[at]
+        sums = Directions(axes, np.arange(count), own, absorbed.by_level(weights), mix)
+        return infer(self, self.covariance, estimate, sums)
+
+    @cached_property
+    def dense(self) -> Result | None:
+        """The same fit with nothing absorbed, for what needs every column. None if those are too many."""
+        if not self.coding.absorbed:
+            return self
+        if self.coding.width > MAX_COEFFICIENTS:
+            return None
+        design = self.design.under(plan_coding(self.table, self.spec, self.design.rows, absorb=False))
+        start = self.reweighting.linear if self.reweighting else None
+        solution, reweighting = self.family.solve(design, self.y, self.weights, unwatched, start)
+        return replace(self, design=design, solution=solution, reweighting=reweighting)
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self, self.covariance)
+        return summarise(self, self.covariance, self._overall_f())
+
+    def _overall_f(self) -> float:
+        first = int(self.spec.formula.intercept)
+        tested = self.rank - first
+        if self.spec.errors.kind is ErrorKind.CLASSICAL:
+            return self.gain / tested / self.dispersion if tested and self.dispersion else math.nan
+        dense = self.dense if tested < (self.covariance.groups or math.inf) else None
+        return wald_f(dense, dense.covariance, np.eye(dense.rank)[:, first:]) if dense else math.nan
 
     @cached_property
     def test(self) -> HoldoutScore | None:
         if self.spec.split is None:
             return None
-        points = self.points
-        scored = (points.role == Role.TEST) & np.isfinite(points.residual)
-        weights = self.table[self.spec.weights].values[points.rows[scored]] if self.spec.weights else None
-        return score_holdout(points.actual[scored], points.fitted[scored], weights)
+        rows = np.flatnonzero(self.row_selection.test)
+        actual, linear = self.target_values(self.table, rows), self.predict_linear(self.table, rows)
+        scored = np.isfinite(actual - linear)
+        weights = row_weights(self.table, self.spec, rows[scored]) if scored.any() else None
+        cases = np.count_nonzero(scored) if weights is None or self.counts is None else weights.sum()
+        return score_holdout(self.family, actual[scored], linear[scored], weights, float(cases))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -92,20 +149,23 @@ class Result(SolvedFit):
             return Points(self.rows, np.zeros(self.n_used, np.uint8), self.y, self.fitted, self.residuals)
         rows = np.flatnonzero(chosen.train | chosen.test | chosen.excluded)
         role = (chosen.test * np.uint8(Role.TEST) + chosen.excluded * np.uint8(Role.EXCLUDED))[rows]
-        actual = evaluate(self.spec.formula.target, self.table, rows)
+        actual = self.target_values(self.table, rows)
         fitted = np.empty(len(rows))
         fitted[role == Role.TRAIN] = self.fitted
         fitted[role != Role.TRAIN] = self.predict_values(self.table, rows[role != Role.TRAIN])
         return Points(rows, role, actual, fitted, actual - fitted)
 
-    def predict_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """Predictions alone, for any table that has the features."""
+    def predict_linear(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Predictions on the link's scale, for any table that has the features."""
         return self.solution.values(Design(self.coding, table, rows))
 
+    def predict_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.link.inverse(self.predict_linear(table, rows))
+
     def predict(self, table: Table, rows: np.ndarray | slice = slice(None)) -> Prediction:
-        """Predictions with intervals. A table without the weights column gets the average weight."""
+        """Predictions with intervals. A table without the column of precisions gets their average."""
         weights: np.ndarray | float = 1.0
-        if self.spec.weights is not None and self.weights is not None:
+        if self.spec.weights is not None and self.precisions is not None:
             known = self.spec.weights in table and not table[self.spec.weights].is_category
-            weights = table[self.spec.weights].values[rows] if known else float(self.weights.mean())
+            weights = table[self.spec.weights].values[rows] if known else float(self.precisions.mean())
         return predict(self, self.covariance, Design(self.coding, table, rows), weights)

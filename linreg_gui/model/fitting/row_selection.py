@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.formulas.row_filter import passes
-from linreg_gui.model.formulas.spec import Condition, Spec
+from linreg_gui.model.formulas.spec import Condition, Spec, WeightKind
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
@@ -26,6 +27,11 @@ class RowSelection:
     excluded: np.ndarray
     notices: tuple[Notice, ...]
 
+    @cached_property
+    def fitted(self) -> np.ndarray | slice:
+        """`train` as an index. A slice keeps the columns as views when every row is used."""
+        return slice(None) if self.train.all() else np.flatnonzero(self.train)
+
 
 def choose_rows(table: Table, spec: Spec) -> RowSelection:
     if table.n_rows == 0:
@@ -40,6 +46,13 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
 
     if spec.weights is not None:
         usable = _weighted_rows(table, table[spec.weights], usable, notices)
+        if (
+            spec.weight_kind is WeightKind.COUNT
+            and (broken := usable & (table[spec.weights].values % 1 > 0)).any()
+        ):
+            row = table.sheet_row(int(broken.argmax()))
+            message = f"Counts must be whole numbers, but {spec.weights} is not on row {row}."
+            raise Refusal(message, column=spec.weights)
 
     # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
     test = np.zeros(table.n_rows, dtype=bool)
@@ -56,6 +69,14 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
         raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
     return RowSelection(train, test & ~excluded, excluded, tuple(notices))
+
+
+def row_weights(table: Table, spec: Spec, rows: np.ndarray | slice) -> np.ndarray | None:
+    """Survey weights count only relative to each other, so they are brought to an average of 1."""
+    if spec.weights is None:
+        return None
+    weights = table[spec.weights].values[rows]
+    return weights / weights.mean() if spec.weight_kind is WeightKind.SURVEY else weights
 
 
 def settled(column: Column) -> Column:

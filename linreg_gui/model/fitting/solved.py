@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.formulas.spec import Spec, WeightKind
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Table
 
 from .coding import Coding
-from .cross_products import cross_products, mapped_blocks
-from .design import Design
+from .cross_products import cross_products, mapped_blocks, moments
+from .design import Design, evaluate
+from .event import Event
+from .family import LINEAR, Family, Link
+from .reweighting import Reweighting
 from .row_selection import RowSelection
-from .solver import Solution
+from .solution import Solution
 
 # Cross-products lose the square of this in accuracy.
 _SAFE_CONDITION = 100
@@ -34,6 +37,18 @@ class SolvedFit:
     y: np.ndarray
     weights: np.ndarray | None
     solution: Solution
+    family: Family = LINEAR
+    # Set if `y` is 1 where this happened and 0 where it did not.
+    event: Event | None = None
+    reweighting: Reweighting | None = None
+
+    @property
+    def link(self) -> Link:
+        return self.family.link
+
+    @property
+    def has_squares(self) -> bool:
+        return self.family.has_squares
 
     @property
     def coding(self) -> Coding:
@@ -52,8 +67,25 @@ class SolvedFit:
         return self.solution.rank
 
     @property
+    def n_axes(self) -> int:
+        """The rank, less the absorbed levels."""
+        return self.solution.basis.shape[1]
+
+    @property
+    def precisions(self) -> np.ndarray | None:
+        return self.weights if self.spec.weight_kind is WeightKind.PRECISION else None
+
+    @property
+    def counts(self) -> np.ndarray | None:
+        return self.weights if self.spec.weight_kind is WeightKind.COUNT else None
+
+    @property
+    def n_cases(self) -> int:
+        return self.n_used if self.counts is None else round(self.total_weight)
+
+    @property
     def df_resid(self) -> int:
-        return self.n_used - self.rank
+        return self.n_cases - self.rank
 
     @cached_property
     def total_weight(self) -> float:
@@ -64,14 +96,36 @@ class SolvedFit:
         """The positions in the table of the rows that were fitted."""
         return np.flatnonzero(self.row_selection.train)
 
+    @cached_property
+    def deviance(self) -> float:
+        """What the fit makes smallest: the residual sum of squares, or twice the summed log loss."""
+        if self.has_squares:
+            return self.solution.rss
+        return (
+            float(np.average(self.family.deviances(self.y, self.linear), weights=self.weights))
+            * self.total_weight
+        )
+
+    @cached_property
+    def null_deviance(self) -> float:
+        if self.has_squares:
+            return self.solution.explained + self.solution.rss
+        return self.family.null_deviance(self.y, self.weights, self.spec.formula.intercept)
+
     @property
-    def explained(self) -> float:
-        """The sum of squares that the features account for."""
-        return float(np.sum(self.solution.effects[self.spec.formula.intercept :] ** 2))
+    def gain(self) -> float:
+        """What the features take off the deviance."""
+        return self.solution.explained if self.has_squares else max(self.null_deviance - self.deviance, 0.0)
 
     @property
     def tss(self) -> float:
-        return self.explained + self.solution.rss
+        """The total sum of squares of the solver's problem."""
+        return self.solution.explained + self.solution.rss
+
+    @property
+    def dispersion(self) -> float:
+        """The variance of a weighted residual."""
+        return self.solution.rss / (self.df_resid or np.nan) if self.has_squares else 1.0
 
     @property
     def kept(self) -> np.ndarray:
@@ -91,7 +145,9 @@ class SolvedFit:
     @cached_property
     def spreads(self) -> np.ndarray:
         """Each column's root mean square distance from its centre."""
-        return self.solution.lengths / np.sqrt(self.total_weight)
+        return self.solution.lengths / np.sqrt(
+            self.total_weight if self.reweighting is None else self.reweighting.weights.sum()
+        )
 
     def estimate_about(self, centres: np.ndarray) -> np.ndarray:
         """The coefficients for columns measured from `centres`, with 0 for the aliased."""
@@ -102,10 +158,21 @@ class SolvedFit:
         estimate[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
         return estimate
 
-    @cached_property
-    def unscaled_errors(self) -> np.ndarray:
-        """The square roots of the diagonal of inv(X'WX)."""
-        return np.linalg.norm(self.solution.raw_basis, axis=1)
+    def column_means(self, design: Design, factors: np.ndarray | None = None) -> np.ndarray:
+        """The mean of factors * x over a design's rows, for each coefficient."""
+        factors = np.ones(design.n) if factors is None else factors
+        shifted = moments(design, self.centres, lambda part: factors[None, part])[:, 0]
+        return shifted / design.n + self.centres * factors.mean()
+
+    def estimable(self, weights: np.ndarray) -> np.ndarray:
+        """For each row of weights for the coefficients, whether the data decide that sum."""
+        found = np.ones(len(weights), dtype=bool)
+        for relation in self.aliasing.values():
+            # The same relation among columns that are not centred.
+            relation = np.append(relation[0] - relation @ self.centres, relation[1:])
+            scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
+            found &= np.abs(weights @ relation) <= 1e-6 * scale
+        return found
 
     @property
     def condition_number(self) -> float:
@@ -126,44 +193,106 @@ class SolvedFit:
     @property
     def target_column(self) -> Column | None:
         """The column in whose units the fitted values are, if there is one."""
-        return self.plain_column(self.spec.formula.target)
+        column = self.plain_column(self.spec.formula.target)
+        return None if column is None or (self.event and self.event.numbers != (1, 0)) else column
+
+    def target_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return (
+            self.event.indicator(table, rows)
+            if self.event
+            else evaluate(self.spec.formula.target, table, rows)
+        )
 
     @property
     def yes_no_target(self) -> bool:
-        return self.target_column is not None and self.target_column.is_yes_no
+        return bool(self.event or (self.target_column and self.target_column.is_yes_no))
 
     @cached_property
-    def fitted(self) -> np.ndarray:
+    def linear(self) -> np.ndarray:
+        """The fitted values on the link's scale."""
+        if self.reweighting:
+            return self.reweighting.linear
         if self.solution.residuals is not None:
             return self.y - self.solution.residuals
         return self.solution.values(self.design)
 
     @cached_property
+    def fitted(self) -> np.ndarray:
+        return self.link.inverse(self.linear)
+
+    @cached_property
     def residuals(self) -> np.ndarray:
-        return self.y - self.fitted if self.solution.residuals is None else self.solution.residuals
+        exact = None if self.reweighting else self.solution.residuals
+        return self.y - self.fitted if exact is None else exact
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """Each row's pull on the coefficients is this times its columns."""
+        return self.residuals if self.weights is None else self.residuals * self.weights
+
+    @property
+    def working_weights(self) -> np.ndarray | None:
+        """Those of the least-squares problem that was solved last."""
+        return self.reweighting.weights if self.reweighting else self.weights
+
+    @cached_property
+    def working_residuals(self) -> np.ndarray:
+        return self.scores / self.reweighting.weights if self.reweighting else self.residuals
 
     @cached_property
     def weighted_residuals(self) -> np.ndarray:
-        return self.residuals if self.weights is None else self.residuals * np.sqrt(self.weights)
+        """In a logistic fit these are Pearson's."""
+        weights = self.working_weights
+        return self.residuals if weights is None else self.working_residuals * np.sqrt(weights)
+
+    @cached_property
+    def scaled_residuals(self) -> np.ndarray:
+        """They have one spread if the model is right. Only weights that are precisions say anything of it."""
+        unrelated = self.weights if self.precisions is None else None
+        return self.weighted_residuals if unrelated is None else self.weighted_residuals / np.sqrt(unrelated)
 
     @cached_property
     def leverage(self) -> np.ndarray:
         leverage = np.empty(self.n_used)
-        for part, block in self.orthonormal_blocks():
+        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
             np.einsum("ij,ij->j", block, block, out=leverage[part])
-        return leverage
+        if absorbed := self.solution.absorbed:
+            leverage += absorbed.inverse_weights[absorbed.codes]
+        return leverage if self.working_weights is None else leverage * self.working_weights
 
-    def orthonormal_blocks(self, order: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
-        """Q of the weighted design's QR, transposed, a block of rows at a time. `order` rearranges them."""
-        design = self.design_among(order)
-        weights = self.weights if order is None or self.weights is None else self.weights[order]
-        for part, block in mapped_blocks(design, self.solution.shift, self.solution.basis):
-            if weights is not None:
-                block *= np.sqrt(weights[part])
+    def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """Q of the weighted design's QR, transposed, a block of rows at a time."""
+        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
+            if self.working_weights is not None:
+                block *= np.sqrt(self.working_weights[part])
             yield part, block
 
+    def unexplained(
+        self, columns: Callable[[slice], np.ndarray]
+    ) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """What the model leaves of some new columns, weighted, a block of rows at a time.
+
+        `columns` gives one row for each new column. Each block comes with the columns' whole sums of squares.
+        """
+        solution, weights = self.solution, self.working_weights
+        weighted = columns if weights is None else lambda part: columns(part) * weights[part]
+        found = moments(self.design, solution.shift, weighted)
+        slopes = solution.basis @ (solution.basis.T @ found)
+        if absorbed := solution.absorbed:
+            at = absorbed.entry.positions
+            slopes[at] += found[at] * absorbed.inverse_weights[absorbed.skipped :, None]
+        for part, explained in mapped_blocks(self.design, solution.shift, slopes):
+            new = columns(part)
+            rest = new - explained
+            if weights is not None:
+                root = np.sqrt(weights[part])
+                new, rest = new * root, rest * root
+            yield part, rest, np.einsum("ij,ij->i", new, new)
+
     def design_among(self, positions: np.ndarray | None) -> Design:
-        return self.design if positions is None else Design(self.coding, self.table, self.rows[positions])
+        return (
+            self.design if positions is None else Design(self.coding, self.table, self.rows[positions], True)
+        )
 
     def orthonormal_products(
         self,
@@ -177,17 +306,17 @@ class SolvedFit:
         """
         solution, at = self.solution, slice(None) if among is None else among
         design = self.design_among(among)
-        residuals, weights = self.residuals[at], factors
-        if self.weights is not None:
-            weights = self.weights[at] if factors is None else self.weights[at] * factors
-        if solution.condition < _SAFE_CONDITION:
+        residuals, weights = self.working_residuals[at], factors
+        if self.working_weights is not None:
+            weights = self.working_weights[at] if factors is None else self.working_weights[at] * factors
+        if not solution.absorbed and solution.condition < _SAFE_CONDITION:
             change = np.pad(solution.basis, (0, 1))
             change[-1, -1] = 1.0
             return (
                 change.T @ cross_products(design, solution.shift, residuals, 0.0, weights, progress) @ change
             )
         # Orthogonalising each row before multiplying costs more, and keeps the digits.
-        products = np.zeros((self.rank + 1, self.rank + 1))
+        products = np.zeros((self.n_axes + 1, self.n_axes + 1))
         for part, block in mapped_blocks(design, solution.shift, solution.basis):
             progress(part.start / design.n)
             block = np.vstack([block, residuals[part]]) * (1.0 if weights is None else np.sqrt(weights[part]))

@@ -6,8 +6,7 @@ over and finds redundant columns. If that too would lose digits, the answer is r
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,14 +14,13 @@ from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
-from .cross_products import combined, cross_products
-from .design import Design, middling
+from .design import Design
+from .problem import Problem, WithinLevels
+from .solution import Solution
 
 _EPSILON = float(np.finfo(np.float64).eps)
 # A column is redundant when the earlier ones leave less than this share of its spread.
 _RANK_TOLERANCE = 1e-11
-# Relative errors worth more work. A small problem is cheap to refine, so it is held to a higher standard.
-_SMALL_WORK, _SMALL_ERROR, _LARGE_ERROR = 200_000, 1e-14, 1e-10
 # The share of the target's spread beyond which residuals are never put down to the columns' rounding.
 _MOST_ROUNDING = 1e-6
 LARGEST = 1e100
@@ -31,87 +29,27 @@ _REFINING_ROWS = 2_048
 _QR_ROWS = 2_048
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """The fit y - y_shift = shifted @ (x - shift). Redundant columns have zeros throughout."""
-
-    kept: np.ndarray
-    shift: np.ndarray
-    y_shift: float
-    shifted: np.ndarray
-    # The coefficients for unshifted data.
-    estimate: np.ndarray
-    # Width by rank. basis.T @ (x - shift) has orthonormal rows over the weighted data, in column order.
-    basis: np.ndarray
-    # The same for unshifted x, so that inv(X'WX) = raw_basis @ raw_basis.T.
-    raw_basis: np.ndarray
-    # The target in that basis. Its squares are the sequential sums of squares.
-    effects: np.ndarray
-    # For each redundant column, weights v with v @ (x - shift) = 0 on every fitted row.
-    aliasing: dict[int, np.ndarray]
-    # The length of each shifted, weighted column.
-    lengths: np.ndarray
-    rss: float
-    # Kept where they were found in double-double, since float64 could not reproduce them.
-    residuals: np.ndarray | None = None
-
-    @property
-    def rank(self) -> int:
-        return self.basis.shape[1]
-
-    @property
-    def condition(self) -> float:
-        """About how much collinearity magnifies rounding."""
-        return float(np.linalg.norm(self.basis * self.lengths[:, None], axis=1).max(initial=1))
-
-    def values(self, design: Design) -> np.ndarray:
-        """The fit on any rows. NaN where one lacks a feature or has a level that the model never saw."""
-        with np.errstate(all="ignore"):
-            values = combined(design, self.shift, self.shifted)
-        values += self.y_shift
-        values[~design.usable] = np.nan
-        return values
-
-
-class _Problem:
-    def __init__(self, design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress) -> None:
-        self.design, self.y, self.weights, self.progress = design, y, weights, progress
-        self.width = design.coding.width
-        self.shift = design.typical_row()
-        self.intercept = design.coding.formula.intercept
-        self.y_shift = float(middling(y[:: design.n // 32 + 1])) if self.intercept else 0.0
-        self.tolerated = _SMALL_ERROR if design.n * self.width**2 <= _SMALL_WORK else _LARGE_ERROR
-
-    def blocks(self) -> Iterator[np.ndarray]:
-        """Shifted, weighted blocks with the target as their last row."""
-        for part, block in self.design.blocks(self.shift, spare=1):
-            self.progress(part.start / self.design.n)
-            np.subtract(self.y[part], self.y_shift, out=block[-1])
-            if self.weights is not None:
-                block *= np.sqrt(self.weights[part])
-            yield block
-
-    def unshifted(self, shifted: np.ndarray) -> np.ndarray:
-        raw = shifted.copy()
-        raw[0] -= self.shift @ shifted
-        return raw
-
-
-def solve(design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress) -> Solution:
+def solve(
+    design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress, refined: bool = True
+) -> Solution:
     with np.errstate(all="ignore"):
-        problem = _Problem(design, y, weights, progress)
+        if design.coding.absorbed:
+            problem: Problem = WithinLevels(design, y, weights, progress)
+        else:
+            problem = Problem(design, y, weights, progress, refined)
         triangle = _cholesky(problem)
-        if triangle is not None:
-            inverse = np.linalg.inv(triangle[:-1, :-1])
-            return _solution(problem, triangle, inverse, triangle[:-1, -1], abs(triangle[-1, -1]), {})
-        return _by_qr(problem)
+        if triangle is None:
+            return problem.finished(_by_qr(problem))
+        inverse = np.linalg.inv(triangle[:-1, :-1])
+        found = _solution(problem, triangle, inverse, triangle[:-1, -1], abs(triangle[-1, -1]), {})
+        return problem.finished(found)
 
 
 def _in_range(lengths: np.ndarray) -> np.ndarray:
     return (lengths > 1 / LARGEST) & (lengths < LARGEST)
 
 
-def _too_extreme(problem: _Problem, column: int) -> Refusal:
+def _too_extreme(problem: Problem, column: int) -> Refusal:
     coding = problem.design.coding
     name = coding.coefficients[column].label if column < coding.width else coding.formula.target.label
     if problem.weights is not None:
@@ -119,12 +57,9 @@ def _too_extreme(problem: _Problem, column: int) -> Refusal:
     return Refusal(f"The values of {name} are too large or small to fit (beyond 1e±100). Change their units.")
 
 
-def _cholesky(problem: _Problem) -> np.ndarray | None:
+def _cholesky(problem: Problem) -> np.ndarray | None:
     """The triangular factor from cross-products, or None if it cannot be trusted."""
-    products = cross_products(
-        problem.design, problem.shift, problem.y, problem.y_shift, problem.weights, problem.progress
-    )
-    lengths = np.sqrt(np.diag(products))
+    products, lengths = problem.products()
     if not _in_range(lengths).all():
         return None
     try:
@@ -138,13 +73,13 @@ def _cholesky(problem: _Problem) -> np.ndarray | None:
     return lower.T * lengths if trusted else None
 
 
-def _by_qr(problem: _Problem) -> Solution:
+def _by_qr(problem: Problem) -> Solution:
     triangle = np.zeros((0, problem.width + 1))
     step = max(_QR_ROWS, 8 * problem.width)
     for block in problem.blocks():
         pieces = [np.linalg.qr(block[:, i : i + step].T, mode="r") for i in range(0, block.shape[1], step)]
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, *pieces]), mode="r"))
-    lengths = np.hypot.reduce(triangle, axis=0, initial=0.0)
+    lengths = problem.lengths(triangle)
     if (extreme := (lengths != 0) & ~_in_range(lengths)).any():
         raise _too_extreme(problem, int(extreme.argmax()))
     # How much of each column could be no more than the rounding of its values.
@@ -181,15 +116,16 @@ def _by_qr(problem: _Problem) -> Solution:
     error = _EPSILON * max(condition + condition**2 * ratio, 1 / ratio if ratio else np.inf)
     # Nearly collinear columns can raise the floor above real scatter, which refinement still finds.
     exact = size <= min(floor, noise[-1] + _MOST_ROUNDING * lengths[-1]) or solution.rank == problem.design.n
-    if error > problem.tolerated and not (exact and _EPSILON * condition <= problem.tolerated / 10):
+    good = error <= problem.tolerated or (exact and _EPSILON * condition <= problem.tolerated / 10)
+    if problem.refined and not good:
         solution = _refine(problem, solution)
-    if _EPSILON * condition > problem.tolerated:
+    if problem.refined and _EPSILON * condition > problem.tolerated:
         solution = _reorthogonalise(problem, solution)
     return _as_exact(problem, solution, floor) if exact else solution
 
 
 def _solution(
-    problem: _Problem,
+    problem: Problem,
     triangle: np.ndarray,
     basis: np.ndarray,
     effects: np.ndarray,
@@ -200,7 +136,7 @@ def _solution(
     kept[list(aliasing)] = False
     shifted = basis @ effects
     estimate = problem.unshifted(shifted)
-    estimate[0] += problem.y_shift
+    estimate[:1] += problem.y_shift
     return Solution(
         kept=kept,
         shift=problem.shift,
@@ -211,12 +147,13 @@ def _solution(
         raw_basis=problem.unshifted(basis),
         effects=effects,
         aliasing=aliasing,
-        lengths=np.linalg.norm(triangle[:, :-1], axis=0),
+        lengths=problem.lengths(triangle)[:-1],
+        explained=float(np.sum(effects[problem.intercept :] ** 2)),
         rss=float(residual_length) ** 2,
     )
 
 
-def _refine(problem: _Problem, solution: Solution) -> Solution:
+def _refine(problem: Problem, solution: Solution) -> Solution:
     """Iterative refinement with the residuals and X'r both in double-double."""
     shifted = dd.exact(solution.shifted)
     residuals = np.empty(problem.design.n)
@@ -244,7 +181,7 @@ def _refine(problem: _Problem, solution: Solution) -> Solution:
     return replace(solution, shifted=shifted[0], estimate=estimate, rss=rss, residuals=residuals)
 
 
-def _reorthogonalise(problem: _Problem, solution: Solution) -> Solution:
+def _reorthogonalise(problem: Problem, solution: Solution) -> Solution:
     """Correct the basis for the rounding in it, which standard errors would inherit."""
     products = np.zeros((solution.rank, solution.rank))
     for part in problem.design.parts(_REFINING_ROWS):
@@ -264,7 +201,7 @@ def _reorthogonalise(problem: _Problem, solution: Solution) -> Solution:
     return replace(solution, basis=solution.basis @ correction, raw_basis=raw @ correction)
 
 
-def _as_exact(problem: _Problem, solution: Solution, floor: float) -> Solution:
+def _as_exact(problem: Problem, solution: Solution, floor: float) -> Solution:
     """Only rounding is left, so the residuals are zero and so is any coefficient that small."""
     blur = floor * np.linalg.norm(solution.raw_basis, axis=1)
     negligible = np.abs(solution.estimate) <= blur

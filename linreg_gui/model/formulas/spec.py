@@ -25,6 +25,15 @@ class ErrorKind(StrEnum):
     NEWEY_WEST = "newey_west"
 
 
+class WeightKind(StrEnum):
+    # Inverse variances.
+    PRECISION = "precisions"
+    # How many of the population a sampled row stands for.
+    SURVEY = "survey"
+    # How many identical cases a row holds.
+    COUNT = "counts"
+
+
 @dataclass(frozen=True)
 class Errors:
     """How standard errors are estimated."""
@@ -33,12 +42,22 @@ class Errors:
     cluster: str | None = None
     # Newey-West's lag. None picks one from the number of rows.
     lag: int | None = None
+    # The columns that put Newey-West's rows in order, such as Year and Month. With none it is the file's.
+    time: tuple[str, ...] = ()
+    # The column whose every level is a series of its own.
+    panel: str | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.cluster, self.panel, *self.time) if name is not None)
 
     def __post_init__(self) -> None:
         if (self.kind is ErrorKind.CLUSTER) != (self.cluster is not None):
             raise Refusal("Clustered standard errors, and only those, take a column of groups.")
         if self.lag is not None and self.lag < 0:
             raise Refusal("The lag cannot be negative.")
+        if len(self.time) > 2:
+            raise Refusal("Time can take two columns at most, such as Year and Month.")
 
 
 @dataclass(frozen=True)
@@ -86,15 +105,28 @@ class Spec:
     split: Split | None = None
     conditions: tuple[Condition, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()
+    weight_kind: WeightKind = WeightKind.PRECISION
+    # None leaves it to the target: text gets a logistic fit, and numbers get least squares.
+    logistic: bool | None = None
+    # The value of a two-valued target whose chance is modelled. None takes the later of the two.
+    event: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
             raise Refusal("The confidence level must lie between 0 and 1, such as 0.95.")
+        object.__setattr__(
+            self, "weight_kind", WeightKind(self.weight_kind if self.weights else "precisions")
+        )
+        if self.weight_kind is WeightKind.COUNT and self.errors.kind is ErrorKind.NEWEY_WEST:
+            raise Refusal("Newey-West errors need one case a row, so the weights cannot be counts.")
+        # Classical errors are too small under survey weights.
+        if self.weight_kind is WeightKind.SURVEY and self.errors.kind is ErrorKind.CLASSICAL:
+            object.__setattr__(self, "errors", Errors(ErrorKind.HC1))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns in which a row needs a value to be used."""
-        extras = (name for name in (self.weights, self.errors.cluster) if name is not None)
+        extras = (name for name in (self.weights, *self.errors.columns) if name is not None)
         return tuple(dict.fromkeys((*self.formula.target.columns, *self.formula.features, *extras)))
 
     @property

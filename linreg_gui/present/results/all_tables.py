@@ -80,7 +80,7 @@ def _by_term(table: Anova | Inflation) -> dict[str, Any]:
 
 def _robust_errors(found: Diagnostics) -> ResultTable:
     result, chosen = found.result, found.result.spec.errors
-    errors = {kind.value: found.standard_errors(Errors(kind)) for kind in _ROBUST}
+    errors = {kind.value: result.standard_errors(Errors(kind)) for kind in _ROBUST}
     data: dict[str, Any] = {kind: None if np.isnan(se).all() else se for kind, se in errors.items()}
     data["cluster"] = data["newey_west"] = None
     if chosen.kind is ErrorKind.CLUSTER:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from linreg_gui.model.fitting.result import Result
@@ -47,7 +47,10 @@ def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> 
 
 
 def fit_table(result: Result) -> ResultTable:
-    summary, data = result.summary, {"fit": asdict(result.summary)}
+    summary, data = (
+        result.summary,
+        {"fit": {key: getattr(result.summary, key) for key in result.family.figures}},
+    )
     centring = "" if result.spec.formula.intercept else " (uncentred)"
     rows = {
         "n": ("Rows fitted, n", f"{result.n_used:,}"),
@@ -64,7 +67,7 @@ def fit_table(result: Result) -> ResultTable:
         "bic": ("BIC", fixed(summary.bic, 1)),
     }
     if result.test:
-        data["test"] = asdict(result.test)
+        data["test"] = {key: getattr(result.test, key) for key in result.family.test_figures}
         rows["test_n"] = ("Test rows", f"{result.test.n:,}")
         rows["test_r2"] = ("Test R²", share(result.test.r2))
         rows["test_mse"] = ("Test MSE", number(result.test.mse))

@@ -1,0 +1,109 @@
+"""A target with two values, one of which is the event whose chance is modelled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.wording import listed
+
+from .coding import is_category
+from .design import evaluate
+
+# With fewer rows, two distinct numbers are as likely to be a measurement.
+_FEWEST_TWO_VALUED = 8
+
+
+@dataclass(frozen=True)
+class Event:
+    target: Expr
+    level: str
+    other: str
+    # The two as numbers, where the target is no category.
+    numbers: tuple[float, float] = (np.nan, np.nan)
+
+    @property
+    def label(self) -> str:
+        return f"{self.target.label}: {self.level}"
+
+    def indicator(self, table: Table, rows: np.ndarray | slice) -> np.ndarray:
+        """1 for the event, 0 for the other value, and NaN for anything else."""
+        column = _column(self.target, table)
+        values = column.values[rows]
+        yes, no = self.numbers
+        if column.is_category:
+            yes, no = (column.levels.index(x) if x in column.levels else -2 for x in (self.level, self.other))
+        happened = values == yes
+        found = happened.astype(float)
+        found[~happened & (values != no)] = np.nan
+        return found
+
+
+def is_two_valued(column: Column) -> bool:
+    """Whether the column, as a target, asks for a logistic fit."""
+    if column.is_category:
+        return len(column.levels) == 2
+    enough = len(column.values) - column.n_missing >= _FEWEST_TWO_VALUED
+    if column.kind is Kind.DATE or column.unit or not (enough or column.kind is Kind.BOOLEAN):
+        return False
+    return (
+        len(_distinct(column, subsample(len(column.values), 50))) <= 2 == len(_distinct(column, slice(None)))
+    )
+
+
+def has_event(table: Table, spec: Spec) -> bool:
+    return bool(spec.logistic) or is_category(spec.formula.target, table)
+
+
+def find_event(table: Table, spec: Spec, rows: np.ndarray | slice) -> Event:
+    """The event is the one that the model names, or else the later value."""
+    target = spec.formula.target
+    column = _column(target, table)
+    values = _distinct(column, rows)
+    levels = [column.levels[int(v)] if column.is_category else column.spell(v) for v in values[:6]]
+    if len(levels) > 2:
+        raise too_many_values(target, table, levels)
+    if len(levels) < 2:
+        every = f"is {levels[0]}" if levels else "is undefined"
+        message = f"{target.label} {every} in every row used. To fit a chance, both outcomes must occur."
+        raise Refusal(message, code="one_outcome", column=target.columns[0])
+    if spec.event is not None and spec.event not in levels:
+        message = f"{target.label} is {' or '.join(levels)}, so {spec.event} cannot be the event."
+        raise Refusal(message, column=target.columns[0])
+    yes = 0 if spec.event == levels[0] else 1
+    event = Event(target, levels[yes], levels[1 - yes])
+    return event if column.is_category else replace(event, numbers=(values[yes], values[1 - yes]))
+
+
+def too_many_values(target: Expr, table: Table, some: list[str]) -> Refusal:
+    name = target.columns[0]
+    if not is_category(target, table):
+        message = f"A logistic fit needs a target with two values, and {target.label} has more: "
+        return Refusal(f"{message}{listed(some[:3])}.", code="not_two_valued", column=name)
+    message = f"The target must be numbers or have two values, and {name} is a category with more."
+    if all(column.is_category for column in table.columns):
+        message += " Every column is text: if some hold numbers, check the separator and the row of names."
+    return Refusal(message, code="text", column=name)
+
+
+def _column(target: Expr, table: Table) -> Column:
+    if target.is_computed:
+        return Column(target.label, Kind.NUMBER, evaluate(target, table, slice(None)))
+    return table[target.columns[0]]
+
+
+def _distinct(column: Column, rows: np.ndarray | slice) -> list[float]:
+    values = column.values[rows]
+    values = values[~column.missing[rows]] if column.n_missing else values
+    if not len(values):
+        return []
+    # Two passes settle the usual case, where sorting would take twenty.
+    low, high = values.min(), values.max()
+    two = not ((values != low) & (values != high)).any()
+    return np.unique([low, high] if two else values).tolist()

@@ -1,0 +1,138 @@
+"""The two kinds of model, linear and logistic, and all that differs between them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.table import Table
+
+from .coding import is_category
+from .design import Design
+from .reweighting import Reweighting, log_losses, reweight
+from .solution import Solution
+from .solver import solve
+
+
+class Link:
+    """From the scale on which effects add up to that of the target. This one changes nothing."""
+
+    curved = False
+    scale = ""
+
+    def inverse(self, linear: np.ndarray) -> np.ndarray:
+        return linear
+
+    def slope(self, linear: np.ndarray) -> np.ndarray:
+        """The derivative of `inverse`."""
+        return np.ones_like(linear)
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        return values
+
+
+class Logit(Link):
+    curved = True
+    scale = "log odds"
+
+    def inverse(self, linear: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            return 1 / (1 + np.exp(-linear))
+
+    def slope(self, linear: np.ndarray) -> np.ndarray:
+        odds = np.exp(-np.abs(linear))
+        return odds / (1 + odds) ** 2
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            return np.log(values) - np.log1p(-values)
+
+
+@dataclass(frozen=True)
+class Family:
+    """Least squares."""
+
+    name: str = "linear"
+    link: Link = Link()  # noqa: RUF009
+    # Whether the fit minimises squares, so that it has R², a residual spread and prediction intervals.
+    has_squares: bool = True
+    explained_name: str = "R²"
+    loss_name: str = "error"
+    # The fields of Summary and of HoldoutScore that it has.
+    figures: tuple[str, ...] = (
+        *("rss", "tss", "mse", "sigma", "r2", "adj_r2", "r"),
+        *("f", "f_df1", "f_df2", "f_p", "loglik", "aic", "bic"),
+    )
+    test_figures: tuple[str, ...] = ("n", "r2", "mse")
+
+    def solve(
+        self,
+        design: Design,
+        y: np.ndarray,
+        weights: np.ndarray | None,
+        progress: Progress,
+        start: np.ndarray | None = None,
+    ) -> tuple[Solution, Reweighting | None]:
+        """`start` is a guess at the linear predictor."""
+        return solve(design, y, weights, progress), None
+
+    def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
+        """Each row's part in what the fit makes smallest."""
+        return (y - linear) ** 2
+
+    def null_deviance(self, y: np.ndarray, weights: np.ndarray | None, intercept: bool = True) -> float:
+        """That of the model with no features."""
+        # Taking off the first value first leaves a constant target exactly zero.
+        rest = y - y[0] - np.average(y - y[0], weights=weights) if intercept else y
+        return float(rest @ (rest if weights is None else rest * weights))
+
+    def loss(self, mean_deviance: float) -> float:
+        """As people quote it: the root mean square error."""
+        return math.sqrt(mean_deviance)
+
+
+class Logistic(Family):
+    def solve(
+        self,
+        design: Design,
+        y: np.ndarray,
+        weights: np.ndarray | None,
+        progress: Progress,
+        start: np.ndarray | None = None,
+    ) -> tuple[Solution, Reweighting | None]:
+        return reweight(design, y, weights, progress, start)
+
+    def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
+        return 2 * log_losses((2 * y - 1) * linear)
+
+    def null_deviance(self, y: np.ndarray, weights: np.ndarray | None, intercept: bool = True) -> float:
+        share = float(np.average(y, weights=weights)) if intercept else 0.5
+        total = len(y) if weights is None else float(weights.sum())
+        return -2 * total * sum(part * math.log(part) for part in (share, 1 - share) if part > 0)
+
+    def loss(self, mean_deviance: float) -> float:
+        return mean_deviance / 2
+
+
+LINEAR = Family()
+LOGISTIC = Logistic(
+    name="logistic",
+    link=Logit(),
+    has_squares=False,
+    explained_name="McFadden's R²",
+    loss_name="log loss",
+    figures=(
+        *("deviance", "null_deviance", "explained", "log_loss"),
+        *("chi2", "chi2_df", "chi2_p", "loglik", "aic", "bic"),
+    ),
+    test_figures=("n", "explained", "log_loss"),
+)
+
+
+def family_of(table: Table, spec: Spec) -> Family:
+    logistic = is_category(spec.formula.target, table) if spec.logistic is None else spec.logistic
+    return LOGISTIC if logistic else LINEAR

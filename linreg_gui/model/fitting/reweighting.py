@@ -1,0 +1,83 @@
+"""Logistic regression by iteratively reweighted least squares, which is Newton's method."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.progress import Progress, stage
+from linreg_gui.model.refusal import Refusal
+
+from .design import Design
+from .solution import Solution
+from .solver import solve
+
+_MOST_STEPS = 100
+# These are changes in a row's log odds. The standard errors are right to about the last one.
+_SETTLED, _ROUNDING, _SAFE_STEP = 1e-7, 1e-4, 1.0
+# Beyond these log odds against and for a row's own outcome, its working values would overflow.
+_MARGINS = (-30.0, 200.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Reweighting:
+    """The weights of the last least-squares problem, and the log odds that it gave."""
+
+    weights: np.ndarray
+    linear: np.ndarray
+
+
+class Diverged(Exception):
+    """The likelihood has no maximum: it rises for ever along `direction`, a change in the coefficients."""
+
+    def __init__(self, rows: np.ndarray, direction: np.ndarray, last: tuple[Solution, Reweighting]) -> None:
+        # A mask of the rows whose chance goes to 0 or 1.
+        self.rows = rows
+        self.direction, self.last = direction, last
+
+
+def log_losses(margins: np.ndarray) -> np.ndarray:
+    """Minus the log of the chance given to what happened, from its log odds."""
+    return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
+
+
+def reweight(
+    design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress, start: np.ndarray | None
+) -> tuple[Solution, Reweighting]:
+    signs = 2 * y - 1
+    linear = np.zeros(design.n) if start is None else start
+    earlier, previous = np.zeros(design.coding.width), math.inf
+
+    def loss(linear: np.ndarray) -> float:
+        return float(np.average(log_losses(signs * linear), weights=weights))
+
+    for step in range(_MOST_STEPS):
+        against = np.exp(-np.clip(signs * linear, *_MARGINS))
+        inverse_chance = 1 + against
+        working = against / inverse_chance**2
+        working = working if weights is None else working * weights
+        watch = stage(progress, step, step + 3)
+        solution = solve(design, linear + signs * inverse_chance, working, watch, refined=False)
+        reached = solution.values(design)
+        gains = signs * (reached - linear)
+        size = max(float(gains.max()), -float(gains.min()))
+        found = solution, Reweighting(working, reached)
+        if size <= _SETTLED or previous / 2 < size <= _ROUNDING:
+            return found
+        if (signs * reached).min() > 0:
+            raise Diverged(np.ones(design.n, dtype=bool), solution.shifted, found)
+        # A step that helps some rows and harms none could be repeated for ever.
+        if step and size > _SAFE_STEP / 2 and gains.min() > -_SETTLED:
+            raise Diverged(gains > _ROUNDING, solution.shifted - earlier, found)
+        if size > _SAFE_STEP:
+            before = loss(linear)
+            while size > _SAFE_STEP and loss(reached) > before * (1 + 1e-12):
+                reached, size = (linear + reached) / 2, size / 2
+        linear, earlier, previous = reached, solution.shifted, size
+    raise Refusal(
+        "The logistic fit did not settle, because the features all but separate the two outcomes. "
+        "Use fewer features, or more rows.",
+        code="separation",
+    )

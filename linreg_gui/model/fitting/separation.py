@@ -1,0 +1,115 @@
+"""Rows whose outcome the features foretell without fail, so that no finite coefficient fits them.
+
+The other rows alone decide the other coefficients, so the fit goes on without these, and says so.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.formulas.formula import Term, term_label
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.notices import Notice, notice
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
+from linreg_gui.model.wording import listed
+
+from .coding import is_category
+from .cross_products import combined
+from .design import Design
+from .event import Event
+from .reweighting import Diverged
+from .row_selection import RowSelection
+
+_NAMED_LEVELS = 4
+# A term with less than this share of the largest part in a separation is not blamed for it.
+_BLAMED = 0.1
+
+
+def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: Event) -> RowSelection:
+    """Leave out the levels that have only one outcome. That can leave another category's levels so."""
+    names = [t[0].columns[0] for t in spec.formula.terms if len(t) == 1 and is_category(t[0], table)]
+    settled = 0
+    while settled < len(names):
+        column = table[names[0]].as_category
+        codes, y = column.values[chosen.fitted], event.indicator(table, chosen.fitted)
+        counts = np.bincount(2 * codes + (y > 0), minlength=2 * len(column.levels)).reshape(-1, 2)
+        pure = (counts[:, 0] > 0) != (counts[:, 1] > 0)
+        names, settled = [*names[1:], names[0]], 1 if pure.any() else settled + 1
+        if not pure.any():
+            continue
+        if counts[pure].sum() == len(codes):
+            raise _complete(column.name, f"Each level of {column.name} has only one outcome.", column.name)
+        levels = np.flatnonzero(pure)
+        found = notice(
+            "separated_levels",
+            column=column.name,
+            levels=[column.levels[i] for i in levels[:_NAMED_LEVELS].tolist()],
+            count=len(levels),
+            rows=int(counts[pure].sum()),
+            outcome=_outcome(event, y[pure[codes]]),
+        )
+        chosen = _without(chosen, pure[codes], found)
+    return chosen
+
+
+def without_separated(
+    design: Design, y: np.ndarray, chosen: RowSelection, event: Event, diverged: Diverged
+) -> RowSelection:
+    """Refused if the separation is the main story, since the rest would then answer another question."""
+    rows = diverged.rows
+    term, rule = _threshold(design, y, event)
+    terms = [term] if term else _blamed(design, diverged.direction)
+    names = listed([term_label(term) for term in terms], 3)
+    if rows.all() or (2 * np.count_nonzero(rows) > len(y) and np.ptp(y[rows])):
+        raise _complete(names, rule, terms[0][0].columns[0], several=len(terms) > 1)
+    found = notice("separated", names=names, rows=int(rows.sum()), outcome=_outcome(event, y[rows]))
+    return _without(chosen, rows, found)
+
+
+def _without(chosen: RowSelection, rows: np.ndarray, reason: Notice) -> RowSelection:
+    train = chosen.train.copy()
+    train[chosen.fitted] &= ~rows
+    return replace(chosen, train=train, notices=(*chosen.notices, reason))
+
+
+def _outcome(event: Event, y: np.ndarray) -> str:
+    value = "foretold without fail" if np.ptp(y) else f"always {event.level if y[0] else event.other}"
+    return f"{event.target.label} is {value}"
+
+
+def _threshold(design: Design, y: np.ndarray, event: Event) -> tuple[Term, str]:
+    """A number that separates the outcomes by itself, if there is one, and the rule in words."""
+    for entry in design.coding.terms:
+        if len(entry.term) > 1 or entry.positions.stop - entry.positions.start != 1 or entry.skipped:
+            continue
+        (variable,) = entry.term
+        values = design.values[variable]
+        for above, below, level in ((y > 0, y == 0, event.level), (y == 0, y > 0, event.other)):
+            edge = values[below].max()
+            if edge <= values[above].min() and edge < values.max():
+                text = design.table[variable.name].spell(edge) if variable.is_column else f"{edge:.6g}"
+                return entry.term, f"{event.target.label} is {level} wherever it is above {text}."
+    return (), ""
+
+
+def _blamed(design: Design, direction: np.ndarray) -> list[Term]:
+    parts = {}
+    for entry in design.coding.terms:
+        coding, places = design.coding.only([entry])
+        values = combined(design.under(coding), np.zeros(len(places)), direction[places])
+        parts[entry.term] = float(np.ptp(values))
+    ranked = sorted(parts, key=lambda term: -parts[term])
+    return [term for term in ranked if parts[term] >= _BLAMED * parts[ranked[0]]]
+
+
+def _complete(names: str, rule: str, column: str, several: bool = False) -> Refusal:
+    does = "together separate" if several else "separates"
+    sentences = (
+        f"{names} {does} the two outcomes, so the best fit is a step and no finite effect describes it.",
+        rule,
+        f"Remove {'one of them' if several else 'it'}, or add rows on which the outcomes overlap.",
+    )
+    return Refusal(" ".join(filter(None, sentences)), code="separation", column=column)

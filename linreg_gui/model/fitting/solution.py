@@ -1,0 +1,80 @@
+"""What the solver finds: the coefficients, and an orthonormal basis for the model's columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .coding import CodedTerm
+from .cross_products import combined
+from .design import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Absorbed:
+    """A category whose columns are never written out. Each of its levels is an axis of its own."""
+
+    entry: CodedTerm
+    # Each fitted row's level.
+    codes: np.ndarray
+    # One over each level's total weight, and 0 for a reference level, which has no column.
+    inverse_weights: np.ndarray
+
+    @property
+    def skipped(self) -> int:
+        return self.entry.skipped[self.entry.term[0]]
+
+    def by_level(self, weights: np.ndarray) -> np.ndarray:
+        """The levels' part of each row of weights for the coefficients."""
+        return np.pad(weights[:, self.entry.positions], ((0, 0), (self.skipped, 0)))
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.codes, values, len(self.inverse_weights))
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The fit y - y_shift = shifted @ (x - shift). Redundant columns have zeros throughout."""
+
+    kept: np.ndarray
+    shift: np.ndarray
+    y_shift: float
+    shifted: np.ndarray
+    # The coefficients for unshifted data.
+    estimate: np.ndarray
+    # basis.T @ (x - shift) has orthonormal rows over the weighted data, one for each kept column in order.
+    # Absorbed levels have no row there, and the others are orthogonal to them.
+    basis: np.ndarray
+    # The same for unshifted x. With nothing absorbed, inv(X'WX) = raw_basis @ raw_basis.T.
+    raw_basis: np.ndarray
+    # The target in that basis. Its squares are the sequential sums of squares.
+    effects: np.ndarray
+    # For each redundant column, weights v with v @ (x - shift) = 0 on every fitted row.
+    aliasing: dict[int, np.ndarray]
+    # The length of each shifted, weighted column.
+    lengths: np.ndarray
+    # The sums of squares that the features account for, and that they leave.
+    explained: float
+    rss: float
+    # Kept where they were found in double-double, since float64 could not reproduce them.
+    residuals: np.ndarray | None = None
+    absorbed: Absorbed | None = None
+
+    @property
+    def rank(self) -> int:
+        return int(np.count_nonzero(self.kept))
+
+    @property
+    def condition(self) -> float:
+        """About how much collinearity magnifies rounding."""
+        return float(np.linalg.norm(self.basis * self.lengths[:, None], axis=1).max(initial=1))
+
+    def values(self, design: Design) -> np.ndarray:
+        """The fit on any rows. NaN where one lacks a feature or has a level that the model never saw."""
+        with np.errstate(all="ignore"):
+            values = combined(design, self.shift, self.shifted)
+        values += self.y_shift
+        if not design.complete:
+            values[~design.usable] = np.nan
+        return values

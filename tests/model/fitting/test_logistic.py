@@ -1,0 +1,162 @@
+"""Logistic fits, against statsmodels and R."""
+
+import json
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from linreg_gui.cli import main
+from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
+from linreg_gui.model.checks.diagnostics import Diagnostics
+
+N = 400
+
+
+@pytest.fixture(scope="module")
+def data():
+    rng = np.random.default_rng(3)
+    x, z, g = rng.normal(size=N), rng.uniform(1e6, 1e6 + 9, N), rng.choice(list("abc"), N)
+    y = rng.random(N) < 1 / (1 + np.exp(0.3 - x - (g == "b")))
+    sold = np.where(y, "yes", "no")
+    return {
+        "y": y * 1.0,
+        "sold": sold,
+        "x": x,
+        "z": z,
+        "g": g,
+        "w": rng.integers(1, 5, N),
+        "c": np.arange(N) % 25,
+    }
+
+
+def columns(data):
+    return np.column_stack([np.ones(N), data["x"], data["g"] == "b", data["g"] == "c"]).astype(float)
+
+
+def glm(data, keep=slice(None), weights=None, **options):
+    model = sm.GLM(data["y"], columns(data)[:, keep], sm.families.Binomial(), var_weights=weights)
+    return model.fit(tol=1e-13, **options)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_estimates_errors_and_rows_are_those_of_statsmodels(data, weights):
+    ours, theirs = fit(data, "sold ~ x + g", weights=weights), glm(data, weights=data.get(weights))
+    found = ours.coefficients
+    assert (ours.family.name, ours.event.label, ours.statistic_name) == ("logistic", "sold: yes", "z")
+    for a, b in [
+        (found.estimate, theirs.params),
+        (found.se, theirs.bse),
+        (found.p, theirs.pvalues),
+        (found.ci_low, theirs.conf_int()[:, 0]),
+        (ours.fitted, theirs.fittedvalues),
+        (ours.weighted_residuals, theirs.resid_pearson),
+        (ours.summary.deviance, theirs.deviance),
+        (ours.summary.chi2, theirs.null_deviance - theirs.deviance),
+        (ours.leverage, theirs.get_hat_matrix_diag(observed=False)),
+        (ours.predict(ours.table).ci_high, theirs.get_prediction().conf_int()[:, 1]),
+    ]:
+        assert a == pytest.approx(b, rel=1e-6)
+    assert np.isnan([ours.summary.r2, ours.summary.sigma, *ours.predict(ours.table).pi_low]).all()
+
+
+@pytest.mark.parametrize(
+    ("errors", "options"),
+    [
+        (Errors(ErrorKind.HC0), {"cov_type": "HC0"}),
+        (Errors(ErrorKind.CLUSTER, "c"), {"cov_type": "cluster", "cov_kwds": {"groups": np.arange(N) % 25}}),
+        (Errors(ErrorKind.NEWEY_WEST, lag=3), {"cov_type": "HAC", "cov_kwds": {"maxlags": 3}}),
+    ],
+)
+def test_robust_errors(data, errors, options):
+    data = {key: values for key, values in data.items() if key != "c" or errors.cluster}
+    assert fit(data, "sold ~ x + g", errors=errors).coefficients.se == pytest.approx(glm(data, **options).bse)
+
+
+def test_each_term_has_a_likelihood_ratio_test(data):
+    found, whole = Diagnostics(fit(data, "sold ~ x + g")).anova2, glm(data).deviance
+    assert list(found.df) == [1, 2]
+    assert found.f == pytest.approx([glm(data, keep).deviance - whole for keep in ([0, 2, 3], [0, 1])])
+
+
+def test_numbers_stay_least_squares_unless_asked_and_text_can_take_a_line(data):
+    line, curve = fit(data, "y ~ x"), fit(data, "sold ~ x")
+    assert line.family.name == "linear"
+    assert fit(data, "sold ~ x", logistic=False).coefficients.se == pytest.approx(line.coefficients.se)
+    for y in (data["y"], data["y"] > 0, data["y"] + 1):
+        asked = fit(data | {"y": y}, "y ~ x", logistic=True)
+        assert asked.coefficients.estimate == pytest.approx(curve.coefficients.estimate)
+    assert fit(data, "sold ~ x", event="no").coefficients.estimate == pytest.approx(
+        -curve.coefficients.estimate
+    )
+
+
+def test_a_far_off_column_and_a_redundant_one_do_no_harm(data):
+    near = fit(data | {"z": data["z"] - 1e6}, "sold ~ x + z + I(z**2)")
+    far = fit(data | {"twice": 2 * data["x"]}, "sold ~ x + twice + z + I(z**2)")
+    assert list(far.kept) == [True, True, False, True, True]
+    assert far.fitted == pytest.approx(near.fitted, abs=1e-4)
+
+
+def test_held_out_rows_are_scored_by_log_loss(data):
+    from sklearn.metrics import log_loss
+
+    result = fit(data, "sold ~ x", split=Split())
+    held = result.row_selection.test
+    assert result.test.log_loss == pytest.approx(
+        log_loss(data["y"][held], result.predict_values(result.table, held.nonzero()[0]))
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "words"),
+    [
+        ({"sold": np.full(N, "yes")}, {}, "both outcomes must occur"),
+        ({"sold": np.resize(list("abc"), N)}, {}, "must be numbers or have two values"),
+        ({"sold": np.arange(N)}, {"logistic": True}, "needs a target with two values"),
+        ({}, {"event": "maybe"}, "maybe cannot be the event"),
+    ],
+)
+def test_a_target_without_an_event_is_refused(data, change, options, words):
+    with pytest.raises(Refusal, match=words):
+        fit(data | change, "sold ~ x", **options)
+
+
+def test_complete_separation_is_refused_by_its_column(data):
+    hours = np.arange(N) % 10
+    with pytest.raises(
+        Refusal, match=r"^hours separates .* passed is yes wherever it is above 4\."
+    ) as refusal:
+        fit(data | {"hours": hours, "passed": np.where(hours > 4, "yes", "no")}, "passed ~ x + hours + g")
+    assert refusal.value.column == "hours"
+    with pytest.raises(Refusal, match="together separate"):
+        fit(data | {"y": data["x"] + data["w"] > 2}, "y ~ x + w", logistic=True)
+    with pytest.raises(Refusal, match="Each level of g has only one outcome"):
+        fit(data | {"y": data["g"] == "a"}, "y ~ x + g", logistic=True)
+
+
+@pytest.mark.parametrize("term", ["g", "flag"])
+def test_rows_that_are_foretold_without_fail_are_left_out_and_named(data, term):
+    pure = data["g"] == "a"
+    table = Table.from_mapping(data | {"sold": np.where(pure, "no", data["sold"]), "flag": pure * 1.0})
+    result, rest = (
+        fit(table, f"sold ~ x + {term}"),
+        fit(table.take(np.flatnonzero(~pure)), f"sold ~ x + {term}"),
+    )
+    assert result.coefficients.estimate == pytest.approx(rest.coefficients.estimate, nan_ok=True)
+    assert np.nanmax(np.abs(result.coefficients.estimate)) < 3
+    message = result.notices[0].message
+    assert "sold is always no" in message and f" {term}" in message and f"{pure.sum()} such rows" in message
+
+
+@pytest.mark.parametrize("name", ["logistic", "logistic_robust"])
+def test_the_titanic_as_r_fits_it(reference, name, monkeypatch, capsys):
+    monkeypatch.chdir(reference / "questions")
+    case = json.loads((reference / "questions" / "expected.json").read_text())[name]
+    main(case["command"])
+    found, expected = json.loads(capsys.readouterr().out), case["expect"]
+    assert (found["family"], found["n_used"]) == ("logistic", expected["n_used"])
+    for part in expected.keys() - {"n_used"}:
+        for key, values in expected[part].items():
+            assert found[part][key] == pytest.approx(values, rel=1e-6)
+    assert not {"r2", "rss", "sigma", "f"} & found["fit"].keys()
