@@ -101,4 +101,11 @@ def test_robust_errors_beside_categories_of_many_levels(formula, by):
         )
     result = fit(data, formula, weights="w", errors=chosen)
     oracle = smf.wls(formula, pd.DataFrame(data), weights=data["w"]).fit(**theirs)
-    np.testing.assert_allclose(np.sort(result.coefficients.se), np.sort(oracle.bse), rtol=1e-6, atol=1e-9)
+    # Clustered by g, only the levels of h rest on more than one cluster.
+    ours = [by != "g" or name.startswith("h") for name in result.coefficients.names]
+    se, expected = (
+        result.coefficients.se,
+        oracle.bse[[by != "g" or name[0] == "h" for name in oracle.bse.index]],
+    )
+    np.testing.assert_allclose(np.sort(se[ours]), np.sort(expected), rtol=1e-6, atol=1e-9)
+    assert np.isnan(se[np.logical_not(ours)]).all()
