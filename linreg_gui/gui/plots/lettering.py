@@ -18,6 +18,9 @@ class Text(NamedTuple):
     anchor: tuple[float, float]
     colour: QColor
     font: QFont
+    # Pixels to the right and up by which it is then moved, and degrees by which it is turned anticlockwise.
+    shift: tuple[float, float] = (0, 0)
+    slant: float = 0
 
 
 class Lettering(pg.GraphicsObject):
@@ -36,10 +39,11 @@ class Lettering(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         to_device = painter.transform()
-        painter.setTransform(QTransform())
-        for text, at, (across, down), colour, font in self.texts:
+        for text, at, (across, down), colour, font, (right, up), slant in self.texts:
+            place = to_device.map(at)
+            painter.setTransform(QTransform.fromTranslate(place.x() + right, place.y() - up).rotate(-slant))
             painter.setFont(font)
             painter.setPen(colour)
             size = QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(2 * _MARGIN, 2 * _MARGIN)
-            corner = to_device.map(at) - QPointF(across * size.width(), down * size.height())
+            corner = QPointF(-across * size.width(), -down * size.height())
             painter.drawText(QRectF(corner, size), Qt.AlignmentFlag.AlignCenter, text)

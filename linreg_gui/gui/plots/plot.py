@@ -134,13 +134,16 @@ class Plot(pg.PlotItem):
         self.home = (x, y)
         if subject != self._subject or not self._moved_by_user:
             self._subject = subject
-            self.reset_view()
+            self._go_home()
 
     def forget_view(self) -> None:
         """The next frame is of other data, even if its axes have the same names."""
         self._subject = None
 
     def reset_view(self) -> None:
+        self._go_home()
+
+    def _go_home(self) -> None:
         self._moved_by_user = False
         x, y = self.home
         self.vb.state["limits"].update(xRange=_zoom_limits(x), yRange=_zoom_limits(y))
@@ -155,7 +158,7 @@ class Plot(pg.PlotItem):
 
     def slide(self, pixels: QPointF) -> None:
         """Pan by a distance on the screen."""
-        width, height = self._pixels()
+        width, height = self.pixels
         self.pan(-pixels.x() / width, pixels.y() / height)
 
     def nudge(self, across: float, up: float) -> None:
@@ -222,7 +225,7 @@ class Plot(pg.PlotItem):
         if self.cloud.rows is None or not self.is_current():
             return None
         at, rect = self.to_data(scene_position), self.vb.viewRect()
-        reach, (width, height) = self.state.look.px(_REACH_PIXELS), self._pixels()
+        reach, (width, height) = self.state.look.px(_REACH_PIXELS), self.pixels
         reach_x, reach_y = reach * rect.width() / width, reach * rect.height() / height
         found = self.cloud.nearest(at.x(), at.y(), reach_x, reach_y)
         row = None if found is None else int(self.cloud.rows[found])
@@ -272,7 +275,8 @@ class Plot(pg.PlotItem):
             self.room = room
             self.room_changed.emit()
 
-    def _pixels(self) -> tuple[float, float]:
+    @property
+    def pixels(self) -> tuple[float, float]:
         """The plot's size, which a crowded window can squeeze to nothing."""
         return max(self.vb.width(), 1), max(self.vb.height(), 1)
 

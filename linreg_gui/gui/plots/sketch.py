@@ -27,6 +27,7 @@ class Stroke(pg.PlotCurveItem):
         super().__init__()
         self.outline = QPen(Qt.PenStyle.NoPen)
         self.fill = QBrush()
+        self.smooth = True
 
     def trace(self, x: np.ndarray, y: np.ndarray) -> None:
         """As setData, in a fraction of its time. NaN breaks the path."""
@@ -50,7 +51,7 @@ class Stroke(pg.PlotCurveItem):
         path = painter.transform().map(self.getPath())
         path.setFillRule(Qt.FillRule.WindingFill)
         painter.setTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
         painter.setPen(self.outline)
         painter.setBrush(self.fill)
         painter.drawPath(path)
@@ -117,9 +118,9 @@ class Sketch:
         )
         self.line(x, y, colour, width, style, opacity)
 
-    def polygon(self, x: Values, y: Values, colour: str, opacity: float) -> None:
-        """A filled shape. NaN starts another."""
-        self._stroke(x, y, QPen(Qt.PenStyle.NoPen), QBrush(translucent(colour, opacity)))
+    def polygon(self, x: Values, y: Values, colour: str, opacity: float, smooth: bool = True) -> None:
+        """A filled shape. NaN starts another. Shapes that are not `smooth` meet without a seam."""
+        self._stroke(x, y, QPen(Qt.PenStyle.NoPen), QBrush(translucent(colour, opacity)), smooth)
 
     def boxes(
         self, left: Values, right: Values, low: Values, high: Values, colour: str, opacity: float
@@ -150,16 +151,19 @@ class Sketch:
         anchor: tuple[float, float] = (0.5, 0.5),
         size: int = SMALL,
         bold: bool = False,
+        shift: tuple[float, float] = (0, 0),
+        slant: float = 0,
     ) -> None:
         """Plain text. `anchor` is the point of its box, from (0, 0) at top left, that goes at (x, y)."""
-        self.texts.append(Text(text, QPointF(x, y), anchor, QColor(colour), font(self.look, size, bold)))
+        chosen = font(self.look, size, bold)
+        self.texts.append(Text(text, QPointF(x, y), anchor, QColor(colour), chosen, shift, slant))
 
-    def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush) -> None:
+    def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush, smooth: bool = True) -> None:
         if self._used_strokes == len(self._strokes):
             self._strokes.append(self._added(Stroke()))
         stroke = self._strokes[self._used_strokes]
         self._used_strokes += 1
-        stroke.outline, stroke.fill = pen, brush
+        stroke.outline, stroke.fill, stroke.smooth = pen, brush, smooth
         stroke.trace(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
         stroke.setZValue(self.z)
         stroke.show()

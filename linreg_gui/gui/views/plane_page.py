@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import PAD
+from linreg_gui.gui.state.look import GAP, PAD, Look
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -22,12 +23,16 @@ from linreg_gui.gui.widgets.basic import (
     literal,
     row,
     shortened,
+    tooltip,
 )
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import PRESETS, Generator
+from linreg_gui.model.wording import listed
+from linreg_gui.present.scenes.cloud import BELOW, HELD_OUT, OTHER
 from linreg_gui.present.scenes.plane import PlaneScene, plane_scene
 
+from .camera import FROM_ABOVE, Camera, edge_on
 from .fit_page import ADJUSTING
 from .page import PlotPage
 from .plane_plot import PlanePlot
@@ -44,7 +49,13 @@ class _TooFew:
 
 def _prepare(snapshot: Snapshot, _: Progress) -> PlaneScene | _TooFew:
     result, view = snapshot.result, snapshot.view
-    scene = plane_scene(result, snapshot.document.truth, pair=view.plane_pair, adjusted=view.adjusted)
+    scene = plane_scene(
+        result,
+        snapshot.document.truth,
+        pair=view.plane_pair,
+        adjusted=view.adjusted,
+        colour_by=view.colour_by,
+    )
     if scene is not None:
         return scene
     unsuitable = [column.name for column in result.table.columns if column.kind not in ("number", "date")]
@@ -57,10 +68,20 @@ class PlanePage(PlotPage):
         canvas = Canvas(state, "3D plane", PlanePlot)
         canvas.setObjectName("plane_view")
         canvas.setAccessibleDescription(_GESTURES)
-        self.first = Picker("First axis", lambda name: self._pick(0, name), 12)
-        self.second = Picker("Second axis", lambda name: self._pick(1, name), 12)
-        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 12)
+        self.first = Picker("First axis", lambda name: self._pick(0, name), 9)
+        self.second = Picker("Second axis", lambda name: self._pick(1, name), 9)
+        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
         super().__init__(state, canvas, self.first, self.second, self.adjusted, gestures=_GESTURES)
+        self.edge_on = button("Edge on", lambda: self._turn(self.edge_on))
+        self.edge_on.setToolTip(tooltip("Look along the plane, to see how far the points lie from it"))
+        self.from_above = button("From above", lambda: self._turn(self.from_above))
+        self.from_above.setToolTip(
+            tooltip("Look down, to see where the data lies, and where it is above the fit")
+        )
+        self.controls.setSpacing(GAP)
+        for each in (self.edge_on, self.from_above):
+            each.setCheckable(True)
+            self.controls.addWidget(each)
         self._advice = label(role="muted", wrap=True)
         self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add_button = button("", self._add_feature, "primary")
@@ -73,7 +94,7 @@ class PlanePage(PlotPage):
         self._offer.hide()
         self.overlay.insertWidget(1, self._offer, 100)
         self.follower = Follower(
-            self, state, _prepare, self._draw, self._clear, view_keys=("plane_pair", "adjusted")
+            self, state, _prepare, self._draw, self._clear, view_keys=("plane_pair", "adjusted", "colour_by")
         )
         state.view_changed.connect(self._on_view_changed)
 
@@ -83,28 +104,33 @@ class PlanePage(PlotPage):
             self._show_offer(scene)
             return
         self._offer.hide()
-        for picker, axis in zip((self.first, self.second), scene.axes, strict=False):
-            picker.offer([(name, name) for name in scene.choices], axis.label)
+        for picker, shown in zip((self.first, self.second), scene.names, strict=True):
+            picker.offer([(name, name) for name in scene.choices], shown)
             picker.setVisible(len(scene.choices) > 2)
         self.adjusted.offer(ADJUSTING, self.state.view.adjusted)
-        self.adjusted.setVisible(bool(scene.caption))
-        self.reset_button.show()
+        self.adjusted.setVisible(scene.adjustable)
+        for widget in (self.reset_button, self.edge_on, self.from_above):
+            widget.show()
         self.set_caption(scene.caption)
         plot = self.canvas.single()
         assert isinstance(plot, PlanePlot)
         plot.show_scene(scene)
-        look = self.state.look
-        keys = [Key("Fitted plane" if scene.flat else "Fitted surface", look.fit, opacity=0.35)]
-        keys += [Key("True plane", look.truth, line=DASHED, opacity=0.18)] if scene.truth is not None else []
-        stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
-        self.canvas.show_keys(
-            [*keys, Key(stems, look.muted, line=SOLID), *role_keys(scene.result, scene.has_strays)]
-        )
+        self._mark_angle(plot)
+        self.canvas.title = f"{scene.axes[2].name} against {listed(scene.names)}"
+        self.canvas.show_keys(_keys(scene, self.state.look))
 
     def _clear(self, _: object) -> None:
         self.canvas.wipe()
         self.set_caption("")
-        for widget in (self._offer, self.first, self.second, self.adjusted, self.reset_button):
+        for widget in (
+            self._offer,
+            self.first,
+            self.second,
+            self.adjusted,
+            self.reset_button,
+            self.edge_on,
+            self.from_above,
+        ):
             widget.hide()
 
     def _show_offer(self, scene: _TooFew) -> None:
@@ -129,7 +155,7 @@ class PlanePage(PlotPage):
 
     def _pick(self, position: int, name: str) -> None:
         if isinstance(scene := self.follower.scene, PlaneScene):
-            pair = [axis.label for axis in scene.axes[:2]]
+            pair = list(scene.names)
             pair = pair[::-1] if name == pair[1 - position] else pair
             pair[position] = name
             self.state.set_view(plane_pair=tuple(pair))
@@ -141,4 +167,33 @@ class PlanePage(PlotPage):
             self.follower.redraw()
         for plot in self.canvas.plots if self.isVisible() else ():
             assert isinstance(plot, PlanePlot)
-            plot.turn()
+            plot.redraw()
+            self._mark_angle(plot)
+
+    def _angles(self, plot: PlanePlot) -> dict[QPushButton, Camera]:
+        return {self.edge_on: edge_on(plot.shown.slopes), self.from_above: FROM_ABOVE} if plot.shown else {}
+
+    def _turn(self, clicked: QPushButton) -> None:
+        """A second click turns back."""
+        for plot in self.canvas.plots:
+            assert isinstance(plot, PlanePlot)
+            plot.turn_to(self._angles(plot).get(clicked) if clicked.isChecked() else None)
+
+    def _mark_angle(self, plot: PlanePlot) -> None:
+        for each, camera in self._angles(plot).items():
+            each.setChecked(camera == plot.camera)
+
+
+def _keys(scene: PlaneScene, look: Look) -> list[Key]:
+    if scene.group is None:
+        keys = [Key("Fitted plane" if scene.flat else "Fitted surface", look.fit, opacity=0.35)]
+    else:
+        keys = [Key(f"{scene.group.name}:")]
+        keys += [Key(name, look.groups[i], i, opacity=0.2) for i, name in enumerate(scene.group.levels)]
+    keys += [Key("True plane", look.truth, line=DASHED)] if scene.truth is not None else []
+    above, below = (OTHER, HELD_OUT + OTHER) if scene.coloured else (0, BELOW)
+    keys += [Key("Above the fit", style=above), Key("Below", style=below)]
+    if len(scene.stems):
+        stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
+        keys.append(Key(stems, look.muted, line=SOLID))
+    return keys + [key for key in role_keys(scene.result, scene.has_strays) if key.style]

@@ -1,68 +1,108 @@
 """The 3D scene, projected in numpy into an ordinary plot and stacked in depth order.
 
-Everything on the far side of the fitted surface is drawn first, then the surface, then the near side. Within
-each side, the true plane divides the points in the same way.
+Everything on the far side of the fitted surface is drawn first, then the surface, then the near side.
 """
 
 from __future__ import annotations
 
+from itertools import product
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
 
-from linreg_gui.gui.plots.markers import MOST_MARKERS
+from linreg_gui.gui.plots.markers import MOST_MARKERS, style_colour
 from linreg_gui.gui.plots.plot import Plot
-from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
-from linreg_gui.present.scenes.plane import GRID, PlaneScene
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.scenes.cloud import BELOW, NO_POINTS, OTHER, Cloud
+from linreg_gui.present.scenes.plane import PlaneScene
 
-from .camera import Camera
-from .plane_box import draw_box
+from .camera import Camera, opening
+from .plane_box import Box, draw_box, fitted_box
+from .plane_surfaces import draw_surfaces
 
-HOME = ((-1.75, 1.75), (-1.5, 1.3))
 _DEGREES_A_PIXEL = 0.4
 _DEGREES_A_NUDGE = 60
-_GAP = [np.nan] * 3
+_TURN_MS = 600
+# Dots are as small as among this many times as many, so that they leave their stems in sight.
+_CROWDING = 3
+_Places = tuple[np.ndarray, np.ndarray]
 
 
 class PlanePlot(Plot):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.shown: PlaneScene | None = None
+        self.opening = Camera()
         self.hideAxis("left")
         self.hideAxis("bottom")
-        self.vb.setAspectLocked(True)
-        # From the back: far side of the fit (behind, then before, the truth), then its near side likewise.
-        self.depths = [self.new_layer(z) for z in (-12, -8, 8, 12)]
-        self._bounds = np.zeros(5, dtype=np.intp)
-        self.home = HOME
-        self.vb.setRange(xRange=HOME[0], yRange=HOME[1], padding=0)
+        # By whether its points are above the surface, and whether they are on the eye's side of it.
+        self.depths = {
+            (above, near): self.new_layer(8 if near else -8, 0 if above else BELOW)
+            for above, near in product((False, True), repeat=2)
+        }
+        self.shadows = self.new_layer(-20, OTHER)
+        self._box: Box | None = None
+        self._opened_on: object = None
+        self._turned_from = Camera()
+        self.turning = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_TURN_MS)
+        self.turning.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self.turning.valueChanged.connect(self.redraw)
+        self.vb.sigResized.connect(self._fit_box)
 
     @property
     def camera(self) -> Camera:
-        return Camera(*self.state.view.camera or ())
+        """Where it rests, or will when it has turned."""
+        return Camera(*self.state.view.camera) if self.state.view.camera else self.opening
+
+    @property
+    def passing(self) -> Camera:
+        """Where it is now."""
+        if self.turning.state() != QVariantAnimation.State.Running:
+            return self.camera
+        return self._turned_from.towards(self.camera, self.turning.currentValue())
+
+    @property
+    def target_axis(self) -> Axis:
+        return self.shown.axes[2] if self.shown else Axis()
 
     def show_scene(self, scene: PlaneScene) -> None:
         self.shown = scene
-        self._bounds = np.searchsorted(scene.side, np.arange(5, dtype=scene.side.dtype))
-        self._draw(scene)
-        self.show_selection()
+        # The angle must hold still while a slider moves the same model.
+        if self._opened_on != (subject := (scene.names, scene.result.spec.formula)):
+            self._opened_on = subject
+            self.opening = opening(scene.slopes, scene.shadows, len(scene.surfaces))
+        self._fit_box()
 
-    def turn(self) -> None:
+    def turn_to(self, camera: Camera | None) -> None:
+        """Smoothly. None is the opening angle."""
+        self._turned_from = self.passing
+        self.turning.stop()
+        self.turning.start()
+        self.state.set_view(camera=camera and (camera.azimuth, camera.elevation))
+
+    def redraw(self) -> None:
         """Draw the same scene from where the camera now is."""
         if self.shown is not None:
             self._draw(self.shown)
             self.draw_highlight()
 
+    def restyle(self) -> None:
+        self.draw_highlight()
+
     def wipe(self) -> None:
         self.shown = None
         super().wipe()
 
+    def forget_view(self) -> None:
+        super().forget_view()
+        self._opened_on = None
+
     def reset_view(self) -> None:
         super().reset_view()
-        self.state.set_view(camera=None)
+        if self.state.view.camera:
+            self.turn_to(None)
 
     def nudge(self, across: float, up: float) -> None:
         self._orbit(-across * _DEGREES_A_NUDGE, -up * _DEGREES_A_NUDGE)
@@ -75,123 +115,61 @@ class PlanePlot(Plot):
         moved = event.scenePos() - event.lastScenePos()
         self._orbit(-moved.x() * _DEGREES_A_PIXEL, moved.y() * _DEGREES_A_PIXEL)
 
+    def draw_residuals(self, positions: np.ndarray) -> None:
+        with self.sketch("residuals", 14) as sketch:
+            if self.shown is not None and len(positions):
+                sketch.segments(*self._stems(self.shown, positions), sketch.look.ink, 1.6)
+
     def _orbit(self, across: float, up: float) -> None:
-        camera = self.camera.orbited(across, up)
+        camera = self.passing.orbited(across, up)
+        self.turning.stop()
         self.state.set_view(camera=(camera.azimuth, camera.elevation))
 
+    def _fit_box(self, *_: object) -> None:
+        if self.shown is not None:
+            self._box = fitted_box(self.shown, self.state.look, *self.pixels)
+            self.frame(*self._box.view)
+            self._draw(self.shown)
+            self.show_selection()
+
+    def _stems(self, scene: PlaneScene, which: np.ndarray) -> tuple[_Places, _Places]:
+        feet = self.passing.project(np.array([*scene.points[:2, which], scene.feet[which]]))
+        return (self.cloud.x[which], self.cloud.y[which]), (feet[0], feet[1])
+
     def _draw(self, scene: PlaneScene) -> None:
-        camera = self.camera
-        draw_box(self.sketch("walls", -30), self.sketch("axis labels", 30), scene, camera)
+        assert self._box is not None
+        camera, look = self.passing, self.state.look
+        draw_box(self.sketch("walls", -30), self.sketch("axis labels", 30), self._box, camera)
         x, y = camera.project(scene.points)
-        self.cloud = Cloud(x, y, scene.rows, scene.style)
-        fit_from_above = _seen_from_above(scene.surface, camera)
-        from_above = bool(fit_from_above.mean() >= 0.5)
-        truth_from_above = scene.truth is None or bool(_seen_from_above(scene.truth, camera).mean() >= 0.5)
-        flip = 2 * (not from_above) + (not truth_from_above)
-
-        def depth(which: np.ndarray | slice) -> np.ndarray:
-            """A curved surface can show its top in one place and its underside in another."""
-            i, j = (_cell(scene.points[axis, which], scene.surface[axis]) for axis in (0, 1))
-            return scene.side[which] ^ (2 * ~fit_from_above[i, j] + (not truth_from_above))
-
-        dense = len(self.cloud) > MOST_MARKERS
-        depths = None if dense else depth(slice(None))
-        for i, layer in enumerate(self.depths):
-            which = slice(*self._bounds[i ^ flip : (i ^ flip) + 2]) if depths is None else depths == i
-            part = self.cloud.subset(which)
-            layer.set_cloud(
-                part if len(part) else NO_POINTS, self.state.look, len(self.cloud), always_dense=dense
-            )
-
-        tops = scene.points[:, scene.stems].astype(float)
-        near = depth(scene.stems) >= 2
-        for name, z, own in (("far stems", -9, ~near), ("near stems", 7, near)):
-            (x0, y0), (x1, y1) = (
-                camera.project(p[:, own]) for p in (tops, np.array([*tops[:2], scene.stem_feet]))
-            )
-            with self.sketch(name, z) as sketch:
-                sketch.segments((x0, y0), (x1, y1), sketch.look.muted, 1, opacity=0.55)
-        self._draw_surface(scene, camera)
-        self._draw_truth(scene, camera, from_above)
-
-    def _draw_surface(self, scene: PlaneScene, camera: Camera) -> None:
-        screen = camera.project(scene.surface)
-        rim_x, rim_y = _outline(screen)
-        with self.sketch("surface", 0) as sketch:
-            colour = sketch.look.fit
-            if scene.flat:
-                sketch.polygon(rim_x, rim_y, colour, 0.26)
+        self.cloud = Cloud(x, y, scene.rows, scene.style, scene.residual)
+        count, drawn = len(self.cloud), Cloud(x, y, None, scene.style)
+        dense, top_seen = count > MOST_MARKERS, _top_seen(scene, camera)
+        for (above, near), layer in self.depths.items():
+            side, stems = slice(scene.n_below, None) if above else slice(scene.n_below), scene.stems
+            stems = stems[(stems >= scene.n_below) == above]
+            if isinstance(top_seen, bool):
+                part = drawn.subset(side) if (top_seen == above) == near else NO_POINTS
             else:
-                # Top and underside are filled apart, so that a fold shows as two layers.
-                quads, top = _quads(screen), _seen_from_above(scene.surface, camera).ravel()
-                for faces, opacity in ((quads[:, top], 0.3), (quads[:, ~top], 0.42)):
-                    sketch.polygon(*_separated(faces), colour, opacity)
+                part = drawn.subset(side).subset((top_seen[side] == above) == near)
+                stems = stems[(top_seen[stems] == above) == near]
+            layer.set_cloud(part, look, count if dense else _CROWDING * count, always_dense=dense)
+            with self.sketch(f"stems {above} {near}", 7 if near else -9) as sketch:
+                if len(part) and len(stems):
+                    colour = look.muted if scene.coloured else style_colour(look, 0 if above else BELOW)
+                    sketch.segments(*self._stems(scene, stems), colour, 1, opacity=0.6)
+        # The floor is seen only from above, and from straight above the points cover their shadows.
+        self.shadows.setOpacity(float(np.interp(camera.elevation, (0, 8, 55, 85), (0, 0.4, 0.4, 0))))
+        shadow_x, shadow_y = camera.project(scene.shadows)
+        self.shadows.set_cloud(Cloud(shadow_x, shadow_y), look, _CROWDING * count)
         # A dense cloud hides the surface altogether, so there its mesh shows through.
-        dense = len(scene.rows) > MOST_MARKERS
-        with self.sketch("surface mesh", 20 if dense else 1) as sketch:
-            step = 2 if scene.flat else 1
-            for lines in (screen[:, ::step], screen.transpose(0, 2, 1)[:, ::step]):
-                sketch.line(
-                    *_separated(lines[..., :: GRID - 1] if scene.flat else lines),
-                    colour,
-                    1,
-                    opacity=0.9 if dense else 0.4,
-                )
-            sketch.line(rim_x, rim_y, colour, 1.6)
-
-    def _draw_truth(self, scene: PlaneScene, camera: Camera, from_above: bool) -> None:
-        for name, z, sign in (("far truth", -10, -1), ("near truth", 10, 1)):
-            with self.sketch(name, z) as sketch:
-                if scene.truth is None:
-                    continue
-                step = GRID - 1 if scene.flat and scene.truth_flat else 1
-                truth, surface = scene.truth[:, ::step, ::step], scene.surface[:, ::step, ::step]
-                lead = (truth[2] - surface[2]) * (sign if from_above else -sign)
-                marked = np.array([*camera.project(truth), lead])
-                quads = _quads(marked).transpose(1, 2, 0).tolist()
-                x, y, _ = np.array([point for quad in quads for point in (*_positive_part(quad), _GAP)]).T
-                sketch.polygon(x, y, sketch.look.truth, 0.08)
-                x, y, _ = np.array(_positive_part(_outline(marked).T[:-1].tolist(), broken=True)).T
-                sketch.line(x, y, sketch.look.truth, 1.6, DASHED)
+        lines = self.sketch("surface lines", 12 if dense else 1)
+        draw_surfaces(self.sketch("surface", 0), lines, scene, camera, dense)
 
 
-def _seen_from_above(surface: np.ndarray, camera: Camera) -> np.ndarray:
-    """For each cell of the grid, whether the eye sees its upper face."""
-    x, y, z = surface
-    slope_x = (np.diff(z, axis=0) / np.diff(x, axis=0))[:, :-1]
-    slope_y = (np.diff(z, axis=1) / np.diff(y, axis=1))[:-1]
-    eye = camera.towards_eye
-    return eye[2] - slope_x * eye[0] - slope_y * eye[1] > 0
-
-
-def _cell(values: np.ndarray, grid: np.ndarray) -> np.ndarray:
-    low, high = grid[0, 0], grid[-1, -1]
-    return ((values - low) / (high - low) * (GRID - 1)).astype(int).clip(0, GRID - 2)
-
-
-def _outline(grid: np.ndarray) -> np.ndarray:
-    return np.hstack([grid[:, 0, :-1], grid[:, :-1, -1], grid[:, -1, :0:-1], grid[:, ::-1, 0]])
-
-
-def _quads(grid: np.ndarray) -> np.ndarray:
-    """Coordinates by cell by corner."""
-    corners = (grid[:, :-1, :-1], grid[:, 1:, :-1], grid[:, 1:, 1:], grid[:, :-1, 1:])
-    return np.stack(corners, axis=-1).reshape(len(grid), -1, 4)
-
-
-def _separated(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """x and y of several lines, with NaN between them."""
-    x, y = np.concatenate([lines, np.full((*lines.shape[:2], 1), np.nan)], axis=-1).reshape(2, -1)
-    return x, y
-
-
-def _positive_part(corners: list[list[float]], broken: bool = False) -> list[list[float]]:
-    """Clip a loop of (x, y, lead) to where lead is positive. `broken` leaves gaps rather than closing it."""
-    kept = []
-    for a, b in zip(corners, corners[1:] + corners[:1], strict=True):
-        if a[2] >= 0 or broken:
-            kept.append(a if a[2] >= 0 else _GAP)
-        if a[2] * b[2] < 0:
-            share = a[2] / (a[2] - b[2])
-            kept.append([start + (end - start) * share for start, end in zip(a, b, strict=True)])
-    return kept + kept[:1]
+def _top_seen(scene: PlaneScene, camera: Camera) -> bool | np.ndarray:
+    """Whether the eye sees the top of the surface or, where it folds, of the part at each point."""
+    seen = camera.facing(scene.slopes) > 0
+    if seen.all() or not seen.any() or len(scene.rows) > MOST_MARKERS:
+        return bool(seen.mean() >= 0.5)
+    i, j = ((scene.points[:2] + 1) / 2 * len(seen)).astype(int).clip(0, len(seen) - 1)
+    return seen[i, j]

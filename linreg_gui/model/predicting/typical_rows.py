@@ -7,10 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined
-from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.table import Column, Table
 
 
@@ -73,26 +70,3 @@ def typical_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarr
     ]
     # A model with no features still needs a column to count its rows by.
     return Table(tuple(columns)) if columns else Table.from_mapping({"": np.zeros(n)})
-
-
-def adjusted_values(result: Result, features: Mapping[str, Feature], kept: list[str]) -> np.ndarray:
-    """The target of each of `result.points`, had the features other than `kept` been typical."""
-    points = result.points
-    if len(kept) == len(features):
-        return points.actual
-    # Only the terms that read a kept feature move, so the rest need no pass over the rows.
-    solution, whole = result.solution, result.coding
-    coding, places = whole.only([e for e in whole.terms if not set(kept).isdisjoint(term_columns(e.term))])
-    involved = {name: features[name] for name in coding.formula.features}
-
-    def effect(varied: Mapping[str, np.ndarray]) -> np.ndarray:
-        design = Design(coding, typical_table(involved, varied), slice(None))
-        return combined(design, solution.shift[places], solution.shifted[places])
-
-    typical = Design(whole, typical_table(features, {}), slice(None))
-    rest = combined(typical, solution.shift, solution.shifted) + solution.y_shift - effect({})
-    with np.errstate(all="ignore"):
-        adjusted = effect({name: points.of(features[name].column) for name in kept})
-    adjusted += rest
-    adjusted += points.residual
-    return adjusted

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +26,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.results.natural_changes import natural_changes
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
+from .scales import feature_scale, log_axis
 from .ties import TIES_NOTE, jitter, spread_ties
 
 PANELS_A_PAGE, MOST_STRIPS = 15, 50
@@ -34,8 +34,6 @@ _CURVE_POINTS = 101
 _STRIP_WIDTH = 0.7
 _FEW_FEATURES = 3
 _MANY_ROWS = 500
-# The share of its range within which a skewed column has its mean.
-_CRUSHED = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +148,7 @@ def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
 def target_axis(result: Result) -> Axis:
     target = result.spec.formula.target
     if target.log_base:
-        return _log_axis(variable_axis(result, target.args[0]), target.log_base)
+        return log_axis(variable_axis(result, target.args[0]), target.log_base)
     return Axis.of(result.target_column) if result.target_column else Axis(target.label)
 
 
@@ -159,19 +157,9 @@ def variable_axis(result: Result, variable: Expr) -> Axis:
     return Axis.of(column) if column else Axis(variable.label)
 
 
-def _log_axis(plain: Axis, base: float) -> Axis:
-    return Axis(f"{plain.label} (log scale)", log_base=base, unit=plain.unit)
-
-
 def averaging_caption(others: list[str], adjusted: bool, subject: str = "Lines are") -> str:
     points = "are adjusted to match" if adjusted else "are raw, so they carry those effects too"
     return f"{subject} averaged over {listed(others, most=3) or 'the other features'}. Points {points}."
-
-
-def holding_caption(subject: str, held: list[str], adjusted: bool) -> str:
-    others = listed(held, most=3) if held else "the other features"
-    points = "are adjusted to match" if adjusted else "are raw, so they carry those effects too"
-    return f"{subject} {others} at the mean or commonest level. Points {points}."
 
 
 def true_values(truth: Generator, table: Table, varied: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -224,12 +212,7 @@ def _curve_panel(
     plain_x: bool,
 ) -> Panel:
     rows = result.points.rows
-    x = result.points.of(feature.column)
-    axis = Axis.of(feature.column)
-    values_at: Callable[[np.ndarray], np.ndarray] = np.asarray
-    if not plain_x and _needs_log_scale(result, feature):
-        axis, values_at = _log_axis(axis, math.e), np.exp
-        x = np.log(np.where(x > 0, x, np.nan))
+    axis, x, values_at = feature_scale(result, feature, plain_x)
     cloud = Cloud.of(x, y, rows, style, result.points.residual)
     grid = np.linspace(*cloud.x_ends, min(_CURVE_POINTS, most_cases(result)))
     cloud = cloud if plain_x else spread_ties(cloud)
@@ -253,17 +236,6 @@ def _curve_panel(
         (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
     )
     return Panel(axis, x_range, cloud, tuple(curves), line, feature.name)
-
-
-def _needs_log_scale(result: Result, feature: Feature) -> bool:
-    """Whether the model reads only its logarithm, and a plain axis would crush most points into one end."""
-    plain = Expr.column(feature.name)
-
-    def unlogged(part: Expr) -> bool:
-        return part == plain or (part.unlogged != plain and any(map(unlogged, part.args)))
-
-    crushed = feature.typical - feature.low < _CRUSHED * (feature.high - feature.low)
-    return crushed and not any(map(unlogged, result.spec.formula.variables))
 
 
 def _level_panel(
