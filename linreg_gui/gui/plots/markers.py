@@ -21,7 +21,7 @@ from .density import COVER
 # Up to this many points in view are drawn one by one.
 MOST_MARKERS = 2_500
 # pyqtgraph's names, for each colour in turn. Each group has a shape as well as a colour.
-_SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", *["o"] * (N_SHADES + 1), "t")
+_SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", *["o"] * (N_SHADES + 1), "t", "o")
 # Dots at some numbers of points. Those between are interpolated.
 _CROWDS = np.log([40, 300, 2_500, 10_000, 60_000, 1_000_000])
 _DIAMETERS = (9, 7.25, 5.25, 4.5, 3.5, 3)
@@ -48,7 +48,10 @@ KEY_DOT = Dot(8, 0.85)
 
 def style_colour(look: Look, style: int) -> str:
     special = {TEST: look.test, EXCLUDED: look.excluded, STRAY: look.excluded, SELECTED: look.ink}
-    return special.get(style) or (*look.groups, *look.shades, look.excluded, look.below)[style % HELD_OUT]
+    return (
+        special.get(style)
+        or (*look.groups, *look.shades, look.excluded, look.below, look.ink)[style % HELD_OUT]
+    )
 
 
 def dot_for(points: float) -> Dot:

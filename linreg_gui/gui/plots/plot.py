@@ -78,6 +78,7 @@ class Plot(pg.PlotItem):
         self._selection_before: np.ndarray | None = None
         self.points = self.new_layer(0)
         self.highlight = self.new_layer(15, SELECTED)
+        self.summaries: PointLayer | None = None
         self.names = PointNames()
         self.vb.addItem(self.names, ignoreBounds=True)
         self.names.setZValue(28)
@@ -179,6 +180,13 @@ class Plot(pg.PlotItem):
         self.points.set_cloud(self.cloud, self.state.look, self._crowd)
         self.show_selection()
 
+    def set_summaries(self, cloud: Cloud | None, small: bool) -> None:
+        """Dots over everything else, each of which stands for many rows."""
+        if cloud is not None and self.summaries is None:
+            self.summaries = self.new_layer(22)
+        if self.summaries is not None:
+            self.summaries.set_cloud(cloud or NO_POINTS, self.state.look, 300 if small else 0)
+
     def restyle(self) -> None:
         """Colour and name the same points again."""
         self.set_points(self.given, self._crowd)
@@ -205,7 +213,9 @@ class Plot(pg.PlotItem):
         with self.sketch("residuals", 14) as sketch:
             if len(positions) and self.cloud.residual is not None:
                 some = self.cloud.subset(positions)
-                feet = some.y - self.cloud.residual[positions]
+                # Outcomes are drawn just beyond 0 and 1.
+                actual = some.y.clip(0, 1) if self.target_axis.is_share else some.y
+                feet = actual - self.cloud.residual[positions]
                 sketch.segments((some.x, some.y), (some.x, feet), sketch.look.ink, 1.6)
 
     @property

@@ -19,7 +19,10 @@ from linreg_gui.model.answers.curves import averaged_values
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.scenes.cloud import OBSERVED
 from linreg_gui.present.scenes.fit import Curve, FitScene, Panel
+
+from .share_drawing import draw_shares
 
 _CONFIDENCE_OPACITY, _PREDICTION_OPACITY = 0.2, 0.07
 
@@ -58,7 +61,9 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
         plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
         plot.set_axes(across, scene.axis if column == 0 else scene.axis.unnamed, compact=compact)
         plot.frame(panel.x_range, scene.y_range)
-        plot.set_points(panel.cloud, crowd=len(panel.cloud) * (len(cells) + len(spare)))
+        # Outcomes share two narrow strips.
+        crowding = (len(cells) + len(spare)) * (8 if panel.shares else 1)
+        plot.set_points(panel.cloud, crowd=len(panel.cloud) * crowding)
         draw_panel(plot, panel, scene, shown)
 
     canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
@@ -68,6 +73,7 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
 
 def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | None) -> list[Key]:
     level, result = percent(scene.result.spec.level), scene.result
+    for_one_case = shown.prediction and result.has_squares
     keys = [Key("Fitted", look.fit, line=SOLID)] if shown.line else []
     if scene.group is not None:
         keys = [Key(f"{scene.group.name}:")]
@@ -77,9 +83,15 @@ def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | Non
     if without is not None:
         keys.append(Key("Without selected", look.ink, line=DOTTED))
     colour = look.fit if scene.group is None else look.muted
-    if result.covariance.defined and result.summary.rss > 0:
-        keys += [Key(f"{level} for the mean", colour, opacity=0.3)] if shown.confidence else []
-        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if shown.prediction else []
+    if any(panel.shares for panel in scene.panels):
+        keys.append(Key("Observed share", style=OBSERVED))
+    if result.covariance.defined and result.dispersion > 0:
+        keys += (
+            [Key(f"{level} for the {'chance' if result.link.curved else 'mean'}", colour, opacity=0.3)]
+            if shown.confidence
+            else []
+        )
+        keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if for_one_case else []
     return keys + role_keys(result, scene.has_strays, scene.group is not None)
 
 
@@ -96,7 +108,10 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
 
 def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
     look = plot.state.look
-    dense = len(panel.cloud) > MOST_MARKERS
+    dense = len(panel.cloud) > MOST_MARKERS and not panel.shares
+    draw_shares(
+        plot, panel.shares if shown.line else (), small=len(scene.panels) > 1 or len(panel.shares) > 2
+    )
     with plot.under as under, plot.over as over:
         if panel.feature is None:
             over.line(panel.x_range, panel.x_range, look.fit if scene.group is None else look.ink, 1.5)

@@ -192,7 +192,9 @@ def _keys(scene: PlaneScene, look: Look) -> list[Key]:
         keys += [Key(name, look.groups[i], i, opacity=0.2) for i, name in enumerate(scene.group.levels)]
     keys += [Key("True plane", look.truth, line=DASHED)] if scene.truth is not None else []
     above, below = (OTHER, HELD_OUT + OTHER) if scene.coloured else (0, BELOW)
-    keys += [Key("Above the fit", style=above), Key("Below", style=below)]
+    event = scene.result.event if scene.result.link.curved else None
+    keys += [Key(event.level if event else "Above the fit", style=above)]
+    keys += [Key(event.other if event else "Below", style=below)]
     if len(scene.stems):
         stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
         keys.append(Key(stems, look.muted, line=SOLID))

@@ -15,12 +15,14 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.scenes.residuals import PLOTS, Figure
+from linreg_gui.present.scenes.cloud import OBSERVED
+from linreg_gui.present.scenes.figure import Figure
+from linreg_gui.present.scenes.residuals import plots_of
 
 from .page import PlotPage
+from .share_drawing import draw_shares
 
 _FOUR = "four"
-_CHOICES = [*((kind.title, key) for key, kind in PLOTS.items()), ("Four at a glance", _FOUR)]
 _BAND_OPACITY = 0.16
 _LONGEST_NAME = 32
 
@@ -31,23 +33,24 @@ class _Scene:
     figures: list[Figure]
 
 
-def _chosen(key: object) -> str:
-    return next((known for _, known in _CHOICES if known == key), "residuals")
+def _chosen(key: str, result: Result | None) -> str:
+    return key if key in (*plots_of(result), _FOUR) else "residuals"
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
-    diagnostics, key = Diagnostics(snapshot.result), _chosen(snapshot.view.residual_plot)
+    result, view = snapshot.result, snapshot.view
+    diagnostics, key, kinds = Diagnostics(result), _chosen(view.residual_plot, result), plots_of(result)
     if key != _FOUR:
-        return _Scene(snapshot.result, [PLOTS[key].make(diagnostics, snapshot.view.residual_subject)])
+        return _Scene(result, [kinds[key].make(diagnostics, view.residual_subject)])
     figures = []
-    for i, kind in enumerate(list(PLOTS.values())[:4]):
+    for i, kind in enumerate(list(kinds.values())[:4]):
         progress(i / 4)
         figures.append(kind.make(diagnostics, None))
     return _Scene(snapshot.result, figures)
 
 
 class ResidualPage(PlotPage):
-    """Its view settings are "residual_plot", a key of PLOTS or "four", and "residual_subject"."""
+    """Its view settings are "residual_plot", a key of `plots_of` or "four", and "residual_subject"."""
 
     def __init__(self, state: AppState) -> None:
         canvas = Canvas(state, "Residual plot")
@@ -59,9 +62,12 @@ class ResidualPage(PlotPage):
         self.follower = Follower(self, state, _prepare, self._draw, self._clear, view_keys=keys)
 
     def _show_controls(self, result: Result | None) -> None:
-        key, subject = _chosen(self.state.view.residual_plot), self.state.view.residual_subject
-        self.kind.offer(_CHOICES, key)
-        subjects = PLOTS[key].subjects(result) if result and key in PLOTS else []
+        view, kinds = self.state.view, plots_of(self.state.result)
+        key, subject = _chosen(view.residual_plot, self.state.result), view.residual_subject
+        self.kind.offer(
+            [*((kind.title, each) for each, kind in kinds.items()), ("Four at a glance", _FOUR)], key
+        )
+        subjects = kinds[key].subjects(result) if result and key in kinds else []
         self.subject.setVisible(len(subjects) > 1)
         if subjects:
             self.subject.offer(
@@ -88,6 +94,8 @@ class ResidualPage(PlotPage):
         self.canvas.show_keys(list(dict.fromkeys(keys)))
         self.canvas.title = f"Residuals of {scene.result.spec.formula.target.label}" if several else ""
         together = "Straightness, spread, normality and influence. Selected points show in all four."
+        if not scene.result.has_squares:
+            together = "Straightness, calibration, order and influence. Spread and normality do not apply."
         self.set_caption(together if several else scene.figures[0].caption)
 
     def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:
@@ -95,6 +103,10 @@ class ResidualPage(PlotPage):
         plot.set_axes(figure.x_axis, figure.y_axis, compact=small)
         plot.frame(figure.x_range, figure.y_range)
         plot.set_points(figure.cloud, 4 * len(figure.cloud) if small else 0)
+        draw_shares(plot, figure.shares[1:] if figure.shares else (), small=False)
+        keys += (
+            [Key("Observed share" if small else figure.shares[0], style=OBSERVED)] if figure.shares else []
+        )
         with plot.under as under, plot.over as over:
             if figure.level is not None:
                 over.level(figure.level, figure.x_range, look.muted)

@@ -12,11 +12,12 @@ from linreg_gui.present.formatting.axes import Range, span
 
 # A point's style is its colour's number, plus HELD_OUT if it is a test row, or one of the last four.
 MOST_GROUPS = 8
-# After the groups' colours come shades for a number from low to high, a grey, and one for the 3D view.
+# After the groups' colours come shades for a number from low to high, a grey, one for the 3D view, and ink.
 FIRST_SHADE, N_SHADES = MOST_GROUPS, 5
 OTHER = FIRST_SHADE + N_SHADES
 BELOW = OTHER + 1
-HELD_OUT = BELOW + 1
+OBSERVED = BELOW + 1
+HELD_OUT = OBSERVED + 1
 TEST = 2 * HELD_OUT
 EXCLUDED = TEST + 1
 # An excluded point that is drawn at the edge, since it lies far beyond it.

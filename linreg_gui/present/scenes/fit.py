@@ -25,6 +25,7 @@ from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.results.natural_changes import natural_changes
 
+from .chances import CHANCE_RANGE, Shares, observed_shares, point_heights
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
 from .scales import feature_scale, log_axis
 from .ties import TIES_NOTE, jitter, spread_ties
@@ -60,6 +61,7 @@ class Panel:
     feature: str | None = None
     # For levels, half the width of each one's strip of points.
     half_width: float = 0.0
+    shares: tuple[Shares, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,16 +123,17 @@ def fit_scene(
         # A line that runs on to one far point must not squash all the others.
         lines = [values.clip(*span(y_ends, margin=0.08)) for values in lines]
     strip = None
-    if len(panels) == 1 and len(panels[0].cloud) == len(points.rows):
+    if len(panels) == 1 and len(panels[0].cloud) == len(points.rows) and not result.link.curved:
         strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style, points.residual)
     adjustable = len(features) > 1 and bool(held)
-    notes = [averaging_caption(held if len(shown) == 1 else [], adjusted)] if adjustable else []
+    marks = "Shares" if result.link.curved else "Points"
+    notes = [averaging_caption(held if len(shown) == 1 else [], adjusted, marks=marks)] if adjustable else []
     notes += [TIES_NOTE] if any(panel.cloud.spread for panel in panels) else []
     return FitScene(
         result=result,
         panels=tuple(panels),
         axis=target_axis(result),
-        y_range=span(y_ends, *lines),
+        y_range=CHANCE_RANGE if result.link.curved else span(y_ends, *lines),
         group=group,
         adjustable=adjustable,
         caption=" ".join(notes),
@@ -141,12 +144,17 @@ def fit_scene(
 
 def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
     points, axis = result.points, target_axis(result)
-    cloud = Cloud.of(points.fitted, points.actual, points.rows, style, points.residual)
-    return Panel(replace(axis, label=f"Predicted {axis.label}"), span(cloud.x_ends), cloud)
+    cloud = Cloud.of(points.fitted, point_heights(result, points.actual), points.rows, style, points.residual)
+    across = replace(axis, label="Predicted chance" if axis.is_share else f"Predicted {axis.label}")
+    return Panel(
+        across, span(cloud.x_ends), cloud, shares=observed_shares(result, points.fitted, points.actual)
+    )
 
 
 def target_axis(result: Result) -> Axis:
-    target = result.spec.formula.target
+    target, curved = result.spec.formula.target, result.link.curved
+    if result.event is not None:
+        return Axis(f"Chance of {result.event.label}" if curved else result.event.label, is_share=curved)
     if target.log_base:
         return log_axis(variable_axis(result, target.args[0]), target.log_base)
     return Axis.of(result.target_column) if result.target_column else Axis(target.label)
@@ -157,9 +165,11 @@ def variable_axis(result: Result, variable: Expr) -> Axis:
     return Axis.of(column) if column else Axis(variable.label)
 
 
-def averaging_caption(others: list[str], adjusted: bool, subject: str = "Lines are") -> str:
+def averaging_caption(
+    others: list[str], adjusted: bool, subject: str = "Lines are", marks: str = "Points"
+) -> str:
     points = "are adjusted to match" if adjusted else "are raw, so they carry those effects too"
-    return f"{subject} averaged over {listed(others, most=3) or 'the other features'}. Points {points}."
+    return f"{subject} averaged over {listed(others, most=3) or 'the other features'}. {marks} {points}."
 
 
 def true_values(truth: Generator, table: Table, varied: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -213,7 +223,7 @@ def _curve_panel(
 ) -> Panel:
     rows = result.points.rows
     axis, x, values_at = feature_scale(result, feature, plain_x)
-    cloud = Cloud.of(x, y, rows, style, result.points.residual)
+    cloud = Cloud.of(x, point_heights(result, y), rows, style, result.points.residual)
     grid = np.linspace(*cloud.x_ends, min(_CURVE_POINTS, most_cases(result)))
     cloud = cloud if plain_x else spread_ties(cloud)
     x_range = span(cloud.x_ends, margin=0.04)
@@ -235,7 +245,8 @@ def _curve_panel(
     line = (
         (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
     )
-    return Panel(axis, x_range, cloud, tuple(curves), line, feature.name)
+    shares = observed_shares(result, x, y, group if group and group.levels else None)
+    return Panel(axis, x_range, cloud, tuple(curves), line, feature.name, shares=shares)
 
 
 def _level_panel(
@@ -267,9 +278,14 @@ def _level_panel(
             _curve(result, places + offsets[i], {feature.name: values, group.name: level}, i)
             for i, level in enumerate(group.levels.values())
         ]
-    cloud = Cloud.of(x + 0.7 * width * jitter(rows), y, rows, style, result.points.residual)
+    shares = observed_shares(result, x, y, group, each_value=True)
+    cloud = Cloud.of(
+        x + 0.7 * width * jitter(rows), point_heights(result, y), rows, style, result.points.residual
+    )
     axis = Axis(title, levels=tuple(feature.levels))
-    return Panel(axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width)
+    return Panel(
+        axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width, shares
+    )
 
 
 def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
@@ -277,4 +293,5 @@ def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
     x = (points.rows + 2 if sheet_rows is None else sheet_rows[points.rows]).astype(float)
     ends = np.array(span(x, margin=0))
     curve = _curve(result, ends, {"": ends})
-    return Panel(Axis("Row"), span(x), Cloud.of(x, points.actual, points.rows, style), (curve,), feature="")
+    cloud = Cloud.of(x, point_heights(result, points.actual), points.rows, style, points.residual)
+    return Panel(Axis("Row"), span(x), cloud, (curve,), feature="")

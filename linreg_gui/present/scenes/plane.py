@@ -15,6 +15,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .cloud import BELOW, EXCLUDED, HELD_OUT, STRAY, TEST, ends_in_view, outside, point_styles
@@ -112,7 +113,9 @@ def plane_scene(
     scales = [feature_scale(result, features[name]) for name in names]
     x, y = (scale.places for scale in scales)
     on_surface = adjusted_points(result, [name for name in features if name not in held])
-    z, feet = on_surface if adjusted else points.actual, on_surface - points.residual
+    # An outcome cannot be adjusted, and a stem from each to the surface would be a thicket.
+    outcomes = result.link.curved
+    z, feet = on_surface if adjusted and not outcomes else points.actual, on_surface - points.residual
     style = point_styles(points, levels)
     x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
 
@@ -151,6 +154,12 @@ def plane_scene(
     boxed = _boxed(ranges, x[order], y[order], z[order]).clip(-1, 1).astype(np.float32)
     shadows = boxed[:, subsample(len(order), _MOST_SHADOWS)].copy()
     shadows[2] = -1
+    subject = "Surfaces are" if group else "The surface is"
+    caption = (
+        f"{subject} averaged over {listed(held, most=3)}."
+        if outcomes
+        else averaging_caption(held, adjusted, subject)
+    )
     return PlaneScene(
         result=result,
         choices=choices,
@@ -164,16 +173,16 @@ def plane_scene(
         feet=to_box(feet[order], z_range).clip(-1, 1).astype(np.float32),
         residual=points.residual[order].astype(np.float32),
         coloured=coloured,
-        stems=np.arange(len(order) if len(order) <= 5 * _MOST_STEMS else 0)[:: len(order) // _MOST_STEMS + 1],
+        stems=np.arange(0 if outcomes or len(order) > 5 * _MOST_STEMS else len(order))[
+            :: len(order) // _MOST_STEMS + 1
+        ],
         shadows=shadows,
         group=group,
         surfaces=tuple(Surface(_boxed(ranges, *grid), i if group else None) for i, grid in enumerate(grids)),
         truth=Surface(_boxed(ranges, *true_grids[0])) if true_grids else None,
         has_strays=style is not None and STRAY in style,
-        adjustable=bool(held),
-        caption=averaging_caption(held, adjusted, "Surfaces are" if group else "The surface is")
-        if held
-        else "",
+        adjustable=bool(held) and not outcomes,
+        caption=caption if held else "",
     )
 
 

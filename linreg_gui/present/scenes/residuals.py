@@ -12,39 +12,22 @@ from linreg_gui.model.checks.residual_curves import added_variable, cooks_contou
 from linreg_gui.model.fitting.design import evaluate, level_codes
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.checks.checks import Check, Topic
-from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 
+from .binned import binned_residuals, calibration
 from .cloud import Cloud, point_styles
+from .figure import Curve, Figure, about_zero
+from .fit import target_axis
 from .ties import TIES_NOTE, jitter, spread_ties
-
-Curve = tuple[np.ndarray, np.ndarray]
 
 _MOST_NAMED = 3
 _MOST_JOINED = 400
 _STANDARDISED = Axis("Standardised residual")
-
-
-@dataclass(frozen=True, eq=False)
-class Figure:
-    x_axis: Axis
-    y_axis: Axis
-    cloud: Cloud
-    x_range: Range
-    y_range: Range
-    caption: str
-    # The height of a level line.
-    level: float | None = 0.0
-    # Each of these comes with its name in the legend. NaN breaks a curve.
-    trend: tuple[str, Curve] | None = None
-    guide: tuple[str, Curve] | None = None
-    band: tuple[str, np.ndarray, np.ndarray, np.ndarray] | None = None
-    # Whether a thin line runs from each point to the next.
-    joined: bool = False
-    texts: tuple[tuple[float, float, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,14 +39,17 @@ class PlotKind:
     subjects: Callable[[Result], list[tuple[str, str | None]]] = lambda _: []
 
 
+def plots_of(result: Result | None) -> dict[str, PlotKind]:
+    """The diagnostic plots that mean something for this fit. The first four are shown together."""
+    return _PLOTS_OF_CHANCES if result is not None and result.link.curved else PLOTS
+
+
 def view_of(check: Check, result: Result) -> dict[str, str | None]:
     """The view settings that show a check."""
     subject = check.variable.text if check.variable else None
     if check.topic is Topic.COLLINEARITY:
-        columns = (
-            c for c in result.coding.coefficients if any(set(v.columns) & {*check.columns} for v in c.term)
-        )
-        subject = next((column.name for column in columns), None)
+        columns = map(result.coding.coefficients.__getitem__, result.coding.unabsorbed)
+        subject = next((c.name for c in columns if {*term_columns(c.term)} & {*check.columns}), None)
     elif check.topic is Topic.SIZE:
         subject = next((v.text for v in result.coding.levels if v.columns == check.columns), None)
     return {"tab": "residuals", "residual_plot": _PLOT_OF[check.topic], "residual_subject": subject}
@@ -75,13 +61,14 @@ def _variables(result: Result) -> list[tuple[str, str | None]]:
 
 
 def _slopes(result: Result) -> list[tuple[str, str | None]]:
-    pairs = zip(result.coding.coefficients, result.kept, strict=True)
-    return [(column.label, column.name) for column, kept in pairs if kept and column.parts]
+    columns = (result.coding.coefficients[j] for j in result.coding.unabsorbed if result.kept[j])
+    return [(column.label, column.name) for column in columns if column.parts]
 
 
 def fitted_axis(result: Result) -> Axis:
-    axis = Axis.of(result.target_column) if result.target_column else Axis()
-    return replace(axis, label=f"Fitted {result.spec.formula.target.label}")
+    if result.link.curved:
+        return Axis("Fitted chance", is_share=True)
+    return replace(target_axis(result), label=f"Fitted {target_axis(result).label}")
 
 
 def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray) -> tuple[Axis, np.ndarray]:
@@ -102,7 +89,7 @@ def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str
     if not axis.levels:
         cloud = spread_ties(cloud)
         caption += f" {TIES_NOTE}" if cloud.spread else ""
-        ranges = span(cloud.x_ends), _about_zero(cloud.y_ends)
+        ranges = span(cloud.x_ends), about_zero(cloud.y_ends)
         return Figure(axis, y_axis, cloud, *ranges, caption, trend=("Trend", trend(*fitted)))
     known = np.isfinite(fitted[1])
     codes, count = fitted[0][known].astype(int), len(axis.levels)
@@ -112,27 +99,27 @@ def _scatter(axis: Axis, y_axis: Axis, cloud: Cloud, fitted: Curve, caption: str
     assert cloud.rows is not None
     strip = replace(cloud, x=cloud.x + jitter(cloud.rows) / 2)
     return Figure(
-        axis, y_axis, strip, (-0.6, count - 0.4), _about_zero(cloud.y_ends), caption, trend=("Mean", marks)
+        axis, y_axis, strip, (-0.6, count - 0.4), about_zero(cloud.y_ends), caption, trend=("Mean", marks)
     )
 
 
-def _about_zero(values: np.ndarray | Range) -> Range:
-    reach = max(map(abs, span(values)))
-    return -reach, reach
-
-
 def _standardised(diagnostics: Diagnostics) -> np.ndarray:
-    if not diagnostics.result.summary.sigma > 0:
+    if not diagnostics.result.dispersion > 0:
         raise Refusal("The fit passes through every row, so there are no residuals to judge.")
     return diagnostics.rstandard
 
 
 def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) -> Figure:
     points = result.points
-    cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
     train = points.role == Role.TRAIN
     fitted = (x if train.all() else x[train], result.residuals)
-    return _scatter(axis, fitted_axis(result).of_gaps("Residual (actual − fitted)"), cloud, fitted, caption)
+    if result.link.curved:
+        return binned_residuals(result, axis, fitted[0])
+    cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
+    logged = f", in {result.spec.formula.target.label}" if fitted_axis(result).log_base else ""
+    return _scatter(
+        axis, fitted_axis(result).of_gaps(f"Residual (actual − fitted{logged})"), cloud, fitted, caption
+    )
 
 
 def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
@@ -185,7 +172,7 @@ def _leverage(diagnostics: Diagnostics, _: str | None) -> Figure:
     result = diagnostics.result
     # A row of full leverage has no standardised residual, but it is the one most worth seeing.
     x, y = result.leverage, np.nan_to_num(_standardised(diagnostics))
-    x_range, y_range = (0.0, 1.08 * float(x.max()) or 1.0), _about_zero(np.array([1.08 * np.abs(y).max(), 3]))
+    x_range, y_range = (0.0, 1.08 * float(x.max()) or 1.0), about_zero(np.array([1.08 * np.abs(y).max(), 3]))
     cooks = np.nan_to_num(diagnostics.cooks, nan=np.inf)
     along = np.append(np.geomspace(x_range[1] / 300, min(x_range[1], 1), 60), np.nan)
     # In a long table no row comes near the usual 0.5 and 1, so the contours close in on the largest.
@@ -238,6 +225,14 @@ PLOTS = {
     "leverage": PlotKind("Influence (leverage)", _leverage),
     "order": PlotKind("In row order", _by_order),
     "added": PlotKind("Added variable", _added, _slopes),
+}
+_PLOTS_OF_CHANCES = {
+    "residuals": replace(PLOTS["residuals"], title="Binned residuals"),
+    "calibration": PlotKind(
+        "Calibration", lambda found, _: calibration(found.result, fitted_axis(found.result))
+    ),
+    "order": PLOTS["order"],
+    "leverage": PLOTS["leverage"],
 }
 _PLOT_OF = {
     Topic.CURVE: "residuals",
