@@ -1,21 +1,32 @@
-"""The Fit page: the data with the model through it."""
+"""The Fit page: the data with the model through it, or whichever picture answers the question asked."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas, GridPlace
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.basic import Picker, checkbox, row, tooltip
+from linreg_gui.gui.widgets.basic import checkbox, column, tooltip
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
-from linreg_gui.present.scenes.fit import PANELS_A_PAGE, FitScene, fit_scene
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.scenes.fit import FitScene, fit_scene
+from linreg_gui.view_settings import ViewSettings
 
 from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
-from .page import PlotPage
+from .picture import Picture, PicturePage
+from .pictures import PICTURES
+from .question_bar import QuestionBar
+from .tables_picture import TABLES_PICTURE
 
 ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 
@@ -34,39 +45,73 @@ def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False
     )
 
 
-class FitPage(PlotPage):
+class FitPage(PicturePage):
     # The view settings that need a new scene, and those that only need it drawn again.
-    FIGURE_KEYS = ("focus", "fit_page", "adjusted", "colour_by")
+    FIGURE_KEYS = ("focus", "picture", "by", "fit_page", "adjusted", "colour_by")
     DRAWING_KEYS = ("confidence_band", "prediction_band", "strip", "true_line")
 
     def __init__(self, state: AppState) -> None:
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
-        self.focus = Picker(
-            "Features to show", lambda pick: state.set_view(focus=pick[0], fit_page=pick[1]), 9
-        )
-        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
+        self.question = QuestionBar(state)
+        self.adjusted = checkbox("Adjusted", lambda on: state.set_view(adjusted=on))
+        self.adjusted.setToolTip(tooltip("Take the other features' effects out of the points."))
         self.confidence = checkbox("Confidence band", lambda on: state.set_view(confidence_band=on))
         self.confidence.setToolTip(tooltip("Where the true mean is likely to lie."))
         self.prediction = checkbox("Prediction band", lambda on: state.set_view(prediction_band=on))
         self.prediction.setToolTip(tooltip("Where one new case is likely to fall."))
-        super().__init__(state, canvas, self.focus, self.adjusted, self.confidence, self.prediction)
-        # The canvas, and whatever an activity puts next to it.
-        self.body.removeWidget(canvas)
-        self.beside = row(canvas, gap=0)
-        self.beside.setStretch(0, 1)
-        self.body.insertLayout(1, self.beside, 1)
+        self._marks = (self.adjusted, self.confidence, self.prediction)
+        super().__init__(state, canvas, self.question.focus, self.question.pictures, *self._marks)
+        self.controls.addWidget(self.question.by)
+        self._pictures = [*PICTURES, TABLES_PICTURE]
+        # The picture on the canvas, or None for the points, and the controls of those shown so far.
+        self._picture: Picture | None = None
+        self._controls: dict[str, QWidget] = {}
+        self._picture_controls = column(gap=0)
+        self.body.insertLayout(1, self._picture_controls)
         self._drawn: tuple[FitScene, FitMarks, Sequence[Key]] | None = None
-        state.view_changed.connect(self._on_view_changed)
         self.follower = Follower(
             self, state, self._prepare, self._draw, self._clear, view_keys=self.FIGURE_KEYS
         )
+        self.answers = Follower(
+            self,
+            state,
+            self._prepare_answer,
+            self._draw_answer,
+            self._refuse_answer,
+            view_keys=("focus", "picture", "by"),
+            wanted=lambda: self.chosen() is not None,
+            slow=True,
+            title="Working it out",
+        )
+        state.view_changed.connect(self._on_view_changed)
         state.without_selection_changed.connect(self._draw_comparison)
-        state.look_changed.connect(self._show_bar)
-        state.suspension_changed.connect(self._show_bar)
-        state.activity_changed.connect(self._show_bar)
+        for signal in (state.look_changed, state.suspension_changed, state.activity_changed):
+            signal.connect(self._show_bar)
+        state.activity_changed.connect(self.answers.refresh)
+        canvas.installEventFilter(self)
         self.clear()
         self._show_bar()
+
+    def add_picture(self, picture: Picture) -> None:
+        self._pictures.insert(1, picture)
+
+    def chosen(self) -> Picture | None:
+        """The picture to show, or None for the points."""
+        result, view = self.state.result, self.state.view
+        if result is None or self.state.activity is not None or view.picture == "points":
+            return None
+        return _choice(self._pictures, result, view)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A picture cuts its words to the canvas's width.
+        if (
+            isinstance(event, QResizeEvent)
+            and event.size().width() != event.oldSize().width()
+            and self._picture
+        ):
+            QTimer.singleShot(0, self, self.answers.redraw)
+        return False
 
     def shown(self, scene: FitScene, few_spare_rows: int = 1) -> FitMarks:
         view = self.state.view
@@ -91,6 +136,7 @@ class FitPage(PlotPage):
         """Draw a scene, with any further legend `keys`, and with empty plots in any `spare` cells."""
         shown = shown or self.shown(scene)
         shown = replace(shown, truth=shown.truth and self.state.view.true_line)
+        self._change_to(None)
         self._show_controls(scene, shown)
         self.set_caption(scene.caption)
         draw_fit(self.canvas, scene, shown, spare)
@@ -98,35 +144,57 @@ class FitPage(PlotPage):
         self._draw_comparison()
 
     def clear(self) -> None:
+        self._change_to(None)
+        self._wipe()
+        self.question.hide()
+        self.adjusted.hide()
+
+    def _wipe(self) -> None:
         for plot in self.canvas.plots:
             plot.tool = None
-        for control in (self.focus, self.adjusted):
-            control.hide()
         self._drawn = None
         self.canvas.wipe()
+        self.canvas.title = ""
+        self.show_table(None)
         self.set_caption("")
 
+    def _change_to(self, picture: Picture | None) -> None:
+        if picture is self._picture:
+            return
+        self._picture = picture
+        self._wipe()
+        if picture and picture.controls and picture.key not in self._controls:
+            self._controls[picture.key] = picture.controls(self.state)
+            self._picture_controls.addWidget(self._controls[picture.key])
+        for key, controls in self._controls.items():
+            controls.setVisible(picture is not None and key == picture.key)
+        for box in self._marks if picture else ():
+            box.hide()
+
+    def _show_question(self, result: Result) -> None:
+        view, activity = self.state.view, self.state.activity
+        if activity is not None and not activity.keeps_controls:
+            self.question.hide()
+            return
+        titles = {} if activity else {p.key: p.title for p in self._pictures if p.applies(result, view)}
+        self.question.show(
+            result, titles | {"points": "Points"}, self._picture.key if self._picture else "points"
+        )
+        if activity is not None:
+            self.question.by.hide()
+
     def _show_controls(self, scene: FitScene, shown: FitMarks) -> None:
-        view, features = self.state.view, scene.result.spec.formula.features
-        starts = range(0, len(features), PANELS_A_PAGE)
-        pages = [
-            f"{start + 1}–{min(start + PANELS_A_PAGE, len(features))} of {len(features)}" for start in starts
-        ]
-        choices = [(text if len(pages) > 1 else "All features", (None, i)) for i, text in enumerate(pages)]
-        page = view.fit_page if view.fit_page < len(pages) else 0
-        current = (view.focus, 0) if view.focus in features else (None, page)
         plain = self.state.activity is None or self.state.activity.keeps_controls
-        self.focus.offer([*choices, *((name, (name, 0)) for name in features)], current)
-        self.focus.setVisible(plain and len(features) > 1)
-        self.adjusted.offer(ADJUSTING, view.adjusted)
+        self._show_question(scene.result)
+        self.adjusted.setChecked(self.state.view.adjusted)
         self.adjusted.setVisible(plain and scene.adjustable)
         bands = {
             "Confidence": (self.confidence, shown.confidence),
             "Prediction": (self.prediction, shown.prediction),
         }
         for name, (box, on) in bands.items():
-            # With both pickers the row is full.
-            box.setText(name if scene.adjustable else f"{name} band")
+            # With several features the row is full.
+            box.setText(name if len(scene.result.spec.formula.features) > 1 else f"{name} band")
             box.setChecked(on)
             box.setVisible(plain)
 
@@ -138,7 +206,7 @@ class FitPage(PlotPage):
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> FitScene | None:
         """An activity prepares its own scene."""
-        return None if self.state.activity else prepare_fit(snapshot, progress)
+        return None if self.state.activity or self.chosen() else prepare_fit(snapshot, progress)
 
     def _draw(self, scene: FitScene | None) -> None:
         if scene is not None and self.state.activity is None:
@@ -147,6 +215,23 @@ class FitPage(PlotPage):
     def _clear(self, _: object) -> None:
         if self.state.activity is None:
             self.clear()
+
+    def _prepare_answer(self, snapshot: Snapshot, progress: Progress) -> tuple[Picture, Any] | None:
+        picture = _choice(self._pictures, snapshot.result, snapshot.view)
+        return None if picture is None else (picture, picture.prepare(snapshot, progress))
+
+    def _draw_answer(self, found: tuple[Picture, Any] | None) -> None:
+        if found is not None and found[0] is self.chosen() and self.state.result is not None:
+            self._change_to(found[0])
+            self._show_question(self.state.result)
+            found[0].draw(self, found[1])
+
+    def _refuse_answer(self, refusal: Refusal | None) -> None:
+        if (picture := self.chosen()) is not None and self.state.result is not None:
+            self._change_to(picture)
+            self._show_question(self.state.result)
+            self._wipe()
+            self.set_caption(str(refusal or ""))
 
     def _draw_comparison(self) -> None:
         state = self.state
@@ -161,3 +246,11 @@ class FitPage(PlotPage):
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys.intersection(self.DRAWING_KEYS):
             self.follower.redraw()
+        if (picture := self.chosen()) is not None and keys.intersection(picture.view_keys):
+            self.answers.refresh()
+
+
+def _choice(pictures: list[Picture], result: Result, view: ViewSettings) -> Picture | None:
+    offered = [picture for picture in pictures if picture.applies(result, view)]
+    asked = [picture for picture in offered if picture.key == view.picture]
+    return next(iter(asked or [picture for picture in offered if picture.leads(result, view)]), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +14,12 @@ from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import Exclusion
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
 
-MOST_GROUPS = 300
+MOST_GROUPS, _MOST_NUMBERED = 300, 12
+# On average, in a group.
+_FEWEST_ROWS = 4
+_ROWS_TO_JUDGE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,20 @@ def refit(result: Result, formula: Formula, among: np.ndarray) -> Result:
     return fit_spec(
         result.table, replace(result.spec, formula=formula, split=None, exclusions=(Exclusion(others),))
     )
+
+
+def grouping_columns(result: Result) -> Iterator[str]:
+    """Those that look as if they could make groups, judged on a few rows."""
+    spec, rows = result.spec, subsample(result.n_total, _ROWS_TO_JUDGE)
+    for column in sorted(result.table.columns, key=lambda column: not column.is_category):
+        if column.name in (*spec.formula.target.columns, spec.weights) or column.doubt:
+            continue
+        if column.is_category:
+            count, most = len(column.levels), MOST_GROUPS
+        else:
+            count, most = len(np.unique(column.values[rows])), _MOST_NUMBERED
+        if 1 < count <= min(most, result.n_used // _FEWEST_ROWS) and spec.formula.features != (column.name,):
+            yield column.name
 
 
 def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> Groups:

@@ -68,6 +68,10 @@ def _title(result: Result, name: str, change: Change) -> str:
     return f"{name}: {feature.spell(change.end)} vs {feature.spell(change.start)}"
 
 
+def verdict(found: GroupEffects, focus: str | None = None) -> str:
+    return ""
+
+
 def groups_table(found: GroupEffects) -> ResultTable:
     result, groups = found.result, found.groups
     rows = [

@@ -1,0 +1,88 @@
+"""What it takes to be one of the Fit tab's pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.widgets.basic import column, holder, row
+from linreg_gui.gui.widgets.result_view import ResultView
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.view_settings import ViewSettings
+
+from .page import PlotPage
+
+_ROWS_UNDER_A_PLOT = 6
+_ANY_HEIGHT = (1 << 24) - 1
+
+
+class PicturePage(PlotPage):
+    """A canvas with a place for a table under it."""
+
+    def __init__(self, state: AppState, canvas: Canvas, *controls: QWidget) -> None:
+        super().__init__(state, canvas, *controls)
+        # The canvas, and whatever an activity puts next to it.
+        self.body.removeWidget(canvas)
+        self.beside = row(canvas, gap=0)
+        self.beside.setStretch(0, 1)
+        self.body.insertLayout(1, self.beside, 1)
+        self.table: ResultView | None = None
+        self._table_layout = column()
+        self._table_layout.setContentsMargins(PAD, TIGHT, PAD, GAP)
+        self._table_holder = holder(self._table_layout)
+        self._table_holder.hide()
+        self.body.insertWidget(2, self._table_holder)
+
+    def show_table(self, table: ResultTable | None, alone: bool = False) -> None:
+        """Under the plot or, if `alone`, in its place."""
+        if self.table is None and table is not None:
+            self.table = ResultView(self.state)
+            self._table_layout.addWidget(self.table)
+        if self.table is None or table is None is self.table.table:
+            return
+        self.table.show_table(table)
+        if alone:
+            self.canvas.wipe()
+            self.table.setMinimumHeight(0)
+            self.table.setMaximumHeight(_ANY_HEIGHT)
+        else:
+            self.table.fit_height(_ROWS_UNDER_A_PLOT)
+        self.canvas.setHidden(alone)
+        self.body.setStretchFactor(self._table_holder, int(alone))
+        self.body.setStretchFactor(self.beside, int(not alone))
+        self._table_holder.setHidden(table is None)
+
+
+Question = Callable[[Result, ViewSettings], bool]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Unless the user chooses, the Fit tab shows the first picture that both applies and leads."""
+
+    key: str
+    title: str
+    applies: Question
+    # This runs off the GUI thread, and what it returns goes to `draw`.
+    prepare: Callable[[Snapshot, Progress], Any]
+    draw: Callable[[PicturePage, Any], None]
+    leads: Question = lambda *_: True
+    # Makes the controls that stand above it, when it is first shown.
+    controls: Callable[[AppState], QWidget] | None = None
+    # The settings that it reads, other than the focus.
+    view_keys: tuple[str, ...] = ()
+
+
+def subject(result: Result, view: ViewSettings) -> str | None:
+    """The feature in focus, or the only one."""
+    features = result.spec.formula.features
+    return view.focus if view.focus in features else features[0] if len(features) == 1 else None

@@ -1,0 +1,39 @@
+"""A table of results, each row explained on hover or focus."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QPoint, QRect
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.results.glossary import Explanation
+
+from .cell_table import CellTable, TableCell
+from .explanation_card import Explainer
+
+
+class ResultView(CellTable):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Results")
+        self.table: ResultTable | None = None
+        self.explainer = Explainer(self, state, self._explain)
+
+    def show_table(self, table: ResultTable | None) -> None:
+        self.table = table
+        if table is None:
+            self.wipe()
+            return
+        self.setAccessibleName(table.title)
+        header = [TableCell(text, j < table.name_columns) for j, text in enumerate(table.header)]
+        self.show_cells(
+            header,
+            len(table.rows),
+            lambda i, j: TableCell(table.rows[i][j], j < table.name_columns),
+            stretch=table.name_columns - 1,
+        )
+
+    def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
+        i = max(self.currentIndex().row(), 0) if at is None else self.rowAt(at.y())
+        if self.table is None or not 0 <= i < len(self.table.rows):
+            return [], QRect()
+        return [self.table.explain(i)], self.visualRect(self.model().index(i, 0))

@@ -1,0 +1,39 @@
+"""A row of buttons of which one is down."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from .basic import empty, literal, row, wrapping_row
+
+
+class Switch(QWidget):
+    """`picked` hears the user only."""
+
+    def __init__(self, picked: Callable[[str], object], wrap: bool = False) -> None:
+        super().__init__()
+        self.buttons: dict[str, QToolButton] = {}
+        self._picked, self._titles, self._wrap = picked, dict[str, str](), wrap
+        self._layout = (wrapping_row if wrap else row)(gap=0)
+        self.setLayout(self._layout)
+
+    def offer(self, titles: Mapping[str, str], current: str) -> None:
+        if titles != self._titles:
+            self._titles, self.buttons = dict(titles), {}
+            empty(self._layout)
+            for key, title in titles.items():
+                self.buttons[key] = button = QToolButton(
+                    checkable=True, autoExclusive=True, text=literal(title)
+                )
+                button.clicked.connect(partial(self._pick, key))
+                self._layout.addWidget(button)
+            if self._wrap:
+                self._layout.addStretch(1)
+        if current in self.buttons:
+            self.buttons[current].setChecked(True)
+
+    def _pick(self, key: str, *_: object) -> None:
+        self._picked(key)

@@ -1,0 +1,50 @@
+"""The overview of a model of many features: what matters most, beside actual against predicted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.axes import span
+from linreg_gui.present.results.feature_effects import Direction, Effect, feature_effects
+
+from .cloud import point_styles
+from .fit import FitScene, actual_against_predicted, target_axis
+
+_MOST_BARS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    bars: list[Effect]
+    beside: FitScene
+    caption: str
+
+
+def overview(result: Result, progress: Progress) -> Overview:
+    bars = feature_effects(result, progress)
+    if len(bars) > _MOST_BARS:
+        rest = bars[_MOST_BARS - 1 :]
+        names, share = [effect.feature for effect in rest], sum(effect.share for effect in rest)
+        bars = [
+            *bars[: _MOST_BARS - 1],
+            Effect(f"{len(rest):,} others", share, Direction.VARIES, listed(names, 4)),
+        ]
+    panel = actual_against_predicted(result, point_styles(result.points))
+    y_range, strays = span(panel.cloud.y_ends, panel.cloud.x_ends), len(panel.cloud.strays) > 0
+    beside = FitScene(
+        result=result,
+        panels=(panel,),
+        axis=target_axis(result),
+        y_range=y_range,
+        group=None,
+        adjustable=False,
+        caption="",
+        strip=None,
+        has_strays=strays,
+    )
+    shares = "The shares" if importance(result).exact else "The shares are approximate. They"
+    return Overview(bars, beside, f"{shares} add up to R². Each effect holds the other features fixed.")
