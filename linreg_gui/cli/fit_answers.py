@@ -7,8 +7,8 @@ from typing import Any
 from linreg_gui.model.answers.features import feature_named
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.results.answer_tables import differences_table, means_table
-from linreg_gui.present.results.effects import effect_sentences
-from linreg_gui.present.results.group_effects import group_effects, groups_table
+from linreg_gui.present.results.effects import feature_sentences
+from linreg_gui.present.results.group_effects import group_effects, groups_table, verdict
 
 
 def with_answers(
@@ -18,9 +18,10 @@ def with_answers(
     tables = []
     if focus is not None and (feature := feature_named(result, focus)).levels:
         tables += [means_table(result, feature), differences_table(result, feature)]
+    words = [sentence.text for sentence in feature_sentences(result, focus)] if focus else []
     if by is not None:
-        tables.append(groups_table(group_effects(result, by, focus)))
-    words = [s.text for s in effect_sentences(result) if s.feature == focus] if focus else []
+        tables.append(groups_table(groups := group_effects(result, by, focus)))
+        words.append(verdict(groups, focus))
     if isinstance(output, dict):
         return (
             output

@@ -206,6 +206,10 @@ class AppState(QObject):
             self.view = view
             self.view_changed.emit(changed)
 
+    def set_focus(self, feature: str | None) -> None:
+        """Each feature opens on the picture that suits it."""
+        self.set_view(focus=feature, picture=None)
+
     def set_look(self, look: Look) -> None:
         if look != self.look:
             self.look = look

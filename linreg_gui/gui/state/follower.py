@@ -35,6 +35,7 @@ class Follower(QObject, Generic[Scene]):
     `clear` is called when there is nothing to draw, with the reason if `prepare` refused or was cancelled.
     A change to any of `view_keys` prepares again. `slow` work always goes to the background, and work with a
     `title` shows its progress with a Cancel button. `low_priority` work gives way to all other work.
+    No work starts while it is not `wanted`.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Follower(QObject, Generic[Scene]):
         clear: Callable[[Refusal | None], None],
         *,
         view_keys: Collection[str] = (),
+        wanted: Callable[[], bool] = lambda: True,
         slow: bool = False,
         title: str = "",
         low_priority: bool = False,
@@ -55,7 +57,7 @@ class Follower(QObject, Generic[Scene]):
         self._widget, self._state = widget, state
         self._prepare, self._draw, self._clear = prepare, draw, clear
         self._view_keys, self._slow, self._title = set(view_keys), slow, title
-        self._low_priority = low_priority
+        self._wanted, self._low_priority = wanted, low_priority
         self._worker = state.new_worker()
         self._stale = True
         widget.installEventFilter(self)
@@ -70,7 +72,7 @@ class Follower(QObject, Generic[Scene]):
         self._stale = not self._widget.isVisible()
         if self._stale:
             return
-        if state.result is None:
+        if state.result is None or not self._wanted():
             self._drop(None)
             return
         snapshot = Snapshot(state.fitted_document, state.result, state.view)

@@ -5,35 +5,34 @@ Adjusted means, the lines in plots and every effect in words are these, or diffe
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.coding import CodedTerm
 from linreg_gui.model.fitting.cross_products import moments
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.numerics.distributions import t_p_values
 from linreg_gui.model.predicting.typical_rows import typical_table
-from linreg_gui.model.subsample import subsample
 
-from .features import features_of, once_a_fit, terms_reading
+from .cases import Cases, Settings, mean_row, row_shares
+from .features import features_of, once_a_fit
 
-# For each feature that is set, one value or one for each case, in the terms of `Feature.column.values`.
-Settings = Mapping[str, np.ndarray | float]
 Positions = np.ndarray | slice | list[int]
 
 # How many numbers an array of cases by coefficients, or of cases by rows, may hold.
 _MOST_CELLS = 4_000_000
-_FEWEST_ROWS, _ROWS_FOR_POINTS = 2_000, (20, 400)
+# Where each row needs its own prediction, a long table is stood for by this many, and a plot by fewer.
+_MOST_ROWS, ROWS_FOR_A_PLOT = 200_000, 2_000
+_ROWS_FOR_POINTS = (20, 400)
 
 
 @dataclass(frozen=True, eq=False)
 class Averages:
-    """One value a case, on the scale of the formula's target."""
+    """One value a case, on the scale of the formula's target, or as a chance."""
 
     result: Result
     value: np.ndarray
@@ -41,14 +40,17 @@ class Averages:
     gradient: np.ndarray
     # The features that were set.
     names: tuple[str, ...]
+    are_differences: bool = False
 
     def differences(self, of: Positions, less: Positions) -> Averages:
         gradient = self.gradient[of] - self.gradient[less]
-        return replace(self, value=self.value[of] - self.value[less], gradient=gradient)
+        return replace(self, value=self.value[of] - self.value[less], gradient=gradient, are_differences=True)
 
     def estimates(self, hide: bool = True) -> Estimates:
         """`hide` puts NaN for what the data cannot say, such as a combination of levels that no row has."""
         found, known = self.result.contrasts(self.gradient), self.estimable if hide else True
+        if self.result.link.curved:
+            found = by_delta_method(self.result, self.value, found.se, self.are_differences)
         return Estimates(*(np.where(known, values, np.nan) for values in vars(found).values()))
 
     @property
@@ -67,117 +69,111 @@ class Averages:
         return estimable
 
 
+def by_delta_method(result: Result, value: np.ndarray, se: np.ndarray, are_differences: bool) -> Estimates:
+    """A chance's interval is made on the link's scale, which keeps it between 0 and 1."""
+    link, margin = result.link, result.critical_t * se
+    with np.errstate(all="ignore"):
+        t, ends = value / se, (value - margin, value + margin)
+        if not are_differences:
+            linear = link.apply(value)
+            ends = (
+                link.inverse(linear - margin / link.slope(linear)),
+                link.inverse(linear + margin / link.slope(linear)),
+            )
+    return Estimates(value, se, t, t_p_values(t, result.covariance.df), *ends)
+
+
 def most_cases(result: Result) -> int:
     """How many cases one call may ask for. Only a model with thousands of coefficients feels it."""
-    return max(4, _MOST_CELLS // result.coding.width)
+    return max(4, _MOST_CELLS // max(result.coding.width, ROWS_FOR_A_PLOT if result.link.curved else 1))
 
 
-def averages(result: Result, settings: Settings) -> Averages:
+def averages(result: Result, settings: Settings, most_rows: int = _MOST_ROWS) -> Averages:
     """For each case, the weighted mean of the predictions if every fitted row had the case's values."""
-    cases = _Cases(result, settings)
+    cases = Cases(result, settings)
+    most_rows = min(most_rows, max(ROWS_FOR_A_PLOT, _MOST_CELLS // cases.design.n))
     with np.errstate(all="ignore"):
-        gradient = cases.gradient() if cases.is_separable else _row_by_row(result, cases.values)
-        value = (gradient - result.centres) @ result.estimate_about(result.centres)
+        if not cases.is_separable:
+            among = standing_for_all(result, most_rows)
+            each = [
+                dict(zip(cases.values, case, strict=True))
+                for case in zip(*cases.values.values(), strict=True)
+            ]
+            value, gradient = _over_changed_rows(result, among, each)
+        elif result.link.curved:
+            among = standing_for_all(result, most_rows)
+            rows = result.design_among(among)
+            linear = (result.linear if among is None else result.linear[among]) + cases.rises(rows)
+            value, pulls, gradient = over_rows(result, rows, linear, row_shares(result, among))
+            gradient = cases.set_in(gradient, rows, pulls)
+        else:
+            gradient = cases.set_in(mean_row(result), result.design)
+            value = (gradient - result.centres) @ result.estimate_about(result.centres)
     value[~cases.design.usable] = np.nan
     return Averages(result, value, np.nan_to_num(gradient, posinf=0, neginf=0), tuple(settings))
 
 
+def average_move(
+    result: Result, name: str, move: Callable[[np.ndarray], np.ndarray], given: Settings
+) -> Averages:
+    """The mean change in the predictions when a number moves from each row's own value."""
+    among = standing_for_all(result, _MOST_ROWS // 4)
+    own = result.table[name].values[result.rows if among is None else result.rows[among]]
+    with np.errstate(all="ignore"):
+        value, gradient = _over_changed_rows(result, among, [{**given, name: move(own)}, given])
+    return Averages(result, value, np.nan_to_num(gradient), (name, *given)).differences([0], [1])
+
+
 def averaged_linear(result: Result, settings: Settings) -> np.ndarray:
     """The average of the linear predictor alone, for any number of cases."""
-    cases, estimate = _Cases(result, settings), result.estimate_about(result.centres)
+    cases = Cases(result, settings)
     with np.errstate(all="ignore"):
         if cases.is_separable:
-            values = cases.rise(estimate) + (_mean_row(result) - result.centres) @ estimate
+            values = cases.rise() + (mean_row(result) - result.centres) @ result.estimate_about(
+                result.centres
+            )
         else:
-            values = _case_by_row(result, cases.values)
+            # There may be far more cases than rows worth averaging over, so the loop is over the rows.
+            features, values = features_of(result), np.zeros(cases.design.n)
+            among = standing_for_all(result, int(np.clip(_MOST_CELLS // len(values), *_ROWS_FOR_POINTS)))
+            rows = result.rows if among is None else result.rows[among]
+            for row, share in zip(rows, row_shares(result, among), strict=True):
+                own = {name: feature.column.values[row] for name, feature in features.items()}
+                values += share * result.predict_linear(typical_table(features, own | cases.values))
     values[~cases.design.usable] = np.nan
     return values
 
 
-def row_shares(result: Result, among: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """Each fitted row's part in an average."""
-    weights = np.ones(result.n_used)[among] if result.weights is None else result.weights[among]
-    return weights / weights.sum()
+def over_rows(
+    result: Result, rows: Design, linear: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """From cases by rows of linear predictors: the averages, each row's pull on them, and their gradients."""
+    pulls = result.link.slope(linear) * shares
+    sums = moments(rows, result.centres, lambda part: pulls[:, part]).T
+    return result.link.inverse(linear) @ shares, pulls, sums + np.outer(pulls.sum(axis=1), result.centres)
+
+
+def standing_for_all(result: Result, most: int) -> np.ndarray | None:
+    """Positions among the fitted rows, evenly through the predictions. None if all are few enough."""
+    if result.n_used <= most:
+        return None
+    return np.sort(_by_prediction(result)[((np.arange(most) + 0.5) * result.n_used / most).astype(np.intp)])
 
 
 @once_a_fit
-def _mean_row(result: Result) -> np.ndarray:
-    return _weighted_row(result, result.design, row_shares(result))
+def _by_prediction(result: Result) -> np.ndarray:
+    return np.argsort(result.linear)
 
 
-def _weighted_row(result: Result, design: Design, shares: np.ndarray) -> np.ndarray:
-    return moments(design, result.centres, lambda part: shares[None, part])[:, 0] + result.centres
-
-
-class _Cases:
-    """A term is a factor that the case sets times one that the row keeps, so the rows need only one pass."""
-
-    def __init__(self, result: Result, settings: Settings) -> None:
-        moving, features = terms_reading(result, settings), features_of(result)
-        coding = result.coding.only(moving)[0]
-        table = typical_table({name: features[name] for name in coding.formula.features}, settings)
-        self.result, self.design = result, Design(coding, table, slice(None))
-        self.values = {name: table[name].values for name in settings if name in features}
-        self.pieces = [p for entry in moving for p in entry.pieces if p.positions.stop > p.positions.start]
-        self.set = {v for piece in self.pieces for v in piece.term if not set(v.columns).isdisjoint(settings)}
-        # Not so for a variable such as a/b, of which only a is set.
-        self.is_separable = all(set(variable.columns) <= set(settings) for variable in self.set)
-
-    def gradient(self) -> np.ndarray:
-        gradient = np.tile(_mean_row(self.result), (self.design.n, 1))
-        for piece in self.pieces:
-            (offset, factor), means = _factor(self.design, piece, self.set), self._kept_means(piece)
-            gradient[:, piece.positions] = 0.0
-            columns = piece.positions.start + offset[:, None] + np.arange(len(means))
-            gradient[np.arange(self.design.n)[:, None], columns] = np.outer(factor, means)
-        return gradient
-
-    def rise(self, estimate: np.ndarray) -> np.ndarray:
-        """How far each case's average lies above that of the rows as they are."""
-        rise = np.zeros(self.design.n)
-        for piece in self.pieces:
-            (offset, factor), own = _factor(self.design, piece, self.set), estimate[piece.positions]
-            factor *= np.correlate(own, self._kept_means(piece))[offset]
-            rise += factor - _mean_row(self.result)[piece.positions] @ own
-        return rise
-
-    def _kept_means(self, piece: CodedTerm) -> np.ndarray:
-        if self.set.issuperset(piece.term):
-            return np.ones(1)
-        offset, factor = _factor(self.result.design, piece, set(piece.term) - self.set)
-        return np.bincount(offset, factor * row_shares(self.result))
-
-
-def _factor(design: Design, entry: CodedTerm, variables: Collection[Expr]) -> tuple[np.ndarray, np.ndarray]:
-    """What some of a term's variables add to each row's column within the term, and their product."""
-    offset, factor, stride = np.zeros(design.n, np.intp), np.ones(design.n), 1
-    for variable in entry.term:
-        if variable not in entry.skipped:
-            factor *= design.values[variable] if variable in variables else 1
-            continue
-        if variable in variables:
-            codes = design.values[variable] - entry.skipped[variable]
-            offset += codes.clip(0) * stride
-            factor *= codes >= 0
-        stride *= len(design.coding.levels[variable]) - entry.skipped[variable]
-    return offset, factor
-
-
-def _row_by_row(result: Result, settings: Mapping[str, np.ndarray]) -> np.ndarray:
-    features, cases = features_of(result), list(zip(*settings.values(), strict=True))
-    among = subsample(result.n_used, max(_FEWEST_ROWS, _MOST_CELLS // len(cases)))
-    own = {name: feature.column.values[result.rows[among]] for name, feature in features.items()}
-    tables = (typical_table(features, own | dict(zip(settings, case, strict=True))) for case in cases)
-    shares = row_shares(result, among)
-    return np.array([_weighted_row(result, Design(result.coding, t, slice(None)), shares) for t in tables])
-
-
-def _case_by_row(result: Result, settings: Mapping[str, np.ndarray]) -> np.ndarray:
-    """The same sum the other way round, for when there are more cases than rows worth averaging over."""
-    features, count = features_of(result), max(map(len, settings.values()))
-    among = subsample(result.n_used, int(np.clip(_MOST_CELLS // count, *_ROWS_FOR_POINTS)))
-    total = np.zeros(count)
-    for row, share in zip(result.rows[among], row_shares(result, among), strict=True):
-        own = {name: feature.column.values[row] for name, feature in features.items()}
-        total += share * result.predict_values(typical_table(features, own | dict(settings)))
-    return total
+def _over_changed_rows(
+    result: Result, among: np.ndarray | None, cases: Sequence[Settings]
+) -> tuple[np.ndarray, np.ndarray]:
+    features, rows = features_of(result), result.rows if among is None else result.rows[among]
+    own: Settings = {name: feature.column.values[rows] for name, feature in features.items()}
+    found = []
+    for case in cases:
+        design = Design(result.coding, typical_table(features, {**own, **case}), slice(None))
+        found.append(
+            over_rows(result, design, result.solution.values(design)[None], row_shares(result, among))
+        )
+    return np.concatenate([value for value, _, _ in found]), np.vstack([gradient for _, _, gradient in found])

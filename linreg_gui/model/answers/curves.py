@@ -8,7 +8,8 @@ from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import typical_table
 
-from .averages import Settings, averaged_linear, averages
+from .averages import ROWS_FOR_A_PLOT, averaged_linear, averages
+from .cases import Settings
 from .features import features_of
 
 
@@ -17,9 +18,9 @@ def averaged_prediction(result: Result, settings: Settings) -> Prediction:
     features = features_of(result)
     if features.keys() <= settings.keys():
         return result.predict(typical_table(features, settings))
-    averaged = averages(result, settings)
+    averaged = averages(result, settings, ROWS_FOR_A_PLOT)
     found, estimable = averaged.estimates(hide=False), averaged.estimable
-    scatter = result.summary.sigma**2 * result.n_used / result.total_weight
+    scatter = result.summary.sigma**2 / (1 if result.precisions is None else result.precisions.mean())
     fit, reach = averaged.value, result.critical_t * np.sqrt(found.se**2 + scatter)
     leverage = np.full(len(fit), np.nan)
     return Prediction(
@@ -32,13 +33,16 @@ def averaged_values(result: Result, settings: Settings) -> np.ndarray:
     features = features_of(result)
     if features.keys() <= settings.keys():
         return result.predict_values(typical_table(features, settings))
+    if result.link.curved:
+        return averages(result, settings, ROWS_FOR_A_PLOT).value
     return averaged_linear(result, settings)
 
 
 def adjusted_points(result: Result, kept: list[str]) -> np.ndarray:
     """Each of `result.points`: the averaged prediction at its own values of `kept`, plus its residual."""
     features, points = features_of(result), result.points
-    if len(kept) == len(features):
+    # A yes or a no cannot be adjusted.
+    if len(kept) == len(features) or result.link.curved:
         return points.actual
     return (
         averaged_linear(result, {name: points.of(features[name].column) for name in kept}) + points.residual

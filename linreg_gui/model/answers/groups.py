@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.joint_tests import JointTest, joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
-from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import Formula, term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
@@ -20,6 +21,8 @@ MOST_GROUPS, _MOST_NUMBERED = 300, 12
 # On average, in a group.
 _FEWEST_ROWS = 4
 _ROWS_TO_JUDGE = 500
+# A category with more columns than this keeps one set of effects in the test.
+_WIDEST_TESTED, _MOST_COLUMNS = 12, 900
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,6 @@ class Groups:
     fits: dict[str, Result]
     # Why each of the other groups has no fit.
     unfitted: dict[str, str]
-
-
-def refit(result: Result, formula: Formula, among: np.ndarray) -> Result:
-    others = np.setdiff1d(np.arange(result.n_total), result.rows[among])
-    return fit_spec(
-        result.table, replace(result.spec, formula=formula, split=None, exclusions=(Exclusion(others),))
-    )
 
 
 def grouping_columns(result: Result) -> Iterator[str]:
@@ -73,3 +69,32 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
         except Refusal as refusal:
             groups.unfitted[column.levels[code]] = str(refusal)
     return groups
+
+
+def tests_of_difference(
+    result: Result, groups: Groups, features: Sequence[str], progress: Progress = unwatched
+) -> dict[str | None, JointTest]:
+    """For some features, and under None for all together: the test of their interactions with the groups.
+
+    One model of all the groups' rows lets the test allow for errors that are linked across groups.
+    """
+    group, formula = Expr.column(groups.column), groups.formula
+    group = group if result.table[groups.column].is_category else group.through("C")
+    narrow = [e for e in result.coding.terms if e.term in formula.terms and e.width <= _WIDEST_TESTED]
+    if (
+        len(groups.fits) < 2
+        or not 0 < sum(entry.width for entry in narrow) * len(groups.fits) <= _MOST_COLUMNS
+    ):
+        return {}
+    terms = [(*entry.term, group) for entry in narrow]
+    whole = formula.with_terms(*([(group,)] if formula.intercept else []), *terms)
+    among = np.searchsorted(result.rows, np.concatenate([fit.rows for fit in groups.fits.values()]))
+    try:
+        pooled = refit(result, whole, among, progress)
+        tests: dict[str | None, JointTest] = {None: joint_test(pooled, terms, progress=progress)}
+        for name in features:
+            if own := [term for term in terms if name in term_columns(term)]:
+                tests[name] = tests[None] if own == terms else joint_test(pooled, own, progress=progress)
+    except Refusal:
+        return {}
+    return tests

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.fitting.family import LINEAR
+from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
@@ -13,10 +16,14 @@ from linreg_gui.model.progress import Progress, unwatched
 from .features import once_a_fit, terms_reading
 from .shapley import Game, sampled_values, shapley_values
 
+# Rows times fits, up to which a logistic model is fitted again for every set of features.
+_MOST_REFITTED, _ROWS_A_FIT_COSTS = 600_000, 2_000
+_ROUNDING = 1e-9
+
 
 @dataclass(frozen=True, eq=False)
 class Importance:
-    """The largest share comes first, and the shares add up to R². They are NaN if that is undefined."""
+    """Largest first. The shares add up to R², or to McFadden's, and are NaN if that is undefined."""
 
     features: tuple[str, ...]
     share: np.ndarray
@@ -25,36 +32,74 @@ class Importance:
 
 @once_a_fit
 def importance(result: Result, progress: Progress = unwatched) -> Importance:
-    names, total = result.spec.formula.features, result.summary.r2
+    names, total = result.spec.formula.features, result.summary.explained
     if len(names) < 2 or not total > 0:
         return Importance(names, np.full(len(names), total))
+    if result.has_squares:
+        values, exact = _from_squares(result, progress)
+    elif 2 ** len(names) * max(result.n_used, _ROWS_A_FIT_COSTS) <= _MOST_REFITTED:
+        values, exact = dict(zip(names, shapley_values(_refitted(result, progress)), strict=True)), True
+    else:
+        # A straight-line fit of the same outcomes shares them out in nearly the same proportions.
+        solution, _ = LINEAR.solve(result.design, result.y, result.weights, progress)
+        spec = replace(result.spec, logistic=False)
+        straight = replace(result, spec=spec, family=LINEAR, solution=solution, reweighting=None)
+        values, exact = _from_squares(straight, progress)[0], False
+    ranked = sorted(names, key=lambda name: -values[name])
+    shares = np.array([values[name] for name in ranked]).clip(0)
+    return Importance(tuple(ranked), shares * total / (shares.sum() or 1.0), exact)
+
+
+def _refitted(result: Result, progress: Progress) -> np.ndarray:
+    """What every set of features takes off the deviance."""
+    formula = result.spec.formula
+    worth = np.zeros(2 ** len(formula.features))
+    for bits in range(1, len(worth)):
+        progress(bits / len(worth))
+        present = {name for i, name in enumerate(formula.features) if bits >> i & 1}
+        if terms := tuple(term for term in formula.terms if present.issuperset(term_columns(term))):
+            worth[bits] = refit(result, replace(formula, terms=terms)).gain
+    return worth
+
+
+def _from_squares(result: Result, progress: Progress) -> tuple[dict[str, float], bool]:
+    """An absorbed category makes two games of the other features: one without it, and one within it."""
+    entry, formula, fits = result.coding.absorbed, result.spec.formula, [result]
+    absorbed = entry.term[0].columns[0] if entry else None
+    if absorbed is not None:
+        fits.insert(0, refit(result, formula.without_feature(absorbed), progress=progress))
     # The widest go first, while there are few sets to keep track of.
-    ordered = sorted(names, key=lambda name: -_width(result, name))
-    game = _game(result, ordered)
-    exact = game.is_small(len(ordered))
-    values = (
-        shapley_values(game.every_worth(len(ordered)))
-        if exact
-        else sampled_values([game], len(ordered), progress)
+    names = sorted(
+        fits[0].spec.formula.features, key=lambda name: -sum(e.width for e in terms_reading(result, [name]))
     )
-    shares = dict(zip(ordered, values.clip(0) * total / values.clip(0).sum(), strict=True))
-    ranked = sorted(names, key=lambda name: -shares[name])
-    return Importance(tuple(ranked), np.array([shares[name] for name in ranked]), exact)
+    unit = math.sqrt(result.gain)
+    games = [_game(fit, names, unit) for fit in fits]
+    if exact := all(game.is_small(len(names)) for game in games):
+        worths = [game.every_worth(len(names)) for game in games]
+        worths[-1] += 1 - worths[-1][-1]
+        values = shapley_values(np.concatenate(worths))
+    else:
+        values = sampled_values(games, len(names), progress)
+        values = np.append(values, 1 - values.sum())
+    return dict(zip([*names, *filter(None, [absorbed])], values.tolist(), strict=False)), exact
 
 
-def _width(result: Result, name: str) -> int:
-    return sum(entry.positions.stop - entry.positions.start for entry in terms_reading(result, [name]))
-
-
-def _game(result: Result, names: list[str]) -> Game:
+def _game(result: Result, names: list[str], unit: float) -> Game:
     solution, first = result.solution, int(result.spec.formula.intercept)
-    columns = np.zeros((result.rank, len(solution.kept)))
-    columns[:, solution.kept] = np.linalg.inv(solution.basis[solution.kept])
-    for j, relation in result.aliasing.items():
-        columns[:, j] = -columns @ relation
-    places: dict[frozenset[int], list[int]] = {}
-    for entry in result.coding.terms:
-        needs = frozenset(map(names.index, term_columns(entry.term)))
-        places.setdefault(needs, []).extend(range(entry.positions.start, entry.positions.stop))
-    target = solution.effects[first:]
-    return Game({needs: columns[first:, at] for needs, at in places.items()}, target / np.linalg.norm(target))
+    coding, places = result.coding.without_absorbed
+    kept = solution.kept[places]
+    columns = np.zeros((result.n_axes, len(places)))
+    columns[:, kept] = np.linalg.inv(solution.basis[places[kept]])
+    for at in np.flatnonzero(~kept):
+        column = -columns @ solution.aliasing[places[at]][places]
+        # What is left of a column that is constant, or constant within the absorbed levels, is rounding.
+        columns[:, at] = (
+            column if np.linalg.norm(column[first:]) > _ROUNDING * solution.lengths[places[at]] else 0.0
+        )
+    blocks: dict[frozenset[int], list[int]] = {}
+    for entry in coding.terms:
+        if set(read := term_columns(entry.term)) <= set(names):
+            blocks.setdefault(frozenset(map(names.index, read)), []).extend(
+                range(len(places))[entry.positions]
+            )
+    return Game({needs: columns[first:, at] for needs, at in blocks.items()}, solution.effects[first:] / unit)

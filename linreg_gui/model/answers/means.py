@@ -6,14 +6,18 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebpts1, chebvander
 
+from linreg_gui.model.fitting.coding import CodedTerm
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 
-from .averages import averages, most_cases, row_shares
+from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, over_rows, standing_for_all
+from .cases import factor_of, mean_row, row_shares
 
-_MOST_PAIRED = 100
+_MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
+_NODES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +46,33 @@ class Differences:
 def level_means(result: Result, feature: Feature) -> Means:
     positions, shares = feature.level_positions(result.rows), row_shares(result)
     raw = np.bincount(positions, shares * result.y) / np.bincount(positions, shares)
-    adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
+    if (entry := result.coding.absorbed) and entry.term[0].columns == (feature.name,):
+        place = {level: i for i, level in enumerate(result.coding.levels[entry.term[0]])}
+        order = [place[level] for level in feature.levels]
+        adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
+    else:
+        adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
     return Means(tuple(feature.levels), np.bincount(positions), raw, adjusted)
+
+
+def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:
+    """A level only adds its own coefficient, so a few curves in that serve any number of levels."""
+    if not result.link.curved:
+        others = mean_row(result).copy()
+        others[entry.positions] = 0.0
+        return result.each_level(others)
+    among, own = standing_for_all(result, 10 * ROWS_FOR_A_PLOT), result.solution.shifted[entry.positions]
+    rows, heights = result.design_among(among), np.pad(own, (entry.skipped[entry.term[0]], 0))
+    offset, factor = factor_of(rows, entry, entry.term)
+    rest = (result.linear if among is None else result.linear[among]) - factor * own[offset]
+    middle, reach, nodes = (heights.max() + heights.min()) / 2, np.ptp(heights) / 2 or 1.0, chebpts1(_NODES)
+    value, pulls, gradient = over_rows(
+        result, rows, rest + middle + reach * nodes[:, None], row_shares(result, among)
+    )
+    gradient[:, entry.positions] = 0.0
+    mix = chebvander((heights - middle) / reach, _NODES - 1) @ np.linalg.inv(chebvander(nodes, _NODES - 1))
+    se = result.each_level(gradient, mix @ pulls.sum(axis=1), mix).se
+    return by_delta_method(result, result.link.inverse(mix @ result.link.apply(value)), se, False)
 
 
 def commonest_levels(result: Result, feature: Feature, most: int) -> list[str]:
@@ -56,7 +85,9 @@ def commonest_levels(result: Result, feature: Feature, most: int) -> list[str]:
 
 
 def pairwise_differences(result: Result, feature: Feature) -> Differences:
-    names = commonest_levels(result, feature, min(_MOST_PAIRED, math.isqrt(2 * most_cases(result))))
+    names = commonest_levels(
+        result, feature, min(_MOST_PAIRED, math.isqrt(2 * _MOST_CELLS // result.coding.width) + 1)
+    )
     a, b = np.triu_indices(len(names), 1)
     means = averages(result, {feature.name: np.array([feature.levels[name] for name in names])})
     found = means.differences(a, b).estimates()

@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.model.answers.averages import most_cases
-from linreg_gui.model.answers.features import partners_of
+from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -60,24 +60,27 @@ def effect_sentences(
     result: Result, progress: Progress = unwatched, focus: str | None = None
 ) -> list[Sentence]:
     """The focus first and then by importance, with at most MOST_A_FEATURE and a closing remark for each."""
-    features, sentences = natural_changes(result, progress), []
-    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
-    present = term_columns(tuple(variable for term in kept for variable in term))
-    for i, name in enumerate(sorted(importance(result, progress).features, key=lambda name: name != focus)):
-        progress((1 + i / len(features)) / 2)
-        sentences += _sentences(result, features, name, present)
+    names, sentences = sorted(importance(result, progress).features, key=lambda name: name != focus), []
+    for i, name in enumerate(names):
+        progress((1 + i / len(names)) / 2)
+        sentences += feature_sentences(result, name)
     return sentences
 
 
-def _sentences(
-    result: Result, features: dict[str, FeatureChanges], name: str, present: tuple[str, ...]
-) -> list[Sentence]:
+@once_a_fit
+def _estimated_features(result: Result) -> tuple[str, ...]:
+    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
+    return term_columns(tuple(variable for term in kept for variable in term))
+
+
+def feature_sentences(result: Result, name: str) -> list[Sentence]:
+    features, present = natural_changes(result), _estimated_features(result)
     if not (comparisons := _comparisons(result, features, name)):
         return []
     given = {other: np.array([c.given[other] for c in comparisons]) for other in comparisons[0].given}
     found = measure(result, name, [comparison.change for comparison in comparisons], given)
     every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
-    clearest = sorted(every, key=lambda i: -clarity[i])[:MOST_A_FEATURE]
+    clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
     held = [other for other in present if other != name and other not in given]
     sentences = []
     for i in sorted(clearest):
@@ -109,11 +112,20 @@ def _subject(result: Result) -> tuple[Expr, Column | None]:
     """The target without its log, and the column if it is simply one."""
     target = result.spec.formula.target
     subject = target.unlogged
-    return subject, result.plain_column(subject)
+    return subject, None if result.event else result.plain_column(subject)
+
+
+def _points(chance: float, digits: int) -> str:
+    text = number(100 * chance, digits)
+    return f"{text} point" if text == "1" else f"{text} points"
 
 
 def _amount(result: Result, value: float, digits: int) -> str:
     base = result.spec.formula.target.log_base
+    if result.link.curved:
+        return _points(abs(value), digits)
+    if result.event:
+        return _points(abs(value), digits).replace("point", "percentage point")
     if base is None:
         return difference(abs(value), _subject(result)[1], digits)
     change = math.expm1(min(value * math.log(base), 700))
@@ -124,6 +136,7 @@ def effect_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
     column = _subject(result)[1]
     up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
+    up, down = ("more likely", "less likely") if result.link.curved else (up, down)
     return f"{_amount(result, value, digits)} {up if value > 0 else down}"
 
 
@@ -152,7 +165,8 @@ def _worded(
 
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = directed(estimate) if estimate else "no different"
-    name = f"the chance of {subject.label}" if column and column.is_yes_no else subject.label
+    name = result.event.label if result.event else subject.label
+    name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
     text = f"Where {comparison.feature} is {comparison.change.words}, {name} is "
     text += f"{'typically' if logged else 'on average'} {size}"
     size_at = len(text) - len(size)
@@ -164,9 +178,15 @@ def _worded(
             f"{directed(low)} to {directed(high)}" if low < 0 < high else f"{amount(near)} to {amount(far)}"
         )
         # The size has just named the unit.
-        ends = re.sub(" percentage points?", "", ends)
+        ends = (
+            re.sub("( percentage)? points?| likely", "", ends)
+            if result.yes_no_target or "percentage" in size
+            else ends
+        )
         doubt = ", so perhaps no different" if low < 0 < high and estimate else ""
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
+    elif np.isnan(high) and result.covariance.defined:
+        text += " (these standard errors can give it no interval)"
     if held:
         text += f", with {listed(held) if len(held) <= 2 else 'the other features'} held fixed"
     return Sentence(

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from linreg_gui.model.answers.groups import Groups, fit_by_group
+from linreg_gui.model.answers.groups import Groups, fit_by_group, tests_of_difference
 from linreg_gui.model.fitting.inference import Estimates
+from linreg_gui.model.fitting.joint_tests import JointTest
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.present.formatting.numbers import share
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, p_value, share
 
 from .effects import signed_size
 from .feature_effects import feature_effects
 from .fit_tables import ResultTable, coefficient_table, fit_table
 from .glossary import NO_EXCEL, Explanation
-from .natural_changes import Change, measure, natural_changes
+from .natural_changes import Change, measure, natural_changes, stacked
 
 _MOST_FEATURES = 12
 _BY_GROUP = Explanation(
@@ -42,6 +44,8 @@ class GroupEffects:
     groups: Groups
     # The focus first, and then by importance.
     effects: list[GroupEffect]
+    # By feature, and under None for all together.
+    tests: dict[str | None, JointTest]
 
 
 def group_effects(
@@ -55,10 +59,10 @@ def group_effects(
     for effect in sorted(shown, key=lambda effect: effect.feature != focus)[:_MOST_FEATURES]:
         progress(len(effects) / len(shown) / 2)
         for change in effect.changes:
-            each = [measure(fit, effect.feature, [change]) for fit in (*groups.fits.values(), result)]
-            found = Estimates(*np.hstack([list(vars(one).values()) for one in each]))
+            found = stacked(measure(fit, effect.feature, [change]) for fit in (*groups.fits.values(), result))
             effects.append(GroupEffect(effect.feature, _title(result, effect.feature, change), found))
-    return GroupEffects(result, groups, effects)
+    tested = list(dict.fromkeys(effect.feature for effect in effects))
+    return GroupEffects(result, groups, effects, tests_of_difference(result, groups, tested, progress))
 
 
 def _title(result: Result, name: str, change: Change) -> str:
@@ -69,7 +73,23 @@ def _title(result: Result, name: str, change: Change) -> str:
 
 
 def verdict(found: GroupEffects, focus: str | None = None) -> str:
-    return ""
+    """Whether the groups differ, in the focus's effect if there is one."""
+    by, features = found.groups.column, found.groups.formula.features
+    name = focus if focus in found.tests and focus else features[0] if len(features) == 1 else None
+    test = found.tests.get(name)
+    if test is None or not np.isfinite(test.p):
+        text = "Whether the groups' effects differ cannot be tested with this model and these errors."
+    else:
+        effects, differ = (f"effect of {name}", "differs") if name else ("effects", "differ")
+        p = f"p {p_value(test.p) if test.p < 0.001 else '= ' + p_value(test.p)}"
+        figures = f"({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, {p})"
+        clear = test.p < 1 - found.result.spec.level
+        text = (
+            f"{'The' if clear else 'There is no clear sign that the'} {effects} {differ} by {by} {figures}."
+        )
+    if unfitted := found.groups.unfitted:
+        text += f" No fit for {listed(list(unfitted), 3)}: {next(iter(unfitted.values()))}"
+    return text
 
 
 def groups_table(found: GroupEffects) -> ResultTable:
@@ -78,11 +98,18 @@ def groups_table(found: GroupEffects) -> ResultTable:
         (
             name,
             f"{fit.n_used:,}",
-            share(fit.summary.r2),
+            share(fit.summary.explained),
             *(signed_size(result, effect.found.estimate[i]) for effect in found.effects),
         )
         for i, (name, fit) in enumerate([*groups.fits.items(), ("All rows", result)])
     ]
+    tests = [found.tests.get(effect.feature) for effect in found.effects]
+    if found.tests:
+        rows.append(
+            ("p: do they differ?", "", "", *(p_value(test.p) if test else UNDEFINED for test in tests))
+        )
+    by_feature = {name: asdict(test) for name, test in found.tests.items() if name is not None}
+    overall = asdict(found.tests[None]) | {"features": by_feature} if found.tests else None
     data = {
         name: {"n_used": fit.n_used, "rank": fit.rank, "df_resid": fit.df_resid}
         | coefficient_table(fit).data
@@ -91,8 +118,8 @@ def groups_table(found: GroupEffects) -> ResultTable:
     }
     return ResultTable(
         f"Fit by {groups.column}",
-        (groups.column, "Rows", "R²", *(effect.title for effect in found.effects)),
+        (groups.column, "Rows", result.family.explained_name, *(effect.title for effect in found.effects)),
         tuple(rows),
-        data={"groups": data, "unfitted_groups": groups.unfitted},
+        data={"groups": data, "group_test": overall, "unfitted_groups": groups.unfitted},
         explain=lambda _: _BY_GROUP,
     )

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.answers.averages import Settings, averages, most_cases
+from linreg_gui.model.answers.averages import average_move, averages, most_cases
 from linreg_gui.model.answers.features import features_of, once_a_fit, reference_value, terms_reading
 from linreg_gui.model.answers.means import commonest_levels
 from linreg_gui.model.fitting.inference import Estimates
@@ -35,6 +35,10 @@ class Change:
     words: str
     # Completes "per …", for a change that means the same from any start.
     per: str = ""
+    is_ratio: bool = False
+
+    def from_own(self, values: np.ndarray) -> np.ndarray:
+        return values * (self.end / self.start) if self.is_ratio else values + (self.end - self.start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +117,7 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     elif once and all(variable.log_base and variable.unlogged == plain for variable in variables):
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
-        changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more")]
+        changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more", True)]
     else:
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
@@ -121,11 +125,22 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     return replace(found, changes=tuple(changes))
 
 
-def measure(result: Result, name: str, changes: Sequence[Change], given: Settings | None = None) -> Estimates:
+def measure(
+    result: Result, name: str, changes: Sequence[Change], given: Mapping[str, np.ndarray] | None = None
+) -> Estimates:
     """What each change of a feature does to the average prediction. `given` has a value for each change."""
+    if result.link.curved and changes[0].per:
+        # The same step changes a chance most near a half, so it is taken from where each row stands.
+        each = ({other: values[i] for other, values in (given or {}).items()} for i in range(len(changes)))
+        moves = (average_move(result, name, c.from_own, own) for c, own in zip(changes, each, strict=True))
+        return stacked(move.estimates() for move in moves)
     settings = {other: np.tile(values, 2) for other, values in (given or {}).items()}
     settings[name] = np.array([change.start for change in changes] + [change.end for change in changes])
     return averages(result, settings).differences(slice(len(changes), None), slice(len(changes))).estimates()
+
+
+def stacked(parts: Iterable[Estimates]) -> Estimates:
+    return Estimates(*np.hstack([list(vars(part).values()) for part in parts]))
 
 
 def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:

@@ -3,17 +3,21 @@ import math
 
 import numpy as np
 import pandas as pd
+import patsy
 import pytest
+import scipy.special
 import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
+from statsmodels.tools.numdiff import approx_fprime
 
 from linreg_gui.model import ErrorKind, Errors, Table, fit
-from linreg_gui.model.answers import shapley
-from linreg_gui.model.answers.averages import averaged_linear, averages
+from linreg_gui.model.answers import groups, shapley
+from linreg_gui.model.answers.averages import average_move, averaged_linear, averages
 from linreg_gui.model.answers.curves import adjusted_points
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import level_means, pairwise_differences
+from linreg_gui.model.fitting import coding
 
 RANDOM = np.random.default_rng(3)
 N = 120
@@ -113,3 +117,67 @@ def test_shares_are_shapley_values(monkeypatch, most_exact, error):
     assert dict(zip(found.features, found.share, strict=True)) == pytest.approx(expected, abs=error)
     assert found.share.sum() == pytest.approx(result.summary.r2)
     assert found.exact == bool(most_exact)
+
+
+YES_NO = DATA.assign(y=(RANDOM.uniform(size=N) < 1 / (1 + np.exp(3 - 0.4 * DATA.x - (DATA.g == "b")))) * 1.0)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + z + g", "y ~ x*g + h", "y ~ I(x/z) + g"])
+def test_chances_are_averaged_row_by_row(formula):
+    result, oracle = ours(formula, YES_NO, logistic=True), smf.logit(formula, YES_NO).fit(disp=0, tol=1e-12)
+
+    def agrees(found, *tables):
+        rows = [patsy.dmatrix(formula[4:], pd.concat([YES_NO, table]))[N:] for table in tables]
+
+        def average(b):
+            return np.dot([1, -1][: len(rows)], [scipy.special.expit(x @ b).mean() for x in rows])
+
+        gradient = approx_fprime(oracle.params.to_numpy(), average, centered=True)
+        expected = average(oracle.params.to_numpy()), math.sqrt(gradient @ oracle.cov_params() @ gradient)
+        assert (found.estimate[0], found.se[0]) == pytest.approx(expected, rel=1e-5)
+
+    agrees(averages(result, {"x": 3.0}).estimates(), YES_NO.assign(x=3.0))
+    agrees(
+        pairwise_differences(result, features_of(result)["g"]).found,
+        YES_NO.assign(g="a"),
+        YES_NO.assign(g="b"),
+    )
+    agrees(average_move(result, "x", lambda x: x + 1, {}).estimates(), YES_NO.assign(x=YES_NO.x + 1), YES_NO)
+
+
+def test_logistic_shares_are_of_the_deviance():
+    terms = {"x": "x", "z": "z", "g": "g"}
+    expected = shares_by_refitting(terms, lambda formula: smf.logit(formula, YES_NO).fit(disp=0).prsquared)
+    found = importance(ours("y ~ x + z + g", YES_NO, logistic=True))
+    assert dict(zip(found.features, found.share, strict=True)) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(("data", "logistic"), [(DATA, False), (YES_NO, True)])
+@pytest.mark.parametrize("most_exact", [13, 0])
+def test_absorbing_a_category_changes_no_answer(monkeypatch, data, logistic, most_exact):
+    data = data.assign(nested=data.h.isin(["p", "q"]) * 1.0 * (not logistic))
+    options = {
+        "weights": "w",
+        "errors": Errors(ErrorKind.HC1),
+        "references": (("h", "r"),),
+        "logistic": logistic,
+    }
+    dense = ours("y ~ x*g + h + nested", data, **options)
+    expected = importance(dense)
+    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    monkeypatch.setattr(shapley, "_MOST_EXACT", most_exact)
+    absorbed = ours("y ~ x*g + h + nested", data, **options)
+    assert absorbed.coding.absorbed
+    for name in "gh":
+        ours_, theirs = (level_means(fit, features_of(fit)[name]).adjusted for fit in (absorbed, dense))
+        assert np.array([ours_.estimate, ours_.se]) == pytest.approx(np.array([theirs.estimate, theirs.se]))
+    assert importance(absorbed).share == pytest.approx(expected.share, abs=1e-8 if most_exact else 0.005)
+
+
+def test_groups_are_tested_by_their_interactions():
+    result = ours("y ~ x + z", weights="w")
+    tests = groups.tests_of_difference(result, groups.fit_by_group(result, "g"), ["x"])
+    whole = smf.wls("y ~ (x + z)*g", DATA, weights=DATA.w).fit()
+    for key, smaller in ((None, "y ~ x + z + g"), ("x", "y ~ x + z*g")):
+        expected = whole.compare_f_test(smf.wls(smaller, DATA, weights=DATA.w).fit())
+        assert (tests[key].statistic, tests[key].p, tests[key].df) == pytest.approx(expected)
