@@ -8,7 +8,6 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.present.results.answer_tables import differences_table
 from linreg_gui.present.results.fit_tables import ResultTable
-from linreg_gui.present.scenes.fit import FEW_FEATURES
 from linreg_gui.present.scenes.groups import groups_scene
 from linreg_gui.present.scenes.intervals import FEW_LEVELS, means_scene
 from linreg_gui.present.scenes.overview import overview
@@ -16,6 +15,9 @@ from linreg_gui.view_settings import ViewSettings
 
 from .answer_drawing import draw_groups, draw_means, draw_overview
 from .picture import Picture, PicturePage, subject
+
+# With more features than this, their panels would be too small to read.
+_MOST_PANELS = 3
 
 
 def _levels(result: Result, view: ViewSettings) -> int:
@@ -49,7 +51,7 @@ PICTURES = (
         lambda result, view: subject(result, view) is None and len(result.spec.formula.features) > 1,
         lambda seen, progress: overview(seen.result, progress),
         draw_overview,
-        leads=lambda result, _: len(result.spec.formula.features) > FEW_FEATURES,
+        leads=lambda result, _: len(result.spec.formula.features) > _MOST_PANELS,
     ),
     Picture(
         "means",

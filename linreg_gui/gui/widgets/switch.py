@@ -25,9 +25,10 @@ class Switch(QWidget):
             self._titles, self.buttons = dict(titles), {}
             empty(self._layout)
             for key, title in titles.items():
-                self.buttons[key] = button = QToolButton(
-                    checkable=True, autoExclusive=True, text=literal(title)
-                )
+                self.buttons[key] = button = QToolButton()
+                button.setText(literal(title))
+                button.setCheckable(True)
+                button.setAutoExclusive(True)
                 button.clicked.connect(partial(self._pick, key))
                 self._layout.addWidget(button)
             if self._wrap:

@@ -5,7 +5,7 @@ Adjusted means, the lines in plots and every effect in words are these, or diffe
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -157,7 +157,7 @@ def _worded(
 ) -> Sentence:
     estimate, low, high = figures
     logged = result.spec.formula.target.log_base is not None
-    subject, column = _subject(result)
+    subject = _subject(result)[0]
     # Enough digits to tell the ends of the interval apart.
     digits = (
         min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
