@@ -3,10 +3,10 @@ import pytest
 from sklearn import calibration, metrics
 from statsmodels.stats.proportion import proportion_confint
 
-from linreg_gui.model import Split, Table
+from linreg_gui.model import Split, Table, fit
 from linreg_gui.model.checks.binning import binned, equal_cuts, even_cuts, wilson
 from linreg_gui.model.checks.calls import Scored, calls, scored_rows
-from linreg_gui.model.fitting.fit import fit_spec, read_formula
+from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.formulas.spec import Spec, WeightKind
 
 RNG = np.random.default_rng(0)
@@ -17,7 +17,7 @@ W = RNG.integers(1, 6, 400).astype(float)
 
 def fitted(**options):
     table = Table.from_mapping({"x": X, "y": Y, "w": W})
-    return fit_spec(table, Spec(read_formula("y ~ x", table), logistic=True, **options))
+    return fit_spec(table, Spec(fit(table, "y ~ x").spec.formula, logistic=True, **options))
 
 
 @pytest.mark.parametrize("weights", [None, "w"])
