@@ -45,16 +45,21 @@ class Event:
         return found
 
 
-def is_two_valued(column: Column) -> bool:
-    """Whether the column, as a target, asks for a logistic fit."""
+def two_values(column: Column) -> list[str]:
+    """The two, in order, if the column as a target asks for a logistic fit. Otherwise none."""
     if column.is_category:
-        return len(column.levels) == 2
+        return list(column.levels) if len(column.levels) == 2 else []
     enough = len(column.values) - column.n_missing >= _FEWEST_TWO_VALUED
     if column.kind is Kind.DATE or column.unit or not (enough or column.kind is Kind.BOOLEAN):
-        return False
-    return (
-        len(_distinct(column, subsample(len(column.values), 50))) <= 2 == len(_distinct(column, slice(None)))
-    )
+        return []
+    if len(_distinct(column, subsample(len(column.values), 50))) > 2:
+        return []
+    values = _distinct(column, slice(None))
+    return [column.spell(value) for value in values] if len(values) == 2 else []
+
+
+def is_two_valued(column: Column) -> bool:
+    return bool(two_values(column))
 
 
 def has_event(table: Table, spec: Spec) -> bool:

@@ -84,6 +84,10 @@ class SolvedFit:
         return self.n_used if self.counts is None else round(self.total_weight)
 
     @property
+    def n_events(self) -> int:
+        return round(float(self.y.sum() if self.counts is None else self.y @ self.counts))
+
+    @property
     def df_resid(self) -> int:
         return self.n_cases - self.rank
 

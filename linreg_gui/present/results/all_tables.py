@@ -17,7 +17,7 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, number, p_va
 
 from .answer_tables import importance_table
 from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
-from .fit_tables import ResultTable, coefficient_table, fit_table, statistics_table
+from .fit_tables import ResultTable, coefficient_table, fit_table, listed_coefficients, statistics_table
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
 _ANOVA_TITLES = {
@@ -39,25 +39,37 @@ def anova_table(key: str, found: Diagnostics, spell_sum: Callable[[float], str] 
         (term_label(term), f"{df:,}", spell_sum(ss), number(f, 3), p_value(p))
         for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
     ]
-    residual = ("Residual", f"{result.df_resid:,}", spell_sum(result.summary.rss), "", "")
+    classical = result.spec.errors.kind is ErrorKind.CLASSICAL
+    residual = ("Residual", f"{result.df_resid:,}", spell_sum(result.deviance), "", "")
+    if result.has_squares:
+        title, header = _ANOVA_TITLES[key], ("SS", "F" if classical else "Wald F")
+    else:
+        title = f"{'Likelihood-ratio' if classical else 'Wald'} tests,{_ANOVA_TITLES[key].partition(',')[2]}"
+        header = ("Deviance", "χ²" if classical else "Wald χ²")
+    last = "rss" if result.has_squares else "deviance"
+    data = _by_term(anova)
+    if not result.has_squares:
+        data["deviance"], data["chi2"] = data.pop("ss"), data.pop("f")
     return ResultTable(
-        _ANOVA_TITLES[key],
-        ("Term", "df", "SS", "F" if result.spec.errors.kind is ErrorKind.CLASSICAL else "Wald F", "p"),
+        title,
+        ("Term", "df", *header, "p"),
         (*rows, residual) if rows else (),
-        data={key: _by_term(anova)},
-        explain=lambda i: explain_term(found, key, i) if i < len(rows) else explain_statistic(result, "rss"),
+        data={key: data},
+        explain=lambda i: explain_term(found, key, i) if i < len(rows) else explain_statistic(result, last),
     )
 
 
 def _standardised(found: Diagnostics) -> ResultTable:
-    first = int(found.result.spec.formula.intercept)
-    betas = zip(found.result.coefficients.labels[first:], found.standardised[first:], strict=True)
+    """A yes/no target has no spread to measure them in."""
+    result = found.result
+    lines = listed_coefficients(result)[result.spec.formula.intercept :] if result.has_squares else []
+    slopes = [(label, j) for label, j, folded in lines if not folded]
     return ResultTable(
         "Standardised coefficients",
         ("Term", "Beta"),
-        tuple((label, fixed(beta, 3)) for label, beta in betas),
-        data={"coefficients": {"standardised": found.standardised}},
-        explain=partial(explain_term, found, "standardised"),
+        tuple((label, fixed(found.standardised[j], 3)) for label, j in slopes),
+        data={"coefficients": {"standardised": found.standardised}} if result.has_squares else {},
+        explain=lambda i: explain_term(found, "standardised", slopes[i][1]),
     )
 
 
@@ -91,16 +103,20 @@ def _robust_errors(found: Diagnostics) -> ResultTable:
         }
     if chosen.kind is ErrorKind.NEWEY_WEST:
         data["newey_west"] = {"lag": result.covariance.lag, "se": result.coefficients.se}
+    lines = [(label, j) for label, j, folded in listed_coefficients(result) if not folded]
     return ResultTable(
         "Robust standard errors",
         ("Term", *errors),
-        tuple(zip(result.coefficients.labels, *(map(number, se) for se in errors.values()), strict=True)),
+        tuple((label, *(number(se[j]) for se in errors.values())) for label, j in lines),
         data={"robust_se": data},
-        explain=lambda j: explain_coefficient(result, j, "se"),
+        explain=lambda i: explain_coefficient(result, lines[i][1], "se"),
     )
 
 
 def _tests(found: Diagnostics) -> ResultTable:
+    explain = partial(explain_diagnostic, found)
+    if not found.result.has_squares:
+        return statistics_table("Tests of the residuals", {}, {}, explain)
     rows, data = {"press": ("PRESS", number(found.press))}, {}
     for key, (label, digits) in _TESTS.items():
         test = getattr(found, key)
@@ -108,7 +124,7 @@ def _tests(found: Diagnostics) -> ResultTable:
         rows[key] = (label, fixed(test.statistic, digits) + p if test else UNDEFINED)
         data[key] = test and asdict(test)
     values = {"fit": {"press": found.press}, "tests": data}
-    return statistics_table("Tests of the residuals", rows, values, partial(explain_diagnostic, found))
+    return statistics_table("Tests of the residuals", rows, values, explain)
 
 
 # A table that a model has no use for comes with no rows.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, nu
 from linreg_gui.present.formatting.quantities import difference
 
 from .glossary import GLOSSARY, NO_EXCEL, WEIGHTED, Explanation
+from .logistic_glossary import LOGISTIC_GLOSSARY
 from .tables import errors_name
 
 if TYPE_CHECKING:
@@ -23,11 +25,49 @@ COEFFICIENT_KEYS = ("estimate", "se", "t", "p", "interval")
 
 
 def explain_statistic(result: Result, key: str) -> Explanation:
-    s, n, k, df = result.summary, result.n_used, result.rank, result.df_resid
+    s, rows = result.summary, result.n_used
+    # Least squares also estimates the spread.
+    k, parameters = ("(k + 1)", result.rank + 1) if result.has_squares else ("k", result.rank)
+    misfit = fixed(-2 * s.loglik, 1)
+    formulas = {
+        "n": f"{result.n_total:,} rows − {result.n_total - rows:,} left out = {rows:,}"
+        if result.counts is None
+        else f"Σ {result.spec.weights} over {rows:,} rows = {result.n_cases:,}",
+        "aic": f"−2 log-likelihood + 2 {k} = {misfit} + 2 × {parameters:,} = {fixed(s.aic, 1)}",
+        "bic": f"−2 log-likelihood + ln(n) {k} = {misfit} + ln({result.n_cases:,}) × {parameters:,} = "
+        + fixed(s.bic, 1),
+        "test_n": f"{result.test.n if result.test else 0:,} rows, drawn at random",
+        **(_square_formulas(result) if result.has_squares else _deviance_formulas(result)),
+    }
+    meaning = "" if result.precisions is None else WEIGHTED.get(key, "")
+    return _explanation(result, key, formulas[key], meaning=meaning)
+
+
+def _deviance_formulas(result: Result) -> dict[str, str]:
+    s, n, test = result.summary, result.n_used, result.test
+    deviance, null = number(s.deviance), number(s.null_deviance)
+    formulas = {
+        "events": f"{result.n_events:,} of {result.n_cases:,}",
+        "explained": f"1 − deviance / null deviance = 1 − {deviance} / {null} = {share(s.explained)}",
+        "log_loss": f"deviance / 2n = {deviance} / {number(2 * result.total_weight)} = {number(s.log_loss)}",
+        "deviance": f"−2 Σ {_weight(result)}ln(chance given to what happened) over {n:,} rows = {deviance}",
+        "null_deviance": f"the deviance with no features = {null}",
+        "chi2": _test_formula(result, result.gain, s.chi2_df, s.chi2),
+        "chi2_p": f"P(χ²({s.chi2_df:,}) > {number(s.chi2)}) {_equals_p(s.chi2_p)}",
+    }
+    if test:
+        formulas |= {
+            "test_explained": f"1 − test deviance / its null deviance = {share(test.explained)}",
+            "test_log_loss": f"the mean of −ln(chance given to what happened) = {number(test.log_loss)}",
+        }
+    return formulas
+
+
+def _square_formulas(result: Result) -> dict[str, str]:
+    s, n, df = result.summary, result.n_cases, result.df_resid
     rss, tss, first = number(s.rss), number(s.tss), int(result.spec.formula.intercept)
     weight, sign = _weight(result), "−" if s.r < 0 else ""
     formulas = {
-        "n": f"{result.n_total:,} rows − {result.n_total - n:,} left out = {n:,}",
         "r2": f"1 − RSS / TSS = 1 − {rss} / {tss} = {share(s.r2)}",
         "adj_r2": f"1 − (1 − R²) × {'(n − 1)' if first else 'n'} / df = "
         f"1 − {number(1 - s.r2)} × {n - first:,} / {df:,} = {share(s.adj_r2)}",
@@ -36,22 +76,17 @@ def explain_statistic(result: Result, key: str) -> Explanation:
         "rss": f"Σ {weight}(actual − fitted)² over {n:,} rows = {rss}",
         "tss": f"Σ {weight}{'(actual − mean)' if first else 'actual'}² over {n:,} rows = {tss}",
         "mse": f"RSS / n = {rss} / {n:,} = {number(s.mse)}",
-        "f": _f_formula(result, s.tss - s.rss, s.f_df1, s.f),
+        "f": _test_formula(result, s.tss - s.rss, s.f_df1, s.f),
         "f_p": f"P(F({s.f_df1:,}, {s.f_df2:,}) > {number(s.f)}) {_equals_p(s.f_p)}",
-        "aic": f"−2 log-likelihood + 2 (k + 1) = {fixed(-2 * s.loglik, 1)} + 2 × {k + 1:,} = "
-        + fixed(s.aic, 1),
-        "bic": f"−2 log-likelihood + ln(n) (k + 1) = {fixed(-2 * s.loglik, 1)} + ln({n:,}) × {k + 1:,} = "
-        + fixed(s.bic, 1),
     }
     if test := result.test:
         missed = number(test.mse * test.n)
         total = number(test.mse * test.n / (1 - test.r2)) if test.r2 != 1 else "TSS"
         formulas |= {
-            "test_n": f"{test.n:,} rows, drawn at random",
             "test_r2": f"1 − test RSS / test TSS = 1 − {missed} / {total} = {share(test.r2)}",
             "test_mse": f"test RSS / test rows = {missed} / {test.n:,} = {number(test.mse)}",
         }
-    return _explanation(key, formulas[key], meaning=WEIGHTED.get(key, "") if weight else "")
+    return formulas
 
 
 def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
@@ -74,7 +109,7 @@ def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
     elif key == "reset" and (test := diagnostics.reset):
         formula = f"F(2, {test.df2:,}) for adding fitted² and fitted³ = {number(test.statistic)}"
         formula += f", p {_equals_p(test.p)}"
-    return _explanation(key, formula)
+    return _explanation(diagnostics.result, key, formula)
 
 
 def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
@@ -86,20 +121,29 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         factor = float(result.unscaled_errors[j])
         products = "X′X" if result.weights is None else "X′WX"
         own_error = f"RSE × √({products})⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
+        own_error = own_error if result.has_squares else "√(X′WX)⁻¹ⱼⱼ, where W holds chance × (1 − chance)"
+    letter, least = result.statistic_name, "RSS" if result.has_squares else "the deviance"
     formulas = {
-        "estimate": f"the value that makes RSS smallest ({number(result.summary.rss)}) = {estimate}",
+        "estimate": f"the value that makes {least} smallest ({number(result.deviance)}) = {estimate}",
         "se": f"{own_error} = {se}",
         "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
-        "p": f"P(|t| > {fixed(abs(found.t[j]), 2)}) {_equals_p(found.p[j])}, on {df:,} df",
-        "interval": f"estimate ± t({percent(result.spec.level)}) × SE = {estimate} ± "
+        "p": f"P(|{letter}| > {fixed(abs(found.t[j]), 2)}) {_equals_p(found.p[j])}"
+        + (f", on {df:,} df" if letter == "t" else ""),
+        "interval": f"estimate ± {letter}({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
     }
     meaning = _estimate_meaning(result, column) if key == "estimate" and column.parts else ""
-    explanation = _explanation(key, formulas[key], column.label, meaning)
+    if meaning and result.link.curved:
+        meaning += (
+            f" It is in log odds: the odds are multiplied by {number(math.exp(min(found.estimate[j], 700)))}."
+        )
+    explanation = _explanation(result, key, formulas[key], column.label, meaning)
     level = result.spec.level
     if key != "estimate" and result.spec.errors.kind is not ErrorKind.CLASSICAL:
         call = f"coefci(fit, level = {level:g}, " if key == "interval" else "coeftest(fit, "
         return replace(explanation, excel=NO_EXCEL, r=f"lmtest::{call}vcov. = a matrix from sandwich)")
+    if key == "interval" and not result.has_squares:
+        return replace(explanation, r=f"confint.default(fit, level = {level:g})")
     if key == "interval":
         ends = f"Lower {percent(level)}, Upper {percent(level)}"
         return replace(explanation, excel=ends, r=f"confint(fit, level = {level:g})")
@@ -127,35 +171,44 @@ def _estimate_meaning(result: Result, column: Coefficient) -> str:
         return f"The intercept for this level{ending}"
     own = result.plain_column(variable)
     step = difference(1, None if own and own.is_yes_no else own)
-    return f"The change in {formula.target.label} as {variable.label} rises by {step}{ending}"
+    target = (
+        f"the log odds of {result.event.label}"
+        if result.event and result.link.curved
+        else formula.target.label
+    )
+    return f"The change in {target} as {variable.label} rises by {step}{ending}"
 
 
 def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
-    """Row `i` of the table called anova1, anova2, vif or standardised."""
+    """Term `i` of the table called anova1, anova2 or vif, or coefficient `i` of the standardised."""
     result = diagnostics.result
     if key == "standardised":
-        j = i + int(result.spec.formula.intercept)
-        estimate, beta = result.coefficients.estimate[j], diagnostics.standardised[j]
+        estimate, beta = result.coefficients.estimate[i], diagnostics.standardised[i]
         ratio = number(beta / estimate) if estimate else "the ratio"
         formula = f"estimate × SD of term / SD of target = {number(estimate)} × {ratio} = {fixed(beta, 3)}"
-        return _explanation(key, formula, result.coefficients.labels[j])
+        return _explanation(result, key, formula, result.coding.coefficients[i].label)
     label = term_label(result.spec.formula.terms[i])
     if key == "vif" and (vif := diagnostics.vif):
         formula = f"1 / (1 − R² on the other terms) = 1 / (1 − {share(1 - 1 / vif.gvif[i])})"
         formula = formula if vif.df[i] == 1 else f"the generalised VIF over {vif.df[i]:,} columns"
-        return _explanation(key, f"{formula} = {number(vif.gvif[i], 3)}", label)
+        return _explanation(result, key, f"{formula} = {number(vif.gvif[i], 3)}", label)
     table = getattr(diagnostics, key)
-    formula = _f_formula(result, table.ss[i], int(table.df[i]), table.f[i])
-    return _explanation(key, f"F = {formula}, p {_equals_p(table.p[i])}", label)
+    formula = _test_formula(result, table.ss[i], int(table.df[i]), table.f[i])
+    return _explanation(
+        result, key, f"{'F' if result.has_squares else 'χ²'} = {formula}, p {_equals_p(table.p[i])}", label
+    )
 
 
 def _weight(result: Result) -> str:
     return "" if result.weights is None else "weight × "
 
 
-def _f_formula(result: Result, explained: float, df: int, f: float) -> str:
+def _test_formula(result: Result, explained: float, df: int, f: float) -> str:
     if result.spec.errors.kind is not ErrorKind.CLASSICAL:
-        return f"Wald statistic / {df:,} df, with errors {errors_name(result)} = {number(f)}"
+        per = f" / {df:,} df" if result.has_squares else ""
+        return f"Wald statistic{per}, with errors {errors_name(result)} = {number(f)}"
+    if not result.has_squares:
+        return f"the fall in deviance, on {df:,} df = {number(f)}"
     return (
         f"(explained SS / its df) / (RSS / df) = ({number(explained)} / {df:,}) / "
         f"({number(result.summary.rss)} / {result.df_resid:,}) = {number(f)}"
@@ -166,7 +219,11 @@ def _equals_p(p: float) -> str:
     return p_value(p) if p < 0.001 else f"= {p_value(p)}"
 
 
-def _explanation(key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:
-    title, usual, excel, r = GLOSSARY[key]
+def _explanation(result: Result, key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:
+    if not result.has_squares and key in LOGISTIC_GLOSSARY:
+        title, usual, r = LOGISTIC_GLOSSARY[key]
+    else:
+        title, usual, excel, r = GLOSSARY[key]
+    excel = excel if result.has_squares else NO_EXCEL
     formula = "Undefined for this fit." if formula.endswith(UNDEFINED) else formula
     return Explanation(f"{title}: {of}" if of else title, meaning or usual, formula, excel, r)

@@ -6,8 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
+from linreg_gui.model.wording import counted
+from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent, share
 
 from .explanations import explain_coefficient, explain_statistic
 from .glossary import Explanation
@@ -22,38 +26,78 @@ class ResultTable(TextTable):
     explain: Callable[[int], Explanation]
 
 
+def listed_coefficients(result: Result) -> list[tuple[str, int, bool]]:
+    """Each line's label and position, and whether it stands for a category with too many levels to list."""
+    coding, entry = result.coding, result.coding.absorbed
+    if entry is None or coding.width <= MAX_COEFFICIENTS:
+        return [(label, j, False) for j, label in enumerate(coding.labels)]
+    lines = [(coding.coefficients[j].label, j, False) for j in coding.unabsorbed]
+    (variable,), first = entry.term, entry.positions.start
+    lines.insert(first, (f"{variable.label} ({counted(len(coding.levels[variable]), 'level')})", first, True))
+    return lines
+
+
 def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> ResultTable:
     """`truth` holds the true coefficients of generated data, by name."""
-    found = result.coefficients
-    known = ("True",) if truth else ()
-    header = ("Term", "Estimate", *known, "SE", "t", "p", f"{percent(result.spec.level)} interval")
-    rows = tuple(
-        (
-            found.labels[j],
-            "dropped" if found.aliased[j] else number(found.estimate[j]),
-            *((number(truth[name]) if name in truth else UNDEFINED,) if truth else ()),
-            number(found.se[j]),
-            fixed(found.t[j], 2),
-            p_value(found.p[j]),
-            interval(found.ci_low[j], found.ci_high[j]),
-        )
-        for j, name in enumerate(found.names)
-    )
+    found, lines = result.coefficients, listed_coefficients(result)
     keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
-    data = {"coefficients": {key: getattr(found, key) for key in keys}}
+    data = {key: getattr(found, key) for key in keys}
+    first = result.link.scale.capitalize() or "Estimate"
+    columns: dict[str, Callable[[int], str]] = {
+        first: lambda j: "dropped" if found.aliased[j] else number(found.estimate[j])
+    }
+    if truth:
+        columns["True"] = lambda j: number(truth.get(found.names[j], np.nan))
+    columns["SE"] = lambda j: number(found.se[j])
+    columns[result.statistic_name] = lambda j: fixed(found.t[j], 2)
+    columns["p"] = lambda j: p_value(found.p[j])
+    low, high = found.ci_low, found.ci_high
+    if result.link.curved:
+        with np.errstate(over="ignore"):
+            ratio, low, high = np.exp([found.estimate, low, high])
+        data |= {"odds_ratio": ratio, "odds_ratio_low": low, "odds_ratio_high": high}
+        columns["Odds ratio"] = lambda j: number(ratio[j])
+    columns[f"{percent(result.spec.level)} interval"] = lambda j: interval(low[j], high[j])
+    rows = tuple(
+        (label, "one each", *[""] * (len(columns) - 1))
+        if folded
+        else (label, *(cell(j) for cell in columns.values()))
+        for label, j, folded in lines
+    )
     return ResultTable(
-        "Coefficients", header, rows, data=data, explain=lambda j: explain_coefficient(result, j, "estimate")
+        "Coefficients",
+        ("Term", *columns),
+        rows,
+        data={"coefficients": data},
+        explain=lambda i: explain_coefficient(result, lines[i][1], "estimate"),
     )
 
 
 def fit_table(result: Result) -> ResultTable:
-    summary, data = (
-        result.summary,
-        {"fit": {key: getattr(result.summary, key) for key in result.family.figures}},
-    )
-    centring = "" if result.spec.formula.intercept else " (uncentred)"
+    summary, test, family = result.summary, result.test, result.family
+    data = {"fit": {key: getattr(summary, key) for key in family.figures}}
     rows = {
-        "n": ("Rows fitted, n", f"{result.n_used:,}"),
+        "n": ("Rows fitted, n" if result.counts is None else "Cases counted, n", f"{result.n_cases:,}"),
+        **(_squares(result) if result.has_squares else _deviances(result)),
+        "aic": ("AIC", fixed(summary.aic, 1)),
+        "bic": ("BIC", fixed(summary.bic, 1)),
+    }
+    if test:
+        data["test"] = {key: getattr(test, key) for key in family.test_figures}
+        tested = {
+            "n": ("Test rows", f"{test.n:,}"),
+            "r2": ("Test R²", share(test.r2)),
+            "mse": ("Test MSE", number(test.mse)),
+            "explained": (f"Test {family.explained_name}", share(test.explained)),
+            "log_loss": ("Test log loss", number(test.log_loss)),
+        }
+        rows |= {f"test_{key}": tested[key] for key in family.test_figures}
+    return statistics_table("Fit", rows, data, lambda key: explain_statistic(result, key))
+
+
+def _squares(result: Result) -> dict[str, tuple[str, str]]:
+    summary, centring = result.summary, "" if result.spec.formula.intercept else " (uncentred)"
+    return {
         "r2": (f"R²{centring}", share(summary.r2)),
         "adj_r2": (f"Adjusted R²{centring}", share(summary.adj_r2)),
         "r": ("r" if summary.f_df1 == 1 else "Multiple r", share(summary.r)),
@@ -63,15 +107,20 @@ def fit_table(result: Result) -> ResultTable:
         "mse": ("MSE", number(summary.mse)),
         "f": (f"F({summary.f_df1:,}, {summary.f_df2:,})", number(summary.f)),
         "f_p": ("p for F", p_value(summary.f_p)),
-        "aic": ("AIC", fixed(summary.aic, 1)),
-        "bic": ("BIC", fixed(summary.bic, 1)),
     }
-    if result.test:
-        data["test"] = {key: getattr(result.test, key) for key in result.family.test_figures}
-        rows["test_n"] = ("Test rows", f"{result.test.n:,}")
-        rows["test_r2"] = ("Test R²", share(result.test.r2))
-        rows["test_mse"] = ("Test MSE", number(result.test.mse))
-    return statistics_table("Fit", rows, data, lambda key: explain_statistic(result, key))
+
+
+def _deviances(result: Result) -> dict[str, tuple[str, str]]:
+    summary = result.summary
+    return {
+        "events": ("Events", f"{result.n_events:,}"),
+        "explained": (result.family.explained_name, share(summary.explained)),
+        "log_loss": ("Log loss", number(summary.log_loss)),
+        "deviance": (f"Deviance on {result.df_resid:,} df", number(summary.deviance)),
+        "null_deviance": ("Null deviance", number(summary.null_deviance)),
+        "chi2": (f"χ²({summary.chi2_df:,})", number(summary.chi2)),
+        "chi2_p": ("p for χ²", p_value(summary.chi2_p)),
+    }
 
 
 def statistics_table(

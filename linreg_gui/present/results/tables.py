@@ -43,5 +43,7 @@ def errors_name(result: Result) -> str:
             f" ({counted(covariance.groups, 'group')})" if covariance.groups else ""
         )
     if errors.kind is ErrorKind.NEWEY_WEST:
-        return "Newey-West" + ("" if covariance.lag is None else f", lag {covariance.lag}")
+        lag = "" if covariance.lag is None else f", lag {covariance.lag}"
+        order = f", in order of {' and '.join(errors.time)}" if errors.time else ""
+        return f"Newey-West{lag}{order}" + (f" within {errors.panel}" if errors.panel else "")
     return "classical" if errors.kind is ErrorKind.CLASSICAL else f"robust ({errors.kind})"

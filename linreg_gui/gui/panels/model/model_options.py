@@ -11,7 +11,8 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import Picker, checkbox, column, label, row, tooltip
 from linreg_gui.gui.widgets.number_controls import NumberBox
-from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split
+from linreg_gui.model.fitting.fit import newey_west
+from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
 from linreg_gui.model.table import Kind
 
 from .row_filter import RowFilter
@@ -29,6 +30,15 @@ _ERRORS_HELP = (
     "Classical errors assume even spread and independent rows. Robust ones allow uneven spread, clustered "
     "ones allow rows in a group to be alike, and Newey-West allows neighbouring rows to be alike."
 )
+_WEIGHT_KINDS = [
+    ("Precisions", WeightKind.PRECISION),
+    ("Survey weights", WeightKind.SURVEY),
+    ("Counts of cases", WeightKind.COUNT),
+]
+_WEIGHTS_HELP = (
+    "Precisions: a row with twice the weight has half the variance. Survey weights: a row stands for that "
+    "many in the population, which calls for robust errors. Counts: a row holds that many identical cases."
+)
 _AUTOMATIC = -1
 
 
@@ -43,10 +53,11 @@ class ModelOptions(QWidget):
         self.share.show_value(100 * Split().test_share)
         self.seed = NumberBox("Split seed", 0, MAX_SEED, lambda _: self._set_split())
         self.seed.show_value(Split().seed)
-        self.weights = Picker("Weights", lambda name: self._edit("Change the weights", weights=name))
-        self.weights.setToolTip(
-            tooltip("Inverse variances: a row with twice the weight is twice as precise.")
-        )
+        self.weights = Picker("Weights", self._set_weights)
+        self.weight_kind = Picker("What the weights are", self._set_weight_kind)
+        self.weight_kind.setToolTip(tooltip(_WEIGHTS_HELP))
+        self.time = Picker("In order of", lambda names: self._set_neighbours(time=names))
+        self.panel = Picker("A series for each", lambda name: self._set_neighbours(panel=name))
         self.errors = Picker("Standard errors", self._set_error_kind)
         self.errors.setToolTip(tooltip(_ERRORS_HELP))
         self.cluster = Picker("Cluster by", lambda name: self._set_errors(Errors(ErrorKind.CLUSTER, name)))
@@ -63,8 +74,11 @@ class ModelOptions(QWidget):
         self._form.addRow(self.split)
         self._form.addRow("Test share", self._split_row)
         self._form.addRow("Weights", self.weights)
+        self._form.addRow("They are", self.weight_kind)
         self._form.addRow("Std. errors", self.errors)
         self._form.addRow("Cluster by", self.cluster)
+        self._form.addRow("Order", self.time)
+        self._form.addRow("Within", self.panel)
         self._form.addRow("Lag", self.lag)
         self._form.addRow("Confidence", self.level)
         self.setLayout(column(self._form, self.filter))
@@ -80,11 +94,22 @@ class ModelOptions(QWidget):
             self.seed.show_value(spec.split.seed)
         numbers = [(c.name, c.name) for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
         self.weights.offer([("None", None), *numbers], spec.weights)
-        self.errors.offer(_ERROR_KINDS, spec.errors.kind)
+        self._form.setRowVisible(self.weight_kind, spec.weights is not None)
+        # Survey weights rule out classical errors, and counts rule out Newey-West's.
+        ruled_out = {WeightKind.SURVEY: ErrorKind.CLASSICAL, WeightKind.COUNT: ErrorKind.NEWEY_WEST}
+        self.weight_kind.offer(_WEIGHT_KINDS, spec.weight_kind)
+        kinds = [(text, kind) for text, kind in _ERROR_KINDS if kind is not ruled_out.get(spec.weight_kind)]
+        self.errors.offer(kinds, spec.errors.kind)
+        orders = dict.fromkeys(
+            [(), spec.errors.time, *((c.name,) for c in table.columns if not c.is_category)]
+        )
+        self.time.offer([(" and ".join(names) or "The file's", names) for names in orders], spec.errors.time)
+        self.panel.offer([("One series", None), *((name, name) for name in table.names)], spec.errors.panel)
         self.cluster.offer([(name, name) for name in table.names], spec.errors.cluster)
         self._form.setRowVisible(self.cluster, spec.errors.kind is ErrorKind.CLUSTER)
         self.lag.show_value(_AUTOMATIC if spec.errors.lag is None else spec.errors.lag)
-        self._form.setRowVisible(self.lag, spec.errors.kind is ErrorKind.NEWEY_WEST)
+        for control in (self.time, self.panel, self.lag):
+            self._form.setRowVisible(control, spec.errors.kind is ErrorKind.NEWEY_WEST)
         self.level.show_value(100 * spec.level)
 
     def _edit(self, step: str, **changes: Any) -> None:
@@ -96,12 +121,34 @@ class ModelOptions(QWidget):
         )
         self._edit("Change the test split", split=split)
 
+    def _set_weights(self, name: str | None) -> None:
+        if name is None:
+            self._edit("Change the weights", weights=None, errors=self._errors_for(WeightKind.PRECISION))
+        else:
+            self._edit("Change the weights", weights=name)
+
+    def _set_weight_kind(self, kind: WeightKind) -> None:
+        self._edit("Say what the weights are", weight_kind=kind, errors=self._errors_for(kind))
+
+    def _errors_for(self, kind: WeightKind) -> Errors:
+        """The errors that survey weights brought go with them, and so do any that the new kind rules out."""
+        spec = self._state.document.spec
+        brought = spec.weight_kind is WeightKind.SURVEY and spec.errors.kind is ErrorKind.HC1
+        clash = kind is WeightKind.COUNT and spec.errors.kind is ErrorKind.NEWEY_WEST
+        return Errors() if brought or clash else spec.errors
+
+    def _set_neighbours(self, **changes: Any) -> None:
+        self._set_errors(replace(self._state.document.spec.errors, **changes))
+
     def _set_errors(self, errors: Errors) -> None:
         self._edit("Change the standard errors", errors=errors)
 
     def _set_error_kind(self, kind: ErrorKind) -> None:
         document = self._state.document
         if kind is document.spec.errors.kind:
+            return
+        if kind is ErrorKind.NEWEY_WEST:
+            self._set_errors(newey_west(document.table, formula=document.spec.formula))
             return
         # A category outside the model, with many levels, is the likeliest grouping.
         likeliest = max(
@@ -115,9 +162,7 @@ class ModelOptions(QWidget):
         self._set_errors(Errors(kind, likeliest.name if kind is ErrorKind.CLUSTER else None))
 
     def _set_lag(self, lag: float) -> None:
-        self._set_errors(
-            replace(self._state.document.spec.errors, lag=None if lag == _AUTOMATIC else int(lag))
-        )
+        self._set_neighbours(lag=None if lag == _AUTOMATIC else int(lag))
 
     def _set_level(self, percent: float) -> None:
         self._edit("Change the confidence level", level=_fraction(percent))

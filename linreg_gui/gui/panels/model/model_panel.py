@@ -22,10 +22,12 @@ from linreg_gui.gui.widgets.basic import (
     row,
     tooltip,
 )
+from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
 
+from .event_picker import EventPicker
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .formula_box import FormulaBox
@@ -49,6 +51,7 @@ class ModelPanel(QWidget):
         self.log_target = checkbox("log", self._set_logged)
         self.log_target.setAccessibleName("Logarithm of the target")
         self.log_target.setToolTip(tooltip("Model the target's logarithm, so that effects are percentages."))
+        self.event_picker = EventPicker(state)
         self.search = QLineEdit(placeholderText="Search features", clearButtonEnabled=True)
         self.search.setAccessibleName("Search features")
         self.features = FeatureList(state)
@@ -68,6 +71,7 @@ class ModelPanel(QWidget):
         first.setStretch(1, 1)
         parts = (
             first,
+            self.event_picker,
             row(self.search, self.intercept),
             self.features,
             self.formula,
@@ -85,9 +89,11 @@ class ModelPanel(QWidget):
         formula = spec.formula
         target = formula.target.columns[0]
         self.target.offer(
-            [(c.name, c.name) for c in table.columns if not c.is_category or c.name == target], target
+            [(c.name, c.name) for c in table.columns if len(c.levels) in (0, 2) or c.name == target], target
         )
         self.log_target.setChecked(formula.target.log_base is not None)
+        self.event_picker.refresh()
+        self.log_target.setVisible(not has_event(table, spec))
         self.intercept.setChecked(formula.intercept)
         if self.formula.toPlainText() != formula.text:
             self.formula.setPlainText(formula.text)
@@ -151,11 +157,13 @@ class ModelPanel(QWidget):
             self.trouble.hide()
             return
         try:
-            formula = read_formula(self.formula.text(), document.table, document.spec)
-            check_formula(document.table, replace(document.spec, formula=formula))
+            edited = document.with_spec(
+                formula=read_formula(self.formula.text(), document.table, document.spec)
+            )
+            check_formula(edited.table, edited.spec)
         except Refusal as refusal:
             # What was typed stays, so that it can be mended.
             self._complain(refusal)
         else:
-            self._state.edit("Edit the formula", document.with_spec(formula=formula))
+            self._state.edit("Edit the formula", edited)
             self._refresh()
