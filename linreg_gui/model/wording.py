@@ -1,6 +1,18 @@
-"""Counts and lists in plain English."""
+"""Counts, lists and figures as text."""
 
 from collections.abc import Sequence
+
+
+class Figure(str):
+    """Rounded text that remembers its number, or an interval's two, so that a workbook gets every digit."""
+
+    values: tuple[float, ...]
+
+
+def figure(text: str, *values: float) -> Figure:
+    found = Figure(text)
+    found.values = values
+    return found
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from linreg_gui.model.wording import figure
+
 UNDEFINED = "–"
 MINUS = "−"
 _MOST_SPOKEN_DIGITS = 6
 
 
 def fixed(value: float, decimals: int) -> str:
-    return f"{value:z,.{decimals}f}".replace("-", MINUS) if math.isfinite(value) else UNDEFINED
+    return figure(f"{value:z,.{decimals}f}".replace("-", MINUS), value) if math.isfinite(value) else UNDEFINED
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -20,8 +22,8 @@ def number(value: float, digits: int = 4) -> str:
         return fixed(value, 0)
     if not 1e-7 <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        return f"{_trimmed(mantissa)}e{int(exponent)}".replace("-", MINUS)
-    return _trimmed(fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value))))))
+        return figure(f"{_trimmed(mantissa)}e{int(exponent)}".replace("-", MINUS), value)
+    return figure(_trimmed(fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value)))))), value)
 
 
 def spoken(value: float, digits: int = 4) -> str:
@@ -45,11 +47,11 @@ def interval(low: float, high: float, digits: int = 3, spell: Callable[[float, i
         return UNDEFINED
     if high > low:
         digits = max(digits, min(15, 2 + int(math.log10(max(abs(low), abs(high)) / (high - low)))))
-    return f"{spell(low, digits)} to {spell(high, digits)}"
+    return figure(f"{spell(low, digits)} to {spell(high, digits)}", low, high)
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else fixed(p, 3)
+    return figure("< 0.001", p) if p < 0.001 else fixed(p, 3)
 
 
 def share(value: float) -> str:
@@ -61,7 +63,9 @@ def share(value: float) -> str:
 
 
 def percent(fraction: float, digits: int = 4) -> str:
-    return f"{number(100 * fraction, digits)}%" if math.isfinite(fraction) else UNDEFINED
+    return (
+        figure(f"{number(100 * fraction, digits)}%", 100 * fraction) if math.isfinite(fraction) else UNDEFINED
+    )
 
 
 def _trimmed(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 from linreg_gui.model.table import DAYS, Column, Kind
-from linreg_gui.model.wording import singular
+from linreg_gui.model.wording import figure, singular
 
 from .numbers import MINUS, UNDEFINED, number, spoken
 
@@ -22,7 +22,7 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
         text += unit if unit in ("%", "°") else f" {unit}"
     elif column and column.is_years:
         text = text.replace(",", "")
-    return MINUS + text if value < 0 else text
+    return figure(MINUS + text if value < 0 else text, value)
 
 
 def is_currency(unit: str) -> bool:
