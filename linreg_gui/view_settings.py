@@ -39,6 +39,17 @@ class ViewSettings:
     strip: bool = True
     true_line: bool = True
 
+    # The forecast: how many periods, and of which group of a panel. None is a number that suits the data.
+    ahead: int | None = None
+    forecast_group: str | None = None
+    # For each feature, the periods from which it has a typed value, counted from 0, and those values.
+    plans: Annotated[Mapping[str, tuple[tuple[int, float | str], ...]] | None, COLUMNS] = None
+
+    # The report. Its parts are those that the user has ticked or unticked.
+    report_title: str = ""
+    report_note: str = ""
+    report_parts: Mapping[str, bool] | None = None
+
     # The Residuals tab.
     residual_plot: str = "residuals"
     residual_subject: Annotated[str | None, COLUMNS] = None
@@ -47,7 +58,10 @@ class ViewSettings:
     camera: tuple[float, float] | None = None
     plane_pair: Annotated[tuple[str, ...], COLUMNS] = ()
 
-    # The Predict tab.
+    # The Predict tab. Its question is "what_if", "why" or "solve".
+    question: str = "what_if"
+    solve_for: Annotated[str | None, COLUMNS] = None
+    wanted: float | None = None
     what_if: Annotated[Mapping[str, float | str] | None, COLUMNS] = None
 
     # The Compare tab. A penalty that is None is the one with the least error.

@@ -5,6 +5,9 @@ from __future__ import annotations
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from linreg_gui.document import Document
 from linreg_gui.files.export.code.excel import excel_formula
@@ -12,13 +15,19 @@ from linreg_gui.files.export.csv_out import csv_chunks, write_csv
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.gaps import furthest_rows
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
-from linreg_gui.present.predicting.predictions import predict_cases
+from linreg_gui.present.predicting.new_cases import PredictedCases, predict_cases, solve_cases
 from linreg_gui.source import FileSource, ImportOptions
 
 from . import modelling, writing
+from .json_text import json_text
+
+_FIGURES = ("value", "ci_low", "ci_high", "pi_low", "pi_high")
+# As rows, as JSON, and what to say about it.
+Answer = tuple[Table, dict[str, Any], list[str]]
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -32,12 +41,25 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         "new", metavar="NEW", type=Path, nargs="?", help="the new cases (default: FILE's rows with no target)"
     )
     parser.add_argument("--new-sheet", metavar="NAME", help="the sheet of NEW, if it is a workbook")
+    ask = parser.add_argument_group("other questions").add_mutually_exclusive_group().add_argument
+    ask(
+        "--solve-for", metavar="FEATURE", default="", help="find its value: NEW holds the target and the rest"
+    )
+    ask("--why", action="store_true", help="add each feature's part in the gap from the average")
+    ask("--furthest", metavar="N", type=_positive, help="list FILE's N rows that are furthest from expected")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("-o", "--output", type=Path, help="a CSV file to write, in place of standard output")
+    what.add_argument("--json", action="store_true", help="print the values and intervals as JSON")
     what.add_argument("--excel-formula", action="store_true", help="print the model as an Excel formula")
     parser.add_argument("--decimal-comma", action="store_true", help="write 1,5 and separate with semicolons")
     writing.add_arguments(parser)
     parser.set_defaults(run=run)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number of 1 or more")
+    return int(text)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -51,25 +73,61 @@ def run(args: argparse.Namespace) -> None:
         print(formula.text)
         print(formula.legend, file=sys.stderr)
         return
-    cases, remarks = _cases(args, document, result)
-    predicted = predict_cases(Predictor(result), cases)
-    if args.output:
-        write_csv(predicted.table, args.output, separator, decimal)
-    else:
-        sys.stdout.buffer.writelines(csv_chunks(predicted.table, separator, decimal))
-    notices = [notice.message for notice in result.notices]
-    print(
-        f"Model: {result.spec.formula.text}", *notices, *remarks, predicted.summary, sep="\n", file=sys.stderr
+    table, data, remarks = (
+        _furthest(result, args.furthest) if args.furthest else _answer(args, document, result)
     )
+    if args.json:
+        print(json_text(data))
+    elif args.output:
+        write_csv(table, args.output, separator, decimal)
+    else:
+        sys.stdout.buffer.writelines(csv_chunks(table, separator, decimal))
+    notices = [notice.message for notice in result.notices]
+    print(f"Model: {result.spec.formula.text}", *notices, *remarks, sep="\n", file=sys.stderr)
+
+
+def _furthest(result: Result, count: int) -> Answer:
+    table = furthest_rows(result, count)
+    added = (column.values for column in table.columns[len(result.table.columns) :])
+    return (
+        table,
+        dict(zip(("expected", "gap", "gap_percent"), added, strict=False), rows=table.sheet_rows),
+        [],
+    )
+
+
+def _answer(args: argparse.Namespace, document: Document, result: Result) -> Answer:
+    predictor = Predictor(result)
+    cases, remarks = _cases(args, document, result)
+    if args.solve_for:
+        predicted = solve_cases(predictor, cases, args.solve_for)
+    else:
+        predicted = predict_cases(predictor, cases, why=args.why)
+    return predicted.table, _data(predicted) if args.json else {}, [*remarks, predicted.summary]
+
+
+def _data(predicted: PredictedCases) -> dict[str, Any]:
+    """Dates are days from 1970."""
+    data: dict[str, Any] = dict(zip(_FIGURES, predicted.found.figures, strict=True))
+    if predicted.means is not None:
+        data["mean"] = predicted.means
+    if predicted.parts:
+        data["why"] = vars(predicted.parts)
+    notes = predicted.added[-1]
+    return data | {"notes": np.array([*notes.levels, None])[notes.values]}
 
 
 def _cases(args: argparse.Namespace, document: Document, result: Result) -> tuple[Table, list[str]]:
     """The cases to predict, and what was done in reading them."""
     if args.new is None:
-        rows = rows_without_target(result)
+        lacking = args.solve_for or "target"
+        rows = (
+            np.flatnonzero(result.table[lacking].missing) if args.solve_for else rows_without_target(result)
+        )
         if not len(rows):
-            raise Refusal(f"Every row of {document.name} has a target. Name a second file of new cases.")
+            raise Refusal(f"No row of {document.name} lacks its {lacking}. Name a second file of new cases.")
         return document.table.take(rows), []
     first = document.source.options if isinstance(document.source, FileSource) else ImportOptions()
-    table, source = read_new_cases(args.new, result, first, ImportOptions(sheet=args.new_sheet))
+    options = ImportOptions(sheet=args.new_sheet)
+    table, source = read_new_cases(args.new, result, first, options, solve_for=args.solve_for)
     return table, [f"{source.name}: {note.message}" for note in source.notes if note.code != "chosen"]

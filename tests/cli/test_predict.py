@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -114,3 +115,29 @@ def test_a_case_that_the_filter_would_leave_out_is_an_extrapolation(predict):
     rows = predict("area,Zone\n20,emea\n20,APAC\n", "--where", "zone=EMEA", formula="price ~ area")[1]
     notes = [row["Prediction note"] for row in rows]
     assert notes == ["", "Extrapolation: the model was fitted only where zone is EMEA."]
+
+
+@pytest.mark.parametrize("name", ["solve", "chances"])
+def test_questions_get_rs_answers(reference, name, monkeypatch, capsys):
+    monkeypatch.chdir(reference / "questions")
+    case = json.loads((reference / "questions" / "expected.json").read_text())[name]
+    assert main(case["command"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    for key, values in case["expect"].items():
+        assert found[key] == pytest.approx(values, rel=1e-6)
+
+
+def test_rows_that_lack_the_feature_are_solved_in_place(predict):
+    (row,) = predict(None, "--solve-for", "area", old=HOMES + ",APAC,230\n")[1]
+    assert float(row["Solved area"]) == pytest.approx(15)
+
+
+def test_why_adds_a_part_for_each_feature(predict):
+    (row,) = predict("area,zone\n30,EMEA\n", "--why")[1]
+    parts = [float(row[name]) for name in ("Average case", "Part of area", "Part of zone")]
+    assert parts == pytest.approx([140, 20, -100])
+
+
+def test_the_furthest_rows_are_listed(predict):
+    rows = predict(None, "--furthest", "3")[1]
+    assert [(row["area"], round(float(row["Gap"]), 6)) for row in rows] == [("20", -2)] * 3

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import counterparts, has_case_twins, order_of_size
+from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote, ImportOptions
@@ -21,10 +22,13 @@ def read_new_cases(
     first: ImportOptions = AUTOMATIC,
     options: ImportOptions = AUTOMATIC,
     progress: Progress = unwatched,
+    solve_for: str = "",
 ) -> tuple[Table, FileSource]:
     """A few rows say little about a column, so the model's data and `first`, its options, have a say too."""
     table, source = read_spreadsheet(path, options, progress)
-    olds = {new.name: result.table[name] for name, new in counterparts(result, table).items()}
+    predictor = Predictor(result).for_file(table, solve_for)
+    needed = predictor.columns_for_solving(solve_for) if solve_for else predictor.inputs
+    olds = {new.name: result.table[name] for name, new in counterparts(result, table, needed).items()}
     guided = options
     for column in table.columns:
         notes = [note for note in source.notes if note.column == column.name]

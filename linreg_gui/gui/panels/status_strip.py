@@ -39,8 +39,11 @@ class StatusStrip(QWidget):
         self.exclude_button.setToolTip(tooltip("Leave these rows out of the fit (X). They stay in the data."))
         self.restore_button = button("Restore", self.restore)
         self.show_excluded = link("Select excluded", self._select_excluded)
+        self.why = link("Why?", lambda: state.set_view(tab="predict", question="why"))
+        self.why.setToolTip(tooltip("See each feature's part in this row's prediction."))
         self.clear_button = link("Clear", lambda: state.select(None))
         buttons = (
+            self.why,
             self.reason,
             self.exclude_button,
             self.restore_button,
@@ -111,6 +114,9 @@ class StatusStrip(QWidget):
             text = f"{selected:,} rows selected"
         self.summary.setText(text)
         set_role(self.summary, "small" if mask is None and not excluded else "")
+        self.why.setVisible(
+            selected == 1 and self._state.view.tab != "predict" and self._state.suspended_work is None
+        )
         self.reason.setVisible(selected > restorable)
         self.exclude_button.setVisible(selected > restorable)
         self.restore_button.setVisible(restorable > 0)

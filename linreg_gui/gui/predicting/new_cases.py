@@ -20,22 +20,24 @@ from linreg_gui.gui.widgets.save_dialog import ask_save_path
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.predicting.predictions import PredictedCases, predict_cases, spelt, spelt_interval
+from linreg_gui.present.predicting.new_cases import PredictedCases, predict_cases, solve_cases
 from linreg_gui.source import Ambiguity, FileSource, ImportOptions
 
 _MOST_COLUMNS_SHOWN = 30
 
 
-def choose_new_cases(parent: QWidget, state: AppState) -> None:
+def choose_new_cases(parent: QWidget, state: AppState, solve_for: str = "") -> None:
     source = state.document.source
     folder = str(Path(source.path).parent) if isinstance(source, FileSource) and source.path else ""
     patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
     name, _ = QFileDialog.getOpenFileName(parent, "New cases", folder, f"Data ({patterns});;All files (*)")
     if name:
-        predict_file(parent, state, Path(name))
+        predict_file(parent, state, Path(name), solve_for)
 
 
-def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOptions = AUTOMATIC) -> None:
+def predict_file(
+    parent: QWidget, state: AppState, path: Path, solve_for: str = "", options: ImportOptions = AUTOMATIC
+) -> None:
     try:
         document, result = state.fitted()
     except Refusal as refusal:
@@ -45,12 +47,17 @@ def predict_file(parent: QWidget, state: AppState, path: Path, options: ImportOp
     first = document.source.options if isinstance(document.source, FileSource) else AUTOMATIC
 
     def work(progress: Progress) -> tuple[PredictedCases, FileSource]:
-        table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2))
+        table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2), solve_for)
+        if solve_for:
+            return solve_cases(Predictor(result), table, solve_for, stage(progress, 1, 2)), read
         return predict_cases(Predictor(result), table, stage(progress, 1, 2)), read
 
     def refused(refusal: Refusal) -> None:
         choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
-        offers = [(c.label, partial(predict_file, parent, state, path, options.choose(c))) for c in choices]
+        offers = [
+            (c.label, partial(predict_file, parent, state, path, solve_for, options.choose(c)))
+            for c in choices
+        ]
         state.tell(str(refusal), *offers, trouble=True)
 
     state.message_posted.emit(None)
@@ -73,17 +80,15 @@ class PredictionsDialog(QDialog):
         self.setWindowTitle("Predictions")
         self.summary = label(predicted.summary, wrap=True)
         self.table = CellTable(state, "Predictions")
-        self._given = [c for c in predicted.table.columns if c.name not in predicted.added][
-            :_MOST_COLUMNS_SHOWN
-        ]
+        self._given = predicted.given.columns[:_MOST_COLUMNS_SHOWN]
         header = [
             TableCell("Row"),
-            TableCell(predicted.added[0]),
-            TableCell(f"One new case, {predicted.level}"),
+            TableCell(predicted.added[0].name),
+            TableCell(predicted.interval_name),
             TableCell("Note", True),
         ]
         header += [TableCell(given.name, given.is_category) for given in self._given]
-        self.table.show_cells(header, predicted.table.n_rows, self._cell, stretch=-1)
+        self.table.show_cells(header, predicted.given.n_rows, self._cell, stretch=-1)
         notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
         receipt = ElidedLabel(" ".join(notes), "small")
         receipt.setToolTip(tooltip("\n".join(notes[:20])))
@@ -100,17 +105,16 @@ class PredictionsDialog(QDialog):
             self.summary.setText(message.text)
 
     def _cell(self, i: int, j: int) -> TableCell:
-        table, look = self._predicted.table, self._state.look
-        fit, _, _, low, high, note = (table[name] for name in self._predicted.added)
+        predicted, look = self._predicted, self._state.look
         match j:
             case 0:
-                return TableCell(str(table.sheet_row(i)), colour=look.muted)
+                return TableCell(str(predicted.given.sheet_row(i)), colour=look.muted)
             case 1:
-                return TableCell(spelt(self._predicted.target, fit.values[i]), bold=True)
+                return TableCell(predicted.scale.text(predicted.found.fit[i]), bold=True)
             case 2:
-                return TableCell(spelt_interval(self._predicted.target, low.values[i], high.values[i]))
+                return TableCell(predicted.interval(i))
             case 3:
-                return TableCell(note.text(i), True, look.warning)
+                return TableCell(predicted.added[-1].text(i), True, look.warning)
         return TableCell(self._given[j - 4].text(i), self._given[j - 4].is_category)
 
     def _save(self) -> None:

@@ -1,76 +1,85 @@
-"""The Predict page."""
+"""The Predict page: what a case would give, why, and what it would take to give something else."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
+import math
+from dataclasses import replace
+from functools import partial
 
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
-from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.state.app_state import AppState, is_quick
+from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     ElidedLabel,
+    Picker,
     button,
     column,
     holder,
     label,
     link,
     row,
-    set_role,
     tooltip,
 )
-from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.predicting.predictions import (
-    centre_word,
-    predicted_name,
-    spelt,
-    spelt_interval,
-    target_column,
-)
+from linreg_gui.gui.widgets.switch import Switch
+from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.table import Column
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
+from linreg_gui.present.predicting.why import waterfall
 
+from .answer import Answer
 from .new_cases import choose_new_cases
 from .spreadsheet import copy_excel_formula
+from .value_editor import ValueEditor, editor_key
 from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, WhatIfCanvas
+from .why_plot import draw_waterfall
 
 _PLOTS_A_PAGE = 6
-_ROOMY_WIDTH = 600
-_HINT = "Drag in a plot, or type a value, to ask “what if?”"
+_QUESTIONS = {"what_if": "What if", "why": "Why", "solve": "Solve"}
+_HINTS = {
+    "what_if": "Drag in a plot, or type a value, to ask “what if?”",
+    "why": "Each feature's part in the gap from the average. Select a row in any view to explain that row.",
+    "solve": "Type the target that you want, or drag its dashed line. The other features stay as they are.",
+}
+_KEYS = {"what_if", "question", "solve_for", "wanted"}
+
+
+def _prepare(snapshot: Snapshot, _: Progress) -> WhatIf:
+    what_if = WhatIf(snapshot.result)
+    # The first case costs passes over the rows, which the window must not wait for.
+    what_if.case({}, [])
+    what_if.predictor.means(np.empty(0))
+    return what_if
 
 
 class PredictPage(QWidget):
-    """The case is the view setting "what_if": numbers and level names, by feature."""
+    """The case is the one selected row, or else the view setting `what_if`."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
-        self.state = state
-        self._first = 0
-        self.name, self.value = ElidedLabel(role="muted"), label(role="title")
-        self.value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._captions = ElidedLabel(role="muted"), ElidedLabel(role="muted")
-        self.centre, self.one_case = label(role="strong"), label(role="strong")
-        intervals = QGridLayout()
-        intervals.setHorizontalSpacing(GAP)
-        intervals.setVerticalSpacing(TIGHT)
-        for i, (caption, figures) in enumerate(
-            zip(self._captions, (self.one_case, self.centre), strict=True)
-        ):
-            figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            intervals.addWidget(caption, i, 0)
-            intervals.addWidget(figures, i, 1)
-        # A long name gives way, so that the two intervals can still be told apart.
-        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._answer = row(column(self.name, self.value, gap=0), intervals)
-        self._answer.setStretch(0, 1)
-        self.note = label(role="small", wrap=True)
-        top = column(self._answer, self.note, gap=0)
-        top.setContentsMargins(PAD, GAP, PAD + GAP, 0)
+        self.state, self._first, self._explaining = state, 0, state.new_worker()
+        self._solved = ""
+        self.questions = Switch(lambda key: state.set_view(question=key))
+        self.solve_for = Picker("Feature to solve for", lambda name: state.set_view(solve_for=name), 9)
+        self.wanted: ValueEditor | None = None
+        self._goal = row(label("Find", "muted"), self.solve_for, label("to give", "muted"))
+        self._solving = holder(self._goal)
+        self.row_name = ElidedLabel(role="strong")
+        bar = row(self.questions, self._solving, STRETCH, self.row_name, gap=PAD)
+        bar.setContentsMargins(PAD, GAP, PAD + GAP, TIGHT)
 
-        self.canvas = WhatIfCanvas(state, self._choose)
-        self.reset = link("Reset", lambda: state.set_view(what_if=None))
+        self.answer = Answer(state)
+        self.canvas, self.why_canvas = WhatIfCanvas(state, self._choose), Canvas(state, "Why this prediction")
+        self.reset = link("Reset", self._reset)
         self.reset.setToolTip(
             tooltip("Put each number near its mean, and each category at its commonest level.")
         )
@@ -79,38 +88,48 @@ class PredictPage(QWidget):
         earlier.setAccessibleName("Earlier features")
         later.setAccessibleName("Later features")
         self._pager = holder(row(earlier, self._place, later, gap=0))
-        actions = row(
-            self._pager,
-            self.reset,
-            STRETCH,
-            button("Copy as Excel formula", lambda: copy_excel_formula(state)),
-            button("Predict a file…", lambda: choose_new_cases(self, state)),
-        )
+        self._file = button("", lambda: choose_new_cases(self, state, self._solved))
+        formula = button("Copy as Excel formula", lambda: copy_excel_formula(state))
+        actions = row(self._pager, self.reset, STRETCH, formula, self._file)
         actions.setContentsMargins(PAD, 0, PAD + GAP, 0)
-        body = column(top, self.canvas, actions, gap=0)
-        body.setStretchFactor(self.canvas, 1)
+        body = column(bar, self.answer, self.canvas, self.why_canvas, actions, gap=0)
+        for canvas in (self.canvas, self.why_canvas):
+            body.setStretchFactor(canvas, 1)
         self._body = holder(body)
         self.setMinimumWidth(1)
         self.setLayout(column(self._body))
-        self.follower = Follower(
-            self, state, lambda snapshot, _: WhatIf(snapshot.result), self._draw, self._clear
-        )
+        self.follower = Follower(self, state, _prepare, self._draw, self._clear)
         state.view_changed.connect(self._on_view_changed)
+        state.selection_changed.connect(self.follower.redraw)
         self._clear()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        roomy, ways = self.width() >= self.state.look.px(_ROOMY_WIDTH), QBoxLayout.Direction
-        self._answer.setDirection(ways.LeftToRight if roomy else ways.TopToBottom)
+    def headline_text(self) -> str:
+        return self.answer.text
+
+    def _row(self, what_if: WhatIf) -> int | None:
+        mask = self.state.selection
+        is_one = mask is not None and len(mask) == what_if.result.n_total and np.count_nonzero(mask) == 1
+        return int(np.argmax(mask)) if mask is not None and is_one else None
+
+    def _chosen(self, what_if: WhatIf) -> dict[str, float | str]:
+        selected = self._row(what_if)
+        return dict(self.state.view.what_if or {}) if selected is None else what_if.of_row(selected)
 
     def _choose(self, name: str, value: float | str) -> None:
-        self.state.set_view(what_if={**self._chosen, name: value})
+        if (what_if := self.follower.scene) is not None:
+            self.state.set_view(what_if={**self._chosen(what_if), name: value})
+            self._leave_row(what_if)
 
-    @property
-    def _chosen(self) -> dict[str, float | str]:
-        return dict(self.state.view.what_if or {})
+    def _reset(self) -> None:
+        self.state.set_view(what_if=None, wanted=None)
+        self._leave_row(self.follower.scene)
+
+    def _leave_row(self, what_if: WhatIf | None) -> None:
+        if what_if is not None and self._row(what_if) is not None:
+            self.state.select(None)
 
     def _on_view_changed(self, keys: set[str]) -> None:
-        if "what_if" in keys:
+        if keys & _KEYS:
             self.follower.redraw()
 
     def _turn(self, pages: int) -> None:
@@ -120,41 +139,84 @@ class PredictPage(QWidget):
             self.follower.redraw()
 
     def _clear(self, *_: object) -> None:
+        self._explaining.abandon()
         self.canvas.wipe()
+        self.why_canvas.wipe()
         self._body.hide()
 
     def _draw(self, what_if: WhatIf) -> None:
-        names = list(what_if.features)
+        view, chosen, selected = self.state.view, self._chosen(what_if), self._row(what_if)
+        solvable = what_if.solvable
+        possible = {"what_if": True, "why": bool(what_if.features), "solve": bool(solvable)}
+        question = view.question if possible.get(view.question) else "what_if"
+        preferred = (name for name in (view.solve_for, view.focus, *solvable) if name in solvable)
+        self._solved = next(preferred) if question == "solve" else ""
+        names = sorted(what_if.features, key=lambda name: name != self._solved)
         self._first = self._first if self._first < len(names) else 0
-        shown = names[self._first : self._first + _PLOTS_A_PAGE]
-        case, look = what_if.case(self._chosen, shown), self.state.look
-        self._show_answer(what_if, case)
-        self.canvas.draw(case, what_if.axis)
-        keys = [
-            Key("One new case", look.fit, opacity=CASE_OPACITY),
+        shown = [] if question == "why" else names[self._first : self._first + _PLOTS_A_PAGE]
+        if self._solved:
+            case = what_if.solved_case(chosen, shown, self._solved, view.wanted)
+            self.solve_for.offer([(name, name) for name in solvable], self._solved)
+            self._show_wanted(what_if, case)
+        else:
+            case = what_if.case(chosen, shown)
+        lacking = [] if selected is None else [name for name in names if name not in chosen]
+        if lacking:
+            case = replace(
+                case, warning=f"This row has no usable {listed(lacking, 3)}, so a typical one stands in."
+            )
+        hint = _HINTS[question] if names else "Tick a feature to see how the prediction moves with it."
+        self.answer.show_case(what_if, case, (question == "what_if" and what_if.remarks) or hint)
+
+        self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
+        self._solving.setVisible(bool(self._solved))
+        self.row_name.setText("" if selected is None else row_name(what_if.result.table, selected))
+        self._pager.setVisible(len(names) > _PLOTS_A_PAGE and bool(shown))
+        self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
+        self.reset.setVisible(bool(chosen) or (bool(self._solved) and view.wanted is not None))
+        self._file.setText("Solve for a file…" if self._solved else "Predict a file…")
+        self.canvas.setVisible(question != "why")
+        self.why_canvas.setVisible(question == "why")
+        if question == "why":
+            self._explain(what_if, chosen, None if lacking else selected)
+        else:
+            self._draw_curves(what_if, case)
+        self._body.show()
+
+    def _draw_curves(self, what_if: WhatIf, case: Case) -> None:
+        look = self.state.look
+        self._explaining.abandon()
+        self.why_canvas.wipe()
+        self.canvas.draw(case, what_if.scale.axis)
+        keys = [] if what_if.scale.is_chance else [Key("One new case", look.fit, opacity=CASE_OPACITY)]
+        keys += [
             Key(centre_word(what_if.predictor).capitalize(), look.fit, opacity=CENTRE_OPACITY),
             Key("Beyond the data", look.muted, opacity=0.14),
         ]
-        self.canvas.show_keys(keys if shown else [])
-        self._pager.setVisible(len(names) > _PLOTS_A_PAGE)
-        self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
-        self.reset.setVisible(bool(self._chosen))
-        self._body.show()
+        self.canvas.show_keys(keys if case.curves else [])
 
-    def _show_answer(self, what_if: WhatIf, case: Case) -> None:
-        predictor, level = what_if.predictor, percent(what_if.result.spec.level)
-        target, centre = target_column(predictor), centre_word(predictor)
-        fit, *ends = case.figures.tolist()
-        self.name.setText(predicted_name(predictor))
-        self.value.setText(spelt(target, fit))
-        self._captions[0].setText(f"One new case like this, {level} sure:")
-        self._captions[1].setText(f"{centre.capitalize()} of such cases, {level} sure:")
-        self.one_case.setText(spelt_interval(target, *ends[2:]))
-        self.centre.setText(spelt_interval(target, *ends[:2]))
-        self.one_case.setToolTip(tooltip("The prediction interval. It adds the scatter of single cases."))
-        self.centre.setToolTip(tooltip("The confidence interval. It narrows as there are more rows."))
-        hint = _HINT if case.curves else "Tick a feature to see how the prediction moves with it."
-        self.note.setText(f"⚠ {case.warning}" if case.warning else what_if.remarks or hint)
-        set_role(self.note, "warning" if case.warning else "small")
-        # The plots must not shift under a drag when a warning appears.
-        self.note.setFixedHeight(self.state.look.px(34))
+    def _explain(self, what_if: WhatIf, chosen: dict[str, float | str], selected: int | None) -> None:
+        actual = math.nan if selected is None else what_if.actual(selected)
+        self._explaining.run(
+            partial(waterfall, what_if.predictor, what_if.table(chosen), actual),
+            lambda bars: draw_waterfall(self.why_canvas, bars, what_if.scale.axis),
+            self.why_canvas.wipe,
+            quick=is_quick(self.state.fitted_document),
+        )
+
+    def _show_wanted(self, what_if: WhatIf, case: Case) -> None:
+        """A chance is typed in percent."""
+        assert case.solved is not None
+        scale, factor = what_if.scale, 100 if what_if.scale.is_chance else 1
+        like = scale.column or Column.from_values(scale.label, [0.5])
+        low, high = (factor * end for end in case.y_range)
+        target = Feature(replace(like, name=f"Wanted {scale.label}"), low, low, high, {})
+        if self.wanted is None or self.wanted.key != editor_key(target):
+            if self.wanted is not None:
+                self.wanted.deleteLater()
+            self.wanted = ValueEditor(
+                self, target, lambda value: self.state.set_view(wanted=float(value) / factor)
+            )
+            self._goal.addWidget(self.wanted)
+        self.wanted.setFixedWidth(self.state.look.px(110))
+        self.wanted.show_value(target, factor * np.nan_to_num(case.solved[2]), "%" if scale.is_chance else "")

@@ -54,7 +54,7 @@ class ValueEditor(QWidget):
         self.box.setMinimumWidth(1)
         self.setLayout(row(self.box))
 
-    def show_value(self, feature: Feature, value: float) -> None:
+    def show_value(self, feature: Feature, value: float, suffix: str = "") -> None:
         box = self.box
         with QSignalBlocker(box):
             if isinstance(box, Picker):
@@ -65,6 +65,7 @@ class ValueEditor(QWidget):
                 box.show_value(value)
             else:
                 step = step_of(feature)
+                box.setSuffix(suffix)
                 # More decimals than a drag gives, so that a typed value is kept.
                 box.setDecimals(
                     max(0, min(5 - round(math.log10(step)), 14 - int(math.log10(abs(value) + step))))

@@ -33,11 +33,12 @@ class WhatIfCanvas(Canvas):
         self.editors: list[ValueEditor] = []
         self._choose = choose
         self._curves: tuple[Curve, ...] = ()
+        self._solved: str | None = None
         self._dragged: Plot | None = None
         self._dressed: dict[Plot, object] = {}
 
     def draw(self, case: Case, axis: Axis) -> None:
-        self._curves = case.curves
+        self._curves, self._solved = case.curves, case.solved[0].name if case.solved else None
         count = len(case.curves)
         columns = count if count <= 3 else math.ceil(count / 2)
         plots = self.arrange([(*divmod(i, columns), 1) for i in range(count)])
@@ -47,6 +48,7 @@ class WhatIfCanvas(Canvas):
             # An axis that moved under the pointer would run away from it.
             plot.frame(plot.home[0] if plot is self._dragged else curve.x_range, case.y_range)
             editor.show_value(curve.feature, case.values[curve.feature.name])
+            editor.setEnabled(curve.feature.name != self._solved)
             _draw_curve(plot, curve, case)
         self._place_editors()
 
@@ -86,7 +88,13 @@ class WhatIfCanvas(Canvas):
         if plot in self.plots:
             curve, (low, high) = self._curves[self.plots.index(plot)], plot.vb.viewRange()[0]
             x = min(max(plot.to_data(event.scenePos()).x(), low), high)
-            self._choose(curve.feature.name, setting_at(curve, x))
+            if curve.feature.name == self._solved:
+                # This feature follows the target, so the pointer sets that.
+                (bottom, top), y = plot.vb.viewRange()[1], plot.to_data(event.scenePos()).y()
+                digits = 2 - math.floor(math.log10(top - bottom))
+                self.state.set_view(wanted=round(min(max(y, bottom), top), digits))
+            else:
+                self._choose(curve.feature.name, setting_at(curve, x))
 
     def _match_editors(self) -> None:
         if [editor.key for editor in self.editors] == [editor_key(curve.feature) for curve in self._curves]:
@@ -135,6 +143,12 @@ def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
                 under.band(x, low, high, look.fit, opacity)
             under.line(x, fit, look.fit, 2.2)
         predicted = case.figures[0]
-        under.line(plot.home[0], [predicted] * 2, look.muted, 1, DASHED, 0.7)
+        if case.solved and case.solved[0] is feature:
+            _, solved, wanted = case.solved
+            left, right = np.clip(solved[1:3] if np.isnan(solved[3]) else solved[3:], *plot.home[0])
+            under.boxes([left], [right], [floor], [ceiling], look.accent, 0.1)
+            under.line(plot.home[0], [wanted] * 2, look.accent, 1.6, DASHED)
+        else:
+            under.line(plot.home[0], [predicted] * 2, look.muted, 1, DASHED, 0.7)
         under.line([curve.at] * 2, [floor, ceiling], look.warning if case.warning else look.accent, 1.6)
     plot.set_points(Cloud.of(np.array([float(curve.at)]), np.array([predicted])))

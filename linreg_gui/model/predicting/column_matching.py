@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -46,11 +46,11 @@ def namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]
     return found
 
 
-def counterparts(result: Result, new: Table) -> dict[str, Column]:
-    """The new column for each feature and for the weights."""
+def counterparts(result: Result, new: Table, needed: Sequence[str]) -> dict[str, Column]:
+    """The new column for each that is needed and for the weights."""
     weights = result.spec.weights
-    found = namesakes(result.table, new, (*result.spec.formula.features, *([weights] if weights else [])))
-    if lacking := [name for name in result.spec.formula.features if name not in found]:
+    found = namesakes(result.table, new, (*needed, *([weights] if weights else [])))
+    if lacking := [name for name in needed if name not in found]:
         raise Refusal(
             f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
             code="unknown_column",
@@ -58,9 +58,11 @@ def counterparts(result: Result, new: Table) -> dict[str, Column]:
     return found
 
 
-def matched(result: Result, new: Table) -> Table:
+def matched(result: Result, new: Table, needed: Sequence[str]) -> Table:
     """The new cases under the model's own names, kinds and spellings."""
-    columns = [_like(result.table[name], column) for name, column in counterparts(result, new).items()]
+    columns = [
+        _like(result.table[name], column) for name, column in counterparts(result, new, needed).items()
+    ]
     for name, column in namesakes(result.table, new, (c.column for c in result.spec.side_conditions)).items():
         # A prediction does not need these, so one that cannot be matched is only passed over.
         with suppress(Refusal):
@@ -118,3 +120,12 @@ def respelt_like(new: Column, old: Column) -> Column:
     position = {level: i for i, level in enumerate(sorted(set(respelt)))}
     moves = np.array([*(position[level] for level in respelt), -1], dtype=np.int32)
     return Column(old.name, Kind.CATEGORY, moves[new.values], tuple(position))
+
+
+def beside(table: Table, added: Iterable[Column]) -> Table:
+    """The table with more columns, none of which takes the place of one of its own."""
+    for column in added:
+        while column.name in table:
+            column = replace(column, name=f"{column.name} (new)")
+        table = table.with_columns([column])
+    return table

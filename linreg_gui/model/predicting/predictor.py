@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.fitting.design import MISSING, UNSEEN, Design
+from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.wording import listed
 
 from .back_transform import Units, original_units
 
@@ -31,11 +34,14 @@ class Trouble(StrEnum):
     UNDEFINED = "undefined"
     INESTIMABLE = "inestimable"
     IMPOSSIBLE = "impossible"
+    NO_SOLUTION = "no_solution"
+    SEVERAL = "several"
     # These come with one.
     OUTSIDE = "outside"
     UNUSUAL = "unusual"
     FILTERED = "filtered"
     WEIGHTLESS = "weightless"
+    UNBOUNDED = "unbounded"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,33 +54,108 @@ class Flag:
     # The cells at fault: for each of `rows`, a position in `words`.
     codes: np.ndarray | None = None
     words: Sequence[str] = ()
+    # Where a feature that was solved for has several values: a line for each of `rows`, padded with NaN.
+    solutions: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     """One value a row, NaN where there is none. ci is for the centre of such cases, and pi for one case."""
 
-    fit: np.ndarray
-    ci_low: np.ndarray
-    ci_high: np.ndarray
-    pi_low: np.ndarray
-    pi_high: np.ndarray
+    # Five rows: fit, ci_low, ci_high, pi_low and pi_high.
+    figures: np.ndarray
     flags: tuple[Flag, ...]
+
+    @property
+    def fit(self) -> np.ndarray:
+        return self.figures[0]
+
+    @cached_property
+    def widest(self) -> np.ndarray:
+        """Both ends for one case or, if the model has no such interval, for the centre."""
+        return self.figures[1:3] if np.isnan(self.figures[3]).all() else self.figures[3:]
 
 
 class Predictor:
-    """Predicts for any table that has the model's features. Making one costs a pass over the fitted rows."""
+    """Predicts for any table that has the model's features."""
 
     def __init__(self, result: Result) -> None:
         self.result = result
         self.units: Units = original_units(result)
-        leverage = result.leverage if result.weights is None else result.leverage / result.weights
-        self.greatest_leverage = float(leverage.max())
+        self.label = result.event.label if result.event else self.units.quantity.label
+        self.is_chance = result.link.curved
+        # The column of weights, if they decide how widely single cases scatter.
+        self.case_weights = (
+            result.spec.weights if result.has_squares and result.precisions is not None else None
+        )
+        # The columns that a new case must have.
+        self.inputs = result.spec.formula.features
+
+    def for_file(self, new: Table, solving: str = "") -> Predictor:
+        return self
+
+    def shaped(self, cases: Table) -> Table:
+        return cases
+
+    def columns_for_solving(self, name: str) -> list[str]:
+        """Those that a case must have when `name` is what is asked for. Chances are read apart."""
+        if name not in self.inputs:
+            raise Refusal(f"{name} is not a feature of the model. It has {listed(self.inputs) or 'none'}.")
+        target = () if self.is_chance else self.units.quantity.columns
+        if name in target:
+            raise Refusal(f"{name} is also part of the target, so it cannot be solved for.")
+        return [*target, *(other for other in self.inputs if other not in (name, *target))]
+
+    @cached_property
+    def greatest_leverage(self) -> float:
+        leverage, weights = self.result.leverage, self.result.working_weights
+        return float((leverage if weights is None else leverage / np.maximum(weights, 1e-300)).max())
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        result = self.result
         measured = (
             n for v in result.spec.formula.variables if v not in result.coding.levels for n in v.columns
         )
         fitted = ((name, result.table[name].values[result.design.rows]) for name in dict.fromkeys(measured))
-        self.ranges = {name: (float(values.min()), float(values.max())) for name, values in fitted}
+        return {name: (float(values.min()), float(values.max())) for name, values in fitted}
+
+    def means(self, predictions: np.ndarray) -> np.ndarray | None:
+        """For a logged target, whose predictions are medians, the mean of such cases."""
+        return (
+            None if self._mean_factor is None else self._mean_factor[0] * predictions + self._mean_factor[1]
+        )
+
+    @cached_property
+    def _mean_factor(self) -> tuple[float, float] | None:
+        """One ratio for every case, which makes the fitted rows' means add up to their actual total."""
+        result, base = self.result, self.result.spec.formula.target.log_base
+        if (
+            base is None
+            or result.event
+            or sum(op not in ("add", "multiply") for op, _ in self.units.steps) != 1
+        ):
+            return None
+        top = result.y.max()
+        actual, fitted = (
+            np.average(base ** (v - top), weights=result.weights) for v in (result.y, result.fitted)
+        )
+        # In log(y + 1) the ratio applies to y + 1.
+        floor = float(self.units.restore(np.array([-np.inf]))[0])
+        return actual / fitted, floor * (1 - actual / fitted)
+
+    def restored(self, found: Prediction) -> np.ndarray:
+        """The five figures in the target's own units."""
+        units = self.units
+        intervals = (found.ci_low, found.ci_high), (found.pi_low, found.pi_high)
+        figures = [
+            units.restore(found.fit),
+            *(end for ends in intervals for end in units.restore_interval(*ends)),
+        ]
+        return np.where(found.estimable, figures, np.nan)
+
+    def figures(self, table: Table) -> np.ndarray:
+        return self.restored(self.result.predict(table))
 
     def predict(self, table: Table, progress: Progress = unwatched) -> Predictions:
         n = table.n_rows
@@ -83,12 +164,11 @@ class Predictor:
             progress(start / n)
             part = slice(start, start + _CHUNK_ROWS)
             found = self.result.predict(table, part)
-            figures[:, part] = (
-                self.units.restore(found.fit),
-                *self.units.restore_interval(found.ci_low, found.ci_high),
-                *self.units.restore_interval(found.pi_low, found.pi_high),
+            figures[:, part], leverage[part], estimable[part] = (
+                self.restored(found),
+                found.leverage,
+                found.estimable,
             )
-            leverage[part], estimable[part] = found.leverage, found.estimable
         design = Design(self.result.coding, table, slice(None))
         predicted = design.usable & estimable & np.isfinite(figures[0])
         figures[:, ~predicted] = np.nan
@@ -110,13 +190,10 @@ class Predictor:
             with suppress(Refusal):
                 beyond = predicted & ~column.missing & ~passes(column, rule)
                 flags.append(Flag(Trouble.FILTERED, np.flatnonzero(beyond), rule.label))
-        if self.result.spec.weights:
+        if self.case_weights:
             weightless = np.isnan(figures[3]) & ~np.isnan(figures[1])
-            flags.append(Flag(Trouble.WEIGHTLESS, np.flatnonzero(weightless), self.result.spec.weights))
-        fit, ci_low, ci_high, pi_low, pi_high = figures
-        return Predictions(
-            fit, ci_low, ci_high, pi_low, pi_high, tuple(flag for flag in flags if len(flag.rows))
-        )
+            flags.append(Flag(Trouble.WEIGHTLESS, np.flatnonzero(weightless), self.case_weights))
+        return Predictions(figures, tuple(flag for flag in flags if len(flag.rows)))
 
     def _gaps(self, design: Design) -> Iterator[Flag]:
         """Why rows lack a usable value."""

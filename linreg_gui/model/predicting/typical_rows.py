@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.fitting.design import level_codes
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.table import Column, Table
 
@@ -33,13 +34,26 @@ class Feature:
         positions = np.searchsorted(known, values).clip(max=len(known) - 1)
         return np.where(known[positions] == values, positions, -1)
 
+    def values_of(self, other: Column) -> np.ndarray:
+        """Another table's cells in this feature's terms, with -1 for a level that its column lacks."""
+        if not self.column.is_category:
+            return other.values
+        return np.maximum(level_codes(other, tuple(self.column.levels), slice(None)), -1)
+
 
 def describe_features(result: Result) -> dict[str, Feature]:
-    uses: dict[str, list[bool]] = {name: [] for name in result.spec.formula.features}
+    return describe_inputs(result, result.spec.formula.features)
+
+
+def describe_inputs(result: Result, names: Iterable[str]) -> dict[str, Feature]:
+    """As `describe_features`, for any columns: features, or those from which features are computed."""
+    uses: dict[str, list[bool]] = {name: [] for name in names}
     for variable in result.spec.formula.variables:
-        for name in variable.columns:
+        for name in uses.keys() & variable.columns:
             uses[name].append(variable in result.coding.levels)
-    return {name: _describe(result, name, as_category) for name, as_category in uses.items()}
+    return {
+        name: _describe(result, name, used or [result.table[name].is_category]) for name, used in uses.items()
+    }
 
 
 def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
@@ -47,6 +61,8 @@ def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
     column = result.table[name]
     column = column.as_category if all(uses) else column
     values = column.values[result.design.rows]
+    if name not in result.spec.columns and column.n_missing:
+        values = values[~column.missing[result.design.rows]]
     if not any(uses) and not column.is_yes_no:
         return Feature(column, float(values.mean()), float(values.min()), float(values.max()), {})
     distinct, counts = np.unique(values, return_counts=True)

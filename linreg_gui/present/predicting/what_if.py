@@ -9,16 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from linreg_gui.model.fitting.cross_products import combined
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.inverse import solve_for
 from linreg_gui.model.predicting.predictor import Predictor
-from linreg_gui.model.predicting.typical_rows import Feature, describe_features, typical_table
+from linreg_gui.model.predicting.typical_rows import Feature, describe_inputs, typical_table
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
-from .predictions import flag_message, target_column, typical_note
+from .predictions import flag_message, typical_note
+from .scale import Scale
 
 _CURVE_POINTS = 61
 _MOST_LEVELS = 40
@@ -48,6 +51,8 @@ class Case:
     warning: str
     curves: tuple[Curve, ...]
     y_range: Range
+    # The feature that was solved for, its five figures, and the target that was wanted.
+    solved: tuple[Feature, np.ndarray, float] | None = None
 
 
 def step_of(feature: Feature) -> float:
@@ -74,7 +79,7 @@ class WhatIf:
 
     def __init__(self, result: Result) -> None:
         self.result, self.predictor = result, Predictor(result)
-        self._all = describe_features(result)
+        self._all = describe_inputs(result, self.predictor.inputs)
         columns = result.coding.coefficients
         # A redundant column cannot be set by itself, so it takes the value that the others imply.
         self._following = {
@@ -87,19 +92,18 @@ class WhatIf:
             == [(variable,)]
         }
         self.features = {name: f for name, f in self._all.items() if name not in self._following}
-        target = target_column(self.predictor)
-        self.axis = Axis(self.predictor.units.quantity.label, bool(target and target.kind is Kind.DATE))
+        self.scale = Scale.of(self.predictor)
         # The plots hold every fitted case and most of its band, so their scale stays still during a drag.
         scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(result.total_weight / result.n_used))
         low, high = result.y.min(), result.y.max()
         band = np.clip(
             [result.fitted.min() - scatter, result.fitted.max() + scatter], low - scatter, high + scatter
         )
-        self._seen = self.predictor.units.restore(band)
+        self._seen = np.array([0.0, 1.0]) if self.scale.is_chance else self.predictor.units.restore(band)
 
     @property
     def remarks(self) -> str:
-        weights = self.result.spec.weights
+        weights = self.predictor.case_weights
         sentences = (
             typical_note(self.predictor),
             f"The other features determine {listed(list(self._following), 3)}." if self._following else "",
@@ -109,7 +113,7 @@ class WhatIf:
 
     def case(self, chosen: Mapping[str, Any], shown: Sequence[str]) -> Case:
         """`chosen` holds numbers and level names by feature. Whatever it lacks is typical."""
-        values = {name: _value(feature, chosen.get(name)) for name, feature in self.features.items()}
+        values = self._values(chosen)
         sweeps = [_sweep(self.features[name], values[name]) for name in shown]
         ends = np.cumsum([1, *(len(swept) for swept, _ in sweeps)])
         varied: dict[str, Any] = dict(values)
@@ -117,7 +121,7 @@ class WhatIf:
             varied[name] = np.full(ends[-1], values[name])
             varied[name][start:stop] = swept
         found = self.predictor.predict(self._table(varied))
-        figures = np.array([found.fit, found.ci_low, found.ci_high, found.pi_low, found.pi_high])
+        figures = found.figures
         curves = tuple(
             replace(curve, figures=figures[:, start:stop])
             for (_, curve), start, stop in zip(sweeps, ends, ends[1:], strict=False)
@@ -127,18 +131,64 @@ class WhatIf:
         y_range = span(self._seen, figures[:, 0], margin=0.05)
         return Case(values, figures[:, 0], "".join(warnings[:1]) + more, curves, y_range)
 
+    def solved_case(
+        self, chosen: Mapping[str, Any], shown: Sequence[str], name: str, wanted: float | None
+    ) -> Case:
+        """The case with `name` moved to where it gives the `wanted` target, or else the chosen one's own."""
+        feature, table = self.features[name], typical_table(self._all, self._values(chosen))
+        if wanted is None:
+            wanted = float(f"{self.predictor.figures(self._completed(table))[0, 0]:.7g}")
+        found = solve_for(self.predictor, feature, table, np.array([wanted]), complete=self._completed)
+        several = [flag.solutions[0, 0] for flag in found.flags if flag.solutions is not None]
+        x = float(several[0] if several else found.fit[0])
+        case = self.case({**chosen, name: x} if math.isfinite(x) else chosen, shown)
+        warning = " ".join(flag_message(self.predictor, flag) for flag in found.flags[:2])
+        y_range = span(case.y_range, (wanted, wanted), margin=0)
+        return replace(case, warning=warning, y_range=y_range, solved=(feature, found.figures[:, 0], wanted))
+
+    @property
+    def solvable(self) -> list[str]:
+        target = self.predictor.units.quantity.columns
+        return [name for name, feature in self.features.items() if not feature.levels and name not in target]
+
+    def of_row(self, row: int) -> dict[str, float | str]:
+        """A row's own values as `chosen`, less any that it lacks or that the model never saw."""
+        chosen: dict[str, float | str] = {}
+        for name, feature in self.features.items():
+            column = feature.column
+            if not column.missing[row] and (not feature.levels or column.text(row) in feature.levels):
+                chosen[name] = column.text(row) if feature.levels else float(column.values[row])
+        return chosen
+
+    def actual(self, row: int) -> float:
+        result = self.result
+        with np.errstate(all="ignore"):
+            return float(self.predictor.units.restore(result.target_values(result.table, np.array([row])))[0])
+
+    def table(self, chosen: Mapping[str, Any]) -> Table:
+        """The case as a table of one row."""
+        return self._table(self._values(chosen))
+
+    def _values(self, chosen: Mapping[str, Any]) -> dict[str, float]:
+        return {name: _value(feature, chosen.get(name)) for name, feature in self.features.items()}
+
     def _table(self, varied: Mapping[str, Any]) -> Table:
-        table = typical_table(self._all, varied)
-        if not self._following:
-            return table
-        block = Design(self.result.coding, table, slice(None)).block(slice(None))
-        block = np.nan_to_num(block, posinf=0, neginf=0) - self.result.centres[:, None]
-        implied = {name: table[name].values - v @ block for name, v in self._following.items()}
-        for name, values in implied.items():
+        return self._completed(typical_table(self._all, varied))
+
+    def _completed(self, cases: Table) -> Table:
+        """With the computed columns, and each redundant one at the value that the others imply."""
+        result, table = self.result, self.predictor.shaped(cases)
+        design, implied = Design(result.coding, table, slice(None)), []
+        for name, relation in self._following.items():
+            with np.errstate(all="ignore"):
+                values = table[name].values - combined(design, result.centres, relation)
             # Rounding must not carry a value from the end of its range to outside it.
-            inside = values.clip(self._all[name].low, self._all[name].high)
-            implied[name] = np.where(np.isclose(values, inside, rtol=1e-12, atol=1e-12), inside, values)
-        return typical_table(self._all, {**varied, **implied})
+            inside = values.clip(*self.predictor.ranges[name])
+            values = np.where(np.isclose(values, inside, rtol=1e-12, atol=1e-12), inside, values)
+            implied.append(
+                replace(table[name], values=np.where(np.isfinite(values), values, table[name].values))
+            )
+        return table.with_columns(implied)
 
 
 def setting_at(curve: Curve, x: float) -> float | str:

@@ -9,15 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.predicting.gaps import gaps
-from linreg_gui.model.predicting.predictor import rows_without_target
+from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import KIND_WORDS, Column, Kind, estimates
+from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
 from linreg_gui.present.formatting.quantities import estimated_date
-from linreg_gui.present.predicting.predictions import predict_missing_targets, spelt, spelt_interval
+from linreg_gui.present.predicting.predictions import predict_missing_targets
+from linreg_gui.present.predicting.scale import Scale
 
 N_BARS = 14
 FURTHEST = "Furthest"
@@ -127,24 +127,22 @@ class ModelColumns:
 def model_columns(result: Result, progress: Progress) -> ModelColumns:
     """Each row's expected value and its gap, and a prediction for the rows that have no target."""
 
-    def spread(name: str, values: np.ndarray, of: Column | None = None) -> Column:
+    def spread(column: Column) -> Column:
         full = np.full(result.n_total, np.nan)
-        full[result.points.rows] = values
-        return estimates(name, full, of)
+        full[result.points.rows] = column.values
+        return replace(column, values=full)
 
-    found, name = gaps(result), original_units(result).quantity.label
-    dates = found.column if found.column and found.column.kind is Kind.DATE else None
+    found = gaps(result)
+    expected, gap, *share = map(spread, found.columns())
+    dates = found.column if expected.kind is Kind.DATE else None
     shown = [
-        ShownColumn(spread("Expected", found.expected, found.column), name, dates=dates),
-        ShownColumn(
-            spread("Gap", found.gap, None if dates else found.column), "days" if dates else "over expected"
-        ),
+        ShownColumn(expected, Scale.of(Predictor(result)).label, dates=dates),
+        ShownColumn(gap, "days" if dates else "over expected"),
     ]
     if len(rows_without_target(result)):
         shown = _with_predictions(result, shown, progress)
-    if found.share is not None:
-        shown.append(ShownColumn(replace(spread("Gap %", 100 * found.share), unit="%"), "of expected"))
-    return ModelColumns(shown, spread(FURTHEST, found.distance))
+    shown += [ShownColumn(column, "of expected") for column in share]
+    return ModelColumns(shown, spread(Column(FURTHEST, Kind.NUMBER, found.distance)))
 
 
 def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progress) -> list[ShownColumn]:
@@ -157,13 +155,13 @@ def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progre
         return shown
 
     def centre(i: int) -> str:
-        return spelt(dates, value.values[i]) if dates else number(value.values[i])
+        return Scale("", dates).text(value.values[i]) if dates else number(value.values[i])
 
     def ends(i: int) -> str:
         pair = low.values[i], high.values[i]
         if not np.isfinite(pair[0]):
             return ""
-        return spelt_interval(dates, *pair) if dates else interval(*pair)
+        return Scale("", dates).interval(*pair) if dates else interval(*pair)
 
     def explain(i: int) -> str:
         lines = [

@@ -20,7 +20,7 @@ def predicting(user, formula, data=DATA):
 
 
 def shown(page):
-    return float(page.value.text().replace(",", ""))
+    return float(page.answer.value.text().replace(",", ""))
 
 
 def test_dragging_typing_and_picking_move_the_prediction(user):
@@ -44,23 +44,23 @@ def test_dragging_typing_and_picking_move_the_prediction(user):
 def test_both_intervals_are_shown(user):
     page = predicting(user, "y ~ x", {"x": [1, 3, 4, 5], "y": [2, 5, 9, 10]})
     user.type(page.canvas.editors[0].box, "2")
-    assert (page.value.text(), page.one_case.text()) == ("3.857", "−1.136 to 8.851")
-    assert page.centre.text() == "1.122 to 6.592"
+    assert (page.answer.value.text(), page.answer.one_case.text()) == ("3.857", "−1.136 to 8.851")
+    assert page.answer.centre.text() == "1.122 to 6.592"
 
 
 def test_a_logged_target_is_a_typical_value_in_its_own_units(user):
     page = predicting(user, "log(y) ~ a", {"a": A, "y": np.exp(A + WOBBLE)})
-    assert (page.name.text(), shown(page)) == ("Typical y", pytest.approx(np.exp(5), abs=0.1))
-    assert "not the mean" in page.note.text()
+    assert (page.answer.name.text(), shown(page)) == ("Typical y", pytest.approx(np.exp(5), abs=0.1))
+    assert "not the mean" in page.answer.note.text()
 
 
 def test_extrapolation_is_warned_of(user):
     page = predicting(user, "y ~ a + b")
-    assert "Extrapolation" not in page.note.text()
+    assert "Extrapolation" not in page.answer.note.text()
     user.type(page.canvas.editors[0].box, "9")
-    assert "each value is in range" in page.note.text()
+    assert "each value is in range" in page.answer.note.text()
     user.type(page.canvas.editors[0].box, "25")
-    assert "a is outside the fitted range, 0 to 10" in page.note.text()
+    assert "a is outside the fitted range, 0 to 10" in page.answer.note.text()
     assert page.canvas.plots[0].vb.viewRange()[0][1] > 25
 
 
@@ -69,7 +69,7 @@ def test_a_redundant_feature_follows_the_others(user):
     assert [editor.key[0] for editor in page.canvas.editors] == ["a", "g"]
     user.type(page.canvas.editors[0].box, "0")
     assert shown(page) == pytest.approx(5, abs=0.01)
-    assert page.note.text() == "The other features determine rest."
+    assert page.answer.note.text() == "The other features determine rest."
 
 
 def test_dates_and_further_pages_of_features(user):
@@ -114,7 +114,10 @@ def test_a_typed_number_is_read_whole_or_not_at_all(user, typed, value):
 def test_stale_values_and_tiny_data_are_harmless(user, formula):
     page = predicting(user, formula, {name: values[[0, 39]] for name, values in DATA.items()})
     user.state.set_view(what_if={"a": "text", "g": 7, "gone": 1})
-    assert page.isVisible() and "nan" not in page.value.text() + page.one_case.text() + page.note.text()
+    assert (
+        page.isVisible()
+        and "nan" not in page.answer.value.text() + page.answer.one_case.text() + page.answer.note.text()
+    )
 
 
 def test_the_formula_is_copied(user):
@@ -167,3 +170,58 @@ def test_arrow_keys_step_a_value(user):
     page = predicting(user, "y ~ a + g")
     user.press(Qt.Key.Key_Up, widget=page.canvas.editors[0].box)
     assert shown(page) == pytest.approx(17, abs=0.01)
+
+
+def test_a_logged_target_has_means_that_add_up_to_the_total(user):
+    data = {"g": list("aaabbb"), "y": [1, 10, 100, 2, 20, 200]}
+    page = predicting(user, "log(y) ~ g", data)
+    assert (page.answer.value.text(), page.answer.mean.text()) == ("10", "mean 37")
+
+
+def test_solving_follows_the_typed_target_and_the_other_features(user):
+    page = predicting(user, "y ~ a + g")
+    user.press_button("Solve")
+    user.type(page.wanted.box, "21")
+    assert (page.answer.name.text(), shown(page)) == ("a that gives 21", pytest.approx(8, abs=0.01))
+    low, high = map(float, page.answer.one_case.text().split(" to "))
+    assert low < 8 < high < 8.5
+    user.pick(page.canvas.editors[1].box, "sales")
+    assert shown(page) == pytest.approx(3, abs=0.01)
+    user.click(page.canvas.viewport(), spot(page.canvas, 1, 25))
+    assert shown(page) == pytest.approx(5, abs=0.2)
+    user.type(page.wanted.box, "100")
+    assert "outside the fitted range" in page.answer.note.text()
+
+
+def test_a_file_of_readings_is_solved(user, monkeypatch, tmp_path):
+    predicting(user, "y ~ a + g")
+    user.press_button("Solve")
+    (tmp_path / "new.csv").write_text("g,y\nsales,21\n")
+    choose_files(monkeypatch, tmp_path / "new.csv")
+    user.press_button("Solve for a file…")
+    assert user.window.findChild(PredictionsDialog).table.text(0, 1) == "3"
+
+
+def test_a_selected_row_is_explained(user):
+    user.load(DATA, "y ~ a + g")
+    user.state.select_rows([39])
+    user.press_button("Why?")
+    page = user.window.views.page("predict")
+    (plot,) = page.why_canvas.plots
+    labels = ["Average case", "a = 10", "g = sales", "Predicted y", "Not explained", "Actual y"]
+    assert list(plot.getAxis("left").axis.levels[::-1]) == labels
+    assert [text.text.strip() for text in plot.over.texts] == ["20", "+10", "+5", "35", "+0.2", "35.2"]
+    assert has_colour(page.why_canvas, spot(page.why_canvas, 25, 4), user.state.look.groups[0])
+    user.press_button("What if")
+    user.type(page.canvas.editors[0].box, "0")
+    assert (user.state.selection, shown(page)) == (None, pytest.approx(15, abs=0.01))
+
+
+def test_a_yes_no_target_is_predicted_as_a_chance(user):
+    page = predicting(user, "won ~ x", {"x": [2] * 4 + [4] * 4, "won": list("nnnynyyy")})
+    user.type(page.canvas.editors[0].box, "4")
+    assert (page.answer.name.text(), page.answer.value.text()) == ("Chance of won: y", "75%")
+    assert not page.answer.one_case.isVisible() and page.answer.centre.text().endswith("%")
+    user.press_button("Solve")
+    user.type(page.wanted.box, "25")
+    assert shown(page) == pytest.approx(2)

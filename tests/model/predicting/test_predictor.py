@@ -6,12 +6,12 @@ import statsmodels.formula.api as smf
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.predicting.predictor import Predictor, Trouble
 from linreg_gui.model.progress import unwatched
+from linreg_gui.present.predicting.new_cases import predict_cases
 from linreg_gui.present.predicting.predictions import (
-    predict_cases,
     predict_missing_targets,
     predicted_name,
-    spelt_interval,
 )
+from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.scenes.data_table import model_columns
 from tests.oracles import R_MODELS, assert_agrees, r_model
 
@@ -23,8 +23,8 @@ DATA["y"] = np.exp(1 + 0.1 * A + rng.normal(0, 0.1, 60))
 
 def scored(formula, new, data=DATA):
     found = predict_cases(Predictor(fit(data, formula)), Table.from_mapping(new))
-    notes = found.table[found.added[-1]]
-    return found.table[found.added[0]].values, [notes.text(i) for i in range(found.table.n_rows)]
+    notes = found.added[-1]
+    return found.added[0].values, [notes.text(i) for i in range(found.table.n_rows)]
 
 
 @pytest.mark.parametrize("name", R_MODELS)
@@ -35,8 +35,8 @@ def test_predictions_agree_with_r(reference, name):
     result = fit(data, golden["formula"], weights=golden["weights"])
     back = np.exp if golden["formula"].startswith("log") else np.array
     scores = Predictor(result).predict(new)
-    for key in ("fit", "ci_low", "ci_high", "pi_low", "pi_high"):
-        assert_agrees(getattr(scores, key), back(expected[key]))
+    for key, figures in zip(("fit", "ci_low", "ci_high", "pi_low", "pi_high"), scores.figures, strict=True):
+        assert_agrees(figures, back(expected[key]))
     assert_agrees(result.predict(new).se_fit, expected["se_fit"])
 
 
@@ -59,7 +59,7 @@ def test_a_transformed_target_comes_back_in_its_own_units(target, forward, back,
     expected = model.get_prediction(pd.DataFrame({"a": [4.0]})).summary_frame().iloc[0]
     assert scores.fit[0] == pytest.approx(back(expected["mean"]))
     ends = sorted(back(expected[["obs_ci_lower", "obs_ci_upper"]].to_numpy()))
-    assert [scores.pi_low[0], scores.pi_high[0]] == pytest.approx(ends)
+    assert scores.figures[3:, 0] == pytest.approx(ends)
     assert predicted_name(predictor) == name
 
 
@@ -67,7 +67,7 @@ def test_a_root_below_zero_does_not_fold_its_interval():
     scores = Predictor(fit({"x": [1, 2, 3, 4], "y": [0, 3, 2, 9]}, "sqrt(y) ~ x")).predict(
         Table.from_mapping({"x": [1]})
     )
-    assert scores.pi_low[0] == 0 < scores.fit[0] < scores.pi_high[0]
+    assert scores.figures[3, 0] == 0 < scores.fit[0] < scores.figures[4, 0]
 
 
 def test_a_case_that_overflows_has_a_note_and_no_prediction():
@@ -115,7 +115,7 @@ def test_case_counts_where_it_is_the_meaning():
 def test_a_row_with_no_target_is_predicted():
     rows, table = predict_missing_targets(fit({"x": [1, 2, 3, 4, 5], "y": [2, None, 5, 9, 10]}, "y ~ x"))
     assert rows.tolist() == [1]
-    figures = [table[name].values[0] for name in ("Predicted y", "One case 95% low", "One case 95% high")]
+    figures = [table[name].values[0] for name in ("Predicted y", "Low", "High")]
     assert figures == pytest.approx([3.857143, -1.136417, 8.850702])
 
 
@@ -140,4 +140,7 @@ def test_a_predicted_ratio_is_not_named_after_its_numerator():
 
 
 def test_a_narrow_interval_in_money_has_two_ends():
-    assert spelt_interval(Column("a", Kind.NUMBER, A, unit="$"), 1200.12, 1200.34) == "$1,200.10 to $1,200.30"
+    assert (
+        Scale("a", Column("a", Kind.NUMBER, A, unit="$")).interval(1200.12, 1200.34)
+        == "$1,200.10 to $1,200.30"
+    )

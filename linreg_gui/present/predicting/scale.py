@@ -1,0 +1,68 @@
+"""How predicted values are written: in a column's unit, as dates, or as chances."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.table import Column, Kind, estimates
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, interval, number, percent, share
+from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
+
+
+@dataclass(frozen=True)
+class Scale:
+    label: str
+    # The column in whose units the values are, if there is one.
+    column: Column | None = None
+    is_chance: bool = False
+
+    @classmethod
+    def of(cls, predictor: Predictor) -> Scale:
+        result = predictor.result
+        column = None if result.event else result.plain_column(predictor.units.quantity)
+        if predictor.is_chance:
+            return cls(f"Chance of {predictor.label}", None, True)
+        # A straight line through true and false gives plain numbers.
+        return cls(predictor.label, None if column and column.kind is Kind.BOOLEAN else column)
+
+    @property
+    def axis(self) -> Axis:
+        plain = Axis.of(self.column) if self.column else Axis(is_share=self.is_chance)
+        return replace(plain, label=self.label)
+
+    def text(self, value: float, digits: int = 4) -> str:
+        if not math.isfinite(value):
+            return UNDEFINED
+        if self.is_chance:
+            # Only a certainty reads as 100%.
+            return percent(value, max(digits - 1, min(len(share(value)) - 2, 6) if value > 0.99 else 0))
+        if self.column and self.column.kind is Kind.DATE:
+            return estimated_date(value, self.column)
+        return quantity(value, self.column, digits)
+
+    def interval(self, low: float, high: float) -> str:
+        if math.isinf(low) and math.isinf(high):
+            return "any value"
+        if math.isinf(low) or math.isinf(high):
+            return f"{self.text(low)} or more" if math.isinf(high) else f"{self.text(high)} or less"
+        return interval(low, high, 4, self.text)
+
+    def gap(self, value: float, digits: int = 3) -> str:
+        """A difference, with its sign."""
+        if not math.isfinite(value):
+            return UNDEFINED
+        size = abs(value)
+        text = (
+            f"{number(100 * size, digits)} points"
+            if self.is_chance
+            else difference(size, self.column, digits)
+        )
+        return (MINUS if value < 0 else "+" if value else "") + text.replace("percentage ", "")
+
+    def as_column(self, name: str, values: np.ndarray) -> Column:
+        return estimates(name, values, self.column)

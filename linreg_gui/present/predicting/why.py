@@ -1,0 +1,65 @@
+"""Why this prediction: the way from the average case to this one, a feature at a time."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.answers.why import prediction_parts
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.table import Table
+from linreg_gui.model.wording import counted
+
+from .predictions import predicted_name
+from .scale import Scale
+
+_MOST_FEATURES = 10
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A move from `start` to `end`, or a total if it has no start."""
+
+    label: str
+    text: str
+    end: float
+    start: float | None = None
+    explained: bool = True
+
+
+def waterfall(
+    predictor: Predictor, case: Table, actual: float = math.nan, progress: Progress = unwatched
+) -> list[Bar]:
+    """For the one row of `case`, largest part first. Empty if it has no prediction."""
+    result, scale = predictor.result, Scale.of(predictor)
+    if np.isnan(predictor.figures(case)[0, 0]):
+        return []
+    found = prediction_parts(result, case, progress)
+    parts = sorted(zip(found.features, found.parts[:, 0].tolist(), strict=True), key=lambda p: -abs(p[1]))
+    kept = len(parts) if len(parts) <= _MOST_FEATURES + 1 else _MOST_FEATURES
+    moves = []
+    for name, part in parts[:kept]:
+        column = case[name]
+        plain = features_of(result)[name].levels
+        moves.append(
+            (f"{name} = {column.text(0) if plain else Scale(name, column).text(column.values[0])}", part)
+        )
+    if rest := parts[kept:]:
+        moves.append((counted(len(rest), "other feature"), sum(part for _, part in rest)))
+
+    at = found.average
+    bars = [Bar("Average case", scale.text(at), at)]
+    # Parts that only rounding keeps from 0 are written as 0.
+    noise = 1e-9 * max([abs(at), *(abs(part) for _, part in parts)])
+    for label, part in moves:
+        bars.append(Bar(label, scale.gap(part if abs(part) > noise else 0), at + part, at))
+        at += part
+    bars.append(Bar(predicted_name(predictor), scale.text(at), at))
+    if math.isfinite(actual) and not scale.is_chance:
+        bars.append(Bar("Not explained", scale.gap(actual - at), actual, at, explained=False))
+        bars.append(Bar(f"Actual {scale.label}", scale.text(actual), actual))
+    return bars
