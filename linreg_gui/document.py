@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +12,20 @@ from .model.formulas.column_roles import as_feature, best_feature, first_formula
 from .model.formulas.expression import Expr
 from .model.formulas.formula import Formula
 from .model.formulas.spec import Errors, Exclusion, Spec
+from .model.refusal import Refusal
+from .model.shaping.cells import with_blank_rows, with_values
+from .model.shaping.following import reshaped, with_left_out, with_renamed_levels
+from .model.shaping.recipes import Computed, Recipe, Rename, RollUp, needed
+from .model.shaping.shaped_table import (
+    ShapedTable,
+    checked,
+    groups_of,
+    recipes_of,
+    shaped,
+    source_name,
+    unshaped_of,
+    with_one_more,
+)
 from .model.table import Column, Table
 from .model.teaching.generator import Generator
 from .source import FileSource
@@ -32,7 +45,7 @@ Source = FileSource | Generator | Example
 
 @dataclass(frozen=True)
 class CellEdit:
-    """A cell that no longer holds what the source gave. `row` is a position in the table."""
+    """A cell that no longer holds what the source gave. Its row and column are those before any recipe."""
 
     row: int
     column: str
@@ -42,7 +55,8 @@ class CellEdit:
 
 @dataclass(frozen=True)
 class Document:
-    table: Table
+    # With every recipe applied.
+    table: Table | ShapedTable
     source: Source
     spec: Spec
     # Models set aside for comparison.
@@ -64,6 +78,19 @@ class Document:
         return "Generated data" if isinstance(self.source, Generator) else self.source.name
 
     @property
+    def recipes(self) -> tuple[Recipe, ...]:
+        return recipes_of(self.table)
+
+    @property
+    def unshaped(self) -> Table:
+        """The table that the source gave, with the user's edits."""
+        return unshaped_of(self.table)
+
+    @property
+    def is_rolled_up(self) -> bool:
+        return groups_of(self.table) is not None
+
+    @property
     def truth(self) -> Generator | None:
         """The generator, while the model's target is the one it made."""
         source, target = self.source, self.spec.formula.target
@@ -79,14 +106,17 @@ class Document:
         """With no trace of the columns of a user's file that are neither used nor in `also`."""
         if not isinstance(self.source, FileSource):
             return self
-        private = set(self.table.names) - self.used_columns - set(also)
+        recipes, kept = needed(self.recipes, self.used_columns | set(also))
+        private = set(self.unshaped.names) - kept
+        columns = tuple(column for column in self.unshaped.columns if column.name in kept)
+        table = shaped(Table(columns, self.unshaped.sheet_rows), recipes, like=self.table)
 
         def trimmed(spec: Spec) -> Spec:
-            return replace(spec, references=tuple(pair for pair in spec.references if pair[0] not in private))
+            return replace(spec, references=tuple(pair for pair in spec.references if pair[0] in table))
 
         return replace(
             self,
-            table=Table(tuple(c for c in self.table.columns if c.name not in private), self.table.sheet_rows),
+            table=table,
             source=replace(self.source, notes=tuple(n for n in self.source.notes if n.column not in private)),
             spec=trimmed(self.spec),
             pinned=tuple(map(trimmed, self.pinned)),
@@ -108,11 +138,65 @@ class Document:
         added = formula.with_terms((as_feature(self.table[name]),))
         return self.with_spec(formula=added if used else formula.without_feature(name))
 
-    def with_data(self, table: Table, source: Source) -> Document:
-        """The same models on other data, by column name. What is tied to row positions stays behind."""
+    def with_data(self, table: Table, source: Source, left_out: tuple[Exclusion, ...] = ()) -> Document:
+        """The same recipes and models on other data, by column name. What is tied to rows stays behind.
+
+        `left_out` are the rows of the new data that a roll-up is to pass over.
+        """
+        try:
+            table = shaped(table, with_left_out(self.recipes, left_out))
+        except Refusal as refusal:
+            raise Refusal(
+                f"The new data cannot be rolled up. {refusal} Change or remove that step first."
+            ) from None
         spec = carried_over(self.spec, table) or Spec(first_formula(table))
         pinned = (carried_over(pin, table) for pin in self.pinned)
         return Document(table, source, spec, tuple(pin for pin in pinned if pin))
+
+    def with_column(self, name: str, expression: str) -> Document:
+        """With a computed column, such as "Before" from "lag(ads, 1, week, store)"."""
+        return self.with_recipe(Computed(name, expression))
+
+    def with_recipe(self, recipe: Recipe) -> Document:
+        recipes = with_one_more(self.table, recipe)
+        if not isinstance(recipe, Rename):
+            return self.with_recipes(recipes)
+        spec, *pinned = (spec.renamed(recipe.old, recipe.name) for spec in (self.spec, *self.pinned))
+        table = checked(shaped(self.unshaped, recipes, like=self.table), besides=self.table)
+        return replace(self, table=table, spec=spec, pinned=tuple(pinned))
+
+    def with_recipes(self, recipes: Sequence[Recipe]) -> Document:
+        """Under other recipes. The models keep as much as there are still columns for."""
+        table, specs = reshaped(self.table, (self.spec, *self.pinned), recipes)
+        checked(table, besides=self.table)
+
+        def followed(spec: Spec) -> Spec | None:
+            kept = carried_over(with_renamed_levels(spec, self.table, table), table)
+            return kept and replace(kept, exclusions=spec.exclusions)
+
+        spec = followed(specs[0]) or Spec(first_formula(table), exclusions=specs[0].exclusions)
+        return replace(self, table=table, spec=spec, pinned=tuple(filter(None, map(followed, specs[1:]))))
+
+    def replacing_recipe(self, position: int, recipe: Recipe) -> Document:
+        """If it gives its column another name, the later recipes and the models follow."""
+        old = self.recipes[position]
+        if recipe.name == old.name:
+            return self.with_recipes([recipe if i == position else r for i, r in enumerate(self.recipes)])
+        renamed = self.with_recipe(Rename(recipe.name, old.name))
+        if isinstance(recipe, Rename):
+            return renamed
+        position += len(renamed.recipes) - len(self.recipes)
+        return renamed.replacing_recipe(position, recipe.renamed(old.name, recipe.name))
+
+    def without_recipe(self, position: int) -> Document:
+        gone, later = self.recipes[position], self.recipes[position + 1 :]
+        if isinstance(gone, Rename) and gone.name in self.table:
+            return self.with_recipe(Rename(gone.old, gone.name))
+        user = next((recipe for recipe in later if gone.name in recipe.reads), None)
+        if user and not (isinstance(gone, Computed) and gone.tidies):
+            raise Refusal(f"{gone.name} is used by a later step: {user.text}. Change or remove that first.")
+        rest = (recipe.without_total(gone) if isinstance(recipe, RollUp) else recipe for recipe in later)
+        return self.with_recipes((*self.recipes[:position], *rest))
 
     def regenerated(self, generator: Generator, table: Table | None = None) -> Document:
         """New generated data under the same model, which follows any change in the number of features."""
@@ -137,25 +221,45 @@ class Document:
         )
         return self.with_spec(exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
 
-    def with_cell(self, row: int, name: str, value: float | str) -> Document:
-        """Set one cell: text for a category, otherwise a number. Empty text or NaN clears it."""
-        old = self.table[name]
-        new = _with_level(old, row, str(value)) if old.is_category else _with_number(old, row, float(value))
-        earlier = next((edit for edit in self.edits if (edit.row, edit.column) == (row, name)), None)
-        edit = CellEdit(row, name, earlier.before if earlier else old.text(row), new.text(row))
-        edits = tuple(other for other in self.edits if other is not earlier)
-        edits += (edit,) if edit.before != edit.after else ()
-        return replace(self, table=self.table.with_columns([new]), edits=edits)
+    def editable(self, name: str) -> Column:
+        """The source's column that takes what is typed under this name."""
+        self._check_detail()
+        if (source := source_name(self.table, name)) is None:
+            raise Refusal(f"{name} is worked out from other columns. Edit those, or its step.", column=name)
+        return self.unshaped[source]
 
-    def with_added_row(self) -> Document:
-        """One more row at the end, with every cell missing."""
-        columns = tuple(
-            replace(c, values=np.append(c.values, np.int32(-1) if c.is_category else np.nan))
-            for c in self.table.columns
+    def with_cell(self, row: int, name: str, value: float | str) -> Document:
+        return self.with_cells([(row, name, value)])
+
+    def with_cells(self, cells: Iterable[tuple[int, str, float | str]]) -> Document:
+        """Set cells by row and name: text for a category, otherwise a number. "" or NaN clears one."""
+        by_column: dict[str, dict[int, float | str]] = {}
+        for row, name, value in cells:
+            by_column.setdefault(name, {})[row] = value
+        edits, columns = list(self.edits), []
+        for name, values in by_column.items():
+            old = self.editable(name)
+            columns.append(new := with_values(old, values))
+            first = {e.row: e.before for e in edits if e.row in values and e.column == old.name}
+            edits = [e for e in edits if e.row not in first or e.column != old.name] if first else edits
+            made = (CellEdit(row, old.name, first.get(row, old.text(row)), new.text(row)) for row in values)
+            edits += [edit for edit in made if edit.before != edit.after]
+        return replace(self.with_unshaped(self.unshaped.with_columns(columns)), edits=tuple(edits))
+
+    def with_added_row(self, count: int = 1) -> Document:
+        """More rows at the end, with every cell missing."""
+        self._check_detail()
+        return replace(
+            self.with_unshaped(with_blank_rows(self.unshaped, count)), added_rows=self.added_rows + count
         )
-        rows = self.table.sheet_rows
-        rows = None if rows is None else np.append(rows, rows.max(initial=0) + 1)
-        return replace(self, table=Table(columns, rows), added_rows=self.added_rows + 1)
+
+    def with_unshaped(self, table: Table) -> Document:
+        """With other cells in the source's columns, and the recipes run again."""
+        return replace(self, table=shaped(table, self.recipes, like=self.table))
+
+    def _check_detail(self) -> None:
+        if self.is_rolled_up:
+            raise Refusal("Each row here stands for several. To change the data, remove the roll-up first.")
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:
@@ -174,21 +278,3 @@ def carried_over(spec: Spec, table: Table) -> Spec | None:
         conditions=tuple(condition for condition in spec.conditions if condition.column in table),
         exclusions=(),
     )
-
-
-def _with_number(column: Column, row: int, value: float) -> Column:
-    values = column.values.copy()
-    values[row] = value
-    return replace(
-        column, values=values, unparsed={r: word for r, word in column.unparsed.items() if r != row}
-    )
-
-
-def _with_level(column: Column, row: int, level: str) -> Column:
-    codes, levels = column.values.copy(), column.levels
-    code = bisect_left(levels, level) if level else -1
-    if level and (code == len(levels) or levels[code] != level):
-        levels = (*levels[:code], level, *levels[code:])
-        codes += codes >= code
-    codes[row] = code
-    return replace(column, values=codes, levels=levels)

@@ -9,6 +9,7 @@ from typing import Any
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.notices import Notice
+from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
 from linreg_gui.present.results.tables import errors_name, rows_used
@@ -39,7 +40,12 @@ def run(args: argparse.Namespace) -> None:
     document = modelling.read_document(args, skipped)
     result = fit_spec(document.table, document.spec)
     imported = document.source.notes if isinstance(document.source, FileSource) else ()
-    notices: list[Notice | ImportNote] = [*imported, *skipped, *result.notices]
+    notices: list[Notice | ImportNote] = [
+        *imported,
+        *shaping_notices(document.table),
+        *skipped,
+        *result.notices,
+    ]
     output = _as_data(result, notices) if args.json else _as_text(result, notices)
     # A plain fit starts sooner without the answers and the diagnostics.
     if args.focus is not None or args.by is not None:

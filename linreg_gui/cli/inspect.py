@@ -6,6 +6,7 @@ import argparse
 import json
 
 from linreg_gui.files.spreadsheet.reader import describe_reading
+from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import counted
 from linreg_gui.source import FileSource
@@ -40,6 +41,9 @@ def _as_json(table: Table, source: FileSource) -> str:
     notices = [
         {"code": n.code, "message": n.message, "column": n.column, "rows": n.rows} for n in source.notes
     ]
+    notices += [
+        {"code": n.code, "message": n.message, "column": None, "rows": ()} for n in shaping_notices(table)
+    ]
     return json.dumps({"n_rows": table.n_rows, "columns": columns, "notices": notices}, indent=2)
 
 
@@ -54,7 +58,7 @@ def _as_text(table: Table, source: FileSource) -> str:
         lines.append(f"{'!' if note.doubtful else '-'} {note.message}")
         if choices := [c for c in note.choices if c.value is not None and c.setting != "redone"]:
             lines.append(f"    {reading.alternatives(choices)}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"- {notice.message}" for notice in shaping_notices(table))])
 
 
 def _values(column: Column) -> str:

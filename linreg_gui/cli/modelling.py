@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import re
+from functools import reduce
 
 from linreg_gui.document import Document
 from linreg_gui.files.project import is_project, read_project
@@ -12,12 +12,13 @@ from linreg_gui.model.fitting.fit import newey_west, read_formula
 from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import Condition, ErrorKind, Errors, Spec, Split, WeightKind
+from linreg_gui.model.formulas.row_filter import read_condition
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
-from . import reading
+from . import reading, shaping
 
 _ERROR_KINDS = {kind.lower().replace("_", "-"): kind for kind in ErrorKind if kind is not ErrorKind.CLUSTER}
 
@@ -119,21 +120,22 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         event=args.event,
         level=args.level,
         split=None if args.test_size is None else Split(args.test_size, args.seed),
-        conditions=tuple(map(_condition, args.where)),
+        conditions=tuple(map(read_condition, args.where)),
     )
     return Document(table, source, spec)
 
 
 def _saved_document(args: argparse.Namespace) -> Document:
-    """A project brings its own settings. Only its formula can be replaced."""
+    """A project brings its own settings. Only its formula can be replaced, and its data shaped further."""
     parser = argparse.ArgumentParser()
     add_arguments(parser)
     for name, usual in vars(parser.parse_args(["FILE"])).items():
-        if name not in ("file", "formula", "target", "feature") and getattr(args, name) != usual:
+        if name not in ("file", "formula", "target", "feature", "column") and getattr(args, name) != usual:
             raise Refusal(
                 f"A project has its own settings, so --{name.replace('_', '-')} cannot be used with it."
             )
-    return read_project(args.file).document
+    document = read_project(args.file).document
+    return reduce(Document.with_recipe, shaping.read_recipes(args, document.unshaped), document)
 
 
 def _reference(text: str, table: Table) -> tuple[str, str]:
@@ -142,11 +144,3 @@ def _reference(text: str, table: Table) -> tuple[str, str]:
         raise Refusal(f'--reference {text} names no level. Write it like "region=North".')
     level_position(table[name].as_category, level)
     return name, level
-
-
-def _condition(text: str) -> Condition:
-    match = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
-    if not match:
-        raise Refusal(f'--where {text} is not a rule. Write it like "age>=30" or "region=North|South".')
-    op = match[2].replace("==", "=")
-    return Condition(match[1], op, tuple(match[3].split("|")) if op in ("=", "!=") else (match[3],))

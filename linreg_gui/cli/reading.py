@@ -11,6 +11,8 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
 
+from . import shaping
+
 # Characters that are awkward in a shell have names.
 NAMES = {
     "separator": {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""},
@@ -33,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a CSV or text export, a workbook, or a project"
     )
+    shaping.add_arguments(parser)
     add = parser.add_argument_group("reading the file", "Rarely needed: all are worked out.").add_argument
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
@@ -91,7 +94,7 @@ def read(args: argparse.Namespace) -> tuple[Table, FileSource]:
         table[column]  # Refuses a misspelt name.
     _doubts.clear()
     _doubts.update({note.column: note.choices for note in reversed(source.notes) if note.doubtful})
-    return table, source
+    return shaping.shape(table, args), source
 
 
 def as_flag(choice: Choice) -> str:

@@ -57,6 +57,7 @@ _WORDING: dict[str, Callable[..., str]] = {
     "filtered": lambda rows, conditions: (
         f"{counted(rows, 'row')} left out by the filter, which keeps those where {listed(conditions)}."
     ),
+    "shaping": lambda step, remark: f"{step}: {remark}",
     "excluded": lambda rows: f"{counted(rows, 'row')} excluded.",
     "zero_weight": lambda rows, column: (
         f"{counted(rows, 'row')} left out because the weight, {column}, is 0."

@@ -47,7 +47,7 @@ KIND_WORDS = {
 class Column:
     """One named column.
 
-    A category holds int32 positions in `levels` (sorted by code point), with -1 for missing. Every other
+    A category holds int32 positions in `levels`, with -1 for missing. Every other
     kind holds float64 with NaN for missing: a boolean is 0 or 1, and a date counts days from 1970-01-01.
     """
 
@@ -61,6 +61,8 @@ class Column:
     unparsed: Mapping[int, str] = field(default_factory=dict)
     # Why the cells have no single right reading. A model refuses the column until that is settled.
     doubt: str = ""
+    # Whether the levels have an order of their own, to be kept wherever they are shown. Others are sorted.
+    ordered: bool = False
 
     @classmethod
     def from_values(cls, name: str, values: Any) -> Column:

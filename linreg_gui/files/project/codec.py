@@ -153,7 +153,9 @@ class _Decoder:
         if value is None and NoneType in get_args(shape):
             return None
         if len(classes := _classes(shape)) > 1:
-            tag = value.get("type") if isinstance(value, dict) else None
+            # A value with no tag was saved before its class had a subclass.
+            plain = classes[0].__name__ if issubclass(classes[1], classes[0]) else None
+            tag = value.get("type", plain) if isinstance(value, dict) else None
             for option in classes:
                 if option.__name__ == tag:
                     return self._record(option, {k: v for k, v in value.items() if k != "type"}, where)
@@ -165,7 +167,7 @@ class _Decoder:
         types, prefix = field_types(shape), f"{where}." if where else ""
         if unknown := value.keys() - types.keys():
             raise Invalid(f"{prefix}{_printable(min(unknown)[:60])} is not a known setting")
-        for field in fields(shape):
+        for field in (field for field in fields(shape) if field.init):
             if field.name not in value and field.default is MISSING and field.default_factory is MISSING:
                 raise Invalid(f"{prefix}{field.name} is missing")
         given = {name: self.read(types[name], item, prefix + name) for name, item in value.items()}

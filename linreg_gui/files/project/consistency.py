@@ -97,13 +97,15 @@ def _is_setting(name: str, value: object) -> bool:
 @inconsistency.register
 def _document(document: Document) -> str:
     table, specs = document.table, (document.spec, *document.pinned)
-    names = [name for spec in specs for name in spec.named_columns] + [edit.column for edit in document.edits]
+    names = [name for spec in specs for name in spec.named_columns]
+    unshaped, sourced = document.unshaped, [edit.column for edit in document.edits]
     if isinstance(document.source, Generator):
-        names += [*document.source.features, document.source.target]
-    if (absent := next((name for name in names if name not in table), None)) is not None:
-        return f"uses a column, {absent[:60]}, that its table does not have"
+        sourced += [*document.source.features, document.source.target]
+    if absent := [n for n in names if n not in table] + [n for n in sourced if n not in unshaped]:
+        return f"uses a column, {absent[0][:60]}, that its table does not have"
     exclusions = {exclusion for spec in specs for exclusion in spec.exclusions}
-    rows = [int(exclusion.rows.max()) for exclusion in exclusions] + [edit.row for edit in document.edits]
-    if not all(0 <= row < table.n_rows for row in rows) or not 0 <= document.added_rows <= table.n_rows:
+    rows = [int(exclusion.rows.max()) for exclusion in exclusions]
+    edited = all(0 <= edit.row < unshaped.n_rows for edit in document.edits)
+    if max(rows, default=-1) >= table.n_rows or not edited or not 0 <= document.added_rows <= unshaped.n_rows:
         return "refers to a row that its table does not have"
     return ""

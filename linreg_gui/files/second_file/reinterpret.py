@@ -38,8 +38,10 @@ def reinterpreted(old: Document, source: FileSource, progress: Progress = unwatc
         return reread(old, source, progress)
     if replace(source.options, columns=()) != replace(was.options, columns=()):
         raise file_changed(was)
-    names = {name for name, *_ in set(source.options.columns) ^ set(was.options.columns) if name in old.table}
-    table, notes = old.table, [note for note in was.notes if note.column not in names]
+    names = {
+        name for name, *_ in set(source.options.columns) ^ set(was.options.columns) if name in old.unshaped
+    }
+    table, notes = old.unshaped, [note for note in was.notes if note.column not in names]
     for name in names:
         column, found = read_column(table[name], sheet_numbers(table), source.options)
         table, notes = table.with_columns([column]), [*found, *notes]

@@ -11,9 +11,11 @@ from linreg_gui.document import Document, carried_over
 from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.formulas.column_roles import first_formula
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.following import left_out_of, same_rolled_rows
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
@@ -28,32 +30,37 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     assert isinstance(old.source, FileSource)
     same_sheet = source.used.sheet == old.source.used.sheet
     table = in_old_spelling(table, old) if same_sheet else table
-    new = old.with_data(table, source)
-    new = replace(new, spec=_with_features(old, new.spec, table))
-    places = np.full(old.table.n_rows, -1)
+    was = old.unshaped
+    places = np.full(was.n_rows, -1)
     exclusions = {exclusion for spec in (old.spec, *old.pinned) for exclusion in spec.exclusions}
-    if same_sheet and (exclusions or old.edits or old.added_rows):
-        read = old.table.take(np.arange(old.table.n_rows - old.added_rows))
+    left_out = left_out_of(old.recipes)
+    edited = Document(table, source, Spec(Formula.of("")))
+    if same_sheet and (exclusions or left_out or old.edits or old.added_rows):
+        read = was.take(np.arange(was.n_rows - old.added_rows))
         is_unchanged = source.stamp == old.source.stamp
         places[: read.n_rows] = (
             by_sheet_row(read, table) if is_unchanged else by_cells(read, old.edits, table)
         )
-        for row in range(old.table.n_rows - old.added_rows, old.table.n_rows):
-            places[row], new = new.table.n_rows, new.with_added_row()
-    n_edits_lost = len(old.edits)
-    for edit in old.edits:
+        places[read.n_rows :] = table.n_rows + np.arange(old.added_rows)
+        edited = edited.with_added_row(old.added_rows)
+    cells = []
+    for edit in (edit for edit in old.edits if places[edit.row] >= 0 and edit.column in table):
         with suppress(Refusal):
-            if places[edit.row] >= 0:
-                new = new.with_cell(
-                    int(places[edit.row]), edit.column, read_typed(edit.after, new.table[edit.column])
-                )
-                n_edits_lost -= 1
+            cells.append((int(places[edit.row]), edit.column, read_typed(edit.after, table[edit.column])))
+    edited, n_edits_lost = edited.with_cells(cells), len(old.edits) - len(cells)
+    detail = {each: places[each.rows] for each in left_out}
+    new = old.with_data(edited.table, source, tuple(_moved(detail).values()))
+    new = replace(
+        new, spec=_with_features(old, new.spec, new.table), edits=edited.edits, added_rows=edited.added_rows
+    )
+    places = same_rolled_rows(old.table, new.table) if old.is_rolled_up else places
     new = _with_exclusions(new, old, {each: places[each.rows] for each in exclusions})
     n_exclusions_lost = len({row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()})
+    n_exclusions_lost += sum(int(np.count_nonzero(rows < 0)) for rows in detail.values())
     lost = [
         counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
     ]
-    gone = sorted(old.used_columns - set(table.names)) if same_sheet else []
+    gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
     sentences = [
         gone and f"The model has changed, as the data no longer has {listed(gone)}.",
         lost and f"{listed(lost)} did not carry over, as the cells are no longer the same.",
@@ -63,7 +70,14 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
 
 def with_table(old: Document, table: Table, source: FileSource) -> Document:
     """The document on another reading of the very same rows."""
-    return replace(old, table=table, source=source, spec=_with_features(old, old.spec, table))
+    new = replace(old.with_unshaped(table), source=source)
+    if old.is_rolled_up:
+        # A column of another kind may group the rows differently, or be dropped.
+        places = same_rolled_rows(old.table, new.table)
+        exclusions = {each: places[each.rows] for spec in (old.spec, *old.pinned) for each in spec.exclusions}
+        spec = carried_over(old.spec, new.table) or Spec(first_formula(new.table))
+        new = _with_exclusions(replace(new, spec=spec), old, exclusions)
+    return replace(new, spec=_with_features(old, new.spec, new.table))
 
 
 def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
@@ -73,11 +87,13 @@ def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
     return replace(spec, formula=first_formula(table)) if had_reason and not spec.formula.terms else spec
 
 
+def _moved(places: dict[Exclusion, np.ndarray]) -> dict[Exclusion, Exclusion]:
+    return {was: Exclusion(np.sort(to[to >= 0]), was.reason) for was, to in places.items() if (to >= 0).any()}
+
+
 def _with_exclusions(new: Document, old: Document, places: dict[Exclusion, np.ndarray]) -> Document:
     """Models that shared an exclusion share it still, so a pinned one can stay equal to the current one."""
-    moved = {
-        was: Exclusion(np.sort(to[to >= 0]), was.reason) for was, to in places.items() if (to >= 0).any()
-    }
+    moved = _moved(places)
 
     def kept(spec: Spec) -> tuple[Exclusion, ...]:
         return tuple(moved[was] for was in spec.exclusions if was in moved)

@@ -10,6 +10,7 @@ from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
 from linreg_gui.model.predicting.column_matching import has_case_twins, namesakes, respelt_like
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.recipes import needed
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, ImportOptions
@@ -27,9 +28,11 @@ def with_new_data(
         options = replace(options, sheet=old.used.sheet)
         table, source = read_spreadsheet(path, options, progress)
     olds = _counterparts(document, table)
-    if lacking := set(document.spec.formula.target.columns) - {column.name for column in olds.values()}:
+    _, target = needed(document.recipes, set(document.spec.formula.target.columns))
+    if lacking := target - {column.name for column in olds.values()}:
+        role = "the target needs" if document.recipes else "is the target"
         raise Refusal(
-            f"{path.name} has no column called {listed(sorted(lacking))}, which is the target. "
+            f"{path.name} has no column called {listed(sorted(lacking))}, which {role}. "
             f"It has {listed(table.names)}.",
             code="unknown_column",
         )
@@ -54,10 +57,10 @@ def in_old_spelling(table: Table, document: Document) -> Table:
 
 
 def _counterparts(document: Document, new: Table) -> dict[str, Column]:
-    """The old column for each new name, if a model or an edit uses it."""
-    old = document.table
+    """The old column for each new name, if a model, a recipe or an edit uses it."""
+    old = document.unshaped
     used = {name for spec in (document.spec, *document.pinned) for name in spec.named_columns}
-    used |= {edit.column for edit in document.edits}
+    used |= {edit.column for edit in document.edits} | {name for r in document.recipes for name in r.reads}
     return {column.name: old[name] for name, column in namesakes(old, new, used & set(old.names)).items()}
 
 

@@ -14,9 +14,7 @@ from linreg_gui.model.refusal import Refusal
 
 
 def with_point(document: Document, row: int, values: Mapping[str, float]) -> Document:
-    for name, value in values.items():
-        document = document.with_cell(row, name, value)
-    return document
+    return document.with_cells((row, name, value) for name, value in values.items())
 
 
 def with_new_point(document: Document, values: Mapping[str, float]) -> Document:
@@ -32,7 +30,7 @@ def with_new_point(document: Document, values: Mapping[str, float]) -> Document:
 
 def without_points(document: Document, mask: np.ndarray) -> Document:
     """Rows that were added by hand go. The rest are data, so they are only excluded."""
-    gone = mask & (np.arange(len(mask)) >= len(mask) - document.added_rows)
+    gone = mask & (np.arange(len(mask)) >= len(mask) - (0 if document.is_rolled_up else document.added_rows))
     document = document.excluding(mask & ~gone, "Deleted from the plot")
     if not gone.any():
         return document
@@ -43,8 +41,7 @@ def without_points(document: Document, mask: np.ndarray) -> Document:
         return replace(spec, exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
 
     return replace(
-        document,
-        table=document.table.take(np.flatnonzero(~gone)),
+        document.with_unshaped(document.unshaped.take(np.flatnonzero(~gone))),
         spec=moved(document.spec),
         pinned=tuple(map(moved, document.pinned)),
         edits=tuple(replace(e, row=int(position[e.row])) for e in document.edits if not gone[e.row]),

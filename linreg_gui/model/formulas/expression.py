@@ -4,11 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .operators import COLUMN, FACTOR, LOG, NEGATE, NUMBER, OPERATORS, POWER, SPLINE, Operator
+from .operators import (
+    COLUMN,
+    FACTOR,
+    LOG,
+    LOWEST_BINDING,
+    NEGATE,
+    NUMBER,
+    OPERATORS,
+    POWER,
+    SPLINE,
+    TEXT,
+    Operator,
+)
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE_CALL = re.compile(r"[\w.]+\((\{\d\}[,;]? ?)+\)")
@@ -36,6 +48,15 @@ class Expr:
     @classmethod
     def number(cls, value: float) -> Expr:
         return cls(NUMBER, value=float(value))
+
+    @classmethod
+    def quote(cls, text: str) -> Expr:
+        return cls(TEXT, name=text)
+
+    def renamed(self, old: str, new: str) -> Expr:
+        if self.is_column:
+            return Expr.column(new) if self.name == old else self
+        return replace(self, args=tuple(arg.renamed(old, new) for arg in self.args))
 
     def through(self, function: str) -> Expr:
         return Expr(OPERATORS[function], (self,))
@@ -81,6 +102,11 @@ class Expr:
         return tuple(dict.fromkeys(name for arg in self.args for name in arg.columns))
 
     @property
+    def parts(self) -> list[Expr]:
+        """Itself and everything in it."""
+        return [self, *(part for arg in self.args for part in arg.parts)]
+
+    @property
     def whole_power(self) -> int:
         """k if this is something to a whole power k of 2 or more, else 0."""
         power = self.args[1].value if self.operator is POWER else 0
@@ -97,12 +123,14 @@ class Expr:
         """As people read it: no backticks, no I() or C(), ln for the natural log and x² for a square."""
         return self._spell(readable=True)
 
-    def _spell(self, readable: bool, within: int = 0) -> str:
+    def _spell(self, readable: bool, within: int = LOWEST_BINDING) -> str:
         operator, binding = self.operator, self.operator.binding
         if operator is COLUMN:
             return self.name if readable else quoted(self.name)
         if operator is NUMBER:
             return repr(self.value).removesuffix(".0")
+        if operator is TEXT:
+            return '"' + self.name.replace('"', '""') + '"'
         if self.whole is not self:
             along = self.whole.args[0].label
             return f"curve({along}) at {self.name}" if readable else f"{self.whole.text}[{self.value:g}]"
@@ -113,12 +141,12 @@ class Expr:
             name = "ln" if readable and operator is LOG else operator.name
             return inner if readable and self.is_factor else f"{name}({inner})"
         left = self.args[0]._spell(readable, binding + (operator is POWER))
-        if operator is NEGATE:
-            spelt = f"-{left}"
+        if operator.arity == 1:
+            spelt = f"-{left}" if operator is NEGATE else f"{operator.name} {left}"
         elif readable and self.whole_power:
             spelt = left + str(self.whole_power).translate(_SUPERSCRIPTS)
         else:
-            sign = f" {operator.name} " if binding == 1 else operator.name
+            sign = f" {operator.name} " if binding <= 1 else operator.name
             spelt = left + sign + self.args[1]._spell(readable, binding + 1)
         return f"({spelt})" if binding < within else spelt
 

@@ -65,6 +65,10 @@ class Formula:
             return f"{self.target.text} ~ {int(self.intercept)}"
         return f"{self.target.text} ~ {right}{'' if self.intercept else ' - 1'}"
 
+    def renamed(self, old: str, new: str) -> Formula:
+        terms = tuple(tuple(variable.renamed(old, new) for variable in term) for term in self.terms)
+        return replace(self, target=self.target.renamed(old, new), terms=terms)
+
     def with_terms(self, *terms: Term) -> Formula:
         return replace(self, terms=(*self.terms, *terms))
 

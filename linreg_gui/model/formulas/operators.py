@@ -10,6 +10,7 @@ import numpy as np
 
 DAYS_A_YEAR = 365.25
 EPOCH_YEAR = 1970
+LOWEST_BINDING = -4
 
 # One move on the way back from a transformed value: add, multiply, exp, log or power, and its constant.
 Inverse = tuple[str, float]
@@ -28,7 +29,7 @@ class Operator:
     inverse: Callable[[float, bool], list[Inverse]] = lambda *_: []
     # The values for which it is defined, in words.
     domain: str = ""
-    # How tightly a sign binds. A function has 0.
+    # How tightly a sign binds. A function has 0, and comparisons and logic have less.
     binding: int = 0
     log_base: float | None = None
 
@@ -56,6 +57,7 @@ def _undo_division(constant: float, by_it: bool) -> list[Inverse]:
     return [("multiply", 1 / constant), ("power", -1)] if constant else []
 
 
+TEXT = Operator("text", 0)
 COLUMN, NUMBER, FACTOR = Operator("column", 0), Operator("number", 0), Operator("C", 1)
 ADD = _sign("+", 1, np.add, lambda c, _: [("add", -c)])
 SUBTRACT = _sign(

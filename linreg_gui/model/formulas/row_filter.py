@@ -19,6 +19,18 @@ _EPOCH, _DAY = np.datetime64("1970-01-01"), np.timedelta64(1, "D")
 _HAIR = 1e-9
 
 
+def read_condition(text: str) -> Condition:
+    match = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.+?)\s*", text)
+    if not match:
+        raise Refusal(f'--where {text} is not a rule. Write it like "age>=30" or "region=North|South".')
+    op = match[2].replace("==", "=")
+    return Condition(match[1], op, tuple(match[3].split("|")) if op in ("=", "!=") else (match[3],))
+
+
+def condition_text(condition: Condition) -> str:
+    return f"{condition.column}{condition.op}{'|'.join(condition.values)}"
+
+
 def passes(column: Column, condition: Condition) -> np.ndarray:
     """A mask of the rows that pass. A missing value passes nothing, but a word among numbers is a label."""
     values, texts = column.values, condition.values

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -138,6 +138,27 @@ class Spec:
     def side_conditions(self) -> tuple[Condition, ...]:
         """The filter's rules on columns that the model does not otherwise use."""
         return tuple(condition for condition in self.conditions if condition.column not in self.columns)
+
+    def renamed(self, old: str, new: str) -> Spec:
+        """The same model, with one column under another name."""
+
+        def moved(name: str) -> str:
+            return new if name == old else name
+
+        errors = self.errors
+        return replace(
+            self,
+            formula=self.formula.renamed(old, new),
+            weights=self.weights and moved(self.weights),
+            references=tuple((moved(name), level) for name, level in self.references),
+            errors=replace(
+                errors,
+                cluster=errors.cluster and moved(errors.cluster),
+                time=tuple(map(moved, errors.time)),
+                panel=errors.panel and moved(errors.panel),
+            ),
+            conditions=tuple(replace(rule, column=moved(rule.column)) for rule in self.conditions),
+        )
 
     def excluded(self, n_rows: int) -> np.ndarray:
         """A mask of the excluded rows."""

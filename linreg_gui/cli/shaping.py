@@ -1,0 +1,100 @@
+"""The flags that shape the data, applied in the order given."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.formulas.row_filter import condition_text, read_condition
+from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.recipes import Recipe, Rename, RollUp, read_recipe, unused_name
+from linreg_gui.model.shaping.shaped_table import checked, shaped, stages_of, unshaped_of, with_one_more
+from linreg_gui.model.table import Table
+
+_FLAGS = (
+    ("column", '"NAME = EXPRESSION"', 'a new column, such as "Margin = profit / sales"'),
+    ("roll-up", "COLUMN", "make one row for each of its values, with numbers averaged; repeat for more"),
+    ("total", "COLUMN", "sum this column in the roll-up"),
+    ("detail-where", "RULE", "roll up only the rows that pass, as with --where"),
+    ("detail-exclude", "ROWS", "leave these sheet rows out of the roll-up, such as 4,9,12"),
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def tagged(flag: str) -> Callable[[str], tuple[str, str]]:
+        return lambda text: (flag, text)
+
+    group = parser.add_argument_group("shaping the data", "These are applied in the order given.")
+    for flag, metavar, about in _FLAGS:
+        group.add_argument(
+            f"--{flag}", dest="column", type=tagged(flag), action="append", metavar=metavar, help=about
+        )
+
+
+def shape(table: Table, args: argparse.Namespace) -> Table:
+    found = table
+    for recipe in read_recipes(args, table):
+        found = checked(shaped(table, with_one_more(found, recipe), like=found))
+    return found
+
+
+def read_recipes(args: argparse.Namespace, table: Table) -> list[Recipe]:
+    """A run of --roll-up is one roll-up. The other flags belong to the latest, or else to the first."""
+    recipes: list[Recipe] = []
+    details: list[tuple[int | None, str, str]] = []
+    latest = None
+    for flag, text in args.column or ():
+        if flag == "column":
+            recipes.append(read_recipe(text))
+        elif flag != "roll-up":
+            details.append((latest, flag, text))
+        elif recipes and isinstance(last := recipes[-1], RollUp):
+            recipes[-1] = replace(last, by=tuple(dict.fromkeys((*last.by, text))))
+        else:
+            latest = len(recipes)
+            recipes.append(RollUp((text,)))
+    for place, flag, text in details:
+        if latest is None:
+            raise Refusal(f"--{flag} needs --roll-up.")
+        first = next(i for i, recipe in enumerate(recipes) if isinstance(recipe, RollUp))
+        place = first if place is None or flag == "detail-exclude" else place
+        step = recipes[place]
+        assert isinstance(step, RollUp)
+        if flag == "total":
+            recipes[place] = replace(step, totals=(*step.totals, text))
+        elif flag == "detail-where":
+            recipes[place] = replace(step, conditions=(*step.conditions, read_condition(text)))
+        else:
+            recipes[place] = replace(step, exclusions=(*step.exclusions, Exclusion(_rows(text, table))))
+    return recipes
+
+
+def _rows(text: str, table: Table) -> np.ndarray:
+    places = {str(table.sheet_row(row)): row for row in range(table.n_rows)}
+    if unknown := [part for part in text.split(",") if part.strip() not in places]:
+        raise Refusal(f"The data has no row {unknown[0][:20]}.")
+    return np.unique([places[part.strip()] for part in text.split(",")])
+
+
+def shaping_flags(table: Table) -> list[str]:
+    """The arguments that would shape the file's table into this one."""
+    flags: list[str] = []
+    for stage in stages_of(table):
+        if not isinstance(recipe := stage.recipe, RollUp):
+            flags += ["--column", recipe.text]
+            continue
+        rows = (unshaped_of(table).sheet_row(row) for each in recipe.exclusions for row in each.rows)
+        pairs = [
+            *(("--roll-up", name) for name in recipe.by),
+            *(("--total", name) for name in recipe.totals),
+            *(("--detail-where", condition_text(rule)) for rule in recipe.conditions),
+            *([("--detail-exclude", ",".join(map(str, rows)))] if recipe.exclusions else []),
+        ]
+        if recipe.name != (usual := unused_name(RollUp.name, stage.before.names)):
+            pairs.append(("--column", Rename(recipe.name, usual).text))
+        flags += [part for pair in pairs for part in pair]
+    return flags

@@ -1,0 +1,41 @@
+"""Setting cells by hand, any number of them in one pass over the column."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.table import Column, Table
+
+from .values import relabelled
+
+
+def with_values(column: Column, cells: Mapping[int, float | str]) -> Column:
+    """Text for a category, otherwise numbers. Empty text or NaN clears a cell."""
+    if not column.is_category:
+        values = column.values.copy()
+        values[list(cells)] = list(map(float, cells.values()))
+        unparsed = {row: word for row, word in column.unparsed.items() if row not in cells}
+        return replace(column, values=values, unparsed=unparsed)
+    levels, labels = column.levels, list(map(str, cells.values()))
+    if new := set(labels).difference(levels, [""]):
+        levels = (*levels, *sorted(new)) if column.ordered else tuple(sorted((*levels, *new)))
+    position = {level: i for i, level in enumerate(levels)}
+    codes = relabelled(column, column.levels, levels) if new else column.values.copy()
+    codes[list(cells)] = [position.get(label, -1) for label in labels]
+    return replace(column, values=codes, levels=levels)
+
+
+def with_blank_rows(table: Table, count: int) -> Table:
+    columns = tuple(
+        replace(
+            c, values=np.append(c.values, np.full(count, -1 if c.is_category else np.nan, c.values.dtype))
+        )
+        for c in table.columns
+    )
+    rows = table.sheet_rows
+    return Table(
+        columns, None if rows is None else np.append(rows, rows.max(initial=0) + 1 + np.arange(count))
+    )

@@ -1,0 +1,123 @@
+"""How a model follows its data when the recipes change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.formulas.spec import Exclusion, Spec
+from linreg_gui.model.table import Column, Table
+
+from .recipes import Recipe, RollUp
+from .shaped_table import groups_of, recipes_of, shaped, unshaped_of
+from .values import joint_codes, stacked
+
+
+def reshaped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> tuple[Table, list[Spec]]:
+    """The table under other recipes, and the models with the same data left out. The current one is first.
+
+    A roll-up takes over the filter, and any exclusion of only some of a group's rows. It hands them back
+    when it goes.
+    """
+    before, after = ([r for r in each if isinstance(r, RollUp)] for each in (recipes_of(old), recipes))
+    recipes, specs = list(recipes), list(specs)
+    if len(after) > len(before):
+        rules = tuple(rule for rule in specs[0].conditions if rule.column not in after[-1].by)
+        recipes[recipes.index(after[-1])] = replace(after[-1], conditions=after[-1].conditions + rules)
+        specs = [replace(s, conditions=tuple(c for c in s.conditions if c not in rules)) for s in specs]
+    elif len(after) < len(before):
+        rules = tuple(rule for gone in before if gone not in after for rule in gone.conditions)
+        specs = [replace(spec, conditions=rules + spec.conditions) for spec in specs]
+    table = shaped(unshaped_of(old), recipes, like=old)
+    if groups_of(old) is groups_of(table) or (before == after and _same_groups(old, table)):
+        return table, specs
+    return _with_exclusions(old, table, specs, left_out_of(before))
+
+
+def _same_groups(old: Table, new: Table) -> bool:
+    a, b = groups_of(old), groups_of(new)
+    return a is not None and b is not None and np.array_equal(a, b)
+
+
+def _with_exclusions(
+    old: Table, table: Table, specs: list[Spec], held: tuple[Exclusion, ...]
+) -> tuple[Table, list[Spec]]:
+    was = groups_of(old)
+    detail = {
+        each: each if was is None else Exclusion(np.flatnonzero(np.isin(was, each.rows)), each.reason)
+        for spec in specs
+        for each in spec.exclusions
+    }
+    own = [[detail[each] for each in spec.exclusions] for spec in specs]
+    if groups_of(table) is None:
+        return table, [
+            replace(spec, exclusions=(*held, *rows)) for spec, rows in zip(specs, own, strict=True)
+        ]
+    table = _leaving_out(table, held)
+    if cutting := tuple(each for each in own[0] if not _covers(each, table)):
+        table = _leaving_out(table, held + cutting)
+    groups = np.asarray(groups_of(table))
+    lifted = {
+        each: Exclusion(rows, each.reason)
+        for each in detail.values()
+        if _covers(each, table) and len(rows := np.setdiff1d(groups[each.rows], [-1]))
+    }
+    kept = (tuple(lifted[each] for each in rows if each in lifted) for rows in own)
+    return table, [replace(spec, exclusions=rows) for spec, rows in zip(specs, kept, strict=True)]
+
+
+def _covers(exclusion: Exclusion, table: Table) -> bool:
+    """Whether rows of the source make up whole rows of the rolled-up table."""
+    groups = np.asarray(groups_of(table))
+    touched = groups[exclusion.rows]
+    return bool(touched.min() >= 0 and np.count_nonzero(np.isin(groups, touched)) == len(touched))
+
+
+def _leaving_out(table: Table, exclusions: tuple[Exclusion, ...]) -> Table:
+    return shaped(unshaped_of(table), with_left_out(recipes_of(table), exclusions), like=table)
+
+
+def left_out_of(recipes: Sequence[Recipe]) -> tuple[Exclusion, ...]:
+    return next((recipe.exclusions for recipe in recipes if isinstance(recipe, RollUp)), ())
+
+
+def with_left_out(recipes: Sequence[Recipe], exclusions: tuple[Exclusion, ...]) -> tuple[Recipe, ...]:
+    """The recipes with the first roll-up leaving out those rows of the source."""
+    first = next((recipe for recipe in recipes if isinstance(recipe, RollUp)), None)
+    return tuple(replace(first, exclusions=exclusions) if first and r is first else r for r in recipes)
+
+
+def same_rolled_rows(old: Table, new: Table) -> np.ndarray:
+    """Where each rolled-up row is in a table with the same roll-up of other data, or -1."""
+    by = [recipe for recipe in recipes_of(old) if isinstance(recipe, RollUp)][-1].by
+    codes = joint_codes([stacked(old[name], new[name]) for name in by], old.n_rows + new.n_rows)
+    places = np.full(codes.max() + 2, -1)
+    places[codes[old.n_rows :]] = np.arange(new.n_rows)
+    return places[codes[: old.n_rows]]
+
+
+def with_renamed_levels(spec: Spec, old: Table, new: Table) -> Spec:
+    """The reference levels and the filter, after levels were given other names."""
+
+    def level(name: str, text: str) -> str:
+        return _new_name(old[name], new[name], text) if name in old and name in new else text
+
+    if old.n_rows != new.n_rows:
+        return spec
+    return replace(
+        spec,
+        references=tuple((name, level(name, text)) for name, text in spec.references),
+        conditions=tuple(
+            replace(c, values=tuple(level(c.column, v) for v in c.values)) for c in spec.conditions
+        ),
+    )
+
+
+def _new_name(old: Column, new: Column, level: str) -> str:
+    if not new.is_category or level in new.levels or level not in old.levels:
+        return level
+    rows = old.values == old.levels.index(level)
+    code = new.values[rows.argmax()]
+    return new.levels[code] if code >= 0 and np.array_equal(rows, new.values == code) else level

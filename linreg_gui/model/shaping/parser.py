@@ -1,0 +1,236 @@
+"""The text of a computed column to an Expr. Nothing is evaluated, and each error knows its place."""
+
+from __future__ import annotations
+
+import difflib
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from linreg_gui.model.formulas.expression import BARE_NAME, Expr, quoted
+from linreg_gui.model.formulas.operators import (
+    ADD,
+    LOG,
+    LOWEST_BINDING,
+    NEGATE,
+    NUMBER,
+    POWER,
+    TEXT,
+    Operator,
+)
+from linreg_gui.model.refusal import Refusal
+
+from .functions import COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS, Function
+
+MAX_LENGTH = 100_000
+MAX_DEPTH = 100
+NAME = rf"`(?:[^`]|``)*+`|\[[^\]]*\]|{BARE_NAME}"
+_TOKEN = re.compile(
+    r"(?P<number>(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
+    r"""|(?P<text>"(?:[^"]|"")*+"|'(?:[^']|'')*+'|“[^”]*”)"""
+    rf"|(?P<call>{BARE_NAME})(?=\s*\()|(?P<name>{NAME})"
+    r"|(?P<sign>\*\*|[<>!=]=|<>|&&|\|\||[-+*/^<>=!&|(),;−×÷≤≥≠])|(?P<other>\w+|\S)"
+)
+_SAME_SIGNS = {"^": "**", "==": "=", "<>": "!=", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
+_SAME_SIGNS |= {";": ",", "−": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
+_WORDS = ("and", "or", "not")
+_CONSTANTS = {"TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0, "NA": math.nan}
+_SPACES_HINT = "A name with spaces or signs needs backticks: `unit price`."
+
+
+class Misread(Refusal):
+    """A refusal that points at part of an expression. `reason` is the message without the pointer."""
+
+    def __init__(self, refusal: Refusal, text: str, start: int, end: int) -> None:
+        self.reason, self.start, self.end = str(refusal), start, end
+        before, after = text[max(0, start - 30) : start], text[start : start + 30]
+        place = f"{'…' if start > 30 else ''}{before}▶{after}{'…' if text[start + 30 :] else ''}"
+        super().__init__(
+            f"{refusal} See character {start + 1}: {place}", code=refusal.code, column=refusal.column
+        )
+
+
+@dataclass(frozen=True)
+class _Token:
+    kind: str
+    value: str
+    start: int
+    end: int
+
+
+def spelt_name(name: str) -> str:
+    """A column's name as an expression spells it."""
+    return f"`{name}`" if name in _CONSTANTS or name.lower() in _WORDS else quoted(name)
+
+
+def unquoted(text: str) -> str:
+    mark = text[:1]
+    return text[1:-1].replace(2 * mark, mark) if mark in "`\"'" else text[1:-1] if mark in "[“" else text
+
+
+def _tokens(text: str) -> list[_Token]:
+    found = []
+    for match in _TOKEN.finditer(text):
+        kind, value = str(match.lastgroup), match[0]
+        if kind in ("name", "call") and value.lower() in _WORDS:
+            kind, value = "sign", value.lower()
+        elif kind == "name" and value in _CONSTANTS:
+            kind = "constant"
+        value = unquoted(value) if kind in ("name", "text") else _SAME_SIGNS.get(value, value)
+        found.append(_Token(kind, value, *match.span()))
+    return [*found, _Token("end", "", len(text), len(text))]
+
+
+def with_name(text: str, old: str, new: str) -> str:
+    """The same text with one column under another name."""
+    for token in reversed(_tokens(text)):
+        if (token.kind, token.value) == ("name", old):
+            text = text[: token.start] + spelt_name(new) + text[token.end :]
+    return text
+
+
+def parse_expression(text: str) -> Expr:
+    return _parsed(text)[0]
+
+
+def pointing(refusal: Refusal, text: str, part: Expr) -> Misread:
+    """The refusal, pointing at where `part` of the expression is written."""
+    return Misread(refusal, text, *_parsed(text)[1].get(part, (0, len(text))))
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> tuple[Expr, dict[Expr, tuple[int, int]]]:
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"The expression is longer than {MAX_LENGTH:,} characters.", code="expression")
+    parser = _Parser(text)
+    expression = parser.expression(LOWEST_BINDING)
+    parser.expect("")
+    return expression, parser.places
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._text, self._tokens, self._at = text, _tokens(text), 0
+        self._depth = 0
+        self._heights: dict[int, int] = {}
+        self._made: list[Expr] = []
+        self.places: dict[Expr, tuple[int, int]] = {}
+
+    @property
+    def _next(self) -> _Token:
+        return self._tokens[self._at]
+
+    @property
+    def _sign(self) -> str | None:
+        return self._next.value if self._next.kind in ("sign", "end") else None
+
+    def _error(self, message: str, first: _Token, last: _Token | None = None) -> Misread:
+        return Misread(Refusal(message, code="expression"), self._text, first.start, (last or first).end)
+
+    def _placed(self, node: Expr, first: _Token) -> Expr:
+        self._made.append(node)
+        height = self._heights[id(node)] = 1 + max(
+            (self._heights.get(id(a), 1) for a in node.args), default=0
+        )
+        if height > MAX_DEPTH:
+            raise self._error("The expression is too long. Make part of it a column of its own.", first)
+        self.places.setdefault(node, (first.start, self._tokens[self._at - 1].end))
+        return node
+
+    def expect(self, sign: str) -> None:
+        token = self._next
+        if self._sign == sign:
+            self._at += 1
+        elif token.kind == "end":
+            raise self._error("A closing bracket is missing.", token)
+        elif self._sign == ")":
+            raise self._error("This bracket closes nothing.", token)
+        elif self._sign == ",":
+            raise self._error("A comma belongs between a function's values. Write 1,5 as 1.5.", token)
+        elif token.kind == "other":
+            raise self._unexpected(token)
+        else:
+            raise self._error(f"A sign such as + or * is missing here. {_SPACES_HINT}", token)
+
+    def _unexpected(self, token: _Token) -> Misread:
+        if token.kind == "end":
+            return self._error("The expression stops short: a column or a number is needed here.", token)
+        if token.value in ("`", '"', "'", "[", "“"):
+            return self._error(f"This {token.value} is never closed.", token)
+        hint = _SPACES_HINT if token.kind == "other" else "A column or a number is needed."
+        return self._error(f"{self._text[token.start : token.end][:20]} cannot stand here. {hint}", token)
+
+    def expression(self, binding: int) -> Expr:
+        """As far as its signs bind at least that tightly."""
+        first = self._next
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise self._error("The expression is too deeply nested.", first)
+        left, compared = self._operand(), False
+        while (sign := SIGNS.get(self._sign or "")) and sign.binding >= binding:
+            if compared and sign in COMPARISONS:
+                raise self._error("Join two comparisons with and, as in 1 < x and x < 5.", self._next)
+            compared = sign in COMPARISONS
+            self._at += 1
+            right = self.expression(NEGATE.binding if sign is POWER else sign.binding + 1)
+            left = self._placed(Expr(sign, (left, right)), first)
+        self._depth -= 1
+        return left
+
+    def _operand(self) -> Expr:
+        token, sign = self._next, self._sign
+        self._at += token.kind != "end"
+        if sign == "(":
+            inner = self.expression(LOWEST_BINDING)
+            self.expect(")")
+            return inner
+        if sign == "+":
+            return self.expression(NEGATE.binding)
+        if sign in ("-", "not"):
+            prefix: Operator = NEGATE if sign == "-" else NOT
+            inner = self.expression(prefix.binding)
+            is_number = prefix is NEGATE and inner.operator is NUMBER
+            return self._placed(Expr.number(-inner.value) if is_number else Expr(prefix, (inner,)), token)
+        match token.kind:
+            case "call":
+                return self._placed(self._call(token), token)
+            case "name":
+                return self._placed(Expr.column(token.value), token)
+            case "text":
+                return self._placed(Expr.quote(token.value), token)
+            case "constant":
+                return Expr.number(_CONSTANTS[token.value])
+            case "number" if math.isfinite(float(token.value)):
+                return Expr.number(float(token.value))
+            case "number":
+                raise self._error("This number is too large.", token)
+        raise self._unexpected(token)
+
+    def _call(self, token: _Token) -> Expr:
+        name = token.value.lower().removeprefix("np.")
+        function = LOG if name == "log1p" else FUNCTIONS.get(SYNONYMS.get(name, name))
+        if function is None:
+            raise self._error(
+                f"There is no function {token.value[:40]}(). {_instead_of(name)}".rstrip(), token
+            )
+        self.expect("(")
+        args = [] if self._sign == ")" else [self.expression(LOWEST_BINDING)]
+        while self._sign == ",":
+            self._at += 1
+            args.append(self.expression(LOWEST_BINDING))
+        self.expect(")")
+        given = "".join({NUMBER: "n", TEXT: "t"}.get(arg.operator, "e") for arg in args)
+        takes, usage = (
+            (function.takes, function.usage) if isinstance(function, Function) else (".", f"{name}(x)")
+        )
+        if not re.fullmatch(takes, given):
+            raise self._error(f"Write it like {usage}.", token, self._tokens[self._at - 1])
+        return Expr(function, (Expr(ADD, (args[0], Expr.number(1))),) if name == "log1p" else tuple(args))
+
+
+def _instead_of(name: str) -> str:
+    if name in ("spline", "c", "i"):
+        return "That belongs in the model's formula."
+    close = difflib.get_close_matches(name[:40], FUNCTIONS, n=1)
+    return f"Did you mean {close[0]}()?" if close else ""

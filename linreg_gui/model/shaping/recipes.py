@@ -1,0 +1,159 @@
+"""The kinds of recipe, as they are saved, typed and read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.spec import Condition, Exclusion
+from linreg_gui.model.refusal import Refusal
+
+from .functions import Function
+from .parser import NAME, parse_expression, spelt_name, unquoted, with_name
+
+MOST_RECIPES = 500
+_DEFINITION = re.compile(r"\s*(`(?:[^`]|``)*+`|[^=]*?)\s*=(?!=)(.*)", re.DOTALL)
+_RENAME = re.compile(rf"rename\s*\(\s*({NAME})\s*\)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A column worked out from others. The expression is kept as it was typed."""
+
+    name: str
+    expression: str
+
+    def __post_init__(self) -> None:
+        parse_expression(self.expression)
+
+    @property
+    def tree(self) -> Expr:
+        return parse_expression(self.expression)
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.tree.columns
+
+    @property
+    def tidies(self) -> bool:
+        """Whether it takes the place of the column that it reads, as region = pool(region, 10) does."""
+        node = self.tree
+        while isinstance(node.operator, Function) and node.operator.tidies:
+            node = node.args[0]
+        return node is not self.tree and node == Expr.column(self.name)
+
+    @property
+    def looks_back(self) -> tuple[Expr, ...]:
+        """Its lags, changes and moving averages. Each has x, k, the time and any groups as its `args`."""
+        return tuple(n for n in self.tree.parts if isinstance(n.operator, Function) and n.operator.look_back)
+
+    @property
+    def text(self) -> str:
+        return f"{spelt_name(self.name)} = {self.expression}"
+
+    def renamed(self, old: str, new: str) -> Computed:
+        return Computed(new if self.name == old else self.name, with_name(self.expression, old, new))
+
+
+@dataclass(frozen=True)
+class Rename:
+    """A column of the source under another name. These come before all other recipes."""
+
+    name: str
+    old: str
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.old,)
+
+    @property
+    def text(self) -> str:
+        return f"{spelt_name(self.name)} = rename({spelt_name(self.old)})"
+
+    def renamed(self, old: str, new: str) -> Rename:
+        return replace(self, name=new) if self.name == old else self
+
+
+@dataclass(frozen=True)
+class RollUp:
+    """One row for each combination of `by`. Numbers are averaged, except the `totals`."""
+
+    by: tuple[str, ...]
+    totals: tuple[str, ...] = ()
+    # The name of the column that counts the rows.
+    name: str = "Count"
+    # The filter and the exclusions that were in force on the detail. The rows are those of the source.
+    conditions: tuple[Condition, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.by:
+            raise Refusal("Choose a column to roll up by.")
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        """The columns that decide which rows go together."""
+        return (*self.by, *(condition.column for condition in self.conditions))
+
+    @property
+    def text(self) -> str:
+        return f"One row for each {' and '.join(self.by)}"
+
+    def without_total(self, gone: Recipe) -> RollUp:
+        """As it must be once an earlier recipe is removed."""
+        stays = isinstance(gone, Computed) and gone.tidies
+        return replace(self, totals=tuple(name for name in self.totals if stays or name != gone.name))
+
+    def renamed(self, old: str, new: str) -> RollUp:
+        def moved(name: str) -> str:
+            return new if name == old else name
+
+        conditions = tuple(replace(rule, column=moved(rule.column)) for rule in self.conditions)
+        by, totals = tuple(map(moved, self.by)), tuple(map(moved, self.totals))
+        return RollUp(by, totals, moved(self.name), conditions, self.exclusions)
+
+
+Recipe = Computed | Rename | RollUp
+
+
+def read_recipe(text: str) -> Computed | Rename:
+    """From NAME = EXPRESSION."""
+    match = _DEFINITION.fullmatch(text)
+    if not match or not match[1] or match[1][-1] in "<>!":
+        raise Refusal('Name the column and then say what it is, as in "Margin = profit / sales".')
+    name = unquoted(match[1]) if re.fullmatch(NAME, match[1]) else match[1]
+    renamed = _RENAME.fullmatch(match[2].strip())
+    return Rename(name, unquoted(renamed[1])) if renamed else Computed(name, match[2].strip())
+
+
+def appended(recipes: Sequence[Recipe], new: Recipe) -> tuple[Recipe, ...]:
+    """The recipes with one more. A new name is written into them all, so that one column has one name."""
+    if not isinstance(new, Rename):
+        return (*recipes, new)
+    made = any(r.name == new.old and not (isinstance(r, Computed) and r.tidies) for r in recipes)
+    written = [recipe.renamed(new.old, new.name) for recipe in recipes]
+    if not made:
+        written.insert(sum(isinstance(recipe, Rename) for recipe in recipes), new)
+    return tuple(r for r in written if not (isinstance(r, Rename) and r.name == r.old))
+
+
+def needed(recipes: Sequence[Recipe], names: set[str]) -> tuple[tuple[Recipe, ...], set[str]]:
+    """Only the recipes that lead to those columns, and the source's columns that they start from."""
+    kept: list[Recipe] = []
+    names = set(names)
+    for recipe in reversed(recipes):
+        if isinstance(recipe, RollUp):
+            recipe = replace(recipe, totals=tuple(name for name in recipe.totals if name in names))
+        elif recipe.name not in names:
+            continue
+        kept.insert(0, recipe)
+        names = names - {recipe.name} | set(recipe.reads)
+    return tuple(kept), names
+
+
+def unused_name(wanted: str, taken: Sequence[str]) -> str:
+    return next(
+        name for i in range(1, len(taken) + 2) if (name := f"{wanted} {i}" if i > 1 else wanted) not in taken
+    )

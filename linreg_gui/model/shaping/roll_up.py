@@ -1,0 +1,94 @@
+"""Many rows to one for each month, store or customer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.row_selection import settled
+from linreg_gui.model.formulas.row_filter import passes
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.wording import counted, listed
+
+from .recipes import RollUp, unused_name
+from .values import joint_codes, picked
+
+
+@dataclass(frozen=True, eq=False)
+class Rolled:
+    table: Table
+    # For each row that went in, the row that it is now part of, or -1.
+    groups: np.ndarray
+    remarks: tuple[str, ...]
+
+
+def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
+    keys = [settled(table[name]) for name in recipe.by]
+    groups = joint_codes(keys, table.n_rows)
+    left_out = {
+        f"with no {listed(recipe.by).replace(' and ', ' or ')}": groups < 0,
+        "that you excluded": excluded,
+    }
+    for rule in recipe.conditions:
+        left_out[f"outside the filter {rule.label}"] = ~passes(settled(table[rule.column]), rule)
+    unused = np.logical_or.reduce(list(left_out.values()))
+    if unused.all():
+        raise Refusal(f"No rows are left to roll up by {listed(recipe.by)}.", code="no_rows")
+    rows = np.flatnonzero(~unused) if unused.any() else slice(None)
+    codes = groups[rows]
+    codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    counts = np.bincount(codes)
+    groups = np.full(table.n_rows, -1)
+    groups[rows] = codes
+    member = np.empty(len(counts), np.intp)
+    member[codes] = np.arange(table.n_rows)[rows]
+
+    columns, dropped, short = [key.take(member) for key in keys], [], []
+    for column in (column for column in table.columns if column not in keys):
+        is_total = column.name in recipe.totals
+        if (is_total and column.kind is Kind.BOOLEAN) or column.kind is Kind.NUMBER:
+            columns.append(_summed(column, rows, codes, counts, is_total))
+            short += [column.name] if is_total and column.missing[rows].any() else []
+        elif (shared := _shared(column, rows, codes, len(counts))) is not None:
+            columns.append(shared)
+        elif column.kind is Kind.BOOLEAN:
+            columns.append(_summed(column, rows, codes, counts, is_total))
+        else:
+            dropped.append(column.name)
+    columns.append(Column(unused_name(recipe.name, table.names), Kind.NUMBER, counts.astype(float)))
+
+    remarks = [f"{counted(table.n_rows, 'row')} became {len(counts):,}."]
+    remarks += [
+        f"It leaves out {counted(int(m.sum()), 'row')} {why}." for why, m in left_out.items() if m.any()
+    ]
+    remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
+    remarks += [f"It drops what varies within a row and is no number: {listed(dropped)}."] if dropped else []
+    return Rolled(Table(tuple(columns)), groups, tuple(remarks))
+
+
+def _summed(
+    column: Column, rows: np.ndarray | slice, codes: np.ndarray, counts: np.ndarray, total: bool
+) -> Column:
+    values = column.values[rows]
+    if column.n_missing:
+        known = ~column.missing[rows]
+        values, codes = values[known], codes[known]
+        counts = np.bincount(codes, minlength=len(counts))
+    # Measured from one of its own values, a group of equal values averages to exactly that.
+    start = np.zeros(len(counts))
+    start[codes] = 0.0 if total else values
+    sums = np.bincount(codes, values if total else values - start[codes], len(counts))
+    found = np.where(counts > 0, sums if total else start + sums / np.maximum(counts, 1), np.nan)
+    return replace(column, kind=Kind.NUMBER, values=found, unparsed={})
+
+
+def _shared(column: Column, rows: np.ndarray | slice, codes: np.ndarray, n_groups: int) -> Column | None:
+    """The one value that each group has, such as a store's region. None if some group has two."""
+    known = ~column.missing[rows]
+    at, codes = np.arange(len(column.values))[rows][known], codes[known]
+    member = np.full(n_groups, -1)
+    member[codes] = at
+    found = picked(column, member)
+    return found if (found.values[codes] == column.values[at]).all() else None

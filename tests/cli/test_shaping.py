@@ -1,0 +1,83 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from linreg_gui.cli import main
+from linreg_gui.cli.shaping import shaping_flags
+from linreg_gui.document import Document
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model import Condition, fit
+from linreg_gui.model.shaping.recipes import Rename, RollUp
+
+
+@pytest.fixture
+def run(reference, monkeypatch, capsys):
+    monkeypatch.chdir(reference / "questions")
+
+    def run(*arguments):
+        status, printed = main(arguments), capsys.readouterr()
+        return json.loads(printed.out) if status == 0 else printed.err
+
+    return run
+
+
+def assert_holds(found, expected):
+    for key, value in expected.items():
+        if isinstance(value, dict):
+            assert_holds(found[key], value)
+        else:
+            assert found[key] == pytest.approx(value, rel=1e-6)
+
+
+def test_rs_answers(run, reference):
+    cases = json.loads((reference / "questions" / "expected.json").read_bytes()).values()
+    cases = [case for case in cases if case["topic"] == "columns"]
+    assert cases
+    for case in cases:
+        assert_holds(run(*case["command"]), case["expect"])
+
+
+def test_the_order_of_the_flags_matters(run):
+    ratio, weeks = ("--column", "m = profit / sales"), ("--roll-up", "week")
+    first, second = (
+        run("fit", "shops.csv", "--formula", "m ~ ads", "--json", *f) for f in (ratio + weeks, weeks + ratio)
+    )
+    assert first["coefficients"]["estimate"] != pytest.approx(second["coefficients"]["estimate"])
+
+
+def test_inspect_shows_the_columns_and_what_was_counted(run):
+    found = run(
+        "inspect", "shops.csv", "--column", "Odd = 1 / (temp - 10.5)", "--column", "M = month(week)", "--json"
+    )
+    assert found["columns"][-1]["levels"][:3] == ["Jan", "Feb", "Mar"]
+    assert f"Missing on {found['columns'][-2]['missing']} row" in found["notices"][-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--total", "sales"], "needs --roll-up"),
+        (["--roll-up", "week", "--total", "store"], "cannot be totalled"),
+        (["--roll-up", "week", "--total", "sale"], "Did you mean sales"),
+        (["--column", "a = b + 1", "--column", "b = a + 1"], "no column called b"),
+        (["--column", "a = lag(ads, 1, week)"], "lag(ads, 1, week, store)"),
+        (["--column", "a = ads +* 2"], "ads +▶* 2"),
+    ],
+)
+def test_refusals(run, flags, words):
+    assert words in run("inspect", "shops.csv", *flags)
+
+
+def test_the_flags_of_a_document_shape_the_file_alike(run):
+    document = Document.opened(*read_spreadsheet(Path("shops.csv")))
+    document = document.excluding(document.table["sales"].values > 5_000).with_column(
+        "M", "month_start(week)"
+    )
+    document = document.with_spec(conditions=(Condition("store", "!=", ("Mill",)),))
+    document = document.with_recipe(RollUp(("M",), ("sales",))).with_recipe(Rename("n", "Count"))
+    table = document.with_recipe(Rename("Ad spend", "ads")).table
+    found = run("fit", "shops.csv", "--formula", "sales ~ `Ad spend` + n", "--json", *shaping_flags(table))
+    assert found["coefficients"]["estimate"] == pytest.approx(
+        fit(table, "sales ~ `Ad spend` + n").coefficients.estimate
+    )

@@ -1,0 +1,172 @@
+"""Recipes in a Document: the model, the exclusions and the edits follow them, on file and after a reload."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from linreg_gui.document import Document
+from linreg_gui.files.project import Project, read_project, write_project
+from linreg_gui.files.second_file.reload import reread
+from linreg_gui.files.second_file.replace_data import with_new_data
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model import Condition, Refusal, fit_spec
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.shaping.recipes import Computed, Rename, RollUp
+
+HEAD = "week,store,region,sales,ads,secret\n"
+ROWS = [
+    f"{week},{store},{'NNS'[i]},{100 + 7 * week + 31 * i + week**2 % 5},{week * (i + 2) % 7 + 1},s{week}{i}\n"
+    for week in range(1, 9)
+    for i, store in enumerate("abc")
+]
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "shops.csv").write_text(HEAD + "".join(ROWS))
+    return tmp_path / "shops.csv"
+
+
+@pytest.fixture
+def document(path):
+    return modelled(Document.opened(*read_spreadsheet(path)), "sales ~ ads")
+
+
+def modelled(document, formula):
+    return document.with_spec(formula=read_formula(formula, document.table, document.spec))
+
+
+def excluded(document):
+    return np.flatnonzero(document.spec.excluded(document.table.n_rows)).tolist()
+
+
+def excluding(document, *rows):
+    return document.excluding(np.isin(np.arange(document.table.n_rows), rows))
+
+
+def test_an_edit_runs_only_the_recipes_that_read_it(document):
+    document = document.with_column("Ratio", "sales / ads").with_column("Next", "week + 1")
+    edited = document.with_cell(0, "sales", 30.0)
+    assert edited.table["Ratio"].values[0] == 10
+    assert edited.table["Next"] is document.table["Next"]
+    with pytest.raises(Refusal, match="worked out from other columns"):
+        document.with_cell(0, "Ratio", 1.0)
+
+
+def test_many_cells_are_set_at_once_and_set_back(document):
+    cells = [(row, name, value) for row in range(24) for name, value in (("sales", -1.0), ("store", "A"))]
+    edited = document.with_cells(cells)
+    assert (len(edited.edits), edited.table["store"].levels) == (48, ("A", "a", "b", "c"))
+    back = edited.with_cells((row, "store", document.table["store"].text(row)) for row in range(24))
+    assert {edit.column for edit in back.edits} == {"sales"}
+
+
+def test_a_step_that_an_edit_breaks_is_kept_and_stops_the_model(document):
+    document = modelled(document.with_column("Before", "lag(ads, 1, week, store)"), "sales ~ Before")
+    broken = document.with_cell(0, "week", 2.0)
+    with pytest.raises(Refusal, match=r"makes Before no longer works\. week repeats"):
+        fit_spec(broken.table, broken.spec)
+    assert fit_spec(broken.with_cell(0, "week", 1.0).table, broken.spec).n_used == 21
+
+
+def test_the_model_and_later_steps_follow_a_new_name(document):
+    document = modelled(document.with_column("Ratio", "sales/ads"), "log(Ratio) ~ ads*store")
+    document = document.with_spec(weights="ads", conditions=(Condition("ads", ">", ("1",)),))
+    renamed = document.with_recipe(Rename("Ad spend", "ads")).replacing_recipe(
+        1, Computed("R", "sales/`Ad spend`")
+    )
+    assert renamed.spec.formula.text == "log(R) ~ `Ad spend` + store + `Ad spend`:store"
+    assert fit_spec(renamed.table, renamed.spec).fitted == pytest.approx(
+        fit_spec(document.table, document.spec).fitted
+    )
+    assert renamed.with_cell(0, "Ad spend", 5.0).edits[0].column == "ads"
+    assert renamed.without_recipe(0).recipes == (Computed("R", "sales/ads"),)
+
+
+def test_a_filter_follows_a_renamed_level(document):
+    document = document.with_spec(conditions=(Condition("region", "=", ("N",)),))
+    assert document.with_column("region", 'merge(region, "North", "N")').spec.conditions[0].values == (
+        "North",
+    )
+
+
+def test_names_that_are_taken_circular_or_still_needed(document):
+    document = document.with_column("A", "ads * 2").with_column("B", "A + 1")
+    for change, words in (
+        (lambda: document.with_column("sales", "sales * 2"), "from itself"),
+        (lambda: document.with_recipe(Rename("sales", "A")), "already a column"),
+        (lambda: document.replacing_recipe(0, Computed("A", "B")), "no column called B"),
+        (lambda: document.without_recipe(0), "used by a later step"),
+        (lambda: document.with_column(" ", "1"), "Give the column a name"),
+    ):
+        with pytest.raises(Refusal, match=words):
+            change()
+    assert modelled(document, "sales ~ ads + B").without_recipe(1).spec.formula.text == "sales ~ ads"
+
+
+def test_a_roll_up_sums_averages_counts_and_keeps_what_a_group_shares(document, path):
+    table = document.with_recipe(RollUp(("store",), ("sales",))).table
+    expected = pd.read_csv(path).groupby("store").agg({"sales": "sum", "ads": "mean", "week": "size"})
+    assert table.names == ("store", "week", "region", "sales", "ads", "Count")
+    assert (
+        pytest.approx(expected.to_numpy()) == np.array([table[n].values for n in ("sales", "ads", "Count")]).T
+    )
+
+
+def test_what_was_left_out_stays_out_of_a_roll_up_and_comes_back(document):
+    rule = Condition("region", "=", ("N",))
+    document = excluding(document, 0).with_spec(conditions=(rule,))
+    rolled = document.with_recipe(RollUp(("week",), ("sales",)))
+    assert rolled.table["Count"].values[:2].tolist() == [1, 2]
+    assert (rolled.spec.conditions, excluded(rolled)) == ((), [])
+    with pytest.raises(Refusal, match="remove the roll-up"):
+        rolled.with_cell(0, "sales", 1.0)
+    assert excluded(excluding(rolled, 1).with_column("Twice", "2 * ads")) == [1]
+    back = excluding(rolled, 1).without_recipe(0)
+    assert (back.spec.conditions, excluded(back), back.table) == ((rule,), [0, 3, 4], document.table)
+
+
+def test_a_group_that_was_excluded_whole_is_an_excluded_row(document):
+    rolled = excluding(document, 3, 4, 5).with_recipe(RollUp(("week",)))
+    assert (rolled.table.n_rows, excluded(rolled)) == (8, [1])
+    assert rolled.replacing_recipe(0, RollUp(("store",))).table["Count"].values.tolist() == [7, 7, 7]
+
+
+def shaped_fully(document):
+    document = excluding(document.with_cell(23, "ads", 50.0), 0).with_recipe(Rename("Sales", "sales"))
+    document = document.with_recipe(RollUp(("week",), ("Sales", "ads"))).with_column(
+        "Before", "lag(ads, 1, week)"
+    )
+    return excluding(modelled(document, "Sales ~ Before"), 2)
+
+
+def test_a_reload_runs_them_again_and_finds_the_same_rows(document, path):
+    old = shaped_fully(document)
+    path.write_text(HEAD + "0,a,N,90,4,z\n3,d,S,5,5,zz\n" + "".join(ROWS[::-1]))
+    new, trouble = reread(old, old.source)
+    assert (trouble, excluded(new), new.spec.formula) == ("", [3], old.spec.formula)
+    assert new.table["Count"].values.tolist() == [1, 2, 3, 4, 3, 3, 3, 3, 3]
+    assert (new.table["Before"].values[1], new.table["ads"].values[-1]) == (4, old.table["ads"].values[-1])
+
+
+def test_new_data_is_shaped_alike_or_refused(document, tmp_path):
+    old, other = shaped_fully(document), tmp_path / "other.csv"
+    other.write_text(HEAD.upper() + "".join(ROWS[:12]))
+    assert fit_spec((new := with_new_data(old, other)).table, new.spec).n_used == 3
+    other.write_text(HEAD.replace("week", "day") + "".join(ROWS))
+    with pytest.raises(Refusal, match="no column called week"):
+        with_new_data(old, other)
+
+
+def test_a_project_keeps_the_steps_and_the_detail(document, tmp_path):
+    old = shaped_fully(document)
+    write_project(Project(old), tmp_path / "saved.linreg")
+    new = read_project(tmp_path / "saved.linreg").document
+    assert fit_spec(new.table, new.spec).fitted.tolist() == fit_spec(old.table, old.spec).fitted.tolist()
+    assert excluded(new.without_recipe(2).without_recipe(1)) == [0, 6, 7, 8]
+
+
+def test_what_is_shared_holds_only_what_the_model_needs(document):
+    document = document.with_column("Key", 'secret = "s10"').with_column("Ratio", "sales / week")
+    shared = modelled(document, "Ratio ~ ads").shareable()
+    assert (shared.table.names, len(shared.recipes)) == (("week", "sales", "ads", "Ratio"), 1)
