@@ -151,7 +151,8 @@ def _period(kind: Kind, times: np.ndarray) -> Period:
     finest = float(np.gcd.reduce(gaps.astype(np.int64)) if is_whole else gaps.min())
     # Decimal years are rounded, so no one gap is quite right. Plain whole numbers mean what they say.
     exact = is_whole and period.scale is Scale.NUMBER
-    for step in (finest,) if exact else (usual, average, finest) if is_whole else (average, finest):
+    steps = (average, finest) if not is_whole else (usual, finest) if finest > 1 else (usual, average, finest)
+    for step in (finest,) if exact else steps:
         places = (positions - positions[0]) / step
         numbers = np.round(places)
         shift = float(np.median(places - numbers))
