@@ -47,8 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from .extensions import full_window
         from .projects import offer_recovered_work
+        from .state.app_state import NOTHING_YET
 
-        window = full_window()
+        window = full_window(NOTHING_YET if args.file else None)
         bring_on_screen(window)
         window.show()
     except Exception as error:

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from linreg_gui.document import Document
+from linreg_gui.document import Document, Example
 from linreg_gui.files.export.file_names import source_files
+from linreg_gui.model import Spec, Table
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import FileSource
@@ -31,6 +33,9 @@ _QUICK_CELLS = 20_000
 _QUICK_COEFFICIENTS = 8
 # Each feature is a panel to draw.
 _QUICK_FEATURES = 3
+
+# Stands in while the file that the app was started with is read.
+NOTHING_YET = Document(Table.from_mapping({"y": []}), Example("Opening"), Spec(Formula.of("y")))
 
 
 @dataclass(frozen=True)
@@ -167,7 +172,8 @@ class AppState(QObject):
     def _replace(self, document: Document, view: ViewSettings | None, past: Past = NO_PAST) -> None:
         self.loading.abandon()
         self.history.restore(past)
-        self.message_posted.emit(None)
+        if self.document is not NOTHING_YET:
+            self.message_posted.emit(None)
         self.select(None)
         self.document, self.result, self.refusal = document, None, None
         self._show_view(view or ViewSettings(tab=self.view.tab))

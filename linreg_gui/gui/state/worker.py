@@ -56,6 +56,8 @@ class Worker(QObject):
     """Runs one job at a time. A newer job supersedes the one before, whose answer is never delivered."""
 
     started = Signal()
+    # After a job was answered, refused or cancelled.
+    ended = Signal()
     _finished = Signal(object, object)
 
     def __init__(self, parent: QObject, inline: bool = False) -> None:
@@ -109,6 +111,7 @@ class Worker(QObject):
         self.abandon()
         if task is not None and task.cancelled is not None:
             task.cancelled()
+        self.ended.emit()
 
     def wait(self) -> None:
         """Wait for the job's answer, with the window still drawing but taking no input."""
@@ -140,9 +143,12 @@ class Worker(QObject):
 
     def _deliver(self, task: Task, outcome: Any) -> None:
         self.task = None
-        if isinstance(outcome, Refusal):
-            task.refused(outcome)
-        elif isinstance(outcome, Exception):
-            raise outcome
-        else:
-            task.done(outcome)
+        try:
+            if isinstance(outcome, Refusal):
+                task.refused(outcome)
+            elif isinstance(outcome, Exception):
+                raise outcome
+            else:
+                task.done(outcome)
+        finally:
+            self.ended.emit()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -26,7 +26,7 @@ from linreg_gui.gui.panels.headline import Headline
 from linreg_gui.gui.panels.model.model_panel import ModelPanel
 from linreg_gui.gui.panels.results.results_panel import ResultsPanel
 from linreg_gui.gui.panels.status_strip import StatusStrip
-from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
 from linreg_gui.gui.state.look import DARK, LIGHT, PAD, TIGHT, Look
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, holder, literal, side_panel
@@ -89,6 +89,8 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._show_title()
         self.views.currentWidget().setFocus()
+        if state.document is NOTHING_YET:
+            self._stay_blank()
 
     def setWindowFilePath(self, path: str) -> None:
         super().setWindowFilePath(path)
@@ -122,6 +124,23 @@ class MainWindow(QMainWindow):
             self.closed.emit()
         else:
             event.ignore()
+
+    def _stay_blank(self) -> None:
+        """Until there is a document, only the progress of opening it shows."""
+        parts = (self.data_panel, self.model_panel, self.headline, self.views, self.notices, self.results)
+        policy = self.views.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.views.setSizePolicy(policy)
+        shown = [part for part in parts if part.isVisibleTo(self)]
+        for part in shown:
+            part.hide()
+
+        def show() -> None:
+            for part in shown:
+                part.show()
+            self.views.currentWidget().setFocus()
+
+        self.state.document_replaced.connect(show, Qt.ConnectionType.SingleShotConnection)
 
     def _add_commands(self) -> None:
         state, keys = self.state, QKeySequence.StandardKey

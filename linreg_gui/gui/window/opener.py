@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from linreg_gui.document import Document
 from linreg_gui.files.examples import ExampleFile, examples
 from linreg_gui.files.spreadsheet import SUFFIXES, file_source, read_source
-from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
 from linreg_gui.gui.widgets.basic import literal, tooltip
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.refusal import Refusal
@@ -36,6 +36,7 @@ class Opener:
         )
         # How to open files that are not spreadsheets, with any formula asked for, by lower-case suffix.
         self.by_suffix: dict[str, Callable[[Path, str | None], None]] = {}
+        state.loading.ended.connect(self._fall_back_on_example)
         self.recent_menu = QMenu(window, toolTipsVisible=True)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self.examples_menu = QMenu(window, toolTipsVisible=True)
@@ -66,6 +67,10 @@ class Opener:
             self.open(path, formula)
         elif formula is not None:
             self.take(self._state.document, formula=formula)
+
+    def _fall_back_on_example(self) -> None:
+        if self._state.document is NOTHING_YET and self._state.loading.task is None:
+            self.generate()
 
     def choose_file(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *self.by_suffix))

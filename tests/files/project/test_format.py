@@ -114,7 +114,7 @@ def nested(depth):
 @pytest.mark.parametrize(
     ("place", "value", "words"),
     [
-        (("version",), 2, "newer version"),
+        (("version",), 99, "newer version"),
         (("version",), "1", "no version"),
         (("document", "spec", "level"), "high", "spec.level must be a number"),
         (("document", "spec", "level"), 2, "between 0 and 1"),
