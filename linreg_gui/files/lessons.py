@@ -103,11 +103,15 @@ def _without_old_labels(column: Column, rules: list[Condition]) -> Column:
     return replace(column, values=positions[column.values], levels=tuple(compress(column.levels, kept)))
 
 
-def blank_canvas(points: tuple[tuple[float, float], ...] = ()) -> Document:
+def blank_canvas(
+    points: tuple[tuple[float, float], ...] = (), names: tuple[str, str] = ("y", "x")
+) -> Document:
     """A document of nothing but points placed by hand."""
     x, y = np.array(points, dtype=float).reshape(-1, 2).T.copy()
-    table = Table.from_mapping({"x": x, "y": y})
-    return Document(table, Example("Your own points"), Spec(Formula.of("y", ["x"])), added_rows=len(x))
+    table = Table.from_mapping({names[1]: x, names[0]: y}).numbered_from_one()
+    return Document(
+        table, Example("Your own points"), Spec(Formula.of(names[0], names[1:])), added_rows=len(x)
+    )
 
 
 @dataclass(frozen=True)
@@ -118,19 +122,26 @@ class ScriptStep:
     generator: Generator | None = None
     example: str = ""
     points: tuple[tuple[float, float], ...] = ()
+    # Of the target and the feature of `points`.
+    names: tuple[str, str] = ("y", "x")
     formula: str = ""
+    pinned: tuple[str, ...] = ()
+    logistic: bool | None = None
     split: Split | None = None
     errors: Errors = field(default_factory=Errors)
     view: ViewSettings = DEFAULT_VIEW
 
     def step(self) -> LessonStep:
-        document = Document.generated(self.generator) if self.generator else blank_canvas(self.points)
-        document = _example(self.example) if self.example else document
-        formula = document.spec.formula
-        formula = read_formula(self.formula, document.table, document.spec) if self.formula else formula
-        return LessonStep(
-            self.caption, document.with_spec(formula=formula, split=self.split, errors=self.errors), self.view
+        document = (
+            Document.generated(self.generator) if self.generator else blank_canvas(self.points, self.names)
         )
+        document = _example(self.example) if self.example else document
+        spec = replace(document.spec, split=self.split, errors=self.errors, logistic=self.logistic)
+        *pinned, spec = (
+            replace(spec, formula=read_formula(text, document.table, spec)) if text else spec
+            for text in (*self.pinned, self.formula)
+        )
+        return LessonStep(self.caption, replace(document, spec=spec, pinned=tuple(pinned)), self.view)
 
 
 @dataclass(frozen=True)
@@ -145,7 +156,15 @@ class Script:
 @cache
 def shipped_lessons() -> tuple[Script, ...]:
     paths = sorted((RESOURCES / "lessons").glob("*.toml"))
-    return tuple(decode(Script, tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths)
+    return tuple(map(_script, paths))
+
+
+def _script(path: Path) -> Script:
+    """What is under `usual` goes for each step that does not say otherwise."""
+    script = tomllib.loads(path.read_text(encoding="utf-8"))
+    usual = script.pop("usual", {})
+    steps = [usual | step | {"view": usual.get("view", {}) | step.get("view", {})} for step in script["step"]]
+    return decode(Script, script | {"step": steps})
 
 
 @cache

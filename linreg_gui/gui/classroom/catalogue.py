@@ -11,10 +11,18 @@ ACTIVITIES: dict[str | None, str] = {
     "move": "Move points",
     "guess": "Guess the line",
     "squares": "R² as squares",
+    "products": "Correlation",
+    "game": "Guess the correlation",
+    "working": "Show the working",
     "loss": "Loss surface",
     "sampling": "Sampling",
+    "shuffle": "Is the slope real?",
     "degree": "Overfitting",
+    "curves": "Bias and variance",
+    "side_by_side": "Fits side by side",
 }
+# In the view setting "knobs", this keeps the tabs during a lesson.
+TABS = "tabs"
 
 
 def activity_in(view: ViewSettings) -> str | None:
@@ -22,4 +30,4 @@ def activity_in(view: ViewSettings) -> str | None:
 
 
 def start_activity(state: AppState, key: str | None) -> None:
-    state.set_view(activity=key, tab="fit", reveal=None)
+    state.set_view(activity=key, tab="fit", reveal=None, stage=None, tools=None)

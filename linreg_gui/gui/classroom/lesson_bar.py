@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame
 
 from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_lessons
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, LARGE, PAD, TIGHT
+from linreg_gui.gui.state.look import LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
 from linreg_gui.gui.widgets.styling import font
+
+from .clicker import Clicker
+from .my_lessons import remember_lesson
 
 
 class LessonBar(QFrame):
     # Before a scene is replaced, and again after.
     turned = Signal()
+    edit_wanted = Signal()
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -25,6 +30,8 @@ class LessonBar(QFrame):
         self._state = state
         self.lesson: Lesson | None = None
         self.position = 0
+        # The file that the lesson was read from.
+        self.path: Path | None = None
         # The lesson's place among the shipped ones, which run on from one to the next.
         self._shipped: int | None = None
         self.caption = label(wrap=True)
@@ -32,26 +39,32 @@ class LessonBar(QFrame):
         self.caption.setAccessibleName("Caption")
         self.title = ElidedLabel(role="small")
         self.back = link("‹ Back", lambda: self.step(-1))
-        self.back.setToolTip(tooltip("Page Up"))
+        self.back.setToolTip(tooltip("Left arrow or Page Up"))
         self.next = button("", lambda: self.step(1), "primary")
-        self.next.setToolTip(tooltip("Page Down"))
+        self.next.setToolTip(tooltip("Right arrow, Space or Page Down"))
         self.leave = link("Leave lesson", state.come_back)
         self.leave.setToolTip(tooltip("Go back to the work that was open."))
-        layout = column(self.caption, row(self.title, STRETCH, self.leave, self.back, self.next), gap=2)
-        layout.setContentsMargins(PAD, GAP, PAD, TIGHT + 2)
+        self.edit = link("Edit", self.edit_wanted.emit)
+        self.edit.setToolTip(tooltip("Open this lesson in the editor."))
+        self.buttons = row(self.title, STRETCH, self.edit, self.leave, self.back, self.next, gap=TIGHT)
+        layout = column(self.caption, self.buttons, gap=0)
+        layout.setContentsMargins(PAD, TIGHT + 2, PAD, TIGHT)
         self.setLayout(layout)
-        # These work anywhere in the window, but only while the bar is visible.
-        QShortcut(QKeySequence(Qt.Key.Key_PageUp), self, lambda: self.step(-1))
-        QShortcut(QKeySequence(Qt.Key.Key_PageDown), self, lambda: self.step(1))
+        Clicker(self, state, self.step)
         state.suspension_changed.connect(self._on_suspension_changed)
         state.look_changed.connect(self._dress)
         self._dress()
         self.hide()
 
+    @property
+    def tab(self) -> str | None:
+        """The tab of the step that is playing."""
+        return self.lesson.steps[self.position].view.tab if self.lesson else None
+
     def open_file(self, path: Path) -> None:
         self._state.loading.run(
             lambda progress: read_lesson(path, progress),
-            self.play,
+            partial(self._play_file, path),
             self._state.report,
             title=f"Opening {path.name}",
             cancelled=lambda: None,
@@ -69,6 +82,7 @@ class LessonBar(QFrame):
     def play(self, lesson: Lesson, position: int = 0, shipped: int | None = None) -> None:
         """Show a step. A negative position counts from the end."""
         self.turned.emit()
+        self.path = self.path if lesson is self.lesson else None
         self.lesson, self.position, self._shipped = lesson, position % len(lesson.steps), shipped
         step, count = lesson.steps[self.position], len(lesson.steps)
         self.caption.setText(step.caption)
@@ -101,6 +115,11 @@ class LessonBar(QFrame):
         elif (neighbour := self._neighbour(by)) is not None:
             self.open_shipped(neighbour, min(by, 0))
 
+    def _play_file(self, path: Path, lesson: Lesson) -> None:
+        self.play(lesson)
+        self.path = path
+        remember_lesson(path)
+
     def _neighbour(self, by: int) -> int | None:
         if self._shipped is None or not 0 <= self._shipped + by < len(shipped_lessons()):
             return None
@@ -115,6 +134,8 @@ class LessonBar(QFrame):
         look = self._state.look
         # With room for two lines, the plot holds still from one step to the next.
         self.caption.setMinimumHeight(2 * QFontMetrics(font(look, LARGE)).height() + TIGHT)
+        for control in (self.edit, self.leave):
+            control.setVisible(look.scale == 1)
         sheet = f"font-size: {look.px(LARGE)}px"
         if sheet != self.caption.styleSheet():
             self.caption.setStyleSheet(sheet)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from linreg_gui.files.export.file_names import LESSON_SUFFIX, safe_name
@@ -30,6 +31,7 @@ from linreg_gui.gui.widgets.basic import (
     holder,
     link,
     row,
+    wrapping_row,
 )
 from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder
 from linreg_gui.model.refusal import Refusal
@@ -38,6 +40,7 @@ from linreg_gui.source import FileSource
 
 from .lesson_bar import LessonBar
 from .lesson_draft import LessonDraft, free_drafts
+from .my_lessons import remember_lesson
 
 _USUAL_TITLE = "My lesson"
 # Cells that can be written within a frame or two.
@@ -45,6 +48,8 @@ _QUICK_CELLS = 20_000
 
 
 class LessonEditor(QFrame):
+    handout_wanted = Signal()
+
     def __init__(self, state: AppState, player: LessonBar) -> None:
         super().__init__()
         self.setProperty("role", "lesson")
@@ -52,6 +57,9 @@ class LessonEditor(QFrame):
         self._keeping, self._saving = state.new_worker(writes=True), state.new_worker(writes=True)
         self.draft = LessonDraft()
         self.steps: tuple[LessonStep, ...] = ()
+        # The file that is being edited, and the lesson as it is in that file or among the shipped ones.
+        self._path: Path | None = None
+        self._saved: Lesson | None = None
         self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)
         self.caption.setAccessibleName("Caption for this scene")
         self.caption.returnPressed.connect(self._add)
@@ -61,22 +69,24 @@ class LessonEditor(QFrame):
         self.carried = ElidedLabel(role="small")
         self.all_columns = checkbox("Include every column", lambda _: self._describe())
         self._privacy = holder(row(self.carried, STRETCH, self.all_columns))
-        self.chosen = Picker("Steps", lambda i: self.caption.setText(self.steps[i].caption), 8)
+        self.chosen = Picker("Steps", self._show_step, 8)
         self.chosen.setPlaceholderText("No steps yet")
         self._for_steps = [
             link("Earlier", partial(self._move, -1)),
             link("Later", partial(self._move, 1)),
             link("Use caption", self._recaption),
+            link("Use scene", self._replace_scene),
             link("Remove", self._remove),
             button("Play", lambda: player.play(self.lesson, self._chosen)),
             button("Save…", self._choose_file),
-            link("Start anew", lambda: self._discard("Started a new lesson.", ())),
+            link("Handout…", self.handout_wanted.emit),
+            link("Start anew", self._start_anew),
         ]
         lines = (
             row(self.caption, button("Add scene", self._add, "primary")),
             self._privacy,
-            row(self.chosen, *self._for_steps[:4]),
-            row(self.title, *self._for_steps[4:], link("Close", self.hide)),
+            wrapping_row(self.chosen, *self._for_steps[:5]),
+            wrapping_row(self.title, *self._for_steps[5:], link("Close", self.hide)),
         )
         layout = column(*lines, gap=TIGHT)
         layout.setContentsMargins(PAD, GAP, PAD, GAP)
@@ -84,6 +94,7 @@ class LessonEditor(QFrame):
         state.document_changed.connect(self._describe)
         # The class is not to see it.
         state.look_changed.connect(lambda: self.hide() if state.look.scale > 1 else None)
+        player.turned.connect(self._follow_player)
         self._list(0)
         self._take_up(free_drafts())
 
@@ -96,11 +107,52 @@ class LessonEditor(QFrame):
         self._describe()
         self.caption.setFocus()
 
+    def add_to_own(self) -> None:
+        """Begin, on the lesson file that is playing unless another lesson is being made."""
+        self._keeping.wait()
+        lesson, playing_own = self._player.lesson, self._player.path is not None
+        if lesson is not None and playing_own and lesson.steps is not self.steps:
+            if not self.steps or self.lesson.title == lesson.title:
+                self.edit_playing()
+            else:
+                news = f"This is your draft of “{self.lesson.title}”."
+                self._state.tell(news, (f"Edit “{lesson.title}” instead", self.edit_playing))
+        self.begin()
+
+    def edit_playing(self) -> None:
+        """Take up the lesson that is playing. A draft with unsaved work stays on disk, and is offered."""
+        self._keeping.wait()
+        lesson = self._player.lesson
+        if lesson is not None and lesson.steps is not self.steps:
+            if self.steps and self.lesson != self._saved:
+                news = f"Your draft of “{self.lesson.title}” is kept."
+                self._state.tell(news, ("Switch to it", partial(self._take_up, [self.draft])))
+            else:
+                self._keep((), 0)
+                self._keeping.wait()
+            self.draft.release()
+            self.draft, self.steps, self._path, self._saved = (
+                LessonDraft(),
+                lesson.steps,
+                self._player.path,
+                lesson,
+            )
+            self.title.setText(lesson.title)
+            self._list(0)
+            self._follow_player()
+        self.begin()
+
     def save(self, path: Path) -> None:
         lesson, state = self.lesson, self._state
+
+        def announce(_: None) -> None:
+            self._path, self._saved = path, lesson
+            remember_lesson(path)
+            state.tell(f"Saved {path.name}. It holds its own data, so it is all a student needs.")
+
         self._saving.run(
             lambda _: write_lesson(path, lesson),
-            lambda _: state.tell(f"Saved {path.name}. It holds its own data, so it is all a student needs."),
+            announce,
             state.report,
             title=f"Saving {path.name}",
         )
@@ -116,7 +168,7 @@ class LessonEditor(QFrame):
             if draft.resume():
                 self.draft.release()
                 others = [*drafts[i + 1 :], *([self.draft] if self.steps else [])]
-                self.draft, self.steps = draft, ()
+                self.draft, self.steps, self._path = draft, (), None
                 self._list(0)
                 self.setEnabled(False)
                 self._keeping.run(
@@ -126,7 +178,7 @@ class LessonEditor(QFrame):
 
     def _resume(self, others: list[LessonDraft], lesson: Lesson) -> None:
         if others:
-            news = f"This is your draft of “{lesson.title}”. You began another in a second window."
+            news = f"This is your draft of “{lesson.title}”. You have another."
             self._state.tell(news, ("Switch to it", partial(self._take_up, others)))
         self.steps = lesson.steps
         self.title.setText(lesson.title)
@@ -138,18 +190,43 @@ class LessonEditor(QFrame):
         self._state.report(refusal)
         self.setEnabled(True)
 
+    def _show_step(self, position: int) -> None:
+        self.caption.setText(self.steps[position].caption)
+        if self._player.lesson is not None:
+            self._player.play(self.lesson, position)
+
+    def _follow_player(self) -> None:
+        player = self._player
+        if player.lesson is not None and player.lesson.steps is self.steps:
+            self._list(player.position)
+            self.caption.setText(self.steps[player.position].caption)
+
+    def _scene(self, caption: str) -> LessonStep:
+        return scene_step(caption, self._state.document, self._state.view, self.all_columns.isChecked())
+
     def _add(self) -> None:
-        state = self._state
         at = self._chosen + 1 if self.steps else 0
         try:
-            step = scene_step(
-                self.caption.text().strip(), state.document, state.view, self.all_columns.isChecked()
-            )
-            self._keep((*self.steps[:at], step, *self.steps[at:]), at)
+            self._keep((*self.steps[:at], self._scene(self.caption.text().strip()), *self.steps[at:]), at)
         except Refusal as refusal:
-            state.report(refusal)
+            self._state.report(refusal)
         else:
             self.caption.clear()
+
+    def _replace_scene(self) -> None:
+        at = self._chosen
+        try:
+            step = self._scene(self.steps[at].caption)
+        except Refusal as refusal:
+            self._state.report(refusal)
+        else:
+            self._discard(
+                f"Step {at + 1} now shows this scene.", (*self.steps[:at], step, *self.steps[at + 1 :])
+            )
+
+    def _start_anew(self) -> None:
+        self._path = None
+        self._discard("Started a new lesson.", ())
 
     def _move(self, by: int) -> None:
         steps, at = list(self.steps), self._chosen
@@ -199,7 +276,7 @@ class LessonEditor(QFrame):
             )
 
     def _choose_file(self) -> None:
-        suggested = save_folder() / f"{safe_name(self.lesson.title)}{LESSON_SUFFIX}"
+        suggested = self._path or save_folder() / f"{safe_name(self.lesson.title)}{LESSON_SUFFIX}"
         if path := ask_save_path(
             self, self._state, "Save lesson", suggested, {LESSON_SUFFIX: "Linreg lesson"}
         ):

@@ -34,14 +34,14 @@ def without_points(document: Document, mask: np.ndarray) -> Document:
     document = document.excluding(mask & ~gone, "Deleted from the plot")
     if not gone.any():
         return document
-    position = np.cumsum(~gone) - 1
+    position, table = np.cumsum(~gone) - 1, document.unshaped.take(np.flatnonzero(~gone))
 
     def moved(spec: Spec) -> Spec:
         left = (Exclusion(position[old.rows[~gone[old.rows]]], old.reason) for old in spec.exclusions)
         return replace(spec, exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
 
     return replace(
-        document.with_unshaped(document.unshaped.take(np.flatnonzero(~gone))),
+        document.with_unshaped(table.numbered_from_one() if document.added_rows == len(mask) else table),
         spec=moved(document.spec),
         pinned=tuple(map(moved, document.pinned)),
         edits=tuple(replace(e, row=int(position[e.row])) for e in document.edits if not gone[e.row]),

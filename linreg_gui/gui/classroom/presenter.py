@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QMenu, QToolButton
+from PySide6.QtWidgets import QDialog, QMenu, QToolButton, QWidget
 
 from linreg_gui.gui.state.look import PAD, Look
 from linreg_gui.gui.widgets.basic import holder, link, row
 from linreg_gui.gui.window.main_window import MainWindow, usual_look
+
+from .clicker import Curtain
 
 # The window that the ordinary type sizes would fill as Present mode fills a screen.
 _UNIT = QSize(683, 496)
@@ -46,16 +48,14 @@ class Presenter(QObject):
         self.menu.addActions([actions["lessons"], actions["scene_controls"], actions["blank_canvas"]])
         self.menu.addSeparator()
         self.menu.addActions([action for key, action in actions.items() if key.startswith("activity_")])
-        self.teach = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.teach.setText("Teach")
-        self.teach.setProperty("role", "menu")
-        self.teach.setMenu(self.menu)
-        self.exit = link("Exit", self.toggle)
-        self.exit.setAccessibleName("Stop presenting")
-        corner = row(self.teach, self.exit)
-        corner.setContentsMargins(0, 0, PAD, 0)
-        self._corner = holder(corner)
-        self._window.views.setCornerWidget(self._corner)
+        self.corner = self.new_buttons()
+        self.corner.setContentsMargins(0, 0, PAD, 0)
+        window.views.setCornerWidget(self.corner)
+        self.curtain = Curtain(window, window.views.focus_plot)
+        # Clickers send one or the other.
+        self._blank = QShortcut(window)
+        self._blank.setKeys([QKeySequence("B"), QKeySequence(".")])
+        self._blank.activated.connect(self.curtain.drop)
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
         self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self.lessons_wanted.emit)
         self._window.installEventFilter(self)
@@ -64,6 +64,15 @@ class Presenter(QObject):
         self._state.view_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._show_status)
         self._state.selection_changed.connect(self._show_status)
+
+    def new_buttons(self) -> QWidget:
+        teach = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        teach.setText("Teach")
+        teach.setProperty("role", "menu")
+        teach.setMenu(self.menu)
+        leave = link("Exit", self.toggle)
+        leave.setAccessibleName("Stop presenting")
+        return holder(row(teach, leave))
 
     def toggle(self) -> None:
         window = self._window
@@ -80,7 +89,7 @@ class Presenter(QObject):
         window.setAcceptDrops(not on)
         window.menuBar().setVisible(not on)
         window.commands.toolbar.setVisible(not on)
-        self._corner.setVisible(on)
+        self._blank.setEnabled(on)
         self._escape.setEnabled(on)
         self._arm_clicker()
         self._show_status()

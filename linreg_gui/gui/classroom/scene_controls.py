@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
 
 from linreg_gui.files.lessons import FEATURE_CONTROL
 from linreg_gui.gui.panels.data.generator_panel import SLIDERS, GeneratorPanel
+from linreg_gui.gui.panels.headline import FIGURES, USUAL_FIGURES
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.state.look import GAP, LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     button,
@@ -29,10 +31,20 @@ from linreg_gui.model.formulas.column_roles import is_informative
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.checks import Check, Status, run_checks
+from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.teaching.output import course_table
+
+from .activities import Activity
+from .catalogue import TABS
+from .table_board import TableBoard
 
 # The controls that are neither the generator's SLIDERS nor features.
-CHECKS, NEW_SAMPLE = "checks", "new_sample"
+CHECKS, NEW_SAMPLE, TABLE = "checks", "new_sample", "table"
 _MOST_FEATURES_OFFERED, _MOST_FEATURES, _LONGEST_NAME = 30, 4, 18
+
+
+def _table(snapshot: Snapshot, _: Progress) -> TextTable:
+    return course_table(snapshot.result)
 
 
 def _checks(snapshot: Snapshot, progress: Progress) -> tuple[Check, ...]:
@@ -47,12 +59,16 @@ class SceneControls(QWidget):
         self.sliders: dict[str, NumberSlider] = {}
         self.features: dict[str, QCheckBox] = {}
         self.checks = label(wrap=True)
+        self.table = TableBoard(state, "Coefficients", LARGE)
         self._rows = column(gap=TIGHT)
-        layout = column(self.checks, self._rows, gap=TIGHT)
+        layout = column(self.table, self.checks, self._rows, gap=TIGHT)
         layout.setContentsMargins(PAD, 0, PAD, GAP)
         self.setLayout(layout)
         self._follower = Follower(
             self.checks, state, _checks, self._show_checks, lambda _: self.checks.clear()
+        )
+        self._table_follower = Follower(
+            self.table, state, _table, self.table.show_table, lambda _: self.table.show_table(None)
         )
         state.document_changed.connect(self.rebuild)
         state.look_changed.connect(self.rebuild)
@@ -60,11 +76,21 @@ class SceneControls(QWidget):
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.clear()
-        chosen = self._state.view.knobs
-        for key, text in self._possible(_MOST_FEATURES_OFFERED).items():
-            action = menu.addAction(literal(text), partial(self._toggle, key))
-            action.setCheckable(True)
-            action.setChecked(key in chosen)
+        view, activity = self._state.view, self._state.activity
+
+        def offer(setting: str, chosen: Sequence[str], choices: Mapping[str, str]) -> None:
+            for key, text in choices.items():
+                toggled = tuple(k for k in chosen if k != key) if key in chosen else (key, *chosen)
+                action = menu.addAction(literal(text), partial(self._state.set_view, **{setting: toggled}))
+                action.setCheckable(True)
+                action.setChecked(key in chosen)
+            menu.addSeparator()
+
+        offer("figures", USUAL_FIGURES if view.figures is None else view.figures, FIGURES)
+        if isinstance(activity, Activity):
+            tools = {name: f"Activity: {name}" for name in activity.tools}
+            offer("tools", list(activity.tools) if view.tools is None else view.tools, tools)
+        offer("knobs", view.knobs, {TABS: "Tabs in a lesson"} | self._possible(_MOST_FEATURES_OFFERED))
 
     def rebuild(self) -> None:
         document, chosen = self._state.document, self._state.view.knobs
@@ -86,7 +112,7 @@ class SceneControls(QWidget):
             box.setEnabled(name not in document.spec.formula.target.columns)
 
     def _possible(self, most_features: int) -> dict[str, str]:
-        document, controls = self._state.document, {CHECKS: "Checks"}
+        document, controls = self._state.document, {TABLE: "Table of Coef, SE, t and p", CHECKS: "Checks"}
         if isinstance(document.source, Generator):
             controls |= {NEW_SAMPLE: "New sample"} | {field: slider[0] for field, slider in SLIDERS.items()}
         target = document.spec.formula.target.columns
@@ -114,12 +140,9 @@ class SceneControls(QWidget):
             self._rows.addWidget(holder(row(grid, *extras, gap=PAD)))
         elif self.sliders or extras:
             self._rows.addWidget(holder(column(grid, row(*extras, STRETCH, gap=PAD), gap=0)))
+        self.table.setVisible(TABLE in wanted)
         self.checks.setVisible(CHECKS in wanted)
         self.setVisible(bool(wanted))
-
-    def _toggle(self, key: str) -> None:
-        chosen = self._state.view.knobs
-        self._state.set_view(knobs=tuple(k for k in chosen if k != key) if key in chosen else (key, *chosen))
 
     def _use(self, name: str, used: bool) -> None:
         self._state.edit(

@@ -7,19 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from linreg_gui.files.export.file_names import LESSON_SUFFIX
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.view_settings import ViewSettings
 
-from .catalogue import ACTIVITIES, start_activity
+from .catalogue import ACTIVITIES, TABS, start_activity
 from .explore import Explore
 
 if TYPE_CHECKING:
+    from linreg_gui.files.lessons import Lesson
+
     from .lesson_bar import LessonBar
     from .lesson_editor import LessonEditor
     from .presenter import Presenter
@@ -31,6 +34,9 @@ class Teaching(QObject):
         super().__init__(window)
         self.window, self.state = window, window.state
         self.presenting = False
+        # The lesson bar, and its Teach and Exit buttons, once they are there.
+        self._bar: LessonBar | None = None
+        self._bar_buttons: QWidget | None = None
         self.lessons_menu, self.controls_menu = QMenu(window), QMenu(window)
         self.lessons_menu.aboutToShow.connect(self._list_lessons)
         self.controls_menu.aboutToShow.connect(lambda: self.scene_controls.fill_menu(self.controls_menu))
@@ -51,15 +57,16 @@ class Teaching(QObject):
                 Command(
                     f"activity_{key or 'none'}",
                     "Teach",
-                    10 + i,
+                    10,
                     text,
                     partial(start_activity, self.state, key),
                 )
-                for i, (key, text) in enumerate(ACTIVITIES.items())
+                for key, text in ACTIVITIES.items()
             ),
             Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
-            Command("scene_controls", "Teach", 21, "&Controls under the plot", self.controls_menu),
+            Command("scene_controls", "Teach", 21, "&Controls and figures on show", self.controls_menu),
             Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
+            Command("class_set", "Teach", 32, "&Data for each student…", self._ask_class_set),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
         self.state.view_changed.connect(self._on_view_changed)
@@ -81,7 +88,10 @@ class Teaching(QObject):
     def lesson_bar(self) -> LessonBar:
         from .lesson_bar import LessonBar
 
-        bar = LessonBar(self.state)
+        self._bar = bar = LessonBar(self.state)
+        bar.edit_wanted.connect(lambda: self.editor.edit_playing())
+        bar.turned.connect(self._show_tabs)
+        self.state.suspension_changed.connect(self._show_tabs)
         # A box with half-typed text would edit the next scene.
         bar.turned.connect(self.window.views.focus_plot)
         self.window.centre.addWidget(bar)
@@ -92,6 +102,7 @@ class Teaching(QObject):
         from .lesson_editor import LessonEditor
 
         editor = LessonEditor(self.state, self.lesson_bar)
+        editor.handout_wanted.connect(self.window.commands.actions["handout"].trigger)
         self.window.centre.addWidget(editor)
         self.window.closed.connect(lambda: editor.draft.release())
         return editor
@@ -115,7 +126,15 @@ class Teaching(QObject):
             self.window.opener.take(blank_canvas(), view)
 
     def edit_lesson(self) -> None:
-        self.editor.begin()
+        self.editor.add_to_own()
+
+    def lesson_in_hand(self) -> Lesson:
+        """The one being edited, or else the one that is playing."""
+        if "editor" in vars(self) and self.editor.isVisible() and self.editor.steps:
+            return self.editor.lesson
+        if self._bar is None or self._bar.lesson is None:
+            raise Refusal("A handout is made from a lesson. Open one from Lessons first.")
+        return self._bar.lesson
 
     def show_panels(self) -> None:
         """Most activities need the results column's room, and a guess needs the answer out of sight."""
@@ -127,22 +146,53 @@ class Teaching(QObject):
     def _on_presenting(self, on: bool) -> None:
         self.presenting = on
         self.show_panels()
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        """A lesson does without them, for as long as the tab is the step's own."""
+        bar, view = self._bar, self.state.view
+        led = bar is not None and bar.tab == view.tab and TABS not in view.knobs
+        self.window.views.tabBar().setVisible(not led)
+        if "presenter" not in vars(self):
+            return
+        self.presenter.corner.setVisible(self.presenting and not led)
+        if bar is not None:
+            if self._bar_buttons is None:
+                self._bar_buttons = self.presenter.new_buttons()
+                bar.buttons.insertWidget(bar.buttons.indexOf(bar.edit), self._bar_buttons)
+            self._bar_buttons.setVisible(self.presenting and led)
+
+    def _ask_class_set(self) -> None:
+        from .class_set import ClassSetDialog
+
+        try:
+            ClassSetDialog(self.window, self.state, self.state.new_worker(writes=True)).open()
+        except Refusal as refusal:
+            self.state.report(refusal)
 
     def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"tab", "knobs"}:
+            self._show_tabs()
         if "knobs" in keys:
             self.scene_controls.rebuild()
 
     def _list_lessons(self) -> None:
         from linreg_gui.files.lessons import shipped_lessons
 
+        from .my_lessons import my_lessons
+
         menu = self.lessons_menu
         menu.clear()
         for i, script in enumerate(shipped_lessons()):
             menu.addAction(f"{i + 1}. {literal(script.title)}", partial(self._play_shipped, i))
         menu.addSeparator()
+        for path in filter(Path.is_file, my_lessons()):
+            menu.addAction(literal(path.stem), partial(self._open_lesson, path, None))
+        menu.addSeparator()
         if not self.presenting:
             menu.addAction("Open a lesson…", self._choose_file)
-            menu.addAction("Make my own…", self.edit_lesson)
+            menu.addAction("Make my own…", lambda: self.editor.begin())
+            menu.addActions([self.window.commands.actions[key] for key in ("handout", "class_set")])
         if self.state.suspended_work is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
 

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS
+from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, safe_name
 from linreg_gui.files.export.rows import exported_rows
+from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.save_dialog import ask_save_path, suggested_path
+from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder, suggested_path
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.progress import Progress
@@ -85,6 +86,17 @@ class Exporter:
         write = partial(write_report, self.pages, *self.state.fitted(), self.state.view)
         self._save("Save report", " report.docx", REPORT_KINDS, write)
 
+    def save_handout(self) -> None:
+        from .handout import write_handout
+
+        teaching, views = self.window.findChild(Teaching), self.window.views
+        assert teaching is not None
+        lesson = teaching.lesson_in_hand()
+        tabs = {step.view.tab for step in lesson.steps} & views.titles.keys() - {"data"}
+        builders: dict[str, Any] = {tab: PAGES.get(tab) or type(views.page(tab)) for tab in tabs}
+        write = partial(write_handout, self.pages, lesson, builders)
+        self._save("Save handout", save_folder() / f"{safe_name(lesson.title)}.docx", REPORT_KINDS, write)
+
     def export_rows(self) -> None:
         document, marks = self.state.document, spreadsheet_marks()
 
@@ -120,13 +132,14 @@ class Exporter:
     def _save(
         self,
         title: str,
-        ending: str,
+        ending: str | Path,
         kinds: dict[str, str],
         write: Callable[[Path, Progress], None],
         finish: Callable[[Path], str] = lambda path: f"Saved {path.name}.",
     ) -> None:
         state = self.state
-        path = ask_save_path(self.window, state, title, suggested_path(state.document, ending), kinds)
+        suggested = ending if isinstance(ending, Path) else suggested_path(state.document, ending)
+        path = ask_save_path(self.window, state, title, suggested, kinds)
         if path is None:
             return
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))

@@ -21,7 +21,7 @@ from linreg_gui.model.checks.findings import ordering_column
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
+from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot, Report
 from linreg_gui.present.report.content import report_content
 from linreg_gui.present.report.web import report_html
 from linreg_gui.view_settings import ViewSettings
@@ -74,6 +74,10 @@ def write_report(
         # The fit's caption says how its points were adjusted. The others speak of the mouse.
         caption = caption if plot.view.tab == "fit" else ""
         pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())
+    write_document(report, pictures, path, progress)
+
+
+def write_document(report: Report, pictures: dict[Plot, Picture], path: Path, progress: Progress) -> None:
     progress(0.9)
     if path.suffix.lower() == ".docx":
         from linreg_gui.present.report.word import report_docx

@@ -41,6 +41,7 @@ def add_commands(window: MainWindow) -> None:
             "Report",
             tip,
         ),
+        Command("handout", "Teach", 31, "Save the lesson as a &handout…", run(lambda c: c.save_handout())),
         Command("save_plot", "File", 21, "Save plo&t…", run(lambda c: c.save_plot())),
         Command("export_rows", "File", 22, "Export ro&ws…", run(lambda c: c.export_rows()), "Ctrl+E"),
         Command(

@@ -15,6 +15,7 @@ from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import number, share
 from linreg_gui.present.results.equation import equation, equation_terms, joined
 from linreg_gui.present.results.misses import median_miss
@@ -25,6 +26,9 @@ _MOST_TERMS, _MOST_IN_TOOLTIP = 16, 60
 _WIDEST = 3
 _LINES = 2
 _NO_BREAK = "\N{NO-BREAK SPACE}"
+# What the view setting "figures" chooses among.
+FIGURES = {"r": "Correlation r", "r2": "R²", "rse": "RSE", "rows": "Number of rows", "test": "Test scores"}
+USUAL_FIGURES = ("r2", "rse", "rows", "test")
 
 
 class Headline(QWidget):
@@ -47,6 +51,7 @@ class Headline(QWidget):
         state.result_changed.connect(self._forget_miss)
         state.look_changed.connect(self._refresh)
         state.activity_changed.connect(self._refresh)
+        state.view_changed.connect(self._on_view_changed)
         self._misses = Follower(
             self,
             state,
@@ -59,6 +64,10 @@ class Headline(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
+            self._refresh()
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if keys & {"figures", "equation"}:
             self._refresh()
 
     def _invitation(self) -> tuple[str, str] | None:
@@ -94,8 +103,8 @@ class Headline(QWidget):
         self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
         way_out = (("Undo", state.history.undo),) if state.history.count() else ()
         self.trouble.show_message(Message(str(refusal), way_out) if refusal else None)
-        for part in (self.equation, self.figures):
-            part.setHidden(refusal is not None)
+        self.equation.setHidden(refusal is not None or not (state.view.equation or invitation))
+        self.figures.setHidden(refusal is not None or (state.view.figures == () and not invitation))
         self._dress(size)
 
     def _equation(self, result: Result) -> tuple[str, int, bool]:
@@ -129,19 +138,24 @@ class Headline(QWidget):
             height = _LINES * QFontMetrics(font(look, LARGE, bold=True)).lineSpacing() + TIGHT
             self.equation.setFixedHeight(height)
             self.figures.setFixedHeight(look.px(BODY + GAP))
-            self._steady.least = height + self.figures.height() + GAP + TIGHT
+        view = self._state.view
+        parts = ((self.equation, view.equation), (self.figures, view.figures != ()))
+        self._steady.least = sum(part.height() for part, wanted in parts if wanted) + GAP + TIGHT
         self._steady.settle()
 
     def _figures(self, result: Result) -> str:
-        centring = "" if result.spec.formula.intercept else " (uncentred)"
-        figures = [
-            f"R²{centring} {share(result.summary.r2)}",
-            f"RSE {number(result.summary.sigma)}",
-            rows_used(result),
-        ]
-        if result.test:
-            figures += [f"Test R² {share(result.test.r2)}", f"Test MSE {number(result.test.mse)}"]
-        line = "   ·   ".join(figures)
+        chosen, summary, test = self._state.view.figures, result.summary, result.test
+        figures = {"r": [f"r {share(summary.r)}"] if result.has_squares and is_straight(result) else []}
+        if result.has_squares:
+            centring = "" if result.spec.formula.intercept else " (uncentred)"
+            figures |= {"r2": [f"R²{centring} {share(summary.r2)}"], "rse": [f"RSE {number(summary.sigma)}"]}
+            scores = [f"Test R² {share(test.r2)}", f"Test MSE {number(test.mse)}"] if test else []
+        else:
+            figures["r2"] = [f"{result.family.explained_name} {share(summary.explained)}"]
+            scores = [f"Test log loss {number(test.log_loss)}"] if test else []
+        figures |= {"rows": [rows_used(result)], "test": scores}
+        wanted = USUAL_FIGURES if chosen is None else chosen
+        line = "   ·   ".join(text for key, texts in figures.items() if key in wanted for text in texts)
         longer = f"{line}   ·   half of the misses are under {self._miss}"
         fits = QFontMetrics(font(self._state.look)).horizontalAdvance(longer) <= self.width() - 2 * PAD
-        return longer if self._miss and fits and self._state.activity is None else line
+        return longer if self._miss and fits and self._state.activity is None and chosen is None else line

@@ -14,7 +14,6 @@ from linreg_gui.gui.plots.canvas import Canvas, GridPlace
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import checkbox, column, tooltip
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
@@ -86,12 +85,9 @@ class FitPage(PicturePage):
         )
         state.view_changed.connect(self._on_view_changed)
         state.without_selection_changed.connect(self._draw_comparison)
-        for signal in (state.look_changed, state.suspension_changed, state.activity_changed):
-            signal.connect(self._show_bar)
         state.activity_changed.connect(self.answers.refresh)
         canvas.installEventFilter(self)
         self.clear()
-        self._show_bar()
 
     def add_picture(self, picture: Picture) -> None:
         self._pictures.insert(1, picture)
@@ -197,12 +193,6 @@ class FitPage(PicturePage):
             box.setText(name if len(scene.result.spec.formula.features) > 1 else f"{name} band")
             box.setChecked(on)
             box.setVisible(plain)
-
-    def _show_bar(self) -> None:
-        """On a projector the plot needs the room, and a lesson has made these choices already."""
-        led = self.state.activity is not None or self.state.suspended_work is not None
-        self.controls.setSpacing(self.state.look.px(GAP))
-        self.control_bar.setVisible(self.state.look.scale == 1 or not led)
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> FitScene | None:
         """An activity prepares its own scene."""

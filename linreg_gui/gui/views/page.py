@@ -43,7 +43,10 @@ class PlotPage(QWidget):
         self.setLayout(self.body)
         self.set_caption("")
         state.look_changed.connect(self._dress)
+        for signal in (state.look_changed, state.suspension_changed, state.activity_changed):
+            signal.connect(self._show_bar)
         self._dress()
+        self._show_bar()
 
     def set_caption(self, text: str) -> None:
         self.caption.setText(text)
@@ -58,6 +61,13 @@ class PlotPage(QWidget):
         wanted = self.canvas.shows_rows and self.state.look.scale == 1
         self.points_button.setVisible(wanted)
         self.canvas.legend.reserve(self.points_button.sizeHint().width() + GAP if wanted else GAP)
+
+    def _show_bar(self) -> None:
+        """On a projector the plot needs the room, and a lesson has made these choices already."""
+        state = self.state
+        led = state.suspended_work is not None or (state.activity is not None and state.view.tab == "fit")
+        self.controls.setSpacing(state.look.px(GAP))
+        self.control_bar.setVisible(state.look.scale == 1 or not led)
 
     def _dress(self) -> None:
         self.reset_button.setIcon(icon("reset", self.state.look.muted))

@@ -23,7 +23,7 @@ MOST_WORK = 1_000_000_000
 MOST_COEFFICIENTS = 50
 # Rows times coefficients, since one sample is held whole.
 MOST_CELLS = 10_000_000
-_BATCH_CELLS = 100_000
+BATCH_CELLS = 100_000
 # A sample has lost a coefficient when its cross-products keep less than this share of their size.
 _SINGULAR = 1e-10
 
@@ -86,7 +86,7 @@ def resample(
 ) -> Samples:
     """`count` samples from `truth` or, without one, a bootstrap. More samples only add to the first ones."""
     direction, names = result.solution.raw_basis[coefficient], result.coefficients.names
-    size = min(max(count, 1), max(1, _BATCH_CELLS // (result.n_used * result.rank)))
+    size = min(max(count, 1), max(1, BATCH_CELLS // (result.n_used * result.rank)))
     random = _random(truth, seed)
     batches = _from_truth(result, truth, random, size) if truth else _from_rows(result, random, size)
     parts = []
@@ -115,12 +115,17 @@ def sampled_curves(result: Result, effects: np.ndarray, rows: np.ndarray) -> np.
     return effects @ ((rows - result.centres) @ result.solution.basis).T + result.solution.y_shift
 
 
+def row_weights(result: Result, coefficient: int) -> np.ndarray:
+    """What an unweighted fit multiplies each row's target by, to add up to a slope."""
+    return result.solution.raw_basis[coefficient] @ in_basis(result, result.design)
+
+
 def _random(truth: Generator | None, seed: int) -> np.random.Generator:
     """Never the stream that made the data itself."""
     return np.random.default_rng([seed, 1 + (truth.seed if truth else 0)])
 
 
-def _in_basis(result: Result, design: Design) -> np.ndarray:
+def in_basis(result: Result, design: Design) -> np.ndarray:
     """Samples are close to orthonormal here, so their normal equations keep their digits."""
     return result.solution.basis.T @ (design.block(slice(None)) - result.solution.shift[:, None])
 
@@ -128,14 +133,14 @@ def _in_basis(result: Result, design: Design) -> np.ndarray:
 def _from_truth(result: Result, truth: Generator, random: np.random.Generator, size: int) -> Iterator[_Batch]:
     like_this = replace(truth, n=result.n_used)
     for table in like_this.samples(random, size):
-        x = _in_basis(result, Design(result.coding, table, slice(None)))
+        x = in_basis(result, Design(result.coding, table, slice(None)))
         y = evaluate(result.spec.formula.target, table, slice(None)) - result.solution.y_shift
         yield x.reshape(result.rank, size, -1).swapaxes(0, 1), y.reshape(size, -1)
 
 
 def _from_rows(result: Result, random: np.random.Generator, size: int) -> Iterator[_Batch]:
     scale = 1.0 if result.weights is None else np.sqrt(result.weights)
-    x, y = _in_basis(result, result.design) * scale, (result.y - result.solution.y_shift) * scale
+    x, y = in_basis(result, result.design) * scale, (result.y - result.solution.y_shift) * scale
     while True:
         rows = (random.random((size, len(y))) * len(y)).astype(np.intp)
         yield x.take(rows, axis=1).swapaxes(0, 1), y[rows]

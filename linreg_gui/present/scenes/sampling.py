@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.answers.averages import averages
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.teaching.resampling import Samples, sampled_curves
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range, span
@@ -34,6 +36,8 @@ class Pile:
     theory: tuple[np.ndarray, np.ndarray]
     tallest: float
     slope_range: Range
+    # The percentile interval of a bootstrap, once there are enough resamples.
+    middle: Range | None
 
 
 def pile(scene: FitScene, samples: Samples) -> Pile:
@@ -68,25 +72,42 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
         (grid, theory),
         tallest,
         (low, high),
+        _middle(samples, result.spec.level),
     )
 
 
-def tally(samples: Samples, level: float) -> str:
+def _middle(samples: Samples, level: float) -> Range | None:
+    if not samples.bootstrap or len(samples.estimate) < _ENOUGH:
+        return None
+    low, high = np.quantile(samples.estimate, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    return low, high
+
+
+def tally(found: Pile, result: Result) -> str:
+    samples, level = found.samples, percent(result.spec.level)
     count, missed = len(samples.estimate), int(samples.missed.sum())
-    if not samples.asked:
+    if not count:
         source = (
             "resamples of these rows, with replacement" if samples.bootstrap else "new samples from the truth"
         )
         return f"Draw {source}, and fit each one."
-    target = "this data's slope" if samples.bootstrap else "the truth"
-    text = f"Intervals that miss {target}: {missed:,} of {count:,}."
+    lines = []
+    if count < _ENOUGH:
+        slope, margin = samples.estimate[-1], samples.margin[-1]
+        reach = "" if samples.bootstrap else f", with the interval {interval(slope - margin, slope + margin)}"
+        lines.append(f"The latest slope is {number(slope)}{reach}.")
+    if found.middle:
+        lines.append(f"The middle {level} of {count:,} resampled slopes: {interval(*found.middle)}.")
+    if not samples.bootstrap:
+        kind = result.spec.errors.kind
+        intervals = "Intervals" if kind is ErrorKind.CLASSICAL else f"Robust ({kind.value}) intervals"
+        rate = f" Coverage {percent(1 - missed / count, 3)}, promised {level}." if count >= _ENOUGH else ""
+        lines.append(f"{intervals} that miss: {missed:,} of {count:,}.{rate}")
     if count >= _ENOUGH:
-        text += f" Coverage {percent(1 - missed / count, 3)}, promised {percent(level)}."
-        if samples.bootstrap:
-            ends = np.quantile(samples.estimate, [(1 - level) / 2, (1 + level) / 2])
-            text += f"\nThe middle {percent(level)} of slopes: {interval(*ends)}."
-        else:
-            text += f"\nStandard deviation of the slopes: {number(samples.estimate.std(ddof=1), 3)},"
-            text += f" in theory {number(samples.expected_spread, 3)}."
+        source = "the formula's standard error is" if samples.bootstrap else "classical theory says"
+        spread = number(samples.estimate.std(ddof=1), 3)
+        lines.append(
+            f"Standard deviation of the slopes: {spread}; {source} {number(samples.expected_spread, 3)}."
+        )
     lost = samples.asked - count
-    return text + (f" {counted(lost, 'resample')} had too little variety to fit." if lost else "")
+    return "\n".join(lines) + (f" {counted(lost, 'resample')} had too little variety to fit." if lost else "")

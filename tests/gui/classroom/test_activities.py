@@ -101,8 +101,9 @@ def test_guessing_hides_the_answer_until_it_is_revealed(user, page):
         height = abs(spot(canvas, x, y).y() - spot(canvas, x, a + b * x).y())
         assert square.width() == square.height() == pytest.approx(height, abs=1.5)
     user.press_button("Reveal the best line")
-    assert f"gap is {total - least:.4g}" in guess.readout.text() and "?" not in user.equation
-    assert has_colour(canvas, spot(canvas, 8, intercept + 8 * slope), user.state.look.fit)
+    assert f"least possible is {least:.4g}" in guess.readout.text() and "?" not in user.equation
+    assert has_colour(canvas, spot(canvas, 8, intercept + 8 * slope, plot=1), user.state.look.fit)
+    assert guess.best_squares.fitted == pytest.approx(intercept + slope * X)
     user.press(Qt.Key.Key_Up, SHIFT, canvas)
     assert user.state.view.guess[0] > a
     start(user, "none")
@@ -115,9 +116,9 @@ def test_the_squares_shrink_from_tss_to_rss(user, page, qtbot):
     user.press(Qt.Key.Key_End, widget=squares.slider)
     line = np.polyfit(X, Y, 1)
     assert squares.squares.fitted == pytest.approx(np.polyval(line, X))
-    r, rss = np.corrcoef(X, Y)[0, 1], np.sum((Y - np.polyval(line, X)) ** 2)
-    answers = [float(working.text().split()[-1]) for working in squares.workings]
-    assert answers == pytest.approx([*line, np.sqrt(rss / 4), r**2, r], abs=6e-4)
+    total, left = squares.areas.squares(squares.areas.sceneTransform())
+    assert total.height() == total.width() > 100 and total.bottom() == pytest.approx(left.bottom())
+    assert (left.width() / total.width()) ** 2 == pytest.approx(1 - np.corrcoef(X, Y)[0, 1] ** 2)
     user.press_button("Back to the mean")
     qtbot.waitUntil(lambda: user.state.view.shrink < 0.95)
 
@@ -144,9 +145,10 @@ def test_samples_pile_up_and_misses_are_counted(user):
         assert len(sampling.pile.samples.estimate) == total
     samples = sampling.pile.samples
     assert (
-        f"the truth: {np.sum(abs(samples.estimate - 10) > samples.margin)} of 1,011"
+        f"that miss: {np.sum(abs(samples.estimate - 10) > samples.margin)} of 1,011"
         in sampling.readout.text()
     )
+    assert "Robust" not in sampling.readout.text()
     assert sampling.misses.centres.shape[1] == samples.missed[-60:].sum()
     generator = user.window.data_panel.generator
     user.click(generator.breaking.toggle)
@@ -161,6 +163,8 @@ def test_real_data_is_bootstrapped(user, page):
     user.press_button("1,000")
     assert sampling.pile.samples.target == pytest.approx(np.polyfit(X, Y, 1)[0])
     assert "The middle 95%" in sampling.readout.text() and not sampling.source.isVisible()
+    assert "overage" not in sampling.readout.text() and len(page.canvas.plots) == 2
+    assert sampling.pile.middle == pytest.approx(np.percentile(sampling.pile.samples.estimate, [2.5, 97.5]))
 
 
 def test_the_degree_slider_edits_the_model(user):
@@ -193,6 +197,7 @@ def test_an_unsuitable_model_is_offered_a_line(user):
         ({"x": X, "y": Y}, "y ~ 1"),
         ({"x": X, "y": Y}, "log(y) ~ log(x) - 1"),
         ({"x": X, "y": Y - 2}, "log(y) ~ x"),
+        ({"x": X, "y": list("ababab")}, "y ~ x"),
     ],
 )
 def test_every_activity_copes_with_odd_data_and_settings(user, data, formula):

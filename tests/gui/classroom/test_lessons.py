@@ -40,9 +40,9 @@ def test_leaving_a_lesson_brings_the_work_back_whole(user, teaching):
     state.select_rows([3])
     user.show("residuals")
     document, view, unsaved = state.document, state.view, user.window.isWindowModified()
-    play(user, teaching, "2. What R² measures")
+    play(user, teaching, "3. The loss surface")
     user.press(Qt.Key.Key_PageDown)
-    assert teaching.lesson_bar.position == 1 and state.view.shrink == 1
+    assert teaching.lesson_bar.position == 1 and state.view.steps == 12
     user.type(generator.noise.box, "1")
     user.press_button("Leave lesson")
     assert state.document is document and state.view == view and state.selection[3]
@@ -63,7 +63,7 @@ def test_a_clicker_goes_through_every_step_with_nothing_clipped(user, teaching, 
     play(user, teaching, "1. The best line")
     for recipe in (recipe for script in shipped_lessons() for recipe in script.step):
         assert teaching.lesson_bar.caption.text() == recipe.caption and window.size() == size
-        assert window.views.currentWidget().canvas.height() > 330
+        assert window.views.currentWidget().canvas.height() > 330 or recipe.view.activity == "working"
         for label in filter(QLabel.isVisible, window.findChildren(QLabel)):
             needed = label.heightForWidth(label.width()) if label.wordWrap() else label.sizeHint().height()
             assert needed <= label.height(), label.text()
@@ -125,7 +125,9 @@ def test_pointing_at_a_point_does_not_give_the_best_line_away(user, teaching):
     for revealed in (False, True):
         user.state.set_view(reveal=revealed)
         user.wait()
-        QTest.mouseMove(canvas.viewport(), spot(canvas, *(table[n].values[int(revealed)] for n in "xy")))
+        QTest.mouseMove(
+            canvas.viewport(), spot(canvas, *(table[n].values[6 + revealed] for n in table.names))
+        )
         assert canvas.card.isVisible() == revealed
 
 
@@ -144,12 +146,13 @@ def test_controls_under_the_plot_drive_the_scene(user, teaching):
     assert "Bends" in controls.checks.text()
     user.type(controls.sliders["curvature"].box, "0")
     assert controls.checks.text() == "Checks: no warnings"
-    play(user, teaching, "9. From line to plane")
-    user.click(controls.features["x1"])
-    assert "−5.11x2" in user.equation.replace(" ", "")
     teaching.controls_menu.popup(user.window.pos())
     user.choose(teaching.controls_menu, "Noise")
-    assert controls.sliders["noise"].box.value() == 40
+    assert controls.sliders["noise"].box.value() == 200
+    teaching.lesson_bar.open_shipped(8, 4)
+    user.wait()
+    user.click(controls.features["species"])
+    assert "− 0.08502" in user.equation
 
 
 def test_a_teachers_lesson_stands_alone_and_carries_only_what_it_shows(user, teaching, monkeypatch):
@@ -275,6 +278,7 @@ def test_points_placed_by_hand_stay_unsaved_work_through_a_lesson(user, teaching
 
 def test_resetting_a_descent_that_has_just_begun_stops_it(user, teaching):
     play(user, teaching, "3. The loss surface")
+    user.press(Qt.Key.Key_Right)
     activity = user.state.activity
     activity.run.click()
     user.press_button("Reset")

@@ -88,7 +88,7 @@ def test_more_samples_only_add_to_the_first_ones(bootstrap, monkeypatch):
     truth = replace(Generator(), heavy_tails=0.5, outliers=0.1)
     result = fit(truth.table(), "y ~ x")
     few = resample(result, None if bootstrap else truth, 1, 12)
-    monkeypatch.setattr(resampling, "_BATCH_CELLS", 500)
+    monkeypatch.setattr(resampling, "BATCH_CELLS", 500)
     assert resample(result, None if bootstrap else truth, 1, 40).estimate[:12] == pytest.approx(few.estimate)
 
 

@@ -17,7 +17,7 @@ from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.views.fit_page import FitPage, prepare_fit
 from linreg_gui.gui.widgets.banner import Banner
-from linreg_gui.gui.widgets.basic import column, holder, label
+from linreg_gui.gui.widgets.basic import column, holder, label, row
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.formulas.formula import Formula
@@ -28,6 +28,7 @@ from linreg_gui.model.table import Kind
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.axes import Range, span
 from linreg_gui.present.scenes.fit import FitScene
+from linreg_gui.view_settings import ViewSettings
 
 Figures = TypeVar("Figures")
 
@@ -60,10 +61,14 @@ class Activity(QWidget, Generic[Figures]):
     figure_keys: ClassVar[tuple[str, ...]] = ()
     drawing_keys: ClassVar[tuple[str, ...]] = ()
     keeps_controls: ClassVar[bool] = False
+    # Why it has no meaning for a fit that is not by least squares, if it has none.
+    without_squares: ClassVar[str] = ""
 
     def __init__(self, page: FitPage) -> None:
         super().__init__()
         self.page, self.state, self.canvas = page, page.state, page.canvas
+        # The groups of controls, by the names that the view setting "tools" chooses among.
+        self.tools: dict[str, QWidget] = {}
         self.readout = label(role="strong", wrap=True)
         self.advice = Banner(self.state, closable=False)
         self._controls = holder(column(self.readout, self.controls(), gap=GAP - 2))
@@ -76,9 +81,23 @@ class Activity(QWidget, Generic[Figures]):
         )
         self.state.view_changed.connect(self._on_view_changed)
         self.canvas.installEventFilter(self)
+        self._show_tools()
 
     def controls(self) -> QLayout:
         raise NotImplementedError
+
+    def tool(self, name: str, *controls: QWidget) -> QWidget:
+        self.tools[name] = holder(row(*controls))
+        return self.tools[name]
+
+    def own_plots(self, count: int) -> list[Plot]:
+        """Blank plots, two to a row, for what is not a scene of the fit."""
+        self.page.clear()
+        plots = self.canvas.arrange([(*divmod(i, 2), 1) for i in range(count)])
+        for plot in plots:
+            plot.setXLink(None)
+            plot.getAxis("left").setStyle(showValues=True)
+        return plots
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Figures:
         """The numbers to draw, or a Refusal. This may run on another thread."""
@@ -133,6 +152,9 @@ class Activity(QWidget, Generic[Figures]):
         # An activity reads places in the plot as the columns' own values.
         scene = prepare_fit(snapshot, progress, plain_x=True)
         try:
+            if self.without_squares and not snapshot.result.has_squares:
+                line = replace(snapshot.result.spec, logistic=False)
+                raise Unsuitable(self.without_squares, "Fit a straight line", line)
             return Prepared(scene, self.work(snapshot, scene, progress))
         except Refusal as refusal:
             return Prepared(scene, refusal)
@@ -161,6 +183,13 @@ class Activity(QWidget, Generic[Figures]):
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & {*self.page.DRAWING_KEYS, *self.drawing_keys}:
             self.follower.redraw()
+        if "tools" in keys:
+            self._show_tools()
+
+    def _show_tools(self) -> None:
+        chosen = self.state.view.tools
+        for name, tool in self.tools.items():
+            tool.setHidden(chosen is not None and name not in chosen)
 
 
 def needs_line(result: Result, message: str) -> Refusal:
@@ -183,6 +212,12 @@ def loss_of(result: Result) -> Loss:
     if result.rank < 2 or not result.summary.tss:
         raise Refusal("This needs points that differ in both directions.")
     return Loss.of(result)
+
+
+def given_frame(view: ViewSettings) -> tuple[Range, Range] | None:
+    if view.frame is None or view.frame[0] >= view.frame[1] or view.frame[2] >= view.frame[3]:
+        return None
+    return view.frame[:2], view.frame[2:]
 
 
 def framed(scene: FitScene, x: Range, y: Range) -> FitScene:

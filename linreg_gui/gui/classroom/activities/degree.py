@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QLayout
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import label, row
 from linreg_gui.gui.widgets.number_controls import Slider
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -32,14 +32,16 @@ from linreg_gui.present.formatting.numbers import number
 from linreg_gui.present.scenes.cloud import TEST, Cloud
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import Activity, Unsuitable, around_points, needs_line
+from .base import Activity, Figures, Unsuitable, around_points, needs_line
 
 # The error plot reaches no higher than this many times the errors of a straight line.
 _HEADROOM = 2
 
 
-class Degree(Activity[DegreeErrors]):
-    _known: tuple[object, DegreeErrors] | None = None
+class Polynomial(Activity[Figures]):
+    """An activity with a slider for the degree of the model."""
+
+    without_squares = "This compares squared errors, which a logistic fit does not have."
 
     def controls(self) -> QLayout:
         self.slider = Slider(Qt.Orientation.Horizontal)
@@ -48,12 +50,31 @@ class Degree(Activity[DegreeErrors]):
         self.slider.setAccessibleName("Degree")
         self.slider.valueChanged.connect(self._set_degree)
         self.slider.sliderReleased.connect(self.state.end_gesture)
-        return row(label("Degree"), self.slider, gap=PAD)
+        return row(self.tool("degree", label("Degree"), self.slider))
+
+    def check_polynomial(self, result: Result) -> None:
+        if lone_feature(result) is None or degree_of(result.spec.formula) is None:
+            raise needs_line(result, "This needs one number feature, as a line or with its powers.")
+
+    def show_degree(self, result: Result) -> int:
+        degree = len(result.spec.formula.terms)
+        if not self.slider.isSliderDown():
+            self.slider.show_value(degree)
+        return degree
+
+    def _set_degree(self, degree: int) -> None:
+        document = self.state.document
+        if degree_of(document.spec.formula) is not None:
+            curved = document.with_spec(formula=polynomial(document.spec.formula, degree))
+            self.state.edit("Change the degree", curved, "degree" if self.slider.isSliderDown() else None)
+
+
+class Degree(Polynomial[DegreeErrors]):
+    _known: tuple[object, DegreeErrors] | None = None
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> DegreeErrors:
         result, spec = snapshot.result, snapshot.result.spec
-        if lone_feature(result) is None or degree_of(spec.formula) is None:
-            raise needs_line(result, "This needs one number feature, as a line or with its powers.")
+        self.check_polynomial(result)
         if spec.split is None:
             message = "Overfitting shows on rows that the fit has not seen."
             raise Unsuitable(message, "Hold out half the rows", replace(spec, split=Split(0.5)))
@@ -71,8 +92,7 @@ class Degree(Activity[DegreeErrors]):
         self._draw_errors(self.canvas.plots[1], figures, degree)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(figures.train))
-        if not self.slider.isSliderDown():
-            self.slider.show_value(degree)
+        self.show_degree(scene.result)
         train, test = (
             number(float(np.sqrt(errors[degree - 1])), 3) for errors in (figures.train, figures.test)
         )
@@ -105,9 +125,3 @@ class Degree(Activity[DegreeErrors]):
             under.line([degree, degree], [0, top], look.fit, 2, DOTTED)
             under.line(degrees, train, look.groups[0])
             under.line(degrees, test, look.test, 2, DASHED)
-
-    def _set_degree(self, degree: int) -> None:
-        document = self.state.document
-        if degree_of(document.spec.formula) is not None:
-            curved = document.with_spec(formula=polynomial(document.spec.formula, degree))
-            self.state.edit("Change the degree", curved, "degree" if self.slider.isSliderDown() else None)

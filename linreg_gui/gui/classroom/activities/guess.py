@@ -7,28 +7,34 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.views.fit_drawing import FitMarks
+from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.results.equation import predicted
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import around_points
-from .marks import MOST_SQUARES
+from .base import around_points, evenly
+from .marks import MOST_SQUARES, SquareMarks
 from .own_line import OwnLine, line_text
 
 
 class Guess(OwnLine):
     drawing_keys = ("guess", "reveal")
 
+    def __init__(self, page: FitPage) -> None:
+        super().__init__(page)
+        self.best_squares = SquareMarks()
+
     def controls(self) -> QLayout:
         state = self.state
         self.reveal = button("", lambda: state.set_view(reveal=not state.view.reveal), "primary")
         again = button("Start again", lambda: state.set_view(guess=None, reveal=None))
         hint = ElidedLabel("Drag the line, or use Shift and the arrow keys.", "small")
-        return row(self.reveal, again, hint, STRETCH)
+        return row(self.tool("reveal", self.reveal), self.tool("restart", again, hint), STRETCH)
 
     def invitation(self) -> tuple[str, str] | None:
         result, view = self.state.result, self.state.view
@@ -39,16 +45,35 @@ class Guess(OwnLine):
 
     def draw(self, scene: FitScene, figures: Loss) -> None:
         revealed, line, look = self.state.view.reveal, self.guess(figures), self.state.look
-        keys = [Key(f"Your line: {line_text(scene, line)}", look.test, line=SOLID)]
+        keys = [Key(f"Yours: {line_text(scene, line)}", look.test, line=SOLID)]
+        keys += [Key("Best", look.fit, line=SOLID)] if revealed else []
         keys += [Key("Squares for a sample of the rows")] if len(figures.x) > MOST_SQUARES else []
-        self.page.draw(
-            around_points(scene if revealed else _nameless(scene)), FitMarks.bare(line=revealed), keys
-        )
+        scene = around_points(scene if revealed else _nameless(scene))
+        self.page.draw(scene, FitMarks.bare(line=False), keys, spare=[(0, 1, 1)] if revealed else [])
         self.draw_line(self.canvas.plots[0], figures, line)
+        self.best_squares.hide()
+        if revealed:
+            self._draw_best(self.canvas.plots[1], scene, figures)
         self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")
         total = figures.at(line)
-        self.readout.setText(
-            f"Your squares add up to {number(total)}." + revealed * _gap(total, figures.least)
+        gap = _gap(total, figures.least) if revealed else ""
+        self.readout.setText(f"Your squares add up to {number(total)}.{gap}")
+
+    def withdraw(self) -> None:
+        super().withdraw()
+        self.best_squares.hide()
+
+    def _draw_best(self, plot: Plot, scene: FitScene, loss: Loss) -> None:
+        """Beside the guess and to the same scale, so that the two lots of squares can be compared."""
+        panel, look, (intercept, slope) = scene.panels[0], self.state.look, loss.best
+        plot.set_axes(panel.axis, scene.axis)
+        plot.frame(panel.x_range, scene.y_range)
+        plot.set_points(panel.cloud, crowd=2 * len(panel.cloud))
+        with plot.over as over:
+            over.line(panel.x_range, [intercept + slope * x for x in panel.x_range], look.fit, 2.6)
+        some = evenly(len(loss.x), MOST_SQUARES)
+        self.best_squares.show_squares(
+            plot, loss.x[some], loss.y[some], intercept + slope * loss.x[some], look.fit
         )
 
 
@@ -59,5 +84,5 @@ def _nameless(scene: FitScene) -> FitScene:
 
 
 def _gap(total: float, least: float) -> str:
-    share = f" ({percent(total / least - 1, 2)})" if least else ""
-    return f" The least possible is {number(least)}, so the gap is {number(total - least)}{share}."
+    more = f" Yours is {percent(total / least - 1, 2)} more." if least else ""
+    return f" The least possible is {number(least)}.{more}"

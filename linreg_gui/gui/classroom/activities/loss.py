@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
@@ -51,7 +51,11 @@ class LossSurface(OwnLine):
         )
         self.run = button("Descend", self._toggle_running, "primary")
         back = button("Reset", lambda: self.set_guess(self.guess(self.figures)) if self.figures else None)
-        return row(self.run, button("One step", self._step), back, label("Learning rate"), self.rate)
+        descend = self.tool("descend", self.run, button("One step", self._step), back)
+        descend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        controls = row(descend, self.tool("rate", label("Learning rate"), self.rate))
+        controls.addStretch(0)
+        return controls
 
     def path(self, loss: Loss) -> list[Line]:
         return loss.descend(self.guess(loss), self._rate(), self._steps())

@@ -8,9 +8,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED
+from linreg_gui.gui.state.look import LARGE
 from linreg_gui.gui.widgets.styling import translucent
+from linreg_gui.model.teaching.line_loss import Loss
+from linreg_gui.present.formatting.axes import Axis
 
 MOST_SQUARES = 300
+# An axis with neither a name nor ticks.
+NO_AXIS = Axis(levels=("",))
 # Pixel coordinates beyond this are out of any view, and slow to clip.
 _FAR = 1e5
 
@@ -76,6 +82,47 @@ class SquareMarks(_Marks):
         _, foot = _on_screen(to, self.x_values, self.fitted)
         painter.setPen(QPen(QColor(self.colour), round(1.4 * self.weight) if thinning > 0.4 else 1))
         painter.drawLines([QLineF(*line) for line in np.column_stack([x, y, x, foot]).tolist()])
+
+
+class Areas(_Marks):
+    """Squares that stand on the x axis at 0, 1 and so on, with areas in proportion to some amounts."""
+
+    def __init__(self) -> None:
+        super().__init__(10)
+        self.amounts: list[tuple[float, str]] = []
+
+    def show_areas(self, plot: Plot, amounts: list[tuple[float, str]]) -> None:
+        """Each amount comes with its colour. The first is the largest, and is outlined behind the others."""
+        self.amounts = amounts
+        self.place(plot, amounts[0][1])
+
+    def squares(self, to: QTransform) -> list[QRectF]:
+        whole = 0.92 * min(abs(to.m11()), self.getViewBox().height())
+        sides = [whole * (amount / self.amounts[0][0]) ** 0.5 for amount, _ in self.amounts]
+        return [
+            QRectF(i * to.m11() + to.dx() - whole / 2, to.dy() - side, side, side)
+            for i, side in enumerate(sides)
+        ]
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        squares = self.squares(painter.transform())
+        painter.setTransform(QTransform())
+        for square, (_amount, colour) in zip(squares, self.amounts, strict=True):
+            painter.setPen(QPen(QColor(self.colour), self.weight, DASHED))
+            painter.drawRect(squares[0].translated(square.left() - squares[0].left(), 0))
+            painter.fillRect(square, translucent(colour, 0.35))
+            painter.setPen(QPen(QColor(colour), 1.5 * self.weight))
+            painter.drawRect(square)
+
+
+def draw_crosshair(plot: Plot, loss: Loss) -> None:
+    """Dashed lines through the two means."""
+    (across, up), ink = plot.home, plot.state.look.ink
+    with plot.sketch("means", 14) as sketch:
+        sketch.level(loss.mean_y, across, ink, 1.4, DASHED)
+        sketch.line([loss.mean_x] * 2, up, ink, 1.4, DASHED)
+        sketch.text(loss.mean_x, up[1], " x̄", ink, (0, 0), LARGE, bold=True)
+        sketch.text(across[1], loss.mean_y, "ȳ ", ink, (1, 1), LARGE, bold=True)
 
 
 class Rings(_Marks):

@@ -26,7 +26,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import Activity, framed, needs_line
+from .base import Activity, framed, given_frame, needs_line
 
 _BLANK = ((0.0, 10.0), (0.0, 10.0))
 _ROOM = 0.15
@@ -40,6 +40,7 @@ class Move(Activity[str]):
 
     drawing_keys = ("frame",)
     keeps_controls = True
+    without_squares = "A yes or a no has no height to drag. Change it on the Data tab."
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
@@ -70,9 +71,8 @@ class Move(Activity[str]):
         self.delete = button("Delete selected", self._delete)
         self.delete.setToolTip(tooltip("Points you added are removed. Rows of the data are only excluded."))
         undo = button("Undo", self.state.history.undo)
-        return row(
-            undo, self.delete, hint, STRETCH, button("Done", lambda: self.state.set_view(activity=None))
-        )
+        done = button("Done", lambda: self.state.set_view(activity=None))
+        return row(self.tool("edit", undo, self.delete, hint), STRETCH, self.tool("done", done))
 
     def invitation(self) -> tuple[str, str] | None:
         document = self.state.document
@@ -101,6 +101,8 @@ class Move(Activity[str]):
         if before is not None and before.result is not scene.result and not self._ghost_is_set:
             self.ghost = _across(before, frame[0]) if before.result.rank > 1 else None
             self._ghost_is_set = self._dragged is not None
+        if self.ghost is None and (earlier := self.state.view.earlier_line):
+            self.ghost = np.array(frame[0]), earlier[0] + earlier[1] * np.array(frame[0])
         keys = [Key("Before", look.excluded, line=SOLID)] if self.ghost else []
         reach = (frame[1][1] - frame[1][0]) / 4
         self.page.draw(
@@ -158,7 +160,7 @@ class Move(Activity[str]):
         plain = len(formula.features) == 1 and formula.target.is_column
         if reason is None and not document.table.n_rows and plain:
             self._names = formula.features[0], formula.target.name
-            self._held = held = self._given_frame() or held or _BLANK
+            self._held = held = given_frame(self.state.view) or held or _BLANK
             self._subject = (document.source, self._names)
             plot = self.canvas.single()
             plot.set_axes(*map(Axis, self._names))
@@ -194,18 +196,12 @@ class Move(Activity[str]):
             self.state.end_gesture()
         self._dragged, self._ghost_is_set = None, False
 
-    def _given_frame(self) -> tuple[Range, Range] | None:
-        given = self.state.view.frame
-        if given is None or given[0] >= given[1] or given[2] >= given[3]:
-            return None
-        return (given[0], given[1]), (given[2], given[3])
-
     def _frame(self, scene: FitScene) -> tuple[Range, Range]:
         """The axes stay as they are for as long as they hold every point."""
         cloud, subject = scene.panels[0].cloud, (self.state.fitted_document.source, self._names)
         if subject != self._subject:
             self._subject, self._held, self._latest, self.ghost = subject, None, None, None
-        for frame in (self._held, self._given_frame()):
+        for frame in (self._held, given_frame(self.state.view)):
             if frame and (self._dragged is not None or len(cloud.within(*frame)) == len(cloud)):
                 self._held = frame
                 return frame

@@ -26,6 +26,8 @@ _LOST = 1_000
 
 
 class OwnLine(Activity[Loss]):
+    without_squares = "A logistic fit makes the outcomes as likely as it can, and has no squares to shrink."
+
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
         self.squares, self.handles = SquareMarks(), Rings(7)
@@ -84,6 +86,6 @@ class OwnLine(Activity[Loss]):
 
 
 def line_text(scene: FitScene, line: Line) -> str:
-    """Without the target's name, which could push the numbers out of the legend."""
+    """With a hat for the target's name, which could push the numbers out of the legend."""
     sign = MINUS if line[1] < 0 else "+"
-    return f"{number(line[0])} {sign} {number(abs(line[1]))} {scene.panels[0].axis.label[:24]}"
+    return f"ŷ = {number(line[0])} {sign} {number(abs(line[1]))} {scene.panels[0].axis.label[:24]}"

@@ -4,58 +4,42 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
-from PySide6.QtWidgets import QGridLayout, QLayout
+from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, holder, label, row
+from linreg_gui.gui.widgets.basic import button, label, row
 from linreg_gui.gui.widgets.number_controls import Slider
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.line_loss import Loss
-from linreg_gui.present.formatting.numbers import MINUS, number, percent, share
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.numbers import number, percent
+from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import Activity, around_points, evenly, loss_of
-from .marks import MOST_SQUARES, SquareMarks
+from .marks import MOST_SQUARES, NO_AXIS, Areas, SquareMarks
 
 _STEPS = 100
 _SHRINK_MILLISECONDS = 1_400
-FORMULAS = {
-    "Slope b": "Σ(x − x̄)(y − ȳ) / Σ(x − x̄)²",
-    "Intercept": "ȳ − b x̄",
-    "RSE": "√(RSS / (n − 2))",
-    "R²": "1 − RSS / TSS",
-    "r": "√R², with the sign of b",
-}
 
 
 class Squares(Activity[Loss]):
     drawing_keys = ("shrink",)
+    without_squares = "A logistic fit has no sums of squares, and so no R² of this kind."
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
-        self.squares = SquareMarks()
+        self.squares, self.areas = SquareMarks(), Areas()
         self._animation = QVariantAnimation(self, duration=_SHRINK_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutQuad)
         self._animation.valueChanged.connect(lambda value: self.state.set_view(shrink=value))
         self.state.document_replaced.connect(self._animation.stop)
-        self.workings = [label(role="strong", wrap=True) for _ in FORMULAS]
-        grid = QGridLayout()
-        grid.setVerticalSpacing(0)
-        for i, ((name, formula), working) in enumerate(zip(FORMULAS.items(), self.workings, strict=True)):
-            grid.addWidget(label(f"{name} = {formula}", "muted"), 3 * i, 0, Qt.AlignmentFlag.AlignBottom)
-            grid.addWidget(working, 3 * i + 1, 0, Qt.AlignmentFlag.AlignTop)
-            grid.setRowMinimumHeight(3 * i + 2, GAP)
-        layout = column(STRETCH, grid, STRETCH)
-        layout.setContentsMargins(0, 0, PAD, 0)
-        self._formulas = holder(layout)
-        self._formulas.hide()
-        page.beside.addWidget(self._formulas)
 
     def controls(self) -> QLayout:
         self.slider = Slider(Qt.Orientation.Horizontal)
@@ -63,7 +47,7 @@ class Squares(Activity[Loss]):
         self.slider.setAccessibleName("From the mean to the fitted line")
         self.slider.valueChanged.connect(self._on_slide)
         self.play = button("", self._play, "primary")
-        return row(self.play, label("Mean"), self.slider, label("Fitted line"), gap=PAD)
+        return row(self.tool("shrink", self.play, label("Mean"), self.slider, label("Fitted line")))
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Loss:
         return loss_of(snapshot.result)
@@ -74,7 +58,7 @@ class Squares(Activity[Loss]):
         keys = [Key("Mean", look.test, line=DASHED)]
         keys += [Key("Fitted", look.fit, line=SOLID)] if way == 1 else []
         keys += [Key("Squares for a sample of the rows")] if len(loss.x) > MOST_SQUARES else []
-        self.page.draw(around_points(scene), FitMarks.bare(line=False), keys)
+        self.page.draw(around_points(scene), FitMarks.bare(line=False), keys, spare=[(0, 1, 1)])
         plot, some, slope = self.canvas.plots[0], evenly(len(loss.x), MOST_SQUARES), way * loss.best[1]
         ends = np.array(plot.home[0])
         with plot.sketch("own line") as sketch:
@@ -85,15 +69,23 @@ class Squares(Activity[Loss]):
         self.squares.show_squares(plot, loss.x[some], loss.y[some], heights, colour)
         self.slider.show_value(round(way * _STEPS))
         self.play.setText("Back to the mean" if way == 1 else "Shrink the squares")
-        self.readout.setText(_sums(scene.result, loss.at((loss.mean_y - slope * loss.mean_x, slope)), way))
-        for line, text in zip(self.workings, workings(scene.result, loss), strict=True):
-            line.setText(text.replace("= ", "=\N{NO-BREAK SPACE}"))
-        self._formulas.show()
+        now = loss.at((loss.mean_y - slope * loss.mean_x, slope))
+        self.readout.setText(_sums(scene.result, now, way))
+        self._draw_areas(self.canvas.plots[1], scene.result.summary.tss, now, colour)
+
+    def _draw_areas(self, plot: Plot, tss: float, now: float, colour: str) -> None:
+        """Each lot of squares, melted into one."""
+        way = self._way()
+        names = ("TSS", "RSS" if way == 1 else "Now" if way else "")
+        plot.set_axes(Axis("All the squares as one", levels=names), NO_AXIS)
+        plot.frame((-0.5, 1.5), (0, 1))
+        plot.set_points(NO_POINTS)
+        self.areas.show_areas(plot, [(tss, self.state.look.test), *([(now, colour)] if way else [])])
 
     def withdraw(self) -> None:
         self._animation.stop()
         self.squares.hide()
-        self._formulas.hide()
+        self.areas.hide()
 
     def _way(self) -> float:
         return min(max(self.state.view.shrink, 0), 1)
@@ -119,19 +111,3 @@ def _sums(result: Result, now: float, way: float) -> str:
         return total
     name = "About the line: RSS =" if way == 1 else "Now:"
     return f"{total} {name} {number(now)}, or {percent(1 - now / tss, 3)} less."
-
-
-def workings(result: Result, loss: Loss) -> list[str]:
-    """Each of the FORMULAS with this data's numbers."""
-    summary, (intercept, slope) = result.summary, loss.best
-
-    def factor(value: float) -> str:
-        return f"({number(value)})" if value < 0 else number(value)
-
-    return [
-        f"= {number(slope * loss.sxx)} / {number(loss.sxx)} = {number(slope)}",
-        f"= {number(loss.mean_y)} − {factor(slope)} × {factor(loss.mean_x)} = {number(intercept)}",
-        f"= √({number(summary.rss)} / {result.df_resid:,}) = {number(summary.sigma)}",
-        f"= 1 − {number(summary.rss)} / {number(summary.tss)} = {share(summary.r2)}",
-        f"= {MINUS * (slope < 0)}√{share(summary.r2)} = {share(summary.r)}",
-    ]

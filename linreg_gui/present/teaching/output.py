@@ -1,0 +1,57 @@
+"""A fit's figures as a course asks for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.teaching.line_loss import is_straight
+from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent
+from linreg_gui.present.results.tables import TextTable
+
+_MOST_TERMS = 6
+
+
+def course_table(result: Result) -> TextTable:
+    """The computer output of textbooks and exams, cut to what a projector can hold."""
+    found, width = result.coefficients, result.coding.width
+    header = ("Term", "Coef", "SE", result.statistic_name, "p", f"{percent(result.spec.level)} interval")
+    rows: list[tuple[str, ...]] = [
+        (
+            found.labels[j],
+            number(found.estimate[j]),
+            number(found.se[j]),
+            fixed(found.t[j], 2),
+            p_value(found.p[j]),
+            interval(found.ci_low[j], found.ci_high[j]),
+        )
+        for j in range(min(width, _MOST_TERMS))
+    ]
+    if width > _MOST_TERMS:
+        rows[-1] = (f"and {width - _MOST_TERMS + 1:,} more", *[""] * (len(header) - 1))
+    return TextTable("", header, tuple(rows))
+
+
+def answers(result: Result) -> dict[str, float]:
+    """One student's line of an answer key."""
+    found, level, figures = result.coefficients, percent(result.spec.level), {"Rows": float(result.n_used)}
+    parts = {"Coef": found.estimate, "SE": found.se, result.statistic_name: found.t, "p": found.p}
+    parts |= {f"{level} from": found.ci_low, f"{level} to": found.ci_high}
+    for j, label in enumerate(found.labels):
+        figures |= {f"{label}: {part}": float(values[j]) for part, values in parts.items()}
+    if result.has_squares:
+        figures |= {"r": result.summary.r} if is_straight(result) else {}
+        figures |= {"R²": result.summary.r2, "RSE": result.summary.sigma}
+    return figures
+
+
+def answer_key(files: Sequence[str], lines: Sequence[dict[str, float]]) -> Table:
+    names = Column("File", Kind.CATEGORY, np.arange(len(files), dtype=np.int32), tuple(files))
+    figures = (
+        Column(name, Kind.NUMBER, np.array([float(f"{line.get(name, np.nan):.6g}") for line in lines]))
+        for name in lines[0]
+    )
+    return Table((names, *figures))
