@@ -106,7 +106,8 @@ class User:
     def tick(self, feature, button=LEFT):
         features = self.window.model_panel.features
         features.scrollToItem(features.item_for(feature))
-        self.click(features.viewport(), features.visualItemRect(features.item_for(feature)).center(), button)
+        box = features.visualItemRect(features.item_for(feature)).topLeft() + QPoint(12, 12)
+        self.click(features.viewport(), box, button)
 
     def show(self, key):
         """Click a tab, and return its page."""

@@ -13,11 +13,12 @@ from linreg_gui.gui.plots.axis_text import metrics
 from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
-from linreg_gui.gui.state.look import PAD, SMALL, Look
+from linreg_gui.gui.state.look import PAD, SMALL
+from linreg_gui.gui.widgets.directions import direction_colour
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.results.feature_effects import Direction, Effect
+from linreg_gui.present.results.feature_effects import Effect
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.groups import GroupLines, GroupsScene
 from linreg_gui.present.scenes.intervals import Intervals, MeansScene
@@ -47,23 +48,22 @@ class _Focusing:
 
 def draw_overview(page: PicturePage, scene: Overview) -> None:
     left, right = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
-    _draw_bars(left, scene.bars, page.canvas.width() // 2 - 3 * PAD)
+    _draw_bars(left, scene.bars, scene.title, page.canvas.width() // 2 - 3 * PAD)
     beside, (panel,) = scene.beside, scene.beside.panels
     _frame(right, panel.axis, beside.axis, beside.y_range, beside.y_range)
     right.set_points(panel.cloud, crowd=2 * len(panel.cloud))
     draw_panel(right, panel, beside, FitMarks())
     page.canvas.title = f"What matters most for {beside.axis.name}"
     page.canvas.show_keys(role_keys(beside.result, beside.has_strays))
-    page.set_caption(scene.caption)
 
 
-def _draw_bars(plot: Plot, bars: list[Effect], room: int) -> None:
+def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int) -> None:
     look, shares = plot.state.look, np.nan_to_num([bar.share for bar in bars])
     rows, longest = max(len(bars), _FEWEST_BARS), 1.04 * (shares.max() or 1.0)
     # Each bar lies between two of the axis's grid lines.
     _frame(
         plot,
-        Axis("Share explained", is_share=True),
+        Axis(title, is_share=True),
         Axis(levels=("",)),
         (0, longest),
         (-rows, 0),
@@ -84,11 +84,6 @@ def _draw_bars(plot: Plot, bars: list[Effect], room: int) -> None:
             over.text(0, -i - 0.5, name, look.ink, (0, 0.8), SMALL + 1, bold=True)
             over.text(longest, -i - 0.5, bar.share_text, look.ink, (1, 0.8), SMALL + 1, bold=True)
             over.text(0, -i - 0.5, brief, look.ink, (0, 0.2))
-
-
-def direction_colour(look: Look, direction: Direction) -> str:
-    colours = {Direction.RISES: look.accent, Direction.FALLS: look.fit, Direction.VARIES: look.groups[2]}
-    return colours.get(direction, look.excluded)
 
 
 def draw_means(page: PicturePage, scene: MeansScene) -> None:

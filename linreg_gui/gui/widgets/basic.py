@@ -34,6 +34,8 @@ from .wrapping_row import WrappingRow
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
+# The stretch of a part that takes all the room it can use, before a STRETCH gets any.
+FILLING = 1_000
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -120,11 +122,14 @@ def holder(layout: QLayout, role: str = "") -> QWidget:
 
 
 def side_panel(*sections: QWidget) -> QScrollArea:
+    """The last section takes the spare height."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    content = holder(column(*sections, STRETCH, margin=PAD, gap=PAD + 2), "panel")
+    layout = column(*sections, margin=PAD, gap=PAD + 2)
+    layout.setStretchFactor(sections[-1], 1)
+    content = holder(layout, "panel")
     content.setMinimumWidth(1)
     area.setWidget(content)
     return area

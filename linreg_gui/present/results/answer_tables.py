@@ -18,9 +18,9 @@ from .feature_effects import feature_effects
 from .fit_tables import ResultTable
 from .glossary import NO_EXCEL, Explanation
 
-_SHARE = Explanation(
+SHARE = Explanation(
     "Share explained",
-    "The feature's part in what the model explains. Features that overlap split what they have in common.",
+    "The share is its part in what the model explains. Features that overlap split what they have in common.",
     "what it adds to the fit, averaged over every order of adding the features (Shapley's value, or LMG)",
     NO_EXCEL,
     'relaimpo::calc.relimp(fit, type = "lmg")',
@@ -49,7 +49,7 @@ def importance_table(result: Result) -> ResultTable:
         tuple((effect.feature, effect.brief, effect.share_text) for effect in feature_effects(result)),
         name_columns=2,
         data={"importance": {"features": found.features, "share": found.share, "exact": found.exact}},
-        explain=lambda _: _SHARE,
+        explain=lambda _: SHARE,
     )
 
 

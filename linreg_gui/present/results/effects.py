@@ -26,6 +26,7 @@ from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, number, percent
 from linreg_gui.present.formatting.quantities import difference
 
+from .equation import coefficient_digits
 from .natural_changes import Change, FeatureChanges, measure, natural_changes
 
 MOST_A_FEATURE = 6
@@ -163,8 +164,13 @@ def _worded(
         min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
     )
 
+    # A lone slope reads the same here as in the equation.
+    lone = result.coding.width == 2 and math.isclose(estimate, result.coefficients.estimate[1]) and not logged
+    size = effect_size(
+        result, estimate, coefficient_digits(result, 1) if lone and not result.yes_no_target else digits
+    )
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
-    size = directed(estimate) if estimate else "no different"
+    size = size if estimate else "no different"
     name = result.event.label if result.event else subject.label
     name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
     text = f"Where {comparison.feature} is {comparison.change.words}, {name} is "

@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 
+from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.fitting.coding import CodedTerm, Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -23,7 +24,9 @@ _HATS = {"y": "ŷ", "Y": "Ŷ"}
 
 def predicted(result: Result) -> str:
     """The left-hand side. The equation gives a prediction, never the target itself."""
-    label = result.spec.formula.target.label
+    label = result.event.label if result.event else result.spec.formula.target.label
+    if result.event:
+        return f"predicted {result.link.scale or 'chance'} of {in_place(label)}"
     return _HATS.get(label, f"predicted {in_place(label)}")
 
 
@@ -40,12 +43,7 @@ def equation_terms(result: Result, most: int | None = None, widest: int = _WIDES
     for entry in result.coding.terms:
         kept = np.flatnonzero(result.kept[entry.positions]) + entry.positions.start
         parts += [entry] if len(kept) > (0 if entry.split else widest) else kept.tolist()
-    spread = math.sqrt(result.summary.tss / result.total_weight)
-    if not result.spec.formula.intercept:
-        # TSS is then measured from zero, which for dates is decades away.
-        spread = float(result.y.std()) or spread
-    allowed = _TOLERANCE * spread / math.sqrt(max(result.rank, 1))
-    terms = [_term(result, p, allowed) if isinstance(p, int) else _folded(result, p) for p in parts[:most]]
+    terms = [_term(result, p) if isinstance(p, int) else _folded(result, p) for p in parts[:most]]
     return terms, len(parts)
 
 
@@ -55,15 +53,35 @@ def joined(result: Result, terms: list[str], count: int) -> str:
     return f"{predicted(result)} = {right}{more}"
 
 
-def _term(result: Result, j: int, allowed: float) -> str:
+def coefficient_digits(result: Result, j: int) -> int:
+    """As many as the equation needs to predict what the model does."""
     column = result.coding.coefficients[j]
     # A level's column is zero on most rows, so its size is judged by the rows that are not.
     rows = 1 if any(level is not None for _, level in column.parts) else result.total_weight
     size = abs(result.centres[j]) + result.spreads[j] * math.sqrt(result.total_weight / rows)
     size = size if any(level is None for _, level in column.parts) else 1.0
-    value = float(result.coefficients.estimate[j])
-    text = number(abs(value), _digits(value, allowed / size))
-    return f"{MINUS if value < 0 else '+'} {text}{_factor(column, text)}"
+    return _digits(float(result.coefficients.estimate[j]), _allowed(result) / (size or 1.0))
+
+
+def coefficient_text(result: Result, j: int) -> str:
+    return number(result.coefficients.estimate[j], coefficient_digits(result, j))
+
+
+@once_a_fit
+def _allowed(result: Result) -> float:
+    """How far the rounding of one coefficient may move a prediction."""
+    # Log odds have a scale of their own.
+    spread = math.sqrt(result.tss / result.total_weight) if result.has_squares else 1.0
+    if result.has_squares and not result.spec.formula.intercept:
+        # TSS is then measured from zero, which for dates is decades away.
+        spread = float(result.y.std()) or spread
+    return _TOLERANCE * spread / math.sqrt(max(result.rank, 1))
+
+
+def _term(result: Result, j: int) -> str:
+    text = coefficient_text(result, j)
+    size = text.removeprefix(MINUS)
+    return f"{'+' if size == text else MINUS} {size}{_factor(result.coding.coefficients[j], size)}"
 
 
 def _folded(result: Result, entry: CodedTerm) -> str:

@@ -13,6 +13,7 @@ from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 
 from .effects import signed_size
@@ -73,9 +74,11 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     clarity = np.where(np.isfinite(found.t), found.t, found.estimate)
     up, down = int(np.nanargmax(clarity)), int(np.nanargmin(clarity))
     chosen = list(dict.fromkeys((up, down)))
-    sizes = [signed_size(result, found.estimate[i]) for i in chosen]
+    sizes = [signed_size(result, found.estimate[i], _digits(result)) for i in chosen]
     if feature.discrete:
-        levels = (f"{feature.spell(changes[i].end)} {size}" for i, size in zip(chosen, sizes, strict=True))
+        levels = (
+            f"{in_place(feature.spell(changes[i].end))} {size}" for i, size in zip(chosen, sizes, strict=True)
+        )
         brief = f"{', '.join(levels)} vs {feature.spell(feature.baseline)}"
     elif curved:
         brief = f"{sizes[0]} from {' to '.join(map(feature.spell, feature.settings))}, curved"
@@ -88,6 +91,11 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     else:
         direction = Direction.RISES if found.estimate[up] > 0 else Direction.FALLS
     return direction, brief, tuple(changes[i] for i in chosen)
+
+
+def _digits(result: Result) -> int:
+    """A percentage is taken in at a glance with two."""
+    return 2 if result.spec.formula.target.log_base or result.yes_no_target else 3
 
 
 def _turning(result: Result, feature: FeatureChanges) -> str:

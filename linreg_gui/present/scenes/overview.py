@@ -20,8 +20,8 @@ _MOST_BARS = 12
 @dataclass(frozen=True, eq=False)
 class Overview:
     bars: list[Effect]
+    title: str
     beside: FitScene
-    caption: str
 
 
 def overview(result: Result, progress: Progress) -> Overview:
@@ -46,5 +46,5 @@ def overview(result: Result, progress: Progress) -> Overview:
         strip=None,
         has_strays=strays,
     )
-    shares = "The shares" if importance(result).exact else "The shares are approximate. They"
-    return Overview(bars, beside, f"{shares} add up to R². Each effect holds the other features fixed.")
+    title = f"Share of {result.family.explained_name}"
+    return Overview(bars, title if importance(result).exact else f"{title} (approximate)", beside)

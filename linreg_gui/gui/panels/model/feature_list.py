@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import math
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.styling import font, icon
+from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.formulas.column_roles import correlation, is_identifier
+from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
-from linreg_gui.model.table import Column, Table
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed
 
 _NAME, _R, _SHAPE = range(3)
-_MOST_ROWS_SHOWN = 9
+Index = QModelIndex | QPersistentModelIndex
+# So short a list keeps the file's order, since all of it can be seen.
+_FEW = 9
+_FEWEST_ROWS_SHOWN = 5.5
+# The pixels of a row that belong to its box.
+_BOX = 26
 _QUICK_CELLS = 200_000
 
 
@@ -33,7 +43,9 @@ class FeatureList(QTreeWidget):
         self._state = state
         self._worker = state.new_worker()
         self._items: dict[str, QTreeWidgetItem] = {}
-        self._measured: tuple[Table, str] | None = None
+        self._measured: tuple[object, ...] = ()
+        # How many ticked features stand above the line.
+        self._n_first = 0
         self._search = ""
         self.setAccessibleName("Features")
         self.setAccessibleDescription("Space ticks a feature. Enter offers its forms and interactions.")
@@ -51,6 +63,7 @@ class FeatureList(QTreeWidget):
         self.setColumnWidth(_SHAPE, 24)
         state.document_changed.connect(self.refresh)
         state.look_changed.connect(self._rebuild)
+        state.view_changed.connect(self._on_view_changed)
         self.refresh()
 
     def item_for(self, name: str) -> QTreeWidgetItem:
@@ -62,26 +75,48 @@ class FeatureList(QTreeWidget):
             item.setHidden(self._search not in name.casefold())
 
     def refresh(self) -> None:
-        table, formula = self._state.document.table, self._state.document.spec.formula
-        target, used = formula.target.columns[0], set(formula.features)
-        names = [name for name in table.names if name != target]
-        if names != list(self._items):
+        table, spec = self._state.document.table, self._state.document.spec
+        target, used = spec.formula.target.unlogged, set(spec.formula.features)
+        names = [name for name in table.names if target.is_computed or (name,) != target.columns]
+        if len(names) > _FEW:
+            names.sort(key=lambda name: name not in used)
+        if set(names) != self._items.keys():
             self._fill(names)
-            if first := next((item for name, item in self._items.items() if name in used), None):
-                self.scrollToItem(first)
+        elif names != list(self._items):
+            self._reorder(names)
         for name, item in self._items.items():
             if item.data(_SHAPE, Qt.ItemDataRole.UserRole) != (name in used):
                 self._mark(item, name in used)
-        if self._measured is None or self._measured[0] is not table or self._measured[1] != target:
-            self._measure(table, target)
+        self._n_first = len(used & self._items.keys()) if len(names) > _FEW else 0
+        measured = (table, spec.formula.target, spec.event)
+        if measured != self._measured:
+            self._measured = measured
+            self._measure(table, spec)
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
+
+    def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        look = self._state.look
+        if index.siblingAtColumn(_NAME).data() == self._state.view.focus and self._is_ticked(index.row()):
+            painter.fillRect(option.rect, QColor(look.accent_wash))
+        super().drawRow(painter, option, index)
+        if index.row() + 1 == self._n_first:
+            painter.setPen(QColor(look.border))
+            painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A ticked feature's name puts it in focus, and its box takes it out of the model."""
         at = event.position().toPoint()
         if (item := self.itemAt(at)) is None:
             return
         self.setCurrentItem(item)
-        on_shape = self.columnAt(at.x()) == _SHAPE and item.checkState(_NAME) == Qt.CheckState.Checked
-        self._act(item, shape=on_shape or event.button() == Qt.MouseButton.RightButton)
+        ticked, name = item.checkState(_NAME) == Qt.CheckState.Checked, item.text(_NAME)
+        shape = event.button() == Qt.MouseButton.RightButton or (ticked and self.columnAt(at.x()) == _SHAPE)
+        if ticked and not shape and at.x() > self._state.look.px(_BOX):
+            self._state.set_focus(None if name == self._state.view.focus else name)
+        else:
+            self._act(item, shape)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -101,6 +136,10 @@ class FeatureList(QTreeWidget):
         else:
             self.toggled.emit(item.text(_NAME), item.checkState(_NAME) != Qt.CheckState.Checked)
 
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "focus" in keys:
+            self.viewport().update()
+
     def _rebuild(self) -> None:
         self._items = {}
         self.refresh()
@@ -108,7 +147,7 @@ class FeatureList(QTreeWidget):
     def _fill(self, names: list[str]) -> None:
         self.clear()
         self._items = {name: QTreeWidgetItem([name]) for name in names}
-        self._measured = None
+        self._measured = ()
         height = self._state.look.px(24)
         for name, item in self._items.items():
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
@@ -117,10 +156,25 @@ class FeatureList(QTreeWidget):
             item.setForeground(_R, QColor(self._state.look.muted))
             item.setTextAlignment(_R, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.addTopLevelItems(list(self._items.values()))
-        # Half a row at the bottom shows that the list scrolls.
-        shown = max(len(names), 1) if len(names) <= _MOST_ROWS_SHOWN else _MOST_ROWS_SHOWN - 0.5
-        self.setFixedHeight(round(shown * height) + 4)
+        self.setMinimumHeight(round(min(max(len(names), 1), _FEWEST_ROWS_SHOWN) * height) + 4)
+        self.setMaximumHeight(max(len(names), 1) * height + 4)
         self.search(self._search)
+
+    def _reorder(self, names: list[str]) -> None:
+        """The view stays where it is, so that the next feature is still under the pointer."""
+        current, scrolled = self.currentItem(), self.verticalScrollBar().value()
+        self.invisibleRootItem().takeChildren()
+        self._items = {name: self._items[name] for name in names}
+        self.addTopLevelItems(list(self._items.values()))
+        self.search(self._search)
+        if current is not None:
+            self.setCurrentItem(current)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _is_ticked(self, position: int) -> bool:
+        item = self.topLevelItem(position)
+        return item is not None and item.checkState(_NAME) == Qt.CheckState.Checked
 
     def _mark(self, item: QTreeWidgetItem, used: bool) -> None:
         item.setData(_SHAPE, Qt.ItemDataRole.UserRole, used)
@@ -130,16 +184,18 @@ class FeatureList(QTreeWidget):
         )
         item.setToolTip(_SHAPE, tooltip("Log, curve, category, interactions…") if used else "")
 
-    def _measure(self, table: Table, target: str) -> None:
+    def _measure(self, table: Table, spec: Spec) -> None:
         def measure(progress: Progress) -> dict[str, tuple[str, str]]:
-            found = {}
+            try:
+                found, target = {}, _as_modelled(table, spec)
+            except Refusal:
+                found, target = {}, Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
-                found[column.name] = _remark(column, table[target])
+                found[column.name] = _remark(column, target)
             return found
 
         quick = table.n_rows * len(table.columns) <= _QUICK_CELLS
-        self._measured = (table, target)
         if not quick:
             self._show_remarks({})
         self._worker.run(measure, self._show_remarks, lambda _: None, quick=quick, low_priority=True)
@@ -152,6 +208,18 @@ class FeatureList(QTreeWidget):
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
                 item.setText(_R, text)
                 item.setToolTip(_R, tooltip(meaning))
+
+
+def _as_modelled(table: Table, spec: Spec) -> Column:
+    """The target's values after any logarithm or arithmetic, or 1 for the event and 0 for its absence."""
+    target, rows = spec.formula.target, slice(None)
+    if has_event(table, spec):
+        event = find_event(table, spec, rows)
+        return Column(event.label, Kind.NUMBER, event.indicator(table, rows))
+    if target.is_column:
+        return table[target.name]
+    doubt = "".join(table[name].doubt for name in target.columns)
+    return Column(target.label, Kind.NUMBER, evaluate(target, table, rows), doubt=doubt)
 
 
 def _remark(column: Column, target: Column) -> tuple[str, str]:

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from itertools import accumulate
-
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QListView, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, column, link, row
+from linreg_gui.gui.widgets.basic import column
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 from linreg_gui.present.results.explanations import COEFFICIENT_KEYS, explain_coefficient
 from linreg_gui.present.results.glossary import Explanation
 
 from .coefficient_rows import LINE, SMALL_LINE, Line, Lines, RowPainter, Titles, lines_of
-
-# Heights in pixels. The folded one leaves room for the sentences and the checks.
-_FOLDED, _UNFOLDED = 250, 620
 
 
 class _View(QListView):
@@ -33,6 +28,8 @@ class _View(QListView):
             self.figure = (self.figure + (1 if event.key() == Qt.Key.Key_Right else -1)) % len(
                 COEFFICIENT_KEYS
             )
+        elif event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().isValid():
+            self.clicked.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 
@@ -41,7 +38,6 @@ class CoefficientList(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
-        self._unfolded = False
         self.model = Lines(self)
         self._rows = RowPainter(self.model, state.look)
         self.view = _View()
@@ -53,8 +49,9 @@ class CoefficientList(QWidget):
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.explainer = Explainer(self.view, state, self._explain)
         self._titles = Titles(self._rows, self.view.viewport())
-        self.more = link("", self._fold)
-        self.setLayout(column(self._titles, column(self.view, row(STRETCH, self.more), gap=0), gap=GAP - 2))
+        self.view.clicked.connect(self._choose)
+        state.view_changed.connect(self._on_view_changed)
+        self.setLayout(column(self._titles, self.view, gap=GAP - 2))
         for signal in (state.without_selection_changed, state.result_changed, state.look_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -66,9 +63,15 @@ class CoefficientList(QWidget):
         if event.size().width() != event.oldSize().width():
             self._measure()
 
-    def _fold(self) -> None:
-        self._unfolded = not self._unfolded
-        self._measure()
+    def _choose(self, index: QModelIndex) -> None:
+        """A click on the focus, or on the intercept, goes back to all the features."""
+        name = next(iter(self.model.lines[index.row()].features), None)
+        self.state.set_focus(None if name == self.state.view.focus else name)
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "focus" in keys:
+            self._rows.focus = self.state.view.focus
+            self.view.viewport().update()
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         j = max(self.view.currentIndex().row(), 0) if at is None else self.view.indexAt(at).row()
@@ -93,7 +96,8 @@ class CoefficientList(QWidget):
         return "interval" if below > px(SMALL_LINE) else COEFFICIENT_KEYS[1 + passed]
 
     def _refresh(self) -> None:
-        if self.window().isVisible() and not self.isVisible():
+        wide = self.state.result is not None and self.state.result.coding.width > FEW_COEFFICIENTS
+        if wide or (self.window().isVisible() and not self.isVisible()):
             return
         state, beside = self.state, None
         truth, without = state.fitted_document.truth, state.without_selection
@@ -112,15 +116,8 @@ class CoefficientList(QWidget):
         look, lines = self.state.look, self.model.lines
         rows, before = self._rows, self._rows.heights
         rows.look = look
-        rows.measure(self.width() - (12 if len(lines) > 4 else 2))
+        rows.measure(self.width() - 2)
         if rows.heights != before:
             self.view.doItemsLayout()
-        ends = [0, *accumulate(rows.heights)]
-        too_long = ends[-1] > look.px(_FOLDED)
-        # Folded, the link takes the place of a row.
-        room = look.px(_UNFOLDED if self._unfolded else _FOLDED - 2 * LINE if too_long else _FOLDED)
-        shown = bisect_right(ends, room) - 1
-        self.view.setFixedHeight(ends[shown] + 2)
-        self.more.setText("Fewer" if self._unfolded else f"{len(lines) - shown:,} more")
-        self.more.setVisible(too_long)
+        self.view.setFixedHeight(sum(rows.heights) + 2)
         self.view.setVisible(bool(lines))

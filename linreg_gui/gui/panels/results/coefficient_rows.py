@@ -13,13 +13,16 @@ from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import column, heading
 from linreg_gui.gui.widgets.styling import font
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value
+from linreg_gui.present.results.effect_lines import Bar
+from linreg_gui.present.results.equation import coefficient_text
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
+ROOT = QModelIndex()
 LINE, SMALL_LINE, _BAR_WIDTH = 18, 15, 44
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,9 @@ class Line:
     beside: str
     tests: str
     interval: str
-    # The interval's ends and the estimate, scaled so that the furthest from zero is at ±1.
-    bar: tuple[float, float, float] | None
+    bar: Bar | None
+    # The features that it belongs to.
+    features: tuple[str, ...]
 
 
 def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
@@ -40,15 +44,16 @@ def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
         low, estimate, high = found.ci_low[j], found.estimate[j], found.ci_high[j]
         reach = max(abs(low), abs(high))
         p = p_value(found.p[j])
-        tests = f"SE {number(found.se[j], 3)}  t {fixed(found.t[j], 2)}  p {p}"
+        tests = f"SE {number(found.se[j], 3)}  {result.statistic_name} {fixed(found.t[j], 2)}  p {p}"
         lines.append(
             Line(
                 found.labels[j],
-                "dropped" if found.aliased[j] else number(estimate),
+                "dropped" if found.aliased[j] else coefficient_text(result, j),
                 "" if beside is None else number(beside.get(name, math.nan)),
                 "Cannot be estimated from these rows" if found.aliased[j] else tests,
                 "" if found.aliased[j] else interval(low, high),
                 (low / reach, estimate / reach, high / reach) if reach > 0 else None,
+                term_columns(result.coding.coefficients[j].term),
             )
         )
     return lines
@@ -68,7 +73,7 @@ class Lines(QAbstractListModel):
             self.lines = lines
             self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lines)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
@@ -81,6 +86,7 @@ class RowPainter(QStyledItemDelegate):
     def __init__(self, model: Lines, look: Look) -> None:
         super().__init__(model)
         self._model, self.look, self.beside_title, self.level = model, look, "", ""
+        self.focus: str | None = None
         self.heights: list[int] = []
 
     def measure(self, width: int) -> None:
@@ -124,8 +130,10 @@ class RowPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect, look, line = option.rect, self.look, self._model.lines[index.row()]
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        if self.focus in line.features:
             painter.fillRect(rect, QColor(look.accent_wash))
+        elif option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(rect, QColor(look.hover))
         if index.row():
             painter.setPen(QColor(look.grid))
             painter.drawLine(rect.topLeft(), rect.topRight())
@@ -133,18 +141,18 @@ class RowPainter(QStyledItemDelegate):
         first = QRect(rect.left(), rect.top() + TIGHT, rect.width(), look.px(LINE))
         cells = self.cells(first.translated(0, first.height() * long_label))
         name = first.adjusted(GAP, 0, -GAP, 0) if long_label else cells["label"]
-        _write(painter, name, line.label, look, BODY, look.ink, _LEFT)
-        _write(painter, cells["estimate"], line.estimate, look, BODY, look.ink, _RIGHT, bold=True)
+        write(painter, name, line.label, look, BODY, look.ink, LEFT)
+        write(painter, cells["estimate"], line.estimate, look, BODY, look.ink, RIGHT, bold=True)
         beside_colour = look.truth if self.beside_title == "True" else look.ink
-        _write(painter, cells["beside"], line.beside, look, BODY, beside_colour, _RIGHT)
-        _draw_bar(painter, cells["bar"], line, look)
+        write(painter, cells["beside"], line.beside, look, BODY, beside_colour, RIGHT)
+        draw_bar(painter, cells["bar"], line.bar, look)
         below = QRect(cells["label"].bottomLeft(), QSize(rect.width() - 2 * GAP, look.px(SMALL_LINE)))
-        _write(painter, below, line.tests, look, SMALL, look.muted, _LEFT)
+        write(painter, below, line.tests, look, SMALL, look.muted, LEFT)
         below.translate(0, below.height() * long_details)
-        _write(painter, below, line.interval, look, SMALL, look.muted, _RIGHT)
+        write(painter, below, line.interval, look, SMALL, look.muted, RIGHT)
 
 
-def _write(
+def write(
     painter: QPainter,
     rect: QRect,
     text: str,
@@ -161,12 +169,12 @@ def _write(
     )
 
 
-def _draw_bar(painter: QPainter, rect: QRect, line: Line, look: Look) -> None:
+def draw_bar(painter: QPainter, rect: QRect, bar: Bar | None, look: Look) -> None:
     """The interval against zero. The dot is hollow where the interval includes zero."""
-    if line.bar is None:
+    if bar is None:
         return
     zero, y = rect.center().x(), rect.center().y() + 1
-    low, estimate, high = (zero + value * (rect.width() / 2 - 3) for value in line.bar)
+    low, estimate, high = (zero + value * (rect.width() / 2 - 3) for value in bar)
     clear_of_zero = low > zero or high < zero
     colour = QColor(look.accent if clear_of_zero else look.muted)
     painter.save()
@@ -193,7 +201,7 @@ class Titles(QWidget):
         with QPainter(self) as painter:
             if rows.beside_title:
                 first = "With" if rows.beside_title == "Without" else "Fitted"
-                _write(painter, cells["estimate"], first, look, SMALL, look.muted, _RIGHT)
-                _write(painter, cells["beside"], rows.beside_title, look, SMALL, look.muted, _RIGHT)
+                write(painter, cells["estimate"], first, look, SMALL, look.muted, RIGHT)
+                write(painter, cells["beside"], rows.beside_title, look, SMALL, look.muted, RIGHT)
             bar = cells["bar"].adjusted(-6, 0, 6, 0)
-            _write(painter, bar, rows.level, look, SMALL, look.muted, Qt.AlignmentFlag.AlignCenter)
+            write(painter, bar, rows.level, look, SMALL, look.muted, Qt.AlignmentFlag.AlignCenter)

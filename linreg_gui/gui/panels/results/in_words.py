@@ -39,9 +39,10 @@ class InWords(ResultSection):
         self.follower = Follower(
             self,
             state,
-            lambda snapshot, progress: effect_sentences(snapshot.result, progress),
+            lambda snapshot, progress: effect_sentences(snapshot.result, progress, snapshot.view.focus),
             self._draw,
             lambda _: self._draw([]),
+            view_keys=("focus",),
             low_priority=True,
         )
 

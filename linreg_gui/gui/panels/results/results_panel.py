@@ -6,17 +6,33 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import Disclosure, column
+from linreg_gui.gui.widgets.basic import FILLING, STRETCH, column, link, row, tooltip
+from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
-from .all_statistics import AllStatistics
 from .check_list import CheckList
 from .coefficient_list import CoefficientList
+from .effect_list import EffectList
 from .in_words import InWords
 
 
 class ResultsPanel(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
-        self.coefficients, self.words, self.checks = CoefficientList(state), InWords(state), CheckList(state)
-        self.statistics = Disclosure(state, "All statistics", lambda: AllStatistics(state))
-        self.setLayout(column(self.coefficients, self.words, self.checks, self.statistics, gap=PAD - 2))
+        self._state = state
+        self.coefficients, self.effects = CoefficientList(state), EffectList(state)
+        self.words, self.checks = InWords(state), CheckList(state)
+        self.all_tables = link("All tables", lambda: state.set_view(tab="fit", picture="tables"))
+        self.all_tables.setToolTip(tooltip("Every coefficient, ANOVA, descriptives and more, at full width."))
+        parts = (self.coefficients, self.effects, self.words, self.checks, row(self.all_tables, STRETCH))
+        layout = column(*parts, STRETCH, gap=PAD - 4)
+        layout.setStretchFactor(self.effects, FILLING)
+        self.setLayout(layout)
+        self.effects.hide()
+        state.result_changed.connect(self._choose_list)
+        self._choose_list()
+
+    def _choose_list(self) -> None:
+        result = self._state.result
+        wide = result is not None and result.coding.width > FEW_COEFFICIENTS
+        self.coefficients.setHidden(wide)
+        self.effects.setHidden(not wide)

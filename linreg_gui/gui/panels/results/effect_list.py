@@ -1,0 +1,159 @@
+"""The features of a large model, the most important first. Each opens to its coefficients."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QListView
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, row
+from linreg_gui.gui.widgets.explanation_card import Explainer
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress
+from linreg_gui.present.results.answer_tables import SHARE
+from linreg_gui.present.results.effect_lines import (
+    FEW_COEFFICIENTS,
+    FeatureLine,
+    LevelLine,
+    feature_lines,
+    level_lines,
+)
+from linreg_gui.present.results.explanations import explain_coefficient
+from linreg_gui.present.results.glossary import Explanation
+
+from .effect_rows import ARROW, EffectPainter, EffectRows
+from .result_section import ResultSection
+
+# The list takes whatever the sentences and the checks leave, but no less than this many pixels.
+_LEAST_HEIGHT = 218
+_ACTING = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class _View(QListView):
+    """A click, Space or Enter chooses a row. Its arrow, Right and Left open and close it."""
+
+    chosen = Signal(int)
+    # Carries the row, and whether to open it, or None to switch.
+    unfolded = Signal(int, object)
+    least = arrow = 0
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, self.least)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        at = event.position().toPoint()
+        if (i := self.indexAt(at).row()) >= 0 and event.button() == Qt.MouseButton.LeftButton:
+            self.unfolded.emit(i, None) if at.x() < self.arrow else self.chosen.emit(i)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        i, key = max(self.currentIndex().row(), 0), event.key()
+        if key in _ACTING:
+            self.chosen.emit(i)
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.unfolded.emit(i, key == Qt.Key.Key_Right)
+        else:
+            super().keyPressEvent(event)
+
+
+class EffectList(ResultSection):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.rows = EffectRows(self)
+        self._painter = EffectPainter(self.rows, state)
+        self.view = view = _View()
+        view.setAccessibleName("Effects")
+        view.setAccessibleDescription("Space puts a feature in focus. Right opens its coefficients.")
+        view.setModel(self.rows)
+        view.setItemDelegate(self._painter)
+        view.setSelectionMode(QListView.SelectionMode.NoSelection)
+        view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.chosen.connect(self._choose)
+        view.unfolded.connect(self._unfold)
+        self.explainer = Explainer(view, state, self._explain)
+        self._title = label(role="small")
+        self.setLayout(column(row(heading("Effects"), STRETCH, self._title), view, gap=GAP - 2))
+        self.follower = Follower(
+            self,
+            state,
+            self._prepare,
+            self._draw,
+            lambda _: self._draw(None),
+            wanted=lambda: state.result is not None and state.result.coding.width > FEW_COEFFICIENTS,
+            slow=True,
+        )
+        state.without_selection_changed.connect(self.follower.refresh)
+        state.document_replaced.connect(self.rows.opened.clear)
+        state.view_changed.connect(self._on_view_changed)
+
+    def _prepare(self, snapshot: Snapshot, progress: Progress) -> tuple[Result, list[FeatureLine]]:
+        without = self.state.without_selection
+        same = without is not None and without.spec.formula == snapshot.result.spec.formula
+        return snapshot.result, feature_lines(snapshot.result, without if same else None, progress)
+
+    def _draw(self, found: tuple[Result, list[FeatureLine]] | None) -> None:
+        self.caught_up()
+        lines: list[FeatureLine | LevelLine] = []
+        if found is not None:
+            self._title.setText(f"share of {found[0].family.explained_name}")
+            for line in found[1]:
+                name = line.effect.feature
+                lines += [line, *(level_lines(found[0], name) if name in self.rows.opened else ())]
+        if self.view.currentIndex().row() >= len(lines):
+            self.view.setCurrentIndex(self.rows.index(0))
+        self.rows.show_lines(lines)
+        look, whole = self.state.look, sum(map(self._painter.height, lines)) + 2
+        self.view.least, self.view.arrow = min(whole, look.px(_LEAST_HEIGHT)), look.px(ARROW)
+        self.view.setMinimumHeight(self.view.least)
+        self.view.setMaximumHeight(whole)
+        self.setMaximumHeight(whole + self._title.sizeHint().height() + GAP)
+        self.view.updateGeometry()
+
+    def _feature_at(self, i: int) -> str | None:
+        line = self.rows.lines[i] if i < len(self.rows.lines) else None
+        return line.effect.feature if isinstance(line, FeatureLine) else line and line.feature
+
+    def _choose(self, i: int) -> None:
+        """Choosing the focus again goes back to all the features."""
+        if (name := self._feature_at(i)) is not None:
+            again = name == self.state.view.focus and isinstance(self.rows.lines[i], FeatureLine)
+            self.state.set_focus(None if again else name)
+
+    def _unfold(self, i: int, wanted: bool | None) -> None:
+        if (name := self._feature_at(i)) is not None:
+            opened = name not in self.rows.opened if wanted is None else wanted
+            (self.rows.opened.add if opened else self.rows.opened.discard)(name)
+            self.follower.redraw()
+            self._go_to(
+                name, QListView.ScrollHint.PositionAtTop if opened else QListView.ScrollHint.EnsureVisible
+            )
+
+    def _go_to(self, name: str | None, place: QListView.ScrollHint) -> None:
+        if (
+            i := next((i for i in range(len(self.rows.lines)) if self._feature_at(i) == name), None)
+        ) is not None:
+            self.view.setCurrentIndex(self.rows.index(i))
+            self.view.scrollTo(self.rows.index(i), place)
+
+    def _on_view_changed(self, keys: set[str]) -> None:
+        if "focus" in keys:
+            self.view.viewport().update()
+            if self._feature_at(max(self.view.currentIndex().row(), 0)) != self.state.view.focus:
+                self._go_to(self.state.view.focus, QListView.ScrollHint.EnsureVisible)
+
+    def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
+        i = max(self.view.currentIndex().row(), 0) if at is None else self.view.indexAt(at).row()
+        if self.follower.scene is None or not 0 <= i < len(self.rows.lines):
+            return [], QRect()
+        line, area = self.rows.lines[i], self.view.visualRect(self.rows.index(i))
+        if isinstance(line, FeatureLine):
+            return [replace(SHARE, title=f"{line.effect.feature}: {line.effect.brief}")], area
+        known = line.position is not None
+        keys = ("estimate", "interval") if known else ()
+        return [explain_coefficient(self.follower.scene[0], line.position or 0, key) for key in keys], area
