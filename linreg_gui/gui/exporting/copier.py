@@ -13,11 +13,13 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, 
 from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted
+from linreg_gui.present.results.answer_tables import importance_table
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
@@ -42,6 +44,8 @@ class Copier(Exporter):
             self.copy_view(focus)
         elif focus is not None and self.window.results.coefficients.isAncestorOf(focus):
             self.copy_coefficients()
+        elif focus is not None and self.window.results.effects.isAncestorOf(focus):
+            self.copy_effects()
         elif shown_canvas(self.window.views) is None and (tables := _tables_in(self.window.views)):
             self.copy_view(tables[0])
         else:
@@ -82,6 +86,10 @@ class Copier(Exporter):
         table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
         self._copy_grid("Coefficients", lambda: grid_of(table))
 
+    def copy_effects(self) -> None:
+        result = self.state.fitted()[1]
+        self._copy_grid("Effects", lambda: grid_of(importance_table(result)))
+
     def copy_statistics(self) -> None:
         table = fit_table(self.state.fitted()[1])
         self._copy_grid("Fit statistics", lambda: grid_of(table))
@@ -93,6 +101,8 @@ class Copier(Exporter):
             beside = (view.parentWidget() or view).findChildren(GridView)
             columns = [column for each in beside for column in each.cells.columns]
             self._copy_grid("Data", partial(data_grid, columns, view.cells.rows))
+        elif isinstance(view, ResultView) and view.table is not None:
+            self._copy_grid(_name(view), partial(grid_of, view.table))
         elif view.model().rowCount():
             grid = view_grid(view)
             self._copy_grid(_name(view), lambda: grid)

@@ -50,7 +50,7 @@ def draw_overview(page: PicturePage, scene: Overview) -> None:
     left, right = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
     _draw_bars(left, scene.bars, scene.title, page.canvas.width() // 2 - 3 * PAD)
     beside, (panel,) = scene.beside, scene.beside.panels
-    _frame(right, panel.axis, beside.axis, beside.y_range, beside.y_range)
+    frame(right, panel.axis, beside.axis, beside.y_range, beside.y_range)
     right.set_points(panel.cloud, crowd=2 * len(panel.cloud))
     draw_panel(right, panel, beside, FitMarks())
     page.canvas.title = f"What matters most for {beside.axis.name}"
@@ -61,7 +61,7 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int) -> None:
     look, shares = plot.state.look, np.nan_to_num([bar.share for bar in bars])
     rows, longest = max(len(bars), _FEWEST_BARS), 1.04 * (shares.max() or 1.0)
     # Each bar lies between two of the axis's grid lines.
-    _frame(
+    frame(
         plot,
         Axis(title, is_share=True),
         Axis(levels=("",)),
@@ -119,7 +119,7 @@ def draw_groups(page: PicturePage, scene: GroupsScene) -> None:
 
 def _draw_lines(plot: Plot, found: GroupLines) -> None:
     xs, ys = zip(*found.lines.values(), strict=True)
-    _frame(plot, found.x_axis, found.y_axis, span(*xs), span(found.cloud.y, *ys))
+    frame(plot, found.x_axis, found.y_axis, span(*xs), span(found.cloud.y, *ys))
     plot.set_points(found.cloud, crowd=3 * len(found.cloud))
     plot.under.clear()
     with plot.over as over:
@@ -134,7 +134,7 @@ def _draw_intervals(
     look, count = plot.state.look, max(found.lines, len(found.names))
     y, ends = count - 1.0 - np.arange(len(found.names)), (-0.6, count - 0.3)
     names = (*[""] * (count - len(y)), *found.names[::-1])
-    _frame(plot, found.axis, Axis(levels=names), found.x_range, ends, named)
+    frame(plot, found.axis, Axis(levels=names), found.x_range, ends, named)
     colours = np.array(
         [[*map(in_place, lines.lines)].index(name) if lines else 0 for name in found.names], np.uint8
     )
@@ -153,7 +153,7 @@ def _draw_intervals(
                 over.text(found.estimate[i], y[i], text, look.ink, (0.5, 1))
 
 
-def _frame(plot: Plot, x: Axis, y: Axis, x_range: Range, y_range: Range, named: bool = True) -> None:
+def frame(plot: Plot, x: Axis, y: Axis, x_range: Range, y_range: Range, named: bool = True) -> None:
     plot.setXLink(None)
     plot.getAxis("left").setStyle(showValues=named)
     plot.set_axes(x, y)

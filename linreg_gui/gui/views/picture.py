@@ -21,7 +21,7 @@ from linreg_gui.view_settings import ViewSettings
 
 from .page import PlotPage
 
-_ROWS_UNDER_A_PLOT = 6
+_ROWS_UNDER_A_PLOT = 5
 _ANY_HEIGHT = (1 << 24) - 1
 
 

@@ -2,14 +2,71 @@
 
 from __future__ import annotations
 
-from linreg_gui.present.results.fit_tables import coefficient_table
+import numpy as np
 
-from .picture import Picture
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.sketch import SOLID
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.follower import Snapshot
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.switch import Switch
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.progress import Progress
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.scenes.tables import offered_tables
+from linreg_gui.view_settings import DEFAULT_VIEW
+
+from .answer_drawing import frame
+from .picture import Picture, PicturePage
+
+
+class _Choices(Switch):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(lambda key: state.set_view(table=key), wrap=True)
+        self._state = state
+        self.setContentsMargins(PAD, GAP, GAP, 0)
+        state.result_changed.connect(self._refresh)
+        state.view_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._state
+        if state.result is not None and state.view.picture == "tables":
+            tables = offered_tables(state.fitted_document, state.result, state.view.focus)
+            chosen = state.view.table if state.view.table in tables else DEFAULT_VIEW.table
+            self.offer({key: listed.name for key, listed in tables.items()}, chosen)
+
+
+def _prepare(seen: Snapshot, _: Progress) -> ResultTable:
+    tables = offered_tables(seen.document, seen.result, seen.view.focus)
+    return tables.get(seen.view.table, tables[DEFAULT_VIEW.table])(Diagnostics(seen.result))
+
+
+def _draw(page: PicturePage, table: ResultTable) -> None:
+    histogram = table.data.get("histogram")
+    page.show_table(table, alone=not histogram)
+    page.set_caption(f"{table.title}. Point at a row to have it explained.")
+    if histogram:
+        _draw_histogram(page, **histogram)
+        page.canvas.title = table.title
+
+
+def _draw_histogram(page: PicturePage, edges: np.ndarray, counts: np.ndarray, expected: np.ndarray) -> None:
+    plot, look, gap = page.canvas.single(), page.state.look, 0.04 * (edges[1] - edges[0])
+    frame(plot, Axis("Residual"), Axis("Rows"), span(edges, margin=0.02), (0, 1.06 * max(*counts, *expected)))
+    with plot.under as under, plot.over as over:
+        under.boxes(edges[:-1] + gap, edges[1:] - gap, 0 * counts, counts, look.groups[0], 0.6)
+        over.line((edges[:-1] + edges[1:]) / 2, expected, look.fit)
+    page.canvas.show_keys([Key("Rows", look.groups[0], opacity=0.6), Key("If normal", look.fit, line=SOLID)])
+
 
 TABLES_PICTURE = Picture(
     "tables",
-    "Tables",
+    "All tables",
     lambda _, view: view.picture == "tables",
-    lambda seen, _: coefficient_table(seen.result),
-    lambda page, table: page.show_table(table, alone=True),
+    _prepare,
+    _draw,
+    controls=_Choices,
+    view_keys=("table",),
 )

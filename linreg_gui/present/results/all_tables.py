@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from linreg_gui.model.answers.descriptives import relative_spreads
 from linreg_gui.model.checks.anova import Anova, Inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label, term_text
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, number, p_value
+from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent
 
 from .answer_tables import importance_table
 from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
 from .fit_tables import ResultTable, coefficient_table, fit_table, listed_coefficients, statistics_table
+from .further_tables import correlations_table, descriptives_table, dfbetas_table, histogram_table
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
 _ANOVA_TITLES = {
@@ -33,14 +36,14 @@ _TESTS = {
 }
 
 
-def anova_table(key: str, found: Diagnostics, spell_sum: Callable[[float], str] = number) -> ResultTable:
+def anova_table(key: str, found: Diagnostics) -> ResultTable:
     result, anova = found.result, getattr(found, key)
     rows = [
-        (term_label(term), f"{df:,}", spell_sum(ss), number(f, 3), p_value(p))
+        (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
         for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
     ]
     classical = result.spec.errors.kind is ErrorKind.CLASSICAL
-    residual = ("Residual", f"{result.df_resid:,}", spell_sum(result.deviance), "", "")
+    residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
     if result.has_squares:
         title, header = _ANOVA_TITLES[key], ("SS", "F" if classical else "Wald F")
     else:
@@ -64,11 +67,19 @@ def _standardised(found: Diagnostics) -> ResultTable:
     result = found.result
     lines = listed_coefficients(result)[result.spec.formula.intercept :] if result.has_squares else []
     slopes = [(label, j) for label, j, folded in lines if not folded]
+    data: dict[str, np.ndarray] = {}
+    if result.has_squares:
+        beta, ratio = (
+            found.standardised,
+            np.where(np.isnan(found.standardised), np.nan, relative_spreads(result)),
+        )
+        low, high = ratio * result.coefficients.ci_low, ratio * result.coefficients.ci_high
+        data = {"standardised": beta, "standardised_low": low, "standardised_high": high}
     return ResultTable(
         "Standardised coefficients",
-        ("Term", "Beta"),
-        tuple((label, fixed(found.standardised[j], 3)) for label, j in slopes),
-        data={"coefficients": {"standardised": found.standardised}} if result.has_squares else {},
+        ("Term", "Beta", f"{percent(result.spec.level)} interval"),
+        tuple((label, fixed(beta[j], 3), interval(low[j], high[j])) for label, j in slopes),
+        data={"coefficients": data},
         explain=lambda i: explain_term(found, "standardised", slopes[i][1]),
     )
 
@@ -127,15 +138,48 @@ def _tests(found: Diagnostics) -> ResultTable:
     return statistics_table("Tests of the residuals", rows, values, explain)
 
 
-# A table that a model has no use for comes with no rows.
-TABLES: dict[str, Callable[[Diagnostics], ResultTable]] = {
-    "coefficients": lambda found: coefficient_table(found.result),
-    "fit": lambda found: fit_table(found.result),
-    "importance": lambda found: importance_table(found.result),
-    "anova2": partial(anova_table, "anova2"),
-    "anova1": partial(anova_table, "anova1"),
-    "standardised": _standardised,
-    "vif": _inflation,
-    "robust_se": _robust_errors,
-    "tests": _tests,
+@dataclass(frozen=True)
+class Listed:
+    """A table that a model has no use for comes with no rows. `applies` foretells that at no cost."""
+
+    name: str
+    make: Callable[[Diagnostics], ResultTable]
+    applies: Callable[[Result], object] = lambda _: True
+
+    def __call__(self, found: Diagnostics) -> ResultTable:
+        return self.make(found)
+
+
+def _has_terms(result: Result) -> bool:
+    return bool(result.spec.formula.terms)
+
+
+def _has_slopes(result: Result) -> bool:
+    return result.has_squares and _has_terms(result)
+
+
+TABLES = {
+    "coefficients": Listed("Coefficients", lambda found: coefficient_table(found.result)),
+    "fit": Listed("Fit", lambda found: fit_table(found.result)),
+    "importance": Listed("Importance", lambda found: importance_table(found.result), _has_terms),
+    "descriptives": Listed("Descriptives", descriptives_table),
+    "correlations": Listed(
+        "Correlations",
+        correlations_table,
+        lambda result: _has_slopes(result) and result.spec.formula.intercept,
+    ),
+    "anova2": Listed("ANOVA", partial(anova_table, "anova2"), _has_terms),
+    "anova1": Listed("Sequential ANOVA", partial(anova_table, "anova1"), _has_terms),
+    "standardised": Listed("Standardised", _standardised, _has_slopes),
+    "vif": Listed(
+        "VIF",
+        _inflation,
+        lambda result: len(result.coding.terms) > 1 and result.spec.formula.intercept and not result.aliasing,
+    ),
+    "robust_se": Listed("Robust SE", _robust_errors),
+    "tests": Listed("Tests", _tests, lambda result: result.has_squares),
+    "histogram": Listed(
+        "Histogram", histogram_table, lambda result: result.has_squares and result.dispersion > 0
+    ),
+    "dfbetas": Listed("DFBETAS", dfbetas_table),
 }

@@ -17,6 +17,7 @@ from .effects import signed_size
 from .feature_effects import feature_effects
 from .fit_tables import ResultTable
 from .glossary import NO_EXCEL, Explanation
+from .tables import LazyRows
 
 SHARE = Explanation(
     "Share explained",
@@ -72,28 +73,22 @@ def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:
     return np.argsort(-means.adjusted.estimate, kind="stable")
 
 
-def means_table(result: Result, feature: Feature, means: Means | None = None) -> ResultTable:
-    means = means or level_means(result, feature)
+def means_table(result: Result, feature: Feature) -> ResultTable:
+    means = level_means(result, feature)
     adjusted, kind = means.adjusted, "Geometric means" if result.spec.formula.target.log_base else "Means"
 
     def spell(value: float, digits: int = 4) -> str:
         return target_value(result, value, digits)
 
-    rows = tuple(
-        (
-            means.levels[i],
-            f"{means.n[i]:,}",
-            spell(means.raw[i]),
-            spell(adjusted.estimate[i]),
-            interval(adjusted.ci_low[i], adjusted.ci_high[i], 4, spell),
-        )
-        for i in mean_order(result, feature, means).tolist()
-    )
+    def row(i: int) -> tuple[str, ...]:
+        ends = interval(adjusted.ci_low[i], adjusted.ci_high[i], 4, spell)
+        return means.levels[i], f"{means.n[i]:,}", spell(means.raw[i]), spell(adjusted.estimate[i]), ends
+
     data = {"levels": means.levels, "n": means.n, "raw": means.raw, "adjusted": adjusted.estimate}
     return ResultTable(
         f"{kind} by {feature.name}",
         (feature.name, "Rows", "Raw", "Adjusted", f"{percent(result.spec.level)} interval"),
-        rows,
+        LazyRows(mean_order(result, feature, means).tolist(), row),
         data={"means": data | {"se": adjusted.se, "ci_low": adjusted.ci_low, "ci_high": adjusted.ci_high}},
         explain=lambda _: _MEAN,
     )
@@ -102,19 +97,21 @@ def means_table(result: Result, feature: Feature, means: Means | None = None) ->
 def differences_table(result: Result, feature: Feature) -> ResultTable:
     """Each pair is written with its higher level first, and the clearest pairs lead."""
     pairs = pairwise_differences(result, feature)
-    found, rows = pairs.found, []
-    for i in np.argsort(-np.abs(found.t), kind="stable").tolist():
+    found = pairs.found
+
+    def row(i: int) -> tuple[str, ...]:
         a, b, size, low, high = pairs.a[i], pairs.b[i], found.estimate[i], found.ci_low[i], found.ci_high[i]
         if size < 0:
             a, b, size, low, high = b, a, -size, -high, -low
         ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
-        rows.append((a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])))
+        return a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])
+
     among = f", among its {pairs.n_levels} commonest levels" if pairs.n_levels < len(feature.levels) else ""
     data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}
     return ResultTable(
         f"Differences by {feature.name}{among}",
         (feature.name, "Against", "Difference", f"{percent(result.spec.level)} interval", "p (Holm)"),
-        tuple(rows),
+        LazyRows(np.argsort(-np.abs(found.t), kind="stable").tolist(), row),
         name_columns=2,
         data={"differences": data},
         explain=lambda _: _DIFFERENCE,

@@ -20,7 +20,7 @@ from .fit_tables import ResultTable, coefficient_table, fit_table
 from .glossary import NO_EXCEL, Explanation
 from .natural_changes import Change, measure, natural_changes, stacked
 
-_MOST_FEATURES = 12
+_FEW_FEATURES, _MOST_FEATURES = 3, 12
 _BY_GROUP = Explanation(
     "Fit by group",
     "The same model, fitted to each group's rows alone. The test asks whether one set of effects would do.",
@@ -53,8 +53,13 @@ def group_effects(
 ) -> GroupEffects:
     groups = fit_by_group(result, by, progress)
     effects: list[GroupEffect] = []
+    # Among many features, one with many levels would crowd the table, and each group may lack some.
+    few = len(groups.formula.features) <= _FEW_FEATURES
     shown = [
-        effect for effect in feature_effects(result, progress) if effect.feature in groups.formula.features
+        effect
+        for effect in feature_effects(result, progress)
+        if effect.feature in groups.formula.features
+        and (len(effect.changes) == 1 or effect.feature == focus or few)
     ]
     for effect in sorted(shown, key=lambda effect: effect.feature != focus)[:_MOST_FEATURES]:
         progress(len(effects) / len(shown) / 2)

@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.wording import counted
 
 
+class LazyRows(Sequence[tuple[str, ...]]):
+    """Rows that are spelt only when they are looked at, since a category may have a million levels."""
+
+    def __init__(self, order: Sequence[int], spell: Callable[[int], tuple[str, ...]]) -> None:
+        self._order, self._spell = order, spell
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, at: Any) -> Any:
+        return (
+            LazyRows(self._order[at], self._spell) if isinstance(at, slice) else self._spell(self._order[at])
+        )
+
+
 @dataclass(frozen=True)
 class TextTable:
     title: str
     header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    rows: Sequence[tuple[str, ...]]
     # How many columns on the left hold names. The rest hold figures and align right.
     name_columns: int = 1
 

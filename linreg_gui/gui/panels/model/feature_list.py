@@ -98,7 +98,12 @@ class FeatureList(QTreeWidget):
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look = self._state.look
-        if index.siblingAtColumn(_NAME).data() == self._state.view.focus and self._is_ticked(index.row()):
+        item = self.topLevelItem(index.row())
+        if (
+            item
+            and item.text(_NAME) == self._state.view.focus
+            and item.data(_SHAPE, Qt.ItemDataRole.UserRole)
+        ):
             painter.fillRect(option.rect, QColor(look.accent_wash))
         super().drawRow(painter, option, index)
         if index.row() + 1 == self._n_first:
@@ -172,10 +177,6 @@ class FeatureList(QTreeWidget):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
-    def _is_ticked(self, position: int) -> bool:
-        item = self.topLevelItem(position)
-        return item is not None and item.checkState(_NAME) == Qt.CheckState.Checked
-
     def _mark(self, item: QTreeWidgetItem, used: bool) -> None:
         item.setData(_SHAPE, Qt.ItemDataRole.UserRole, used)
         item.setCheckState(_NAME, Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
@@ -186,10 +187,11 @@ class FeatureList(QTreeWidget):
 
     def _measure(self, table: Table, spec: Spec) -> None:
         def measure(progress: Progress) -> dict[str, tuple[str, str]]:
+            found = {}
             try:
-                found, target = {}, _as_modelled(table, spec)
+                target = _as_modelled(table, spec)
             except Refusal:
-                found, target = {}, Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
+                target = Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
                 found[column.name] = _remark(column, target)

@@ -11,6 +11,7 @@ from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import (
+    FILLING,
     STRETCH,
     Disclosure,
     Picker,
@@ -24,7 +25,6 @@ from linreg_gui.gui.widgets.basic import (
 )
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import check_formula, read_formula
-from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
 
 from .event_picker import EventPicker
@@ -79,7 +79,9 @@ class ModelPanel(QWidget):
             self.options,
         )
         self.header = row(heading("Model"), STRETCH, gap=0)
-        self.setLayout(column(self.header, *parts, gap=GAP - 2))
+        layout = column(self.header, *parts, STRETCH, gap=GAP - 2)
+        layout.setStretchFactor(self.features, FILLING)
+        self.setLayout(layout)
         state.document_changed.connect(self._refresh)
         state.document_replaced.connect(self.search.clear)
         self._refresh()
@@ -87,10 +89,10 @@ class ModelPanel(QWidget):
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
         formula = spec.formula
-        target = formula.target.columns[0]
-        self.target.offer(
-            [(c.name, c.name) for c in table.columns if len(c.levels) in (0, 2) or c.name == target], target
-        )
+        plain = formula.target.unlogged
+        target = None if plain.is_computed else plain.columns[0]
+        names = [(c.name, c.name) for c in table.columns if len(c.levels) in (0, 2) or c.name == target]
+        self.target.offer(names if target is not None else [(plain.label, None), *names], target)
         self.log_target.setChecked(formula.target.log_base is not None)
         self.event_picker.refresh()
         self.log_target.setVisible(not has_event(table, spec))
@@ -105,8 +107,8 @@ class ModelPanel(QWidget):
             "robust": spec.errors.kind != "classical",
             "filter": spec.conditions,
         }
-        names = [name for name, value in chosen.items() if value]
-        in_use = ", ".join(names) if len(names) < 3 else f"{len(names)} in use"
+        used = [name for name, value in chosen.items() if value]
+        in_use = ", ".join(used) if len(used) < 3 else f"{len(used)} in use"
         self.options.toggle.setText(f"Options: {in_use}" if in_use else "Options")
 
     def _complain(self, refusal: Refusal) -> None:
@@ -124,13 +126,14 @@ class ModelPanel(QWidget):
         else:
             self._state.edit(step, document)
 
-    def _set_target(self, name: str) -> None:
-        if name != self._state.document.spec.formula.target.columns[0]:
+    def _set_target(self, name: str | None) -> None:
+        plain = self._state.document.spec.formula.target.unlogged
+        if name is not None and (plain.is_computed or name != plain.columns[0]):
             self._propose("Change the target", self._state.document.with_target(name))
 
     def _set_logged(self, logged: bool) -> None:
         document = self._state.document
-        plain = Expr.column(document.spec.formula.target.columns[0])
+        plain = document.spec.formula.target.unlogged
         formula = replace(document.spec.formula, target=plain.through("log") if logged else plain)
         self._propose("Log the target" if logged else "Unlog the target", document.with_spec(formula=formula))
 

@@ -116,8 +116,9 @@ class EffectList(ResultSection):
         self.view.updateGeometry()
 
     def _feature_at(self, i: int) -> str | None:
-        line = self.rows.lines[i] if i < len(self.rows.lines) else None
-        return line.effect.feature if isinstance(line, FeatureLine) else line and line.feature
+        if i >= len(self.rows.lines):
+            return None
+        return line.effect.feature if isinstance(line := self.rows.lines[i], FeatureLine) else line.feature
 
     def _choose(self, i: int) -> None:
         """Choosing the focus again goes back to all the features."""

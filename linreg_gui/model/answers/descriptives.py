@@ -1,0 +1,64 @@
+"""The variables themselves on the fitted rows, and how each term goes with the target."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.cross_products import moments
+from linreg_gui.model.fitting.result import Result
+
+from .cases import mean_row, row_shares
+
+
+@dataclass(frozen=True)
+class Description:
+    mean: float
+    sd: float
+    least: float
+    median: float
+    greatest: float
+
+
+@dataclass(frozen=True, eq=False)
+class Correlations:
+    """One entry a coefficient."""
+
+    zero_order: np.ndarray
+    partial: np.ndarray
+    part: np.ndarray
+
+
+def describe(result: Result, values: np.ndarray) -> Description:
+    """`values` run parallel to the fitted rows, and are weighted as those are."""
+    shares, cases = row_shares(result), result.n_cases
+    mean = float(shares @ values)
+    sd = math.sqrt(shares @ (values - mean) ** 2 * cases / (cases - 1)) if cases > 1 else math.nan
+    if result.weights is None:
+        median = np.median(values)
+    else:
+        order = np.argsort(values)
+        below = np.cumsum(shares[order])
+        median = values[order[np.searchsorted(below, (0.5 - 1e-12, 0.5 + 1e-12))]].mean()
+    return Description(mean, sd, float(values.min()), float(median), float(values.max()))
+
+
+def relative_spreads(result: Result) -> np.ndarray:
+    """Each column's standard deviation over the target's. Without an intercept both are taken about 0."""
+    offsets = mean_row(result) - result.centres if result.spec.formula.intercept else 0.0
+    variances = np.maximum(result.spreads**2 - offsets**2, 0)
+    return np.sqrt(variances * result.total_weight / (result.tss or math.nan))
+
+
+def correlations(result: Result) -> Correlations:
+    """They describe these rows, so the kind of standard errors does not enter."""
+    shares, tss = row_shares(result), result.tss or math.nan
+    centred = shares * (result.y - shares @ result.y)
+    products = moments(result.design, result.centres, lambda part: centred[None, part])[:, 0]
+    with np.errstate(all="ignore"):
+        # The root of the sum of squares that the column adds to all the others.
+        added = result.coefficients.estimate / result.unscaled_errors
+        zero_order = products * result.total_weight / tss / relative_spreads(result)
+        return Correlations(zero_order, added / np.sqrt(added**2 + result.deviance), added / math.sqrt(tss))

@@ -1,0 +1,157 @@
+"""Descriptives, correlations, DFBETAS and the histogram of residuals, as tables."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict
+from itertools import pairwise
+
+import numpy as np
+
+from linreg_gui.model.answers.descriptives import correlations, describe
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.checks.dfbetas import largest_dfbetas
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.table import Column, Kind
+from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.numbers import fixed, number, percent
+from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
+from linreg_gui.present.formatting.row_names import row_name
+
+from .fit_tables import ResultTable, listed_coefficients
+from .glossary import NO_EXCEL, Explanation
+
+_MOST_ROWS, _MOST_COLUMNS, _WIDEST_TERM = 100, 40, 12
+_FEWEST_BINS, _MOST_BINS = 6, 40
+_DESCRIPTIVES = Explanation(
+    "Descriptives",
+    "The variable on the rows that were fitted, with any weights. A category shows its commonest level.",
+    "SD = √(Σ (value − mean)² / (n − 1))",
+    "AVERAGE, STDEV.S, MIN, MEDIAN, MAX",
+    "summary(model.frame(fit))",
+)
+_CORRELATIONS = Explanation(
+    "Zero-order, partial and part correlation",
+    "With the target: alone; with the other terms taken out of both; and with them taken out of the term only. "
+    "The square of the last is what the term adds to R².",
+    "partial = t / √(t² + df) and part = t √((1 − R²) / df), with the classical t",
+    "CORREL, for the first",
+    "olsrr::ols_correlations(fit)",
+)
+_DFBETAS = Explanation(
+    "DFBETAS",
+    "How many standard errors this row adds to each coefficient. Beyond 2 / √n is large.",
+    "(estimate − estimate without the row) / classical SE without the row",
+    NO_EXCEL,
+    "dfbetas(fit)",
+)
+_HISTOGRAM = Explanation(
+    "Histogram of residuals",
+    "How many rows miss by this much, beside the number that a bell curve of the same spread would give.",
+    "rows with From ≤ residual < To, each times the root of any precision weight",
+    "FREQUENCY",
+    "hist(weighted.residuals(fit))",
+)
+
+
+def descriptives_table(found: Diagnostics) -> ResultTable:
+    result, rows = found.result, []
+    target = result.event.label if result.event else result.spec.formula.target.label
+    numbers: dict[str, tuple[np.ndarray, Column | None]] = {target: (result.y, result.target_column)}
+    for name, feature in features_of(result).items():
+        if feature.column.is_category:
+            commonest, share = feature.column.levels[int(feature.typical)], feature.column.values[result.rows]
+            part = percent(float(np.average(share == feature.typical, weights=result.weights)), 2)
+            rows.append((f"{name} ({len(feature.levels):,} levels; {commonest} {part})", *[""] * 5))
+        else:
+            numbers[name] = feature.column.values[result.rows], feature.column
+    described = {name: describe(result, values) for name, (values, _) in numbers.items()}
+    for i, (name, own) in enumerate(described.items()):
+        column = numbers[name][1]
+        mean, *ordered = (_value(x, column) for x in (own.mean, own.least, own.median, own.greatest))
+        sd = (
+            number(own.sd)
+            if column is None or column.is_yes_no or column.is_years
+            else difference(own.sd, column)
+        )
+        rows.insert(i, (name, mean, sd, *ordered))
+    return ResultTable(
+        f"Descriptives of the {result.n_used:,} fitted rows"
+        + ("" if result.weights is None else ", weighted"),
+        ("Variable", "Mean", "SD", "Least", "Median", "Greatest"),
+        tuple(rows),
+        data={"descriptives": {name: asdict(own) for name, own in described.items()}},
+        explain=lambda _: _DESCRIPTIVES,
+    )
+
+
+def _value(value: float, column: Column | None) -> str:
+    if column is None or column.kind is Kind.BOOLEAN:
+        return number(value)
+    return estimated_date(value, column) if column.kind is Kind.DATE else quantity(value, column)
+
+
+def correlations_table(found: Diagnostics) -> ResultTable:
+    result, data, rows = found.result, {}, []
+    if result.has_squares and result.spec.formula.intercept:
+        data = {key: np.append(np.nan, values[1:]) for key, values in vars(correlations(result)).items()}
+        lines = [(label, j) for label, j, folded in listed_coefficients(result)[1:] if not folded]
+        rows = [(label, *(fixed(values[j], 3) for values in data.values())) for label, j in lines]
+    return ResultTable(
+        "Correlations with the target",
+        ("Term", "Zero-order", "Partial", "Part"),
+        tuple(rows),
+        data={"correlations": data or None},
+        explain=lambda _: _CORRELATIONS,
+    )
+
+
+def dfbetas_table(found: Diagnostics) -> ResultTable:
+    """A category of many levels is left out, since each level answers to its own few rows."""
+    result, coding = found.result, found.result.coding
+    spans = (range(coding.width)[entry.positions] for entry in coding.terms if entry.width <= _WIDEST_TERM)
+    positions = [*range(coding.formula.intercept), *(j for each in spans for j in each)]
+    positions = [j for j in positions if result.kept[j]][:_MOST_COLUMNS]
+    rows, values = (
+        largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0), np.empty((0, 0)))
+    )
+    columns = [coding.coefficients[j] for j in positions]
+    sheet_rows = [result.table.sheet_row(row) for row in rows]
+    return ResultTable(
+        "DFBETAS"
+        + (f" of the {len(rows)} rows that move a coefficient most" if len(rows) < result.n_used else ""),
+        ("Row", *(column.label for column in columns)),
+        tuple(
+            (row_name(result.table, row), *(fixed(value, 3) for value in own))
+            for row, own in zip(rows.tolist(), values, strict=True)
+        ),
+        data={
+            "dfbetas": {"names": [column.name for column in columns], "rows": sheet_rows, "values": values}
+        },
+        explain=lambda _: _DFBETAS,
+    )
+
+
+def histogram_table(found: Diagnostics) -> ResultTable:
+    result, edges = found.result, np.empty(0)
+    counts, expected = np.empty(0), np.empty(0)
+    if result.has_squares and result.dispersion > 0:
+        residuals, cases = result.scaled_residuals, result.n_cases
+        most = int(np.clip(3 * cases ** (1 / 3), _FEWEST_BINS, _MOST_BINS))
+        low, high = span(residuals, margin=0)
+        first, second, *_ = Axis().ticks(low, high, most)
+        step = second - first
+        edges = step * np.arange(math.floor(low / step), math.floor(high / step) + 2)
+        counts = np.histogram(residuals, edges, weights=result.counts)[0]
+        spread = math.sqrt(2 * np.average(residuals**2, weights=result.counts))
+        expected = cases / 2 * np.diff([math.erf(edge / spread) for edge in edges])
+    return ResultTable(
+        "Histogram of residuals",
+        ("Residual", "Rows", "If normal"),
+        tuple(
+            (f"{number(low, 6)} to {number(high, 6)}", fixed(count, 0), fixed(normal, 1))
+            for (low, high), count, normal in zip(pairwise(edges), counts, expected, strict=True)
+        ),
+        data={"histogram": {"edges": edges, "counts": counts, "expected": expected} if len(edges) else None},
+        explain=lambda _: _HISTOGRAM,
+    )

@@ -1,0 +1,61 @@
+"""The tables that the window offers: those of any fit, and those that the focus or pinned models add."""
+
+from __future__ import annotations
+
+from linreg_gui.document import Document
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.comparing.crossval import Folds
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.comparison import named_specs
+from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
+from linreg_gui.present.results.all_tables import TABLES, Listed
+from linreg_gui.present.results.answer_tables import means_table
+from linreg_gui.present.results.fit_tables import ResultTable, coefficient_table
+from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
+
+_CHANGE = Explanation(
+    "R² change",
+    "What a model adds to a smaller one that lies within it, on the rows that all the models share.",
+    "R² less that of the smaller model; the test is of everything that was added",
+    NO_EXCEL,
+    "anova(smaller, larger)",
+)
+
+
+def offered_tables(document: Document, result: Result, focus: str | None) -> dict[str, Listed]:
+    truth = document.truth.true_coefficients if document.truth else None
+    tables = {key: listed for key, listed in TABLES.items() if listed.applies(result)}
+    tables["coefficients"] = Listed("Coefficients", lambda _: coefficient_table(result, truth))
+    # The category in focus, or else the one whose levels are hardest to see elsewhere.
+    levels = {variable.columns[0]: len(names) for variable, names in result.coding.levels.items()}
+    if name := focus if focus in levels else max(levels, key=levels.__getitem__, default=None):
+        tables["means"] = Listed("Means", lambda _: means_table(result, features_of(result)[name]))
+    if len(named_specs(document.pinned, document.spec)) > 1:
+        tables["change"] = Listed("R² change", lambda _: change_table(document))
+    return tables
+
+
+def change_table(document: Document) -> ResultTable:
+    comparison = compare(document.table, named_specs(document.pinned, document.spec), Folds())
+    results = {entry.name: entry.result for entry in comparison.entries}
+    explained = {name: result.summary.explained for name, result in results.items()}
+    rows, changes = [], []
+    for name, result in results.items():
+        model = (f"{name}: {result.spec.formula.text}", share(explained[name]))
+        tests = [test for test in comparison.tests if test.larger == name]
+        for test in tests:
+            gain = explained[name] - explained[test.smaller]
+            rows.append(
+                (*model, test.smaller, fixed(gain, 3), number(test.f, 3), f"{test.df1:,}", p_value(test.p))
+            )
+            changes.append(vars(test) | {"change": gain})
+        rows += [] if tests else [(*model, *[""] * 5)]
+    figure = comparison.entries[0].result.family.explained_name
+    return ResultTable(
+        f"{figure} change, on the {comparison.n_rows:,} rows that the models share",
+        ("Model", figure, "Against", "Change", "F", "df", "p"),
+        tuple(rows),
+        data={"r2_change": changes},
+        explain=lambda _: _CHANGE,
+    )
