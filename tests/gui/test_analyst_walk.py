@@ -111,14 +111,10 @@ def test_the_whole_walk(user, choose_file, tmp_path):
 
 def test_a_long_model_stays_readable(user, tmp_path):
     user.open(write_hr_export(tmp_path / "q1.csv"))
-    formula, coefficients = user.window.model_panel.formula, user.window.results.coefficients
+    formula, effects = user.window.model_panel.formula, user.window.results.effects
     one_line = formula.height()
     user.type(formula, "Salary ~ Grade + `Years experience` + Department + Region + Gender")
     assert formula.height() > one_line
     assert formula.verticalScrollBar().maximum() == 0
-    view = coefficients.view
-    bottoms = [view.visualRect(coefficients.model.index(j)).bottom() + 1 for j in range(10)]
-    shown = bottoms.index(view.viewport().height()) + 1
-    assert coefficients.more.text() == f"{10 - shown} more"
-    user.click(coefficients.more)
-    assert view.verticalScrollBar().maximum() == 0
+    assert effects.isVisible() and len(effects.rows.lines) == 5
+    assert effects.view.verticalScrollBar().maximum() == 0

@@ -115,6 +115,13 @@ class User:
         self.click(views.tabBar(), views.tabBar().tabRect(list(views.titles).index(key)).center())
         return views.page(key)
 
+    def show_table(self, name):
+        """Open All tables at one of them, and return its view."""
+        self.press_button("All tables", self.window.results)
+        page = self.window.views.page("fit")
+        self.press_button(name, page)
+        return page.table
+
     def drag(self, widget, start, end, button=LEFT, modifier=PLAIN, steps=4):
         QTest.mouseMove(widget, start)
         QTest.mousePress(widget, button, modifier, start)

@@ -44,12 +44,13 @@ def _prepare(seen: Snapshot, _: Progress) -> ResultTable:
 
 
 def _draw(page: PicturePage, table: ResultTable) -> None:
-    histogram = table.data.get("histogram")
-    page.show_table(table, alone=not histogram)
-    page.set_caption(f"{table.title}. Point at a row to have it explained.")
-    if histogram:
+    if histogram := table.data.get("histogram"):
+        page.show_table(None)
         _draw_histogram(page, **histogram)
         page.canvas.title = table.title
+    else:
+        page.show_table(table, alone=True)
+    page.set_caption("" if histogram else f"{table.title}. Point at a row to have it explained.")
 
 
 def _draw_histogram(page: PicturePage, edges: np.ndarray, counts: np.ndarray, expected: np.ndarray) -> None:

@@ -10,6 +10,7 @@ from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means, pairwise_differences
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
 from linreg_gui.present.formatting.quantities import quantity
 
@@ -66,9 +67,13 @@ def target_value(result: Result, value: float, digits: int = 4) -> str:
     return quantity(value, result.plain_column(target.unlogged), digits)
 
 
+def has_own_order(column: Column) -> bool:
+    return column.ordered or not column.is_category
+
+
 def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:
     """Highest first, unless the levels have an order of their own."""
-    if means.levels != tuple(sorted(means.levels)) or not result.table[feature.name].is_category:
+    if has_own_order(result.table[feature.name]):
         return np.arange(len(means.levels))
     return np.argsort(-means.adjusted.estimate, kind="stable")
 

@@ -84,7 +84,7 @@ def feature_sentences(result: Result, name: str) -> list[Sentence]:
     clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
     held = [other for other in present if other != name and other not in given]
     sentences = []
-    for i in sorted(clearest):
+    for i in clearest if len(every) > len(clearest) else every:
         figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
         sentences.append(
             replace(_worded(result, features, comparisons[i], figures, held), clarity=float(clarity[i]))

@@ -22,7 +22,7 @@ from .fit_tables import ResultTable, listed_coefficients
 from .glossary import NO_EXCEL, Explanation
 
 _MOST_ROWS, _MOST_COLUMNS, _WIDEST_TERM = 100, 40, 12
-_FEWEST_BINS, _MOST_BINS = 6, 40
+_FEWEST_BINS, _MOST_BINS = 6, 70
 _DESCRIPTIVES = Explanation(
     "Descriptives",
     "The variable on the rows that were fitted, with any weights. A category shows its commonest level.",
@@ -32,7 +32,7 @@ _DESCRIPTIVES = Explanation(
 )
 _CORRELATIONS = Explanation(
     "Zero-order, partial and part correlation",
-    "With the target: alone; with the other terms taken out of both; and with them taken out of the term only. "
+    "With the target: alone, with the other terms taken out of both, and taken out of the term only. "
     "The square of the last is what the term adds to R².",
     "partial = t / √(t² + df) and part = t √((1 − R²) / df), with the classical t",
     "CORREL, for the first",
@@ -113,7 +113,7 @@ def dfbetas_table(found: Diagnostics) -> ResultTable:
     positions = [*range(coding.formula.intercept), *(j for each in spans for j in each)]
     positions = [j for j in positions if result.kept[j]][:_MOST_COLUMNS]
     rows, values = (
-        largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0), np.empty((0, 0)))
+        largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0, int), np.empty((0, 0)))
     )
     columns = [coding.coefficients[j] for j in positions]
     sheet_rows = [result.table.sheet_row(row) for row in rows]
@@ -133,11 +133,11 @@ def dfbetas_table(found: Diagnostics) -> ResultTable:
 
 
 def histogram_table(found: Diagnostics) -> ResultTable:
-    result, edges = found.result, np.empty(0)
-    counts, expected = np.empty(0), np.empty(0)
+    result = found.result
+    edges, counts, expected = np.empty((3, 0))
     if result.has_squares and result.dispersion > 0:
         residuals, cases = result.scaled_residuals, result.n_cases
-        most = int(np.clip(3 * cases ** (1 / 3), _FEWEST_BINS, _MOST_BINS))
+        most = int(np.clip(4 * cases ** (1 / 3), _FEWEST_BINS, _MOST_BINS))
         low, high = span(residuals, margin=0)
         first, second, *_ = Axis().ticks(low, high, most)
         step = second - first

@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.direction import in_place
+from linreg_gui.present.results.answer_tables import has_own_order
 from linreg_gui.present.results.effects import signed_size
 from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.results.group_effects import (
@@ -56,7 +57,7 @@ def groups_scene(result: Result, by: str, focus: str | None, progress: Progress)
     lines = _lines(found, shown[0].feature) if lone and len(found.groups.fits) <= MOST_GROUPS else None
     names = list(found.groups.fits)
     order = np.arange(len(names))
-    if shown and names == sorted(names) and result.table[by].is_category:
+    if shown and not has_own_order(result.table[by]):
         order = np.argsort(-shown[0].found.estimate[:-1], kind="stable")
     effects = tuple(_intervals(found, effect, order) for effect in shown)
     return GroupsScene(result, by, lines, effects, groups_table(found), verdict(found, focus))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
@@ -37,7 +37,7 @@ def overview(result: Result, progress: Progress) -> Overview:
     y_range, strays = span(panel.cloud.y_ends, panel.cloud.x_ends), len(panel.cloud.strays) > 0
     beside = FitScene(
         result=result,
-        panels=(panel,),
+        panels=(replace(panel, x_range=y_range),),
         axis=target_axis(result),
         y_range=y_range,
         group=None,

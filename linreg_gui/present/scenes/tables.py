@@ -40,7 +40,8 @@ def change_table(document: Document) -> ResultTable:
     comparison = compare(document.table, named_specs(document.pinned, document.spec), Folds())
     results = {entry.name: entry.result for entry in comparison.entries}
     explained = {name: result.summary.explained for name, result in results.items()}
-    rows, changes = [], []
+    rows: list[tuple[str, ...]] = []
+    changes = []
     for name, result in results.items():
         model = (f"{name}: {result.spec.formula.text}", share(explained[name]))
         tests = [test for test in comparison.tests if test.larger == name]

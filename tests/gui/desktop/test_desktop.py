@@ -201,9 +201,9 @@ def test_an_error_in_painting_or_sizing_does_not_end_the_app(tmp_path):
         from linreg_gui.gui.panels.results import coefficient_rows
         from linreg_gui.gui.plots import axis_item
         window = top("MainWindow")
-        coefficient_rows._draw_bar = lambda *_: 1 / 0
+        coefficient_rows.draw_bar = lambda *_: 1 / 0
         axis_item.QLineF = lambda *_: [][0]
-        headline.equation = lambda *_: {}[0]
+        headline.equation_terms = lambda *_: {}[0]
         window.resize(1100, 700)
         while not (box := top("ErrorDialog")) or box.details.toPlainText().count("Traceback") < 3:
             yield

@@ -12,7 +12,7 @@ import pytest
 from PySide6.QtCore import QEvent, QLocale, QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linreg_gui.gui.exporting.tables import grid_of, spelt
 from linreg_gui.gui.runtime import regional
@@ -161,9 +161,7 @@ def test_numbers_are_copied_with_the_local_decimal_mark(odd):
 
 
 def test_any_table_is_copied_by_a_right_click(odd):
-    odd.click(odd.window.results.statistics.toggle)
-    (view,) = [v for v in odd.window.findChildren(QTableView) if v.accessibleName() == "Variance inflation"]
-    odd.window.right.ensureWidgetVisible(view)
+    view = odd.show_table("VIF")
     at = view.viewport().rect().center()
     QApplication.sendEvent(
         view.viewport(),

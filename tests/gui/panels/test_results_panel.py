@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from linreg_gui.gui.panels.results import check_list
 from linreg_gui.present.checks.checks import Topic
@@ -100,15 +100,12 @@ def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monke
     assert remedy.isEnabled() and user.state.document.spec.formula.text == "y ~ x + z"
 
 
-def test_all_statistics_scroll_into_view_and_explain_themselves(user):
+def test_all_tables_explain_themselves(user):
     user.load({"g": list("aabbcc"), "y": [1, 3, 4, 6, 7, 9]}, "y ~ g")
-    user.click(user.window.results.statistics.toggle)
-    tables = user.window.results.statistics.content.tables
-    assert tables["fit"].visibleRegion().boundingRect().height() == tables["fit"].height()
-    assert tables["anova2"].cells.table.rows[0] == ("g", "2", "36", "9", "0.054")
-    assert not tables["vif"].isVisible()
-    fit = tables["fit"]
-    rest_pointer(fit.view.viewport(), fit.view.visualRect(fit.cells.index(1, 1)).center())
+    assert user.show_table("ANOVA").table.rows[0] == ("g", "2", "36", "9", "0.054")
+    assert "VIF" not in [button.text() for button in user.window.findChildren(QToolButton)]
+    fit = user.show_table("Fit")
+    rest_pointer(fit.viewport(), fit.visualRect(fit.model().index(1, 1)).center())
     assert "1 − 6 / 42 = 0.857" in read(fit.explainer.card)
     assert "Excel: R Square" in read(fit.explainer.card)
     assert user.window.rect().contains(fit.explainer.card.geometry())

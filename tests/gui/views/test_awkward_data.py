@@ -89,9 +89,7 @@ def test_three_rows_are_not_drowned_in_their_bands(user):
 
 def test_the_anova_of_salaries_keeps_its_p_values_in_view(user):
     user.load({"x": X, "z": Z, "Salary": 90_000 * (9 + X + NOISE)}, "Salary ~ x + z")
-    statistics = user.window.results.statistics
-    user.click(statistics.toggle)
-    assert statistics.content.tables["anova2"].view.horizontalScrollBar().maximum() == 0
+    assert user.show_table("ANOVA").horizontalScrollBar().maximum() == 0
 
 
 def test_a_sheet_with_no_numbers_says_where_to_look(user):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
@@ -15,13 +16,14 @@ from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
+from linreg_gui.model.fitting.row_selection import choose_rows
 from linreg_gui.model.formulas.column_roles import correlation, is_identifier
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted
-from linreg_gui.present.formatting.numbers import fixed
+from linreg_gui.present.formatting.numbers import MINUS, fixed
 
 _NAME, _R, _SHAPE = range(3)
 Index = QModelIndex | QPersistentModelIndex
@@ -30,6 +32,7 @@ _FEW = 9
 _FEWEST_ROWS_SHOWN = 5.5
 # The pixels of a row that belong to its box.
 _BOX = 26
+_NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
 
 
@@ -88,7 +91,8 @@ class FeatureList(QTreeWidget):
             if item.data(_SHAPE, Qt.ItemDataRole.UserRole) != (name in used):
                 self._mark(item, name in used)
         self._n_first = len(used & self._items.keys()) if len(names) > _FEW else 0
-        measured = (table, spec.formula.target, spec.event)
+        gappy = tuple(name for name in spec.columns if name in table and table[name].n_missing)
+        measured = (table, spec.formula.target, spec.event, spec.conditions, gappy)
         if measured != self._measured:
             self._measured = measured
             self._measure(table, spec)
@@ -187,14 +191,16 @@ class FeatureList(QTreeWidget):
 
     def _measure(self, table: Table, spec: Spec) -> None:
         def measure(progress: Progress) -> dict[str, tuple[str, str]]:
-            found = {}
+            found, in_use = {}, np.ones(table.n_rows, bool)
             try:
                 target = _as_modelled(table, spec)
+                if any(column.n_missing for column in table.columns):
+                    in_use = choose_rows(table, replace(spec, split=None, exclusions=())).train
             except Refusal:
                 target = Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
-                found[column.name] = _remark(column, target)
+                found[column.name] = _cost(column, in_use) or _remark(column, target)
             return found
 
         quick = table.n_rows * len(table.columns) <= _QUICK_CELLS
@@ -222,6 +228,15 @@ def _as_modelled(table: Table, spec: Spec) -> Column:
         return table[target.name]
     doubt = "".join(table[name].doubt for name in target.columns)
     return Column(target.label, Kind.NUMBER, evaluate(target, table, rows), doubt=doubt)
+
+
+def _cost(column: Column, in_use: np.ndarray) -> tuple[str, str] | None:
+    """The rows that a tick would lose, where they matter more than anything else about the column."""
+    lost = int(np.count_nonzero(column.missing & in_use)) if column.n_missing and not column.doubt else 0
+    if lost <= _NOTABLE_LOSS * np.count_nonzero(in_use):
+        return None
+    meaning = f"It has no value on {counted(lost, 'row')} now in use, which a tick would leave out."
+    return f"{MINUS}{counted(lost, 'row')}", f"{meaning} Right-click it to fill the gaps."
 
 
 def _remark(column: Column, target: Column) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListView
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, row
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.model.fitting.result import Result
@@ -27,7 +27,7 @@ from linreg_gui.present.results.explanations import explain_coefficient
 from linreg_gui.present.results.glossary import Explanation
 
 from .effect_rows import ARROW, EffectPainter, EffectRows
-from .result_section import ResultSection
+from .result_section import ResultSection, all_tables_link
 
 # The list takes whatever the sentences and the checks leave, but no less than this many pixels.
 _LEAST_HEIGHT = 218
@@ -78,7 +78,8 @@ class EffectList(ResultSection):
         view.unfolded.connect(self._unfold)
         self.explainer = Explainer(view, state, self._explain)
         self._title = label(role="small")
-        self.setLayout(column(row(heading("Effects"), STRETCH, self._title), view, gap=GAP - 2))
+        self._header = row(heading("Effects"), self._title, STRETCH, all_tables_link(state))
+        self.setLayout(column(self._header, view, gap=TIGHT))
         self.follower = Follower(
             self,
             state,
@@ -101,7 +102,7 @@ class EffectList(ResultSection):
         self.caught_up()
         lines: list[FeatureLine | LevelLine] = []
         if found is not None:
-            self._title.setText(f"share of {found[0].family.explained_name}")
+            self._title.setText(f"and share of {found[0].family.explained_name}")
             for line in found[1]:
                 name = line.effect.feature
                 lines += [line, *(level_lines(found[0], name) if name in self.rows.opened else ())]
@@ -112,7 +113,7 @@ class EffectList(ResultSection):
         self.view.least, self.view.arrow = min(whole, look.px(_LEAST_HEIGHT)), look.px(ARROW)
         self.view.setMinimumHeight(self.view.least)
         self.view.setMaximumHeight(whole)
-        self.setMaximumHeight(whole + self._title.sizeHint().height() + GAP)
+        self.setMaximumHeight(whole + self._header.sizeHint().height() + GAP)
         self.view.updateGeometry()
 
     def _feature_at(self, i: int) -> str | None:

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.basic import link, tooltip
 
 # A shorter wait than this would show as a flicker.
 _PATIENCE_MILLISECONDS = 300
+
+
+def all_tables_link(state: AppState) -> QToolButton:
+    made = link("All tables", lambda: state.set_view(tab="fit", picture="tables"))
+    made.setToolTip(tooltip("Every coefficient, ANOVA, descriptives and more, at full width."))
+    return made
 
 
 class ResultSection(QWidget):

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import FILLING, STRETCH, column, link, row, tooltip
+from linreg_gui.gui.widgets.basic import FILLING, STRETCH, column, row
 from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
 from .check_list import CheckList
 from .coefficient_list import CoefficientList
 from .effect_list import EffectList
 from .in_words import InWords
+from .result_section import all_tables_link
 
 
 class ResultsPanel(QWidget):
@@ -21,8 +22,7 @@ class ResultsPanel(QWidget):
         self._state = state
         self.coefficients, self.effects = CoefficientList(state), EffectList(state)
         self.words, self.checks = InWords(state), CheckList(state)
-        self.all_tables = link("All tables", lambda: state.set_view(tab="fit", picture="tables"))
-        self.all_tables.setToolTip(tooltip("Every coefficient, ANOVA, descriptives and more, at full width."))
+        self.all_tables = all_tables_link(state)
         parts = (self.coefficients, self.effects, self.words, self.checks, row(self.all_tables, STRETCH))
         layout = column(*parts, STRETCH, gap=PAD - 4)
         layout.setStretchFactor(self.effects, FILLING)
@@ -35,4 +35,5 @@ class ResultsPanel(QWidget):
         result = self._state.result
         wide = result is not None and result.coding.width > FEW_COEFFICIENTS
         self.coefficients.setHidden(wide)
+        self.all_tables.setHidden(wide)
         self.effects.setHidden(not wide)
