@@ -22,6 +22,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, number, percent
 from linreg_gui.present.formatting.quantities import difference
@@ -165,7 +166,7 @@ def _worded(
     )
 
     # A lone slope reads the same here as in the equation.
-    lone = result.coding.width == 2 and math.isclose(estimate, result.coefficients.estimate[1]) and not logged
+    lone = is_straight(result) and math.isclose(estimate, result.coefficients.estimate[1]) and not logged
     size = effect_size(
         result, estimate, coefficient_digits(result, 1) if lone and not result.yes_no_target else digits
     )

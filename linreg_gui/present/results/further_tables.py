@@ -141,7 +141,7 @@ def histogram_table(found: Diagnostics) -> ResultTable:
         low, high = span(residuals, margin=0)
         first, second, *_ = Axis().ticks(low, high, most)
         step = second - first
-        edges = step * np.arange(math.floor(low / step), math.floor(high / step) + 2)
+        edges = np.arange(math.floor(low / step), math.floor(high / step) + 2, dtype=np.float64) * step
         counts = np.histogram(residuals, edges, weights=result.counts)[0]
         spread = math.sqrt(2 * np.average(residuals**2, weights=result.counts))
         expected = cases / 2 * np.diff([math.erf(edge / spread) for edge in edges])

@@ -78,6 +78,7 @@ def test_huge_amounts_and_long_names_leave_the_prediction_readable(user):
 
 def test_levels_that_start_alike_can_be_told_apart(user):
     user.load({"Store": [f"Store number {i % 12}" for i in range(60)], "y": X}, "y ~ Store")
+    user.press_button("Points")
     axis = user.show("fit").follower.scene.panels[0].axis
     assert list(axis.ticks(0, 2, 3).values()) == ["Store number 0", "Store number 1", "Store number 10"]
 
