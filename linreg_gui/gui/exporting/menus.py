@@ -88,6 +88,8 @@ def add_commands(window: MainWindow) -> None:
             beside_table.addAction("Copy table", run(lambda c: c.copy_view(view)))
         elif widget and window.results.coefficients.isAncestorOf(widget):
             beside_table.addAction("Copy table", run(lambda c: c.copy_coefficients()))
+        elif widget and window.results.effects.isAncestorOf(widget):
+            beside_table.addAction("Copy table", run(lambda c: c.copy_effects()))
         if not beside_table.isEmpty():
             beside_table.popup(window.splitter.mapToGlobal(at))
 

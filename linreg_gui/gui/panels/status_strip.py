@@ -30,6 +30,7 @@ class StatusStrip(QWidget):
         super().__init__()
         self._state = state
         self._watched: Worker | None = None
+        self._has_points = True
         self.summary = ElidedLabel(role="small")
         self.reason = QLineEdit(placeholderText="Reason (optional)")
         self.reason.setAccessibleName("Reason for excluding")
@@ -72,6 +73,12 @@ class StatusStrip(QWidget):
         state.view_changed.connect(self._on_view_changed)
         self._refresh()
 
+    def hint_at_points(self, shown: bool) -> None:
+        """Some of the Fit tab's pictures have no rows to select."""
+        if shown != self._has_points:
+            self._has_points = shown
+            self._refresh()
+
     def exclude(self) -> None:
         state = self._state
         if state.selection is not None:
@@ -106,7 +113,12 @@ class StatusStrip(QWidget):
         selected = 0 if mask is None else int(np.count_nonzero(mask))
         restorable = 0 if mask is None else sum(int(np.count_nonzero(mask[rows])) for rows in excluded)
         if mask is None:
-            hint = "" if self._state.view.activity else _HINTS.get(self._state.view.tab, "")
+            view = self._state.view
+            hint = (
+                ""
+                if view.activity or (view.tab == "fit" and not self._has_points)
+                else _HINTS.get(view.tab, "")
+            )
             text = f"{counted(sum(map(len, excluded)), 'row')} excluded." if excluded else hint
         elif selected == 1:
             text = f"{row_name(document.table, int(mask.argmax()))} selected"

@@ -192,7 +192,7 @@ class FitPage(PicturePage):
             # With several features the row is full.
             box.setText(name if len(scene.result.spec.formula.features) > 1 else f"{name} band")
             box.setChecked(on)
-            box.setVisible(plain)
+            box.setVisible(plain and (box is self.confidence or scene.result.has_squares))
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> FitScene | None:
         """An activity prepares its own scene."""

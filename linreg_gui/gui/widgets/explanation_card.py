@@ -86,8 +86,12 @@ def explain_figures(figures: QWidget, state: AppState) -> Explainer:
     def find(_: QPoint | None) -> tuple[list[Explanation], QRect]:
         result = state.result
         assert result is not None
-        keys = ("r2", "sigma", "test_r2") if result.test else ("r2", "sigma")
-        return [explain_statistic(result, key) for key in keys], figures.rect()
+        keys, tested = (
+            (("r2", "sigma"), "test_r2") if result.has_squares else (("explained",), "test_log_loss")
+        )
+        return [
+            explain_statistic(result, key) for key in ((*keys, tested) if result.test else keys)
+        ], figures.rect()
 
     figures.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return Explainer(figures, state, find)

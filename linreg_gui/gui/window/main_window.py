@@ -83,6 +83,8 @@ class MainWindow(QMainWindow):
         for install in extensions:
             install(self)
         self._add_commands()
+        canvas = self.views.fit.canvas
+        canvas.keys_shown.connect(lambda: self.status.hint_at_points(canvas.shows_rows))
         state.message_posted.connect(self.banner.show_message)
         state.look_changed.connect(lambda: apply_look(self, state.look))
         state.document_changed.connect(self._show_title)

@@ -47,7 +47,7 @@ class Views(QTabWidget):
         self.setAccessibleName("Views")
         self._state = state
         self._keys: list[str] = []
-        fit = FitPage(state)
+        self.fit = fit = FitPage(state)
         state.document_changed.connect(
             lambda: fit.canvas.reserve(min(len(state.document.table.columns), PANELS_A_PAGE + 1))
         )

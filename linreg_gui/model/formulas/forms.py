@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 
-from linreg_gui.model.table import Column, Kind
+import numpy as np
+
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
 
 from .column_roles import days_spanned
 from .expression import Expr
 from .formula import Formula, Term
 from .operators import DAYS_A_YEAR
+from .row_filter import passes
+from .spec import Spec
 from .spline import spline
 
 
@@ -67,6 +73,27 @@ def with_form(formula: Formula, column: Column, form: Form) -> Formula:
         else:
             terms.append(tuple(variables[0] if v.columns == (column.name,) else v for v in term))
     return replace(formula, terms=(*terms, *((variable,) for variable in variables)))
+
+
+def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:
+    """Levels are best measured from the one that has most rows. A reference already chosen stays."""
+    column = table[name]
+    if name in dict(spec.references) or not (
+        column.is_category or Expr.column(name).through("C") in spec.formula.variables
+    ):
+        return spec
+    category = column.as_category
+    wanted = ~category.missing
+    # The fit itself says what is wrong with a rule.
+    with suppress(Refusal):
+        for condition in spec.conditions:
+            wanted &= passes(table[condition.column], condition)
+    commonest = int(np.bincount(category.values[wanted], minlength=1).argmax())
+    return (
+        replace(spec, references=(*spec.references, (name, category.levels[commonest])))
+        if commonest
+        else spec
+    )
 
 
 def interaction(formula: Formula, first: str, second: str) -> Term | None:

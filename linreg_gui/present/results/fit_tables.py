@@ -13,6 +13,7 @@ from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent, share
 
+from .equation import coefficient_text
 from .explanations import explain_coefficient, explain_statistic
 from .glossary import Explanation
 from .tables import TextTable
@@ -44,7 +45,7 @@ def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> 
     data = {key: getattr(found, key) for key in keys}
     first = result.link.scale.capitalize() or "Estimate"
     columns: dict[str, Callable[[int], str]] = {
-        first: lambda j: "dropped" if found.aliased[j] else number(found.estimate[j])
+        first: lambda j: "dropped" if found.aliased[j] else coefficient_text(result, j)
     }
     if truth:
         columns["True"] = lambda j: number(truth.get(found.names[j], np.nan))

@@ -10,7 +10,14 @@ from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.model.fitting.coding import is_category
-from linreg_gui.model.formulas.forms import form_of, forms_for, interaction, with_form
+from linreg_gui.model.formulas.forms import (
+    Form,
+    form_of,
+    forms_for,
+    interaction,
+    with_commonest_reference,
+    with_form,
+)
 from linreg_gui.model.formulas.formula import term_columns
 
 _MOST_ENTRIES = 200
@@ -32,6 +39,10 @@ def feature_menu(
     current = form_of(formula, table[name])
     for form in forms_for(table[name]):
         reshaped = document.with_spec(formula=with_form(formula, table[name], form))
+        if form is Form.CATEGORY:
+            reshaped = reshaped.with_spec(
+                references=with_commonest_reference(reshaped.spec, table, name).references
+            )
         offer(menu, form.value, form is current, f"Change the form of {name}", reshaped)
     menu.addSeparator()
 
