@@ -21,7 +21,7 @@ class TableBoard(QWidget):
         self._state, self._size = state, size
         self.table: TextTable | None = None
         self.setAccessibleName(name)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         state.look_changed.connect(self.updateGeometry)
 
     def show_table(self, table: TextTable | None) -> None:
@@ -34,17 +34,20 @@ class TableBoard(QWidget):
         lines = len(self.table.rows) + 1 if self.table else 0
         return QSize(1, lines * self._line_height() + 2)
 
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint() / 2
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if (table := self.table) is None:
             return
-        look, height = self._state.look, self._line_height()
+        look, height = self._state.look, self.height() // (len(table.rows) + 1)
         lines = [[shortened(cell, _LONGEST_CELL) for cell in line] for line in (table.header, *table.rows)]
         # The type shrinks only as far as it must for every digit to show.
         for size in range(self._size, SMALL // 2, -1):
             metrics = QFontMetrics(font(look, size, bold=True))
             widths = [max(map(metrics.horizontalAdvance, cells)) for cells in zip(*lines, strict=True)]
             gap = min((self.width() - sum(widths)) // (len(widths) - 1), look.px(3 * PAD))
-            if gap >= PAD:
+            if gap >= PAD and metrics.height() <= height:
                 break
         whole = sum(widths) + gap * (len(widths) - 1)
         left = max(0, (self.width() - whole) // 2)

@@ -114,8 +114,14 @@ class Canvas(pg.GraphicsLayoutWidget):
                 plot.show()
             for row in range(self._grid.layout.rowCount()):
                 self._grid.layout.setRowStretchFactor(row, row_heights[row] if row < len(row_heights) else 1)
+            self.share_width()
             self._align()
         return self.plots
+
+    def share_width(self, *widths: int) -> None:
+        """Give the columns of plots these relative widths, until they are next arranged."""
+        for column in range(self._grid.layout.columnCount()):
+            self._grid.layout.setColumnStretchFactor(column, widths[column] if column < len(widths) else 1)
 
     def fill(self, draws: Sequence[Callable[[], None]]) -> None:
         """Draw the plots just arranged. Many blank ones take several frames, not one long one."""

@@ -21,7 +21,7 @@ SHOWN_INTERVALS = 60
 _SHOWN_LINES = 150
 _BINS, _BINS_FOR_FEW = 31, 15
 # Fewer estimates than this say too little about their own spread.
-_ENOUGH = 100
+ENOUGH = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     reach = 4 * math.ceil(spread / grain) * grain
     usual = (samples.target - reach, samples.target + reach)
     low, high = span(usual, np.quantile(estimate, [0.002, 0.998]) if len(estimate) else usual, margin=0)
-    counts, edges = np.histogram(estimate, _BINS if len(estimate) >= _ENOUGH else _BINS_FOR_FEW, (low, high))
+    counts, edges = np.histogram(estimate, _BINS if len(estimate) >= ENOUGH else _BINS_FOR_FEW, (low, high))
     grid = np.linspace(low, high, 101)
     density = np.exp(-(((grid - samples.target) / spread).clip(-40, 40) ** 2) / 2) / (
         spread * math.sqrt(2 * math.pi)
@@ -77,7 +77,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
 
 
 def _middle(samples: Samples, level: float) -> Range | None:
-    if not samples.bootstrap or len(samples.estimate) < _ENOUGH:
+    if not samples.bootstrap or len(samples.estimate) < ENOUGH:
         return None
     low, high = np.quantile(samples.estimate, [(1 - level) / 2, (1 + level) / 2]).tolist()
     return low, high
@@ -92,7 +92,7 @@ def tally(found: Pile, result: Result) -> str:
         )
         return f"Draw {source}, and fit each one."
     lines = []
-    if count < _ENOUGH:
+    if count < ENOUGH:
         slope, margin = samples.estimate[-1], samples.margin[-1]
         reach = "" if samples.bootstrap else f", with the interval {interval(slope - margin, slope + margin)}"
         lines.append(f"The latest slope is {number(slope)}{reach}.")
@@ -101,9 +101,9 @@ def tally(found: Pile, result: Result) -> str:
     if not samples.bootstrap:
         kind = result.spec.errors.kind
         intervals = "Intervals" if kind is ErrorKind.CLASSICAL else f"Robust ({kind.value}) intervals"
-        rate = f" Coverage {percent(1 - missed / count, 3)}, promised {level}." if count >= _ENOUGH else ""
+        rate = f" Coverage {percent(1 - missed / count, 3)}, promised {level}." if count >= ENOUGH else ""
         lines.append(f"{intervals} that miss: {missed:,} of {count:,}.{rate}")
-    if count >= _ENOUGH:
+    if count >= ENOUGH:
         source = "the formula's standard error is" if samples.bootstrap else "classical theory says"
         spread = number(samples.estimate.std(ddof=1), 3)
         lines.append(

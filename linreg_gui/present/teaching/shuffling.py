@@ -43,21 +43,23 @@ def shuffle_pile(test: SlopeTest, shuffles: Shuffles) -> ShufflePile:
     return ShufflePile(shuffles, edges, counts, extreme, ends, 1.18 * max(counts.max(), 8))
 
 
-def verdicts(test: SlopeTest, pile: ShufflePile) -> str:
+def shuffle_verdict(test: SlopeTest, pile: ShufflePile) -> str:
     slopes, extreme = pile.shuffles.slopes, int(pile.extreme.sum())
     if len(slopes) == 1:
-        shuffled = f"This shuffle's slope is {number(slopes[0])}."
-    elif len(slopes):
+        return f"This shuffle's slope is {number(slopes[0])}."
+    if len(slopes):
         share = percent(extreme / len(slopes), 2)
-        shuffled = f"As extreme as ours: {extreme:,} of {counted(len(slopes), 'shuffle')}, or {share}."
-    else:
-        shuffled = f"Shuffling shows what chance alone does to a true slope of {number(test.null)}."
+        return f"As extreme as ours: {extreme:,} of {counted(len(slopes), 'shuffle')}, or {share}."
+    return f"Shuffling shows what chance alone does to a true slope of {number(test.null)}."
+
+
+def t_verdict(test: SlopeTest) -> str:
     top = number(test.estimate)
     if test.null:
         top = f"({top} {'+' if test.null < 0 else MINUS} {number(abs(test.null), 10)})"
     p = p_value(test.p)
     errors = "" if test.result.spec.errors.kind == "classical" else f" Errors: {errors_name(test.result)}."
     return (
-        f"{shuffled}\nIs the slope {SIDES[test.alternative]} {number(test.null, 10)}?  "
+        f"Is the slope {SIDES[test.alternative]} {number(test.null, 10)}?  "
         f"t = {top} / {number(test.se)} = {fixed(test.t, 2)}, and p {p if '<' in p else f'= {p}'}.{errors}"
     )

@@ -59,7 +59,6 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
     dx, dy = loss.x - loss.mean_x, loss.y - loss.mean_y
     sxy, sx, sy = float(dx @ dy), math.sqrt(sxx / (n - 1)), math.sqrt(syy / (n - 1))
     r, s = sxy / math.sqrt(sxx * syy), math.sqrt(rss / (n - 2))
-    names = result.spec.formula.features[0], result.spec.formula.target.label
     means = (
         _worked("x̄ = Σx / n", "{} / {}", np.divide, loss.x.sum(), n),
         _worked("ȳ = Σy / n", "{} / {}", np.divide, loss.y.sum(), n),
@@ -99,7 +98,7 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
     deviations["(x − x̄)(y − ȳ)"] = dx * dy
     sums = "Sxx, Syy and Sxy are the sums of the last three columns."
     return (
-        Stage("Means", ((f"x is {names[0]}", f"y is {names[1]}"), *means)),
+        Stage("Means", means),
         Stage("Deviations", ((sums, ""),), _summed(deviations)),
         Stage("Line", line),
         Stage("From r", from_r),

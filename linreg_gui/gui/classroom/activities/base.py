@@ -61,6 +61,8 @@ class Activity(QWidget, Generic[Figures]):
     figure_keys: ClassVar[tuple[str, ...]] = ()
     drawing_keys: ClassVar[tuple[str, ...]] = ()
     keeps_controls: ClassVar[bool] = False
+    # The relative widths of its plots, from the left.
+    widths: ClassVar[tuple[int, ...]] = ()
     # Why it has no meaning for a fit that is not by least squares, if it has none.
     without_squares: ClassVar[str] = ""
 
@@ -167,6 +169,7 @@ class Activity(QWidget, Generic[Figures]):
         self.advice.show_message(None)
         self._controls.show()
         self.draw(prepared.scene, prepared.figures)
+        self.canvas.share_width(*self.widths[: len(self.canvas.plots)])
         for plot in self.canvas.plots:
             plot.tool = self
 

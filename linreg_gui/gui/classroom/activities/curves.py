@@ -53,7 +53,7 @@ class Curves(Polynomial[ManyCurves]):
             heights = np.column_stack([figures.curves, np.full(count, np.nan)]).ravel()
             sketch.line(np.tile(np.append(x, np.nan), count), heights, look.muted, 1, SOLID, 0.3)
         with plot.sketch("average", 15) as sketch:
-            sketch.line(x, figures.average, look.fit, 3.4)
+            sketch.line(x, figures.average, look.fit, 6, SOLID, 0.55)
         degree, variance, bias = self.show_degree(scene.result), figures.variance, figures.squared_bias
         if bias is None:
             text = f"variance {number(variance, 3)}. The bias is unknown, since the truth is."

@@ -38,7 +38,8 @@ class Slope:
 
 
 class Repeating(Activity[Figures]):
-    drawing_keys = ("samples", "sample_seed", "slope_axis")
+    drawing_keys = ("samples", "sample_seed", "slope_axis", "stage")
+    widths = (5, 4, 3)
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)

@@ -27,7 +27,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.fit import FitScene
-from linreg_gui.present.scenes.sampling import SHOWN_INTERVALS, Pile, pile, tally
+from linreg_gui.present.scenes.sampling import ENOUGH, SHOWN_INTERVALS, Pile, pile, tally
 
 from .marks import NO_AXIS, Rings
 from .repeating import FEW, Repeating, Slope
@@ -84,7 +84,7 @@ class Sampling(Repeating[Plan]):
         latest = _latest_points(plan, count, seed)
         if plan.truth is None:
             middle = Key(f"Middle {percent(result.spec.level)}", look.groups[0], opacity=0.55)
-            keys = [Key("Resamples", look.muted, line=SOLID), middle]
+            keys = [Key("Resamples", look.muted, line=SOLID), *([middle] if count >= ENOUGH else [])]
         else:
             keys = [Key("Samples", look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
             keys.append(Key("Interval misses", look.test, line=SOLID))

@@ -23,7 +23,7 @@ from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.fit import FitScene
-from linreg_gui.present.teaching.shuffling import SIDES, ShufflePile, shuffle_pile, verdicts
+from linreg_gui.present.teaching.shuffling import SIDES, ShufflePile, shuffle_pile, shuffle_verdict, t_verdict
 
 from .marks import NO_AXIS
 from .repeating import FEW, Repeating, Slope
@@ -69,7 +69,8 @@ class Shuffling(Repeating[Plan]):
     def draw(self, scene: FitScene, figures: Plan) -> None:
         look, test, count = self.state.look, figures.test, self.count(scene.result)
         keys = [Key("Shuffled", look.muted, line=SOLID), Key("As extreme", look.test, opacity=0.7)]
-        self.page.draw(figures.slope.scene, FitMarks.bare(), keys, spare=[(0, 1, 1), (0, 2, 1)])
+        spare = [(0, 1, 1)] if self.state.view.stage else [(0, 1, 1), (0, 2, 1)]
+        self.page.draw(figures.slope.scene, FitMarks.bare(), keys, spare=spare)
         self.offer(figures.slope)
         self.side.offer([(words, side.value) for side, words in SIDES.items()], test.alternative)
         self.null.show_value(test.null)
@@ -82,7 +83,7 @@ class Shuffling(Repeating[Plan]):
         )
 
     def _draw_pile(self, plan: Plan, pile: ShufflePile) -> None:
-        look, test, (data, slopes, curve) = self.state.look, plan.test, self.canvas.plots
+        look, test, (data, slopes, *curve) = self.state.look, plan.test, self.canvas.plots
         if is_straight(test.result):
             self._draw_shuffled(data, Loss.of(test.result), pile)
         slopes.set_axes(Axis("Slope"), Axis("Shuffles"))
@@ -91,8 +92,9 @@ class Shuffling(Repeating[Plan]):
             left, right, floor = pile.edges[:-1], pile.edges[1:], np.zeros(len(pile.extreme))
             under.boxes(left, right, floor, pile.extreme, look.test, 0.85)
             under.boxes(left, right, pile.extreme, pile.counts, look.muted, 0.4)
-        self._draw_curve(curve, test, pile)
-        for plot, at, name in ((slopes, test.estimate, "Ours"), (curve, test.t, "Our t")):
+        if curve:
+            self._draw_curve(curve[0], test, pile)
+        for plot, at, name in zip((slopes, *curve), (test.estimate, test.t), ("Ours", "Our t"), strict=False):
             plot.set_points(NO_POINTS)
             with plot.sketch("ours") as sketch:
                 top = plot.home[1][1]
@@ -100,7 +102,7 @@ class Shuffling(Repeating[Plan]):
                 sketch.text(
                     at, top, name, look.fit, (float(np.interp(at, plot.home[0], (0, 1))), 0), bold=True
                 )
-        self.readout.setText(verdicts(test, pile))
+        self.readout.setText("\n".join([shuffle_verdict(test, pile), *([t_verdict(test)] if curve else [])]))
 
     def _draw_shuffled(self, plot: Plot, loss: Loss, pile: ShufflePile) -> None:
         """The latest shuffles' lines and, while there are few, the last one's points for the data's."""

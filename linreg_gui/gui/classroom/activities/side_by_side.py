@@ -18,7 +18,7 @@ from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.line_loss import lone_feature
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import share
-from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.equation import equation, predicted
 from linreg_gui.present.scenes.cloud import Cloud, point_styles
 from linreg_gui.present.scenes.fit import FitScene
 
@@ -37,7 +37,7 @@ class Picture:
     frame: tuple[Range, Range]
     cloud: Cloud
     curve: tuple[np.ndarray, np.ndarray]
-    title: str
+    title: tuple[str, ...]
     # The values between which the target must lie.
     bounds: tuple[float, ...]
 
@@ -69,15 +69,10 @@ class SideBySide(Activity[list[Picture]]):
                 for bound in picture.bounds:
                     under.level(bound, picture.frame[0], look.muted)
                 over.line(*picture.curve, look.fit, 2.4)
-                over.text(
-                    sum(picture.frame[0]) / 2,
-                    picture.frame[1][1],
-                    picture.title,
-                    look.ink,
-                    (0.5, 0),
-                    BODY,
-                    True,
-                )
+                for i, line in enumerate(picture.title if len(figures) > 1 else ()):
+                    over.text(
+                        picture.frame[0][0], picture.frame[1][1], f"  {line}", look.ink, (0, -i), BODY, not i
+                    )
 
     def _pin(self) -> None:
         document = self.state.document
@@ -100,11 +95,14 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
     first, last = frame[0] if along.is_column else span(values, margin=0)
     grid = np.linspace(first, last, 200)
     heights = result.predict_values(Table((replace(column, values=grid, unparsed={}),)))
-    title = (
-        f"{equation(result, 3)}   R² {share(result.summary.r2)}" if result.has_squares else "Logistic curve"
+    # The axis names the target, so a hat will do, and leaves room for the numbers.
+    line = equation(result, 3).replace(predicted(result), "ŷ" if result.has_squares else "log odds", 1)
+    title = (line, f"R² {share(result.summary.r2)}") if result.has_squares else (line,)
+    up = (
+        Axis(f"Chance of {result.event.label}", is_share=True) if result.event else Axis(formula.target.label)
     )
     return Picture(
-        (Axis.of(column) if along.is_column else Axis(along.label), Axis(formula.target.label)),
+        (Axis.of(column) if along.is_column else Axis(along.label), up),
         frame,
         cloud,
         (along.evaluate(lambda _: grid), heights),

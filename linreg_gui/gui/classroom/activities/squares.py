@@ -31,6 +31,7 @@ _SHRINK_MILLISECONDS = 1_400
 
 class Squares(Activity[Loss]):
     drawing_keys = ("shrink",)
+    widths = (3, 2)
     without_squares = "A logistic fit has no sums of squares, and so no R² of this kind."
 
     def __init__(self, page: FitPage) -> None:

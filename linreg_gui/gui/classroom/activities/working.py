@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.classroom.table_board import TableBoard
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.state.look import LARGE, PAD
+from linreg_gui.gui.state.look import LARGE, PAD, TITLE
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, column, empty, holder, label, row
@@ -29,9 +30,9 @@ class Working(Activity[tuple[Stage, ...]]):
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
         self.readout.hide()
-        self.board = TableBoard(self.state, "The working", LARGE)
+        self.board = TableBoard(self.state, "The working", TITLE)
         self.lines = column(gap=0)
-        self._sheet = holder(column(STRETCH, self.board, self.lines, STRETCH, margin=PAD // 2))
+        self._sheet = holder(column(STRETCH, self.board, self.lines, STRETCH, gap=PAD, margin=PAD))
         self._sheet.hide()
         page.beside.addWidget(self._sheet)
 
@@ -53,6 +54,7 @@ class Working(Activity[tuple[Stage, ...]]):
             worked.setStyleSheet(f"font-size: {self.state.look.px(LARGE)}px")
             worked.setContentsMargins(0, 0, 0, PAD)
             for line in (label(formula, "muted", wrap=True), worked):
+                line.setAlignment(Qt.AlignmentFlag.AlignCenter if stage.table else Qt.AlignmentFlag.AlignLeft)
                 self.lines.addWidget(line)
                 line.setVisible(bool(line.text()))
         self.canvas.setVisible(stage.table is None)
