@@ -38,6 +38,8 @@ class ViewSettings:
     prediction_band: bool | None = None
     strip: bool = True
     true_line: bool = True
+    # The chance from which a yes/no model calls yes.
+    threshold: float = 0.5
 
     # The forecast: how many periods, and of which group of a panel. None is a number that suits the data.
     ahead: int | None = None

@@ -41,7 +41,7 @@ class AxisItem(pg.AxisItem):
     def title(self) -> Title:
         assert self._look is not None
         text, size = self.axis.label, self.parentItem().size()
-        if text and self.axis.levels and len(self.shown_ticks.ticks) < 2 < len(self.axis.levels):
+        if text and self.axis.levels and not self.shown_ticks.ticks:
             text += f" ({counted(len(self.axis.levels), 'level')})"
         room = max(int(size.height() if self._upright else size.width()), self._look.px(60))
         return fitted_title(text, room, self._look, self._title_size)
@@ -99,7 +99,10 @@ class AxisItem(pg.AxisItem):
         if not self.axis.levels:
             return number_ticks(*along)
         size = self.parentItem().size()
-        return level_ticks(*along, int(_NAMES_SHARE * (size.width() if self._upright else size.height())))
+        ticks = level_ticks(*along, int(_NAMES_SHARE * (size.width() if self._upright else size.height())))
+        # In a small panel, naming some of the levels is not worth the room.
+        some = len(ticks.ticks) > 1 and ticks.ticks[1].value - ticks.ticks[0].value > 1
+        return Ticks() if some and self._title_size == SMALL else ticks
 
     def _paint_ticks(
         self, painter: QPainter, look: Look, plot: QRectF, ticks: Ticks, places: list[float]

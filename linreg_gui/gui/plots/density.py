@@ -14,7 +14,7 @@ from linreg_gui.present.scenes.cloud import Cloud
 _BLOCK = 1 << 16
 # The picture is made this many pixels at a time, which keeps the work in the processor's cache.
 _BAND = 1 << 15
-_ONE = np.float32(1)
+_ONE = np.int32(1)
 # The top bits of a float32 are its logarithm, in 16 steps to each doubling. They serve as a pixel's level.
 _FAINTEST, _LOW_BITS = np.float32(1 / 16), 19
 _FIRST_LEVEL = int(_FAINTEST.view(np.int32)) >> _LOW_BITS
@@ -32,7 +32,7 @@ class Binning:
         """`only` holds the positions of the points to count, if not all."""
         self.cloud, self._only, self.x, self.y = cloud, only, x, y
         self.total = len(cloud if only is None else only)
-        self._counts = np.zeros((rows + 2, columns + 2), np.float32)
+        self._counts = np.zeros((rows + 2, columns + 2), np.int32)
         # Each bin's winning ticket, whose last byte is its point's style.
         self._winners = None if cloud.style is None else np.zeros(self._counts.shape, np.uint32)
         self._counted = 0
@@ -47,7 +47,7 @@ class Binning:
     def in_view(self) -> int:
         """How many points are on the grid, or will be if the rest fall as those counted did."""
         counts = self._counts
-        outside = int(counts[[0, -1]].sum(dtype=float) + counts[1:-1, [0, -1]].sum(dtype=float))
+        outside = int(counts[:: len(counts) - 1].sum() + counts[1:-1, :: counts.shape[1] - 1].sum())
         return (self._counted - outside) * self.total // max(self._counted, 1)
 
     def serves(self, x: Range, y: Range, columns: int, rows: int) -> bool:
@@ -80,10 +80,14 @@ class Binning:
         """Each pixel's style * N_LEVELS + level, the highest level, and the x and y that they cover."""
         disc = _disc(round(diameter * 8) / 8)
         counts, reach = self._counts[1:-1, 1:-1], len(disc) - 1
-        filled = counts > 0
-        down, across = _extent(filled.max(axis=1)), _extent(filled.max(axis=0))
-        padded = _padded(counts[down, across], reach)
-        winners = None if self._winners is None else _padded(self._winners[1:-1, 1:-1][down, across], reach)
+        down = _extent(counts.max(axis=1) > 0)
+        across = _extent(counts[down].max(axis=0) > 0)
+        padded = _padded(counts[down, across], reach, np.float32)
+        winners = (
+            None
+            if self._winners is None
+            else _padded(self._winners[1:-1, 1:-1][down, across], reach, np.uint32)
+        )
         width, highest = across.stop - across.start + 2 * reach, 0
         shades = np.empty((down.stop - down.start + 2 * reach, width), np.int32)
         flat, margin = shades.ravel(), reach * (width + 1)
@@ -106,7 +110,10 @@ def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:
     scale = (count - 2) / (ends[1] - ends[0])
     scaled = values - (ends[0] - 1 / scale)
     scaled *= scale
-    return scaled.clip(0, count - 1, out=scaled).astype(np.int32)
+    # What overflows lands on the border, where it belongs.
+    with np.errstate(invalid="ignore"):
+        bins = scaled.astype(np.int32)
+    return bins.clip(0, count - 1, out=bins)
 
 
 def _tickets(start: int, count: int) -> np.ndarray:
@@ -132,11 +139,11 @@ def _disc(diameter: float) -> np.ndarray:
     return inside.reshape(size, fine, size, fine).mean(axis=(1, 3)).astype(np.float32)
 
 
-def _padded(grid: np.ndarray, reach: int) -> np.ndarray:
+def _padded(grid: np.ndarray, reach: int, kind: type) -> np.ndarray:
     """Flat, with room for the discs to grow into, and as much again for their shifts to read."""
     height, width = (length + 2 * reach for length in grid.shape)
     margin = reach * (width + 1)
-    flat = np.zeros(height * width + 2 * margin, grid.dtype)
+    flat = np.zeros(height * width + 2 * margin, kind)
     flat[margin:-margin].reshape(height, width)[reach:-reach, reach:-reach] = grid
     return flat
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
@@ -18,6 +19,8 @@ from linreg_gui.view_settings import ViewSettings
 from .app_state import AppState, is_quick
 
 Scene = TypeVar("Scene")
+# They differ, so that the followers seldom fall on the same frame.
+_PACES_MS = cycle((90, 110, 130, 150))
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ class Follower(QObject, Generic[Scene]):
 
     `clear` is called when there is nothing to draw, with the reason if `prepare` refused or was cancelled.
     A change to any of `view_keys` prepares again. `slow` work always goes to the background, and work with a
-    `title` shows its progress with a Cancel button. `low_priority` work gives way to all other work.
-    No work starts while it is not `wanted`.
+    `title` shows its progress with a Cancel button. `low_priority` work gives way to all other work,
+    and during a drag runs only as often as words can be read. No work starts while it is not `wanted`.
     """
 
     def __init__(
@@ -62,12 +65,16 @@ class Follower(QObject, Generic[Scene]):
         self._stale = True
         widget.installEventFilter(self)
         state.document_replaced.connect(self._let_go)
-        state.result_changed.connect(self.refresh)
+        self._paced = QTimer(self, singleShot=True, interval=next(_PACES_MS))
+        self._paced.timeout.connect(self.refresh)
+        state.history.gesture_ended.connect(self._end_pacing)
+        state.result_changed.connect(self._on_result_changed)
         state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self.redraw)
 
     def refresh(self) -> None:
         state = self._state
+        self._paced.stop()
         self._worker.abandon()
         self._stale = not self._widget.isVisible()
         if self._stale:
@@ -97,6 +104,18 @@ class Follower(QObject, Generic[Scene]):
         if event.type() == QEvent.Type.Show and self._stale:
             self._catch_up()
         return False
+
+    def _on_result_changed(self) -> None:
+        state = self._state
+        live = state.history.in_gesture and state.result is not None and is_quick(state.fitted_document)
+        if not (self._low_priority and live and self.scene is not None):
+            self.refresh()
+        elif not self._paced.isActive():
+            self._paced.start()
+
+    def _end_pacing(self) -> None:
+        if self._paced.isActive():
+            self.refresh()
 
     def _catch_up(self) -> None:
         # What was drawn before it was hidden must not pass for the current model.

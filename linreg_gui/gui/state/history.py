@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from linreg_gui.document import Document
@@ -41,6 +41,8 @@ NO_PAST = Past((), 0, 0)
 
 
 class History(QUndoStack):
+    gesture_ended = Signal()
+
     def __init__(self, parent: QObject, show: Callable[[Document], None]) -> None:
         super().__init__(parent)
         self.setUndoLimit(MOST_STEPS)
@@ -73,8 +75,14 @@ class History(QUndoStack):
         finally:
             self._is_showing = False
 
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
     def end_gesture(self) -> None:
-        self._gesture = None
+        if self._gesture is not None:
+            self._gesture = None
+            self.gesture_ended.emit()
 
     def past(self) -> Past:
         steps = map(self.command, range(self.count()))

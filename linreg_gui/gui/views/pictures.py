@@ -15,6 +15,7 @@ from linreg_gui.view_settings import ViewSettings
 
 from .answer_drawing import draw_groups, draw_means, draw_overview
 from .picture import Picture, PicturePage, subject
+from .threshold_picture import THRESHOLD_PICTURE
 
 # With more features than this, their panels would be too small to read.
 _MOST_PANELS = 3
@@ -69,4 +70,5 @@ PICTURES = (
         _draw_alone,
         leads=lambda *_: False,
     ),
+    THRESHOLD_PICTURE,
 )

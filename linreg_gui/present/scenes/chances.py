@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,11 +28,10 @@ class Shares:
 
 
 def point_heights(result: Result, y: np.ndarray) -> np.ndarray:
-    """Where `result.points` go. An outcome cannot be adjusted, so for a chance `y` is not used."""
+    """Where `result.points` go. Outcomes of yes and no are spread over two strips."""
     if not result.link.curved:
         return y
-    actual = result.points.actual
-    return actual + (2 * actual - 1) * (_CLEARANCE + _STRIP_HEIGHT * (jitter(~result.points.rows) + 0.5))
+    return y + (2 * y - 1) * (_CLEARANCE + _STRIP_HEIGHT * (jitter(~result.points.rows) + 0.5))
 
 
 def shares_in_bins(
@@ -53,18 +53,26 @@ def shares_in_bins(
 
 
 def observed_shares(
-    result: Result, x: np.ndarray, y: np.ndarray, group: Feature | None = None, each_value: bool = False
+    result: Result,
+    x: np.ndarray,
+    group: Feature | None = None,
+    lines: Sequence[tuple[np.ndarray, np.ndarray]] = (),
+    each_value: bool = False,
 ) -> tuple[Shares, ...]:
-    """Among the fitted rows, for each level of `group` apart. Empty unless the model is of a chance."""
+    """Among the fitted rows, for each level of `group` apart. Empty unless the model is of a chance.
+
+    Given the model's `lines`, a share is adjusted to match: it is the line plus the bin's mean residual.
+    """
     if not result.link.curved:
         return ()
-    fitted, weights = result.points.role == Role.TRAIN, result.weights
-    x, y = x[fitted], y[fitted]
-    if group is None:
-        return (shares_in_bins(result, x, y, weights, each_value),)
-    levels = group.level_positions(result.rows)
-    members = [levels == i for i in range(len(group.levels))]
-    return tuple(
-        shares_in_bins(result, x[own], y[own], None if weights is None else weights[own], each_value, i)
-        for i, own in enumerate(members)
-    )
+    x, weights, found = x[result.points.role == Role.TRAIN], result.weights, []
+    levels = None if group is None else group.level_positions(result.rows)
+    for i in range(len(group.levels)) if group else [None]:
+        own = slice(None) if levels is None else levels == i
+        y = result.y[own]
+        if own_lines := lines[i : i + 1] if i is not None and len(lines) > 1 else lines:
+            y = result.residuals[own] + np.mean([np.interp(x[own], *line) for line in own_lines], axis=0)
+        found.append(
+            shares_in_bins(result, x[own], y, None if weights is None else weights[own], each_value, i)
+        )
+    return tuple(found)

@@ -106,11 +106,14 @@ def fit_scene(
         progress(i / len(shown))
         feature, partner = features[name], _moderator(result, features[name], group)
         kept = list(dict.fromkeys(each.name for each in (feature, group, partner) if each))
-        y = adjusted_points(result, kept) if adjusted else points.actual
+        adjusting = adjusted and len(kept) < len(features)
+        y = point_heights(result, adjusted_points(result, kept) if adjusting else points.actual)
         if feature.levels:
-            panels.append(_level_panel(result, feature, group, y, style))
+            panels.append(_level_panel(result, feature, group, y, adjusting, style))
         else:
-            panels.append(_curve_panel(result, feature, partner or group, y, style, truth, plain_x))
+            panels.append(
+                _curve_panel(result, feature, partner or group, y, adjusting, style, truth, plain_x)
+            )
     if not features:
         panels.append(_mean_panel(result, style))
     elif focus not in features and len(features) > 1:
@@ -146,9 +149,7 @@ def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
     points, axis = result.points, target_axis(result)
     cloud = Cloud.of(points.fitted, point_heights(result, points.actual), points.rows, style, points.residual)
     across = replace(axis, label="Predicted chance" if axis.is_share else f"Predicted {axis.label}")
-    return Panel(
-        across, span(cloud.x_ends), cloud, shares=observed_shares(result, points.fitted, points.actual)
-    )
+    return Panel(across, span(cloud.x_ends), cloud, shares=observed_shares(result, points.fitted))
 
 
 def target_axis(result: Result) -> Axis:
@@ -212,18 +213,23 @@ def _curve(result: Result, x: np.ndarray, settings: Settings, group: int | None 
     return Curve(x, settings, averaged_prediction(result, settings), group)
 
 
+def _lines(curves: list[Curve], wanted: bool) -> list[tuple[np.ndarray, np.ndarray]]:
+    return [(curve.x, curve.prediction.fit) for curve in curves] if wanted else []
+
+
 def _curve_panel(
     result: Result,
     feature: Feature,
     group: Feature | None,
     y: np.ndarray,
+    adjusted: bool,
     style: np.ndarray | None,
     truth: Generator | None,
     plain_x: bool,
 ) -> Panel:
     rows = result.points.rows
     axis, x, values_at = feature_scale(result, feature, plain_x)
-    cloud = Cloud.of(x, point_heights(result, y), rows, style, result.points.residual)
+    cloud = Cloud.of(x, y, rows, style, result.points.residual)
     grid = np.linspace(*cloud.x_ends, min(_CURVE_POINTS, most_cases(result)))
     cloud = cloud if plain_x else spread_ties(cloud)
     x_range = span(cloud.x_ends, margin=0.04)
@@ -245,7 +251,7 @@ def _curve_panel(
     line = (
         (grid, true_values(truth, result.table, {feature.name: values_at(grid)})) if truth and known else None
     )
-    shares = observed_shares(result, x, y, group if group and group.levels else None)
+    shares = observed_shares(result, x, group if group and group.levels else None, _lines(curves, adjusted))
     return Panel(axis, x_range, cloud, tuple(curves), line, feature.name, shares=shares)
 
 
@@ -254,6 +260,7 @@ def _level_panel(
     feature: Feature,
     group: Feature | None,
     y: np.ndarray,
+    adjusted: bool,
     style: np.ndarray | None,
 ) -> Panel:
     rows, title = result.points.rows, feature.name
@@ -278,10 +285,8 @@ def _level_panel(
             _curve(result, places + offsets[i], {feature.name: values, group.name: level}, i)
             for i, level in enumerate(group.levels.values())
         ]
-    shares = observed_shares(result, x, y, group, each_value=True)
-    cloud = Cloud.of(
-        x + 0.7 * width * jitter(rows), point_heights(result, y), rows, style, result.points.residual
-    )
+    shares = observed_shares(result, x, group, _lines(curves, adjusted), each_value=True)
+    cloud = Cloud.of(x + 0.7 * width * jitter(rows), y, rows, style, result.points.residual)
     axis = Axis(title, levels=tuple(feature.levels))
     return Panel(
         axis, (-0.55, len(values) - 0.45), cloud, tuple(curves), None, feature.name, 0.45 * width, shares

@@ -1,0 +1,106 @@
+"""The Fit tab's picture of a yes/no model's calls: a threshold slider, the four counts and the ROC curve."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
+from linreg_gui.gui.plots.sketch import DASHED, SOLID
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, PAD, TITLE
+from linreg_gui.gui.widgets.basic import label, row
+from linreg_gui.gui.widgets.number_controls import NumberSlider
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.numbers import percent, share
+from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+from linreg_gui.present.scenes.threshold import ThresholdScene, Tile, threshold_scene
+
+from .picture import Picture, PicturePage
+
+_HALF_TILE = 0.47
+_RATES = (-0.03, 1.03)
+
+
+class ThresholdControls(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.slider = NumberSlider("Threshold", (0, 100), (0, 100), self._choose, lambda: None, decimals=2)
+        self.slider.box.setSuffix("%")
+        self.setLayout(row(label("Call it a yes from a chance of"), self.slider))
+        self.setContentsMargins(PAD, GAP, PAD + GAP, 0)
+        state.view_changed.connect(self._show)
+        self._show()
+
+    def _choose(self, per_cent: float) -> None:
+        self._state.set_view(threshold=per_cent / 100)
+
+    def _show(self, *_: object) -> None:
+        self.slider.show_value(round(100 * self._state.view.threshold, 2))
+
+
+def _draw(page: PicturePage, scene: ThresholdScene) -> None:
+    look, threshold = page.state.look, min(max(page.state.view.threshold, 0), 1)
+    counts, roc = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
+    tiles = scene.tiles(threshold)
+    _draw_counts(counts, scene, tiles)
+    _draw_roc(roc, scene, tiles)
+    area = "needs both outcomes" if math.isnan(scene.area) else f"area {share(scene.area)}"
+    keys = [Key("Right", look.good, opacity=0.35), Key("Wrong", look.warning, opacity=0.35)]
+    keys += [Key(f"ROC curve, {area}", look.fit, line=SOLID), Key(f"At {percent(threshold)}", style=0)]
+    page.canvas.show_keys([*keys, Key("Guessing", look.muted, line=DASHED)])
+    page.canvas.title = f"Right and wrong calls of {scene.event.target.label}"
+    page.set_caption(scene.caption(threshold))
+
+
+def _draw_counts(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
+    look, levels = plot.state.look, (scene.event.level, scene.event.other)
+    plot.set_axes(
+        Axis("Called", levels=levels), Axis(f"Actual {scene.event.target.label}", levels=levels[::-1])
+    )
+    plot.frame((-0.5, 1.5), (-0.5, 1.5))
+    plot.set_points(NO_POINTS)
+    with plot.over as over:
+        over.boxes([-0.5], [1.5], [-0.5], [1.5], look.paper, 1)
+        for tile in tiles:
+            x, y, right = tile.column, 1 - tile.row, tile.row == tile.column
+            edges = ([x - _HALF_TILE], [x + _HALF_TILE], [y - _HALF_TILE], [y + _HALF_TILE])
+            over.boxes(*edges, look.good if right else look.warning, 0.06 + 0.3 * np.nan_to_num(tile.share))
+    with plot.sketch("counts") as words:
+        for tile in tiles:
+            x, y, verdict = tile.column, 1 - tile.row, "right" if tile.row == tile.column else "wrong"
+            words.text(x, y, tile.text, look.ink, (0.5, 0.85), TITLE, bold=True)
+            words.text(
+                x, y, f"{percent(tile.share, 3)} {verdict}" if tile.share >= 0 else "", look.ink, (0.5, 0)
+            )
+
+
+def _draw_roc(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
+    look = plot.state.look
+    plot.set_axes(
+        Axis("False positive rate", is_share=True),
+        Axis("True positive rate", is_share=True),
+    )
+    plot.frame(_RATES, _RATES)
+    x, y = scene.roc
+    with plot.under as under:
+        under.band(x, np.zeros(len(x)), y, look.fit, 0.08)
+        under.line([0, 1], [0, 1], look.muted, 1.2, DASHED)
+        under.line(x, y, look.fit, 2.4)
+    plot.set_points(Cloud.of(np.array([tiles[2].share]), np.array([tiles[0].share])))
+
+
+THRESHOLD_PICTURE = Picture(
+    "threshold",
+    "Calls",
+    lambda result, view: result.link.curved and view.focus not in result.spec.formula.features,
+    lambda seen, _: threshold_scene(seen.result),
+    _draw,
+    leads=lambda *_: False,
+    controls=ThresholdControls,
+    view_keys=("threshold",),
+)
