@@ -71,7 +71,8 @@ def test_the_threshold_slider_counts_the_calls_on_held_out_rows(user):
     assert area in [key.text for key in page.canvas.legend.keys] and "240 held-out" in page.caption.text()
     slider = page.findChild(ThresholdControls).slider.slider
     user.drag(slider, slider.rect().center(), slider.rect().center() - QPoint(80, 0))
-    assert (threshold := user.state.view.threshold) < 0.4
+    threshold = user.state.view.threshold
+    assert threshold < 0.4
     counts = metrics.confusion_matrix(YES[rows], chances >= threshold, labels=[True, False])
     assert [text.text for text in page.canvas.plots[0].sketch("counts").texts[::2]] == list(
         map(str, counts.flat)
