@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.views.point_options import PointOptions
 from tests.gui.user import LEFT, MIDDLE, PLAIN, RIGHT, spot
 from tests.gui.walk_data import FORMULAS, NUMBERS, WORDS
 
@@ -102,6 +103,9 @@ class Walker:
             popup.close()
             if isinstance(popup, QMenu):
                 self._choose(popup.actions())
+            elif isinstance(popup, PointOptions):
+                picker = self.random.choice([popup.colour, popup.label])
+                picker.activated.emit(self.random.randrange(picker.count()))
         return popup is not None
 
     def _move(self):

@@ -47,7 +47,8 @@ def add_words(canvas: Canvas, caption: str) -> None:
         Paragraph(canvas.subtitle, look.ink, BODY),
     ]
     if result is not None and canvas.state.view.plot_equation:
-        figures = f"{result.family.explained_name} = {share(result.summary.explained)} on {counted(result.n_used, 'row')}"
+        explained = f"{result.family.explained_name} = {share(result.summary.explained)}"
+        figures = f"{explained} on {counted(result.n_used, 'row')}"
         above += [Paragraph(text, look.muted, BODY) for text in (equation(result, _MOST_TERMS), figures)]
     canvas.add_paragraphs(above, [Paragraph(caption, look.muted, SMALL)])
 

@@ -31,6 +31,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
@@ -59,6 +60,11 @@ def _prepare(snapshot: Snapshot, _: Progress) -> WhatIf:
     what_if.case({}, [])
     what_if.predictor.means(np.empty(0))
     return what_if
+
+
+def _spelt(feature: Feature, value: float) -> str:
+    column = feature.column
+    return column.levels[int(value)] if column.is_category else quantity(value, column, 6)
 
 
 class PredictPage(QWidget):
@@ -102,9 +108,6 @@ class PredictPage(QWidget):
         state.view_changed.connect(self._on_view_changed)
         state.selection_changed.connect(self.follower.redraw)
         self._clear()
-
-    def headline_text(self) -> str:
-        return self.answer.text
 
     def _row(self, what_if: WhatIf) -> int | None:
         mask = self.state.selection
@@ -167,6 +170,7 @@ class PredictPage(QWidget):
             )
         hint = _HINTS[question] if names else "Tick a feature to see how the prediction moves with it."
         self.answer.show_case(what_if, case, (question == "what_if" and what_if.remarks) or hint)
+        self._title_copies(what_if, case)
 
         self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
         self._solving.setVisible(bool(self._solved))
@@ -182,6 +186,16 @@ class PredictPage(QWidget):
         else:
             self._draw_curves(what_if, case)
         self._body.show()
+
+    def _title_copies(self, what_if: WhatIf, case: Case) -> None:
+        """A copy of a plot has neither the answer above it nor the boxes below."""
+        features = (
+            (what_if.features[name], value) for name, value in case.values.items() if name != self._solved
+        )
+        values = [f"{feature.name} = {_spelt(feature, value)}" for feature, value in features]
+        for canvas in (self.canvas, self.why_canvas):
+            canvas.title = predicted_name(what_if.predictor)
+            canvas.subtitle = self.answer.text + (f". For {listed(values, 12)}." if values else ".")
 
     def _draw_curves(self, what_if: WhatIf, case: Case) -> None:
         look = self.state.look

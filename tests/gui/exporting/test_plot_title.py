@@ -42,4 +42,4 @@ def test_a_copy_of_predict_carries_the_prediction(user, monkeypatch):
     user.state.set_view(what_if={"x": 5.0})
     page = user.show("predict")
     text = " ".join(saved_words(user, monkeypatch))
-    assert page.value.text() in text and "x = 5" in text
+    assert page.answer.value.text() in text and "x = 5" in text
