@@ -80,7 +80,8 @@ class Headline(QWidget):
         return None
 
     def _forget_miss(self) -> None:
-        self._miss = ""
+        # During a drag it is worked out less often than the fit, and must not flicker.
+        self._miss = self._miss if self._state.history.in_gesture and self._state.result else ""
         self._refresh()
 
     def _take_miss(self, miss: str) -> None:

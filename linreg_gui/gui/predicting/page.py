@@ -33,7 +33,7 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.formatting.row_names import row_name
-from linreg_gui.present.predicting.predictions import centre_word
+from linreg_gui.present.predicting.predictions import centre_word, predicted_name
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 from linreg_gui.present.predicting.why import waterfall
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from collections.abc import Sequence
+from functools import cached_property
+
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
@@ -24,9 +27,7 @@ class PlotPage(QWidget):
         self.reset_button.setAccessibleName("Reset view")
         self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
         self.reset_button.clicked.connect(canvas.reset_view)
-        self.point_options: PointOptions | None = None
-        self.points_button = link("Colour, label", self._offer_point_options)
-        self.points_button.setStyleSheet(f"padding: 3px 3px 0; font-size: {SMALL}px")
+        self.points_button = link("Colour, label", lambda: self.point_options.drop())
         self.points_button.setToolTip(tooltip("Colour or label the points by any column"))
         self.points_button.hide()
         canvas.keys_shown.connect(self._show_points_button)
@@ -52,13 +53,23 @@ class PlotPage(QWidget):
         self.caption.setText(text)
         self.caption.setVisible(bool(text))
 
-    def _offer_point_options(self) -> None:
-        self.point_options = self.point_options or PointOptions(self.points_button, self.state)
-        self.point_options.drop()
+    @cached_property
+    def point_options(self) -> PointOptions:
+        return PointOptions(self.points_button, self.state)
+
+    def place_boxes(self, boxes: Sequence[QCheckBox], position: int | None) -> None:
+        """At a `position` in the row of controls or, with None, among the options for points."""
+        if (position is None) == (boxes[0].parentWidget() is not self.control_bar):
+            return
+        self.points_button.setText("Bands, colour, label" if position is None else "Colour, label")
+        for i, box in enumerate(boxes):
+            if position is None:
+                self.point_options.overflow.addWidget(box)
+            else:
+                self.controls.insertWidget(position + i, box)
 
     def _show_points_button(self) -> None:
-        """Not in front of a class, where the legend needs the room."""
-        wanted = self.canvas.shows_rows and self.state.look.scale == 1
+        wanted = self.canvas.shows_rows and not self.control_bar.isHidden()
         self.points_button.setVisible(wanted)
         self.canvas.legend.reserve(self.points_button.sizeHint().width() + GAP if wanted else GAP)
 
@@ -68,6 +79,8 @@ class PlotPage(QWidget):
         led = state.suspended_work is not None or (state.activity is not None and state.view.tab == "fit")
         self.controls.setSpacing(state.look.px(GAP))
         self.control_bar.setVisible(state.look.scale == 1 or not led)
+        self._show_points_button()
 
     def _dress(self) -> None:
+        self.points_button.setStyleSheet(f"padding: 3px 3px 0; font-size: {self.state.look.px(SMALL)}px")
         self.reset_button.setIcon(icon("reset", self.state.look.muted))

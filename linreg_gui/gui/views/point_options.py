@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.widgets.basic import Picker
+from linreg_gui.gui.widgets.basic import Picker, column
 
 
 class PointOptions(QFrame):
@@ -19,8 +19,10 @@ class PointOptions(QFrame):
         self.setProperty("role", "card")
         self.colour = Picker("Colour points by", lambda name: self._choose(colour_by=name), 16)
         self.label = Picker("Label points with", lambda name: self._choose(label_by=name), 16)
-        form = QFormLayout(self)
-        form.setContentsMargins(PAD, PAD, PAD, PAD)
+        # For a page's own options, when its row of controls is full.
+        self.overflow = column()
+        form = QFormLayout()
+        self.setLayout(column(self.overflow, form, margin=PAD))
         form.setSpacing(GAP)
         form.addRow("&Colour by", self.colour)
         form.addRow("&Label with", self.label)
