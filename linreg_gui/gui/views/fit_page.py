@@ -53,7 +53,7 @@ class FitPage(PicturePage):
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.question = QuestionBar(state)
-        self.adjusted = checkbox("Adjusted", lambda on: state.set_view(adjusted=on))
+        self.adjusted = checkbox("Adjusted points", lambda on: state.set_view(adjusted=on))
         self.adjusted.setToolTip(tooltip("Take the other features' effects out of the points."))
         self.confidence = checkbox("Confidence band", lambda on: state.set_view(confidence_band=on))
         self.confidence.setToolTip(tooltip("Where the true mean is likely to lie."))
@@ -182,15 +182,13 @@ class FitPage(PicturePage):
     def _show_controls(self, scene: FitScene, shown: FitMarks) -> None:
         plain = self.state.activity is None or self.state.activity.keeps_controls
         self._show_question(scene.result)
+        row_is_full = len(scene.result.spec.formula.features) > 1 or bool(scene.result.coding.levels)
+        self.place_boxes(
+            self._marks, None if row_is_full else self.controls.indexOf(self.question.pictures) + 1
+        )
         self.adjusted.setChecked(self.state.view.adjusted)
         self.adjusted.setVisible(plain and scene.adjustable)
-        bands = {
-            "Confidence": (self.confidence, shown.confidence),
-            "Prediction": (self.prediction, shown.prediction),
-        }
-        for name, (box, on) in bands.items():
-            # With several features the row is full.
-            box.setText(name if len(scene.result.spec.formula.features) > 1 else f"{name} band")
+        for box, on in ((self.confidence, shown.confidence), (self.prediction, shown.prediction)):
             box.setChecked(on)
             box.setVisible(plain and (box is self.confidence or scene.result.has_squares))
 

@@ -74,6 +74,7 @@ def test_several_features_get_a_panel_each_and_actual_against_predicted(user):
     assert titles == [("a<b",), ("b",), ("Predicted y",)]
     assert page.canvas.plots[0].cloud.y == pytest.approx(2 * a + 5 * b.mean())
     assert "adjusted" in page.caption.text()
+    user.click(page.points_button)
     user.click(page.adjusted)
     assert page.canvas.plots[0].cloud.y == pytest.approx(2 * a + 5 * b)
 
