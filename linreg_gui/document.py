@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .model.fitting.event import is_two_valued
 from .model.formulas.column_roles import as_feature, best_feature, first_formula
 from .model.formulas.expression import Expr
 from .model.formulas.formula import Formula
@@ -67,7 +68,7 @@ class Document:
 
     @classmethod
     def opened(cls, table: Table, source: Source) -> Document:
-        return cls(table, source, Spec(first_formula(table)))
+        return cls(table, source, first_spec(table))
 
     @classmethod
     def generated(cls, generator: Generator) -> Document:
@@ -131,7 +132,10 @@ class Document:
         formula = replace(self.spec.formula.without_feature(name), target=Expr.column(name))
         if self.spec.formula.terms and not formula.terms and (best := best_feature(self.table, name)):
             formula = formula.with_terms((as_feature(best),))
-        return self.with_spec(formula=formula)
+        return self.with_formula(formula)
+
+    def with_formula(self, formula: Formula) -> Document:
+        return replace(self, spec=_aimed_at(formula, self.spec, self.table))
 
     def with_feature(self, name: str, used: bool = True) -> Document:
         formula = self.spec.formula
@@ -149,7 +153,7 @@ class Document:
             raise Refusal(
                 f"The new data cannot be rolled up. {refusal} Change or remove that step first."
             ) from None
-        spec = carried_over(self.spec, table) or Spec(first_formula(table))
+        spec = carried_over(self.spec, table) or first_spec(table)
         pinned = (carried_over(pin, table) for pin in self.pinned)
         return Document(table, source, spec, tuple(pin for pin in pinned if pin))
 
@@ -174,7 +178,7 @@ class Document:
             kept = carried_over(with_renamed_levels(spec, self.table, table), table)
             return kept and replace(kept, exclusions=spec.exclusions)
 
-        spec = followed(specs[0]) or Spec(first_formula(table), exclusions=specs[0].exclusions)
+        spec = followed(specs[0]) or replace(first_spec(table), exclusions=specs[0].exclusions)
         return replace(self, table=table, spec=spec, pinned=tuple(filter(None, map(followed, specs[1:]))))
 
     def replacing_recipe(self, position: int, recipe: Recipe) -> Document:
@@ -260,6 +264,20 @@ class Document:
     def _check_detail(self) -> None:
         if self.is_rolled_up:
             raise Refusal("Each row here stands for several. To change the data, remove the roll-up first.")
+
+
+def first_spec(table: Table) -> Spec:
+    return _aimed_at(first_formula(table), Spec(Formula.of("")), table)
+
+
+def _aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
+    """The model with another formula. A new target with two values gets a logistic fit."""
+    target = formula.target
+    if target == spec.formula.target:
+        return replace(spec, formula=formula)
+    column = table[target.name] if target.is_column else None
+    numbers = column is not None and not column.is_category and is_two_valued(column)
+    return replace(spec, formula=formula, logistic=numbers or None, event=None)
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:

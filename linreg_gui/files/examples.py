@@ -22,7 +22,7 @@ class ExampleFile:
 
         table, _ = read_spreadsheet(RESOURCES / "examples" / self.file)
         document = Document.opened(table.numbered_from_one(), self.example)
-        return document.with_spec(formula=read_formula(self.formula, table, document.spec))
+        return document.with_formula(read_formula(self.formula, table, document.spec))
 
 
 @cache

@@ -17,16 +17,18 @@ from linreg_gui.model.comparing.huber import TUNING, HuberFit
 from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns, term_text
-from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec
+from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec, WeightKind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.view_settings import ViewSettings
 
 from .formatting.numbers import UNDEFINED, fixed, number, p_value, percent, share
 from .results.effects import effect_size
+from .results.fit_tables import listed_coefficients
 from .results.tables import TextTable, errors_name
 
 CURRENT = "Current"
 MOST_FOLDS = 20
+_LOSSES = {"error": "the usual miss (root mean square)", "log loss": "the average surprise at the outcome"}
 
 
 def chosen_folds(view: ViewSettings) -> Folds:
@@ -56,7 +58,12 @@ def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
             return " + ".join([name, *map(term_text, added)])
         if alike and removed and not added and len(removed) < len(spec.formula.terms):
             return f"{name} without {listed([term_text(term) for term in removed])}"
-    extras = [f"weighted by {spec.weights}"] if spec.weights else []
+    kind = "" if spec.weight_kind is WeightKind.PRECISION else f" ({spec.weight_kind})"
+    extras = [f"weighted by {spec.weights}{kind}"] if spec.weights else []
+    if spec.logistic is not None:
+        extras.append("logistic" if spec.logistic else "straight line")
+    if spec.event is not None:
+        extras.append(f"chance of {spec.event}")
     extras += [condition.label for condition in spec.conditions]
     if spec.exclusions:
         extras.append(f"{counted(sum(len(e.rows) for e in spec.exclusions), 'row')} excluded")
@@ -83,30 +90,34 @@ class Measure:
 
 def measures(comparison: Comparison) -> list[Measure]:
     entries = comparison.entries
-    alike = comparison.same_target and comparison.same_weights
-    errors = [entry.cv_error for entry in entries]
+    alike = comparison.same_target and comparison.same_weights and comparison.same_family
     adjusted = [entry.result.summary.adj_r2 for entry in entries]
     aic = [entry.result.summary.aic for entry in entries]
-    cv_meaning = (
-        "Cross-validated error: the usual miss (root mean square) on rows that the fit did not see, with "
-        f"{comparison.folds.k} folds and seed {comparison.folds.seed}. Lower is better."
-    )
-    found = [Measure("Cross-validated error", cv_meaning, tuple(map(number, errors)), _least(errors, alike))]
+    found = []
+    for loss in dict.fromkeys(entry.result.family.loss_name for entry in entries):
+        errors = [entry.cv_error if entry.result.family.loss_name == loss else math.nan for entry in entries]
+        meaning = (
+            f"Cross-validated {loss}: {_LOSSES[loss]} on rows that the fit did not see, with "
+            f"{comparison.folds.k} folds and seed {comparison.folds.seed}. Lower is better."
+        )
+        found.append(
+            Measure(f"Cross-validated {loss}", meaning, tuple(map(number, errors)), _least(errors, alike))
+        )
     if not comparison.same_target and comparison.same_quantity:
         restored = [entry.cv_error_restored for entry in entries]
         meaning = "The same, once every model's predictions are carried back to the same units."
-        best = _least(restored, comparison.same_weights)
+        best = _least(restored, comparison.same_weights and comparison.same_family)
         found.append(
             Measure(f"… in {entries[0].quantity.label}", meaning, tuple(map(number, restored)), best)
         )
+    if any(entry.result.has_squares for entry in entries):
+        meaning = (
+            "The share of the variation explained, less a charge for each coefficient. Higher is better."
+        )
+        best = _least([-value for value in adjusted], alike and comparison.same_centring)
+        found.append(Measure("Adjusted R²", meaning, tuple(map(share, adjusted)), best))
     return [
         *found,
-        Measure(
-            "Adjusted R²",
-            "The share of the variation explained, less a charge for each coefficient. Higher is better.",
-            tuple(map(share, adjusted)),
-            _least([-value for value in adjusted], alike and comparison.same_centring),
-        ),
         Measure(
             "AIC",
             "Lack of fit plus a charge for each coefficient. Lower is better; a gap under 2 means little.",
@@ -136,29 +147,37 @@ def cautions(comparison: Comparison) -> list[str]:
     """Why some figures are not ranked, and which models are left out."""
     found = []
     targets = listed(list(dict.fromkeys(e.result.spec.formula.target.label for e in comparison.entries)))
-    if not comparison.same_weights:
+    if not comparison.same_family:
+        found.append("A straight line and a logistic fit are scored differently, so they are not ranked.")
+    elif not comparison.same_weights:
         found.append("The weights differ, so these figures measure different things and are not ranked.")
     elif not comparison.same_target and comparison.same_quantity:
         quantity = comparison.entries[0].quantity.label
         found.append(f"{targets} are on different scales, so only the error in {quantity} is ranked.")
     elif not comparison.same_target:
         found.append(f"{targets} are different targets, so these figures are not ranked.")
-    elif not comparison.same_centring:
+    elif not comparison.same_centring and comparison.entries[0].result.has_squares:
         found.append("R² without an intercept is measured from zero, so R² is not ranked.")
+    large = dict.fromkeys(
+        e.result.coding.absorbed.term[0].label for e in comparison.entries if e.result.coding.absorbed
+    )
+    found += [f"The levels of {name} are too many to set side by side." for name in large]
     return found + [f"{name} is left out. {reason}" for name, reason in comparison.refused.items()]
 
 
-def nested_sentence(comparison: Comparison, test: NestedTest) -> str:
-    added = f"{test.larger} adds {counted(test.df1, 'coefficient')} to {test.smaller}"
+def nested_sentence(comparison: Comparison, nested: NestedTest) -> str:
+    test = nested.test
+    added = f"{nested.larger} adds {counted(test.df, 'coefficient')} to {nested.smaller}"
     if math.isnan(test.p):
-        return f"{added}, but an F test is undefined for it."
-    result = next(entry.result for entry in comparison.entries if entry.name == test.larger)
+        return f"{added}, but the {test.name} test is undefined for it."
+    result = next(entry.result for entry in comparison.entries if entry.name == nested.larger)
     verdict = (
         "fits better than chance would explain" if test.p < 1 - result.spec.level else "is not clearly better"
     )
     errors = "" if result.spec.errors.kind is ErrorKind.CLASSICAL else f"; errors {errors_name(result)}"
     p = p_value(test.p) if test.p < 0.001 else f"= {p_value(test.p)}"
-    return f"{added} and {verdict}: F({test.df1:,}, {test.df2:,}) = {number(test.f)}, p {p}{errors}."
+    df = f"{test.df:,}, {result.covariance.df:,}" if result.has_squares else f"{test.df:,}"
+    return f"{added} and {verdict}: {test.name}({df}) = {number(test.statistic)}, p {p}{errors}."
 
 
 def shift_sentence(comparison: Comparison, about: str) -> str:
@@ -170,16 +189,17 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     results = {entry.name: entry.result for entry in comparison.entries}
     before, after = results[test.smaller], results[test.larger]
     old, new, formula = before.coefficients, after.coefficients, after.spec.formula
-    if (
-        not (before.spec.formula.intercept and formula.intercept)
-        or before.spec.references != after.spec.references
-    ):
+    if not (before.spec.formula.intercept and formula.intercept) or (
+        before.spec.references,
+        before.event,
+    ) != (after.spec.references, after.event):
         return ""
     uses = Counter(name for term in formula.terms for name in term_columns(term))
-    places = {name: j for j, name in enumerate(new.names)}
+    places = {after.coding.coefficients[j].name: j for j in after.coding.unabsorbed}
     moves = []
-    for i, column in enumerate(before.coding.coefficients):
-        j = places.get(old.names[i])
+    for i in before.coding.unabsorbed:
+        column = before.coding.coefficients[i]
+        j = places.get(column.name)
         # Beside its own square or interaction, a coefficient means something else.
         alone = len(column.term) == 1 and all(uses[name] == 1 for name in term_columns(column.term))
         if j is not None and alone and abs(new.estimate[j] - old.estimate[i]) > old.se[i] > 0:
@@ -189,6 +209,10 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     _, i, j = max(moves)
     was, now = (number(value, 3) for value in (old.estimate[i], new.estimate[j]))
     ((variable, level),) = before.coding.coefficients[i].parts
+    if before.link.curved:
+        was, now = (number(math.exp(min(value, 700)), 3) for value in (old.estimate[i], new.estimate[j]))
+        label = before.coding.coefficients[i].label
+        return f"The odds ratio of {label} is {was} in {test.smaller}, and {now} in {test.larger}."
     if level is None:
         return f"The slope of {variable.label} is {was} in {test.smaller}, and {now} in {test.larger}."
     was, now = (effect_size(after, value) for value in (old.estimate[i], new.estimate[j]))
@@ -208,9 +232,10 @@ def coefficient_rows(comparison: Comparison) -> list[tuple[str, list[int | None]
     # Measured from another level it is another quantity, so it gets a row of its own.
     rows: dict[tuple[frozenset, frozenset], tuple[str, str, list[int | None]]] = {}
     for i, entry in enumerate(comparison.entries):
-        layout = entry.result.coding
-        for j, column in enumerate(layout.coefficients):
-            base = layout.compared_with(column)
+        coding = entry.result.coding
+        for j in coding.unabsorbed:
+            column = coding.coefficients[j]
+            base = coding.compared_with(column)
             against = f" vs {listed(list(base.values()))}" if base else ""
             absent: list[int | None] = [None] * len(comparison.entries)
             key = frozenset(column.parts), frozenset(base.items())
@@ -260,7 +285,8 @@ def estimator_table(result: Result, name: str, estimate: np.ndarray) -> TextTabl
     usual = result.coefficients
     rows = tuple(
         (label, UNDEFINED if usual.aliased[j] else number(usual.estimate[j]), number(estimate[j]))
-        for j, label in enumerate(usual.labels)
+        for label, j, folded in listed_coefficients(result)
+        if not folded
     )
     return TextTable(f"{name} coefficients", ("Term", "Least squares", name), rows)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.document import Document, carried_over
+from linreg_gui.document import Document, carried_over, first_spec
 from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.formulas.column_roles import first_formula
@@ -75,7 +75,7 @@ def with_table(old: Document, table: Table, source: FileSource) -> Document:
         # A column of another kind may group the rows differently, or be dropped.
         places = same_rolled_rows(old.table, new.table)
         exclusions = {each: places[each.rows] for spec in (old.spec, *old.pinned) for each in spec.exclusions}
-        spec = carried_over(old.spec, new.table) or Spec(first_formula(new.table))
+        spec = carried_over(old.spec, new.table) or first_spec(new.table)
         new = _with_exclusions(replace(new, spec=spec), old, exclusions)
     return replace(new, spec=_with_features(old, new.spec, new.table))
 

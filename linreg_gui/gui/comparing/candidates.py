@@ -9,6 +9,7 @@ from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.widgets.basic import column, label
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.model.comparing.candidates import Candidate, rank_candidates
+from linreg_gui.model.fitting.family import family_of
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted
@@ -17,14 +18,6 @@ from linreg_gui.present.formatting.numbers import number
 
 from .analysis import AnalysisPage
 
-_HEADER = (
-    TableCell("Column", True),
-    TableCell("Error"),
-    TableCell(),
-    TableCell("Without → with"),
-    TableCell(),
-    TableCell(),
-)
 _CAPTION = (
     "Each is measured with and without the column, on the rows where it has a value. The best of many looks "
     "a little better than it is, and a column that is known only after the target cannot predict it."
@@ -56,10 +49,11 @@ class CandidatesPage(AnalysisPage):
 
     def _draw(self, candidates: list[Candidate]) -> None:
         best, look = candidates[0], self.state.look
+        loss = family_of(self.state.document.table, self.state.document.spec).loss_name
         self.verdict.setText(
-            f"{best.name} would help most, with {gain_text(best)} cross-validated error."
+            f"{best.name} would help most, with {gain_text(best)} cross-validated {loss}."
             if best.helps
-            else "No unused column would lower the cross-validated error."
+            else f"No unused column would lower the cross-validated {loss}."
         )
 
         def cell(i: int, j: int) -> TableCell:
@@ -75,4 +69,7 @@ class CandidatesPage(AnalysisPage):
                 TableCell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
             )[j]
 
-        self.table.show_cells(_HEADER, len(candidates), cell, stretch=2)
+        titles = (loss.capitalize(), "", "Without → with", "", "")
+        self.table.show_cells(
+            (TableCell("Column", True), *map(TableCell, titles)), len(candidates), cell, stretch=2
+        )

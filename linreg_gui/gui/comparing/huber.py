@@ -15,7 +15,6 @@ from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import column, label, row
 from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.comparing.huber import HuberFit, fit_huber
-from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.predicting.typical_rows import describe_features, typical_table
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.comparison import estimator_table, huber_sentence
@@ -58,8 +57,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
             np.linspace(feature.low, feature.high, 100),
         )
         table = typical_table(features, {feature.name: along})
-        block = Design(result.coding, table, slice(None)).block(slice(None))
-        lines = along, np.nan_to_num(fit.estimate) @ block, result.predict_values(table)
+        lines = along, fit.predict_values(table), result.predict_values(table)
         axes = Axis.of(feature.column), target_axis(result)
     cloud = Cloud.of(x, y, result.rows, (fit.weights < 1).astype(np.uint8))
     return _Scene(fit, huber_sentence(fit), cloud, axes, (span(x), span(y)), lines)

@@ -206,7 +206,13 @@ class SideBySidePage(AnalysisPage):
         x, y, low, high, styles = np.hstack(marks)
         levels = {percent(entry.result.spec.level) for entry in entries}
         level = f"{levels.pop()} " if len(levels) == 1 else ""
-        across = Axis(f"Standardised coefficient, with its {level}interval")
+        scales = {entry.result.link.scale for entry in entries}
+        size = (
+            f"{scales.pop().capitalize()} per standard deviation"
+            if len(scales) == 1 and all(scales)
+            else "Standardised coefficient"
+        )
+        across = Axis(f"{size}, with its {level}interval")
         plot.set_axes(
             across, Axis(levels=tuple(shortened(name, 24) for name, _ in terms) or ("",)), compact=True
         )
@@ -217,4 +223,4 @@ class SideBySidePage(AnalysisPage):
         more = (
             [Key(f"First {in_view} of {len(terms):,}; right-drag for more")] if len(terms) > in_view else []
         )
-        self.canvas.show_keys(keys * (len(entries) > 1) + more)
+        self.canvas.show_keys(keys + more if len(entries) > 1 else more)

@@ -10,9 +10,8 @@ import numpy as np
 
 from linreg_gui.model.fitting.joint_tests import JointTest, joint_test, wald_test
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.solver import solve
+from linreg_gui.model.fitting.standardising import centred_columns, standardiser
 from linreg_gui.model.formulas.formula import Term
-from linreg_gui.model.progress import unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,26 +85,8 @@ def group_inflation(result: Result, groups: Sequence[list[int]]) -> np.ndarray:
 
 def standardised_coefficients(result: Result) -> np.ndarray:
     """Each slope in standard deviations of the target for one of its column. NaN for the intercept."""
-    spread = np.linalg.norm(centred_columns(result), axis=0)
-    if entry := result.coding.absorbed:
-        shares = result.spreads[entry.positions] ** 2
-        rest = 1 - shares if result.spec.formula.intercept else 1
-        spread[entry.positions] = np.sqrt(shares * rest * result.total_weight)
-    tss = result.summary.tss
-    return np.where(spread > 0, result.coefficients.estimate * spread / (math.sqrt(tss) or math.nan), np.nan)
-
-
-def centred_columns(result: Result) -> np.ndarray:
-    """The kept columns in an orthonormal basis, less their means if there is an intercept.
-
-    Those of absorbed levels are left as zeros.
-    """
-    solution, (others, places) = result.solution, result.coding.without_absorbed
-    if solution.absorbed:
-        solution = solve(result.design.under(others), result.y, result.working_weights, unwatched)
-    columns = np.zeros((solution.rank, result.coding.width))
-    columns[:, places[solution.kept]] = np.linalg.inv(solution.basis[solution.kept])
-    return columns[int(result.spec.formula.intercept) :]
+    scale = standardiser(result) if result.summary.tss > 0 else math.nan
+    return result.coefficients.estimate * scale
 
 
 def _log_volume(vectors: np.ndarray) -> float:

@@ -99,5 +99,5 @@ def added_variable(result: Result, j: int) -> tuple[np.ndarray, np.ndarray]:
     solution = result.solution
     direction = solution.raw_basis[j]
     recipe = solution.basis @ direction / (direction @ direction)
-    x = replace(solution, shifted=recipe, y_shift=0.0).values(result.design)
+    x = replace(solution, shifted=recipe, y_shift=0.0, exact=None).values(result.design)
     return x, result.residuals + solution.estimate[j] * x

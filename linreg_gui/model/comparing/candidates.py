@@ -4,19 +4,30 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.model.fitting.design import evaluate, middling
+from linreg_gui.model.fitting.fit import fit_spec, refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import LARGEST
 from linreg_gui.model.formulas.column_roles import as_feature, explainers
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.progress import Progress, stage, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import ENOUGH_ROWS
 from linreg_gui.model.table import Column
 
-from .crossval import Folds, fold_corrections, fold_products, held_out_squares, residual_blocks
+from .crossval import (
+    CrossValidation,
+    Folds,
+    fold_corrections,
+    fold_products,
+    held_out_squares,
+    residual_blocks,
+)
+from .refitting import held_out_linear, held_out_loss, needs_refitting, sample_rows
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
@@ -46,13 +57,41 @@ class Candidate:
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
-    members = folds.deal(result)
     unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
-    unused = [c for c in unused if len(c.levels) + result.rank < MAX_COEFFICIENTS]
+    unused = [c for c in unused if len(c.levels) + result.n_axes < MAX_COEFFICIENTS]
     # The fit would refuse these, and their squares would overflow.
     unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
-    found: list[Candidate] = []
-    done = 0
+    find = _by_refitting if needs_refitting(result) else _from_products
+    return sorted(find(result, unused, folds, progress), key=lambda candidate: -candidate.gain)
+
+
+def _by_refitting(
+    result: Result, unused: list[Column], folds: Folds, progress: Progress
+) -> Iterator[Candidate]:
+    """That takes a fit for each column and fold, so a long table is judged on some of its rows."""
+    table = result.table.take(result.rows[sample_rows(result, ENOUGH_ROWS)])
+    base = fit_spec(table, replace(result.spec, split=None, conditions=(), exclusions=()))
+    members = folds.deal(base)
+    usual = CrossValidation(base, members, lambda _: progress(0.0)).error
+    for i, column in enumerate(unused):
+        watch, known = stage(progress, i, len(unused)), ~table[column.name].missing[base.rows]
+        if np.count_nonzero(known) < max(base.n_used / 2, 2):
+            continue
+        formula = base.spec.formula.with_terms((as_feature(column),))
+        try:
+            shared = base if known.all() else refit(base, among=known)
+            dealt = members if shared is base else folds.deal(shared)
+            without = usual if shared is base else CrossValidation(shared, dealt, stage(watch, 0, 2)).error
+            with_it = held_out_loss(shared, held_out_linear(shared, dealt, stage(watch, 1, 2), formula))
+        except Refusal:
+            continue
+        yield Candidate(column.name, without, with_it, int(np.count_nonzero(column.missing[result.rows])))
+
+
+def _from_products(
+    result: Result, unused: list[Column], folds: Folds, progress: Progress
+) -> Iterator[Candidate]:
+    members, done = folds.deal(result), 0
     shared = fold_products(result, members, lambda _: progress(0.0))
     usual = held_out_squares(shared, fold_corrections(result, shared))
     for batch in _batches(result, unused, len(members)):
@@ -64,9 +103,8 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
                 trial.add(k, block, rows, weights)
         for i, trial in enumerate(trials):
             if result.n_used - trial.rows_lost >= max(result.n_used / 2, 2):
-                found.append(trial.outcome(shared, usual, stage(watch, len(trials) + i, 2 * len(trials))))
+                yield trial.outcome(shared, usual, stage(watch, len(trials) + i, 2 * len(trials)))
         done += len(batch)
-    return sorted(found, key=lambda candidate: -candidate.gain)
 
 
 def _batches(result: Result, columns: list[Column], n_folds: int) -> Iterator[list[Column]]:

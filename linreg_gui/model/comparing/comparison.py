@@ -9,18 +9,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.fitting.fit import check_formula, fit_spec
-from linreg_gui.model.fitting.inference import wald_f
+from linreg_gui.model.fitting.joint_tests import JointTest, joint_test, wald_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import choose_rows
+from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind, Exclusion, Spec
-from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
 from .crossval import CrossValidation, Folds
+from .refitting import needs_refitting
 
 # A column lies within another model if that leaves less than this share of it.
 _WITHIN = 1e-10
@@ -32,10 +33,7 @@ class NestedTest:
 
     smaller: str
     larger: str
-    f: float
-    df1: int
-    df2: float
-    p: float
+    test: JointTest
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +72,12 @@ class Comparison:
         return self._same(lambda entry: entry.quantity)
 
     @property
+    def same_family(self) -> bool:
+        return self._same(lambda entry: entry.result.family.name)
+
+    @property
     def same_weights(self) -> bool:
-        return self._same(lambda entry: entry.result.spec.weights)
+        return self._same(lambda entry: (entry.result.spec.weights, entry.result.spec.weight_kind))
 
     @property
     def same_centring(self) -> bool:
@@ -113,15 +115,6 @@ def compare(
     return Comparison(tuple(entries), tuple(tests), refused, replace(folds, k=len(members)))
 
 
-def standardiser(result: Result) -> np.ndarray:
-    """Each column's standard deviation over the target's. Without an intercept both are taken about 0."""
-    solution = result.solution
-    triangle = np.linalg.inv(solution.basis[solution.kept])[int(result.spec.formula.intercept) :]
-    spreads = np.full(len(solution.kept), np.nan)
-    spreads[solution.kept] = np.linalg.norm(triangle, axis=0)
-    return spreads / (math.sqrt(result.summary.tss) or math.sqrt(result.total_weight))
-
-
 def _fit_on_shared_rows(
     table: Table, specs: Mapping[str, Spec], refused: dict[str, str], progress: Progress
 ) -> dict[str, tuple[Result, int]]:
@@ -136,25 +129,37 @@ def _fit_on_shared_rows(
                 check_formula(table, spec)
                 own[name] = choose_rows(table, spec).train
             shared = np.logical_and.reduce(list(own.values()))
-            if not shared.any():
-                break
-            others = (Exclusion(np.flatnonzero(~shared)),)
-            for i, (name, spec) in enumerate(wanted.items()):
-                narrowed = replace(spec, split=None, exclusions=others)
-                fits[name] = fit_spec(table, narrowed, stage(progress, i, len(wanted))), int(own[name].sum())
-            return fits
+            while shared.any():
+                others = (Exclusion(np.flatnonzero(~shared)),)
+                for i, (name, spec) in enumerate(wanted.items()):
+                    result = fit_spec(
+                        table, replace(spec, split=None, exclusions=others), stage(progress, i, len(wanted))
+                    )
+                    # Rows that one model separates are lost to all.
+                    own[name] = own[name] & (result.row_selection.train | ~shared)
+                    fits[name] = result, int(own[name].sum())
+                if all(result.n_used == shared.sum() for result, _ in fits.values()):
+                    return fits
+                shared = np.logical_and.reduce(list(own.values()))
+            break
         except Refusal as refusal:
             refused[name] = str(refusal)
     raise Refusal("These models have no rows in common, so they cannot be compared.", code="no_rows")
 
 
 def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest | None:
-    """Nesting is judged on the columns themselves, so a straight line lies within C(x) too."""
+    """Where it can be, nesting is judged on the columns, so that a straight line lies within C(x) too."""
     smaller, larger = sorted((first, second), key=lambda entry: entry.result.rank)
     small, large = smaller.result, larger.result
-    alike = (small.spec.formula.target, small.spec.weights) == (large.spec.formula.target, large.spec.weights)
-    if not alike or small.rank == large.rank:
+    kinds = {(fit.spec.formula.target, fit.spec.weights, fit.family.name) for fit in (small, large)}
+    if len(kinds) > 1 or small.rank == large.rank:
         return None
+    if needs_refitting(small) or needs_refitting(large):
+        fewer, more = small.spec.formula, large.spec.formula
+        if fewer.intercept != more.intercept or fewer.without_terms(*more.terms).terms:
+            return None
+        added = more.without_terms(*fewer.terms).terms
+        return NestedTest(smaller.name, larger.name, joint_test(large, added, progress=progress))
     products = np.zeros((large.rank, small.rank))
     for part, block in large.orthonormal_blocks():
         progress(part.start / large.n_used)
@@ -165,9 +170,4 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
     blur = max(small.solution.condition, large.solution.condition)
     if (1 - cosines > max(_WITHIN, 1e-14 * blur)).any():
         return None
-    f, df1, df2 = (
-        wald_f(large, large.covariance, axes[:, small.rank :]),
-        large.rank - small.rank,
-        large.covariance.df,
-    )
-    return NestedTest(smaller.name, larger.name, f, df1, df2, f_tail(f, df1, df2))
+    return NestedTest(smaller.name, larger.name, wald_test(large, axes[:, small.rank :]))

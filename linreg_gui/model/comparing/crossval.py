@@ -16,6 +16,8 @@ from linreg_gui.model.predicting.back_transform import Units
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 
+from .refitting import held_out_linear, held_out_loss, needs_refitting
+
 # Below this share of its spread, the training folds say nothing about a direction.
 _UNSEEN = 1e-10
 # A time series is dealt in runs of consecutive rows.
@@ -47,7 +49,9 @@ class Folds:
         if errors.kind is ErrorKind.CLUSTER:
             codes = result.table[str(errors.cluster)].as_category.values[result.rows]
         elif errors.kind is ErrorKind.NEWEY_WEST:
-            codes = np.arange(n) * (_RUNS_A_FOLD * self.k) // n
+            times = [result.table[name].values[result.rows] for name in reversed(errors.time)]
+            codes = np.empty(n, np.intp)
+            codes[np.lexsort(times) if times else slice(None)] = np.arange(n) * (_RUNS_A_FOLD * self.k) // n
         else:
             return self.split(n)
         groups, group_of = np.unique(codes, return_inverse=True)
@@ -142,10 +146,14 @@ def held_out_squares(products: np.ndarray, corrections: np.ndarray) -> float:
 
 
 class CrossValidation:
-    """Errors are root mean squares over the held-out rows, weighted if the model is."""
+    """The error is the family's loss over the held-out rows, weighted if the model is."""
 
     def __init__(self, result: Result, members: list[np.ndarray], progress: Progress = unwatched) -> None:
         self._result, self._members = result, members
+        if needs_refitting(result):
+            self._linear = held_out_linear(result, members, progress)
+            self.error = held_out_loss(result, self._linear)
+            return
         products = fold_products(result, members, progress)
         self._corrections = fold_corrections(result, products, lambda _: progress(1.0))
         self.error = math.sqrt(held_out_squares(products, self._corrections) / result.total_weight)
@@ -155,10 +163,17 @@ class CrossValidation:
         if not units.steps:
             return self.error
         result = self._result
+        predicted = self._held_out(progress)
+        with np.errstate(all="ignore"):
+            errors = evaluate(units.quantity, result.table, result.design.rows) - units.restore(predicted)
+            return math.sqrt(np.average(errors**2, weights=result.weights))
+
+    def _held_out(self, progress: Progress) -> np.ndarray:
+        result = self._result
+        if needs_refitting(result):
+            return self._linear
         predicted = result.fitted.copy()
         shifts = self._corrections @ result.solution.basis.T
         for shift, (fold, design) in zip(shifts, fold_designs(result, self._members, progress), strict=True):
             predicted[fold] += combined(design, result.solution.shift, shift)
-        with np.errstate(all="ignore"):
-            errors = evaluate(units.quantity, result.table, result.design.rows) - units.restore(predicted)
-            return math.sqrt(np.average(errors**2, weights=result.weights))
+        return predicted

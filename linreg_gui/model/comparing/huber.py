@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined, moments
+from linreg_gui.model.fitting.cross_products import combined, mapped_blocks, moments
+from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.solver import solve
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Table
 
 # Residuals beyond this many scales lose weight. It keeps 95% of least squares' efficiency on normal errors.
 TUNING = 1.345
 _NORMAL_MAD = 0.6745
 _MOST_STEPS = 1_000
+_SAFE_CONDITION = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,22 +33,31 @@ class HuberFit:
     # For each fitted row. A weight of 1 is a full say.
     residuals: np.ndarray
     weights: np.ndarray
+    # What it adds to the least-squares coefficients of the shifted columns.
+    _change: np.ndarray
+
+    def predict_values(self, table: Table) -> np.ndarray:
+        result = self.result
+        design = Design(result.coding, table, slice(None))
+        return result.predict_values(table) + combined(design, result.centres, self._change)
 
 
 def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     """Reweighted least squares from the ordinary fit, with the scale found afresh at each step."""
+    if not result.has_squares:
+        raise Refusal("Huber regression resists far-off amounts, and a yes/no target has none.")
     solution, n = result.solution, result.n_used
     roots = 1.0 if result.weights is None else np.sqrt(result.weights)
     target = result.y - solution.y_shift
     rounding = 1e-13 * float(np.median(np.abs(target * roots)) or np.abs(target * roots).mean())
     shifted, residuals = solution.shifted.copy(), result.residuals.copy()
-    steering, inverse = np.ones(n), np.eye(result.rank)
-    previous, done = math.inf, 0.0
+    stepper, previous, done = _Stepper(result), math.inf, 0.0
 
     def watch(_: float) -> None:
         progress(done)
 
     for _ in range(_MOST_STEPS):
+        progress(done)
         sizes = np.abs(residuals * roots)
         scale = float(np.median(sizes)) / _NORMAL_MAD
         if scale <= rounding:
@@ -51,29 +65,56 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
             weights = (sizes <= 1e3 * rounding).astype(float)
             break
         weights = TUNING * scale / np.maximum(sizes, TUNING * scale)
-        # The matrix sets the speed, not the answer, so it is reused until the weights have drifted.
-        drift = weights / steering
-        if drift.max() > 1.3 or drift.min() < 0.7:
-            gram = result.orthonormal_products(weights, progress=watch)[:-1, :-1]
-            steering, inverse = weights, np.linalg.pinv(gram, hermitian=True)
-        watch(0.0)
-        step = inverse @ _gradient(result, residuals * weights * roots**2)
+        step, size, moves = stepper.step(residuals, weights, watch)
         # A step of one scale is about one standard error. Tiny steps that stop shrinking are rounding.
-        distance = float(np.linalg.norm(step)) / (1e-14 * n * scale + 0.1 * rounding * math.sqrt(n))
-        if distance <= 1 or (distance >= previous and np.linalg.norm(step) < 1e-5 * scale):
+        distance = size / (stepper.tolerance * scale + 0.1 * rounding * math.sqrt(n))
+        if distance <= 1 or (distance >= previous and size < 1e-5 * scale):
             break
         previous, done = distance, max(done, 1 - math.log10(distance) / 12)
-        shifted += solution.basis @ step
-        residuals = target - combined(result.design, solution.shift, shifted)
+        shifted += step
+        # Residuals found afresh shed the rounding that a wild row leaves, but collinear terms would add more.
+        residuals = (
+            target - combined(result.design, solution.shift, shifted) if moves is None else residuals - moves
+        )
     else:
         raise Refusal(
             "Huber regression did not settle on this data. It needs more rows for each coefficient."
         )
+    change = shifted - solution.shifted
     shifted[0] += solution.y_shift - solution.shift @ shifted
-    return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights)
+    return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights, change)
 
 
-def _gradient(result: Result, values: np.ndarray) -> np.ndarray:
-    """In the orthonormal basis, where it is well conditioned."""
-    solution = result.solution
-    return solution.basis.T @ moments(result.design, solution.shift, lambda part: values[None, part])[:, 0]
+class _Stepper:
+    def __init__(self, result: Result) -> None:
+        self._result, self._steering, self._inverse = result, np.ones(result.n_used), np.eye(result.n_axes)
+        self._collinear = result.solution.condition > _SAFE_CONDITION
+        # A level of a few rows settles slowly, and long after it has ceased to matter.
+        self.tolerance = 1e-4 * math.sqrt(result.n_used) if result.coding.absorbed else 1e-14 * result.n_used
+
+    def step(
+        self, residuals: np.ndarray, weights: np.ndarray, progress: Progress
+    ) -> tuple[np.ndarray, float, np.ndarray | None]:
+        """The weighted fit to the residuals: its coefficients, its length, and its values if needed."""
+        result, solution = self._result, self._result.solution
+        both = weights if result.weights is None else weights * result.weights
+        if solution.absorbed:
+            found = solve(result.design, residuals, both, progress)
+            found.shifted[0] += found.y_shift
+            moves = combined(result.design, solution.shift, found.shifted)
+            return found.shifted, float(np.sqrt(moves**2 @ both)), moves
+        # The matrix sets the speed, not the answer, so it is reused until the weights have drifted.
+        drift = weights / self._steering
+        if drift.max() > 1.3 or drift.min() < 0.7:
+            gram = result.orthonormal_products(weights, progress=progress)[:-1, :-1]
+            self._steering, self._inverse = weights, np.linalg.pinv(gram, hermitian=True)
+        pulls = residuals * both
+        if not self._collinear:
+            gradient = moments(result.design, solution.shift, lambda part: pulls[None, part])[:, 0]
+            along = self._inverse @ (solution.basis.T @ gradient)
+            return solution.basis @ along, float(np.linalg.norm(along)), None
+        # Orthogonalising each row first makes the rounding the same at every step.
+        blocks = partial(mapped_blocks, result.design, solution.shift, solution.basis)
+        along = self._inverse @ sum(block @ pulls[part] for part, block in blocks())
+        moves = np.concatenate([along @ block for _, block in blocks()])
+        return solution.basis @ along, float(np.linalg.norm(along)), moves

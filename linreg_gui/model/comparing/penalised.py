@@ -15,6 +15,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.cross_products import cross_products
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.lasso_path import lasso_knots
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
@@ -102,6 +103,11 @@ class PenaltyPath:
 
 
 def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress = unwatched) -> PenaltyPath:
+    if not result.has_squares:
+        raise Refusal(f"{kind} here shrinks a least-squares fit, and this one is {result.family.name}.")
+    if result.dense is None:
+        raise Refusal(f"{kind} shrinks up to {MAX_COEFFICIENTS:,} coefficients, not {result.coding.width:,}.")
+    result = result.dense
     intercept, width = result.spec.formula.intercept, result.coding.width
     if width == int(intercept):
         raise Refusal(f"{kind} shrinks the effects of features, and this model has none. Tick a feature.")

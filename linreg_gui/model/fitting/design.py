@@ -124,10 +124,14 @@ class Design:
         high = self.block(part)
         low = np.zeros_like(high)
         for entry in self.coding.pieces:
-            if entry.skipped or (len(entry.term) == 1 and entry.term[0].operator not in (POWER, MULTIPLY)):
+            numeric = [variable for variable in entry.term if variable not in entry.skipped]
+            if not entry.width or (
+                len(numeric) < 2 and not any(v.operator in (POWER, MULTIPLY) for v in numeric)
+            ):
                 continue
-            product = reduce(dd.multiply, (self._exact(variable, part) for variable in entry.term))
-            high[entry.positions], low[entry.positions] = product
+            product = reduce(dd.multiply, (self._exact(variable, part) for variable in numeric))
+            coded = high[entry.positions] != 0 if entry.skipped else True
+            high[entry.positions], low[entry.positions] = product[0] * coded, product[1] * coded
         return dd.add((high, low), dd.exact(-shift[:, None]))
 
     @cached_property

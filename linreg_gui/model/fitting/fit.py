@@ -27,7 +27,7 @@ from .family import family_of
 from .result import Result
 from .reweighting import Diverged
 from .row_selection import RowSelection, choose_rows, row_weights, settled
-from .separation import without_pure_levels, without_separated
+from .separation import is_complete, without_pure_levels, without_separated
 
 
 def fit(data: Table | Mapping[str, Any], formula: str | Formula, **options: Any) -> Result:
@@ -91,16 +91,31 @@ def refit(
     formula: Formula | None = None,
     among: np.ndarray | slice | None = None,
     progress: Progress = unwatched,
+    stop_early: bool = False,
 ) -> Result:
-    """Another formula on the same rows, or on the positions `among` them, with all else as it was."""
+    """Another formula on the same rows, or on the positions `among` them, with all else as it was.
+
+    With `stop_early`, complete separation gives the first fit that separates, which serves only to predict.
+    """
     spec = replace(result.spec, formula=formula or result.spec.formula, split=None)
     none = np.zeros(result.n_total, dtype=bool)
     train = none.copy()
     train[result.rows if among is None else result.rows[among]] = True
-    return _fit_rows(result.table, spec, RowSelection(train, none, none, ()), progress)
+    start = None
+    if result.reweighting:
+        start = np.empty(result.n_total)
+        start[result.row_selection.fitted] = result.linear
+    return _fit_rows(result.table, spec, RowSelection(train, none, none, ()), progress, start, stop_early)
 
 
-def _fit_rows(table: Table, spec: Spec, chosen: RowSelection, progress: Progress) -> Result:
+def _fit_rows(
+    table: Table,
+    spec: Spec,
+    chosen: RowSelection,
+    progress: Progress,
+    start: np.ndarray | None = None,
+    stop_early: bool = False,
+) -> Result:
     family, absorb = family_of(table, spec), True
     event = find_event(table, spec, chosen.fitted) if has_event(table, spec) else None
     while True:
@@ -112,11 +127,15 @@ def _fit_rows(table: Table, spec: Spec, chosen: RowSelection, progress: Progress
         _check_computed(design, y, chosen)
         weights = row_weights(table, spec, rows)
         try:
-            solution, reweighting = family.solve(design, y, weights, progress)
+            solution, reweighting = family.solve(
+                design, y, weights, progress, None if start is None else start[rows]
+            )
         except Diverged as diverged:
             assert event is not None
-            chosen = without_separated(design, y, chosen, event, diverged)
-            continue
+            if not (stop_early and is_complete(y, diverged)):
+                chosen = without_separated(design, y, chosen, event, diverged)
+                continue
+            solution, reweighting = diverged.last
         # Of two redundant columns the later is dropped. Only a dense fit can drop a category's level.
         entry = design.coding.absorbed
         earlier = entry and any(j < entry.positions.start for j in solution.aliasing)

@@ -45,7 +45,9 @@ def predict(
         se[~design.usable] = leverage[~design.usable] = np.nan
         linear, critical = solution.values(design), covariance.critical(model.spec.level)
         scatter = model.dispersion / np.where(weights > 0, weights, np.nan) if model.has_squares else np.nan
-        margins = (critical * se, critical * np.sqrt(se**2 + scatter))
+        # One case's interval rests on the classical scatter, so it need not go where `se` is withheld.
+        variance = np.where(np.isnan(se), model.dispersion * leverage, se**2) if covariance.blind else se**2
+        margins = (critical * se, critical * np.sqrt(variance + scatter))
         ci_low, ci_high, pi_low, pi_high = (
             link.inverse(linear + way * m) for m in margins for way in (-1, 1)
         )

@@ -71,7 +71,8 @@ def reweight(
         # A step that helps some rows and harms none could be repeated for ever.
         if step and size > _SAFE_STEP / 2 and gains.min() > -_SETTLED:
             raise Diverged(gains > _ROUNDING, solution.shifted - earlier, found)
-        if size > _SAFE_STEP:
+        # A guess need not be a fit of this model, so its loss is no standard for the first step.
+        if size > _SAFE_STEP and (step or start is None):
             before = loss(linear)
             while size > _SAFE_STEP and loss(reached) > before * (1 + 1e-12):
                 reached, size = (linear + reached) / 2, size / 2

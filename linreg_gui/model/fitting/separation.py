@@ -55,15 +55,19 @@ def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: E
     return chosen
 
 
+def is_complete(y: np.ndarray, diverged: Diverged) -> bool:
+    """Whether most rows, of both outcomes, are separated. A fit to the rest would answer another question."""
+    return bool(2 * np.count_nonzero(diverged.rows) > len(y) and np.ptp(y[diverged.rows]))
+
+
 def without_separated(
     design: Design, y: np.ndarray, chosen: RowSelection, event: Event, diverged: Diverged
 ) -> RowSelection:
-    """Refused if the separation is the main story, since the rest would then answer another question."""
     rows = diverged.rows
     term, rule = _threshold(design, y, event)
     terms = [term] if term else _blamed(design, diverged.direction)
     names = listed([term_label(term) for term in terms], 3)
-    if rows.all() or (2 * np.count_nonzero(rows) > len(y) and np.ptp(y[rows])):
+    if is_complete(y, diverged):
         raise _complete(names, rule, terms[0][0].columns[0], several=len(terms) > 1)
     found = notice("separated", names=names, rows=int(rows.sum()), outcome=_outcome(event, y[rows]))
     return _without(chosen, rows, found)

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.numerics import double_double as dd
+
 from .coding import CodedTerm
 from .cross_products import combined
 from .design import Design
+
+REFINING_ROWS = 2_048
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,8 @@ class Solution:
     # Kept where they were found in double-double, since float64 could not reproduce them.
     residuals: np.ndarray | None = None
     absorbed: Absorbed | None = None
+    # `shifted` in double-double, where the terms cancel so nearly that float64 would spoil predictions.
+    exact: dd.Pair | None = None
 
     @property
     def rank(self) -> int:
@@ -73,7 +79,12 @@ class Solution:
     def values(self, design: Design) -> np.ndarray:
         """The fit on any rows. NaN where one lacks a feature or has a level that the model never saw."""
         with np.errstate(all="ignore"):
-            values = combined(design, self.shift, self.shifted)
+            if self.exact is None:
+                values = combined(design, self.shift, self.shifted)
+            else:
+                values = np.empty(design.n)
+                for part in design.parts(REFINING_ROWS):
+                    values[part] = dd.combine(self.exact, design.exact_block(part, self.shift))[0]
         values += self.y_shift
         if not design.complete:
             values[~design.usable] = np.nan

@@ -16,7 +16,7 @@ from linreg_gui.model.refusal import Refusal
 
 from .design import Design
 from .problem import Problem, WithinLevels
-from .solution import Solution
+from .solution import REFINING_ROWS, Solution
 
 _EPSILON = float(np.finfo(np.float64).eps)
 # A column is redundant when the earlier ones leave less than this share of its spread.
@@ -25,7 +25,6 @@ _RANK_TOLERANCE = 1e-11
 _MOST_ROUNDING = 1e-6
 LARGEST = 1e100
 _REFINEMENTS = 3
-_REFINING_ROWS = 2_048
 _QR_ROWS = 2_048
 
 
@@ -160,7 +159,7 @@ def _refine(problem: Problem, solution: Solution) -> Solution:
     weights = problem.weights
     for _ in range(_REFINEMENTS):
         gradient = dd.exact(np.zeros(problem.width))
-        for part in problem.design.parts(_REFINING_ROWS):
+        for part in problem.design.parts(REFINING_ROWS):
             problem.progress(part.start / problem.design.n)
             x = problem.design.exact_block(part, problem.shift)
             y = dd.add(dd.exact(problem.y[part]), dd.exact(np.asarray(-problem.y_shift)))
@@ -178,13 +177,21 @@ def _refine(problem: Problem, solution: Solution) -> Solution:
     offset = dd.total(dd.multiply(shifted, dd.exact(-problem.shift)), axis=0)
     start = dd.add((shifted[0][0], shifted[1][0]), dd.exact(np.asarray(problem.y_shift)))
     estimate[0] = dd.add(start, offset)[0]
-    return replace(solution, shifted=shifted[0], estimate=estimate, rss=rss, residuals=residuals)
+    rounding = (
+        _EPSILON * np.abs(shifted[0]) @ (solution.lengths + np.abs(problem.shift) * solution.lengths[0])
+    )
+    exact = (
+        shifted
+        if rounding > _MOST_ROUNDING * np.hypot(rss**0.5, _MOST_ROUNDING * solution.explained**0.5)
+        else None
+    )
+    return replace(solution, shifted=shifted[0], estimate=estimate, rss=rss, residuals=residuals, exact=exact)
 
 
 def _reorthogonalise(problem: Problem, solution: Solution) -> Solution:
     """Correct the basis for the rounding in it, which standard errors would inherit."""
     products = np.zeros((solution.rank, solution.rank))
-    for part in problem.design.parts(_REFINING_ROWS):
+    for part in problem.design.parts(REFINING_ROWS):
         problem.progress(part.start / problem.design.n)
         high, low = problem.design.exact_block(part, problem.shift)
         z = np.array(

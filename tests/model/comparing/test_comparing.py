@@ -75,7 +75,7 @@ def test_models_share_their_rows_and_nested_ones_get_an_f_test():
     assert [entry.own_rows for entry in found.entries] == [N, large.nobs]
     assert found.entries[0].result.summary.aic == pytest.approx(small.aic + 2)
     (test,) = found.tests
-    assert (test.f, test.p, test.df1) == pytest.approx(large.compare_f_test(small))
+    assert (test.test.statistic, test.test.p, test.test.df) == pytest.approx(large.compare_f_test(small))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_nesting_is_judged_on_the_columns(first, second, nested):
 def test_the_f_test_uses_robust_errors_when_the_model_does():
     (test,) = compared("y ~ a", "y ~ a + b + noise", weights="w", errors=Errors(ErrorKind.HC3)).tests
     large = sm.WLS.from_formula("y ~ a + b + noise", FRAME, weights=DATA["w"]).fit(cov_type="HC3")
-    assert test.f == pytest.approx(float(large.f_test("b = 0, noise = 0").fvalue))
+    assert test.test.statistic == pytest.approx(float(large.f_test("b = 0, noise = 0").fvalue))
 
 
 def test_a_logged_target_is_also_scored_in_original_units():

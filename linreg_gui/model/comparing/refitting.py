@@ -1,0 +1,69 @@
+"""Cross-validation by one fit a fold, for the models whose folds' cross-products do not give it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linreg_gui.model.fitting.cross_products import combined
+from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.progress import Progress, stage
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
+
+# A sample of a model with an absorbed category keeps this many of its levels, or more.
+_FEWEST_LEVELS = 500
+
+
+def needs_refitting(result: Result) -> bool:
+    return bool(result.coding.absorbed) or not result.has_squares
+
+
+def held_out_linear(
+    result: Result, members: list[np.ndarray], progress: Progress, formula: Formula | None = None
+) -> np.ndarray:
+    """Each fitted row's prediction from the other folds, on the link's scale."""
+    linear = np.empty(result.n_used)
+    for k, fold in enumerate(members):
+        others = np.ones(result.n_used, dtype=bool)
+        others[fold] = False
+        try:
+            trained = refit(result, formula, others, stage(progress, k, len(members)), stop_early=True)
+            linear[fold] = _with_new_levels(trained, result.rows[fold])
+        except Refusal as refusal:
+            if refusal.code not in ("separation", "one_outcome"):
+                raise
+            # Only the share of events is left to go on. Half a row of each outcome keeps the loss finite.
+            linear[fold] = result.link.apply((result.y[others].sum() + 0.5) / (others.sum() + 1))
+    return linear
+
+
+def held_out_loss(result: Result, linear: np.ndarray) -> float:
+    return result.family.loss(
+        float(np.average(result.family.deviances(result.y, linear), weights=result.weights))
+    )
+
+
+def sample_rows(result: Result, most: int) -> np.ndarray:
+    """Up to `most` positions among the fitted rows. Absorbed levels stay whole, as each needs its rows."""
+    at = np.arange(result.n_used)
+    if absorbed := result.solution.absorbed:
+        count = len(absorbed.inverse_weights)
+        chosen = np.zeros(count, dtype=bool)
+        chosen[subsample(count, max(_FEWEST_LEVELS, count * most // result.n_used))] = True
+        at = at[chosen[absorbed.codes]]
+    return at[subsample(len(at), most)]
+
+
+def _with_new_levels(trained: Result, rows: np.ndarray) -> np.ndarray:
+    """A level that the fit never saw gets its category's average effect."""
+    solution, design = trained.solution, Design(trained.coding, trained.table, rows)
+    # The design takes such a level for the reference.
+    linear = combined(design, solution.shift, solution.shifted) + solution.y_shift
+    for entry in trained.coding.terms:
+        if len(entry.term) == 1 and entry.skipped and (new := design.values[entry.term[0]] < 0).any():
+            effects = np.pad(solution.shifted[entry.positions], (entry.skipped[entry.term[0]], 0))
+            linear[new] += effects[trained.design.values[entry.term[0]]].mean()
+    return linear

@@ -1,0 +1,43 @@
+"""The model's columns measured from their means, and their spreads."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from linreg_gui.model.progress import unwatched
+
+from .solved import SolvedFit
+from .solver import solve
+
+
+def centred_columns(fit: SolvedFit) -> np.ndarray:
+    """The kept columns in an orthonormal basis, less their means if there is an intercept.
+
+    Those of absorbed levels are left as zeros.
+    """
+    return _centred(fit, fit.working_weights)
+
+
+def standardiser(fit: SolvedFit) -> np.ndarray:
+    """Each column's standard deviation, over the target's unless that is log odds. NaN if it has none.
+
+    Without an intercept both are taken about 0.
+    """
+    spreads = np.linalg.norm(_centred(fit, fit.weights), axis=0)
+    if absorbed := fit.solution.absorbed:
+        totals = np.bincount(absorbed.codes, fit.weights)[absorbed.skipped :]
+        rest = 1 - totals / fit.total_weight if fit.spec.formula.intercept else 1
+        spreads[absorbed.entry.positions] = np.sqrt(totals * rest)
+    target = math.sqrt(fit.null_deviance if fit.has_squares else 0) or math.sqrt(fit.total_weight)
+    return np.where(spreads > 0, spreads / target, np.nan)
+
+
+def _centred(fit: SolvedFit, weights: np.ndarray | None) -> np.ndarray:
+    solution, (others, places) = fit.solution, fit.coding.without_absorbed
+    if solution.absorbed or weights is not fit.working_weights:
+        solution = solve(fit.design.under(others), fit.y, weights, unwatched, refined=False)
+    columns = np.zeros((solution.rank, fit.coding.width))
+    columns[:, places[solution.kept]] = np.linalg.inv(solution.basis[solution.kept])
+    return columns[int(fit.spec.formula.intercept) :]
