@@ -45,17 +45,17 @@ def change_table(document: Document) -> ResultTable:
     for name, result in results.items():
         model = (f"{name}: {result.spec.formula.text}", share(explained[name]))
         tests = [test for test in comparison.tests if test.larger == name]
-        for test in tests:
-            gain = explained[name] - explained[test.smaller]
-            rows.append(
-                (*model, test.smaller, fixed(gain, 3), number(test.f, 3), f"{test.df1:,}", p_value(test.p))
-            )
-            changes.append(vars(test) | {"change": gain})
+        for nested in tests:
+            gain, test = explained[name] - explained[nested.smaller], nested.test
+            figures = (fixed(gain, 3), number(test.statistic, 3), f"{test.df:,}", p_value(test.p))
+            rows.append((*model, nested.smaller, *figures))
+            changes.append({"smaller": nested.smaller, "larger": name, "change": gain} | vars(test))
         rows += [] if tests else [(*model, *[""] * 5)]
+    statistic = " or ".join(dict.fromkeys(nested.test.name for nested in comparison.tests)) or "Test"
     figure = comparison.entries[0].result.family.explained_name
     return ResultTable(
         f"{figure} change, on the {comparison.n_rows:,} rows that the models share",
-        ("Model", figure, "Against", "Change", "F", "df", "p"),
+        ("Model", figure, "Against", "Change", statistic, "df", "p"),
         tuple(rows),
         data={"r2_change": changes},
         explain=lambda _: _CHANGE,
