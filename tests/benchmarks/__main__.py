@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [peers] [features] [growth]: see README.md in this folder."""
+"""python -m tests.benchmarks [peers] [fastest] [features] [growth]: see README.md in this folder."""
 
 import argparse
 import compileall
@@ -6,10 +6,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import features, growth, peers
+from . import fastest_peers, features, growth, peers
 from .timing import ROOT
 
-PARTS = {"peers": peers.run, "features": features.run, "growth": growth.run}
+PARTS = {"peers": peers.run, "fastest": fastest_peers.run, "features": features.run, "growth": growth.run}
 
 parser = argparse.ArgumentParser(description="Time the app, beside its peers where it has any.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: peers)")

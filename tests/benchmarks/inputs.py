@@ -64,3 +64,34 @@ def german_csv(folder, rows):
         )
         path.write_bytes(text.encode("cp1252"))
     return path
+
+
+def orders(rows):
+    """An ID, a date, a store for every 50 rows, 40 product lines, a yes/no column and four numbers."""
+    rng = np.random.default_rng(rows)
+    stores = max(rows // 50, 2)
+    store, line = rng.integers(0, stores, rows), rng.integers(0, 40, rows)
+    price, discount = rng.lognormal(3, 0.5, rows), rng.uniform(0, 0.3, rows)
+    footfall, level = rng.integers(50, 5_000, rows), rng.normal(0, 0.3, stores)[store] + np.sin(line) / 4
+    units = np.exp(5 - 0.8 * np.log(price) + discount + footfall / 9_000 + level + rng.normal(0, 0.3, rows))
+    returned = -2.6 + 0.4 * np.log(price) - discount + level + rng.logistic(size=rows) > 0
+    return pl.DataFrame(
+        {
+            "order": pl.select(pl.format("ORD-{}", pl.int_range(rows) + 10**6)).to_series(),
+            "date": np.datetime64("2021-01-01") + rng.integers(0, 1_000, rows).astype("m8[D]"),
+            "store": pl.Series([f"S{i:05}" for i in range(stores)]).gather(store),
+            "line": pl.Series([f"Line {i}" for i in range(40)]).gather(line),
+            "returned": pl.Series(["no", "yes"]).gather(returned.astype(int)),
+            "price": price.round(2),
+            "discount": discount.round(3),
+            "footfall": footfall,
+            "units": np.ceil(units).astype(int),
+        }
+    )
+
+
+def orders_csv(folder, rows):
+    path = folder / f"orders-{rows}.csv"
+    if not path.exists():
+        orders(rows).write_csv(path)
+    return path
