@@ -115,7 +115,9 @@ def _paint(canvas: Canvas, painter: QPainter) -> Painting[None]:
 
 def _pieces(canvas: Canvas) -> Iterator[QGraphicsItem]:
     """What is drawn, from the back. An item of many markers comes several times, with a few at a time."""
-    for item in canvas.scene().items(Qt.SortOrder.AscendingOrder):
+    # A scene with no index sorts its items only when asked for those in an area.
+    area, touching = canvas.mapToScene(canvas.rect()), Qt.ItemSelectionMode.IntersectsItemBoundingRect
+    for item in canvas.scene().items(area, touching, Qt.SortOrder.AscendingOrder):
         if not item.isVisible() or item.flags() & _Flag.ItemHasNoContents:
             continue
         if not isinstance(item, pg.ScatterPlotItem):

@@ -15,6 +15,7 @@ from linreg_gui.gui.widgets.styling import font
 from linreg_gui.present.formatting.axes import Axis
 
 _TINY = 9
+_MOST_TICKS = 11
 _MOST_LINES, _MOST_TITLE_LINES = 3, 5
 # In degrees, the most readable first.
 _SLANTS = (35, 50, 65, 90)
@@ -75,7 +76,8 @@ def fitted_title(text: str, room: int, look: Look, size: int, bold: bool = False
 @lru_cache(maxsize=128)
 def number_ticks(axis: Axis, low: float, high: float, length: float, upright: bool, look: Look) -> Ticks:
     sizes = metrics(look)
-    for most in range(max(4, int(length / ((30 if upright else 56) * look.scale))), 0, -1):
+    room_for = int(length / ((30 if upright else 56) * look.scale))
+    for most in range(min(max(room_for, 4), _MOST_TICKS), 0, -1):
         ticks = _measured({at: [text] for at, text in axis.ticks(low, high, most).items()}, sizes)
         if upright or all(len(ticks) * (tick.width + sizes.height()) <= length for tick in ticks):
             break

@@ -11,10 +11,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, SMALL
-from linreg_gui.gui.widgets.basic import shortened
-from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.present.formatting.axes import Axis, Range
-from linreg_gui.present.formatting.row_names import point_name
 from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
 from linreg_gui.present.scenes.colouring import colouring
 
@@ -122,7 +119,7 @@ class Plot(pg.PlotItem):
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
         self.cloud = self.given = NO_POINTS
-        self._show_names(self._selected)
+        self.names.show_names(NO_POINTS, self.state, self._selected, Axis())
 
     def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
         for side, axis in (("bottom", x), ("left", y)):
@@ -206,7 +203,7 @@ class Plot(pg.PlotItem):
         )
         few = self._selected if len(self._selected) <= _MOST_NAMED else self._selected[:0]
         self.draw_residuals(few)
-        self._show_names(few)
+        self.names.show_names(self.cloud, self.state, few, self.target_axis)
 
     def draw_residuals(self, positions: np.ndarray) -> None:
         """A segment from each of these points to its fitted value."""
@@ -259,25 +256,6 @@ class Plot(pg.PlotItem):
             rows, inside = self.cloud.rows, self.cloud.within((left, right), (low, high))
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
-
-    def _show_names(self, selected: np.ndarray) -> None:
-        cloud, table, chosen = self.cloud, self.state.fitted_document.table, self.state.view.label_by
-        rows, name_all = cloud.rows, chosen is not None and chosen in table
-        if rows is None or not (len(selected) or name_all):
-            self.names.show_names(NO_POINTS, self.state.look, str, selected[:0], False)
-            return
-        labels = table[str(chosen)] if name_all else label_column(table)
-        gaps = {}
-        if len(selected) == 1 and cloud.residual is not None and np.isfinite(cloud.residual[selected[0]]):
-            gaps = {int(selected[0]): f", residual {self.target_axis.spelt_gap(cloud.residual[selected[0]])}"}
-
-        def name(i: int) -> str:
-            row = int(rows[i])
-            return (
-                shortened(point_name(table, labels, row), 32) + gaps.get(i, "") if row < table.n_rows else ""
-            )
-
-        self.names.show_names(cloud, self.state.look, name, selected, name_all)
 
     def _measure_axes(self, *_: object) -> None:
         room = self.getAxis("left").needed_room(), self.getAxis("bottom").needed_room()

@@ -16,8 +16,8 @@ from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
 from .density import Binning
 from .markers import MOST_MARKERS, Marker, dot_for, marker, ramps
 
-# On a screen, a picture with more pixels than this is made coarser and stretched.
-_MOST_PIXELS = 450_000
+# A picture with more pixels than this is made coarser and stretched.
+_MOST_PIXELS, _MOST_PIXELS_ON_PAPER = 450_000, 3_000_000
 
 
 class _Markers(pg.ScatterPlotItem):
@@ -96,9 +96,9 @@ class PointLayer(pg.GraphicsObject):
         if not self._dense or view is None or view.width() < 1 or view.height() < 1:
             return True
         x, y = map(tuple, view.viewRange())
-        if sharpness is None:
-            affordable = math.sqrt(_MOST_PIXELS / (view.width() * view.height()))
-            sharpness = min(self.getViewWidget().devicePixelRatioF(), affordable)
+        most = _MOST_PIXELS if sharpness is None else _MOST_PIXELS_ON_PAPER
+        affordable = math.sqrt(most / (view.width() * view.height()))
+        sharpness = min(sharpness or self.getViewWidget().devicePixelRatioF(), affordable)
         columns, rows = (max(2, round(length * sharpness)) for length in (view.width(), view.height()))
         binning = self._binning
         if binning is None or not binning.serves(x, y, columns, rows):

@@ -9,9 +9,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from linreg_gui.gui.state.look import LIGHT, SMALL, Look
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import LIGHT, SMALL
+from linreg_gui.gui.widgets.basic import shortened
 from linreg_gui.gui.widgets.styling import font, translucent
+from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Table
+from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.row_names import point_name
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 
 from .axis_text import metrics
@@ -21,6 +27,7 @@ _SQUARE = 3
 _MOST_KNOWN, _MOST_TRIED = 4_000, 150
 # A strip of residuals is lower than this, and would only repeat the names above it.
 _LOWEST_PLOT = 90
+_LONGEST = 32
 _POINT, _NAME = 1, 2
 _NONE = np.empty(0, np.intp)
 
@@ -37,19 +44,15 @@ class PointNames(pg.GraphicsObject):
         self._name: Callable[[int], str] = str
         self.hide()
 
-    def show_names(
-        self, cloud: Cloud, look: Look, name: Callable[[int], str], selected: np.ndarray, name_all: bool
-    ) -> None:
-        """`name` takes a position in the cloud. The points furthest from the model are named first."""
-        self._cloud, self._look, self._name, self._selected = cloud, look, name, selected
-        self._others = _NONE
-        if name_all and len(cloud):
-            far = -np.abs(cloud.y - cloud.y.mean() if cloud.residual is None else cloud.residual)
-            furthest = np.argpartition(far, min(_MOST_KNOWN, len(far) - 1))[:_MOST_KNOWN]
-            furthest = furthest[np.argsort(far[furthest])]
-            self._others = furthest[~np.isin(furthest, selected)]
-        self.placed = []
-        self.setVisible(bool(len(selected) or len(self._others)))
+    def show_names(self, cloud: Cloud, state: AppState, selected: np.ndarray, axis: Axis) -> None:
+        """Those of the `selected` positions and, if a column labels the points, of all that fit."""
+        table, chosen = state.fitted_document.table, state.view.label_by
+        name_all = chosen is not None and chosen in table and len(cloud) > 0
+        self.placed, self._look = [], state.look
+        self.setVisible(wanted := cloud.rows is not None and (len(selected) > 0 or name_all))
+        self._cloud, self._selected = (cloud, selected) if wanted else (NO_POINTS, _NONE)
+        self._others = _furthest(cloud, selected) if wanted and name_all else _NONE
+        self._name = _naming(cloud, table, chosen if name_all else None, selected, axis) if wanted else str
         self.update()
 
     def viewTransformChanged(self) -> None:
@@ -94,6 +97,33 @@ class PointNames(pg.GraphicsObject):
                 box = _free_box(taken, px, py, width, height, self._look.px(gap), may_cover) if text else None
                 if box is not None:
                     yield text, box.translated(area.topLeft())
+
+
+def _furthest(cloud: Cloud, but: np.ndarray) -> np.ndarray:
+    """The positions of the points most worth naming, the furthest from the model first."""
+    far = -np.abs(cloud.y - cloud.y.mean() if cloud.residual is None else cloud.residual)
+    furthest = np.argpartition(far, min(_MOST_KNOWN, len(far) - 1))[:_MOST_KNOWN]
+    furthest = furthest[np.argsort(far[furthest])]
+    return furthest[~np.isin(furthest, but)]
+
+
+def _naming(
+    cloud: Cloud, table: Table, column: str | None, selected: np.ndarray, axis: Axis
+) -> Callable[[int], str]:
+    """From a position in the cloud to its name. A lone selected point gives its residual too."""
+    labels = label_column(table) if column is None else table[column]
+
+    def name(i: int) -> str:
+        if cloud.rows is None or cloud.rows[i] >= table.n_rows:
+            return ""
+        row = int(cloud.rows[i])
+        text = shortened(point_name(table, labels, row), _LONGEST)
+        text = point_name(table, None, row) if i in selected and not text else text
+        if selected.tolist() == [i] and cloud.residual is not None and np.isfinite(cloud.residual[i]):
+            text += f", residual {axis.spelt_gap(float(cloud.residual[i]))}"
+        return text
+
+    return name
 
 
 def _free_box(

@@ -25,7 +25,7 @@ _TICKS = 6
 _SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
 _GAP = complex(np.nan, np.nan)
 # The box stretches to fill the view, up to these ratios of width to height.
-_WIDEST, _NARROWEST = 2.1, 0.9
+_WIDEST, _NARROWEST = 2.4, 0.9
 # In pixels.
 _TICK_GAP, _SHORTEST_AXIS, _LEAST_TITLE = 3, 50, 170
 

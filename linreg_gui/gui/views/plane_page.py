@@ -195,7 +195,8 @@ def _keys(scene: PlaneScene, look: Look) -> list[Key]:
     event = scene.result.event if scene.result.link.curved else None
     keys += [Key(event.level if event else "Above the fit", style=above)]
     keys += [Key(event.other if event else "Below", style=below)]
-    if len(scene.stems):
+    # In front of a class a second line of keys would cost the box its height.
+    if len(scene.stems) and look.scale == 1:
         stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
         keys.append(Key(stems, look.muted, line=SOLID))
     return keys + [key for key in role_keys(scene.result, scene.has_strays) if key.style]

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import quantity
 
 from .cloud import EXCLUDED, FIRST_SHADE, HELD_OUT, MOST_GROUPS, N_SHADES, OTHER, Cloud
@@ -85,6 +85,7 @@ def _by_size(column: Column, some: np.ndarray) -> Colouring:
     colours = shades[np.searchsorted(cuts, column.values, side="right")]
     colours[column.missing] = OTHER
     texts = [quantity(cut, column, 10) for cut in cuts.tolist()]
-    ranges = [f"under {texts[0]}", *(f"{a} to {b}" for a, b in pairwise(texts)), f"{texts[-1]} or more"]
+    under, more = ("before", "later") if column.kind is Kind.DATE else ("under", "more")
+    ranges = [f"{under} {texts[0]}", *(f"{a} to {b}" for a, b in pairwise(texts)), f"{texts[-1]} or {more}"]
     meanings = dict(zip(shades.tolist(), ranges, strict=True))
     return Colouring(column.name, colours, meanings | ({OTHER: "missing"} if column.n_missing else {}))

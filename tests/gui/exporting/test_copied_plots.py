@@ -1,11 +1,12 @@
 from xml.etree import ElementTree
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linreg_gui.gui.exporting.plot_title import TitleDialog
 
+SMOOTH = Qt.TransformationMode.SmoothTransformation
 DATA = {"x": np.arange(8.0), "z": [3, 1, 4, 1, 5, 9, 2, 6], "y": [1, 3, 5, 7, 9, 11, 13, 16]}
 
 
@@ -43,3 +44,16 @@ def test_a_copy_of_predict_carries_the_prediction(user, monkeypatch):
     page = user.show("predict")
     text = " ".join(saved_words(user, monkeypatch))
     assert page.answer.value.text() in text and "x = 5" in text
+
+
+def test_a_copy_stacks_its_layers_as_the_screen_does(user):
+    a, b, noise = np.random.default_rng(0).uniform(size=(3, 20_000))
+    user.load({"a": a, "b": b, "y": noise}, "y ~ a + b")
+    user.state.set_view(camera=(-90, 90))
+    user.show("plane").canvas.setFocus()
+    user.press(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    image = QApplication.clipboard().image()
+    middle = (
+        image.copy(image.rect().adjusted(600, 500, -600, -500)).scaled(1, 1, mode=SMOOTH).pixelColor(0, 0)
+    )
+    assert middle.lightness() < 200, "the floor hides the points"
