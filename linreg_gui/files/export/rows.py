@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import meets
 from linreg_gui.model.formulas.expression import Expr
@@ -41,7 +40,7 @@ def exported_rows(result: Result) -> Table:
     fitted = np.where(known, predicted.fit, np.nan)
     fitted[result.rows] = result.fitted
     with np.errstate(invalid="ignore"):
-        residual = evaluate(target, table, slice(None)) - fitted
+        residual = result.target_values(table, slice(None)) - fitted
     leverage = np.full(table.n_rows, np.nan)
     residual[result.rows], leverage[result.rows] = result.residuals, result.leverage
     level, of = f"{100 * result.spec.level:.6g}%", "" if target.is_column else f" ({target.label})"

@@ -27,6 +27,7 @@ FORMULAS = [
     "y ~ stamp",
     "y ~ g*h + a + I(2*a)",
     "y ~ 1",
+    "h ~ a + ok",
     "day ~ a",
     "years(day) ~ a",
     "log(share) ~ a",

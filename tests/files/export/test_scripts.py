@@ -12,7 +12,7 @@ import statsmodels.api as sm
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.rows import exported_rows
-from linreg_gui.model import Column, Condition, ErrorKind, Errors, Kind, Split, Table, fit
+from linreg_gui.model import Column, Condition, ErrorKind, Errors, Kind, Refusal, Split, Table, fit
 from linreg_gui.model.formulas.spec import Exclusion
 from tests.every_operator import EVERY_OPERATOR
 
@@ -36,6 +36,9 @@ def table():
     columns |= {"day": np.datetime64("2024-01-01T06:00") + row**2 * np.timedelta64(5, "h")}
     columns |= {"early": np.datetime64("1500-01-01") + row * np.timedelta64(10**9 + 250, "ms")}
     columns |= {"y": np.where(row == 3, np.nan, 30 + 2 * a - b + row % 8 + rng.normal(size=N))}
+    won = a + 2 * rng.logistic(size=N) > 5
+    columns |= {"won": np.where(won, "=yes", "no"), "hit": 2.5 * won, "ok": won, "n": 1 + row % 3}
+    columns |= {"t": rng.permutation(N), "half": row // 45, "part": np.array(list("qrstu"))[row // 18]}
     dose = Column(
         "dose", Kind.NUMBER, np.where(row % 7, row % 4 / 2, np.nan), unparsed={0: "high", 7: "high"}
     )
@@ -70,6 +73,17 @@ MODELS = [
     ("log2(y) ~ log2(a) + log1p(b)", {}),
     ("day ~ a", {}),
     ("rate ~ a", {}),
+    ("won ~ a + h", {}),
+    ("won ~ a", {"logistic": False, "event": "=yes"}),
+    ("hit ~ a + b", {"logistic": True, "weights": "w", "errors": Errors(ErrorKind.HC3)}),
+    ("ok ~ a + b", {"logistic": True, "errors": Errors(ErrorKind.CLUSTER, "g")}),
+    ("won ~ a", {"weights": "w", "weight_kind": "survey"}),
+    ("won ~ years(day) + I(years(day)**2)", {"errors": Errors(ErrorKind.HC0)}),
+    ("won ~ a", {"weights": "n", "weight_kind": "counts"}),
+    ("y ~ a", {"weights": "n", "weight_kind": "counts", "errors": Errors(ErrorKind.CLUSTER, "g")}),
+    ("y ~ a", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=2, time=("t",))}),
+    ("y ~ a", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=2, time=("part", "t"))}),
+    ("y ~ a", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=2, time=("t",), panel="g")}),
     *((formula, {}) for formula in EVERY_OPERATOR),
 ]
 CASES = [(*model, *marks) for model in MODELS for marks in ((",", "."), (";", ","))]
@@ -157,3 +171,22 @@ def test_each_value_is_on_its_own_row(tmp_path):
 def test_a_log_model_is_also_given_in_the_original_unit():
     rows = exported_rows(fit(table(), "log(y) ~ a"))
     assert rows["Typical y"].values == pytest.approx(np.exp(rows["Fitted ln(y)"].values))
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize("target", ["y", "won"])
+def test_thousands_of_levels_go_to_fixest(target, tmp_path):
+    rng = np.random.default_rng(0)
+    store, x = np.arange(24_000) % 2_400, rng.normal(size=24_000)
+    data = {"store": store.astype(str), "x": x, "y": x + store % 7 + rng.normal(size=len(x))}
+    data["won"] = np.where(x + rng.logistic(size=len(x)) > 0, "yes", "no")
+    result = fit(data, f"{target} ~ x + store", errors=Errors(ErrorKind.CLUSTER, "store"))
+    with pytest.raises(Refusal, match="Copy it as R"):
+        SCRIPTS["Python"](result, "rows.csv")
+    if subprocess.run(["Rscript", "-e", "library(fixest)"], capture_output=True).returncode:
+        pytest.skip("fixest is not installed")
+    write_csv(exported_rows(result), tmp_path / "rows.csv")
+    (tmp_path / "s.R").write_text(SCRIPTS["R"](result, "rows.csv") + "cat(coef(fit), fixest::se(fit))")
+    ran = subprocess.run(["Rscript", "s.R"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    found = result.coefficients
+    assert list(map(float, ran.stdout.split()[-2:])) == pytest.approx([found.estimate[1], found.se[1]], 1e-5)

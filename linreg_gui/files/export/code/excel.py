@@ -25,7 +25,7 @@ from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, column_letters
 
 MOST_CHARACTERS = 8_192
-_MOST_IN_QUOTES = 255
+_MOST_IN_QUOTES, _SHORTEST_TERM = 255, 5
 # Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
 _EPOCH = '"1970-01-01"'
 _NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
@@ -53,6 +53,8 @@ def excel_formula(
 
     `separator` stands between arguments. Unless given, it is the one that usually goes with `decimal`.
     """
+    if result.rank > MOST_CHARACTERS // _SHORTEST_TERM:
+        raise _too_long(f"more than {MOST_CHARACTERS:,}")
     table = result.table
     row = table.sheet_row(0)
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
@@ -65,16 +67,20 @@ def excel_formula(
     units = original_units(result)
     for step in units.steps:
         text = writer.restored(text, step)
-    text, shown_as = _as_in_a_sheet(text, result.plain_column(units.quantity))
+    if result.link.curved:
+        text, shown_as = f"1/(1+EXP(-({text})))", "percentages"
+    else:
+        text, shown_as = _as_in_a_sheet(text, None if result.event else result.plain_column(units.quantity))
     if conditions := writer.conditions():
         text += f"+0/({'*'.join(conditions)})"
     if len(text) >= MOST_CHARACTERS:
-        raise Refusal(
-            f"This model needs a formula of {len(text) + 1:,} characters, and Excel allows "
-            f"{MOST_CHARACTERS:,}. Predict a file of new cases instead.",
-            code="too_long",
-        )
+        raise _too_long(f"{len(text) + 1:,}")
     return ExcelFormula(f"={text}", cells, shown_as)
+
+
+def _too_long(characters: str) -> Refusal:
+    message = f"This model needs a formula of {characters} characters, and Excel allows {MOST_CHARACTERS:,}."
+    return Refusal(f"{message} Predict a file of new cases instead.", code="too_long")
 
 
 def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
@@ -98,7 +104,7 @@ class _Writer:
 
     def linear_part(self) -> str:
         result = self.result
-        spread = math.sqrt(result.summary.tss / result.total_weight)
+        spread = math.sqrt(result.tss / result.total_weight)
         # Excel keeps 15 digits, too few for large terms that cancel, such as those of a timestamp.
         centres = np.array([float(f"{centre:.15g}") for centre in result.centres])
         if np.abs(result.estimate_about(centres)) @ np.abs(centres) <= 1e4 * spread:

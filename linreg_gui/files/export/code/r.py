@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from itertools import compress, starmap
+from itertools import starmap
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.files.export.rows import FITTED, export_names
-from linreg_gui.model.fitting.coding import Coding
+from linreg_gui.model.fitting.coding import MAX_COEFFICIENTS, Coding
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind
@@ -53,36 +53,51 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
             return define(f"{name} {level}", f"as.numeric({cells} == {_label(level)})")
         return define(name, f"factor({cells}, levels = c({', '.join(map(_label, levels))}))")
 
-    target = spell(spec.formula.target)
-    if _r_codes_alike(coding) and coding.pieces == coding.terms:
+    def in_order(name: str) -> str:
+        if not result.table[name].is_category:
+            return f"data${numbers(name)}"
+        return f"match({text(name)}, c({', '.join(map(_label, result.table[name].levels))}))"
+
+    goal, event = spec.formula.target, result.event
+    if event is None:
+        target = spell(goal)
+    elif not goal.is_computed and result.table[goal.columns[0]].kind is not Kind.NUMBER:
+        target = define(event.label, f"as.numeric({text(goal.columns[0])} == {_label(event.level)})")
+    else:
+        target = (
+            f"as.numeric({spell(goal) if goal.is_computed else numbers(goal.columns[0])} == {event.level})"
+        )
+    wide = coding.absorbed if coding.width > MAX_COEFFICIENTS else None
+    if wide:
+        kept = (coding.coefficients[j] for j in coding.unabsorbed if result.kept[j])
+        terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
+    elif (
+        _r_codes_alike(coding) and coding.pieces == coding.terms and not (coding.absorbed and result.aliasing)
+    ):
         terms = [":".join(map(spell, entry.term)) for entry in coding.terms]
     else:
-        kept = compress(coding.coefficients, result.kept)
+        kept = (column for column, keep in zip(coding.coefficients, result.kept, strict=True) if keep)
         terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
-    weights = "" if spec.weights is None else f", weights = {numbers(spec.weights)}"
-    orthogonal = spoils_robust_errors(result)
-    of = "orthogonal" if orthogonal else "fit"
-    errors = {
-        ErrorKind.CLUSTER: f'vcovCL({of}, cluster = {text(spec.errors.cluster or "")}, type = "HC1")',
-        ErrorKind.NEWEY_WEST: f"NeweyWest({of}, lag = {result.covariance.lag or 0}, prewhite = FALSE)",
-    }.get(spec.errors.kind, f'vcovHC({of}, type = "{spec.errors.kind}")')
-    through_orthogonal_columns = [
-        "  # The columns overlap so much that sandwich needs them made orthogonal.",
-        "  kept <- !is.na(coef(fit))",
-        "  parts <- qr(model.matrix(fit)[, kept], tol = 0)",
-        "  orthogonal <- lm(model.response(model.frame(fit)) ~ qr.Q(parts) - 1, weights = weights(fit))",
-        "  back <- backsolve(qr.R(parts), diag(sum(kept)))",
-        f"  se <- setNames(sqrt(diag(back %*% sandwich::{errors} %*% t(back))), names(which(kept)))",
-    ]
-    classical = ["print(summary(fit))", f"print(confint(fit, level = {spec.level!r}))"]
-    robust = [
-        "print(coef(fit))",
-        'if (requireNamespace("sandwich", quietly = TRUE)) {',
-        *(through_orthogonal_columns if orthogonal else [f"  se <- sqrt(diag(sandwich::{errors}))"]),
-        "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
-        "} else message(\"For the standard errors, first run install.packages('sandwich')\")",
-    ]
+    weights = None if spec.weights is None else numbers(spec.weights)
+    if wide:
+        formula += f" | {define(wide.term[0].columns[0], text(names.labels[wide.term[0]]))}"
+    groups = spec.errors.cluster or spec.errors.panel
+    # sandwich's vcovPL miscounts the groups unless the longest has the highest number.
+    numbered = "as.integer(reorder(factor({0}), {0}, length))"
+    group = define(f"{groups} group", numbered.format(text(groups))) if groups else ""
+    arranged = []
+    if keys := [*([f"data${group}"] if spec.errors.panel else []), *map(in_order, spec.errors.time)]:
+        arranged += [
+            "# Newey-West needs the rows in order.",
+            f"data <- data[order({', '.join(keys)}), , drop = FALSE]",
+        ]
+    if result.counts is not None:
+        arranged += [
+            "# Each row counts this many times.",
+            f"data <- data[rep(seq_len(nrow(data)), data${weights}), ]",
+        ]
+        weights = None
     lines = [
         "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
         f'rows <- read.csv({_string(rows_file)}, sep = {_string(separator)}, encoding = "UTF-8",',
@@ -92,12 +107,73 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         "data <- data.frame(",
         ",\n".join(f"  {name} = {code}" for code, name in variables.items()),
         ")",
+        *arranged,
         "",
-        "# R's usual tolerance drops some columns that can be estimated.",
-        f"fit <- lm({formula}, data = data{weights}, tol = {1e-11 if result.aliasing else 0})",
-        *(classical if spec.errors.kind is ErrorKind.CLASSICAL else robust),
+        *(_absorbing_fit if wide else _plain_fit)(result, formula, weights, group),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _plain_fit(result: Result, formula: str, weights: str | None, group: str) -> list[str]:
+    spec, weighted = result.spec, f", weights = {weights}" if weights else ""
+    if result.has_squares:
+        function, options, intervals = "lm", f"tol = {1e-11 if result.aliasing else 0}", "confint"
+        lines = ["# R's usual tolerance drops some columns that can be estimated."]
+    else:
+        function, options, intervals = "glm", "family = binomial, epsilon = 1e-14", "confint.default"
+        lines = []
+    lines.append(f"fit <- {function}({formula}, data = data{weighted}, {options})")
+    if spec.errors.kind is ErrorKind.CLASSICAL:
+        return [*lines, "print(summary(fit))", f"print({intervals}(fit, level = {spec.level!r}))"]
+    orthogonal, lag = spoils_robust_errors(result), result.covariance.lag or 0
+    of, of_group = "orthogonal" if orthogonal else "fit", f"cluster = data${group}"
+    errors = {
+        ErrorKind.CLUSTER: f'vcovCL({of}, {of_group}, type = "HC1")',
+        ErrorKind.NEWEY_WEST: f"vcovPL({of}, {of_group}, lag = {lag}, adjust = FALSE, aggregate = FALSE, "
+        f"order.by = ave(data${group}, data${group}, FUN = seq_along))"
+        if group
+        else f"NeweyWest({of}, lag = {lag}, prewhite = FALSE)",
+    }.get(spec.errors.kind, f'vcovHC({of}, type = "{spec.errors.kind}")')
+    through_orthogonal_columns = [
+        "  # The columns overlap so much that sandwich needs them made orthogonal.",
+        "  kept <- !is.na(coef(fit))",
+        "  parts <- qr(model.matrix(fit)[, kept], tol = 0)",
+        "  y <- model.response(model.frame(fit))",
+        f"  orthogonal <- {function}(y ~ qr.Q(parts) - 1, weights = weights(fit), {options})",
+        "  back <- backsolve(qr.R(parts), diag(sum(kept)))",
+        f"  se <- setNames(sqrt(diag(back %*% sandwich::{errors} %*% t(back))), names(which(kept)))",
+    ]
+    return [
+        *lines,
+        "print(coef(fit))",
+        'if (requireNamespace("sandwich", quietly = TRUE)) {',
+        *(through_orthogonal_columns if orthogonal else [f"  se <- sqrt(diag(sandwich::{errors}))"]),
+        "  print(cbind(Estimate = coef(fit)[names(se)], SE = se))",
+        "} else message(\"For the standard errors, first run install.packages('sandwich')\")",
+    ]
+
+
+def _absorbing_fit(result: Result, formula: str, weights: str | None, group: str) -> list[str]:
+    kind = result.spec.errors.kind
+    errors = {ErrorKind.CLASSICAL: '"iid"', ErrorKind.HC1: '"hetero"', ErrorKind.CLUSTER: f"~{group}"}.get(
+        kind
+    )
+    call = (
+        f"feols({formula}" if result.has_squares else f"feglm({formula}, family = binomial, glm.tol = 1e-12"
+    )
+    adjusted = "TRUE" if result.has_squares or kind is not ErrorKind.CLASSICAL else "FALSE"
+    weighted = f", weights = ~{weights}" if weights else ""
+    return [
+        "# There are too many levels for lm. If need be, first run install.packages('fixest').",
+        *(
+            []
+            if errors
+            else ["# fixest does not work out this model's kind of errors as Linreg does. These are HC1."]
+        ),
+        f"fit <- fixest::{call}, data = data{weighted},",
+        f'  vcov = {errors or repr("hetero")}, ssc = fixest::ssc({adjusted}, "full"), fixef.rm = "none")',
+        "print(fit)",
+    ]
 
 
 def _r_codes_alike(coding: Coding) -> bool:
