@@ -49,12 +49,14 @@ class Explainer(QObject):
             self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.card.setText("<hr>".join(_as_html(explanation, look) for explanation in explanations))
         self.card.ensurePolished()
-        width = look.px(_WIDTH)
+        room = window.width() - 2 * GAP
+        width = min(look.px(_WIDTH), room)
+        width = width if self.card.heightForWidth(width) <= window.height() - 2 * GAP else room
         height = self.card.heightForWidth(width)
         # Beside the widget where there is room, so that it hides none of the neighbouring figures.
         corner = self._surface.mapTo(window, QPoint(0, area.top()))
         x, y = corner.x() - width - GAP, corner.y()
-        x, y = (x, y) if x > width else (corner.x(), y + area.height() + TIGHT)
+        x, y = (x, y) if x > width else (min(corner.x(), GAP + room - width), y + area.height() + TIGHT)
         self.card.setGeometry(x, max(0, min(y, window.height() - height - GAP)), width, height)
         self.card.show()
         self.card.raise_()

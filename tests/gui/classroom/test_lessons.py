@@ -74,6 +74,49 @@ def test_a_clicker_goes_through_every_step_with_nothing_clipped(user, teaching, 
     assert not window.isFullScreen() and window.left.isVisible() and user.state.look == LIGHT
 
 
+def test_a_clickers_other_keys_turn_and_blank(user, teaching):
+    user.press(Qt.Key.Key_F5)
+    play(user, teaching, "3. The loss surface")
+    bar, tabs = teaching.lesson_bar, user.window.views.tabBar()
+    assert not tabs.isVisible() and not user.state.activity.run.isVisible()
+    for key, position in ((Qt.Key.Key_Right, 1), (Qt.Key.Key_Space, 2), (Qt.Key.Key_Left, 1)):
+        user.press(key)
+        assert bar.position == position
+    assert user.state.activity.run.isVisible() and not user.state.activity.rate.isVisible()
+    for lifting in (Qt.Key.Key_B, Qt.Key.Key_Right):
+        user.press(Qt.Key.Key_B)
+        assert user.window.grab().toImage().pixelColor(20, 20).name() == "#000000"
+        user.press(lifting)
+        assert user.window.grab().toImage().pixelColor(2, 2).name() == "#ffffff" and bar.position == 1
+    user.press(Qt.Key.Key_Right)
+    box = user.state.activity.rate.box
+    box.setFocus()
+    QTest.keyClicks(box, "0.2")
+    user.press(Qt.Key.Key_Left)
+    assert bar.position == 2
+    user.state.come_back()
+    assert tabs.isVisible()
+
+
+def test_an_explanation_stays_on_a_small_screen(user, teaching, monkeypatch):
+    window, size = user.window, QSize(1024, 768)
+    monkeypatch.setattr(type(window.screen()), "size", lambda _: size)
+    teaching.lesson_bar.open_shipped(7)
+    for _ in range(2):
+        window.resize(size)
+        user.wait()
+        user.state.set_view(figures=None)
+        window.headline.explainer.show()
+        assert window.rect().contains(window.headline.explainer.card.geometry())
+        user.press(Qt.Key.Key_F5)
+
+
+def test_the_rows_of_an_example_count_from_one(user, teaching):
+    play(user, teaching, "11. The line by hand")
+    user.state.select_rows([9])
+    assert user.window.status.summary.text().startswith("Row 10 ")
+
+
 def test_the_feature_list_is_as_before_after_presenting(user, teaching):
     features = user.window.model_panel.features
     width = features.columnWidth(1)

@@ -55,7 +55,7 @@ class Products(Activity[tuple[Loss, float, float]]):
             for sign, (_, colour, style) in signs.items() if shown else ():
                 for i in np.flatnonzero(np.sign((x - loss.mean_x) * (y - loss.mean_y)) == sign):
                     sketch.boxes([loss.mean_x], [x[i]], [loss.mean_y], [y[i]], colour, min(0.2, 2.5 / len(x)))
-                    sketch.line([loss.mean_x, x[i], x[i]], [y[i], y[i], loss.mean_y], colour, 1, style, 0.7)
+                    sketch.line([loss.mean_x, x[i], x[i]], [y[i], y[i], loss.mean_y], colour, 1.3, style, 0.9)
             for across, up in np.ndindex(2, 2):
                 text, colour, _ = signs[1 if across == up else -1]
                 sketch.text(

@@ -37,7 +37,7 @@ class Picture:
     frame: tuple[Range, Range]
     cloud: Cloud
     curve: tuple[np.ndarray, np.ndarray]
-    title: tuple[str, ...]
+    title: list[str]
     # The values between which the target must lie.
     bounds: tuple[float, ...]
 
@@ -66,7 +66,14 @@ class SideBySide(Activity[list[Picture]]):
             plot.frame(*picture.frame)
             plot.set_points(picture.cloud)
             with plot.under as under, plot.over as over:
-                for bound in picture.bounds:
+                for bound, side in zip(picture.bounds, (0, 1), strict=False):
+                    beyond = picture.frame[1][side]
+                    under.boxes(
+                        picture.frame[0][:1], picture.frame[0][1:], [bound], [beyond], look.muted, 0.1
+                    )
+                    under.text(
+                        sum(picture.frame[0]) / 2, (bound + beyond) / 2, "Impossible", look.muted, size=BODY
+                    )
                     under.level(bound, picture.frame[0], look.muted)
                 over.line(*picture.curve, look.fit, 2.4)
                 for i, line in enumerate(picture.title if len(figures) > 1 else ()):
@@ -95,9 +102,10 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
     first, last = frame[0] if along.is_column else span(values, margin=0)
     grid = np.linspace(first, last, 200)
     heights = result.predict_values(Table((replace(column, values=grid, unparsed={}),)))
-    # The axis names the target, so a hat will do, and leaves room for the numbers.
-    line = equation(result, 3).replace(predicted(result), "ŷ" if result.has_squares else "log odds", 1)
-    title = (line, f"R² {share(result.summary.r2)}") if result.has_squares else (line,)
+    left, line = predicted(result), equation(result, 3).removeprefix(f"{predicted(result)} ")
+    # The axis names a plain target, so a hat will do, and leaves room for the numbers.
+    title = [f"ŷ {line}"] if formula.target.is_column and result.event is None else [left, line]
+    title += [f"R² {share(result.summary.r2)}"] if result.has_squares else []
     up = (
         Axis(f"Chance of {result.event.label}", is_share=True) if result.event else Axis(formula.target.label)
     )

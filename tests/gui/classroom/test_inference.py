@@ -1,0 +1,104 @@
+"""Correlation, testing a slope and the working, in the window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+from scipy import stats
+
+from linreg_gui.gui.classroom.catalogue import ACTIVITIES
+from linreg_gui.gui.classroom.teach_menu import Teaching
+from tests.gui.classroom.test_activities import X, Y, start
+from tests.gui.user import has_colour, spot
+
+
+@pytest.fixture
+def canvas(user):
+    user.load({"x": X, "y": Y}, "y ~ x")
+    return user.window.views.page("fit").canvas
+
+
+def test_products_are_drawn_by_their_sign(user, canvas):
+    products, look = start(user, "products"), user.state.look
+    assert products.readout.text().endswith(f"= {np.corrcoef(X, Y)[0, 1]:.3f}")
+    assert has_colour(canvas, spot(canvas, 9, 5.5), look.groups[0], tolerance=110)
+    assert has_colour(canvas, spot(canvas, 4.3, 5), look.fit, 6, 110)
+    user.click(products.rectangles)
+    assert not has_colour(canvas, spot(canvas, 9, 5.5), look.groups[0], tolerance=110)
+    assert has_colour(canvas, spot(canvas, X.mean(), 7.5), look.ink, 6, 110)
+
+
+def test_the_game_keeps_the_first_guess_of_each_round(user, canvas):
+    game, misses = start(user, "game"), []
+    for _ in range(2):
+        assert game.readout.text().startswith("r = ?")
+        user.type(game.guess.box, "0.5")
+        user.press_button("Reveal r")
+        cloud = canvas.plots[0].cloud
+        misses.append(abs(np.corrcoef(cloud.x, cloud.y)[0, 1] - 0.5))
+        assert f"off by {misses[-1]:.2f}" in game.readout.text()
+        user.press_button("Another")
+    assert f"2 rounds: {np.mean(misses):.2f}" in game.readout.text()
+
+
+def test_a_slope_is_tested_against_any_value_on_either_side(user, canvas):
+    shuffling, look = start(user, "shuffle"), user.state.look
+    user.press_button("1")
+    assert sorted(canvas.plots[0].cloud.y) == pytest.approx(sorted(Y))
+    user.press_button("1,000")
+    user.type(shuffling.null, "0.6")
+    for words, side, shaded in (("different from", "two-sided", [1, 1]), ("above", "greater", [0, 1])):
+        user.pick(shuffling.side, words)
+        assert f"p = {stats.linregress(X, Y - 0.6 * X, side).pvalue:.3f}" in shuffling.readout.text()
+        assert [
+            has_colour(canvas, spot(canvas, t, 0.04, plot=2), look.test, 1) for t in (-1.6, 1.6)
+        ] == shaded
+
+
+def test_the_working_goes_by_stages_and_gives_the_canvas_back(user, canvas):
+    working = start(user, "working")
+    user.pick(working.stage, "3. Line")
+    texts = [line.text() for line in user.window.findChildren(QLabel) if line.isVisible()]
+    assert any("37 / 45.3" in text and "0.8162" in text for text in texts)
+    user.pick(working.stage, "2. Deviations")
+    assert working.board.table.rows[-1][-1] == "37" and not canvas.isVisible()
+    start(user, "none")
+    assert canvas.isVisible() and canvas.plots and not working.board.isVisible()
+
+
+def test_pinned_fits_stand_side_by_side(user, canvas):
+    start(user, "side_by_side")
+    user.press_button("Pin")
+    user.state.edit("Swap", user.state.document.with_target("x"))
+    user.wait()
+    assert [plot.cloud.y.tolist() for plot in canvas.plots] == [Y.tolist(), X.tolist()]
+
+
+def test_the_slopes_axis_holds_still_while_the_pile_narrows(user):
+    sampling, canvas = start(user, "sampling"), user.window.views.page("fit").canvas
+    user.press_button("1,000")
+    before = canvas.plots[1].home[0]
+    user.type(user.window.data_panel.generator.noise.box, "50")
+    assert canvas.plots[1].home[0] == before and np.ptp(sampling.pile.slope_range) < np.ptp(before) / 3
+
+
+def test_present_mode_can_show_r_and_the_table(user, canvas):
+    teaching, wanted = user.window.findChild(Teaching), stats.linregress(X, Y)
+    user.press(Qt.Key.Key_F5)
+    for text in ("Correlation r", "Table of Coef, SE, t and p"):
+        teaching.controls_menu.popup(user.window.pos())
+        user.choose(teaching.controls_menu, text)
+    board = teaching.scene_controls.table
+    assert user.window.headline.figures.text().startswith(f"r {wanted.rvalue:.3f}") and board.isVisible()
+    figures = [wanted.slope, wanted.stderr, wanted.slope / wanted.stderr, wanted.pvalue]
+    assert list(map(float, board.table.rows[1][1:5])) == pytest.approx(figures, abs=0.005)
+
+
+def test_what_has_no_meaning_for_a_chance_says_why(user):
+    user.load({"x": X, "y": list("aababb")}, "y ~ x")
+    for key in ACTIVITIES.keys() - {None, "game", "side_by_side"}:
+        activity = start(user, key)
+        assert activity.figures is None and activity.advice.text.text() == activity.without_squares != ""
+    guess = start(user, "guess")
+    user.press_button("Fit a straight line", guess)
+    assert guess.figures.best[1] == pytest.approx(np.polyfit(X, [0, 0, 1, 0, 1, 1], 1)[0])
