@@ -13,7 +13,7 @@ from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.row_filter import read_condition
-from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Exclusion, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
@@ -60,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help='such as "age>=30" or "region=North|South"',
     )
+    model.add_argument("--exclude", metavar="ROWS", help="leave out these sheet rows, such as 4,9,12-15")
     errors = model.add_mutually_exclusive_group()
     errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS, default="classical")
     errors.add_argument("--cluster", metavar="COLUMN", help="cluster standard errors by this column")
@@ -121,6 +122,7 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         level=args.level,
         split=None if args.test_size is None else Split(args.test_size, args.seed),
         conditions=tuple(map(read_condition, args.where)),
+        exclusions=() if args.exclude is None else (Exclusion(shaping.read_rows(args.exclude, table)),),
     )
     return Document(table, source, spec)
 

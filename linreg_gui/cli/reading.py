@@ -50,12 +50,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         column = "[COLUMN=]" if hasattr(ImportOptions, setting) else "COLUMN="
         metavar = f"{column}{setting.split('_')[-1].upper()}"
         add(
-            _flag(setting), type=_choice_of(setting), action="append", metavar=metavar, help=", ".join(values)
+            flag_of(setting),
+            type=_choice_of(setting),
+            action="append",
+            metavar=metavar,
+            help=", ".join(values),
         )
     add("--undo", action="append", metavar="KEY", help="reverse a decision; `linreg inspect` gives the keys")
 
 
-def _flag(setting: str) -> str:
+def flag_of(setting: str) -> str:
     return "--undo" if setting == "undone" else "--" + setting.replace("_", "-")
 
 
@@ -101,7 +105,7 @@ def as_flag(choice: Choice) -> str:
     """The flag that makes the choice."""
     names = {value: name for name, value in NAMES.get(choice.setting, {}).items()}
     value = names.get(str(choice.value), str(choice.value))
-    return f"{_flag(choice.setting)} {shlex.quote(f'{choice.column}={value}' if choice.column else value)}"
+    return f"{flag_of(choice.setting)} {shlex.quote(f'{choice.column}={value}' if choice.column else value)}"
 
 
 def alternatives(choices: Sequence[Choice]) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ _FLAGS = (
     ("roll-up", "COLUMN", "make one row for each of its values, with numbers averaged; repeat for more"),
     ("total", "COLUMN", "sum this column in the roll-up"),
     ("detail-where", "RULE", "roll up only the rows that pass, as with --where"),
-    ("detail-exclude", "ROWS", "leave these sheet rows out of the roll-up, such as 4,9,12"),
+    ("detail-exclude", "ROWS", "leave these sheet rows out of the roll-up, such as 4,9,12-15"),
 )
 
 
@@ -69,15 +70,30 @@ def read_recipes(args: argparse.Namespace, table: Table) -> list[Recipe]:
         elif flag == "detail-where":
             recipes[place] = replace(step, conditions=(*step.conditions, read_condition(text)))
         else:
-            recipes[place] = replace(step, exclusions=(*step.exclusions, Exclusion(_rows(text, table))))
+            recipes[place] = replace(step, exclusions=(*step.exclusions, Exclusion(read_rows(text, table))))
     return recipes
 
 
-def _rows(text: str, table: Table) -> np.ndarray:
-    places = {str(table.sheet_row(row)): row for row in range(table.n_rows)}
-    if unknown := [part for part in text.split(",") if part.strip() not in places]:
-        raise Refusal(f"The data has no row {unknown[0][:20]}.")
-    return np.unique([places[part.strip()] for part in text.split(",")])
+def read_rows(text: str, table: Table) -> np.ndarray:
+    """The positions of sheet rows such as "4,9,12-15". A range may span rows that were set aside."""
+    numbers = np.arange(table.n_rows) + table.sheet_row(0) if table.sheet_rows is None else table.sheet_rows
+    order, chosen = np.argsort(numbers), np.zeros(table.n_rows, dtype=bool)
+    numbers = numbers[order]
+    for part in text.split(","):
+        if not (ends := re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", part)):
+            raise Refusal(f"{part[:20]!r} is not a row or a range. Write rows like 4,9,12-15.")
+        first, last = int(ends[1]), int(ends[2] or ends[1])
+        start, stop = np.searchsorted(numbers, (first, last + 1))
+        if start >= stop or last > numbers[-1]:
+            raise Refusal(f"The data has no row {part.strip() if start >= stop else last}.")
+        chosen[order[start:stop]] = True
+    return np.flatnonzero(chosen)
+
+
+def spell_rows(rows: Iterable[int], table: Table) -> str:
+    numbers = np.array(sorted(map(table.sheet_row, rows)))
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1) + 1)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs if len(run))
 
 
 def shaping_flags(table: Table) -> list[str]:
@@ -87,12 +103,12 @@ def shaping_flags(table: Table) -> list[str]:
         if not isinstance(recipe := stage.recipe, RollUp):
             flags += ["--column", recipe.text]
             continue
-        rows = (unshaped_of(table).sheet_row(row) for each in recipe.exclusions for row in each.rows)
+        rows = (row for each in recipe.exclusions for row in each.rows)
         pairs = [
             *(("--roll-up", name) for name in recipe.by),
             *(("--total", name) for name in recipe.totals),
             *(("--detail-where", condition_text(rule)) for rule in recipe.conditions),
-            *([("--detail-exclude", ",".join(map(str, rows)))] if recipe.exclusions else []),
+            *([("--detail-exclude", spell_rows(rows, unshaped_of(table)))] if recipe.exclusions else []),
         ]
         if recipe.name != (usual := unused_name(RollUp.name, stage.before.names)):
             pairs.append(("--column", Rename(recipe.name, usual).text))

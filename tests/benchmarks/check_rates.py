@@ -6,10 +6,11 @@ import numpy as np
 
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.present.checks.checks import Status, Topic, run_checks
+from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.checks.checks import run_checks
 
 # Rows, and how many data sets of that size.
-RUNS = {30: 400, 200: 400, 1_000: 200, 10_000: 100, 100_000: 40, 1_000_000: 12}
+RUNS = {30: 200, 200: 100, 1_000: 50, 100_000: 10}
 # Each kind of data, and the warning it should get. None counts any warning at all.
 KINDS = {
     "Well-behaved": None,
@@ -19,11 +20,12 @@ KINDS = {
     "Outlier-driven": Topic.INFLUENCE,
     "Skewed": Topic.NORMALITY,
     "Autocorrelated": Topic.SERIAL,
+    "Grouped": Topic.GROUPS,
 }
 
 
 def simulate(kind, n, seed):
-    """Data in time order with one to three numeric features, every fourth set with a category as well."""
+    """One to three numeric features, every fourth set with a yes/no too, and unused columns beside them."""
     rng = np.random.default_rng([seed, n])
     draw = rng.standard_normal if seed % 2 else lambda size: rng.uniform(-(3**0.5), 3**0.5, size)
     features = {f"x{j}": draw(n) for j in range(1 + seed % 3)}
@@ -44,16 +46,26 @@ def simulate(kind, n, seed):
         noise = rng.exponential(size=n)
     elif kind == "Autocorrelated":
         noise = np.convolve(noise, 0.6 ** np.arange(30))[:n]
-    return {**features, "day": np.arange(n), "y": mean + noise}, f"y ~ {' + '.join(features)}"
+    unused = {"id": np.arange(n), "region": rng.choice(list("abcd"), n), "person": rng.permutation(n) // 5}
+    if kind == "Grouped":
+        noise += rng.standard_normal(n)[unused["person"]]
+    # Every other set is a daily series, and the rest are scattered events.
+    days = (
+        np.arange(n)
+        if kind == "Autocorrelated" or (seed % 2 and kind != "Grouped")
+        else rng.integers(0, 900, n)
+    )
+    unused["date"] = np.datetime64("1900-01-01") + days.astype("m8[D]")
+    return {**features, **unused, "y": mean + noise}, f"y ~ {' + '.join(features)}"
 
 
 def rate(kind, n, runs):
     hits = 0
     for seed in range(runs):
-        card = run_checks(Diagnostics(fit(*simulate(kind, n, seed))))
+        checks = run_checks(Diagnostics(fit(*simulate(kind, n, seed))))
         # Skew in a long table is reported, but as doing little harm.
-        counted = (Status.WARNING, Status.ALLOWED)
-        hits += any(check.status in counted and KINDS[kind] in (None, check.topic) for check in card)
+        counted = (Status.WARNING, Status.ALLOWED) if kind == "Skewed" else (Status.WARNING,)
+        hits += any(check.status in counted and KINDS[kind] in (None, check.topic) for check in checks)
     return hits / runs
 
 

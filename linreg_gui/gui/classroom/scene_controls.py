@@ -30,7 +30,8 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.formulas.column_roles import is_informative
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.present.checks.checks import Check, Status, run_checks
+from linreg_gui.present.checks.check import Check, Status
+from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.results.tables import TextTable
 from linreg_gui.present.teaching.output import course_table
 

@@ -17,10 +17,10 @@ from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.plane_page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
-from linreg_gui.model.checks.findings import ordering_column
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.checks.checks import unused_columns_needed
 from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot, Report
 from linreg_gui.present.report.content import report_content
 from linreg_gui.present.report.web import report_html
@@ -58,8 +58,7 @@ def write_report(
     path: Path,
     progress: Progress,
 ) -> None:
-    # The check of independence may go by a column that the model does not use.
-    document = document.shareable([order.name] if (order := ordering_column(result)) else [])
+    document = document.shareable(unused_columns_needed(result))
     result = replace(result, table=document.table, spec=document.spec)
     report = report_content(document, result, view, lambda share: progress(0.3 * share))
     pictures: dict[Plot, Picture] = {}

@@ -60,13 +60,13 @@ def _search(table: Table) -> TimeOrder | None:
     usable = [c for c in table.columns if not c.doubt and 2 * c.n_missing < table.n_rows]
     numbers = [c for c in usable if c.kind is Kind.NUMBER and not named_like_id(c)]
     dates = [c for c in usable if c.kind is Kind.DATE]
-    named = sorted((c for c in numbers if _unit(c) is not None or _in_years(c)), key=lambda c: _unit(c) or 0)
+    named = sorted((c for c in numbers if _unit(c) is not None or in_years(c)), key=lambda c: _unit(c) or 0)
     orders = (order for column in (*dates, *named) if (order := _as_time(column, usable)))
     # One column that says it all is better than two, and a series better than a panel.
     best = min(orders, key=lambda order: (order.part is not None, order.panel is not None), default=None)
     if best or dates:
         return best or TimeOrder(dates[0], is_series=False)
-    if any(map(_in_years, named)):
+    if any(map(in_years, named)):
         return None
     counters = (_as_time(column, usable) for column in numbers[:_MOST_TRIED] if _counts_up(column))
     return next((order for order in counters if order and _carries_over(order, usable)), None)
@@ -77,7 +77,7 @@ def _unit(column: Column) -> int | None:
     return next((i for i, unit in enumerate(_UNITS) for w in words(column) if re.fullmatch(unit, w)), None)
 
 
-def _in_years(column: Column) -> bool:
+def in_years(column: Column) -> bool:
     """Whether it holds calendar years, whole or not."""
     some, (first, last) = some_values(column, 500), CALENDAR_YEARS
     return bool(len(some) and not column.unit and first < some.min() and some.max() < last)

@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
-import numpy as np
-
+from linreg_gui.model.checks.trials import shifts
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.numbers import fixed, number
 
-from .checks import Check
+from .check import Check
 
 
 def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:
     """What a remedy did to the check that offered it, and to the model."""
-    changes = [f"Was: {was.verdict}. Now: {now.verdict}."]
-    if before.spec.formula.target != after.spec.formula.target:
-        changes.append("Effects are now percentages, and R² cannot be compared with before.")
-    elif before.spec.errors == after.spec.errors:
-        old, new = before.summary, after.summary
-        changes.append(f"R² {fixed(old.r2, 3)} → {fixed(new.r2, 3)},")
-        changes.append(f"RSE {number(old.sigma, 3)} → {number(new.sigma, 3)}.")
-    if before.spec.formula.target == after.spec.formula.target and not (
-        set(after.coefficients.names) - set(before.coefficients.names)
-    ):
-        changes.append(_largest_move(before, after))
-    return " ".join(filter(None, changes))
+    return " ".join(filter(None, (f"Was: {was.verdict}. Now: {now.verdict}.", _to_the_model(before, after))))
 
 
-def _largest_move(before: Result, after: Result) -> str:
-    old, new = before.coefficients, after.coefficients
-    first = int(after.spec.formula.intercept)
-    position = {name: j for j, name in enumerate(old.names)}
-    at = [position[name] for name in new.names[first:]]
-    same_estimates = before.spec.errors != after.spec.errors
-    was, now = (old.se[at], new.se[first:]) if same_estimates else (old.estimate[at], new.estimate[first:])
-    with np.errstate(all="ignore"):
-        moves = np.nan_to_num(np.abs(now - was) / new.se[first:])
-    if not moves.any():
-        return ""
-    j = int(moves.argmax())
-    what = "standard error" if same_estimates else "coefficient"
-    return f"The {what} of {new.labels[first + j]} moved most: {number(was[j], 3)} → {number(now[j], 3)}."
+def _to_the_model(before: Result, after: Result) -> str:
+    target, name = after.spec.formula.target, after.family.explained_name
+    if before.family is not after.family:
+        return "Effects are now changes in the chance."
+    if target != before.spec.formula.target:
+        effects = "percentages" if target.log_base else f"those on {target.label}"
+        return f"Effects are now {effects}, and {name} cannot be compared with before."
+    moved = [shift for shift in shifts(before, after) if shift.se_after > 0]
+    if before.spec.formula == after.spec.formula and before.n_used == after.n_used:
+        most = max(moved, key=lambda shift: abs(shift.se_before / shift.se_after - 1), default=None)
+        figures = most and f"{number(most.se_before, 3)} → {number(most.se_after, 3)}"
+        return f"The standard error of {most.label} moved most: {figures}." if most else ""
+    # On other rows R² says nothing: dropping those that fit worst always raises it.
+    old, new = before.summary.explained, after.summary.explained
+    said = [f"{name} {fixed(old, 3)} → {fixed(new, 3)}."] if before.n_used == after.n_used else []
+    if most := max(moved, key=lambda shift: abs(shift.after - shift.before) / shift.se_after, default=None):
+        said.append(
+            f"The coefficient of {most.label} moved most: {number(most.before, 3)} → {number(most.after, 3)}."
+        )
+    return " ".join(said)

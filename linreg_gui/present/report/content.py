@@ -17,7 +17,8 @@ from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
-from linreg_gui.present.checks.checks import Check, Status, run_checks
+from linreg_gui.present.checks.check import Check, Status
+from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.comparison import (
     chosen_folds,
     comparison_notes,
@@ -47,7 +48,7 @@ _MOST_TERMS = 40
 def report_content(
     document: Document, result: Result, view: ViewSettings, progress: Progress = unwatched
 ) -> Report:
-    checks = run_checks(Diagnostics(result), progress)
+    checks = tuple(check for check in run_checks(Diagnostics(result), progress) if check.applies)
     first, further = _findings(result)
     features, today = result.spec.formula.features, date.today()
     blocks: list[Block] = [Paragraph(_summary(result), "lead"), KeyFigures(_key_figures(result))]
@@ -192,8 +193,7 @@ def _trust(result: Result, checks: tuple[Check, ...]) -> tuple[Rich, ...]:
         items.append(
             ("", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + ".")
         )
-    elif judged >= len(checks) - 1:
-        # Independence can be judged only where the rows have an order.
+    elif judged == len(checks):
         items.append(("", f"None of the {judged} checks that apply", " found a problem with the model."))
     else:
         items.append(("", f"Only {judged} of {len(checks)} checks", " could be made, so take care."))

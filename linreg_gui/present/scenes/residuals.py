@@ -14,7 +14,8 @@ from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.checks.checks import Check, Topic
+from linreg_gui.model.time.order import time_order
+from linreg_gui.present.checks.check import Check, Topic
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
@@ -52,7 +53,12 @@ def view_of(check: Check, result: Result) -> dict[str, str | None]:
         subject = next((c.name for c in columns if {*term_columns(c.term)} & {*check.columns}), None)
     elif check.topic is Topic.SIZE:
         subject = next((v.text for v in result.coding.levels if v.columns == check.columns), None)
-    return {"tab": "residuals", "residual_plot": _PLOT_OF[check.topic], "residual_subject": subject}
+    view = {
+        "tab": "residuals",
+        "residual_plot": _PLOT_OF.get(check.topic, "residuals"),
+        "residual_subject": subject,
+    }
+    return view | {"colour_by": check.columns[0]} if check.topic is Topic.GROUPS and check.columns else view
 
 
 def _variables(result: Result) -> list[tuple[str, str | None]]:
@@ -137,9 +143,13 @@ def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
     caption = (
         "Independent rows jump about at random. Long runs on one side of zero mean that they are linked."
     )
-    return replace(
-        _residuals_along(result, Axis("Row in the sheet"), x, caption), joined=len(x) <= _MOST_JOINED
-    )
+    axis, order = Axis("Row in the sheet"), time_order(result.table)
+    if order and not (
+        order.part or order.time.n_missing or order.time.name in result.spec.formula.target.columns
+    ):
+        axis, x = Axis.of(order.time), result.points.of(order.time)
+    joined = len(x) <= _MOST_JOINED and not 0 < np.count_nonzero(np.diff(x) <= 0) < len(x) - 1
+    return replace(_residuals_along(result, axis, x, caption), joined=joined)
 
 
 def _spread(diagnostics: Diagnostics, key: str | None) -> Figure:
@@ -223,7 +233,7 @@ PLOTS = {
     "spread": PlotKind("Spread (scale-location)", _spread, _variables),
     "quantiles": PlotKind("Normality (Q-Q)", _quantiles),
     "leverage": PlotKind("Influence (leverage)", _leverage),
-    "order": PlotKind("In row order", _by_order),
+    "order": PlotKind("In time or row order", _by_order),
     "added": PlotKind("Added variable", _added, _slopes),
 }
 _PLOTS_OF_CHANCES = {
@@ -235,11 +245,9 @@ _PLOTS_OF_CHANCES = {
     "leverage": PLOTS["leverage"],
 }
 _PLOT_OF = {
-    Topic.CURVE: "residuals",
     Topic.SPREAD: "spread",
     Topic.NORMALITY: "quantiles",
     Topic.SERIAL: "order",
     Topic.INFLUENCE: "leverage",
     Topic.COLLINEARITY: "added",
-    Topic.SIZE: "residuals",
 }

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from linreg_gui.gui.panels.results import check_list
-from linreg_gui.present.checks.checks import Topic
+from linreg_gui.present.checks.check import Topic
 
 RNG = np.random.default_rng(4)
 X, Z, E = RNG.uniform(1, 10, 200), RNG.uniform(1, 10, 200), RNG.normal(size=200)
@@ -41,7 +41,9 @@ def test_a_remedy_is_one_click_says_what_changed_and_can_be_undone(user):
     assert verdict.text() == "Bends along x"
     user.press_button("Add x²")
     assert "x²" in user.equation
-    assert verdict.text() == "No bend left over"
+    assert not verdict.isVisible() and checks.others.toggle.text() == "6 passed"
+    user.click(checks.others.toggle)
+    assert verdict.isVisible() and verdict.text() == "No bend left over"
     assert checks.change.isVisible()
     assert f"→ {user.state.result.summary.r2:.3f}" in checks.change.text()
     user.click(checks.undo)
@@ -73,12 +75,13 @@ def test_a_slip_is_named_selected_and_excluded(user):
         (Topic.CURVE, "Residuals"),
         (Topic.SPREAD, "Spread (scale-location)"),
         (Topic.NORMALITY, "Normality (Q-Q)"),
-        (Topic.SERIAL, "In row order"),
+        (Topic.SERIAL, "In time or row order"),
         (Topic.COLLINEARITY, "Added variable"),
     ],
 )
 def test_a_check_opens_its_plot_from_the_keyboard(user, topic, plot):
-    user.load({"x": X, "z": Z, "y": X + E}, "y ~ x + z")
+    user.load({"x": X, "z": Z, "day": np.arange(200), "y": X + E}, "y ~ x + z")
+    user.press(Qt.Key.Key_Space, widget=user.window.results.checks.others.toggle)
     user.press(Qt.Key.Key_Space, widget=user.window.results.checks.rows[topic].verdict)
     page = user.window.views.currentWidget()
     assert page.kind.currentText() == plot

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.gui.widgets.basic import ElidedLabel, Picker
-from linreg_gui.present.checks.checks import Status, Topic
+from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.formatting.axes import Axis
 
 _RANDOM = np.random.default_rng(0)

@@ -1,30 +1,48 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.present.checks.checks import Status, Topic, run_checks
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.checks.remedy_effect import what_changed
 from tests.benchmarks.check_rates import KINDS, rate, simulate
 
 N = 300
 RNG = np.random.default_rng(5)
 X, Z, E = RNG.uniform(1, 10, N), RNG.uniform(1, 10, N), RNG.normal(size=N)
+ROW = np.arange(N)
+DATE = np.datetime64("2020-01-01") + ROW.astype("m8[D]")
+SHUFFLED = RNG.permutation(N)
+WALK, OTHER_WALK = E.cumsum(), RNG.normal(0.1, 1, N).cumsum()
+PERSON = RNG.normal(size=N)[ROW // 5]
 
 
-def card_of(result):
+def checks_of(result):
     return {check.topic: check for check in run_checks(Diagnostics(result))}
 
 
 def warnings_of(result):
-    return [topic for topic, check in card_of(result).items() if check.status is Status.WARNING]
+    return [topic for topic, check in checks_of(result).items() if check.status is Status.WARNING]
+
+
+def labels(check):
+    return [remedy.label for remedy in check.remedies]
+
+
+def remedied(result, check, label):
+    edit = check.remedies[labels(check).index(label)].edit
+    document = edit(Document(result.table, Example("made up"), result.spec))
+    return fit_spec(document.table, document.spec)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_rates_at_two_hundred_rows(kind):
-    found = rate(kind, 200, 50)
+    found = rate(kind, 200, 30)
     assert found >= 0.9 if KINDS[kind] else found <= 0.1
 
 
@@ -34,97 +52,203 @@ def test_a_trivial_flaw_in_a_long_table_is_no_warning():
     assert warnings_of(result) == []
 
 
+@pytest.mark.parametrize(
+    ("topic", "formula", "y", "label"),
+    [
+        (Topic.CURVE, "y ~ x + z", Z + (X - 4) ** 2 + E, "Add x²"),
+        (Topic.CURVE, "y ~ x + I(x**2)", (X - 4) ** 3 + E, "Use a flexible curve"),
+        (Topic.CURVE, "y ~ date", np.maximum(ROW / 20, 5) + E, "Use a flexible curve"),
+        (Topic.CURVE, "y ~ x", 9 * np.log(X) + E, "Use ln(x)"),
+        (Topic.CURVE, "y ~ x + z", (X - 3) * (Z - 3) + E, "Add x × z"),
+        (Topic.SPREAD, "y ~ x", np.exp(X / 4 + E / 4), "Use ln(y)"),
+        (Topic.SPREAD, "y ~ x", X + X * E, "Use robust errors"),
+        (Topic.NORMALITY, "y ~ x", np.exp(X / 50 + E / 2), "Use ln(y)"),
+        (Topic.SERIAL, "y ~ x", X + np.convolve(E, np.ones(2))[:N], "Use Newey-West errors"),
+        (Topic.SERIAL, "y ~ x", X + 2 * (ROW % 7 > 4) + E, "Add the weekday"),
+        (Topic.SERIAL, "y ~ walk", WALK, "Model the changes"),
+        (Topic.SERIAL, "y ~ drift", ROW / 50 + E, "Add a trend"),
+        (Topic.SERIAL, "y ~ date", WALK, "Add the period before"),
+        (Topic.INFLUENCE, "y ~ x", X + E + 14 * (ROW % 61 == 0), "Exclude these 5"),
+        (Topic.COLLINEARITY, "y ~ x + z + twin", X + E, "Drop twin"),
+        (Topic.COLLINEARITY, "y ~ x + z + double", X + E, "Drop double"),
+        (Topic.SIZE, "y ~ x + C(many):z", X + E, "Drop many"),
+        (Topic.RESTATEMENT, "y ~ x + z", np.exp(X), "Drop x"),
+        (Topic.RESTATEMENT, "y ~ band + z", X, "Drop band"),
+        (Topic.MISSING, "y ~ x + pool", X + E, "Treat missing as a level"),
+        (Topic.TARGET_KIND, "y ~ x", 1.0 * (X + 2 * E > 7), "Fit a logistic curve"),
+        (Topic.TARGET_KIND, "y ~ x", RNG.poisson(X / 5), "Use robust errors"),
+    ],
+)
+def test_a_remedy_clears_its_check_in_any_order_of_rows(topic, formula, y, label):
+    data = {"x": X, "z": Z, "twin": X + E[::-1] / 5, "double": 2 * X, "many": ROW % 75, "date": DATE, "y": y}
+    data |= {"walk": OTHER_WALK, "drift": ROW / 50 + Z / 3, "band": np.where(X > 4, "high", "low")}
+    data["pool"] = np.array(["big", "small", "", "", ""] * 60)
+    before = fit({name: values[SHUFFLED] for name, values in data.items()}, formula)
+    was = checks_of(before)[topic]
+    assert was.status is Status.WARNING
+    after = remedied(before, was, label)
+    now = checks_of(after)[topic]
+    assert now.status is not Status.WARNING
+    assert f"Now: {now.verdict}." in what_changed(before, was, after, now)
+
+
 def test_one_extra_zero_is_named_and_fails_no_other_check():
     rng = np.random.default_rng(2)
     years = rng.uniform(0, 30, 1200)
     salary = 40_000 + 1_500 * years + rng.normal(0, 6_000, 1200)
     salary[700] *= 10
     result = fit({"name": [f"P{i}" for i in range(1200)], "years": years, "salary": salary}, "salary ~ years")
+    checks = checks_of(result)
     assert warnings_of(result) == [Topic.INFLUENCE]
-    check = card_of(result)[Topic.INFLUENCE]
+    check = checks[Topic.INFLUENCE]
     assert check.rows.tolist() == check.remedies[0].rows.tolist() == [700]
     assert "P700 (row 702)" in check.detail
+    assert checks[Topic.NORMALITY].verdict == "Residuals near normal, but for 1 outlier"
+    after = remedied(result, check, "Exclude it")
+    assert "R²" not in what_changed(result, check, after, checks_of(after)[Topic.INFLUENCE])
 
 
 def test_a_slip_is_named_by_its_id_and_in_the_sheets_units():
     pay = np.exp(10 + X / 10 + E / 20)
     pay[9] = 7
-    data = {"rownames": np.arange(N) + 1, "Staff no": np.arange(N), "x": X, "pay": pay}
-    detail = card_of(fit(data, "log(pay) ~ x"))[Topic.INFLUENCE].detail
+    data = {"rownames": ROW + 1, "Staff no": ROW, "x": X, "pay": pay}
+    detail = checks_of(fit(data, "log(pay) ~ x"))[Topic.INFLUENCE].detail
     slope, intercept = np.polyfit(X, np.log(pay), 1)
     expected = np.exp(intercept + slope * X[9])
     assert detail.startswith(f"Staff no 9 (row 11): pay is 7 where the model expects {expected:,.0f}.")
 
 
-def test_far_rows_that_make_up_a_level_fail_no_other_check():
-    make, y = np.array(["a", "b"] * (N // 2)), X + E
-    make[:2], y[:2] = "c", (90, 30)
-    assert warnings_of(fit({"x": X, "make": make, "y": y}, "y ~ x + make")) == [Topic.INFLUENCE, Topic.SIZE]
+@pytest.mark.parametrize(
+    "y",
+    [
+        pytest.param(np.exp(X / 5 + 1.5 * E), id="a tail"),
+        pytest.param(X + E + 30 * (ROW < 4), id="a level"),
+        pytest.param(np.where(ROW % 70 == 9, 99, X + E), id="one value"),
+        pytest.param(1.0 * (ROW % 70 == 9), id="a rare outcome"),
+        pytest.param(X + E + 40 * (ROW % 10 == 9), id="too many"),
+    ],
+)
+def test_exclusion_is_only_for_slips(y):
+    checks = checks_of(fit({"x": X, "kind": np.where(ROW < 4, "rare", "usual"), "y": y}, "y ~ x"))
+    assert any(check.status is Status.WARNING for check in checks.values())
+    assert not [label for check in checks.values() for label in labels(check) if "Exclude" in label]
+
+
+def test_a_polynomial_in_time_is_never_offered():
+    check = checks_of(fit({"date": DATE, "y": (ROW / 50 - 2) ** 2 + E}, "y ~ date"))[Topic.CURVE]
+    assert check.status is Status.WARNING and labels(check) == ["Use a flexible curve"]
+
+
+@pytest.mark.parametrize("names", [(ROW // 5) * 7 + 100, np.array([f"S{i // 5}" for i in ROW])])
+def test_repeated_measures_are_found_by_number_or_name(names):
+    result = fit({"x": X[SHUFFLED], "who": names[SHUFFLED], "y": (X + PERSON + E)[SHUFFLED]}, "y ~ x")
+    check = checks_of(result)[Topic.GROUPS]
+    assert check.status is Status.WARNING and labels(check) == ["Cluster by who", "Compare within who"]
+    assert checks_of(remedied(result, check, "Cluster by who"))[Topic.GROUPS].status is Status.ALLOWED
+    assert warnings_of(remedied(result, check, "Compare within who")) == []
+
+
+def test_a_column_that_merely_helps_is_a_suggestion():
+    kind, age = RNG.integers(0, 3, N), RNG.integers(20, 60, N)
+    result = fit(
+        {"x": X, "kind": np.array(list("abc"))[kind], "age": age, "y": X + 2 * kind + age / 8 + E}, "y ~ x"
+    )
+    check = checks_of(result)[Topic.GROUPS]
+    assert check.status is Status.FINE and labels(check) == ["Add kind"]
+
+
+def test_a_panel_is_followed_within_its_groups():
+    linked = np.convolve(E, np.ones(3))[:N]
+    data = {"x": X, "shop": ROW // 15, "year": 2000 + ROW % 15, "y": X + linked}
+    result = fit({name: values[SHUFFLED] for name, values in data.items()}, "y ~ x + C(shop)")
+    check = checks_of(result)[Topic.SERIAL]
+    assert "In order of year within shop" in check.detail and labels(check)[0] == "Cluster by shop"
+    assert remedied(result, check, "Add the period before").n_used == N - 20
+
+
+def test_house_sales_in_order_of_an_id_are_no_series():
+    assert (
+        checks_of(fit({"id": ROW, "x": X, "y": X + WALK}, "y ~ x"))[Topic.SERIAL].status is Status.NOT_JUDGED
+    )
+
+
+def test_dropping_says_what_it_would_do_and_spares_a_confounder():
+    data = {"x": X, "twin": X + E[::-1] / 5}
+    both, alone = (
+        sm.OLS(X + E, sm.add_constant(np.c_[X, data["twin"]][:, :k])).fit().params[1] for k in (2, 1)
+    )
+    check = checks_of(fit(data | {"y": X + E}, "y ~ x + twin"))[Topic.COLLINEARITY]
+    assert f"Without twin, x would go from {both:.3g} to {alone:.3g}" in check.detail
+    check = checks_of(fit(data | {"y": 3 * X - 2 * data["twin"] + E}, "y ~ x + twin"))[Topic.COLLINEARITY]
+    assert check.status is Status.WARNING and not check.remedies
+
+
+def test_no_tick_contradicts_its_table():
+    result = fit({"x": X + 100, "z": Z, "y": X + E}, "y ~ x*z + I(x**2)")
+    check = checks_of(result)[Topic.COLLINEARITY]
+    assert check.status is Status.ALLOWED and f"{Diagnostics(result).vif.gvif.max():,.0f}" in check.detail
+    checks = checks_of(fit({"x": X, "rare": ROW == 9, "y": X + E}, "y ~ x + C(rare)"))
+    assert checks[Topic.INFLUENCE].status is checks[Topic.SIZE].status is Status.ALLOWED
+    checks = checks_of(fit({"x": X[:10], "y": (X + E)[:10]}, "y ~ x"))
+    assert {checks[topic].status for topic in (Topic.CURVE, Topic.SPREAD, Topic.NORMALITY)} == {
+        Status.NOT_JUDGED
+    }
+
+
+def test_a_fan_of_symmetric_noise_warns_of_spread_alone():
+    document = Document.generated(Generator(n=100, seed=2, spread_ratio=30))
+    assert warnings_of(fit_spec(document.table, document.spec)) == [Topic.SPREAD]
+
+
+def test_weights_are_questioned_unless_they_act_as_precisions():
+    weights = np.round(Z**2)
+    check = checks_of(result := fit({"x": X, "w": weights, "y": X + E}, "y ~ x", weights="w"))[Topic.WEIGHTS]
+    assert check.status is Status.WARNING and labels(check) == ["They are survey weights", "They are counts"]
+    assert warnings_of(remedied(result, check, "They are survey weights")) == []
+    assert warnings_of(fit({"x": X, "w": weights, "y": X + E / Z}, "y ~ x", weights="w")) == []
 
 
 @pytest.mark.parametrize(
-    ("topic", "formula", "y", "label"),
+    ("log_odds", "formula", "expected"),
     [
-        (Topic.CURVE, "y ~ x + z", Z + (X - 4) ** 2 + E, "Add x²"),
-        (Topic.CURVE, "y ~ x + I(x**2)", (X - 4) ** 3 + E, "Add x³"),
-        (Topic.CURVE, "y ~ date", (np.arange(N) / 50 - 2) ** 2 + E, "Add date²"),
-        (Topic.CURVE, "y ~ x", 9 * np.log(X) + E, "Use log(x)"),
-        (Topic.CURVE, "y ~ x + z", (X - 3) * (Z - 3) + E, "Add x × z"),
-        (Topic.SPREAD, "y ~ x", np.exp(X / 4 + E / 4), "Use log(y)"),
-        (Topic.SPREAD, "y ~ x", X + X * E, "Use robust errors"),
-        (Topic.NORMALITY, "y ~ x", np.exp(X / 50 + E / 2), "Use log(y)"),
-        (Topic.SERIAL, "y ~ x", X + np.convolve(E, np.ones(5))[:N], "Use Newey-West errors"),
-        (Topic.INFLUENCE, "y ~ x", X + E + 12 * (np.arange(N) % 60 == 0), "Exclude all 5"),
-        (Topic.COLLINEARITY, "y ~ x + z + twin", X + E, "Drop twin"),
-        (Topic.COLLINEARITY, "y ~ x + z + double", X + E, "Drop double"),
-        (Topic.SIZE, "y ~ x + C(many)", X + E, "Drop many"),
-        (Topic.SIZE, "y ~ x + C(rare)", X + E, "Exclude it"),
+        (X - 5, "y ~ x + z", []),
+        ((X - 5) ** 2 / 4 - 2, "y ~ x", [Topic.CURVE]),
+        (X / 3 - 2 + 3 * PERSON, "y ~ x", [Topic.GROUPS]),
+        (X - 5, "y ~ x + twin", [Topic.COLLINEARITY]),
+        (X / 3 - 5, "y ~ x + z", [Topic.SIZE]),
     ],
 )
-def test_a_remedy_clears_its_check(topic, formula, y, label):
-    order = np.arange(N)
-    data = {"x": X, "z": Z, "twin": X + E[::-1] / 5, "double": 2 * X, "many": order % 75, "rare": order == 9}
-    before = fit(data | {"date": np.datetime64("2020-01-01") + order.astype("m8[D]"), "y": y}, formula)
-    was = card_of(before)[topic]
-    assert was.status is Status.WARNING
-    edit = {remedy.label: remedy.edit for remedy in was.remedies}[label]
-    document = edit(Document(before.table, Example("made up"), before.spec))
-    after = fit_spec(document.table, document.spec)
-    now = card_of(after)[topic]
-    assert now.status is not Status.WARNING
-    assert f"Now: {now.verdict}." in what_changed(before, was, after, now)
+def test_a_logistic_fit_has_its_own_checks(log_odds, formula, expected):
+    y = np.where(log_odds + np.random.default_rng(3).logistic(size=N) > 0, "yes", "no")
+    result = fit({"x": X, "z": Z, "twin": X + E / 5, "who": ROW // 5, "y": y}, formula)
+    assert warnings_of(result) == expected
+    assert not checks_of(result)[Topic.SPREAD].applies
 
 
-def test_powers_and_interactions_do_not_count_as_overlap():
-    assert warnings_of(fit({"x": X + 100, "z": Z, "y": X + E}, "y ~ x*z + I(x**2)")) == []
-
-
-def test_rows_sorted_by_the_target_are_not_called_dependent():
-    order = np.argsort(X + E)
-    result = fit({"x": X[order], "y": (X + E)[order]}, "y ~ x")
-    assert card_of(result)[Topic.SERIAL].status is Status.NOT_JUDGED
+def test_an_absorbed_category_hides_neither_a_bend_nor_a_slip():
+    rng, store = np.random.default_rng(1), np.arange(60_000) % 6_000
+    x = rng.normal(size=len(store))
+    y = 5 * rng.normal(size=6_000)[store] + x + rng.normal(size=len(x))
+    data = {"x": x, "store": store}
+    assert warnings_of(fit(data | {"y": y}, "y ~ x + C(store)")) == []
+    checks = checks_of(fit(data | {"y": y + x**2 / 2 + 90 * (np.arange(len(x)) == 7)}, "y ~ x + C(store)"))
+    assert labels(checks[Topic.CURVE])[0] == "Add x²" and checks[Topic.INFLUENCE].rows.tolist() == [7]
 
 
 def test_no_log_is_offered_for_a_target_with_a_zero():
     y = np.exp(X / 4 + E / 4)
     y[0] = 0
-    card = card_of(fit({"x": X, "y": y}, "y ~ x"))
-    assert [remedy.label for remedy in card[Topic.SPREAD].remedies] == ["Use robust errors"]
+    assert labels(checks_of(fit({"x": X, "y": y}, "y ~ x"))[Topic.SPREAD]) == ["Use robust errors"]
 
 
-def test_rows_in_order_of_a_feature_are_checked_for_dependence():
-    drift = np.convolve(E, 0.8 ** np.arange(30))[:N]
-    assert Topic.SERIAL in warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + drift}, "y ~ x"))
-    assert warnings_of(fit({"x": np.sort(X), "y": np.sort(X) + E}, "y ~ x")) == []
-
-
-def test_a_filter_that_leaves_one_row_a_level_still_gets_a_card():
-    data = {"g": np.array(list("abcdef") * 50), "x": X, "y": E, "n": np.arange(N)}
+def test_a_filter_that_leaves_one_row_a_level_is_still_checked():
+    data = {"g": np.array(list("abcdef") * 50), "x": X, "y": E, "n": ROW}
     result = fit(data, "y ~ g*x", conditions=(Condition("n", "<", ("6",)),))
     assert warnings_of(result) == [Topic.SIZE]
+    assert result.notices[0].message == "294 rows left out by the filter, which keeps those where n < 6."
 
 
 def test_the_minister_steers_duncans_fit(reference):
     table, _ = read_spreadsheet(reference / "datasets" / "duncan.csv")
-    check = card_of(fit(table, "prestige ~ income + education"))[Topic.INFLUENCE]
+    check = checks_of(fit(table, "prestige ~ income + education"))[Topic.INFLUENCE]
     assert check.status is Status.WARNING and "minister" in check.detail

@@ -1,0 +1,61 @@
+"""Any Document as the arguments that would fit it, after FILE."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.document import Document
+from linreg_gui.model.formulas.row_filter import condition_text
+from linreg_gui.model.formulas.spec import ErrorKind, Spec, WeightKind
+from linreg_gui.source import FileSource, ImportOptions
+
+from .reading import FILE_SETTINGS, flag_of
+from .shaping import shaping_flags, spell_rows
+
+# A flag and its value. None leaves the flag out, and True gives it alone.
+Setting = tuple[str, object]
+
+
+def flags(document: Document) -> list[str]:
+    """They are for the spreadsheet: cells that were edited by hand have no flag."""
+    spec, source = document.spec, document.source
+    excluded = np.flatnonzero(spec.excluded(document.table.n_rows))
+    reading = _reading(source.options) if isinstance(source, FileSource) else iter(())
+    model = (*_model(spec), ("exclude", spell_rows(excluded, document.table) or None))
+    return [*_spelt(*reading), *shaping_flags(document.table), *_spelt(*model)]
+
+
+def _spelt(*settings: Setting) -> Iterator[str]:
+    for name, value in settings:
+        if value is True:
+            yield flag_of(name)
+        elif value is not None and value is not False:
+            # A value that starts with a dash would pass for a flag.
+            yield from [f"{flag_of(name)}={value}"] if str(value)[:1] == "-" else [flag_of(name), str(value)]
+
+
+def _reading(options: ImportOptions) -> Iterator[Setting]:
+    for setting in (*FILE_SETTINGS, "decimal", "date_order"):
+        yield setting, getattr(options, setting)
+    yield from ((setting, f"{column}={value}") for column, setting, value in options.columns)
+    yield from (("undone", key) for key in options.undone)
+
+
+def _model(spec: Spec) -> Iterator[Setting]:
+    errors = spec.errors
+    yield "formula", spec.formula.text
+    yield from (("logistic", spec.logistic), ("linear", spec.logistic is False), ("event", spec.event))
+    yield "weights", spec.weights
+    yield "weights_are", None if spec.weight_kind is WeightKind.PRECISION else spec.weight_kind
+    yield from (("reference", f"{column}={level}") for column, level in spec.references)
+    yield from (("where", condition_text(condition)) for condition in spec.conditions)
+    if errors.kind not in (ErrorKind.CLASSICAL, ErrorKind.CLUSTER):
+        yield "errors", errors.kind.lower().replace("_", "-")
+    if errors.kind is ErrorKind.NEWEY_WEST:
+        yield from (("time", name) for name in errors.time or [""])
+    yield from (("cluster", errors.cluster), ("panel", errors.panel), ("lag", errors.lag))
+    yield "level", None if spec.level == Spec.level else spec.level
+    if spec.split:
+        yield from (("test_size", spec.split.test_share), ("seed", spec.split.seed))

@@ -1,0 +1,164 @@
+"""Do the rows come in groups that the model ignores?"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, repeats
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.restating import restates
+from linreg_gui.model.numerics.group_means import one_way
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.time.order import time_order
+
+from .finding import CHANCE
+from .residual_tests import standard_scores
+from .trials import Shift, enough_of, numeric_effects, overturned
+
+# The share of the leftover variation that lies between groups.
+LIKENESS = 0.1
+# From this many levels a column names people or shops. So it does from fewer, if each has as many rows.
+MANY_LEVELS, _FEWEST_IN_DESIGN = 10, 5
+_SAMPLE_ROWS, _MOST_TRIED = 40_000, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    column: Column
+    levels: int
+    # The intraclass correlation of the residuals.
+    likeness: float
+    # Moulton's factor for the slope that varies most between groups: how far its variance is understated.
+    inflation: float
+    # How much the groups would raise the log-likelihood, less their number.
+    evidence: float
+    # Whether its levels are units that were measured again and again, and not a few kinds.
+    units: bool
+
+    @property
+    def variable(self) -> Expr:
+        plain = Expr.column(self.column.name)
+        return plain.through("C") if self.column.kind is not Kind.CATEGORY and self.levels > 2 else plain
+
+    def added_to(self, result: Result) -> Formula:
+        """In place of the features that never vary within a group, since the groups take over their part."""
+        formula = result.spec.formula
+        for name in constant_within(result, self.column, formula.features):
+            formula = formula.without_feature(name)
+        return formula.with_terms((self.variable,))
+
+
+def groupings(result: Result) -> list[Grouping]:
+    """The unused columns whose rows are alike beyond chance in what the model misses, clearest first."""
+    table, formula = result.table, result.spec.formula
+    modelled = (*formula.target.columns, *formula.features)
+    some = subsample(result.n_used, _SAMPLE_ROWS)
+    rows = result.rows[some]
+    residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
+    # A few wild rows must neither make a group nor hide one.
+    low, high = np.quantile(residuals, (0.02, 0.98), method="nearest")
+    residuals = np.clip(residuals, low, high)
+    slopes = [result.design.values[v][some] for v in numeric_effects(result)[:10]] + [result.fitted[some]]
+    unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights))
+    candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
+    found = []
+    for column in candidates:
+        known = ~column.missing[rows]
+        if known.mean() < 0.8:
+            continue
+        codes = group_codes(column, rows[known])
+        overall = own = one_way(residuals[known], codes)
+        if overall.p * len(candidates) >= CHANCE:
+            continue
+        sizes = np.bincount(codes)
+        sizes = sizes[sizes > 0]
+        balanced = np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes)
+        # One level that holds most of the rows makes a column as good as a yes or no.
+        effective = len(codes) ** 2 / (sizes @ sizes)
+        units = bool(effective >= 0.8 * (_FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
+        if len(sizes) >= _FEWEST_IN_DESIGN and not _is_label(column, table):
+            own = one_way(_less_smooth_trend(residuals[known], codes), codes)
+            numbering = balanced or _could_be_numbering(codes, result.y[some][known])
+            units &= numbering and own.p * len(candidates) < CHANCE
+            if not units and len(sizes) >= MANY_LEVELS:
+                continue
+        if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
+            continue
+        likeness = own.between / (overall.between + overall.within)
+        others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
+        alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
+        evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes)
+        found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
+    return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _is_label(column: Column, table: Table) -> bool:
+    order = time_order(table)
+    return column.is_category or named_like_id(column) or (order is not None and column is order.panel)
+
+
+def _could_be_numbering(codes: np.ndarray, y: np.ndarray) -> bool:
+    """Whether the numbers come in runs down the sheet, or their size says nothing of the target."""
+    sizes = np.bincount(codes)
+    present = np.flatnonzero(sizes)
+    if np.count_nonzero(np.diff(codes)) < len(present):
+        return True
+    means = standard_scores(np.bincount(codes, y)[present] / sizes[present])
+    return abs(means @ standard_scores(np.arange(len(present)) * 1.0)) < 2.5 * math.sqrt(len(present))
+
+
+def _less_smooth_trend(residuals: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Whole numbers may measure something. Only what no smooth trend in them explains belongs to groups."""
+    ranks = np.cumsum(np.bincount(codes) > 0)
+    trend = np.linalg.qr(np.vander(ranks[codes] / ranks[-1], min(5, ranks[-1] // 4 + 1))).Q
+    return residuals - trend @ (trend.T @ residuals)
+
+
+def clusters(result: Result, found: list[Grouping]) -> list[Grouping]:
+    """The groupings that make the intervals too narrow. In a single series that is a matter of time."""
+    order = time_order(result.table)
+    if order and order.is_series and order.panel is None:
+        return []
+    # Yes or no shows about half of the likeness that lies behind it.
+    least = LIKENESS / 2 if result.yes_no_target or not result.has_squares else LIKENESS
+
+    def matters(g: Grouping) -> bool:
+        # Among many groups a slighter likeness is sure enough, and large groups magnify it.
+        return g.likeness >= least or (g.levels >= 20 and (2 * g.likeness >= least or g.inflation >= 1.5))
+
+    serious = [g for g in found if g.units and matters(g)]
+    return sorted(serious, key=lambda g: not (order and g.column is order.panel))
+
+
+def confounder(result: Result, found: list[Grouping]) -> tuple[Grouping, Shift] | None:
+    """The first grouping whose addition would reverse or erase an effect."""
+    for grouping in found[:_MOST_TRIED]:
+        try:
+            known = np.flatnonzero(~grouping.column.missing[result.rows])
+            before = enough_of(result, known, grouping.column)
+            after = refit(before, grouping.added_to(result))
+        except Refusal:
+            continue
+        if shift := overturned(before, after):
+            return grouping, shift
+    return None
+
+
+def constant_within(result: Result, column: Column, names: Iterable[str]) -> list[str]:
+    """Those of the named columns that do not vary within the column's groups."""
+    rows = result.rows[subsample(result.n_used, _SAMPLE_ROWS)]
+    rows = rows[~column.missing[rows]]
+    codes = group_codes(column, rows)
+    one_of_each = np.zeros(codes.max() + 1, np.intp)
+    one_of_each[codes] = rows
+    columns = (result.table[name] for name in names)
+    return [c.name for c in columns if np.array_equal(c.values[rows], c.values[one_of_each[codes]])]

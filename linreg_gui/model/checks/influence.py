@@ -1,0 +1,163 @@
+"""Does any row lie far off the fit, or steer it?
+
+Outliers can hide each other by pulling the fit their way, so distances come from a high-breakdown fit.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
+from linreg_gui.model.fitting.cross_products import combined, mapped_blocks
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.numerics.distributions import t_critical
+from linreg_gui.model.numerics.high_breakdown import mm_fit
+from linreg_gui.model.subsample import subsample
+
+from .diagnostics import Diagnostics
+from .finding import CHANCE
+
+# In standard deviations of the ordinary rows.
+_SUSPECT, _WILD = 3.0, 6.0
+# Rows stand apart if they are this many times as far off as the next, and far apart past the second.
+_GAP, _WIDE_GAP = 1.4, 3.0
+_MOST_SUSPECTS, _MOST_NAMED, _MOST_AXES = 2_000, 10, 100
+_DECIDING_LEVERAGE = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """Rows are positions among the fitted rows, worst first."""
+
+    # Every row that is worth a look.
+    named: np.ndarray
+    # Those of them that stand apart from all the rest, as slips do and the end of a long tail does not.
+    apart: np.ndarray
+    # Rows that are the whole of a level, and so decide its effect and nothing else.
+    lone: np.ndarray
+    largest_cook: float
+    # Whether some row steers the fit by itself, and whether some are many times as far off as the rest.
+    steered: bool = False
+    gross: bool = False
+
+
+def influential_rows(diagnostics: Diagnostics) -> Influence:
+    result, n = diagnostics.result, diagnostics.result.n_used
+    cooks = np.nan_to_num(diagnostics.cooks)
+    lone = _lone_in_level(result)
+    deciding = (result.leverage > _DECIDING_LEVERAGE) & ~lone
+    deciding &= result.leverage > min(FULL_LEVERAGE, 4 * result.rank / n)
+    far = apart = np.zeros(0, np.intp)
+    gross = False
+    if result.yes_no_target or not result.has_squares:
+        # A rare outcome is always far from its chance, and is no outlier.
+        steering = cooks >= max(0.5, 20 / n)
+    else:
+        distance = np.abs(np.nan_to_num(diagnostics.rstudent))
+        steering = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
+        resistant, pull = _resistant_distances(result, distance)
+        far, apart = _outliers(result, resistant, pull, steering.any())
+        gross = (
+            len(apart) > 0 and np.median(resistant[apart]) >= _WIDE_GAP * np.delete(resistant, apart).max()
+        )
+        # A sound row seems to steer a fit that outliers have pulled away from it.
+        steering &= resistant >= 2 if len(far) else True
+    first = np.flatnonzero(deciding | steering)
+    first = first[np.argsort(-np.where(deciding[first], np.inf, cooks[first]), kind="stable")]
+    named = np.array(list(dict.fromkeys([*apart.tolist(), *first.tolist(), *far.tolist()])), np.intp)
+    return Influence(
+        named,
+        apart,
+        np.flatnonzero(lone),
+        float(cooks.max()),
+        bool(deciding.any() or cooks.max() >= 0.5),
+        gross,
+    )
+
+
+def _lone_in_level(result: Result) -> np.ndarray:
+    lone = np.zeros(result.n_used, dtype=bool)
+    if result.leverage.max() > FULL_LEVERAGE:
+        for entry in result.coding.terms:
+            if entry.skipped:
+                codes = np.ravel_multi_index(
+                    [result.design.values[v] for v in entry.skipped],
+                    [len(result.coding.levels[v]) for v in entry.skipped],
+                )
+                # A level with a slope of its own needs two rows.
+                lone |= np.bincount(codes)[codes] <= len(entry.term) - len(entry.skipped) + 1
+    return lone & (result.leverage > FULL_LEVERAGE)
+
+
+def _outliers(
+    result: Result, distance: np.ndarray, pull: float, steered: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The far rows, farthest first, and those of them that stand apart. Neither, for a mere long tail."""
+    n, df = result.n_used, result.df_resid
+    critical = t_critical(1 - CHANCE / n, df - 1)
+    top = np.flatnonzero(distance >= 2)
+    top = top[np.argsort(-distance[top])[: _MOST_SUSPECTS + 1]]
+    ranked = np.append(distance[top], 2.0)
+    gaps = np.where(ranked[:-1] >= critical, ranked[:-1] / ranked[1:], 0)[: min(n // 3, _MOST_SUSPECTS)]
+    # What stays behind the gap has to be ordinary, unless the gap is wide.
+    clear = (gaps >= _GAP) & (ranked[1 : len(gaps) + 1] < 1.25 * critical)
+    wide = gaps >= _WIDE_GAP
+    cuts = np.flatnonzero(wide if wide.any() else clear)
+    apart = top[: cuts[-1] + 1 if len(cuts) else 0]
+    matters = ranked[0] >= critical and (pull >= 1 if n <= 200 else len(apart) and pull >= 0.1)
+    if not (steered or matters or (len(apart) and ranked[0] >= _WILD)):
+        return top[:0], top[:0]
+    beyond = top[distance[top] >= max(_SUSPECT, 0.75 * critical if n > 200 else 0)]
+    # Beside a far larger slip, the others are best judged once it is mended.
+    return apart if wide.any() else beyond[: max(len(apart), _MOST_NAMED)], apart
+
+
+def _resistant_distances(result: Result, studentised: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each row's distance from the fit to the ordinary rows, and how far the others move that fit.
+
+    Both are in standard errors of that fit, the second squared.
+    """
+    residuals, solution = result.weighted_residuals, result.solution
+    root = np.ones(result.n_used) if result.weights is None else np.sqrt(result.weights)
+
+    def axes(at: np.ndarray) -> np.ndarray:
+        blocks = mapped_blocks(result.design_among(at), solution.shift, solution.basis)
+        return (np.hstack([block for _, block in blocks]) * root[at]).T
+
+    def less(change: np.ndarray) -> np.ndarray:
+        return residuals - root * combined(result.design, solution.shift, solution.basis @ change)
+
+    width = solution.basis.shape[1]
+    unchanged = studentised, float(np.max(studentised * np.sqrt(result.leverage))) ** 2
+    if solution.absorbed:
+        # A wild row drags its level's mean, which puts the level's other rows far off too.
+        codes, far = solution.absorbed.codes, np.flatnonzero(studentised > _SUSPECT)
+        worst = np.zeros(codes.max() + 1)
+        np.maximum.at(worst, codes[far], studentised[far])
+        return np.where(2 * studentised < worst[codes], 0, studentised), unchanged[1]
+    if width > _MOST_AXES or result.df_resid < max(10, width):
+        return unchanged
+    some = np.arange(result.n_used)[subsample(result.n_used, max(500, 10 * width))]
+    change, scale = mm_fit(axes(some), residuals[some])
+    off = np.abs(less(change))
+    # Where most rows fit exactly, as tied values may, the scale says nothing about the rest.
+    suspects = np.flatnonzero(off > _SUSPECT * scale) if scale > 1e-9 * result.summary.sigma else some[:0]
+    suspects = suspects[np.argsort(-off[suspects])[:_MOST_SUSPECTS]]
+    df = result.df_resid - len(suspects)
+    if not len(suspects) or df < 5:
+        return unchanged
+    own = axes(suspects)
+    rest = np.eye(width) - own.T @ own
+    if np.linalg.eigvalsh(rest)[0] < 1e-12:
+        return unchanged
+    change = -np.linalg.solve(rest, own.T @ residuals[suspects])
+    left = less(change)
+    ordinary = np.delete(left, suspects)
+    sigma = math.sqrt(ordinary @ ordinary / df) or math.nan
+    distance = np.abs(left) / sigma
+    variances = np.maximum(1 - result.leverage, 1 - FULL_LEVERAGE)
+    variances[suspects] = 1 + np.einsum("ij,ji->i", own, np.linalg.solve(rest, own.T))
+    return np.nan_to_num(distance / np.sqrt(variances)), float(change @ rest @ change) / sigma**2

@@ -1,0 +1,82 @@
+"""Are the residuals as large everywhere?"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.numerics.distributions import f_tail
+
+from .diagnostics import Diagnostics
+from .finding import Finding
+from .residual_tests import ADDS_NOTHING, fitted_values_vary
+from .trials import numeric_effects
+
+VARIATION = 0.16
+_FEWEST_IN_GROUP = 5
+
+
+def uneven_spread(result: Result) -> Finding:
+    """How much the size of the residuals varies between thirds of the fit or a feature, or between levels.
+
+    The figure is the ratio of the largest mean size to the smallest.
+    """
+    sizes = np.abs(Diagnostics(result).rstandard)
+    known = np.isfinite(sizes)
+    # A few huge residuals would drown the test in their own variance.
+    sizes = (
+        np.minimum(sizes[known], np.quantile(sizes[known], 0.95) or np.inf) if known.any() else sizes[known]
+    )
+    found = [_between(sizes, groups[known], variable) for variable, groups in _groupings(result)]
+    judged = (replace(each, p=min(1.0, each.p * len(found))) for each in found)
+    return max(judged, key=lambda each: (each.serious, each.suggestive, each.size), default=Finding())
+
+
+def evened_residuals(result: Result, variable: Expr | None) -> np.ndarray:
+    """Each residual over the usual size of those in its level, or its part of the variable's range."""
+    values = result.fitted if variable is None else result.design.values[variable]
+    groups = (
+        values
+        if variable in result.coding.levels
+        else np.searchsorted(np.quantile(values, np.arange(1, 6) / 6), values)
+    )
+    usual = np.bincount(groups, np.abs(result.scaled_residuals)) / np.maximum(np.bincount(groups), 1)
+    return result.scaled_residuals / np.where(usual > 0, usual, 1)[groups]
+
+
+def _between(sizes: np.ndarray, groups: np.ndarray, variable: Expr | None) -> Finding:
+    counts, totals = np.bincount(groups), np.bincount(groups, sizes)
+    full = counts >= _FEWEST_IN_GROUP
+    counts, means = counts[full], totals[full] / counts[full]
+    if len(counts) < 2 or not means.any():
+        return Finding()
+    n, df1 = int(counts.sum()), len(counts) - 1
+    mean = float(counts @ means) / n
+    between = float(counts @ (means - mean) ** 2)
+    inside = sizes[full[groups]]
+    within = max(float(inside @ inside - counts @ means**2), ADDS_NOTHING * n) / (n - df1 - 1)
+    size = math.sqrt(max(between - df1 * within, 0) / n) / mean
+    ratio = means.max() / means.min() if means.min() > 0 else math.inf
+    return Finding(size, VARIATION, f_tail(between / df1 / within, df1, n - df1 - 1), variable, ratio)
+
+
+def _groupings(result: Result) -> Iterator[tuple[Expr | None, np.ndarray]]:
+    def thirds(values: np.ndarray) -> np.ndarray:
+        ordered, third = np.sort(values), (len(values) - 1) // 3
+        low, high = ordered[third], ordered[-1 - third]
+        return (values > low).astype(int) + (values >= high)
+
+    for variable, levels in result.coding.levels.items():
+        # The residuals of a small level share its mean, so their sizes agree even where the spread is even.
+        if len(levels) * 2 * _FEWEST_IN_GROUP <= result.n_used or len(levels) <= 12:
+            yield variable, result.design.values[variable]
+    for variable in numeric_effects(result):
+        if not variable.whole_power:
+            yield variable, thirds(result.design.values[variable])
+    if len(result.spec.formula.variables) > 1 and fitted_values_vary(result):
+        yield None, thirds(result.fitted)

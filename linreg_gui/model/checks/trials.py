@@ -1,0 +1,148 @@
+"""Trying a change to a model on enough of its rows, and scoring it on rows left out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.comparing.crossval import CrossValidation, Folds
+from linreg_gui.model.fitting.coding import CodedTerm
+from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
+from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import group_codes
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.formulas.spec import Errors
+from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
+from linreg_gui.model.table import Column
+
+_LAST_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One effect before and after a change to the model."""
+
+    variable: Expr
+    label: str
+    before: float
+    after: float
+    se_before: float
+    se_after: float
+
+
+def enough_of(result: Result, among: np.ndarray | None = None, groups: Column | None = None) -> Result:
+    """The fit, with classical errors, to enough of its rows (or of those positions) to judge it by.
+
+    Small `groups`, and the levels of an absorbed category, are taken whole: one row of each says nothing.
+    """
+    at = np.arange(result.n_used) if among is None else among
+    absorbed = result.coding.absorbed
+    most = max(ENOUGH_ROWS, 0 if absorbed else 20 * result.rank)
+    groups = result.table[absorbed.term[0].columns[0]] if absorbed else groups
+    codes = group_codes(groups, result.rows[at]) if groups and len(at) > most else None
+    if codes is not None and (wanted := int(codes.max()) * most // len(at)) >= 50:
+        chosen = np.zeros(codes.max() + 1, dtype=bool)
+        chosen[subsample(len(chosen), wanted)] = True
+        at = at[chosen[codes]]
+    else:
+        at = at[subsample(len(at), most)]
+    if len(at) == result.n_used and result.spec.errors == Errors():
+        return result
+    return refit(replace(result, spec=replace(result.spec, errors=Errors())), among=at)
+
+
+def numeric_effects(result: Result) -> list[Expr]:
+    """The numeric main effects that were estimated."""
+    return [
+        entry.term[0]
+        for entry in result.coding.terms
+        if len(entry.term) == 1 and not entry.skipped and result.kept[entry.positions.start]
+    ]
+
+
+def plain_effects(result: Result) -> list[CodedTerm]:
+    """The terms whose one coefficient is the whole effect of their column."""
+    terms = result.coding.terms
+    names = [name for entry in terms for name in term_columns(entry.term)]
+    return [
+        entry
+        for entry in terms
+        if len(entry.term) == 1
+        and entry.positions.stop - entry.positions.start == 1
+        and result.kept[entry.positions.start]
+        and all(names.count(name) == 1 for name in entry.term[0].columns)
+    ]
+
+
+def shifts(before: Result, after: Result) -> list[Shift]:
+    """What became of each plain effect that both fits have."""
+    places = {entry.term: entry.positions.start for entry in plain_effects(after)}
+    old, new = before.coefficients, after.coefficients
+    pairs = ((e.term, e.positions.start, places[e.term]) for e in plain_effects(before) if e.term in places)
+    return [
+        Shift(
+            term[0],
+            before.coding.coefficients[i].label,
+            old.estimate[i],
+            new.estimate[j],
+            old.se[i],
+            new.se[j],
+        )
+        for term, i, j in pairs
+    ]
+
+
+def overturned(before: Result, after: Result) -> Shift | None:
+    """The clearest effect that `after` reverses or takes two thirds from, beyond doubt."""
+    found = (
+        shift
+        for shift in shifts(before, after)
+        if abs(shift.before) > 3 * shift.se_before > 0
+        and shift.after / shift.before < 1 / 3
+        and abs(shift.before - shift.after) > 2 * shift.se_after
+    )
+    return max(found, key=lambda shift: abs(shift.before) / shift.se_before, default=None)
+
+
+def left_out_loss(result: Result) -> float:
+    """The mean negative log-likelihood of each row under the fit to the others. Lower is better."""
+    at = np.flatnonzero(result.leverage < FULL_LEVERAGE)
+    pull = result.leverage[at] / (1 - result.leverage[at])
+    predicted = result.link.inverse(result.linear[at] - result.working_residuals[at] * pull)
+    return _loss(result, at, predicted)
+
+
+def left_out_groups_error(result: Result, errors: Errors) -> float:
+    """The cross-validated error with linked rows kept together, since they would predict one another."""
+    return CrossValidation(
+        result, Folds().deal(replace(result, spec=replace(result.spec, errors=errors)))
+    ).error
+
+
+def last_rows_loss(result: Result, time: Column) -> float:
+    """As `left_out_loss`, for the latest rows, under the fit to the earlier ones."""
+    times = time.values[result.rows]
+    late = times > np.quantile(times, 1 - _LAST_SHARE)
+    predicted = refit(result, among=np.flatnonzero(~late)).predict_values(result.table, result.rows[late])
+    known = np.isfinite(predicted)
+    return _loss(result, np.flatnonzero(late)[known], predicted[known])
+
+
+def _loss(result: Result, at: np.ndarray, predicted: np.ndarray) -> float:
+    if not len(at):
+        return math.inf
+    y, weights = result.y[at], None if result.weights is None else result.weights[at]
+    if not result.has_squares:
+        return float(np.average(-np.log(np.maximum(1 - np.abs(y - predicted), 1e-12)), weights=weights))
+    loss = math.log(np.average((y - predicted) ** 2, weights=weights) + 1e-300) / 2
+    target = result.spec.formula.target
+    if target.log_base:
+        # The Jacobian of the logarithm puts the loss on the scale of the target itself.
+        raw = evaluate(target.unlogged, result.table, result.rows[at])
+        loss += float(np.log(raw * math.log(target.log_base)).mean())
+    return loss

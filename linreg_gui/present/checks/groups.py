@@ -1,0 +1,106 @@
+"""Groups: repeated measures, and unused categories that would overturn an effect."""
+
+from __future__ import annotations
+
+from linreg_gui.model.checks.groups import (
+    MANY_LEVELS,
+    Grouping,
+    clusters,
+    confounder,
+    constant_within,
+    groupings,
+)
+from linreg_gui.model.checks.trials import Shift
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.time.order import time_order
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.numbers import number, percent
+
+from .check import Check, Remedy, Status, Topic
+from .remedies import changing, clustering
+from .size import FEWEST_CLUSTERS
+
+_WORTH_SUGGESTING = 0.05
+# Groups that hold this much of the residuals can feign a bend or a fan.
+_DOMINANT = 0.5
+
+
+def check_groups(result: Result) -> Check:
+    found = groupings(result)
+    if confounding := confounder(result, found):
+        return _confounded(result, *confounding)
+    if linked := clusters(result, found):
+        checks = [_clustered(result, grouping) for grouping in linked[:3]]
+        return min(checks, key=lambda check: check.status is not Status.WARNING)
+    if found and found[0].likeness >= _WORTH_SUGGESTING:
+        name = found[0].column.name
+        detail = (
+            f"{name} would explain {percent(found[0].likeness, 2)} of what is left, and overturn no effect. "
+            "The model is sound without it."
+        )
+        return Check(
+            Topic.GROUPS, Status.FINE, f"{name} would help", detail, (_adding(result, found[0]),), (name,)
+        )
+    detail = "No unused category or repeating ID makes rows alike or overturns an effect."
+    return Check(Topic.GROUPS, Status.FINE, "No hidden groups", detail)
+
+
+def overturning(shift: Shift) -> tuple[str, str]:
+    """The verb for what becomes of an effect, and both numbers."""
+    reverses = shift.after * shift.before < 0 and abs(shift.after) > 2 * shift.se_after
+    figures = (
+        f"The coefficient of {shift.label} goes from {number(shift.before, 3)} to {number(shift.after, 3)}"
+    )
+    return "reverses" if reverses else "fades", figures
+
+
+def _adding(result: Result, grouping: Grouping) -> Remedy:
+    label = f"{'Compare within' if grouping.units else 'Add'} {grouping.column.name}"
+    return changing(label, formula=grouping.added_to(result))
+
+
+def _confounded(result: Result, grouping: Grouping, shift: Shift) -> Check:
+    name, (verb, figures) = grouping.column.name, overturning(shift)
+    detail = (
+        f"{figures} when rows of the same {name} are compared. "
+        f"Take that figure, unless {name} is itself a result of {shift.variable.label} or of the target."
+    )
+    if fixed := constant_within(result, grouping.column, result.spec.formula.features):
+        detail += f" It takes the place of {listed(fixed, 3)}, which it determines."
+    verdict, ways = f"{shift.variable.label} {verb} within {name}", (_adding(result, grouping),)
+    return Check(
+        Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), variable=shift.variable, is_cause=True
+    )
+
+
+def _clustered(result: Result, grouping: Grouping) -> Check:
+    name, errors = grouping.column.name, result.spec.errors
+    detail = (
+        f"{percent(grouping.likeness, 2)} of what the model misses is shared within the "
+        f"{grouping.levels:,} groups of {name}"
+    )
+    fixed = constant_within(result, grouping.column, result.spec.formula.features)
+    within = () if fixed else (_adding(result, grouping),)
+    outer = result.table[errors.cluster] if errors.cluster else None
+    if outer and (outer is grouping.column or constant_within(result, grouping.column, [outer.name])):
+        detail += f". The standard errors allow for it: they are clustered by {outer.name}."
+        return Check(Topic.GROUPS, Status.ALLOWED, f"Groups in {name}, allowed for", detail, within, (name,))
+    detail += ", so rows are not independent and the intervals are off."
+    if fixed:
+        detail += f" Within a group {listed(fixed, 3)} cannot be compared, for want of variation."
+    # There is room for one kind of linked errors, and in a panel its own groups have first claim.
+    order = time_order(result.table)
+    periods = order and order.panel and constant_within(result, order.time, [name])
+    taken = periods or errors.kind in (ErrorKind.CLUSTER, ErrorKind.NEWEY_WEST)
+    cluster = () if taken or (within and grouping.levels < MANY_LEVELS) else (clustering(name),)
+    ways = (*cluster, *within) if grouping.levels >= FEWEST_CLUSTERS else (*within, *cluster)
+    return Check(
+        Topic.GROUPS,
+        Status.WARNING,
+        f"Rows of one {name} are alike",
+        detail,
+        ways,
+        (name,),
+        is_cause=grouping.likeness >= _DOMINANT,
+    )

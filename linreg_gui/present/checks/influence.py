@@ -1,0 +1,149 @@
+"""Influential rows. Exclusion is offered only for a few that look like slips."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_gui.document import Document
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.influence import Influence
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.numerics.distributions import t_critical
+from linreg_gui.model.predicting.back_transform import original_units
+from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.wording import counted, listed
+from linreg_gui.present.formatting.numbers import number
+from linreg_gui.present.formatting.quantities import estimated_date, quantity
+from linreg_gui.present.formatting.row_names import row_name
+
+from .check import Check, Remedy, Status, Topic
+from .remedies import changing, looking_at
+from .reshaping import Reshaper
+
+_FEW_ROWS, _FEW_SHARE = 12, 0.002
+
+
+def check_influence(
+    diagnostics: Diagnostics, found: Influence, reshaper: Reshaper, shapes: list[Check]
+) -> Check:
+    """`shapes` are the checks of the other rows' shape, whose faults can make sound rows look far off."""
+    result, table = diagnostics.result, diagnostics.result.table
+    if not len(found.named):
+        return _without_outliers(result, found)
+    uneven = any(c.topic is Topic.SPREAD and c.status in (Status.WARNING, Status.ALLOWED) for c in shapes)
+    if uneven and not (found.gross or found.steered):
+        detail = "Some rows are far off where the spread is wide, but none is wild or steers the fit."
+        return Check(Topic.INFLUENCE, Status.ALLOWED, "Far rows, from uneven spread", detail)
+    rows, worst = result.rows[found.named], int(found.named[0])
+    name = named_rows(table, rows[:1])
+    alone = np.isnan(diagnostics.cooks[worst]) or not result.has_squares
+    detail = f"{name} decides a slope almost alone." if alone else f"{name}: {_surprise(result, worst)}."
+    if len(rows) > 1:
+        detail += f" See also {named_rows(table, rows[1:])}."
+    ways, is_cause = [looking_at(rows)], False
+    cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
+    log = None if alone else _log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
+    if cause and (log or not found.gross):
+        detail += f" Mend the model's shape first: {cause.verdict[0].lower()}{cause.verdict[1:]}."
+    elif log:
+        ways, is_cause = [log, *ways], True
+        detail += " On a scale of logs nothing is out of line."
+    elif doubt := _why_not_slips(result, found):
+        detail += f" {doubt}"
+    else:
+        ways, is_cause = [*ways, _excluding(table, result.rows[found.apart], len(rows))], True
+        detail += " Check for a slip before excluding anything."
+    verdict = (
+        f"Row {table.sheet_row(rows[0]):,} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
+    )
+    return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, tuple(ways), rows=rows, is_cause=is_cause)
+
+
+def named_rows(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
+    names = [row_name(table, int(row)) for row in rows[:most]]
+    return listed(names) if len(rows) <= most else f"{', '.join(names)} and {len(rows) - most:,} more"
+
+
+def _without_outliers(result: Result, found: Influence) -> Check:
+    cook = f"The largest Cook's distance is {number(found.largest_cook, 2)}."
+    if len(found.lone):
+        rows = result.rows[found.lone]
+        detail = (
+            f"With a leverage of 1, such a row decides its level's effect and no other: "
+            f"{named_rows(result.table, rows)}. No other row stands apart. {cook}"
+        )
+        verdict = f"{counted(len(rows), 'row')} alone in a level"
+        return Check(
+            Topic.INFLUENCE, Status.ALLOWED, verdict, detail, (looking_at(rows),), rows=rows[:_FEW_ROWS]
+        )
+    if found.largest_cook >= 1:
+        detail = (
+            f"{cook} That is large, but there are too few rows near it to tell whether it is out of line."
+        )
+        return Check(Topic.INFLUENCE, Status.NOT_JUDGED, "One row has much say", detail)
+    return Check(
+        Topic.INFLUENCE, Status.FINE, "No row dominates", f"No row stands apart or steers the fit. {cook}"
+    )
+
+
+def _surprise(result: Result, at: int) -> str:
+    """A fitted row's target beside the model's, in the sheet's own units, where a slip can be recognised."""
+    units = original_units(result)
+    column = result.plain_column(units.quantity)
+    y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
+    if column and column.kind is Kind.DATE:
+        actual, expected = column.spell(y), estimated_date(fitted, column)
+    else:
+        column = column if column and column.unit else None
+        actual, expected = quantity(y, column), quantity(fitted, column, 3)
+    return f"{units.quantity.label} is {actual} where the model expects {expected}"
+
+
+def _log_that_explains(reshaper: Reshaper, at: np.ndarray) -> Remedy | None:
+    """A log that suits the other rows about as well, and under which these are no surprise."""
+    whole = reshaper.whole
+    rows, critical = whole.rows[at], t_critical(1 - 0.05 / whole.n_used, whole.df_resid)
+    for change in sorted(reshaper.logs(), key=reshaper.gain, reverse=True):
+        fit = reshaper.tried(change.formula)[0]
+        if reshaper.gain(change) > -1 / fit.n_used:
+            misses = fit.target_values(whole.table, rows) - fit.predict_values(whole.table, rows)
+            if (np.abs(misses) < critical * fit.residuals.std()).all():
+                return changing(change.label, formula=change.formula)
+    return None
+
+
+def _why_not_slips(result: Result, found: Influence) -> str:
+    """Empty if the rows that stand apart could well be slips."""
+    at, rows = found.apart, result.rows[found.apart]
+    if not len(at):
+        return "There is no gap to the other rows, as there would be after a slip."
+    if result.spec.exclusions:
+        return "Rows are already excluded, and each exclusion makes the next row look far off."
+    if len(at) > (max(_FEW_ROWS, _FEW_SHARE * result.n_used) if found.gross else _FEW_ROWS / 3):
+        return "They are too many to be slips: look for what they have in common."
+    if len(at) > 1 and not np.ptp(result.y[at]):
+        return "They share one value of the target, which may be a code or a limit."
+    for column in result.table.columns:
+        if np.ptp(column.values[rows]) == 0 and not column.missing[rows[0]] and repeats(column):
+            level = np.count_nonzero(column.values[result.rows] == column.values[rows[0]])
+            coded = any(column.name in variable.columns for variable in result.coding.levels)
+            if level <= 3 * len(at) and (len(at) > 2 or coded or (len(at) > 1 and column.is_category)):
+                return (
+                    f"That is much of {column.name} {column.text(rows[0])}: a group of its own, not a slip."
+                )
+    return ""
+
+
+def _excluding(table: Table, rows: np.ndarray, named: int) -> Remedy:
+    def edit(document: Document) -> Document:
+        mask = np.zeros(document.table.n_rows, dtype=bool)
+        mask[rows] = True
+        return document.excluding(mask, "Far from the fit, and from every other row")
+
+    if len(rows) == named:
+        return Remedy({1: "Exclude it", 2: "Exclude both"}.get(named, f"Exclude these {named:,}"), edit)
+    which = f"row {table.sheet_row(rows[0]):,}" if len(rows) == 1 else f"the farthest {len(rows):,}"
+    return Remedy(f"Exclude {which}", edit)

@@ -1,0 +1,42 @@
+"""Missing values: has the model lost most of its rows to the gaps in one column?"""
+
+from __future__ import annotations
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.shaping.parser import spelt_name
+from linreg_gui.model.table import Column
+from linreg_gui.model.wording import counted
+
+from .check import Check, Remedy, Status, Topic
+from .remedies import dropping
+
+
+def check_missing(result: Result) -> Check:
+    gaps = next((notice.values for notice in result.row_selection.notices if notice.code == "missing"), None)
+    if gaps is None:
+        return Check(
+            Topic.MISSING, Status.FINE, "No rows lost to gaps", "No value is missing.", applies=False
+        )
+    chosen, lost = result.row_selection, gaps["rows"]
+    left = int((chosen.train | chosen.test | chosen.excluded).sum())
+    name = max(gaps["by_column"], key=gaps["by_column"].get)
+    own = gaps["by_column"][name]
+    tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {own:,} of them in {name}."
+    if lost <= left:
+        return Check(Topic.MISSING, Status.FINE, "Most rows are complete", tally)
+    detail = f"{tally} The {left:,} that are left may not be like the rest."
+    ways = (
+        (*_filling(result.table[name]), *dropping(result, name))
+        if name in result.spec.formula.features
+        else ()
+    )
+    return Check(
+        Topic.MISSING, Status.WARNING, f"Most rows lack {name}", detail, ways, (name,), is_cause=bool(ways)
+    )
+
+
+def _filling(column: Column) -> tuple[Remedy, ...]:
+    """In a category a blank often means none. A number that is mostly missing cannot be made up."""
+    name, filled = column.name, f"fill({spelt_name(column.name)})"
+    remedy = Remedy("Treat missing as a level", lambda document: document.with_column(name, filled))
+    return (remedy,) if column.is_category else ()

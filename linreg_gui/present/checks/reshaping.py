@@ -1,0 +1,191 @@
+"""Logs, curves and interactions. One is offered only if it predicts rows left out better than the model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from linreg_gui.model.checks.finding import Finding
+from linreg_gui.model.checks.trials import (
+    last_rows_loss,
+    left_out_groups_error,
+    left_out_loss,
+    numeric_effects,
+)
+from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.forms import Form, form_of, with_form
+from linreg_gui.model.formulas.formula import Formula, term_label
+from linreg_gui.model.formulas.spline import spline
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.time.order import time_order
+from linreg_gui.model.wording import listed
+
+from .check import Remedy
+from .remedies import changing
+
+# A change that does not clear a check is still worth offering if it leaves no more than this share of it.
+_WORTHWHILE = 0.7
+_MOST_OFFERED, _MOST_PAIRED = 2, 4
+# Up to this many values, a feature is a grade or a count, whose logarithm would be hard to explain.
+_MOST_GRADES = 10
+_PIECES = (3, 5, 8, 12)
+# What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
+_PRICE = 0.01
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    formula: Formula
+    # Set for a curve in time, which has to earn its place on the latest rows too.
+    time: Column | None = None
+
+
+class Reshaper:
+    """Tries changes to the formula of `whole` on the rows of `judged`, each at most once."""
+
+    def __init__(self, whole: Result, judged: Result, progress: Progress) -> None:
+        self.whole, self.judged, self._progress = whole, judged, progress
+        self._formula = whole.spec.formula
+        self._tried: dict[Formula, tuple[Result, float]] = {}
+        order = time_order(whole.table)
+        self._time = order.time if order else None
+
+    def tried(self, formula: Formula) -> tuple[Result, float]:
+        """The fit and its loss on rows left out, which is infinite if it cannot be made."""
+        if formula not in self._tried:
+            self._progress(0.5)
+            try:
+                fit = self.judged if formula == self._formula else refit(self.judged, formula)
+                self._tried[formula] = fit, left_out_loss(fit) if fit.df_resid >= 4 else np.inf
+            except Refusal:
+                self._tried[formula] = self.judged, np.inf
+        return self._tried[formula]
+
+    def gain(self, change: Change) -> float:
+        return self.tried(self._formula)[1] - self.tried(change.formula)[1]
+
+    def that_help(
+        self, changes: Iterable[Change], before: Finding, measure: Callable[[Result], Finding]
+    ) -> tuple[Remedy, ...]:
+        """The best of the changes that predict better and take away most of a finding."""
+
+        def merit(change: Change) -> float:
+            return self.gain(change) - _PRICE * (self.tried(change.formula)[0].rank - self.judged.rank)
+
+        offered: dict[str, Remedy] = {}
+        for change in sorted((c for c in changes if self.gain(c) > 0), key=merit, reverse=True):
+            fit = self.tried(change.formula)[0]
+            if change.label in offered or not self._holds_up(fit, change.time):
+                continue
+            after = measure(fit) if not fit.has_squares or fit.summary.rss else Finding()
+            # Curing one feature's bend may uncover another's.
+            moved = after.variable != before.variable and fit.spec.formula.target == self._formula.target
+            if (
+                not after.serious
+                or moved
+                or after.size <= _WORTHWHILE * before.size
+                or self.gain(change) > 0.1
+            ):
+                offered[change.label] = changing(change.label, formula=change.formula)
+            if len(offered) == _MOST_OFFERED:
+                break
+        return tuple(offered.values())
+
+    def _holds_up(self, fit: Result, time: Column | None) -> bool:
+        """Whether a curve also predicts the latest rows better, and groups that it has not seen."""
+        errors = self.whole.spec.errors
+        linked = (
+            errors.columns and errors.cluster not in self._formula.features and fit.rank > self.judged.rank
+        )
+        try:
+            if time and last_rows_loss(fit, time) >= last_rows_loss(self.judged, time):
+                return False
+            return not linked or left_out_groups_error(fit, errors) < left_out_groups_error(
+                self.judged, errors
+            )
+        except Refusal:
+            return False
+
+    def logs(self, first: Expr | None = None) -> Iterator[Change]:
+        """The log of the target: alone, with that of one feature, of the skewed ones, and of all."""
+        target, values = self._formula.target, self.judged.design.values
+        # Over a narrow range a logarithm is as good as straight.
+        if (
+            not (self.whole.has_squares and self._can_log(target))
+            or self.whole.y.max() < 2 * self.whole.y.min()
+        ):
+            return
+        plain = [v for v in self._strongest() if self._is_plain(v) and self._can_log(v)]
+        amounts = [v for v in plain if self._distinct(v) > _MOST_GRADES]
+        skewed = [v for v in amounts if values[v].max() > 2 * np.median(values[v])]
+        choices: tuple[list[Expr], ...] = ([], [first] if first in amounts else amounts[:1], skewed, amounts)
+        for variables in dict.fromkeys(map(tuple, choices)):
+            formula = replace(self._formula, target=target.through("log"))
+            for variable in variables:
+                formula = with_form(formula, self.whole.table[variable.name], Form.LOG)
+            names = [variable.through("log").label for variable in (target, *variables)]
+            many = f"logs of {target.label} and {len(variables)} features"
+            yield Change(f"Use {listed(names) if len(names) <= 3 else many}", formula)
+
+    def straightenings(self, variable: Expr | None) -> Iterator[Change]:
+        """Changes that could take out a bend along one variable, or along the fitted values."""
+        yield from self.logs(variable)
+        formula, strongest = self._formula, self._strongest()[:_MOST_PAIRED]
+        if variable is None:
+            for pair in combinations(strongest, 2):
+                if (paired := formula.with_terms(pair)) != formula:
+                    yield Change(f"Add {term_label(pair)}", paired)
+            return
+        column = self.whole.table[variable.columns[0]]
+        time = column if column is self._time or column.kind is Kind.DATE else None
+        if self._is_plain(variable) and self._can_log(variable):
+            yield Change(f"Use {variable.through('log').label}", with_form(formula, column, Form.LOG))
+        distinct = self._distinct(variable)
+        if self._is_plain(variable) and distinct <= 5 and not time:
+            yield Change(f"Treat {column.name} as a category", with_form(formula, column, Form.CATEGORY))
+        if (
+            distinct > 3
+            and not time
+            and not variable.is_spline
+            and (variable.to_power(2),) not in formula.terms
+        ):
+            yield Change(f"Add {variable.to_power(2).label}", formula.with_terms((variable.to_power(2),)))
+        base, present = (variable.args[0], variable.args[1].value) if variable.is_spline else (variable, 1)
+        powers = [(v,) for v in formula.variables if v.whole_power and v.args[0] == base]
+        affordable = min(distinct - 2, present + self.judged.df_resid / 5 - 1)
+        for pieces in _PIECES[: 2 if time else None]:
+            if present < pieces <= affordable:
+                terms = formula.without_terms(*powers).terms
+                curved = tuple(tuple(spline(base, pieces) if v == variable else v for v in t) for t in terms)
+                label = "Use a more flexible curve" if variable.is_spline else "Use a flexible curve"
+                yield Change(label, replace(formula, terms=curved), time)
+
+    def _distinct(self, variable: Expr) -> int:
+        return len(np.unique(self.judged.design.values[variable]))
+
+    def _strongest(self) -> list[Expr]:
+        """The main effects, those with the largest t first. Categories of many levels are left out."""
+        result = self.judged
+        eligible = {v for v in numeric_effects(result) if not (v.whole_power or v.is_spline)}
+        eligible |= {v for v, levels in result.coding.levels.items() if len(levels) <= 12}
+        t = np.nan_to_num(np.abs(result.coefficients.t))
+        entries = [e for e in result.coding.terms if len(e.term) == 1 and e.term[0] in eligible]
+        return [e.term[0] for e in sorted(entries, key=lambda e: -t[e.positions].max(initial=0))]
+
+    def _is_plain(self, variable: Expr) -> bool:
+        return variable.is_column and form_of(self._formula, self.whole.table[variable.name]) is Form.PLAIN
+
+    def _can_log(self, variable: Expr) -> bool:
+        column = self.whole.plain_column(variable)
+        if column is None or column.kind is not Kind.NUMBER or column is self._time or column.is_years:
+            return False
+        chosen = self.whole.row_selection
+        return not ((column.values <= 0) & (chosen.train | chosen.test)).any()

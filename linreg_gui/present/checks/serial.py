@@ -1,0 +1,113 @@
+"""Independence over time: linked neighbours, seasons, and series that merely trend together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.model.checks.serial import WANDERING, Season, Series
+from linreg_gui.model.fitting.fit import newey_west
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import as_feature
+from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.table import Column
+from linreg_gui.model.time.order import TimeOrder, time_order
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.numbers import fixed, percent
+from linreg_gui.present.results.tables import errors_name
+
+from .check import Check, Remedy, Status, Topic, not_judged
+from .groups import overturning
+from .remedies import changing, clustering
+from .size import FEWEST_CLUSTERS
+from .time_remedies import adding_lag, adding_season, modelling_changes
+
+_FEWEST_PAIRS = 8
+
+
+def check_serial(result: Result) -> Check:
+    order = time_order(result.table)
+    order = None if order and order.time.name in result.spec.formula.target.columns else order
+    if order is None and result.spec.errors.kind is not ErrorKind.NEWEY_WEST:
+        return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
+    series = Series(result, order)
+    # Two rows a group are always on opposite sides of their mean.
+    if series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups):
+        return not_judged(Topic.SERIAL, "There are too few periods to tell.")
+    found = series.neighbours
+    where = f"In order of {order.time.name}" if order else "In row order"
+    within = f" within {order.panel.name}" if order and order.panel else ""
+    linked = f"{where}{within}, each residual has a correlation of {fixed(found.figure, 2)} with the next"
+    if order and (cause := _cause(series, order, linked)):
+        return cause
+    if found.serious:
+        return _linked(series, linked)
+    if found.suggestive:
+        return not_judged(Topic.SERIAL, f"{linked}, but there are too few rows to tell.")
+    return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
+
+
+def _cause(series: Series, order: TimeOrder, linked: str) -> Check | None:
+    """What the model lacks, where no kind of standard errors could make up for it."""
+    result, found, season = series.result, series.neighbours, series.season
+    target = result.spec.formula.target.label
+    shift = series.shared_trend()
+    ways: list[Remedy | None]
+    if series.trending and found.serious and found.figure >= 0.5 and order.panel is None:
+        verdict = f"{listed([target, series.trending[0].label])} both trend"
+        detail = f"{linked}. Any two trending series look related, and Newey-West errors cannot mend that."
+        ways = [modelling_changes(result, order), *_trend(result, order.time), adding_lag(result, order)]
+    elif season.finding.serious:
+        verdict, detail = _seasonal(season, order)
+        ways = [adding_season(result, order, season)]
+    elif shift:
+        verb, figures = overturning(shift)
+        verdict = f"{shift.variable.label} {verb} beside a trend"
+        detail = f"{figures} once {order.time.name} is allowed for: both may simply drift over time."
+        ways = [*_trend(result, order.time)]
+    elif found.serious and found.figure >= WANDERING and order.panel is None:
+        verdict = "The residuals wander"
+        detail = f"{linked}. That is too much for Newey-West errors: model each period from the one before."
+        ways = [adding_lag(result, order), modelling_changes(result, order)]
+    else:
+        return None
+    offered = tuple(way for way in ways if way)
+    return Check(Topic.SERIAL, Status.WARNING, verdict, detail, offered, (order.time.name,), is_cause=True)
+
+
+def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
+    name = order.part.name if order.part else season.name
+    cycle = f"The {name}" if name else f"A cycle of {season.periods} periods"
+    return (
+        "Seasons are missing",
+        f"{cycle} would explain {percent(season.finding.size, 2)} of the pattern left.",
+    )
+
+
+def _trend(result: Result, time: Column) -> Iterator[Remedy]:
+    if time.name not in result.spec.formula.features:
+        yield changing("Add a trend", formula=result.spec.formula.with_terms((as_feature(time),)))
+
+
+def _linked(series: Series, detail: str) -> Check:
+    result, order, errors = series.result, series.order, series.result.spec.errors
+    columns = (order.time.name,) if order else ()
+    in_time = errors.kind is ErrorKind.NEWEY_WEST and (order is None or order.time.name in errors.time)
+    if in_time or (errors.cluster and series.runs_within(result.table[errors.cluster])):
+        detail += f". The standard errors allow for it: {errors_name(result)}."
+        return Check(Topic.SERIAL, Status.ALLOWED, "Linked rows, allowed for", detail, columns=columns)
+    assert order is not None
+    detail += f", so the intervals are probably too {'narrow' if series.neighbours.figure > 0 else 'wide'}."
+    ways: list[Remedy | None]
+    if not order.is_series and np.count_nonzero(
+        np.diff(order.time.values[result.rows[series.positions]]) == 0
+    ):
+        ways = [*_trend(result, order.time), None if errors.cluster else clustering(order.time.name)]
+    elif order.panel and series.n_groups >= FEWEST_CLUSTERS:
+        ways = [clustering(order.panel.name), adding_lag(result, order)]
+    else:
+        robust = changing("Use Newey-West errors", errors=newey_west(result.table, None, result.spec.formula))
+        ways = [robust, adding_lag(result, order)]
+    offered = tuple(way for way in ways if way)
+    return Check(Topic.SERIAL, Status.WARNING, "Neighbouring rows are linked", detail, offered, columns)

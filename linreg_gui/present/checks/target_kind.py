@@ -1,0 +1,48 @@
+"""Kind of target: a line suits an amount, and not a yes or no or a small count."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linreg_gui.model.fitting.event import is_two_valued
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Kind
+from linreg_gui.present.formatting.numbers import percent
+
+from .check import Check, Status, Topic
+from .remedies import changing, robust_errors
+
+_SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
+
+
+def check_target_kind(result: Result) -> Check:
+    column, name = result.target_column, result.spec.formula.target.label
+    columns = result.spec.formula.target.columns
+    if result.has_squares and (result.event or (column and is_two_valued(column))):
+        outside = float(np.mean((result.fitted < result.y.min()) | (result.fitted > result.y.max())))
+        harm = f"gives {percent(outside, 2)} of the rows" if outside else "can give"
+        detail = f"A straight line {harm} a chance below 0 or above 1. A logistic fit cannot."
+        ways = (changing("Fit a logistic curve", logistic=True),)
+        return Check(
+            Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
+        )
+    y = result.y[subsample(result.n_used)]
+    counts = column and column.kind is Kind.NUMBER and not column.unit and y.min() == 0 and not (y % 1).any()
+    small = np.median(y) <= min(_SMALL_MEDIAN, y.max() / 2.5) and np.mean(y == 0) >= _MANY_ZEROS
+    if not (result.has_squares and counts and small and len(y) >= _FEWEST_ROWS):
+        return Check(
+            Topic.TARGET_KIND,
+            Status.FINE,
+            "The model suits the target",
+            f"{name} fits this kind of model.",
+            applies=False,
+        )
+    detail = (
+        f"{percent(float(np.mean(y == 0)), 2)} of the rows are 0. A line gives average effects, but its "
+        "predictions and their intervals can go below zero, and its standard errors need to be robust."
+    )
+    classical = result.spec.errors.kind is ErrorKind.CLASSICAL
+    status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
+    return Check(Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns)

@@ -1,0 +1,103 @@
+"""Remedies that add a column worked out along time: a lag, changes, or the season."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from linreg_gui.document import Document
+from linreg_gui.model.checks.serial import Season
+from linreg_gui.model.fitting.coding import is_category
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.shaping.parser import spelt_name
+from linreg_gui.model.shaping.recipes import Computed, unused_name
+from linreg_gui.model.time.order import TimeOrder
+
+from .check import Remedy
+from .remedies import changing
+
+
+def adding_lag(result: Result, order: TimeOrder, periods: int = 1) -> Remedy | None:
+    target = result.spec.formula.target
+    name = f"Previous {target.label}" if periods == 1 else f"{target.label} {periods} periods back"
+    if not _can_look_back(result, order) or name in result.spec.formula.features:
+        return None
+
+    def edit(document: Document) -> Document:
+        document, lagged = _looking_back(document, name, "lag", target, periods, order)
+        return document.with_spec(formula=document.spec.formula.with_terms((lagged,)))
+
+    return Remedy("Add the period before" if periods == 1 else f"Add a lag of {periods}", edit)
+
+
+def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
+    """The change in the target on the changes in the features. A trend becomes the intercept."""
+    formula = result.spec.formula
+    if not _can_look_back(result, order) or any(len(term) > 1 for term in formula.terms):
+        return None
+    kinds = [v for v in formula.variables if is_category(v, result.table)]
+    amounts = [
+        v.args[0] if v.is_spline else v
+        for v in formula.variables
+        if v not in kinds and not v.whole_power and order.time.name not in term_columns((v,))
+    ]
+
+    def edit(document: Document) -> Document:
+        changes = []
+        for variable in (formula.target, *amounts):
+            document, change = _looking_back(
+                document, f"Change in {variable.label}", "change", variable, 1, order
+            )
+            changes.append(change)
+        terms = tuple((variable,) for variable in (*changes[1:], *kinds))
+        return document.with_spec(formula=replace(formula, target=changes[0], terms=terms, intercept=True))
+
+    return Remedy("Model the changes", edit)
+
+
+def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | None:
+    formula = result.spec.formula
+    named = (c for c in result.table.columns if c.name.lower() == season.name and repeats(c))
+    if column := order.part or next(named, None):
+        variable = Expr.column(column.name) if column.is_category else Expr.column(column.name).through("C")
+        seasonal = formula.without_feature(column.name).with_terms((variable,))
+        return changing(f"Add {column.name} as seasons", formula=seasonal)
+    if not season.name:
+        return adding_lag(result, order, season.periods)
+
+    def edit(document: Document) -> Document:
+        expression = f"{season.name}({spelt_name(order.time.name)})"
+        document, variable = _computed(document, season.name.capitalize(), expression)
+        variable = variable if is_category(variable, document.table) else variable.through("C")
+        return document.with_spec(formula=formula.with_terms((variable,)))
+
+    return Remedy(f"Add the {season.name}", edit)
+
+
+def _can_look_back(result: Result, order: TimeOrder) -> bool:
+    return order.is_series and not result.event and not (order.part and order.part.is_category)
+
+
+def _looking_back(
+    document: Document, name: str, function: str, variable: Expr, periods: int, order: TimeOrder
+) -> tuple[Document, Expr]:
+    time = spelt_name(order.time.name)
+    if order.part is not None:
+        parts = order.part.values[~order.part.missing]
+        count = f"{time} * {parts.max() - parts.min() + 1:.0f} + {spelt_name(order.part.name)}"
+        document, period = _computed(document, "Period", count)
+        time = spelt_name(period.name)
+    x = spelt_name(variable.name) if variable.is_column else variable.text.removeprefix("I")
+    groups = [spelt_name(order.panel.name)] if order.panel else []
+    return _computed(document, name, f"{function}({', '.join([x, str(periods), time, *groups])})")
+
+
+def _computed(document: Document, name: str, expression: str) -> tuple[Document, Expr]:
+    """The document with that column, which it may have already."""
+    same = (r.name for r in document.recipes if isinstance(r, Computed) and r.expression == expression)
+    if (found := next(same, None)) in document.table.names:
+        return document, Expr.column(str(found))
+    name = unused_name(name, document.table.names)
+    return document.with_column(name, expression), Expr.column(name)

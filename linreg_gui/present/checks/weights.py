@@ -1,0 +1,44 @@
+"""Weights: precisions, survey weights and counts give the same effects, with different errors."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
+from linreg_gui.model.subsample import subsample
+
+from .check import Check, Status, Topic, not_judged
+from .remedies import changing
+
+_ANSWERS = {WeightKind.SURVEY: "They are survey weights", WeightKind.COUNT: "They are counts"}
+
+
+def check_weights(result: Result) -> Check:
+    name, kind = result.spec.weights, result.spec.weight_kind
+    if name is None or result.weights is None:
+        return not_judged(Topic.WEIGHTS, "The model has none.", applies=False)
+    if kind is not WeightKind.PRECISION:
+        verdict = f"{name} holds {'counts' if kind is WeightKind.COUNT else 'survey weights'}"
+        return Check(Topic.WEIGHTS, Status.FINE, verdict, "The standard errors are those for such weights.")
+    some = subsample(result.n_used)
+    weights = result.weights[some]
+    kinds = [kind for kind in _ANSWERS if kind is WeightKind.SURVEY or not (weights % 1).any()]
+    ways = tuple(changing(_ANSWERS[kind], weight_kind=kind) for kind in kinds)
+    if result.has_squares and _act_as_precisions(weights, result.residuals[some]):
+        detail = "Rows of more weight do lie closer to the fit, as the standard errors assume."
+        return Check(Topic.WEIGHTS, Status.FINE, f"{name} acts as precisions", detail, ways, (name,))
+    detail = (
+        "The weights are taken as precisions, but rows of more weight do not clearly lie closer to the fit. "
+        "If they say how many people a row stands for, or how many times it occurred, the errors differ."
+    )
+    status = Status.WARNING if result.spec.errors.kind is ErrorKind.CLASSICAL else Status.ALLOWED
+    return Check(
+        Topic.WEIGHTS, status, f"What kind of weights is {name}?", detail, ways, (name,), is_cause=True
+    )
+
+
+def _act_as_precisions(weights: np.ndarray, residuals: np.ndarray) -> bool:
+    """Whether variances of 1 / weight make the residuals at least as likely as one variance for all."""
+    squares = (residuals / (np.abs(residuals).max() or 1)) ** 2
+    return bool(np.mean(weights * squares) <= np.mean(squares) * np.exp(np.log(weights).mean()) * (1 + 1e-9))
