@@ -71,6 +71,11 @@ class CodedTerm:
     def width(self) -> int:
         return self.positions.stop - self.positions.start
 
+    @property
+    def spare(self) -> int:
+        """How many of its slots have no column: see Design.slots."""
+        return self.skipped[self.term[0]] if len(self.term) == 1 else 1
+
 
 @dataclass(frozen=True, eq=False)
 class Coding:
@@ -281,8 +286,7 @@ def _levels(
     category: Column, rows: np.ndarray | slice, reference: str | None
 ) -> tuple[tuple[str, ...], np.ndarray | None]:
     """The levels that the rows have, reference first, and the lookup that Coding keeps."""
-    seen = np.zeros(len(category.levels), dtype=bool)
-    seen[category.values[rows]] = True
+    seen = np.bincount(category.values[rows], minlength=len(category.levels)) > 0
     present = np.flatnonzero(seen)
     if len(present) > MAX_LEVELS:
         message = f"{category.name} has too many levels: a category can have {MAX_LEVELS:,}."

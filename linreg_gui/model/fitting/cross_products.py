@@ -37,9 +37,11 @@ def mapped_blocks(
             continue
         mapped = block.T @ near
         for entry in wide:
-            cell, value = design.cells(entry, part)
-            rows = matrix.take(cell, axis=0)
-            rows *= value[:, None]
+            slot, value = design.slots(entry, part)
+            rows = matrix.take(slot + (entry.positions.start - entry.spare), axis=0, mode="clip")
+            if value is not None:
+                rows *= value[:, None]
+            rows[np.flatnonzero(slot < entry.spare)] = 0.0
             mapped += rows
         yield part, mapped.T
 
@@ -73,22 +75,30 @@ def group_sums(
     count: int,
     factors: np.ndarray | None,
     last: np.ndarray | None = None,
+    last_shift: float = 0.0,
 ) -> np.ndarray:
-    """Each column of factors * (x - shift), and of factors * `last`, summed in each of `count` groups."""
+    """Each column of factors * (x - shift), and likewise of `last`, summed in each of `count` groups."""
     narrow, places, wide = _divided(design)
     sums = np.zeros((design.coding.width + (last is not None), count))
     lines = [sums[j] for j in (*places, *range(design.coding.width, len(sums)))]
+    tables = [np.zeros((entry.spare + entry.width, count)) for entry in wide]
     for part, block in narrow.blocks(shift[places], spare=last is not None):
         if last is not None:
-            block[-1] = last[part]
-        if factors is not None:
-            block *= factors[part]
-        for total, line in zip(lines, block, strict=True):
+            np.subtract(last[part], last_shift, out=block[-1])
+        factor = None if factors is None else factors[part]
+        for total, line in zip(lines, _times(block, factor), strict=True):
             np.add.at(total, groups[part], line)
-        for cell, value in (design.cells(entry, part) for entry in wide):
-            value = value.astype(float, copy=False) if factors is None else value * factors[part]
-            np.add.at(sums.reshape(-1), cell * count + groups[part], value)
+        for entry, table in zip(wide, tables, strict=True):
+            slot, value = design.slots(entry, part)
+            value = factor if value is None else _times(value, factor)
+            np.add.at(table.reshape(-1), slot * count + groups[part], 1.0 if value is None else value)
+    for entry, table in zip(wide, tables, strict=True):
+        sums[entry.positions] = table[entry.spare :]
     return sums
+
+
+def _times(values: np.ndarray, factors: np.ndarray | None) -> np.ndarray:
+    return values if factors is None else values * factors
 
 
 def cross_products(
@@ -101,28 +111,40 @@ def cross_products(
 ) -> np.ndarray:
     """The weighted cross-products of the shifted columns and one more, `last`."""
     narrow, places, wide = _divided(design)
-    size = design.coding.width + 1
     dense = np.zeros((len(places) + 1, len(places) + 1))
-    mixed, sparse = np.zeros((len(dense), size)), np.zeros((size, size) if wide else 0)
+    # These go by slot: each wide term with the other columns, with itself, and with each earlier wide term.
+    sizes = [entry.spare + entry.width for entry in wide]
+    mixed, own = [np.zeros((len(dense), size)) for size in sizes], [np.zeros(size) for size in sizes]
+    pairs = {(i, j): np.zeros((sizes[i], sizes[j])) for i in range(len(wide)) for j in range(i)}
     for part, block in narrow.blocks(shift[places], spare=1):
         progress(part.start / design.n)
         np.subtract(last[part], last_shift, out=block[-1])
-        root = 1.0 if weights is None else np.sqrt(weights[part])
-        if weights is not None:
-            block *= root
-        dense += block @ block.T
-        entries = [(cell, value * root) for cell, value in (design.cells(entry, part) for entry in wide)]
-        for cell, value in entries:
-            mixed += [np.bincount(cell, line * value, size) for line in block]
-            for other_cell, other_value in entries:
-                np.add.at(sparse.reshape(-1), cell * size + other_cell, value * other_value)
+        weight = None if weights is None else weights[part]
+        weighted = _times(block, weight)
+        dense += weighted @ block.T
+        slots = [design.slots(entry, part) for entry in wide]
+        for i, (slot, value) in enumerate(slots):
+            mixed[i] += [np.bincount(slot, line, sizes[i]) for line in _times(weighted, value)]
+            factor = weight if value is None else _times(value, weight)
+            own[i] += np.bincount(slot, None if factor is None else _times(factor, value), sizes[i])
+            for j, (other_slot, other_value) in enumerate(slots[:i]):
+                both = other_value if factor is None else _times(factor, other_value)
+                np.add.at(
+                    pairs[i, j].reshape(-1), slot * sizes[j] + other_slot, 1.0 if both is None else both
+                )
     if not wide:
         return dense
-    places = np.append(places, size - 1)
-    sparse[places] += mixed
-    sparse[:, places] += mixed.T
-    sparse[np.ix_(places, places)] = dense
-    return sparse
+    places = np.append(places, design.coding.width)
+    products = np.zeros((design.coding.width + 1,) * 2)
+    for i, entry in enumerate(wide):
+        products[places, entry.positions] = mixed[i][:, entry.spare :]
+        for j, other in enumerate(wide[:i]):
+            products[entry.positions, other.positions] = pairs[i, j][entry.spare :, other.spare :]
+    products = products + products.T
+    for entry, squares in zip(wide, own, strict=True):
+        np.fill_diagonal(products[entry.positions, entry.positions], squares[entry.spare :])
+    products[np.ix_(places, places)] = dense
+    return products
 
 
 def add_group_products(

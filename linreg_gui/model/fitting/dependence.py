@@ -13,6 +13,7 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder
 
 from .cross_products import add_group_products, group_sums, has_wide_term, mapped_blocks
@@ -50,7 +51,7 @@ class Independent:
 class Clusters:
     def __init__(self, fit: SolvedFit, name: str) -> None:
         column = fit.table[name]
-        self.fit, self.codes = fit, group_codes(column.as_category if column.unparsed else column, fit.rows)
+        self.fit, self.codes = fit, _cluster_codes(fit, column)
         sizes = np.bincount(self.codes)
         self._span, self.count = len(sizes), int(np.count_nonzero(sizes))
         self.factor = self.count / (self.count - 1 or np.nan) * (fit.n_cases - 1) / fit.df_resid
@@ -158,6 +159,13 @@ class Neighbours:
 
 
 Dependence = Independent | Clusters | Neighbours
+
+
+def _cluster_codes(fit: SolvedFit, column: Column) -> np.ndarray:
+    known = (variable for variable in fit.coding.levels if variable.columns == (column.name,))
+    if variable := next(known, None):
+        return fit.design.values[variable]
+    return group_codes(column.as_category if column.unparsed else column, fit.rows)
 
 
 def _score_blocks(

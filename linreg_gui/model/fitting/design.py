@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -147,19 +146,27 @@ class Design:
                 shift[j] = middling(reduce(np.multiply, [values[some] for values in factors]))
         return shift
 
-    def cells(self, entry: CodedTerm, part: slice) -> tuple[np.ndarray, np.ndarray]:
-        """For a term with a category, the one column in which each row can be non-zero, and its value."""
+    def slots(self, entry: CodedTerm, part: slice) -> tuple[np.ndarray, np.ndarray | None]:
+        """For a term with a category, the one column in which each row can be non-zero, and its value.
+
+        Slot `entry.spare` is the term's first column, and those below it are none. A value of None is 1.
+        """
         if len(entry.term) == 1:
-            codes, skip = self.values[entry.term[0]][part], entry.skipped[entry.term[0]]
-            return np.maximum(codes, skip) + (entry.positions.start - skip), (codes >= skip).astype(float)
-        cell, coded, stride = np.array([entry.positions.start], np.intp), np.array([True]), 1
+            return self.values[entry.term[0]][part], None
+        slot, coded, stride = np.array([1], np.intp), np.array([True]), 1
         for category, skip in entry.skipped.items():
             codes = self.values[category][part]
             coded = coded & (codes >= skip)
-            cell = cell + (codes - skip) * stride
+            slot = slot + (codes - skip) * stride
             stride *= len(self.coding.levels[category]) - skip
-        numeric = (self.values[v][part] for v in entry.term if v not in entry.skipped)
-        return np.where(coded, cell, entry.positions.start), np.where(coded, math.prod(numeric), 0)
+        numeric = [self.values[v][part] for v in entry.term if v not in entry.skipped]
+        return slot * coded, reduce(np.multiply, numeric) if numeric else None
+
+    def cells(self, entry: CodedTerm, part: slice) -> tuple[np.ndarray, np.ndarray]:
+        """The same as positions among all the columns, with a value of 0 on a row that has none."""
+        slot, value = self.slots(entry, part)
+        cell = np.maximum(slot, entry.spare) + (entry.positions.start - entry.spare)
+        return cell, np.where(slot >= entry.spare, 1.0 if value is None else value, 0.0)
 
     @cached_property
     def _numeric_terms(self) -> list[tuple[int, list[np.ndarray]]]:

@@ -75,7 +75,7 @@ class WithinLevels(Problem):
         super().__init__(design.under(others), y, weights, progress, refined=False)
         self._whole_width, (variable,) = design.coding.width, entry.term
         codes, count = design.values[variable], len(design.coding.levels[variable])
-        self._sums = group_sums(self.design, self.shift, codes, count, weights, y - self.y_shift)
+        self._sums = group_sums(self.design, self.shift, codes, count, weights, y, self.y_shift)
         self._totals = self._sums[0] if self.intercept else np.bincount(codes, weights, count).astype(float)
         inverse = 1 / self._totals
         inverse[: entry.skipped[variable]] = 0.0

@@ -14,7 +14,7 @@ from .design import Design
 from .solution import Solution
 from .solver import solve
 
-_MOST_STEPS = 100
+_MOST_STEPS, _BLOCK_ROWS = 100, 16_384
 # These are changes in a row's log odds. The standard errors are right to about the last one.
 _SETTLED, _ROUNDING, _SAFE_STEP = 1e-7, 1e-4, 1.0
 # Beyond these log odds against and for a row's own outcome, its working values would overflow.
@@ -47,32 +47,38 @@ def reweight(
     design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress, start: np.ndarray | None
 ) -> tuple[Solution, Reweighting]:
     signs = 2 * y - 1
-    linear = np.zeros(design.n) if start is None else start
+    linear = _first_guess(design, y, weights) if start is None else start
     earlier, previous = np.zeros(design.coding.width), math.inf
+    target, working = np.empty(design.n), np.empty(design.n)
+    edges = range(0, design.n + _BLOCK_ROWS, _BLOCK_ROWS)
 
     def loss(linear: np.ndarray) -> float:
         return float(np.average(log_losses(signs * linear), weights=weights))
 
     for step in range(_MOST_STEPS):
-        against = np.exp(-np.clip(signs * linear, *_MARGINS))
-        inverse_chance = 1 + against
-        working = against / inverse_chance**2
-        working = working if weights is None else working * weights
+        for part in map(slice, edges, edges[1:]):
+            against = np.exp(-np.clip(signs[part] * linear[part], *_MARGINS))
+            inverse_chance = 1 + against
+            np.divide(against, inverse_chance**2, out=working[part])
+            np.add(linear[part], signs[part] * inverse_chance, out=target[part])
+        if weights is not None:
+            working *= weights
         watch = stage(progress, step, step + 3)
-        solution = solve(design, linear + signs * inverse_chance, working, watch, refined=False)
+        solution = solve(design, target, working, watch, refined=False)
         reached = solution.values(design)
-        gains = signs * (reached - linear)
+        gains = np.subtract(reached, linear, out=target)
+        gains *= signs
         size = max(float(gains.max()), -float(gains.min()))
         found = solution, Reweighting(working, reached)
         if size <= _SETTLED or previous / 2 < size <= _ROUNDING:
             return found
-        if (signs * reached).min() > 0:
+        if ((reached > 0) == (y > 0)).all() and reached.all():
             raise Diverged(np.ones(design.n, dtype=bool), solution.shifted, found)
         # A step that helps some rows and harms none could be repeated for ever.
         if step and size > _SAFE_STEP / 2 and gains.min() > -_SETTLED:
             raise Diverged(gains > _ROUNDING, solution.shifted - earlier, found)
         # A guess need not be a fit of this model, so its loss is no standard for the first step.
-        if size > _SAFE_STEP and (step or start is None):
+        if size > _SAFE_STEP and step:
             before = loss(linear)
             while size > _SAFE_STEP and loss(reached) > before * (1 + 1e-12):
                 reached, size = (linear + reached) / 2, size / 2
@@ -82,3 +88,12 @@ def reweight(
         "Use fewer features, or more rows.",
         code="separation",
     )
+
+
+def _first_guess(design: Design, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """The log odds of the share of events, within each level if some are absorbed."""
+    entry = design.coding.absorbed
+    codes = design.values[entry.term[0]] if entry else np.zeros(design.n, np.intp)
+    counts = np.bincount(2 * codes + (y > 0), weights, 2 * (codes.max() + 1)).reshape(-1, 2)
+    counts = counts + 0.01 * counts.sum() / design.n
+    return np.log(counts[:, 1] / counts[:, 0])[codes]
