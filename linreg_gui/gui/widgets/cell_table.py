@@ -26,7 +26,7 @@ from .styling import font, translucent
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _TOP = QModelIndex()
-_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE, _NARROWEST_STRETCH = 25, 540, 330, 80
+_ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE = 25, 540, 330
 _ROWS_MEASURED = 40
 
 
@@ -103,6 +103,8 @@ class _Bars(QStyledItemDelegate):
 
 
 class CellTable(QTableView):
+    # In pixels, how far the stretching column gives way before the table scrolls.
+    narrowest = 80
     # Carries the row on which Enter or Delete was pressed.
     entered_row = Signal(int)
     deleted_row = Signal(int)
@@ -162,7 +164,7 @@ class CellTable(QTableView):
         plain, bold = (QFontMetrics(font(look, BODY, bold=heavy)) for heavy in (False, True))
         for j, title in enumerate(header):
             cells = (title, *(cell(i, j) for i in range(min(n_rows, _ROWS_MEASURED))))
-            width = max((bold if each.bold else plain).horizontalAdvance(each.text) for each in cells)
+            width = max((bold if each.bold else plain).size(0, each.text).width() for each in cells)
             self.setColumnWidth(j, min(width + PAD + 2, look.px(_WIDEST)))
         self._natural_width, self._stretch_width = self.horizontalHeader().length(), self.columnWidth(stretch)
         self._fill_width()
@@ -204,5 +206,5 @@ class CellTable(QTableView):
     def _fill_width(self) -> None:
         if 0 <= self._stretch < len(self._model.header):
             others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
-            least = min(self._stretch_width, self._state.look.px(_NARROWEST_STRETCH))
+            least = min(self._stretch_width, self._state.look.px(self.narrowest))
             self.setColumnWidth(self._stretch, max(self.viewport().width() - others, least))

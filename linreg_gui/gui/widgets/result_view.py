@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from PySide6.QtCore import QPoint, QRect
 
 from linreg_gui.gui.state.app_state import AppState
@@ -11,8 +13,12 @@ from linreg_gui.present.results.glossary import Explanation
 from .cell_table import CellTable, TableCell
 from .explanation_card import Explainer
 
+_LONG_TITLE = 16
+
 
 class ResultView(CellTable):
+    narrowest = 170
+
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Results")
         self.table: ResultTable | None = None
@@ -24,7 +30,7 @@ class ResultView(CellTable):
             self.wipe()
             return
         self.setAccessibleName(table.title)
-        header = [TableCell(text, j < table.name_columns) for j, text in enumerate(table.header)]
+        header = [TableCell(_broken(text), j < table.name_columns) for j, text in enumerate(table.header)]
         self.show_cells(
             header,
             len(table.rows),
@@ -37,3 +43,8 @@ class ResultView(CellTable):
         if self.table is None or not 0 <= i < len(self.table.rows):
             return [], QRect()
         return [self.table.explain(i)], self.visualRect(self.model().index(i, 0))
+
+
+def _broken(title: str) -> str:
+    """A long title takes two lines, such as a feature and then its level."""
+    return re.sub("(?<=[,:]) ", "\n", title, count=1) if len(title) > _LONG_TITLE else title

@@ -109,7 +109,7 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
         if size < 0:
             a, b, size, low, high = b, a, -size, -high, -low
         ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
-        return a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])
+        return a, b, signed_size(result, size), ends.replace(" points", ""), p_value(pairs.adjusted_p[i])
 
     among = f", among its {pairs.n_levels} commonest levels" if pairs.n_levels < len(feature.levels) else ""
     data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}

@@ -172,7 +172,7 @@ def _worded(
     )
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = size if estimate else "no different"
-    name = result.event.label if result.event else subject.label
+    name = f"“{result.event.label}”" if result.event else subject.label
     name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
     text = f"Where {comparison.feature} is {comparison.change.words}, {name} is "
     text += f"{'typically' if logged else 'on average'} {size}"

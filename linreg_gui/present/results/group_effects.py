@@ -86,6 +86,7 @@ def verdict(found: GroupEffects, focus: str | None = None) -> str:
         text = "Whether the groups' effects differ cannot be tested with this model and these errors."
     else:
         effects, differ = (f"effect of {name}", "differs") if name else ("effects", "differ")
+        effects += f" on the {scale}" if (scale := found.result.link.scale) else ""
         p = f"p {p_value(test.p) if test.p < 0.001 else '= ' + p_value(test.p)}"
         figures = f"({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, {p})"
         clear = test.p < 1 - found.result.spec.level
@@ -111,7 +112,7 @@ def groups_table(found: GroupEffects) -> ResultTable:
     tests = [found.tests.get(effect.feature) for effect in found.effects]
     if found.tests:
         rows.append(
-            ("p: do they differ?", "", "", *(p_value(test.p) if test else UNDEFINED for test in tests))
+            ("p for a difference", "", "", *(p_value(test.p) if test else UNDEFINED for test in tests))
         )
     by_feature = {name: asdict(test) for name, test in found.tests.items() if name is not None}
     overall = asdict(found.tests[None]) | {"features": by_feature} if found.tests else None
