@@ -22,14 +22,14 @@ class AxisItem(pg.AxisItem):
     def __init__(self, side: str) -> None:
         self.axis = Axis()
         self._look: Look | None = None
-        self._title_size = BODY
+        self._title_size, self._ticked = BODY, True
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
         self._upright = side == "left"
 
-    def describe(self, axis: Axis, look: Look, title_size: int = BODY) -> None:
-        if (axis, look, title_size) != (self.axis, self._look, self._title_size):
-            self.axis, self._look, self._title_size = axis, look, title_size
+    def describe(self, axis: Axis, look: Look, title_size: int, ticked: bool) -> None:
+        if (axis, look, title_size, ticked) != (self.axis, self._look, self._title_size, self._ticked):
+            self.axis, self._look, self._title_size, self._ticked = axis, look, title_size, ticked
             self.update()
 
     @property
@@ -50,7 +50,7 @@ class AxisItem(pg.AxisItem):
         """The width of an upright axis, or the height of a level one."""
         if (look := self._look) is None:
             return 0
-        if not self.style["showValues"]:
+        if not self._ticked:
             depth = 0
         elif self.axis.levels:
             depth = self.shown_ticks.depth
@@ -89,7 +89,7 @@ class AxisItem(pg.AxisItem):
         painter.drawLines(lines)
         painter.setPen(QPen(QColor(look.border), 1))
         painter.drawLine(plot.bottomLeft(), plot.topLeft() if self._upright else plot.bottomRight())
-        if self.style["showValues"]:
+        if self._ticked:
             self._paint_ticks(painter, look, plot, ticks, places)
         self._paint_title(painter, look, plot)
 

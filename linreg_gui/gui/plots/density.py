@@ -14,6 +14,7 @@ from linreg_gui.present.scenes.cloud import Cloud
 _BLOCK = 1 << 16
 # The picture is made this many pixels at a time, which keeps the work in the processor's cache.
 _BAND = 1 << 15
+_THICK = 0.99
 _ONE = np.int32(1)
 # The top bits of a float32 are its logarithm, in 16 steps to each doubling. They serve as a pixel's level.
 _FAINTEST, _LOW_BITS = np.float32(1 / 16), 19
@@ -77,7 +78,7 @@ class Binning:
                 )
 
     def picture(self, diameter: float) -> tuple[np.ndarray, int, Range, Range]:
-        """Each pixel's style * N_LEVELS + level, the highest level, and the x and y that they cover."""
+        """Each pixel's style * N_LEVELS + level, the level of the cloud's thick, and the x and y covered."""
         disc = _disc(round(diameter * 8) / 8)
         counts, reach = self._counts[1:-1, 1:-1], len(disc) - 1
         down = _extent(counts.max(axis=1) > 0)
@@ -88,7 +89,7 @@ class Binning:
             if self._winners is None
             else _padded(self._winners[1:-1, 1:-1][down, across], reach, np.uint32)
         )
-        width, highest = across.stop - across.start + 2 * reach, 0
+        width = across.stop - across.start + 2 * reach
         shades = np.empty((down.stop - down.start + 2 * reach, width), np.int32)
         flat, margin = shades.ravel(), reach * (width + 1)
         band = max(_BAND, 8 * margin)
@@ -99,11 +100,12 @@ class Binning:
             cover += _FAINTEST
             np.right_shift(cover.view(np.int32), _LOW_BITS, out=part)
             part -= _FIRST_LEVEL
-            highest = max(highest, int(part.max()))
             if winners is not None:
                 part += (_on_top(winners[around], disc, width, len(part)) & 0xFF).view(np.int32) * N_LEVELS
         x, y = _part(self.x, across, counts.shape[1], reach), _part(self.y, down, counts.shape[0], reach)
-        return shades, highest, x, y
+        # Not the very highest, or one heap of tied points would pale all the rest.
+        covered = np.bincount(shades[::3, ::3].ravel() & (N_LEVELS - 1), minlength=2)[1:].cumsum()
+        return shades, 1 + int(np.searchsorted(covered, _THICK * covered[-1])), x, y
 
 
 def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:

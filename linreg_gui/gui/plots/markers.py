@@ -26,7 +26,7 @@ _SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", *["o"] * (N_SHADES + 1),
 _CROWDS = np.log([40, 300, 2_500, 10_000, 60_000, 1_000_000])
 _DIAMETERS = (9, 7.25, 5.25, 4.5, 3.5, 3)
 _OPACITIES = (0.85, 0.68, 0.42, 0.36, 0.3, 0.3)
-# How thick the ink may get at the fullest pixel, where 1 lets a share of 1/e of the paper through.
+# How thick the ink may get in the thick of the cloud, where 1 lets a share of 1/e of the paper through.
 _THICKEST = 11.0
 
 
@@ -85,7 +85,7 @@ def marker(look: Look, style: int, dot: Dot) -> Marker:
 
 
 def ramps(look: Look, styles: range, opacity: float, points: int, fullest: int) -> np.ndarray:
-    """Premultiplied ARGB for each level of each style, where `fullest` is the highest level in the picture.
+    """Premultiplied ARGB for each level of each style. `fullest` is the level of the thick of the cloud.
 
     At the hand-over from markers, discs add up exactly as theirs did. The more there are beyond that, the
     less each further one adds, so that the thick of the cloud keeps its shape, and deepens in colour.

@@ -121,9 +121,12 @@ class Plot(pg.PlotItem):
         self.cloud = self.given = NO_POINTS
         self.names.show_names(NO_POINTS, self.state, self._selected, Axis())
 
-    def set_axes(self, x: Axis, y: Axis, *, compact: bool = False) -> None:
-        for side, axis in (("bottom", x), ("left", y)):
-            self.getAxis(side).describe(axis, self.state.look, SMALL if compact else BODY)
+    def set_axes(
+        self, x: Axis, y: Axis, *, compact: bool = False, x_ticks: bool = True, y_ticks: bool = True
+    ) -> None:
+        """A plot does without the texts of ticks where its neighbour has the same ones."""
+        for side, axis, ticked in (("bottom", x, x_ticks), ("left", y, y_ticks)):
+            self.getAxis(side).describe(axis, self.state.look, SMALL if compact else BODY, ticked)
         self._measure_axes()
 
     def frame(self, x: Range, y: Range) -> None:

@@ -81,8 +81,7 @@ class WhatIfCanvas(Canvas):
             0, TIGHT, 0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT)
         )
         plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH if first else 100))
-        plot.getAxis("left").setStyle(showValues=first)
-        plot.set_axes(across, up if first else up.unnamed, compact=True)
+        plot.set_axes(across, up if first else up.unnamed, compact=True, y_ticks=first)
 
     def _set(self, plot: Plot, event: Any) -> None:
         if plot in self.plots:

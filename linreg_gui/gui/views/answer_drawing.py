@@ -155,7 +155,6 @@ def _draw_intervals(
 
 def frame(plot: Plot, x: Axis, y: Axis, x_range: Range, y_range: Range, named: bool = True) -> None:
     plot.setXLink(None)
-    plot.getAxis("left").setStyle(showValues=named)
-    plot.set_axes(x, y)
+    plot.set_axes(x, y, y_ticks=named)
     plot.frame(x_range, y_range)
     plot.set_points(NO_POINTS)

@@ -48,7 +48,7 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
     """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
     strip = shown.strip and scene.strip is not None and not scene.panels[0].axis.levels
-    heights = (7, 2) if canvas.state.look.scale == 1 else (3, 2)
+    heights = (4, 1) if canvas.state.look.scale == 1 else (3, 2)
     plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
     for plot in plots[len(cells) :] if spare else ():
         plot.setXLink(None)
@@ -58,8 +58,8 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
         plot.setXLink(None)
         across = panel.axis.unnamed if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
-        plot.getAxis("left").setStyle(showValues=column == 0 or not compact)
-        plot.set_axes(across, scene.axis if column == 0 else scene.axis.unnamed, compact=compact)
+        up = scene.axis if column == 0 else scene.axis.unnamed
+        plot.set_axes(across, up, compact=compact, x_ticks=not strip, y_ticks=column == 0 or not compact)
         plot.frame(panel.x_range, scene.y_range)
         # Outcomes share two narrow strips.
         crowding = (len(cells) + len(spare)) * (8 if panel.shares else 1)
@@ -189,7 +189,6 @@ def _interval(
 def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -> None:
     assert scene.strip is not None
     panel = scene.panels[0]
-    strip.getAxis("left").setStyle(showValues=True)
     strip.set_axes(panel.axis, scene.axis.of_gaps("Residual"))
     reach = max(least_reach, *map(abs, span(scene.strip.y_ends, margin=0.1)))
     strip.setXLink(None)

@@ -98,7 +98,6 @@ class Activity(QWidget, Generic[Figures]):
         plots = self.canvas.arrange([(*divmod(i, 2), 1) for i in range(count)])
         for plot in plots:
             plot.setXLink(None)
-            plot.getAxis("left").setStyle(showValues=True)
         return plots
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Figures:
