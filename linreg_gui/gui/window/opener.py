@@ -150,7 +150,7 @@ class Opener:
 
 
 def _with_formula(document: Document, formula: str) -> Document:
-    changed = document.with_spec(formula=read_formula(formula, document.table, document.spec))
+    changed = document.with_formula(read_formula(formula, document.table, document.spec))
     check_formula(changed.table, changed.spec)
     return changed
 
