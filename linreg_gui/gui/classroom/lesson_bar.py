@@ -83,7 +83,15 @@ class LessonBar(QFrame):
         """Show a step. A negative position counts from the end."""
         self.turned.emit()
         self.path = self.path if lesson is self.lesson else None
-        self.lesson, self.position, self._shipped = lesson, position % len(lesson.steps), shipped
+        self._shipped = shipped
+        self.describe(lesson, position % len(lesson.steps))
+        self.show()
+        self._state.visit(lesson.steps[self.position].document, lesson.steps[self.position].view)
+        self.turned.emit()
+
+    def describe(self, lesson: Lesson, position: int) -> None:
+        """Take a lesson and a place in it, and leave the window's scene as it is."""
+        self.lesson, self.position = lesson, position
         step, count = lesson.steps[self.position], len(lesson.steps)
         self.caption.setText(step.caption)
         self.caption.setVisible(bool(step.caption))
@@ -95,9 +103,6 @@ class LessonBar(QFrame):
         )
         self.next.setEnabled(not last or self._neighbour(1) is not None)
         self._dress()
-        self.show()
-        self._state.visit(step.document, step.view)
-        self.turned.emit()
 
     def digress(self, title: str, step: LessonStep) -> None:
         """Show a scene from outside the lesson, without losing the place in it."""

@@ -110,20 +110,19 @@ class LessonEditor(QFrame):
     def add_to_own(self) -> None:
         """Begin, on the lesson file that is playing unless another lesson is being made."""
         self._keeping.wait()
-        lesson, playing_own = self._player.lesson, self._player.path is not None
-        if lesson is not None and playing_own and lesson.steps is not self.steps:
-            if not self.steps or self.lesson.title == lesson.title:
+        if self._player.path is not None and self._player.lesson and not self._is_playing:
+            if not self.steps:
                 self.edit_playing()
             else:
                 news = f"This is your draft of “{self.lesson.title}”."
-                self._state.tell(news, (f"Edit “{lesson.title}” instead", self.edit_playing))
+                self._state.tell(news, (f"Edit {self._player.path.name} instead", self.edit_playing))
         self.begin()
 
     def edit_playing(self) -> None:
         """Take up the lesson that is playing. A draft with unsaved work stays on disk, and is offered."""
         self._keeping.wait()
         lesson = self._player.lesson
-        if lesson is not None and lesson.steps is not self.steps:
+        if lesson is not None and not self._is_playing:
             if self.steps and self.lesson != self._saved:
                 news = f"Your draft of “{self.lesson.title}” is kept."
                 self._state.tell(news, ("Switch to it", partial(self._take_up, [self.draft])))
@@ -161,6 +160,10 @@ class LessonEditor(QFrame):
     def _chosen(self) -> int:
         return max(self.chosen.currentIndex(), 0)
 
+    @property
+    def _is_playing(self) -> bool:
+        return self._player.lesson is not None and self._player.lesson.steps is self.steps
+
     def _take_up(self, drafts: list[LessonDraft]) -> None:
         """Resume the first that is still free, and offer the rest, which other windows left."""
         self._keeping.wait()
@@ -196,10 +199,10 @@ class LessonEditor(QFrame):
             self._player.play(self.lesson, position)
 
     def _follow_player(self) -> None:
-        player = self._player
-        if player.lesson is not None and player.lesson.steps is self.steps:
-            self._list(player.position)
-            self.caption.setText(self.steps[player.position].caption)
+        if self._is_playing:
+            self._list(self._player.position)
+            self.caption.setText(self.steps[self._player.position].caption)
+            self.caption.setCursorPosition(0)
 
     def _scene(self, caption: str) -> LessonStep:
         return scene_step(caption, self._state.document, self._state.view, self.all_columns.isChecked())
@@ -243,7 +246,12 @@ class LessonEditor(QFrame):
 
     def _remove(self) -> None:
         at = self._chosen
-        self._discard(f"Removed step {at + 1}.", self.steps[:at] + self.steps[at + 1 :])
+        steps = self.steps[:at] + self.steps[at + 1 :]
+        undo = partial(self._keep, self.steps, at)
+        self._keep(steps, at)
+        if self._is_playing:
+            self._show_step(self._chosen)
+        self._state.tell(f"Removed step {at + 1}.", ("Undo", undo))
 
     def _discard(self, news: str, steps: tuple[LessonStep, ...]) -> None:
         undo = partial(self._keep, self.steps, self._chosen)
@@ -252,6 +260,8 @@ class LessonEditor(QFrame):
 
     def _keep(self, steps: tuple[LessonStep, ...], chosen: int) -> None:
         lesson = Lesson(self.title.text().strip() or _USUAL_TITLE, steps) if steps else None
+        if lesson is not None and self._is_playing:
+            self._player.describe(lesson, min(chosen, len(steps) - 1))
         self.steps, draft = steps, self.draft
         self._list(chosen)
         cells = sum(step.document.table.n_rows * len(step.document.table.columns) for step in steps)

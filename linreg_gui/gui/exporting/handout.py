@@ -28,7 +28,7 @@ from .offscreen_pages import OffscreenPages, Shot
 from .painting import Painting, as_image, png_bytes
 
 # Two steps fit on a page.
-_HEIGHT = 290
+_HEIGHT = 270
 _MOST_TERMS = 6
 
 
@@ -57,7 +57,7 @@ def write_handout(
             # A step may be all table, or have no fit.
             with suppress(Refusal):
                 seen = pages.take(shot, _look_at, progress, 0.9 * i / len(lesson.steps))
-        blocks += [Heading(f"Step {i + 1}"), Paragraph((step.caption,))]
+        blocks += [Heading(f"Step {i + 1}", new_page=i > 0 and i % 2 == 0), Paragraph((step.caption,))]
         if result is not None and view.equation and not (seen and seen.secret):
             blocks.append(Paragraph((equation(result, _MOST_TERMS),), "equation"))
         if seen is not None:

@@ -37,6 +37,8 @@ def test_a_lesson_of_the_first_release_is_played_edited_and_listed(user, teachin
     user.press_button("Next ›")
     editor.caption.setText("Reworded")
     user.press_button("Use caption")
+    user.press(Qt.Key.Key_L, CONTROL)
+    assert teaching.lesson_bar.caption.text() == "Reworded"
     user.state.set_view(tab="residuals")
     user.press_button("Use scene")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, suggested, *___: (suggested, ""))

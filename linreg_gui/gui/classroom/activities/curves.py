@@ -56,7 +56,7 @@ class Curves(Polynomial[ManyCurves]):
             sketch.line(x, figures.average, look.fit, 6, SOLID, 0.55)
         degree, variance, bias = self.show_degree(scene.result), figures.variance, figures.squared_bias
         if bias is None:
-            text = f"variance {number(variance, 3)}. The bias is unknown, since the truth is."
+            text = f"variance {number(variance, 3)}. To find the bias takes a known truth."
         else:
             # An unbiased fit is left with rounding.
             bias = bias if bias > 1e-12 * variance else 0.0
