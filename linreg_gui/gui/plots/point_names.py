@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -24,7 +25,7 @@ from .axis_text import metrics
 
 # Room is looked for on a grid of squares this many pixels across.
 _SQUARE = 3
-_MOST_KNOWN, _MOST_TRIED = 4_000, 150
+_MOST_KNOWN, _MOST_TRIED = 4_000, 100
 # A strip of residuals is lower than this, and would only repeat the names above it.
 _LOWEST_PLOT = 90
 _LONGEST = 32
@@ -92,7 +93,7 @@ class PointNames(pg.GraphicsObject):
         height = sizes.height() - 2
         for which, gap, may_cover in ((self._selected, 8, (0, _POINT)), (self._others, 6, (0,))):
             for i, px, py in zip(*(v[:_MOST_TRIED].tolist() for v in in_view(which)), strict=True):
-                text = " ".join(self._name(i).split())
+                text = self._name(i)
                 width = sizes.horizontalAdvance(text) + 2
                 box = _free_box(taken, px, py, width, height, self._look.px(gap), may_cover) if text else None
                 if box is not None:
@@ -113,11 +114,12 @@ def _naming(
     """From a position in the cloud to its name. A lone selected point gives its residual too."""
     labels = label_column(table) if column is None else table[column]
 
+    @cache
     def name(i: int) -> str:
         if cloud.rows is None or cloud.rows[i] >= table.n_rows:
             return ""
         row = int(cloud.rows[i])
-        text = shortened(point_name(table, labels, row), _LONGEST)
+        text = shortened(" ".join(point_name(table, labels, row).split()), _LONGEST)
         text = point_name(table, None, row) if i in selected and not text else text
         if selected.tolist() == [i] and cloud.residual is not None and np.isfinite(cloud.residual[i]):
             text += f", residual {axis.spelt_gap(float(cloud.residual[i]))}"
@@ -137,7 +139,7 @@ def _free_box(
             down = slice(int(top // _SQUARE), int((top + height) // _SQUARE) + 1)
             across = slice(int(left // _SQUARE), int((left + width) // _SQUARE) + 1)
             inside = min(top, left) >= 0 and down.stop <= taken.shape[0] and across.stop <= taken.shape[1]
-            if inside and taken[down, across].max() <= most:
+            if inside and max(taken[down, across].tobytes()) <= most:
                 taken[down, across] = _NAME
                 return QRectF(left, top, width, height)
     return None

@@ -71,7 +71,7 @@ def test_huge_amounts_and_long_names_leave_the_prediction_readable(user):
     assert "trillion higher" in user.window.results.words.text.text()
     assert list(Axis().ticks(0, 1.6e12, 4).values()) == ["0", "500B", "1T", "1.5T"]
     page = user.show("predict")
-    assert page.value.text().endswith(" trillion")
+    assert page.answer.value.text().endswith(" trillion")
     captions = [each for each in page.findChildren(ElidedLabel) if each.text().endswith("sure:")]
     assert [each.width() >= each.sizeHint().width() for each in captions] == [True, True]
 
