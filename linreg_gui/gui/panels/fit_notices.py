@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import column, label, tooltip
+from linreg_gui.gui.widgets.basic import column, label, set_paragraph, tooltip
 
 _MOST_SHOWN, _MOST_IN_TOOLTIP = 3, 30
 
@@ -30,8 +30,10 @@ class FitNotices(QWidget):
         hidden = activity is not None and (activity.hides_notices() or activity.invitation())
         messages = [notice.message for notice in result.notices] if result and not hidden else []
         more = len(messages) - _MOST_SHOWN
-        self.label.setText(
-            " ".join([*messages[:_MOST_SHOWN], f"Hover for {more} more."] if more > 0 else messages)
+        set_paragraph(
+            self.label,
+            " ".join([*messages[:_MOST_SHOWN], f"Hover for {more} more."] if more > 0 else messages),
         )
-        self.label.setToolTip(tooltip("\n".join(messages[:_MOST_IN_TOOLTIP])) if more > 0 else "")
+        if more > 0:
+            self.label.setToolTip(tooltip("\n".join(messages[:_MOST_IN_TOOLTIP])))
         self.label.setVisible(bool(messages))

@@ -10,7 +10,17 @@ from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, SMALL, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, link, row, tooltip, wrapping_row
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    column,
+    holder,
+    label,
+    link,
+    row,
+    set_paragraph,
+    tooltip,
+    wrapping_row,
+)
 from linreg_gui.gui.widgets.styling import icon
 
 from .point_options import PointOptions
@@ -50,7 +60,7 @@ class PlotPage(QWidget):
         self._show_bar()
 
     def set_caption(self, text: str) -> None:
-        self.caption.setText(text)
+        set_paragraph(self.caption, text)
         self.caption.setVisible(bool(text))
 
     @cached_property

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QToolButton
 from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import GAP
 
-from .basic import button, column, empty, label, row, set_role
+from .basic import button, column, empty, label, row, set_paragraph, set_role
 from .styling import icon
 
 
@@ -47,7 +47,7 @@ class Banner(QFrame):
         picture = icon("warning", look.warning) if message.trouble else icon("info", look.accent)
         self._icon.setPixmap(picture.pixmap(look.px(18)))
         self._close.setIcon(icon("close", look.muted))
-        self.text.setText(message.text)
+        set_paragraph(self.text, message.text)
         # Long offers beside the text would squeeze it.
         beside = sum(len(text) for text, _ in message.offers) <= 24
         for i, (text, _) in enumerate(message.offers):

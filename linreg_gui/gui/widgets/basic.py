@@ -36,6 +36,8 @@ Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
 # The stretch of a part that takes all the room it can use, before a STRETCH gets any.
 FILLING = 1_000
+# In characters.
+_LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 600
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -69,6 +71,14 @@ def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
 
 
+def set_paragraph(shown: QLabel, text: str) -> None:
+    """For a message that quotes names, which may be pages long."""
+    shown.setText(shortened(text, _LONGEST_PARAGRAPH))
+    shown.setToolTip(
+        tooltip(shortened(text, 5 * _LONGEST_PARAGRAPH)) if len(text) > _LONGEST_PARAGRAPH else ""
+    )
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
@@ -77,7 +87,7 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(literal(text))
+    made = QPushButton(literal(shortened(text, _LONGEST_BUTTON)))
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
@@ -87,7 +97,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 def link(text: str, clicked: Callable[[], object]) -> QToolButton:
     """A quiet button that reads as a link."""
     made = QToolButton()
-    made.setText(literal(text))
+    made.setText(literal(shortened(text, _LONGEST_BUTTON)))
     made.setProperty("role", "link")
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: clicked())

@@ -42,7 +42,7 @@ from .opener import Opener
 from .tabs import Views
 
 APP_NAME = "Linreg"
-_LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
+_LEFT_WIDTH, _MIDDLE_WIDTH, _RIGHT_WIDTH = 276, 380, 332
 
 
 class MainWindow(QMainWindow):
@@ -71,7 +71,10 @@ class MainWindow(QMainWindow):
         self.centre = column(self.headline, self.views, self.notices, inset, self.status, gap=0)
         self.centre.setStretchFactor(self.views, 1)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.left, holder(self.centre, "paper"), self.right):
+        middle = holder(self.centre, "paper")
+        # With a least width of its own, nothing in it can widen the window.
+        middle.setMinimumWidth(_MIDDLE_WIDTH)
+        for part in (self.left, middle, self.right):
             self.splitter.addWidget(part)
         self.left.setMinimumWidth(_LEFT_WIDTH)
         self.right.setMinimumWidth(_RIGHT_WIDTH - 40)

@@ -109,7 +109,11 @@ def correlations_table(found: Diagnostics) -> ResultTable:
 def dfbetas_table(found: Diagnostics) -> ResultTable:
     """A category of many levels is left out, since each level answers to its own few rows."""
     result, coding = found.result, found.result.coding
-    spans = (range(coding.width)[entry.positions] for entry in coding.terms if entry.width <= _WIDEST_TERM)
+    spans = (
+        range(coding.width)[entry.positions]
+        for entry in coding.terms
+        if entry.width <= _WIDEST_TERM and entry is not coding.absorbed
+    )
     positions = [*range(coding.formula.intercept), *(j for each in spans for j in each)]
     positions = [j for j in positions if result.kept[j]][:_MOST_COLUMNS]
     rows, values = (

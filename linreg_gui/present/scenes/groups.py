@@ -26,7 +26,7 @@ from linreg_gui.present.results.group_effects import (
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
 from .fit import target_axis
-from .intervals import FEW_LEVELS, Intervals, as_effects, range_of
+from .intervals import MOST_LABELLED, Intervals, as_effects, range_of
 
 _MOST_PANELS, _LINE_POINTS = 3, 41
 
@@ -73,7 +73,7 @@ def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray) -> I
         spoken.estimate[order],
         spoken.ci_low[order],
         spoken.ci_high[order],
-        texts if len(order) <= FEW_LEVELS else (),
+        texts if len(order) <= MOST_LABELLED else (),
         overall=spoken.estimate[-1],
         zero=0.0,
     )

@@ -19,8 +19,8 @@ from linreg_gui.present.results.fit_tables import ResultTable
 
 from .fit import target_axis
 
-# Up to this many levels leave room for their values, and for their differences beneath.
-FEW_LEVELS = 10
+# Up to this many levels leave room for their differences beneath, and for their values.
+FEW_LEVELS, MOST_LABELLED = 10, 7
 _A_COLUMN = 25
 
 
@@ -81,7 +81,9 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
             found.estimate[part],
             found.ci_low[part],
             found.ci_high[part],
-            tuple(target_value(result, value) for value in found.estimate[part]) if few else (),
+            tuple(target_value(result, value) for value in found.estimate[part])
+            if len(order) <= MOST_LABELLED
+            else (),
             None if raw is None else raw[part],
             float(np.average(result.y, weights=result.weights)),
             lines=len(parts[0]),
