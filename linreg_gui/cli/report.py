@@ -10,12 +10,21 @@ from pathlib import Path
 from linreg_gui.files.atomic import replacing
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import PLOT_KINDS, PROJECT_SUFFIX, REPORT_KINDS, file_stem
+from linreg_gui.files.export.file_names import (
+    PLOT_KINDS,
+    PROJECT_SUFFIX,
+    REPORT_KINDS,
+    TABLE_KINDS,
+    file_stem,
+    is_workbook,
+)
 from linreg_gui.files.export.rows import exported_rows
+from linreg_gui.files.export.workbook import write_workbook
 from linreg_gui.files.project import Project, is_project, read_project, write_project
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.report.sheets import prediction_sheets, result_tables
 from linreg_gui.present.results.changes import data_changes, model_changes
 from linreg_gui.view_settings import DEFAULT_VIEW
 
@@ -35,7 +44,11 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     add = parser.add_argument_group("what to write").add_argument
     add("-o", "--output", metavar="REPORT", type=_ending(REPORT_KINDS), help=", ".join(REPORT_KINDS))
     add("--plot", type=_ending(PLOT_KINDS), help=", ".join(PLOT_KINDS))
-    add("--rows", type=_ending([".csv"]), help="a .csv of every row with its fitted value and residual")
+    add(
+        "--rows",
+        type=_ending(TABLE_KINDS),
+        help="every row with its fit: a .csv, or an .xlsx with results too",
+    )
     add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
     add("--project", type=_ending([PROJECT_SUFFIX]), help=f"a {PROJECT_SUFFIX} project to open in the window")
     add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
@@ -53,8 +66,8 @@ def _ending(suffixes: Collection[str]) -> Callable[[str], Path]:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.script and not args.rows:
-        raise Refusal("A script reads the exported rows, so --script needs --rows.")
+    if args.script and (not args.rows or is_workbook(args.rows)):
+        raise Refusal("A script reads the exported rows, so --script needs --rows with a .csv file.")
     document = first = modelling.read_document(args)
     view = read_project(args.file).view if is_project(args.file) else DEFAULT_VIEW
     if args.new_data:
@@ -74,7 +87,10 @@ def run(args: argparse.Namespace) -> None:
 
         draw_files(document, result, view, args.output, args.plot)
     marks = (";", ",") if args.decimal_comma else (",", ".")
-    if args.rows:
+    if args.rows and is_workbook(args.rows):
+        sheets = {"Rows": exported_rows(result), **prediction_sheets(result)}
+        write_workbook(args.rows, sheets, result, result_tables(result, view.focus))
+    elif args.rows:
         write_csv(exported_rows(result), args.rows, *marks)
     if args.script:
         with replacing(args.script) as file:

@@ -13,7 +13,12 @@ from linreg_gui.source import FileSource
 
 PROJECT_SUFFIX, LESSON_SUFFIX = ".linreg", ".linlesson"
 REPORT_KINDS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page"}
+TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 PLOT_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
 
 
 def safe_name(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import meets
 from linreg_gui.model.formulas.expression import Expr
@@ -43,13 +44,7 @@ def exported_rows(result: Result) -> Table:
         residual = result.target_values(table, slice(None)) - fitted
     leverage = np.full(table.n_rows, np.nan)
     residual[result.rows], leverage[result.rows] = result.residuals, result.leverage
-    level, of = f"{100 * result.spec.level:.6g}%", "" if target.is_column else f" ({target.label})"
-    ends = {
-        f"Average {level} low{of}": predicted.ci_low,
-        f"Average {level} high{of}": predicted.ci_high,
-        f"One case {level} low{of}": predicted.pi_low,
-        f"One case {level} high{of}": predicted.pi_high,
-    }
+    of = "" if target.is_column else f" ({target.label})"
     centre = estimates(f"Fitted {target.label}", fitted, result.target_column)
     figures = [
         centre,
@@ -59,12 +54,9 @@ def exported_rows(result: Result) -> Table:
             residual,
             unit=centre.unit,
         ),
-        *(estimates(name, np.where(known, end, np.nan), result.target_column) for name, end in ends.items()),
+        *_in_own_units(Predictor(result), predicted),
         Column("Leverage", Kind.NUMBER, leverage),
     ]
-    if (units := Predictor(result).units).steps:
-        name = f"{'Typical' if units.is_median else 'Predicted'} {units.quantity.label}"
-        figures.append(estimates(name, units.restore(fitted), result.plain_column(units.quantity)))
     sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
     labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
     added = [
@@ -81,6 +73,23 @@ def exported_rows(result: Result) -> Table:
             *(replace(column, name=_unused(column.name, table)) for column in added),
         )
     )
+
+
+def answer_name(predictor: Predictor) -> str:
+    kind = "Chance of" if predictor.is_chance else "Typical" if predictor.units.is_median else "Predicted"
+    return f"{kind} {predictor.label}"
+
+
+def _in_own_units(predictor: Predictor, predicted: Prediction) -> list[Column]:
+    """The intervals, and the prediction too if the target is transformed."""
+    result, units = predictor.result, predictor.units
+    level = f"{100 * result.spec.level:.6g}%"
+    names = [answer_name(predictor)]
+    for kind in ["Typical" if units.is_median else "Average", *(["One case"] if result.has_squares else [])]:
+        names += [f"{kind} {level} low", f"{kind} {level} high"]
+    of = None if result.event else result.plain_column(units.quantity)
+    columns = [estimates(*figure, of) for figure in zip(names, predictor.restored(predicted), strict=False)]
+    return columns if units.steps else columns[1:]
 
 
 def _unused(name: str, table: Table) -> str:

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, safe_name
+from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, TABLE_KINDS, is_workbook, safe_name
 from linreg_gui.files.export.rows import exported_rows
+from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.export.xlsx_cells import MOST_ROWS
 from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.worker import Worker
@@ -23,12 +25,13 @@ from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.report.sheets import prediction_sheets, result_tables
 
 from .jobs import PAGES, SMALLEST, write_plot, write_report
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
 from .plot_title import TitleDialog
 
-_ROWS_ENDING = " rows.csv"
+_ROWS_ENDING, _CSV = " rows.csv", {".csv": TABLE_KINDS[".csv"]}
 
 
 class Exporter:
@@ -98,17 +101,32 @@ class Exporter:
         self._save("Save handout", save_folder() / f"{safe_name(lesson.title)}.docx", REPORT_KINDS, write)
 
     def export_rows(self) -> None:
-        document, marks = self.state.document, spreadsheet_marks()
+        document, focus, marks = self.state.document, self.state.view.focus, spreadsheet_marks()
 
         def write(path: Path, progress: Progress) -> None:
             try:
-                table = exported_rows(fit_spec(document.table, document.spec, progress))
+                result = fit_spec(document.table, document.spec, progress)
             except Refusal:
                 # The data is worth having even while its model cannot be fitted.
-                table = document.table
-            write_csv(table, path, *marks, progress)
+                result = None
+            rows = exported_rows(result) if result else document.table
+            if not is_workbook(path):
+                write_csv(rows, path, *marks, progress)
+            elif result is None:
+                write_workbook(path, {"Rows": rows}, progress=progress)
+            else:
+                write_workbook(
+                    path,
+                    {"Rows": rows, **prediction_sheets(result)},
+                    result,
+                    result_tables(result, focus),
+                    progress,
+                )
 
-        self._save("Export rows", _ROWS_ENDING, {".csv": "CSV for spreadsheets"}, write)
+        if document.table.n_rows <= MOST_ROWS:
+            self._save("Export rows", " rows.xlsx", TABLE_KINDS, write)
+        else:
+            self._save("Export rows", _ROWS_ENDING, _CSV, write)
 
     def copy_script(self, language: str) -> None:
         (document, result), marks = self.state.fitted(), spreadsheet_marks()
@@ -121,9 +139,8 @@ class Exporter:
             write_csv(exported_rows(result), path, *marks, progress)
 
         def export() -> None:
-            kinds = {".csv": "CSV for spreadsheets"}
             self._save(
-                "Export rows", _ROWS_ENDING, kinds, write, lambda path: f"{copy(path.name)}, now saved."
+                "Export rows", _ROWS_ENDING, _CSV, write, lambda path: f"{copy(path.name)}, now saved."
             )
 
         told = copy(suggested_path(document, _ROWS_ENDING).name)

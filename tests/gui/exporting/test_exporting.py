@@ -316,7 +316,7 @@ def test_an_export_never_replaces_data_that_was_open_earlier(odd, save, tmp_path
     before = (tmp_path / "data.csv").read_bytes()
     odd.window.opener.may_discard = lambda: True
     odd.open_text("x,y\n1,2\n2,4\n3,7\n", "next.csv")
-    assert save("export_rows", "data").with_suffix(".csv").read_bytes() == before
+    assert save("export_rows", "data", "CSV (*.csv)").with_suffix(".csv").read_bytes() == before
     assert "the data came from" in odd.window.banner.text.text()
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,11 +48,16 @@ class ExcelFormula:
 
 
 def excel_formula(
-    result: Result, decimal: str = ".", source: Source | None = None, separator: str = ""
+    result: Result,
+    decimal: str = ".",
+    source: Source | None = None,
+    separator: str = "",
+    cell_of: Callable[[str], str] | None = None,
 ) -> ExcelFormula:
     """For the first row of the sheet that the data came from. Fill it down for the others.
 
     `separator` stands between arguments. Unless given, it is the one that usually goes with `decimal`.
+    `cell_of` gives the cell for each column that is needed, in place of that row's.
     """
     if result.rank > MOST_CHARACTERS // _SHORTEST_TERM:
         raise _too_long(f"more than {MOST_CHARACTERS:,}")
@@ -59,7 +65,9 @@ def excel_formula(
     row = table.sheet_row(0)
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
     letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(table.names)}
-    cells = {name: f"{letters[name]}{row}" for name in result.spec.formula.features}
+    cells = {
+        name: cell_of(name) if cell_of else f"{letters[name]}{row}" for name in result.spec.formula.features
+    }
     chosen = source.options.columns if isinstance(source, FileSource) else ()
     made_dates = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
     writer = _Writer(result, cells, decimal, separator or (";" if decimal == "," else ","), made_dates)
