@@ -37,7 +37,7 @@ STRETCH = None
 # The stretch of a part that takes all the room it can use, before a STRETCH gets any.
 FILLING = 1_000
 # In characters.
-_LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 600
+_LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 400
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

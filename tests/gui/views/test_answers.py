@@ -98,7 +98,7 @@ def test_every_one_of_46_levels_is_named_whole(user):
     user.press_button("Differences")
     assert page.table.model().rowCount() == 46 * 45 // 2 and not page.canvas.isVisible()
     page.table.setFocus()
-    user.window.commands.actions["copy"].trigger()
+    user.press(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     user.wait()
     assert QApplication.clipboard().text().count("\n") == 1 + 46 * 45 // 2
 
@@ -124,7 +124,7 @@ def test_each_group_gets_its_own_line_and_they_are_tested(user):
     user.choose(menu, "kind")
     fits = {kind: smf.ols("price ~ area", rows).fit() for kind, rows in HOMES.groupby("kind")}
     assert [page.table.text(i, 3) for i in range(3)] == [
-        f"+{fit.params['area']:.3g}" for fit in fits.values()
+        f"+{10 * fit.params['area']:.3g}" for fit in fits.values()
     ]
     height = fits["villa"].params @ [1, 150]
     assert has_colour(page.canvas, spot(page.canvas, 150, height), user.state.look.groups[2])
