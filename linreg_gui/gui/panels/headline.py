@@ -44,9 +44,8 @@ class Headline(QWidget):
         self.figures = ElidedLabel(role="muted")
         self.explainer = explain_figures(self.figures, state)
         self.trouble = Banner(state, closable=False)
-        layout = column(self.equation, self.figures, self.trouble, gap=0)
-        layout.setContentsMargins(PAD, GAP, PAD, TIGHT)
-        self._steady = Steady(layout)
+        self._parts = column(self.equation, self.figures, self.trouble, gap=0)
+        self._steady = Steady(self._parts)
         self.setLayout(column(self._steady))
         state.result_changed.connect(self._forget_miss)
         state.look_changed.connect(self._refresh)
@@ -106,6 +105,7 @@ class Headline(QWidget):
         self.trouble.show_message(Message(str(refusal), way_out) if refusal else None)
         self.equation.setHidden(refusal is not None or not (state.view.equation or invitation))
         self.figures.setHidden(refusal is not None or (state.view.figures == () and not invitation))
+        self._parts.setContentsMargins(PAD, TIGHT if refusal else GAP, PAD, 0 if refusal else TIGHT)
         self._dress(size)
 
     def _equation(self, result: Result) -> tuple[str, int, bool]:
