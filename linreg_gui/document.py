@@ -16,6 +16,7 @@ from .model.formulas.spec import Errors, Exclusion, Spec
 from .model.refusal import Refusal
 from .model.shaping.cells import with_blank_rows, with_values
 from .model.shaping.following import reshaped, with_left_out, with_renamed_levels
+from .model.shaping.functions import MISSING
 from .model.shaping.recipes import Computed, Recipe, Rename, RollUp, needed
 from .model.shaping.shaped_table import (
     ShapedTable,
@@ -27,7 +28,7 @@ from .model.shaping.shaped_table import (
     unshaped_of,
     with_one_more,
 )
-from .model.table import Column, Table
+from .model.table import Column, Kind, Table
 from .model.teaching.generator import Generator
 from .source import FileSource
 
@@ -74,6 +75,12 @@ class Document:
     def generated(cls, generator: Generator) -> Document:
         return cls(generator.table(), generator, Spec(Formula.of(generator.target, generator.features)))
 
+    @classmethod
+    def blank(cls, names: Sequence[str]) -> Document:
+        """A table to type into, with the last column modelled on the first."""
+        table = Table(tuple(Column(name, Kind.NUMBER, np.full(1, np.nan)) for name in names), np.ones(1, int))
+        return cls(table, Example("New table"), Spec(Formula.of(names[-1], names[:1])), added_rows=1)
+
     @property
     def name(self) -> str:
         return "Generated data" if isinstance(self.source, Generator) else self.source.name
@@ -86,6 +93,11 @@ class Document:
     def unshaped(self) -> Table:
         """The table that the source gave, with the user's edits."""
         return unshaped_of(self.table)
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether every row was made by hand."""
+        return 0 < self.added_rows == self.unshaped.n_rows
 
     @property
     def is_rolled_up(self) -> bool:
@@ -138,9 +150,16 @@ class Document:
         return replace(self, spec=_aimed_at(formula, self.spec, self.table))
 
     def with_feature(self, name: str, used: bool = True) -> Document:
-        formula = self.spec.formula
-        added = formula.with_terms((as_feature(self.table[name]),))
+        """A column whose gaps were filled comes with the flag that marks them."""
+        formula, names = self.spec.formula, filter(None, (name, self.flag_of(name)))
+        added = formula.with_terms(*((as_feature(self.table[each]),) for each in names))
         return self.with_spec(formula=added if used else formula.without_feature(name))
+
+    def flag_of(self, name: str) -> str | None:
+        """The column that says where this one had gaps, if they have since been filled."""
+        test = Expr(MISSING, (Expr.column(name),))
+        flags = (r.name for r in self.recipes if isinstance(r, Computed) and r.tree == test)
+        return next((flag for flag in flags if flag in self.table and not self.table[name].n_missing), None)
 
     def with_data(self, table: Table, source: Source, left_out: tuple[Exclusion, ...] = ()) -> Document:
         """The same recipes and models on other data, by column name. What is tied to rows stays behind.
@@ -198,7 +217,7 @@ class Document:
             return self.with_recipe(Rename(gone.old, gone.name))
         user = next((recipe for recipe in later if gone.name in recipe.reads), None)
         if user and not (isinstance(gone, Computed) and gone.tidies):
-            raise Refusal(f"{gone.name} is used by a later step: {user.text}. Change or remove that first.")
+            raise Refusal(f"{gone.name} is used by a later step: {user.label}. Change or remove that first.")
         rest = (recipe.without_total(gone) if isinstance(recipe, RollUp) else recipe for recipe in later)
         return self.with_recipes((*self.recipes[:position], *rest))
 

@@ -113,15 +113,28 @@ class ViewSettings:
 
     def without_columns(self, names: set[str]) -> ViewSettings:
         """With each setting that names one of these columns back at its default."""
-        hints = get_type_hints(ViewSettings, include_extras=True)
         naming = [
             key
-            for key, value in self.differences(DEFAULT_VIEW).items()
-            if COLUMNS in getattr(hints[key], "__metadata__", ())
-            and not names.isdisjoint([value] if isinstance(value, str) else value)
+            for key, value in self._naming_columns().items()
+            if not names.isdisjoint([value] if isinstance(value, str) else value)
         ]
         # A title may speak of any column.
         return self.changed(**dict.fromkeys([*naming, "plot_titles"] if names else naming))
+
+    def renamed(self, old: str, new: str) -> ViewSettings:
+        """With one column under another name."""
+
+        def moved(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {moved(name): item for name, item in value.items()}
+            return tuple(map(moved, value)) if isinstance(value, tuple) else new if value == old else value
+
+        return self.changed(**{key: moved(value) for key, value in self._naming_columns().items()})
+
+    def _naming_columns(self) -> dict[str, Any]:
+        hints = get_type_hints(ViewSettings, include_extras=True)
+        changed = self.differences(DEFAULT_VIEW).items()
+        return {key: value for key, value in changed if COLUMNS in getattr(hints[key], "__metadata__", ())}
 
 
 DEFAULT_VIEW = ViewSettings()

@@ -12,6 +12,7 @@ from . import (
     importing,
     predicting,
     projects,
+    shaping,
 )
 from .window.main_window import MainWindow
 
@@ -19,6 +20,7 @@ EXTENSIONS = (
     predicting,
     comparing,
     importing,
+    shaping,
     data_view,
     correlations,
     projects,

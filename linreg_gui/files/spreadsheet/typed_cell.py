@@ -2,15 +2,18 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.values import blank
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.source import ImportNote, ImportOptions
 
+_FEW = 10
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
 
 
@@ -31,6 +34,28 @@ def read_column(
     mark = likely_mark if column.is_category else "."
     (read,), _ = read_columns(grid, [column.name], receipt, None, unwatched, mark)
     return replace(read, unit=column.unit) if read.kind is column.kind is Kind.NUMBER else read, receipt.notes
+
+
+def read_all_typed(texts: Iterable[str], column: Column) -> dict[str, float | str]:
+    """The value of each text. Many are read together, as a file's would be, which is far quicker."""
+    distinct, found = list(dict.fromkeys(texts)), {}
+    written = [text for text in distinct if text.strip() and not _PLAIN.fullmatch(text.strip())]
+    if len(written) > _FEW and not column.is_category:
+        options = ImportOptions(columns=(("", "kind", column.kind),))
+        cells, _ = read_column(Column.from_values("", written), np.arange(len(written)), options)
+        if not (cells.doubt or cells.unparsed) and cells.unit in ("", column.unit):
+            found = dict(zip(written, cells.values.tolist(), strict=True))
+    return {text: found[text] if text in found else read_typed(text, column) for text in distinct}
+
+
+def column_for(texts: Iterable[str], empty: Column) -> Column:
+    """An empty column, of the kind and unit that these first entries call for."""
+    written = [text for text in texts if text.strip()]
+    if all(_PLAIN.fullmatch(text.strip()) for text in written):
+        return blank(Column(empty.name, Kind.NUMBER, np.empty(0)), len(empty.values))
+    cells, _ = read_column(Column.from_values("", written), np.arange(len(written)), ImportOptions())
+    kind = Kind.CATEGORY if len(cells.unparsed) == len(written) else cells.kind
+    return blank(Column(empty.name, kind, np.empty(0), unit=cells.unit), len(empty.values))
 
 
 def read_typed(text: str, column: Column, likely_mark: str | None = None) -> float | str:

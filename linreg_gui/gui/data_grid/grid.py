@@ -41,9 +41,11 @@ class Rows:
     excluded: np.ndarray | None = None
     # What an edited cell held before, by row and column name.
     edited: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    # Whether an empty line follows the last row. Typing in it adds a row.
+    spare: bool = False
 
     def at(self, line: int) -> int:
-        return line if self.order is None else int(self.order[line])
+        return line if self.order is None or line >= len(self.order) else int(self.order[line])
 
     def line_of(self, row: int) -> int:
         return row if self.order is None else int(np.argmax(self.order == row))
@@ -58,7 +60,7 @@ class GridModel(QAbstractTableModel):
         self.edit: Callable[[int, ShownColumn, str], None] | None = None
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return self.rows.table.n_rows
+        return self.rows.table.n_rows + self.rows.spare
 
     def columnCount(self, parent: Index = _NO_PARENT) -> int:
         return len(self.columns)
@@ -72,6 +74,8 @@ class GridModel(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             return None
         shown, row = self.columns[index.column()], self.rows.at(index.row())
+        if row >= self.rows.table.n_rows:
+            return ""
         if role == Role.DisplayRole:
             return shown.text(row)
         if role == Role.EditRole:
@@ -92,8 +96,13 @@ class GridModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            known = role == Role.DisplayRole and section < self.rowCount()
-            return str(self.rows.table.sheet_row(self.rows.at(section))) if known else None
+            if role != Role.DisplayRole:
+                return None
+            return (
+                str(self.rows.table.sheet_row(self.rows.at(section)))
+                if section < self.rows.table.n_rows
+                else "+"
+            )
         if role not in (Role.DisplayRole, Role.ToolTipRole) or section >= len(self.columns):
             return None
         shown = self.columns[section]
@@ -107,12 +116,19 @@ class _GridCell(QStyledItemDelegate):
         self._view, self._state = view, state
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.row() < self._view.cells.rows.table.n_rows:
+            self._paint_value(painter, option, index)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QPen(QColor(self._state.look.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
+
+    def _paint_value(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look, model, rect = self._state.look, self._view.cells, option.rect
         rows, shown, row = model.rows, model.columns[index.column()], model.rows.at(index.row())
         column = shown.column
         if rows.selected is not None and rows.selected[row]:
             painter.fillRect(rect, QColor(look.accent_wash))
-        elif shown.about:
+        elif shown.about or shown.made:
             painter.fillRect(rect, QColor(look.panel))
         excluded = rows.excluded is not None and bool(rows.excluded[row])
         unparsed = row in column.unparsed
@@ -139,9 +155,6 @@ class _GridCell(QStyledItemDelegate):
         )
         side = Align.AlignRight if column.kind is Kind.NUMBER else Align.AlignLeft
         painter.drawText(box, side | Align.AlignVCenter, text)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QPen(QColor(look.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(rect.adjusted(1, 1, -1, -1))
 
 
 class GridView(QTableView):
@@ -182,7 +195,7 @@ class GridView(QTableView):
         model = self.cells
         names = [shown.column.name for shown in columns]
         same_columns = names == [shown.column.name for shown in model.columns]
-        reshaped = not same_columns or rows.table.n_rows != model.rowCount()
+        reshaped = not same_columns or rows.table.n_rows + rows.spare != model.rowCount()
         widths = [self.columnWidth(j) for j in range(len(names))] if same_columns and reshaped else []
         if reshaped:
             model.beginResetModel()
@@ -235,7 +248,7 @@ class GridView(QTableView):
 
     def _measure(self) -> None:
         """Fit the columns near the view to a few of their cells."""
-        look, n_rows, first = self._state.look, self.cells.rowCount(), max(0, self.columnAt(0))
+        look, n_rows, first = self._state.look, self.cells.rows.table.n_rows, max(0, self.columnAt(0))
         rows = sorted({*range(min(n_rows, 12)), *range(0, n_rows, n_rows // 12 + 1)})
         for j, shown in enumerate(self.cells.columns[first : first + 30], first):
             if shown.column.name not in self._measured:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.importing.importer import Importer
+from linreg_gui.gui.shaping.shaper import Shaper
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.tabs import LazyPage
 
@@ -12,6 +13,7 @@ def install(window: MainWindow) -> None:
         from .page import DataPage
 
         (importer,) = window.findChildren(Importer)
-        return DataPage(window.state, importer)
+        (shaper,) = window.findChildren(Shaper)
+        return DataPage(window.state, importer, shaper)
 
     window.views.add_page("data", "Data", LazyPage(page))

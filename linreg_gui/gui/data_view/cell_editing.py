@@ -9,20 +9,20 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from linreg_gui.document import Document
-from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.importing.importer import Importer
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.scenes.data_table import ShownColumn
 
-from .pasted_cells import Block, belongs_under, read_block, with_block, with_entry
+from .pasted_cells import Block, belongs_under, read_block, with_block, with_entries
+from .typing_grid import TypingGrid
 
 _QUICK_CELLS = 500_000
 
 
 class CellEditing(QObject):
     def __init__(
-        self, grid: GridView, state: AppState, importer: Importer, refused: Callable[[Refusal], None]
+        self, grid: TypingGrid, state: AppState, importer: Importer, refused: Callable[[Refusal], None]
     ) -> None:
         super().__init__(grid)
         self._grid, self._state, self._refused = grid, state, refused
@@ -55,12 +55,13 @@ class CellEditing(QObject):
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
         index = self._grid.currentIndex()
-        if not index.isValid() or self._grid.state() == GridView.State.EditingState:
+        if not index.isValid() or self._grid.state() == TypingGrid.State.EditingState:
             return False
         if event.type() == QEvent.Type.ShortcutOverride and event.text().isalpha():
             # Among labels, X starts a word rather than excluding rows.
             typing = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
-            event.setAccepted(typing and self._grid.cells.columns[index.column()].column.is_category)
+            column = self._grid.cells.columns[index.column()].column
+            event.setAccepted(typing and (column.is_category or column.n_missing == len(column.values)))
         act: Callable[[], object]
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             act = partial(self._grid.cells.setData, index, "")
@@ -78,8 +79,9 @@ class CellEditing(QObject):
     def _edit(self, position: int, shown: ShownColumn, text: str) -> None:
         state, name = self._state, shown.column.name
         try:
-            state.edit(f"Edit {name}", with_entry(state.document, position, name, text))
+            state.edit(f"Edit {name}", with_entries(state.document, name, {position: text}))
         except Refusal as refusal:
+            self._grid.refused = self._grid.state() == TypingGrid.State.EditingState
             self._refused(refusal)
 
     def _copied_cells(self) -> Block:
@@ -102,7 +104,7 @@ class CellEditing(QObject):
             lambda _: with_block(old, block, rows, old.table.names[at.column() :]),
             pasted,
             self._refused,
-            quick=sum(map(len, block)) * old.table.n_rows <= _QUICK_CELLS,
+            quick=100 * sum(map(len, block)) + len(block[0]) * old.table.n_rows <= _QUICK_CELLS,
             title="Pasting",
         )
 

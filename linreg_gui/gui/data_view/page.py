@@ -8,16 +8,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QScrollBar, QWidget
+from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.importing.importer import Importer
 from linreg_gui.gui.importing.settings import add_kinds
+from linreg_gui.gui.shaping.shaper import Shaper
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, button, checkbox, column, row, set_role, tooltip
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.shaped_table import source_name
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
 from linreg_gui.present.scenes.data_table import (
@@ -29,29 +31,36 @@ from linreg_gui.present.scenes.data_table import (
 )
 
 from .cell_editing import CellEditing
+from .growing_plot import GrowingPlot
 from .row_picker import RowPicker
+from .typing_grid import TypingGrid
 
 Bar = Qt.ScrollBarPolicy
+_ANY_WIDTH = 100_000
 _QUICK_SORT_ROWS = 20_000
 _HINT = "Click a name to sort. Double-click a cell to edit it."
+_TYPING_HINT = "Type a value. Tab moves across, and Enter moves on to the next row."
+_ROLLED_HINT = "Each row stands for several. Remove the roll-up to edit them."
 
 
 class DataPage(QWidget):
     """The sort is the view setting "data_sort": a name, whether it is the model's, and the direction."""
 
-    def __init__(self, state: AppState, importer: Importer) -> None:
+    def __init__(self, state: AppState, importer: Importer, shaper: Shaper) -> None:
         super().__init__()
-        self._state, self._importer = state, importer
+        self._state, self._importer, self._shaper = state, importer, shaper
         self._sorting = state.new_worker()
         self._shown: dict[Column, ShownColumn] = {}
         self._modelled = ModelColumns()
         self._order: np.ndarray | None = None
         # The column and direction that `_order` follows, or will once it is worked out.
         self._sorted: tuple[Column, bool] | None = None
-        self.grid, self.beside = GridView(state, "Data"), GridView(state, "Expected values and gaps")
+        self.grid, self.beside = TypingGrid(state, "Data"), GridView(state, "Expected values and gaps")
         self.grid.setObjectName("data_view")
         editing = CellEditing(self.grid, state, importer, self._refuse)
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
+        self._ran_out = False
+        self.grid.ran_out.connect(self._offer_line)
         self.beside.verticalHeader().hide()
 
         for view, other in ((self.grid, self.beside), (self.beside, self.grid)):
@@ -66,9 +75,12 @@ class DataPage(QWidget):
         self.add_button = button("Add row", editing.add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
         self.furthest = checkbox("Furthest from expected first", self._sort_by_distance)
-        bar = row(self.hint, self.furthest, self.add_button)
+        self.column_button = button("New column", shaper.new_column)
+        self.plot: GrowingPlot | None = None
+        self._grids = row(self.grid, self.beside, gap=0)
+        bar = row(self.hint, self.furthest, self.column_button, self.add_button)
         bar.setStretchFactor(self.hint, 1)
-        layout = column(bar, row(self.grid, self.beside, gap=0), gap=TIGHT + 2)
+        layout = column(bar, self._grids, gap=TIGHT + 2)
         layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
         self.setLayout(layout)
         # The fixed width of the model's columns must not widen the window.
@@ -88,15 +100,29 @@ class DataPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
         self._show_selection()
+        self._invite_typing()
+
+    def _offer_line(self) -> None:
+        self._ran_out = True
+        self._refresh()
+
+    def _invite_typing(self) -> None:
+        document = self._state.document
+        if self.isVisible() and document.is_typed and not document.edits:
+            self.grid.setCurrentIndex(self.grid.cells.index(0, 0))
+            self.grid.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_beside()
 
     def _start_afresh(self) -> None:
         self._shown, self._modelled, self._order, self._sorted = {}, ModelColumns(), None, None
+        self._ran_out = False
         self._sorting.abandon()
         for view in (self.grid, self.beside):
             view.show_rows([], Rows())
+        self._refresh()
+        self._invite_typing()
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if "data_sort" in keys:
@@ -118,7 +144,12 @@ class DataPage(QWidget):
             return
         document = self._state.document
         table = document.table
-        self._shown = {c: self._shown.get(c) or ShownColumn(c) for c in table.columns}
+        # The name of each of the source's columns that is on show.
+        sources = {source: name for name in table.names if (source := source_name(table, name))}
+        self._shown = {
+            c: self._shown.get(c) or ShownColumn(c, made=c.name not in sources.values())
+            for c in table.columns
+        }
         if self._modelled.distance and len(self._modelled.distance.values) != table.n_rows:
             # The fit has yet to catch up, and its values would stand on the wrong rows.
             self._modelled = ModelColumns()
@@ -127,34 +158,57 @@ class DataPage(QWidget):
             self._order = np.append(kept, np.arange(len(kept), table.n_rows))
         self._sort()
         excluded = document.spec.excluded(table.n_rows) if document.spec.exclusions else None
-        edited = {(edit.row, edit.column): edit.before for edit in document.edits}
+        marked = () if document.is_rolled_up or document.is_typed else document.edits
+        edited = {(edit.row, sources.get(edit.column, "")): edit.before for edit in marked}
+        typing_on = self._ran_out or (document.is_typed and bool(document.edits))
+        spare = typing_on and not document.is_rolled_up
+        self.add_button.setVisible(not document.is_rolled_up)
+        self._show_plot(document.is_typed)
         # A sort that ends during typing must wait, or the entry would land on whichever row took the line.
         drawn = self.grid.cells.rows
         typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
         self._draw(
-            Rows(table, drawn.order if typing else self._order, self._state.selection, excluded, edited)
+            Rows(
+                table, drawn.order if typing else self._order, self._state.selection, excluded, edited, spare
+            )
         )
         changes = [
             counted(n, what)
-            for n, what in ((len(edited), "edited cell"), (document.added_rows, "added row"))
+            for n, what in ((len(document.edits), "edited cell"), (document.added_rows, "added row"))
             if n
         ]
         unwritten = " The file itself is not changed." if self._importer.source else ""
-        self._say(f"{', '.join(changes)}.{unwritten}" if changes else _HINT)
+        usual = f"{', '.join(changes)}.{unwritten}" if changes else _HINT
+        self._say(_ROLLED_HINT if document.is_rolled_up else _TYPING_HINT if document.is_typed else usual)
+
+    def _show_plot(self, wanted: bool) -> None:
+        if wanted and self.plot is None:
+            self.plot = GrowingPlot(self._state)
+            self._grids.addWidget(self.plot, 1)
+        if self.plot is not None:
+            self.plot.setVisible(wanted)
 
     def _draw(self, rows: Rows) -> None:
         grid, top = self.grid, self.grid.verticalScrollBar().value()
         current = grid.currentIndex()
         line, place = current.row(), current.column()
         before = grid.cells.rows
+        known = [shown.column.name for shown in grid.cells.columns]
         grid.show_rows(list(self._shown.values()), rows)
+        if known and list(rows.table.names[:-1]) == known:
+            # A new column would otherwise be out of sight.
+            grid.scrollTo(grid.cells.index(0, len(known)))
         self.beside.show_rows(self._modelled.shown, rows)
         if (
-            0 <= line < before.table.n_rows
-            and before.at(line) < rows.table.n_rows
+            0 <= line < before.table.n_rows + before.spare
+            and before.at(line) < rows.table.n_rows + rows.spare
             and place < len(self._shown)
         ):
-            line = line if before.order is rows.order else rows.line_of(before.at(line))
+            line = (
+                line
+                if before.order is rows.order or line >= before.table.n_rows
+                else rows.line_of(before.at(line))
+            )
             if grid.currentIndex().row() != line:
                 grid.setCurrentIndex(grid.cells.index(line, place))
         grid.verticalScrollBar().setValue(top)
@@ -162,7 +216,11 @@ class DataPage(QWidget):
         self._fit_beside()
 
     def _fit_beside(self) -> None:
-        beside, shown = self.beside, bool(self._modelled.shown)
+        # Beside a table that is being typed, the plot takes the place of the model's columns.
+        typed = self._state.document.is_typed
+        beside, shown = self.beside, bool(self._modelled.shown) and not typed
+        needed = self.grid.header.length() + self.grid.verticalHeader().width() + PAD
+        self.grid.setMaximumWidth(min(needed, self.width() // 2) if typed else _ANY_WIDTH)
         self.furthest.setVisible(shown)
         beside.setVisible(shown)
         self.grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
@@ -242,20 +300,18 @@ class DataPage(QWidget):
     def _fill_menu(self, menu: QMenu, shown: ShownColumn) -> None:
         for text, descending in (("Sort upwards", False), ("Sort downwards", True), ("File order", None)):
             menu.addAction(text, partial(self._set_sort, shown, descending))
-        if (source := self._importer.source) is not None and not shown.about:
+        if shown.about:
+            return
+        document, name = self._state.document, shown.column.name
+        self._shaper.fill_menu(menu, name)
+        if (source := self._importer.source) is not None and (read := source_name(document.table, name)):
             menu.addSeparator()
-            add_kinds(menu, shown, source, self._importer.choose)
+            add_kinds(menu, ShownColumn(document.unshaped[read]), source, self._importer.choose)
 
     def _refuse(self, refusal: Refusal) -> None:
         self._say(str(refusal), "warning")
 
-    def _after_edit(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter moves down, as in a spreadsheet."""
-        current = self.grid.currentIndex()
-        below = current.siblingAtRow(current.row() + 1)
-        accepted = self.hint.property("role") != "warning"
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid() and accepted:
-            self.grid.setCurrentIndex(below)
+    def _after_edit(self) -> None:
         if self.grid.cells.rows.order is not self._order:
             self._refresh()
 

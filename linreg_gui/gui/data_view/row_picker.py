@@ -37,16 +37,17 @@ class RowPicker(QObject):
 
     def _on_mouse(self, event: QMouseEvent) -> None:
         line = self._view.rowAt(round(event.position().y()))
-        if line < 0:
+        if not 0 <= line < self._view.cells.rows.table.n_rows:
             return
         if event.type() == QEvent.Type.MouseButtonPress:
             self._begin(line, event.modifiers())
         self._select_to(line)
 
     def _on_key(self, event: QKeyEvent) -> bool:
-        view, line = self._view, self._view.currentIndex().row()
+        view, n_rows = self._view, self._view.cells.rows.table.n_rows
+        line = min(view.currentIndex().row(), n_rows - 1)
         if event.matches(QKeySequence.StandardKey.SelectAll):
-            self._state.select(np.ones(view.cells.rowCount(), dtype=bool))
+            self._state.select(np.ones(n_rows, dtype=bool))
         elif event.key() == Key.Key_Escape and self._state.selection is not None:
             self._state.select(None)
         elif event.key() == Key.Key_Space and line >= 0:

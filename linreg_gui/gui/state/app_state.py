@@ -17,6 +17,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.shaped_table import groups_of
 from linreg_gui.source import FileSource
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
@@ -229,9 +230,10 @@ class AppState(QObject):
         self.tell(str(refusal), trouble=True)
 
     def _show(self, document: Document) -> None:
-        # Another reading of a file may have its rows in another order.
+        # Another reading of a file, or another roll-up, may have its rows in another order.
         reread = isinstance(document.source, FileSource) and document.source is not self.document.source
-        if self.selection is not None and (reread or len(self.selection) != document.table.n_rows):
+        moved = reread or groups_of(document.table) is not groups_of(self.document.table)
+        if self.selection is not None and (moved or len(self.selection) != document.table.n_rows):
             self.select(None)
         self.document = document
         self.files_read |= source_files(document)

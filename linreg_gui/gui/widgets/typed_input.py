@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
-from linreg_gui.files.spreadsheet.typed_cell import read_typed
+from linreg_gui.files.spreadsheet.typed_cell import read_all_typed
 from linreg_gui.model.predicting.column_matching import folded
 from linreg_gui.model.table import Column
 
 
-def read_entry(text: str, column: Column, replaces: str = "") -> float | str:
-    """As in a file, north joins North. Typed over North itself, it is meant to differ."""
-    value = read_typed(text, column)
-    if not isinstance(value, str) or value in column.levels or (key := folded(value)) == folded(replaces):
-        return value
-    alike = [level for level in column.levels if folded(level) == key]
-    return alike[0] if len(alike) == 1 else value
+def read_entry(text: str, column: Column) -> float | str:
+    return read_entries([(text, "")], column)[0]
+
+
+def read_entries(entries: Sequence[tuple[str, str]], column: Column) -> list[float | str]:
+    """Each is a text and what it replaces. North and north join, unless one is typed over the other."""
+    values = read_all_typed((text for text, _ in entries), column)
+    levels = set(column.levels)
+    alike: dict[str, list[str]] = {}
+    for level in column.levels if not levels.issuperset(values.values()) else ():
+        alike.setdefault(folded(level), []).append(level)
+
+    def joined(value: float | str, replaces: str) -> float | str:
+        if not isinstance(value, str) or value in levels or folded(value) == folded(replaces):
+            return value
+        known = alike.setdefault(folded(value), [value])
+        return known[0] if len(known) == 1 else value
+
+    return [joined(values[text], replaces) for text, replaces in entries]
 
 
 def finish_typing(window: QWidget) -> None:

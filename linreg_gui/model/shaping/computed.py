@@ -25,6 +25,8 @@ class Working:
     # The expression with whatever it learnt from the table written in, and its evaluation there.
     learnt: Expr
     evaluation: Evaluation
+    # The remarks start with the warnings.
+    warnings: tuple[str, ...]
     remarks: tuple[str, ...]
     # A level that the expression names and the data lacks. Later data may well, but when typed it is a slip.
     slip: Refusal | None
@@ -50,27 +52,32 @@ def work_out(recipe: Computed, table: Table) -> Working:
         raise pointing(failure.refusal, recipe.expression, failure.part) from None
     column = named(evaluation.column(learnt), recipe.name)
     slip = next((pointing(why, recipe.expression, part) for why, part in _slips(learnt, evaluation)), None)
-    remarks = (*_remarks(column, learnt, evaluation), *([slip.reason] if slip else []))
+    warnings = (*_warnings(column, evaluation), *([slip.reason] if slip else []))
+    remarks = (*warnings, *_remarks(learnt, evaluation))
     evaluation.keep_only(recipe.reads)
-    return Working(column, learnt, evaluation, remarks, slip)
+    return Working(column, learnt, evaluation, warnings, remarks, slip)
 
 
 def named(column: Column, name: str) -> Column:
     return replace(column, name=name, values=np.ascontiguousarray(column.values))
 
 
-def _remarks(column: Column, learnt: Expr, evaluation: Evaluation) -> Iterator[str]:
+def _warnings(column: Column, evaluation: Evaluation) -> Iterator[str]:
     table, explained = evaluation.table, np.zeros(len(column.values), dtype=bool)
     for reason, rows in evaluation.undefined.items():
         if (lost := rows & column.missing & ~explained).any():
             first = table.sheet_row(int(lost.argmax()))
             yield f"Missing on {counted(int(lost.sum()), 'row')} through {reason}, first on row {first}."
             explained |= lost
+    if not all(period.regular for period in evaluation.periods.values()):
+        yield "The times are uneven, so few rows have a period just before. Roll up to weeks or months first."
+
+
+def _remarks(learnt: Expr, evaluation: Evaluation) -> Iterator[str]:
     for node, period in evaluation.periods.items():
-        lost = evaluation.column(node).missing & ~evaluation.column(node.args[0]).missing & ~explained
-        gaps = f", and {counted(int(lost.sum()), 'row')} had nothing to look back to" if lost.any() else ""
-        uneven = "" if period.regular else " The times are uneven, so roll them up to weeks or months first."
-        yield f"It counts {period.noun}s of {node.args[2].label}{gaps}.{uneven}"
+        lost = evaluation.column(node).missing & ~evaluation.column(node.args[0]).missing
+        gaps = f", and finds nothing there for {counted(int(lost.sum()), 'row')}" if lost.any() else ""
+        yield f"It looks back by {period.noun}s{gaps}."
     scaled = (arg for node in learnt.parts if node.operator in (MULTIPLY, DIVIDE) for arg in node.args)
     if shares := list(dict.fromkeys(arg.label for arg in scaled if evaluation.column(arg).percent_sign)):
         yield f"In {listed(shares)}, 12% counts as 12."

@@ -72,7 +72,7 @@ class CaseRecipes:
             if not is_given(recipe):
                 run.append(stage)
                 is_required = wanted[recipe.name] if recipe.tidies else wanted.pop(recipe.name)
-                own = _own_columns(stage.learnt)
+                own = recipe.own_reads
                 for name in stage.learnt.columns:
                     wanted[name] = wanted.get(name, False) or (is_required and name in own)
                     found[name] = stage.before[name]
@@ -108,9 +108,3 @@ def under_new_names(table: Table, cases: Table) -> Table:
             columns = (replace(c, name=recipe.name) if c.name == recipe.old else c for c in cases.columns)
             cases = Table(tuple(columns), cases.sheet_rows)
     return cases
-
-
-def _own_columns(node: Expr) -> set[str]:
-    """The columns that it reads on the row itself."""
-    args = node.args[1:] if node.operator.name == "lag" else node.args
-    return {node.name} if node.is_column else {name for arg in args for name in _own_columns(arg)}

@@ -43,7 +43,7 @@ class Misread(Refusal):
     """A refusal that points at part of an expression. `reason` is the message without the pointer."""
 
     def __init__(self, refusal: Refusal, text: str, start: int, end: int) -> None:
-        self.reason, self.start, self.end = str(refusal), start, end
+        self.reason, self.text, self.start, self.end = str(refusal), text, start, end
         before, after = text[max(0, start - 30) : start], text[start : start + 30]
         place = f"{'…' if start > 30 else ''}{before}▶{after}{'…' if text[start + 30 :] else ''}"
         super().__init__(

@@ -37,6 +37,11 @@ class Computed:
         return self.tree.columns
 
     @property
+    def own_reads(self) -> set[str]:
+        """Those that it reads on the row itself, and not only on earlier rows."""
+        return _own_columns(self.tree)
+
+    @property
     def tidies(self) -> bool:
         """Whether it takes the place of the column that it reads, as region = pool(region, 10) does."""
         node = self.tree
@@ -52,6 +57,10 @@ class Computed:
     @property
     def text(self) -> str:
         return f"{spelt_name(self.name)} = {self.expression}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} = {' '.join(self.expression.split())}"
 
     def renamed(self, old: str, new: str) -> Computed:
         return Computed(new if self.name == old else self.name, with_name(self.expression, old, new))
@@ -71,6 +80,10 @@ class Rename:
     @property
     def text(self) -> str:
         return f"{spelt_name(self.name)} = rename({spelt_name(self.old)})"
+
+    @property
+    def label(self) -> str:
+        return f"{self.old} is renamed {self.name}"
 
     def renamed(self, old: str, new: str) -> Rename:
         return replace(self, name=new) if self.name == old else self
@@ -98,7 +111,7 @@ class RollUp:
         return (*self.by, *(condition.column for condition in self.conditions))
 
     @property
-    def text(self) -> str:
+    def label(self) -> str:
         return f"One row for each {' and '.join(self.by)}"
 
     def without_total(self, gone: Recipe) -> RollUp:
@@ -116,6 +129,11 @@ class RollUp:
 
 
 Recipe = Computed | Rename | RollUp
+
+
+def _own_columns(node: Expr) -> set[str]:
+    args = node.args[1:] if node.operator.name == "lag" else node.args
+    return {node.name} if node.is_column else {name for arg in args for name in _own_columns(arg)}
 
 
 def read_recipe(text: str) -> Computed | Rename:

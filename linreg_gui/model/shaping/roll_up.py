@@ -64,7 +64,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
         f"It leaves out {counted(int(m.sum()), 'row')} {why}." for why, m in left_out.items() if m.any()
     ]
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
-    remarks += [f"It drops what varies within a row and is no number: {listed(dropped)}."] if dropped else []
+    remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
     return Rolled(Table(tuple(columns)), groups, tuple(remarks))
 
 

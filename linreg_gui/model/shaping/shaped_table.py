@@ -18,6 +18,8 @@ from .roll_up import rolled_up
 from .values import blank
 
 MOST_LETTERS = 200
+# Up to this many rows, a step takes less than a frame.
+QUICK_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,11 @@ class Stage:
     working: Working | None = None
     # After a roll-up, the row that each row of the source is part of, or -1.
     groups: np.ndarray | None = None
+
+    @property
+    def warning(self) -> str:
+        """The remarks that must not be missed."""
+        return " ".join(self.working.warnings) if self.working else ""
 
     @property
     def learnt(self) -> Expr | None:
@@ -114,7 +121,9 @@ def source_name(table: Table, name: str) -> str | None:
 
 def shaping_notices(table: Table) -> list[Notice]:
     said = ((stage, " ".join(stage.remarks) or stage.trouble) for stage in stages_of(table))
-    return [notice("shaping", step=stage.recipe.text, remark=str(remark)) for stage, remark in said if remark]
+    return [
+        notice("shaping", step=stage.recipe.label, remark=str(remark)) for stage, remark in said if remark
+    ]
 
 
 def _name_taken(recipe: Recipe) -> Refusal:

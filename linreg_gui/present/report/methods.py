@@ -7,6 +7,11 @@ import numpy as np
 from linreg_gui import __version__
 from linreg_gui.document import Document, Example
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.shaping.following import left_out_of
+from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.shaping.shaped_table import Stage, stages_of
+from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.generator import FLAWS, Generator
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, percent
@@ -24,18 +29,19 @@ def methods(document: Document, result: Result) -> list[Block]:
     blocks: list[Block] = [Heading("Methods"), Paragraph(("", "Source. ", _source(document)))]
     if decisions := [(note.message,) for note in getattr(document.source, "notes", ())]:
         blocks += [Paragraph(("", "How the file was read.", "")), Bullets(tuple(decisions))]
+    if steps := [(_step(stage),) for stage in stages_of(document.table)]:
+        blocks += [Paragraph(("", "How the data was shaped, in this order.", "")), Bullets(tuple(steps))]
     blocks += [
         Paragraph(("", "Model. ", _estimation(result))),
         Paragraph(("", "Rows. ", _rows(document, result))),
     ]
     if exclusions := result.spec.exclusions:
-        rows = tuple(
-            (e.reason or "No reason given", _named(document, e.rows), f"{len(e.rows):,}") for e in exclusions
-        )
-        blocks += _shortened(TextTable("Excluded rows", ("Reason", "Rows", "Count"), rows, name_columns=2))
-    if document.edits:
+        blocks += _excluded("Excluded rows", exclusions, document.table)
+    if left_out := left_out_of(document.recipes):
+        blocks += _excluded("Rows excluded before the roll-up", left_out, document.unshaped)
+    if document.edits and not document.is_typed:
         edits = tuple(
-            (f"{document.table.sheet_row(e.row):,}", e.column, e.before or "(empty)", e.after or "(empty)")
+            (f"{document.unshaped.sheet_row(e.row):,}", e.column, e.before or "(empty)", e.after or "(empty)")
             for e in document.edits
         )
         blocks += _shortened(
@@ -45,8 +51,10 @@ def methods(document: Document, result: Result) -> list[Block]:
 
 
 def _source(document: Document) -> str:
-    source, table = document.source, document.table
+    source, table = document.source, document.unshaped
     size = counted(table.n_rows - document.added_rows, "row")
+    if document.is_typed:
+        return f"{counted(table.n_rows, 'row')} entered by hand."
     if isinstance(source, Example):
         return f"{source.name}, with {size}. {source.credit}".strip()
     if isinstance(source, Generator):
@@ -81,13 +89,28 @@ def _rows(document: Document, result: Result) -> str:
         sentences.append(
             f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed})."
         )
-    if document.added_rows:
+    if document.added_rows and not document.is_typed:
         sentences.append(f"{counted(document.added_rows, 'row')} added by hand.")
     return " ".join(sentences)
 
 
-def _named(document: Document, rows: np.ndarray) -> str:
-    names = [row_name(document.table, row) for row in rows[:_MOST_ROWS_NAMED].tolist()]
+def _step(stage: Stage) -> str:
+    recipe, said = stage.recipe, list(stage.remarks) or ([str(stage.trouble)] if stage.trouble else [])
+    if isinstance(recipe, RollUp):
+        summed = f"Summed: {listed(recipe.totals, 30)}. Other numbers" if recipe.totals else "Numbers"
+        said.insert(0, f"{summed} are averaged.")
+    return " ".join([f"{recipe.label}.", *said])
+
+
+def _excluded(title: str, exclusions: tuple[Exclusion, ...], table: Table) -> list[Block]:
+    rows = tuple(
+        (e.reason or "No reason given", _named(table, e.rows), f"{len(e.rows):,}") for e in exclusions
+    )
+    return _shortened(TextTable(title, ("Reason", "Rows", "Count"), rows, name_columns=2))
+
+
+def _named(table: Table, rows: np.ndarray) -> str:
+    names = [row_name(table, row) for row in rows[:_MOST_ROWS_NAMED].tolist()]
     more = [f"{len(rows) - len(names):,} more"] if len(rows) > len(names) else []
     return listed([*names, *more], _MOST_ROWS_NAMED + 1)
 

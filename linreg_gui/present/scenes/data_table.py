@@ -44,6 +44,8 @@ class ShownColumn:
     predicted: Predicted | None = None
     # The column of dates whose fitted values these are, if they are.
     dates: Column | None = None
+    # Whether a recipe made it, so that it cannot be typed in.
+    made: bool = False
 
     def case(self, row: int) -> int | None:
         """The row's position among the predictions, if it has one."""

@@ -43,6 +43,8 @@ _FORMULA_HELP = (
 class ModelPanel(QWidget):
     # Carries the Refusal of an edit that was not made.
     complained = Signal(object)
+    # Carries a feature's menu, for more to be added, and its name.
+    menu_wanted = Signal(object, str)
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -151,6 +153,7 @@ class ModelPanel(QWidget):
 
     def _open_menu(self, name: str, at: QPoint) -> None:
         menu = feature_menu(self, self._state, name, self._propose)
+        self.menu_wanted.emit(menu, name)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(at)
 

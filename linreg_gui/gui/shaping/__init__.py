@@ -1,0 +1,20 @@
+"""Shaping the data in the window: new columns, levels, roll-ups, their list, and a new table."""
+
+from PySide6.QtGui import QKeySequence
+
+from linreg_gui.gui.window.commands import Command
+from linreg_gui.gui.window.main_window import MainWindow
+
+from .shaper import Shaper
+from .step_list import StepList
+
+
+def install(window: MainWindow) -> None:
+    shaper = Shaper(window, window.state, window.opener)
+    window.data_panel.body.addWidget(StepList(window.state, shaper))
+    window.model_panel.menu_wanted.connect(shaper.fill_menu)
+    window.commands.add(
+        Command("new_table", "File", 2, "&New table…", shaper.new_table, QKeySequence.StandardKey.New),
+        Command("new_column", "Edit", 40, "New co&lumn…", shaper.new_column, "Ctrl+Shift+N"),
+        Command("roll_up", "Edit", 41, "R&oll up rows…", shaper.roll_up),
+    )

@@ -1,0 +1,255 @@
+"""New column: an expression, typed or written by a click, with a live preview."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import GAP, TIGHT
+from linreg_gui.gui.state.worker import Worker
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    Picker,
+    button,
+    empty,
+    holder,
+    label,
+    row,
+    shortened,
+    tooltip,
+    wrapping_row,
+)
+from linreg_gui.model.fitting.fit import check_formula
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.functions import FUNCTIONS, Function
+from linreg_gui.model.shaping.ideas import ideas
+from linreg_gui.model.shaping.parser import Misread, spelt_name
+from linreg_gui.model.shaping.recipes import Computed, unused_name
+from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
+from linreg_gui.model.table import Kind
+
+from .step_dialog import Preview, StepDialog
+
+FEATURE, TARGET, NEITHER = "Use it as a feature", "Make it the target", "Leave the model as it is"
+_HINT = 'Click one above, or type: profit / sales, temp > 20, if(region = "North", 1, 0)'
+_MOST_SOURCES_SHOWN = 6
+
+
+class ExpressionBox(QPlainTextEdit):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.setAccessibleName("Expression")
+        self.setTabChangesFocus(True)
+        self.setFixedHeight(state.look.px(56))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def mark(self, fault: Refusal | None) -> None:
+        """Underline the place of a fault."""
+        marks, text = [], self.toPlainText()
+        if isinstance(fault, Misread):
+            mark, look = QTextEdit.ExtraSelection(), self._state.look
+            cursor, style = self.textCursor(), QTextCharFormat()
+            lead = len(text) - len(text.lstrip())
+            start = min(lead + fault.start, len(text.rstrip()) - 1)
+            for place, mode in (
+                (start, QTextCursor.MoveMode.MoveAnchor),
+                (lead + fault.end, QTextCursor.MoveMode.KeepAnchor),
+            ):
+                # Qt counts in UTF-16.
+                cursor.setPosition(len(text[:place].encode("utf-16-le", "surrogatepass")) // 2, mode)
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setUnderlineColor(QColor(look.warning))
+            style.setBackground(QColor(look.warning_wash))
+            mark.cursor, mark.format = cursor, style
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+
+class ColumnDialog(StepDialog):
+    """With a `position`, it edits that step."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        state: AppState,
+        worker: Worker,
+        source: str | None = None,
+        start: Computed | None = None,
+        *,
+        position: int | None = None,
+    ) -> None:
+        is_new = position is None
+        super().__init__(
+            parent, state, worker, *(("New column", "Add column") if is_new else ("Edit a step", "Apply"))
+        )
+        self._position, self._use_chosen = position, False
+        self._table = (
+            self.document.table if position is None else stages_of(self.document.table)[position].before
+        )
+        names = self._table.names
+        self.source = Picker("Column to start from", self._offer_ideas, 14)
+        self.source.offer([(name, name) for name in names], source or self._likely_source())
+        self._ideas = wrapping_row(gap=TIGHT)
+        self.name = QLineEdit(placeholderText=unused_name("New column", self.document.table.names))
+        self.name.setAccessibleName("Name")
+        self.expression = ExpressionBox(state)
+        self.columns, self.functions = (
+            Picker("Insert a column", self._insert, 16),
+            Picker("Insert a function", self._insert, 16),
+        )
+        self.columns.offer([(name, spelt_name(name)) for name in names], None)
+        usages = [f.usage if isinstance(f, Function) else f"{f.name}(x)" for f in FUNCTIONS.values()]
+        self.functions.offer(
+            [(usage, f"{name}()") for usage, name in zip(usages, FUNCTIONS, strict=True)], None
+        )
+        for i, function in enumerate(FUNCTIONS.values()):
+            self.functions.setItemData(
+                i, tooltip(getattr(function, "about", "")), Qt.ItemDataRole.ToolTipRole
+            )
+        for picker in (self.columns, self.functions):
+            picker.setPlaceholderText(picker.accessibleName())
+        self.use = Picker("What to do with it", self._choose_use, 20)
+        self.use.offer([(text, text) for text in (FEATURE, TARGET, NEITHER)], FEATURE)
+        self.preview = Preview(state)
+        self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + GAP)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+        form = QGridLayout()
+        form.setSpacing(GAP)
+        top = Qt.AlignmentFlag.AlignTop
+        for line, (title, part) in enumerate(
+            (
+                ("From", holder(row(self.source, STRETCH))),
+                ("", holder(self._ideas)),
+                ("Name", self.name),
+                ("Equals", self.expression),
+                ("", holder(row(self.columns, self.functions, STRETCH))),
+                ("", self.message),
+            )
+        ):
+            form.addWidget(caption := label(title), line, 0, top)
+            caption.setContentsMargins(0, TIGHT, 0, 0)
+            form.addWidget(part, line, 1)
+        self.lay_out(form, self.preview, beside=[self.use])
+        self.use.setVisible(is_new)
+        self.resize(state.look.px(760), state.look.px(580))
+        self.name.textEdited.connect(self._try)
+        self.expression.textChanged.connect(self._try)
+        self._offer_ideas(self.source.value)
+        recipe = start if position is None else self.document.recipes[position]
+        self._write(recipe) if isinstance(recipe, Computed) else self._try()
+        self.expression.setFocus()
+
+    def _likely_source(self) -> str:
+        dates = [column.name for column in self._table.columns if column.kind is Kind.DATE]
+        liked = (self.state.view.focus, *dates, *self.document.spec.formula.features, *self._table.names)
+        return next(name for name in liked if name is not None and name in self._table)
+
+    def _offer_ideas(self, name: str) -> None:
+        empty(self._ideas)
+        for idea in ideas(self._table, name):
+            offer = button(shortened(idea.label, 28), partial(self._write, idea.recipe))
+            offer.setToolTip(tooltip(idea.recipe.expression))
+            self._ideas.addWidget(offer)
+        self._ideas.addStretch(1)
+        if not self.expression.toPlainText():
+            self.preview.show_columns(self._table, [self._table[name]])
+
+    def _write(self, recipe: Computed) -> None:
+        self.name.setText(recipe.name)
+        self.expression.setPlainText(recipe.expression)
+        self.expression.moveCursor(QTextCursor.MoveOperation.End)
+        self.expression.setFocus()
+
+    def _insert(self, text: str) -> None:
+        self.expression.insertPlainText(text)
+        if text.endswith("()"):
+            self.expression.moveCursor(QTextCursor.MoveOperation.Left)
+            function = FUNCTIONS[text.removesuffix("()")]
+            if isinstance(function, Function):
+                self.expression.mark(None)
+                self.say(f"{function.usage}: {function.about}.")
+        for picker in (self.columns, self.functions):
+            with QSignalBlocker(picker):
+                picker.setCurrentIndex(-1)
+        self.expression.setFocus()
+
+    def _choose_use(self, _: str) -> None:
+        self._use_chosen = True
+        self._try()
+
+    def _try(self) -> None:
+        text, position = self.expression.toPlainText().strip(), self._position
+        name = " ".join(self.name.text().split()) or self.name.placeholderText()
+        self.expression.mark(None)
+        if not text:
+            self.withhold(_HINT)
+            return
+        try:
+            recipe = Computed(name, text)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return
+        self._name, self.step = name, f"{'Add' if position is None else 'Edit'} {name}"
+        if position is not None:
+            self.attempt(lambda document: document.replacing_recipe(position, recipe))
+            return
+        if not self._use_chosen:
+            self.use.setCurrentText(self._likely_use(recipe))
+        self.attempt(partial(_added, recipe=recipe, use=self.use.value, insist=self._use_chosen))
+
+    def _likely_use(self, recipe: Computed) -> str:
+        """A column made from the target's own value would explain it for the wrong reason."""
+        restates = not recipe.own_reads.isdisjoint(self.document.spec.formula.target.columns)
+        return NEITHER if restates or recipe.tidies else FEATURE
+
+    def show_outcome(self, outcome: Document) -> None:
+        stages = stages_of(outcome.table)
+        stage = stages[-1 if self._position is None else self._position - len(self.document.recipes)]
+        made = stage.after[self._name]
+        sources = [
+            stage.before[name] for name in stage.recipe.reads[:_MOST_SOURCES_SHOWN] if name in stage.before
+        ]
+        self.preview.show_columns(stage.after, [made, *sources], [made], _time_order(stage))
+        self.say(" ".join(stage.remarks))
+
+    def refuse(self, refusal: Refusal) -> None:
+        super().refuse(refusal)
+        is_here = isinstance(refusal, Misread) and refusal.text == self.expression.toPlainText().strip()
+        self.expression.mark(refusal if is_here else None)
+
+
+def _time_order(stage: Stage) -> np.ndarray | None:
+    """A lag can be checked by eye only with its rows in order."""
+    lags = stage.recipe.looks_back if isinstance(stage.recipe, Computed) else ()
+    if not lags or stage.after.n_rows > 10 * QUICK_ROWS:
+        return None
+    names = [name for arg in lags[0].args[2:] for name in arg.columns]
+    return np.lexsort([stage.before[name].values for name in names]) if names else None
+
+
+def _added(document: Document, recipe: Computed, use: str, insist: bool) -> Document:
+    """Unless the user `insist`s on a use, a column that the model would refuse is only added."""
+    added = document.with_recipe(recipe)
+    if use == NEITHER:
+        return added
+    used = added.with_target(recipe.name) if use == TARGET else added.with_feature(recipe.name)
+    try:
+        check_formula(used.table, used.spec)
+    except Refusal:
+        if insist:
+            raise
+        return added
+    return used

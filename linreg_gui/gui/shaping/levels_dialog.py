@@ -1,0 +1,174 @@
+"""A category's levels: dragged into order, renamed, merged or pooled. Each move adds to one expression."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.worker import Worker
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.shaping.levels import level_counts
+from linreg_gui.model.shaping.parser import spelt_name
+from linreg_gui.model.table import Column
+
+from .step_dialog import StepDialog
+
+_HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
+_MOST_LISTED = 1_000
+_LEVEL = Qt.ItemDataRole.UserRole
+_FLAGS = (
+    Qt.ItemFlag.ItemIsEnabled
+    | Qt.ItemFlag.ItemIsSelectable
+    | Qt.ItemFlag.ItemIsEditable
+    | Qt.ItemFlag.ItemIsDragEnabled
+)
+
+
+class LevelList(QTreeWidget):
+    def __init__(self, dialog: LevelsDialog) -> None:
+        super().__init__()
+        self._dialog = dialog
+        self.setAccessibleName("Levels")
+        self.setHeaderLabels(["Level", "Rows"])
+        self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
+        self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        self.itemActivated.connect(lambda item: self.editItem(item, 0))
+
+    @property
+    def lines(self) -> list[QTreeWidgetItem]:
+        return [item for i in range(self.topLevelItemCount()) if (item := self.topLevelItem(i))]
+
+    @property
+    def levels(self) -> list[str]:
+        return [item.data(0, _LEVEL) for item in self.lines]
+
+    @property
+    def chosen(self) -> list[str]:
+        return [item.data(0, _LEVEL) for item in self.lines if item.isSelected()]
+
+    def show_levels(self, category: Column, chosen: list[str]) -> None:
+        counts = level_counts(category)
+        with QSignalBlocker(self):
+            self.clear()
+            for code in np.sort(np.argsort(-counts, kind="stable")[:_MOST_LISTED]).tolist():
+                item = QTreeWidgetItem(self, [category.levels[code], f"{counts[code]:,}"])
+                item.setData(0, _LEVEL, category.levels[code])
+                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setFlags(_FLAGS)
+            picked = [item for item in self.lines if item.text(0) in chosen]
+            for item in picked[:1]:
+                self.setCurrentItem(item)
+            for item in picked:
+                item.setSelected(True)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        super().dropEvent(event)
+        QTimer.singleShot(0, self, lambda: self._dialog.put_in_order(self.levels))
+
+
+class LevelsDialog(StepDialog):
+    def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str) -> None:
+        super().__init__(parent, state, worker, f"Levels of {name[:60]}", "Apply")
+        self._name, self.step = name, f"Tidy the levels of {name}"
+        # The expression so far, and the same without the order that was last put round it.
+        self._text = self._unordered = spelt_name(name)
+        self._chosen: list[str] = []
+        self.list = LevelList(self)
+        self.list.setStyleSheet(f"QTreeView::item:selected {{ background: {state.look.accent_wash}; }}")
+        self.list.itemChanged.connect(self._renamed)
+        self.list.itemSelectionChanged.connect(self._enable)
+        self.up, self.down = (
+            button("Move up", lambda: self._move(-1)),
+            button("Move down", lambda: self._move(1)),
+        )
+        self.rename = button("Rename", lambda: self.list.editItem(self.list.selectedItems()[0], 0))
+        self.merge = button("Merge", lambda: self._merge(" + ".join(self.list.chosen)[:60], self.list.chosen))
+        self.fewest = NumberBox("Fewest rows of a level", 2, 1e9, lambda _: None)
+        self.fewest.show_value(10)
+        pooling = row(
+            label("Levels of under"),
+            self.fewest,
+            label("rows:"),
+            button("Pool as Other", self._pool),
+            STRETCH,
+        )
+        self.lay_out(
+            label(_HINT, "muted", wrap=True),
+            row(self.list, column(self.up, self.down, self.rename, self.merge, STRETCH)),
+            pooling,
+            self.message,
+            beside=[link("Start again", self._start)],
+        )
+        self.resize(state.look.px(460), state.look.px(480))
+        self._start()
+
+    def _start(self) -> None:
+        self._text = self._unordered = spelt_name(self._name)
+        category = self.document.table[self._name]
+        self.list.show_levels(category, [])
+        self.withhold(
+            f"These are the commonest {_MOST_LISTED:,}." if len(category.levels) > _MOST_LISTED else ""
+        )
+        self._enable()
+
+    def _enable(self) -> None:
+        count = len(self.list.chosen)
+        for control, wanted in (
+            (self.up, count),
+            (self.down, count),
+            (self.rename, count == 1),
+            (self.merge, count > 1),
+        ):
+            control.setEnabled(bool(wanted))
+
+    def put_in_order(self, levels: list[str]) -> None:
+        self._write(_call("order", self._unordered, levels), self.list.chosen)
+
+    def _move(self, by: int) -> None:
+        levels, chosen = self.list.levels[::-by], self.list.chosen
+        for i in range(1, len(levels)):
+            if levels[i] in chosen and levels[i - 1] not in chosen:
+                levels[i - 1 : i + 1] = levels[i], levels[i - 1]
+        self.put_in_order(levels[::-by])
+
+    def _renamed(self, item: QTreeWidgetItem) -> None:
+        old, new = item.data(0, _LEVEL), " ".join(item.text(0).split())
+        if new and new != old:
+            # The list cannot be filled again while its editor is closing.
+            QTimer.singleShot(0, self, lambda: self._merge(new, [old]))
+        else:
+            item.setText(0, old)
+
+    def _merge(self, new: str, old: list[str]) -> None:
+        self._unordered = _call("merge", self._text, [new, *old])
+        self._write(self._unordered, [new])
+
+    def _pool(self) -> None:
+        self._unordered = f"pool({self._text}, {self.fewest.value():.0f})"
+        self._write(self._unordered, [])
+
+    def _write(self, text: str, chosen: list[str]) -> None:
+        self._text, self._chosen = text, chosen
+        self.attempt(lambda document: document.with_column(self._name, text))
+
+    def show_outcome(self, outcome: Document) -> None:
+        self.list.show_levels(outcome.table[self._name], self._chosen)
+        text = outcome.recipes[-1].label
+        self.say(text[:200] + ("…" if text[200:] else ""), "small")
+        self._enable()
+
+
+def _call(function: str, subject: str, levels: list[str]) -> str:
+    return f"{function}({', '.join([subject, *(Expr.quote(level).text for level in levels)])})"

@@ -1,0 +1,122 @@
+"""Roll up: what each row is to stand for, and which numbers are summed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.worker import Worker
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, row
+from linreg_gui.model.shaping.ideas import groupings
+from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
+from linreg_gui.model.shaping.shaped_table import stages_of
+from linreg_gui.model.table import Kind
+
+from .step_dialog import Preview, StepDialog
+
+Key = str | Computed
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class RollUpDialog(StepDialog):
+    """With a `position`, it edits that step."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        state: AppState,
+        worker: Worker,
+        by: str | None = None,
+        *,
+        position: int | None = None,
+    ) -> None:
+        super().__init__(parent, state, worker, "Roll up", "Roll up" if position is None else "Apply")
+        self._position = position
+        stage = None if position is None else stages_of(self.document.table)[position]
+        table = stage.before if stage else self.document.table
+        old = stage.recipe if stage and isinstance(stage.recipe, RollUp) else None
+        choices = groupings(table)
+        start: list[Key | None] = list(old.by) if old else [by or _usual(choices)]
+        choices += [(key, key) for key in start if isinstance(key, str) and (key, key) not in choices]
+        self.keys = []
+        for i, key in enumerate([*start, None]):
+            self.keys.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 16))
+            self.keys[-1].offer([("nothing else", None), *choices] if i else choices, key)
+        self.totals = QListWidget()
+        self.totals.setAccessibleName("Columns to sum")
+        self.totals.setFixedWidth(state.look.px(190))
+        self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for each in (each for each in table.columns if each.kind in (Kind.NUMBER, Kind.BOOLEAN)):
+            QListWidgetItem(each.name, self.totals).setCheckState(
+                CHECKED if old and each.name in old.totals else UNCHECKED
+            )
+        self.totals.itemChanged.connect(self._try)
+        self.preview = Preview(state)
+        sentence = [
+            part
+            for i, key in enumerate(self.keys)
+            for part in (label("and" if i else "One row for each"), key)
+        ]
+        self.lay_out(
+            row(*sentence, STRETCH),
+            label("Tick the numbers to sum. The others are averaged.", "muted"),
+            row(self.totals, self.preview),
+            self.message,
+        )
+        self.resize(state.look.px(760), state.look.px(480))
+        self._try()
+
+    def _try(self) -> None:
+        keys: list[Key] = list(
+            dict.fromkeys(picker.value for picker in self.keys if picker.value is not None)
+        )
+        if not keys:
+            self.withhold("There is nothing to roll up by: no column holds dates, labels or repeated values.")
+            return
+        items = map(self.totals.item, range(self.totals.count()))
+        totals = tuple(
+            item.text() for item in items if item.checkState() == CHECKED and item.text() not in keys
+        )
+        self.attempt(partial(_rolled, keys=keys, totals=totals, position=self._position))
+
+    def show_outcome(self, outcome: Document) -> None:
+        stages = stages_of(outcome.table)
+        stage = stages[-1 if self._position is None else self._position - len(self.document.recipes)]
+        assert isinstance(stage.recipe, RollUp)
+        keys, totals = (
+            [stage.after[name] for name in names] for names in (stage.recipe.by, stage.recipe.totals)
+        )
+        columns = dict.fromkeys([*keys, stage.after.columns[-1], *totals, *stage.after.columns])
+        self.preview.show_columns(stage.after, list(columns), totals)
+        self.say(" ".join([*stage.remarks, "The detail is kept: remove the step to get it back."]))
+
+
+def _usual(choices: list[tuple[str, Key]]) -> Key | None:
+    months = (key for _, key in choices if isinstance(key, Computed) and key.expression.startswith("month"))
+    return next(months, choices[0][1] if choices else None)
+
+
+def _rolled(document: Document, keys: list[Key], totals: tuple[str, ...], position: int | None) -> Document:
+    names: list[str] = []
+    periods = []
+    for key in keys:
+        if isinstance(key, Computed):
+            periods.append(key := replace(key, name=unused_name(key.name, [*document.table.names, *names])))
+        names.append(key if isinstance(key, str) else key.name)
+    if position is not None:
+        before, (old, *after) = document.recipes[:position], document.recipes[position:]
+        assert isinstance(old, RollUp)
+        return document.with_recipes(
+            [*before, *periods, replace(old, by=tuple(names), totals=totals), *after]
+        )
+    for period in periods:
+        # A model over time goes on over the coarser time.
+        document = document.with_recipe(period)
+        if document.table[period.name].kind is Kind.DATE:
+            document = document.with_spec(formula=document.spec.formula.renamed(period.reads[0], period.name))
+    return document.with_recipe(RollUp(tuple(names), totals))

@@ -1,0 +1,140 @@
+"""Every way into the steps that shape the data. The dialogs cost nothing until one is opened."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from linreg_gui.document import Document
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.basic import literal, shortened
+from linreg_gui.gui.window.opener import Opener
+from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.shaping.ideas import filling, ideas
+from linreg_gui.model.shaping.recipes import Computed, Rename
+from linreg_gui.model.shaping.shaped_table import QUICK_ROWS
+from linreg_gui.model.table import Kind
+from linreg_gui.model.wording import counted
+
+
+class Shaper(QObject):
+    def __init__(self, window: QWidget, state: AppState, opener: Opener) -> None:
+        super().__init__(window)
+        self._window, self._state, self._opener = window, state, opener
+        self._changing, self._previewing = state.new_worker(), state.new_worker()
+        self.dialog: QDialog | None = None
+        state.document_changed.connect(self._close)
+
+    def new_column(self, source: str | None = None, start: Computed | None = None) -> None:
+        from .column_dialog import ColumnDialog
+
+        self._open(ColumnDialog(self._window, self._state, self._previewing, source, start))
+
+    def roll_up(self, by: str | None = None) -> None:
+        from .roll_up_dialog import RollUpDialog
+
+        self._open(RollUpDialog(self._window, self._state, self._previewing, by))
+
+    def tidy_levels(self, name: str) -> None:
+        from .levels_dialog import LevelsDialog
+
+        self._open(LevelsDialog(self._window, self._state, self._previewing, name))
+
+    def rename(self, name: str) -> None:
+        from .naming import RenameDialog
+
+        self._open(RenameDialog(self._window, self._state, self._previewing, name))
+
+    def new_table(self) -> None:
+        from .naming import NewTableDialog
+
+        self._open(NewTableDialog(self._window, self._opener))
+
+    def edit_step(self, position: int) -> None:
+        from .column_dialog import ColumnDialog
+        from .roll_up_dialog import RollUpDialog
+
+        recipe = self._state.document.recipes[position]
+        if isinstance(recipe, Rename):
+            self.rename(recipe.name)
+        else:
+            dialog = ColumnDialog if isinstance(recipe, Computed) else RollUpDialog
+            self._open(dialog(self._window, self._state, self._previewing, position=position))
+
+    def remove_step(self, position: int) -> None:
+        self._change("Remove a step", lambda document: document.without_recipe(position))
+
+    def fill(self, name: str) -> None:
+        def filled(document: Document) -> Document:
+            document = reduce(Document.with_recipe, filling(document.table, name), document)
+            flag = document.flag_of(name)
+            return (
+                document.with_feature(flag) if flag and name in document.spec.formula.features else document
+            )
+
+        self._change(f"Fill the gaps in {name}", filled)
+
+    def fill_menu(self, menu: QMenu, name: str) -> None:
+        """What can be done to one column, for its menu in the list of features or in the Data view."""
+        document = self._state.document
+        column = document.table[name]
+        menu.addSeparator()
+        made = menu.addMenu("New column from it")
+        made.aboutToShow.connect(partial(self._list_ideas, made, name))
+        if not column.doubt:
+            if column.is_category:
+                menu.addAction("Order, merge or rename levels…", partial(self.tidy_levels, name))
+            if (
+                0 < column.n_missing < document.table.n_rows
+                and name not in document.spec.formula.target.columns
+            ):
+                gaps = counted(column.n_missing, "gap")
+                as_level = column.kind in (Kind.CATEGORY, Kind.BOOLEAN)
+                text = (
+                    f"Count its {gaps} as a level"
+                    if as_level
+                    else f"Fill its {gaps} with the median, and flag them"
+                )
+                menu.addAction(text, partial(self.fill, name))
+            if column.kind is Kind.DATE or repeats(column):
+                menu.addAction("Roll up by it…", partial(self.roll_up, name))
+        steps = [i for i, r in enumerate(document.recipes) if isinstance(r, Computed) and r.name == name]
+        if steps:
+            menu.addAction("Edit its step…", partial(self.edit_step, steps[-1]))
+        menu.addAction("Rename…", partial(self.rename, name))
+
+    def _list_ideas(self, menu: QMenu, name: str) -> None:
+        if menu.isEmpty():
+            for idea in ideas(self._state.document.table, name):
+                menu.addAction(
+                    literal(shortened(idea.label, 50)), partial(self.new_column, name, idea.recipe)
+                )
+            menu.addAction("Something else…", partial(self.new_column, name))
+
+    def _change(self, label: str, change: Callable[[Document], Document]) -> None:
+        state, old = self._state, self._state.document
+        self._changing.run(
+            lambda _: change(old),
+            lambda new: state.edit(label, new) if state.document is old else None,
+            state.report,
+            quick=old.unshaped.n_rows <= QUICK_ROWS,
+            title="Shaping the data",
+        )
+
+    def _open(self, dialog: QDialog) -> None:
+        self.dialog = dialog
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.finished.connect(self._forget)
+        dialog.open()
+
+    def _forget(self) -> None:
+        self._previewing.abandon()
+        self.dialog = None
+
+    def _close(self) -> None:
+        """A file that finishes loading takes away what the dialog was about."""
+        if self.dialog is not None:
+            self.dialog.reject()

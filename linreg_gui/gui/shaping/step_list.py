@@ -1,0 +1,106 @@
+"""The steps that shape the data, in the data panel. A click edits one, and its cross removes it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import STRETCH, column, empty, holder, label, link, row, tooltip
+from linreg_gui.gui.widgets.styling import icon
+from linreg_gui.model.shaping.recipes import Recipe
+from linreg_gui.model.shaping.shaped_table import Stage, stages_of
+from linreg_gui.model.wording import counted
+
+from .shaper import Shaper
+
+LAST_FEW = 3
+
+
+class StepList(QWidget):
+    def __init__(self, state: AppState, shaper: Shaper) -> None:
+        super().__init__()
+        self._state, self._shaper = state, shaper
+        self._said: list[tuple[Recipe, tuple[str, ...], str]] = []
+        self._all = False
+        self.lines: list[StepLine] = []
+        self._list = column(gap=0)
+        self.more = link("", self._toggle)
+        new, roll = link("+ New column", shaper.new_column), link("Roll up…", shaper.roll_up)
+        new.setToolTip(tooltip("Work out a column from others: a ratio, a month, last week's value, a flag"))
+        roll.setToolTip(tooltip("Make one row for each month, store or customer"))
+        self.setLayout(column(self._list, row(new, roll, STRETCH, self.more), gap=TIGHT // 2))
+        state.document_changed.connect(self._follow)
+        state.look_changed.connect(self._refresh)
+        self._refresh()
+
+    def _follow(self) -> None:
+        if self._summary() != self._said:
+            self._refresh()
+
+    def _summary(self) -> list[tuple[Recipe, tuple[str, ...], str]]:
+        return [(s.recipe, s.remarks, str(s.trouble)) for s in stages_of(self._state.document.table)]
+
+    def _toggle(self) -> None:
+        self._all = not self._all
+        self._refresh()
+
+    def _refresh(self) -> None:
+        stages, self._said = stages_of(self._state.document.table), self._summary()
+        empty(self._list)
+        self.lines = []
+        for i, stage in enumerate(stages):
+            if self._all or stage.trouble or i >= len(stages) - LAST_FEW:
+                self.lines.append(StepLine(self._state, self._shaper, i, stage))
+                self._list.addWidget(self.lines[-1])
+        self.more.setText("Fewer" if self._all else f"All {counted(len(stages), 'step')}")
+        self.more.setVisible(len(stages) > LAST_FEW)
+
+
+class StepLine(QWidget):
+    def __init__(self, state: AppState, shaper: Shaper, position: int, stage: Stage) -> None:
+        super().__init__()
+        look, text = state.look, stage.recipe.label
+        trouble = getattr(stage.trouble, "reason", str(stage.trouble)) if stage.trouble else ""
+        self.edit = _StepButton(text[:300])
+        self.edit.setToolTip(tooltip("\n".join([text[:600], *stage.remarks, "Click to edit."])))
+        self.edit.clicked.connect(partial(shaper.edit_step, position))
+        self.remove = QToolButton()
+        self.remove.setIcon(icon("close", look.muted))
+        self.remove.setStyleSheet("padding: 0")
+        self.remove.setAccessibleName(f"Remove the step {text[:100]}")
+        self.remove.setToolTip(tooltip("Remove this step"))
+        self.remove.clicked.connect(partial(shaper.remove_step, position))
+        parts = [holder(row(self.edit, self.remove, gap=0))]
+        if warning := trouble or stage.warning:
+            parts.append(label(warning, "doubt" if trouble else "small", wrap=True))
+            parts[-1].setContentsMargins(TIGHT, 0, 0, 0)
+        self.setLayout(column(*parts, gap=0))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.remove.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class _StepButton(QToolButton):
+    """Its text starts at the left, and ends in … rather than widening the panel."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.setAccessibleName(text)
+        self.setStyleSheet("padding: 0")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        box = self.rect().adjusted(TIGHT, 0, 0, 0)
+        text = self.fontMetrics().elidedText(self.accessibleName(), Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
