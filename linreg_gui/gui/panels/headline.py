@@ -74,6 +74,8 @@ class Headline(QWidget):
         state = self._state
         if state.activity is not None and (invitation := state.activity.invitation()):
             return invitation
+        if state.document.is_typed and state.document.table.n_rows == 1 and state.result is None:
+            return "A new table", "Type its rows in the Data tab."
         if not state.document.table.n_rows:
             return "A blank canvas", "To add points, choose Move points in the Teach menu."
         return None
