@@ -48,8 +48,7 @@ _WORDING: dict[str, Callable[..., str]] = {
         f"{name} is dropped because it adds nothing once each level of {category} has its own effect."
     ),
     "withheld": lambda column: (
-        f"Errors clustered by {column} cannot judge what rests on a single one of its groups, "
-        "so those standard errors and intervals are withheld."
+        f"Intervals that rest on a single {column} are withheld: errors clustered by it cannot judge them."
     ),
     "missing": _missing,
     "lost_level": _lost_level,

@@ -22,6 +22,7 @@ from linreg_gui.gui.widgets.basic import STRETCH, column, holder, link, row, too
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.gui.window.tabs import LazyPage
 from linreg_gui.model.comparing.penalised import Penalty
+from linreg_gui.model.fitting.family import family_of
 from linreg_gui.model.formulas.spec import MAX_SEED
 from linreg_gui.present.comparison import MOST_FOLDS, chosen_folds
 
@@ -80,6 +81,7 @@ class ComparePage(QWidget):
         self.setMinimumWidth(1)
         self.setLayout(column(bar, self._stack, gap=0))
         state.view_changed.connect(self._on_view_changed)
+        state.document_changed.connect(self._offer_pages)
         self._on_view_changed(set(FOLD_KEYS))
 
     @property
@@ -97,6 +99,13 @@ class ComparePage(QWidget):
             switch.setText(text if roomy else _SHORT.get(text, text))
         self._settings.setText(f"{folds.k} folds, seed {folds.seed}" if roomy else "Folds")
 
+    def _offer_pages(self) -> None:
+        """Ridge, lasso and Huber vary least squares. One that is open stays, to say why it has nothing."""
+        document = self.state.document
+        squares = family_of(document.table, document.spec).has_squares
+        for key, switch in zip(_PAGES, self._switches.buttons(), strict=True):
+            switch.setVisible(squares or switch.isChecked() or key in ("models", "help"))
+
     def _open_settings(self) -> None:
         self._menu.popup(self._settings.mapToGlobal(self._settings.rect().bottomLeft()))
         self.folds.setFocus()
@@ -111,4 +120,5 @@ class ComparePage(QWidget):
         self.folds.show_value(folds.k)
         self.seed.show_value(folds.seed)
         self._name_controls()
+        self._offer_pages()
         self._settings.setVisible(key != "huber")

@@ -106,7 +106,10 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
     if not result.has_squares:
         raise Refusal(f"{kind} here shrinks a least-squares fit, and this one is {result.family.name}.")
     if result.dense is None:
-        raise Refusal(f"{kind} shrinks up to {MAX_COEFFICIENTS:,} coefficients, not {result.coding.width:,}.")
+        raise Refusal(
+            f"{kind} can shrink up to {MAX_COEFFICIENTS:,} coefficients, and this model has "
+            f"{result.coding.width:,}. Untick its largest category to use it."
+        )
     result = result.dense
     intercept, width = result.spec.formula.intercept, result.coding.width
     if width == int(intercept):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from linreg_gui.document import Document
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.comparison import compare
@@ -21,18 +23,23 @@ _CHANGE = Explanation(
     NO_EXCEL,
     "anova(smaller, larger)",
 )
+_DEVIANCE_NAMES = {"anova2": "Tests of terms", "anova1": "Sequential tests"}
 
 
 def offered_tables(document: Document, result: Result, focus: str | None) -> dict[str, Listed]:
     truth = document.truth.true_coefficients if document.truth else None
     tables = {key: listed for key, listed in TABLES.items() if listed.applies(result)}
+    if not result.has_squares:
+        tables |= {
+            key: replace(tables[key], name=name) for key, name in _DEVIANCE_NAMES.items() if key in tables
+        }
     tables["coefficients"] = Listed("Coefficients", lambda _: coefficient_table(result, truth))
     # The category in focus, or else the one whose levels are hardest to see elsewhere.
     levels = {variable.columns[0]: len(names) for variable, names in result.coding.levels.items()}
     if name := focus if focus in levels else max(levels, key=levels.__getitem__, default=None):
         tables["means"] = Listed("Means", lambda _: means_table(result, features_of(result)[name]))
     if len(named_specs(document.pinned, document.spec)) > 1:
-        tables["change"] = Listed("R² change", lambda _: change_table(document))
+        tables["change"] = Listed(f"{result.family.explained_name} change", lambda _: change_table(document))
     return tables
 
 

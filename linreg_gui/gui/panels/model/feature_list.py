@@ -246,10 +246,8 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
     if is_identifier(column):
         return "ID", "Nearly every row has its own value."
     if column.is_category:
-        levels = len(column.levels)
-        return counted(
-            levels, "level"
-        ) if levels < 100 else "text", f"A category with {counted(levels, 'level')}."
+        levels = counted(len(column.levels), "level")
+        return levels, f"A category with {levels}."
     r = correlation(column, target)
     if math.isnan(r):
         return "", ""
