@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTransform
+
+from .spanning import Spanning
 
 _MARGIN = 4
 
@@ -23,19 +24,12 @@ class Text(NamedTuple):
     slant: float = 0
 
 
-class Lettering(pg.GraphicsObject):
+class Lettering(Spanning):
     """Many texts in one item. With a TextItem for each, the 3D view's ticks took a tenth of a frame."""
 
     def __init__(self) -> None:
         super().__init__()
         self.texts: list[Text] = []
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         to_device = painter.transform()

@@ -15,6 +15,7 @@ from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
 
 from .density import Binning
 from .markers import MOST_MARKERS, Marker, dot_for, marker, ramps
+from .spanning import Spanning
 
 # A picture with more pixels than this is made coarser and stretched.
 _MOST_PIXELS, _MOST_PIXELS_ON_PAPER = 450_000, 3_000_000
@@ -45,7 +46,7 @@ class _Markers(pg.ScatterPlotItem):
         """Leave clicks to the plot, which finds the row in numpy."""
 
 
-class PointLayer(pg.GraphicsObject):
+class PointLayer(Spanning):
     def __init__(self, style: int = 0) -> None:
         """`style` serves a cloud that has none of its own."""
         super().__init__()
@@ -126,13 +127,6 @@ class PointLayer(pg.GraphicsObject):
         self.image = QImage(self._pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
         self._covered = QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0])
         return binning.finished
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if self.image is None:

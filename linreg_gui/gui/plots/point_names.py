@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
@@ -22,6 +21,7 @@ from linreg_gui.present.formatting.row_names import point_name
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 
 from .axis_text import metrics
+from .spanning import Spanning
 
 # Room is looked for on a grid of squares this many pixels across.
 _SQUARE = 3
@@ -33,7 +33,7 @@ _POINT, _NAME = 1, 2
 _NONE = np.empty(0, np.intp)
 
 
-class PointNames(pg.GraphicsObject):
+class PointNames(Spanning):
     """No name covers another. Only that of a selected point may cover other points."""
 
     def __init__(self) -> None:
@@ -55,13 +55,6 @@ class PointNames(pg.GraphicsObject):
         self._others = _furthest(cloud, selected) if wanted and name_all else _NONE
         self._name = _naming(cloud, table, chosen if name_all else None, selected, axis) if wanted else str
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         self.placed = list(self._places(painter.transform()))

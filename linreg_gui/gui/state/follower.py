@@ -66,13 +66,16 @@ class Follower(QObject, Generic[Scene]):
         widget.installEventFilter(self)
         state.document_replaced.connect(self._let_go)
         self._paced = QTimer(self, singleShot=True, interval=next(_PACES_MS))
-        self._paced.timeout.connect(self.refresh)
+        self._paced.timeout.connect(lambda: self._start(in_background=True))
         state.history.gesture_ended.connect(self._end_pacing)
         state.result_changed.connect(self._on_result_changed)
         state.view_changed.connect(self._on_view_changed)
         state.look_changed.connect(self.redraw)
 
     def refresh(self) -> None:
+        self._start(in_background=self._slow)
+
+    def _start(self, in_background: bool) -> None:
         state = self._state
         self._paced.stop()
         self._worker.abandon()
@@ -87,7 +90,7 @@ class Follower(QObject, Generic[Scene]):
             lambda progress: self._prepare(snapshot, progress),
             self._take,
             self._drop,
-            quick=not self._slow and is_quick(snapshot.document),
+            quick=not in_background and is_quick(snapshot.document),
             title=self._title,
             low_priority=self._low_priority,
             cancelled=lambda: self._drop(Refusal("Cancelled.", code="cancelled")),

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
+from linreg_gui.gui.plots.spanning import Spanning
 from linreg_gui.gui.state.look import LARGE
 from linreg_gui.gui.widgets.styling import translucent
 from linreg_gui.model.teaching.line_loss import Loss
@@ -21,7 +21,7 @@ NO_AXIS = Axis(levels=("",))
 _FAR = 1e5
 
 
-class _Marks(pg.GraphicsObject):
+class _Marks(Spanning):
     def __init__(self, z: float) -> None:
         super().__init__()
         self.setZValue(z)
@@ -33,13 +33,6 @@ class _Marks(pg.GraphicsObject):
         self.colour, self.weight = colour, plot.state.look.scale
         self.show()
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
 
 def _on_screen(to: QTransform, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
