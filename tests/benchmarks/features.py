@@ -112,6 +112,12 @@ def _steps(driver, folder, rows):
         opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499)),
     )
     yield "Fit all 499", formula("y ~ .")
+    yield "", opening(inputs.plain_csv(folder, rows))
+    yield "", formula("y ~ x1")
+    yield "Correlation as rectangles", view(activity="products")
+    yield "Show the working", view(activity="working")
+    yield "Shuffle 10 times", view(activity="shuffle", samples=10)
+    yield "", view(activity=None, samples=None)
     yield "", window.opener.generate
 
 

@@ -88,7 +88,7 @@ def shuffle(test: SlopeTest, count: int, seed: int = 0, progress: Progress = unw
     for start in range(0, count, size):
         progress(start / count)
         dealt = random.permuted(np.tile(left_over, (min(size, count - start), 1)), axis=1)
-        slopes[start : start + size], last = test.null + dealt @ weights, dealt[-1]
+        slopes[start : start + size], last = test.null + np.einsum("ij,j", dealt, weights), dealt[-1]
     return Shuffles(slopes, result.y - left_over + last)
 
 

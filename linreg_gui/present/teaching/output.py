@@ -10,6 +10,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent
+from linreg_gui.present.results.equation import coefficient_text
 from linreg_gui.present.results.tables import TextTable
 
 _MOST_TERMS = 6
@@ -22,7 +23,7 @@ def course_table(result: Result) -> TextTable:
     rows: list[tuple[str, ...]] = [
         (
             found.labels[j],
-            number(found.estimate[j]),
+            "dropped" if found.aliased[j] else coefficient_text(result, j),
             number(found.se[j]),
             fixed(found.t[j], 2),
             p_value(found.p[j]),

@@ -11,6 +11,7 @@ from linreg_gui.model.teaching.slope_test import Alternative, Shuffles, SlopeTes
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.formatting.numbers import MINUS, fixed, number, p_value, percent
+from linreg_gui.present.results.equation import coefficient_text
 from linreg_gui.present.results.tables import errors_name
 
 SIDES = {Alternative.TWO_SIDED: "different from", Alternative.GREATER: "above", Alternative.LESS: "below"}
@@ -54,7 +55,7 @@ def shuffle_verdict(test: SlopeTest, pile: ShufflePile) -> str:
 
 
 def t_verdict(test: SlopeTest) -> str:
-    top = number(test.estimate)
+    top = coefficient_text(test.result, test.coefficient)
     if test.null:
         top = f"({top} {'+' if test.null < 0 else MINUS} {number(abs(test.null), 10)})"
     p = p_value(test.p)

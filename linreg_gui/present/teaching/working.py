@@ -12,6 +12,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import MINUS, number
+from linreg_gui.present.results.equation import coefficient_digits, coefficient_text
 from linreg_gui.present.results.tables import TextTable
 
 _MOST_ROWS, _MOST_COEFFICIENTS = 10, 5
@@ -33,11 +34,13 @@ def working(result: Result) -> tuple[Stage, ...]:
     return (_normal_equations(result),)
 
 
-def enough_digits(values: Sequence[float], answers: Callable[..., Sequence[float]]) -> int:
+def _enough_digits(
+    values: Sequence[float], answers: Callable[..., Sequence[float]], printed_with: Sequence[int]
+) -> int:
     """The fewest digits of `values` from which the `answers` come out as they are printed."""
 
     def printed(given: Sequence[float]) -> list[str]:
-        return [number(answer, _ANSWER_DIGITS) for answer in answers(*given)]
+        return list(map(number, answers(*given), printed_with))
 
     wanted = printed(values)
     for digits in range(_ANSWER_DIGITS, _MOST_DIGITS):
@@ -48,10 +51,12 @@ def enough_digits(values: Sequence[float], answers: Callable[..., Sequence[float
     return _MOST_DIGITS
 
 
-def _worked(formula: str, pattern: str, answer: Callable[..., float], *values: float) -> tuple[str, str]:
-    digits = enough_digits(values, lambda *given: [answer(*given)])
+def _worked(
+    formula: str, pattern: str, answer: Callable[..., float], *values: float, to: int = _ANSWER_DIGITS
+) -> tuple[str, str]:
+    digits = _enough_digits(values, lambda *given: [answer(*given)], [to])
     texts = [f"({number(v, digits)})" if v < 0 else number(v, digits) for v in values]
-    return formula, f"= {pattern.format(*texts)} = {number(answer(*values), _ANSWER_DIGITS)}"
+    return formula, f"= {pattern.format(*texts)} = {number(answer(*values), to)}"
 
 
 def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
@@ -59,12 +64,13 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
     dx, dy = loss.x - loss.mean_x, loss.y - loss.mean_y
     sxy, sx, sy = float(dx @ dy), math.sqrt(sxx / (n - 1)), math.sqrt(syy / (n - 1))
     r, s = sxy / math.sqrt(sxx * syy), math.sqrt(rss / (n - 2))
+    of_intercept, of_slope = (coefficient_digits(result, j) for j in range(2))
     means = (
         _worked("x̄ = Σx / n", "{} / {}", np.divide, loss.x.sum(), n),
         _worked("ȳ = Σy / n", "{} / {}", np.divide, loss.y.sum(), n),
     )
     line = (
-        _worked("Slope b = Sxy / Sxx", "{} / {}", np.divide, sxy, sxx),
+        _worked("Slope b = Sxy / Sxx", "{} / {}", np.divide, sxy, sxx, to=of_slope),
         _worked(
             "Intercept a = ȳ − b x̄",
             "{} − {} × {}",
@@ -72,6 +78,7 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
             loss.mean_y,
             slope,
             loss.mean_x,
+            to=of_intercept,
         ),
     )
     from_r = (
@@ -80,7 +87,7 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
         _worked(
             "r = Sxy / √(Sxx Syy)", "{} / √({} × {})", lambda a, b, c: a / math.sqrt(b * c), sxy, sxx, syy
         ),
-        _worked("Slope b = r sy / sx", "{} × {} / {}", lambda a, b, c: a * b / c, r, sy, sx),
+        _worked("Slope b = r sy / sx", "{} × {} / {}", lambda a, b, c: a * b / c, r, sy, sx, to=of_slope),
     )
     scatter = (
         _worked("R² = 1 − RSS / Syy", "1 − {} / {}", lambda a, b: 1 - a / b, rss, syy),
@@ -145,7 +152,7 @@ def _normal_equations(result: Result) -> Stage:
     estimates, cells = result.coefficients.estimate, sums.ravel().tolist()
     if not np.allclose(solved(*cells), estimates, rtol=1e-5, atol=1e-9 * np.abs(estimates).max()):
         raise Refusal("These normal equations need more digits than a calculator has. Centre the features.")
-    digits = enough_digits(cells, solved)
+    digits = _enough_digits(cells, solved, [coefficient_digits(result, j) for j in range(width)])
     letters = _LETTERS[0 if result.spec.formula.intercept else 1 :][:width]
     labels = [
         "1" if letter == "a" else label
@@ -165,8 +172,6 @@ def _normal_equations(result: Result) -> Stage:
         ("Sum of", *(f"× {label}" for label in (*labels, result.spec.formula.target.label))),
         tuple((label, *equation(row)) for label, row in zip(labels, sums, strict=True)),
     )
-    solution = ",   ".join(
-        f"{name} = {number(b, _ANSWER_DIGITS)}" for name, b in zip(letters, estimates, strict=True)
-    )
+    solution = ",   ".join(f"{name} = {coefficient_text(result, j)}" for j, name in enumerate(letters))
     matrices = "X′X b = X′y" if result.weights is None else "X′WX b = X′Wy"
     return Stage("Normal equations", ((f"The solution of {matrices}", solution),), table)
