@@ -1,0 +1,141 @@
+"""Every output of a drawn model agrees with the oracle. LINREG_COMBINATIONS=500 draws more of them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import openpyxl
+import pytest
+from openpyxl.formula.translate import Translator
+from PySide6.QtWidgets import QLabel
+
+from linreg_gui.cli import main
+from linreg_gui.model.fitting import coding
+from tests.combinations.cases import SHOPS, draw
+from tests.gui.conftest import private_settings, user, window  # noqa: F401
+
+SEEDS = range(int(os.environ.get("LINREG_COMBINATIONS", 14)))
+
+
+@pytest.fixture
+def linreg(tmp_path, capsys, monkeypatch):
+    """Runs a command on a case's file with its flags, and gives what was printed, or None if it refused."""
+    monkeypatch.chdir(tmp_path)
+    usual = coding.ABSORBED_LEVELS
+
+    def run(case, command, *more, may_refuse=False):
+        monkeypatch.setattr(coding, "ABSORBED_LEVELS", SHOPS - 1 if case.is_absorbed else usual)
+        (tmp_path / "data.csv").write_text(case.csv, encoding="utf-8")
+        status = main([command, "data.csv", *more, *case.flags])
+        printed = capsys.readouterr()
+        assert status == 0 or may_refuse, (case.flags, printed.err)
+        return None if status else printed.out
+
+    return run
+
+
+def numbers_in(text):
+    return np.array([float(found.replace(",", "")) for found in re.findall(r"\d[\d,]*\.?\d*", text)])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_json(linreg, seed):
+    case = draw(seed)
+    found = json.loads(linreg(case, "fit", "--full", "--json", "--focus", "g"))
+    at = found["coefficients"]["names"].index("b")
+    assert found["family"] == ("logistic" if case.is_logistic else "linear")
+    assert (found["n_used"], found["rank"]) == (case.fitted.sum(), case.x.shape[1])
+    assert [found["coefficients"][key][at] for key in ("estimate", "se")] == pytest.approx(
+        case.slope, rel=1e-6
+    )
+    counts = case.frame.g[case.fitted].value_counts()
+    assert set(found["means"]["levels"]) == set(counts.index)
+    if not case.is_logistic:
+        assert found["fit"]["r2"] == pytest.approx(case.oracle.rsquared)
+        assert sum(found["importance"]["share"]) == pytest.approx(case.oracle.rsquared)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_predictions(linreg, seed):
+    case = draw(seed)
+    found = json.loads(linreg(case, "predict", "data.csv", "--json"))
+    assert np.array(found["value"], float) == pytest.approx(case.predictions(), rel=1e-6, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_python_script(linreg, tmp_path, seed):
+    case = draw(seed)
+    linreg(case, "report", "--rows", "rows.csv", "--script", "model.py")
+    exec((tmp_path / "model.py").read_text(encoding="utf-8"), names := {})
+    table = names["table"].to_numpy() if "table" in names else np.c_[names["fit"].params, names["fit"].bse]
+    assert any(list(row[:2]) == pytest.approx(case.slope, rel=1e-5) for row in table)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_the_r_scripts(linreg, tmp_path):
+    lines = []
+    for seed in SEEDS:
+        linreg(draw(seed), "report", "--rows", f"rows{seed}.csv", "--script", f"model{seed}.R")
+        lines += [
+            (tmp_path / f"model{seed}.R").read_text(),
+            'cat("\\n@", sprintf("%.17g", coef(fit)["b"]), "\\n")',
+        ]
+    (tmp_path / "all.R").write_text("\n".join(lines))
+    ran = subprocess.run(["Rscript", "all.R"], capture_output=True, errors="replace")
+    assert ran.returncode == 0, ran.stderr
+    slopes = [float(line[1:]) for line in ran.stdout.splitlines() if line.startswith("@")]
+    assert slopes == pytest.approx([draw(seed).slope[0] for seed in SEEDS], rel=1e-5)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_the_excel_formulas(linreg, tmp_path):
+    book, rows = openpyxl.Workbook(), 25
+    for seed in SEEDS:
+        case = draw(seed)
+        # One row's cells cannot give a value from another row.
+        looks_back = any(re.search(r"lag\(|change\(", flag) for flag in case.flags)
+        if formula := linreg(case, "predict", "--excel-formula", may_refuse=looks_back):
+            sheet, cells = (
+                book.create_sheet(str(seed)),
+                case.frame.assign(share=case.frame.share / 100)[:rows],
+            )
+            for i, row in enumerate(cells.astype(object).where(cells.notna(), None).to_numpy().tolist(), 2):
+                for j, value in enumerate(row, 1):
+                    cell = sheet.cell(i, j, value)
+                    cell.data_type = "s" if isinstance(value, str) else cell.data_type
+                sheet[f"Z{i}"] = Translator(formula.strip(), "Z2").translate_formula(f"Z{i}")
+    book.save("model.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--convert-to", "xlsx", "--outdir", "out", "model.xlsx"], check=True)
+    for sheet in openpyxl.load_workbook("out/model.xlsx", data_only=True).worksheets[1:]:
+        found = [np.nan if isinstance(cell.value, str) else cell.value for cell in sheet["Z"][1:]]
+        expected = draw(int(sheet.title)).predictions()[:rows]
+        assert found == pytest.approx(expected, rel=1e-6, nan_ok=True), sheet.title
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_saved_project_in_the_window(linreg, user, tmp_path, seed):  # noqa: F811
+    case = draw(seed)
+    linreg(case, "report", "--project", "a.linreg")
+    (tmp_path / "data.csv").unlink()
+    user.open(tmp_path / "a.linreg")
+    coefficients, slope = user.state.result.coefficients, case.slope[0]
+    at = coefficients.names.index("b")
+    assert (coefficients.estimate[at], coefficients.se[at]) == pytest.approx(case.slope, rel=1e-6)
+    assert np.isclose(numbers_in(user.equation), slope, rtol=0.01).any(), user.equation
+
+    user.state.set_view(focus="b")
+    for tab in user.window.views.titles:
+        user.show(tab)
+        shown = " ".join(label.text() for label in user.window.findChildren(QLabel) if label.isVisible())
+        assert not re.search(r"\b(nan|inf|None)\b", shown), shown
+    if case.target != "sqrt(y)":
+        weights = case.frame.w[case.fitted] if "--weights" in case.flags else None
+        step = np.eye(case.x.shape[1])[1]
+        low, high = (case.oracle.predict(case.x[case.fitted] + side * step) for side in (-0.5, 0.5))
+        effect = {"y": slope, "log(y)": 100 * np.expm1(slope)}.get(case.target)
+        effect = effect or 100 * np.average(high - low, weights=weights)
+        assert np.isclose(numbers_in(shown), effect, rtol=0.06).any(), (effect, shown)
