@@ -14,7 +14,6 @@ from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
-from linreg_gui.model.time.order import TimeOrder
 
 from .cross_products import add_group_products, group_sums, has_wide_term, mapped_blocks
 from .solved import SolvedFit
@@ -51,7 +50,7 @@ class Independent:
 class Clusters:
     def __init__(self, fit: SolvedFit, name: str) -> None:
         column = fit.table[name]
-        self.fit, self.codes = fit, _cluster_codes(fit, column)
+        self.fit, self.codes = fit, _groups(fit, column)
         sizes = np.bincount(self.codes)
         self._span, self.count = len(sizes), int(np.count_nonzero(sizes))
         self.factor = self.count / (self.count - 1 or np.nan) * (fit.n_cases - 1) / fit.df_resid
@@ -98,15 +97,11 @@ class Neighbours:
     """Newey-West. The rows stand in a line in order of time, with `lag` empty places between series."""
 
     def __init__(self, fit: SolvedFit, errors: Errors) -> None:
-        order, series = np.arange(fit.n_used), np.zeros(fit.n_used, np.intp)
-        panel = None if errors.panel is None else fit.table[errors.panel]
-        if errors.time:
-            time, *finer = (fit.table[name] for name in errors.time)
-            order = TimeOrder(time, panel, finer[0] if finer else None).sort(fit.rows)
-        if panel is not None:
-            groups = group_codes(panel, fit.rows)
-            order = order if errors.time else np.argsort(groups, kind="stable")
-            series[1:] = np.cumsum(np.diff(groups[order]) != 0)
+        keys = [fit.table[name].values[fit.design.rows] for name in reversed(errors.time)]
+        keys += [] if errors.panel is None else [_groups(fit, fit.table[errors.panel])]
+        order, series = np.lexsort(keys) if keys else np.arange(fit.n_used), np.zeros(fit.n_used, np.intp)
+        if errors.panel is not None:
+            series[1:] = np.cumsum(np.diff(keys[-1][order]) != 0)
         longest = int(np.bincount(series).max())
         lag = int(4 * (longest / 100) ** (2 / 9)) if errors.lag is None else errors.lag
         self.fit, self.lag = fit, min(lag, longest - 1)
@@ -161,7 +156,7 @@ class Neighbours:
 Dependence = Independent | Clusters | Neighbours
 
 
-def _cluster_codes(fit: SolvedFit, column: Column) -> np.ndarray:
+def _groups(fit: SolvedFit, column: Column) -> np.ndarray:
     known = (variable for variable in fit.coding.levels if variable.columns == (column.name,))
     if variable := next(known, None):
         return fit.design.values[variable]

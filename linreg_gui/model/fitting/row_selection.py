@@ -102,7 +102,11 @@ def level_position(category: Column, level: str) -> int:
 def _columns_as_used(table: Table, spec: Spec) -> list[Column]:
     """A number column's stray words are missing, unless it serves only as a category."""
     variables = (spec.formula.target, *spec.formula.variables)
-    measured = {spec.weights, *(name for v in variables if not v.is_factor for name in v.columns)}
+    measured = {
+        spec.weights,
+        *spec.errors.time,
+        *(name for v in variables if not v.is_factor for name in v.columns),
+    }
     columns = [settled(table[name]) for name in spec.columns]
     return [c.as_category if c.unparsed and c.name not in measured else c for c in columns]
 

@@ -1,0 +1,105 @@
+"""The three kinds of weights, Newey-West in time, and what clustered errors withhold."""
+
+import json
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from linreg_gui.cli import main
+from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
+from linreg_gui.model.checks.diagnostics import Diagnostics
+
+N = 240
+
+
+@pytest.fixture(scope="module")
+def table():
+    rng = np.random.default_rng(4)
+    x, row = rng.normal(size=N), np.arange(N)
+    y = x + np.sin(row / 3) + rng.normal(size=N)
+    shop, week = [f"s{i}" for i in row // 20], np.datetime64("2024-01-01") + 7 * (row % 20)
+    sold = np.where(y > 0, "yes", "no")
+    return Table.from_mapping(
+        {"y": y, "sold": sold, "x": x, "w": rng.integers(1, 6, N), "shop": shop, "week": week}
+    )
+
+
+def oracle(table, weights=1.0):
+    return sm.WLS(table["y"].values, sm.add_constant(table["x"].values), weights)
+
+
+@pytest.mark.parametrize("target", ["y", "sold"])
+@pytest.mark.parametrize("kind", [kind for kind in ErrorKind if kind is not ErrorKind.NEWEY_WEST])
+def test_counts_give_the_fit_to_the_repeated_rows(table, target, kind):
+    errors = Errors(kind, "shop" if kind is ErrorKind.CLUSTER else None)
+    counted = fit(table, f"{target} ~ x", weights="w", weight_kind="counts", errors=errors)
+    repeated = fit(
+        table.take(np.repeat(np.arange(N), table["w"].values.astype(int))), f"{target} ~ x", errors=errors
+    )
+    assert counted.df_resid == repeated.df_resid
+    assert counted.coefficients.ci_low == pytest.approx(repeated.coefficients.ci_low)
+    assert vars(counted.summary) == pytest.approx(vars(repeated.summary), nan_ok=True)
+    assert counted.predict(table).pi_low == pytest.approx(repeated.predict(table).pi_low, nan_ok=True)
+
+
+def test_counts_must_be_whole(table):
+    with pytest.raises(Refusal, match="Counts must be whole numbers, but v is not on row 2"):
+        fit({"y": [1, 2, 4], "x": [1, 2, 3], "v": [1.5, 1, 1]}, "y ~ x", weights="v", weight_kind="counts")
+
+
+def test_survey_weights_bring_robust_errors_and_their_scale_is_nothing(table):
+    larger = table.with_columns(Table.from_mapping({"w": 1_000 * table["w"].values}).columns)
+    ours, scaled = (fit(data, "y ~ x", weights="w", weight_kind="survey") for data in (table, larger))
+    assert ours.coefficients.se == pytest.approx(oracle(table, table["w"].values).fit(cov_type="HC1").bse)
+    assert vars(ours.summary) == pytest.approx(vars(scaled.summary), nan_ok=True)
+    widths = ours.predict(table).pi_high - ours.fitted
+    assert np.ptp(widths) < 0.05 * widths.mean()
+
+
+def test_newey_west_keeps_within_a_panel_whatever_the_order_of_the_file(table):
+    shuffled = table.take(np.random.default_rng(0).permutation(N))
+    result = fit(shuffled, "y ~ x", errors=Errors(ErrorKind.NEWEY_WEST, lag=3))
+    options = {"maxlags": 3, "groups": table["shop"].values, "use_correction": False}
+    assert (result.spec.errors.time, result.spec.errors.panel) == (("week",), "shop")
+    assert result.coefficients.se == pytest.approx(
+        oracle(table).fit(cov_type="hac-panel", cov_kwds=options).bse
+    )
+
+
+def test_newey_west_on_the_command_line_follows_time_unless_told_otherwise(table, tmp_path, capsys):
+    order, path = np.random.default_rng(0).permutation(N), tmp_path / "series.csv"
+    rows = (f"{np.datetime64('2024-01-01') + i},{table['x'].values[i]},{table['y'].values[i]}" for i in order)
+    path.write_text("\n".join(["when,x,y", *rows]))
+    for flags, data in (([], table), (["--time", ""], table.take(order))):
+        main(
+            ["fit", str(path), "--formula", "y ~ x", "--errors", "newey-west", "--lag", "4", "--json", *flags]
+        )
+        expected = oracle(data).fit(cov_type="HAC", cov_kwds={"maxlags": 4}).bse
+        assert json.loads(capsys.readouterr().out)["coefficients"]["se"] == pytest.approx(expected)
+
+
+def test_what_rests_on_one_cluster_is_withheld_everywhere(table):
+    result = fit(table, "y ~ x + shop", errors=Errors(ErrorKind.CLUSTER, "shop"))
+    found, predicted = result.coefficients, result.predict(table)
+    assert list(np.isfinite(found.se)) == list(np.isfinite(found.p)) == [False, True, *[False] * 11]
+    assert np.isfinite(found.estimate).all() and np.isnan(predicted.ci_low).all()
+    assert np.isfinite(predicted.pi_low).all()
+    assert np.isnan(result.contrasts(np.eye(13)[[2]] - np.eye(13)[[3]]).se)
+    assert list(np.isnan(Diagnostics(result).anova2.p)) == [False, True]
+    assert [notice.code for notice in result.notices] == ["withheld"]
+
+
+def test_only_that_is_withheld_even_with_fewer_clusters_than_coefficients(table):
+    rng, row = np.random.default_rng(0), np.arange(N)
+    extra = {f"z{j}": rng.normal(size=N) for j in range(6)} | {
+        "third": row % 3,
+        "treated": (row % 3 == 0) * 1.0,
+    }
+    wide, errors = table.with_columns(Table.from_mapping(extra).columns), Errors(ErrorKind.CLUSTER, "third")
+    formula = "y ~ z0 + z1 + z2 + z3 + z4 + z5"
+    assert np.isfinite(fit(wide, formula, errors=errors).coefficients.se).all()
+    assert list(np.isnan(fit(wide, f"{formula} + treated", errors=errors).coefficients.se)) == [
+        *[False] * 7,
+        True,
+    ]
