@@ -49,7 +49,7 @@ def _function(usage: str, about: str, takes: str = ".", *spelt: str, **fields: A
 
 
 def _comparison(name: str, test: np.ufunc, excel: str, code: str) -> Function:
-    spelt = f"1*({{0}}{excel}{{1}})", f"1 * ({{0}} {code} {{1}})"
+    spelt = f"1*({{0}}{excel}{{1}})", f"1.0 * ({{0}} {code} {{1}})"
     apply = partial(logic.compare, test)
     return Function(name, 2, excel=spelt[0], r=spelt[1], python=spelt[1], binding=-1, apply=apply)
 
@@ -141,7 +141,7 @@ AND = Function(
     2,
     excel="{0}*{1}",
     r="1 * ({0} & {1})",
-    python="1 * ({0} != 0) * ({1} != 0)",
+    python="1.0 * ({0} != 0) * ({1} != 0)",
     binding=-3,
     apply=logic.both,
 )
@@ -165,7 +165,7 @@ IF = _function(
 )  # fmt: skip
 MISSING = _function(
     "missing(x)", "True where x is missing", ".",
-    "1*ISERROR({0})", "1 * !is.finite({0})", "1 * ~np.isfinite({0})", apply=logic.is_missing,
+    "1*ISERROR({0})", "1 * !is.finite({0})", "1.0 * ~np.isfinite({0})", apply=logic.is_missing,
 )  # fmt: skip
 FILL = _function(
     "fill(x, value)", "x with its gaps filled. With no value, by the median or the level Missing", "..?",

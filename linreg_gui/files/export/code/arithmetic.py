@@ -1,10 +1,19 @@
-"""What the scripts share: arithmetic in either language."""
+"""What the scripts share: arithmetic in either language, and the steps that shaped the data."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.inlining import ERROR, Inliner
+from linreg_gui.model.shaping.new_cases import CaseRecipes
+from linreg_gui.model.shaping.shaped_table import recipes_of
+
+_STEPS_REMARK = (
+    "# The steps that shaped the data. The rows hold their results, and plain arithmetic is done again below."
+)
 
 
 def arithmetic(node: Expr, column: Callable[[str], str], language: str, nested: bool = False) -> str:
@@ -16,3 +25,30 @@ def arithmetic(node: Expr, column: Callable[[str], str], language: str, nested: 
         return f"({part.label})" if part.value < 0 else part.label
 
     return node.exported(lambda operator: getattr(operator, language), leaf, nested)
+
+
+def worked_again(result: Result, name: str, language: str) -> Expr | None:
+    """A computed column as arithmetic on other exported columns, if it takes only numbers on its own row."""
+    table = result.table
+    recipes = CaseRecipes.for_file(table, [name])
+    whole = all(
+        column is table[column.name] and not (column.is_category or column.missing[result.rows].any())
+        for column in recipes.columns.values()
+    )
+    if not recipes.stages or recipes.looks_back or not whole:
+        return None
+    try:
+        found = Inliner(table, recipes).number(Expr.column(name))
+    except Refusal:
+        return None
+    spelt = (
+        all(getattr(part.operator, language) for part in found.parts if part.args)
+        and ERROR not in found.parts
+    )
+    return found if spelt and found.columns else None
+
+
+def steps(result: Result, listing: str, literal: Callable[[str], str]) -> list[str]:
+    """Lines that list the recipes. `listing` assigns a list, with {} for its items."""
+    items = ",\n".join(f"  {literal(recipe.label)}" for recipe in recipes_of(result.table))
+    return [_STEPS_REMARK, listing.format(f"\n{items}\n"), ""] if items else []

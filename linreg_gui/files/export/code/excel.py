@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -18,10 +19,16 @@ from linreg_gui.model.fitting.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import Inverse
+from linreg_gui.model.formulas.spline import Curve
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.predicting.column_matching import has_case_twins
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
+from linreg_gui.model.shaping.functions import FILL, IF, MISSING
+from linreg_gui.model.shaping.inlining import Holds, Inliner
+from linreg_gui.model.shaping.new_cases import CaseRecipes
+from linreg_gui.model.shaping.recipes import Computed
+from linreg_gui.model.shaping.shaped_table import groups_of, source_name, unshaped_of
+from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, column_letters
 
@@ -29,6 +36,8 @@ MOST_CHARACTERS = 8_192
 _MOST_IN_QUOTES, _SHORTEST_TERM = 255, 5
 # Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
 _EPOCH = '"1970-01-01"'
+# A column of the design, its weight, and what is taken off it first.
+_Part = tuple[Coefficient, float, float]
 _NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 
 
@@ -61,16 +70,15 @@ def excel_formula(
     """
     if result.rank > MOST_CHARACTERS // _SHORTEST_TERM:
         raise _too_long(f"more than {MOST_CHARACTERS:,}")
-    table = result.table
-    row = table.sheet_row(0)
-    places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
-    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(table.names)}
-    cells = {
-        name: cell_of(name) if cell_of else f"{letters[name]}{row}" for name in result.spec.formula.features
-    }
+    table, features = result.table, result.spec.formula.features
+    recipes = (CaseRecipes.for_typing if cell_of else CaseRecipes.for_file)(table, features)
+    cell_of = cell_of or _sheet_cells(table, recipes, source)
+    cells = {name: cell_of(name) for name in recipes.columns}
     chosen = source.options.columns if isinstance(source, FileSource) else ()
-    made_dates = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
-    writer = _Writer(result, cells, decimal, separator or (";" if decimal == "," else ","), made_dates)
+    dated = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
+    made_dates = {name for name in cells if source_name(table, name) in dated}
+    comma = separator or (";" if decimal == "," else ",")
+    writer = _Writer(result, recipes, cells, decimal, comma, made_dates)
     text = writer.linear_part()
     units = original_units(result)
     for step in units.steps:
@@ -84,6 +92,26 @@ def excel_formula(
     if len(text) >= MOST_CHARACTERS:
         raise _too_long(f"{len(text) + 1:,}")
     return ExcelFormula(f"={text}", cells, shown_as)
+
+
+def _sheet_cells(table: Table, recipes: CaseRecipes, source: Source | None) -> Callable[[str], str]:
+    """Where each column's first value stands in the sheet, if a row of the sheet is all that a case needs."""
+    way_out = "Export the rows as a workbook: its Calculator sheet has the formula"
+    if groups_of(table) is not None:
+        raise Refusal(
+            f"The model is of rolled-up rows, which your sheet does not have. {way_out}.", code="rolled_up"
+        )
+    if lagged := [
+        s.recipe.name for s in recipes.stages if isinstance(s.recipe, Computed) and s.recipe.looks_back
+    ]:
+        raise Refusal(
+            f"{lagged[0]} looks up other rows by their time, which a formula on one row cannot do. "
+            f"{way_out}, with a cell for {listed(lagged)}.",
+            code="looks_back",
+        )
+    places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
+    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(unshaped_of(table).names)}
+    return lambda name: f"{letters[source_name(table, name) or name]}{table.sheet_row(0)}"
 
 
 def _too_long(characters: str) -> Refusal:
@@ -102,13 +130,22 @@ class _Writer:
     """Each piece comes in brackets if it needs them, because Excel binds -x^2 as (-x)^2."""
 
     def __init__(
-        self, result: Result, cells: dict[str, str], decimal: str, comma: str, made_dates: set[str]
+        self,
+        result: Result,
+        recipes: CaseRecipes,
+        cells: dict[str, str],
+        decimal: str,
+        comma: str,
+        made_dates: set[str],
     ) -> None:
         self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
         self.comma = comma
-        self.case_counts = {
-            v for v, _ in result.coding.levels.items() if has_case_twins(self._column(v).levels)
-        }
+        self.columns, self.inliner = recipes.columns, Inliner(result.table, recipes)
+        self.case_counts = {name for name, column in self.columns.items() if has_case_twins(column.levels)}
+        # A blank cell that a step fills, or may pass over, is an error only where its value is used.
+        parts = (part for stage in recipes.stages if stage.learnt for part in stage.learnt.parts)
+        self.may_be_blank = any(part.operator in (IF, FILL, MISSING) for part in parts)
+        self.computed = {stage.recipe.name for stage in recipes.stages}
 
     def linear_part(self) -> str:
         result = self.result
@@ -132,7 +169,10 @@ class _Writer:
     def conditions(self) -> list[str]:
         """Factors that are all non-zero for a row that can be predicted."""
         result, coding = self.result, self.result.coding
-        found = [f'({cell}<>"")' for cell in self.cells.values()]
+        plain = set(result.spec.formula.features) - self.computed
+        found = [
+            f'({cell}<>"")' for name, cell in self.cells.items() if name in plain or not self.may_be_blank
+        ]
         found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in coding.levels.items()]
         for dropped, relation in result.aliasing.items():
             sizes = np.abs(relation) * result.spreads
@@ -146,7 +186,8 @@ class _Writer:
 
     def _sum(self, weights: np.ndarray, centres: np.ndarray) -> str:
         text = ""
-        for column, weight, centre in zip(self.result.coding.coefficients, weights, centres, strict=True):
+        columns = self.result.coding.coefficients
+        for column, weight, centre in _with_whole_curves(zip(columns, weights, centres, strict=True)):
             if weight:
                 product = (
                     f"({self._product(column)}-{self._constant(centre)})" if centre else self._product(column)
@@ -158,14 +199,34 @@ class _Writer:
         return "*".join(self._value(v) if level is None else self._is(v, level) for v, level in column.parts)
 
     def _value(self, variable: Expr) -> str:
+        return self._arithmetic(self.inliner.number(variable), not self.computed.isdisjoint(variable.columns))
+
+    def _is(self, variable: Expr, level: str) -> str:
+        """1 where the variable has the level, and otherwise 0."""
+        name = variable.columns[0]
+        if name in self.computed:
+            return self._arithmetic(self.inliner.level(name, level), is_computed=True)
+        return self._holds(self.columns[name], level)
+
+    def _arithmetic(self, expression: Expr, is_computed: bool) -> str:
         def leaf(part: Expr) -> str:
-            return self._cell(self._column(part)) if part.is_column else self._constant(part.value)
+            if not part.name:
+                return self._constant(part.value)
+            column = self.columns[part.name]
+            text = (
+                self._holds(column, part.operator.level)
+                if isinstance(part.operator, Holds)
+                else self._cell(column)
+            )
+            if is_computed and self.may_be_blank:
+                return f'({text}/({self.cells[part.name]}<>""))'
+            # A spreadsheet ranks TRUE above every number, and MIN and MAX pass over it and over text.
+            return (
+                f"(1*{text})" if is_computed and (column.kind is not Kind.NUMBER or column.unparsed) else text
+            )
 
         marks = str.maketrans({".": self.decimal, ",": self.comma})
-        return variable.exported(lambda operator: operator.excel.translate(marks), leaf, nested=True)
-
-    def _column(self, variable: Expr) -> Column:
-        return self.result.table[variable.columns[0]]
+        return expression.exported(lambda operator: operator.excel.translate(marks), leaf, nested=True)
 
     def _cell(self, column: Column) -> str:
         """The cell's value as the app counts it."""
@@ -177,12 +238,10 @@ class _Writer:
             return f"({cell}-{_EPOCH})"
         return f"({cell}*100)" if column.percent_sign else cell
 
-    def _is(self, variable: Expr, level: str) -> str:
-        """1 where the cell holds the level, and otherwise 0."""
-        column = self._column(variable)
+    def _holds(self, column: Column, level: str) -> str:
         cell = self.cells[column.name]
         is_text = column.is_category or level in column.unparsed.values()
-        if is_text and variable in self.case_counts:
+        if is_text and column.name in self.case_counts:
             return f"EXACT({cell}{self.comma}{_quoted(level)})"
         if is_text:
             as_value = self._as_value(level, column)
@@ -212,6 +271,19 @@ class _Writer:
 
     def _constant(self, value: float) -> str:
         return f"({self._number(value)})" if value < 0 else self._number(value + 0.0)
+
+
+def _with_whole_curves(parts: Iterable[_Part]) -> Iterator[_Part]:
+    """A spline's columns add up to one curve, which is far shorter than they are apart."""
+    for term, group in groupby(parts, lambda part: part[0].term):
+        own = list(group)
+        if len(term) != 1 or not term[0].is_spline or any(centre for _, _, centre in own):
+            yield from own
+            continue
+        first = own[0][0].parts[0][0]
+        assert isinstance(first.operator, Curve)
+        curve = Curve.through(first.operator.knots, [0, *(weight for _, weight, _ in own)])
+        yield Coefficient(((replace(first, operator=curve), None),)), 1.0, 0.0
 
 
 def _quoted(text: str) -> str:

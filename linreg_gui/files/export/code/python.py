@@ -13,7 +13,7 @@ from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind
 
-from .arithmetic import arithmetic
+from .arithmetic import arithmetic, steps, worked_again
 from .conditioning import spoils_robust_errors
 
 _ILL_CONDITIONED = 1e9
@@ -32,6 +32,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
 
     def numbers(name: str) -> str:
         kind = result.table[name].kind
+        if again := worked_again(result, name, "python"):
+            return f"pd.Series({arithmetic(again, numbers, 'python')}, rows.index, float)"
         if kind is Kind.DATE:
             # pandas refuses early years, and a column in which only some times have a fraction.
             return f"{text(name)}.map(lambda day: np.datetime64(day, 'ms').astype(float) / 86_400_000)"
@@ -101,6 +103,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         "import pandas as pd",
         "import statsmodels.api as sm",
         "",
+        *steps(result, "steps = [{}]", repr),
         f"rows = pd.read_csv({rows_file!r}, sep={separator!r}, dtype=str, keep_default_na=False)",
         f"rows = rows[{text(names.status)} == {FITTED!r}]",
         *arranged,

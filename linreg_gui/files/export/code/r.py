@@ -14,7 +14,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.table import Kind
 
-from .arithmetic import arithmetic
+from .arithmetic import arithmetic, steps, worked_again
 from .conditioning import spoils_robust_errors
 
 _RESERVED = re.compile(
@@ -36,13 +36,17 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         return variables[code]
 
     def numbers(name: str) -> str:
+        again = worked_again(result, name, "r")
+        return define(name, arithmetic(again, as_numbers, "r") if again else as_numbers(name))
+
+    def as_numbers(name: str) -> str:
         cells = f'chartr(",", ".", {text(name)})' if decimal == "," else text(name)
         cells = f'sub("%", "", {cells})' if result.table[name].percent_sign else cells
         code = {
-            Kind.DATE: f'as.numeric(as.POSIXct({text(name)}, tz = "UTC")) / 86400',
+            Kind.DATE: f'(as.numeric(as.POSIXct({text(name)}, tz = "UTC")) / 86400)',
             Kind.BOOLEAN: f'as.numeric({text(name)} == "TRUE")',
         }
-        return define(name, code.get(result.table[name].kind, f"as.numeric({cells})"))
+        return code.get(result.table[name].kind, f"as.numeric({cells})")
 
     def spell(variable: Expr, level: str | None = None) -> str:
         if (levels := coding.levels.get(variable)) is None:
@@ -100,6 +104,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         weights = None
     lines = [
         "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
+        *steps(result, "steps <- c({})", _string),
         f'rows <- read.csv({_string(rows_file)}, sep = {_string(separator)}, encoding = "UTF-8",',
         '                 colClasses = "character", na.strings = character(), check.names = FALSE)',
         f'rows <- rows[{text(names.status)} == "{FITTED}", ]',
