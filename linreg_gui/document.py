@@ -311,6 +311,7 @@ def carried_over(spec: Spec, table: Table) -> Spec | None:
         formula=formula,
         weights=spec.weights if spec.weights is not None and spec.weights in table else None,
         errors=spec.errors if all(name in table for name in spec.errors.columns) else Errors(),
+        split=spec.split if spec.split and all(name in table for name in spec.split.time) else None,
         references=tuple(pair for pair in spec.references if pair[0] in table),
         conditions=tuple(condition for condition in spec.conditions if condition.column in table),
         exclusions=(),

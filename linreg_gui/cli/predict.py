@@ -12,13 +12,19 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.files.export.code.excel import excel_formula
 from linreg_gui.files.export.csv_out import csv_chunks, write_csv
-from linreg_gui.files.second_file.for_prediction import read_new_cases
+from linreg_gui.files.export.file_names import is_workbook
+from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.second_file.for_prediction import planned_value, read_new_cases
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.gaps import furthest_rows
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
+from linreg_gui.model.predicting.series import Series, forecast_recipes, time_column
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
+from linreg_gui.model.wording import listed
+from linreg_gui.present.predicting.forecast import forecast_cases
 from linreg_gui.present.predicting.new_cases import PredictedCases, predict_cases, solve_cases
 from linreg_gui.source import FileSource, ImportOptions
 
@@ -42,13 +48,23 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("--new-sheet", metavar="NAME", help="the sheet of NEW, if it is a workbook")
     ask = parser.add_argument_group("other questions").add_mutually_exclusive_group().add_argument
+    ask("--ahead", metavar="N", type=_positive, help="forecast the next N periods")
     ask(
         "--solve-for", metavar="FEATURE", default="", help="find its value: NEW holds the target and the rest"
     )
     ask("--why", action="store_true", help="add each feature's part in the gap from the average")
     ask("--furthest", metavar="N", type=_positive, help="list FILE's N rows that are furthest from expected")
+    parser.add_argument(
+        "--set",
+        metavar="FEATURE=VALUE",
+        action="append",
+        default=[],
+        help='with --ahead, a value for the coming periods, or one each: "ads=100|120|150"',
+    )
     what = parser.add_mutually_exclusive_group()
-    what.add_argument("-o", "--output", type=Path, help="a CSV file to write, in place of standard output")
+    what.add_argument(
+        "-o", "--output", type=Path, help="a .csv or .xlsx to write, in place of standard output"
+    )
     what.add_argument("--json", action="store_true", help="print the values and intervals as JSON")
     what.add_argument("--excel-formula", action="store_true", help="print the model as an Excel formula")
     parser.add_argument("--decimal-comma", action="store_true", help="write 1,5 and separate with semicolons")
@@ -63,6 +79,10 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.new and (args.ahead or args.furthest):
+        raise Refusal("--ahead and --furthest use FILE alone. For other features' coming values, use --set.")
+    if args.set and not args.ahead:
+        raise Refusal("--set needs --ahead.")
     separator, decimal = (";", ",") if args.decimal_comma else (",", ".")
     document = modelling.read_document(args)
     if args.output:
@@ -78,6 +98,8 @@ def run(args: argparse.Namespace) -> None:
     )
     if args.json:
         print(json_text(data))
+    elif args.output and is_workbook(args.output):
+        write_workbook(args.output, {"Predictions": table})
     elif args.output:
         write_csv(table, args.output, separator, decimal)
     else:
@@ -97,13 +119,40 @@ def _furthest(result: Result, count: int) -> Answer:
 
 
 def _answer(args: argparse.Namespace, document: Document, result: Result) -> Answer:
-    predictor = Predictor(result)
+    if args.ahead:
+        predicted = _forecast(args, result)
+        data = (
+            _data(predicted)
+            | {"periods": {c.name: list(map(c.text, range(len(c.values)))) for c in predicted.given.columns}}
+            if args.json
+            else {}
+        )
+        return predicted.table, data, [predicted.summary]
     cases, remarks = _cases(args, document, result)
+    # The model's own rows have their computed columns already.
+    predictor = Predictor.for_file(result, cases, args.solve_for) if args.new else Predictor(result)
     if args.solve_for:
         predicted = solve_cases(predictor, cases, args.solve_for)
     else:
         predicted = predict_cases(predictor, cases, why=args.why)
     return predicted.table, _data(predicted) if args.json else {}, [*remarks, predicted.summary]
+
+
+def _forecast(args: argparse.Namespace, result: Result) -> PredictedCases:
+    if (time := time_column(result)) is None:
+        raise Refusal("A forecast needs a column of dates or periods, and this data has none.")
+    columns, plans = forecast_recipes(result), {}
+    for text in args.set:
+        name, _, cells = text.partition("=")
+        column = (columns.columns | columns.optional).get(name) or result.table[name]
+        plans[name] = [(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))]
+    series = Series.of(result, time)
+    found = forecast(result, series, args.ahead, plans)
+    if fixed := [name for name in plans if name not in found.rows.free]:
+        raise Refusal(
+            f"{listed(fixed)} cannot be set. The forecast can take {listed(found.rows.free) or 'nothing'}."
+        )
+    return forecast_cases(result, series, found)
 
 
 def _data(predicted: PredictedCases) -> dict[str, Any]:

@@ -88,7 +88,7 @@ def run(args: argparse.Namespace) -> None:
         draw_files(document, result, view, args.output, args.plot)
     marks = (";", ",") if args.decimal_comma else (",", ".")
     if args.rows and is_workbook(args.rows):
-        sheets = {"Rows": exported_rows(result), **prediction_sheets(result)}
+        sheets = {"Rows": exported_rows(result), **prediction_sheets(result, view)}
         write_workbook(args.rows, sheets, result, result_tables(result, view.focus))
     elif args.rows:
         write_csv(exported_rows(result), args.rows, *marks)

@@ -117,7 +117,7 @@ def test_a_case_that_the_filter_would_leave_out_is_an_extrapolation(predict):
     assert notes == ["", "Extrapolation: the model was fitted only where zone is EMEA."]
 
 
-@pytest.mark.parametrize("name", ["solve", "chances"])
+@pytest.mark.parametrize("name", ["forecast", "solve", "chances"])
 def test_questions_get_rs_answers(reference, name, monkeypatch, capsys):
     monkeypatch.chdir(reference / "questions")
     case = json.loads((reference / "questions" / "expected.json").read_text())[name]

@@ -75,16 +75,11 @@ def exported_rows(result: Result) -> Table:
     )
 
 
-def answer_name(predictor: Predictor) -> str:
-    kind = "Chance of" if predictor.is_chance else "Typical" if predictor.units.is_median else "Predicted"
-    return f"{kind} {predictor.label}"
-
-
 def _in_own_units(predictor: Predictor, predicted: Prediction) -> list[Column]:
     """The intervals, and the prediction too if the target is transformed."""
     result, units = predictor.result, predictor.units
     level = f"{100 * result.spec.level:.6g}%"
-    names = [answer_name(predictor)]
+    names = [predictor.name]
     for kind in ["Typical" if units.is_median else "Average", *(["One case"] if result.has_squares else [])]:
         names += [f"{kind} {level} low", f"{kind} {level} high"]
     of = None if result.event else result.plain_column(units.quantity)

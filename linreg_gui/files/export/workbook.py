@@ -16,7 +16,6 @@ from linreg_gui.model.table import Table, estimates
 from linreg_gui.source import column_letters
 
 from .code.excel import excel_formula
-from .rows import answer_name
 from .xlsx_cells import HEADING, PrintedTable, SheetWriter, as_stored, decimal_places, number_format
 
 _CASES, _ANSWER_ROW = 3, 4
@@ -77,7 +76,7 @@ def _write_calculator(book: Any, result: Result) -> None:
     except Refusal as refusal:
         writer.text(1, 0, str(refusal))
         return
-    features = describe_inputs(result, rows)
+    features = describe_inputs(result, [result.table[name] for name in rows])
     # The answer must follow from the values as they are shown.
     start = {name: round(found.typical, decimal_places(found.column)) for name, found in features.items()}
     typical = predictor.predict(predictor.shaped(typical_table(features, start))).fit
@@ -86,7 +85,7 @@ def _write_calculator(book: Any, result: Result) -> None:
     writer.text(1, 0, "Change the shaded cells. A case that the model cannot predict gives #DIV/0!.")
     for j, name in enumerate(["", *(f"Case {case + 1}" for case in range(_CASES))]):
         writer.text(_ANSWER_ROW - 1, j, name, writer.style(**HEADING, align="right"))
-    writer.text(_ANSWER_ROW, 0, answer_name(predictor), writer.style(bold=True))
+    writer.text(_ANSWER_ROW, 0, predictor.name, writer.style(bold=True))
     stored = "#DIV/0!" if answer.n_missing else as_stored(float(answer.values[0]), answer)
     for j, formula in enumerate(formulas, 1):
         writer.sheet.write_formula(_ANSWER_ROW, j, formula.text, shown, stored)

@@ -8,10 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
+from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.predicting.column_matching import counterparts, has_case_twins, order_of_size
+from linreg_gui.model.fitting.row_selection import level_position
+from linreg_gui.model.predicting.column_matching import counterparts, folded, has_case_twins, order_of_size
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote, ImportOptions
 
@@ -26,9 +29,9 @@ def read_new_cases(
 ) -> tuple[Table, FileSource]:
     """A few rows say little about a column, so the model's data and `first`, its options, have a say too."""
     table, source = read_spreadsheet(path, options, progress)
-    predictor = Predictor(result).for_file(table, solve_for)
+    predictor = Predictor.for_file(result, table, solve_for)
     needed = predictor.columns_for_solving(solve_for) if solve_for else predictor.inputs
-    olds = {new.name: result.table[name] for name, new in counterparts(result, table, needed).items()}
+    olds = {new.name: old for old, new in counterparts(result, table, predictor.recipes, needed)}
     guided = options
     for column in table.columns:
         notes = [note for note in source.notes if note.column == column.name]
@@ -41,6 +44,18 @@ def read_new_cases(
         if note.doubtful and note.column in olds and table[note.column].doubt:
             raise Ambiguity(f"In {source.name}, {note.message}", code=note.code, choices=note.choices)
     return table, replace(source, options=options)
+
+
+def planned_value(text: str, column: Column, decimal: str = ".") -> float | str:
+    """A value typed for a coming period. A category must keep to the levels that it has."""
+    value = read_typed(text, column, decimal)
+    if isinstance(value, str):
+        alike = [level for level in column.levels if folded(level) == folded(value)]
+        value = alike[0] if len(alike) == 1 else value
+        level_position(column, value)
+    elif np.isnan(value):
+        raise Refusal(f"Give {column.name} a value.", column=column.name)
+    return value
 
 
 def _with_likelier_marks(

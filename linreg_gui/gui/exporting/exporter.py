@@ -101,7 +101,7 @@ class Exporter:
         self._save("Save handout", save_folder() / f"{safe_name(lesson.title)}.docx", REPORT_KINDS, write)
 
     def export_rows(self) -> None:
-        document, focus, marks = self.state.document, self.state.view.focus, spreadsheet_marks()
+        document, view, marks = self.state.document, self.state.view, spreadsheet_marks()
 
         def write(path: Path, progress: Progress) -> None:
             try:
@@ -117,9 +117,9 @@ class Exporter:
             else:
                 write_workbook(
                     path,
-                    {"Rows": rows, **prediction_sheets(result)},
+                    {"Rows": rows, **prediction_sheets(result, view)},
                     result,
-                    result_tables(result, focus),
+                    result_tables(result, view.focus),
                     progress,
                 )
 

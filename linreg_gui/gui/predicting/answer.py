@@ -11,7 +11,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, row, set_role, tooltip
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.predicting.predictions import centre_word, predicted_name
+from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 
@@ -61,7 +61,7 @@ class Answer(QWidget):
 
     def show_case(self, what_if: WhatIf, case: Case, note: str) -> None:
         predictor, level = what_if.predictor, percent(what_if.result.spec.level)
-        scale, figures, name = what_if.scale, case.figures, predicted_name(predictor)
+        scale, figures, name = what_if.scale, case.figures, predictor.name
         centre, means = centre_word(predictor).capitalize(), predictor.means(figures[:1])
         captions = "One new case like this", f"{centre} {'for' if scale.is_chance else 'of'} such cases"
         if case.solved:

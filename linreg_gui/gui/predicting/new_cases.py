@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from linreg_gui.files.export.csv_out import write_csv
+from linreg_gui.files.export.file_names import TABLE_KINDS, is_workbook
+from linreg_gui.files.export.workbook import write_workbook
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
@@ -48,9 +50,10 @@ def predict_file(
 
     def work(progress: Progress) -> tuple[PredictedCases, FileSource]:
         table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2), solve_for)
+        predictor = Predictor.for_file(result, table, solve_for)
         if solve_for:
-            return solve_cases(Predictor(result), table, solve_for, stage(progress, 1, 2)), read
-        return predict_cases(Predictor(result), table, stage(progress, 1, 2)), read
+            return solve_cases(predictor, table, solve_for, stage(progress, 1, 2)), read
+        return predict_cases(predictor, table, stage(progress, 1, 2)), read
 
     def refused(refusal: Refusal) -> None:
         choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
@@ -92,9 +95,7 @@ class PredictionsDialog(QDialog):
         notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
         receipt = ElidedLabel(" ".join(notes), "small")
         receipt.setToolTip(tooltip("\n".join(notes[:20])))
-        buttons = row(
-            receipt, STRETCH, button("Close", self.reject), button("Save as CSV…", self._save, "primary")
-        )
+        buttons = row(receipt, STRETCH, button("Close", self.reject), button("Save…", self._save, "primary"))
         self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
         self.resize(940, 480)
         state.message_posted.connect(self._show_message)
@@ -118,14 +119,16 @@ class PredictionsDialog(QDialog):
         return TableCell(self._given[j - 4].text(i), self._given[j - 4].is_category)
 
     def _save(self) -> None:
-        suggested = self._path.with_name(f"{self._path.stem} predicted.csv")
-        if (path := ask_save_path(self, self._state, "Save predictions", suggested, {".csv": "CSV"})) is None:
+        suggested = self._path.with_name(f"{self._path.stem} predicted.xlsx")
+        if (path := ask_save_path(self, self._state, "Save predictions", suggested, TABLE_KINDS)) is None:
             return
         state, table, marks = self._state, self._predicted.table, spreadsheet_marks()
         self.accept()
         # On a worker of its own, opening another file cannot cut the save short.
         state.new_worker(writes=True).run(
-            lambda progress: write_csv(table, path, *marks, progress),
+            partial(write_workbook, path, {"Predictions": table}, None, ())
+            if is_workbook(path)
+            else partial(write_csv, table, path, *marks),
             lambda _: state.tell(f"The predictions are saved in {path.name}."),
             state.report,
             title=f"Saving {path.name}",

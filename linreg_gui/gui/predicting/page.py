@@ -33,7 +33,7 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.formatting.row_names import row_name
-from linreg_gui.present.predicting.predictions import centre_word, predicted_name
+from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 from linreg_gui.present.predicting.why import waterfall
 
@@ -194,7 +194,7 @@ class PredictPage(QWidget):
         )
         values = [f"{feature.name} = {_spelt(feature, value)}" for feature, value in features]
         for canvas in (self.canvas, self.why_canvas):
-            canvas.title = predicted_name(what_if.predictor)
+            canvas.title = what_if.predictor.name
             canvas.subtitle = self.answer.text + (f". For {listed(values, 12)}." if values else ".")
 
     def _draw_curves(self, what_if: WhatIf, case: Case) -> None:

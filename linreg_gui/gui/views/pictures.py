@@ -14,6 +14,7 @@ from linreg_gui.present.scenes.overview import overview
 from linreg_gui.view_settings import ViewSettings
 
 from .answer_drawing import draw_groups, draw_means, draw_overview
+from .forecast_picture import FORECAST_PICTURE
 from .picture import Picture, PicturePage, subject
 from .threshold_picture import THRESHOLD_PICTURE
 
@@ -70,5 +71,6 @@ PICTURES = (
         _draw_alone,
         leads=lambda *_: False,
     ),
+    FORECAST_PICTURE,
     THRESHOLD_PICTURE,
 )

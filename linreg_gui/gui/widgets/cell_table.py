@@ -1,4 +1,4 @@
-"""A read-only table that asks for its cells only as they come into view."""
+"""A table that asks for its cells only as they come into view."""
 
 from __future__ import annotations
 
@@ -40,6 +40,8 @@ class TableCell:
     tip: str = ""
     # The share of the cell that a bar fills.
     bar: float = 0.0
+    # Takes the text that is typed over it. Without this it cannot be edited.
+    edit: Callable[[str], None] | None = None
 
 
 def _no_cell(row: int, column: int) -> TableCell:
@@ -70,13 +72,23 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         return self._answer(lambda: self.cell(index.row(), index.column()), role)
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        is_editable = index.isValid() and self.cell(index.row(), index.column()).edit
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if is_editable else Qt.ItemFlag.NoItemFlags)
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        cell = self.cell(index.row(), index.column())
+        if cell.edit and value != cell.text:
+            cell.edit(value)
+        return True
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         across = orientation == Qt.Orientation.Horizontal and section < len(self.header)
         return self._answer(lambda: self.header[section], role) if across else None
 
     def _answer(self, cell: Callable[[], TableCell], role: int) -> Any:
         match role:
-            case _Role.DisplayRole:
+            case _Role.DisplayRole | _Role.EditRole:
                 return cell().text
             case _Role.ToolTipRole:
                 return tooltip(cell().tip or cell().text)
@@ -118,6 +130,7 @@ class CellTable(QTableView):
         self.setAccessibleName(name)
         quieten_corner(self)
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
+        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
         self.setShowGrid(False)
         self.setWordWrap(False)
         # The levels of a category differ only at the end of their names.

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.model.formulas.row_filter import passes
-from linreg_gui.model.formulas.spec import Condition, Spec, WeightKind
+from linreg_gui.model.formulas.spec import Condition, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
@@ -57,9 +57,7 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
     # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
     test = np.zeros(table.n_rows, dtype=bool)
     if spec.split is not None:
-        rows = np.flatnonzero(usable)
-        order = np.random.RandomState(spec.split.seed).permutation(len(rows))
-        test[rows[order[: math.ceil(spec.split.test_share * len(rows))]]] = True
+        test[_held_out(table, spec.split, np.flatnonzero(usable))] = True
     excluded = spec.excluded(table.n_rows) & usable
     if excluded.any():
         notices.append(notice("excluded", rows=int(np.count_nonzero(excluded))))
@@ -77,6 +75,18 @@ def row_weights(table: Table, spec: Spec, rows: np.ndarray | slice) -> np.ndarra
         return None
     weights = table[spec.weights].values[rows]
     return weights / weights.mean() if spec.weight_kind is WeightKind.SURVEY else weights
+
+
+def _held_out(table: Table, split: Split, rows: np.ndarray) -> np.ndarray:
+    count = math.ceil(split.test_share * len(rows))
+    if not (split.time and count):
+        return rows[np.random.RandomState(split.seed).permutation(len(rows))[:count]]
+    when = table[split.time[0]].values[rows]
+    for name in split.time[1:]:
+        finer = np.unique(table[name].values[rows], return_inverse=True)[1]
+        when = np.unique(when, return_inverse=True)[1] * (finer.max() + 1) + finer
+    # A period is held out whole, or its other rows would give it away.
+    return rows[when >= np.partition(when, -count)[-count]]
 
 
 def settled(column: Column) -> Column:

@@ -64,11 +64,18 @@ class Errors:
 class Split:
     test_share: float = 0.25
     seed: int = 1
+    # The columns of time, such as Year and Month, whose last rows are held out. With none it is at random.
+    time: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.test_share < 1:
             raise Refusal("The test share must lie between 0 and 1, such as 0.25.")
         check_seed(self.seed)
+
+    @property
+    def label(self) -> str:
+        """Which rows it holds out."""
+        return f"the last by {' and '.join(self.time)}" if self.time else f"at random, seed {self.seed}"
 
 
 @dataclass(frozen=True)
@@ -126,7 +133,8 @@ class Spec:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns in which a row needs a value to be used."""
-        extras = (name for name in (self.weights, *self.errors.columns) if name is not None)
+        times = self.split.time if self.split else ()
+        extras = (name for name in (self.weights, *self.errors.columns, *times) if name is not None)
         return tuple(dict.fromkeys((*self.formula.target.columns, *self.formula.features, *extras)))
 
     @property
@@ -157,6 +165,7 @@ class Spec:
                 time=tuple(map(moved, errors.time)),
                 panel=errors.panel and moved(errors.panel),
             ),
+            split=self.split and replace(self.split, time=tuple(map(moved, self.split.time))),
             conditions=tuple(replace(rule, column=moved(rule.column)) for rule in self.conditions),
         )
 

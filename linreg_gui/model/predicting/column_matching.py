@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.new_cases import CaseRecipes, under_new_names
 from linreg_gui.model.table import KIND_WORDS, Column, Kind, Table
 from linreg_gui.model.wording import listed, singular
 
@@ -46,24 +47,27 @@ def namesakes(old: Table, new: Table, names: Iterable[str]) -> dict[str, Column]
     return found
 
 
-def counterparts(result: Result, new: Table, needed: Sequence[str]) -> dict[str, Column]:
-    """The new column for each that is needed and for the weights."""
-    weights = result.spec.weights
-    found = namesakes(result.table, new, (*needed, *([weights] if weights else [])))
+def counterparts(
+    result: Result, new: Table, recipes: CaseRecipes, needed: Sequence[str]
+) -> list[tuple[Column, Column]]:
+    """The model's column and the new one, for each that is needed, that lags can read, and the weights."""
+    table, renamed = result.table, under_new_names(result.table, new)
+    found = namesakes(table, renamed, (*needed, *recipes.optional, *filter(None, [result.spec.weights])))
     if lacking := [name for name in needed if name not in found]:
         raise Refusal(
             f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
             code="unknown_column",
         )
-    return found
+    olds, as_given = recipes.columns | recipes.optional, dict(zip(renamed.columns, new.columns, strict=True))
+    return [(olds.get(name) or table[name], as_given[column]) for name, column in found.items()]
 
 
-def matched(result: Result, new: Table, needed: Sequence[str]) -> Table:
+def matched(result: Result, new: Table, recipes: CaseRecipes, needed: Sequence[str]) -> Table:
     """The new cases under the model's own names, kinds and spellings."""
-    columns = [
-        _like(result.table[name], column) for name, column in counterparts(result, new, needed).items()
-    ]
-    for name, column in namesakes(result.table, new, (c.column for c in result.spec.side_conditions)).items():
+    columns = [_like(*pair) for pair in counterparts(result, new, recipes, needed)]
+    for name, column in namesakes(
+        result.table, new, {c.column for c in result.spec.side_conditions} - {c.name for c in columns}
+    ).items():
         # A prediction does not need these, so one that cannot be matched is only passed over.
         with suppress(Refusal):
             columns.append(_like(result.table[name], column))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -16,10 +17,12 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.new_cases import CaseRecipes, under_new_names
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import listed
 
 from .back_transform import Units, original_units
+from .column_matching import namesakes
 
 _CHUNK_ROWS = 131_072
 # A fitted row must never count as further out than itself through rounding.
@@ -79,23 +82,44 @@ class Predictions:
 class Predictor:
     """Predicts for any table that has the model's features."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, recipes: CaseRecipes | None = None) -> None:
+        """`recipes` make the features from what a case gives. Without them it gives the features."""
         self.result = result
         self.units: Units = original_units(result)
         self.label = result.event.label if result.event else self.units.quantity.label
         self.is_chance = result.link.curved
+        # Carried back from a log, a prediction is a median, and is never called a mean.
+        kind = "Chance of" if self.is_chance else "Typical" if self.units.is_median else "Predicted"
+        self.name = f"{kind} {self.label}"
         # The column of weights, if they decide how widely single cases scatter.
         self.case_weights = (
             result.spec.weights if result.has_squares and result.precisions is not None else None
         )
-        # The columns that a new case must have.
-        self.inputs = result.spec.formula.features
+        self.recipes = recipes or CaseRecipes(
+            {n: result.table[n] for n in result.spec.formula.features}, {}, ()
+        )
+        self.inputs = tuple(self.recipes.columns)
 
-    def for_file(self, new: Table, solving: str = "") -> Predictor:
-        return self
+    @classmethod
+    def for_typing(cls, result: Result) -> Predictor:
+        """Features that come from the same column, such as a date and its month, are asked for as that."""
+        table, features = result.table, result.spec.formula.features
+        sources = {name: CaseRecipes.for_typing(table, [name]).columns for name in features}
+        uses = Counter(source for each in sources.values() for source in each)
+        linked = [name for name in features if any(uses[source] > 1 for source in sources[name])]
+        recipes = CaseRecipes.for_typing(table, linked)
+        asked = (sources[name] if name in linked else {name: table[name]} for name in features)
+        columns = {name: recipes.columns.get(name, column) for each in asked for name, column in each.items()}
+        return cls(result, replace(recipes, columns=columns))
+
+    @classmethod
+    def for_file(cls, result: Result, new: Table, solving: str = "") -> Predictor:
+        table = result.table
+        offered = {*namesakes(table, under_new_names(table, new), table.names), solving}
+        return cls(result, CaseRecipes.for_file(table, result.spec.formula.features, offered))
 
     def shaped(self, cases: Table) -> Table:
-        return cases
+        return self.recipes.shaped(cases)
 
     def columns_for_solving(self, name: str) -> list[str]:
         """Those that a case must have when `name` is what is asked for. Chances are read apart."""

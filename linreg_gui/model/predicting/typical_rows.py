@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,26 +42,23 @@ class Feature:
 
 
 def describe_features(result: Result) -> dict[str, Feature]:
-    return describe_inputs(result, result.spec.formula.features)
+    return describe_inputs(result, [result.table[name] for name in result.spec.formula.features])
 
 
-def describe_inputs(result: Result, names: Iterable[str]) -> dict[str, Feature]:
+def describe_inputs(result: Result, columns: Collection[Column]) -> dict[str, Feature]:
     """As `describe_features`, for any columns: features, or those from which features are computed."""
-    uses: dict[str, list[bool]] = {name: [] for name in names}
+    uses: dict[str, list[bool]] = {column.name: [] for column in columns}
     for variable in result.spec.formula.variables:
         for name in uses.keys() & variable.columns:
             uses[name].append(variable in result.coding.levels)
-    return {
-        name: _describe(result, name, used or [result.table[name].is_category]) for name, used in uses.items()
-    }
+    return {c.name: _describe(result, c, uses[c.name] or [c.is_category]) for c in columns}
 
 
-def _describe(result: Result, name: str, uses: list[bool]) -> Feature:
+def _describe(result: Result, column: Column, uses: list[bool]) -> Feature:
     """`uses` says, for each variable that reads the column, whether it is a category."""
-    column = result.table[name]
     column = column.as_category if all(uses) else column
     values = column.values[result.design.rows]
-    if name not in result.spec.columns and column.n_missing:
+    if column.n_missing:
         values = values[~column.missing[result.design.rows]]
     if not any(uses) and not column.is_yes_no:
         return Feature(column, float(values.mean()), float(values.min()), float(values.max()), {})

@@ -51,8 +51,7 @@ class PredictedCases:
 def predict_cases(
     predictor: Predictor, new: Table, progress: Progress = unwatched, why: bool = False
 ) -> PredictedCases:
-    predictor = predictor.for_file(new)
-    cases = predictor.shaped(matched(predictor.result, new, predictor.inputs))
+    cases = predictor.shaped(matched(predictor.result, new, predictor.recipes, predictor.inputs))
     found = predictor.predict(cases, progress)
     *added, notes = prediction_columns(predictor, found)
     scale, parts = Scale.of(predictor), prediction_parts(predictor.result, cases) if why else None
@@ -62,7 +61,7 @@ def predict_cases(
         added.append(scale.as_column("Average case", np.full(new.n_rows, parts.average)))
         for name, values in zip(parts.features, parts.parts, strict=True):
             added.append(Column(f"Part of {name}", Kind.NUMBER, values, unit=unit))
-    sentences = [_summary(found, "predicted"), typical_note(predictor), _weight_note(predictor, cases)]
+    sentences = [summary_of(found, "predicted"), typical_note(predictor), _weight_note(predictor, cases)]
     summary, level = " ".join(filter(None, sentences)), percent(predictor.result.spec.level)
     return PredictedCases(
         new, (*added, notes), found, scale, summary, level, parts, predictor.means(found.fit)
@@ -73,17 +72,17 @@ def solve_cases(
     predictor: Predictor, new: Table, name: str, progress: Progress = unwatched
 ) -> PredictedCases:
     """`new` holds the wanted target and the other features."""
-    result, predictor = predictor.result, predictor.for_file(new, name)
-    cases = matched(result, new, predictor.columns_for_solving(name))
+    result = predictor.result
+    cases = matched(result, new, predictor.recipes, predictor.columns_for_solving(name))
     if predictor.is_chance:
         wanted = _wanted_chances(predictor, new)
     else:
         wanted = predictor.units.quantity.evaluate(lambda column: cases[column].values)
-    feature = describe_inputs(result, [name])[name]
+    feature = describe_inputs(result, [predictor.recipes.columns[name]])[name]
     others = Table(tuple(column for column in cases.columns if column.name != name))
     found, scale = solve_for(predictor, feature, others, wanted, progress), Scale(name, feature.column)
     added = prediction_columns(predictor, found, scale)
-    summary = f"{_summary(found, 'solved')} {_weight_note(predictor, cases)}".strip()
+    summary = f"{summary_of(found, 'solved')} {_weight_note(predictor, cases)}".strip()
     return PredictedCases(new, added, found, scale, summary, percent(result.spec.level))
 
 
@@ -104,7 +103,7 @@ def _weight_note(predictor: Predictor, cases: Table) -> str:
     return f"With no {weights} given, the intervals for one case assume the average weight."
 
 
-def _summary(found: Predictions, verb: str) -> str:
+def summary_of(found: Predictions, verb: str) -> str:
     n, answered = len(found.fit), int(np.count_nonzero(~np.isnan(found.fit)))
     troubled: dict[Trouble, np.ndarray] = {}
     for flag in found.flags:

@@ -32,13 +32,6 @@ TROUBLE_SUMMARIES = {
 }
 
 
-def predicted_name(predictor: Predictor) -> str:
-    """What the prediction is. Carried back from a log it is a median, and is never called a mean."""
-    if predictor.is_chance:
-        return Scale.of(predictor).label
-    return f"{'Typical' if predictor.units.is_median else 'Predicted'} {predictor.label}"
-
-
 def centre_word(predictor: Predictor) -> str:
     return "chance" if predictor.is_chance else "typical value" if predictor.units.is_median else "average"
 
@@ -112,7 +105,7 @@ def notes_column(predictor: Predictor, found: Predictions, name: str) -> Column:
 def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale | None = None) -> list[Column]:
     """The prediction or the feature `solved` for, the ends of the intervals, and the notes."""
     level, centre = percent(predictor.result.spec.level), centre_word(predictor).capitalize()
-    names = [f"Solved {solved.label}" if solved else predicted_name(predictor)]
+    names = [f"Solved {solved.label}" if solved else predictor.name]
     for kind in (centre,) if predictor.is_chance else (centre, "One case"):
         names += [f"{kind} {level} low", f"{kind} {level} high"]
     figures = dict(zip(names, found.figures, strict=False))

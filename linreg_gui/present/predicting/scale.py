@@ -26,7 +26,7 @@ class Scale:
         result = predictor.result
         column = None if result.event else result.plain_column(predictor.units.quantity)
         if predictor.is_chance:
-            return cls(f"Chance of {predictor.label}", None, True)
+            return cls(predictor.name, None, True)
         # A straight line through true and false gives plain numbers.
         return cls(predictor.label, None if column and column.kind is Kind.BOOLEAN else column)
 

@@ -78,8 +78,8 @@ class WhatIf:
     """Making one costs a pass over the rows. After that a case costs the same however many there are."""
 
     def __init__(self, result: Result) -> None:
-        self.result, self.predictor = result, Predictor(result)
-        self._all = describe_inputs(result, self.predictor.inputs)
+        self.result, self.predictor = result, Predictor.for_typing(result)
+        self._all = describe_inputs(result, self.predictor.recipes.columns.values())
         columns = result.coding.coefficients
         # A redundant column cannot be set by itself, so it takes the value that the others imply.
         self._following = {

@@ -14,7 +14,6 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
 
-from .predictions import predicted_name
 from .scale import Scale
 
 _MOST_FEATURES = 10
@@ -58,7 +57,7 @@ def waterfall(
     for label, part in moves:
         bars.append(Bar(label, scale.gap(part if abs(part) > noise else 0), at + part, at))
         at += part
-    bars.append(Bar(predicted_name(predictor), scale.text(at), at))
+    bars.append(Bar(predictor.name, scale.text(at), at))
     if math.isfinite(actual) and not scale.is_chance:
         bars.append(Bar("Not explained", scale.gap(actual - at), actual, at, explained=False))
         bars.append(Bar(f"Actual {scale.label}", scale.text(actual), actual))

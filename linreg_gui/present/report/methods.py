@@ -86,9 +86,7 @@ def _rows(document: Document, result: Result) -> str:
     sentences += [notice.message for notice in result.notices if notice.code in ROW_NOTICES]
     if split := result.spec.split:
         held = counted(int(np.count_nonzero(result.row_selection.test)), "row")
-        sentences.append(
-            f"{held} held back as a test ({percent(split.test_share)} at random, seed {split.seed})."
-        )
+        sentences.append(f"{held} held back as a test ({percent(split.test_share)}, {split.label}).")
     if document.added_rows and not document.is_typed:
         sentences.append(f"{counted(document.added_rows, 'row')} added by hand.")
     return " ".join(sentences)

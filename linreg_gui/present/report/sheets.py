@@ -3,12 +3,17 @@
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
+from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.model.table import Table
+from linreg_gui.present.predicting.forecast import forecast_cases
 from linreg_gui.present.predicting.new_cases import predict_cases
 from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.answer_tables import differences_table, means_table
 from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.scenes.forecast import asks_for_forecast
+from linreg_gui.view_settings import ViewSettings
 
 # The coefficients come last, as they can be thousands.
 _TABLES = ("fit", "importance", "anova2", "descriptives", "coefficients")
@@ -24,9 +29,13 @@ def result_tables(result: Result, focus: str | None) -> list[TextTable]:
     return [*answers, *(TABLES[key](found) for key in _TABLES if TABLES[key].applies(result))]
 
 
-def prediction_sheets(result: Result) -> dict[str, Table]:
-    """The rows that have no target, with their predictions."""
-    rows = rows_without_target(result)
-    return (
-        {"Predictions": predict_cases(Predictor(result), result.table.take(rows)).table} if len(rows) else {}
-    )
+def prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
+    """The rows that have no target with their predictions, and any forecast on show, for every group."""
+    sheets = {}
+    if len(rows := rows_without_target(result)):
+        sheets["Predictions"] = predict_cases(Predictor(result), result.table.take(rows)).table
+    if asks_for_forecast(result, view) and (time := time_column(result, view.focus)):
+        series = Series.of(result, time)
+        found = forecast(result, series, view.ahead or series.usual_horizon, view.plans or {})
+        sheets["Forecast"] = forecast_cases(result, series, found).table
+    return sheets

@@ -140,7 +140,7 @@ def test_a_second_file_is_shown_and_saved(user, monkeypatch, tmp_path):
     dialog = user.window.findChild(PredictionsDialog)
     assert dialog.table.text(0, 1) == "25"
     assert "never saw g “legal”" in dialog.table.text(1, 3)
-    user.press_button("Save as CSV…", dialog)
+    user.press_button("Save…", dialog)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         first, second = csv.DictReader(file)
     assert (float(first["Predicted y"]), second["Predicted y"]) == (pytest.approx(25), "")
@@ -154,7 +154,7 @@ def test_predictions_are_never_saved_over_the_data(user, monkeypatch, tmp_path, 
     choose_files(monkeypatch, tmp_path / "new.csv", source := tmp_path / name)
     user.press_button("Predict a file…")
     dialog = user.window.findChild(PredictionsDialog)
-    user.press_button("Save as CSV…", dialog)
+    user.press_button("Save…", dialog)
     assert source.read_text() == text and "Choose another name" in dialog.summary.text()
 
 

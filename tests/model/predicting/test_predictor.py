@@ -9,7 +9,6 @@ from linreg_gui.model.progress import unwatched
 from linreg_gui.present.predicting.new_cases import predict_cases
 from linreg_gui.present.predicting.predictions import (
     predict_missing_targets,
-    predicted_name,
 )
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.scenes.data_table import model_columns
@@ -60,7 +59,7 @@ def test_a_transformed_target_comes_back_in_its_own_units(target, forward, back,
     assert scores.fit[0] == pytest.approx(back(expected["mean"]))
     ends = sorted(back(expected[["obs_ci_lower", "obs_ci_upper"]].to_numpy()))
     assert scores.figures[3:, 0] == pytest.approx(ends)
-    assert predicted_name(predictor) == name
+    assert predictor.name == name
 
 
 def test_a_root_below_zero_does_not_fold_its_interval():

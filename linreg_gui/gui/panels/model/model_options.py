@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.basic import Picker, checkbox, column, label, row, tooltip
+from linreg_gui.gui.widgets.basic import Picker, checkbox, column, tooltip
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
 from linreg_gui.model.table import Kind
+from linreg_gui.model.time.order import time_order
 
 from .row_filter import RowFilter
 
@@ -46,12 +47,19 @@ class ModelOptions(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.split = checkbox("Hold out rows for testing", lambda _: self._set_split())
-        self.share = NumberBox("Test share in percent", 1, 99, lambda _: self._set_split(), decimals=1)
+        self.split = checkbox("Hold out rows for testing", self._hold_out)
+        self.which = Picker("Which rows", lambda names: self._set_split(time=names))
+        self.share = NumberBox(
+            "Test share in percent",
+            1,
+            99,
+            lambda share: self._set_split(test_share=_fraction(share)),
+            decimals=1,
+        )
         self.share.setSuffix("%")
         self.share.setSingleStep(5)
         self.share.show_value(100 * Split().test_share)
-        self.seed = NumberBox("Split seed", 0, MAX_SEED, lambda _: self._set_split())
+        self.seed = NumberBox("Split seed", 0, MAX_SEED, lambda seed: self._set_split(seed=int(seed)))
         self.seed.show_value(Split().seed)
         self.weights = Picker("Weights", self._set_weights)
         self.weight_kind = Picker("What the weights are", self._set_weight_kind)
@@ -70,9 +78,10 @@ class ModelOptions(QWidget):
         self._form = QFormLayout()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(GAP - 2)
-        self._split_row = row(self.share, label("Seed"), self.seed)
         self._form.addRow(self.split)
-        self._form.addRow("Test share", self._split_row)
+        self._form.addRow("Test share", self.share)
+        self._form.addRow("Which", self.which)
+        self._form.addRow("Seed", self.seed)
         self._form.addRow("Weights", self.weights)
         self._form.addRow("They are", self.weight_kind)
         self._form.addRow("Std. errors", self.errors)
@@ -88,8 +97,16 @@ class ModelOptions(QWidget):
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
         self.split.setChecked(spec.split is not None)
-        self._form.setRowVisible(self._split_row, spec.split is not None)
+        for control in (self.share, self.which):
+            self._form.setRowVisible(control, spec.split is not None)
+        self._form.setRowVisible(self.seed, spec.split is not None and not spec.split.time)
         if spec.split is not None:
+            times = dict.fromkeys(
+                [(), spec.split.time, *((c.name,) for c in table.columns if not c.is_category)]
+            )
+            self.which.offer(
+                [(f"Last by {' and '.join(t)}" if t else "At random", t) for t in times], spec.split.time
+            )
             self.share.show_value(100 * spec.split.test_share)
             self.seed.show_value(spec.split.seed)
         numbers = [(c.name, c.name) for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
@@ -115,11 +132,19 @@ class ModelOptions(QWidget):
     def _edit(self, step: str, **changes: Any) -> None:
         self._state.edit(step, self._state.document.with_spec(**changes))
 
-    def _set_split(self) -> None:
-        split = (
-            Split(_fraction(self.share.value()), int(self.seed.value())) if self.split.isChecked() else None
+    def _hold_out(self, wanted: bool) -> None:
+        """Random rows of a time series are too easily told from their neighbours, so it keeps its last."""
+        document = self._state.document
+        order = time_order(document.table) if wanted else None
+        is_series = order and order.is_series and order.time.name not in document.spec.formula.target.columns
+        time = tuple(c.name for c in (order.time, order.part) if c) if order and is_series else ()
+        split = Split(_fraction(self.share.value()), int(self.seed.value()), time)
+        self._edit("Change the test split", split=split if wanted else None)
+
+    def _set_split(self, **changes: Any) -> None:
+        self._edit(
+            "Change the test split", split=replace(self._state.document.spec.split or Split(), **changes)
         )
-        self._edit("Change the test split", split=split)
 
     def _set_weights(self, name: str | None) -> None:
         if name is None:

@@ -1,0 +1,94 @@
+"""The next periods of a series or a panel, with intervals that allow for linked errors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.intervals import Prediction
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.progress import Progress, stage, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import DAYS, Kind, Table
+
+from .future_rows import FutureRows, Plans, future_rows
+from .linked_errors import LinkedErrors
+from .predictor import Predictions, Predictor, Trouble
+from .series import Series, forecast_recipes
+
+MOST_PERIODS, _MOST_ROWS = 1_000, 1_000_000
+_FEWEST_SPARE_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Each group's periods in turn."""
+
+    rows: FutureRows
+    found: Predictions
+    # How much of one period's error carries into the next. NaN where that was not estimated.
+    rho: float
+    # Whether forecasts stand in for the target in its own lags.
+    feeds_back: bool
+
+
+def forecast(
+    result: Result,
+    series: Series,
+    count: int,
+    plans: Plans,
+    last_rows: np.ndarray | None = None,
+    progress: Progress = unwatched,
+) -> Forecast:
+    """`last_rows` picks some of `series.last_rows`, to forecast only those groups."""
+    last_rows = series.last_rows if last_rows is None else last_rows
+    if count > (most := min(MOST_PERIODS, _MOST_ROWS // len(last_rows))):
+        raise Refusal(f"A forecast of this data can run for up to {most:,} periods.")
+    predictor = Predictor(result, forecast_recipes(result))
+    rows = future_rows(result, series, predictor.recipes, last_rows, count, plans)
+    if series.time.kind is Kind.DATE and rows.times.max() >= DAYS[1]:
+        raise Refusal("That forecast would run past the year 9999.")
+    target = result.plain_column(predictor.units.quantity)
+    feeds_back = target is not None and target.name in rows.table and not target.is_category
+    if feeds_back:
+        nudge = 0.01 * float(np.std(result.residuals))
+        cases = _stepped(predictor, rows.table, count, 0.0, stage(progress, 0, 3))
+        nudged = _stepped(predictor, rows.table, count, nudge, stage(progress, 1, 3)), nudge
+    else:
+        cases = predictor.shaped(rows.table)
+    found, ordinary, rho = predictor.predict(cases), result.predict(cases), np.nan
+
+    order = series.history[result.row_selection.train[series.history]]
+    spare = len(order) - result.rank
+    if result.has_squares and series.one_a_period and result.deviance and spare >= _FEWEST_SPARE_ROWS:
+        linked = LinkedErrors(result, series, order, stage(progress, 2, 3))
+        margins = linked.margins(cases, last_rows, nudged if feeds_back else None)
+        figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(_widened(ordinary, *margins)))
+        found, rho = replace(found, figures=figures), linked.rho
+    # Every forecast lies beyond the data in time, so only the free columns are remarked on.
+    beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
+    flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
+    return Forecast(rows, replace(found, flags=flags), rho, feeds_back)
+
+
+def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progress: Progress) -> Table:
+    """The shaped cases, with each period's forecast as its target. `nudge` is an error in the first."""
+    result, target = predictor.result, cases[predictor.units.quantity.name]
+    path = np.full((cases.n_rows // count, count), np.nan)
+    for period in range(count):
+        progress(period / count)
+        path[:, period] = result.predict_values(
+            predictor.shaped(cases), np.arange(period, cases.n_rows, count)
+        )
+        path[:, period] += 0.0 if period else nudge
+        cases = cases.with_columns([replace(target, values=predictor.units.restore(path.ravel()).copy())])
+    return predictor.shaped(cases)
+
+
+def _widened(found: Prediction, for_average: np.ndarray, for_one: np.ndarray) -> Prediction:
+    """Never narrower than the model's own intervals, which follow its kind of errors."""
+    fit = found.fit
+    average = np.fmax(for_average.ravel(), found.ci_high - fit)
+    one = np.fmax(for_one.ravel(), found.pi_high - fit)
+    return replace(found, ci_low=fit - average, ci_high=fit + average, pi_low=fit - one, pi_high=fit + one)

@@ -1,0 +1,145 @@
+"""The rows of the periods to come, with a value for every column that the model asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.shaping.new_cases import CaseRecipes
+from linreg_gui.model.shaping.values import blank, picked
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.time.periods import month_number
+
+from .series import Series
+from .typical_rows import describe_inputs
+
+# For each feature, the periods from which it has a typed value, counted from 0, and those values.
+Plans = Mapping[str, Sequence[tuple[int, float | str]]]
+
+
+@dataclass(frozen=True, eq=False)
+class FutureRows:
+    """Each group's periods in turn."""
+
+    table: Table
+    times: np.ndarray
+    # The columns that the calendar does not decide, and so can be typed.
+    free: tuple[str, ...]
+    # Those of them for which some period only keeps an earlier or a typical value.
+    held: tuple[str, ...]
+
+
+def future_rows(
+    result: Result, series: Series, recipes: CaseRecipes, last_rows: np.ndarray, count: int, plans: Plans
+) -> FutureRows:
+    """A typed value comes first, then one in a row of the table that has no target yet, then the latest."""
+    ends, which = np.unique(series.times[last_rows], return_inverse=True)
+    times = np.array([series.period.after(end, count) for end in ends])[which].ravel()
+    latest = np.repeat(last_rows, count)
+    columns = [*(picked(group, latest) for group in series.groups), *_time_columns(series, times)]
+    planned = (
+        _rows_at(series, series.codes[latest], times) if series.one_a_period else np.full(len(times), -1)
+    )
+    target = CaseRecipes.for_file(result.table, result.spec.formula.target.columns)
+    outcomes = {*result.spec.formula.target.columns, *target.columns}
+    free, held, placed = [], [], {column.name for column in columns}
+    for name, column in (recipes.columns | recipes.optional).items():
+        if name in placed:
+            continue
+        if name in outcomes and name in recipes.optional:
+            # Only forecasts can stand in for what is still to be observed.
+            columns.append(blank(column, len(times)))
+        elif (following := _by_calendar(series, column, times)) is not None:
+            columns.append(replace(column, values=following.astype(column.values.dtype), unparsed={}))
+        else:
+            given = _typed(picked(column, planned), plans.get(name, ()), count)
+            columns.append(_filled(result, series, column, given, latest, count))
+            free.append(name)
+            held += [name] if given.n_missing else []
+    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held))
+
+
+def _time_columns(series: Series, times: np.ndarray) -> list[Column]:
+    if series.part is None:
+        return [replace(series.time, values=times, unparsed={})]
+    part, values = series.part
+    whole, place = np.divmod(np.round(times * len(values)).astype(np.int64), len(values))
+    return [
+        replace(series.time, values=whole.astype(float), unparsed={}),
+        replace(part, values=values[place], unparsed={}),
+    ]
+
+
+def _rows_at(series: Series, codes: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The table's row for each group and time, or -1."""
+    wanted = codes + 1j * series.period.numbers(times)
+    later = np.flatnonzero(series.numbers >= wanted.imag.min())
+    keys = series.codes[later] + 1j * series.numbers[later]
+    order = np.argsort(keys)
+    at = np.searchsorted(keys[order], wanted)
+    return np.where(np.append(keys[order], np.nan)[at] == wanted, np.append(later[order], -1)[at], -1)
+
+
+def _cycles(series: Series, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ways to split each time into whole turns of a cycle and a place in it."""
+    numbers = series.period.numbers(times).astype(np.int64)
+    for length in dict.fromkeys((1, series.period.season or 1)):
+        yield np.divmod(numbers, length)
+    if series.time.kind is Kind.DATE:
+        yield np.divmod(month_number(times), 12)
+
+
+def _by_calendar(series: Series, column: Column, times: np.ndarray) -> np.ndarray | None:
+    """The coming values of a column that has kept step with time, as a file's own Month or Year has."""
+    rows = series.history[~column.missing[series.history]]
+    rows = rows[subsample(len(rows))]
+    values = column.values[rows].astype(float)
+    if not len(rows) or not np.ptp(values):
+        return None
+    for (turn, place), (next_turn, next_place) in zip(
+        _cycles(series, series.times[rows]), _cycles(series, times), strict=True
+    ):
+        places, first, which = np.unique(place, return_index=True, return_inverse=True)
+        turns, rise = turn - turn[first][which], values - values[first][which]
+        if np.count_nonzero(turns) < 3 or not np.isin(next_place, places).all():
+            continue
+        step = 0.0 if column.is_category else float(rise @ turns / (turns @ turns))
+        if np.abs(rise - step * turns).max() <= 1e-3 * abs(step):
+            like = first[np.searchsorted(places, next_place)]
+            return np.round(values[like] + step * (next_turn - turn[like]), 9)
+    return None
+
+
+def _typed(column: Column, plan: Sequence[tuple[int, float | str]], count: int) -> Column:
+    """Each typed value holds from its period on. One that the column cannot hold is passed over."""
+    values = column.values.reshape(-1, count).copy()
+    for period, value in sorted(plan, key=lambda typed: typed[0]):
+        if column.is_category and value in column.levels:
+            values[:, max(period, 0) :] = column.levels.index(str(value))
+        elif not (column.is_category or isinstance(value, str)):
+            values[:, max(period, 0) :] = value
+    return replace(column, values=values.ravel())
+
+
+def _filled(
+    result: Result, series: Series, column: Column, given: Column, latest: np.ndarray, count: int
+) -> Column:
+    """A series keeps its latest value. Rows that are merely dated have none, so they take a typical one."""
+    if series.one_a_period:
+        known = series.history[~column.missing[series.history]]
+        place = np.searchsorted(series.codes[known], series.codes[latest[::count]], side="right") - 1
+        rows = np.append(known, -1)[place]
+        start = picked(column, np.where(series.codes[rows] == series.codes[latest[::count]], rows, -1)).values
+    else:
+        feature = describe_inputs(result, [column])[column.name]
+        typical = np.flatnonzero(feature.column.values == feature.typical)[:1]
+        start = np.full(
+            len(latest) // count, column.values[typical[0]] if feature.levels else feature.typical
+        )
+    values = np.column_stack([start, given.values.reshape(-1, count)]).astype(column.values.dtype)
+    source = np.where(given.missing.reshape(-1, count), 0, np.arange(1, count + 1))
+    return replace(given, values=np.take_along_axis(values, np.maximum.accumulate(source, axis=1), 1).ravel())

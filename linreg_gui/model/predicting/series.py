@@ -1,0 +1,122 @@
+"""A model's rows as series in time: which column is the time, its period, and the groups of a panel."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import meets
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.new_cases import CaseRecipes
+from linreg_gui.model.shaping.values import joint_codes
+from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.time.order import time_order
+from linreg_gui.model.time.periods import Period, period_of
+
+from .back_transform import original_units
+
+_DISTINCT_SHARE = 0.98
+
+
+def forecast_recipes(result: Result) -> CaseRecipes:
+    """A computed target is fed back to its lags as it is."""
+    return CaseRecipes.for_file(
+        result.table, result.spec.formula.features, result.spec.formula.target.columns
+    )
+
+
+def time_column(result: Result, focus: str | None = None, search: bool = True) -> str | None:
+    """The date in focus, or that which lags go by, or the table's own time, or any date of the model.
+
+    Unless it may `search` the table, it makes no pass over the rows.
+    """
+    table, recipes = result.table, forecast_recipes(result)
+    dates = [name for name, column in recipes.columns.items() if column.kind is Kind.DATE]
+    lagged = [node.args[2].name for node in recipes.looks_back if node.args[2].is_column]
+    order = time_order(table) if search else None
+    own = [order.time.name] if order and (order.is_series or order.time.name in dates) else []
+    names = (*lagged, *(name for name in dates if name == focus), *own, *dates)
+    return next((name for name in names if name not in result.spec.formula.target.columns), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Arrays have a value for each row of the table."""
+
+    time: Column
+    # Where time takes two columns, the finer one and its values in order. `times` then has fractions.
+    part: tuple[Column, np.ndarray] | None
+    times: np.ndarray
+    period: Period
+    numbers: np.ndarray
+    groups: tuple[Column, ...]
+    codes: np.ndarray
+    # The rows that have a target and pass the filter, by group and then by time.
+    history: np.ndarray
+    # False if periods repeat, as the dates of orders do.
+    one_a_period: bool
+
+    @classmethod
+    def of(cls, result: Result, name: str) -> Series:
+        table, order = result.table, time_order(result.table)
+        time, order = table[name], order if order and order.time.name == name else None
+        lags = forecast_recipes(result).looks_back
+        named = dict.fromkeys(column for node in lags for arg in node.args[3:] for column in arg.columns)
+        groups = tuple(map(table.__getitem__, named)) or ((order.panel,) if order and order.panel else ())
+        codes, times, part = joint_codes(groups, table.n_rows), time.values, None
+        if order and order.part:
+            part = order.part, np.unique(order.part.values[~order.part.missing])
+            within = np.searchsorted(part[1], order.part.values) / len(part[1])
+            times = np.where(order.part.missing, np.nan, times + within)
+        period = period_of(Column(name, time.kind, times), codes + 1 if groups else None)
+        numbers = period.numbers(times)
+        known = np.isfinite(numbers) & (codes >= 0)
+        for column in original_units(result).quantity.columns:
+            known &= ~table[column].missing
+        for rule in result.spec.conditions:
+            known &= meets(table[rule.column], rule)
+        rows = np.flatnonzero(known)
+        if not (known & result.row_selection.train).any():
+            raise Refusal(f"No fitted row has a value for {name}.", column=name)
+        rows = rows[
+            np.argsort(codes[rows] * (np.ptp(numbers[rows]) + 1) + (numbers[rows] - numbers[rows].min()))
+        ]
+        distinct = 1 + np.count_nonzero(
+            np.diff(numbers[rows]).astype(bool) | np.diff(codes[rows]).astype(bool)
+        )
+        return cls(
+            time,
+            part,
+            times,
+            period,
+            numbers,
+            groups,
+            codes,
+            rows,
+            bool(distinct >= _DISTINCT_SHARE * len(rows)),
+        )
+
+    @property
+    def last_rows(self) -> np.ndarray:
+        """Each group's latest row."""
+        return self.history[np.diff(self.codes[self.history], append=-1) != 0]
+
+    def group_name(self, row: int) -> str:
+        return ", ".join(group.text(row) for group in self.groups)
+
+    @property
+    def noun(self) -> str:
+        """Such as "month". Times that are years with fractions count in months or quarters."""
+        if self.time.kind is Kind.DATE:
+            return self.period.noun
+        years = "year" if self.time.is_years and self.period.step == 1 else "period"
+        return {12: "month", 4: "quarter"}.get(self.period.season, years)
+
+    @property
+    def usual_horizon(self) -> int:
+        """A cycle of seasons or a dozen periods, but no more than a third of the past."""
+        past = int(np.ptp(self.numbers[self.history])) + 1
+        season = self.period.season
+        return max(1, min(season * -(-12 // season) if season else 12, past // 3))

@@ -1,0 +1,106 @@
+"""A forecast as rows, as a table and in words."""
+
+from __future__ import annotations
+
+import math
+
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.forecast import Forecast
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.predicting.series import Series
+from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.numbers import fixed, percent
+from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
+
+from .new_cases import PredictedCases, summary_of
+from .predictions import prediction_columns, typical_note
+from .scale import Scale
+
+# Below this, linked errors are not worth a mention.
+_NOTABLE_RHO = 0.2
+_FORECAST = Explanation(
+    "Forecast",
+    "What the model gives for a period to come. The interval allows for errors that linger.",
+    "the prediction, with an interval from AR(1) errors, averaged over their likely correlations",
+    NO_EXCEL,
+    "predict(fit, newdata)",
+)
+
+
+def forecast_cases(result: Result, series: Series, forecast: Forecast) -> PredictedCases:
+    predictor, found = Predictor(result), forecast.found
+    sentences = [
+        summary_of(found, "forecast"),
+        assumptions(result, series, forecast),
+        typical_note(predictor),
+    ]
+    return PredictedCases(
+        Table((*_naming(series, forecast), *map(forecast.rows.table.__getitem__, forecast.rows.free))),
+        prediction_columns(predictor, found),
+        found,
+        Scale.of(predictor),
+        " ".join(filter(None, sentences)),
+        percent(result.spec.level),
+        means=predictor.means(found.fit),
+    )
+
+
+def _naming(series: Series, forecast: Forecast) -> list[Column]:
+    columns = (*series.groups, series.time, *(series.part[:1] if series.part else ()))
+    return [forecast.rows.table[column.name] for column in columns]
+
+
+def period_name(series: Series, forecast: Forecast, row: int) -> str:
+    return " ".join(_cell(column, row, 7) for column in _naming(series, forecast)[len(series.groups) :])
+
+
+def _cell(column: Column, row: int, digits: int = 4) -> str:
+    if column.is_category or column.is_yes_no or column.missing[row]:
+        return column.text(row)
+    return Scale(column.name, column).text(float(column.values[row]), digits)
+
+
+def forecast_table(result: Result, series: Series, forecast: Forecast) -> ResultTable:
+    """For one group. The free columns come last."""
+    predictor, found, rows = Predictor(result), forecast.found, forecast.rows
+    scale, means = Scale.of(predictor), predictor.means(found.fit)
+    lines = tuple(
+        (
+            period_name(series, forecast, i),
+            scale.text(found.fit[i]),
+            scale.interval(*found.widest[:, i].tolist()),
+            *([] if means is None else [scale.text(means[i])]),
+            *(_cell(rows.table[name], i) for name in rows.free),
+        )
+        for i in range(len(found.fit))
+    )
+    figures = (
+        predictor.name,
+        f"{percent(result.spec.level)} interval",
+        *([] if means is None else ["Mean"]),
+    )
+    return ResultTable(
+        "Forecast", (series.time.name, *figures, *rows.free), lines, data={}, explain=lambda _: _FORECAST
+    )
+
+
+def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
+    sentences, noun, held = [], series.noun, forecast.rows.held
+    if not series.one_a_period:
+        sentences.append(
+            f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals."
+        )
+    if held:
+        stays = "its latest value" if series.one_a_period else "a typical value"
+        sentences.append(f"{listed(held, 3)} {'keeps' if len(held) == 1 else 'each keep'} {stays}.")
+    if forecast.feeds_back:
+        sentences.append("Each forecast feeds the lags of the next.")
+    if math.isfinite(forecast.rho) and abs(forecast.rho) >= _NOTABLE_RHO:
+        sentences.append(
+            f"Intervals allow for errors that last from {noun} to {noun} (r = {fixed(forecast.rho, 2)})."
+        )
+    if result.spec.split:
+        sentences.append("Held-out rows are not fitted, so put them back for the final forecast.")
+    return " ".join(sentences)

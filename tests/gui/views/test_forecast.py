@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.gui.views.forecast_drawing import ForecastControls
+from tests.gui.user import has_colour, spot
+
+WEEKS = np.datetime64("2024-01-01") + 7 * np.arange(40)
+ADS = np.random.default_rng(0).integers(1, 9, 40).astype(float)
+DATA = {"week": WEEKS, "ads": ADS, "sales": 100 + np.arange(40) + 2 * ADS}
+
+
+@pytest.fixture
+def page(user):
+    user.load(DATA, "sales ~ week + ads")
+    user.state.set_focus("week")
+    user.wait()
+    return user.window.views.page("fit")
+
+
+def forecasts(page):
+    return [float(page.table.text(i, 1)) for i in range(page.table.model().rowCount())]
+
+
+def test_a_date_in_focus_is_forecast_with_typed_values(user, page):
+    user.type(page.findChild(ForecastControls).ahead, "3")
+    assert (page.table.text(0, 0), forecasts(page)) == (
+        "2024-10-07",
+        pytest.approx(2 * ADS[-1] + np.arange(140, 143)),
+    )
+    assert "ads keeps its latest value" in page.caption.text()
+    day = (np.datetime64("2024-10-14") - np.datetime64("1970-01-01")).astype(float)
+    assert has_colour(page.canvas, spot(page.canvas, day, forecasts(page)[1]), user.state.look.fit, reach=5)
+    user.click(page.table.viewport(), page.table.visualRect(page.table.model().index(1, 3)).center())
+    for key in "20":
+        QTest.keyClick(QApplication.focusWidget(), key)
+    user.press(Qt.Key.Key_Return)
+    assert forecasts(page) == pytest.approx([140 + 2 * ADS[-1], 181, 182])
+    assert "ads is outside the fitted range" in page.caption.text()
+    user.press_button("Clear typed values")
+    assert forecasts(page)[1] == pytest.approx(141 + 2 * ADS[-1])
+
+
+def test_a_series_holds_out_its_last_rows(user, page):
+    user.press_button("Hold out the last rows")
+    assert np.flatnonzero(user.state.result.row_selection.test).tolist() == list(range(30, 40))
+    user.press_button("Hold out the last rows")
+    user.click(user.window.model_panel.options.toggle)
+    options = user.window.model_panel.options.content
+    options.split.click()
+    user.wait()
+    assert (user.state.document.spec.split.time, options.which.currentText()) == (("week",), "Last by week")
+
+
+def test_predict_asks_for_a_date_and_not_also_its_month(user):
+    days = (np.datetime64("2020-01") + np.arange(36)).astype("M8[D]")
+    user.load({"day": days, "y": 10.0 * (np.arange(36) % 12)}, "y ~ day")
+    user.state.edit("Add", user.state.document.with_column("Month", "month(day)").with_feature("Month"))
+    page = user.show("predict")
+    (day,) = page.canvas.editors
+    user.type(day.box, "2021-04-01")
+    assert page.answer.value.text() == "30"

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from linreg_gui.document import Document, Example
+from linreg_gui.model import Split, Table, fit
+from linreg_gui.model.fitting import coding
+from linreg_gui.model.predicting.forecast import forecast
+from linreg_gui.model.predicting.series import Series, time_column
+
+LAG = {"before": "lag(y, 1, date)"}
+
+
+def months(n):
+    return (np.datetime64("2010-01") + np.arange(n)).astype("M8[D]")
+
+
+def ahead(data, formula, count, columns=None, plans=None, **options):
+    document = Document.opened(Table.from_mapping(data), Example("Test"))
+    for name, expression in (columns or {}).items():
+        document = document.with_column(name, expression)
+    result = fit(document.table, formula, **options)
+    return forecast(result, Series.of(result, time_column(result)), count, plans or {}), result
+
+
+def linked(rng, n, rho):
+    errors = rng.normal(size=n + 50)
+    for i in range(1, len(errors)):
+        errors[i] += rho * errors[i - 1]
+    return errors[50:]
+
+
+def test_a_lag_of_the_target_feeds_each_forecast_into_the_next():
+    y = np.exp(3 + linked(np.random.default_rng(0), 400, 0.8) / 10)
+    found, _ = ahead({"date": months(400), "y": y}, "log(y) ~ log(before)", 8, LAG)
+    oracle = smf.ols("y ~ x", pd.DataFrame({"y": np.log(y[1:]), "x": np.log(y[:-1])})).fit()
+    (a, b), path = oracle.params, [np.log(y[-1])]
+    for _ in range(8):
+        path.append(a + b * path[-1])
+    assert found.found.fit == pytest.approx(np.exp(path[1:]))
+    margins = np.log(found.found.figures[4] / found.found.fit)
+    assert margins == pytest.approx(1.966 * np.sqrt(oracle.scale * np.cumsum(b ** (2 * np.arange(8)))), 0.05)
+
+
+def test_each_shop_goes_on_from_its_own_rows_whatever_their_order():
+    rng = np.random.default_rng(1)
+    shops = pd.DataFrame(
+        {"date": np.tile(months(26), 2), "shop": np.repeat(["a", "b"], 26), "ads": rng.uniform(1, 9, 52)}
+    )
+    shops["y"] = 10.0 * (shops.shop == "b") + 2 * shops.groupby("shop").ads.shift(1)
+    # The last two months are planned, and have no sales yet.
+    shops.loc[shops.date >= months(26)[24], "y"] = np.nan
+    data, lag = dict(shops.sample(frac=1, random_state=0)), {"before": "lag(ads, 1, date, shop)"}
+    found, _ = ahead(data, "y ~ shop + before", 4, lag)
+    ads = shops.ads.to_numpy()
+    assert found.found.fit == pytest.approx([*2 * ads[[23, 24, 25, 25]], *10 + 2 * ads[[49, 50, 51, 51]]])
+    found, _ = ahead(data, "y ~ shop + before", 4, lag, {"ads": [(1, 5.0)]})
+    assert found.found.fit[:4] == pytest.approx([*2 * ads[[23, 24]], 10, 10])
+
+
+@pytest.mark.parametrize("has_date", [True, False])
+def test_a_files_own_month_and_year_keep_step_with_the_calendar(has_date):
+    i = np.arange(46)
+    data = {"Year": 2010 + i // 12, "Month": 1 + i % 12, "y": 100.0 * (i // 12) + (i % 12) ** 2}
+    found, _ = ahead(data | ({"date": months(46)} if has_date else {}), "y ~ Year + C(Month)", 4)
+    assert (found.found.fit, found.rows.free) == (pytest.approx([400, 421, 400, 401]), ())
+
+
+def test_the_last_periods_are_held_out_whole():
+    data = {"date": np.tile(months(10), 3)[::-1], "y": np.arange(30.0) % 7}
+    result = fit(data, "y ~ date", split=Split(0.25, time=("date",)))
+    assert (result.row_selection.test == (data["date"] >= months(10)[7])).all()
+
+
+def test_absorbing_the_groups_changes_no_interval(monkeypatch):
+    rng = np.random.default_rng(2)
+    y = np.concatenate([linked(rng, 15, 0.6) + 5 * rng.normal() for _ in range(8)])
+    data = {"date": np.tile(months(15), 8), "shop": np.repeat(list("abcdefgh"), 15), "y": y}
+    dense, _ = ahead(data, "y ~ date + shop", 3)
+    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    absorbed, result = ahead(data, "y ~ date + shop", 3)
+    assert result.coding.absorbed
+    assert absorbed.found.figures == pytest.approx(dense.found.figures, rel=1e-3, abs=1e-3)
+
+
+def test_intervals_cover_linked_errors_where_ordinary_ones_do_not():
+    rng, hits = np.random.default_rng(3), []
+    for _ in range(120):
+        y = linked(rng, 60, 0.9)
+        found, result = ahead({"date": months(48), "y": y[:48]}, "y ~ date", 12)
+        plain = result.predict(found.rows.table)
+        hits.append(
+            [
+                low[-1] < y[-1] < high[-1]
+                for low, high in (found.found.figures[3:], (plain.pi_low, plain.pi_high))
+            ]
+        )
+    ours, ordinary = np.mean(hits, axis=0)
+    assert ordinary < 0.8 and 0.9 < ours < 1
