@@ -117,7 +117,7 @@ def average_move(
     result: Result, name: str, move: Callable[[np.ndarray], np.ndarray], given: Settings
 ) -> Averages:
     """The mean change in the predictions when a number moves from each row's own value."""
-    among = standing_for_all(result, _MOST_ROWS // 4)
+    among = standing_for_all(result, _MOST_ROWS // 10)
     own = result.table[name].values[result.rows if among is None else result.rows[among]]
     with np.errstate(all="ignore"):
         value, gradient = _over_changed_rows(result, among, [{**given, name: move(own)}, given])

@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.model.progress import Progress
 
 _MOST_EXACT, _MOST_CELLS = 13, 10_000_000
-_ORDERS, _FEWEST_ORDERS, _MOST_WORK = 800, 6, 2e10
+_ORDERS, _FEWEST_ORDERS, _MOST_WORK = 800, 6, 4e9
 # Added to the unit diagonal, so that a column which others determine explains nothing more.
 _RIDGE = 1e-11
 
@@ -58,9 +58,10 @@ class Game:
         """What each feature adds when feature i joins at turns[i]."""
         joins = np.array([max(turns[feature] for feature in needs) for needs in self.needs], np.intp)
         order = np.argsort(joins, kind="stable")
-        lower = np.linalg.cholesky(self.products[np.ix_(order, order)])
-        along = np.linalg.solve(lower, self.products[order, -1])
-        return np.bincount(joins[order], along**2, len(turns))[turns]
+        products = self.products[np.ix_([*order, -1], [*order, -1])]
+        # The target may be fitted exactly, and only the rest of its row is needed.
+        products[-1, -1] += 1
+        return np.bincount(joins[order], np.linalg.cholesky(products)[-1, :-1] ** 2, len(turns))[turns]
 
 
 def shapley_values(worth: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ from .glossary import NO_EXCEL, Explanation
 from .natural_changes import Change, measure, natural_changes, stacked
 
 _FEW_FEATURES, _MOST_FEATURES = 3, 12
+_MOST_ROWS_REFITTED = 200_000
 _BY_GROUP = Explanation(
     "Fit by group",
     "The same model, fitted to each group's rows alone. The test asks whether one set of effects would do.",
@@ -67,6 +68,9 @@ def group_effects(
             found = stacked(measure(fit, effect.feature, [change]) for fit in (*groups.fits.values(), result))
             effects.append(GroupEffect(effect.feature, _title(result, effect.feature, change), found))
     tested = list(dict.fromkeys(effect.feature for effect in effects))
+    if not result.has_squares:
+        # Each of its tests is another fit.
+        tested = tested[: max(1, _MOST_ROWS_REFITTED // result.n_used)]
     return GroupEffects(result, groups, effects, tests_of_difference(result, groups, tested, progress))
 
 

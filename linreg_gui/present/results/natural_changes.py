@@ -80,7 +80,7 @@ def natural_changes(result: Result, progress: Progress = unwatched) -> dict[str,
 
 
 def _of_levels(result: Result, feature: Feature) -> FeatureChanges:
-    levels = commonest_levels(result, feature, min(_MOST_LEVELS, most_cases(result) // 2))
+    levels = commonest_levels(result, feature, min(_MOST_LEVELS, max(2, most_cases(result) // 16)))
     values = dict.fromkeys((reference_value(result, feature), *(feature.levels[level] for level in levels)))
     return _discrete(result, feature, tuple(values))
 
