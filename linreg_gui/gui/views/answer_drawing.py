@@ -27,7 +27,7 @@ from linreg_gui.present.scenes.overview import Overview
 from .fit_drawing import FitMarks, draw_panel
 from .picture import PicturePage
 
-_FEWEST_BARS = 8
+_FEWEST_BARS, _BARS_SHARE = 8, 0.42
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,11 @@ class _Focusing:
 
 def draw_overview(page: PicturePage, scene: Overview) -> None:
     left, right = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
-    _draw_bars(left, scene.bars, scene.title, page.canvas.width() // 2 - 3 * PAD)
+    room = round(_BARS_SHARE * page.canvas.width())
+    left.setMaximumWidth(room)
+    # With both axes on one scale, the points' plot is kept near to a square.
+    right.setMaximumHeight(page.canvas.width() - room - 3 * PAD)
+    _draw_bars(left, scene.bars, scene.title, room - 2 * PAD)
     beside, (panel,) = scene.beside, scene.beside.panels
     frame(right, panel.axis, beside.axis, beside.y_range, beside.y_range)
     right.set_points(panel.cloud, crowd=2 * len(panel.cloud))

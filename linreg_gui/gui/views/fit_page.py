@@ -148,6 +148,7 @@ class FitPage(PicturePage):
     def _wipe(self) -> None:
         for plot in self.canvas.plots:
             plot.tool = None
+            plot.setMaximumSize(-1, -1)
         self._drawn = None
         self.canvas.wipe()
         self.canvas.title = ""

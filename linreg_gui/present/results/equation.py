@@ -24,9 +24,11 @@ _HATS = {"y": "ŷ", "Y": "Ŷ"}
 
 def predicted(result: Result) -> str:
     """The left-hand side. The equation gives a prediction, never the target itself."""
-    label = result.event.label if result.event else result.spec.formula.target.label
+    label = result.spec.formula.target.label
     if result.event:
-        return f"predicted {result.link.scale or 'chance'} of {in_place(label)}"
+        return (
+            f"predicted {result.link.scale or 'chance'} ({in_place(label)} = {in_place(result.event.level)})"
+        )
     return _HATS.get(label, f"predicted {in_place(label)}")
 
 

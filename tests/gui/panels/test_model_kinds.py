@@ -34,7 +34,7 @@ def test_a_two_valued_target_names_its_event_and_offers_the_other_and_a_line(use
     assert panel.event_picker.currentText() == "Chance of yes (logistic)" and not panel.log_target.isVisible()
     slope = user.state.result.coefficients.estimate[1]
     user.pick(panel.event_picker, "Chance of no (logistic)")
-    assert "log odds of left: no" in user.equation
+    assert "log odds (left = no)" in user.equation
     assert user.state.result.coefficients.estimate[1] == pytest.approx(-slope)
     user.pick(panel.event_picker, "Straight line")
     assert user.state.result.has_squares and user.state.result.coefficients.estimate[1] < 0

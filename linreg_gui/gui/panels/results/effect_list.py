@@ -88,6 +88,8 @@ class EffectList(ResultSection):
             lambda _: self._draw(None),
             wanted=lambda: state.result is not None and state.result.coding.width > FEW_COEFFICIENTS,
             slow=True,
+            # The overview has then worked out the same effects.
+            low_priority=True,
         )
         state.without_selection_changed.connect(self.follower.refresh)
         state.document_replaced.connect(self.rows.opened.clear)
