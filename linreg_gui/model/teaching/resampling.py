@@ -68,6 +68,8 @@ def check_resampling(result: Result, bootstrap: bool) -> None:
     kind = result.spec.errors.kind
     if kind is ErrorKind.CLUSTER or (bootstrap and kind is ErrorKind.NEWEY_WEST):
         raise Refusal("Resampling treats rows as independent, and these standard errors say they are not.")
+    if result.n_cases != result.n_used:
+        raise Refusal("Resampling treats each row as one case, and here a row stands for several.")
     if not result.df_resid or not result.summary.rss:
         raise Refusal("Sampling needs some scatter about the fit, and this fit is exact.")
     if result.coding.width > MOST_COEFFICIENTS:

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel
 from scipy import stats
 
 from linreg_gui.gui.classroom.catalogue import ACTIVITIES
 from linreg_gui.gui.classroom.teach_menu import Teaching
+from linreg_gui.model.fitting.fit import read_formula
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Split, WeightKind
 from tests.gui.classroom.test_activities import X, Y, start
 from tests.gui.user import has_colour, spot
 
@@ -92,6 +94,41 @@ def test_present_mode_can_show_r_and_the_table(user, canvas):
     assert user.window.headline.figures.text().startswith(f"r {wanted.rvalue:.3f}") and board.isVisible()
     figures = [wanted.slope, wanted.stderr, wanted.slope / wanted.stderr, wanted.pvalue]
     assert list(map(float, board.table.rows[1][1:5])) == pytest.approx(figures, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("formula", "settings"),
+    [
+        ("y ~ spline(x, 3)", {}),
+        ("y ~ when", {}),
+        ("when ~ x", {}),
+        ("y ~ twice", {}),
+        ("log(w) ~ sqrt(x) - 1", {"split": Split()}),
+        ("y ~ x * kind", {"errors": Errors(ErrorKind.HC3)}),
+        ("y ~ x", {"errors": Errors(ErrorKind.CLUSTER, "kind")}),
+        ("y ~ x", {"weights": "w", "weight_kind": WeightKind.COUNT}),
+        ("y ~ x + shop", {}),
+    ],
+)
+def test_each_activity_draws_or_says_why_not_whatever_the_model(user, formula, settings):
+    rows, random = np.arange(700), np.random.default_rng(1)
+    columns = {"x": random.uniform(1, 9, 700), "y": random.normal(size=700), "w": 1.0 + rows % 3}
+    columns |= {"when": np.datetime64("2020-01-01") + rows, "kind": list("abcdefg") * 100}
+    user.load(columns | {"shop": [f"s{i % 350}" for i in rows]}, "y ~ x")
+    document = user.state.document.with_column("twice", "2 * x")
+    document = document.with_spec(formula=read_formula(formula, document.table, document.spec), **settings)
+    user.state.edit("Model", document)
+    user.state.set_view(samples=12)
+    canvas = user.window.views.page("fit").canvas
+    for key in filter(None, ACTIVITIES):
+        activity = start(user, key)
+        assert activity.advice.isVisible() == (activity.figures is None)
+        assert "nan" not in activity.readout.text() and "–" not in activity.readout.text()
+        if key == "move" and activity.figures:
+            point = spot(canvas, canvas.plots[0].cloud.x[5], canvas.plots[0].cloud.y[5])
+            user.drag(canvas.viewport(), point, point + QPoint(20, 20))
+        if key == "sampling" and "weight_kind" in settings:
+            assert "stands for several" in activity.advice.text.text()
 
 
 def test_what_has_no_meaning_for_a_chance_says_why(user):

@@ -88,6 +88,21 @@ def test_a_handout_has_the_working(user, teaching, monkeypatch):
     assert "96.5 / 82.5" in text and written.tables[0].rows[-1].cells[-1].text == "96.5"
 
 
+def test_a_handout_takes_a_scene_of_any_tab(user, teaching, monkeypatch):
+    user.press(Qt.Key.Key_L, CONTROL)
+    for tab in user.window.views.titles:
+        user.show(tab)
+        user.type(teaching.editor.caption, f"<b>{tab}</b>")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(user.folder / "notes.docx"), ""))
+    user.press_button("Handout…")
+    written = docx.Document(user.folder / "notes.docx")
+    assert len(written.inline_shapes) >= 4 and [cell.text for cell in written.tables[0].rows[0].cells] == [
+        "x",
+        "y",
+    ]
+    assert "<b>plane</b>" in [paragraph.text for paragraph in written.paragraphs]
+
+
 def class_set(user, monkeypatch, fill):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(user.folder))
     user.window.commands.actions["class_set"].trigger()

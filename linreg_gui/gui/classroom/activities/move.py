@@ -92,6 +92,8 @@ class Move(Activity[str]):
             raise needs_line(
                 snapshot.result, "Points can be moved when the plot shows two columns as they are."
             )
+        for name in (feature, target.name):
+            snapshot.document.editable(name)
         return feature
 
     def draw(self, scene: FitScene, figures: str) -> None:

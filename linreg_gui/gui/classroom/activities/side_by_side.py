@@ -94,7 +94,11 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
     formula, points = result.spec.formula, result.points
     column = result.table[formula.features[0]]
     # A line in ln(x) is drawn against ln(x), where it is straight.
-    along = formula.variables[0] if len(formula.variables) == 1 else Expr.column(column.name)
+    along = (
+        formula.variables[0]
+        if result.coding.width <= 2 and len(formula.variables) == 1
+        else Expr.column(column.name)
+    )
     values = points.of(column)
     cloud = Cloud.of(along.evaluate(lambda _: values), points.actual, points.rows, point_styles(points, None))
     low, high = span(cloud.y_ends, margin=0.08)
@@ -102,13 +106,12 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
     first, last = frame[0] if along.is_column else span(values, margin=0)
     grid = np.linspace(first, last, 200)
     heights = result.predict_values(Table((replace(column, values=grid, unparsed={}),)))
+    plain = Axis.of(result.target_column) if result.target_column else Axis(formula.target.label)
     left, line = predicted(result), equation(result, 3).removeprefix(f"{predicted(result)} ")
     # The axis names a plain target, so a hat will do, and leaves room for the numbers.
     title = [f"ŷ {line}"] if formula.target.is_column and result.event is None else [left, line]
     title += [f"R² {share(result.summary.r2)}"] if result.has_squares else []
-    up = (
-        Axis(f"Chance of {result.event.label}", is_share=True) if result.event else Axis(formula.target.label)
-    )
+    up = Axis(f"Chance of {result.event.label}", is_share=True) if result.event else plain
     return Picture(
         (Axis.of(column) if along.is_column else Axis(along.label), up),
         frame,
