@@ -8,6 +8,7 @@ import polars as pl
 from PySide6.QtWidgets import QFileDialog
 
 from linreg_gui.model import ErrorKind, Errors, Split
+from linreg_gui.model.shaping.recipes import RollUp
 
 from . import inputs
 from .driver import running_app
@@ -107,6 +108,10 @@ def _steps(driver, folder, rows):
     yield "Clustered errors", lambda: driver.edit(errors=Errors(ErrorKind.CLUSTER, "team"))
     yield "", lambda: driver.edit(errors=Errors())
     yield "Add a 200-level category", formula(f"{STAFF} + team")
+    yield "Flexible curve", formula("log(pay) ~ spline(age, 4) + rating + region")
+    yield "New column: a month", edited("Add", lambda d: d.with_column("M", "month(hired)").with_feature("M"))
+    yield "Roll up by date and team", edited("Roll up", lambda d: d.with_recipe(RollUp(("hired", "team"))))
+    yield "New column: a lag", edited("Add", lambda d: d.with_column("Before", "lag(pay, 1, hired, team)"))
     yield (
         "Open 500 columns (600, 10,000 and 100,000 rows)",
         opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499)),
@@ -134,6 +139,10 @@ def _commands(folder, rows):
             "fit",
             inputs.plain_csv(folder, WIDE_ROWS[rows], 499),
             *every,
+        ),
+        "`fit`, rolled up with a lag": (
+            *("fit", staff, "--roll-up", "hired", "--column", "Before = lag(pay, 1, hired)"),
+            *("--formula", "pay ~ Before"),
         ),
         "`predict`": ("predict", plain, plain, *every),
         "`report`": ("report", plain, *every, "-o", folder / "report.docx", "--replace"),

@@ -91,6 +91,8 @@ TERMS = {
         ("sqrt(share)", lambda f, _: np.sqrt(f.share), None),
         ("Step", lambda f, _: f.Step, "Step = change(share, 2, week, shop)"),
         ("High", lambda f, _: (f.share > 30).where(f.share.notna()), "High = IF(share > 30, 1, 0)"),
+        ("Band", lambda f, _: (f.share >= 25).where(f.share.notna()), "Band = bands(share, 25)"),
+        ("Filled", lambda f, _: f.share.fillna(f.share.median()), "Filled = fill(share)"),
     ],
     ("unit cost", "ok"): [
         ("`unit cost` + ok", lambda f, _: f[["unit cost", "ok"]] / [1000, 1], None),
@@ -103,7 +105,15 @@ TERMS = {
         ("Quarter", lambda f, _: dummies(f.week.dt.quarter), "Quarter = quarter(week)"),
     ],
     ("code",): [("code", lambda f, _: f.code, None), ("C(code)", lambda f, _: dummies(f.code), None)],
-    ("season",): [("season", lambda f, _: dummies(f.season), None)],
+    ("season",): [
+        ("season", lambda f, _: dummies(f.season), None),
+        ("Time", lambda f, _: dummies(f.season), "Time = rename(season)"),
+        (
+            "season",
+            lambda f, _: dummies(f.season.replace("Feb", "Jan")),
+            'season = merge(season, "Jan", "Feb")',
+        ),
+    ],
     ("shop",): [("shop", lambda f, _: dummies(f.shop), None)],
 }
 # Each target's values, the way back to its own units, and its flags.

@@ -28,9 +28,10 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.shaping.column_dialog import ExpressionBox
 from linreg_gui.gui.views.point_options import PointOptions
 from tests.gui.user import LEFT, MIDDLE, PLAIN, RIGHT, spot
-from tests.gui.walk_data import FORMULAS, NUMBERS, WORDS
+from tests.gui.walk_data import EXPRESSIONS, FORMULAS, NUMBERS, WORDS
 
 _KEYS = (
     "Left Right Up Down Shift+Left Shift+Right Shift+Up Shift+Down Home End PgUp PgDown Space Return Esc "
@@ -170,9 +171,13 @@ class Walker:
 
     def _formula(self):
         boxes = [box for box in shown(QLineEdit, [self.window]) if "~" in box.text()]
-        if boxes and (names := self.window.state.document.table.names):
-            quoted = [f"`{name.replace('`', '``')}`" for name in self.random.sample(names, len(names))]
-            self._type(boxes[0], self.random.choice(FORMULAS).format(*quoted * 3))
+        if boxes:
+            self._type(boxes[0], self._about_columns(FORMULAS))
+
+    def _about_columns(self, patterns):
+        names = self.window.state.document.table.names
+        quoted = [f"`{name.replace('`', '``')}`" for name in self.random.sample(names, len(names))]
+        return self.random.choice(patterns).format(*quoted * 3)
 
     def _type(self, box, text):
         self.trail.append(f"type {text[:60]!r}")
@@ -204,6 +209,8 @@ class Walker:
             if not widget.isReadOnly():
                 numeric = isinstance(widget.parent(), QAbstractSpinBox) or self.random.random() < 0.6
                 self._type(widget, self.random.choice(NUMBERS if numeric else WORDS))
+        elif isinstance(widget, ExpressionBox):
+            widget.setPlainText(self._about_columns(EXPRESSIONS))
         elif isinstance(widget, QTabBar):
             QTest.mouseClick(
                 widget, LEFT, PLAIN, widget.tabRect(self.random.randrange(widget.count())).center()

@@ -76,10 +76,12 @@ def with_form(formula: Formula, column: Column, form: Form) -> Formula:
 
 
 def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:
-    """Levels are best measured from the one that has most rows. A reference already chosen stays."""
+    """Levels are best measured from the one that has most rows, unless they have an order or a reference."""
     column = table[name]
-    if name in dict(spec.references) or not (
-        column.is_category or Expr.column(name).through("C") in spec.formula.variables
+    if (
+        column.ordered
+        or name in dict(spec.references)
+        or not (column.is_category or Expr.column(name).through("C") in spec.formula.variables)
     ):
         return spec
     category = column.as_category

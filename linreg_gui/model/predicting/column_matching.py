@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes, under_new_names
+from linreg_gui.model.shaping.values import relabelled
 from linreg_gui.model.table import KIND_WORDS, Column, Kind, Table
 from linreg_gui.model.wording import listed, singular
 
@@ -121,9 +122,8 @@ def respelt_like(new: Column, old: Column) -> Column:
         return new
     spelling = {folded(level): level for level in old.levels}
     respelt = [spelling.get(folded(level), level) for level in new.levels]
-    position = {level: i for i, level in enumerate(sorted(set(respelt)))}
-    moves = np.array([*(position[level] for level in respelt), -1], dtype=np.int32)
-    return Column(old.name, Kind.CATEGORY, moves[new.values], tuple(position))
+    levels = tuple(dict.fromkeys(respelt) if new.ordered else sorted(set(respelt)))
+    return Column(old.name, Kind.CATEGORY, relabelled(new, respelt, levels), levels, ordered=new.ordered)
 
 
 def beside(table: Table, added: Iterable[Column]) -> Table:

@@ -90,15 +90,20 @@ class Timeline:
             raise Refusal("A moving average needs at least one period.")
         now, past = as_numbers(x), as_numbers(self.past)
         start, stop = self._place(k - 1), self._place(0)
-        # Each window is summed apart: running totals would lose a small shop's digits to a large one's.
-        held = np.append(np.where(past.missing, 0.0, past.values), 0.0)
-        sums = np.empty(len(start))
-        sums[self._order] = np.add.reduceat(held, np.column_stack([start, stop])[self._order].ravel())[::2]
+        sums = _window_sums(np.where(past.missing, 0.0, past.values), start, stop)
         counts = np.append(0, np.cumsum(~past.missing))
-        means = (now.values + np.where(stop > start, sums, 0)) / (1 + counts[stop] - counts[start])
+        means = (now.values + sums) / (1 + counts[stop] - counts[start])
         earliest = np.append(-1, self.keys)[self._place(k - 2)]
         begun = (k == 1) | (earliest // _GROUP_STRIDE == self.asking // _GROUP_STRIDE)
         return measured(Kind.NUMBER, np.where(begun & (self.asking >= 0), means, np.nan), x.unit)
+
+
+def _window_sums(values: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    """Running totals would lose a small shop's digits to a large one's, so they are kept in two parts."""
+    grain = np.spacing(2 * np.abs(values).sum())
+    large = np.round(values / grain) * grain
+    totals = [np.append(0.0, np.cumsum(part)) for part in (large, values - large)]
+    return np.sum([total[stop] - total[start] for total in totals], axis=0)
 
 
 def _keys(period: Period, time: Column, groups: np.ndarray) -> np.ndarray:

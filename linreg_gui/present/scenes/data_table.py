@@ -83,7 +83,9 @@ class ShownColumn:
         values = self._some_values
         if not len(values):
             return np.zeros(0)
-        if self.column.is_category:
+        if self.column.ordered and len(self.column.levels) <= N_BARS:
+            counts = np.bincount(values, minlength=len(self.column.levels))
+        elif self.column.is_category:
             counts = np.sort(np.unique(values, return_counts=True)[1])[::-1][:N_BARS]
         else:
             # Halved, so that the widest range of floats does not overflow.

@@ -80,3 +80,12 @@ def test_a_typed_case_gives_its_lag_outright():
     assert list(recipes.columns) == ["new0", "x"]
     found = recipes.shaped(Table.from_mapping({"new0": [5], "x": [10]}))
     assert (found["new0"].values[0], found["new1"].values[0]) == (5, table["new1"].values[3])
+
+
+def test_a_small_series_keeps_its_digits_beside_a_large_one():
+    table = Table.from_mapping(
+        {"t": [1, 2, 3] * 2, "g": list("aaabbb"), "x": [1e15] * 3 + [0.001, 0.002, 0.004]}
+    )
+    assert worked(table, "moving_average(x, 2, t, g)")["new0"].values[4:] == pytest.approx(
+        [0.0015, 0.003], rel=1e-12
+    )
