@@ -31,8 +31,11 @@ def _redundant(name: str, parts: Sequence[tuple[float, str]]) -> str:
 
 
 def _separated_levels(column: str, levels: Sequence[str], count: int, rows: int, outcome: str) -> str:
-    named = " or ".join(levels) if count == len(levels) else f"one of {count:,} levels, such as {levels[0]}"
-    return f"{outcome} where {column} is {named}. {_no_finite_effect(rows)}"
+    if count > len(levels):
+        where = f"within {count:,} levels of {column}, such as {levels[0]}"
+    else:
+        where = f"where {column} is {' or '.join(levels)}"
+    return f"{outcome} {where}. {_no_finite_effect(rows)}"
 
 
 def _no_finite_effect(rows: int) -> str:
@@ -43,6 +46,10 @@ _WORDING: dict[str, Callable[..., str]] = {
     "separated_levels": _separated_levels,
     "separated": lambda names, rows, outcome: (
         f"{outcome} for some values of {names}. {_no_finite_effect(rows)}"
+    ),
+    "small_levels": lambda column, rows: (
+        f"With only about {rows} rows for each {column}, a logistic fit exaggerates the other log odds, "
+        "up to twofold. A straight line does not."
     ),
     "absorbed": lambda name, category: (
         f"{name} is dropped because it adds nothing once each level of {category} has its own effect."

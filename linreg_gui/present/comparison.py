@@ -307,7 +307,7 @@ def huber_sentence(fit: HuberFit) -> str:
     reduced, n = int(np.count_nonzero(fit.weights < 1)), len(fit.weights)
     if not reduced:
         return "No row lies far enough out to lose weight, so Huber's fit is that of least squares."
-    far = f"more than {number(TUNING * fit.scale, 3)} from" if fit.result.weights is None else "far from"
+    far = f"more than {number(TUNING * fit.scale, 3)} from" if fit.result.precisions is None else "far from"
     return (
         f"Rows {far} Huber's fit get less weight: {reduced:,} of {n:,} here, or {percent(reduced / n, 2)}. "
         "With no outliers, expect about 18%."

@@ -47,7 +47,7 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     if not result.has_squares:
         raise Refusal("Huber regression resists far-off amounts, and a yes/no target has none.")
     solution, n = result.solution, result.n_used
-    roots = 1.0 if result.weights is None else np.sqrt(result.weights)
+    roots = 1.0 if result.precisions is None else np.sqrt(result.precisions)
     target = result.y - solution.y_shift
     rounding = 1e-13 * float(np.median(np.abs(target * roots)) or np.abs(target * roots).mean())
     shifted, residuals = solution.shifted.copy(), result.residuals.copy()
@@ -59,7 +59,7 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     for _ in range(_MOST_STEPS):
         progress(done)
         sizes = np.abs(residuals * roots)
-        scale = float(np.median(sizes)) / _NORMAL_MAD
+        scale = _median(sizes, result) / _NORMAL_MAD
         if scale <= rounding:
             # Over half of the rows lie on the fit, and the rest have no say.
             weights = (sizes <= 1e3 * rounding).astype(float)
@@ -83,6 +83,13 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     change = shifted - solution.shifted
     shifted[0] += solution.y_shift - solution.shift @ shifted
     return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights, change)
+
+
+def _median(sizes: np.ndarray, result: Result) -> float:
+    """Survey weights and counts say how many cases a row stands for."""
+    if result.weights is result.precisions:
+        return float(np.median(sizes))
+    return float(np.quantile(sizes, 0.5, weights=result.weights, method="inverted_cdf"))
 
 
 class _Stepper:

@@ -99,18 +99,21 @@ class Neighbours:
     def __init__(self, fit: SolvedFit, errors: Errors) -> None:
         keys = [fit.table[name].values[fit.design.rows] for name in reversed(errors.time)]
         keys += [] if errors.panel is None else [_groups(fit, fit.table[errors.panel])]
-        order, series = np.lexsort(keys) if keys else np.arange(fit.n_used), np.zeros(fit.n_used, np.intp)
-        if errors.panel is not None:
-            series[1:] = np.cumsum(np.diff(keys[-1][order]) != 0)
-        longest = int(np.bincount(series).max())
+        order = np.lexsort(keys) if keys else slice(None)
+        # The positions in that order at which a new series begins.
+        breaks = (
+            np.zeros(0, np.intp) if errors.panel is None else np.flatnonzero(np.diff(keys[-1][order])) + 1
+        )
+        longest = int(np.diff(breaks, prepend=0, append=fit.n_used).max())
         lag = int(4 * (longest / 100) ** (2 / 9)) if errors.lag is None else errors.lag
         self.fit, self.lag = fit, min(lag, longest - 1)
-        most = _MOST_LAGGED // max(fit.n_axes, int(series[-1]), 1)
+        most = _MOST_LAGGED // max(fit.n_axes, len(breaks), 1)
         if self.lag > most:
             raise Refusal(f"In a model of this size the lag can be up to {most:,}.")
-        self._places = np.empty(fit.n_used, np.intp)
-        self._places[order] = np.arange(fit.n_used) + series * self.lag
-        self._length = fit.n_used + int(series[-1]) * self.lag
+        self._length, self._moved = fit.n_used + len(breaks) * self.lag, bool(keys)
+        self._places = np.arange(fit.n_used)
+        if keys:
+            self._places[order] = self._places + self.lag * np.searchsorted(breaks, self._places, "right")
 
     def products(self) -> np.ndarray:
         """Bartlett's weights are the overlaps of moving windows, so one pass serves any lag."""
@@ -121,7 +124,7 @@ class Neighbours:
             cuts = (np.append(0, np.arange(offset + 1, len(order), lag + 1)) for offset in range(lag + 1))
             return _sparse_sums(fit, order, scores, cuts) / (lag + 1)
         matrix, running = np.zeros((fit.n_axes, fit.n_axes)), np.zeros((fit.n_axes, lag + 1))
-        for _, block in _score_blocks(fit, order, scores):
+        for _, block in _score_blocks(fit, order if self._moved else None, scores):
             running = np.hstack([running, running[:, -1:] + np.cumsum(block, axis=1)])
             windows = running[:, lag + 1 :] - running[:, : -lag - 1]
             matrix += windows @ windows.T
@@ -148,6 +151,8 @@ class Neighbours:
         return found
 
     def _in_line(self, values: np.ndarray) -> np.ndarray:
+        if not self._moved:
+            return values
         line = np.zeros(self._length, values.dtype)
         line[self._places] = values
         return line
@@ -164,7 +169,7 @@ def _groups(fit: SolvedFit, column: Column) -> np.ndarray:
 
 
 def _score_blocks(
-    fit: SolvedFit, order: np.ndarray, scores: np.ndarray
+    fit: SolvedFit, order: np.ndarray | None, scores: np.ndarray
 ) -> Iterator[tuple[slice, np.ndarray]]:
     for part, block in mapped_blocks(fit.design_among(order), fit.solution.shift, fit.solution.basis):
         block *= scores[part]

@@ -13,12 +13,17 @@ from linreg_gui.model.table import Kind
 from .covariance import Covariance
 from .solved import SolvedFit
 
+# A logistic fit with an effect for each of many small levels inflates the rest by about 1 / (rows a level).
+_MANY_LEVELS, _FEW_ROWS = 20, 10
+
 
 def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterator[Notice]:
     spec = fit.spec
     for variable, levels in fit.coding.levels.items():
         if len(levels) == 1:
             yield notice("one_level", column=variable.label, level=levels[0])
+        elif fit.link.curved and len(levels) >= _MANY_LEVELS and fit.n_cases < _FEW_ROWS * len(levels):
+            yield notice("small_levels", column=variable.label, rows=round(fit.n_cases / len(levels)))
     yield from _dropped_columns(fit)
     if fit.null_deviance == 0:
         yield notice("flat_target", name=spec.formula.target.label)

@@ -49,7 +49,7 @@ def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: E
             levels=[column.levels[i] for i in levels[:_NAMED_LEVELS].tolist()],
             count=len(levels),
             rows=int(counts[pure].sum()),
-            outcome=_outcome(event, y[pure[codes]]),
+            outcome=_outcome(event, y[pure[codes]], "never varies"),
         )
         chosen = _without(chosen, pure[codes], found)
     return chosen
@@ -69,7 +69,12 @@ def without_separated(
     names = listed([term_label(term) for term in terms], 3)
     if is_complete(y, diverged):
         raise _complete(names, rule, terms[0][0].columns[0], several=len(terms) > 1)
-    found = notice("separated", names=names, rows=int(rows.sum()), outcome=_outcome(event, y[rows]))
+    found = notice(
+        "separated",
+        names=names,
+        rows=int(rows.sum()),
+        outcome=_outcome(event, y[rows], "is foretold without fail"),
+    )
     return _without(chosen, rows, found)
 
 
@@ -79,9 +84,9 @@ def _without(chosen: RowSelection, rows: np.ndarray, reason: Notice) -> RowSelec
     return replace(chosen, train=train, notices=(*chosen.notices, reason))
 
 
-def _outcome(event: Event, y: np.ndarray) -> str:
-    value = "foretold without fail" if np.ptp(y) else f"always {event.level if y[0] else event.other}"
-    return f"{event.target.label} is {value}"
+def _outcome(event: Event, y: np.ndarray, if_both: str) -> str:
+    said = if_both if np.ptp(y) else f"is always {event.level if y[0] else event.other}"
+    return f"{event.target.label} {said}"
 
 
 def _threshold(design: Design, y: np.ndarray, event: Event) -> tuple[Term, str]:

@@ -160,3 +160,11 @@ def test_the_titanic_as_r_fits_it(reference, name, monkeypatch, capsys):
         for key, values in expected[part].items():
             assert found[part][key] == pytest.approx(values, rel=1e-6)
     assert not {"r2", "rss", "sigma", "f"} & found["fit"].keys()
+
+
+def test_many_small_levels_are_said_to_exaggerate_the_slope():
+    rng, person = np.random.default_rng(0), np.arange(4_000) // 2
+    x = rng.normal(size=4_000)
+    result = fit({"y": x + rng.logistic(size=4_000) > 0, "x": x, "p": person}, "y ~ x + C(p)", logistic=True)
+    assert result.coefficients.estimate[1] == pytest.approx(2, abs=0.3)
+    assert [notice.code for notice in result.notices] == ["separated_levels", "small_levels"]

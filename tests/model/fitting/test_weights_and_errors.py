@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from linreg_gui.cli import main
 from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.comparing.huber import fit_huber
 
 N = 240
 
@@ -41,6 +42,12 @@ def test_counts_give_the_fit_to_the_repeated_rows(table, target, kind):
     assert counted.coefficients.ci_low == pytest.approx(repeated.coefficients.ci_low)
     assert vars(counted.summary) == pytest.approx(vars(repeated.summary), nan_ok=True)
     assert counted.predict(table).pi_low == pytest.approx(repeated.predict(table).pi_low, nan_ok=True)
+
+
+def test_huber_takes_counts_as_repeated_rows(table):
+    repeated = fit(table.take(np.repeat(np.arange(N), table["w"].values.astype(int))), "y ~ x")
+    counted = fit(table, "y ~ x", weights="w", weight_kind="counts")
+    assert fit_huber(counted).estimate == pytest.approx(fit_huber(repeated).estimate, abs=1e-3)
 
 
 def test_counts_must_be_whole(table):
