@@ -71,7 +71,13 @@ def read_lesson(path: Path, progress: Progress = unwatched) -> Lesson:
 
 
 def carried(document: Document, view: ViewSettings, everything: bool = False) -> Document:
-    """What a scene takes along. Of a user's file, that is only the columns that it uses."""
+    """What a scene takes along. Of a user's file, that is only the columns that it uses.
+
+    Computed columns and roll-ups go as their values, without the data that they were made from.
+    """
+    if document.recipes:
+        added = 0 if document.is_rolled_up else document.added_rows
+        document = replace(document, table=document.table.with_columns(()), edits=(), added_rows=added)
     return document.shareable(
         [n for n in document.table.names if everything or FEATURE_CONTROL + n in view.knobs]
     )

@@ -229,7 +229,7 @@ def test_correlation():
 
 def test_testing_a_slope():
     ask, one, many, one_sided, lottery, galton = scenes("Is the slope real?")
-    quotes(ask, ask.slope), quotes(one), quotes(many, 1000, many.extreme_shuffles / 10, many.ols.pvalues[1])
+    quotes(ask, ask.slope), quotes(one), quotes(many, many.extreme_shuffles / 10, 1000, many.ols.pvalues[1])
     quotes(one_sided, 0, stats.linregress(ask.x, ask.result.y, alternative="less").pvalue)
     quotes(lottery, lottery.view.samples), quotes(galton, 1, (1 - galton.slope) / galton.ols.bse[1])
     assert lottery.extreme_shuffles == 0 and lottery.slope < 0

@@ -8,8 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from linreg_gui.document import Document
 from linreg_gui.files.lessons import Lesson, read_lesson, scene_step, shipped_lessons, write_lesson
+from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Refusal
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.view_settings import ViewSettings
 from tests.sample_project import full_project
 
@@ -44,6 +47,15 @@ def test_a_file_cut_short_is_refused(saved, share):
     cut.write_bytes(content[: int(share * len(content))])
     with pytest.raises(Refusal, match=r"cut\.linlesson"):
         read_lesson(cut)
+
+
+def test_a_scene_takes_a_computed_column_without_its_sources(tmp_path):
+    (tmp_path / "pay.csv").write_text("pay,hours,age\n10,2,30\n30,5,41\n20,5,25\n9,1,50\n")
+    document = Document.opened(*read_spreadsheet(tmp_path / "pay.csv")).with_column("rate", "pay / hours")
+    step = scene_step("", document.with_spec(formula=Formula.of("rate", ["age"])), ViewSettings())
+    write_lesson(tmp_path / "a.linlesson", Lesson("Pay", (step,)))
+    table = read_lesson(tmp_path / "a.linlesson").steps[0].document.table
+    assert table.names == ("age", "rate") and table["rate"].values.tolist() == [5, 6, 4, 9]
 
 
 def test_a_scene_keeps_no_trace_of_an_edited_label_or_an_unused_column(tmp_path):
