@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from .model.fitting.event import is_two_valued
-from .model.formulas.column_roles import as_feature, best_feature, first_formula
+from .model.formulas.column_roles import as_feature, best_feature
 from .model.formulas.expression import Expr
 from .model.formulas.formula import Formula
+from .model.formulas.opening import first_formula
 from .model.formulas.spec import Errors, Exclusion, Spec
 from .model.refusal import Refusal
 from .model.shaping.cells import with_blank_rows, with_values
@@ -66,6 +67,8 @@ class Document:
     edits: tuple[CellEdit, ...] = ()
     # How many rows at the end of the table the user added.
     added_rows: int = 0
+    # How many columns Suggest had tried when a feature was taken from it.
+    searched: int = 0
 
     @classmethod
     def opened(cls, table: Table, source: Source) -> Document:
@@ -174,7 +177,7 @@ class Document:
             ) from None
         spec = carried_over(self.spec, table) or first_spec(table)
         pinned = (carried_over(pin, table) for pin in self.pinned)
-        return Document(table, source, spec, tuple(pin for pin in pinned if pin))
+        return Document(table, source, spec, tuple(pin for pin in pinned if pin), searched=self.searched)
 
     def with_column(self, name: str, expression: str) -> Document:
         """With a computed column, such as "Before" from "lag(ads, 1, week, store)"."""

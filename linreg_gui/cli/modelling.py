@@ -10,8 +10,8 @@ from linreg_gui.files.project import is_project, read_project
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import newey_west, read_formula
 from linreg_gui.model.fitting.row_selection import level_position
-from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.row_filter import read_condition
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Exclusion, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice

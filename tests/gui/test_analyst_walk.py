@@ -10,7 +10,6 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtWidgets import QFileDialog
 
-from linreg_gui.present.checks.check import Topic
 from tests.hr_export import TYPO_ID, write_hr_export
 
 DRIVERS = ["Grade", "Years experience", "Department", "Region"]
@@ -60,7 +59,7 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     assert window.status.summary.text().startswith(TYPO_ID)
     user.type(window.status.reason, "Extra zero")
     assert window.results.coefficients.explainer.card is None
-    user.press_button("Use ln(Salary)", within=checks.rows[Topic.SPREAD])
+    user.press_button("Use ln(Salary)")
     assert checks.tally.text() == "No warnings"
 
     for name in [*DRIVERS, "Gender"]:

@@ -10,8 +10,8 @@ import numpy as np
 from linreg_gui.document import Document, carried_over, first_spec
 from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
-from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal

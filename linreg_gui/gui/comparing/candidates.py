@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.widgets.basic import column, label
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
-from linreg_gui.model.comparing.candidates import Candidate, rank_candidates
+from linreg_gui.model.comparing.candidates import NOTICEABLE, Candidate, rank_candidates
 from linreg_gui.model.fitting.family import family_of
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -19,8 +21,8 @@ from linreg_gui.present.formatting.numbers import number
 from .analysis import AnalysisPage
 
 _CAPTION = (
-    "Each is measured with and without the column, on the rows where it has a value. The best of many looks "
-    "a little better than it is, and a column that is known only after the target cannot predict it."
+    "Each is measured with and without the column, on the rows where it has a value, and against the best of "
+    "as many columns of noise. A column that is known only after the target cannot predict it."
 )
 
 
@@ -31,9 +33,19 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> list[Candidate]:
     return found
 
 
+def _remarks(candidate: Candidate) -> str:
+    remarks = {
+        "as a category": candidate.variable.is_factor,
+        "noise could do as well": candidate.gain >= NOTICEABLE and not candidate.helps,
+        f"loses {counted(candidate.rows_lost, 'row')}": candidate.rows_lost,
+    }
+    return ", ".join(remark for remark, applies in remarks.items() if applies)
+
+
 class CandidatesPage(AnalysisPage):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
+        self._candidates: list[Candidate] = []
         self.verdict = label(wrap=True)
         self.table = CellTable(state, "Unused columns. Enter adds one to the model.")
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -43,17 +55,22 @@ class CandidatesPage(AnalysisPage):
         self.follow(body, _prepare, self._draw, "Trying each unused column")
 
     def _add(self, position: int) -> None:
-        name, document = self.table.text(position, 0), self.state.document
-        if name in document.table and name not in document.spec.columns:
-            self.state.edit(f"Add {name}", document.with_feature(name))
+        chosen, document = self._candidates[position], self.state.document
+        if chosen.name in document.table and chosen.name not in document.spec.columns:
+            added = document.with_feature(chosen.name)
+            if chosen.variable.is_factor:
+                added = document.with_spec(formula=document.spec.formula.with_terms((chosen.variable,)))
+            searched = max(document.searched, len(self._candidates))
+            self.state.edit(f"Add {chosen.name}", replace(added, searched=searched))
 
     def _draw(self, candidates: list[Candidate]) -> None:
+        self._candidates = candidates
         best, look = candidates[0], self.state.look
         loss = family_of(self.state.document.table, self.state.document.spec).loss_name
         self.verdict.setText(
             f"{best.name} would help most, with {gain_text(best)} cross-validated {loss}."
             if best.helps
-            else f"No unused column would lower the cross-validated {loss}."
+            else f"No unused column would lower the cross-validated {loss} by more than noise could."
         )
 
         def cell(i: int, j: int) -> TableCell:
@@ -63,9 +80,7 @@ class CandidatesPage(AnalysisPage):
                 TableCell(gain_text(each), colour="" if each.helps else look.muted, bold=each.helps),
                 TableCell(bar=each.gain / best.gain if each.helps else 0),
                 TableCell(f"{number(each.error_without)} → {number(each.error_with)}", colour=look.muted),
-                TableCell(
-                    f"loses {counted(each.rows_lost, 'row')}" if each.rows_lost else "", colour=look.warning
-                ),
+                TableCell(_remarks(each), True, colour=look.warning if each.rows_lost else look.muted),
                 TableCell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
             )[j]
 

@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature, group_codes
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import DAYS_A_YEAR
+from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.refusal import Refusal
@@ -26,7 +27,7 @@ from .trials import Shift, enough_of, numeric_effects, overturned
 NEIGHBOURS, SEASONS = 0.2, 0.1
 # A series whose neighbours correlate by this much wanders or trends: it has no level to come back to.
 WANDERING = 0.8
-_MOST_ROWS = 200_000
+_MOST_ROWS, _FEWEST_ALONG = 200_000, 20
 # Each cycle of the calendar in days, and the length of its seasons.
 _CYCLES = {"hour": (1, 1 / 24), "weekday": (7, 1), "month": (DAYS_A_YEAR, DAYS_A_YEAR / 12)}
 
@@ -149,6 +150,22 @@ class Series:
         except Refusal:
             return None
         return overturned(before, after)
+
+
+def along_a_feature(result: Result) -> Series | None:
+    """The sheet's own order, if it is sorted by a feature without ties, as readings along a depth are.
+
+    The feature is given a curve, so that a missed bend does not pass for linked rows.
+    """
+    for variable in numeric_effects(result) if result.df_resid >= _FEWEST_ALONG else ():
+        values = result.design.values[variable]
+        if all(abs(np.sign(np.diff(part)).sum()) == len(part) - 1 for part in (values[:50], values)):
+            try:
+                curved = result.spec.formula.with_terms((spline(Expr.column(variable.columns[0]), 5),))
+                return Series(refit(result, curved, among=slice(_MOST_ROWS)), None)
+            except Refusal:
+                continue
+    return None
 
 
 def _seasons(days: np.ndarray, name: str) -> np.ndarray:

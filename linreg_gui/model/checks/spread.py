@@ -69,7 +69,10 @@ def _groupings(result: Result) -> Iterator[tuple[Expr | None, np.ndarray]]:
     def thirds(values: np.ndarray) -> np.ndarray:
         ordered, third = np.sort(values), (len(values) - 1) // 3
         low, high = ordered[third], ordered[-1 - third]
-        return (values > low).astype(int) + (values >= high)
+        # In a long tail, most of the top third still lies close to the rest.
+        return (values > low).astype(int) + (
+            values >= max(high, min(values.mean(), ordered[-_FEWEST_IN_GROUP:][0]))
+        )
 
     for variable, levels in result.coding.levels.items():
         # The residuals of a small level share its mean, so their sizes agree even where the spread is even.

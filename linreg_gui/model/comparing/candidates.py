@@ -9,15 +9,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.fitting.design import evaluate, middling
-from linreg_gui.model.fitting.fit import fit_spec, refit
+from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import LARGEST
-from linreg_gui.model.formulas.column_roles import as_feature, explainers
+from linreg_gui.model.formulas.column_roles import as_feature, explainers, repeats, some_values
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
+from linreg_gui.model.numerics.distributions import chi2_tail
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import ENOUGH_ROWS
-from linreg_gui.model.table import Column
+from linreg_gui.model.table import Column, Kind
 
 from .crossval import (
     CrossValidation,
@@ -31,6 +33,9 @@ from .refitting import held_out_linear, held_out_loss, needs_refitting, sample_r
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
+_MOST_LUCK = 0.05
+# Whole numbers with up to this many values may be codes, as of months, hours or days of the month.
+_MOST_CODES = 31
 # The cross-products held at one time.
 _BATCH_CELLS = 10_000_000
 
@@ -43,6 +48,11 @@ class Candidate:
     error_without: float
     error_with: float
     rows_lost: int
+    # How it would enter the model, and the coefficients that it would add.
+    variable: Expr
+    width: int
+    # The chance that the best of as many columns of noise would do as well.
+    luck: float = 1.0
 
     @property
     def gain(self) -> float:
@@ -52,7 +62,7 @@ class Candidate:
 
     @property
     def helps(self) -> bool:
-        return self.gain >= NOTICEABLE
+        return self.gain >= NOTICEABLE and self.luck < _MOST_LUCK
 
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
@@ -61,23 +71,55 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
     unused = [c for c in unused if len(c.levels) + result.n_axes < MAX_COEFFICIENTS]
     # The fit would refuse these, and their squares would overflow.
     unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
+    codes = [c.as_category for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
     find = _by_refitting if needs_refitting(result) else _from_products
-    return sorted(find(result, unused, folds, progress), key=lambda candidate: -candidate.gain)
+    tried = list(find(result, unused + codes, folds, progress))
+    best: dict[str, Candidate] = {}
+    for each in tried:
+        each = replace(each, luck=1 - (1 - _chance(result, each)) ** len(tried))
+        plain = best.get(each.name)
+        # A slope is simpler, so the levels have to beat it by more than chance.
+        if (
+            plain is None
+            or _chance(result, replace(each, error_without=plain.error_with, width=each.width - 1)) < 0.01
+        ):
+            best[each.name] = each
+    return sorted(best.values(), key=lambda candidate: (not candidate.helps, -candidate.gain))
+
+
+def _could_be_codes(column: Column) -> bool:
+    is_coded = column.kind is Kind.NUMBER and not column.unparsed and repeats(column)
+    return is_coded and 2 < len(np.unique(some_values(column))) <= _MOST_CODES
+
+
+def _chance(result: Result, candidate: Candidate) -> float:
+    """That noise would gain as much. Cross-validation is a likelihood-ratio test less 2 a coefficient."""
+    if candidate.gain <= 0:
+        return 1.0
+    before, after = candidate.error_without, candidate.error_with
+    n = min(result.n_used, ENOUGH_ROWS) if needs_refitting(result) else result.n_used
+    n -= n * candidate.rows_lost // result.n_used
+    gain = math.log(before / max(after, 1e-30 * before)) if result.has_squares else before - after
+    return chi2_tail(2 * n * gain + 2 * candidate.width, max(candidate.width, 1))
+
+
+def _variable(result: Result, column: Column) -> Expr:
+    is_coded = column.is_category and not result.table[column.name].is_category
+    return as_feature(column).through("C") if is_coded else as_feature(column)
 
 
 def _by_refitting(
     result: Result, unused: list[Column], folds: Folds, progress: Progress
 ) -> Iterator[Candidate]:
     """That takes a fit for each column and fold, so a long table is judged on some of its rows."""
-    table = result.table.take(result.rows[sample_rows(result, ENOUGH_ROWS)])
-    base = fit_spec(table, replace(result.spec, split=None, conditions=(), exclusions=()))
+    base = refit(result, among=sample_rows(result, ENOUGH_ROWS))
     members = folds.deal(base)
     usual = CrossValidation(base, members, lambda _: progress(0.0)).error
     for i, column in enumerate(unused):
-        watch, known = stage(progress, i, len(unused)), ~table[column.name].missing[base.rows]
+        watch, known = stage(progress, i, len(unused)), ~column.missing[base.rows]
         if np.count_nonzero(known) < max(base.n_used / 2, 2):
             continue
-        formula = base.spec.formula.with_terms((as_feature(column),))
+        formula = base.spec.formula.with_terms((_variable(result, column),))
         try:
             shared = base if known.all() else refit(base, among=known)
             dealt = members if shared is base else folds.deal(shared)
@@ -85,7 +127,8 @@ def _by_refitting(
             with_it = held_out_loss(shared, held_out_linear(shared, dealt, stage(watch, 1, 2), formula))
         except Refusal:
             continue
-        yield Candidate(column.name, without, with_it, int(np.count_nonzero(column.missing[result.rows])))
+        lost, width = int(np.count_nonzero(column.missing[result.rows])), max(len(column.levels) - 1, 1)
+        yield Candidate(column.name, without, with_it, lost, _variable(result, column), width)
 
 
 def _from_products(
@@ -123,7 +166,7 @@ class _Trial:
     """Each fold's cross-products between one unused column and the model."""
 
     def __init__(self, result: Result, column: Column, n_folds: int) -> None:
-        self.result, self.column, self.variable = result, column, as_feature(column)
+        self.result, self.column, self.variable = result, column, _variable(result, column)
         width, size = max(len(column.levels), 1), result.rank + 1
         self.cross = np.zeros((n_folds, size, width))
         # A row has one level, so the column's products with itself are a diagonal.
@@ -169,4 +212,4 @@ class _Trial:
         products[:, new, new] = self.own[:, kept]
         with_it = held_out_squares(products, fold_corrections(result, products, progress))
         errors = math.sqrt(without / self.weight), math.sqrt(with_it / self.weight)
-        return Candidate(self.column.name, *errors, self.rows_lost)
+        return Candidate(self.column.name, *errors, self.rows_lost, self.variable, len(kept))

@@ -1,4 +1,4 @@
-"""What a column is good for: IDs, targets, features, and a sensible first model."""
+"""What a column is good for: naming rows, naming groups, or explaining a target."""
 
 from __future__ import annotations
 
@@ -12,26 +12,13 @@ from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column, Kind, Table
 
 from .expression import Expr
-from .formula import Formula
 from .operators import DAYS_A_YEAR
+from .restating import echoes
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
-_TARGET_NAME = re.compile(r"y|target|outcome|response", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_OUTCOME_NAME = re.compile(
-    r"(^|[\W_])(y|target|outcome|response|price|salary|pay|wage|sales|revenue|profit|cost|score|yield"
-    r"|rent|prestige)($|[\W_])",
-    re.IGNORECASE,
-)
-# These explain an outcome about as often as they are one.
-_MEASURE_NAME = re.compile(r"(^|[\W_])(mass|weight|mpg)($|[\W_])", re.IGNORECASE)
-_FEWEST_NUMBERED = 30
-_TIME_OR_PLACE = re.compile(
-    r"(year|month|week|day|quarter|index|row)s?|(zip|post|postal)[ _]?(code)?|lat(itude)?|lon(g|gitude)?|lng",
-    re.IGNORECASE,
-)
 
 
 def is_identifier(column: Column) -> bool:
@@ -153,7 +140,7 @@ def _level_correlation(category: Column, target: Column, rows: np.ndarray | slic
 
 
 def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
-    """The column that tracks the target most closely."""
+    """The column that tracks the target most closely, other than a code or the target in another form."""
     some = subsample(table.n_rows)
 
     def merit(column: Column) -> float:
@@ -169,38 +156,6 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
         for column in explainers(table)
         if column.name not in (target, *besides) and not column.doubt
     }
-    return max((column for column in merits if merits[column] >= 0), key=merits.__getitem__, default=None)
-
-
-def _is_numbering(distinct: np.ndarray) -> bool:
-    """Whether the values are 1, 2, 3 and so on, as those that number teachers or shops are."""
-    return len(distinct) >= _FEWEST_NUMBERED and np.array_equal(distinct, np.arange(len(distinct)) + 1)
-
-
-def first_formula(table: Table) -> Formula:
-    """A sensible target, and its best feature."""
-    coordinates = ",x,y,z," in f",{','.join(table.names)},".lower()
-
-    def merit(column: Column) -> tuple[bool, ...]:
-        distinct = np.unique(some_values(column))
-        name = "" if coordinates and column.name.lower() == "y" else _WORD_START.sub(" ", column.name)
-        return (
-            not column.is_category and column.n_missing < table.n_rows,
-            not column.doubt,
-            column.kind is Kind.NUMBER and not is_identifier(column),
-            column.n_missing <= table.n_rows / 2,
-            bool(_TARGET_NAME.fullmatch(name)),
-            len(distinct) > 2 and not _TIME_OR_PLACE.fullmatch(name),
-            bool(_OUTCOME_NAME.search(name)),
-            bool(_MEASURE_NAME.search(name)),
-            not (_ID_NAME.search(column.name) or _is_numbering(distinct)),
-        )
-
-    # Among equals the last column wins, where sheets usually keep the outcome.
-    target = max(reversed(table.columns), key=merit)
-    # Where nothing can track the target, a fit with any whole column of numbers says why not.
-    others = (
-        c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
-    )
-    feature = best_feature(table, target.name) or next(others, None)
-    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
+    ranked = sorted((column for column in merits if merits[column] >= 0), key=lambda c: -merits[c])
+    useful = (c for c in ranked if not (echoes(c, table[target]) or (named_like_id(c) and not c.is_category)))
+    return next(useful, ranked[0] if ranked else None)

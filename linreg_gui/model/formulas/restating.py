@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,6 +13,21 @@ from linreg_gui.model.table import Column
 # Rounding leaves a restatement about this close.
 _SAME = 0.9999
 _FEWEST_ROWS, _FEWEST_BANDED, _MOST_BANDS = 15, 30, 12
+
+
+def echoes(column: Column, original: Column) -> bool:
+    """Whether the column restates the original, holds its earlier values, or is named as made from it."""
+    name, stem = column.name.lower(), original.name.lower()
+    # As in lwage, wagesq or wage_1, but not average beside age.
+    named = len(stem) >= 4 and re.fullmatch(f".{{0,3}}{re.escape(stem)}.{{0,3}}", name)
+    return bool(named) or _is_lag(column, original) or restates(column, original)
+
+
+def _is_lag(column: Column, original: Column) -> bool:
+    x, y = column.values[:200], original.values[:200]
+    if column.is_category or len(x) < _FEWEST_ROWS or np.mean(y[1:] == y[:-1]) > 0.3:
+        return False
+    return any(np.mean(a[k:] == b[:-k]) > 0.6 for k in (1, 2) for a, b in ((x, y), (y, x)))
 
 
 def restates(column: Column, target: Column, bands: bool = True) -> bool:
@@ -34,7 +50,8 @@ def restates(column: Column, target: Column, bands: bool = True) -> bool:
             and _is_banding(labels, values)
         )
     with np.errstate(all="ignore"):
-        return any(abs(np.corrcoef(a, b)[0, 1]) >= _SAME for a in _scales(x) for b in _scales(y))
+        own, other = list(_scales(x)), list(_scales(y))
+        return bool((np.abs(np.corrcoef(own, other)[: len(own), len(own) :]) >= _SAME).any())
 
 
 def _scales(values: np.ndarray) -> Iterator[np.ndarray]:

@@ -19,7 +19,7 @@ from .check import Check, Status, Topic, not_judged
 from .collinearity import check_collinearity, estimated_features
 from .curve import check_curve
 from .groups import check_groups
-from .influence import check_influence
+from .influence import check_influence, log_that_explains
 from .missing import check_missing
 from .normality import check_normality
 from .reshaping import Reshaper
@@ -95,7 +95,10 @@ def _ordinary_rows(result: Result, apart: np.ndarray, progress: Progress) -> tup
             rest = result
         # A level can go with its only rows, but a feature that is left with nothing to estimate cannot.
         if rest is not result and _can_judge(rest) and estimated_features(rest) == estimated_features(result):
-            return Reshaper(result, rest, progress), len(apart)
+            reshaper = Reshaper(result, rest, progress)
+            # Rows that a logarithm brings into line are the shape of the data, and no slips.
+            if not log_that_explains(reshaper, apart):
+                return reshaper, len(apart)
     return Reshaper(result, enough_of(result), progress), 0
 
 

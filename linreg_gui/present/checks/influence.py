@@ -45,7 +45,7 @@ def check_influence(
         detail += f" See also {named_rows(table, rows[1:])}."
     ways, is_cause = [looking_at(rows)], False
     cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
-    log = None if alone else _log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
+    log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
     if cause and (log or not found.gross):
         detail += f" Mend the model's shape first: {cause.verdict[0].lower()}{cause.verdict[1:]}."
     elif log:
@@ -102,7 +102,7 @@ def _surprise(result: Result, at: int) -> str:
     return f"{units.quantity.label} is {actual} where the model expects {expected}"
 
 
-def _log_that_explains(reshaper: Reshaper, at: np.ndarray) -> Remedy | None:
+def log_that_explains(reshaper: Reshaper, at: np.ndarray) -> Remedy | None:
     """A log that suits the other rows about as well, and under which these are no surprise."""
     whole = reshaper.whole
     rows, critical = whole.rows[at], t_critical(1 - 0.05 / whole.n_used, whole.df_resid)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linreg_gui.model.checks.serial import WANDERING, Season, Series
+from linreg_gui.model.checks.serial import WANDERING, Season, Series, along_a_feature
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
-from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.wording import listed
@@ -29,9 +29,9 @@ _FEWEST_PAIRS = 8
 def check_serial(result: Result) -> Check:
     order = time_order(result.table)
     order = None if order and order.time.name in result.spec.formula.target.columns else order
-    if order is None and result.spec.errors.kind is not ErrorKind.NEWEY_WEST:
+    told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
+    if (series := Series(result, order) if told else along_a_feature(result)) is None:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
-    series = Series(result, order)
     # Two rows a group are always on opposite sides of their mean.
     if series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups):
         return not_judged(Topic.SERIAL, "There are too few periods to tell.")
@@ -97,10 +97,11 @@ def _linked(series: Series, detail: str) -> Check:
     if in_time or (errors.cluster and series.runs_within(result.table[errors.cluster])):
         detail += f". The standard errors allow for it: {errors_name(result)}."
         return Check(Topic.SERIAL, Status.ALLOWED, "Linked rows, allowed for", detail, columns=columns)
-    assert order is not None
     detail += f", so the intervals are probably too {'narrow' if series.neighbours.figure > 0 else 'wide'}."
     ways: list[Remedy | None]
-    if not order.is_series and np.count_nonzero(
+    if order is None:
+        ways = [changing("Use Newey-West errors", errors=Errors(ErrorKind.NEWEY_WEST))]
+    elif not order.is_series and np.count_nonzero(
         np.diff(order.time.values[result.rows[series.positions]]) == 0
     ):
         ways = [*_trend(result, order.time), None if errors.cluster else clustering(order.time.name)]

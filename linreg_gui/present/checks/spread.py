@@ -26,7 +26,7 @@ def check_spread(reshaper: Reshaper) -> Check:
             Topic.SPREAD, f"It may change with {place(found)}, but there are too few rows to tell."
         )
     times = number(found.figure, 2) if found.figure < 100 else "over 100"
-    part = "level" if found.variable in whole.coding.levels else "third"
+    part = "level" if found.variable in whole.coding.levels else "range"
     detail = f"The residuals are {times} times as large in one {part} of {place(found)} as in another"
     logs = reshaper.that_help(reshaper.logs(), found, uneven_spread)
     check = Check(

@@ -32,7 +32,7 @@ def methods(document: Document, result: Result) -> list[Block]:
     if steps := [(_step(stage),) for stage in stages_of(document.table)]:
         blocks += [Paragraph(("", "How the data was shaped, in this order.", "")), Bullets(tuple(steps))]
     blocks += [
-        Paragraph(("", "Model. ", _estimation(result))),
+        Paragraph(("", "Model. ", f"{_estimation(result)} {searched_sentence(document)}".strip())),
         Paragraph(("", "Rows. ", _rows(document, result))),
     ]
     if exclusions := result.spec.exclusions:
@@ -78,6 +78,16 @@ def _estimation(result: Result) -> str:
     return (
         f"{spec.formula.text}, fitted by {method} in Linreg {__version__}. "
         f"Standard errors: {errors_name(result)}. Intervals are at {percent(spec.level)} confidence."
+    )
+
+
+def searched_sentence(document: Document) -> str:
+    """Empty unless a feature was taken from Suggest."""
+    if not document.searched:
+        return ""
+    return (
+        f"Features were searched for among {counted(document.searched, 'column')}, so the p-values are "
+        "smaller, and the intervals narrower, than they should be."
     )
 
 

@@ -28,6 +28,7 @@ from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, number, perc
 from linreg_gui.present.formatting.quantities import difference
 
 from .equation import coefficient_digits
+from .flipped_signs import flip_remarks
 from .natural_changes import Change, FeatureChanges, measure, natural_changes
 
 MOST_A_FEATURE = 6
@@ -93,6 +94,8 @@ def feature_sentences(result: Result, name: str) -> list[Sentence]:
     if len(every) > len(clearest):
         remark = f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
         sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
+    if sentences and (flip := flip_remarks(result).get(name)):
+        sentences.append(Sentence(name, flip))
     return sentences
 
 

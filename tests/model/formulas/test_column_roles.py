@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from linreg_gui.model import Table, fit
-from linreg_gui.model.formulas.column_roles import first_formula
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.opening import first_formula
 
 ROW = np.arange(90)
 
@@ -32,3 +32,24 @@ def test_a_clicked_cube_of_a_date_is_fitted_over_any_span(hours):
     formula = with_form(Formula.of("y", ["at"]), table["at"], Form.CUBE)
     assert form_of(formula, table["at"]) is Form.CUBE
     assert fit(table, formula).summary.r2 == pytest.approx(1)
+
+
+WAGE, SCHOOL, WOBBLE = np.random.default_rng(0).uniform(1, 9, (3, 90))
+EARNED = WAGE + SCHOOL
+
+
+@pytest.mark.parametrize(
+    ("columns", "formula"),
+    [
+        ({"wage": EARNED, "school": SCHOOL, "in_logs": np.log(EARNED).round(4)}, "wage ~ school"),
+        ({"months": SCHOOL, "grams": EARNED * 28.35, "ounces": EARNED}, "grams ~ months"),
+        (
+            {"ads": WOBBLE + ROW / 30, "sales": EARNED.cumsum(), "before": np.roll(EARNED.cumsum(), 1)},
+            "sales ~ ads",
+        ),
+        ({"length": EARNED, "school": SCHOOL + WOBBLE, "other": WAGE, "dose": ROW % 3}, "length ~ other"),
+        ({"school": SCHOOL, "stay": EARNED, "hospital": ROW**2 // 700 * 3}, "stay ~ school"),
+    ],
+)
+def test_restatements_lags_and_codes_are_passed_over(columns, formula):
+    assert first_formula(Table.from_mapping(columns)).text == formula

@@ -166,6 +166,12 @@ def test_a_panel_is_followed_within_its_groups():
     assert remedied(result, check, "Add the period before").n_used == N - 20
 
 
+def test_a_sheet_sorted_by_a_feature_has_an_order_and_its_bend_is_no_link():
+    x, drift = np.sort(X), np.convolve(E, 0.8 ** np.arange(30))[:N]
+    assert Topic.SERIAL in warnings_of(fit({"x": x, "y": x + drift}, "y ~ x"))
+    assert Topic.SERIAL not in warnings_of(fit({"x": x, "y": x**2 + E}, "y ~ x"))
+
+
 def test_house_sales_in_order_of_an_id_are_no_series():
     assert (
         checks_of(fit({"id": ROW, "x": X, "y": X + WALK}, "y ~ x"))[Topic.SERIAL].status is Status.NOT_JUDGED

@@ -32,6 +32,7 @@ from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .formula_box import FormulaBox
 from .model_options import ModelOptions
+from .target_guess import TargetGuess
 
 _TOO_FEW_TO_SEARCH = 4
 _FORMULA_HELP = (
@@ -53,6 +54,7 @@ class ModelPanel(QWidget):
         self.log_target = checkbox("log", self._set_logged)
         self.log_target.setAccessibleName("Logarithm of the target")
         self.log_target.setToolTip(tooltip("Model the target's logarithm, so that effects are percentages."))
+        self.guess = TargetGuess(state, self.target)
         self.event_picker = EventPicker(state)
         self.search = QLineEdit(placeholderText="Search features", clearButtonEnabled=True)
         self.search.setAccessibleName("Search features")
@@ -73,6 +75,7 @@ class ModelPanel(QWidget):
         first.setStretch(1, 1)
         parts = (
             first,
+            self.guess,
             self.event_picker,
             row(self.search, self.intercept),
             self.features,
@@ -163,10 +166,7 @@ class ModelPanel(QWidget):
             self.trouble.hide()
             return
         try:
-            edited = document.with_spec(
-                formula=read_formula(self.formula.text(), document.table, document.spec)
-            )
-            check_formula(edited.table, edited.spec)
+            edited = document.with_formula(read_formula(self.formula.text(), document.table, document.spec))
         except Refusal as refusal:
             # What was typed stays, so that it can be mended.
             self._complain(refusal)

@@ -1,0 +1,135 @@
+"""The model that a file opens with: a sensible target, and its best feature."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Column, Kind, Table
+
+from .column_roles import (
+    as_feature,
+    best_feature,
+    explainers,
+    is_identifier,
+    named_like_id,
+    some_values,
+    words,
+)
+from .expression import Expr
+from .formula import Formula
+from .restating import echoes
+
+# From the surest sign of an outcome to the weakest. The last explain one about as often as they are one.
+_OUTCOME_WORDS = (
+    {"y", "target", "outcome", "response"},
+    {
+        "price",
+        "salary",
+        "pay",
+        "wage",
+        "sales",
+        "revenue",
+        "profit",
+        "cost",
+        "score",
+        "yield",
+        "rent",
+        "prestige",
+    },
+    {"mass", "weight", "mpg"},
+)
+# When, where or how old: these are given, and not explained.
+_GIVEN = re.compile(
+    r"x|(year|month|week|day|hour|quarter|index|row|age)s?|(zip|post|postal) ?(code)?"
+    r"|lat(itude)?|lon(g|gitude)?|lng"
+)
+_FEWEST_NUMBERED, _MOST_COMPARED = 30, 40
+# How much better the other columns must explain the first than the last, where sheets keep the outcome.
+_CLEARLY = 0.03
+# A column that the others explain better than this is likely worked out from them.
+_BY_DEFINITION = 0.95
+
+
+def first_formula(table: Table) -> Formula:
+    merits = {column: _merit(column, table) for column in table.columns}
+    ranked = sorted(table.columns, key=merits.__getitem__)[::-1]
+    originals = (column for column in ranked[:_MOST_COMPARED] if not _is_derived(column, table))
+    target = next(originals, ranked[0])
+    equals = (column for column in table.columns if merits[column] == merits[target])
+    first = next((column for column in equals if not _is_derived(column, table)), target)
+    if (
+        first is not target
+        and _explained(target, table) + _CLEARLY < _explained(first, table) < _BY_DEFINITION
+    ):
+        target = first
+    # Where nothing can track the target, a fit with any whole column of numbers says why not.
+    others = (
+        c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
+    )
+    feature = best_feature(table, target.name) or next(others, None)
+    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
+
+
+def named_as_outcome(column: Column) -> bool:
+    return any(word in known for word in words(column) for known in _OUTCOME_WORDS[:2])
+
+
+def _merit(column: Column, table: Table) -> tuple[bool, ...]:
+    some, name = some_values(column, 5_000), words(column)
+    counts = np.unique(some, return_counts=True)[1]
+    if name == ["y"] and ",x,y,z," in f",{','.join(table.names)},".lower():
+        name = []
+    return (
+        not column.is_category and column.n_missing < table.n_rows,
+        not column.doubt,
+        column.kind is Kind.NUMBER and not is_identifier(column),
+        column.n_missing <= table.n_rows / 2,
+        len(name) == 1 and name[0] in _OUTCOME_WORDS[0],
+        not named_like_id(column),
+        len(counts) > 2 and not _GIVEN.fullmatch(" ".join(name)),
+        bool({*name} & (_OUTCOME_WORDS[0] | _OUTCOME_WORDS[1])),
+        bool({*name} & _OUTCOME_WORDS[2]),
+        not (column.is_years or _is_laid_out(some, counts)),
+        len(counts) > min(10, len(some) / 4),
+    )
+
+
+def _is_laid_out(values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether someone chose the values, as with doses or numbered shops and cases."""
+    if len(counts) < 2:
+        return True
+    numbered = len(counts) >= _FEWEST_NUMBERED and values.min() == 1 and values.max() == len(counts)
+    steps = np.diff(values)
+    in_runs = np.count_nonzero(steps) < min(2 * len(counts), len(values) / 3)
+    counting = (
+        len(steps) > 8
+        and np.mean(steps > 0) > 0.95
+        and (not (values % 1).any() or steps.std() < steps.mean() / 10)
+    )
+    return bool(numbered or in_runs or counting or (counts.min() >= 3 and np.ptp(counts) <= 1))
+
+
+def _is_derived(column: Column, table: Table) -> bool:
+    """Whether it is an earlier column again, as its logarithm, its lag or a product with it."""
+    earlier = table.columns[: min(table.columns.index(column), _MOST_COMPARED)]
+    return any(
+        not other.is_category and not is_identifier(other) and echoes(column, other) for other in earlier
+    )
+
+
+def _explained(target: Column, table: Table) -> float:
+    """Adjusted R² on the other columns of numbers, with their gaps filled."""
+    numbers = [c for c in explainers(table)[:_MOST_COMPARED] if not (c.is_category or c.doubt or c is target)]
+    others = [column for column in numbers if not (echoes(column, target) or echoes(target, column))]
+    rows = np.arange(table.n_rows)[subsample(table.n_rows, 1_000)]
+    rows = rows[~target.missing[rows]]
+    if target.is_category or len(rows) < 2 * len(others) + 4:
+        return 0.0
+    with np.errstate(all="ignore"):
+        x = np.ma.masked_invalid([column.values[rows] for column in (target, *others)]).T
+        x = np.nan_to_num(((x - x.mean(axis=0)) / x.std(axis=0)).filled(0), posinf=0, neginf=0)
+    left = x[:, 0] - x[:, 1:] @ np.linalg.lstsq(x[:, 1:], x[:, 0])[0]
+    return float(1 - left @ left / (len(rows) - len(others) - 1))

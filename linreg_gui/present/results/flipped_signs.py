@@ -1,0 +1,23 @@
+"""Why an effect points the other way from its feature's own correlation."""
+
+from __future__ import annotations
+
+from linreg_gui.model.answers.features import once_a_fit
+from linreg_gui.model.checks.collinearity import flipped_signs
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.formatting.numbers import fixed
+
+
+@once_a_fit
+def flip_remarks(result: Result) -> dict[str, str]:
+    """A sentence for each such feature, by its name."""
+    target = result.event.label if result.event else result.spec.formula.target.unlogged.label
+    remarks = {}
+    for flip in flipped_signs(result):
+        label = result.coding.coefficients[flip.position].label
+        remarks[flip.variable.columns[0]] = (
+            f"Taken alone, {label} goes with {'more' if flip.correlation > 0 else 'less'} {target} "
+            f"(r = {fixed(flip.correlation, 2)}). {flip.through} accounts for that: the two are linked, "
+            f"and the effect above is what is left beside the other features."
+        )
+    return remarks
