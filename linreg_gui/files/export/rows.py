@@ -14,7 +14,7 @@ from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.table import Column, Kind, Table, estimates
 
 FITTED = "fitted"
-_STATUSES = ("excluded", "filtered out", FITTED, "missing value", "test", "zero weight")
+_STATUSES = ("excluded", "filtered out", FITTED, "missing value", "separated", "test", "zero weight")
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,7 @@ def _statuses(result: Result) -> np.ndarray:
     masks = [
         *([("zero weight", table[spec.weights].values == 0)] if spec.weights is not None else []),
         *(("filtered out", ~meets(table[rule.column], rule)) for rule in spec.conditions),
+        *([] if sample.separated is None else [("separated", sample.separated)]),
         ("excluded", sample.excluded),
         ("test", sample.test),
         (FITTED, sample.train),

@@ -17,6 +17,7 @@ from linreg_gui.model.table import Column, Table
 
 from .coding import plan_coding
 from .covariance import Covariance, Directions, coefficient_directions, estimate_covariance, unit_covariance
+from .cross_products import moments
 from .design import Design
 from .fit_notices import fit_notices
 from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise, wald_f
@@ -101,6 +102,33 @@ class Result(SolvedFit):
         axes[reference:] += own[reference:, None] * solution.raw_basis[at]
         sums = Directions(axes, np.arange(count), own, absorbed.by_level(weights), mix)
         return infer(self, self.covariance, estimate, sums)
+
+    def estimate_about(self, centres: np.ndarray) -> np.ndarray:
+        """The coefficients for columns measured from `centres`, with 0 for the aliased."""
+        solution = self.solution
+        if not centres.any():
+            return solution.estimate
+        estimate = solution.shifted.copy()
+        estimate[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
+        return estimate
+
+    def column_means(self, design: Design, factors: np.ndarray | None = None) -> np.ndarray:
+        """The mean of factors * x over a design's rows, for each coefficient."""
+        factors = np.ones(design.n) if factors is None else factors
+        shifted = moments(design, self.centres, lambda part: factors[None, part])[:, 0]
+        return shifted / design.n + self.centres * factors.mean()
+
+    @property
+    def condition_number(self) -> float:
+        """Of the kept columns as they stand, neither centred nor scaled."""
+        return float(np.linalg.cond(self.solution.raw_basis[self.kept]))
+
+    @property
+    def uncentred_collinearity(self) -> float:
+        """About how much rounding grows in a program that scales the columns but does not centre them."""
+        solution = self.solution
+        lengths = solution.lengths + np.abs(solution.shift) * solution.lengths[0]
+        return float(np.abs(solution.raw_basis * lengths[:, None]).max(initial=0))
 
     @cached_property
     def dense(self) -> Result | None:

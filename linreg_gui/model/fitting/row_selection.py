@@ -26,6 +26,8 @@ class RowSelection:
     # Rows that would be used if the user had not excluded them.
     excluded: np.ndarray
     notices: tuple[Notice, ...]
+    # Rows that a logistic fit left out, because the features foretell their outcome without fail.
+    separated: np.ndarray | None = None
 
     @cached_property
     def fitted(self) -> np.ndarray | slice:

@@ -81,7 +81,10 @@ def without_separated(
 def _without(chosen: RowSelection, rows: np.ndarray, reason: Notice) -> RowSelection:
     train = chosen.train.copy()
     train[chosen.fitted] &= ~rows
-    return replace(chosen, train=train, notices=(*chosen.notices, reason))
+    separated = (
+        train != chosen.train if chosen.separated is None else chosen.separated | (train != chosen.train)
+    )
+    return replace(chosen, train=train, separated=separated, notices=(*chosen.notices, reason))
 
 
 def _outcome(event: Event, y: np.ndarray, if_both: str) -> str:

@@ -153,43 +153,6 @@ class SolvedFit:
             self.total_weight if self.reweighting is None else self.reweighting.weights.sum()
         )
 
-    def estimate_about(self, centres: np.ndarray) -> np.ndarray:
-        """The coefficients for columns measured from `centres`, with 0 for the aliased."""
-        solution = self.solution
-        if not centres.any():
-            return solution.estimate
-        estimate = solution.shifted.copy()
-        estimate[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
-        return estimate
-
-    def column_means(self, design: Design, factors: np.ndarray | None = None) -> np.ndarray:
-        """The mean of factors * x over a design's rows, for each coefficient."""
-        factors = np.ones(design.n) if factors is None else factors
-        shifted = moments(design, self.centres, lambda part: factors[None, part])[:, 0]
-        return shifted / design.n + self.centres * factors.mean()
-
-    def estimable(self, weights: np.ndarray) -> np.ndarray:
-        """For each row of weights for the coefficients, whether the data decide that sum."""
-        found = np.ones(len(weights), dtype=bool)
-        for relation in self.aliasing.values():
-            # The same relation among columns that are not centred.
-            relation = np.append(relation[0] - relation @ self.centres, relation[1:])
-            scale = np.abs(weights) @ np.abs(relation) + np.abs(weights).max(axis=1) * 1e-3
-            found &= np.abs(weights @ relation) <= 1e-6 * scale
-        return found
-
-    @property
-    def condition_number(self) -> float:
-        """Of the kept columns as they stand, neither centred nor scaled."""
-        return float(np.linalg.cond(self.solution.raw_basis[self.kept]))
-
-    @property
-    def uncentred_collinearity(self) -> float:
-        """About how much rounding grows in a program that scales the columns but does not centre them."""
-        solution = self.solution
-        lengths = solution.lengths + np.abs(solution.shift) * solution.lengths[0]
-        return float(np.abs(solution.raw_basis * lengths[:, None]).max(initial=0))
-
     def plain_column(self, variable: Expr) -> Column | None:
         """The column, if the variable is simply one."""
         return self.table[variable.name] if variable.is_column else None

@@ -52,6 +52,8 @@ def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:
             return f"No prediction: {name} is missing."
         case Trouble.UNREADABLE:
             return f"No prediction: {name} is “{word}”, which is not a {predictor.result.table[name].kind}."
+        case Trouble.UNSEEN if predictor.result.row_selection.separated is not None:
+            return f"No prediction: {name} “{word}” is new to the model, or had only one outcome."
         case Trouble.UNSEEN:
             return f"No prediction: the model never saw {name} “{word}”."
         case Trouble.UNDEFINED:
