@@ -148,7 +148,7 @@ def _draw_intervals(
     plot.set_points(Cloud.of(x, np.resize(y, len(x)), style=style))
     with plot.under as under, plot.over as over:
         under.line([found.zero] * 2, ends, look.muted, 1)
-        under.line([found.overall] * 2, ends, look.muted, 1, DASHED)
+        under.line([found.overall] * 2, ends, look.muted, 1, DASHED, 0.6)
         for colour in np.unique(colours):
             own = colours == colour
             under.segments((found.low[own], y[own]), (found.high[own], y[own]), look.groups[colour], 2.2)

@@ -15,6 +15,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 
 from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, over_rows, standing_for_all
 from .cases import factor_of, mean_row, row_shares
+from .features import once_a_fit
 
 _MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
 _NODES = 24
@@ -28,6 +29,14 @@ class Means:
     n: np.ndarray
     raw: np.ndarray
     adjusted: Estimates
+
+    @property
+    def extremes(self) -> tuple[int, int] | None:
+        """The positions of the highest and the lowest adjusted mean, if there are two to compare."""
+        values = self.adjusted.estimate
+        return (
+            (int(np.nanargmax(values)), int(np.nanargmin(values))) if np.isfinite(values).sum() > 1 else None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +52,19 @@ class Differences:
     n_levels: int
 
 
+@once_a_fit
+def _known_means(result: Result) -> dict[str, Means]:
+    return {}
+
+
 def level_means(result: Result, feature: Feature) -> Means:
+    known = _known_means(result)
+    if feature.name not in known:
+        known[feature.name] = _level_means(result, feature)
+    return known[feature.name]
+
+
+def _level_means(result: Result, feature: Feature) -> Means:
     positions, shares = feature.level_positions(result.rows), row_shares(result)
     raw = np.bincount(positions, shares * result.y) / np.bincount(positions, shares)
     if (entry := result.coding.absorbed) and entry.term[0].columns == (feature.name,):

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.model.answers.averages import averages, most_cases
 from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
@@ -17,7 +18,7 @@ from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 
 from .effects import signed_size
-from .natural_changes import Change, FeatureChanges, measure, natural_changes
+from .natural_changes import MANY_LEVELS, Change, FeatureChanges, measure, natural_changes
 
 _SHAPE_POINTS = 21
 # A turn that is smaller than this share of a curve's height is not worth a word.
@@ -63,6 +64,8 @@ def feature_effects(result: Result, progress: Progress = unwatched) -> list[Effe
 
 
 def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]]:
+    if len(feature.feature.levels) > MANY_LEVELS and (ranged := _range(result, feature)):
+        return ranged
     curved = not feature.discrete and not feature.changes[0].per
     changes = (feature.between(*feature.settings),) if curved else feature.changes
     found = measure(result, feature.column.name, changes) if changes else None
@@ -70,7 +73,7 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
         return Direction.UNCLEAR, "cannot be estimated from these rows", ()
     if curved and (turning := _turning(result, feature)):
         return Direction.VARIES, turning, changes
-    # Of many levels, the clearest on each side of the reference. The furthest would be the rarest.
+    # Of several levels, the clearest on each side of the reference.
     clarity = np.where(np.isfinite(found.t), found.t, found.estimate)
     up, down = int(np.nanargmax(clarity)), int(np.nanargmin(clarity))
     chosen = list(dict.fromkeys((up, down)))
@@ -91,6 +94,19 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     else:
         direction = Direction.RISES if found.estimate[up] > 0 else Direction.FALLS
     return direction, brief, tuple(changes[i] for i in chosen)
+
+
+def _range(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]] | None:
+    """Among many levels the reference is just one, so the extremes are measured from the average."""
+    means = level_means(result, feature.feature)
+    if means.extremes is None:
+        return None
+    gaps = means.adjusted.estimate - np.average(result.fitted, weights=result.weights)
+    ends = (
+        f"{in_place(means.levels[i])} {signed_size(result, gaps[i], _digits(result))}" for i in means.extremes
+    )
+    highest, lowest = (feature.feature.levels[means.levels[i]] for i in means.extremes)
+    return Direction.VARIES, f"{' to '.join(ends)} vs average", (feature.between(lowest, highest),)
 
 
 def _digits(result: Result) -> int:

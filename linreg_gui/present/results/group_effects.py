@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.groups import Groups, fit_by_group, tests_of_difference
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.joint_tests import JointTest
@@ -18,7 +19,7 @@ from .effects import signed_size
 from .feature_effects import feature_effects
 from .fit_tables import ResultTable, coefficient_table, fit_table
 from .glossary import NO_EXCEL, Explanation
-from .natural_changes import Change, measure, natural_changes, stacked
+from .natural_changes import MANY_LEVELS, Change, measure, natural_changes, stacked
 
 _FEW_FEATURES, _MOST_FEATURES = 3, 12
 _MOST_ROWS_REFITTED = 200_000
@@ -54,13 +55,14 @@ def group_effects(
 ) -> GroupEffects:
     groups = fit_by_group(result, by, progress)
     effects: list[GroupEffect] = []
-    # Among many features, one with many levels would crowd the table, and each group may lack some.
-    few = len(groups.formula.features) <= _FEW_FEATURES
+    features = features_of(result)
+    # A category of several levels would crowd out the rest, and each group may lack some of them.
+    most_levels = MANY_LEVELS if len(groups.formula.features) <= _FEW_FEATURES else 2
     shown = [
         effect
         for effect in feature_effects(result, progress)
         if effect.feature in groups.formula.features
-        and (len(effect.changes) == 1 or effect.feature == focus or few)
+        and (len(features[effect.feature].levels) <= most_levels or effect.feature == focus)
     ]
     for effect in sorted(shown, key=lambda effect: effect.feature != focus)[:_MOST_FEATURES]:
         progress(len(effects) / len(shown) / 2)

@@ -22,6 +22,8 @@ from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import difference, quantity
 
+# With more than this, a category is described by its range, and not level by level.
+MANY_LEVELS = 7
 _ENOUGH_ROWS, _MOST_LEVELS = 5_000, 400
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}

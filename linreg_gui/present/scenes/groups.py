@@ -29,6 +29,7 @@ from .fit import target_axis
 from .intervals import MOST_LABELLED, Intervals, as_effects, range_of
 
 _MOST_PANELS, _LINE_POINTS = 3, 41
+_REACH_OF_ZERO = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,12 @@ def groups_scene(result: Result, by: str, focus: str | None, progress: Progress)
 def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray) -> Intervals:
     names, (spoken, axis) = list(found.groups.fits), as_effects(found.result, effect.found, effect.title)
     texts = tuple(signed_size(found.result, value) for value in effect.found.estimate[order])
+    low, high = range_of(spoken, order, spoken.estimate[-1:])
+    # Zero is shown unless it is so far off that the differences could not be seen.
+    near = max(abs(low), abs(high)) < _REACH_OF_ZERO * (high - low)
     return Intervals(
         axis,
-        range_of(spoken, order, np.array([0.0, spoken.estimate[-1]])),
+        range_of(spoken, order, np.array([0.0, spoken.estimate[-1]])) if near else (low, high),
         tuple(in_place(names[i]) for i in order),
         spoken.estimate[order],
         spoken.ci_low[order],
