@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, TIGHT
+from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.model.fitting.design import evaluate
@@ -163,6 +163,7 @@ class FeatureList(QTreeWidget):
             item.setSizeHint(_NAME, QSize(0, height))
             item.setToolTip(_NAME, tooltip(name))
             item.setForeground(_R, QColor(self._state.look.muted))
+            item.setFont(_R, font(self._state.look, SMALL))
             item.setTextAlignment(_R, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.addTopLevelItems(list(self._items.values()))
         self.setMinimumHeight(round(min(max(len(names), 1), _FEWEST_ROWS_SHOWN) * height) + 4)
@@ -210,7 +211,9 @@ class FeatureList(QTreeWidget):
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
         longest = max(("9 levels", *(text for text, _ in remarks.values())), key=len)
-        self.setColumnWidth(_R, QFontMetrics(font(self._state.look)).horizontalAdvance(longest) + GAP + TIGHT)
+        self.setColumnWidth(
+            _R, QFontMetrics(font(self._state.look, SMALL)).horizontalAdvance(longest) + GAP + TIGHT
+        )
         for name, item in self._items.items():
             text, meaning = remarks.get(name, ("", ""))
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
