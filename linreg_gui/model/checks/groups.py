@@ -27,7 +27,7 @@ from .trials import Shift, enough_of, numeric_effects, overturned
 # The share of the leftover variation that lies between groups.
 LIKENESS = 0.1
 # From this many levels a column names people or shops. So it does from fewer, if each has as many rows.
-MANY_LEVELS, _FEWEST_IN_DESIGN = 10, 5
+MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
 _SAMPLE_ROWS, _MOST_TRIED = 40_000, 4
 
 
@@ -84,8 +84,8 @@ def groupings(result: Result) -> list[Grouping]:
         balanced = np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes)
         # One level that holds most of the rows makes a column as good as a yes or no.
         effective = len(codes) ** 2 / (sizes @ sizes)
-        units = bool(effective >= 0.8 * (_FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
-        if len(sizes) >= _FEWEST_IN_DESIGN and not _is_label(column, table):
+        units = bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
+        if len(sizes) >= FEWEST_IN_DESIGN and not _is_label(column, table):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
             numbering = balanced or _could_be_numbering(codes, result.y[some][known])
             units &= numbering and own.p * len(candidates) < CHANCE

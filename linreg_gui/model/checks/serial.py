@@ -22,12 +22,13 @@ from linreg_gui.model.time.order import TimeOrder, in_years
 from linreg_gui.model.time.periods import month_number
 
 from .finding import Finding
+from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
 NEIGHBOURS, SEASONS = 0.2, 0.1
 # A series whose neighbours correlate by this much wanders or trends: it has no level to come back to.
 WANDERING = 0.8
-_MOST_ROWS, _FEWEST_ALONG = 200_000, 20
+_MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG = 100_000, 2_000, 20
 # Each cycle of the calendar in days, and the length of its seasons.
 _CYCLES = {"hour": (1, 1 / 24), "weekday": (7, 1), "month": (DAYS_A_YEAR, DAYS_A_YEAR / 12)}
 
@@ -143,6 +144,12 @@ class Series:
     def shared_trend(self) -> Shift | None:
         """An effect that a plain trend would reverse or erase."""
         if self.order is None or self.order.time.name in self.result.spec.formula.features:
+            return None
+        times = standard_scores(self.order.time.values[self.result.rows[self.positions]])
+        drift = abs(times @ standard_scores(self.result.scaled_residuals[self.positions])) / math.sqrt(
+            len(times)
+        )
+        if len(times) > _FEW_ROWS and drift < 2:
             return None
         try:
             before = enough_of(self.result, np.sort(self.positions))

@@ -8,19 +8,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.numerics.distributions import f_tail
 
 from .diagnostics import Diagnostics
 from .finding import Finding
-from .residual_tests import ADDS_NOTHING, fitted_values_vary
+from .residual_tests import ADDS_NOTHING, fitted_values_vary, standard_scores
 from .trials import numeric_effects
 
 VARIATION = 0.16
 _FEWEST_IN_GROUP = 5
 
 
+@once_a_fit
 def uneven_spread(result: Result) -> Finding:
     """How much the size of the residuals varies between thirds of the fit or a feature, or between levels.
 
@@ -32,7 +34,7 @@ def uneven_spread(result: Result) -> Finding:
     sizes = (
         np.minimum(sizes[known], np.quantile(sizes[known], 0.95) or np.inf) if known.any() else sizes[known]
     )
-    found = [_between(sizes, groups[known], variable) for variable, groups in _groupings(result)]
+    found = [_along(result, sizes, known, variable) for variable in _places(result)]
     judged = (replace(each, p=min(1.0, each.p * len(found))) for each in found)
     return max(judged, key=lambda each: (each.serious, each.suggestive, each.size), default=Finding())
 
@@ -65,21 +67,30 @@ def _between(sizes: np.ndarray, groups: np.ndarray, variable: Expr | None) -> Fi
     return Finding(size, VARIATION, f_tail(between / df1 / within, df1, n - df1 - 1), variable, ratio)
 
 
-def _groupings(result: Result) -> Iterator[tuple[Expr | None, np.ndarray]]:
-    def thirds(values: np.ndarray) -> np.ndarray:
-        ordered, third = np.sort(values), (len(values) - 1) // 3
-        low, high = ordered[third], ordered[-1 - third]
-        # In a long tail, most of the top third still lies close to the rest.
-        return (values > low).astype(int) + (
-            values >= max(high, min(values.mean(), ordered[-_FEWEST_IN_GROUP:][0]))
-        )
+def _along(result: Result, sizes: np.ndarray, known: np.ndarray, variable: Expr | None) -> Finding:
+    values = (result.fitted if variable is None else result.design.values[variable])[known]
+    if variable in result.coding.levels or len(values) < 3 * _FEWEST_IN_GROUP:
+        return _between(sizes, values, variable) if variable in result.coding.levels else Finding()
+    ordered, third = np.sort(values), (len(values) - 1) // 3
+    # In a long tail, most of the top third still lies close to the rest.
+    high = max(ordered[-1 - third], min(values.mean(), ordered[-_FEWEST_IN_GROUP]))
+    found = _between(sizes, (values > ordered[third]).astype(int) + (values >= high), variable)
+    # A steady rise is the usual fault, and a test of that alone sees it in fewer rows.
+    r = float(np.mean(standard_scores(_ranks(values, ordered)) * standard_scores(sizes)))
+    steady = f_tail(r * r / max(1 - r * r, ADDS_NOTHING) * (len(values) - 2), 1, len(values) - 2)
+    return replace(found, p=1.5 * min(found.p, steady))
 
+
+def _ranks(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """To the nearest twentieth, which is quicker and as good."""
+    return np.searchsorted(ordered[:: len(ordered) // 20 + 1], values).astype(float)
+
+
+def _places(result: Result) -> Iterator[Expr | None]:
     for variable, levels in result.coding.levels.items():
         # The residuals of a small level share its mean, so their sizes agree even where the spread is even.
         if len(levels) * 2 * _FEWEST_IN_GROUP <= result.n_used or len(levels) <= 12:
-            yield variable, result.design.values[variable]
-    for variable in numeric_effects(result):
-        if not variable.whole_power:
-            yield variable, thirds(result.design.values[variable])
+            yield variable
+    yield from (variable for variable in numeric_effects(result) if not variable.whole_power)
     if len(result.spec.formula.variables) > 1 and fitted_values_vary(result):
-        yield None, thirds(result.fitted)
+        yield None

@@ -99,14 +99,20 @@ def shifts(before: Result, after: Result) -> list[Shift]:
 
 def overturned(before: Result, after: Result) -> Shift | None:
     """The clearest effect that `after` reverses or takes two thirds from, beyond doubt."""
+
+    def clarity(shift: Shift) -> float:
+        """In standard errors: that of the effect, or of its opposite if that is clearer."""
+        return max(abs(shift.before) / shift.se_before, -np.sign(shift.before) * shift.after / shift.se_after)
+
     found = (
         shift
         for shift in shifts(before, after)
-        if abs(shift.before) > 3 * shift.se_before > 0
-        and shift.after / shift.before < 1 / 3
-        and abs(shift.before - shift.after) > 2 * shift.se_after
+        if min(shift.se_before, shift.se_after) > 0
+        and clarity(shift) > 3
+        and shift.after * np.sign(shift.before) < abs(shift.before) / 3
+        and abs(shift.before - shift.after) > 2 * max(shift.se_before, shift.se_after)
     )
-    return max(found, key=lambda shift: abs(shift.before) / shift.se_before, default=None)
+    return max(found, key=clarity, default=None)
 
 
 def left_out_loss(result: Result) -> float:

@@ -102,5 +102,5 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
         detail,
         ways,
         (name,),
-        is_cause=grouping.likeness >= _DOMINANT,
+        is_cause=grouping.likeness >= _DOMINANT and 3 * grouping.levels <= result.n_used,
     )

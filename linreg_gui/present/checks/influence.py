@@ -46,7 +46,9 @@ def check_influence(
     ways, is_cause = [looking_at(rows)], False
     cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
     log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
-    if cause and (log or not found.gross):
+    # Several rows at the far end of a steep curve stand apart too.
+    bend = cause and cause.topic is Topic.CURVE and len(found.apart) > 1
+    if cause and (log or bend or not found.gross):
         detail += f" Mend the model's shape first: {cause.verdict[0].lower()}{cause.verdict[1:]}."
     elif log:
         ways, is_cause = [log, *ways], True

@@ -35,7 +35,7 @@ _WORTHWHILE = 0.7
 _MOST_OFFERED, _MOST_PAIRED = 2, 4
 # Up to this many values, a feature is a grade or a count, whose logarithm would be hard to explain.
 _MOST_GRADES = 10
-_PIECES = (3, 5, 8, 12)
+_PIECES, _MANY_ROWS = (3, 5, 8, 12), 5_000
 # What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
 _PRICE = 0.01
 
@@ -166,7 +166,11 @@ class Reshaper:
                 terms = formula.without_terms(*powers).terms
                 curved = tuple(tuple(spline(base, pieces) if v == variable else v for v in t) for t in terms)
                 label = "Use a more flexible curve" if variable.is_spline else "Use a flexible curve"
-                yield Change(label, replace(formula, terms=curved), time)
+                best = min(loss for _, loss in self._tried.values()) if self._tried else np.inf
+                yield (change := Change(label, replace(formula, terms=curved), time))
+                # On many rows a trial is slow, and its loss sure enough to stop by.
+                if self.judged.n_used > _MANY_ROWS and self.tried(change.formula)[1] > best - _PRICE:
+                    break
 
     def _distinct(self, variable: Expr) -> int:
         return len(np.unique(self.judged.design.values[variable]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.model.checks.groups import MANY_LEVELS
+from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.wording import counted, listed
@@ -21,7 +21,7 @@ def check_size(result: Result) -> Check:
     tally = f"{counted(rows, 'row')} for {counted(rank, 'coefficient')}"
     # Comparing within people or shops spends a row on each, and their own effects are not the point.
     levels = max((e.width + 1 for e in result.coding.terms if len(e.term) == 1 and e.skipped), default=0)
-    spent = levels - 1 if MANY_LEVELS <= levels < rank and result.has_squares else 0
+    spent = levels - 1 if FEWEST_IN_DESIGN <= levels < rank and result.has_squares else 0
     affordable, aim = (rows - spent) / _ROWS_A_COEFFICIENT + spent, f"{_ROWS_A_COEFFICIENT} rows"
     if result.event:
         share = float(np.average(result.y, weights=result.weights))
