@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -79,15 +78,18 @@ def _renamed(spec: Spec, called: Mapping[str, str]) -> Spec:
         )
 
     terms = tuple(tuple(map(spelt, term)) for term in spec.formula.terms)
-    errors: dict[str, Any] = {
-        key: called[name] for key, name in vars(spec.errors).items() if type(name) is str
-    }
+    errors = replace(
+        spec.errors,
+        cluster=spec.errors.cluster and called[spec.errors.cluster],
+        panel=spec.errors.panel and called[spec.errors.panel],
+        time=tuple(called[name] for name in spec.errors.time),
+    )
     return replace(
         spec,
         formula=replace(spec.formula, target=spelt(spec.formula.target), terms=terms),
         weights=spec.weights and called[spec.weights],
         references=tuple((called[name], level) for name, level in spec.references if name in called),
-        errors=replace(spec.errors, **errors),
+        errors=errors,
         split=None,
         conditions=(),
         exclusions=(),

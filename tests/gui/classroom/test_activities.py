@@ -181,7 +181,7 @@ def test_the_degree_slider_edits_the_model(user):
 def test_an_unsuitable_model_is_offered_a_line(user):
     user.load({"x": X, "kind": list("ababab"), "y": Y}, "y ~ kind + x")
     start(user, "guess")
-    assert len(user.window.views.page("fit").canvas.plots) == 3 and "?" not in user.equation
+    assert len(user.window.views.page("fit").canvas.plots[0].cloud) == 6 and "?" not in user.equation
     user.press_button("Fit a line on x")
     assert user.equation == "ŷ = ? + ? x"
 
