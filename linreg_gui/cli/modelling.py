@@ -77,6 +77,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("--level", type=float, default=0.95, help="the confidence level (default: 0.95)")
     model.add_argument("--test-size", metavar="SHARE", type=float, help="hold out this share of the rows")
+    model.add_argument(
+        "--test-last",
+        metavar="TIME",
+        action="append",
+        default=[],
+        help="hold out the last rows by this column",
+    )
     model.add_argument("--seed", type=int, default=1, help="for the split (default: 1)")
 
 
@@ -120,11 +127,19 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
         logistic=args.logistic if args.logistic or args.linear else None,
         event=args.event,
         level=args.level,
-        split=None if args.test_size is None else Split(args.test_size, args.seed),
+        split=_split(args),
         conditions=tuple(map(read_condition, args.where)),
         exclusions=() if args.exclude is None else (Exclusion(shaping.read_rows(args.exclude, table)),),
     )
     return Document(table, source, spec)
+
+
+def _split(args: argparse.Namespace) -> Split | None:
+    if args.test_size is None and not args.test_last:
+        return None
+    return Split(
+        Split.test_share if args.test_size is None else args.test_size, args.seed, tuple(args.test_last)
+    )
 
 
 def _saved_document(args: argparse.Namespace) -> Document:

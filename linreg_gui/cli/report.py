@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from linreg_gui.document import Document
 from linreg_gui.files.atomic import replacing
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
@@ -22,11 +23,15 @@ from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.files.export.workbook import write_workbook
 from linreg_gui.files.project import Project, is_project, read_project, write_project
 from linreg_gui.files.second_file.replace_data import with_new_data
+from linreg_gui.model.answers.features import feature_named
 from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import listed
+from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.report.sheets import prediction_sheets, result_tables
 from linreg_gui.present.results.changes import data_changes, model_changes
-from linreg_gui.view_settings import DEFAULT_VIEW
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from . import modelling, writing
 
@@ -52,6 +57,15 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
     add("--project", type=_ending([PROJECT_SUFFIX]), help=f"a {PROJECT_SUFFIX} project to open in the window")
     add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
+    say = parser.add_argument_group(
+        "the report (a project has its own choices, which these replace)"
+    ).add_argument
+    say("--focus", metavar="FEATURE", help="the feature that it is about")
+    say("--by", metavar="COLUMN", help="fit each of this column's groups by itself")
+    say("--title")
+    say("--note", help="a note for page one")
+    say("--include", metavar="PART", action="append", default=[], help="such as forecast, furthest or anova2")
+    say("--omit", metavar="PART", action="append", default=[], help="such as checks or coefficients")
     writing.add_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -63,6 +77,28 @@ def _ending(suffixes: Collection[str]) -> Callable[[str], Path]:
         return Path(text)
 
     return path
+
+
+def _with_choices(
+    args: argparse.Namespace, document: Document, result: Result, view: ViewSettings
+) -> ViewSettings:
+    focus = args.focus and feature_named(result, args.focus).name
+    asked = {
+        "focus": focus,
+        "by": args.by and result.table[args.by].name,
+        "report_title": args.title,
+        "report_note": args.note,
+    }
+    view = view.changed(**{key: value for key, value in asked.items() if value})
+    view = view.changed(picture=None) if args.focus or args.by else view
+    if not (ticks := dict.fromkeys(args.include, True) | dict.fromkeys(args.omit, False)):
+        return view
+    known = [part.key for part in ReportDraft(document, result, view).parts]
+    if unknown := [key for key in ticks if key not in known]:
+        raise Refusal(
+            f"This report has no part called {unknown[0]}. It can have {listed(known, len(known))}."
+        )
+    return view.changed(report_parts={**(view.report_parts or {}), **ticks})
 
 
 def run(args: argparse.Namespace) -> None:
@@ -82,6 +118,7 @@ def run(args: argparse.Namespace) -> None:
     for path in paths:
         writing.check(args, path, [first, document])
     result = fit_spec(document.table, document.spec)
+    view = _with_choices(args, document, result, view)
     if args.output or args.plot:
         from linreg_gui.gui.exporting.headless import draw_files
 

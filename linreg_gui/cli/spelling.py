@@ -59,3 +59,4 @@ def _model(spec: Spec) -> Iterator[Setting]:
     yield "level", None if spec.level == Spec.level else spec.level
     if spec.split:
         yield from (("test_size", spec.split.test_share), ("seed", spec.split.seed))
+        yield from (("test_last", name) for name in spec.split.time)

@@ -27,7 +27,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.report.sheets import prediction_sheets, result_tables
 
-from .jobs import PAGES, SMALLEST, write_plot, write_report
+from .jobs import PAGES, SMALLEST, ReportMaker, write_plot
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
 from .plot_title import TitleDialog
 
@@ -38,6 +38,7 @@ class Exporter:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.state = window, window.state
         self.pages = OffscreenPages(window)
+        self._previewing = self.state.new_worker()
         self._workers: list[Worker] = []
 
     def attempt(self, command: Callable[[], None]) -> None:
@@ -85,9 +86,16 @@ class Exporter:
         shot = self.shot(dialog)
         self._save("Save plot", " plot.png", PLOT_KINDS, partial(write_plot, self.pages, shot))
 
-    def save_report(self) -> None:
-        write = partial(write_report, self.pages, *self.state.fitted(), self.state.view)
-        self._save("Save report", " report.docx", REPORT_KINDS, write)
+    def compose_report(self) -> None:
+        from .report_dialog import ReportDialog
+
+        maker = ReportMaker(self.pages, *self.state.fitted(), self.state.view)
+        save = partial(self.attempt, partial(self.save_report, maker))
+        ReportDialog(self.window, self.state, maker, self._previewing, save).open()
+
+    def save_report(self, maker: ReportMaker | None = None) -> None:
+        maker = maker or ReportMaker(self.pages, *self.state.fitted(), self.state.view)
+        self._save("Save report", " report.docx", REPORT_KINDS, partial(maker.write, self.state.view))
 
     def save_handout(self) -> None:
         from .handout import write_handout

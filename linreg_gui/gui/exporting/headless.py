@@ -31,11 +31,11 @@ def draw_files(
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if advice := missing_library_advice():
         raise Refusal(advice)
-    from .jobs import shot_of, write_plot, write_report
+    from .jobs import ReportMaker, shot_of, write_plot
 
     def job(pages: OffscreenPages, progress: Progress) -> None:
         if report:
-            write_report(pages, document, result, view, report, progress)
+            ReportMaker(pages, document, result, view).write(view, report, progress)
         if plot:
             write_plot(pages, replace(shot_of(document, result, view), stands_alone=True), plot, progress)
 

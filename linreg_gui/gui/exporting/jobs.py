@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
@@ -18,11 +20,10 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.plane_page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.progress import Progress
+from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.checks.checks import unused_columns_needed
 from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot, Report
-from linreg_gui.present.report.content import report_content
+from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.report.web import report_html
 from linreg_gui.view_settings import ViewSettings
 
@@ -50,30 +51,40 @@ def write_plot(pages: OffscreenPages, shot: Shot, path: Path, progress: Progress
     _write(path, data, progress)
 
 
-def write_report(
-    pages: OffscreenPages,
-    document: Document,
-    result: Result,
-    view: ViewSettings,
-    path: Path,
-    progress: Progress,
-) -> None:
-    document = document.shareable(unused_columns_needed(result))
-    result = replace(result, table=document.table, spec=document.spec)
-    report = report_content(document, result, view, lambda share: progress(0.3 * share))
-    pictures: dict[Plot, Picture] = {}
-    for i, plot in enumerate(report.plots):
-        shot = shot_of(document, result, plot.view, plot.height)
+class ReportMaker:
+    """Keeps what it has worked out and drawn, so that a preview and the saved report share the work."""
+
+    def __init__(self, pages: OffscreenPages, document: Document, result: Result, view: ViewSettings) -> None:
+        self._pages, self._model = pages, (document, result, view)
+        self._pictures: dict[Plot, Picture | None] = {}
+        self._turn = Lock()
+
+    @cached_property
+    def draft(self) -> ReportDraft:
+        return ReportDraft(*self._model)
+
+    def make(self, view: ViewSettings, progress: Progress) -> tuple[Report, dict[Plot, Picture]]:
+        with self._turn:
+            report = self.draft.report(view, stage(progress, 0, 3))
+            for i, plot in enumerate(report.plots):
+                if plot not in self._pictures:
+                    self._pictures[plot] = self._draw(plot, progress, 0.3 + 0.6 * i / len(report.plots))
+        pictures = {plot: picture for plot in report.plots if (picture := self._pictures[plot])}
+        blocks = tuple(block for block in report.blocks if not isinstance(block, Plot) or block in pictures)
+        return replace(report, blocks=blocks), pictures
+
+    def write(self, view: ViewSettings, path: Path, progress: Progress) -> None:
+        write_document(*self.make(view, progress), path, progress)
+
+    def _draw(self, plot: Plot, progress: Progress, share: float) -> Picture | None:
+        material = self.draft.material
+        shot = shot_of(material.document, material.result, plot.view, plot.height)
         try:
-            image, caption = pages.take(shot, _captioned_image, progress, 0.3 + 0.2 * i)
+            image, caption = self._pages.take(shot, _captioned_image, progress, share)
         except Refusal:
             # An exact fit, for one, has no residuals to plot.
-            report = replace(report, blocks=tuple(block for block in report.blocks if block is not plot))
-            continue
-        # The fit's caption says how its points were adjusted. The others speak of the mouse.
-        caption = caption if plot.view.tab == "fit" else ""
-        pictures[plot] = Picture(png_bytes(image), f"{plot.title} {caption}".strip())
-    write_document(report, pictures, path, progress)
+            return None
+        return Picture(png_bytes(image), f"{plot.title} {caption if plot.takes_caption else ''}".strip())
 
 
 def write_document(report: Report, pictures: dict[Plot, Picture], path: Path, progress: Progress) -> None:

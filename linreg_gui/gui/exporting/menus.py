@@ -31,15 +31,23 @@ def add_commands(window: MainWindow) -> None:
     tip = "Save the findings, plots and checks as a Word document, PDF or web page"
     window.commands.add(
         Command(
-            "report",
+            "compose_report",
             "File",
             20,
-            "Save r&eport…",
-            run(lambda c: c.save_report()),
-            "Ctrl+Shift+R",
+            "R&eport…",
+            run(lambda c: c.compose_report()),
+            "",
             "report",
             "Report",
             tip,
+        ),
+        Command(
+            "report",
+            "File",
+            20,
+            "Save report without pre&view…",
+            run(lambda c: c.save_report()),
+            "Ctrl+Shift+R",
         ),
         Command("handout", "Teach", 31, "Save the lesson as a &handout…", run(lambda c: c.save_handout())),
         Command("save_plot", "File", 21, "Save plo&t…", run(lambda c: c.save_plot())),

@@ -12,7 +12,6 @@ from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, row, set_role, tooltip
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.predicting.predictions import centre_word
-from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 
 _ROOMY_WIDTH = 600
@@ -61,16 +60,13 @@ class Answer(QWidget):
 
     def show_case(self, what_if: WhatIf, case: Case, note: str) -> None:
         predictor, level = what_if.predictor, percent(what_if.result.spec.level)
-        scale, figures, name = what_if.scale, case.figures, predictor.name
-        centre, means = centre_word(predictor).capitalize(), predictor.means(figures[:1])
-        captions = "One new case like this", f"{centre} {'for' if scale.is_chance else 'of'} such cases"
-        if case.solved:
-            feature, figures, wanted = case.solved
-            name, means = f"{feature.name} that gives {scale.text(wanted, 7)}", None
-            scale, captions = (
-                Scale(feature.name, feature.column),
-                ("For one case", f"For the {centre.lower()}"),
-            )
+        name, scale, figures = what_if.answer(case)
+        centre, means = centre_word(predictor), None if case.solved else predictor.means(figures[:1])
+        captions = (
+            "One new case like this",
+            f"{centre.capitalize()} {'for' if scale.is_chance else 'of'} such cases",
+        )
+        captions = ("For one case", f"For the {centre}") if case.solved else captions
         self.name.setText(name)
         self.value.setText(scale.text(figures[0]))
         self.mean.setText("" if means is None or np.isnan(means[0]) else f"mean {scale.text(means[0])}")

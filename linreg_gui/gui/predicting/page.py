@@ -152,8 +152,7 @@ class PredictPage(QWidget):
         solvable = what_if.solvable
         possible = {"what_if": True, "why": bool(what_if.features), "solve": bool(solvable)}
         question = view.question if possible.get(view.question) else "what_if"
-        preferred = (name for name in (view.solve_for, view.focus, *solvable) if name in solvable)
-        self._solved = next(preferred) if question == "solve" else ""
+        self._solved = what_if.solved_name(view.solve_for, view.focus) if question == "solve" else ""
         names = sorted(what_if.features, key=lambda name: name != self._solved)
         self._first = self._first if self._first < len(names) else 0
         shown = [] if question == "why" else names[self._first : self._first + _PLOTS_A_PAGE]
@@ -182,7 +181,7 @@ class PredictPage(QWidget):
         self.canvas.setVisible(question != "why")
         self.why_canvas.setVisible(question == "why")
         if question == "why":
-            self._explain(what_if, chosen, None if lacking else selected)
+            self._explain(what_if, case, None if lacking else selected)
         else:
             self._draw_curves(what_if, case)
         self._body.show()
@@ -209,10 +208,10 @@ class PredictPage(QWidget):
         ]
         self.canvas.show_keys(keys if case.curves else [])
 
-    def _explain(self, what_if: WhatIf, chosen: dict[str, float | str], selected: int | None) -> None:
+    def _explain(self, what_if: WhatIf, case: Case, selected: int | None) -> None:
         actual = math.nan if selected is None else what_if.actual(selected)
         self._explaining.run(
-            partial(waterfall, what_if.predictor, what_if.table(chosen), actual),
+            partial(waterfall, what_if.predictor, case.table, actual),
             lambda bars: draw_waterfall(self.why_canvas, bars, what_if.scale.axis),
             self.why_canvas.wipe,
             quick=is_quick(self.state.fitted_document),

@@ -26,7 +26,7 @@ from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene
 from .answer_drawing import frame
 from .picture import PicturePage
 
-_BAND_OPACITY = 0.18
+_BAND_OPACITY, _ROWS_ON_SHOW = 0.18, 3
 
 
 class ForecastControls(QWidget):
@@ -52,7 +52,7 @@ class ForecastControls(QWidget):
 
     def show_scene(self, scene: ForecastScene) -> None:
         series, count, split = scene.series, len(scene.table.rows), scene.result.spec.split
-        self._times = (series.time.name, *([series.part[0].name] if series.part else []))
+        self._times = tuple(column.name for column in series.time_columns)
         self.ahead.show_value(count)
         self._noun.setText(series.noun + ("" if count == 1 else "s") + (" for" if scene.groups else ""))
         self.group.offer([(name, name) for name in scene.groups], scene.group)
@@ -100,7 +100,11 @@ def draw_forecast(page: PicturePage, scene: ForecastScene) -> None:
     hint = (
         " Type other values in the table." if scene.forecast.rows.free and not page.state.view.plans else ""
     )
-    page.set_caption(scene.caption + hint)
+    page.set_caption(
+        scene.caption
+        + hint
+        + (" Zoom out for earlier rows." if len(cloud) and cloud.x[0] < scene.x_range[0] else "")
+    )
 
 
 def _show_table(page: PicturePage, scene: ForecastScene) -> None:
@@ -122,6 +126,7 @@ def _show_table(page: PicturePage, scene: ForecastScene) -> None:
     page.table.show_cells(
         [TableCell(text, j == 0) for j, text in enumerate(table.header)], len(table.rows), cell
     )
+    page.table.fit_height(_ROWS_ON_SHOW)
 
 
 def _plan(state: AppState, column: Column, period: int, text: str) -> None:

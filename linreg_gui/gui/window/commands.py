@@ -19,7 +19,7 @@ MENUS = ("&File", "&Edit", "&View", "&Teach", "&Help")
 TOOLBAR = (
     ("open", "generate", "examples", "save"),
     ("undo", "redo"),
-    ("copy", "report"),
+    ("copy", "compose_report"),
     ("lessons", "present"),
 )
 

@@ -26,6 +26,9 @@ class Gaps:
     # The size of the residual, which ranks the rows of a logged target by their ratio.
     distance: np.ndarray
 
+    def furthest(self, count: int) -> np.ndarray:
+        return np.argsort(-self.distance, kind="stable")[: min(count, np.isfinite(self.distance).sum())]
+
     def columns(self) -> list[Column]:
         """Expected, Gap and, for an amount, Gap %."""
         expected = estimates("Expected", self.expected, self.column)
@@ -56,7 +59,7 @@ def gaps(result: Result) -> Gaps:
 def furthest_rows(result: Result, count: int) -> Table:
     """The rows that are furthest from expected, with the columns of `Gaps` beside their own."""
     found = gaps(result)
-    top = np.argsort(-found.distance, kind="stable")[: min(count, np.isfinite(found.distance).sum())]
+    top = found.furthest(count)
     return beside(
         result.table.take(result.points.rows[top]), [column.take(top) for column in found.columns()]
     )

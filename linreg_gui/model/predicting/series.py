@@ -103,6 +103,10 @@ class Series:
         """Each group's latest row."""
         return self.history[np.diff(self.codes[self.history], append=-1) != 0]
 
+    @property
+    def time_columns(self) -> tuple[Column, ...]:
+        return (self.time, self.part[0]) if self.part else (self.time,)
+
     def group_name(self, row: int) -> str:
         return ", ".join(group.text(row) for group in self.groups)
 

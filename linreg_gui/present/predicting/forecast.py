@@ -16,7 +16,7 @@ from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
 
 from .new_cases import PredictedCases, summary_of
 from .predictions import prediction_columns, typical_note
-from .scale import Scale
+from .scale import Scale, cell_text
 
 # Below this, linked errors are not worth a mention.
 _NOTABLE_RHO = 0.2
@@ -48,18 +48,12 @@ def forecast_cases(result: Result, series: Series, forecast: Forecast) -> Predic
 
 
 def _naming(series: Series, forecast: Forecast) -> list[Column]:
-    columns = (*series.groups, series.time, *(series.part[:1] if series.part else ()))
+    columns = (*series.groups, *series.time_columns)
     return [forecast.rows.table[column.name] for column in columns]
 
 
 def period_name(series: Series, forecast: Forecast, row: int) -> str:
-    return " ".join(_cell(column, row, 7) for column in _naming(series, forecast)[len(series.groups) :])
-
-
-def _cell(column: Column, row: int, digits: int = 4) -> str:
-    if column.is_category or column.is_yes_no or column.missing[row]:
-        return column.text(row)
-    return Scale(column.name, column).text(float(column.values[row]), digits)
+    return " ".join(cell_text(column, row, 7) for column in _naming(series, forecast)[len(series.groups) :])
 
 
 def forecast_table(result: Result, series: Series, forecast: Forecast) -> ResultTable:
@@ -72,7 +66,7 @@ def forecast_table(result: Result, series: Series, forecast: Forecast) -> Result
             scale.text(found.fit[i]),
             scale.interval(*found.widest[:, i].tolist()),
             *([] if means is None else [scale.text(means[i])]),
-            *(_cell(rows.table[name], i) for name in rows.free),
+            *(cell_text(rows.table[name], i) for name in rows.free),
         )
         for i in range(len(found.fit))
     )
@@ -93,8 +87,9 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
             f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals."
         )
     if held:
-        stays = "its latest value" if series.one_a_period else "a typical value"
-        sentences.append(f"{listed(held, 3)} {'keeps' if len(held) == 1 else 'each keep'} {stays}.")
+        stays = "latest" if series.one_a_period else "typical"
+        keep = f"keeps its {stays} value" if len(held) == 1 else f"keep their {stays} values"
+        sentences.append(f"{listed(held, 3)} {keep}.")
     if forecast.feeds_back:
         sentences.append("Each forecast feeds the lags of the next.")
     if math.isfinite(forecast.rho) and abs(forecast.rho) >= _NOTABLE_RHO:

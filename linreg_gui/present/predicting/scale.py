@@ -66,3 +66,9 @@ class Scale:
 
     def as_column(self, name: str, values: np.ndarray) -> Column:
         return estimates(name, values, self.column)
+
+
+def cell_text(column: Column, row: int, digits: int = 4) -> str:
+    if column.is_category or column.is_yes_no or column.missing[row]:
+        return column.text(row)
+    return Scale(column.name, column).text(float(column.values[row]), digits)

@@ -46,6 +46,8 @@ class Curve:
 @dataclass(frozen=True, eq=False)
 class Case:
     values: dict[str, float]
+    # The case as one row, with its computed columns.
+    table: Table
     # The case's own five figures, in the order of a curve's.
     figures: np.ndarray
     warning: str
@@ -93,12 +95,11 @@ class WhatIf:
         }
         self.features = {name: f for name, f in self._all.items() if name not in self._following}
         self.scale = Scale.of(self.predictor)
-        # The plots hold every fitted case and most of its band, so their scale stays still during a drag.
+        # The plots hold nearly every fitted case and its band, so their scale stays still during a drag.
         scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(result.total_weight / result.n_used))
         low, high = result.y.min(), result.y.max()
-        band = np.clip(
-            [result.fitted.min() - scatter, result.fitted.max() + scatter], low - scatter, high + scatter
-        )
+        least, most = np.quantile(result.fitted[subsample(result.n_used)], (0.01, 0.99), method="nearest")
+        band = np.clip([least - scatter, most + scatter], low - scatter, high + scatter)
         self._seen = np.array([0.0, 1.0]) if self.scale.is_chance else self.predictor.units.restore(band)
 
     @property
@@ -120,7 +121,8 @@ class WhatIf:
         for name, (swept, _), start, stop in zip(shown, sweeps, ends, ends[1:], strict=False):
             varied[name] = np.full(ends[-1], values[name])
             varied[name][start:stop] = swept
-        found = self.predictor.predict(self._table(varied))
+        table = self._table(varied)
+        found = self.predictor.predict(table)
         figures = found.figures
         curves = tuple(
             replace(curve, figures=figures[:, start:stop])
@@ -129,7 +131,9 @@ class WhatIf:
         warnings = [flag_message(self.predictor, flag) for flag in found.flags if flag.rows[0] == 0]
         more = f" ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
         y_range = span(self._seen, figures[:, 0], margin=0.05)
-        return Case(values, figures[:, 0], "".join(warnings[:1]) + more, curves, y_range)
+        return Case(
+            values, table.take(np.array([0])), figures[:, 0], "".join(warnings[:1]) + more, curves, y_range
+        )
 
     def solved_case(
         self, chosen: Mapping[str, Any], shown: Sequence[str], name: str, wanted: float | None
@@ -145,6 +149,21 @@ class WhatIf:
         warning = " ".join(flag_message(self.predictor, flag) for flag in found.flags[:2])
         y_range = span(case.y_range, (wanted, wanted), margin=0)
         return replace(case, warning=warning, y_range=y_range, solved=(feature, found.figures[:, 0], wanted))
+
+    def answer(self, case: Case) -> tuple[str, Scale, np.ndarray]:
+        """What was asked for, how it is written, and its five figures."""
+        if case.solved is None:
+            return self.predictor.name, self.scale, case.figures
+        feature, figures, wanted = case.solved
+        return (
+            f"{feature.name} that gives {self.scale.text(wanted, 7)}",
+            Scale(feature.name, feature.column),
+            figures,
+        )
+
+    def solved_name(self, *preferred: str | None) -> str:
+        """The first of these that can be solved for, or else any that can. Empty if none can."""
+        return next((name for name in (*preferred, *self.solvable) if name and name in self.solvable), "")
 
     @property
     def solvable(self) -> list[str]:
@@ -164,10 +183,6 @@ class WhatIf:
         result = self.result
         with np.errstate(all="ignore"):
             return float(self.predictor.units.restore(result.target_values(result.table, np.array([row])))[0])
-
-    def table(self, chosen: Mapping[str, Any]) -> Table:
-        """The case as a table of one row."""
-        return self._table(self._values(chosen))
 
     def _values(self, chosen: Mapping[str, Any]) -> dict[str, float]:
         return {name: _value(feature, chosen.get(name)) for name, feature in self.features.items()}

@@ -45,6 +45,8 @@ class Plot:
     title: str
     height: int
     view: ViewSettings
+    # Whether the page's own caption, which says how to read it, follows the title.
+    takes_caption: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,11 @@ class Report:
     @property
     def plots(self) -> list[Plot]:
         return [block for block in self.blocks if isinstance(block, Plot)]
+
+
+def shortened(table: TextTable, most: int = 60, total: int = 0) -> list[Block]:
+    """The first lines of a long table. `total` counts them all, if some were never written out."""
+    if (more := max(len(table.rows), total) - most) <= 0:
+        return [table]
+    first = TextTable(table.title, table.header, table.rows[:most], table.name_columns)
+    return [first, Paragraph((f"And {more:,} more.",), "small")]

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui import __version__
 from linreg_gui.document import Document, Example
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.formulas.spec import Exclusion, WeightKind
 from linreg_gui.model.shaping.following import left_out_of
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.shaping.shaped_table import Stage, stages_of
@@ -18,11 +18,16 @@ from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.results.tables import TextTable, errors_name
 
-from .blocks import Block, Bullets, Heading, Paragraph
+from .blocks import Block, Bullets, Heading, Paragraph, shortened
 
 # The notices that say why rows were left out.
 ROW_NOTICES = ("filtered", "missing", "zero_weight", "excluded")
-_MOST_ROWS_NAMED, _MOST_LINES = 12, 60
+_MOST_ROWS_NAMED = 12
+_WEIGHTS = {
+    WeightKind.PRECISION: "precisions",
+    WeightKind.SURVEY: "survey weights",
+    WeightKind.COUNT: "counts",
+}
 
 
 def methods(document: Document, result: Result) -> list[Block]:
@@ -44,9 +49,7 @@ def methods(document: Document, result: Result) -> list[Block]:
             (f"{document.unshaped.sheet_row(e.row):,}", e.column, e.before or "(empty)", e.after or "(empty)")
             for e in document.edits
         )
-        blocks += _shortened(
-            TextTable("Edited cells", ("Row", "Column", "Was", "Now"), edits, name_columns=4)
-        )
+        blocks += shortened(TextTable("Edited cells", ("Row", "Column", "Was", "Now"), edits, name_columns=4))
     return blocks
 
 
@@ -74,7 +77,15 @@ def _source(document: Document) -> str:
 
 def _estimation(result: Result) -> str:
     spec = result.spec
-    method = "ordinary least squares" if spec.weights is None else f"least squares weighted by {spec.weights}"
+    method = (
+        "logistic regression"
+        if result.link.curved
+        else "least squares"
+        if spec.weights
+        else "ordinary least squares"
+    )
+    method += f" for the chance of “{result.event.label}”" if result.event else ""
+    method += f", weighted by {spec.weights} as {_WEIGHTS[spec.weight_kind]}," if spec.weights else ""
     return (
         f"{spec.formula.text}, fitted by {method} in Linreg {__version__}. "
         f"Standard errors: {errors_name(result)}. Intervals are at {percent(spec.level)} confidence."
@@ -114,17 +125,10 @@ def _excluded(title: str, exclusions: tuple[Exclusion, ...], table: Table) -> li
     rows = tuple(
         (e.reason or "No reason given", _named(table, e.rows), f"{len(e.rows):,}") for e in exclusions
     )
-    return _shortened(TextTable(title, ("Reason", "Rows", "Count"), rows, name_columns=2))
+    return shortened(TextTable(title, ("Reason", "Rows", "Count"), rows, name_columns=2))
 
 
 def _named(table: Table, rows: np.ndarray) -> str:
     names = [row_name(table, row) for row in rows[:_MOST_ROWS_NAMED].tolist()]
     more = [f"{len(rows) - len(names):,} more"] if len(rows) > len(names) else []
     return listed([*names, *more], _MOST_ROWS_NAMED + 1)
-
-
-def _shortened(table: TextTable) -> list[Block]:
-    if len(table.rows) <= _MOST_LINES:
-        return [table]
-    first = TextTable(table.title, table.header, table.rows[:_MOST_LINES], table.name_columns)
-    return [first, Paragraph((f"And {len(table.rows) - _MOST_LINES:,} more.",), "small")]

@@ -57,12 +57,14 @@ def report_docx(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
     for block in report.blocks:
         match block:
             case Heading(text, new_page):
-                word.add_heading(text).paragraph_format.page_break_before = new_page
+                word.add_heading(_NOT_IN_XML.sub(" ", text)).paragraph_format.page_break_before = new_page
             case Paragraph(text, style):
                 _write(word.add_paragraph(style=style.title() or None), text)
             case Bullets(items):
-                for item in items:
-                    _write(word.add_paragraph(style="List Bullet"), item)
+                for i, item in enumerate(items):
+                    _write(bullet := word.add_paragraph(style="List Bullet"), item)
+                    # A table has no space of its own after it.
+                    bullet.paragraph_format.space_before = None if i else Pt(5)
             case KeyFigures():
                 _add_key_figures(word, block)
             case TextTable():

@@ -76,7 +76,7 @@ def _estimated_features(result: Result) -> tuple[str, ...]:
     return term_columns(tuple(variable for term in kept for variable in term))
 
 
-def feature_sentences(result: Result, name: str) -> list[Sentence]:
+def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:
     features, present = natural_changes(result), _estimated_features(result)
     if not (comparisons := _comparisons(result, features, name)):
         return []
@@ -84,7 +84,7 @@ def feature_sentences(result: Result, name: str) -> list[Sentence]:
     found = measure(result, name, [comparison.change for comparison in comparisons], given)
     every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
     clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
-    held = [other for other in present if other != name and other not in given]
+    held = [other for other in present if say_held and other != name and other not in given]
     sentences = []
     for i in clearest if len(every) > len(clearest) else every:
         figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])

@@ -98,7 +98,6 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}).",
     )
     remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
-    remarks += [] if recent.all() else ["Zoom out for earlier rows."]
     return ForecastScene(
         result,
         series,

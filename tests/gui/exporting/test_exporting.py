@@ -289,15 +289,6 @@ def test_correlations_are_copied_with_their_names(user):
     assert copy(user, "Copy table: Correlations").text().splitlines()[:2] == ["r\ty\tx", "y\t1.00\t0.80"]
 
 
-def test_page_one_plots_the_clearest_of_many_features(user, save):
-    x = np.random.default_rng(0).normal(size=(8, 60))
-    user.load({f"x{i}": x[i] for i in range(7)} | {"y": 9 * x[5] + x[7]}, "y ~ .")
-    word = docx.Document(save("report", "report.docx"))
-    text = "\n".join(paragraph.text for paragraph in word.paragraphs)
-    assert "What the data shows\nWhere x5" in text
-    assert ("along x5" in text, len(word.inline_shapes)) == (True, 3)
-
-
 def test_the_findings_are_copied_as_text_that_nothing_runs(odd):
     mime = copy(odd, "Copy &equation and findings")
     assert mime.text().startswith("Model: =1+1 = ")

@@ -1,0 +1,183 @@
+"""Page one: the answer, its picture, and how far to trust it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.answers.means import level_means
+from linreg_gui.model.checks.calls import calls, scored_rows
+from linreg_gui.model.fitting.result import Result, Role
+from linreg_gui.model.wording import listed
+from linreg_gui.present.checks.check import Check, Status
+from linreg_gui.present.formatting.numbers import fixed, number, share
+from linreg_gui.present.results.answer_tables import target_value
+from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.results.group_effects import verdict
+from linreg_gui.present.results.misses import median_miss
+from linreg_gui.present.scenes.forecast import asks_for_forecast
+
+from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
+from .findings import by_importance, finding, held_fixed, subject
+from .material import Material
+from .methods import ROW_NOTICES, searched_sentence
+
+_FIRST_FINDINGS, _MOST_PANELS, _MOST_CHARACTERS = 3, 3, 600
+_PLOT_HEIGHT = 390
+
+
+def lead_picture(material: Material) -> str:
+    """The key of the Fit tab's picture that the report leads with."""
+    result, view, focus = material.result, material.view, material.focus
+    if material.by and view.picture in (None, "groups"):
+        return "groups"
+    if material.has_forecast and view.picture != "points" and asks_for_forecast(result, view):
+        return "forecast"
+    if focus is None:
+        return "overview" if len(result.spec.formula.features) > _MOST_PANELS else "points"
+    return "means" if features_of(result)[focus].levels else "points"
+
+
+def usual_title(material: Material) -> str:
+    result, picture, what = material.result, lead_picture(material), subject(material.result)
+    features = [material.focus] if material.focus else result.spec.formula.features
+    if picture == "forecast":
+        return f"What comes next for {what}"
+    if not features:
+        return f"The average of {what}"
+    title = (
+        f"How {what} varies with {listed(features)}"
+        if len(features) <= 3
+        else f"What matters most for {what}"
+    )
+    return f"{title}, by {material.by}" if picture == "groups" else title
+
+
+def first_findings(material: Material) -> list[str]:
+    """The features whose findings are on page one."""
+    if material.focus:
+        return [material.focus]
+    names, length = by_importance(material.result)[:_FIRST_FINDINGS], 0
+    lengths = [length := length + len("".join(finding(material.result, name))) for name in names]
+    return [name for i, name in enumerate(names) if not i or lengths[i] <= _MOST_CHARACTERS]
+
+
+def first_page(material: Material) -> list[Block]:
+    result, picture = material.result, lead_picture(material)
+    findings = [found for name in first_findings(material) if (found := finding(result, name))]
+    if picture == "groups" and material.groups:
+        answer: Rich = (verdict(material.groups, material.focus),)
+    elif picture == "forecast" and material.forecast:
+        answer = material.forecast.answer
+    elif material.focus and findings:
+        answer, findings = findings[0], _as_they_stand(result, material.focus)
+    else:
+        answer = _what_matters(result)
+    blocks: list[Block] = [Paragraph(answer, "lead")] if answer else []
+    blocks += [Bullets(tuple(findings))] if findings else []
+    blocks += [*held_fixed(result), picture_of(material, picture, material.focus)]
+    return [
+        *blocks,
+        Heading("How far to trust it"),
+        KeyFigures(_key_figures(result)),
+        Bullets(_trust(material)),
+    ]
+
+
+def picture_of(material: Material, picture: str, focus: str | None, height: int = _PLOT_HEIGHT) -> Plot:
+    view = replace(
+        material.view, tab="fit", activity=None, strip=True, true_line=True, picture=picture, focus=focus
+    )
+    what = subject(material.result)
+    if picture == "forecast" and material.forecast:
+        return Plot(f"{material.forecast.title}. {material.forecast.caption}", height, view)
+    if picture == "overview":
+        return Plot(
+            "Each feature's share of what the model explains, and actual against predicted.", height, view
+        )
+    if picture == "means" and focus:
+        height = min(height, 150 + 36 * len(features_of(material.result)[focus].levels))
+    titles = {
+        "means": f"The mean of {what} for each level of {focus}.",
+        "groups": f"Each {material.by} fitted by itself.",
+        "threshold": "Right and wrong calls, and the ROC curve.",
+    }
+    title = titles.get(picture, f"The data and the fitted model{f', along {focus}' if focus else ''}.")
+    # The answer has just given the verdict that the caption of the groups would repeat.
+    return Plot(title, height, view, takes_caption=picture != "groups")
+
+
+def _what_matters(result: Result) -> Rich:
+    ranked = [effect for effect in feature_effects(result) if effect.share > 0]
+    if len(ranked) < 2:
+        return ()
+    first, others = ranked[0], listed([f"{effect.feature} ({effect.share_text})" for effect in ranked[1:3]])
+    return (
+        "",
+        first.feature,
+        f" matters most: it explains {first.share_text} of the variation, ahead of {others}.",
+    )
+
+
+def _as_they_stand(result: Result, name: str) -> list[Rich]:
+    """For two levels, the gap before and after the other features are allowed for."""
+    feature = features_of(result)[name]
+    if len(feature.levels) != 2 or len(features_of(result)) < 2:
+        return []
+    means = level_means(result, feature)
+    raw, adjusted = (
+        " and ".join(
+            f"{target_value(result, value)} for {level}"
+            for value, level in zip(values, means.levels, strict=True)
+        )
+        for values in (means.raw, means.adjusted.estimate)
+    )
+    kind = "geometric means" if result.spec.formula.target.log_base else "averages"
+    return [(f"As the rows stand, the {kind} are {raw}. Like for like, they are {adjusted}.",)]
+
+
+def _explained(r2: float) -> str:
+    """Only a perfect fit reads as 100%."""
+    if not math.isfinite(r2):
+        return ""
+    return f"{fixed(100 * r2, 0 if 0.01 <= r2 < 0.99 or r2 == 1 or r2 < 0 else len(share(r2)) - 4)}%"
+
+
+def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
+    formula, figures = result.spec.formula, []
+    if result.has_squares and formula.intercept and formula.terms and result.df_resid:
+        figures.append((_explained(result.summary.r2), "of the variation explained (R²)"))
+    if result.link.curved:
+        rows = "held-out rows" if result.spec.split else "fitted rows"
+        figures.append((share(result.summary.explained), result.family.explained_name))
+        figures.append((share(calls(scored_rows(result)).area), f"area under the ROC curve, on {rows}"))
+    figures.append((median_miss(result), "median miss"))
+    figures.append((median_miss(result, Role.TEST), "median miss on held-out rows"))
+    figures.append((number(result.n_used), "rows fitted" if result.n_used > 1 else "row fitted"))
+    return tuple(pair for pair in figures if pair[0])
+
+
+def _trust(material: Material) -> tuple[Rich, ...]:
+    result, summary = material.result, material.result.summary
+    items = [_checks_in_brief(material.checks)]
+    if not result.df_resid:
+        items.insert(0, ("There are too few rows to say how well this model fits.",))
+    if (summary.f_p if result.has_squares else summary.chi2_p) > 1 - result.spec.level:
+        items.insert(0, ("", "Chance alone could give a pattern this strong."))
+    left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
+    items += [(text,) for text in (searched_sentence(material.document), left_out) if text]
+    if result.spec.formula.terms:
+        items.append(("These are patterns in this data. On their own they do not show cause and effect.",))
+    return tuple(items)
+
+
+def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
+    warnings = [check.verdict for check in checks if check.status is Status.WARNING]
+    judged = sum(check.status is not Status.NOT_JUDGED for check in checks)
+    if warnings:
+        verb = "needs" if len(warnings) == 1 else "need"
+        return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + "."
+    if judged == len(checks):
+        return "", f"None of the {judged} checks that apply", " found a problem with the model."
+    return "", f"Only {judged} of {len(checks)} checks", " could be made, so take care."

@@ -1,0 +1,65 @@
+"""What a report draws on. Each costly piece is worked out once, when a part first needs it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from linreg_gui.document import Document
+from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import label_column
+from linreg_gui.model.predicting.series import Series, time_column
+from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.checks.check import Check
+from linreg_gui.present.checks.checks import run_checks, unused_columns_needed
+from linreg_gui.present.results.group_effects import GroupEffects, group_effects
+from linreg_gui.present.scenes.forecast import ForecastScene, forecast_scene
+from linreg_gui.view_settings import ViewSettings
+
+
+class Material:
+    """Its document has no trace of the columns that the analysis does not use."""
+
+    def __init__(self, document: Document, result: Result, view: ViewSettings) -> None:
+        self.progress: Progress = unwatched
+        features = result.spec.formula.features
+        self.focus = view.focus if view.focus in features else features[0] if len(features) == 1 else None
+        self.by = view.by if view.by is not None and view.by in result.table else None
+        self.labels = label_column(result.table)
+        timing = _timing_columns(result, view)
+        self.has_forecast = bool(timing)
+        self.document = document.shareable(
+            [*unused_columns_needed(result), *timing, *filter(None, [self.by])]
+        )
+        self.result = result
+        if self.document.table.names != result.table.names:
+            self.result = replace(result, table=self.document.table, spec=self.document.spec)
+        self.view = view.without_columns(set(result.table.names) - set(self.document.table.names))
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics(self.result)
+
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        return tuple(check for check in run_checks(self.diagnostics, self.progress) if check.applies)
+
+    @cached_property
+    def forecast(self) -> ForecastScene | None:
+        return forecast_scene(self.result, self.view, self.progress) if self.has_forecast else None
+
+    @cached_property
+    def groups(self) -> GroupEffects | None:
+        return group_effects(self.result, self.by, self.focus, self.progress) if self.by else None
+
+
+def _timing_columns(result: Result, view: ViewSettings) -> list[str]:
+    if (time := time_column(result, view.focus)) is None:
+        return []
+    try:
+        series = Series.of(result, time)
+    except Refusal:
+        return []
+    return [column.name for column in (*series.time_columns, *series.groups)]

@@ -1,0 +1,242 @@
+"""The parts of a report that follow page one."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.predicting.gaps import gaps
+from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
+from linreg_gui.model.table import Column, Table
+from linreg_gui.present.checks.check import Status
+from linreg_gui.present.comparison import (
+    chosen_folds,
+    comparison_notes,
+    comparison_table,
+    current_name,
+    describe,
+    named_specs,
+    shift_sentence,
+)
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.predicting.new_cases import predict_cases
+from linreg_gui.present.predicting.scale import Scale, cell_text
+from linreg_gui.present.predicting.what_if import WhatIf
+from linreg_gui.present.predicting.why import waterfall
+from linreg_gui.present.results.all_tables import TABLES
+from linreg_gui.present.results.answer_tables import differences_table, means_table
+from linreg_gui.present.results.equation import equation, equation_terms
+from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.results.group_effects import groups_table, verdict
+from linreg_gui.present.results.tables import TextTable, errors_name
+from linreg_gui.view_settings import ViewSettings
+
+from .blocks import Block, Bullets, Heading, Paragraph, Plot, shortened
+from .findings import by_importance, finding, subject
+from .first_page import first_findings, lead_picture, picture_of
+from .material import Material
+from .methods import ROW_NOTICES
+
+_MOST_CHARTS, _MOST_PAIRS, _FURTHEST_ROWS, _MOST_FEATURE_COLUMNS = 3, 15, 10, 4
+# An equation of more terms than this is no easier to read than the table.
+_MOST_TERMS = 6
+
+
+def other_findings(material: Material) -> list[Block]:
+    result, first = material.result, first_findings(material)
+    found = [finding(result, name) for name in by_importance(result) if name not in first]
+    blocks: list[Block] = [Bullets(tuple(filter(None, found)))] if any(found) else []
+    if lead_picture(material) != "overview" and len(result.spec.formula.features) > 3:
+        blocks.append(picture_of(material, "overview", None, 320))
+    return [Heading("What else matters, in order of importance"), *blocks] if blocks else []
+
+
+def means(material: Material) -> list[Block]:
+    """The figures for the category in focus."""
+    result, feature = material.result, features_of(material.result)[str(material.focus)]
+    chart = [] if lead_picture(material) == "means" else [picture_of(material, "means", material.focus)]
+    tables = (
+        *shortened(replace(means_table(result, feature), title="")),
+        *shortened(differences_table(result, feature), _MOST_PAIRS),
+    )
+    return [Heading(f"How the levels of {feature.name} compare"), *chart, *tables]
+
+
+def level_charts(material: Material) -> list[Block]:
+    features, blocks = features_of(material.result), list[Block]()
+    names = [n for n in by_importance(material.result) if len(features[n].levels) > 2 and n != material.focus]
+    for name in names[:_MOST_CHARTS]:
+        blocks += [Heading(f"How the levels of {name} compare"), picture_of(material, "means", name)]
+    return blocks
+
+
+def groups(material: Material) -> list[Block]:
+    assert material.groups is not None
+    shown: list[Block] = [
+        Paragraph((verdict(material.groups, material.focus),)),
+        picture_of(material, "groups", material.focus),
+    ]
+    table = shortened(replace(groups_table(material.groups), title=""))
+    return [
+        Heading(f"Each {material.by} by itself"),
+        *([] if lead_picture(material) == "groups" else shown),
+        *table,
+    ]
+
+
+def forecast(material: Material) -> list[Block]:
+    scene = material.forecast
+    assert scene is not None
+    shown: list[Block] = [Paragraph(scene.answer), picture_of(material, "forecast", material.focus)]
+    table = shortened(replace(scene.table, title=""))
+    return [Heading(scene.title), *([] if lead_picture(material) == "forecast" else shown), *table]
+
+
+def predictions(material: Material) -> list[Block]:
+    """The case in the Predict tab, and the rows that have no target."""
+    result, view, blocks = material.result, material.view, list[Block]()
+    rows, level = rows_without_target(result), percent(result.spec.level)
+    if view.what_if or view.wanted is not None or not len(rows):
+        what_if, chosen = WhatIf(result), view.what_if or {}
+        name = what_if.solved_name(view.solve_for, view.focus) if view.question == "solve" else ""
+        case = what_if.solved_case(chosen, [], name, view.wanted) if name else what_if.case(chosen, [])
+        title, scale, figures = what_if.answer(case)
+        ends = scale.interval(*(figures[1:3] if what_if.scale.is_chance else figures[3:]))
+        blocks.append(
+            Paragraph(
+                (
+                    f"{title}, for the case below: ",
+                    scale.text(figures[0]),
+                    f" ({level} interval {ends}). {case.warning}",
+                )
+            )
+        )
+        bars = waterfall(what_if.predictor, case.table, progress=material.progress)
+        blocks += (
+            [
+                TextTable(
+                    "",
+                    ("From the average to this case", what_if.scale.label),
+                    tuple((bar.label, bar.text) for bar in bars),
+                )
+            ]
+            if bars
+            else []
+        )
+    if len(rows):
+        cases = predict_cases(Predictor(result), result.table.take(rows))
+        known = np.flatnonzero(np.isfinite(cases.found.fit)).tolist()
+        header, names = _row_columns(material, cases.given, known[:60], None)
+        lines = tuple(
+            (*line, cases.scale.text(cases.found.fit[i]), cases.interval(i))
+            for i, line in zip(known, names, strict=False)
+        )
+        table = TextTable("Rows with no target", (*header, cases.added[0].name, cases.interval_name), lines)
+        blocks += [*shortened(table, total=len(known)), Paragraph((cases.summary,), "small")]
+    return [Heading("Predictions"), *blocks]
+
+
+def _row_columns(
+    material: Material, table: Table, rows: list[int], labels: Column | None
+) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+    """Each row's number, its label if wanted, and its most important features."""
+    columns = [*filter(None, [labels]), *(table[name] for name in by_importance(material.result))][
+        :_MOST_FEATURE_COLUMNS
+    ]
+    lines = [(f"{table.sheet_row(row):,}", *(cell_text(column, row) for column in columns)) for row in rows]
+    return ("Row", *(column.name for column in columns)), lines
+
+
+def furthest(material: Material, named: bool) -> list[Block]:
+    result, found = material.result, gaps(material.result)
+    scale, top = Scale.of(Predictor(result)), found.furthest(_FURTHEST_ROWS).tolist()
+    header, lines = _row_columns(
+        material, result.table, result.points.rows[top].tolist(), material.labels if named else None
+    )
+    figures = [
+        (
+            result.table[result.event.target.columns[0]].text(result.points.rows[i])
+            if result.event
+            else scale.text(found.expected[i] + found.gap[i]),
+            scale.text(found.expected[i]),
+            scale.gap(found.gap[i])
+            + (
+                ""
+                if found.share is None or math.isnan(found.share[i])
+                else f" ({percent(abs(found.share[i]), 2)})"
+            ),
+        )
+        for i in top
+    ]
+    rows = tuple((*line, *own) for line, own in zip(lines, figures, strict=True))
+    table = TextTable("", (*header, "Actual", "Expected", "Gap"), rows, 2 if named else 1)
+    return [Heading(f"Where {subject(result)} is furthest from expected"), table]
+
+
+def calls(material: Material) -> list[Block]:
+    return [Heading("Right and wrong calls"), picture_of(material, "threshold", None, 320)]
+
+
+def coefficients(material: Material) -> list[Block]:
+    result, truth, coding = material.result, material.document.truth, material.result.coding
+    table = replace(coefficient_table(result, truth.true_coefficients if truth else None), title="")
+    remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
+    bases = {
+        v: coding.levels[v][0] for entry in coding.terms for v, skipped in entry.skipped.items() if skipped
+    }
+    compared = [f"{variable.label} is compared with {level}." for variable, level in bases.items()]
+    is_short = equation_terms(result, 0)[1] <= _MOST_TERMS
+    return [
+        Heading("Coefficients"),
+        *([Paragraph((equation(result),))] if is_short else []),
+        *shortened(table, 200),
+        Paragraph(
+            (" ".join([f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks]),), "small"
+        ),
+    ]
+
+
+def fit_figures(material: Material) -> list[Block]:
+    cells = fit_table(material.result).rows
+    half = math.ceil(len(cells) / 2)
+    rows = tuple(
+        (*left, *right) for left, right in zip(cells[:half], [*cells[half:], ("", "")], strict=False)
+    )
+    return [Heading("Fit"), TextTable("", ("Statistic", "Value") * 2, rows, name_columns=4)]
+
+
+def result_table(key: str, material: Material) -> list[Block]:
+    table = TABLES[key](material.diagnostics)
+    return [Heading(table.title), *shortened(replace(table, title=""))] if table.rows else []
+
+
+def compared(material: Material) -> list[Block]:
+    """The pinned models beside the reported one."""
+    document = material.document
+    specs = named_specs(document.pinned, document.spec)
+    comparison = compare(document.table, specs, chosen_folds(material.view), material.progress)
+    current = current_name(specs, document.spec)
+    return [
+        Heading("Models compared"),
+        Paragraph((f"The rest of this report is about {current}. ", shift_sentence(comparison, current))),
+        Bullets(tuple(("", f"{name}: ", describe(spec)) for name, spec in specs.items())),
+        replace(comparison_table(comparison), title=""),
+        Paragraph((" ".join(comparison_notes(comparison)),), "small"),
+    ]
+
+
+def checks(material: Material) -> list[Block]:
+    rows = tuple(
+        (
+            c.topic.value,
+            c.status.value,
+            c.detail if c.status in (Status.FINE, Status.NOT_JUDGED) else c.message,
+        )
+        for c in material.checks
+    )
+    plot = Plot("The residuals, seen four ways.", 420, ViewSettings(tab="residuals", residual_plot="four"))
+    return [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3), plot]

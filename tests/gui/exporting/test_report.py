@@ -1,0 +1,98 @@
+import docx
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from linreg_gui.cli import main
+from linreg_gui.files.project import Project, write_project
+from linreg_gui.gui.exporting.report_dialog import ReportDialog
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(4, 90))
+PAY = {f"x{i}": X[i] for i in range(3)} | {
+    "sex": np.resize(["F", "M"], 90),
+    "rank": np.resize(list("abc"), 90),
+}
+PAY["pay"] = 100 + 9 * X[1] + X[2] + 2 * (PAY["sex"] == "M") + 5 * (PAY["rank"] == "c") + X[3] / 100
+
+
+def words(path):
+    return [text for text in (p.text for p in docx.Document(path).paragraphs) if text]
+
+
+@pytest.fixture
+def report(user, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "r.docx"), ""))
+
+    def report(**view):
+        user.state.set_view(**view)
+        user.window.commands.actions["report"].trigger()
+        user.wait()
+        return words(tmp_path / "r.docx")
+
+    return report
+
+
+def test_with_no_focus_it_leads_with_what_matters_most(user, report):
+    user.load(PAY, "pay ~ .")
+    title, _, lead, *rest = report()
+    assert (title, lead[:15]) == ("What matters most for pay", "x1 matters most")
+    assert rest[1].startswith("Across the 3 levels of rank, pay runs from")
+    text = "\n".join(rest)
+    assert text.count("held fixed") == text.count("levels of rank") == 1 and "predicted pay =" not in text
+
+
+def test_the_focus_is_the_answer_on_page_one(user, report):
+    user.load(PAY, "pay ~ .")
+    title, _, lead, like, *_ = report(focus="sex")
+    assert title == "How pay varies with sex" and lead.startswith("Where sex is M rather than F")
+    assert float(lead.split("average ")[1].split()[0]) == pytest.approx(2, abs=0.01)
+    assert f"{PAY['pay'][::2].mean():.4g} for F" in like
+
+
+def test_a_date_leads_with_its_forecast(user, report):
+    user.load({"day": np.datetime64("2024-01-01") + np.arange(30), "y": 2.0 * np.arange(30)}, "y ~ day")
+    title, _, lead, *_ = report(ahead=3)
+    assert title == "What comes next for y" and lead.startswith(
+        "Predicted y at 2024-02-02, 3 days ahead: 64 "
+    )
+
+
+def test_a_logistic_report_has_no_squares(user, report, tmp_path):
+    user.load({"x": X[0], "won": np.where(X[0] + X[1] > 0, "yes", "no")}, "won ~ x")
+    assert "more likely" in report(report_parts={"furthest": True, "predictions": True})[2]
+    text = " ".join(docx.Document(tmp_path / "r.docx").element.xpath("//w:t/text()"))
+    assert "logistic regression" in text and "ROC" in text and "squares" not in text and "(R²)" not in text
+
+
+def test_the_choices_show_in_the_preview_and_last_with_the_project(user, report, tmp_path, monkeypatch):
+    names = {"name": [f"Person {i}" for i in range(90)]}
+    user.open_text(
+        "\n".join(
+            ",".join(map(str, row)) for row in zip(*([k, *v] for k, v in (names | PAY).items()), strict=True)
+        )
+    )
+    user.state.edit("Model", user.state.document.with_target("pay").with_feature("x1"))
+    user.wait()
+    user.press_button("Report")
+    dialog = user.window.findChild(ReportDialog)
+    assert "Straightness" in dialog.preview.toPlainText()
+    QTest.keyClicks(dialog.title, "<b>Q3 & pay")
+    QTest.keyClicks(dialog.note, "For the board")
+    for key in ("checks", "furthest"):
+        dialog.ticks[key].click()
+    user.wait()
+    shown = dialog.preview.toPlainText()
+    assert shown.startswith("<b>Q3 & pay") and "furthest from expected" in shown
+    assert "Straightness" not in shown and "Person" not in shown
+    dialog.ticks["furthest_named"].click()
+    user.wait()
+    assert "Person" in dialog.preview.toPlainText()
+    user.press_button("Save…", dialog)
+    user.qtbot.waitUntil((tmp_path / "r.docx").exists)
+    saved = words(tmp_path / "r.docx")
+    assert (saved[0], saved[2]) == ("<b>Q3 & pay", "For the board")
+    write_project(Project(user.state.document, user.state.view), tmp_path / "p.linreg")
+    assert main(["report", str(tmp_path / "p.linreg"), "-o", str(tmp_path / "again.docx")]) == 0
+    assert words(tmp_path / "again.docx") == saved
