@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -56,7 +57,7 @@ class ReportMaker:
 
     def __init__(self, pages: OffscreenPages, document: Document, result: Result, view: ViewSettings) -> None:
         self._pages, self._model = pages, (document, result, view)
-        self._pictures: dict[Plot, Picture | None] = {}
+        self._pictures: dict[Plot, Future[Picture] | None] = {}
         self._turn = Lock()
 
     @cached_property
@@ -64,19 +65,24 @@ class ReportMaker:
         return ReportDraft(*self._model)
 
     def make(self, view: ViewSettings, progress: Progress) -> tuple[Report, dict[Plot, Picture]]:
-        with self._turn:
+        # One picture is compressed while the next is drawn.
+        with self._turn, ThreadPoolExecutor(1) as compressing:
             report = self.draft.report(view, stage(progress, 0, 3))
             for i, plot in enumerate(report.plots):
                 if plot not in self._pictures:
-                    self._pictures[plot] = self._draw(plot, progress, 0.3 + 0.6 * i / len(report.plots))
-        pictures = {plot: picture for plot in report.plots if (picture := self._pictures[plot])}
+                    self._pictures[plot] = self._draw(
+                        plot, compressing, progress, 0.3 + 0.6 * i / len(report.plots)
+                    )
+        pictures = {plot: picture.result() for plot in report.plots if (picture := self._pictures[plot])}
         blocks = tuple(block for block in report.blocks if not isinstance(block, Plot) or block in pictures)
         return replace(report, blocks=blocks), pictures
 
     def write(self, view: ViewSettings, path: Path, progress: Progress) -> None:
         write_document(*self.make(view, progress), path, progress)
 
-    def _draw(self, plot: Plot, progress: Progress, share: float) -> Picture | None:
+    def _draw(
+        self, plot: Plot, compressing: Executor, progress: Progress, share: float
+    ) -> Future[Picture] | None:
         material = self.draft.material
         shot = shot_of(material.document, material.result, plot.view, plot.height)
         try:
@@ -84,7 +90,8 @@ class ReportMaker:
         except Refusal:
             # An exact fit, for one, has no residuals to plot.
             return None
-        return Picture(png_bytes(image), f"{plot.title} {caption if plot.takes_caption else ''}".strip())
+        caption = f"{plot.title} {caption}".strip() if plot.takes_caption else plot.title
+        return compressing.submit(lambda: Picture(png_bytes(image), caption))
 
 
 def write_document(report: Report, pictures: dict[Plot, Picture], path: Path, progress: Progress) -> None:

@@ -30,7 +30,6 @@ from .plot_title import add_words
 
 NO_PLOT = "There is no plot here. Open a view that shows one, such as Fit."
 _SLICE_SECONDS = 0.02
-_FEWEST_PLOTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +110,8 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
     shot, holder = request.shot, QWidget()
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    # It is painted once, into the picture.
+    holder.setUpdatesEnabled(False)
     state = AppState(shot.document, holder, look=LIGHT, result=shot.result)
     try:
         state.view = shot.view
@@ -120,8 +121,8 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
         page.setParent(holder, Qt.WindowType.Widget)
         page.resize(shot.size + QSize(400, 200))
         yield True
-        plots = min(len(shot.document.spec.formula.features), PANELS_A_PAGE) + 1
-        while isinstance(page, PlotPage) and page.canvas.grow(max(plots, _FEWEST_PLOTS)):
+        # Making a plot takes most of a frame, so those of many panels are made one at a time.
+        while isinstance(page, PlotPage) and page.canvas.grow(_panels(shot)):
             yield True
         holder.show()
         yield from _settled(state)
@@ -149,6 +150,13 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
         # Collect now: the garbage of many pictures at once would stall several frames.
         holder.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
         holder.deleteLater()
+
+
+def _panels(shot: Shot) -> int:
+    view, features = shot.view, shot.document.spec.formula.features
+    if view.tab == "residuals":
+        return 4 if view.residual_plot == "four" else 1
+    return min(len(features), PANELS_A_PAGE) if view.picture == "points" and not view.focus else 1
 
 
 def _settled(state: AppState) -> Iterator[bool]:

@@ -52,6 +52,7 @@ class ReportDialog(QDialog):
             state.view.report_note, placeholderText="A note for page one", tabChangesFocus=True
         )
         self.note.setAccessibleName("Note")
+        self.note.setSizePolicy(self.title.sizePolicy())
         self.note.setFixedHeight(state.look.px(76))
         self.ticks: dict[str, QCheckBox] = {}
         self._tick_list = column(gap=TIGHT)

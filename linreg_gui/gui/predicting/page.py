@@ -153,7 +153,7 @@ class PredictPage(QWidget):
         possible = {"what_if": True, "why": bool(what_if.features), "solve": bool(solvable)}
         question = view.question if possible.get(view.question) else "what_if"
         self._solved = what_if.solved_name(view.solve_for, view.focus) if question == "solve" else ""
-        names = sorted(what_if.features, key=lambda name: name != self._solved)
+        names = sorted(what_if.features, key=lambda name: name != (self._solved or view.focus))
         self._first = self._first if self._first < len(names) else 0
         shown = [] if question == "why" else names[self._first : self._first + _PLOTS_A_PAGE]
         if self._solved:

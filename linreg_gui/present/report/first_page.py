@@ -23,7 +23,7 @@ from .findings import by_importance, finding, held_fixed, subject
 from .material import Material
 from .methods import ROW_NOTICES, searched_sentence
 
-_FIRST_FINDINGS, _MOST_PANELS, _MOST_CHARACTERS = 3, 3, 600
+_FIRST_FINDINGS, _MOST_PANELS, _MOST_CHARACTERS = 4, 2, 600
 _PLOT_HEIGHT = 390
 
 

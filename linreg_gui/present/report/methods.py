@@ -21,7 +21,7 @@ from linreg_gui.present.results.tables import TextTable, errors_name
 from .blocks import Block, Bullets, Heading, Paragraph, shortened
 
 # The notices that say why rows were left out.
-ROW_NOTICES = ("filtered", "missing", "zero_weight", "excluded")
+ROW_NOTICES = ("filtered", "missing", "zero_weight", "excluded", "separated_levels", "separated")
 _MOST_ROWS_NAMED = 12
 _WEIGHTS = {
     WeightKind.PRECISION: "precisions",
@@ -78,7 +78,7 @@ def _source(document: Document) -> str:
 def _estimation(result: Result) -> str:
     spec = result.spec
     method = (
-        "logistic regression"
+        "maximum likelihood, as a logistic regression"
         if result.link.curved
         else "least squares"
         if spec.weights

@@ -50,7 +50,7 @@ def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
     found = [finding(result, name) for name in by_importance(result) if name not in first]
     blocks: list[Block] = [Bullets(tuple(filter(None, found)))] if any(found) else []
-    if lead_picture(material) != "overview" and len(result.spec.formula.features) > 3:
+    if lead_picture(material) != "overview" and len(result.spec.formula.features) > 2:
         blocks.append(picture_of(material, "overview", None, 320))
     return [Heading("What else matters, in order of importance"), *blocks] if blocks else []
 
