@@ -18,6 +18,7 @@ SIZES = (200, 100_000, 1_000_000)
 # 500 columns by a million rows would be a 4 GB file, so the wide files have fewer rows.
 WIDE_ROWS = {200: 600, 100_000: 10_000, 1_000_000: 100_000}
 STAFF = "log(pay) ~ age + rating + region + years(hired)"
+ORDERS = "log(price) + discount + footfall + line"
 
 
 def run(folder):
@@ -116,6 +117,15 @@ def _steps(driver, folder, rows):
     yield "New column: a month", edited("Add", lambda d: d.with_column("M", "month(hired)").with_feature("M"))
     yield "Roll up by date and team", edited("Roll up", lambda d: d.with_recipe(RollUp(("hired", "team"))))
     yield "New column: a lag", edited("Add", lambda d: d.with_column("Before", "lag(pay, 1, hired, team)"))
+    yield "", opening(inputs.orders_csv(folder, rows))
+    yield "Orders, with a store for every 50 rows", formula(f"log(units) ~ {ORDERS} + store")
+    yield "The stores' means", view(focus="store")
+    yield "", view(focus=None)
+    yield "Logistic on the orders, with the stores", formula(f"returned ~ {ORDERS} + store")
+    yield "The same without them", formula(f"returned ~ {ORDERS}")
+    yield "Compare by log loss", view(tab="compare", compare_page="models")
+    yield "What would help a logistic fit?", view(compare_page="help")
+    yield "", view(tab="fit")
     yield (
         "Open 500 columns (600, 10,000 and 100,000 rows)",
         opening(inputs.plain_csv(folder, WIDE_ROWS[rows], 499)),

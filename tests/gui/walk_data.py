@@ -64,6 +64,11 @@ def write_files(folder):
         "long_line": numbers("x,y", random.normal(size=(_LARGE, 2)).cumsum(axis=1).round(3)),
         "staff": f"Staff list\n\n{staff(90)}\n",
         "next_quarter": staff(40).replace(",A,", ",E,"),
+        "stores": "Store,Sold,Price,Units\n"
+        + "\n".join(
+            f"S{i % 320},{random.choice(['yes', 'no'])},{random.uniform(1, 9):.2f},{random.integers(1, 30)}"
+            for i in range(2_000)
+        ),
         "names": numbers(
             '<b>a</b>,R&D,`q`,a ~ b,größe 面积,"1,5",Intercept,' + "long " * 30, random.random((25, 8))
         ),
