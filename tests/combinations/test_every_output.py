@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QLabel
 
 from linreg_gui.cli import main
 from linreg_gui.model.fitting import coding
+from linreg_gui.present.scenes.tables import offered_tables
 from tests.combinations.cases import SHOPS, draw
 from tests.gui.conftest import private_settings, user, window  # noqa: F401
 
@@ -63,6 +64,35 @@ def test_the_predictions(linreg, seed):
     case = draw(seed)
     found = json.loads(linreg(case, "predict", "data.csv", "--json"))
     assert np.array(found["value"], float) == pytest.approx(case.predictions(), rel=1e-6, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_adjusted_mean_is_the_mean_of_the_predictions(linreg, tmp_path, seed):
+    case = draw(seed)
+    found = json.loads(linreg(case, "fit", "--json", "--focus", "g", "--by", "ok"))
+    (tmp_path / "one.csv").write_text(re.sub("R&D|<b>North</b>|=East", "Süd", case.csv), encoding="utf-8")
+    values = np.array(json.loads(linreg(case, "predict", "one.csv", "--json"))["value"], float)[case.fitted]
+    values = {"log(y)": np.log, "sqrt(y)": np.sqrt}.get(case.target, np.asarray)(values)
+    expected = np.average(values, weights=case.frame.w[case.fitted] if "--weights" in case.flags else None)
+    assert found["means"]["adjusted"][found["means"]["levels"].index("Süd")] == pytest.approx(expected)
+    assert {*found["groups"], *found["unfitted_groups"]} == {"TRUE", "FALSE"}
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_every_picture_and_table(linreg, user, tmp_path, seed):  # noqa: F811
+    linreg(draw(seed), "report", "--project", "a.linreg")
+    user.open(tmp_path / "a.linreg")
+    state, page = user.state, user.window.views.page("fit")
+    tables = [
+        {"picture": "tables", "table": key} for key in offered_tables(state.document, state.result, None)
+    ]
+    for view in ({"picture": "overview"}, {"picture": None, "focus": "g"}, {"by": "season"}, *tables):
+        state.set_view(**view)
+        user.wait()
+        table = page.table.table if page.table else None
+        assert page.canvas.plots or table.rows, (view, page.caption.text())
+        shown = " ".join([page.caption.text(), *(" ".join(row) for row in (table.rows if table else ()))])
+        assert not re.search(r"\b(nan|inf|None)\b", shown), shown
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import OLSInfluence
 from statsmodels.stats.weightstats import DescrStatsW
@@ -50,7 +51,7 @@ def test_standardised_intervals_are_those_of_standardised_columns():
 def test_dfbetas(monkeypatch, absorbed_above):
     monkeypatch.setattr(coding, "ABSORBED_LEVELS", absorbed_above)
     oracle = smf.wls("y ~ x + z + g", DATA, weights=DATA.w).fit().model
-    expected = OLSInfluence(smf.ols("y ~ X - 1", {"y": oracle.wendog, "X": oracle.wexog}).fit()).dfbetas
+    expected = OLSInfluence(sm.OLS(oracle.wendog, oracle.wexog).fit()).dfbetas
     found = data_of("dfbetas", weights="w")["dfbetas"]
     assert found["values"][:, :3] == pytest.approx(expected[np.array(found["rows"]) - 2][:, [0, 4, 5]])
 
