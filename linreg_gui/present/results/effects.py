@@ -17,6 +17,7 @@ import numpy as np
 from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
+from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
@@ -29,7 +30,7 @@ from linreg_gui.present.formatting.quantities import difference
 
 from .equation import coefficient_digits
 from .flipped_signs import flip_remarks
-from .natural_changes import Change, FeatureChanges, measure, natural_changes
+from .natural_changes import MANY_LEVELS, Change, FeatureChanges, measure, natural_changes
 
 MOST_A_FEATURE = 6
 _MOST_CANDIDATES = 400
@@ -60,11 +61,11 @@ class _Comparison:
 
 
 def effect_sentences(
-    result: Result, progress: Progress = unwatched, focus: str | None = None
+    result: Result, progress: Progress = unwatched, focus: str | None = None, most: int | None = None
 ) -> list[Sentence]:
-    """The focus first and then by importance, with at most MOST_A_FEATURE and a closing remark for each."""
+    """Of the `most` first features: the focus, and then by importance."""
     names, sentences = sorted(importance(result, progress).features, key=lambda name: name != focus), []
-    for i, name in enumerate(names):
+    for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
         sentences += feature_sentences(result, name)
     return sentences
@@ -78,6 +79,8 @@ def _estimated_features(result: Result) -> tuple[str, ...]:
 
 def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:
     features, present = natural_changes(result), _estimated_features(result)
+    if len(features[name].feature.levels) > MANY_LEVELS:
+        return _range(result, features[name], [other for other in present if other != name])
     if not (comparisons := _comparisons(result, features, name)):
         return []
     given = {other: np.array([c.given[other] for c in comparisons]) for other in comparisons[0].given}
@@ -97,6 +100,32 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
     if sentences and (flip := flip_remarks(result).get(name)):
         sentences.append(Sentence(name, flip))
     return sentences
+
+
+def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[Sentence]:
+    """It has no interval, which would not allow for the two levels being picked as the extremes."""
+    means, name = level_means(result, feature.feature), feature.column.name
+    if means.extremes is None:
+        return []
+    values = means.adjusted.estimate
+    high, low = (f"{means.levels[i]} ({counted(int(means.n[i]), 'row')})" for i in means.extremes)
+    size = effect_size(result, float(np.subtract(*values[list(means.extremes)])))
+    text = f"Of the {len(values):,} levels of {name}, the extremes are {high} and {low}: in the first, {_outcome(result)} "
+    middle = _amount(result, float(np.subtract(*np.nanquantile(values, (0.75, 0.25)))), 2)
+    rest = f"{size}{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
+    return [Sentence(name, text + rest, size, len(text))]
+
+
+def _outcome(result: Result) -> str:
+    """Such as "price is typically"."""
+    target = result.spec.formula.target
+    name = f"“{result.event.label}”" if result.event else target.unlogged.label
+    name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
+    return f"{name} is {'typically' if target.log_base else 'on average'}"
+
+
+def _held_fixed(names: list[str]) -> str:
+    return f", with {listed(names) if len(names) <= 2 else 'the other features'} held fixed" if names else ""
 
 
 def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str) -> list[_Comparison]:
@@ -162,7 +191,6 @@ def _worded(
 ) -> Sentence:
     estimate, low, high = figures
     logged = result.spec.formula.target.log_base is not None
-    subject = _subject(result)[0]
     # Enough digits to tell the ends of the interval apart.
     digits = (
         min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
@@ -175,10 +203,7 @@ def _worded(
     )
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = size if estimate else "no different"
-    name = f"“{result.event.label}”" if result.event else subject.label
-    name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
-    text = f"Where {comparison.feature} is {comparison.change.words}, {name} is "
-    text += f"{'typically' if logged else 'on average'} {size}"
+    text = f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)} {size}"
     size_at = len(text) - len(size)
     if comparison.given:
         text += " when " + listed([f"{n} is {features[n].spell(v)}" for n, v in comparison.given.items()])
@@ -197,8 +222,7 @@ def _worded(
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
     elif np.isnan(high) and result.covariance.defined:
         text += " (these standard errors can give it no interval)"
-    if held:
-        text += f", with {listed(held) if len(held) <= 2 else 'the other features'} held fixed"
+    text += _held_fixed(held)
     return Sentence(
         comparison.feature, f"{text}.{_extrapolation(result, features, comparison)}", size, size_at
     )

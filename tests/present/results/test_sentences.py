@@ -81,11 +81,21 @@ def test_nothing_is_said_of_a_combination_that_no_row_has():
     assert sorted(text.split(" when ")[1][:6] for text in texts) == ["g is a", "h is p"]
 
 
-def test_many_levels_give_few_sentences():
+def test_many_levels_give_one_sentence():
+    g = np.arange(90) % 9
+    assert said({"g": g, "y": 10.0 * g}, "y ~ C(g)") == [
+        "Of the 9 levels of g, the extremes are 8 (10 rows) and 0 (10 rows): in the first, y is on average "
+        "80 higher. The middle half of the levels lie within 40 of one another."
+    ]
+
+
+def test_many_comparisons_give_few_sentences():
     rng = np.random.default_rng(0)
-    texts = said({"g": np.arange(2000) % 200, "y": rng.normal(size=2000)}, "y ~ C(g)")
-    assert len(texts) == MOST_A_FEATURE + 1
-    assert "of 199 comparisons" in texts[-1]
+    texts = said(
+        {"g": np.arange(400) % 20, "x": rng.normal(size=400), "y": rng.normal(size=400)}, "y ~ x*C(g)"
+    )
+    assert len(texts) == MOST_A_FEATURE + 2
+    assert any("of 20 comparisons for x" in text for text in texts)
 
 
 @pytest.mark.parametrize("y", [X + NOISE, X, np.ones(40)])

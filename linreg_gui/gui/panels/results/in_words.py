@@ -19,6 +19,7 @@ from .result_section import ResultSection
 # Few enough characters to leave room for the checks below, and the sentences that each click adds.
 _CHARACTERS_AT_FIRST = 260
 _MORE = 30
+_MOST_FEATURES = 40
 _NO_CAUSE = "These are patterns in the data, not proof of cause."
 
 
@@ -39,7 +40,9 @@ class InWords(ResultSection):
         self.follower = Follower(
             self,
             state,
-            lambda snapshot, progress: effect_sentences(snapshot.result, progress, snapshot.view.focus),
+            lambda snapshot, progress: effect_sentences(
+                snapshot.result, progress, snapshot.view.focus, _MOST_FEATURES
+            ),
             self._draw,
             lambda _: self._draw([]),
             view_keys=("focus",),
@@ -53,6 +56,7 @@ class InWords(ResultSection):
     def _draw(self, sentences: list[Sentence]) -> None:
         self.caught_up()
         first = 2 if sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST else 1
+        first = max(first, sum(sentence.feature == self.state.view.focus for sentence in sentences[:2]))
         shown = sentences[: first + self._extra]
         self.text.setText("".join(_paragraph(sentence, GAP if i else 0) for i, sentence in enumerate(shown)))
         self.text.setVisible(bool(shown))
