@@ -110,7 +110,8 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
     values = means.adjusted.estimate
     high, low = (f"{means.levels[i]} ({counted(int(means.n[i]), 'row')})" for i in means.extremes)
     size = effect_size(result, float(np.subtract(*values[list(means.extremes)])))
-    text = f"Of the {len(values):,} levels of {name}, the extremes are {high} and {low}: in the first, {_outcome(result)} "
+    text = f"Of the {len(values):,} levels of {name}, the extremes are {high} and {low}: "
+    text += f"in the first, {_outcome(result)} "
     middle = _amount(result, float(np.subtract(*np.nanquantile(values, (0.75, 0.25)))), 2)
     rest = f"{size}{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
     return [Sentence(name, text + rest, size, len(text))]
