@@ -101,6 +101,11 @@ class ViewSettings:
     bootstrap: bool = False
     slope_axis: tuple[float, float] | None = None
 
+    @property
+    def written(self) -> tuple[object, ...]:
+        """What the user wrote, which is work to be saved, and no mere way of looking."""
+        return self.plot_titles, self.plans, self.report_title, self.report_note, self.report_parts
+
     def changed(self, **changes: Any) -> ViewSettings:
         """None puts a setting back to its default."""
         return replace(self, **{k: getattr(DEFAULT_VIEW, k) if v is None else v for k, v in changes.items()})

@@ -36,9 +36,11 @@ class ProjectFile(QObject):
         self.stamp = ""
         # The work as it was opened or last saved. None if it exists nowhere else.
         self._kept: Document | None = self._state.document
+        self._kept_view = self._state.view
         self._saving = self._state.new_worker()
         self._state.document_replaced.connect(self._on_replaced)
         self._state.document_changed.connect(self._show)
+        self._state.view_changed.connect(self._show)
         self._state.suspension_changed.connect(self._show)
 
     @property
@@ -49,7 +51,7 @@ class ProjectFile(QObject):
     @property
     def unsaved(self) -> bool:
         document = self.work.document
-        if self._kept is None:
+        if self._kept is None or self.work.view.written != self._kept_view.written:
             return True
         return document != self._kept and not (self.path is None and _is_play(document))
 
@@ -59,8 +61,10 @@ class ProjectFile(QObject):
         same = self._kept is None or _origin(self._kept) == _origin(self.work.document)
         return self.path if same else None
 
-    def belongs_to(self, path: Path | None, kept: Document | None, stamp: str = "") -> None:
-        self.path, self._kept, self.stamp = path, kept, stamp
+    def belongs_to(
+        self, path: Path | None, kept: Document | None, stamp: str = "", view: ViewSettings | None = None
+    ) -> None:
+        self.path, self._kept, self.stamp, self._kept_view = path, kept, stamp, view or self.work.view
         self._show()
 
     def open(self, path: Path, formula: str | None = None) -> None:
@@ -144,7 +148,7 @@ class ProjectFile(QObject):
         def saved(stamp: str) -> None:
             remember(path)
             if is_work:
-                self.belongs_to(path, document, stamp)
+                self.belongs_to(path, document, stamp, view)
             elif path == self.path:
                 self.belongs_to(None, None)
             toast(self._window.views, f"Saved {path.name}.")

@@ -18,6 +18,11 @@ from linreg_gui.model.formulas.expression import Expr
 from tests.sample_project import GENERATOR, full_project, plain
 
 SAMPLES = Path(__file__).parent / "samples"
+NUMBERS = {
+    name: scenes
+    for file in sorted(SAMPLES.glob("numbers-*"))
+    for name, scenes in json.loads(file.read_bytes()).items()
+}
 
 
 def saved_fields(shape, found):
@@ -49,8 +54,8 @@ def test_every_version_opens_whole(version):
     assert generated.table.names == ("x1", "x2", "y")
 
 
-@pytest.mark.parametrize(("name", "scenes"), json.loads((SAMPLES / "numbers-1.json").read_bytes()).items())
-def test_what_the_first_release_saved_keeps_its_numbers(name, scenes):
+@pytest.mark.parametrize(("name", "scenes"), NUMBERS.items())
+def test_what_a_release_saved_keeps_its_numbers(name, scenes):
     path = SAMPLES / name
     saved = read_lesson(path).steps if path.suffix == ".linlesson" else [read_project(path)]
     for scene, promised in zip(saved, scenes, strict=True):

@@ -111,3 +111,11 @@ def test_a_save_waits_for_a_file_that_is_held_for_a_moment(tmp_path, monkeypatch
     with replacing(tmp_path / "a") as file:
         file.write(b"whole")
     assert (tmp_path / "a").read_bytes() == b"whole"
+
+
+def test_a_note_for_the_report_is_unsaved_work_and_a_turned_camera_is_not(user):
+    user.open_text(export(ROWS))
+    user.state.set_view(camera=(10.0, 20.0))
+    assert not user.window.isWindowModified()
+    user.state.set_view(report_note="Prices exclude tax.")
+    assert user.window.isWindowModified()
