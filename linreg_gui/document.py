@@ -11,6 +11,7 @@ import numpy as np
 from .model.fitting.event import is_two_valued
 from .model.formulas.column_roles import as_feature, best_feature
 from .model.formulas.expression import Expr
+from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
 from .model.formulas.opening import first_formula
 from .model.formulas.spec import Errors, Exclusion, Spec
@@ -156,7 +157,8 @@ class Document:
         """A column whose gaps were filled comes with the flag that marks them."""
         formula, names = self.spec.formula, filter(None, (name, self.flag_of(name)))
         added = formula.with_terms(*((as_feature(self.table[each]),) for each in names))
-        return self.with_spec(formula=added if used else formula.without_feature(name))
+        spec = replace(self.spec, formula=added if used else formula.without_feature(name))
+        return replace(self, spec=with_commonest_reference(spec, self.table, name) if used else spec)
 
     def flag_of(self, name: str) -> str | None:
         """The column that says where this one had gaps, if they have since been filled."""

@@ -113,6 +113,13 @@ def _from_decimal_years(call: Expr, column: Column) -> Expr:
     return replace(call, args=(Expr(AS_DATE, (Expr(ADD, (days, Expr.number(10))),)),))
 
 
+def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    exists = (np.abs(year - 5_000) < 5_000) & (month >= 1) & (month <= 12) & (year % 1 + month % 1 + day % 1 == 0)
+    months = np.where(exists, 12 * (year - 1970) + month - 1, 0).astype(np.int64)
+    days = month_start(months) + day - 1
+    return np.where(exists & (day >= 1) & (days < month_start(months + 1)), days, np.nan)
+
+
 def _of_date(
     name: str, about: str, evaluate: Callable[..., np.ndarray], *spelt: str, **fields: Any
 ) -> Function:
@@ -130,7 +137,7 @@ _MONTHS_IN_PYTHON = "np.asarray(@, int).astype('M8[D]').astype('M8[M]').astype(i
 _ROUNDED = "{m}sign({{0}}) * {m}floor({m}abs({{0}}) * 10{p}{{1}} * (1 + 1e-15) + 0.5) / 10{p}{{1}}"
 _START = {"gives": Kind.DATE}
 
-AS_DATE = Function("date", 1, np.asarray, "{0}", "{0}", "{0}", gives=Kind.DATE)
+AS_DATE = Function("as_date", 1, np.asarray, "{0}", "{0}", "{0}", gives=Kind.DATE)
 EQUAL = _comparison("=", np.equal, "=", "==")
 UNEQUAL = _comparison("!=", np.not_equal, "<>", "!=")
 LESS = _comparison("<", np.less, "<", "<")
@@ -238,6 +245,11 @@ _OF_DATES = (
         "days(first, last)", "The days from the first date to the last", "..",
         "{1}-{0}", "{1} - {0}", "{1} - {0}",
         evaluate=lambda first, last: last - first, of_dates=True,
+    ),
+    _function(
+        "date(year, month, day)", "A date from its parts. The day can be left out", "...?",
+        'DATE({0},{1},{2})-"1970-01-01"', "as.numeric(ISOdate({0}, {1}, {2}, 0)) / 86400", evaluate=_from_parts,
+        learn=lambda call, _: replace(call, args=(*call.args, Expr.number(1))[:3]), **_START,
     ),
     _of_date("day_start", "The date without its time", np.floor, "INT({0})", "floor({0})", "@", **_START),
     _of_date(

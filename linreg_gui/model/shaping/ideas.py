@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.formulas.column_roles import days_spanned, explainers, repeats, some_values
+from linreg_gui.model.formulas.column_roles import days_spanned, explainers, repeats, some_values, words
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.time.order import time_order
@@ -39,8 +39,19 @@ def ideas(table: Table, name: str) -> list[Idea]:
     if column.doubt or column.n_missing == table.n_rows:
         return []
     own = {Kind.DATE: _from_date, Kind.NUMBER: _from_number, Kind.CATEGORY: _from_category}.get(column.kind)
-    found = [*(own(table, column) if own else ()), *_over_time(table, column)]
+    found = [*_from_parts(table, column), *(own(table, column) if own else ()), *_over_time(table, column)]
     return [Idea(label, Computed(unused_name(new, table.names), text)) for label, new, text in found]
+
+
+def _from_parts(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
+    """Lags and forecasts need one column of time, where the file has a year beside a month or a quarter."""
+    for other in table.columns:
+        for year, part in ((column, other), (other, column)):
+            unit = {"month", "quarter"}.intersection(words(part))
+            if unit and part.kind is not Kind.DATE and year.is_years:
+                month = spelt_name(part.name) if "month" in unit else f"3 * {spelt_name(part.name)} - 2"
+                yield "Date", "Date", f"date({spelt_name(year.name)}, {month})"
+                return
 
 
 def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:

@@ -17,12 +17,15 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 QUARTERS = ("Q1", "Q2", "Q3", "Q4")
 # These labels also count as numbers from 1, as in month(date) >= 6.
-COUNTED_LEVELS = (MONTHS, WEEKDAYS, QUARTERS)
+_COUNTED = (MONTHS, WEEKDAYS, QUARTERS)
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 
 
-def is_counted(column: Column) -> bool:
-    return column.ordered and column.levels in COUNTED_LEVELS
+def _calendar_numbers(column: Column) -> list[int]:
+    """Each level's number, if they are months, weekdays or quarters."""
+    starts = [level[:3].title() for level in column.levels] if column.ordered else []
+    names = next((names for names in _COUNTED if set(starts) <= set(names)), None)
+    return [names.index(start) + 1 for start in starts] if names else []
 
 
 def as_numbers(column: Column) -> Column:
@@ -30,8 +33,8 @@ def as_numbers(column: Column) -> Column:
     if not column.is_category:
         gaps = column.n_missing and np.isinf(column.values).any()
         return replace(column, values=np.where(column.missing, np.nan, column.values)) if gaps else column
-    if is_counted(column):
-        return Column(column.name, Kind.NUMBER, np.where(column.missing, np.nan, column.values + 1.0))
+    if numbers := _calendar_numbers(column):
+        return Column(column.name, Kind.NUMBER, np.array([*numbers, np.nan])[column.values])
     if len(column.levels) == 1 and _ISO_DATE.fullmatch(column.levels[0]):
         with suppress(ValueError):
             day = Column.from_values("", [np.datetime64(column.levels[0], "s")]).values[0]

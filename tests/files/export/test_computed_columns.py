@@ -33,6 +33,7 @@ ON_ONE_ROW = [
     "x = d - week_start(d) + (d - month_start(d))^2",
     "x = d - quarter_start(d)",
     "x = month(d)",
+    "x = date(2020 + round(b), round(a)) - d",
     "x = bands(a, 3, 6)",
     "x = equal_bands(gappy, 3)",
     'x = if(a > 6, "high", if(a > 3, g, NA))',

@@ -65,6 +65,8 @@ def cells(expression):
         ('d >= "2024-02-01"', "FALSE | FALSE | TRUE | "),
         ("week_start(d) + 1", "2024-01-30 | 1969-12-30 | 2024-12-24 | "),
         ("month_start(d) - quarter_start(d)", "0 | 61 | 61 | "),
+        ("date(2023, b, 29 + t)", " |  |  | "),
+        ("date(2024, b) + day(date(2024, 2, 29))", "2024-03-01 |  | 2024-05-30 | 2024-01-30"),
         ("bands(b, 1, 5)", "1 to under 5 | under 1 | 5 or more | 1 to under 5"),
         ("equal_bands(`unit price`, 2)", "under 30 | under 30 | 30 or more | 30 or more"),
         ('merge(g, "z", "x")', "z | y | z | "),

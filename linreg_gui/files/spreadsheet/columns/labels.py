@@ -13,6 +13,7 @@ from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLA
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted
 
+from .calendar_order import in_calendar_order
 from .column_draft import ColumnDraft
 
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
@@ -57,7 +58,7 @@ def read_labels(draft: ColumnDraft) -> Column:
         labels, moves = encode(labels)
         codes = np.append(moves, np.int32(-1))[codes]
     levels = tuple(labels) if len(labels) <= MOST_AS_TUPLE else ManyLabels(labels)
-    return Column(draft.name, Kind.CATEGORY, codes, levels)
+    return in_calendar_order(Column(draft.name, Kind.CATEGORY, codes, levels))
 
 
 def _cells_of(chosen: np.ndarray, codes: np.ndarray) -> np.ndarray:
