@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
 from .model.fitting.event import is_two_valued
 from .model.formulas.column_roles import as_feature, best_feature
 from .model.formulas.expression import Expr
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
-from .model.formulas.opening import first_formula
-from .model.formulas.spec import Errors, Exclusion, Spec
+from .model.formulas.spec import Exclusion, Spec
 from .model.refusal import Refusal
 from .model.shaping.cells import with_blank_rows, with_values
 from .model.shaping.following import reshaped, with_left_out, with_renamed_levels
@@ -151,7 +151,7 @@ class Document:
         return self.with_formula(formula)
 
     def with_formula(self, formula: Formula) -> Document:
-        return replace(self, spec=_aimed_at(formula, self.spec, self.table))
+        return replace(self, spec=aimed_at(formula, self.spec, self.table))
 
     def with_feature(self, name: str, used: bool = True) -> Document:
         """A column whose gaps were filled comes with the flag that marks them."""
@@ -200,6 +200,9 @@ class Document:
 
         def followed(spec: Spec) -> Spec | None:
             kept = carried_over(with_renamed_levels(spec, self.table, table), table)
+            if kept and kept.logistic and not is_two_valued(table[kept.formula.target.columns[0]]):
+                # Rolled up, yes and no have become a share.
+                kept = replace(kept, logistic=None, event=None) if kept.formula.target.is_column else kept
             return kept and replace(kept, exclusions=spec.exclusions)
 
         spec = followed(specs[0]) or replace(first_spec(table), exclusions=specs[0].exclusions)
@@ -288,36 +291,3 @@ class Document:
     def _check_detail(self) -> None:
         if self.is_rolled_up:
             raise Refusal("Each row here stands for several. To change the data, remove the roll-up first.")
-
-
-def first_spec(table: Table) -> Spec:
-    return _aimed_at(first_formula(table), Spec(Formula.of("")), table)
-
-
-def _aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
-    """The model with another formula. A new target with two values gets a logistic fit."""
-    target = formula.target
-    if target == spec.formula.target:
-        return replace(spec, formula=formula)
-    column = table[target.name] if target.is_column else None
-    numbers = column is not None and not column.is_category and is_two_valued(column)
-    return replace(spec, formula=formula, logistic=numbers or None, event=None)
-
-
-def carried_over(spec: Spec, table: Table) -> Spec | None:
-    """As much of a model as the table has columns for, without exclusions. None if the target is gone."""
-    if not all(name in table for name in spec.formula.target.columns):
-        return None
-    formula = spec.formula
-    for name in formula.features:
-        formula = formula if name in table else formula.without_feature(name)
-    return replace(
-        spec,
-        formula=formula,
-        weights=spec.weights if spec.weights is not None and spec.weights in table else None,
-        errors=spec.errors if all(name in table for name in spec.errors.columns) else Errors(),
-        split=spec.split if spec.split and all(name in table for name in spec.split.time) else None,
-        references=tuple(pair for pair in spec.references if pair[0] in table),
-        conditions=tuple(condition for condition in spec.conditions if condition.column in table),
-        exclusions=(),
-    )

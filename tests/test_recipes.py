@@ -170,3 +170,14 @@ def test_what_is_shared_holds_only_what_the_model_needs(document):
     document = document.with_column("Key", 'secret = "s10"').with_column("Ratio", "sales / week")
     shared = modelled(document, "Ratio ~ ads").shareable()
     assert (shared.table.names, len(shared.recipes)) == (("week", "sales", "ads", "Ratio"), 1)
+
+
+def test_an_excluded_group_is_found_again_though_its_label_was_pooled_since(document):
+    old = excluding(document.with_recipe(RollUp(("store",))), 1).with_column("store", "pool(store, 5)")
+    assert excluded(reread(old, old.source)[0]) == [1]
+
+
+def test_a_yes_no_target_rolls_up_to_a_share(document):
+    document = document.with_column("Big", "sales > 150").with_target("Big")
+    rolled = document.with_recipe(RollUp(("week",)))
+    assert (document.spec.logistic, fit_spec(rolled.table, rolled.spec).has_squares) == (True, True)

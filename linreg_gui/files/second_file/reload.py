@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.document import Document, carried_over, first_spec
+from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
+from linreg_gui.model.fitting.carrying_over import carried_over, first_spec
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec

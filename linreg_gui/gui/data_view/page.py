@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.importing.importer import Importer
@@ -31,12 +30,9 @@ from linreg_gui.present.scenes.data_table import (
 )
 
 from .cell_editing import CellEditing
-from .growing_plot import GrowingPlot
+from .grid_pair import GridPair
 from .row_picker import RowPicker
-from .typing_grid import TypingGrid
 
-Bar = Qt.ScrollBarPolicy
-_ANY_WIDTH = 100_000
 _QUICK_SORT_ROWS = 20_000
 _HINT = "Click a name to sort. Double-click a cell to edit it."
 _TYPING_HINT = "Type a value. Tab moves across, and Enter moves on to the next row."
@@ -55,35 +51,26 @@ class DataPage(QWidget):
         self._order: np.ndarray | None = None
         # The column and direction that `_order` follows, or will once it is worked out.
         self._sorted: tuple[Column, bool] | None = None
-        self.grid, self.beside = TypingGrid(state, "Data"), GridView(state, "Expected values and gaps")
-        self.grid.setObjectName("data_view")
+        self.pair = GridPair(state)
+        self.grid, self.beside = self.pair.grid, self.pair.beside
         editing = CellEditing(self.grid, state, importer, self._refuse)
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
         self._ran_out = False
         self.grid.ran_out.connect(self._offer_line)
-        self.beside.verticalHeader().hide()
-
-        for view, other in ((self.grid, self.beside), (self.beside, self.grid)):
+        for view in (self.grid, self.beside):
             RowPicker(view, state)
-            view.horizontalScrollBar().rangeChanged.connect(self._match_scroll_bars)
-            bars = view.verticalScrollBar(), other.verticalScrollBar()
-            bars[0].valueChanged.connect(partial(_lead, *bars))
             view.column_clicked.connect(partial(self._cycle_sort, view))
             view.menu_wanted.connect(self._fill_menu)
-        self.beside.verticalScrollBar().rangeChanged.connect(self._catch_up)
         self.hint = ElidedLabel(_HINT, "small")
         self.add_button = button("Add row", editing.add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
         self.furthest = checkbox("Furthest from expected first", self._sort_by_distance)
         self.column_button = button("New column", shaper.new_column)
-        self.plot: GrowingPlot | None = None
-        self._grids = row(self.grid, self.beside, gap=0)
         bar = row(self.hint, self.furthest, self.column_button, self.add_button)
         bar.setStretchFactor(self.hint, 1)
-        layout = column(bar, self._grids, gap=TIGHT + 2)
+        layout = column(bar, self.pair, gap=TIGHT + 2)
         layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
         self.setLayout(layout)
-        # The fixed width of the model's columns must not widen the window.
         self.setMinimumWidth(1)
         Follower(
             self,
@@ -112,9 +99,6 @@ class DataPage(QWidget):
             self.grid.setCurrentIndex(self.grid.cells.index(0, 0))
             self.grid.setFocus()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_beside()
-
     def _start_afresh(self) -> None:
         self._shown, self._modelled, self._order, self._sorted = {}, ModelColumns(), None, None
         self._ran_out = False
@@ -137,7 +121,7 @@ class DataPage(QWidget):
         self._refresh()
         if changed:
             self.beside.measure_again()
-            self._fit_beside()
+            self.pair.share_width()
 
     def _refresh(self) -> None:
         if not self.isVisible():
@@ -147,7 +131,7 @@ class DataPage(QWidget):
         # The name of each of the source's columns that is on show.
         sources = {source: name for name in table.names if (source := source_name(table, name))}
         self._shown = {
-            c: self._shown.get(c) or ShownColumn(c, made=c.name not in sources.values())
+            c: self._shown.get(c) or ShownColumn(c, made=source_name(table, c.name) is None)
             for c in table.columns
         }
         if self._modelled.distance and len(self._modelled.distance.values) != table.n_rows:
@@ -163,7 +147,6 @@ class DataPage(QWidget):
         typing_on = self._ran_out or (document.is_typed and bool(document.edits))
         spare = typing_on and not document.is_rolled_up
         self.add_button.setVisible(not document.is_rolled_up)
-        self._show_plot(document.is_typed)
         # A sort that ends during typing must wait, or the entry would land on whichever row took the line.
         drawn = self.grid.cells.rows
         typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
@@ -181,62 +164,9 @@ class DataPage(QWidget):
         usual = f"{', '.join(changes)}.{unwritten}" if changes else _HINT
         self._say(_ROLLED_HINT if document.is_rolled_up else _TYPING_HINT if document.is_typed else usual)
 
-    def _show_plot(self, wanted: bool) -> None:
-        if wanted and self.plot is None:
-            self.plot = GrowingPlot(self._state)
-            self._grids.addWidget(self.plot, 1)
-        if self.plot is not None:
-            self.plot.setVisible(wanted)
-
     def _draw(self, rows: Rows) -> None:
-        grid, top = self.grid, self.grid.verticalScrollBar().value()
-        current = grid.currentIndex()
-        line, place = current.row(), current.column()
-        before = grid.cells.rows
-        known = [shown.column.name for shown in grid.cells.columns]
-        grid.show_rows(list(self._shown.values()), rows)
-        if known and list(rows.table.names[:-1]) == known:
-            # A new column would otherwise be out of sight.
-            grid.scrollTo(grid.cells.index(0, len(known)))
-        self.beside.show_rows(self._modelled.shown, rows)
-        if (
-            0 <= line < before.table.n_rows + before.spare
-            and before.at(line) < rows.table.n_rows + rows.spare
-            and place < len(self._shown)
-        ):
-            line = (
-                line
-                if before.order is rows.order or line >= before.table.n_rows
-                else rows.line_of(before.at(line))
-            )
-            if grid.currentIndex().row() != line:
-                grid.setCurrentIndex(grid.cells.index(line, place))
-        grid.verticalScrollBar().setValue(top)
-        self.beside.verticalScrollBar().setValue(top)
-        self._fit_beside()
-
-    def _fit_beside(self) -> None:
-        # Beside a table that is being typed, the plot takes the place of the model's columns.
-        typed = self._state.document.is_typed
-        beside, shown = self.beside, bool(self._modelled.shown) and not typed
-        needed = self.grid.header.length() + self.grid.verticalHeader().width() + PAD
-        self.grid.setMaximumWidth(min(needed, self.width() // 2) if typed else _ANY_WIDTH)
-        self.furthest.setVisible(shown)
-        beside.setVisible(shown)
-        self.grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
-
-        beside.setFixedWidth(min(beside.header.length() + PAD, self.width() * 3 // 5))
-
-    def _catch_up(self) -> None:
-        self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())
-
-    def _match_scroll_bars(self) -> None:
-        """Both grids have a bar or neither has, so that their rows stay level."""
-        bars = {view: view.horizontalScrollBar() for view in (self.grid, self.beside)}
-        needed = any(bar.maximum() for bar in bars.values())
-        for view, bar in bars.items():
-            view.setHorizontalScrollBarPolicy(Bar.ScrollBarAlwaysOn if needed else Bar.ScrollBarAlwaysOff)
-            bar.setEnabled(bar.maximum() > 0)
+        self.pair.draw(list(self._shown.values()), self._modelled.shown, rows)
+        self.furthest.setVisible(not self.beside.isHidden())
 
     def _say(self, text: str, role: str = "small") -> None:
         self.hint.setText(text)
@@ -314,9 +244,3 @@ class DataPage(QWidget):
     def _after_edit(self) -> None:
         if self.grid.cells.rows.order is not self._order:
             self._refresh()
-
-
-def _lead(leader: QScrollBar, follower: QScrollBar, value: int) -> None:
-    """One grid is resized before the other, and must not be pulled back to where the other ends."""
-    if value != min(follower.value(), leader.maximum()):
-        follower.setValue(value)

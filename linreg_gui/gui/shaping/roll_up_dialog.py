@@ -16,6 +16,7 @@ from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.shaped_table import stages_of
 from linreg_gui.model.table import Kind
+from linreg_gui.model.wording import listed
 
 from .step_dialog import Preview, StepDialog
 
@@ -93,7 +94,13 @@ class RollUpDialog(StepDialog):
         )
         columns = dict.fromkeys([*keys, stage.after.columns[-1], *totals, *stage.after.columns])
         self.preview.show_columns(stage.after, list(columns), totals)
-        self.say(" ".join([*stage.remarks, "The detail is kept: remove the step to get it back."]))
+        old, new = self.document.spec, outcome.spec
+        coarser = [
+            name for key in stage.recipe.by for s in stages if s.recipe.name == key for name in s.recipe.reads
+        ]
+        lost = [name for name in old.columns if name not in (*new.columns, *coarser)]
+        ending = f"The model loses {listed(lost)}." if lost else "Remove the step to get the detail back."
+        self.say(" ".join([*stage.remarks, ending]), "warning" if lost else "muted")
 
 
 def _usual(choices: list[tuple[str, Key]]) -> Key | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject, Qt
@@ -13,6 +14,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import literal, shortened
 from linreg_gui.gui.window.opener import Opener
 from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.formulas.forms import with_commonest_reference
 from linreg_gui.model.shaping.ideas import filling, ideas
 from linreg_gui.model.shaping.recipes import Computed, Rename
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS
@@ -70,10 +72,13 @@ class Shaper(QObject):
     def fill(self, name: str) -> None:
         def filled(document: Document) -> Document:
             document = reduce(Document.with_recipe, filling(document.table, name), document)
-            flag = document.flag_of(name)
-            return (
-                document.with_feature(flag) if flag and name in document.spec.formula.features else document
-            )
+            spec, flag = document.spec, document.flag_of(name)
+            if name not in spec.formula.features:
+                return document
+            # Missing may now be the commonest level.
+            spec = replace(spec, references=tuple(pair for pair in spec.references if pair[0] != name))
+            document = replace(document, spec=with_commonest_reference(spec, document.table, name))
+            return document.with_feature(flag) if flag else document
 
         self._change(f"Fill the gaps in {name}", filled)
 

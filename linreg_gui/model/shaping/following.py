@@ -11,7 +11,7 @@ from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.table import Column, Table
 
 from .recipes import Recipe, RollUp
-from .shaped_table import groups_of, recipes_of, shaped, unshaped_of
+from .shaped_table import groups_of, recipes_of, shaped, stages_of, unshaped_of
 from .values import joint_codes, stacked
 
 
@@ -92,6 +92,8 @@ def with_left_out(recipes: Sequence[Recipe], exclusions: tuple[Exclusion, ...]) 
 def same_rolled_rows(old: Table, new: Table) -> np.ndarray:
     """Where each rolled-up row is in a table with the same roll-up of other data, or -1."""
     by = [recipe for recipe in recipes_of(old) if isinstance(recipe, RollUp)][-1].by
+    # Later steps may have merged the levels that tell the rows apart.
+    old, new = ([s.after for s in stages_of(each) if isinstance(s.recipe, RollUp)][-1] for each in (old, new))
     codes = joint_codes([stacked(old[name], new[name]) for name in by], old.n_rows + new.n_rows)
     places = np.full(codes.max() + 2, -1)
     places[codes[old.n_rows :]] = np.arange(new.n_rows)

@@ -114,7 +114,9 @@ def _from_decimal_years(call: Expr, column: Column) -> Expr:
 
 
 def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    exists = (np.abs(year - 5_000) < 5_000) & (month >= 1) & (month <= 12) & (year % 1 + month % 1 + day % 1 == 0)
+    exists = (
+        (np.abs(year - 5_000) < 5_000) & (month >= 1) & (month <= 12) & (year % 1 + month % 1 + day % 1 == 0)
+    )
     months = np.where(exists, 12 * (year - 1970) + month - 1, 0).astype(np.int64)
     days = month_start(months) + day - 1
     return np.where(exists & (day >= 1) & (days < month_start(months + 1)), days, np.nan)
@@ -248,8 +250,9 @@ _OF_DATES = (
     ),
     _function(
         "date(year, month, day)", "A date from its parts. The day can be left out", "...?",
-        'DATE({0},{1},{2})-"1970-01-01"', "as.numeric(ISOdate({0}, {1}, {2}, 0)) / 86400", evaluate=_from_parts,
-        learn=lambda call, _: replace(call, args=(*call.args, Expr.number(1))[:3]), **_START,
+        'DATE({0},{1},{2})-"1970-01-01"', "as.numeric(ISOdate({0}, {1}, {2}, 0)) / 86400",
+        evaluate=_from_parts, learn=lambda call, _: replace(call, args=(*call.args, Expr.number(1))[:3]),
+        **_START,
     ),
     _of_date("day_start", "The date without its time", np.floor, "INT({0})", "floor({0})", "@", **_START),
     _of_date(

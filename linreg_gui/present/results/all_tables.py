@@ -19,7 +19,14 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, nu
 
 from .answer_tables import importance_table
 from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
-from .fit_tables import ResultTable, coefficient_table, fit_table, listed_coefficients, statistics_table
+from .fit_tables import (
+    ResultTable,
+    coefficient_table,
+    fit_table,
+    listed_coefficients,
+    listed_slopes,
+    statistics_table,
+)
 from .further_tables import correlations_table, descriptives_table, dfbetas_table, histogram_table
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
@@ -65,8 +72,7 @@ def anova_table(key: str, found: Diagnostics) -> ResultTable:
 def _standardised(found: Diagnostics) -> ResultTable:
     """A yes/no target has no spread to measure them in."""
     result = found.result
-    lines = listed_coefficients(result)[result.spec.formula.intercept :] if result.has_squares else []
-    slopes = [(label, j) for label, j, folded in lines if not folded]
+    slopes = listed_slopes(result) if result.has_squares else []
     data: dict[str, np.ndarray] = {}
     if result.has_squares:
         beta, ratio = (

@@ -38,6 +38,14 @@ def listed_coefficients(result: Result) -> list[tuple[str, int, bool]]:
     return lines
 
 
+def listed_slopes(result: Result) -> list[tuple[str, int]]:
+    """The coefficients that have a meaning one at a time, as the parts of a flexible curve do not."""
+    coding = result.coding
+    curved = {j for entry in coding.terms if entry.split for j in range(coding.width)[entry.positions]}
+    lines = listed_coefficients(result)[coding.formula.intercept :]
+    return [(label, j) for label, j, folded in lines if not folded and j not in curved]
+
+
 def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> ResultTable:
     """`truth` holds the true coefficients of generated data, by name."""
     found, lines = result.coefficients, listed_coefficients(result)

@@ -18,7 +18,7 @@ from linreg_gui.present.formatting.numbers import fixed, number, percent
 from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
 from linreg_gui.present.formatting.row_names import row_name
 
-from .fit_tables import ResultTable, listed_coefficients
+from .fit_tables import ResultTable, listed_slopes
 from .glossary import NO_EXCEL, Explanation
 
 _MOST_ROWS, _MOST_COLUMNS, _WIDEST_TERM = 100, 40, 12
@@ -95,7 +95,7 @@ def correlations_table(found: Diagnostics) -> ResultTable:
     result, data, rows = found.result, {}, []
     if result.has_squares and result.spec.formula.intercept:
         data = {key: np.append(np.nan, values[1:]) for key, values in vars(correlations(result)).items()}
-        lines = [(label, j) for label, j, folded in listed_coefficients(result)[1:] if not folded]
+        lines = listed_slopes(result)
         rows = [(label, *(fixed(values[j], 3) for values in data.values())) for label, j in lines]
     return ResultTable(
         "Correlations with the target",

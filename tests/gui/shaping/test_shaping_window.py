@@ -204,7 +204,7 @@ def test_a_new_table_is_typed_as_in_a_spreadsheet_while_its_plot_grows(user):
     type_in(user, "150", tab, "151", enter)
     assert typed(user) == [["170", "172"], ["165", "163"], ["180", "184"], ["150", "151"]]
     assert user.state.result.n_used == 4
-    assert has_colour(page.plot.canvas, spot(page.plot.canvas, 165, 163), user.state.look.groups[0])
+    assert has_colour(page.pair.plot.canvas, spot(page.pair.plot.canvas, 165, 163), user.state.look.groups[0])
 
 
 def test_the_first_entry_sets_a_columns_kind_and_computed_ones_are_passed_over(user):
@@ -216,6 +216,14 @@ def test_the_first_entry_sets_a_columns_kind_and_computed_ones_are_passed_over(u
     table = user.state.document.table
     assert [column.kind for column in table.columns[:3]] == [Kind.DATE, Kind.CATEGORY, Kind.NUMBER]
     assert typed(user)[1:] == [["2024-03-02", "Xeno", "7", "14"], ["2024-03-04", "", "", ""]]
+
+
+def test_a_row_typed_into_a_sorted_table_stays_one_row(user):
+    new_table(user, "x, y")
+    user.state.set_view(data_sort=("x", False, False))
+    type_in(user, "5", Key.Key_Tab, "50", Key.Key_Return, "9", Key.Key_Tab, "90", Key.Key_Return)
+    type_in(user, "1", Key.Key_Tab, "10", Key.Key_Return)
+    assert typed(user) == [["5", "50"], ["9", "90"], ["1", "10"]]
 
 
 def test_a_long_paste_adds_the_rows_of_a_new_table(user):

@@ -1,0 +1,45 @@
+"""The model to start with, and what is left of a model under another target or on other columns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.opening import first_formula
+from linreg_gui.model.formulas.spec import Errors, Spec
+from linreg_gui.model.table import Table
+
+from .event import is_two_valued
+
+
+def first_spec(table: Table) -> Spec:
+    return aimed_at(first_formula(table), Spec(Formula.of("")), table)
+
+
+def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
+    """The model with another formula. A new target with two values gets a logistic fit."""
+    target = formula.target
+    if target == spec.formula.target:
+        return replace(spec, formula=formula)
+    column = table[target.name] if target.is_column else None
+    numbers = column is not None and not column.is_category and is_two_valued(column)
+    return replace(spec, formula=formula, logistic=numbers or None, event=None)
+
+
+def carried_over(spec: Spec, table: Table) -> Spec | None:
+    """As much of a model as the table has columns for, without exclusions. None if the target is gone."""
+    if not all(name in table for name in spec.formula.target.columns):
+        return None
+    formula = spec.formula
+    for name in formula.features:
+        formula = formula if name in table else formula.without_feature(name)
+    return replace(
+        spec,
+        formula=formula,
+        weights=spec.weights if spec.weights is not None and spec.weights in table else None,
+        errors=spec.errors if all(name in table for name in spec.errors.columns) else Errors(),
+        split=spec.split if spec.split and all(name in table for name in spec.split.time) else None,
+        references=tuple(pair for pair in spec.references if pair[0] in table),
+        conditions=tuple(condition for condition in spec.conditions if condition.column in table),
+        exclusions=(),
+    )
