@@ -16,6 +16,7 @@ from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.scenes.correlations import Overview, Pair, overview, pair
+from linreg_gui.present.scenes.ties import TIES_NOTE
 
 from .grid import CorrelationGrid
 
@@ -69,8 +70,10 @@ class CorrelationOverview(QDialog):
         plot.frame(found.x_range, found.y_range)
         plot.set_points(found.cloud)
         self.figure.setText(f"r = {fixed(found.r, 2)} on {len(found.cloud):,} rows")
-        self.page.set_caption("r measures straight-line association only, and says nothing of cause.")
+        caption = "r measures straight-line association only, and says nothing of cause."
+        self.page.set_caption(f"{caption} {TIES_NOTE}" if found.cloud.spread else caption)
         self.page.control_bar.show()
+        self.page.canvas.show_keys([])
         self._mark_pair()
 
     def _clear_pair(self, reason: Refusal | None) -> None:

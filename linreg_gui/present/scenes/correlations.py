@@ -15,6 +15,7 @@ from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .cloud import EXCLUDED, Cloud
+from .ties import spread_ties
 
 MOST_COLUMNS = 30
 # Rows times pairs beyond which a regular sample of the rows has to do.
@@ -77,5 +78,5 @@ def pair(result: Result, names: Sequence[str]) -> Pair | None:
     chosen = [column for name in names for column in columns if column.name == name]
     y, x = chosen if len(chosen) == 2 else (columns[0], _closest(result, columns)[0])
     style = result.spec.excluded(result.n_total) * np.uint8(EXCLUDED) if result.spec.exclusions else None
-    cloud = Cloud.of(x.values, y.values, np.arange(result.n_total), style)
+    cloud = spread_ties(Cloud.of(x.values, y.values, np.arange(result.n_total), style))
     return Pair(Axis.of(x), Axis.of(y), cloud, span(cloud.x_ends), span(cloud.y_ends), correlation(x, y))
