@@ -37,6 +37,7 @@ class PlotPage(QWidget):
         self.reset_button.setAccessibleName("Reset view")
         self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
         self.reset_button.clicked.connect(canvas.reset_view)
+        self._boxes_tucked = False
         self.points_button = link("Colour, label", lambda: self.point_options.drop())
         self.points_button.setToolTip(tooltip("Colour or label the points by any column"))
         self.points_button.hide()
@@ -69,8 +70,9 @@ class PlotPage(QWidget):
 
     def place_boxes(self, boxes: Sequence[QCheckBox], position: int | None) -> None:
         """At a `position` in the row of controls or, with None, among the options for points."""
-        if (position is None) == (boxes[0].parentWidget() is not self.control_bar):
+        if (position is None) == self._boxes_tucked:
             return
+        self._boxes_tucked = position is None
         self.points_button.setText("Bands, colour, label" if position is None else "Colour, label")
         for i, box in enumerate(boxes):
             if position is None:
@@ -79,7 +81,10 @@ class PlotPage(QWidget):
                 self.controls.insertWidget(position + i, box)
 
     def _show_points_button(self) -> None:
-        wanted = self.canvas.shows_rows and not self.control_bar.isHidden()
+        # With only an x and a y there is no other column to colour by, and the first screen stays simple.
+        view, columns = self.state.view, self.state.fitted_document.table.columns
+        useful = len(columns) > 2 or self._boxes_tucked or bool(view.colour_by or view.label_by)
+        wanted = useful and self.canvas.shows_rows and not self.control_bar.isHidden()
         self.points_button.setVisible(wanted)
         self.canvas.legend.reserve(self.points_button.sizeHint().width() + GAP if wanted else GAP)
 
