@@ -107,13 +107,23 @@ def _is_label(column: Column, table: Table) -> bool:
 
 
 def _could_be_numbering(codes: np.ndarray, y: np.ndarray) -> bool:
-    """Whether the numbers come in runs down the sheet, or their size says nothing of the target."""
+    """Whether the numbers come in runs down the sheet, or else show no sign of measuring anything.
+
+    A measurement tends to rise or fall with the target, and neighbouring values of it are about as common.
+    """
     sizes = np.bincount(codes)
     present = np.flatnonzero(sizes)
     if np.count_nonzero(np.diff(codes)) < len(present):
         return True
-    means = standard_scores(np.bincount(codes, y)[present] / sizes[present])
-    return abs(means @ standard_scores(np.arange(len(present)) * 1.0)) < 2.5 * math.sqrt(len(present))
+    means, counts, ranks = map(
+        standard_scores,
+        (
+            np.bincount(codes, y)[present] / sizes[present],
+            np.log(sizes[present]),
+            np.arange(len(present)) * 1.0,
+        ),
+    )
+    return max(abs(means @ ranks), counts[1:] @ counts[:-1]) < 2.5 * math.sqrt(len(present))
 
 
 def _less_smooth_trend(residuals: np.ndarray, codes: np.ndarray) -> np.ndarray:

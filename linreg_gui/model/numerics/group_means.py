@@ -16,7 +16,7 @@ class OneWay:
 
     @property
     def share(self) -> float:
-        """The intraclass correlation."""
+        """Omega squared, which for many groups is the intraclass correlation."""
         return self.between / (self.between + self.within)
 
 
@@ -39,5 +39,4 @@ def one_way(values: np.ndarray, groups: np.ndarray) -> OneWay:
     if not total:
         return OneWay()
     between, within = (total - rest) / df1, max(rest, 1e-14 * total) / (n - df1 - 1)
-    size = (n - float(counts @ counts) / n) / df1
-    return OneWay(max(between - within, 0) / size, within, f_tail(between / within, df1, n - df1 - 1))
+    return OneWay(max(between - within, 0) * df1 / n, within, f_tail(between / within, df1, n - df1 - 1))

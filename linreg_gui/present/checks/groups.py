@@ -81,7 +81,11 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
         f"{grouping.levels:,} groups of {name}"
     )
     fixed = constant_within(result, grouping.column, result.spec.formula.features)
-    within = () if fixed else (_adding(result, grouping),)
+    # In a logistic fit, an effect for each small group would inflate every other, or separate the outcomes.
+    harmful = not result.has_squares and (
+        result.n_used < 20 * grouping.levels or grouping.likeness > _DOMINANT
+    )
+    within = () if fixed or harmful else (_adding(result, grouping),)
     outer = result.table[errors.cluster] if errors.cluster else None
     if outer and (outer is grouping.column or constant_within(result, grouping.column, [outer.name])):
         detail += f". The standard errors allow for it: they are clustered by {outer.name}."

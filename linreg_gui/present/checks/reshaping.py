@@ -38,6 +38,7 @@ _MOST_GRADES = 10
 _PIECES, _MANY_ROWS = (3, 5, 8, 12), 5_000
 # What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
 _PRICE = 0.01
+_FINER = "Use a more flexible curve"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Reshaper:
         offered: dict[str, Remedy] = {}
         for change in sorted((c for c in changes if self.gain(c) > 0), key=merit, reverse=True):
             fit = self.tried(change.formula)[0]
-            if change.label in offered or not self._holds_up(fit, change.time):
+            finer = change.label == _FINER and merit(change) <= 0
+            if change.label in offered or finer or not self._holds_up(fit, change.time):
                 continue
             after = measure(fit) if not fit.has_squares or fit.summary.rss else Finding()
             # Curing one feature's bend may uncover another's.
@@ -165,7 +167,7 @@ class Reshaper:
             if present < pieces <= affordable:
                 terms = formula.without_terms(*powers).terms
                 curved = tuple(tuple(spline(base, pieces) if v == variable else v for v in t) for t in terms)
-                label = "Use a more flexible curve" if variable.is_spline else "Use a flexible curve"
+                label = _FINER if variable.is_spline else "Use a flexible curve"
                 best = min(loss for _, loss in self._tried.values()) if self._tried else np.inf
                 yield (change := Change(label, replace(formula, terms=curved), time))
                 # On many rows a trial is slow, and its loss sure enough to stop by.

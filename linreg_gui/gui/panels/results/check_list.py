@@ -75,6 +75,7 @@ class CheckList(ResultSection):
         self._change_box.setLayout(column(title, self.change, margin=GAP, gap=0))
         self.rows = {t: CheckRow(partial(self._toggle, t), partial(self._remedy, t)) for t in Topic}
         self.others = Disclosure(state, "", QWidget)
+        self.others.toggle.setStyleSheet("font-weight: 400")
         self._order: list[QWidget] = []
         self._list = column(*self.rows.values(), self.others, gap=0)
         self._body = holder(self._list)
@@ -167,6 +168,9 @@ class CheckList(ResultSection):
             self._change_box.hide()
             self.others.toggle.setFocus()
             self.state.edit(remedy.label, self._applied.document)
+            # The groups would now head the sentences, in place of the effect that they overturned.
+            if topic is Topic.GROUPS and (overturned := checked.checks[topic].variable):
+                self.state.set_view(focus=overturned.columns[0])
 
     def _close(self) -> None:
         self._open = None

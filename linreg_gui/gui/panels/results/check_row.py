@@ -10,7 +10,17 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT, Look
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, holder, label, literal, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    literal,
+    row,
+    set_role,
+    tooltip,
+)
 from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.present.checks.check import Check, Status
 
@@ -65,6 +75,9 @@ class CheckRow(QWidget):
         self.detail.setVisible(is_open)
         offered = labels if is_open or is_next else []
         self._show_remedies(offered, is_open, look, width - _INDENT)
+        if offered:
+            leads = is_next and check.status is Status.WARNING and check.remedies[0].edit
+            set_role(self.remedies[0], "primary" if leads else "")
         self._below.setVisible(is_open or bool(offered))
 
     def _show_remedies(self, labels: list[str], all_lines: bool, look: Look, width: int) -> None:

@@ -1,0 +1,47 @@
+import numpy as np
+
+from linreg_gui.present.checks.check import Topic
+from linreg_gui.present.report.methods import searched_sentence
+
+RNG = np.random.default_rng(4)
+X, Z, E = RNG.uniform(1, 10, 240), RNG.uniform(1, 10, 240), RNG.normal(size=240)
+
+
+def test_a_guessed_target_is_one_click_from_another(user):
+    panel = user.window.model_panel
+    user.load({"depth": X, "width": Z, "flow": X + E})
+    assert panel.guess.isVisible()
+    user.click(panel.guess.choose)
+    assert panel.target.view().isVisible()
+    panel.target.hidePopup()
+    user.pick(panel.target, "width")
+    assert not panel.guess.isVisible()
+    user.window.opener.may_discard = lambda: True
+    user.load({"price": X + E, "area": X})
+    assert not panel.guess.isVisible()
+
+
+def test_only_the_next_step_has_buttons_and_a_reversal_keeps_its_feature_in_focus(user):
+    kind = np.arange(240) % 3
+    x = X / 3 + 4 * kind
+    user.load({"x": x, "kind": np.array(list("abc"))[kind], "y": 12 * kind - x + E * (1 + kind)}, "y ~ x")
+    checks = user.window.results.checks
+    shown = sorted((row for row in checks.rows.values() if row.isVisible()), key=lambda row: row.y())
+    assert shown[0].verdict.text() == "x reverses within kind" and len(shown) > 1
+    assert [button.text() for row in shown for button in row.remedies if button.isVisible()] == ["Add kind"]
+    user.click(checks.rows[Topic.GROUPS].verdict)
+    assert user.state.view.colour_by == "kind"
+    user.press_button("Add kind")
+    assert user.state.view.focus == "x" and "→ −" in checks.change.text()
+
+
+def test_suggest_adds_codes_as_a_category_and_the_search_is_remembered(user):
+    month = np.arange(240) % 12 + 1
+    user.load({"x": X, "z": Z, "month": month, "y": X + 3 * np.cos(month * np.pi / 6) + E}, "y ~ x")
+    assert searched_sentence(user.state.document) == ""
+    user.press_button("Suggest")
+    ranked = user.window.views.page("compare").current.table
+    assert ranked.text(0, 4) == "as a category"
+    user.click(ranked.viewport(), ranked.visualRect(ranked.model().index(0, 0)).center())
+    assert user.state.document.spec.formula.text == "y ~ x + C(month)"
+    assert "searched for among 2 columns" in searched_sentence(user.state.document)
