@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 from .model.refusal import Refusal
 
+TURNS = {"periods": "Turn periods into rows", "transpose": "Swap rows and columns"}
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -38,7 +40,9 @@ class ImportOptions:
     long_rows: str | None = None
     # A last row that stops short: "skip" or "keep".
     cut_row: str | None = None
-    # (column, setting, value), where the setting is "kind", "decimal", "date_order" or "units".
+    # A key of TURNS, to read the table another way up.
+    turn: str | None = None
+    # (column, setting, value), where the setting is "kind", "decimal", "date_order", "units" or "credits".
     columns: tuple[tuple[str, str, str], ...] = ()
     # The keys of the notes whose decisions are reversed.
     undone: tuple[str, ...] = ()
@@ -97,6 +101,13 @@ class FileSource:
     stamp: str = ""
     # Pasted cells have no file to go back to, so their text is kept for reading them another way.
     pasted: str = ""
+
+    @property
+    def conventions(self) -> ImportOptions:
+        """The options, and what else this file showed that a second one may be too short to show."""
+        marked = [note.column for note in self.notes if note.column and note.code in ("debits", "credits")]
+        signs = tuple((column, "credits", "positive") for column in dict.fromkeys(marked))
+        return replace(self.options, columns=self.options.columns + signs)
 
 
 class Ambiguity(Refusal):

@@ -176,7 +176,7 @@ def _cases(args: argparse.Namespace, document: Document, result: Result) -> tupl
         if not len(rows):
             raise Refusal(f"No row of {document.name} lacks its {lacking}. Name a second file of new cases.")
         return document.table.take(rows), []
-    first = document.source.options if isinstance(document.source, FileSource) else ImportOptions()
+    first = document.source.conventions if isinstance(document.source, FileSource) else ImportOptions()
     options = ImportOptions(sheet=args.new_sheet)
     table, source = read_new_cases(args.new, result, first, options, solve_for=args.solve_for)
     return table, [f"{source.name}: {note.message}" for note in source.notes if note.code != "chosen"]

@@ -9,7 +9,7 @@ from linreg_gui.files.export.file_names import LESSON_SUFFIX, PROJECT_SUFFIX
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind, Table
-from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
+from linreg_gui.source import TURNS, Ambiguity, Choice, FileSource, ImportOptions
 
 from . import shaping
 
@@ -18,13 +18,14 @@ NAMES = {
     "separator": {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""},
     "decimal": {"point": ".", "comma": ","},
 }
-FILE_SETTINGS = ("sheet", "encoding", "separator", "header_row", "table", "long_rows", "cut_row")
+FILE_SETTINGS = ("sheet", "encoding", "separator", "header_row", "table", "long_rows", "cut_row", "turn")
 # The flags that take COLUMN=VALUE. The first two also take a bare value, for the whole file.
 COLUMN_SETTINGS = {
     "decimal": ("point", "comma", "either"),
     "date_order": ("dmy", "mdy", "ymd"),
     "kind": tuple(map(str, Kind)),
     "units": ("ignore",),
+    "credits": ("positive", "negative"),
 }
 
 # The doubts of the file last read, so that a model's refusal of a column can name the flag.
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--table", type=_count, metavar="N", help="which of several tables, or 0 for all as one")
     add("--long-rows", choices=("skip", "keep", "labelled"), help="for rows with more cells than names")
     add("--cut-row", choices=("skip", "keep"), help="for a last row that stops short")
+    add("--turn", choices=TURNS, help="make rows of periods across the top, or swap rows and columns")
     for setting, values in COLUMN_SETTINGS.items():
         column = "[COLUMN=]" if hasattr(ImportOptions, setting) else "COLUMN="
         metavar = f"{column}{setting.split('_')[-1].upper()}"

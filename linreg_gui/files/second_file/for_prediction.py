@@ -100,6 +100,9 @@ def guiding_choices(
     for setting in ("decimal", "date_order", "units") if new.doubt else ():
         if value := first.of_column(old.name, setting) or getattr(first, setting, None):
             choices.append(Choice("", setting, value, new.name))
+    if any(note.code in ("credits", "negative_credits") for note in notes):
+        # With no debit beside it, CR is the opposite of an unmarked amount, unless the first file had debits.
+        choices.append(Choice("", "credits", first.of_column(old.name, "credits") or "negative", new.name))
     if old.is_category:
         from linreg_gui.files.spreadsheet.vocabulary import MISSING_LABELS, PLACEHOLDERS
 

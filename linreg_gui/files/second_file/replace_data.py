@@ -41,7 +41,7 @@ def with_new_data(
         notes = [note for note in source.notes if note.column == name]
         # Text where there were numbers is news, and must not be read as missing.
         lost = table[name].is_category and not olds[name].is_category
-        for choice in () if lost else guiding_choices(table[name], olds[name], notes, old.options):
+        for choice in () if lost else guiding_choices(table[name], olds[name], notes, old.conventions):
             guided = guided.choose(choice)
     if guided != options:
         table, source = read_spreadsheet(path, guided, progress)

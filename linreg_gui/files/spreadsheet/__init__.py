@@ -1,7 +1,7 @@
 """Reads spreadsheet exports as they are, and says what was done with them.
 
-A `Sheet` (text or workbook) supplies cells. `heading` finds the names, `body` and `totals` find the rows that
-are observations, and `columns` gives each column its kind. Every decision goes on the `Receipt`.
+`opening` gives a `Sheet` of cells, whose types and `patterns` show `structure` where the table is. `columns`
+gives each column its kind, and `audit` looks over the result. Every decision goes on the `Receipt`.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ def read_source(
 
 
 def open_source(source: FileSource, options: ImportOptions, progress: Progress) -> tuple[Sheet, FileSource]:
-    from .reader import open_sheet
+    from .opening import open_sheet
 
     fresh = FileSource(source.name, source.path, options, pasted=source.pasted, stamp=stamp_of(source))
     data = source.pasted.encode(errors="replace") if source.path is None else file_bytes(Path(source.path))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Protocol
@@ -17,9 +17,11 @@ from .receipt import SHOWN
 
 Row = list[str]
 NO_ROWS = np.empty(0, dtype=np.int64)
-# Most calls to polars cost 0.1 ms however short the column, which adds up over thousands of columns.
+FILLED = r"\S"
 SHORT = 1_000
 FEW = 16
+# Rows are judged, and shown, by this many of their first cells.
+WIDEST = 80
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,9 @@ class Cells:
         return Cells(self.written() if self.written else self.spelt())
 
     def shown(self, rows: np.ndarray) -> Row:
-        """A few cells as trimmed Python text."""
+        """A few cells, at ascending positions, as trimmed Python text."""
         if self.numbers is None:
-            return [(self.text[row] or "").strip() for row in rows.tolist()]
+            return [(cell or "").strip() for cell in self.text[rows].to_list()]
         spelt = [repr(x).removesuffix(".0") if x == x else "" for x in self.numbers[rows].tolist()]
         cells = [cell.replace(".", self.mark or ".") for cell in spelt]
         places = np.searchsorted(self.text_rows, rows)
@@ -100,25 +102,29 @@ class SheetGrid:
     columns: Sequence[Cells]
     sheet_rows: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.sheet_rows)
+
     def take(self, rows: np.ndarray) -> SheetGrid:
-        if len(rows) == len(self.sheet_rows):
+        if len(rows) == len(self):
             return self
         return SheetGrid([cells.take(rows) for cells in self.columns], self.sheet_rows[rows])
 
     def without(self, rows: np.ndarray) -> SheetGrid:
-        return self.take(np.delete(np.arange(len(self.sheet_rows)), rows)) if len(rows) else self
+        return self.take(np.delete(np.arange(len(self)), rows)) if len(rows) else self
 
     def rows(self, positions: np.ndarray) -> list[Row]:
-        if not len(positions):
-            return []
-        return [list(row) for row in zip(*(cells.shown(positions) for cells in self.columns), strict=True)]
+        columns = self.columns[:WIDEST] if len(positions) else ()
+        return [list(row) for row in zip(*(cells.shown(positions) for cells in columns), strict=True)]
 
-    def lacking(self, pattern: str, columns: Sequence[int], among: np.ndarray) -> np.ndarray:
+    def lacking(self, pattern: str, columns: Iterable[int], among: np.ndarray | None = None) -> np.ndarray:
         """Those of the rows in which none of the columns holds a number or the pattern."""
         for j in sorted(columns, key=lambda j: self.columns[j].numbers is None):
-            if len(among):
+            if among is None:
+                among = np.flatnonzero(~self.columns[j].holds(pattern))
+            elif len(among):
                 among = among[~self.columns[j].take(among).holds(pattern)]
-        return among
+        return np.arange(len(self)) if among is None else among
 
     def note(self, code: str, message: str, positions: np.ndarray, *choices: Choice) -> ImportNote:
         """A note that shows the given rows."""
@@ -141,28 +147,15 @@ class Sheet(Protocol):
 
 
 def matches(text: pl.Series, pattern: str) -> np.ndarray:
-    if not len(text):
-        return np.zeros(0, dtype=bool)
     if len(text) <= FEW:
         return _few_matches(tuple(text.to_list()), pattern).copy()
-    return _matches(text, pattern)
+    return text.str.contains(pattern).fill_null(False).to_numpy(writable=True)
 
 
 @lru_cache(maxsize=1024)
-def _few_matches(texts: tuple[str | None, ...], pattern: str) -> np.ndarray:
-    """The columns of a wide table tend to have the same few labels."""
-    return _matches(pl.Series(texts, dtype=pl.String), pattern)
-
-
-def _matches(text: pl.Series, pattern: str) -> np.ndarray:
-    found = text.str.contains(pattern)
-    return (found.fill_null(False) if found.has_nulls() else found).to_numpy(writable=True)
-
-
-def among(text: pl.Series, words: Sequence[str]) -> np.ndarray:
-    if len(text) <= FEW:
-        return np.array([cell in words for cell in text.to_list()], dtype=bool)
-    return text.is_in(words).fill_null(False).to_numpy(writable=True)
+def _few_matches(cells: tuple[str | None, ...], pattern: str) -> np.ndarray:
+    """A call to polars costs 0.1 ms however short the column, and wide tables repeat the same few cells."""
+    return pl.Series(cells, dtype=pl.String).str.contains(pattern).fill_null(False).to_numpy()
 
 
 def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
@@ -172,14 +165,24 @@ def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
         levels = sorted(set(cells) - {None})
         position = {None: -1} | {level: i for i, level in enumerate(levels)}
         return pl.Series(levels, dtype=pl.String), np.fromiter(map(position.get, cells), np.int32, len(cells))
-    sample = text.gather_every(len(text) // 5_000 + 1).drop_nulls()
-    if sample.n_unique() < 0.99 * len(sample):
-        distinct = text.unique().drop_nulls().sort()
-        return distinct, text.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    # Where nearly all differ, one sort is several times quicker than looking each one up.
-    order = text.arg_sort()[text.null_count() :]
-    ordered = text.rechunk().gather(order)
-    is_new = ordered.ne_missing(ordered.shift())
-    codes = np.full(len(text), -1, dtype=np.int32)
-    codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
-    return ordered.filter(is_new), codes
+    sample = text.gather_every(len(text) // 10_000 | 1).drop_nulls()
+    distinct = sample.unique()
+    if len(distinct) >= 0.99 * len(sample):
+        # Where nearly all differ, one sort is several times quicker than looking each one up.
+        order = text.arg_sort()[text.null_count() :]
+        ordered = text.rechunk().gather(order)
+        is_new = ordered.ne_missing(ordered.shift())
+        codes = np.full(len(text), -1, dtype=np.int32)
+        codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
+        return ordered if is_new.all() else ordered.filter(is_new), codes
+    # Few labels are likely all in the sample.
+    found = text.cast(pl.Enum(distinct.sort()), strict=False) if 8 * len(distinct) < len(sample) else None
+    if found is None or found.null_count() > text.null_count():
+        found = text.cast(pl.Enum(text.unique().drop_nulls().sort()))
+    assert isinstance(found.dtype, pl.Enum)
+    return found.dtype.categories, found.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def spread(per_level: np.ndarray, codes: np.ndarray, null: object) -> np.ndarray:
+    """Each cell's value, from that of each distinct text."""
+    return np.append(per_level, np.array(null, dtype=per_level.dtype)).take(codes)

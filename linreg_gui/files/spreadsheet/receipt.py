@@ -17,6 +17,8 @@ class Receipt:
     def __init__(self, options: ImportOptions) -> None:
         self.options = options
         self.notes: list[ImportNote] = []
+        # The text that stands round the table.
+        self.remarks: list[str] = []
 
     def add(self, note: ImportNote) -> None:
         self.notes.append(note)
@@ -29,7 +31,7 @@ class Receipt:
             return True
         message = f"{note.message} You chose instead: {opposite[0].lower()}{opposite[1:]}."
         restore = Choice("Take back my choice", "redone", key)
-        self.add(replace(note, code="reversed", message=message, choices=(restore,)))
+        self.add(replace(note, code="reversed", message=message, choices=(restore,), doubtful=False))
         return False
 
 

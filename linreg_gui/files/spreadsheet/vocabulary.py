@@ -1,8 +1,5 @@
-"""How spreadsheets spell numbers, missing values and booleans. The patterns suit both `re` and polars."""
+"""Every word and spelling that the reader knows. The patterns suit both `re` and polars."""
 
-import re
-import unicodedata
-from functools import lru_cache
 from string import ascii_lowercase
 
 ERRORS = (
@@ -18,8 +15,7 @@ MISSING_LABELS = (*ERRORS, "NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NUL
 # Spellings that are missing only among values: words, the signs of statistics offices, and Stata's .a to .z.
 _GAPS = (
     *("none", "nil", "missing", "nat", "n.a", "k.a.", "k. a.", "n.d.", "(blank)"),
-    *("suppressed", "withheld", "no data"),
-    *("[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
+    *("suppressed", "withheld", "no data", "[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
     *(f".{letter}" for letter in ascii_lowercase),
 )
 MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *PLACEHOLDERS, *_GAPS))
@@ -43,19 +39,18 @@ MEASURE = r"°[CF]?|[mk]?g|[mck]?m[²³]?|m[lL]|lbs?|kWh|km/h|mph"
 SPACES = " \u00a0\u202f\u2009"
 GROUPERS = SPACES + "'’ʼ"
 MINUSES = "-−–‒‐‑－"
-WIDE_DIGITS = "０-９"
 _SIGN = f"[{MINUSES}+]"
 EXPONENT = "(?:[eE][-−+]?[0-9]+)?"
-_DIGITS = f"(?:[0-9]+(?:[.,{GROUPERS}][0-9]+)*[.,]?|[.,][0-9]+){EXPONENT}"
+DIGITS = f"(?:[0-9]+(?:[.,{GROUPERS}][0-9]+)*[.,]?|[.,][0-9]+){EXPONENT}"
 GAP = f"[{SPACES}]*"
 # After a digit a dash is a minus. After a mark, as in 45.- or 1,500/-, it says that there are no cents.
-_DASH = "(?:-|[.,/][-–]{1,2})?"
+_DASH = "(?:[.,/]?[-–]{1,2})?"
 _BEFORE = f"(?:{_SIGN}{GAP})?(?:(?:{CURRENCY}|%){GAP})?"
 _AFTER = f"(?:{GAP}(?:{CURRENCY}|%|{MEASURE}))?"
 # Digits with whatever signs and marks any locale puts round them. Whether the marks agree is settled later.
 NUMBER = (
-    f"'?{_BEFORE}(?:(?:{_SIGN}{GAP})?{_DIGITS}{_DASH}{_AFTER}"
-    f"|\\({GAP}(?:(?:{CURRENCY}){GAP})?{_DIGITS}{_AFTER}{GAP}\\){_AFTER})"
+    f"'?{_BEFORE}(?:(?:{_SIGN}{GAP})?{DIGITS}{_DASH}{_AFTER}"
+    f"|\\({GAP}(?:(?:{CURRENCY}){GAP})?{DIGITS}{_AFTER}{GAP}\\){_AFTER})"
 )
 # Stars, daggers, (p), [2], and Eurostat's flags such as b and ep. A raised digit alone may be a power.
 FOOTNOTE_MARKS = (
@@ -79,40 +74,44 @@ MONTHS = (
     "november nov novembre noviembre novembro",
     "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
 )
-_MONTH = "|".join(" ".join(MONTHS).split())
-# The start of a date in figures, or a month's name beside a figure.
+WEEKDAYS = (
+    *("monday mon montag lundi lunes", "tuesday tue tues dienstag mardi martes"),
+    *("wednesday wed mittwoch mercredi miércoles", "thursday thu thur thurs donnerstag jeudi jueves"),
+    *("friday fri freitag vendredi viernes", "saturday sat samstag samedi sábado"),
+    "sunday sun sonntag dimanche domingo",
+)
+MONTH = "|".join(" ".join(MONTHS).split())
+_YEAR = "[12][0-9]{3}"
+QUARTER = f"{_YEAR}[-:/. _]?[QKTqkt][1-4]|(?:[QKTqkt][1-4]|[1-4][QTqt])[-/ ]?{_YEAR}"
+# What a date or a period looks like. Whether it is one is settled for its column.
 DATE_HINT = (
-    r"[0-9]{1,4}[-/.年] ?[0-9]{1,2}[-/.月] ?[0-9]{1,4}(?:[ T,日].*)?|[12][0-9]{3}[-/][01][0-9]"
-    r"|[01]?[0-9]/[12][0-9]{3}"
-    f"|(?i:(?:[a-z]+,? )?(?:(?:{_MONTH})[-./ ]+[0-9].*|[0-9]+[a-z]{{0,2}}[-./ ]*(?:{_MONTH})[-.,/ ]*[0-9].*))"
+    rf"[0-9]{{1,4}}[-/.年] ?[0-9]{{1,2}}[-/.月] ?[0-9]{{1,4}}(?:[ T,日].*)?|[01]?[0-9]/{_YEAR}|{QUARTER}"
+    rf"|{_YEAR}(?:[-/–][0-9]{{2}}|[-_ ]?[MmW][0-9][0-9]?|年[0-9]+月|[01][0-9]{{3}}:[0-9]{{4}})"
+    rf"|(?i:(?:[a-z]+,? )?(?:(?:{MONTH})[-./ ]+\d.*|\d+[a-z]{{0,2}}[-./ ]*(?:{MONTH})(?:[-.,/ ]*\d.*)?))"
+)
+CLOCK = r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
+UNIT = (
+    rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
+    r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"
+    r"|ST|[Nn]umber|[Pp]er ?cent|Anzahl|Prozent|'?000s|[*x×] ?1[., ]?000.*)[²³23]?(?:/\S+)?"
 )
 
-LONGEST_VALUE = 400
-_NUMBER = re.compile(f"{NUMBER}|{ZERO_DASH}")
-# Beside a year or a small whole number, a mark may be part of a column's name: 2023*, 1 (a).
-_MARKED = re.compile(f"(?![0-9]{{1,2}}[^0-9.,]|[12][0-9]{{3}}[^0-9.,])(?:{NUMBER}){FOOTNOTE_MARKS}")
-_WIDE = re.compile(f"[{WIDE_DIGITS}]")
-_DATE = re.compile(DATE_HINT)
+# Names of columns and sheets that add to what their cells show.
+DATE_NAME = r"Date|(?i:(?:\b|_)date|datum|fecha|日期|日付|^(?:day|tag|jour|month|monat|mois|week|period)$)"
+SERIES_NAME = r"(?i)series|indicator|variable|measure|item|description|kennzahl|^Column A$"
+CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)"
+CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|notes|cover|read ?me|meta|^info|^about"
 
-
-def is_number(cell: str) -> bool:
-    if len(cell) > LONGEST_VALUE:
-        return False
-    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell) if _WIDE.search(cell) else cell) is not None
-
-
-def is_date(cell: str) -> bool:
-    return len(cell) <= LONGEST_VALUE and _DATE.fullmatch(cell) is not None
-
-
-@lru_cache(maxsize=4096)
-def is_value(cell: str) -> bool:
-    """Whether a trimmed cell is a number, a date or a boolean."""
-    is_marked = len(cell) <= LONGEST_VALUE and _MARKED.fullmatch(cell) is not None
-    return is_marked or is_number(cell) or is_date(cell) or cell.lower() in TRUE_WORDS + FALSE_WORDS
-
-
-@lru_cache(maxsize=4096)
-def is_word(cell: str) -> bool:
-    """Whether a trimmed cell could be a name: it holds something, and that is neither value nor gap."""
-    return bool(cell) and not is_value(cell) and cell.lower() not in MISSING_VALUES
+_TOTAL = (
+    "(?:grand|sub|sous|zwischen|end|gesamt)?[- ]?(?:total[est]{0,2}|totaal|totaux|sum|summ?a|summe|somme|soma"
+    "|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam|итого|всего|[合小总][计計]|[합소]계)"
+)
+_STATISTIC = r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|sd|st(?:d|andard)?\.? ?dev\w*|ø|σ"
+# How strongly a label suggests that its row is no observation, in the units of `derived_rows`.
+ROW_WORDS = {
+    rf"(?i)(?:^|\W)(?:{_TOTAL}|{_STATISTIC})(?:$|\W)|(?:total|summe|合计)\W*$|^(?:gesamt|all\b|overall)": 1,
+    r"(?i)^(?:\w+ )?(?:balance|kontostand|\w*saldo|solde)(?: [^0-9]*)?$": 1,
+    rf"(?i)^\W*(?:{_TOTAL}|{_STATISTIC})\W*$": 2,
+    r"(?i)^(?:points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|full marks)\W*$": 3,
+}
+TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"

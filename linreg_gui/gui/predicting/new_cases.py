@@ -46,7 +46,7 @@ def predict_file(
         state.report(refusal)
         return
     state.files_read.add(path)
-    first = document.source.options if isinstance(document.source, FileSource) else AUTOMATIC
+    first = document.source.conventions if isinstance(document.source, FileSource) else AUTOMATIC
 
     def work(progress: Progress) -> tuple[PredictedCases, FileSource]:
         table, read = read_new_cases(path, result, first, options, stage(progress, 0, 2), solve_for)

@@ -147,7 +147,10 @@ def test_every_observation_is_kept(read, text):
         ("Season:,2023 / g,y / a,2 / b,4 / c,5", ("g", "y")),
         ("x^,y / 1,2 / 3,4", ("x^", "y")),
         ("# x y / 1 2 / 3 4 / 5 7", ("x", "y")),
-        ("id,Rate these, / ,Speed,Price / 1,2,3 / 2,4,4 / 3,5,1", ("id", "Rate these", "Price")),
+        (
+            "id,Rate these, / ,Speed,Price / 1,2,3 / 2,4,4 / 3,5,1",
+            ("id", "Rate these Speed", "Rate these Price"),
+        ),
         ("Size, cm;Mass, kg / 1,5;2,5 / 3,5;4 / 5,1;6,2", ("Size, cm", "Mass, kg")),
         ("1,5;2,5 / 3,5;4,1 / 5,1;6,2", ("Column A", "Column B")),
         ("Size, cm;Mass, kg / 1,5;2,5 / 3,5;4,1 / 5,1;6,2", ("Size, cm", "Mass, kg")),

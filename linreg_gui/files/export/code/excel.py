@@ -72,13 +72,17 @@ def excel_formula(
         raise _too_long(f"more than {MOST_CHARACTERS:,}")
     table, features = result.table, result.spec.formula.features
     recipes = (CaseRecipes.for_typing if cell_of else CaseRecipes.for_file)(table, features)
-    cell_of = cell_of or _sheet_cells(table, recipes, source)
+    is_own_sheet, cell_of = cell_of is None, cell_of or _sheet_cells(table, recipes, source)
     cells = {name: cell_of(name) for name in recipes.columns}
     chosen = source.options.columns if isinstance(source, FileSource) else ()
     dated = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
-    made_dates = {name for name in cells if source_name(table, name) in dated}
+    notes = source.notes if isinstance(source, FileSource) and is_own_sheet else ()
+    stored_as = dict.fromkeys(dated, "number_dates") | {
+        note.column: note.code for note in notes if note.column and note.code in ("number_dates", "durations")
+    }
+    stored = {name: stored_as.get(source_name(table, name) or "") for name in cells}
     comma = separator or (";" if decimal == "," else ",")
-    writer = _Writer(result, recipes, cells, decimal, comma, made_dates)
+    writer = _Writer(result, recipes, cells, decimal, comma, stored)
     text = writer.linear_part()
     units = original_units(result)
     for step in units.steps:
@@ -136,9 +140,9 @@ class _Writer:
         cells: dict[str, str],
         decimal: str,
         comma: str,
-        made_dates: set[str],
+        stored: dict[str, str | None],
     ) -> None:
-        self.result, self.cells, self.decimal, self.made_dates = result, cells, decimal, made_dates
+        self.result, self.cells, self.decimal, self.stored = result, cells, decimal, stored
         self.comma = comma
         self.columns, self.inliner = recipes.columns, Inliner(result.table, recipes)
         self.case_counts = {name for name, column in self.columns.items() if has_case_twins(column.levels)}
@@ -231,11 +235,14 @@ class _Writer:
     def _cell(self, column: Column) -> str:
         """The cell's value as the app counts it."""
         cell = self.cells[column.name]
-        if column.name in self.made_dates:
-            # The user had these read as dates, so the sheet may hold numbers such as 20240331.
-            cell = f'IF({cell}>1E7{self.comma}TEXT({cell}{self.comma}"0000-00-00"){self.comma}{cell})'
+        if self.stored.get(column.name) == "number_dates":
+            # The sheet may hold numbers such as 20240331 or 202403.
+            day = f'TEXT(IF({cell}>1E7{self.comma}{cell}{self.comma}{cell}*100+1){self.comma}"0000-00-00")'
+            cell = f"IF({cell}>1E5{self.comma}{day}{self.comma}{cell})"
         if column.kind is Kind.DATE:
             return f"({cell}-{_EPOCH})"
+        if self.stored.get(column.name) == "durations":
+            return f"({cell}*24)"
         return f"({cell}*100)" if column.percent_sign else cell
 
     def _holds(self, column: Column, level: str) -> str:

@@ -20,8 +20,6 @@ class ColumnDraft:
     cells: Cells
     sheet_rows: np.ndarray
     receipt: Receipt
-    # The words that followed every number, as in 12 months.
-    shared_word: str = ""
 
     def setting(self, name: str) -> str | None:
         """What the user chose for this column, or else for the whole file."""
@@ -30,6 +28,14 @@ class ColumnDraft:
 
     def choice(self, label: str, setting: str, value: str | None) -> Choice:
         return Choice(label, setting, value, self.name)
+
+    @property
+    def as_labels(self) -> Choice:
+        return self.choice("Read as labels", "kind", "category")
+
+    @property
+    def as_numbers(self) -> Choice:
+        return self.choice("Read as numbers", "kind", "number")
 
     def rows(self, positions: np.ndarray) -> np.ndarray:
         return positions if self.cells.numbers is None else self.cells.text_rows[positions]
@@ -44,7 +50,7 @@ class ColumnDraft:
     ) -> ImportNote:
         first = np.sort(positions[:SHOWN])
         rows = tuple(self.sheet_rows[self.rows(first)].tolist())
-        cells = tuple((self.cells.text[i] or "",) for i in first.tolist())
+        cells = tuple((cell or "",) for cell in self.cells.text[first].to_list())
         return ImportNote(code, f"{self.name}{message}", self.name, rows, cells, choices, doubtful)
 
     def doubt(self, code: str, message: str, positions: np.ndarray, *choices: Choice) -> str:

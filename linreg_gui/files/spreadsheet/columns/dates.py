@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import encode, matches
-from linreg_gui.files.spreadsheet.vocabulary import MONTHS
+from linreg_gui.files.spreadsheet.cells import encode, matches, spread
+from linreg_gui.files.spreadsheet.vocabulary import MONTHS, WEEKDAYS
 from linreg_gui.model.table import SECONDS_A_DAY
 
 from .column_draft import ColumnDraft, first_of_each, floats
@@ -15,6 +15,7 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # A two-digit year below this is in the 2000s.
 CENTURY_TURN = 50
 _MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+_MONTH_NUMBERS |= {f"{q}{n}": str(3 * n - 2) for q in "qkt" for n in range(1, 5)}
 _BEFORE_CLOCK = "(?:[T:]|,? +(?:at )?)"
 _CLOCK_PART = _BEFORE_CLOCK + "[0-9]{1,2}:[0-9]{2}.*$"
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
@@ -23,7 +24,7 @@ _CLOCK = (
     r"(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
     r"(?i:(?P<half>[ap])\.?\s?m\.?)?\s*(?:Z|UTC|[A-Z]{2,3}T)?(?:(?P<zh>[-+][0-9]{1,2}):?(?P<zm>[0-9]{2})?)?$"
 )
-_WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +"
+_WEEKDAY = rf"^(?:{'|'.join(' '.join(WEEKDAYS).split())})\.?,? +"
 _D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
 _YYYY, _Y, _NTH = "(?P<y>[0-9]{4})", "(?P<y>[0-9]{4}|[0-9]{2})", "(?:st|nd|rd|th|er)?"
 _CLEAR = (
@@ -33,7 +34,11 @@ _CLEAR = (
     f"{_YYYY}[-/ ]{_NAME}[-/ ]{_D}",
     f"{_NAME}[-./ ]+{_YYYY}",
     f"{_NAME}\\.?[-/](?P<y>[0-9]{{2}})",
-    f"{_YYYY}[-/](?P<m>[0-9]{{2}})",
+    f"{_YYYY}(?:[-/年]|[-_ ]?m){_M}月?",
+    f"{_YYYY}[-:/. _]?(?P<m>\\p{{L}}+|[qkt][1-4])",
+    f"(?P<m>[qkt][1-4])[-/ ]?{_YYYY}",
+    f"{_YYYY}[-_ ]?w(?P<week>[0-5]?[0-9])",
+    f"{_YYYY}(?P<m>[01][0-9])(?P<d>[0-3][0-9])",
     f"{_M}/{_YYYY}",
 )
 _GAP = "[-/.] ?"
@@ -51,55 +56,72 @@ class Dates:
     """A column's cells as days from 1970, before the order of day and month is known."""
 
     clear: np.ndarray
-    # The reading in each order of the cells, such as 3/4/2024, that depend on it.
+    # The reading in each order of the cells, such as 3/4/2024, that depend on it, and which those are.
     by_order: dict[str, np.ndarray]
+    in_figures: np.ndarray
+    is_date: np.ndarray
+    # The orders that make a date of all of them, unless another is far more evenly spaced.
+    possible: list[str]
     dotted: bool
 
     @classmethod
     def of(cls, text: pl.Series, chosen: str | None) -> "Dates":
-        clock: np.ndarray | float = 0.0
+        clock: np.ndarray | None = None
         if text.str.contains(":", literal=True).any():
+            text = text.str.strip_chars().str.replace("^([0-9]{8}:[0-9]{2})([0-9]{2})$", "$1:$2")
             day_text = text.str.replace(_CLOCK_PART, "")
             clocks, codes = encode(text.str.strip_prefix(day_text))
-            text, clock = day_text, np.append(_share_of_day(clocks), np.nan)[codes]
+            text, clock = day_text, spread(_share_of_day(clocks), codes, np.nan)
         distinct, codes = encode(text)
-        distinct = distinct.str.to_lowercase().str.replace(_WEEKDAY, "").str.replace(_VERSION, "")
+        distinct = distinct.str.strip_chars().str.to_lowercase().str.replace(f"{_WEEKDAY}|{_VERSION}", "")
+        distinct = distinct.str.replace("^([1-4])([qt])", "$2$1")
         clear = np.full(len(distinct), np.nan)
-        for pattern in _CLEAR:
+        for pattern in () if _are_split_years(distinct) else _CLEAR:
             if np.isnan(clear).any():
                 clear = np.where(np.isnan(clear), _days(distinct, pattern), clear)
-        by_order = {}
-        if matches(distinct, f"^{_BY_ORDER['dmy']}$").any():
-            year_may_lead = chosen == "ymd" or matches(distinct, "^[0-9]{2}-[0-9]{2}-[0-9]{2}$").any()
-            orders = [order for order in ORDERS if order != "ymd" or year_may_lead]
-            by_order = {order: _days(distinct, _BY_ORDER[order]) for order in orders}
 
-        def spread(days: np.ndarray) -> np.ndarray:
-            return np.append(days, np.nan)[codes] + clock
+        def of_cells(days: np.ndarray) -> np.ndarray:
+            return spread(days, codes, np.nan) if clock is None else spread(days, codes, np.nan) + clock
 
-        dotted = bool(matches(distinct, r"^[0-9]{1,2}\.").any())
-        return cls(spread(clear), {order: spread(days) for order, days in by_order.items()}, dotted)
+        orders = {o: _days(distinct, _BY_ORDER[o]) for o in ORDERS if np.isnan(clear).any()}
+        if orders and chosen != "ymd" and not _year_may_lead(distinct, orders):
+            del orders["ymd"]
+        readings = {order: of_cells(days) for order, days in orders.items()}
+        in_figures = np.logical_or.reduce([np.zeros(len(codes), bool), *map(np.isfinite, readings.values())])
+        whole = {o: days[in_figures] for o, days in readings.items() if not np.isnan(days[in_figures]).any()}
+        dotted, clear = bool(matches(distinct, r"^[0-9]{1,2}\.").any()), of_cells(clear)
+        return cls(clear, readings, in_figures, in_figures | ~np.isnan(clear), _most_even(whole), dotted)
 
-    @property
-    def in_figures(self) -> np.ndarray:
-        return np.logical_or.reduce(
-            [np.zeros(len(self.clear), bool), *map(np.isfinite, self.by_order.values())]
-        )
 
-    @property
-    def is_date(self) -> np.ndarray:
-        return ~np.isnan(self.clear) | self.in_figures
+def _are_split_years(text: pl.Series) -> bool:
+    """Whether 2008-09 is a season or a financial year, and not a September."""
+    first, second = map(floats, text.str.extract_groups("^([0-9]{4})[-/]([0-9]{2})$").struct.unnest())
+    return bool(1 < np.sum((first + 1) % 100 == second) == np.sum(first > 0))
 
-    def possible(self) -> list[str]:
-        """The orders that make a date of every cell that any order does."""
-        in_figures = self.in_figures
-        return [order for order, days in self.by_order.items() if not np.isnan(days[in_figures]).any()]
+
+def _year_may_lead(text: pl.Series, days: dict[str, np.ndarray]) -> bool:
+    """15/01/24 and 16/01/24 are two days, not two years. Only with dashes is the year often first."""
+    spans = {order: np.ptp(read[read == read]) for order, read in days.items() if (read == read).any()}
+    is_padded = matches(text, "^[0-9]{2}[-/.][0-9]{2}[-/.][0-9]{2}$")[~np.isnan(days["ymd"])].all()
+    is_shortest = all(spans.get("ymd", np.inf) < span for order, span in spans.items() if order != "ymd")
+    return "ymd" in spans and bool(is_padded and (is_shortest or matches(text, "^[0-9]{2}-").any()))
+
+
+def _most_even(readings: dict[str, np.ndarray]) -> list[str]:
+    steps = {order: np.diff(np.unique(days)) for order, days in readings.items() if len(readings) > 1}
+    # The mean step over the usual one: 1 for a series, and far more where it leaps.
+    leaps = {order: step.mean() / np.median(step) for order, step in steps.items() if len(step) > 3}
+    best = min(leaps.values(), default=np.inf)
+    return [order for order in readings if best > 3 or leaps.get(order, 0) < 4 * best]
 
 
 def _days(text: pl.Series, pattern: str) -> np.ndarray:
     if not matches(text, f"^{pattern}$").any():
         return np.full(len(text), np.nan)
     parts = text.str.extract_groups(f"^{pattern}$").struct.unnest()
+    if "week" in parts:
+        weeks = parts["y"] + "-" + parts["week"].str.zfill(2) + "-1"
+        return floats(weeks.str.to_date("%G-%V-%u", strict=False))
     year, month = floats(parts["y"]), floats(parts["m"].replace(_MONTH_NUMBERS))
     day = floats(parts["d"]) if "d" in parts else np.ones(len(text))
     year += np.where(year < CENTURY_TURN, 2000, np.where(year < 100, 1900, 0))
@@ -129,7 +151,7 @@ def read_dates(
     in_figures = dates.in_figures
     if not in_figures.any():
         return dates.clear, ""
-    possible, positions, doubt = dates.possible(), np.flatnonzero(in_figures), ""
+    possible, positions, doubt = dates.possible, np.flatnonzero(in_figures), ""
     readings = dates.by_order
     choices = {order: draft.choice(ORDERS[order].capitalize(), "date_order", order) for order in readings}
     order = draft.setting("date_order")
@@ -137,7 +159,7 @@ def read_dates(
         if len(possible) > 1 and len(file_orders) == 1 and file_orders <= set(possible):
             possible = list(file_orders)
         elif "dmy" in possible and dates.dotted and continental:
-            possible = ["dmy"]
+            possible = [order for order in possible if order != "mdy"]
         order = possible[0] if possible else "dmy"
         differing = np.logical_or.reduce([in_figures & (readings[o] != readings[order]) for o in possible])
         if not possible:

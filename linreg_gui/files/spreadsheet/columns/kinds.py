@@ -1,39 +1,33 @@
 """Gives each column its kind, from all of its cells and, where they leave it open, from the other columns."""
 
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, matches
+from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, shape_of
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, SheetGrid, encode, matches, spread
 from linreg_gui.files.spreadsheet.receipt import Receipt, first_few, quoted, rows_phrase
-from linreg_gui.files.spreadsheet.vocabulary import (
-    DEFUSED,
-    FALSE_WORDS,
-    MISSING_VALUES,
-    TRUE_WORDS,
-    is_date,
-    is_value,
-    is_word,
-)
+from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, DEFUSED, FALSE_WORDS, TRUE_WORDS
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Choice, ImportNote
 
-from .column_draft import ColumnDraft
+from .column_draft import ColumnDraft, floats
 from .dates import ORDERS, Dates, read_dates
 from .labels import read_labels
-from .number_suffixes import n_annotated, without_annotations
+from .number_suffixes import RULES
 from .numbers import MARKS, Numerals, read_numbers
+from .numeric_times import as_dates, days_of_numbers, hours_of_clocks
 
-SAMPLE = 100
-# Where Excel's day numbers start, in days from 1970.
-EXCEL_EPOCH = -25_569
-_MISSING = sorted(MISSING_VALUES)
+SAMPLE = 40
+_TRUTHS = dict.fromkeys(TRUE_WORDS, 1.0) | dict.fromkeys(FALSE_WORDS, 0.0)
+_ANSWERS = _TRUTHS | dict.fromkeys(("yes", "y", "t", "1"), 1.0) | dict.fromkeys(("no", "n", "f", "0"), 0.0)
 
 
 @dataclass
@@ -42,11 +36,9 @@ class Evidence:
 
     draft: ColumnDraft
     kind: Kind
-    # The trimmed text, with null for the cells that are blank or spelt as missing.
-    text: pl.Series = field(default_factory=pl.Series)
-    spelt_missing: np.ndarray = field(default_factory=lambda: NO_ROWS)
-    numerals: Numerals | None = None
-    dates: Dates | None = None
+    # The text's values, or what they come from once the decimal mark or the order of dates is known.
+    cells: np.ndarray | Numerals | Dates = field(default_factory=lambda: np.empty(0))
+    unit: str = ""
     # The decimal marks that some cell proves, and later the one that was used.
     marks: set[str] = field(default_factory=set)
 
@@ -63,240 +55,219 @@ def read_columns(
     pairs = zip(names, grid.columns, strict=True)
     drafts = [ColumnDraft(name, cells, grid.sheet_rows, Receipt(receipt.options)) for name, cells in pairs]
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
-    each = pool.map if len(grid.sheet_rows) > 20_000 else map
+    each = pool.map if len(grid) > 20_000 else map
     try:
         evidence, columns = [], []
         for found in each(_examine, drafts):
             evidence.append(found)
             progress(len(evidence) / len(drafts) / 2)
         marks = set().union(*(e.marks for e in evidence if len(e.marks) == 1)) or set(likely_mark or "")
-        orders = {only[0] for e in evidence if e.dates and len(only := e.dates.possible()) == 1}
+        possible = (e.cells.possible for e in evidence if isinstance(e.cells, Dates))
+        orders = {only[0] for only in possible if len(only) == 1}
         for column in each(lambda e: _finish(e, marks, orders, separator), evidence):
             columns.append(column)
             progress(0.5 + len(columns) / len(drafts) / 2)
     finally:
         pool.shutdown(cancel_futures=True)
-    with_commas = [e.draft for e in evidence if e.marks == {","} and not e.draft.setting("decimal")]
-    if with_commas:
+    if with_commas := [e.draft for e in evidence if e.marks == {","} and not e.draft.setting("decimal")]:
         message = f"Commas are decimal marks in {listed([draft.name for draft in with_commas])}."
         shown = SheetGrid([draft.cells for draft in with_commas], grid.sheet_rows)
         point = Choice("The point is the decimal mark", "decimal", ".")
-        receipt.add(shown.note("decimal_comma", message, np.arange(min(10, len(grid.sheet_rows))), point))
+        receipt.add(shown.note("decimal_comma", message, np.arange(min(10, len(grid))), point))
     receipt.notes += [note for draft in drafts for note in (*draft.receipt.notes, *_settings(draft))]
     used = set().union(*(e.marks for e in evidence))
     return columns, used.pop() if len(used) == 1 else None
 
 
 def _examine(draft: ColumnDraft) -> Evidence:
-    chosen = draft.setting("kind")
-    cells = draft.cells
-    if chosen == Kind.CATEGORY:
-        return _as_labels(draft)
+    chosen, cells = draft.setting("kind"), draft.cells
     other_mark = draft.setting("decimal") not in (None, cells.mark)
+    # Numbers written unlike the plain ones may change how those are read.
     if chosen == Kind.BOOLEAN or (cells.written and (other_mark or _has_other_numbers(cells))):
         draft.cells = cells = cells.as_text()
     if cells.numbers is not None and not len(cells.text) and not chosen:
         return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))
     n_stored = 0 if cells.numbers is None else int(np.count_nonzero(~np.isnan(cells.numbers)))
-    sample = [cell.strip() for cell in _spread(cells.text)]
-    if not chosen and not n_stored and _are_words(sample):
-        return _as_labels(draft)
-    text, spelt_missing = _trimmed(cells.text)
-    sample, n_text = _spread(text), len(text) - text.null_count()
-    found = Evidence(draft, Kind.NUMBER, text, spelt_missing, marks=set(cells.mark))
-    if chosen == Kind.BOOLEAN or (
-        not chosen and any(cell.lower() in TRUE_WORDS + FALSE_WORDS for cell in sample)
-    ):
-        n_booleans = int(text.str.to_lowercase().is_in(TRUE_WORDS + FALSE_WORDS).sum())
-        if chosen or (not n_stored and n_text - n_booleans <= max(n_booleans > 4, n_text // 20)):
-            return replace(found, kind=Kind.BOOLEAN)
-    if chosen == Kind.DATE or (not chosen and 2 * sum(map(is_date, sample)) > sum(map(is_value, sample))):
-        dates = Dates.of(text, draft.setting("date_order"))
-        n_dates = int(np.count_nonzero(dates.is_date))
-        if chosen or (n_dates > n_stored and _mostly(n_dates, n_text + n_stored)):
-            return replace(found, kind=Kind.DATE, dates=dates)
-    numerals = Numerals.of(text, cells.text)
-    plain = without_annotations(draft, text, numerals, n_stored)
-    numerals = numerals if plain is text else Numerals.of(plain, cells.text)
-    n_numbers = n_stored + int(np.count_nonzero(numerals.is_number))
-    as_numbers = [note for note in draft.receipt.notes if note.code != "reversed"]
-    if not chosen and (
-        _is_codes(draft, plain, numerals) or not _is_numbers(found, numerals, n_numbers, n_stored)
-    ):
-        draft.receipt.notes = [note for note in draft.receipt.notes if note not in as_numbers]
-        return _as_labels(draft)
-    return replace(found, numerals=numerals, marks=found.marks | numerals.proven())
-
-
-def _are_words(sample: list[str]) -> bool:
-    words, n_values = list(filter(is_word, sample)), sum(map(is_value, sample))
-    if len(words) <= 3 * n_values:
-        return False
-    n_numbers = n_annotated(words, n_values > 0)
-    return len(words) - n_numbers > 3 * (n_values + n_numbers)
-
-
-def _as_labels(draft: ColumnDraft) -> Evidence:
+    sample = _sample(cells.text)
+    if chosen != Kind.CATEGORY and (chosen or n_stored or not _are_words(sample)):
+        for attempt in (_as_booleans, _as_times, _as_numbers):
+            if found := attempt(draft, sample, n_stored):
+                return found
     draft.cells = draft.cells.as_text()
     return Evidence(draft, Kind.CATEGORY)
 
 
-def _spread(text: pl.Series) -> list[str]:
-    """Some of the cells that hold something, from all over the column."""
-    if len(text) > SHORT:
-        text = text.drop_nulls()
-        return text.gather_every(len(text) // SAMPLE + 1).to_list()
-    cells = [cell for cell in text.to_list() if cell is not None]
-    return cells[:: len(cells) // SAMPLE + 1]
-
-
 def _has_other_numbers(cells: Cells) -> bool:
-    """Whether some cells are numbers written unlike the plain ones, which may change how those are read."""
-    return bool(len(cells.text)) and bool(matches(cells.text, r"^\P{L}*[0-9][.,0-9]|[%.,][^0-9]*$").any())
+    return bool(matches(cells.text, r"^\P{L}*[0-9][.,0-9]|[%.,][^0-9]*$").any())
 
 
-def _trimmed(raw: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    text = raw.str.strip_chars()
-    wordy = np.flatnonzero(matches(text, r"^(?:[^0-9]*$|[#E])"))
-    if not len(wordy):
-        return text, wordy
-    words = text[wordy]
-    missing = words.str.to_lowercase().is_in(_MISSING).to_numpy() | matches(words, "^#+$")
-    gone = wordy[missing | (words == "").to_numpy()]
-    return text.scatter(gone, None) if len(gone) else text, wordy[missing]
+def _sample(text: pl.Series) -> list[str]:
+    """Some of the cells that hold something, from all over the column."""
+    text = text.drop_nulls() if text.has_nulls() else text
+    cells = text.gather_every(len(text) // SAMPLE + 1).to_list()
+    return [cell.strip() for cell in cells if not shape_of(cell).is_missing]
 
 
-def _mostly(n_values: int, n_filled: int) -> bool:
-    return n_filled - n_values <= max(n_values > 1, n_filled // 5)
+def _are_words(sample: list[str]) -> bool:
+    words = [shape_of(cell) for cell in sample if cell_type(cell) == WORD]
+    shapes = list(set(map(shape_of, sample))) if words else []
+    annotated = {shape for _, rule in RULES.values() for shape in rule(shapes)} if words else set()
+    return 4 * sum(shape not in annotated for shape in words) > 3 * len(sample)
 
 
-def _is_numbers(found: Evidence, numerals: Numerals, n_numbers: int, n_stored: int) -> bool:
-    words = np.flatnonzero(found.text.is_not_null().to_numpy() & ~numerals.is_number)
-    if not n_numbers and not len(words):
-        # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
-        return not matches(found.draft.cells.text, "(?i)none|nil").any()
-    if _mostly(n_numbers, n_numbers + len(words)):
-        return True
-    if n_numbers <= len(words):
-        return False
+def _unread(text: pl.Series, is_read: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cells with no value that are spelt as missing, and those that hold something else."""
+    unread = np.flatnonzero(~is_read)
+    if len(unread) <= text.null_count():
+        return NO_ROWS, NO_ROWS
+    distinct, codes = encode(text[unread])
+    shapes = [shape_of(cell) for cell in distinct]
+    filled = spread(np.array([bool(shape.text) for shape in shapes], dtype=bool), codes, False)
+    missing = spread(np.array([shape.is_missing for shape in shapes], dtype=bool), codes, True)
+    return unread[filled & missing], unread[~missing]
+
+
+def _mostly(n_values: int, n_words: int) -> bool:
+    return n_words <= max(n_values > 1, (n_values + n_words) // 5)
+
+
+def _as_booleans(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
+    chosen, text = draft.setting("kind"), draft.cells.text
+    if chosen != Kind.BOOLEAN and (chosen or n_stored or not any(cell.lower() in _TRUTHS for cell in sample)):
+        return None
+    (distinct, codes), words = encode(text), _ANSWERS if chosen else _TRUTHS
+    values = spread(np.array([words.get(cell.strip().lower(), np.nan) for cell in distinct]), codes, np.nan)
+    n_read, n_words = int(np.sum(values >= 0)), len(_unread(text, values >= 0)[1])
+    is_boolean = chosen or n_words <= max(n_read > 4, (n_read + n_words) // 20)
+    return Evidence(draft, Kind.BOOLEAN, values) if is_boolean else None
+
+
+def _as_times(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
+    chosen, text, types = draft.setting("kind"), draft.cells.text, list(map(cell_type, sample))
+    if chosen != Kind.DATE and 2 * types.count(DATE) <= sum(kind in VALUES for kind in types):
+        return None
+    if chosen != Kind.DATE and not n_stored and (hours := hours_of_clocks(draft, sample)) is not None:
+        return Evidence(draft, Kind.NUMBER, hours, "hours")
+    if chosen == Kind.NUMBER:
+        return None
+    dates = Dates.of(text, draft.setting("date_order"))
+    n_dates, n_words = int(np.count_nonzero(dates.is_date)), len(_unread(text, dates.is_date)[1])
+    are_dates = chosen or (n_dates > n_stored and _mostly(n_dates, n_words + n_stored))
+    return Evidence(draft, Kind.DATE, dates) if are_dates else None
+
+
+def _as_numbers(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
+    numerals = Numerals.of(draft, n_stored)
+    if draft.setting("kind"):
+        return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+    words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
+    n_numbers = n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
+    # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
+    is_wordy = n_numbers <= len(words) and any(s.text.lower() in ("none", "nil") for s in numerals.shapes)
+    note = None if len(words) >= max(n_numbers, 1) else _labels_note(draft, numerals, words, n_numbers)
+    if not (note or is_wordy or len(words) >= max(n_numbers, 1)):
+        return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+    draft.receipt.notes = [n for n in draft.receipt.notes if n.code == "reversed"] + ([note] if note else [])
+    return None
+
+
+def _labels_note(
+    draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int
+) -> ImportNote | None:
+    """Why a column that is mostly numbers is labels, if it is."""
+    text, stored, numbers = numerals.text, draft.cells.numbers, numerals.numbers
+    if stored is None and numbers and all(re.fullmatch("[01]{1,3}-", s.text) for s in numbers):
+        cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
+        message = f": bands such as {text[int(cells[0])]}, read as labels and not as negative numbers."
+        return draft.note("bands", message, cells, draft.as_numbers)
+    if all(s.digits.isdigit() and not (s.unit or s.negative) for s in numbers):
+        is_named = re.search(CODE_NAME, draft.name)
+        cells = np.flatnonzero(
+            numerals.where(
+                lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_named and s.digits and s.suffix)
+            )
+        )
+        if len(cells):
+            message = (
+                f": codes such as {text[int(cells[0])].strip()}, read as labels to keep them as written."
+            )
+            return draft.note("codes", message, cells, draft.as_numbers)
+    if _mostly(n_numbers, len(words)):
+        return None
     # Measurements with many cells such as <0.5 are still numbers. A scale of 0, 1, 2 and 3+ is labels,
     # and so are room or course numbers with many such as 14A.
-    stored = found.draft.cells.numbers
-    distinct = found.text.filter(numerals.is_number).n_unique() if stored is None else len(np.unique(stored))
-    are_codes = 2 * matches(found.text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
+    distinct = text.n_unique() - text[words].n_unique() if stored is None else len(np.unique(stored))
+    are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
     if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
-        return True
-    draft = found.draft
+        return None
     message = f": read as labels, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
-    draft.receipt.add(
-        draft.note("mixed_labels", message, words, draft.choice("Read as numbers", "kind", "number"))
-    )
-    return False
-
-
-def _is_codes(draft: ColumnDraft, text: pl.Series, numerals: Numerals) -> bool:
-    """Whole numbers with leading zeros or more digits than a number can keep, or bands such as 50-."""
-    all_text = draft.cells.numbers is None
-    if all_text and numerals.negative.any() and matches(text.drop_nulls(), "^[0-9]{1,3}-$").all():
-        message = f": bands such as {text.drop_nulls()[0]}, read as labels and not as negative numbers."
-        as_numbers = draft.choice("Read as numbers", "kind", "number")
-        draft.receipt.add(draft.note("bands", message, np.flatnonzero(numerals.negative), as_numbers))
-        return True
-    coded = np.flatnonzero(matches(text, "^'?(?:0[0-9]+|[0-9]{16,})$"))
-    if not len(coded) or (numerals.is_number & ~matches(text, "^'?[0-9]+$")).any():
-        return False
-    why = "their leading zeros" if text[int(coded[0])].lstrip("'").startswith("0") else "all their digits"
-    message = f": codes such as {text[int(coded[0])]}, read as labels to keep {why}."
-    draft.receipt.add(draft.note("codes", message, coded, draft.choice("Read as numbers", "kind", "number")))
-    return True
+    return draft.note("mixed_labels", message, words, draft.as_numbers)
 
 
 def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str | None) -> Column:
-    draft, stored = found.draft, found.draft.cells.numbers
+    draft, stored, unit, doubt = found.draft, found.draft.cells.numbers, found.unit, ""
     if found.kind is Kind.CATEGORY:
         return read_labels(draft)
-    unit = doubt = ""
-    if found.numerals:
-        values, unit, mark, doubt = read_numbers(draft, found.numerals, marks, separator)
+    if isinstance(found.cells, Numerals):
+        values, unit, mark, doubt = read_numbers(draft, found.cells, marks, separator)
         found.marks = {mark or draft.cells.mark} & MARKS.keys()
-    elif found.dates:
-        values, doubt = read_dates(draft, found.dates, orders, separator == ";" or marks == {","})
+    elif isinstance(found.cells, Dates):
+        values, doubt = read_dates(draft, found.cells, orders, separator == ";" or marks == {","})
         if draft.setting("kind"):
-            values = np.where(np.isnan(values), _from_day_numbers(_plain(found.text)), values)
-        stored = stored if stored is None else _from_day_numbers(stored)
-    elif found.kind is Kind.BOOLEAN:
-        words = found.text.str.to_lowercase()
-        yes, no = (*TRUE_WORDS, "yes", "y", "t", "1"), (*FALSE_WORDS, "no", "n", "f", "0")
-        values = _plain(words.replace_strict(dict.fromkeys(yes, "1") | dict.fromkeys(no, "0"), default=None))
-
+            values = np.where(np.isnan(values), days_of_numbers(floats(draft.cells.text)), values)
+        stored = stored if stored is None else days_of_numbers(stored)
     else:
-        assert stored is not None
-        return Column(draft.name, Kind.NUMBER, np.ascontiguousarray(stored))
-    unparsed = _account_for_gaps(found, values)
-    found.numerals = found.dates = None
+        values = found.cells
+    found.cells, unparsed = NO_ROWS, _account_for_gaps(draft, found.kind, values)
     if stored is not None:
         from_text, values = values, stored if np.isnan(values).all() else stored.copy()
         if values is not stored:
             values[draft.cells.text_rows] = from_text
-    return Column(
-        draft.name, found.kind, values, unit=unit or draft.shared_word, unparsed=unparsed, doubt=doubt
+    column = Column(
+        draft.name, found.kind, np.ascontiguousarray(values), unit=unit, unparsed=unparsed, doubt=doubt
     )
+    return as_dates(draft, column) if found.kind is Kind.NUMBER and not draft.setting("kind") else column
 
 
-def _plain(text: pl.Series) -> np.ndarray:
-    return text.cast(pl.Float64, strict=False).to_numpy()
-
-
-def _from_day_numbers(numbers: np.ndarray) -> np.ndarray:
-    """Dates that a spreadsheet wrote as its own day numbers, or as 20240131."""
-    days = np.where((numbers > 0) & (numbers < 400_000), numbers + EXCEL_EPOCH, np.nan)
-    compact = np.flatnonzero((numbers > 10_000_000) & (numbers < 30_000_000))
-    text = pl.Series(numbers[compact].astype(np.int64)).cast(pl.String)
-    days[compact] = text.str.to_date("%Y%m%d", strict=False).cast(pl.Float64).to_numpy()
-    return days
-
-
-def _account_for_gaps(found: Evidence, values: np.ndarray) -> dict[int, str]:
+def _account_for_gaps(draft: ColumnDraft, kind: Kind, values: np.ndarray) -> dict[int, str]:
     """Note the cells that hold something but have no value, and give the stray words by row."""
-    draft, unread = found.draft, np.isnan(values)
-    as_labels = draft.choice("Read the column as labels", "kind", "category")
-    missing = found.spelt_missing[unread[found.spelt_missing]]
-    unparsed = np.flatnonzero(unread & found.text.is_not_null().to_numpy())
+    text = draft.cells.text
+    missing, unparsed = _unread(text, ~np.isnan(values))
     if len(missing):
-        spellings = draft.cells.text.gather(missing).str.strip_chars().unique(maintain_order=True)
-        spelt = first_few(spellings, quoted)
+        spelt = first_few(text[missing].str.strip_chars().unique(maintain_order=True), quoted)
         message = f": {counted(len(missing), 'cell')} read as missing ({spelt})."
         if not draft.receipt.decide(draft.note("missing_values", message, missing), "Keep as words"):
             unparsed = np.union1d(unparsed, missing)
     if not len(unparsed):
         return {}
-    _, one, many = KIND_WORDS[found.kind]
-    rows, words = draft.rows(unparsed), draft.cells.text.gather(unparsed).str.strip_chars()
-    words = words.str.replace(DEFUSED, "$1")
-    distinct = words.unique(maintain_order=True)
-    examples = first_few(distinct, quoted, 2)
-    where = f"{examples} in {rows_phrase(draft.sheet_rows[rows])}"
-    are_not = f"is not {one}" if len(unparsed) == 1 else f"are not {many}"
-    message = f": {counted(len(unparsed), 'cell')} {are_not} ({where})."
-    draft.receipt.add(draft.note("stray_text", message, unparsed, as_labels))
+    rows, words = draft.rows(unparsed), text[unparsed].str.strip_chars().str.replace(DEFUSED, "$1")
+    where = (
+        f"{first_few(words.unique(maintain_order=True), quoted, 2)} in {rows_phrase(draft.sheet_rows[rows])}"
+    )
+    are_not = f"is not {KIND_WORDS[kind].one}" if len(rows) == 1 else f"are not {KIND_WORDS[kind].many}"
+    message = f": {counted(len(rows), 'cell')} {are_not} ({where})."
+    draft.receipt.add(draft.note("stray_text", message, unparsed, draft.as_labels))
     return dict(zip(rows.tolist(), words.to_list(), strict=True))
+
+
+_SETTINGS = {
+    "kind": {str(kind): f"read as {words.many}" for kind, words in KIND_WORDS.items()},
+    "decimal": {m: f"decimal {word}" for m, word in MARKS.items()} | {"either": "both marks are decimal"},
+    "date_order": {order: f"dates, {words}" for order, words in ORDERS.items()},
+    "units": {"ignore": "signs ignored"},
+    "credits": {sign: f"credits are {sign}" for sign in ("positive", "negative")},
+}
 
 
 def _settings(draft: ColumnDraft) -> list[ImportNote]:
     """A note for each thing that the user chose for the column, so that it can be taken back."""
-    wording = {
-        "kind": {str(kind): f"read as {words.many}" for kind, words in KIND_WORDS.items()},
-        "decimal": {m: f"decimal {word}" for m, word in MARKS.items()} | {"either": "both marks are decimal"},
-        "date_order": {order: f"dates, {words}" for order, words in ORDERS.items()},
-        "units": {"ignore": "signs ignored"},
-    }
     return [
-        ImportNote(
+        draft.note(
             "chosen",
-            f"{column}: {wording[setting][value]}, as you chose.",
-            column,
-            choices=(draft.choice("Take back my choice", setting, None),),
+            f": {_SETTINGS[key][value]}, as you chose.",
+            NO_ROWS,
+            draft.choice("Take back my choice", key, None),
         )
-        for column, setting, value in draft.receipt.options.columns
+        for column, key, value in draft.receipt.options.columns
         if column == draft.name
     ]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import FEW, among, encode, matches
+from linreg_gui.files.spreadsheet.cells import FEW, encode, matches, spread
 from linreg_gui.files.spreadsheet.receipt import first_few, quoted
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 from linreg_gui.model.table import Column, Kind
@@ -38,7 +38,7 @@ class ManyLabels(Sequence[str]):
         return tuple(self.series[index]) if isinstance(index, slice) else self.series[int(index)]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.series)
+        return iter(self.series.to_list())
 
 
 def as_series(levels: Sequence[str]) -> pl.Series:
@@ -48,31 +48,34 @@ def as_series(levels: Sequence[str]) -> pl.Series:
 def read_labels(draft: ColumnDraft) -> Column:
     written, codes = encode(draft.cells.text)
     labels = written
-    if matches(written, r"^[ '=]| $|  |[^ -~]").any():
+    # A million IDs are searched several times quicker as one text.
+    joined = written.str.join("\x1f")
+    if joined.str.contains(r"(?:^|\x1f)[ '=]| (?:[ \x1f]|$)|[^\x1f -~]").any():
         labels = written.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
         labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
         labels = labels.str.replace(_TEXT_FORMULA, "$1")
     labels = _without_missing(draft, labels, codes)
-    labels = _merged(draft, written, labels, codes)
-    if not labels.equals(written):
+    if labels is not written or all(joined.str.contains(case).any() for case in ("[a-z]", "[A-Z]")):
+        labels = _merged(draft, written, labels, codes)
+    if labels is not written:
         labels, moves = encode(labels)
-        codes = np.append(moves, np.int32(-1))[codes]
-    levels = tuple(labels) if len(labels) <= MOST_AS_TUPLE else ManyLabels(labels)
+        codes = spread(moves, codes, -1)
+    levels = tuple(labels.to_list()) if len(labels) <= MOST_AS_TUPLE else ManyLabels(labels)
     return in_calendar_order(Column(draft.name, Kind.CATEGORY, codes, levels))
 
 
 def _cells_of(chosen: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.append(chosen, False)[codes])
+    return np.flatnonzero(spread(chosen, codes, False))
 
 
 def _without_missing(draft: ColumnDraft, labels: pl.Series, codes: np.ndarray) -> pl.Series:
-    missing = among(labels, MISSING_LABELS + PLACEHOLDERS)
+    missing = labels.is_in(MISSING_LABELS + PLACEHOLDERS).to_numpy(writable=True)
     blank = (labels == "").to_numpy()
     if missing.any():
         others = labels.filter(~missing & ~blank)
         if len(others) and not matches(others, r"\w").any():
             # Beside + and ++, a minus is a label.
-            missing &= ~among(labels, PLACEHOLDERS)
+            missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
         is_na = (labels == "NA").to_numpy()
         if is_na.any() and _are_places(others):
             note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))

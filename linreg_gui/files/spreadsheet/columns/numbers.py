@@ -1,123 +1,106 @@
 """Numbers with thousands marks, decimal commas, currency, percent and accounting signs."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import matches
-from linreg_gui.files.spreadsheet.vocabulary import (
-    CURRENCY,
-    EXPONENT,
-    GROUPERS,
-    MEASURE,
-    MINUSES,
-    NUMBER,
-    SPACES,
-    WIDE_DIGITS,
-    ZERO_DASH,
-)
+from linreg_gui.files.spreadsheet.cell_types import OTHER_MARK, WIDE_DIGIT, Shape, parse_shape
+from linreg_gui.files.spreadsheet.cells import encode
+from linreg_gui.files.spreadsheet.receipt import quoted
+from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, GROUPERS, MEASURE
 from linreg_gui.model.wording import counted, listed
 
-from .column_draft import ColumnDraft, first_of_each, floats
+from .column_draft import ColumnDraft, first_of_each
+from .number_suffixes import RULES, credits
 
 MARKS = {".": "point", ",": "comma"}
-OTHER = {".": ",", ",": "."}
-_UNIT = re.compile(f"{CURRENCY}|%|(?:{MEASURE})(?=\\)?$)")
-_SAME_CURRENCY = {"EUR": "€", "GBP": "£", "USD": "$", "US$": "$", "Fr.": "CHF", "kr.": "kr", "Rs.": "Rs"}
-
-
-def _written_with(mark: str) -> str:
-    group = f"[{OTHER[mark]}{GROUPERS}]"
-    # Indian numbers group by two above the thousands.
-    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+{group}[0-9]{{3}}"
-    return f"^(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}$"
+_ONES = pl.first().str.replace_all("[0-9]", "1")
+_SHAPES = pl.when(pl.first().str.contains("^[^0-9]*0")).then(_ONES.str.replace("1", "0")).otherwise(_ONES)
 
 
 @dataclass
 class Numerals:
-    """A column's cells stripped to digits and marks, before the decimal mark is known."""
+    """A column's cells by their shapes, before the decimal mark is known."""
 
-    digits: pl.Series
-    # Which cells are numbers under each decimal mark.
-    valid: dict[str, np.ndarray]
-    negative: np.ndarray
-    zero_dash: np.ndarray
-    units: dict[str, np.ndarray]
+    text: pl.Series
+    # The last is that of an empty cell.
+    shapes: list[Shape]
+    codes: np.ndarray
 
     @classmethod
-    def of(cls, text: pl.Series, raw: pl.Series) -> "Numerals":
-        nothing = np.zeros(len(text), dtype=bool)
-        shaped = matches(text, f"^(?:{NUMBER})$")
-        others = np.flatnonzero(~shaped)
-        if matches(text[others], f"[{WIDE_DIGITS}]").any():
-            return cls.of(text.str.normalize("NFKC"), raw)
-        zero_dash = nothing.copy()
-        zero_dash[others] = matches(raw[others], f"^(?:{ZERO_DASH})$")
-        digits, units = text.set(pl.Series(~shaped), None), dict[str, np.ndarray]()
-        # Longer signs go first, so that US$ is not taken for $.
-        for unit in sorted(_units_in(digits), key=len, reverse=True):
-            has = digits.str.contains(unit, literal=True).fill_null(False).to_numpy()
-            name = _SAME_CURRENCY.get(unit, unit)
-            units[name] = units.get(name, nothing) | has
-            digits = digits.str.replace(unit, "", literal=True)
-        negative = nothing
-        if matches(digits, f"[{MINUSES}(]").any():
-            negative = matches(digits, f"^[^0-9]*[{MINUSES}(]|[0-9]-[^0-9]*$")
-        digits = digits.str.strip_chars(f"{MINUSES}+()/'{SPACES}")
-        valid = {mark: matches(digits, _written_with(mark)) for mark in MARKS}
-        for unit in [unit for unit in units if re.fullmatch(MEASURE, unit)]:
-            # A measure in a few cells among bare numbers may be another unit than theirs.
-            if 2 * np.count_nonzero(units[unit]) < np.count_nonzero(shaped) > _count(units) * 2:
-                has = units.pop(unit)
-                valid = {mark: ok & ~has for mark, ok in valid.items()}
-        return cls(digits, valid, negative, zero_dash, units)
+    def of(cls, draft: ColumnDraft, n_stored: int) -> Numerals:
+        text = draft.cells.text
+        distinct, codes = encode(text.to_frame().select(_SHAPES).to_series())
+        if re.search(WIDE_DIGIT, "".join(distinct.to_list())):
+            text = text.str.normalize("NFKC")
+            distinct, codes = encode(text.to_frame().select(_SHAPES).to_series())
+        found = cls(text, [*map(parse_shape, distinct.to_list()), parse_shape("")], codes)
+        found._read_suffixes(draft, [parse_shape("1")] if n_stored else [])
+        return found
+
+    def _read_suffixes(self, draft: ColumnDraft, stored: list[Shape]) -> None:
+        for code, (how, rule) in RULES.items() if any(shape.suffix for shape in self.shapes) else ():
+            shapes = [*self.shapes, *stored]
+            changes = credits(shapes, draft.setting(code)) if rule is credits else rule(shapes)
+            # A lone “3 or more” is not the number that it starts with.
+            if not changes or (code == "shared_word" and self.text.drop_nulls().n_unique() < 3):
+                continue
+            read = np.flatnonzero(self.where(changes.__contains__))
+            old = self.shapes[self.codes[read[0]]]
+            example = f"{counted(len(read), 'cell')} such as {quoted(self.text[int(read[0])])}"
+            is_flipped = rule is credits and changes[old].negative != old.negative
+            note = draft.note(
+                "negative_credits" if is_flipped else code, f": {example} read as a number, {how}.", read
+            )
+            if draft.receipt.decide(
+                note, "Keep as words", f"{'debits' if rule is credits else code}:{draft.name}"
+            ):
+                self.shapes = [changes.get(shape, shape) for shape in self.shapes]
+        # A measure in a few cells among bare numbers may be another unit than theirs.
+        if any(shape.unit and re.fullmatch(MEASURE, shape.unit) for shape in self.shapes):
+            has_unit, is_number = (
+                self.where(lambda s: s.is_number and s.unit),
+                self.where(lambda s: s.is_number),
+            )
+            if 2 * np.count_nonzero(has_unit) < np.count_nonzero(is_number):
+                self.shapes = [s._replace(suffix=s.suffix or s.unit) for s in self.shapes]
+
+    def where(self, test: Callable[[Shape], object]) -> np.ndarray:
+        return np.array([bool(test(shape)) for shape in self.shapes]).take(self.codes)
 
     @property
-    def is_number(self) -> np.ndarray:
-        return self.valid["."] | self.valid[","] | self.zero_dash
-
-    def proving(self, mark: str) -> np.ndarray:
-        """The cells that are numbers only if this is the decimal mark."""
-        return self.valid[mark] & ~self.valid[OTHER[mark]]
+    def numbers(self) -> list[Shape]:
+        return [shape for shape in self.shapes if shape.is_number]
 
     def proven(self) -> set[str]:
-        return {mark for mark in MARKS if self.proving(mark).any()}
-
-    def two_way(self) -> np.ndarray:
-        """The cells such as 1,234 that are a different number under each mark."""
-        return self.valid["."] & self.valid[","] & matches(self.digits, "[.,]")
+        """The decimal marks without which some cell is no number."""
+        return {shape.marks for shape in self.numbers if len(shape.marks) == 1}
 
     def values(self, mark: str) -> np.ndarray:
         if mark == "either":
-            has_comma_last = matches(self.digits, ",[^.]*$") & self.valid[","]
-            return np.where(has_comma_last | self.proving(","), self.values(","), self.values("."))
-        digits = self.digits.str.replace_all(OTHER[mark], "", literal=True)
-        digits = digits.str.replace(",", ".", literal=True) if mark == "," else digits
-        values = floats(digits)
-        if np.isnan(values[self.valid[mark]]).any():
-            values = floats(digits.str.replace_many({"−": "-"} | dict.fromkeys(GROUPERS, "")))
-        values[~self.valid[mark] | np.isinf(values)] = np.nan
-        return np.negative(values, out=values, where=self.negative)
-
-
-def _count(units: dict[str, np.ndarray]) -> int:
-    return sum(int(np.count_nonzero(has)) for has in units.values())
-
-
-def _units_in(numbers: pl.Series) -> list[str]:
-    units: list[str] = []
-    rest = numbers.drop_nulls()
-    while len(rest := rest.filter(matches(rest, f"[^0-9.,/eE(){GROUPERS}+{MINUSES[1:]}-]"))):
-        found = _UNIT.search(rest[0])
-        if found is None or found[0] in units:
-            break
-        units.append(found[0])
-        # The cells with C$ or kr. are still to be seen after those with $ or kr.
-        longer = "A-Za-z./²³" if found[0].isalpha() else "A-Za-z"
-        rest = rest.filter(~matches(rest, f"(?:^|[^A-Za-z]){re.escape(found[0])}(?:[^{longer}]|$)"))
-    return units
+            is_comma = self.where(lambda s: s.marks == "," or ("," in s.marks and "," in s.digits))
+            return np.where(is_comma, self.values(","), self.values("."))
+        spans = [(s.start, len(s.digits) if s.is_number and mark in s.marks else 0) for s in self.shapes]
+        start, length = np.array(spans, dtype=np.int32).T.take(self.codes, axis=1)
+        plain = pl.first().str.slice(pl.lit(pl.Series(start)), pl.lit(pl.Series(length)))
+        signs = {sign for shape in self.numbers for sign in shape.digits} - set("01eE+-") - {mark}
+        for sign in sorted(signs) + ([","] if mark == "," else []):
+            plain = plain.str.replace_all(sign, {mark: ".", "−": "-"}.get(sign, ""), literal=True)
+        if any(shape.exponent for shape in self.shapes):
+            plain += pl.lit(pl.Series([shape.exponent for shape in self.shapes]).gather(self.codes))
+        values = (
+            self.text.to_frame()
+            .select(plain.cast(pl.Float64, strict=False))
+            .to_series()
+            .to_numpy(writable=True)
+        )
+        values[np.isinf(values)] = np.nan
+        return np.negative(values, out=values, where=self.where(lambda s: s.negative))
 
 
 def read_numbers(
@@ -126,8 +109,7 @@ def read_numbers(
     """The values, their unit, the decimal mark that mattered, and any doubt."""
     mark, doubt = _decimal_mark(draft, numerals, file_marks, separator)
     values = numerals.values(mark or ".")
-    if numerals.zero_dash.any():
-        dashes = np.flatnonzero(numerals.zero_dash)
+    if len(dashes := np.flatnonzero(numerals.where(lambda s: s.is_number and not s.digits))):
         message = f": {counted(len(dashes), 'cell')} with an accounting dash read as zero."
         if draft.receipt.decide(draft.note("zero_dash", message, dashes), "Read as missing"):
             values[dashes] = 0
@@ -144,81 +126,65 @@ def _decimal_mark(
     if chosen := draft.setting("decimal"):
         return chosen, ""
     proven = numerals.proven()
-    choices = [draft.choice(f"Decimal {word}", "decimal", m) for m, word in MARKS.items()]
     if len(proven) == 2:
-        points, commas = numerals.proving("."), numerals.proving(",")
+        points = numerals.where(lambda s: s.is_number and s.marks == ".")
+        commas = numerals.where(lambda s: s.is_number and s.marks == ",")
         examples = f"{draft.example(commas.argmax())}, {draft.example(points.argmax())}"
+        choices = [draft.choice("Both are decimal", "decimal", "either")]
+        choices += [draft.choice(f"Decimal {word}", "decimal", m) for m, word in MARKS.items()]
         message = f" mixes decimal commas and decimal points ({examples})."
-        either = draft.choice("Both are decimal", "decimal", "either")
-        return "either", draft.doubt(
-            "mixed_decimals", message, first_of_each(points, commas), either, *choices
-        )
-    if proven:
-        return proven.pop(), ""
-    two_way = np.flatnonzero(numerals.two_way())
-    if not len(two_way):
-        return "", ""
-    seen = {mark for mark in MARKS if numerals.digits.str.contains(mark, literal=True).any()}
-    if len(file_marks) == 1:
-        return next(iter(file_marks)), ""
+        return "either", draft.doubt("mixed_decimals", message, first_of_each(points, commas), *choices)
+    # Such as 1,234, which is another number under each mark.
+    two_way = {shape: mark for shape in numerals.numbers for mark in MARKS if mark in shape.digits}
+    if proven or not two_way or len(file_marks) == 1:
+        return min(proven or (two_way and file_marks) or {""}), ""
+    seen = set(two_way.values())
     if seen == {"."} and (separator == "," or (separator != ";" and not file_marks)):
         return ".", ""
-    if seen == {","} and not file_marks:
-        if separator == ";":
-            return ",", ""
-        if separator == "," or numerals.units.keys() & {"$", "£", "¥"}:
-            return ".", ""
-    shown = "," if "," in numerals.digits[int(two_way[0])] else "."
-    message = f": the {MARKS[shown]} in {draft.example(two_way[0])} could be a decimal or a thousands mark."
-    text = numerals.digits[int(two_way[0])]
+    in_english = separator == "," or {shape.unit for shape in numerals.shapes} & {"$", "£", "¥"}
+    if seen == {","} and not file_marks and (separator == ";" or in_english):
+        return "," if separator == ";" else ".", ""
+    cells = np.flatnonzero(numerals.where(two_way.__contains__))
+    shape = numerals.shapes[numerals.codes[cells[0]]]
+    shown, digits = two_way[shape], numerals.text[int(cells[0])][shape.start :][: len(shape.digits)]
+    message = f": the {MARKS[shown]} in {draft.example(cells[0])} could be a decimal or a thousands mark."
     choices = [
-        draft.choice(f"Decimal: {float(text.replace(',', '.')):g}", "decimal", shown),
-        draft.choice(f"Thousands: {text.replace(shown, '')}", "decimal", OTHER[shown]),
+        draft.choice(f"Decimal: {digits.replace(',', '.').rstrip('0').rstrip('.')}", "decimal", shown),
+        draft.choice(f"Thousands: {digits.replace(shown, '')}", "decimal", OTHER_MARK[shown]),
     ]
-    return shown, draft.doubt("ambiguous_decimal", message, two_way, *choices)
+    return shown, draft.doubt("ambiguous_decimal", message, cells, *choices)
 
 
 def _unit(draft: ColumnDraft, numerals: Numerals, values: np.ndarray) -> tuple[str, str]:
-    units = {unit: has for unit, has in numerals.units.items() if has.any()}
-    if "%" in units:
-        # Beside 12%, a bare 0.15 may be 15% or 0.15%.
-        bare = np.isfinite(values) & (values != 0) & ~np.logical_or.reduce(list(units.values()))
-        units |= {"bare": bare} if bare.any() else {}
-    if len(units) < 2:
-        return next(iter(units), ""), ""
-    if draft.setting("units") == "ignore":
-        return "", ""
+    unit_of = np.array([shape.unit if shape.is_number else "" for shape in numerals.shapes])
+    units = {unit: (unit_of == unit)[numerals.codes] for unit in sorted(set(unit_of.tolist()) - {""})}
+    # Beside 12%, a bare 0.15 may be 15% or 0.15%.
+    if "%" in units and (bare := (unit_of == "")[numerals.codes] & (np.abs(values) > 0)).any():
+        units["bare"] = bare
+    if len(units) < 2 or draft.setting("units") == "ignore":
+        return min(units) if len(units) == 1 else "", ""
     money = all(re.fullmatch(CURRENCY, unit) for unit in units)
     what = "currencies" if money else "percents and other numbers" if "%" in units else "units"
     examples = listed([draft.example(has.argmax()) for has in units.values()])
-    choices = (
-        draft.choice("Ignore the signs", "units", "ignore"),
-        draft.choice("Read as labels", "kind", "category"),
-    )
+    choices = draft.choice("Ignore the signs", "units", "ignore"), draft.as_labels
     shown = first_of_each(*list(units.values())[:5])
     return "", draft.doubt("mixed_units", f" mixes {what} ({examples}).", shown, *choices)
 
 
 def _note_format(draft: ColumnDraft, numerals: Numerals, values: np.ndarray, mark: str, unit: str) -> None:
-    marks = GROUPERS + OTHER.get(mark, "")
-    traits = {
-        "thousands marks": matches(numerals.digits, f"[{marks}]"),
-        "brackets for negatives": matches(draft.cells.text, r"^[^0-9]*\(")
-        if numerals.negative.any()
-        else None,
-        "percent signs" if unit == "%" else f"the sign {unit}": numerals.units.get(unit),
+    groupers, read = set(GROUPERS + OTHER_MARK.get(mark, "")), ~np.isnan(values)
+    traits: dict[str, Callable[[Shape], object]] = {
+        "thousands marks": lambda s: groupers & set(s.digits),
+        "brackets for negatives": lambda s: s.negative and "(" in s.text[: s.start],
+        "percent signs" if unit == "%" else f"the sign {unit}": lambda s: s.unit == unit != "",
     }
-    found = {
-        name: has
-        for name, mask in traits.items()
-        if mask is not None and (has := mask & ~np.isnan(values)).any()
-    }
+    found = {name: has for name, test in traits.items() if (has := numerals.where(test) & read).any()}
     if not found:
         return
     best = int(np.sum(list(found.values()), axis=0, dtype=np.int8).argmax())
-    example = f"{draft.cells.text[best].strip()} is {values[best]:.15g}"
-    choices = [draft.choice("Read as labels", "kind", "category")]
+    choices = [draft.as_labels]
     if mark in MARKS and not numerals.proven() and "thousands marks" in found:
-        choices.insert(0, draft.choice(f"Read the {MARKS[OTHER[mark]]} as decimal", "decimal", OTHER[mark]))
-    message = f": numbers with {listed(list(found))} ({example})."
+        other = OTHER_MARK[mark]
+        choices.insert(0, draft.choice(f"Read the {MARKS[other]} as decimal", "decimal", other))
+    message = f": numbers with {listed(list(found))} ({numerals.text[best].strip()} is {values[best]:.15g})."
     draft.receipt.add(draft.note("number_format", message, first_of_each(*found.values()), *choices))

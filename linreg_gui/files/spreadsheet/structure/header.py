@@ -1,300 +1,194 @@
-"""Finds the row of names among the first rows of a sheet, and what else stands above the data."""
+"""Finds where the body starts among the first rows of a sheet, and which rows above it give the names."""
 
 import re
-import unicodedata
-from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cells import Row
-from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, DEFUSED, MEASURE, is_date, is_value, is_word
-from linreg_gui.source import column_letters
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, NUMBER, VALUES, WORD, YEAR
+from linreg_gui.files.spreadsheet.patterns import Line, Pattern, longest_run
+from linreg_gui.files.spreadsheet.vocabulary import UNIT
 
-# This many rows in a row with values in the same column are data, not details of the export.
-RUN = 3
-_DETAIL = re.compile(
-    r"#.*|.*:|(?:title|source|report|author|operator|export|generated|created|printed|last updated)\b.*",
-    re.IGNORECASE,
-)
-_UNIT = re.compile(
-    rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
-    r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"
-    rf"|ST|[Nn]umber|[Pp]er ?cent|Anzahl|Prozent|'?000s|[*x×] ?1[., ]?000(?: (?:{CURRENCY}))?)"
-    r"[²³23]?(?:/\S+)?"
-)
-_SERIES_DETAIL = re.compile(r"series .*|.*notes?|.*release.*|units?|source|frequency|.*code")
-_RULE = re.compile(r"(?=.*?[-=_]{3})[-=_:+ ]++")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+MOST_DESCRIPTIONS = 12
 
 
-@dataclass(frozen=True)
-class SheetHeader:
-    """Positions among the rows given."""
-
-    # None if the table has no row of names.
-    names_row: int | None
-    # Rows under the names that describe the columns: units, or a survey's questions.
-    described: tuple[int, ...]
-    data_row: int
+class SheetHeader(NamedTuple):
+    pattern: Pattern
+    # The line of names, if there is one, and the lines on either side that also describe the columns.
+    names: Line | None
+    above: Sequence[Line] = ()
+    below: Sequence[Line] = ()
 
 
-def n_filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def first_cell(row: Row) -> str:
-    return next(filter(None, row), "")
-
-
-def is_rule(row: Row) -> bool:
-    return any(row) and all(_RULE.fullmatch(cell) for cell in row if cell)
-
-
-def usual_width(rows: list[Row]) -> int:
-    counts = sorted(n for row in rows if (n := n_filled(row)))
-    wide = [n for n in counts if n > 1]
-    counts = wide if len(wide) > 1 or len(counts) < RUN else counts
-    return counts[len(counts) * 2 // 3] if counts else 0
-
-
-def could_be_table(row: Row) -> bool:
-    """False of a title, a comment and an empty row."""
-    return (n_filled(row) > 1 and not row[0].startswith("# ")) or is_value(first_cell(row))
-
-
-def value_columns(rows: list[Row]) -> list[int]:
-    """The columns that hold more numbers, dates and booleans than words."""
-    balance: Counter[int] = Counter()
-    for row in rows[:40]:
-        for j, cell in enumerate(row):
-            balance[j] += is_value(cell) - is_word(cell)
-    return sorted(j for j, lead in balance.items() if lead > 0)
-
-
-def find_heading(rows: list[Row], names_row: int | None = None) -> SheetHeader:
-    """`names_row` is the user's choice, if any, with -1 for a table without names."""
-    if names_row != -1 and (series := _series_heading(rows)) and names_row in (None, series.names_row):
-        return series
-    width = usual_width(rows)
-    start = _first_data_row(rows, width, 0 if names_row is None else names_row + 1)
-    values = [] if start is None else value_columns([row for row in rows[start:] if any(row)][:12])
-    if names_row == -1:
-        return SheetHeader(None, (), 0)
-    if names_row is None and start is None:
-        names_row = next((i for i, row in enumerate(rows) if 2 * n_filled(row) > width), 0)
-        if rows and all(is_value(cell) for cell in rows[names_row] if cell):
-            return SheetHeader(None, (), names_row)
-    elif names_row is None and start is not None:
-        names_row = _names_row(rows, start, values, width)
-        if names_row is None:
-            while start and any(map(is_value, rows[start - 1])) and 2 * n_filled(rows[start - 1]) > width:
-                start -= 1
-            return SheetHeader(None, (), start)
-    assert names_row is not None
-    described: list[int] = []
-    for i in range(names_row + 1, min(start or 0, names_row + 4)):
-        if not _describes(rows[i], values) and not any('"ImportId"' in c for r in rows[i : i + 2] for c in r):
-            break
-        described.append(i)
-    under = names_row + 1 + len(described)
-    if _counts_columns(rows[under : under + RUN]):
-        described.append(under)
-    return SheetHeader(names_row, tuple(described), names_row + 1 + len(described))
-
-
-def _series_heading(rows: list[Row]) -> SheetHeader | None:
-    """Time series as statistics offices list them: names, labelled rows about each series, then periods."""
-    start = next((i for i, row in enumerate(rows) if row and _is_period(row[0])), 0)
-    labels = [row[0].lower() if row else "" for row in rows[:start]]
-    is_about_series = {"unit", "units"} & set(labels[1:]) and any(map(_SERIES_DETAIL.fullmatch, labels[-1:]))
-    if not is_about_series or not all(labels[1:]):
-        return None
-    named = len(rows[0]) == len(rows[start]) and all(map(is_word, rows[0][1:]))
-    return SheetHeader(0, tuple(range(1, start)), start) if named else None
-
-
-def _is_period(cell: str) -> bool:
-    return is_date(cell) or re.fullmatch(r"(?:18|19|20)[0-9]{2}(?: \w{2,3})?", cell) is not None
-
-
-def _first_data_row(rows: list[Row], width: int, top: int) -> int | None:
-    filled = [i for i in range(top, len(rows)) if any(rows[i])]
-    for k, i in enumerate(filled):
-        run = [rows[i] for i in filled[k : k + RUN]]
-        if len(run) < RUN and k and len(filled) > 2 * RUN:
-            break
-        if not any(all(map(is_value, column)) for column in zip(*run, strict=False)):
-            continue
-        pairs = [n_filled(row) <= 2 and is_word(first_cell(row)) for row in run]
-        if pairs[0] and _DETAIL.fullmatch(first_cell(run[0])) and not _alike(run[0], run[-1]):
-            continue
-        if n_filled(run[0]) <= 2 < width and (pairs[0] or n_filled(run[0]) == 1):
-            # Pairs such as `Samples, 20` above a wider table are details, unless they have their own names.
-            above = [n_filled(row) for row in rows[max(0, i - 2) : i]]
-            headed = above[-1:] == [2] and above[:-1] != [2] and not any(map(is_value, rows[i - 1]))
-            if not (headed and all(n_filled(row) == 2 for row in run)):
-                continue
-        return i
-    return None
-
-
-def _alike(row: Row, other: Row) -> bool:
-    """Whether two labels start alike, as `Report 1` and `Report 3` do. Comments are no labels."""
-    first, second = first_cell(row), first_cell(other)
-    return not first.startswith("# ") and (first[:1] == second[:1] == "#" or first[:4] == second[:4])
-
-
-def _names_row(rows: list[Row], start: int, values: list[int], width: int) -> int | None:
-    below = [row for row in rows[start + 1 :] if any(row)][:12]
-    best: int | None = None
-    for i, row in enumerate(rows[:start]):
-        words = sum(map(is_word, _at(row, values)))
-        n_values = sum(map(is_value, _at(row, values)))
-        could_be = (words >= max(n_values, 1) and not is_rule(row)) or (
-            n_values > 1 and names_periods(row, below)
+def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
+    """`chosen` is the user's line of names."""
+    later = lines if chosen is None else lines[lines.index(chosen) + 1 :]
+    run = longest_run(later)
+    # Years or IDs over the columns pass for values, so the pattern is taken from further down.
+    first = lines.index(run[min(4, len(run) // 2)]) if run else len(lines)
+    pairs = takewhile(
+        lambda pair: pair[1] in run or pair[1].place - pair[0].place == 1, pairwise(lines[first:])
+    )
+    pattern = Pattern(
+        lines[first : first + 1] + [b for _, b in pairs if b in run or 2 * b.n_filled > run[-1].n_filled]
+    )
+    if not pattern.values:
+        pattern = Pattern(later)
+        return SheetHeader(
+            pattern, chosen or next(line for line in lines if 2 * line.n_filled > pattern.width)
         )
-        # A lone cell is a title, unless it sits directly on a table so narrow that it may name a column.
-        wide = n_filled(row) > 1 or width == 1 or (i == start - 1 and (width == 2 or not row[0]))
-        wide &= not (n_values and n_filled(row) == 2 < width and _DETAIL.fullmatch(first_cell(row)))
-        if could_be and wide and (best is None or _overrules(rows, i, best, values)):
-            best = i
-    if names_periods(rows[start], below) and (best is None or n_filled(rows[best]) < n_filled(rows[start])):
-        return start
-    narrow = best is not None and 2 * n_filled(rows[best]) <= n_filled(rows[start])
-    if (best is None or narrow) and any(map(is_word, first := _at(rows[start], values))):
-        # Numbers can be names, as doses are, but then a word for the rows comes before them.
-        return None if best is None and is_value(first[0]) and _has_fractions(first) else start
-    if best is None and start and n_filled(rows[start - 1]) > 1 and not any(map(is_value, rows[start - 1])):
-        return start - 1
-    return best
+    last = _last_of_header(lines, first, pattern)
+    if chosen is None and last is None:
+        return SheetHeader(pattern, None)
+    block = _block(lines[: (last or 0) + 1], pattern)
+    names = chosen or _best_names(block, pattern)
+    at = lines.index(names)
+    below = list(takewhile(lambda line: _describes(line, pattern), lines[at + 1 : (last or 0) + 1]))
+    above = [line for line in block if line.place < names.place and chosen is None]
+    return SheetHeader(pattern, names, above, below if len(below) <= MOST_DESCRIPTIONS else ())
 
 
-def _has_fractions(cells: Row) -> bool:
-    return any(is_value(cell) and re.search("[0-9][.,][0-9]", cell) for cell in cells)
+def is_header(line: Line, pattern: Pattern) -> bool:
+    """Whether a line says something about the columns under it, as no observation would."""
+    fit = pattern.fit(line)
+    if line.n_filled == 1 and line.types[pattern.key] != EMPTY and len(pattern.used) > 1:
+        return line.is_comment
+    values = {cell for cell, kind in zip(line.cells, line.types, strict=False) if kind in VALUES}
+    is_odd = fit.is_labelled and (pattern.is_unlike(line) or len(values) == 1 < line.n_values)
+    has_no_units = set(line.cells) - {""} == {"-"} and bool(pattern.labels)
+    is_wordy = len(fit.clashing) > fit.agreeing or line.is_comment or has_no_units
+    return is_wordy or is_odd or _names_periods(line, pattern) or _counts_columns(line, pattern)
 
 
-def _at(row: Row, columns: list[int]) -> Row:
-    return [row[j] if j < len(row) else "" for j in columns]
-
-
-def _overrules(rows: list[Row], later: int, earlier: int, values: list[int]) -> bool:
-    """Whether the later of two rows of words holds the names, the earlier being a title or group names."""
-    row, above = rows[later], rows[earlier]
-    width, width_above = n_filled(row), n_filled(above)
-    distinct, distinct_above = len(set(row) - {""}), len(set(above) - {""})
-    if any('"ImportId"' in cell for r in rows[later : later + 2] for cell in r) or _is_units(row, values):
+def _names_periods(line: Line, pattern: Pattern) -> bool:
+    """Whether its values are all years, which are in order or unlike the numbers under them."""
+    columns = [j for j, kind in enumerate(line.types) if kind in VALUES]
+    years = [int(line.cells[j][:4]) for j in columns if line.types[j] == YEAR]
+    if not years or 5 * len(years) < 4 * len(columns):
         return False
-    if row == above or _heads_data(rows[earlier:later]):
+    steps = {b - a for a, b in pairwise(years)}
+    if sum(pattern.types[j] in YEAR + DATE for j in columns) > len(columns) // 3:
         return False
-    if not all(map(any, rows[earlier:later])):
-        return width >= width_above or 2 * width > usual_width(rows[later:])
-    if _DETAIL.fullmatch(first_cell(above)) and (width_above <= 2 or above[0].startswith("#")):
-        return width >= width_above
-    if width_above > max(map(len, rows[later:])) or (
-        any(map(is_value, above)) and distinct >= distinct_above
-    ):
+    is_ordered = len(years) > 2 and (min(steps) >= 0 or max(steps) <= 0) and len(steps) <= 1 + len(years) // 4
+    sizes = [abs(len(cell) - 4) for j in columns for cell in pattern.under(j) if cell.isdigit()]
+    return is_ordered or (line.n_filled > 1 and min(sizes, default=2) > (len(years) == 1))
+
+
+def _counts_columns(line: Line, pattern: Pattern) -> bool:
+    cells = [cell.strip("()") for cell, kind in zip(line.cells, line.types, strict=False) if kind == NUMBER]
+    counts = ([str(n + start) for n in range(len(cells))] for start in (0, 1))
+    if len(cells) < 3 or cells not in counts:
+        return False
+    is_plain = all(pattern.types[j] == NUMBER for j, kind in enumerate(line.types) if kind == NUMBER)
+    is_plain &= len(cells) < 8
+    return not is_plain or "(1)" in line.cells or pattern.is_unlike(line)
+
+
+def _last_of_header(lines: list[Line], first: int, pattern: Pattern) -> int | None:
+    """The position of the line that the body stands under, which is no mere interruption of the body."""
+    last, has_rows = None, False
+    for i in range(first - 1, -1, -1):
+        line = lines[i]
+        if is_header(line, pattern):
+            if last is None or (has_rows and lines[i + 1].n_filled > 1 and not _is_detail(line, pattern)):
+                last, has_rows = i, False
+            elif not has_rows:
+                break
+        elif last is not None and line.n_filled > 1:
+            fit = pattern.fit(line)
+            if fit.clashing or line.n_values < max(1, len(pattern.values) / 2) or _is_detail(line, pattern):
+                break
+            has_rows = True
+    if last is not None and not (lines[last].n_values and _is_detail(lines[last], pattern)):
+        return last
+    # With nothing else to be the names, any word over a number will do, unless its row looks measured.
+    top = (
+        next(line for line in lines if 2 * line.n_filled > pattern.width and not _is_detail(line, pattern))
+        if lines[first].n_filled > 2
+        else lines[0]
+    )
+    fit = pattern.fit(top)
+    is_measured = any(re.search("[0-9][.,][0-9]", cell) for cell in top.cells) and not fit.is_labelled
+    is_over_words = not top.n_values and top.n_filled > 1
+    return (
+        lines.index(top)
+        if (fit.clashing and not is_measured and top not in pattern.lines) or is_over_words
+        else None
+    )
+
+
+def _is_detail(line: Line, pattern: Pattern) -> bool:
+    """As `Site:, Kew` or `Samples, 20` is above a wider table."""
+    return line.first.endswith(":") or (
+        line.n_filled <= 2 < pattern.width and line.types[pattern.key] != EMPTY
+    )
+
+
+def _block(lines: list[Line], pattern: Pattern) -> list[Line]:
+    """The last of the lines, and those before it that are of the same header."""
+    block = lines[-1:]
+    for i in range(len(lines) - 2, -1, -1):
+        line, before = lines[i], lines[max(0, i - 1)]
+        types = [line.types[j] for j in pattern.values]
+        has_company = (
+            line.place - before.place == 1 and 2 * before.n_filled > pattern.width > 0 < before.n_filled - 1
+        )
+        is_named = any(_n_names(other, pattern.values) == len(pattern.values) for other in block)
+        is_apart = block[0].place - line.place > 1 and is_named and not (has_company and len(block) > 2)
+        is_title = line.n_filled == 1 and line.types[pattern.key] != EMPTY and not has_company
+        is_record = is_named and types.count(WORD) > 1 and types.count(NUMBER) > 1
+        if (is_apart or is_title or is_record) and not (
+            block[0].is_comment and len(block) == 1 and not line.is_comment
+        ):
+            break
+        block.insert(0, line)
+    return block
+
+
+def _n_names(line: Line, columns: Sequence[int], types: str = WORD) -> int:
+    return len({line.cells[j] for j in columns if line.types[j] in types})
+
+
+def _is_units(line: Line, pattern: Pattern) -> bool:
+    cells = [line.cells[j] for j in pattern.values if line.types[j] == WORD]
+    return 2 * sum(bool(re.fullmatch(UNIT, cell)) for cell in cells) > len(cells)
+
+
+def _best_names(block: list[Line], pattern: Pattern) -> Line:
+    """The first of the lines that tell the most columns apart."""
+    if len(block) > 2 and pattern.is_timed:
+        # Offices list what each series is, and then its unit, its dates and its ID.
+        series = [j for j in pattern.values if j != pattern.key]
+        for line in block:
+            is_full = all(line.types[j] == WORD for j in series) and _n_names(line, series) >= min(
+                2, len(series)
+            )
+            if is_full and len(pattern.used) > 2 and not line.is_comment and not _is_detail(line, pattern):
+                return line
+
+    def rank(line: Line) -> tuple[float, int, bool]:
+        n = max(_n_names(line, pattern.values), 0.9 * _n_names(line, pattern.values, WORD + YEAR + DATE))
+        n -= max(0, line.n_filled - max(len(other.cells) for other in pattern.lines) - (line.first == "#"))
+        is_doubtful = (
+            _is_units(line, pattern) or line.first.endswith(":") or (line.is_comment and line != block[-1])
+        )
+        n_labels = 0 if "?" in "".join(line.cells) else _n_names(line, pattern.labels)
+        # Details above a table of two columns look just like its names.
+        return (
+            n / (1 + 2 * is_doubtful),
+            n_labels,
+            line == block[-1] and len(pattern.values) == pattern.width == 2,
+        )
+
+    return max(block, key=rank)
+
+
+def _describes(line: Line, pattern: Pattern) -> bool:
+    """False of an observation with no values, which has a label and at most one word, such as absent."""
+    fit = pattern.fit(line)
+    has_label = any(line.types[j] == WORD for j in pattern.labels) and not fit.is_labelled
+    if not has_label or line.n_values or line.is_comment or 2 * line.n_filled < pattern.width + 1:
         return True
-    if any(map(_is_question, row)) and len(set(_at(above, values)) - {""}) == len(values):
-        return False
-    if distinct > distinct_above or (width > width_above and "" in _at(above, values)):
-        return True
-    all_named = len(values) == width == distinct and all(map(is_word, _at(row, values)))
-    return width == 2 and all_named
-
-
-def _is_question(cell: str) -> bool:
-    return len(cell.split()) > 3 or cell.endswith("?")
-
-
-def _heads_data(rows: list[Row]) -> bool:
-    """Whether the first row has two rows of data under it, each with more than the one value of a detail."""
-    return len(rows) > 2 and all(sum(map(is_value, row)) > 1 for row in rows[1:3])
-
-
-def _is_units(row: Row, values: list[int]) -> bool:
-    cells = [cell for cell in _at(row, values) if is_word(cell)]
-    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
-    return 2 * len(units) > len(cells)
-
-
-def _describes(row: Row, values: list[int]) -> bool:
-    cells = _at(row, values)
-    if any(map(is_value, cells)):
-        return False
-    words = [cell for cell in cells if is_word(cell)]
-    no_units = set(row) - {""} == {"-"}
-    # One word repeated, such as absent, is data if the row has a label.
-    varied = len(set(words)) > 1 or (bool(words) and not row[0] and n_filled(row) == len(words))
-    return is_rule(row) or no_units or _is_units(row, values) or varied or any(map(_is_question, words))
-
-
-def _counts_columns(rows: list[Row]) -> bool:
-    """Whether the first row numbers the columns, as in official tables: in brackets, or even over labels."""
-    cells = [cell for row in rows[:1] for cell in row if cell]
-    if len(cells) < 3 or [cell.strip("()") for cell in cells] != [str(n + 1) for n in range(len(cells))]:
-        return False
-    return len(rows) == RUN and all(is_word(first_cell(row)) or cells[0] == "(1)" for row in rows[1:])
-
-
-def names_periods(row: Row, below: list[Row]) -> bool:
-    """Whether the row's values are years, dates or a count 0, 1, 2 that name the columns under them."""
-    columns = [j for j, cell in enumerate(row) if is_value(cell)]
-    cells, under = _at(row, columns), [cell for other in below for cell in _at(other, columns) if cell]
-    if not columns or len(under) < RUN - (len(columns) > 1) or len(set(cells)) < len(cells):
-        return False
-    if all(map(is_date, cells)):
-        return len(cells) > 1 and not any(map(is_date, under))
-    if not all(cell.isascii() and cell.isdigit() and len(cell) < 5 for cell in cells):
-        return False
-    numbers = list(map(int, cells))
-    steps = {b - a for a, b in pairwise(numbers)}
-    if all(1800 <= number <= 2100 for number in numbers) and numbers in (
-        sorted(numbers),
-        sorted(numbers)[::-1],
-    ):
-        like_years = sum(bool(re.fullmatch(r"(?:18|19|20)[0-9]{2}", cell)) for cell in under)
-        if len(cells) == 1:
-            alike = any(re.fullmatch("[0-9]{3,4}", cell) for cell in under)
-            return not alike and all(is_word(cell) for cell in row if cell and cell != cells[0])
-        return 2 * like_years < len(under) and (steps in ({1}, {-1}) or len(cells) > 2 or not like_years)
-    return numbers[0] <= 1 and steps == {1} and len(cells) > 2 and not any(map(str.isdigit, under))
-
-
-def tidy(name: str) -> str:
-    name = re.sub(DEFUSED, r"\1", name)
-    return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
-
-
-def without_framing(names: Row, below: list[Row]) -> Row:
-    """The names without a comment sign before them, or a separator after them that the rows also have."""
-    longest = max(map(len, below), default=0)
-    if names[:1] == ["#"] and len(names) == longest + 1:
-        return names[1:]
-    return names[:-1] if names[-1:] == [""] and longest > len(names) else names
-
-
-def with_group_names(names: Row, above: Row) -> Row:
-    """Names that are missing or repeated, completed from the row of group names over them."""
-    if n_filled(above) < 2 and (not any(above) or above[0]):
-        return names
-    counts, group, completed = Counter(names), "", []
-    for j, name in enumerate(names):
-        own = above[j] if j < len(above) else ""
-        group = own or group
-        completed.append(own if not name else f"{group} {name}".strip() if counts[name] > 1 else name)
-    return completed
-
-
-def distinct_names(names: Row, positions: list[int]) -> Row:
-    """A name for each column: its own, its letter if it has none, or its own and a count if that is taken."""
-    taken, seen, result = set(names), Counter[str](), []
-    for name, position in zip(names, positions, strict=True):
-        base = name or f"Column {column_letters(position)}"
-        seen[base] += 1
-        final = base
-        if seen[base] > 1 or (not name and base in taken):
-            while (final := f"{base} ({max(seen[base], 2)})") in taken:
-                seen[base] += 1
-        taken.add(final)
-        result.append(final)
-    return result
+    return not fit.agreeing and (
+        len(set(fit.clashing)) > 1 or _is_units(line, pattern) or "?" in "".join(line.cells)
+    )

@@ -3,13 +3,17 @@
 import codecs
 import io
 import locale
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.source import Ambiguity, Choice
+from linreg_gui.source import Ambiguity, Choice, ImportNote
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -24,15 +28,16 @@ ENCODINGS = {
     "cp1255": "Hebrew (Windows-1255)",
     "cp1256": "Arabic (Windows-1256)",
     "cp1257": "Baltic (Windows-1257)",
+    "cp949": "Korean (Windows-949)",
     "cp932": "Japanese (Shift JIS)",
     "gb18030": "Simplified Chinese (GB 18030)",
     "cp950": "Traditional Chinese (Big5)",
-    "cp949": "Korean (Windows-949)",
 }
 LIKELY = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Work on a large file goes block by block, so that other threads get their turn.
 BLOCK = 1 << 22
 WINDOW = 1 << 16
+_FOREIGN = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-~\x80-\xff]*")
 
 
 def blocks(data: bytes, size: int = BLOCK) -> Iterator[bytes]:
@@ -45,8 +50,7 @@ def detect_encoding(data: bytes, name: str) -> str:
     import chardet
 
     # The first accent may come late, so the detector sees the line that starts it and what follows.
-    late = next((i for i, block in enumerate(blocks(data, WINDOW)) if not block.isascii()), 0)
-    start = data.rfind(b"\n", 0, late * WINDOW) + 1 if b"\0" not in data[:WINDOW] else 0
+    start = _first_accent(data) if b"\0" not in data[:WINDOW] else 0
     sample = data[start : start + 3 * WINDOW].removesuffix(b"\x1a")
     local = codecs.lookup(locale.getencoding()).name
     candidates = [*LIKELY, *([local] if local in ENCODINGS else [])]
@@ -55,6 +59,52 @@ def detect_encoding(data: bytes, name: str) -> str:
         message = f"{name} is neither text nor a workbook. Save the data as CSV, .xlsx or .ods and open that."
         raise Refusal(message, code="binary_file")
     return codecs.lookup(found).name.removesuffix("-sig")
+
+
+def encoding_note(data: bytes, encoding: str) -> ImportNote:
+    """For text in a code page. Raises the question if it came out as runs of accents and signs."""
+    foreign = _FOREIGN.findall(data, start := _first_accent(data), start + 2 * WINDOW)
+    in_runs = sum(len(run) for word in foreign for run in re.findall(rb"[\x80-\xff]{3,}", word))
+    if encoding == "cp1252" and 2 * in_runs > sum(byte > 127 for word in foreign for byte in word):
+        shown = foreign[0].decode(encoding, "replace")[:12]
+        message = f"The text does not look Western (“{shown}”). Choose the encoding that reads right."
+        western = Choice(f"{shown[:6]} (Western)", "encoding", encoding)
+        raise Ambiguity(message, code="wrong_encoding", choices=(*_previews(data, encoding), western))
+    others = _previews(data, encoding, ("mac-roman", "cp1250", "cp850", "cp1254", "cp1257"))
+    return ImportNote(
+        "encoding", f"The text was read as {ENCODINGS.get(encoding, encoding)}.", choices=others
+    )
+
+
+def _previews(data: bytes, but: str, among: Sequence[str] = tuple(ENCODINGS)[2:]) -> tuple[Choice, ...]:
+    """The encodings that can read the text, each with its first words. Those that give one script lead."""
+    sample, found = (
+        b" ".join(_FOREIGN.findall(data, start := _first_accent(data), start + 2 * WINDOW)[:200]),
+        [],
+    )
+    for encoding in (encoding for encoding in among if encoding != but):
+        with suppress(UnicodeError):
+            text = sample.decode(encoding)
+            scripts = Counter(_script(letter) for letter in text if not letter.isascii())
+            share = max((n for script, n in scripts.items() if script), default=0) / max(scripts.total(), 1)
+            script, _, kind = ENCODINGS[encoding].partition(" (")
+            label = f"{text[:10].strip()} ({kind[:-1] if script == 'Western' else script})"
+            # Bytes seldom pair up into a script of two-byte letters by chance.
+            found.append(
+                (-round(share, 1) - 0.05 * (len(text) < len(sample)), Choice(label, "encoding", encoding))
+            )
+    return tuple(choice for _, choice in sorted(found, key=lambda pair: pair[0]))
+
+
+def _script(letter: str) -> str:
+    name = unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""
+    return {"HIRAGANA": "CJK", "KATAKANA": "CJK", "LATIN": "", "HALFWIDTH": ""}.get(name, name)
+
+
+def _first_accent(data: bytes) -> int:
+    """The start of a line a little before it."""
+    late = next((i for i, block in enumerate(blocks(data, WINDOW)) if not block.isascii()), 0)
+    return data.rfind(b"\n", 0, late * WINDOW) + 1
 
 
 def to_utf8(data: bytes, encoding: str, progress: Progress) -> bytes:
@@ -84,10 +134,7 @@ def _transcode(data: bytes, encoding: str, progress: Progress) -> bytes:
     except UnicodeError as error:
         line = 1 + n_lines + block.count(b"\n", 0, getattr(error, "start", 0))
         message = f"Line {line} is not {ENCODINGS.get(encoding, encoding)} text."
-        others = [
-            Choice(ENCODINGS[e], "encoding", e) for e in ("cp1252", "mac-roman", "cp932") if e != encoding
-        ]
-        raise Ambiguity(message, code="wrong_encoding", choices=tuple(others)) from error
+        raise Ambiguity(message, code="wrong_encoding", choices=_previews(data, encoding)) from error
     if decoder.getstate()[0]:
         raise Refusal("The file is cut off in the middle of a character.", code="truncated_file")
     return data if encoding == "utf-8" else utf8.getvalue()

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 
+from linreg_gui.files.spreadsheet.cells import WIDEST, Row
+from linreg_gui.files.spreadsheet.patterns import HEAD, consistency, lines_of, longest_run
+
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
-SAMPLE_LINES = 60
 SAMPLE_BYTES = 1 << 18
 _STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
-_IN_NUMBER = re.compile(r"(?<=[0-9]),(?=[0-9])")
 
 
 def split_stated(data: bytes) -> tuple[str | None, bytes]:
@@ -20,41 +21,41 @@ def split_stated(data: bytes) -> tuple[str | None, bytes]:
 def sample_lines(data: bytes) -> list[str]:
     """Lines from the start, with quoted cells blanked out."""
     text = data[:SAMPLE_BYTES].decode(errors="ignore")
-    lines = _QUOTED.sub("q", text[: max(20_000, 8 * text.find("\n"))]).split("\n")
+    text = text[: max(20_000, 8 * text.find("\n"))]
+    lines = _QUOTED.sub(lambda cell: "1" if cell[0][1].isdigit() else "q", text).split("\n")
     lines = [line for line in lines if line.strip()]
-    return [line for line in lines if not line.startswith("#")][: 3 * SAMPLE_LINES] or lines
+    return [line for line in lines if not line.startswith("#")][:HEAD] or lines
 
 
 def find_separator(data: bytes) -> str:
+    """The one that makes the most consistent table, or empty text if none makes one."""
     lines = sample_lines(data)
-    n_lines = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
-    common = [mark for mark, n in n_lines.items() if n and 2 * n >= max(*n_lines.values(), 1)]
-    # Commas belong to the cells if they mostly stand between digits, or another mark splits all lines alike.
-    loose_commas = _share_with_loose_commas(lines)
-    evenly = any(len({line.count(mark) for line in lines}) == 1 for mark in common if mark != ",")
-    if len(common) > 1 and (loose_commas <= 0.5 or evenly):
-        common = [mark for mark in common if mark != ","]
-    if len(common) > 1:
-        from clevercsv import Detector
-
-        sample = "\n".join(line[:600] for line in lines[:SAMPLE_LINES]).replace("'", "").replace('"', "")
-        dialect = Detector().detect(sample, delimiters=common)
-        return (dialect and dialect.delimiter) or common[0]
-    in_most_lines = bool(common) and 2 * n_lines[common[0]] > len(lines)
-    if (not in_most_lines or (common == [","] and not loose_commas)) and _is_aligned(lines):
-        return " "
-    return common[0] if common and (in_most_lines or n_lines[common[0]] > 1 or len(lines) < 3) else ""
+    if lines and all(line.rstrip().endswith(";") for line in lines):
+        return ";"
+    rivals = {mark: re.escape(mark) for mark in "\t;,|" if mark in "".join(lines)}
+    even = [mark for mark in rivals if len({line.count(mark) for line in lines}) == 1]
+    if len(rivals) == len(even) == 1:
+        return even[0]
+    if 2 * sum("\t" in line for line in lines) < len(lines) and any(" " in line for line in lines):
+        rivals[" "] = r"\s{2,}" if needs_wide_gaps(data) else r"\s+"
+    scores = {"": 0.0}
+    for mark, gap in rivals.items():
+        split = (re.split(gap, line.strip() if mark == " " else line, maxsplit=WIDEST) for line in lines)
+        rows = [[cell.strip() for cell in row] for row in split]
+        if _is_lined_up(rows) if mark == " " else sum(len(row) > 1 for row in rows) >= min(2, len(rows) / 2):
+            scores[mark] = 1 + consistency(rows, 0.4) * (0.95 if mark == " " else 1)
+    return max(scores, key=scores.__getitem__)
 
 
-def _share_with_loose_commas(lines: list[str]) -> float:
-    """Of the lines with the usual number of commas, so not titles, the share with one outside a number."""
-    usual = Counter(line.count(",") for line in lines).most_common(1)
-    loose = ["," in _IN_NUMBER.sub("", line) for line in lines if line.count(",") == usual[0][0]]
-    return sum(loose) / max(len(loose), 1)
-
-
-def _is_aligned(lines: list[str]) -> bool:
-    return max(_agreement(lines, " +"), _agreement(lines, "  +")) > 0.6
+def _is_lined_up(rows: list[Row]) -> bool:
+    """Spaces split prose, dates and 1 200 too, so they must split most lines alike, or a run of values."""
+    length, n_alike = Counter(map(len, rows)).most_common(1)[0]
+    is_named = any(len(line.cells) >= length - 1 > 0 and not line.n_values for line in lines_of(rows[1:]))
+    are_values = 2 * sum(line.n_values for line in lines_of([" ".join(row)] for row in rows)) > len(rows)
+    if are_values and len(rows[0]) < length and not is_named:
+        return False
+    run = longest_run(lines_of(rows))
+    return (length > 1 and n_alike > 0.6 * len(rows)) or sum(line.n_values > 1 for line in run) > 2
 
 
 def is_lined_up_with_tabs(data: bytes) -> bool:

@@ -1,7 +1,8 @@
 """A CSV or other text export, parsed a block at a time so that plain numbers are never all held as text."""
 
+import csv
+import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -11,8 +12,8 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet import limits
+from linreg_gui.files.spreadsheet.cell_types import shape_of
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Row, SheetGrid
-from linreg_gui.files.spreadsheet.vocabulary import is_number
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
@@ -23,9 +24,8 @@ from .separator import is_lined_up_with_tabs
 
 # Stands in as the separator of a file with one column.
 UNIT_SEPARATOR = "\x1f"
-_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
-_DECIMAL = {mark: re.compile(rf"[-+]?[0-9]*[{mark}]?[0-9]*(?:[eE][-+]?[0-9]+)?") for mark in ".,"}
-_COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_PLAIN = re.compile(r"[-+]?1*[.,]?1*(?:[eE][-+]?1+)?")
+csv.field_size_limit(2**31 - 1)
 
 
 class TextSheet:
@@ -48,13 +48,12 @@ class TextSheet:
         limits.ROWS.check(self._most_rows - 1)
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
-        span = self._offset(start), self._offset(start + n_rows)
-        text = self._data[slice(*span)]
-        if not text:
-            return []
-        lengths, _ = quoting.cells_per_row(text, self._separator)
-        frame = self._parse(span, int(lengths.max()))
-        return [[(c or "").strip() for c in row[:n]] for row, n in zip(frame.rows(), lengths, strict=False)]
+        text = io.StringIO(
+            self._data[self._offset(start) : self._offset(start + n_rows)].decode(), newline=""
+        )
+        rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(text, delimiter=self._separator)]
+        limits.COLUMNS.check(max(map(len, rows), default=0))
+        return rows
 
     def cut_off(self) -> bool:
         if self._data.endswith(b"\n") or self._ends_in_quote:
@@ -69,7 +68,9 @@ class TextSheet:
     def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         offset, width = self._offset(start), max(map(len, sample), default=1)
         self._check_width(width)
-        columns = ([row[j] for row in sample if j < len(row) and row[j]] for j in range(width))
+        columns = (
+            [row[j] for row in sample[: 10 + 2000 // width] if j < len(row) and row[j]] for j in range(width)
+        )
         marks = {j: mark for j, cells in enumerate(columns) if (mark := _plain_mark(cells)) is not None}
         numbers = {j: np.empty(max(0, self._most_rows - start)) for j in marks}
         texts: list[list[pl.Series]] = [[] for _ in range(width)]
@@ -153,17 +154,18 @@ class TextSheet:
 
 def _plain_mark(sample: list[str]) -> str | None:
     """The decimal mark of a column that starts with plain numbers: empty if whole, None if not plain."""
-    counts = Counter(sample)
-    numbers = [cell for cell in counts if is_number(cell)]
-    if 2 * sum(map(counts.__getitem__, numbers)) <= len(sample):
+    shapes = list(map(shape_of, sample))
+    numbers = [shape for shape in shapes if shape.is_number]
+    if 2 * len(numbers) <= len(sample) - sum(shape.is_missing for shape in shapes) or not numbers:
         return None
-    if all(map(_WHOLE.fullmatch, numbers)):
-        return ""
-    for mark, plain in _DECIMAL.items():
-        proven = any(mark in cell and not _COULD_BE_THOUSANDS.fullmatch(cell) for cell in numbers)
-        if proven and all(map(plain.fullmatch, numbers)):
-            return mark
-    return None
+    if not all(_PLAIN.fullmatch(shape.text) for shape in set(numbers)):
+        return None
+    proven = {shape.marks for shape in numbers} - {".,"} or {
+        cell[1] for cell in sample if cell[:2] in ("0.", "0,")
+    }
+    if all(shape.digits.isdigit() for shape in numbers):
+        return None if any(re.match("0[0-9]|[0-9]{16}", cell) for cell in sample) else ""
+    return proven.pop() if len(proven) == 1 else None
 
 
 def _cast(frame: pl.DataFrame, marks: dict[str, str], padded: bool) -> dict[str, pl.Series]:

@@ -1,0 +1,113 @@
+"""Looks over the finished table, whatever it came from, for what would spoil a fit without a word."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.wording import counted, listed
+from linreg_gui.source import Choice, ImportNote
+
+from .cells import NO_ROWS, SHORT, matches, spread
+from .columns.labels import as_series
+from .receipt import SHOWN, Receipt, quoted, rows_phrase
+from .structure.derived_rows import LONG, MOST_COLUMNS, amounts
+from .vocabulary import TOTAL_LABEL
+
+_CODE = re.compile(r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9(?:\.9+)?|-?9\.99+|-[1-9]9*00+")
+
+
+def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table:
+    """Codes such as -999 become missing. `remarks` is the text round the table, which may declare them."""
+    declared = {
+        float(token)
+        for token in re.findall(r"(?<![\w.:/-])(?:-[0-9]+|9{2,})(?:\.[0-9]+)?(?![\w:/-])", remarks)
+    }
+    numbers = [c for c in table.columns if c.kind is Kind.NUMBER and c.unit in ("", "%") and not c.doubt]
+    ends = {c: end for c in numbers if (end := _far_ends(c.values, declared))}
+    # A code that is plain in one column needs less proof in the next.
+    known = {code for found in ends.values() for code, is_plain in found.items() if is_plain}
+    changed = []
+    for column, found in ends.items():
+        if codes := sorted(known & found.keys()):
+            is_code = np.isin(column.values, codes)
+            rows = np.flatnonzero(is_code)
+            spelt = listed([column.spell(code) for code in codes])
+            message = f"{column.name}: {counted(len(rows), 'cell')} of {spelt} read as a code for missing."
+            cells = tuple((column.text(row),) for row in rows[:SHOWN])
+            note = ImportNote(
+                "missing_codes", message, column.name, tuple(map(table.sheet_row, rows[:SHOWN])), cells
+            )
+            if receipt.decide(note, "Keep as numbers"):
+                changed.append(replace(column, values=np.where(is_code, np.nan, column.values)))
+    return table.with_columns(changed) if changed else table
+
+
+def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
+    """The values at either end that could be codes, and whether each lies so far out that it must be."""
+    found: dict[float, bool] = {}
+    for end_of in (np.fmin.reduce, np.fmax.reduce):
+        rest, codes = values, list[float]()
+        while len(rest) and len(codes) < 4:
+            end = float(end_of(rest))
+            if not (end in declared or _CODE.fullmatch(repr(end).removesuffix(".0"))):
+                break
+            rest = rest[rest != end]
+            codes.append(end)
+            others = rest[~np.isnan(rest) & ~np.isin(rest, list(found))]
+            low, high = (others.min(), others.max()) if len(others) else (0, 0)
+            gap = np.inf if end < 0 <= low else max(low - end, end - high) / max(high - low, 1)
+            is_repeated = len(values) - len(rest) > 1 or (end <= -999 and end % 100 != 0)
+            is_varied = len(np.unique(others[:SHORT])) > 1
+            is_plain = end in declared or (is_repeated and is_varied and gap > (1 if abs(end) >= 999 else 3))
+            if gap > 0.25:
+                found |= dict.fromkeys(codes, is_plain)
+                if is_plain:
+                    break
+    return found
+
+
+def doubtful_rows(table: Table, receipt: Receipt) -> Table:
+    """Name the rows that look like totals but were kept, as nothing showed them to be."""
+    for code, find, why in (
+        ("total_kept", _labelled_totals, "labelled as a total, but not the sum of other rows"),
+        ("extreme_row", _extreme_row, "far above the rest in every column, as a total would be"),
+    ):
+        is_settled = any(
+            key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone
+        )
+        if is_settled or not 0 < len(rows := find(table)) < table.n_rows:
+            continue
+        numbers = rows + 2 if table.sheet_rows is None else table.sheet_rows[rows]
+        cells = tuple(tuple(c.text(row) for c in table.columns[:MOST_COLUMNS]) for row in rows[:SHOWN])
+        label = next((c.text(rows[0]) for c in table.columns if c.is_category), cells[0][0])
+        message = f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}. Kept as data."
+        keep = (Choice("Keep as data", "undone", f"sound:{code}"),)
+        note = ImportNote(code, message, None, tuple(numbers[:SHOWN].tolist()), cells, keep, doubtful=True)
+        if not receipt.decide(note, "Set aside", f"kept:{numbers[0]}"):
+            table = table.take(np.delete(np.arange(table.n_rows), rows))
+        elif code == "total_kept":
+            break
+    return table
+
+
+def _labelled_totals(table: Table) -> np.ndarray:
+    rows = [NO_ROWS]
+    for column in [c for c in table.columns if 1 < len(c.levels) <= 5 * LONG][:MOST_COLUMNS]:
+        if (is_total := matches(as_series(column.levels), TOTAL_LABEL)).any():
+            rows.append(np.flatnonzero(spread(is_total, column.values, False)))
+    return np.unique(np.concatenate(rows))
+
+
+@np.errstate(all="ignore")
+def _extreme_row(table: Table) -> np.ndarray:
+    """The row, if any, that is the largest by far in nearly every column of amounts."""
+    tops, columns = [], amounts(table.columns)
+    for values in columns if table.n_rows > 7 else ():
+        sample = np.sort(values[:: len(values) // SHORT + 1])
+        low, high = sample[np.array([1, 3]) * (np.count_nonzero(sample == sample) - 1) // 4]
+        top = np.fmax.reduce(values)
+        if top > high + 6 * (high - low) > low and 10 * top > np.nansum(np.abs(values)):
+            tops += np.flatnonzero(values == top)[:2].tolist()
+    return np.array([row for row in set(tops) if tops.count(row) >= max(2, 0.7 * len(columns))], dtype=int)

@@ -1,0 +1,198 @@
+"""Finds totals, means and the like by one test: how unlikely is it that a row matches others by chance?
+
+Evidence is counted in powers of ten. Each number that matches adds as many as it has telling digits, and a
+label adds a little, so a firm called Total stays and a mean is found in any language.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, matches, spread
+from linreg_gui.files.spreadsheet.columns.labels import as_series
+from linreg_gui.files.spreadsheet.vocabulary import ROW_WORDS
+from linreg_gui.model.table import Column, Kind
+
+ENOUGH = 3.6
+# Added for a blank label or a gap, and for summing up the whole table from its edge.
+BLANK, AT_EDGE = 0.5, 1.6
+# Taken off for each number that does not match, as rates do not, and for each place that was tried.
+MISMATCH, TRIED = 0.4, 1.2
+MOST_COLUMNS, MOST_AT_END, MOST_IN_GROUP, MOST_LEVELS = 16, 10, 400, 4
+# A longer table is searched only if a label or a huge row at one end gives cause.
+LONG = 20_000
+
+
+class Rows(NamedTuple):
+    numbers: np.ndarray
+    # The evidence of each row's labels, and the step between each column's numbers as they are written.
+    hints: np.ndarray
+    steps: np.ndarray
+
+    def take(self, rows: np.ndarray | slice) -> "Rows":
+        return Rows(self.numbers[rows], self.hints[rows], self.steps)
+
+
+def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
+    found = (c.values for c in columns[: 8 * MOST_COLUMNS] if c.kind is Kind.NUMBER and not c.is_years)
+    return [values for values in found if not np.isnan(values[:SHORT]).all()][:MOST_COLUMNS]
+
+
+@np.errstate(all="ignore")
+def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarray:
+    """The positions of the rows that are worked out from others."""
+    numbers, n = amounts(columns), len(sheet_rows)
+    labels = [c for c in columns if c.is_category or c.unparsed or c.kind is Kind.DATE][:MOST_COLUMNS]
+    labels += [c for c in columns[:1] if c.n_missing == 1 and c not in labels]
+    if n < 3 or not numbers or (not labels and n <= 6):
+        return NO_ROWS
+    hints = _hints(labels, n)
+    huge = (np.abs(v[[0, -2, -1]]) > 50 * np.fmax.reduce(np.abs(v[1:SHORT])) for v in numbers)
+    if n > LONG and hints.max() < 1 and not any(map(np.any, huge)):
+        return NO_ROWS
+    # A row with a date of its own, or with nothing to mark it, is more likely an observation.
+    is_dated = np.any([~c.missing for c in labels if c.kind is Kind.DATE], axis=0)
+    hints = hints - is_dated * np.select([hints < 1, hints < 2], [2, BLANK]) - (not labels)
+    rows = Rows(np.column_stack(numbers), hints, np.array([_last_place(values) for values in numbers]))
+    found, first_at_end = hints >= ENOUGH, max(3, n - MOST_AT_END)
+    for direction in (1, -1) if labels else ():
+        for level in range(MOST_LEVELS):
+            is_first = not level and direction > 0
+            others = np.flatnonzero(~found | is_first)[::direction]
+            if not len(totals := others[_subtotals(rows.take(others))]):
+                break
+            found[totals], first_at_end = True, max(first_at_end, totals[-1] if is_first else 0)
+    hints[1:] += BLANK * (np.diff(sheet_rows) > 1)
+    found[_at_end(rows, found, first_at_end)] = True
+    found[0] |= hints[0] >= 3 or len(_at_end(rows.take(slice(None, None, -1)), found[::-1], n - 1)) > 0
+    return np.flatnonzero(found)
+
+
+def _hints(labels: Sequence[Column], n: int) -> np.ndarray:
+    hints = np.zeros(n)
+    for column in labels:
+        if 0 < 2 * column.n_missing < n:
+            hints = np.maximum(hints, BLANK * column.missing)
+        rows = [*column.unparsed] if len(column.levels) <= 5 * LONG else [0, n - 1]
+        words = pl.Series([column.text(row) for row in rows]) if rows else as_series(column.levels)
+        weights = np.max([matches(words, pattern) * weight for pattern, weight in ROW_WORDS.items()], axis=0)
+        if not column.is_category:
+            # Where a number or a date belongs, such a word cannot name an observation.
+            weights = np.where(weights > (column.kind is not Kind.DATE), 2 * ENOUGH, weights)
+        if rows:
+            hints[rows] = np.maximum(hints[rows], weights)
+        elif weights.any():
+            hints = np.maximum(hints, spread(weights, column.values, 0))
+    return hints
+
+
+def _last_place(values: np.ndarray) -> float:
+    """Of most of the numbers, as a mean among them may have more decimals."""
+    sample = np.concatenate([values[:200], values[-200:]])
+    sample = sample[np.abs(sample) > 0]
+    fitting = (k for k in range(-3, 10) if 4 * np.count_nonzero(sample.round(k) != sample) <= len(sample))
+    return 10.0 ** -next(fitting, 10)
+
+
+def _as_sum(stated: np.ndarray, total: np.ndarray, n: np.ndarray | int, steps: np.ndarray) -> np.ndarray:
+    """Each number's evidence, or NaN if it is not the sum. The terms may have been rounded for display."""
+    miss, size = np.abs(stated - total), np.abs(total)
+    slack = np.minimum(np.minimum(steps, 1) * np.sqrt(n), size * np.where(steps >= 1, 0.005, 0.02))
+    digits = np.log10(size / np.maximum(steps, 2 * miss)).clip(0, 6) * (n > 1)
+    return np.where((miss <= slack + 1e-9 * size) & ((n > 0) | (size == 0)), digits, np.nan)
+
+
+def _as_average(stated: np.ndarray, average: np.ndarray, scatter: np.ndarray) -> np.ndarray:
+    """As `_as_sum`, for a statistic that any row might come near."""
+    places = [10.0**-k for k in range(7)]
+    place = np.select([np.abs(stated / p - np.round(stated / p)) < 1e-6 for p in places], places, 1e-7)
+    digits = np.nan_to_num(np.log10(2.5 * scatter / place).clip(0, 6))
+    return np.where(np.abs(stated - average) <= place * 0.5001, digits, np.nan)
+
+
+def _evidence(stated: np.ndarray, digits: np.ndarray, mismatch: float = MISMATCH) -> np.ndarray:
+    """A row's, from that of its numbers. There is none unless one matches that is not zero."""
+    is_match = ~np.isnan(digits)
+    total = np.nansum(digits, axis=-1) - mismatch * (~is_match & ~np.isnan(stated)).sum(axis=-1)
+    return np.where((is_match & (stated != 0)).any(axis=-1), total, -np.inf)
+
+
+def _subtotals(rows: Rows) -> np.ndarray:
+    """The rows that each sum, or average, those since the last such row or since the last with a hint."""
+    table, hints, steps = rows
+    filled, marked = np.nan_to_num(table), np.flatnonzero(hints > 0)
+    parts = np.array([filled, filled**2, table == table, filled != 0])
+    running = np.pad(parts.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
+    after_mark = np.append(0, marked + 1)[np.searchsorted(marked, np.arange(len(table)))]
+    hits, strengths, n_covered, start, reach = [], [], 0, 0, 16
+    while reach <= MOST_IN_GROUP**2 // 16:
+        ends = marked[marked > start] if reach > MOST_IN_GROUP else np.arange(len(table))[start + 1 :][:reach]
+        firsts = np.stack([np.full(len(ends), start), np.maximum(start, after_mark[ends])])
+        stated, (total, squares, n, n_terms) = table[ends], running[:, None, ends] - running[:, firsts]
+        # In 1, 1, 2, 4, 8 every number is the sum of those before it.
+        digits = _as_sum(stated, total, n_terms, steps) * (stated != 2 * table[ends - 1])
+        if (is_worded := hints[ends, None] >= 1).any():
+            as_mean = _as_average(stated, total / n, np.sqrt(squares / n - (total / n) ** 2))
+            digits = np.fmax(digits, np.where(is_worded & (n > 1), as_mean, np.nan))
+        evidence, reach = _evidence(stated, digits), reach * 25
+        for k in np.flatnonzero(evidence.max(axis=0) >= (TRIED - hints[ends]).clip(0))[:1]:
+            size = ends[k] - firsts[evidence[:, k].argmax(), k]
+            hits.append(ends[k])
+            strengths.append(evidence[:, k].max())
+            n_covered, start, reach = n_covered + size + 1, ends[k] + 1, 16
+    found, strength = np.array(hits, dtype=np.int64), np.array(strengths)
+    # Weak matches vouch for each other if their groups make up the table. Their label counts once.
+    costs = np.where(hints[found] >= 1, MISMATCH, TRIED)[1:].sum()
+    costs += max(0, np.count_nonzero(hints >= 1) - 2 * len(found))
+    if 2 * n_covered >= len(table) and strength.sum() + hints[found].max() - costs >= ENOUGH:
+        return found
+    return found[strength + hints[found] >= ENOUGH + np.log10(1 + len(marked)) + (hints[found] <= 0)]
+
+
+def _at_end(rows: Rows, found: np.ndarray, first: int) -> np.ndarray:
+    """The last rows, from the first that sums up those above it. What follows is often tax, or a change."""
+    for start in range(first, len(found)):
+        if start > SHORT and rows.hints[start] <= 0 and start < len(found) - 1:
+            continue
+        body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
+        total, stated = np.nansum(body, axis=0), tail.numbers[0]
+        is_near = (np.abs(stated - total / (body == body).sum(axis=0)) <= 0.5) | (stated / total > 0.9)
+        if len(body) < 3 or (tail.hints[0] <= 0 and 3 * is_near.sum() < np.isfinite(stated).sum()):
+            continue
+        evidence = np.maximum(_summing_up(tail, body), tail.hints)
+        is_hit = found[start:] | (evidence >= ENOUGH)
+        if evidence[0] >= ENOUGH or (evidence.max() >= ENOUGH and tail.hints[0] > 0):
+            is_inside = (tail.numbers >= np.fmin.reduce(body)) & (tail.numbers <= np.fmax.reduce(body))
+            is_odd = ((is_inside.mean(axis=1) <= 0.5) | (tail.hints > 0))[~is_hit]
+            is_end = len(is_odd) <= min(len(body) / 2, 2 * is_odd.sum())
+            if len(rest := np.flatnonzero(is_end | (evidence >= ENOUGH + AT_EDGE))):
+                return start + rest
+    return NO_ROWS
+
+
+def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
+    """The evidence that each row is a statistic of the body, or the sum of its last rows."""
+    stated, hints, steps = rows
+    n, total, n_stated = (body == body).sum(axis=0), np.nansum(body, axis=0), (stated == stated).sum(axis=1)
+    scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
+    n_terms = (np.abs(body) > 0).sum(axis=0)
+    as_sum = _as_sum(stated, total, n_terms * (n > 2), steps) * (stated != 2 * body[-1])
+    as_mean = _as_average(stated, total / n, scatter)
+    sums = np.where(_evidence(stated, as_sum) > -np.inf, _evidence(stated, np.fmax(as_sum, as_mean)), -np.inf)
+    # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
+    is_larger = (len(body) > 4) & (2 * (np.abs(stated) > 0.9 * np.abs(total)).sum(axis=1) > n_stated)
+    sums = np.maximum(sums, np.select([is_larger, (n_stated == 0) & (hints > 1)], [1.01, 0.01], -np.inf))
+    latest = np.nancumsum(body[:-60:-1], axis=0)[1:, None]
+    rolling = _evidence(stated, _as_sum(stated, latest, 2, steps)).max(axis=0) - TRIED
+    # With no word for it, only a mean counts, and it must be exact in several columns.
+    average = np.where(n_stated > 1, _evidence(stated, as_mean, 1.5) - BLANK, -np.inf)
+    if (hints >= 1).any():
+        low, median, high = np.nanquantile(np.where(n > 0, body, 0), (0, 0.5, 1), axis=0)
+        others = [as_mean, _as_average(stated, scatter, scatter)]
+        others += [np.where(stated == value, 0.4, np.nan) for value in (low, median, high, n)]
+        average = np.where(
+            hints >= 1, _evidence(stated, np.array(others), 1.5).max(axis=0) + AT_EDGE, average
+        )
+    return hints + np.max([sums + AT_EDGE, average, np.where(hints > 0, rolling, -np.inf)], 0)

@@ -1,0 +1,92 @@
+"""Builds a name for each column from all the rows of a header."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from linreg_gui.files.spreadsheet.cell_types import NUMBER
+from linreg_gui.files.spreadsheet.cells import Row
+from linreg_gui.files.spreadsheet.patterns import Line, Pattern
+from linreg_gui.files.spreadsheet.vocabulary import DEFUSED
+from linreg_gui.source import column_letters
+
+from .header import SheetHeader
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+_NEAREST = 3
+
+
+def own_names(line: Line, pattern: Pattern) -> Row:
+    """Without a comment sign before them, or a separator after them that the rows also have."""
+    names, longest = line.cells, max((len(row.cells) for row in pattern.lines), default=0)
+    if names[0] == "#" and len(names) > pattern.width and len(names) == longest + 1:
+        return names[1:]
+    names = [re.sub("^# +(?!of )", "", names[0]), *names[1:]]
+    return names[:-1] if not names[-1] and longest > len(names) else names
+
+
+def joined_names(header: SheetHeader, names: Row) -> Row:
+    """Headings over groups of columns join every name. Other rows complete the missing and repeated ones."""
+    assert header.names is not None
+    main, pattern = header.names, header.pattern
+    above = [line for line in header.above[-_NEAREST:] if 2 * line.types.count(NUMBER) < line.n_filled]
+    near = [*reversed(above), *sorted(header.below[:_NEAREST], key=lambda line: NUMBER in line.types)]
+    others = [line for line in near if not line.is_comment and abs(line.place - main.place) <= _NEAREST]
+    width = max(len(names), len(pattern.lines[0].cells)) if others else 0
+    cells = {line.place: [*line.cells, *[""] * width][:width] for line in (main, *others)}
+    parts = {main.place: _spanning(main.place, cells)} if others else {main.place: names}
+    for line in others:
+        now, spans = _joined(parts), _spanning(line.place, cells)
+        counts, groups = Counter(now), Counter(spans[j] for j in pattern.values if j < width and spans[j])
+        is_heading = line.place < main.place and sum(n > 1 for n in groups.values()) > 1
+        added = [
+            cell if is_heading or not name or counts[name] > 1 else ""
+            for name, cell in zip(now, spans, strict=True)
+        ]
+        if len(header.below) > _NEAREST:
+            # The first cells of so many rows name those rows, and not the column.
+            added[pattern.key] = ""
+        trial = parts | {line.place: added}
+        if is_heading or len(set(_joined(trial)) - {""}) > len(set(now) - {""}):
+            parts = trial
+    joined = _joined(parts) if len(parts) > 1 else names
+    return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
+
+
+def _spanning(place: int, rows: dict[int, Row]) -> Row:
+    """A heading goes on to the right for as long as there are names under it and no new heading above."""
+    lower = [
+        next(filter(None, (rows[p][j] for p in sorted(rows) if p > place)), "")
+        for j in range(len(rows[place]))
+    ]
+    counts, spans, start = Counter(lower), list(rows[place]), 0
+    for j in range(1, len(spans)):
+        if spans[j] or any(row[j] and row[j] != row[j - 1] for p, row in rows.items() if p < place):
+            start = j
+        elif lower[j] and start and (lower[start] or counts[lower[j]] > 1):
+            spans[j] = spans[start]
+    return spans
+
+
+def _joined(parts: dict[int, Row]) -> Row:
+    columns = zip(*(parts[place] for place in sorted(parts)), strict=True)
+    return [" ".join(dict.fromkeys(filter(None, cells))) for cells in columns]
+
+
+def tidy(name: str) -> str:
+    name = re.sub(DEFUSED, r"\1", name)
+    return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
+
+
+def distinct_names(names: Row, positions: list[int]) -> Row:
+    """A name for each column: its own, its letter if it has none, or its own and a count if that is taken."""
+    taken, seen, result = set(names), Counter[str](), []
+    for name, position in zip(names, positions, strict=True):
+        final = base = name or f"Column {column_letters(position)}"
+        seen[base] += 1
+        if seen[base] > 1 or (not name and base in taken):
+            while (final := f"{base} ({max(seen[base], 2)})") in taken:
+                seen[base] += 1
+        taken.add(final)
+        result.append(final)
+    return result

@@ -1,0 +1,78 @@
+"""Rows of a text file with more cells than there are names, and a last row that stops short."""
+
+import numpy as np
+
+from linreg_gui.files.spreadsheet.cell_types import WORD
+from linreg_gui.files.spreadsheet.cells import FILLED, Row, SheetGrid
+from linreg_gui.files.spreadsheet.patterns import Pattern
+from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
+from linreg_gui.source import Ambiguity, Choice
+
+from .body import MOST_EXAMINED, lines_at
+
+_WAYS = {
+    "skip": ("Leave those rows out", "set aside"),
+    "keep": ("Keep as extra columns", "kept in extra columns"),
+    "labelled": ("The first cell is a row label", "the first being a label"),
+}
+_COMMAS = (
+    "Commas may be both the separator and a decimal or thousands mark. "
+    "If so, save the file again with semicolons between the cells."
+)
+
+
+def fit_long_rows(
+    grid: SheetGrid, names: Row, pattern: Pattern, separator: str, receipt: Receipt
+) -> tuple[SheetGrid, Row]:
+    """The cells of such rows may have slid, so the user is asked unless they plainly have not."""
+    width = len(names) or max(pattern.used, default=0) + 1
+    if width >= len(grid.columns) or not (names or separator == ","):
+        return grid, names
+    fitting = grid.lacking(FILLED, range(width, len(grid.columns)))
+    if not len(long := np.delete(np.arange(len(grid)), fitting)):
+        return grid, names
+    way = receipt.options.long_rows or _plain_way(grid, long, width, pattern, separator)
+    choices = [
+        Choice(label, "long_rows", key) for key, (label, _) in _WAYS.items() if len(fitting) or key != "skip"
+    ]
+    place = rows_phrase(grid.sheet_rows[long]).capitalize()
+    cause = f"{place} {'has' if len(long) == 1 else 'have'} more fields than the header's {width}"
+    if way is None or way not in [choice.value for choice in choices]:
+        hint = _COMMAS if separator == "," else "A separator may stand inside a cell without quotes."
+        whole = [Choice("It is all one column", "separator", "")] if width == 1 else []
+        raise Ambiguity(f"{cause}. {hint}", code="long_rows", choices=(*whole, *choices))
+    receipt.add(
+        grid.note("long_rows", f"{cause}: {_WAYS[way][1]}.", long, *(c for c in choices if c.value != way))
+    )
+    return grid.take(fitting) if way == "skip" else grid, ["", *names] if way == "labelled" else names
+
+
+def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str | None:
+    lines = lines_at(grid, long[:MOST_EXAMINED]).values()
+    are_remarks = all(
+        set(line.types[width:]) <= {WORD, " ", "-"} and not pattern.fit(line).clashing for line in lines
+    )
+    if (
+        are_remarks
+        and width - 1 in pattern.values
+        and 2 * len(long) <= len(grid) + (0 in pattern.values) * len(grid)
+    ):
+        return "keep"
+    if separator == "," or 2 * len(long) <= len(grid) or any(any(line.cells[width + 1 :]) for line in lines):
+        return None
+    labels = grid.columns[0].spelt()
+    is_count = labels.head(3).to_list() == ["1", "2", "3"] or 0 not in pattern.values
+    return "labelled" if is_count and labels.n_unique() == len(labels) else None
+
+
+def check_not_cut_off(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
+    last, row, keep = np.array([len(grid) - 1]), grid.sheet_rows[-1], Choice("Keep it", "cut_row", "keep")
+    if receipt.options.cut_row is None:
+        message = f"The file seems to be cut off: it ends in the middle of row {row}."
+        raise Ambiguity(
+            message, code="truncated_file", choices=(Choice("Leave that row out", "cut_row", "skip"), keep)
+        )
+    if receipt.options.cut_row == "keep":
+        return grid
+    receipt.add(grid.note("cut_row", f"Row {row} is cut off, and was set aside.", last, keep))
+    return grid.without(last)
