@@ -17,7 +17,7 @@ from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.comparing.huber import HuberFit, fit_huber
 from linreg_gui.model.predicting.typical_rows import describe_features, typical_table
 from linreg_gui.model.progress import Progress
-from linreg_gui.present.comparison import estimator_table, huber_sentence
+from linreg_gui.present.estimators import estimator_table, huber_sentence
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.fit import target_axis

@@ -17,7 +17,8 @@ from linreg_gui.gui.widgets.basic import column, empty, label, link, row, shorte
 from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath, penalty_path
-from linreg_gui.present.comparison import chosen_folds, estimator_table, penalty_sentence
+from linreg_gui.present.comparison import chosen_folds
+from linreg_gui.present.estimators import estimator_table, penalty_sentence
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import number
 
