@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.cloud import Cloud
 
-_BLOCK = 1 << 16
+_BLOCK = 1 << 17
 # The picture is made this many pixels at a time, which keeps the work in the processor's cache.
 _BAND = 1 << 15
 _THICK = 0.99

@@ -131,7 +131,9 @@ def _resistant_distances(result: Result, studentised: np.ndarray) -> tuple[np.nd
         return residuals - root * combined(result.design, solution.shift, solution.basis @ change)
 
     width = solution.basis.shape[1]
-    unchanged = studentised, float(np.max(studentised * np.sqrt(result.leverage))) ** 2
+    # A row without which the fit would be exact is endlessly far off.
+    with np.errstate(over="ignore"):
+        unchanged = studentised, float(np.max(studentised * np.sqrt(result.leverage)) ** 2)
     if solution.absorbed:
         # A wild row drags its level's mean, which puts the level's other rows far off too.
         codes, far = solution.absorbed.codes, np.flatnonzero(studentised > _SUSPECT)

@@ -171,6 +171,7 @@ def test_timestamps_and_dates_are_drawn(user):
     canvas = user.window.views.page("fit").canvas
     assert has_colour(canvas, spot(canvas, 1.7e9 + 2.5, 5), user.state.look.fit)
     user.load({"day": np.arange("2020-01", "2024-01", dtype="M8[M]"), "y": np.arange(48) ** 1.1})
+    user.press_button("Points")
     axis = canvas.plots[1].getAxis("bottom")
     assert any("2022" in text for text in axis.axis.ticks(*axis.range, 6).values())
     assert "years(day)" in user.equation
