@@ -127,7 +127,8 @@ def as_stored(value: float, column: Column | None) -> float:
 def decimal_places(column: Column) -> int:
     """As many as the values were typed with or, if they were computed, as their size calls for."""
     values = column.values[subsample(len(column.values), 1_000)]
-    values = values[np.isfinite(values)]
+    # Larger numbers have no decimals.
+    values = values[np.abs(values) < 1e15]
     for places in range(7):
         if np.allclose(values.round(places), values, rtol=1e-13, atol=0):
             return places
