@@ -28,6 +28,8 @@ from .fit_drawing import FitMarks, draw_panel
 from .picture import PicturePage
 
 _FEWEST_BARS, _BARS_SHARE = 8, 0.42
+# In pixels.
+_BAR_HEIGHT, _AXIS_HEIGHT = 27, 40
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ def draw_overview(page: PicturePage, scene: Overview) -> None:
     left.setMaximumWidth(room)
     # With both axes on one scale, the points' plot is kept near to a square.
     right.setMaximumHeight(page.canvas.width() - room - 3 * PAD)
-    _draw_bars(left, scene.bars, scene.title, room - 2 * PAD)
+    look, height = page.state.look, left.parentItem().size().height()
+    most = max(2, int(height - look.px(_AXIS_HEIGHT)) // look.px(_BAR_HEIGHT))
+    _draw_bars(left, scene.bars(most), scene.title, room - 2 * PAD, min(most, _FEWEST_BARS))
     beside, (panel,) = scene.beside, scene.beside.panels
     frame(right, panel.axis, beside.axis, beside.y_range, beside.y_range)
     right.set_points(panel.cloud, crowd=2 * len(panel.cloud))
@@ -61,9 +65,9 @@ def draw_overview(page: PicturePage, scene: Overview) -> None:
     page.canvas.show_keys(role_keys(beside.result, beside.has_strays))
 
 
-def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int) -> None:
+def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: int) -> None:
     look, shares = plot.state.look, np.nan_to_num([bar.share for bar in bars])
-    rows, longest = max(len(bars), _FEWEST_BARS), 1.04 * (shares.max() or 1.0)
+    rows, longest = max(len(bars), fewest), 1.04 * (shares.max() or 1.0)
     # Each bar lies between two of the axis's grid lines.
     frame(
         plot,

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas, GridPlace
@@ -25,7 +24,6 @@ from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
 from .picture import Picture, PicturePage
 from .pictures import PICTURES
 from .question_bar import QuestionBar
-from .tables_picture import TABLES_PICTURE
 
 ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 
@@ -62,7 +60,6 @@ class FitPage(PicturePage):
         self._marks = (self.adjusted, self.confidence, self.prediction)
         super().__init__(state, canvas, self.question.focus, self.question.pictures, *self._marks)
         self.controls.addWidget(self.question.by)
-        self._pictures = [*PICTURES, TABLES_PICTURE]
         # The picture on the canvas, or None for the points, and the controls of those shown so far.
         self._picture: Picture | None = None
         self._controls: dict[str, QWidget] = {}
@@ -86,27 +83,22 @@ class FitPage(PicturePage):
         state.view_changed.connect(self._on_view_changed)
         state.without_selection_changed.connect(self._draw_comparison)
         state.activity_changed.connect(self.answers.refresh)
+        self._refitting = QTimer(self, singleShot=True, interval=0)
+        self._refitting.timeout.connect(self.answers.redraw)
         canvas.installEventFilter(self)
         self.clear()
-
-    def add_picture(self, picture: Picture) -> None:
-        self._pictures.insert(1, picture)
 
     def chosen(self) -> Picture | None:
         """The picture to show, or None for the points."""
         result, view = self.state.result, self.state.view
         if result is None or self.state.activity is not None or view.picture == "points":
             return None
-        return _choice(self._pictures, result, view)
+        return _choice(result, view)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # A picture cuts its words to the canvas's width.
-        if (
-            isinstance(event, QResizeEvent)
-            and event.size().width() != event.oldSize().width()
-            and self._picture
-        ):
-            QTimer.singleShot(0, self, self.answers.redraw)
+        # A picture fits its words and its lines to the canvas.
+        if event.type() == QEvent.Type.Resize and self._picture:
+            self._refitting.start()
         return False
 
     def shown(self, scene: FitScene, few_spare_rows: int = 1) -> FitMarks:
@@ -173,7 +165,7 @@ class FitPage(PicturePage):
         if activity is not None and not activity.keeps_controls:
             self.question.hide()
             return
-        titles = {} if activity else {p.key: p.title for p in self._pictures if p.applies(result, view)}
+        titles = {} if activity else {p.key: p.title for p in PICTURES if p.applies(result, view)}
         self.question.show(
             result, titles | {"points": "Points"}, self._picture.key if self._picture else "points"
         )
@@ -206,7 +198,7 @@ class FitPage(PicturePage):
             self.clear()
 
     def _prepare_answer(self, snapshot: Snapshot, progress: Progress) -> tuple[Picture, Any] | None:
-        picture = _choice(self._pictures, snapshot.result, snapshot.view)
+        picture = _choice(snapshot.result, snapshot.view)
         return None if picture is None else (picture, picture.prepare(snapshot, progress))
 
     def _draw_answer(self, found: tuple[Picture, Any] | None) -> None:
@@ -239,7 +231,7 @@ class FitPage(PicturePage):
             self.answers.refresh()
 
 
-def _choice(pictures: list[Picture], result: Result, view: ViewSettings) -> Picture | None:
-    offered = [picture for picture in pictures if picture.applies(result, view)]
+def _choice(result: Result, view: ViewSettings) -> Picture | None:
+    offered = [picture for picture in PICTURES if picture.applies(result, view)]
     asked = [picture for picture in offered if picture.key == view.picture]
     return next(iter(asked or [picture for picture in offered if picture.leads(result, view)]), None)

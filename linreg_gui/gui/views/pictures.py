@@ -16,6 +16,7 @@ from linreg_gui.view_settings import ViewSettings
 from .answer_drawing import draw_groups, draw_means, draw_overview
 from .forecast_picture import FORECAST_PICTURE
 from .picture import Picture, PicturePage, subject
+from .tables_picture import TABLES_PICTURE
 from .threshold_picture import THRESHOLD_PICTURE
 
 # With more features than this, their panels would be too small to read.
@@ -73,4 +74,5 @@ PICTURES = (
     ),
     FORECAST_PICTURE,
     THRESHOLD_PICTURE,
+    TABLES_PICTURE,
 )

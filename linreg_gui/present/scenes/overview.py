@@ -14,25 +14,25 @@ from linreg_gui.present.results.feature_effects import Direction, Effect, featur
 from .cloud import point_styles
 from .fit import FitScene, actual_against_predicted, target_axis
 
-_MOST_BARS = 12
-
 
 @dataclass(frozen=True, eq=False)
 class Overview:
-    bars: list[Effect]
+    effects: list[Effect]
     title: str
     beside: FitScene
 
-
-def overview(result: Result, progress: Progress) -> Overview:
-    bars = feature_effects(result, progress)
-    if len(bars) > _MOST_BARS:
-        rest = bars[_MOST_BARS - 1 :]
+    def bars(self, most: int) -> list[Effect]:
+        if len(self.effects) <= most:
+            return self.effects
+        rest = self.effects[most - 1 :]
         names, share = [effect.feature for effect in rest], sum(effect.share for effect in rest)
-        bars = [
-            *bars[: _MOST_BARS - 1],
+        return [
+            *self.effects[: most - 1],
             Effect(f"{len(rest):,} others", share, Direction.VARIES, listed(names, 4)),
         ]
+
+
+def overview(result: Result, progress: Progress) -> Overview:
     panel = actual_against_predicted(result, point_styles(result.points))
     y_range, strays = span(panel.cloud.y_ends, panel.cloud.x_ends), len(panel.cloud.strays) > 0
     beside = FitScene(
@@ -47,4 +47,8 @@ def overview(result: Result, progress: Progress) -> Overview:
         has_strays=strays,
     )
     title = f"Share of {result.family.explained_name}"
-    return Overview(bars, title if importance(result).exact else f"{title} (approximate)", beside)
+    return Overview(
+        feature_effects(result, progress),
+        title if importance(result).exact else f"{title} (approximate)",
+        beside,
+    )
