@@ -9,8 +9,9 @@ import numpy as np
 
 from linreg_gui.model.fitting.cross_products import moments
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.standardising import standardiser
 
-from .cases import mean_row, row_shares
+from .cases import row_shares
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,6 @@ def describe(result: Result, values: np.ndarray) -> Description:
     return Description(mean, sd, float(values.min()), float(median), float(values.max()))
 
 
-def relative_spreads(result: Result) -> np.ndarray:
-    """Each column's standard deviation over the target's. Without an intercept both are taken about 0."""
-    offsets = mean_row(result) - result.centres if result.spec.formula.intercept else 0.0
-    variances = np.maximum(result.spreads**2 - offsets**2, 0)
-    return np.sqrt(variances * result.total_weight / (result.tss or math.nan))
-
-
 def correlations(result: Result) -> Correlations:
     """They describe these rows, so the kind of standard errors does not enter."""
     shares, tss = row_shares(result), result.tss or math.nan
@@ -60,5 +54,5 @@ def correlations(result: Result) -> Correlations:
     with np.errstate(all="ignore"):
         # The root of the sum of squares that the column adds to all the others.
         added = result.coefficients.estimate / result.unscaled_errors
-        zero_order = products * result.total_weight / tss / relative_spreads(result)
+        zero_order = products * result.total_weight / tss / standardiser(result)
         return Correlations(zero_order, added / np.sqrt(added**2 + result.deviance), added / math.sqrt(tss))

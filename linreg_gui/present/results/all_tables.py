@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.answers.descriptives import relative_spreads
 from linreg_gui.model.checks.anova import Anova, Inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.formulas.formula import term_label, term_text
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent
@@ -77,7 +77,7 @@ def _standardised(found: Diagnostics) -> ResultTable:
     if result.has_squares:
         beta, ratio = (
             found.standardised,
-            np.where(np.isnan(found.standardised), np.nan, relative_spreads(result)),
+            np.where(np.isnan(found.standardised), np.nan, standardiser(result)),
         )
         low, high = ratio * result.coefficients.ci_low, ratio * result.coefficients.ci_high
         data = {"standardised": beta, "standardised_low": low, "standardised_high": high}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -43,8 +43,6 @@ class Sentence:
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
     size_at: int = 0
-    # How many standard errors the effect is from zero.
-    clarity: float = 0.0
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -91,9 +89,7 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
     sentences = []
     for i in clearest if len(every) > len(clearest) else every:
         figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
-        sentences.append(
-            replace(_worded(result, features, comparisons[i], figures, held), clarity=float(clarity[i]))
-        )
+        sentences.append(_worded(result, features, comparisons[i], figures, held))
     if len(every) > len(clearest):
         remark = f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
         sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
