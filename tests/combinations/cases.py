@@ -182,6 +182,9 @@ def draw(seed):
     if rng.random() < 0.3:
         fitted[train_test_split(np.flatnonzero(fitted), test_size=0.2, random_state=3)[1]] = False
         flags += ["--test-size", "0.2", "--seed", "3"]
+    elif seed % 4 == 1 and ("week",) not in groups:
+        fitted &= (frame.week < frame.week[fitted].nlargest(-(-fitted.sum() // 8)).min()).to_numpy()
+        flags += ["--test-size", "0.125", "--test-last", "week"]
     if rng.random() < 0.4:
         fitted[[2, 10, 11, 12]] = False
         flags += ["--exclude", "4,12-14"]

@@ -13,9 +13,15 @@ from openpyxl.formula.translate import Translator
 from PySide6.QtWidgets import QLabel
 
 from linreg_gui.cli import main
+from linreg_gui.files.project import read_project
+from linreg_gui.model import fit_spec
 from linreg_gui.model.fitting import coding
+from linreg_gui.present.report.blocks import Picture
+from linreg_gui.present.report.content import ReportDraft
+from linreg_gui.present.report.web import report_html
 from linreg_gui.present.scenes.tables import offered_tables
-from tests.combinations.cases import SHOPS, draw
+from linreg_gui.view_settings import ViewSettings
+from tests.combinations.cases import SHOPS, as_csv, draw
 from tests.gui.conftest import private_settings, user, window  # noqa: F401
 
 SEEDS = range(int(os.environ.get("LINREG_COMBINATIONS", 14)))
@@ -93,6 +99,39 @@ def test_every_picture_and_table(linreg, user, tmp_path, seed):  # noqa: F811
         assert page.canvas.plots or table.rows, (view, page.caption.text())
         shown = " ".join([page.caption.text(), *(" ".join(row) for row in (table.rows if table else ()))])
         assert not re.search(r"\b(nan|inf|None)\b", shown), shown
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_why_and_solving_agree_with_the_predictions(linreg, tmp_path, seed):
+    case = draw(seed)
+    expected = case.predictions()
+    why = json.loads(linreg(case, "predict", "data.csv", "--why", "--json"))["why"]
+    assert why["average"] + np.array(why["parts"], float).sum(axis=0) == pytest.approx(expected, nan_ok=True)
+    wanted = case.frame.assign(b=0.0, **{case.target if case.is_logistic else "y": expected})
+    (tmp_path / "new.csv").write_text(as_csv(wanted, seed % 3 == 0), encoding="utf-8")
+    solved = np.array(
+        json.loads(linreg(case, "predict", "new.csv", "--solve-for", "b", "--json"))["value"], float
+    )
+    assert solved == pytest.approx(case.frame.b.to_numpy() + 0 * expected, abs=1e-4, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_forecast_and_every_part_of_the_report(linreg, tmp_path, seed):
+    case = draw(seed)
+    found = json.loads(linreg(case, "predict", "--ahead", "2", "--json"))
+    low, value, high = (np.array(found[key], float) for key in ("ci_low", "value", "ci_high"))
+    assert (
+        len(value) == 2 * SHOPS
+        and np.isfinite(value).mean() > 0.5
+        and not ((low > value) | (value > high)).any()
+    )
+    linreg(case, "report", "--project", "a.linreg")
+    document = read_project(tmp_path / "a.linreg").document
+    view = ViewSettings(focus=(None, "b", "g")[seed % 3], by=(None, "ok")[seed % 2])
+    draft = ReportDraft(document, fit_spec(document.table, document.spec), view)
+    report = draft.report(view.changed(report_parts={part.key: True for part in draft.parts}))
+    text = report_html(report, dict.fromkeys(report.plots, Picture(b"", "")), browser=False)
+    assert "Methods" in text and not re.search(r"\b(nan|inf|None(?! of))\b", text)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -14,7 +14,7 @@ import numpy as np
 from linreg_gui.model.fitting.cross_products import mapped_blocks
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.numerics.distributions import t_critical, t_p_value
+from linreg_gui.model.numerics.distributions import t_critical, t_p_values
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Table
 
@@ -185,7 +185,7 @@ class LinkedErrors:
         level, bias, spread = self._result.spec.level, errors[:, 0], errors[:, 1]
         critical = t_critical(level, self._df)
         t = np.sinh(np.linspace(0, np.arcsinh(50 * critical), 300))
-        tails = np.array([t_p_value(each, self._df) / 2 for each in t.tolist()])
+        tails = t_p_values(t, self._df) / 2
         t, tails = np.append(-t[:0:-1], t), np.append(1 - tails[:0:-1], tails)
         low, high = (critical * spread).min(axis=0), (np.abs(bias) + critical * spread).max(axis=0)
         for _ in range(_HALVINGS):
