@@ -113,10 +113,11 @@ def _what_matters(result: Result) -> Rich:
     if len(ranked) < 2:
         return ()
     first, others = ranked[0], listed([f"{effect.feature} ({effect.share_text})" for effect in ranked[1:3]])
+    whole = "variation" if result.has_squares else "deviance"
     return (
         "",
         first.feature,
-        f" matters most: it explains {first.share_text} of the variation, ahead of {others}.",
+        f" matters most: it explains {first.share_text} of the {whole}, ahead of {others}.",
     )
 
 
