@@ -14,7 +14,8 @@ from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, r
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.restating import restates
-from linreg_gui.model.numerics.group_means import one_way
+from linreg_gui.model.numerics.distributions import t_p_value
+from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
@@ -67,7 +68,7 @@ def groupings(result: Result) -> list[Grouping]:
     # A few wild rows must neither make a group nor hide one.
     low, high = np.quantile(residuals, (0.02, 0.98), method="nearest")
     residuals = np.clip(residuals, low, high)
-    slopes = [result.design.values[v][some] for v in numeric_effects(result)[:10]] + [result.fitted[some]]
+    slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights))
     candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
     found = []
@@ -77,14 +78,16 @@ def groupings(result: Result) -> list[Grouping]:
             continue
         codes = group_codes(column, rows[known])
         overall = own = one_way(residuals[known], codes)
-        if overall.p * len(candidates) >= CHANCE:
+        differ = overall.p * len(candidates) < CHANCE
+        tilt = _tilt_within(residuals[known], [values[known] for values in slopes[:4]], codes)
+        if not differ and t_p_value(tilt, len(codes)) * len(slopes[:4]) * len(candidates) >= CHANCE:
             continue
         sizes = np.bincount(codes)
         sizes = sizes[sizes > 0]
         balanced = np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes)
         # One level that holds most of the rows makes a column as good as a yes or no.
         effective = len(codes) ** 2 / (sizes @ sizes)
-        units = bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
+        units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
         if len(sizes) >= FEWEST_IN_DESIGN and not _is_label(column, table):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
             numbering = balanced or _could_be_numbering(codes, result.y[some][known])
@@ -96,9 +99,19 @@ def groupings(result: Result) -> list[Grouping]:
         likeness = own.between / (overall.between + overall.within)
         others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
         alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
-        evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes)
+        evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndarray) -> float:
+    """The largest t of the residuals on a feature within groups.
+
+    Where groups lie along the line, the line takes up their means, and only this shows them.
+    """
+    left, *within = (less_group_means(standard_scores(v), codes) for v in (residuals, *slopes))
+    spare = len(codes) - np.count_nonzero(np.bincount(codes))
+    return max(abs(x @ left) * math.sqrt(spare / (x @ x * (left @ left) + 1e-9)) for x in within)
 
 
 def _is_label(column: Column, table: Table) -> bool:

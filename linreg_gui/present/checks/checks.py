@@ -35,7 +35,6 @@ _OF_THE_MODEL = (
     check_restatement,
     check_missing,
     check_weights,
-    check_collinearity,
     check_size,
 )
 _OF_THE_SHAPE = (check_curve, check_spread, check_normality)
@@ -48,6 +47,10 @@ def run_checks(diagnostics: Diagnostics, progress: Progress = unwatched) -> tupl
     """One check for each Topic, the most pressing first."""
     result = diagnostics.result
     checks = [judge(result) for judge in _OF_THE_MODEL]
+    try:
+        checks.append(check_collinearity(result))
+    except Refusal as refusal:
+        checks.append(not_judged(Topic.COLLINEARITY, f"A simpler model was needed to tell. {refusal}"))
     if _can_judge(result):
         checks += _of_the_residuals(diagnostics, progress)
     else:

@@ -14,6 +14,7 @@ from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.shaping.parser import spelt_name
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.time.order import TimeOrder
+from linreg_gui.model.time.periods import period_of
 
 from .check import Remedy
 from .remedies import changing
@@ -77,7 +78,9 @@ def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | 
 
 
 def _can_look_back(result: Result, order: TimeOrder) -> bool:
-    return order.is_series and not result.event and not (order.part and order.part.is_category)
+    if result.event or not order.is_series:
+        return False
+    return not order.part.is_category if order.part else period_of(order.time).regular
 
 
 def _looking_back(

@@ -9,7 +9,8 @@ X, Z, E = RNG.uniform(1, 10, 240), RNG.uniform(1, 10, 240), RNG.normal(size=240)
 
 def test_a_guessed_target_is_one_click_from_another(user):
     panel = user.window.model_panel
-    user.load({"depth": X, "width": Z, "flow": X + E})
+    rows = "".join(f"\n{x:.3f},{z:.3f},{x + e:.3f}" for x, z, e in zip(X, Z, E, strict=True))
+    user.open_text("depth,width,flow" + rows)
     assert panel.guess.isVisible()
     user.click(panel.guess.choose)
     assert panel.target.view().isVisible()
@@ -17,7 +18,7 @@ def test_a_guessed_target_is_one_click_from_another(user):
     user.pick(panel.target, "width")
     assert not panel.guess.isVisible()
     user.window.opener.may_discard = lambda: True
-    user.load({"price": X + E, "area": X})
+    user.open_text("depth,width,price" + rows, "other.csv")
     assert not panel.guess.isVisible()
 
 
