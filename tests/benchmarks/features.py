@@ -78,6 +78,8 @@ def _steps(driver, folder, rows):
     yield "Residuals", view(tab="residuals")
     yield "3D plane", view(tab="plane")
     yield "Predict", view(tab="predict")
+    yield "Why this prediction", view(question="why")
+    yield "Solve for a feature", view(question="solve")
     yield "", edited("Pin", lambda document: replace(document, pinned=(document.spec,)))
     yield "", formula("y ~ . - x10")
     yield "Compare, with cross-validation", view(tab="compare", compare_page="models")
@@ -90,6 +92,7 @@ def _steps(driver, folder, rows):
         yield name, view(compare_page=page)
     yield "Data view", view(tab="data")
     yield "Sort the table", view(data_sort=["x1", False, False])
+    yield "Furthest from expected", view(data_sort=("Furthest", True, True))
     yield "Edit a cell", edited("Edit", lambda document: document.with_cell(3, "x2", 1.5))
     yield "", view(tab="fit")
     yield "Select half the rows", lambda: state.select(np.arange(rows) % 2 == 0)
@@ -159,6 +162,7 @@ def _commands(folder, rows):
             *("--formula", "pay ~ Before"),
         ),
         "`predict`": ("predict", plain, plain, *every),
+        "`predict --ahead 12`": ("predict", staff, "--formula", STAFF, "--ahead", 12),
         "`report`": ("report", plain, *every, "-o", folder / "report.docx", "--replace"),
         "`generate`": ("generate", "--rows", rows),
     }.items():

@@ -7,7 +7,8 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.formulas.parser import parse_formula
 from linreg_gui.present.comparison import comparison_notes, comparison_table, describe, measures, named_specs
-from linreg_gui.present.report.content import report_content
+from linreg_gui.present.report.content import ReportDraft
+from linreg_gui.view_settings import DEFAULT_VIEW
 
 rng = np.random.default_rng(1)
 a, b = rng.uniform(1, 5, (2, 50))
@@ -82,4 +83,6 @@ def test_a_report_is_written_though_its_models_share_no_rows():
     formula = parse_formula("y ~ x", lambda _: [])
     pinned, spec = (Spec(formula, conditions=(Condition("x", op, ("5",)),)) for op in "<>")
     document = Document(GROUPS, Example("Groups"), spec, (pinned,))
-    assert "no rows in common" in repr(report_content(document, fit_spec(GROUPS, spec), {}))
+    assert "no rows in common" in repr(
+        ReportDraft(document, fit_spec(GROUPS, spec), DEFAULT_VIEW).report(DEFAULT_VIEW)
+    )

@@ -57,8 +57,7 @@ def solve_for(
         with np.errstate(all="ignore"):
             search = _Search(curves, rows, wanted[rows], grid, scan)
             figures[0, rows], listed[rows] = search.answers(feature)
-            figures[1:3, rows] = search.interval(figures[0, rows], 1)
-            figures[3:5, rows] = search.interval(figures[0, rows], 3)
+            figures[1:, rows] = search.intervals(figures[0, rows])
 
     # Where there is no answer, a typical value shows whether the other features are at fault.
     solved, several = ~np.isnan(figures[0]), ~np.isnan(listed[:, 1])
@@ -121,22 +120,24 @@ class _Search:
         listed[case[within], rank[within]] = x[within]
         return np.where(np.isnan(listed[:, 1]), best, np.nan), listed
 
-    def interval(self, answer: np.ndarray, low: int) -> np.ndarray:
-        """Where the band between figures `low` and `low + 1` first loses the wanted value, on each side."""
+    def intervals(self, answer: np.ndarray) -> np.ndarray:
+        """Where each band first loses the wanted value, on each side. All four ends are sought together."""
 
         def outside(over: np.ndarray) -> np.ndarray:
-            return np.maximum(over[low], -over[low + 1])
+            return np.maximum(over[[1, 1, 3, 3]], -over[[2, 2, 4, 4]])
 
-        everywhere, grid, n = outside(self._scan), self._grid, len(answer)
-        at_answer, ends = outside(self._over(np.arange(n), answer)), np.full((2, n), np.nan)
-        for end, side in zip(ends, (-1, 1), strict=True):
-            lost = ((everywhere > 0) & (side * (grid - answer[:, None]) > 0))[:, ::side]
-            end[~np.isnan(at_answer)] = side * np.inf
-            (case,) = np.nonzero(lost.any(axis=1) & ~np.isnan(at_answer))
-            at = np.arange(len(grid))[::side][lost[case].argmax(axis=1)]
-            heights = np.array([np.minimum(at_answer[case], 0), everywhere[case, at]])
-            brackets = np.array([answer[case], grid[at]])
-            end[case] = _roots(lambda i, x, case=case: outside(self._over(case[i], x)), brackets, heights)
+        grid, sides = self._grid, np.array([-1, 1, -1, 1])[:, None]
+        everywhere, at_answer = outside(self._scan), outside(self._over(np.arange(len(answer)), answer))
+        away = sides[..., None] * (grid - answer[:, None])
+        away = np.where((everywhere > 0) & (away > 0), away, np.inf)
+        ends = np.where(np.isnan(at_answer), np.nan, sides * np.inf)
+        end, case = np.nonzero(np.isfinite(away).any(axis=2) & ~np.isnan(at_answer))
+        at = away[end, case].argmin(axis=1)
+        ends[end, case] = _roots(
+            lambda i, x: outside(self._over(case[i], x))[end[i], np.arange(len(i))],
+            np.array([answer[case], grid[at]]),
+            np.array([np.minimum(at_answer[end, case], 0), everywhere[end, case, at]]),
+        )
         return ends
 
 

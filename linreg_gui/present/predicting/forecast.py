@@ -19,7 +19,7 @@ from .predictions import prediction_columns, typical_note
 from .scale import Scale, cell_text
 
 # Below this, linked errors are not worth a mention.
-_NOTABLE_RHO = 0.2
+_NOTABLE_RHO = 0.3
 _FORECAST = Explanation(
     "Forecast",
     "What the model gives for a period to come. The interval allows for errors that linger.",

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.why import prediction_parts
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
+from linreg_gui.present.formatting.direction import in_place
 
-from .scale import Scale
+from .scale import Scale, cell_text
 
 _MOST_FEATURES = 10
 
@@ -40,13 +40,7 @@ def waterfall(
     found = prediction_parts(result, case, progress)
     parts = sorted(zip(found.features, found.parts[:, 0].tolist(), strict=True), key=lambda p: -abs(p[1]))
     kept = len(parts) if len(parts) <= _MOST_FEATURES + 1 else _MOST_FEATURES
-    moves = []
-    for name, part in parts[:kept]:
-        column = case[name]
-        plain = features_of(result)[name].levels
-        moves.append(
-            (f"{name} = {column.text(0) if plain else Scale(name, column).text(column.values[0])}", part)
-        )
+    moves = [(f"{in_place(name)} = {cell_text(case[name], 0)}", part) for name, part in parts[:kept]]
     if rest := parts[kept:]:
         moves.append((counted(len(rest), "other feature"), sum(part for _, part in rest)))
 

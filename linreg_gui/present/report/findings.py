@@ -7,6 +7,7 @@ import numpy as np
 from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.results.answer_tables import target_value
 from linreg_gui.present.results.effects import feature_sentences
 from linreg_gui.present.results.feature_effects import feature_effects
@@ -59,7 +60,7 @@ def _among_levels(result: Result, name: str) -> Rich:
     return (
         f"{among}, {subject(result)} runs from ",
         target_value(result, values[low]),
-        f" for {means.levels[low]} to ",
+        f" for {in_place(means.levels[low])} to ",
         target_value(result, values[high]),
         f" for {means.levels[high]}.{notes}",
     )

@@ -11,6 +11,7 @@ from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.wording import listed
 from linreg_gui.present.checks.check import Check, Status
+from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import fixed, number, share
 from linreg_gui.present.results.answer_tables import target_value
 from linreg_gui.present.results.feature_effects import feature_effects
@@ -112,7 +113,10 @@ def _what_matters(result: Result) -> Rich:
     ranked = [effect for effect in feature_effects(result) if effect.share > 0]
     if len(ranked) < 2:
         return ()
-    first, others = ranked[0], listed([f"{effect.feature} ({effect.share_text})" for effect in ranked[1:3]])
+    first, others = (
+        ranked[0],
+        listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in ranked[1:3]]),
+    )
     whole = "variation" if result.has_squares else "deviance"
     return (
         "",
@@ -129,7 +133,7 @@ def _as_they_stand(result: Result, name: str) -> list[Rich]:
     means = level_means(result, feature)
     raw, adjusted = (
         " and ".join(
-            f"{target_value(result, value)} for {level}"
+            f"{target_value(result, value)} for {in_place(level)}"
             for value, level in zip(values, means.levels, strict=True)
         )
         for values in (means.raw, means.adjusted.estimate)
