@@ -11,16 +11,29 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.fit_tables import ResultTable
 
 from .fit_checks import checks_data, checks_text
 from .json_text import json_text
 
-_ADDED = [make for key, make in TABLES.items() if key not in ("coefficients", "fit")]
+# The text leaves out what is row by row or a picture.
+_JSON_ONLY = ("dfbetas", "histogram")
+
+
+def _tables(document: Document, diagnostics: Diagnostics, without: tuple[str, ...] = ()) -> list[ResultTable]:
+    tables = [
+        make(diagnostics) for key, make in TABLES.items() if key not in ("coefficients", "fit", *without)
+    ]
+    if document.pinned:
+        from linreg_gui.present.scenes.tables import change_table
+
+        tables.append(change_table(document))
+    return tables
 
 
 def as_text(document: Document, result: Result) -> str:
     diagnostics = Diagnostics(result)
-    tables = [table for make in _ADDED if (table := make(diagnostics)).rows]
+    tables = [table for table in _tables(document, diagnostics, _JSON_ONLY) if table.rows]
     sections = {table.title: table.as_text() for table in tables} | {
         "In words": "\n".join(f"- {sentence.text}" for sentence in effect_sentences(result)),
         "Checks": checks_text(document, diagnostics),
@@ -30,8 +43,8 @@ def as_text(document: Document, result: Result) -> str:
 
 def print_json(document: Document, result: Result, data: dict[str, Any]) -> None:
     diagnostics = Diagnostics(result)
-    for make in _ADDED:
-        for key, values in make(diagnostics).data.items():
+    for table in _tables(document, diagnostics):
+        for key, values in table.data.items():
             data[key] = data[key] | values if key in data else values
     data["checks"] = checks_data(document, diagnostics)
     rows = {

@@ -3,6 +3,11 @@ import json
 import pytest
 
 from linreg_gui.cli import main
+from linreg_gui.document import Document, Example
+from linreg_gui.files.project import Project, write_project
+from linreg_gui.model import Table
+from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import Spec
 
 
 @pytest.fixture
@@ -63,3 +68,11 @@ def test_a_question_without_an_answer_is_refused(reference, capsys, flags, messa
         == 2
     )
     assert message in capsys.readouterr().err
+
+
+def test_a_projects_pinned_models_get_their_change_in_r2(tmp_path, capsys):
+    table = Table.from_mapping({"x": [1, 2, 3, 4], "z": [1, -1, -1, 1], "y": [2, 1, 2, 5]})
+    small, large = (Spec(Formula.of("y", features)) for features in ("x", "xz"))
+    write_project(Project(Document(table, Example("Four"), large, (small,))), tmp_path / "a.linreg")
+    assert main(["fit", str(tmp_path / "a.linreg"), "--full", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["r2_change"][0]["change"] == pytest.approx(4 / 9)

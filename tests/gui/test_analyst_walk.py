@@ -28,7 +28,8 @@ def tidied_by_hand(path):
 
 
 def gap(formula, staff):
-    return f"{100 * np.expm1(smf.ols(formula, staff).fit().params['Gender[T.Male]']):.3g}% higher"
+    """Ticking Gender measures it from the commoner level, which is Male."""
+    return f"{-100 * np.expm1(-smf.ols(formula, staff).fit().params['Gender[T.Male]']):.3g}% lower"
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     for name in DRIVERS:
         user.tick(name)
     raw, adjusted = gap("np.log(Salary) ~ Gender", staff), gap(ADJUSTED, staff)
-    finding = f"Gender: Male is {raw} than Female in A, and {adjusted} in Current."
+    finding = f"Gender: Female is {raw} than Male in A, and {adjusted} in Current."
     assert models.current.shift.text() == finding
 
     page = user.show("predict")
