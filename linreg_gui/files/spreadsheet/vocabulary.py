@@ -74,12 +74,6 @@ MONTHS = (
     "november nov novembre noviembre novembro",
     "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
 )
-WEEKDAYS = (
-    *("monday mon montag lundi lunes", "tuesday tue tues dienstag mardi martes"),
-    *("wednesday wed mittwoch mercredi miércoles", "thursday thu thur thurs donnerstag jeudi jueves"),
-    *("friday fri freitag vendredi viernes", "saturday sat samstag samedi sábado"),
-    "sunday sun sonntag dimanche domingo",
-)
 MONTH = "|".join(" ".join(MONTHS).split())
 _YEAR = "[12][0-9]{3}"
 QUARTER = f"{_YEAR}[-:/. _]?[QKTqkt][1-4]|(?:[QKTqkt][1-4]|[1-4][QTqt])[-/ ]?{_YEAR}"

@@ -46,6 +46,7 @@ _PICKED = {
     "encoding": ("Encoding", ENCODINGS),
     "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
     "date_order": ("Dates", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}),
+    "turn": ("Layout", {"periods": "Periods into rows", "transpose": "Rows and columns swapped"}),
 }
 
 
@@ -187,6 +188,7 @@ class ImportSettings(QDialog):
             automatic = (
                 "Automatic" if chosen is not None or used is None else f"Auto: {names.get(used, used)}"
             )
+            automatic = "As in the file" if key == "turn" else automatic
             extra = [] if chosen is None or chosen in names else [(chosen, chosen)]
             picker.offer(
                 [(automatic, None), *((text, value) for value, text in names.items()), *extra], chosen

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import column, label, set_paragraph, tooltip
+from linreg_gui.source import FileSource
 
 _MOST_SHOWN, _MOST_IN_TOOLTIP = 3, 30
 
@@ -28,7 +29,12 @@ class FitNotices(QWidget):
     def _refresh(self) -> None:
         result, activity = self._state.result, self._state.activity
         hidden = activity is not None and (activity.hides_notices() or activity.invitation())
-        messages = [notice.message for notice in result.notices] if result and not hidden else []
+        source = self._state.document.source
+        notes = source.notes if isinstance(source, FileSource) else ()
+        suspect_rows = [note for note in notes if note.doubtful and note.rows and note.column is None]
+        messages = (
+            [each.message for each in (*suspect_rows, *result.notices)] if result and not hidden else []
+        )
         more = len(messages) - _MOST_SHOWN
         set_paragraph(
             self.label,

@@ -53,3 +53,21 @@ def test_what_the_model_loses_is_said(first, tmp_path):
 def test_a_file_without_the_target_is_refused(first, tmp_path):
     with pytest.raises(Refusal, match="no column called Sales"):
         with_new_data(first, sheet(tmp_path / "q2.csv", "Spend,Profit", ["1,2", "2,5", "3,5"]))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "then", "expected"),
+    [
+        (("89.00", "25.50 CR", "4.80"), ("7.00 CR", "3.00 CR"), [-7, -3]),
+        (("89.00 DR", "25.50 CR", "4.80 DR"), ("7.00 CR", "3.00 CR"), [7, 3]),
+        (("89.00 DR", "25.50 CR", "4.80 DR"), ("7.00 CR", "0.00"), [7, 0]),
+    ],
+)
+def test_credits_keep_the_sign_that_they_had_in_the_first_file(tmp_path, amounts, then, expected):
+    old, new = (
+        sheet(tmp_path / name, "Amount,y", [f"{cell},{i * i}" for i, cell in enumerate(cells)])
+        for name, cells in (("a.csv", amounts), ("b.csv", then))
+    )
+    document = Document.opened(*read_spreadsheet(old))
+    document = document.with_spec(formula=read_formula("y ~ Amount", document.table, document.spec))
+    assert with_new_data(document, new).table["Amount"].values.tolist() == expected

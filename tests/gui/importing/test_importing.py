@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton
 from linreg_gui.files import spreadsheet
 from linreg_gui.gui.importing.receipt import ReceiptPanel
 from linreg_gui.gui.importing.settings import ImportSettings
+from linreg_gui.gui.panels.fit_notices import FitNotices
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 SHOPS = "Returns\nShop,x,y\na,1,2\nb,2,5\nc,4,7\nd,7,11\ne,9,20\nTotal,23,45\n"
@@ -167,3 +168,25 @@ def test_a_note_is_read_and_reversed_by_keys_alone(user, receipt):
         user.press(Qt.Key.Key_Tab)
     user.press(Qt.Key.Key_Return)
     assert user.state.result.n_used == 6 and receipt.isAncestorOf(user.window.focusWidget())
+
+
+def test_periods_across_the_top_become_rows_in_one_click(user, reference):
+    user.open(reference / "exports" / "series_in_rows.csv")
+    user.press_button("Turn periods into rows", user.window.banner)
+    table = user.state.document.table
+    assert (table.n_rows, table.names[:2], user.state.result.n_used) == (14, ("Period", "Tourists"), 14)
+    user.press(Qt.Key.Key_Z, CTRL)
+    assert user.state.document.table.n_rows == 8
+
+
+def test_the_encoding_is_chosen_by_its_preview(user, reference):
+    user.open(reference / "exports" / "gbk_shops.csv")
+    user.press_button("门店 面积 员工 (Simplified Chinese)", user.window.banner)
+    assert user.state.document.table.names[0] == "门店"
+
+
+def test_a_kept_total_is_named_beside_the_fit(user):
+    user.open_text("Shop,x,y\na,1,2\nb,2,5\nTotal,30,9\nc,4,7\nd,7,11\n")
+    assert "Row 4 (“Total”)" in user.window.findChild(FitNotices).text()
+    user.press_button("Set aside", user.window.banner)
+    assert (user.state.result.n_used, user.window.findChild(FitNotices).text()) == (4, "")

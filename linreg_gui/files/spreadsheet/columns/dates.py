@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import encode, matches, spread
-from linreg_gui.files.spreadsheet.vocabulary import MONTHS, WEEKDAYS
+from linreg_gui.files.spreadsheet.vocabulary import MONTHS
 from linreg_gui.model.table import SECONDS_A_DAY
 
 from .column_draft import ColumnDraft, first_of_each, floats
@@ -24,7 +24,7 @@ _CLOCK = (
     r"(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
     r"(?i:(?P<half>[ap])\.?\s?m\.?)?\s*(?:Z|UTC|[A-Z]{2,3}T)?(?:(?P<zh>[-+][0-9]{1,2}):?(?P<zm>[0-9]{2})?)?$"
 )
-_WEEKDAY = rf"^(?:{'|'.join(' '.join(WEEKDAYS).split())})\.?,? +"
+_WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +"
 _D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
 _YYYY, _Y, _NTH = "(?P<y>[0-9]{4})", "(?P<y>[0-9]{4}|[0-9]{2})", "(?:st|nd|rd|th|er)?"
 _CLEAR = (

@@ -64,6 +64,10 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
             if not len(totals := others[_subtotals(rows.take(others))]):
                 break
             found[totals], first_at_end = True, max(first_at_end, totals[-1] if is_first else 0)
+    # A word that also labels rows among the observations says little at the end.
+    for weight in (1, 2):
+        n_inside = np.count_nonzero((hints[:-1] == weight) & (hints[1:] < 1) & ~found[:-1])
+        hints[hints == weight] = weight if n_inside < 2 else 0
     hints[1:] += BLANK * (np.diff(sheet_rows) > 1)
     found[_at_end(rows, found, first_at_end)] = True
     found[0] |= hints[0] >= 3 or len(_at_end(rows.take(slice(None, None, -1)), found[::-1], n - 1)) > 0

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
 from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Cells, Row, SheetGrid
@@ -14,7 +15,7 @@ from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 def with_headings(
     grid: SheetGrid, pattern: Pattern, receipt: Receipt
 ) -> tuple[SheetGrid, Callable[[SheetGrid], Cells] | None]:
-    """The headings fill their own column if it holds nothing else. Otherwise they come back for a new one."""
+    """The headings fill their own column if it holds little else. Otherwise they come back for a new one."""
     key = next((j for row in grid.rows(np.arange(1)) for j, cell in enumerate(row) if cell), 0)
     rows = grid.lacking(FILLED, [j for j in range(len(grid.columns)) if j != key])
     rows = rows[grid.columns[key].take(rows).holds(FILLED)]
@@ -32,9 +33,11 @@ def with_headings(
         return Cells(labels.extend_constant(None, 1).gather(np.searchsorted(numbers, kept.sheet_rows) - 1))
 
     grid = grid.without(rows)
-    if grid.columns[key].holds(FILLED).any():
+    is_filled = grid.columns[key].holds(FILLED)
+    if 2 * is_filled.sum() > len(grid):
         return grid, headings
-    return replace(grid, columns=[*grid.columns[:key], headings(grid), *grid.columns[key + 1 :]]), None
+    own = Cells(grid.columns[key].spelt().zip_with(pl.Series(is_filled), headings(grid).text))
+    return replace(grid, columns=[*grid.columns[:key], own, *grid.columns[key + 1 :]]), None
 
 
 def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:

@@ -150,7 +150,7 @@ def _n_names(line: Line, columns: Sequence[int], types: str = WORD) -> int:
 
 
 def _is_units(line: Line, pattern: Pattern) -> bool:
-    cells = [line.cells[j] for j in pattern.values if line.types[j] == WORD]
+    cells = [line.cells[j] for j in pattern.values[pattern.is_timed :] if line.types[j] == WORD]
     return 2 * sum(bool(re.fullmatch(UNIT, cell)) for cell in cells) > len(cells)
 
 

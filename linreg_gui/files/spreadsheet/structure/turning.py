@@ -104,6 +104,7 @@ def _stacked(
     series = next((name for name in varied if re.search(SERIES_NAME, name)), None)
     if series is not None:
         # Codes and units that go with the series go with it.
+        others.remove(series)
         cases = [name for name in others if frame.select(series, name).n_unique() > len(table[series].levels)]
         if not frame.select(series, *cases).is_duplicated().any():
             limits.check_shape(

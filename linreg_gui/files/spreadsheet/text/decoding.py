@@ -4,8 +4,6 @@ import codecs
 import io
 import locale
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -21,23 +19,23 @@ ENCODINGS = {
     "cp1252": "Western (Windows-1252)",
     "mac-roman": "Western (Mac)",
     "cp850": "Western (DOS)",
-    "cp1250": "Central European (Windows-1250)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
     "cp1251": "Cyrillic (Windows-1251)",
+    "cp950": "Traditional Chinese (Big5)",
     "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
     "cp1255": "Hebrew (Windows-1255)",
     "cp1256": "Arabic (Windows-1256)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1254": "Turkish (Windows-1254)",
     "cp1257": "Baltic (Windows-1257)",
-    "cp949": "Korean (Windows-949)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
 }
 LIKELY = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Work on a large file goes block by block, so that other threads get their turn.
 BLOCK = 1 << 22
 WINDOW = 1 << 16
-_FOREIGN = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-~\x80-\xff]*")
+_ACCENTED = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-~\x80-\xff]*")
 
 
 def blocks(data: bytes, size: int = BLOCK) -> Iterator[bytes]:
@@ -63,42 +61,36 @@ def detect_encoding(data: bytes, name: str) -> str:
 
 def encoding_note(data: bytes, encoding: str) -> ImportNote:
     """For text in a code page. Raises the question if it came out as runs of accents and signs."""
-    foreign = _FOREIGN.findall(data, start := _first_accent(data), start + 2 * WINDOW)
-    in_runs = sum(len(run) for word in foreign for run in re.findall(rb"[\x80-\xff]{3,}", word))
-    if encoding == "cp1252" and 2 * in_runs > sum(byte > 127 for word in foreign for byte in word):
-        shown = foreign[0].decode(encoding, "replace")[:12]
+    words = _accented_words(data)
+    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", words)))
+    if encoding == "cp1252" and 2 * in_runs > sum(byte > 127 for byte in words):
+        shown = words.decode(encoding, "replace")[:8]
         message = f"The text does not look Western (“{shown}”). Choose the encoding that reads right."
-        western = Choice(f"{shown[:6]} (Western)", "encoding", encoding)
-        raise Ambiguity(message, code="wrong_encoding", choices=(*_previews(data, encoding), western))
-    others = _previews(data, encoding, ("mac-roman", "cp1250", "cp850", "cp1254", "cp1257"))
+        choices = (*_previews(words, tuple(ENCODINGS)[5:]), *_previews(words, [encoding]))
+        raise Ambiguity(message, code="wrong_encoding", choices=choices)
+    others = _previews(words, [e for e in ("mac-roman", "cp850", "cp1250", "cp1254") if e != encoding])
     return ImportNote(
         "encoding", f"The text was read as {ENCODINGS.get(encoding, encoding)}.", choices=others
     )
 
 
-def _previews(data: bytes, but: str, among: Sequence[str] = tuple(ENCODINGS)[2:]) -> tuple[Choice, ...]:
-    """The encodings that can read the text, each with its first words. Those that give one script lead."""
-    sample, found = (
-        b" ".join(_FOREIGN.findall(data, start := _first_accent(data), start + 2 * WINDOW)[:200]),
-        [],
-    )
-    for encoding in (encoding for encoding in among if encoding != but):
+def _accented_words(data: bytes) -> bytes:
+    start = _first_accent(data)
+    return b" ".join(_ACCENTED.findall(data, start, start + 2 * WINDOW)[:200])
+
+
+def _previews(words: bytes, encodings: Sequence[str]) -> tuple[Choice, ...]:
+    """Each encoding that can read the words, with the first of them as it reads them. The likeliest leads."""
+    import chardet
+
+    likeliest = chardet.detect(words, include_encodings=encodings)["encoding"] if len(encodings) > 4 else None
+    choices = []
+    for encoding in sorted(encodings, key=lambda name: name != codecs.lookup(likeliest or "ascii").name):
+        script, _, kind = ENCODINGS[encoding].partition(" (")
         with suppress(UnicodeError):
-            text = sample.decode(encoding)
-            scripts = Counter(_script(letter) for letter in text if not letter.isascii())
-            share = max((n for script, n in scripts.items() if script), default=0) / max(scripts.total(), 1)
-            script, _, kind = ENCODINGS[encoding].partition(" (")
-            label = f"{text[:10].strip()} ({kind[:-1] if script == 'Western' else script})"
-            # Bytes seldom pair up into a script of two-byte letters by chance.
-            found.append(
-                (-round(share, 1) - 0.05 * (len(text) < len(sample)), Choice(label, "encoding", encoding))
-            )
-    return tuple(choice for _, choice in sorted(found, key=lambda pair: pair[0]))
-
-
-def _script(letter: str) -> str:
-    name = unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""
-    return {"HIRAGANA": "CJK", "KATAKANA": "CJK", "LATIN": "", "HALFWIDTH": ""}.get(name, name)
+            label = f"{words.decode(encoding)[:8].strip()} ({kind[:-1] if script == 'Western' else script})"
+            choices.append(Choice(label, "encoding", encoding))
+    return tuple(choices)
 
 
 def _first_accent(data: bytes) -> int:
@@ -134,7 +126,9 @@ def _transcode(data: bytes, encoding: str, progress: Progress) -> bytes:
     except UnicodeError as error:
         line = 1 + n_lines + block.count(b"\n", 0, getattr(error, "start", 0))
         message = f"Line {line} is not {ENCODINGS.get(encoding, encoding)} text."
-        raise Ambiguity(message, code="wrong_encoding", choices=_previews(data, encoding)) from error
+        raise Ambiguity(
+            message, code="wrong_encoding", choices=_previews(_accented_words(data), tuple(ENCODINGS)[2:])
+        ) from error
     if decoder.getstate()[0]:
         raise Refusal("The file is cut off in the middle of a character.", code="truncated_file")
     return data if encoding == "utf-8" else utf8.getvalue()
