@@ -52,9 +52,10 @@ def _agree(one: str, other: str) -> bool:
     return one in VALUES and other in VALUES and {one, other} != {NUMBER, DATE}
 
 
-def _size(cell: str) -> tuple[int, bool]:
-    whole, *fraction = re.split("[.,]", shape_of(cell).digits)
-    return len(whole), bool(fraction)
+def digits_of(cell: str) -> tuple[int, bool]:
+    """How many come before the decimal mark, and whether any come after it."""
+    whole, *fraction = re.split("[.,](?!111(?!1))", shape_of(cell).digits)
+    return whole.count("1"), bool(fraction)
 
 
 class Fit(NamedTuple):
@@ -100,7 +101,9 @@ class Pattern:
     def is_unlike(self, line: Line) -> bool:
         """Whether most of its values are written with other numbers of digits than any below them."""
         filled = [j for j in self.values if line.types[j] in VALUES]
-        return 2 * sum(_size(line.cells[j]) not in map(_size, self.under(j)) for j in filled) > len(filled)
+        return 2 * sum(digits_of(line.cells[j]) not in map(digits_of, self.under(j)) for j in filled) > len(
+            filled
+        )
 
 
 def _usual_type(types: Sequence[str]) -> str:

@@ -93,7 +93,7 @@ UNIT = (
 # Names of columns and sheets that add to what their cells show.
 DATE_NAME = r"Date|(?i:(?:\b|_)date|datum|fecha|日期|日付|^(?:day|tag|jour|month|monat|mois|week|period)$)"
 SERIES_NAME = r"(?i)series|indicator|variable|measure|item|description|kennzahl|^Column A$"
-CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)"
+CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)|\bn[or]\.?$"
 CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|notes|cover|read ?me|meta|^info|^about"
 
 _TOTAL = (

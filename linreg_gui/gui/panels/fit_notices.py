@@ -31,9 +31,9 @@ class FitNotices(QWidget):
         hidden = activity is not None and (activity.hides_notices() or activity.invitation())
         source = self._state.document.source
         notes = source.notes if isinstance(source, FileSource) else ()
-        suspect_rows = [note for note in notes if note.doubtful and note.rows and note.column is None]
+        suspect_rows = [note.message for note in notes if note.doubtful and note.rows and not note.column]
         messages = (
-            [each.message for each in (*suspect_rows, *result.notices)] if result and not hidden else []
+            suspect_rows + [notice.message for notice in result.notices] if result and not hidden else []
         )
         more = len(messages) - _MOST_SHOWN
         set_paragraph(

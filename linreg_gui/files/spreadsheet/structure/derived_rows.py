@@ -46,7 +46,7 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     numbers, n = amounts(columns), len(sheet_rows)
     labels = [c for c in columns if c.is_category or c.unparsed or c.kind is Kind.DATE][:MOST_COLUMNS]
     labels += [c for c in columns[:1] if c.n_missing == 1 and c not in labels]
-    if n < 3 or not numbers or (not labels and n <= 6):
+    if n < 3 or not numbers or (not labels and (n <= 6 or sum(np.ptp(v[:SHORT]) != 0 for v in numbers) < 2)):
         return NO_ROWS
     hints = _hints(labels, n)
     huge = (np.abs(v[[0, -2, -1]]) > 50 * np.fmax.reduce(np.abs(v[1:SHORT])) for v in numbers)
@@ -68,7 +68,11 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     for weight in (1, 2):
         n_inside = np.count_nonzero((hints[:-1] == weight) & (hints[1:] < 1) & ~found[:-1])
         hints[hints == weight] = weight if n_inside < 2 else 0
-    hints[1:] += BLANK * (np.diff(sheet_rows) > 1)
+    after_gap = np.flatnonzero(np.diff(sheet_rows) > 1) + 1
+    hints[after_gap] += BLANK
+    # Set apart at the end, and outside the range of the rest, rows are changes or shares.
+    for start in after_gap[:1] if labels and len(after_gap) and after_gap[0] >= max(8, first_at_end) else ():
+        found[start:] |= (hints[start:] >= 0).all() and (_share_inside(rows, found, start) < 0.5).all()
     found[_at_end(rows, found, first_at_end)] = True
     found[0] |= hints[0] >= 3 or len(_at_end(rows.take(slice(None, None, -1)), found[::-1], n - 1)) > 0
     return np.flatnonzero(found)
@@ -161,19 +165,25 @@ def _at_end(rows: Rows, found: np.ndarray, first: int) -> np.ndarray:
         if start > SHORT and rows.hints[start] <= 0 and start < len(found) - 1:
             continue
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
-        total, stated = np.nansum(body, axis=0), tail.numbers[0]
-        is_near = (np.abs(stated - total / (body == body).sum(axis=0)) <= 0.5) | (stated / total > 0.9)
+        stated, mean = tail.numbers[0], np.nansum(body, axis=0) / (body == body).sum(axis=0)
+        is_near = (np.abs(stated - mean) <= 0.5) | (np.abs(stated) > 1.5 * np.abs(mean))
         if len(body) < 3 or (tail.hints[0] <= 0 and 3 * is_near.sum() < np.isfinite(stated).sum()):
             continue
         evidence = np.maximum(_summing_up(tail, body), tail.hints)
         is_hit = found[start:] | (evidence >= ENOUGH)
         if evidence[0] >= ENOUGH or (evidence.max() >= ENOUGH and tail.hints[0] > 0):
-            is_inside = (tail.numbers >= np.fmin.reduce(body)) & (tail.numbers <= np.fmax.reduce(body))
-            is_odd = ((is_inside.mean(axis=1) <= 0.5) | (tail.hints > 0))[~is_hit]
+            is_odd = ((_share_inside(rows, found, start) <= 0.5) | (tail.hints > 0))[~is_hit]
             is_end = len(is_odd) <= min(len(body) / 2, 2 * is_odd.sum())
             if len(rest := np.flatnonzero(is_end | (evidence >= ENOUGH + AT_EDGE))):
                 return start + rest
     return NO_ROWS
+
+
+def _share_inside(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
+    """Of the numbers of each row from `start` on, the share within the range of the observations above."""
+    body, tail = rows.numbers[:start][~found[:start]], rows.numbers[start:]
+    low, high = np.fmin.reduce(body, initial=np.inf), np.fmax.reduce(body, initial=-np.inf)
+    return ((tail >= low) & (tail <= high)).mean(axis=1)
 
 
 def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
@@ -189,7 +199,8 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     is_larger = (len(body) > 4) & (2 * (np.abs(stated) > 0.9 * np.abs(total)).sum(axis=1) > n_stated)
     sums = np.maximum(sums, np.select([is_larger, (n_stated == 0) & (hints > 1)], [1.01, 0.01], -np.inf))
     latest = np.nancumsum(body[:-60:-1], axis=0)[1:, None]
-    rolling = _evidence(stated, _as_sum(stated, latest, 2, steps)).max(axis=0) - TRIED
+    rolling = _evidence(stated, _as_sum(stated, latest, 2, steps)).max(axis=0)
+    rolling -= np.select([hints > 0, n_stated > 1], [TRIED, 2], np.inf)
     # With no word for it, only a mean counts, and it must be exact in several columns.
     average = np.where(n_stated > 1, _evidence(stated, as_mean, 1.5) - BLANK, -np.inf)
     if (hints >= 1).any():
@@ -199,4 +210,4 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
         average = np.where(
             hints >= 1, _evidence(stated, np.array(others), 1.5).max(axis=0) + AT_EDGE, average
         )
-    return hints + np.max([sums + AT_EDGE, average, np.where(hints > 0, rolling, -np.inf)], 0)
+    return hints + np.max([sums + AT_EDGE, average, rolling], 0)

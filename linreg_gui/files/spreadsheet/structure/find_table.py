@@ -1,5 +1,6 @@
 """Cuts the table out of a sheet: its names and the cells of its observations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -47,9 +48,8 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
         sizes = np.diff([0, *starts, len(found.grid)]).tolist()
         if k := _choose_table([f"from row {number}" for number in numbers[:-1]], names, sizes, receipt):
             del receipt.notes[notes_before:-1]
-            found = _below(
-                sheet, numbers[k] - 1, min(HEAD, numbers[k + 1] - numbers[k]), None, receipt, progress
-            )
+            n_rows = min(HEAD, numbers[k + 1] - numbers[k])
+            found = _below(sheet, numbers[k] - 1, n_rows, None, receipt, progress)
         found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < numbers[k + 1])))
     grid = body.drop_footer(found.grid, found.pattern, receipt)
     grid = body.drop_repeated_names(grid, found.names, receipt)
@@ -90,7 +90,8 @@ def _first_header(lines: list[Line], header_row: int | None) -> SheetHeader:
     # A smaller table may come first, with names of its own and a gap under it.
     if len(run) > 2 and top - run[-1].place > 1 and not any(line.first.endswith(":") for line in run):
         other = _first_header(earlier, None)
-        if other.names and (other.names.place == run[0].place - 1 or other.pattern.width > 2):
+        is_numeric = 3 * len(other.pattern.values) >= other.pattern.width
+        if other.names and is_numeric and (other.names.place == run[0].place - 1 or other.pattern.width > 2):
             return other
     return header
 
@@ -103,76 +104,66 @@ def _below(
     if not (lines := lines_of(rows, top)):
         raise Refusal("There is no data: every cell is empty.", code="empty_file")
     header = _first_header(lines, header_row)
-    main, pattern, names = header.names, header.pattern, list[str]()
-
-    def note(code: str, message: str, about: list[Line], *choices: Choice) -> ImportNote:
-        numbers = [line.place + 1 for line in about]
-        message = message.format(rows=rows_phrase(numbers).capitalize(), text=quoted(about[0].first))
-        cells = tuple(tuple(line.cells) for line in about[:SHOWN])
-        return ImportNote(code, message, None, tuple(numbers[:SHOWN]), cells, choices)
-
-    fitting = (
-        line
-        for line in lines
-        if header_row == 0 or pattern.fit(line).agreeing > len(pattern.fit(line).clashing)
-    )
-    first = main or next(fitting, lines[0])
-    start, used = first.place + (main is not None), [first]
-    if main is None:
-        as_names = Choice("Use it as names", "header_row", first.place + 1)
-        receipt.add(
-            note(
-                "no_header",
-                "{rows} holds data, not names, so the columns are named by letter.",
-                used,
-                as_names,
-            )
-        )
-    else:
-        names = own_names(main, pattern)
-        if header_row is None and NUMBER in main.types:
-            message = "{rows} gives the names, though some of them are numbers."
-            receipt.add(note("number_names", message, used, Choice("Keep it as data", "header_row", 0)))
-        if header.below:
-            described = note(
-                "header_rows", "{rows}, more about the columns ({text}), set aside.", [*header.below]
-            )
-            header = header if receipt.decide(described, "Keep as data") else header._replace(below=())
-            start = header.below[-1].place + 1 if header.below else start
-        if (joined := joined_names(header, names)) != names:
-            used = [*header.above[-3:], main, *header.below[:3]]
-            if receipt.decide(
-                note("group_names", "{rows} make the names together.", used),
-                f"Use row {main.place + 1} alone",
-            ):
-                names = joined
+    pattern = header.pattern
+    fitting = [line for line in lines if (fit := pattern.fit(line)).agreeing > len(fit.clashing)]
+    first = header.names or (lines if header_row == 0 else fitting or lines)[0]
+    names, used = _names(header, first, header_row is None, receipt)
+    start = max(line.place for line in used) + bool(header.names)
     if titles := [line for line in lines if line.place < first.place and line not in used]:
-        instead = Choice(
-            f"Take the names from row {titles[-1].place + 1}", "header_row", titles[-1].place + 1
+        # Rows that fit the body make a close rival of the reading that starts higher up.
+        alike = [line for line in titles if line in fitting and 2 * line.n_values > len(pattern.values) + 2]
+        other = next(
+            (line for line in reversed(titles) if not alike or line.place < alike[0].place), titles[0]
         )
-        place = f"Rows 1 to {first.place}" if top and n_rows == HEAD else "{rows}"
-        receipt.add(note("title_rows", place + ", above the table ({text}), set aside.", titles, instead))
+        instead = Choice(f"Take the names from row {other.place + 1}", "header_row", other.place + 1)
+        note = _note(
+            "title_rows", f", above the table ({quoted(titles[0].first)}), set aside.", titles, instead
+        )
+        receipt.add(
+            replace(note, doubtful=len(alike) > 2 and header_row is None and not receipt.options.table)
+        )
     receipt.remarks += [cell for line in lines if line.place < start for cell in line.cells]
-    grid = sheet.grid(start, [row for row in rows[start - top :] if any(row)], progress)
-    return FoundTable(names, body.drop_empty_rows(grid, receipt), main.place + 1 if main else 0, pattern)
+    grid = body.drop_empty_rows(sheet.grid(start, list(filter(any, rows[start - top :])), progress), receipt)
+    return FoundTable(names, grid, first.place + 1 if header.names else 0, pattern)
+
+
+def _note(code: str, message: str, lines: Sequence[Line], *choices: Choice) -> ImportNote:
+    numbers, cells = [line.place + 1 for line in lines], tuple(tuple(line.cells) for line in lines[:SHOWN])
+    message = rows_phrase(numbers).capitalize() + message
+    return ImportNote(code, message, None, tuple(numbers[:SHOWN]), cells, choices)
+
+
+def _names(header: SheetHeader, first: Line, is_guess: bool, receipt: Receipt) -> tuple[Row, list[Line]]:
+    """The names, and the lines that went into them or were set aside under them."""
+    if header.names is None:
+        choice = Choice("Use it as names", "header_row", first.place + 1)
+        receipt.add(_note("no_header", " holds data, so the columns are named by letter.", [first], choice))
+        return [], [first]
+    if is_guess and NUMBER in first.types:
+        choice = Choice("Keep it as data", "header_row", 0)
+        receipt.add(_note("number_names", " gives the names, though some are numbers.", [first], choice))
+    if header.below:
+        message = f", more about the columns ({quoted(header.below[0].first)}), set aside."
+        if not receipt.decide(_note("header_rows", message, header.below), "Keep as data"):
+            header = header._replace(below=())
+    names, used = own_names(first, header.pattern), [*header.above[-3:], first, *header.below]
+    joined, note = joined_names(header, names), _note("group_names", " make the names together.", used)
+    if joined != names and receipt.decide(note, f"Use row {first.place + 1} alone"):
+        return joined, used
+    return names, [first, *header.below]
 
 
 def _choose_table(places: list[str], names: list[Row], sizes: list[int], receipt: Receipt) -> int:
     """The position of the table that the user chose, or that leads by far. Otherwise the file is refused."""
-    choices = [
-        Choice(
-            f"Table {place}" + (f", {quoted(next(filter(None, row)), 12)}" if any(row) else ""), "table", k
-        )
-        for k, (place, row) in enumerate(zip(places, names, strict=False), 1)
-    ]
+    firsts = [f", {quoted(next(filter(None, row)), 12)}" if any(row) else "" for row in names]
+    choices = [Choice(f"Table {places[k]}{first}", "table", k + 1) for k, first in enumerate(firsts)]
     choices.append(Choice("All as one table", "table", 0))
     chosen, (second, largest) = receipt.options.table, sorted(sizes)[-2:]
     if chosen is None and largest >= max(12, CLEAR_LEAD * second):
         chosen = sizes.index(largest) + 1
     if chosen is None or not 0 < chosen <= len(places):
-        message = (
-            f"There are {'two' if len(places) == 2 else len(places)} tables in this sheet: {listed(places)}."
-        )
+        count = "two" if len(places) == 2 else len(places)
+        message = f"There are {count} tables in this sheet: {listed(places)}."
         raise Ambiguity(message, code="several_tables", choices=tuple(choices))
     others = tuple(choice for choice in choices if choice.value != chosen)
     message = f"Of {len(places)} tables, the one {places[chosen - 1]} was read."

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, NUMBER, VALUES, WORD, YEAR
-from linreg_gui.files.spreadsheet.patterns import Line, Pattern, longest_run
+from linreg_gui.files.spreadsheet.patterns import Line, Pattern, digits_of, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import UNIT
 
 MOST_DESCRIPTIONS = 12
@@ -26,17 +26,12 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
     run = longest_run(later)
     # Years or IDs over the columns pass for values, so the pattern is taken from further down.
     first = lines.index(run[min(4, len(run) // 2)]) if run else len(lines)
-    pairs = takewhile(
-        lambda pair: pair[1] in run or pair[1].place - pair[0].place == 1, pairwise(lines[first:])
-    )
-    pattern = Pattern(
-        lines[first : first + 1] + [b for _, b in pairs if b in run or 2 * b.n_filled > run[-1].n_filled]
-    )
+    steps = takewhile(lambda two: two[1] in run or two[1].place - two[0].place == 1, pairwise(lines[first:]))
+    alike = [line for _, line in steps if line in run or 2 * line.n_filled > run[-1].n_filled]
+    pattern = Pattern(lines[first : first + 1] + alike)
     if not pattern.values:
         pattern = Pattern(later)
-        return SheetHeader(
-            pattern, chosen or next(line for line in lines if 2 * line.n_filled > pattern.width)
-        )
+        return SheetHeader(pattern, chosen or _first_wide(lines, pattern))
     last = _last_of_header(lines, first, pattern)
     if chosen is None and last is None:
         return SheetHeader(pattern, None)
@@ -57,7 +52,7 @@ def is_header(line: Line, pattern: Pattern) -> bool:
     is_odd = fit.is_labelled and (pattern.is_unlike(line) or len(values) == 1 < line.n_values)
     has_no_units = set(line.cells) - {""} == {"-"} and bool(pattern.labels)
     is_wordy = len(fit.clashing) > fit.agreeing or line.is_comment or has_no_units
-    return is_wordy or is_odd or _names_periods(line, pattern) or _counts_columns(line, pattern)
+    return is_wordy or is_odd or _names_periods(line, pattern) or _numbers_columns(line, pattern)
 
 
 def _names_periods(line: Line, pattern: Pattern) -> bool:
@@ -74,14 +69,17 @@ def _names_periods(line: Line, pattern: Pattern) -> bool:
     return is_ordered or (line.n_filled > 1 and min(sizes, default=2) > (len(years) == 1))
 
 
-def _counts_columns(line: Line, pattern: Pattern) -> bool:
-    cells = [cell.strip("()") for cell, kind in zip(line.cells, line.types, strict=False) if kind == NUMBER]
-    counts = ([str(n + start) for n in range(len(cells))] for start in (0, 1))
-    if len(cells) < 3 or cells not in counts:
+def _numbers_columns(line: Line, pattern: Pattern) -> bool:
+    """Whether it counts the columns, or gives them IDs, which are alike and far longer than their values."""
+    columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
+    cells = [line.cells[j].strip("()") for j in columns]
+    if len(cells) < 2 or not all(map(str.isdigit, cells)):
         return False
-    is_plain = all(pattern.types[j] == NUMBER for j, kind in enumerate(line.types) if kind == NUMBER)
-    is_plain &= len(cells) < 8
-    return not is_plain or "(1)" in line.cells or pattern.is_unlike(line)
+    longest = [max((digits_of(cell)[0] for cell in pattern.under(j)), default=9) for j in columns]
+    if len(cells) < 3 or cells not in ([str(n + start) for n in range(len(cells))] for start in (0, 1)):
+        return len({(cell[0], len(cell)) for cell in cells}) == 1 and len(cells[0]) > max(3, max(longest) + 1)
+    is_misplaced = any(pattern.types[j] != NUMBER for j in columns) or "(1)" in line.cells
+    return is_misplaced or pattern.is_unlike(line) or len(cells) > (3 if min(longest) > 1 else 7)
 
 
 def _last_of_header(lines: list[Line], first: int, pattern: Pattern) -> int | None:
@@ -102,26 +100,24 @@ def _last_of_header(lines: list[Line], first: int, pattern: Pattern) -> int | No
     if last is not None and not (lines[last].n_values and _is_detail(lines[last], pattern)):
         return last
     # With nothing else to be the names, any word over a number will do, unless its row looks measured.
-    top = (
-        next(line for line in lines if 2 * line.n_filled > pattern.width and not _is_detail(line, pattern))
-        if lines[first].n_filled > 2
-        else lines[0]
-    )
+    top = _first_wide(lines, pattern)
     fit = pattern.fit(top)
     is_measured = any(re.search("[0-9][.,][0-9]", cell) for cell in top.cells) and not fit.is_labelled
-    is_over_words = not top.n_values and top.n_filled > 1
-    return (
-        lines.index(top)
-        if (fit.clashing and not is_measured and top not in pattern.lines) or is_over_words
-        else None
-    )
+    is_named = (
+        fit.clashing and not is_measured and top not in pattern.lines
+    ) or top.n_values < 1 < top.n_filled
+    return lines.index(top) if is_named else None
+
+
+def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
+    wide = (line for line in lines if 2 * line.n_filled > pattern.width and not _is_detail(line, pattern))
+    return next(wide, lines[0])
 
 
 def _is_detail(line: Line, pattern: Pattern) -> bool:
     """As `Site:, Kew` or `Samples, 20` is above a wider table."""
-    return line.first.endswith(":") or (
-        line.n_filled <= 2 < pattern.width and line.types[pattern.key] != EMPTY
-    )
+    is_pair = line.n_filled <= 2 < pattern.width and line.types[pattern.key] != EMPTY
+    return is_pair or line.first.endswith(":")
 
 
 def _block(lines: list[Line], pattern: Pattern) -> list[Line]:
@@ -130,16 +126,12 @@ def _block(lines: list[Line], pattern: Pattern) -> list[Line]:
     for i in range(len(lines) - 2, -1, -1):
         line, before = lines[i], lines[max(0, i - 1)]
         types = [line.types[j] for j in pattern.values]
-        has_company = (
-            line.place - before.place == 1 and 2 * before.n_filled > pattern.width > 0 < before.n_filled - 1
-        )
+        has_company = line.place - before.place == 1 and before.n_filled > max(1, pattern.width / 2)
         is_named = any(_n_names(other, pattern.values) == len(pattern.values) for other in block)
         is_apart = block[0].place - line.place > 1 and is_named and not (has_company and len(block) > 2)
         is_title = line.n_filled == 1 and line.types[pattern.key] != EMPTY and not has_company
         is_record = is_named and types.count(WORD) > 1 and types.count(NUMBER) > 1
-        if (is_apart or is_title or is_record) and not (
-            block[0].is_comment and len(block) == 1 and not line.is_comment
-        ):
+        if is_apart or is_title or is_record:
             break
         block.insert(0, line)
     return block
@@ -156,29 +148,22 @@ def _is_units(line: Line, pattern: Pattern) -> bool:
 
 def _best_names(block: list[Line], pattern: Pattern) -> Line:
     """The first of the lines that tell the most columns apart."""
-    if len(block) > 2 and pattern.is_timed:
-        # Offices list what each series is, and then its unit, its dates and its ID.
-        series = [j for j in pattern.values if j != pattern.key]
-        for line in block:
-            is_full = all(line.types[j] == WORD for j in series) and _n_names(line, series) >= min(
-                2, len(series)
-            )
-            if is_full and len(pattern.used) > 2 and not line.is_comment and not _is_detail(line, pattern):
-                return line
+    longest = max(len(line.cells) for line in pattern.lines)
+    series = [j for j in pattern.values if j != pattern.key]
+    # Offices list what each series is, and then its unit, its dates and its ID.
+    for line in block if len(block) > 2 < len(pattern.used) and pattern.is_timed else ():
+        is_full = all(line.types[j] == WORD for j in series) and _n_names(line, series) > (len(series) > 1)
+        if is_full and line.n_filled <= longest and not line.is_comment and not _is_detail(line, pattern):
+            return line
 
     def rank(line: Line) -> tuple[float, int, bool]:
         n = max(_n_names(line, pattern.values), 0.9 * _n_names(line, pattern.values, WORD + YEAR + DATE))
-        n -= max(0, line.n_filled - max(len(other.cells) for other in pattern.lines) - (line.first == "#"))
-        is_doubtful = (
-            _is_units(line, pattern) or line.first.endswith(":") or (line.is_comment and line != block[-1])
-        )
+        n -= max(0, line.n_filled - longest - line.is_comment)
+        is_last = line == block[-1]
+        is_poor = _is_units(line, pattern) or line.first.endswith(":") or (line.is_comment and not is_last)
         n_labels = 0 if "?" in "".join(line.cells) else _n_names(line, pattern.labels)
         # Details above a table of two columns look just like its names.
-        return (
-            n / (1 + 2 * is_doubtful),
-            n_labels,
-            line == block[-1] and len(pattern.values) == pattern.width == 2,
-        )
+        return n / (1 + 2 * is_poor), n_labels, is_last and len(pattern.values) == pattern.width == 2
 
     return max(block, key=rank)
 
@@ -189,6 +174,5 @@ def _describes(line: Line, pattern: Pattern) -> bool:
     has_label = any(line.types[j] == WORD for j in pattern.labels) and not fit.is_labelled
     if not has_label or line.n_values or line.is_comment or 2 * line.n_filled < pattern.width + 1:
         return True
-    return not fit.agreeing and (
-        len(set(fit.clashing)) > 1 or _is_units(line, pattern) or "?" in "".join(line.cells)
-    )
+    is_varied = len(set(fit.clashing)) > 1 or "?" in "".join(line.cells)
+    return not fit.agreeing and (is_varied or _is_units(line, pattern))

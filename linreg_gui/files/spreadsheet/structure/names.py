@@ -19,8 +19,8 @@ _NEAREST = 3
 def own_names(line: Line, pattern: Pattern) -> Row:
     """Without a comment sign before them, or a separator after them that the rows also have."""
     names, longest = line.cells, max((len(row.cells) for row in pattern.lines), default=0)
-    if names[0] == "#" and len(names) > pattern.width and len(names) == longest + 1:
-        return names[1:]
+    if names[0] in ("#", "%") and len(names) > pattern.width and len(names) == longest + 1:
+        return [name.rstrip(",") for name in names[1:]]
     names = [re.sub("^# +(?!of )", "", names[0]), *names[1:]]
     return names[:-1] if not names[-1] and longest > len(names) else names
 

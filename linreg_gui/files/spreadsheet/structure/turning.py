@@ -33,25 +33,18 @@ def _periods(table: Table) -> dict[str, str]:
 def note_turns(table: Table, receipt: Receipt) -> None:
     """Offer to turn a table that has periods for columns, or to turn it back."""
     chosen, periods = receipt.options.turn, list(_periods(table))
-    choices = [Choice(label, "turn", turn) for turn, label in TURNS.items() if turn != chosen]
     if chosen:
         message = "Periods were turned into rows" if chosen == "periods" else "Rows and columns were swapped"
         back = Choice("Turn it back", "turn", None)
-        receipt.add(
-            ImportNote("turned", f"{message}, as you chose.", choices=(back, *choices[: len(periods)]))
-        )
+        receipt.add(ImportNote("turned", f"{message}, as you chose.", choices=(back,)))
     elif periods:
-        message = (
-            f"The columns {periods[0]} to {periods[-1]} are periods. To model over time, make them rows."
-        )
-        receipt.add(
-            ImportNote(
-                "periods_across",
-                message,
-                choices=tuple(choices),
-                doubtful=2 * len(periods) > len(table.columns),
-            )
-        )
+        message = f"The columns {periods[0]} to {periods[-1]} are periods. To model time, make them rows."
+        # A few rows with one label each are more likely variables than cases.
+        labels = [c.name for c in table.columns if len(c.levels) > 1]
+        is_swap = len(labels) == 1 and table.n_rows < len(periods) and not re.search(SERIES_NAME, labels[0])
+        choices = tuple(Choice(label, "turn", turn) for turn, label in TURNS.items())[:: -1 if is_swap else 1]
+        is_most = 2 * len(periods) > len(table.columns)
+        receipt.add(ImportNote("periods_across", message, choices=choices, doubtful=is_most))
 
 
 def turned(table: Table, turn: str) -> tuple[SheetGrid, list[str]]:

@@ -62,8 +62,9 @@ def detect_encoding(data: bytes, name: str) -> str:
 def encoding_note(data: bytes, encoding: str) -> ImportNote:
     """For text in a code page. Raises the question if it came out as runs of accents and signs."""
     words = _accented_words(data)
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", words)))
-    if encoding == "cp1252" and 2 * in_runs > sum(byte > 127 for byte in words):
+    # Alone, a sign such as £ or the ° of °C says nothing.
+    long = b"".join(word for word in words.split() if len(word) > 3)
+    if encoding == "cp1252" and sum(byte > 127 for byte in long) > max(3, 0.6 * len(long)):
         shown = words.decode(encoding, "replace")[:8]
         message = f"The text does not look Western (“{shown}”). Choose the encoding that reads right."
         choices = (*_previews(words, tuple(ENCODINGS)[5:]), *_previews(words, [encoding]))
@@ -76,7 +77,7 @@ def encoding_note(data: bytes, encoding: str) -> ImportNote:
 
 def _accented_words(data: bytes) -> bytes:
     start = _first_accent(data)
-    return b" ".join(_ACCENTED.findall(data, start, start + 2 * WINDOW)[:200])
+    return b" ".join([*dict.fromkeys(_ACCENTED.findall(data, start, start + 2 * WINDOW))][:200])
 
 
 def _previews(words: bytes, encodings: Sequence[str]) -> tuple[Choice, ...]:
