@@ -1,7 +1,6 @@
 """From a messy HR export to a report and next quarter's rerun, by the clicks of the analysts' tour."""
 
 import csv
-import re
 
 import docx
 import numpy as np
@@ -83,18 +82,22 @@ def test_the_whole_walk(user, choose_file, tmp_path):
         user.pick(box, level)
     hire = {"Gender": "Female", "Grade": 4, "Years": 6, "Department": "Sales", "Region": "NA"}
     assert (
-        page.value.text()
+        page.answer.value.text()
         == f"${np.exp(smf.ols(ADJUSTED, staff).fit().predict(pd.DataFrame([hire]))[0]):,.0f}"
     )
 
     report = choose_file(tmp_path / "pay.docx")
+    user.state.set_focus("Gender")
     user.press_button("Report")
+    user.press_button("Save…")
     user.qtbot.waitUntil(report.exists, timeout=60_000)
     written = docx.Document(report)
     text = "\n".join(paragraph.text for paragraph in written.paragraphs)
-    page_one = text.partition("More findings")[0]
+    page_one = text.partition("How far to trust it")[0]
     assert adjusted in page_one
-    assert re.findall(r"Department is (\w+)", page_one) == ["Support"]
+    assert (
+        "Department" not in page_one.partition("held fixed")[0] and text.count("levels of Department,") == 1
+    )
     assert finding in text
     assert [cell.text for cell in written.tables[-1].rows[1].cells][:2] == ["Extra zero", "Row 421"]
 

@@ -90,7 +90,12 @@ def _keep_headings_with_their_text(text: QTextDocument) -> None:
         style = block.blockFormat()
         if style.topMargin() >= _ABOVE_HEADING:
             top = text.documentLayout().blockBoundingRect(block).top()
-            if height - top % height < _BELOW_HEADING:
+            # A picture, which is a character of its own, stays with its heading and its caption.
+            below = text.documentLayout().blockBoundingRect(block.next().next())
+            loses_picture = block.next().text() == "\ufffc" and (below.bottom() - 1) // height > top // height
+            if loses_picture or height - top % height < _BELOW_HEADING:
                 style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
                 QTextCursor(block).setBlockFormat(style)
+                # Qt's partial layout would leave the following blocks where they were, off the page.
+                text.markContentsDirty(0, text.characterCount())
         block = block.next()

@@ -8,9 +8,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.series import Series
-from linreg_gui.model.table import Column, Table
+from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import fixed, percent
+from linreg_gui.present.formatting.quantities import estimated_date
 from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
 
@@ -31,13 +32,14 @@ _FORECAST = Explanation(
 
 def forecast_cases(result: Result, series: Series, forecast: Forecast) -> PredictedCases:
     predictor, found = Predictor(result), forecast.found
+    naming = [column.name for column in (*series.groups, *series.time_columns)]
     sentences = [
         summary_of(found, "forecast"),
         assumptions(result, series, forecast),
         typical_note(predictor),
     ]
     return PredictedCases(
-        Table((*_naming(series, forecast), *map(forecast.rows.table.__getitem__, forecast.rows.free))),
+        Table(tuple(forecast.rows.table[name] for name in (*naming, *forecast.rows.free))),
         prediction_columns(predictor, found),
         found,
         Scale.of(predictor),
@@ -47,13 +49,16 @@ def forecast_cases(result: Result, series: Series, forecast: Forecast) -> Predic
     )
 
 
-def _naming(series: Series, forecast: Forecast) -> list[Column]:
-    columns = (*series.groups, *series.time_columns)
-    return [forecast.rows.table[column.name] for column in columns]
-
-
 def period_name(series: Series, forecast: Forecast, row: int) -> str:
-    return " ".join(cell_text(column, row, 7) for column in _naming(series, forecast)[len(series.groups) :])
+    time, season = float(forecast.rows.times[row]), series.period.season
+    if series.time.kind is Kind.DATE:
+        return estimated_date(time, series.time)
+    if season and not series.part:
+        # Years with fractions.
+        year, place = divmod(math.floor(time * season + 0.1), season)
+        return f"{year}-{place + 1:02}" if season == 12 else f"{year} Q{place + 1}"
+    columns = (forecast.rows.table[column.name] for column in series.time_columns)
+    return " ".join(c.text(row) if c.is_category else f"{c.values[row]:.10g}" for c in columns)
 
 
 def forecast_table(result: Result, series: Series, forecast: Forecast) -> ResultTable:
@@ -66,7 +71,7 @@ def forecast_table(result: Result, series: Series, forecast: Forecast) -> Result
             scale.text(found.fit[i]),
             scale.interval(*found.widest[:, i].tolist()),
             *([] if means is None else [scale.text(means[i])]),
-            *(cell_text(rows.table[name], i) for name in rows.free),
+            *(cell_text(rows.table[name], i, result.table) for name in rows.free),
         )
         for i in range(len(found.fit))
     )

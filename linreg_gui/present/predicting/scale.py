@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.predicting.predictor import Predictor
-from linreg_gui.model.table import Column, Kind, estimates
+from linreg_gui.model.table import Column, Kind, Table, estimates
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, interval, number, percent, share
 from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
@@ -68,7 +68,9 @@ class Scale:
         return estimates(name, values, self.column)
 
 
-def cell_text(column: Column, row: int, digits: int = 4) -> str:
-    if column.is_category or column.is_yes_no or column.missing[row]:
+def cell_text(column: Column, row: int, model: Table) -> str:
+    """Written as the `model`'s own column is. A few cases may look like years where the data does not."""
+    like = model[column.name]
+    if column.is_category or like.is_yes_no or column.missing[row]:
         return column.text(row)
-    return Scale(column.name, column).text(float(column.values[row]), digits)
+    return Scale(column.name, like).text(float(column.values[row]))

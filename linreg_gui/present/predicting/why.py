@@ -40,16 +40,21 @@ def waterfall(
     found = prediction_parts(result, case, progress)
     parts = sorted(zip(found.features, found.parts[:, 0].tolist(), strict=True), key=lambda p: -abs(p[1]))
     kept = len(parts) if len(parts) <= _MOST_FEATURES + 1 else _MOST_FEATURES
-    moves = [(f"{in_place(name)} = {cell_text(case[name], 0)}", part) for name, part in parts[:kept]]
+    moves = [
+        (f"{in_place(name)} = {cell_text(case[name], 0, result.table)}", part) for name, part in parts[:kept]
+    ]
     if rest := parts[kept:]:
         moves.append((counted(len(rest), "other feature"), sum(part for _, part in rest)))
 
     at = found.average
     bars = [Bar("Average case", scale.text(at), at)]
-    # Parts that only rounding keeps from 0 are written as 0.
-    noise = 1e-9 * max([abs(at), *(abs(part) for _, part in parts)])
+    # Every part is written to the decimals that the largest needs.
+    largest = max([1e-9 * abs(at) or 1e-300, *(abs(part) for _, part in parts)])
+    decimals = 4 - math.floor(math.log10(largest))
     for label, part in moves:
-        bars.append(Bar(label, scale.gap(part if abs(part) > noise else 0), at + part, at))
+        bars.append(
+            Bar(label, scale.gap(round(part, decimals) if abs(part) > largest / 1_000 else 0), at + part, at)
+        )
         at += part
     bars.append(Bar(predictor.name, scale.text(at), at))
     if math.isfinite(actual) and not scale.is_chance:

@@ -57,12 +57,17 @@ def _among_levels(result: Result, name: str) -> Rich:
     unclear = values[high] - values[low] < result.covariance.critical(level) * errors
     notes = " Chance alone could give that gap." if unclear else ""
     notes += " The gaps vary with other features." if partners_of(result, name) else ""
+    # A bare number would read as another figure.
+    lowest, highest = (
+        means.levels[i] if result.table[name].is_category else f"{name} {means.levels[i]}"
+        for i in (low, high)
+    )
     return (
         f"{among}, {subject(result)} runs from ",
         target_value(result, values[low]),
-        f" for {in_place(means.levels[low])} to ",
+        f" for {in_place(lowest)} to ",
         target_value(result, values[high]),
-        f" for {means.levels[high]}.{notes}",
+        f" for {highest}.{notes}",
     )
 
 

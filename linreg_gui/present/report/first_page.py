@@ -98,7 +98,8 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
             "Each feature's share of what the model explains, and actual against predicted.", height, view
         )
     if picture == "means" and focus:
-        height = min(height, 150 + 36 * len(features_of(material.result)[focus].levels))
+        levels = len(features_of(material.result)[focus].levels)
+        height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
         "means": f"The mean of {what} for each level of {focus}.",
         "groups": f"Each {material.by} fitted by itself.",

@@ -144,10 +144,13 @@ def _row_columns(
     material: Material, table: Table, rows: list[int], labels: Column | None
 ) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
     """Each row's number, its label if wanted, and its most important features."""
+    known = material.result.table.with_columns(filter(None, [labels]))
     columns = [*filter(None, [labels]), *(table[name] for name in by_importance(material.result))][
         :_MOST_FEATURE_COLUMNS
     ]
-    lines = [(f"{table.sheet_row(row):,}", *(cell_text(column, row) for column in columns)) for row in rows]
+    lines = [
+        (f"{table.sheet_row(row):,}", *(cell_text(column, row, known) for column in columns)) for row in rows
+    ]
     return ("Row", *(column.name for column in columns)), lines
 
 

@@ -291,7 +291,7 @@ def test_correlations_are_copied_with_their_names(user):
 
 def test_the_findings_are_copied_as_text_that_nothing_runs(odd):
     mime = copy(odd, "Copy &equation and findings")
-    assert mime.text().startswith("Model: =1+1 = ")
+    assert mime.text().startswith("Model: predicted =1+1 = ")
     assert "img" not in dict(Page(mime.html()).tags)
 
 

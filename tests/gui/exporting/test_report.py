@@ -1,12 +1,21 @@
+import shutil
+import subprocess
+
 import docx
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from linreg_gui.cli import main
 from linreg_gui.files.project import Project, write_project
+from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
+from linreg_gui.gui.exporting.report_pdf import report_pdf
+from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
+from linreg_gui.present.results.tables import TextTable
+from linreg_gui.view_settings import DEFAULT_VIEW
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(4, 90))
@@ -40,7 +49,7 @@ def test_with_no_focus_it_leads_with_what_matters_most(user, report):
     assert (title, lead[:15]) == ("What matters most for pay", "x1 matters most")
     assert rest[1].startswith("Across the 3 levels of rank, pay runs from")
     text = "\n".join(rest)
-    assert text.count("held fixed") == text.count("levels of rank") == 1 and "predicted pay =" not in text
+    assert text.count("held fixed") == text.count("Across the") == 1 and "predicted pay =" not in text
 
 
 def test_the_focus_is_the_answer_on_page_one(user, report):
@@ -96,3 +105,20 @@ def test_the_choices_show_in_the_preview_and_last_with_the_project(user, report,
     write_project(Project(user.state.document, user.state.view), tmp_path / "p.linreg")
     assert main(["report", str(tmp_path / "p.linreg"), "-o", str(tmp_path / "again.docx")]) == 0
     assert words(tmp_path / "again.docx") == saved
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_a_pdf_keeps_each_heading_with_its_picture_and_loses_none(qapp):
+    image = QImage(68, 40, QImage.Format.Format_RGB32)
+    image.fill(0)
+    plots = [Plot("", 400, DEFAULT_VIEW) for _ in range(5)]
+    table = TextTable("", ("a", "b"), (("1", "2"),) * 12)
+    blocks = [
+        block for i, plot in enumerate(plots) for block in (Heading(f"Head{i}"), plot, *[table][: i % 2])
+    ]
+    pictures = {plot: Picture(png_bytes(image), f"Caption{i}") for i, plot in enumerate(plots)}
+    pdf = report_pdf(Report("", "", tuple(blocks)), pictures)
+    pages = (
+        subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode().split("\f")
+    )
+    assert [sum(f"Head{i}" in page and f"Caption{i}" in page for page in pages) for i in range(5)] == [1] * 5

@@ -8,6 +8,8 @@ from linreg_gui.model import Split, Table, fit
 from linreg_gui.model.fitting import coding
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.series import Series, time_column
+from linreg_gui.present.scenes.forecast import forecast_scene
+from linreg_gui.view_settings import ViewSettings
 
 LAG = {"before": "lag(y, 1, date)"}
 
@@ -98,3 +100,9 @@ def test_intervals_cover_linked_errors_where_ordinary_ones_do_not():
         )
     ours, ordinary = np.mean(hits, axis=0)
     assert ordinary < 0.8 and 0.9 < ours < 1
+
+
+def test_years_with_fractions_are_named_as_months():
+    result = fit({"time": np.round(2010 + np.arange(47) / 12, 3), "y": np.arange(47.0) % 5}, "y ~ time")
+    table = forecast_scene(result, ViewSettings(ahead=2)).table
+    assert [row[0] for row in table.rows] == ["2013-12", "2014-01"]
