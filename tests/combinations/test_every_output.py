@@ -208,3 +208,11 @@ def test_the_saved_project_in_the_window(linreg, user, tmp_path, seed):  # noqa:
         effect = {"y": slope, "log(y)": 100 * np.expm1(slope)}.get(case.target)
         effect = effect or 100 * np.average(high - low, weights=weights)
         assert np.isclose(numbers_in(shown), effect, rtol=0.06).any(), (effect, shown)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_every_remedy_runs_by_its_flags(linreg, capsys, seed):
+    checks = json.loads(linreg(draw(seed), "fit", "--full", "--json"))["checks"]
+    assert len({check["topic"] for check in checks}) == 12
+    for flags in {tuple(way["flags"]) for check in checks for way in check["remedies"] if way["flags"]}:
+        assert main(["fit", "data.csv", *flags, "--json"]) == 0, (flags, capsys.readouterr().err)

@@ -77,7 +77,7 @@ def groupings(result: Result) -> list[Grouping]:
         if known.mean() < 0.8:
             continue
         codes = group_codes(column, rows[known])
-        overall = own = one_way(residuals[known], codes)
+        overall = one_way(residuals[known], codes)
         differ = overall.p * len(candidates) < CHANCE
         tilt = _tilt_within(residuals[known], [values[known] for values in slopes[:4]], codes)
         if not differ and t_p_value(tilt, len(codes)) * len(slopes[:4]) * len(candidates) >= CHANCE:
@@ -88,7 +88,8 @@ def groupings(result: Result) -> list[Grouping]:
         # One level that holds most of the rows makes a column as good as a yes or no.
         effective = len(codes) ** 2 / (sizes @ sizes)
         units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
-        if len(sizes) >= FEWEST_IN_DESIGN and not _is_label(column, table):
+        numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
+        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or _is_label(column, table)):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
             numbering = balanced or _could_be_numbering(codes, result.y[some][known])
             units &= numbering and own.p * len(candidates) < CHANCE
@@ -96,7 +97,7 @@ def groupings(result: Result) -> list[Grouping]:
                 continue
         if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
             continue
-        likeness = own.between / (overall.between + overall.within)
+        likeness = overall.share
         others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
         alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2

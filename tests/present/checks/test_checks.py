@@ -258,3 +258,14 @@ def test_the_minister_steers_duncans_fit(reference):
     table, _ = read_spreadsheet(reference / "datasets" / "duncan.csv")
     check = checks_of(fit(table, "prestige ~ income + education"))[Topic.INFLUENCE]
     assert check.status is Status.WARNING and "minister" in check.detail
+
+
+def test_one_row_off_an_exact_line_is_named():
+    check = checks_of(fit({"x": np.arange(8), "y": [1, 3, 5, 7, 9, 11, 13, 16]}, "y ~ x"))[Topic.INFLUENCE]
+    assert check.rows.tolist() == [7]
+
+
+def test_groups_that_lie_along_the_line_can_still_reverse_it():
+    x = X / 3 + 4 * (ROW % 3)
+    result = fit({"x": x, "kind": np.array(list("abc"))[ROW % 3], "y": 12 * (ROW % 3) - x + 2 * E}, "y ~ x")
+    assert checks_of(result)[Topic.GROUPS].verdict == "x reverses within kind"
