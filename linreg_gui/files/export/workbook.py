@@ -12,6 +12,7 @@ from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.typical_rows import Feature, describe_inputs, typical_table
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.table import Table, estimates
 from linreg_gui.source import column_letters
 
@@ -64,8 +65,8 @@ def _write_results(writer: SheetWriter, result: Result, tables: Sequence[Printed
 
 def _write_calculator(book: Any, result: Result) -> None:
     """A column for each case, with the answer above the values that it is worked out from."""
-    writer, predictor, rows = _titled(book, "Calculator", "Calculator"), Predictor(result), dict[str, int]()
-
+    writer, rows = _titled(book, "Calculator", "Calculator"), dict[str, int]()
+    predictor = Predictor(result, CaseRecipes.for_typing(result.table, result.spec.formula.features))
     writer.sheet.set_column(0, _CASES, 28)
 
     def cell(case: int, name: str) -> str:
@@ -76,7 +77,7 @@ def _write_calculator(book: Any, result: Result) -> None:
     except Refusal as refusal:
         writer.text(1, 0, str(refusal))
         return
-    features = describe_inputs(result, [result.table[name] for name in rows])
+    features = describe_inputs(result, [predictor.recipes.columns[name] for name in rows])
     # The answer must follow from the values as they are shown.
     start = {name: round(found.typical, decimal_places(found.column)) for name, found in features.items()}
     typical = predictor.predict(predictor.shaped(typical_table(features, start))).fit

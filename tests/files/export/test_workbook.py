@@ -87,3 +87,15 @@ def test_more_rows_than_a_sheet_holds_are_refused_and_nothing_is_written(
     assert export("Price ~ Area") == 2
     assert "CSV instead" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["homes.csv"]
+
+
+def test_a_seasonal_model_has_a_forecast_and_a_calculator_that_asks_for_the_date(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = (f"{2020 + i // 12}-{i % 12 + 1:02}-01,{10 * (i % 12)}" for i in range(36))
+    (tmp_path / "a.csv").write_text("\n".join(["day,y", *lines]))
+    model = ["--column", "Month = month(day)", "--formula", "y ~ day + Month", "--focus", "day"]
+    assert main(["report", "a.csv", *model, "--rows", "a.xlsx"]) == 0
+    book = openpyxl.load_workbook("a.xlsx", data_only=True)
+    assert [cell.value for cell in book["Forecast"]["B"][1:4]] == pytest.approx([0, 10, 20], abs=1e-9)
+    asked = {row[0]: row[1] for row in book["Calculator"].values}
+    assert "Month" not in asked and asked["Predicted y"] == pytest.approx(10 * (asked["day"].month - 1))
