@@ -18,7 +18,7 @@ from linreg_gui.files.atomic import replacing
 from linreg_gui.gui.classroom.explore import fit_page_with_activities
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.views.plane_page import PlanePage
+from linreg_gui.gui.views.plane.page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, stage

@@ -51,7 +51,7 @@ class _Gestures(pg.ViewBox):
 
 
 class Plot(pg.PlotItem):
-    """Draw with `set_axes`, `frame` and `set_points`, and on the `under` and `over` sketches."""
+    """Draw with `set_up`, and then on the `under` and `over` sketches."""
 
     # The room that the axes need has changed.
     room_changed = Signal()
@@ -114,12 +114,33 @@ class Plot(pg.PlotItem):
         return self.sketch("over", 20)
 
     def wipe(self) -> None:
+        """Plots are reused, so nothing of one picture may carry over to the next."""
+        self.tool = None
+        self.setXLink(None)
+        self.setMaximumSize(-1, -1)
         for sketch in self._sketches.values():
             sketch.clear()
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
         self.cloud = self.given = NO_POINTS
         self.names.show_names(NO_POINTS, self.state, self._selected, Axis())
+
+    def set_up(
+        self,
+        x: Axis,
+        y: Axis,
+        x_range: Range,
+        y_range: Range,
+        cloud: Cloud = NO_POINTS,
+        *,
+        crowding: int = 1,
+        compact: bool = False,
+        y_ticks: bool = True,
+    ) -> None:
+        """The axes, the frame and the points at once. Markers shrink as among `crowding` times as many."""
+        self.set_axes(x, y, compact=compact, y_ticks=y_ticks)
+        self.frame(x_range, y_range)
+        self.set_points(cloud, crowding * len(cloud))
 
     def set_axes(
         self, x: Axis, y: Axis, *, compact: bool = False, x_ticks: bool = True, y_ticks: bool = True

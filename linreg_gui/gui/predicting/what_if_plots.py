@@ -70,8 +70,8 @@ class WhatIfCanvas(Canvas):
     def _dress_plot(self, plot: Plot, across: Axis, up: Axis, first: bool) -> None:
         """The plots share one y range, so the first in a row shows it for all."""
         look = self.state.look
+        plot.tool = self
         if plot not in self._dressed:
-            plot.tool = self
             plot.vb.geometryChanged.connect(self._place_editors)
             plot.geometryChanged.connect(self._place_editors)
         elif self._dressed[plot] == (across, up, first, look):

@@ -50,12 +50,9 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
     strip = shown.strip and scene.strip is not None and not scene.panels[0].axis.levels
     heights = (4, 1) if canvas.state.look.scale == 1 else (3, 2)
     plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
-    for plot in plots[len(cells) :] if spare else ():
-        plot.setXLink(None)
     compact = len(cells) > 4
 
     def draw(plot: Plot, panel: Panel, column: int) -> None:
-        plot.setXLink(None)
         across = panel.axis.unnamed if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
         up = scene.axis if column == 0 else scene.axis.unnamed

@@ -21,11 +21,9 @@ from linreg_gui.present.scenes.fit import FitScene, fit_scene
 from linreg_gui.view_settings import ViewSettings
 
 from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
-from .picture import Picture, PicturePage
 from .pictures import PICTURES
+from .pictures.picture import Picture, PicturePage
 from .question_bar import QuestionBar
-
-ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 
 
 def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False) -> FitScene:
@@ -138,9 +136,6 @@ class FitPage(PicturePage):
         self.adjusted.hide()
 
     def _wipe(self) -> None:
-        for plot in self.canvas.plots:
-            plot.tool = None
-            plot.setMaximumSize(-1, -1)
         self._drawn = None
         self.canvas.wipe()
         self.canvas.title = ""

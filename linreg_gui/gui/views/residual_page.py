@@ -100,9 +100,8 @@ class ResidualPage(PlotPage):
 
     def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:
         look, keys = self.state.look, []
-        plot.set_axes(figure.x_axis, figure.y_axis, compact=small)
-        plot.frame(figure.x_range, figure.y_range)
-        plot.set_points(figure.cloud, 4 * len(figure.cloud) if small else 0)
+        axes, ranges = (figure.x_axis, figure.y_axis), (figure.x_range, figure.y_range)
+        plot.set_up(*axes, *ranges, figure.cloud, crowding=4 if small else 1, compact=small)
         draw_shares(plot, figure.shares[1:] if figure.shares else (), small=False)
         keys += (
             [Key("Observed share" if small else figure.shares[0], style=OBSERVED)] if figure.shares else []

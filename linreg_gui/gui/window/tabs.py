@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.fit_page import FitPage
-from linreg_gui.gui.views.plane_page import PlanePage
+from linreg_gui.gui.views.plane.page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
 from linreg_gui.gui.widgets.basic import column
 from linreg_gui.present.scenes.fit import PANELS_A_PAGE

@@ -58,6 +58,11 @@ class Formula:
         """The names of the columns on the right-hand side."""
         return term_columns(self.variables)
 
+    def subject(self, focus: str | None) -> str | None:
+        """The feature in focus, or else the only one."""
+        features = self.features
+        return focus if focus in features else features[0] if len(features) == 1 else None
+
     @property
     def text(self) -> str:
         right = " + ".join(map(term_text, self.terms))

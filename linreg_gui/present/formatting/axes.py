@@ -110,6 +110,10 @@ class Axis:
         return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
 
 
+# An axis with neither a name nor ticks.
+NO_AXIS = Axis(levels=("",))
+
+
 def _log_ticks(low: float, high: float, most: int, base: float) -> dict[float, str]:
     first, last = (min(max(end * math.log10(base), -300), 300) for end in (low, high))
     if last - first < 0.6:

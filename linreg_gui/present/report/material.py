@@ -24,8 +24,7 @@ class Material:
 
     def __init__(self, document: Document, result: Result, view: ViewSettings) -> None:
         self.progress: Progress = unwatched
-        features = result.spec.formula.features
-        self.focus = view.focus if view.focus in features else features[0] if len(features) == 1 else None
+        self.focus = result.spec.formula.subject(view.focus)
         self.by = view.by if view.by is not None and view.by in result.table else None
         self.labels = label_column(result.table)
         timing = _timing_columns(result, view)

@@ -54,8 +54,7 @@ class ForecastScene:
 
 def asks_for_forecast(result: Result, view: ViewSettings) -> bool:
     """Whether the user has chosen the forecast, or a date is the feature in focus or the only one."""
-    features = result.spec.formula.features
-    name = view.focus if view.focus in features else features[0] if len(features) == 1 else None
+    name = result.spec.formula.subject(view.focus)
     return view.picture == "forecast" or (name is not None and result.table[name].kind is Kind.DATE)
 
 

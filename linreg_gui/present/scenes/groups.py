@@ -60,11 +60,11 @@ def groups_scene(result: Result, by: str, focus: str | None, progress: Progress)
     order = np.arange(len(names))
     if shown and not has_own_order(result.table[by]):
         order = np.argsort(-shown[0].found.estimate[:-1], kind="stable")
-    effects = tuple(_intervals(found, effect, order) for effect in shown)
+    effects = tuple(_intervals(found, effect, order, coloured=lines is not None) for effect in shown)
     return GroupsScene(result, by, lines, effects, groups_table(found), verdict(found, focus))
 
 
-def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray) -> Intervals:
+def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray, coloured: bool) -> Intervals:
     names, (spoken, axis) = list(found.groups.fits), as_effects(found.result, effect.found, effect.title)
     texts = tuple(signed_size(found.result, value) for value in effect.found.estimate[order])
     low, high = range_of(spoken, order, spoken.estimate[-1:])
@@ -80,6 +80,7 @@ def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray) -> I
         texts if len(order) <= MOST_LABELLED else (),
         overall=spoken.estimate[-1],
         zero=0.0,
+        colours=tuple(order.tolist()) if coloured else (),
     )
 
 

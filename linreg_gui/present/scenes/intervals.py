@@ -42,6 +42,8 @@ class Intervals:
     zero: float = math.nan
     # How many lines to make room for, if it must match a neighbour.
     lines: int = 0
+    # Which of the groups' colours each one has, if they do not all have the first.
+    colours: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

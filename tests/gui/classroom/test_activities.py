@@ -209,3 +209,18 @@ def test_every_activity_copes_with_odd_data_and_settings(user, data, formula):
         told = activity.advice.isVisible() or user.window.headline.trouble.isVisible()
         assert told or activity.figures is not None
         assert "nan" not in activity.readout.text()
+
+
+def test_a_plot_that_an_activity_put_away_selects_points_when_it_is_next_used(user):
+    user.load({"x": X, "z": X[::-1] ** 2, "y": Y}, "y ~ x")
+    start(user, "guess")
+    user.press_button("Reveal the best line")
+    user.press_button("Hide the best line")
+    start(user, "none")
+    user.tick("z")
+    canvas = user.window.views.page("fit").canvas
+    (left, right), (low, high) = canvas.plots[1].home
+    inset = (right - left) / 100, (high - low) / 100
+    corners = (left + inset[0], low + inset[1]), (right - inset[0], high - inset[1])
+    user.drag(canvas.viewport(), *(spot(canvas, *corner, plot=1) for corner in corners))
+    assert user.state.selection.all() and user.state.view.guess is None

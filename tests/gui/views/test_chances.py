@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn import metrics
 
-from linreg_gui.gui.views.threshold_picture import ThresholdControls
+from linreg_gui.gui.views.pictures.threshold import ThresholdControls
 from linreg_gui.model import Split
 from tests.gui.user import has_colour, spot
 

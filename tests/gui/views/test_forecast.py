@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.gui.views.forecast_drawing import ForecastControls
+from linreg_gui.gui.views.pictures.forecast import ForecastControls
 from tests.gui.user import has_colour, spot
 
 WEEKS = np.datetime64("2024-01-01") + 7 * np.arange(40)

@@ -95,10 +95,7 @@ class Activity(QWidget, Generic[Figures]):
     def own_plots(self, count: int) -> list[Plot]:
         """Blank plots, two to a row, for what is not a scene of the fit."""
         self.page.clear()
-        plots = self.canvas.arrange([(*divmod(i, 2), 1) for i in range(count)])
-        for plot in plots:
-            plot.setXLink(None)
-        return plots
+        return self.canvas.arrange([(*divmod(i, 2), 1) for i in range(count)])
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Figures:
         """The numbers to draw, or a Refusal. This may run on another thread."""

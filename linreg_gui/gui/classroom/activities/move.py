@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout
 
-from linreg_gui.gui.classroom.points import with_new_point, with_point, without_points
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
@@ -27,6 +26,7 @@ from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import Activity, framed, given_frame, needs_line
+from .point_edits import with_new_point, with_point, without_points
 
 _BLANK = ((0.0, 10.0), (0.0, 10.0))
 _ROOM = 0.15

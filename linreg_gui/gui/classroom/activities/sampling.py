@@ -27,7 +27,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.fit import FitScene
-from linreg_gui.present.scenes.sampling import ENOUGH, SHOWN_INTERVALS, Pile, pile, tally
+from linreg_gui.present.teaching.sampling import ENOUGH, SHOWN_INTERVALS, Pile, pile, tally
 
 from .marks import NO_AXIS, Rings
 from .repeating import FEW, Repeating, Slope

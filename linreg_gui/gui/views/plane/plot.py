@@ -18,9 +18,9 @@ from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.scenes.cloud import BELOW, NO_POINTS, OTHER, Cloud
 from linreg_gui.present.scenes.plane import PlaneScene
 
+from .box import Box, draw_box, fitted_box
 from .camera import Camera, opening
-from .plane_box import Box, draw_box, fitted_box
-from .plane_surfaces import draw_surfaces
+from .surfaces import draw_surfaces
 
 _DEGREES_A_PIXEL = 0.4
 _DEGREES_A_NUDGE = 60

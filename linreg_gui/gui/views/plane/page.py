@@ -13,6 +13,7 @@ from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD, Look
+from linreg_gui.gui.views.page import PlotPage
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -33,10 +34,9 @@ from linreg_gui.present.scenes.cloud import BELOW, HELD_OUT, OTHER
 from linreg_gui.present.scenes.plane import PlaneScene, plane_scene
 
 from .camera import FROM_ABOVE, Camera, edge_on
-from .fit_page import ADJUSTING
-from .page import PlotPage
-from .plane_plot import PlanePlot
+from .plot import PlanePlot
 
+_ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 _GESTURES = "Drag or use the arrow keys to turn, scroll to zoom, Shift-drag to select, double-click to reset."
 
 
@@ -107,7 +107,7 @@ class PlanePage(PlotPage):
         for picker, shown in zip((self.first, self.second), scene.names, strict=True):
             picker.offer([(name, name) for name in scene.choices], shown)
             picker.setVisible(len(scene.choices) > 2)
-        self.adjusted.offer(ADJUSTING, self.state.view.adjusted)
+        self.adjusted.offer(_ADJUSTING, self.state.view.adjusted)
         self.adjusted.setVisible(scene.adjustable)
         for widget in (self.reset_button, self.edge_on, self.from_above):
             widget.show()

@@ -17,7 +17,6 @@ from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.scenes.tables import offered_tables
 from linreg_gui.view_settings import DEFAULT_VIEW
 
-from .answer_drawing import frame
 from .picture import Picture, PicturePage
 
 
@@ -55,7 +54,7 @@ def _draw(page: PicturePage, table: ResultTable) -> None:
 
 def _draw_histogram(page: PicturePage, edges: np.ndarray, counts: np.ndarray, expected: np.ndarray) -> None:
     plot, look, gap = page.canvas.single(), page.state.look, 0.04 * (edges[1] - edges[0])
-    frame(plot, Axis("Residual"), Axis("Rows"), span(edges, margin=0.02), (0, 1.06 * max(*counts, *expected)))
+    plot.set_up(Axis("Residual"), Axis("Rows"), span(edges, margin=0.02), (0, 1.06 * max(*counts, *expected)))
     with plot.under as under, plot.over as over:
         under.boxes(edges[:-1] + gap, edges[1:] - gap, 0 * counts, counts, look.groups[0], 0.6)
         over.line((edges[:-1] + edges[1:]) / 2, expected, look.fit)

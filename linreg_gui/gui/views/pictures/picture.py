@@ -12,14 +12,13 @@ from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.views.page import PlotPage
 from linreg_gui.gui.widgets.basic import column, holder, row
 from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.view_settings import ViewSettings
-
-from .page import PlotPage
 
 _ROWS_UNDER_A_PLOT = 5
 _ANY_HEIGHT = (1 << 24) - 1
@@ -49,7 +48,7 @@ class PicturePage(PlotPage):
         if self.table is None and table is not None:
             self.table = ResultView(self.state)
             self._table_layout.addWidget(self.table)
-        if self.table is None or table is None is self.table.table:
+        if self.table is None or (table is None and self.table.table is None):
             return
         self.table.show_table(table)
         if alone:
@@ -82,9 +81,3 @@ class Picture:
     controls: Callable[[AppState], QWidget] | None = None
     # The settings that it reads, other than the focus.
     view_keys: tuple[str, ...] = ()
-
-
-def subject(result: Result, view: ViewSettings) -> str | None:
-    """The feature in focus, or the only one."""
-    features = result.spec.formula.features
-    return view.focus if view.focus in features else features[0] if len(features) == 1 else None

@@ -16,7 +16,7 @@ from linreg_gui.gui.widgets.basic import label, row
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.numbers import percent, share
-from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.threshold import ThresholdScene, Tile, threshold_scene
 
 from .picture import Picture, PicturePage
@@ -59,11 +59,11 @@ def _draw(page: PicturePage, scene: ThresholdScene) -> None:
 
 def _draw_counts(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
     look, levels = plot.state.look, (scene.event.level, scene.event.other)
-    plot.set_axes(
-        Axis("Called", levels=levels), Axis(f"Actual {scene.event.target.label}", levels=levels[::-1])
+    called, actual = (
+        Axis("Called", levels=levels),
+        Axis(f"Actual {scene.event.target.label}", levels=levels[::-1]),
     )
-    plot.frame((-0.5, 1.5), (-0.5, 1.5))
-    plot.set_points(NO_POINTS)
+    plot.set_up(called, actual, (-0.5, 1.5), (-0.5, 1.5))
     with plot.over as over:
         over.boxes([-0.5], [1.5], [-0.5], [1.5], look.paper, 1)
         for tile in tiles:
@@ -74,24 +74,19 @@ def _draw_counts(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
         for tile in tiles:
             x, y, verdict = tile.column, 1 - tile.row, "right" if tile.row == tile.column else "wrong"
             words.text(x, y, tile.text, look.ink, (0.5, 0.85), TITLE, bold=True)
-            words.text(
-                x, y, f"{percent(tile.share, 3)} {verdict}" if tile.share >= 0 else "", look.ink, (0.5, 0)
-            )
+            if not math.isnan(tile.share):
+                words.text(x, y, f"{percent(tile.share, 3)} {verdict}", look.ink, (0.5, 0))
 
 
 def _draw_roc(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
     look = plot.state.look
-    plot.set_axes(
-        Axis("False positive rate", is_share=True),
-        Axis("True positive rate", is_share=True),
-    )
-    plot.frame(_RATES, _RATES)
+    false, true = Axis("False positive rate", is_share=True), Axis("True positive rate", is_share=True)
+    plot.set_up(false, true, _RATES, _RATES, Cloud.of(np.array([tiles[2].share]), np.array([tiles[0].share])))
     x, y = scene.roc
     with plot.under as under:
         under.band(x, np.zeros(len(x)), y, look.fit, 0.08)
         under.line([0, 1], [0, 1], look.muted, 1.2, DASHED)
         under.line(x, y, look.fit, 2.4)
-    plot.set_points(Cloud.of(np.array([tiles[2].share]), np.array([tiles[0].share])))
 
 
 THRESHOLD_PICTURE = Picture(

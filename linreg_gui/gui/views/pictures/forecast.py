@@ -1,4 +1,4 @@
-"""Drawing a forecast, with its controls and the table in which other features' values are typed."""
+"""The picture for a date: actual and fitted over time, and what comes next, given any typed values."""
 
 from __future__ import annotations
 
@@ -16,17 +16,21 @@ from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link, tooltip, wrapping_row
 from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
+from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene
+from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, asks_for_forecast, forecast_scene
+from linreg_gui.view_settings import ViewSettings
 
-from .answer_drawing import frame
-from .picture import PicturePage
+from .picture import Picture, PicturePage
 
 _BAND_OPACITY, _ROWS_ON_SHOW = 0.18, 3
+# Up to this many rows, looking for a table's time takes less than a frame.
+_QUICK_ROWS = 20_000
 
 
 class ForecastControls(QWidget):
@@ -65,10 +69,9 @@ class ForecastControls(QWidget):
         self._state.edit("Change the test split", self._state.document.with_spec(split=split))
 
 
-def draw_forecast(page: PicturePage, scene: ForecastScene) -> None:
+def _draw(page: PicturePage, scene: ForecastScene) -> None:
     plot, look, cloud, found = page.canvas.single(), page.state.look, scene.cloud, scene.forecast.found
-    frame(plot, scene.x_axis, scene.y_axis, scene.x_range, scene.y_range)
-    plot.set_points(cloud, crowd=4 * len(cloud))
+    plot.set_up(scene.x_axis, scene.y_axis, scene.x_range, scene.y_range, cloud, crowding=4)
     (bottom, top), x = scene.y_range, scene.forecast.rows.times
     floor, ceiling = bottom - 50 * (top - bottom), top + 50 * (top - bottom)
     fit, low, high = np.clip([found.fit, *found.widest], floor, ceiling)
@@ -139,3 +142,23 @@ def _plan(state: AppState, column: Column, period: int, text: str) -> None:
         state.report(refusal)
         return
     state.set_view(plans=(plans | {column.name: tuple(typed.items())} if typed else plans) or None)
+
+
+def _applies(result: Result, view: ViewSettings) -> bool:
+    recipes, table = forecast_recipes(result), result.table
+    if recipes.looks_back or any(column.kind is Kind.DATE for column in recipes.columns.values()):
+        return time_column(result, view.focus, search=False) is not None
+    likely = view.focus or any(column.kind is Kind.DATE or column.is_years for column in table.columns)
+    return bool(likely) and table.n_rows <= _QUICK_ROWS and time_column(result) is not None
+
+
+FORECAST_PICTURE = Picture(
+    "forecast",
+    "Forecast",
+    _applies,
+    lambda seen, progress: forecast_scene(seen.result, seen.view, progress),
+    _draw,
+    asks_for_forecast,
+    ForecastControls,
+    ("ahead", "forecast_group", "plans"),
+)

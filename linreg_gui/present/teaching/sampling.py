@@ -14,8 +14,7 @@ from linreg_gui.model.teaching.resampling import Samples, sampled_curves
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range, span
 from linreg_gui.present.formatting.numbers import interval, number, percent
-
-from .fit import FitScene
+from linreg_gui.present.scenes.fit import FitScene
 
 SHOWN_INTERVALS = 60
 _SHOWN_LINES = 150
