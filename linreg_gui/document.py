@@ -11,14 +11,13 @@ import numpy as np
 from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
 from .model.fitting.event import is_two_valued
 from .model.formulas.column_roles import as_feature, best_feature
-from .model.formulas.expression import Expr
+from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
 from .model.formulas.spec import Exclusion, Spec
 from .model.refusal import Refusal
 from .model.shaping.cells import with_blank_rows, with_values
 from .model.shaping.following import reshaped, with_left_out, with_renamed_levels
-from .model.shaping.functions import MISSING
 from .model.shaping.recipes import Computed, Recipe, Rename, RollUp, needed
 from .model.shaping.shaped_table import (
     ShapedTable,
@@ -162,8 +161,8 @@ class Document:
 
     def flag_of(self, name: str) -> str | None:
         """The column that says where this one had gaps, if they have since been filled."""
-        test = Expr(MISSING, (Expr.column(name),))
-        flags = (r.name for r in self.recipes if isinstance(r, Computed) and r.tree == test)
+        test = f"missing({quoted(name)})"
+        flags = (r.name for r in self.recipes if isinstance(r, Computed) and r.tree.text == test)
         return next((flag for flag in flags if flag in self.table and not self.table[name].n_missing), None)
 
     def with_data(self, table: Table, source: Source, left_out: tuple[Exclusion, ...] = ()) -> Document:

@@ -29,9 +29,10 @@ from linreg_gui.model.fitting.fit import check_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.functions import FUNCTIONS, Function
 from linreg_gui.model.shaping.ideas import ideas
-from linreg_gui.model.shaping.parser import Misread, spelt_name
+from linreg_gui.model.shaping.parser import Misread
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
+from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Kind
 
 from .step_dialog import Preview, StepDialog

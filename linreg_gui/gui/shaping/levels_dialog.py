@@ -14,7 +14,7 @@ from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, r
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.shaping.levels import level_counts
-from linreg_gui.model.shaping.parser import spelt_name
+from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Column
 
 from .step_dialog import StepDialog

@@ -19,7 +19,7 @@ from linreg_gui.model.time.periods import Period
 
 from .functions import Function
 from .lags import MOST_PERIODS, Timeline
-from .parser import spelt_name
+from .tokens import spelt_name
 from .values import as_numbers, joint_codes, labelled, measured
 
 _MOST_GROUPS_TRIED = 20

@@ -14,8 +14,8 @@ from linreg_gui.model.time.order import time_order
 from linreg_gui.model.time.periods import period_of
 
 from .levels import level_counts
-from .parser import spelt_name
 from .recipes import Computed, unused_name
+from .tokens import spelt_name
 
 _PERIODS_AVERAGED = {"day": 7, "working day": 5, "week": 4, "quarter": 4, "hour": 24}
 # For each unit that dates can be rolled up to: its function, and its length in days.

@@ -5,10 +5,9 @@ from __future__ import annotations
 import difflib
 import math
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
-from linreg_gui.model.formulas.expression import BARE_NAME, Expr, quoted
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import (
     ADD,
     LOG,
@@ -22,20 +21,10 @@ from linreg_gui.model.formulas.operators import (
 from linreg_gui.model.refusal import Refusal
 
 from .functions import COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS, Function
+from .tokens import CONSTANTS, Token, tokens
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100
-NAME = rf"`(?:[^`]|``)*+`|\[[^\]]*\]|{BARE_NAME}"
-_TOKEN = re.compile(
-    r"(?P<number>(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))"
-    r"""|(?P<text>"(?:[^"]|"")*+"|'(?:[^']|'')*+'|“[^”]*”)"""
-    rf"|(?P<call>{BARE_NAME})(?=\s*\()|(?P<name>{NAME})"
-    r"|(?P<sign>\*\*|[<>!=]=|<>|&&|\|\||[-+*/^<>=!&|(),;−×÷≤≥≠])|(?P<other>\w+|\S)"
-)
-_SAME_SIGNS = {"^": "**", "==": "=", "<>": "!=", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
-_SAME_SIGNS |= {";": ",", "−": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
-_WORDS = ("and", "or", "not")
-_CONSTANTS = {"TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0, "NA": math.nan}
 _SPACES_HINT = "A name with spaces or signs needs backticks: `unit price`."
 
 
@@ -49,45 +38,6 @@ class Misread(Refusal):
         super().__init__(
             f"{refusal} See character {start + 1}: {place}", code=refusal.code, column=refusal.column
         )
-
-
-@dataclass(frozen=True)
-class _Token:
-    kind: str
-    value: str
-    start: int
-    end: int
-
-
-def spelt_name(name: str) -> str:
-    """A column's name as an expression spells it."""
-    return f"`{name}`" if name in _CONSTANTS or name.lower() in _WORDS else quoted(name)
-
-
-def unquoted(text: str) -> str:
-    mark = text[:1]
-    return text[1:-1].replace(2 * mark, mark) if mark in "`\"'" else text[1:-1] if mark in "[“" else text
-
-
-def _tokens(text: str) -> list[_Token]:
-    found = []
-    for match in _TOKEN.finditer(text):
-        kind, value = str(match.lastgroup), match[0]
-        if kind in ("name", "call") and value.lower() in _WORDS:
-            kind, value = "sign", value.lower()
-        elif kind == "name" and value in _CONSTANTS:
-            kind = "constant"
-        value = unquoted(value) if kind in ("name", "text") else _SAME_SIGNS.get(value, value)
-        found.append(_Token(kind, value, *match.span()))
-    return [*found, _Token("end", "", len(text), len(text))]
-
-
-def with_name(text: str, old: str, new: str) -> str:
-    """The same text with one column under another name."""
-    for token in reversed(_tokens(text)):
-        if (token.kind, token.value) == ("name", old):
-            text = text[: token.start] + spelt_name(new) + text[token.end :]
-    return text
 
 
 def parse_expression(text: str) -> Expr:
@@ -111,24 +61,24 @@ def _parsed(text: str) -> tuple[Expr, dict[Expr, tuple[int, int]]]:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._text, self._tokens, self._at = text, _tokens(text), 0
+        self._text, self._tokens, self._at = text, tokens(text), 0
         self._depth = 0
         self._heights: dict[int, int] = {}
         self._made: list[Expr] = []
         self.places: dict[Expr, tuple[int, int]] = {}
 
     @property
-    def _next(self) -> _Token:
+    def _next(self) -> Token:
         return self._tokens[self._at]
 
     @property
     def _sign(self) -> str | None:
         return self._next.value if self._next.kind in ("sign", "end") else None
 
-    def _error(self, message: str, first: _Token, last: _Token | None = None) -> Misread:
+    def _error(self, message: str, first: Token, last: Token | None = None) -> Misread:
         return Misread(Refusal(message, code="expression"), self._text, first.start, (last or first).end)
 
-    def _placed(self, node: Expr, first: _Token) -> Expr:
+    def _placed(self, node: Expr, first: Token) -> Expr:
         self._made.append(node)
         height = self._heights[id(node)] = 1 + max(
             (self._heights.get(id(a), 1) for a in node.args), default=0
@@ -153,7 +103,7 @@ class _Parser:
         else:
             raise self._error(f"A sign such as + or * is missing here. {_SPACES_HINT}", token)
 
-    def _unexpected(self, token: _Token) -> Misread:
+    def _unexpected(self, token: Token) -> Misread:
         if token.kind == "end":
             return self._error("The expression stops short: a column or a number is needed here.", token)
         if token.value in ("`", '"', "'", "[", "“"):
@@ -200,14 +150,14 @@ class _Parser:
             case "text":
                 return self._placed(Expr.quote(token.value), token)
             case "constant":
-                return Expr.number(_CONSTANTS[token.value])
+                return Expr.number(CONSTANTS[token.value])
             case "number" if math.isfinite(float(token.value)):
                 return Expr.number(float(token.value))
             case "number":
                 raise self._error("This number is too large.", token)
         raise self._unexpected(token)
 
-    def _call(self, token: _Token) -> Expr:
+    def _call(self, token: Token) -> Expr:
         name = token.value.lower().removeprefix("np.")
         function = LOG if name == "log1p" else FUNCTIONS.get(SYNONYMS.get(name, name))
         if function is None:

@@ -10,12 +10,11 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Condition, Exclusion
 from linreg_gui.model.refusal import Refusal
 
-from .functions import Function
-from .parser import NAME, parse_expression, spelt_name, unquoted, with_name
+from .tokens import NAME, spelt_name, unquoted, with_name
 
 MOST_RECIPES = 500
-_DEFINITION = re.compile(r"\s*(`(?:[^`]|``)*+`|[^=]*?)\s*=(?!=)(.*)", re.DOTALL)
-_RENAME = re.compile(rf"rename\s*\(\s*({NAME})\s*\)", re.IGNORECASE)
+_DEFINITION = r"(?s)\s*(`(?:[^`]|``)*+`|[^=]*?)\s*=(?!=)(.*)"
+_RENAME = rf"(?i)rename\s*\(\s*({NAME})\s*\)"
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,13 @@ class Computed:
     expression: str
 
     def __post_init__(self) -> None:
-        parse_expression(self.expression)
+        _ = self.tree
 
     @property
     def tree(self) -> Expr:
+        # The functions are loaded on first use, as most files need none.
+        from .parser import parse_expression
+
         return parse_expression(self.expression)
 
     @property
@@ -45,14 +47,14 @@ class Computed:
     def tidies(self) -> bool:
         """Whether it takes the place of the column that it reads, as region = pool(region, 10) does."""
         node = self.tree
-        while isinstance(node.operator, Function) and node.operator.tidies:
+        while getattr(node.operator, "tidies", False):
             node = node.args[0]
         return node is not self.tree and node == Expr.column(self.name)
 
     @property
     def looks_back(self) -> tuple[Expr, ...]:
         """Its lags, changes and moving averages. Each has x, k, the time and any groups as its `args`."""
-        return tuple(n for n in self.tree.parts if isinstance(n.operator, Function) and n.operator.look_back)
+        return tuple(n for n in self.tree.parts if getattr(n.operator, "look_back", None))
 
     @property
     def text(self) -> str:
@@ -138,11 +140,11 @@ def _own_columns(node: Expr) -> set[str]:
 
 def read_recipe(text: str) -> Computed | Rename:
     """From NAME = EXPRESSION."""
-    match = _DEFINITION.fullmatch(text)
+    match = re.fullmatch(_DEFINITION, text)
     if not match or not match[1] or match[1][-1] in "<>!":
         raise Refusal('Name the column and then say what it is, as in "Margin = profit / sales".')
     name = unquoted(match[1]) if re.fullmatch(NAME, match[1]) else match[1]
-    renamed = _RENAME.fullmatch(match[2].strip())
+    renamed = re.fullmatch(_RENAME, match[2].strip())
     return Rename(name, unquoted(renamed[1])) if renamed else Computed(name, match[2].strip())
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import InitVar, dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 
-from .computed import Working, work_out
 from .recipes import MOST_RECIPES, Computed, Recipe, Rename, RollUp, appended, unused_name
-from .roll_up import rolled_up
 from .values import blank
+
+if TYPE_CHECKING:
+    from .computed import Working
 
 MOST_LETTERS = 200
 # Up to this many rows, a step takes less than a frame.
@@ -147,6 +149,8 @@ def _objection(stage: Stage) -> Refusal | None:
 
 
 def _applied(recipe: Recipe, table: Table, groups: np.ndarray | None, earlier: Stage | None) -> Stage:
+    from .computed import work_out
+
     if earlier and earlier.before is table:
         return earlier
     if isinstance(recipe, RollUp):
@@ -175,6 +179,8 @@ def _applied(recipe: Recipe, table: Table, groups: np.ndarray | None, earlier: S
 
 
 def _roll_up(recipe: RollUp, table: Table, groups: np.ndarray | None) -> Stage:
+    from .roll_up import rolled_up
+
     excluded = np.zeros(table.n_rows, dtype=bool)
     for exclusion in recipe.exclusions:
         if groups is not None or exclusion.rows.max() >= table.n_rows:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.shaping.parser import spelt_name
+from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
 

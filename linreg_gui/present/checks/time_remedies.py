@@ -11,8 +11,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.shaping.parser import spelt_name
 from linreg_gui.model.shaping.recipes import Computed, unused_name
+from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.time.order import TimeOrder
 from linreg_gui.model.time.periods import period_of
 

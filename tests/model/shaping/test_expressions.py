@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from linreg_gui.model import Kind, Refusal, Table
 from linreg_gui.model.shaping.functions import FUNCTIONS
 from linreg_gui.model.shaping.new_cases import CaseRecipes
-from linreg_gui.model.shaping.parser import Misread, parse_expression, spelt_name, with_name
+from linreg_gui.model.shaping.parser import Misread, parse_expression
 from linreg_gui.model.shaping.recipes import Computed, Rename, read_recipe
 from linreg_gui.model.shaping.shaped_table import checked, shaped
+from linreg_gui.model.shaping.tokens import spelt_name, with_name
 
 NAN = np.nan
 TABLE = Table.from_mapping(
