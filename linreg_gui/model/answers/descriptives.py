@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.model.fitting.cross_products import moments
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
+from linreg_gui.model.numerics.medians import median
 
 from .cases import row_shares
 
@@ -37,13 +38,7 @@ def describe(result: Result, values: np.ndarray) -> Description:
     shares, cases = row_shares(result), result.n_cases
     mean = float(shares @ values)
     sd = math.sqrt(shares @ (values - mean) ** 2 * cases / (cases - 1)) if cases > 1 else math.nan
-    if result.weights is None:
-        median = np.median(values)
-    else:
-        order = np.argsort(values)
-        below = np.cumsum(shares[order])
-        median = values[order[np.searchsorted(below, (0.5 - 1e-12, 0.5 + 1e-12))]].mean()
-    return Description(mean, sd, float(values.min()), float(median), float(values.max()))
+    return Description(mean, sd, float(values.min()), median(values, result.weights), float(values.max()))
 
 
 def correlations(result: Result) -> Correlations:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.answers.cases import row_shares
 from linreg_gui.model.fitting.cross_products import moments
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
@@ -16,7 +17,6 @@ from linreg_gui.model.formulas.formula import Formula, term_columns
 from linreg_gui.model.subsample import subsample
 
 from .anova import group_inflation
-from .residual_tests import standard_scores
 from .trials import enough_of, plain_effects
 
 INFLATION = 10.0
@@ -83,13 +83,21 @@ def flipped_signs(result: Result) -> list[FlippedSign]:
     if len(features) < 2 or not result.spec.formula.intercept:
         return []
     some = np.arange(result.n_used)[subsample(result.n_used)]
-    design, y = result.design_among(some), standard_scores(result.y[some])
+    design, shares = result.design_among(some), row_shares(result, some)
+
+    def scored(values: np.ndarray) -> np.ndarray:
+        centred = values - shares @ values
+        return centred / (math.sqrt(shares @ centred**2) or 1.0)
+
+    y = scored(result.y[some])
+    # Uneven weights are worth fewer rows, unless they are counts.
+    worth = 1 / (shares @ shares) if result.counts is None else result.counts[some].sum()
     estimate = np.nan_to_num(result.coefficients.estimate)
     flipped = []
     for entry in plain_effects(result):
-        x = standard_scores(design.values[entry.term[0]].astype(float))
-        r = float(x @ y) / len(y)
-        if r * estimate[entry.positions.start] < 0 and abs(r) * math.sqrt(len(y)) > 2:
+        x = shares * scored(design.values[entry.term[0]])
+        r = float(x @ y)
+        if r * estimate[entry.positions.start] < 0 and abs(r) * math.sqrt(worth) > 2:
             flipped.append((entry, r, x * np.sign(r)))
     if not flipped:
         return []

@@ -14,8 +14,8 @@ def largest_dfbetas(found: Diagnostics, positions: list[int], most: int) -> tupl
     result, solution = found.result, found.result.solution
     pulls = solution.basis @ (solution.raw_basis[positions] / result.unscaled_errors[positions, None]).T
     with np.errstate(all="ignore"):
-        weights = 1.0 if result.working_weights is None else result.working_weights
-        factors = found.rstudent * np.sqrt(weights / (1 - result.leverage))
+        weights = 1.0 if result.case_weights is None else result.case_weights
+        factors = found.weighted_rstudent * np.sqrt(weights / (1 - result.leverage))
         largest = np.empty(result.n_used)
         for part, block in mapped_blocks(result.design, solution.shift, pulls):
             largest[part] = np.abs(block).max(axis=0) * np.abs(factors[part])

@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.numerics import normality
 
 from . import anova, residual_tests
@@ -17,7 +18,10 @@ from . import anova, residual_tests
 
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """Per-row arrays run parallel to `result.rows`, with NaN on a row that decides its own fitted value."""
+    """Per-row arrays run parallel to `result.rows`, with NaN on a row that decides its own fitted value.
+
+    Where the weights are counts, the figures are those of one of the row's cases.
+    """
 
     result: Result
 
@@ -47,7 +51,7 @@ class Diagnostics:
 
     @cached_property
     def shapiro_wilk(self) -> normality.ShapiroWilk | None:
-        return normality.shapiro_wilk(self.result.scaled_residuals) if self.result.has_squares else None
+        return residual_tests.shapiro_wilk(self.result)
 
     @cached_property
     def reset(self) -> residual_tests.Reset | None:
@@ -60,28 +64,47 @@ class Diagnostics:
 
     @cached_property
     def rstandard(self) -> np.ndarray:
-        return self.result.scaled_residuals / np.sqrt(self._freedom * (self.result.dispersion or math.nan))
+        return self._standardised(self.result.scaled_residuals)
 
     @cached_property
     def rstudent(self) -> np.ndarray:
         """Infinite on a row without which the fit would be exact."""
-        if not self.result.has_squares:
-            # With no spread to estimate, leaving the row out changes nothing.
-            return self.rstandard
-        df = self.result.df_resid
-        with np.errstate(all="ignore"):
-            return self.rstandard * np.sqrt((df - 1 or math.nan) / np.maximum(df - self.rstandard**2, 0))
+        return self._studentised(self.rstandard)
 
     @cached_property
     def cooks(self) -> np.ndarray:
-        result = self.result
-        scale = result.rank * result.dispersion or math.nan
-        return (result.weighted_residuals / self._freedom) ** 2 * result.leverage / scale
+        return (
+            self._weighted_rstandard**2
+            * self.result.leverage
+            / self._freedom
+            / (self.result.rank or math.nan)
+        )
 
     @cached_property
     def dffits(self) -> np.ndarray:
         with np.errstate(invalid="ignore"):
-            return self.rstudent * np.sqrt(self.result.leverage / self._freedom)
+            return self.weighted_rstudent * np.sqrt(self.result.leverage / self._freedom)
+
+    @cached_property
+    def weighted_rstudent(self) -> np.ndarray:
+        """A survey weight does not make a row lie further off, but it does make it pull harder."""
+        return self._studentised(self._weighted_rstandard)
+
+    @cached_property
+    def _weighted_rstandard(self) -> np.ndarray:
+        is_survey = self.result.spec.weight_kind is WeightKind.SURVEY
+        return self._standardised(self.result.weighted_residuals) if is_survey else self.rstandard
+
+    def _standardised(self, residuals: np.ndarray) -> np.ndarray:
+        return residuals / np.sqrt(self._freedom * (self.result.dispersion or math.nan))
+
+    def _studentised(self, standardised: np.ndarray) -> np.ndarray:
+        if not self.result.has_squares:
+            # With no spread to estimate, leaving the row out changes nothing.
+            return standardised
+        df = self.result.df_resid
+        with np.errstate(all="ignore"):
+            return standardised * np.sqrt((df - 1 or math.nan) / np.maximum(df - standardised**2, 0))
 
     @cached_property
     def _freedom(self) -> np.ndarray:

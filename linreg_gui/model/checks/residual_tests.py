@@ -11,6 +11,7 @@ from linreg_gui.model.fitting.coding import plan_coding
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import solve
+from linreg_gui.model.numerics import normality
 from linreg_gui.model.numerics.distributions import chi2_tail, f_tail
 from linreg_gui.model.progress import unwatched
 
@@ -39,26 +40,37 @@ class Reset:
 
 
 def breusch_pagan(result: Result) -> BreuschPagan | None:
-    """Koenker's form: n R² of the squared residuals on a constant and the model's columns, unweighted."""
+    """Koenker's form: n R² of the squared residuals on a constant and the model's columns.
+
+    Only counts weight it.
+    """
     if not result.summary.rss > 0:
         return None
     design, spec = result.design, result.spec
     if not spec.formula.intercept:
         spec = replace(spec, formula=replace(spec.formula, intercept=True))
         design = Design(plan_coding(result.table, spec, design.rows), result.table, design.rows)
-    auxiliary = solve(design, result.scaled_residuals**2 / result.summary.mse, None, unwatched)
+    auxiliary = solve(design, result.scaled_residuals**2 / result.summary.mse, result.counts, unwatched)
     explained = auxiliary.explained
-    if auxiliary.rank < 2 or explained + auxiliary.rss <= ADDS_NOTHING * result.n_used:
+    if auxiliary.rank < 2 or explained + auxiliary.rss <= ADDS_NOTHING * result.n_cases:
         return None
-    statistic = result.n_used * explained / (explained + auxiliary.rss)
+    statistic = result.n_cases * explained / (explained + auxiliary.rss)
     return BreuschPagan(statistic, auxiliary.rank - 1, chi2_tail(statistic, auxiliary.rank - 1))
 
 
 def durbin_watson(result: Result) -> DurbinWatson | None:
-    if not result.summary.rss > 0:
+    """Counted cases have no order."""
+    if not result.summary.rss > 0 or result.counts is not None:
         return None
     steps = np.diff(result.weighted_residuals)
     return DurbinWatson(float(steps @ steps) / result.summary.rss)
+
+
+def shapiro_wilk(result: Result) -> normality.ShapiroWilk | None:
+    if not result.has_squares or result.n_cases > normality.SHAPIRO_MOST_ROWS:
+        return None
+    repeats = 1 if result.counts is None else result.counts.astype(np.intp)
+    return normality.shapiro_wilk(np.repeat(result.scaled_residuals, repeats))
 
 
 def reset(result: Result) -> Reset | None:

@@ -29,7 +29,7 @@ from .crossval import (
     held_out_squares,
     residual_blocks,
 )
-from .refitting import held_out_linear, held_out_loss, needs_refitting, sample_rows
+from .refitting import case_by_case, held_out_linear, held_out_loss, needs_refitting, sample_rows
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
@@ -71,7 +71,9 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
     unused = [c for c in unused if len(c.levels) + result.n_axes < MAX_COEFFICIENTS]
     # The fit would refuse these, and their squares would overflow.
     unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
-    codes = [c.as_category for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
+    coded = [c.name for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
+    result = case_by_case(result)
+    unused, codes = [result.table[c.name] for c in unused], [result.table[name].as_category for name in coded]
     find = _by_refitting if needs_refitting(result) else _from_products
     tried = list(find(result, unused + codes, folds, progress))
     best: dict[str, Candidate] = {}

@@ -21,7 +21,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
 from .crossval import CrossValidation, Folds
-from .refitting import needs_refitting
+from .refitting import case_by_case, needs_refitting
 
 # A column lies within another model if that leaves less than this share of it.
 _WITHIN = 1e-10
@@ -94,13 +94,16 @@ def compare(
     fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
     # All share the folds of the model that keeps the most rows together.
     caution = {ErrorKind.NEWEY_WEST: 1, ErrorKind.CLUSTER: 2}
-    members = folds.deal(max((r for r, _ in fits.values()), key=lambda r: caution.get(r.spec.errors.kind, 0)))
+    scored = {name: case_by_case(result) for name, (result, _) in fits.items()}
+    dealer = max(scored.values(), key=lambda result: caution.get(result.spec.errors.kind, 0))
+    members = folds.deal(dealer)
     mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
     entries: list[Entry] = []
     tests: list[NestedTest] = []
     for i, (name, (result, own_rows)) in enumerate(fits.items()):
         watch = stage(stage(progress, 1, 3, 2), i, len(fits))
-        validation, units = CrossValidation(result, members, stage(watch, 0, 2)), original_units(result)
+        own = members if scored[name].n_used == dealer.n_used else folds.deal(scored[name])
+        validation, units = CrossValidation(scored[name], own, stage(watch, 0, 2)), original_units(result)
         restored = validation.error_in(units, stage(watch, 2, 4)) if mixed else math.nan
         entry = Entry(
             name, result, own_rows, validation.error, units.quantity, restored, standardiser(result)

@@ -12,6 +12,7 @@ from linreg_gui.model.fitting.cross_products import combined, mapped_blocks, mom
 from linreg_gui.model.fitting.design import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import solve
+from linreg_gui.model.numerics.medians import median
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
@@ -59,7 +60,7 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     for _ in range(_MOST_STEPS):
         progress(done)
         sizes = np.abs(residuals * roots)
-        scale = _median(sizes, result) / _NORMAL_MAD
+        scale = median(sizes, result.frequencies) / _NORMAL_MAD
         if scale <= rounding:
             # Over half of the rows lie on the fit, and the rest have no say.
             weights = (sizes <= 1e3 * rounding).astype(float)
@@ -83,13 +84,6 @@ def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     change = shifted - solution.shifted
     shifted[0] += solution.y_shift - solution.shift @ shifted
     return HuberFit(result, np.where(solution.kept, shifted, np.nan), scale, residuals, weights, change)
-
-
-def _median(sizes: np.ndarray, result: Result) -> float:
-    """Survey weights and counts say how many cases a row stands for."""
-    if result.weights is result.precisions:
-        return float(np.median(sizes))
-    return float(np.quantile(sizes, 0.5, weights=result.weights, method="inverted_cdf"))
 
 
 class _Stepper:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_gui.model.fitting.cross_products import combined
 from linreg_gui.model.fitting.design import Design
-from linreg_gui.model.fitting.fit import refit
+from linreg_gui.model.fitting.fit import fit_spec, refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.progress import Progress, stage
@@ -15,10 +17,25 @@ from linreg_gui.model.subsample import subsample
 
 # A sample of a model with an absorbed category keeps this many of its levels, or more.
 _FEWEST_LEVELS = 500
+_MOST_CASES = 100_000
 
 
 def needs_refitting(result: Result) -> bool:
     return bool(result.coding.absorbed) or not result.has_squares
+
+
+def case_by_case(result: Result) -> Result:
+    """With counts, the fit to a row for each case, or for enough of them.
+
+    A fold that took a counted row whole would take all of one outcome from its group.
+    """
+    if result.counts is None:
+        return result
+    some = subsample(result.n_cases, max(_MOST_CASES, result.n_used))
+    cases = np.arange(result.n_cases) if isinstance(some, slice) else some
+    rows = result.rows[np.searchsorted(np.cumsum(result.counts), cases, side="right")]
+    spec = replace(result.spec, weights=None, split=None, conditions=(), exclusions=())
+    return fit_spec(result.table.take(rows), spec)
 
 
 def held_out_linear(

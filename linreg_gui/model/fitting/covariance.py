@@ -168,14 +168,13 @@ def estimate_covariance(fit: SolvedFit, errors: Errors) -> Covariance:
         case ErrorKind.NEWEY_WEST:
             neighbours = Neighbours(fit, errors)
             return replace(_robust(fit, neighbours), lag=neighbours.lag)
-    # A counted row is that many independent cases, each with its share of the leverage.
+    # A counted row is that many independent cases.
     cases = 1.0 if fit.counts is None else fit.counts
     factors = (fit.n_cases / fit.df_resid if errors.kind is ErrorKind.HC1 else 1.0) / cases
     if errors.kind in (ErrorKind.HC2, ErrorKind.HC3):
-        leverage = fit.leverage / cases
-        if leverage.max() > FULL_LEVERAGE:
+        if fit.leverage.max() > FULL_LEVERAGE:
             return unit_covariance(fit, math.nan)
-        factors = factors / (1 - leverage) ** (1 if errors.kind is ErrorKind.HC2 else 2)
+        factors = factors / (1 - fit.leverage) ** (1 if errors.kind is ErrorKind.HC2 else 2)
     return _robust(fit, Independent(fit, factors))
 
 

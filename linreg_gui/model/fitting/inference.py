@@ -82,6 +82,8 @@ class HoldoutScore:
     r2: float = math.nan
     mse: float = math.nan
     log_loss: float = math.nan
+    # More than `n` where the rows hold counts.
+    cases: int = 0
 
 
 def infer(fit: SolvedFit, covariance: Covariance, estimate: np.ndarray, sums: Directions) -> Estimates:
@@ -142,7 +144,7 @@ def summarise(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
 
 
 def score_holdout(
-    family: Family, actual: np.ndarray, linear: np.ndarray, weights: np.ndarray | None, cases: float
+    family: Family, actual: np.ndarray, linear: np.ndarray, weights: np.ndarray | None, cases: int
 ) -> HoldoutScore:
     if not len(actual):
         return HoldoutScore(0)
@@ -150,5 +152,5 @@ def score_holdout(
     deviance, null = float(scale @ family.deviances(actual, linear)), family.null_deviance(actual, weights)
     explained = 1 - deviance / null if null > 0 else math.nan
     if family.has_squares:
-        return HoldoutScore(len(actual), explained, r2=explained, mse=deviance / cases)
-    return HoldoutScore(len(actual), explained, log_loss=family.loss(deviance / scale.sum()))
+        return HoldoutScore(len(actual), explained, r2=explained, mse=deviance / cases, cases=cases)
+    return HoldoutScore(len(actual), explained, log_loss=family.loss(deviance / scale.sum()), cases=cases)

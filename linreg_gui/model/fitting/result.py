@@ -163,7 +163,7 @@ class Result(SolvedFit):
         scored = np.isfinite(actual - linear)
         weights = row_weights(self.table, self.spec, rows[scored]) if scored.any() else None
         cases = np.count_nonzero(scored) if weights is None or self.counts is None else weights.sum()
-        return score_holdout(self.family, actual[scored], linear[scored], weights, float(cases))
+        return score_holdout(self.family, actual[scored], linear[scored], weights, round(cases))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

@@ -80,6 +80,11 @@ class SolvedFit:
         return self.weights if self.spec.weight_kind is WeightKind.COUNT else None
 
     @property
+    def frequencies(self) -> np.ndarray | None:
+        """The weights, if they say how many cases a row stands for: survey weights or counts."""
+        return self.weights if self.precisions is None else None
+
+    @property
     def n_cases(self) -> int:
         return self.n_used if self.counts is None else round(self.total_weight)
 
@@ -202,6 +207,13 @@ class SolvedFit:
         """Those of the least-squares problem that was solved last."""
         return self.reweighting.weights if self.reweighting else self.weights
 
+    @property
+    def case_weights(self) -> np.ndarray | None:
+        """The working weight of one case. A counted row holds several, and any other row is one."""
+        if self.counts is None:
+            return self.working_weights
+        return self.reweighting.weights / self.counts if self.reweighting else None
+
     @cached_property
     def working_residuals(self) -> np.ndarray:
         return self.scores / self.reweighting.weights if self.reweighting else self.residuals
@@ -215,17 +227,18 @@ class SolvedFit:
     @cached_property
     def scaled_residuals(self) -> np.ndarray:
         """They have one spread if the model is right. Only weights that are precisions say anything of it."""
-        unrelated = self.weights if self.precisions is None else None
-        return self.weighted_residuals if unrelated is None else self.weighted_residuals / np.sqrt(unrelated)
+        residuals = self.weighted_residuals
+        return residuals if self.frequencies is None else residuals / np.sqrt(self.frequencies)
 
     @cached_property
     def leverage(self) -> np.ndarray:
+        """Of one case of each row."""
         leverage = np.empty(self.n_used)
         for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
             np.einsum("ij,ij->j", block, block, out=leverage[part])
         if absorbed := self.solution.absorbed:
             leverage += absorbed.inverse_weights[absorbed.codes]
-        return leverage if self.working_weights is None else leverage * self.working_weights
+        return leverage if self.case_weights is None else leverage * self.case_weights
 
     def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, a block of rows at a time."""

@@ -132,7 +132,7 @@ class Predictor:
 
     @cached_property
     def greatest_leverage(self) -> float:
-        leverage, weights = self.result.leverage, self.result.working_weights
+        leverage, weights = self.result.leverage, self.result.case_weights
         return float((leverage if weights is None else leverage / np.maximum(weights, 1e-300)).max())
 
     @cached_property

@@ -57,12 +57,16 @@ def describe_inputs(result: Result, columns: Collection[Column]) -> dict[str, Fe
 def _describe(result: Result, column: Column, uses: list[bool]) -> Feature:
     """`uses` says, for each variable that reads the column, whether it is a category."""
     column = column.as_category if all(uses) else column
-    values = column.values[result.design.rows]
+    values, weights = column.values[result.design.rows], result.frequencies
     if column.n_missing:
-        values = values[~column.missing[result.design.rows]]
+        known = ~column.missing[result.design.rows]
+        values, weights = values[known], None if weights is None else weights[known]
     if not any(uses) and not column.is_yes_no:
-        return Feature(column, float(values.mean()), float(values.min()), float(values.max()), {})
+        mean = float(np.average(values, weights=weights))
+        return Feature(column, mean, float(values.min()), float(values.max()), {})
     distinct, counts = np.unique(values, return_counts=True)
+    if weights is not None:
+        counts = np.bincount(np.searchsorted(distinct, values), weights)
     spell = column.levels.__getitem__ if column.is_category else column.spell
     levels = {spell(value): float(value) for value in distinct.tolist()}
     return Feature(column, float(distinct[counts.argmax()]), float(distinct[0]), float(distinct[-1]), levels)

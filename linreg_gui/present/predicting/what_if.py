@@ -96,7 +96,7 @@ class WhatIf:
         self.features = {name: f for name, f in self._all.items() if name not in self._following}
         self.scale = Scale.of(self.predictor)
         # The plots hold nearly every fitted case and its band, so their scale stays still during a drag.
-        scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(result.total_weight / result.n_used))
+        scatter = np.nan_to_num(2 * result.summary.sigma / math.sqrt(result.total_weight / result.n_cases))
         low, high = result.y.min(), result.y.max()
         least, most = np.quantile(result.fitted[subsample(result.n_used)], (0.01, 0.99), method="nearest")
         band = np.clip([least - scatter, most + scatter], low - scatter, high + scatter)

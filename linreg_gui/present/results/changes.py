@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from linreg_gui.document import Document
+from linreg_gui.model.fitting.coding import INTERCEPT
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import in_other_units
@@ -26,6 +27,8 @@ def model_changes(old: Document, new: Document) -> list[str]:
         "the model": was.formula.features,
         "the weights": (was.weights,),
         "the clustering of errors": (was.errors.cluster,),
+        "the order of the Newey-West errors": (*was.errors.time, was.errors.panel),
+        "the split": was.split.time if was.split else (),
         "the filter": tuple(condition.column for condition in was.conditions),
     }
     for role, names in roles.items():
@@ -69,16 +72,14 @@ def _fit_changes(old: Result, new: Result) -> list[str]:
                 changes.append(f"{variable.label} {verb} {listed(levels, 3)}.")
         if before[0] != after[0]:
             changes.append(f"{variable.label} is now compared with {after[0]}, not {before[0]}.")
-    moves = [f"R² {share(old.summary.r2)} → {share(new.summary.r2)}"]
+    moves = [f"{new.family.explained_name} {share(old.summary.explained)} → {share(new.summary.explained)}"]
     was, now = old.coefficients, new.coefficients
     # Against another reference level, a coefficient of the same name means something else.
     comparable = all(old.coding.levels.get(v, ls)[0] == ls[0] for v, ls in new.coding.levels.items())
-    pairs = [
-        (was.names.index(name), j)
-        for j, name in enumerate(now.names)
-        if comparable and name in was.names and new.coding.coefficients[j].parts
-    ]
+    places = {name: i for i, name in enumerate(was.names) if comparable and name != INTERCEPT}
+    pairs = [(places[name], j) for j, name in enumerate(now.names) if name in places]
     with np.errstate(all="ignore"):
         pairs.sort(key=lambda p: -np.nan_to_num(abs(now.estimate[p[1]] - was.estimate[p[0]]) / was.se[p[0]]))
-    moves += [f"{now.labels[j]} {number(was.estimate[i])} → {number(now.estimate[j])}" for i, j in pairs]
-    return [*changes, "; ".join(moves[: 1 + _MOST_MOVES]) + "."]
+    for i, j in pairs[:_MOST_MOVES]:
+        moves.append(f"{now.labels[j]} {number(was.estimate[i])} → {number(now.estimate[j])}")
+    return [*changes, "; ".join(moves) + "."]

@@ -25,7 +25,7 @@ COEFFICIENT_KEYS = ("estimate", "se", "t", "p", "interval")
 
 
 def explain_statistic(result: Result, key: str) -> Explanation:
-    s, rows = result.summary, result.n_used
+    s, rows, split = result.summary, result.n_used, result.spec.split
     # Least squares also estimates the spread.
     k, parameters = ("(k + 1)", result.rank + 1) if result.has_squares else ("k", result.rank)
     misfit = fixed(-2 * s.loglik, 1)
@@ -36,7 +36,7 @@ def explain_statistic(result: Result, key: str) -> Explanation:
         "aic": f"−2 log-likelihood + 2 {k} = {misfit} + 2 × {parameters:,} = {fixed(s.aic, 1)}",
         "bic": f"−2 log-likelihood + ln(n) {k} = {misfit} + ln({result.n_cases:,}) × {parameters:,} = "
         + fixed(s.bic, 1),
-        "test_n": f"{result.test.n if result.test else 0:,} rows, drawn at random",
+        "test_n": f"{result.test.n:,} rows, {split.label}" if result.test and split else UNDEFINED,
         **(_square_formulas(result) if result.has_squares else _deviance_formulas(result)),
     }
     meaning = "" if result.precisions is None else WEIGHTED.get(key, "")
@@ -80,21 +80,21 @@ def _square_formulas(result: Result) -> dict[str, str]:
         "f_p": f"P(F({s.f_df1:,}, {s.f_df2:,}) > {number(s.f)}) {_equals_p(s.f_p)}",
     }
     if test := result.test:
-        missed = number(test.mse * test.n)
-        total = number(test.mse * test.n / (1 - test.r2)) if test.r2 != 1 else "TSS"
+        missed = number(test.mse * test.cases)
+        total = number(test.mse * test.cases / (1 - test.r2)) if test.r2 != 1 else "TSS"
         formulas |= {
             "test_r2": f"1 − test RSS / test TSS = 1 − {missed} / {total} = {share(test.r2)}",
-            "test_mse": f"test RSS / test rows = {missed} / {test.n:,} = {number(test.mse)}",
+            "test_mse": f"test RSS / test rows = {missed} / {test.cases:,} = {number(test.mse)}",
         }
     return formulas
 
 
 def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
-    n, rss = diagnostics.result.n_used, diagnostics.result.summary.rss
+    n, rss = diagnostics.result.n_cases, diagnostics.result.summary.rss
     formula = UNDEFINED
     if key == "press":
         squares = f"{_weight(diagnostics.result)}(residual / (1 − leverage))²"
-        formula = f"Σ {squares} over {n:,} rows = {number(diagnostics.press)}"
+        formula = f"Σ {squares} over {diagnostics.result.n_used:,} rows = {number(diagnostics.press)}"
     elif key == "breusch_pagan" and (bp := diagnostics.breusch_pagan):
         formula = (
             f"n × R² of residual² on the features = {n:,} × {number(bp.statistic / n)} = "

@@ -7,16 +7,19 @@ import math
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result, Role
+from linreg_gui.model.numerics.medians import median
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.formatting.quantities import difference
 
 
 def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
     """In the target's unit or, if it is logged, as a share of the prediction. Empty if there is none."""
-    gaps = result.residuals if role is Role.TRAIN else result.points.residual[result.points.role == role]
-    gaps = gaps[np.isfinite(gaps)]
-    if not (len(gaps) and result.df_resid) or result.yes_no_target:
+    points, name = result.points, result.spec.weights
+    chosen = (points.role == role) & np.isfinite(points.residual)
+    if not (chosen.any() and result.df_resid) or result.yes_no_target:
         return ""
+    gaps = points.residual[chosen]
+    weights = None if result.frequencies is None else points.of(result.table[str(name)])[chosen]
     if base := result.spec.formula.target.log_base:
-        return percent(float(np.median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))))), 2)
-    return difference(float(np.median(np.abs(gaps))), result.target_column, 3)
+        return percent(median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))), weights), 2)
+    return difference(median(np.abs(gaps), weights), result.target_column, 3)

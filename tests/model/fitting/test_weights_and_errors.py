@@ -7,9 +7,19 @@ import pytest
 import statsmodels.api as sm
 
 from linreg_gui.cli import main
-from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
+from linreg_gui.document import Document, Example
+from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
+from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.checks.collinearity import flipped_signs
+from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.comparing.candidates import rank_candidates
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.comparing.huber import fit_huber
+from linreg_gui.present.results.changes import data_changes
+from linreg_gui.present.results.explanations import explain_statistic
+from linreg_gui.present.results.misses import median_miss
 
 N = 240
 
@@ -48,6 +58,67 @@ def test_huber_takes_counts_as_repeated_rows(table):
     repeated = fit(table.take(np.repeat(np.arange(N), table["w"].values.astype(int))), "y ~ x")
     counted = fit(table, "y ~ x", weights="w", weight_kind="counts")
     assert fit_huber(counted).estimate == pytest.approx(fit_huber(repeated).estimate, abs=1e-3)
+
+
+@pytest.mark.parametrize("target", ["y", "sold"])
+def test_a_counted_row_is_judged_as_one_of_its_cases(table, target):
+    rows = np.repeat(np.arange(N), table["w"].values.astype(int))
+    counted = fit(table, f"{target} ~ x + shop", weights="w", weight_kind="counts")
+    repeated = fit(table.take(rows), f"{target} ~ x + shop")
+    ours, theirs = Diagnostics(counted), Diagnostics(repeated)
+    assert counted.leverage[rows] == pytest.approx(repeated.leverage, rel=1e-5)
+    for key in ("rstandard", "rstudent", "cooks", "dffits"):
+        assert getattr(ours, key)[rows] == pytest.approx(getattr(theirs, key), rel=1e-5)
+    assert largest_dfbetas(ours, [1], 1)[1] == pytest.approx(largest_dfbetas(theirs, [1], 1)[1], rel=1e-5)
+    for name, feature in features_of(counted).items():
+        assert feature.typical == pytest.approx(features_of(repeated)[name].typical)
+    assert median_miss(counted) == median_miss(repeated)
+    if counted.has_squares:
+        assert ours.press == pytest.approx(theirs.press)
+        assert vars(ours.breusch_pagan) == pytest.approx(vars(theirs.breusch_pagan))
+        assert ours.shapiro_wilk.p == pytest.approx(theirs.shapiro_wilk.p)
+
+
+def test_a_table_of_counts_is_cross_validated_case_by_case():
+    cells = {"won": ["yes", "no"] * 4, "g": list("aabbccdd"), "n": [90, 10, 30, 70, 55, 45, 20, 80]}
+    plain, grouped = (fit(cells, f, weights="n", weight_kind="counts") for f in ("won ~ 1", "won ~ g"))
+    found = compare(plain.table, {"A": plain.spec, "B": grouped.spec}, Folds())
+    losses = [plain.summary.log_loss, grouped.summary.log_loss]
+    assert [entry.cv_error for entry in found.entries] == pytest.approx(losses, abs=0.02)
+    assert [each.name for each in rank_candidates(plain, Folds()) if each.helps] == ["g"]
+
+
+def test_a_survey_weight_counts_in_full_in_a_rows_influence(table):
+    ours = Diagnostics(fit(table, "y ~ x", weights="w", weight_kind="survey"))
+    model = oracle(table, table["w"].values)
+    theirs = sm.OLS(model.wendog, model.wexog).fit().get_influence()
+    rows, dfbetas = largest_dfbetas(ours, [0, 1], 5)
+    assert dfbetas == pytest.approx(theirs.dfbetas[rows])
+    assert ours.dffits == pytest.approx(theirs.dffits[0])
+    assert ours.cooks == pytest.approx(theirs.cooks_distance[0])
+
+
+@pytest.mark.parametrize("kind", ["precisions", "survey", "counts"])
+def test_a_flipped_sign_is_judged_with_the_weights(kind):
+    rng = np.random.default_rng(0)
+    x, w = rng.normal(size=400), np.tile([1, 30], 200)
+    z = np.where(w > 1, x, -x) + rng.normal(size=400) / 2
+    y = 2 * z - x + rng.normal(size=400) / 2
+    (flip,) = flipped_signs(fit({"y": y, "x": x, "z": z, "w": w}, "y ~ x + z", weights="w", weight_kind=kind))
+    assert flip.correlation == pytest.approx(np.corrcoef(np.repeat(x, w), np.repeat(y, w))[0, 1])
+
+
+def test_the_test_rows_are_explained_as_they_were_chosen(table):
+    result = fit(table, "y ~ x", weights="w", weight_kind="counts", split=Split(0.25, time=("week",)))
+    cases = round(table["w"].values[result.row_selection.test].sum())
+    assert explain_statistic(result, "test_n").formula == "60 rows, the last by week"
+    assert f" / {cases} = " in explain_statistic(result, "test_mse").formula
+
+
+def test_new_data_under_a_logistic_fit_is_told_by_its_own_measure(table):
+    old = Document(table, Example("old"), fit(table, "sold ~ x").spec)
+    new = old.with_data(table.take(np.arange(100)), Example("new"))
+    assert data_changes(old, new)[-1].startswith("McFadden's R² 0.")
 
 
 def test_counts_must_be_whole(table):
