@@ -38,7 +38,7 @@ def hits(rng, lags, formula):
 
 
 if __name__ == "__main__":
-    runs, rng = int(sys.argv[1]) if sys.argv[1:] else 500, np.random.default_rng(1)
+    runs, rng = int(sys.argv[1]) if sys.argv[1:] else 1_000, np.random.default_rng(1)
     print("| Errors | 1 ahead | 12 ahead | Ordinary, 12 ahead |")
     for name, case in CASES.items():
         ours, ordinary = np.mean([hits(rng, *case) for _ in range(runs)], axis=0)
