@@ -19,6 +19,7 @@ from linreg_gui.model.formulas import operators
 from linreg_gui.model.shaping.functions import FUNCTIONS
 from linreg_gui.model.shaping.recipes import RollUp, read_recipe
 from linreg_gui.model.shaping.shaped_table import checked, shaped
+from linreg_gui.source import FileSource, ImportOptions
 from tests.files.export.test_excel import as_in_a_sheet, recalculated
 
 N = 60
@@ -114,6 +115,13 @@ def test_python_lists_the_steps_and_reproduces_the_fit(steps, tmp_path, monkeypa
     exec(SCRIPTS["Python"](result, "rows.csv"), names := {})
     assert list(names["fit"].params) == pytest.approx(result.coefficients.estimate[result.kept], rel=1e-6)
     assert names["steps"][-1] == steps.split(";")[-1].strip()
+
+
+def test_a_turned_table_has_no_row_in_the_sheet():
+    with pytest.raises(Refusal, match="turned rows"):
+        excel_formula(
+            fit(source(), "y ~ a"), source=FileSource("wide.csv", None, ImportOptions(turn="periods"))
+        )
 
 
 def test_plain_arithmetic_is_done_again_in_the_scripts():

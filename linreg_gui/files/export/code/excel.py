@@ -101,9 +101,11 @@ def excel_formula(
 def _sheet_cells(table: Table, recipes: CaseRecipes, source: Source | None) -> Callable[[str], str]:
     """Where each column's first value stands in the sheet, if a row of the sheet is all that a case needs."""
     way_out = "Export the rows as a workbook: its Calculator sheet has the formula"
-    if groups_of(table) is not None:
+    is_turned = isinstance(source, FileSource) and bool(source.options.turn)
+    if is_turned or groups_of(table) is not None:
+        rows = "turned" if is_turned else "rolled-up"
         raise Refusal(
-            f"The model is of rolled-up rows, which your sheet does not have. {way_out}.", code="rolled_up"
+            f"The model is of {rows} rows, which your sheet does not have. {way_out}.", code="other_rows"
         )
     if lagged := [
         s.recipe.name for s in recipes.stages if isinstance(s.recipe, Computed) and s.recipe.looks_back
