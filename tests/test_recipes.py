@@ -12,6 +12,7 @@ from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, Refusal, fit_spec
 from linreg_gui.model.fitting.fit import read_formula
 from linreg_gui.model.shaping.recipes import Computed, Rename, RollUp
+from linreg_gui.present.report.methods import methods
 
 HEAD = "week,store,region,sales,ads,secret\n"
 ROWS = [
@@ -181,3 +182,16 @@ def test_a_yes_no_target_rolls_up_to_a_share(document):
     document = document.with_column("Big", "sales > 150").with_target("Big")
     rolled = document.with_recipe(RollUp(("week",)))
     assert (document.spec.logistic, fit_spec(rolled.table, rolled.spec).has_squares) == (True, True)
+
+
+def test_the_reports_methods_tell_each_step_and_what_it_left_out(document):
+    document = shaped_fully(document)
+    text = repr(methods(document, fit_spec(document.table, document.spec)))
+    for words in (
+        "with 24 rows",
+        "sales is renamed Sales",
+        "Summed: Sales and ads",
+        "Before = lag(ads, 1, week)",
+    ):
+        assert words in text
+    assert "Rows excluded before the roll-up" in text
