@@ -37,7 +37,7 @@ class Clicker(QObject):
         if focused is not None:
             clicked = focused.underMouse() or bool(QApplication.mouseButtons())
             for key in self._shared:
-                key.setEnabled(isinstance(focused, Canvas) or (clicked and self._state.look.scale > 1))
+                key.setEnabled(isinstance(focused, Canvas) or (clicked and self._state.look.presenting))
 
 
 class Curtain(QWidget):

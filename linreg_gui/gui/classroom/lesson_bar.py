@@ -6,14 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame
 
 from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_lessons
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import metrics
 
 from .clicker import Clicker
 from .my_lessons import remember_lesson
@@ -138,9 +137,9 @@ class LessonBar(QFrame):
     def _dress(self) -> None:
         look = self._state.look
         # With room for two lines, the plot holds still from one step to the next.
-        self.caption.setMinimumHeight(2 * QFontMetrics(font(look, LARGE)).height() + TIGHT)
+        self.caption.setMinimumHeight(2 * metrics(look, LARGE).height() + TIGHT)
         for control in (self.edit, self.leave):
-            control.setVisible(look.scale == 1)
+            control.setHidden(look.presenting)
         sheet = f"font-size: {look.px(LARGE)}px"
         if sheet != self.caption.styleSheet():
             self.caption.setStyleSheet(sheet)

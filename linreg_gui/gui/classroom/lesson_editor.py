@@ -93,7 +93,7 @@ class LessonEditor(QFrame):
         self.setLayout(layout)
         state.document_changed.connect(self._describe)
         # The class is not to see it.
-        state.look_changed.connect(lambda: self.hide() if state.look.scale > 1 else None)
+        state.look_changed.connect(lambda: self.hide() if state.look.presenting else None)
         player.turned.connect(self._follow_player)
         self._list(0)
         self._take_up(free_drafts())

@@ -24,6 +24,7 @@ from linreg_gui.gui.widgets.basic import (
     literal,
     row,
     set_role,
+    shortened,
 )
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.checks.diagnostics import Diagnostics
@@ -65,12 +66,8 @@ class SceneControls(QWidget):
         layout = column(self.table, self.checks, self._rows, gap=TIGHT)
         layout.setContentsMargins(PAD, 0, PAD, GAP)
         self.setLayout(layout)
-        self._follower = Follower(
-            self.checks, state, _checks, self._show_checks, lambda _: self.checks.clear()
-        )
-        self._table_follower = Follower(
-            self.table, state, _table, self.table.show_table, lambda _: self.table.show_table(None)
-        )
+        Follower(self.checks, state, _checks, self._show_checks, lambda _: self.checks.clear())
+        Follower(self.table, state, _table, self.table.show_table, lambda _: self.table.show_table(None))
         state.document_changed.connect(self.rebuild)
         state.look_changed.connect(self.rebuild)
         self.hide()
@@ -120,13 +117,15 @@ class SceneControls(QWidget):
         columns = [
             c for c in document.table.columns[:most_features] if c.name not in target and is_informative(c)
         ]
-        return controls | {FEATURE_CONTROL + c.name: f"Feature: {c.name[:40]}" for c in columns}
+        return controls | {FEATURE_CONTROL + c.name: f"Feature: {shortened(c.name, 40)}" for c in columns}
 
     def _build(self, wanted: list[str]) -> None:
         empty(self._rows)
         self.sliders = {key: self._generator.slider_for(key) for key in wanted if key in SLIDERS}
         names = [key.removeprefix(FEATURE_CONTROL) for key in wanted if key.startswith(FEATURE_CONTROL)]
-        self.features = {name: checkbox(name[:_LONGEST_NAME], partial(self._use, name)) for name in names}
+        self.features = {
+            name: checkbox(shortened(name, _LONGEST_NAME), partial(self._use, name)) for name in names
+        }
         extras: list[QWidget] = [*([label("Features")] if names else []), *self.features.values()]
         extras += [button("New sample", self._generator.draw_again)] if NEW_SAMPLE in wanted else []
         grid = QGridLayout()

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, PAD, SMALL
 from linreg_gui.gui.widgets.basic import shortened
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import font, metrics
 from linreg_gui.present.results.tables import TextTable
 
 _LONGEST_CELL = 36
@@ -44,10 +44,10 @@ class TableBoard(QWidget):
         lines = [[shortened(cell, _LONGEST_CELL) for cell in line] for line in (table.header, *table.rows)]
         # The type shrinks only as far as it must for every digit to show.
         for size in range(self._size, SMALL // 2, -1):
-            metrics = QFontMetrics(font(look, size, bold=True))
-            widths = [max(map(metrics.horizontalAdvance, cells)) for cells in zip(*lines, strict=True)]
+            sizes = metrics(look, size, bold=True)
+            widths = [max(map(sizes.horizontalAdvance, cells)) for cells in zip(*lines, strict=True)]
             gap = min((self.width() - sum(widths)) // (len(widths) - 1), look.px(3 * PAD))
-            if gap >= PAD and metrics.height() <= height:
+            if gap >= PAD and sizes.height() <= height:
                 break
         whole = sum(widths) + gap * (len(widths) - 1)
         left = max(0, (self.width() - whole) // 2)
@@ -69,4 +69,4 @@ class TableBoard(QWidget):
                     painter.drawLine(left, i * height, left + whole, i * height)
 
     def _line_height(self) -> int:
-        return QFontMetrics(font(self._state.look, self._size)).height() + 2
+        return metrics(self._state.look, self._size).height() + 2

@@ -65,7 +65,14 @@ class Teaching(QObject):
             ),
             Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
             Command("scene_controls", "Teach", 21, "&Controls and figures on show", self.controls_menu),
-            Command("add_scene", "Teach", 30, "&Add this scene to my lesson", self.edit_lesson, "Ctrl+L"),
+            Command(
+                "add_scene",
+                "Teach",
+                30,
+                "&Add this scene to my lesson",
+                lambda: self.editor.add_to_own(),
+                "Ctrl+L",
+            ),
             Command("class_set", "Teach", 32, "&Data for each student…", self._ask_class_set),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
@@ -73,7 +80,7 @@ class Teaching(QObject):
         self.state.activity_changed.connect(self.show_panels)
         page = window.views.page("fit")
         assert isinstance(page, FitPage)
-        self.explore = Explore(page)
+        Explore(page)
 
     @cached_property
     def presenter(self) -> Presenter:
@@ -124,9 +131,6 @@ class Teaching(QObject):
             self.lesson_bar.digress("Blank canvas", LessonStep("", blank_canvas(), view))
         else:
             self.window.opener.take(blank_canvas(), view)
-
-    def edit_lesson(self) -> None:
-        self.editor.add_to_own()
 
     def lesson_in_hand(self) -> Lesson:
         """The one being edited, or else the one that is playing."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath, penalty_p
 from linreg_gui.present.comparison import chosen_folds
 from linreg_gui.present.estimators import estimator_table, penalty_sentence
 from linreg_gui.present.formatting.axes import Axis, span
-from linreg_gui.present.formatting.numbers import number
 
 from .analysis import AnalysisPage
 
@@ -29,15 +27,6 @@ _CAPTION = (
     "Shrunk coefficients have no valid p-values or intervals, so none are shown. "
     "The other views keep to least squares."
 )
-
-
-@dataclass(frozen=True)
-class _DecadeAxis(Axis):
-    """Positions are base-10 logarithms."""
-
-    def ticks(self, low: float, high: float, most: int) -> dict[float, str]:
-        decades = range(max(math.ceil(low), -300), min(math.floor(high), 300) + 1)
-        return {float(k): number(10.0**k) for k in decades[:: max(1, math.ceil(len(decades) / (most + 1)))]}
 
 
 class PenaltyPage(AnalysisPage):
@@ -104,11 +93,11 @@ class PenaltyPage(AnalysisPage):
         above, below = self.canvas.arrange([(0, 0, 1), (1, 0, 1)], (3, 2))
         above.tool = below.tool = self
         x = np.log10(path.penalties)
-        above.set_axes(_DecadeAxis(), Axis("Effect of one SD"), compact=True)
+        above.set_axes(Axis(log_base=10), Axis("Effect of one SD"), compact=True)
         above.frame((x[0], x[-1]), span(path.standardised, (0, 0), margin=0.1))
         self._draw_paths(above, x, path)
         low, high = path.cv_error - path.cv_spread, path.cv_error + path.cv_spread
-        below.set_axes(_DecadeAxis("Penalty λ"), Axis("CV error"), compact=True)
+        below.set_axes(Axis("Penalty λ", log_base=10), Axis("CV error"), compact=True)
         below.frame((x[0], x[-1]), span(low, high))
         with below.under as under:
             under.band(x, low, high, look.fit, 0.16)

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -20,7 +20,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.cell_table import quieten_corner
-from linreg_gui.gui.widgets.styling import font, translucent
+from linreg_gui.gui.widgets.styling import font, metrics, translucent
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.scenes.correlations import Overview
 
@@ -127,7 +127,7 @@ class CorrelationGrid(QTableWidget):
 
     def _measure(self) -> None:
         look = self.look
-        longest = max(map(QFontMetrics(font(look, SMALL)).horizontalAdvance, self.names), default=0)
+        longest = max(map(metrics(look, SMALL).horizontalAdvance, self.names), default=0)
         self.name_length = min(longest, look.px(_LONGEST_NAME)) + GAP + 2
         room = (min(self.width(), self.height()) - self.name_length - 2) // max(len(self.names), 1)
         for header in (self.horizontalHeader(), self.verticalHeader()):

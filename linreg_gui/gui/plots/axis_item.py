@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.gui.state.look import BODY, SMALL, Look
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import font, metrics
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Axis
 
-from .axis_text import Ticks, Title, fitted_title, level_ticks, metrics, number_ticks
+from .axis_text import Ticks, Title, fitted_title, level_ticks, number_ticks
 
 _TICK_GAP = 5
 # The most of a plot's width or height that the names of levels may take.
@@ -55,7 +55,7 @@ class AxisItem(pg.AxisItem):
         elif self.axis.levels:
             depth = self.shown_ticks.depth
         elif not self._upright:
-            depth = metrics(look).height()
+            depth = metrics(look, SMALL).height()
         else:
             depth = self._ticks(max(self.linkedView().height(), 200)).depth
         lines, size = self.title

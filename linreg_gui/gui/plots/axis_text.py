@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from linreg_gui.gui.state.look import SMALL, Look
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.formatting.axes import Axis
 
 _TINY = 9
@@ -43,11 +43,6 @@ class Title(NamedTuple):
     size: int
 
 
-@cache
-def metrics(look: Look, size: int = SMALL, bold: bool = False) -> QFontMetrics:
-    return QFontMetrics(font(look, size, bold))
-
-
 def wrapped(text: str, sizes: QFontMetrics, room: float) -> list[str]:
     """Lines that break between words. A word that is wider than `room` gets a line of its own."""
     lines: list[str] = []
@@ -75,7 +70,7 @@ def fitted_title(text: str, room: int, look: Look, size: int, bold: bool = False
 
 @lru_cache(maxsize=128)
 def number_ticks(axis: Axis, low: float, high: float, length: float, upright: bool, look: Look) -> Ticks:
-    sizes = metrics(look)
+    sizes = metrics(look, SMALL)
     room_for = int(length / ((30 if upright else 56) * look.scale))
     for most in range(min(max(room_for, 4), _MOST_TICKS), 0, -1):
         ticks = _measured({at: [text] for at, text in axis.ticks(low, high, most).items()}, sizes)

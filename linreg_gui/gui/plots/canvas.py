@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import label
+from linreg_gui.gui.widgets.basic import label, shortened
 from linreg_gui.present.formatting.row_names import describe_row
 from linreg_gui.present.scenes.colouring import colouring
 
@@ -33,6 +33,8 @@ GridPlace = tuple[int, int, int]
 _FRAME_SECONDS = 0.016
 _RESERVE_DELAY_MS = 5
 _PLOTS_A_FRAME = 4
+# In characters, on the hover card.
+_LONGEST_LINE = 70
 _PANS = {
     Qt.Key.Key_Left: (-0.1, 0),
     Qt.Key.Key_Right: (0.1, 0),
@@ -211,7 +213,7 @@ class Canvas(pg.GraphicsLayoutWidget):
             self.card.hide()
             return
         lines = describe_row(result, row, (self.state.view.colour_by, self.state.view.label_by))
-        self.card.setText("\n".join(line[:70] for line in lines))
+        self.card.setText("\n".join(shortened(line, _LONGEST_LINE) for line in lines))
         self.card.adjustSize()
         size, offset = self.card.size(), PAD
         x = position.x() + offset

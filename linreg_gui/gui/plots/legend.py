@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.gui.state.look import GAP, LIGHT, SMALL, Look
-from linreg_gui.gui.widgets.styling import font, translucent
+from linreg_gui.gui.widgets.styling import font, metrics, translucent
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, OTHER, STRAY, TEST
 from linreg_gui.present.scenes.colouring import Colouring
@@ -79,12 +79,12 @@ class Legend(pg.GraphicsWidget):
             self._place()
 
     def _place(self) -> None:
-        px, metrics = self._look.px, QFontMetrics(font(self._look, SMALL))
+        px, sizes = self._look.px, metrics(self._look, SMALL)
         x = y = 0
         self._placed = []
         for key in self.keys:
-            text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, px(230))
-            width = self._indent(key) + metrics.horizontalAdvance(text)
+            text = sizes.elidedText(key.text, Qt.TextElideMode.ElideRight, px(230))
+            width = self._indent(key) + sizes.horizontalAdvance(text)
             if x and x + width > self.width() - (0 if y else self._reserved):
                 x, y = 0, y + px(_LINE_HEIGHT)
             self._placed.append((key, text, QPointF(x, y)))

@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from linreg_gui.gui.state.look import Look
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import font, metrics
 
-from .axis_text import metrics, wrapped
+from .axis_text import wrapped
 
 
 class Paragraph(NamedTuple):

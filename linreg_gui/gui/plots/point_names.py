@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LIGHT, SMALL
 from linreg_gui.gui.widgets.basic import shortened
-from linreg_gui.gui.widgets.styling import font, translucent
+from linreg_gui.gui.widgets.styling import font, metrics, translucent
 from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Table
@@ -20,7 +20,6 @@ from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.row_names import point_name
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 
-from .axis_text import metrics
 from .spanning import Spanning
 
 # Room is looked for on a grid of squares this many pixels across.
@@ -66,7 +65,7 @@ class PointNames(Spanning):
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     def _places(self, to_device: QTransform) -> Iterator[tuple[str, QRectF]]:
-        area, sizes = to_device.mapRect(self.boundingRect()), metrics(self._look)
+        area, sizes = to_device.mapRect(self.boundingRect()), metrics(self._look, SMALL)
         if area.height() < self._look.px(_LOWEST_PLOT):
             return
 

@@ -99,7 +99,7 @@ class Sketch:
         style: Qt.PenStyle = SOLID,
         opacity: float = 1,
     ) -> None:
-        """A line through the points. NaN breaks it."""
+        """A line through the points, or one for each row of a 2D array. NaN breaks it."""
         pen = QPen(translucent(colour, opacity), width * self.look.scale, style, Qt.PenCapStyle.FlatCap)
         self._stroke(x, y, pen, QBrush())
 
@@ -113,21 +113,18 @@ class Sketch:
         opacity: float = 1,
     ) -> None:
         """Separate straight lines, from each (x, y) in `start` to its partner in `end`."""
-        x, y = (
-            np.column_stack([a, b, np.full(len(a), np.nan)]).ravel() for a, b in zip(start, end, strict=True)
-        )
+        x, y = map(np.column_stack, zip(start, end, strict=True))
         self.line(x, y, colour, width, style, opacity)
 
     def polygon(self, x: Values, y: Values, colour: str, opacity: float, smooth: bool = True) -> None:
-        """A filled shape. NaN starts another. Shapes that are not `smooth` meet without a seam."""
+        """A filled shape, or one for each row. Shapes that are not `smooth` meet without a seam."""
         self._stroke(x, y, QPen(Qt.PenStyle.NoPen), QBrush(translucent(colour, opacity)), smooth)
 
     def boxes(
         self, left: Values, right: Values, low: Values, high: Values, colour: str, opacity: float
     ) -> None:
-        gap = np.full(len(left), np.nan)
-        x, y = np.column_stack([left, right, right, left, gap]), np.column_stack([low, low, high, high, gap])
-        self.polygon(x.ravel(), y.ravel(), colour, opacity)
+        x, y = np.column_stack([left, right, right, left]), np.column_stack([low, low, high, high])
+        self.polygon(x, y, colour, opacity)
 
     def level(
         self, y: float, across: Range, colour: str, width: float = 1.2, style: Qt.PenStyle = SOLID
@@ -164,10 +161,19 @@ class Sketch:
         stroke = self._strokes[self._used_strokes]
         self._used_strokes += 1
         stroke.outline, stroke.fill, stroke.smooth = pen, brush, smooth
-        stroke.trace(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
+        stroke.trace(*_end_to_end(np.asarray(x, dtype=float), np.asarray(y, dtype=float)))
         stroke.setZValue(self.z)
         stroke.show()
 
     def _added(self, item: pg.GraphicsObject) -> pg.GraphicsObject:
         self._view.addItem(item, ignoreBounds=True)
         return item
+
+
+def _end_to_end(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of a 2D y as one path, with NaN between them. They may share one row of x."""
+    if y.ndim == 1:
+        return x, y
+    both = np.full((2, len(y), y.shape[1] + 1), np.nan)
+    both[0, :, :-1], both[1, :, :-1] = x, y
+    return both[0].ravel(), both[1].ravel()

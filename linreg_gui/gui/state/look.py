@@ -39,6 +39,11 @@ class Look:
     # Multiplies type sizes, line widths and markers.
     scale: float = 1.0
 
+    @property
+    def presenting(self) -> bool:
+        """Only Present mode enlarges things."""
+        return self.scale > 1
+
     def px(self, size: float) -> int:
         return round(size * self.scale)
 

@@ -48,7 +48,7 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[G
     """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
     strip = shown.strip and scene.strip is not None and not scene.panels[0].axis.levels
-    heights = (4, 1) if canvas.state.look.scale == 1 else (3, 2)
+    heights = (3, 2) if canvas.state.look.presenting else (4, 1)
     plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
     compact = len(cells) > 4
 

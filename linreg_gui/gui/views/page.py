@@ -93,7 +93,7 @@ class PlotPage(QWidget):
         state = self.state
         led = state.suspended_work is not None or (state.activity is not None and state.view.tab == "fit")
         self.controls.setSpacing(state.look.px(GAP))
-        self.control_bar.setVisible(state.look.scale == 1 or not led)
+        self.control_bar.setVisible(not (state.look.presenting and led))
         self._show_points_button()
 
     def _dress(self) -> None:

@@ -10,7 +10,7 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.widgets.basic import Picker
+from linreg_gui.gui.widgets.basic import Picker, shortened
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
@@ -122,5 +122,5 @@ class ResidualPage(PlotPage):
                 keys.append(Key(figure.guide[0], look.fit, line=DASHED))
             for x, y, text in () if small else figure.texts:
                 on_right = x > sum(figure.x_range) / 2
-                over.text(x, y, f" {text[:_LONGEST_NAME]} ", look.ink, (float(on_right), 0.5))
+                over.text(x, y, f" {shortened(text, _LONGEST_NAME)} ", look.ink, (float(on_right), 0.5))
         return keys

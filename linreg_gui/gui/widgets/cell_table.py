@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QHeaderView,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, GAP, PAD
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.results.tables import TextTable
 
 from .basic import tooltip
@@ -174,7 +175,7 @@ class CellTable(QTableView):
             model.endResetModel()
             self.setCurrentIndex(model.index(min(current, n_rows - 1), 0))
         self.verticalHeader().setDefaultSectionSize(look.px(_ROW_HEIGHT))
-        plain, bold = (QFontMetrics(font(look, BODY, bold=heavy)) for heavy in (False, True))
+        plain, bold = (metrics(look, BODY, bold=heavy) for heavy in (False, True))
         for j, title in enumerate(header):
             cells = (title, *(cell(i, j) for i in range(min(n_rows, _ROWS_MEASURED))))
             width = max((bold if each.bold else plain).size(0, each.text).width() for each in cells)
@@ -182,12 +183,14 @@ class CellTable(QTableView):
         self._natural_width, self._stretch_width = self.horizontalHeader().length(), self.columnWidth(stretch)
         self._fill_width()
 
+    def show_text(self, table: TextTable, stretch: int = 0) -> None:
+        names = table.name_columns
+        header = [TableCell(text, j < names) for j, text in enumerate(table.header)]
+        self.show_cells(header, len(table.rows), lambda i, j: TableCell(table.rows[i][j], j < names), stretch)
+
     def show_beside(self, table: TextTable) -> None:
         """Show a narrow table at the side of a plot. It widens as needed, but never jitters narrower."""
-        header = [TableCell(text, j < table.name_columns) for j, text in enumerate(table.header)]
-        self.show_cells(
-            header, len(table.rows), lambda i, j: TableCell(table.rows[i][j], j < table.name_columns)
-        )
+        self.show_text(table)
         wanted = min(self._natural_width + PAD, self._state.look.px(_WIDEST_BESIDE))
         if wanted > self._wanted_width:
             self._wanted_width = wanted
@@ -200,7 +203,7 @@ class CellTable(QTableView):
     def fit_height(self, most_rows: int) -> None:
         rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
         too_wide = self.horizontalHeader().length() > self.viewport().width()
-        edges = 2 * self.frameWidth() + too_wide * self.horizontalScrollBar().sizeHint().height()
+        edges = 2 * self.frameWidth() + (self.horizontalScrollBar().sizeHint().height() if too_wide else 0)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + edges)
 
     def resizeEvent(self, event: Any) -> None:

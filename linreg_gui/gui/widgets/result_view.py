@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QRect
 
@@ -10,7 +11,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.results.glossary import Explanation
 
-from .cell_table import CellTable, TableCell
+from .cell_table import CellTable
 from .explanation_card import Explainer
 
 _LONG_TITLE = 16
@@ -30,13 +31,7 @@ class ResultView(CellTable):
             self.wipe()
             return
         self.setAccessibleName(table.title)
-        header = [TableCell(_broken(text), j < table.name_columns) for j, text in enumerate(table.header)]
-        self.show_cells(
-            header,
-            len(table.rows),
-            lambda i, j: TableCell(table.rows[i][j], j < table.name_columns),
-            stretch=table.name_columns - 1,
-        )
+        self.show_text(replace(table, header=tuple(map(_broken, table.header))), table.name_columns - 1)
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         i = max(self.currentIndex().row(), 0) if at is None else self.rowAt(at.y())

@@ -6,7 +6,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -55,6 +55,11 @@ def font(look: Look, size: int = BODY, bold: bool = False) -> QFont:
     chosen.setPixelSize(look.px(size))
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return chosen
+
+
+@cache
+def metrics(look: Look, size: int = BODY, bold: bool = False) -> QFontMetrics:
+    return QFontMetrics(font(look, size, bold))
 
 
 def translucent(colour: str, opacity: float) -> QColor:

@@ -15,9 +15,7 @@ from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.predicting.typical_rows import (
-    Feature,
-)
+from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.generator import Generator
@@ -153,6 +151,12 @@ def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
     cloud = Cloud.of(points.fitted, point_heights(result, points.actual), points.rows, style, points.residual)
     across = replace(axis, label="Predicted chance" if axis.is_share else f"Predicted {axis.label}")
     return Panel(across, span(cloud.x_ends), cloud, shares=observed_shares(result, points.fitted))
+
+
+def sheet_rows(result: Result) -> np.ndarray:
+    """Where `result.points` go along an axis of the sheet's row numbers."""
+    rows, table = result.points.rows, result.table
+    return (rows + table.sheet_row(0) if table.sheet_rows is None else table.sheet_rows[rows]).astype(float)
 
 
 def target_axis(result: Result) -> Axis:
@@ -297,8 +301,7 @@ def _level_panel(
 
 
 def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
-    points, sheet_rows = result.points, result.table.sheet_rows
-    x = (points.rows + 2 if sheet_rows is None else sheet_rows[points.rows]).astype(float)
+    points, x = result.points, sheet_rows(result)
     ends = np.array(span(x, margin=0))
     curve = _curve(result, ends, {"": ends})
     cloud = Cloud.of(x, point_heights(result, points.actual), points.rows, style, points.residual)

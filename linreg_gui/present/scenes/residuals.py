@@ -23,7 +23,7 @@ from linreg_gui.present.formatting.row_names import row_name
 from .binned import binned_residuals, calibration
 from .cloud import Cloud, point_styles
 from .figure import Curve, Figure, about_zero
-from .fit import target_axis
+from .fit import sheet_rows, target_axis
 from .ties import TIES_NOTE, jitter, spread_ties
 
 _MOST_NAMED = 3
@@ -137,9 +137,7 @@ def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
 
 
 def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
-    result = diagnostics.result
-    rows, numbered = result.points.rows, result.table.sheet_rows
-    x = (rows + result.table.sheet_row(0) if numbered is None else numbered[rows]).astype(float)
+    result, x = diagnostics.result, sheet_rows(diagnostics.result)
     caption = (
         "Independent rows jump about at random. Long runs on one side of zero mean that they are linked."
     )
@@ -148,7 +146,8 @@ def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
         order.part or order.time.n_missing or order.time.name in result.spec.formula.target.columns
     ):
         axis, x = Axis.of(order.time), result.points.of(order.time)
-    joined = len(x) <= _MOST_JOINED and not 0 < np.count_nonzero(np.diff(x) <= 0) < len(x) - 1
+    # Rows that go back and forth in time, as a panel's do, would be joined in a scribble.
+    joined = len(x) <= _MOST_JOINED and np.count_nonzero(np.diff(x) <= 0) in (0, len(x) - 1)
     return replace(_residuals_along(result, axis, x, caption), joined=joined)
 
 

@@ -26,9 +26,8 @@ ENOUGH = 100
 @dataclass(frozen=True, eq=False)
 class Pile:
     samples: Samples
-    # The latest samples' curves, end to end with NaN between them.
+    # The x along which the latest samples' curves run, and a row of heights for each.
     lines: tuple[np.ndarray, np.ndarray]
-    n_lines: int
     edges: np.ndarray
     counts: np.ndarray
     # The normal curve that the histogram should follow, in its units.
@@ -46,8 +45,6 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     along = np.linspace(0, len(curve.x) - 1, len(curve.x) if panel.axis.levels else 2 if straight else 21)
     rows = along.astype(np.intp)
     heights = sampled_curves(result, effects, averages(result, curve.settings).gradient[rows])
-    x = np.tile(np.append(curve.x[rows], np.nan), len(effects))
-    y = np.column_stack([heights, np.full(len(effects), np.nan)]).ravel()
 
     # A round reach keeps the axes still while samples arrive.
     spread = samples.expected_spread or abs(samples.target) * 1e-3 or 1.0
@@ -64,8 +61,7 @@ def pile(scene: FitScene, samples: Samples) -> Pile:
     tallest = 1.1 * max(counts.max(), theory.max(), 10)
     return Pile(
         samples,
-        (x, y),
-        len(effects),
+        (curve.x[rows], heights),
         edges,
         counts,
         (grid, theory),

@@ -8,6 +8,7 @@ from scipy import stats
 
 from linreg_gui.gui.classroom.catalogue import ACTIVITIES
 from linreg_gui.gui.classroom.teach_menu import Teaching
+from linreg_gui.gui.comparing.pinning import MOST_PINNED
 from linreg_gui.model.fitting.fit import read_formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Split, WeightKind
 from tests.gui.classroom.test_activities import X, Y, start
@@ -139,3 +140,12 @@ def test_what_has_no_meaning_for_a_chance_says_why(user):
     guess = start(user, "guess")
     user.press_button("Fit a straight line", guess)
     assert guess.figures.best[1] == pytest.approx(np.polyfit(X, [0, 0, 1, 0, 1, 1], 1)[0])
+
+
+def test_no_more_fits_are_pinned_than_the_compare_tab_has_colours_for(user, canvas):
+    start(user, "side_by_side")
+    for level in range(80, 81 + MOST_PINNED):
+        user.state.edit("Change the level", user.state.document.with_spec(level=level / 100))
+        user.press_button("Pin")
+    assert len(user.state.document.pinned) == MOST_PINNED
+    assert "Unpin one first" in user.window.banner.text.text()

@@ -214,3 +214,11 @@ def test_a_long_axis_title_shrinks_before_it_is_cut(user, canvas):
         name += "y"
     user.load({"x": TEN["x"], name: TEN["y"]}, f"{name} ~ x")
     assert "".join(canvas.plots[0].getAxis("left").title.lines) == name
+
+
+def test_the_hover_card_keeps_the_whole_value_of_a_column_with_a_long_name(user):
+    question = "How much did your household spend on groceries in the past year?"
+    user.load({question: np.arange(123_450.0, 123_460), "y": TEN["y"]}, f"y ~ `{question}`")
+    canvas = user.window.views.page("fit").canvas
+    QTest.mouseMove(canvas.viewport(), spot(canvas, 123_454, 17))
+    assert canvas.card.text().splitlines()[2].endswith(": 123,454")

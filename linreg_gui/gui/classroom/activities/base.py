@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
@@ -17,7 +16,7 @@ from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.views.fit_page import FitPage, prepare_fit
 from linreg_gui.gui.widgets.banner import Banner
-from linreg_gui.gui.widgets.basic import column, holder, label, row
+from linreg_gui.gui.widgets.basic import column, holder, label, row, shortened
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.formulas.formula import Formula
@@ -202,7 +201,7 @@ def needs_line(result: Result, message: str) -> Refusal:
     if not used:
         return Refusal(f"{message} This data has no other number column.")
     spec = replace(result.spec, formula=Formula.of(target, used[:1]), weights=None)
-    return Unsuitable(message, f"Fit a line on {used[0][:30]}", spec)
+    return Unsuitable(message, f"Fit a line on {shortened(used[0], 30)}", spec)
 
 
 def loss_of(result: Result) -> Loss:
@@ -227,7 +226,3 @@ def around_points(scene: FitScene, margin: float = 0.12) -> FitScene:
     """The scene, framed on its points whatever its curves do."""
     cloud = scene.panels[0].cloud
     return framed(scene, span(cloud.x, margin=margin), span(cloud.y, margin=margin))
-
-
-def evenly(count: int, most: int) -> slice:
-    return slice(None, None, int(np.ceil(count / most)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
@@ -49,9 +48,7 @@ class Curves(Polynomial[ManyCurves]):
         self.page.draw(around_points(scene), replace(FitMarks.bare(line=False), truth=True), keys)
         plot = self.canvas.plots[0]
         with plot.sketch("samples", -5) as sketch:
-            # NaN ends each curve.
-            heights = np.column_stack([figures.curves, np.full(count, np.nan)]).ravel()
-            sketch.line(np.tile(np.append(x, np.nan), count), heights, look.muted, 1, SOLID, 0.3)
+            sketch.line(x, figures.curves, look.muted, 1, SOLID, 0.3)
         with plot.sketch("average", 15) as sketch:
             sketch.line(x, figures.average, look.fit, 6, SOLID, 0.55)
         degree, variance, bias = self.show_degree(scene.result), figures.variance, figures.squared_bias

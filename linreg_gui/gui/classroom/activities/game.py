@@ -60,9 +60,7 @@ class Game(Activity[tuple[np.ndarray, np.ndarray, float]]):
     def draw(self, scene: FitScene, figures: tuple[np.ndarray, np.ndarray, float]) -> None:
         (x, y, r), view, look = figures, self.state.view, self.state.look
         guess, plot = float(np.clip(view.guessed_r, -1, 1)), self.own_plots(1)[0]
-        plot.set_axes(Axis("Standard deviations from the mean"), Axis())
-        plot.frame(_REACH, _REACH)
-        plot.set_points(Cloud(x, y))
+        plot.set_up(Axis("Standard deviations from the mean"), Axis(), _REACH, _REACH, Cloud(x, y))
         with plot.over as over:
             if view.reveal:
                 over.line(_REACH, r * np.array(_REACH), look.fit, 2.4, SOLID)

@@ -17,8 +17,8 @@ from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.results.equation import predicted
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import around_points, evenly
-from .marks import MOST_SQUARES, SquareMarks
+from .base import around_points
+from .marks import SquareMarks, square_keys
 from .own_line import OwnLine, line_text
 
 
@@ -47,7 +47,7 @@ class Guess(OwnLine):
         revealed, line, look = self.state.view.reveal, self.guess(figures), self.state.look
         keys = [Key(f"Yours: {line_text(scene, line)}", look.test, line=SOLID)]
         keys += [Key("Best", look.fit, line=SOLID)] if revealed else []
-        keys += [Key("Squares for a sample of the rows")] if len(figures.x) > MOST_SQUARES else []
+        keys += square_keys(figures)
         scene = around_points(scene if revealed else _nameless(scene))
         self.page.draw(scene, FitMarks.bare(line=False), keys, spare=[(0, 1, 1)] if revealed else [])
         self.draw_line(self.canvas.plots[0], figures, line)
@@ -66,15 +66,10 @@ class Guess(OwnLine):
     def _draw_best(self, plot: Plot, scene: FitScene, loss: Loss) -> None:
         """Beside the guess and to the same scale, so that the two lots of squares can be compared."""
         panel, look, (intercept, slope) = scene.panels[0], self.state.look, loss.best
-        plot.set_axes(panel.axis, scene.axis)
-        plot.frame(panel.x_range, scene.y_range)
-        plot.set_points(panel.cloud, crowd=2 * len(panel.cloud))
+        plot.set_up(panel.axis, scene.axis, panel.x_range, scene.y_range, panel.cloud, crowding=2)
         with plot.over as over:
             over.line(panel.x_range, [intercept + slope * x for x in panel.x_range], look.fit, 2.6)
-        some = evenly(len(loss.x), MOST_SQUARES)
-        self.best_squares.show_squares(
-            plot, loss.x[some], loss.y[some], intercept + slope * loss.x[some], look.fit
-        )
+        self.best_squares.show_squares(plot, loss, loss.best, look.fit)
 
 
 def _nameless(scene: FitScene) -> FitScene:

@@ -18,7 +18,6 @@ from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.teaching.line_loss import Line, Loss
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import number
-from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import around_points
@@ -98,16 +97,12 @@ class LossSurface(OwnLine):
     def _draw_surface(self, plot: Plot, scene: FitScene, loss: Loss, path: list[Line]) -> None:
         look, tss = self.state.look, scene.result.summary.tss
         height = f"Height at the mean of {scene.panels[0].axis.label}" if loss.origin else "Intercept"
-        plot.set_axes(Axis(height), Axis("Slope"))
         widths, slopes = loss.contour(tss)
-        plot.frame(span(widths, margin=0.25), span(slopes, margin=0.25))
-        plot.set_points(NO_POINTS)
+        plot.set_up(Axis(height), Axis("Slope"), span(widths, margin=0.25), span(slopes, margin=0.25))
         with plot.under as under:
             under.polygon(*loss.contour(tss * _RINGS[2] ** 2), look.accent, 0.12)
-            rings = np.array([loss.contour(tss * ring**2) for ring in _RINGS])
-            # NaN ends each ring.
-            x, y = np.pad(rings, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).swapaxes(0, 1)
-            under.line(x.ravel(), y.ravel(), look.accent, 1, SOLID, 0.8)
+            x, y = np.stack([loss.contour(tss * ring**2) for ring in _RINGS], axis=1)
+            under.line(x, y, look.accent, 1, SOLID, 0.8)
         intercepts, slopes = np.array(path).T
         heights = intercepts + slopes * loss.origin
         with plot.over as over:
@@ -151,7 +146,7 @@ def has_arrived(loss: Loss, line: Line) -> bool:
 
 def progress_text(loss: Loss, path: list[Line]) -> str:
     now, steps = loss.at(path[-1]), len(path) - 1
-    text = f"{f'Step {steps}: ' * bool(steps)}RSS = {number(now)}."
+    text = f"Step {steps}: RSS = {number(now)}." if steps else f"RSS = {number(now)}."
     if has_arrived(loss, path[-1]):
         return f"{text} This is the bottom."
     if steps and now > loss.at(path[-2]):

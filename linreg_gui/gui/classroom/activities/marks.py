@@ -6,19 +6,25 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.plots.spanning import Spanning
 from linreg_gui.gui.state.look import LARGE
 from linreg_gui.gui.widgets.styling import translucent
-from linreg_gui.model.teaching.line_loss import Loss
-from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.model.teaching.line_loss import Line, Loss
 
-MOST_SQUARES = 300
-# An axis with neither a name nor ticks.
-NO_AXIS = Axis(levels=("",))
+_MOST_SQUARES = 300
 # Pixel coordinates beyond this are out of any view, and slow to clip.
 _FAR = 1e5
+
+
+def evenly(count: int, most: int) -> slice:
+    return slice(None, None, int(np.ceil(count / most)))
+
+
+def square_keys(loss: Loss) -> list[Key]:
+    return [Key("Squares for a sample of the rows")] if len(loss.x) > _MOST_SQUARES else []
 
 
 class _Marks(Spanning):
@@ -46,19 +52,20 @@ class SquareMarks(_Marks):
         super().__init__(-10)
         self.x_values = self.actual = self.fitted = np.empty(0)
 
-    def show_squares(self, plot: Plot, x: np.ndarray, y: np.ndarray, fitted: np.ndarray, colour: str) -> None:
-        self.x_values, self.actual, self.fitted = x, y, fitted
+    def show_squares(self, plot: Plot, loss: Loss, line: Line, colour: str) -> None:
+        some = evenly(len(loss.x), _MOST_SQUARES)
+        self.x_values, self.actual, self.fitted = loss.x[some], loss.y[some], line[0] + line[1] * loss.x[some]
         self.place(plot, colour)
 
     def squares(self, to: QTransform) -> list[QRectF]:
         """Each opens towards the middle of the points, so that it stays in view."""
         x, y = _on_screen(to, self.x_values, self.actual)
-        _, foot = _on_screen(to, self.x_values, self.fitted)
+        foot = _on_screen(to, self.x_values, self.fitted)[1]
         side = np.abs(y - foot)
         left = np.where(x > (x.min() + x.max()) / 2, x - side, x)
         return [QRectF(*box) for box in np.column_stack([left, np.minimum(y, foot), side, side]).tolist()]
 
-    def paint(self, painter: QPainter, *unused: object) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         to = painter.transform()
         squares = self.squares(to)
         painter.setTransform(QTransform())
@@ -72,7 +79,7 @@ class SquareMarks(_Marks):
         )
         painter.drawRects(squares)
         x, y = _on_screen(to, self.x_values, self.actual)
-        _, foot = _on_screen(to, self.x_values, self.fitted)
+        foot = _on_screen(to, self.x_values, self.fitted)[1]
         painter.setPen(QPen(QColor(self.colour), round(1.4 * self.weight) if thinning > 0.4 else 1))
         painter.drawLines([QLineF(*line) for line in np.column_stack([x, y, x, foot]).tolist()])
 

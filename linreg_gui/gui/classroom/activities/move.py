@@ -22,7 +22,6 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import is_straight, lone_feature
 from linreg_gui.present.formatting.axes import Axis, Range, span
-from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import Activity, framed, given_frame, needs_line
@@ -151,8 +150,8 @@ class Move(Activity[str]):
         x, y = (state.document.table[name].values[chosen] for name in self._names)
         if np.isfinite(x + y):
             at = QPointF(x + across * _NUDGE * view.width(), y + up * _NUDGE * view.height())
-            moved = dict([list(self._values(at).items())[abs(up)]])
-            state.edit("Move a point", with_point(state.document, chosen, moved))
+            name = self._names[1 if up else 0]
+            state.edit("Move a point", with_point(state.document, chosen, {name: self._values(at)[name]}))
 
     def _clear(self, reason: Refusal | None) -> None:
         held = self._held
@@ -162,26 +161,20 @@ class Move(Activity[str]):
         plain = len(formula.features) == 1 and formula.target.is_column
         if reason is None and not document.table.n_rows and plain:
             self._names = formula.features[0], formula.target.name
-            self._held = held = given_frame(self.state.view) or held or _BLANK
             self._subject = (document.source, self._names)
-            plot = self.canvas.single()
-            plot.set_axes(*map(Axis, self._names))
-            plot.frame(*held)
-            plot.set_points(NO_POINTS)
-            plot.tool = self
-            # The key takes its place now, so that the first point lands where it was clicked.
-            self.canvas.show_keys([Key("Fitted", self.state.look.fit, line=SOLID)])
-            with plot.over as over:
-                middle = (sum(ends) / 2 for ends in held)
-                over.text(
-                    next(middle),
-                    next(middle),
-                    "Click anywhere to add a point",
-                    plot.state.look.accent,
-                    size=LARGE,
-                )
-            self._controls.show()
-            self._arm()
+            self._held = given_frame(self.state.view) or held or _BLANK
+            self._draw_blank(*self._held)
+
+    def _draw_blank(self, across: Range, up: Range) -> None:
+        plot, look = self.canvas.single(), self.state.look
+        plot.set_up(Axis(self._names[0]), Axis(self._names[1]), across, up)
+        plot.tool = self
+        # The key takes its place now, so that the first point lands where it was clicked.
+        self.canvas.show_keys([Key("Fitted", look.fit, line=SOLID)])
+        with plot.over as over:
+            over.text(sum(across) / 2, sum(up) / 2, "Click anywhere to add a point", look.accent, size=LARGE)
+        self._controls.show()
+        self._arm()
 
     def _arm(self) -> None:
         self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor)

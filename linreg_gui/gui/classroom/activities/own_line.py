@@ -9,13 +9,14 @@ import numpy as np
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.widgets.basic import shortened
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.line_loss import Line, Loss
 from linreg_gui.present.formatting.numbers import MINUS, number
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import Activity, evenly, loss_of
-from .marks import MOST_SQUARES, Rings, SquareMarks
+from .base import Activity, loss_of
+from .marks import Rings, SquareMarks
 
 # Where the handles are, as shares of the plot's width.
 _HANDLES = np.array([0.2, 0.8])
@@ -44,18 +45,14 @@ class OwnLine(Activity[Loss]):
     def set_guess(self, line: Line) -> None:
         self.state.set_view(guess=(float(line[0]), float(line[1])), steps=None)
 
-    def draw_line(self, plot: Plot, loss: Loss, line: Line, squares: bool = True) -> None:
+    def draw_line(self, plot: Plot, loss: Loss, line: Line) -> None:
         self.line, look = line, self.state.look
         left, right = plot.home[0]
         ends, holds = np.array([2 * left - right, 2 * right - left]), left + (right - left) * _HANDLES
         with plot.sketch("own line") as sketch:
             sketch.line(ends, line[0] + line[1] * ends, look.test, 2.6)
         self.handles.show_rings(plot, holds, line[0] + line[1] * holds, look.test)
-        if squares:
-            some = evenly(len(loss.x), MOST_SQUARES)
-            self.squares.show_squares(
-                plot, loss.x[some], loss.y[some], line[0] + line[1] * loss.x[some], look.test
-            )
+        self.squares.show_squares(plot, loss, line, look.test)
 
     def withdraw(self) -> None:
         self.squares.hide()
@@ -88,4 +85,4 @@ class OwnLine(Activity[Loss]):
 def line_text(scene: FitScene, line: Line) -> str:
     """With a hat for the target's name, which could push the numbers out of the legend."""
     sign = MINUS if line[1] < 0 else "+"
-    return f"ŷ = {number(line[0])} {sign} {number(abs(line[1]))} {scene.panels[0].axis.label[:24]}"
+    return f"ŷ = {number(line[0])} {sign} {number(abs(line[1]))} {shortened(scene.panels[0].axis.label, 24)}"

@@ -16,8 +16,8 @@ from linreg_gui.model.teaching.line_loss import Loss
 from linreg_gui.present.formatting.numbers import MINUS, number, share
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import Activity, around_points, evenly, loss_of
-from .marks import draw_crosshair
+from .base import Activity, around_points, loss_of
+from .marks import draw_crosshair, evenly
 
 _MOST_RECTANGLES = 60
 
@@ -58,15 +58,8 @@ class Products(Activity[tuple[Loss, float, float]]):
                     sketch.line([loss.mean_x, x[i], x[i]], [y[i], y[i], loss.mean_y], colour, 1.3, style, 0.9)
             for across, up in np.ndindex(2, 2):
                 text, colour, _ = signs[1 if across == up else -1]
-                sketch.text(
-                    plot.home[0][across],
-                    plot.home[1][up],
-                    f" {text[0]} ",
-                    colour,
-                    (across, 1 - up),
-                    TITLE,
-                    True,
-                )
+                corner = plot.home[0][across], plot.home[1][up]
+                sketch.text(*corner, f" {text[0]} ", colour, (across, 1 - up), TITLE, bold=True)
         draw_crosshair(plot, loss)
         self.rectangles.setChecked(shown)
         most, r = np.sqrt(loss.sxx * scene.result.summary.tss), share(scene.result.summary.r)

@@ -23,13 +23,13 @@ from linreg_gui.model.teaching.resampling import (
     latest_sample,
     resample,
 )
-from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.formatting.axes import NO_AXIS, Axis, Range, span
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.fit import FitScene
 from linreg_gui.present.teaching.sampling import ENOUGH, SHOWN_INTERVALS, Pile, pile, tally
 
-from .marks import NO_AXIS, Rings
+from .marks import Rings
 from .repeating import FEW, Repeating, Slope
 
 # The most rows of the latest sample that are drawn.
@@ -125,12 +125,13 @@ class Sampling(Repeating[Plan]):
         self.pile, look = found, self.state.look
         data, slopes = self.canvas.plots[:2]
         with data.sketch("samples", 12) as sketch:
-            few = found.n_lines <= 20
+            few = len(found.lines[1]) <= 20
             sketch.line(*found.lines, look.muted, 1.2 if few else 1 / look.scale, SOLID, 0.8 if few else 0.22)
         name = "Slope" if len(plan.slope.choices) == 1 else f"Slope of {self.which.currentText()}"
-        slopes.set_axes(Axis(name), Axis("Samples" if plan.truth else "Resamples"))
         slope_range = self._held_axis(plan, found.slope_range)
-        slopes.frame(slope_range, (0, found.tallest))
+        slopes.set_up(
+            Axis(name), Axis("Samples" if plan.truth else "Resamples"), slope_range, (0, found.tallest)
+        )
         with slopes.under as under, slopes.over as over:
             floor, inside = np.zeros(len(found.counts)), found.edges.clip(*found.middle or slope_range)
             under.boxes(inside[:-1], inside[1:], floor, found.counts, look.groups[0], 0.55)
@@ -145,7 +146,6 @@ class Sampling(Repeating[Plan]):
         if plan.truth:
             self._draw_intervals(self.canvas.plots[2], found, span(slope_range, margin=0.2))
         for plot in self.canvas.plots[1:]:
-            plot.set_points(NO_POINTS)
             with plot.sketch("target") as sketch:
                 colour, style = (look.truth, DASHED) if plan.truth else (look.fit, SOLID)
                 sketch.line([found.samples.target] * 2, plot.home[1], colour, 2, style)
@@ -155,10 +155,8 @@ class Sampling(Repeating[Plan]):
         look, samples = self.state.look, found.samples
         count = len(samples.estimate)
         last = np.arange(max(0, count - SHOWN_INTERVALS), count)
-        plot.set_axes(
-            Axis("Intervals" if count <= SHOWN_INTERVALS else f"Last {SHOWN_INTERVALS} intervals"), NO_AXIS
-        )
-        plot.frame(across, (-1, max(len(last), 20)))
+        title = "Intervals" if count <= SHOWN_INTERVALS else f"Last {SHOWN_INTERVALS} intervals"
+        plot.set_up(Axis(title), NO_AXIS, across, (-1, max(len(last), 20)))
         places, missed = last - last[:1], samples.missed[last]
         middle, margin = samples.estimate[last], samples.margin[last]
         with plot.over as over:

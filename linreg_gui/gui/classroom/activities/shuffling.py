@@ -20,12 +20,11 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.model.teaching.resampling import check_resampling
 from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle, t_density
-from linreg_gui.present.formatting.axes import Axis
-from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
+from linreg_gui.present.formatting.axes import NO_AXIS, Axis
+from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.fit import FitScene
 from linreg_gui.present.teaching.shuffling import SIDES, ShufflePile, shuffle_pile, shuffle_verdict, t_verdict
 
-from .marks import NO_AXIS
 from .repeating import FEW, Repeating, Slope
 
 _LARGEST_NULL = 1e12
@@ -86,8 +85,7 @@ class Shuffling(Repeating[Plan]):
         look, test, (data, slopes, *curve) = self.state.look, plan.test, self.canvas.plots
         if is_straight(test.result):
             self._draw_shuffled(data, Loss.of(test.result), pile)
-        slopes.set_axes(Axis("Slope"), Axis("Shuffles"))
-        slopes.frame(pile.slope_range, (0, pile.tallest))
+        slopes.set_up(Axis("Slope"), Axis("Shuffles"), pile.slope_range, (0, pile.tallest))
         with slopes.under as under:
             left, right, floor = pile.edges[:-1], pile.edges[1:], np.zeros(len(pile.extreme))
             under.boxes(left, right, floor, pile.extreme, look.test, 0.85)
@@ -95,7 +93,6 @@ class Shuffling(Repeating[Plan]):
         if curve:
             self._draw_curve(curve[0], test, pile)
         for plot, at, name in zip((slopes, *curve), (test.estimate, test.t), ("Ours", "Our t"), strict=False):
-            plot.set_points(NO_POINTS)
             with plot.sketch("ours") as sketch:
                 top = plot.home[1][1]
                 sketch.line([at, at], [0, 0.92 * top], look.fit, 2.4)
@@ -105,21 +102,19 @@ class Shuffling(Repeating[Plan]):
         self.readout.setText("\n".join([shuffle_verdict(test, pile), *([t_verdict(test)] if curve else [])]))
 
     def _draw_shuffled(self, plot: Plot, loss: Loss, pile: ShufflePile) -> None:
-        """The latest shuffles' lines and, while there are few, the last one's points for the data's."""
+        """The latest shuffles' lines. While there are few, the last one's points replace the data's."""
         slopes, few = pile.shuffles.slopes[-100:], len(pile.shuffles.slopes) <= FEW
         if few and len(slopes):
             plot.set_points(Cloud(loss.x, pile.shuffles.latest))
-        start, end = (
-            (np.full(len(slopes), x), loss.mean_y + slopes * (x - loss.mean_x)) for x in plot.home[0]
-        )
+        ends = np.array(plot.home[0])
+        heights = loss.mean_y + np.outer(slopes, ends - loss.mean_x)
         with plot.sketch("shuffles", 12) as sketch:
-            sketch.segments(start, end, self.state.look.muted, 1.6 if few else 1, SOLID, 0.9 if few else 0.2)
+            sketch.line(ends, heights, self.state.look.muted, 1.6 if few else 1, SOLID, 0.9 if few else 0.2)
 
     def _draw_curve(self, plot: Plot, test: SlopeTest, pile: ShufflePile) -> None:
         look, df = self.state.look, test.result.df_resid
         low, high = ((end - test.null) / test.se for end in pile.slope_range)
-        plot.set_axes(Axis(f"t, with {df:,} df"), NO_AXIS)
-        plot.frame((low, high), (0, 0.46))
+        plot.set_up(Axis(f"t, with {df:,} df"), NO_AXIS, (low, high), (0, 0.46))
         with plot.under as under, plot.over as over:
             for start, end in np.clip(test.tails(), low, high):
                 t = np.linspace(start, end, 200)

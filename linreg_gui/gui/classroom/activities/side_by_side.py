@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
+from linreg_gui.gui.comparing.pinning import pin
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import BODY
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
@@ -30,7 +31,7 @@ _HEADROOM = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class ModelPlot:
     """A model of one feature, on the scales that it is fitted on."""
 
     axes: tuple[Axis, Axis]
@@ -42,55 +43,44 @@ class Picture:
     bounds: tuple[float, ...]
 
 
-class SideBySide(Activity[list[Picture]]):
+class SideBySide(Activity[list[ModelPlot]]):
     figure_keys = ("frame",)
 
     def controls(self) -> QLayout:
         self.readout.hide()
         hint = ElidedLabel(f"Pin this model, then change it. The last {_MOST} are shown.", "small")
-        pins = self.tool("pin", button("Pin", self._pin, "primary"), button("Unpin all", self._unpin), hint)
+        pins = self.tool(
+            "pin", button("Pin", lambda: pin(self.state), "primary"), button("Unpin all", self._unpin), hint
+        )
         return row(pins, STRETCH)
 
-    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> list[Picture]:
+    def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> list[ModelPlot]:
         document, result = snapshot.document, snapshot.result
         if lone_feature(result) is None:
             raise needs_line(result, "This needs models of one number feature.")
         specs = list(document.pinned) if result.spec in document.pinned else [*document.pinned, result.spec]
         fits = (result if s == result.spec else fit_spec(result.table, s, progress) for s in specs[-_MOST:])
-        return [_picture(fit, given_frame(snapshot.view)) for fit in fits if lone_feature(fit)]
+        return [_model_plot(fit, given_frame(snapshot.view)) for fit in fits if lone_feature(fit)]
 
-    def draw(self, scene: FitScene, figures: list[Picture]) -> None:
+    def draw(self, scene: FitScene, figures: list[ModelPlot]) -> None:
         look = self.state.look
-        for plot, picture in zip(self.own_plots(len(figures)), figures, strict=True):
-            plot.set_axes(*picture.axes, compact=len(figures) > 2)
-            plot.frame(*picture.frame)
-            plot.set_points(picture.cloud)
+        for plot, model in zip(self.own_plots(len(figures)), figures, strict=True):
+            plot.set_up(*model.axes, *model.frame, model.cloud, compact=len(figures) > 2)
+            across, up = model.frame
             with plot.under as under, plot.over as over:
-                for bound, side in zip(picture.bounds, (0, 1), strict=False):
-                    beyond = picture.frame[1][side]
-                    under.boxes(
-                        picture.frame[0][:1], picture.frame[0][1:], [bound], [beyond], look.muted, 0.1
-                    )
-                    under.text(
-                        sum(picture.frame[0]) / 2, (bound + beyond) / 2, "Impossible", look.muted, size=BODY
-                    )
-                    under.level(bound, picture.frame[0], look.muted)
-                over.line(*picture.curve, look.fit, 2.4)
-                for i, line in enumerate(picture.title if len(figures) > 1 else ()):
-                    over.text(
-                        picture.frame[0][0], picture.frame[1][1], f"  {line}", look.ink, (0, -i), BODY, not i
-                    )
-
-    def _pin(self) -> None:
-        document = self.state.document
-        if document.spec not in document.pinned:
-            self.state.edit("Pin the model", replace(document, pinned=(*document.pinned, document.spec)))
+                for bound, beyond in zip(model.bounds, up, strict=False):
+                    under.boxes(across[:1], across[1:], [bound], [beyond], look.muted, 0.1)
+                    under.text(sum(across) / 2, (bound + beyond) / 2, "Impossible", look.muted, size=BODY)
+                    under.level(bound, across, look.muted)
+                over.line(*model.curve, look.fit, 2.4)
+                for i, line in enumerate(model.title if len(figures) > 1 else ()):
+                    over.text(across[0], up[1], f"  {line}", look.ink, (0, -i), BODY, bold=i == 0)
 
     def _unpin(self) -> None:
         self.state.edit("Unpin the models", replace(self.state.document, pinned=()))
 
 
-def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
+def _model_plot(result: Result, frame: tuple[Range, Range] | None) -> ModelPlot:
     formula, points = result.spec.formula, result.points
     column = result.table[formula.features[0]]
     # A line in ln(x) is drawn against ln(x), where it is straight.
@@ -100,7 +90,7 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
         else Expr.column(column.name)
     )
     values = points.of(column)
-    cloud = Cloud.of(along.evaluate(lambda _: values), points.actual, points.rows, point_styles(points, None))
+    cloud = Cloud.of(along.evaluate(lambda _: values), points.actual, points.rows, point_styles(points))
     low, high = span(cloud.y_ends, margin=0.08)
     frame = frame or (span(cloud.x_ends, margin=0.08), (low, high + _HEADROOM * (high - low)))
     first, last = frame[0] if along.is_column else span(values, margin=0)
@@ -112,7 +102,7 @@ def _picture(result: Result, frame: tuple[Range, Range] | None) -> Picture:
     title = [f"ŷ {line}"] if formula.target.is_column and result.event is None else [left, line]
     title += [f"R² {share(result.summary.r2)}"] if result.has_squares else []
     up = Axis(f"Chance of {result.event.label}", is_share=True) if result.event else plain
-    return Picture(
+    return ModelPlot(
         (Axis.of(column) if along.is_column else Axis(along.label), up),
         frame,
         cloud,

@@ -17,13 +17,12 @@ from linreg_gui.gui.widgets.number_controls import Slider
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.line_loss import Loss
-from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.axes import NO_AXIS, Axis
 from linreg_gui.present.formatting.numbers import number, percent
-from linreg_gui.present.scenes.cloud import NO_POINTS
 from linreg_gui.present.scenes.fit import FitScene
 
-from .base import Activity, around_points, evenly, loss_of
-from .marks import MOST_SQUARES, NO_AXIS, Areas, SquareMarks
+from .base import Activity, around_points, loss_of
+from .marks import Areas, SquareMarks, square_keys
 
 _STEPS = 100
 _SHRINK_MILLISECONDS = 1_400
@@ -58,29 +57,27 @@ class Squares(Activity[Loss]):
         colour = look.fit if way == 1 else look.test
         keys = [Key("Mean", look.test, line=DASHED)]
         keys += [Key("Fitted", look.fit, line=SOLID)] if way == 1 else []
-        keys += [Key("Squares for a sample of the rows")] if len(loss.x) > MOST_SQUARES else []
+        keys += square_keys(loss)
         self.page.draw(around_points(scene), FitMarks.bare(line=False), keys, spare=[(0, 1, 1)])
-        plot, some, slope = self.canvas.plots[0], evenly(len(loss.x), MOST_SQUARES), way * loss.best[1]
+        plot, slope = self.canvas.plots[0], way * loss.best[1]
+        line = loss.mean_y - slope * loss.mean_x, slope
         ends = np.array(plot.home[0])
         with plot.sketch("own line") as sketch:
             sketch.level(loss.mean_y, plot.home[0], look.test, 2, DASHED)
             if way:
                 sketch.line(ends, loss.mean_y + slope * (ends - loss.mean_x), colour, 2.6)
-        heights = loss.mean_y + slope * (loss.x[some] - loss.mean_x)
-        self.squares.show_squares(plot, loss.x[some], loss.y[some], heights, colour)
+        self.squares.show_squares(plot, loss, line, colour)
         self.slider.show_value(round(way * _STEPS))
         self.play.setText("Back to the mean" if way == 1 else "Shrink the squares")
-        now = loss.at((loss.mean_y - slope * loss.mean_x, slope))
+        now = loss.at(line)
         self.readout.setText(_sums(scene.result, now, way))
         self._draw_areas(self.canvas.plots[1], scene.result.summary.tss, now, colour)
 
     def _draw_areas(self, plot: Plot, tss: float, now: float, colour: str) -> None:
-        """Each lot of squares, melted into one."""
+        """One large square for each sum of squares."""
         way = self._way()
         names = ("TSS", "RSS" if way == 1 else "Now" if way else "")
-        plot.set_axes(Axis("All the squares as one", levels=names), NO_AXIS)
-        plot.frame((-0.5, 1.5), (0, 1))
-        plot.set_points(NO_POINTS)
+        plot.set_up(Axis("All the squares as one", levels=names), NO_AXIS, (-0.5, 1.5), (0, 1))
         self.areas.show_areas(plot, [(tss, self.state.look.test), *([(now, colour)] if way else [])])
 
     def withdraw(self) -> None:

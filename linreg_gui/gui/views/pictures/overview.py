@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from linreg_gui.gui.plots.axis_text import metrics
 from linreg_gui.gui.plots.legend import role_keys
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.look import PAD, SMALL
 from linreg_gui.gui.views.fit_drawing import FitMarks, draw_panel
 from linreg_gui.gui.widgets.directions import direction_colour
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.formatting.axes import NO_AXIS, Axis
 from linreg_gui.present.results.feature_effects import Effect
 from linreg_gui.present.scenes.overview import Overview, overview
@@ -74,7 +74,7 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: in
             name = metrics(look, SMALL + 1, True).elidedText(
                 bar.feature, Qt.TextElideMode.ElideMiddle, room - look.px(50)
             )
-            brief = metrics(look).elidedText(
+            brief = metrics(look, SMALL).elidedText(
                 f"{bar.direction} {bar.brief}", Qt.TextElideMode.ElideRight, room
             )
             over.text(0, -i - 0.5, name, look.ink, (0, 0.8), SMALL + 1, bold=True)

@@ -44,7 +44,7 @@ class PicturePage(PlotPage):
     def show_table(self, table: ResultTable | None, alone: bool = False) -> None:
         """Under the plot or, if `alone`, in its place."""
         # In front of a class, the plot needs all the room.
-        table = table if alone or self.state.look.scale == 1 else None
+        table = None if self.state.look.presenting and not alone else table
         if self.table is None and table is not None:
             self.table = ResultView(self.state)
             self._table_layout.addWidget(self.table)

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-from linreg_gui.gui.plots.axis_text import fitted_title, metrics
+from linreg_gui.gui.plots.axis_text import fitted_title
 from linreg_gui.gui.plots.sketch import Sketch
 from linreg_gui.gui.state.look import BODY, SMALL, Look
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.plane import PlaneScene, to_box
 
@@ -23,7 +23,6 @@ from .camera import Camera
 
 _TICKS = 6
 _SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
-_GAP = complex(np.nan, np.nan)
 # The box stretches to fill the view, up to these ratios of width to height.
 _WIDEST, _NARROWEST = 2.4, 0.9
 # In pixels.
@@ -50,7 +49,7 @@ def fitted_box(scene: PlaneScene, look: Look, width: float, height: float) -> Bo
         for axis, ends in zip(scene.axes, scene.ranges, strict=True)
     ]
     names = [axis.label for axis in scene.axes]
-    widths = [max(map(metrics(look).horizontalAdvance, each.values()), default=0) for each in ticks]
+    widths = [max(map(metrics(look, SMALL).horizontalAdvance, each.values()), default=0) for each in ticks]
     line = metrics(look, BODY, True).height()
     lines = [len(fitted_title(name, int(min(width, height) / 2), look, BODY, True).lines) for name in names]
     left = max(widths[1:]) + look.px(14) + line * max(lines[1:])
@@ -84,26 +83,22 @@ def draw_box(walls: Sketch, labels: Sketch, box: Box, camera: Camera) -> None:
 
 def _draw_walls(sketch: Sketch, units: list[complex], far: list[complex], box: Box) -> None:
     look = sketch.look
-    rims = [
-        [*(far[wall] + u * units[wall - 1] + v * units[wall - 2] for u, v in _SQUARE), _GAP]
-        for wall in range(3)
-    ]
+    rims = [[far[wall] + u * units[wall - 1] + v * units[wall - 2] for u, v in _SQUARE] for wall in range(3)]
     grid = [
-        far[wall] + place * units[lined] + end
+        [far[wall] + place * units[lined] + end for end in (-units[across], units[across])]
         for wall, lined, across in permutations(range(3))
         for place in box.ticks[lined]
-        for end in (-units[across], units[across], _GAP)
     ]
     sketch.polygon(*_apart(rims[2]), look.panel, 1, smooth=False)
     sketch.line(*_apart(grid), look.grid, 1)
-    sketch.line(*_apart(rims[0] + rims[1] + rims[2]), look.border, 1)
+    sketch.line(*_apart(rims), look.border, 1)
 
 
 def _draw_axis(
     sketch: Sketch, box: Box, axis: int, unit: complex, middle: complex, taken: list[complex]
 ) -> None:
     """`taken` holds the middles of the ticks' texts so far, in pixels."""
-    look, line = sketch.look, metrics(sketch.look).height()
+    look, line = sketch.look, metrics(sketch.look, SMALL).height()
 
     def in_pixels(place: complex) -> complex:
         return complex(place.real * box.scale[0], place.imag * box.scale[1])
@@ -154,6 +149,6 @@ def _draw_title(
     )
 
 
-def _apart(places: Sequence[complex]) -> tuple[np.ndarray, np.ndarray]:
+def _apart(places: list[complex] | list[list[complex]]) -> tuple[np.ndarray, np.ndarray]:
     both = np.array(places, dtype=complex)
     return both.real, both.imag

@@ -196,7 +196,7 @@ def _keys(scene: PlaneScene, look: Look) -> list[Key]:
     keys += [Key(event.level if event else "Above the fit", style=above)]
     keys += [Key(event.other if event else "Below", style=below)]
     # In front of a class a second line of keys would cost the box its height.
-    if len(scene.stems) and look.scale == 1:
+    if len(scene.stems) and not look.presenting:
         stems = "Residuals" if len(scene.stems) == len(scene.rows) else "Residuals (a sample)"
         keys.append(Key(stems, look.muted, line=SOLID))
     return keys + [key for key in role_keys(scene.result, scene.has_strays) if key.style]

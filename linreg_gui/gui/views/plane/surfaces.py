@@ -49,22 +49,18 @@ def _shade(
     quads = np.stack(corners, axis=-1).reshape(2, -1, 4)
     for shade in np.unique(shades).tolist():
         strength = opacity * (0.4 + 2.4 * (shade % _SHADES) / (_SHADES - 1))
-        sketch.polygon(*_separated(quads[:, shades == shade]), colour, strength, smooth=False)
+        x, y = quads[:, shades == shade]
+        sketch.polygon(x, y, colour, strength, smooth=False)
 
 
 def _mesh(screen: np.ndarray, flat: bool) -> tuple[np.ndarray, np.ndarray]:
     last = screen.shape[1] - 1
     inner = np.linspace(0, last, _MESH_LINES).round().astype(int)[1:-1]
     lines = np.concatenate([screen[:, inner], screen.transpose(0, 2, 1)[:, inner]], axis=1)
-    return _separated(lines[..., ::last] if flat else lines)
+    x, y = lines[..., ::last] if flat else lines
+    return x, y
 
 
 def _outline(grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     x, y = np.hstack([grid[:, 0, :-1], grid[:, :-1, -1], grid[:, -1, :0:-1], grid[:, ::-1, 0]])
-    return x, y
-
-
-def _separated(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """x and y of several lines, with NaN between them."""
-    x, y = np.concatenate([lines, np.full((*lines.shape[:2], 1), np.nan)], axis=-1).reshape(2, -1)
     return x, y
