@@ -82,6 +82,7 @@ def write_reports_and_a_project(folder: Path) -> None:
         ("--plot", "plot.svg", b"<svg"),
         ("--plot", "plot.png", b"PNG"),
         ("--rows", "rows.csv", "Größe".encode()),
+        ("--rows", "rows.xlsx", b"xl/worksheets/"),
         ("--project", "homes.linreg", b"PK"),
     ):
         command(*fit, option, folder / name)
