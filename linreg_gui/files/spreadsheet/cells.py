@@ -168,15 +168,17 @@ def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
     sample = text.gather_every(len(text) // 10_000 | 1).drop_nulls()
     distinct = sample.unique()
     if len(distinct) >= 0.99 * len(sample):
+        if not text.has_nulls() and (text[1:] > text[:-1]).all():
+            return text, np.arange(len(text), dtype=np.int32)
         # Where nearly all differ, one sort is several times quicker than looking each one up.
         order = text.arg_sort()[text.null_count() :]
         ordered = text.rechunk().gather(order)
         is_new = ordered.ne_missing(ordered.shift())
         codes = np.full(len(text), -1, dtype=np.int32)
         codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
-        return ordered if is_new.all() else ordered.filter(is_new), codes
+        return ordered.filter(is_new), codes
     # Few labels are likely all in the sample.
-    found = text.cast(pl.Enum(distinct.sort()), strict=False) if 8 * len(distinct) < len(sample) else None
+    found = text.cast(pl.Enum(distinct.sort()), strict=False) if 6 * len(distinct) < len(sample) else None
     if found is None or found.null_count() > text.null_count():
         found = text.cast(pl.Enum(text.unique().drop_nulls().sort()))
     assert isinstance(found.dtype, pl.Enum)

@@ -122,7 +122,7 @@ def longest_run(lines: Sequence[Line]) -> list[Line]:
         pairs = list(zip(line.types.rstrip(), runs[-1][-1].types, strict=False)) if runs[-1] else []
         agreeing = sum(_agree(*pair) for pair in pairs)
         clashing = sum(a not in EMPTY + GAP and b in VALUES for a, b in pairs) - agreeing
-        if line.is_comment or (clashing >= max(agreeing, 1) and line.n_filled > 1):
+        if line.is_comment or (line.n_filled > 1 and clashing >= max(agreeing, not line.n_values)):
             runs.append([])
         if line.n_values and not line.is_comment:
             runs[-1].append(line)

@@ -67,7 +67,7 @@ class Dates:
     @classmethod
     def of(cls, text: pl.Series, chosen: str | None) -> "Dates":
         clock: np.ndarray | None = None
-        if text.str.contains(":", literal=True).any():
+        if (text.str.len_bytes() > 10).any() and text.str.contains(":", literal=True).any():
             text = text.str.strip_chars().str.replace("^([0-9]{8}:[0-9]{2})([0-9]{2})$", "$1:$2")
             day_text = text.str.replace(_CLOCK_PART, "")
             clocks, codes = encode(text.str.strip_prefix(day_text))

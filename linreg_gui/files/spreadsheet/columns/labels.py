@@ -48,15 +48,15 @@ def as_series(levels: Sequence[str]) -> pl.Series:
 def read_labels(draft: ColumnDraft) -> Column:
     written, codes = encode(draft.cells.text)
     labels = written
-    # A million IDs are searched several times quicker as one text.
-    joined = written.str.join("\x1f")
-    if joined.str.contains(r"(?:^|\x1f)[ '=]| (?:[ \x1f]|$)|[^\x1f -~]").any():
+    # IDs have letters of one case and little else, which is quick to see of a million of them at once.
+    letters = written.str.join("").cast(pl.Binary).item().translate(None, b"0123456789-_./#")
+    is_plain = letters.isalpha() and (letters.isupper() or letters.islower())
+    if not is_plain and matches(written, r"^[ '=]| $|  |[^ -~]").any():
         labels = written.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
         labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
         labels = labels.str.replace(_TEXT_FORMULA, "$1")
     labels = _without_missing(draft, labels, codes)
-    if labels is not written or all(joined.str.contains(case).any() for case in ("[a-z]", "[A-Z]")):
-        labels = _merged(draft, written, labels, codes)
+    labels = labels if is_plain else _merged(draft, written, labels, codes)
     if labels is not written:
         labels, moves = encode(labels)
         codes = spread(moves, codes, -1)

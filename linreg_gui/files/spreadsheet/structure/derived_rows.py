@@ -98,10 +98,12 @@ def _hints(labels: Sequence[Column], n: int) -> np.ndarray:
 
 def _last_place(values: np.ndarray) -> float:
     """Of most of the numbers, as a mean among them may have more decimals."""
-    sample = np.concatenate([values[:200], values[-200:]])
+    sample = values[:: len(values) // 400 + 1]
     sample = sample[np.abs(sample) > 0]
     fitting = (k for k in range(-3, 10) if 4 * np.count_nonzero(sample.round(k) != sample) <= len(sample))
-    return 10.0 ** -next(fitting, 10)
+    place, gaps = 10.0 ** -next(fitting, 10), np.diff(np.unique(sample))
+    # On a scale of a few values, such as thirds, many decimals tell nothing.
+    return max(place, float(np.median(gaps))) if 0 < 2 * len(gaps) < len(sample) else place
 
 
 def _as_sum(stated: np.ndarray, total: np.ndarray, n: np.ndarray | int, steps: np.ndarray) -> np.ndarray:
@@ -198,8 +200,8 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
     is_larger = (len(body) > 4) & (2 * (np.abs(stated) > 0.9 * np.abs(total)).sum(axis=1) > n_stated)
     sums = np.maximum(sums, np.select([is_larger, (n_stated == 0) & (hints > 1)], [1.01, 0.01], -np.inf))
-    latest = np.nancumsum(body[:-60:-1], axis=0)[1:, None]
-    rolling = _evidence(stated, _as_sum(stated, latest, 2, steps)).max(axis=0)
+    latest, n_latest = (np.nancumsum(part[:-60:-1], axis=0)[1:, None] for part in (body, np.abs(body) > 0))
+    rolling = _evidence(stated, _as_sum(stated, latest, n_latest, steps)).max(axis=0)
     rolling -= np.select([hints > 0, n_stated > 1], [TRIED, 2], np.inf)
     # With no word for it, only a mean counts, and it must be exact in several columns.
     average = np.where(n_stated > 1, _evidence(stated, as_mean, 1.5) - BLANK, -np.inf)

@@ -53,10 +53,10 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
         found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < numbers[k + 1])))
     grid = body.drop_footer(found.grid, found.pattern, receipt)
     grid = body.drop_repeated_names(grid, found.names, receipt)
+    if len(grid) and grid.sheet_rows[-1] == last_row[0] and sheet.cut_off():
+        grid = check_not_cut_off(grid, receipt)
     if not len(grid):
         raise Refusal(f"There are names in row {found.header_row} but no data under them.", code="no_data")
-    if grid.sheet_rows[-1] == last_row[0] and sheet.cut_off():
-        grid = check_not_cut_off(grid, receipt)
     return _name_columns(found, grid, separator, receipt, may_split=not starts)
 
 

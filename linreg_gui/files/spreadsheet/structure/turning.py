@@ -99,7 +99,7 @@ def _stacked(
         # Codes and units that go with the series go with it.
         others.remove(series)
         cases = [name for name in others if frame.select(series, name).n_unique() > len(table[series].levels)]
-        if not frame.select(series, *cases).is_duplicated().any():
+        if not long.select(series, "\0period", *cases).is_duplicated().any():
             limits.check_shape(
                 len(periods) * (frame.select(cases).n_unique() if cases else 1), len(table[series].levels)
             )

@@ -48,10 +48,9 @@ class TextSheet:
         limits.ROWS.check(self._most_rows - 1)
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
-        text = io.StringIO(
-            self._data[self._offset(start) : self._offset(start + n_rows)].decode(), newline=""
-        )
-        rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(text, delimiter=self._separator)]
+        text = self._data[self._offset(start) : self._offset(start + n_rows)].decode()
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=self._separator)
+        rows = [[cell.strip() for cell in row] or [""] for row in lines]
         limits.COLUMNS.check(max(map(len, rows), default=0))
         return rows
 
@@ -68,9 +67,8 @@ class TextSheet:
     def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         offset, width = self._offset(start), max(map(len, sample), default=1)
         self._check_width(width)
-        columns = (
-            [row[j] for row in sample[: 10 + 2000 // width] if j < len(row) and row[j]] for j in range(width)
-        )
+        sample = sample[: 10 + 2000 // width]
+        columns = ([row[j] for row in sample if j < len(row) and row[j]] for j in range(width))
         marks = {j: mark for j, cells in enumerate(columns) if (mark := _plain_mark(cells)) is not None}
         numbers = {j: np.empty(max(0, self._most_rows - start)) for j in marks}
         texts: list[list[pl.Series]] = [[] for _ in range(width)]
@@ -86,7 +84,9 @@ class TextSheet:
                     texts[j].append(text)
                     continue
                 values = numbers[j][n : n + frame.height]
-                values[:] = cast.get(text.name, text).to_numpy()
+                np.concatenate(
+                    [part.to_numpy() for part in cast.get(text.name, text).get_chunks()], out=values
+                )
                 if frame.height - np.count_nonzero(np.isfinite(values)) > text.null_count():
                     odd = np.flatnonzero(~np.isfinite(values) & text.is_not_null().to_numpy())
                     values[odd] = np.nan
@@ -130,15 +130,18 @@ class TextSheet:
                     self._check_width(width)
                     frame = self._parse(span, width)
             as_text = {str(j): mark for j, mark in marks.items() if str(j) not in direct}
-            yield frame, _cast(frame, as_text, padded=self._data.find(b" ", *span) >= 0)
+            yield frame, _cast(frame, as_text)
 
     def _parse(self, span: tuple[int, int], width: int, **settings: Any) -> pl.DataFrame:
         limits.COLUMNS.check(width)
         # A line of our own comes first, or polars would take a file that starts `x^` to be compressed.
-        names = self._separator.join(f'"{j}"' for j in range(width)).encode()
+        quote = '"' if self._separator.isdigit() or self._data.find(b'"', *span) >= 0 else ""
+        names = self._separator.join(f"{quote}{j}{quote}" for j in range(width)).encode()
         rows = memoryview(self._data)[slice(*span)]
         text = b"".join([names, b"\n", rows, b"" if rows[-1] == quoting.LINE_END else b"\n"])
-        return pl.read_csv(text, separator=self._separator, infer_schema=False, **settings)
+        return pl.read_csv(
+            text, separator=self._separator, quote_char=quote or None, infer_schema=False, **settings
+        )
 
     def _offset(self, row: int) -> int:
         """Where the row starts, or the end of the data."""
@@ -160,26 +163,26 @@ def _plain_mark(sample: list[str]) -> str | None:
         return None
     if not all(_PLAIN.fullmatch(shape.text) for shape in set(numbers)):
         return None
-    proven = {shape.marks for shape in numbers} - {".,"} or {
-        cell[1] for cell in sample if cell[:2] in ("0.", "0,")
-    }
+    proven = {shape.marks for shape in numbers} | {cell[1] for cell in sample if cell[:2] in ("0.", "0,")}
+    proven.discard(".,")
     if all(shape.digits.isdigit() for shape in numbers):
         return None if any(re.match("0[0-9]|[0-9]{16}", cell) for cell in sample) else ""
     return proven.pop() if len(proven) == 1 else None
 
 
-def _cast(frame: pl.DataFrame, marks: dict[str, str], padded: bool) -> dict[str, pl.Series]:
+def _cast(frame: pl.DataFrame, marks: dict[str, str]) -> dict[str, pl.Series]:
     """The plain columns as numbers, with null for each cell that is not written like those at the start."""
     casts: list[pl.Expr] = []
     for mark in set(marks.values()):
-        text = pl.col([name for name in marks if marks[name] == mark])
-        text = text.str.strip_chars(" ") if padded else text
+        text = pl.col(names := [name for name in marks if marks[name] == mark])
+        if any(cell and cell != cell.strip() for row in frame.head(3)[names].rows() for cell in row):
+            text = text.str.strip_chars(" ")
         if mark == ",":
-            pointed = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-            casts.append(pl.when(~text.str.contains(".", literal=True)).then(pointed))
-        elif mark == ".":
-            casts.append(text.cast(pl.Float64, strict=False))
-        else:
-            is_code = (text.str.starts_with("0") & (text != "0")) | (text.str.len_bytes() > 15)
-            casts.append(pl.when(~is_code).then(text.cast(pl.Int64, strict=False).cast(pl.Float64)))
-    return frame.select(casts).to_dict()
+            text = pl.when(~text.str.contains(".", literal=True)).then(
+                text.str.replace(",", ".", literal=True)
+            )
+        elif not mark:
+            is_code = (text.str.starts_with("0") & (text.str.len_bytes() > 1)) | (text.str.len_bytes() > 15)
+            text = pl.when(~is_code).then(text.cast(pl.Int64, strict=False))
+        casts.append(text.cast(pl.Float64, strict=False))
+    return frame.select(casts).to_dict() if casts else {}
