@@ -6,12 +6,13 @@ Outliers can hide each other by pulling the fit their way, so distances come fro
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.cross_products import combined, mapped_blocks
+from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.numerics.high_breakdown import mm_fit
@@ -52,13 +53,13 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
     deciding &= result.leverage > min(FULL_LEVERAGE, 4 * result.rank / n)
     far = apart = np.zeros(0, np.intp)
     gross = False
-    if result.yes_no_target or not result.has_squares:
+    if result.yes_no_target:
         # A rare outcome is always far from its chance, and is no outlier.
         steering = cooks >= max(0.5, 20 / n)
     else:
         distance = np.abs(np.nan_to_num(diagnostics.rstudent))
         steering = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
-        resistant, pull = _resistant_distances(result, distance)
+        resistant, pull = _resistant_distances(_without_frequencies(diagnostics))
         far, apart = _outliers(result, resistant, pull, steering.any())
         gross = (
             len(apart) > 0 and np.median(resistant[apart]) >= _WIDE_GAP * np.delete(resistant, apart).max()
@@ -115,11 +116,20 @@ def _outliers(
     return apart if wide.any() else beyond[: max(len(apart), _MOST_NAMED)], apart
 
 
-def _resistant_distances(result: Result, studentised: np.ndarray) -> tuple[np.ndarray, float]:
+def _without_frequencies(diagnostics: Diagnostics) -> Diagnostics:
+    """A row lies no further off for standing for more cases."""
+    result = diagnostics.result
+    if result.frequencies is None:
+        return diagnostics
+    return Diagnostics(refit(replace(result, spec=replace(result.spec, weights=None))))
+
+
+def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
     """Each row's distance from the fit to the ordinary rows, and how far the others move that fit.
 
     Both are in standard errors of that fit, the second squared.
     """
+    result, studentised = diagnostics.result, np.abs(np.nan_to_num(diagnostics.rstudent))
     residuals, solution = result.weighted_residuals, result.solution
     root = np.ones(result.n_used) if result.weights is None else np.sqrt(result.weights)
 

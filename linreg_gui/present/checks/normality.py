@@ -19,7 +19,7 @@ _MANY_SPARE_ROWS = 500
 
 def check_normality(reshaper: Reshaper) -> Check:
     result = reshaper.judged
-    if result.yes_no_target or not result.has_squares:
+    if result.yes_no_target:
         return not_judged(
             Topic.NORMALITY, "A target with two values never has normal residuals.", applies=False
         )

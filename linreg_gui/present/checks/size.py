@@ -17,7 +17,7 @@ _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
 
 
 def check_size(result: Result) -> Check:
-    rows, rank = round(result.n_cases), result.rank
+    rows, rank = result.n_cases, result.rank
     tally = f"{counted(rows, 'row')} for {counted(rank, 'coefficient')}"
     # Comparing within people or shops spends a row on each, and their own effects are not the point.
     levels = max((e.width + 1 for e in result.coding.terms if len(e.term) == 1 and e.skipped), default=0)
@@ -47,7 +47,7 @@ def check_size(result: Result) -> Check:
 def _thin_levels(result: Result) -> Check | None:
     for variable, levels in result.coding.levels.items():
         codes = result.design.values[variable]
-        thin = np.bincount(codes) < _FEWEST_IN_LEVEL
+        thin = np.bincount(codes, result.counts) < _FEWEST_IN_LEVEL
         if count := int(np.count_nonzero(thin)):
             names = [levels[code] for code in np.flatnonzero(thin)[:3].tolist()]
             which = listed(names) if count <= 3 else f"{count:,} levels, such as {names[0]}"

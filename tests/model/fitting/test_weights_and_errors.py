@@ -13,6 +13,7 @@ from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.collinearity import flipped_signs
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.influence import influential_rows
 from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
@@ -119,6 +120,22 @@ def test_new_data_under_a_logistic_fit_is_told_by_its_own_measure(table):
     old = Document(table, Example("old"), fit(table, "sold ~ x").spec)
     new = old.with_data(table.take(np.arange(100)), Example("new"))
     assert data_changes(old, new)[-1].startswith("McFadden's R² 0.")
+
+
+@pytest.mark.parametrize("kind", ["survey", "counts"])
+def test_a_heavy_row_is_no_outlier_but_a_slip_is(kind):
+    alarms = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x, w = rng.normal(size=300), np.ceil(rng.lognormal(1.5, 1, 300))
+        data = {"x": x, "y": x + rng.normal(size=300), "w": w}
+        alarms += bool(
+            len(influential_rows(Diagnostics(fit(data, "y ~ x", weights="w", weight_kind=kind))).apart)
+        )
+        data["y"][7] += 30
+        found = influential_rows(Diagnostics(fit(data, "y ~ x", weights="w", weight_kind=kind)))
+        assert found.apart.tolist() == [7]
+    assert alarms == 0
 
 
 def test_counts_must_be_whole(table):
