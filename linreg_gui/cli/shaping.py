@@ -76,7 +76,7 @@ def read_recipes(args: argparse.Namespace, table: Table) -> list[Recipe]:
 
 def read_rows(text: str, table: Table) -> np.ndarray:
     """The positions of sheet rows such as "4,9,12-15". A range may span rows that were set aside."""
-    numbers = np.arange(table.n_rows) + table.sheet_row(0) if table.sheet_rows is None else table.sheet_rows
+    numbers = table.row_numbers()
     order, chosen = np.argsort(numbers), np.zeros(table.n_rows, dtype=bool)
     numbers = numbers[order]
     for part in text.split(","):

@@ -226,6 +226,11 @@ class Table:
     def sheet_row(self, row: int) -> int:
         return int(row) + 2 if self.sheet_rows is None else int(self.sheet_rows[row])
 
+    def row_numbers(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """`sheet_row` for some positions, or for all."""
+        rows = np.arange(self.n_rows) if rows is None else rows
+        return rows + 2 if self.sheet_rows is None else self.sheet_rows[rows]
+
     def numbered_from_one(self) -> Table:
         """For data that is in no sheet of the user's, and so has no row of headings to count."""
         return Table(self.columns, np.arange(1, self.n_rows + 1))
@@ -237,8 +242,7 @@ class Table:
 
     def take(self, rows: np.ndarray) -> Table:
         """The rows at the given positions, keeping their sheet row numbers."""
-        sheet_rows = rows + 2 if self.sheet_rows is None else self.sheet_rows[rows]
-        return Table(tuple(column.take(rows) for column in self.columns), sheet_rows)
+        return Table(tuple(column.take(rows) for column in self.columns), self.row_numbers(rows))
 
 
 def estimates(name: str, values: np.ndarray, of: Column | None) -> Column:

@@ -57,7 +57,6 @@ def exported_rows(result: Result) -> Table:
         *_in_own_units(Predictor(result), predicted),
         Column("Leverage", Kind.NUMBER, leverage),
     ]
-    sheet_rows = np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
     labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
     added = [
         *figures,
@@ -66,7 +65,7 @@ def exported_rows(result: Result) -> Table:
     ]
     return Table(
         (
-            Column(_unused("Sheet row", table), Kind.NUMBER, sheet_rows.astype(float)),
+            Column(_unused("Sheet row", table), Kind.NUMBER, table.row_numbers().astype(float)),
             *table.columns,
             *(replace(table[origin].as_category, name=name) for name, origin in labels.items()),
             Column(names.status, Kind.CATEGORY, _statuses(result), _STATUSES),

@@ -10,7 +10,6 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import FileSource
 
 from .reload import reread, with_table
-from .row_matching import sheet_numbers
 
 
 def is_as_read(source: FileSource) -> bool:
@@ -43,6 +42,6 @@ def reinterpreted(old: Document, source: FileSource, progress: Progress = unwatc
     }
     table, notes = old.unshaped, [note for note in was.notes if note.column not in names]
     for name in names:
-        column, found = read_column(table[name], sheet_numbers(table), source.options)
+        column, found = read_column(table[name], table.row_numbers(), source.options)
         table, notes = table.with_columns([column]), [*found, *notes]
     return with_table(old, table, replace(was, options=source.options, notes=tuple(notes))), ""

@@ -12,11 +12,7 @@ from linreg_gui.model.table import Column, Table
 
 def by_sheet_row(old: Table, new: Table) -> np.ndarray:
     """Each old row's position in the new table, or -1, where both were read from the same file."""
-    return _paired(sheet_numbers(old), sheet_numbers(new))
-
-
-def sheet_numbers(table: Table) -> np.ndarray:
-    return np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows
+    return _paired(old.row_numbers(), new.row_numbers())
 
 
 def by_cells(old: Table, edits: Sequence[CellEdit], new: Table) -> np.ndarray:

@@ -120,7 +120,7 @@ def dfbetas_table(found: Diagnostics) -> ResultTable:
         largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0, int), np.empty((0, 0)))
     )
     columns = [coding.coefficients[j] for j in positions]
-    sheet_rows = [result.table.sheet_row(row) for row in rows]
+    sheet_rows = result.table.row_numbers(rows)
     return ResultTable(
         "DFBETAS"
         + (f" of the {len(rows)} rows that move a coefficient most" if len(rows) < result.n_used else ""),
