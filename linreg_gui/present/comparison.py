@@ -16,7 +16,7 @@ from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec, WeightKind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.view_settings import ViewSettings
 
-from .formatting.numbers import fixed, number, p_value, percent, share
+from .formatting.numbers import equals_p, fixed, number, percent, share
 from .results.effects import effect_size
 from .results.tables import TextTable, errors_name
 
@@ -169,7 +169,7 @@ def nested_sentence(comparison: Comparison, nested: NestedTest) -> str:
         "fits better than chance would explain" if test.p < 1 - result.spec.level else "is not clearly better"
     )
     errors = "" if result.spec.errors.kind is ErrorKind.CLASSICAL else f"; errors {errors_name(result)}"
-    p = p_value(test.p) if test.p < 0.001 else f"= {p_value(test.p)}"
+    p = equals_p(test.p)
     df = f"{test.df:,}, {result.covariance.df:,}" if result.has_squares else f"{test.df:,}"
     return f"{added} and {verdict}: {test.name}({df}) = {number(test.statistic)}, p {p}{errors}."
 

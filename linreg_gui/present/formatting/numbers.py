@@ -54,6 +54,11 @@ def p_value(p: float) -> str:
     return figure("< 0.001", p) if p < 0.001 else fixed(p, 3)
 
 
+def equals_p(p: float) -> str:
+    """What follows "p" in a sentence: "= 0.032" or "< 0.001"."""
+    return p_value(p) if p < 0.001 else f"= {p_value(p)}"
+
+
 def share(value: float) -> str:
     """R² and the like. Only a perfect fit reads as 1."""
     decimals = 3

@@ -15,7 +15,15 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.formulas.formula import term_label, term_text
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent
+from linreg_gui.present.formatting.numbers import (
+    UNDEFINED,
+    equals_p,
+    fixed,
+    interval,
+    number,
+    p_value,
+    percent,
+)
 
 from .answer_tables import importance_table
 from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
@@ -137,7 +145,7 @@ def _tests(found: Diagnostics) -> ResultTable:
     rows, data = {"press": ("PRESS", number(found.press))}, {}
     for key, (label, digits) in _TESTS.items():
         test = getattr(found, key)
-        p = f", p {'' if test.p < 0.001 else '= '}{p_value(test.p)}" if hasattr(test, "p") else ""
+        p = f", p {equals_p(test.p)}" if hasattr(test, "p") else ""
         rows[key] = (label, fixed(test.statistic, digits) + p if test else UNDEFINED)
         data[key] = test and asdict(test)
     values = {"fit": {"press": found.press}, "tests": data}

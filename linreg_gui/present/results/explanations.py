@@ -11,7 +11,15 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.wording import listed
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value, percent, share
+from linreg_gui.present.formatting.numbers import (
+    UNDEFINED,
+    equals_p,
+    fixed,
+    interval,
+    number,
+    percent,
+    share,
+)
 from linreg_gui.present.formatting.quantities import difference
 
 from .glossary import GLOSSARY, NO_EXCEL, WEIGHTED, Explanation
@@ -53,7 +61,7 @@ def _deviance_formulas(result: Result) -> dict[str, str]:
         "deviance": f"−2 Σ {_weight(result)}ln(chance given to what happened) over {n:,} rows = {deviance}",
         "null_deviance": f"the deviance with no features = {null}",
         "chi2": _test_formula(result, result.gain, s.chi2_df, s.chi2),
-        "chi2_p": f"P(χ²({s.chi2_df:,}) > {number(s.chi2)}) {_equals_p(s.chi2_p)}",
+        "chi2_p": f"P(χ²({s.chi2_df:,}) > {number(s.chi2)}) {equals_p(s.chi2_p)}",
     }
     if test:
         formulas |= {
@@ -77,7 +85,7 @@ def _square_formulas(result: Result) -> dict[str, str]:
         "tss": f"Σ {weight}{'(actual − mean)' if first else 'actual'}² over {n:,} rows = {tss}",
         "mse": f"RSS / n = {rss} / {n:,} = {number(s.mse)}",
         "f": _test_formula(result, s.tss - s.rss, s.f_df1, s.f),
-        "f_p": f"P(F({s.f_df1:,}, {s.f_df2:,}) > {number(s.f)}) {_equals_p(s.f_p)}",
+        "f_p": f"P(F({s.f_df1:,}, {s.f_df2:,}) > {number(s.f)}) {equals_p(s.f_p)}",
     }
     if test := result.test:
         missed = number(test.mse * test.cases)
@@ -98,17 +106,17 @@ def explain_diagnostic(diagnostics: Diagnostics, key: str) -> Explanation:
     elif key == "breusch_pagan" and (bp := diagnostics.breusch_pagan):
         formula = (
             f"n × R² of residual² on the features = {n:,} × {number(bp.statistic / n)} = "
-            f"{number(bp.statistic)} on {bp.df:,} df, p {_equals_p(bp.p)}"
+            f"{number(bp.statistic)} on {bp.df:,} df, p {equals_p(bp.p)}"
         )
     elif key == "durbin_watson" and (dw := diagnostics.durbin_watson):
         steps = number(dw.statistic * rss)
         formula = f"Σ (residual − the one before)² / RSS = {steps} / {number(rss)} = {fixed(dw.statistic, 2)}"
     elif key == "shapiro_wilk" and (sw := diagnostics.shapiro_wilk):
         formula = f"W = r² of {n:,} ordered residuals with normal weights = {share(sw.statistic)}"
-        formula += f", p {_equals_p(sw.p)}"
+        formula += f", p {equals_p(sw.p)}"
     elif key == "reset" and (test := diagnostics.reset):
         formula = f"F(2, {test.df2:,}) for adding fitted² and fitted³ = {number(test.statistic)}"
-        formula += f", p {_equals_p(test.p)}"
+        formula += f", p {equals_p(test.p)}"
     return _explanation(diagnostics.result, key, formula)
 
 
@@ -127,7 +135,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         "estimate": f"the value that makes {least} smallest ({number(result.deviance)}) = {estimate}",
         "se": f"{own_error} = {se}",
         "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
-        "p": f"P(|{letter}| > {fixed(abs(found.t[j]), 2)}) {_equals_p(found.p[j])}"
+        "p": f"P(|{letter}| > {fixed(abs(found.t[j]), 2)}) {equals_p(found.p[j])}"
         + (f", on {df:,} df" if letter == "t" else ""),
         "interval": f"estimate ± {letter}({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
@@ -195,7 +203,7 @@ def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
     table = getattr(diagnostics, key)
     formula = _test_formula(result, table.ss[i], int(table.df[i]), table.f[i])
     return _explanation(
-        result, key, f"{'F' if result.has_squares else 'χ²'} = {formula}, p {_equals_p(table.p[i])}", label
+        result, key, f"{'F' if result.has_squares else 'χ²'} = {formula}, p {equals_p(table.p[i])}", label
     )
 
 
@@ -213,10 +221,6 @@ def _test_formula(result: Result, explained: float, df: int, f: float) -> str:
         f"(explained SS / its df) / (RSS / df) = ({number(explained)} / {df:,}) / "
         f"({number(result.summary.rss)} / {result.df_resid:,}) = {number(f)}"
     )
-
-
-def _equals_p(p: float) -> str:
-    return p_value(p) if p < 0.001 else f"= {p_value(p)}"
 
 
 def _explanation(result: Result, key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:

@@ -13,7 +13,7 @@ from linreg_gui.model.fitting.joint_tests import JointTest
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
-from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, p_value, share
+from linreg_gui.present.formatting.numbers import UNDEFINED, equals_p, fixed, p_value, share
 
 from .effects import signed_size
 from .feature_effects import feature_effects
@@ -93,8 +93,7 @@ def verdict(found: GroupEffects, focus: str | None = None) -> str:
     else:
         effects, differ = (f"effect of {name}", "differs") if name else ("effects", "differ")
         effects += f" on the {scale}" if (scale := found.result.link.scale) else ""
-        p = f"p {p_value(test.p) if test.p < 0.001 else '= ' + p_value(test.p)}"
-        figures = f"({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, {p})"
+        figures = f"({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, p {equals_p(test.p)})"
         clear = test.p < 1 - found.result.spec.level
         text = (
             f"{'The' if clear else 'There is no clear sign that the'} {effects} {differ} by {by} {figures}."
