@@ -81,8 +81,8 @@ def _in_own_units(predictor: Predictor, predicted: Prediction) -> list[Column]:
     names = [predictor.name]
     for kind in ["Typical" if units.is_median else "Average", *(["One case"] if result.has_squares else [])]:
         names += [f"{kind} {level} low", f"{kind} {level} high"]
-    of = None if result.event else result.plain_column(units.quantity)
-    columns = [estimates(*figure, of) for figure in zip(names, predictor.restored(predicted), strict=False)]
+    figures = zip(names, predictor.restored(predicted), strict=False)
+    columns = [estimates(name, values, units.column) for name, values in figures]
     return columns if units.steps else columns[1:]
 
 

@@ -81,7 +81,7 @@ def _write_calculator(book: Any, result: Result) -> None:
     # The answer must follow from the values as they are shown.
     start = {name: round(found.typical, decimal_places(found.column)) for name, found in features.items()}
     typical = predictor.predict(predictor.shaped(typical_table(features, start))).fit
-    answer = estimates("", typical, None if result.event else result.plain_column(predictor.units.quantity))
+    answer = estimates("", typical, predictor.units.column)
     shown = writer.style(bold=True, num_format="0.0%" if result.event else number_format(answer))
     writer.text(1, 0, "Change the shaded cells. A case that the model cannot predict gives #DIV/0!.")
     for j, name in enumerate(["", *(f"Case {case + 1}" for case in range(_CASES))]):

@@ -11,6 +11,7 @@ from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import SQRT, Inverse
+from linreg_gui.model.table import Column
 
 _STEPS: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     "add": np.add,
@@ -27,7 +28,9 @@ class Units:
     """`steps` turn a value of the formula's left-hand side into one of `quantity`."""
 
     quantity: Expr
-    steps: tuple[Inverse, ...] = ()
+    steps: tuple[Inverse, ...]
+    # The column whose unit the values then have. None for a chance, or for what is not simply a column.
+    column: Column | None
 
     @property
     def is_median(self) -> bool:
@@ -57,7 +60,7 @@ def original_units(result: Result) -> Units:
             break
         quantity = varying[0]
         steps += undoing
-    return Units(quantity, tuple(steps))
+    return Units(quantity, tuple(steps), None if result.event else result.plain_column(quantity))
 
 
 def _undoing(outer: Expr, inner: Expr) -> list[Inverse]:

@@ -42,12 +42,12 @@ class Gaps:
 
 def gaps(result: Result) -> Gaps:
     points, units = result.points, original_units(result)
-    column = None if result.event else result.plain_column(units.quantity)
+    column = units.column
     actual, expected = units.restore(points.actual), units.restore(points.fitted)
     # What an exact fit leaves over is rounding error.
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     distance = np.where(np.abs(points.residual) < noise, 0, np.abs(points.residual))
-    is_amount = not (result.yes_no_target or result.event or (actual < 0).any()) and (
+    is_amount = not (result.yes_no_target or (actual < 0).any()) and (
         column is None or (column.kind is Kind.NUMBER and not column.percent_sign and not column.is_years)
     )
     with np.errstate(all="ignore"):

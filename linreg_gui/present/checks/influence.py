@@ -94,7 +94,7 @@ def _without_outliers(result: Result, found: Influence) -> Check:
 def _surprise(result: Result, at: int) -> str:
     """A fitted row's target beside the model's, in the sheet's own units, where a slip can be recognised."""
     units = original_units(result)
-    column = result.plain_column(units.quantity)
+    column = units.column
     y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
     if column and column.kind is Kind.DATE:
         actual, expected = column.spell(y), estimated_date(fitted, column)

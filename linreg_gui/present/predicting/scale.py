@@ -23,8 +23,7 @@ class Scale:
 
     @classmethod
     def of(cls, predictor: Predictor) -> Scale:
-        result = predictor.result
-        column = None if result.event else result.plain_column(predictor.units.quantity)
+        column = predictor.units.column
         if predictor.is_chance:
             return cls(predictor.name, None, True)
         # A straight line through true and false gives plain numbers.

@@ -90,7 +90,7 @@ def excel_formula(
     if result.link.curved:
         text, shown_as = f"1/(1+EXP(-({text})))", "percentages"
     else:
-        text, shown_as = _as_in_a_sheet(text, None if result.event else result.plain_column(units.quantity))
+        text, shown_as = _as_in_a_sheet(text, units.column)
     if conditions := writer.conditions():
         text += f"+0/({'*'.join(conditions)})"
     if len(text) >= MOST_CHARACTERS:
