@@ -14,8 +14,9 @@ from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import column, label, row
 from linreg_gui.gui.widgets.cell_table import CellTable
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.huber import HuberFit, fit_huber
-from linreg_gui.model.predicting.typical_rows import describe_features, typical_table
+from linreg_gui.model.predicting.typical_rows import typical_table
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.estimators import estimator_table, huber_sentence
 from linreg_gui.present.formatting.axes import Axis, Range, span
@@ -45,7 +46,7 @@ class _Scene:
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     result = snapshot.result
     fit = fit_huber(result, progress)
-    features = describe_features(result) if len(result.spec.formula.features) == 1 else {}
+    features = features_of(result) if len(result.spec.formula.features) == 1 else {}
     feature = next((feature for feature in features.values() if not feature.levels), None)
     if feature is None:
         x, y, lines = result.y - fit.residuals, fit.residuals, None

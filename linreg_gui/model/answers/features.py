@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from linreg_gui.model.fitting.coding import CodedTerm
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.predicting.typical_rows import Feature, describe_features
+from linreg_gui.model.predicting.typical_rows import Feature, describe_inputs
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
 
@@ -32,7 +32,7 @@ def once_a_fit(work: Callable[..., Found]) -> Callable[..., Found]:
 
 @once_a_fit
 def features_of(result: Result) -> dict[str, Feature]:
-    return describe_features(result)
+    return describe_inputs(result, [result.table[name] for name in result.spec.formula.features])
 
 
 def feature_named(result: Result, name: str) -> Feature:

@@ -41,12 +41,8 @@ class Feature:
         return np.maximum(level_codes(other, tuple(self.column.levels), slice(None)), -1)
 
 
-def describe_features(result: Result) -> dict[str, Feature]:
-    return describe_inputs(result, [result.table[name] for name in result.spec.formula.features])
-
-
 def describe_inputs(result: Result, columns: Collection[Column]) -> dict[str, Feature]:
-    """As `describe_features`, for any columns: features, or those from which features are computed."""
+    """For any columns: features, or those from which features are computed."""
     uses: dict[str, list[bool]] = {column.name: [] for column in columns}
     for variable in result.spec.formula.variables:
         for name in uses.keys() & variable.columns:
