@@ -6,7 +6,7 @@ import argparse
 from functools import reduce
 
 from linreg_gui.document import Document
-from linreg_gui.files.project import is_project, read_project
+from linreg_gui.files.export.file_names import is_project
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import newey_west, read_formula
 from linreg_gui.model.fitting.row_selection import level_position
@@ -144,6 +144,9 @@ def _split(args: argparse.Namespace) -> Split | None:
 
 def _saved_document(args: argparse.Namespace) -> Document:
     """A project brings its own settings. Only its formula can be replaced, and its data shaped further."""
+    # A fit of a spreadsheet starts sooner without it.
+    from linreg_gui.files.project import read_project
+
     parser = argparse.ArgumentParser()
     add_arguments(parser)
     for name, usual in vars(parser.parse_args(["FILE"])).items():

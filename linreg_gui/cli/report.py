@@ -17,11 +17,12 @@ from linreg_gui.files.export.file_names import (
     REPORT_KINDS,
     TABLE_KINDS,
     file_stem,
+    is_project,
     is_workbook,
 )
 from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.files.export.workbook import write_workbook
-from linreg_gui.files.project import Project, is_project, read_project, write_project
+from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.model.answers.features import feature_named
 from linreg_gui.model.fitting.fit import fit_spec

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linreg_gui.document import Document
-from linreg_gui.files.export.file_names import PROJECT_SUFFIX
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.source import FileSource
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
@@ -19,10 +18,6 @@ from .source_path import found_path, stored_path
 class Project:
     document: Document
     view: ViewSettings = DEFAULT_VIEW
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() == PROJECT_SUFFIX
 
 
 def write_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
