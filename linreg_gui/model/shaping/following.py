@@ -101,7 +101,7 @@ def same_rolled_rows(old: Table, new: Table) -> np.ndarray:
 
 
 def with_renamed_levels(spec: Spec, old: Table, new: Table) -> Spec:
-    """The reference levels and the filter, after levels were given other names."""
+    """The reference levels, the event and the filter, after levels were given other names."""
 
     def level(name: str, text: str) -> str:
         return _new_name(old[name], new[name], text) if name in old and name in new else text
@@ -110,6 +110,7 @@ def with_renamed_levels(spec: Spec, old: Table, new: Table) -> Spec:
         return spec
     return replace(
         spec,
+        event=spec.event and level(spec.formula.target.columns[0], spec.event),
         references=tuple((name, level(name, text)) for name, text in spec.references),
         conditions=tuple(
             replace(c, values=tuple(level(c.column, v) for v in c.values)) for c in spec.conditions
