@@ -43,7 +43,7 @@ class Season:
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class ResidualSeries:
     """The fitted rows in order of time, within each group of a panel. No order stands for the sheet's."""
 
     result: Result
@@ -159,7 +159,7 @@ class Series:
         return overturned(before, after)
 
 
-def along_a_feature(result: Result) -> Series | None:
+def along_a_feature(result: Result) -> ResidualSeries | None:
     """The sheet's own order, if it is sorted by a feature without ties, as readings along a depth are.
 
     The feature is given a curve, so that a missed bend does not pass for linked rows.
@@ -169,7 +169,7 @@ def along_a_feature(result: Result) -> Series | None:
         if all(abs(np.sign(np.diff(part)).sum()) == len(part) - 1 for part in (values[:50], values)):
             try:
                 curved = result.spec.formula.with_terms((spline(Expr.column(variable.columns[0]), 5),))
-                return Series(refit(result, curved, among=slice(_MOST_ROWS)), None)
+                return ResidualSeries(refit(result, curved, among=slice(_MOST_ROWS)), None)
             except Refusal:
                 continue
     return None

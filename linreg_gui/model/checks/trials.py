@@ -73,7 +73,7 @@ def plain_effects(result: Result) -> list[CodedTerm]:
         entry
         for entry in terms
         if len(entry.term) == 1
-        and entry.positions.stop - entry.positions.start == 1
+        and entry.width == 1
         and result.kept[entry.positions.start]
         and all(names.count(name) == 1 for name in entry.term[0].columns)
     ]

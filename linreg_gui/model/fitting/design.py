@@ -180,7 +180,7 @@ class Design:
         for j, factors in self._numeric_terms:
             np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
         for entry in self.coding.pieces:
-            if entry.skipped and entry.positions.stop > entry.positions.start:
+            if entry.skipped and entry.width:
                 cell, value = self.cells(entry, part)
                 out[entry.positions] = 0.0
                 out[cell, np.arange(len(cell))] = value

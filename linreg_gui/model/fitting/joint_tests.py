@@ -55,8 +55,10 @@ def joint_test(
 def wald_test(result: Result, axes: np.ndarray) -> JointTest:
     """Wald's test for some orthonormal axes of the solution's basis."""
     gain = float(np.sum((result.solution.effects @ axes) ** 2)) if axes.shape[1] else math.nan
-    real = not result.has_squares or gain > ROUNDING**2 * result.tss
-    return _test(result, axes.shape[1], gain * real, wald_f(result, result.covariance, axes) * real)
+    f = wald_f(result, result.covariance, axes)
+    if result.has_squares and gain <= ROUNDING**2 * result.tss:
+        gain, f = 0.0, math.nan if math.isnan(f) else 0.0
+    return _test(result, axes.shape[1], gain, f)
 
 
 def _test(result: Result, df: int, gain: float, f: float) -> JointTest:

@@ -31,6 +31,7 @@ _BLAMED = 0.1
 def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: Event) -> RowSelection:
     """Leave out the levels that have only one outcome. That can leave another category's levels so."""
     names = [t[0].columns[0] for t in spec.formula.terms if len(t) == 1 and is_category(t[0], table)]
+    # The categories take turns, until each in a row has been found to have no such level.
     settled = 0
     while settled < len(names):
         column = table[names[0]].as_category
@@ -81,9 +82,9 @@ def without_separated(
 def _without(chosen: RowSelection, rows: np.ndarray, reason: Notice) -> RowSelection:
     train = chosen.train.copy()
     train[chosen.fitted] &= ~rows
-    separated = (
-        train != chosen.train if chosen.separated is None else chosen.separated | (train != chosen.train)
-    )
+    separated = train != chosen.train
+    if chosen.separated is not None:
+        separated |= chosen.separated
     return replace(chosen, train=train, separated=separated, notices=(*chosen.notices, reason))
 
 
@@ -95,7 +96,7 @@ def _outcome(event: Event, y: np.ndarray, if_both: str) -> str:
 def _threshold(design: Design, y: np.ndarray, event: Event) -> tuple[Term, str]:
     """A number that separates the outcomes by itself, if there is one, and the rule in words."""
     for entry in design.coding.terms:
-        if len(entry.term) > 1 or entry.positions.stop - entry.positions.start != 1 or entry.skipped:
+        if len(entry.term) > 1 or entry.width != 1 or entry.skipped:
             continue
         (variable,) = entry.term
         values = design.values[variable]

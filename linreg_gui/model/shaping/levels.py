@@ -31,7 +31,12 @@ def merged(column: Column, new: Column, *old: Column) -> Column:
     """The old levels under one name, which takes the place of the first of them. Empty text clears them."""
     category, names, name = column.as_category, {each.text(0) for each in old}, new.text(0)
     labels = [name if level in names else level for level in category.levels]
-    levels = [level for level in dict.fromkeys(labels) if level]
+    return _with_labels(column, labels, [level for level in dict.fromkeys(labels) if level])
+
+
+def _with_labels(column: Column, labels: list[str], levels: list[str]) -> Column:
+    """With its levels called `labels`, and in the order of `levels` if it has an order."""
+    category = column.as_category
     # Numbers used as labels are in an order that sorting them as text would spoil.
     ordered = category.ordered or not column.is_category
     levels = levels if ordered else sorted(levels)
@@ -46,10 +51,7 @@ def common_levels(column: Column, fewest_rows: float) -> frozenset[str]:
 def pooled(kept: Collection[str], column: Column) -> Column:
     category = column.as_category
     labels = [level if level in kept else OTHER for level in category.levels]
-    levels = sorted(dict.fromkeys(labels), key=OTHER.__eq__)
-    ordered = category.ordered or not column.is_category
-    levels = levels if ordered else sorted(levels)
-    return labelled(relabelled(category, labels, levels), levels, ordered)
+    return _with_labels(column, labels, sorted(dict.fromkeys(labels), key=OTHER.__eq__))
 
 
 def band_names(column: Column, cuts: list[float]) -> list[str]:

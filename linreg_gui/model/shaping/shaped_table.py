@@ -139,10 +139,11 @@ def _objection(stage: Stage) -> Refusal | None:
     recipe, before = stage.recipe, stage.before
     if not recipe.name.strip() or len(recipe.name) > MOST_LETTERS or not recipe.name.isprintable():
         return Refusal(f"Give the column a name, of up to {MOST_LETTERS} letters on one line.", code="name")
-    for name in recipe.totals if isinstance(recipe, RollUp) else ():
+    if isinstance(recipe, RollUp):
         try:
-            if before[name].kind not in (Kind.NUMBER, Kind.BOOLEAN) or name in getattr(recipe, "by", ()):
-                return Refusal(f"{name} cannot be totalled: only numbers that are not rolled up by can.")
+            for name in recipe.totals:
+                if before[name].kind not in (Kind.NUMBER, Kind.BOOLEAN) or name in recipe.by:
+                    return Refusal(f"{name} cannot be totalled: only numbers that are not rolled up by can.")
         except Refusal as refusal:
             return refusal
     return stage.trouble or (stage.working.slip if stage.working else None)

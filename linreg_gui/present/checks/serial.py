@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linreg_gui.model.checks.serial import WANDERING, Season, Series, along_a_feature
+from linreg_gui.model.checks.serial import WANDERING, ResidualSeries, Season, along_a_feature
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
@@ -30,7 +30,7 @@ def check_serial(result: Result) -> Check:
     order = time_order(result.table)
     order = None if order and order.time.name in result.spec.formula.target.columns else order
     told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
-    if (series := Series(result, order) if told else along_a_feature(result)) is None:
+    if (series := ResidualSeries(result, order) if told else along_a_feature(result)) is None:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
     # Two rows a group are always on opposite sides of their mean.
     if series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups):
@@ -48,7 +48,7 @@ def check_serial(result: Result) -> Check:
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
 
 
-def _cause(series: Series, order: TimeOrder, linked: str) -> Check | None:
+def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | None:
     """What the model lacks, where no kind of standard errors could make up for it."""
     result, found, season = series.result, series.neighbours, series.season
     target = result.spec.formula.target.label
@@ -90,7 +90,7 @@ def _trend(result: Result, time: Column) -> Iterator[Remedy]:
         yield changing("Add a trend", formula=result.spec.formula.with_terms((as_feature(time),)))
 
 
-def _linked(series: Series, detail: str) -> Check:
+def _linked(series: ResidualSeries, detail: str) -> Check:
     result, order, errors = series.result, series.order, series.result.spec.errors
     columns = (order.time.name,) if order else ()
     in_time = errors.kind is ErrorKind.NEWEY_WEST and (order is None or order.time.name in errors.time)

@@ -86,13 +86,10 @@ def notes_column(predictor: Predictor, found: Predictions, name: str) -> Column:
     """Each row's troubles in words. Each distinct note is put together once."""
     codes, notes = np.zeros(len(found.fit), dtype=np.int64), [""]
     for flag in found.flags:
-        own = (
-            np.arange(len(flag.rows))
-            if flag.solutions is not None
-            else 0
-            if flag.codes is None
-            else flag.codes
-        )
+        # Rows with the same code have the same message. Each row has its own solutions.
+        own = 0 if flag.codes is None else flag.codes
+        if flag.solutions is not None:
+            own = np.arange(len(flag.rows))
         words = int(np.max(own)) + 1
         keys = codes[flag.rows] * words + own
         distinct, first, which = np.unique(keys, return_index=True, return_inverse=True)

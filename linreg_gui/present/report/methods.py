@@ -77,13 +77,9 @@ def _source(document: Document) -> str:
 
 def _estimation(result: Result) -> str:
     spec = result.spec
-    method = (
-        "maximum likelihood, as a logistic regression"
-        if result.link.curved
-        else "least squares"
-        if spec.weights
-        else "ordinary least squares"
-    )
+    method = "least squares" if spec.weights else "ordinary least squares"
+    if result.link.curved:
+        method = "maximum likelihood, as a logistic regression"
     method += f" for the chance of “{result.event.label}”" if result.event else ""
     method += f", weighted by {spec.weights} as {_WEIGHTS[spec.weight_kind]}," if spec.weights else ""
     return (
