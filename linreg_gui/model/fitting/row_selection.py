@@ -13,6 +13,7 @@ from linreg_gui.model.formulas.spec import Condition, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.time.order import sort_keys
 
 _MOST_LOST_LEVELS = 3
 
@@ -83,10 +84,7 @@ def _held_out(table: Table, split: Split, rows: np.ndarray) -> np.ndarray:
     count = math.ceil(split.test_share * len(rows))
     if not (split.time and count):
         return rows[np.random.RandomState(split.seed).permutation(len(rows))[:count]]
-    when = table[split.time[0]].values[rows]
-    for name in split.time[1:]:
-        finer = np.unique(table[name].values[rows], return_inverse=True)[1]
-        when = np.unique(when, return_inverse=True)[1] * (finer.max() + 1) + finer
+    when = sort_keys([table[name] for name in split.time], rows)
     # A period is held out whole, or its other rows would give it away.
     return rows[when >= np.partition(when, -count)[-count]]
 

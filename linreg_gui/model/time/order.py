@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -42,7 +43,7 @@ class TimeOrder:
         """Positions in `rows` by group and then by time, less any row that lacks either."""
         known = np.flatnonzero(~np.any([column.missing[rows] for column in self.columns], axis=0))
         at = rows[known]
-        key = self.time.values[at] if len(self.columns) == 1 else _joint_codes(self.columns, at)
+        key = sort_keys(self.columns, at)
         return known if (key[1:] > key[:-1]).all() else known[np.argsort(key)]
 
 
@@ -70,6 +71,17 @@ def _search(table: Table) -> TimeOrder | None:
         return None
     counters = (_as_time(column, usable) for column in numbers[:_MOST_TRIED] if _counts_up(column))
     return next((order for order in counters if order and _carries_over(order, usable)), None)
+
+
+def sort_keys(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
+    """Numbers that put complete rows in order of the first column, then of the second, and so on."""
+    if len(columns) == 1:
+        return columns[0].values[rows]
+    key = np.zeros(len(rows), dtype=np.int64)
+    for column in columns:
+        codes = group_codes(column, rows)
+        key = key * (codes.max(initial=0) + 1) + codes
+    return key
 
 
 def _unit(column: Column) -> int | None:
@@ -126,16 +138,8 @@ def _crosses(group: Column, time: Column, periods: int) -> bool:
     levels = np.count_nonzero(np.bincount(group_codes(group, rows)))
     if not _FILLED_SHARE * levels * periods <= len(rows) <= levels * periods / _DISTINCT_SHARE:
         return False
-    keys = np.sort(_joint_codes((group, time), rows))
+    keys = np.sort(sort_keys((group, time), rows))
     return bool(len(rows) > 2 * levels and np.mean(keys[1:] > keys[:-1]) >= _DISTINCT_SHARE)
-
-
-def _joint_codes(columns: tuple[Column, ...], rows: np.ndarray) -> np.ndarray:
-    key = np.zeros(len(rows), dtype=np.int64)
-    for column in columns:
-        codes = group_codes(column, rows)
-        key = key * (codes.max(initial=0) + 1) + codes
-    return key
 
 
 def _carries_over(order: TimeOrder, columns: list[Column]) -> bool:
