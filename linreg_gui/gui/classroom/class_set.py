@@ -15,10 +15,9 @@ from linreg_gui.files.export.file_names import file_stem
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, shortened
+from linreg_gui.gui.widgets.file_dialogs import save_folder
 from linreg_gui.gui.widgets.number_controls import NumberBox
-from linreg_gui.gui.widgets.save_dialog import save_folder
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.class_set import MOST_ROWS, MOST_STUDENTS, student_fits
@@ -31,14 +30,15 @@ _MOST_RENAMED = 6
 
 
 class ClassSetDialog(QDialog):
-    def __init__(self, parent: QWidget, state: AppState, worker: Worker) -> None:
+    def __init__(self, parent: QWidget, state: AppState) -> None:
         document, self._result = state.fitted()
         super().__init__(parent)
         self.setWindowTitle("Data for each student")
-        self._state, self._worker, self._name = state, worker, f"{file_stem(document)} for the class"
+        self._state, self._name = state, f"{file_stem(document)} for the class"
         columns, source = self._result.spec.columns, document.source
-        made = isinstance(source, Generator) and set(columns) <= {source.target, *source.features}
-        self._truth = source if made and isinstance(source, Generator) else None
+        generator = source if isinstance(source, Generator) else None
+        made = generator is not None and set(columns) <= {generator.target, *generator.features}
+        self._truth = generator if made else None
         self.students = NumberBox("Students", 1, MOST_STUDENTS, lambda _: None)
         self.students.setValue(_USUAL_STUDENTS)
         self.names = QPlainTextEdit(placeholderText="Optional: paste the class list, a name a line")
@@ -108,7 +108,5 @@ class ClassSetDialog(QDialog):
             news = f"Saved {counted(len(files), 'data set')} and the answer key in “{folder.name}”."
             state.tell(news, ("Open", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))))
 
-        self._worker.run(
-            write, announce, state.report, title="Saving the class's data", cancelled=lambda: None
-        )
+        state.save_files("the class's data", write, announce)
         self.accept()

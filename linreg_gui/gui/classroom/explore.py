@@ -5,11 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QToolButton
-
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import tooltip
+from linreg_gui.gui.widgets.menus import MenuButton, add_choice
 
 from .catalogue import ACTIVITIES, activity_in, start_activity
 
@@ -17,17 +16,14 @@ if TYPE_CHECKING:
     from .activities import Activity
 
 
-class Explore(QToolButton):
+class Explore(MenuButton):
     def __init__(self, page: FitPage) -> None:
-        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        super().__init__("Explore")
         self._page, self._state = page, page.state
         self._built: dict[str, Activity] = {}
         self._shown: Activity | None = None
-        self.setProperty("role", "menu")
-        self.setText("Explore")
         self.setAccessibleName("Explore")
         self.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
-        self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self._list_activities)
         page.controls.addWidget(self)
         self._state.view_changed.connect(self._on_view_changed)
@@ -61,9 +57,9 @@ class Explore(QToolButton):
         menu = self.menu()
         menu.clear()
         for key, text in ACTIVITIES.items():
-            action = menu.addAction(text, partial(start_activity, self._state, key))
-            action.setCheckable(True)
-            action.setChecked(key == activity_in(self._state.view))
+            add_choice(
+                menu, text, key == activity_in(self._state.view), partial(start_activity, self._state, key)
+            )
 
 
 def fit_page_with_activities(state: AppState) -> FitPage:

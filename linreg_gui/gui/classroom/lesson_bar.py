@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_lessons
+from linreg_gui.gui.runtime.recent_files import MY_LESSONS
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LARGE, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
 from linreg_gui.gui.widgets.styling import metrics
 
 from .clicker import Clicker
-from .my_lessons import remember_lesson
 
 
 class LessonBar(QFrame):
@@ -122,7 +122,7 @@ class LessonBar(QFrame):
     def _play_file(self, path: Path, lesson: Lesson) -> None:
         self.play(lesson)
         self.path = path
-        remember_lesson(path)
+        MY_LESSONS.remember(path)
 
     def _neighbour(self, by: int) -> int | None:
         if self._shipped is None or not 0 <= self._shipped + by < len(shipped_lessons()):

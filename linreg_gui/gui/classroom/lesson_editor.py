@@ -19,6 +19,7 @@ from linreg_gui.files.lessons import (
     scene_step,
     write_lesson,
 )
+from linreg_gui.gui.runtime.recent_files import MY_LESSONS
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
@@ -33,14 +34,13 @@ from linreg_gui.gui.widgets.basic import (
     row,
     wrapping_row,
 )
-from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder
+from linreg_gui.gui.widgets.file_dialogs import ask_save_path, save_folder
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
 from .lesson_bar import LessonBar
 from .lesson_draft import LessonDraft, free_drafts
-from .my_lessons import remember_lesson
 
 _USUAL_TITLE = "My lesson"
 # Cells that can be written within a frame or two.
@@ -146,7 +146,7 @@ class LessonEditor(QFrame):
 
         def announce(_: None) -> None:
             self._path, self._saved = path, lesson
-            remember_lesson(path)
+            MY_LESSONS.remember(path)
             state.tell(f"Saved {path.name}. It holds its own data, so it is all a student needs.")
 
         self._saving.run(

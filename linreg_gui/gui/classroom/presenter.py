@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from linreg_gui.gui.state.look import PAD, Look
 from linreg_gui.gui.widgets.basic import holder, link, row
+from linreg_gui.gui.widgets.menus import MenuButton
 from linreg_gui.gui.window.main_window import MainWindow, usual_look
 
 from .clicker import Curtain
@@ -66,13 +67,9 @@ class Presenter(QObject):
         self._state.selection_changed.connect(self._show_status)
 
     def new_buttons(self) -> QWidget:
-        teach = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        teach.setText("Teach")
-        teach.setProperty("role", "menu")
-        teach.setMenu(self.menu)
         leave = link("Exit", self.toggle)
         leave.setAccessibleName("Stop presenting")
-        return holder(row(teach, leave))
+        return holder(row(MenuButton("Teach", self.menu), leave))
 
     def toggle(self) -> None:
         window = self._window

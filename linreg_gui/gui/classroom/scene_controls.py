@@ -21,11 +21,11 @@ from linreg_gui.gui.widgets.basic import (
     empty,
     holder,
     label,
-    literal,
     row,
     set_role,
     shortened,
 )
+from linreg_gui.gui.widgets.menus import add_choice
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.formulas.column_roles import is_informative
@@ -79,9 +79,7 @@ class SceneControls(QWidget):
         def offer(setting: str, chosen: Sequence[str], choices: Mapping[str, str]) -> None:
             for key, text in choices.items():
                 toggled = tuple(k for k in chosen if k != key) if key in chosen else (key, *chosen)
-                action = menu.addAction(literal(text), partial(self._state.set_view, **{setting: toggled}))
-                action.setCheckable(True)
-                action.setChecked(key in chosen)
+                add_choice(menu, text, key in chosen, partial(self._state.set_view, **{setting: toggled}))
             menu.addSeparator()
 
         offer("figures", USUAL_FIGURES if view.figures is None else view.figures, FIGURES)

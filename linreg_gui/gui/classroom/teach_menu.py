@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.files.export.file_names import LESSON_SUFFIX
+from linreg_gui.gui.runtime.recent_files import MY_LESSONS
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.file_dialogs import ask_open_path
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.refusal import Refusal
@@ -170,7 +172,7 @@ class Teaching(QObject):
         from .class_set import ClassSetDialog
 
         try:
-            ClassSetDialog(self.window, self.state, self.state.new_worker(writes=True)).open()
+            ClassSetDialog(self.window, self.state).open()
         except Refusal as refusal:
             self.state.report(refusal)
 
@@ -183,14 +185,12 @@ class Teaching(QObject):
     def _list_lessons(self) -> None:
         from linreg_gui.files.lessons import shipped_lessons
 
-        from .my_lessons import my_lessons
-
         menu = self.lessons_menu
         menu.clear()
         for i, script in enumerate(shipped_lessons()):
             menu.addAction(f"{i + 1}. {literal(script.title)}", partial(self._play_shipped, i))
         menu.addSeparator()
-        for path in filter(Path.is_file, my_lessons()):
+        for path in filter(Path.is_file, MY_LESSONS.paths()):
             menu.addAction(literal(path.stem), partial(self._open_lesson, path, None))
         menu.addSeparator()
         if not self.presenting:
@@ -212,6 +212,5 @@ class Teaching(QObject):
         self.lesson_bar.open_shipped(which)
 
     def _choose_file(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self.window, "Open a lesson", "", f"Lessons (*{LESSON_SUFFIX})")
-        if name:
-            self.lesson_bar.open_file(Path(name))
+        if path := ask_open_path(self.window, "Open a lesson", None, [LESSON_SUFFIX], "Lessons"):
+            self.lesson_bar.open_file(path)

@@ -19,8 +19,7 @@ from linreg_gui.files.export.workbook import write_workbook
 from linreg_gui.files.export.xlsx_cells import MOST_ROWS
 from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.save_dialog import ask_save_path, save_folder, suggested_path
+from linreg_gui.gui.widgets.file_dialogs import ask_save_path, save_folder, suggested_path
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.progress import Progress
@@ -39,7 +38,6 @@ class Exporter:
         self.window, self.state = window, window.state
         self.pages = OffscreenPages(window)
         self._previewing = self.state.new_worker()
-        self._workers: list[Worker] = []
 
     def attempt(self, command: Callable[[], None]) -> None:
         try:
@@ -168,16 +166,4 @@ class Exporter:
         if path is None:
             return
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
-        self._free_worker().run(
-            partial(write, path),
-            lambda _: state.tell(finish(path), ("Open", show)),
-            state.report,
-            title=f"Saving {path.name}",
-            cancelled=lambda: None,
-        )
-
-    def _free_worker(self) -> Worker:
-        """One file must not cancel another."""
-        if all(worker.task for worker in self._workers):
-            self._workers.append(self.state.new_worker(writes=True))
-        return next(worker for worker in self._workers if worker.task is None)
+        state.save_files(path.name, partial(write, path), lambda _: state.tell(finish(path), ("Open", show)))

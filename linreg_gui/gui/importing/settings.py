@@ -26,8 +26,10 @@ from linreg_gui.gui.widgets.basic import (
     holder,
     label,
     link,
+    literal,
     row,
 )
+from linreg_gui.gui.widgets.menus import add_choice
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -209,11 +211,8 @@ def add_kinds(menu: QMenu, shown: ShownColumn, source: FileSource, choose: Calla
     name = shown.column.name
     for note in source.notes:
         for choice in note.choices if note.doubtful and note.column == name else ():
-            menu.addAction(choice.label, partial(choose, choice))
+            menu.addAction(literal(choice.label), partial(choose, choice))
     menu.addSeparator()
     for kind, words in KIND_WORDS.items():
-        action = menu.addAction(
-            f"Read as {words.title.lower()}", partial(choose, Choice("", "kind", kind, name))
-        )
-        action.setCheckable(True)
-        action.setChecked(kind is shown.column.kind)
+        choice = Choice(f"Read as {words.title.lower()}", "kind", kind, name)
+        add_choice(menu, choice.label, kind is shown.column.kind, partial(choose, choice))

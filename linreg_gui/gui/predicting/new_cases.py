@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.file_names import TABLE_KINDS, is_workbook
@@ -18,7 +18,7 @@ from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
-from linreg_gui.gui.widgets.save_dialog import ask_save_path
+from linreg_gui.gui.widgets.file_dialogs import ask_open_path, ask_save_path, folder_of
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
@@ -29,12 +29,8 @@ _MOST_COLUMNS_SHOWN = 30
 
 
 def choose_new_cases(parent: QWidget, state: AppState, solve_for: str = "") -> None:
-    source = state.document.source
-    folder = str(Path(source.path).parent) if isinstance(source, FileSource) and source.path else ""
-    patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-    name, _ = QFileDialog.getOpenFileName(parent, "New cases", folder, f"Data ({patterns});;All files (*)")
-    if name:
-        predict_file(parent, state, Path(name), solve_for)
+    if path := ask_open_path(parent, "New cases", folder_of(state.document), SUFFIXES):
+        predict_file(parent, state, path, solve_for)
 
 
 def predict_file(
@@ -124,13 +120,10 @@ class PredictionsDialog(QDialog):
             return
         state, table, marks = self._state, self._predicted.table, spreadsheet_marks()
         self.accept()
-        # On a worker of its own, opening another file cannot cut the save short.
-        state.new_worker(writes=True).run(
+        state.save_files(
+            path.name,
             partial(write_workbook, path, {"Predictions": table}, None, ())
             if is_workbook(path)
             else partial(write_csv, table, path, *marks),
             lambda _: state.tell(f"The predictions are saved in {path.name}."),
-            state.report,
-            title=f"Saving {path.name}",
-            cancelled=lambda: None,
         )

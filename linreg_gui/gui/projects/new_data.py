@@ -5,13 +5,11 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
-
 from linreg_gui.document import Document
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.save_dialog import suggested_path
+from linreg_gui.gui.widgets.file_dialogs import ask_open_path, folder_of
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -20,11 +18,9 @@ from linreg_gui.source import Ambiguity, ImportOptions
 
 
 def choose_new_data(window: MainWindow) -> None:
-    folder = suggested_path(window.state.document, "").parent
-    kinds = f"Data ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(window, "Run this analysis on new data", str(folder), kinds)
-    if name:
-        use_new_data(window.state, Path(name))
+    state = window.state
+    if path := ask_open_path(window, "Run this analysis on new data", folder_of(state.document), SUFFIXES):
+        use_new_data(state, path)
 
 
 def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC) -> None:

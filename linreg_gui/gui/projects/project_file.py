@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QMessageBox
 from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import PROJECT_SUFFIX
 from linreg_gui.files.spreadsheet import file_source, stamp_of
+from linreg_gui.gui.runtime.recent_files import RECENT_DATA
 from linreg_gui.gui.state.app_state import AppState, Work
-from linreg_gui.gui.widgets.save_dialog import ask, ask_save_path, suggested_path
+from linreg_gui.gui.widgets.file_dialogs import ask, ask_save_path, suggested_path
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.gui.widgets.typed_input import finish_typing
 from linreg_gui.gui.window.main_window import MainWindow
-from linreg_gui.gui.window.opener import remember
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import FileSource
@@ -79,7 +79,7 @@ class ProjectFile(QObject):
                 return
             self._state.replace_document(project.document, project.view)
             self.belongs_to(path.absolute(), project.document, stamp)
-            remember(path)
+            RECENT_DATA.remember(path)
             if formula is not None:
                 self._window.opener.use_formula(formula)
 
@@ -146,7 +146,7 @@ class ProjectFile(QObject):
             return _stamp(path)
 
         def saved(stamp: str) -> None:
-            remember(path)
+            RECENT_DATA.remember(path)
             if is_work:
                 self.belongs_to(path, document, stamp, view)
             elif path == self.path:

@@ -150,7 +150,10 @@ class ColumnDialog(StepDialog):
         self.expression.textChanged.connect(self._try)
         self._offer_ideas(self.source.value)
         recipe = start if position is None else self.document.recipes[position]
-        self._write(recipe) if isinstance(recipe, Computed) else self._try()
+        if isinstance(recipe, Computed):
+            self._write(recipe)
+        else:
+            self._try()
         self.expression.setFocus()
 
     def _likely_source(self) -> str:
@@ -217,8 +220,7 @@ class ColumnDialog(StepDialog):
         return NEITHER if restates or recipe.tidies else FEATURE
 
     def show_outcome(self, outcome: Document) -> None:
-        stages = stages_of(outcome.table)
-        stage = stages[-1 if self._position is None else self._position - len(self.document.recipes)]
+        stage = self.stage_in(outcome, self._position)
         made = stage.after[self._name]
         sources = [
             stage.before[name] for name in stage.recipe.reads[:_MOST_SOURCES_SHOWN] if name in stage.before

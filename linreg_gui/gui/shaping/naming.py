@@ -18,6 +18,7 @@ from linreg_gui.view_settings import ViewSettings
 from .step_dialog import StepDialog
 
 _NAMES_HINT = "The last is the target. Then type the rows, with Tab and Enter as in a spreadsheet."
+_RENAME_HINT = "The model and the steps will follow the new name."
 _MOST_COLUMNS = 50
 
 
@@ -40,12 +41,12 @@ class RenameDialog(StepDialog):
     def _try(self) -> None:
         recipe = Rename(self._new, self._old)
         if self._new == self._old:
-            self.withhold("The model and the steps will follow the new name.")
+            self.withhold(_RENAME_HINT)
         else:
             self.attempt(lambda document: document.with_recipe(recipe))
 
     def show_outcome(self, outcome: Document) -> None:
-        self.say("The model and the steps will follow the new name.")
+        self.say(_RENAME_HINT)
 
     def accept(self) -> None:
         view, outcome = self.state.view.renamed(self._old, self._new), self.outcome

@@ -86,8 +86,7 @@ class RollUpDialog(StepDialog):
         self.attempt(partial(_rolled, keys=keys, totals=totals, position=self._position))
 
     def show_outcome(self, outcome: Document) -> None:
-        stages = stages_of(outcome.table)
-        stage = stages[-1 if self._position is None else self._position - len(self.document.recipes)]
+        stages, stage = stages_of(outcome.table), self.stage_in(outcome, self._position)
         assert isinstance(stage.recipe, RollUp)
         keys, totals = (
             [stage.after[name] for name in names] for names in (stage.recipe.by, stage.recipe.totals)

@@ -16,7 +16,7 @@ from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, set_role
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.shaping.shaped_table import QUICK_ROWS
+from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
 from linreg_gui.model.table import Column, Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
@@ -45,6 +45,10 @@ class StepDialog(QDialog):
 
     def show_outcome(self, outcome: Document) -> None:
         """Called with each change that works."""
+
+    def stage_in(self, outcome: Document, position: int | None) -> Stage:
+        """The new step, or the one edited. An edit may put steps before it, so count from the end."""
+        return stages_of(outcome.table)[-1 if position is None else position - len(self.document.recipes)]
 
     def refuse(self, refusal: Refusal) -> None:
         self.withhold(getattr(refusal, "reason", str(refusal)), "warning")

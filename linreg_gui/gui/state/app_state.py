@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -26,6 +26,7 @@ from .history import NO_PAST, History, Past
 from .look import LIGHT, Look
 from .worker import Worker
 
+T = TypeVar("T")
 # A button's text and what it does.
 Offer = tuple[str, Callable[[], object]]
 
@@ -104,6 +105,7 @@ class AppState(QObject):
         self.suspended_work: Work | None = None
         self.workers: list[Worker] = []
         self._writing: list[Worker] = []
+        self._saving: list[Worker] = []
         self.loading = self.new_worker()
         self._fitting = self.new_worker()
         self._comparing = self.new_worker()
@@ -117,6 +119,13 @@ class AppState(QObject):
         if writes:
             self._writing.append(worker)
         return worker
+
+    def save_files(self, what: str, write: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Each save has a worker to itself, so that no other work cuts it short."""
+        if all(worker.task for worker in self._saving):
+            self._saving.append(self.new_worker(writes=True))
+        free = next(worker for worker in self._saving if worker.task is None)
+        free.run(write, done, self.report, title=f"Saving {what}", cancelled=lambda: None)
 
     @property
     def is_idle(self) -> bool:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QToolButton
-
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import Picker, literal, shortened, tooltip
+from linreg_gui.gui.widgets.menus import MenuButton, add_choice
 from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.answers.groups import grouping_columns
 from linreg_gui.model.fitting.result import Result
@@ -22,13 +21,11 @@ class QuestionBar:
         self._state = state
         self.focus = Picker("Feature in focus", lambda pick: self._choose_focus(*pick), 9)
         self.pictures = Switch(lambda key: state.set_view(picture=key))
-        self.by = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.by.setProperty("role", "menu")
+        self.by = MenuButton("By group")
         self.by.setAccessibleName("Fit by group")
         self.by.setToolTip(
             tooltip("Does it differ by group? Fit each group by itself, and test the difference.")
         )
-        self.by.setMenu(QMenu(self.by))
         self.by.menu().aboutToShow.connect(self._list_columns)
         self.widgets = (self.focus, self.pictures, self.by)
 
@@ -62,7 +59,5 @@ class QuestionBar:
         menu, state = self.by.menu(), self._state
         menu.clear()
         for name in (None, *(grouping_columns(state.result) if state.result else ())):
-            text = "All rows together" if name is None else literal(shortened(name, 60))
-            action = menu.addAction(text, partial(state.set_view, by=name, picture=None))
-            action.setCheckable(True)
-            action.setChecked(name == state.view.by)
+            text = "All rows together" if name is None else shortened(name, 60)
+            add_choice(menu, text, name == state.view.by, partial(state.set_view, by=name, picture=None))

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.files.examples import ExampleFile, examples
 from linreg_gui.files.spreadsheet import SUFFIXES, file_source, read_source
+from linreg_gui.gui.runtime.recent_files import RECENT_DATA
 from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
 from linreg_gui.gui.widgets.basic import literal, tooltip
+from linreg_gui.gui.widgets.file_dialogs import ask_open_path
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.generator import Generator
@@ -21,8 +22,6 @@ from linreg_gui.source import FileSource
 from linreg_gui.view_settings import ViewSettings
 
 from .commands import Command
-
-_MOST_RECENT = 10
 
 
 class Opener:
@@ -73,13 +72,9 @@ class Opener:
             self.generate()
 
     def choose_file(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *self.by_suffix))
-        folder = str(Path(recent_files()[0]).parent) if recent_files() else ""
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", folder, f"Data ({patterns});;All files (*)"
-        )
-        if name:
-            self.open(Path(name))
+        folder = next((path.parent for path in RECENT_DATA.paths()), None)
+        if path := ask_open_path(self._window, "Open", folder, (*SUFFIXES, *self.by_suffix)):
+            self.open(path)
 
     def open(self, path: Path, formula: str | None = None) -> None:
         if (special := self.by_suffix.get(path.suffix.lower())) is not None:
@@ -92,7 +87,7 @@ class Opener:
 
         def opened(document: Document) -> None:
             if self.take(document, formula=formula) and source.path is not None:
-                remember(Path(source.path))
+                RECENT_DATA.remember(Path(source.path))
 
         self._state.loading.run(
             lambda progress: Document.opened(*read_source(source, source.options, progress)),
@@ -134,7 +129,7 @@ class Opener:
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
-        for path in map(Path, recent_files()):
+        for path in RECENT_DATA.paths():
             self.recent_menu.addAction(literal(path.name), partial(self.open, path)).setToolTip(
                 tooltip(str(path))
             )
@@ -153,12 +148,3 @@ def _with_formula(document: Document, formula: str) -> Document:
     changed = document.with_formula(read_formula(formula, document.table, document.spec))
     check_formula(changed.table, changed.spec)
     return changed
-
-
-def recent_files() -> list[str]:
-    return [str(name) for name in QSettings().value("recent_files", [], list)]  # type: ignore[attr-defined]
-
-
-def remember(path: Path) -> None:
-    names = dict.fromkeys([str(path.resolve()), *recent_files()])
-    QSettings().setValue("recent_files", list(names)[:_MOST_RECENT])

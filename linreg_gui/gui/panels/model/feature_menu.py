@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.menus import add_choice
 from linreg_gui.model.fitting.coding import is_category
 from linreg_gui.model.formulas.forms import (
     Form,
@@ -31,10 +31,7 @@ def feature_menu(
     menu = QMenu(parent)
 
     def offer(under: QMenu, text: str, chosen: bool, step: str, outcome: Document) -> None:
-        action = under.addAction(literal(text))
-        action.setCheckable(True)
-        action.setChecked(chosen)
-        action.triggered.connect(lambda: propose(step, outcome))
+        add_choice(under, text, chosen, lambda: propose(step, outcome))
 
     current = form_of(formula, table[name])
     for form in forms_for(table[name]):

@@ -1,8 +1,8 @@
-"""Asking where to save something."""
+"""Asking which file to open, and where to save something."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
@@ -27,10 +27,23 @@ def save_folder() -> Path:
     return folder if folder.is_dir() else Path.home()
 
 
-def suggested_path(document: Document, ending: str) -> Path:
-    """Named after the data, and beside it if it has a folder."""
+def folder_of(document: Document) -> Path:
     beside = (file.parent for file in source_files(document))
-    return next(filter(Path.is_dir, beside), save_folder()) / f"{file_stem(document)}{ending}"
+    return next(filter(Path.is_dir, beside), save_folder())
+
+
+def suggested_path(document: Document, ending: str) -> Path:
+    return folder_of(document) / f"{file_stem(document)}{ending}"
+
+
+def ask_open_path(
+    parent: QWidget, title: str, folder: Path | None, suffixes: Iterable[str], kind: str = "Data"
+) -> Path | None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, str(folder or ""), f"{kind} ({patterns});;All files (*)"
+    )
+    return Path(name) if name else None
 
 
 def ask_save_path(
