@@ -79,7 +79,7 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         )
         if is_settled or not 0 < len(rows := find(table)) < table.n_rows:
             continue
-        numbers = rows + 2 if table.sheet_rows is None else table.sheet_rows[rows]
+        numbers = table.row_numbers(rows)
         cells = tuple(tuple(c.text(row) for c in table.columns[:MOST_COLUMNS]) for row in rows[:SHOWN])
         label = next((c.text(rows[0]) for c in table.columns if c.is_category), cells[0][0])
         message = f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}. Kept as data."

@@ -28,7 +28,7 @@ def as_shown(
     table: Table, positions: Sequence[int], markup: Markup, stored: Mapping[int, Stored], receipt: Receipt
 ) -> Table:
     """`positions` are the places in the sheet of the table's columns."""
-    rows = (np.arange(2, table.n_rows + 2) if table.sheet_rows is None else table.sheet_rows) - 1
+    rows = table.row_numbers() - 1
     shown = {}
     for position, column in zip(positions, table.columns, strict=True):
         if column.kind is Kind.NUMBER and position in stored:
