@@ -6,8 +6,20 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from .model.refusal import Refusal
+from .model.table import Kind
 
 TURNS = {"periods": "Turn periods into rows", "transpose": "Swap rows and columns"}
+# The values that a setting can take, where they are a few words.
+SETTING_VALUES: dict[str, tuple[str, ...]] = {
+    "decimal": (".", ",", "either"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "kind": tuple(map(str, Kind)),
+    "units": ("ignore",),
+    "credits": ("positive", "negative"),
+    "long_rows": ("skip", "keep", "labelled"),
+    "cut_row": ("skip", "keep"),
+    "turn": tuple(TURNS),
+}
 
 
 @dataclass(frozen=True)

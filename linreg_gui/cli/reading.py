@@ -8,8 +8,8 @@ from pathlib import Path
 from linreg_gui.files.export.file_names import LESSON_SUFFIX, PROJECT_SUFFIX
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Kind, Table
-from linreg_gui.source import TURNS, Ambiguity, Choice, FileSource, ImportOptions
+from linreg_gui.model.table import Table
+from linreg_gui.source import SETTING_VALUES, TURNS, Ambiguity, Choice, FileSource, ImportOptions
 
 from . import shaping
 
@@ -22,10 +22,7 @@ FILE_SETTINGS = ("sheet", "encoding", "separator", "header_row", "table", "long_
 # The flags that take COLUMN=VALUE. The first two also take a bare value, for the whole file.
 COLUMN_SETTINGS = {
     "decimal": ("point", "comma", "either"),
-    "date_order": ("dmy", "mdy", "ymd"),
-    "kind": tuple(map(str, Kind)),
-    "units": ("ignore",),
-    "credits": ("positive", "negative"),
+    **{setting: SETTING_VALUES[setting] for setting in ("date_order", "kind", "units", "credits")},
 }
 
 # The doubts of the file last read, so that a model's refusal of a column can name the flag.
@@ -45,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--header-row", type=_count, metavar="N", help="the row of names, or 0 if there is none")
     add("--table", type=_count, metavar="N", help="which of several tables, or 0 for all as one")
-    add("--long-rows", choices=("skip", "keep", "labelled"), help="for rows with more cells than names")
-    add("--cut-row", choices=("skip", "keep"), help="for a last row that stops short")
+    add("--long-rows", choices=SETTING_VALUES["long_rows"], help="for rows with more cells than names")
+    add("--cut-row", choices=SETTING_VALUES["cut_row"], help="for a last row that stops short")
     add("--turn", choices=TURNS, help="make rows of periods across the top, or swap rows and columns")
     for setting, values in COLUMN_SETTINGS.items():
         column = "[COLUMN=]" if hasattr(ImportOptions, setting) else "COLUMN="

@@ -14,15 +14,8 @@ from linreg_gui.model.formulas.row_filter import COMPARISONS
 from linreg_gui.model.formulas.spec import Condition, Exclusion
 from linreg_gui.model.table import DAYS, Column, Kind, Table
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.source import Choice, ImportOptions
+from linreg_gui.source import SETTING_VALUES, Choice, ImportOptions
 
-_IMPORT_WORDS = {
-    "decimal": (".", ",", "either"),
-    "date_order": ("dmy", "mdy", "ymd"),
-    "long_rows": ("skip", "keep", "labelled"),
-    "cut_row": ("skip", "keep"),
-    "kind": tuple(Kind),
-}
 _IMPORT_SETTINGS = {field.name for field in fields(ImportOptions)} - {"columns"} | {"redone"}
 
 
@@ -91,7 +84,7 @@ def _is_setting(name: str, value: object) -> bool:
         return True
     if name in ("header_row", "table"):
         return isinstance(value, int) and value >= 0
-    return isinstance(value, str) and value in _IMPORT_WORDS.get(name, (value,))
+    return isinstance(value, str) and value in SETTING_VALUES.get(name, (value,))
 
 
 @inconsistency.register
