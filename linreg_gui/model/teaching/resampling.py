@@ -117,7 +117,7 @@ def sampled_curves(result: Result, effects: np.ndarray, rows: np.ndarray) -> np.
     return effects @ ((rows - result.centres) @ result.solution.basis).T + result.solution.y_shift
 
 
-def row_weights(result: Result, coefficient: int) -> np.ndarray:
+def target_multipliers(result: Result, coefficient: int) -> np.ndarray:
     """What an unweighted fit multiplies each row's target by, to add up to a slope."""
     return result.solution.raw_basis[coefficient] @ in_basis(result, result.design)
 

@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.progress import Progress, unwatched
 
-from .resampling import BATCH_CELLS, row_weights
+from .resampling import BATCH_CELLS, target_multipliers
 
 # A shuffle that gives the data's own slope again, but for rounding, counts as being as extreme.
 _TIE = 1e-9
@@ -82,7 +82,7 @@ def shuffle(test: SlopeTest, count: int, seed: int = 0, progress: Progress = unw
     For a line and a null slope of 0, that is to shuffle y. More shuffles only add to the first ones.
     """
     result, random = test.result, np.random.default_rng(seed)
-    weights = row_weights(result, test.coefficient)
+    weights = target_multipliers(result, test.coefficient)
     left_over = result.residuals + (test.estimate - test.null) * weights / (weights @ weights)
     size, slopes, last = max(1, BATCH_CELLS // len(weights)), np.empty(count), left_over
     for start in range(0, count, size):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.teaching.resampling import row_weights
+from linreg_gui.model.teaching.resampling import target_multipliers
 from linreg_gui.model.teaching.slope_test import Alternative, Shuffles, SlopeTest
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range
-from linreg_gui.present.formatting.numbers import MINUS, fixed, number, p_value, percent
+from linreg_gui.present.formatting.numbers import MINUS, equals_p, fixed, number, percent
 from linreg_gui.present.results.equation import coefficient_text
 from linreg_gui.present.results.tables import errors_name
 
@@ -30,7 +30,7 @@ class ShufflePile:
 
 
 def shuffle_pile(test: SlopeTest, shuffles: Shuffles) -> ShufflePile:
-    weights, gap = row_weights(test.result, test.coefficient), abs(test.estimate - test.null)
+    weights, gap = target_multipliers(test.result, test.coefficient), abs(test.estimate - test.null)
     # The axis is set by the spread that shuffles will have, so that it holds still while they arrive.
     spread = np.sqrt((test.result.summary.rss * (weights @ weights) + gap**2) / len(weights))
     reach = max(3.8 * max(spread, test.se), 1.15 * gap)
@@ -58,9 +58,8 @@ def t_verdict(test: SlopeTest) -> str:
     top = coefficient_text(test.result, test.coefficient)
     if test.null:
         top = f"({top} {'+' if test.null < 0 else MINUS} {number(abs(test.null), 10)})"
-    p = p_value(test.p)
     errors = "" if test.result.spec.errors.kind == "classical" else f" Errors: {errors_name(test.result)}."
     return (
         f"Is the slope {SIDES[test.alternative]} {number(test.null, 10)}?  "
-        f"t = {top} / {number(test.se)} = {fixed(test.t, 2)}, and p {p if '<' in p else f'= {p}'}.{errors}"
+        f"t = {top} / {number(test.se)} = {fixed(test.t, 2)}, and p {equals_p(test.p)}.{errors}"
     )

@@ -72,15 +72,12 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
             f"as.numeric({spell(goal) if goal.is_computed else numbers(goal.columns[0])} == {event.level})"
         )
     wide = coding.absorbed if coding.width > MAX_COEFFICIENTS else None
-    if wide:
-        kept = (coding.coefficients[j] for j in coding.unabsorbed if result.kept[j])
-        terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
-    elif (
-        _r_codes_alike(coding) and coding.pieces == coding.terms and not (coding.absorbed and result.aliasing)
-    ):
+    as_written = _r_codes_alike(coding) and coding.pieces == coding.terms
+    if as_written and not wide and not (coding.absorbed and result.aliasing):
         terms = [":".join(map(spell, entry.term)) for entry in coding.terms]
     else:
-        kept = (column for column, keep in zip(coding.coefficients, result.kept, strict=True) if keep)
+        positions = coding.unabsorbed if wide else range(coding.width)
+        kept = (coding.coefficients[j] for j in positions if result.kept[j])
         terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
     weights = None if spec.weights is None else numbers(spec.weights)
