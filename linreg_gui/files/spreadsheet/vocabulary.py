@@ -109,3 +109,4 @@ ROW_WORDS = {
     r"(?i)^(?:points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|full marks)\W*$": 3,
 }
 TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"
+AVERAGE_LABEL = r"(?i)^\W*(?:mean|average|median)\W*$"

@@ -243,3 +243,27 @@ def test_a_table_that_leads_by_far_is_read_and_the_other_is_offered(read):
     table, source = read(text)
     assert table.n_rows == 30
     assert read(text, source.options.choose(note_of(source, "several_tables").choices[0]))[0].n_rows == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "first"),
+    [
+        ("Shop,x,y / Code,441021,441032 / Unit,kg,kg / a,1.5,2 / b,3,4.5 / c,5,7", "Shop|x|y", "a|1.5|2"),
+        (
+            ",1 m,2 m,3 m / a,1.5,2.5,3.1 / b,3.1,4.5,2.2 / c,5.5,7.1,1.5",
+            "Column A|1 m|2 m|3 m",
+            "a|1.5|2.5|3.1",
+        ),
+        (
+            ",,A,B / Test,Unit,, / pH,none,7.1,6.5 / N,mg,3.2,1.5 / P,mg,0.4,0.7",
+            "Test|Unit|A|B",
+            "pH|none|7.1|6.5",
+        ),
+        ("94255,2018,1000 / 1,1,0.5 / 1,2,0.7 / 1,3,0.2 / 1,4,0.9", "Column A|Column B|Column C", "1|1|0.5"),
+        ('g,x / a,"1,099.5"\t / b,"18.5"\t / c,"2.5"\t', "g|x", "a|1099.5"),
+        ("% Made by a logger / % t, y /  1  2.5 /  2  3.5 /  3  7.5", "t|y", "1|2.5"),
+    ],
+)
+def test_the_body_starts_at_the_first_observation(read, text, names, first):
+    table, _ = read(text)
+    assert ("|".join(table.names), "|".join(column.text(0) for column in table.columns)) == (names, first)

@@ -74,7 +74,7 @@ class Dates:
             text, clock = day_text, spread(_share_of_day(clocks), codes, np.nan)
         distinct, codes = encode(text)
         distinct = distinct.str.strip_chars().str.to_lowercase().str.replace(f"{_WEEKDAY}|{_VERSION}", "")
-        distinct = distinct.str.replace("^([1-4])([qt])", "$2$1")
+        distinct = distinct.str.replace("^([1-4])([qt])", "$2$1").str.replace(r"\.([1-4])/4$", "q$1")
         clear = np.full(len(distinct), np.nan)
         for pattern in () if _are_split_years(distinct) else _CLEAR:
             if np.isnan(clear).any():

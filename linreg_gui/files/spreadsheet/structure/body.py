@@ -61,9 +61,13 @@ def later_tables(grid: SheetGrid, names: Row, pattern: Pattern) -> list[int]:
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1)[:MOST_EXAMINED] + 1 if has_gaps else NO_ROWS
     suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
     suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
-    lines, starts = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 3)).clip(0))), []
+    lines, starts = (
+        lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 4)).clip(0, len(grid) - 1))),
+        [],
+    )
     for i in suspects.tolist():
-        line, below, start = lines[i], Pattern([lines[i + 1], lines[i + 2]]), i
+        under = [lines[k] for k in range(i + 1, min(i + 4, len(grid)))]
+        line, below, start = lines[i], Pattern(under[under[0].n_filled == 1 < under[1].n_filled :][:2]), i
         while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
             start -= 1
         is_apart = line.place - lines[start - 1].place > i - start + 1 or lines[i - 1].n_filled == 1

@@ -16,7 +16,7 @@ from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Ambiguity, Choice, ImportNote, column_letters
 
 from . import body, groups
-from .header import SheetHeader, find_header
+from .header import SheetHeader, find_header, first_observation
 from .names import distinct_names, joined_names, own_names, tidy
 from .ragged_rows import check_not_cut_off, fit_long_rows
 
@@ -105,13 +105,14 @@ def _below(
         raise Refusal("There is no data: every cell is empty.", code="empty_file")
     header = _first_header(lines, header_row)
     pattern = header.pattern
-    fitting = [line for line in lines if (fit := pattern.fit(line)).agreeing > len(fit.clashing)]
-    first = header.names or (lines if header_row == 0 else fitting or lines)[0]
+    first = header.names or (lines[0] if header_row == 0 else first_observation(lines, pattern))
     names, used = _names(header, first, header_row is None, receipt)
     start = max(line.place for line in used) + bool(header.names)
     if titles := [line for line in lines if line.place < first.place and line not in used]:
         # Rows that fit the body make a close rival of the reading that starts higher up.
-        alike = [line for line in titles if line in fitting and 2 * line.n_values > len(pattern.values) + 2]
+        alike = [
+            line for line in titles if 2 * pattern.fit(line).agreeing > pattern.width + 2 < 2 * line.n_values
+        ]
         other = next(
             (line for line in reversed(titles) if not alike or line.place < alike[0].place), titles[0]
         )

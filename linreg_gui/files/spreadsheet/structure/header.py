@@ -37,8 +37,11 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
         return SheetHeader(pattern, None)
     block = _block(lines[: (last or 0) + 1], pattern)
     names = chosen or _best_names(block, pattern)
-    at = lines.index(names)
-    below = list(takewhile(lambda line: _describes(line, pattern), lines[at + 1 : (last or 0) + 1]))
+    # The names of the columns of labels may stand lower than those of the values.
+    stubs = [line for line in lines[(last or 0) + 1 :][:1] if line.n_values < 1 < line.n_filled]
+    under = lines[lines.index(names) + 1 : (last or 0) + 1]
+    below = list(takewhile(lambda line: _describes(line, pattern), under))
+    below += stubs if below == under and names.types[pattern.key] == EMPTY else []
     above = [line for line in block if line.place < names.place and chosen is None]
     return SheetHeader(pattern, names, above, below if len(below) <= MOST_DESCRIPTIONS else ())
 
@@ -72,7 +75,7 @@ def _names_periods(line: Line, pattern: Pattern) -> bool:
 def _numbers_columns(line: Line, pattern: Pattern) -> bool:
     """Whether it counts the columns, or gives them IDs, which are alike and far longer than their values."""
     columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
-    cells = [line.cells[j].strip("()") for j in columns]
+    cells = [re.sub(r"^\(|\D+$", "", line.cells[j]) for j in columns]
     if len(cells) < 2 or not all(map(str.isdigit, cells)):
         return False
     longest = [max((digits_of(cell)[0] for cell in pattern.under(j)), default=9) for j in columns]
@@ -107,6 +110,20 @@ def _last_of_header(lines: list[Line], first: int, pattern: Pattern) -> int | No
         fit.clashing and not is_measured and top not in pattern.lines
     ) or top.n_values < 1 < top.n_filled
     return lines.index(top) if is_named else None
+
+
+def first_observation(lines: list[Line], pattern: Pattern) -> Line:
+    """In a table with no names, which may still have a line of figures about it, such as a station's."""
+    longest = {j: max(digits_of(cell)[0] for cell in pattern.under(j)) for j in pattern.values}
+    for line in lines:
+        fit = pattern.fit(line)
+        n_longer = sum(
+            digits_of(line.cells[j])[0] > n + 1 for j, n in longest.items() if line.types[j] in VALUES
+        )
+        is_short = 2 * len(line.cells) < len(pattern.lines[0].cells) if pattern.lines else False
+        if fit.agreeing > max(len(fit.clashing), 3 * n_longer) and not is_short:
+            return line
+    return lines[0]
 
 
 def _first_wide(lines: list[Line], pattern: Pattern) -> Line:

@@ -25,7 +25,7 @@ def fit_long_rows(
     grid: SheetGrid, names: Row, pattern: Pattern, separator: str, receipt: Receipt
 ) -> tuple[SheetGrid, Row]:
     """The cells of such rows may have slid, so the user is asked unless they plainly have not."""
-    width = len(names) or max(pattern.used, default=0) + 1
+    width = len(names) or max((len(line.cells) for line in pattern.lines[:20]), default=1)
     if width >= len(grid.columns) or not (names or separator == ","):
         return grid, names
     fitting = grid.lacking(FILLED, range(width, len(grid.columns)))

@@ -115,7 +115,9 @@ def to_utf8(data: bytes, encoding: str, progress: Progress) -> bytes:
 
 
 def _transcode(data: bytes, encoding: str, progress: Progress) -> bytes:
-    decoder, utf8, n_lines = codecs.getincrementaldecoder(encoding)(), io.BytesIO(), 0
+    # Windows itself passes over the five bytes that its Western code page leaves unused.
+    errors = "replace" if encoding == "cp1252" else "strict"
+    decoder, utf8, n_lines = codecs.getincrementaldecoder(encoding)(errors), io.BytesIO(), 0
     try:
         # Small blocks stay in the processor's cache, which nearly halves the time.
         for block in blocks(data, WINDOW):

@@ -44,9 +44,9 @@ def with_strict_quotes(data: bytes, separator: str) -> bytes:
         return data
     mark = re.escape(separator.encode())
     enclosed, bare, end = rb'"(?:[^"]++|"")*+"', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
-
-    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?: *+(%s) *+(?=%s)|([^\n%s]*+))(%s)"
-    cells = re.compile(pattern % (enclosed, bare, mark, enclosed, end, mark, end))
+    pad = b" *+" if separator == "\t" else b"[ \t]*+"
+    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?:%s(%s)%s(?=%s)|([^\n%s]*+))(%s)"
+    cells = re.compile(pattern % (enclosed, bare, mark, pad, enclosed, pad, end, mark, end))
 
     def repair(found: re.Match[bytes]) -> bytes:
         sound, unpadded, loose, ending = found.groups(b"")
