@@ -32,7 +32,8 @@ def shape(user, feature, *texts):
 def test_ticking_refits_and_the_formula_follows(user, panel):
     user.tick("sex")
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm + sex"
-    assert "[sex=male]" in user.equation
+    # Males are the commoner, so they are the reference.
+    assert "[sex=female]" in user.equation
     assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.notices.text()
     user.press(Qt.Key.Key_Space, widget=panel.features)
     user.click(panel.intercept)

@@ -167,6 +167,7 @@ class ModelPanel(QWidget):
             return
         try:
             edited = document.with_formula(read_formula(self.formula.text(), document.table, document.spec))
+            check_formula(edited.table, edited.spec)
         except Refusal as refusal:
             # What was typed stays, so that it can be mended.
             self._complain(refusal)
