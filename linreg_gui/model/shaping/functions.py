@@ -14,7 +14,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import ADD, DIVIDE, SUBTRACT, Operator
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
-from linreg_gui.model.time.periods import day_of_week, month_number, month_start
+from linreg_gui.model.time.periods import day_of_week, days_from_parts, month_number, month_start
 
 from . import levels, logic
 from .lags import Timeline
@@ -111,15 +111,6 @@ def _from_decimal_years(call: Expr, column: Column) -> Expr:
     years = Expr(SUBTRACT, (call.args[0], Expr.number(operators.EPOCH_YEAR)))
     days = Expr(operators.MULTIPLY, (years, Expr.number(365.2425)))
     return replace(call, args=(Expr(AS_DATE, (Expr(ADD, (days, Expr.number(10))),)),))
-
-
-def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    exists = (
-        (np.abs(year - 5_000) < 5_000) & (month >= 1) & (month <= 12) & (year % 1 + month % 1 + day % 1 == 0)
-    )
-    months = np.where(exists, 12 * (year - 1970) + month - 1, 0).astype(np.int64)
-    days = month_start(months) + day - 1
-    return np.where(exists & (day >= 1) & (days < month_start(months + 1)), days, np.nan)
 
 
 def _of_date(
@@ -251,7 +242,7 @@ _OF_DATES = (
     _function(
         "date(year, month, day)", "A date from its parts. The day can be left out", "...?",
         'DATE({0},{1},{2})-"1970-01-01"', "as.numeric(ISOdate({0}, {1}, {2}, 0)) / 86400",
-        evaluate=_from_parts, learn=lambda call, _: replace(call, args=(*call.args, Expr.number(1))[:3]),
+        evaluate=days_from_parts, learn=lambda call, _: replace(call, args=(*call.args, Expr.number(1))[:3]),
         **_START,
     ),
     _of_date("day_start", "The date without its time", np.floor, "INT({0})", "floor({0})", "@", **_START),

@@ -115,6 +115,15 @@ def month_start(months: np.ndarray) -> np.ndarray:
     return months.view("datetime64[M]").astype("datetime64[D]").view(np.int64)
 
 
+def days_from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Days from 1970, or NaN where there is no such date."""
+    whole = year % 1 + month % 1 + day % 1 == 0
+    exists = whole & (year >= 1) & (year <= 9_999) & (month >= 1) & (month <= 12)
+    months = np.where(exists, 12 * (year - 1970) + month - 1, 0).astype(np.int64)
+    days = month_start(months) + day - 1
+    return np.where(exists & (day >= 1) & (days < month_start(months + 1)), days, np.nan)
+
+
 def day_of_week(days: np.ndarray) -> np.ndarray:
     """0 for Monday. 1 January 1970 was a Thursday."""
     return (np.floor(days).astype(np.int64) + 3) % 7

@@ -8,6 +8,7 @@ import polars as pl
 from linreg_gui.files.spreadsheet.cells import encode, matches, spread
 from linreg_gui.files.spreadsheet.vocabulary import MONTHS
 from linreg_gui.model.table import SECONDS_A_DAY
+from linreg_gui.model.time.periods import days_from_parts
 
 from .column_draft import ColumnDraft, first_of_each, floats
 
@@ -125,10 +126,7 @@ def _days(text: pl.Series, pattern: str) -> np.ndarray:
     year, month = floats(parts["y"]), floats(parts["m"].replace(_MONTH_NUMBERS))
     day = floats(parts["d"]) if "d" in parts else np.ones(len(text))
     year += np.where(year < CENTURY_TURN, 2000, np.where(year < 100, 1900, 0))
-    valid = (year >= 1000) & (year < 3000) & (month >= 1) & (month <= 12) & (day >= 1)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
-    first, following = ((months + np.timedelta64(k, "M")).astype("M8[D]").astype(np.int64) for k in (0, 1))
-    return np.where(valid & (day <= following - first), first + day - 1, np.nan)
+    return np.where((year >= 1000) & (year < 3000), days_from_parts(year, month, day), np.nan)
 
 
 def _share_of_day(clocks: pl.Series) -> np.ndarray:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD, YEAR
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid, matches
 from linreg_gui.files.spreadsheet.patterns import Line, Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
@@ -15,6 +15,7 @@ from .header import is_header
 
 # A sign, four words, a short sentence, or a statement such as `n = 14`: more than a label.
 _PROSE = re.compile(r"^[*†‡©(\[`]|(?:\s\S+){3}|\s\S+\s\S+\.$|:(?: |$)| = ")
+_PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {
     "years": "[12][0-9]{3}",
     "quarters": QUARTER,
@@ -50,7 +51,7 @@ def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
 def wordy_rows(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
     """The first rows with more than a blank or NA, but no plain number, where the body has values."""
     values = [j for j in pattern.values if j < len(grid.columns)]
-    rows = grid.lacking(r"^\P{L}*\d\P{L}*$", [j for j in values if pattern.types[j] != DATE] or values)
+    rows = grid.lacking(_PLAIN_NUMBER, [j for j in values if pattern.types[j] != DATE] or values)
     blank = grid.lacking(r"(?i)^\s*(?:[^\sn#.-]|n[^a/]|na\S|# |---)", values, rows)
     return np.setdiff1d(rows, blank, assume_unique=True)[:MOST_EXAMINED]
 
@@ -85,7 +86,7 @@ def later_tables(grid: SheetGrid, names: Row, pattern: Pattern) -> list[int]:
             is_table
             and (is_apart or is_full)
             and is_named
-            and (is_odd or "y" in line.types)
+            and (is_odd or YEAR in line.types)
             and is_header(line, below)
         ):
             starts.append(start)
@@ -110,7 +111,7 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
     # A printed list repeats its title too, after a gap.
     titles = repeats[repeats > 1] - 1
     titles = titles[grid.sheet_rows[titles] - grid.sheet_rows[titles - 1] > 1]
-    titles = grid.lacking(r"^\P{L}*\d\P{L}*$", range(len(grid.columns)), titles)
+    titles = grid.lacking(_PLAIN_NUMBER, range(len(grid.columns)), titles)
     return set_aside(grid, np.union1d(repeats, titles), "repeated_header", "the column names again", receipt)
 
 

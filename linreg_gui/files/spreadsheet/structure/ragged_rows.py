@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import WORD
+from linreg_gui.files.spreadsheet.cell_types import EMPTY, GAP, WORD
 from linreg_gui.files.spreadsheet.cells import FILLED, Row, SheetGrid
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
@@ -50,13 +50,11 @@ def fit_long_rows(
 def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str | None:
     lines = lines_at(grid, long[:MOST_EXAMINED]).values()
     are_remarks = all(
-        set(line.types[width:]) <= {WORD, " ", "-"} and not pattern.fit(line).clashing for line in lines
+        set(line.types[width:]) <= {WORD, EMPTY, GAP} and not pattern.fit(line).clashing for line in lines
     )
-    if (
-        are_remarks
-        and width - 1 in pattern.values
-        and 2 * len(long) <= len(grid) + (0 in pattern.values) * len(grid)
-    ):
+    # Under a first column of words, mostly long rows may instead each start with a label.
+    has_slid = 2 * len(long) > len(grid) and 0 not in pattern.values
+    if are_remarks and width - 1 in pattern.values and not has_slid:
         return "keep"
     if separator == "," or 2 * len(long) <= len(grid) or any(any(line.cells[width + 1 :]) for line in lines):
         return None
