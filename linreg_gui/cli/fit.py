@@ -58,9 +58,9 @@ def run(args: argparse.Namespace) -> None:
     from . import fit_full
 
     if isinstance(output, str):
-        print(output, fit_full.as_text(document, result), sep="\n\n")
+        print(output, fit_full.as_text(args, document, result), sep="\n\n")
     else:
-        fit_full.print_json(document, result, output)
+        fit_full.print_json(args, document, result, output)
 
 
 def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:

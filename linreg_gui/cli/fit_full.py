@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 from typing import Any
 
 import polars as pl
@@ -31,22 +32,22 @@ def _tables(document: Document, diagnostics: Diagnostics, without: tuple[str, ..
     return tables
 
 
-def as_text(document: Document, result: Result) -> str:
+def as_text(args: argparse.Namespace, document: Document, result: Result) -> str:
     diagnostics = Diagnostics(result)
     tables = [table for table in _tables(document, diagnostics, _JSON_ONLY) if table.rows]
     sections = {table.title: table.as_text() for table in tables} | {
         "In words": "\n".join(f"- {sentence.text}" for sentence in effect_sentences(result)),
-        "Checks": checks_text(document, diagnostics),
+        "Checks": checks_text(args, document, diagnostics),
     }
     return "\n\n".join(f"{title}\n{text}" for title, text in sections.items() if text)
 
 
-def print_json(document: Document, result: Result, data: dict[str, Any]) -> None:
+def print_json(args: argparse.Namespace, document: Document, result: Result, data: dict[str, Any]) -> None:
     diagnostics = Diagnostics(result)
     for table in _tables(document, diagnostics):
         for key, values in table.data.items():
             data[key] = data[key] | values if key in data else values
-    data["checks"] = checks_data(document, diagnostics)
+    data["checks"] = checks_data(args, document, diagnostics)
     rows = {
         "index": result.rows,
         "fitted": result.fitted,

@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 from functools import reduce
 
+import numpy as np
+
 from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import is_project
 from linreg_gui.model.fitting.event import has_event
@@ -13,7 +15,7 @@ from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.row_filter import read_condition
-from linreg_gui.model.formulas.spec import ErrorKind, Errors, Exclusion, Spec, Split, WeightKind
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
@@ -62,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("--exclude", metavar="ROWS", help="leave out these sheet rows, such as 4,9,12-15")
     errors = model.add_mutually_exclusive_group()
-    errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS, default="classical")
+    errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS)
     errors.add_argument("--cluster", metavar="COLUMN", help="cluster standard errors by this column")
     model.add_argument("--lag", type=int, help="the lag for --errors newey-west")
     model.add_argument(
@@ -75,7 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument(
         "--panel", metavar="COLUMN", help="with --time, the column that tells the series apart"
     )
-    model.add_argument("--level", type=float, default=0.95, help="the confidence level (default: 0.95)")
+    model.add_argument("--level", type=float, help="the confidence level (default: 0.95)")
     model.add_argument("--test-size", metavar="SHARE", type=float, help="hold out this share of the rows")
     model.add_argument(
         "--test-last",
@@ -91,6 +93,11 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     """The file and the model that the flags describe. What "." passed over is added to `notices`."""
     if args.feature and args.target is None:
         raise Refusal("--feature needs --target.")
+    for flag in ("lag", "time", "panel"):
+        if getattr(args, flag) not in (None, []) and args.errors != "newey-west":
+            raise Refusal(f"--{flag} needs --errors newey-west.")
+    if args.weights_are and args.weights is None:
+        raise Refusal("--weights-are needs --weights.")
     document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
     table, spec = document.table, document.spec
     formula = spec.formula if args.target is None else Formula.of(args.target, args.feature)
@@ -98,40 +105,51 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
         formula = read_formula(args.formula, table, spec, notices)
     elif args.target is not None and not args.feature:
         formula = read_formula(f"{formula.target.text} ~ .", table, spec, notices)
-    if is_project(args.file) and formula.target != spec.formula.target:
+    if formula.target != spec.formula.target:
         document = document.with_spec(logistic=None, event=None)
-    if args.errors == "newey-west" and not args.time and args.panel is None:
-        document = document.with_spec(errors=newey_west(table, args.lag, formula))
-    document = document.with_spec(formula=formula)
+    document = _with_settings(document.with_spec(formula=formula), args)
     if args.event is not None and not has_event(table, document.spec):
         raise Refusal("--event needs --logistic, or a target that is text.")
     return document
 
 
 def _read_spreadsheet(args: argparse.Namespace) -> Document:
-    for flag in ("lag", "time", "panel"):
-        if getattr(args, flag) not in (None, []) and args.errors != "newey-west":
-            raise Refusal(f"--{flag} needs --errors newey-west.")
-    if args.weights_are and args.weights is None:
-        raise Refusal("--weights-are needs --weights.")
     table, source = reading.read(args)
-    kind = ErrorKind.CLUSTER if args.cluster is not None else _ERROR_KINDS[args.errors]
     named = args.formula is not None or args.target is not None
-    spec = Spec(
-        # Choosing a first model looks at every column, which is wasted if the flags name one.
-        Formula.of("") if named else first_formula(table),
-        weights=args.weights,
-        references=tuple(_reference(text, table) for text in args.reference),
-        errors=Errors(kind, args.cluster, args.lag, tuple(filter(None, args.time)), args.panel),
-        weight_kind=WeightKind(args.weights_are or WeightKind.PRECISION),
-        logistic=args.logistic if args.logistic or args.linear else None,
-        event=args.event,
-        level=args.level,
-        split=_split(args),
-        conditions=tuple(map(read_condition, args.where)),
-        exclusions=() if args.exclude is None else (Exclusion(shaping.read_rows(args.exclude, table)),),
+    # Choosing a first model looks at every column, which is wasted if the flags name one.
+    return Document(table, source, Spec(Formula.of("") if named else first_formula(table)))
+
+
+def _with_settings(document: Document, args: argparse.Namespace) -> Document:
+    """Each flag that was given replaces a project's own setting. Rules and exclusions add to its own."""
+    table, spec = document.table, document.spec
+    given = {
+        "weights": args.weights,
+        "weight_kind": args.weights and WeightKind(args.weights_are or WeightKind.PRECISION),
+        "errors": _errors(args, document),
+        "logistic": args.logistic if args.logistic or args.linear else None,
+        "event": args.event,
+        "level": args.level,
+        "split": _split(args),
+    }
+    references = dict((*spec.references, *(_reference(text, table) for text in args.reference)))
+    document = document.with_spec(
+        **{name: value for name, value in given.items() if value is not None},
+        references=tuple(references.items()),
+        conditions=tuple(dict.fromkeys((*spec.conditions, *map(read_condition, args.where)))),
     )
-    return Document(table, source, spec)
+    if args.exclude is None:
+        return document
+    return document.excluding(np.isin(np.arange(table.n_rows), shaping.read_rows(args.exclude, table)))
+
+
+def _errors(args: argparse.Namespace, document: Document) -> Errors | None:
+    if args.cluster is not None:
+        return Errors(ErrorKind.CLUSTER, args.cluster)
+    if args.errors == "newey-west" and not args.time and args.panel is None:
+        return newey_west(document.table, args.lag, document.spec.formula)
+    time = tuple(filter(None, args.time))
+    return args.errors and Errors(_ERROR_KINDS[args.errors], None, args.lag, time, args.panel)
 
 
 def _split(args: argparse.Namespace) -> Split | None:
@@ -143,16 +161,15 @@ def _split(args: argparse.Namespace) -> Split | None:
 
 
 def _saved_document(args: argparse.Namespace) -> Document:
-    """A project brings its own settings. Only its formula can be replaced, and its data shaped further."""
     # A fit of a spreadsheet starts sooner without it.
     from linreg_gui.files.project import read_project
 
     parser = argparse.ArgumentParser()
-    add_arguments(parser)
+    reading.add_arguments(parser)
     for name, usual in vars(parser.parse_args(["FILE"])).items():
-        if name not in ("file", "formula", "target", "feature", "column") and getattr(args, name) != usual:
+        if name not in ("file", "column") and getattr(args, name) != usual:
             raise Refusal(
-                f"A project has its own settings, so --{name.replace('_', '-')} cannot be used with it."
+                f"A project's data is already read, so {reading.flag_of(name)} cannot be used with it."
             )
     document = read_project(args.file).document
     return reduce(Document.with_recipe, shaping.read_recipes(args, document.unshaped), document)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
 
 import numpy as np
 
 from linreg_gui.document import Document
+from linreg_gui.files.export.file_names import is_project
 from linreg_gui.model.formulas.row_filter import condition_text
 from linreg_gui.model.formulas.spec import ErrorKind, Spec, WeightKind
 from linreg_gui.source import FileSource, ImportOptions
@@ -20,11 +22,20 @@ Setting = tuple[str, object]
 
 def flags(document: Document) -> list[str]:
     """They are for the spreadsheet: cells that were edited by hand have no flag."""
-    spec, source = document.spec, document.source
-    excluded = np.flatnonzero(spec.excluded(document.table.n_rows))
+    source = document.source
     reading = _reading(source.options) if isinstance(source, FileSource) else iter(())
-    model = (*_model(spec), ("exclude", spell_rows(excluded, document.table) or None))
-    return [*_spelt(*reading), *shaping_flags(document.table), *_spelt(*model)]
+    return [*_spelt(*reading), *shaping_flags(document.table), *_spelt(*_model(document))]
+
+
+def flags_for(args: argparse.Namespace, asked: Document, changed: Document) -> list[str] | None:
+    """For a change to the document that `args` asked for. None where no flag can make it."""
+    if not is_project(args.file):
+        return flags(changed)
+    # A project brings its own steps, and flags can only add more.
+    steps, earlier = shaping_flags(changed.table), shaping_flags(asked.table)
+    if steps[: len(earlier)] != earlier:
+        return None
+    return [*_spelt(*args.column or ()), *steps[len(earlier) :], *_spelt(*_model(changed))]
 
 
 def _spelt(*settings: Setting) -> Iterator[str]:
@@ -43,8 +54,8 @@ def _reading(options: ImportOptions) -> Iterator[Setting]:
     yield from (("undone", key) for key in options.undone)
 
 
-def _model(spec: Spec) -> Iterator[Setting]:
-    errors = spec.errors
+def _model(document: Document) -> Iterator[Setting]:
+    table, spec, errors = document.table, document.spec, document.spec.errors
     yield "formula", spec.formula.text
     yield from (("logistic", spec.logistic), ("linear", spec.logistic is False), ("event", spec.event))
     yield "weights", spec.weights
@@ -60,3 +71,4 @@ def _model(spec: Spec) -> Iterator[Setting]:
     if spec.split:
         yield from (("test_size", spec.split.test_share), ("seed", spec.split.seed))
         yield from (("test_last", name) for name in spec.split.time)
+    yield "exclude", spell_rows(np.flatnonzero(spec.excluded(table.n_rows)), table) or None

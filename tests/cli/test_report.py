@@ -26,8 +26,10 @@ def test_a_project_is_fitted_as_it_was_saved(project, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["coefficients"]["se"] == result.coefficients.se.tolist()
     assert main(["fit", project, "--formula", "Price ~ Garden", "--json"]) == 0
     assert "excluded" in [notice["code"] for notice in json.loads(capsys.readouterr().out)["notices"]]
-    assert main(["fit", project, "--level", "0.8"]) == 2
-    assert "--level cannot be used" in capsys.readouterr().err
+    assert main(["fit", project, "--level", "0.7"]) == 0
+    assert "70% interval" in capsys.readouterr().out
+    assert main(["fit", project, "--separator", "tab"]) == 2
+    assert "--separator cannot be used" in capsys.readouterr().err
 
 
 def test_a_project_of_generated_data_predicts(tmp_path, capfd):
