@@ -156,7 +156,7 @@ class Document:
         """A column whose gaps were filled comes with the flag that marks them."""
         formula, names = self.spec.formula, filter(None, (name, self.flag_of(name)))
         added = formula.with_terms(*((as_feature(self.table[each]),) for each in names))
-        spec = replace(self.spec, formula=added if used else formula.without_feature(name))
+        spec = aimed_at(added if used else formula.without_feature(name), self.spec, self.table)
         return replace(self, spec=with_commonest_reference(spec, self.table, name) if used else spec)
 
     def flag_of(self, name: str) -> str | None:

@@ -6,6 +6,10 @@ import pytest
 
 from linreg_gui.cli import main, modelling
 from linreg_gui.cli.spelling import flags
+from linreg_gui.document import Document
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model.fitting.fit import fit_spec
+from linreg_gui.model.formulas.formula import Formula
 
 
 @pytest.fixture
@@ -99,3 +103,35 @@ def test_a_document_is_spelt_as_the_flags_that_made_it(tmp_path, arguments):
     assert (
         flags(modelling.read_document(parser.parse_args([str(tmp_path / "a.csv"), *arguments]))) == arguments
     )
+
+
+@pytest.mark.parametrize("name", ["hbk", "fatalities", "spurious_rice_shuffled", "airpassengers", "default"])
+def test_remedies_lead_a_project_where_they_lead_its_spreadsheet(fitted, cases, tmp_path, capsys, name):
+    file, project = cases[name]["file"], tmp_path / "a.linreg"
+    model = ["--column", "One = 1", "--formula", cases[name]["formula"], "--where", "One=1", "--level", "0.9"]
+    assert main(["report", str(file), *model, "--project", str(project)]) == 0
+    capsys.readouterr()
+    plain, saved = fitted(file, *model), fitted(project, "--column", "Two = 2")
+    assert next_step(plain)
+    while step := next_step(plain):
+        plain, saved = fitted(file, *step["flags"]), fitted(project, *next_step(saved)["flags"])
+        assert saved["coefficients"] == plain["coefficients"]
+
+
+@pytest.mark.parametrize("outcomes", [("0", "1"), ("no", "yes")])
+def test_a_yes_or_no_within_small_groups_gets_a_straight_line(fitted, tmp_path, outcomes):
+    rng, file = np.random.default_rng(0), tmp_path / "a.csv"
+    treated = rng.random(4_000) < 0.5
+    yes = rng.random(4_000) < 0.3 + 0.2 * treated
+    rows = (f"{outcomes[int(yes[i])]},{treated[i]:d},p{i // 2}" for i in range(4_000))
+    file.write_text("\n".join(["y,treated,person", *rows]), encoding="utf-8")
+
+    step = next_step(fitted(file, "--formula", "y ~ treated + person", "--logistic"))
+    line = fitted(file, *step["flags"])
+    assert line["coefficients"]["estimate"][1] == pytest.approx(0.2, abs=0.04)
+    assert {check["topic"]: check["status"] for check in line["checks"]}["target_kind"] == "allowed"
+
+    plain = Document.opened(*read_spreadsheet(file)).with_formula(Formula.of("y", ["treated"]))
+    ticked = plain.with_feature("person")
+    documents = (plain, ticked, ticked.with_feature("person", used=False))
+    assert [fit_spec(d.table, d.spec).family.name for d in documents] == ["logistic", "linear", "logistic"]

@@ -9,7 +9,8 @@ from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Errors, Spec
 from linreg_gui.model.table import Table
 
-from .event import is_two_valued
+from .coding import is_category
+from .event import is_two_valued, too_small_for_logistic
 
 
 def first_spec(table: Table) -> Spec:
@@ -17,13 +18,27 @@ def first_spec(table: Table) -> Spec:
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
-    """The model with another formula. A new target with two values gets a logistic fit."""
-    target = formula.target
-    if target == spec.formula.target:
+    """The model with another formula. Two values get a logistic fit, unless small levels would bias it."""
+    target, same = formula.target, formula.target == spec.formula.target
+    if not (target.is_column and is_two_valued(column := table[target.name])):
+        return (
+            replace(spec, formula=formula)
+            if same
+            else replace(spec, formula=formula, logistic=None, event=None)
+        )
+    biased = _has_small_levels(formula, table)
+    if same and biased == _has_small_levels(spec.formula, table):
         return replace(spec, formula=formula)
-    column = table[target.name] if target.is_column else None
-    numbers = column is not None and not column.is_category and is_two_valued(column)
-    return replace(spec, formula=formula, logistic=numbers or None, event=None)
+    # A line through numbers takes them as they are, so only text keeps its event.
+    event = spec.event if same and column.is_category else None
+    logistic = None if column.is_category and not biased else not biased
+    return replace(spec, formula=formula, logistic=logistic, event=event)
+
+
+def _has_small_levels(formula: Formula, table: Table) -> bool:
+    known = (v for v in formula.variables if v.columns[0] in table)
+    categories = (table[v.columns[0]].as_category for v in known if is_category(v, table))
+    return any(too_small_for_logistic(len(column.levels), table.n_rows) for column in categories)
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:

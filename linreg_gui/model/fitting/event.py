@@ -18,6 +18,7 @@ from .design import evaluate
 
 # With fewer rows, two distinct numbers are as likely to be a measurement.
 _FEWEST_TWO_VALUED = 8
+_MANY_LEVELS, _FEW_ROWS = 20, 10
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ def two_values(column: Column) -> list[str]:
 
 def is_two_valued(column: Column) -> bool:
     return bool(two_values(column))
+
+
+def too_small_for_logistic(levels: int, rows: float) -> bool:
+    """An effect for each of many small levels inflates the other log odds, by about 1 / (rows a level)."""
+    return levels >= _MANY_LEVELS and rows < _FEW_ROWS * levels
 
 
 def has_event(table: Table, spec: Spec) -> bool:

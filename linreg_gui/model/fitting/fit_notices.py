@@ -11,10 +11,8 @@ from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.table import Kind
 
 from .covariance import Covariance
+from .event import too_small_for_logistic
 from .solved import SolvedFit
-
-# A logistic fit with an effect for each of many small levels inflates the rest by about 1 / (rows a level).
-_MANY_LEVELS, _FEW_ROWS = 20, 10
 
 
 def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterator[Notice]:
@@ -22,7 +20,7 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
     for variable, levels in fit.coding.levels.items():
         if len(levels) == 1:
             yield notice("one_level", column=variable.label, level=levels[0])
-        elif fit.link.curved and len(levels) >= _MANY_LEVELS and fit.n_cases < _FEW_ROWS * len(levels):
+        elif fit.link.curved and too_small_for_logistic(len(levels), fit.n_cases):
             yield notice("small_levels", column=variable.label, rows=round(fit.n_cases / len(levels)))
     yield from _dropped_columns(fit)
     if fit.null_deviance == 0:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.model.fitting.event import is_two_valued
+from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.subsample import subsample
@@ -20,7 +20,10 @@ _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
 def check_target_kind(result: Result) -> Check:
     column, name = result.target_column, result.spec.formula.target.label
     columns = result.spec.formula.target.columns
-    if result.has_squares and (result.event or (column and is_two_valued(column))):
+    two_valued = result.event or (column and is_two_valued(column))
+    if two_valued and (small_levels := _small_levels(result)):
+        return small_levels
+    if two_valued and result.has_squares:
         outside = float(np.mean((result.fitted < result.y.min()) | (result.fitted > result.y.max())))
         harm = f"gives {percent(outside, 2)} of the rows" if outside else "can give"
         detail = f"A straight line {harm} a chance below 0 or above 1. A logistic fit cannot."
@@ -46,3 +49,20 @@ def check_target_kind(result: Result) -> Check:
     classical = result.spec.errors.kind is ErrorKind.CLASSICAL
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
     return Check(Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns)
+
+
+def _small_levels(result: Result) -> Check | None:
+    """Where a straight line is the better fit for a yes or no."""
+    variable, levels = max(result.coding.levels.items(), key=lambda pair: len(pair[1]), default=(None, ()))
+    if variable is None or not too_small_for_logistic(len(levels), result.n_cases):
+        return None
+    detail = (
+        f"With so few rows for each {variable.label}, a logistic fit exaggerates the other effects, "
+        "up to twofold. A straight line does not, though it can give a chance below 0 or above 1."
+    )
+    if result.has_squares:
+        return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits small groups", detail)
+    is_text = result.table[result.spec.formula.target.columns[0]].is_category
+    line = changing("Fit a straight line", logistic=False, event=result.spec.event if is_text else None)
+    verdict = f"Few rows for each {variable.label}"
+    return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, (line,), variable.columns, is_cause=True)

@@ -35,7 +35,7 @@ def feature_menu(
 
     current = form_of(formula, table[name])
     for form in forms_for(table[name]):
-        reshaped = document.with_spec(formula=with_form(formula, table[name], form))
+        reshaped = document.with_formula(with_form(formula, table[name], form))
         if form is Form.CATEGORY:
             reshaped = reshaped.with_spec(
                 references=with_commonest_reference(reshaped.spec, table, name).references
