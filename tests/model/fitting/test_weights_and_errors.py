@@ -87,6 +87,8 @@ def test_a_table_of_counts_is_cross_validated_case_by_case():
     losses = [plain.summary.log_loss, grouped.summary.log_loss]
     assert [entry.cv_error for entry in found.entries] == pytest.approx(losses, abs=0.02)
     assert [each.name for each in rank_candidates(plain, Folds()) if each.helps] == ["g"]
+    split = fit(cells, "won ~ 1", weights="n", weight_kind="counts", split=Split(0.25))
+    assert [notice.code for notice in split.notices] == ["counted_split"]
 
 
 def test_a_survey_weight_counts_in_full_in_a_rows_influence(table):
