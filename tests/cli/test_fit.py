@@ -76,7 +76,7 @@ def test_text_has_the_diagnostics_only_when_asked_and_never_the_rows(run, tmp_pa
     path.write_text("g,y\n" + "a,1\na,3\nb,4\nb,6\nc,7\nc,9\n" * 200)
     assert "ANOVA" not in run(path, "--target", "y")
     text = run(path, "--target", "y", "--full")
-    assert "Where g is c rather than a, y is on average 6 higher" in text
+    assert "Where g is “c” rather than “a”, y is on average 6 higher" in text
     assert "ANOVA type II" in text
     assert len(text.splitlines()) < 100
 

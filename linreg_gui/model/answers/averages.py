@@ -5,7 +5,7 @@ Adjusted means, the lines in plots and every effect in words are these, or diffe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,9 +17,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.numerics.distributions import t_p_values
 from linreg_gui.model.predicting.typical_rows import typical_table
+from linreg_gui.model.subsample import subsample
 
 from .cases import Cases, Settings, mean_row, row_shares
-from .features import features_of, once_a_fit
+from .features import features_of, once_a_fit, terms_reading
 
 Positions = np.ndarray | slice | list[int]
 
@@ -56,17 +57,23 @@ class Averages:
     @property
     def estimable(self) -> np.ndarray:
         result, estimable = self.result, np.isfinite(self.value)
-        for j, relation in result.aliasing.items():
-            term = result.coding.coefficients[j].term
-            # A wholly redundant main effect has left the model, so other features need not hold it fixed.
-            gone = len(term) == 1 and not any(
-                result.kept[entry.positions].any() for entry in result.coding.terms if entry.term == term
-            )
-            if not gone or not set(self.names).isdisjoint(term_columns(term)):
-                centred = self.gradient - np.outer(self.gradient[:, 0], result.centres)
-                scale = (np.abs(centred) + result.spreads) @ np.abs(relation)
-                estimable &= np.abs(centred @ relation) <= 1e-6 * scale
+        for relation in _ties(result, self.names):
+            centred = self.gradient - np.outer(self.gradient[:, 0], result.centres)
+            scale = (np.abs(centred) + result.spreads) @ np.abs(relation)
+            estimable &= np.abs(centred @ relation) <= 1e-6 * scale
         return estimable
+
+
+def _ties(result: Result, names: Collection[str]) -> Iterator[np.ndarray]:
+    """The exact relations among the model's columns that setting the named features must not break."""
+    for j, relation in result.aliasing.items():
+        term = result.coding.coefficients[j].term
+        # A wholly redundant main effect has left the model, so other features need not hold it fixed.
+        gone = len(term) == 1 and not any(
+            result.kept[entry.positions].any() for entry in result.coding.terms if entry.term == term
+        )
+        if not gone or not set(names).isdisjoint(term_columns(term)):
+            yield relation
 
 
 def by_delta_method(result: Result, value: np.ndarray, se: np.ndarray, are_differences: bool) -> Estimates:
@@ -92,9 +99,14 @@ def averages(result: Result, settings: Settings, most_rows: int = _MOST_ROWS) ->
     """For each case, the weighted mean of the predictions if every fitted row had the case's values."""
     cases = Cases(result, settings)
     most_rows = min(most_rows, max(ROWS_FOR_A_PLOT, _MOST_CELLS // cases.design.n))
+    comparable = _comparable_rows(result, settings)
     with np.errstate(all="ignore"):
-        if not cases.is_separable:
-            among = standing_for_all(result, most_rows)
+        if comparable is not None or not cases.is_separable:
+            among = (
+                standing_for_all(result, most_rows)
+                if comparable is None
+                else comparable[subsample(len(comparable), most_rows)]
+            )
             each = [
                 dict(zip(cases.values, case, strict=True))
                 for case in zip(*cases.values.values(), strict=True)
@@ -111,6 +123,26 @@ def averages(result: Result, settings: Settings, most_rows: int = _MOST_ROWS) ->
             value = (gradient - result.centres) @ result.estimate_about(result.centres)
     value[~cases.design.usable] = np.nan
     return Averages(result, value, np.nan_to_num(gradient, posinf=0, neginf=0), tuple(settings))
+
+
+def _comparable_rows(result: Result, settings: Settings) -> np.ndarray | None:
+    """The rows to average over where a level is tied to another feature, or None if all rows will do.
+
+    "No internet" is one level of both the service and its support. Those rows could have no other level,
+    so the other levels are compared on the other rows, if they are most.
+    """
+    if not (relations := list(_ties(result, settings))):
+        return None
+    wanted = np.ones(result.n_used, dtype=bool)
+    for entry in terms_reading(result, settings):
+        if len(entry.term) == 1 and entry.skipped and entry is not result.coding.absorbed:
+            ties = np.array([relation[entry.positions] for relation in relations]).T
+            ties = np.pad(ties, ((entry.skipped[entry.term[0]], 0), (0, 0))).round(6) + 0.0
+            sets = np.unique(ties, axis=0, return_inverse=True)[1].ravel()
+            own = sets[result.design.values[entry.term[0]]]
+            largest = np.where(np.bincount(sets) > 1, np.bincount(own, minlength=sets.max() + 1), -1)
+            wanted &= (own == largest.argmax()) & (largest.max() > 0)
+    return None if wanted.all() or wanted.mean() < 0.5 else np.flatnonzero(wanted)
 
 
 def average_move(

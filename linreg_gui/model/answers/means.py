@@ -18,7 +18,7 @@ from .cases import factor_of, mean_row, row_shares
 from .features import once_a_fit
 
 _MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
-_NODES = 24
+_NODES, _FEWEST_ROWS = 24, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +31,12 @@ class Means:
     adjusted: Estimates
 
     @property
-    def extremes(self) -> tuple[int, int] | None:
-        """The positions of the highest and the lowest adjusted mean, if there are two to compare."""
-        values = self.adjusted.estimate
-        return (
-            (int(np.nanargmax(values)), int(np.nanargmin(values))) if np.isfinite(values).sum() > 1 else None
-        )
+    def ranked(self) -> np.ndarray:
+        """Positions, highest first. A rare level is passed over: luck alone would put it at one end."""
+        values, common = self.adjusted.estimate, self.n >= min(_FEWEST_ROWS, np.median(self.n))
+        known = np.isfinite(values)
+        at = np.flatnonzero(known & common if np.count_nonzero(known & common) > 1 else known)
+        return at[np.argsort(-values[at], kind="stable")]
 
 
 @dataclass(frozen=True, eq=False)

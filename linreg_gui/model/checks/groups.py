@@ -147,6 +147,24 @@ def _less_smooth_trend(residuals: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return residuals - trend @ (trend.T @ residuals)
 
 
+def numbered_groups(result: Result) -> tuple[Column, float] | None:
+    """A feature taken as an amount whose values name groups, and their share of what the model misses."""
+    some, order = subsample(result.n_used, _SAMPLE_ROWS), time_order(result.table)
+    residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
+    residuals = np.clip(residuals, *np.quantile(residuals, (0.02, 0.98), method="nearest"))
+    columns = [result.table[v.name] for v in numeric_effects(result) if v.is_column]
+    for column in columns:
+        if column.kind is not Kind.NUMBER or (order and column is order.time) or not repeats(column):
+            continue
+        codes = group_codes(column, result.rows[some])
+        if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 4:
+            own = one_way(_less_smooth_trend(residuals, codes), codes)
+            jagged = own.share >= LIKENESS and own.p * len(columns) < CHANCE
+            if jagged and _could_be_numbering(codes, result.y[some]):
+                return column, own.share
+    return None
+
+
 def clusters(result: Result, found: list[Grouping]) -> list[Grouping]:
     """The groupings that make the intervals too narrow. In a single series that is a matter of time."""
     order = time_order(result.table)

@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.design import evaluate, middling
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.solver import LARGEST
-from linreg_gui.model.formulas.column_roles import as_feature, explainers, repeats, some_values
+from linreg_gui.model.formulas.column_roles import as_feature, explainers, is_code, repeats, some_values
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.distributions import chi2_tail
@@ -68,10 +68,15 @@ class Candidate:
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
     unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
-    unused = [c for c in unused if len(c.levels) + result.n_axes < MAX_COEFFICIENTS]
+    room = MAX_COEFFICIENTS - result.n_axes
+    unused = [c for c in unused if len(c.levels) < room]
     # The fit would refuse these, and their squares would overflow.
     unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
     coded = [c.name for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
+    # A number that is named as a code has no slope to try.
+    named = [c.name for c in unused if is_code(c)]
+    unused = [c for c in unused if c.name not in named]
+    coded += [n for n in named if n not in coded and len(result.table[n].as_category.levels) < room]
     result = case_by_case(result)
     unused, codes = [result.table[c.name] for c in unused], [result.table[name].as_category for name in coded]
     find = _by_refitting if needs_refitting(result) else _from_products

@@ -16,6 +16,7 @@ from .operators import DAYS_A_YEAR
 from .restating import echoes
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
+_CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -36,6 +37,12 @@ def is_identifier(column: Column) -> bool:
 
 def named_like_id(column: Column) -> bool:
     return bool(_ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name))
+
+
+def is_code(column: Column) -> bool:
+    """Whether its numbers name groups, as those of zipcode and store_id do, and measure nothing."""
+    named = column.kind is Kind.NUMBER and _CODE_NAME.search(" ".join(words(column)))
+    return bool(named and repeats(column) and not (column.is_yes_no or is_identifier(column)))
 
 
 def words(column: Column) -> list[str]:
@@ -95,8 +102,10 @@ def label_column(table: Table) -> Column | None:
 
 
 def as_feature(column: Column) -> Expr:
-    """The column as it enters a model when ticked: dates that span years get a slope per year."""
+    """The column as it enters a model when ticked: codes as a category, and years of dates per year."""
     variable = Expr.column(column.name)
+    if is_code(column):
+        return variable.through("C")
     return variable.through("years") if days_spanned(column) > 2 * DAYS_A_YEAR else variable
 
 
@@ -157,5 +166,6 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
         if column.name not in (target, *besides) and not column.doubt
     }
     ranked = sorted((column for column in merits if merits[column] >= 0), key=lambda c: -merits[c])
-    useful = (c for c in ranked if not (echoes(c, table[target]) or (named_like_id(c) and not c.is_category)))
+    amounts = (c for c in ranked if c.is_category or not (named_like_id(c) or is_code(c)))
+    useful = (c for c in amounts if not echoes(c, table[target]))
     return next(useful, ranked[0] if ranked else None)

@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.checks.finding import Finding
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.wording import sentence
 
 
 class Topic(StrEnum):
@@ -72,7 +73,7 @@ class Check:
 
     @property
     def message(self) -> str:
-        return f"{self.verdict}. {self.detail}"
+        return f"{sentence(self.verdict)} {self.detail}"
 
     @property
     def urgency(self) -> tuple[int, ...]:

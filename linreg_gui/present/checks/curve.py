@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from linreg_gui.model.checks.curve import bend
+from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.present.formatting.numbers import percent
 
 from .check import Check, Status, Topic, not_judged, place
+from .remedies import changing
 from .reshaping import Reshaper
+
+# The gain on rows left out that is worth a suggestion, and among how many features to look for it.
+_WORTH_SUGGESTING, _MOST_PAIRED = 0.01, 3
 
 
 def check_curve(reshaper: Reshaper) -> Check:
     found = bend(reshaper.judged)
     if not found.suggestive:
-        return Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
+        straight = Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
+        return _interaction(reshaper) or _codes(reshaper) or straight
     if not found.serious:
         return not_judged(Topic.CURVE, f"There may be a bend along {place(found)}, but too few rows to tell.")
     detail = (
@@ -38,3 +44,31 @@ def check_curve(reshaper: Reshaper) -> Check:
         variable=found.variable,
         is_cause=bool(ways),
     )
+
+
+def _interaction(reshaper: Reshaper) -> Check | None:
+    changes = reshaper.interactions(_MOST_PAIRED)
+    pair = max(changes, key=lambda pair: reshaper.gain(changes[pair]), default=None)
+    if pair is None or not reshaper.gain(change := changes[pair]) >= _WORTH_SUGGESTING:
+        return None
+    if not joint_test(reshaper.tried(change.formula)[0], [pair]).p * len(changes) < 0.05:
+        return None
+    first, second = (variable.columns[0] for variable in pair)
+    detail = (
+        f"The model gives {first} one effect, an average over {second}. "
+        "Letting it vary predicts rows left out better."
+    )
+    ways = (changing(change.label, formula=change.formula),)
+    return Check(
+        Topic.CURVE, Status.FINE, f"{first} and {second} may interact", detail, ways, (first, second)
+    )
+
+
+def _codes(reshaper: Reshaper) -> Check | None:
+    found = reshaper.likeliest_codes()
+    if found is None or not reshaper.gain(change := found[1]) > 0:
+        return None
+    name = found[0].name
+    detail = "It is taken as an amount, with equal steps. As a category it predicts rows left out better."
+    ways = (changing(change.label, formula=change.formula),)
+    return Check(Topic.CURVE, Status.FINE, f"{name} may hold codes", detail, ways, (name,))

@@ -9,10 +9,13 @@ from linreg_gui.model.checks.groups import (
     confounder,
     constant_within,
     groupings,
+    numbered_groups,
 )
 from linreg_gui.model.checks.trials import Shift
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.forms import Form, with_form
 from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import number, percent
@@ -33,6 +36,8 @@ def check_groups(result: Result) -> Check:
     if linked := clusters(result, found):
         checks = [_clustered(result, grouping) for grouping in linked[:3]]
         return min(checks, key=lambda check: check.status is not Status.WARNING)
+    if numbered := numbered_groups(result):
+        return _numbered(result, *numbered)
     if found and found[0].likeness >= _WORTH_SUGGESTING:
         name = found[0].column.name
         detail = (
@@ -58,6 +63,17 @@ def overturning(shift: Shift) -> tuple[str, str]:
 def _adding(result: Result, grouping: Grouping) -> Remedy:
     label = f"{'Compare within' if grouping.units else 'Add'} {grouping.column.name}"
     return changing(label, formula=grouping.added_to(result))
+
+
+def _numbered(result: Result, column: Column, share: float) -> Check:
+    detail = (
+        "It is taken as an amount, but the target jumps about from one value to the next. "
+        f"As a category it would explain {percent(share, 2)} of what is left."
+    )
+    formula = with_form(result.spec.formula, column, Form.CATEGORY)
+    ways = (changing(f"Treat {column.name} as a category", formula=formula),)
+    verdict = f"{column.name} acts as a label"
+    return Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (column.name,), is_cause=True)
 
 
 def _confounded(result: Result, grouping: Grouping, shift: Shift) -> Check:

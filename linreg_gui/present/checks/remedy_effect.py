@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from linreg_gui.model.checks.trials import shifts
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.wording import sentence
 from linreg_gui.present.formatting.numbers import fixed, number
 
 from .check import Check
@@ -11,7 +12,7 @@ from .check import Check
 
 def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:
     """What a remedy did to the check that offered it, and to the model."""
-    return " ".join(filter(None, (f"Was: {was.verdict}. Now: {now.verdict}.", _to_the_model(before, after))))
+    return f"Was: {sentence(was.verdict)} Now: {sentence(now.verdict)} {_to_the_model(before, after)}".strip()
 
 
 def _to_the_model(before: Result, after: Result) -> str:
@@ -29,6 +30,7 @@ def _to_the_model(before: Result, after: Result) -> str:
     # On other rows R² says nothing: dropping those that fit worst always raises it.
     old, new = before.summary.explained, after.summary.explained
     said = [f"{name} {fixed(old, 3)} → {fixed(new, 3)}."] if before.n_used == after.n_used else []
+    moved = [shift for shift in moved if number(shift.before, 3) != number(shift.after, 3)]
     if most := max(moved, key=lambda shift: abs(shift.after - shift.before) / shift.se_after, default=None):
         said.append(
             f"The coefficient of {most.label} moved most: {number(most.before, 3)} → {number(most.after, 3)}."

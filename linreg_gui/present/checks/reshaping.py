@@ -19,8 +19,9 @@ from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
-from linreg_gui.model.formulas.formula import Formula, term_label
+from linreg_gui.model.formulas.formula import Formula, Term, term_label
 from linreg_gui.model.formulas.spline import spline
+from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind
@@ -140,11 +141,9 @@ class Reshaper:
     def straightenings(self, variable: Expr | None) -> Iterator[Change]:
         """Changes that could take out a bend along one variable, or along the fitted values."""
         yield from self.logs(variable)
-        formula, strongest = self._formula, self._strongest()[:_MOST_PAIRED]
+        formula = self._formula
         if variable is None:
-            for pair in combinations(strongest, 2):
-                if (paired := formula.with_terms(pair)) != formula:
-                    yield Change(f"Add {term_label(pair)}", paired)
+            yield from self.interactions().values()
             return
         column = self.whole.table[variable.columns[0]]
         time = column if column is self._time or column.kind is Kind.DATE else None
@@ -152,7 +151,7 @@ class Reshaper:
             yield Change(f"Use {variable.through('log').label}", with_form(formula, column, Form.LOG))
         distinct = self._distinct(variable)
         if self._is_plain(variable) and distinct <= 5 and not time:
-            yield Change(f"Treat {column.name} as a category", with_form(formula, column, Form.CATEGORY))
+            yield self._as_category(column)
         if (
             distinct > 3
             and not time
@@ -173,6 +172,28 @@ class Reshaper:
                 # On many rows a trial is slow, and its loss sure enough to stop by.
                 if self.judged.n_used > _MANY_ROWS and self.tried(change.formula)[1] > best - _PRICE:
                     break
+
+    def interactions(self, most: int = _MOST_PAIRED) -> dict[Term, Change]:
+        """Those that the model lacks among its `most` strongest features."""
+        paired = {pair: self._formula.with_terms(pair) for pair in combinations(self._strongest()[:most], 2)}
+        return {
+            pair: Change(f"Add {term_label(pair)}", formula)
+            for pair, formula in paired.items()
+            if formula != self._formula
+        }
+
+    def likeliest_codes(self) -> tuple[Column, Change] | None:
+        """Of the features numbered 1, 2, 3 and on, as answers are, the one that a slope suits least."""
+        found = {}
+        for variable in filter(self._is_plain, numeric_effects(self.judged)):
+            values = self.judged.design.values[variable]
+            if values.min() == 1 and 3 <= values.max() < _MOST_GRADES and not (values % 1).any():
+                found[self.whole.table[variable.name]] = one_way(self.judged.residuals, values.astype(int)).p
+        column = min((c for c in found if c is not self._time), key=found.__getitem__, default=None)
+        return None if column is None else (column, self._as_category(column))
+
+    def _as_category(self, column: Column) -> Change:
+        return Change(f"Treat {column.name} as a category", with_form(self._formula, column, Form.CATEGORY))
 
     def _distinct(self, variable: Expr) -> int:
         return len(np.unique(self.judged.design.values[variable]))

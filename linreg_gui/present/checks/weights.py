@@ -38,6 +38,19 @@ def check_weights(result: Result) -> Check:
     )
 
 
+def likely_kind(unweighted: Result, name: str) -> WeightKind:
+    """Survey weights, where a column can be neither counts nor precisions. Otherwise the check asks."""
+    if name not in unweighted.table:
+        return WeightKind.PRECISION
+    some = subsample(unweighted.n_used)
+    weights = unweighted.table[name].values[unweighted.rows[some]]
+    usable = np.isfinite(weights) & (weights > 0)
+    weights, residuals = weights[usable], unweighted.residuals[some][usable]
+    if not (weights % 1).any() or (unweighted.has_squares and _act_as_precisions(weights, residuals)):
+        return WeightKind.PRECISION
+    return WeightKind.SURVEY
+
+
 def _act_as_precisions(weights: np.ndarray, residuals: np.ndarray) -> bool:
     """Whether variances of 1 / weight make the residuals at least as likely as one variance for all."""
     squares = (residuals / (np.abs(residuals).max() or 1)) ** 2

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.formatting.direction import in_place
+from linreg_gui.model.wording import listed
 from linreg_gui.present.results.answer_tables import target_value
-from linreg_gui.present.results.effects import feature_sentences
+from linreg_gui.present.results.effects import BY_CHANCE, feature_sentences, levels_ranked
 from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.results.natural_changes import extremes, natural_changes
 
 from .blocks import Paragraph, Rich
 
-# A level with fewer rows than this, or than its even share, is too uncertain to head a finding.
-_FEWEST_ROWS = 10
 _MOST_SENTENCES = 3
 
 
@@ -31,8 +28,8 @@ def by_importance(result: Result) -> list[str]:
 
 def finding(result: Result, name: str) -> Rich:
     """One for the whole feature, however many levels it has. Empty if it cannot be estimated."""
-    if len(features_of(result)[name].levels) > 2:
-        return _among_levels(result, name)
+    if len(features_of(result)[name].levels) > 2 and (among := _among_levels(result, name)):
+        return among
     sentences = [s for s in feature_sentences(result, name, say_held=False) if s.size][:_MOST_SENTENCES]
     parts = [""]
     for before, size, after in (sentence.parts for sentence in sentences):
@@ -42,32 +39,18 @@ def finding(result: Result, name: str) -> Rich:
 
 
 def _among_levels(result: Result, name: str) -> Rich:
-    means = level_means(result, features_of(result)[name])
-    values, common = means.adjusted.estimate, means.n >= min(_FEWEST_ROWS, np.median(means.n))
-    known = np.flatnonzero(np.isfinite(values) & common)
-    if len(known) < 2:
+    feature = natural_changes(result)[name]
+    if (ends := extremes(result, feature)) is None:
         return ()
-    low, high = known[values[known].argmin()], known[values[known].argmax()]
-    among = f"Across the {len(means.levels):,} levels of {name}"
-    if not common.all():
-        among = f"Across the {np.count_nonzero(common):,} commonest levels of {name}"
-    errors = np.hypot(means.adjusted.se[low], means.adjusted.se[high])
-    # The furthest pair of many is far apart by chance alone, so the bar rises with their number.
-    level = 1 - (1 - result.spec.level) / (len(known) * (len(known) - 1) / 2)
-    unclear = values[high] - values[low] < result.covariance.critical(level) * errors
-    notes = " Chance alone could give that gap." if unclear else ""
-    notes += " The gaps vary with other features." if partners_of(result, name) else ""
-    # A bare number would read as another figure.
-    lowest, highest = (
-        means.levels[i] if result.table[name].is_category else f"{name} {means.levels[i]}"
-        for i in (low, high)
-    )
+    means, notes = level_means(result, feature.feature), "" if ends.is_clear else BY_CHANCE
+    if partners := partners_of(result, name):
+        notes += f" The gaps vary with {listed(partners, 3)}."
     return (
-        f"{among}, {subject(result)} runs from ",
-        target_value(result, values[low]),
-        f" for {in_place(lowest)} to ",
-        target_value(result, values[high]),
-        f" for {highest}.{notes}",
+        f"Across {levels_ranked(means, name)}, {subject(result)} runs from ",
+        target_value(result, means.adjusted.estimate[ends.low]),
+        f" for “{means.levels[ends.low]}” to ",
+        target_value(result, means.adjusted.estimate[ends.high]),
+        f" for “{means.levels[ends.high]}”.{notes}",
     )
 
 

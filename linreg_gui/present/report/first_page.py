@@ -9,7 +9,7 @@ from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.fitting.result import Result, Role
-from linreg_gui.model.wording import listed
+from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import fixed, number, share
@@ -17,7 +17,9 @@ from linreg_gui.present.results.answer_tables import target_value
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.group_effects import verdict
 from linreg_gui.present.results.misses import median_miss
+from linreg_gui.present.scenes.fit import is_split
 from linreg_gui.present.scenes.forecast import asks_for_forecast
+from linreg_gui.present.scenes.intervals import FEW_LEVELS
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
 from .findings import by_importance, finding, held_fixed, subject
@@ -37,7 +39,8 @@ def lead_picture(material: Material) -> str:
         return "forecast"
     if focus is None:
         return "overview" if len(result.spec.formula.features) > _MOST_PANELS else "points"
-    return "means" if features_of(result)[focus].levels else "points"
+    levels = len(features_of(result)[focus].levels)
+    return "means" if levels > FEW_LEVELS or (levels and not is_split(result, focus)) else "points"
 
 
 def usual_title(material: Material) -> str:
@@ -101,7 +104,7 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
         levels = len(features_of(material.result)[focus].levels)
         height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
-        "means": f"The mean of {what} for each level of {focus}.",
+        "means": f"How {what} varies with {focus}.",
         "groups": f"Each {material.by} fitted by itself.",
         "threshold": "Right and wrong calls, and the ROC curve.",
     }
@@ -134,13 +137,14 @@ def _as_they_stand(result: Result, name: str) -> list[Rich]:
     means = level_means(result, feature)
     raw, adjusted = (
         " and ".join(
-            f"{target_value(result, value)} for {in_place(level)}"
+            f"{target_value(result, value)} for “{in_place(level)}”"
             for value, level in zip(values, means.levels, strict=True)
         )
         for values in (means.raw, means.adjusted.estimate)
     )
     kind = "geometric means" if result.spec.formula.target.log_base else "averages"
-    return [(f"As the rows stand, the {kind} are {raw}. Like for like, they are {adjusted}.",)]
+    alike = "" if raw == adjusted else f" Like for like, they are {adjusted}."
+    return [(f"As the rows stand, the {kind} are {raw}.{alike}",)]
 
 
 def _explained(r2: float) -> str:
@@ -172,18 +176,19 @@ def _trust(material: Material) -> tuple[Rich, ...]:
     if (summary.f_p if result.has_squares else summary.chi2_p) > 1 - result.spec.level:
         items.insert(0, ("", "Chance alone could give a pattern this strong."))
     left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
-    items += [(text,) for text in (searched_sentence(material.document), left_out) if text]
+    weighted = f"Every figure is weighted by {result.spec.weights}." if result.spec.weights else ""
+    items += [(text,) for text in (searched_sentence(material.document), weighted, left_out) if text]
     if result.spec.formula.terms:
         items.append(("These are patterns in this data. On their own they do not show cause and effect.",))
     return tuple(items)
 
 
 def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
-    warnings = [check.verdict for check in checks if check.status is Status.WARNING]
+    warnings = [sentence(check.verdict) for check in checks if check.status is Status.WARNING]
     judged = sum(check.status is not Status.NOT_JUDGED for check in checks)
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"
-        return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", ". ".join(warnings) + "."
+        return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", " ".join(warnings)
     if judged == len(checks):
         return "", f"None of the {judged} checks that apply", " found a problem with the model."
     return "", f"Only {judged} of {len(checks)} checks", " could be made, so take care."

@@ -111,12 +111,14 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
         ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
         return a, b, signed_size(result, size), ends.replace(" points", ""), p_value(pairs.adjusted_p[i])
 
+    order = np.argsort(-np.abs(found.t), kind="stable")
+    p = "p (Holm)" if len(pairs.a) > 1 else "p"
     among = f", among its {pairs.n_levels} commonest levels" if pairs.n_levels < len(feature.levels) else ""
     data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}
     return ResultTable(
         f"Differences by {feature.name}{among}",
-        (feature.name, "Against", "Difference", f"{percent(result.spec.level)} interval", "p (Holm)"),
-        LazyRows(np.argsort(-np.abs(found.t), kind="stable").tolist(), row),
+        (feature.name, "Against", "Difference", f"{percent(result.spec.level)} interval", p),
+        LazyRows(order[np.isfinite(found.estimate[order])].tolist(), row),
         name_columns=2,
         data={"differences": data},
         explain=lambda _: _DIFFERENCE,

@@ -17,7 +17,7 @@ import numpy as np
 from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
-from linreg_gui.model.answers.means import level_means
+from linreg_gui.model.answers.means import Means, level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
@@ -30,9 +30,10 @@ from linreg_gui.present.formatting.quantities import difference
 
 from .equation import coefficient_digits
 from .flipped_signs import flip_remarks
-from .natural_changes import MANY_LEVELS, Change, FeatureChanges, measure, natural_changes
+from .natural_changes import MANY_LEVELS, Change, FeatureChanges, extremes, measure, natural_changes
 
 MOST_A_FEATURE = 6
+BY_CHANCE = " Chance alone could give that gap."
 _MOST_CANDIDATES = 400
 
 
@@ -86,10 +87,11 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
     every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
     clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
     held = [other for other in present if say_held and other != name and other not in given]
-    sentences = []
+    sentences, last = [], None
     for i in clearest if len(every) > len(clearest) else every:
-        figures = (found.estimate[i], found.ci_low[i], found.ci_high[i])
-        sentences.append(_worded(result, features, comparisons[i], figures, held))
+        figures, again = (found.estimate[i], found.ci_low[i], found.ci_high[i]), comparisons[i].change == last
+        sentences.append(_worded(result, features, comparisons[i], figures, [] if again else held, again))
+        last = comparisons[i].change
     if len(every) > len(clearest):
         remark = f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
         sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
@@ -101,16 +103,21 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
 def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[Sentence]:
     """It has no interval, which would not allow for the two levels being picked as the extremes."""
     means, name = level_means(result, feature.feature), feature.column.name
-    if means.extremes is None:
+    if (ends := extremes(result, feature)) is None:
         return []
-    values = means.adjusted.estimate
-    high, low = (f"{means.levels[i]} ({counted(int(means.n[i]), 'row')})" for i in means.extremes)
-    size = effect_size(result, float(np.subtract(*values[list(means.extremes)])))
-    text = f"Of the {len(values):,} levels of {name}, the extremes are {high} and {low}: "
+    values, size = means.adjusted.estimate, effect_size(result, ends.gap)
+    high, low = (f"“{means.levels[i]}” ({counted(int(means.n[i]), 'row')})" for i in (ends.high, ends.low))
+    text = f"Among {levels_ranked(means, name)}, the extremes are {high} and {low}: "
     text += f"in the first, {_outcome(result)} "
     middle = _amount(result, float(np.subtract(*np.nanquantile(values, (0.75, 0.25)))), 2)
     rest = f"{size}{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
-    return [Sentence(name, text + rest, size, len(text))]
+    return [Sentence(name, text + rest + ("" if ends.is_clear else BY_CHANCE), size, len(text))]
+
+
+def levels_ranked(means: Means, name: str) -> str:
+    """Such as "the 5 levels of region", or "4 of the 5" where some are too rare or cannot be compared."""
+    some = f"{len(means.ranked):,} of " if len(means.ranked) < len(means.levels) else ""
+    return f"{some}the {len(means.levels):,} levels of {name}"
 
 
 def _outcome(result: Result) -> str:
@@ -129,10 +136,8 @@ def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str)
     changes, partners = features[name].changes, [features[other] for other in partners_of(result, name)]
     # Numeric partners are shown low and high only where that stays a short list.
     brief = len(partners) > 1 or len(changes) > 1
-    settings = itertools.product(
-        *((p.baseline,) if brief and not p.discrete else p.settings for p in partners)
-    )
-    pairs = ((values, change) for values in settings for change in changes)
+    settings = [(p.baseline,) if brief and not p.discrete else p.settings for p in partners]
+    pairs = ((values, change) for change in changes for values in itertools.product(*settings))
     return [
         _Comparison(name, change, {p.column.name: value for p, value in zip(partners, values, strict=True)})
         for values, change in itertools.islice(pairs, min(_MOST_CANDIDATES, most_cases(result) // 2))
@@ -185,7 +190,9 @@ def _worded(
     comparison: _Comparison,
     figures: tuple[float, float, float],
     held: list[str],
+    again: bool,
 ) -> Sentence:
+    """`again` where the sentence before was about the same change, at other values of its partners."""
     estimate, low, high = figures
     logged = result.spec.formula.target.log_base is not None
     # Enough digits to tell the ends of the interval apart.
@@ -200,10 +207,11 @@ def _worded(
     )
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = size if estimate else "no different"
-    text = f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)} {size}"
+    where = f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)}"
+    text = f"{'It is' if again else where} {size}"
     size_at = len(text) - len(size)
     if comparison.given:
-        text += " when " + listed([f"{n} is {features[n].spell(v)}" for n, v in comparison.given.items()])
+        text += " when " + listed([f"{n} is {features[n].quote(v)}" for n, v in comparison.given.items()])
     if high > low:
         near, far = sorted((low, high), key=abs)
         ends = (
@@ -238,6 +246,6 @@ def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparis
             seen = result.table[name].values[has_level & result.row_selection.train]
             if not seen.min() <= value <= seen.max():
                 way = "high" if value > seen.max() else "low"
-                where = f"{own.name} is {feature.spell(level)}"
+                where = f"{own.name} is {feature.quote(level)}"
                 return f" This extrapolates: {name} is never so {way} where {where}."
     return ""

@@ -10,7 +10,6 @@ import numpy as np
 from linreg_gui.model.answers.averages import averages, most_cases
 from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
-from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
@@ -18,7 +17,7 @@ from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 
 from .effects import signed_size
-from .natural_changes import MANY_LEVELS, Change, FeatureChanges, measure, natural_changes
+from .natural_changes import Change, FeatureChanges, extremes, measure, natural_changes
 
 _SHAPE_POINTS = 21
 # A turn that is smaller than this share of a curve's height is not worth a word.
@@ -64,8 +63,13 @@ def feature_effects(result: Result, progress: Progress = unwatched) -> list[Effe
 
 
 def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]]:
-    if len(feature.feature.levels) > MANY_LEVELS and (ranged := _range(result, feature)):
-        return ranged
+    # Among several levels the reference is just one, so the furthest two are compared.
+    ends = extremes(result, feature) if len(feature.feature.levels) > 2 else None
+    if ends:
+        brief = _versus(feature, ends.change, signed_size(result, ends.gap, _digits(result)))
+        if ends.is_clear:
+            return Direction.VARIES, brief, (ends.change,)
+        return Direction.UNCLEAR, f"{brief}, perhaps none", (ends.change,)
     curved = not feature.discrete and not feature.changes[0].per
     changes = (feature.between(*feature.settings),) if curved else feature.changes
     found = measure(result, feature.column.name, changes) if changes else None
@@ -73,40 +77,26 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
         return Direction.UNCLEAR, "cannot be estimated from these rows", ()
     if curved and (turning := _turning(result, feature)):
         return Direction.VARIES, turning, changes
-    # Of several levels, the clearest on each side of the reference.
-    clarity = np.where(np.isfinite(found.t), found.t, found.estimate)
-    up, down = int(np.nanargmax(clarity)), int(np.nanargmin(clarity))
-    chosen = list(dict.fromkeys((up, down)))
-    sizes = [signed_size(result, found.estimate[i], _digits(result)) for i in chosen]
+    i = int(np.nanargmax(np.abs(np.where(np.isfinite(found.t), found.t, found.estimate))))
+    size = signed_size(result, found.estimate[i], _digits(result))
     if feature.discrete:
-        levels = (
-            f"{in_place(feature.spell(changes[i].end))} {size}" for i, size in zip(chosen, sizes, strict=True)
-        )
-        brief = f"{', '.join(levels)} vs {feature.spell(feature.baseline)}"
+        brief = _versus(feature, changes[i], size)
     elif curved:
-        brief = f"{sizes[0]} from {' to '.join(map(feature.spell, feature.settings))}, curved"
+        brief = f"{size} from {' to '.join(map(feature.spell, feature.settings))}, curved"
     else:
-        brief = f"{sizes[0]} per {changes[0].per}"
+        brief = f"{size} per {changes[0].per}"
     if len(changes) > 1:
         direction = Direction.VARIES
-    elif found.ci_low[up] <= 0 <= found.ci_high[up]:
+    elif found.ci_low[i] <= 0 <= found.ci_high[i]:
         direction, brief = Direction.UNCLEAR, f"{brief}, perhaps none"
     else:
-        direction = Direction.RISES if found.estimate[up] > 0 else Direction.FALLS
-    return direction, brief, tuple(changes[i] for i in chosen)
+        direction = Direction.RISES if found.estimate[i] > 0 else Direction.FALLS
+    return direction, brief, (changes[i],)
 
 
-def _range(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]] | None:
-    """Among many levels the reference is just one, so the extremes are measured from the average."""
-    means = level_means(result, feature.feature)
-    if means.extremes is None:
-        return None
-    gaps = means.adjusted.estimate - np.average(result.fitted, weights=result.weights)
-    ends = (
-        f"{in_place(means.levels[i])} {signed_size(result, gaps[i], _digits(result))}" for i in means.extremes
-    )
-    highest, lowest = (feature.feature.levels[means.levels[i]] for i in means.extremes)
-    return Direction.VARIES, f"{' to '.join(ends)} vs average", (feature.between(lowest, highest),)
+def _versus(feature: FeatureChanges, change: Change, size: str) -> str:
+    """The size leads, so that long names cannot crowd it out."""
+    return f"{size} for {in_place(feature.spell(change.end))} vs {in_place(feature.spell(change.start))}"
 
 
 def _digits(result: Result) -> int:

@@ -93,14 +93,18 @@ def verdict(found: GroupEffects, focus: str | None = None) -> str:
     else:
         effects, differ = (f"effect of {name}", "differs") if name else ("effects", "differ")
         effects += f" on the {scale}" if (scale := found.result.link.scale) else ""
-        figures = f"({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, p {equals_p(test.p)})"
-        clear = test.p < 1 - found.result.spec.level
-        text = (
-            f"{'The' if clear else 'There is no clear sign that the'} {effects} {differ} by {by} {figures}."
-        )
+        text = tested(found.result, test, f"{effects} {differ} by {by}")
     if unfitted := found.groups.unfitted:
         text += f" No fit for {listed(list(unfitted), 3)}: {next(iter(unfitted.values()))}"
     return text
+
+
+def tested(result: Result, test: JointTest, claim: str) -> str:
+    """A claim that follows "the", with its test."""
+    start = "The" if test.p < 1 - result.spec.level else "There is no clear sign that the"
+    return (
+        f"{start} {claim} ({test.name} = {fixed(test.statistic, 2)} on {test.df:,} df, p {equals_p(test.p)})."
+    )
 
 
 def groups_table(found: GroupEffects) -> ResultTable:

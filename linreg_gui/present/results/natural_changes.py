@@ -11,7 +11,7 @@ import numpy as np
 
 from linreg_gui.model.answers.averages import average_move, averages, most_cases
 from linreg_gui.model.answers.features import features_of, once_a_fit, reference_value, terms_reading
-from linreg_gui.model.answers.means import commonest_levels
+from linreg_gui.model.answers.means import commonest_levels, level_means
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -68,8 +68,12 @@ class FeatureChanges:
             else level
         )
 
+    def quote(self, value: float) -> str:
+        """For a sentence, in which a level such as "not" or "very" would read as one of its words."""
+        return f"“{self.spell(value)}”" if self.column.is_category else self.spell(value)
+
     def between(self, start: float, end: float) -> Change:
-        return Change(start, end, f"{self.spell(end)} rather than {self.spell(start)}")
+        return Change(start, end, f"{self.quote(end)} rather than {self.quote(start)}")
 
 
 @once_a_fit
@@ -139,6 +143,30 @@ def measure(
     settings = {other: np.tile(values, 2) for other, values in (given or {}).items()}
     settings[name] = np.array([change.start for change in changes] + [change.end for change in changes])
     return averages(result, settings).differences(slice(len(changes), None), slice(len(changes))).estimates()
+
+
+@dataclass(frozen=True)
+class Extremes:
+    """The highest and the lowest of a category's levels, like for like."""
+
+    # Their positions among the levels.
+    high: int
+    low: int
+    change: Change
+    gap: float
+    # Whether the gap is more than chance would give the furthest of so many pairs.
+    is_clear: bool
+
+
+def extremes(result: Result, feature: FeatureChanges) -> Extremes | None:
+    means = level_means(result, feature.feature)
+    if len(ranked := means.ranked) < 2:
+        return None
+    high, low = int(ranked[0]), int(ranked[-1])
+    change = feature.between(*(feature.feature.levels[means.levels[i]] for i in (low, high)))
+    gap = float(means.adjusted.estimate[high] - means.adjusted.estimate[low])
+    p = measure(result, feature.column.name, [change]).p[0] * math.comb(len(ranked), 2)
+    return Extremes(high, low, change, gap, not p > 1 - result.spec.level)
 
 
 def stacked(parts: Iterable[Estimates]) -> Estimates:

@@ -205,8 +205,20 @@ def grouping(
     elif len(features) > _FEW_FEATURES:
         # One category among many would multiply every line, and say little.
         fitting = [f for f in fitting if f.name in (partners_of(result, focus) if focus else interacting)]
-    best = max(fitting, key=lambda f: (f.name in interacting, f.column.is_category), default=None)
+    partners = partners_of(result, focus) if focus else []
+    best = max(
+        fitting, key=lambda f: (f.name in partners, f.name in interacting, f.column.is_category), default=None
+    )
     return best if len(features) > 1 else None
+
+
+def is_split(result: Result, name: str) -> bool:
+    """Whether its effect depends on a few levels of another feature, which its overall means would hide."""
+    counts = {variable.columns[0]: len(levels) for variable, levels in result.coding.levels.items()}
+    return any(
+        counts[other] <= MOST_GROUPS if other in counts else result.table[other].is_yes_no
+        for other in partners_of(result, name)
+    )
 
 
 def _moderator(result: Result, feature: Feature, group: Feature | None) -> Feature | None:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.answers.features import terms_reading
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.inference import Estimates
+from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import listed
@@ -16,6 +18,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.results.answer_tables import differences_table, mean_order, target_value
 from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.results.group_effects import tested
 
 from .fit import target_axis
 
@@ -68,6 +71,7 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
         order = np.argsort(-found.estimate)[: np.count_nonzero(np.isfinite(found.estimate))]
         order = order if len(order) <= 2 * _A_COLUMN else np.append(order[:_A_COLUMN], order[-_A_COLUMN:])
         notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels. All tables has the rest.")
+    notes = [*_whether_they_differ(result, feature), *notes]
     notes.append("Brackets count the rows.")
     notes += ["Means of a log are geometric."] if result.spec.formula.target.log_base else []
     if unknown := [means.levels[i] for i in np.flatnonzero(np.isnan(found.estimate))]:
@@ -95,6 +99,15 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
     title = f"{target_axis(result).name} by {feature.name}"
     paired = differences_table(result, feature) if few and len(order) > 1 else None
     return MeansScene(result, title, columns, " ".join(notes), paired)
+
+
+def _whether_they_differ(result: Result, feature: Feature) -> list[str]:
+    """One test for all the levels. Two have theirs in the table, and a crowd is beyond doubt or slow."""
+    terms = [entry.term for entry in terms_reading(result, [feature.name])]
+    if not 2 < len(feature.levels) <= _A_COLUMN or result.coding.absorbed:
+        return []
+    test = joint_test(result, terms)
+    return [tested(result, test, f"levels of {feature.name} differ")] if math.isfinite(test.p) else []
 
 
 def range_of(found: Estimates, shown: np.ndarray, *others: np.ndarray) -> Range:

@@ -55,9 +55,9 @@ def test_with_no_focus_it_leads_with_what_matters_most(user, report):
 def test_the_focus_is_the_answer_on_page_one(user, report):
     user.load(PAY, "pay ~ .")
     title, _, lead, like, *_ = report(focus="sex")
-    assert title == "How pay varies with sex" and lead.startswith("Where sex is M rather than F")
+    assert title == "How pay varies with sex" and lead.startswith("Where sex is “M” rather than “F”")
     assert float(lead.split("average ")[1].split()[0]) == pytest.approx(2, abs=0.01)
-    assert f"{PAY['pay'][::2].mean():.4g} for F" in like
+    assert f"{PAY['pay'][::2].mean():.4g} for “F”" in like
 
 
 def test_a_date_leads_with_its_forecast(user, report):

@@ -30,7 +30,7 @@ def test_sentences_keep_names_as_text_and_unfold(user):
     assert read(words.text).startswith("Where <img src=x> is 1 higher, R&D is on average 2 higher")
     assert "g is d" not in read(words.text)
     user.click(words.more)
-    assert "Where g is d rather than a" in read(words.text)
+    assert "Where g is “d” rather than “a”" in read(words.text)
     assert not words.more.isVisible()
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import patsy
 import pytest
 import scipy.special
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 from statsmodels.tools.numdiff import approx_fprime
@@ -181,3 +182,16 @@ def test_groups_are_tested_by_their_interactions():
     for key, smaller in ((None, "y ~ x + z + g"), ("x", "y ~ x + z*g")):
         expected = whole.compare_f_test(smf.wls(smaller, DATA, weights=DATA.w).fit())
         assert (tests[key].statistic, tests[key].p, tests[key].df) == pytest.approx(expected)
+
+
+def test_a_level_that_two_features_share_leaves_their_other_levels_comparable():
+    data = YES_NO.assign(help=np.where(YES_NO.h == "p", "none", YES_NO.g))
+    result, oracle = ours("y ~ x + h + help", data, logistic=True), smf.ols("y ~ x + h + help", data)
+    kept = [i for i, name in enumerate(oracle.exog_names) if "none" not in name]
+    b = sm.Logit(oracle.endog, oracle.exog[:, kept]).fit(disp=0).params
+    served = data[data.h != "p"]
+    rows = [patsy.dmatrix("x + h + help", pd.concat([data, served.assign(help=v)]))[N:, kept] for v in "abc"]
+    found = level_means(result, features_of(result)["help"]).adjusted.estimate
+    assert found == pytest.approx(
+        [*(float(scipy.special.expit(x @ b).mean()) for x in rows), np.nan], nan_ok=True
+    )

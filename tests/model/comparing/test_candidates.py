@@ -23,3 +23,10 @@ def test_the_best_of_many_noise_columns_seldom_counts():
         best.append(rank_candidates(fit({f"x{i}": x for i, x in enumerate(noise)}, "x0 ~ 1"), Folds())[0])
     assert np.mean([each.gain > 0 for each in best]) > 0.8
     assert np.mean([each.helps for each in best]) <= 0.1
+
+
+def test_a_named_code_is_tried_only_as_a_category_however_many_values_it_has():
+    rng = np.random.default_rng(0)
+    area = rng.integers(0, 70, 900)
+    result = fit({"zipcode": 98_000 + area, "y": rng.normal(size=70)[area] + rng.normal(size=900)}, "y ~ 1")
+    assert [(c.variable.text, c.helps) for c in rank_candidates(result, Folds())] == [("C(zipcode)", True)]

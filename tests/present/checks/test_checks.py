@@ -6,10 +6,12 @@ from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.checks.remedy_effect import what_changed
+from linreg_gui.present.checks.weights import likely_kind
 from tests.benchmarks.check_rates import KINDS, rate, simulate
 
 N = 300
@@ -269,3 +271,38 @@ def test_groups_that_lie_along_the_line_can_still_reverse_it():
     x = X / 3 + 4 * (ROW % 3)
     result = fit({"x": x, "kind": np.array(list("abc"))[ROW % 3], "y": 12 * (ROW % 3) - x + 2 * E}, "y ~ x")
     assert checks_of(result)[Topic.GROUPS].verdict == "x reverses within kind"
+
+
+def test_numbers_that_name_groups_are_not_given_a_curve():
+    shop = SHUFFLED % 30
+    result = fit({"x": X, "shop": shop, "y": X + 2 * PERSON[shop * 5] + E}, "y ~ x + shop")
+    first = run_checks(Diagnostics(result))[0]
+    assert (first.verdict, first.status) == ("shop acts as a label", Status.WARNING)
+    assert not warnings_of(remedied(result, first, "Treat shop as a category"))
+
+
+def test_a_ticked_code_is_a_category():
+    data = {"zipcode": 98_000 + ROW % 30, "rooms": ROW % 7, "y": E}
+    result = fit(data, "y ~ 1")
+    document = Document(result.table, Example("made up"), result.spec)
+    assert (
+        document.with_feature("zipcode").with_feature("rooms").spec.formula.text == "y ~ C(zipcode) + rooms"
+    )
+
+
+def test_an_interaction_and_numbered_answers_are_suggested():
+    a, b, race = np.array(["p", "q"])[ROW % 2], np.array(["u", "v"])[ROW // 2 % 2], SHUFFLED % 3 + 1
+    crossed = fit({"a": a, "b": b, "y": E + ((a == "p") == (b == "u"))}, "y ~ a + b")
+    assert labels(checks_of(crossed)[Topic.CURVE])[0] in ("Add a × b", "Add b × a")
+    coded = fit(
+        {"race": race, "y": np.tile(E[:100], 3)[race.argsort().argsort()] + 0.2 * (race == 2)}, "y ~ race"
+    )
+    assert labels(checks_of(coded)[Topic.CURVE]) == ["Treat race as a category"]
+
+
+def test_weights_that_can_only_be_a_surveys_are_taken_as_such():
+    data = {"x": X, "part": 100 * Z, "whole": Z.round(), "y": X + E, "tight": X + E / Z**0.5, "yes": E > 0}
+    assert likely_kind(fit(data, "y ~ x"), "part") is WeightKind.SURVEY
+    assert likely_kind(fit(data, "yes ~ x", logistic=True), "part") is WeightKind.SURVEY
+    assert likely_kind(fit(data, "y ~ x"), "whole") is WeightKind.PRECISION
+    assert likely_kind(fit(data, "tight ~ x"), "part") is WeightKind.PRECISION

@@ -10,6 +10,7 @@ from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.results import explanations
 from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import MOST_A_FEATURE, effect_sentences
+from linreg_gui.present.results.feature_effects import feature_effects
 
 X = np.arange(1.0, 41)
 G = np.array(["a", "b"] * 20)
@@ -31,13 +32,13 @@ def said(data, formula, **options):
         ("y ~ sqrt(x)", 10 * np.sqrt(X), "Where x is 9 rather than 8, y is on average 1.72 higher."),
         ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 9 rather than 8, y is on average 23 lower."),
         ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 33 rather than 32, y is on average 25 higher."),
-        ("y ~ x*g", X * (1 + 2 * (G == "b")), "Where x is 1 higher, y is on average 3 higher when g is b."),
+        ("y ~ x*g", X * (1 + 2 * (G == "b")), "It is 3 higher when g is “b”."),
         (
             "y ~ x*g",
             X * (1 + 2 * (G == "b")),
-            "Where g is b rather than a, y is on average 16 higher when x is 8.",
+            "Where g is “b” rather than “a”, y is on average 16 higher when x is 8.",
         ),
-        ("y ~ g - 1", 3.0 + 4 * (G == "b"), "Where g is b rather than a, y is on average 4 higher."),
+        ("y ~ g - 1", 3.0 + 4 * (G == "b"), "Where g is “b” rather than “a”, y is on average 4 higher."),
         (
             "y ~ x + flag",
             X + 7 * (G == "b"),
@@ -78,13 +79,14 @@ def test_an_interval_across_zero_says_so():
 def test_nothing_is_said_of_a_combination_that_no_row_has():
     h = np.where((G == "b") | (X < 20), "p", "q")
     texts = said({"g": G, "h": h, "y": NOISE}, "y ~ g*h")
-    assert sorted(text.split(" when ")[1][:6] for text in texts) == ["g is a", "h is p"]
+    assert sorted(text.split(" when ")[1][:8] for text in texts) == ["g is “a”", "h is “p”"]
 
 
 def test_many_levels_give_one_sentence():
     g = np.arange(90) % 9
     assert said({"g": g, "y": 10.0 * g}, "y ~ C(g)") == [
-        "Of the 9 levels of g, the extremes are 8 (10 rows) and 0 (10 rows): in the first, y is on average "
+        "Among the 9 levels of g, the extremes are “8” (10 rows) and “0” (10 rows): in the first, "
+        "y is on average "
         "80 higher. The middle half of the levels lie within 40 of one another."
     ]
 
@@ -129,13 +131,13 @@ def test_a_unit_stands_where_people_write_it(unit, text):
 def test_a_feature_that_never_varies_within_a_group_has_no_effect_with_the_group_held_fixed():
     data = {"x": X, "diet": G, "chick": [f"c{i % 4}" for i in range(40)], "y": X + NOISE}
     found = [text.split(",")[0] for text in said(data, "y ~ x + diet + chick")]
-    assert found == ["Where x is 1 higher", "Where chick is c2 rather than c0"]
+    assert found == ["Where x is 1 higher", "Where chick is “c2” rather than “c0”"]
 
 
 def test_levels_compared_where_one_has_no_rows_are_flagged():
     *_, low, high = said({"x": X, "g": np.where(X > 20, "b", "a"), "y": X + NOISE}, "y ~ x*g")
-    assert low.endswith("This extrapolates: x is never so low where g is b.")
-    assert high.endswith("This extrapolates: x is never so high where g is a.")
+    assert low.endswith("This extrapolates: x is never so low where g is “b”.")
+    assert high.endswith("This extrapolates: x is never so high where g is “a”.")
 
 
 def test_equal_means_differ_by_nothing_rather_than_by_rounding():
@@ -177,3 +179,10 @@ def test_years_and_the_units_of_levels_are_spelt_as_in_the_sheet():
     table = Table.from_mapping({"year": 1980 + X, "y": X**2 + NOISE}).with_columns([tier])
     text = " ".join(said(table, "y ~ year + I(year**2) + C(tier)"))
     assert "year is 1989 rather than 1988" in text and "tier is 10% rather than 5%" in text
+
+
+def test_a_category_is_summed_up_by_its_furthest_levels_unless_they_are_rare():
+    g = np.array(["low"] * 13 + ["mid"] * 13 + ["top"] * 12 + ["rare"] * 2)
+    y = np.select([g == "mid", g == "top", g == "rare"], [2, 5, 50])
+    assert feature_effects(fit({"g": g, "y": y}, "y ~ g"))[0].brief == "+5 for top vs low"
+    assert feature_effects(fit({"g": g, "y": NOISE}, "y ~ g"))[0].brief.endswith("perhaps none")

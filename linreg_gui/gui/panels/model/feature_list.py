@@ -17,7 +17,7 @@ from linreg_gui.gui.widgets.styling import font, icon
 from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
-from linreg_gui.model.formulas.column_roles import correlation, is_identifier
+from linreg_gui.model.formulas.column_roles import correlation, is_code, is_identifier
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -251,6 +251,8 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
     if column.is_category:
         levels = counted(len(column.levels), "level")
         return levels, f"A category with {levels}."
+    if is_code(column):
+        return "codes", "Its numbers name groups, so it enters the model as a category."
     r = correlation(column, target)
     if math.isnan(r):
         return "", ""

@@ -15,6 +15,7 @@ from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
 from linreg_gui.model.table import Kind
 from linreg_gui.model.time.order import time_order
+from linreg_gui.present.checks.weights import likely_kind
 
 from .row_filter import RowFilter
 
@@ -149,6 +150,8 @@ class ModelOptions(QWidget):
     def _set_weights(self, name: str | None) -> None:
         if name is None:
             self._edit("Change the weights", weights=None, errors=self._errors_for(WeightKind.PRECISION))
+        elif self._state.result and self._state.result.spec.weights is None:
+            self._edit("Change the weights", weights=name, weight_kind=likely_kind(self._state.result, name))
         else:
             self._edit("Change the weights", weights=name)
 

@@ -16,6 +16,7 @@ from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.results.answer_tables import differences_table
 from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.scenes.cloud import Cloud
+from linreg_gui.present.scenes.fit import is_split
 from linreg_gui.present.scenes.groups import GroupLines, GroupsScene, groups_scene
 from linreg_gui.present.scenes.intervals import FEW_LEVELS, Intervals, MeansScene, means_scene
 from linreg_gui.view_settings import ViewSettings
@@ -116,7 +117,8 @@ MEANS_PICTURE = Picture(
     lambda seen, _: means_scene(seen.result, _feature(seen)),
     _draw_means,
     leads=lambda result, view: (
-        view.focus == result.spec.formula.subject(view.focus) or _level_count(result, view) > FEW_LEVELS
+        _level_count(result, view) > FEW_LEVELS
+        or (view.focus in result.spec.formula.features and not is_split(result, str(view.focus)))
     ),
 )
 

@@ -52,7 +52,7 @@ def _draw(page: PicturePage, scene: Overview) -> None:
     right.setMaximumHeight(page.canvas.width() - room - 3 * PAD)
     look, height = page.state.look, left.parentItem().size().height()
     most = max(2, int(height - look.px(_AXIS_HEIGHT)) // look.px(_BAR_HEIGHT))
-    _draw_bars(left, scene.bars(most), scene.title, room - 2 * PAD, min(most, _FEWEST_BARS))
+    _draw_bars(left, scene.bars(most), scene.title, room - 2 * PAD, min(2 * most // 3, _FEWEST_BARS))
     beside, (panel,) = scene.beside, scene.beside.panels
     right.set_up(panel.axis, beside.axis, beside.y_range, beside.y_range, panel.cloud, crowding=2)
     draw_panel(right, panel, beside, FitMarks())
