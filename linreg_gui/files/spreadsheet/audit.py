@@ -13,7 +13,7 @@ from .cells import NO_ROWS, SHORT, matches, spread
 from .columns.labels import as_series
 from .receipt import SHOWN, Receipt, quoted, rows_phrase
 from .structure.derived_rows import LONG, MOST_COLUMNS, amounts
-from .vocabulary import TOTAL_LABEL
+from .vocabulary import AVERAGE_LABEL, TOTAL_LABEL
 
 _CODE = re.compile(r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9(?:\.9+)?|-?9\.99+|-[1-9]9*00+")
 
@@ -71,7 +71,7 @@ def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
 def doubtful_rows(table: Table, receipt: Receipt) -> Table:
     """Name the rows that look like totals but were kept, as nothing showed them to be."""
     for code, find, why in (
-        ("total_kept", _labelled_totals, "labelled as a total, but not the sum of other rows"),
+        ("total_kept", _labelled_totals, "labelled as a total or an average, but not that of other rows"),
         ("extreme_row", _extreme_row, "far above the rest in every column, as a total would be"),
     ):
         is_settled = any(
@@ -97,6 +97,9 @@ def _labelled_totals(table: Table) -> np.ndarray:
     for column in [c for c in table.columns if 1 < len(c.levels) <= 5 * LONG][:MOST_COLUMNS]:
         if (is_total := matches(as_series(column.levels), TOTAL_LABEL)).any():
             rows.append(np.flatnonzero(spread(is_total, column.values, False)))
+        if re.match(AVERAGE_LABEL, column.text(-1)):
+            alike = np.flatnonzero(column.values == column.values[-1])
+            rows.append(alike if len(alike) == 1 else NO_ROWS)
     return np.unique(np.concatenate(rows))
 
 
