@@ -81,9 +81,7 @@ class HuberPage(AnalysisPage):
         look, plot = self.state.look, self.canvas.single()
         self.verdict.setText(scene.sentence)
         self.table.show_beside(estimator_table(scene.fit.result, "Huber", scene.fit.estimate))
-        plot.set_axes(*scene.axes, compact=True)
-        plot.frame(*scene.ranges)
-        plot.set_points(scene.cloud)
+        plot.set_up(*scene.axes, *scene.ranges, scene.cloud, compact=True)
         keys = [Key("Full weight", style=0), Key("Less", style=1)]
         with plot.over as over:
             if scene.lines is None:

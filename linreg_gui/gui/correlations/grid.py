@@ -22,7 +22,7 @@ from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.cell_table import quieten_corner
 from linreg_gui.gui.widgets.styling import font, metrics, translucent
 from linreg_gui.present.formatting.numbers import fixed
-from linreg_gui.present.scenes.correlations import Overview
+from linreg_gui.present.scenes.correlations import Correlations
 
 _SMALLEST_CELL, _LARGEST_CELL, _LONGEST_NAME = 32, 72, 120
 
@@ -109,9 +109,9 @@ class CorrelationGrid(QTableWidget):
     def look(self) -> Look:
         return self._state.look
 
-    def show_overview(self, overview: Overview) -> None:
-        if overview.names != self.names or not np.array_equal(overview.r, self.r, equal_nan=True):
-            self.names, self.r = overview.names, overview.r
+    def show_correlations(self, found: Correlations) -> None:
+        if found.names != self.names or not np.array_equal(found.r, self.r, equal_nan=True):
+            self.names, self.r = found.names, found.r
             self.setRowCount(len(self.names))
             self.setColumnCount(len(self.names))
             for (i, j), r in np.ndenumerate(self.r):

@@ -15,7 +15,7 @@ from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, la
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import fixed
-from linreg_gui.present.scenes.correlations import Overview, Pair, overview, pair
+from linreg_gui.present.scenes.correlations import Correlations, Pair, correlations, pair
 from linreg_gui.present.scenes.ties import TIES_NOTE
 
 from .grid import CorrelationGrid
@@ -47,28 +47,26 @@ class CorrelationOverview(QDialog):
         layout.setStretch(1, 5)
         self.setLayout(layout)
         self.resize(1020, 610)
-        self._overview = Follower(
+        Follower(
             self,
             state,
-            lambda snapshot, progress: overview(snapshot.result, progress),
+            lambda snapshot, progress: correlations(snapshot.result, progress),
             self._draw_grid,
-            lambda _: self._draw_grid(Overview((), np.empty((0, 0)), "")),
+            lambda _: self._draw_grid(Correlations((), np.empty((0, 0)), "")),
             # The model may be small however many columns the table has.
             slow=True,
         )
         self._pair = Follower(self, state, _pair, self._draw_pair, self._clear_pair, view_keys=("pair",))
 
-    def _draw_grid(self, found: Overview) -> None:
+    def _draw_grid(self, found: Correlations) -> None:
         with QSignalBlocker(self.grid):
-            self.grid.show_overview(found)
+            self.grid.show_correlations(found)
         self.note.setText(f"Click a cell to plot that pair. {found.note}" if len(found.names) > 1 else "")
         self._mark_pair()
 
     def _draw_pair(self, found: Pair) -> None:
         plot = self.page.canvas.single()
-        plot.set_axes(found.x_axis, found.y_axis)
-        plot.frame(found.x_range, found.y_range)
-        plot.set_points(found.cloud)
+        plot.set_up(found.x_axis, found.y_axis, found.x_range, found.y_range, found.cloud)
         self.figure.setText(f"r = {fixed(found.r, 2)} on {len(found.cloud):,} rows")
         caption = "r measures straight-line association only, and says nothing of cause."
         self.page.set_caption(f"{caption} {TIES_NOTE}" if found.cloud.spread else caption)

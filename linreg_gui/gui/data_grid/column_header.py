@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, GAP, SMALL
+from linreg_gui.gui.widgets.styling import font, metrics
 from linreg_gui.present.scenes.data_table import ShownColumn
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -31,18 +32,12 @@ class ColumnHeader(QHeaderView):
         return QSize(0, self._state.look.px(3 * _LINE + _BARS + 16))
 
     def width_for(self, shown: ShownColumn) -> int:
-        name, small = (QFontMetrics(self._font(size)) for size in (BODY, SMALL))
+        name, small = metrics(self._state.look, BODY, bold=True), metrics(self._state.look, SMALL)
         # A long target's name under "Fitted" must not crowd out the data.
         lines = (
             small.horizontalAdvance(line[:_MOST_LETTERS]) for line in (shown.kind_line, shown.missing_line)
         )
         return max(name.horizontalAdvance(f"↑{shown.column.name}"), *lines) + 2 * GAP + 2
-
-    def _font(self, size: int) -> QFont:
-        font = self.font()
-        font.setPixelSize(self._state.look.px(size))
-        font.setWeight(QFont.Weight.DemiBold if size == BODY else QFont.Weight.Normal)
-        return font
 
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
         if index >= len(self.columns):
@@ -54,10 +49,11 @@ class ColumnHeader(QHeaderView):
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
         painter.drawLine(rect.topRight(), rect.bottomRight())
         box = QRect(rect.left() + GAP, rect.top() + look.px(4), rect.width() - 2 * GAP, look.px(_LINE + 4))
-        is_sorted = self.sorted_by is not None and self.sorted_by[0] == column.name
-        arrow = "" if not (is_sorted and self.sorted_by) else "↓" if self.sorted_by[1] else "↑"
+        arrow = ""
+        if self.sorted_by is not None and self.sorted_by[0] == column.name:
+            arrow = "↓" if self.sorted_by[1] else "↑"
         for text, size, colour in (
-            (arrow + column.name, BODY, look.accent if is_sorted else look.ink),
+            (arrow + column.name, BODY, look.accent if arrow else look.ink),
             (shown.kind_line, SMALL, look.warning if column.doubt else look.muted),
             (
                 shown.missing_line,
@@ -65,7 +61,7 @@ class ColumnHeader(QHeaderView):
                 look.accent if shown.about else look.warning if column.n_missing else look.muted,
             ),
         ):
-            painter.setFont(self._font(size))
+            painter.setFont(font(look, size, bold=size == BODY))
             painter.setPen(QColor(colour))
             painter.drawText(
                 box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())

@@ -138,17 +138,8 @@ class _GridCell(QStyledItemDelegate):
         font.setStrikeOut(excluded and not shown.about)
         font.setItalic(edited or unparsed)
         painter.setFont(font)
-        painter.setPen(
-            QColor(
-                look.excluded
-                if excluded
-                else look.warning
-                if unparsed
-                else look.accent
-                if edited
-                else look.ink
-            )
-        )
+        marked = ((excluded, look.excluded), (unparsed, look.warning), (edited, look.accent))
+        painter.setPen(QColor(next((colour for applies, colour in marked if applies), look.ink)))
         box = rect.adjusted(GAP, 0, -GAP + 1, 0)
         text = painter.fontMetrics().elidedText(
             shown.text(row)[:_MOST_LETTERS], Qt.TextElideMode.ElideRight, box.width()
@@ -179,7 +170,6 @@ class GridView(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         quieten_corner(self)
-        self.header.setSectionsClickable(True)
         self.header.sectionClicked.connect(self.column_clicked)
         self.header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header.customContextMenuRequested.connect(

@@ -83,11 +83,8 @@ def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | Non
     if any(panel.shares for panel in scene.panels):
         keys.append(Key("Observed share", style=OBSERVED))
     if result.covariance.defined and result.dispersion > 0:
-        keys += (
-            [Key(f"{level} for the {'chance' if result.link.curved else 'mean'}", colour, opacity=0.3)]
-            if shown.confidence
-            else []
-        )
+        centre = "chance" if result.link.curved else "mean"
+        keys += [Key(f"{level} for the {centre}", colour, opacity=0.3)] if shown.confidence else []
         keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if for_one_case else []
     return keys + role_keys(result, scene.has_strays, scene.group is not None)
 
@@ -96,24 +93,23 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
     """The same curves again, from the fit that leaves out the selected rows."""
     for plot, panel in zip(canvas.plots, scene.panels, strict=False):
         with plot.sketch("without selection", 25) as sketch:
-            for curve in panel.curves if without is not None else ():
-                assert without is not None
-                _trace(
-                    sketch, panel, curve, averaged_values(without, curve.settings), sketch.look.ink, 2, DOTTED
-                )
+            if without is not None:
+                for curve in panel.curves:
+                    heights = averaged_values(without, curve.settings)
+                    _trace(sketch, panel, curve, heights, sketch.look.ink, 2, DOTTED)
 
 
 def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
     look = plot.state.look
+    plain = look.fit if scene.group is None else look.ink
     dense = len(panel.cloud) > MOST_MARKERS and not panel.shares
     draw_shares(
         plot, panel.shares if shown.line else (), small=len(scene.panels) > 1 or len(panel.shares) > 2
     )
     with plot.under as under, plot.over as over:
         if panel.feature is None:
-            over.line(panel.x_range, panel.x_range, look.fit if scene.group is None else look.ink, 1.5)
+            over.line(panel.x_range, panel.x_range, plain, 1.5)
         for curve in panel.curves if shown.line else ():
-            plain = look.fit if scene.group is None else look.ink
             colour = plain if curve.group is None else look.groups[curve.group]
             found = curve.prediction
             if shown.prediction:
@@ -127,29 +123,22 @@ def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> No
             if dense:
                 _trace(over, panel, curve, found.fit, look.paper, 4)
             # A short mark would be lost among points of its own colour.
-            low_line = curve.label and curve is panel.curves[0]
-            _trace(
-                over,
-                panel,
-                curve,
-                found.fit,
-                plain if panel.axis.levels else colour,
-                2.4,
-                DASHED if low_line else SOLID,
-            )
+            colour = plain if panel.axis.levels else colour
+            is_lowest_setting = curve.label and curve is panel.curves[0]
+            _trace(over, panel, curve, found.fit, colour, 2.4, DASHED if is_lowest_setting else SOLID)
             if curve.label:
-                above = found.fit[-1] >= max(each.prediction.fit[-1] for each in panel.curves)
-                end = found.fit[-len(curve.x) // 4 :]
-                over.text(
-                    curve.x[-1],
-                    end.max() if above else end.min(),
-                    curve.label,
-                    look.ink,
-                    (1, 1.2 if above else -0.2),
-                    bold=True,
-                )
+                _label(over, panel, curve)
         if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
+
+
+def _label(sketch: Sketch, panel: Panel, curve: Curve) -> None:
+    """At its right-hand end: above the highest curve, and below any other."""
+    fit = curve.prediction.fit
+    above = fit[-1] >= max(each.prediction.fit[-1] for each in panel.curves)
+    end = fit[-len(fit) // 4 :]
+    y, anchor = (end.max(), (1, 1.2)) if above else (end.min(), (1, -0.2))
+    sketch.text(curve.x[-1], y, curve.label, sketch.look.ink, anchor, bold=True)
 
 
 def _trace(
@@ -161,8 +150,8 @@ def _trace(
     width: float,
     style: Qt.PenStyle = SOLID,
 ) -> None:
-    y = np.where(curve.prediction.estimable, y, np.nan) if panel.axis.levels else y
     if panel.axis.levels:
+        y = np.where(curve.prediction.estimable, y, np.nan)
         sketch.segments(
             (curve.x - panel.half_width, y), (curve.x + panel.half_width, y), colour, width, style
         )

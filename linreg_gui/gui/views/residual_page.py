@@ -82,15 +82,12 @@ class ResidualPage(PlotPage):
     def _draw(self, scene: _Scene) -> None:
         self._show_controls(scene.result)
         several, keys = len(scene.figures) > 1, []
-        for plot, figure in zip(
-            self.canvas.arrange(grid_cells(len(scene.figures))), scene.figures, strict=True
-        ):
+        plots = self.canvas.arrange(grid_cells(len(scene.figures)))
+        for plot, figure in zip(plots, scene.figures, strict=True):
             keys += self._draw_figure(plot, figure, several)
         if any(figure.cloud.style is not None for figure in scene.figures):
-            keys = [
-                *role_keys(scene.result, any(len(figure.cloud.strays) for figure in scene.figures)),
-                *keys,
-            ]
+            has_strays = any(len(figure.cloud.strays) for figure in scene.figures)
+            keys = role_keys(scene.result, has_strays) + keys
         self.canvas.show_keys(list(dict.fromkeys(keys)))
         self.canvas.title = f"Residuals of {scene.result.spec.formula.target.label}" if several else ""
         together = "Straightness, spread, normality and influence. Selected points show in all four."
@@ -102,10 +99,9 @@ class ResidualPage(PlotPage):
         look, keys = self.state.look, []
         axes, ranges = (figure.x_axis, figure.y_axis), (figure.x_range, figure.y_range)
         plot.set_up(*axes, *ranges, figure.cloud, crowding=4 if small else 1, compact=small)
-        draw_shares(plot, figure.shares[1:] if figure.shares else (), small=False)
-        keys += (
-            [Key("Observed share" if small else figure.shares[0], style=OBSERVED)] if figure.shares else []
-        )
+        draw_shares(plot, [figure.shares[1]] if figure.shares else [], small=False)
+        if figure.shares:
+            keys.append(Key("Observed share" if small else figure.shares[0], style=OBSERVED))
         with plot.under as under, plot.over as over:
             if figure.level is not None:
                 over.level(figure.level, figure.x_range, look.muted)

@@ -1,1 +1,1 @@
-"""Controls that know nothing of regression."""
+"""The controls, cards and dialogs that panels and views share."""

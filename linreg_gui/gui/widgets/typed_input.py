@@ -16,7 +16,10 @@ def read_entry(text: str, column: Column) -> float | str:
 
 
 def read_entries(entries: Sequence[tuple[str, str]], column: Column) -> list[float | str]:
-    """Each is a text and what it replaces. North and north join, unless one is typed over the other."""
+    """Each entry is a text and the text that it replaces.
+
+    "north" is read as the column's level "North", unless it was typed over "North" to change its case.
+    """
     values = read_all_typed((text for text, _ in entries), column)
     levels = set(column.levels)
     alike: dict[str, list[str]] = {}

@@ -23,7 +23,7 @@ _MOST_WORK = 60_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Overview:
+class Correlations:
     names: tuple[str, ...]
     r: np.ndarray
     note: str
@@ -55,7 +55,7 @@ def _closest(result: Result, columns: list[Column]) -> list[Column]:
     return sorted(columns[1:], key=lambda c: -np.nan_to_num(abs(correlation(columns[0], c, rows))))
 
 
-def overview(result: Result, progress: Progress) -> Overview:
+def correlations(result: Result, progress: Progress) -> Correlations:
     columns = _measured(result)
     note = "Pearson's r, on the rows of the table that have both values. Categories and IDs are left out."
     if len(columns) > MOST_COLUMNS:
@@ -67,7 +67,7 @@ def overview(result: Result, progress: Progress) -> Overview:
     for done, (i, j) in enumerate(pairs):
         progress(done / len(pairs))
         r[i, j] = r[j, i] = correlation(columns[i], columns[j], rows)
-    return Overview(tuple(column.name for column in columns), r, note)
+    return Correlations(tuple(column.name for column in columns), r, note)
 
 
 def pair(result: Result, names: Sequence[str]) -> Pair | None:

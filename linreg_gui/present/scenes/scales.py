@@ -17,18 +17,18 @@ from linreg_gui.present.formatting.axes import Axis
 _CRUSHED = 0.2
 
 
-class Scale(NamedTuple):
+class FeatureScale(NamedTuple):
     axis: Axis
     # For each of `result.points`.
     places: np.ndarray
     values_at: Callable[[np.ndarray], np.ndarray]
 
 
-def feature_scale(result: Result, feature: Feature, plain: bool = False) -> Scale:
+def feature_scale(result: Result, feature: Feature, plain: bool = False) -> FeatureScale:
     axis, values = Axis.of(feature.column), result.points.of(feature.column)
     if plain or not _needs_log_scale(result, feature):
-        return Scale(axis, values, np.asarray)
-    return Scale(log_axis(axis, math.e), np.log(np.where(values > 0, values, np.nan)), np.exp)
+        return FeatureScale(axis, values, np.asarray)
+    return FeatureScale(log_axis(axis, math.e), np.log(np.where(values > 0, values, np.nan)), np.exp)
 
 
 def log_axis(plain: Axis, base: float) -> Axis:

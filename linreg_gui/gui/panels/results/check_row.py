@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT, Look
@@ -21,7 +20,7 @@ from linreg_gui.gui.widgets.basic import (
     set_role,
     tooltip,
 )
-from linreg_gui.gui.widgets.styling import font, icon
+from linreg_gui.gui.widgets.styling import icon, metrics
 from linreg_gui.present.checks.check import Check, Status
 
 _MOST_REMEDIES = 4
@@ -69,7 +68,7 @@ class CheckRow(QWidget):
         self.verdict.setIconSize(QSize(look.px(_ICON), look.px(_ICON)))
         room = width - _INDENT - TIGHT
         self.verdict.setText(
-            literal(QFontMetrics(font(look)).elidedText(check.verdict, Qt.TextElideMode.ElideMiddle, room))
+            literal(metrics(look).elidedText(check.verdict, Qt.TextElideMode.ElideMiddle, room))
         )
         self.verdict.setAccessibleName(f"{check.topic}: {check.status.lower()}. {check.verdict}")
         self.detail.setVisible(is_open)
@@ -85,12 +84,12 @@ class CheckRow(QWidget):
             self.remedies.append(button("", partial(self._remedied, len(self.remedies))))
             self.remedies[-1].setStyleSheet("padding: 2px 8px")
             self.remedies[-1].setParent(self._below)
-        metrics, line, used = QFontMetrics(font(look)), 0, 0
+        sizes, line, used = metrics(look), 0, 0
         for each in self.remedies[len(labels) :]:
             each.hide()
         for each, text in zip(self.remedies, labels, strict=False):
-            short = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 2 * PAD)
-            needed = metrics.horizontalAdvance(short) + 2 * GAP + 2 + TIGHT
+            short = sizes.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 2 * PAD)
+            needed = sizes.horizontalAdvance(short) + 2 * GAP + 2 + TIGHT
             line, used = (line + 1, needed) if used and used + needed > width else (line, used + needed)
             each.setText(literal(short))
             each.setAccessibleName(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
@@ -15,20 +15,20 @@ from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 from linreg_gui.present.results.explanations import COEFFICIENT_KEYS, explain_coefficient
 from linreg_gui.present.results.glossary import Explanation
 
-from .coefficient_rows import LINE, SMALL_LINE, Line, Lines, RowPainter, Titles, lines_of
+from .coefficient_rows import Line, Lines, RowPainter, Titles, lines_of
+from .painted_list import CHOOSING_KEYS, LINE, SMALL_LINE, PaintedList
 
 
-class _View(QListView):
+class _View(PaintedList):
     """Up and Down move between coefficients, and Left and Right between the figures of one."""
 
     figure = 0
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.figure = (self.figure + (1 if event.key() == Qt.Key.Key_Right else -1)) % len(
-                COEFFICIENT_KEYS
-            )
-        elif event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().isValid():
+            step = 1 if event.key() == Qt.Key.Key_Right else -1
+            self.figure = (self.figure + step) % len(COEFFICIENT_KEYS)
+        elif event.key() in CHOOSING_KEYS and self.currentIndex().isValid():
             self.clicked.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
@@ -40,13 +40,7 @@ class CoefficientList(QWidget):
         self.state = state
         self.model = Lines(self)
         self._rows = RowPainter(self.model, state.look)
-        self.view = _View()
-        self.view.setAccessibleName("Coefficients")
-        self.view.setModel(self.model)
-        self.view.setItemDelegate(self._rows)
-        self.view.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view = _View("Coefficients", self.model, self._rows)
         self.explainer = Explainer(self.view, state, self._explain)
         self._titles = Titles(self._rows, self.view.viewport())
         self.view.clicked.connect(self._choose)
@@ -74,7 +68,7 @@ class CoefficientList(QWidget):
             self.view.viewport().update()
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
-        j = max(self.view.currentIndex().row(), 0) if at is None else self.view.indexAt(at).row()
+        j = self.view.row_at(at)
         if self.state.result is None or j < 0:
             return [], QRect()
         area = self.view.visualRect(self.model.index(j))

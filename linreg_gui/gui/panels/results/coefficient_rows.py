@@ -5,24 +5,22 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import column, heading
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value
 from linreg_gui.present.results.effect_lines import Bar
 from linreg_gui.present.results.equation import coefficient_text
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-LINE, SMALL_LINE, _BAR_WIDTH = 18, 15, 44
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+from .painted_list import LEFT, LINE, RIGHT, ROOT, SMALL_LINE, Index, draw_bar, write
+
+_BAR_WIDTH = 44
 
 
 @dataclass(frozen=True)
@@ -91,8 +89,8 @@ class RowPainter(QStyledItemDelegate):
 
     def measure(self, width: int) -> None:
         look, lines = self.look, self._model.lines
-        large, self.small = QFontMetrics(font(look, BODY, bold=True)), QFontMetrics(font(look, SMALL))
-        self.plain = QFontMetrics(font(look))
+        large, self.small = metrics(look, BODY, bold=True), metrics(look, SMALL)
+        self.plain = metrics(look)
 
         def widest(texts: list[str]) -> int:
             return max(map(large.horizontalAdvance, sorted(texts, key=len)[-4:]), default=0)
@@ -150,43 +148,6 @@ class RowPainter(QStyledItemDelegate):
         write(painter, below, line.tests, look, SMALL, look.muted, LEFT)
         below.translate(0, below.height() * long_details)
         write(painter, below, line.interval, look, SMALL, look.muted, RIGHT)
-
-
-def write(
-    painter: QPainter,
-    rect: QRect,
-    text: str,
-    look: Look,
-    size: int,
-    colour: str,
-    align: Qt.AlignmentFlag,
-    bold: bool = False,
-) -> None:
-    painter.setFont(font(look, size, bold))
-    painter.setPen(QColor(colour))
-    painter.drawText(
-        rect, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width() + 1)
-    )
-
-
-def draw_bar(painter: QPainter, rect: QRect, bar: Bar | None, look: Look) -> None:
-    """The interval against zero. The dot is hollow where the interval includes zero."""
-    if bar is None:
-        return
-    zero, y = rect.center().x(), rect.center().y() + 1
-    low, estimate, high = (zero + value * (rect.width() / 2 - 3) for value in bar)
-    clear_of_zero = low > zero or high < zero
-    colour = QColor(look.accent if clear_of_zero else look.muted)
-    painter.save()
-    painter.setPen(QColor(look.excluded))
-    painter.drawLine(zero, y - 6, zero, y + 6)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.RoundCap))
-    painter.drawLine(QPointF(low, y), QPointF(high, y))
-    painter.setPen(QPen(colour, 1.4))
-    painter.setBrush(colour if clear_of_zero else QColor(look.paper))
-    painter.drawEllipse(QPointF(estimate, y), 2.6, 2.6)
-    painter.restore()
 
 
 class Titles(QWidget):

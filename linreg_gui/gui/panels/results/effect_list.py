@@ -27,14 +27,14 @@ from linreg_gui.present.results.explanations import explain_coefficient
 from linreg_gui.present.results.glossary import Explanation
 
 from .effect_rows import ARROW, EffectPainter, EffectRows
+from .painted_list import CHOOSING_KEYS, PaintedList
 from .result_section import ResultSection, all_tables_link
 
 # The list takes whatever the sentences and the checks leave, but no less than this many pixels.
 _LEAST_HEIGHT = 218
-_ACTING = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-class _View(QListView):
+class _View(PaintedList):
     """A click, Space or Enter chooses a row. Its arrow, Right and Left open and close it."""
 
     chosen = Signal(int)
@@ -49,11 +49,14 @@ class _View(QListView):
         super().mousePressEvent(event)
         at = event.position().toPoint()
         if (i := self.indexAt(at).row()) >= 0 and event.button() == Qt.MouseButton.LeftButton:
-            self.unfolded.emit(i, None) if at.x() < self.arrow else self.chosen.emit(i)
+            if at.x() < self.arrow:
+                self.unfolded.emit(i, None)
+            else:
+                self.chosen.emit(i)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         i, key = max(self.currentIndex().row(), 0), event.key()
-        if key in _ACTING:
+        if key in CHOOSING_KEYS:
             self.chosen.emit(i)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.unfolded.emit(i, key == Qt.Key.Key_Right)
@@ -66,14 +69,8 @@ class EffectList(ResultSection):
         super().__init__(state)
         self.rows = EffectRows(self)
         self._painter = EffectPainter(self.rows, state)
-        self.view = view = _View()
-        view.setAccessibleName("Effects")
+        self.view = view = _View("Effects", self.rows, self._painter)
         view.setAccessibleDescription("Space puts a feature in focus. Right opens its coefficients.")
-        view.setModel(self.rows)
-        view.setItemDelegate(self._painter)
-        view.setSelectionMode(QListView.SelectionMode.NoSelection)
-        view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.chosen.connect(self._choose)
         view.unfolded.connect(self._unfold)
         self.explainer = Explainer(view, state, self._explain)
@@ -139,9 +136,8 @@ class EffectList(ResultSection):
             )
 
     def _go_to(self, name: str | None, place: QListView.ScrollHint) -> None:
-        if (
-            i := next((i for i in range(len(self.rows.lines)) if self._feature_at(i) == name), None)
-        ) is not None:
+        i = next((i for i in range(len(self.rows.lines)) if self._feature_at(i) == name), None)
+        if i is not None:
             self.view.setCurrentIndex(self.rows.index(i))
             self.view.scrollTo(self.rows.index(i), place)
 
@@ -152,12 +148,12 @@ class EffectList(ResultSection):
                 self._go_to(self.state.view.focus, QListView.ScrollHint.EnsureVisible)
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
-        i = max(self.view.currentIndex().row(), 0) if at is None else self.view.indexAt(at).row()
+        i = self.view.row_at(at)
         if self.follower.scene is None or not 0 <= i < len(self.rows.lines):
             return [], QRect()
         line, area = self.rows.lines[i], self.view.visualRect(self.rows.index(i))
         if isinstance(line, FeatureLine):
             return [replace(SHARE, title=f"{line.effect.feature}: {line.effect.brief}")], area
-        known = line.position is not None
-        keys = ("estimate", "interval") if known else ()
-        return [explain_coefficient(self.follower.scene[0], line.position or 0, key) for key in keys], area
+        if (j := line.position) is None:
+            return [], area
+        return [explain_coefficient(self.follower.scene[0], j, key) for key in ("estimate", "interval")], area

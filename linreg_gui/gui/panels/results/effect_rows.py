@@ -14,7 +14,7 @@ from linreg_gui.gui.widgets.directions import direction_colour
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.present.results.effect_lines import FeatureLine, LevelLine
 
-from .coefficient_rows import LEFT, LINE, RIGHT, ROOT, SMALL_LINE, Index, draw_bar, write
+from .painted_list import LEFT, LINE, RIGHT, ROOT, SMALL_LINE, Index, draw_bar, write
 
 # Widths in pixels: the arrow that opens a feature, a share and its bar, and a level's figures.
 ARROW = 20
@@ -74,20 +74,10 @@ class EffectPainter(QStyledItemDelegate):
 
     def _paint_feature(self, painter: QPainter, rect: QRect, line: FeatureLine) -> None:
         look, effect, first = self._state.look, line.effect, self._rows.lines[0]
-        top, colour = (
-            QRect(rect.left(), rect.top() + 1, rect.width(), look.px(LINE)),
-            direction_colour(look, effect.direction),
-        )
-        write(
-            painter,
-            top.adjusted(0, 0, -look.px(_SHARE + _SHARE_BAR) - GAP, 0),
-            effect.feature,
-            look,
-            BODY,
-            look.ink,
-            LEFT,
-            True,
-        )
+        top = QRect(rect.left(), rect.top() + 1, rect.width(), look.px(LINE))
+        name = top.adjusted(0, 0, -look.px(_SHARE + _SHARE_BAR) - GAP, 0)
+        colour = direction_colour(look, effect.direction)
+        write(painter, name, effect.feature, look, BODY, look.ink, LEFT, bold=True)
         write(painter, top, effect.share_text, look, BODY, look.ink, RIGHT)
         if isinstance(first, FeatureLine) and first.effect.share > 0 and math.isfinite(effect.share):
             length = max(1.5, look.px(_SHARE_BAR) * effect.share / first.effect.share)

@@ -122,15 +122,8 @@ class PlanePage(PlotPage):
     def _clear(self, _: object) -> None:
         self.canvas.wipe()
         self.set_caption("")
-        for widget in (
-            self._offer,
-            self.first,
-            self.second,
-            self.adjusted,
-            self.reset_button,
-            self.edge_on,
-            self.from_above,
-        ):
+        pickers = (self.first, self.second, self.adjusted)
+        for widget in (self._offer, *pickers, self.reset_button, self.edge_on, self.from_above):
             widget.hide()
 
     def _show_offer(self, scene: _TooFew) -> None:
