@@ -35,6 +35,13 @@ def features_of(result: Result) -> dict[str, Feature]:
     return describe_inputs(result, [result.table[name] for name in result.spec.formula.features])
 
 
+@once_a_fit
+def estimated_features(result: Result) -> tuple[str, ...]:
+    """Those that the other features do not wholly determine."""
+    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
+    return term_columns(tuple(variable for term in kept for variable in term))
+
+
 def feature_named(result: Result, name: str) -> Feature:
     features = features_of(result)
     if name not in features:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.answers.features import estimated_features
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.influence import influential_rows
 from linreg_gui.model.checks.trials import enough_of
@@ -16,7 +17,7 @@ from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
 from .check import Check, Status, Topic, not_judged
-from .collinearity import check_collinearity, estimated_features
+from .collinearity import check_collinearity
 from .curve import check_curve
 from .groups import check_groups
 from .influence import check_influence, log_that_explains

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from linreg_gui.model.answers.features import estimated_features
 from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.collinearity import INFLATION, Collinearity, collinearity
 from linreg_gui.model.checks.groups import MANY_LEVELS
@@ -54,11 +55,6 @@ def check_collinearity(result: Result) -> Check:
         return Check(Topic.COLLINEARITY, Status.ALLOWED, verdict, detail, columns=found.columns)
     advice, ways = _dropping_one(result, found.columns)
     return Check(Topic.COLLINEARITY, Status.WARNING, verdict, f"{detail} {advice}", ways, found.columns)
-
-
-def estimated_features(result: Result) -> set[str]:
-    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
-    return {name for term in kept for name in term_columns(term)}
 
 
 def _distinct(result: Result, found: Collinearity) -> Check:

@@ -15,12 +15,11 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.model.answers.averages import most_cases
-from linreg_gui.model.answers.features import once_a_fit, partners_of
+from linreg_gui.model.answers.features import estimated_features, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.teaching.line_loss import is_straight
@@ -70,14 +69,8 @@ def effect_sentences(
     return sentences
 
 
-@once_a_fit
-def _estimated_features(result: Result) -> tuple[str, ...]:
-    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
-    return term_columns(tuple(variable for term in kept for variable in term))
-
-
 def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:
-    features, present = natural_changes(result), _estimated_features(result)
+    features, present = natural_changes(result), estimated_features(result)
     if len(features[name].feature.levels) > MANY_LEVELS:
         return _range(result, features[name], [other for other in present if other != name])
     if not (comparisons := _comparisons(result, features, name)):
