@@ -49,6 +49,16 @@ def difference(size: float, column: Column | None, digits: int = 4) -> str:
     )
 
 
+def points(chance: float, digits: int = 4) -> str:
+    """The gap between two chances."""
+    return _of(100 * chance, "point", digits)
+
+
+def signed(value: float, size: str) -> str:
+    """A gap in brief, such as +$1,200 or −3 points, given its size in words."""
+    return (MINUS if value < 0 else "+" if value else "") + size.replace("percentage ", "")
+
+
 def _of(size: float, unit: str, digits: int) -> str:
     text = number(size, digits)
     return f"{text} {unit}{'' if text == '1' else 's'}"

@@ -10,8 +10,8 @@ import numpy as np
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.table import Column, Kind, Table, estimates
 from linreg_gui.present.formatting.axes import Axis
-from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, interval, number, percent, share
-from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
+from linreg_gui.present.formatting.numbers import UNDEFINED, interval, percent, share
+from linreg_gui.present.formatting.quantities import difference, estimated_date, points, quantity, signed
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,9 @@ class Scale:
         if not math.isfinite(value):
             return UNDEFINED
         size = abs(value)
-        text = (
-            f"{number(100 * size, digits)} points"
-            if self.is_chance
-            else difference(size, self.column, digits)
+        return signed(
+            value, points(size, digits) if self.is_chance else difference(size, self.column, digits)
         )
-        return (MINUS if value < 0 else "+" if value else "") + text.replace("percentage ", "")
 
     def as_column(self, name: str, values: np.ndarray) -> Column:
         return estimates(name, values, self.column)

@@ -24,8 +24,8 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.wording import counted, listed
-from linreg_gui.present.formatting.numbers import MINUS, UNDEFINED, number, percent
-from linreg_gui.present.formatting.quantities import difference
+from linreg_gui.present.formatting.numbers import UNDEFINED, number, percent
+from linreg_gui.present.formatting.quantities import difference, points, signed
 
 from .equation import coefficient_digits
 from .flipped_signs import flip_remarks
@@ -144,17 +144,12 @@ def _subject(result: Result) -> tuple[Expr, Column | None]:
     return subject, None if result.event else result.plain_column(subject)
 
 
-def _points(chance: float, digits: int) -> str:
-    text = number(100 * chance, digits)
-    return f"{text} point" if text == "1" else f"{text} points"
-
-
 def _amount(result: Result, value: float, digits: int) -> str:
     base = result.spec.formula.target.log_base
     if result.link.curved:
-        return _points(abs(value), digits)
+        return points(abs(value), digits)
     if result.event:
-        return _points(abs(value), digits).replace("point", "percentage point")
+        return points(abs(value), digits).replace("point", "percentage point")
     if base is None:
         return difference(abs(value), _subject(result)[1], digits)
     change = math.expm1(min(value * math.log(base), 700))
@@ -173,8 +168,7 @@ def signed_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target in brief, such as "+$1,200" or "−3.1%"."""
     if not math.isfinite(value):
         return UNDEFINED
-    sign = MINUS if value < 0 else "+" if value else ""
-    return sign + _amount(result, value, digits).replace("percentage ", "")
+    return signed(value, _amount(result, value, digits))
 
 
 def _worded(
