@@ -171,7 +171,7 @@ def clusters(result: Result, found: list[Grouping]) -> list[Grouping]:
     if order and order.is_series and order.panel is None:
         return []
     # Yes or no shows about half of the likeness that lies behind it.
-    least = LIKENESS / 2 if result.yes_no_target or not result.has_squares else LIKENESS
+    least = LIKENESS / 2 if result.yes_no_target else LIKENESS
 
     def matters(g: Grouping) -> bool:
         # Among many groups a slighter likeness is sure enough, and large groups magnify it.
