@@ -155,8 +155,7 @@ def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
 
 def sheet_rows(result: Result) -> np.ndarray:
     """Where `result.points` go along an axis of the sheet's row numbers."""
-    rows, table = result.points.rows, result.table
-    return (rows + table.sheet_row(0) if table.sheet_rows is None else table.sheet_rows[rows]).astype(float)
+    return result.table.row_numbers(result.points.rows).astype(float)
 
 
 def target_axis(result: Result) -> Axis:
