@@ -1,6 +1,7 @@
 """Counts, lists and figures as text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import Any
 
 
 class Figure(str):
@@ -27,8 +28,7 @@ def singular(unit: str) -> str:
     return unit.removesuffix("s") if unit.isalpha() and len(unit) > 2 and not unit.endswith("ss") else unit
 
 
-def listed(items: Sequence[str], most: int = 6) -> str:
-    """The items as "a, b and c", cut short after `most`."""
-    if len(items) > most:
-        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+def listed(items: Any, most: int = 6, spell: Callable[[Any], str] = str) -> str:
+    """A list or an array as "a, b and c", cut short after `most`. Only those that show are spelt."""
+    shown = [*map(spell, items[:most]), *([f"{len(items) - most:,} more"] if len(items) > most else [])]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

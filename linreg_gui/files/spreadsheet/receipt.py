@@ -1,8 +1,7 @@
 """Collects the decisions made in reading a file, and knows which of them the user has reversed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -35,19 +34,13 @@ class Receipt:
         return False
 
 
-def first_few(items: Any, spell: Callable[[Any], str] = str, most: int = 3) -> str:
-    """'a, b and c', or the first few and how many more there are. Only those few are spelt."""
-    more = [f"{len(items) - most:,} more"] if len(items) > most else []
-    return listed([*map(spell, items[:most]), *more], most + 1)
-
-
 def rows_phrase(rows: Numbers) -> str:
     """'row 4', 'rows 4 to 9' or 'rows 4, 7 and 12'."""
     if len(rows) == 1:
         return f"row {rows[0]}"
     if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
         return f"rows {rows[0]} to {rows[-1]}"
-    return "rows " + first_few(rows)
+    return "rows " + listed(rows, 3)
 
 
 def quoted(text: str, most: int = 32) -> str:

@@ -65,8 +65,7 @@ def check_influence(
 
 
 def named_rows(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
-    names = [row_name(table, int(row)) for row in rows[:most]]
-    return listed(names) if len(rows) <= most else f"{', '.join(names)} and {len(rows) - most:,} more"
+    return listed(rows, most, lambda row: row_name(table, int(row)))
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:

@@ -125,6 +125,4 @@ def _excluded(title: str, exclusions: tuple[Exclusion, ...], table: Table) -> li
 
 
 def _named(table: Table, rows: np.ndarray) -> str:
-    names = [row_name(table, row) for row in rows[:_MOST_ROWS_NAMED].tolist()]
-    more = [f"{len(rows) - len(names):,} more"] if len(rows) > len(names) else []
-    return listed([*names, *more], _MOST_ROWS_NAMED + 1)
+    return listed(rows, _MOST_ROWS_NAMED, lambda row: row_name(table, int(row)))

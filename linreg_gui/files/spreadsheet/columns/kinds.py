@@ -11,7 +11,7 @@ import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, shape_of
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, SheetGrid, encode, matches, spread
-from linreg_gui.files.spreadsheet.receipt import Receipt, first_few, quoted, rows_phrase
+from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, DEFUSED, FALSE_WORDS, TRUE_WORDS
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
@@ -234,16 +234,14 @@ def _account_for_gaps(draft: ColumnDraft, kind: Kind, values: np.ndarray) -> dic
     text = draft.cells.text
     missing, unparsed = _unread(text, ~np.isnan(values))
     if len(missing):
-        spelt = first_few(text[missing].str.strip_chars().unique(maintain_order=True), quoted)
+        spelt = listed(text[missing].str.strip_chars().unique(maintain_order=True), 3, quoted)
         message = f": {counted(len(missing), 'cell')} read as missing ({spelt})."
         if not draft.receipt.decide(draft.note("missing_values", message, missing), "Keep as words"):
             unparsed = np.union1d(unparsed, missing)
     if not len(unparsed):
         return {}
     rows, words = draft.rows(unparsed), text[unparsed].str.strip_chars().str.replace(DEFUSED, "$1")
-    where = (
-        f"{first_few(words.unique(maintain_order=True), quoted, 2)} in {rows_phrase(draft.sheet_rows[rows])}"
-    )
+    where = f"{listed(words.unique(maintain_order=True), 2, quoted)} in {rows_phrase(draft.sheet_rows[rows])}"
     are_not = f"is not {KIND_WORDS[kind].one}" if len(rows) == 1 else f"are not {KIND_WORDS[kind].many}"
     message = f": {counted(len(rows), 'cell')} {are_not} ({where})."
     draft.receipt.add(draft.note("stray_text", message, unparsed, draft.as_labels))

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import FEW, encode, matches, spread
-from linreg_gui.files.spreadsheet.receipt import first_few, quoted
+from linreg_gui.files.spreadsheet.receipt import quoted
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 from linreg_gui.model.table import Column, Kind
-from linreg_gui.model.wording import counted
+from linreg_gui.model.wording import counted, listed
 
 from .calendar_order import in_calendar_order
 from .column_draft import ColumnDraft
@@ -82,7 +82,7 @@ def _without_missing(draft: ColumnDraft, labels: pl.Series, codes: np.ndarray) -
             missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
         cells = _cells_of(missing, codes)
-        spellings = first_few(list(dict.fromkeys(labels.filter(missing))), quoted)
+        spellings = listed(list(dict.fromkeys(labels.filter(missing))), 3, quoted)
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
         missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
     return labels.set(pl.Series(missing | blank), None) if (missing | blank).any() else labels
