@@ -44,8 +44,8 @@ class ViewSettings:
     # The forecast: how many periods, and of which group of a panel. None is a number that suits the data.
     ahead: int | None = None
     forecast_group: str | None = None
-    # For each feature, the periods from which it has a typed value, counted from 0, and those values.
-    plans: Annotated[Mapping[str, tuple[tuple[int, float | str], ...]] | None, COLUMNS] = None
+    # For each feature, its typed values: the group, the time from which each holds, and the value.
+    plans: Annotated[Mapping[str, tuple[tuple[str, float, float | str], ...]] | None, COLUMNS] = None
 
     # The report. Its parts are those that the user has ticked or unticked.
     report_title: str = ""

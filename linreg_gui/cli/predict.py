@@ -18,6 +18,7 @@ from linreg_gui.files.second_file.for_prediction import planned_value, read_new_
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import forecast
+from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.gaps import furthest_rows
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.predicting.series import Series, forecast_recipes, time_column
@@ -145,7 +146,9 @@ def _forecast(args: argparse.Namespace, result: Result) -> PredictedCases:
     for text in args.set:
         name, _, cells = text.partition("=")
         column = (columns.columns | columns.optional).get(name) or result.table[name]
-        plans[name] = [(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))]
+        plans[name] = [
+            Plan(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))
+        ]
     series = Series.of(result, time)
     found = forecast(result, series, args.ahead, plans)
     if fixed := [name for name in plans if name not in found.rows.free]:

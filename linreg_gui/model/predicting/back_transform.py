@@ -48,9 +48,9 @@ class Units:
         return np.minimum(low, high), np.maximum(low, high)
 
 
-def original_units(result: Result) -> Units:
-    """Undo as much of the target's transformation as has one answer."""
-    quantity, steps = result.spec.formula.target, []
+def original_units(result: Result, variable: Expr | None = None) -> Units:
+    """Undo as much of the transformation of the target, or of another variable, as has one answer."""
+    quantity, steps = variable or result.spec.formula.target, []
     while len(varying := [arg for arg in quantity.args if arg.columns]) == 1:
         undoing = _undoing(quantity, varying[0])
         if not undoing:

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import DAYS, Kind, Table
 
+from .back_transform import original_units
 from .future_rows import FutureRows, Plans, future_rows
 from .linked_errors import LinkedErrors
 from .predictor import Predictions, Predictor, Trouble
@@ -31,6 +34,9 @@ class Forecast:
     rho: float
     # Whether forecasts stand in for the target in its own lags.
     feeds_back: bool
+    # It says what the figures are of. For a model of changes, that is the `level` which they add up to.
+    predictor: Predictor
+    level: Expr | None
 
 
 def forecast(
@@ -58,18 +64,21 @@ def forecast(
     else:
         cases = predictor.shaped(rows.table)
     found, ordinary, rho = predictor.predict(cases), result.predict(cases), np.nan
+    if level := series.level(result):
+        predictor = Predictor(result, predictor.recipes, original_units(result, level))
+        ordinary = _summed(ordinary, evaluate(level, result.table, last_rows))
 
     order = series.history[result.row_selection.train[series.history]]
     spare = len(order) - result.rank
     if result.has_squares and series.one_a_period and result.deviance and spare >= _FEWEST_SPARE_ROWS:
         linked = LinkedErrors(result, series, order, stage(progress, 2, 3))
-        margins = linked.margins(cases, last_rows, nudged if feeds_back else None)
-        figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(_widened(ordinary, *margins)))
-        found, rho = replace(found, figures=figures), linked.rho
+        margins = linked.margins(cases, last_rows, nudged if feeds_back else None, level is not None)
+        ordinary, rho = _widened(ordinary, *margins), linked.rho
+    figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(ordinary))
     # Every forecast lies beyond the data in time, so only the free columns are remarked on.
     beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
     flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
-    return Forecast(rows, replace(found, flags=flags), rho, feeds_back)
+    return Forecast(rows, Predictions(figures, flags), rho, feeds_back, predictor, level)
 
 
 def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progress: Progress) -> Table:
@@ -84,6 +93,14 @@ def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progr
         path[:, period] += 0.0 if period else nudge
         cases = cases.with_columns([replace(target, values=predictor.units.restore(path.ravel()).copy())])
     return predictor.shaped(cases)
+
+
+def _summed(changes: Prediction, starts: np.ndarray) -> Prediction:
+    """Each group's running total from its start. The intervals move along, and have yet to be widened."""
+    fit = changes.fit
+    shift = (starts[:, None] + np.cumsum(fit.reshape(len(starts), -1), axis=1)).ravel() - fit
+    moved = ("fit", "ci_low", "ci_high", "pi_low", "pi_high")
+    return replace(changes, **{name: getattr(changes, name) + shift for name in moved})
 
 
 def _widened(found: Prediction, for_average: np.ndarray, for_one: np.ndarray) -> Prediction:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,32 @@ from linreg_gui.model.time.periods import month_number
 from .series import Series
 from .typical_rows import describe_inputs
 
-# For each feature, the periods from which it has a typed value, counted from 0, and those values.
-Plans = Mapping[str, Sequence[tuple[int, float | str]]]
+
+class Plan(NamedTuple):
+    """A typed value, which holds from its period on. The first period to come is 0."""
+
+    period: int
+    value: float | str
+    # One of the series' codes, or None for every group.
+    group: int | None = None
+
+
+Plans = Mapping[str, Sequence[Plan]]
+
+
+def dated_plans(
+    series: Series, typed: Mapping[str, Sequence[tuple[str, float, float | str]]] | None
+) -> Plans:
+    """From values typed for a group and a time. Those whose time the data has since reached are spent."""
+    lasts = {series.group_name(row): row for row in series.last_rows.tolist()} if typed else {}
+
+    def plans(values: Sequence[tuple[str, float, float | str]]) -> Iterator[Plan]:
+        for group, time, value in (each for each in values if each[0] in lasts):
+            period = series.period.numbers(np.array([time]))[0] - series.numbers[lasts[group]] - 1
+            if period >= 0:
+                yield Plan(int(period), value, int(series.codes[lasts[group]]))
+
+    return {name: list(plans(values)) for name, values in (typed or {}).items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +56,8 @@ class FutureRows:
     free: tuple[str, ...]
     # Those of them for which some period only keeps an earlier or a typical value.
     held: tuple[str, ...]
+    # The columns that have always kept step with the calendar, and go on doing so.
+    in_step: tuple[str, ...]
 
 
 def future_rows(
@@ -46,7 +73,7 @@ def future_rows(
     )
     target = CaseRecipes.for_file(result.table, result.spec.formula.target.columns)
     outcomes = {*result.spec.formula.target.columns, *target.columns}
-    free, held, placed = [], [], {column.name for column in columns}
+    free, held, in_step, placed = [], [], [], {column.name for column in columns}
     for name, column in (recipes.columns | recipes.optional).items():
         if name in placed:
             continue
@@ -55,12 +82,13 @@ def future_rows(
             columns.append(blank(column, len(times)))
         elif (following := _by_calendar(series, column, times)) is not None:
             columns.append(replace(column, values=following.astype(column.values.dtype), unparsed={}))
+            in_step.append(name)
         else:
-            given = _typed(picked(column, planned), plans.get(name, ()), count)
+            given = _typed(picked(column, planned), plans.get(name, ()), series.codes[last_rows])
             columns.append(_filled(result, series, column, given, latest, count))
             free.append(name)
             held += [name] if given.n_missing else []
-    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held))
+    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held), tuple(in_step))
 
 
 def _time_columns(series: Series, times: np.ndarray) -> list[Column]:
@@ -114,14 +142,15 @@ def _by_calendar(series: Series, column: Column, times: np.ndarray) -> np.ndarra
     return None
 
 
-def _typed(column: Column, plan: Sequence[tuple[int, float | str]], count: int) -> Column:
-    """Each typed value holds from its period on. One that the column cannot hold is passed over."""
-    values = column.values.reshape(-1, count).copy()
-    for period, value in sorted(plan, key=lambda typed: typed[0]):
+def _typed(column: Column, plans: Sequence[Plan], codes: np.ndarray) -> Column:
+    """A value that the column cannot hold is passed over."""
+    values = column.values.reshape(len(codes), -1).copy()
+    for period, value, group in sorted(plans, key=lambda plan: plan.period):
+        which = slice(None) if group is None else codes == group
         if column.is_category and value in column.levels:
-            values[:, max(period, 0) :] = column.levels.index(str(value))
+            values[which, period:] = column.levels.index(str(value))
         elif not (column.is_category or isinstance(value, str)):
-            values[:, max(period, 0) :] = value
+            values[which, period:] = value
     return replace(column, values=values.ravel())
 
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import DAYS, Kind, Table
+from linreg_gui.model.table import DAYS, Column, Kind, Table
 
+from .back_transform import original_units
 from .predictor import Flag, Predictions, Predictor, Trouble
 from .typical_rows import Feature
 
@@ -48,9 +49,14 @@ def solve_for(
 
     n, grid = len(wanted), _grid(feature, 65 if len(wanted) <= 100 else 17)
     figures, listed = np.full((5, n), np.nan), np.full((n, _MOST_LISTED), np.nan)
-    for start in range(0, n, _CHUNK_CASES):
-        progress(start / n)
-        rows = np.arange(start, min(start + _CHUNK_CASES, n))
+    if not (complete or predictor.recipes.stages):
+        figures = _on_a_line(predictor, feature, others, wanted)
+    # What no line settles within the search's own reach is left to the search.
+    known = figures[:3] if predictor.is_chance else figures
+    left = np.flatnonzero(~((known > grid[0]) & (known < grid[-1])).all(axis=0))
+    for start in range(0, len(left), _CHUNK_CASES):
+        progress(start / len(left))
+        rows = left[start : start + _CHUNK_CASES]
         # With no other features, every case has the same curve.
         distinct = rows if others else rows[:1]
         scan = curves(np.repeat(distinct, len(grid)), np.tile(grid, len(distinct))).reshape(5, -1, len(grid))
@@ -72,6 +78,47 @@ def solve_for(
         *there.flags,
     )
     return Predictions(figures, tuple(flag for flag in flags if len(flag.rows)))
+
+
+def _on_a_line(
+    predictor: Predictor, feature: Feature, others: list[Column], wanted: np.ndarray
+) -> np.ndarray:
+    """Fieller's closed form, for a model that is straight in the feature or its log. NaN where there is none.
+
+    The prediction is then linear, and each squared margin quadratic, so three predictions give them all.
+    """
+    result, formula, n = predictor.result, predictor.result.spec.formula, len(wanted)
+    variable, *more = (v for v in formula.variables if feature.name in v.columns)
+    units = original_units(result, variable)
+    is_plain = units.quantity.is_column and (predictor.is_chance or predictor.units.quantity.is_column)
+    if (
+        more
+        or not is_plain
+        or variable in result.coding.levels
+        or any(op == "power" for op, _ in units.steps)
+    ):
+        return np.full((5, n), np.nan)
+    with np.errstate(all="ignore"):
+        ends = variable.evaluate(lambda _: np.array([feature.low, feature.high]))
+        middle, half = ends.mean(), (ends[1] - ends[0]) / 2
+        y = result.link.apply(wanted) if predictor.is_chance else formula.target.evaluate(lambda _: wanted)
+        # A target that the model's scale folds over, as a square does a negative one, is not to be had.
+        y = np.where(predictor.is_chance | np.isclose(predictor.units.restore(y), wanted), y, np.nan)
+        scan = []
+        for x in units.restore(middle + half * np.array([-1.0, 0, 1])):
+            at = result.predict(Table((*others, replace(feature.column, values=np.full(n, x), unparsed={}))))
+            scan.append(
+                np.where(at.estimable, result.link.apply(np.array([at.fit, at.ci_low, at.pi_low])), np.nan)
+            )
+        # A chance next to 0 or 1 has too few digits to give its log odds back.
+        fit, *lows = np.swapaxes(np.where(predictor.is_chance & (np.abs(scan) > 15), np.nan, scan), 0, 1)
+        slope, gap = (fit[2] - fit[0]) / 2, fit[1] - y
+        figures = [units.restore(middle - half * gap / slope)]
+        for before, centre, after in ((fit - low) ** 2 for low in lows):
+            a, b = slope**2 - (after + before) / 2 + centre, slope * gap - (after - before) / 4
+            reach = np.where(a > 0, np.sqrt(b**2 - a * (gap**2 - centre)), np.nan)
+            figures += units.restore_interval(*(middle + half * (way * reach - b) / a for way in (-1, 1)))
+    return np.array(figures)
 
 
 def _grid(feature: Feature, inside: int) -> np.ndarray:

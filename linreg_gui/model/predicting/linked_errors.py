@@ -74,12 +74,13 @@ class LinkedErrors:
         self.rho = float(self._shares @ [refit.rho for refit in self._refits])
 
     def margins(
-        self, cases: Table, last_rows: np.ndarray, nudged: tuple[Table, float] | None
+        self, cases: Table, last_rows: np.ndarray, nudged: tuple[Table, float] | None, summed: bool
     ) -> tuple[np.ndarray, np.ndarray]:
         """Half the width of the interval about the ordinary forecast: for the average, and for one case.
 
         `cases` has the coming periods of each group in `last_rows`. Where the target feeds its own lags,
         `nudged` has them as they would be after an error of that size in the first period.
+        If `summed`, the intervals are for the running total of the forecasts.
         """
         result, series, shape = self._result, self._series, (len(last_rows), cases.n_rows // len(last_rows))
         own = np.searchsorted(series.codes[self._ends], series.codes[last_rows]).clip(max=len(self._ends) - 1)
@@ -105,6 +106,7 @@ class LinkedErrors:
             echoes = (
                 _fed_back(plain_echoes, pulls @ refit.correction * self._scale) if nudged else plain_echoes
             )
+            echoes = np.cumsum(echoes, axis=1) if summed else echoes
             ahead = _echoed(axes, echoes) * root_weight[..., None]
             rho, response, level = refit.rho, echoes.copy(), np.cumsum(echoes, axis=1)
             for period in range(1, response.shape[1]):

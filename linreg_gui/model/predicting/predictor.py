@@ -82,10 +82,12 @@ class Predictions:
 class Predictor:
     """Predicts for any table that has the model's features."""
 
-    def __init__(self, result: Result, recipes: CaseRecipes | None = None) -> None:
+    def __init__(
+        self, result: Result, recipes: CaseRecipes | None = None, units: Units | None = None
+    ) -> None:
         """`recipes` make the features from what a case gives. Without them it gives the features."""
         self.result = result
-        self.units: Units = original_units(result)
+        self.units: Units = units or original_units(result)
         self.label = result.event.label if result.event else self.units.quantity.label
         self.is_chance = result.link.curved
         # Carried back from a log, a prediction is a median, and is never called a mean.

@@ -8,8 +8,10 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import meets
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes
+from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.values import joint_codes
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import time_order
@@ -108,7 +110,7 @@ class Series:
         return (self.time, self.part[0]) if self.part else (self.time,)
 
     def group_name(self, row: int) -> str:
-        return ", ".join(group.text(row) for group in self.groups)
+        return ", ".join(c.text(row) if c.is_category else f"{c.name} {c.text(row)}" for c in self.groups)
 
     @property
     def noun(self) -> str:
@@ -120,7 +122,21 @@ class Series:
 
     @property
     def usual_horizon(self) -> int:
-        """A cycle of seasons or a dozen periods, but no more than a third of the past."""
-        past = int(np.ptp(self.numbers[self.history])) + 1
-        season = self.period.season
-        return max(1, min(season * -(-12 // season) if season else 12, past // 3))
+        """A cycle of seasons or a dozen periods, halved until it is within a third of the past."""
+        past, season = int(np.ptp(self.numbers[self.history])) + 1, self.period.season
+        count = season * -(-12 // season) if season else 12
+        while count > max(1, past // 3):
+            count //= 2
+        return count
+
+    def level(self, result: Result) -> Expr | None:
+        """What the target is the change in, from each period of this series to the next, if it is that."""
+        target = result.spec.formula.target
+        stages = CaseRecipes.for_file(result.table, [target.name]).stages if target.is_column else ()
+        last = stages[-1].recipe if stages and self.one_a_period and not result.event else None
+        if not isinstance(last, Computed) or last.tree.operator.name != "change":
+            return None
+        level, periods, _, *groups = last.tree.args
+        is_own = periods.value == 1 and {g.name for g in groups} == {g.name for g in self.groups}
+        column = original_units(result, level).column
+        return level if is_own and column and column.kind is Kind.NUMBER else None

@@ -6,7 +6,6 @@ import math
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast
-from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.series import Series
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
@@ -31,7 +30,7 @@ _FORECAST = Explanation(
 
 
 def forecast_cases(result: Result, series: Series, forecast: Forecast) -> PredictedCases:
-    predictor, found = Predictor(result), forecast.found
+    predictor, found = forecast.predictor, forecast.found
     naming = [column.name for column in (*series.groups, *series.time_columns)]
     sentences = [
         summary_of(found, "forecast"),
@@ -52,7 +51,7 @@ def forecast_cases(result: Result, series: Series, forecast: Forecast) -> Predic
 def period_name(series: Series, forecast: Forecast, row: int) -> str:
     time, season = float(forecast.rows.times[row]), series.period.season
     if series.time.kind is Kind.DATE:
-        return estimated_date(time, series.time)
+        return estimated_date(time, series.time)[: len("2024-01") if series.noun == "month" else None]
     if season and not series.part:
         # Years with fractions.
         year, place = divmod(math.floor(time * season + 0.1), season)
@@ -63,7 +62,7 @@ def period_name(series: Series, forecast: Forecast, row: int) -> str:
 
 def forecast_table(result: Result, series: Series, forecast: Forecast) -> ResultTable:
     """For one group. The free columns come last."""
-    predictor, found, rows = Predictor(result), forecast.found, forecast.rows
+    predictor, found, rows = forecast.predictor, forecast.found, forecast.rows
     scale, means = Scale.of(predictor), predictor.means(found.fit)
     lines = tuple(
         (
@@ -95,6 +94,11 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
         stays = "latest" if series.one_a_period else "typical"
         keep = f"keeps its {stays} value" if len(held) == 1 else f"keep their {stays} values"
         sentences.append(f"{listed(held, 3)} {keep}.")
+    if in_step := forecast.rows.in_step:
+        follow = "follows" if len(in_step) == 1 else "follow"
+        sentences.append(f"{listed(in_step, 3)} {follow} the calendar, as in the past.")
+    if forecast.level:
+        sentences.append(f"The changes are added up from the latest {forecast.predictor.label}.")
     if forecast.feeds_back:
         sentences.append("Each forecast feeds the lags of the next.")
     if math.isfinite(forecast.rho) and abs(forecast.rho) >= _NOTABLE_RHO:

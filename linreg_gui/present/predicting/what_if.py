@@ -141,8 +141,10 @@ class WhatIf:
         """The case with `name` moved to where it gives the `wanted` target, or else the chosen one's own."""
         feature, table = self.features[name], typical_table(self._all, self._values(chosen))
         if wanted is None:
-            wanted = float(f"{self.predictor.figures(self._completed(table))[0, 0]:.7g}")
+            wanted = float(self.predictor.figures(self._completed(table))[0, 0])
         found = solve_for(self.predictor, feature, table, np.array([wanted]), complete=self._completed)
+        # What is left of 0 after rounding.
+        found.figures[np.abs(found.figures) < 1e-10 * (feature.high - feature.low)] = 0
         several = [flag.solutions[0, 0] for flag in found.flags if flag.solutions is not None]
         x = float(several[0] if several else found.fit[0])
         case = self.case({**chosen, name: x} if math.isfinite(x) else chosen, shown)
@@ -156,7 +158,7 @@ class WhatIf:
             return self.predictor.name, self.scale, case.figures
         feature, figures, wanted = case.solved
         return (
-            f"{feature.name} that gives {self.scale.text(wanted, 7)}",
+            f"{feature.name} that gives {self.scale.text(wanted, 5)}",
             Scale(feature.name, feature.column),
             figures,
         )

@@ -4,6 +4,7 @@ from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import forecast
+from linreg_gui.model.predicting.future_rows import dated_plans
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.model.table import Table
@@ -36,6 +37,6 @@ def prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
         sheets["Predictions"] = predict_cases(Predictor(result), result.table.take(rows)).table
     if asks_for_forecast(result, view) and (time := time_column(result, view.focus)):
         series = Series.of(result, time)
-        found = forecast(result, series, view.ahead or series.usual_horizon, view.plans or {})
+        found = forecast(result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans))
         sheets["Forecast"] = forecast_cases(result, series, found).table
     return sheets

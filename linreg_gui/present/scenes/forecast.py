@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast, forecast
-from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.predicting.future_rows import dated_plans
 from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind
-from linreg_gui.model.wording import counted
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name
@@ -27,6 +28,7 @@ from .cloud import Cloud, point_styles
 MOST_JOINED = 1_500
 _AVERAGED_STRETCHES = 120
 _MOST_GROUPS = 2_000
+_FEWEST_TO_SEE_BIAS = 8
 # The past on show is at most this many times the forecast, which would otherwise be a sliver.
 _PAST_PER_PERIOD = 40
 
@@ -61,11 +63,14 @@ def asks_for_forecast(result: Result, view: ViewSettings) -> bool:
 def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwatched) -> ForecastScene:
     if (time := time_column(result, view.focus)) is None:
         raise Refusal("A forecast needs a column of dates or periods, and this data has none.")
-    series, predictor, points = Series.of(result, time), Predictor(result), result.points
+    series, points = Series.of(result, time), result.points
     lasts = {series.group_name(row): row for row in series.last_rows[:_MOST_GROUPS].tolist()}
     group = view.forecast_group if view.forecast_group in lasts else next(iter(lasts))
     count = max(view.ahead or series.usual_horizon, 1)
-    ahead = forecast(result, series, count, view.plans or {}, np.array([lasts[group]]), progress)
+    ahead = forecast(
+        result, series, count, dated_plans(series, view.plans), np.array([lasts[group]]), progress
+    )
+    predictor = ahead.predictor
 
     place = np.full(result.n_total, -1)
     place[points.rows] = np.arange(len(points.rows))
@@ -73,7 +78,9 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         (series.codes[series.history] == series.codes[lasts[group]]) & (place[series.history] >= 0)
     ]
     at, x, styles, restore = place[rows], series.times[rows], point_styles(points), predictor.units.restore
-    actual, fitted = restore(points.actual[at]), restore(points.fitted[at])
+    misses = points.actual[at] - points.fitted[at]
+    actual = evaluate(ahead.level, result.table, rows) if ahead.level else points.actual[at]
+    actual, fitted = restore(actual), restore(actual - misses)
     cloud = Cloud.of(x, actual, rows, None if styles is None else styles[at], actual - fitted)
     recent = series.numbers[rows] >= series.numbers[lasts[group]] - _PAST_PER_PERIOD * count
     recent |= not series.one_a_period
@@ -97,6 +104,12 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}).",
     )
     remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
+    unticked = [column.name for column in series.groups if column.name not in result.spec.formula.features]
+    if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
+        remarks.append(
+            f"The model runs too {'low' if misses.mean() > 0 else 'high'}{of}. "
+            f"Tick {listed(unticked)} to give each its own level."
+        )
     return ForecastScene(
         result,
         series,

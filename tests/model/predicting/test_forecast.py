@@ -7,6 +7,7 @@ from linreg_gui.document import Document, Example
 from linreg_gui.model import Split, Table, fit
 from linreg_gui.model.fitting import coding
 from linreg_gui.model.predicting.forecast import forecast
+from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.present.scenes.forecast import forecast_scene
 from linreg_gui.view_settings import ViewSettings
@@ -57,7 +58,7 @@ def test_each_shop_goes_on_from_its_own_rows_whatever_their_order():
     found, _ = ahead(data, "y ~ shop + before", 4, lag)
     ads = shops.ads.to_numpy()
     assert found.found.fit == pytest.approx([*2 * ads[[23, 24, 25, 25]], *10 + 2 * ads[[49, 50, 51, 51]]])
-    found, _ = ahead(data, "y ~ shop + before", 4, lag, {"ads": [(1, 5.0)]})
+    found, _ = ahead(data, "y ~ shop + before", 4, lag, {"ads": [Plan(1, 5.0)]})
     assert found.found.fit[:4] == pytest.approx([*2 * ads[[23, 24]], 10, 10])
 
 
@@ -106,3 +107,36 @@ def test_years_with_fractions_are_named_as_months():
     result = fit({"time": np.round(2010 + np.arange(47) / 12, 3), "y": np.arange(47.0) % 5}, "y ~ time")
     table = forecast_scene(result, ViewSettings(ahead=2)).table
     assert [row[0] for row in table.rows] == ["2013-12", "2014-01"]
+
+
+def test_a_typed_value_keeps_to_its_group_and_its_date():
+    def coming_ads(n_months, shop):
+        ads = np.random.default_rng(0).uniform(1, 9, (24, 2))[:n_months]
+        data = {"date": months(n_months).repeat(2), "shop": [1.0, 2.0] * n_months, "ads": ads.ravel()}
+        result = fit(data | {"y": 3 * ads.ravel()}, "y ~ ads")
+        typed = {"ads": (("shop 2", float(months(23)[22].astype(int)), 50.0),)}
+        scene = forecast_scene(result, ViewSettings(ahead=4, forecast_group=shop, plans=typed))
+        return (scene.forecast.found.fit.round() == 150).tolist()
+
+    assert coming_ads(20, "shop 1") == [False] * 4
+    assert coming_ads(20, "shop 2") == [False, False, True, True]
+    assert coming_ads(21, "shop 2") == [False, True, True, True]
+    assert coming_ads(24, "shop 2") == [False] * 4
+
+
+def test_a_model_of_changes_forecasts_the_level():
+    steps = 0.01 + np.random.default_rng(4).normal(size=600) / 50
+    y = 100 * np.exp(np.cumsum(steps))
+    found, _ = ahead({"date": months(600), "y": y}, "growth ~ 1", 12, {"growth": "change(log(y), 1, date)"})
+    drift, spread, h = steps[1:].mean(), steps[1:].std(ddof=1), np.arange(1, 13)
+    assert (found.predictor.name, found.found.fit) == ("Typical y", pytest.approx(y[-1] * np.exp(drift * h)))
+    margins = np.log(found.found.figures[4] / found.found.fit)
+    assert margins == pytest.approx(1.964 * spread * np.sqrt(h + h**2 / 599), rel=0.1)
+
+
+def test_a_forecast_says_when_the_model_has_no_level_for_the_group():
+    y = np.random.default_rng(5).normal(size=48) + np.repeat([0, 20], 24)
+    data = {"date": np.tile(months(24), 2), "shop": np.repeat(["a", "b"], 24), "y": y}
+    scenes = [forecast_scene(fit(data, f), ViewSettings()) for f in ("y ~ date", "y ~ date + shop")]
+    assert ["too high for a. Tick shop" in scene.caption for scene in scenes] == [True, False]
+    assert [row[0] for row in scenes[0].table.rows] == [f"2012-0{month}" for month in range(1, 7)]

@@ -4,7 +4,9 @@ import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.model import Refusal, Table, fit
+from linreg_gui.model.predicting.inverse import solve_for
 from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.model.predicting.typical_rows import describe_inputs
 from linreg_gui.present.predicting.new_cases import solve_cases
 
 rng = np.random.default_rng(4)
@@ -66,3 +68,17 @@ def test_a_chance_is_solved_for():
 def test_what_cannot_be_solved_for_is_refused(formula, message):
     with pytest.raises(Refusal, match=message):
         solved(formula, {"y": [5.0], "z": [0.0]})
+
+
+@pytest.mark.parametrize(
+    "formula", ["y ~ x", "y ~ z + x:z", "log(y) ~ log(x)*g", "sqrt(y) ~ x", "high ~ x + z"]
+)
+def test_the_closed_form_agrees_with_the_search(formula):
+    data = DATA | {"high": X + 3 * np.random.default_rng(1).normal(size=40) > 5}
+    predictor = Predictor(fit(data, formula, logistic=formula.startswith("high")))
+    feature = describe_inputs(predictor.result, [predictor.result.table["x"]])["x"]
+    cases = Table.from_mapping({name: DATA[name] for name in "zg"})
+    wanted = np.linspace(-0.1, 1.1, 40) * (1 if predictor.is_chance else 30)
+    quick = solve_for(predictor, feature, cases, wanted)
+    searched = solve_for(predictor, feature, cases, wanted, complete=predictor.shaped)
+    assert quick.figures == pytest.approx(searched.figures, rel=1e-6, nan_ok=True)

@@ -117,11 +117,16 @@ def _show_table(page: PicturePage, scene: ForecastScene) -> None:
     def cell(i: int, j: int) -> TableCell:
         if j < first_free:
             return TableCell(table.rows[i][j], j == 0, bold=j == 1)
-        column = rows.table[table.header[j]]
-        is_typed = i in dict((state.view.plans or {}).get(column.name, ()))
-        tip = "Type a value. It holds from this period on."
+        column, place = rows.table[table.header[j]], (scene.group, float(rows.times[i]))
+        is_typed = any(typed[:2] == place for typed in (state.view.plans or {}).get(column.name, ()))
+        tip = f"Type a value. It holds from this period on{f', for {scene.group}' if scene.group else ''}."
         return TableCell(
-            table.rows[i][j], False, state.look.accent, is_typed, tip, edit=partial(_plan, state, column, i)
+            table.rows[i][j],
+            False,
+            state.look.accent,
+            is_typed,
+            tip,
+            edit=partial(_plan, state, column, place),
         )
 
     page.show_table(table)
@@ -132,16 +137,16 @@ def _show_table(page: PicturePage, scene: ForecastScene) -> None:
     page.table.fit_height(_ROWS_ON_SHOW)
 
 
-def _plan(state: AppState, column: Column, period: int, text: str) -> None:
+def _plan(state: AppState, column: Column, place: tuple[str, float], text: str) -> None:
     """Empty text takes a typed value away."""
     plans = dict(state.view.plans or {})
-    typed = {other: value for other, value in plans.pop(column.name, ()) if other != period}
+    typed = [other for other in plans.pop(column.name, ()) if other[:2] != place]
     try:
-        typed |= {period: planned_value(text, column, QLocale().decimalPoint())} if text.strip() else {}
+        typed += [(*place, planned_value(text, column, QLocale().decimalPoint()))] if text.strip() else []
     except Refusal as refusal:
         state.report(refusal)
         return
-    state.set_view(plans=(plans | {column.name: tuple(typed.items())} if typed else plans) or None)
+    state.set_view(plans=(plans | {column.name: tuple(typed)} if typed else plans) or None)
 
 
 def _applies(result: Result, view: ViewSettings) -> bool:
