@@ -31,6 +31,7 @@ from .model.shaping.shaped_table import (
 )
 from .model.table import Column, Kind, Table
 from .model.teaching.generator import Generator
+from .model.time.order import numbers_a_panel
 from .source import FileSource
 
 
@@ -155,9 +156,13 @@ class Document:
     def with_feature(self, name: str, used: bool = True) -> Document:
         """A column whose gaps were filled comes with the flag that marks them."""
         formula, names = self.spec.formula, filter(None, (name, self.flag_of(name)))
-        added = formula.with_terms(*((as_feature(self.table[each]),) for each in names))
+        added = formula.with_terms(*((self._variable(each),) for each in names))
         spec = aimed_at(added if used else formula.without_feature(name), self.spec, self.table)
         return replace(self, spec=with_commonest_reference(spec, self.table, name) if used else spec)
+
+    def _variable(self, name: str) -> Expr:
+        column = self.table[name]
+        return Expr.column(name).through("C") if numbers_a_panel(column, self.table) else as_feature(column)
 
     def flag_of(self, name: str) -> str | None:
         """The column that says where this one had gaps, if they have since been filled."""

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from linreg_gui.document import Document
+from linreg_gui.document import Document, Example
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.files.second_file.reload import reread
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import read_spreadsheet
-from linreg_gui.model import Condition, Refusal, fit_spec
+from linreg_gui.model import Condition, Refusal, Table, fit_spec
 from linreg_gui.model.fitting.fit import read_formula
 from linreg_gui.model.shaping.recipes import Computed, Rename, RollUp
 from linreg_gui.present.report.methods import methods
@@ -195,3 +195,18 @@ def test_the_reports_methods_tell_each_step_and_what_it_left_out(document):
     ):
         assert words in text
     assert "Rows excluded before the roll-up" in text
+
+
+def test_a_roll_up_does_not_average_ids_or_codes():
+    rows = np.arange(40.0)
+    data = {"Row ID": rows + 1, "Postal Code": 100 + rows % 5, "shop": np.resize(list("ab"), 40), "y": rows}
+    rolled = Document.opened(Table.from_mapping(data), Example("Test")).with_recipe(RollUp(("shop",), ("y",)))
+    assert (rolled.table.names, rolled.recipes[0].label) == (("shop", "y", "Count"), "Total y for each shop")
+
+
+def test_a_numbered_store_of_a_panel_is_ticked_as_a_category():
+    noise = np.random.default_rng(0).normal(size=(2, 240))
+    data = {"Store": np.arange(1.0, 13).repeat(20), "Year": np.tile(np.arange(2000.0, 2020), 12)}
+    data |= {"Sales": noise[0], "Fuel price": noise[1]}
+    formula = Document.opened(Table.from_mapping(data), Example("Test")).with_feature("Store").spec.formula
+    assert formula.target.name == "Sales" and "C(Store)" in formula.text

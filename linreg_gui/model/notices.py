@@ -10,7 +10,8 @@ from .wording import counted, listed
 
 
 def _missing(rows: int, by_column: dict[str, int]) -> str:
-    columns = [f"{name} ({count:,})" if len(by_column) > 1 else name for name, count in by_column.items()]
+    differ = any(count != rows for count in by_column.values())
+    columns = [f"{name} ({count:,})" if differ else name for name, count in by_column.items()]
     return f"{counted(rows, 'row')} left out for a missing value in {listed(columns)}."
 
 

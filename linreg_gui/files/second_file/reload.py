@@ -62,6 +62,9 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
     ]
     gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
+    # Turning a table is meant to change its columns, and the model that it opened with is no loss.
+    if gone and source.options.turn != old.source.options.turn and old.spec == first_spec(old.table):
+        gone = []
     sentences = [
         gone and f"The model has changed, as the data no longer has {listed(gone)}.",
         lost and f"{listed(lost)} did not carry over, as the cells are no longer the same.",

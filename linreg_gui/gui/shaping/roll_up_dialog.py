@@ -14,6 +14,7 @@ from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, row
 from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
+from linreg_gui.model.shaping.roll_up import is_amount
 from linreg_gui.model.shaping.shaped_table import stages_of
 from linreg_gui.model.table import Kind
 from linreg_gui.model.wording import listed
@@ -52,7 +53,7 @@ class RollUpDialog(StepDialog):
         self.totals.setAccessibleName("Columns to sum")
         self.totals.setFixedWidth(state.look.px(190))
         self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for each in (each for each in table.columns if each.kind in (Kind.NUMBER, Kind.BOOLEAN)):
+        for each in (each for each in table.columns if is_amount(each) or each.kind is Kind.BOOLEAN):
             QListWidgetItem(each.name, self.totals).setCheckState(
                 CHECKED if old and each.name in old.totals else UNCHECKED
             )

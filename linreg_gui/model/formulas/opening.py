@@ -41,6 +41,8 @@ _OUTCOME_WORDS = (
     },
     {"mass", "weight", "mpg"},
 )
+# A price or a cost explains these, more often than the other way round.
+_TAKINGS = {"sales", "revenue", "profit"}
 # When, where or how old: these are given, and not explained.
 _GIVEN = re.compile(
     r"x|(year|month|week|day|hour|quarter|index|row|age)s?|(zip|post|postal) ?(code)?"
@@ -91,6 +93,7 @@ def _merit(column: Column, table: Table) -> tuple[bool, ...]:
         not named_like_id(column),
         len(counts) > 2 and not _GIVEN.fullmatch(" ".join(name)),
         bool({*name} & (_OUTCOME_WORDS[0] | _OUTCOME_WORDS[1])),
+        bool({*name} & _TAKINGS),
         bool({*name} & _OUTCOME_WORDS[2]),
         not (column.is_years or _is_laid_out(some, counts)),
         len(counts) > min(10, len(some) / 4),

@@ -54,10 +54,16 @@ def _from_parts(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
                 return
 
 
+def part_name(part: str, table: Table) -> str:
+    """Such as Month or, where the dates themselves are called that, Month of the year."""
+    cycle = {"Hour": "day", "Weekday": "week", "Year": "date"}.get(part, "year")
+    return f"{part} of the {cycle}" if part in table else part
+
+
 def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
     x, others = spelt_name(column.name), [c for c in table.columns if c.kind is Kind.DATE and c is not column]
     for part in ("Year", "Quarter", "Month", "Weekday", *(() if column.is_whole else ("Hour",))):
-        yield part, f"{part} of {column.name}" if others or part in table else part, f"{part.lower()}({x})"
+        yield part, f"{part} of {column.name}" if others else part_name(part, table), f"{part.lower()}({x})"
     for other in others[:2]:
         is_later = (
             np.median(some_values(other)) > np.median(some_values(column))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Condition, Exclusion
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.wording import listed
 
 from .tokens import NAME, spelt_name, unquoted, with_name
 
@@ -114,7 +115,8 @@ class RollUp:
 
     @property
     def label(self) -> str:
-        return f"One row for each {' and '.join(self.by)}"
+        what = f"Total {listed(self.totals)}" if self.totals else "Averages"
+        return f"{what} for each {' and '.join(self.by)}"
 
     def without_total(self, gone: Recipe) -> RollUp:
         """As it must be once an earlier recipe is removed."""

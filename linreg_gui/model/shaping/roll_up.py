@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.fitting.row_selection import settled
+from linreg_gui.model.formulas.column_roles import is_code, is_identifier
 from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
@@ -48,7 +49,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     columns, dropped, short = [key.take(member) for key in keys], [], []
     for column in (column for column in table.columns if column not in keys):
         is_total = column.name in recipe.totals
-        if (is_total and column.kind is Kind.BOOLEAN) or column.kind is Kind.NUMBER:
+        if is_amount(column) or (is_total and column.kind in (Kind.NUMBER, Kind.BOOLEAN)):
             columns.append(_summed(column, rows, codes, counts, is_total))
             short += [column.name] if is_total and column.missing[rows].any() else []
         elif (shared := _shared(column, rows, codes, len(counts))) is not None:
@@ -66,6 +67,11 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
     return Rolled(Table(tuple(columns)), groups, tuple(remarks))
+
+
+def is_amount(column: Column) -> bool:
+    """Whether its average means something, as that of row numbers or postal codes does not."""
+    return column.kind is Kind.NUMBER and not (is_identifier(column) or is_code(column))
 
 
 def _summed(

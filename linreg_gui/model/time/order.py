@@ -21,7 +21,7 @@ _FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
 _DISTINCT_SHARE = 0.98
 # A panel has a row for at least this share of its groups and periods.
 _FILLED_SHARE = 0.2
-_MOST_TRIED = 30
+_MOST_TRIED, _FEWEST_NUMBERED = 30, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,14 @@ def time_order(table: Table) -> TimeOrder | None:
     if table not in _found:
         _found[table] = _search(table)
     return _found[table]
+
+
+def numbers_a_panel(column: Column, table: Table) -> bool:
+    """Whether its numbers only tell the shops or people of a panel apart. A few could as well be doses."""
+    some = some_values(column) if column.kind is Kind.NUMBER else np.empty(0)
+    if (some % 1).any() or len(np.unique(some)) < _FEWEST_NUMBERED or not repeats(column):
+        return False
+    return (order := time_order(table)) is not None and order.panel is column
 
 
 def _search(table: Table) -> TimeOrder | None:

@@ -23,7 +23,7 @@ from .remedies import changing, clustering
 from .size import FEWEST_CLUSTERS
 from .time_remedies import adding_lag, adding_season, modelling_changes
 
-_FEWEST_PAIRS = 8
+_FEWEST_PAIRS, _MANY_RETURNS = 8, 50
 
 
 def check_serial(result: Result) -> Check:
@@ -54,7 +54,9 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
     target = result.spec.formula.target.label
     shift = series.shared_trend()
     ways: list[Remedy | None]
-    if series.trending and found.serious and found.figure >= 0.5 and order.panel is None:
+    # Residuals that come back to the line this often show a real tie between the series (Engle and Granger).
+    returns = found.figure < WANDERING and series.n_pairs * (1 - found.figure) > _MANY_RETURNS
+    if series.trending and found.serious and found.figure >= 0.5 and not returns and order.panel is None:
         verdict = f"{listed([target, series.trending[0].label])} both trend"
         detail = f"{linked}. Any two trending series look related, and Newey-West errors cannot mend that."
         ways = [modelling_changes(result, order), *_trend(result, order.time), adding_lag(result, order)]

@@ -11,6 +11,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.shaping.ideas import part_name
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.time.order import TimeOrder
@@ -61,7 +62,7 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
 def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | None:
     formula = result.spec.formula
     named = (c for c in result.table.columns if c.name.lower() == season.name and repeats(c))
-    if column := order.part or next(named, None):
+    if column := order.part or next((c for c in named if c is not order.time), None):
         variable = Expr.column(column.name) if column.is_category else Expr.column(column.name).through("C")
         seasonal = formula.without_feature(column.name).with_terms((variable,))
         return changing(f"Add {column.name} as seasons", formula=seasonal)
@@ -70,7 +71,8 @@ def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | 
 
     def edit(document: Document) -> Document:
         expression = f"{season.name}({spelt_name(order.time.name)})"
-        document, variable = _computed(document, season.name.capitalize(), expression)
+        name = part_name(season.name.capitalize(), document.table)
+        document, variable = _computed(document, name, expression)
         variable = variable if is_category(variable, document.table) else variable.through("C")
         return document.with_spec(formula=formula.with_terms((variable,)))
 

@@ -113,7 +113,7 @@ def _step(stage: Stage) -> str:
     recipe, said = stage.recipe, list(stage.remarks) or ([str(stage.trouble)] if stage.trouble else [])
     if isinstance(recipe, RollUp):
         summed = f"Summed: {listed(recipe.totals, 30)}. Other numbers" if recipe.totals else "Numbers"
-        said.insert(0, f"{summed} are averaged.")
+        return " ".join([f"One row for each {' and '.join(recipe.by)}.", f"{summed} are averaged.", *said])
     return " ".join([f"{recipe.label}.", *said])
 
 

@@ -306,3 +306,17 @@ def test_weights_that_can_only_be_a_surveys_are_taken_as_such():
     assert likely_kind(fit(data, "yes ~ x", logistic=True), "part") is WeightKind.SURVEY
     assert likely_kind(fit(data, "y ~ x"), "whole") is WeightKind.PRECISION
     assert likely_kind(fit(data, "tight ~ x"), "part") is WeightKind.PRECISION
+
+
+def test_trending_series_whose_residuals_keep_returning_are_not_called_spurious():
+    errors = np.convolve(np.random.default_rng(0).normal(size=N + 20), 0.65 ** np.arange(21), "valid")
+    check = checks_of(fit({"date": DATE, "x": WALK, "y": 3 * WALK + errors}, "y ~ x"))[Topic.SERIAL]
+    assert labels(check)[0] == "Use Newey-West errors"
+
+
+def test_dates_called_month_are_not_taken_for_the_season():
+    months = np.arange(96) // 2
+    data = {"Month": (np.datetime64("2020-01") + months).astype("M8[D]"), "shop": np.resize(["a", "b"], 96)}
+    result = fit(data | {"y": 5 * (months % 12 == 11) + E[:96] / 2}, "y ~ Month")
+    seasonal = remedied(result, checks_of(result)[Topic.SERIAL], "Add the month")
+    assert seasonal.spec.formula.features == ("Month", "Month of the year")
