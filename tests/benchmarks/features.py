@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 import polars as pl
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linreg_gui.model import ErrorKind, Errors, Split
 from linreg_gui.model.shaping.recipes import RollUp
@@ -61,6 +61,9 @@ def _steps(driver, folder, rows):
         def save():
             with patch.object(QFileDialog, "getSaveFileName", return_value=(str(folder / name), "")):
                 window.commands.actions[command].trigger()
+                if dialog := QApplication.activeModalWidget():
+                    dialog.accept()
+                    QApplication.processEvents()
 
         return save
 

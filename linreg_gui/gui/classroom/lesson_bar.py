@@ -45,7 +45,7 @@ class LessonBar(QFrame):
         self.leave.setToolTip(tooltip("Go back to the work that was open."))
         self.edit = link("Edit", self.edit_wanted.emit)
         self.edit.setToolTip(tooltip("Open this lesson in the editor."))
-        self.buttons = row(self.title, STRETCH, self.edit, self.leave, self.back, self.next, gap=TIGHT)
+        self.buttons = row(self.title, STRETCH, self.edit, self.leave, self.back, self.next, gap=PAD)
         layout = column(self.caption, self.buttons, gap=0)
         layout.setContentsMargins(PAD, TIGHT + 2, PAD, TIGHT)
         self.setLayout(layout)

@@ -85,8 +85,8 @@ class LessonEditor(QFrame):
         lines = (
             row(self.caption, button("Add scene", self._add, "primary")),
             self._privacy,
-            wrapping_row(self.chosen, *self._for_steps[:5]),
-            wrapping_row(self.title, *self._for_steps[5:], link("Close", self.hide)),
+            wrapping_row(self.chosen, *self._for_steps[:5], gap=PAD),
+            wrapping_row(self.title, *self._for_steps[5:], link("Close", self.hide), gap=PAD),
         )
         layout = column(*lines, gap=TIGHT)
         layout.setContentsMargins(PAD, GAP, PAD, GAP)

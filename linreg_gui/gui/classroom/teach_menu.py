@@ -196,7 +196,6 @@ class Teaching(QObject):
         if not self.presenting:
             menu.addAction("Open a lesson…", self._choose_file)
             menu.addAction("Make my own…", lambda: self.editor.begin())
-            menu.addActions([self.window.commands.actions[key] for key in ("handout", "class_set")])
         if self.state.suspended_work is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
 

@@ -26,4 +26,4 @@ def install(window: MainWindow) -> None:
     suggest.setToolTip(tooltip("Rank the unused columns by how much each would help."))
     window.model_panel.header.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
-    window.commands.add(Command("pin", "Edit", 60, "&Pin this model to compare", pin_and_show, "Ctrl+K"))
+    window.commands.add(Command("pin", "Edit", 60, "P&in this model to compare", pin_and_show, "Ctrl+K"))

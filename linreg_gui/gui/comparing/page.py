@@ -5,21 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QFormLayout,
-    QMenu,
-    QStackedWidget,
-    QToolButton,
-    QWidget,
-    QWidgetAction,
-)
+from PySide6.QtWidgets import QFormLayout, QMenu, QStackedWidget, QWidget, QWidgetAction
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, column, holder, link, row, tooltip
+from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.basic import column, holder, link, row, tooltip
 from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.gui.window.tabs import LazyPage
 from linreg_gui.model.comparing.penalised import Penalty
 from linreg_gui.model.fitting.family import family_of
@@ -32,8 +24,6 @@ from .huber import HuberPage
 from .penalty import PenaltyPage
 from .side_by_side import SideBySidePage
 
-_ROOMY_WIDTH = 600
-_SHORT = {"Side by side": "Models", "What would help?": "What helps?"}
 _PAGES: dict[str, tuple[str, str, Callable[[AppState], QWidget]]] = {
     "models": ("Side by side", "Pin this model, change it, and see which is better.", SideBySidePage),
     "help": ("What would help?", "Which unused column would improve the predictions most?", CandidatesPage),
@@ -53,15 +43,9 @@ class ComparePage(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
-        self._stack, self._switches = QStackedWidget(), QButtonGroup(self)
-        for i, (key, (text, tip, build)) in enumerate(_PAGES.items()):
-            switch = QToolButton()
-            switch.setText(text)
-            switch.setCheckable(True)
-            switch.setStyleSheet("QToolButton { padding: 4px 3px; }")
-            switch.setToolTip(tooltip(tip))
-            switch.clicked.connect(lambda _=False, key=key: state.set_view(compare_page=key))
-            self._switches.addButton(switch, i)
+        self._stack = QStackedWidget()
+        self._switch = Switch(lambda key: state.set_view(compare_page=key), wrap=True)
+        for *_, build in _PAGES.values():
             self._stack.addWidget(LazyPage(partial(build, state)))
         self.folds = NumberBox("Folds", 2, MOST_FOLDS, lambda k: state.set_view(folds=int(k)))
         self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: state.set_view(fold_seed=int(seed)))
@@ -72,11 +56,12 @@ class ComparePage(QWidget):
         action = QWidgetAction(self._menu)
         action.setDefaultWidget(holder(form))
         self._menu.addAction(action)
-        self._settings = link("", self._open_settings)
+        self._settings = link("Folds", self._open_settings)
         self._settings.setToolTip(
             tooltip("Cross-validation deals the rows into folds, and predicts each fold from the others.")
         )
-        bar = row(*self._switches.buttons(), STRETCH, self._settings, gap=TIGHT // 2)
+        bar = row(self._switch, self._settings)
+        bar.setStretch(0, 1)
         bar.setContentsMargins(PAD, GAP, PAD, 0)
         self.setMinimumWidth(1)
         self.setLayout(column(bar, self._stack, gap=0))
@@ -90,21 +75,15 @@ class ComparePage(QWidget):
         assert isinstance(page, LazyPage)
         return page.content
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name_controls()
-
-    def _name_controls(self) -> None:
-        folds, roomy = chosen_folds(self.state.view), self.width() >= self.state.look.px(_ROOMY_WIDTH)
-        for switch, (text, *_) in zip(self._switches.buttons(), _PAGES.values(), strict=True):
-            switch.setText(text if roomy else _SHORT.get(text, text))
-        self._settings.setText(f"{folds.k} folds, seed {folds.seed}" if roomy else "Folds")
-
     def _offer_pages(self) -> None:
         """Ridge, lasso and Huber vary least squares. One that is open stays, to say why it has nothing."""
         document = self.state.document
         squares = family_of(document.table, document.spec).has_squares
-        for key, switch in zip(_PAGES, self._switches.buttons(), strict=True):
-            switch.setVisible(squares or switch.isChecked() or key in ("models", "help"))
+        current = list(_PAGES)[self._stack.currentIndex()]
+        offered = [key for key in _PAGES if squares or key in ("models", "help", current)]
+        self._switch.offer({key: _PAGES[key][0] for key in offered}, current)
+        for key in offered:
+            self._switch.buttons[key].setToolTip(tooltip(_PAGES[key][1]))
 
     def _open_settings(self) -> None:
         self._menu.popup(self._settings.mapToGlobal(self._settings.rect().bottomLeft()))
@@ -115,10 +94,9 @@ class ComparePage(QWidget):
             return
         key, folds = self.state.view.compare_page, chosen_folds(self.state.view)
         index = list(_PAGES).index(key) if key in _PAGES else 0
-        self._switches.button(index).setChecked(True)
         self._stack.setCurrentIndex(index)
         self.folds.show_value(folds.k)
         self.seed.show_value(folds.seed)
-        self._name_controls()
+        self._settings.setText(f"{folds.k} folds, seed {folds.seed}")
         self._offer_pages()
         self._settings.setVisible(key != "huber")

@@ -35,6 +35,7 @@ class GridPair(QWidget):
             bars = view.verticalScrollBar(), other.verticalScrollBar()
             bars[0].valueChanged.connect(partial(_lead, *bars))
         self.beside.verticalScrollBar().rangeChanged.connect(self._catch_up)
+        self.grid.header.sectionResized.connect(self.share_width)
         self._layout = row(self.grid, self.beside, gap=0)
         self.setLayout(self._layout)
         # The fixed width of the model's columns must not widen the window.
@@ -74,7 +75,9 @@ class GridPair(QWidget):
         shown = bool(beside.cells.columns) and not typed
         beside.setVisible(shown)
         grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
-        beside.setFixedWidth(min(beside.header.length() + PAD, self.width() * 3 // 5))
+        # The model's columns take the room that a narrow table leaves, so that no gap parts the two.
+        spare = self.width() - needed + PAD - 2 * grid.frameWidth()
+        beside.setFixedWidth(max(min(beside.header.length() + PAD, self.width() // 2), spare))
 
     def _catch_up(self) -> None:
         self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())

@@ -49,6 +49,7 @@ class About(QDialog):
             link("Open the log folder", lambda: QDesktopServices.openUrl(folder)),
             STRETCH,
             close,
+            gap=PAD,
         )
         self.setLayout(
             column(

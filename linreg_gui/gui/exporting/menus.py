@@ -31,23 +31,15 @@ def add_commands(window: MainWindow) -> None:
     tip = "Save the findings, plots and checks as a Word document, PDF or web page"
     window.commands.add(
         Command(
-            "compose_report",
+            "report",
             "File",
             20,
             "R&eport…",
             run(lambda c: c.compose_report()),
-            "",
+            "Ctrl+Shift+R",
             "report",
             "Report",
             tip,
-        ),
-        Command(
-            "report",
-            "File",
-            20,
-            "Save report without pre&view…",
-            run(lambda c: c.save_report()),
-            "Ctrl+Shift+R",
         ),
         Command("handout", "Teach", 31, "Save the lesson as a &handout…", run(lambda c: c.save_handout())),
         Command("save_plot", "File", 21, "Save plo&t…", run(lambda c: c.save_plot())),
@@ -64,7 +56,7 @@ def add_commands(window: MainWindow) -> None:
             "copy",
             "Edit",
             21,
-            "Cop&y and export",
+            "Cop&y from the model",
             menu,
             "",
             "copy",
@@ -82,8 +74,6 @@ def add_commands(window: MainWindow) -> None:
     menu.addAction("Copy as P&ython", run(lambda c: c.copy_script("Python")))
     menu.addAction("Copy as &R", run(lambda c: c.copy_script("R")))
     menu.addAction(window.commands.actions["copy_excel_formula"])
-    menu.addSeparator()
-    menu.addActions([window.commands.actions[key] for key in ("save_plot", "export_rows")])
     menu.aboutToShow.connect(lambda: copier().list_others(menu, after_others))
 
     beside_table = QMenu(window)

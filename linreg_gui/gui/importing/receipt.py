@@ -39,9 +39,7 @@ class ReceiptPanel(QWidget):
         self.sheet.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._list = column(gap=0)
         self.more = link("", self._toggle_more)
-        self._reload = link("Reload", importer.reload)
-        self._reload.setToolTip(tooltip("Read the file again, and keep the model"))
-        links = row(link("Import settings…", importer.show_settings), self._reload, STRETCH)
+        links = row(link("Import settings…", importer.show_settings), STRETCH)
         self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), links, gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
         state.look_changed.connect(self._refresh)
@@ -70,7 +68,6 @@ class ReceiptPanel(QWidget):
             return
         self._sheet_row.setVisible(len(source.sheets) > 1)
         self.sheet.offer([(name, name) for name in source.sheets], source.used.sheet)
-        self._reload.setVisible(source.path is not None)
         for note in source.notes[: self._n_shown]:
             self.lines.append(NoteLine(self._state, note, self._open))
             self._list.addWidget(self.lines[-1])

@@ -45,6 +45,8 @@ class Headline(QWidget):
         self.explainer = explain_figures(self.figures, state)
         self.trouble = Banner(state, closable=False)
         self._parts = column(self.equation, self.figures, self.trouble, gap=0)
+        # The window puts this under the views, for a refusal that is too long to stand here.
+        self.overflow = column()
         self._steady = Steady(self._parts)
         self.setLayout(column(self._steady))
         state.result_changed.connect(self._forget_miss)
@@ -94,7 +96,9 @@ class Headline(QWidget):
         state, result, invitation = self._state, self._state.result, self._invitation()
         refusal = None if invitation else state.refusal
         if result is None or invitation:
-            text, figures = invitation or ("No fit" if refusal else "Fitting…", "")
+            text, figures = invitation or (
+                ("No fit", "The reason is at the foot of the window.") if refusal else ("Fitting…", "")
+            )
             size, whole = self._size_for(text) or BODY, True
         else:
             (text, size, whole), figures = self._equation(result), self._figures(result)
@@ -105,10 +109,20 @@ class Headline(QWidget):
         self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
         way_out = (("Undo", state.history.undo),) if state.history.count() else ()
         self.trouble.show_message(Message(str(refusal), way_out) if refusal else None)
-        self.equation.setHidden(refusal is not None or not (state.view.equation or invitation))
-        self.figures.setHidden(refusal is not None or (state.view.figures == () and not invitation))
-        self._parts.setContentsMargins(PAD, TIGHT if refusal else GAP, PAD, 0 if refusal else TIGHT)
         self._dress(size)
+        self._arrange(invited=invitation is not None)
+
+    def _arrange(self, invited: bool) -> None:
+        view, trouble = self._state.view, self.trouble
+        refused = trouble.message is not None
+        here = refused and trouble.height_at(self.width() - 2 * PAD) + TIGHT <= self._steady.least
+        if refused and (place := self._parts if here else self.overflow).indexOf(trouble) < 0:
+            place.addWidget(trouble)
+            trouble.show()
+        self.equation.setHidden(here or not (view.equation or invited))
+        self.figures.setHidden(here or (view.figures == () and not invited))
+        self._parts.setContentsMargins(PAD, TIGHT if here else GAP, PAD, 0 if here else TIGHT)
+        self._steady.settle()
 
     def _equation(self, result: Result) -> tuple[str, int, bool]:
         """As much of it as fits, the size of its type, and whether that is every coefficient."""
@@ -144,7 +158,6 @@ class Headline(QWidget):
         view = self._state.view
         parts = ((self.equation, view.equation), (self.figures, view.figures != ()))
         self._steady.least = sum(part.height() for part, wanted in parts if wanted) + GAP + TIGHT
-        self._steady.settle()
 
     def _figures(self, result: Result) -> str:
         chosen, summary, test = self._state.view.figures, result.summary, result.test

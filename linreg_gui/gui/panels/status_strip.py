@@ -34,7 +34,7 @@ class StatusStrip(QWidget):
         self.summary = ElidedLabel(role="small")
         self.reason = QLineEdit(placeholderText="Reason (optional)")
         self.reason.setAccessibleName("Reason for excluding")
-        self.reason.setFixedWidth(150)
+        self.reason.setMaximumWidth(150)
         self.reason.returnPressed.connect(self.exclude)
         self.exclude_button = button("Exclude", self.exclude)
         self.exclude_button.setToolTip(tooltip("Leave these rows out of the fit (X). They stay in the data."))

@@ -28,5 +28,5 @@ def install(window: MainWindow) -> None:
     window.views.add_page("predict", "Predict", LazyPage(page))
     window.commands.add(
         Command("predict_file", "File", 40, "Predict a &file of new cases…", predict_file),
-        Command("copy_excel_formula", "Edit", 29, "Copy as Excel &formula", copy_formula),
+        Command("copy_excel_formula", "", 0, "Copy as Excel &formula", copy_formula),
     )

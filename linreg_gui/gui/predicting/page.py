@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
@@ -25,6 +26,7 @@ from linreg_gui.gui.widgets.basic import (
     link,
     row,
     tooltip,
+    wrapping_row,
 )
 from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.predicting.typical_rows import Feature
@@ -44,7 +46,9 @@ from .value_editor import ValueEditor, editor_key
 from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, WhatIfCanvas
 from .why_plot import draw_waterfall
 
-_PLOTS_A_PAGE = 6
+_MOST_PLOTS = 6
+# In pixels: the least height of a page with two rows of plots, and the least width with three in a row.
+_TWO_ROWS, _THREE_COLUMNS = 490, 480
 _QUESTIONS = {"what_if": "What if", "why": "Why", "solve": "Solve"}
 _HINTS = {
     "what_if": "Drag in a plot, or type a value, to ask “what if?”",
@@ -73,7 +77,7 @@ class PredictPage(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state, self._first, self._explaining = state, 0, state.new_worker()
-        self._solved = ""
+        self._solved, self._plots_a_page = "", _MOST_PLOTS
         self.questions = Switch(lambda key: state.set_view(question=key))
         self.solve_for = Picker("Feature to solve for", lambda name: state.set_view(solve_for=name), 9)
         self.wanted: ValueEditor | None = None
@@ -96,7 +100,7 @@ class PredictPage(QWidget):
         self._pager = holder(row(earlier, self._place, later, gap=0))
         self._file = button("", lambda: choose_new_cases(self, state, self._solved))
         formula = button("Copy as Excel formula", lambda: copy_excel_formula(state))
-        actions = row(self._pager, self.reset, STRETCH, formula, self._file)
+        actions = wrapping_row(self._pager, self.reset, STRETCH, formula, self._file)
         actions.setContentsMargins(PAD, 0, PAD + GAP, 0)
         body = column(bar, self.answer, self.canvas, self.why_canvas, actions, gap=0)
         for canvas in (self.canvas, self.why_canvas):
@@ -108,6 +112,14 @@ class PredictPage(QWidget):
         state.view_changed.connect(self._on_view_changed)
         state.selection_changed.connect(self.follower.redraw)
         self._clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A small window shows fewer plots at a time, rather than squashing them flat."""
+        px = self.state.look.px
+        rows, columns = 1 + (self.height() >= px(_TWO_ROWS)), 2 + (self.width() >= px(_THREE_COLUMNS))
+        if rows * columns != self._plots_a_page and not self.state.inline:
+            self._plots_a_page, self._first = rows * columns, 0
+            self.follower.redraw()
 
     def _row(self, what_if: WhatIf) -> int | None:
         mask = self.state.selection
@@ -137,8 +149,8 @@ class PredictPage(QWidget):
 
     def _turn(self, pages: int) -> None:
         if self.follower.scene is not None:
-            count = -(-len(self.follower.scene.features) // _PLOTS_A_PAGE)
-            self._first = (self._first + pages * _PLOTS_A_PAGE) % (count * _PLOTS_A_PAGE)
+            count = -(-len(self.follower.scene.features) // self._plots_a_page)
+            self._first = (self._first + pages * self._plots_a_page) % (count * self._plots_a_page)
             self.follower.redraw()
 
     def _clear(self, *_: object) -> None:
@@ -155,7 +167,7 @@ class PredictPage(QWidget):
         self._solved = what_if.solved_name(view.solve_for, view.focus) if question == "solve" else ""
         names = sorted(what_if.features, key=lambda name: name != (self._solved or view.focus))
         self._first = self._first if self._first < len(names) else 0
-        shown = [] if question == "why" else names[self._first : self._first + _PLOTS_A_PAGE]
+        shown = [] if question == "why" else names[self._first : self._first + self._plots_a_page]
         if self._solved:
             case = what_if.solved_case(chosen, shown, self._solved, view.wanted)
             self.solve_for.offer([(name, name) for name in solvable], self._solved)
@@ -174,7 +186,7 @@ class PredictPage(QWidget):
         self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
         self._solving.setVisible(bool(self._solved))
         self.row_name.setText("" if selected is None else row_name(what_if.result.table, selected))
-        self._pager.setVisible(len(names) > _PLOTS_A_PAGE and bool(shown))
+        self._pager.setVisible(len(names) > self._plots_a_page and bool(shown))
         self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
         self.reset.setVisible(bool(chosen) or (bool(self._solved) and view.wanted is not None))
         self._file.setText("Solve for a file…" if self._solved else "Predict a file…")

@@ -14,7 +14,7 @@ def install(window: MainWindow) -> None:
     window.data_panel.body.addWidget(StepList(window.state, shaper))
     window.model_panel.menu_wanted.connect(shaper.fill_menu)
     window.commands.add(
-        Command("new_table", "File", 2, "&New table…", shaper.new_table, QKeySequence.StandardKey.New),
+        Command("new_table", "File", 2, "New ta&ble…", shaper.new_table, QKeySequence.StandardKey.New),
         Command("new_column", "Edit", 40, "New co&lumn…", shaper.new_column, "Ctrl+Shift+N"),
         Command("roll_up", "Edit", 41, "R&oll up rows…", shaper.roll_up),
     )

@@ -22,6 +22,7 @@ from .step_dialog import StepDialog
 _HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
 _MOST_LISTED = 1_000
 _LEVEL = Qt.ItemDataRole.UserRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FLAGS = (
     Qt.ItemFlag.ItemIsEnabled
     | Qt.ItemFlag.ItemIsSelectable
@@ -36,7 +37,7 @@ class LevelList(QTreeWidget):
         self._dialog = dialog
         self.setAccessibleName("Levels")
         self.setHeaderLabels(["Level", "Rows"])
-        self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight)
+        self.headerItem().setTextAlignment(1, _RIGHT)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setRootIsDecorated(False)
@@ -65,7 +66,7 @@ class LevelList(QTreeWidget):
             for code in np.sort(np.argsort(-counts, kind="stable")[:_MOST_LISTED]).tolist():
                 item = QTreeWidgetItem(self, [category.levels[code], f"{counts[code]:,}"])
                 item.setData(0, _LEVEL, category.levels[code])
-                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(1, _RIGHT)
                 item.setFlags(_FLAGS)
             picked = [item for item in self.lines if item.text(0) in chosen]
             for item in picked[:1]:

@@ -30,7 +30,7 @@ class RenameDialog(StepDialog):
         self.name.setAccessibleName("New name")
         self.name.selectAll()
         self.name.textEdited.connect(self._try)
-        self.lay_out(self.name, self.message)
+        self.lay_out(label("New name"), self.name, self.message)
         self.setMinimumWidth(state.look.px(380))
         self._try()
 

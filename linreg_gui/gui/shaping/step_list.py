@@ -9,11 +9,12 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.state.look import PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, column, empty, holder, label, link, row, tooltip
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.shaping.recipes import Recipe
 from linreg_gui.model.shaping.shaped_table import Stage, stages_of
+from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
 
 from .shaper import Shaper
@@ -33,14 +34,17 @@ class StepList(QWidget):
         new, roll = link("+ New column", shaper.new_column), link("Roll up…", shaper.roll_up)
         new.setToolTip(tooltip("Work out a column from others: a ratio, a month, last week's value, a flag"))
         roll.setToolTip(tooltip("Make one row for each month, store or customer"))
-        self.setLayout(column(self._list, row(new, roll, STRETCH, self.more), gap=TIGHT // 2))
+        self.setLayout(column(self._list, row(new, roll, STRETCH, self.more, gap=PAD), gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
         state.look_changed.connect(self._refresh)
         self._refresh()
+        self._follow()
 
     def _follow(self) -> None:
         if self._summary() != self._said:
             self._refresh()
+        # Made-up data needs no shaping, and it is the first thing that a newcomer sees.
+        self.setHidden(not self._said and isinstance(self._state.document.source, Generator))
 
     def _summary(self) -> list[tuple[Recipe, tuple[str, ...], str]]:
         return [(s.recipe, s.remarks, str(s.trouble)) for s in stages_of(self._state.document.table)]

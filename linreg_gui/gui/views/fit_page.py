@@ -36,14 +36,15 @@ def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False
         adjusted=view.adjusted,
         plain_x=plain_x,
         colour_by=view.colour_by,
+        one_case=view.prediction_band is not False,
         progress=progress,
     )
 
 
 class FitPage(PicturePage):
     # The view settings that need a new scene, and those that only need it drawn again.
-    FIGURE_KEYS = ("focus", "picture", "by", "fit_page", "adjusted", "colour_by")
-    DRAWING_KEYS = ("confidence_band", "prediction_band", "strip", "true_line")
+    FIGURE_KEYS = ("focus", "picture", "by", "fit_page", "adjusted", "colour_by", "prediction_band")
+    DRAWING_KEYS = ("confidence_band", "strip", "true_line")
 
     def __init__(self, state: AppState) -> None:
         canvas = Canvas(state, "Fit plot")
@@ -162,7 +163,7 @@ class FitPage(PicturePage):
             return
         titles = {} if activity else {p.key: p.title for p in PICTURES if p.applies(result, view)}
         self.question.show(
-            result, titles | {"points": "Points"}, self._picture.key if self._picture else "points"
+            result, {"points": "Points"} | titles, self._picture.key if self._picture else "points"
         )
         if activity is not None:
             self.question.by.hide()

@@ -38,8 +38,10 @@ class PlotPage(QWidget):
         self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
         self.reset_button.clicked.connect(canvas.reset_view)
         self._boxes_tucked = False
-        self.points_button = link("Colour, label", lambda: self.point_options.drop())
-        self.points_button.setToolTip(tooltip("Colour or label the points by any column"))
+        self.points_button = link("Plot options", lambda: self.point_options.drop())
+        self.points_button.setToolTip(
+            tooltip("Choose what is drawn, and colour or label the points by any column")
+        )
         self.points_button.hide()
         canvas.keys_shown.connect(self._show_points_button)
         buttons = row(STRETCH, self.points_button, self.reset_button, gap=TIGHT)
@@ -73,7 +75,6 @@ class PlotPage(QWidget):
         if (position is None) == self._boxes_tucked:
             return
         self._boxes_tucked = position is None
-        self.points_button.setText("Bands, colour, label" if position is None else "Colour, label")
         for i, box in enumerate(boxes):
             if position is None:
                 self.point_options.overflow.addWidget(box)

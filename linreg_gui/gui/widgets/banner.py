@@ -29,7 +29,8 @@ class Banner(QFrame):
         self._close.clicked.connect(lambda: self.show_message(None))
         line = row(self._icon, self.text, self._offers, self._close)
         line.setStretchFactor(self.text, 1)
-        self.setLayout(column(line, self._below, margin=GAP))
+        self._layout = column(line, self._below, margin=GAP)
+        self.setLayout(self._layout)
         self._close.setVisible(closable)
         self.hide()
 
@@ -54,6 +55,11 @@ class Banner(QFrame):
             (self._offers if beside else self._below).addWidget(button(text, partial(self._take, message, i)))
         if not beside:
             self._below.addStretch(1)
+
+    def height_at(self, width: int) -> int:
+        """Qt would answer for the message before, until it next lays the window out."""
+        self._layout.activate()
+        return self._layout.totalHeightForWidth(width)
 
     def _take(self, message: Message, offer: int) -> None:
         if not self._close.isHidden():

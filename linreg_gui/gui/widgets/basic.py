@@ -96,7 +96,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 
 def link(text: str, clicked: Callable[[], object]) -> QToolButton:
     """A quiet button that reads as a link."""
-    made = QToolButton()
+    made = _Link()
     made.setText(literal(shortened(text, _LONGEST_BUTTON)))
     made.setProperty("role", "link")
     made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -179,6 +179,16 @@ def _filled(box: Box, items: Sequence[QWidget | QLayout | None], margin: int, ga
         else:
             box.addWidget(item)
     return box
+
+
+class _Link(QToolButton):
+    """Qt would put a space at each end, which sets it out of line with the text above."""
+
+    def sizeHint(self) -> QSize:
+        size = super().sizeHint()
+        return QSize(
+            max(size.width() - self.fontMetrics().horizontalAdvance("  "), size.height()), size.height()
+        )
 
 
 class ElidedLabel(QLabel):

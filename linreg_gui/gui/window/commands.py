@@ -19,7 +19,7 @@ MENUS = ("&File", "&Edit", "&View", "&Teach", "&Help")
 TOOLBAR = (
     ("open", "generate", "examples", "save"),
     ("undo", "redo"),
-    ("copy", "compose_report"),
+    ("copy", "report"),
     ("lessons", "present"),
 )
 
@@ -27,6 +27,7 @@ TOOLBAR = (
 @dataclass(frozen=True)
 class Command:
     key: str
+    # Empty for a command that another puts in its submenu.
     menu: str
     # Commands in a menu are sorted by this, with a separator between one ten and the next.
     place: int

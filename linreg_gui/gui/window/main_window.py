@@ -42,7 +42,9 @@ from .opener import Opener
 from .tabs import Views
 
 APP_NAME = "Linreg"
-_LEFT_WIDTH, _MIDDLE_WIDTH, _RIGHT_WIDTH = 276, 380, 332
+_LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
+# Together they fit half of a screen that is 1,920 pixels wide.
+_LEAST_WIDTHS = (250, 424, 280)
 
 
 class MainWindow(QMainWindow):
@@ -65,19 +67,17 @@ class MainWindow(QMainWindow):
         self.banner, self.headline, self.views = Banner(state), Headline(state), Views(state)
         self.status, self.results = StatusStrip(state), ResultsPanel(state)
         self.left, self.right = side_panel(self.data_panel, self.model_panel), side_panel(self.results)
-        self.notices, inset = FitNotices(state), column(self.banner)
+        self.notices, inset = FitNotices(state), column(self.headline.overflow, self.banner)
         inset.setContentsMargins(PAD, TIGHT, PAD, 0)
         # Whatever comes and goes stands under the views, so that their tabs never move.
         self.centre = column(self.headline, self.views, self.notices, inset, self.status, gap=0)
         self.centre.setStretchFactor(self.views, 1)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle = holder(self.centre, "paper")
-        # With a least width of its own, nothing in it can widen the window.
-        middle.setMinimumWidth(_MIDDLE_WIDTH)
-        for part in (self.left, middle, self.right):
+        for part, least in zip((self.left, middle, self.right), _LEAST_WIDTHS, strict=True):
+            # With a least width of its own, nothing in it can widen the window.
+            part.setMinimumWidth(least)
             self.splitter.addWidget(part)
-        self.left.setMinimumWidth(_LEFT_WIDTH)
-        self.right.setMinimumWidth(_RIGHT_WIDTH - 40)
         self.splitter.setStretchFactor(1, 1)
         self.setCentralWidget(self.splitter)
         self.resize(1280, 720)

@@ -45,6 +45,8 @@ class Views(QTabWidget):
         super().__init__()
         self.setObjectName("views")
         self.setAccessibleName("Views")
+        self.setUsesScrollButtons(False)
+        self.tabBar().setAccessibleName("Views")
         self._state = state
         self._keys: list[str] = []
         self.fit = fit = FitPage(state)

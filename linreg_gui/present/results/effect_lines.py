@@ -50,9 +50,7 @@ def feature_lines(result: Result, without: Result | None, progress: Progress) ->
             sizes = (
                 measure(fit, effect.feature, effect.changes[:1]).estimate[0] for fit in (result, without)
             )
-            words = "{} becomes {} without the selected".format(
-                *(signed_size(result, size) for size in sizes)
-            )
+            words = "{} → {} without the selected".format(*(signed_size(result, size) for size in sizes))
         lines.append(FeatureLine(effect, words))
     return lines
 

@@ -86,11 +86,13 @@ def fit_scene(
     adjusted: bool = True,
     plain_x: bool = False,
     colour_by: str | None = None,
+    one_case: bool = True,
     progress: Progress = unwatched,
 ) -> FitScene:
     """The panels for one page of features, or for the feature in `focus` alone.
 
     With `plain_x`, each point stands at its own value: no log scale, and no spreading of ties.
+    With `one_case`, the y axis makes room for the prediction band.
     """
     features = features_of(result)
     points = result.points
@@ -121,7 +123,9 @@ def fit_scene(
         panels.append(actual_against_predicted(result, style))
 
     held = [name for name in features if len(shown) > 1 or name not in kept]
-    lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, result)]
+    # With few rows to spare, the band would dwarf the data.
+    banded = one_case and result.df_resid > 5
+    lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, banded)]
     y_ends = span(*(panel.cloud.y_ends for panel in panels), margin=0)
     if len(points.rows) > _MANY_ROWS:
         # A line that runs on to one far point must not squash all the others.
@@ -187,10 +191,10 @@ def true_values(truth: Generator, table: Table, varied: Mapping[str, np.ndarray]
     )
 
 
-def _extent(curve: Curve, result: Result) -> list[np.ndarray]:
-    """What the y axis makes room for. With few rows to spare, the bands would dwarf the data."""
+def _extent(curve: Curve, banded: bool) -> list[np.ndarray]:
+    """What the y axis makes room for."""
     found = curve.prediction
-    return [found.pi_low, found.pi_high] if curve.group is None and result.df_resid > 5 else [found.fit]
+    return [found.pi_low, found.pi_high] if curve.group is None and banded else [found.fit]
 
 
 def grouping(

@@ -57,6 +57,8 @@ def save(user, monkeypatch, tmp_path):
     def save(command, name, kind=""):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), kind))
         user.window.commands.actions[command].trigger()
+        if command == "report":
+            user.press_button("Save…")
         user.wait()
         return tmp_path / name
 
@@ -299,6 +301,8 @@ def test_closing_the_window_lets_a_report_finish(user, monkeypatch):
     path = user.folder / "late.html"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     user.window.commands.actions["report"].trigger()
+    QApplication.activeModalWidget().accept()
+    QApplication.processEvents()
     assert not path.exists() and user.window.close()
     assert "Coefficients" in path.read_text(encoding="utf-8")
 

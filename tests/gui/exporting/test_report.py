@@ -37,6 +37,7 @@ def report(user, monkeypatch, tmp_path):
     def report(**view):
         user.state.set_view(**view)
         user.window.commands.actions["report"].trigger()
+        user.press_button("Save…")
         user.wait()
         return words(tmp_path / "r.docx")
 

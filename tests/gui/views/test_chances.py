@@ -63,7 +63,7 @@ def test_the_threshold_slider_counts_the_calls_on_held_out_rows(user):
     user.load(DATA, "y ~ a + b")
     user.state.edit("Split", user.state.document.with_spec(split=Split(0.4, 1)))
     page = user.show("fit")
-    user.press_button("Calls")
+    user.press_button("Right or wrong")
     result = user.state.result
     rows = np.flatnonzero(result.row_selection.test)
     chances = result.predict_values(result.table, rows)

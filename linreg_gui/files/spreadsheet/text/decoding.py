@@ -14,8 +14,8 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import Ambiguity, Choice, ImportNote
 
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
     "cp1252": "Western (Windows-1252)",
     "mac-roman": "Western (Mac)",
     "cp850": "Western (DOS)",

@@ -210,10 +210,9 @@ class FeatureList(QTreeWidget):
         self._worker.run(measure, self._show_remarks, lambda _: None, quick=quick, low_priority=True)
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
-        longest = max(("9 levels", *(text for text, _ in remarks.values())), key=len)
-        self.setColumnWidth(
-            _R, QFontMetrics(font(self._state.look, SMALL)).horizontalAdvance(longest) + GAP + TIGHT
-        )
+        texts = {"9 levels", *(text for text, _ in remarks.values())}
+        widest = max(map(QFontMetrics(font(self._state.look, SMALL)).horizontalAdvance, texts))
+        self.setColumnWidth(_R, widest + GAP + TIGHT)
         for name, item in self._items.items():
             text, meaning = remarks.get(name, ("", ""))
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import (
     FILLING,
     STRETCH,
@@ -83,7 +83,7 @@ class ModelPanel(QWidget):
             self.trouble,
             self.options,
         )
-        self.header = row(heading("Model"), STRETCH, gap=0)
+        self.header = row(heading("Model"), STRETCH, gap=PAD)
         layout = column(self.header, *parts, STRETCH, gap=GAP - 2)
         layout.setStretchFactor(self.features, FILLING)
         self.setLayout(layout)

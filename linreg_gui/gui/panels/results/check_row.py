@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QWidget
 
-from linreg_gui.gui.state.look import GAP, PAD, TIGHT, Look
+from linreg_gui.gui.state.look import GAP, TIGHT, Look
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     button,
@@ -84,11 +84,12 @@ class CheckRow(QWidget):
             self.remedies.append(button("", partial(self._remedied, len(self.remedies))))
             self.remedies[-1].setStyleSheet("padding: 2px 8px")
             self.remedies[-1].setParent(self._below)
-        sizes, line, used = metrics(look), 0, 0
+        # The first may be in bold.
+        sizes, line, used = metrics(look, bold=True), 0, 0
         for each in self.remedies[len(labels) :]:
             each.hide()
         for each, text in zip(self.remedies, labels, strict=False):
-            short = sizes.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 2 * PAD)
+            short = sizes.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 2 * GAP - TIGHT)
             needed = sizes.horizontalAdvance(short) + 2 * GAP + 2 + TIGHT
             line, used = (line + 1, needed) if used and used + needed > width else (line, used + needed)
             each.setText(literal(short))

@@ -86,7 +86,7 @@ OVERVIEW_PICTURE = Picture(
     "overview",
     "Overview",
     lambda result, view: (
-        result.spec.formula.subject(view.focus) is None and len(result.spec.formula.features) > 1
+        result.spec.formula.subject(view.focus) is None and len(result.spec.formula.features) > 2
     ),
     lambda seen, progress: overview(seen.result, progress),
     _draw,

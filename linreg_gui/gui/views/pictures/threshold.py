@@ -91,7 +91,7 @@ def _draw_roc(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
 
 THRESHOLD_PICTURE = Picture(
     "threshold",
-    "Calls",
+    "Right or wrong",
     lambda result, view: result.link.curved and view.focus not in result.spec.formula.features,
     lambda seen, _: threshold_scene(seen.result),
     _draw,
