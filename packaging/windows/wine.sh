@@ -17,7 +17,7 @@ export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg
 export RUST_BACKTRACE=0
 
 set_up() {
-  make_root trixie wine wine64 nsis xvfb xauth ca-certificates fonts-dejavu-core fonts-liberation
+  make_root trixie wine wine64 nsis xvfb xauth ca-certificates fonts-dejavu-core fonts-liberation fonts-open-sans
   # pip in the root reaches what this machine reaches, and trusts what it trusts.
   for file in /etc/hosts /etc/resolv.conf /etc/ssl/certs/ca-certificates.crt; do cp "$file" "$root$file"; done
   if [ ! -e "$root/opt/python/python.exe" ]; then
@@ -30,6 +30,8 @@ set_up() {
     with_wine wineboot --init
     cp --remove-destination "$root/opt/python/ucrtbase.dll" "$root$WINEPREFIX/drive_c/windows/system32/"
     cp "$root"/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$root$WINEPREFIX/drive_c/windows/Fonts/"
+    # Wine names Tahoma as the system's font and lacks it. Open Sans is close to Windows' own, Segoe UI.
+    with_wine wine reg add 'HKCU\Software\Wine\Fonts\Replacements' /v Tahoma /d 'Open Sans' /f
     touch "$root$WINEPREFIX/.ready"
   fi
 }
