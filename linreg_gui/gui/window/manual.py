@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import row
 from linreg_gui.shipped import RESOURCES
 
-# These come first, and the rest follow by name.
-_OPENING_PAGES = ("tour-analysts", "tour-teachers", "window")
+_FRONT_PAGE = RESOURCES / "manual" / "index.md"
 
 
 def manual_pages() -> dict[str, Path]:
-    """Each page by its title."""
-
-    def order(page: Path) -> tuple[int, str]:
-        return ((*_OPENING_PAGES, page.stem).index(page.stem), page.stem)
-
-    pages = sorted((RESOURCES / "manual").glob("*.md"), key=order)
+    """Each page by its title: the front page, then those that it links to."""
+    linked = re.findall(r"\]\((.+?\.md)\)", _FRONT_PAGE.read_text(encoding="utf-8"))
+    pages = (_FRONT_PAGE, *map(_FRONT_PAGE.with_name, linked))
     return {page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "): page for page in pages}
+
+
+def anchor(heading: str) -> str:
+    """What a link calls a heading, by the usual rule of Markdown."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QDialog):
@@ -49,6 +51,7 @@ class Manual(QDialog):
         names = [page.name for page in self._pages.values()]
         if link.fileName() in names:
             self.contents.setCurrentRow(names.index(link.fileName()))
+            self.text.scrollToAnchor(link.fragment())
 
     def _show(self, title: str) -> None:
         document = self.text.document()
@@ -57,11 +60,17 @@ class Manual(QDialog):
         # Qt sets Markdown without any space between its parts.
         block = document.begin()
         while block.isValid():
-            if block.blockFormat().headingLevel():
-                spacing = QTextBlockFormat()
+            cursor, spacing = QTextCursor(block), block.blockFormat()
+            if spacing.headingLevel():
                 spacing.setTopMargin(PAD + GAP)
-                spacing.setBottomMargin(GAP)
-                QTextCursor(block).mergeBlockFormat(spacing)
+                target = QTextCharFormat()
+                target.setAnchor(True)
+                target.setAnchorNames([anchor(block.text())])
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(target)
+            if not cursor.currentTable():
+                spacing.setBottomMargin(TIGHT if block.textList() else GAP)
+                cursor.setBlockFormat(spacing)
             block = block.next()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
