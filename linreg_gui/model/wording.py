@@ -16,6 +16,10 @@ def figure(text: str, *values: float) -> Figure:
     return found
 
 
+def values_of(text: str) -> tuple[float, ...]:
+    return text.values if isinstance(text, Figure) else ()
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

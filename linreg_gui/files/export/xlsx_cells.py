@@ -12,7 +12,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.model.wording import Figure
+from linreg_gui.model.wording import values_of
 
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 # Excel's number for 1 January 1970, and the first day from which its calendar is right.
@@ -148,7 +148,7 @@ def number_format(column: Column) -> str:
 
 
 def _values(cell: str) -> tuple[float, ...]:
-    return cell.values if isinstance(cell, Figure) and np.isfinite(cell.values).all() else ()
+    return values_of(cell) if np.isfinite(values_of(cell)).all() else ()
 
 
 def _shown_as(text: str) -> str:

@@ -73,7 +73,7 @@ def _level_means(result: Result, feature: Feature) -> Means:
         adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
     else:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
-    return Means(tuple(feature.levels), np.bincount(positions), raw, adjusted)
+    return Means(tuple(feature.levels), np.bincount(positions, result.counts).astype(int), raw, adjusted)
 
 
 def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:

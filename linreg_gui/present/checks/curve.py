@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from linreg_gui.model.checks.curve import bend
+from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.present.formatting.numbers import percent
 
-from .check import Check, Status, Topic, not_judged, place
-from .remedies import changing
+from .check import Check, Remedy, Status, Topic, not_judged, place
+from .remedies import changing, clustering
 from .reshaping import Reshaper
 
 # The gain on rows left out that is worth a suggestion, and among how many features to look for it.
@@ -53,15 +54,20 @@ def _interaction(reshaper: Reshaper) -> Check | None:
         return None
     if not joint_test(reshaper.tried(change.formula)[0], [pair]).p * len(changes) < 0.05:
         return None
-    first, second = (variable.columns[0] for variable in pair)
+    counts = {v.columns[0]: len(reshaper.whole.coding.levels.get(v, ())) for v in pair}
+    first, second = sorted((v.columns[0] for v in pair), key=counts.__getitem__)
     detail = (
         f"The model gives {first} one effect, an average over {second}. "
         "Letting it vary predicts rows left out better."
     )
-    ways = (changing(change.label, formula=change.formula),)
-    return Check(
-        Topic.CURVE, Status.FINE, f"{first} and {second} may interact", detail, ways, (first, second)
-    )
+    ways: tuple[Remedy, ...] = (changing(change.label, formula=change.formula),)
+    if second == reshaper.whole.spec.errors.cluster:
+        return None
+    if counts[second] >= FEWEST_IN_DESIGN and not reshaper.whole.spec.errors.columns:
+        detail += f" If {second} names blocks or people, cluster by it instead: the intervals are too narrow."
+        ways += (clustering(second),)
+    verdict = f"{first} and {second} may interact"
+    return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second))
 
 
 def _codes(reshaper: Reshaper) -> Check | None:

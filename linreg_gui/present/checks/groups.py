@@ -12,6 +12,7 @@ from linreg_gui.model.checks.groups import (
     numbered_groups,
 )
 from linreg_gui.model.checks.trials import Shift
+from linreg_gui.model.comparing.refitting import case_by_case
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.forms import Form, with_form
 from linreg_gui.model.formulas.spec import ErrorKind
@@ -30,6 +31,8 @@ _DOMINANT = 0.5
 
 
 def check_groups(result: Result) -> Check:
+    # In a table of counts it is the cases, and not the rows, that differ between groups.
+    result = case_by_case(result)
     found = groupings(result)
     if confounding := confounder(result, found):
         return _confounded(result, *confounding)

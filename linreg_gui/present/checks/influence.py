@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.document import Document
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.influence import Influence
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
@@ -106,12 +107,12 @@ def _surprise(result: Result, at: int) -> str:
 def log_that_explains(reshaper: Reshaper, at: np.ndarray) -> Remedy | None:
     """A log that suits the other rows about as well, and under which these are no surprise."""
     whole = reshaper.whole
-    rows, critical = whole.rows[at], t_critical(1 - 0.05 / whole.n_used, whole.df_resid)
+    rows, critical = whole.rows[at], t_critical(1 - CHANCE / whole.n_used, whole.df_resid)
     for change in sorted(reshaper.logs(), key=reshaper.gain, reverse=True):
         fit = reshaper.tried(change.formula)[0]
         if reshaper.gain(change) > -1 / fit.n_used:
             misses = fit.target_values(whole.table, rows) - fit.predict_values(whole.table, rows)
-            if (np.abs(misses) < critical * fit.residuals.std()).all():
+            if (np.abs(misses) < critical * fit.residuals.std(ddof=fit.rank)).all():
                 return changing(change.label, formula=change.formula)
     return None
 

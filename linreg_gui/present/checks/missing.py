@@ -1,4 +1,4 @@
-"""Missing values: has the model lost most of its rows to the gaps in one column?"""
+"""Missing values: has the model lost many of its rows to the gaps in one column?"""
 
 from __future__ import annotations
 
@@ -22,7 +22,9 @@ def check_missing(result: Result) -> Check:
     name = max(gaps["by_column"], key=gaps["by_column"].get)
     own = gaps["by_column"][name]
     tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {own:,} of them in {name}."
-    if lost <= left:
+    # Rows that lack the target too would be lost whatever the features.
+    needless = own - max(gaps["by_column"].get(c, 0) for c in result.spec.formula.target.columns)
+    if lost <= left and 3 * needless < lost + left:
         return Check(Topic.MISSING, Status.FINE, "Most rows are complete", tally)
     detail = f"{tally} The {left:,} that are left may not be like the rest."
     ways = (
@@ -30,9 +32,8 @@ def check_missing(result: Result) -> Check:
         if name in result.spec.formula.features
         else ()
     )
-    return Check(
-        Topic.MISSING, Status.WARNING, f"Most rows lack {name}", detail, ways, (name,), is_cause=bool(ways)
-    )
+    verdict = f"{'Most' if lost > left else 'Many'} rows lack {name}"
+    return Check(Topic.MISSING, Status.WARNING, verdict, detail, ways, (name,), is_cause=bool(ways))
 
 
 def _filling(column: Column) -> tuple[Remedy, ...]:

@@ -136,7 +136,7 @@ class Reshaper:
                 formula = with_form(formula, self.whole.table[variable.name], Form.LOG)
             names = [variable.through("log").label for variable in (target, *variables)]
             many = f"logs of {target.label} and {len(variables)} features"
-            yield Change(f"Use {listed(names) if len(names) <= 3 else many}", formula)
+            yield Change(f"Use {listed(names) if len(names) <= 2 else many}", formula)
 
     def straightenings(self, variable: Expr | None) -> Iterator[Change]:
         """Changes that could take out a bend along one variable, or along the fitted values."""

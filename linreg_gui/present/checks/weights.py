@@ -11,7 +11,7 @@ from linreg_gui.model.subsample import subsample
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
-_ANSWERS = {WeightKind.SURVEY: "They are survey weights", WeightKind.COUNT: "They are counts"}
+_ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
 def check_weights(result: Result) -> Check:

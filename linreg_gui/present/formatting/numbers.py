@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from linreg_gui.model.wording import figure
+from linreg_gui.model.wording import figure, values_of
 
 UNDEFINED = "–"
 MINUS = "−"
@@ -47,7 +47,9 @@ def interval(low: float, high: float, digits: int = 3, spell: Callable[[float, i
         return UNDEFINED
     if high > low:
         digits = max(digits, min(15, 2 + int(math.log10(max(abs(low), abs(high)) / (high - low)))))
-    return figure(f"{spell(low, digits)} to {spell(high, digits)}", low, high)
+    # As spelt, which may be in percent or back from a logarithm.
+    first, last = spell(low, digits), spell(high, digits)
+    return figure(f"{first} to {last}", *values_of(first), *values_of(last))
 
 
 def p_value(p: float) -> str:

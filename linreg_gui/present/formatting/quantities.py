@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
 
 from linreg_gui.model.table import DAYS, Column, Kind
-from linreg_gui.model.wording import figure, singular
+from linreg_gui.model.wording import figure, singular, values_of
 
 from .numbers import MINUS, UNDEFINED, number, spoken
 
@@ -56,9 +57,10 @@ def points(chance: float, digits: int = 4) -> str:
 
 def signed(value: float, size: str) -> str:
     """A gap in brief, such as +$1,200 or −3 points, given its size in words."""
-    return (MINUS if value < 0 else "+" if value else "") + size.replace("percentage ", "")
+    text = (MINUS if value < 0 else "+" if value else "") + size.replace("percentage ", "")
+    return figure(text, *(math.copysign(each, value) for each in values_of(size)))
 
 
 def _of(size: float, unit: str, digits: int) -> str:
     text = number(size, digits)
-    return f"{text} {unit}{'' if text == '1' else 's'}"
+    return figure(f"{text} {unit}{'' if text == '1' else 's'}", size)

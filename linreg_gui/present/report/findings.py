@@ -55,9 +55,6 @@ def _among_levels(result: Result, name: str) -> Rich:
 
 
 def held_fixed(result: Result) -> list[Paragraph]:
-    several = len(result.spec.formula.features) > 1
-    return (
-        [Paragraph(("Every effect in this report is with the other features held fixed.",), "small")]
-        if several
-        else []
-    )
+    features = result.spec.formula.features
+    text = f"Each effect is with the model's other features held fixed. It has {listed(features, 15)}."
+    return [Paragraph((text,), "small")] if len(features) > 1 else []

@@ -11,6 +11,7 @@ from linreg_gui.model.answers.means import Means, level_means, pairwise_differen
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.table import Column
+from linreg_gui.model.wording import figure, values_of
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
 from linreg_gui.present.formatting.quantities import quantity
 
@@ -92,7 +93,13 @@ def means_table(result: Result, feature: Feature) -> ResultTable:
     data = {"levels": means.levels, "n": means.n, "raw": means.raw, "adjusted": adjusted.estimate}
     return ResultTable(
         f"{kind} by {feature.name}",
-        (feature.name, "Rows", "Raw", "Adjusted", f"{percent(result.spec.level)} interval"),
+        (
+            feature.name,
+            "Rows" if result.counts is None else "Cases",
+            "Raw",
+            "Adjusted",
+            f"{percent(result.spec.level)} interval",
+        ),
         LazyRows(mean_order(result, feature, means).tolist(), row),
         data={"means": data | {"se": adjusted.se, "ci_low": adjusted.ci_low, "ci_high": adjusted.ci_high}},
         explain=lambda _: _MEAN,
@@ -109,7 +116,8 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
         if size < 0:
             a, b, size, low, high = b, a, -size, -high, -low
         ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
-        return a, b, signed_size(result, size), ends.replace(" points", ""), p_value(pairs.adjusted_p[i])
+        ends = figure(ends.replace(" points", ""), *values_of(ends))
+        return a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])
 
     order = np.argsort(-np.abs(found.t), kind="stable")
     p = "p (Holm)" if len(pairs.a) > 1 else "p"

@@ -60,13 +60,14 @@ def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> 
     columns["SE"] = lambda j: number(found.se[j])
     columns[result.statistic_name] = lambda j: fixed(found.t[j], 2)
     columns["p"] = lambda j: p_value(found.p[j])
-    low, high = found.ci_low, found.ci_high
+    # A ratio's leading 1 says nothing.
+    low, high, digits = found.ci_low, found.ci_high, 4 if result.link.curved else 3
     if result.link.curved:
         with np.errstate(over="ignore"):
             ratio, low, high = np.exp([found.estimate, low, high])
         data |= {"odds_ratio": ratio, "odds_ratio_low": low, "odds_ratio_high": high}
         columns["Odds ratio"] = lambda j: number(ratio[j])
-    columns[f"{percent(result.spec.level)} interval"] = lambda j: interval(low[j], high[j])
+    columns[f"{percent(result.spec.level)} interval"] = lambda j: interval(low[j], high[j], digits)
     rows = tuple(
         (label, "one each", *[""] * (len(columns) - 1))
         if folded

@@ -11,13 +11,16 @@ from linreg_gui.present.formatting.numbers import fixed
 @once_a_fit
 def flip_remarks(result: Result) -> dict[str, str]:
     """A sentence for each such feature, by its name."""
-    target = result.event.label if result.event else result.spec.formula.target.unlogged.label
+    target = result.spec.formula.target.unlogged.label
     remarks = {}
     for flip in flipped_signs(result):
         label = result.coding.coefficients[flip.position].label
+        way, r = "more" if flip.correlation > 0 else "less", fixed(flip.correlation, 2)
+        alone = f"{label} goes with {way} {target} (r = {r})"
+        if flip.variable in result.coding.levels or result.event:
+            alone = f"the effect of {flip.variable.columns[0]} runs the other way"
         remarks[flip.variable.columns[0]] = (
-            f"Taken alone, {label} goes with {'more' if flip.correlation > 0 else 'less'} {target} "
-            f"(r = {fixed(flip.correlation, 2)}). {flip.through} accounts for that: the two are linked, "
+            f"Taken alone, {alone}. {flip.through} accounts for that: the two are linked, "
             f"and the effect above is what is left beside the other features."
         )
     return remarks

@@ -72,7 +72,7 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
         order = order if len(order) <= 2 * _A_COLUMN else np.append(order[:_A_COLUMN], order[-_A_COLUMN:])
         notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels. All tables has the rest.")
     notes = [*_whether_they_differ(result, feature), *notes]
-    notes.append("Brackets count the rows.")
+    notes.append(f"Brackets count the {'rows' if result.counts is None else 'cases'}.")
     notes += ["Means of a log are geometric."] if result.spec.formula.target.log_base else []
     if unknown := [means.levels[i] for i in np.flatnonzero(np.isnan(found.estimate))]:
         notes.append(f"The data cannot give an adjusted mean for {listed(unknown, 3)}.")

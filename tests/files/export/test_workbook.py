@@ -99,3 +99,14 @@ def test_a_seasonal_model_has_a_forecast_and_a_calculator_that_asks_for_the_date
     assert [cell.value for cell in book["Forecast"]["B"][1:4]] == pytest.approx([0, 10, 20], abs=1e-9)
     asked = {row[0]: row[1] for row in book["Calculator"].values}
     assert "Month" not in asked and asked["Predicted y"] == pytest.approx(10 * (asked["day"].month - 1))
+
+
+def test_means_and_differences_of_a_log_are_stored_as_they_are_shown(export, oracle):
+    arguments = ["--formula", "log(Price) ~ Area + Kind", "--focus", "Kind", "--rows", "homes.xlsx"]
+    assert main(["report", "homes.csv", *arguments]) == 0
+    (x, fit), rows = oracle, list(openpyxl.load_workbook("homes.xlsx")["Results"].iter_rows(values_only=True))
+    found = fit.t_test([1, x[:-2, 1].mean(), 0, 0, 1])
+    mean = next(row for row in rows if row[0] == "R&D" and row[1] == 9)
+    assert mean[3:6] == pytest.approx(np.exp([*found.effect, *found.conf_int()[0]]))
+    gap = next(row for row in rows if row[:2] == ("R&D", "=1+1"))
+    assert gap[2:5] == pytest.approx(np.expm1([fit.params[4], *fit.conf_int()[4]]))

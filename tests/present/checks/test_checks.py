@@ -211,8 +211,8 @@ def test_a_fan_of_symmetric_noise_warns_of_spread_alone():
 def test_weights_are_questioned_unless_they_act_as_precisions():
     weights = np.round(Z**2)
     check = checks_of(result := fit({"x": X, "w": weights, "y": X + E}, "y ~ x", weights="w"))[Topic.WEIGHTS]
-    assert check.status is Status.WARNING and labels(check) == ["They are survey weights", "They are counts"]
-    assert warnings_of(remedied(result, check, "They are survey weights")) == []
+    assert check.status is Status.WARNING and labels(check) == ["Survey weights", "Counts"]
+    assert warnings_of(remedied(result, check, "Survey weights")) == []
     assert warnings_of(fit({"x": X, "w": weights, "y": X + E / Z}, "y ~ x", weights="w")) == []
 
 
@@ -320,3 +320,21 @@ def test_dates_called_month_are_not_taken_for_the_season():
     result = fit(data | {"y": 5 * (months % 12 == 11) + E[:96] / 2}, "y ~ Month")
     seasonal = remedied(result, checks_of(result)[Topic.SERIAL], "Add the month")
     assert seasonal.spec.formula.features == ("Month", "Month of the year")
+
+
+def test_a_reversal_is_seen_in_a_table_of_counts():
+    data = {
+        "passed": [True, False] * 4,
+        "sex": ["m", "m", "f", "f"] * 2,
+        "course": ["easy"] * 4 + ["hard"] * 4,
+        "n": [630, 270, 80, 20, 20, 80, 270, 630],
+    }
+    result = fit(data, "passed ~ sex", weights="n", weight_kind=WeightKind.COUNT, logistic=True)
+    assert checks_of(result)[Topic.GROUPS].verdict == "sex reverses within course"
+
+
+def test_a_feature_that_costs_over_a_third_of_the_rows_is_named_unless_the_target_lacks_them_too():
+    gappy = np.where(ROW % 5 < 2, np.nan, Z)
+    data = {"x": X, "z": gappy, "y": X + E, "both": gappy + E}
+    assert checks_of(fit(data, "y ~ x + z"))[Topic.MISSING].verdict == "Many rows lack z"
+    assert checks_of(fit(data, "both ~ x + z"))[Topic.MISSING].status is Status.FINE
