@@ -16,14 +16,12 @@ from .structure.derived_rows import LONG, MOST_COLUMNS, amounts
 from .vocabulary import AVERAGE_LABEL, TOTAL_LABEL
 
 _CODE = re.compile(r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9(?:\.9+)?|-?9\.99+|-[1-9]9*00+")
+_DECLARED = re.compile(r"(?<![\w.:/-])(?:-[0-9]+|9{2,})(?:\.[0-9]+)?(?![\w:/-])")
 
 
 def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table:
     """Codes such as -999 become missing. `remarks` is the text round the table, which may declare them."""
-    declared = {
-        float(token)
-        for token in re.findall(r"(?<![\w.:/-])(?:-[0-9]+|9{2,})(?:\.[0-9]+)?(?![\w:/-])", remarks)
-    }
+    declared = set(map(float, _DECLARED.findall(remarks)))
     numbers = [c for c in table.columns if c.kind is Kind.NUMBER and c.unit in ("", "%") and not c.doubt]
     ends = {c: end for c in numbers if (end := _far_ends(c.values, declared))}
     # A code that is plain in one column needs less proof in the next.
@@ -36,9 +34,8 @@ def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table
             spelt = listed([column.spell(code) for code in codes])
             message = f"{column.name}: {counted(len(rows), 'cell')} of {spelt} read as a code for missing."
             cells = tuple((column.text(row),) for row in rows[:SHOWN])
-            note = ImportNote(
-                "missing_codes", message, column.name, tuple(map(table.sheet_row, rows[:SHOWN])), cells
-            )
+            shown = tuple(table.row_numbers(rows[:SHOWN]).tolist())
+            note = ImportNote("missing_codes", message, column.name, shown, cells)
             if receipt.decide(note, "Keep as numbers"):
                 changed.append(replace(column, values=np.where(is_code, np.nan, column.values)))
     return table.with_columns(changed) if changed else table
@@ -74,9 +71,8 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         ("total_kept", _labelled_totals, "labelled as a total or an average, but not that of other rows"),
         ("extreme_row", _extreme_row, "far above the rest in every column, as a total would be"),
     ):
-        is_settled = any(
-            key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone
-        )
+        settling = ("total:", "totals", f"sound:{code}")
+        is_settled = any(key.startswith(settling) for key in receipt.options.undone)
         if is_settled or not 0 < len(rows := find(table)) < table.n_rows:
             continue
         numbers = table.row_numbers(rows)

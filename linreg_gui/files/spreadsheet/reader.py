@@ -1,6 +1,7 @@
 """The steps from a sheet of cells to a table."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -36,40 +37,39 @@ def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Ta
     if options.separator is None and (inner := unpacked(sheet, receipt, stage(progress, 1, 10, 0))):
         (sheet, separator), is_workbook = inner, False
     found = find_table(sheet, receipt, separator, stage(progress, 1, 10, 6))
-    # Swapped, a row of totals is a column like any other.
-    table, decimal = _typed(
-        found.grid, found.names, separator, receipt, options.turn != "transpose", stage(progress, 7, 10, 2)
-    )
+    typed = partial(_typed, separator=separator, receipt=receipt)
+    # Swapped, a row of totals is a column like any other, and a column of totals is a row.
+    is_swapped = options.turn == "transpose"
+    table, decimal = typed(found.grid, found.names, not is_swapped, None, stage(progress, 7, 10, 2))
     if is_workbook:
         table = cast("WorkbookSheet", sheet).as_shown(table, found.positions, receipt)
     if options.turn:
-        receipt.notes = [n for n in receipt.notes if n.column is None or n.doubtful or n.code == "chosen"]
-        table, _ = _typed(
-            *turned(table, options.turn), ",", receipt, options.turn == "transpose", stage(progress, 9, 10)
-        )
+        receipt.notes = [note for note in receipt.notes if note.column is None or note.code == "uncalculated"]
+        grid, names = turned(table, found.grid, is_workbook, options.turn)
+        table, _ = typed(grid, names, is_swapped, "." if is_workbook else decimal, stage(progress, 9, 10))
     note_turns(table, receipt)
     table = doubtful_rows(without_missing_codes(table, " ".join(receipt.remarks), receipt), receipt)
     notes = tuple(sorted(dict.fromkeys([*receipt.notes, *source.notes]), key=_urgency))
     used = replace(source.used, header_row=found.header_row, decimal=decimal)
     progress(1)
-    return table, replace(
-        source, notes=notes, used=used, sheet_columns=() if options.turn else found.positions
-    )
+    positions = () if options.turn else found.positions
+    return table, replace(source, notes=notes, used=used, sheet_columns=positions)
 
 
 def _typed(
     grid: SheetGrid,
     names: Row,
+    drop_totals: bool,
+    decimal: str | None,
+    progress: Progress,
     separator: str | None,
     receipt: Receipt,
-    drop_totals: bool,
-    progress: Progress,
 ) -> tuple[Table, str | None]:
     """The table without its derived rows, and its decimal mark."""
     if not len(grid) or not names:
         raise Refusal("There are no rows of data.", code="no_data")
     kinds = Receipt(receipt.options)
-    columns, decimal = read_columns(grid, names, kinds, separator, stage(progress, 0, 2))
+    columns, decimal = read_columns(grid, names, kinds, separator, stage(progress, 0, 2), decimal)
     totals = _set_aside(grid, derived_rows(columns, grid.sheet_rows), receipt) if drop_totals else NO_ROWS
     if 0 < len(totals) < len(grid):
         # A total has no say in the kinds of the columns, but it may be all that shows the decimal mark.

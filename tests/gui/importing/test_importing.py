@@ -174,7 +174,7 @@ def test_periods_across_the_top_become_rows_in_one_click(user, reference):
     user.open(reference / "exports" / "series_in_rows.csv")
     user.press_button("Turn periods into rows", user.window.banner)
     table = user.state.document.table
-    assert (table.n_rows, table.names[:2], user.state.result.n_used) == (14, ("Period", "Tourists"), 14)
+    assert (table.n_rows, table.names[:2], user.state.result.n_used) == (14, ("Year", "Tourists"), 14)
     user.press(Qt.Key.Key_Z, CTRL)
     assert user.state.document.table.n_rows == 8
 

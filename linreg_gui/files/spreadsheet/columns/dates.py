@@ -68,8 +68,9 @@ class Dates:
     @classmethod
     def of(cls, text: pl.Series, chosen: str | None) -> "Dates":
         clock: np.ndarray | None = None
-        if (text.str.len_bytes() > 10).any() and text.str.contains(":", literal=True).any():
-            text = text.str.strip_chars().str.replace("^([0-9]{8}:[0-9]{2})([0-9]{2})$", "$1:$2")
+        if (text.str.len_bytes() > 10).any() and text.str.contains(":|[0-9]T").any():
+            text = text.str.strip_chars().str.replace("^([0-9]{8}[T:][0-9]{2})([0-9]{2})", "$1:$2")
+            text = text.str.replace("^([0-9]{8}[T:][0-9:]{5})([0-9]{2})", "$1:$2")
             day_text = text.str.replace(_CLOCK_PART, "")
             clocks, codes = encode(text.str.strip_prefix(day_text))
             text, clock = day_text, spread(_share_of_day(clocks), codes, np.nan)

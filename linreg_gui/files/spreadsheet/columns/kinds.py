@@ -158,15 +158,15 @@ def _as_times(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence 
 
 def _as_numbers(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
     numerals = Numerals.of(draft, n_stored)
-    if draft.setting("kind"):
-        return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+    found = Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
     words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
     n_numbers = n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
     # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
-    is_wordy = n_numbers <= len(words) and any(s.text.lower() in ("none", "nil") for s in numerals.shapes)
-    note = None if len(words) >= max(n_numbers, 1) else _labels_note(draft, numerals, words, n_numbers)
-    if not (note or is_wordy or len(words) >= max(n_numbers, 1)):
-        return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+    has_words = len(words) or any(shape.text.lower() in ("none", "nil") for shape in numerals.shapes)
+    is_wordy = has_words and n_numbers <= len(words)
+    note = None if is_wordy else _labels_note(draft, numerals, words, n_numbers)
+    if draft.setting("kind") or not (note or is_wordy):
+        return found
     draft.receipt.notes = [n for n in draft.receipt.notes if n.code == "reversed"] + ([note] if note else [])
     return None
 
@@ -181,16 +181,11 @@ def _labels_note(
         message = f": bands such as {text[int(cells[0])]}, read as labels and not as negative numbers."
         return draft.note("bands", message, cells, draft.as_numbers)
     if all(s.digits.isdigit() and not (s.unit or s.negative) for s in numbers):
+        # Under a name such as Code, 31-33 is one more code.
         is_named = re.search(CODE_NAME, draft.name)
-        cells = np.flatnonzero(
-            numerals.where(
-                lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_named and s.digits and s.suffix)
-            )
-        )
-        if len(cells):
-            message = (
-                f": codes such as {text[int(cells[0])].strip()}, read as labels to keep them as written."
-            )
+        is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_named and s.suffix))
+        if len(cells := np.flatnonzero(is_code)):
+            message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
             return draft.note("codes", message, cells, draft.as_numbers)
     if _mostly(n_numbers, len(words)):
         return None
@@ -223,9 +218,7 @@ def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str |
         from_text, values = values, stored if np.isnan(values).all() else stored.copy()
         if values is not stored:
             values[draft.cells.text_rows] = from_text
-    column = Column(
-        draft.name, found.kind, np.ascontiguousarray(values), unit=unit, unparsed=unparsed, doubt=doubt
-    )
+    column = Column(draft.name, found.kind, np.ascontiguousarray(values), (), unit, unparsed, doubt)
     return as_dates(draft, column) if found.kind is Kind.NUMBER and not draft.setting("kind") else column
 
 
@@ -259,13 +252,6 @@ _SETTINGS = {
 
 def _settings(draft: ColumnDraft) -> list[ImportNote]:
     """A note for each thing that the user chose for the column, so that it can be taken back."""
-    return [
-        draft.note(
-            "chosen",
-            f": {_SETTINGS[key][value]}, as you chose.",
-            NO_ROWS,
-            draft.choice("Take back my choice", key, None),
-        )
-        for column, key, value in draft.receipt.options.columns
-        if column == draft.name
-    ]
+    chosen = [(key, value) for column, key, value in draft.receipt.options.columns if column == draft.name]
+    back = {key: draft.choice("Take back my choice", key, None) for key, _ in chosen}
+    return [draft.note("chosen", f": {_SETTINGS[k][v]}, as you chose.", NO_ROWS, back[k]) for k, v in chosen]

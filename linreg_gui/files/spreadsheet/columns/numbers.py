@@ -15,7 +15,7 @@ from linreg_gui.files.spreadsheet.receipt import quoted
 from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, GROUPERS, MEASURE
 from linreg_gui.model.wording import counted, listed
 
-from .column_draft import ColumnDraft, first_of_each
+from .column_draft import ColumnDraft, first_of_each, floats
 from .number_suffixes import RULES, credits
 
 MARKS = {".": "point", ",": "comma"}
@@ -41,6 +41,7 @@ class Numerals:
             distinct, codes = encode(text.to_frame().select(_SHAPES).to_series())
         found = cls(text, [*map(parse_shape, distinct.to_list()), parse_shape("")], codes)
         found._read_suffixes(draft, [parse_shape("1")] if n_stored else [])
+        found._drop_rare_measures()
         return found
 
     def _read_suffixes(self, draft: ColumnDraft, stored: list[Shape]) -> None:
@@ -54,20 +55,17 @@ class Numerals:
             old = self.shapes[self.codes[read[0]]]
             example = f"{counted(len(read), 'cell')} such as {quoted(self.text[int(read[0])])}"
             is_flipped = rule is credits and changes[old].negative != old.negative
-            note = draft.note(
-                "negative_credits" if is_flipped else code, f": {example} read as a number, {how}.", read
-            )
-            if draft.receipt.decide(
-                note, "Keep as words", f"{'debits' if rule is credits else code}:{draft.name}"
-            ):
+            message = f": {example} read as a number, {how}."
+            key = f"{'debits' if rule is credits else code}:{draft.name}"
+            note = draft.note("negative_credits" if is_flipped else code, message, read)
+            if draft.receipt.decide(note, "Keep as words", key):
                 self.shapes = [changes.get(shape, shape) for shape in self.shapes]
-        # A measure in a few cells among bare numbers may be another unit than theirs.
-        if any(shape.unit and re.fullmatch(MEASURE, shape.unit) for shape in self.shapes):
-            has_unit, is_number = (
-                self.where(lambda s: s.is_number and s.unit),
-                self.where(lambda s: s.is_number),
-            )
-            if 2 * np.count_nonzero(has_unit) < np.count_nonzero(is_number):
+
+    def _drop_rare_measures(self) -> None:
+        """A measure in a few cells among bare numbers may be another unit than theirs."""
+        if any(re.fullmatch(MEASURE, unit) for unit in {shape.unit for shape in self.shapes}):
+            n_bare = self.where(lambda s: s.is_number and not s.unit).sum()
+            if self.where(lambda s: s.is_number and s.unit).sum() < n_bare:
                 self.shapes = [s._replace(suffix=s.suffix or s.unit) for s in self.shapes]
 
     def where(self, test: Callable[[Shape], object]) -> np.ndarray:
@@ -93,12 +91,7 @@ class Numerals:
             plain = plain.str.replace_all(sign, {mark: ".", "−": "-"}.get(sign, ""), literal=True)
         if any(shape.exponent for shape in self.shapes):
             plain += pl.lit(pl.Series([shape.exponent for shape in self.shapes]).gather(self.codes))
-        values = (
-            self.text.to_frame()
-            .select(plain.cast(pl.Float64, strict=False))
-            .to_series()
-            .to_numpy(writable=True)
-        )
+        values = floats(self.text.to_frame().select(plain).to_series())
         values[np.isinf(values)] = np.nan
         return np.negative(values, out=values, where=self.where(lambda s: s.negative))
 

@@ -62,35 +62,33 @@ def later_tables(grid: SheetGrid, names: Row, pattern: Pattern) -> list[int]:
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1)[:MOST_EXAMINED] + 1 if has_gaps else NO_ROWS
     suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
     suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
-    lines, starts = (
-        lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 4)).clip(0, len(grid) - 1))),
-        [],
-    )
+    near = np.unique(np.add.outer(suspects, np.arange(-4, 4)).clip(0, len(grid) - 1))
+    lines, starts = lines_at(grid, near), set()
     for i in suspects.tolist():
-        under = [lines[k] for k in range(i + 1, min(i + 4, len(grid)))]
-        line, below, start = lines[i], Pattern(under[under[0].n_filled == 1 < under[1].n_filled :][:2]), i
+        line, start = lines[i], i
         while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
             start -= 1
-        is_apart = line.place - lines[start - 1].place > i - start + 1 or lines[i - 1].n_filled == 1
-        names_given = set(below.fit(line).clashing) or set(line.cells)
-        is_table = all(other.n_values >= max(1, len(below.values) / 2) for other in below.lines)
+        # A printed list repeats its title and its names, with no gap between them.
+        top = i if (is_repeat := _same_names(line.cells, names)) else start
+        is_apart = line.place - lines[top - 1].place > i - top + 1 or lines[i - 1].n_filled == 1
+        under = [lines[k] for k in range(i + 1, min(i + 4, len(grid)))]
+        if is_apart if is_repeat else _heads_table(line, under, is_apart):
+            starts.add(start)
+    return sorted(starts)
+
+
+def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
+    below = Pattern(under[under[0].n_filled == 1 < under[1].n_filled :][:2])
+    fit = below.fit(line)
+    n_names = len(set(fit.clashing or line.cells))
+    if any(other.n_values < max(1, len(below.values) / 2) for other in below.lines) or line.is_comment:
+        return False
+    if not is_apart:
         # With nothing to set it apart, a label and two stray words is more likely a row of data.
-        is_full = (
-            not line.n_values and len(names_given) >= min(3, below.width) and line.n_filled >= below.width
-        )
-        if _same_names(line.cells, names):
-            is_apart, is_full = line.place - lines[i - 1].place > 1 or lines[i - 1].n_filled == 1, False
-        is_named = line.n_filled > 1 and 2 * len(names_given) >= len(below.values) and not line.is_comment
-        is_odd = not below.fit(line).is_labelled or not line.n_values
-        if (
-            is_table
-            and (is_apart or is_full)
-            and is_named
-            and (is_odd or YEAR in line.types)
-            and is_header(line, below)
-        ):
-            starts.append(start)
-    return sorted(set(starts))
+        is_named = not line.n_values and n_names >= min(3, below.width) and line.n_filled >= below.width
+    else:
+        is_named = not (fit.is_labelled and line.n_values) or YEAR in line.types
+    return is_named and line.n_filled > 1 and 2 * n_names >= len(below.values) and is_header(line, below)
 
 
 def _same_names(row: Row, names: Row) -> bool:
@@ -155,11 +153,7 @@ def drop_longer_periods(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> 
     if not pattern.is_timed or len(grid) > 20_000 or not len(grid.columns[pattern.key].text):
         return grid
     periods = grid.columns[pattern.key].spelt()
-    found = [
-        (name, rows) for name, form in _PERIODS.items() if (rows := matches(periods, f"^(?:{form})$")).any()
-    ]
-    if len(found) < 2:
-        return grid
-    kept, rows = max(found, key=lambda pair: pair[1].sum())
-    others = np.flatnonzero(np.logical_or.reduce([rows for _, rows in found]) & ~rows)
+    found = {name: matches(periods, f"^(?:{form})$") for name, form in _PERIODS.items()}
+    kept = max(found, key=lambda name: found[name].sum())
+    others = np.flatnonzero(np.logical_or.reduce(list(found.values())) & ~found[kept])
     return set_aside(grid, others, "other_periods", f"other periods than the {kept}", receipt)

@@ -46,36 +46,55 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     numbers, n = amounts(columns), len(sheet_rows)
     labels = [c for c in columns if c.is_category or c.unparsed or c.kind is Kind.DATE][:MOST_COLUMNS]
     labels += [c for c in columns[:1] if c.n_missing == 1 and c not in labels]
-    if n < 3 or not numbers or (not labels and (n <= 6 or sum(np.ptp(v[:SHORT]) != 0 for v in numbers) < 2)):
-        return NO_ROWS
     hints = _hints(labels, n)
-    huge = (np.abs(v[[0, -2, -1]]) > 50 * np.fmax.reduce(np.abs(v[1:SHORT])) for v in numbers)
-    if n > LONG and hints.max() < 1 and not any(map(np.any, huge)):
+    if not _may_have_any(numbers, hints, bool(labels)):
         return NO_ROWS
     # A row with a date of its own, or with nothing to mark it, is more likely an observation.
     is_dated = np.any([~c.missing for c in labels if c.kind is Kind.DATE], axis=0)
     hints = hints - is_dated * np.select([hints < 1, hints < 2], [2, BLANK]) - (not labels)
-    rows = Rows(np.column_stack(numbers), hints, np.array([_last_place(values) for values in numbers]))
-    found, first_at_end = hints >= ENOUGH, max(3, n - MOST_AT_END)
-    for direction in (1, -1) if labels else ():
-        for level in range(MOST_LEVELS):
-            is_first = not level and direction > 0
-            others = np.flatnonzero(~found | is_first)[::direction]
+    rows = Rows(np.column_stack(numbers), hints, np.array(list(map(_last_place, numbers))))
+    found, last_subtotal = _outline(rows) if labels else (np.zeros(n, dtype=bool), 0)
+    _add_ends(
+        rows, found, max(3, n - MOST_AT_END, last_subtotal), np.flatnonzero(np.diff(sheet_rows) > 1) + 1
+    )
+    return np.flatnonzero(found)
+
+
+def _may_have_any(numbers: list[np.ndarray], hints: np.ndarray, has_labels: bool) -> bool:
+    if len(hints) > LONG and hints.max() < 1:
+        return any((np.abs(v[[0, -2, -1]]) > 50 * np.fmax.reduce(np.abs(v[1:SHORT]))).any() for v in numbers)
+    if has_labels:
+        return len(hints) > 2 and bool(numbers)
+    return len(hints) > 6 and sum(np.ptp(values) != 0 for values in numbers) > 1
+
+
+def _outline(rows: Rows) -> tuple[np.ndarray, int]:
+    """Which rows are subtotals, under or over their groups, and the last that closes a lowest group."""
+    lowest, found = _subtotals(rows), rows.hints >= ENOUGH
+    found[lowest] = True
+    for direction in (1, -1) if len(lowest) else (-1,):
+        for _ in range(MOST_LEVELS):
+            others = np.flatnonzero(~found)[::direction]
             if not len(totals := others[_subtotals(rows.take(others))]):
                 break
-            found[totals], first_at_end = True, max(first_at_end, totals[-1] if is_first else 0)
+            found[totals] = True
+    return found, lowest.max(initial=0)
+
+
+def _add_ends(rows: Rows, found: np.ndarray, first: int, after_gap: np.ndarray) -> None:
+    """Mark the summaries from `first` on, and one in the top row."""
+    hints = rows.hints
     # A word that also labels rows among the observations says little at the end.
     for weight in (1, 2):
-        n_inside = np.count_nonzero((hints[:-1] == weight) & (hints[1:] < 1) & ~found[:-1])
-        hints[hints == weight] = weight if n_inside < 2 else 0
-    after_gap = np.flatnonzero(np.diff(sheet_rows) > 1) + 1
+        if np.count_nonzero((hints[:-1] == weight) & (hints[1:] < 1) & ~found[:-1]) > 1:
+            hints[hints == weight] = 0
     hints[after_gap] += BLANK
     # Set apart at the end, and outside the range of the rest, rows are changes or shares.
-    for start in after_gap[:1] if labels and len(after_gap) and after_gap[0] >= max(8, first_at_end) else ():
-        found[start:] |= (hints[start:] >= 0).all() and (_share_inside(rows, found, start) < 0.5).all()
-    found[_at_end(rows, found, first_at_end)] = True
-    found[0] |= hints[0] >= 3 or len(_at_end(rows.take(slice(None, None, -1)), found[::-1], n - 1)) > 0
-    return np.flatnonzero(found)
+    if len(after_gap) and (start := after_gap[0]) >= max(8, first) and (hints[start:] >= 0).all():
+        found[start:] |= (_share_inside(rows, found, start) < 0.5).all()
+    found[_at_end(rows, found, first)] = True
+    upwards = rows.take(slice(None, None, -1))
+    found[0] |= hints[0] >= 3 or len(_at_end(upwards, found[::-1], len(found) - 1)) > 0
 
 
 def _hints(labels: Sequence[Column], n: int) -> np.ndarray:

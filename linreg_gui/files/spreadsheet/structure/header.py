@@ -41,9 +41,14 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
     stubs = [line for line in lines[(last or 0) + 1 :][:1] if line.n_values < 1 < line.n_filled]
     under = lines[lines.index(names) + 1 : (last or 0) + 1]
     below = list(takewhile(lambda line: _describes(line, pattern), under))
-    below += stubs if below == under and names.types[pattern.key] == EMPTY else []
+    below += stubs if below == under and all(_fills_gaps(stub, names) for stub in stubs) else []
     above = [line for line in block if line.place < names.place and chosen is None]
     return SheetHeader(pattern, names, above, below if len(below) <= MOST_DESCRIPTIONS else ())
+
+
+def _fills_gaps(line: Line, names: Line) -> bool:
+    pairs = zip(line.cells, names.cells, strict=False)
+    return all(not name or name.endswith(":") for cell, name in pairs if cell)
 
 
 def is_header(line: Line, pattern: Pattern) -> bool:
