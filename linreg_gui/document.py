@@ -10,7 +10,7 @@ import numpy as np
 
 from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
 from .model.fitting.event import is_two_valued
-from .model.formulas.column_roles import as_feature, best_feature
+from .model.formulas.column_roles import best_feature
 from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
@@ -26,13 +26,16 @@ from .model.shaping.shaped_table import (
     recipes_of,
     shaped,
     source_name,
+    stages_of,
     unshaped_of,
     with_one_more,
 )
 from .model.table import Column, Kind, Table
 from .model.teaching.generator import Generator
-from .model.time.order import numbers_a_panel
+from .model.time.order import as_ticked
 from .source import FileSource
+
+_PART_PERIOD = "Only part of the period"
 
 
 @dataclass(frozen=True)
@@ -147,7 +150,7 @@ class Document:
         """Change the target. If it was the only feature, its best feature takes over."""
         formula = replace(self.spec.formula.without_feature(name), target=Expr.column(name))
         if self.spec.formula.terms and not formula.terms and (best := best_feature(self.table, name)):
-            formula = formula.with_terms((as_feature(best),))
+            formula = formula.with_terms((as_ticked(self.table, best.name),))
         return self.with_formula(formula)
 
     def with_formula(self, formula: Formula) -> Document:
@@ -156,13 +159,9 @@ class Document:
     def with_feature(self, name: str, used: bool = True) -> Document:
         """A column whose gaps were filled comes with the flag that marks them."""
         formula, names = self.spec.formula, filter(None, (name, self.flag_of(name)))
-        added = formula.with_terms(*((self._variable(each),) for each in names))
+        added = formula.with_terms(*((as_ticked(self.table, each),) for each in names))
         spec = aimed_at(added if used else formula.without_feature(name), self.spec, self.table)
         return replace(self, spec=with_commonest_reference(spec, self.table, name) if used else spec)
-
-    def _variable(self, name: str) -> Expr:
-        column = self.table[name]
-        return Expr.column(name).through("C") if numbers_a_panel(column, self.table) else as_feature(column)
 
     def flag_of(self, name: str) -> str | None:
         """The column that says where this one had gaps, if they have since been filled."""
@@ -222,6 +221,15 @@ class Document:
             return renamed
         position += len(renamed.recipes) - len(self.recipes)
         return renamed.replacing_recipe(position, recipe.renamed(old.name, recipe.name))
+
+    def with_whole_periods(self) -> Document:
+        """Without the totals of a period that the data only partly covers, which would pass for a slump."""
+        rolled = [stage.rolled for stage in stages_of(self.table) if stage.rolled]
+        if not rolled:
+            return self
+        others = [each for each in self.spec.exclusions if each.reason != _PART_PERIOD]
+        short = [Exclusion(rows, _PART_PERIOD)] if len(rows := rolled[-1].cut_short) else []
+        return self.with_spec(exclusions=(*others, *short))
 
     def without_recipe(self, position: int) -> Document:
         gone, later = self.recipes[position], self.recipes[position + 1 :]

@@ -210,3 +210,15 @@ def test_a_numbered_store_of_a_panel_is_ticked_as_a_category():
     data |= {"Sales": noise[0], "Fuel price": noise[1]}
     formula = Document.opened(Table.from_mapping(data), Example("Test")).with_feature("Store").spec.formula
     assert formula.target.name == "Sales" and "C(Store)" in formula.text
+
+
+@pytest.mark.parametrize(("days", "left_out"), [(152, []), (160, [5])])
+def test_the_total_of_a_month_that_has_only_begun_is_left_out(days, left_out):
+    data = {"day": np.datetime64("2024-01-01") + np.arange(days), "y": np.arange(days) % 7.0}
+    document = Document.opened(Table.from_mapping(data), Example("Test")).with_column(
+        "Month", "month_start(day)"
+    )
+    rolled = document.with_recipe(RollUp(("Month",), ("y",))).with_whole_periods().with_whole_periods()
+    assert [row for each in rolled.spec.exclusions for row in each.rows] == left_out
+    assert ("2024-06-01 has only 8 of" in rolled.table.stages[-1].warning) == bool(left_out)
+    assert not document.with_recipe(RollUp(("Month",))).with_whole_periods().spec.exclusions

@@ -55,7 +55,7 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         new, spec=_with_features(old, new.spec, new.table), edits=edited.edits, added_rows=edited.added_rows
     )
     places = same_rolled_rows(old.table, new.table) if old.is_rolled_up else places
-    new = _with_exclusions(new, old, {each: places[each.rows] for each in exclusions})
+    new = _with_exclusions(new, old, {each: places[each.rows] for each in exclusions}).with_whole_periods()
     n_exclusions_lost = len({row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()})
     n_exclusions_lost += sum(int(np.count_nonzero(rows < 0)) for rows in detail.values())
     lost = [

@@ -45,7 +45,7 @@ def with_new_data(
             guided = guided.choose(choice)
     if guided != options:
         table, source = read_spreadsheet(path, guided, progress)
-    return document.with_data(in_old_spelling(table, document), source)
+    return document.with_data(in_old_spelling(table, document), source).with_whole_periods()
 
 
 def in_old_spelling(table: Table, document: Document) -> Table:

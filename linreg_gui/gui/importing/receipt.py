@@ -31,7 +31,7 @@ class ReceiptPanel(QWidget):
         super().__init__()
         self._state, self._importer = state, importer
         self._source: FileSource | None = None
-        self._n_shown = FIRST_FEW
+        self._n_first = self._n_shown = FIRST_FEW
         self.lines: list[NoteLine] = []
         self.card: NoteCard | None = None
         self.sheet = Picker("Sheet", lambda name: importer.choose(Choice("", "sheet", name)))
@@ -39,22 +39,26 @@ class ReceiptPanel(QWidget):
         self.sheet.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._list = column(gap=0)
         self.more = link("", self._toggle_more)
-        links = row(link("Import settings…", importer.show_settings), STRETCH)
-        self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), links, gap=TIGHT // 2))
+        links = row(link("Import settings…", importer.show_settings), STRETCH, self.more)
+        self.setLayout(column(self._sheet_row, self._list, links, gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
         state.look_changed.connect(self._refresh)
         self._follow()
         self.setVisible(self._source is not None)
 
     def _follow(self) -> None:
-        if self._importer.source is not self._source:
-            self._source, self._n_shown = self._importer.source, FIRST_FEW
+        source, first = self._importer.source, FIRST_FEW
+        if source is not None and self._state.document.recipes:
+            # The steps need the room, so what is settled folds away.
+            first = sum(note.doubtful for note in source.notes[:FIRST_FEW])
+        if source is not self._source or first != self._n_first:
+            self._source, self._n_first, self._n_shown = source, first, first
             self._refresh()
 
     def _toggle_more(self) -> None:
         assert self._source is not None
         self._n_shown = (
-            self._n_shown + _MORE_AT_ONCE if self._n_shown < len(self._source.notes) else FIRST_FEW
+            self._n_shown + _MORE_AT_ONCE if self._n_shown < len(self._source.notes) else self._n_first
         )
         self._refresh()
 
@@ -72,8 +76,9 @@ class ReceiptPanel(QWidget):
             self.lines.append(NoteLine(self._state, note, self._open))
             self._list.addWidget(self.lines[-1])
         hidden = len(source.notes) - self._n_shown
-        self.more.setText(counted(hidden, "more import note") if hidden > 0 else "Fewer notes")
-        self.more.setVisible(len(source.notes) > FIRST_FEW)
+        more = f"{hidden:,} more" if self.lines else counted(hidden, "note")
+        self.more.setText(more if hidden > 0 else "Fewer")
+        self.more.setVisible(len(source.notes) > self._n_first)
 
     def _open(self, line: NoteLine) -> None:
         from .note_card import NoteCard

@@ -8,13 +8,16 @@ from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Errors, Spec
 from linreg_gui.model.table import Table
+from linreg_gui.model.time.order import as_ticked
 
 from .coding import is_category
 from .event import is_two_valued, too_small_for_logistic
 
 
 def first_spec(table: Table) -> Spec:
-    return aimed_at(first_formula(table), Spec(Formula.of("")), table)
+    formula = first_formula(table)
+    terms = tuple((as_ticked(table, name),) for name in formula.features)
+    return aimed_at(replace(formula, terms=terms), Spec(Formula.of("")), table)
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:

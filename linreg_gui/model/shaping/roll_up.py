@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,8 @@ from linreg_gui.model.wording import counted, listed
 from .recipes import RollUp, unused_name
 from .values import joint_codes, picked
 
+_FEWEST_PERIODS, _WHOLE_SHARE = 4, 0.9
+
 
 @dataclass(frozen=True, eq=False)
 class Rolled:
@@ -23,6 +26,9 @@ class Rolled:
     # For each row that went in, the row that it is now part of, or -1.
     groups: np.ndarray
     remarks: tuple[str, ...]
+    # The rows whose totals fall short, as the data starts or stops part of the way through their period.
+    cut_short: np.ndarray
+    warning: str
 
 
 def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
@@ -66,7 +72,33 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     ]
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
-    return Rolled(Table(tuple(columns)), groups, tuple(remarks))
+    cut_short, warnings = np.zeros(len(counts), dtype=bool), []
+    dates = [table[name] for name in dropped if recipe.totals and table[name].kind is Kind.DATE]
+    for key in (key for key in columns[: len(keys)] if key.kind is Kind.DATE or key.is_years):
+        starts, which = np.unique(key.values, return_inverse=True)
+        for end, days, usual in _part_periods(dates, rows, which[codes], len(starts)):
+            cut_short |= which == end
+            warnings.append(f"{key.spell(starts[end])} has only {days} of the usual {usual} days.")
+    return Rolled(
+        Table(tuple(columns)), groups, (*remarks, *warnings), np.flatnonzero(cut_short), " ".join(warnings)
+    )
+
+
+def _part_periods(
+    dates: list[Column], rows: np.ndarray | slice, periods: np.ndarray, count: int
+) -> Iterator[tuple[int, int, int]]:
+    """The first or last period, if its dates span clearly less than any other's: its days, and the usual."""
+    for column in dates if count >= _FEWEST_PERIODS else ():
+        first, last = np.full((2, count), np.nan)
+        np.fmin.at(first, periods, column.values[rows])
+        np.fmax.at(last, periods, column.values[rows])
+        # The periods were made from these dates only if they do not overlap.
+        if (first[1:] > last[:-1]).all():
+            days = np.floor(last) - np.floor(first) + 1
+            usual = int(np.median(days[1:-1]))
+            short = min(_WHOLE_SHARE * usual, days[1:-1].min())
+            yield from ((end, int(days[end]), usual) for end in (0, count - 1) if days[end] < short)
+            return
 
 
 def is_amount(column: Column) -> bool:

@@ -18,6 +18,7 @@ from .values import blank
 
 if TYPE_CHECKING:
     from .computed import Working
+    from .roll_up import Rolled
 
 MOST_LETTERS = 200
 # Up to this many rows, a step takes less than a frame.
@@ -37,11 +38,12 @@ class Stage:
     working: Working | None = None
     # After a roll-up, the row that each row of the source is part of, or -1.
     groups: np.ndarray | None = None
+    rolled: Rolled | None = None
 
     @property
     def warning(self) -> str:
         """The remarks that must not be missed."""
-        return " ".join(self.working.warnings) if self.working else ""
+        return " ".join(self.working.warnings) if self.working else self.rolled.warning if self.rolled else ""
 
     @property
     def learnt(self) -> Expr | None:
@@ -189,4 +191,4 @@ def _roll_up(recipe: RollUp, table: Table, groups: np.ndarray | None) -> Stage:
         excluded[exclusion.rows] = True
     rolled = rolled_up(table, recipe, excluded)
     joined = rolled.groups if groups is None else np.append(rolled.groups, -1)[groups]
-    return Stage(recipe, table, rolled.table, rolled.remarks, groups=joined)
+    return Stage(recipe, table, rolled.table, rolled.remarks, groups=joined, rolled=rolled)

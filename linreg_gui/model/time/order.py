@@ -9,7 +9,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, repeats, some_values, words
+from linreg_gui.model.formulas.column_roles import (
+    as_feature,
+    group_codes,
+    named_like_id,
+    repeats,
+    some_values,
+    words,
+)
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.numerics.group_means import less_group_means
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
@@ -57,12 +65,16 @@ def time_order(table: Table) -> TimeOrder | None:
     return _found[table]
 
 
-def numbers_a_panel(column: Column, table: Table) -> bool:
-    """Whether its numbers only tell the shops or people of a panel apart. A few could as well be doses."""
-    some = some_values(column) if column.kind is Kind.NUMBER else np.empty(0)
-    if (some % 1).any() or len(np.unique(some)) < _FEWEST_NUMBERED or not repeats(column):
-        return False
-    return (order := time_order(table)) is not None and order.panel is column
+def as_ticked(table: Table, name: str) -> Expr:
+    """As `as_feature`, except that numbers which only tell a panel's shops or people apart are a category."""
+    column = table[name]
+    first = column.values[:2_000] if column.kind is Kind.NUMBER else np.zeros(2)
+    # They run or cycle down the sheet, which is quick to see. A few could as well be doses.
+    if len(first) > 1 and not (first % 1).any() and np.mean(np.diff(first) >= 0) > 0.8:
+        order = time_order(table) if len(np.unique(some_values(column))) >= _FEWEST_NUMBERED else None
+        if order and order.panel is column:
+            return Expr.column(name).through("C")
+    return as_feature(column)
 
 
 def _search(table: Table) -> TimeOrder | None:

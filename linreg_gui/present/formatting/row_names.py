@@ -9,6 +9,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.time.order import time_order
 
 from .numbers import number
 from .quantities import difference, estimated_date, quantity
@@ -17,12 +18,16 @@ _MOST_VALUES = 7
 
 
 def row_name(table: Table, row: int) -> str:
-    """The sheet row, after the row's label if the table has a column of them."""
+    """The sheet row, after the row's label if the table has a column of them, or its place in a series."""
     labels = label_column(table)
     label = labels.text(row) if labels else ""
     if labels and label and not labels.is_category:
         # A bare number would read as a second row number.
         label = f"{labels.name} {label}"
+    elif not labels and (order := time_order(table)) and order.is_series:
+        label = ", ".join(
+            f"{c.name} {c.text(row)}" if c.kind is Kind.NUMBER else c.text(row) for c in order.columns
+        )
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
 
 

@@ -9,7 +9,8 @@ from linreg_gui.model.fitting import coding
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
-from linreg_gui.present.scenes.forecast import forecast_scene
+from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.scenes.forecast import asks_for_forecast, forecast_scene
 from linreg_gui.view_settings import ViewSettings
 
 LAG = {"before": "lag(y, 1, date)"}
@@ -140,3 +141,13 @@ def test_a_forecast_says_when_the_model_has_no_level_for_the_group():
     scenes = [forecast_scene(fit(data, f), ViewSettings()) for f in ("y ~ date", "y ~ date + shop")]
     assert ["too high for a. Tick shop" in scene.caption for scene in scenes] == [True, False]
     assert [row[0] for row in scenes[0].table.rows] == [f"2012-0{month}" for month in range(1, 7)]
+
+
+def test_a_trend_with_its_seasons_still_asks_for_a_forecast():
+    document = Document.opened(
+        Table.from_mapping({"date": months(36), "y": np.arange(36.0) % 5}), Example("Test")
+    )
+    table = document.with_column("Month", "month(date)").table
+    asked = [asks_for_forecast(fit(table, f), ViewSettings()) for f in ("y ~ date + Month", "y ~ Month")]
+    assert asked == [True, False]
+    assert row_name(table, 1).startswith("2010-02-01 (row")
