@@ -220,11 +220,12 @@ class DataPage(QWidget):
         self.grid.scrollToTop()
 
     def _cycle_sort(self, view: GridView, position: int) -> None:
-        shown = view.cells.columns[position]
-        name = shown.column.name
-        self._set_sort(
-            shown, {(name, False): True, (name, True): None}.get(view.header.sorted_by or ("", False), False)
-        )
+        """Upwards, then downwards, then back to the file's order."""
+        shown, now = view.cells.columns[position], view.header.sorted_by
+        if now is None or now[0] != shown.column.name:
+            self._set_sort(shown, False)
+        else:
+            self._set_sort(shown, None if now[1] else True)
 
     def _fill_menu(self, menu: QMenu, shown: ShownColumn) -> None:
         for text, descending in (("Sort upwards", False), ("Sort downwards", True), ("File order", None)):

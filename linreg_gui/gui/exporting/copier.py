@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, 
 
 from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.basic import literal, shortened
 from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.gui.window.main_window import MainWindow
@@ -40,16 +40,20 @@ class Copier(Exporter):
         focus = QApplication.focusWidget()
         if isinstance(focus, QLabel) and focus.hasSelectedText():
             QGuiApplication.clipboard().setText(focus.selectedText())
-        elif isinstance(focus, QTableView):
-            self.copy_view(focus)
-        elif focus is not None and self.window.results.coefficients.isAncestorOf(focus):
-            self.copy_coefficients()
-        elif focus is not None and self.window.results.effects.isAncestorOf(focus):
-            self.copy_effects()
+        elif copy := self.table_at(focus):
+            copy()
         elif shown_canvas(self.window.views) is None and (tables := _tables_in(self.window.views)):
             self.copy_view(tables[0])
         else:
             self.copy_plot()
+
+    def table_at(self, widget: QWidget | None) -> Callable[[], None] | None:
+        """What copies the table or list that a widget is, or is in."""
+        if isinstance(widget, QTableView):
+            return partial(self.copy_view, widget)
+        results = self.window.results
+        lists = {results.coefficients: self.copy_coefficients, results.effects: self.copy_effects}
+        return next((copy for shown, copy in lists.items() if widget and shown.isAncestorOf(widget)), None)
 
     def list_others(self, menu: QMenu, before: QAction) -> None:
         """Offer whichever other plots and tables are on show."""
@@ -61,7 +65,7 @@ class Copier(Exporter):
             others.append((f"Copy plot: {dialog.windowTitle()}", partial(self.copy_plot, dialog)))
             others.append((f"Save plot: {dialog.windowTitle()}…", partial(self.save_plot, dialog)))
         for name, copy in others:
-            action = QAction(literal(name[:80]), menu)
+            action = QAction(literal(shortened(name, 80)), menu)
             action.setObjectName("other")
             action.triggered.connect(lambda _=False, copy=copy: self.attempt(copy))
             menu.insertAction(before, action)

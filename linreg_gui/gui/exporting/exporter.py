@@ -91,8 +91,7 @@ class Exporter:
         save = partial(self.attempt, partial(self.save_report, maker))
         ReportDialog(self.window, self.state, maker, self._previewing, save).open()
 
-    def save_report(self, maker: ReportMaker | None = None) -> None:
-        maker = maker or ReportMaker(self.pages, *self.state.fitted(), self.state.view)
+    def save_report(self, maker: ReportMaker) -> None:
         self._save("Save report", " report.docx", REPORT_KINDS, partial(maker.write, self.state.view))
 
     def save_handout(self) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QTableView
+from PySide6.QtWidgets import QMenu
 
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
@@ -80,15 +80,10 @@ def add_commands(window: MainWindow) -> None:
 
     def offer_table(at: QPoint) -> None:
         widget = window.splitter.childAt(at)
-        view = widget.parentWidget() if widget else None
-        beside_table.clear()
-        if isinstance(view, QTableView):
-            beside_table.addAction("Copy table", run(lambda c: c.copy_view(view)))
-        elif widget and window.results.coefficients.isAncestorOf(widget):
-            beside_table.addAction("Copy table", run(lambda c: c.copy_coefficients()))
-        elif widget and window.results.effects.isAncestorOf(widget):
-            beside_table.addAction("Copy table", run(lambda c: c.copy_effects()))
-        if not beside_table.isEmpty():
+        # The pointer is on a table's viewport, and not on the table itself.
+        if widget and (copy := copier().table_at(widget.parentWidget())):
+            beside_table.clear()
+            beside_table.addAction("Copy table", run(lambda _: copy()))
             beside_table.popup(window.splitter.mapToGlobal(at))
 
     # A right click that nothing else wants ends up here.

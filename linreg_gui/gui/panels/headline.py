@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState, Message
@@ -13,7 +13,7 @@ from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, tooltip
 from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
-from linreg_gui.gui.widgets.styling import font
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import number, share
@@ -140,9 +140,9 @@ class Headline(QWidget):
         """The largest type in which the text fits."""
         look, room = self._state.look, self.width() - 2 * PAD
         for size, lines in ((TITLE, 1), (LARGE, _LINES), (BODY, _LINES)):
-            metrics = QFontMetrics(font(look, size, bold=size > BODY))
-            box = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text)
-            if box.width() <= room and box.height() < (lines + 0.5) * metrics.lineSpacing():
+            sizes = metrics(look, size, bold=size > BODY)
+            box = sizes.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, text)
+            if box.width() <= room and box.height() < (lines + 0.5) * sizes.lineSpacing():
                 return size
         return None
 
@@ -152,7 +152,7 @@ class Headline(QWidget):
         if style != self._style:
             self._style = style
             self.equation.setStyleSheet(style)
-            height = _LINES * QFontMetrics(font(look, LARGE, bold=True)).lineSpacing() + TIGHT
+            height = _LINES * metrics(look, LARGE, bold=True).lineSpacing() + TIGHT
             self.equation.setFixedHeight(height)
             self.figures.setFixedHeight(look.px(BODY + GAP))
         view = self._state.view
@@ -173,5 +173,5 @@ class Headline(QWidget):
         wanted = USUAL_FIGURES if chosen is None else chosen
         line = "   ·   ".join(text for key, texts in figures.items() if key in wanted for text in texts)
         longer = f"{line}   ·   half of the misses are under {self._miss}"
-        fits = QFontMetrics(font(self._state.look)).horizontalAdvance(longer) <= self.width() - 2 * PAD
+        fits = metrics(self._state.look).horizontalAdvance(longer) <= self.width() - 2 * PAD
         return longer if self._miss and fits and self._state.activity is None and chosen is None else line

@@ -149,7 +149,7 @@ class PredictPage(QWidget):
 
     def _turn(self, pages: int) -> None:
         if self.follower.scene is not None:
-            count = -(-len(self.follower.scene.features) // self._plots_a_page)
+            count = math.ceil(len(self.follower.scene.features) / self._plots_a_page)
             self._first = (self._first + pages * self._plots_a_page) % (count * self._plots_a_page)
             self.follower.redraw()
 

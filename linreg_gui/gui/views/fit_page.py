@@ -89,10 +89,8 @@ class FitPage(PicturePage):
 
     def chosen(self) -> Picture | None:
         """The picture to show, or None for the points."""
-        result, view = self.state.result, self.state.view
-        if result is None or self.state.activity is not None or view.picture == "points":
-            return None
-        return _choice(result, view)
+        state = self.state
+        return None if state.result is None or state.activity else _choice(state.result, state.view)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A picture fits its words and its lines to the canvas.
@@ -183,7 +181,9 @@ class FitPage(PicturePage):
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> FitScene | None:
         """An activity prepares its own scene."""
-        return None if self.state.activity or self.chosen() else prepare_fit(snapshot, progress)
+        if self.state.activity or _choice(snapshot.result, snapshot.view):
+            return None
+        return prepare_fit(snapshot, progress)
 
     def _draw(self, scene: FitScene | None) -> None:
         if scene is not None and self.state.activity is None:
@@ -228,6 +228,8 @@ class FitPage(PicturePage):
 
 
 def _choice(result: Result, view: ViewSettings) -> Picture | None:
+    if view.picture == "points":
+        return None
     offered = [picture for picture in PICTURES if picture.applies(result, view)]
     asked = [picture for picture in offered if picture.key == view.picture]
     return next(iter(asked or [picture for picture in offered if picture.leads(result, view)]), None)

@@ -157,11 +157,6 @@ def actual_against_predicted(result: Result, style: np.ndarray | None) -> Panel:
     return Panel(across, span(cloud.x_ends), cloud, shares=observed_shares(result, points.fitted))
 
 
-def sheet_rows(result: Result) -> np.ndarray:
-    """Where `result.points` go along an axis of the sheet's row numbers."""
-    return result.table.row_numbers(result.points.rows).astype(float)
-
-
 def target_axis(result: Result) -> Axis:
     target, curved = result.spec.formula.target, result.link.curved
     if result.event is not None:
@@ -286,9 +281,8 @@ def _level_panel(
     style: np.ndarray | None,
 ) -> Panel:
     rows, title = result.points.rows, feature.name
-    if len(shown := commonest_levels(result, feature, min(MOST_STRIPS, most_cases(result)))) < len(
-        feature.levels
-    ):
+    shown = commonest_levels(result, feature, min(MOST_STRIPS, most_cases(result)))
+    if len(shown) < len(feature.levels):
         title += f" ({len(shown)} commonest of {len(feature.levels):,})"
         feature = replace(feature, levels={level: feature.levels[level] for level in shown})
     values = np.array(list(feature.levels.values()))
@@ -316,7 +310,8 @@ def _level_panel(
 
 
 def _mean_panel(result: Result, style: np.ndarray | None) -> Panel:
-    points, x = result.points, sheet_rows(result)
+    points = result.points
+    x = result.table.row_numbers(points.rows).astype(float)
     ends = np.array(span(x, margin=0))
     curve = _curve(result, ends, {"": ends})
     cloud = Cloud.of(x, point_heights(result, points.actual), points.rows, style, points.residual)

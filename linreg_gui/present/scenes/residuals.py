@@ -23,7 +23,7 @@ from linreg_gui.present.formatting.row_names import row_name
 from .binned import binned_residuals, calibration
 from .cloud import Cloud, point_styles
 from .figure import Curve, Figure, about_zero
-from .fit import sheet_rows, target_axis
+from .fit import target_axis
 from .ties import TIES_NOTE, jitter, spread_ties
 
 _MOST_NAMED = 3
@@ -137,7 +137,8 @@ def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
 
 
 def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
-    result, x = diagnostics.result, sheet_rows(diagnostics.result)
+    result = diagnostics.result
+    x = result.table.row_numbers(result.points.rows).astype(float)
     caption = (
         "Independent rows jump about at random. Long runs on one side of zero mean that they are linked."
     )

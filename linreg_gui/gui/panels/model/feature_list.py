@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
-from linreg_gui.gui.widgets.styling import font, icon
+from linreg_gui.gui.widgets.styling import font, icon, metrics
 from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
@@ -211,7 +211,7 @@ class FeatureList(QTreeWidget):
 
     def _show_remarks(self, remarks: dict[str, tuple[str, str]]) -> None:
         texts = {"9 levels", *(text for text, _ in remarks.values())}
-        widest = max(map(QFontMetrics(font(self._state.look, SMALL)).horizontalAdvance, texts))
+        widest = max(map(metrics(self._state.look, SMALL).horizontalAdvance, texts))
         self.setColumnWidth(_R, widest + GAP + TIGHT)
         for name, item in self._items.items():
             text, meaning = remarks.get(name, ("", ""))

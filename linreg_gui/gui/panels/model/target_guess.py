@@ -34,9 +34,7 @@ class TargetGuess(QFrame):
         document = self._state.document
         formula = document.spec.formula
         from_file = isinstance(document.source, FileSource)
-        untouched = (
-            len(formula.terms) <= 1
-            and formula.target.is_column
-            and self._opened is document.spec == Spec(formula)
-        )
+        # A model with more to it than this was the user's choice, and no guess.
+        bare = len(formula.terms) <= 1 and formula.target.is_column and document.spec == Spec(formula)
+        untouched = bare and document.spec is self._opened
         self.setVisible(from_file and untouched and not named_as_outcome(document.table[formula.target.name]))

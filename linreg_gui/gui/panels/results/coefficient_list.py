@@ -11,12 +11,12 @@ from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import column
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 from linreg_gui.present.results.explanations import COEFFICIENT_KEYS, explain_coefficient
 from linreg_gui.present.results.glossary import Explanation
 
 from .coefficient_rows import Line, Lines, RowPainter, Titles, lines_of
 from .painted_list import CHOOSING_KEYS, LINE, SMALL_LINE, PaintedList
+from .result_section import lists_effects
 
 
 class _View(PaintedList):
@@ -90,8 +90,7 @@ class CoefficientList(QWidget):
         return "interval" if below > px(SMALL_LINE) else COEFFICIENT_KEYS[1 + passed]
 
     def _refresh(self) -> None:
-        wide = self.state.result is not None and self.state.result.coding.width > FEW_COEFFICIENTS
-        if wide or (self.window().isVisible() and not self.isVisible()):
+        if lists_effects(self.state.result) or (self.window().isVisible() and not self.isVisible()):
             return
         state, beside = self.state, None
         truth, without = state.fitted_document.truth, state.without_selection

@@ -17,7 +17,6 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.results.answer_tables import SHARE
 from linreg_gui.present.results.effect_lines import (
-    FEW_COEFFICIENTS,
     FeatureLine,
     LevelLine,
     feature_lines,
@@ -28,7 +27,7 @@ from linreg_gui.present.results.glossary import Explanation
 
 from .effect_rows import ARROW, EffectPainter, EffectRows
 from .painted_list import CHOOSING_KEYS, PaintedList
-from .result_section import ResultSection, all_tables_link
+from .result_section import ResultSection, all_tables_link, lists_effects
 
 # The list takes whatever the sentences and the checks leave, but no less than this many pixels.
 _LEAST_HEIGHT = 218
@@ -83,7 +82,7 @@ class EffectList(ResultSection):
             self._prepare,
             self._draw,
             lambda _: self._draw(None),
-            wanted=lambda: state.result is not None and state.result.coding.width > FEW_COEFFICIENTS,
+            wanted=lambda: lists_effects(state.result),
             slow=True,
             # The overview has then worked out the same effects.
             low_priority=True,

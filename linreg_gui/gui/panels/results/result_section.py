@@ -7,9 +7,16 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import link, tooltip
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
 # A shorter wait than this would show as a flicker.
 _PATIENCE_MILLISECONDS = 300
+
+
+def lists_effects(result: Result | None) -> bool:
+    """A model with many coefficients is listed by its features."""
+    return result is not None and result.coding.width > FEW_COEFFICIENTS
 
 
 def all_tables_link(state: AppState) -> QToolButton:

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import FILLING, STRETCH, column, row
-from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
 from .check_list import CheckList
 from .coefficient_list import CoefficientList
 from .effect_list import EffectList
 from .in_words import InWords
-from .result_section import all_tables_link
+from .result_section import all_tables_link, lists_effects
 
 
 class ResultsPanel(QWidget):
@@ -32,8 +31,7 @@ class ResultsPanel(QWidget):
         self._choose_list()
 
     def _choose_list(self) -> None:
-        result = self._state.result
-        wide = result is not None and result.coding.width > FEW_COEFFICIENTS
+        wide = lists_effects(self._state.result)
         self.coefficients.setHidden(wide)
         self.all_tables.setHidden(wide)
         self.effects.setHidden(not wide)
