@@ -47,7 +47,14 @@ def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
     for name, other in reversed(dict({} if clash else earlier or {}).items()):
         added = spec.formula.without_terms(*other.formula.terms).terms
         removed = other.formula.without_terms(*spec.formula.terms).terms
-        alike = replace(spec, formula=replace(spec.formula, terms=other.formula.terms)) == other
+        # A category brings its reference level with it.
+        shared = set(spec.formula.features) & set(other.formula.features)
+        own, theirs = ({n: level for n, level in s.references if n in shared} for s in (spec, other))
+        formula = replace(spec.formula, terms=other.formula.terms)
+        rest = own == theirs and replace(spec, formula=other.formula, references=other.references) == other
+        alike = rest and formula == other.formula
+        if rest and not (alike or added or removed) and formula.intercept == other.formula.intercept:
+            return f"{name} for {formula.target.label}"
         if alike and other.formula.terms and added and not removed:
             return " + ".join([name, *map(term_text, added)])
         if alike and removed and not added and len(removed) < len(spec.formula.terms):
@@ -65,7 +72,8 @@ def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
         extras.append(f"{percent(spec.split.test_share)} held out")
     if spec.errors.kind is not ErrorKind.CLASSICAL:
         extras.append(f"{spec.errors.kind.replace('newey_west', 'Newey-West')} errors")
-    extras += [f"{name} against {level}" for name, level in spec.references]
+    if earlier is None or any(other.formula == spec.formula for other in earlier.values()):
+        extras += [f"{name} against {level}" for name, level in spec.references]
     return "; ".join([spec.formula.text, *extras])
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.document import Document, Example
-from linreg_gui.model import Condition, Spec, Table, fit_spec
+from linreg_gui.model import Condition, Spec, Table, fit, fit_spec
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.formulas.parser import parse_formula
@@ -86,3 +86,11 @@ def test_a_report_is_written_though_its_models_share_no_rows():
     assert "no rows in common" in repr(
         ReportDraft(document, fit_spec(GROUPS, spec), DEFAULT_VIEW).report(DEFAULT_VIEW)
     )
+
+
+def test_a_log_and_a_ticked_category_are_named_as_steps():
+    data = {"x": [1, 2, 3, 5, 4, 7], "g": list("abbabb"), "y": [2, 3, 5, 4, 8, 9]}
+    plain, logged = fit(data, "y ~ x").spec, fit(data, "log(y) ~ x").spec
+    ticked = fit(data, "y ~ x + g", references=(("g", "b"),)).spec
+    assert [describe(spec, {"A": plain}) for spec in (logged, ticked)] == ["A for ln(y)", "A + g"]
+    assert describe(ticked, {"A": fit(data, "y ~ x + g").spec}) == "y ~ x + g; g against b"

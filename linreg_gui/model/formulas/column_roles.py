@@ -17,6 +17,7 @@ from .restating import echoes
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
 _CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
+_WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -40,8 +41,16 @@ def named_like_id(column: Column) -> bool:
 
 
 def is_code(column: Column) -> bool:
-    """Whether its numbers name groups, as those of zipcode and store_id do, and measure nothing."""
-    named = column.kind is Kind.NUMBER and _CODE_NAME.search(" ".join(words(column)))
+    """Whether its numbers name groups and measure nothing, as those of zipcode and store_id do.
+
+    So do a few answers among which words such as "10+" are common: a slope would lose those rows.
+    """
+    if column.kind is not Kind.NUMBER:
+        return False
+    worded = len(column.unparsed) >= max(5, _WORDED_SHARE * len(column.values))
+    if worded and len({*column.unparsed.values(), *some_values(column).tolist()}) <= _MOST_ANSWERS:
+        return True
+    named = _CODE_NAME.search(" ".join(words(column)))
     return bool(named and repeats(column) and not (column.is_yes_no or is_identifier(column)))
 
 

@@ -56,5 +56,5 @@ def _among_levels(result: Result, name: str) -> Rich:
 
 def held_fixed(result: Result) -> list[Paragraph]:
     features = result.spec.formula.features
-    text = f"Each effect is with the model's other features held fixed. It has {listed(features, 15)}."
+    text = f"Each effect is with the other features held fixed. The features are {listed(features, 15)}."
     return [Paragraph((text,), "small")] if len(features) > 1 else []

@@ -338,3 +338,11 @@ def test_a_feature_that_costs_over_a_third_of_the_rows_is_named_unless_the_targe
     data = {"x": X, "z": gappy, "y": X + E, "both": gappy + E}
     assert checks_of(fit(data, "y ~ x + z"))[Topic.MISSING].verdict == "Many rows lack z"
     assert checks_of(fit(data, "both ~ x + z"))[Topic.MISSING].status is Status.FINE
+
+
+def test_ticking_answers_with_open_ends_loses_no_rows(tmp_path):
+    answers = ["<5", *"5678" * 3, "10+"]
+    (tmp_path / "a.csv").write_text("sleep,y\n" + "".join(f"{answers[i % 14]},{E[i]}\n" for i in range(N)))
+    table = read_spreadsheet(tmp_path / "a.csv")[0]
+    document = Document(table, Example("made up"), fit(table, "y ~ 1").spec).with_feature("sleep")
+    assert fit_spec(table, document.spec).n_used == N

@@ -23,7 +23,7 @@ from .picture import Picture, PicturePage
 
 # With more features than this, their panels would be too small to read.
 _MOST_PANELS = 3
-_FEWEST_BARS, _BARS_SHARE = 8, 0.42
+_FEWEST_BARS, _BARS_SHARE = 6, 0.42
 # In pixels.
 _BAR_HEIGHT, _AXIS_HEIGHT = 27, 40
 
