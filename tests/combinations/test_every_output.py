@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QLabel
 from linreg_gui.cli import main
 from linreg_gui.files.project import read_project
 from linreg_gui.model import fit_spec
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 from linreg_gui.present.report.blocks import Picture
 from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.report.web import report_html

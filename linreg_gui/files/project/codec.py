@@ -18,12 +18,12 @@ from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from linreg_gui.model.fitting.solver import LARGEST
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import OPERATORS, POWER
 from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
 from linreg_gui.model.formulas.spec import Exclusion
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .consistency import inconsistency

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.widgets.basic import Picker, row
 from linreg_gui.gui.widgets.number_controls import NumberBox
-from linreg_gui.model.fitting.solver import LARGEST
 from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.model.table import DAYS, SECONDS_A_DAY, Kind
 from linreg_gui.present.predicting.what_if import is_whole, step_of
 

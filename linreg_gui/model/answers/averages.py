@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import moments
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.cross_products import moments
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns

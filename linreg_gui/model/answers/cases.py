@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from linreg_gui.model.fitting.coding import CodedTerm
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.coding import CodedTerm
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.predicting.typical_rows import typical_table

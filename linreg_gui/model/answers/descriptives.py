@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import moments
+from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.numerics.medians import median

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from linreg_gui.model.fitting.coding import CodedTerm
+from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.predicting.typical_rows import Feature, describe_inputs

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from linreg_gui.model.fitting.coding import CodedTerm
+from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature

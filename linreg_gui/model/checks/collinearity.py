@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.answers.cases import row_shares
-from linreg_gui.model.fitting.cross_products import moments
+from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import centred_columns

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import mapped_blocks
+from linreg_gui.model.design.cross_products import mapped_blocks
 
 from .diagnostics import Diagnostics
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.design.cross_products import combined, mapped_blocks
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
-from linreg_gui.model.fitting.cross_products import combined, mapped_blocks
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_critical

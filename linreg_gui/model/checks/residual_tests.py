@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.coding import plan_coding
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.coding import plan_coding
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.solver import solve
 from linreg_gui.model.numerics import normality
 from linreg_gui.model.numerics.distributions import chi2_tail, f_tail
 from linreg_gui.model.progress import unwatched
+from linreg_gui.model.solving.solver import solve
 
 # A column adds nothing when the model leaves less than this share of its sum of squares.
 ADDS_NOTHING = 1e-14

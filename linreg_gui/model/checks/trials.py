@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.comparing.crossval import CrossValidation, Folds
-from linreg_gui.model.fitting.coding import CodedTerm
+from linreg_gui.model.design.coding import CodedTerm
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
-from linreg_gui.model.fitting.design import evaluate
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import group_codes

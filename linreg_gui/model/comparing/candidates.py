@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import evaluate, middling
+from linreg_gui.model.design.matrix import evaluate, middling
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.solver import LARGEST
 from linreg_gui.model.formulas.column_roles import as_feature, explainers, is_code, repeats, some_values
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.distributions import chi2_tail
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.model.subsample import ENOUGH_ROWS
 from linreg_gui.model.table import Column, Kind
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined, mapped_blocks
-from linreg_gui.model.fitting.design import Design, evaluate
+from linreg_gui.model.design.cross_products import combined, mapped_blocks
+from linreg_gui.model.design.matrix import Design, evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, check_seed
 from linreg_gui.model.predicting.back_transform import Units

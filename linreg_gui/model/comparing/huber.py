@@ -8,13 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined, mapped_blocks, moments
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.cross_products import combined, mapped_blocks, moments
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.solver import solve
 from linreg_gui.model.numerics.medians import median
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Table
 
 # Residuals beyond this many scales lose weight. It keeps 95% of least squares' efficiency on normal errors.

@@ -13,7 +13,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import cross_products
+from linreg_gui.model.design.cross_products import cross_products
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.lasso_path import lasso_knots

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.fit import fit_spec, refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import Formula

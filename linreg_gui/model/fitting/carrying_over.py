@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Errors, Spec
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import as_ticked
 
-from .coding import is_category
 from .event import is_two_valued, too_small_for_logistic
 
 

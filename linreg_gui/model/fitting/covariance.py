@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from linreg_gui.model.design.cross_products import combined, group_sums
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.numerics.distributions import t_critical
+from linreg_gui.model.solving.solution import Absorbed
 
-from .cross_products import combined, group_sums
 from .dependence import Clusters, Dependence, Independent, Neighbours
-from .solution import Absorbed
 from .solved import SolvedFit
 
 # Above this a row decides its own fitted value, and what divides by 1 - leverage is undefined.

@@ -10,12 +10,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.cross_products import (
+    add_group_products,
+    group_sums,
+    has_wide_term,
+    mapped_blocks,
+)
 from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 
-from .cross_products import add_group_products, group_sums, has_wide_term, mapped_blocks
 from .solved import SolvedFit
 
 # The most numbers held for sums by cluster, and for Newey-West's windows.

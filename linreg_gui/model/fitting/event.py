@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.design.coding import is_category
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import listed
-
-from .coding import is_category
-from .design import evaluate
 
 # With fewer rows, two distinct numbers are as likely to be a measurement.
 _FEWEST_TWO_VALUED = 8

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.coding import is_category
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
+from linreg_gui.model.solving.reweighting import Reweighting, log_losses, reweight
+from linreg_gui.model.solving.solution import Solution
+from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Table
-
-from .coding import is_category
-from .design import Design
-from .reweighting import Reweighting, log_losses, reweight
-from .solution import Solution
-from .solver import solve
 
 
 class Link:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from linreg_gui.model.design.coding import check_feature, plan_coding
+from linreg_gui.model.design.matrix import Design, evaluate
 from linreg_gui.model.formulas.column_roles import explainers
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula
@@ -16,16 +18,14 @@ from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.solving.reweighting import Diverged
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
-from .coding import check_feature, plan_coding
-from .design import Design, evaluate
 from .event import find_event, has_event
 from .family import family_of
 from .result import Result
-from .reweighting import Diverged
 from .row_selection import RowSelection, choose_rows, row_weights, settled
 from .separation import is_complete, without_pure_levels, without_separated
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.coding import Coding
 from linreg_gui.model.numerics.distributions import f_tail, t_p_values
 
-from .coding import Coding
 from .covariance import Covariance, Directions
 from .family import Family
 from .solved import SolvedFit

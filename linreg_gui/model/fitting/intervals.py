@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.cross_products import mapped_blocks
+from linreg_gui.model.design.matrix import Design
+
 from .covariance import Covariance, Directions
-from .cross_products import mapped_blocks
-from .design import Design
 from .solved import SolvedFit
 
 

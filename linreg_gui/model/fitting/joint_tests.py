@@ -12,11 +12,11 @@ from linreg_gui.model.formulas.formula import Term
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.solving.solution import Solution
 
 from .fit import refit
 from .inference import ROUNDING, wald_f
 from .result import Result
-from .solution import Solution
 
 # A smaller part than this in the relation that makes a column redundant is rounding.
 _NEGLIGIBLE = 1e-8

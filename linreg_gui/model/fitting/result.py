@@ -9,16 +9,16 @@ from functools import cached_property
 
 import numpy as np
 
+from linreg_gui.model.design.coding import plan_coding
+from linreg_gui.model.design.cross_products import moments
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.table import Column, Table
 
-from .coding import plan_coding
 from .covariance import Covariance, Directions, coefficient_directions, estimate_covariance, unit_covariance
-from .cross_products import moments
-from .design import Design
 from .fit_notices import fit_notices
 from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise, wald_f
 from .intervals import Prediction, predict

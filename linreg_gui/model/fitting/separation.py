@@ -9,18 +9,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.design.coding import is_category
+from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.formulas.formula import Term, term_label
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.solving.reweighting import Diverged
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import listed
 
-from .coding import is_category
-from .cross_products import combined
-from .design import Design
 from .event import Event
-from .reweighting import Diverged
 from .row_selection import RowSelection
 
 _NAMED_LEVELS = 4

@@ -8,19 +8,19 @@ from functools import cached_property
 
 import numpy as np
 
+from linreg_gui.model.design.coding import Coding
+from linreg_gui.model.design.cross_products import cross_products, mapped_blocks, moments
+from linreg_gui.model.design.matrix import Design, evaluate
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec, WeightKind
 from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.solving.reweighting import Reweighting
+from linreg_gui.model.solving.solution import Solution
 from linreg_gui.model.table import Column, Table
 
-from .coding import Coding
-from .cross_products import cross_products, mapped_blocks, moments
-from .design import Design, evaluate
 from .event import Event
 from .family import LINEAR, Family, Link
-from .reweighting import Reweighting
 from .row_selection import RowSelection
-from .solution import Solution
 
 # Cross-products lose the square of this in accuracy.
 _SAFE_CONDITION = 100

@@ -7,9 +7,9 @@ import math
 import numpy as np
 
 from linreg_gui.model.progress import unwatched
+from linreg_gui.model.solving.solver import solve
 
 from .solved import SolvedFit
-from .solver import solve
 
 
 def centred_columns(fit: SolvedFit) -> np.ndarray:

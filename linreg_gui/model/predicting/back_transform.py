@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import SQRT, Inverse

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import mapped_blocks
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.cross_products import mapped_blocks
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_critical, t_p_values
 from linreg_gui.model.progress import Progress, unwatched

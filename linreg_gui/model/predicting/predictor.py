@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import MISSING, UNSEEN, Design
+from linreg_gui.model.design.matrix import MISSING, UNSEEN, Design
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.row_filter import passes

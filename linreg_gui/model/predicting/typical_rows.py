@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import level_codes
+from linreg_gui.model.design.matrix import level_codes
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.table import Column, Table
 

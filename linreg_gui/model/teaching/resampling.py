@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import Design, evaluate
+from linreg_gui.model.design.matrix import Design, evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.progress import Progress, unwatched

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from linreg_gui.document import Document
 from linreg_gui.model.checks.serial import Season
-from linreg_gui.model.fitting.coding import is_category
+from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.expression import Expr

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.fitting.cross_products import combined
-from linreg_gui.model.fitting.design import Design
+from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.inverse import solve_for
 from linreg_gui.model.predicting.predictor import Predictor

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from linreg_gui.document import Document
-from linreg_gui.model.fitting.coding import INTERCEPT
+from linreg_gui.model.design.coding import INTERCEPT
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import in_other_units

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from linreg_gui.model.answers.features import once_a_fit
-from linreg_gui.model.fitting.coding import CodedTerm, Coefficient
+from linreg_gui.model.design.coding import CodedTerm, Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import ADD, NEGATE, SUBTRACT

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from linreg_gui.model.fitting.coding import Coefficient
+from linreg_gui.model.design.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
 from linreg_gui.model.formulas.spec import ErrorKind

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast, forecast
 from linreg_gui.model.predicting.future_rows import dated_plans

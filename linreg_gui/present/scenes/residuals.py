@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_curves import added_variable, cooks_contour, quantile_plot, trend
-from linreg_gui.model.fitting.design import evaluate, level_codes
+from linreg_gui.model.design.matrix import evaluate, level_codes
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns

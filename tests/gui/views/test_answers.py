@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextLayout
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 from linreg_gui.present.results.effect_lines import FeatureLine
 from tests.gui.user import has_colour, spot
 

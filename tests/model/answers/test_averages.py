@@ -18,7 +18,7 @@ from linreg_gui.model.answers.curves import adjusted_points
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import level_means, pairwise_differences
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 
 RANDOM = np.random.default_rng(3)
 N = 120

@@ -13,7 +13,7 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.comparing.huber import fit_huber
 from linreg_gui.model.comparing.penalised import Penalty, penalty_path
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 from linreg_gui.present.comparison import comparison_notes, comparison_table, measures
 
 N = 600

@@ -7,7 +7,7 @@ import pytest
 
 from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 
 N, STORES = 900, 30
 ERRORS = [

@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Split, Table, fit
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column

@@ -8,7 +8,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.fitting import coding
+from linreg_gui.model.design import coding
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.present.results.all_tables import TABLES
 

@@ -15,7 +15,7 @@ from itertools import groupby
 import numpy as np
 
 from linreg_gui.document import Source
-from linreg_gui.model.fitting.coding import Coefficient
+from linreg_gui.model.design.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import Inverse

@@ -14,7 +14,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.styling import font, icon, metrics
-from linreg_gui.model.fitting.design import evaluate
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
 from linreg_gui.model.formulas.column_roles import correlation, is_code, is_identifier

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.menus import add_choice
-from linreg_gui.model.fitting.coding import is_category
+from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.forms import (
     Form,
     form_of,

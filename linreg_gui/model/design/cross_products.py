@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.model.progress import Progress, unwatched
 
 from .coding import CodedTerm
-from .design import Design
+from .matrix import Design
 
 # A group that touches more than this share of the columns is quicker written out in full.
 _CROWDED = 1 / 24

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.coding import CodedTerm
+from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.numerics import double_double as dd
-
-from .coding import CodedTerm
-from .cross_products import combined
-from .design import Design
 
 REFINING_ROWS = 2_048
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
 
-from .design import Design
 from .solution import Solution
 from .solver import solve
 

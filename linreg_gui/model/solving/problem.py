@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.design.cross_products import cross_products, group_sums
+from linreg_gui.model.design.matrix import Design, middling
 from linreg_gui.model.progress import Progress
 
-from .cross_products import cross_products, group_sums
-from .design import Design, middling
 from .solution import Absorbed, Solution
 
 # Relative errors worth more work. A small problem is cheap to refine, so it is held to a higher standard.

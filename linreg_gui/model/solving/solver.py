@@ -10,11 +10,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
-from .design import Design
 from .problem import Problem, WithinLevels
 from .solution import REFINING_ROWS, Solution
 

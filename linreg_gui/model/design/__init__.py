@@ -1,0 +1,1 @@
+"""The design matrix: how terms become columns, and passes over its rows."""
