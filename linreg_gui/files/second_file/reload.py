@@ -29,7 +29,8 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     """The document on `source` read afresh, and a sentence on what could not be kept, if anything."""
     table, source = read_source(source, source.options, progress)
     assert isinstance(old.source, FileSource)
-    same_sheet = source.used.sheet == old.source.used.sheet
+    # A turned table is as good as another sheet: its row numbers mean other rows.
+    same_sheet = (source.used.sheet, source.options.turn) == (old.source.used.sheet, old.source.options.turn)
     table = in_old_spelling(table, old) if same_sheet else table
     was = old.unshaped
     places = np.full(was.n_rows, -1)

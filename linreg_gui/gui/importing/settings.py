@@ -169,7 +169,7 @@ class ImportSettings(QDialog):
             self._ask(str(table), table.choices if isinstance(table, Ambiguity) else ())
             return
         kept = {table.sheet_row(i) for i in range(min(table.n_rows, numbers.stop))}
-        names_row = source.used.header_row
+        kept, names_row = set(numbers) if source.options.turn else kept, source.used.header_row
         self.written.show_rows(numbers, preview.written, (), names_row, set(numbers) - kept - {names_row})
         self.result_view.show_rows([ShownColumn(column) for column in table.columns], Rows(table))
         counts = ((table.n_rows, "row"), (len(table.columns), "column"), (len(source.notes), "import note"))

@@ -64,3 +64,10 @@ def test_names_that_changed_only_in_case_keep_the_model_and_the_edits(reloaded):
 
 def test_a_lost_filter_is_told(reloaded):
     assert "no longer has z" in reloaded(ROWS, "who,x,y,other")[1]
+
+
+def test_an_exclusion_does_not_land_on_another_row_of_a_turned_table(tmp_path):
+    (tmp_path / "a.csv").write_text("Land,2020,2021,2022\na,1.5,2,7\nb,3,4,9.25\nc,8,1,4\nd,2,6,3\n")
+    old = Document.opened(*read_spreadsheet(tmp_path / "a.csv")).excluding(np.arange(4) == 1)
+    new, _ = reread(old, replace(old.source, options=replace(old.source.options, turn="periods")))
+    assert (new.table.n_rows, new.spec.exclusions) == (12, ())

@@ -74,7 +74,7 @@ def test_progress_rises_and_can_cancel(tmp_path):
 def test_a_late_accent_is_found_and_the_encoding_can_be_chosen(read):
     assert read(ROWS + b"a,1,2\n" * 60_000 + "é,1,2\n".encode("cp1252"))[0]["g"].levels == ("a", "b", "é")
     assert read("г,y\nда,1\nнет,2\n".encode("cp1251"), encoding="cp1251")[0]["г"].levels == ("да", "нет")
-    with pytest.raises(Refusal, match="Line 8 is not Unicode"):
+    with pytest.raises(Refusal, match="Line 8 is not UTF-8"):
         read(ROWS + b"\xe9,1,2\n", encoding="utf-8")
     with pytest.raises(Refusal, match="no text encoding called zip"):
         read(ROWS, encoding="zip")

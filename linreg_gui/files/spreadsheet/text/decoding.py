@@ -90,7 +90,8 @@ def _previews(words: bytes, encodings: Sequence[str]) -> tuple[Choice, ...]:
         script, _, kind = ENCODINGS[encoding].partition(" (")
         with suppress(UnicodeError):
             label = f"{words.decode(encoding)[:8].strip()} ({kind[:-1] if script == 'Western' else script})"
-            choices.append(Choice(label, "encoding", encoding))
+            # No real text uses the private part of Unicode.
+            choices += [] if re.search("[\ue000-\uf8ff]", label) else [Choice(label, "encoding", encoding)]
     return tuple(choices)
 
 
