@@ -6,7 +6,7 @@ from typing import Any
 
 from linreg_gui.model.answers.features import feature_named
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.results.answer_tables import differences_table, means_table
+from linreg_gui.present.results.answer_tables import level_tables
 from linreg_gui.present.results.effects import feature_sentences
 from linreg_gui.present.results.group_effects import group_effects, groups_table, verdict
 
@@ -15,9 +15,7 @@ def with_answers(
     output: str | dict[str, Any], result: Result, focus: str | None, by: str | None
 ) -> str | dict[str, Any]:
     """`output` is the fit as text, or as the entries of its JSON."""
-    tables = []
-    if focus is not None and (feature := feature_named(result, focus)).levels:
-        tables += [means_table(result, feature), differences_table(result, feature)]
+    tables = [] if focus is None else level_tables(result, feature_named(result, focus))
     words = [sentence.text for sentence in feature_sentences(result, focus)] if focus else []
     if by is not None:
         tables.append(groups_table(groups := group_effects(result, by, focus)))

@@ -11,7 +11,7 @@ from linreg_gui.model.table import Table
 from linreg_gui.present.predicting.forecast import forecast_cases
 from linreg_gui.present.predicting.new_cases import predict_cases
 from linreg_gui.present.results.all_tables import TABLES
-from linreg_gui.present.results.answer_tables import differences_table, means_table
+from linreg_gui.present.results.answer_tables import level_tables
 from linreg_gui.present.results.tables import TextTable
 from linreg_gui.present.scenes.forecast import asks_for_forecast
 from linreg_gui.view_settings import ViewSettings
@@ -21,12 +21,7 @@ _TABLES = ("fit", "importance", "anova2", "descriptives", "coefficients")
 
 
 def result_tables(result: Result, focus: str | None) -> list[TextTable]:
-    feature, found = features_of(result).get(focus or ""), Diagnostics(result)
-    answers = (
-        [means_table(result, feature), differences_table(result, feature)]
-        if feature and feature.levels
-        else []
-    )
+    answers, found = level_tables(result, features_of(result).get(focus or "")), Diagnostics(result)
     return [*answers, *(TABLES[key](found) for key in _TABLES if TABLES[key].applies(result))]
 
 

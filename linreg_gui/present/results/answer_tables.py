@@ -131,3 +131,12 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
         data={"differences": data},
         explain=lambda _: _DIFFERENCE,
     )
+
+
+def level_tables(result: Result, feature: Feature | None) -> list[ResultTable]:
+    """Its means and their differences, if it has levels."""
+    return (
+        [means_table(result, feature), differences_table(result, feature)]
+        if feature and feature.levels
+        else []
+    )
