@@ -11,8 +11,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
-from linreg_gui.present.results.tables import errors_name, rows_used
+from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.text_table import errors_name, rows_used
 from linreg_gui.source import FileSource, ImportNote
 
 from . import modelling

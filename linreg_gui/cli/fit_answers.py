@@ -6,9 +6,9 @@ from typing import Any
 
 from linreg_gui.model.answers.features import feature_named
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.results.answer_tables import level_tables
 from linreg_gui.present.results.effects import feature_sentences
-from linreg_gui.present.results.group_effects import group_effects, groups_table, verdict
+from linreg_gui.present.tables.answer_tables import level_tables
+from linreg_gui.present.tables.group_effects import group_effects, groups_table, verdict
 
 
 def with_answers(

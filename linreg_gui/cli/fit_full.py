@@ -10,9 +10,9 @@ import polars as pl
 from linreg_gui.document import Document
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import effect_sentences
-from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.tables.all_tables import TABLES
+from linreg_gui.present.tables.fit_tables import ResultTable
 
 from .fit_checks import checks_data, checks_text
 from .json_text import json_text

@@ -18,7 +18,7 @@ from linreg_gui.view_settings import ViewSettings
 
 from .formatting.numbers import equals_p, fixed, number, percent, share
 from .results.effects import effect_size
-from .results.tables import TextTable, errors_name
+from .tables.text_table import TextTable, errors_name
 
 CURRENT = "Current"
 MOST_FOLDS = 20

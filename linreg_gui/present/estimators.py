@@ -12,8 +12,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.wording import counted
 
 from .formatting.numbers import UNDEFINED, number, percent
-from .results.fit_tables import listed_coefficients
-from .results.tables import TextTable
+from .tables.fit_tables import listed_coefficients
+from .tables.text_table import TextTable
 
 
 def estimator_table(result: Result, name: str, estimate: np.ndarray) -> TextTable:

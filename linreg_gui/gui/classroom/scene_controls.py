@@ -33,7 +33,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.checks.checks import run_checks
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.present.teaching.output import course_table
 
 from .activities import Activity

@@ -10,7 +10,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, PAD, SMALL
 from linreg_gui.gui.widgets.basic import shortened
 from linreg_gui.gui.widgets.styling import font, metrics
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 _LONGEST_CELL = 36
 

@@ -19,10 +19,10 @@ from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted
-from linreg_gui.present.results.answer_tables import importance_table
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.answer_tables import importance_table
+from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
 
 from .exporter import Exporter
 from .offscreen_pages import shown_canvas

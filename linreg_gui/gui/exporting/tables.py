@@ -20,8 +20,8 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind
 from linreg_gui.present.formatting.numbers import MINUS, fixed
 from linreg_gui.present.report.blocks import RULE, WASH
-from linreg_gui.present.results.tables import TextTable
 from linreg_gui.present.scenes.data_table import ShownColumn
+from linreg_gui.present.tables.text_table import TextTable
 
 MOST_CELLS = 200_000
 # Cells that only a view can supply are read on the GUI thread.

@@ -19,7 +19,7 @@ from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import number, share
 from linreg_gui.present.results.equation import equation, equation_terms, joined
 from linreg_gui.present.results.misses import median_miss
-from linreg_gui.present.results.tables import rows_used
+from linreg_gui.present.tables.text_table import rows_used
 
 _MOST_TERMS, _MOST_IN_TOOLTIP = 16, 60
 # A category with more coefficients than this stands as its name.

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, GAP, PAD
 from linreg_gui.gui.widgets.styling import metrics
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 from .basic import tooltip
 from .styling import font, translucent

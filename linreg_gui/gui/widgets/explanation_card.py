@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
-from linreg_gui.present.results.explanations import explain_statistic
-from linreg_gui.present.results.glossary import Explanation
+from linreg_gui.present.tables.explanations import explain_statistic
+from linreg_gui.present.tables.glossary import Explanation
 
 # The explanations for a place in the widget, or for its current item if given None, and the area they cover.
 Finder = Callable[[QPoint | None], tuple[Sequence[Explanation], QRect]]

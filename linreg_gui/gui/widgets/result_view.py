@@ -8,8 +8,8 @@ from dataclasses import replace
 from PySide6.QtCore import QPoint, QRect
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.present.results.fit_tables import ResultTable
-from linreg_gui.present.results.glossary import Explanation
+from linreg_gui.present.tables.fit_tables import ResultTable
+from linreg_gui.present.tables.glossary import Explanation
 
 from .cell_table import CellTable
 from .explanation_card import Explainer

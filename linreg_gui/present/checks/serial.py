@@ -15,7 +15,7 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import fixed, percent
-from linreg_gui.present.results.tables import errors_name
+from linreg_gui.present.tables.text_table import errors_name
 
 from .check import Check, Remedy, Status, Topic, not_judged
 from .groups import overturning

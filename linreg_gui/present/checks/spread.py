@@ -7,7 +7,7 @@ from dataclasses import replace
 from linreg_gui.model.checks.spread import uneven_spread
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.present.formatting.numbers import number
-from linreg_gui.present.results.tables import errors_name
+from linreg_gui.present.tables.text_table import errors_name
 
 from .check import Check, Status, Topic, not_judged, place
 from .remedies import robust_errors

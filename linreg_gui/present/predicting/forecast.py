@@ -11,8 +11,8 @@ from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import fixed, percent
 from linreg_gui.present.formatting.quantities import estimated_date
-from linreg_gui.present.results.fit_tables import ResultTable
-from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
+from linreg_gui.present.tables.fit_tables import ResultTable
+from linreg_gui.present.tables.glossary import NO_EXCEL, Explanation
 
 from .new_cases import PredictedCases, summary_of
 from .predictions import prediction_columns, typical_note

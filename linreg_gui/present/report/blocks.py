@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import ViewSettings
 
 INK, MUTED, ACCENT, RULE, WASH = "#1b2230", "#5d6778", "#1f66d0", "#d8dce3", "#f1f4f9"

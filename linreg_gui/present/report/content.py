@@ -13,8 +13,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.comparison import named_specs
-from linreg_gui.present.results.all_tables import TABLES
-from linreg_gui.present.results.tables import rows_used
+from linreg_gui.present.tables.all_tables import TABLES
+from linreg_gui.present.tables.text_table import rows_used
 from linreg_gui.view_settings import ViewSettings
 
 from . import sections

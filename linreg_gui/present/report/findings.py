@@ -6,10 +6,10 @@ from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.wording import listed
-from linreg_gui.present.results.answer_tables import target_value
 from linreg_gui.present.results.effects import BY_CHANCE, feature_sentences, levels_ranked
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.natural_changes import extremes, natural_changes
+from linreg_gui.present.tables.answer_tables import target_value
 
 from .blocks import Paragraph, Rich
 

@@ -13,13 +13,13 @@ from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import fixed, number, share
-from linreg_gui.present.results.answer_tables import target_value
 from linreg_gui.present.results.feature_effects import feature_effects
-from linreg_gui.present.results.group_effects import verdict
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.fit import is_split
 from linreg_gui.present.scenes.forecast import asks_for_forecast
 from linreg_gui.present.scenes.intervals import FEW_LEVELS
+from linreg_gui.present.tables.answer_tables import target_value
+from linreg_gui.present.tables.group_effects import verdict
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
 from .findings import by_importance, finding, held_fixed, subject

@@ -14,8 +14,8 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.checks.check import Check
 from linreg_gui.present.checks.checks import run_checks, unused_columns_needed
-from linreg_gui.present.results.group_effects import GroupEffects, group_effects
 from linreg_gui.present.scenes.forecast import ForecastScene, forecast_scene
+from linreg_gui.present.tables.group_effects import GroupEffects, group_effects
 from linreg_gui.view_settings import ViewSettings
 
 

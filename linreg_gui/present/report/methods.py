@@ -16,7 +16,7 @@ from linreg_gui.model.teaching.generator import FLAWS, Generator
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
-from linreg_gui.present.results.tables import TextTable, errors_name
+from linreg_gui.present.tables.text_table import TextTable, errors_name
 
 from .blocks import Block, Bullets, Heading, Paragraph, shortened
 

@@ -27,12 +27,12 @@ from linreg_gui.present.predicting.new_cases import predict_cases
 from linreg_gui.present.predicting.scale import Scale, cell_text
 from linreg_gui.present.predicting.what_if import WhatIf
 from linreg_gui.present.predicting.why import waterfall
-from linreg_gui.present.results.all_tables import TABLES
-from linreg_gui.present.results.answer_tables import differences_table, means_table
 from linreg_gui.present.results.equation import equation, equation_terms
-from linreg_gui.present.results.fit_tables import coefficient_table, fit_table
-from linreg_gui.present.results.group_effects import groups_table, verdict
-from linreg_gui.present.results.tables import TextTable, errors_name
+from linreg_gui.present.tables.all_tables import TABLES
+from linreg_gui.present.tables.answer_tables import differences_table, means_table
+from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.group_effects import groups_table, verdict
+from linreg_gui.present.tables.text_table import TextTable, errors_name
 from linreg_gui.view_settings import ViewSettings
 
 from .blocks import Block, Bullets, Heading, Paragraph, Plot, shortened

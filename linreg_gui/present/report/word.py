@@ -15,7 +15,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Emu, Mm, Pt, RGBColor
 
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 from .blocks import (
     ACCENT,

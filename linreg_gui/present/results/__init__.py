@@ -1,1 +1,1 @@
-"""A fit as an equation, tables and sentences."""
+"""A fit as an equation and sentences."""

@@ -20,7 +20,7 @@ from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name
 from linreg_gui.present.predicting.predictions import flag_message
 from linreg_gui.present.predicting.scale import Scale
-from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import ViewSettings
 
 from .cloud import Cloud, point_styles

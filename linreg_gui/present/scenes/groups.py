@@ -13,10 +13,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.direction import in_place
-from linreg_gui.present.results.answer_tables import has_own_order
 from linreg_gui.present.results.effects import signed_size
-from linreg_gui.present.results.fit_tables import ResultTable
-from linreg_gui.present.results.group_effects import (
+from linreg_gui.present.tables.answer_tables import has_own_order
+from linreg_gui.present.tables.fit_tables import ResultTable
+from linreg_gui.present.tables.group_effects import (
     GroupEffect,
     GroupEffects,
     group_effects,

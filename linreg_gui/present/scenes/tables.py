@@ -11,10 +11,10 @@ from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.comparison import named_specs
 from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
-from linreg_gui.present.results.all_tables import TABLES, Listed
-from linreg_gui.present.results.answer_tables import means_table
-from linreg_gui.present.results.fit_tables import ResultTable, coefficient_table
-from linreg_gui.present.results.glossary import NO_EXCEL, Explanation
+from linreg_gui.present.tables.all_tables import TABLES, Listed
+from linreg_gui.present.tables.answer_tables import means_table
+from linreg_gui.present.tables.fit_tables import ResultTable, coefficient_table
+from linreg_gui.present.tables.glossary import NO_EXCEL, Explanation
 
 _CHANGE = Explanation(
     "R² change",

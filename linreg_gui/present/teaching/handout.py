@@ -11,7 +11,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
 from linreg_gui.present.report.blocks import Block, Bullets, Paragraph
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import ViewSettings
 
 from .output import course_table

@@ -11,7 +11,7 @@ from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent
 from linreg_gui.present.results.equation import coefficient_text
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 _MOST_TERMS = 6
 

@@ -12,7 +12,7 @@ from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.formatting.numbers import MINUS, equals_p, fixed, number, percent
 from linreg_gui.present.results.equation import coefficient_text
-from linreg_gui.present.results.tables import errors_name
+from linreg_gui.present.tables.text_table import errors_name
 
 SIDES = {Alternative.TWO_SIDED: "different from", Alternative.GREATER: "above", Alternative.LESS: "below"}
 _BINS = 36

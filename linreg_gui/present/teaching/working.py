@@ -13,7 +13,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import MINUS, number
 from linreg_gui.present.results.equation import coefficient_digits, coefficient_text
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 _MOST_ROWS, _MOST_COEFFICIENTS = 10, 5
 _ANSWER_DIGITS, _MOST_DIGITS = 4, 16

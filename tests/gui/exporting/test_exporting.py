@@ -18,7 +18,7 @@ from linreg_gui.gui.exporting.tables import grid_of, spelt
 from linreg_gui.gui.runtime import regional
 from linreg_gui.gui.state.look import DARK, LIGHT
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 ODD = ("=1+1", "<img src=x>", "R&D", 'a"b')

@@ -14,7 +14,7 @@ from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
 from linreg_gui.gui.exporting.report_pdf import report_pdf
 from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
-from linreg_gui.present.results.tables import TextTable
+from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import DEFAULT_VIEW
 
 rng = np.random.default_rng(0)

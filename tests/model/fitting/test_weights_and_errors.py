@@ -19,8 +19,8 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.comparing.huber import fit_huber
 from linreg_gui.present.results.changes import data_changes
-from linreg_gui.present.results.explanations import explain_statistic
 from linreg_gui.present.results.misses import median_miss
+from linreg_gui.present.tables.explanations import explain_statistic
 
 N = 240
 

@@ -7,10 +7,10 @@ import statsmodels.api as sm
 from linreg_gui.model import Column, ErrorKind, Errors, Kind, Split, Table, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.present.formatting.quantities import quantity
-from linreg_gui.present.results import explanations
-from linreg_gui.present.results.all_tables import TABLES
 from linreg_gui.present.results.effects import MOST_A_FEATURE, effect_sentences
 from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.tables import explanations
+from linreg_gui.present.tables.all_tables import TABLES
 
 X = np.arange(1.0, 41)
 G = np.array(["a", "b"] * 20)

@@ -11,8 +11,8 @@ from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import column
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.results.explanations import COEFFICIENT_KEYS, explain_coefficient
-from linreg_gui.present.results.glossary import Explanation
+from linreg_gui.present.tables.explanations import COEFFICIENT_KEYS, explain_coefficient
+from linreg_gui.present.tables.glossary import Explanation
 
 from .coefficient_rows import Line, Lines, RowPainter, Titles, lines_of
 from .painted_list import CHOOSING_KEYS, LINE, SMALL_LINE, PaintedList

@@ -15,15 +15,15 @@ from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, row
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
-from linreg_gui.present.results.answer_tables import SHARE
 from linreg_gui.present.results.effect_lines import (
     FeatureLine,
     LevelLine,
     feature_lines,
     level_lines,
 )
-from linreg_gui.present.results.explanations import explain_coefficient
-from linreg_gui.present.results.glossary import Explanation
+from linreg_gui.present.tables.answer_tables import SHARE
+from linreg_gui.present.tables.explanations import explain_coefficient
+from linreg_gui.present.tables.glossary import Explanation
 
 from .effect_rows import ARROW, EffectPainter, EffectRows
 from .painted_list import CHOOSING_KEYS, PaintedList

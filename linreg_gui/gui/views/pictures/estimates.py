@@ -13,12 +13,12 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.results.answer_tables import differences_table
-from linreg_gui.present.results.fit_tables import ResultTable
 from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.fit import is_split
 from linreg_gui.present.scenes.groups import GroupLines, GroupsScene, groups_scene
 from linreg_gui.present.scenes.intervals import FEW_LEVELS, Intervals, MeansScene, means_scene
+from linreg_gui.present.tables.answer_tables import differences_table
+from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import ViewSettings
 
 from .picture import Picture, PicturePage

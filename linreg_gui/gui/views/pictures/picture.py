@@ -17,7 +17,7 @@ from linreg_gui.gui.widgets.basic import column, holder, row
 from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
-from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import ViewSettings
 
 _ROWS_UNDER_A_PLOT = 5

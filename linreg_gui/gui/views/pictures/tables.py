@@ -13,7 +13,7 @@ from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
-from linreg_gui.present.results.fit_tables import ResultTable
+from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import DEFAULT_VIEW
 
 from .picture import Picture, PicturePage

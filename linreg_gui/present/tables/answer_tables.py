@@ -14,12 +14,12 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.wording import figure, values_of
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
 from linreg_gui.present.formatting.quantities import quantity
+from linreg_gui.present.results.effects import signed_size
+from linreg_gui.present.results.feature_effects import feature_effects
 
-from .effects import signed_size
-from .feature_effects import feature_effects
 from .fit_tables import ResultTable
 from .glossary import NO_EXCEL, Explanation
-from .tables import LazyRows
+from .text_table import LazyRows
 
 SHARE = Explanation(
     "Share explained",

@@ -12,11 +12,11 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent, share
+from linreg_gui.present.results.equation import coefficient_text
 
-from .equation import coefficient_text
 from .explanations import explain_coefficient, explain_statistic
 from .glossary import Explanation
-from .tables import TextTable
+from .text_table import TextTable
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.design import coding
 from linreg_gui.model.formulas.spec import WeightKind
-from linreg_gui.present.results.all_tables import TABLES
+from linreg_gui.present.tables.all_tables import TABLES
 
 RANDOM = np.random.default_rng(2)
 DATA = pd.DataFrame(

@@ -14,12 +14,12 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import UNDEFINED, equals_p, fixed, p_value, share
+from linreg_gui.present.results.effects import signed_size
+from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.results.natural_changes import MANY_LEVELS, Change, measure, natural_changes, stacked
 
-from .effects import signed_size
-from .feature_effects import feature_effects
 from .fit_tables import ResultTable, coefficient_table, fit_table
 from .glossary import NO_EXCEL, Explanation
-from .natural_changes import MANY_LEVELS, Change, measure, natural_changes, stacked
 
 _FEW_FEATURES, _MOST_FEATURES = 3, 12
 _MOST_ROWS_REFITTED = 200_000

@@ -24,7 +24,7 @@ from linreg_gui.present.formatting.quantities import difference
 
 from .glossary import GLOSSARY, NO_EXCEL, WEIGHTED, Explanation
 from .logistic_glossary import LOGISTIC_GLOSSARY
-from .tables import errors_name
+from .text_table import errors_name
 
 if TYPE_CHECKING:
     from linreg_gui.model.checks.diagnostics import Diagnostics

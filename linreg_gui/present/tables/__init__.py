@@ -1,0 +1,1 @@
+"""A fit as tables, and what each figure in them means."""
