@@ -149,3 +149,13 @@ def test_no_more_fits_are_pinned_than_the_compare_tab_has_colours_for(user, canv
         user.press_button("Pin")
     assert len(user.state.document.pinned) == MOST_PINNED
     assert "Unpin one first" in user.window.banner.text.text()
+
+
+def test_shuffled_lines_go_when_the_model_is_no_longer_one_line(user):
+    user.load({"x": X, "z": X[::-1] ** 2, "y": Y}, "y ~ x")
+    start(user, "shuffle")
+    user.press_button("10")
+    canvas = user.window.views.page("fit").canvas
+    assert canvas.plots[0].sketch("shuffles").strokes
+    user.tick("z")
+    assert not canvas.plots[0].sketch("shuffles").strokes

@@ -85,6 +85,8 @@ class Shuffling(Repeating[Plan]):
         look, test, (data, slopes, *curve) = self.state.look, plan.test, self.canvas.plots
         if is_straight(test.result):
             self._draw_shuffled(data, Loss.of(test.result), pile)
+        else:
+            data.sketch("shuffles").clear()
         slopes.set_up(Axis("Slope"), Axis("Shuffles"), pile.slope_range, (0, pile.tallest))
         with slopes.under as under:
             left, right, floor = pile.edges[:-1], pile.edges[1:], np.zeros(len(pile.extreme))
