@@ -12,7 +12,7 @@ from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
-from linreg_gui.present.formatting.direction import in_place
+from linreg_gui.present.formatting.right_to_left import in_place
 
 from .scale import Scale, cell_text
 

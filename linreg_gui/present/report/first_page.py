@@ -11,8 +11,8 @@ from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Check, Status
-from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import fixed, number, share
+from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.fit import is_split

@@ -13,8 +13,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import ADD, NEGATE, SUBTRACT
 from linreg_gui.model.wording import counted
-from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import MINUS, number
+from linreg_gui.present.formatting.right_to_left import in_place
 
 # Rounding may move a prediction by this share of the target's spread.
 _TOLERANCE = 2e-3

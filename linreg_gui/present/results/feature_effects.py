@@ -13,8 +13,8 @@ from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.wording import listed
-from linreg_gui.present.formatting.direction import in_place
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
+from linreg_gui.present.formatting.right_to_left import in_place
 
 from .effects import signed_size
 from .natural_changes import Change, FeatureChanges, extremes, measure, natural_changes

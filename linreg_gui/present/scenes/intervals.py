@@ -15,7 +15,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
-from linreg_gui.present.formatting.direction import in_place
+from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.tables.answer_tables import differences_table, mean_order, target_value
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.group_effects import tested
