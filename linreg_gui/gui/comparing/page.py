@@ -47,6 +47,7 @@ class ComparePage(QWidget):
         self._switch = Switch(lambda key: state.set_view(compare_page=key), wrap=True)
         for *_, build in _PAGES.values():
             self._stack.addWidget(LazyPage(partial(build, state)))
+        self._offer_pages()
         self.folds = NumberBox("Folds", 2, MOST_FOLDS, lambda k: state.set_view(folds=int(k)))
         self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: state.set_view(fold_seed=int(seed)))
         form = QFormLayout()

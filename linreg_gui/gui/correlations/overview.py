@@ -11,7 +11,16 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.views.page import PlotPage
-from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, label, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    ElidedLabel,
+    button,
+    column,
+    holder,
+    label,
+    resize_on_screen,
+    row,
+    tooltip,
+)
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import fixed
@@ -46,7 +55,7 @@ class CorrelationOverview(QDialog):
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
-        self.resize(1020, 610)
+        resize_on_screen(self, 1020, 610)
         Follower(
             self,
             state,

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTextBrowser, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD, TIGHT
@@ -20,10 +20,12 @@ from linreg_gui.gui.widgets.basic import (
     heading,
     holder,
     label,
+    resize_on_screen,
     row,
     shortened,
     side_panel,
 )
+from linreg_gui.gui.widgets.tab_order import OrderedDialog
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
 from linreg_gui.present.report.web import report_html
@@ -35,7 +37,7 @@ from .painting import png_bytes
 _SIDE_WIDTH, _PAGE_MARGIN, _TYPING_PAUSE_MS = 280, 24, 200
 
 
-class ReportDialog(QDialog):
+class ReportDialog(OrderedDialog):
     """The choices are view settings, so they are saved with the project."""
 
     def __init__(
@@ -78,9 +80,8 @@ class ReportDialog(QDialog):
         )
         self.setLayout(column(row(choices, self.preview, gap=0), buttons, margin=PAD))
         primary.setDefault(True)
-        size = self.screen().availableSize()
         wanted = choices.width() + PLOT_WIDTH + 2 * (_PAGE_MARGIN + PAD) + 20
-        self.resize(min(wanted, size.width()), min(max(parent.height(), 560), size.height() - 40))
+        resize_on_screen(self, wanted, max(parent.height(), 560))
 
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._refresh)

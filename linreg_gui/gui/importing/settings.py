@@ -27,6 +27,7 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     literal,
+    resize_on_screen,
     row,
 )
 from linreg_gui.gui.widgets.menus import add_choice
@@ -116,7 +117,7 @@ class ImportSettings(QDialog):
         layout.setStretchFactor(self.written, 2)
         layout.setStretchFactor(self.result_view, 3)
         self.setLayout(layout)
-        self.resize(940, 660)
+        resize_on_screen(self, 940, 660)
         self.accepted.connect(lambda: self._apply(self._source))
         self.finished.connect(self._forget)
 

@@ -16,7 +16,16 @@ from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    resize_on_screen,
+    row,
+    tooltip,
+)
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.gui.widgets.file_dialogs import ask_open_path, ask_save_path, folder_of
 from linreg_gui.model.predicting.predictor import Predictor
@@ -93,7 +102,7 @@ class PredictionsDialog(QDialog):
         receipt.setToolTip(tooltip("\n".join(notes[:20])))
         buttons = row(receipt, STRETCH, button("Close", self.reject), button("Save…", self._save, "primary"))
         self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
-        self.resize(940, 480)
+        resize_on_screen(self, 940, 480)
         state.message_posted.connect(self._show_message)
 
     def _show_message(self, message: Message | None) -> None:

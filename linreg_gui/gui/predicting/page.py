@@ -84,7 +84,7 @@ class PredictPage(QWidget):
         self._goal = row(label("Find", "muted"), self.solve_for, label("to give", "muted"))
         self._solving = holder(self._goal)
         self.row_name = ElidedLabel(role="strong")
-        bar = row(self.questions, self._solving, STRETCH, self.row_name, gap=PAD)
+        bar = wrapping_row(self.questions, self._solving, STRETCH, self.row_name, gap=PAD)
         bar.setContentsMargins(PAD, GAP, PAD + GAP, TIGHT)
 
         self.answer = Answer(state)

@@ -20,6 +20,7 @@ from linreg_gui.gui.widgets.basic import (
     empty,
     holder,
     label,
+    resize_on_screen,
     row,
     shortened,
     tooltip,
@@ -145,7 +146,7 @@ class ColumnDialog(StepDialog):
             form.addWidget(part, line, 1)
         self.lay_out(form, self.preview, beside=[self.use])
         self.use.setVisible(is_new)
-        self.resize(state.look.px(760), state.look.px(580))
+        resize_on_screen(self, 760, 580)
         self.name.textEdited.connect(self._try)
         self.expression.textChanged.connect(self._try)
         self._offer_ideas(self.source.value)

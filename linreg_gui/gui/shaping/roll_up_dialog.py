@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, row
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, resize_on_screen, row
 from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.roll_up import is_amount
@@ -70,7 +70,7 @@ class RollUpDialog(StepDialog):
             row(self.totals, self.preview),
             self.message,
         )
-        self.resize(state.look.px(760), state.look.px(480))
+        resize_on_screen(self, 760, 480)
         self._try()
 
     def _try(self) -> None:

@@ -18,8 +18,12 @@ from linreg_gui.model.formulas.forms import with_commonest_reference
 from linreg_gui.model.shaping.ideas import filling, ideas
 from linreg_gui.model.shaping.recipes import Computed, Rename
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS
-from linreg_gui.model.table import Kind
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted
+
+
+def can_roll_up_by(column: Column) -> bool:
+    return column.kind is Kind.DATE or repeats(column)
 
 
 class Shaper(QObject):
@@ -80,7 +84,7 @@ class Shaper(QObject):
             document = replace(document, spec=with_commonest_reference(spec, document.table, name))
             return document.with_feature(flag) if flag else document
 
-        self._change(f"Fill the gaps in {name}", filled)
+        self._change(f"Fill the missing values of {name}", filled)
 
     def fill_menu(self, menu: QMenu, name: str) -> None:
         """What can be done to one column, for its menu in the list of features or in the Data view."""
@@ -96,15 +100,15 @@ class Shaper(QObject):
                 0 < column.n_missing < document.table.n_rows
                 and name not in document.spec.formula.target.columns
             ):
-                gaps = counted(column.n_missing, "gap")
+                missing = counted(column.n_missing, "missing value")
                 as_level = column.kind in (Kind.CATEGORY, Kind.BOOLEAN)
                 text = (
-                    f"Count its {gaps} as a level"
+                    f"Count its {missing} as a level"
                     if as_level
-                    else f"Fill its {gaps} with the median, and flag them"
+                    else f"Fill its {missing} with the median, and flag them"
                 )
                 menu.addAction(text, partial(self.fill, name))
-            if column.kind is Kind.DATE or repeats(column):
+            if can_roll_up_by(column):
                 menu.addAction("Roll up by it…", partial(self.roll_up, name))
         steps = [i for i, r in enumerate(document.recipes) if isinstance(r, Computed) and r.name == name]
         if steps:

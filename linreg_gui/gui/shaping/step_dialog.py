@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.data_grid.grid import GridView, Rows
@@ -15,13 +15,14 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, set_role
+from linreg_gui.gui.widgets.tab_order import OrderedDialog
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
 from linreg_gui.model.table import Column, Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
 
-class StepDialog(QDialog):
+class StepDialog(OrderedDialog):
     def __init__(self, parent: QWidget, state: AppState, worker: Worker, title: str, verb: str) -> None:
         super().__init__(parent)
         self.state, self.document, self._worker = state, state.document, worker

@@ -17,7 +17,7 @@ from linreg_gui.model.shaping.shaped_table import Stage, stages_of
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
 
-from .shaper import Shaper
+from .shaper import Shaper, can_roll_up_by
 
 LAST_FEW = 3
 
@@ -31,10 +31,10 @@ class StepList(QWidget):
         self.lines: list[StepLine] = []
         self._list = column(gap=0)
         self.more = link("", self._toggle)
-        new, roll = link("+ New column", shaper.new_column), link("Roll up…", shaper.roll_up)
+        new, self._roll = link("+ New column", shaper.new_column), link("Roll up…", shaper.roll_up)
         new.setToolTip(tooltip("Work out a column from others: a ratio, a month, last week's value, a flag"))
-        roll.setToolTip(tooltip("Make one row for each month, store or customer"))
-        self.setLayout(column(self._list, row(new, roll, STRETCH, self.more, gap=PAD), gap=TIGHT // 2))
+        self._roll.setToolTip(tooltip("Make one row for each month, store or customer"))
+        self.setLayout(column(self._list, row(new, self._roll, STRETCH, self.more, gap=PAD), gap=TIGHT // 2))
         state.document_changed.connect(self._follow)
         state.look_changed.connect(self._refresh)
         self._refresh()
@@ -45,6 +45,7 @@ class StepList(QWidget):
             self._refresh()
         # Made-up data needs no shaping, and it is the first thing that a newcomer sees.
         self.setHidden(not self._said and isinstance(self._state.document.source, Generator))
+        self._roll.setVisible(any(map(can_roll_up_by, self._state.document.table.columns)))
 
     def _summary(self) -> list[tuple[Recipe, tuple[str, ...], str]]:
         return [(s.recipe, s.remarks, str(s.trouble)) for s in stages_of(self._state.document.table)]

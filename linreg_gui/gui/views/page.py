@@ -98,5 +98,7 @@ class PlotPage(QWidget):
         self._show_points_button()
 
     def _dress(self) -> None:
-        self.points_button.setStyleSheet(f"padding: 3px 3px 0; font-size: {self.state.look.px(SMALL)}px")
+        self.points_button.setStyleSheet(
+            f"QToolButton {{ padding: 3px 3px 0; font-size: {self.state.look.px(SMALL)}px }}"
+        )
         self.reset_button.setIcon(icon("reset", self.state.look.muted))

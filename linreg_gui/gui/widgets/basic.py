@@ -36,6 +36,7 @@ Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
 # The stretch of a part that takes all the room it can use, before a STRETCH gets any.
 FILLING = 1_000
+_TITLE_BAR = QSize(0, 40)
 # In characters.
 _LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 400
 
@@ -143,6 +144,11 @@ def side_panel(*sections: QWidget) -> QScrollArea:
     content.setMinimumWidth(1)
     area.setWidget(content)
     return area
+
+
+def resize_on_screen(window: QWidget, width: int, height: int) -> None:
+    """At 150%, a laptop's screen is too low for a large dialog's buttons to show."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - _TITLE_BAR))
 
 
 def reveal(part: QWidget) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextFrameFormat, QTextT
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import row
+from linreg_gui.gui.widgets.basic import resize_on_screen, row
 from linreg_gui.shipped import RESOURCES
 
 _FRONT_PAGE = RESOURCES / "manual" / "index.md"
@@ -32,7 +32,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
-        self.resize(980, 640)
+        resize_on_screen(self, 980, 640)
         self._pages = manual_pages()
         self.contents = QListWidget()
         self.contents.setSpacing(TIGHT)

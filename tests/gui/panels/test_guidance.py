@@ -36,6 +36,12 @@ def test_only_the_next_step_has_buttons_and_a_reversal_keeps_its_feature_in_focu
     assert user.state.view.focus == "x" and "→ −" in checks.change.text()
 
 
+def test_a_small_model_keeps_its_first_sentence_when_a_stronger_feature_joins(user):
+    user.load({"x": X, "z": Z, "y": X + 9 * Z + E}, "y ~ x")
+    user.tick("z")
+    assert "Where x is" in user.window.results.words.text.text().split("</p>")[0]
+
+
 def test_suggest_adds_codes_as_a_category_and_the_search_is_remembered(user):
     month = np.arange(240) % 12 + 1
     user.load({"x": X, "z": Z, "month": month, "y": X + 3 * np.cos(month * np.pi / 6) + E}, "y ~ x")

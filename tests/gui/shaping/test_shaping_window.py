@@ -111,8 +111,8 @@ def test_a_step_is_edited_and_removed_from_the_list(shops):
 def test_gaps_become_a_level_or_are_filled_and_flagged(shops):
     shops.tick("pool")
     assert shops.state.result.n_used == 8
-    from_menu(shops, "pool", "Count its 52 gaps as a level")
-    from_menu(shops, "size", "Fill its 6 gaps with the median, and flag them")
+    from_menu(shops, "pool", "Count its 52 missing values as a level")
+    from_menu(shops, "size", "Fill its 6 missing values with the median, and flag them")
     shops.tick("size")
     result = shops.state.result
     assert (result.n_used, result.spec.formula.features) == (N, ("ads", "pool", "size", "size missing"))

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QAction, QKeySequence
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAccessible, QAction, QKeySequence, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QMenu, QWidget
 
@@ -92,8 +92,11 @@ def test_every_control_and_plot_has_a_name(user):
     assert not missing
 
 
-def test_every_dialogs_controls_have_names_and_escape_closes_it(user):
+def test_every_dialog_fits_the_screen_names_its_controls_and_closes_with_escape(user, monkeypatch):
     actions, shaper, missing = user.window.commands.actions, user.window.findChild(Shaper), set()
+    # What is left of 1920 by 1080 pixels at 175%.
+    laptop = QSize(1097, 570)
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: laptop)
     start(user, "price ~ size")
     keys = "new_column roll_up new_table import_settings correlations report class_set about manual"
     titled = next(action for action in actions["copy"].menu().actions() if "title" in action.text())
@@ -103,7 +106,7 @@ def test_every_dialogs_controls_have_names_and_escape_closes_it(user):
         user.wait()
         (dialog,) = filter(QDialog.isVisible, user.window.findChildren(QDialog))
         missing |= nameless(dialog)
-        assert dialog.windowTitle()
+        assert dialog.windowTitle() and dialog.height() < laptop.height()
         QTest.keyClick(dialog, Key.Key_Escape)
         assert not dialog.isVisible()
     assert not missing
@@ -156,5 +159,8 @@ def test_a_question_is_answered_by_keyboard_alone(user):
     user.press(Key.Key_Right)
     assert state.view.question == "why" and QApplication.focusWidget().text() == "Why"
     user.press(Key.Key_R, CONTROL | Qt.KeyboardModifier.ShiftModifier)
-    assert QApplication.activeModalWidget().windowTitle() == "Report"
-    QApplication.activeModalWidget().reject()
+    report = QApplication.activeModalWidget()
+    for _ in range(2):
+        QTest.keyClick(report.focusWidget(), Key.Key_Tab)
+    assert report.focusWidget() is next(iter(report.ticks.values()))
+    report.reject()

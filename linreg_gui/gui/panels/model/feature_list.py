@@ -238,7 +238,7 @@ def _cost(column: Column, in_use: np.ndarray) -> tuple[str, str] | None:
     if lost <= _NOTABLE_LOSS * np.count_nonzero(in_use):
         return None
     meaning = f"It has no value on {counted(lost, 'row')} now in use, which a tick would leave out."
-    return f"{MINUS}{counted(lost, 'row')}", f"{meaning} Right-click it to fill the gaps."
+    return f"{MINUS}{counted(lost, 'row')}", f"{meaning} Right-click it to fill them in."
 
 
 def _remark(column: Column, target: Column) -> tuple[str, str]:

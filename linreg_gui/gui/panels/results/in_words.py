@@ -8,10 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, link, row
 from linreg_gui.gui.widgets.steady_height import Steady
+from linreg_gui.model.progress import Progress
+from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 from linreg_gui.present.results.effects import Sentence, effect_sentences
 
 from .result_section import ResultSection
@@ -21,6 +23,14 @@ _CHARACTERS_AT_FIRST = 260
 _MORE = 30
 _MOST_FEATURES = 40
 _NO_CAUSE = "These are patterns in the data, not proof of cause."
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> list[Sentence]:
+    result, first = snapshot.result, snapshot.view.focus
+    if first is None and result.coding.width <= FEW_COEFFICIENTS:
+        # A small model begins where its list does, so that one can watch a slope change as others join it.
+        first = next(iter(result.spec.formula.features), None)
+    return effect_sentences(result, progress, first, _MOST_FEATURES)
 
 
 class InWords(ResultSection):
@@ -40,9 +50,7 @@ class InWords(ResultSection):
         self.follower = Follower(
             self,
             state,
-            lambda snapshot, progress: effect_sentences(
-                snapshot.result, progress, snapshot.view.focus, _MOST_FEATURES
-            ),
+            _prepare,
             self._draw,
             lambda _: self._draw([]),
             view_keys=("focus",),
