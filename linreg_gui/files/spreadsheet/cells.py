@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -147,15 +147,11 @@ class Sheet(Protocol):
 
 
 def matches(text: pl.Series, pattern: str) -> np.ndarray:
-    if len(text) <= FEW:
-        return _few_matches(tuple(text.to_list()), pattern).copy()
+    # Polars compiles the pattern anew on every call, which a short column does not repay.
+    if not len(text) or (len(text) <= SHORT // 4 and "\\p{" not in pattern.lower()):
+        cells = text.to_list()
+        return np.array([cell is not None and bool(re.search(pattern, cell)) for cell in cells], dtype=bool)
     return text.str.contains(pattern).fill_null(False).to_numpy(writable=True)
-
-
-@lru_cache(maxsize=1024)
-def _few_matches(cells: tuple[str | None, ...], pattern: str) -> np.ndarray:
-    """A call to polars costs 0.1 ms however short the column, and wide tables repeat the same few cells."""
-    return pl.Series(cells, dtype=pl.String).str.contains(pattern).fill_null(False).to_numpy()
 
 
 def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:

@@ -183,7 +183,7 @@ def _subtotals(rows: Rows) -> np.ndarray:
 def _at_end(rows: Rows, found: np.ndarray, first: int) -> np.ndarray:
     """The last rows, from the first that sums up those above it. What follows is often tax, or a change."""
     for start in range(first, len(found)):
-        if start > SHORT and rows.hints[start] <= 0 and start < len(found) - 1:
+        if rows.hints[start] <= (0 if start > SHORT else -2) and start < len(found) - 1:
             continue
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
         stated, mean = tail.numbers[0], np.nansum(body, axis=0) / (body == body).sum(axis=0)
