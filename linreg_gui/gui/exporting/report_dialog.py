@@ -68,7 +68,7 @@ class ReportDialog(OrderedDialog):
         self.preview.setLineWrapColumnOrWidth(PLOT_WIDTH + 2 * _PAGE_MARGIN)
         choices = side_panel(
             holder(column(heading("Title"), self.title, self.note)),
-            holder(column(heading("After page one"), self._tick_list)),
+            holder(column(heading("After page one"), self._tick_list, STRETCH)),
         )
         choices.setFixedWidth(state.look.px(_SIDE_WIDTH))
         primary = button("Save…", self.accept, "primary")

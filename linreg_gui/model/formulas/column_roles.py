@@ -73,7 +73,7 @@ def repeats(column: Column) -> bool:
         return False
     some = np.sort(some_values(column))
     recurring = np.count_nonzero(some[1:] == some[:-1])
-    return bool(0.1 * len(some) ** 2 / len(column.values) < recurring < len(some) - 1)
+    return bool(0.1 * len(some) ** 2 / max(len(column.values), 1) < recurring < len(some) - 1)
 
 
 def group_codes(column: Column, rows: np.ndarray) -> np.ndarray:

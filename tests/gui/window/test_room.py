@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 from linreg_gui.model.refusal import Refusal
 
@@ -41,6 +42,19 @@ def test_the_axis_keeps_no_room_for_a_band_that_is_hidden(user):
     assert canvas.plots[0].vb.viewRange()[1][0] < -3
     user.press_button("Prediction band")
     assert canvas.plots[0].vb.viewRange()[1][0] > 0
+
+
+def test_rolling_up_is_offered_only_where_something_repeats(user):
+    def links():
+        buttons = user.window.data_panel.findChildren(QToolButton)
+        return {button.text() for button in buttons if button.isVisible()} & {"+ New column", "Roll up…"}
+
+    assert not links()
+    user.window.commands.actions["blank_canvas"].trigger()
+    user.wait()
+    assert links() == {"+ New column"}
+    user.load(COLUMNS | {"shop": list("ab") * 20})
+    assert links() == {"+ New column", "Roll up…"}
 
 
 def test_the_models_columns_stand_next_to_a_narrow_table(user):
