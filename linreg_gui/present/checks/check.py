@@ -70,6 +70,8 @@ class Check:
     is_cause: bool = False
     # False where the model or the table has nothing of the kind, so that people need not be told of it.
     applies: bool = True
+    # What only the user can know, and must weigh before taking the first remedy.
+    proviso: str = ""
 
     @property
     def message(self) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from linreg_gui.model.checks.groups import (
     MANY_LEVELS,
     Grouping,
@@ -88,9 +90,9 @@ def _confounded(result: Result, grouping: Grouping, shift: Shift) -> Check:
     if fixed := constant_within(result, grouping.column, result.spec.formula.features):
         detail += f" It takes the place of {listed(fixed, 3)}, which it determines."
     verdict, ways = f"{shift.variable.label} {verb} within {name}", (_adding(result, grouping),)
-    return Check(
-        Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), variable=shift.variable, is_cause=True
-    )
+    check = Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), variable=shift.variable)
+    proviso = f"Leave {name} out if it is a result of {shift.variable.label} or of the target."
+    return replace(check, is_cause=True, proviso="" if grouping.units else proviso)
 
 
 def _clustered(result: Result, grouping: Grouping) -> Check:

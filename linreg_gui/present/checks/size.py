@@ -12,7 +12,7 @@ from linreg_gui.model.wording import counted, listed
 from .check import Check, Remedy, Status, Topic
 from .remedies import dropping, looking_at
 
-FEWEST_CLUSTERS = 15
+FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 8
 _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
 
 
@@ -31,7 +31,7 @@ def check_size(result: Result) -> Check:
         )
         tally = f"{counted(events, 'row')} of the rarer outcome, {level}, for {counted(rank - 1, 'effect')}"
         affordable, aim = events / _EVENTS_A_SLOPE + 1, f"{_EVENTS_A_SLOPE} of them"
-    if rank > affordable:
+    if rank > affordable and not _is_designed(result):
         detail = (
             f"With {tally}, the model can fit noise. Aim for {aim} for each: add rows, or use fewer features."
         )
@@ -42,6 +42,11 @@ def check_size(result: Result) -> Check:
         detail = f"Clustered errors run too small with only {counted(groups, 'group')} in {cluster}."
         return Check(Topic.SIZE, Status.WARNING, "Few clusters", detail, columns=(cluster,))
     return _thin_levels(result) or Check(Topic.SIZE, Status.FINE, "Enough data", f"There are {tally}.")
+
+
+def _is_designed(result: Result) -> bool:
+    """In a balanced experiment every row has one leverage, and a few spare rows give exact tests."""
+    return result.has_squares and result.df_resid >= _SPARE_IN_DESIGN and not np.ptp(result.leverage) > 1e-9
 
 
 def _thin_levels(result: Result) -> Check | None:

@@ -98,8 +98,8 @@ def fit_scene(
     points = result.points
     group = grouping(result, features, colour_by, focus if focus in features else None)
     if focus not in features and len(features) == 2 and group is not None:
-        # One number, with a line for each level, shows the whole model.
-        focus = next((name for name, feature in features.items() if not feature.levels), None)
+        # The other feature, split by the group's levels, shows the whole model.
+        focus = next(name for name in features if name != group.name)
     style = point_styles(points, None if group is None else group.level_positions(points.rows))
     first = page * PANELS_A_PAGE if page * PANELS_A_PAGE < len(features) else 0
     shown = [str(focus)] if focus in features else list(features)[first : first + PANELS_A_PAGE]

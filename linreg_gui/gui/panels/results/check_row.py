@@ -58,7 +58,8 @@ class CheckRow(QWidget):
     def show_check(self, check: Check, is_open: bool, is_next: bool, look: Look, width: int) -> None:
         self.verdict.setChecked(is_open)
         self.verdict.setToolTip(tooltip(f"{check.topic}: {check.status.lower()}\n{check.message}"))
-        self.detail.setText(check.detail if is_open else "")
+        self.detail.setText(check.detail if is_open else check.proviso if is_next else "")
+        self.detail.setVisible(bool(self.detail.text()))
         labels = [remedy.label for remedy in check.remedies[:_MOST_REMEDIES]]
         if (shown := (check.verdict, check.status, labels, is_open, is_next, look, width)) == self._shown:
             return
@@ -71,7 +72,6 @@ class CheckRow(QWidget):
             literal(metrics(look).elidedText(check.verdict, Qt.TextElideMode.ElideMiddle, room))
         )
         self.verdict.setAccessibleName(f"{check.topic}: {check.status.lower()}. {check.verdict}")
-        self.detail.setVisible(is_open)
         offered = labels if is_open or is_next else []
         self._show_remedies(offered, is_open, look, width - _INDENT)
         if offered:
