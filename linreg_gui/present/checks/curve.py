@@ -61,13 +61,14 @@ def _interaction(reshaper: Reshaper) -> Check | None:
         "Letting it vary predicts rows left out better."
     )
     ways: tuple[Remedy, ...] = (changing(change.label, formula=change.formula),)
+    proviso = ""
     if second == reshaper.whole.spec.errors.cluster:
         return None
     if counts[second] >= FEWEST_IN_DESIGN and not reshaper.whole.spec.errors.columns:
-        detail += f" If {second} names blocks or people, cluster by it instead: the intervals are too narrow."
-        ways += (clustering(second),)
+        proviso = f"If {second} names blocks or people, cluster by it: the intervals are too narrow."
+        detail, ways = f"{detail} {proviso}", (*ways, clustering(second))
     verdict = f"{first} and {second} may interact"
-    return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second))
+    return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second), proviso=proviso)
 
 
 def _codes(reshaper: Reshaper) -> Check | None:
@@ -75,6 +76,6 @@ def _codes(reshaper: Reshaper) -> Check | None:
     if found is None or not reshaper.gain(change := found[1]) > 0:
         return None
     name = found[0].name
-    detail = "It is taken as an amount, with equal steps. As a category it predicts rows left out better."
+    detail = f"{name} is taken as an amount, in equal steps. As a category it predicts rows left out better."
     ways = (changing(change.label, formula=change.formula),)
     return Check(Topic.CURVE, Status.FINE, f"{name} may hold codes", detail, ways, (name,))
