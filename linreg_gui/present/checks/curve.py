@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from linreg_gui.model.checks.curve import bend
 from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN
 from linreg_gui.model.fitting.joint_tests import joint_test
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import Term
+from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.present.formatting.numbers import percent
 
 from .check import Check, Remedy, Status, Topic, not_judged, place
@@ -49,8 +54,11 @@ def check_curve(reshaper: Reshaper) -> Check:
 
 def _interaction(reshaper: Reshaper) -> Check | None:
     changes = reshaper.interactions(_MOST_PAIRED)
-    pair = max(changes, key=lambda pair: reshaper.gain(changes[pair]), default=None)
-    if pair is None or not reshaper.gain(change := changes[pair]) >= _WORTH_SUGGESTING:
+    shares = {pair: _between_cells(reshaper.judged, pair) for pair in changes}
+    pair = max(shares, key=shares.__getitem__, default=None)
+    if pair is None or shares[pair] < _WORTH_SUGGESTING:
+        return None
+    if not reshaper.gain(change := changes[pair]) >= _WORTH_SUGGESTING:
         return None
     if not joint_test(reshaper.tried(change.formula)[0], [pair]).p * len(changes) < 0.05:
         return None
@@ -69,6 +77,17 @@ def _interaction(reshaper: Reshaper) -> Check | None:
         detail, ways = f"{detail} {proviso}", (*ways, clustering(second))
     verdict = f"{first} and {second} may interact"
     return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second), proviso=proviso)
+
+
+def _between_cells(result: Result, pair: Term) -> float:
+    """The share of the residuals between a pair's cells: a sign of an interaction that needs no refit."""
+    cells = np.zeros(result.n_used, np.intp)
+    for variable in pair:
+        values = result.design.values[variable]
+        if variable not in result.coding.levels:
+            values = np.searchsorted([values.min(), *np.quantile(values, (1 / 3, 2 / 3))], values)
+        cells = cells * (values.max() + 1) + values
+    return one_way(result.residuals, cells).share
 
 
 def _codes(reshaper: Reshaper) -> Check | None:
