@@ -123,9 +123,9 @@ def fit_scene(
         panels.append(actual_against_predicted(result, style))
 
     held = [name for name in features if len(shown) > 1 or name not in kept]
-    # With few rows to spare, the band would dwarf the data.
-    banded = one_case and result.df_resid > 5
-    lines = [values for panel in panels for curve in panel.curves for values in _extent(curve, banded)]
+    lines = [
+        values for panel in panels for curve in panel.curves for values in _extent(curve, result, one_case)
+    ]
     y_ends = span(*(panel.cloud.y_ends for panel in panels), margin=0)
     if len(points.rows) > _MANY_ROWS:
         # A line that runs on to one far point must not squash all the others.
@@ -186,10 +186,13 @@ def true_values(truth: Generator, table: Table, varied: Mapping[str, np.ndarray]
     )
 
 
-def _extent(curve: Curve, banded: bool) -> list[np.ndarray]:
-    """What the y axis makes room for."""
+def _extent(curve: Curve, result: Result, one_case: bool) -> list[np.ndarray]:
+    """What the y axis makes room for. With few rows to spare, the bands would dwarf the data."""
     found = curve.prediction
-    return [found.pi_low, found.pi_high] if curve.group is None and banded else [found.fit]
+    if curve.group is not None or result.df_resid <= 5:
+        return [found.fit]
+    # A line's label needs the room too.
+    return [found.pi_low, found.pi_high] if one_case or curve.label else [found.ci_low, found.ci_high]
 
 
 def grouping(

@@ -39,9 +39,10 @@ def test_a_small_window_shows_fewer_what_if_plots_rather_than_flat_ones(user):
 def test_the_axis_keeps_no_room_for_a_band_that_is_hidden(user):
     user.load({"x": [1, 2, 3, 4, 5, 6, 7, 8, 9], "y": [1, 9, 2, 8, 1, 9, 2, 8, 5]}, "y ~ x")
     canvas = user.window.views.fit.canvas
-    assert canvas.plots[0].vb.viewRange()[1][0] < -3
+    bands = user.window.views.fit.follower.scene.panels[0].curves[0].prediction
+    assert canvas.plots[0].vb.viewRange()[1][0] < bands.pi_low.min()
     user.press_button("Prediction band")
-    assert canvas.plots[0].vb.viewRange()[1][0] > 0
+    assert bands.pi_low.min() < canvas.plots[0].vb.viewRange()[1][0] < bands.ci_low.min()
 
 
 def test_rolling_up_is_offered_only_where_something_repeats(user):
