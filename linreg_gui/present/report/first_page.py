@@ -176,7 +176,7 @@ def _trust(material: Material) -> tuple[Rich, ...]:
     if (summary.f_p if result.has_squares else summary.chi2_p) > 1 - result.spec.level:
         items.insert(0, ("", "Chance alone could give a pattern this strong."))
     left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
-    weighted = f"Every figure is weighted by {result.spec.weights}." if result.spec.weights else ""
+    weighted = f"The estimates are weighted by {result.spec.weights}." if result.spec.weights else ""
     items += [(text,) for text in (searched_sentence(material.document), weighted, left_out) if text]
     if result.spec.formula.terms:
         items.append(("These are patterns in this data. On their own they do not show cause and effect.",))
