@@ -56,6 +56,8 @@ class FutureRows:
     free: tuple[str, ...]
     # Those of them for which some period only keeps an earlier or a typical value.
     held: tuple[str, ...]
+    # Those of them for which a value was typed.
+    typed: tuple[str, ...]
     # The columns that have always kept step with the calendar, and go on doing so.
     in_step: tuple[str, ...]
 
@@ -88,7 +90,9 @@ def future_rows(
             columns.append(_filled(result, series, column, given, latest, count))
             free.append(name)
             held += [name] if given.n_missing else []
-    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held), tuple(in_step))
+    groups = {None, *series.codes[last_rows].tolist()}
+    typed = tuple(name for name in free if any(plan.group in groups for plan in plans.get(name, ())))
+    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held), typed, tuple(in_step))
 
 
 def _time_columns(series: Series, times: np.ndarray) -> list[Column]:

@@ -174,13 +174,20 @@ class Reshaper:
                     break
 
     def interactions(self, most: int = _MOST_PAIRED) -> dict[Term, Change]:
-        """Those that the model lacks among its `most` strongest features."""
+        """Those that the model lacks among its `most` strongest features.
+
+        One with combinations that never occur is no remedy, as it would leave its features without an effect.
+        """
         paired = {pair: self._formula.with_terms(pair) for pair in combinations(self._strongest()[:most], 2)}
         return {
             pair: Change(f"Add {term_label(pair)}", formula)
             for pair, formula in paired.items()
-            if formula != self._formula
+            if formula != self._formula and self._n_lost(formula) <= self._n_lost(self._formula)
         }
+
+    def _n_lost(self, formula: Formula) -> int:
+        """How many coefficients could not be estimated."""
+        return int(np.count_nonzero(~self.tried(formula)[0].kept))
 
     def likeliest_codes(self) -> tuple[Column, Change] | None:
         """Of the features numbered 1, 2, 3 and on, as answers are, the one that a slope suits least."""

@@ -90,10 +90,12 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
         sentences.append(
             f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals."
         )
+    if typed := forecast.rows.typed:
+        sentences.append(f"Values were typed for {listed(typed, 3)}.")
     if held:
         stays = "latest" if series.one_a_period else "typical"
         keep = f"keeps its {stays} value" if len(held) == 1 else f"keep their {stays} values"
-        sentences.append(f"{listed(held, 3)} {keep}.")
+        sentences.append(f"{listed(held, 3)} {keep}{' otherwise' if set(held) & set(typed) else ''}.")
     if in_step := forecast.rows.in_step:
         follow = "follows" if len(in_step) == 1 else "follow"
         sentences.append(f"{listed(in_step, 3)} {follow} the calendar, as in the past.")

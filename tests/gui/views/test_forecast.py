@@ -38,6 +38,7 @@ def test_a_date_in_focus_is_forecast_with_typed_values(user, page):
         QTest.keyClick(QApplication.focusWidget(), key)
     user.press(Qt.Key.Key_Return)
     assert forecasts(page) == pytest.approx([140 + 2 * ADS[-1], 181, 182])
+    assert "Values were typed for ads. ads keeps its latest value otherwise." in page.caption.text()
     assert "ads is outside the fitted range" in page.caption.text()
     user.press_button("Clear typed values")
     assert forecasts(page)[1] == pytest.approx(141 + 2 * ADS[-1])

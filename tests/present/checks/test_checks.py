@@ -346,3 +346,19 @@ def test_ticking_answers_with_open_ends_loses_no_rows(tmp_path):
     table = read_spreadsheet(tmp_path / "a.csv")[0]
     document = Document(table, Example("made up"), fit(table, "y ~ 1").spec).with_feature("sleep")
     assert fit_spec(table, document.spec).n_used == N
+
+
+def test_an_interaction_with_empty_cells_is_not_offered():
+    def offered(flag):
+        season = ROW % 4
+        data = {
+            "season": np.array(list("abcd"))[season],
+            "flag": flag * 1.0,
+            "y": 4 * flag * (season == 1) + E,
+        }
+        return [
+            label for check in checks_of(fit(data, "y ~ season + flag")).values() for label in labels(check)
+        ]
+
+    assert any("×" in label for label in offered(X > 5))
+    assert not any("×" in label for label in offered((X > 5) & (ROW % 4 < 2)))
