@@ -15,8 +15,9 @@ def _missing(rows: int, by_column: dict[str, int]) -> str:
     return f"{counted(rows, 'row')} left out for a missing value in {listed(columns)}."
 
 
-def _lost_level(column: str, level: str, lacking: Sequence[str]) -> str:
-    return f"{column} {level} is not in the model: every {level} row lacks {' or '.join(lacking)}."
+def _lost_level(column: str, levels: Sequence[str], lacking: Sequence[str]) -> str:
+    verb, row = ("is", f"{levels[0]} row") if len(levels) == 1 else ("are", "row of theirs")
+    return f"{column} {listed(levels, 3)} {verb} not in the model: every {row} lacks {' or '.join(lacking)}."
 
 
 def _redundant(name: str, parts: Sequence[tuple[float, str]]) -> str:

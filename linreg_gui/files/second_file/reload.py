@@ -12,12 +12,12 @@ from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.fitting.carrying_over import carried_over, first_spec
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.following import left_out_of, same_rolled_rows
 from linreg_gui.model.table import Table
+from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import FileSource
 
@@ -55,6 +55,8 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     new = replace(
         new, spec=_with_features(old, new.spec, new.table), edits=edited.edits, added_rows=edited.added_rows
     )
+    if not same_sheet and source.options.turn == "periods":
+        new = _over_time(new)
     places = same_rolled_rows(old.table, new.table) if old.is_rolled_up else places
     new = _with_exclusions(new, old, {each: places[each.rows] for each in exclusions}).with_whole_periods()
     n_exclusions_lost = len({row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()})
@@ -63,9 +65,6 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
     ]
     gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
-    # Turning a table is meant to change its columns, and the model that it opened with is no loss.
-    if gone and source.options.turn != old.source.options.turn and old.spec == first_spec(old.table):
-        gone = []
     sentences = [
         gone and f"The model has changed, as the data no longer has {listed(gone)}.",
         lost and f"{listed(lost)} did not carry over, as the cells are no longer the same.",
@@ -89,7 +88,15 @@ def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
     """A model left with no feature, by a doubt or by columns that are gone, starts again as on opening."""
     assert isinstance(old.source, FileSource)
     had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
-    return replace(spec, formula=first_formula(table)) if had_reason and not spec.formula.terms else spec
+    return replace(spec, formula=first_spec(table).formula) if had_reason and not spec.formula.terms else spec
+
+
+def _over_time(document: Document) -> Document:
+    """Periods are made rows in order to model time."""
+    order, target = time_order(document.table), document.spec.formula.target
+    if order is None or order.time.name in target.columns:
+        return document
+    return document.with_spec(formula=Formula(target, ())).with_feature(order.time.name)
 
 
 def _moved(places: dict[Exclusion, np.ndarray]) -> dict[Exclusion, Exclusion]:

@@ -15,8 +15,6 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.order import sort_keys
 
-_MOST_LOST_LEVELS = 3
-
 
 @dataclass(frozen=True, eq=False)
 class RowSelection:
@@ -135,12 +133,10 @@ def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Noti
         gone = np.zeros(len(category.levels), dtype=bool)
         gone[category.values[wanted & ~complete & ~category.missing]] = True
         gone[category.values[complete]] = False
-        for code in np.flatnonzero(gone)[:_MOST_LOST_LEVELS].tolist():
-            rows = wanted & (category.values == code)
+        if levels := [category.levels[code] for code in np.flatnonzero(gone)]:
+            rows = wanted & ~category.missing & gone[category.values]
             lacking = [column.name for column in gappy if column.missing[rows].any()]
-            notices.append(
-                notice("lost_level", column=category.name, level=category.levels[code], lacking=lacking)
-            )
+            notices.append(notice("lost_level", column=category.name, levels=levels, lacking=lacking))
     return complete
 
 

@@ -71,3 +71,12 @@ def test_an_exclusion_does_not_land_on_another_row_of_a_turned_table(tmp_path):
     old = Document.opened(*read_spreadsheet(tmp_path / "a.csv")).excluding(np.arange(4) == 1)
     new, _ = reread(old, replace(old.source, options=replace(old.source.options, turn="periods")))
     assert (new.table.n_rows, new.spec.exclusions) == (12, ())
+
+
+def test_months_across_the_top_are_modelled_over_time_down_to_the_year_in_progress(tmp_path):
+    rows = [f"{2010 + i},{i % 3}.1,{i % 3}.4,{i % 3}.2,{i % 3}.9,{i % 3}.4" for i in range(9)]
+    path = tmp_path / "months.csv"
+    path.write_text("\n".join(["Year,Jan,Feb,Mar,Apr,All", *rows, "2019,0.5,****,****,****,****"]))
+    old = Document.opened(*read_spreadsheet(path))
+    new, lost = reread(old, replace(old.source, options=replace(old.source.options, turn="periods")))
+    assert (new.table.n_rows, new.spec.formula.features, lost) == (40, ("Period",), "")

@@ -63,3 +63,12 @@ def test_predict_asks_for_a_date_and_not_also_its_month(user):
     (day,) = page.canvas.editors
     user.type(day.box, "2021-04-01")
     assert page.answer.value.text() == "30"
+
+
+def test_a_wandering_series_can_start_from_its_latest_value(user):
+    y = 100 + np.random.default_rng(1).normal(size=300).cumsum()
+    user.load({"day": np.datetime64("2024-01-01") + np.arange(300), "y": y}, "y ~ day")
+    user.press_button("Start from the latest value")
+    page = user.window.views.page("fit")
+    assert forecasts(page)[0] == pytest.approx(y[-1] + np.diff(y).mean(), abs=0.06)
+    assert not page.findChild(ForecastControls).anchor.isVisible()

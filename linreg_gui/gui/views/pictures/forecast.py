@@ -16,12 +16,16 @@ from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link, tooltip, wrapping_row
 from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.checks.serial import WANDERING
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.time.order import time_order
+from linreg_gui.present.checks.check import Remedy
+from linreg_gui.present.checks.time_remedies import modelling_changes
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, asks_for_forecast, forecast_scene
 from linreg_gui.view_settings import ViewSettings
@@ -48,8 +52,11 @@ class ForecastControls(QWidget):
             tooltip("Fit the earlier rows alone, and see how the model does on the rest.")
         )
         self.reset = link("Clear typed values", lambda: state.set_view(plans=None))
+        self._anchoring: Remedy | None = None
+        self.anchor = link("Start from the latest value", self._anchor)
+        self.anchor.setToolTip(tooltip("The series is slow to come back to the line, so model its changes."))
         layout = wrapping_row(
-            label("Next"), self.ahead, self._noun, self.group, STRETCH, self.reset, self.hold_out
+            label("Next"), self.ahead, self._noun, self.group, STRETCH, self.anchor, self.reset, self.hold_out
         )
         layout.setContentsMargins(PAD, TIGHT, GAP, 0)
         self.setLayout(layout)
@@ -63,6 +70,15 @@ class ForecastControls(QWidget):
         self.group.setVisible(bool(scene.groups))
         self.hold_out.setChecked(bool(split and split.time))
         self.reset.setVisible(bool(self._state.view.plans))
+        ahead, order = scene.forecast, time_order(scene.result.table)
+        wanders = ahead.rho >= WANDERING and not (ahead.level or ahead.feeds_back)
+        self._anchoring = modelling_changes(scene.result, order) if wanders and order else None
+        self.anchor.setVisible(self._anchoring is not None)
+
+    def _anchor(self) -> None:
+        if self._anchoring and self._anchoring.edit:
+            self._state.edit(self._anchoring.label, self._anchoring.edit(self._state.document))
+            self._state.set_view(picture="forecast")
 
     def _hold_out(self, wanted: bool) -> None:
         split = Split(time=self._times) if wanted else None
