@@ -210,6 +210,10 @@ def test_a_numbered_store_of_a_panel_is_ticked_as_a_category():
     data |= {"Sales": noise[0], "Fuel price": noise[1]}
     formula = Document.opened(Table.from_mapping(data), Example("Test")).with_feature("Store").spec.formula
     assert formula.target.name == "Sales" and "C(Store)" in formula.text
+    named = Document.opened(
+        Table.from_mapping(data | {"Store": np.repeat(list("abcdefghijkl"), 20)}), Example("Test")
+    )
+    assert "C(" not in named.with_feature("Store").spec.formula.text
 
 
 @pytest.mark.parametrize(("days", "left_out"), [(152, []), (160, [5])])

@@ -71,6 +71,9 @@ def groupings(result: Result) -> list[Grouping]:
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights))
     candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
+    times = [
+        c.values[rows] for c in map(table.__getitem__, formula.features) if c.kind is Kind.DATE or c.is_years
+    ]
     found = []
     for column in candidates:
         known = ~column.missing[rows]
@@ -95,6 +98,8 @@ def groupings(result: Result) -> list[Grouping]:
             units &= numbering and own.p * len(candidates) < CHANCE
             if not units and len(sizes) >= MANY_LEVELS:
                 continue
+        if len(sizes) >= FEWEST_IN_DESIGN and any(_are_stretches(codes, t[known]) for t in times):
+            continue
         if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
             continue
         likeness = overall.share
@@ -103,6 +108,13 @@ def groupings(result: Result) -> list[Grouping]:
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
+    """Whether the groups only cut a modelled time into years or the like. Within them, no trend is left."""
+    in_order = codes[np.lexsort((codes, times))]
+    nested = len(np.unique(codes + 1j * times)) == len(np.unique(times))
+    return nested and np.count_nonzero(np.diff(in_order)) < len(np.unique(codes))
 
 
 def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndarray) -> float:
@@ -154,7 +166,12 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
     residuals = np.clip(residuals, *np.quantile(residuals, (0.02, 0.98), method="nearest"))
     columns = [result.table[v.name] for v in numeric_effects(result) if v.is_column]
     for column in columns:
-        if column.kind is not Kind.NUMBER or (order and column is order.time) or not repeats(column):
+        if (
+            column.kind is not Kind.NUMBER
+            or column.is_years
+            or (order and column is order.time)
+            or not repeats(column)
+        ):
             continue
         codes = group_codes(column, result.rows[some])
         if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 4:

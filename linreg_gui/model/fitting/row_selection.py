@@ -133,7 +133,7 @@ def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Noti
         gone = np.zeros(len(category.levels), dtype=bool)
         gone[category.values[wanted & ~complete & ~category.missing]] = True
         gone[category.values[complete]] = False
-        if levels := [category.levels[code] for code in np.flatnonzero(gone)]:
+        if levels := [category.levels[code] for code in np.flatnonzero(gone).tolist()]:
             rows = wanted & ~category.missing & gone[category.values]
             lacking = [column.name for column in gappy if column.missing[rows].any()]
             notices.append(notice("lost_level", column=category.name, levels=levels, lacking=lacking))

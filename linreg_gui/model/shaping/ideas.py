@@ -43,15 +43,28 @@ def ideas(table: Table, name: str) -> list[Idea]:
     return [Idea(label, Computed(unused_name(new, table.names), text)) for label, new, text in found]
 
 
-def _from_parts(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
+def date_from_parts(table: Table) -> Computed | None:
     """Lags and forecasts need one column of time, where the file has a year beside a month or a quarter."""
-    for other in table.columns:
-        for year, part in ((column, other), (other, column)):
-            unit = {"month", "quarter"}.intersection(words(part))
-            if unit and part.kind is not Kind.DATE and year.is_years:
-                month = spelt_name(part.name) if "month" in unit else f"3 * {spelt_name(part.name)} - 2"
-                yield "Date", "Date", f"date({spelt_name(year.name)}, {month})"
-                return
+    year = next((spelt_name(column.name) for column in table.columns if column.is_years), None)
+    parts = [(c, words(c)) for c in table.columns if c.kind is not Kind.DATE and not c.is_years]
+    month, quarter = (
+        next((spelt_name(c.name) for c, name in parts if unit in name), None) for unit in ("month", "quarter")
+    )
+    if year is None or not (month or quarter):
+        return None
+    # A day of the week or of the year is no part of a date.
+    days = [spelt_name(c.name) for c, name in parts if month and name == ["day"] and _is_day_of_month(c)]
+    arguments = ", ".join([year, month or f"3 * {quarter} - 2", *days[:1]])
+    return Computed(unused_name("Date", table.names), f"date({arguments})")
+
+
+def _is_day_of_month(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and 7 < some_values(column).max(initial=0) <= 31
+
+
+def _from_parts(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
+    if (date := date_from_parts(table)) and column.name in date.reads:
+        yield "Date", date.name, date.expression
 
 
 def part_name(part: str, table: Table) -> str:

@@ -68,7 +68,7 @@ def time_order(table: Table) -> TimeOrder | None:
 def as_ticked(table: Table, name: str) -> Expr:
     """As `as_feature`, except that numbers which only tell a panel's shops or people apart are a category."""
     column = table[name]
-    first = column.values[:2_000] if column.kind is Kind.NUMBER else np.zeros(2)
+    first = column.values[:2_000] if column.kind is Kind.NUMBER else np.empty(0)
     # They run or cycle down the sheet, which is quick to see. A few could as well be doses.
     if len(first) > 1 and not (first % 1).any() and np.mean(np.diff(first) >= 0) > 0.8:
         order = time_order(table) if len(np.unique(some_values(column))) >= _FEWEST_NUMBERED else None

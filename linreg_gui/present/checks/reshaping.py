@@ -46,7 +46,7 @@ _FINER = "Use a more flexible curve"
 class Change:
     label: str
     formula: Formula
-    # Set for a curve in time, which has to earn its place on the latest rows too.
+    # Set for a curve in time or an interaction in a series, which must earn its place on the latest rows too.
     time: Column | None = None
 
 
@@ -59,6 +59,7 @@ class Reshaper:
         self._tried: dict[Formula, tuple[Result, float]] = {}
         order = time_order(whole.table)
         self._time = order.time if order else None
+        self._series_time = self._time if order and order.is_series else None
 
     def tried(self, formula: Formula) -> tuple[Result, float]:
         """The fit and its loss on rows left out, which is infinite if it cannot be made."""
@@ -180,7 +181,7 @@ class Reshaper:
         """
         paired = {pair: self._formula.with_terms(pair) for pair in combinations(self._strongest()[:most], 2)}
         return {
-            pair: Change(f"Add {term_label(pair)}", formula)
+            pair: Change(f"Add {term_label(pair)}", formula, self._series_time)
             for pair, formula in paired.items()
             if formula != self._formula and self._n_lost(formula) <= self._n_lost(self._formula)
         }

@@ -11,6 +11,8 @@ from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.shaping.ideas import date_from_parts
+from linreg_gui.model.shaping.shaped_table import shaped
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.wording import listed
@@ -21,7 +23,7 @@ from .check import Check, Remedy, Status, Topic, not_judged
 from .groups import overturning
 from .remedies import changing, clustering
 from .size import FEWEST_CLUSTERS
-from .time_remedies import adding_lag, adding_season, modelling_changes
+from .time_remedies import adding_lag, adding_season, making_date, modelling_changes
 
 _FEWEST_PAIRS, _MANY_RETURNS = 8, 50
 
@@ -29,6 +31,8 @@ _FEWEST_PAIRS, _MANY_RETURNS = 8, 50
 def check_serial(result: Result) -> Check:
     order = time_order(result.table)
     order = None if order and order.time.name in result.spec.formula.target.columns else order
+    if undated := _dated_in_parts(result, order):
+        return undated
     told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
     if (series := ResidualSeries(result, order) if told else along_a_feature(result)) is None:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
@@ -46,6 +50,28 @@ def check_serial(result: Result) -> Check:
     if found.suggestive:
         return not_judged(Topic.SERIAL, f"{linked}, but there are too few rows to tell.")
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
+
+
+def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
+    """A series whose time is spread over a year, a month and a day, and whose rows turn out to be linked."""
+    date = date_from_parts(result.table)
+    if date is None or set(date.reads) & {*result.spec.formula.target.columns}:
+        return None
+    # An order by month and day is right only within one year.
+    if own is not None and own.time.name not in date.reads[1:]:
+        return None
+    order = time_order(shaped(result.table, [date]))
+    if order is None or not order.is_series or order.time.name != date.name:
+        return None
+    series = ResidualSeries(result, order)
+    if series.n_pairs < _FEWEST_PAIRS or not series.neighbours.serious:
+        return None
+    detail = (
+        f"In order of {listed(date.reads)}, each residual has a correlation of "
+        f"{fixed(series.neighbours.figure, 2)} with the next. Lags and forecasts need them as one date."
+    )
+    verdict, ways = "Neighbouring rows are linked", (making_date(date),)
+    return Check(Topic.SERIAL, Status.WARNING, verdict, detail, ways, date.reads, is_cause=True)
 
 
 def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | None:

@@ -79,6 +79,17 @@ def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | 
     return Remedy(f"Add the {season.name}", edit)
 
 
+def making_date(date: Computed) -> Remedy:
+    """A plain trend over the years goes on over the dates."""
+
+    def edit(document: Document) -> Document:
+        document, year = document.with_recipe(date), date.reads[0]
+        is_trend = [v for v in document.spec.formula.variables if year in v.columns] == [Expr.column(year)]
+        return document.with_feature(date.name).with_feature(year, False) if is_trend else document
+
+    return Remedy("Make a column of dates", edit)
+
+
 def _can_look_back(result: Result, order: TimeOrder) -> bool:
     if result.event or not order.is_series:
         return False

@@ -124,6 +124,10 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
         changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more", True)]
+    elif column.kind is Kind.DATE:
+        # Along a curve in time, people ask how far it has come, and where it is going now.
+        starts = dict.fromkeys((feature.low, max(feature.low, feature.high - (round(size) or size))))
+        changes = [found.between(start, feature.high) for start in starts]
     else:
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))

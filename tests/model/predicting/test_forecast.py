@@ -10,6 +10,7 @@ from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.results.natural_changes import natural_changes
 from linreg_gui.present.scenes.forecast import asks_for_forecast, forecast_scene
 from linreg_gui.view_settings import ViewSettings
 
@@ -151,3 +152,8 @@ def test_a_trend_with_its_seasons_still_asks_for_a_forecast():
     asked = [asks_for_forecast(fit(table, f), ViewSettings()) for f in ("y ~ date + Month", "y ~ Month")]
     assert asked == [True, False]
     assert row_name(table, 1).startswith("2010-02-01 (row")
+
+
+def test_a_curve_in_time_is_told_from_first_to_last():
+    result = fit({"date": months(120), "y": np.sqrt(np.arange(120.0))}, "y ~ spline(date, 3)")
+    assert natural_changes(result)["date"].changes[0].words == "2019-12-01 rather than 2010-01-01"

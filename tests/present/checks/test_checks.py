@@ -362,3 +362,28 @@ def test_an_interaction_with_empty_cells_is_not_offered():
 
     assert any("×" in label for label in offered(X > 5))
     assert not any("×" in label for label in offered((X > 5) & (ROW % 4 < 2)))
+
+
+def test_a_trend_is_not_overturned_within_its_own_years():
+    months = (np.datetime64("2000-01") + ROW).astype("M8[D]")
+    y = ROW // 12 - ROW % 12 / 6 + E
+    result = fit({"date": months, "Year": 2000 + ROW // 12, "y": y}, "y ~ date")
+    assert checks_of(result)[Topic.GROUPS].status is Status.FINE
+
+
+def test_a_series_dated_by_year_month_and_day_is_given_its_date():
+    days = (np.datetime64("2020-09-01") + ROW).tolist()
+    parts = {unit: [getattr(day, unit) for day in days] for unit in ("year", "month", "day")}
+    result = fit(parts | {"y": WALK}, "y ~ year")
+    dated = remedied(result, checks_of(result)[Topic.SERIAL], "Make a column of dates")
+    assert dated.spec.formula.features == ("Date",) and (np.diff(dated.table["Date"].values) == 1).all()
+    assert Topic.SERIAL not in warnings_of(fit(parts | {"x": X, "y": X + E}, "y ~ x"))
+
+
+def test_an_interaction_in_a_series_must_hold_up_on_the_latest_rows():
+    def offered(slope):
+        result = fit({"date": DATE, "x": X, "z": Z, "y": X + Z + slope * (X - 5) * (Z - 5) + E}, "y ~ x + z")
+        return [label for check in warnings_of(result) for label in labels(checks_of(result)[check])]
+
+    assert any("×" in label for label in offered(0.5))
+    assert not any("×" in label for label in offered(np.where(ROW < 240, 0.8, -0.3)))
