@@ -114,7 +114,7 @@ def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
     """Whether the groups only cut a modelled time into years or the like. Within them, no trend is left."""
     in_order = codes[np.lexsort((codes, times))]
     nested = len(np.unique(codes + 1j * times)) == len(np.unique(times))
-    return nested and np.count_nonzero(np.diff(in_order)) < len(np.unique(codes))
+    return nested and int(np.count_nonzero(np.diff(in_order))) < len(np.unique(codes))
 
 
 def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndarray) -> float:

@@ -122,11 +122,11 @@ class Series:
 
     @property
     def usual_horizon(self) -> int:
-        """A cycle of seasons or a dozen periods, halved until it is within a third of the past."""
+        """A cycle of seasons or a dozen periods, cut down until it is within a third of the past."""
         past, season = int(np.ptp(self.numbers[self.history])) + 1, self.period.season
         count = season * -(-12 // season) if season else 12
         while count > max(1, past // 3):
-            count //= 2
+            count = count - season if count > season > 0 else count // 2
         return count
 
     def level(self, result: Result) -> Expr | None:
