@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import math
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import (
@@ -142,6 +142,9 @@ class _Parser:
             inner = self.expression(prefix.binding)
             is_number = prefix is NEGATE and inner.operator is NUMBER
             return self._placed(Expr.number(-inner.value) if is_number else Expr(prefix, (inner,)), token)
+        if sign in ("and", "or") and self._sign == "(":
+            first, *others = self._arguments()
+            return reduce(lambda a, b: self._placed(Expr(SIGNS[sign], (a, b)), token), others, first)
         match token.kind:
             case "call":
                 return self._placed(self._call(token), token)
@@ -157,6 +160,15 @@ class _Parser:
                 raise self._error("This number is too large.", token)
         raise self._unexpected(token)
 
+    def _arguments(self, may_be_none: bool = False) -> list[Expr]:
+        self.expect("(")
+        args = [] if may_be_none and self._sign == ")" else [self.expression(LOWEST_BINDING)]
+        while self._sign == ",":
+            self._at += 1
+            args.append(self.expression(LOWEST_BINDING))
+        self.expect(")")
+        return args
+
     def _call(self, token: Token) -> Expr:
         name = token.value.lower().removeprefix("np.")
         function = LOG if name == "log1p" else FUNCTIONS.get(SYNONYMS.get(name, name))
@@ -164,12 +176,7 @@ class _Parser:
             raise self._error(
                 f"There is no function {token.value[:40]}(). {_instead_of(name)}".rstrip(), token
             )
-        self.expect("(")
-        args = [] if self._sign == ")" else [self.expression(LOWEST_BINDING)]
-        while self._sign == ",":
-            self._at += 1
-            args.append(self.expression(LOWEST_BINDING))
-        self.expect(")")
+        args = self._arguments(may_be_none=True)
         given = "".join({NUMBER: "n", TEXT: "t"}.get(arg.operator, "e") for arg in args)
         takes, usage = (
             (function.takes, function.usage) if isinstance(function, Function) else (".", f"{name}(x)")

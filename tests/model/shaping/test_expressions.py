@@ -43,6 +43,8 @@ def cells(expression):
         ("a ** 0", "1 | 1 | 1 | "),
         ("a > 1", "FALSE | TRUE | FALSE | "),
         ("a > 0 AND b > 1", "TRUE | FALSE | FALSE | FALSE"),
+        ("AND(a > 0, b > 1, t < 9)", "TRUE | FALSE | FALSE | FALSE"),
+        ("2 * or(a > 2, b = 1)", "0 | 2 | 0 | 2"),
         ("a > 2 or b = 1", "FALSE | TRUE | FALSE | TRUE"),
         ("not a > 2 and b <> 5", "TRUE | FALSE | FALSE | "),
         ("IF(b == 0, 0, a / b)", "0.5 | 0 | -0.5 | "),
