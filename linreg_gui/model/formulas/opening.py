@@ -41,6 +41,11 @@ _OUTCOME_WORDS = (
     },
     {"mass", "weight", "mpg"},
 )
+# Things that happen. A column of two values with such a name is what the other columns are there for.
+_EVENT = re.compile(
+    r"((is|has|was|did) )?(y|target|outcome|response|churn(ed)?|attrition|exited|surviv(ed|al)|default(ed)?"
+    r"|fraud|converted|purchased|(re)?admitted|approved|cancell?ed)( (flag|label))?"
+)
 # A price or a cost explains these, more often than the other way round.
 _TAKINGS = {"sales", "revenue", "profit"}
 # When, where or how old: these are given, and not explained.
@@ -56,6 +61,14 @@ _BY_DEFINITION = 0.95
 
 
 def first_formula(table: Table) -> Formula:
+    surest = [column for column in table.columns if column.name.lower() in _OUTCOME_WORDS[0]]
+    for column in surest or table.columns:
+        if _is_event(column, table):
+            # Features are ranked against numbers, which the two levels' positions are.
+            numbers = Column(column.name, Kind.NUMBER, np.where(column.missing, np.nan, column.values))
+            scored = Table(tuple(numbers if c is column else c for c in table.columns))
+            if feature := best_feature(scored, column.name):
+                return Formula(Expr.column(column.name), ((as_feature(feature),),))
     merits = {column: _merit(column, table) for column in table.columns}
     ranked = sorted(table.columns, key=merits.__getitem__)[::-1]
     originals = (column for column in ranked[:_MOST_COMPARED] if not _is_derived(column, table))
@@ -77,6 +90,14 @@ def first_formula(table: Table) -> Formula:
 
 def named_as_outcome(column: Column) -> bool:
     return any(word in known for word in words(column) for known in _OUTCOME_WORDS[:2])
+
+
+def _is_event(column: Column, table: Table) -> bool:
+    if not _EVENT.fullmatch(" ".join(words(column))) or column.doubt or column.n_missing > table.n_rows / 2:
+        return False
+    # A table of frequencies lists each value equally often, and its outcome is the frequency.
+    counts = np.unique(column.values[~column.missing], return_counts=True)[1]
+    return len(counts) == 2 and bool(counts[0] != counts[1])
 
 
 def _merit(column: Column, table: Table) -> tuple[bool, ...]:
