@@ -95,10 +95,6 @@ _WORDING: dict[str, Callable[..., str]] = {
         f"{kind} standard errors are undefined because one row decides a coefficient alone. Use HC1."
     ),
     "one_cluster": lambda column: f"Clustered standard errors need at least two groups in {column}.",
-    "counted_split": lambda: (
-        "The test takes each row with all of its cases, so it can make a sound model look poor. "
-        "The cross-validated error in Compare goes case by case."
-    ),
     "unscored": lambda rows: f"{counted(rows, 'test row')} not scored: the training rows lack their level.",
 }
 

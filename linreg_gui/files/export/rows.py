@@ -24,6 +24,8 @@ class ExportNames:
     status: str
     # For each category of the model, the column that holds its labels as text.
     labels: dict[Expr, str]
+    # Under counts, each row's count less any cases that are held out.
+    counts: str
 
 
 def export_names(result: Result) -> ExportNames:
@@ -31,7 +33,7 @@ def export_names(result: Result) -> ExportNames:
     for variable in result.coding.levels:
         name = variable.columns[0]
         labels[variable] = name if table[name].is_category else _unused(f"{name} (as category)", table)
-    return ExportNames(_unused("Row status", table), labels)
+    return ExportNames(_unused("Row status", table), labels, _unused("Cases fitted", table))
 
 
 def exported_rows(result: Result) -> Table:
@@ -58,6 +60,9 @@ def exported_rows(result: Result) -> Table:
         Column("Leverage", Kind.NUMBER, leverage),
     ]
     labels = {name: variable.columns[0] for variable, name in names.labels.items() if name not in table}
+    if result.counts is not None:
+        cases = np.bincount(result.rows, result.counts, table.n_rows)
+        figures.append(Column(names.counts, Kind.NUMBER, cases))
     added = [
         *figures,
         Column("Excluded", Kind.BOOLEAN, result.spec.excluded(table.n_rows).astype(float)),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg_gui.model.fitting.result import Result, Role
+from linreg_gui.model.fitting.result import Result
 
 
 class Scored(NamedTuple):
@@ -55,11 +55,9 @@ class Calls:
 
 def scored_rows(result: Result) -> Scored:
     points = result.points
-    held_out = (points.role == Role.TEST) & np.isfinite(points.residual)
+    held_out, weights = result.scored_points(test=True)
     if not held_out.any():
         return Scored(result.fitted, result.y, result.weights, False)
-    name = result.spec.weights
-    weights = None if name is None else points.of(result.table[name])[held_out]
     return Scored(points.fitted[held_out], points.actual[held_out], weights, True)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.fit import check_formula, fit_spec
+from linreg_gui.model.fitting.fit import check_formula, fit_rows
 from linreg_gui.model.fitting.joint_tests import JointTest, joint_test, wald_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import choose_rows
@@ -127,17 +127,22 @@ def _fit_on_shared_rows(
         if not wanted:
             raise Refusal(next(reversed(refused.values())))
         own, fits = {}, {}
+        # Of each column of counts, the most that any model holds out from each row.
+        held: dict[str | None, np.ndarray] = {}
         try:
             for name, spec in wanted.items():
                 check_formula(table, spec)
-                own[name] = choose_rows(table, spec).train
+                chosen = choose_rows(table, spec)
+                own[name] = chosen.train
+                if chosen.held is not None:
+                    held[spec.weights] = np.maximum(chosen.held, held.get(spec.weights, 0))
             shared = np.logical_and.reduce(list(own.values()))
             while shared.any():
                 others = (Exclusion(np.flatnonzero(~shared)),)
                 for i, (name, spec) in enumerate(wanted.items()):
-                    result = fit_spec(
-                        table, replace(spec, split=None, exclusions=others), stage(progress, i, len(wanted))
-                    )
+                    whole = replace(spec, split=None, exclusions=others)
+                    chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
+                    result = fit_rows(table, whole, chosen, stage(progress, i, len(wanted)))
                     # Rows that one model separates are lost to all.
                     own[name] = own[name] & (result.row_selection.train | ~shared)
                     fits[name] = result, int(own[name].sum())

@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.model.design.cross_products import combined, mapped_blocks
 from linreg_gui.model.design.matrix import Design, evaluate
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.row_selection import draw_cases
 from linreg_gui.model.formulas.spec import ErrorKind, check_seed
 from linreg_gui.model.predicting.back_transform import Units
 from linreg_gui.model.progress import Progress, stage, unwatched
@@ -58,6 +59,20 @@ class Folds:
         if len(groups) < 2:
             return self.split(n)
         return [np.flatnonzero(np.isin(group_of, fold)) for fold in self.split(len(groups))]
+
+    def deal_weighted(self, result: Result) -> tuple[list[np.ndarray], list[np.ndarray | None]]:
+        """The folds, and the weights of their rows. A counted row's cases are dealt one by one."""
+        weights, left = result.weights, result.counts
+        if left is None or result.spec.errors.kind is ErrorKind.CLUSTER or result.n_cases < 2:
+            members = self.deal(result)
+            return members, [None if weights is None else weights[fold] for fold in members]
+        random, members, counts = np.random.RandomState(self.seed), [], list[np.ndarray | None]()
+        for to_come in range(min(self.k, result.n_cases), 0, -1):
+            drawn = draw_cases(left, 1 / to_come, random)
+            left = left - drawn
+            members.append(np.flatnonzero(drawn))
+            counts.append(drawn[members[-1]])
+        return members, counts
 
 
 def fold_designs(

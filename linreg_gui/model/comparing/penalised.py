@@ -114,8 +114,8 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
     intercept, width = result.spec.formula.intercept, result.coding.width
     if width == int(intercept):
         raise Refusal(f"{kind} shrinks the effects of features, and this model has none. Tick a feature.")
-    members = folds.deal(result)
-    products, weights = _fold_products(result, members, stage(progress, 0, 2))
+    members, dealt = folds.deal_weighted(result)
+    products, weights = _fold_products(result, members, dealt, stage(progress, 0, 2))
     whole = _Standardised(products.sum(axis=0), weights.sum(), intercept)
     emptying = float(np.abs(whole.moments).max()) or 1.0
     decade = 10.0 ** math.floor(math.log10(emptying))
@@ -149,20 +149,16 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
 
 
 def _fold_products(
-    result: Result, members: list[np.ndarray], progress: Progress
+    result: Result, members: list[np.ndarray], dealt: list[np.ndarray | None], progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fold's cross-products of the shifted columns and target, and its total weight."""
-    solution, weights = result.solution, result.weights
+    solution = result.solution
     products = np.array(
         [
-            cross_products(
-                design,
-                solution.shift,
-                result.y[fold],
-                solution.y_shift,
-                None if weights is None else weights[fold],
-            )
-            for fold, design in fold_designs(result, members, progress)
+            cross_products(design, solution.shift, result.y[fold], solution.y_shift, weights)
+            for (fold, design), weights in zip(fold_designs(result, members, progress), dealt, strict=True)
         ]
     )
-    return products, np.array([len(fold) if weights is None else weights[fold].sum() for fold in members])
+    return products, np.array(
+        [len(fold) if w is None else w.sum() for fold, w in zip(members, dealt, strict=True)]
+    )

@@ -26,7 +26,7 @@ from linreg_gui.model.wording import counted
 from .event import find_event, has_event
 from .family import family_of
 from .result import Result
-from .row_selection import RowSelection, choose_rows, row_weights, settled
+from .row_selection import RowSelection, choose_rows, settled
 from .separation import is_complete, without_pure_levels, without_separated
 
 
@@ -83,7 +83,7 @@ def check_formula(table: Table, spec: Spec) -> None:
 
 def fit_spec(table: Table, spec: Spec, progress: Progress = unwatched) -> Result:
     check_formula(table, spec)
-    return _fit_rows(table, spec, choose_rows(table, spec), progress)
+    return fit_rows(table, spec, choose_rows(table, spec), progress)
 
 
 def refit(
@@ -105,10 +105,11 @@ def refit(
     if result.reweighting:
         start = np.empty(result.n_total)
         start[result.row_selection.fitted] = result.linear
-    return _fit_rows(result.table, spec, RowSelection(train, none, none, ()), progress, start, stop_early)
+    chosen = RowSelection(train, none, none, (), held=result.row_selection.held)
+    return fit_rows(result.table, spec, chosen, progress, start, stop_early)
 
 
-def _fit_rows(
+def fit_rows(
     table: Table,
     spec: Spec,
     chosen: RowSelection,
@@ -125,7 +126,7 @@ def _fit_rows(
         design = Design(plan_coding(table, spec, rows, absorb), table, rows, complete=True)
         y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
         _check_computed(design, y, chosen)
-        weights = row_weights(table, spec, rows)
+        weights = chosen.weights(table, spec, rows, test=False)
         try:
             solution, reweighting = family.solve(
                 design, y, weights, progress, None if start is None else start[rows]

@@ -45,8 +45,6 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
         yield notice("day_numbers", names=dates)
     if fit.has_squares and not spec.formula.intercept:
         yield notice("uncentred")
-    if fit.counts is not None and spec.split and not spec.split.time:
-        yield notice("counted_split")
     if unscored:
         yield notice("unscored", rows=unscored)
 

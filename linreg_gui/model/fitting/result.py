@@ -22,7 +22,6 @@ from .covariance import Covariance, Directions, coefficient_directions, estimate
 from .fit_notices import fit_notices
 from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise, wald_f
 from .intervals import Prediction, predict
-from .row_selection import row_weights
 from .solved import SolvedFit
 
 
@@ -158,16 +157,17 @@ class Result(SolvedFit):
     def test(self) -> HoldoutScore | None:
         if self.spec.split is None:
             return None
-        rows = np.flatnonzero(self.row_selection.test)
+        chosen = self.row_selection
+        rows = np.flatnonzero(chosen.tested)
         actual, linear = self.target_values(self.table, rows), self.predict_linear(self.table, rows)
         scored = np.isfinite(actual - linear)
-        weights = row_weights(self.table, self.spec, rows[scored]) if scored.any() else None
+        weights = chosen.weights(self.table, self.spec, rows[scored], test=True) if scored.any() else None
         cases = np.count_nonzero(scored) if weights is None or self.counts is None else weights.sum()
         return score_holdout(self.family, actual[scored], linear[scored], weights, round(cases))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        unscored = int(np.count_nonzero(self.row_selection.test)) - self.test.n if self.test else 0
+        unscored = int(np.count_nonzero(self.row_selection.tested)) - self.test.n if self.test else 0
         return (*self.row_selection.notices, *fit_notices(self, self.covariance, unscored))
 
     @cached_property
@@ -182,6 +182,12 @@ class Result(SolvedFit):
         fitted[role == Role.TRAIN] = self.fitted
         fitted[role != Role.TRAIN] = self.predict_values(self.table, rows[role != Role.TRAIN])
         return Points(rows, role, actual, fitted, actual - fitted)
+
+    def scored_points(self, test: bool) -> tuple[np.ndarray, np.ndarray | None]:
+        """A mask of the points that score the test, or else the fit, and their weights."""
+        points, chosen = self.points, self.row_selection
+        mask = (chosen.tested if test else chosen.train)[points.rows] & np.isfinite(points.residual)
+        return mask, chosen.weights(self.table, self.spec, points.rows[mask], test) if mask.any() else None
 
     def predict_linear(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Predictions on the link's scale, for any table that has the features."""

@@ -15,6 +15,9 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.order import sort_keys
 
+# Past this many cases, each is drawn by chance, where fewer are shuffled.
+_MOST_SHUFFLED = 1_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class RowSelection:
@@ -27,6 +30,22 @@ class RowSelection:
     notices: tuple[Notice, ...]
     # Rows that a logistic fit left out, because the features foretell their outcome without fail.
     separated: np.ndarray | None = None
+    # Under counts, how many of each row's cases are held out. Only a row that gives all is in `test`.
+    held: np.ndarray | None = None
+
+    @property
+    def tested(self) -> np.ndarray:
+        """The rows that have any case held out."""
+        return self.test if self.held is None else self.held > 0
+
+    def weights(self, table: Table, spec: Spec, rows: np.ndarray | slice, test: bool) -> np.ndarray | None:
+        """Of those rows, in the test or else in the fit. Survey weights are brought to an average of 1."""
+        if spec.weights is None:
+            return None
+        weights = table[spec.weights].values[rows]
+        if self.held is not None:
+            return self.held[rows] if test else weights - self.held[rows]
+        return weights / weights.mean() if spec.weight_kind is WeightKind.SURVEY else weights
 
     @cached_property
     def fitted(self) -> np.ndarray | slice:
@@ -56,10 +75,14 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
             raise Refusal(message, column=spec.weights)
 
     # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
-    test = np.zeros(table.n_rows, dtype=bool)
-    if spec.split is not None:
-        test[_held_out(table, spec.split, np.flatnonzero(usable))] = True
+    test, held = np.zeros(table.n_rows, dtype=bool), None
     excluded = spec.excluded(table.n_rows) & usable
+    if spec.split and not spec.split.time and spec.weights and spec.weight_kind is WeightKind.COUNT:
+        counts = np.where(usable, table[spec.weights].values, 0.0)
+        held = draw_cases(counts, spec.split.test_share, np.random.RandomState(spec.split.seed)) * ~excluded
+        test = usable & (held == counts)
+    elif spec.split is not None:
+        test[_held_out(table, spec.split, np.flatnonzero(usable))] = True
     if excluded.any():
         notices.append(notice("excluded", rows=int(np.count_nonzero(excluded))))
     train = usable & ~(test | excluded)
@@ -67,15 +90,19 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         reasons = [found.message for found in notices if found.code != "lost_level"]
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
         raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
-    return RowSelection(train, test & ~excluded, excluded, tuple(notices))
+    return RowSelection(train, test & ~excluded, excluded, tuple(notices), held=held)
 
 
-def row_weights(table: Table, spec: Spec, rows: np.ndarray | slice) -> np.ndarray | None:
-    """Survey weights count only relative to each other, so they are brought to an average of 1."""
-    if spec.weights is None:
-        return None
-    weights = table[spec.weights].values[rows]
-    return weights / weights.mean() if spec.weight_kind is WeightKind.SURVEY else weights
+def draw_cases(counts: np.ndarray, share: float, random: np.random.RandomState) -> np.ndarray:
+    """How many of each row's cases fall in a random share of them all.
+
+    To take a counted row whole would be to take all of one outcome from its group.
+    """
+    if (total := counts.sum()) > _MOST_SHUFFLED:
+        return random.binomial(counts.clip(max=2**53).astype(np.int64), share).astype(float)
+    drawn = random.permutation(int(total))[: math.ceil(share * total)]
+    rows = np.repeat(np.arange(len(counts)), counts.astype(np.intp))[drawn]
+    return np.bincount(rows, minlength=len(counts)).astype(float)
 
 
 def _held_out(table: Table, split: Split, rows: np.ndarray) -> np.ndarray:

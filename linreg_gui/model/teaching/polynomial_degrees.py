@@ -44,8 +44,9 @@ def degree_errors(result: Result, progress: Progress = unwatched) -> DegreeError
     x, y = (evaluate(v, table, slice(None)) for v in (spec.formula.variables[0], spec.formula.target))
     low, high, level = x[sample.train].min(), x[sample.train].max(), result.y.mean()
 
-    def triangle(mask: np.ndarray) -> np.ndarray:
+    def triangle(mask: np.ndarray, test: bool) -> np.ndarray:
         rows, upper = np.flatnonzero(mask), np.zeros((HIGHEST_DEGREE + 2,) * 2)
+        weights = sample.weights(table, spec, rows, test) if len(rows) else None
         for start in range(0, len(rows), _BLOCK_ROWS):
             progress(start / len(rows))
             some = rows[start : start + _BLOCK_ROWS]
@@ -53,12 +54,13 @@ def degree_errors(result: Result, progress: Progress = unwatched) -> DegreeError
             block = np.column_stack(
                 [np.polynomial.legendre.legvander(scaled, HIGHEST_DEGREE), y[some] - level]
             )
-            if spec.weights is not None:
-                block *= np.sqrt(table[spec.weights].values[some, None])
+            if weights is not None:
+                block *= np.sqrt(weights[start : start + _BLOCK_ROWS, None])
             upper[:] = np.linalg.qr(np.vstack([upper, block]), mode="r")
-        return upper / np.sqrt(max(len(rows), 1))
+        cases = len(rows) if weights is None or result.counts is None else weights.sum()
+        return upper / np.sqrt(max(cases, 1))
 
-    train, test = triangle(sample.train), triangle(sample.test)
+    train, test = triangle(sample.train, False), triangle(sample.tested, True)
     errors = []
     for width in range(2, HIGHEST_DEGREE + 2):
         if abs(train[width - 1, width - 1]) <= _NOTHING_NEW * abs(train[0, 0]):

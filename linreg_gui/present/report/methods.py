@@ -102,7 +102,12 @@ def _rows(document: Document, result: Result) -> str:
     sentences = [f"{result.n_used:,} of {counted(result.n_total, 'row')} went into the fit."]
     sentences += [notice.message for notice in result.notices if notice.code in ROW_NOTICES]
     if split := result.spec.split:
-        held = counted(int(np.count_nonzero(result.row_selection.test)), "row")
+        cases, rows = result.row_selection.held, result.row_selection.test
+        held = (
+            counted(int(np.count_nonzero(rows)), "row")
+            if cases is None
+            else counted(int(cases.sum()), "case")
+        )
         sentences.append(f"{held} held back as a test ({percent(split.test_share)}, {split.label}).")
     if document.added_rows and not document.is_typed:
         sentences.append(f"{counted(document.added_rows, 'row')} added by hand.")

@@ -14,12 +14,11 @@ from linreg_gui.present.formatting.quantities import difference
 
 def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
     """In the target's unit or, if it is logged, as a share of the prediction. Empty if there is none."""
-    points, name = result.points, result.spec.weights
-    chosen = (points.role == role) & np.isfinite(points.residual)
+    chosen, weights = result.scored_points(role is Role.TEST)
     if not (chosen.any() and result.df_resid) or result.yes_no_target:
         return ""
-    gaps = points.residual[chosen]
-    weights = None if result.frequencies is None else points.of(result.table[str(name)])[chosen]
+    gaps = result.points.residual[chosen]
+    weights = None if result.frequencies is None else weights
     if base := result.spec.formula.target.log_base:
         return percent(median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))), weights), 2)
     return difference(median(np.abs(gaps), weights), result.target_column, 3)

@@ -37,6 +37,7 @@ def explain_statistic(result: Result, key: str) -> Explanation:
     # Least squares also estimates the spread.
     k, parameters = ("(k + 1)", result.rank + 1) if result.has_squares else ("k", result.rank)
     misfit = fixed(-2 * s.loglik, 1)
+    noun = "rows" if result.counts is None else "cases"
     formulas = {
         "n": f"{result.n_total:,} rows − {result.n_total - rows:,} left out = {rows:,}"
         if result.counts is None
@@ -44,7 +45,7 @@ def explain_statistic(result: Result, key: str) -> Explanation:
         "aic": f"−2 log-likelihood + 2 {k} = {misfit} + 2 × {parameters:,} = {fixed(s.aic, 1)}",
         "bic": f"−2 log-likelihood + ln(n) {k} = {misfit} + ln({result.n_cases:,}) × {parameters:,} = "
         + fixed(s.bic, 1),
-        "test_n": f"{result.test.n:,} rows, {split.label}" if result.test and split else UNDEFINED,
+        "test_n": f"{result.test.cases:,} {noun}, {split.label}" if result.test and split else UNDEFINED,
         **(_square_formulas(result) if result.has_squares else _deviance_formulas(result)),
     }
     meaning = "" if result.precisions is None else WEIGHTED.get(key, "")

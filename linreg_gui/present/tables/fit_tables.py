@@ -95,7 +95,7 @@ def fit_table(result: Result) -> ResultTable:
     if test:
         data["test"] = {key: getattr(test, key) for key in family.test_figures}
         tested = {
-            "n": ("Test rows", f"{test.n:,}"),
+            "n": ("Test rows" if result.counts is None else "Test cases", f"{test.cases:,}"),
             "r2": ("Test R²", share(test.r2)),
             "mse": ("Test MSE", number(test.mse)),
             "explained": (f"Test {family.explained_name}", share(test.explained)),

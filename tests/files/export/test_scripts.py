@@ -80,6 +80,7 @@ MODELS = [
     ("won ~ a", {"weights": "w", "weight_kind": "survey"}),
     ("won ~ years(day) + I(years(day)**2)", {"errors": Errors(ErrorKind.HC0)}),
     ("won ~ a", {"weights": "n", "weight_kind": "counts"}),
+    ("won ~ a", {"weights": "n", "weight_kind": "counts", "split": Split(0.3)}),
     ("y ~ a", {"weights": "n", "weight_kind": "counts", "errors": Errors(ErrorKind.CLUSTER, "g")}),
     ("y ~ a", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=2, time=("t",))}),
     ("y ~ a", {"errors": Errors(ErrorKind.NEWEY_WEST, lag=2, time=("part", "t"))}),

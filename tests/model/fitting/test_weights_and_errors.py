@@ -10,6 +10,7 @@ from linreg_gui.cli import main
 from linreg_gui.document import Document, Example
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.checks.collinearity import flipped_signs
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
@@ -18,6 +19,8 @@ from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.comparing.huber import fit_huber
+from linreg_gui.model.comparing.penalised import Penalty, penalty_path
+from linreg_gui.model.fitting.fit import refit
 from linreg_gui.present.results.changes import data_changes
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.tables.explanations import explain_statistic
@@ -87,8 +90,30 @@ def test_a_table_of_counts_is_cross_validated_case_by_case():
     losses = [plain.summary.log_loss, grouped.summary.log_loss]
     assert [entry.cv_error for entry in found.entries] == pytest.approx(losses, abs=0.02)
     assert [each.name for each in rank_candidates(plain, Folds()) if each.helps] == ["g"]
-    split = fit(cells, "won ~ 1", weights="n", weight_kind="counts", split=Split(0.25))
-    assert [notice.code for notice in split.notices] == ["counted_split"]
+
+
+CELLS = {"won": [1, 0] * 4, "g": list("aabbccdd"), "n": [90, 10, 30, 70, 55, 45, 1, 80]}
+CASES = {name: np.repeat(values, CELLS["n"]) for name, values in CELLS.items()}
+
+
+@pytest.mark.parametrize("logistic", [False, True])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_split_of_counts_is_that_of_the_repeated_rows(logistic, seed):
+    options = {"split": Split(0.4, seed), "logistic": logistic}
+    ours = fit(CELLS, "won ~ g", weights="n", weight_kind="counts", **options)
+    theirs = fit(CASES, "won ~ g", **options)
+    assert ours.coefficients.se == pytest.approx(theirs.coefficients.se)
+    assert (ours.test.cases, ours.test.explained) == pytest.approx((theirs.test.n, theirs.test.explained))
+    assert calls(scored_rows(ours)).area == pytest.approx(calls(scored_rows(theirs)).area)
+    assert refit(ours).n_cases == theirs.n_used
+    assert compare(ours.table, {"A": ours.spec}, Folds()).entries[0].result.n_cases == theirs.n_used
+
+
+@pytest.mark.parametrize("times", [1, 10**7])
+def test_ridge_deals_counted_cases_to_its_folds(times):
+    result = fit(CELLS | {"n": np.multiply(CELLS["n"], times)}, "won ~ g", weights="n", weight_kind="counts")
+    error = np.average(result.residuals**2, weights=result.counts) ** 0.5
+    assert penalty_path(result, Penalty.RIDGE, Folds()).cv_error.min() == pytest.approx(error, rel=0.03)
 
 
 def test_a_survey_weight_counts_in_full_in_a_rows_influence(table):
@@ -114,7 +139,7 @@ def test_a_flipped_sign_is_judged_with_the_weights(kind):
 def test_the_test_rows_are_explained_as_they_were_chosen(table):
     result = fit(table, "y ~ x", weights="w", weight_kind="counts", split=Split(0.25, time=("week",)))
     cases = round(table["w"].values[result.row_selection.test].sum())
-    assert explain_statistic(result, "test_n").formula == "60 rows, the last by week"
+    assert explain_statistic(result, "test_n").formula == f"{cases} cases, the last by week"
     assert f" / {cases} = " in explain_statistic(result, "test_mse").formula
 
 

@@ -73,8 +73,8 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
             "# Newey-West needs the rows in order.",
             f"rows = rows.iloc[np.lexsort([{', '.join(keys)}])]",
         ]
-    if spec.weights is not None and result.counts is not None:
-        counts = f"{numbers(spec.weights)}.astype(int)"
+    if result.counts is not None:
+        counts = f"{text(names.counts)}.astype(int)"
         arranged += [
             "# Each row counts this many times.",
             f"rows = rows.loc[rows.index.repeat({counts})].reset_index(drop=True)",

@@ -80,7 +80,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
         kept = (coding.coefficients[j] for j in positions if result.kept[j])
         terms = [":".join(starmap(spell, column.parts)) for column in kept if column.parts]
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
-    weights = None if spec.weights is None else numbers(spec.weights)
+    weights = None if spec.weights is None or result.counts is not None else numbers(spec.weights)
     if wide:
         formula += f" | {define(wide.term[0].columns[0], text(names.labels[wide.term[0]]))}"
     groups = spec.errors.cluster or spec.errors.panel
@@ -96,9 +96,8 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
     if result.counts is not None:
         arranged += [
             "# Each row counts this many times.",
-            f"data <- data[rep(seq_len(nrow(data)), data${weights}), ]",
+            f"data <- data[rep(seq_len(nrow(data)), as.numeric({text(names.counts)})), , drop = FALSE]",
         ]
-        weights = None
     lines = [
         "# Fits the model from Linreg to its exported rows. Run it in the folder that holds them.",
         *steps(result, "steps <- c({})", _string),

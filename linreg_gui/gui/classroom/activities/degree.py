@@ -82,7 +82,7 @@ class Degree(Polynomial[DegreeErrors]):
         subject, known = (result.table, replace(spec, formula=polynomial(spec.formula, 1))), self._known
         errors = known[1] if known and known[0] == subject else degree_errors(result, progress)
         self._known = subject, errors
-        if len(errors.train) < len(spec.formula.terms) or not result.row_selection.test.any():
+        if len(errors.train) < len(spec.formula.terms) or not result.row_selection.tested.any():
             raise Refusal("There are too few distinct points, or no test rows, for a curve of this degree.")
         return errors
 
