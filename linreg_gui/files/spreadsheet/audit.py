@@ -15,7 +15,11 @@ from .receipt import SHOWN, Receipt, quoted, rows_phrase
 from .structure.derived_rows import LONG, MOST_COLUMNS, amounts
 from .vocabulary import AVERAGE_LABEL, TOTAL_LABEL
 
-_CODE = re.compile(r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9(?:\.9+)?|-?9\.99+|-[1-9]9*00+")
+# Runs of one digit, round negative numbers, and the largest numbers that machines store.
+_CODE = re.compile(
+    r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9\.9|-?9(?:\.99+)?|-1|-[1-8]999+|-[1-9]9*00+"
+    r"|-?(?:3276[78]|65535|214748364[78]|[0-9.]+e\+(?:20|3[0-8]))"
+)
 _DECLARED = re.compile(r"(?<![\w.:/-])(?:-[0-9]+|9{2,})(?:\.[0-9]+)?(?![\w:/-])")
 
 
@@ -53,16 +57,26 @@ def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
             rest = rest[rest != end]
             codes.append(end)
             others = rest[~np.isnan(rest) & ~np.isin(rest, list(found))]
-            low, high = (others.min(), others.max()) if len(others) else (0, 0)
-            gap = np.inf if end < 0 <= low else max(low - end, end - high) / max(high - low, 1)
-            is_repeated = len(values) - len(rest) > 1 or (end <= -999 and end % 100 != 0)
-            is_varied = len(np.unique(others[:SHORT])) > 1
-            is_plain = end in declared or (is_repeated and is_varied and gap > (1 if abs(end) >= 999 else 3))
-            if gap > 0.25:
+            gap = _gap(end, others) if len(others) else np.inf
+            # The shorter a code, the more easily it is a real value, and the more must speak for it.
+            n_needed = 3 if abs(end) < 10 else 1 if end <= -999 and end % 100 else 2
+            n_steps = min(4, len(np.unique(others[:SHORT])) - 1)
+            is_plain = end in declared or (len(values) - len(rest) >= n_needed and gap * n_steps >= 8)
+            if gap > 0.5:
                 found |= dict.fromkeys(codes, is_plain)
                 if is_plain:
                     break
     return found
+
+
+def _gap(end: float, others: np.ndarray) -> float:
+    """How far a value lies beyond the others, in lengths of their own tail on that side."""
+    middle = float(np.median(others[:: len(others) // SHORT + 1]))
+    edge = others.min() if end < middle else others.max()
+    # Among payments, -200 is one more payment. Among counts, it can only be a code.
+    if end % 100 == 0 and end < middle < 0:
+        return 0
+    return np.inf if end < 0 <= edge and edge - end > 1 else abs(end - edge) / max(abs(edge - middle), 1)
 
 
 def doubtful_rows(table: Table, receipt: Receipt) -> Table:

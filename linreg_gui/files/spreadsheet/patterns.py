@@ -10,7 +10,8 @@ from .cells import WIDEST, Row
 
 # A table is looked for, and rival readings are scored, in this many rows.
 HEAD = 120
-_COMMENT = re.compile(r"[#%]+(?:\s|$)|#\S*\s.*\s")
+# A sign before a sentence makes a comment, whichever sign the producer likes.
+COMMENT = re.compile(r"[#%]+(?:\s|$)|#\S*\s.*\s|(?:[!;*]+|//|--) +(?:[^\W\d]+ +){3}|(?:[!;]|//)$")
 _RULE = re.compile(r"(?=.*?[-=_*]{3})[-=_*:+ ]++")
 
 
@@ -40,7 +41,7 @@ class Line(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return bool(_COMMENT.match(self.cells[0])) or all(map(_RULE.fullmatch, filter(None, self.cells)))
+        return bool(COMMENT.match(self.cells[0])) or all(map(_RULE.fullmatch, filter(None, self.cells)))
 
 
 def lines_of(rows: Iterable[Row], top: int = 0) -> list[Line]:
@@ -126,7 +127,12 @@ def longest_run(lines: Sequence[Line]) -> list[Line]:
             runs.append([])
         if line.n_values and not line.is_comment:
             runs[-1].append(line)
-    return max(reversed(runs), key=lambda run: sum(line.n_values for line in run) * min(len(run), 3))
+    return max(reversed(runs), key=lambda run: sum(map(_weight, run)) * min(len(run), 3))
+
+
+def _weight(line: Line) -> float:
+    """A number before words, and no other, may only count the footnotes."""
+    return 0.1 if line.types.rstrip().rstrip(WORD) == NUMBER and line.n_filled > 1 else line.n_values
 
 
 def consistency(rows: Sequence[Row], word: float) -> float:

@@ -76,14 +76,22 @@ MONTHS = (
 )
 MONTH = "|".join(" ".join(MONTHS).split())
 _YEAR = "[12][0-9]{3}"
-QUARTER = f"{_YEAR}[-:/. _]?[QKTqkt][1-4]|(?:[QKTqkt][1-4]|[1-4][QTqt])[-/ ]?{_YEAR}"
+# A digit beside a word such as Q, Qtr, Quartal, kwartaal or trimestre, or a Roman numeral.
+_QUARTER_WORD = r"(?:q|k|t|qtr|quar[a-z]+|k[vw]ar[a-zł]+|trim[a-z]*)\.?"
+NTH_QUARTER = f"(?i:{_QUARTER_WORD} ?0?[1-4]|[1-4](?:[.º°]|[a-z]{{1,3}})? ?{_QUARTER_WORD}|i{{1,3}}|iv)"
+QUARTER = (
+    f"{_YEAR}[-:/. _]?{NTH_QUARTER}|{NTH_QUARTER}[-/ ]?{_YEAR}"
+    "|Q[1-4][-/ ']+[0-9]{2}|[1-4]Q[0-9]{2}|[0-9]{2}Q[1-4]"
+)
 # What a date or a period looks like. Whether it is one is settled for its column.
 DATE_HINT = (
-    rf"[0-9]{{1,4}}[-/.年] ?[0-9]{{1,2}}[-/.月] ?[0-9]{{1,4}}(?:[ T,日].*)?|[01]?[0-9]/{_YEAR}|{QUARTER}"
-    rf"|{_YEAR}(?:[-/–][0-9]{{2}}|[-_ ]?[MmW][0-9][0-9]?|年[0-9]+月|[01][0-9]{{3}}[T:][0-9]{{4,6}}Z?)"
-    rf"|(?i:(?:[a-z]+,? )?(?:(?:{MONTH})[-./ ]+\d.*|\d+[a-z]{{0,2}}[-./ ]*(?:{MONTH})(?:[-.,/ ]*\d.*)?))"
+    rf"[0-9]{{1,4}}[-/.年년] ?[0-9]{{1,2}}[-/.月월] ?[0-9]{{1,4}}(?:\.|[ T,日일].*)?|[01]?[0-9][-/]{_YEAR}"
+    rf"|{QUARTER}|{_YEAR}(?:(?:[-/–_ ]|\. )[0-9]{{2}}|(?::|[-_ ]?(?:[MmW]|MM))[0-9][0-9]?"
+    rf"|[年년] ?[0-9]+[月월]|[01][0-9]{{3}}(?:[T:][0-9]{{4,6}}Z?| [0-9]+:.*))"
+    rf"|(?i:(?:[a-z]+,? )?(?:(?:{MONTH})(?:[-.,/ ']+\d.*|{_YEAR})"
+    rf"|\d+[a-z]{{0,2}}[-./ ]*(?:{MONTH})(?:[-.,/ ]*\d.*)?))"
 )
-CLOCK = r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
+CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
 UNIT = (
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
     r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import encode, matches, spread
-from linreg_gui.files.spreadsheet.vocabulary import MONTHS
+from linreg_gui.files.spreadsheet.vocabulary import MONTHS, QUARTER
 from linreg_gui.model.table import SECONDS_A_DAY
 from linreg_gui.model.time.periods import days_from_parts
 
@@ -16,7 +16,9 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # A two-digit year below this is in the 2000s.
 CENTURY_TURN = 50
 _MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
-_MONTH_NUMBERS |= {f"{q}{n}": str(3 * n - 2) for q in "qkt" for n in range(1, 5)}
+_MONTH_NUMBERS |= {
+    q: str(3 * n + 1) for n, roman in enumerate(("i", "ii", "iii", "iv")) for q in (f"q{n + 1}", roman)
+}
 _BEFORE_CLOCK = "(?:[T:]|,? +(?:at )?)"
 _CLOCK_PART = _BEFORE_CLOCK + "[0-9]{1,2}:[0-9]{2}.*$"
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
@@ -29,18 +31,19 @@ _WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.
 _D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
 _YYYY, _Y, _NTH = "(?P<y>[0-9]{4})", "(?P<y>[0-9]{4}|[0-9]{2})", "(?:st|nd|rd|th|er)?"
 _CLEAR = (
-    f"{_YYYY}[-/.年] ?{_M}[-/.月] ?{_D}日?",
+    f"{_YYYY}[-/.年년] ?{_M}[-/.月월] ?{_D}[.日일]?",
     f"{_D}{_NTH}[-./ ]*{_NAME}[-.,/ ]*{_Y}",
     f"{_NAME}[-./ ]+{_D}{_NTH}[-,/ ]+{_Y}",
     f"{_YYYY}[-/ ]{_NAME}[-/ ]{_D}",
-    f"{_NAME}[-./ ]+{_YYYY}",
-    f"{_NAME}\\.?[-/](?P<y>[0-9]{{2}})",
-    f"{_YYYY}(?:[-/年]|[-_ ]?m){_M}月?",
-    f"{_YYYY}[-:/. _]?(?P<m>\\p{{L}}+|[qkt][1-4])",
-    f"(?P<m>[qkt][1-4])[-/ ]?{_YYYY}",
+    f"{_NAME}[-.,/ ]*{_YYYY}",
+    f"{_NAME}\\.?(?:[-/]| ?')(?P<y>[0-9]{{2}})",
+    f"{_YYYY}(?:[-/:_ ]|[.年년] ?|[-_ ]?mm?){_M}[月월]?",
+    f"{_YYYY}[-:/. _]?{_NAME}",
+    f"{_Y}[-:/. _]?(?P<m>q[1-4])",
+    f"(?P<m>q[1-4])[-/ ']*{_Y}",
     f"{_YYYY}[-_ ]?w(?P<week>[0-5]?[0-9])",
     f"{_YYYY}(?P<m>[01][0-9])(?P<d>[0-3][0-9])",
-    f"{_M}/{_YYYY}",
+    f"{_M}[-/]{_YYYY}",
 )
 _GAP = "[-/.] ?"
 _BY_ORDER = {
@@ -76,7 +79,7 @@ class Dates:
             text, clock = day_text, spread(_share_of_day(clocks), codes, np.nan)
         distinct, codes = encode(text)
         distinct = distinct.str.strip_chars().str.to_lowercase().str.replace(f"{_WEEKDAY}|{_VERSION}", "")
-        distinct = distinct.str.replace("^([1-4])([qt])", "$2$1").str.replace(r"\.([1-4])/4$", "q$1")
+        distinct = _with_plain_quarters(distinct)
         clear = np.full(len(distinct), np.nan)
         for pattern in () if _are_split_years(distinct) else _CLEAR:
             if np.isnan(clear).any():
@@ -93,6 +96,18 @@ class Dates:
         whole = {o: days[in_figures] for o, days in readings.items() if not np.isnan(days[in_figures]).any()}
         dotted, clear = bool(matches(distinct, r"^[0-9]{1,2}\.").any()), of_cells(clear)
         return cls(clear, readings, in_figures, in_figures | ~np.isnan(clear), _most_even(whole), dotted)
+
+
+def _with_plain_quarters(text: pl.Series) -> pl.Series:
+    """However a quarter is spelt, as q3."""
+    text = text.str.replace(r"[. ]([1-4])/4$", "q$1")
+    if not matches(text, "^[0-9]{4}:(?:0?[5-9]|1[0-2]|0[1-4])$").any():
+        text = text.str.replace("^([0-9]{4}):([1-4])$", "${1}q$2")
+    if not matches(text, f"^(?i:{QUARTER})$").any():
+        return text
+    word = r"\p{L}[\p{L}. ]*"
+    text = text.str.replace(f"^([1-4])[.°]? ?{word}", "q$1-")
+    return text.str.replace(f"(?:{word}0?([1-4])\\b|([1-4])[.°]? ?{word}$)", "q$1$2")
 
 
 def _are_split_years(text: pl.Series) -> bool:

@@ -181,8 +181,9 @@ def _labels_note(
         message = f": bands such as {text[int(cells[0])]}, read as labels and not as negative numbers."
         return draft.note("bands", message, cells, draft.as_numbers)
     if all(s.digits.isdigit() and not (s.unit or s.negative) for s in numbers):
-        # Under a name such as Code, 31-33 is one more code.
-        is_named = re.search(CODE_NAME, draft.name)
+        # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
+        are_spans = matches(text[words], r"^[0-9]+-[0-9]+$").all() and len(words) > 1
+        is_named = re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text))
         is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_named and s.suffix))
         if len(cells := np.flatnonzero(is_code)):
             message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
@@ -208,8 +209,11 @@ def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str |
         found.marks = {mark or draft.cells.mark} & MARKS.keys()
     elif isinstance(found.cells, Dates):
         values, doubt = read_dates(draft, found.cells, orders, separator == ";" or marks == {","})
-        if draft.setting("kind"):
-            values = np.where(np.isnan(values), days_of_numbers(floats(draft.cells.text)), values)
+        if np.count_nonzero(np.isnan(values)) > draft.cells.text.null_count():
+            # A cell that lost its format shows a day number, which lies among the other dates.
+            days = days_of_numbers(floats(draft.cells.text))
+            is_near = (days > np.fmin.reduce(values) - 31) & (days < np.fmax.reduce(values) + 31)
+            values = np.where(np.isnan(values) & (is_near | bool(draft.setting("kind"))), days, values)
         stored = stored if stored is None else days_of_numbers(stored)
     else:
         values = found.cells

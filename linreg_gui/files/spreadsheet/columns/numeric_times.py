@@ -32,18 +32,28 @@ def days_of_numbers(numbers: np.ndarray) -> np.ndarray:
     return np.where((distinct > 0) & (distinct < 1e5), distinct + EXCEL_EPOCH, moments)[codes]
 
 
+@np.errstate(all="ignore")
+def _with_whole_months(values: np.ndarray) -> np.ndarray:
+    """1987.01 and 01.1987 as 198701, if they run from one year into the next as months do."""
+    for months in (lambda v: v * 100, lambda v: v % 1 * 1e6 + v // 1):
+        if {1, 89} <= set(np.abs(np.diff(months(values[:400]))).round(3).tolist()) - {0} <= {1, 89}:
+            return np.asarray(months(values).round(3))
+    return values
+
+
 def as_dates(draft: ColumnDraft, column: Column) -> Column:
     """The numbers as dates if every one is, and they are named like dates or could hardly be by chance."""
-    first = next((value for value in column.values[:1000].tolist() if value == value), 0)
+    values = _with_whole_months(column.values)
+    first = next((value for value in values[:1000].tolist() if value == value), 0)
     is_named = re.search(DATE_NAME, column.name)
     low, high = _DAY_NUMBERS if first < 1e5 else (1e5, 1e14)
     is_likely = is_named if first < 1e5 else re.match(r"(?:1[89]|20)\d\d[01]\d(?:\d\d)*\.0", repr(first))
     if column.unit or column.doubt or not (low < first < high and is_likely):
         return column
-    present = column.values[~column.missing]
+    present = values[~column.missing]
     if not low < present.min() <= present.max() < high or np.isnan(days_of_numbers(present[:20])).any():
         return column
-    days = days_of_numbers(column.values)
+    days = days_of_numbers(values)
     distinct = np.unique(days[~column.missing])
     # Six digits are often a code, unless they run past a December.
     is_series = (
@@ -52,7 +62,8 @@ def as_dates(draft: ColumnDraft, column: Column) -> Column:
     if np.isnan(distinct[-1]) or not (is_named or is_series):
         return column
     dates = replace(column, kind=Kind.DATE, values=days)
-    message = f": numbers read as dates ({column.spell(first)} is {dates.spell(days[~column.missing][0])})."
+    row = int(column.missing.argmin())
+    message = f": numbers read as dates ({column.text(row)} is {dates.text(row)})."
     draft.receipt.add(draft.note("number_dates", message, NO_ROWS, draft.as_numbers))
     return dates
 

@@ -1,11 +1,12 @@
 """Sets aside the rows under the names that do not fit the body, and notices where another table starts."""
 
 import re
+from itertools import dropwhile, pairwise
 
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD, YEAR
-from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, SHORT, Row, SheetGrid, matches
 from linreg_gui.files.spreadsheet.patterns import Line, Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import MONTH, QUARTER
@@ -14,7 +15,7 @@ from linreg_gui.model.wording import counted
 from .header import is_header
 
 # A sign, four words, a short sentence, or a statement such as `n = 14`: more than a label.
-_PROSE = re.compile(r"^[*†‡©(\[`]|(?:\s\S+){3}|\s\S+\s\S+\.$|:(?: |$)| = ")
+_PROSE = re.compile(r"^[*†‡©(\[`]|^[0-9]+\) |(?:\s\S+){3}|\s\S+\s\S+\.$|:(?: |$)| = ")
 _PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {
     "years": "[12][0-9]{3}",
@@ -56,33 +57,59 @@ def wordy_rows(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
     return np.setdiff1d(rows, blank, assume_unique=True)[:MOST_EXAMINED]
 
 
-def later_tables(grid: SheetGrid, names: Row, pattern: Pattern) -> list[int]:
+def later_tables(grid: SheetGrid, header: list[Row], pattern: Pattern) -> list[int]:
     """The position of the first row of each further table, or of the titles over it."""
     has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1)[:MOST_EXAMINED] + 1 if has_gaps else NO_ROWS
     suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
     suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
-    near = np.unique(np.add.outer(suspects, np.arange(-4, 4)).clip(0, len(grid) - 1))
+    near = np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1))
     lines, starts = lines_at(grid, near), set()
+    repeats = {i for i, line in lines.items() if any(_same_names(line.cells, row) for row in header)}
+    goes_on = bool(repeats) and _goes_on(grid, pattern)
     for i in suspects.tolist():
         line, start = lines[i], i
         while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
             start -= 1
         # A printed list repeats its title and its names, with no gap between them.
-        top = i if (is_repeat := _same_names(line.cells, names)) else start
+        top = i if i in repeats else start
         is_apart = line.place - lines[top - 1].place > i - top + 1 or lines[i - 1].n_filled == 1
-        under = [lines[k] for k in range(i + 1, min(i + 4, len(grid)))]
-        if is_apart if is_repeat else _heads_table(line, under, is_apart):
+        under = [lines[k] for k in range(i + 1, min(i + 7, len(grid)))]
+        is_new = not repeats & {i, i + 1} and _heads_table(line, under, is_apart)
+        if is_new or (i in repeats and is_apart and not goes_on):
             starts.add(start)
-    return sorted(starts)
+    # With no values between them, two starts are rows of one header.
+    ordered = sorted(starts)
+    return ordered[:1] + [
+        b for a, b in pairwise(ordered) if any(k not in lines or lines[k].n_values for k in range(a, b))
+    ]
+
+
+def table_sizes(grid: SheetGrid, starts: list[int]) -> list[int]:
+    """Their numbers of rows, in which titles and footnotes count for little."""
+    edges, wordy = [0, *starts, len(grid)], grid.lacking(_PLAIN_NUMBER, range(len(grid.columns)))
+    return list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
+
+
+def _goes_on(grid: SheetGrid, pattern: Pattern) -> bool:
+    """Whether no period comes twice, so that the rows are one series on several pages."""
+    periods = grid.columns[pattern.key].spelt().head(SHORT).drop_nulls()
+    figures = periods.filter(matches(periods, _PLAIN_NUMBER))
+    return pattern.is_timed and 2 * figures.n_unique() > len(periods) and not figures.is_duplicated().any()
 
 
 def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
-    below = Pattern(under[under[0].n_filled == 1 < under[1].n_filled :][:2])
+    # More names, units or a heading may stand between the line and its values.
+    rows = list(dropwhile(lambda row: not row.n_values and WORD in row.types[1:], under))
+    if len(rows) < 2:
+        return False
+    below = Pattern(rows[rows[0].n_filled == 1 < rows[1].n_filled :][:2])
     fit = below.fit(line)
     n_names = len(set(fit.clashing or line.cells))
     if any(other.n_values < max(1, len(below.values) / 2) for other in below.lines) or line.is_comment:
         return False
+    # Two rows of words, one of them with no label, are set apart enough.
+    is_apart |= rows[0] != under[0] and not (line.cells[0] and under[0].cells[0])
     if not is_apart:
         # With nothing to set it apart, a label and two stray words is more likely a row of data.
         is_named = not line.n_values and n_names >= min(3, below.width) and line.n_filled >= below.width

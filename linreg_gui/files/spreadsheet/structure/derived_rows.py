@@ -53,11 +53,29 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     is_dated = np.any([~c.missing for c in labels if c.kind is Kind.DATE], axis=0)
     hints = hints - is_dated * np.select([hints < 1, hints < 2], [2, BLANK]) - (not labels)
     rows = Rows(np.column_stack(numbers), hints, np.array(list(map(_last_place, numbers))))
-    found, last_subtotal = _outline(rows) if labels else (np.zeros(n, dtype=bool), 0)
-    _add_ends(
-        rows, found, max(3, n - MOST_AT_END, last_subtotal), np.flatnonzero(np.diff(sheet_rows) > 1) + 1
-    )
+    after_gap = np.flatnonzero(np.diff(sheet_rows) > 1) + 1
+    found = _search(rows, bool(labels), after_gap)
+    # A word such as "average" is no evidence if it labels as many rows that are not worked out.
+    for column in labels if found.any() else ():
+        level = column.values == column.values[found][0]
+        if (
+            column.is_category
+            and level.any()
+            and hints[level].min() >= 1
+            and 2 * found[level].sum() <= level.sum()
+        ):
+            found = _search(rows._replace(hints=np.where(level, 0, hints)), True, after_gap)
+            break
     return np.flatnonzero(found)
+
+
+def _search(rows: Rows, has_labels: bool, after_gap: np.ndarray) -> np.ndarray:
+    n = len(rows.hints)
+    found, last_subtotal = _outline(rows) if has_labels else (np.zeros(n, dtype=bool), 0)
+    _add_ends(
+        rows._replace(hints=rows.hints.copy()), found, max(3, n - MOST_AT_END, last_subtotal), after_gap
+    )
+    return found
 
 
 def _may_have_any(numbers: list[np.ndarray], hints: np.ndarray, has_labels: bool) -> bool:
@@ -70,15 +88,27 @@ def _may_have_any(numbers: list[np.ndarray], hints: np.ndarray, has_labels: bool
 
 def _outline(rows: Rows) -> tuple[np.ndarray, int]:
     """Which rows are subtotals, under or over their groups, and the last that closes a lowest group."""
-    lowest, found = _subtotals(rows), rows.hints >= ENOUGH
+    lowest, found = _with_lone(rows, _subtotals(rows)), rows.hints >= ENOUGH
     found[lowest] = True
     for direction in (1, -1) if len(lowest) else (-1,):
         for _ in range(MOST_LEVELS):
             others = np.flatnonzero(~found)[::direction]
-            if not len(totals := others[_subtotals(rows.take(others))]):
+            rest = rows.take(others)
+            if not len(totals := others[_with_lone(rest, _subtotals(rest))]):
                 break
             found[totals] = True
     return found, lowest.max(initial=0)
+
+
+def _with_lone(rows: Rows, totals: np.ndarray) -> np.ndarray:
+    """The total of a group of one only repeats it, so the totals of other groups must vouch for it."""
+    if len(totals) < 2:
+        return totals
+    numbers, ends = np.nan_to_num(rows.numbers), {-1, *totals.tolist()}
+    is_repeat = (numbers[1:] == numbers[:-1]).all(axis=1) & (rows.hints[1:] > rows.hints[:-1])
+    for row in (np.flatnonzero(is_repeat) + 1).tolist():
+        ends |= {row} if row - 2 in ends else set()
+    return np.array(sorted(ends)[1:])
 
 
 def _add_ends(rows: Rows, found: np.ndarray, first: int, after_gap: np.ndarray) -> None:

@@ -32,6 +32,8 @@ class FoundTable:
     # The sheet row number of the names, or 0.
     header_row: int
     pattern: Pattern
+    # The names, and each row of the header as it is written, which later pages may repeat.
+    header_rows: list[Row]
     # The position in the sheet of each column, counted from 0.
     positions: tuple[int, ...] = ()
 
@@ -41,18 +43,19 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
     top = max(0, options.header_row - SHOWN) if options.header_row else _past_preamble(sheet)
     found = _below(sheet, top, HEAD, options.header_row, receipt, progress)
     last_row = found.grid.sheet_rows[-1:]
-    starts = body.later_tables(found.grid, found.names, found.pattern) if options.table != 0 else []
+    starts = body.later_tables(found.grid, found.header_rows, found.pattern) if options.table != 0 else []
     if starts:
         numbers = [found.header_row or 1, *found.grid.sheet_rows[starts].tolist(), last_row[0] + 1]
         names = [found.names, *found.grid.rows(np.array(starts[:MOST_TABLES_OFFERED]))]
-        sizes = np.diff([0, *starts, len(found.grid)]).tolist()
+        sizes = body.table_sizes(found.grid, starts)
         if k := _choose_table([f"from row {number}" for number in numbers[:-1]], names, sizes, receipt):
             del receipt.notes[notes_before:-1]
             n_rows = min(HEAD, numbers[k + 1] - numbers[k])
             found = _below(sheet, numbers[k] - 1, n_rows, None, receipt, progress)
         found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < numbers[k + 1])))
     grid = body.drop_footer(found.grid, found.pattern, receipt)
-    grid = body.drop_repeated_names(grid, found.names, receipt)
+    for row in found.header_rows:
+        grid = body.drop_repeated_names(grid, row, receipt)
     if len(grid) and grid.sheet_rows[-1] == last_row[0] and sheet.cut_off():
         grid = check_not_cut_off(grid, receipt)
     if not len(grid):
@@ -87,9 +90,11 @@ def _first_header(lines: list[Line], header_row: int | None) -> SheetHeader:
     header = find_header(lines)
     top = min((line.place for line in (*header.above, header.names) if line), default=0)
     run = longest_run(earlier := [line for line in lines if line.place < top])
-    # A smaller table may come first, with names of its own and a gap under it.
-    if len(run) > 2 and top - run[-1].place > 1 and not any(line.first.endswith(":") for line in run):
+    # A smaller table may come first, with names of its own, and a gap under it or the same columns.
+    if len(run) > 2 and not any(line.first.endswith(":") for line in run):
         other = _first_header(earlier, None)
+        if top - run[-1].place == 1 and other.pattern.values != header.pattern.values:
+            return header
         is_numeric = 3 * len(other.pattern.values) >= other.pattern.width
         if other.names and is_numeric and (other.names.place == run[0].place - 1 or other.pattern.width > 2):
             return other
@@ -125,7 +130,8 @@ def _below(
         )
     receipt.remarks += [cell for line in lines if line.place < start for cell in line.cells]
     grid = body.drop_empty_rows(sheet.grid(start, list(filter(any, rows[start - top :])), progress), receipt)
-    return FoundTable(names, grid, first.place + 1 if header.names else 0, pattern)
+    written = [line.cells for line in used if header.names and line.n_filled > 1 and line.cells != names]
+    return FoundTable(names, grid, first.place + 1 if header.names else 0, pattern, [names, *written])
 
 
 def _note(code: str, message: str, lines: Sequence[Line], *choices: Choice) -> ImportNote:

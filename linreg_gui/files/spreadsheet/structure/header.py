@@ -80,7 +80,7 @@ def _names_periods(line: Line, pattern: Pattern) -> bool:
 def _numbers_columns(line: Line, pattern: Pattern) -> bool:
     """Whether it counts the columns, or gives them IDs, which are alike and far longer than their values."""
     columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
-    cells = [re.sub(r"^\(|\D+$", "", line.cells[j]) for j in columns]
+    cells = [re.sub(r"^[(-]|\D+$", "", line.cells[j]) for j in columns]
     if len(cells) < 2 or not all(map(str.isdigit, cells)):
         return False
     longest = [max((digits_of(cell)[0] for cell in pattern.under(j)), default=9) for j in columns]
@@ -149,14 +149,22 @@ def _block(lines: list[Line], pattern: Pattern) -> list[Line]:
         line, before = lines[i], lines[max(0, i - 1)]
         types = [line.types[j] for j in pattern.values]
         has_company = line.place - before.place == 1 and before.n_filled > max(1, pattern.width / 2)
-        is_named = any(_n_names(other, pattern.values) == len(pattern.values) for other in block)
+        is_named = any(_n_names(other, pattern.values) > 0.7 * len(pattern.values) for other in block)
         is_apart = block[0].place - line.place > 1 and is_named and not (has_company and len(block) > 2)
         is_title = line.n_filled == 1 and line.types[pattern.key] != EMPTY and not has_company
         is_record = is_named and types.count(WORD) > 1 and types.count(NUMBER) > 1
         if is_apart or is_title or is_record:
             break
         block.insert(0, line)
+        # Three rows like those of the body are the end of another table.
+        if len(block) > 3 and all(_is_observation(other, pattern) for other in block[:3]):
+            return block[3:]
     return block
+
+
+def _is_observation(line: Line, pattern: Pattern) -> bool:
+    fit = pattern.fit(line)
+    return 2 * line.n_values >= len(pattern.values) and not fit.clashing and not is_header(line, pattern)
 
 
 def _n_names(line: Line, columns: Sequence[int], types: str = WORD) -> int:

@@ -31,6 +31,7 @@ ENCODINGS = {
     "cp1254": "Turkish (Windows-1254)",
     "cp1257": "Baltic (Windows-1257)",
 }
+LATIN = ("cp1252", "mac-roman", "cp850", "cp1250", "cp1254")
 LIKELY = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Work on a large file goes block by block, so that other threads get their turn.
 BLOCK = 1 << 22
@@ -69,10 +70,15 @@ def encoding_note(data: bytes, encoding: str) -> ImportNote:
         message = f"The text does not look Western (“{shown}”). Choose the encoding that reads right."
         choices = (*_previews(words, tuple(ENCODINGS)[5:]), *_previews(words, [encoding]))
         raise Ambiguity(message, code="wrong_encoding", choices=choices)
-    others = _previews(words, [e for e in ("mac-roman", "cp850", "cp1250", "cp1254") if e != encoding])
-    return ImportNote(
-        "encoding", f"The text was read as {ENCODINGS.get(encoding, encoding)}.", choices=others
+    # Other Latin code pages give letters too, so only their unlikely order tells.
+    telling = b" ".join(
+        w for w in words.split() if len(w) > 3 and w.decode(encoding, "replace")[-1].isalpha()
     )
+    leader, *others = _previews(telling or words, list(dict.fromkeys([encoding, *LATIN])))
+    is_doubtful = telling.decode(str(leader.value), "replace") != telling.decode(encoding, "replace")
+    choices = tuple(choice for choice in (leader, *others) if choice.value != encoding)
+    message = f"The text was read as {ENCODINGS.get(encoding, encoding)}."
+    return ImportNote("encoding", message, choices=choices, doubtful=is_doubtful)
 
 
 def _accented_words(data: bytes) -> bytes:
@@ -84,7 +90,9 @@ def _previews(words: bytes, encodings: Sequence[str]) -> tuple[Choice, ...]:
     """Each encoding that can read the words, with the first of them as it reads them. The likeliest leads."""
     import chardet
 
-    likeliest = chardet.detect(words, include_encodings=encodings)["encoding"] if len(encodings) > 4 else None
+    likeliest = (
+        chardet.detect(words, include_encodings=encodings)["encoding"] if words and encodings[1:] else None
+    )
     choices = []
     for encoding in sorted(encodings, key=lambda name: name != codecs.lookup(likeliest or "ascii").name):
         script, _, kind = ENCODINGS[encoding].partition(" (")

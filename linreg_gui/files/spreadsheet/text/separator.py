@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
-from linreg_gui.files.spreadsheet.patterns import HEAD, consistency, lines_of, longest_run
+from linreg_gui.files.spreadsheet.patterns import COMMENT, HEAD, consistency, lines_of, longest_run
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
 SAMPLE_BYTES = 1 << 18
@@ -24,7 +24,9 @@ def sample_lines(data: bytes) -> list[str]:
     text = text[: max(20_000, 8 * text.find("\n"))]
     lines = _QUOTED.sub(lambda cell: "1" if cell[0][1].isdigit() else "q", text).split("\n")
     lines = [line for line in lines if line.strip()]
-    return [line for line in lines if not line.startswith("#")][:HEAD] or lines
+    return [line for line in lines if not (line[0] == "#" or (len(line) > 1 and COMMENT.match(line)))][
+        :HEAD
+    ] or lines
 
 
 def find_separator(data: bytes) -> str:
