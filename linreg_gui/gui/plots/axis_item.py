@@ -5,6 +5,7 @@ from __future__ import annotations
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
+from shiboken6 import isValid
 
 from linreg_gui.gui.state.look import BODY, SMALL, Look
 from linreg_gui.gui.widgets.styling import font, metrics
@@ -21,6 +22,7 @@ _NAMES_SHARE = 0.4
 class AxisItem(pg.AxisItem):
     def __init__(self, side: str) -> None:
         self.axis = Axis()
+        self.plot: pg.PlotItem = None
         self._look: Look | None = None
         self._title_size, self._ticked = BODY, True
         super().__init__(side, maxTickLength=0)
@@ -40,7 +42,7 @@ class AxisItem(pg.AxisItem):
     @property
     def title(self) -> Title:
         assert self._look is not None
-        text, size = self.axis.label, self.parentItem().size()
+        text, size = self.axis.label, self.plot.size()
         if text and self.axis.levels and not self.shown_ticks.ticks:
             text += f" ({counted(len(self.axis.levels), 'level')})"
         room = max(int(size.height() if self._upright else size.width()), self._look.px(60))
@@ -67,8 +69,9 @@ class AxisItem(pg.AxisItem):
 
     def boundingRect(self) -> QRectF:
         # The grid crosses the whole plot, and a tick's text may overhang the end of its axis.
-        plot, reach = self.parentItem(), self._look.px(4 * SMALL) if self._look else 0
-        whole = QRectF(-self.pos(), plot.size()) if plot else self.rect()
+        # Qt also asks while the plot is being destroyed, when a call to `parentItem` corrupts memory.
+        plot, reach = self.plot, self._look.px(4 * SMALL) if self._look else 0
+        whole = QRectF(-self.pos(), plot.size()) if plot and isValid(plot) else self.rect()
         return whole.adjusted(-reach, -reach, reach, reach)
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -98,7 +101,7 @@ class AxisItem(pg.AxisItem):
         along = (self.axis, min(self.range), max(self.range), max(length, 1), self._upright, self._look)
         if not self.axis.levels:
             return number_ticks(*along)
-        size = self.parentItem().size()
+        size = self.plot.size()
         ticks = level_ticks(*along, int(_NAMES_SHARE * (size.width() if self._upright else size.height())))
         # In a small panel, naming some of the levels is not worth the room.
         some = len(ticks.ticks) > 1 and ticks.ticks[1].value - ticks.ticks[0].value > 1
@@ -128,7 +131,7 @@ class AxisItem(pg.AxisItem):
                     painter.drawText(QPointF(min(at - width / 2, edge - width), plot.bottom() + down), text)
 
     def _paint_title(self, painter: QPainter, look: Look, plot: QRectF) -> None:
-        (lines, size), whole = self.title, self.mapRectFromParent(self.parentItem().rect())
+        (lines, size), whole = self.title, self.mapRectFromParent(self.plot.rect())
         sizes, pitch = metrics(look, size), look.px(size + 3)
         painter.setPen(QColor(look.ink))
         painter.setFont(font(look, size))

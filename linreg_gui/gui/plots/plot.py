@@ -82,6 +82,7 @@ class Plot(pg.PlotItem):
         self.hideButtons()
         for axis in axes.values():
             axis.setZValue(-1000)
+            axis.plot = self
         # These hidden axes would otherwise lay out their labels at every move.
         for side in ("top", "right"):
             self.getAxis(side).unlinkFromView()
