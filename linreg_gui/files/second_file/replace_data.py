@@ -27,8 +27,11 @@ def with_new_data(
     if options.sheet is None and old.used.sheet in source.sheets and old.used.sheet != source.used.sheet:
         options = replace(options, sheet=old.used.sheet)
         table, source = read_spreadsheet(path, options, progress)
-    olds = _counterparts(document, table)
     _, target = needed(document.recipes, set(document.spec.formula.target.columns))
+    if old.options.turn and options.turn is None and not target <= set(table.names):
+        options = replace(options, turn=old.options.turn)
+        table, source = read_spreadsheet(path, options, progress)
+    olds = _counterparts(document, table)
     if lacking := target - {column.name for column in olds.values()}:
         role = "the target needs" if document.recipes else "is the target"
         raise Refusal(

@@ -47,7 +47,8 @@ def usual_title(material: Material) -> str:
     result, picture, what = material.result, lead_picture(material), subject(material.result)
     features = [material.focus] if material.focus else result.spec.formula.features
     if picture == "forecast":
-        return f"What comes next for {what}"
+        ahead = material.forecast and material.forecast.forecast
+        return f"What comes next for {ahead.predictor.label if ahead and ahead.level else what}"
     if not features:
         return f"The average of {what}"
     title = (

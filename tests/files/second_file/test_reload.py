@@ -5,6 +5,7 @@ import pytest
 
 from linreg_gui.document import Document
 from linreg_gui.files.second_file.reload import reread
+from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition
 
@@ -80,3 +81,6 @@ def test_months_across_the_top_are_modelled_over_time_down_to_the_year_in_progre
     old = Document.opened(*read_spreadsheet(path))
     new, lost = reread(old, replace(old.source, options=replace(old.source.options, turn="periods")))
     assert (new.table.n_rows, new.spec.formula.features, lost) == (40, ("Period",), "")
+    path.write_text("\n".join(["Year,Jan,Feb,Mar,Apr,All", *rows]))
+    later = with_new_data(new, path)
+    assert (later.table.n_rows, later.spec.formula) == (36, new.spec.formula)
