@@ -21,6 +21,8 @@ _THREADS = ThreadPoolExecutor(64, "worker")
 # Low-priority jobs take turns, since two at once would only pass the interpreter between them.
 _LOW_PRIORITY_THREAD = ThreadPoolExecutor(1, "worker-low-priority")
 _urgent_jobs: set[Future[None]] = set()
+# Not for ever: an export can take minutes, and may itself be waiting for a low-priority job.
+_LONGEST_WAIT_SECONDS = 1.0
 
 
 @dataclass(eq=False)
@@ -37,7 +39,7 @@ class Task:
 
     def report(self, share: float) -> None:
         if self.low_priority and self.wanted and _urgent_jobs:
-            wait(_urgent_jobs.copy())
+            wait(_urgent_jobs.copy(), max(self.started + _LONGEST_WAIT_SECONDS - time.monotonic(), 0))
         if not self.wanted:
             raise Cancelled
         self.share = share
@@ -83,7 +85,7 @@ class Worker(QObject):
 
         A `quick` job runs at once, since a hop between threads would cost it a frame. A job with a `title`
         shows its progress if it takes long, with a Cancel button if `cancelled` is given. A `low_priority`
-        job pauses while any other runs, so that what the user is waiting for comes first.
+        job gives others a head start, so that what the user is waiting for comes first.
         """
         self.abandon()
         at_once = quick or self._inline

@@ -19,6 +19,13 @@ def test_only_the_newest_job_is_delivered(qtbot):
     assert delivered == [3]
 
 
+def test_a_job_can_wait_for_one_of_low_priority(qtbot):
+    owner, gate, delivered = QObject(), threading.Event(), []
+    Worker(owner).run(lambda _: gate.wait(20), delivered.append, delivered.append)
+    Worker(owner).run(lambda _: gate.set(), lambda _: None, delivered.append, low_priority=True)
+    qtbot.waitUntil(lambda: delivered == [True], timeout=10_000)
+
+
 def test_long_work_shows_progress_and_can_be_cancelled(user, qtbot):
     def endless(progress):
         while True:
