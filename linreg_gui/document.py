@@ -198,7 +198,11 @@ class Document:
 
     def with_recipes(self, recipes: Sequence[Recipe]) -> Document:
         """Under other recipes. The models keep as much as there are still columns for."""
-        table, specs = reshaped(self.table, (self.spec, *self.pinned), recipes)
+        own = (self.spec, *self.pinned)
+        if any(isinstance(recipe, RollUp) and recipe not in recipes for recipe in self.recipes):
+            # The rows of a part period are sound in themselves. Only their total was not.
+            own = tuple(replace(spec, exclusions=_chosen(spec)) for spec in own)
+        table, specs = reshaped(self.table, own, recipes)
         checked(table, besides=self.table)
 
         def followed(spec: Spec) -> Spec | None:
@@ -227,9 +231,8 @@ class Document:
         rolled = [stage.rolled for stage in stages_of(self.table) if stage.rolled]
         if not rolled:
             return self
-        others = [each for each in self.spec.exclusions if each.reason != _PART_PERIOD]
         short = [Exclusion(rows, _PART_PERIOD)] if len(rows := rolled[-1].cut_short) else []
-        return self.with_spec(exclusions=(*others, *short))
+        return self.with_spec(exclusions=(*_chosen(self.spec), *short))
 
     def without_recipe(self, position: int) -> Document:
         gone, later = self.recipes[position], self.recipes[position + 1 :]
@@ -303,3 +306,8 @@ class Document:
     def _check_detail(self) -> None:
         if self.is_rolled_up:
             raise Refusal("Each row here stands for several. To change the data, remove the roll-up first.")
+
+
+def _chosen(spec: Spec) -> tuple[Exclusion, ...]:
+    """The exclusions that the user made."""
+    return tuple(each for each in spec.exclusions if each.reason != _PART_PERIOD)

@@ -92,11 +92,11 @@ def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
 
 
 def _over_time(document: Document) -> Document:
-    """Periods are made rows in order to model time."""
-    order, target = time_order(document.table), document.spec.formula.target
-    if order is None or order.time.name in target.columns:
+    """Periods are made rows in order to model time. What stood under them is now the last column."""
+    order, values = time_order(document.table), document.unshaped.columns[-1]
+    if order is None or values is order.time or values.is_category or values.name not in document.table:
         return document
-    return document.with_spec(formula=Formula(target, ())).with_feature(order.time.name)
+    return document.with_spec(formula=Formula.of(values.name)).with_feature(order.time.name)
 
 
 def _moved(places: dict[Exclusion, np.ndarray]) -> dict[Exclusion, Exclusion]:

@@ -28,7 +28,8 @@ def with_new_data(
         options = replace(options, sheet=old.used.sheet)
         table, source = read_spreadsheet(path, options, progress)
     _, target = needed(document.recipes, set(document.spec.formula.target.columns))
-    if old.options.turn and options.turn is None and not target <= set(table.names):
+    is_across = any(note.code == "periods_across" for note in source.notes)
+    if old.options.turn and options.turn is None and (is_across or not target <= set(table.names)):
         options = replace(options, turn=old.options.turn)
         table, source = read_spreadsheet(path, options, progress)
     olds = _counterparts(document, table)

@@ -80,7 +80,7 @@ def test_months_across_the_top_are_modelled_over_time_down_to_the_year_in_progre
     path.write_text("\n".join(["Year,Jan,Feb,Mar,Apr,All", *rows, "2019,0.5,****,****,****,****"]))
     old = Document.opened(*read_spreadsheet(path))
     new, lost = reread(old, replace(old.source, options=replace(old.source.options, turn="periods")))
-    assert (new.table.n_rows, new.spec.formula.features, lost) == (40, ("Period",), "")
+    assert (new.table.n_rows, new.spec.columns, lost) == (40, ("Value", "Period"), "")
     path.write_text("\n".join(["Year,Jan,Feb,Mar,Apr,All", *rows]))
     later = with_new_data(new, path)
     assert (later.table.n_rows, later.spec.formula) == (36, new.spec.formula)
