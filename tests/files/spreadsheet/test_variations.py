@@ -125,3 +125,18 @@ def test_prose_split_at_its_spaces_stays_out_of_the_names(read):
 def test_a_word_that_also_labels_observations_is_no_sign_of_a_total(read):
     table, _ = read("Type,y / ALL,3100 / AML,2050 / ALL,4210 / AML,870 / ALL,2900 / ALL,12460")
     assert table.n_rows == 6
+
+
+@pytest.mark.parametrize(
+    "ending", ["Media,21.68,253.66 / Desvío,10.36,109.62", "Mínimo,11.2,117.3 / Máximo,37.3,402.6"]
+)
+def test_other_statistics_need_no_known_word(read, ending):
+    assert read(f"{SHOPS} / {ending}")[0].n_rows == 5
+
+
+def test_the_mean_of_each_group_needs_no_known_word(read):
+    table, _ = read(
+        "Period,x,y / M1,11.25,250.52 / M2,25.91,117.34 / M3,14.44,309.17 / M13,17.20,225.68"
+        " / M1,37.31,188.83 / M2,19.66,402.61 / M3,28.02,141.15 / M13,28.33,244.20"
+    )
+    assert table["Period"].levels == ("M1", "M2", "M3")

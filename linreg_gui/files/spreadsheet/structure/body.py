@@ -20,7 +20,7 @@ _PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {
     "years": "[12][0-9]{3}",
     "quarters": QUARTER,
-    "months": f"[12][0-9]{{3}}[ -]?(?i:{MONTH}|m[0-9]+)",
+    "months": f"[12][0-9]{{3}}[ -]?(?i:{MONTH}|m[0-9]+)|(?i:{MONTH})[ -]?[12][0-9]{{3}}",
 }
 # Rows are looked at one by one only up to this many, so a file full of gaps stays quick.
 MOST_EXAMINED = 300

@@ -192,9 +192,12 @@ def _subtotals(rows: Rows) -> np.ndarray:
         stated, (total, squares, n, n_terms) = table[ends], running[:, None, ends] - running[:, firsts]
         # In 1, 1, 2, 4, 8 every number is the sum of those before it.
         digits = _as_sum(stated, total, n_terms, steps) * (stated != 2 * table[ends - 1])
-        if (is_worded := hints[ends, None] >= 1).any():
+        is_worded = hints[ends, None] >= 1
+        if is_worded.any() or ((np.abs(stated - total / n) < steps) & (n > 2)).all(axis=-1).any():
             as_mean = _as_average(stated, total / n, np.sqrt(squares / n - (total / n) ** 2))
-            digits = np.fmax(digits, np.where(is_worded & (n > 1), as_mean, np.nan))
+            # With no word for it, a mean must match in every column, and beyond the luck of many tries.
+            is_exact = as_mean.sum(axis=-1, keepdims=True) >= ENOUGH + np.log10(MOST_IN_GROUP)
+            digits = np.fmax(digits, np.where((is_worded & (n > 1)) | (is_exact & (n > 2)), as_mean, np.nan))
         evidence, reach = _evidence(stated, digits), reach * 25
         for k in np.flatnonzero(evidence.max(axis=0) >= (TRIED - hints[ends]).clip(0))[:1]:
             size = ends[k] - firsts[evidence[:, k].argmax(), k]
@@ -218,6 +221,9 @@ def _at_end(rows: Rows, found: np.ndarray, first: int) -> np.ndarray:
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
         stated, mean = tail.numbers[0], np.nansum(body, axis=0) / (body == body).sum(axis=0)
         is_near = (np.abs(stated - mean) <= 0.5) | (np.abs(stated) > 1.5 * np.abs(mean))
+        is_near |= (stated == np.fmin.reduce(body, initial=np.inf)) | (
+            stated == np.fmax.reduce(body, initial=0)
+        )
         if len(body) < 3 or (tail.hints[0] <= 0 and 3 * is_near.sum() < np.isfinite(stated).sum()):
             continue
         evidence = np.maximum(_summing_up(tail, body), tail.hints)
@@ -237,6 +243,13 @@ def _share_inside(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
     return ((tail >= low) & (tail <= high)).mean(axis=1)
 
 
+def _extremes(body: np.ndarray, stated: np.ndarray) -> list[np.ndarray]:
+    """The least and greatest of each column. Prices recur, so both must be stated, and be no row's own."""
+    ends = [np.fmin.reduce(body), np.fmax.reduce(body)]
+    are_stated = all((stated == end).all(axis=1).any() > (body == end).all(axis=1).any() for end in ends)
+    return ends if are_stated else []
+
+
 def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     """The evidence that each row is a statistic of the body, or the sum of its last rows."""
     stated, hints, steps = rows
@@ -252,12 +265,12 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     latest, n_latest = (np.nancumsum(part[:-60:-1], axis=0)[1:, None] for part in (body, np.abs(body) > 0))
     rolling = _evidence(stated, _as_sum(stated, latest, n_latest, steps)).max(axis=0)
     rolling -= np.select([hints > 0, n_stated > 1], [TRIED, 2], np.inf)
-    # With no word for it, only a mean counts, and it must be exact in several columns.
-    average = np.where(n_stated > 1, _evidence(stated, as_mean, 1.5) - BLANK, -np.inf)
+    # With no word for it, a statistic must be exact in several columns.
+    exact = [as_mean, *(_as_average(stated, value, scatter) for value in (scatter, *_extremes(body, stated)))]
+    average = np.where(n_stated > 1, _evidence(stated, np.array(exact), 1.5).max(axis=0) - BLANK, -np.inf)
     if (hints >= 1).any():
         low, median, high = np.nanquantile(np.where(n > 0, body, 0), (0, 0.5, 1), axis=0)
-        others = [as_mean, _as_average(stated, scatter, scatter)]
-        others += [np.where(stated == value, 0.4, np.nan) for value in (low, median, high, n)]
+        others = exact + [np.where(stated == value, 0.4, np.nan) for value in (low, median, high, n)]
         average = np.where(
             hints >= 1, _evidence(stated, np.array(others), 1.5).max(axis=0) + AT_EDGE, average
         )
