@@ -203,6 +203,7 @@ def watch(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(QPainter, "drawText", draw_and_keep)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walker.file_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", walker.file_to_save)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     monkeypatch.setattr(QMessageBox, "exec", lambda box: walker.answer(box))
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _trace: watch.caught(error))
