@@ -60,10 +60,14 @@ def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
             gap = _gap(end, others) if len(others) else np.inf
             # The shorter a code, the more easily it is a real value, and the more must speak for it.
             n_needed = 3 if abs(end) < 10 else 1 if end <= -999 and end % 100 else 2
+            # Codes that stand together, as 98 and 99 do, vouch for each other.
+            n_alike = np.count_nonzero(
+                np.isin(values, [code for code in codes if 0.5 < code / (end or 1) < 2])
+            )
             n_steps = min(4, len(np.unique(others[:SHORT])) - 1)
-            is_plain = end in declared or (len(values) - len(rest) >= n_needed and gap * n_steps >= 8)
+            is_plain = end in declared or (n_alike >= n_needed and gap * n_steps >= 8)
             if gap > 0.5:
-                found |= dict.fromkeys(codes, is_plain)
+                found |= dict.fromkeys(codes, bool(is_plain))
                 if is_plain:
                     break
     return found

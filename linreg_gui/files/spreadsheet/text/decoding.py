@@ -76,8 +76,9 @@ def encoding_note(data: bytes, encoding: str) -> ImportNote:
     )
     leader, *others = _previews(telling or words, list(dict.fromkeys([encoding, *LATIN])))
     is_doubtful = telling.decode(str(leader.value), "replace") != telling.decode(encoding, "replace")
-    choices = tuple(choice for choice in (leader, *others) if choice.value != encoding)
+    choices = tuple(choice for choice in (leader, *others) if is_doubtful or choice.value != encoding)
     message = f"The text was read as {ENCODINGS.get(encoding, encoding)}."
+    message += " Its accents look wrong: choose the encoding that reads right." if is_doubtful else ""
     return ImportNote("encoding", message, choices=choices, doubtful=is_doubtful)
 
 
