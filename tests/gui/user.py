@@ -25,7 +25,8 @@ class User:
 
     @property
     def equation(self):
-        return self.window.headline.equation.text()
+        """Where the font makes it wrap, its terms are held together by other spaces."""
+        return self.window.headline.equation.text().replace("\xa0", " ")
 
     def wait(self):
         """Until no work is left and the window has been painted."""

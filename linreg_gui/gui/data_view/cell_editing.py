@@ -59,7 +59,8 @@ class CellEditing(QObject):
             return False
         if event.type() == QEvent.Type.ShortcutOverride and event.text().isalpha():
             # Among labels, X starts a word rather than excluding rows.
-            typing = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            # On Windows, ~ of a modifier lacks the others, and every Ctrl shortcut would pass for typing.
+            typing = event.modifiers() in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
             column = self._grid.cells.columns[index.column()].column
             event.setAccepted(typing and (column.is_category or column.n_missing == len(column.values)))
         act: Callable[[], object]

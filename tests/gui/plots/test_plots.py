@@ -124,8 +124,10 @@ def test_a_panned_density_keeps_its_points_in_place_and_gains_those_that_come_in
     canvas = user.window.views.page("fit").canvas
     user.scroll(canvas.viewport(), spot(canvas, 0, 0), notches)
     assert (canvas.plots[0].vb.viewRange()[0][1] < 20) == bool(notches)
-    for _ in range(1 + 2 * notches):
-        user.drag(canvas.viewport(), QPoint(400, 120), QPoint(330, 150), MIDDLE)
+    steps = 1 + 2 * notches
+    way = (QPoint(330, 150) - spot(canvas, 20, 9)) / steps
+    for _ in range(steps):
+        user.drag(canvas.viewport(), QPoint(450, 120), QPoint(450, 120) + way, MIDDLE)
     assert blueness(canvas, 20, 9) > 40 and blueness(canvas, 19, 9) < 10
 
 
