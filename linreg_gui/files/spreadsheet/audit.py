@@ -65,7 +65,8 @@ def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
                 np.isin(values, [code for code in codes if 0.5 < code / (end or 1) < 2])
             )
             n_steps = min(4, len(np.unique(others[:SHORT])) - 1)
-            is_plain = end in declared or (n_alike >= n_needed and gap * n_steps >= 8)
+            n_digits = max(2, len(f"{abs(end):g}".replace(".", "").strip("0")))
+            is_plain = end in declared or (n_alike >= n_needed and gap * n_steps * n_digits >= 16)
             if gap > 0.5:
                 found |= dict.fromkeys(codes, bool(is_plain))
                 if is_plain:

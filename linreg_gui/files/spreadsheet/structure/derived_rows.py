@@ -66,6 +66,8 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
         ):
             found = _search(rows._replace(hints=np.where(level, 0, hints)), True, after_gap)
             break
+    for column in columns[:MOST_LEVELS] if n <= LONG else ():
+        found[_closing_cycles(rows, column)] = True
     return np.flatnonzero(found)
 
 
@@ -90,6 +92,8 @@ def _outline(rows: Rows) -> tuple[np.ndarray, int]:
     """Which rows are subtotals, under or over their groups, and the last that closes a lowest group."""
     lowest, found = _with_lone(rows, _subtotals(rows)), rows.hints >= ENOUGH
     found[lowest] = True
+    if len(found) <= MOST_IN_GROUP:
+        found[_but_for_a_part(rows, found)] = True
     for direction in (1, -1) if len(lowest) else (-1,):
         for _ in range(MOST_LEVELS):
             others = np.flatnonzero(~found)[::direction]
@@ -106,8 +110,10 @@ def _with_lone(rows: Rows, totals: np.ndarray) -> np.ndarray:
         return totals
     numbers, ends = np.nan_to_num(rows.numbers), {-1, *totals.tolist()}
     is_repeat = (numbers[1:] == numbers[:-1]).all(axis=1) & (rows.hints[1:] > rows.hints[:-1])
-    for row in (np.flatnonzero(is_repeat) + 1).tolist():
-        ends |= {row} if row - 2 in ends else set()
+    # A marked row that opens a group and adds nothing to it, as a balance of zero does, goes with them.
+    is_opening = (rows.hints > 0) & ~numbers.any(axis=1) & (rows.numbers == 0).any(axis=1)
+    for row in np.flatnonzero(np.append(False, is_repeat) | is_opening).tolist():
+        ends |= {row} if row - (1 if is_opening[row] else 2) in ends else set()
     return np.array(sorted(ends)[1:])
 
 
@@ -211,6 +217,45 @@ def _subtotals(rows: Rows) -> np.ndarray:
     if 2 * n_covered >= len(table) and strength.sum() + hints[found].max() - costs >= ENOUGH:
         return found
     return found[strength + hints[found] >= ENOUGH + np.log10(1 + len(marked)) + (hints[found] <= 0)]
+
+
+def _but_for_a_part(rows: Rows, found: np.ndarray) -> list[int]:
+    """Subtotals that leave out one row of their group, which is part of the row above it: "of which"."""
+    table, hits = np.nan_to_num(rows.numbers), []
+    is_part = np.append(False, (table[1:] <= table[:-1]).all(axis=1) & (table[1:] < table[:-1]).any(axis=1))
+    total, parts, start = np.zeros(table.shape[1]), dict[bytes, int](), 0
+    for i, (row, written) in enumerate(zip(table, table.round(6) + 0.0, strict=True)):
+        part = parts.get(((total - row).round(6) + 0.0).tobytes()) if parts else None
+        if part is not None and not found[i]:
+            n_terms = np.count_nonzero(table[start:i], axis=0) - (table[part] != 0)
+            evidence = _evidence(row, _as_sum(row, total - table[part], n_terms, rows.steps))
+            hits += [i] if evidence + rows.hints[i] >= ENOUGH + np.log10(len(table) * len(parts)) else []
+        if found[i] or i in hits[-1:]:
+            total, parts, start = 0 * total, {}, i + 1
+            continue
+        total = total + row
+        if is_part[i] and i > start and row.any():
+            parts[written.tobytes()] = i
+    return hits
+
+
+def _closing_cycles(rows: Rows, column: Column) -> np.ndarray:
+    """The rows of a last period, such as month 13, if they sum or average those since it last came round."""
+    values = np.where(column.missing, np.inf if column.unparsed else -np.inf, column.values)
+    ends = np.flatnonzero(values == values.max())
+    if len(ends) < 2 or ends[0] == 0 or np.diff(ends).min() < 4 or np.ptp(np.diff(ends)) > ends[1] - ends[0]:
+        return NO_ROWS
+    # What is the same each time is part of a design, and no result.
+    varies = np.ptp(np.nan_to_num(rows.numbers[ends]), axis=0) > 0
+    table = rows.numbers[: ends[-1] + 1, varies]
+    stated, terms = table[ends], table.copy()
+    terms[ends] = np.nan
+    parts = np.nan_to_num([terms, terms**2, terms == terms])
+    total, squares, n = np.add.reduceat(parts, np.append(0, ends[:-1] + 1), axis=1)
+    as_mean = _as_average(stated, total / n, np.sqrt(squares / n - (total / n) ** 2))
+    as_sum = _as_sum(stated, total, n, rows.steps[varies]) * (stated != 2 * table[ends - 1])
+    typical = np.quantile(_evidence(stated, np.fmax(as_mean, as_sum), 1.5).clip(0), 0.25, method="lower")
+    return ends if typical >= max(TRIED, (ENOUGH + TRIED) / len(ends)) else NO_ROWS
 
 
 def _at_end(rows: Rows, found: np.ndarray, first: int) -> np.ndarray:

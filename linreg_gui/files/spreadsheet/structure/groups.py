@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
+from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, YEAR, cell_type
 from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
+
+# Full columns, such as an ID and a year, that may stand before a label written once.
+MOST_KEYS = 2
 
 
 def with_headings(
@@ -42,10 +46,13 @@ def with_headings(
 
 def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
     """Such labels are in the first columns, start in the first row, and leave most of their rows blank."""
-    columns = list(grid.columns)
+    columns, follows_full = list(grid.columns), False
     for j, cells in enumerate(columns[:-1]):
         head = cells.take(np.arange(min(SHORT, len(grid))))
         filled = np.flatnonzero(head.holds(FILLED))
+        if len(filled) == len(head) and j < MOST_KEYS:
+            follows_full = True
+            continue
         if (
             not len(filled)
             or filled[0]
@@ -54,14 +61,9 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
         ):
             break
         labels = head.shown(filled)
-        is_measure = (
-            any(cell_type(label) == NUMBER for label in labels) and len(set(np.diff(filled).tolist())) > 1
-        )
-        if (
-            is_measure
-            or any(map(str.__eq__, labels, labels[1:]))
-            or (not j and len(set(labels)) < len(labels))
-        ):
+        is_repeated = any(map(str.__eq__, labels, labels[1:])) or (not j and len(set(labels)) < len(labels))
+        beside = columns[j + 1].shown(np.arange(len(head)))
+        if is_repeated or not _start_groups(labels, filled, beside, follows_full):
             break
         message = f"{names[j]} is written once for each group, and counts for the blank cells under it."
         note = grid.note("group_labels", message, np.arange(min(12, len(grid))))
@@ -69,3 +71,16 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
             origins = np.maximum.accumulate(np.where(cells.holds(FILLED), np.arange(len(grid)), 0))
             columns[j] = Cells(cells.as_text().text.gather(origins))
     return replace(grid, columns=columns)
+
+
+def _start_groups(labels: Row, rows: np.ndarray, beside: Row, follows_full: bool) -> bool:
+    """Remarks and rare measurements leave blanks too, but the next column does not count anew from each."""
+    types, groups = set(map(cell_type, labels)), [beside[a:b] for a, b in pairwise([*rows, len(beside)])]
+    if not follows_full and (NUMBER not in types or len(set(np.diff(rows).tolist())) < 2):
+        return True
+    counts_anew = len(set(beside)) > 2 and all(g[0] == beside[0] and len(set(g)) == len(g) for g in groups)
+    if types <= {WORD, YEAR}:
+        return counts_anew or (len(groups) > 2 and len(set(map(len, groups))) == 1)
+    # Numbers that label groups are codes, which come in order.
+    codes = [int(label) for label in labels if label.isdecimal() and len(label) < 16]
+    return counts_anew and len(codes) == len(labels) > 2 and codes == sorted(codes)

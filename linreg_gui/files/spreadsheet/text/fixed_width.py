@@ -11,12 +11,15 @@ from .separator import needs_wide_gaps
 
 SPACE, TAB = b" \t"
 _SAMPLE_BYTES = 20_000
+_WORD, _PHRASE = re.compile(r'"[^"]*"|\S+', re.ASCII), re.compile(r'"[^"]*"|\S+(?: \S+)*', re.ASCII)
+_LAST_COMMENTS = re.compile(rb"(?:#.*\n|\r?\n)*?((?:#  +\S.*\n){2,3})(?!#)")
 
 
 def with_tabs(data: bytes) -> bytes:
     wide_only = needs_wide_gaps(data)
-    cell = re.compile(r'"[^"]*"|\S+(?: \S+)*' if wide_only else r'"[^"]*"|\S+')
+    cell = _PHRASE if wide_only else _WORD
     cuts = _cuts(data[:_SAMPLE_BYTES].decode(errors="ignore").splitlines(), cell)
+    data = _with_placed_names(data, cuts)
     parts = []
     for start, stop in whole_rows(data):
         block = with_line_feeds(data[start:stop])
@@ -32,6 +35,20 @@ def with_tabs(data: bytes) -> bytes:
             lines[i] = _by_position(written[i].decode(), cell, cuts) or lines[i]
         parts.append(b"\n".join(lines))
     return b"".join(parts)
+
+
+def _with_placed_names(data: bytes, cuts: list[int]) -> bytes:
+    """The last comments above the figures are rows of a header if each phrase stands over its own column."""
+    if not (found := _LAST_COMMENTS.match(data, 0, _SAMPLE_BYTES)):
+        return data
+    lines = [" " + line[1:] for line in found[1].decode().splitlines()]
+    if not all(_by_position(line, _PHRASE, cuts) for line in lines) or not any(
+        len(_PHRASE.findall(line)) > len(cuts) / 2 + 1 for line in lines
+    ):
+        return data
+    # Spaces that do not break keep a phrase in one cell, and the line as long as it was.
+    joined = "".join(re.sub(r"(?<=\S) (?=\S)", "\u00a0", line) + "\n" for line in lines)
+    return data[: found.start(1)] + joined.encode() + data[found.end() :]
 
 
 def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:
@@ -52,7 +69,9 @@ def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:
 
 def _cuts(lines: list[str], cell: re.Pattern[str]) -> list[int]:
     """Where each column but the last ends, if the lines of figures leave a clear gap after each."""
-    spans = [[found.span() for found in cell.finditer(line)] for line in lines if re.search("[0-9]", line)]
+    spans = [
+        [found.span() for found in cell.finditer(line)] for line in lines if re.match("(?!#).*[0-9]", line)
+    ]
     usual = Counter(map(len, spans)).most_common(1)
     if not usual:
         return []

@@ -20,6 +20,7 @@ from linreg_gui.model.refusal import Refusal
 from . import quoting
 from .decoding import BLOCK, count
 from .fixed_width import with_tabs
+from .preamble import n_prose_lines, with_plain_comments
 from .separator import is_lined_up_with_tabs
 
 # Stands in as the separator of a file with one column.
@@ -33,6 +34,8 @@ class TextSheet:
         if len(separator.encode()) > 1 or separator in ('"', "\n", "\r"):
             message = f"{separator!r} cannot be the separator. Give one plain character."
             raise Refusal(message, code="unknown_separator")
+        data = with_plain_comments(data, separator)
+        self._n_prose = n_prose_lines(data) if separator == "," else 0
         if separator == " ":
             data, separator = with_tabs(data), "\t"
         elif separator == "\t" and is_lined_up_with_tabs(data):
@@ -50,7 +53,8 @@ class TextSheet:
     def rows(self, start: int, n_rows: int) -> list[Row]:
         text = self._data[self._offset(start) : self._offset(start + n_rows)].decode()
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=self._separator)
-        rows = [[cell.strip() for cell in row] or [""] for row in lines]
+        whole = ([",".join(row)] if i < self._n_prose else row for i, row in enumerate(lines, start))
+        rows = [[cell.strip() for cell in row] or [""] for row in whole]
         limits.COLUMNS.check(max(map(len, rows), default=0))
         return rows
 
