@@ -190,7 +190,8 @@ def draw(seed):
         flags += ["--exclude", "4,12-14"]
     flags += ["--reference", "g=R&D"] if rng.random() < 0.3 else []
     weights = rng.choice(["", "", "precisions", "survey", "counts"])
-    if weights == "counts" and errors != "classical":
+    # A split of counts goes case by case, so it has no whole rows to hand to the oracle.
+    if weights == "counts" and (errors != "classical" or "--test-size" in flags):
         weights = ""
     flags += ["--weights", "w", "--weights-are", weights] if weights else []
     flags += ["--cluster", "shop"] if errors == "cluster" else ["--errors", errors]

@@ -14,7 +14,7 @@ import traceback
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QAbstractAnimation, QEvent
 from PySide6.QtGui import QDesktopServices, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -103,11 +103,20 @@ class Watch:
     def _settle(self):
         deadline = time.monotonic() + _HANG_SECONDS
         for _ in range(2):
-            while not self.state.is_idle:
+            while not self.state.is_idle or self._is_moving():
                 assert time.monotonic() < deadline, f"The work never ended, after {self.walker.trail}"
                 time.sleep(0.002)
                 self._breathe()
             self._breathe()
+
+    def _is_moving(self):
+        plots = [plot for canvas in shown(Canvas, self.walker.windows) for plot in canvas.plots]
+        animations = [
+            found
+            for owner in (self.walker.window, *plots)
+            for found in owner.findChildren(QAbstractAnimation)
+        ]
+        return any(each.state() == each.State.Running and each.loopCount() > 0 for each in animations)
 
     def _texts(self):
         windows = self.walker.windows
