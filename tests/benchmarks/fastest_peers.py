@@ -2,6 +2,9 @@
 
 import os
 import sys
+from functools import partial
+
+import polars as pl
 
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import ErrorKind, Errors, fit
@@ -50,8 +53,19 @@ else:
 """
 
 
+def _reading(folder):
+    for work, make, most in (
+        ("11 number columns", inputs.plain_csv, 1.5),
+        ("the orders", inputs.orders_csv, 2),
+    ):
+        path = make(folder, MILLION)
+        ours, theirs = (median_seconds(partial(read, path)) for read in (read_spreadsheet, pl.read_csv))
+        compare(f"Reading {work}", ours, "polars' parse", theirs, round(1 / most, 2))
+
+
 def run(folder):
     print_header("Work, on a million rows", "Ours", "Peer", "Times better", "Goal")
+    _reading(folder)
     for i, (work, (formula, call)) in enumerate(MODELS.items()):
         path = inputs.orders_csv(folder, MILLION) if i else inputs.plain_csv(folder, MILLION)
         script, peer = folder / "fixest.R", call.partition("(")[0]

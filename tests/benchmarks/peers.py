@@ -18,6 +18,7 @@ from linreg_gui.model import ErrorKind, Errors, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.teaching.generator import PRESETS, Generator
 from linreg_gui.model.teaching.resampling import resample
+from linreg_gui.view_settings import ViewSettings
 from tests.gui.user import spot
 
 from . import inputs, peer_scripts
@@ -111,13 +112,13 @@ def _diagnostics(folder, path):
 
 def _opening(driver, folder, path):
     def plotted():
-        scene = driver.window.views.page("fit").follower.scene
-        return scene is not None and scene.result.n_total == MILLION
+        plots = driver.window.views.page("fit").canvas.plots
+        return any(plot.cloud is not None and len(plot.cloud.x) == MILLION for plot in plots)
 
     r = statistics.median(float(output("Rscript", folder / "R_FIT", path)) for _ in range(3))
     for work, formula in (
         ("Open that CSV in the app, to a fitted plot", None),
-        ("The same with all 10 features, 11 panels", "y ~ ."),
+        ("The same with all 10 features, to their overview", "y ~ ."),
     ):
         times = []
         for _ in range(3):
@@ -150,19 +151,23 @@ def _frames(driver):
     ):
         compare(f"{work} at 1M points, a frame", frame(), "pyqtgraph's pan", theirs, 15)
     cloud = Document.generated(Generator((10, 5), noise=100, n=MILLION))
-    driver.timed(lambda: state.replace_document(cloud, {"tab": "plane"}))
+    driver.timed(lambda: state.replace_document(cloud, ViewSettings(tab="plane")))
     orbit = driver.drag(views.page("plane").canvas.viewport(), LEFT)
     compare("Orbit at 1M points, a frame", orbit, "pyqtgraph's pan", theirs, 12)
 
     slider = driver.window.data_panel.generator.noise.slider
     for work, generator, tab in (("Fit", Generator(n=200), "fit"), ("3D", PRESETS["Two features"], "plane")):
-        driver.timed(lambda g=generator, tab=tab: state.replace_document(Document.generated(g), {"tab": tab}))
+        driver.timed(
+            lambda g=generator, tab=tab: state.replace_document(Document.generated(g), ViewSettings(tab=tab))
+        )
         handle = QPoint(
             7 + round((slider.width() - 14) * slider.value() / slider.maximum()), slider.height() // 2
         )
         frame = driver.drag(slider, LEFT, handle, (1, 0))
         compare(f"Drag a slider at n = 200, {work} view", frame, "one frame", FRAME, 1)
-    driver.timed(lambda: state.replace_document(Document.generated(Generator(n=200)), {"activity": "move"}))
+    driver.timed(
+        lambda: state.replace_document(Document.generated(Generator(n=200)), ViewSettings(activity="move"))
+    )
     table = state.document.table
     frame = driver.drag(view, LEFT, spot(canvas, table["x"].values[1], table["y"].values[1]), (-1, 1))
     assert state.document.table is not table
