@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,9 @@ _OTHER_WORTH = {"%": 0.01, "m": 1e6}
 
 
 def folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    """Without what typing varies: case, spaces, width, and a full stop after a last letter."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return plain.removesuffix(".") if plain[-2:-1].isalpha() else plain
 
 
 def _name_key(name: str) -> str:
@@ -30,7 +33,7 @@ def _name_key(name: str) -> str:
 
 
 def has_case_twins(texts: Iterable[str]) -> bool:
-    """Whether only case or spaces tell some of the texts apart."""
+    """Whether only the way of typing tells some of the texts apart."""
     distinct = set(texts)
     return len(set(map(folded, distinct))) < len(distinct)
 

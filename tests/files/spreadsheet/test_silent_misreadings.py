@@ -98,3 +98,9 @@ def test_codes_written_once_are_told_from_a_first_measurement(read, firsts, n_mi
     groups = zip(firsts, ("ab", "abcd", "ab"), strict=True)
     rows = [f"{'' if i else x},{plot},{x + i * i}.5" for x, plots in groups for i, plot in enumerate(plots)]
     assert read(" / ".join(["x,Plot,y", *rows]))[0]["x"].n_missing == n_missing
+
+
+@pytest.mark.parametrize("typed", ["Mill.", "Ｍｉｌｌ"])
+def test_a_label_typed_another_way_is_no_level_of_its_own(read, typed):
+    table, _ = read(f"store,sales / Mill,3 / Market,8 / {typed},4 / Mill,9 / Market,2")
+    assert table["store"].levels == ("Market", "Mill")

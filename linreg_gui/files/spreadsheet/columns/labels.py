@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import FEW, encode, matches, spread
+from linreg_gui.files.spreadsheet.cells import encode, matches, spread
 from linreg_gui.files.spreadsheet.receipt import quoted
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLACEHOLDERS
 from linreg_gui.model.table import Column, Kind
@@ -97,12 +97,10 @@ def _are_places(labels: pl.Series) -> bool:
 
 
 def _merged(draft: ColumnDraft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
-    """Labels that differ only by case or spaces become their commonest spelling."""
-    if len(labels) <= FEW:
-        few = [label.lower() for label in labels.to_list() if label is not None]
-        if len(set(few)) == len(few):
-            return labels
+    """Labels that differ only by case, spaces, width or a last full stop take their commonest spelling."""
     folded = labels.str.to_lowercase()
+    if matches(folded, r"[^ -~]|\.$").any():
+        folded = folded.str.normalize("NFKC").str.replace(r"(\p{L})\.$", "$1")
     present = folded.drop_nulls()
     # The labels come sorted, and IDs stay so when folded, which is quicker to see than that all differ.
     if (present[1:] > present[:-1]).all() or present.n_unique() == len(present):
@@ -123,9 +121,7 @@ def _merged(draft: ColumnDraft, written: pl.Series, labels: pl.Series, codes: np
     first = int(changed.argmax())
     cells = _cells_of(changed, codes)
     example = f"“{written[first]}” is {quoted(merged[first])}"
-    message = (
-        f": {counted(len(cells), 'label')} differed only by case or spaces, and joined the rest ({example})."
-    )
+    message = f": {counted(len(cells), 'label')} differed only in typing, and joined the rest ({example})."
     stands = draft.receipt.decide(draft.note("merged_labels", message, cells), "Keep them apart")
     return merged if stands else written.set(labels.is_null(), None)
 
