@@ -11,10 +11,11 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 from linreg_gui.source import FileSource, ImportNote, ImportOptions
 
-from .audit import doubtful_rows, without_missing_codes
+from .audit import doubtful_rows
 from .cell_types import WORD, cell_type
 from .cells import NO_ROWS, Row, Sheet, SheetGrid
 from .columns.kinds import read_columns
+from .columns.missing_codes import without_missing_codes
 from .receipt import Receipt, rows_phrase
 from .structure.derived_rows import derived_rows
 from .structure.find_table import find_table
