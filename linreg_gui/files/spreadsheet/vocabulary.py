@@ -116,5 +116,9 @@ ROW_WORDS = {
     rf"(?i)^\W*(?:{_TOTAL}|{_STATISTIC})\W*$": 2,
     r"(?i)^(?:points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|full marks)\W*$": 3,
 }
+PART_LABEL = (
+    r"(?i)^\W*(?:(?:of which|of whom|thereof|dont|darunter|davon|waarvan|di cui|de l[oa]s cuales|varav|heraf"
+    r"|herav|w tym|z toho|в том числе|из них)\b|其中|うち)"
+)
 TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"
 AVERAGE_LABEL = r"(?i)^\W*(?:mean|average|median)\W*$"
