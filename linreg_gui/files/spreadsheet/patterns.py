@@ -1,51 +1,15 @@
-"""Rows by the types of their cells: the pattern that a body of rows shares, and how well another row fits."""
+"""The pattern of types that the rows of a table share, and the one measure of how well a line fits it."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, cell_type, shape_of
+from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, shape_of
 from .cells import WIDEST, Row
+from .lines import PROSE, Line, lines_of
 
-# A table is looked for, and rival readings are scored, in this many rows.
-HEAD = 120
-# A sign before a sentence makes a comment, whichever sign the producer likes.
-COMMENT = re.compile(r"[#%]+(?:\s|$)|#\S*\s.*\s|(?:[!;*]+|//|--) +(?:[^\W\d]+ +){3}|(?:[!;]|//)$")
-_RULE = re.compile(r"(?=.*?[-=_*]{3})[-=_*:+ ]++")
-
-
-class Line(NamedTuple):
-    """A row that holds something, with its place in the sheet counted from 0."""
-
-    place: int
-    cells: Row
-    # A letter for each of the first cells.
-    types: str
-
-    @classmethod
-    def of(cls, place: int, cells: Row) -> "Line":
-        return cls(place, cells, "".join(map(cell_type, cells[:WIDEST])).ljust(WIDEST))
-
-    @property
-    def first(self) -> str:
-        return next(filter(None, self.cells), "")
-
-    @property
-    def n_filled(self) -> int:
-        return WIDEST - self.types.count(EMPTY)
-
-    @property
-    def n_values(self) -> int:
-        return sum(map(self.types.count, VALUES))
-
-    @property
-    def is_comment(self) -> bool:
-        return bool(COMMENT.match(self.cells[0])) or all(map(_RULE.fullmatch, filter(None, self.cells)))
-
-
-def lines_of(rows: Iterable[Row], top: int = 0) -> list[Line]:
-    return [Line.of(place, row) for place, row in enumerate(rows, top) if any(row)]
+# What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
+CLASHES, AGREES, IS_MEASURED = -1, 1, 2
 
 
 def _agree(one: str, other: str) -> bool:
@@ -53,62 +17,35 @@ def _agree(one: str, other: str) -> bool:
     return one in VALUES and other in VALUES and {one, other} != {NUMBER, DATE}
 
 
-def digits_of(cell: str) -> tuple[int, bool]:
-    """How many come before the decimal mark, and whether any come after it."""
-    whole, *fraction = re.split("[.,](?!111(?!1))", shape_of(cell).digits)
-    return whole.count("1"), bool(fraction)
+def _size(number: str) -> int:
+    """How many digits a whole number has, or 0 if it has decimals."""
+    digits = shape_of(number).digits
+    return 0 if re.search("[.,](?!111(?!1))", digits) else digits.count("1")
 
 
-class Fit(NamedTuple):
-    """How many of a line's cells agree with their columns, and which clash."""
+class _Column:
+    """What one column of some lines holds."""
 
-    agreeing: int
-    clashing: Row
-    # Whether the first column holds values, and the line has a word there.
-    is_labelled: bool
+    def __init__(self, cells: Sequence[str], types: Sequence[str]) -> None:
+        self._seen, self._types = Counter(cells), Counter(types)
+        self.usual = _usual_type(self._types)
+        self.sizes = {_size(cell) for cell, kind in zip(cells, types, strict=True) if kind in NUMBER + YEAR}
 
-
-class Pattern:
-    """The usual type of each column of some lines."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self.lines = lines
-        self.types = "".join(map(_usual_type, zip(*(line.types for line in lines), strict=True)))
-        self.used = [j for j, kind in enumerate(self.types) if kind != EMPTY]
-        self.values = [j for j in self.used if self.types[j] in VALUES]
-        self.labels = [j for j in self.used if self.types[j] == WORD]
-        self.key = self.used[0] if self.used else 0
-        self.is_timed = self.types[self.key : self.key + 1] in (YEAR, DATE)
-        self.width = sorted(line.n_filled for line in lines)[len(lines) // 2] if lines else 0
-        self._places = {line.place for line in lines if line.n_values}
-        self._seen = Counter(
-            pair for line in lines if line.n_values for pair in enumerate(line.cells[:WIDEST])
-        )
-
-    def under(self, j: int) -> Row:
-        return [line.cells[j] for line in self.lines if line.types[j] in VALUES]
-
-    def fit(self, line: Line) -> Fit:
-        agreeing, clashing = 0, []
-        for j, (cell, kind, usual) in enumerate(zip(line.cells, line.types, self.types, strict=False)):
-            recurs = kind == WORD and self._seen[j, cell] > (line.place in self._places)
-            if recurs or (kind in VALUES and (usual in EMPTY + GAP or _agree(kind, usual))):
-                agreeing += 1
-            elif kind not in EMPTY + GAP and usual in VALUES:
-                clashing.append(cell)
-        is_labelled = self.key in self.values and line.types[self.key] == WORD
-        return Fit(agreeing, clashing, is_labelled and not line.cells[self.key][0].isdigit())
-
-    def is_unlike(self, line: Line) -> bool:
-        """Whether most of its values are written with other numbers of digits than any below them."""
-        filled = [j for j in self.values if line.types[j] in VALUES]
-        return 2 * sum(digits_of(line.cells[j]) not in map(digits_of, self.under(j)) for j in filled) > len(
-            filled
-        )
+    def weigh(self, cell: str, kind: str, is_own: bool) -> int:
+        """`is_own` if the cell is one of those that the column was made from."""
+        if kind == WORD:
+            return AGREES if self._seen[cell] > is_own else CLASHES * (self.usual in VALUES)
+        if kind in EMPTY + GAP or self.usual == WORD:
+            return 0
+        if kind == NUMBER and self.usual != DATE:
+            return AGREES * (_size(cell) in self.sizes) if _size(cell) else IS_MEASURED
+        if kind != NUMBER and self.usual in YEAR + DATE:
+            return AGREES
+        # Few numbers are years by chance.
+        return CLASHES * (self._types[kind] <= is_own)
 
 
-def _usual_type(types: Sequence[str]) -> str:
-    n = Counter(types)
+def _usual_type(n: Counter[str]) -> str:
     if n[WORD] > n[NUMBER] + n[YEAR] + n[DATE]:
         return WORD
     if n[DATE] > n[NUMBER] or n[YEAR] > 4 * n[NUMBER]:
@@ -116,27 +53,95 @@ def _usual_type(types: Sequence[str]) -> str:
     return NUMBER if n[NUMBER] else GAP if n[GAP] else EMPTY
 
 
+class Pattern:
+    """The columns of some lines. The key is the first that is used, and says what or when each row is."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = [line for line in lines if line.n_values] or lines
+        cells = zip(*([*line.cells, *[""] * WIDEST][:WIDEST] for line in self.lines), strict=True)
+        self._columns = list(map(_Column, cells, zip(*(line.types for line in self.lines), strict=True)))
+        self._places = {line.place for line in self.lines}
+        self.types = "".join(column.usual for column in self._columns)
+        self.used = [j for j, kind in enumerate(self.types) if kind != EMPTY]
+        self.values = [j for j in self.used if self.types[j] in VALUES]
+        self.key = self.used[0] if self.used else 0
+        self.is_timed = self.types[self.key : self.key + 1] in (YEAR, DATE)
+        self.width = sorted(line.n_filled for line in lines)[len(lines) // 2] if lines else 0
+        self.length = max((len(line.cells) for line in lines), default=0)
+
+    def weights(self, line: Line) -> list[int]:
+        is_own = line.place in self._places
+        cells = zip(self._columns, line.cells, line.types, strict=False)
+        return [column.weigh(cell, kind, is_own) for column, cell, kind in cells]
+
+    def fit(self, line: Line) -> int:
+        """Above zero for an observation, and below for a line that says something about the observations."""
+        fit = sum(self.weights(line)) - self.n_ordinals(line)
+        is_sparse = 2 * line.n_filled <= self.width + 1 and line.n_filled < self.width
+        if is_sparse and PROSE.search(next(filter(None, reversed(line.cells)), "")):
+            fit += 2 * CLASHES
+        if self.is_labelled(line):
+            fit = min(fit, CLASHES) if self.is_timed else fit + 2 * CLASHES
+        return min(fit, CLASHES) if line.is_comment else fit
+
+    def is_labelled(self, line: Line) -> bool:
+        """Whether the key holds values, and the line has a new word there."""
+        if self.key not in self.values or line.types[self.key] != WORD or line.cells[self.key][0].isdigit():
+            return False
+        return self.weights(line)[self.key] < 0
+
+    def is_detail(self, line: Line) -> bool:
+        """As a title, `Site:, Kew` or `Samples, 20` is beside a wider table."""
+        is_narrow = line.n_filled <= 2 and line.n_filled < self.width and line.types[self.key] != EMPTY
+        return is_narrow or line.first.endswith(":")
+
+    def is_observation(self, line: Line) -> bool:
+        """Whether it plainly is one: nothing in it clashes, and it has half of the values."""
+        is_full = 2 * line.n_values >= max(1, len(self.values)) and not self.is_detail(line)
+        return is_full and min(self.weights(line)) >= 0 and self.fit(line) >= 0
+
+    def n_ordinals(self, line: Line) -> int:
+        """How many of its numbers head the columns: years in order, a count, or long IDs that are alike."""
+        columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
+        cells = [re.sub(r"^[(-]|\D+.*$", "", line.cells[j]) for j in columns]
+        if len(cells) < 2 or not all(_size(line.cells[j]) for j in columns):
+            return 0
+        if NUMBER not in line.types:
+            return len(cells) * (len(set(cells)) > 2 and cells in (sorted(cells), sorted(cells)[::-1]))
+        if cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1)):
+            return 2 * len(cells) if "(1)" in line.cells else len(cells) - 2
+        longest = max(size for j in columns for size in (2, *self._columns[j].sizes))
+        return len(cells) * (
+            len({(cell[:1], len(cell)) for cell in cells}) == 1 and len(cells[0]) > longest + 1
+        )
+
+
 def longest_run(lines: Sequence[Line]) -> list[Line]:
     """The lines in a row, each with the types of the one before, that hold the most values."""
     runs: list[list[Line]] = [[]]
     for line in lines:
-        pairs = list(zip(line.types.rstrip(), runs[-1][-1].types, strict=False)) if runs[-1] else []
-        agreeing = sum(_agree(*pair) for pair in pairs)
-        clashing = sum(a not in EMPTY + GAP and b in VALUES for a, b in pairs) - agreeing
-        if line.is_comment or (line.n_filled > 1 and clashing >= max(agreeing, not line.n_values)):
+        if line.is_comment or (line.n_filled > 1 and runs[-1] and _breaks_with(line, runs[-1][-1])):
             runs.append([])
         if line.n_values and not line.is_comment:
             runs[-1].append(line)
-    return max(reversed(runs), key=lambda run: sum(map(_weight, run)) * min(len(run), 3))
+    return max(reversed(runs), key=lambda run: sum(map(_worth, run)) * min(len(run), 3))
 
 
-def _weight(line: Line) -> float:
+def _breaks_with(line: Line, above: Line) -> bool:
+    pairs = [
+        (a, b) for a, b in zip(line.types, above.types, strict=True) if a not in EMPTY + GAP and b in VALUES
+    ]
+    agreeing = sum(_agree(*pair) for pair in pairs)
+    return len(pairs) - agreeing >= max(agreeing, not line.n_values)
+
+
+def _worth(line: Line) -> float:
     """A number before words, and no other, may only count the footnotes."""
     return 0.1 if line.types.rstrip().rstrip(WORD) == NUMBER and line.n_filled > 1 else line.n_values
 
 
 def consistency(rows: Sequence[Row], word: float) -> float:
-    """The one score of rival readings: how many rows' worth of cells make a table.
+    """The score of a sheet or a separator: how many rows' worth of cells make a table.
 
     A value counts in full under another of its type, unless it only repeats that. A word is worth `word`,
     unless it holds a separator. Rows of an unusual length count for little.

@@ -6,7 +6,8 @@ from itertools import chain
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row, Sheet
-from linreg_gui.files.spreadsheet.patterns import HEAD, consistency
+from linreg_gui.files.spreadsheet.lines import HEAD
+from linreg_gui.files.spreadsheet.patterns import consistency
 from linreg_gui.files.spreadsheet.vocabulary import CONTENTS_NAME
 from linreg_gui.files.spreadsheet.workbook.book import Workbook
 from linreg_gui.model.progress import Progress

@@ -1,22 +1,18 @@
-"""Sets aside the rows under the names that do not fit the body, and notices where another table starts."""
+"""Sets aside the rows under the names that do not fit the body."""
 
 import re
-from itertools import dropwhile, pairwise
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD, YEAR
-from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, SHORT, Row, SheetGrid, matches
-from linreg_gui.files.spreadsheet.patterns import Line, Pattern
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.lines import PROSE, Line
+from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import MONTH, QUARTER
 from linreg_gui.model.wording import counted
 
-from .header import is_header
-
-# A sign, four words, a short sentence, or a statement such as `n = 14`: more than a label.
-_PROSE = re.compile(r"^[*†‡©(\[`]|^[0-9]+\) |(?:\s\S+){3}|\s\S+\s\S+\.$|:(?: |$)| = ")
-_PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
+PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {
     "years": "[12][0-9]{3}",
     "quarters": QUARTER,
@@ -52,75 +48,9 @@ def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
 def wordy_rows(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
     """The first rows with more than a blank or NA, but no plain number, where the body has values."""
     values = [j for j in pattern.values if j < len(grid.columns)]
-    rows = grid.lacking(_PLAIN_NUMBER, [j for j in values if pattern.types[j] != DATE] or values)
+    rows = grid.lacking(PLAIN_NUMBER, [j for j in values if pattern.types[j] != DATE] or values)
     blank = grid.lacking(r"(?i)^\s*(?:[^\sn#.-]|n[^a/]|na\S|# |---)", values, rows)
     return np.setdiff1d(rows, blank, assume_unique=True)[:MOST_EXAMINED]
-
-
-def later_tables(grid: SheetGrid, header: list[Row], pattern: Pattern) -> list[int]:
-    """The position of the first row of each further table, or of the titles over it."""
-    has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
-    after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1)[:MOST_EXAMINED] + 1 if has_gaps else NO_ROWS
-    suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
-    suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
-    near = np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1))
-    lines, starts = lines_at(grid, near), set()
-    repeats = {i for i, line in lines.items() if any(_same_names(line.cells, row) for row in header)}
-    goes_on = bool(repeats) and _goes_on(grid, pattern)
-    for i in suspects.tolist():
-        line, start = lines[i], i
-        while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
-            start -= 1
-        # A printed list repeats its title and its names, with no gap between them.
-        top = i if i in repeats else start
-        is_apart = line.place - lines[top - 1].place > i - top + 1 or lines[i - 1].n_filled == 1
-        under = [lines[k] for k in range(i + 1, min(i + 7, len(grid)))]
-        is_new = not repeats & {i, i + 1} and _heads_table(line, under, is_apart)
-        if is_new or (i in repeats and is_apart and not goes_on):
-            starts.add(start)
-    # With no values between them, two starts are rows of one header.
-    ordered = sorted(starts)
-    return ordered[:1] + [
-        b for a, b in pairwise(ordered) if any(k not in lines or lines[k].n_values for k in range(a, b))
-    ]
-
-
-def table_sizes(grid: SheetGrid, starts: list[int]) -> list[int]:
-    """Their numbers of rows, in which titles and footnotes count for little."""
-    edges, wordy = [0, *starts, len(grid)], grid.lacking(_PLAIN_NUMBER, range(len(grid.columns)))
-    return list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
-
-
-def _goes_on(grid: SheetGrid, pattern: Pattern) -> bool:
-    """Whether no period comes twice, so that the rows are one series on several pages."""
-    periods = grid.columns[pattern.key].spelt().head(SHORT).drop_nulls()
-    figures = periods.filter(matches(periods, _PLAIN_NUMBER))
-    return pattern.is_timed and 2 * figures.n_unique() > len(periods) and not figures.is_duplicated().any()
-
-
-def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
-    # More names, units or a heading may stand between the line and its values.
-    rows = list(dropwhile(lambda row: not row.n_values and WORD in row.types[1:], under))
-    if len(rows) < 2:
-        return False
-    below = Pattern(rows[rows[0].n_filled == 1 < rows[1].n_filled :][:2])
-    fit = below.fit(line)
-    n_names = len(set(fit.clashing or line.cells))
-    if any(other.n_values < max(1, len(below.values) / 2) for other in below.lines) or line.is_comment:
-        return False
-    # Two rows of words, one of them with no label, are set apart enough.
-    is_apart |= rows[0] != under[0] and not (line.cells[0] and under[0].cells[0])
-    if not is_apart:
-        # With nothing to set it apart, a label and two stray words is more likely a row of data.
-        is_named = not line.n_values and n_names >= min(3, below.width) and line.n_filled >= below.width
-    else:
-        is_named = not (fit.is_labelled and line.n_values) or YEAR in line.types
-    return is_named and line.n_filled > 1 and 2 * n_names >= len(below.values) and is_header(line, below)
-
-
-def _same_names(row: Row, names: Row) -> bool:
-    filled = [cell.strip("\ufeff").casefold() for cell in row if cell]
-    return any(names) and filled == [name.casefold() for name in names[: len(row)] if name]
 
 
 def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
@@ -136,7 +66,7 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
     # A printed list repeats its title too, after a gap.
     titles = repeats[repeats > 1] - 1
     titles = titles[grid.sheet_rows[titles] - grid.sheet_rows[titles - 1] > 1]
-    titles = grid.lacking(_PLAIN_NUMBER, range(len(grid.columns)), titles)
+    titles = grid.lacking(PLAIN_NUMBER, range(len(grid.columns)), titles)
     return set_aside(grid, np.union1d(repeats, titles), "repeated_header", "the column names again", receipt)
 
 
@@ -154,18 +84,11 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
 
 
 def _worth(line: Line, pattern: Pattern) -> float:
-    """How much a row speaks for the body reaching down to it."""
-    fit, is_full = pattern.fit(line), 2 * line.n_filled > pattern.width
-    if not line.n_filled:
-        return 0.01
-    if line.is_comment or (fit.is_labelled and pattern.is_timed):
-        return -1
-    if not fit.clashing and is_full and (fit.agreeing or not pattern.values or line.n_filled > 2):
-        return 2
-    is_prose = any(map(_PROSE.search, line.cells))
-    if fit.agreeing > max(is_prose, len(fit.clashing)) or (line.n_filled >= pattern.width and not is_prose):
-        return 0.5
-    return -1 if is_prose or fit.clashing else 0.01
+    """How much a row speaks for the body reaching down to it. A full row of words may be a case too."""
+    is_full = line.n_filled >= pattern.width and not (
+        line.is_comment or pattern.is_labelled(line) or any(map(PROSE.search, line.cells))
+    )
+    return max(min(pattern.fit(line), 2), 0.5 if is_full else -1) + 0.01
 
 
 def drop_remarks(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:

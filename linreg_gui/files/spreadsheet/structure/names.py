@@ -6,7 +6,8 @@ from collections import Counter
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER
 from linreg_gui.files.spreadsheet.cells import Row
-from linreg_gui.files.spreadsheet.patterns import Line, Pattern
+from linreg_gui.files.spreadsheet.lines import COMMENT_SIGN, Line
+from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED
 from linreg_gui.source import column_letters
 
@@ -18,39 +19,50 @@ _NEAREST = 3
 
 def own_names(line: Line, pattern: Pattern) -> Row:
     """Without a comment sign before them, or a separator after them that the rows also have."""
-    names, longest = line.cells, max((len(row.cells) for row in pattern.lines), default=0)
-    if names[0] in ("#", "%") and len(names) > pattern.width and len(names) == longest + 1:
-        return [name.rstrip(",") for name in names[1:]]
-    names = [re.sub("^# +(?!of )", "", names[0]), *names[1:]]
-    return names[:-1] if not names[-1] and longest > len(names) else names
+    first, *others = line.cells
+    sign = COMMENT_SIGN.match(first)
+    names = [first[sign.end() :].strip() or first, *others] if sign else line.cells
+    return names[:-1] if not names[-1] and pattern.length > len(names) else names
 
 
 def joined_names(header: SheetHeader, names: Row) -> Row:
     """Headings over groups of columns join every name. Other rows complete the missing and repeated ones."""
     assert header.names is not None
-    main, pattern = header.names, header.pattern
-    above = [line for line in header.above[-_NEAREST:] if 2 * line.types.count(NUMBER) < line.n_filled]
-    near = [*reversed(above), *sorted(header.below[:_NEAREST], key=lambda line: NUMBER in line.types)]
-    others = [line for line in near if not line.is_comment and abs(line.place - main.place) <= _NEAREST]
-    width = max(len(names), len(pattern.lines[0].cells)) if others else 0
-    cells = {line.place: [*line.cells, *[""] * width][:width] for line in (main, *others)}
-    parts = {main.place: _spanning(main.place, cells)} if others else {main.place: names}
+    main, pattern, others = header.names, header.pattern, _others(header, header.names)
+    if not others:
+        return names
+    width = max(len(names), len(pattern.lines[0].cells))
+    cells = {line.place: _padded(line.cells, width) for line in others} | {main.place: _padded(names, width)}
+    parts = {main.place: _spanning(main.place, cells)}
     for line in others:
         now, spans = _joined(parts), _spanning(line.place, cells)
-        counts, groups = Counter(now), Counter(spans[j] for j in pattern.values if j < width and spans[j])
-        is_heading = line.place < main.place and sum(n > 1 for n in groups.values()) > 1
-        added = [
-            cell if is_heading or not name or counts[name] > 1 else ""
-            for name, cell in zip(now, spans, strict=True)
-        ]
-        if len(header.below) > _NEAREST:
-            # The first cells of so many rows name those rows, and not the column.
-            added[pattern.key] = ""
-        trial = parts | {line.place: added}
-        if is_heading or len(set(_joined(trial)) - {""}) > len(set(now) - {""}):
-            parts = trial
+        if line.place > main.place or not _are_headings(spans, now, pattern):
+            counts = Counter(now)
+            spans = [cell * (not name or counts[name] > 1) for name, cell in zip(now, spans, strict=True)]
+            # The first cells of many rows name those rows, and not the column.
+            spans[pattern.key] *= len(header.below) <= _NEAREST
+            if len(set(_joined(parts | {line.place: spans})) - {""}) <= len(set(now) - {""}):
+                continue
+        parts[line.place] = spans
     joined = _joined(parts) if len(parts) > 1 else names
     return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
+
+
+def _others(header: SheetHeader, main: Line) -> list[Line]:
+    """The lines that may add to the names, the likeliest first."""
+    above = [line for line in header.above if 2 * line.types.count(NUMBER) < line.n_filled]
+    near = [*reversed(above), *sorted(header.below, key=lambda line: NUMBER in line.types)]
+    return [line for line in near if not line.is_comment and abs(line.place - main.place) <= _NEAREST]
+
+
+def _padded(row: Row, width: int) -> Row:
+    return [*row, *[""] * width][:width]
+
+
+def _are_headings(spans: Row, names: Row, pattern: Pattern) -> bool:
+    """One heading alone may be a title, unless its row also has a name that is missing below."""
+    groups = Counter(spans[j] for j in pattern.values if j < len(spans) and spans[j])
+    return sum(n > 1 for n in groups.values()) > (not spans[pattern.key] or bool(names[pattern.key]))
 
 
 def _spanning(place: int, rows: dict[int, Row]) -> Row:

@@ -1,7 +1,7 @@
 """A CSV that a spreadsheet opened with the wrong separator, and saved with each row in one cell."""
 
 from linreg_gui.files.spreadsheet.cells import FILLED, Sheet
-from linreg_gui.files.spreadsheet.patterns import lines_of
+from linreg_gui.files.spreadsheet.lines import lines_of
 from linreg_gui.files.spreadsheet.receipt import Receipt
 from linreg_gui.files.spreadsheet.text.sheet import TextSheet
 from linreg_gui.model.progress import Progress

@@ -50,7 +50,7 @@ def fit_long_rows(
 def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str | None:
     lines = lines_at(grid, long[:MOST_EXAMINED]).values()
     are_remarks = all(
-        set(line.types[width:]) <= {WORD, EMPTY, GAP} and not pattern.fit(line).clashing for line in lines
+        set(line.types[width:]) <= {WORD, EMPTY, GAP} and min(pattern.weights(line)) >= 0 for line in lines
     )
     # Under a first column of words, mostly long rows may instead each start with a label.
     has_slid = 2 * len(long) > len(grid) and 0 not in pattern.values

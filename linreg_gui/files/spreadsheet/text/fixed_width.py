@@ -1,54 +1,94 @@
-"""Text whose columns are lined up with spaces, rewritten with tabs."""
+"""Text whose columns are lined up with spaces or runs of tabs, rewritten with one tab between cells."""
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
-from .decoding import with_line_feeds
-from .quoting import LINE_END, QUOTE, whole_rows
-from .separator import needs_wide_gaps
+from linreg_gui.files.spreadsheet.lines import COMMENT_SIGN, HEAD, Line, lines_of
+from linreg_gui.files.spreadsheet.patterns import longest_run
 
-SPACE, TAB = b" \t"
-_SAMPLE_BYTES = 20_000
+from .separator import agreement, needs_wide_gaps, sample_lines, start_of_figures
+
+SPACE, TAB, QUOTE, LINE_END = b' \t"\n'
 _WORD, _PHRASE = re.compile(r'"[^"]*"|\S+', re.ASCII), re.compile(r'"[^"]*"|\S+(?: \S+)*', re.ASCII)
-_LAST_COMMENTS = re.compile(rb"(?:#.*\n|\r?\n)*?((?:#  +\S.*\n){2,3})(?!#)")
 
 
-def with_tabs(data: bytes) -> bytes:
-    wide_only = needs_wide_gaps(data)
-    cell = _PHRASE if wide_only else _WORD
-    cuts = _cuts(data[:_SAMPLE_BYTES].decode(errors="ignore").splitlines(), cell)
-    data = _with_placed_names(data, cuts)
-    parts = []
-    for start, stop in whole_rows(data):
-        block = with_line_feeds(data[start:stop])
-        text = _gaps_to_tabs(block, wide_only)
+def tabber(head: bytes, separator: str) -> Callable[[bytes], bytes] | None:
+    """What rewrites a block of whole lines of the file that starts with `head`, if it needs that."""
+    if separator == " ":
+        return _Layout(head).with_tabs
+    lines = sample_lines(head) if separator == "\t" else []
+    is_lined_up = len({line.count("\t") for line in lines}) > 1 and agreement(lines, "\t+") == 1
+    return (lambda block: re.sub(b"\t+", b"\t", block)) if is_lined_up else None
+
+
+class _Layout:
+    """Where the columns stand on the lines of figures, and the text above those."""
+
+    def __init__(self, head: bytes) -> None:
+        self._cell = _PHRASE if needs_wide_gaps(sample_lines(head)) else _WORD
+        lines = head.decode(errors="ignore").replace("\r", "").split("\n")[:-1]
+        start = start_of_figures(lines)
+        run = longest_run(lines_of(map(self._cell.findall, lines[start : start + HEAD]), start))
+        figures = [lines[line.place] for line in run] or lines[:HEAD] or [""]
+        spans = [[found.span() for found in self._cell.finditer(line)] for line in figures]
+        self._n_columns = Counter(map(len, filter(None, spans))).most_common(1)[0][0] if any(spans) else 0
+        full = np.array([line for line in spans if len(line) == self._n_columns]).reshape(
+            -1, self._n_columns or 1, 2
+        )
+        starts, ends = full[:, 1:, 0].min(axis=0, initial=1 << 30), full[:, :-1, 1].max(axis=0, initial=0)
+        # Where each column but the last ends, if a clear gap follows each.
+        self._cuts: list[int] = ends.tolist() if (ends < starts).all() else []
+        top = lines[: run[0].place if run else 0]
+        self._top = "".join(f"{line}\n" for line in top).encode()
+        self._new_top = "".join(f"{self._above_figures(line)}\n" for line in top).encode()
+
+    def with_tabs(self, block: bytes) -> bytes:
+        new_top = self._new_top if block.startswith(self._top) else b""
+        block = block.removeprefix(self._top)
+        text = _gaps_to_tabs(block, self._cell is _PHRASE)
         ends = np.append(np.flatnonzero(text == LINE_END), len(text))
         n_tabs = np.diff(np.searchsorted(np.flatnonzero(text == TAB), ends), prepend=0)
         # Where a cell is blank, only their positions on the line say which column the others are in.
-        short = np.flatnonzero((n_tabs < len(cuts)) & (np.diff(ends, prepend=-1) > 1))
-        lines, written = (
-            (text.tobytes().split(b"\n"), block.split(b"\n")) if len(short) else ([text.tobytes()], [])
-        )
+        short = np.flatnonzero((n_tabs < len(self._cuts)) & (np.diff(ends, prepend=-1) > 1))
+        if not len(short):
+            return new_top + text.tobytes()
+        lines, written = text.tobytes().split(b"\n"), block.split(b"\n")
         for i in short.tolist():
-            lines[i] = _by_position(written[i].decode(), cell, cuts) or lines[i]
-        parts.append(b"\n".join(lines))
-    return b"".join(parts)
+            lines[i] = self._by_position(written[i].decode(), self._cell).encode() or lines[i]
+        return new_top + b"\n".join(lines)
 
+    def _above_figures(self, written: str) -> str:
+        """Words over the columns become cells, even in a comment. A sentence stays whole."""
+        line = written
+        if (sign := COMMENT_SIGN.match(line)) and len(self._cell.findall(line)) != self._n_columns:
+            line = " " * sign.end() + line[sign.end() :]
+        cells = [cell.rstrip(",") for cell in self._cell.findall(line)]
+        if line is not written and 2 * Line.of(0, cells or [""]).n_values >= len(cells):
+            return " ".join(written.split())
+        is_lined_up = 3 * len(re.findall("  +|\t", line.strip())) >= max(1, len(cells) - 1)
+        may_be_placed = len(cells) != self._n_columns and (is_lined_up or written.startswith("  "))
+        if may_be_placed and (
+            placed := self._by_position(line, self._cell) or self._by_position(line, _PHRASE)
+        ):
+            return placed
+        if abs(len(cells) - self._n_columns) > (line is written):
+            return " ".join(written.split())
+        return ("\t" if is_lined_up else "\t ").join(cells)
 
-def _with_placed_names(data: bytes, cuts: list[int]) -> bytes:
-    """The last comments above the figures are rows of a header if each phrase stands over its own column."""
-    if not (found := _LAST_COMMENTS.match(data, 0, _SAMPLE_BYTES)):
-        return data
-    lines = [" " + line[1:] for line in found[1].decode().splitlines()]
-    if not all(_by_position(line, _PHRASE, cuts) for line in lines) or not any(
-        len(_PHRASE.findall(line)) > len(cuts) / 2 + 1 for line in lines
-    ):
-        return data
-    # Spaces that do not break keep a phrase in one cell, and the line as long as it was.
-    joined = "".join(re.sub(r"(?<=\S) (?=\S)", "\u00a0", line) + "\n" for line in lines)
-    return data[: found.start(1)] + joined.encode() + data[found.end() :]
+    def _by_position(self, line: str, cell: re.Pattern[str]) -> str:
+        """The line with each cell in the column that its middle is under. Empty if it is not lined up."""
+        if "  " not in f" {line}":
+            return ""
+        cells = [""] * (len(self._cuts) + 1)
+        for found in cell.finditer(line):
+            column = int(np.searchsorted(self._cuts, sum(found.span()) / 2))
+            if cells[column]:
+                return ""
+            cells[column] = found[0]
+        return "\t".join(cells)
 
 
 def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:
@@ -65,29 +105,3 @@ def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:
     text = text[~(gap & np.roll(gap, 1))]
     at_edge = (np.roll(text, 1) == LINE_END) | (np.roll(text, -1) == LINE_END)
     return text[~((text == TAB) & at_edge)][1:-1]
-
-
-def _cuts(lines: list[str], cell: re.Pattern[str]) -> list[int]:
-    """Where each column but the last ends, if the lines of figures leave a clear gap after each."""
-    spans = [
-        [found.span() for found in cell.finditer(line)] for line in lines if re.match("(?!#).*[0-9]", line)
-    ]
-    usual = Counter(map(len, spans)).most_common(1)
-    if not usual:
-        return []
-    full = np.array([line for line in spans if len(line) == usual[0][0]])
-    starts, ends = full[:, 1:, 0].min(axis=0), full[:, :-1, 1].max(axis=0)
-    return ends.tolist() if (ends < starts).all() else []
-
-
-def _by_position(line: str, cell: re.Pattern[str], cuts: list[int]) -> bytes:
-    """The line with each cell in the column that its middle is under. Empty if it is not lined up."""
-    if "  " not in f" {line}":
-        return b""
-    cells = [""] * (len(cuts) + 1)
-    for found in cell.finditer(line):
-        column = int(np.searchsorted(cuts, sum(found.span()) / 2))
-        if cells[column]:
-            return b""
-        cells[column] = found[0]
-    return "\t".join(cells).encode()

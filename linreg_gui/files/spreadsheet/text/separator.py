@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 
+import numpy as np
+
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
-from linreg_gui.files.spreadsheet.patterns import COMMENT, HEAD, consistency, lines_of, longest_run
+from linreg_gui.files.spreadsheet.lines import COMMENT, HEAD, lines_of
+from linreg_gui.files.spreadsheet.patterns import consistency, longest_run
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
 SAMPLE_BYTES = 1 << 18
 _STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
+_FIGURES = re.compile(r"(?:[^0-9]{0,6}+[0-9]){2,}+[^0-9]{0,12}")
 
 
 def split_stated(data: bytes) -> tuple[str | None, bytes]:
@@ -18,15 +22,24 @@ def split_stated(data: bytes) -> tuple[str | None, bytes]:
     return (stated[1].decode(errors="replace"), data[stated.end() :]) if stated else (None, data)
 
 
+def start_of_figures(lines: list[str]) -> int:
+    """A little before the first lines of mostly digits, if much other text comes first."""
+    are_figures = [bool(_FIGURES.fullmatch(" ".join(line[:400].split()))) for line in lines[: 20 * HEAD]]
+    (starts,) = np.nonzero(np.convolve([*are_figures, 0], np.ones(5))[4:] >= 4)
+    is_late = len(starts) and 2 * sum(are_figures[starts[0] :][:HEAD]) > len(are_figures[starts[0] :][:HEAD])
+    return max(0, int(starts[0]) - 5) if is_late else 0
+
+
 def sample_lines(data: bytes) -> list[str]:
-    """Lines from the start, with quoted cells blanked out."""
-    text = data[:SAMPLE_BYTES].decode(errors="ignore")
-    text = text[: max(20_000, 8 * text.find("\n"))]
-    lines = _QUOTED.sub(lambda cell: "1" if cell[0][1].isdigit() else "q", text).split("\n")
-    lines = [line for line in lines if line.strip()]
-    return [line for line in lines if not (line[0] == "#" or (len(line) > 1 and COMMENT.match(line)))][
-        :HEAD
+    """Lines from the top of the table, with quoted cells blanked out."""
+    text = _QUOTED.sub(
+        lambda cell: "1" if cell[0][1].isdigit() else "q", data[:SAMPLE_BYTES].decode(errors="ignore")
+    )
+    lines = [line for line in text.split("\n", 20 * HEAD)[: 20 * HEAD] if line.strip()]
+    rows = [
+        line for line in lines if not (line[0] == "#" or (len(line) > 1 and COMMENT.match(line)))
     ] or lines
+    return rows[start_of_figures(rows) :][: max(8, min(HEAD, 20_000 // len(rows[-1])))] if rows else []
 
 
 def find_separator(data: bytes) -> str:
@@ -35,18 +48,20 @@ def find_separator(data: bytes) -> str:
     if lines and all(line.rstrip().endswith(";") for line in lines):
         return ";"
     rivals = {mark: re.escape(mark) for mark in "\t;,|" if mark in "".join(lines)}
-    even = [mark for mark in rivals if len({line.count(mark) for line in lines}) == 1]
-    if len(rivals) == len(even) == 1:
-        return even[0]
-    if 2 * sum("\t" in line for line in lines) < len(lines) and any(" " in line for line in lines):
-        rivals[" "] = r"\s{2,}" if needs_wide_gaps(data) else r"\s+"
-    scores = {"": 0.0}
-    for mark, gap in rivals.items():
-        split = (re.split(gap, line.strip() if mark == " " else line, maxsplit=WIDEST) for line in lines)
-        rows = [[cell.strip() for cell in row] for row in split]
-        if _is_lined_up(rows) if mark == " " else sum(len(row) > 1 for row in rows) >= min(2, len(rows) / 2):
-            scores[mark] = 1 + consistency(rows, 0.4) * (0.95 if mark == " " else 1)
+    if len(rivals) == 1 and agreement(lines, *rivals.values()) == 1:
+        return min(rivals)
+    if 2 * sum("\t" in line for line in lines) < len(lines):
+        rivals[" "] = r"\s{2,}" if needs_wide_gaps(lines) else r"\s+"
+    scores = {"": 0.0} | {mark: _score(lines, mark, gap) for mark, gap in rivals.items()}
     return max(scores, key=scores.__getitem__)
+
+
+def _score(lines: list[str], mark: str, gap: str) -> float:
+    split = (re.split(gap, line.strip() if mark == " " else line, maxsplit=WIDEST) for line in lines)
+    rows = [[cell.strip() for cell in row] for row in split]
+    if mark == " ":
+        return _is_lined_up(rows) and 1 + 0.95 * consistency(rows, 0.4)
+    return sum(len(row) > 1 for row in rows) >= min(2, len(rows) / 2) and 1 + consistency(rows, 0.4)
 
 
 def _is_lined_up(rows: list[Row]) -> bool:
@@ -60,22 +75,15 @@ def _is_lined_up(rows: list[Row]) -> bool:
     return (length > 1 and n_alike > 0.6 * len(rows)) or sum(line.n_values > 1 for line in run) > 2
 
 
-def is_lined_up_with_tabs(data: bytes) -> bool:
-    """Whether short cells are followed by extra tabs, so that only runs of tabs split all lines alike."""
-    lines = sample_lines(data)
-    return len({line.count("\t") for line in lines}) > 1 and _agreement(lines, "\t+") == 1
-
-
-def needs_wide_gaps(data: bytes) -> bool:
+def needs_wide_gaps(lines: list[str]) -> bool:
     """Whether single spaces belong to the cells of a file lined up with spaces, as in `New York`."""
-    lines = sample_lines(data)
     # Rules and remarks have no wide gap, and may split into the right number of words by chance.
     gapped = [line for line in lines if "  " in line.strip()]
     lines = gapped if 2 * len(gapped) > len(lines) else lines
-    return _agreement(lines, "  +") > _agreement(lines, " +")
+    return agreement(lines, "  +") > agreement(lines, " +")
 
 
-def _agreement(lines: list[str], gap: str) -> float:
+def agreement(lines: list[str], gap: str) -> float:
     """The share of lines that the gap splits into the same number of cells, and more than one."""
     counts = Counter(len(re.split(gap, line.strip())) for line in lines)
     return max((n for cells, n in counts.items() if cells > 1), default=0) / max(len(lines), 1)

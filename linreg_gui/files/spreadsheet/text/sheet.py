@@ -18,10 +18,9 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
 from . import quoting
-from .decoding import BLOCK, count
-from .fixed_width import with_tabs
-from .preamble import n_prose_lines, with_plain_comments
-from .separator import is_lined_up_with_tabs
+from .decoding import BLOCK, count, with_line_feeds
+from .fixed_width import tabber
+from .separator import SAMPLE_BYTES
 
 # Stands in as the separator of a file with one column.
 UNIT_SEPARATOR = "\x1f"
@@ -34,12 +33,8 @@ class TextSheet:
         if len(separator.encode()) > 1 or separator in ('"', "\n", "\r"):
             message = f"{separator!r} cannot be the separator. Give one plain character."
             raise Refusal(message, code="unknown_separator")
-        data = with_plain_comments(data, separator)
-        self._n_prose = n_prose_lines(data) if separator == "," else 0
-        if separator == " ":
-            data, separator = with_tabs(data), "\t"
-        elif separator == "\t" and is_lined_up_with_tabs(data):
-            data = re.sub(b"\t+", b"\t", data)
+        if with_tabs := tabber(data[:SAMPLE_BYTES], separator):
+            data, separator = with_tabs(with_line_feeds(data)), "\t"
         self._separator = separator or UNIT_SEPARATOR
         last_line = data[data.rfind(b"\n") + 1 :]
         self._ends_in_quote = bool(
@@ -53,8 +48,7 @@ class TextSheet:
     def rows(self, start: int, n_rows: int) -> list[Row]:
         text = self._data[self._offset(start) : self._offset(start + n_rows)].decode()
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=self._separator)
-        whole = ([",".join(row)] if i < self._n_prose else row for i, row in enumerate(lines, start))
-        rows = [[cell.strip() for cell in row] or [""] for row in whole]
+        rows = [[cell.rstrip() for cell in row] or [""] for row in lines]
         limits.COLUMNS.check(max(map(len, rows), default=0))
         return rows
 

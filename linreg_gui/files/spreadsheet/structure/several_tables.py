@@ -1,0 +1,124 @@
+"""Notices that a sheet holds several tables, under or beside each other, and which of them to read."""
+
+from itertools import dropwhile, pairwise
+
+import numpy as np
+
+from linreg_gui.files.spreadsheet.cell_types import WORD, YEAR
+from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.lines import Line
+from linreg_gui.files.spreadsheet.patterns import Pattern, longest_run
+from linreg_gui.files.spreadsheet.receipt import Receipt, quoted
+from linreg_gui.model.wording import listed
+from linreg_gui.source import Ambiguity, Choice, ImportNote
+
+from .body import MOST_EXAMINED, PLAIN_NUMBER, lines_at, wordy_rows
+from .header import SheetHeader, find_header, naming
+
+MOST_TABLES_OFFERED = 8
+# A table of at least this many rows, and this many times the size of any other, is read unasked.
+AMPLE, CLEAR_LEAD = 12, 5
+
+
+def first_header(lines: list[Line]) -> SheetHeader:
+    """A smaller table may come before the main one, with a gap under it or the same columns."""
+    header = find_header(lines)
+    top = min((line.place for line in (*header.above, header.names) if line), default=0)
+    run = longest_run(earlier := [line for line in lines if line.place < top])
+    if len(run) < 3 or any(line.first.endswith(":") for line in run):
+        return header
+    names, pattern = (other := first_header(earlier)).names, other.pattern
+    is_apart = top - run[-1].place > 1 or pattern.values == header.pattern.values
+    is_named = names and (names.place == run[0].place - 1 or pattern.width > 2)
+    return other if is_apart and is_named and 3 * len(pattern.values) >= pattern.width else header
+
+
+def later_tables(grid: SheetGrid, header: list[Row], pattern: Pattern) -> list[int]:
+    """The position of the first row of each further table, or of the titles over it."""
+    has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
+    after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1 if has_gaps else [])[:MOST_EXAMINED] + 1
+    suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
+    suspects = suspects[suspects.clip(1, len(grid) - 3) == suspects]
+    lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
+    repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
+    is_paged = bool(repeats) and _is_one_series(grid, pattern)
+    starts = sorted({_start(lines, i, repeats, is_paged) for i in suspects.tolist()} - {0})
+    # With no values between them, two starts are rows of one header.
+    apart = (b for a, b in pairwise(starts) if any(k not in lines or lines[k].n_values for k in range(a, b)))
+    return [*starts[:1], *apart]
+
+
+def _filled(row: Row) -> Row:
+    return [cell.strip("\ufeff").casefold() for cell in row if cell]
+
+
+def _is_one_series(grid: SheetGrid, pattern: Pattern) -> bool:
+    """Whether no period comes twice, so that repeated names only start another page."""
+    periods = grid.columns[pattern.key].spelt().head(SHORT).drop_nulls()
+    figures = periods.filter(matches(periods, PLAIN_NUMBER))
+    return pattern.is_timed and 2 * figures.n_unique() > len(periods) and not figures.is_duplicated().any()
+
+
+def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool) -> int:
+    """Where the table that line `i` names starts, or 0 if it names none."""
+    start = i
+    while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
+        start -= 1
+    # A printed list repeats its title and its names, with no gap between them.
+    top = i if i in repeats else start
+    is_apart = lines[i].place - lines[top - 1].place > i - top + 1 or lines[i - 1].n_filled == 1
+    if repeats & {i, i + 1}:
+        return start * (i in repeats and is_apart and not is_paged)
+    return start * _heads_table(lines[i], [lines[k] for k in range(i + 1, i + 7) if k in lines], is_apart)
+
+
+def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
+    # More names, units or a heading may stand between the line and its values.
+    rows = list(dropwhile(lambda row: not row.n_values and WORD in row.types[1:], under))
+    if len(rows) < 2 or line.is_comment or line.n_filled < 2:
+        return False
+    rows = rows[rows[0].n_filled == 1 < rows[1].n_filled :][:2]
+    body = Pattern(rows)
+    if any(2 * row.n_values < max(2, len(body.values)) for row in rows) or body.fit(line) >= 0:
+        return False
+    # Two rows of words, one of them with no label, are set apart enough.
+    if is_apart or (rows[0] != under[0] and not (line.cells[0] and under[0].cells[0])):
+        return naming(line, body) > 0.45 and (
+            not line.n_values or YEAR in line.types or not body.is_labelled(line)
+        )
+    # With nothing to set it apart, a label and two stray words is more likely a row of data.
+    n_names = len(set(line.under(body.values, WORD)))
+    return not line.n_values and n_names >= min(3, body.width) and naming(line, body) > 0.9
+
+
+def table_sizes(grid: SheetGrid, starts: list[int]) -> list[int]:
+    """Their numbers of rows, in which titles and footnotes count for little."""
+    edges, wordy = [0, *starts, len(grid)], grid.lacking(PLAIN_NUMBER, range(len(grid.columns)))
+    return list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
+
+
+def are_side_by_side(blocks: list[list[int]], names: Row, grid: SheetGrid) -> bool:
+    """Whether blocks of columns with a gap between them are tables of their own, not parts of one."""
+    if len(blocks) < 2 or min(map(len, blocks)) < 2:
+        return False
+    ends = [np.delete(np.arange(len(grid)), grid.lacking(FILLED, block)).max(initial=-1) for block in blocks]
+    same_names = len({tuple(names[j] for j in block) for block in blocks}) == 1 and any(names)
+    return min(ends) >= 0 and (same_names or max(ends) - min(ends) > 1)
+
+
+def choose_table(places: list[str], names: list[Row], sizes: list[int], receipt: Receipt) -> int:
+    """The position of the table that the user chose, or that leads by far. Otherwise the file is refused."""
+    firsts = [f", {quoted(next(filter(None, row)), 12)}" if any(row) else "" for row in names]
+    choices = [Choice(f"Table {places[k]}{first}", "table", k + 1) for k, first in enumerate(firsts)]
+    choices.append(Choice("All as one table", "table", 0))
+    chosen, (second, largest) = receipt.options.table, sorted(sizes)[-2:]
+    if chosen is None and largest >= max(AMPLE, CLEAR_LEAD * second):
+        chosen = sizes.index(largest) + 1
+    if chosen is None or not 0 < chosen <= len(places):
+        count = "two" if len(places) == 2 else len(places)
+        message = f"There are {count} tables in this sheet: {listed(places)}."
+        raise Ambiguity(message, code="several_tables", choices=tuple(choices))
+    others = tuple(choice for choice in choices if choice.value != chosen)
+    message = f"Of {len(places)} tables, the one {places[chosen - 1]} was read."
+    receipt.add(ImportNote("several_tables", message, choices=others))
+    return chosen - 1
