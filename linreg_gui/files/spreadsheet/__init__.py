@@ -15,12 +15,15 @@ from linreg_gui.model.table import Table
 from linreg_gui.source import FileSource, ImportOptions
 
 from . import limits
+from .text.long_file import Data, LongFile, refusing_unreadable
 
 if TYPE_CHECKING:
     from .cells import Sheet
 
 AUTOMATIC = ImportOptions()
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".prn", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# A file up to this size is held in memory while it is read.
+HELD_BYTES = 1 << 24
 
 
 def read_spreadsheet(
@@ -51,7 +54,7 @@ def open_source(source: FileSource, options: ImportOptions, progress: Progress) 
     from .opening import open_sheet
 
     fresh = FileSource(source.name, source.path, options, pasted=source.pasted, stamp=stamp_of(source))
-    data = source.pasted.encode(errors="replace") if source.path is None else file_bytes(Path(source.path))
+    data = source.pasted.encode(errors="replace") if source.path is None else _data_of(Path(source.path))
     return open_sheet(data, fresh, progress)
 
 
@@ -64,21 +67,21 @@ def stamp_of(source: FileSource) -> str:
     return f"{status.st_size} {status.st_mtime_ns}" if status else ""
 
 
+def _data_of(path: Path) -> Data:
+    with refusing_unreadable(path):
+        if path.is_file() and path.stat().st_size > HELD_BYTES:
+            limits.BYTES.check(path.stat().st_size)
+            return LongFile(path)
+    return file_bytes(path)
+
+
 def file_bytes(path: Path) -> bytes:
-    try:
+    with refusing_unreadable(path):
         if path.is_dir():
             raise Refusal(f"{path.name or path} is a folder, not a file.", code="unreadable_file")
         limits.BYTES.check(path.stat().st_size)
         with path.open("rb") as file:
             # Pipes and devices state no size.
             data = file.read() if path.is_file() else file.read(limits.BYTES.most + 1)
-    except FileNotFoundError as error:
-        message = f"There is no file at {path}. It may have been moved, renamed or deleted."
-        raise Refusal(message, code="missing_file") from error
-    except PermissionError as error:
-        message = f"{path.name} is locked or may not be read. Close it in any other program and try again."
-        raise Refusal(message, code="locked_file") from error
-    except OSError as error:
-        raise Refusal(f"{path.name} cannot be read: {error.strerror}.", code="unreadable_file") from error
     limits.BYTES.check(len(data))
     return data

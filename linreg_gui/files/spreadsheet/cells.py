@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
@@ -146,6 +146,47 @@ class Sheet(Protocol):
         """Whether the last row stops short, as if the file had been cut."""
 
 
+class Block(NamedTuple):
+    # A row for each of the columns that are kept as numbers.
+    numbers: np.ndarray
+    # By column: the cells of such a column that are not numbers, and all the cells of any other.
+    text: dict[int, pl.Series]
+    # By column, the rows within the block of those that are not numbers.
+    odd_rows: dict[int, np.ndarray]
+
+
+class ColumnStore:
+    """Gathers a sheet's rows, which come a block at a time, into columns."""
+
+    def __init__(self, width: int, numeric: Sequence[int], most_rows: int) -> None:
+        self.n_rows = 0
+        self._numbers = np.empty((len(numeric), most_rows))
+        self._odd_rows = {j: [NO_ROWS] for j in numeric}
+        self._text = {j: list[pl.Series]() for j in range(width)}
+
+    def add(self, block: Block) -> None:
+        start, self.n_rows = self.n_rows, self.n_rows + block.numbers.shape[1]
+        self._numbers[:, start : self.n_rows] = block.numbers
+        for j, rows in block.odd_rows.items():
+            self._odd_rows[j].append(rows + start)
+        for j in block.text.keys() - self._text.keys():
+            # A row was longer than any before it.
+            self._text[j] = [_nulls(start)]
+        for j, parts in self._text.items():
+            if j in block.text or j not in self._odd_rows:
+                parts.append(block.text[j] if j in block.text else _nulls(self.n_rows - start))
+
+    def columns(self) -> list[Cells]:
+        cells = [Cells(pl.concat(self._text[j] or [_nulls(0)])) for j in range(len(self._text))]
+        for (j, odd_rows), numbers in zip(self._odd_rows.items(), self._numbers, strict=True):
+            cells[j] = Cells(cells[j].text, numbers[: self.n_rows], np.concatenate(odd_rows))
+        return cells
+
+
+def _nulls(size: int) -> pl.Series:
+    return pl.Series(dtype=pl.String).extend_constant(None, size)
+
+
 def matches(text: pl.Series, pattern: str) -> np.ndarray:
     # Polars compiles the pattern anew on every call, which a short column does not repay.
     if not len(text) or (len(text) <= SHORT // 4 and "\\p{" not in pattern.lower()):
@@ -158,27 +199,40 @@ def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """The distinct texts in code point order, and each cell's position among them, with -1 for null."""
     if len(text) <= SHORT:
         cells = text.to_list()
-        levels = sorted(set(cells) - {None})
-        position = {None: -1} | {level: i for i, level in enumerate(levels)}
-        return pl.Series(levels, dtype=pl.String), np.fromiter(map(position.get, cells), np.int32, len(cells))
-    sample = text.gather_every(len(text) // 10_000 | 1).drop_nulls()
-    distinct = sample.unique()
-    if len(distinct) >= 0.99 * len(sample):
-        if not text.has_nulls() and (text[1:] > text[:-1]).all():
-            return text, np.arange(len(text), dtype=np.int32)
-        # Where nearly all differ, one sort is several times quicker than looking each one up.
-        order = text.arg_sort()[text.null_count() :]
-        ordered = text.rechunk().gather(order)
-        is_new = ordered.ne_missing(ordered.shift())
-        codes = np.full(len(text), -1, dtype=np.int32)
-        codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
-        return ordered.filter(is_new), codes
-    # Few labels are likely all in the sample.
-    found = text.cast(pl.Enum(distinct.sort()), strict=False) if 6 * len(distinct) < len(sample) else None
-    if found is None or found.null_count() > text.null_count():
-        found = text.cast(pl.Enum(text.unique().drop_nulls().sort()))
-    assert isinstance(found.dtype, pl.Enum)
-    return found.dtype.categories, found.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+        distinct = sorted(set(cells) - {None})
+        position = {None: -1} | {level: i for i, level in enumerate(distinct)}
+        return pl.Series(distinct, dtype=pl.String), np.fromiter(
+            map(position.get, cells), np.int32, len(cells)
+        )
+    if not text.has_nulls() and all((part[1:] > part[:-1]).all() for part in (text[:SHORT], text)):
+        return text, np.arange(len(text), dtype=np.int32)
+    # One cell stands in for all that have its hash, so that only those and the few that differ are sorted.
+    stand_ins, groups = _grouped_by_hash(text)
+    differs = stand_ins.gather(groups).ne_missing(text)
+    levels, ranks = _ranked(pl.concat([stand_ins, text.filter(differs)]))
+    codes = ranks.take(groups)
+    codes[differs.arg_true().to_numpy()] = ranks[len(stand_ins) :]
+    return levels, codes
+
+
+def _grouped_by_hash(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """A cell of each group, and each cell's group. This is several times quicker than a dictionary."""
+    table = np.full(1 << min(20, len(text).bit_length() + 1), -1, dtype=np.int32)
+    slots = text.hash().to_numpy().view(np.int64) & (len(table) - 1)
+    table[slots] = np.arange(len(text), dtype=np.int32)
+    used = np.flatnonzero(table >= 0)
+    stand_ins = text.gather(table[used])
+    table[used] = np.arange(len(used))
+    return stand_ins, table.take(slots).view(np.uint32)
+
+
+def _ranked(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    order = text.arg_sort()[text.null_count() :]
+    ordered = text.rechunk().gather(order)
+    is_new = ordered.ne_missing(ordered.shift())
+    codes = np.full(len(text), -1, dtype=np.int32)
+    codes[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.int32) - 1
+    return ordered.filter(is_new), codes
 
 
 def spread(per_level: np.ndarray, codes: np.ndarray, null: object) -> np.ndarray:

@@ -21,7 +21,7 @@ from .structure.derived_rows import derived_rows
 from .structure.find_table import find_table
 from .structure.one_cell_rows import unpacked
 from .structure.turning import note_turns, turned
-from .text.decoding import ENCODINGS
+from .text.encodings import ENCODINGS
 from .text.separator import SEPARATORS
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
 from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
-from linreg_gui.files.spreadsheet.text.decoding import ENCODINGS
+from linreg_gui.files.spreadsheet.text.encodings import ENCODINGS
 from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState, Message

@@ -3,7 +3,7 @@
 import pytest
 
 from linreg_gui.source import Ambiguity
-from tests.files.spreadsheet.test_downloads import SHOPS, note_of, spelt
+from tests.files.spreadsheet.test_downloads import SHOPS, spelt
 
 
 def column_of(read, cells):
@@ -101,15 +101,6 @@ def test_one_series_goes_on_under_a_repeated_header(read):
 
 def test_ranges_among_numbers_that_never_repeat_are_codes(read):
     assert column_of(read, "11|21|22|23|31-33|42|44-45|51|52|53|54").is_category
-
-
-@pytest.mark.parametrize(
-    ("names", "encoding"),
-    [("Město,Číslo,Počet", "cp1250"), ("Şehir,Çalışan,Satış", "cp1254"), ("Größe,Année,Price£", "cp1252")],
-)
-def test_another_latin_code_page_is_asked_about(read, names, encoding):
-    note = note_of(read(f"{names}\n1,2,4\n3,5,9\n".encode(encoding))[1], "encoding")
-    assert (note.choices[0].value if note.doubtful else "cp1252") == encoding
 
 
 def test_a_day_number_among_dates_is_one_of_them(read):

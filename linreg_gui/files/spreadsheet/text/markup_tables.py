@@ -3,14 +3,20 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from html.parser import HTMLParser
+from itertools import chain
 
 from linreg_gui.files.spreadsheet import limits
 from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
 
-from .decoding import BLOCK
-
-MARKUP = re.compile(rb"\s*<(?:[!?]|(?:html|head|meta|body|table|style|div|link|title)\b)", re.IGNORECASE)
+_MAILED = b"MIME-Version:"
+# A table that comes after a separator or a quote is only the text of a cell.
+MARKUP = re.compile(
+    rb'(?i)%s|\s*<(?:[!?]|(?:html|head|meta|body|style|div|link|title)\b)|[^,;|\t"]*?<table\b' % _MAILED
+)
+_COUNT = re.compile("[0-9]{1,5}")
 
 
 class _Tables(HTMLParser):
@@ -24,23 +30,23 @@ class _Tables(HTMLParser):
         self._open: int | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        row = self.rows[-1]
-        numbers = {key: int(value) for key, value in attrs if value and re.fullmatch("[0-9]{1,5}", value)}
         if tag in ("td", "th", "cell"):
-            while (
-                self._covered.get(len(row), 0) >= len(self.rows) or len(row) < numbers.get("ss:index", 0) - 1
-            ):
-                row.append("")
-            self._open, width = len(row), max(1, numbers.get("colspan", numbers.get("ss:mergeacross", 0) + 1))
-            limits.check_shape(len(self.rows), len(row) + width)
-            last = len(self.rows) + numbers.get("rowspan", 1) - 1
-            self._covered |= dict.fromkeys(range(len(row), len(row) + width), last)
-            row += [""] * width
+            self._open_cell({key: int(text) for key, text in attrs if text and _COUNT.fullmatch(text)})
         elif tag in ("tr", "row", "table", "style", "script"):
             self._open = None
-            self.rows += [[]] if row or (tag == "table" and len(self.rows) > 1) else []
+            self.rows += [[]] if self.rows[-1] or (tag == "table" and len(self.rows) > 1) else []
         elif tag in ("br", "p"):
             self.handle_data(" ")
+
+    def _open_cell(self, numbers: dict[str, int]) -> None:
+        row = self.rows[-1]
+        while self._covered.get(len(row), 0) >= len(self.rows) or len(row) < numbers.get("ss:index", 0) - 1:
+            row.append("")
+        self._open, width = len(row), max(1, numbers.get("colspan", numbers.get("ss:mergeacross", 0) + 1))
+        limits.check_shape(len(self.rows), len(row) + width)
+        last = len(self.rows) + numbers.get("rowspan", 1) - 1
+        self._covered |= dict.fromkeys(range(len(row), len(row) + width), last)
+        row += [""] * width
 
     def handle_endtag(self, tag: str) -> None:
         if tag in ("td", "th", "cell", "table"):
@@ -53,12 +59,26 @@ class _Tables(HTMLParser):
             self.rows[-1][self._open] += data
 
 
-def tables_as_text(page: bytes, progress: Progress) -> bytes:
+def _html(page: Iterator[bytes]) -> Iterator[str]:
+    """Excel's single-file web page is packed as a mail is."""
+    if not (first := next(page)).startswith(_MAILED):
+        return map(bytes.decode, chain([first], page))
+    from email import message_from_bytes, policy
+
+    parts = message_from_bytes(b"".join([first, *page]), policy=policy.default).walk()
+    pages = (part for part in parts if part.get_content_type() == "text/html")
+    try:
+        return iter([part.get_content() for part in pages])
+    except LookupError as error:
+        raise Refusal("The web page is in an unknown encoding.", code="unknown_encoding") from error
+
+
+def tables_as_text(page: Iterator[bytes], progress: Progress) -> bytes:
     """Their cells between tabs, with an empty line between tables. Empty if there are no two rows."""
-    parser, text, tabbed = _Tables(), page.decode(), io.StringIO()
-    for start in range(0, len(text), BLOCK // 16):
+    parser, tabbed = _Tables(), io.StringIO()
+    for text in _html(page):
         progress(0)
-        parser.feed(text[start : start + BLOCK // 16])
+        parser.feed(text)
     width = max(map(len, parser.rows))
     rows = ([" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in parser.rows)
     csv.writer(tabbed, delimiter="\t", lineterminator="\n").writerows(rows)

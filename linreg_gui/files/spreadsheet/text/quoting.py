@@ -1,70 +1,87 @@
 """Rewrites what people type (inch marks, padded quotes) as the strict CSV polars needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .decoding import BLOCK, with_line_feeds
+from .decoding import LINE_FEED, RETURN, with_line_feeds
 
-QUOTE, LINE_END = b'"\n'
-
-
-def whole_rows(data: bytes, start: int = 0, size: int = BLOCK) -> Iterator[tuple[int, int]]:
-    """Spans of about the given size that each end with a row. The quotes must be strict."""
-    while start < len(data):
-        stop, n_quotes = start, 0
-        target = start + size
-        while stop == start or (n_quotes % 2 and stop < len(data)):
-            end = data.find(b"\n", target) + 1 or len(data)
-            if data.find(b'"', stop, end) >= 0:
-                n_quotes += int(np.count_nonzero(np.frombuffer(data, np.uint8, end - stop, stop) == QUOTE))
-            stop = end
-            target = max(stop, data.find(b'"', stop)) if n_quotes % 2 else stop
-        yield start, stop
-        start = stop
+QUOTE = ord('"')
 
 
-def outside_quotes(text: np.ndarray) -> np.ndarray:
-    return ~np.logical_xor.accumulate(text == QUOTE)
+def whole_rows(blocks: Iterable[bytes], separator: str) -> Iterator[bytes]:
+    """Blocks of lines as blocks of rows, quoted as the standard says. A cell may hold line ends."""
+    held, n_unclosed = b"", 0
+    for block in blocks:
+        held += block
+        # A quote that stays open is looked at again only when what follows it has doubled.
+        if len(held) >= 2 * n_unclosed:
+            rows, held = _closed_rows(held, separator)
+            n_unclosed = len(held)
+            if rows:
+                yield rows
+    if held:
+        yield _repaired(held, separator, is_end=True)
 
 
-def cells_per_row(rows: bytes, separator: str) -> tuple[np.ndarray, np.ndarray]:
-    """How many cells each row has, and the offset just after each row."""
-    text = np.frombuffer(rows if rows.endswith(b"\n") else rows + b"\n", np.uint8)
-    outside = outside_quotes(text)
-    ends = np.flatnonzero((text == LINE_END) & outside)
-    separators = np.flatnonzero((text == ord(separator)) & outside)
-    return np.diff(np.searchsorted(separators, ends), prepend=0) + 1, ends + 1
+def _closed_rows(block: bytes, separator: str) -> tuple[bytes, bytes]:
+    """The rows that end within the block, and the start of one that has a quote still open."""
+    if b'"' not in block:
+        return block, b""
+    quotes = _quotes(block)
+    if not _are_at_edges(block, quotes, separator):
+        block = _repaired(block, separator, is_end=False)
+        quotes = _quotes(block)
+    end = int(np.append(0, row_ends(block))[-1]) if len(quotes) % 2 else len(block)
+    return block[:end], block[end:]
 
 
-def with_strict_quotes(data: bytes, separator: str) -> bytes:
-    """The same cells, quoted as the standard says. A quote that does not enclose a cell is part of it."""
-    if b'"' not in data or _is_strict(data, separator):
-        return data
+def _quotes(block: bytes) -> np.ndarray:
+    return np.flatnonzero(np.frombuffer(block, np.uint8) == QUOTE)
+
+
+def _are_at_edges(block: bytes, quotes: np.ndarray, separator: str) -> bool:
+    """Whether every opening quote starts a cell and every closing quote ends one."""
+    is_edge = np.zeros(256, dtype=bool)
+    is_edge[[QUOTE, LINE_FEED, RETURN, ord(separator)]] = True
+    neighbours = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
+    return bool(is_edge[np.frombuffer(block, np.uint8).take(neighbours, mode="clip")].all())
+
+
+def _repaired(block: bytes, separator: str, is_end: bool) -> bytes:
+    """A quote that does not enclose a cell is part of it. Before the file's end, one may yet be closed."""
     mark = re.escape(separator.encode())
-    enclosed, bare, end = rb'"(?:[^"]++|"")*+"', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
-    pad = b" *+" if separator == "\t" else b"[ \t]*+"
-    pattern = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)(?:%s(%s)%s(?=%s)|([^\n%s]*+))(%s)"
-    cells = re.compile(pattern % (enclosed, bare, mark, pad, enclosed, pad, end, mark, end))
+    opened, bare, end = rb'"(?:[^"]++|"")*+', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
+    enclosed, pad = opened + b'"', b" *+" if separator == "\t" else b"[ \t]*+"
+    sound = rb"((?:(?:%s|%s)[\n%s]){0,5000}+)" % (enclosed, bare, mark)
+    unclosed = b"(?!)" if is_end else opened + rb"\Z"
+    other = rb"(?:(%s%s)|%s(%s)%s(?=%s)|([^\n%s]*+))" % (pad, unclosed, pad, enclosed, pad, end, mark)
 
     def repair(found: re.Match[bytes]) -> bytes:
-        sound, unpadded, loose, ending = found.groups(b"")
-        return sound + unpadded + (b'"%s"' % loose.replace(b'"', b'""') if b'"' in loose else loose) + ending
+        before, still_open, unpadded, loose, ending = found.groups(b"")
+        loose = b'"%s"' % loose.replace(b'"', b'""') if b'"' in loose else loose
+        return before + still_open + unpadded + loose + ending
 
-    return cells.sub(repair, with_line_feeds(data))
+    return re.sub(b"%s%s(%s)" % (sound, other, end), repair, with_line_feeds(block))
 
 
-def _is_strict(data: bytes, separator: str) -> bool:
-    """Whether every opening quote starts a cell and every closing quote ends one."""
-    text = np.frombuffer(data, np.uint8)
-    is_edge = np.zeros(256, dtype=bool)
-    is_edge[[QUOTE, LINE_END, ord("\r"), ord(separator)]] = True
-    seen = 0
-    for start in range(0, len(text), BLOCK):
-        quotes = start + np.flatnonzero(text[start : start + BLOCK] == QUOTE)
-        neighbours = np.concatenate([quotes[seen % 2 :: 2] - 1, quotes[1 - seen % 2 :: 2] + 1])
-        if not is_edge[text.take(neighbours, mode="clip")].all():
-            return False
-        seen += len(quotes)
-    return seen % 2 == 0
+def ends_in_open_quote(rows: bytes, separator: str) -> bool:
+    """Whether the last cell was repaired from one that starts with a quote and has no other."""
+    last_line = rows[rows.rfind(b"\n") + 1 :]
+    return bool(re.search(rb'(?:^|%s)"""[^"]+"\Z' % re.escape(separator.encode()), last_line))
+
+
+def _outside_quotes(rows: bytes, byte: int) -> np.ndarray:
+    places = np.flatnonzero(np.frombuffer(rows, np.uint8) == byte)
+    return places[np.searchsorted(_quotes(rows), places) % 2 == 0]
+
+
+def row_ends(rows: bytes) -> np.ndarray:
+    """The offset just after each line feed that ends a row."""
+    return _outside_quotes(rows, LINE_FEED) + 1
+
+
+def cells_per_row(rows: bytes, separator: str) -> np.ndarray:
+    ends = row_ends(rows.removesuffix(b"\n") + b"\n")
+    return np.diff(np.searchsorted(_outside_quotes(rows, ord(separator)), ends), prepend=0) + 1

@@ -1,7 +1,7 @@
 """A sheet's markup applied to its finished table. Each thing is decided for a column, never for a cell."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -13,64 +13,65 @@ from linreg_gui.source import ImportNote, column_letters
 
 from .markup import PERCENT, Markup
 
+HOURS = "hours"
 _RECALCULATE = "Open the workbook in Excel or LibreOffice, save it there, and then reload it."
 
 
-@dataclass(frozen=True)
-class Stored:
-    """The rows of one sheet column that hold text, and those that hold durations."""
-
-    text: np.ndarray
-    durations: np.ndarray
-
-
 def as_shown(
-    table: Table, positions: Sequence[int], markup: Markup, stored: Mapping[int, Stored], receipt: Receipt
+    table: Table, positions: Sequence[int], markup: Markup, text_rows: list[np.ndarray], receipt: Receipt
 ) -> Table:
-    """`positions` are the places in the sheet of the table's columns."""
-    rows = table.row_numbers() - 1
-    shown = {}
-    for position, column in zip(positions, table.columns, strict=True):
-        if column.kind is Kind.NUMBER and position in stored:
-            column = _in_units(
-                column, rows, markup.formatted.get((position, PERCENT), []), stored[position], receipt
-            )
-        elif column.kind is Kind.DATE and position in stored and len(stored[position].durations):
-            # Among dates, a number of hours would pass for a day number.
-            column = replace(
-                column, values=np.where(np.isin(rows, stored[position].durations), np.nan, column.values)
-            )
-        spans = [(top, bottom) for left, top, bottom in markup.merged if left == position and bottom > top]
-        shown[position] = _filled_down(column, rows, spans, receipt) if spans else column
-    for position, empty in markup.uncalculated.items():
+    """`positions` are the places in the sheet of the table's columns. `text_rows` is by such places."""
+    rows, shown = table.row_numbers() - 1, {}
+    for j, column in zip(positions, table.columns, strict=True):
+        if j in markup.durations:
+            column = _with_durations(column, np.isin(rows, list(markup.durations[j])), receipt)
+        if j in markup.percents and column.kind is Kind.NUMBER and column.unit != HOURS:
+            column = _in_percents(column, rows, markup.percents[j], text_rows[j], receipt)
+        spans = [(top, bottom) for left, top, bottom in markup.merged if left == j]
+        shown[j] = _filled_down(column, rows, spans, receipt) if spans else column
+    shown |= _uncalculated(shown, rows, markup, receipt)
+    return _with_hidden_rows(Table(tuple(shown.values()), table.sheet_rows), rows, markup, receipt)
+
+
+def _uncalculated(
+    columns: dict[int, Column], rows: np.ndarray, markup: Markup, receipt: Receipt
+) -> dict[int, Column]:
+    """The columns that have formulas with no result, each with that as its doubt."""
+    doubted = {}
+    for j, empty in markup.uncalculated.items():
         if len(lost := np.intersect1d(rows, empty)):
-            name = shown[position].name if position in shown else None
-            what = f"{name or f'Column {column_letters(position)}'} has {counted(len(lost), 'formula')}"
+            name = columns[j].name if j in columns else None
+            what = f"{name or f'Column {column_letters(j)}'} has {counted(len(lost), 'formula')}"
             message = f"{what} with no result, as the workbook was never calculated. {_RECALCULATE}"
             receipt.add(ImportNote("uncalculated", message, name, _numbers(lost), doubtful=True))
             if name is not None:
-                shown[position] = replace(shown[position], doubt=message)
-    return _with_hidden_rows(Table(tuple(shown.values()), table.sheet_rows), rows, markup, receipt)
+                doubted[j] = replace(columns[j], doubt=message)
+    return doubted
 
 
 def _numbers(rows: np.ndarray) -> tuple[int, ...]:
     return tuple((rows[:SHOWN] + 1).tolist())
 
 
-def _in_units(
-    column: Column, rows: np.ndarray, percents: list[int], stored: Stored, receipt: Receipt
+def _with_durations(column: Column, is_duration: np.ndarray, receipt: Receipt) -> Column:
+    if column.kind is Kind.DATE:
+        # Among dates, a number of hours would pass for a day number.
+        return replace(column, values=np.where(is_duration, np.nan, column.values))
+    if column.kind is not Kind.NUMBER or not is_duration.any():
+        return column
+    receipt.add(ImportNote("durations", f"{column.name} holds durations, read as hours.", column.name))
+    return replace(column, unit=HOURS)
+
+
+def _in_percents(
+    column: Column, rows: np.ndarray, percents: list[int], text_rows: np.ndarray, receipt: Receipt
 ) -> Column:
     """A sheet that shows 12.5% stores 0.125. A cell that was left out of the format stores the same."""
-    if len(stored.durations) and np.isin(rows, stored.durations).any():
-        receipt.add(ImportNote("durations", f"{column.name} holds durations, read as hours.", column.name))
-        return replace(column, unit="hours")
-    if not percents:
-        return column
-    numbers, formatted = ~column.missing & ~np.isin(rows, stored.text), np.isin(rows, percents)
-    others = numbers & ~formatted
-    is_percent = column.unit == PERCENT or np.count_nonzero(formatted) >= np.count_nonzero(others)
+    numbers, formatted = ~column.missing & ~np.isin(rows, text_rows), np.isin(rows, percents)
     if not formatted.any():
         return column
+    others = numbers & ~formatted
+    is_percent = column.unit == PERCENT or np.count_nonzero(formatted) >= np.count_nonzero(others)
     if others.any():
         reading = "percents, so 0.125 is 12.5%" if is_percent else "they are stored, so 12.5% is 0.125"
         odd = rows[others if is_percent else formatted]

@@ -23,14 +23,15 @@ def format_meaning(code: str) -> str:
 
 @dataclass
 class Markup:
-    # The rows of the numbers that have a format with a meaning, by column and meaning.
-    formatted: defaultdict[tuple[int, str], list[int]] = field(default_factory=lambda: defaultdict(list))
-    # The rows of the formulas that have no result, by column.
+    # By column, the rows of the numbers that are shown as percents, and of the formulas that have no result.
+    percents: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
     uncalculated: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    # By column and row, the number of digits that zeros pad a code to.
+    padded: defaultdict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
+    # By column and row. The library would take those of an .ods file for times of day.
+    durations: defaultdict[int, dict[int, timedelta]] = field(default_factory=lambda: defaultdict(dict))
     # The column, first row and last row of each cell that is merged downwards.
     merged: list[tuple[int, int, int]] = field(default_factory=list)
-    # By column and row, where the library would take a duration for a time of day.
-    durations: dict[int, dict[int, timedelta]] = field(default_factory=dict)
     hidden_rows: list[int] = field(default_factory=list)
     has_filter: bool = False
     n_filled: int = 0
@@ -44,6 +45,12 @@ class Markup:
             self.last_row = row
         if column > self.last_column:
             self.last_column = column
+
+    def format(self, row: int, column: int, meaning: str) -> None:
+        if meaning == PERCENT:
+            self.percents[column].append(row)
+        elif meaning:
+            self.padded[column][row] = len(meaning)
 
     def check_area(self, sheet: str) -> None:
         area = (self.last_row + 1) * (self.last_column + 1)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from itertools import product
 from xml.parsers.expat import XMLParserType
 
 from linreg_gui.files.spreadsheet import limits
@@ -18,7 +19,8 @@ def ods_markups(package: Package) -> dict[str, Markup]:
     package.parse(CONTENT, reader.listen)
     for markup in reader.markups.values():
         # Times of day are stored as durations too, but never reach a day.
-        markup.durations = {j: times for j, times in markup.durations.items() if max(times.values()).days}
+        for column in [j for j, times in markup.durations.items() if not max(times.values()).days]:
+            del markup.durations[column]
     return reader.markups
 
 
@@ -66,15 +68,15 @@ class _ContentReader:
         elif time := _DURATION.fullmatch(attributes.get("office:time-value", "")):
             length = timedelta(hours=int(time[1]), minutes=int(time[2]), seconds=float(time[3]))
             for column in columns:
-                markup.durations.setdefault(column, {}).update(dict.fromkeys(rows, length))
+                markup.durations[column] |= dict.fromkeys(rows, length)
 
     def _text(self, shown: str) -> None:
         if self._is_whole_number and len(shown) > 1 and shown[0] == "0" and shown.isdecimal():
             self._format("0" * len(shown))
 
     def _format(self, meaning: str) -> None:
-        for column in self._columns:
-            self._markup.formatted[column, meaning] += self._rows
+        for row, column in product(self._rows, self._columns):
+            self._markup.format(row, column, meaning)
 
 
 def _after(earlier: range, count: str) -> range:

@@ -17,16 +17,17 @@ import polars as pl
 from python_calamine import CalamineError, CellError
 
 from linreg_gui.files.spreadsheet import limits
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import Block, ColumnStore, Row, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import Receipt
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
-from .as_shown import Stored, as_shown
-from .markup import PERCENT, Markup
+from .as_shown import as_shown
+from .markup import Markup
 
 CELLS_A_BATCH = 50_000
+_NUMBERS = {float, int}
 _HOUR = timedelta(hours=1)
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError, struct.error),
@@ -60,14 +61,14 @@ class WorkbookSheet:
         self._height: int = last_row + 1
         self._width: int = last_column + 1
         limits.check_shape(self._height, self._width)
-        self._stored: dict[int, Stored] = {}
+        # By column, the rows of the latest grid that hold text.
+        self._text_rows: list[np.ndarray] = []
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
         rows = list(islice(self._cells(start), n_rows))
-        for (j, meaning), formatted in self._markup.formatted.items():
-            first, end = bisect_left(formatted, start), bisect_left(formatted, start + len(rows))
-            for i in formatted[first:end] if meaning == PERCENT and j < self._width else ():
-                if type(cell := rows[i - start][j]) in (float, int):
+        for j, percents in self._markup.percents.items():
+            for i in percents[bisect_left(percents, start) : bisect_left(percents, start + len(rows))]:
+                if j < self._width and type(cell := rows[i - start][j]) in _NUMBERS:
                     rows[i - start][j] = f"{100 * cell:.15g}%"
         return [[_spell(cell).strip() for cell in row] for row in rows]
 
@@ -76,50 +77,51 @@ class WorkbookSheet:
 
     def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         height = max(0, self._height - start)
-        numbers = np.full((self._width, height), np.nan)
-        texts = [[pl.Series(dtype=pl.String)] for _ in range(self._width)]
-        text_rows = [[NO_ROWS] for _ in range(self._width)]
-        durations: list[list[int]] = [[] for _ in range(self._width)]
-        cells, n = self._cells(start), 0
+        store, cells = ColumnStore(self._width, range(self._width), height), self._cells(start)
         while batch := list(islice(cells, CELLS_A_BATCH // self._width + 1)):
-            progress(n / height)
-            for j, column in enumerate(zip(*batch, strict=True)):
-                types = set(map(type, column))
-                if timedelta in types:
-                    durations[j] += [start + n + i for i, c in enumerate(column) if type(c) is timedelta]
-                    column = tuple(c / _HOUR if type(c) is timedelta else c for c in column)
-                if types <= {float, int}:
-                    numbers[j, n : n + len(batch)] = column
-                    continue
-                numbers[j, n : n + len(batch)] = [c if type(c) in (float, int) else np.nan for c in column]
-                odd = [i for i, cell in enumerate(column) if type(cell) not in (float, int) and cell != ""]
-                texts[j].append(pl.Series([_spell(column[i]) for i in odd], dtype=pl.String))
-                text_rows[j].append(np.array(odd, dtype=np.int64) + n)
-            n += len(batch)
-        columns = zip(map(pl.concat, texts), numbers, map(np.concatenate, text_rows), strict=True)
-        grid = SheetGrid([Cells(*parts) for parts in columns], np.arange(start + 1, start + 1 + height))
-        self._stored = {
-            j: Stored(column.text_rows + start, np.array(durations[j]))
-            for j, column in enumerate(grid.columns)
-        }
+            progress(store.n_rows / height)
+            store.add(self._block(batch, start + store.n_rows))
+        grid = SheetGrid(store.columns(), np.arange(start + 1, start + 1 + store.n_rows))
+        self._text_rows = [column.text_rows + start for column in grid.columns]
         return grid
 
     def as_shown(self, table: Table, positions: Sequence[int], receipt: Receipt) -> Table:
-        return as_shown(table, positions, self._markup, self._stored, receipt)
+        return as_shown(table, positions, self._markup, self._text_rows, receipt)
+
+    def _block(self, rows: list[list[Any]], top: int) -> Block:
+        block = Block(np.empty((self._width, len(rows))), {}, {})
+        for j, column in enumerate(zip(*rows, strict=True)):
+            if not _NUMBERS.issuperset(map(type, column)):
+                column, text = self._apart(j, column, top)
+                block.text[j] = pl.Series(list(text.values()), dtype=pl.String)
+                block.odd_rows[j] = np.fromiter(text, np.int64)
+            block.numbers[j] = column
+        return block
+
+    def _apart(self, j: int, cells: Sequence[Any], top: int) -> tuple[Any, dict[int, str]]:
+        """The numbers, with durations as hours, and the other cells as text by their positions."""
+        numbers, text = [np.nan] * len(cells), {}
+        for i, cell in enumerate(cells):
+            if type(cell) in _NUMBERS:
+                numbers[i] = cell
+            elif type(cell) is timedelta:
+                numbers[i], self._markup.durations[j][top + i] = cell / _HOUR, cell
+            elif cell != "":
+                text[i] = _spell(cell)
+        return numbers, text
 
     def _cells(self, start: int) -> Iterator[list[Any]]:
         """Each row, with zero-padded codes as text, and with nothing for a formula that has no result."""
         markup = self._markup
-        codes = [(j, len(zeros), set(at)) for (j, zeros), at in markup.formatted.items() if zeros != PERCENT]
         blanks = {j: dict.fromkeys(at, "") for j, at in markup.uncalculated.items() if j < self._width}
         replaced: list[tuple[int, dict[int, Any]]] = [*markup.durations.items(), *blanks.items()]
         with refusing_damage(f"The file with the sheet {self.name}"):
             rows = self._sheet.iter_rows(preserve_errors=True) if self._height else ()
             for i, row in islice(enumerate(rows), start, None):
                 row = [""] * (self._width - len(row)) + row
-                for j, width, padded in codes:
-                    if i in padded and j < self._width and row[j] != "":
-                        row[j] = _spell(row[j]).zfill(width)
+                for j, n_digits in markup.padded.items():
+                    if i in n_digits and row[j : j + 1] not in ([], [""]):
+                        row[j] = _spell(row[j]).zfill(n_digits[i])
                 for j, cells in replaced:
                     row[j] = cells.get(i, row[j])
                 yield row

@@ -22,8 +22,7 @@ def xls_markup(data: bytes, progress: Progress, name: str) -> Markup:
         sheet = book.sheet_by_name(name)
     except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, TypeError) as error:
         raise ValueError(error) from error
-    formats = {key: format_meaning(found.format_str or "") for key, found in book.format_map.items()}
-    meanings = [formats.get(style.format_key) for style in book.xf_list]
+    meanings = _style_meanings(book)
     markup = Markup(
         merged=[(left, top, end - 1) for top, end, left, _ in sheet.merged_cells],
         hidden_rows=[row for row, info in sheet.rowinfo_map.items() if info.hidden],
@@ -34,6 +33,11 @@ def xls_markup(data: bytes, progress: Progress, name: str) -> Markup:
         for column, kind in enumerate(sheet.row_types(row)):
             if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
                 markup.fill(row, column)
-            if kind == xlrd.XL_CELL_NUMBER and (meaning := meanings[sheet.cell_xf_index(row, column)]):
-                markup.formatted[column, meaning].append(row)
+            if kind == xlrd.XL_CELL_NUMBER:
+                markup.format(row, column, meanings[sheet.cell_xf_index(row, column)])
     return markup
+
+
+def _style_meanings(book: xlrd.Book) -> list[str]:
+    formats = {key: format_meaning(found.format_str or "") for key, found in book.format_map.items()}
+    return [formats.get(style.format_key, "") for style in book.xf_list]

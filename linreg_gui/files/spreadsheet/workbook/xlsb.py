@@ -13,18 +13,13 @@ _HIDDEN_BIT = 0x10
 
 
 def xlsb_markup(package: Package, sheet: str) -> Markup:
-    links = {}
-    for kind, body in _records(package.read(BOOK)):
-        if kind == _SHEET:
-            link = _text(body[8:])
-            links[_text(body[12 + 2 * len(link) :])] = link
     markup, meanings, row = Markup(), _style_meanings(package), 0
-    for kind, body in _records(package.read(package.linked_parts(BOOK)[links[sheet]])):
+    for kind, body in _records(package.read(_part_of(package, sheet))):
         if kind in _FILLED_CELLS:
             column, style = struct.unpack_from("<II", body)
             markup.fill(row, column)
-            if kind in _NUMBER_CELLS and (meaning := meanings.get(style & 0xFFFFFF)):
-                markup.formatted[column, meaning].append(row)
+            if kind in _NUMBER_CELLS:
+                markup.format(row, column, meanings.get(style & 0xFFFFFF, ""))
         elif kind == _ROW:
             row, flags = struct.unpack_from("<I7xB", body)
             if flags & _HIDDEN_BIT:
@@ -35,6 +30,15 @@ def xlsb_markup(package: Package, sheet: str) -> Markup:
         elif kind == _FILTER_COLUMN:
             markup.has_filter = True
     return markup
+
+
+def _part_of(package: Package, sheet: str) -> str:
+    links = {}
+    for kind, body in _records(package.read(BOOK)):
+        if kind == _SHEET:
+            link = _text(body[8:])
+            links[_text(body[12 + 2 * len(link) :])] = link
+    return package.linked_parts(BOOK)[links[sheet]]
 
 
 def _style_meanings(package: Package) -> dict[int, str]:

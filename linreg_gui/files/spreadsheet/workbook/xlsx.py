@@ -1,8 +1,8 @@
 """The markup of an .xlsx sheet."""
 
+import re
 from collections import defaultdict
 from functools import cache
-from xml.etree.ElementTree import XMLPullParser
 from xml.parsers.expat import XMLParserType
 
 from .markup import BUILT_IN_FORMATS, Markup, format_meaning
@@ -12,6 +12,7 @@ BOOK = "xl/workbook.xml"
 _TRUE = ("1", "true")
 _DIGITS = "0123456789"
 _LONG_BYTES = 1_000_000
+_STATED_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+[0-9]+)"')
 # A sheet whose XML has none of these has no formula, hidden row or merged cell.
 _SIGNS_OF_MARKUP = (b"f>", b"hidden", b"mergeCell")
 
@@ -46,10 +47,8 @@ def _is_long_and_plain(package: Package, part: str) -> bool:
     """Parsing for markup takes twice as long as reading the values, so a sheet without any is spared it."""
     if package.size(part) < _LONG_BYTES:
         return False
-    head: XMLPullParser = XMLPullParser()
-    head.feed(next(package.blocks(part))[:4_000])
-    stated = [tag.get("ref", "") for _, tag in head.read_events() if tag.tag.endswith("}dimension")]  # type: ignore[misc, union-attr]
-    row, column = _place(stated[0].split(":")[-1]) if stated else (0, 0)
+    stated = _STATED_CORNER.search(next(package.blocks(part)))
+    row, column = _place(stated[1].decode()) if stated else (0, 0)
     if not 1 < (row + 1) * (column + 1) < package.size(part):
         return False
     tail = b""
@@ -93,19 +92,23 @@ class _SheetReader:
         elif tag in ("v", "is"):
             markup.fill(self._row, self._column)
             if (meaning := self._meanings.get(self._cell.get("s", "0"))) and self._cell.get("t", "n") == "n":
-                markup.formatted[self._column, meaning].append(self._row)
-        elif tag == "row":
-            self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
-            if attributes.get("hidden") in _TRUE:
-                markup.hidden_rows.append(self._row)
+                markup.format(self._row, self._column, meaning)
         elif tag == "f" and self._cell.get("t", "n") == "n":
             self._parser.EndElementHandler = self._end_within_formula
+        else:
+            self._start_outside_cells(tag, attributes)
+
+    def _start_outside_cells(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "row":
+            self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
+            if attributes.get("hidden") in _TRUE:
+                self.markup.hidden_rows.append(self._row)
         elif tag == "mergeCell":
             first, _, last = attributes["ref"].partition(":")
             (top, left), (bottom, _) = _place(first), _place(last or first)
-            markup.merged.append((left, top, bottom))
+            self.markup.merged.append((left, top, bottom))
         elif tag == "filterColumn":
-            markup.has_filter = True
+            self.markup.has_filter = True
 
     def _end_within_formula(self, tag: str) -> None:
         """Text is listened to only from the end of a formula to the end of its cell."""
