@@ -88,9 +88,12 @@ def tests_of_difference(
         return {}
     terms = [(*entry.term, group) for entry in narrow]
     whole = formula.with_terms(*([(group,)] if formula.intercept else []), *terms)
-    among = np.searchsorted(result.rows, np.concatenate([fit.rows for fit in groups.fits.values()]))
+    # The groups' own fits are that model, or near it.
+    start = np.full(result.n_total, np.nan)
+    for fit in groups.fits.values():
+        start[fit.rows] = fit.linear
     try:
-        pooled = refit(result, whole, among, progress)
+        pooled = refit(result, whole, np.flatnonzero(~np.isnan(start[result.rows])), progress, start=start)
         tests: dict[str | None, JointTest] = {None: joint_test(pooled, terms, progress=progress)}
         for name in features:
             if own := [term for term in terms if name in term_columns(term)]:

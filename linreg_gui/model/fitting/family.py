@@ -75,6 +75,7 @@ class Family:
         weights: np.ndarray | None,
         progress: Progress,
         start: np.ndarray | None = None,
+        for_errors: bool = True,
     ) -> tuple[Solution, Reweighting | None]:
         """`start` is a guess at the linear predictor."""
         return solve(design, y, weights, progress), None
@@ -102,8 +103,9 @@ class Logistic(Family):
         weights: np.ndarray | None,
         progress: Progress,
         start: np.ndarray | None = None,
+        for_errors: bool = True,
     ) -> tuple[Solution, Reweighting | None]:
-        return reweight(design, y, weights, progress, start)
+        return reweight(design, y, weights, progress, start, for_errors)
 
     def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
         return 2 * log_losses((2 * y - 1) * linear)

@@ -92,19 +92,19 @@ def refit(
     among: np.ndarray | slice | None = None,
     progress: Progress = unwatched,
     stop_early: bool = False,
+    start: np.ndarray | None = None,
 ) -> Result:
     """Another formula on the same rows, or on the positions `among` them, with all else as it was.
 
-    With `stop_early`, complete separation gives the first fit that separates, which serves only to predict.
+    With `stop_early` it has no standard errors, and complete separation gives the first fit that separates.
+    `start` is a better guess than the result's own at the linear predictor of each row of the table.
     """
     spec = replace(result.spec, formula=formula or result.spec.formula, split=None)
     none = np.zeros(result.n_total, dtype=bool)
     train = none.copy()
-    train[result.rows if among is None else result.rows[among]] = True
-    start = None
-    if result.reweighting:
-        start = np.empty(result.n_total)
-        start[result.row_selection.fitted] = result.linear
+    train[result.row_selection.fitted if among is None else result.rows[among]] = True
+    if start is None and result.reweighting:
+        start = result.by_table_row(result.linear)
     chosen = RowSelection(train, none, none, (), held=result.row_selection.held)
     return fit_rows(result.table, spec, chosen, progress, start, stop_early)
 
@@ -129,7 +129,7 @@ def fit_rows(
         weights = chosen.weights(table, spec, rows, test=False)
         try:
             solution, reweighting = family.solve(
-                design, y, weights, progress, None if start is None else start[rows]
+                design, y, weights, progress, None if start is None else start[rows], not stop_early
             )
         except Diverged as diverged:
             assert event is not None

@@ -79,7 +79,7 @@ def _deviance(result: Result, without: Collection[Term], progress: Progress) -> 
     formula = result.spec.formula.without_terms(*without)
     if not formula.terms:
         return result.null_deviance, int(formula.intercept)
-    smaller = refit(result, formula, progress=progress) if without else result
+    smaller = refit(result, formula, progress=progress, stop_early=True) if without else result
     return smaller.deviance, smaller.rank
 
 

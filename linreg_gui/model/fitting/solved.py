@@ -105,6 +105,14 @@ class SolvedFit:
         """The positions in the table of the rows that were fitted."""
         return np.flatnonzero(self.row_selection.train)
 
+    def by_table_row(self, values: np.ndarray) -> np.ndarray:
+        """The fitted rows' values in their places in the table, with NaN on the other rows."""
+        if self.n_used == self.n_total:
+            return values
+        placed = np.full(self.n_total, np.nan)
+        placed[self.rows] = values
+        return placed
+
     @cached_property
     def deviance(self) -> float:
         """What the fit makes smallest: the residual sum of squares, or twice the summed log loss."""
@@ -302,3 +310,13 @@ class SolvedFit:
             block = np.vstack([block, residuals[part]]) * (1.0 if weights is None else np.sqrt(weights[part]))
             products += block @ block.T
         return products
+
+    def score_products(self, factors: np.ndarray | float) -> np.ndarray:
+        """Cross-products of the rows' scores in the orthonormal basis, each counted `factors` times."""
+        # These are fourth powers of the data, which overflow unless the residuals are brought near 1.
+        size = float(np.abs(self.weighted_residuals).max()) or 1.0
+        return self.orthonormal_products((self.weighted_residuals / size) ** 2 * factors)[:-1, :-1] * size**2
+
+    @cached_property
+    def plain_score_products(self) -> np.ndarray:
+        return self.score_products(1.0)

@@ -14,8 +14,8 @@ from linreg_gui.model.refusal import Refusal
 from .solution import Solution
 from .solver import solve
 
-_MOST_STEPS, _BLOCK_ROWS = 100, 16_384
-# These are changes in a row's log odds. The standard errors are right to about the last one.
+_MOST_STEPS, _LEVEL_STEPS, _BLOCK_ROWS = 100, 4, 16_384
+# These are changes in a row's log odds. Standard errors are right to the last, and the fit to its square.
 _SETTLED, _ROUNDING, _SAFE_STEP = 1e-7, 1e-4, 1.0
 # Beyond these log odds against and for a row's own outcome, its working values would overflow.
 _MARGINS = (-30.0, 200.0)
@@ -44,10 +44,16 @@ def log_losses(margins: np.ndarray) -> np.ndarray:
 
 
 def reweight(
-    design: Design, y: np.ndarray, weights: np.ndarray | None, progress: Progress, start: np.ndarray | None
+    design: Design,
+    y: np.ndarray,
+    weights: np.ndarray | None,
+    progress: Progress,
+    start: np.ndarray | None,
+    for_errors: bool = True,
 ) -> tuple[Solution, Reweighting]:
-    signs = 2 * y - 1
-    linear = _first_guess(design, y, weights) if start is None else start
+    """Without `for_errors`, only the coefficients and the log odds are wanted, and those settle sooner."""
+    signs, settled = 2 * y - 1, _SETTLED if for_errors else _ROUNDING
+    linear = _first_guess(design, y, weights) if start is None else _levels_moved(design, y, weights, start)
     earlier, previous = np.zeros(design.coding.width), math.inf
     target, working = np.empty(design.n), np.empty(design.n)
     edges = range(0, design.n + _BLOCK_ROWS, _BLOCK_ROWS)
@@ -70,7 +76,7 @@ def reweight(
         gains *= signs
         size = max(float(gains.max()), -float(gains.min()))
         found = solution, Reweighting(working, reached)
-        if size <= _SETTLED or previous / 2 < size <= _ROUNDING:
+        if size <= settled or previous / 2 < size <= _ROUNDING:
             return found
         if ((reached > 0) == (y > 0)).all() and reached.all():
             raise Diverged(np.ones(design.n, dtype=bool), solution.shifted, found)
@@ -97,3 +103,21 @@ def _first_guess(design: Design, y: np.ndarray, weights: np.ndarray | None) -> n
     counts = np.bincount(2 * codes + (y > 0), weights, 2 * (codes.max() + 1)).reshape(-1, 2)
     counts = counts + 0.01 * counts.sum() / design.n
     return np.log(counts[:, 1] / counts[:, 0])[codes]
+
+
+def _levels_moved(design: Design, y: np.ndarray, weights: np.ndarray | None, start: np.ndarray) -> np.ndarray:
+    """A guess from other rows is furthest off in the absorbed levels, whose own Newton steps are cheap."""
+    if not (entry := design.coding.absorbed):
+        return start
+    codes = design.values[entry.term[0]]
+    events = np.bincount(codes, y if weights is None else y * weights)
+    against, moves = np.exp(-start.clip(*_MARGINS)), np.zeros(len(events))
+    for _ in range(_LEVEL_STEPS):
+        chance = 1 / (1 + against * np.exp(-moves)[codes])
+        expected = chance if weights is None else chance * weights
+        gaps, spreads = events - np.bincount(codes, expected), np.bincount(codes, expected * (1 - chance))
+        steps = gaps / np.maximum(spreads, np.abs(gaps) / _SAFE_STEP + 1e-300)
+        moves += steps
+        if np.abs(steps).max() ** 2 <= _ROUNDING:
+            break
+    return start + moves[codes]
