@@ -1,6 +1,7 @@
 """Every feature, through the window and the command line, at three sizes."""
 
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -47,6 +48,7 @@ def _in_window(driver, folder, rows):
 def _steps(driver, folder, rows):
     """(name, action) pairs. A step with no name only prepares the next."""
     window, state = driver.window, driver.state
+    shaping = state.new_worker()
 
     def opening(path):
         return lambda: window.opener.open(path)
@@ -69,6 +71,10 @@ def _steps(driver, folder, rows):
 
     def edited(label, change):
         return lambda: state.edit(label, change(state.document))
+
+    def shaped(label, change):
+        """The dialogs for steps work out their changes off the GUI thread."""
+        return lambda: shaping.run(lambda _: change(state.document), partial(state.edit, label), state.report)
 
     yield "", view(tab="fit")
     yield "Open 11 number columns", opening(inputs.plain_csv(folder, rows))
@@ -120,9 +126,9 @@ def _steps(driver, folder, rows):
     yield "", lambda: driver.edit(errors=Errors())
     yield "Add a 200-level category", formula(f"{STAFF} + team")
     yield "Flexible curve", formula("log(pay) ~ spline(age, 4) + rating + region")
-    yield "New column: a month", edited("Add", lambda d: d.with_column("M", "month(hired)").with_feature("M"))
-    yield "Roll up by date and team", edited("Roll up", lambda d: d.with_recipe(RollUp(("hired", "team"))))
-    yield "New column: a lag", edited("Add", lambda d: d.with_column("Before", "lag(pay, 1, hired, team)"))
+    yield "New column: a month", shaped("Add", lambda d: d.with_column("M", "month(hired)").with_feature("M"))
+    yield "Roll up by date and team", shaped("Roll up", lambda d: d.with_recipe(RollUp(("hired", "team"))))
+    yield "New column: a lag", shaped("Add", lambda d: d.with_column("Before", "lag(pay, 1, hired, team)"))
     yield "", opening(inputs.orders_csv(folder, rows))
     yield "Orders, with a store for every 50 rows", formula(f"log(units) ~ {ORDERS} + store")
     yield "The stores' means", view(focus="store")
