@@ -80,8 +80,8 @@ def _is_far(new: Column, old: Column) -> bool:
     """Whether no new number is in the old range, and their size is nearer a thousandfold off than right."""
     if not (new.kind is old.kind is Kind.NUMBER) or new.doubt:
         return False
-    off = abs(order_of_size(new) - order_of_size(old)) > 1.5
-    return off and not ((new.values >= np.nanmin(old.values)) & (new.values <= np.nanmax(old.values))).any()
+    within = (new.values >= np.fmin.reduce(old.values)) & (new.values <= np.fmax.reduce(old.values))
+    return not within.any() and abs(order_of_size(new) - order_of_size(old)) > 1.5
 
 
 def guiding_choices(

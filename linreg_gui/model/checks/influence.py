@@ -47,7 +47,7 @@ class Influence:
 
 def influential_rows(diagnostics: Diagnostics) -> Influence:
     result, n = diagnostics.result, diagnostics.result.n_used
-    cooks = np.nan_to_num(diagnostics.cooks)
+    cooks = _sizes(diagnostics.cooks)
     lone = _lone_in_level(result)
     deciding = (result.leverage > _DECIDING_LEVERAGE) & ~lone
     deciding &= result.leverage > min(FULL_LEVERAGE, 4 * result.rank / n)
@@ -57,10 +57,10 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
         # A rare outcome is always far from its chance, and is no outlier.
         steering = cooks >= max(0.5, 20 / n)
     else:
-        distance = np.abs(np.nan_to_num(diagnostics.rstudent))
+        distance = _sizes(diagnostics.rstudent)
         steering = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
         resistant, pull = _resistant_distances(_without_frequencies(diagnostics))
-        far, apart = _outliers(result, resistant, pull, steering.any())
+        far, apart = _outliers(result, resistant, pull, bool(steering.any()))
         gross = (
             len(apart) > 0 and np.median(resistant[apart]) >= _WIDE_GAP * np.delete(resistant, apart).max()
         )
@@ -77,6 +77,12 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
         bool(deciding.any() or cooks.max() >= 0.5),
         gross,
     )
+
+
+def _sizes(values: np.ndarray) -> np.ndarray:
+    """Absolute values, with 0 for the undefined and the largest float for the infinite."""
+    sizes = np.abs(values)
+    return sizes if np.isfinite(sizes).all() else np.nan_to_num(sizes)
 
 
 def _lone_in_level(result: Result) -> np.ndarray:
@@ -129,7 +135,7 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
 
     Both are in standard errors of that fit, the second squared.
     """
-    result, studentised = diagnostics.result, np.abs(np.nan_to_num(diagnostics.rstudent))
+    result, studentised = diagnostics.result, _sizes(diagnostics.rstudent)
     residuals, solution = result.weighted_residuals, result.solution
     root = np.ones(result.n_used) if result.weights is None else np.sqrt(result.weights)
 
@@ -169,7 +175,6 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
     left = less(change)
     ordinary = np.delete(left, suspects)
     sigma = math.sqrt(ordinary @ ordinary / df) or math.nan
-    distance = np.abs(left) / sigma
     variances = np.maximum(1 - result.leverage, 1 - FULL_LEVERAGE)
     variances[suspects] = 1 + np.einsum("ij,ji->i", own, np.linalg.solve(rest, own.T))
-    return np.nan_to_num(distance / np.sqrt(variances)), float(change @ rest @ change) / sigma**2
+    return _sizes(left / sigma / np.sqrt(variances)), float(change @ rest @ change) / sigma**2

@@ -60,7 +60,7 @@ def _between(sizes: np.ndarray, groups: np.ndarray, variable: Expr | None) -> Fi
     n, df1 = int(counts.sum()), len(counts) - 1
     mean = float(counts @ means) / n
     between = float(counts @ (means - mean) ** 2)
-    inside = sizes[full[groups]]
+    inside = sizes if full.all() else sizes[full[groups]]
     within = max(float(inside @ inside - counts @ means**2), ADDS_NOTHING * n) / (n - df1 - 1)
     size = math.sqrt(max(between - df1 * within, 0) / n) / mean
     ratio = means.max() / means.min() if means.min() > 0 else math.inf
@@ -83,7 +83,8 @@ def _along(result: Result, sizes: np.ndarray, known: np.ndarray, variable: Expr 
 
 def _ranks(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
     """To the nearest twentieth, which is quicker and as good."""
-    return np.searchsorted(ordered[:: len(ordered) // 20 + 1], values).astype(float)
+    edges = ordered[:: len(ordered) // 20 + 1]
+    return (values > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(float)
 
 
 def _places(result: Result) -> Iterator[Expr | None]:

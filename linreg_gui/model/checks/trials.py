@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,14 +69,14 @@ def numeric_effects(result: Result) -> list[Expr]:
 def plain_effects(result: Result) -> list[CodedTerm]:
     """The terms whose one coefficient is the whole effect of their column."""
     terms = result.coding.terms
-    names = [name for entry in terms for name in term_columns(entry.term)]
+    uses = Counter(name for entry in terms for name in term_columns(entry.term))
     return [
         entry
         for entry in terms
         if len(entry.term) == 1
         and entry.width == 1
         and result.kept[entry.positions.start]
-        and all(names.count(name) == 1 for name in entry.term[0].columns)
+        and all(uses[name] == 1 for name in entry.term[0].columns)
     ]
 
 

@@ -243,8 +243,11 @@ def _basis(variable: Expr, table: Table, rows: np.ndarray | slice) -> tuple[Expr
 
 
 def _coded(term: Term, skipped: dict[Expr, int], positions: slice, split: list[Term]) -> CodedTerm:
-    edges = np.linspace(positions.start, positions.stop, len(split) + 1).round().astype(int).tolist()
-    pieces = (CodedTerm(piece, skipped, slice(*edges[i : i + 2])) for i, piece in enumerate(split))
+    start, each = positions.start, (positions.stop - positions.start) // max(len(split), 1)
+    pieces = (
+        CodedTerm(piece, skipped, slice(start + i * each, start + (i + 1) * each))
+        for i, piece in enumerate(split)
+    )
     return CodedTerm(term, skipped, positions, tuple(pieces))
 
 

@@ -13,6 +13,7 @@ from .matrix import Design
 
 # A group that touches more than this share of the columns is quicker written out in full.
 _CROWDED = 1 / 24
+_PANEL = 64
 
 
 def has_wide_term(design: Design) -> bool:
@@ -31,9 +32,13 @@ def mapped_blocks(
     """matrix.T @ (x - shift), a block of rows at a time. `matrix` has a row for each coefficient."""
     narrow, places, wide = _divided(design)
     near = matrix[places]
+    panels = _panels(near)
     for part, block in narrow.blocks(shift[places], most=design.block_rows(matrix.shape[1])):
         if not wide:
-            yield part, near.T @ block
+            mapped = np.empty((near.shape[1], block.shape[1]))
+            for columns, reach in panels:
+                np.matmul(near[:reach, columns].T, block[:reach], out=mapped[columns])
+            yield part, mapped
             continue
         mapped = block.T @ near
         for entry in wide:
@@ -44,6 +49,12 @@ def mapped_blocks(
             rows[np.flatnonzero(slot < entry.spare)] = 0.0
             mapped += rows
         yield part, mapped.T
+
+
+def _panels(matrix: np.ndarray) -> list[tuple[slice, int]]:
+    """Runs of columns, each with the row from which it is all zeros. A basis is triangular, so half is."""
+    runs = (slice(start, start + _PANEL) for start in range(0, matrix.shape[1], _PANEL))
+    return [(run, int(np.flatnonzero(matrix[:, run].any(axis=1)).max(initial=-1)) + 1) for run in runs]
 
 
 def combined(design: Design, shift: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
@@ -120,6 +131,10 @@ def cross_products(
         progress(part.start / design.n)
         np.subtract(last[part], last_shift, out=block[-1])
         weight = None if weights is None else weights[part]
+        if weight is not None and not wide:
+            # A block times itself is half the work of a product of two.
+            block *= np.sqrt(weight)
+            weight = None
         weighted = _times(block, weight)
         dense += weighted @ block.T
         slots = [design.slots(entry, part) for entry in wide]

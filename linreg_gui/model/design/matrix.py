@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from operator import itemgetter
 
 import numpy as np
 
@@ -177,8 +178,9 @@ class Design:
     def _fill(self, out: np.ndarray, part: slice, shift: np.ndarray) -> None:
         if self.coding.formula.intercept:
             out[0] = 1.0
+        cut = itemgetter(part)
         for j, factors in self._numeric_terms:
-            np.subtract(reduce(np.multiply, [values[part] for values in factors]), shift[j], out=out[j])
+            np.subtract(reduce(np.multiply, map(cut, factors)), shift[j], out=out[j])
         for entry in self.coding.pieces:
             if entry.skipped and entry.width:
                 cell, value = self.cells(entry, part)

@@ -38,10 +38,9 @@ class Independent:
 
     def products(self) -> np.ndarray:
         """S'KS in the orthonormal basis."""
-        # These are fourth powers of the data, which overflow unless the residuals are brought near 1.
-        residuals = self.fit.weighted_residuals
-        size = float(np.abs(residuals).max()) or 1.0
-        return self.fit.orthonormal_products((residuals / size) ** 2 * self.factors)[:-1, :-1] * size**2
+        if np.ndim(self.factors):
+            return self.fit.score_products(self.factors)
+        return self.fit.plain_score_products * self.factors
 
     def times(self, values: np.ndarray) -> np.ndarray:
         """K @ values."""

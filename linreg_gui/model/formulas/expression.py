@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -94,7 +95,7 @@ class Expr:
     def unlogged(self) -> Expr:
         return self.args[0] if self.log_base else self
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The names of the columns it reads."""
         if self.is_column:

@@ -50,7 +50,7 @@ def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:
 
 
 def main_effects(formula: Formula, name: str) -> list[Expr]:
-    return [term[0] for term in formula.terms if len(term) == 1 and term[0].columns == (name,)]
+    return list(formula.main_effects.get(name, ()))
 
 
 def form_of(formula: Formula, column: Column) -> Form | None:

@@ -58,6 +58,15 @@ class Formula:
         """The names of the columns on the right-hand side."""
         return term_columns(self.variables)
 
+    @cached_property
+    def main_effects(self) -> dict[str, list[Expr]]:
+        """By column, the terms that are one variable of that column alone."""
+        found: dict[str, list[Expr]] = {}
+        for variable, *others in self.terms:
+            if not others and len(variable.columns) == 1:
+                found.setdefault(variable.columns[0], []).append(variable)
+        return found
+
     def subject(self, focus: str | None) -> str | None:
         """The feature in focus, or else the only one."""
         features = self.features

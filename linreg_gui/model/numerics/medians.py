@@ -3,10 +3,13 @@
 import numpy as np
 
 
-def median(values: np.ndarray, weights: np.ndarray | None) -> float:
-    """With whole weights, that of the values repeated as many times."""
+def median(values: np.ndarray, weights: np.ndarray | None = None) -> float:
+    """Of at least one value, and no NaN. With whole weights, that of the values repeated as many times."""
     if weights is None:
-        return float(np.median(values))
+        # np.median partitions at several places, which takes five times as long as at one.
+        half = len(values) // 2
+        parted = np.partition(values, half)
+        return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
     order = np.argsort(values)
     below = np.cumsum(weights[order]) / weights.sum()
     return float(values[order[np.searchsorted(below, (0.5 - 1e-12, 0.5 + 1e-12))]].mean())

@@ -12,6 +12,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
+from linreg_gui.model.numerics.medians import median
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes, under_new_names
 from linreg_gui.model.shaping.values import relabelled
@@ -117,7 +118,7 @@ def in_other_units(old: Column, new: Column) -> bool:
 def order_of_size(column: Column) -> float:
     """The power of ten of a middling value, zeros aside. NaN if there is none."""
     sizes = np.abs(column.values[~column.missing & (column.values != 0)])
-    return math.log10(np.median(sizes)) if len(sizes) else math.nan
+    return math.log10(median(sizes)) if len(sizes) else math.nan
 
 
 def respelt_like(new: Column, old: Column) -> Column:

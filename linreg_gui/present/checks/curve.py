@@ -53,9 +53,10 @@ def check_curve(reshaper: Reshaper) -> Check:
 
 
 def _interaction(reshaper: Reshaper) -> Check | None:
-    changes = reshaper.interactions(_MOST_PAIRED)
-    shares = {pair: _between_cells(reshaper.judged, pair) for pair in changes}
-    pair = max(shares, key=shares.__getitem__, default=None)
+    shares = {pair: _between_cells(reshaper.judged, pair) for pair in reshaper.pairs(_MOST_PAIRED)}
+    promising = any(share >= _WORTH_SUGGESTING for share in shares.values())
+    changes = reshaper.interactions(_MOST_PAIRED) if promising else {}
+    pair = max(changes, key=shares.__getitem__, default=None)
     if pair is None or shares[pair] < _WORTH_SUGGESTING:
         return None
     if not reshaper.gain(change := changes[pair]) >= _WORTH_SUGGESTING:

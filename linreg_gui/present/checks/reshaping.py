@@ -174,12 +174,16 @@ class Reshaper:
                 if self.judged.n_used > _MANY_ROWS and self.tried(change.formula)[1] > best - _PRICE:
                     break
 
+    def pairs(self, most: int) -> list[Term]:
+        """Of the `most` strongest features."""
+        return list(combinations(self._strongest()[:most], 2))
+
     def interactions(self, most: int = _MOST_PAIRED) -> dict[Term, Change]:
         """Those that the model lacks among its `most` strongest features.
 
         One with combinations that never occur is no remedy, as it would leave its features without an effect.
         """
-        paired = {pair: self._formula.with_terms(pair) for pair in combinations(self._strongest()[:most], 2)}
+        paired = {pair: self._formula.with_terms(pair) for pair in self.pairs(most)}
         return {
             pair: Change(f"Add {term_label(pair)}", formula, self._series_time)
             for pair, formula in paired.items()

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.numerics.sorting import stable_order
 from linreg_gui.model.predicting.gaps import gaps
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.progress import Progress
@@ -184,5 +185,4 @@ def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progre
 
 def sorted_rows(column: Column, descending: bool) -> np.ndarray:
     """Row positions in the column's order. Missing cells come last, and ties keep the file's order."""
-    keys = np.where(column.missing, np.nan, column.values)
-    return np.argsort(-keys if descending else keys, kind="stable")
+    return stable_order(np.where(column.missing, np.inf, -column.values if descending else column.values))

@@ -64,7 +64,7 @@ def descriptives_table(found: Diagnostics) -> ResultTable:
             part = percent(float(np.average(share == feature.typical, weights=result.weights)), 2)
             rows.append((f"{name} ({len(feature.levels):,} levels; {commonest} {part})", *[""] * 5))
         else:
-            numbers[name] = feature.column.values[result.rows], feature.column
+            numbers[name] = feature.column.values[result.design.rows], feature.column
     described = {name: describe(result, values) for name, (values, _) in numbers.items()}
     for i, (name, own) in enumerate(described.items()):
         column = numbers[name][1]
