@@ -13,13 +13,11 @@ from importlib import import_module
 from typing import NoReturn
 
 from linreg_gui import __version__
-from linreg_gui.model.refusal import Refusal
-
-from . import reading
 
 # Each is a module of this package.
 COMMANDS = ("fit", "inspect", "predict", "report", "generate")
 REFUSED = 2
+_OBJECTS_BEFORE_COLLECTING = 200_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,8 +27,15 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Spares Python its last search of numpy and polars for garbage, a sixth of a small fit's time.
+    # Searching numpy and polars for garbage, as they load and again at the exit, is a quarter of a small fit.
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     atexit.register(gc.freeze)
+    # Idle BLAS threads spin for 2 to this power of cycles, on cores that reading needs. Numpy reads it once.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "21")
+    from linreg_gui.model.refusal import Refusal
+
+    from . import reading
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
