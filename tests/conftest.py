@@ -5,9 +5,11 @@ import pytest
 from hypothesis import settings
 
 from linreg_gui.gui.runtime.exception_guard import guard_overrides
+from linreg_gui.gui.runtime.lazy_qt import import_pyqtgraph
 
 # As at launch, so that an error in painting fails its test and does not crash the run.
 guard_overrides()
+import_pyqtgraph()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "WINDIR" in os.environ:
     # Off screen, Qt does not find Windows' fonts by itself.

@@ -15,6 +15,9 @@ from linreg_gui import __version__
 from .runtime.system_libraries import missing_library_advice
 from .runtime.thread_limits import leave_room_for_the_window
 
+# Time for the first plot to reach the screen, before the checks are loaded and run.
+_CHECKS_WAIT_MS = 80
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="linreg-gui", description="Explore linear regressions.")
@@ -32,10 +35,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # In a terminal, Ctrl+C ends the app, and is no fault to report.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     from .runtime.exception_guard import guard_overrides
+    from .runtime.lazy_qt import import_pyqtgraph
 
     # PySide hooks every later import and reads its source, for a `__feature__` option that is not used here.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     guard_overrides()
+    import_pyqtgraph()
+    from PySide6.QtCore import QTimer
+
     from .desktop.application import Application
     from .desktop.errors import ErrorReporter
     from .desktop.geometry import bring_on_screen
@@ -51,6 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         window = full_window(NOTHING_YET if args.file else None)
         bring_on_screen(window)
+        window.results.checks.hide()
         window.show()
     except Exception as error:
         errors.refuse_to_start(error)
@@ -62,5 +70,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         offer_recovered_work(window)
     except Exception as error:
         errors.catch(error)
+    QTimer.singleShot(_CHECKS_WAIT_MS, window.results.checks.show)
     gc.freeze()
     return app.exec()

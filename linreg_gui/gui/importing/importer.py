@@ -14,8 +14,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
-from linreg_gui.files.second_file.reinterpret import file_changed, is_as_read, reinterpreted
-from linreg_gui.files.second_file.reload import reread
 from linreg_gui.files.spreadsheet import pasted_source, stamp_of
 from linreg_gui.gui.state.app_state import AppState, Offer
 from linreg_gui.gui.window.opener import Opener
@@ -64,14 +62,20 @@ class Importer(QObject):
             self._state.tell("There is no table to paste. Copy some rows of cells first.", trouble=True)
 
     def reload(self) -> None:
+        from linreg_gui.files.second_file.reload import reread
+
         if self.source is not None:
             self._reread("Reload", reread, self.source, f"{self.source.name} was reloaded.")
 
     def choose(self, choice: Choice) -> None:
+        from linreg_gui.files.second_file.reinterpret import reinterpreted
+
         if self.source is not None:
             self._reread("Change import", reinterpreted, _with(self.source, choice))
 
     def show_settings(self) -> None:
+        from linreg_gui.files.second_file.reinterpret import file_changed, is_as_read, reinterpreted
+
         apply = partial(self._reread, "Change import", reinterpreted)
         if self.source is not None and is_as_read(self.source):
             self._show_settings(self.source, apply)

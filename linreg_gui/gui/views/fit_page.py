@@ -146,8 +146,8 @@ class FitPage(PicturePage):
             return
         self._picture = picture
         self._wipe()
-        if picture and picture.controls and picture.key not in self._controls:
-            self._controls[picture.key] = picture.controls(self.state)
+        if picture and (make := picture.drawing.controls) and picture.key not in self._controls:
+            self._controls[picture.key] = make(self.state)
             self._picture_controls.addWidget(self._controls[picture.key])
         for key, controls in self._controls.items():
             controls.setVisible(picture is not None and key == picture.key)
@@ -195,13 +195,13 @@ class FitPage(PicturePage):
 
     def _prepare_answer(self, snapshot: Snapshot, progress: Progress) -> tuple[Picture, Any] | None:
         picture = _choice(snapshot.result, snapshot.view)
-        return None if picture is None else (picture, picture.prepare(snapshot, progress))
+        return None if picture is None else (picture, picture.drawing.prepare(snapshot, progress))
 
     def _draw_answer(self, found: tuple[Picture, Any] | None) -> None:
         if found is not None and found[0] is self.chosen() and self.state.result is not None:
             self._change_to(found[0])
             self._show_question(self.state.result)
-            found[0].draw(self, found[1])
+            found[0].drawing.draw(self, found[1])
 
     def _refuse_answer(self, refusal: Refusal | None) -> None:
         if (picture := self.chosen()) is not None and self.state.result is not None:

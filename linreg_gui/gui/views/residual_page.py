@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from linreg_gui.gui.plots.canvas import Canvas, grid_cells
 from linreg_gui.gui.plots.legend import Key, role_keys
@@ -11,16 +12,17 @@ from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.widgets.basic import Picker, shortened
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.scenes.cloud import OBSERVED
-from linreg_gui.present.scenes.figure import Figure
-from linreg_gui.present.scenes.residuals import plots_of
 
 from .page import PlotPage
 from .share_drawing import draw_shares
+
+if TYPE_CHECKING:
+    from linreg_gui.present.scenes.figure import Figure
+    from linreg_gui.present.scenes.residuals import PlotKind
 
 _FOUR = "four"
 _BAND_OPACITY = 0.16
@@ -33,13 +35,22 @@ class _Scene:
     figures: list[Figure]
 
 
+def _kinds(result: Result | None) -> dict[str, PlotKind]:
+    # The page is made at launch, and its plots are loaded when it is first shown.
+    from linreg_gui.present.scenes.residuals import plots_of
+
+    return plots_of(result)
+
+
 def _chosen(key: str, result: Result | None) -> str:
-    return key if key in (*plots_of(result), _FOUR) else "residuals"
+    return key if key in (*_kinds(result), _FOUR) else "residuals"
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
+    from linreg_gui.model.checks.diagnostics import Diagnostics
+
     result, view = snapshot.result, snapshot.view
-    diagnostics, key, kinds = Diagnostics(result), _chosen(view.residual_plot, result), plots_of(result)
+    diagnostics, key, kinds = Diagnostics(result), _chosen(view.residual_plot, result), _kinds(result)
     if key != _FOUR:
         return _Scene(result, [kinds[key].make(diagnostics, view.residual_subject)])
     figures = []
@@ -62,7 +73,7 @@ class ResidualPage(PlotPage):
         self.follower = Follower(self, state, _prepare, self._draw, self._clear, view_keys=keys)
 
     def _show_controls(self, result: Result | None) -> None:
-        view, kinds = self.state.view, plots_of(self.state.result)
+        view, kinds = self.state.view, _kinds(self.state.result)
         key, subject = _chosen(view.residual_plot, self.state.result), view.residual_subject
         self.kind.offer(
             [*((kind.title, each) for each, kind in kinds.items()), ("Four at a glance", _FOUR)], key

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.document import Document
-from linreg_gui.files.examples import ExampleFile, examples
 from linreg_gui.files.spreadsheet import SUFFIXES, file_source, read_source
 from linreg_gui.gui.runtime.recent_files import RECENT_DATA
 from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
@@ -22,6 +22,9 @@ from linreg_gui.source import FileSource
 from linreg_gui.view_settings import ViewSettings
 
 from .commands import Command
+
+if TYPE_CHECKING:
+    from linreg_gui.files.examples import ExampleFile
 
 
 class Opener:
@@ -137,6 +140,8 @@ class Opener:
             self.recent_menu.addAction("No files yet").setEnabled(False)
 
     def _list_examples(self) -> None:
+        from linreg_gui.files.examples import examples
+
         for entry in examples() if self.examples_menu.isEmpty() else ():
             action = self.examples_menu.addAction(
                 literal(entry.example.name), partial(self.open_example, entry)

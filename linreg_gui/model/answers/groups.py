@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula, term_columns
+from linreg_gui.model.numerics.sorting import distinct
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
@@ -44,7 +45,7 @@ def grouping_columns(result: Result) -> Iterator[str]:
         if column.is_category:
             count, most = len(column.levels), MOST_GROUPS
         else:
-            count, most = len(np.unique(column.values[rows])), _MOST_NUMBERED
+            count, most = len(distinct(column.values[rows])), _MOST_NUMBERED
         if 1 < count <= min(most, result.n_used // _FEWEST_ROWS) and spec.formula.features != (column.name,):
             yield column.name
 

@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.fitting.inference import Estimates
@@ -86,7 +85,8 @@ def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:
     rows, heights = result.design_among(among), np.pad(own, (entry.skipped[entry.term[0]], 0))
     offset, factor = factor_of(rows, entry, entry.term)
     rest = (result.linear if among is None else result.linear[among]) - factor * own[offset]
-    middle, reach, nodes = (heights.max() + heights.min()) / 2, np.ptp(heights) / 2 or 1.0, chebpts1(_NODES)
+    middle, reach = (heights.max() + heights.min()) / 2, np.ptp(heights) / 2 or 1.0
+    nodes, chebvander = np.polynomial.chebyshev.chebpts1(_NODES), np.polynomial.chebyshev.chebvander
     value, pulls, gradient = over_rows(
         result, rows, rest + middle + reach * nodes[:, None], row_shares(result, among)
     )

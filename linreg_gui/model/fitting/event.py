@@ -10,6 +10,7 @@ from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.numerics.sorting import distinct
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
@@ -116,4 +117,4 @@ def _distinct(column: Column, rows: np.ndarray | slice) -> list[float]:
     # Two passes settle the usual case, where sorting would take twenty.
     low, high = values.min(), values.max()
     two = not ((values != low) & (values != high)).any()
-    return np.unique([low, high] if two else values).tolist()
+    return distinct(np.array([low, high]) if two else values).tolist()

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.table import Column, Table
 
-from .computed import named
-from .evaluation import Evaluation
 from .recipes import Computed, Rename, RollUp
 from .shaped_table import Stage, recipes_of, stages_of
 from .values import blank
@@ -89,6 +87,9 @@ class CaseRecipes:
 
     def shaped(self, cases: Table) -> Table:
         """The cases with their computed columns. Lags look in the table's history and in the cases."""
+        from .computed import named
+        from .evaluation import Evaluation
+
         absent = [blank(column, cases.n_rows) for name, column in self.optional.items() if name not in cases]
         table = cases.with_columns(absent)
         for stage in self.stages:

@@ -10,7 +10,7 @@ from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.model.table import Table
 from linreg_gui.present.predicting.forecast import forecast_cases
 from linreg_gui.present.predicting.new_cases import predict_cases
-from linreg_gui.present.scenes.forecast import asks_for_forecast
+from linreg_gui.present.scenes.choosing import asks_for_forecast
 from linreg_gui.present.tables.all_tables import TABLES
 from linreg_gui.present.tables.answer_tables import level_tables
 from linreg_gui.present.tables.text_table import TextTable

@@ -10,10 +10,9 @@ from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast, forecast
 from linreg_gui.model.predicting.future_rows import dated_plans
-from linreg_gui.model.predicting.series import Series, forecast_recipes, time_column
+from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Kind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import percent
@@ -52,16 +51,6 @@ class ForecastScene:
     # The forecast in one sentence, in plain and bold stretches by turns.
     answer: tuple[str, ...]
     caption: str
-
-
-def asks_for_forecast(result: Result, view: ViewSettings) -> bool:
-    """Whether the user has chosen the forecast, or a date is in focus or is all that the model goes by."""
-    name = result.spec.formula.subject(view.focus)
-    columns = [result.table[name]] if name else list(forecast_recipes(result).columns.values())
-    is_dated = bool(columns) and all(column.kind is Kind.DATE for column in columns)
-    # A month or a weekday alone asks how they compare.
-    has_trend = any(result.table[each].kind is Kind.DATE for each in result.spec.formula.features)
-    return view.picture == "forecast" or (is_dated and has_trend)
 
 
 def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwatched) -> ForecastScene:

@@ -20,10 +20,11 @@ from linreg_gui.present.tables.answer_tables import differences_table, mean_orde
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.group_effects import tested
 
+from .choosing import FEW_LEVELS
 from .fit import target_axis
 
 # Up to this many levels leave room for their differences beneath, and for their values.
-FEW_LEVELS, MOST_LABELLED = 10, 7
+MOST_LABELLED = 7
 _A_COLUMN = 25
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from linreg_gui.gui.panels.results import check_list
+from linreg_gui.present.checks import checks
 from linreg_gui.present.checks.check import Topic
 
 RNG = np.random.default_rng(4)
@@ -91,8 +91,8 @@ def test_a_check_opens_its_plot_from_the_keyboard(user, topic, plot):
 def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monkeypatch):
     x = np.tile(X, 100)
     user.load({"x": x, "z": np.tile(Z, 100), "y": x**2 + np.tile(E, 100)}, "y ~ x")
-    release, real, results = threading.Event(), check_list.run_checks, user.window.results
-    monkeypatch.setattr(check_list, "run_checks", lambda *given: release.wait(20) and real(*given))
+    release, real, results = threading.Event(), checks.run_checks, user.window.results
+    monkeypatch.setattr(checks, "run_checks", lambda *given: release.wait(20) and real(*given))
     user.state.edit("Add z", user.state.document.with_feature("z"))
     user.qtbot.waitUntil(lambda: len(results.coefficients.model.lines) == 3)
     remedy = results.checks.rows[Topic.CURVE].remedies[0]

@@ -11,7 +11,8 @@ from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.results.natural_changes import natural_changes
-from linreg_gui.present.scenes.forecast import asks_for_forecast, forecast_scene
+from linreg_gui.present.scenes.choosing import asks_for_forecast
+from linreg_gui.present.scenes.forecast import forecast_scene
 from linreg_gui.view_settings import ViewSettings
 
 LAG = {"before": "lag(y, 1, date)"}

@@ -31,7 +31,6 @@ from .event_picker import EventPicker
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .formula_box import FormulaBox
-from .model_options import ModelOptions
 from .target_guess import TargetGuess
 
 _TOO_FEW_TO_SEARCH = 4
@@ -68,7 +67,7 @@ class ModelPanel(QWidget):
         self.formula.setToolTip(tooltip(_FORMULA_HELP))
         self.formula.finished.connect(self._read_formula)
         self.trouble = label(role="warning", wrap=True)
-        self.options = Disclosure(state, "Options", lambda: ModelOptions(state))
+        self.options = Disclosure(state, "Options", lambda: _options(state))
         self.options.toggle.clicked.connect(lambda: reveal(self.options))
 
         first = row(label("Target"), self.target, self.log_target)
@@ -174,3 +173,9 @@ class ModelPanel(QWidget):
         else:
             self._state.edit("Edit the formula", edited)
             self._refresh()
+
+
+def _options(state: AppState) -> QWidget:
+    from .model_options import ModelOptions
+
+    return ModelOptions(state)

@@ -23,14 +23,10 @@ from linreg_gui.gui.widgets.basic import (
     reveal,
     row,
 )
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.checks.check import Check, Status, Topic
-from linreg_gui.present.checks.checks import run_checks
-from linreg_gui.present.checks.remedy_effect import what_changed
-from linreg_gui.present.scenes.residuals import view_of
 
 from .check_row import CheckRow
 from .result_section import ResultSection
@@ -54,6 +50,10 @@ class _Applied:
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Checked:
+    # The launch shows its plot before it loads these.
+    from linreg_gui.model.checks.diagnostics import Diagnostics
+    from linreg_gui.present.checks.checks import run_checks
+
     checks = run_checks(Diagnostics(snapshot.result), progress)
     return _Checked(snapshot.document, snapshot.result, {check.topic: check for check in checks})
 
@@ -110,6 +110,8 @@ class CheckList(ResultSection):
         self._arrange([check for check in checked.checks.values() if check.applies])
         self._body.show()
         if (applied := self._applied) is not None and applied.document is checked.document:
+            from linreg_gui.present.checks.remedy_effect import what_changed
+
             was, now = applied.before.checks[applied.topic], checked.checks[applied.topic]
             self._change_title.setText(f"Done: {applied.label}")
             self.change.setText(what_changed(applied.before.result, was, checked.result, now))
@@ -141,6 +143,8 @@ class CheckList(ResultSection):
                 )
 
     def _toggle(self, topic: Topic) -> None:
+        from linreg_gui.present.scenes.residuals import view_of
+
         self._open = None if topic is self._open else topic
         self.follower.redraw()
         if self._open is not None and (checked := self.follower.scene) is not None:

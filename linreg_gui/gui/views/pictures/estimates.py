@@ -9,27 +9,16 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.model.answers.features import features_of
-from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.cloud import Cloud
-from linreg_gui.present.scenes.fit import is_split
 from linreg_gui.present.scenes.groups import GroupLines, GroupsScene, groups_scene
-from linreg_gui.present.scenes.intervals import FEW_LEVELS, Intervals, MeansScene, means_scene
+from linreg_gui.present.scenes.intervals import Intervals, MeansScene, means_scene
 from linreg_gui.present.tables.answer_tables import differences_table
 from linreg_gui.present.tables.fit_tables import ResultTable
-from linreg_gui.view_settings import ViewSettings
 
-from .picture import Picture, PicturePage
-
-
-def _level_count(result: Result, view: ViewSettings) -> int:
-    """Of the feature in focus. This is asked on the GUI thread, so it makes no pass over the rows."""
-    name = result.spec.formula.subject(view.focus)
-    reading = [variable for variable in result.spec.formula.variables if name in variable.columns]
-    counts = [len(result.coding.levels[variable]) for variable in reading if variable in result.coding.levels]
-    return max(counts, default=2 if name and result.table[name].is_yes_no else 0)
+from .picture import Drawing, PicturePage
 
 
 def _feature(seen: Snapshot) -> Feature:
@@ -102,31 +91,11 @@ def _draw_intervals(plot: Plot, found: Intervals, named: bool = True) -> None:
                 over.text(found.estimate[i], y[i], text, look.ink, (0.5, 1))
 
 
-GROUPS_PICTURE = Picture(
-    "groups",
-    "Groups",
-    lambda result, view: view.by is not None and view.by in result.table,
-    lambda seen, progress: groups_scene(seen.result, str(seen.view.by), seen.view.focus, progress),
-    _draw_groups,
-)
-
-MEANS_PICTURE = Picture(
-    "means",
-    "Means",
-    lambda result, view: _level_count(result, view) > 0,
-    lambda seen, _: means_scene(seen.result, _feature(seen)),
-    _draw_means,
-    leads=lambda result, view: (
-        _level_count(result, view) > FEW_LEVELS
-        or (view.focus in result.spec.formula.features and not is_split(result, str(view.focus)))
+DRAWINGS = {
+    "groups": Drawing(
+        lambda seen, progress: groups_scene(seen.result, str(seen.view.by), seen.view.focus, progress),
+        _draw_groups,
     ),
-)
-
-DIFFERENCES_PICTURE = Picture(
-    "differences",
-    "Differences",
-    lambda result, view: _level_count(result, view) > FEW_LEVELS,
-    lambda seen, _: differences_table(seen.result, _feature(seen)),
-    _draw_differences,
-    leads=lambda *_: False,
-)
+    "means": Drawing(lambda seen, _: means_scene(seen.result, _feature(seen)), _draw_means),
+    "differences": Drawing(lambda seen, _: differences_table(seen.result, _feature(seen)), _draw_differences),
+}

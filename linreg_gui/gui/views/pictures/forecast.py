@@ -17,24 +17,19 @@ from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link,
 from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.checks.serial import WANDERING
-from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
-from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.check import Remedy
 from linreg_gui.present.checks.time_remedies import modelling_changes
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, asks_for_forecast, forecast_scene
-from linreg_gui.view_settings import ViewSettings
+from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, forecast_scene
 
-from .picture import Picture, PicturePage
+from .picture import Drawing, PicturePage
 
 _BAND_OPACITY, _ROWS_ON_SHOW = 0.18, 3
-# Up to this many rows, looking for a table's time takes less than a frame.
-_QUICK_ROWS = 20_000
 
 
 class ForecastControls(QWidget):
@@ -165,21 +160,8 @@ def _plan(state: AppState, column: Column, place: tuple[str, float], text: str) 
     state.set_view(plans=(plans | {column.name: tuple(typed)} if typed else plans) or None)
 
 
-def _applies(result: Result, view: ViewSettings) -> bool:
-    recipes, table = forecast_recipes(result), result.table
-    if recipes.looks_back or any(column.kind is Kind.DATE for column in recipes.columns.values()):
-        return time_column(result, view.focus, search=False) is not None
-    likely = view.focus or any(column.kind is Kind.DATE or column.is_years for column in table.columns)
-    return bool(likely) and table.n_rows <= _QUICK_ROWS and time_column(result) is not None
-
-
-FORECAST_PICTURE = Picture(
-    "forecast",
-    "Forecast",
-    _applies,
-    lambda seen, progress: forecast_scene(seen.result, seen.view, progress),
-    _draw,
-    asks_for_forecast,
-    ForecastControls,
-    ("ahead", "forecast_group", "plans"),
-)
+DRAWINGS = {
+    "forecast": Drawing(
+        lambda seen, progress: forecast_scene(seen.result, seen.view, progress), _draw, ForecastControls
+    )
+}

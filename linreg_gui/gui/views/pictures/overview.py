@@ -19,10 +19,8 @@ from linreg_gui.present.formatting.axes import NO_AXIS, Axis
 from linreg_gui.present.results.feature_effects import Effect
 from linreg_gui.present.scenes.overview import Overview, overview
 
-from .picture import Picture, PicturePage
+from .picture import Drawing, PicturePage
 
-# With more features than this, their panels would be too small to read.
-_MOST_PANELS = 3
 _FEWEST_BARS, _BARS_SHARE = 6, 0.42
 # In pixels.
 _BAR_HEIGHT, _AXIS_HEIGHT = 27, 40
@@ -82,13 +80,4 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: in
             over.text(0, -i - 0.5, brief, look.ink, (0, 0.2))
 
 
-OVERVIEW_PICTURE = Picture(
-    "overview",
-    "Overview",
-    lambda result, view: (
-        result.spec.formula.subject(view.focus) is None and len(result.spec.formula.features) > 2
-    ),
-    lambda seen, progress: overview(seen.result, progress),
-    _draw,
-    leads=lambda result, _: len(result.spec.formula.features) > _MOST_PANELS,
-)
+DRAWINGS = {"overview": Drawing(lambda seen, progress: overview(seen.result, progress), _draw)}

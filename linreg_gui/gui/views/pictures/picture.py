@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -66,18 +67,28 @@ class PicturePage(PlotPage):
 Question = Callable[[Result, ViewSettings], bool]
 
 
+class Drawing(NamedTuple):
+    # This runs off the GUI thread, and what it returns goes to `draw`.
+    prepare: Callable[[Snapshot, Progress], Any]
+    draw: Callable[[PicturePage, Any], None]
+    # Makes the controls that stand above the picture, when it is first shown.
+    controls: Callable[[AppState], QWidget] | None = None
+
+
 @dataclass(frozen=True)
 class Picture:
     """Unless the user chooses, the Fit tab shows the first picture that both applies and leads."""
 
     key: str
     title: str
+    # The module here that has it among its DRAWINGS. None is loaded at launch.
+    module: str
     applies: Question
-    # This runs off the GUI thread, and what it returns goes to `draw`.
-    prepare: Callable[[Snapshot, Progress], Any]
-    draw: Callable[[PicturePage, Any], None]
     leads: Question = lambda *_: True
-    # Makes the controls that stand above it, when it is first shown.
-    controls: Callable[[AppState], QWidget] | None = None
     # The settings that it reads, other than the focus.
     view_keys: tuple[str, ...] = ()
+
+    @property
+    def drawing(self) -> Drawing:
+        drawings: dict[str, Drawing] = import_module(f".{self.module}", __package__).DRAWINGS
+        return drawings[self.key]

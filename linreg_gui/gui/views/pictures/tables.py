@@ -13,10 +13,11 @@ from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.scenes.tables import offered_tables
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import DEFAULT_VIEW
 
-from .picture import Picture, PicturePage
+from .picture import Drawing, PicturePage
 
 
 class _Choices(Switch):
@@ -31,17 +32,12 @@ class _Choices(Switch):
     def _refresh(self) -> None:
         state = self._state
         if state.result is not None and state.view.picture == "tables":
-            from linreg_gui.present.scenes.tables import offered_tables
-
             tables = offered_tables(state.fitted_document, state.result, state.view.focus)
             chosen = state.view.table if state.view.table in tables else DEFAULT_VIEW.table
             self.offer({key: listed.name for key, listed in tables.items()}, chosen)
 
 
 def _prepare(seen: Snapshot, _: Progress) -> ResultTable:
-    # Loading the code of every table would slow the launch.
-    from linreg_gui.present.scenes.tables import offered_tables
-
     tables = offered_tables(seen.document, seen.result, seen.view.focus)
     return tables.get(seen.view.table, tables[DEFAULT_VIEW.table])(Diagnostics(seen.result))
 
@@ -65,12 +61,4 @@ def _draw_histogram(page: PicturePage, edges: np.ndarray, counts: np.ndarray, ex
     page.canvas.show_keys([Key("Rows", look.groups[0], opacity=0.6), Key("If normal", look.fit, line=SOLID)])
 
 
-TABLES_PICTURE = Picture(
-    "tables",
-    "All tables",
-    lambda _, view: view.picture == "tables",
-    _prepare,
-    _draw,
-    controls=_Choices,
-    view_keys=("table",),
-)
+DRAWINGS = {"tables": Drawing(_prepare, _draw, _Choices)}

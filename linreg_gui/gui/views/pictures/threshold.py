@@ -19,7 +19,7 @@ from linreg_gui.present.formatting.numbers import percent, share
 from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.threshold import ThresholdScene, Tile, threshold_scene
 
-from .picture import Picture, PicturePage
+from .picture import Drawing, PicturePage
 
 _HALF_TILE = 0.47
 _RATES = (-0.03, 1.03)
@@ -89,13 +89,4 @@ def _draw_roc(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
         under.line(x, y, look.fit, 2.4)
 
 
-THRESHOLD_PICTURE = Picture(
-    "threshold",
-    "Right or wrong",
-    lambda result, view: result.link.curved and view.focus not in result.spec.formula.features,
-    lambda seen, _: threshold_scene(seen.result),
-    _draw,
-    leads=lambda *_: False,
-    controls=ThresholdControls,
-    view_keys=("threshold",),
-)
+DRAWINGS = {"threshold": Drawing(lambda seen, _: threshold_scene(seen.result), _draw, ThresholdControls)}
