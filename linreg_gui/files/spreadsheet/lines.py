@@ -56,3 +56,7 @@ class Line(NamedTuple):
 
 def lines_of(rows: Iterable[Row], top: int = 0) -> list[Line]:
     return [Line.of(place, row) for place, row in enumerate(rows, top) if any(row)]
+
+
+def padded(row: Row, width: int) -> Row:
+    return [*row[:width], *[""] * (width - len(row))]

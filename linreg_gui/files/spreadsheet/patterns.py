@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, shape_of
 from .cells import WIDEST, Row
-from .lines import PROSE, Line, lines_of
+from .lines import PROSE, Line, lines_of, padded
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
 CLASHES, AGREES, IS_MEASURED = -1, 1, 2
@@ -58,16 +58,20 @@ class Pattern:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = [line for line in lines if line.n_values] or lines
-        cells = zip(*([*line.cells, *[""] * WIDEST][:WIDEST] for line in self.lines), strict=True)
-        self._columns = list(map(_Column, cells, zip(*(line.types for line in self.lines), strict=True)))
         self._places = {line.place for line in self.lines}
+        rows = [padded(line.cells, WIDEST) for line in self.lines]
+        types = zip(*(line.types for line in self.lines), strict=True)
+        self._columns = list(map(_Column, zip(*rows, strict=True), types))
         self.types = "".join(column.usual for column in self._columns)
-        self.used = [j for j, kind in enumerate(self.types) if kind != EMPTY]
-        self.values = [j for j in self.used if self.types[j] in VALUES]
-        self.key = self.used[0] if self.used else 0
-        self.is_timed = self.types[self.key : self.key + 1] in (YEAR, DATE)
+        self.used, self.values = self.columns_of(GAP + WORD + VALUES), self.columns_of(VALUES)
+        self.key = min(self.used, default=0)
+        self.is_timed = self.key in self.columns_of(YEAR + DATE)
+        # How many cells most lines fill, and how many the longest has.
         self.width = sorted(line.n_filled for line in lines)[len(lines) // 2] if lines else 0
         self.length = max((len(line.cells) for line in lines), default=0)
+
+    def columns_of(self, types: str) -> list[int]:
+        return [j for j, kind in enumerate(self.types) if kind in types]
 
     def weights(self, line: Line) -> list[int]:
         is_own = line.place in self._places
@@ -95,6 +99,15 @@ class Pattern:
         is_narrow = line.n_filled <= 2 and line.n_filled < self.width and line.types[self.key] != EMPTY
         return is_narrow or line.first.endswith(":")
 
+    def is_title(self, line: Line) -> bool:
+        """Whether it is one cell at the left, or among the labels."""
+        last = len(line.types.rstrip()) - 1
+        return line.n_filled == 1 and (last <= self.key or self.types[last] == WORD)
+
+    def reads_on(self, line: Line) -> bool:
+        """Whether it is a sentence that happens to hold the separator."""
+        return line.is_spaced and not self.lines[0].is_spaced
+
     def is_observation(self, line: Line) -> bool:
         """Whether it plainly is one: nothing in it clashes, and it has half of the values."""
         is_full = 2 * line.n_values >= max(1, len(self.values)) and not self.is_detail(line)
@@ -103,17 +116,29 @@ class Pattern:
     def n_ordinals(self, line: Line) -> int:
         """How many of its numbers head the columns: years in order, a count, or long IDs that are alike."""
         columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
-        cells = [re.sub(r"^[(-]|\D+.*$", "", line.cells[j]) for j in columns]
-        if len(cells) < 2 or not all(_size(line.cells[j]) for j in columns):
+        cells = [line.cells[j] for j in columns]
+        if len(cells) < 2 or not all(map(_size, cells)):
             return 0
+        digits = [re.sub(r"^[(-]|\D+.*$", "", cell) for cell in cells]
         if NUMBER not in line.types:
-            return len(cells) * (len(set(cells)) > 2 and cells in (sorted(cells), sorted(cells)[::-1]))
-        if cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1)):
-            return 2 * len(cells) if "(1)" in line.cells else len(cells) - 2
-        longest = max(size for j in columns for size in (2, *self._columns[j].sizes))
-        return len(cells) * (
-            len({(cell[:1], len(cell)) for cell in cells}) == 1 and len(cells[0]) > longest + 1
-        )
+            return len(cells) * _are_in_order(digits)
+        if _count_up(digits):
+            # 1, 2, 3 is as likely a row of data.
+            return 2 * len(cells) if "(1)" in cells else len(cells) - 2
+        longest = max(set().union({2}, *(self._columns[j].sizes for j in columns)))
+        return len(cells) * (_are_alike(digits) and len(digits[0]) > longest + 1)
+
+
+def _are_in_order(years: Row) -> bool:
+    return len(set(years)) > 2 and years in (sorted(years), sorted(years, reverse=True))
+
+
+def _count_up(numbers: Row) -> bool:
+    return numbers in ([str(n + start) for n in range(len(numbers))] for start in (0, 1))
+
+
+def _are_alike(numbers: Row) -> bool:
+    return len({(number[:1], len(number)) for number in numbers}) == 1
 
 
 def longest_run(lines: Sequence[Line]) -> list[Line]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row, Sheet
@@ -10,6 +11,7 @@ from linreg_gui.files.spreadsheet.lines import HEAD
 from linreg_gui.files.spreadsheet.patterns import consistency
 from linreg_gui.files.spreadsheet.vocabulary import CONTENTS_NAME
 from linreg_gui.files.spreadsheet.workbook.book import Workbook
+from linreg_gui.files.spreadsheet.workbook.sheet import WorkbookSheet
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
@@ -20,34 +22,50 @@ MOST_SHEETS_OFFERED = 8
 LEAD, AMPLE = 2, 24
 
 
+class _Rival(NamedTuple):
+    sheet: WorkbookSheet
+    score: float
+    is_list: bool
+
+
 def best_sheet(book: Workbook, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
+    """A cover, notes or a list of contents may come before the data."""
     if not book.names:
         raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
-    best, most, lists, n_tables = None, 0.0, set[str](), 0
+    best, has_table = None, False
     for name in book.visible if source.options.sheet is None else [source.options.sheet]:
         progress(0.05)
-        sheet = book.sheet(name)
-        rows = sheet.rows(0, HEAD)
-        # A cover, notes or a list of contents may come before the data.
-        score = min(consistency(rows, 0.1), AMPLE) + 0.01 * any(map(any, rows))
-        if len(book.visible) > 1 and _lists_titles(rows):
-            lists.add(name)
-        n_tables += score > LEAD and name not in lists
-        is_index = name in lists and 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
-        score /= 8 if is_index or re.search(CONTENTS_NAME, name) else 1
-        if best is None or (score > LEAD * most and LEAD * most < AMPLE):
-            best, most = sheet, score
-        if LEAD * most >= AMPLE and n_tables:
+        rival = _scored(book, name)
+        has_table |= rival.score > LEAD and not rival.is_list
+        if best is None or rival.score > LEAD * best.score:
+            best = rival
+        if LEAD * best.score >= AMPLE and has_table:
             break
     assert best is not None
-    if others := [name for name in book.names if name != best.name]:
-        choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
-        message = f"The sheet {best.name} was read. The workbook also has {listed(others)}."
-        if is_doubtful := best.name in lists and n_tables > 0:
-            message += " The sheet that was read may be only a list of contents."
-            choices += (Choice(f"Keep {best.name}", "sheet", best.name),)
-        source = replace(source, notes=(ImportNote("sheet", message, choices=choices, doubtful=is_doubtful),))
-    return best, replace(source, used=ImportOptions(sheet=best.name), sheets=book.names)
+    notes = _notes(best.sheet.name, book.names, best.is_list and has_table)
+    return best.sheet, replace(
+        source, notes=notes, used=ImportOptions(sheet=best.sheet.name), sheets=book.names
+    )
+
+
+def _scored(book: Workbook, name: str) -> _Rival:
+    sheet = book.sheet(name)
+    rows = sheet.rows(0, HEAD)
+    score = min(consistency(rows, 0.1) + 0.01 * any(map(any, rows)), AMPLE)
+    is_list = len(book.visible) > 1 and _lists_titles(rows)
+    is_index = is_list and 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
+    return _Rival(sheet, score / 8 if is_index or re.search(CONTENTS_NAME, name) else score, is_list)
+
+
+def _notes(read: str, names: tuple[str, ...], is_doubtful: bool) -> tuple[ImportNote, ...]:
+    if not (others := [name for name in names if name != read]):
+        return ()
+    choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
+    message = f"The sheet {read} was read. The workbook also has {listed(others)}."
+    if is_doubtful:
+        message += " The sheet that was read may be only a list of contents."
+        choices += (Choice(f"Keep {read}", "sheet", read),)
+    return (ImportNote("sheet", message, choices=choices, doubtful=is_doubtful),)
 
 
 def _lists_titles(rows: list[Row]) -> bool:

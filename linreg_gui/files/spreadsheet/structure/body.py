@@ -63,11 +63,13 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
         repeats = same if repeats is None else repeats[same]
     if repeats is None or len(named) < min(2, len(names)):
         return grid
-    # A printed list repeats its title too, after a gap.
+    # A printed list repeats its title too, after a gap. Titles that differ are the headings of groups.
     titles = repeats[repeats > 1] - 1
     titles = titles[grid.sheet_rows[titles] - grid.sheet_rows[titles - 1] > 1]
     titles = grid.lacking(PLAIN_NUMBER, range(len(grid.columns)), titles)
-    return set_aside(grid, np.union1d(repeats, titles), "repeated_header", "the column names again", receipt)
+    if len({tuple(row) for row in grid.rows(titles[:MOST_EXAMINED])}) < 2:
+        repeats = np.union1d(repeats, titles)
+    return set_aside(grid, repeats, "repeated_header", "the column names again", receipt)
 
 
 def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:

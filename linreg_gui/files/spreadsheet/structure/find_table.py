@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -27,11 +27,13 @@ from .ragged_rows import check_not_cut_off, fit_long_rows
 class FoundTable:
     names: Row
     grid: SheetGrid
-    # The sheet row number of the names, or 0.
-    header_row: int
     pattern: Pattern
+    # The sheet row number of the names, or 0.
+    header_row: int = 0
     # The names, and each row of the header as it is written, which later pages may repeat.
-    header_rows: list[Row]
+    header_rows: tuple[Row, ...] = ()
+    # The text straight above the header, which heads the first group if the header is repeated for each.
+    title: str = ""
     # The position in the sheet of each column, counted from 0.
     positions: tuple[int, ...] = ()
 
@@ -52,13 +54,19 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
             found = _below(sheet, lines, None, receipt, progress)
         found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < rows[k + 1])))
     grid = body.drop_footer(found.grid, found.pattern, receipt)
+    n_rows = len(grid)
     for row in found.header_rows:
         grid = body.drop_repeated_names(grid, row, receipt)
     if end in grid.sheet_rows[-1:] and sheet.cut_off():
         grid = check_not_cut_off(grid, receipt)
     if not len(grid):
         raise Refusal(f"There are names in row {found.header_row} but no data under them.", code="no_data")
-    return _with_columns(replace(found, grid=grid), separator, receipt, may_split=not starts)
+    return _with_columns(
+        replace(found, grid=grid, title=found.title * (len(grid) < n_rows)),
+        separator,
+        receipt,
+        may_split=not starts,
+    )
 
 
 def _first_lines(sheet: Sheet, top: int) -> list[Line]:
@@ -96,16 +104,18 @@ def _below(
     first = header.names or (lines[0] if header_row == 0 else first_observation(lines, header.pattern))
     names, used = _names(header, first, header_row is None, receipt)
     start = used[-1].place + bool(header.names)
-    _note_titles(
-        [line for line in lines if line.place < first.place and line not in used], header.pattern, receipt
-    )
-    receipt.remarks += [cell for line in lines if line.place < start for cell in line.cells]
+    titles = [line for line in lines if line.place < first.place and line not in used]
+    _note_titles(titles, header.pattern, receipt)
+    receipt.remarks += chain.from_iterable(line.cells for line in lines if line.place < start)
     grid = sheet.grid(start, [line.cells for line in lines if line.place >= start], progress)
-    written = (
-        [names, *(line.cells for line in used if line.n_filled > 1 and line.cells != names)] if names else []
-    )
-    header_row = first.place + 1 if header.names else 0
-    return FoundTable(names, body.drop_empty_rows(grid, receipt), header_row, header.pattern, written)
+    found = FoundTable(names, body.drop_empty_rows(grid, receipt), header.pattern)
+    return _under_names(found, first, used, titles) if header.names else found
+
+
+def _under_names(found: FoundTable, first: Line, used: list[Line], titles: list[Line]) -> FoundTable:
+    written = [line.cells for line in used if line.n_filled > 1 and line.cells != found.names]
+    title = titles[-1].first if titles else ""
+    return replace(found, header_row=first.place + 1, header_rows=(found.names, *written), title=title)
 
 
 def _note(code: str, message: str, lines: Sequence[Line], *choices: Choice) -> ImportNote:
@@ -153,7 +163,7 @@ def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, ma
     grid, names, pattern = found.grid, found.names, found.pattern
     n_columns = max(len(grid.columns), len(names))
     grid = replace(grid, columns=[*grid.columns, *[Cells.empty(len(grid))] * (n_columns - len(grid.columns))])
-    grid, headings = groups.with_headings(grid, pattern, receipt)
+    grid, headings = groups.with_headings(grid, pattern, found.title, receipt)
     grid = body.drop_longer_periods(body.drop_remarks(grid, pattern, receipt), pattern, receipt)
     if separator is not None:
         grid, names = fit_long_rows(grid, names, pattern, separator, receipt)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, YEAR, cell_type
-from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, SHORT, Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 
@@ -17,13 +18,15 @@ MOST_KEYS = 2
 
 
 def with_headings(
-    grid: SheetGrid, pattern: Pattern, receipt: Receipt
+    grid: SheetGrid, pattern: Pattern, title: str, receipt: Receipt
 ) -> tuple[SheetGrid, Callable[[SheetGrid], Cells] | None]:
-    """The headings fill their own column if it holds little else. Otherwise they come back for a new one."""
-    key = next((j for row in grid.rows(np.arange(1)) for j, cell in enumerate(row) if cell), 0)
-    rows = grid.lacking(FILLED, [j for j in range(len(grid.columns)) if j != key])
-    rows = rows[grid.columns[key].take(rows).holds(FILLED)]
-    if len(rows) < 2 or rows[0] > 2 or rows[-1] == len(grid) - 1 or 5 * len(rows) > 2 * len(grid):
+    """The headings fill their own column if it holds little else. Otherwise they come back for a new one.
+
+    `title` is the first heading, if that stands above the names.
+    """
+    filled = [j for row in grid.rows(np.arange(1)) for j, cell in enumerate(row) if cell]
+    key = filled[0] if len(filled) == 1 else min([pattern.key, *filled])
+    if not len(rows := _heading_rows(grid, key, bool(title))):
         return grid, None
     labels, numbers = grid.columns[key].take(rows).spelt().str.strip_chars(), grid.sheet_rows[rows]
     # A day or a year with nothing beside it, among others, is an observation with gaps.
@@ -34,7 +37,9 @@ def with_headings(
         return grid, None
 
     def headings(kept: SheetGrid) -> Cells:
-        return Cells(labels.extend_constant(None, 1).gather(np.searchsorted(numbers, kept.sheet_rows) - 1))
+        return Cells(
+            labels.extend_constant(title or None, 1).gather(np.searchsorted(numbers, kept.sheet_rows) - 1)
+        )
 
     grid = grid.without(rows)
     is_filled = grid.columns[key].holds(FILLED)
@@ -44,43 +49,63 @@ def with_headings(
     return replace(grid, columns=[*grid.columns[:key], own, *grid.columns[key + 1 :]]), None
 
 
+def _heading_rows(grid: SheetGrid, key: int, has_title: bool) -> np.ndarray:
+    """The rows with only that cell, if they start at the top, and are few enough to each head a group."""
+    rows = grid.lacking(FILLED, set(range(len(grid.columns))) - {key})
+    rows = rows[grid.columns[key].take(rows).holds(FILLED)]
+    are_headings = (
+        2 <= len(rows) <= 0.4 * len(grid) and (has_title or rows[0] <= 2) and rows[-1] < len(grid) - 1
+    )
+    return rows if are_headings else NO_ROWS
+
+
 def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
-    """Such labels are in the first columns, start in the first row, and leave most of their rows blank."""
-    columns, follows_full = list(grid.columns), False
-    for j, cells in enumerate(columns[:-1]):
-        head = cells.take(np.arange(min(SHORT, len(grid))))
-        filled = np.flatnonzero(head.holds(FILLED))
+    """Such labels are in the first columns, after at most a few full ones."""
+    columns, head, follows_full = list(grid.columns), grid.take(np.arange(min(SHORT, len(grid)))), False
+    for j, (cells, beside) in enumerate(pairwise(head.columns)):
+        filled = np.flatnonzero(cells.holds(FILLED))
         if len(filled) == len(head) and j < MOST_KEYS:
             follows_full = True
             continue
+        labels = cells.shown(filled)
+        is_sparse = 1 + (len(grid) <= SHORT) <= len(filled) <= 2 / 3 * len(head) and not filled[0]
+        is_repeated = any(map(str.__eq__, labels, labels[1:])) or (not j and len(set(labels)) < len(labels))
         if (
-            not len(filled)
-            or filled[0]
-            or 3 * len(filled) > 2 * len(head)
-            or (len(filled) < 2 and len(grid) <= SHORT)
+            not is_sparse
+            or is_repeated
+            or not _start_groups(labels, filled, beside.shown(np.arange(len(head))), follows_full)
         ):
             break
-        labels = head.shown(filled)
-        is_repeated = any(map(str.__eq__, labels, labels[1:])) or (not j and len(set(labels)) < len(labels))
-        beside = columns[j + 1].shown(np.arange(len(head)))
-        if is_repeated or not _start_groups(labels, filled, beside, follows_full):
-            break
-        message = f"{names[j]} is written once for each group, and counts for the blank cells under it."
-        note = grid.note("group_labels", message, np.arange(min(12, len(grid))))
-        if receipt.decide(note, "Leave them blank", f"group_labels:{names[j]}"):
-            origins = np.maximum.accumulate(np.where(cells.holds(FILLED), np.arange(len(grid)), 0))
-            columns[j] = Cells(cells.as_text().text.gather(origins))
+        columns[j] = _filled(grid, j, names[j], receipt)
     return replace(grid, columns=columns)
+
+
+def _filled(grid: SheetGrid, j: int, name: str, receipt: Receipt) -> Cells:
+    message = f"{name} is written once for each group, and counts for the blank cells under it."
+    note, cells = grid.note("group_labels", message, np.arange(min(12, len(grid)))), grid.columns[j]
+    if not receipt.decide(note, "Leave them blank", f"group_labels:{name}"):
+        return cells
+    origins = np.maximum.accumulate(np.where(cells.holds(FILLED), np.arange(len(grid)), 0))
+    return Cells(cells.as_text().text.gather(origins))
 
 
 def _start_groups(labels: Row, rows: np.ndarray, beside: Row, follows_full: bool) -> bool:
     """Remarks and rare measurements leave blanks too, but the next column does not count anew from each."""
-    types, groups = set(map(cell_type, labels)), [beside[a:b] for a, b in pairwise([*rows, len(beside)])]
-    if not follows_full and (NUMBER not in types or len(set(np.diff(rows).tolist())) < 2):
+    types, is_regular = set(map(cell_type, labels)), len(set(np.diff(rows).tolist())) < 2
+    if not follows_full and (NUMBER not in types or is_regular):
         return True
-    counts_anew = len(set(beside)) > 2 and all(g[0] == beside[0] and len(set(g)) == len(g) for g in groups)
+    groups = [beside[a:b] for a, b in pairwise([*rows, len(beside)])]
+    counts_anew = len(set(beside)) > 2 and all(map(partial(_counts_from, beside[0]), groups))
     if types <= {WORD, YEAR}:
         return counts_anew or (len(groups) > 2 and len(set(map(len, groups))) == 1)
     # Numbers that label groups are codes, which come in order.
-    codes = [int(label) for label in labels if label.isdecimal() and len(label) < 16]
-    return counts_anew and len(codes) == len(labels) > 2 and codes == sorted(codes)
+    return (
+        counts_anew
+        and len(labels) > 2
+        and all(map(str.isdecimal, labels))
+        and labels == sorted(labels, key=float)
+    )
+
+
+def _counts_from(first: str, cells: Row) -> bool:
+    return cells[0] == first and len(set(cells)) == len(cells)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
+from math import inf
 from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cell_types import EMPTY, VALUES, WORD
-from linreg_gui.files.spreadsheet.lines import Line
+from linreg_gui.files.spreadsheet.cell_types import EMPTY, NUMBER, VALUES, WORD
+from linreg_gui.files.spreadsheet.cells import WIDEST, Row
+from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import IS_MEASURED, Pattern, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
 
@@ -54,19 +56,29 @@ def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
     first = _first_wide(top or [*pattern.lines], pattern)
     best, most, between = None, UNNAMED, 0.0
     for line, under in reversed(list(pairwise([*top, pattern.lines[0]]))):
-        quality = naming(line, pattern) * _may_be_names(line, pattern, line is first)
+        quality = _may_be_names(line, pattern, line is first) * naming(line, pattern)
         if not quality and pattern.is_observation(line):
             # Other names in the midst of the body would be unexplained.
             between += OBSERVATION * (0.1 if under is best and under.cells != first.cells else 1)
-            best, most = (None, between + UNNAMED) if between + UNNAMED > most else (best, most)
-            continue
-        between += OTHER_LINE * (under.place - line.place > 1)
-        # Details above a table of two columns look just like its names.
-        quality *= 1.2 if pattern.width == len(pattern.values) == 2 and pattern.is_observation(under) else 1
-        best, most = (line, between + quality) if quality and between + quality >= most else (best, most)
-        is_about = _is_about_columns(line, pattern)
-        between += DESCRIPTION + LABELLED * pattern.is_labelled(line) if is_about else OTHER_LINE
+            rival, score = None, between + UNNAMED
+        else:
+            between += OTHER_LINE * (under.place - line.place > 1)
+            rival, score = line, between + quality * _nearness(under, pattern) if quality else -inf
+            between += _as_explained(line, pattern) or OTHER_LINE * bool(best)
+        if score >= most:
+            best, most = rival, score
     return best
+
+
+def _nearness(under: Line, pattern: Pattern) -> float:
+    """Details above a table of two columns look just like its names, which stand last."""
+    return 1.2 if pattern.width == len(pattern.values) == 2 and pattern.is_observation(under) else 1
+
+
+def _as_explained(line: Line, pattern: Pattern) -> float:
+    """What a line adds to names above it, if it can be a row of their header."""
+    is_text = pattern.is_title(line) or line.is_comment or pattern.reads_on(line)
+    return 0 if is_text else DESCRIPTION + LABELLED * pattern.is_labelled(line)
 
 
 def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
@@ -79,29 +91,21 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
 
 def naming(line: Line, pattern: Pattern) -> float:
     """From 0 to about 1, how many of the columns the line covers, and how many it tells apart."""
-    if _is_title(line, pattern) and len(pattern.used) > 1:
+    if pattern.is_title(line) and len(pattern.used) > 1:
         return 0
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
     columns = pattern.used[pattern.is_timed :] or pattern.used
     words, values = line.under(columns, WORD), line.under(columns, VALUES)
     n_names = (len(words) + len(set(words)) + 0.6 * (len(values) + len(set(values)))) / 2
-    share = max(0, n_names - max(0, line.n_filled - pattern.length - line.is_comment)) / len(columns)
+    share = max(0, n_names - max(0, line.n_filled - pattern.length - line.is_comment))
+    share /= min(len(columns), max(len(pattern.values), pattern.width))
     share += 0.2 * bool(pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD))))
-    doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), _reads_on(line, pattern), _asks(line))
+    doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), _asks(line))
     return share / 2 ** sum(doubts) / (3 if _is_units(line, pattern) else 1)
-
-
-def _is_title(line: Line, pattern: Pattern) -> bool:
-    return line.n_filled == 1 and line.types[pattern.key] != EMPTY
 
 
 def _asks(line: Line) -> bool:
     return "?" in "".join(line.cells)
-
-
-def _reads_on(line: Line, pattern: Pattern) -> bool:
-    """Whether it is a sentence that happens to hold the separator."""
-    return line.is_spaced and not pattern.lines[0].is_spaced
 
 
 def _is_units(line: Line, pattern: Pattern) -> bool:
@@ -109,15 +113,11 @@ def _is_units(line: Line, pattern: Pattern) -> bool:
     return 2 * sum(bool(re.fullmatch(UNIT, cell)) for cell in cells) > len(cells)
 
 
-def _is_about_columns(line: Line, pattern: Pattern) -> bool:
-    return not (_is_title(line, pattern) or line.is_comment or _reads_on(line, pattern))
-
-
 def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
     """The lines straight above the last that are of the same header, or a row apart from poor names."""
     reach = 1 + (naming(top[-1], pattern) < 0.6)
     near = takewhile(lambda two: two[0].place - two[1].place <= reach, pairwise(reversed(top)))
-    lines = takewhile(lambda line: _is_about_columns(line, pattern), (line for _, line in near))
+    lines = takewhile(lambda line: _as_explained(line, pattern), (line for _, line in near))
     return [
         line for line in lines if ":" not in line.first and not (pattern.is_detail(line) and line.n_values)
     ][::-1]
@@ -126,24 +126,36 @@ def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
 def _descriptions(top: list[Line], pattern: Pattern) -> list[Line]:
     """The lines under the first that say more about the columns. A group's heading may follow them."""
     below = list(takewhile(lambda line: _describes(line, top[0], pattern), top[1:]))
-    while below and not (_is_about_columns(below[-1], pattern) or below[-1].is_comment):
+    while below and pattern.is_title(below[-1]) and not below[-1].is_comment:
         below.pop()
     return below if len(below) <= MOST_DESCRIPTIONS else []
 
 
 def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
-    """False of an observation with no values, which has a label and at most one word, such as absent."""
+    labels = [j for j in pattern.columns_of(WORD) if line.types[j] == WORD]
     if line.n_values or pattern.is_labelled(line) or line.is_comment:
-        # A word such as Pending may stand for the date of an observation, whose labels tell it.
-        has_label = any(pattern.types[j] == line.types[j] == WORD for j in pattern.used)
-        return pattern.fit(line) < 0 and not (has_label and IS_MEASURED in pattern.weights(line))
+        return _are_figures_about_columns(line, bool(labels), pattern)
     words = line.under(pattern.values, WORD)
-    labels = [j for j in pattern.used if pattern.types[j] == line.types[j] == WORD]
     # The names of the columns of labels may stand lower than those of the values.
-    if all(j >= len(names.cells) or names.cells[j][-1:] in ":" for j in labels):
+    if all(padded(names.cells, WIDEST)[j][-1:] in ":" for j in labels):
         return bool(words or labels or "-" in line.cells)
-    is_varied = len(set(words)) > 1 or _asks(line) or 0 < 2 * len(words) < len(pattern.values) - 1
-    return max(pattern.weights(line)) <= 0 and (is_varied or _is_units(line, pattern))
+    return max(pattern.weights(line)) <= 0 and not _say_why_missing(words, line, pattern)
+
+
+def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) -> bool:
+    is_measured = IS_MEASURED in pattern.weights(line)
+    if has_label:
+        # A word such as Pending may stand for the date of an observation.
+        return pattern.fit(line) < 0 and not is_measured
+    # With nothing to say what or when it is, a line of years or whole numbers needs less against it.
+    is_unkeyed = line.types[pattern.key] == EMPTY and (pattern.is_timed or NUMBER not in line.types)
+    return pattern.fit(line) < (line.n_values if is_unkeyed and not is_measured else 0)
+
+
+def _say_why_missing(words: Row, line: Line, pattern: Pattern) -> bool:
+    """Whether an observation has no values, and at most one word, such as absent, in most of their places."""
+    is_sparse = 0 < 2 * len(words) < len(pattern.values) - 1
+    return len(set(words)) < 2 and not (is_sparse or _asks(line) or _is_units(line, pattern))
 
 
 def first_observation(lines: list[Line], pattern: Pattern) -> Line:

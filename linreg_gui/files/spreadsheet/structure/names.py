@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER
 from linreg_gui.files.spreadsheet.cells import Row
-from linreg_gui.files.spreadsheet.lines import COMMENT_SIGN, Line
+from linreg_gui.files.spreadsheet.lines import COMMENT_SIGN, Line, padded
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.vocabulary import DEFUSED
 from linreg_gui.source import column_letters
@@ -32,18 +33,17 @@ def joined_names(header: SheetHeader, names: Row) -> Row:
     if not others:
         return names
     width = max(len(names), len(pattern.lines[0].cells))
-    cells = {line.place: _padded(line.cells, width) for line in others} | {main.place: _padded(names, width)}
+    cells = {line.place: padded(line.cells, width) for line in others} | {main.place: padded(names, width)}
     parts = {main.place: _spanning(main.place, cells)}
     for line in others:
         now, spans = _joined(parts), _spanning(line.place, cells)
-        if line.place > main.place or not _are_headings(spans, now, pattern):
-            counts = Counter(now)
-            spans = [cell * (not name or counts[name] > 1) for name, cell in zip(now, spans, strict=True)]
-            # The first cells of many rows name those rows, and not the column.
-            spans[pattern.key] *= len(header.below) <= _NEAREST
-            if len(set(_joined(parts | {line.place: spans})) - {""}) <= len(set(now) - {""}):
-                continue
-        parts[line.place] = spans
+        if line.place < main.place and _are_headings(spans, now, pattern):
+            parts[line.place] = spans
+            continue
+        # The first cells of many rows name those rows, and not the column.
+        spans[pattern.key] *= len(header.below) <= _NEAREST
+        trial = parts | {line.place: _where_needed(spans, now)}
+        parts = max(parts, trial, key=lambda rows: len(set(_joined(rows)) - {""}))
     joined = _joined(parts) if len(parts) > 1 else names
     return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
 
@@ -55,8 +55,9 @@ def _others(header: SheetHeader, main: Line) -> list[Line]:
     return [line for line in near if not line.is_comment and abs(line.place - main.place) <= _NEAREST]
 
 
-def _padded(row: Row, width: int) -> Row:
-    return [*row, *[""] * width][:width]
+def _where_needed(cells: Row, names: Row) -> Row:
+    counts = Counter(names)
+    return [cell if not name or counts[name] > 1 else "" for name, cell in zip(names, cells, strict=True)]
 
 
 def _are_headings(spans: Row, names: Row, pattern: Pattern) -> bool:
@@ -67,13 +68,14 @@ def _are_headings(spans: Row, names: Row, pattern: Pattern) -> bool:
 
 def _spanning(place: int, rows: dict[int, Row]) -> Row:
     """A heading goes on to the right for as long as there are names under it and no new heading above."""
-    lower = [
-        next(filter(None, (rows[p][j] for p in sorted(rows) if p > place)), "")
-        for j in range(len(rows[place]))
-    ]
+    under = [rows[p] for p in sorted(rows) if p > place]
+    lower = [next(filter(None, column), "") for column in zip([""] * len(rows[place]), *under, strict=True)]
+    starts = {
+        j for p in rows if p < place for j, (a, b) in enumerate(pairwise(rows[p]), 1) if b not in ("", a)
+    }
     counts, spans, start = Counter(lower), list(rows[place]), 0
     for j in range(1, len(spans)):
-        if spans[j] or any(row[j] and row[j] != row[j - 1] for p, row in rows.items() if p < place):
+        if spans[j] or j in starts:
             start = j
         elif lower[j] and start and (lower[start] or counts[lower[j]] > 1):
             spans[j] = spans[start]

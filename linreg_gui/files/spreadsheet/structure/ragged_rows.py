@@ -3,10 +3,11 @@
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import EMPTY, GAP, WORD
-from linreg_gui.files.spreadsheet.cells import FILLED, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
-from linreg_gui.source import Ambiguity, Choice
+from linreg_gui.source import Ambiguity, Choice, ImportNote
 
 from .body import MOST_EXAMINED, lines_at
 
@@ -32,35 +33,46 @@ def fit_long_rows(
     if not len(long := np.delete(np.arange(len(grid)), fitting)):
         return grid, names
     way = receipt.options.long_rows or _plain_way(grid, long, width, pattern, separator)
-    choices = [
-        Choice(label, "long_rows", key) for key, (label, _) in _WAYS.items() if len(fitting) or key != "skip"
-    ]
-    place = rows_phrase(grid.sheet_rows[long]).capitalize()
-    cause = f"{place} {'has' if len(long) == 1 else 'have'} more fields than the header's {width}"
-    if way is None or way not in [choice.value for choice in choices]:
-        hint = _COMMAS if separator == "," else "A separator may stand inside a cell without quotes."
-        whole = [Choice("It is all one column", "separator", "")] if width == 1 else []
-        raise Ambiguity(f"{cause}. {hint}", code="long_rows", choices=(*whole, *choices))
-    receipt.add(
-        grid.note("long_rows", f"{cause}: {_WAYS[way][1]}.", long, *(c for c in choices if c.value != way))
-    )
+    receipt.add(_long_rows_note(grid, long, width, way, separator))
     return grid.take(fitting) if way == "skip" else grid, ["", *names] if way == "labelled" else names
 
 
-def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str | None:
-    lines = lines_at(grid, long[:MOST_EXAMINED]).values()
-    are_remarks = all(
-        set(line.types[width:]) <= {WORD, EMPTY, GAP} and min(pattern.weights(line)) >= 0 for line in lines
-    )
+def _long_rows_note(grid: SheetGrid, long: np.ndarray, width: int, way: str, separator: str) -> ImportNote:
+    """Raises the question if there is no way to read them."""
+    choices = {key: Choice(label, "long_rows", key) for key, (label, _) in _WAYS.items()}
+    if len(long) == len(grid):
+        del choices["skip"]
+    place = rows_phrase(grid.sheet_rows[long]).capitalize()
+    cause = f"{place} {'has' if len(long) == 1 else 'have'} more fields than the header's {width}"
+    if choices.pop(way, None):
+        return grid.note("long_rows", f"{cause}: {_WAYS[way][1]}.", long, *choices.values())
+    hint = _COMMAS if separator == "," else "A separator may stand inside a cell without quotes."
+    whole = [Choice("It is all one column", "separator", "")] if width == 1 else []
+    raise Ambiguity(f"{cause}. {hint}", code="long_rows", choices=(*whole, *choices.values()))
+
+
+def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str:
+    lines, are_most = lines_at(grid, long[:MOST_EXAMINED]).values(), 2 * len(long) > len(grid)
     # Under a first column of words, mostly long rows may instead each start with a label.
-    has_slid = 2 * len(long) > len(grid) and 0 not in pattern.values
-    if are_remarks and width - 1 in pattern.values and not has_slid:
+    has_slid = are_most and 0 not in pattern.values
+    if (
+        width - 1 in pattern.values
+        and not has_slid
+        and all(_ends_in_remark(line, width, pattern) for line in lines)
+    ):
         return "keep"
-    if separator == "," or 2 * len(long) <= len(grid) or any(any(line.cells[width + 1 :]) for line in lines):
-        return None
-    labels = grid.columns[0].spelt()
-    is_count = labels.head(3).to_list() == ["1", "2", "3"] or 0 not in pattern.values
-    return "labelled" if is_count and labels.n_unique() == len(labels) else None
+    has_one_more = are_most and not any(any(line.cells[width + 1 :]) for line in lines)
+    return "labelled" if separator != "," and has_one_more and _names_rows(grid.columns[0], pattern) else ""
+
+
+def _ends_in_remark(line: Line, width: int, pattern: Pattern) -> bool:
+    return line.types[width:].lstrip(EMPTY + GAP)[:1] in WORD and min(pattern.weights(line)) >= 0
+
+
+def _names_rows(first: Cells, pattern: Pattern) -> bool:
+    labels = first.spelt()
+    is_count = labels.head(3).to_list() == ["1", "2", "3"]
+    return (is_count or 0 not in pattern.values) and labels.n_unique() == len(labels)
 
 
 def check_not_cut_off(grid: SheetGrid, receipt: Receipt) -> SheetGrid:

@@ -4,11 +4,11 @@ from itertools import dropwhile, pairwise
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import WORD, YEAR
-from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
+from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Row, SheetGrid
 from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import Pattern, longest_run
-from linreg_gui.files.spreadsheet.receipt import Receipt, quoted
+from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted
 from linreg_gui.model.wording import listed
 from linreg_gui.source import Ambiguity, Choice, ImportNote
 
@@ -33,15 +33,15 @@ def first_header(lines: list[Line]) -> SheetHeader:
     return other if is_apart and is_named and 3 * len(pattern.values) >= pattern.width else header
 
 
-def later_tables(grid: SheetGrid, header: list[Row], pattern: Pattern) -> list[int]:
+def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern) -> list[int]:
     """The position of the first row of each further table, or of the titles over it."""
     has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1 if has_gaps else [])[:MOST_EXAMINED] + 1
-    suspects = np.unique(np.concatenate([after_gap, after_gap + 1, wordy_rows(grid, pattern)]))
+    suspects = np.unique(np.add.outer(np.append(after_gap, wordy_rows(grid, pattern)), (0, 1)))
     suspects = suspects[suspects.clip(1, len(grid) - 3) == suspects]
     lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
     repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
-    is_paged = bool(repeats) and _is_one_series(grid, pattern)
+    is_paged = bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
     starts = sorted({_start(lines, i, repeats, is_paged) for i in suspects.tolist()} - {0})
     # With no values between them, two starts are rows of one header.
     apart = (b for a, b in pairwise(starts) if any(k not in lines or lines[k].n_values for k in range(a, b)))
@@ -52,11 +52,19 @@ def _filled(row: Row) -> Row:
     return [cell.strip("\ufeff").casefold() for cell in row if cell]
 
 
-def _is_one_series(grid: SheetGrid, pattern: Pattern) -> bool:
-    """Whether no period comes twice, so that repeated names only start another page."""
-    periods = grid.columns[pattern.key].spelt().head(SHORT).drop_nulls()
-    figures = periods.filter(matches(periods, PLAIN_NUMBER))
-    return pattern.is_timed and 2 * figures.n_unique() > len(periods) and not figures.is_duplicated().any()
+def _goes_on(grid: SheetGrid, repeats: list[int], pattern: Pattern) -> bool:
+    """Whether repeated names only start the next page or group, and not other figures for the same cases."""
+    keys = grid.columns[pattern.key].spelt()
+    parts = (keys[a + 1 : b].head(SHORT).drop_nulls() for a, b in pairwise([-1, *repeats[:SHOWN], len(grid)]))
+    first, *others = [part for part in parts if len(part) > 2] or [keys]
+    later = {key for part in others for key in part}
+    has_same_cases = 2 * first.n_unique() > len(first) + 1 and 2 * len(later.intersection(first)) > min(
+        len(first), len(later)
+    )
+    if not pattern.is_timed:
+        return len(repeats) > 1 and not has_same_cases
+    # Figures for years are no sequel to those for months.
+    return len({cell_type(part[0].strip()) for part in (first, *others[:1])}) == 1 and not has_same_cases
 
 
 def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool) -> int:
@@ -73,22 +81,24 @@ def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool) ->
 
 
 def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
-    # More names, units or a heading may stand between the line and its values.
-    rows = list(dropwhile(lambda row: not row.n_values and WORD in row.types[1:], under))
-    if len(rows) < 2 or line.is_comment or line.n_filled < 2:
-        return False
-    rows = rows[rows[0].n_filled == 1 < rows[1].n_filled :][:2]
-    body = Pattern(rows)
-    if any(2 * row.n_values < max(2, len(body.values)) for row in rows) or body.fit(line) >= 0:
+    body = _body_under(under)
+    if body is None or line.is_comment or line.n_filled < 2 or body.fit(line) >= 0:
         return False
     # Two rows of words, one of them with no label, are set apart enough.
-    if is_apart or (rows[0] != under[0] and not (line.cells[0] and under[0].cells[0])):
-        return naming(line, body) > 0.45 and (
-            not line.n_values or YEAR in line.types or not body.is_labelled(line)
-        )
+    if is_apart or not (under[0].n_values or (line.cells[0] and under[0].cells[0])):
+        is_summary = body.is_labelled(line) and NUMBER in line.types
+        return naming(line, body) > 0.45 and not is_summary
     # With nothing to set it apart, a label and two stray words is more likely a row of data.
     n_names = len(set(line.under(body.values, WORD)))
     return not line.n_values and n_names >= min(3, body.width) and naming(line, body) > 0.9
+
+
+def _body_under(lines: list[Line]) -> Pattern | None:
+    """Two rows that are alike. More names, units or a heading may stand before them."""
+    rows = list(dropwhile(lambda row: not row.n_values, lines))[:2]
+    body = Pattern(rows)
+    is_body = len(longest_run(rows)) == 2 and all(2 * row.n_values >= len(body.values) for row in rows)
+    return body if is_body else None
 
 
 def table_sizes(grid: SheetGrid, starts: list[int]) -> list[int]:

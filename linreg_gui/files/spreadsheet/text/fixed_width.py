@@ -33,14 +33,7 @@ class _Layout:
         start = start_of_figures(lines)
         run = longest_run(lines_of(map(self._cell.findall, lines[start : start + HEAD]), start))
         figures = [lines[line.place] for line in run] or lines[:HEAD] or [""]
-        spans = [[found.span() for found in self._cell.finditer(line)] for line in figures]
-        self._n_columns = Counter(map(len, filter(None, spans))).most_common(1)[0][0] if any(spans) else 0
-        full = np.array([line for line in spans if len(line) == self._n_columns]).reshape(
-            -1, self._n_columns or 1, 2
-        )
-        starts, ends = full[:, 1:, 0].min(axis=0, initial=1 << 30), full[:, :-1, 1].max(axis=0, initial=0)
-        # Where each column but the last ends, if a clear gap follows each.
-        self._cuts: list[int] = ends.tolist() if (ends < starts).all() else []
+        self._n_columns, self._cuts = _columns([list(self._cell.finditer(line)) for line in figures])
         top = lines[: run[0].place if run else 0]
         self._top = "".join(f"{line}\n" for line in top).encode()
         self._new_top = "".join(f"{self._above_figures(line)}\n" for line in top).encode()
@@ -89,6 +82,16 @@ class _Layout:
                 return ""
             cells[column] = found[0]
         return "\t".join(cells)
+
+
+def _columns(lines: list[list[re.Match[str]]]) -> tuple[int, list[int]]:
+    """How many there are, and where each but the last ends if a clear gap follows each."""
+    if not any(lines):
+        return 0, []
+    n_columns = Counter(map(len, filter(None, lines))).most_common(1)[0][0]
+    spans = np.array([[cell.span() for cell in line] for line in lines if len(line) == n_columns])
+    starts, ends = spans[:, 1:, 0].min(axis=0), spans[:, :-1, 1].max(axis=0)
+    return n_columns, ends.tolist() if (ends < starts).all() else []
 
 
 def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:

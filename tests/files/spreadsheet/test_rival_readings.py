@@ -1,0 +1,62 @@
+"""Lines that could pass for the names or for observations, and tables in several parts."""
+
+import pytest
+
+from linreg_gui.source import Ambiguity
+from tests.files.spreadsheet.test_downloads import SHOPS, spelt
+
+MONTHS = [f"2020-{month:02},{month % 5}.5,{month * month}.25" for month in range(1, 10)]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Sales by Region, Product, Year", "Made by Head Office, Leeds, England /  / All shops, All weeks, Net"],
+)
+def test_a_title_with_as_many_commas_as_the_table_is_not_the_names(read, title):
+    assert read(f"{title} / {SHOPS}")[0].names == ("g", "x", "y")
+
+
+@pytest.mark.parametrize("n_lines", [3, 200])
+def test_plain_prose_may_stand_above_lined_up_columns(read, n_lines):
+    prose = [
+        "Levels are means" if i % 2 else f"They were taken at {i} places, in 1990" for i in range(n_lines)
+    ]
+    table, _ = read(" / ".join([*prose, "t    low    high", *(row.replace(",", "    ") for row in MONTHS)]))
+    assert (table.names, table.n_rows) == (("t", "low", "high"), 9)
+
+
+@pytest.mark.parametrize("about", [",10,14", "Latitude,51.47,52.11", ", cm, kg", ",2021,2021"])
+def test_figures_about_the_columns_are_no_observation(read, about):
+    table, _ = read(" / ".join(["t,x,y", about, *MONTHS]))
+    assert (table.names, table.n_rows) == (("t", "x", "y"), 9)
+
+
+def test_a_payment_with_no_date_yet_is_an_observation(read):
+    paid = [f"2020-01-{day},shop {day},{day}.25" for day in range(13, 22)]
+    assert read(" / ".join(["Date,To,Amount", "Pending,cafe,3.75", *paid]))[0].n_rows == 10
+
+
+def section(title, cases):
+    rows = (f"{case},{len(title) + i * i}.5,{ord(case) % 7}.25" for i, case in enumerate(cases))
+    return " / ".join([f"{title},,", "g,x,y", *rows])
+
+
+def test_groups_that_each_repeat_the_names_are_one_table(read):
+    groups = {"Rent": "abc", "Power": "defghijklmnopqrstuvw", "Fees": "xyz"}
+    table, _ = read(" /  / ".join(map(section, groups, groups.values())))
+    assert spelt(table["Group"]) == "|".join(title for title in groups for _ in groups[title])
+
+
+def test_other_figures_for_the_same_cases_are_another_table(read):
+    with pytest.raises(Ambiguity, match="3 tables"):
+        read(" /  / ".join(section(title, "abcd") for title in ("Count", "Share of all", "Change")))
+
+
+def test_details_under_a_table_are_no_second_table(read):
+    details = "Source,Office / Updated,2020-01-02 / Rows,5 / Contact,by post"
+    assert read(f"g,y / a,1.5 / b,2.5 / c,7.1 / d,3.3 /  / {details}")[0].n_rows == 4
+
+
+def test_a_second_table_may_be_headed_by_years(read):
+    with pytest.raises(Ambiguity, match="two tables"):
+        read(f"{SHOPS} / ,Men, / h,2019,2020 / p,1.5,2.5 / q,3.5,7.1 / r,5.2,4.4")
