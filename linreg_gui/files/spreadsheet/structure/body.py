@@ -77,7 +77,8 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
     for size in (12, MOST_EXAMINED):
         tail = np.arange(max(1, len(grid) - size), len(grid))
         gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
-        worths = np.array([_worth(line, pattern) for line in lines_at(grid, tail).values()]) - 0.3 * gaps
+        lines = zip(lines_at(grid, tail).values(), gaps.cumsum() > 0, strict=True)
+        worths = np.array([_worth(line, is_apart, pattern) for line, is_apart in lines]) - 0.3 * gaps
         if worths.sum() > size:
             break
     n_kept = int(np.append(0, worths.cumsum()).argmax())
@@ -85,12 +86,12 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
     return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt)
 
 
-def _worth(line: Line, pattern: Pattern) -> float:
-    """How much a row speaks for the body reaching down to it. A full row of words may be a case too."""
-    is_full = line.n_filled >= pattern.width and not (
-        line.is_comment or pattern.is_labelled(line) or any(map(PROSE.search, line.cells))
-    )
-    return max(min(pattern.fit(line), 2), 0.5 if is_full else -1) + 0.01
+def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
+    """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
+    fit = min(max(pattern.fit(line), -1), 2)
+    is_text = line.is_comment or pattern.is_labelled(line) or any(map(PROSE.search, line.cells))
+    is_full = line.n_filled >= pattern.width and not is_text and not (is_apart and fit < 0)
+    return max(fit, 0.5) if is_full else fit + 0.01
 
 
 def drop_remarks(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
