@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,17 +47,16 @@ def csv_chunks(
     step = max(1, _CHUNK_CELLS // len(table.columns))
     for start in range(0, max(table.n_rows, 1), step):
         progress(start / max(table.n_rows, 1))
-        yield (
-            frame.slice(start, step)
-            .write_csv(
-                include_header=start == 0,
-                separator=separator,
-                decimal_comma=decimal == ",",
-                line_terminator="\r\n",
-                datetime_format="%Y-%m-%d %H:%M:%S%.f",
-            )
-            .encode()
+        chunk = io.BytesIO()
+        frame.slice(start, step).write_csv(
+            chunk,
+            include_header=start == 0,
+            separator=separator,
+            decimal_comma=decimal == ",",
+            line_terminator="\r\n",
+            datetime_format="%Y-%m-%d %H:%M:%S%.f",
         )
+        yield chunk.getvalue()
 
 
 def _series(column: Column, decimal: str) -> pl.Series:
@@ -67,7 +67,10 @@ def _series(column: Column, decimal: str) -> pl.Series:
         return levels.gather(np.where(column.missing, len(column.levels), column.values))
     values = np.where(column.missing, np.nan, column.values) if column.n_missing else column.values
     cells = pl.Series(values, nan_to_null=True)
-    whole = bool(((cells == cells.floor()) & (cells.abs() < 1e15)).all())
+    # The first few rows settle it for nearly every measurement.
+    whole = not any(
+        (some > np.floor(some)).any() or (abs(some) >= 1e15).any() for some in (values[:8], values)
+    )
     if column.kind is Kind.BOOLEAN:
         cells = cells.cast(pl.Boolean).cast(pl.String).str.to_uppercase()
     elif column.kind is Kind.DATE and whole:
