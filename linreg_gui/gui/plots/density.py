@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.present.formatting.axes import Range
 from linreg_gui.present.scenes.cloud import Cloud
 
-_BLOCK = 1 << 17
+_BLOCK = 1 << 16
 # The picture is made this many pixels at a time, which keeps the work in the processor's cache.
 _BAND = 1 << 15
 _THICK = 0.99
@@ -115,7 +115,7 @@ def _bins(values: np.ndarray, ends: Range, count: int) -> np.ndarray:
     # What overflows lands on the border, where it belongs.
     with np.errstate(invalid="ignore"):
         bins = scaled.astype(np.int32)
-    return bins.clip(0, count - 1, out=bins)
+    return bins.clip(np.int32(0), np.int32(count - 1), out=bins)
 
 
 def _tickets(start: int, count: int) -> np.ndarray:
