@@ -25,6 +25,8 @@ from .column_header import ColumnHeader
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+_LEFT, _RIGHT = (int(side | Align.AlignVCenter) for side in (Align.AlignLeft, Align.AlignRight))
 _NO_PARENT = QModelIndex()
 _ROW_HEIGHT, _NARROWEST, _WIDEST = 24, 76, 220
 _MOST_LETTERS = 200
@@ -66,9 +68,7 @@ class GridModel(QAbstractTableModel):
         return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | (
-            Qt.ItemFlag.ItemIsEditable if self.edit else Qt.ItemFlag.NoItemFlags
-        )
+        return _EDITABLE if self.edit else Qt.ItemFlag.ItemIsEnabled
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
@@ -144,8 +144,7 @@ class _GridCell(QStyledItemDelegate):
         text = painter.fontMetrics().elidedText(
             shown.text(row)[:_MOST_LETTERS], Qt.TextElideMode.ElideRight, box.width()
         )
-        side = Align.AlignRight if column.kind is Kind.NUMBER else Align.AlignLeft
-        painter.drawText(box, side | Align.AlignVCenter, text)
+        painter.drawText(box, _RIGHT if column.kind is Kind.NUMBER else _LEFT, text)
 
 
 class GridView(QTableView):

@@ -45,7 +45,10 @@ def grouping_columns(result: Result) -> Iterator[str]:
         if column.is_category:
             count, most = len(column.levels), MOST_GROUPS
         else:
-            count, most = len(distinct(column.values[rows])), _MOST_NUMBERED
+            # The first few rule out a measurement, which counts where there are hundreds of columns.
+            some, most = column.values[rows], _MOST_NUMBERED
+            first = {value for value in some[: most + 1].tolist() if value == value}
+            count = len(first if len(first) > most else distinct(some))
         if 1 < count <= min(most, result.n_used // _FEWEST_ROWS) and spec.formula.features != (column.name,):
             yield column.name
 

@@ -67,6 +67,8 @@ class FeatureList(QTreeWidget):
         state.document_changed.connect(self.refresh)
         state.look_changed.connect(self._rebuild)
         state.view_changed.connect(self._on_view_changed)
+        # By column and target. An edit leaves all but one of the columns as they were.
+        self._remarks: dict[tuple[Column, Column], tuple[str, str]] = {}
         self.refresh()
 
     def item_for(self, name: str) -> QTreeWidgetItem:
@@ -192,7 +194,7 @@ class FeatureList(QTreeWidget):
 
     def _measure(self, table: Table, spec: Spec) -> None:
         def measure(progress: Progress) -> dict[str, tuple[str, str]]:
-            found, in_use = {}, np.ones(table.n_rows, bool)
+            found, remarks, in_use = {}, {}, np.ones(table.n_rows, bool)
             try:
                 target = _as_modelled(table, spec)
                 if any(column.n_missing for column in table.columns):
@@ -201,7 +203,9 @@ class FeatureList(QTreeWidget):
                 target = Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
-                found[column.name] = _cost(column, in_use) or _remark(column, target)
+                remarks[column, target] = self._remarks.get((column, target)) or _remark(column, target)
+                found[column.name] = _cost(column, in_use) or remarks[column, target]
+            self._remarks = remarks
             return found
 
         quick = table.n_rows * len(table.columns) <= _QUICK_CELLS
