@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -27,14 +28,17 @@ class Text:
         self, data: Data, encoding: str | None = "utf-8", name: str = "", progress: Progress = unwatched
     ) -> None:
         self._data, self.size = data, len(data)
-        self.n_line_ends, accent = _survey(self._pieces(PIECE), progress)
+        self.n_line_ends, accent = _survey(data, progress)
         # UTF-16, which has zero bytes, is known by its start.
         start = 0 if b"\0" in data[:SAMPLE_BYTES] else max(0, accent - SAMPLE_BYTES // 2)
         self.sample = data[start : start + SAMPLE_BYTES].removesuffix(_END_MARK)
         self.encoding = encoding or detect_encoding(self.sample, name)
         if self.encoding not in ("utf-8", *CODE_PAGES):
             # Here the byte of a line end may be part of a letter.
-            self.n_line_ends, _ = _survey(self.blocks(PIECE), progress)
+            self.n_line_ends = 0
+            for block in self.blocks(PIECE):
+                progress(0)
+                self.n_line_ends += _n_line_ends(block)
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """Whole lines, about so many bytes at a time. A line ends in a line feed, perhaps after a return."""
@@ -72,16 +76,20 @@ class Text:
         return Ambiguity(message, code="wrong_encoding", choices=previews(self.sample, others))
 
 
-def _survey(pieces: Iterable[bytes], progress: Progress) -> tuple[int, int]:
-    """The number of line ends, and the place of the first byte that is not ASCII, or -1."""
-    n_line_ends, accent, place = 0, -1, 0
-    for piece in pieces:
-        progress(0)
-        n_line_ends += _n_line_ends(piece)
-        if accent < 0 and not piece.isascii():
-            accent = place + int(np.argmax(np.frombuffer(piece, np.uint8) > 127))
-        place += len(piece)
-    return n_line_ends, accent
+def _survey(data: Data, progress: Progress) -> tuple[int, int]:
+    """The number of line ends, and the place of the first byte that is not ASCII, or 0."""
+
+    def look(start: int) -> tuple[int, int]:
+        piece = data[start : start + PIECE]
+        text = np.frombuffer(piece, np.uint8)
+        return _n_line_ends(piece), start + int(np.argmax(text > 127)) if text.max() > 127 else len(data)
+
+    n_line_ends, accent = 0, len(data)
+    with ThreadPoolExecutor(2) as pool:
+        for n, place in pool.map(look, range(0, len(data), PIECE)):
+            progress(0)
+            n_line_ends, accent = n_line_ends + n, min(accent, place)
+    return n_line_ends, accent if accent < len(data) else 0
 
 
 def _whole_lines(pieces: Iterable[tuple[bytes, bool]]) -> Iterator[bytes]:

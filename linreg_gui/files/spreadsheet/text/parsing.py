@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import zip_longest
@@ -66,9 +66,7 @@ class BlockParser:
         # Polars takes a point for a decimal mark even when it is told that the comma is.
         if direct and (self._mark == "." or b"." not in rows):
             with suppress(pl.exceptions.ComputeError):
-                decimals = dict.fromkeys(map(str, direct), pl.Float64)
-                settings = {"schema_overrides": decimals, "decimal_comma": self._mark == ","}
-                return read_cells(rows, self._separator, width, **settings)
+                return read_cells(rows, self._separator, width, direct, decimal_comma=self._mark == ",")
         with suppress(pl.exceptions.ComputeError):
             return read_cells(rows, self._separator, width)
         # A row is longer than any before it.
@@ -77,13 +75,22 @@ class BlockParser:
         return read_cells(rows, self._separator, width)
 
 
-def read_cells(rows: bytes, separator: str, width: int, **settings: Any) -> pl.DataFrame:
-    """Columns of text, named by their positions."""
-    quote = '"' if separator.isdigit() or b'"' in rows else ""
-    # A line of our own comes first, or polars would take a file that starts `x^` to be compressed.
-    names = separator.join(f"{quote}{j}{quote}" for j in range(width)).encode()
-    text = b"".join([names, b"\n", rows, b"" if rows.endswith(b"\n") else b"\n"])
-    return pl.read_csv(text, separator=separator, quote_char=quote or None, infer_schema=False, **settings)
+def read_cells(
+    rows: bytes, separator: str, width: int, decimals: Container[int] = (), **settings: Any
+) -> pl.DataFrame:
+    """Columns of text or of decimals, named by their positions."""
+    rows = rows if rows.endswith(b"\n") else rows + b"\n"
+    # Polars takes the width from the first row, and takes text that starts `x^` to be compressed.
+    first, empty = rows[: rows.find(b"\n")], separator.encode() * (width - 1) + b"\n"
+    is_fit = first.count(separator.encode()) == width - 1 and b'"' not in first and not first.startswith(b"x")
+    return pl.read_csv(
+        (b"" if is_fit else empty) + rows,
+        has_header=False,
+        separator=separator,
+        quote_char='"' if b'"' in rows else None,
+        schema={str(j): pl.Float64 if j in decimals else pl.String for j in range(width)},
+        **settings,
+    )[0 if is_fit else 1 :]
 
 
 def plain_marks(sample: list[Row]) -> dict[int, str]:

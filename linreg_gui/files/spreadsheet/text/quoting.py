@@ -66,10 +66,9 @@ def _repaired(block: bytes, separator: str, is_end: bool) -> bytes:
     return re.sub(b"%s%s(%s)" % (sound, other, end), repair, with_line_feeds(block))
 
 
-def ends_in_open_quote(rows: bytes, separator: str) -> bool:
-    """Whether the last cell was repaired from one that starts with a quote and has no other."""
-    last_line = rows[rows.rfind(b"\n") + 1 :]
-    return bool(re.search(rb'(?:^|%s)"""[^"]+"\Z' % re.escape(separator.encode()), last_line))
+def ends_in_open_quote(line: bytes, separator: str) -> bool:
+    """Whether the line's last quote starts a cell, and more follows it."""
+    return bool(re.search(rb'(?:^|%s)"[^"]+\Z' % re.escape(separator.encode()), line))
 
 
 def _outside_quotes(rows: bytes, byte: int) -> np.ndarray:

@@ -39,6 +39,8 @@ class TextSheet:
         limits.ROWS.check(self._text.n_line_ends)
         self._with_tabs = tabber(with_line_feeds(head_of(self._text)[1]), separator)
         self._separator = "\t" if self._with_tabs else separator or UNIT_SEPARATOR
+        # Known once the text has been run through: its last line as written, and its last rows as parsed.
+        self._last_line = b""
         self._ending: bytes | None = None
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
@@ -54,7 +56,9 @@ class TextSheet:
         if self._ending is None:
             deque(self._blocks(0, BLOCK), 0)
         ending = self._ending or b"\n"
-        if quoting.ends_in_open_quote(ending, self._separator):
+        if not ending.endswith(self._last_line) and quoting.ends_in_open_quote(
+            self._last_line, self._separator
+        ):
             return True
         ending = ending if len(ending) < SAMPLE_BYTES else ending.partition(b"\n")[2]
         if ending.endswith(b"\n") or ending.count(b'"') % 2:
@@ -94,9 +98,12 @@ class TextSheet:
         self._ending = ending
 
     def _lines(self, size: int) -> Iterable[bytes]:
+        lines = b""
         for i, lines in enumerate(self._text.blocks(size)):
             lines = lines if i else split_stated(lines)[1]
-            yield self._with_tabs(with_line_feeds(lines)) if self._with_tabs else lines
+            lines = self._with_tabs(with_line_feeds(lines)) if self._with_tabs else lines
+            yield lines
+        self._last_line = lines[-SAMPLE_BYTES:].rpartition(b"\n")[2]
 
 
 def head_of(text: Text) -> tuple[str | None, bytes]:
