@@ -20,6 +20,8 @@ NO_ROWS = np.empty(0, dtype=np.int64)
 FILLED = r"\S"
 SHORT = 1_000
 FEW = 16
+# Work on so many rows at a time stays in the processor's cache, and takes little memory.
+CACHED_ROWS = 1 << 17
 # Rows are judged, and shown, by this many of their first cells.
 WIDEST = 80
 
@@ -206,24 +208,28 @@ def encode(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
         )
     if not text.has_nulls() and all((part[1:] > part[:-1]).all() for part in (text[:SHORT], text)):
         return text, np.arange(len(text), dtype=np.int32)
-    # One cell stands in for all that have its hash, so that only those and the few that differ are sorted.
-    stand_ins, groups = _grouped_by_hash(text)
-    differs = stand_ins.gather(groups).ne_missing(text)
-    levels, ranks = _ranked(pl.concat([stand_ins, text.filter(differs)]))
-    codes = ranks.take(groups)
-    codes[differs.arg_true().to_numpy()] = ranks[len(stand_ins) :]
-    return levels, codes
+    return _hashed(text)
 
 
-def _grouped_by_hash(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    """A cell of each group, and each cell's group. This is several times quicker than a dictionary."""
-    table = np.full(1 << min(20, len(text).bit_length() + 1), -1, dtype=np.int32)
-    slots = text.hash().to_numpy().view(np.int64) & (len(table) - 1)
-    table[slots] = np.arange(len(text), dtype=np.int32)
+def _hashed(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """One cell stands in for all that have its hash, so only those and the few that differ are sorted."""
+    parts = [slice(start, start + CACHED_ROWS) for start in range(0, len(text), CACHED_ROWS)]
+    codes, table = np.empty(len(text), np.int32), np.full(1 << min(20, len(text).bit_length()), -1, np.int32)
+    for part in parts:
+        codes[part] = slots = text[part].hash().to_numpy().view(np.int64) & (len(table) - 1)
+        table[slots] = np.arange(*part.indices(len(text)), dtype=np.int32)
     used = np.flatnonzero(table >= 0)
-    stand_ins = text.gather(table[used])
-    table[used] = np.arange(len(used))
-    return stand_ins, table.take(slots).view(np.uint32)
+    stand_ins, table[used], differing = text.gather(table[used]), np.arange(len(used)), []
+    for part in parts:
+        codes[part] = table.take(codes[part])
+        differs = stand_ins.gather(codes[part].view(np.uint32)).ne_missing(text[part])
+        differing.append(differs.arg_true().to_numpy() + part.start)
+    rows = np.concatenate(differing)
+    codes[rows] = len(used) + np.arange(len(rows))
+    levels, ranks = _ranked(pl.concat([stand_ins, text.gather(rows)]))
+    for part in parts:
+        codes[part] = ranks.take(codes[part])
+    return levels, codes
 
 
 def _ranked(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
