@@ -32,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     # Idle BLAS threads spin for 2 to this power of cycles, on cores that reading needs. Numpy reads it once.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "21")
+    # Polars would keep the memory of the text that it has read for a second, while the fit takes its own.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:50,muzzy_decay_ms:0")
     from linreg_gui.model.refusal import Refusal
 
     from . import reading

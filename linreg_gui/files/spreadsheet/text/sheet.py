@@ -25,7 +25,7 @@ from .separator import SAMPLE_BYTES, split_stated
 
 # Stands in as the separator of a file with one column.
 UNIT_SEPARATOR = "\x1f"
-# The bytes that are parsed at a time.
+# The bytes that are parsed at a time. Each column adds a fixed cost, so wide files take more.
 BLOCK = 1 << 22
 csv.field_size_limit(2**31 - 1)
 
@@ -69,7 +69,7 @@ class TextSheet:
     def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
         width = max(map(len, sample), default=1)
         self._check_width(width)
-        marks, blocks = plain_marks(sample), partial(self._blocks, start, BLOCK)
+        marks, blocks = plain_marks(sample), partial(self._blocks, start, BLOCK * min(1 + width // 100, 4))
         most_rows = max(1, self._text.n_line_ends + 1 - start)
         store = ColumnStore(width, list(marks), most_rows)
         for block in BlockParser(self._separator, width, marks, self._check_width).parse(blocks()):
