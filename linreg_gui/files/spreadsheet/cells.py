@@ -186,7 +186,7 @@ class ColumnStore:
 
 
 def _nulls(size: int) -> pl.Series:
-    return pl.Series(dtype=pl.String).extend_constant(None, size)
+    return pl.Series(dtype=pl.String).clear(size)
 
 
 def matches(text: pl.Series, pattern: str) -> np.ndarray:

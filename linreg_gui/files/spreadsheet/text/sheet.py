@@ -124,9 +124,7 @@ class _Written:
             if j not in self._fetched:
                 # If a third is wanted, many may be.
                 wanted = [j] if len(self._fetched) < 2 else self._plain
-                settings = {"columns": wanted, "truncate_ragged_lines": True}
-                frames = [
-                    read_cells(rows, self._separator, wanted[-1] + 1, **settings) for rows in self._blocks()
-                ]
+                read = partial(read_cells, columns=wanted, truncate_ragged_lines=True)
+                frames = [read(rows, self._separator, wanted[-1] + 1) for rows in self._blocks()]
                 self._fetched |= zip(wanted, pl.concat(frames), strict=True)
             return self._fetched[j]
