@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, shape_of
 from .cells import WIDEST, Row
@@ -19,6 +20,8 @@ def _agree(one: str, other: str) -> bool:
 
 def _size(number: str) -> int:
     """How many digits a whole number has, or 0 if it has decimals."""
+    if number.isdigit():
+        return len(number)
     digits = shape_of(number).digits
     return 0 if re.search("[.,](?!111(?!1))", digits) else digits.count("1")
 
@@ -29,7 +32,11 @@ class _Column:
     def __init__(self, cells: Sequence[str], types: Sequence[str]) -> None:
         self._seen, self._types = Counter(cells), Counter(types)
         self.usual = _usual_type(self._types)
-        self.sizes = {_size(cell) for cell, kind in zip(cells, types, strict=True) if kind in NUMBER + YEAR}
+        self._numbers = [cell for cell, kind in zip(cells, types, strict=True) if kind in NUMBER + YEAR]
+
+    @cached_property
+    def sizes(self) -> set[int]:
+        return set(map(_size, self._numbers))
 
     def weigh(self, cell: str, kind: str, is_own: bool) -> int:
         """`is_own` if the cell is one of those that the column was made from."""
@@ -80,9 +87,11 @@ class Pattern:
 
     def fit(self, line: Line) -> int:
         """Above zero for an observation, and below for a line that says something about the observations."""
-        fit = sum(self.weights(line)) - self.n_ordinals(line)
-        is_sparse = 2 * line.n_filled <= self.width + 1 and line.n_filled < self.width
-        if is_sparse and PROSE.search(next(filter(None, reversed(line.cells)), "")):
+        weights, last = self.weights(line), len(line.types.rstrip()) - 1
+        fit = sum(weights) - self.n_ordinals(line)
+        is_sparse = 0 < 2 * line.n_filled <= self.width + 1 and line.n_filled < self.width
+        # A note may start with its number, but it ends in words.
+        if is_sparse and line.types[last] == WORD and (weights[last] < 0 or PROSE.search(line.cells[last])):
             fit += 2 * CLASHES
         if self.is_labelled(line):
             fit = min(fit, CLASHES) if self.is_timed else fit + 2 * CLASHES

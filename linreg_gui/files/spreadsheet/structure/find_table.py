@@ -151,7 +151,7 @@ def _names(header: SheetHeader, first: Line, is_guess: bool, receipt: Receipt) -
         message = f", more about the columns ({quoted(header.below[0].first)}), set aside."
         if not receipt.decide(_note("header_rows", message, header.below), "Keep as data"):
             header = header._replace(below=())
-    names, used = own_names(first, header.pattern), [*header.above[-3:], first, *header.below]
+    names, used = own_names(first, header.pattern), [*header.above, first, *header.below]
     joined, note = joined_names(header, names), _note("group_names", " make the names together.", used)
     if joined != names and receipt.decide(note, f"Use row {first.place + 1} alone"):
         return joined, used

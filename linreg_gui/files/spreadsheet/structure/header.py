@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cell_types import EMPTY, NUMBER, VALUES, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import IS_MEASURED, Pattern, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
 
-MOST_DESCRIPTIONS = 12
+MOST_HEADINGS, MOST_DESCRIPTIONS = 4, 12
 # Perfect names score 1, and having no names scores this.
 UNNAMED = 0.15
-# Added for each line between the names and the body. A description that has a label is plainly one.
+# Added for each line between the names and the body. Over dates, a description may have a label, such as Unit.
 OBSERVATION, DESCRIPTION, LABELLED, OTHER_LINE = 1, 0.01, 0.04, -0.08
 
 
@@ -77,16 +77,24 @@ def _nearness(under: Line, pattern: Pattern) -> float:
 
 def _as_explained(line: Line, pattern: Pattern) -> float:
     """What a line adds to names above it, if it can be a row of their header."""
-    is_text = pattern.is_title(line) or line.is_comment or pattern.reads_on(line)
-    return 0 if is_text else DESCRIPTION + LABELLED * pattern.is_labelled(line)
+    is_text = pattern.is_title(line) or _is_preamble(line, pattern)
+    return 0 if is_text else DESCRIPTION + LABELLED * (pattern.is_timed and pattern.is_labelled(line))
+
+
+def _is_preamble(line: Line, pattern: Pattern) -> bool:
+    """Details such as `From, 1 May, Balance, 20.5` mix types, where a header has one for every column."""
+    is_mixed = line.under(pattern.used[1:], WORD) and line.under(pattern.used[1:], NUMBER + DATE)
+    return bool(is_mixed) or line.is_comment or pattern.reads_on(line)
 
 
 def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     """Most files start with their names, so there one word over values will do, unless beside decimals."""
+    fit, weights = pattern.fit(line), pattern.weights(line)
     if WORD not in line.types:
-        return pattern.fit(line) <= -line.n_values / 2 or pattern.fit(line) < 0 < pattern.n_ordinals(line)
-    bar = IS_MEASURED if is_first and min(pattern.weights(line)) < 0 else 0
-    return pattern.fit(line) < bar or (is_first and not line.n_values)
+        return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
+    if is_first:
+        return not line.n_values or (min(weights) < 0 and fit < IS_MEASURED) or fit < 0
+    return fit < 0 and weights.count(IS_MEASURED) <= sum(weight < 0 for weight in weights)
 
 
 def naming(line: Line, pattern: Pattern) -> float:
@@ -117,10 +125,12 @@ def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
     """The lines straight above the last that are of the same header, or a row apart from poor names."""
     reach = 1 + (naming(top[-1], pattern) < 0.6)
     near = takewhile(lambda two: two[0].place - two[1].place <= reach, pairwise(reversed(top)))
-    lines = takewhile(lambda line: _as_explained(line, pattern), (line for _, line in near))
+    lines = list(takewhile(lambda line: not _is_preamble(line, pattern), (line for _, line in near)))
+    # A lone cell under other headings is the name of the first column.
+    headings = dropwhile(pattern.is_title, reversed(lines[:MOST_HEADINGS]))
     return [
-        line for line in lines if ":" not in line.first and not (pattern.is_detail(line) and line.n_values)
-    ][::-1]
+        line for line in headings if ":" not in line.first and not (pattern.is_detail(line) and line.n_values)
+    ]
 
 
 def _descriptions(top: list[Line], pattern: Pattern) -> list[Line]:
@@ -144,12 +154,14 @@ def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
 
 def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) -> bool:
     is_measured = IS_MEASURED in pattern.weights(line)
+    if pattern.is_timed and line.types[pattern.key] == EMPTY and 2 * line.n_filled < pattern.width:
+        return True
     if has_label:
         # A word such as Pending may stand for the date of an observation.
         return pattern.fit(line) < 0 and not is_measured
     # With nothing to say what or when it is, a line of years or whole numbers needs less against it.
     is_unkeyed = line.types[pattern.key] == EMPTY and (pattern.is_timed or NUMBER not in line.types)
-    return pattern.fit(line) < (line.n_values if is_unkeyed and not is_measured else 0)
+    return pattern.fit(line) < 0 or (is_unkeyed and not is_measured and pattern.fit(line) < line.n_values)
 
 
 def _say_why_missing(words: Row, line: Line, pattern: Pattern) -> bool:

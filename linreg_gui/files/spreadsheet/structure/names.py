@@ -29,7 +29,7 @@ def own_names(line: Line, pattern: Pattern) -> Row:
 def joined_names(header: SheetHeader, names: Row) -> Row:
     """Headings over groups of columns join every name. Other rows complete the missing and repeated ones."""
     assert header.names is not None
-    main, pattern, others = header.names, header.pattern, _others(header, header.names)
+    main, pattern, others = header.names, header.pattern, _others(header, header.names.place)
     if not others:
         return names
     width = max(len(names), len(pattern.lines[0].cells))
@@ -48,11 +48,14 @@ def joined_names(header: SheetHeader, names: Row) -> Row:
     return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
 
 
-def _others(header: SheetHeader, main: Line) -> list[Line]:
+def _others(header: SheetHeader, place: int) -> list[Line]:
     """The lines that may add to the names, the likeliest first."""
     above = [line for line in header.above if 2 * line.types.count(NUMBER) < line.n_filled]
-    near = [*reversed(above), *sorted(header.below, key=lambda line: NUMBER in line.types)]
-    return [line for line in near if not line.is_comment and abs(line.place - main.place) <= _NEAREST]
+    below = [line for line in header.below[:_NEAREST] if not line.is_comment]
+    # Units and the like stand below, so a line there counts as a little further off.
+    return sorted(
+        [*above, *below], key=lambda line: abs(line.place - place + 0.6) + _NEAREST * (NUMBER in line.types)
+    )
 
 
 def _where_needed(cells: Row, names: Row) -> Row:

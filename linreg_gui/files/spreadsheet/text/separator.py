@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 
-import numpy as np
-
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
 from linreg_gui.files.spreadsheet.lines import COMMENT, HEAD, lines_of
 from linreg_gui.files.spreadsheet.patterns import consistency, longest_run
@@ -12,7 +10,7 @@ from linreg_gui.files.spreadsheet.patterns import consistency, longest_run
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
 SAMPLE_BYTES = 1 << 18
 _STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
-_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
+_QUOTED = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 _FIGURES = re.compile(r"(?:[^0-9]{0,6}+[0-9]){2,}+[^0-9]{0,12}")
 
 
@@ -24,22 +22,24 @@ def split_stated(data: bytes) -> tuple[str | None, bytes]:
 
 def start_of_figures(lines: list[str]) -> int:
     """A little before the first lines of mostly digits, if much other text comes first."""
-    are_figures = [bool(_FIGURES.fullmatch(" ".join(line[:400].split()))) for line in lines[: 20 * HEAD]]
-    (starts,) = np.nonzero(np.convolve([*are_figures, 0], np.ones(5))[4:] >= 4)
-    is_late = len(starts) and 2 * sum(are_figures[starts[0] :][:HEAD]) > len(are_figures[starts[0] :][:HEAD])
-    return max(0, int(starts[0]) - 5) if is_late else 0
+    step = HEAD // 8
+    for start in range(0, len(lines), step):
+        part = lines[start : start + step]
+        if 2 * sum(bool(_FIGURES.fullmatch(" ".join(line[:400].split()))) for line in part) > len(part) > 2:
+            return max(0, start - step // 2)
+    return 0
 
 
 def sample_lines(data: bytes) -> list[str]:
     """Lines from the top of the table, with quoted cells blanked out."""
-    text = _QUOTED.sub(
-        lambda cell: "1" if cell[0][1].isdigit() else "q", data[:SAMPLE_BYTES].decode(errors="ignore")
-    )
-    lines = [line for line in text.split("\n", 20 * HEAD)[: 20 * HEAD] if line.strip()]
+    text = data[:SAMPLE_BYTES].decode(errors="ignore")
+    text = _QUOTED.sub(lambda cell: "1" if cell[0][1].isdigit() else "q", text) if '"' in text else text
+    lines = list(filter(str.strip, text.split("\n", 8 * HEAD)[: 8 * HEAD]))
     rows = [
         line for line in lines if not (line[0] == "#" or (len(line) > 1 and COMMENT.match(line)))
     ] or lines
-    return rows[start_of_figures(rows) :][: max(8, min(HEAD, 20_000 // len(rows[-1])))] if rows else []
+    n_rows = min(HEAD // 2, 8 + 20_000 // max(map(len, rows), default=1))
+    return rows[start_of_figures(rows) :][:n_rows]
 
 
 def find_separator(data: bytes) -> str:
