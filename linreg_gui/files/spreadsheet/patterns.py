@@ -162,6 +162,8 @@ def longest_run(lines: Sequence[Line]) -> list[Line]:
 
 
 def _breaks_with(line: Line, above: Line) -> bool:
+    if line.types == above.types:
+        return False
     pairs = [
         (a, b) for a, b in zip(line.types, above.types, strict=True) if a not in EMPTY + GAP and b in VALUES
     ]
