@@ -15,7 +15,7 @@ from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
 MOST_HEADINGS, MOST_DESCRIPTIONS = 4, 12
 # Perfect names score 1, and having no names scores this.
 UNNAMED = 0.15
-# Added for each line between the names and the body. Over dates, a description may have a label, such as Unit.
+# Added for each line between the names and the body. Over dates, a description may have a label.
 OBSERVATION, DESCRIPTION, LABELLED, OTHER_LINE = 1, 0.01, 0.04, -0.08
 
 
