@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from linreg_gui.files import spreadsheet
 from linreg_gui.files.spreadsheet.cells import encode
-from linreg_gui.files.spreadsheet.text import decoding, encodings
+from linreg_gui.files.spreadsheet.text import decoding, encodings, quoting
 from linreg_gui.files.spreadsheet.text import sheet as text_sheet
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.refusal import Refusal
@@ -127,3 +127,12 @@ def test_a_page_may_start_with_words_or_be_packed_as_a_mail(read):
     for content in (f"Report<br>{page}", mail):
         assert read(content.encode())[0]["Größe"].values.tolist() == [12.5, 3]
     assert read(f'body,y\n"{page}",1\nplain,2\n'.encode())[0].names == ("body", "y")
+
+
+def test_a_quote_that_stays_open_for_long_is_part_of_its_cell(long_file, monkeypatch):
+    monkeypatch.setattr(quoting, "LONGEST_CELL", 3_000)
+    rows = long_file.read_text().partition("\n")[2]
+    with long_file.open("a") as file:
+        file.write(f'1,2,3,4.5,"b\n{rows}1,2,3,4.5,12"\n')
+    table, _ = spreadsheet.read_spreadsheet(long_file)
+    assert (table.n_rows, table["g"].levels) == (2000, ('"b', '12"', "a"))

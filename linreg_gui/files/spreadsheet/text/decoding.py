@@ -16,6 +16,7 @@ from .long_file import Data
 LINE_FEED, RETURN = b"\n\r"
 # So many bytes stay in the processor's cache while they are looked at several times.
 PIECE = 1 << 20
+# How far past the size of a piece its last line may run.
 _NEARBY = 1 << 15
 # How DOS marked the end of a file.
 _END_MARK = b"\x1a"

@@ -8,21 +8,25 @@ import numpy as np
 from .decoding import LINE_FEED, RETURN, with_line_feeds
 
 QUOTE = ord('"')
+# A quote that is still open after so many bytes of further lines is a stray one.
+LONGEST_CELL = 1 << 22
 
 
 def whole_rows(blocks: Iterable[bytes], separator: str) -> Iterator[bytes]:
     """Blocks of lines as blocks of rows, quoted as the standard says. A cell may hold line ends."""
-    held, n_unclosed = b"", 0
+    held = b""
     for block in blocks:
-        held += block
-        # A quote that stays open is looked at again only when what follows it has doubled.
-        if len(held) >= 2 * n_unclosed:
-            rows, held = _closed_rows(held, separator)
-            n_unclosed = len(held)
-            if rows:
-                yield rows
-    if held:
-        yield _repaired(held, separator, is_end=True)
+        if len(held) > LONGEST_CELL:
+            yield _never_closed(held, separator)
+            held = b""
+        rows, held = _closed_rows(held + block, separator)
+        yield rows
+    yield _never_closed(held, separator)
+
+
+def _never_closed(rows: bytes, separator: str) -> bytes:
+    end = rows.find(b"\n", max(0, rows.rfind(b'"'))) + 1 or len(rows)
+    return _repaired(rows[:end], separator, is_end=True) + rows[end:]
 
 
 def _closed_rows(block: bytes, separator: str) -> tuple[bytes, bytes]:
@@ -50,7 +54,7 @@ def _are_at_edges(block: bytes, quotes: np.ndarray, separator: str) -> bool:
 
 
 def _repaired(block: bytes, separator: str, is_end: bool) -> bytes:
-    """A quote that does not enclose a cell is part of it. Before the file's end, one may yet be closed."""
+    """A quote that does not enclose a cell is part of it. One may be closed later, unless this is the end."""
     mark = re.escape(separator.encode())
     opened, bare, end = rb'"(?:[^"]++|"")*+', rb'[^"\n%s]*+' % mark, rb"(?:[\n%s]|\Z)" % mark
     enclosed, pad = opened + b'"', b" *+" if separator == "\t" else b"[ \t]*+"

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from threading import Lock
 
 import numpy as np
@@ -44,10 +44,8 @@ class TextSheet:
         self._ending: bytes | None = None
 
     def rows(self, start: int, n_rows: int) -> list[Row]:
-        lines = (
-            line for rows in self._blocks(start, SAMPLE_BYTES) for line in io.StringIO(rows.decode(), "\n")
-        )
-        cells = islice(csv.reader(lines, delimiter=self._separator), n_rows)
+        blocks = (io.StringIO(rows.decode()) for rows in self._blocks(start, SAMPLE_BYTES))
+        cells = islice(csv.reader(chain.from_iterable(blocks), delimiter=self._separator), n_rows)
         rows = [[cell.rstrip() for cell in row] or [""] for row in cells]
         limits.COLUMNS.check(max(map(len, rows), default=0))
         return rows
@@ -56,9 +54,8 @@ class TextSheet:
         if self._ending is None:
             deque(self._blocks(0, BLOCK), 0)
         ending = self._ending or b"\n"
-        if not ending.endswith(self._last_line) and quoting.ends_in_open_quote(
-            self._last_line, self._separator
-        ):
+        was_repaired = not ending.endswith(self._last_line)
+        if was_repaired and quoting.ends_in_open_quote(self._last_line, self._separator):
             return True
         ending = ending if len(ending) < SAMPLE_BYTES else ending.partition(b"\n")[2]
         if ending.endswith(b"\n") or ending.count(b'"') % 2:
@@ -89,7 +86,7 @@ class TextSheet:
         ending = b""
         for rows in quoting.whole_rows(self._lines(size), self._separator):
             ending = (ending + rows[-SAMPLE_BYTES:])[-SAMPLE_BYTES:]
-            if start:
+            if start and rows:
                 ends = quoting.row_ends(rows)[:start]
                 start -= len(ends)
                 rows = b"" if start else rows[ends[-1] :]
