@@ -75,7 +75,7 @@ class FitPage(PicturePage):
             self._draw_answer,
             self._refuse_answer,
             view_keys=("focus", "picture", "by"),
-            wanted=lambda: self.chosen() is not None,
+            wanted=self._load_chosen,
             slow=True,
             title="Working it out",
         )
@@ -91,6 +91,11 @@ class FitPage(PicturePage):
         """The picture to show, or None for the points."""
         state = self.state
         return None if state.result is None or state.activity else _choice(state.result, state.view)
+
+    def _load_chosen(self) -> bool:
+        """Whether there is a picture. Its code is loaded here, as PySide makes its classes with no lock."""
+        picture = self.chosen()
+        return picture is not None and picture.drawing is not None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A picture fits its words and its lines to the canvas.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from linreg_gui.model.answers.features import once_a_fit
-from linreg_gui.model.checks.collinearity import flipped_signs
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.numbers import fixed
 
@@ -11,6 +10,11 @@ from linreg_gui.present.formatting.numbers import fixed
 @once_a_fit
 def flip_remarks(result: Result) -> dict[str, str]:
     """A sentence for each such feature, by its name."""
+    if len(result.spec.formula.features) < 2:
+        return {}
+    # The first model has one feature, and shows sooner without the code of the checks.
+    from linreg_gui.model.checks.collinearity import flipped_signs
+
     target = result.spec.formula.target.unlogged.label
     remarks = {}
     for flip in flipped_signs(result):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,11 +15,13 @@ from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.views.page import PlotPage
 from linreg_gui.gui.widgets.basic import column, holder, row
-from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.view_settings import ViewSettings
+
+if TYPE_CHECKING:
+    from linreg_gui.gui.widgets.result_view import ResultView
 
 _ROWS_UNDER_A_PLOT = 5
 _ANY_HEIGHT = (1 << 24) - 1
@@ -47,6 +49,8 @@ class PicturePage(PlotPage):
         # In front of a class, the plot needs all the room.
         table = None if self.state.look.presenting and not alone else table
         if self.table is None and table is not None:
+            from linreg_gui.gui.widgets.result_view import ResultView
+
             self.table = ResultView(self.state)
             self._table_layout.addWidget(self.table)
         if self.table is None or (table is None and self.table.table is None):
