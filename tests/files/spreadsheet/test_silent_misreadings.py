@@ -50,8 +50,8 @@ def test_a_label_written_once_may_follow_a_full_column(read, plots, zones):
     assert spelt(read(" / ".join(["Id,Zone,Plot,y", *rows]))[0]["Zone"]) == zones
 
 
-@pytest.mark.parametrize(("prefix", "sheet", "is_asked"), [("T", "T1", False), ("No. ", "Tartalom", True)])
-def test_a_list_of_contents_is_passed_over_or_asked_about(read, prefix, sheet, is_asked):
+@pytest.mark.parametrize(("prefix", "is_asked"), [("T", False), ("No. ", True)])
+def test_a_list_of_contents_is_passed_over_and_a_doubt_is_said(read, prefix, is_asked):
     listing = [
         ["No", "Title", "Rows"],
         *([f"{prefix}{i}", f"Sales of product {i}", 90 + i] for i in range(40)),
@@ -63,7 +63,7 @@ def test_a_list_of_contents_is_passed_over_or_asked_about(read, prefix, sheet, i
             for i, row in enumerate(rows):
                 page.write_row(i, 0, row)
     _, source = read(file.getvalue())
-    assert (source.used.sheet, note_of(source, "sheet").doubtful) == (sheet, is_asked)
+    assert (source.used.sheet, note_of(source, "sheet").doubtful) == ("T1", is_asked)
 
 
 def test_an_opening_balance_of_zero_goes_with_the_subtotals(read):

@@ -25,36 +25,35 @@ LEAD, AMPLE = 2, 24
 class _Rival(NamedTuple):
     sheet: WorkbookSheet
     score: float
-    is_list: bool
+    # Whether it was marked down as a list of contents on its looks alone.
+    may_be_data: bool
 
 
 def best_sheet(book: Workbook, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
     """A cover, notes or a list of contents may come before the data."""
     if not book.names:
         raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
-    best, has_table = None, False
+    best, is_doubtful = None, False
     for name in book.visible if source.options.sheet is None else [source.options.sheet]:
         progress(0.05)
         rival = _scored(book, name)
-        has_table |= rival.score > LEAD and not rival.is_list
         if best is None or rival.score > LEAD * best.score:
-            best = rival
-        if LEAD * best.score >= AMPLE and has_table:
+            best, is_doubtful = rival, best is not None and best.may_be_data
+        if LEAD * best.score >= AMPLE:
             break
     assert best is not None
-    notes = _notes(best.sheet.name, book.names, best.is_list and has_table)
-    return best.sheet, replace(
-        source, notes=notes, used=ImportOptions(sheet=best.sheet.name), sheets=book.names
-    )
+    notes, used = _notes(best.sheet.name, book.names, is_doubtful), ImportOptions(sheet=best.sheet.name)
+    return best.sheet, replace(source, notes=notes, used=used, sheets=book.names)
 
 
 def _scored(book: Workbook, name: str) -> _Rival:
     sheet = book.sheet(name)
     rows = sheet.rows(0, HEAD)
     score = min(consistency(rows, 0.1) + 0.01 * any(map(any, rows)), AMPLE)
-    is_list = len(book.visible) > 1 and _lists_titles(rows)
-    is_index = is_list and 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
-    return _Rival(sheet, score / 8 if is_index or re.search(CONTENTS_NAME, name) else score, is_list)
+    is_list, is_named = _lists_titles(rows), re.search(CONTENTS_NAME, name)
+    names_sheets = 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
+    may_be_data = is_list and LEAD * score >= AMPLE and not (is_named or names_sheets)
+    return _Rival(sheet, score / 8 if is_list or is_named else score, may_be_data)
 
 
 def _notes(read: str, names: tuple[str, ...], is_doubtful: bool) -> tuple[ImportNote, ...]:
@@ -63,7 +62,7 @@ def _notes(read: str, names: tuple[str, ...], is_doubtful: bool) -> tuple[Import
     choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
     message = f"The sheet {read} was read. The workbook also has {listed(others)}."
     if is_doubtful:
-        message += " The sheet that was read may be only a list of contents."
+        message += " An earlier sheet was taken for a list of contents."
         choices += (Choice(f"Keep {read}", "sheet", read),)
     return (ImportNote("sheet", message, choices=choices, doubtful=is_doubtful),)
 
