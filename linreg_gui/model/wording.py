@@ -1,7 +1,11 @@
-"""Counts, lists and figures as text."""
+"""Counts, lists and figures as text, and what makes two texts alike."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
+
+_LAST_STOP = re.compile(r"\.(?<=[^\W\d_]\.)$", re.MULTILINE)
 
 
 class Figure(str):
@@ -36,3 +40,13 @@ def listed(items: Any, most: int = 6, spell: Callable[[Any], str] = str) -> str:
     """A list or an array as "a, b and c", cut short after `most`. Only those that show are spelt."""
     shown = [*map(spell, items[:most]), *([f"{len(items) - most:,} more"] if len(items) > most else [])]
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def folded(text: str) -> str:
+    """Without what typing varies: case, spaces, width, and a full stop after a last letter."""
+    return folded_lines(" ".join(text.split()))
+
+
+def folded_lines(lines: str) -> str:
+    """Many texts at once, one to a line, whose spaces are already tidy."""
+    return _LAST_STOP.sub("", unicodedata.normalize("NFKC", lines).casefold())

@@ -11,11 +11,12 @@ from linreg_gui.files.spreadsheet import AUTOMATIC, read_spreadsheet
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import level_position
-from linreg_gui.model.predicting.column_matching import counterparts, folded, has_case_twins, order_of_size
+from linreg_gui.model.predicting.column_matching import counterparts, has_case_twins, order_of_size
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.wording import folded
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote, ImportOptions
 
 

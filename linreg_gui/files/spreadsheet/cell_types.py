@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from . import vocabulary as words
+from .date_grammar import readings
 from .vocabulary import CURRENCY, EXPONENT, FOOTNOTE_MARKS, GROUPERS, MEASURE, MINUSES
 
 EMPTY, GAP, WORD, NUMBER, YEAR, DATE = " -wnyd"
@@ -13,15 +14,13 @@ VALUES = NUMBER + YEAR + DATE
 LONGEST_VALUE = 400
 OTHER_MARK = {".": ",", ",": "."}
 WIDE_DIGIT = "[０-９]"
-_TO_ONES = bytes.maketrans(b"023456789", b"111111111")
+TO_ONES = bytes.maketrans(b"023456789", b"111111111")
 _MISSING = {re.sub("[0-9]", "1", word) for word in words.MISSING_VALUES}
 # Marks of writing direction, and the formula that keeps a spreadsheet from changing a cell.
 _WRAPPING = re.compile('^="(?=.*"$)|[\u200b\u200e\u200f\u202a-\u202e]')
 _PARTS = re.compile(rf"\s*([▲△]?)({words.NUMBER})(?!(?<=[^\W\d])[^\W\d])(.*?)\s*", re.DOTALL)
 _UNIT = re.compile(f"{CURRENCY}|%|(?:{MEASURE})(?=\\)?$)")
-_SAME_CURRENCY = {"EUR": "€", "GBP": "£", "USD": "$", "US$": "$", "Fr.": "CHF", "kr.": "kr", "Rs.": "Rs"}
 _YEAR = re.compile(rf"(?:1[89]|20)[0-9]{{2}}(?:{FOOTNOTE_MARKS}| \[YR[0-9]+\])?")
-_DATE = re.compile(f"{words.DATE_HINT}|{words.CLOCK}")
 _SIGNED = re.compile(rf"{FOOTNOTE_MARKS}|\s*(?:[DC][Rr]|[kKMB]|[SH+-])")
 
 
@@ -66,10 +65,12 @@ def parse_shape(text: str) -> Shape:
         return Shape(trimmed, is_missing=True)
     bare = _WRAPPING.sub(lambda found: " " * len(found[0]), text)
     parts = _PARTS.fullmatch(bare[:-1] if text.startswith('="') else bare)
-    if parts is None:
-        return Shape(trimmed)
+    return _number_shape(trimmed, parts) if parts else Shape(trimmed)
+
+
+def _number_shape(trimmed: str, parts: re.Match[str]) -> Shape:
     triangle, core, suffix = parts.groups()
-    units = [_SAME_CURRENCY.get(unit, unit) for unit in _UNIT.findall(core)] or [""]
+    units = [words.SAME_CURRENCY.get(unit, unit) for unit in _UNIT.findall(core)] or [""]
     core = _UNIT.sub(lambda found: " " * len(found[0]), core)
     digits = re.search(words.DIGITS, core)
     assert digits is not None
@@ -84,9 +85,16 @@ def parse_shape(text: str) -> Shape:
 
 def shape_of(cell: str) -> Shape:
     """Quick, as it does not tell a leading zero from another digit."""
-    if not cell.isascii() and re.search(WIDE_DIGIT, cell):
-        cell = unicodedata.normalize("NFKC", cell)
-    return parse_shape(cell.encode().translate(_TO_ONES).decode())
+    return parse_shape(_narrow(cell).encode().translate(TO_ONES).decode())
+
+
+def _narrow(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell) if not cell.isascii() and re.search(WIDE_DIGIT, cell) else cell
+
+
+def could_be_date(cell: str) -> bool:
+    """Whether it is one is settled for its column."""
+    return any(reading.fits(_narrow(cell).strip()) for reading in readings(shape_of(cell).text))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -101,8 +109,11 @@ def cell_type(cell: str) -> str:
         return YEAR
     if shape.is_number:
         return NUMBER
-    if len(cell) <= LONGEST_VALUE and _DATE.fullmatch(cell):
+    if re.fullmatch(words.CLOCK, cell) or could_be_date(cell):
         return DATE
-    # Beside a small whole number, a mark may be part of a name: 1 (a).
-    is_marked = shape.marks and len(shape.digits) > 2 and _SIGNED.fullmatch(shape.suffix)
-    return NUMBER if is_marked or cell.lower() in words.TRUE_WORDS + words.FALSE_WORDS else WORD
+    return NUMBER if _is_marked_number(shape) or cell.lower() in words.TRUTHS else WORD
+
+
+def _is_marked_number(shape: Shape) -> bool:
+    """Beside a small whole number, a mark may be part of a name: 1 (a)."""
+    return bool(shape.marks and len(shape.digits) > 2 and _SIGNED.fullmatch(shape.suffix))

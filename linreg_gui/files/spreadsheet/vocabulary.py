@@ -2,6 +2,8 @@
 
 from string import ascii_lowercase
 
+from linreg_gui.shipped import RESOURCES
+
 ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"),
     *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡VALOR!", "#¡DIV/0!"),
@@ -12,29 +14,41 @@ ERRORS = (
 PLACEHOLDERS = ("-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", ":")
 # Spellings that are missing even among labels. Case counts there: Na is sodium and Nan is a name.
 MISSING_LABELS = (*ERRORS, "NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", r"\N")
+NOTHING_WORDS = ("none", "nil")
 # Spellings that are missing only among values: words, the signs of statistics offices, and Stata's .a to .z.
 _GAPS = (
-    *("none", "nil", "missing", "nat", "n.a", "k.a.", "k. a.", "n.d.", "(blank)"),
+    *(*NOTHING_WORDS, "missing", "nat", "n.a", "k.a.", "k. a.", "n.d.", "(blank)"),
     *("suppressed", "withheld", "no data", "[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
     *(f".{letter}" for letter in ascii_lowercase),
 )
 MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *PLACEHOLDERS, *_GAPS))
 # The apostrophe put before text that a spreadsheet would otherwise run as a formula.
 DEFUSED = r"^'(['\s]*[=+\-@])"
-TRUE_WORDS = (
+_TRUE = (
     *("true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"),
     *("sant", "sann", "tosi", "prawda", "pravda", "igaz", "истина"),
 )
-FALSE_WORDS = (
+_FALSE = (
     *("false", "falsch", "faux", "falso", "onwaar"),
     *("falskt", "usann", "epätosi", "fałsz", "nepravda", "hamis", "ложь"),
 )
+TRUTHS = dict.fromkeys(_TRUE, 1.0) | dict.fromkeys(_FALSE, 0.0)
+# Also true and false, in a column that the user says is such.
+ANSWERS = TRUTHS | dict.fromkeys(("yes", "y", "t", "1"), 1.0) | dict.fromkeys(("no", "n", "f", "0"), 0.0)
+# Sets of one-letter answers, whose case is only typing.
+ANSWER_LETTERS = ("mfxuod", "ynu", "tf")
+# Company that makes NA North America or Namibia. None of the country codes is also a state of the US.
+NA_COMPANY = r"(?i)^(?:emea|apac|apjc?|latam|men?a|anz|eu|europe|asia(?:[- ]pacific)?|africa|oceania)$"
+PLACE_CODES = r"^(?:AF|OC|US|GB|UK|FR|ES|IT|NL|CH|JP|CN|BR|AU|MX|ZA|BW|ZM|ZW|AO|NG|KE)$"
+NORTH_AMERICA = "(?i)^north(?:ern)? america$"
 
 CURRENCY = (
     r"(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$|[€£¥₹₩₽₺₪₫₱₦฿₴￥円元]|zł|Kč|Ft|lei|[kK]r\.?|S?Fr\.|Rs\.?|Rp|RM|TL"
     r"|руб\.?|р\.|грн|лв\."
     r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|TRY|AED"
 )
+SAME_CURRENCY = {"EUR": "€", "GBP": "£", "USD": "$", "US$": "$", "Fr.": "CHF", "kr.": "kr", "Rs.": "Rs"}
+SCALES = {"[kK]": "e3", r"M|mn?|Mio\.?|million": "e6", r"B|[bB]n|Mrd\.?|billion": "e9"}
 MEASURE = r"°[CF]?|[mk]?g|[mck]?m[²³]?|m[lL]|lbs?|kWh|km/h|mph"
 SPACES = " \u00a0\u202f\u2009"
 GROUPERS = SPACES + "'’ʼ"
@@ -60,21 +74,29 @@ FOOTNOTE_MARKS = (
 # Accounting formats write zero as a dash beside the currency sign, or as a dash with their own padding.
 ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){GAP}[-–—]|[-–—]{GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
 
-MONTHS = (
-    "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari",
-    "february feb februar février févr fév febrero febbraio fevereiro fev februari",
-    "march mar märz mär mrz mars marzo março maart mrt",
-    "april apr avril avr abril abr aprile",
-    "may mai mayo maggio mag maio mei",
-    "june jun juni juin junio giugno giu junho",
-    "july jul juli juillet juil julio luglio lug julho",
-    "august aug août agosto ago augustus",
-    "september sep sept septembre septiembre settembre set setembro",
-    "october oct oktober okt octobre octubre ottobre ott outubro out",
-    "november nov novembre noviembre novembro",
-    "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
+_LOCALES = (RESOURCES / "calendar_names.tsv").read_text(encoding="utf-8").splitlines()[1:]
+# In each language, the number of each name of a month, and of each name of a day from Monday.
+MONTHS, WEEKS = (
+    [
+        {name: i for i, names in enumerate(row.split("\t")[at], 1) for name in names.split()}
+        for row in _LOCALES
+    ]
+    for at in (slice(1, 13), slice(13, 20))
 )
-MONTH = "|".join(" ".join(MONTHS).split())
+ENGLISH_MONTHS = MONTHS[0]
+MONTH_NUMBERS = {name: number for language in reversed(MONTHS) for name, number in language.items()}
+WEEKDAYS = frozenset().union(*WEEKS, "月火水木金土월화수목금토")
+DATE_FILLERS = frozenset(
+    "st nd rd th of the de del feira er e ème º ª den r г года 年 月 日 年第 년 월 일".split()  # noqa: SIM905
+)
+PERIOD_WORDS = {
+    "quarter": r"[qkt]|kw|kv|qtr|quar\w+|k[vw]ar\w+|trim\w*|кв\w*|季度|분기|/1",
+    "half": r"[hs]|h[jy]|hal[bfv]\w*|sem(?:estr?e\w?)?|/1",
+    "month": r"mm?|month|monat|mes|mois",
+    "week": r"[ws]|[kc]w|wk|week|woche|sem(?:ana|aine)?|u[gk]e|vecka",
+    "whole_year": "jj",
+}
+MONTH = "|".join(MONTH_NUMBERS)
 _YEAR = "[12][0-9]{3}"
 # A digit beside a word such as Q, Qtr, Quartal, kwartaal or trimestre, or a Roman numeral.
 _QUARTER_WORD = r"(?:q|k|t|qtr|quar[a-z]+|k[vw]ar[a-zł]+|trim[a-z]*)\.?"
@@ -82,14 +104,6 @@ NTH_QUARTER = f"(?i:{_QUARTER_WORD} ?0?[1-4]|[1-4](?:[.º°]|[a-z]{{1,3}})? ?{_Q
 QUARTER = (
     f"{_YEAR}[-:/. _]?{NTH_QUARTER}|{NTH_QUARTER}[-/ ]?{_YEAR}"
     "|Q[1-4][-/ ']+[0-9]{2}|[1-4]Q[0-9]{2}|[0-9]{2}Q[1-4]"
-)
-# What a date or a period looks like. Whether it is one is settled for its column.
-DATE_HINT = (
-    rf"[0-9]{{1,4}}[-/.年년] ?[0-9]{{1,2}}[-/.月월] ?[0-9]{{1,4}}(?:\.|[ T,日일].*)?|[01]?[0-9][-/]{_YEAR}"
-    rf"|{QUARTER}|{_YEAR}(?:(?:[-/–_ ]|\. )[0-9]{{2}}|(?::|[-_ ]?(?:[MmW]|MM))[0-9][0-9]?"
-    rf"|[年년] ?[0-9]+[月월]|[01][0-9]{{3}}(?:[T:][0-9]{{4,6}}Z?| [0-9]+:.*))"
-    rf"|(?i:(?:[a-z]+,? )?(?:(?:{MONTH})(?:[-.,/ ']+\d.*|{_YEAR})"
-    rf"|\d+[a-z]{{0,2}}[-./ ]*(?:{MONTH})(?:[-.,/ ]*\d.*)?))"
 )
 CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
 UNIT = (
@@ -99,7 +113,13 @@ UNIT = (
 )
 
 # Names of columns and sheets that add to what their cells show.
-DATE_NAME = r"Date|(?i:(?:\b|_)date|datum|fecha|日期|日付|^(?:day|tag|jour|month|monat|mois|week|period)$)"
+DATE_NAME = (
+    r"Date|(?i:(?:\b|_)(?:date|dato(?:\b|_)|data[ _]d[aeio]|pvm|tarih|tanggal|дата|timestamp)"
+    r"|päivämäärä|ημερομηνία|d[aá]tum|fecha|日期|日付|年月|날짜|일자"
+    r"|^(?:day|tag|dag|jour|d[ií]a|giorno|month|monat|maand|mois|m[eê]s|mese|week|woche|p[eé]r[ií]od[eo]?)$)"
+)
+# A date in Italian, Polish and Portuguese, but not in English.
+DOUBTFUL_DATE_NAME = r"(?i)^data"
 SERIES_NAME = r"(?i)series|indicator|variable|measure|item|description|kennzahl|^Column A$"
 CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)|\bn[or]\.?$"
 CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|notes|cover|read ?me|meta|^info|^about"

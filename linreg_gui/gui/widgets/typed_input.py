@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from linreg_gui.files.spreadsheet.typed_cell import read_all_typed
-from linreg_gui.model.predicting.column_matching import folded
 from linreg_gui.model.table import Column
+from linreg_gui.model.wording import folded
 
 
 def read_entry(text: str, column: Column) -> float | str:

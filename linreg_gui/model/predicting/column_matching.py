@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,16 +16,10 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes, under_new_names
 from linreg_gui.model.shaping.values import relabelled
 from linreg_gui.model.table import KIND_WORDS, Column, Kind, Table
-from linreg_gui.model.wording import listed, singular
+from linreg_gui.model.wording import folded, listed, singular
 
 # What a sign may be worth where the other file writes the same thing without it.
 _OTHER_WORTH = {"%": 0.01, "m": 1e6}
-
-
-def folded(text: str) -> str:
-    """Without what typing varies: case, spaces, width, and a full stop after a last letter."""
-    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return plain.removesuffix(".") if plain[-2:-1].isalpha() else plain
 
 
 def _name_key(name: str) -> str:

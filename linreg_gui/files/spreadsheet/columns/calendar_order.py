@@ -2,35 +2,21 @@
 
 from dataclasses import replace
 
-from linreg_gui.files.spreadsheet.vocabulary import MONTHS
+from linreg_gui.files.spreadsheet.vocabulary import MONTHS, WEEKS
 from linreg_gui.model.shaping.values import relabelled
 from linreg_gui.model.table import Column
 
-# From Monday. Any start of a name will do, such as Thu, Thur or Thurs.
-_WEEKS = (
-    "monday tuesday wednesday thursday friday saturday sunday",
-    "montag dienstag mittwoch donnerstag freitag samstag sonntag",
-    "lundi mardi mercredi jeudi vendredi samedi dimanche",
-    "lunes martes miércoles jueves viernes sábado domingo",
-    "lunedì martedì mercoledì giovedì venerdì sabato domenica",
-    "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo",
-    "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag",
-)
-_CALENDARS = (
-    {name: i for i, names in enumerate(MONTHS) for name in names.split()},
-    *(
-        {day[:end]: i for i, day in enumerate(week.split()) for end in range(3, len(day) + 1)}
-        for week in _WEEKS
-    ),
-)
 _MOST_SPELLINGS = 36
+_SHORTEST_NAME = 3
 
 
 def in_calendar_order(category: Column) -> Column:
     if not 1 < len(category.levels) <= _MOST_SPELLINGS:
         return category
-    words = {level: level.casefold().rstrip(".") for level in category.levels}
-    for places in _CALENDARS:
+    words = {level: level.lower().rstrip(".").removesuffix("-feira") for level in category.levels}
+    # A few short labels, such as N and P, are in some language's week by chance.
+    is_telling = len(words) > 4 or min(map(len, words.values())) >= _SHORTEST_NAME
+    for places in (*MONTHS, *WEEKS) if is_telling else ():
         if places.keys() >= set(words.values()):
             levels = tuple(sorted(words, key=lambda level: places[words[level]]))
             return replace(

@@ -1,193 +1,246 @@
-"""Dates and times. Days and clock times repeat, so each distinct one is worked out once."""
+"""A column of dates takes the reading that fits the most cells and is the most evenly spaced."""
 
+from __future__ import annotations
+
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.lib.stride_tricks import sliding_window_view
 
-from linreg_gui.files.spreadsheet.cells import encode, matches, spread
-from linreg_gui.files.spreadsheet.vocabulary import MONTHS, QUARTER
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, encode, matches, spread
+from linreg_gui.files.spreadsheet.date_grammar import ORDERS, UNDATED, Part, readings
 from linreg_gui.model.table import SECONDS_A_DAY
-from linreg_gui.model.time.periods import days_from_parts
+from linreg_gui.model.time.periods import day_of_week, days_from_parts
+from linreg_gui.source import Choice
 
-from .column_draft import ColumnDraft, first_of_each, floats
+from .column_draft import ColumnDraft, FileStyle, first_of_each, shapes_of
 
-ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # A two-digit year below this is in the 2000s.
 CENTURY_TURN = 50
-_MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
-_MONTH_NUMBERS |= {
-    q: str(3 * n + 1) for n, roman in enumerate(("i", "ii", "iii", "iv")) for q in (f"q{n + 1}", roman)
-}
-_BEFORE_CLOCK = "(?:[T:]|,? +(?:at )?)"
-_CLOCK_PART = _BEFORE_CLOCK + "[0-9]{1,2}:[0-9]{2}.*$"
-# The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
-_CLOCK = (
-    f"^{_BEFORE_CLOCK}"
-    r"(?P<h>[0-9]{1,2}):(?P<m>[0-5][0-9])(?::(?P<s>[0-6][0-9](?:[.,][0-9]+)?))?\s*"
-    r"(?i:(?P<half>[ap])\.?\s?m\.?)?\s*(?:Z|UTC|[A-Z]{2,3}T)?(?:(?P<zh>[-+][0-9]{1,2}):?(?P<zm>[0-9]{2})?)?$"
-)
-_WEEKDAY = r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +"
-_D, _M, _NAME = "(?P<d>[0-9]{1,2})", "(?P<m>[0-9]{1,2})", r"(?P<m>\p{L}+)"
-_YYYY, _Y, _NTH = "(?P<y>[0-9]{4})", "(?P<y>[0-9]{4}|[0-9]{2})", "(?:st|nd|rd|th|er)?"
-_CLEAR = (
-    f"{_YYYY}[-/.年년] ?{_M}[-/.月월] ?{_D}[.日일]?",
-    f"{_D}{_NTH}[-./ ]*{_NAME}[-.,/ ]*{_Y}",
-    f"{_NAME}[-./ ]+{_D}{_NTH}[-,/ ]+{_Y}",
-    f"{_YYYY}[-/ ]{_NAME}[-/ ]{_D}",
-    f"{_NAME}[-.,/ ]*{_YYYY}",
-    f"{_NAME}\\.?(?:[-/]| ?')(?P<y>[0-9]{{2}})",
-    f"{_YYYY}(?:[-/:_ ]|[.年년] ?|[-_ ]?mm?){_M}[月월]?",
-    f"{_YYYY}[-:/. _]?{_NAME}",
-    f"{_Y}[-:/. _]?(?P<m>q[1-4])",
-    f"(?P<m>q[1-4])[-/ ']*{_Y}",
-    f"{_YYYY}[-_ ]?w(?P<week>[0-5]?[0-9])",
-    f"{_YYYY}(?P<m>[01][0-9])(?P<d>[0-3][0-9])",
-    f"{_M}[-/]{_YYYY}",
-)
-_GAP = "[-/.] ?"
-_BY_ORDER = {
-    "dmy": f"{_D}{_GAP}{_M}{_GAP}{_Y}",
-    "mdy": f"{_M}{_GAP}{_D}{_GAP}{_Y}",
-    "ymd": f"(?P<y>[0-9]{{2}}){_GAP}{_M}{_GAP}{_D}",
-}
-# Version numbers such as 1.2.10 are not dates.
-_VERSION = r"^(?:[0-9]\.[0-9]+|[0-9]+\.[0-9])\.[0-9]{2}$"
+# A leap year, for days that have none.
+_ANY_YEAR = 2000
+_MONTHS_IN = {"whole_year": 12, "half": 6, "quarter": 3, "month": 1}
+_DAYS_IN = {period: 30.44 * months for period, months in _MONTHS_IN.items()} | {"week": 7}
+# One reading beats another that leaps this many times as far.
+_CLEARLY_FOR_ORDERS, _CLEARLY_FOR_PERIODS = 3, 1.5
 
 
 @dataclass
 class Dates:
-    """A column's cells as days from 1970, before the order of day and month is known."""
+    """A column's distinct texts as days from 1970 under each reading, with NaN where it does not fit."""
 
-    clear: np.ndarray
-    # The reading in each order of the cells, such as 3/4/2024, that depend on it, and which those are.
+    distinct: pl.Series
+    codes: np.ndarray
+    # The readings of cells such as 3/4/2024, and those of all others with the best first.
     by_order: dict[str, np.ndarray]
-    in_figures: np.ndarray
-    is_date: np.ndarray
-    # The orders that make a date of all of them, unless another is far more evenly spaced.
-    possible: list[str]
-    dotted: bool
+    by_period: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, text: pl.Series, chosen: str | None) -> "Dates":
-        clock: np.ndarray | None = None
-        if (text.str.len_bytes() > 10).any() and text.str.contains(":|[0-9]T").any():
-            text = text.str.strip_chars().str.replace("^([0-9]{8}[T:][0-9]{2})([0-9]{2})", "$1:$2")
-            text = text.str.replace("^([0-9]{8}[T:][0-9:]{5})([0-9]{2})", "$1:$2")
-            day_text = text.str.replace(_CLOCK_PART, "")
-            clocks, codes = encode(text.str.strip_prefix(day_text))
-            text, clock = day_text, spread(_share_of_day(clocks), codes, np.nan)
-        distinct, codes = encode(text)
-        distinct = distinct.str.strip_chars().str.to_lowercase().str.replace(f"{_WEEKDAY}|{_VERSION}", "")
-        distinct = _with_plain_quarters(distinct)
-        clear = np.full(len(distinct), np.nan)
-        for pattern in () if _are_split_years(distinct) else _CLEAR:
-            if np.isnan(clear).any():
-                clear = np.where(np.isnan(clear), _days(distinct, pattern), clear)
+    def of(cls, text: pl.Series, chosen_order: str | None = None) -> Dates:
+        distinct, codes = _distinct(text)
+        days = _under_each_reading(distinct := distinct.str.strip_chars())
+        if UNDATED in days and _are_undated(days.pop(UNDATED), days, codes):
+            days = {}
+        by_order = {order: days.pop(order) for order in ORDERS if order in days}
+        if "ymd" in by_order and chosen_order != "ymd" and not _year_may_lead(distinct, by_order):
+            del by_order["ymd"]
+        # Digits alone, such as 201001, are read with the year in full if they all can be.
+        if days and not (_any_of(by_order) & ~_any_of(days)).any():
+            by_order = {}
+        return cls(distinct, codes, by_order, _ranked(days))
 
-        def of_cells(days: np.ndarray) -> np.ndarray:
-            return spread(days, codes, np.nan) if clock is None else spread(days, codes, np.nan) + clock
+    @property
+    def is_date(self) -> np.ndarray:
+        found = np.zeros(len(self.distinct), dtype=bool) | _any_of(self.by_order) | _any_of(self.by_period)
+        return spread(found, self.codes, False)
 
-        orders = {o: _days(distinct, _BY_ORDER[o]) for o in ORDERS if np.isnan(clear).any()}
-        if orders and chosen != "ymd" and not _year_may_lead(distinct, orders):
-            del orders["ymd"]
-        readings = {order: of_cells(days) for order, days in orders.items()}
-        in_figures = np.logical_or.reduce([np.zeros(len(codes), bool), *map(np.isfinite, readings.values())])
-        whole = {o: days[in_figures] for o, days in readings.items() if not np.isnan(days[in_figures]).any()}
-        dotted, clear = bool(matches(distinct, r"^[0-9]{1,2}\.").any()), of_cells(clear)
-        return cls(clear, readings, in_figures, in_figures | ~np.isnan(clear), _most_even(whole), dotted)
+    @cached_property
+    def possible(self) -> list[str]:
+        """The orders that make a date of all cells in figures, unless another is far more evenly spaced."""
+        n_cells = np.count_nonzero(_any_of(self.by_order))
+        whole = {order: days for order, days in self.by_order.items() if _n_fitted(days) == n_cells > 0}
+        uneven = {order: leaps(days) for order, days in whole.items() if len(whole) > 1}
+        best = min(filter(None, uneven.values()), default=np.inf)
+        return [order for order in whole if best > 3 or uneven[order] < _CLEARLY_FOR_ORDERS * best]
 
-
-def _with_plain_quarters(text: pl.Series) -> pl.Series:
-    """However a quarter is spelt, as q3."""
-    text = text.str.replace(r"[. ]([1-4])/4$", "q$1")
-    if not matches(text, "^[0-9]{4}:(?:0?[5-9]|1[0-2]|0[1-4])$").any():
-        text = text.str.replace("^([0-9]{4}):([1-4])$", "${1}q$2")
-    if not matches(text, f"^(?i:{QUARTER})$").any():
-        return text
-    word = r"\p{L}[\p{L}. ]*"
-    text = text.str.replace(f"^([1-4])[.°]? ?{word}", "q$1-")
-    return text.str.replace(f"(?:{word}0?([1-4])\\b|([1-4])[.°]? ?{word}$)", "q$1$2")
+    def cells(self, chosen: np.ndarray) -> np.ndarray:
+        """Which cells hold one of the chosen texts."""
+        return spread(chosen, self.codes, False)
 
 
-def _are_split_years(text: pl.Series) -> bool:
-    """Whether 2008-09 is a season or a financial year, and not a September."""
-    first, second = map(floats, text.str.extract_groups("^([0-9]{4})[-/]([0-9]{2})$").struct.unnest())
-    return bool(1 < np.sum((first + 1) % 100 == second) == np.sum(first > 0))
+def _distinct(text: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """Days repeat, so each is worked out once. Moments hardly do."""
+    are_moments = len(text) > SHORT and matches(text[:SHORT], ":.*:|[- T][0-9]+:").any()
+    return (text, np.arange(len(text))) if are_moments else encode(text)
+
+
+def _under_each_reading(text: pl.Series) -> dict[str, np.ndarray]:
+    """The texts of one shape make a matrix of digits, in which each part has its columns."""
+    text, shapes, codes = shapes_of(text)
+    digits = np.frombuffer(text.str.join("").item().encode("ascii", "replace"), np.uint8) - ord("0")
+    starts = np.append(0, np.array(list(map(len, shapes)), dtype=int).take(codes).cumsum())
+    found = defaultdict[str, np.ndarray](lambda: np.full(len(text), np.nan))
+    groups = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum())
+    for shape, rows in zip(shapes, groups, strict=False):
+        for name, parts in readings(shape):
+            matrix = sliding_window_view(digits, len(shape))[starts[rows]]
+            found[name][rows] = _days({role: _number(matrix, role, part) for role, part in parts.items()})
+    return dict(found)
+
+
+def _number(matrix: np.ndarray, role: str, part: Part) -> np.ndarray:
+    values = np.full(len(matrix), 0 if part.length else part.low, dtype=float)
+    for digits in matrix.T[part.start :][: part.length]:
+        values = 10 * values + digits
+    values[(values < part.low) | (values > part.high)] = np.nan
+    return values / 10**part.length if role == "fraction" else values
+
+
+def _days(parts: dict[str, Any]) -> np.ndarray:
+    year = parts.get("year", _ANY_YEAR)
+    if "short_year" in parts:
+        year = 1900 + CENTURY_TURN + (parts["short_year"] - CENTURY_TURN) % 100
+    month = 1 + sum(
+        n * np.maximum(parts[period] - 1, 0) for period, n in _MONTHS_IN.items() if period in parts
+    )
+    days = days_from_parts(*np.broadcast_arrays(year, month, parts.get("day", 1)))
+    if "week" in parts:
+        # The first week is the one with 4 January.
+        days += 7 * (parts["week"] - 1) + 3 - day_of_week(np.nan_to_num(days) + 3)
+    if "next_year" in parts:
+        # Alone, 2011-12 is a month and not a season.
+        days[(parts["next_year"] != (year + 1) % 100) | (len(days) == 1)] = np.nan
+    return days + _seconds(defaultdict(int, parts)) / SECONDS_A_DAY if "hour" in parts else days
+
+
+def _seconds(clock: dict[str, Any]) -> Any:
+    """A time with an offset is moved to UTC."""
+    hour = clock["hour"] % 12 + 12 * clock["pm"] if "am" in clock or "pm" in clock else clock["hour"]
+    offset = (60 * clock["zone_hours"] + clock["zone_minutes"]) * (1 - 2 * clock["west"])
+    return 3600 * hour + 60 * (clock["minute"] - offset) + clock["second"] + clock["fraction"]
+
+
+def _n_fitted(days: np.ndarray) -> int:
+    return int(np.count_nonzero(~np.isnan(days)))
+
+
+def _any_of(days: dict[str, np.ndarray]) -> np.ndarray:
+    """Which texts some reading fits."""
+    return np.asarray(np.logical_or.reduce([~np.isnan(read) for read in days.values()]))
+
+
+def leaps(days: np.ndarray, usual: float | None = None) -> float:
+    """How many times too long or short the steps are: 1 for a series, and 0 if there are too few to tell."""
+    steps = np.diff(np.unique(days[~np.isnan(days)]))
+    if len(steps) < (1 if usual else 4):
+        return 0
+    ratios = steps / (usual or np.median(steps))
+    return float(np.maximum(ratios, 1 / ratios).mean())
+
+
+def _are_undated(undated: np.ndarray, days: dict[str, np.ndarray], codes: np.ndarray) -> bool:
+    """Jan 20 is a month, and not a day with no year, if the rows go on by months or quarters."""
+    if _n_fitted(undated) < max(1, int(np.count_nonzero(_any_of(days)))):
+        return False
+    steps = np.abs(np.diff(spread(days.get("month", undated * np.nan), codes, np.nan)))
+    return not (steps > 0).any() or float(np.median(steps[steps > 0])) > _DAYS_IN["quarter"] + 2
 
 
 def _year_may_lead(text: pl.Series, days: dict[str, np.ndarray]) -> bool:
     """15/01/24 and 16/01/24 are two days, not two years. Only with dashes is the year often first."""
-    spans = {order: np.ptp(read[read == read]) for order, read in days.items() if (read == read).any()}
-    is_padded = matches(text, "^[0-9]{2}[-/.][0-9]{2}[-/.][0-9]{2}$")[~np.isnan(days["ymd"])].all()
-    is_shortest = all(spans.get("ymd", np.inf) < span for order, span in spans.items() if order != "ymd")
-    return "ymd" in spans and bool(is_padded and (is_shortest or matches(text, "^[0-9]{2}-").any()))
+    spans = {order: np.ptp(read[read == read]) for order, read in days.items() if _n_fitted(read)}
+    if "ymd" not in spans or not matches(text, r"^(?:[0-9]{2}[-/.]? ?){3}")[~np.isnan(days["ymd"])].all():
+        return False
+    year_first = spans.pop("ymd")
+    return year_first < min(spans.values(), default=np.inf) or bool(matches(text, "^[0-9]{2}[-0-9]").any())
 
 
-def _most_even(readings: dict[str, np.ndarray]) -> list[str]:
-    steps = {order: np.diff(np.unique(days)) for order, days in readings.items() if len(readings) > 1}
-    # The mean step over the usual one: 1 for a series, and far more where it leaps.
-    leaps = {order: step.mean() / np.median(step) for order, step in steps.items() if len(step) > 3}
-    best = min(leaps.values(), default=np.inf)
-    return [order for order in readings if best > 3 or leaps.get(order, 0) < 4 * best]
+def _ranked(days: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """By the cells that they fit, then by evenness, then as the grammar lists them."""
+    if len(days) < 2:
+        return days
+    fitted = {period: _n_fitted(read) for period, read in days.items()}
+    close = _close({period: read for period, read in days.items() if fitted[period] == max(fitted.values())})
+    return dict(sorted(days.items(), key=lambda item: (-fitted[item[0]], item[0] not in close)))
 
 
-def _days(text: pl.Series, pattern: str) -> np.ndarray:
-    if not matches(text, f"^{pattern}$").any():
-        return np.full(len(text), np.nan)
-    parts = text.str.extract_groups(f"^{pattern}$").struct.unnest()
-    if "week" in parts:
-        weeks = parts["y"] + "-" + parts["week"].str.zfill(2) + "-1"
-        return floats(weeks.str.to_date("%G-%V-%u", strict=False))
-    year, month = floats(parts["y"]), floats(parts["m"].replace(_MONTH_NUMBERS))
-    day = floats(parts["d"]) if "d" in parts else np.ones(len(text))
-    year += np.where(year < CENTURY_TURN, 2000, np.where(year < 100, 1900, 0))
-    return np.where((year >= 1000) & (year < 3000), days_from_parts(year, month, day), np.nan)
+def _close(days: dict[str, np.ndarray]) -> list[str]:
+    """The periods that leave nearly as few gaps as any."""
+    uneven = {period: leaps(read, _DAYS_IN.get(period, 1)) for period, read in days.items()}
+    return [period for period in days if uneven[period] <= _CLEARLY_FOR_PERIODS * min(uneven.values())]
 
 
-def _share_of_day(clocks: pl.Series) -> np.ndarray:
-    """A time with an offset is moved to UTC."""
-    parts = clocks.str.extract_groups(_CLOCK).struct.unnest()
-    hour, half = floats(parts["h"]), parts["half"].str.to_lowercase().fill_null("").to_numpy()
-    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "p"))
-    second, zone_hours, zone_minutes = (
-        np.nan_to_num(floats(parts[name].str.replace(",", "."))) for name in ("s", "zh", "zm")
+def period_lengths(text: pl.Series) -> np.ndarray:
+    """The months in each cell's period: 12, 6, 3 or 1, and 0 for a week, a day or anything else."""
+    dates = Dates.of(text)
+    months = np.where(matches(dates.distinct, "^[12][0-9]{3}$"), 12, 0)
+    for period, days in reversed(dates.by_period.items()):
+        months[~np.isnan(days)] = _MONTHS_IN.get(period, 0)
+    return spread(months, dates.codes, 0)
+
+
+def read_dates(draft: ColumnDraft, dates: Dates, style: FileStyle) -> tuple[np.ndarray, str]:
+    """The days from 1970, and any doubt."""
+    days, doubt = np.full(len(dates.distinct), np.nan), ""
+    for period in reversed(_periods_in_force(draft, dates)):
+        np.copyto(days, dates.by_period[period], where=~np.isnan(dates.by_period[period]))
+    if (in_figures := _any_of(dates.by_order)).any():
+        order = draft.setting("date_order") or ""
+        if order not in dates.by_order:
+            possible = _likely_orders(dates, style)
+            order, doubt = (*possible, "dmy")[0], _note_order(draft, dates, possible)
+        days = np.where(in_figures, dates.by_order[order], days)
+    return spread(days, dates.codes, np.nan), doubt
+
+
+def _periods_in_force(draft: ColumnDraft, dates: Dates) -> list[str]:
+    """Best first. Where the second fits the same cells, the receipt offers it."""
+    periods, days = list(dates.by_period), list(dates.by_period.values())
+    if len(days) < 2 or not np.array_equal(np.isnan(days[0]), np.isnan(days[1])) or not _n_fitted(days[0]):
+        return periods
+    best, second = periods[:2]
+    agreed = Choice(f"Read by {best}", "undone", f"sound:period:{draft.name}")
+    is_close = (
+        second in _close({best: days[0], second: days[1]})
+        and agreed.value not in draft.receipt.options.undone
     )
-    minute = floats(parts["m"]) - 60 * zone_hours - np.copysign(zone_minutes, zone_hours)
-    seconds = np.where(hour <= 24, 3600 * hour + 60 * minute + second, np.nan)
-    return np.where((clocks == "").to_numpy(), 0, seconds / SECONDS_A_DAY)
+    first = dates.cells(~np.isnan(days[0])).argmax()
+    message = f": {draft.example(first)} read as a {best}, and not as a {second}."
+    note = draft.note("period", message, NO_ROWS, *[agreed] * is_close, doubtful=is_close)
+    return periods if draft.receipt.decide(note, f"Read by {second}") else periods[1:]
 
 
-def read_dates(
-    draft: ColumnDraft, dates: Dates, file_orders: set[str], continental: bool
-) -> tuple[np.ndarray, str]:
-    """The days from 1970, and any doubt. `continental` files use semicolons or decimal commas."""
-    in_figures = dates.in_figures
-    if not in_figures.any():
-        return dates.clear, ""
-    possible, positions, doubt = dates.possible, np.flatnonzero(in_figures), ""
-    readings = dates.by_order
-    choices = {order: draft.choice(ORDERS[order].capitalize(), "date_order", order) for order in readings}
-    order = draft.setting("date_order")
-    if order not in readings:
-        if len(possible) > 1 and len(file_orders) == 1 and file_orders <= set(possible):
-            possible = list(file_orders)
-        elif "dmy" in possible and dates.dotted and continental:
-            possible = [order for order in possible if order != "mdy"]
-        order = possible[0] if possible else "dmy"
-        differing = np.logical_or.reduce([in_figures & (readings[o] != readings[order]) for o in possible])
-        if not possible:
-            only = [in_figures & np.isnan(readings[other]) for other in ("mdy", "dmy")]
-            examples = ", ".join(draft.example(mask.argmax()) for mask in only)
-            message = f" mixes dates with the day first and the month first ({examples})."
-            doubt = draft.doubt("mixed_dates", message, first_of_each(*only), *choices.values())
-        elif differing.any():
-            ways = " or the ".join(ORDERS[o] for o in possible)
-            message = f": the date {draft.example(differing.argmax())} could have the {ways}."
-            offered = [choices[o] for o in possible]
-            doubt = draft.doubt("ambiguous_dates", message, np.flatnonzero(differing), *offered)
-        else:
-            others = [choice for other, choice in choices.items() if other != order]
-            draft.receipt.add(draft.note("date_order", f": dates, {ORDERS[order]}.", positions, *others))
-    assert order is not None
-    return np.where(in_figures, readings[order], dates.clear), doubt
+def _likely_orders(dates: Dates, style: FileStyle) -> list[str]:
+    """What the column leaves open may be settled by the other columns, or by the file's style."""
+    possible, continental = dates.possible, style.separator == ";" or style.decimal_marks == {","}
+    if len(style.date_orders) == 1 and style.date_orders <= set(possible):
+        return list(style.date_orders)
+    if "dmy" in possible and continental and matches(dates.distinct, r"^[0-9]{1,2}\.").any():
+        return [order for order in possible if order != "mdy"]
+    return possible
+
+
+def _note_order(draft: ColumnDraft, dates: Dates, possible: list[str]) -> str:
+    """Says which order was taken, or gives the doubt."""
+    days, in_figures = dates.by_order, _any_of(dates.by_order)
+    choices = {order: draft.choice(ORDERS[order].capitalize(), "date_order", order) for order in days}
+    if not possible:
+        only = [dates.cells(in_figures & np.isnan(days[other])) for other in ("mdy", "dmy")]
+        examples = ", ".join(draft.example(mask.argmax()) for mask in only)
+        message = f" mixes dates with the day first and the month first ({examples})."
+        return draft.doubt("mixed_dates", message, first_of_each(*only), *choices.values())
+    differing = np.flatnonzero(dates.cells(np.ptp([days[order] for order in possible], axis=0) > 0))
+    if len(differing):
+        ways = " or the ".join(map(ORDERS.__getitem__, possible))
+        message = f": the date {draft.example(differing[0])} could have the {ways}."
+        return draft.doubt("ambiguous_dates", message, differing, *map(choices.__getitem__, possible))
+    del choices[possible[0]]
+    message = f": dates, {ORDERS[possible[0]]}."
+    draft.receipt.add(
+        draft.note("date_order", message, np.flatnonzero(dates.cells(in_figures)), *choices.values())
+    )
+    return ""

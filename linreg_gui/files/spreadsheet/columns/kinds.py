@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -10,24 +10,24 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, shape_of
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, SheetGrid, encode, matches, spread
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, encode, matches, spread
+from linreg_gui.files.spreadsheet.date_grammar import ORDERS
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
-from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, DEFUSED, FALSE_WORDS, TRUE_WORDS
+from linreg_gui.files.spreadsheet.vocabulary import ANSWERS, CODE_NAME, DEFUSED, NOTHING_WORDS, TRUTHS
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import Choice, ImportNote
 
-from .column_draft import ColumnDraft, floats
-from .dates import ORDERS, Dates, read_dates
+from .column_draft import SAMPLE, ColumnDraft, FileStyle
+from .dates import Dates, read_dates
 from .labels import read_labels
 from .number_suffixes import RULES
 from .numbers import MARKS, Numerals, read_numbers
-from .numeric_times import as_dates, days_of_numbers, hours_of_clocks
+from .numeric_times import dates_in_digits, from_day_numbers, hours_of_clocks, note_digits, with_day_numbers
 
-SAMPLE = 40
-_TRUTHS = dict.fromkeys(TRUE_WORDS, 1.0) | dict.fromkeys(FALSE_WORDS, 0.0)
-_ANSWERS = _TRUTHS | dict.fromkeys(("yes", "y", "t", "1"), 1.0) | dict.fromkeys(("no", "n", "f", "0"), 0.0)
+# Shorter columns are not worth a thread each.
+_LONG = 20_000
 
 
 @dataclass
@@ -41,6 +41,8 @@ class Evidence:
     unit: str = ""
     # The decimal marks that some cell proves, and later the one that was used.
     marks: set[str] = field(default_factory=set)
+    # Whether its dates could be taken for numbers.
+    in_digits: bool = False
 
 
 def read_columns(
@@ -55,46 +57,62 @@ def read_columns(
     pairs = zip(names, grid.columns, strict=True)
     drafts = [ColumnDraft(name, cells, grid.sheet_rows, Receipt(receipt.options)) for name, cells in pairs]
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
-    each = pool.map if len(grid) > 20_000 else map
+    each = pool.map if len(grid) > _LONG else map
     try:
         evidence, columns = [], []
         for found in each(_examine, drafts):
             evidence.append(found)
             progress(len(evidence) / len(drafts) / 2)
-        marks = set().union(*(e.marks for e in evidence if len(e.marks) == 1)) or set(likely_mark or "")
-        possible = (e.cells.possible for e in evidence if isinstance(e.cells, Dates))
-        orders = {only[0] for only in possible if len(only) == 1}
-        for column in each(lambda e: _finish(e, marks, orders, separator), evidence):
+        style = _file_style(evidence, separator, likely_mark)
+        for column in each(lambda found: _finish(found, style), evidence):
             columns.append(column)
             progress(0.5 + len(columns) / len(drafts) / 2)
     finally:
         pool.shutdown(cancel_futures=True)
-    if with_commas := [e.draft for e in evidence if e.marks == {","} and not e.draft.setting("decimal")]:
-        message = f"Commas are decimal marks in {listed([draft.name for draft in with_commas])}."
-        shown = SheetGrid([draft.cells for draft in with_commas], grid.sheet_rows)
-        point = Choice("The point is the decimal mark", "decimal", ".")
-        receipt.add(shown.note("decimal_comma", message, np.arange(min(10, len(grid))), point))
+    _note_commas(evidence, receipt)
     receipt.notes += [note for draft in drafts for note in (*draft.receipt.notes, *_settings(draft))]
-    used = set().union(*(e.marks for e in evidence))
+    used = set().union(*(found.marks for found in evidence))
     return columns, used.pop() if len(used) == 1 else None
 
 
+def _file_style(evidence: list[Evidence], separator: str | None, likely_mark: str | None) -> FileStyle:
+    marks = {min(found.marks) for found in evidence if len(found.marks) == 1}
+    orders = (found.cells.possible for found in evidence if isinstance(found.cells, Dates))
+    return FileStyle(
+        separator, marks or set(likely_mark or ""), {only[0] for only in orders if len(only) == 1}
+    )
+
+
+def _note_commas(evidence: list[Evidence], receipt: Receipt) -> None:
+    if drafts := [e.draft for e in evidence if e.marks == {","} and not e.draft.setting("decimal")]:
+        message = f"Commas are decimal marks in {listed([draft.name for draft in drafts])}."
+        shown = SheetGrid([draft.cells for draft in drafts], drafts[0].sheet_rows)
+        point = Choice("The point is the decimal mark", "decimal", ".")
+        receipt.add(shown.note("decimal_comma", message, np.arange(min(10, len(shown))), point))
+
+
 def _examine(draft: ColumnDraft) -> Evidence:
-    chosen, cells = draft.setting("kind"), draft.cells
-    other_mark = draft.setting("decimal") not in (None, cells.mark)
-    # Numbers written unlike the plain ones may change how those are read.
-    if chosen == Kind.BOOLEAN or (cells.written and (other_mark or _has_other_numbers(cells))):
-        draft.cells = cells = cells.as_text()
-    if cells.numbers is not None and not len(cells.text) and not chosen:
-        return Evidence(draft, Kind.NUMBER, marks=set(cells.mark))
-    n_stored = 0 if cells.numbers is None else int(np.count_nonzero(~np.isnan(cells.numbers)))
-    sample = _sample(cells.text)
-    if chosen != Kind.CATEGORY and (chosen or n_stored or not _are_words(sample)):
-        for attempt in (_as_booleans, _as_times, _as_numbers):
-            if found := attempt(draft, sample, n_stored):
+    """The first kind that fits, or else labels."""
+    chosen = draft.setting("kind")
+    if _needs_text(draft):
+        draft.cells = draft.cells.as_text()
+    sample = _sample(draft.cells.text)
+    if chosen or draft.cells.numbers is not None or not _are_words(sample):
+        for attempt in _ATTEMPTS[chosen]:
+            if found := attempt(draft, sample):
                 return found
     draft.cells = draft.cells.as_text()
     return Evidence(draft, Kind.CATEGORY)
+
+
+def _needs_text(draft: ColumnDraft) -> bool:
+    """Whether the cells that came as plain numbers must be read again, as the others may change them."""
+    cells = draft.cells
+    if draft.setting("kind") == Kind.BOOLEAN:
+        return True
+    return bool(cells.written) and (
+        draft.setting("decimal") not in (None, cells.mark) or _has_other_numbers(cells)
+    )
 
 
 def _has_other_numbers(cells: Cells) -> bool:
@@ -104,7 +122,8 @@ def _has_other_numbers(cells: Cells) -> bool:
 def _sample(text: pl.Series) -> list[str]:
     """Some of the cells that hold something, from all over the column."""
     text = text.drop_nulls() if text.has_nulls() else text
-    cells = text.gather_every(len(text) // SAMPLE + 1).to_list()
+    step = len(text) // SAMPLE + 1
+    cells = text.to_list()[::step] if len(text) <= SHORT else text.gather_every(step).to_list()
     return [cell.strip() for cell in cells if not shape_of(cell).is_missing]
 
 
@@ -131,67 +150,105 @@ def _mostly(n_values: int, n_words: int) -> bool:
     return n_words <= max(n_values > 1, (n_values + n_words) // 5)
 
 
-def _as_booleans(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
+def _as_booleans(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
     chosen, text = draft.setting("kind"), draft.cells.text
-    if chosen != Kind.BOOLEAN and (chosen or n_stored or not any(cell.lower() in _TRUTHS for cell in sample)):
+    if not chosen and (TRUTHS.keys().isdisjoint(map(str.lower, sample)) or draft.n_stored):
         return None
-    (distinct, codes), words = encode(text), _ANSWERS if chosen else _TRUTHS
+    (distinct, codes), words = encode(text), ANSWERS if chosen else TRUTHS
     values = spread(np.array([words.get(cell.strip().lower(), np.nan) for cell in distinct]), codes, np.nan)
     n_read, n_words = int(np.sum(values >= 0)), len(_unread(text, values >= 0)[1])
     is_boolean = chosen or n_words <= max(n_read > 4, (n_read + n_words) // 20)
     return Evidence(draft, Kind.BOOLEAN, values) if is_boolean else None
 
 
-def _as_times(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
-    chosen, text, types = draft.setting("kind"), draft.cells.text, list(map(cell_type, sample))
-    if chosen != Kind.DATE and 2 * types.count(DATE) <= sum(kind in VALUES for kind in types):
-        return None
-    if chosen != Kind.DATE and not n_stored and (hours := hours_of_clocks(draft, sample)) is not None:
-        return Evidence(draft, Kind.NUMBER, hours, "hours")
-    if chosen == Kind.NUMBER:
-        return None
-    dates = Dates.of(text, draft.setting("date_order"))
-    n_dates, n_words = int(np.count_nonzero(dates.is_date)), len(_unread(text, dates.is_date)[1])
-    are_dates = chosen or (n_dates > n_stored and _mostly(n_dates, n_words + n_stored))
-    return Evidence(draft, Kind.DATE, dates) if are_dates else None
+def _as_hours(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
+    hours = hours_of_clocks(draft, sample)
+    return None if hours is None else Evidence(draft, Kind.NUMBER, hours, "hours")
 
 
-def _as_numbers(draft: ColumnDraft, sample: list[str], n_stored: int) -> Evidence | None:
-    numerals = Numerals.of(draft, n_stored)
-    found = Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+def _as_digit_dates(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
+    dates = dates_in_digits(draft, sample)
+    return Evidence(draft, Kind.DATE, dates, in_digits=True) if dates else None
+
+
+def _as_dates(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
+    chosen, types = draft.setting("kind"), list(map(cell_type, sample))
+    if not chosen and 2 * types.count(DATE) <= sum(map(types.count, VALUES)):
+        return None
+    cells = draft.cells.as_text()
+    dates = Dates.of(cells.text, draft.setting("date_order"))
+    is_date = dates.is_date
+    n_dates, n_words = int(np.count_nonzero(is_date)), len(_unread(cells.text, is_date)[1])
+    if not (chosen or (n_dates and _mostly(n_dates, n_words))):
+        return None
+    draft.cells = cells
+    return Evidence(draft, Kind.DATE, dates)
+
+
+def _as_numbers(draft: ColumnDraft, _: list[str]) -> Evidence | None:
+    if not len(draft.cells.text):
+        return Evidence(draft, Kind.NUMBER, marks=set(draft.cells.mark))
+    numerals = Numerals.of(draft)
+    if not draft.setting("kind") and (why := _why_labels(draft, numerals)) is not None:
+        draft.receipt.notes = [note for note in draft.receipt.notes if note.code == "reversed"] + why
+        return None
+    return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
+
+
+# By the kind that the user chose.
+_ATTEMPTS: dict[str | None, Sequence[Callable[[ColumnDraft, list[str]], Evidence | None]]] = {
+    None: (_as_booleans, _as_hours, _as_digit_dates, _as_dates, _as_numbers),
+    Kind.BOOLEAN: (_as_booleans,),
+    Kind.DATE: (_as_dates,),
+    Kind.NUMBER: (_as_hours, _as_numbers),
+    Kind.CATEGORY: (),
+}
+
+
+def _why_labels(draft: ColumnDraft, numerals: Numerals) -> list[ImportNote] | None:
+    """None if the column is numbers. Otherwise a note, unless it is plain that they are not."""
     words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
-    n_numbers = n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
+    n_numbers = draft.n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
     # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
-    has_words = len(words) or any(shape.text.lower() in ("none", "nil") for shape in numerals.shapes)
-    is_wordy = has_words and n_numbers <= len(words)
-    note = None if is_wordy else _labels_note(draft, numerals, words, n_numbers)
-    if draft.setting("kind") or not (note or is_wordy):
-        return found
-    draft.receipt.notes = [n for n in draft.receipt.notes if n.code == "reversed"] + ([note] if note else [])
-    return None
+    has_words = len(words) or any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes)
+    if has_words and n_numbers <= len(words):
+        return []
+    note = (
+        _bands(draft, numerals) or _codes(draft, numerals, words) or _mixed(draft, numerals, words, n_numbers)
+    )
+    return [note] if note else None
 
 
-def _labels_note(
-    draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int
-) -> ImportNote | None:
-    """Why a column that is mostly numbers is labels, if it is."""
-    text, stored, numbers = numerals.text, draft.cells.numbers, numerals.numbers
-    if stored is None and numbers and all(re.fullmatch("[01]{1,3}-", s.text) for s in numbers):
-        cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
-        message = f": bands such as {text[int(cells[0])]}, read as labels and not as negative numbers."
-        return draft.note("bands", message, cells, draft.as_numbers)
-    if all(s.digits.isdigit() and not (s.unit or s.negative) for s in numbers):
-        # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
-        are_spans = matches(text[words], r"^[0-9]+-[0-9]+$").all() and len(words) > 1
-        is_named = re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text))
-        is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_named and s.suffix))
-        if len(cells := np.flatnonzero(is_code)):
-            message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
-            return draft.note("codes", message, cells, draft.as_numbers)
+def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
+    are_bands = {bool(re.fullmatch("[01]{1,3}-", shape.text)) for shape in numerals.numbers}
+    if are_bands != {True} or draft.cells.numbers is not None:
+        return None
+    cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
+    message = f": bands such as {numerals.text[int(cells[0])]}, read as labels and not as negative numbers."
+    return draft.note("bands", message, cells, draft.as_numbers)
+
+
+def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportNote | None:
+    """Whole numbers are codes if some have a zero in front, or too many digits to be stored."""
+    text = numerals.text
+    if any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
+        return None
+    is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits))
+    # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
+    are_spans = len(words) > 1 and matches(text[words], r"^[0-9]+-[0-9]+$").all()
+    if re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text)):
+        is_code |= numerals.where(lambda s: s.suffix)
+    if not len(cells := np.flatnonzero(is_code)):
+        return None
+    message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
+    return draft.note("codes", message, cells, draft.as_numbers)
+
+
+def _mixed(draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int) -> ImportNote | None:
+    """A scale of 0, 1, 2 and 3+ is labels, as are rooms such as 14A. Measurements with <0.5 are not."""
+    text, stored = numerals.text, draft.cells.numbers
     if _mostly(n_numbers, len(words)):
         return None
-    # Measurements with many cells such as <0.5 are still numbers. A scale of 0, 1, 2 and 3+ is labels,
-    # and so are room or course numbers with many such as 14A.
     distinct = text.n_unique() - text[words].n_unique() if stored is None else len(np.unique(stored))
     are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
     if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
@@ -200,30 +257,31 @@ def _labels_note(
     return draft.note("mixed_labels", message, words, draft.as_numbers)
 
 
-def _finish(found: Evidence, marks: set[str], orders: set[str], separator: str | None) -> Column:
-    draft, stored, unit, doubt = found.draft, found.draft.cells.numbers, found.unit, ""
+def _finish(found: Evidence, style: FileStyle) -> Column:
+    draft, unit, doubt = found.draft, found.unit, ""
     if found.kind is Kind.CATEGORY:
         return read_labels(draft)
     if isinstance(found.cells, Numerals):
-        values, unit, mark, doubt = read_numbers(draft, found.cells, marks, separator)
+        values, unit, mark, doubt = read_numbers(draft, found.cells, style)
         found.marks = {mark or draft.cells.mark} & MARKS.keys()
     elif isinstance(found.cells, Dates):
-        values, doubt = read_dates(draft, found.cells, orders, separator == ";" or marks == {","})
-        if np.count_nonzero(np.isnan(values)) > draft.cells.text.null_count():
-            # A cell that lost its format shows a day number, which lies among the other dates.
-            days = days_of_numbers(floats(draft.cells.text))
-            is_near = (days > np.fmin.reduce(values) - 31) & (days < np.fmax.reduce(values) + 31)
-            values = np.where(np.isnan(values) & (is_near | bool(draft.setting("kind"))), days, values)
-        stored = stored if stored is None else days_of_numbers(stored)
+        days, doubt = read_dates(draft, found.cells, style)
+        values = with_day_numbers(draft, days)
     else:
         values = found.cells
     found.cells, unparsed = NO_ROWS, _account_for_gaps(draft, found.kind, values)
-    if stored is not None:
-        from_text, values = values, stored if np.isnan(values).all() else stored.copy()
-        if values is not stored:
-            values[draft.cells.text_rows] = from_text
-    column = Column(draft.name, found.kind, np.ascontiguousarray(values), (), unit, unparsed, doubt)
-    return as_dates(draft, column) if found.kind is Kind.NUMBER and not draft.setting("kind") else column
+    column = Column(draft.name, found.kind, _with_stored(draft.cells, values), (), unit, unparsed, doubt)
+    if found.in_digits:
+        note_digits(draft, column)
+    return from_day_numbers(draft, column) if found.kind is Kind.NUMBER else column
+
+
+def _with_stored(cells: Cells, from_text: np.ndarray) -> np.ndarray:
+    if cells.numbers is None or np.isnan(from_text).all():
+        return np.ascontiguousarray(from_text if cells.numbers is None else cells.numbers)
+    values = cells.numbers.copy()
+    values[cells.text_rows] = from_text
+    return values
 
 
 def _account_for_gaps(draft: ColumnDraft, kind: Kind, values: np.ndarray) -> dict[int, str]:

@@ -9,19 +9,23 @@ import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import encode, matches, spread
 from linreg_gui.files.spreadsheet.receipt import quoted
-from linreg_gui.files.spreadsheet.vocabulary import DEFUSED, MISSING_LABELS, PLACEHOLDERS
+from linreg_gui.files.spreadsheet.vocabulary import (
+    ANSWER_LETTERS,
+    DEFUSED,
+    MISSING_LABELS,
+    NA_COMPANY,
+    NORTH_AMERICA,
+    PLACE_CODES,
+    PLACEHOLDERS,
+)
 from linreg_gui.model.table import Column, Kind
-from linreg_gui.model.wording import counted, listed
+from linreg_gui.model.wording import counted, folded_lines, listed
 
 from .calendar_order import in_calendar_order
 from .column_draft import ColumnDraft
 
 # More labels than this stay in polars, where a million of them take a fraction of the memory.
 MOST_AS_TUPLE = 10_000
-# Company that makes NA North America or Namibia. None of the country codes is also a state of the US.
-_SALES_REGIONS = r"(?i)^(?:emea|apac|apj|apjc|latam|mena|mea|anz|eu)$"
-_CONTINENTS = r"(?i)^(?:europe|asia(?:[- ]pacific)?|africa|oceania)$"
-_PLACE_CODES = r"^(?:AF|OC|US|GB|UK|FR|ES|IT|NL|CH|JP|CN|BR|AU|MX|ZA|BW|ZM|ZW|AO|NG|KE)$"
 # How exports keep a spreadsheet from dropping the zeros of a code.
 _TEXT_FORMULA = '^="([^"]*)"$'
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+|([a-z])/\2")
@@ -47,16 +51,12 @@ def as_series(levels: Sequence[str]) -> pl.Series:
 
 def read_labels(draft: ColumnDraft) -> Column:
     written, codes = encode(draft.cells.text)
-    labels = written
-    # IDs have letters of one case and little else, which is quick to see of a million of them at once.
-    letters = written.str.join("").cast(pl.Binary).item().translate(None, b"0123456789-_./#")
-    is_plain = letters.isalpha() and (letters.isupper() or letters.islower())
-    if not is_plain and matches(written, r"^[ '=]| $|  |[^ -~]").any():
-        labels = written.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
-        labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
-        labels = labels.str.replace(_TEXT_FORMULA, "$1")
-    labels = _without_missing(draft, labels, codes)
-    labels = labels if is_plain else _merged(draft, written, labels, codes)
+    # IDs have letters of one case and little else, so none are alike. That is quick to see of a million.
+    letters = written.str.join("").cast(pl.Binary).item().translate(None, b"0123456789-_/#")
+    if letters.isalpha() and (letters.isupper() or letters.islower()):
+        labels = _without_missing(draft, written, codes)
+    else:
+        labels = _merged(draft, written, _without_missing(draft, _tidied(written), codes), codes)
     if labels is not written:
         labels, moves = encode(labels)
         codes = spread(moves, codes, -1)
@@ -64,43 +64,50 @@ def read_labels(draft: ColumnDraft) -> Column:
     return in_calendar_order(Column(draft.name, Kind.CATEGORY, codes, levels))
 
 
+def _tidied(labels: pl.Series) -> pl.Series:
+    if not matches(labels, r"^[ '=]| $|  |[^ -~]").any():
+        return labels
+    labels = labels.str.normalize("NFC").str.replace_all("[\u200b\ufeff]", "")
+    labels = labels.str.replace_all(r"\s+", " ").str.strip_chars().str.replace(DEFUSED, "$1")
+    return labels.str.replace(_TEXT_FORMULA, "$1")
+
+
 def _cells_of(chosen: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.flatnonzero(spread(chosen, codes, False))
 
 
 def _without_missing(draft: ColumnDraft, labels: pl.Series, codes: np.ndarray) -> pl.Series:
-    missing = labels.is_in(MISSING_LABELS + PLACEHOLDERS).to_numpy(writable=True)
-    blank = (labels == "").to_numpy()
-    if missing.any():
-        others = labels.filter(~missing & ~blank)
-        if len(others) and not matches(others, r"\w").any():
-            # Beside + and ++, a minus is a label.
-            missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
-        is_na = (labels == "NA").to_numpy()
-        if is_na.any() and _are_places(others):
-            note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))
-            missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
+    missing = labels.is_in(("", *MISSING_LABELS, *PLACEHOLDERS)).to_numpy(writable=True)
+    if not missing.any():
+        return labels
+    others, blank, is_na = labels.filter(~missing), (labels == "").to_numpy(), (labels == "NA").to_numpy()
+    missing &= ~blank
+    if len(others) and not matches(others, r"\w").any():
+        # Beside + and ++, a minus is a label.
+        missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
+    if is_na.any() and _are_places(others):
+        note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))
+        missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
         cells = _cells_of(missing, codes)
         spellings = listed(list(dict.fromkeys(labels.filter(missing))), 3, quoted)
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
         missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
-    return labels.set(pl.Series(missing | blank), None) if (missing | blank).any() else labels
+    return labels.set(pl.Series(missing | blank), None)
 
 
 def _are_places(labels: pl.Series) -> bool:
     """Whether NA would be one more of these. Beside any other labels it is how R writes a missing one."""
-    if matches(labels, "(?i)^north(?:ern)? america$").any():
+    if matches(labels, NORTH_AMERICA).any():
         return False
-    codes = matches(labels, "^[A-Z]{2}$").all() and matches(labels, _PLACE_CODES).any()
-    return bool(codes or matches(labels, _SALES_REGIONS).any() or matches(labels, _CONTINENTS).any())
+    codes = matches(labels, "^[A-Z]{2}$").all() and matches(labels, PLACE_CODES).any()
+    return bool(codes or matches(labels, NA_COMPANY).any())
 
 
 def _merged(draft: ColumnDraft, written: pl.Series, labels: pl.Series, codes: np.ndarray) -> pl.Series:
     """Labels that differ only by case, spaces, width or a last full stop take their commonest spelling."""
-    folded = labels.str.to_lowercase()
-    if matches(folded, r"[^ -~]|\.$").any():
-        folded = folded.str.normalize("NFKC").str.replace(r"(\p{L})\.$", "$1")
+    lines = folded_lines(labels.fill_null("").str.join("\n").item())
+    folded = pl.Series([lines]).str.split("\n")[0].replace("", None)
     present = folded.drop_nulls()
     # The labels come sorted, and IDs stay so when folded, which is quicker to see than that all differ.
     if (present[1:] > present[:-1]).all() or present.n_unique() == len(present):
@@ -134,6 +141,6 @@ def _case_has_meaning(labels: pl.Series, folded: pl.Series) -> bool:
     if all(map(_GENOTYPE.fullmatch, keys)):
         return True
     if all(len(key) == 1 for key in keys):
-        return not any(set(spellings["key"]) <= set(answers) for answers in ("mfxuod", "ynu", "tf"))
+        return not any(set(spellings["key"]) <= set(answers) for answers in ANSWER_LETTERS)
     inner_capital = matches(clashing["label"], r"\p{Ll}[0-9]*\p{Lu}")
     return bool(inner_capital.any()) and all(len(key) < 4 or re.search("[0-9]", key) for key in keys)

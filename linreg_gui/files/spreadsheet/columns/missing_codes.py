@@ -1,80 +1,130 @@
-"""Numbers such as -999 that stand for a missing value."""
+"""Numbers such as -999 that stand for missing: far out, and declared or too unlikely to be measured."""
 
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cells import SHORT
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import ImportNote
 
-# Runs of one digit, round negative numbers, and the largest numbers that machines store.
-_CODE = re.compile(
-    r"-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-9\.9|-?9(?:\.99+)?|-1|-[1-8]999+|-[1-9]9*00+"
-    r"|-?(?:3276[78]|65535|214748364[78]|[0-9.]+e\+(?:20|3[0-8]))"
-)
-_DECLARED = re.compile(r"(?<![\w.:/-])(?:-[0-9]+|9{2,})(?:\.[0-9]+)?(?![\w:/-])")
+_NUMBER_IN_PROSE = re.compile(r"(?<![\w.:/-])-?[0-9]+(?:\.[0-9]+)?(?:[eE]\+?[0-9]+)?(?![\w:/-])")
+# At one end of a column, as with 97, 98 and 99.
+_MOST_CODES = 4
+# The evidence that makes a code, in digits that look made up. What lies 4 times as far out gains one,
+# up to four.
+_ENOUGH = 3
+# What it adds that a value comes once, twice, three times or more often.
+_FOR_REPEATS = (-3, 1, 1.6, 2)
+_FOR_WRONG_SIGN, _FOR_ONE_OTHER_VALUE = 1.6, -4
+# Programs fill gaps with 1e20, 1e30 or 9.97e36, in columns whose values are nowhere near.
+_FILL, _ORDINARY = re.compile(r"(?:1\.00|9\.9[79])e\+[23][0-9]"), 1e10
+# The ends of the whole numbers that machines store.
+_LIMITS = {limit for bits in (15, 16, 31, 32) for limit in (2**bits - 1, 1 - 2**bits, -(2**bits))}
 
 
 def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table:
-    """Codes such as -999 become missing. `remarks` is the text round the table, which may declare them."""
-    declared = set(map(float, _DECLARED.findall(remarks)))
-    numbers = [c for c in table.columns if c.kind is Kind.NUMBER and c.unit in ("", "%") and not c.doubt]
-    ends = {c: end for c in numbers if (end := _far_ends(c.values, declared))}
-    # A code that is plain in one column needs less proof in the next.
-    known = {code for found in ends.values() for code, is_plain in found.items() if is_plain}
-    changed = []
-    for column, found in ends.items():
-        if codes := sorted(known & found.keys()):
-            is_code = np.isin(column.values, codes)
-            rows = np.flatnonzero(is_code)
-            spelt = listed([column.spell(code) for code in codes])
-            message = f"{column.name}: {counted(len(rows), 'cell')} of {spelt} read as a code for missing."
-            cells = tuple((column.text(row),) for row in rows[:SHOWN])
-            shown = tuple(table.row_numbers(rows[:SHOWN]).tolist())
-            note = ImportNote("missing_codes", message, column.name, shown, cells)
-            if receipt.decide(note, "Keep as numbers"):
-                changed.append(replace(column, values=np.where(is_code, np.nan, column.values)))
-    return table.with_columns(changed) if changed else table
+    """`remarks` is the text round the table, which may declare the codes."""
+    declared = {n for n in map(float, _NUMBER_IN_PROSE.findall(remarks)) if n < 0 or _oddity(n) > 1}
+    suspects = {c: _suspects(c.values, declared) for c in filter(_may_hold_codes, table.columns)}
+    # A code that is plain in one column needs only to lie far out in the next.
+    known = declared | {code for found in suspects.values() for code in found if found[code]}
+    codes = {column: sorted(known.intersection(found)) for column, found in suspects.items()}
+    return table.with_columns([_without(codes[c], c, table, receipt) for c in filter(codes.get, codes)])
 
 
-def _far_ends(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
-    """The values at either end that could be codes, and whether each lies so far out that it must be."""
+def _may_hold_codes(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and column.unit in ("", "%") and not column.doubt
+
+
+def _without(codes: list[float], column: Column, table: Table, receipt: Receipt) -> Column:
+    is_code = np.isin(column.values, codes)
+    rows = np.flatnonzero(is_code)
+    spelt = listed(codes, spell=column.spell)
+    message = f"{column.name}: {counted(len(rows), 'cell')} of {spelt} read as a code for missing."
+    cells = tuple((column.text(row),) for row in rows[:SHOWN])
+    note = ImportNote(
+        "missing_codes", message, column.name, tuple(table.row_numbers(rows[:SHOWN]).tolist()), cells
+    )
+    stands = receipt.decide(note, "Keep as numbers")
+    return replace(column, values=np.where(is_code, np.nan, column.values)) if stands else column
+
+
+def _suspects(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
+    """The odd values that stand apart at either end, and whether each must be a code."""
     found: dict[float, bool] = {}
-    for end_of in (np.fmin.reduce, np.fmax.reduce):
-        rest, codes = values, list[float]()
-        while len(rest) and len(codes) < 4:
-            end = float(end_of(rest))
-            if not (end in declared or _CODE.fullmatch(repr(end).removesuffix(".0"))):
-                break
-            rest = rest[rest != end]
-            codes.append(end)
-            others = rest[~np.isnan(rest) & ~np.isin(rest, list(found))]
-            gap = _gap(end, others) if len(others) else np.inf
-            # The shorter a code, the more easily it is a real value, and the more must speak for it.
-            n_needed = 3 if abs(end) < 10 else 1 if end <= -999 and end % 100 else 2
-            # Codes that stand together, as 98 and 99 do, vouch for each other.
-            n_alike = np.count_nonzero(
-                np.isin(values, [code for code in codes if 0.5 < code / (end or 1) < 2])
-            )
-            n_steps = min(4, len(np.unique(others[:SHORT])) - 1)
-            n_digits = max(2, len(f"{abs(end):g}".replace(".", "").strip("0")))
-            is_plain = end in declared or (n_alike >= n_needed and gap * n_steps * n_digits >= 16)
-            if gap > 0.5:
-                found |= dict.fromkeys(codes, bool(is_plain))
-                if is_plain:
-                    break
+    for ends in _odd_ends(values, declared):
+        code, others = ends[-1], values[~np.isnan(values) & ~np.isin(values, [*ends, *found])]
+        if gap := _gap(code, others, code in declared):
+            n_cells = np.count_nonzero(np.isin(values, _beside(code, ends)))
+            is_plain = _evidence(code, int(n_cells), gap, others) >= _ENOUGH
+            found |= {end: found.get(end) or is_plain for end in ends}
     return found
 
 
-def _gap(end: float, others: np.ndarray) -> float:
-    """How far a value lies beyond the others, in lengths of their own tail on that side."""
-    middle = float(np.median(others[:: len(others) // SHORT + 1]))
-    edge = others.min() if end < middle else others.max()
-    # Among payments, -200 is one more payment. Among counts, it can only be a code.
-    if end % 100 == 0 and end < middle < 0:
+def _odd_ends(values: np.ndarray, declared: set[float]) -> Iterator[list[float]]:
+    """The lowest value, the lowest two and so on, while they are odd and negative. Then the highest."""
+    for sign, end_of in ((-1, np.fmin.reduce), (1, np.fmax.reduce)):
+        rest, ends = values, list[float]()
+        while len(ends) < _MOST_CODES and sign * (end := float(end_of(rest, initial=np.nan))) > 0:
+            if not (end in declared or _oddity(end) or _is_round_negative(end) or _beside(end, ends)):
+                break
+            rest, ends = rest[rest != end], [*ends, end]
+            yield ends
+
+
+def _beside(code: float, ends: list[float]) -> list[float]:
+    """Codes that stand together, as -9 and -8 do, vouch for each other."""
+    return [end for end in ends if abs(end - code) in (0, 1, 2)]
+
+
+def _oddity(value: float) -> int:
+    """How many of its digits look made up. Nines count twice in a negative, as few measurements are."""
+    if value in _LIMITS or _FILL.fullmatch(f"{abs(value):.2e}"):
+        return 4
+    digits = f"{abs(value):.15g}".rstrip("0" * (value < 0))
+    if re.fullmatch(r"9+[6-8]?|[1-8]999+|9+\.9+", digits):
+        return digits.count("9") * (2 if value < 0 else 1)
+    return len(digits) - 1 if re.fullmatch("7+|8+", digits) else 0
+
+
+def _is_round_negative(value: float) -> bool:
+    """Such as -1 or -200, which are codes only where nothing else is negative."""
+    return bool(re.fullmatch(r"-(?:1|[1-9]00+)\.0", repr(value)))
+
+
+def _gap(code: float, others: np.ndarray, is_declared: bool) -> float:
+    """How far it lies beyond the others, in lengths of their own tail on that side. 0 if it is not far."""
+    if not len(others):
+        return _oddity(code) > 1
+    sample, edge = others[:: len(others) // SHORT + 1], float(others.min() if code < 0 else others.max())
+    distinct = np.unique(sample)
+    step = max(1, np.ptp(distinct) / max(len(distinct) - 1, 1))
+    gap = float(abs(code - edge) / max(abs(edge - np.median(sample)), step))
+    if code < 0 <= edge:
+        # -1 belongs on a scale that goes on with 0, or with 1 and 3.
+        is_next = edge - code <= max(1, np.ptp(distinct[:2])) and not (is_declared and len(distinct) > 2)
+        return 0 if is_next else max(gap, 1)
+    return gap * (gap >= 0.5 and edge / code < 0.7 and abs(edge) < _ORDINARY)
+
+
+def _evidence(code: float, n_cells: int, gap: float, others: np.ndarray) -> float:
+    """From how odd it looks, how often it comes and how far out it lies."""
+    distinct, has_wrong_sign = (
+        np.unique(others[:: len(others) // SHORT + 1]),
+        code < 0 <= others.min(initial=0),
+    )
+    # Among prices that end in 9, one more is not odd.
+    are_prices = (
+        not has_wrong_sign
+        and 2 * sum(f"{value:.15g}".endswith("9") for value in distinct) > len(distinct) + 1
+    )
+    if are_prices or not len(distinct) or (_is_round_negative(code) and not has_wrong_sign):
         return 0
-    return np.inf if end < 0 <= edge and edge - end > 1 else abs(end - edge) / max(abs(edge - middle), 1)
+    evidence = _oddity(code) + _FOR_REPEATS[min(n_cells, 4) - 1] + min(math.log(gap, 4), 4)
+    return evidence + _FOR_WRONG_SIGN * has_wrong_sign + _FOR_ONE_OTHER_VALUE * (len(distinct) == 1)

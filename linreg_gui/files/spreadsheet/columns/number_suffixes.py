@@ -7,10 +7,9 @@ import re
 from collections.abc import Sequence
 
 from linreg_gui.files.spreadsheet.cell_types import Shape
-from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, FOOTNOTE_MARKS, SPACES
+from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, FOOTNOTE_MARKS, SCALES, SPACES
 
 Changes = dict[Shape, Shape]
-_SCALES = {"[kK]": "e3", r"M|mn?|Mio\.?|million": "e6", r"B|[bB]n|Mrd\.?|billion": "e9"}
 
 
 def _ending(shapes: Sequence[Shape], pattern: str, flip: bool = False) -> Changes:
@@ -38,7 +37,7 @@ def _debits(shapes: Sequence[Shape]) -> Changes:
         if (debits := _ending(with_cents, debit, flip=True)) and _ending(with_cents, credit):
             changes |= debits | _ending(with_cents, credit)
     changes |= _ending(shapes, r"C[Rr]\.?") if changes else {}
-    if _has_bare(shapes) and not any("▼" in s.text or "▽" in s.text for s in shapes):
+    if _has_bare(shapes) and not any(re.search("[▼▽]", s.text) for s in shapes):
         changes |= _ending(shapes, "[▲△]", flip=True)
     return changes | _ending(with_cents, "[+]")
 
@@ -50,20 +49,26 @@ def credits(shapes: Sequence[Shape], chosen: str | None = None) -> Changes:
 
 def _scaled(shapes: Sequence[Shape]) -> Changes:
     changes: Changes = {}
-    for letters, power in _SCALES.items():
+    for letters, power in SCALES.items():
         changes |= {old: new._replace(exponent=power) for old, new in _ending(shapes, letters).items()}
+    # Beside 14A, 14B is a code.
+    are_codes = any(re.fullmatch("1+[A-Z]+", s.text) for s in set(shapes) - changes.keys())
+    return changes | _millions(shapes) if _are_scales(changes) and not are_codes else {}
+
+
+def _are_scales(changes: Changes) -> bool:
+    """Alone, K may be kelvin, M molar and B a seat."""
     suffixes = {s.suffix.strip() for s in changes}
-    # Alone, K may be kelvin, M molar and B a seat. Beside 14A, 14B is a code.
     is_mixed = len({s.exponent for s in changes.values()}) > 1 and suffixes & set("kKM")
-    is_clear = is_mixed or any(re.fullmatch(CURRENCY, s.unit) for s in changes)
-    are_codes = any(re.fullmatch("1+[A-Z]+", s.text) for s in shapes if s not in changes)
-    if are_codes or not (is_clear or suffixes & {"k", "million", "billion"}):
-        return {}
-    # Beside 500k, 1.2m is millions. Beside 5k, 800m and 1,500m are distances.
+    is_money = any(re.fullmatch(CURRENCY, s.unit) for s in changes)
+    return bool(is_mixed or is_money or suffixes & {"k", "million", "billion"})
+
+
+def _millions(shapes: Sequence[Shape]) -> Changes:
+    """Beside 500k, 1.2m is millions. Beside 5k, 800m and 1,500m are distances."""
     metres = [s for s in shapes if s.unit == "m"]
-    if all(re.fullmatch("[01]1?(?:[.,]11?)?", s.digits) for s in metres):
-        changes |= {s: s._replace(unit="", exponent="e6") for s in metres}
-    return changes
+    are_small = all(re.fullmatch("[01]1?(?:[.,]11?)?", s.digits) for s in metres)
+    return {s: s._replace(unit="", exponent="e6") for s in metres if are_small}
 
 
 def _shared_word(shapes: Sequence[Shape]) -> Changes:

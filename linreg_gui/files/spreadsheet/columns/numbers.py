@@ -5,22 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cell_types import OTHER_MARK, WIDE_DIGIT, Shape, parse_shape
-from linreg_gui.files.spreadsheet.cells import encode
+from linreg_gui.files.spreadsheet.cell_types import OTHER_MARK, Shape, parse_shape
+from linreg_gui.files.spreadsheet.cells import SHORT, matches
 from linreg_gui.files.spreadsheet.receipt import quoted
 from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, GROUPERS, MEASURE
 from linreg_gui.model.wording import counted, listed
 
-from .column_draft import ColumnDraft, first_of_each, floats
+from .column_draft import ColumnDraft, FileStyle, first_of_each, floats, shapes_of
 from .number_suffixes import RULES, credits
 
 MARKS = {".": "point", ",": "comma"}
-_ONES = pl.first().str.replace_all("[0-9]", "1")
-_SHAPES = pl.when(pl.first().str.contains("^[^0-9]*0")).then(_ONES.str.replace("1", "0")).otherwise(_ONES)
 
 
 @dataclass
@@ -28,38 +27,39 @@ class Numerals:
     """A column's cells by their shapes, before the decimal mark is known."""
 
     text: pl.Series
-    # The last is that of an empty cell.
     shapes: list[Shape]
     codes: np.ndarray
 
     @classmethod
-    def of(cls, draft: ColumnDraft, n_stored: int) -> Numerals:
-        text = draft.cells.text
-        distinct, codes = encode(text.to_frame().select(_SHAPES).to_series())
-        if re.search(WIDE_DIGIT, "".join(distinct.to_list())):
-            text = text.str.normalize("NFKC")
-            distinct, codes = encode(text.to_frame().select(_SHAPES).to_series())
-        found = cls(text, [*map(parse_shape, distinct.to_list()), parse_shape("")], codes)
-        found._read_suffixes(draft, [parse_shape("1")] if n_stored else [])
+    def of(cls, draft: ColumnDraft) -> Numerals:
+        text, shapes, codes = shapes_of(draft.cells.text)
+        # A first digit of 0 makes another shape, as it shows a code or a decimal mark.
+        codes = codes + len(shapes) * matches(text, "^[^0-9]*0")
+        shapes += [shape.replace("1", "0", 1) for shape in shapes]
+        is_used = np.bincount(codes, minlength=len(shapes)) > 0
+        found = cls(
+            text, list(map(parse_shape, compress(shapes, is_used))), (is_used.cumsum() - 1).take(codes)
+        )
+        for code in RULES if any(shape.suffix for shape in found.shapes) else ():
+            found._read_suffixes(draft, code)
         found._drop_rare_measures()
         return found
 
-    def _read_suffixes(self, draft: ColumnDraft, stored: list[Shape]) -> None:
-        for code, (how, rule) in RULES.items() if any(shape.suffix for shape in self.shapes) else ():
-            shapes = [*self.shapes, *stored]
-            changes = credits(shapes, draft.setting(code)) if rule is credits else rule(shapes)
-            # A lone “3 or more” is not the number that it starts with.
-            if not changes or (code == "shared_word" and self.text.drop_nulls().n_unique() < 3):
-                continue
-            read = np.flatnonzero(self.where(changes.__contains__))
-            old = self.shapes[self.codes[read[0]]]
-            example = f"{counted(len(read), 'cell')} such as {quoted(self.text[int(read[0])])}"
-            is_flipped = rule is credits and changes[old].negative != old.negative
-            message = f": {example} read as a number, {how}."
-            key = f"{'debits' if rule is credits else code}:{draft.name}"
-            note = draft.note("negative_credits" if is_flipped else code, message, read)
-            if draft.receipt.decide(note, "Keep as words", key):
-                self.shapes = [changes.get(shape, shape) for shape in self.shapes]
+    def _read_suffixes(self, draft: ColumnDraft, code: str) -> None:
+        (how, rule), shapes = RULES[code], self.shapes + [parse_shape("1")] * bool(draft.n_stored)
+        changes = credits(shapes, draft.setting(code)) if rule is credits else rule(shapes)
+        # A lone “3 or more” is not the number that it starts with.
+        if not changes or (code == "shared_word" and self.text.drop_nulls().n_unique() < 3):
+            return
+        read = np.flatnonzero(self.where(changes.__contains__))
+        old = self.shapes[self.codes[read[0]]]
+        example = f"{counted(len(read), 'cell')} such as {quoted(self.text[int(read[0])])}"
+        is_flipped = rule is credits and changes[old].negative != old.negative
+        note = draft.note(
+            "negative_credits" if is_flipped else code, f": {example} read as a number, {how}.", read
+        )
+        if draft.receipt.decide(note, "Keep as words", f"{code.replace('credits', 'debits')}:{draft.name}"):
+            self.shapes = [changes.get(shape, shape) for shape in self.shapes]
 
     def _drop_rare_measures(self) -> None:
         """A measure in a few cells among bare numbers may be another unit than theirs."""
@@ -83,24 +83,35 @@ class Numerals:
         if mark == "either":
             is_comma = self.where(lambda s: s.marks == "," or ("," in s.marks and "," in s.digits))
             return np.where(is_comma, self.values(","), self.values("."))
-        spans = [(s.start, len(s.digits) if s.is_number and mark in s.marks else 0) for s in self.shapes]
-        start, length = np.array(spans, dtype=np.int32).T.take(self.codes, axis=1)
-        plain = pl.first().str.slice(pl.lit(pl.Series(start)), pl.lit(pl.Series(length)))
-        signs = {sign for shape in self.numbers for sign in shape.digits} - set("01eE+-") - {mark}
-        for sign in sorted(signs) + ([","] if mark == "," else []):
-            plain = plain.str.replace_all(sign, {mark: ".", "−": "-"}.get(sign, ""), literal=True)
-        if any(shape.exponent for shape in self.shapes):
-            plain += pl.lit(pl.Series([shape.exponent for shape in self.shapes]).gather(self.codes))
-        values = floats(self.text.to_frame().select(plain).to_series())
+        spans = [(s.start, len(s.digits) * (s.is_number and mark in s.marks)) for s in self.shapes]
+        plain = self._with_plain_signs(_sliced(self.text, *np.array(spans).T.take(self.codes, axis=1)), mark)
+        if any(exponents := [shape.exponent for shape in self.shapes]):
+            plain += pl.Series(exponents).gather(self.codes)
+        values = floats(plain)
         values[np.isinf(values)] = np.nan
         return np.negative(values, out=values, where=self.where(lambda s: s.negative))
 
+    def _with_plain_signs(self, digits: pl.Series, mark: str) -> pl.Series:
+        """Without thousands marks, and with a decimal point."""
+        signs = set("".join(shape.digits for shape in self.numbers)) - set(f"01eE+-{mark}")
+        for sign in [*signs, *{mark} - {"."}]:
+            digits = digits.str.replace_all(sign, {mark: ".", "−": "-"}.get(sign, ""), literal=True)
+        return digits
+
+
+def _sliced(text: pl.Series, starts: np.ndarray, lengths: np.ndarray) -> pl.Series:
+    """A part of each cell. Setting polars to work takes longer than a short column does."""
+    if len(text) > SHORT:
+        return text.str.slice(pl.lit(pl.Series(starts)), pl.lit(pl.Series(lengths)))
+    spans = zip(text.to_list(), starts.tolist(), (starts + lengths).tolist(), strict=True)
+    return pl.Series([cell and cell[start:end] for cell, start, end in spans], dtype=pl.String)
+
 
 def read_numbers(
-    draft: ColumnDraft, numerals: Numerals, file_marks: set[str], separator: str | None
+    draft: ColumnDraft, numerals: Numerals, style: FileStyle
 ) -> tuple[np.ndarray, str, str, str]:
     """The values, their unit, the decimal mark that mattered, and any doubt."""
-    mark, doubt = _decimal_mark(draft, numerals, file_marks, separator)
+    mark, doubt = _decimal_mark(draft, numerals, style)
     values = numerals.values(mark or ".")
     if len(dashes := np.flatnonzero(numerals.where(lambda s: s.is_number and not s.digits))):
         message = f": {counted(len(dashes), 'cell')} with an accounting dash read as zero."
@@ -112,31 +123,43 @@ def read_numbers(
     return values, unit, "" if doubt else mark, doubt or unit_doubt
 
 
-def _decimal_mark(
-    draft: ColumnDraft, numerals: Numerals, file_marks: set[str], separator: str | None
-) -> tuple[str, str]:
+def _decimal_mark(draft: ColumnDraft, numerals: Numerals, style: FileStyle) -> tuple[str, str]:
     """Decided by the column if it can be, then by the rest of the file. Empty if no cell has a mark."""
     if chosen := draft.setting("decimal"):
         return chosen, ""
     proven = numerals.proven()
     if len(proven) == 2:
-        points = numerals.where(lambda s: s.is_number and s.marks == ".")
-        commas = numerals.where(lambda s: s.is_number and s.marks == ",")
-        examples = f"{draft.example(commas.argmax())}, {draft.example(points.argmax())}"
-        choices = [draft.choice("Both are decimal", "decimal", "either")]
-        choices += [draft.choice(f"Decimal {word}", "decimal", m) for m, word in MARKS.items()]
-        message = f" mixes decimal commas and decimal points ({examples})."
-        return "either", draft.doubt("mixed_decimals", message, first_of_each(points, commas), *choices)
+        return "either", _ask_of_mixed_marks(draft, numerals)
     # Such as 1,234, which is another number under each mark.
     two_way = {shape: mark for shape in numerals.numbers for mark in MARKS if mark in shape.digits}
-    if proven or not two_way or len(file_marks) == 1:
-        return min(proven or (two_way and file_marks) or {""}), ""
-    seen = set(two_way.values())
-    if seen == {"."} and (separator == "," or (separator != ";" and not file_marks)):
-        return ".", ""
-    in_english = separator == "," or {shape.unit for shape in numerals.shapes} & {"$", "£", "¥"}
-    if seen == {","} and not file_marks and (separator == ";" or in_english):
-        return "," if separator == ";" else ".", ""
+    if proven or not two_way:
+        return min(proven, default=""), ""
+    mark = _usual_mark(set(two_way.values()), {shape.unit for shape in numerals.shapes}, style)
+    return (mark, "") if mark else _ask_of_marks(draft, numerals, two_way)
+
+
+def _usual_mark(seen: set[str], units: set[str], style: FileStyle) -> str:
+    """The mark that the other columns prove, or that goes with the separator or the currency."""
+    if len(style.decimal_marks) == 1:
+        return min(style.decimal_marks)
+    if style.decimal_marks or len(seen) > 1:
+        return "." if (seen, style.separator) == ({"."}, ",") else ""
+    if style.separator == ";":
+        return "," if seen == {","} else ""
+    return "." if seen == {"."} or style.separator == "," or units & {"$", "£", "¥"} else ""
+
+
+def _ask_of_mixed_marks(draft: ColumnDraft, numerals: Numerals) -> str:
+    points = numerals.where(lambda s: s.is_number and s.marks == ".")
+    commas = numerals.where(lambda s: s.is_number and s.marks == ",")
+    examples = f"{draft.example(commas.argmax())}, {draft.example(points.argmax())}"
+    choices = [draft.choice("Both are decimal", "decimal", "either")]
+    choices += [draft.choice(f"Decimal {word}", "decimal", m) for m, word in MARKS.items()]
+    message = f" mixes decimal commas and decimal points ({examples})."
+    return draft.doubt("mixed_decimals", message, first_of_each(points, commas), *choices)
+
+
+def _ask_of_marks(draft: ColumnDraft, numerals: Numerals, two_way: dict[Shape, str]) -> tuple[str, str]:
     cells = np.flatnonzero(numerals.where(two_way.__contains__))
     shape = numerals.shapes[numerals.codes[cells[0]]]
     shown, digits = two_way[shape], numerals.text[int(cells[0])][shape.start :][: len(shape.digits)]
@@ -156,12 +179,16 @@ def _unit(draft: ColumnDraft, numerals: Numerals, values: np.ndarray) -> tuple[s
         units["bare"] = bare
     if len(units) < 2 or draft.setting("units") == "ignore":
         return min(units) if len(units) == 1 else "", ""
+    return "", _ask_of_units(draft, units)
+
+
+def _ask_of_units(draft: ColumnDraft, units: dict[str, np.ndarray]) -> str:
     money = all(re.fullmatch(CURRENCY, unit) for unit in units)
     what = "currencies" if money else "percents and other numbers" if "%" in units else "units"
     examples = listed([draft.example(has.argmax()) for has in units.values()])
     choices = draft.choice("Ignore the signs", "units", "ignore"), draft.as_labels
     shown = first_of_each(*list(units.values())[:5])
-    return "", draft.doubt("mixed_units", f" mixes {what} ({examples}).", shown, *choices)
+    return draft.doubt("mixed_units", f" mixes {what} ({examples}).", shown, *choices)
 
 
 def _note_format(draft: ColumnDraft, numerals: Numerals, values: np.ndarray, mark: str, unit: str) -> None:

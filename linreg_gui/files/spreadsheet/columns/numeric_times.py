@@ -4,72 +4,108 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, encode, spread
-from linreg_gui.files.spreadsheet.vocabulary import CLOCK, DATE_NAME
-from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
+from linreg_gui.files.spreadsheet.cell_types import could_be_date
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, encode, spread
+from linreg_gui.files.spreadsheet.vocabulary import CLOCK, DATE_NAME, DOUBTFUL_DATE_NAME
+from linreg_gui.model.table import Column, Kind
 
-from .column_draft import ColumnDraft, floats
+from .column_draft import SAMPLE, ColumnDraft, floats
+from .dates import Dates, leaps
 
 # Where a spreadsheet's day numbers start, in days from 1970, and those of the years 1954 to 2064.
 EXCEL_EPOCH = -25_569
 _DAY_NUMBERS = (20_000, 60_000)
+# A daily series that skips weekends and holidays leaps less than this.
+_EVEN = 1.6
 
 
-def days_of_numbers(numbers: np.ndarray) -> np.ndarray:
-    """A year and month, with or without a day and a time, or else a spreadsheet's day number."""
-    distinct, codes = np.unique(numbers, return_inverse=True)
-    digits = (
-        pl.Series(distinct, nan_to_null=True)
-        .cast(pl.String)
-        .str.extract(r"^((?:1[89]|20)(?:[0-9]{2}){2,6})\.0$")
-    )
-    full = digits.str.replace("^.{6}$", "${0}01").str.pad_end(14, "0")
-    moments = floats(full.str.to_datetime("%Y%m%d%H%M%S", time_unit="ms", strict=False)) / (
-        1000 * SECONDS_A_DAY
-    )
-    return np.where((distinct > 0) & (distinct < 1e5), distinct + EXCEL_EPOCH, moments)[codes]
+def dates_in_digits(draft: ColumnDraft, sample: list[str]) -> Dates | None:
+    """Numbers as dates, if one reading fits them all, and they are named so or could hardly be by chance."""
+    cells = draft.cells
+    if cells.numbers is not None and 2 * len(cells.text) < len(cells):
+        cells = replace(cells, numbers=(numbers := _with_whole_months(cells.numbers)), mark="")
+        some = numbers[:: len(numbers) // SAMPLE + 1]
+        sample = [f"{number:.15g}" for number in some[some == some].tolist()]
+    if not sample or not all(map(_could_be_date, sample)):
+        return None
+    # A spreadsheet drops the zero before 1022020.
+    text = cells.spelt().str.replace("^[0-9]{7}$", "0$0")
+    dates = Dates.of(text, draft.setting("date_order"))
+    if not _are_dates(dates, draft.name, len(sample[0])):
+        return None
+    draft.cells = Cells(text)
+    return dates
 
 
-@np.errstate(all="ignore")
+def _could_be_date(cell: str) -> bool:
+    return len(cell) > 5 and cell.isdigit() and could_be_date(cell.zfill(8) if len(cell) == 7 else cell)
+
+
 def _with_whole_months(values: np.ndarray) -> np.ndarray:
     """1987.01 and 01.1987 as 198701, if they run from one year into the next as months do."""
+    if not re.fullmatch(r"\d{4}\.[01]\d?|1?\d\.(?:1[89]|20?)\d{0,2}", str(values[0])):
+        return values
     for months in (lambda v: v * 100, lambda v: v % 1 * 1e6 + v // 1):
-        if {1, 89} <= set(np.abs(np.diff(months(values[:400]))).round(3).tolist()) - {0} <= {1, 89}:
+        if set(np.abs(np.diff(months(values[:400]))).round(3).tolist()) - {0} == {1, 89}:
             return np.asarray(months(values).round(3))
     return values
 
 
-def as_dates(draft: ColumnDraft, column: Column) -> Column:
-    """The numbers as dates if every one is, and they are named like dates or could hardly be by chance."""
-    values = _with_whole_months(column.values)
-    first = next((value for value in values[:1000].tolist() if value == value), 0)
+def _are_dates(dates: Dates, name: str, n_digits: int) -> bool:
+    is_number = ~np.isnan(floats(dates.distinct))
+    rivals = [*dates.by_period.values(), *(dates.by_order[order] for order in dates.possible)]
+    whole = [days[is_number] for days in rivals if not np.isnan(days[is_number]).any()]
+    return any(re.search(DATE_NAME, name) or _could_not_be_codes(days, n_digits) for days in whole)
+
+
+def _could_not_be_codes(days: np.ndarray, n_digits: int) -> bool:
+    """Six digits are often a code, unless they run on past the end of a year or a month."""
+    if n_digits > 6:
+        return len(days) > 2
+    step = np.median(np.diff(np.sort(days))) if len(days) > 12 else np.inf
+    return bool(28 <= step < 100 or (step < 28 and len(days) > 31 and leaps(days) < _EVEN))
+
+
+def with_day_numbers(draft: ColumnDraft, days: np.ndarray) -> np.ndarray:
+    """A cell that lost its format shows a day number, which lies within a few years of the other dates."""
+    if np.count_nonzero(np.isnan(days)) <= draft.cells.text.null_count():
+        return days
+    counted = floats(draft.cells.text.str.replace(",", ".", literal=True)) + EXCEL_EPOCH
+    low, high = np.fmin.reduce(days) - 2000, np.fmax.reduce(days) + 2000
+    if draft.setting("kind"):
+        low, high = EXCEL_EPOCH, EXCEL_EPOCH + 100_000
+    return np.where(np.isnan(days) & (counted > low) & (counted < high), counted, days)
+
+
+def from_day_numbers(draft: ColumnDraft, column: Column) -> Column:
+    """The numbers as dates, if the column's name says so and every one is a likely day number."""
     is_named = re.search(DATE_NAME, column.name)
-    low, high = _DAY_NUMBERS if first < 1e5 else (1e5, 1e14)
-    is_likely = is_named if first < 1e5 else re.match(r"(?:1[89]|20)\d\d[01]\d(?:\d\d)*\.0", repr(first))
-    if column.unit or column.doubt or not (low < first < high and is_likely):
+    if (
+        column.unit
+        or column.doubt
+        or draft.setting("kind")
+        or not (is_named or re.search(DOUBTFUL_DATE_NAME, column.name))
+    ):
         return column
-    present = values[~column.missing]
-    if not low < present.min() <= present.max() < high or np.isnan(days_of_numbers(present[:20])).any():
+    low, high = _DAY_NUMBERS
+    if not low < np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) < high:
         return column
-    days = days_of_numbers(values)
-    distinct = np.unique(days[~column.missing])
-    # Six digits are often a code, unless they run past a December.
-    is_series = (
-        len(distinct) > 2 if first > 1e7 else len(distinct) > 12 and np.median(np.diff(distinct)) < 100
-    )
-    if np.isnan(distinct[-1]) or not (is_named or is_series):
+    if not is_named and not (column.is_whole and 0 < leaps(column.values) < _EVEN):
         return column
-    dates = replace(column, kind=Kind.DATE, values=days)
-    row = int(column.missing.argmin())
-    message = f": numbers read as dates ({column.text(row)} is {dates.text(row)})."
-    draft.receipt.add(draft.note("number_dates", message, NO_ROWS, draft.as_numbers))
+    dates = replace(column, kind=Kind.DATE, values=column.values + EXCEL_EPOCH)
+    note_digits(draft, dates)
     return dates
 
 
+def note_digits(draft: ColumnDraft, dates: Column) -> None:
+    row = int(dates.missing.argmin())
+    message = f": numbers read as dates ({draft.cells.shown(np.array([row]))[0]} is {dates.text(row)})."
+    draft.receipt.add(draft.note("number_dates", message, NO_ROWS, draft.as_numbers))
+
+
 def hours_of_clocks(draft: ColumnDraft, sample: list[str]) -> np.ndarray | None:
-    if not all(re.fullmatch(CLOCK, cell) for cell in sample):
+    if not sample or not all(re.fullmatch(CLOCK, cell) for cell in sample) or draft.n_stored:
         return None
     distinct, codes = encode(draft.cells.text)
     hours, minutes, seconds = map(floats, distinct.str.extract_groups(rf"^\s*{CLOCK}\s*$").struct.unnest())
