@@ -19,7 +19,6 @@ Row = list[str]
 NO_ROWS = np.empty(0, dtype=np.int64)
 FILLED = r"\S"
 SHORT = 1_000
-FEW = 16
 # Work on so many rows at a time stays in the processor's cache, and takes little memory.
 CACHED_ROWS = 1 << 17
 # Rows are judged, and shown, by this many of their first cells.
@@ -190,10 +189,12 @@ def _nulls(size: int) -> pl.Series:
 
 
 def matches(text: pl.Series, pattern: str) -> np.ndarray:
+    if not len(text):
+        return np.empty(0, dtype=bool)
     # Polars compiles the pattern anew on every call, which a short column does not repay.
-    if not len(text) or (len(text) <= SHORT // 4 and "\\p{" not in pattern.lower()):
-        cells = text.to_list()
-        return np.array([cell is not None and bool(re.search(pattern, cell)) for cell in cells], dtype=bool)
+    if len(text) <= SHORT // 4 and "\\p{" not in pattern.lower():
+        search = re.compile(pattern).search
+        return np.array([cell is not None and bool(search(cell)) for cell in text.to_list()], dtype=bool)
     return text.str.contains(pattern).fill_null(False).to_numpy(writable=True)
 
 

@@ -161,4 +161,6 @@ def _offers(choices: Sequence[Choice], choose: Callable[[Choice], None]) -> list
     fitting = [
         c for i, c in enumerate(choices) if not i or sum(len(c.label) for c in choices[: i + 1]) <= _ROOM
     ]
-    return [(choice.label, partial(choose, choice)) for choice in fitting]
+    # Encodings come in no order of likelihood, so each needs its preview.
+    shown = choices if any(choice.setting == "encoding" for choice in choices) else fitting
+    return [(choice.label, partial(choose, choice)) for choice in shown]

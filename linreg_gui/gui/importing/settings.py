@@ -42,7 +42,6 @@ from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
 from .written_cells import WrittenCells
 
 _WRITTEN_ROWS = 50
-_MOST_OFFERS = 4
 _PICKED = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", SEPARATORS),
@@ -180,7 +179,7 @@ class ImportSettings(QDialog):
             self._ask(doubt.message, doubt.choices)
 
     def _ask(self, text: str, choices: tuple[Choice, ...]) -> None:
-        offers = tuple((choice.label, partial(self._choose, choice)) for choice in choices[:_MOST_OFFERS])
+        offers = tuple((choice.label, partial(self._choose, choice)) for choice in choices)
         self.trouble.show_message(Message(text, offers))
 
     def _show_settings(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QToolButton
 from linreg_gui.gui.state.app_state import AppState, Message
 from linreg_gui.gui.state.look import GAP
 
-from .basic import button, column, empty, label, row, set_paragraph, set_role
+from .basic import button, column, empty, label, row, set_paragraph, set_role, wrapping_row
 from .styling import icon
 
 
@@ -23,7 +23,7 @@ class Banner(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers = row()
-        self._below = row()
+        self._below = wrapping_row()
         self._close = QToolButton()
         self._close.setAccessibleName("Dismiss")
         self._close.clicked.connect(lambda: self.show_message(None))

@@ -190,3 +190,10 @@ def test_a_kept_total_is_named_beside_the_fit(user):
     assert "Row 4 (“Total”)" in user.window.findChild(FitNotices).text()
     user.press_button("Set aside", user.window.banner)
     assert (user.state.result.n_used, user.window.findChild(FitNotices).text()) == (4, "")
+
+
+def test_every_encoding_that_can_read_the_names_has_a_button(user):
+    (user.folder / "a.csv").write_bytes("銷售金額,面積\n1,2\n3,5\n4,9\n".encode("cp950"))
+    user.open(user.folder / "a.csv")
+    user.press_button("銷售金額 面積 (Traditional Chinese)", user.window.banner)
+    assert user.state.document.table.names == ("銷售金額", "面積")

@@ -59,7 +59,7 @@ def encoding_note(sample: bytes, encoding: str) -> ImportNote:
     long = b"".join(word for word in words if len(word) > 3)
     if encoding == "cp1252" and sum(byte > 127 for byte in long) > max(3, 0.6 * len(long)):
         message = f"The text does not look Western ({shown}). Choose the encoding that reads right."
-        raise Ambiguity(message, code="wrong_encoding", choices=previews(sample, [*OTHER_SCRIPTS, *LATIN]))
+        raise Ambiguity(message, code="wrong_encoding", choices=previews(sample, [*OTHER_SCRIPTS, encoding]))
     message = f"The text was read as {ENCODINGS.get(encoding, encoding)}{shown and f', as in {shown}'}."
     return ImportNote("encoding", message, choices=previews(sample, CODE_PAGES, unlike=encoding))
 
