@@ -32,6 +32,8 @@ def row_shares(result: Result, among: np.ndarray | None = None) -> np.ndarray:
 
 @once_a_fit
 def mean_row(result: Result) -> np.ndarray:
+    if result.has_squares and result.solution.means is not None:
+        return result.solution.means + result.centres
     return result.column_means(result.design, row_shares(result) * result.n_used)
 
 

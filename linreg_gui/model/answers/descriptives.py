@@ -35,10 +35,11 @@ class Correlations:
 
 def describe(result: Result, values: np.ndarray) -> Description:
     """`values` run parallel to the fitted rows, and are weighted as those are."""
-    shares, cases = row_shares(result), result.n_cases
-    mean = float(shares @ values)
-    sd = math.sqrt(shares @ (values - mean) ** 2 * cases / (cases - 1)) if cases > 1 else math.nan
-    return Description(mean, sd, float(values.min()), median(values, result.weights), float(values.max()))
+    weights, cases = result.weights, result.n_cases
+    mean = float(np.average(values, weights=weights))
+    variance = np.average((values - mean) ** 2, weights=weights)
+    sd = math.sqrt(variance * cases / (cases - 1)) if cases > 1 else math.nan
+    return Description(mean, sd, float(values.min()), median(values, weights), float(values.max()))
 
 
 def correlations(result: Result) -> Correlations:

@@ -57,8 +57,9 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
         # A rare outcome is always far from its chance, and is no outlier.
         steering = cooks >= max(0.5, 20 / n)
     else:
-        distance = _sizes(diagnostics.rstudent)
-        steering = (cooks >= 1) & (distance >= 2) | (cooks >= max(0.25, 20 / n)) & (distance >= 2.5)
+        steering = cooks >= min(1, max(0.25, 20 / n))
+        if steering.any():
+            steering &= _sizes(diagnostics.rstudent) >= np.where(cooks >= 1, 2, 2.5)
         resistant, pull = _resistant_distances(_without_frequencies(diagnostics))
         far, apart = _outliers(result, resistant, pull, bool(steering.any()))
         gross = (
@@ -135,29 +136,35 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
 
     Both are in standard errors of that fit, the second squared.
     """
-    result, studentised = diagnostics.result, _sizes(diagnostics.rstudent)
+    result = diagnostics.result
     residuals, solution = result.weighted_residuals, result.solution
-    root = np.ones(result.n_used) if result.weights is None else np.sqrt(result.weights)
+    root = np.broadcast_to(1.0, result.n_used) if result.weights is None else np.sqrt(result.weights)
 
     def axes(at: np.ndarray) -> np.ndarray:
         blocks = mapped_blocks(result.design_among(at), solution.shift, solution.basis)
         return (np.hstack([block for _, block in blocks]) * root[at]).T
 
     def less(change: np.ndarray) -> np.ndarray:
-        return residuals - root * combined(result.design, solution.shift, solution.basis @ change)
+        moved = combined(result.design, solution.shift, solution.basis @ change)
+        moved *= root
+        return np.subtract(residuals, moved, out=moved)
+
+    def unchanged() -> tuple[np.ndarray, float]:
+        studentised = _sizes(diagnostics.rstudent)
+        # A row without which the fit would be exact is endlessly far off.
+        with np.errstate(over="ignore"):
+            return studentised, float(np.max(studentised * np.sqrt(result.leverage)) ** 2)
 
     width = solution.basis.shape[1]
-    # A row without which the fit would be exact is endlessly far off.
-    with np.errstate(over="ignore"):
-        unchanged = studentised, float(np.max(studentised * np.sqrt(result.leverage)) ** 2)
     if solution.absorbed:
+        studentised, pull = unchanged()
         # A wild row drags its level's mean, which puts the level's other rows far off too.
         codes, far = solution.absorbed.codes, np.flatnonzero(studentised > _SUSPECT)
         worst = np.zeros(codes.max() + 1)
         np.maximum.at(worst, codes[far], studentised[far])
-        return np.where(2 * studentised < worst[codes], 0, studentised), unchanged[1]
+        return np.where(2 * studentised < worst[codes], 0, studentised), pull
     if width > _MOST_AXES or result.df_resid < max(10, width):
-        return unchanged
+        return unchanged()
     some = np.arange(result.n_used)[subsample(result.n_used, max(500, 10 * width))]
     change, scale = mm_fit(axes(some), residuals[some])
     off = np.abs(less(change))
@@ -166,11 +173,11 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
     suspects = suspects[np.argsort(-off[suspects])[:_MOST_SUSPECTS]]
     df = result.df_resid - len(suspects)
     if not len(suspects) or df < 5:
-        return unchanged
+        return unchanged()
     own = axes(suspects)
     rest = np.eye(width) - own.T @ own
     if np.linalg.eigvalsh(rest)[0] < 1e-12:
-        return unchanged
+        return unchanged()
     change = -np.linalg.solve(rest, own.T @ residuals[suspects])
     left = less(change)
     ordinary = np.delete(left, suspects)

@@ -187,7 +187,8 @@ class Result(SolvedFit):
         """A mask of the points that score the test, or else the fit, and their weights."""
         points, chosen = self.points, self.row_selection
         mask = (chosen.tested if test else chosen.train)[points.rows] & np.isfinite(points.residual)
-        return mask, chosen.weights(self.table, self.spec, points.rows[mask], test) if mask.any() else None
+        weighted = self.spec.weights is not None and mask.any()
+        return mask, chosen.weights(self.table, self.spec, points.rows[mask], test) if weighted else None
 
     def predict_linear(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Predictions on the link's scale, for any table that has the features."""

@@ -121,6 +121,7 @@ class WithinLevels(Problem):
             aliasing={int(self._places[j]): whole(v, -v @ means[:-1]) for j, v in solution.aliasing.items()},
             lengths=whole(solution.lengths, np.sqrt(totals[absorbed.skipped :])),
             explained=solution.explained + between,
+            means=whole(self._sums[:-1].sum(axis=1), totals[absorbed.skipped :]) / totals.sum(),
             absorbed=absorbed,
         )
 

@@ -60,6 +60,8 @@ class Solution:
     # The sums of squares that the features account for, and that they leave.
     explained: float
     rss: float
+    # The weighted mean of each shifted column, which an intercept brings at no cost.
+    means: np.ndarray | None = None
     # Kept where they were found in double-double, since float64 could not reproduce them.
     residuals: np.ndarray | None = None
     absorbed: Absorbed | None = None

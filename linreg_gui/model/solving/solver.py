@@ -149,6 +149,7 @@ def _solution(
         lengths=problem.lengths(triangle)[:-1],
         explained=float(np.sum(effects[problem.intercept :] ** 2)),
         rss=float(residual_length) ** 2,
+        means=triangle[0, :-1] / triangle[0, 0] if problem.intercept else None,
     )
 
 
