@@ -13,7 +13,7 @@ from typing import NamedTuple
 from .vocabulary import DATE_FILLERS, ENGLISH_MONTHS, FOOTNOTE_MARKS, MONTH_NUMBERS, PERIOD_WORDS, WEEKDAYS
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_DAY_ROLES = {"dmy": "day month {}", "mdy": "month day {}", "ymd": "{} month day"}
+_DAY_ROLES = {"d": "day", "m": "month"}
 # The reading of a season such as 2008-09, of a day with no year, and of a code such as PRO-12.
 UNDATED = "undated"
 _LONGEST = 70
@@ -32,25 +32,22 @@ _ROLES = {
     "week": (1, 2, 1, 53),
     "day": (1, 2, 1, 31),
 }
-_CLOCK_LIMITS = {
-    "hour": 24,
-    "minute": 59,
-    "second": 60,
-    "fraction": 10**12,
-    "zone_hours": 14,
-    "zone_minutes": 59,
-}
+_CLOCK_MOST = {"hour": 24, "minute": 59, "second": 60, "fraction": 10**30, "zone_h": 14, "zone_m": 59}
+# What stands before a time of day. Only a whole time may follow a dash or a colon.
+_BEFORE_CLOCK = (
+    r"(?<=[1.)日일])(?:T|_|,? +(?:[^\W\d]+ |- )?|-(?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
+    r"|(?<=^1{8})|^(?=11?:)"
+)
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
 _CLOCK = re.compile(
-    r"(?:(?<=[1.)日일])(?:T|_|,? +(?:[^\W\d]+ |- )?|-(?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
-    r"|(?<=^1{8})|^(?=11?:))"
+    f"(?:{_BEFORE_CLOCK})"
     r"(?P<hour>11?)(?:(?P<gap>[-:.h]?)(?P<minute>11)(?:(?P=gap)(?P<second>11)(?:[.,](?P<fraction>1+))?)?)?"
     r"\s*(?i:(?P<am>a\.?\s?m\.?)|(?P<pm>p\.?\s?m\.?)|uhr|h)?\s*(?:Z|UTC|[A-Z]{2,3}T)?"
-    r"(?:\s?(?:[+]|(?P<west>-))(?P<zone_hours>11?):?(?P<zone_minutes>11)?)?(?: UTC| \(.*\))?(?=$|,? )"
+    r"(?:\s?(?:[+]|(?P<west>-))(?P<zone_h>11?):?(?P<zone_m>11)?)?(?: UTC| \(.*\))?(?=$|,? )"
 )
 _MARKS = re.compile(f"{FOOTNOTE_MARKS}$")
-# The last of 2020 1/4 is a word for quarter.
-_TOKEN = re.compile(r"(?<=^1111[. ]1)/1$|1+|[^\W\d_]+")
+# The last of 2020 1/4 is a word for quarter, and Q42010 holds two numbers.
+_TOKEN = re.compile(r"(?<=^1111[. ]1)/1$|(?<=^[qQ])1(?=1111$)|1+|[^\W\d_]+")
 _SPELLING = re.compile(r"\w[-\w–/.,'’°() ]*|1111:\w+")
 # Figures alone, unless they are a version (1.2.10), a time (10:11:12) or a list.
 _FIGURES = re.compile(
@@ -81,7 +78,7 @@ class Reading(NamedTuple):
 
     def fits(self, cell: str) -> bool:
         return all(
-            low <= int(cell[start : start + n]) <= high for start, n, low, high in self.parts.values() if n
+            p.low <= int(cell[p.start :][: p.length]) <= p.high for p in self.parts.values() if p.length
         )
 
 
@@ -113,9 +110,7 @@ def _with_each_clock(shape: str) -> Iterator[tuple[Reading, ...]]:
     """For each stretch that could be a time of day, the readings of the rest as a day."""
     for clock in filter(None, (_CLOCK.match(shape, i) for i in reversed(range(len(shape))))):
         time = {
-            role: Part(clock.start(role), len(clock[role]), 0, high)
-            for role, high in _CLOCK_LIMITS.items()
-            if clock[role]
+            r: Part(clock.start(r), len(clock[r]), 0, most) for r, most in _CLOCK_MOST.items() if clock[r]
         }
         time |= {sign: Part.worth(1) for sign in ("am", "pm", "west") if clock[sign]}
         days = _of_date(shape[: clock.start()].ljust(clock.end()) + shape[clock.end() :])
@@ -149,6 +144,8 @@ def _tokens(shape: str) -> list[_Token]:
 def _of_pair(tokens: list[_Token], shape: str) -> list[Reading]:
     if any(token.text in MONTH_NUMBERS for token in tokens):
         return _of_month_name(tokens, shape)
+    if re.search(r"1\W*[a-z]+\W*1", shape):
+        return []
     if re.search(r"(?<!:)\b11\b|[月월]", shape):
         season = _assigned(UNDATED, tokens, ("year", "next_year")) if re.match("1111[-–/]", shape) else []
         return _periods(tokens, ["month"]) + season
@@ -160,7 +157,11 @@ def _of_pair(tokens: list[_Token], shape: str) -> list[Reading]:
 def _of_month_name(tokens: list[_Token], shape: str) -> list[Reading]:
     months = _periods(tokens, ["month"], "year", "short_year")
     # PRO-12 is December only in Czech.
-    if re.fullmatch("[A-Za-z]{3}[- ]?1+", shape) and shape[:3].lower() not in ENGLISH_MONTHS and months:
+    if (
+        re.fullmatch("[A-Z]{3}-?1+|[A-Za-z]{3} 11", shape)
+        and shape[:3].lower() not in ENGLISH_MONTHS
+        and months
+    ):
         return [*months, Reading(UNDATED, months[0].parts)]
     # Jan-24 is how a spreadsheet writes a month, but Jan 24 and 24-Jan may be days.
     is_month = re.fullmatch(r"\D+[-/'’]11", shape)
@@ -168,13 +169,10 @@ def _of_month_name(tokens: list[_Token], shape: str) -> list[Reading]:
 
 
 def _days(tokens: list[_Token], year: str = "year") -> list[Reading]:
-    found = [
-        reading
-        for order, roles in _DAY_ROLES.items()
-        for reading in _assigned(
-            order, tokens, roles.format(year).split(), roles.format("short_year").split()
-        )
-    ]
+    found = []
+    for order in ORDERS:
+        ways = ([_DAY_ROLES.get(letter, role) for letter in order] for role in (year, "short_year"))
+        found += _assigned(order, tokens, *ways)
     if any(token.text.isalpha() for token in tokens):
         # Before a month's name, two digits are the day. Before a day, V is a version.
         found = [] if tokens[0].text in _ROMAN else found[:1]
@@ -199,9 +197,7 @@ def _periods(tokens: list[_Token], periods: Sequence[str], *years: str) -> list[
 def _assigned(name: str, tokens: list[_Token], *ways: Sequence[str]) -> list[Reading]:
     """The first of the ways in which every token can take its role, if there is one."""
     for roles in (roles for roles in ways if len(roles) == len(tokens)):
-        parts = {
-            r.removeprefix("near_"): p for t, r in zip(tokens, roles, strict=True) if (p := t.as_role(r))
-        }
-        if len(parts) == len(roles):
-            return [Reading(name, parts)]
+        parts = zip(roles, map(_Token.as_role, tokens, roles), strict=True)
+        if len(found := {role.removeprefix("near_"): part for role, part in parts if part}) == len(roles):
+            return [Reading(name, found)]
     return []

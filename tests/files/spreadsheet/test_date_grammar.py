@@ -77,6 +77,15 @@ def test_the_same_letters_may_count_weeks(read, form):
     assert cells_of(read, [monday.strftime(form) for monday in mondays]) == list(map(str, mondays))
 
 
+def test_a_quarter_may_run_into_its_year(read):
+    assert cells_of(read, ["Q42010", "Q12011"]) == ["2010-10-01", "2011-01-01"]
+
+
+def test_scattered_dates_are_asked_about_though_one_order_is_less_uneven(read):
+    cells = ["02/01/2020", "03/01/2020", "05/01/2020", "10/01/2020", "01/06/2020", "07/06/2020"]
+    assert read(sheet(cells))[0]["t"].doubt
+
+
 def test_two_periods_that_are_close_are_asked_about(read):
     text = sheet(f"2020KW0{k}" for k in range(1, 5))
     note = note_of(read(text)[1], "period")

@@ -25,6 +25,8 @@ CENTURY_TURN = 50
 _ANY_YEAR = 2000
 _MONTHS_IN = {"whole_year": 12, "half": 6, "quarter": 3, "month": 1}
 _DAYS_IN = {period: 30.44 * months for period, months in _MONTHS_IN.items()} | {"week": 7}
+# A daily series that skips weekends and holidays leaps less than this. Scattered dates prove no order.
+EVEN = 1.6
 # One reading beats another that leaps this many times as far.
 _CLEARLY_FOR_ORDERS, _CLEARLY_FOR_PERIODS = 3, 1.5
 
@@ -65,7 +67,7 @@ class Dates:
         whole = {order: days for order, days in self.by_order.items() if _n_fitted(days) == n_cells > 0}
         uneven = {order: leaps(days) for order, days in whole.items() if len(whole) > 1}
         best = min(filter(None, uneven.values()), default=np.inf)
-        return [order for order in whole if best > 3 or uneven[order] < _CLEARLY_FOR_ORDERS * best]
+        return [order for order in whole if best > EVEN or uneven[order] < _CLEARLY_FOR_ORDERS * best]
 
     def cells(self, chosen: np.ndarray) -> np.ndarray:
         """Which cells hold one of the chosen texts."""
@@ -104,9 +106,7 @@ def _days(parts: dict[str, Any]) -> np.ndarray:
     year = parts.get("year", _ANY_YEAR)
     if "short_year" in parts:
         year = 1900 + CENTURY_TURN + (parts["short_year"] - CENTURY_TURN) % 100
-    month = 1 + sum(
-        n * np.maximum(parts[period] - 1, 0) for period, n in _MONTHS_IN.items() if period in parts
-    )
+    month = 1 + sum(n * np.maximum(parts.get(period, 1) - 1, 0) for period, n in _MONTHS_IN.items())
     days = days_from_parts(*np.broadcast_arrays(year, month, parts.get("day", 1)))
     if "week" in parts:
         # The first week is the one with 4 January.
@@ -120,7 +120,7 @@ def _days(parts: dict[str, Any]) -> np.ndarray:
 def _seconds(clock: dict[str, Any]) -> Any:
     """A time with an offset is moved to UTC."""
     hour = clock["hour"] % 12 + 12 * clock["pm"] if "am" in clock or "pm" in clock else clock["hour"]
-    offset = (60 * clock["zone_hours"] + clock["zone_minutes"]) * (1 - 2 * clock["west"])
+    offset = (60 * clock["zone_h"] + clock["zone_m"]) * (1 - 2 * clock["west"])
     return 3600 * hour + 60 * (clock["minute"] - offset) + clock["second"] + clock["fraction"]
 
 
@@ -136,7 +136,7 @@ def _any_of(days: dict[str, np.ndarray]) -> np.ndarray:
 def leaps(days: np.ndarray, usual: float | None = None) -> float:
     """How many times too long or short the steps are: 1 for a series, and 0 if there are too few to tell."""
     steps = np.diff(np.unique(days[~np.isnan(days)]))
-    if len(steps) < (1 if usual else 4):
+    if len(steps) < (1 if usual else 7):
         return 0
     ratios = steps / (usual or np.median(steps))
     return float(np.maximum(ratios, 1 / ratios).mean())
@@ -202,12 +202,9 @@ def _periods_in_force(draft: ColumnDraft, dates: Dates) -> list[str]:
     periods, days = list(dates.by_period), list(dates.by_period.values())
     if len(days) < 2 or not np.array_equal(np.isnan(days[0]), np.isnan(days[1])) or not _n_fitted(days[0]):
         return periods
-    best, second = periods[:2]
+    (best, second), undone = periods[:2], draft.receipt.options.undone
     agreed = Choice(f"Read by {best}", "undone", f"sound:period:{draft.name}")
-    is_close = (
-        second in _close({best: days[0], second: days[1]})
-        and agreed.value not in draft.receipt.options.undone
-    )
+    is_close = len(_close({best: days[0], second: days[1]})) > 1 and agreed.value not in undone
     first = dates.cells(~np.isnan(days[0])).argmax()
     message = f": {draft.example(first)} read as a {best}, and not as a {second}."
     note = draft.note("period", message, NO_ROWS, *[agreed] * is_close, doubtful=is_close)
@@ -239,8 +236,6 @@ def _note_order(draft: ColumnDraft, dates: Dates, possible: list[str]) -> str:
         message = f": the date {draft.example(differing[0])} could have the {ways}."
         return draft.doubt("ambiguous_dates", message, differing, *map(choices.__getitem__, possible))
     del choices[possible[0]]
-    message = f": dates, {ORDERS[possible[0]]}."
-    draft.receipt.add(
-        draft.note("date_order", message, np.flatnonzero(dates.cells(in_figures)), *choices.values())
-    )
+    message, shown = f": dates, {ORDERS[possible[0]]}.", np.flatnonzero(dates.cells(in_figures))
+    draft.receipt.add(draft.note("date_order", message, shown, *choices.values()))
     return ""

@@ -1,7 +1,6 @@
 """Gives each column its kind, from all of its cells and, where they leave it open, from the other columns."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_typ
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, encode, matches, spread
 from linreg_gui.files.spreadsheet.date_grammar import ORDERS
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
-from linreg_gui.files.spreadsheet.vocabulary import ANSWERS, CODE_NAME, DEFUSED, NOTHING_WORDS, TRUTHS
+from linreg_gui.files.spreadsheet.vocabulary import ANSWERS, DEFUSED, TRUTHS
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.table import KIND_WORDS, Column, Kind
 from linreg_gui.model.wording import counted, listed
@@ -23,6 +22,7 @@ from .column_draft import SAMPLE, ColumnDraft, FileStyle
 from .dates import Dates, read_dates
 from .labels import read_labels
 from .number_suffixes import RULES
+from .numbered_labels import mostly, why_labels
 from .numbers import MARKS, Numerals, read_numbers
 from .numeric_times import dates_in_digits, from_day_numbers, hours_of_clocks, note_digits, with_day_numbers
 
@@ -146,10 +146,6 @@ def _unread(text: pl.Series, is_read: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return unread[filled & missing], unread[~missing]
 
 
-def _mostly(n_values: int, n_words: int) -> bool:
-    return n_words <= max(n_values > 1, (n_values + n_words) // 5)
-
-
 def _as_booleans(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
     chosen, text = draft.setting("kind"), draft.cells.text
     if not chosen and (TRUTHS.keys().isdisjoint(map(str.lower, sample)) or draft.n_stored):
@@ -179,7 +175,7 @@ def _as_dates(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
     dates = Dates.of(cells.text, draft.setting("date_order"))
     is_date = dates.is_date
     n_dates, n_words = int(np.count_nonzero(is_date)), len(_unread(cells.text, is_date)[1])
-    if not (chosen or (n_dates and _mostly(n_dates, n_words))):
+    if not (chosen or (n_dates and mostly(n_dates, n_words))):
         return None
     draft.cells = cells
     return Evidence(draft, Kind.DATE, dates)
@@ -189,7 +185,7 @@ def _as_numbers(draft: ColumnDraft, _: list[str]) -> Evidence | None:
     if not len(draft.cells.text):
         return Evidence(draft, Kind.NUMBER, marks=set(draft.cells.mark))
     numerals = Numerals.of(draft)
-    if not draft.setting("kind") and (why := _why_labels(draft, numerals)) is not None:
+    if not draft.setting("kind") and (why := why_labels(draft, numerals)) is not None:
         draft.receipt.notes = [note for note in draft.receipt.notes if note.code == "reversed"] + why
         return None
     return Evidence(draft, Kind.NUMBER, numerals, marks=set(draft.cells.mark) | numerals.proven())
@@ -203,58 +199,6 @@ _ATTEMPTS: dict[str | None, Sequence[Callable[[ColumnDraft, list[str]], Evidence
     Kind.NUMBER: (_as_hours, _as_numbers),
     Kind.CATEGORY: (),
 }
-
-
-def _why_labels(draft: ColumnDraft, numerals: Numerals) -> list[ImportNote] | None:
-    """None if the column is numbers. Otherwise a note, unless it is plain that they are not."""
-    words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
-    n_numbers = draft.n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
-    # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
-    has_words = len(words) or any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes)
-    if has_words and n_numbers <= len(words):
-        return []
-    note = (
-        _bands(draft, numerals) or _codes(draft, numerals, words) or _mixed(draft, numerals, words, n_numbers)
-    )
-    return [note] if note else None
-
-
-def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
-    are_bands = {bool(re.fullmatch("[01]{1,3}-", shape.text)) for shape in numerals.numbers}
-    if are_bands != {True} or draft.cells.numbers is not None:
-        return None
-    cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
-    message = f": bands such as {numerals.text[int(cells[0])]}, read as labels and not as negative numbers."
-    return draft.note("bands", message, cells, draft.as_numbers)
-
-
-def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportNote | None:
-    """Whole numbers are codes if some have a zero in front, or too many digits to be stored."""
-    text = numerals.text
-    if any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
-        return None
-    is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits))
-    # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
-    are_spans = len(words) > 1 and matches(text[words], r"^[0-9]+-[0-9]+$").all()
-    if re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text)):
-        is_code |= numerals.where(lambda s: s.suffix)
-    if not len(cells := np.flatnonzero(is_code)):
-        return None
-    message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
-    return draft.note("codes", message, cells, draft.as_numbers)
-
-
-def _mixed(draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int) -> ImportNote | None:
-    """A scale of 0, 1, 2 and 3+ is labels, as are rooms such as 14A. Measurements with <0.5 are not."""
-    text, stored = numerals.text, draft.cells.numbers
-    if _mostly(n_numbers, len(words)):
-        return None
-    distinct = text.n_unique() - text[words].n_unique() if stored is None else len(np.unique(stored))
-    are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
-    if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
-        return None
-    message = f": read as labels, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
-    return draft.note("mixed_labels", message, words, draft.as_numbers)
 
 
 def _finish(found: Evidence, style: FileStyle) -> Column:

@@ -11,13 +11,11 @@ from linreg_gui.files.spreadsheet.vocabulary import CLOCK, DATE_NAME, DOUBTFUL_D
 from linreg_gui.model.table import Column, Kind
 
 from .column_draft import SAMPLE, ColumnDraft, floats
-from .dates import Dates, leaps
+from .dates import EVEN, Dates, leaps
 
 # Where a spreadsheet's day numbers start, in days from 1970, and those of the years 1954 to 2064.
 EXCEL_EPOCH = -25_569
 _DAY_NUMBERS = (20_000, 60_000)
-# A daily series that skips weekends and holidays leaps less than this.
-_EVEN = 1.6
 
 
 def dates_in_digits(draft: ColumnDraft, sample: list[str]) -> Dates | None:
@@ -64,7 +62,7 @@ def _could_not_be_codes(days: np.ndarray, n_digits: int) -> bool:
     if n_digits > 6:
         return len(days) > 2
     step = np.median(np.diff(np.sort(days))) if len(days) > 12 else np.inf
-    return bool(28 <= step < 100 or (step < 28 and len(days) > 31 and leaps(days) < _EVEN))
+    return bool(28 <= step < 100 or (step < 28 and len(days) > 31 and leaps(days) < EVEN))
 
 
 def with_day_numbers(draft: ColumnDraft, days: np.ndarray) -> np.ndarray:
@@ -91,7 +89,7 @@ def from_day_numbers(draft: ColumnDraft, column: Column) -> Column:
     low, high = _DAY_NUMBERS
     if not low < np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) < high:
         return column
-    if not is_named and not (column.is_whole and 0 < leaps(column.values) < _EVEN):
+    if not is_named and not (column.is_whole and 0 < leaps(column.values) < EVEN):
         return column
     dates = replace(column, kind=Kind.DATE, values=column.values + EXCEL_EPOCH)
     note_digits(draft, dates)

@@ -1,0 +1,68 @@
+"""Columns that look like numbers but are labels: bands, codes, and numbers among many words."""
+
+import re
+
+import numpy as np
+
+from linreg_gui.files.spreadsheet.cells import matches
+from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, NOTHING_WORDS
+from linreg_gui.source import ImportNote
+
+from .column_draft import ColumnDraft
+from .numbers import Numerals
+
+
+def mostly(n_values: int, n_words: int) -> bool:
+    return n_words <= max(n_values > 1, (n_values + n_words) // 5)
+
+
+def why_labels(draft: ColumnDraft, numerals: Numerals) -> list[ImportNote] | None:
+    """None if the column is numbers. Otherwise a note, unless it is plain that they are not."""
+    words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
+    n_numbers = draft.n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
+    # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
+    has_words = len(words) or any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes)
+    if has_words and n_numbers <= len(words):
+        return []
+    note = (
+        _bands(draft, numerals) or _codes(draft, numerals, words) or _mixed(draft, numerals, words, n_numbers)
+    )
+    return [note] if note else None
+
+
+def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
+    are_bands = {bool(re.fullmatch("[01]{1,3}-", shape.text)) for shape in numerals.numbers}
+    if are_bands != {True} or draft.cells.numbers is not None:
+        return None
+    cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
+    message = f": bands such as {numerals.text[int(cells[0])]}, read as labels and not as negative numbers."
+    return draft.note("bands", message, cells, draft.as_numbers)
+
+
+def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportNote | None:
+    """Whole numbers are codes if some have a zero in front, or too many digits to be stored."""
+    text = numerals.text
+    if any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
+        return None
+    is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits))
+    # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
+    are_spans = len(words) > 1 and matches(text[words], r"^[0-9]+-[0-9]+$").all()
+    if re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text)):
+        is_code |= numerals.where(lambda s: s.suffix)
+    if not len(cells := np.flatnonzero(is_code)):
+        return None
+    message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
+    return draft.note("codes", message, cells, draft.as_numbers)
+
+
+def _mixed(draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int) -> ImportNote | None:
+    """A scale of 0, 1, 2 and 3+ is labels, as are rooms such as 14A. Measurements with <0.5 are not."""
+    text, stored = numerals.text, draft.cells.numbers
+    if mostly(n_numbers, len(words)):
+        return None
+    distinct = text.n_unique() - text[words].n_unique() if stored is None else len(np.unique(stored))
+    are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
+    if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
+        return None
+    message = f": read as labels, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
+    return draft.note("mixed_labels", message, words, draft.as_numbers)
