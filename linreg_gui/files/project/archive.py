@@ -9,7 +9,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -61,10 +60,9 @@ def write_archive(path: Path, kind: str, content: object, progress: Progress = u
                     done += entry.write(piece)
         for name, labels in parts.labels.items():
             with _entry(archive, name) as entry:
-                rest = iter(labels)
-                while line := list(islice(rest, _LABELS_A_LINE)):
+                for start in range(0, len(labels), _LABELS_A_LINE):
                     progress(1.0)
-                    entry.write(_json_bytes(line) + b"\n")
+                    entry.write(_json_bytes(labels[start : start + _LABELS_A_LINE]) + b"\n")
         _check_sizes(archive, kind)
 
 
