@@ -31,6 +31,10 @@ class Feature:
     def level_positions(self, rows: np.ndarray) -> np.ndarray:
         """Each row's position in `levels`, or -1 for a level that was not fitted."""
         known, values = np.array(list(self.levels.values())), self.column.values[rows]
+        if self.column.is_category:
+            lookup = np.full(len(self.column.levels) + 1, -1)
+            lookup[known.astype(np.intp)] = np.arange(len(known))
+            return lookup[values]
         positions = np.searchsorted(known, values).clip(max=len(known) - 1)
         return np.where(known[positions] == values, positions, -1)
 
@@ -63,7 +67,7 @@ def _describe(result: Result, column: Column, uses: list[bool]) -> Feature:
     distinct, counts = np.unique(values, return_counts=True)
     if weights is not None:
         counts = np.bincount(np.searchsorted(distinct, values), weights)
-    spell = column.levels.__getitem__ if column.is_category else column.spell
+    spell = tuple(column.levels).__getitem__ if column.is_category else column.spell
     levels = {spell(value): float(value) for value in distinct.tolist()}
     return Feature(column, float(distinct[counts.argmax()]), float(distinct[0]), float(distinct[-1]), levels)
 
