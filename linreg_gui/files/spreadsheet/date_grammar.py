@@ -88,7 +88,7 @@ class _Token(NamedTuple):
 
     def as_role(self, role: str) -> Part | None:
         fewest, most, low, high = _ROLES[role]
-        if self.text.isdigit():
+        if self.text.isdecimal():
             return Part(self.start, len(self.text), low, high) if fewest <= len(self.text) <= most else None
         if role == "month" and self.text in MONTH_NUMBERS:
             return Part.worth(MONTH_NUMBERS[self.text])
@@ -181,7 +181,7 @@ def _days(tokens: list[_Token], year: str = "year") -> list[Reading]:
 
 def _named_periods(tokens: list[_Token], shape: str) -> list[Reading]:
     """A word says what the periods may be: KW is a Dutch quarter or a German week."""
-    word = next((token for token in tokens if not token.text.isdigit()), _Token("", 0))
+    word = next((token for token in tokens if not token.text.isdecimal()), _Token("", 0))
     periods = [period for period, words in PERIOD_WORDS.items() if re.fullmatch(words, word.text)]
     # With a short year, T1-20 and Q1_20 are more likely a sample and a question.
     year = "short_year" if re.fullmatch("(?i)q1[-/ ']+11|1q ?'?11|11[- ]?q1", shape) else "near_year"

@@ -116,3 +116,7 @@ def test_scattered_numbers_named_data_are_not_days(read):
 def test_the_length_of_each_period_in_a_mixed_column():
     cells = ["2020", "2020JJ00", "2020H1", "2020KW01", "2020KW04", "2020 JAN", "2020-01-02", "x", None]
     assert period_lengths(pl.Series(cells)).tolist() == [12, 12, 6, 3, 3, 1, 0, 0, 0]
+
+
+def test_a_raised_digit_is_no_part_of_a_date(read):
+    assert cells_of(read, ["2020 Q²", "2021 Q²"]) == ["2020 Q²", "2021 Q²"]
