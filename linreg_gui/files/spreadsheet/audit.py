@@ -1,61 +1,107 @@
-"""Looks over the finished table, whatever it came from, for what would spoil a fit without a word."""
+"""Names the kept rows that may be totals or parts of others, though arithmetic could not show it."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_gui.model.table import Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.source import Choice, ImportNote
 
-from .cells import NO_ROWS, SHORT, matches, spread
-from .columns.labels import as_series
+from . import vocabulary as words
+from .cells import NO_ROWS
 from .receipt import SHOWN, Receipt, quoted, rows_phrase
-from .structure.derived_rows import LONG, MOST_COLUMNS, amounts
-from .vocabulary import AVERAGE_LABEL, TOTAL_LABEL
+from .structure.evidence import MOST_COLUMNS, amounts, labelled
+from .structure.runs import LONG
 
-
-def doubtful_rows(table: Table, receipt: Receipt) -> Table:
-    """Name the rows that look like totals but were kept, as nothing showed them to be."""
-    for code, find, why in (
-        ("total_kept", _labelled_totals, "labelled as a total or an average, but not that of other rows"),
-        ("extreme_row", _extreme_row, "far above the rest in every column, as a total would be"),
-    ):
-        settling = ("total:", "totals", f"sound:{code}")
-        is_settled = any(key.startswith(settling) for key in receipt.options.undone)
-        if is_settled or not 0 < len(rows := find(table)) < table.n_rows:
-            continue
-        numbers = table.row_numbers(rows)
-        cells = tuple(tuple(c.text(row) for c in table.columns[:MOST_COLUMNS]) for row in rows[:SHOWN])
-        label = next((c.text(rows[0]) for c in table.columns if c.is_category), cells[0][0])
-        message = f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}. Kept as data."
-        keep = (Choice("Keep as data", "undone", f"sound:{code}"),)
-        note = ImportNote(code, message, None, tuple(numbers[:SHOWN].tolist()), cells, keep, doubtful=True)
-        if not receipt.decide(note, "Set aside", f"kept:{numbers[0]}"):
-            table = table.take(np.delete(np.arange(table.n_rows), rows))
-        elif code == "total_kept":
-            break
-    return table
-
-
-def _labelled_totals(table: Table) -> np.ndarray:
-    rows = [NO_ROWS]
-    for column in [c for c in table.columns if 1 < len(c.levels) <= 5 * LONG][:MOST_COLUMNS]:
-        if (is_total := matches(as_series(column.levels), TOTAL_LABEL)).any():
-            rows.append(np.flatnonzero(spread(is_total, column.values, False)))
-        if re.match(AVERAGE_LABEL, column.text(-1)):
-            alike = np.flatnonzero(column.values == column.values[-1])
-            rows.append(alike if len(alike) == 1 else NO_ROWS)
-    return np.unique(np.concatenate(rows))
+# "Every column" allows for a few rates, and fewer rows than this stand out by chance.
+MOST, FEWEST_ROWS = 0.7, 8
 
 
 @np.errstate(all="ignore")
-def _extreme_row(table: Table) -> np.ndarray:
-    """The row, if any, that is the largest by far in nearly every column of amounts."""
-    tops, columns = [], amounts(table.columns)
-    for values in columns if table.n_rows > 7 else ():
-        sample = np.sort(values[:: len(values) // SHORT + 1])
-        low, high = sample[np.array([1, 3]) * (np.count_nonzero(sample == sample) - 1) // 4]
-        top = np.fmax.reduce(values)
-        if top > high + 6 * (high - low) > low and 10 * top > np.nansum(np.abs(values)):
-            tops += np.flatnonzero(values == top)[:2].tolist()
-    return np.array([row for row in set(tops) if tops.count(row) >= max(2, 0.7 * len(columns))], dtype=int)
+def doubtful_rows(table: Table, receipt: Receipt) -> Table:
+    """The table, less those of the doubtful rows that the user has set aside."""
+    named = NO_ROWS
+    for code, find, why in (
+        ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
+        ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
+        ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
+        ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
+    ):
+        if any(key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone):
+            continue
+        found = {column: find(column, table) for column in _labels(table)}
+        rows = np.unique(np.concatenate([*found.values()]))
+        numbers = table.row_numbers(rows)
+        if np.isin(numbers, named).all() or len(rows) == table.n_rows:
+            continue
+        named = np.append(named, numbers)
+        label = next(column.text(rows[0]) for column in found if rows[0] in found[column])
+        note = _note(code, f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}.", table, rows)
+        if not receipt.decide(note, "Set aside", f"kept:{numbers[0]}"):
+            table = table.take(np.delete(np.arange(table.n_rows), rows))
+    return table
+
+
+def _labels(table: Table) -> Sequence[Column]:
+    return [c for c in table.columns if len(c.levels) > 1][:MOST_COLUMNS] or table.columns[:1]
+
+
+def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote:
+    cells = tuple(tuple(c.text(row) for c in table.columns[:MOST_COLUMNS]) for row in rows[:SHOWN])
+    numbers, keep = table.row_numbers(rows[:SHOWN]), Choice("Keep as data", "undone", f"sound:{code}")
+    return ImportNote(
+        code, f"{message} Kept as data.", None, (*numbers.tolist(),), cells, (keep,), doubtful=True
+    )
+
+
+def _labelled_totals(column: Column, table: Table) -> np.ndarray:
+    """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
+    rows, named = labelled(column, words.TOTAL_LABEL), labelled(column, words.NAMED_TOTAL)
+    if 4 * len(rows) > table.n_rows and not _are_large(rows, table):
+        rows = NO_ROWS
+    if len(named) and not re.search(words.SERIES_NAME, column.name) and _are_large(named, table):
+        rows = np.append(rows, named)
+    alike = (
+        np.flatnonzero(column.values == column.values[-1])
+        if re.match(words.AVERAGE_LABEL, column.text(-1))
+        else ()
+    )
+    return np.append(rows, alike) if len(alike) == 1 else rows
+
+
+def _are_large(rows: np.ndarray, table: Table) -> bool:
+    """Whether, in most columns, the rows hold a good part of the whole, and half as much again as others."""
+    shares = [np.nansum(np.abs(v[rows])) / np.nansum(np.abs(v)) for v in amounts(table.columns)]
+    least = max(0.05, 1.5 * len(rows) / (table.n_rows + len(rows) / 2))
+    return 2 * sum(share > least for share in shares) > len(shares)
+
+
+def _regions(column: Column, _: Table) -> np.ndarray:
+    """Several such labels, or the world, among many others. Where others are few, regions are the cases."""
+    rows = labelled(column, words.REGION_LABEL)
+    n_regions = len(np.unique(column.values[rows]))
+    is_sure = n_regions > 1 or (n_regions == 1 and re.match(words.UNION_LABEL, column.text(rows[0])))
+    return rows if is_sure and len(column.levels) > 3 * n_regions + FEWEST_ROWS else NO_ROWS
+
+
+def _parts(column: Column, _: Table) -> np.ndarray:
+    return labelled(column, words.PART_LABEL)
+
+
+def _outsized(column: Column, table: Table) -> np.ndarray:
+    """A row that holds about as much as all the others or more, or a label whose few rows hold just that."""
+    # Debits and credits balance without being totals, so what can be negative takes no part.
+    sizes = np.nan_to_num([v[:LONG] for v in amounts(table.columns) if not (v[:LONG] < 0).any()])
+    if table.n_rows < FEWEST_ROWS or not len(sizes):
+        return NO_ROWS
+    shares = sizes / sizes.sum(axis=1, keepdims=True)
+    is_top = shares > np.maximum(0.45, 2 * np.partition(shares, -2)[:, -2:-1])
+    rows = np.flatnonzero(is_top.sum(axis=0) >= max(2, MOST * len(shares)))
+    if len(column.levels) < 3 or shares.size < 4 * FEWEST_ROWS:
+        return rows
+    codes = column.values[:LONG] + 1
+    by_level, counts = np.array([np.bincount(codes, share) for share in shares]), np.bincount(codes)
+    is_half = ((by_level > 0.495) & (by_level < 0.54)).mean(axis=0) >= MOST
+    halves = np.flatnonzero(is_half & (3 * counts <= len(codes) + 1))
+    return np.append(rows, np.flatnonzero(column.values == halves[0] - 1)) if len(halves) else rows

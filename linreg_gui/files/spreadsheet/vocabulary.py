@@ -120,7 +120,7 @@ DATE_NAME = (
 )
 # A date in Italian, Polish and Portuguese, but not in English.
 DOUBTFUL_DATE_NAME = r"(?i)^data"
-SERIES_NAME = r"(?i)series|indicator|variable|measure|item|description|kennzahl|^Column A$"
+SERIES_NAME = r"(?i)series|indicator|variable|measure|\bitem|description|kennzahl"
 CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)|\bn[or]\.?$"
 CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|notes|cover|read ?me|meta|^info|^about"
 
@@ -129,16 +129,33 @@ _TOTAL = (
     "|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam|итого|всего|[合小总][计計]|[합소]계)"
 )
 _STATISTIC = r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|sd|st(?:d|andard)?\.? ?dev\w*|ø|σ"
-# How strongly a label suggests that its row is no observation, in the units of `derived_rows`.
+TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"
+NAMED_TOTAL = rf"(?i)^\W*{_TOTAL}\W|\W{_TOTAL}\W*$"
+UNION_LABEL = r"(?i:world|welt|monde|mundo|european union|euro ?(?:area|zone)|eu\W?[12][0-9]|oecd)"
+_REGION = (
+    rf"{UNION_LABEL}|africa|(?:south(?:.?east)?\W+)?asia|europe|oceania|americas|caribbean|pacific"
+    r"|(?:north(?:ern)?|south|latin|central) america|middle east|(?:arab|small) states|ida|ibrd"
+    r"|(?:low|lower|middle|upper|high).income|develop(?:ed|ing)|human development|demographic dividend"
+    r"|heavily indebted|conflict affected situations"
+)
+_QUALIFIER = (
+    r"north(?:ern)?|southern|(?:east|west)(?:ern)?|central|sub.saharan|arab|and|the|other|least|less|more"
+    r"|very|high|upper|medium|low|lower|early|late|pre|post|fragile|poor|small|island|baltics"
+    r"|countries|economies|regions|states|members|only|total|blend"
+)
+REGION_LABEL = (
+    rf"(?i)^(?:(?:{_QUALIFIER})\W+)*(?:{_REGION})(?:\W+(?:{_REGION}|{_QUALIFIER}))*(?: \(.*| - .*|: .*)?$"
+)
+# How strongly a label suggests that its row is no observation, in the units of `structure.evidence`.
 ROW_WORDS = {
     rf"(?i)(?:^|\W)(?:{_TOTAL}|{_STATISTIC})(?:$|\W)|(?:total|summe|合计)\W*$|^(?:gesamt|all\b|overall)": 1,
     r"(?i)^(?:\w+ )?(?:balance|kontostand|\w*saldo|solde)(?: [^0-9]*)?$": 1,
-    rf"(?i)^\W*(?:{_TOTAL}|{_STATISTIC})\W*$": 2,
+    REGION_LABEL: 1,
+    rf"(?i)^\W*(?:{_TOTAL}(?::.*)?|(?:overall |class )?(?:{_STATISTIC}))\W*$": 2,
     r"(?i)^(?:points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|full marks)\W*$": 3,
 }
 PART_LABEL = (
-    r"(?i)^\W*(?:(?:of which|of whom|thereof|dont|darunter|davon|waarvan|di cui|de l[oa]s cuales|varav|heraf"
-    r"|herav|w tym|z toho|в том числе|из них)\b|其中|うち)"
+    r"(?i)^\W*(?:(?:of which|of whom|thereof|dont|darunter|(?-i:davon)|waarvan|di cui|varav|heraf"
+    r"|de l[oa]s cuales|herav|w tym|z toho|в том числе|из них)\b|其中|うち)"
 )
-TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"
 AVERAGE_LABEL = r"(?i)^\W*(?:mean|average|median)\W*$"

@@ -1,6 +1,8 @@
 """Turns a table whose periods run across the top, or any table on its side, so that it can be modelled."""
 
 import re
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,7 +11,7 @@ from linreg_gui.files.spreadsheet import limits
 from linreg_gui.files.spreadsheet.cell_types import DATE, YEAR, cell_type
 from linreg_gui.files.spreadsheet.cells import Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import Receipt
-from linreg_gui.files.spreadsheet.vocabulary import MONTH, SERIES_NAME
+from linreg_gui.files.spreadsheet.vocabulary import MONTH_NUMBERS, SERIES_NAME
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 from linreg_gui.source import TURNS, Choice, ImportNote
@@ -17,51 +19,80 @@ from linreg_gui.source import TURNS, Choice, ImportNote
 from .names import distinct_names, tidy
 
 FEWEST_PERIODS = 3
+# A year, a season such as 2007-08 or a quarter, with the name of what is measured beside it.
+_WITHIN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?Q[1-4])?(?!\d)")
 # The null keeps new names apart from those of the file.
-_PERIOD = "\0Period"
+_PERIOD, _SERIES, _VALUE = "\0Period", "\0Series", "\0Value"
 
 
-def _periods(table: Table) -> dict[str, str]:
-    """The period that each column of numbers is named after."""
-    found, has_years = {}, any(column.is_years for column in table.columns[:3])
-    for column in table.columns:
-        name, kind = column.name, cell_type(column.name)
-        is_season = re.fullmatch(rf"(?i:{MONTH})\.?", name) or (has_years and re.fullmatch("Q[1-4]", name))
-        if (kind in YEAR + DATE or is_season) and not column.is_category and not column.is_yes_no:
-            found[name] = name[:4] if kind == YEAR else name
-    return found if len(found) >= FEWEST_PERIODS else {}
+class Heading(NamedTuple):
+    period: str
+    measure: str = ""
+
+
+def _is_month(text: str) -> bool:
+    return text.lower().rstrip(".") in MONTH_NUMBERS
+
+
+def _heading(name: str, has_years: bool) -> Heading | None:
+    if cell_type(name) == YEAR:
+        return Heading(name[:4])
+    if cell_type(name) == DATE or _is_month(name) or (has_years and re.fullmatch("Q[1-4]", name)):
+        return Heading(name)
+    found = _WITHIN_NAME.search(name)
+    return found and Heading(found[0], tidy(name.replace(found[0], " ", 1)).strip(" _.,:"))
+
+
+def _headings(table: Table) -> dict[str, Heading]:
+    """Of the columns of numbers that are named after a period, and measure the same as several others."""
+    has_years = any(column.is_years for column in table.columns[:3])
+    named = {c.name: _heading(c.name, has_years) for c in table.columns if not (c.is_category or c.is_yes_no)}
+    found = {name: heading for name, heading in named.items() if heading}
+    counts = Counter(heading.measure for heading in set(found.values()))
+    return {name: heading for name, heading in found.items() if counts[heading.measure] >= FEWEST_PERIODS}
 
 
 def note_turns(table: Table, receipt: Receipt) -> None:
     """Offer to turn a table that has periods for columns, or to turn it back."""
-    chosen, periods = receipt.options.turn, list(_periods(table))
-    if chosen:
+    if chosen := receipt.options.turn:
         message = "Periods were turned into rows" if chosen == "periods" else "Rows and columns were swapped"
         back = Choice("Turn it back", "turn", None)
         receipt.add(ImportNote("turned", f"{message}, as you chose.", choices=(back,)))
-    elif periods:
-        message = f"The columns {periods[0]} to {periods[-1]} are periods. To model time, make them rows."
-        # A few rows with one label each are more likely variables than cases.
-        labels = [c.name for c in table.columns if len(c.levels) > 1]
-        is_swap = len(labels) == 1 and table.n_rows < len(periods) and not re.search(SERIES_NAME, labels[0])
-        choices = tuple(Choice(label, "turn", turn) for turn, label in TURNS.items())[:: -1 if is_swap else 1]
-        is_most = 2 * len(periods) > len(table.columns)
-        receipt.add(ImportNote("periods_across", message, choices=choices, doubtful=is_most))
+    elif headings := _headings(table):
+        first, *_, last = headings
+        message = f"The columns {first} to {last} are periods. To model time, make them rows."
+        choices = tuple(Choice(label, "turn", turn) for turn, label in TURNS.items())
+        n_bare = sum(not heading.measure for heading in headings.values())
+        choices = choices[::-1] if _rows_are_series(table, n_bare) else choices
+        receipt.add(
+            ImportNote("periods_across", message, choices=choices, doubtful=2 * n_bare > len(table.columns))
+        )
+
+
+def _rows_are_series(table: Table, n_periods: int) -> bool:
+    """Whether each row has one label, which more likely names a variable than a case."""
+    labels = [column for column in table.columns if len(column.levels) > 1]
+    if len(labels) != 1 or not n_periods or _is_month(labels[0].text(0)):
+        return False
+    return table.n_rows < n_periods or bool(re.search(f"{SERIES_NAME}|^Column [A-Z]$", labels[0].name))
 
 
 def turned(table: Table, written: SheetGrid, is_workbook: bool, turn: str) -> tuple[SheetGrid, Row]:
     """The cells of the turned table, as if they were a new sheet, and their names."""
-    rows = np.searchsorted(written.sheet_rows, table.row_numbers(np.arange(table.n_rows)))
+    rows = np.searchsorted(written.sheet_rows, table.row_numbers())
     # A workbook's formats and merged cells are in the table, and not in the cells that it stores.
-    frame = pl.DataFrame(
-        (_spelt(column) if is_workbook and not column.doubt else cells.take(rows).as_text().text).alias(
-            column.name
-        )
+    texts = {
+        column.name: _spelt(column) if is_workbook and not column.doubt else cells.take(rows).as_text().text
         for column, cells in zip(table.columns, written.columns, strict=True)
+    }
+    names, columns = (_stacked if turn == "periods" else _swapped)(
+        pl.DataFrame(texts), table, _headings(table)
     )
-    names, columns = (_stacked if turn == "periods" else _swapped)(frame, table, _periods(table))
+    if _PERIOD in names:
+        is_years = columns[names.index(_PERIOD)].str.contains("^[0-9]+$").all()
+        names[names.index(_PERIOD)] = "Year" if is_years else "Period"
     grid = SheetGrid([Cells(column) for column in columns], np.arange(2, len(columns[0]) + 2))
-    return grid, distinct_names(list(map(tidy, names)), list(range(len(names))))
+    return grid, distinct_names([tidy(name.lstrip("\0")) for name in names], list(range(len(names))))
 
 
 def _spelt(column: Column) -> pl.Series:
@@ -69,43 +100,46 @@ def _spelt(column: Column) -> pl.Series:
     return pl.Series([*levels, None], dtype=pl.String).gather(column.as_category.values)
 
 
-def _period_name(periods: dict[str, str]) -> str:
-    return "Year" if all(map(str.isdigit, periods.values())) else "Period"
-
-
-def _swapped(frame: pl.DataFrame, table: Table, periods: dict[str, str]) -> tuple[Row, list[pl.Series]]:
+def _swapped(frame: pl.DataFrame, table: Table, headings: dict[str, Heading]) -> tuple[Row, list[pl.Series]]:
     """Beside periods, only the column that best tells the rows apart is kept, to name them."""
     limits.COLUMNS.check(table.n_rows)
+    periods = {name: heading.period for name, heading in headings.items() if not heading.measure}
     key = max(table.columns, key=lambda column: len(column.levels)).name if periods else table.names[0]
     kept = periods or {name: name for name in table.names[1:]}
     columns = [pl.Series(row, dtype=pl.String) for row in [[*kept.values()], *frame[list(kept)].rows()]]
-    return [_period_name(periods) if periods else key, *frame[key].fill_null("")], columns
+    return [_PERIOD if periods else key, *frame[key].fill_null("")], columns
 
 
-def _stacked(frame: pl.DataFrame, table: Table, periods: dict[str, str]) -> tuple[Row, list[pl.Series]]:
-    """A row for each period of each case. If a column says which series a row is, each series is a column."""
-    if not periods:
+def _stacked(frame: pl.DataFrame, table: Table, headings: dict[str, Heading]) -> tuple[Row, list[pl.Series]]:
+    """A row for each period of each case, and a column for each series and measure."""
+    if not headings:
         raise Refusal("No columns are named after periods, such as 2023 or Jan 2024.", code="no_periods")
-    others = [name for name in table.names if name not in periods]
-    long = frame.unpivot(list(periods), index=others, variable_name=_PERIOD, value_name="\0Value")
-    period, years = long[_PERIOD].replace(periods), [name for name in others if table[name].is_years]
-    if years and cell_type(period[0]) not in YEAR + DATE:
-        period = long[years[0]] + " " + period
-    long = long.with_columns(period.alias(_PERIOD))
-    for series in [name for name in others if len(table[name].levels) > 1 and re.search(SERIES_NAME, name)][
-        :1
-    ]:
-        # Codes and units that go with the series go with it.
-        n_series = len(table[series].levels)
-        cases = [name for name in others if name != series and frame[[series, name]].n_unique() > n_series]
-        if not long[[series, _PERIOD, *cases]].is_duplicated().any():
-            limits.check_shape(long[[_PERIOD, *cases]].n_unique(), n_series)
-            long = long.with_columns(("\0\0" + long[series].fill_null("")).alias(series))
-            long = long.pivot(series, index=[*cases, _PERIOD], values="\0Value")
-    lone = [
-        table[name].levels[0]
-        for name in others
-        if len(table[name].levels) == 1 and re.search(SERIES_NAME, name)
-    ]
-    new = {_PERIOD: _period_name(periods), "\0Value": (*lone, "Value")[0]}
-    return [new.get(name, name.lstrip("\0")) for name in long.columns], long.get_columns()
+    others = frame.drop(list(headings))
+    cases, series = _cases(others, table)
+    long = frame.with_columns(series.alias(_SERIES)).unpivot(
+        list(headings), index=[*cases, _SERIES], variable_name=_PERIOD, value_name=_VALUE
+    )
+    period = long[_PERIOD].replace({name: heading.period for name, heading in headings.items()})
+    years = [name for name in cases if table[name].is_years]
+    if years and not re.search("[0-9]{2}", period[0]):
+        period = (long[years[0]] + " " + period).alias(_PERIOD)
+    measure = long[_PERIOD].replace({name: heading.measure for name, heading in headings.items()})
+    long = long.with_columns(period, ("\0\0" + long[_SERIES] + " " + measure).alias(_SERIES))
+    # Rows that nothing tells apart stay apart.
+    keys = [*cases, _PERIOD]
+    long = long.with_columns(pl.int_range(pl.len()).over(*keys, _SERIES).alias("\0"))
+    limits.check_shape(long[["\0", *keys]].n_unique(), long[_SERIES].n_unique())
+    wide = long.pivot(_SERIES, index=["\0", *keys], values=_VALUE).drop("\0")
+    return [name if name.strip("\0 ") else "Value" for name in wide.columns], wide.get_columns()
+
+
+def _cases(others: pl.DataFrame, table: Table) -> tuple[Row, pl.Series]:
+    """The columns that tell the cases apart, and the name of each row's series if a column gives it."""
+    for name in others.columns:
+        if table[name].is_category and re.search(SERIES_NAME, name):
+            # Codes and units that go with the series go with it.
+            n_series = others[name].n_unique()
+            cases = [c for c in others.columns if c != name and others[[name, c]].n_unique() > n_series]
+            if not others[[name, *cases]].is_duplicated().any():
+                return cases, others[name].fill_null("")
+    return others.columns, pl.Series([""] * table.n_rows)

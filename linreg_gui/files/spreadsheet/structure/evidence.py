@@ -1,0 +1,108 @@
+"""How strongly a row's numbers and labels say that it is worked out from others.
+
+Evidence is counted in powers of ten against chance, so that it adds up: a number that matches gives about as
+much as it has telling digits, and a label gives a little. A row whose label gives any is called marked.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, matches, spread
+from linreg_gui.files.spreadsheet.columns.labels import as_series
+from linreg_gui.files.spreadsheet.vocabulary import ROW_WORDS
+from linreg_gui.model.table import Column, Kind
+
+ENOUGH = 3
+# The weights of ROW_WORDS: a label that holds such a word, or is blank, and one that is the word alone.
+HINT, WORD = 1, 2
+MOST_COLUMNS, MOST_LABELS = 16, 100_000
+# Columns go together, so that many of them say no more than this many would.
+INDEPENDENT_COLUMNS = 4
+
+
+def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
+    """The columns that could be added up, which leaves out years and those that count the rows."""
+    numbers = (c.values for c in columns[: 8 * MOST_COLUMNS] if c.kind is Kind.NUMBER and not c.is_years)
+    filled = (values for values in numbers if np.isfinite(values[:SHORT]).any())
+    found = [v for v in filled if len(v) > 1 and np.mean(np.diff(v[:SHORT]) == 1) <= 0.75]
+    return _distinct(found[:MOST_COLUMNS]) if found else []
+
+
+def _distinct(columns: list[np.ndarray]) -> list[np.ndarray]:
+    """Less those that rise and fall in proportion with an earlier one, as tax does, and add no evidence."""
+    growth = np.diff(np.log(np.abs([values[:50] for values in columns])))
+    moves = np.isfinite(growth) & (np.abs(growth) > 0.05)
+    n_alike = (moves[:, None] & (np.abs(growth[:, None] - growth) < 0.005)).sum(axis=2)
+    follows = np.tril(n_alike > 0.75 * moves.sum(axis=1, keepdims=True), -1).any(axis=1)
+    return [columns[j] for j in np.flatnonzero(~follows)]
+
+
+def labelled(column: Column, pattern: str) -> np.ndarray:
+    """The rows whose label, or word among numbers, holds the pattern. Of very many labels, only the ends."""
+    if rows := [*column.unparsed] if len(column.levels) <= MOST_LABELS else [0, len(column.values) - 1]:
+        return np.array(rows)[matches(pl.Series([column.text(row) for row in rows]), pattern)]
+    is_found = matches(as_series(column.levels), pattern)
+    return np.flatnonzero(spread(is_found, column.values, False)) if is_found.any() else NO_ROWS
+
+
+def of_labels(labels: Sequence[Column], n_rows: int) -> np.ndarray:
+    """Each row's evidence. A label counts once, so the rows that bear it share its weight."""
+    marks = np.zeros(n_rows)
+    for column in labels:
+        if 0 < 2 * column.n_missing < n_rows:
+            marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
+        for pattern, weight in ROW_WORDS.items():
+            rows = labelled(column, pattern)
+            if column.is_category:
+                worth = weight / np.bincount(column.values[rows])[column.values[rows]]
+            else:
+                # Where a number or a date belongs, such a word cannot name an observation.
+                worth = weight + ENOUGH * (weight >= WORD or column.kind is Kind.DATE)
+            marks[rows] = np.maximum(marks[rows], worth)
+    return marks
+
+
+def last_place(values: np.ndarray) -> np.ndarray:
+    """Of each number as it is written: 0.01 for 3.25, and 100 for 1,200."""
+    found, noise = np.full(values.shape, 1e-7), 1e-9 * np.abs(values).clip(max=100)
+    for decimals in range(6, -4, -1):
+        found[np.abs(values.round(decimals) - values) <= noise] = 10.0**-decimals
+    return found
+
+
+def most_digits(stated: np.ndarray, previous: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """The most that each number can tell: little if it recurs in its column, as prices and scores do.
+
+    It tells nothing if it repeats the number before it, or doubles it as in 1, 1, 2, 4, 8.
+    """
+    sample = np.sort(table[:: len(table) // (2 * SHORT) + 1], axis=0)
+    pairs = zip(sample.T, stated.T, strict=True)
+    n_others = np.array([s.searchsorted(v, "right") - s.searchsorted(v) - 1 for s, v in pairs]).T.clip(0)
+    return np.log10(len(sample) / n_others**2).clip(0, 6) * (stated != previous) * (stated != 2 * previous)
+
+
+def as_sum(stated: np.ndarray, place: np.ndarray, total: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
+    """Each number's telling digits, or NaN if it is not the sum. The terms may have been rounded."""
+    miss, size = np.abs(stated - total), np.abs(total)
+    slack = np.minimum(1.5 * place * np.sqrt(n_terms), 0.01 * size) + 1e-9 * size
+    digits = np.log10(size / np.maximum(place, 2 * miss)).clip(0) * (n_terms > 1)
+    return np.where(miss <= slack, digits, np.nan)
+
+
+def as_mean(stated: np.ndarray, place: np.ndarray, mean: np.ndarray, scatter: np.ndarray) -> np.ndarray:
+    """As `as_sum`, for a statistic that any row may come near: within about 2.5 times the scatter."""
+    place = place.clip(max=1)
+    digits = np.fmax(np.log10(2.5 * np.fmin(scatter, np.abs(mean)) / place), 0)
+    return np.where(np.abs(stated - mean) <= 0.5001 * place, digits, np.nan)
+
+
+def of_numbers(stated: np.ndarray, digits: np.ndarray, least_share: float | np.ndarray) -> np.ndarray:
+    """Each row's evidence, from its numbers' digits. Rates do not add up, so only a share need match."""
+    counts = np.abs(stated) > 0
+    is_match = counts & ~np.isnan(digits)
+    n_matches = is_match.sum(axis=-1)
+    share = n_matches / counts.sum(axis=-1)
+    total = np.where(is_match, digits, 0).sum(axis=-1) * (INDEPENDENT_COLUMNS / n_matches).clip(max=1)
+    return np.where(share >= least_share, total * share, -np.inf)
