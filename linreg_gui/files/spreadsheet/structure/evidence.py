@@ -32,9 +32,11 @@ def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
 
 def _distinct(columns: list[np.ndarray]) -> list[np.ndarray]:
     """Less those that rise and fall in proportion with an earlier one, as tax does, and add no evidence."""
-    growth = np.diff(np.log(np.abs([values[:50] for values in columns])))
+    sizes = np.abs([values[:50] for values in columns])
+    growth, rounding = np.diff(np.log(sizes)), (last_place(sizes) / sizes).clip(0.0025, 0.015)
+    slack = rounding[:, 1:] + rounding[:, :-1]
     moves = np.isfinite(growth) & (np.abs(growth) > 0.05)
-    n_alike = (moves[:, None] & (np.abs(growth[:, None] - growth) < 0.005)).sum(axis=2)
+    n_alike = (moves[:, None] & (np.abs(growth[:, None] - growth) < slack)).sum(axis=2)
     follows = np.tril(n_alike > 0.75 * moves.sum(axis=1, keepdims=True), -1).any(axis=1)
     return [columns[j] for j in np.flatnonzero(~follows)]
 

@@ -40,7 +40,7 @@ def _heading(name: str, has_years: bool) -> Heading | None:
     if cell_type(name) == DATE or _is_month(name) or (has_years and re.fullmatch("Q[1-4]", name)):
         return Heading(name)
     found = _WITHIN_NAME.search(name)
-    return found and Heading(found[0], tidy(name.replace(found[0], " ", 1)).strip(" _.,:"))
+    return found and Heading(found[0], tidy(name.replace(found[0], " ", 1)).strip(" _.,:年년"))
 
 
 def _headings(table: Table) -> dict[str, Heading]:
@@ -70,11 +70,15 @@ def note_turns(table: Table, receipt: Receipt) -> None:
 
 
 def _rows_are_series(table: Table, n_periods: int) -> bool:
-    """Whether each row has one label, which more likely names a variable than a case."""
+    """Whether the rows more likely hold variables than cases: they are few, or their column says so."""
     labels = [column for column in table.columns if len(column.levels) > 1]
-    if len(labels) != 1 or not n_periods or _is_month(labels[0].text(0)):
+    if not labels or not n_periods or any(_is_month(column.text(0)) for column in labels):
         return False
-    return table.n_rows < n_periods or bool(re.search(f"{SERIES_NAME}|^Column [A-Z]$", labels[0].name))
+    if len(labels) > 1:
+        return max(len(column.levels) for column in labels) == table.n_rows < n_periods
+    # Statements and accounts leave the column of their items without a name.
+    most = n_periods * (4 if re.fullmatch("Column [A-Z]", labels[0].name) else 1)
+    return table.n_rows < most or bool(re.search(SERIES_NAME, labels[0].name))
 
 
 def turned(table: Table, written: SheetGrid, is_workbook: bool, turn: str) -> tuple[SheetGrid, Row]:

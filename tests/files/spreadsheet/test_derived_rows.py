@@ -1,0 +1,135 @@
+"""Totals go, observations stay, and what arithmetic cannot settle is named."""
+
+import numpy as np
+import pytest
+
+from linreg_gui.files.spreadsheet.structure.derived_rows import derived_rows
+from linreg_gui.model.table import Table
+from tests.files.spreadsheet.test_downloads import note_of, spelt
+
+
+def amounts(n_rows, n_columns=2, seed=0):
+    return np.random.default_rng(seed).lognormal(5, 0.6, (n_rows, n_columns)).round(2)
+
+
+def found_in(labels, numbers):
+    table = Table.from_mapping({"label": labels} | dict(enumerate(np.transpose(numbers))))
+    return derived_rows(table.columns, table.row_numbers()).tolist()
+
+
+def sheet(labels, numbers):
+    rows = (f"{label},{x:.2f},{y:.2f}" for label, (x, y) in zip(labels, numbers, strict=True))
+    return " / ".join(["Name,x,y", *rows])
+
+
+def shops(n):
+    return [f"Shop {i}" for i in range(n)]
+
+
+def doubts(source):
+    return [note.code for note in source.notes if note.doubtful]
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("n_columns", [1, 3])
+def test_an_outline_of_three_levels_needs_no_labels(direction, n_columns):
+    rows, totals = [], []
+
+    def add(node):
+        if isinstance(node, int):
+            rows.extend(leaves := amounts(node, n_columns, len(rows)))
+        else:
+            leaves = np.concatenate([add(child) for child in node])
+        totals.append(len(rows))
+        rows.append(leaves.sum(axis=0).round(2))
+        return leaves
+
+    add([[4, 1, 6], [3, 5], [7, 2, 4]])
+    expected = totals if direction == 1 else sorted(len(rows) - 1 - row for row in totals)
+    assert found_in(shops(len(rows)), rows[::direction]) == expected
+
+
+@pytest.mark.parametrize(("n_groups", "size", "label"), [(300, 9, "Ukupno"), (3, 9000, "Total")])
+def test_subtotals_are_found_all_down_a_long_table(n_groups, size, label):
+    groups = [amounts(size, seed=seed) for seed in range(n_groups)]
+    rows = np.concatenate([[*group, group.sum(axis=0).round(2)] for group in groups])
+    assert found_in((["Sale"] * size + [label]) * n_groups, rows) == [*range(size, len(rows), size + 1)]
+
+
+def test_a_subtotal_with_a_term_withheld_goes_with_the_others():
+    groups = [amounts(4, seed=seed) for seed in range(5)]
+    rows = np.concatenate([[*group, group.sum(axis=0).round(2)] for group in groups])
+    rows[11] = np.nan
+    assert found_in([*"abcd", "Ukupno"] * 5, rows) == [4, 9, 14, 19, 24]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("kind", ["prices", "smooth", "design", "in proportion"])
+def test_data_that_adds_up_by_chance_is_kept(kind, seed):
+    rng = np.random.default_rng(seed)
+    numbers = {
+        "prices": (rng.choice([4.99, 5, 9.99, 14.99, 25, 39.99], (60, 1)) * [1, 0.2, 1.2]).round(2),
+        "smooth": (300 + rng.normal(0, 0.05, (200, 2)).cumsum(axis=0)).round(2),
+        "design": np.column_stack([[2.5, 7.5, 10] * 40, rng.poisson(3, 120)]),
+        "in proportion": (rng.lognormal(3, 1, (150, 1)) * 1.02 ** np.arange(12)).round(1),
+    }[kind]
+    assert found_in(shops(len(numbers)), numbers) == []
+
+
+REGIONS = ["East Asia & Pacific", "High income", "Sub-Saharan Africa", "Euro area", "South Asia", "World"]
+
+
+def test_regions_under_the_countries_are_set_aside(read):
+    table, _ = read(sheet([*shops(29), "South Africa", *REGIONS, "Small states"], amounts(37)))
+    assert (table.n_rows, table["Name"].text(-1)) == (30, "South Africa")
+
+
+def test_regions_among_the_countries_are_named_and_go_in_one_click(read):
+    text = sheet([*REGIONS[:3], "South Africa", *REGIONS[3:], *shops(30)], amounts(37))
+    _, source = read(text)
+    table, _ = read(text, source.options.choose(note_of(source, "regions_kept").choices[0]))
+    assert (doubts(source), table.n_rows, table["Name"].text(0)) == (["regions_kept"], 31, "South Africa")
+
+
+def test_a_part_of_a_row_is_named(read):
+    _, source = read(sheet([*shops(3), "of which online", "Davon Reed", "Hull"], amounts(6)))
+    assert note_of(source, "parts_kept").rows == (5,)
+
+
+@pytest.mark.parametrize(("label", "code"), [("Total", "total_kept"), ("Ukupno", "extreme_row")])
+def test_totals_far_from_their_parts_are_named(read, label, code):
+    parts = amounts(30).reshape(3, 10, 2)
+    rows = np.concatenate([*parts, 1.03 * parts.sum(axis=0)])
+    _, source = read(sheet(np.repeat([*"abc", label], 10), rows))
+    assert (doubts(source), note_of(source, code).rows[0]) == ([code], 32)
+
+
+def test_a_rate_for_the_total_and_a_large_city_are_sound(read):
+    assert not doubts(read(sheet(["Total", "Men", "Women"] * 10, amounts(30) + 900))[1])
+    cities = amounts(40)
+    cities[7] *= 15
+    assert not doubts(read(sheet(shops(40), cities))[1])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Land,2020 Jobs,2020 Pay,2021 Jobs,2021 Pay,2022 Jobs,2022 Pay"
+            " / a,3,1.5,8,2.5,4,7 / b,9,4.5,2,6,5,3",
+            {"Year": "2020|2020|2021|2021|2022|2022", "Jobs": "3|9|8|2|4|5", "Pay": "1.5|4.5|2.5|6|7|3"},
+        ),
+        (
+            "Land,2020,2021,2022 / a,3,8,4.5 / a,9,2,5 / b,1,7,6 / c,5,3,2",
+            {"Value": "3|9|1|5|8|2|7|3|4.5|5|6|2"},
+        ),
+        (
+            ",2020,2021,2022 / Pay,412,655,238 / Rent,873,129,547 / Fees,31,78,64 / Costs,1316,862,849",
+            {"Year": "2020|2021|2022", "Costs": "1316|862|849"},
+        ),
+    ],
+)
+def test_the_first_turn_offered_gives_a_table_to_regress(read, text, expected):
+    _, source = read(text)
+    table, _ = read(text, source.options.choose(note_of(source, "periods_across").choices[0]))
+    assert {name: spelt(table[name]) for name in expected} == expected
