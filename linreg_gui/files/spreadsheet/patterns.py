@@ -91,11 +91,12 @@ class Pattern:
         fit = sum(weights) - self.n_ordinals(line)
         is_sparse = 0 < 2 * line.n_filled <= self.width + 1 and line.n_filled < self.width
         # A note may start with its number, but it ends in words.
-        if is_sparse and line.types[last] == WORD and (weights[last] < 0 or PROSE.search(line.cells[last])):
+        if is_sparse and line.types[last] == WORD and weights[last] < bool(PROSE.search(line.cells[last])):
             fit += 2 * CLASHES
-        if self.is_labelled(line):
-            fit = min(fit, CLASHES) if self.is_timed else fit + 2 * CLASHES
-        return min(fit, CLASHES) if line.is_comment else fit
+        return min(fit, CLASHES) if line.is_comment or self.is_undated(line) else fit
+
+    def is_undated(self, line: Line) -> bool:
+        return self.is_timed and self.is_labelled(line)
 
     def is_labelled(self, line: Line) -> bool:
         """Whether the key holds values, and the line has a new word there."""

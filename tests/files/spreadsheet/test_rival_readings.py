@@ -1,6 +1,10 @@
 """Lines that could pass for the names or for observations, and tables in several parts."""
 
+import random
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from linreg_gui.source import Ambiguity
 from tests.files.spreadsheet.test_downloads import SHOPS, spelt
@@ -60,3 +64,31 @@ def test_details_under_a_table_are_no_second_table(read):
 def test_a_second_table_may_be_headed_by_years(read):
     with pytest.raises(Ambiguity, match="two tables"):
         read(f"{SHOPS} / ,Men, / h,2019,2020 / p,1.5,2.5 / q,3.5,7.1 / r,5.2,4.4")
+
+
+CELLS = {
+    "count": lambda rng: str(int(10 ** rng.uniform(0, 5))),
+    "measure": lambda rng: f"{rng.gauss(0, 30):.2f}",
+    "scale": lambda rng: str(rng.randint(1, 5)),
+    "year": lambda rng: str(rng.randint(1900, 2020)),
+    "area": lambda rng: str(rng.randint(800, 2500)),
+    "date": lambda rng: f"2021-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+    "label": lambda rng: rng.choice(["red", "blue", "a rather long name for one thing"]),
+    "name": lambda rng: "".join(rng.sample("abcdefgh", 5)),
+}
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**9))
+def test_a_gap_or_a_stray_word_in_the_first_or_last_row_loses_no_observation(read, seed):
+    rng = random.Random(seed)
+    kinds = [*rng.choices(list(CELLS), k=rng.randint(1, 6)), "measure", rng.choice(["count", "measure"])]
+    rows = [[CELLS[kind](rng) for kind in kinds] for _ in range(rng.choice([8, 30]))]
+    for row in (rows[0], rows[-1]):
+        j = rng.randrange(len(kinds))
+        # A word in place of the date that starts a row makes it a summary, or a part of the header.
+        is_key = j == 0 and kinds[0] in ("date", "year")
+        row[j] = rng.choice(["", "NA"] if is_key else ["", "NA", "<5", "absent"])
+    names = tuple(f"{kind}_{j}" for j, kind in enumerate(kinds))
+    table, _ = read(" / ".join(map(",".join, [names, *rows])))
+    assert (table.names, table.n_rows) == (names, len(rows))

@@ -5,19 +5,15 @@ import re
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD
-from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid
+from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
-from linreg_gui.files.spreadsheet.vocabulary import MONTH, QUARTER
 from linreg_gui.model.wording import counted
 
 PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
-_PERIODS = {
-    "years": "[12][0-9]{3}",
-    "quarters": QUARTER,
-    "months": f"[12][0-9]{{3}}[ -]?(?i:{MONTH}|m[0-9]+)|(?i:{MONTH})[ -]?[12][0-9]{{3}}",
-}
+_PERIODS = {12: "years", 6: "half years", 3: "quarters", 1: "months"}
 # Rows are looked at one by one only up to this many, so a file full of gaps stays quick.
 MOST_EXAMINED = 300
 
@@ -89,9 +85,9 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
 def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), -1), 2)
-    is_text = line.is_comment or pattern.is_labelled(line) or any(map(PROSE.search, line.cells))
-    is_full = line.n_filled >= pattern.width and not is_text and not (is_apart and fit < 0)
-    return max(fit, 0.5) if is_full else fit + 0.01
+    is_text = line.is_comment or pattern.is_undated(line) or any(map(PROSE.search, line.cells))
+    is_full = line.n_filled >= pattern.width or WORD not in line.types
+    return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
 
 
 def drop_remarks(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
@@ -105,8 +101,7 @@ def drop_longer_periods(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> 
     """Offices list one series by year, by quarter and by month in the same column."""
     if not pattern.is_timed or len(grid) > 20_000 or not len(grid.columns[pattern.key].text):
         return grid
-    periods = grid.columns[pattern.key].spelt()
-    found = {name: matches(periods, f"^(?:{form})$") for name, form in _PERIODS.items()}
-    kept = max(found, key=lambda name: found[name].sum())
-    others = np.flatnonzero(np.logical_or.reduce(list(found.values())) & ~found[kept])
-    return set_aside(grid, others, "other_periods", f"other periods than the {kept}", receipt)
+    months = period_lengths(grid.columns[pattern.key].spelt())
+    kept = max(_PERIODS, key=lambda length: np.count_nonzero(months == length))
+    others = np.flatnonzero((months > 0) & (months != kept))
+    return set_aside(grid, others, "other_periods", f"other periods than the {_PERIODS[kept]}", receipt)

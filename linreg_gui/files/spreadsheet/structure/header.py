@@ -9,7 +9,7 @@ from typing import NamedTuple
 from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
-from linreg_gui.files.spreadsheet.patterns import IS_MEASURED, Pattern, longest_run
+from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
 
 MOST_HEADINGS, MOST_DESCRIPTIONS = 4, 12
@@ -78,7 +78,7 @@ def _nearness(under: Line, pattern: Pattern) -> float:
 def _as_explained(line: Line, pattern: Pattern) -> float:
     """What a line adds to names above it, if it can be a row of their header."""
     is_text = pattern.is_title(line) or _is_preamble(line, pattern)
-    return 0 if is_text else DESCRIPTION + LABELLED * (pattern.is_timed and pattern.is_labelled(line))
+    return 0 if is_text else DESCRIPTION + LABELLED * pattern.is_undated(line)
 
 
 def _is_preamble(line: Line, pattern: Pattern) -> bool:
@@ -93,7 +93,7 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     if WORD not in line.types:
         return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
     if is_first:
-        return not line.n_values or (min(weights) < 0 and fit < IS_MEASURED) or fit < 0
+        return not line.n_values or (min(weights) < 0 and fit < IS_MEASURED) or fit < 0 or pattern.is_labelled(line)
     return fit < 0 and weights.count(IS_MEASURED) <= sum(weight < 0 for weight in weights)
 
 
@@ -143,7 +143,7 @@ def _descriptions(top: list[Line], pattern: Pattern) -> list[Line]:
 
 def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
     labels = [j for j in pattern.columns_of(WORD) if line.types[j] == WORD]
-    if line.n_values or pattern.is_labelled(line) or line.is_comment:
+    if line.n_values or pattern.is_undated(line) or line.is_comment:
         return _are_figures_about_columns(line, bool(labels), pattern)
     words = line.under(pattern.values, WORD)
     # The names of the columns of labels may stand lower than those of the values.
@@ -153,15 +153,21 @@ def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
 
 
 def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) -> bool:
-    is_measured = IS_MEASURED in pattern.weights(line)
-    if pattern.is_timed and line.types[pattern.key] == EMPTY and 2 * line.n_filled < pattern.width:
-        return True
-    if has_label:
+    """One stray word, or a number that happens to be a year, is not enough to lose an observation."""
+    weights, fit = pattern.weights(line), pattern.fit(line)
+    if line.is_comment or pattern.is_undated(line):
         # A word such as Pending may stand for the date of an observation.
-        return pattern.fit(line) < 0 and not is_measured
-    # With nothing to say what or when it is, a line of years or whole numbers needs less against it.
-    is_unkeyed = line.types[pattern.key] == EMPTY and (pattern.is_timed or NUMBER not in line.types)
-    return pattern.fit(line) < 0 or (is_unkeyed and not is_measured and pattern.fit(line) < line.n_values)
+        return not (has_label and IS_MEASURED in weights)
+    if line.types[pattern.key] == EMPTY and _needs_its_key(line, pattern):
+        return True
+    return fit < 0 if pattern.n_ordinals(line) else sum(weights) < CLASHES
+
+
+def _needs_its_key(line: Line, pattern: Pattern) -> bool:
+    """Whether too little else shows the line to be an observation."""
+    if 2 * line.n_filled < pattern.width:
+        return pattern.is_timed or NUMBER not in line.types
+    return pattern.is_timed and line.n_values > max(1, 2 * pattern.fit(line))
 
 
 def _say_why_missing(words: Row, line: Line, pattern: Pattern) -> bool:
