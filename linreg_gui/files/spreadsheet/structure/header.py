@@ -93,7 +93,12 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     if WORD not in line.types:
         return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
     if is_first:
-        return not line.n_values or (min(weights) < 0 and fit < IS_MEASURED) or fit < 0 or pattern.is_labelled(line)
+        return (
+            not line.n_values
+            or (min(weights) < 0 and fit < IS_MEASURED)
+            or fit < 0
+            or pattern.is_labelled(line)
+        )
     return fit < 0 and weights.count(IS_MEASURED) <= sum(weight < 0 for weight in weights)
 
 
