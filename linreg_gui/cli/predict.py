@@ -54,7 +54,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         "--solve-for", metavar="FEATURE", default="", help="find its value: NEW holds the target and the rest"
     )
     ask("--why", action="store_true", help="add each feature's part in the gap from the average")
-    ask("--furthest", metavar="N", type=_positive, help="list FILE's N rows that are furthest from expected")
+    ask("--furthest", metavar="N", type=_positive, help="list FILE's N rows that are furthest from the fit")
     parser.add_argument(
         "--set",
         metavar="FEATURE=VALUE",
@@ -114,7 +114,7 @@ def _furthest(result: Result, count: int) -> Answer:
     added = (column.values for column in table.columns[len(result.table.columns) :])
     return (
         table,
-        dict(zip(("expected", "gap", "gap_percent"), added, strict=False), rows=table.sheet_rows),
+        dict(zip(("fitted", "residual", "residual_percent"), added, strict=False), rows=table.sheet_rows),
         [],
     )
 

@@ -37,7 +37,7 @@ class KindWords(NamedTuple):
 
 KIND_WORDS = {
     Kind.NUMBER: KindWords("Number", "a number", "numbers"),
-    Kind.CATEGORY: KindWords("Labels", "a label", "labels"),
+    Kind.CATEGORY: KindWords("Category", "a category", "categories"),
     Kind.DATE: KindWords("Date", "a date", "dates"),
     Kind.BOOLEAN: KindWords("True/false", "TRUE or FALSE", "true or false"),
 }

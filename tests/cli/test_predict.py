@@ -140,4 +140,4 @@ def test_why_adds_a_part_for_each_feature(predict):
 
 def test_the_furthest_rows_are_listed(predict):
     rows = predict(None, "--furthest", "3")[1]
-    assert [(row["area"], round(float(row["Gap"]), 6)) for row in rows] == [("20", -2)] * 3
+    assert [(row["area"], round(float(row["Residual"]), 6)) for row in rows] == [("20", -2)] * 3

@@ -15,7 +15,7 @@ def _rename_strays(scene: dict[str, Any]) -> None:
 def _rename_model_columns(scene: dict[str, Any]) -> None:
     with suppress(KeyError, TypeError, IndexError):
         if (sort := scene["view"]["data_sort"])[1]:
-            sort[0] = {"Fitted": "Expected", "Residual": "Gap"}[sort[0]]
+            sort[0] = {"Expected": "Fitted", "Gap": "Residual", "Gap %": "Residual %"}[sort[0]]
 
 
 def _rename_focus(scene: dict[str, Any]) -> None:
@@ -27,9 +27,7 @@ def _rename_focus(scene: dict[str, Any]) -> None:
 
 # For each version but the newest: what makes its JSON that of the next. A new field needs none of this, if
 # its default keeps the old numbers.
-_UPGRADES: dict[int, list[Callable[[dict[str, Any]], None]]] = {
-    1: [_rename_strays, _rename_model_columns, _rename_focus]
-}
+_UPGRADES: dict[int, list[Callable[[dict[str, Any]], None]]] = {1: [_rename_strays, _rename_focus]}
 VERSION = len(_UPGRADES) + 1
 
 
@@ -37,6 +35,8 @@ def upgrade(content: dict[str, Any], version: int) -> None:
     """Change a file's JSON in place. A project is one scene, a document and a view, and a lesson several."""
     steps = content.get("steps")
     for scene in steps if isinstance(steps, list) else [content]:
+        # Some files of version 2 have the other names.
+        _rename_model_columns(scene)
         for older in range(version, VERSION) if isinstance(scene, dict) else ():
             for change in _UPGRADES[older]:
                 change(scene)

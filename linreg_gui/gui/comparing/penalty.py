@@ -110,12 +110,14 @@ class PenaltyPage(AnalysisPage):
         labels = path.result.coefficients.labels[int(path.result.spec.formula.intercept) :]
         largest = np.argsort(-np.abs(path.standardised).max(axis=0))[:_MOST_PATHS]
         labelled: list[float] = []
+        # The share of the upper plot's height that a name takes.
+        line = look.px(15) / max(0.6 * self.height() - look.px(115), look.px(60))
         with plot.under as under:
             under.level(0, (x[0], x[-1]), look.muted, 1)
             for j in largest.tolist():
                 y = path.standardised[:, j]
                 # A path gets a colour only if there is room for its name.
-                clear = all(abs(y[0] - other) > 0.085 * (top - bottom) for other in labelled)
+                clear = all(abs(y[0] - other) > line * (top - bottom) for other in labelled)
                 if clear and len(labelled) < len(look.groups) - 1:
                     colour = look.groups[len(labelled)]
                     under.line(x, y, colour, 1.8)

@@ -19,7 +19,6 @@ from linreg_gui.gui.widgets.basic import (
     ElidedLabel,
     button,
     column,
-    heading,
     label,
     link,
     row,
@@ -39,7 +38,7 @@ from .pinning import pin
 
 _MODELS_IN_VIEW, _TESTS_IN_VIEW = 4, 2
 # The height of everything but the list of models and the plot's own rows.
-_OTHER_HEIGHT = 200
+_OTHER_HEIGHT = 180
 
 
 @dataclass(frozen=True)
@@ -76,13 +75,10 @@ class SideBySidePage(AnalysisPage):
         self._coefficients.addWidget(self.table)
         self.notes.setContentsMargins(0, 0, 0, TIGHT)
         self._switch = link("Show as a table", self._switch_form)
-        body = column(
-            self.shift,
-            self.notes,
-            row(heading("Coefficients"), STRETCH, self._switch),
-            self._coefficients,
-            gap=0,
-        )
+        notes = row(self.notes, self._switch)
+        notes.setStretch(0, 1)
+        notes.setAlignment(self._switch, Qt.AlignmentFlag.AlignBottom)
+        body = column(self.shift, notes, self._coefficients, gap=0)
         body.setStretchFactor(self._coefficients, 1)
         above = column(row(self.pin_button, self._hint, STRETCH), self.models)
         self.follow(body, _prepare, self._draw, "Comparing", above=above)
@@ -214,7 +210,7 @@ class SideBySidePage(AnalysisPage):
         )
         across = Axis(f"{size}, with its {level}interval")
         plot.set_axes(
-            across, Axis(levels=tuple(shortened(name, 24) for name, _ in terms) or ("",)), compact=True
+            across, Axis(levels=tuple(shortened(name, 36) for name, _ in terms) or ("",)), compact=True
         )
         room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))

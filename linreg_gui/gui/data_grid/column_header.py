@@ -15,7 +15,7 @@ from linreg_gui.present.scenes.data_table import ShownColumn
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LINE, _BARS, _WIDEST_BAR = 14, 18, 14
-_MOST_LETTERS = 18
+_MOST_LETTERS = 15
 
 
 class ColumnHeader(QHeaderView):

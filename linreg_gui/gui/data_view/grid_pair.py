@@ -13,7 +13,7 @@ from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import row
-from linreg_gui.present.scenes.data_table import ShownColumn
+from linreg_gui.present.scenes.data_table import ModelColumns, ShownColumn
 
 from .growing_plot import GrowingPlot
 from .typing_grid import TypingGrid
@@ -26,7 +26,7 @@ class GridPair(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.grid, self.beside = TypingGrid(state, "Data"), GridView(state, "Expected values and gaps")
+        self.grid, self.beside = TypingGrid(state, "Data"), GridView(state, "Fitted values and residuals")
         self.grid.setObjectName("data_view")
         self.beside.verticalHeader().hide()
         self.plot: GrowingPlot | None = None
@@ -44,13 +44,14 @@ class GridPair(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.share_width()
 
-    def draw(self, columns: Sequence[ShownColumn], modelled: Sequence[ShownColumn], rows: Rows) -> None:
+    def draw(self, columns: Sequence[ShownColumn], modelled: ModelColumns, rows: Rows) -> None:
         """The current cell stays with its row, wherever that now stands."""
         grid, top = self.grid, self.grid.verticalScrollBar().value()
         line, place, before = grid.currentIndex().row(), grid.currentIndex().column(), grid.cells.rows
         known = [shown.column.name for shown in grid.cells.columns]
         grid.show_rows(columns, rows)
-        self.beside.show_rows(modelled, rows)
+        is_wide = grid.header.length() > self.width() // 2
+        self.beside.show_rows(modelled.every if is_wide else modelled.shown, rows)
         if line >= 0 and before.at(line) < grid.cells.rowCount() and place < len(columns):
             if before.order is not rows.order and before.at(line) < rows.table.n_rows:
                 line = rows.line_of(before.at(line))
@@ -77,7 +78,7 @@ class GridPair(QWidget):
         grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
         # The model's columns take the room that a narrow table leaves, so that no gap parts the two.
         spare = self.width() - needed + PAD - 2 * grid.frameWidth()
-        beside.setFixedWidth(max(min(beside.header.length() + PAD, self.width() // 2), spare))
+        beside.setFixedWidth(max(min(beside.header.length() + PAD, self.width() * 2 // 3), spare))
 
     def _catch_up(self) -> None:
         self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())

@@ -64,7 +64,7 @@ class DataPage(QWidget):
         self.hint = ElidedLabel(_HINT, "small")
         self.add_button = button("Add row", editing.add_row)
         self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
-        self.furthest = checkbox("Furthest from expected first", self._sort_by_distance)
+        self.furthest = checkbox("Furthest from the fit first", self._sort_by_distance)
         bar = row(self.hint, self.furthest, self.add_button)
         bar.setStretchFactor(self.hint, 1)
         layout = column(bar, self.pair, gap=TIGHT + 2)
@@ -164,7 +164,7 @@ class DataPage(QWidget):
         self._say(_ROLLED_HINT if document.is_rolled_up else _TYPING_HINT if document.is_typed else usual)
 
     def _draw(self, rows: Rows) -> None:
-        self.pair.draw(list(self._shown.values()), self._modelled.shown, rows)
+        self.pair.draw(list(self._shown.values()), self._modelled, rows)
         self.furthest.setVisible(not self.beside.isHidden())
 
     def _say(self, text: str, role: str = "small") -> None:
@@ -189,9 +189,9 @@ class DataPage(QWidget):
             case _ if self.furthest.isChecked() and self._modelled.distance:
                 wanted = self._modelled.distance, True
             case [name, is_modelled, descending]:
-                columns = self._modelled.shown if is_modelled else self._shown.values()
+                columns = self._modelled.every if is_modelled else self._shown.values()
                 wanted = next(((s.column, bool(descending)) for s in columns if s.column.name == name), None)
-        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled.shown)):
+        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled.every)):
             here = wanted is not None and any(shown.column is wanted[0] for shown in columns)
             view.header.sorted_by = (wanted[0].name, wanted[1]) if wanted and here else None
         if wanted == self._sorted:

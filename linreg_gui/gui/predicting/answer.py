@@ -43,7 +43,9 @@ class Answer(QWidget):
         self._beside = row(column(self.name, figure, gap=0), intervals)
         self._beside.setStretch(0, 1)
         self.note = label(role="small", wrap=True)
-        layout = column(self._beside, self.note, gap=0)
+        self.last_line = row(self.note)
+        self.last_line.setStretch(0, 1)
+        layout = column(self._beside, self.last_line, gap=0)
         layout.setContentsMargins(PAD, TIGHT, PAD + GAP, 0)
         self.setLayout(layout)
         self.setMinimumWidth(1)
@@ -77,6 +79,7 @@ class Answer(QWidget):
         for part in (self._captions[0], self.one_case):
             part.setVisible(not predictor.is_chance)
         self.note.setText(f"⚠ {case.warning}" if case.warning else note)
+        self.note.setToolTip(tooltip(self.note.text()))
         set_role(self.note, "warning" if case.warning else "small")
         # The plots must not shift under a drag when a warning appears.
         self.note.setFixedHeight(self._state.look.px(34))

@@ -14,12 +14,11 @@ from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState, is_quick
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     ElidedLabel,
     Picker,
-    button,
     column,
     holder,
     label,
@@ -41,14 +40,13 @@ from linreg_gui.present.predicting.why import waterfall
 
 from .answer import Answer
 from .new_cases import choose_new_cases
-from .spreadsheet import copy_excel_formula
 from .value_editor import ValueEditor, editor_key
 from .what_if_plots import CASE_OPACITY, CENTRE_OPACITY, WhatIfCanvas
 from .why_plot import draw_waterfall
 
 _MOST_PLOTS = 6
 # In pixels: the least height of a page with two rows of plots, and the least width with three in a row.
-_TWO_ROWS, _THREE_COLUMNS = 490, 480
+_TWO_ROWS, _THREE_COLUMNS = 455, 480
 _QUESTIONS = {"what_if": "What if", "why": "Why", "solve": "Solve"}
 _HINTS = {
     "what_if": "Drag in a plot, or type a value, to ask “what if?”",
@@ -84,8 +82,9 @@ class PredictPage(QWidget):
         self._goal = row(label("Find", "muted"), self.solve_for, label("to give", "muted"))
         self._solving = holder(self._goal)
         self.row_name = ElidedLabel(role="strong")
-        bar = wrapping_row(self.questions, self._solving, STRETCH, self.row_name, gap=PAD)
-        bar.setContentsMargins(PAD, GAP, PAD + GAP, TIGHT)
+        self._file = link("", lambda: choose_new_cases(self, state, self._solved))
+        bar = wrapping_row(self.questions, self._solving, self.row_name, STRETCH, self._file)
+        bar.setContentsMargins(PAD, GAP, PAD + GAP, 0)
 
         self.answer = Answer(state)
         self.canvas, self.why_canvas = WhatIfCanvas(state, self._choose), Canvas(state, "Why this prediction")
@@ -98,11 +97,9 @@ class PredictPage(QWidget):
         earlier.setAccessibleName("Earlier features")
         later.setAccessibleName("Later features")
         self._pager = holder(row(earlier, self._place, later, gap=0))
-        self._file = button("", lambda: choose_new_cases(self, state, self._solved))
-        formula = button("Copy as Excel formula", lambda: copy_excel_formula(state))
-        actions = wrapping_row(self._pager, self.reset, STRETCH, formula, self._file)
-        actions.setContentsMargins(PAD, 0, PAD + GAP, 0)
-        body = column(bar, self.answer, self.canvas, self.why_canvas, actions, gap=0)
+        self.answer.last_line.addWidget(self.reset)
+        self.answer.last_line.addWidget(self._pager)
+        body = column(bar, self.answer, self.canvas, self.why_canvas, gap=0)
         for canvas in (self.canvas, self.why_canvas):
             body.setStretchFactor(canvas, 1)
         self._body = holder(body)
@@ -186,6 +183,7 @@ class PredictPage(QWidget):
         self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
         self._solving.setVisible(bool(self._solved))
         self.row_name.setText("" if selected is None else row_name(what_if.result.table, selected))
+        self.row_name.setVisible(selected is not None)
         self._pager.setVisible(len(names) > self._plots_a_page and bool(shown))
         self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
         self.reset.setVisible(bool(chosen) or (bool(self._solved) and view.wanted is not None))
@@ -243,5 +241,5 @@ class PredictPage(QWidget):
                 self, target, lambda value: self.state.set_view(wanted=float(value) / factor)
             )
             self._goal.addWidget(self.wanted)
-        self.wanted.setFixedWidth(self.state.look.px(110))
+        self.wanted.setFixedWidth(self.state.look.px(104))
         self.wanted.show_value(target, factor * np.nan_to_num(case.solved[2]), "%" if scale.is_chance else "")

@@ -101,7 +101,7 @@ class ColumnDialog(StepDialog):
             self.document.table if position is None else stages_of(self.document.table)[position].before
         )
         names = self._table.names
-        self.source = Picker("Column to start from", self._offer_ideas, 14)
+        self.source = Picker("Column to start from", self._offer_ideas, 30)
         self.source.offer([(name, name) for name in names], source or self._likely_source())
         self._ideas = wrapping_row(gap=TIGHT)
         self.name = QLineEdit(placeholderText=unused_name("New column", self.document.table.names))

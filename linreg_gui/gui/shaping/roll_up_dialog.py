@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +17,7 @@ from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.roll_up import is_amount
 from linreg_gui.model.shaping.shaped_table import stages_of
-from linreg_gui.model.table import Kind
+from linreg_gui.model.table import Kind, Table
 from linreg_gui.model.wording import listed
 
 from .step_dialog import Preview, StepDialog
@@ -43,11 +44,13 @@ class RollUpDialog(StepDialog):
         table = stage.before if stage else self.document.table
         old = stage.recipe if stage and isinstance(stage.recipe, RollUp) else None
         choices = groupings(table)
-        start: list[Key | None] = list(old.by) if old else [by or _usual(choices)]
+        start: list[Key | None] = (
+            list(old.by) if old else [by or _usual(choices, table, self.document.spec.columns)]
+        )
         choices += [(key, key) for key in start if isinstance(key, str) and (key, key) not in choices]
         self.keys = []
         for i, key in enumerate([*start, None]):
-            self.keys.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 16))
+            self.keys.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 24))
             self.keys[-1].offer([("nothing else", None), *choices] if i else choices, key)
         self.totals = QListWidget()
         self.totals.setAccessibleName("Columns to sum")
@@ -78,7 +81,9 @@ class RollUpDialog(StepDialog):
             dict.fromkeys(picker.value for picker in self.keys if picker.value is not None)
         )
         if not keys:
-            self.withhold("There is nothing to roll up by: no column holds dates, labels or repeated values.")
+            self.withhold(
+                "There is nothing to roll up by: no column holds dates, categories or repeated values."
+            )
             return
         items = map(self.totals.item, range(self.totals.count()))
         totals = tuple(
@@ -103,9 +108,16 @@ class RollUpDialog(StepDialog):
         self.say(" ".join([*stage.remarks, ending]), "warning" if lost else "muted")
 
 
-def _usual(choices: list[tuple[str, Key]]) -> Key | None:
+def _usual(choices: list[tuple[str, Key]], table: Table, modelled: Collection[str]) -> Key | None:
+    """Months, or else a date or a category before a number that merely repeats. The model's go first."""
     months = (key for _, key in choices if isinstance(key, Computed) and key.expression.startswith("month"))
-    return next(months, choices[0][1] if choices else None)
+
+    def rank(key: Key) -> tuple[bool, bool]:
+        if not isinstance(key, str) or table[key].kind is Kind.DATE:
+            return False, False
+        return not table[key].is_category, key not in modelled
+
+    return next(months, min((key for _, key in choices), key=rank, default=None))
 
 
 def _rolled(document: Document, keys: list[Key], totals: tuple[str, ...], position: int | None) -> Document:

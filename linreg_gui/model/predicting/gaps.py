@@ -1,4 +1,4 @@
-"""How far each row is from what the model expects of it, in the target's own units."""
+"""How far each row is from the fit, in the target's own units."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ class Gaps:
 
     # The column in whose units these are, if there is one.
     column: Column | None
+    actual: np.ndarray
     expected: np.ndarray
     gap: np.ndarray
     # The gap as a share of the expected value. None unless the target is an amount, counted from zero.
@@ -30,13 +31,13 @@ class Gaps:
         return np.argsort(-self.distance, kind="stable")[: min(count, np.isfinite(self.distance).sum())]
 
     def columns(self) -> list[Column]:
-        """Expected, Gap and, for an amount, Gap %."""
-        expected = estimates("Expected", self.expected, self.column)
-        columns = [expected, Column("Gap", Kind.NUMBER, self.gap, unit=expected.unit)]
+        """Fitted, Residual and, for an amount, Residual %."""
+        expected = estimates("Fitted", self.expected, self.column)
+        columns = [expected, Column("Residual", Kind.NUMBER, self.gap, unit=expected.unit)]
         return (
             columns
             if self.share is None
-            else [*columns, Column("Gap %", Kind.NUMBER, 100 * self.share, unit="%")]
+            else [*columns, Column("Residual %", Kind.NUMBER, 100 * self.share, unit="%")]
         )
 
 
@@ -53,11 +54,11 @@ def gaps(result: Result) -> Gaps:
     with np.errstate(all="ignore"):
         gap = np.where(distance == 0, 0, actual - expected)
         share = np.where(expected > 0, gap / expected, np.nan) if is_amount else None
-    return Gaps(column, expected, gap, share, distance)
+    return Gaps(column, actual, expected, gap, share, distance)
 
 
 def furthest_rows(result: Result, count: int) -> Table:
-    """The rows that are furthest from expected, with the columns of `Gaps` beside their own."""
+    """The rows that are furthest from the fit, with the columns of `Gaps` beside their own."""
     found = gaps(result)
     top = found.furthest(count)
     return beside(

@@ -168,7 +168,7 @@ MISSING = _function(
     "1*ISERROR({0})", "1 * !is.finite({0})", "1.0 * ~np.isfinite({0})", apply=logic.is_missing,
 )  # fmt: skip
 FILL = _function(
-    "fill(x, value)", "x with its gaps filled. With no value, by the median or the level Missing", "..?",
+    "fill(x, value)", "x with missing values filled: by default with the median or the level Missing", "..?",
     "IFERROR({0},{1})", "ifelse(is.finite({0}), {0}, {1})", "np.where(np.isfinite({0}), {0}, {1})",
     apply=logic.fill, learn=_filled, tidies=True,
 )  # fmt: skip

@@ -77,7 +77,7 @@ def _numbered(result: Result, column: Column, share: float) -> Check:
     )
     formula = with_form(result.spec.formula, column, Form.CATEGORY)
     ways = (changing(f"Treat {column.name} as a category", formula=formula),)
-    verdict = f"{column.name} acts as a label"
+    verdict = f"{column.name} acts as a category"
     return Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (column.name,), is_cause=True)
 
 

@@ -15,7 +15,11 @@ def check_missing(result: Result) -> Check:
     gaps = next((notice.values for notice in result.row_selection.notices if notice.code == "missing"), None)
     if gaps is None:
         return Check(
-            Topic.MISSING, Status.FINE, "No rows lost to gaps", "No value is missing.", applies=False
+            Topic.MISSING,
+            Status.FINE,
+            "No rows lost to missing values",
+            "No value is missing.",
+            applies=False,
         )
     chosen, lost = result.row_selection, gaps["rows"]
     left = int((chosen.train | chosen.test | chosen.excluded).sum())

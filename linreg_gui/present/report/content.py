@@ -59,7 +59,7 @@ def _parts(material: Material) -> Iterator[Part]:
     yield Part(
         "predictions", "Predictions made", bool(view.what_if) or view.wanted is not None, sections.predictions
     )
-    yield Part("furthest", "Rows furthest from expected", False, partial(sections.furthest, named=False))
+    yield Part("furthest", "Rows furthest from the fit", False, partial(sections.furthest, named=False))
     if material.labels:
         yield Part(
             "furthest_named",

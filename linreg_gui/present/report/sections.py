@@ -164,7 +164,7 @@ def furthest(material: Material, named: bool) -> list[Block]:
         (
             result.table[result.event.target.columns[0]].text(result.points.rows[i])
             if result.event
-            else scale.text(found.expected[i] + found.gap[i]),
+            else scale.text(found.actual[i]),
             scale.text(found.expected[i]),
             scale.gap(found.gap[i])
             + (
@@ -176,8 +176,8 @@ def furthest(material: Material, named: bool) -> list[Block]:
         for i in top
     ]
     rows = tuple((*line, *own) for line, own in zip(lines, figures, strict=True))
-    table = TextTable("", (*header, "Actual", "Expected", "Gap"), rows, 2 if named else 1)
-    return [Heading(f"Where {subject(result)} is furthest from expected"), table]
+    table = TextTable("", (*header, "Actual", "Fitted", "Residual"), rows, 2 if named else 1)
+    return [Heading(f"Where {subject(result)} is furthest from the fit"), table]
 
 
 def calls(material: Material) -> list[Block]:

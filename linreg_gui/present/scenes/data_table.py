@@ -14,7 +14,7 @@ from linreg_gui.model.predicting.gaps import gaps
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import KIND_WORDS, Column, Kind
+from linreg_gui.model.table import KIND_WORDS, Column, Kind, estimates
 from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
 from linreg_gui.present.formatting.quantities import estimated_date
 from linreg_gui.present.predicting.predictions import predict_missing_targets
@@ -47,6 +47,8 @@ class ShownColumn:
     dates: Column | None = None
     # Whether a recipe made it, so that it cannot be typed in.
     made: bool = False
+    # The thousands mark. Data has none, as its numbers may be codes.
+    mark: str = ""
 
     def case(self, row: int) -> int | None:
         """The row's position among the predictions, if it has one."""
@@ -119,7 +121,7 @@ class ShownColumn:
         places, exact = self._decimals
         if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (exact and round(value, places) != value):
             return number(value, _MOST_DECIMALS)
-        return f"{value:z.{places}f}".replace("-", MINUS)
+        return f"{value:z{self.mark}.{places}f}".replace("-", MINUS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,10 +129,16 @@ class ModelColumns:
     shown: Sequence[ShownColumn] = ()
     # Not shown, but the rows can be sorted by it.
     distance: Column | None = None
+    # The target again, for a table so wide that it can scroll out of sight.
+    actual: ShownColumn | None = None
+
+    @property
+    def every(self) -> Sequence[ShownColumn]:
+        return [self.actual, *self.shown] if self.actual else self.shown
 
 
 def model_columns(result: Result, progress: Progress) -> ModelColumns:
-    """Each row's expected value and its gap, and a prediction for the rows that have no target."""
+    """Each row's fitted value and its residual, and a prediction for the rows that have no target."""
 
     def spread(column: Column) -> Column:
         full = np.full(result.n_total, np.nan)
@@ -140,18 +148,18 @@ def model_columns(result: Result, progress: Progress) -> ModelColumns:
     found = gaps(result)
     expected, gap, *share = map(spread, found.columns())
     dates = found.column if expected.kind is Kind.DATE else None
-    shown = [
-        ShownColumn(expected, Scale.of(Predictor(result)).label, dates=dates),
-        ShownColumn(gap, "days" if dates else "over expected"),
-    ]
+    mark = "" if found.column and found.column.is_years else ","
+    fitted = ShownColumn(expected, Scale.of(Predictor(result)).label, dates=dates, mark=mark)
+    actual = replace(fitted, column=spread(estimates("Actual", found.actual, found.column)))
+    shown = [fitted, ShownColumn(gap, "days" if dates else "actual − fitted", mark=",")]
     if len(rows_without_target(result)):
         shown = _with_predictions(result, shown, progress)
-    shown += [ShownColumn(column, "of expected") for column in share]
-    return ModelColumns(shown, spread(Column(FURTHEST, Kind.NUMBER, found.distance)))
+    shown += [ShownColumn(column, "of fitted", mark=",") for column in share]
+    return ModelColumns(shown, spread(Column(FURTHEST, Kind.NUMBER, found.distance)), actual)
 
 
 def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progress) -> list[ShownColumn]:
-    """A row with no target shows its prediction as the expected value, and the interval as the gap."""
+    """A row with no target shows its prediction as the fitted value, and the interval as the residual."""
     (expected, gap), level = shown, percent(result.spec.level)
     rows, predictions = predict_missing_targets(result, progress)
     value, low, high, notes = predictions.columns

@@ -38,7 +38,7 @@ def test_each_row_has_its_own_fit_and_a_row_without_a_target_is_predicted(page):
     assert texts(page.beside, 0)[1] == "3.857"
     assert "95% prediction interval" in page.beside.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
     heads = [(shown.kind_line, shown.missing_line) for shown in page.grid.header.columns]
-    assert heads == [("Labels", "0 missing"), ("Number", "0 missing"), ("Number", "1 missing")]
+    assert heads == [("Category", "0 missing"), ("Number", "0 missing"), ("Number", "1 missing")]
     assert page.grid.header.columns[0].bars.tolist() == [1, 1, 0.5]
 
 
@@ -126,7 +126,7 @@ def test_a_column_can_be_read_as_another_kind_and_edits_stay(user, page):
     user.click(page.grid.viewport(), cell(page.grid, 0, 2))
     type_in(user, "1")
     page.grid.ask_for_menu(1)
-    user.choose(page.grid.menu, "Read as labels")
+    user.choose(page.grid.menu, "Read as category")
     assert (user.state.document.table["x"].is_category, texts(page.grid, 2)[0]) == (True, "1")
 
 
@@ -195,6 +195,16 @@ def test_a_row_added_at_the_end_stays_in_sight_and_level_with_its_fit(user):
     assert page.grid.viewport().rect().contains(page.grid.visualRect(page.grid.currentIndex()))
 
 
+def test_a_wide_table_has_its_target_beside_the_fit_with_thousands_marks(user):
+    others = {f"A long name {j}": [1, 2, 3, 4] for j in range(8)}
+    user.load({"g": list("aabb"), **others, "price": [1_000, 5_000, 20_000, 30_000]}, "price ~ g")
+    page = user.show("data")
+    assert [texts(page.beside, j)[3] for j in range(3)] == ["30,000", "25,000", "5,000"]
+    click_name(user, page.beside, 0)
+    click_name(user, page.beside, 0)
+    assert texts(page.beside, 0) == ["30,000", "20,000", "5,000", "1,000"]
+
+
 def test_the_furthest_rows_come_first_in_the_targets_own_units_and_are_copied_so(user):
     # The model expects 100 in the first group and 1,000 in the second.
     user.load({"g": list("aaabbb"), "price": [100, 50, 200, 1_250, 800, 1_000]}, "log(price) ~ g")
@@ -213,7 +223,7 @@ def test_the_furthest_rows_come_first_in_the_targets_own_units_and_are_copied_so
     page.grid.setFocus()
     user.press(Key.Key_C, Modifier.ControlModifier)
     assert QApplication.clipboard().text().splitlines() == [
-        "g\tprice\tExpected\tGap\tGap %",
+        "g\tprice\tFitted\tResidual\tResidual %",
         "a\t10\t100\t-90.0\t-90.00%",
         "b\t1250\t1000\t250.0\t25.00%",
     ]

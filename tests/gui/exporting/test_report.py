@@ -94,7 +94,7 @@ def test_the_choices_show_in_the_preview_and_last_with_the_project(user, report,
         dialog.ticks[key].click()
     user.wait()
     shown = dialog.preview.toPlainText()
-    assert shown.startswith("<b>Q3 & pay") and "furthest from expected" in shown
+    assert shown.startswith("<b>Q3 & pay") and "furthest from the fit" in shown
     assert "Straightness" not in shown and "Person" not in shown
     dialog.ticks["furthest_named"].click()
     user.wait()

@@ -99,7 +99,7 @@ def test_settings_preview_live_and_apply_only_when_asked(user):
     assert previewed() == ["1", "2"]
     user.type(settings.header_row, "2")
     user.click(settings.result_view.header.viewport(), QPoint(20, 10))
-    user.choose(settings.result_view.menu, "Read as labels")
+    user.choose(settings.result_view.menu, "Read as category")
     assert not user.state.document.table.columns[0].is_category
     user.click(settings.apply_button)
     assert user.state.document.table["x"].levels == ("1", "2", "3")

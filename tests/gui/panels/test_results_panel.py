@@ -34,6 +34,15 @@ def test_sentences_keep_names_as_text_and_unfold(user):
     assert not words.more.isVisible()
 
 
+def test_a_long_verdict_and_its_remedy_wrap_and_lose_nothing(user):
+    name = "Total floor area above the ground in square metres"
+    user.load({name: X, "y": (X - 4) ** 2 + E}, f"y ~ `{name}`")
+    row = user.window.results.checks.rows[Topic.CURVE]
+    assert row.verdict.text().replace("\n", " ") == f"Bends along {name}"
+    assert name in row.remedies[0].text().replace("\n", " ")
+    assert row.remedies[0].sizeHint().width() <= row.remedies[0].width() < row.width()
+
+
 def test_a_remedy_is_one_click_says_what_changed_and_can_be_undone(user):
     user.load({"x": X, "y": (X - 4) ** 2 + E}, "y ~ x")
     checks = user.window.results.checks

@@ -122,7 +122,7 @@ def test_a_row_with_no_target_is_predicted():
     ("column", "message"),
     [
         (Column.from_values("c", [1.0]), "needs a, which the new cases lack"),
-        (Column.from_values("a", ["tall"]), "holds labels in the new cases"),
+        (Column.from_values("a", ["tall"]), "holds categories in the new cases"),
         (Column("a", Kind.DATE, np.array([1.0])), "holds dates"),
         (Column("a", Kind.NUMBER, np.array([1.0]), unit="€"), "in € in the new cases, but in \\$"),
     ],

@@ -277,7 +277,7 @@ def test_numbers_that_name_groups_are_not_given_a_curve():
     shop = SHUFFLED % 30
     result = fit({"x": X, "shop": shop, "y": X + 2 * PERSON[shop * 5] + E}, "y ~ x + shop")
     first = run_checks(Diagnostics(result))[0]
-    assert (first.verdict, first.status) == ("shop acts as a label", Status.WARNING)
+    assert (first.verdict, first.status) == ("shop acts as a category", Status.WARNING)
     assert not warnings_of(remedied(result, first, "Treat shop as a category"))
 
 

@@ -8,7 +8,13 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
@@ -36,6 +42,23 @@ _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
 
 
+class _Cell(QStyledItemDelegate):
+    """A name takes the room that its own remark leaves, however wide the other remarks are."""
+
+    def __init__(self, view: QTreeWidget, state: AppState) -> None:
+        super().__init__(view)
+        self._view, self._state = view, state
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        remark = index.model().index(index.row(), _R).data() or ""
+        needed = metrics(self._state.look, SMALL).horizontalAdvance(remark) + GAP + TIGHT
+        spare, option = self._view.columnWidth(_R) - needed, QStyleOptionViewItem(option)
+        option.rect = option.rect.adjusted(
+            spare * (index.column() == _R), 0, spare * (index.column() == _NAME), 0
+        )
+        super().paint(painter, option, index)
+
+
 class FeatureList(QTreeWidget):
     toggled = Signal(str, bool)
     # The feature whose form is to be chosen, and where on the screen its menu belongs.
@@ -53,6 +76,7 @@ class FeatureList(QTreeWidget):
         self.setAccessibleName("Features")
         self.setAccessibleDescription("Space ticks a feature. Enter offers its forms and interactions.")
         self.setColumnCount(3)
+        self.setItemDelegate(_Cell(self, state))
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)

@@ -42,4 +42,6 @@ class FormulaBox(QPlainTextEdit):
 
     def _fit_height(self) -> None:
         lines, frame = min(self.document().lineCount(), _MOST_LINES), self.contentsMargins()
-        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + frame.top() + frame.bottom() + 3)
+        # Spare pixels would show the top of a further line.
+        spare = lines + 3 if lines == self.document().lineCount() else 2
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + spare + frame.top() + frame.bottom())

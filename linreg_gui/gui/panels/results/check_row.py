@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QWidget
 
+from linreg_gui.gui.plots.axis_text import wrapped
 from linreg_gui.gui.state.look import GAP, TIGHT, Look
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
@@ -23,7 +25,7 @@ from linreg_gui.gui.widgets.basic import (
 from linreg_gui.gui.widgets.styling import icon, metrics
 from linreg_gui.present.checks.check import Check, Status
 
-_MOST_REMEDIES = 4
+_MOST_REMEDIES, _MOST_LINES = 4, 3
 _ICON, _INDENT = 16, 24
 _ICONS = {
     Status.FINE: ("passed", "good"),
@@ -31,6 +33,13 @@ _ICONS = {
     Status.ALLOWED: ("info", "accent"),
     Status.NOT_JUDGED: ("skipped", "muted"),
 }
+
+
+def _lines(text: str, sizes: QFontMetrics, room: int) -> list[str]:
+    """A button does not wrap its own text. Only what is too long for a few lines loses its middle."""
+    lines = wrapped(text, sizes, room) or [""]
+    lines[_MOST_LINES - 1 :] = filter(None, [" ".join(lines[_MOST_LINES - 1 :])])
+    return [sizes.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines]
 
 
 class CheckRow(QWidget):
@@ -68,9 +77,7 @@ class CheckRow(QWidget):
         self.verdict.setIcon(icon(name, getattr(look, colour)))
         self.verdict.setIconSize(QSize(look.px(_ICON), look.px(_ICON)))
         room = width - _INDENT - TIGHT
-        self.verdict.setText(
-            literal(metrics(look).elidedText(check.verdict, Qt.TextElideMode.ElideMiddle, room))
-        )
+        self.verdict.setText(literal("\n".join(_lines(check.verdict, metrics(look), room))))
         self.verdict.setAccessibleName(f"{check.topic}: {check.status.lower()}. {check.verdict}")
         offered = labels if is_open or is_next else []
         self._show_remedies(offered, is_open, look, width - _INDENT)
@@ -89,10 +96,10 @@ class CheckRow(QWidget):
         for each in self.remedies[len(labels) :]:
             each.hide()
         for each, text in zip(self.remedies, labels, strict=False):
-            short = sizes.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 2 * GAP - TIGHT)
-            needed = sizes.horizontalAdvance(short) + 2 * GAP + 2 + TIGHT
+            lines = _lines(text, sizes, width - 2 * GAP - TIGHT)
+            needed = max(map(sizes.horizontalAdvance, lines)) + 2 * GAP + 2 + TIGHT
             line, used = (line + 1, needed) if used and used + needed > width else (line, used + needed)
-            each.setText(literal(short))
+            each.setText(literal("\n".join(lines)))
             each.setAccessibleName(text)
             for old in self._lines:
                 old.removeWidget(each)

@@ -69,9 +69,9 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: in
             under.boxes(
                 [0], [shares[i]], [-i - 0.94], [-i - 0.06], direction_colour(look, bar.direction), 0.24
             )
-            name = metrics(look, SMALL + 1, True).elidedText(
-                bar.feature, Qt.TextElideMode.ElideMiddle, room - look.px(50)
-            )
+            bold = metrics(look, SMALL + 1, True)
+            taken = bold.horizontalAdvance(f"  {bar.share_text}")
+            name = bold.elidedText(bar.feature, Qt.TextElideMode.ElideMiddle, room - taken)
             brief = metrics(look, SMALL).elidedText(
                 f"{bar.direction} {bar.brief}", Qt.TextElideMode.ElideRight, room
             )
