@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from linreg_gui import __version__
+from linreg_gui.gui.runtime.thread_limits import leave_a_core_free
 
 # Each is a module of this package.
 COMMANDS = ("fit", "inspect", "predict", "report", "generate")
@@ -32,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     # Idle BLAS threads spin for 2 to this power of cycles, on cores that reading needs. Numpy reads it once.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "21")
+    leave_a_core_free()
     # Polars would keep the memory of the text that it has read for a second, while the fit takes its own.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:50,muzzy_decay_ms:0")
     from linreg_gui.model.refusal import Refusal

@@ -1,4 +1,4 @@
-"""Keeping background work from starving the GUI thread."""
+"""Keeping numpy's threads and background work from starving the rest."""
 
 import os
 import sys
@@ -11,7 +11,11 @@ def spare_cores() -> int:
     return max(1, (os.cpu_count() or 1) - 1)
 
 
-def leave_room_for_the_window() -> None:
-    """Call before numpy is imported. Its idle BLAS threads spin, and would take the GUI thread's core."""
+def leave_a_core_free() -> None:
+    """Call before numpy is imported. Its BLAS threads spin, and all wait for any that has lost its core."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", str(spare_cores()))
+
+
+def leave_room_for_the_window() -> None:
+    leave_a_core_free()
     sys.setswitchinterval(SWITCH_SECONDS)
