@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -37,9 +38,11 @@ from linreg_gui.shipped import RESOURCES
 
 from .commands import Command, Commands
 from .file_drops import FileDrops
-from .manual import Manual
 from .opener import Opener
 from .tabs import Views
+
+if TYPE_CHECKING:
+    from .manual import Manual
 
 APP_NAME = "Linreg"
 _LEFT_WIDTH, _RIGHT_WIDTH = 276, 332
@@ -193,6 +196,8 @@ class MainWindow(QMainWindow):
             self.state.set_look(usual_look())
 
     def _show_manual(self) -> None:
+        from .manual import Manual
+
         self.manual = self.manual or Manual(self)
         self.manual.show()
         self.manual.raise_()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -73,11 +73,10 @@ class CheckList(ResultSection):
         self._change_box = QFrame()
         self._change_box.setProperty("role", "info")
         self._change_box.setLayout(column(title, self.change, margin=GAP, gap=0))
-        self.rows = {t: CheckRow(partial(self._toggle, t), partial(self._remedy, t)) for t in Topic}
         self.others = Disclosure(state, "", QWidget)
         self.others.toggle.setStyleSheet("font-weight: 400")
         self._order: list[QWidget] = []
-        self._list = column(*self.rows.values(), self.others, gap=0)
+        self._list = column(self.others, gap=0)
         self._body = holder(self._list)
         self.setLayout(
             column(row(heading("Checks"), STRETCH, self.tally), self._change_box, self._body, gap=TIGHT)
@@ -89,6 +88,13 @@ class CheckList(ResultSection):
         self.others.toggle.clicked.connect(lambda: reveal(self._body))
         state.document_changed.connect(self._forget_remedy)
         state.document_replaced.connect(self._close)
+
+    @cached_property
+    def rows(self) -> dict[Topic, CheckRow]:
+        rows = {t: CheckRow(partial(self._toggle, t), partial(self._remedy, t)) for t in Topic}
+        for each in rows.values():
+            self._list.addWidget(each)
+        return rows
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
