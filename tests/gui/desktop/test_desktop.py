@@ -173,6 +173,17 @@ def run_app(folder, script):
     )
 
 
+def test_the_checks_follow_the_first_plot(tmp_path):
+    script = """
+    def steps():
+        checks = top("MainWindow").results.checks
+        while not (checks.isVisible() and checks.tally.text()):
+            yield
+        print(checks.tally.text())
+    """
+    assert run_app(tmp_path, script).stdout.strip() == b"No warnings"
+
+
 def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
     (tmp_path / "ten.csv").write_bytes((ROOT / "resources/examples/ten_points.csv").read_bytes())
     script = """
