@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from linreg_gui import __version__
-from linreg_gui.gui.runtime.thread_limits import leave_a_core_free
+from linreg_gui.cores import leave_a_core_free
 
 # Each is a module of this package.
 COMMANDS = ("fit", "inspect", "predict", "report", "generate")

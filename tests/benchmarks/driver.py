@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from linreg_gui.cores import spare_cores
 from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.runtime import thread_limits
@@ -99,7 +100,7 @@ def running_app():
     pg.setConfigOption("mouseRateLimit", 0)
     # As at launch, which sets both before numpy is loaded.
     sys.setswitchinterval(thread_limits.SWITCH_SECONDS)
-    with tempfile.TemporaryDirectory() as settings, threadpool_limits(thread_limits.spare_cores()):
+    with tempfile.TemporaryDirectory() as settings, threadpool_limits(spare_cores()):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         driver = Driver()
