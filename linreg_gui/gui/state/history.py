@@ -30,14 +30,13 @@ class _Step(QUndoCommand):
 
 @dataclass(frozen=True)
 class Past:
-    """What a History held: each step's label and documents, how many were done, and when it was clean."""
+    """What a History held: each step's label and documents, and how many were done."""
 
     steps: tuple[tuple[str, Document, Document], ...]
     index: int
-    clean_index: int
 
 
-NO_PAST = Past((), 0, 0)
+NO_PAST = Past((), 0)
 
 
 class History(QUndoStack):
@@ -56,7 +55,7 @@ class History(QUndoStack):
         if self._is_showing:
             # A box that a step hides hands in its text. Recording that would delete the running step.
             return
-        if self._gesture is not None and self._gesture[0] == gesture and not self.isClean():
+        if self._gesture is not None and self._gesture[0] == gesture:
             self._gesture[1].documents[1] = after
             self._show(after)
             return
@@ -92,18 +91,14 @@ class History(QUndoStack):
             if isinstance(step, _Step) and step.documents
         )
         forgotten = self.count() - len(kept)
-        return Past(kept, max(self.index() - forgotten, 0), self.cleanIndex() - forgotten)
+        return Past(kept, max(self.index() - forgotten, 0))
 
     def restore(self, past: Past) -> None:
         """Hold those steps again, without showing any of them."""
         self.clear()
         steps = [_Step(*step) for step in past.steps]
-        if past.clean_index < 0:
-            self.resetClean()
         for step in steps:
             self.push(step)
-            if self.index() == past.clean_index:
-                self.setClean()
         self.setIndex(past.index)
         for step in steps:
             step.show = self._show
