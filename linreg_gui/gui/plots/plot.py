@@ -1,4 +1,4 @@
-"""One 2D plot: axes, points, layers to sketch on, and the mouse gestures that every plot shares."""
+"""One 2D plot: its points, their selection, and the mouse gestures that every plot shares."""
 
 from __future__ import annotations
 
@@ -7,18 +7,17 @@ from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import BODY, SMALL
 from linreg_gui.present.formatting.axes import Axis, Range
 from linreg_gui.present.scenes.cloud import NO_POINTS, SELECTED, Cloud
 from linreg_gui.present.scenes.colouring import colouring
 
-from .axis_item import AxisItem
+from .frame import Frame
 from .point_layer import PointLayer
 from .point_names import PointNames
-from .sketch import DASHED, Sketch
+from .sketch import DASHED
 
 _REACH_PIXELS = 10
 # A selection of more points than this gets no names or residual segments.
@@ -50,26 +49,15 @@ class _Gestures(pg.ViewBox):
         self._click(event)
 
 
-class Plot(pg.PlotItem):
+class Plot(Frame):
     """Draw with `set_up`, and then on the `under` and `over` sketches."""
 
-    # The room that the axes need has changed.
-    room_changed = Signal()
-
     def __init__(self, state: AppState) -> None:
-        axes = {side: AxisItem(side) for side in ("left", "bottom")}
-        super().__init__(viewBox=_Gestures(self._on_drag, self._on_click), axisItems=axes, enableMenu=False)
-        self.state = state
+        super().__init__(state, _Gestures(self._on_drag, self._on_click))
         self.tool: Tool | None = None
         # The points as they are drawn, and as they were given.
         self.cloud = self.given = NO_POINTS
         self.layers: list[PointLayer] = []
-        self.home: tuple[Range, Range] = ((0, 1), (0, 1))
-        # The width that the left axis needs, and the height of the bottom one.
-        self.room = (0, 0)
-        self._sketches: dict[str, Sketch] = {}
-        self._subject: object = None
-        self._moved_by_user = False
         self._crowd = 0
         self._selected = np.empty(0, dtype=np.intp)
         self._selection_before: np.ndarray | None = None
@@ -79,18 +67,6 @@ class Plot(pg.PlotItem):
         self.names = PointNames()
         self.vb.addItem(self.names, ignoreBounds=True)
         self.names.setZValue(28)
-        self.hideButtons()
-        for axis in axes.values():
-            axis.setZValue(-1000)
-            axis.plot = self
-        # These hidden axes would otherwise lay out their labels at every move.
-        for side in ("top", "right"):
-            self.getAxis(side).unlinkFromView()
-        # Updating the matrix now, and not during the paint, saves a second paint.
-        self.vb.sigRangeChanged.connect(lambda: self.vb.updateMatrix())
-        self.vb.sigRangeChangedManually.connect(self._on_moved)
-        self.vb.sigRangeChanged.connect(self._measure_axes)
-        self.vb.sigResized.connect(self._measure_axes)
 
     def new_layer(self, z: float, style: int = 0) -> PointLayer:
         layer = PointLayer(style)
@@ -99,28 +75,9 @@ class Plot(pg.PlotItem):
         self.layers.append(layer)
         return layer
 
-    def sketch(self, name: str, z: float = 30) -> Sketch:
-        """A layer of lines and text, made on first use. Points lie at z = 0."""
-        if name not in self._sketches:
-            self._sketches[name] = Sketch(self.vb, z, self.state.look)
-        self._sketches[name].look, self._sketches[name].z = self.state.look, z
-        return self._sketches[name]
-
-    @property
-    def under(self) -> Sketch:
-        return self.sketch("under", -20)
-
-    @property
-    def over(self) -> Sketch:
-        return self.sketch("over", 20)
-
     def wipe(self) -> None:
-        """Plots are reused, so nothing of one picture may carry over to the next."""
+        super().wipe()
         self.tool = None
-        self.setXLink(None)
-        self.setMaximumSize(-1, -1)
-        for sketch in self._sketches.values():
-            sketch.clear()
         for layer in self.layers:
             layer.set_cloud(NO_POINTS, self.state.look)
         self.cloud = self.given = NO_POINTS
@@ -142,55 +99,6 @@ class Plot(pg.PlotItem):
         self.set_axes(x, y, compact=compact, y_ticks=y_ticks)
         self.frame(x_range, y_range)
         self.set_points(cloud, crowding * len(cloud))
-
-    def set_axes(
-        self, x: Axis, y: Axis, *, compact: bool = False, x_ticks: bool = True, y_ticks: bool = True
-    ) -> None:
-        """A plot does without the texts of ticks where its neighbour has the same ones."""
-        for side, axis, ticked in (("bottom", x, x_ticks), ("left", y, y_ticks)):
-            self.getAxis(side).describe(axis, self.state.look, SMALL if compact else BODY, ticked)
-        self._measure_axes()
-
-    def frame(self, x: Range, y: Range) -> None:
-        """Set the range that a double click returns to, and show it unless the user is looking elsewhere."""
-        subject = (self.getAxis("bottom").axis, self.getAxis("left").axis)
-        self.home = (x, y)
-        if subject != self._subject or not self._moved_by_user:
-            self._subject = subject
-            self._go_home()
-
-    def forget_view(self) -> None:
-        """The next frame is of other data, even if its axes have the same names."""
-        self._subject = None
-
-    def reset_view(self) -> None:
-        self._go_home()
-
-    def _go_home(self) -> None:
-        self._moved_by_user = False
-        x, y = self.home
-        self.vb.state["limits"].update(xRange=_zoom_limits(x), yRange=_zoom_limits(y))
-        self.vb.setRange(xRange=x, yRange=y, padding=0)
-        self._place_strays()
-
-    def pan(self, across: float, up: float) -> None:
-        """Move the view by shares of its own size."""
-        rect = self.vb.viewRect()
-        self.vb.translateBy(x=across * rect.width(), y=up * rect.height())
-        self._on_moved()
-
-    def slide(self, pixels: QPointF) -> None:
-        """Pan by a distance on the screen."""
-        width, height = self.pixels
-        self.pan(-pixels.x() / width, pixels.y() / height)
-
-    def nudge(self, across: float, up: float) -> None:
-        """Answer an arrow key."""
-        self.pan(across, up)
-
-    def zoom(self, factor: float) -> None:
-        self.vb.scaleBy((1 / factor, 1 / factor))
-        self._on_moved()
 
     def set_points(self, cloud: Cloud, crowd: int = 0) -> None:
         """`crowd` shrinks the markers as if there were that many, for a small plot."""
@@ -249,9 +157,6 @@ class Plot(pg.PlotItem):
         """Whether row positions here match the document's, which a running fit can put in doubt."""
         return self.state.fitted_document.table.n_rows == self.state.document.table.n_rows
 
-    def to_data(self, scene_position: QPointF) -> QPointF:
-        return self.vb.mapSceneToView(scene_position)
-
     def row_at(self, scene_position: QPointF) -> int | None:
         """The table row of the point under the pointer."""
         if self.cloud.rows is None or not self.is_current():
@@ -282,17 +187,6 @@ class Plot(pg.PlotItem):
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
 
-    def _measure_axes(self, *_: object) -> None:
-        room = self.getAxis("left").needed_room(), self.getAxis("bottom").needed_room()
-        if room != self.room:
-            self.room = room
-            self.room_changed.emit()
-
-    @property
-    def pixels(self) -> tuple[float, float]:
-        """The plot's size, which a crowded window can squeeze to nothing."""
-        return max(self.vb.width(), 1), max(self.vb.height(), 1)
-
     def _mask(self, start: np.ndarray | None) -> np.ndarray:
         n_rows = self.state.document.table.n_rows
         return start.copy() if start is not None and len(start) == n_rows else np.zeros(n_rows, dtype=bool)
@@ -316,18 +210,6 @@ class Plot(pg.PlotItem):
                 mask[row] = not mask[row]
             self.state.select(mask)
 
-    def _on_moved(self) -> None:
-        if not self._moved_by_user:
-            self._moved_by_user = True
-            self._place_strays()
-
-    def _place_strays(self) -> None:
+    def view_moved(self) -> None:
         if len(self.given.strays):
             self.restyle()
-
-
-def _zoom_limits(home: Range) -> list[float]:
-    """The least and most that an axis may span, which keeps clear of rounding at either end."""
-    low, high = home
-    finest = max((high - low) * 1e-7, max(abs(low), abs(high)) * 1e-13)
-    return [min(finest, high - low), (high - low) * 100]
