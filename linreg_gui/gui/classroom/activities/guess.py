@@ -51,17 +51,12 @@ class Guess(OwnLine):
         scene = around_points(scene if revealed else _nameless(scene))
         self.page.draw(scene, FitMarks.bare(line=False), keys, spare=[(0, 1, 1)] if revealed else [])
         self.draw_line(self.canvas.plots[0], figures, line)
-        self.best_squares.hide()
         if revealed:
             self._draw_best(self.canvas.plots[1], scene, figures)
         self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")
         total = figures.at(line)
         gap = _gap(total, figures.least) if revealed else ""
         self.readout.setText(f"Your squares add up to {number(total)}.{gap}")
-
-    def withdraw(self) -> None:
-        super().withdraw()
-        self.best_squares.hide()
 
     def _draw_best(self, plot: Plot, scene: FitScene, loss: Loss) -> None:
         """Beside the guess and to the same scale, so that the two lots of squares can be compared."""

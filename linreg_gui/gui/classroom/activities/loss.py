@@ -72,10 +72,7 @@ class LossSurface(OwnLine):
         self.readout.setText(progress_text(figures, path))
 
     def withdraw(self) -> None:
-        super().withdraw()
         self._running.stop()
-        for marks in (self.here, self.trail, self.bottom):
-            marks.hide()
 
     def set_guess(self, line: Line) -> None:
         if self._running.isActive():

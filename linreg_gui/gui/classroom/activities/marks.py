@@ -36,6 +36,7 @@ class _Marks(Spanning):
     def place(self, plot: Plot, colour: str) -> None:
         if self.getViewBox() is not plot.vb:
             self.setParentItem(plot.vb.childGroup)
+            plot.wiped.connect(self.hide)
         self.colour, self.weight = colour, plot.state.look.scale
         self.show()
         self.update()

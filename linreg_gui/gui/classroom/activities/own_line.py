@@ -54,10 +54,6 @@ class OwnLine(Activity[Loss]):
         self.handles.show_rings(plot, holds, line[0] + line[1] * holds, look.test)
         self.squares.show_squares(plot, loss, line, look.test)
 
-    def withdraw(self) -> None:
-        self.squares.hide()
-        self.handles.hide()
-
     def drag(self, plot: Plot, event: Any) -> bool:
         """A drag in the middle lifts the line. One to either side swings it about the far handle."""
         if event.isStart():

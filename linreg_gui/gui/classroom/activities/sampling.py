@@ -105,8 +105,6 @@ class Sampling(Repeating[Plan]):
 
     def withdraw(self) -> None:
         super().withdraw()
-        self.misses.hide()
-        self.latest.hide()
         self.pile = None
 
     def _forget_axis(self) -> None:
@@ -142,7 +140,6 @@ class Sampling(Repeating[Plan]):
                 for side, end in enumerate(found.middle):
                     over.line([end, end], [0, found.tallest / 2], look.ink, 1.6)
                     over.text(end, found.tallest / 2, number(end, 3), look.ink, (1 - side, 1), bold=True)
-        self.misses.hide()
         if plan.truth:
             self._draw_intervals(self.canvas.plots[2], found, span(slope_range, margin=0.2))
         for plot in self.canvas.plots[1:]:

@@ -82,8 +82,6 @@ class Squares(Activity[Loss]):
 
     def withdraw(self) -> None:
         self._animation.stop()
-        self.squares.hide()
-        self.areas.hide()
 
     def _way(self) -> float:
         return min(max(self.state.view.shrink, 0), 1)
