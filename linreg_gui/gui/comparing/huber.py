@@ -21,8 +21,8 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.present.estimators import estimator_table, huber_sentence
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.scenes.cloud import Cloud
-from linreg_gui.present.scenes.fit import target_axis
 from linreg_gui.present.scenes.residuals import fitted_axis
+from linreg_gui.present.scenes.scales import target_axis
 
 from .analysis import AnalysisPage
 

@@ -20,7 +20,8 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.cloud import OBSERVED
-from linreg_gui.present.scenes.fit import Curve, FitScene, Panel
+from linreg_gui.present.scenes.fit import FitScene
+from linreg_gui.present.scenes.panels import Curve, Panel
 
 from .share_drawing import draw_shares
 

@@ -16,7 +16,7 @@ from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
-from linreg_gui.present.scenes.fit import is_split
+from linreg_gui.present.scenes.grouping import is_split
 from linreg_gui.present.tables.answer_tables import target_value
 from linreg_gui.present.tables.group_effects import verdict
 

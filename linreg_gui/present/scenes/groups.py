@@ -25,8 +25,8 @@ from linreg_gui.present.tables.group_effects import (
 )
 
 from .cloud import MOST_GROUPS, NO_POINTS, Cloud, point_styles
-from .fit import target_axis
 from .intervals import MOST_LABELLED, Intervals, as_effects, range_of
+from .scales import target_axis
 
 _MOST_PANELS, _LINE_POINTS = 3, 41
 _REACH_OF_ZERO = 3

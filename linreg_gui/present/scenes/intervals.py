@@ -21,7 +21,7 @@ from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.group_effects import tested
 
 from .choosing import FEW_LEVELS
-from .fit import target_axis
+from .scales import target_axis
 
 # Up to this many levels leave room for their differences beneath, and for their values.
 MOST_LABELLED = 7

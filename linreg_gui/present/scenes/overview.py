@@ -12,7 +12,9 @@ from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.results.feature_effects import Direction, Effect, feature_effects
 
 from .cloud import point_styles
-from .fit import FitScene, actual_against_predicted, target_axis
+from .fit import FitScene
+from .panels import actual_against_predicted
+from .scales import target_axis
 
 
 @dataclass(frozen=True, eq=False)

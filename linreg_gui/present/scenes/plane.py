@@ -20,8 +20,10 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 
 from .cloud import BELOW, EXCLUDED, HELD_OUT, STRAY, TEST, ends_in_view, outside, point_styles
 from .colouring import colouring
-from .fit import averaging_caption, grouping, target_axis, true_values
-from .scales import feature_scale
+from .fit import averaging_caption
+from .grouping import grouping
+from .panels import true_values
+from .scales import feature_scale, target_axis
 
 Values = TypeVar("Values", float, np.ndarray)
 

@@ -23,7 +23,7 @@ from linreg_gui.present.formatting.row_names import row_name
 from .binned import binned_residuals, calibration
 from .cloud import Cloud, point_styles
 from .figure import Curve, Figure, about_zero
-from .fit import target_axis
+from .scales import target_axis
 from .ties import TIES_NOTE, jitter, spread_ties
 
 _MOST_NAMED = 3

@@ -1,4 +1,4 @@
-"""Where a number feature's values go along an axis."""
+"""Where the values of a number feature, or of the target, go along an axis."""
 
 from __future__ import annotations
 
@@ -28,10 +28,24 @@ def feature_scale(result: Result, feature: Feature, plain: bool = False) -> Feat
     axis, values = Axis.of(feature.column), result.points.of(feature.column)
     if plain or not _needs_log_scale(result, feature):
         return FeatureScale(axis, values, np.asarray)
-    return FeatureScale(log_axis(axis, math.e), np.log(np.where(values > 0, values, np.nan)), np.exp)
+    return FeatureScale(_log_axis(axis, math.e), np.log(np.where(values > 0, values, np.nan)), np.exp)
 
 
-def log_axis(plain: Axis, base: float) -> Axis:
+def target_axis(result: Result) -> Axis:
+    target, curved = result.spec.formula.target, result.link.curved
+    if result.event is not None:
+        return Axis(f"Chance of {result.event.label}" if curved else result.event.label, is_share=curved)
+    if target.log_base:
+        return _log_axis(_variable_axis(result, target.args[0]), target.log_base)
+    return Axis.of(result.target_column) if result.target_column else Axis(target.label)
+
+
+def _variable_axis(result: Result, variable: Expr) -> Axis:
+    column = result.plain_column(variable)
+    return Axis.of(column) if column else Axis(variable.label)
+
+
+def _log_axis(plain: Axis, base: float) -> Axis:
     return Axis(f"{plain.label} (log scale)", log_base=base, unit=plain.unit)
 
 

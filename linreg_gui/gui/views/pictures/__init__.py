@@ -6,7 +6,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.table import Kind
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
-from linreg_gui.present.scenes.fit import is_split
+from linreg_gui.present.scenes.grouping import is_split
 from linreg_gui.view_settings import ViewSettings
 
 from .picture import Picture
