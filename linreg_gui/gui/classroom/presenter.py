@@ -35,7 +35,6 @@ class Presenter(QObject):
     # Carries whether it is now on. The side panels are to be shown or hidden to suit.
     toggled = Signal(bool)
     lessons_wanted = Signal()
-    _resized = Signal()
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
@@ -60,7 +59,6 @@ class Presenter(QObject):
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
         self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self.lessons_wanted.emit)
         self._window.installEventFilter(self)
-        self._resized.connect(self._dress)
         self._state.suspension_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._show_status)
@@ -103,7 +101,7 @@ class Presenter(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Plugging in a projector changes the screen under a window that is already full.
         if event.type() == QEvent.Type.Resize and self.on:
-            self._resized.emit()
+            self._dress()
         return False
 
     def _dress(self) -> None:

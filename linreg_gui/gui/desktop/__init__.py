@@ -18,5 +18,5 @@ def install(window: MainWindow) -> None:
 
         (window.findChild(About) or About(window)).show()
 
-    RememberedLayout(window, window.splitter)
+    window.closed.connect(RememberedLayout(window, window.splitter).save)
     window.commands.add(Command("about", "Help", 90, "&About Linreg", show_about))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QByteArray, QEvent, QMargins, QObject, QRect, QSettings, QTimer
+from PySide6.QtCore import QByteArray, QMargins, QObject, QRect, QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -21,17 +21,11 @@ class RememberedLayout(QObject):
             window.restoreGeometry(geometry)
         if isinstance(panels := settings.value("window/panels"), QByteArray):
             splitter.restoreState(panels)
-        window.installEventFilter(self)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenRemoved.connect(self._lose_screen)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Close:
-            self._save()
-        return False
-
-    def _save(self) -> None:
+    def save(self) -> None:
         # Present mode's full screen and hidden panels are not what the next start should look like.
         if all(self._splitter.sizes()) and not self._window.isFullScreen():
             settings = QSettings()

@@ -53,6 +53,7 @@ def grid_cells(count: int) -> list[GridPlace]:
 
 class Canvas(pg.GraphicsLayoutWidget):
     keys_shown = Signal()
+    resized = Signal()
 
     def __init__(self, state: AppState, name: str, make_plot: Callable[[AppState], Plot] = Plot) -> None:
         super().__init__()
@@ -198,6 +199,10 @@ class Canvas(pg.GraphicsLayoutWidget):
         if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
             self._next_frame.start()
         super().paintEvent(event)
+
+    def resizeEvent(self, event: QEvent | None) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
 
     def showEvent(self, event: QEvent) -> None:
         super().showEvent(event)

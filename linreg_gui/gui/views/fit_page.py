@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas, GridPlace
@@ -84,7 +84,8 @@ class FitPage(PicturePage):
         state.activity_changed.connect(self.answers.refresh)
         self._refitting = QTimer(self, singleShot=True, interval=0)
         self._refitting.timeout.connect(self.answers.redraw)
-        canvas.installEventFilter(self)
+        # A picture fits its words and its lines to the canvas.
+        canvas.resized.connect(lambda: self._picture and self._refitting.start())
         self.clear()
 
     def chosen(self) -> Picture | None:
@@ -96,12 +97,6 @@ class FitPage(PicturePage):
         """Whether there is a picture. Its code is loaded here, as PySide makes its classes with no lock."""
         picture = self.chosen()
         return picture is not None and picture.drawing is not None
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # A picture fits its words and its lines to the canvas.
-        if event.type() == QEvent.Type.Resize and self._picture:
-            self._refitting.start()
-        return False
 
     def shown(self, scene: FitScene, few_spare_rows: int = 1) -> FitMarks:
         view = self.state.view
