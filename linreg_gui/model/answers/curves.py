@@ -20,7 +20,7 @@ def averaged_prediction(result: Result, settings: Settings) -> Prediction:
         return result.predict(typical_table(features, settings))
     averaged = averages(result, settings, ROWS_FOR_A_PLOT)
     found, estimable = averaged.estimates(hide=False), averaged.estimable
-    scatter = result.summary.sigma**2 / (1 if result.precisions is None else result.precisions.mean())
+    scatter = result.scatter / (1 if result.precisions is None else result.precisions.mean())
     fit, reach = averaged.value, result.critical_t * np.sqrt(found.se**2 + scatter)
     leverage = np.full(len(fit), np.nan)
     return Prediction(

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.fitting.family import LINEAR
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.progress import Progress, unwatched
+from linreg_gui.model.solving.solver import solve
+from linreg_gui.model.table import Column, Kind
 
 from .features import once_a_fit, terms_reading
 from .shapley import Game, sampled_values, shapley_values
@@ -41,13 +43,20 @@ def importance(result: Result, progress: Progress = unwatched) -> Importance:
         values, exact = dict(zip(names, shapley_values(_refitted(result, progress)), strict=True)), True
     else:
         # A straight-line fit of the same outcomes shares them out in nearly the same proportions.
-        solution, _ = LINEAR.solve(result.design, result.y, result.weights, progress)
-        spec = replace(result.spec, logistic=False)
-        straight = replace(result, spec=spec, family=LINEAR, solution=solution, reweighting=None)
-        values, exact = _from_squares(straight, progress)[0], False
+        values, exact = _from_squares(_straight(result, progress), progress)[0], False
     ranked = sorted(names, key=lambda name: -values[name])
     shares = np.array([values[name] for name in ranked]).clip(0)
     return Importance(tuple(ranked), shares * total / (shares.sum() or 1.0), exact)
+
+
+def _straight(result: Result, progress: Progress) -> Result:
+    """Least squares on the 0s and 1s. They get a column, or a refit would read a target of 2s and 4s."""
+    outcomes = Column("", Kind.NUMBER, result.by_table_row(result.y))
+    formula = replace(result.spec.formula, target=Expr.column(outcomes.name))
+    table, spec = result.table.with_columns([outcomes]), replace(result.spec, formula=formula, logistic=False)
+    design, y, weights = result.design, result.y, result.weights
+    solution = solve(design, y, weights, progress)
+    return Result(table, spec, result.row_selection, design, y, weights, None, solution)
 
 
 def _refitted(result: Result, progress: Progress) -> np.ndarray:

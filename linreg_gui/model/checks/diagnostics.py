@@ -99,10 +99,9 @@ class Diagnostics:
         return residuals / np.sqrt(self._freedom * (self.result.dispersion or math.nan))
 
     def _studentised(self, standardised: np.ndarray) -> np.ndarray:
-        if not self.result.has_squares:
+        if math.isinf(df := self.result.df_tests):
             # With no spread to estimate, leaving the row out changes nothing.
             return standardised
-        df = self.result.df_resid
         with np.errstate(all="ignore"):
             return standardised * np.sqrt((df - 1 or math.nan) / np.maximum(df - standardised**2, 0))
 

@@ -9,16 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.comparing.crossval import CrossValidation, Folds
+from linreg_gui.model.comparing.refitting import enough_rows
 from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.formulas.spec import Errors
-from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column
 
 _LAST_SHARE = 0.2
@@ -37,21 +36,8 @@ class Shift:
 
 
 def enough_of(result: Result, among: np.ndarray | None = None, groups: Column | None = None) -> Result:
-    """The fit, with classical errors, to enough of its rows (or of those positions) to judge it by.
-
-    Small `groups`, and the levels of an absorbed category, are taken whole: one row of each says nothing.
-    """
-    at = np.arange(result.n_used) if among is None else among
-    absorbed = result.coding.absorbed
-    most = max(ENOUGH_ROWS, 0 if absorbed else 20 * result.rank)
-    groups = result.table[absorbed.term[0].columns[0]] if absorbed else groups
-    codes = group_codes(groups, result.rows[at]) if groups and len(at) > most else None
-    if codes is not None and (wanted := int(codes.max()) * most // len(at)) >= 50:
-        chosen = np.zeros(codes.max() + 1, dtype=bool)
-        chosen[subsample(len(chosen), wanted)] = True
-        at = at[chosen[codes]]
-    else:
-        at = at[subsample(len(at), most)]
+    """The fit, with classical errors, to `enough_rows`."""
+    at = enough_rows(result, among, groups)
     if len(at) == result.n_used and result.spec.errors == Errors():
         return result
     return refit(replace(result, spec=replace(result.spec, errors=Errors())), among=at)
@@ -120,8 +106,7 @@ def left_out_loss(result: Result) -> float:
     """The mean negative log-likelihood of each row under the fit to the others. Lower is better."""
     at = np.flatnonzero(result.leverage < FULL_LEVERAGE)
     pull = result.leverage[at] / (1 - result.leverage[at])
-    predicted = result.link.inverse(result.linear[at] - result.working_residuals[at] * pull)
-    return _loss(result, at, predicted)
+    return _loss(result, at, result.linear[at] - result.working_residuals[at] * pull)
 
 
 def left_out_groups_error(result: Result, errors: Errors) -> float:
@@ -135,21 +120,22 @@ def last_rows_loss(result: Result, time: Column) -> float:
     """As `left_out_loss`, for the latest rows, under the fit to the earlier ones."""
     times = time.values[result.rows]
     late = times > np.quantile(times, 1 - _LAST_SHARE)
-    predicted = refit(result, among=np.flatnonzero(~late)).predict_values(result.table, result.rows[late])
+    predicted = refit(result, among=np.flatnonzero(~late)).predict_linear(result.table, result.rows[late])
     known = np.isfinite(predicted)
     return _loss(result, np.flatnonzero(late)[known], predicted[known])
 
 
 def _loss(result: Result, at: np.ndarray, predicted: np.ndarray) -> float:
+    """`predicted` is on the link's scale."""
     if not len(at):
         return math.inf
-    y, weights = result.y[at], None if result.weights is None else result.weights[at]
-    if not result.has_squares:
-        return float(np.average(-np.log(np.maximum(1 - np.abs(y - predicted), 1e-12)), weights=weights))
-    loss = math.log(np.average((y - predicted) ** 2, weights=weights) + 1e-300) / 2
+    family, weights = result.family, None if result.weights is None else result.weights[at]
+    mean_deviance = float(np.average(family.deviances(result.y[at], predicted), weights=weights))
+    loss = family.surprise(family.loss(mean_deviance))
     target = result.spec.formula.target
-    if target.log_base:
+    if target.log_base and not result.event:
         # The Jacobian of the logarithm puts the loss on the scale of the target itself.
         raw = evaluate(target.unlogged, result.table, result.rows[at])
-        loss += float(np.log(raw * math.log(target.log_base)).mean())
+        cases = None if result.frequencies is None else weights
+        loss += float(np.average(np.log(raw * math.log(target.log_base)), weights=cases))
     return loss

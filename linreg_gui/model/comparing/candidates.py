@@ -21,15 +21,8 @@ from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.model.subsample import ENOUGH_ROWS
 from linreg_gui.model.table import Column, Kind
 
-from .crossval import (
-    CrossValidation,
-    Folds,
-    fold_corrections,
-    fold_products,
-    held_out_squares,
-    residual_blocks,
-)
-from .refitting import case_by_case, held_out_linear, held_out_loss, needs_refitting, sample_rows
+from .crossval import CrossValidation, Folds, fold_corrections, fold_products, held_out_squares
+from .refitting import case_by_case, enough_rows, held_out_linear, held_out_loss, needs_refitting
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
@@ -106,7 +99,7 @@ def _chance(result: Result, candidate: Candidate) -> float:
     before, after = candidate.error_without, candidate.error_with
     n = min(result.n_used, ENOUGH_ROWS) if needs_refitting(result) else result.n_used
     n -= n * candidate.rows_lost // result.n_used
-    gain = math.log(before / max(after, 1e-30 * before)) if result.has_squares else before - after
+    gain = result.family.surprise(before) - result.family.surprise(after)
     return chi2_tail(2 * n * gain + 2 * candidate.width, max(candidate.width, 1))
 
 
@@ -119,7 +112,7 @@ def _by_refitting(
     result: Result, unused: list[Column], folds: Folds, progress: Progress
 ) -> Iterator[Candidate]:
     """That takes a fit for each column and fold, so a long table is judged on some of its rows."""
-    base = refit(result, among=sample_rows(result, ENOUGH_ROWS))
+    base = refit(result, among=enough_rows(result))
     members = folds.deal(base)
     usual = CrossValidation(base, members, lambda _: progress(0.0)).error
     for i, column in enumerate(unused):
@@ -147,10 +140,13 @@ def _from_products(
     for batch in _batches(result, unused, len(members)):
         watch = stage(progress, done, len(unused), len(batch))
         trials = [_Trial(result, column, len(members)) for column in batch]
-        for k, at, block in residual_blocks(result, members, stage(watch, 0, 2)):
-            rows, weights = result.rows[at], None if result.weights is None else result.weights[at]
-            for trial in trials:
-                trial.add(k, block, rows, weights)
+        for k, fold in enumerate(members):
+            for part, block in result.weighted_blocks(fold):
+                watch((k + part.start / len(fold)) / len(members) / 2)
+                at = fold[part]
+                rows, weights = result.rows[at], None if result.weights is None else result.weights[at]
+                for trial in trials:
+                    trial.add(k, block, rows, weights)
         for i, trial in enumerate(trials):
             if result.n_used - trial.rows_lost >= max(result.n_used / 2, 2):
                 yield trial.outcome(shared, usual, stage(watch, len(trials) + i, 2 * len(trials)))

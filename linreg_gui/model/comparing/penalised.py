@@ -20,7 +20,7 @@ from linreg_gui.model.numerics.lasso_path import lasso_knots
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 
-from .crossval import Folds, fold_designs
+from .crossval import Folds
 
 _STEPS = 101
 _RIDGE_RANGE = (1e-4, 1e3)
@@ -152,13 +152,10 @@ def _fold_products(
     result: Result, members: list[np.ndarray], dealt: list[np.ndarray | None], progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fold's cross-products of the shifted columns and target, and its total weight."""
-    solution = result.solution
-    products = np.array(
-        [
-            cross_products(design, solution.shift, result.y[fold], solution.y_shift, weights)
-            for (fold, design), weights in zip(fold_designs(result, members, progress), dealt, strict=True)
-        ]
-    )
-    return products, np.array(
-        [len(fold) if w is None else w.sum() for fold, w in zip(members, dealt, strict=True)]
-    )
+    solution, products, totals = result.solution, [], []
+    for k, (fold, weights) in enumerate(zip(members, dealt, strict=True)):
+        progress(k / len(members))
+        design = result.design_among(fold)
+        products.append(cross_products(design, solution.shift, result.y[fold], solution.y_shift, weights))
+        totals.append(len(fold) if weights is None else weights.sum())
+    return np.array(products), np.array(totals)

@@ -10,13 +10,15 @@ from linreg_gui.model.design.cross_products import combined
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.fit import fit_spec, refit
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.subsample import subsample
+from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
+from linreg_gui.model.table import Column
 
-# A sample of a model with an absorbed category keeps this many of its levels, or more.
-_FEWEST_LEVELS = 500
+# Groups so large that a sample would hold fewer than this many are thinned instead.
+_FEWEST_GROUPS = 50
 _MOST_CASES = 100_000
 
 
@@ -63,15 +65,21 @@ def held_out_loss(result: Result, linear: np.ndarray) -> float:
     )
 
 
-def sample_rows(result: Result, most: int) -> np.ndarray:
-    """Up to `most` positions among the fitted rows. Absorbed levels stay whole, as each needs its rows."""
-    at = np.arange(result.n_used)
-    if absorbed := result.solution.absorbed:
-        count = len(absorbed.inverse_weights)
-        chosen = np.zeros(count, dtype=bool)
-        chosen[subsample(count, max(_FEWEST_LEVELS, count * most // result.n_used))] = True
-        at = at[chosen[absorbed.codes]]
-    return at[subsample(len(at), most)]
+def enough_rows(result: Result, among: np.ndarray | None = None, groups: Column | None = None) -> np.ndarray:
+    """Enough positions among the fitted rows (or of those `among` them) to judge a model by.
+
+    Small `groups`, and the levels of an absorbed category, are taken whole: one row of each says nothing.
+    """
+    at = np.arange(result.n_used) if among is None else among
+    absorbed = result.coding.absorbed
+    most = max(ENOUGH_ROWS, 0 if absorbed else 20 * result.rank)
+    groups = result.table[absorbed.term[0].columns[0]] if absorbed else groups
+    codes = group_codes(groups, result.rows[at]) if groups and len(at) > most else None
+    if codes is None or (wanted := int(codes.max()) * most // len(at)) < _FEWEST_GROUPS:
+        return at[subsample(len(at), most)]
+    chosen = np.zeros(codes.max() + 1, dtype=bool)
+    chosen[subsample(len(chosen), wanted)] = True
+    return at[chosen[codes]]
 
 
 def _with_new_levels(trained: Result, rows: np.ndarray) -> np.ndarray:

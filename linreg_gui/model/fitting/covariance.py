@@ -142,8 +142,7 @@ def unit_covariance(fit: SolvedFit, variance: float = 1.0) -> Covariance:
     """`variance` times inv(X'WX)."""
     absorbed = fit.solution.absorbed
     levels = LevelSpread(absorbed.inverse_weights * variance) if absorbed else None
-    df = fit.df_resid if fit.has_squares else math.inf
-    return Covariance(np.eye(fit.n_axes) * variance, df, variance=variance, levels=levels)
+    return Covariance(np.eye(fit.n_axes) * variance, fit.df_tests, variance=variance, levels=levels)
 
 
 def coefficient_directions(fit: SolvedFit) -> Directions:
@@ -184,7 +183,7 @@ def _robust(fit: SolvedFit, dependence: Dependence) -> Covariance:
         levels = LevelSpread(np.zeros(len(dependence.confined)))
     elif absorbed:
         levels = RobustLevelSpread(fit, absorbed, dependence)
-    return Covariance(dependence.products(), unit_covariance(fit).df, levels=levels)
+    return Covariance(dependence.products(), fit.df_tests, levels=levels)
 
 
 def _clustered(fit: SolvedFit, clusters: Clusters) -> Covariance:

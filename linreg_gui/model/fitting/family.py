@@ -1,4 +1,4 @@
-"""The two kinds of model, linear and logistic, and all that differs between them."""
+"""The two kinds of model, linear and logistic: their links, their losses and what their figures are."""
 
 from __future__ import annotations
 
@@ -8,12 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.design.coding import is_category
-from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.formulas.spec import Spec
-from linreg_gui.model.progress import Progress
-from linreg_gui.model.solving.reweighting import Reweighting, log_losses, reweight
-from linreg_gui.model.solving.solution import Solution
-from linreg_gui.model.solving.solver import solve
+from linreg_gui.model.solving.reweighting import log_losses
 from linreg_gui.model.table import Table
 
 
@@ -68,18 +64,6 @@ class Family:
     )
     test_figures: tuple[str, ...] = ("n", "r2", "mse")
 
-    def solve(
-        self,
-        design: Design,
-        y: np.ndarray,
-        weights: np.ndarray | None,
-        progress: Progress,
-        start: np.ndarray | None = None,
-        for_errors: bool = True,
-    ) -> tuple[Solution, Reweighting | None]:
-        """`start` is a guess at the linear predictor."""
-        return solve(design, y, weights, progress), None
-
     def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
         """Each row's part in what the fit makes smallest."""
         return (y - linear) ** 2
@@ -94,19 +78,12 @@ class Family:
         """As people quote it: the root mean square error."""
         return math.sqrt(mean_deviance)
 
+    def surprise(self, loss: float) -> float:
+        """The negative log-likelihood of a row that has this loss, less a constant."""
+        return math.log(loss + 1e-150)
+
 
 class Logistic(Family):
-    def solve(
-        self,
-        design: Design,
-        y: np.ndarray,
-        weights: np.ndarray | None,
-        progress: Progress,
-        start: np.ndarray | None = None,
-        for_errors: bool = True,
-    ) -> tuple[Solution, Reweighting | None]:
-        return reweight(design, y, weights, progress, start, for_errors)
-
     def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
         return 2 * log_losses((2 * y - 1) * linear)
 
@@ -117,6 +94,9 @@ class Logistic(Family):
 
     def loss(self, mean_deviance: float) -> float:
         return mean_deviance / 2
+
+    def surprise(self, loss: float) -> float:
+        return loss
 
 
 LINEAR = Family()

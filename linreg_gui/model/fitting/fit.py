@@ -18,13 +18,15 @@ from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.solving.reweighting import Diverged
+from linreg_gui.model.solving.reweighting import Diverged, reweight
+from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
 from .event import find_event, has_event
-from .family import family_of
+from .family import LOGISTIC, family_of
+from .logistic import LogisticResult
 from .result import Result
 from .row_selection import RowSelection, choose_rows, settled
 from .separation import is_complete, without_pure_levels, without_separated
@@ -103,7 +105,7 @@ def refit(
     none = np.zeros(result.n_total, dtype=bool)
     train = none.copy()
     train[result.row_selection.fitted if among is None else result.rows[among]] = True
-    if start is None and result.reweighting:
+    if start is None and isinstance(result, LogisticResult):
         start = result.by_table_row(result.linear)
     chosen = RowSelection(train, none, none, (), held=result.row_selection.held)
     return fit_rows(result.table, spec, chosen, progress, start, stop_early)
@@ -117,31 +119,34 @@ def fit_rows(
     start: np.ndarray | None = None,
     stop_early: bool = False,
 ) -> Result:
-    family, absorb = family_of(table, spec), True
+    logistic, absorb = family_of(table, spec) is LOGISTIC, True
     event = find_event(table, spec, chosen.fitted) if has_event(table, spec) else None
     while True:
-        if event and family.link.curved:
+        if event and logistic:
             chosen = without_pure_levels(table, spec, chosen, event)
         rows = chosen.fitted
         design = Design(plan_coding(table, spec, rows, absorb), table, rows, complete=True)
         y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
         _check_computed(design, y, chosen)
         weights = chosen.weights(table, spec, rows, test=False)
-        try:
-            solution, reweighting = family.solve(
-                design, y, weights, progress, None if start is None else start[rows], not stop_early
-            )
-        except Diverged as diverged:
-            assert event is not None
-            if not (stop_early and is_complete(y, diverged)):
-                chosen = without_separated(design, y, chosen, event, diverged)
-                continue
-            solution, reweighting = diverged.last
+        given = table, spec, chosen, design, y, weights, event
+        if event and logistic:
+            guess = None if start is None else start[rows]
+            try:
+                found = reweight(design, y, weights, progress, guess, for_errors=not stop_early)
+            except Diverged as diverged:
+                if not (stop_early and is_complete(y, diverged)):
+                    chosen = without_separated(design, y, chosen, event, diverged)
+                    continue
+                found = diverged.last
+            result: Result = LogisticResult(*given, *found)
+        else:
+            result = Result(*given, solve(design, y, weights, progress))
         # Of two redundant columns the later is dropped. Only a dense fit can drop a category's level.
         entry = design.coding.absorbed
-        earlier = entry and any(j < entry.positions.start for j in solution.aliasing)
+        earlier = entry and any(j < entry.positions.start for j in result.aliasing)
         if not earlier or design.coding.width > MAX_COEFFICIENTS:
-            return Result(table, spec, chosen, design, y, weights, solution, family, event, reweighting)
+            return result
         absorb = False
 
 

@@ -27,7 +27,7 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
         yield notice("flat_target", name=spec.formula.target.label)
     elif fit.df_resid == 0:
         yield notice("no_spare_rows", rows=fit.n_used)
-    elif fit.solution.rss == 0 and fit.has_squares:
+    elif fit.dispersion == 0:
         yield notice("exact_fit")
     elif not covariance.defined:
         clustered = spec.errors.kind is ErrorKind.CLUSTER

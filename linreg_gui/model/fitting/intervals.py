@@ -45,7 +45,7 @@ def predict(
             leverage += absorbed.inverse_weights[codes]
         se[~design.usable] = leverage[~design.usable] = np.nan
         linear, critical = solution.values(design), covariance.critical(model.spec.level)
-        scatter = model.dispersion / np.where(weights > 0, weights, np.nan) if model.has_squares else np.nan
+        scatter = model.scatter / np.where(weights > 0, weights, np.nan)
         # One case's interval rests on the classical scatter, so it need not go where `se` is withheld.
         variance = np.where(np.isnan(se), model.dispersion * leverage, se**2) if covariance.blind else se**2
         margins = (critical * se, critical * np.sqrt(variance + scatter))

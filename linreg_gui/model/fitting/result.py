@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.model.design.coding import plan_coding
-from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.progress import unwatched
+from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Column, Table
 
 from .covariance import Covariance, Directions, coefficient_directions, estimate_covariance, unit_covariance
@@ -111,24 +111,6 @@ class Result(SolvedFit):
         estimate[0] += solution.y_shift + solution.shifted @ (centres - solution.shift)
         return estimate
 
-    def column_means(self, design: Design, factors: np.ndarray | None = None) -> np.ndarray:
-        """The mean of factors * x over a design's rows, for each coefficient."""
-        factors = np.ones(design.n) if factors is None else factors
-        shifted = moments(design, self.centres, lambda part: factors[None, part])[:, 0]
-        return shifted / design.n + self.centres * factors.mean()
-
-    @property
-    def condition_number(self) -> float:
-        """Of the kept columns as they stand, neither centred nor scaled."""
-        return float(np.linalg.cond(self.solution.raw_basis[self.kept]))
-
-    @property
-    def uncentred_collinearity(self) -> float:
-        """About how much rounding grows in a program that scales the columns but does not centre them."""
-        solution = self.solution
-        lengths = solution.lengths + np.abs(solution.shift) * solution.lengths[0]
-        return float(np.abs(solution.raw_basis * lengths[:, None]).max(initial=0))
-
     @cached_property
     def dense(self) -> Result | None:
         """The same fit with nothing absorbed, for what needs every column. None if those are too many."""
@@ -136,10 +118,12 @@ class Result(SolvedFit):
             return self
         if self.coding.width > MAX_COEFFICIENTS:
             return None
-        design = self.design.under(plan_coding(self.table, self.spec, self.design.rows, absorb=False))
-        start = self.reweighting.linear if self.reweighting else None
-        solution, reweighting = self.family.solve(design, self.y, self.weights, unwatched, start)
-        return replace(self, design=design, solution=solution, reweighting=reweighting)
+        coding = plan_coding(self.table, self.spec, self.design.rows, absorb=False)
+        return self.solved_on(self.design.under(coding))
+
+    def solved_on(self, design: Design) -> Result:
+        """The same fit, with its rows coded another way."""
+        return replace(self, design=design, solution=solve(design, self.y, self.weights, unwatched))
 
     @cached_property
     def summary(self) -> Summary:

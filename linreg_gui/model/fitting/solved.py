@@ -2,45 +2,31 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from linreg_gui.model.design.coding import Coding
 from linreg_gui.model.design.cross_products import cross_products, mapped_blocks, moments
-from linreg_gui.model.design.matrix import Design, evaluate
-from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.spec import Spec, WeightKind
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.solving.reweighting import Reweighting
 from linreg_gui.model.solving.solution import Solution
-from linreg_gui.model.table import Column, Table
 
-from .event import Event
 from .family import LINEAR, Family, Link
-from .row_selection import RowSelection
+from .fitted_rows import FittedRows
 
 # Cross-products lose the square of this in accuracy.
 _SAFE_CONDITION = 100
 
 
 @dataclass(frozen=True, eq=False)
-class SolvedFit:
-    """Per-row arrays (y, weights, fitted, residuals, leverage) run parallel to `rows`."""
+class SolvedFit(FittedRows):
+    """By least squares. `LogisticResult` overrides whatever differs in a logistic fit."""
 
-    table: Table
-    spec: Spec
-    row_selection: RowSelection
-    design: Design
-    y: np.ndarray
-    weights: np.ndarray | None
     solution: Solution
-    family: Family = LINEAR
-    # Set if `y` is 1 where this happened and 0 where it did not.
-    event: Event | None = None
-    reweighting: Reweighting | None = None
+    family: ClassVar[Family] = LINEAR
 
     @property
     def link(self) -> Link:
@@ -49,18 +35,6 @@ class SolvedFit:
     @property
     def has_squares(self) -> bool:
         return self.family.has_squares
-
-    @property
-    def coding(self) -> Coding:
-        return self.design.coding
-
-    @property
-    def n_total(self) -> int:
-        return self.table.n_rows
-
-    @property
-    def n_used(self) -> int:
-        return self.design.n
 
     @property
     def rank(self) -> int:
@@ -72,67 +46,27 @@ class SolvedFit:
         return self.solution.basis.shape[1]
 
     @property
-    def precisions(self) -> np.ndarray | None:
-        return self.weights if self.spec.weight_kind is WeightKind.PRECISION else None
-
-    @property
-    def counts(self) -> np.ndarray | None:
-        return self.weights if self.spec.weight_kind is WeightKind.COUNT else None
-
-    @property
-    def frequencies(self) -> np.ndarray | None:
-        """The weights, if they say how many cases a row stands for: survey weights or counts."""
-        return self.weights if self.precisions is None else None
-
-    @property
-    def n_cases(self) -> int:
-        return self.n_used if self.counts is None else round(self.total_weight)
-
-    @property
-    def n_events(self) -> int:
-        return round(float(self.y.sum() if self.counts is None else self.y @ self.counts))
-
-    @property
     def df_resid(self) -> int:
         return self.n_cases - self.rank
 
-    @cached_property
-    def total_weight(self) -> float:
-        return self.n_used if self.weights is None else float(self.weights.sum())
+    @property
+    def df_tests(self) -> float:
+        """For t and F, unless the errors are clustered. Infinite for z and chi-squared."""
+        return self.df_resid
 
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """The positions in the table of the rows that were fitted."""
-        return np.flatnonzero(self.row_selection.train)
-
-    def by_table_row(self, values: np.ndarray) -> np.ndarray:
-        """The fitted rows' values in their places in the table, with NaN on the other rows."""
-        if self.n_used == self.n_total:
-            return values
-        placed = np.full(self.n_total, np.nan)
-        placed[self.rows] = values
-        return placed
-
-    @cached_property
+    @property
     def deviance(self) -> float:
-        """What the fit makes smallest: the residual sum of squares, or twice the summed log loss."""
-        if self.has_squares:
-            return self.solution.rss
-        return (
-            float(np.average(self.family.deviances(self.y, self.linear), weights=self.weights))
-            * self.total_weight
-        )
+        """What the fit makes smallest: the residual sum of squares."""
+        return self.solution.rss
 
-    @cached_property
+    @property
     def null_deviance(self) -> float:
-        if self.has_squares:
-            return self.solution.explained + self.solution.rss
-        return self.family.null_deviance(self.y, self.weights, self.spec.formula.intercept)
+        return self.tss
 
     @property
     def gain(self) -> float:
         """What the features take off the deviance."""
-        return self.solution.explained if self.has_squares else max(self.null_deviance - self.deviance, 0.0)
+        return self.solution.explained
 
     @property
     def tss(self) -> float:
@@ -142,7 +76,28 @@ class SolvedFit:
     @property
     def dispersion(self) -> float:
         """The variance of a weighted residual."""
-        return self.solution.rss / (self.df_resid or np.nan) if self.has_squares else 1.0
+        return self.solution.rss / (self.df_resid or np.nan)
+
+    @property
+    def scatter(self) -> float:
+        """The variance of one case of weight 1 about its prediction."""
+        return self.dispersion
+
+    @property
+    def target_spread(self) -> float:
+        """The root sum of squares by which effects are standardised."""
+        return math.sqrt(self.tss or self.total_weight)
+
+    @property
+    def n_parameters(self) -> int:
+        """The coefficients, and the spread."""
+        return self.rank + 1
+
+    @property
+    def log_likelihood(self) -> float:
+        n, rss = self.n_cases, self.deviance
+        log_weights = 0.0 if self.precisions is None else float(np.log(self.precisions).sum())
+        return (log_weights - n * (math.log(2 * math.pi * rss / n) + 1)) / 2 if rss else math.nan
 
     @property
     def kept(self) -> np.ndarray:
@@ -162,36 +117,12 @@ class SolvedFit:
     @cached_property
     def spreads(self) -> np.ndarray:
         """Each column's root mean square distance from its centre."""
-        return self.solution.lengths / np.sqrt(
-            self.total_weight if self.reweighting is None else self.reweighting.weights.sum()
-        )
-
-    def plain_column(self, variable: Expr) -> Column | None:
-        """The column, if the variable is simply one."""
-        return self.table[variable.name] if variable.is_column else None
-
-    @property
-    def target_column(self) -> Column | None:
-        """The column in whose units the fitted values are, if there is one."""
-        column = self.plain_column(self.spec.formula.target)
-        return None if column is None or (self.event and self.event.numbers != (1, 0)) else column
-
-    def target_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return (
-            self.event.indicator(table, rows)
-            if self.event
-            else evaluate(self.spec.formula.target, table, rows)
-        )
-
-    @property
-    def yes_no_target(self) -> bool:
-        return bool(self.event or (self.target_column and self.target_column.is_yes_no))
+        weights = self.working_weights
+        return self.solution.lengths / np.sqrt(self.n_used if weights is None else weights.sum())
 
     @cached_property
     def linear(self) -> np.ndarray:
         """The fitted values on the link's scale."""
-        if self.reweighting:
-            return self.reweighting.linear
         if self.solution.residuals is not None:
             return self.y - self.solution.residuals
         return self.solution.values(self.design)
@@ -202,7 +133,7 @@ class SolvedFit:
 
     @cached_property
     def residuals(self) -> np.ndarray:
-        exact = None if self.reweighting else self.solution.residuals
+        exact = self.solution.residuals
         return self.y - self.fitted if exact is None else exact
 
     @cached_property
@@ -213,18 +144,16 @@ class SolvedFit:
     @property
     def working_weights(self) -> np.ndarray | None:
         """Those of the least-squares problem that was solved last."""
-        return self.reweighting.weights if self.reweighting else self.weights
+        return self.weights
 
     @property
     def case_weights(self) -> np.ndarray | None:
         """The working weight of one case. A counted row holds several, and any other row is one."""
-        if self.counts is None:
-            return self.working_weights
-        return self.reweighting.weights / self.counts if self.reweighting else None
+        return self.weights if self.counts is None else None
 
-    @cached_property
+    @property
     def working_residuals(self) -> np.ndarray:
-        return self.scores / self.reweighting.weights if self.reweighting else self.residuals
+        return self.residuals
 
     @cached_property
     def weighted_residuals(self) -> np.ndarray:
@@ -255,6 +184,19 @@ class SolvedFit:
                 block *= np.sqrt(self.working_weights[part])
             yield part, block
 
+    def weighted_blocks(self, among: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+        """Q of the weighted design's QR, transposed, over the weighted residuals, a block of rows at a time.
+
+        `among` picks positions among the fitted rows.
+        """
+        solution, weights = self.solution, self.working_weights
+        for part, axes in mapped_blocks(self.design_among(among), solution.shift, solution.basis):
+            at = part if among is None else among[part]
+            block = np.vstack([axes, self.working_residuals[at]])
+            if weights is not None:
+                block *= np.sqrt(weights[at])
+            yield part, block
+
     def unexplained(
         self, columns: Callable[[slice], np.ndarray]
     ) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
@@ -277,27 +219,18 @@ class SolvedFit:
                 new, rest = new * root, rest * root
             yield part, rest, np.einsum("ij,ij->i", new, new)
 
-    def design_among(self, positions: np.ndarray | None) -> Design:
-        return (
-            self.design if positions is None else Design(self.coding, self.table, self.rows[positions], True)
-        )
-
     def orthonormal_products(
         self,
         factors: np.ndarray | None = None,
         among: np.ndarray | None = None,
         progress: Progress = unwatched,
     ) -> np.ndarray:
-        """Cross-products of Q and, last, the weighted residuals, with each row counted `factors` times.
-
-        `among` picks positions among the fitted rows.
-        """
+        """Cross-products of `weighted_blocks`, with each row counted `factors` times."""
         solution, at = self.solution, slice(None) if among is None else among
-        design = self.design_among(among)
-        residuals, weights = self.working_residuals[at], factors
-        if self.working_weights is not None:
-            weights = self.working_weights[at] if factors is None else self.working_weights[at] * factors
         if not solution.absorbed and solution.condition < _SAFE_CONDITION:
+            design, residuals, weights = self.design_among(among), self.working_residuals[at], factors
+            if self.working_weights is not None:
+                weights = self.working_weights[at] if factors is None else self.working_weights[at] * factors
             change = np.pad(solution.basis, (0, 1))
             change[-1, -1] = 1.0
             return (
@@ -305,9 +238,10 @@ class SolvedFit:
             )
         # Orthogonalising each row before multiplying costs more, and keeps the digits.
         products = np.zeros((self.n_axes + 1, self.n_axes + 1))
-        for part, block in mapped_blocks(design, solution.shift, solution.basis):
-            progress(part.start / design.n)
-            block = np.vstack([block, residuals[part]]) * (1.0 if weights is None else np.sqrt(weights[part]))
+        for part, block in self.weighted_blocks(among):
+            progress(part.start / (self.n_used if among is None else len(among)))
+            if factors is not None:
+                block *= np.sqrt(factors[part])
             products += block @ block.T
         return products
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from linreg_gui.model.progress import unwatched
@@ -30,8 +28,7 @@ def standardiser(fit: SolvedFit) -> np.ndarray:
         totals = np.bincount(absorbed.codes, fit.weights)[absorbed.skipped :]
         rest = 1 - totals / fit.total_weight if fit.spec.formula.intercept else 1
         spreads[absorbed.entry.positions] = np.sqrt(totals * rest)
-    target = math.sqrt(fit.null_deviance if fit.has_squares else 0) or math.sqrt(fit.total_weight)
-    return np.where(spreads > 0, spreads / target, np.nan)
+    return np.where(spreads > 0, spreads / fit.target_spread, np.nan)
 
 
 def _centred(fit: SolvedFit, weights: np.ndarray | None) -> np.ndarray:

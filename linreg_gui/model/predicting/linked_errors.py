@@ -142,12 +142,10 @@ class LinkedErrors:
         return np.pad(np.nan_to_num(axes.T, posinf=0, neginf=0), ((0, 0), (0, 1)))
 
     def _rows(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-        result, solution = self._result, self._result.solution
-        at = (np.cumsum(result.row_selection.train) - 1)[rows]
-        residuals = result.residuals[at] / self._scale
-        roots = np.ones(len(at)) if result.weights is None else np.sqrt(result.weights[at])
-        for part, block in mapped_blocks(result.design_among(at), solution.shift, solution.basis):
-            yield part, np.vstack([block, residuals[part]]) * roots[part]
+        result = self._result
+        for part, block in result.weighted_blocks((np.cumsum(result.row_selection.train) - 1)[rows]):
+            block[-1] /= self._scale
+            yield part, block
 
     def _add_up(self, order: np.ndarray, starts: np.ndarray, progress: Progress) -> None:
         """Products of all rows, of each with the one before and of the ends, and each series' sums."""

@@ -195,3 +195,13 @@ def test_a_level_that_two_features_share_leaves_their_other_levels_comparable():
     assert found == pytest.approx(
         [*(float(scipy.special.expit(x @ b).mean()) for x in rows), np.nan], nan_ok=True
     )
+
+
+def test_approximate_shares_do_not_depend_on_how_the_outcomes_are_numbered(monkeypatch):
+    monkeypatch.setattr("linreg_gui.model.answers.importance._MOST_REFITTED", 0)
+    expected = importance(ours("y ~ x + z + h", YES_NO, logistic=True))
+    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    found = importance(ours("y ~ x + z + h", YES_NO.assign(y=2 + 2 * YES_NO.y), logistic=True))
+    assert not found.exact
+    assert found.features == expected.features
+    assert found.share == pytest.approx(expected.share)

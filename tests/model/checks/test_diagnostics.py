@@ -8,6 +8,7 @@ from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from linreg_gui.model import ErrorKind, Errors, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.trials import left_out_loss
 from linreg_gui.model.numerics.normality import normal_quantiles, shapiro_wilk
 
 
@@ -93,3 +94,12 @@ def test_a_huge_offset_changes_nothing():
 def test_reset_needs_two_new_dimensions():
     data = sample()
     assert [Diagnostics(fit(data, f)).reset for f in ("y ~ g", "y ~ C(g)", "y ~ 1")] == [None] * 3
+
+
+def test_a_logged_target_is_scored_alike_as_counts_and_as_their_cases():
+    data = sample()
+    data["y"] = np.exp(data["y"] / 2)
+    counts = np.where(data["y"] > 2, 9, 1)
+    cases = {name: np.repeat(values, counts) for name, values in data.items()}
+    counted = fit(data | {"n": counts}, "log(y) ~ x", weights="n", weight_kind="counts")
+    assert left_out_loss(counted) == pytest.approx(left_out_loss(fit(cases, "log(y) ~ x")))

@@ -14,9 +14,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind
 
 from .arithmetic import arithmetic, steps, worked_again
-from .conditioning import spoils_robust_errors
-
-_ILL_CONDITIONED = 1e9
+from .conditioning import spoils_estimates, spoils_robust_errors
 
 
 def python_script(result: Result, rows_file: str, separator: str = ",", decimal: str = ".") -> str:
@@ -84,8 +82,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
     kept = [c for c, keep in zip(result.coding.coefficients, result.kept, strict=True) if keep]
     # Two coefficients can share a label, but never a name.
     distinct = len({c.label for c in kept}) == len(kept)
-    scaled = bool(kept) and result.condition_number > _ILL_CONDITIONED
-    orthogonal = scaled or spoils_robust_errors(result)
+    orthogonal = spoils_estimates(result) or spoils_robust_errors(result)
     x, lag = "Q" if orthogonal else "X", result.covariance.lag or 0
     errors = {
         ErrorKind.CLASSICAL: "",

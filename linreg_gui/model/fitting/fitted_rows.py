@@ -1,0 +1,107 @@
+"""The rows that a model is fitted to, with their target and weights: what is known before solving."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.model.design.coding import Coding
+from linreg_gui.model.design.matrix import Design, evaluate
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.spec import Spec, WeightKind
+from linreg_gui.model.table import Column, Table
+
+from .event import Event
+from .row_selection import RowSelection
+
+
+@dataclass(frozen=True, eq=False)
+class FittedRows:
+    """Per-row arrays, such as `y` and `weights`, run parallel to `rows`."""
+
+    table: Table
+    spec: Spec
+    row_selection: RowSelection
+    design: Design
+    y: np.ndarray
+    weights: np.ndarray | None
+    # Set if `y` is 1 where this happened and 0 where it did not.
+    event: Event | None
+
+    @property
+    def coding(self) -> Coding:
+        return self.design.coding
+
+    @property
+    def n_total(self) -> int:
+        return self.table.n_rows
+
+    @property
+    def n_used(self) -> int:
+        return self.design.n
+
+    @property
+    def precisions(self) -> np.ndarray | None:
+        return self.weights if self.spec.weight_kind is WeightKind.PRECISION else None
+
+    @property
+    def counts(self) -> np.ndarray | None:
+        return self.weights if self.spec.weight_kind is WeightKind.COUNT else None
+
+    @property
+    def frequencies(self) -> np.ndarray | None:
+        """The weights, if they say how many cases a row stands for: survey weights or counts."""
+        return self.weights if self.precisions is None else None
+
+    @property
+    def n_cases(self) -> int:
+        return self.n_used if self.counts is None else round(self.total_weight)
+
+    @property
+    def n_events(self) -> int:
+        return round(float(self.y.sum() if self.counts is None else self.y @ self.counts))
+
+    @cached_property
+    def total_weight(self) -> float:
+        return self.n_used if self.weights is None else float(self.weights.sum())
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The positions in the table of the rows that were fitted."""
+        return np.flatnonzero(self.row_selection.train)
+
+    def by_table_row(self, values: np.ndarray) -> np.ndarray:
+        """The fitted rows' values in their places in the table, with NaN on the other rows."""
+        if self.n_used == self.n_total:
+            return values
+        placed = np.full(self.n_total, np.nan)
+        placed[self.rows] = values
+        return placed
+
+    def design_among(self, positions: np.ndarray | None) -> Design:
+        return (
+            self.design if positions is None else Design(self.coding, self.table, self.rows[positions], True)
+        )
+
+    def plain_column(self, variable: Expr) -> Column | None:
+        """The column, if the variable is simply one."""
+        return self.table[variable.name] if variable.is_column else None
+
+    @property
+    def target_column(self) -> Column | None:
+        """The column in whose units the fitted values are, if there is one."""
+        column = self.plain_column(self.spec.formula.target)
+        return None if column is None or (self.event and self.event.numbers != (1, 0)) else column
+
+    def target_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return (
+            self.event.indicator(table, rows)
+            if self.event
+            else evaluate(self.spec.formula.target, table, rows)
+        )
+
+    @property
+    def yes_no_target(self) -> bool:
+        return bool(self.event or (self.target_column and self.target_column.is_yes_no))

@@ -1,0 +1,81 @@
+"""All that a logistic fit works out otherwise than least squares does."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from linreg_gui.model.design.matrix import Design
+from linreg_gui.model.progress import unwatched
+from linreg_gui.model.solving.reweighting import Reweighting, reweight
+
+from .family import LOGISTIC, Family
+from .result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticResult(Result):
+    """Its `solution` is that of the last least-squares problem on the way to it."""
+
+    reweighting: Reweighting
+    family: ClassVar[Family] = LOGISTIC
+
+    # The spread of a yes or no follows from its chance: it is not estimated, and a case has no interval.
+    dispersion = 1.0
+    df_tests = math.inf
+    scatter = math.nan
+
+    def solved_on(self, design: Design) -> Result:
+        solution, reweighting = reweight(design, self.y, self.weights, unwatched, self.linear)
+        return replace(self, design=design, solution=solution, reweighting=reweighting)
+
+    @cached_property
+    def deviance(self) -> float:
+        """Twice the summed log loss."""
+        losses = self.family.deviances(self.y, self.linear)
+        return float(np.average(losses, weights=self.weights)) * self.total_weight
+
+    @cached_property
+    def null_deviance(self) -> float:
+        return self.family.null_deviance(self.y, self.weights, self.spec.formula.intercept)
+
+    @property
+    def gain(self) -> float:
+        return max(self.null_deviance - self.deviance, 0.0)
+
+    @property
+    def target_spread(self) -> float:
+        """Standardised effects stay in log odds."""
+        return math.sqrt(self.total_weight)
+
+    @property
+    def n_parameters(self) -> int:
+        return self.rank
+
+    @property
+    def log_likelihood(self) -> float:
+        return -self.deviance / 2
+
+    @cached_property
+    def linear(self) -> np.ndarray:
+        return self.reweighting.linear
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        return self.y - self.fitted
+
+    @property
+    def working_weights(self) -> np.ndarray:
+        return self.reweighting.weights
+
+    @property
+    def case_weights(self) -> np.ndarray:
+        return self.working_weights if self.counts is None else self.working_weights / self.counts
+
+    @cached_property
+    def working_residuals(self) -> np.ndarray:
+        return self.scores / self.working_weights
