@@ -58,7 +58,7 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
 def _labelled_totals(column: Column, table: Table) -> np.ndarray:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
     rows, named = labelled(column, words.TOTAL_LABEL), labelled(column, words.NAMED_TOTAL)
-    if 4 * len(rows) > table.n_rows and not _are_large(rows, table):
+    if 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows])) and not _are_large(rows, table):
         rows = NO_ROWS
     if len(named) and not re.search(words.SERIES_NAME, column.name) and _are_large(named, table):
         rows = np.append(rows, named)

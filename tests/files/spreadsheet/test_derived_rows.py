@@ -133,3 +133,17 @@ def test_the_first_turn_offered_gives_a_table_to_regress(read, text, expected):
     _, source = read(text)
     table, _ = read(text, source.options.choose(note_of(source, "periods_across").choices[0]))
     assert {name: spelt(table[name]) for name in expected} == expected
+
+
+def test_regions_are_the_cases_where_there_is_little_else(read):
+    table, source = read(sheet(["Europe", "Africa", "Oceania", "Americas", *REGIONS[:5]], amounts(9)))
+    assert (table.n_rows, doubts(source)) == (9, [])
+
+
+def test_a_last_row_with_no_label_is_no_total_of_gains_and_losses():
+    changes = np.array([[12.5, -31.2, 20.4, 44.1, -38.9, -5.3, 17.7]]).T
+    assert found_in([*shops(6), None], changes) == []
+
+
+def test_changes_under_a_gap_are_set_aside(read):
+    assert read(f"{sheet(shops(12), amounts(12))} /  / Muutos,-2.1,3.4")[0].n_rows == 12

@@ -39,7 +39,8 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     found = _with_their_like(rows, found) | (marks > ENOUGH)
     found[_summaries(rows, found, MOST_AT_END)] = True
     found[0] |= marks[0] >= ENOUGH or len(_summaries(rows.take(UP), found[UP], 1)) > 0
-    found[min(_odd_ending(rows, found, end_of_groups), _labelled_ending(rows)) :] = True
+    starts = _odd_ending(rows, found, end_of_groups), _ending_apart(rows, found, sheet_rows)
+    found[min(*starts, _labelled_ending(rows)) :] = True
     return np.flatnonzero(found)
 
 
@@ -133,12 +134,14 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     n_stated, is_copy = (np.abs(stated) > 0).sum(axis=1), [(body == row).all(axis=1).any() for row in stated]
     others -= np.select([is_marked, (n_stated > 1) > is_copy], [0, 1.5], np.inf)
     sums = evidence.of_numbers(stated, np.minimum(evidence.as_sum(stated, place, total, n), most), 0.1)
+    # The sum of a whole table is what its end most often holds.
+    sums += np.where(is_marked, 0.7, 0.3)
     # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
-    is_rough = (len(body) > 4) & (2 * (np.abs(stated) > 0.9 * np.abs(total)).sum(axis=1) > n_stated)
-    is_rough |= np.isnan(stated).all(axis=1) & (rows.marks >= WORD)
-    return np.max(
-        [others, sums + np.where(is_marked, 0.7, 0.3), np.where(is_rough, ENOUGH - HINT, -np.inf)], axis=0
+    is_rough = (len(body) > 4) & (
+        2 * (np.abs(stated) > 0.9 * np.nansum(np.abs(body), axis=0)).sum(axis=1) > n_stated
     )
+    is_rough |= np.isnan(stated).all(axis=1) & (rows.marks >= WORD)
+    return np.max([others, sums, np.where(is_rough, ENOUGH - HINT, -np.inf)], axis=0)
 
 
 def _odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
@@ -146,21 +149,37 @@ def _odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
     n = len(found)
     for start in range(max(2, n - MOST_AT_END, first), n):
         if found[start] or (rows.marks[start] >= HINT and found[start:].any()):
-            body, tail = (
-                rows.numbers[:start][~found[:start]],
-                rows.take(start + np.flatnonzero(~found[start:])),
-            )
-            low, high = np.fmin.reduce(body, initial=np.inf), np.fmax.reduce(body, initial=-np.inf)
-            is_odd = (((tail.numbers > low) & (tail.numbers < high)).mean(axis=1) <= 0.5) | (tail.marks > 0)
-            if len(is_odd) <= min(len(body) / 2, 2 * is_odd.sum()):
+            is_odd = (_are_usual(rows, found, start).mean(axis=1) <= 0.5) | (rows.marks[start:] > 0)
+            is_odd = is_odd[~found[start:]]
+            if len(is_odd) <= min(np.count_nonzero(~found[:start]) / 2, 2 * is_odd.sum()):
                 return start
     return n
+
+
+def _ending_apart(rows: Rows, found: np.ndarray, sheet_rows: np.ndarray) -> int:
+    """The same for rows with no summary among them, which must follow the first gap, and all be unlike."""
+    n, start = len(found), int((np.diff(sheet_rows) > 1).argmax()) + 1
+    if start < max(8, n - MOST_AT_END) or rows.needed[start:].max() > ENOUGH:
+        return n
+    n_stated = np.isfinite(rows.numbers[start:]).sum(axis=1).clip(1)
+    return start if (2 * _are_usual(rows, found, start).sum(axis=1) < n_stated).all() else n
+
+
+def _are_usual(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
+    """Which numbers, of the rows from `start` on, are within the range of the observations above."""
+    body, tail = rows.numbers[:start][~found[:start]], rows.numbers[start:]
+    low, high = np.fmin.reduce(body, initial=np.inf), np.fmax.reduce(body, initial=-np.inf)
+    return (tail > low) & (tail < high)
 
 
 def _labelled_ending(rows: Rows) -> int:
     """Where the last rows start whose labels together are enough, as those of regions under countries are."""
     n = len(rows.marks)
-    tail = rows.take(slice(n - 1, max(1, n // 4, n - 5 * MOST_AT_END), -1))
+    tail = rows.take(slice(max(2, n // 4, n - 5 * MOST_AT_END), None))
     # A row of numbers with no such label speaks against it, and a heading does not.
-    totals = np.cumsum(tail.marks.clip(max=WORD) - 0.5 * np.isfinite(tail.numbers).any(axis=1))
-    return n - len(totals) + int(totals[UP].argmax()) if totals.max(initial=0) >= ENOUGH else n
+    totals = np.cumsum((tail.marks.clip(max=WORD) - 0.5 * np.isfinite(tail.numbers).any(axis=1))[UP])[UP]
+    start = n - len(totals) + int(totals.argmax())
+    # Labels that are common further up, too, are those of the observations.
+    return (
+        start if totals.max() >= ENOUGH and 3 * rows.marks[:start].mean() < rows.marks[start:].mean() else n
+    )

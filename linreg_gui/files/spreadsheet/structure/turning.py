@@ -63,7 +63,7 @@ def note_turns(table: Table, receipt: Receipt) -> None:
         message = f"The columns {first} to {last} are periods. To model time, make them rows."
         choices = tuple(Choice(label, "turn", turn) for turn, label in TURNS.items())
         n_bare = sum(not heading.measure for heading in headings.values())
-        choices = choices[::-1] if _rows_are_series(table, n_bare) else choices
+        choices = choices[::-1] if n_bare and _rows_are_series(table, n_bare) else choices
         receipt.add(
             ImportNote("periods_across", message, choices=choices, doubtful=2 * n_bare > len(table.columns))
         )
@@ -72,7 +72,7 @@ def note_turns(table: Table, receipt: Receipt) -> None:
 def _rows_are_series(table: Table, n_periods: int) -> bool:
     """Whether the rows more likely hold variables than cases: they are few, or their column says so."""
     labels = [column for column in table.columns if len(column.levels) > 1]
-    if not labels or not n_periods or any(_is_month(column.text(0)) for column in labels):
+    if not labels or any(_is_month(column.text(0)) for column in labels):
         return False
     if len(labels) > 1:
         return max(len(column.levels) for column in labels) == table.n_rows < n_periods
