@@ -76,8 +76,11 @@ def test_the_flags_of_a_document_shape_the_file_alike(run):
     )
     document = document.with_spec(conditions=(Condition("store", "!=", ("Mill",)),))
     document = document.with_recipe(RollUp(("M",), ("sales",))).with_recipe(Rename("n", "Count"))
-    table = document.with_recipe(Rename("Ad spend", "ads")).table
+    document = document.with_recipe(Rename("Ad spend", "ads")).with_whole_periods()
+    table, short = document.table, document.spec.exclusions
+    # Like the window, it leaves out a month that the data only partly covers.
+    assert short
     found = run("fit", "shops.csv", "--formula", "sales ~ `Ad spend` + n", "--json", *shaping_flags(table))
     assert found["coefficients"]["estimate"] == pytest.approx(
-        fit(table, "sales ~ `Ad spend` + n").coefficients.estimate
+        fit(table, "sales ~ `Ad spend` + n", exclusions=short).coefficients.estimate
     )

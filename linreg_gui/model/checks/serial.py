@@ -19,7 +19,7 @@ from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import TimeOrder, in_years
-from linreg_gui.model.time.periods import month_number
+from linreg_gui.model.time.periods import month_number, week_of_year
 
 from .finding import Finding
 from .residual_tests import standard_scores
@@ -30,12 +30,17 @@ NEIGHBOURS, SEASONS = 0.2, 0.1
 WANDERING = 0.8
 _MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG = 100_000, 2_000, 20
 # Each cycle of the calendar in days, and the length of its seasons.
-_CYCLES = {"hour": (1, 1 / 24), "weekday": (7, 1), "month": (DAYS_A_YEAR, DAYS_A_YEAR / 12)}
+_CYCLES = {
+    "hour": (1, 1 / 24),
+    "weekday": (7, 1),
+    "month": (DAYS_A_YEAR, DAYS_A_YEAR / 12),
+    "week": (DAYS_A_YEAR, 7),
+}
 
 
 @dataclass(frozen=True)
 class Season:
-    # "hour", "weekday", "month" or "quarter", or empty for a cycle that the calendar does not name.
+    # "hour", "weekday", "week", "month" or "quarter", or empty for a cycle that the calendar does not name.
     name: str
     # The number of periods after which it comes round again.
     periods: int
@@ -124,7 +129,7 @@ class ResidualSeries:
             return [
                 ("quarter" if step > 2 * season else name, round(cycle / step), _seasons(times, name))
                 for name, (cycle, season) in _CYCLES.items()
-                if 2 * step < cycle <= np.ptp(times) / 1.9
+                if 2 * step < cycle <= np.ptp(times) / 1.9 and (name != "week" or step == season)
             ]
         counted = np.rint((times - times.min()) / step).astype(np.intp)
         names = {4: "quarter", 12: "month"} if in_years(time) else {}
@@ -178,5 +183,7 @@ def along_a_feature(result: Result) -> ResidualSeries | None:
 def _seasons(days: np.ndarray, name: str) -> np.ndarray:
     if name == "month":
         return month_number(days) % 12
+    if name == "week":
+        return week_of_year(days)
     cycle, season = _CYCLES[name]
     return (days % cycle / season + 1e-6).astype(np.intp)

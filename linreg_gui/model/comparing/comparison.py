@@ -20,7 +20,7 @@ from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
-from .crossval import CrossValidation, Folds
+from .crossval import CrossValidation, Folds, linking_times
 from .refitting import case_by_case, needs_refitting
 
 # A column lies within another model if that leaves less than this share of it.
@@ -92,10 +92,12 @@ def compare(
 ) -> Comparison:
     refused: dict[str, str] = {}
     fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
-    # All share the folds of the model that keeps the most rows together.
+    # All share the folds of the model that keeps the most rows together, and that all can be tested on.
     caution = {ErrorKind.NEWEY_WEST: 1, ErrorKind.CLUSTER: 2}
     scored = {name: case_by_case(result) for name, (result, _) in fits.items()}
-    dealer = max(scored.values(), key=lambda result: caution.get(result.spec.errors.kind, 0))
+    dealer = max(
+        scored.values(), key=lambda fit: (caution.get(fit.spec.errors.kind, 0), not linking_times(fit))
+    )
     members = folds.deal(dealer)
     mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
     entries: list[Entry] = []

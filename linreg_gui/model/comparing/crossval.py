@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,12 +16,14 @@ from linreg_gui.model.formulas.spec import ErrorKind, check_seed
 from linreg_gui.model.predicting.back_transform import Units
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column
+from linreg_gui.model.time.order import series_order
 
 from .refitting import held_out_linear, held_out_loss, needs_refitting
 
 # Below this share of its spread, the training folds say nothing about a direction.
 _UNSEEN = 1e-10
-# A time series is dealt in runs of consecutive rows.
+# A time series is dealt in runs of consecutive periods.
 _RUNS_A_FOLD = 2
 
 
@@ -50,15 +52,24 @@ class Folds:
         if errors.kind is ErrorKind.CLUSTER:
             codes = result.table[str(errors.cluster)].as_category.values[result.rows]
         elif errors.kind is ErrorKind.NEWEY_WEST:
-            times = [result.table[name].values[result.rows] for name in reversed(errors.time)]
-            codes = np.empty(n, np.intp)
-            codes[np.lexsort(times) if times else slice(None)] = np.arange(n) * (_RUNS_A_FOLD * self.k) // n
+            codes = self._runs([result.table[name] for name in errors.time], result.rows)
+        elif times := linking_times(result):
+            codes = self._runs(times, result.rows)
         else:
             return self.split(n)
         groups, group_of = np.unique(codes, return_inverse=True)
         if len(groups) < 2:
             return self.split(n)
         return [np.flatnonzero(np.isin(group_of, fold)) for fold in self.split(len(groups))]
+
+    def _runs(self, times: Sequence[Column], rows: np.ndarray) -> np.ndarray:
+        """Each row's run of whole periods. With no times, the rows are in order as they are."""
+        keys = np.zeros(len(rows), np.intp) if times else np.arange(len(rows))
+        for time in times:
+            values, places = np.unique(time.values[rows], return_inverse=True)
+            keys = keys * len(values) + places
+        periods, period_of = np.unique(keys, return_inverse=True)
+        return period_of * (_RUNS_A_FOLD * self.k) // len(periods)
 
     def deal_weighted(self, result: Result) -> tuple[list[np.ndarray], list[np.ndarray | None]]:
         """The folds, and the weights of their rows. A counted row's cases are dealt one by one."""
@@ -73,6 +84,17 @@ class Folds:
             members.append(np.flatnonzero(drawn))
             counts.append(drawn[members[-1]])
         return members, counts
+
+
+def linking_times(result: Result) -> tuple[Column, ...]:
+    """The time of a series or a panel, whose rows are too easily predicted from their neighbours.
+
+    A panel's model that gives each period its own effect has nothing to say of another, so it has none.
+    """
+    if (order := series_order(result.table, result.spec.formula.target)) is None:
+        return ()
+    categories = {name for variable in result.coding.levels for name in variable.columns}
+    return () if order.panel and order.time.name in categories else order.times
 
 
 def fold_designs(

@@ -14,6 +14,7 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import is_identifier
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, term_label
+from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
@@ -214,7 +215,9 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool
     largest = max(large, key=lambda term: len(levels[term[0]]), default=None)
     most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[largest[0]])) if largest else MAX_COEFFICIENTS
     spent, absorbed = int(formula.intercept), None
-    bases = {variable: _basis(variable, table, rows) for variable in formula.variables if variable.is_spline}
+    bases = {
+        variable: _basis(variable, table, spec, rows) for variable in formula.variables if variable.is_spline
+    }
     entries: list[CodedTerm] = []
     start = int(formula.intercept)
     for term, coding in zip(formula.terms, codings, strict=True):
@@ -236,10 +239,32 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool
     return Coding(formula, levels, tuple(entries), lookups, absorbed)
 
 
-def _basis(variable: Expr, table: Table, rows: np.ndarray | slice) -> tuple[Expr, ...]:
+def _basis(variable: Expr, table: Table, spec: Spec, rows: np.ndarray | slice) -> tuple[Expr, ...]:
     along = variable.args[0]
-    x = along.evaluate(lambda name: table[name].values[rows].astype(float, copy=False))
-    return spline_basis(variable, x, table[along.name] if along.is_column else None)
+
+    def values(at: np.ndarray | slice) -> np.ndarray:
+        return along.evaluate(lambda name: table[name].values[at].astype(float, copy=False))
+
+    x = values(rows)
+    others = values(_incomplete(table, spec, len(x)))
+    return spline_basis(variable, x, others, table[along.name] if along.is_column else None)
+
+
+def _incomplete(table: Table, spec: Spec, n_fitted: int) -> np.ndarray:
+    """The rows that lack some value, which R counts in placing knots. There are none for a fit to a part.
+
+    Rows after the last that has a target are cases to predict, and must not move the fit.
+    """
+    gaps = [table[name].missing for name in spec.columns if table[name].n_missing]
+    if not gaps:
+        return np.empty(0, np.intp)
+    lacking, wanted = np.logical_or.reduce(gaps), np.ones(table.n_rows, dtype=bool)
+    for rule in spec.conditions:
+        wanted &= passes(table[rule.column], rule)
+    if n_fitted != np.count_nonzero(wanted & ~lacking & ~spec.excluded(table.n_rows)):
+        return np.empty(0, np.intp)
+    unknown = np.logical_or.reduce([table[name].missing for name in spec.formula.target.columns])
+    return np.flatnonzero((wanted & lacking)[: table.n_rows - int(unknown[::-1].argmin())])
 
 
 def _coded(term: Term, skipped: dict[Expr, int], positions: slice, split: list[Term]) -> CodedTerm:

@@ -55,9 +55,17 @@ def spline(x: Expr, pieces: int = USUAL_PIECES) -> Expr:
     return Expr(SPLINE, (x, Expr.number(pieces)))
 
 
-def spline_basis(variable: Expr, x: np.ndarray, column: Column | None) -> tuple[Expr, ...]:
-    """The columns that spline(x, n) stands for, given x on the fitted rows, and its column if it is one."""
-    knots = _knots(np.sort(x[np.isfinite(x)]), int(variable.args[1].value))
+def spline_basis(
+    variable: Expr, x: np.ndarray, others: np.ndarray, column: Column | None
+) -> tuple[Expr, ...]:
+    """The columns that spline(x, n) stands for, given x on the fitted rows, and its column if it is one.
+
+    `others` count towards the knots too, unless that would leave a piece with no fitted rows to shape it.
+    """
+    pieces, x, others = int(variable.args[1].value), x[np.isfinite(x)], others[np.isfinite(others)]
+    knots = _knots(np.sort(np.append(x, others)), pieces)
+    if len(others) and np.histogram(np.unique(x), knots)[0].min() < 2:
+        knots = _knots(np.sort(x), pieces)
     return tuple(
         Expr(Curve.through(knots, np.arange(len(knots)) == j), (variable,), _place(knots, j, column), j)
         for j in range(1, len(knots))

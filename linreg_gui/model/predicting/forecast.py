@@ -37,6 +37,8 @@ class Forecast:
     # It says what the figures are of. For a model of changes, that is the `level` which they add up to.
     predictor: Predictor
     level: Expr | None
+    # For one series in plain units, half the width of the interval for the sum of its periods. Else NaN.
+    total_margin: float
 
 
 def forecast(
@@ -63,7 +65,7 @@ def forecast(
         nudged = _stepped(predictor, rows.table, count, nudge, stage(progress, 1, 3)), nudge
     else:
         cases = predictor.shaped(rows.table)
-    found, ordinary, rho = predictor.predict(cases), result.predict(cases), np.nan
+    found, ordinary, rho, total_margin = predictor.predict(cases), result.predict(cases), np.nan, np.nan
     if level := series.level(result):
         predictor = Predictor(result, predictor.recipes, original_units(result, level))
         ordinary = _summed(ordinary, evaluate(level, result.table, last_rows))
@@ -74,11 +76,13 @@ def forecast(
         linked = LinkedErrors(result, series, order, stage(progress, 2, 3))
         margins = linked.margins(cases, last_rows, nudged if feeds_back else None, level is not None)
         ordinary, rho = _widened(ordinary, *margins), linked.rho
+        if len(last_rows) == 1 and not (level or predictor.units.steps):
+            total_margin = linked.margins(cases, last_rows, nudged if feeds_back else None, True)[1][0, -1]
     figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(ordinary))
     # Every forecast lies beyond the data in time, so only the free columns are remarked on.
     beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
     flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
-    return Forecast(rows, Predictions(figures, flags), rho, feeds_back, predictor, level)
+    return Forecast(rows, Predictions(figures, flags), rho, feeds_back, predictor, level, total_margin)
 
 
 def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progress: Progress) -> Table:

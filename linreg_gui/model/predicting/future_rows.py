@@ -13,10 +13,12 @@ from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.values import blank, picked
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.model.time.periods import month_number
+from linreg_gui.model.time.periods import month_number, week_of_year
 
 from .series import Series
 from .typical_rows import describe_inputs
+
+_MOST_RECALLED, _MOST_STALE = 100_000, 14
 
 
 class Plan(NamedTuple):
@@ -56,6 +58,8 @@ class FutureRows:
     free: tuple[str, ...]
     # Those of them for which some period only keeps an earlier or a typical value.
     held: tuple[str, ...]
+    # Those that come and go, such as a holiday, for which some period takes the usual value instead.
+    passing: tuple[str, ...]
     # Those of them for which a value was typed.
     typed: tuple[str, ...]
     # The columns that have always kept step with the calendar, and go on doing so.
@@ -65,7 +69,7 @@ class FutureRows:
 def future_rows(
     result: Result, series: Series, recipes: CaseRecipes, last_rows: np.ndarray, count: int, plans: Plans
 ) -> FutureRows:
-    """A typed value comes first, then one in a row of the table that has no target yet, then the latest."""
+    """A typed value comes first, then one in a row of the table that has no target yet, then a guess."""
     ends, which = np.unique(series.times[last_rows], return_inverse=True)
     times = np.array([series.period.after(end, count) for end in ends])[which].ravel()
     latest = np.repeat(last_rows, count)
@@ -75,7 +79,7 @@ def future_rows(
     )
     target = CaseRecipes.for_file(result.table, result.spec.formula.target.columns)
     outcomes = {*result.spec.formula.target.columns, *target.columns}
-    free, held, in_step, placed = [], [], [], {column.name for column in columns}
+    free, held, passing, in_step, placed = [], [], [], [], {column.name for column in columns}
     for name, column in (recipes.columns | recipes.optional).items():
         if name in placed:
             continue
@@ -87,12 +91,18 @@ def future_rows(
             in_step.append(name)
         else:
             given = _typed(picked(column, planned), plans.get(name, ()), series.codes[last_rows])
-            columns.append(_filled(result, series, column, given, latest, count))
             free.append(name)
-            held += [name] if given.n_missing else []
+            if (usual := _usual(series, column, times)) is not None:
+                columns.append(replace(given, values=np.where(given.missing, usual, given.values)))
+                passing += [name] if given.n_missing else []
+            else:
+                columns.append(_filled(result, series, column, given, latest, count))
+                held += [name] if given.n_missing else []
     groups = {None, *series.codes[last_rows].tolist()}
     typed = tuple(name for name in free if any(plan.group in groups for plan in plans.get(name, ())))
-    return FutureRows(Table(tuple(columns)), times, tuple(free), tuple(held), typed, tuple(in_step))
+    return FutureRows(
+        Table(tuple(columns)), times, tuple(free), tuple(held), tuple(passing), typed, tuple(in_step)
+    )
 
 
 def _time_columns(series: Series, times: np.ndarray) -> list[Column]:
@@ -144,6 +154,35 @@ def _by_calendar(series: Series, column: Column, times: np.ndarray) -> np.ndarra
             like = first[np.searchsorted(places, next_place)]
             return np.round(values[like] + step * (next_turn - turn[like]), 9)
     return None
+
+
+def _usual(series: Series, column: Column, times: np.ndarray) -> np.ndarray | None:
+    """A flag's or a label's commonest value in each coming season, if that beats keeping its latest.
+
+    It does for a holiday or a working day. It does not for a law that came in, or a shop's region.
+    """
+    rows = series.history[~column.missing[series.history]][-_MOST_RECALLED:]
+    if not (series.one_a_period and len(rows) and (column.is_category or column.is_yes_no)):
+        return None
+    values, which = np.unique(column.values[rows], return_inverse=True)
+    past, coming = _seasons(series, series.times[rows]), _seasons(series, times)
+    counts = np.zeros((max(past.max(), coming.max()) + 1, len(values)))
+    np.add.at(counts, (past, which), 1)
+    # A season seen once says nothing, and a tie goes to the commonest of all.
+    counts[counts.sum(axis=1) < 2] = 0
+    commonest = (counts + np.bincount(which) / (len(rows) + 1)).argmax(axis=1)
+    codes = series.codes[rows]
+    stale = [
+        np.count_nonzero((which[back:] != which[:-back]) & (codes[back:] == codes[:-back]))
+        for back in range(1, min(series.usual_horizon, _MOST_STALE) + 1)
+    ]
+    return values[commonest[coming]] if np.count_nonzero(commonest[past] != which) < np.mean(stale) else None
+
+
+def _seasons(series: Series, times: np.ndarray) -> np.ndarray:
+    if series.noun == "week":
+        return week_of_year(times)
+    return series.period.numbers(times).astype(np.int64) % (series.period.season or 1)
 
 
 def _typed(column: Column, plans: Sequence[Plan], codes: np.ndarray) -> Column:

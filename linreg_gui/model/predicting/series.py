@@ -12,6 +12,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.recipes import Computed
+from linreg_gui.model.shaping.shaped_table import stages_of
 from linreg_gui.model.shaping.values import joint_codes
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import time_order
@@ -72,6 +73,10 @@ class Series:
             part = order.part, np.unique(order.part.values[~order.part.missing])
             within = np.searchsorted(part[1], order.part.values) / len(part[1])
             times = np.where(order.part.missing, np.nan, times + within)
+        if rolled := [stage.rolled for stage in stages_of(table) if stage.rolled]:
+            # The total of a part of a period is neither a past to go on from nor a plan.
+            short = np.isin(np.arange(table.n_rows), rolled[-1].cut_short)
+            times = np.where(short & result.spec.excluded(table.n_rows), np.nan, times)
         period = period_of(Column(name, time.kind, times), codes + 1 if groups else None)
         numbers = period.numbers(times)
         known = np.isfinite(numbers) & (codes >= 0)

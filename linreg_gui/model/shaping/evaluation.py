@@ -136,7 +136,8 @@ def separating_column(table: Table, placing: list[Column]) -> str | None:
     """The column with the fewest groups that leaves one row a period, given the time and any groups."""
     found: dict[str, int] = {}
     labels_first = sorted(table.columns, key=lambda column: not column.is_category)
-    for column in [c for c in labels_first if c not in placing and repeats(c)][:_MOST_GROUPS_TRIED]:
+    groups = [c for c in labels_first if c not in placing and c.kind is not Kind.DATE and repeats(c)]
+    for column in groups[:_MOST_GROUPS_TRIED]:
         codes = joint_codes([*placing, column], table.n_rows)
         if np.count_nonzero(codes >= 0) == codes.max() + 1 > table.n_rows / 2:
             found[column.name] = int(joint_codes([column], table.n_rows).max())

@@ -14,11 +14,17 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import ADD, DIVIDE, SUBTRACT, Operator
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
-from linreg_gui.model.time.periods import day_of_week, days_from_parts, month_number, month_start
+from linreg_gui.model.time.periods import (
+    day_of_week,
+    days_from_parts,
+    month_number,
+    month_start,
+    week_of_year,
+)
 
 from . import levels, logic
 from .lags import Timeline
-from .values import MONTHS, QUARTERS, WEEKDAYS, as_numbers
+from .values import MONTHS, QUARTERS, WEEKDAYS, WEEKS, as_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,6 +133,7 @@ def _of_date(
 
 
 _MONTHS_IN_PYTHON = "np.asarray(@, int).astype('M8[D]').astype('M8[M]').astype(int)"
+_YEAR_START_IN_PYTHON = "np.asarray(@, int).astype('M8[D]').astype('M8[Y]').astype('M8[D]').astype(int)"
 _ROUNDED = "{m}sign({{0}}) * {m}floor({m}abs({{0}}) * 10{p}{{1}} * (1 + 1e-15) + 0.5) / 10{p}{{1}}"
 _START = {"gives": Kind.DATE}
 
@@ -221,6 +228,12 @@ _OF_DATES = (
     _of_date(
         "month", "Jan to Dec", lambda days: month_number(days) % 12 + 1,
         "MONTH@", "@$mon + 1", f"{_MONTHS_IN_PYTHON} % 12 + 1", levels=MONTHS, learn=_from_decimal_years,
+    ),
+    _of_date(
+        "week", "W01 to W52, counted from 1 January", week_of_year,
+        "MIN(INT((INT@-DATE(YEAR@,1,1))/7)+1,52)", "pmin(@$yday %/% 7 + 1, 52)",
+        f"np.minimum((@ - {_YEAR_START_IN_PYTHON}) // 7 + 1, 52)",
+        levels=WEEKS,
     ),
     _of_date(
         "weekday", "Mon to Sun", lambda days: day_of_week(days) + 1,

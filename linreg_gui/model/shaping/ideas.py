@@ -75,7 +75,9 @@ def part_name(part: str, table: Table) -> str:
 
 def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
     x, others = spelt_name(column.name), [c for c in table.columns if c.kind is Kind.DATE and c is not column]
-    for part in ("Year", "Quarter", "Month", "Weekday", *(() if column.is_whole else ("Hour",))):
+    # Weekly figures all fall on one weekday.
+    finest = "Weekday" if (np.diff(some_values(column)) % 7).any() else "Week"
+    for part in ("Year", "Quarter", "Month", finest, *(() if column.is_whole else ("Hour",))):
         yield part, f"{part} of {column.name}" if others else part_name(part, table), f"{part.lower()}({x})"
     for other in others[:2]:
         is_later = (

@@ -16,20 +16,21 @@ from linreg_gui.model.table import DAYS, Column, Kind
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 QUARTERS = ("Q1", "Q2", "Q3", "Q4")
+WEEKS = tuple(f"W{week:02}" for week in range(1, 53))
 # These labels also count as numbers from 1, as in month(date) >= 6.
-_COUNTED = (MONTHS, WEEKDAYS, QUARTERS)
+_COUNTED = (MONTHS, WEEKDAYS, QUARTERS, WEEKS)
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 
 
 def _calendar_numbers(column: Column) -> list[int]:
-    """Each level's number, if they are months, weekdays or quarters."""
+    """Each level's number, if they are months, weekdays, quarters or weeks."""
     starts = [level[:3].title() for level in column.levels] if column.ordered else []
     names = next((names for names in _COUNTED if set(starts) <= set(names)), None)
     return [names.index(start) + 1 for start in starts] if names else []
 
 
 def as_numbers(column: Column) -> Column:
-    """With NaN for missing. Text counts only if it is a date in quotes, a month, a weekday or a quarter."""
+    """With NaN for missing. Text counts only if it is a date in quotes, or a part of the calendar."""
     if not column.is_category:
         gaps = column.n_missing and np.isinf(column.values).any()
         return replace(column, values=np.where(column.missing, np.nan, column.values)) if gaps else column

@@ -47,6 +47,10 @@ class TimeOrder:
         """Those that decide the order, the slowest to change first."""
         return tuple(column for column in (self.panel, self.time, self.part) if column is not None)
 
+    @property
+    def times(self) -> tuple[Column, ...]:
+        return (self.time,) if self.part is None else (self.time, self.part)
+
     def sort(self, rows: np.ndarray) -> np.ndarray:
         """Positions in `rows` by group and then by time, less any row that lacks either."""
         known = np.flatnonzero(~np.any([column.missing[rows] for column in self.columns], axis=0))
@@ -63,6 +67,12 @@ def time_order(table: Table) -> TimeOrder | None:
     if table not in _found:
         _found[table] = _search(table)
     return _found[table]
+
+
+def series_order(table: Table, target: Expr) -> TimeOrder | None:
+    """The table's order if it is a series or a panel, unless the time is what is to be explained."""
+    order = time_order(table)
+    return order if order and order.is_series and order.time.name not in target.columns else None
 
 
 def as_ticked(table: Table, name: str) -> Expr:

@@ -129,6 +129,12 @@ def day_of_week(days: np.ndarray) -> np.ndarray:
     return (np.floor(days).astype(np.int64) + 3) % 7
 
 
+def week_of_year(days: np.ndarray) -> np.ndarray:
+    """From 1 to 52, counted from 1 January. The last takes the odd day or two, so every year has them all."""
+    into = np.floor(days).astype(np.int64) - month_start(month_number(days) // 12 * 12)
+    return np.minimum(into // 7 + 1, 52)
+
+
 def period_of(time: Column, groups: np.ndarray | None = None) -> Period:
     """For a column of dates or numbers. `groups` has a code of 0 or more for each row of a panel."""
     period = _period(time.kind, np.unique(time.values[~time.missing]))

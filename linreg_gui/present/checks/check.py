@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.checks.finding import Finding
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.operators import YEARS
 from linreg_gui.model.wording import sentence
 
 
@@ -89,4 +90,7 @@ def not_judged(topic: Topic, why: str, applies: bool = True) -> Check:
 
 
 def place(found: Finding) -> str:
-    return found.variable.label if found.variable else "the fitted values"
+    if (variable := found.variable) is None:
+        return "the fitted values"
+    # A date is the same place whether it is counted in days or in years.
+    return (variable.args[0] if variable.operator is YEARS else variable).label

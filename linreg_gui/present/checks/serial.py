@@ -106,6 +106,7 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
 
 def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
     name = order.part.name if order.part else season.name
+    name = "week of the year" if name == "week" else name
     cycle = f"The {name}" if name else f"A cycle of {season.periods} periods"
     return (
         "Seasons are missing",
@@ -134,7 +135,9 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
     ):
         ways = [*_trend(result, order.time), None if errors.cluster else clustering(order.time.name)]
     elif order.panel and series.n_groups >= FEWEST_CLUSTERS:
-        ways = [clustering(order.panel.name), adding_lag(result, order)]
+        # Clusters say nothing of how sure their own levels are.
+        has_others = bool({*result.spec.formula.features} - {order.panel.name})
+        ways = [clustering(order.panel.name) if has_others else None, adding_lag(result, order)]
     else:
         robust = changing("Use Newey-West errors", errors=newey_west(result.table, None, result.spec.formula))
         ways = [robust, adding_lag(result, order)]

@@ -74,9 +74,12 @@ def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | 
         name = part_name(season.name.capitalize(), document.table)
         document, variable = _computed(document, name, expression)
         variable = variable if is_category(variable, document.table) else variable.through("C")
-        return document.with_spec(formula=formula.with_terms((variable,)))
+        # The weeks say all that the months did.
+        months = season.name == "week" and _made_by(document, f"month({spelt_name(order.time.name)})")
+        rest = formula.without_feature(months) if months else formula
+        return document.with_spec(formula=rest.with_terms((variable,)))
 
-    return Remedy(f"Add the {season.name}", edit)
+    return Remedy("Add the week of the year" if season.name == "week" else f"Add the {season.name}", edit)
 
 
 def making_date(date: Computed) -> Remedy:
@@ -110,10 +113,14 @@ def _looking_back(
     return _computed(document, name, f"{function}({', '.join([x, str(periods), time, *groups])})")
 
 
+def _made_by(document: Document, expression: str) -> str | None:
+    same = (r.name for r in document.recipes if isinstance(r, Computed) and r.expression == expression)
+    return next((name for name in same if name in document.table), None)
+
+
 def _computed(document: Document, name: str, expression: str) -> tuple[Document, Expr]:
     """The document with that column, which it may have already."""
-    same = (r.name for r in document.recipes if isinstance(r, Computed) and r.expression == expression)
-    if (found := next(same, None)) in document.table.names:
-        return document, Expr.column(str(found))
+    if found := _made_by(document, expression):
+        return document, Expr.column(found)
     name = unused_name(name, document.table.names)
     return document.with_column(name, expression), Expr.column(name)

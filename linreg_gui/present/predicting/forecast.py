@@ -8,7 +8,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast
 from linreg_gui.model.predicting.series import Series
 from linreg_gui.model.table import Kind, Table
-from linreg_gui.model.wording import listed
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import fixed, percent
 from linreg_gui.present.formatting.quantities import estimated_date
 from linreg_gui.present.tables.fit_tables import ResultTable
@@ -84,6 +84,26 @@ def forecast_table(result: Result, series: Series, forecast: Forecast) -> Result
     )
 
 
+def total(series: Series, forecast: Forecast) -> str:
+    """One group's periods together. Sales add up and prices average, so it gives both."""
+    predictor, fit = forecast.predictor, forecast.found.fit
+    means = predictor.means(fit) if predictor.units.steps else fit
+    scale, margin = Scale.of(predictor), forecast.total_margin
+    is_amount = not (scale.is_chance or (scale.column and scale.column.kind is Kind.DATE))
+    if (
+        means is None
+        or len(fit) < 2
+        or not (is_amount and series.one_a_period and math.isfinite(means.sum()))
+    ):
+        return ""
+    whole = float(means.sum())
+    within = f" ({scale.interval(whole - margin, whole + margin)})" if math.isfinite(margin) else ""
+    return (
+        f"The {counted(len(fit), series.noun)} average {scale.text(whole / len(fit))}, "
+        f"and add up to {scale.text(whole)}{within}."
+    )
+
+
 def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
     sentences, noun, held = [], series.noun, forecast.rows.held
     if not series.one_a_period:
@@ -96,6 +116,9 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
         stays = "latest" if series.one_a_period else "typical"
         keep = f"keeps its {stays} value" if len(held) == 1 else f"keep their {stays} values"
         sentences.append(f"{listed(held, 3)} {keep}{' otherwise' if set(held) & set(typed) else ''}.")
+    if passing := forecast.rows.passing:
+        take = "takes its usual value" if len(passing) == 1 else "take their usual values"
+        sentences.append(f"{listed(passing, 3)} {take} for each {noun}.")
     if in_step := forecast.rows.in_step:
         follow = "follows" if len(in_step) == 1 else "follow"
         sentences.append(f"{listed(in_step, 3)} {follow} the calendar, as in the past.")

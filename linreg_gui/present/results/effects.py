@@ -23,6 +23,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.teaching.line_loss import is_straight
+from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import UNDEFINED, number, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
@@ -61,8 +62,13 @@ class _Comparison:
 def effect_sentences(
     result: Result, progress: Progress = unwatched, focus: str | None = None, most: int | None = None
 ) -> list[Sentence]:
-    """Of the `most` first features: the focus, and then by importance."""
-    names, sentences = sorted(importance(result, progress).features, key=lambda name: name != focus), []
+    """Of the `most` first features: the focus, and then by importance.
+
+    A panel's groups come last: they are there so that each is compared with itself, and are no finding.
+    """
+    names, sentences = list(importance(result, progress).features), []
+    order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
+    names.sort(key=lambda name: (name != focus, bool(order and order.panel and name == order.panel.name)))
     for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
         sentences += feature_sentences(result, name)

@@ -20,6 +20,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.quantities import difference, quantity
 
 # With more than this, a category is described by its range, and not level by level.
@@ -117,7 +118,7 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     # A column times a function of itself is a curve, however plain each factor is.
     once = all(sum(column.name in v.columns for v in term) == 1 for term in terms)
     if once and variables <= {plain, plain.through("years")}:
-        words = f"{amount} {'later' if column.kind is Kind.DATE else 'higher'}"
+        words = f"{amount} {'later' if column.kind is Kind.DATE or _is_year(column) else 'higher'}"
         per = "unit" if amount == "1" else amount.removeprefix("1 ").replace("percentage ", "")
         changes = [Change(baseline, baseline + size, words, per)]
     elif once and all(variable.log_base and variable.unlogged == plain for variable in variables):
@@ -183,7 +184,11 @@ def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
         name = next((name for name, days in _PERIODS.items() if days <= 2 * spread), "1 minute")
         return _PERIODS[name], name
     size = 1.0 if spread < 50 and (whole or spread >= 0.5) else 10.0 ** math.floor(math.log10(spread))
-    return size, difference(size, column)
+    return size, counted(int(size), "year") if _is_year(column) else difference(size, column)
+
+
+def _is_year(column: Column) -> bool:
+    return column.is_years and "year" in column.name.lower()
 
 
 def _rounded(value: float, grain: float, ordered: np.ndarray) -> float:

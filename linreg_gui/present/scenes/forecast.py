@@ -16,7 +16,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name
+from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name, total
 from linreg_gui.present.predicting.predictions import flag_message
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.tables.fit_tables import ResultTable
@@ -48,8 +48,9 @@ class ForecastScene:
     fitted: tuple[np.ndarray, np.ndarray]
     table: ResultTable
     title: str
-    # The forecast in one sentence, in plain and bold stretches by turns.
+    # The forecast in words, in plain and bold stretches by turns.
     answer: tuple[str, ...]
+    total: str
     caption: str
 
 
@@ -89,12 +90,12 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     y_range = span(seen, found.widest.clip(*span(seen, margin=1)), margin=0.03)
 
     of = f" for {group}" if group else ""
-    last = count - 1
+    last, together = count - 1, total(series, ahead)
     when = f"{period_name(series, ahead, last)}, {counted(count, series.noun)} ahead"
     answer = (
         f"{predictor.name}{of} at {when}: ",
         scale.text(found.fit[last]),
-        f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}).",
+        f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}). {together}".rstrip(),
     )
     remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
     unticked = [column.name for column in series.groups if column.name not in result.spec.formula.features]
@@ -118,6 +119,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         forecast_table(result, series, ahead),
         f"{scale.label}{of}: the next {counted(count, series.noun).removeprefix('1 ')}",
         answer if np.isfinite(found.fit[last]) else (),
+        together,
         " ".join([assumptions(result, series, ahead), *remarks]).strip(),
     )
 

@@ -29,7 +29,7 @@ ON_ONE_ROW = [
     "x = if(a > 5 and not b >= 2 or ok, a, -a) + (a <= 3) + (round(a) != 4) * (b < 3)",
     "x = min(a, b, 3) + max(a, ok) * max(b) + round(a, 1) + (ok = 1)",
     "x = standardise(a) * mean(b) + median(a) + share",
-    "x = year(d) + day(d) + hour(d) + (month(d) = 12) + weekday(d) * quarter(d)",
+    "x = year(d) + day(d) + hour(d) + (month(d) = 12) + weekday(d) * quarter(d) + week(d)",
     'x = days("2020-01-01", day_start(d)) + (d > median(d))',
     "x = d - week_start(d) + (d - month_start(d))^2",
     "x = d - quarter_start(d)",

@@ -23,3 +23,13 @@ def test_a_time_series_is_dealt_in_runs():
     folds = Folds(3).deal(result)
     assert sorted(np.concatenate(folds)) == list(range(60))
     assert [len(set(fold // 10)) for fold in folds] == [2, 2, 2]
+
+
+def test_a_shuffled_panel_is_dealt_in_runs_of_whole_periods_whatever_its_errors():
+    random = np.random.default_rng(0)
+    week, shop = np.divmod(random.permutation(240), 4)
+    data = {"week": week, "shop": np.array(list("abcd"))[shop], "y": random.normal(size=240)}
+    for fold in Folds(3).deal(fit(data, "y ~ week + shop")):
+        assert (len(set(week[fold] // 10)), len(fold)) == (2, 80)
+    # A week's own effect can only be learnt from its other rows.
+    np.testing.assert_equal(Folds(3).deal(fit(data, "y ~ C(week)")), Folds(3).split(240))

@@ -59,3 +59,17 @@ def test_few_distinct_values_give_fewer_pieces():
 def test_refusals(formula, words):
     with pytest.raises(Refusal, match=words):
         fit(DATA, formula)
+
+
+def test_rows_with_a_gap_count_towards_the_knots_as_in_r_but_cases_to_predict_do_not():
+    known = (X < 1) | (np.arange(300) % 3 == 2)
+    data = {"x": np.append(X, 99), "y": np.append(np.where(known, DATA["y"], np.nan), np.nan)}
+    columns = basis(X[known], np.quantile(X, np.linspace(0, 1, 4)))
+    expected = columns @ np.linalg.lstsq(columns, DATA["y"][known])[0]
+    assert fit(data, "y ~ spline(x, 3)").fitted == pytest.approx(expected)
+
+
+def test_no_piece_is_left_without_fitted_rows():
+    x = np.arange(100.0)
+    gappy, whole = {"x": x, "y": np.where(x < 60, np.nan, np.sin(x))}, {"x": x[60:], "y": np.sin(x[60:])}
+    assert fit(gappy, "y ~ spline(x, 4)").fitted == pytest.approx(fit(whole, "y ~ spline(x, 4)").fitted)

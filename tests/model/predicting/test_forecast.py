@@ -9,6 +9,7 @@ from linreg_gui.model.design import coding
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
+from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.results.natural_changes import natural_changes
 from linreg_gui.present.scenes.choosing import asks_for_forecast
@@ -158,3 +159,36 @@ def test_a_trend_with_its_seasons_still_asks_for_a_forecast():
 def test_a_curve_in_time_is_told_from_first_to_last():
     result = fit({"date": months(120), "y": np.sqrt(np.arange(120.0))}, "y ~ spline(date, 3)")
     assert natural_changes(result)["date"].changes[0].words == "2019-12-01 rather than 2010-01-01"
+
+
+def test_a_flag_that_comes_and_goes_takes_its_usual_value_and_one_that_lasts_keeps_its_latest():
+    day = np.arange(200)
+    holiday = np.isin(day, (30, 101, 199))
+    flags = {"holiday": holiday, "working": (day % 7 < 5) & ~holiday, "law": day >= 197}
+    data = {"date": np.datetime64("2024-01-01") + day, "y": np.random.default_rng(0).normal(size=200)}
+    found, _ = ahead(data | {k: 1.0 * v for k, v in flags.items()}, "y ~ holiday + working + law", 7)
+    coming = [found.rows.table[name].values.tolist() for name in flags]
+    assert coming == [[0] * 7, [1, 0, 0, 1, 1, 1, 1], [1] * 7]
+
+
+def test_the_total_has_the_interval_of_a_sum():
+    t = np.arange(600)
+    y = 100 + t + np.random.default_rng(0).normal(size=600)
+    found, result = ahead({"date": months(600), "t": t, "y": y}, "y ~ t", 3)
+    oracle, rows = smf.ols("y ~ t", pd.DataFrame({"y": y, "t": t})).fit(), np.array([3, 1803])
+    variance = 3 * oracle.scale + rows @ oracle.cov_params() @ rows
+    assert found.total_margin == pytest.approx(1.964 * np.sqrt(variance), 0.06)
+    assert (
+        f"add up to {rows @ oracle.params:,.0f} (" in forecast_scene(result, ViewSettings(ahead=3)).answer[2]
+    )
+
+
+def test_a_month_that_was_cut_short_is_forecast_and_not_gone_on_from():
+    days = np.arange("2020-01-01", "2022-01-05", dtype="M8[D]")
+    data = {"day": days, "y": np.random.default_rng(0).normal(10, 1, len(days))}
+    document = Document.opened(Table.from_mapping(data), Example("Test")).with_column(
+        "date", "month_start(day)"
+    )
+    document = document.with_recipe(RollUp(("date",), ("y",))).with_whole_periods()
+    result = fit(document.table, "y ~ date", exclusions=document.spec.exclusions)
+    assert forecast_scene(result, ViewSettings()).table.rows[0][0] == "2022-01"

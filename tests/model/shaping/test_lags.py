@@ -89,3 +89,12 @@ def test_a_small_series_keeps_its_digits_beside_a_large_one():
     assert worked(table, "moving_average(x, 2, t, g)")["new0"].values[4:] == pytest.approx(
         [0.0015, 0.003], rel=1e-12
     )
+
+
+def test_another_date_is_not_proposed_as_the_group():
+    day, wait = np.divmod(np.arange(60), 6)
+    start = np.datetime64("2024-01-01")
+    with pytest.raises(Refusal, match="Roll the rows up first"):
+        worked(
+            Table.from_mapping({"when": start + day, "sent": start + day + wait, "x": day}), "lag(x, 1, when)"
+        )

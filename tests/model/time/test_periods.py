@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from linreg_gui.model import Column
-from linreg_gui.model.time.periods import period_of
+from linreg_gui.model.time.periods import period_of, week_of_year
 
 
 def dates(values):
@@ -88,3 +88,8 @@ def test_groups_that_report_on_different_days():
 def test_scattered_events_are_not_regular():
     seconds = np.random.default_rng(1).integers(10**7, size=500).astype("M8[s]")
     assert not period_of(Column.from_values("t", seconds)).regular
+
+
+def test_every_year_has_the_same_52_weeks():
+    days = np.array(["2023-01-07", "2023-01-08", "2024-12-22", "2024-12-23", "2024-12-31"], "M8[D]")
+    assert week_of_year(days.astype(float)).tolist() == [1, 2, 51, 52, 52]

@@ -387,3 +387,11 @@ def test_an_interaction_in_a_series_must_hold_up_on_the_latest_rows():
 
     assert any("×" in label for label in offered(0.5))
     assert not any("×" in label for label in offered(np.where(ROW < 240, 0.8, -0.3)))
+
+
+def test_weekly_data_is_offered_the_week_where_months_are_too_coarse():
+    days = np.datetime64("2019-01-04") + 7 * np.arange(208)
+    peak = (days - days.astype("M8[Y]")).astype(int) // 7 == 50
+    result = fit({"date": days, "y": 20 * peak + np.random.default_rng(0).normal(size=208)}, "y ~ date")
+    seasonal = remedied(result, checks_of(result)[Topic.SERIAL], "Add the week of the year")
+    assert seasonal.spec.formula.features == ("date", "Week")

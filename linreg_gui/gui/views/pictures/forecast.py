@@ -115,7 +115,7 @@ def _draw(page: PicturePage, scene: ForecastScene) -> None:
         " Type other values in the table." if scene.forecast.rows.free and not page.state.view.plans else ""
     )
     page.set_caption(
-        scene.caption
+        f"{scene.total} {scene.caption}".strip()
         + hint
         + (" Zoom out for earlier rows." if len(cloud) and cloud.x[0] < scene.x_range[0] else "")
     )
