@@ -20,7 +20,7 @@ from linreg_gui.model.formulas.operators import (
 )
 from linreg_gui.model.refusal import Refusal
 
-from .functions import COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS, Function
+from .functions import AND, COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS, Function
 from .tokens import CONSTANTS, Token, tokens
 
 MAX_LENGTH = 100_000
@@ -117,14 +117,17 @@ class _Parser:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise self._error("The expression is too deeply nested.", first)
-        left, compared = self._operand(), False
+        left, compared = self._operand(), None
         while (sign := SIGNS.get(self._sign or "")) and sign.binding >= binding:
-            if compared and sign in COMPARISONS:
-                raise self._error("Join two comparisons with and, as in 1 < x and x < 5.", self._next)
-            compared = sign in COMPARISONS
+            middle = compared if sign in COMPARISONS else None
+            # A chain holds its middle twice, so chains within chains would double at each depth.
+            if middle and any(part.operator is AND for part in middle.parts):
+                raise self._error("Join these comparisons with and, as in 1 < x and x < 5.", self._next)
             self._at += 1
             right = self.expression(NEGATE.binding if sign is POWER else sign.binding + 1)
-            left = self._placed(Expr(sign, (left, right)), first)
+            joined = self._placed(Expr(sign, (middle or left, right)), first)
+            left = self._placed(Expr(AND, (left, joined)), first) if middle else joined
+            compared = right if sign in COMPARISONS else None
         self._depth -= 1
         return left
 
