@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.model.formulas.row_filter import condition_text, read_condition
-from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.formulas.spec import Exclusion, WeightKind
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.recipes import Recipe, Rename, RollUp, read_recipe, unused_name
 from linreg_gui.model.shaping.shaped_table import checked, shaped, stages_of, unshaped_of, with_one_more
@@ -21,6 +21,8 @@ _FLAGS = (
     ("roll-up", "COLUMN", "make one row for each of its values, with numbers averaged; repeat for more"),
     ("total", "COLUMN", "sum this column in the roll-up"),
     ("detail-where", "RULE", "roll up only the rows that pass, as with --where"),
+    ("detail-weights", "W", "weight the roll-up's averages by this column, and sum it"),
+    ("detail-weights-are", "KIND", "survey or counts, which weight its totals too"),
     ("detail-exclude", "ROWS", "leave these sheet rows out of the roll-up, such as 4,9,12-15"),
 )
 
@@ -67,6 +69,12 @@ def read_recipes(args: argparse.Namespace, table: Table) -> list[Recipe]:
         assert isinstance(step, RollUp)
         if flag == "total":
             recipes[place] = replace(step, totals=(*step.totals, text))
+        elif flag == "detail-weights":
+            recipes[place] = replace(step, weights=text)
+        elif flag == "detail-weights-are":
+            if text not in tuple(WeightKind):
+                raise Refusal("--detail-weights-are takes precisions, survey or counts.")
+            recipes[place] = replace(step, weight_kind=WeightKind(text))
         elif flag == "detail-where":
             recipes[place] = replace(step, conditions=(*step.conditions, read_condition(text)))
         else:
@@ -110,6 +118,11 @@ def shaping_flags(table: Table) -> list[str]:
             *(("--detail-where", condition_text(rule)) for rule in recipe.conditions),
             *([("--detail-exclude", spell_rows(rows, unshaped_of(table)))] if recipe.exclusions else []),
         ]
+        if recipe.weights:
+            pairs += [
+                ("--detail-weights", recipe.weights),
+                ("--detail-weights-are", recipe.weight_kind.value),
+            ]
         if recipe.name != (usual := unused_name(RollUp.name, stage.before.names)):
             pairs.append(("--column", Rename(recipe.name, usual).text))
         flags += [part for pair in pairs for part in pair]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.model.formulas.spec import Exclusion, Spec
+from linreg_gui.model.formulas.spec import Exclusion, Spec, WeightKind
 from linreg_gui.model.table import Column, Table
 
 from .recipes import Recipe, RollUp
@@ -18,22 +18,33 @@ from .values import joint_codes, stacked
 def reshaped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> tuple[Table, list[Spec]]:
     """The table under other recipes, and the models with the same data left out. The current one is first.
 
-    A roll-up takes over the filter, and any exclusion of only some of a group's rows. It hands them back
-    when it goes.
+    A roll-up takes over the filter, the weights, and any exclusion of only some of a group's rows. It hands
+    them back when it goes.
     """
     before, after = ([r for r in each if isinstance(r, RollUp)] for each in (recipes_of(old), recipes))
     recipes, specs = list(recipes), list(specs)
     if len(after) > len(before):
         rules = tuple(rule for rule in specs[0].conditions if rule.column not in after[-1].by)
-        recipes[recipes.index(after[-1])] = replace(after[-1], conditions=after[-1].conditions + rules)
+        new, weights = replace(after[-1], conditions=after[-1].conditions + rules), specs[0].weights
+        if weights and weights not in new.by:
+            new = replace(new, weights=weights, weight_kind=specs[0].weight_kind)
+            # An average of n cases is one value, n times as precise.
+            specs = [_rekinded(s, weights, WeightKind.COUNT, WeightKind.PRECISION) for s in specs]
+        recipes[recipes.index(after[-1])] = new
         specs = [replace(s, conditions=tuple(c for c in s.conditions if c not in rules)) for s in specs]
     elif len(after) < len(before):
         rules = tuple(rule for gone in before if gone not in after for rule in gone.conditions)
         specs = [replace(spec, conditions=rules + spec.conditions) for spec in specs]
+        for gone in (gone for gone in before if gone not in after):
+            specs = [_rekinded(s, gone.weights, WeightKind.PRECISION, gone.weight_kind) for s in specs]
     table = shaped(unshaped_of(old), recipes, like=old)
     if groups_of(old) is groups_of(table) or (before == after and _same_groups(old, table)):
         return table, specs
     return _with_exclusions(old, table, specs, left_out_of(before))
+
+
+def _rekinded(spec: Spec, weights: str | None, old: WeightKind, new: WeightKind) -> Spec:
+    return replace(spec, weight_kind=new) if (spec.weights, spec.weight_kind) == (weights, old) else spec
 
 
 def _same_groups(old: Table, new: Table) -> bool:

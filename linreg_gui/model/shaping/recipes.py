@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.spec import Condition, Exclusion
+from linreg_gui.model.formulas.spec import Condition, Exclusion, WeightKind
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
 
@@ -103,6 +103,9 @@ class RollUp:
     # The filter and the exclusions that were in force on the detail. The rows are those of the source.
     conditions: tuple[Condition, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()
+    # The weights that were in force on the detail.
+    weights: str | None = None
+    weight_kind: WeightKind = WeightKind.PRECISION
 
     def __post_init__(self) -> None:
         if not self.by:
@@ -110,8 +113,8 @@ class RollUp:
 
     @property
     def reads(self) -> tuple[str, ...]:
-        """The columns that decide which rows go together."""
-        return (*self.by, *(condition.column for condition in self.conditions))
+        """The columns that decide which rows go together, and how much each counts."""
+        return (*self.by, *(condition.column for condition in self.conditions), *filter(None, [self.weights]))
 
     @property
     def label(self) -> str:
@@ -129,7 +132,8 @@ class RollUp:
 
         conditions = tuple(replace(rule, column=moved(rule.column)) for rule in self.conditions)
         by, totals = tuple(map(moved, self.by)), tuple(map(moved, self.totals))
-        return RollUp(by, totals, moved(self.name), conditions, self.exclusions)
+        weights = self.weights and moved(self.weights)
+        return RollUp(by, totals, moved(self.name), conditions, self.exclusions, weights, self.weight_kind)
 
 
 Recipe = Computed | Rename | RollUp

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.formulas.column_roles import is_code, is_identifier
 from linreg_gui.model.formulas.row_filter import passes
+from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
@@ -40,6 +41,11 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     }
     for rule in recipe.conditions:
         left_out[f"outside the filter {rule.label}"] = ~passes(settled(table[rule.column]), rule)
+    weights = settled(table[recipe.weights]) if recipe.weights else None
+    if weights is not None:
+        if weights.is_category:
+            raise Refusal(f"The weights must be numbers, and {weights.name} is a category.")
+        left_out[f"with no {weights.name} above 0"] = ~(weights.values > 0)
     unused = np.logical_or.reduce(list(left_out.values()))
     if unused.all():
         raise Refusal(f"No rows are left to roll up by {listed(recipe.by)}.", code="no_rows")
@@ -54,14 +60,17 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
 
     columns, dropped, short = [key.take(member) for key in keys], [], []
     for column in (column for column in table.columns if column not in keys):
-        is_total = column.name in recipe.totals
+        is_total = column.name in recipe.totals or column is weights
+        # A row that stands for several cases adds to a total that many times. A precise one does not.
+        plain = column is weights or (is_total and recipe.weight_kind is WeightKind.PRECISION)
+        by = None if plain or weights is None else weights.values[rows]
         if is_amount(column) or (is_total and column.kind in (Kind.NUMBER, Kind.BOOLEAN)):
-            columns.append(_summed(column, rows, codes, counts, is_total))
+            columns.append(_summed(column, rows, codes, counts, is_total, by))
             short += [column.name] if is_total and column.missing[rows].any() else []
         elif (shared := _shared(column, rows, codes, len(counts))) is not None:
             columns.append(shared)
         elif column.kind is Kind.BOOLEAN:
-            columns.append(_summed(column, rows, codes, counts, is_total))
+            columns.append(_summed(column, rows, codes, counts, is_total, by))
         else:
             dropped.append(column.name)
     columns.append(Column(unused_name(recipe.name, table.names), Kind.NUMBER, counts.astype(float)))
@@ -70,6 +79,9 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     remarks += [
         f"It leaves out {counted(int(m.sum()), 'row')} {why}." for why, m in left_out.items() if m.any()
     ]
+    if weights is not None:
+        totals = " and totals" if recipe.totals and recipe.weight_kind is not WeightKind.PRECISION else ""
+        remarks.append(f"Averages{totals} are weighted by {weights.name}, which is summed.")
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
     cut_short, warnings = np.zeros(len(counts), dtype=bool), []
@@ -107,18 +119,26 @@ def is_amount(column: Column) -> bool:
 
 
 def _summed(
-    column: Column, rows: np.ndarray | slice, codes: np.ndarray, counts: np.ndarray, total: bool
+    column: Column,
+    rows: np.ndarray | slice,
+    codes: np.ndarray,
+    counts: np.ndarray,
+    total: bool,
+    weights: np.ndarray | None,
 ) -> Column:
     values = column.values[rows]
     if column.n_missing:
         known = ~column.missing[rows]
         values, codes = values[known], codes[known]
-        counts = np.bincount(codes, minlength=len(counts))
+        weights = None if weights is None else weights[known]
+    if column.n_missing or weights is not None:
+        counts = np.bincount(codes, weights, len(counts))
     # Measured from one of its own values, a group of equal values averages to exactly that.
     start = np.zeros(len(counts))
     start[codes] = 0.0 if total else values
-    sums = np.bincount(codes, values if total else values - start[codes], len(counts))
-    found = np.where(counts > 0, sums if total else start + sums / np.maximum(counts, 1), np.nan)
+    values = values if total else values - start[codes]
+    sums = np.bincount(codes, values if weights is None else values * weights, len(counts))
+    found = np.where(counts > 0, sums if total else start + sums / np.where(counts > 0, counts, 1), np.nan)
     return replace(column, kind=Kind.NUMBER, values=found, unparsed={})
 
 
