@@ -299,6 +299,29 @@ class Document:
             self.with_unshaped(with_blank_rows(self.unshaped, count)), added_rows=self.added_rows + count
         )
 
+    def among_added(self, mask: np.ndarray) -> np.ndarray:
+        """Those of the rows that the user added."""
+        return mask & (np.arange(len(mask)) >= len(mask) - (0 if self.is_rolled_up else self.added_rows))
+
+    def without_added(self, mask: np.ndarray) -> Document:
+        """The source's own rows are never deleted."""
+        gone = self.among_added(mask)
+        if not gone.any():
+            return self
+        position, table = np.cumsum(~gone) - 1, self.unshaped.take(np.flatnonzero(~gone))
+
+        def moved(spec: Spec) -> Spec:
+            left = (Exclusion(position[old.rows[~gone[old.rows]]], old.reason) for old in spec.exclusions)
+            return replace(spec, exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
+
+        return replace(
+            self.with_unshaped(table.numbered_from_one() if self.is_typed else table),
+            spec=moved(self.spec),
+            pinned=tuple(map(moved, self.pinned)),
+            edits=tuple(replace(e, row=int(position[e.row])) for e in self.edits if not gone[e.row]),
+            added_rows=self.added_rows - int(gone.sum()),
+        )
+
     def with_unshaped(self, table: Table) -> Document:
         """With other cells in the source's columns, and the recipes run again."""
         return replace(self, table=shaped(table, self.recipes, like=self.table))

@@ -38,6 +38,7 @@ class StatusStrip(QWidget):
         self.reason.returnPressed.connect(self.exclude)
         self.exclude_button = button("Exclude", self.exclude)
         self.exclude_button.setToolTip(tooltip("Leave these rows out of the fit (X). They stay in the data."))
+        self.delete_button = button("Delete", self._delete)
         self.restore_button = button("Restore", self.restore)
         self.show_excluded = link("Select excluded", self._select_excluded)
         self.why = link("Why?", lambda: state.set_view(tab="predict", question="why"))
@@ -47,6 +48,7 @@ class StatusStrip(QWidget):
             self.why,
             self.reason,
             self.exclude_button,
+            self.delete_button,
             self.restore_button,
             self.clear_button,
             self.show_excluded,
@@ -95,6 +97,13 @@ class StatusStrip(QWidget):
         state.edit("Restore rows", state.document.restoring(mask))
         state.select(None)
 
+    def _delete(self) -> None:
+        state = self._state
+        if (mask := state.selection) is not None:
+            state.select(None)
+            left = state.document.without_added(mask)
+            state.edit("Delete rows", left if left.table.n_rows else left.with_added_row())
+
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & {"tab", "activity"}:
             self._refresh()
@@ -131,6 +140,8 @@ class StatusStrip(QWidget):
         )
         self.reason.setVisible(selected > restorable)
         self.exclude_button.setVisible(selected > restorable)
+        added = mask is not None and document.added_rows and np.array_equal(document.among_added(mask), mask)
+        self.delete_button.setVisible(bool(added))
         self.restore_button.setVisible(restorable > 0)
         self.clear_button.setVisible(selected > 0)
         self.show_excluded.setVisible(not selected and bool(excluded))
