@@ -119,19 +119,20 @@ def test_remedies_lead_a_project_where_they_lead_its_spreadsheet(fitted, cases, 
 
 
 @pytest.mark.parametrize("outcomes", [("0", "1"), ("no", "yes")])
-def test_a_yes_or_no_within_small_groups_gets_a_straight_line(fitted, tmp_path, outcomes):
+def test_a_yes_or_no_within_small_groups_stays_logistic_and_is_led_to_clusters(fitted, tmp_path, outcomes):
     rng, file = np.random.default_rng(0), tmp_path / "a.csv"
     treated = rng.random(4_000) < 0.5
     yes = rng.random(4_000) < 0.3 + 0.2 * treated
     rows = (f"{outcomes[int(yes[i])]},{treated[i]:d},p{i // 2}" for i in range(4_000))
     file.write_text("\n".join(["y,treated,person", *rows]), encoding="utf-8")
 
-    step = next_step(fitted(file, "--formula", "y ~ treated + person", "--logistic"))
-    line = fitted(file, *step["flags"])
+    steps = fitted(file, "--formula", "y ~ treated + person", "--logistic")["checks"][0]["remedies"]
+    clustered, line = (fitted(file, *step["flags"]) for step in steps)
+    assert clustered["coefficients"]["estimate"][1] == pytest.approx(np.log(7 / 3), abs=0.15)
     assert line["coefficients"]["estimate"][1] == pytest.approx(0.2, abs=0.04)
     assert {check["topic"]: check["status"] for check in line["checks"]}["target_kind"] == "allowed"
 
     plain = Document.opened(*read_spreadsheet(file)).with_formula(Formula.of("y", ["treated"]))
     ticked = plain.with_feature("person")
     documents = (plain, ticked, ticked.with_feature("person", used=False))
-    assert [fit_spec(d.table, d.spec).family.name for d in documents] == ["logistic", "linear", "logistic"]
+    assert [fit_spec(d.table, d.spec).family.name for d in documents] == ["logistic"] * 3

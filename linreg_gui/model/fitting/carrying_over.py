@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Errors, Spec
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import as_ticked
 
-from .event import is_two_valued, too_small_for_logistic
+from .event import is_two_valued
 
 
 def first_spec(table: Table) -> Spec:
@@ -21,27 +20,13 @@ def first_spec(table: Table) -> Spec:
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
-    """The model with another formula. Two values get a logistic fit, unless small levels would bias it."""
-    target, same = formula.target, formula.target == spec.formula.target
-    if not (target.is_column and is_two_valued(column := table[target.name])):
-        return (
-            replace(spec, formula=formula)
-            if same
-            else replace(spec, formula=formula, logistic=None, event=None)
-        )
-    biased = _has_small_levels(formula, table)
-    if same and biased == _has_small_levels(spec.formula, table):
+    """The model with another formula. A new target of two values gets a logistic fit."""
+    target = formula.target
+    if target == spec.formula.target:
         return replace(spec, formula=formula)
-    # A line through numbers takes them as they are, so only text keeps its event.
-    event = spec.event if same and column.is_category else None
-    logistic = None if column.is_category and not biased else not biased
-    return replace(spec, formula=formula, logistic=logistic, event=event)
-
-
-def _has_small_levels(formula: Formula, table: Table) -> bool:
-    known = (v for v in formula.variables if v.columns[0] in table)
-    categories = (table[v.columns[0]].as_category for v in known if is_category(v, table))
-    return any(too_small_for_logistic(len(column.levels), table.n_rows) for column in categories)
+    # Text gets one without being asked.
+    asked = target.is_column and is_two_valued(column := table[target.name]) and not column.is_category
+    return replace(spec, formula=formula, logistic=asked or None, event=None)
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:

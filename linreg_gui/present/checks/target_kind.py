@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Kind
 from linreg_gui.present.formatting.numbers import percent
@@ -52,17 +52,21 @@ def check_target_kind(result: Result) -> Check:
 
 
 def _small_levels(result: Result) -> Check | None:
-    """Where a straight line is the better fit for a yes or no."""
     variable, levels = max(result.coding.levels.items(), key=lambda pair: len(pair[1]), default=(None, ()))
-    if variable is None or not too_small_for_logistic(len(levels), result.n_cases):
+    if (
+        variable is None
+        or len(result.spec.formula.features) < 2
+        or not too_small_for_logistic(len(levels), result.n_cases)
+    ):
         return None
-    detail = (
-        f"With so few rows for each {variable.label}, a logistic fit exaggerates the other effects, "
-        "up to twofold. A straight line does not, though it can give a chance below 0 or above 1."
-    )
+    name = variable.columns[0]
+    detail = f"With so few rows for each {name}, a logistic fit exaggerates the odds ratios, up to twofold."
     if result.has_squares:
         return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits small groups", detail)
+    detail += f" Clustering allows for {name} without that. A line also compares within each."
     is_text = result.table[result.spec.formula.target.columns[0]].is_category
+    without, errors = result.spec.formula.without_feature(name), Errors(ErrorKind.CLUSTER, name)
+    cluster = changing(f"Cluster by {name} instead", formula=without, errors=errors)
     line = changing("Fit a straight line", logistic=False, event=result.spec.event if is_text else None)
-    verdict = f"Few rows for each {variable.label}"
-    return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, (line,), variable.columns, is_cause=True)
+    verdict, ways = f"Too few rows for each {name}", (cluster, line)
+    return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
