@@ -26,7 +26,7 @@ _SUSPECT, _WILD = 3.0, 6.0
 # Rows stand apart if they are this many times as far off as the next, and far apart past the second.
 _GAP, _WIDE_GAP = 1.4, 3.0
 _MOST_SUSPECTS, _MOST_NAMED, _MOST_AXES = 2_000, 10, 100
-_DECIDING_LEVERAGE = 0.95
+_DECIDING_LEVERAGE, _HARMLESS_PULL = 0.95, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,8 @@ class Influence:
     # Whether some row steers the fit by itself, and whether some are many times as far off as the rest.
     steered: bool = False
     gross: bool = False
+    # Whether they are neither wild nor able to move the fit much beyond its own error.
+    harmless: bool = False
 
 
 def influential_rows(diagnostics: Diagnostics) -> Influence:
@@ -52,7 +54,7 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
     deciding = (result.leverage > _DECIDING_LEVERAGE) & ~lone
     deciding &= result.leverage > min(FULL_LEVERAGE, 4 * result.rank / n)
     far = apart = np.zeros(0, np.intp)
-    gross = False
+    gross = harmless = False
     if result.yes_no_target:
         # A rare outcome is always far from its chance, and is no outlier.
         steering = cooks >= max(0.5, 20 / n)
@@ -65,6 +67,7 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
         gross = (
             len(apart) > 0 and np.median(resistant[apart]) >= _WIDE_GAP * np.delete(resistant, apart).max()
         )
+        harmless = bool(resistant.max() < _WILD and pull < _HARMLESS_PULL)
         # A sound row seems to steer a fit that outliers have pulled away from it.
         steering &= resistant >= 2 if len(far) else True
     first = np.flatnonzero(deciding | steering)
@@ -77,6 +80,7 @@ def influential_rows(diagnostics: Diagnostics) -> Influence:
         float(cooks.max()),
         bool(deciding.any() or cooks.max() >= 0.5),
         gross,
+        harmless,
     )
 
 

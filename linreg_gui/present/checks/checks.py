@@ -16,6 +16,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
+from .blocks import check_blocks
 from .check import Check, Status, Topic, not_judged
 from .collinearity import check_collinearity
 from .curve import check_curve
@@ -80,7 +81,8 @@ def _of_the_residuals(diagnostics: Diagnostics, progress: Progress) -> list[Chec
     shapes = [_apart_from(judge(reshaper), set_aside) for judge in _OF_THE_SHAPE]
     checks = [*shapes, check_influence(diagnostics, found, reshaper, shapes)]
     progress(0.7)
-    checks.append(check_groups(result))
+    groups = check_groups(result)
+    checks.append(groups if groups.status is Status.WARNING else check_blocks(result) or groups)
     progress(0.9)
     checks.append(check_serial(result))
     return checks if result.df_resid >= _ENOUGH_TO_PASS else [_too_few_to_pass(check) for check in checks]

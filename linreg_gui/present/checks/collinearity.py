@@ -7,6 +7,7 @@ import numpy as np
 from linreg_gui.model.answers.features import estimated_features
 from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.collinearity import INFLATION, Collinearity, collinearity
+from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.groups import MANY_LEVELS
 from linreg_gui.model.checks.trials import enough_of, left_out_loss, shifts
 from linreg_gui.model.fitting.fit import refit
@@ -53,7 +54,14 @@ def check_collinearity(result: Result) -> Check:
     ):
         detail += " That is the price of comparing within groups, and the intervals show it."
         return Check(Topic.COLLINEARITY, Status.ALLOWED, verdict, detail, columns=found.columns)
-    advice, ways = _dropping_one(result, found.columns)
+    terms = {
+        name: [t for t in result.spec.formula.terms if name in term_columns(t)] for name in found.columns
+    }
+    p = {name: joint_test(result, own).p for name, own in terms.items()}
+    if max(p.values()) < CHANCE and found.inflation < 2 * INFLATION:
+        detail += " Even so each has a clear effect of its own, and the intervals allow for the overlap."
+        return Check(Topic.COLLINEARITY, Status.ALLOWED, verdict, detail, columns=found.columns)
+    advice, ways = _dropping_one(result, p)
     return Check(Topic.COLLINEARITY, Status.WARNING, verdict, f"{detail} {advice}", ways, found.columns)
 
 
@@ -70,9 +78,8 @@ def _distinct(result: Result, found: Collinearity) -> Check:
     return Check(Topic.COLLINEARITY, Status.ALLOWED, "High VIF by construction", detail)
 
 
-def _dropping_one(result: Result, names: tuple[str, ...]) -> tuple[str, tuple[Remedy, ...]]:
+def _dropping_one(result: Result, p: dict[str, float]) -> tuple[str, tuple[Remedy, ...]]:
     formula = result.spec.formula
-    p = {name: joint_test(result, [t for t in formula.terms if name in term_columns(t)]).p for name in names}
     idle = max(p, key=lambda name: p[name])
     if p[idle] > _IDLE_P and (ways := dropping(result, idle)):
         before = enough_of(result)
@@ -83,4 +90,4 @@ def _dropping_one(result: Result, names: tuple[str, ...]) -> tuple[str, tuple[Re
                 return f"Without {idle} the model predicts as well.", ways
             figures = f"from {number(moved.before, 3)} to {number(moved.after, 3)}"
             return f"Without {idle}, {moved.label} would go {figures} and stand for both.", ways
-    return "Keep both: each has an effect of its own, which dropping it would pass to the other.", ()
+    return "Keep both: each may have an effect of its own, which dropping it would pass to the other.", ()

@@ -5,19 +5,22 @@ from __future__ import annotations
 import numpy as np
 
 from linreg_gui.model.checks.curve import bend
-from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN
+from linreg_gui.model.checks.finding import Finding
+from linreg_gui.model.checks.trials import plain_effects
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import Term
 from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.present.formatting.numbers import percent
 
-from .check import Check, Remedy, Status, Topic, not_judged, place
-from .remedies import changing, clustering
+from .check import Check, Status, Topic, not_judged, place
+from .remedies import changing
 from .reshaping import Reshaper
 
 # The gain on rows left out that is worth a suggestion, and among how many features to look for it.
 _WORTH_SUGGESTING, _MOST_PAIRED = 0.01, 3
+# A bend is slight under these shares of what is left, and of what its feature explains.
+_SLIGHT_OF_LEFT, _SLIGHT_OF_EFFECT = 0.1, 0.02
 
 
 def check_curve(reshaper: Reshaper) -> Check:
@@ -40,6 +43,9 @@ def check_curve(reshaper: Reshaper) -> Check:
         status = Status.ALLOWED if explained else status
     columns = found.variable.columns if found.variable else ()
     verdict = f"Bends along {place(found)}"
+    if _is_slight(reshaper.judged, found):
+        status, verdict = Status.ALLOWED, f"Slight bend along {place(found)}"
+        detail += " That is little beside the slope."
     return Check(
         Topic.CURVE,
         status,
@@ -50,6 +56,12 @@ def check_curve(reshaper: Reshaper) -> Check:
         variable=found.variable,
         is_cause=bool(ways),
     )
+
+
+def _is_slight(result: Result, found: Finding) -> bool:
+    own = (e.positions.start for e in plain_effects(result) if e.term == (found.variable,))
+    explained = sum(result.coefficients.t[at] ** 2 / result.df_resid for at in own)
+    return bool(found.size < min(_SLIGHT_OF_LEFT, _SLIGHT_OF_EFFECT * explained))
 
 
 def _interaction(reshaper: Reshaper) -> Check | None:
@@ -69,15 +81,11 @@ def _interaction(reshaper: Reshaper) -> Check | None:
         f"The model gives {first} one effect, an average over {second}. "
         "Letting it vary predicts rows left out better."
     )
-    ways: tuple[Remedy, ...] = (changing(change.label, formula=change.formula),)
-    proviso = ""
+    ways = (changing(change.label, formula=change.formula),)
     if second == reshaper.whole.spec.errors.cluster:
         return None
-    if counts[second] >= FEWEST_IN_DESIGN and not reshaper.whole.spec.errors.columns:
-        proviso = f"If {second} names blocks or people, cluster by it: the intervals are too narrow."
-        detail, ways = f"{detail} {proviso}", (*ways, clustering(second))
     verdict = f"{first} and {second} may interact"
-    return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second), proviso=proviso)
+    return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second))
 
 
 def _between_cells(result: Result, pair: Term) -> float:

@@ -45,6 +45,12 @@ def check_influence(
     if len(rows) > 1:
         detail += f" See also {named_rows(table, rows[1:])}."
     ways, is_cause = [looking_at(rows)], False
+    if found.harmless and not found.steered:
+        verdict, detail = (
+            f"{counted(len(rows), 'far row')}, of little effect",
+            f"{detail} The fit hardly moves.",
+        )
+        return Check(Topic.INFLUENCE, Status.ALLOWED, verdict, detail, tuple(ways), rows=rows)
     cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
     log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
     # Several rows at the far end of a steep curve stand apart too.

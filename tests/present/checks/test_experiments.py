@@ -1,8 +1,11 @@
 import numpy as np
+import pytest
+from scipy import stats
 
 from linreg_gui.model import fit
+from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.present.checks.check import Status, Topic
-from tests.present.checks.test_checks import checks_of
+from tests.present.checks.test_checks import checks_of, remedied, warnings_of
 
 ROW = np.arange(24)
 NOISE = np.random.default_rng(2).normal(size=24)
@@ -21,3 +24,34 @@ def test_a_column_that_may_be_a_result_is_offered_with_a_proviso():
     joined = offered & (rng.random(600) < 0.7)
     data = {"offered": offered * 1.0, "joined": joined * 1.0, "y": 2 * joined + rng.normal(size=600)}
     assert checks_of(fit(data, "y ~ offered"))[Topic.GROUPS].proviso.startswith("Leave joined out if")
+
+
+@pytest.mark.parametrize("block", ["block", "b"])
+def test_a_split_plot_is_led_to_the_test_of_its_whole_plots(block):
+    rng, row = np.random.default_rng(1), np.arange(72)
+    y = rng.normal(size=72) + row % 4
+    data = {block: row // 12 + 1, "variety": np.array(list("pqr"))[row // 4 % 3], "feed": row % 4, "y": y}
+    formula = f"y ~ C({block}) + variety + feed"
+    assert Topic.GROUPS not in warnings_of(fit(data, formula))
+
+    y += 2 * rng.normal(size=18)[row // 4]
+    result = fit(data, formula)
+    check = checks_of(result)[Topic.GROUPS]
+    assert check.status is Status.WARNING
+    plots = remedied(result, check, f"Average each {block} and variety")
+    means = y.reshape(6, 3, 4).mean(axis=2)
+    means -= means.mean(axis=1, keepdims=True)
+    f = (6 * np.sum(means.mean(axis=0) ** 2) / 2) / (np.sum((means - means.mean(axis=0)) ** 2) / 10)
+    assert joint_test(plots, plots.spec.formula.terms[1:]).p == pytest.approx(stats.f.sf(f, 2, 10))
+
+
+def test_what_does_not_change_the_answer_is_no_warning():
+    x, z, e = np.random.default_rng(3).normal(size=(3, 600))
+    slips = np.where(np.arange(600) == np.abs(x - 2).argmin(), 5.2, e.clip(-2.5, 2.5))
+    for topic, y, formula in (
+        (Topic.CURVE, 3 * x + 0.17 * x**2 + e, "y ~ x"),
+        (Topic.COLLINEARITY, 5 * x + z + e, "y ~ x + twin"),
+        (Topic.INFLUENCE, x + slips, "y ~ x"),
+    ):
+        assert checks_of(fit({"x": x, "twin": x + z / 4, "y": y}, formula))[topic].status is Status.ALLOWED
+    assert Topic.CURVE in warnings_of(fit({"x": x, "y": 0.3 * x + 0.17 * x**2 + e}, "y ~ x"))
