@@ -135,7 +135,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def reserve(self, count: int) -> None:
         """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
-        if len(self._pool) < count and not self.state.inline:
+        if len(self._pool) < count:
             QTimer.singleShot(_RESERVE_DELAY_MS, self, lambda: self._reserve_one(count))
 
     def grow(self, count: int) -> bool:
@@ -196,7 +196,7 @@ class Canvas(pg.GraphicsLayoutWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         # Painting many plots fills a frame by itself, so their points are counted between frames.
         busy = len(self.plots) > 2 or self._next_frame.isActive()
-        if not self.finish_drawing(math.inf if self.state.inline else 0 if busy else _FRAME_SECONDS, False):
+        if not self.finish_drawing(0 if busy else _FRAME_SECONDS, False):
             self._next_frame.start()
         super().paintEvent(event)
 

@@ -114,7 +114,7 @@ class PredictPage(QWidget):
         """A small window shows fewer plots at a time, rather than squashing them flat."""
         px = self.state.look.px
         rows, columns = 1 + (self.height() >= px(_TWO_ROWS)), 2 + (self.width() >= px(_THREE_COLUMNS))
-        if rows * columns != self._plots_a_page and not self.state.inline:
+        if rows * columns != self._plots_a_page:
             self._plots_a_page, self._first = rows * columns, 0
             self.follower.redraw()
 

@@ -77,9 +77,7 @@ class WhatIfCanvas(Canvas):
         elif self._dressed[plot] == (across, up, first, look):
             return
         self._dressed[plot] = (across, up, first, look)
-        plot.layout.setContentsMargins(
-            0, TIGHT, 0, 0 if self.state.inline else look.px(_EDITOR_HEIGHT + TIGHT)
-        )
+        plot.layout.setContentsMargins(0, TIGHT, 0, look.px(_EDITOR_HEIGHT + TIGHT))
         plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH if first else 100))
         plot.set_axes(across, up if first else up.unnamed, compact=True, y_ticks=first)
 
@@ -105,7 +103,7 @@ class WhatIfCanvas(Canvas):
             ValueEditor(self, t.feature, partial(self._choose, t.feature.name)) for t in self._curves
         ]
         for editor in self.editors:
-            editor.setVisible(not self.state.inline)
+            editor.show()
         for plot in self.plots:
             plot.forget_view()
 

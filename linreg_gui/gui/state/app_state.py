@@ -81,14 +81,12 @@ class AppState(QObject):
         parent: QObject | None = None,
         *,
         look: Look = LIGHT,
-        inline: bool = False,
         result: Result | None = None,
     ) -> None:
-        """With `inline`, nothing runs in the background. A `result` of the document spares the first fit."""
+        """A `result` of the document spares the first fit."""
         super().__init__(parent)
         self.document = document
         self.look = look
-        self.inline = inline
         # The newest finished fit and the document it belongs to. They lag `document` while a fit runs.
         self.result = result
         self.fitted_document = document
@@ -113,7 +111,7 @@ class AppState(QObject):
 
     def new_worker(self, *, writes: bool = False) -> Worker:
         """A worker that `writes` files for the user is let finish before the window closes."""
-        worker = Worker(self, self.inline)
+        worker = Worker(self)
         worker.started.connect(self.work_started)
         self.workers.append(worker)
         if writes:

@@ -62,11 +62,10 @@ class Worker(QObject):
     ended = Signal()
     _finished = Signal(object, object)
 
-    def __init__(self, parent: QObject, inline: bool = False) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         # The job whose answer is awaited, if any.
         self.task: Task | None = None
-        self._inline = inline
         self._running: Future[None] | None = None
         self._finished.connect(self._on_finished, Qt.ConnectionType.QueuedConnection)
 
@@ -88,9 +87,8 @@ class Worker(QObject):
         job gives others a head start, so that what the user is waiting for comes first.
         """
         self.abandon()
-        at_once = quick or self._inline
-        task = self.task = Task(job, done, refused, title, cancelled, low_priority and not at_once)
-        if at_once:
+        task = self.task = Task(job, done, refused, title, cancelled, low_priority and not quick)
+        if quick:
             self._deliver(task, task.outcome())
             return
         self.started.emit()
