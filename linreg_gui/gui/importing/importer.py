@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import pasted_source, stamp_of
-from linreg_gui.gui.state.app_state import AppState, Offer
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import Offer
 from linreg_gui.gui.window.opener import Opener
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal

@@ -13,7 +13,8 @@ from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
 from linreg_gui.files.spreadsheet.text.encodings import ENCODINGS
 from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
 from linreg_gui.gui.data_grid.grid import GridView, Rows
-from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import (

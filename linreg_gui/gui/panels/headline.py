@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from linreg_gui.gui.widgets.banner import Banner

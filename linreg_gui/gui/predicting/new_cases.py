@@ -14,7 +14,8 @@ from linreg_gui.files.export.workbook import write_workbook
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import (
     STRETCH,

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
-from linreg_gui.gui.state.app_state import AppState, is_quick
+from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.state.quick import is_quick
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     ElidedLabel,

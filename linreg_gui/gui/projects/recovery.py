@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from linreg_gui.document import Document
 from linreg_gui.gui.runtime import user_folders
-from linreg_gui.gui.state.app_state import Message
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -22,29 +21,13 @@ from linreg_gui.source import FileSource
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .activity import ShownActivity
+from .background import Background
 from .history import NO_PAST, History, Past
 from .look import LIGHT, Look
-from .worker import Worker
-
-T = TypeVar("T")
-# A button's text and what it does.
-Offer = tuple[str, Callable[[], object]]
-
-# Rows times coefficients up to which a fit takes less than a frame.
-_QUICK_CELLS = 20_000
-_QUICK_COEFFICIENTS = 8
-# Each feature is a panel to draw, and the checks look through every column.
-_QUICK_FEATURES, _QUICK_COLUMNS = 3, 100
+from .quick import is_quick
 
 # Stands in while the file that the app was started with is read.
 NOTHING_YET = Document(Table.from_mapping({"y": []}), Example("Opening"), Spec(Formula.of("y")))
-
-
-@dataclass(frozen=True)
-class Message:
-    text: str
-    offers: tuple[Offer, ...] = ()
-    trouble: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,7 +40,7 @@ class Work:
     past: Past
 
 
-class AppState(QObject):
+class AppState(Background):
     document_changed = Signal()
     # Another document took this one's place, with no way back by undo.
     document_replaced = Signal()
@@ -71,9 +54,6 @@ class AppState(QObject):
     # Another activity is shown, or it asks something else of the window.
     activity_changed = Signal()
     look_changed = Signal()
-    work_started = Signal()
-    # Carries a Message, or None to take it down.
-    message_posted = Signal(object)
 
     def __init__(
         self,
@@ -101,33 +81,9 @@ class AppState(QObject):
         self.files_read = source_files(document)
         self.history = History(self, self._show)
         self.suspended_work: Work | None = None
-        self.workers: list[Worker] = []
-        self._writing: list[Worker] = []
-        self._saving: list[Worker] = []
-        self.loading = self.new_worker()
         self._fitting = self.new_worker()
         self._comparing = self.new_worker()
         self._refit()
-
-    def new_worker(self, *, writes: bool = False) -> Worker:
-        """A worker that `writes` files for the user is let finish before the window closes."""
-        worker = Worker(self)
-        worker.started.connect(self.work_started)
-        self.workers.append(worker)
-        if writes:
-            self._writing.append(worker)
-        return worker
-
-    def save_files(self, what: str, write: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Each save has a worker to itself, so that no other work cuts it short."""
-        if all(worker.task for worker in self._saving):
-            self._saving.append(self.new_worker(writes=True))
-        free = next(worker for worker in self._saving if worker.task is None)
-        free.run(write, done, self.report, title=f"Saving {what}", cancelled=lambda: None)
-
-    @property
-    def is_idle(self) -> bool:
-        return all(worker.task is None for worker in self.workers)
 
     def check_not_fitting(self) -> None:
         """Whatever leaves the window must be of the model on show, and not of the one before."""
@@ -139,16 +95,6 @@ class AppState(QObject):
         if self.result is None:
             raise Refusal("There is no fitted model yet. Put the model right first.")
         return self.document, self.result
-
-    def finish_writing(self) -> None:
-        for worker in self._writing:
-            worker.wait()
-
-    def stop_work(self) -> None:
-        for worker in self.workers:
-            worker.abandon()
-        for worker in self.workers:
-            worker.join()
 
     def edit(self, label: str, document: Document, gesture: str | None = None) -> None:
         """Make an undoable change. Edits with the same `gesture` are one step, until `end_gesture`."""
@@ -229,13 +175,6 @@ class AppState(QObject):
             self.look = look
             self.look_changed.emit()
 
-    def tell(self, text: str, *offers: Offer, trouble: bool = False) -> None:
-        """Show a line above the plots."""
-        self.message_posted.emit(Message(text, offers, trouble))
-
-    def report(self, refusal: Refusal) -> None:
-        self.tell(str(refusal), trouble=True)
-
     def _show(self, document: Document) -> None:
         # Another reading of a file, or another roll-up, may have its rows in another order.
         reread = isinstance(document.source, FileSource) and document.source is not self.document.source
@@ -289,27 +228,6 @@ class AppState(QObject):
         if result is not self.without_selection:
             self.without_selection = result
             self.without_selection_changed.emit()
-
-
-def is_quick(document: Document) -> bool:
-    """Whether work on this model is over too soon to be worth a thread."""
-    table, width = document.table, 1
-    if len(document.spec.formula.features) > _QUICK_FEATURES or len(table.columns) > _QUICK_COLUMNS:
-        return False
-    for term in document.spec.formula.terms:
-        columns = 1
-        for variable in term:
-            name = variable.columns[0]
-            if variable.is_spline:
-                columns *= int(variable.args[1].value)
-            elif (
-                name in table
-                and table.n_rows <= _QUICK_CELLS
-                and (variable.is_factor or table[name].is_category)
-            ):
-                columns *= len(table[name].as_category.levels)
-        width += columns
-    return width <= _QUICK_COEFFICIENTS and table.n_rows * width <= _QUICK_CELLS
 
 
 def _fitted(document: Document, progress: Progress) -> Result:

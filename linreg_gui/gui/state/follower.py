@@ -16,7 +16,8 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.view_settings import ViewSettings
 
-from .app_state import AppState, is_quick
+from .app_state import AppState
+from .quick import is_quick
 
 Scene = TypeVar("Scene")
 # They differ, so that the followers seldom fall on the same frame.

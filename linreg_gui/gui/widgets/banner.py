@@ -7,7 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QToolButton
 
-from linreg_gui.gui.state.app_state import AppState, Message
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.look import GAP
 
 from .basic import button, column, empty, label, row, set_paragraph, set_role, wrapping_row

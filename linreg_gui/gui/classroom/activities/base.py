@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from linreg_gui.gui.plots.plot import Plot
-from linreg_gui.gui.state.app_state import Message
+from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.views.fit_page import FitPage, prepare_fit

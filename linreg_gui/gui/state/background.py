@@ -1,0 +1,75 @@
+"""The work that a window has under way, and what it tells the user of how that went."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
+
+from .worker import Worker
+
+T = TypeVar("T")
+# A button's text and what it does.
+Offer = tuple[str, Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    trouble: bool = True
+
+
+class Background(QObject):
+    work_started = Signal()
+    # Carries a Message, or None to take it down.
+    message_posted = Signal(object)
+
+    def __init__(self, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.workers: list[Worker] = []
+        self._writing: list[Worker] = []
+        self._saving: list[Worker] = []
+        self.loading = self.new_worker()
+
+    def new_worker(self, *, writes: bool = False) -> Worker:
+        """A worker that `writes` files for the user is let finish before the window closes."""
+        worker = Worker(self)
+        worker.started.connect(self.work_started)
+        self.workers.append(worker)
+        if writes:
+            self._writing.append(worker)
+        return worker
+
+    def save_files(self, what: str, write: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Each save has a worker to itself, so that no other work cuts it short."""
+        if all(worker.task for worker in self._saving):
+            self._saving.append(self.new_worker(writes=True))
+        free = next(worker for worker in self._saving if worker.task is None)
+        free.run(write, done, self.report, title=f"Saving {what}", cancelled=lambda: None)
+
+    @property
+    def is_idle(self) -> bool:
+        return all(worker.task is None for worker in self.workers)
+
+    def finish_writing(self) -> None:
+        for worker in self._writing:
+            worker.wait()
+
+    def stop_work(self) -> None:
+        for worker in self.workers:
+            worker.abandon()
+        for worker in self.workers:
+            worker.join()
+
+    def tell(self, text: str, *offers: Offer, trouble: bool = False) -> None:
+        """Show a line above the plots."""
+        self.message_posted.emit(Message(text, offers, trouble))
+
+    def report(self, refusal: Refusal) -> None:
+        self.tell(str(refusal), trouble=True)
