@@ -87,7 +87,7 @@ class Copier(Exporter):
 
     def copy_coefficients(self) -> None:
         document, result = self.state.fitted()
-        table = coefficient_table(result, document.truth.true_coefficients if document.truth else None)
+        table = coefficient_table(result, document.truth)
         self._copy_grid("Coefficients", lambda: grid_of(table))
 
     def copy_effects(self) -> None:

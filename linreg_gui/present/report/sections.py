@@ -186,7 +186,7 @@ def calls(material: Material) -> list[Block]:
 
 def coefficients(material: Material) -> list[Block]:
     result, truth, coding = material.result, material.document.truth, material.result.coding
-    table = replace(coefficient_table(result, truth.true_coefficients if truth else None), title="")
+    table = replace(coefficient_table(result, truth), title="")
     remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
     bases = {
         v: coding.levels[v][0] for entry in coding.terms for v, skipped in entry.skipped.items() if skipped

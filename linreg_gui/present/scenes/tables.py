@@ -27,13 +27,12 @@ _DEVIANCE_NAMES = {"anova2": "Tests of terms", "anova1": "Sequential tests"}
 
 
 def offered_tables(document: Document, result: Result, focus: str | None) -> dict[str, Listed]:
-    truth = document.truth.true_coefficients if document.truth else None
     tables = {key: listed for key, listed in TABLES.items() if listed.applies(result)}
     if not result.has_squares:
         tables |= {
             key: replace(tables[key], name=name) for key, name in _DEVIANCE_NAMES.items() if key in tables
         }
-    tables["coefficients"] = Listed("Coefficients", lambda _: coefficient_table(result, truth))
+    tables["coefficients"] = Listed("Coefficients", lambda _: coefficient_table(result, document.truth))
     # The category in focus, or else the one whose levels are hardest to see elsewhere.
     levels = {variable.columns[0]: len(names) for variable, names in result.coding.levels.items()}
     if name := focus if focus in levels else max(levels, key=levels.__getitem__, default=None):

@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
+from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent, share
 from linreg_gui.present.results.equation import coefficient_text
@@ -46,8 +47,7 @@ def listed_slopes(result: Result) -> list[tuple[str, int]]:
     return [(label, j) for label, j, folded in lines if not folded and j not in curved]
 
 
-def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> ResultTable:
-    """`truth` holds the true coefficients of generated data, by name."""
+def coefficient_table(result: Result, truth: Generator | None = None) -> ResultTable:
     found, lines = result.coefficients, listed_coefficients(result)
     keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
     data = {key: getattr(found, key) for key in keys}
@@ -56,7 +56,8 @@ def coefficient_table(result: Result, truth: dict[str, float] | None = None) -> 
         first: lambda j: "dropped" if found.aliased[j] else coefficient_text(result, j)
     }
     if truth:
-        columns["True"] = lambda j: number(truth.get(found.names[j], np.nan))
+        known = truth.coefficients_for(found.names)
+        columns["True"] = lambda j: number(known.get(found.names[j], np.nan))
     columns["SE"] = lambda j: number(found.se[j])
     columns[result.statistic_name] = lambda j: fixed(found.t[j], 2)
     columns["p"] = lambda j: p_value(found.p[j])

@@ -6,10 +6,13 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import OLSInfluence
 from statsmodels.stats.weightstats import DescrStatsW
 
+from linreg_gui.document import Document
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.design import coding
 from linreg_gui.model.formulas.spec import WeightKind
+from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.present.scenes.tables import offered_tables
 from linreg_gui.present.tables.all_tables import TABLES
 
 RANDOM = np.random.default_rng(2)
@@ -62,3 +65,11 @@ def test_counts_are_described_as_so_many_rows():
     assert list(found.values()) == pytest.approx(
         [every.mean(), every.std(), every.min(), every.median(), every.max()]
     )
+
+
+def test_the_true_coefficients_take_up_a_bend_that_the_model_has():
+    document = Document.generated(Generator(curvature=300, noise=0))
+    result = fit(document.table, "y ~ x + I(x**2)")
+    table = offered_tables(document, result, None)["coefficients"](Diagnostics(result))
+    fitted, true = ([float(row[j].replace("−", "-")) for row in table.rows] for j in (1, 2))
+    assert table.header[2] == "True" and true == pytest.approx(fitted, rel=1e-3)
