@@ -5,6 +5,7 @@ import pytest
 
 from linreg_gui.files.export.rows import exported_rows
 from linreg_gui.model import fit
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import unwatched
 from linreg_gui.present.checks.checks import run_checks
@@ -12,6 +13,7 @@ from linreg_gui.present.formatting.row_names import describe_row
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.scenes.data_table import model_columns
 from linreg_gui.present.scenes.residuals import PLOTS
+from linreg_gui.present.tables.answer_tables import means_table
 
 # The line is 1 March plus 10 days for each x, and the last row has no date.
 DUE = np.array(["2024-03-02", "2024-02-29", "2024-03-10", "2024-03-12", "NaT"], "M8[D]")
@@ -45,3 +47,10 @@ def test_an_equation_without_an_intercept_is_right_to_the_day():
     start = np.datetime64("2024-01-01") + np.arange(30)
     slope = equation(fit({"start": start, "due": start + 7}, "due ~ start - 1")).split()[3]
     assert float(slope) * 19_737 == pytest.approx(19_744, abs=0.1)
+
+
+def test_the_mean_of_whole_days_is_a_day():
+    days = np.datetime64("2024-01-01") + np.array([0, 1, 3, 10, 11, 13])
+    result = fit({"due": days, "kind": list("aaabbb")}, "due ~ kind")
+    rows = means_table(result, features_of(result)["kind"]).rows
+    assert [row[2:4] for row in rows] == [("2024-01-12",) * 2, ("2024-01-02",) * 2]

@@ -26,6 +26,15 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
     return figure(MINUS + text if value < 0 else text, value)
 
 
+def estimated(value: float, column: Column | None, digits: int = 4) -> str:
+    """As `quantity`, for a mean or a prediction, which need not be a value that the column could hold."""
+    if column and column.kind is Kind.DATE:
+        return estimated_date(value, column)
+    if column and column.kind is Kind.BOOLEAN:
+        return number(value, digits)
+    return quantity(value, column, digits)
+
+
 def is_currency(unit: str) -> bool:
     return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
 

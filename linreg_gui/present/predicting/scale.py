@@ -11,7 +11,12 @@ from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.table import Column, Kind, Table, estimates
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, percent, share
-from linreg_gui.present.formatting.quantities import difference, estimated_date, points, quantity, signed
+from linreg_gui.present.formatting.quantities import (
+    difference,
+    estimated,
+    points,
+    signed,
+)
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,7 @@ class Scale:
         if self.is_chance:
             # Only a certainty reads as 100%.
             return percent(value, max(digits - 1, min(len(share(value)) - 2, 6) if value > 0.99 else 0))
-        if self.column and self.column.kind is Kind.DATE:
-            return estimated_date(value, self.column)
-        return quantity(value, self.column, digits)
+        return estimated(value, self.column, digits)
 
     def interval(self, low: float, high: float) -> str:
         if math.isinf(low) and math.isinf(high):
@@ -51,14 +54,12 @@ class Scale:
             return f"{self.text(low)} or more" if math.isinf(high) else f"{self.text(high)} or less"
         return interval(low, high, 4, self.text)
 
-    def gap(self, value: float, digits: int = 3) -> str:
+    def gap(self, value: float) -> str:
         """A difference, with its sign."""
         if not math.isfinite(value):
             return UNDEFINED
         size = abs(value)
-        return signed(
-            value, points(size, digits) if self.is_chance else difference(size, self.column, digits)
-        )
+        return signed(value, points(size, 3) if self.is_chance else difference(size, self.column, 3))
 
     def as_column(self, name: str, values: np.ndarray) -> Column:
         return estimates(name, values, self.column)

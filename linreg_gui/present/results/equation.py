@@ -66,6 +66,8 @@ def coefficient_digits(result: Result, j: int) -> int:
 
 
 def coefficient_text(result: Result, j: int) -> str:
+    if result.coefficients.aliased[j]:
+        return "dropped"
     return number(result.coefficients.estimate[j], coefficient_digits(result, j))
 
 

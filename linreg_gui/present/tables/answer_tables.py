@@ -13,7 +13,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import figure, values_of
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
-from linreg_gui.present.formatting.quantities import quantity
+from linreg_gui.present.formatting.quantities import estimated
 from linreg_gui.present.results.effects import signed_size
 from linreg_gui.present.results.feature_effects import feature_effects
 
@@ -65,7 +65,7 @@ def target_value(result: Result, value: float, digits: int = 4) -> str:
         return percent(value, min(digits, 3))
     if target.log_base:
         value = math.exp(min(value * math.log(target.log_base), 700))
-    return quantity(value, result.plain_column(target.unlogged), digits)
+    return estimated(value, result.plain_column(target.unlogged), digits)
 
 
 def has_own_order(column: Column) -> bool:

@@ -52,9 +52,7 @@ def coefficient_table(result: Result, truth: Generator | None = None) -> ResultT
     keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
     data = {key: getattr(found, key) for key in keys}
     first = result.link.scale.capitalize() or "Estimate"
-    columns: dict[str, Callable[[int], str]] = {
-        first: lambda j: "dropped" if found.aliased[j] else coefficient_text(result, j)
-    }
+    columns: dict[str, Callable[[int], str]] = {first: lambda j: coefficient_text(result, j)}
     if truth:
         known = truth.coefficients_for(found.names)
         columns["True"] = lambda j: number(known.get(found.names[j], np.nan))

@@ -12,10 +12,10 @@ from linreg_gui.model.answers.descriptives import correlations, describe
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import fixed, number, percent
-from linreg_gui.present.formatting.quantities import difference, estimated_date, quantity
+from linreg_gui.present.formatting.quantities import difference, estimated
 from linreg_gui.present.formatting.row_names import row_name
 
 from .fit_tables import ResultTable, listed_slopes
@@ -68,7 +68,10 @@ def descriptives_table(found: Diagnostics) -> ResultTable:
     described = {name: describe(result, values) for name, (values, _) in numbers.items()}
     for i, (name, own) in enumerate(described.items()):
         column = numbers[name][1]
-        mean, *ordered = (_value(x, column) for x in (own.mean, own.least, own.median, own.greatest))
+        mean, *ordered = (
+            estimated(x, column) if column else number(x)
+            for x in (own.mean, own.least, own.median, own.greatest)
+        )
         sd = (
             number(own.sd)
             if column is None or column.is_yes_no or column.is_years
@@ -83,12 +86,6 @@ def descriptives_table(found: Diagnostics) -> ResultTable:
         data={"descriptives": {name: asdict(own) for name, own in described.items()}},
         explain=lambda _: _DESCRIPTIVES,
     )
-
-
-def _value(value: float, column: Column | None) -> str:
-    if column is None or column.kind is Kind.BOOLEAN:
-        return number(value)
-    return estimated_date(value, column) if column.kind is Kind.DATE else quantity(value, column)
 
 
 def correlations_table(found: Diagnostics) -> ResultTable:

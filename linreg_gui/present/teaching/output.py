@@ -23,7 +23,7 @@ def course_table(result: Result) -> TextTable:
     rows: list[tuple[str, ...]] = [
         (
             found.labels[j],
-            "dropped" if found.aliased[j] else coefficient_text(result, j),
+            coefficient_text(result, j),
             number(found.se[j]),
             fixed(found.t[j], 2),
             p_value(found.p[j]),

@@ -46,7 +46,7 @@ def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
         lines.append(
             Line(
                 found.labels[j],
-                "dropped" if found.aliased[j] else coefficient_text(result, j),
+                coefficient_text(result, j),
                 "" if beside is None else number(beside.get(name, math.nan)),
                 "Cannot be estimated from these rows" if found.aliased[j] else tests,
                 "" if found.aliased[j] else interval(low, high),
