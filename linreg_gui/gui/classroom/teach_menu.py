@@ -78,7 +78,8 @@ class Teaching(QObject):
             Command("class_set", "Teach", 32, "&Data for each student…", self._ask_class_set),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
-        self.state.view_changed.connect(self._on_view_changed)
+        self.state.on_view(["tab", "knobs"], self._show_tabs)
+        self.state.on_view(["knobs"], lambda: self.scene_controls.rebuild())
         self.state.activity_changed.connect(self.show_panels)
         page = window.views.page("fit")
         assert isinstance(page, FitPage)
@@ -175,12 +176,6 @@ class Teaching(QObject):
             ClassSetDialog(self.window, self.state).open()
         except Refusal as refusal:
             self.state.report(refusal)
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"tab", "knobs"}:
-            self._show_tabs()
-        if "knobs" in keys:
-            self.scene_controls.rebuild()
 
     def _list_lessons(self) -> None:
         from linreg_gui.files.lessons import shipped_lessons

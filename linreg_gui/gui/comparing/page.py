@@ -66,9 +66,9 @@ class ComparePage(QWidget):
         bar.setContentsMargins(PAD, GAP, PAD, 0)
         self.setMinimumWidth(1)
         self.setLayout(column(bar, self._stack, gap=0))
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["compare_page", *FOLD_KEYS], self._show_page)
         state.document_changed.connect(self._offer_pages)
-        self._on_view_changed(set(FOLD_KEYS))
+        self._show_page()
 
     @property
     def current(self) -> QWidget:
@@ -90,9 +90,7 @@ class ComparePage(QWidget):
         self._menu.popup(self._settings.mapToGlobal(self._settings.rect().bottomLeft()))
         self.folds.setFocus()
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if not keys & {"compare_page", *FOLD_KEYS}:
-            return
+    def _show_page(self) -> None:
         key, folds = self.state.view.compare_page, chosen_folds(self.state.view)
         index = list(_PAGES).index(key) if key in _PAGES else 0
         self._stack.setCurrentIndex(index)

@@ -60,7 +60,7 @@ class PenaltyPage(AnalysisPage):
             self._draw,
             f"Fitting the {kind.lower()} path",
         )
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view([self._key], self._follow_choice)
 
     def drag(self, plot: Plot, event: Any) -> bool:
         self._choose(float(f"{10 ** np.clip(plot.to_data(event.scenePos()).x(), -300, 300):.2g}"))
@@ -76,8 +76,8 @@ class PenaltyPage(AnalysisPage):
         if (path := self.follower.scene) is not None:
             self._choose(float(path.penalties[path.simplest]))
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if self._key in keys and self.follower.scene is not None:
+    def _follow_choice(self) -> None:
+        if self.follower.scene is not None:
             self._draw_choice(self.follower.scene)
 
     def _draw(self, path: PenaltyPath) -> None:

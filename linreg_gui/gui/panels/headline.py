@@ -53,7 +53,7 @@ class Headline(QWidget):
         state.result_changed.connect(self._forget_miss)
         state.look_changed.connect(self._refresh)
         state.activity_changed.connect(self._refresh)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["figures", "equation"], self._refresh)
         self._misses = Follower(
             self,
             state,
@@ -66,10 +66,6 @@ class Headline(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._refresh()
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"figures", "equation"}:
             self._refresh()
 
     def _invitation(self) -> tuple[str, str] | None:

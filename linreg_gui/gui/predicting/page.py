@@ -54,7 +54,6 @@ _HINTS = {
     "why": "Each feature's part in the gap from the average. Select a row in any view to explain that row.",
     "solve": "Type the target that you want, or drag its dashed line. The other features stay as they are.",
 }
-_KEYS = {"what_if", "question", "solve_for", "wanted"}
 
 
 def _prepare(snapshot: Snapshot, _: Progress) -> WhatIf:
@@ -107,7 +106,7 @@ class PredictPage(QWidget):
         self.setMinimumWidth(1)
         self.setLayout(column(self._body))
         self.follower = Follower(self, state, _prepare, self._draw, self._clear)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["what_if", "question", "solve_for", "wanted"], self.follower.redraw)
         state.selection_changed.connect(self.follower.redraw)
         self._clear()
 
@@ -140,10 +139,6 @@ class PredictPage(QWidget):
     def _leave_row(self, what_if: WhatIf | None) -> None:
         if what_if is not None and self._row(what_if) is not None:
             self.state.select(None)
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & _KEYS:
-            self.follower.redraw()
 
     def _turn(self, pages: int) -> None:
         if self.follower.scene is not None:

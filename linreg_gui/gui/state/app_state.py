@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -160,6 +161,10 @@ class AppState(Background):
     def set_view(self, **changes: Any) -> None:
         """Change view settings. None puts a setting back to its default."""
         self._show_view(self.view.changed(**changes))
+
+    def on_view(self, keys: Collection[str], follow: Callable[[], object]) -> None:
+        """Call `follow` after any change to those settings, for as long as this state lasts."""
+        self.view_changed.connect(lambda changed: changed.isdisjoint(keys) or follow())
 
     def _show_view(self, view: ViewSettings) -> None:
         if changed := set(view.differences(self.view)):

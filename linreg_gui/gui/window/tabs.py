@@ -57,7 +57,7 @@ class Views(QTabWidget):
         self.add_page("residuals", "Residuals", ResidualPage(state))
         self.add_page("plane", "3D plane", PlanePage(state))
         self.currentChanged.connect(lambda index: state.set_view(tab=self._keys[index]))
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["tab"], self._show_tab)
 
     @property
     def titles(self) -> dict[str, str]:
@@ -76,7 +76,6 @@ class Views(QTabWidget):
         page = self.currentWidget()
         next(filter(Canvas.isVisible, page.findChildren(Canvas)), page).setFocus()
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "tab" in keys:
-            wanted = self._state.view.tab
-            self.setCurrentIndex(self._keys.index(wanted) if wanted in self._keys else 0)
+    def _show_tab(self) -> None:
+        wanted = self._state.view.tab
+        self.setCurrentIndex(self._keys.index(wanted) if wanted in self._keys else 0)

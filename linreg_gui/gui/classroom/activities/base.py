@@ -80,7 +80,8 @@ class Activity(QWidget, Generic[Figures]):
         self.follower = Follower(
             self, self.state, self._prepare, self._draw, self._clear, view_keys=keys, title="Drawing"
         )
-        self.state.view_changed.connect(self._on_view_changed)
+        self.state.on_view((*page.DRAWING_KEYS, *self.drawing_keys), self.follower.redraw)
+        self.state.on_view(["tools"], self._show_tools)
         self.canvas.installEventFilter(self)
         self._show_tools()
 
@@ -177,12 +178,6 @@ class Activity(QWidget, Generic[Figures]):
 
     def _adopter(self, reason: Unsuitable) -> Callable[[], None]:
         return lambda: self.state.edit(reason.offer, replace(self.state.document, spec=reason.spec))
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {*self.page.DRAWING_KEYS, *self.drawing_keys}:
-            self.follower.redraw()
-        if "tools" in keys:
-            self._show_tools()
 
     def _show_tools(self) -> None:
         chosen = self.state.view.tools

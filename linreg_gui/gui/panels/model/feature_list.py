@@ -90,7 +90,7 @@ class FeatureList(QTreeWidget):
         self.setColumnWidth(_SHAPE, 24)
         state.document_changed.connect(self.refresh)
         state.look_changed.connect(self._rebuild)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["focus"], self.viewport().update)
         # By column and target. An edit leaves all but one of the columns as they were.
         self._remarks: dict[tuple[Column, Column], tuple[str, str]] = {}
         self.refresh()
@@ -170,10 +170,6 @@ class FeatureList(QTreeWidget):
             )
         else:
             self.toggled.emit(item.text(_NAME), item.checkState(_NAME) != Qt.CheckState.Checked)
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "focus" in keys:
-            self.viewport().update()
 
     def _rebuild(self) -> None:
         self._items = {}

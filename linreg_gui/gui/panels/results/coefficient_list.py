@@ -44,7 +44,7 @@ class CoefficientList(QWidget):
         self.explainer = Explainer(self.view, state, self._explain)
         self._titles = Titles(self._rows, self.view.viewport())
         self.view.clicked.connect(self._choose)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["focus"], self._show_focus)
         self.setLayout(column(self._titles, self.view, gap=GAP - 2))
         for signal in (state.without_selection_changed, state.result_changed, state.look_changed):
             signal.connect(self._refresh)
@@ -62,10 +62,9 @@ class CoefficientList(QWidget):
         name = next(iter(self.model.lines[index.row()].features), None)
         self.state.set_focus(None if name == self.state.view.focus else name)
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "focus" in keys:
-            self._rows.focus = self.state.view.focus
-            self.view.viewport().update()
+    def _show_focus(self) -> None:
+        self._rows.focus = self.state.view.focus
+        self.view.viewport().update()
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         j = self.view.row_at(at)

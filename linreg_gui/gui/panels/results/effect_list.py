@@ -89,7 +89,7 @@ class EffectList(ResultSection):
         )
         state.without_selection_changed.connect(self.follower.refresh)
         state.document_replaced.connect(self.rows.opened.clear)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["focus"], self._show_focus)
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> tuple[Result, list[FeatureLine]]:
         without = self.state.without_selection
@@ -140,11 +140,10 @@ class EffectList(ResultSection):
             self.view.setCurrentIndex(self.rows.index(i))
             self.view.scrollTo(self.rows.index(i), place)
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "focus" in keys:
-            self.view.viewport().update()
-            if self._feature_at(max(self.view.currentIndex().row(), 0)) != self.state.view.focus:
-                self._go_to(self.state.view.focus, QListView.ScrollHint.EnsureVisible)
+    def _show_focus(self) -> None:
+        self.view.viewport().update()
+        if self._feature_at(max(self.view.currentIndex().row(), 0)) != self.state.view.focus:
+            self._go_to(self.state.view.focus, QListView.ScrollHint.EnsureVisible)
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         i = self.view.row_at(at)

@@ -96,7 +96,7 @@ class PlanePage(PlotPage):
         self.follower = Follower(
             self, state, _prepare, self._draw, self._clear, view_keys=("plane_pair", "adjusted", "colour_by")
         )
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["camera"], self._follow_camera)
 
     def _draw(self, scene: PlaneScene | _TooFew) -> None:
         if isinstance(scene, _TooFew):
@@ -153,9 +153,7 @@ class PlanePage(PlotPage):
             pair[position] = name
             self.state.set_view(plane_pair=tuple(pair))
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "camera" not in keys:
-            return
+    def _follow_camera(self) -> None:
         if not self.isVisible():
             self.follower.redraw()
         for plot in self.canvas.plots if self.isVisible() else ():
