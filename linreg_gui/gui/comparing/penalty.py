@@ -87,7 +87,7 @@ class PenaltyPage(AnalysisPage):
             empty(self._slot)
             decimals = max(0, 2 - math.floor(math.log10(reach[0])))
             self.slider = NumberSlider(
-                "Penalty", reach, reach, self._choose, lambda: None, decimals=decimals, logarithmic=True
+                "Penalty", reach, reach, self._choose, decimals=decimals, logarithmic=True
             )
             self._slot.addWidget(self.slider)
         above, below = self.canvas.arrange([(0, 0, 1), (1, 0, 1)], (3, 2))

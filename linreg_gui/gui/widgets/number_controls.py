@@ -95,7 +95,7 @@ class NumberSlider(QWidget):
         usual: tuple[float, float],
         limits: tuple[float, float],
         changed: Callable[[float], object],
-        finished: Callable[[], object],
+        finished: Callable[[], object] = lambda: None,
         *,
         decimals: int = 4,
         logarithmic: bool = False,

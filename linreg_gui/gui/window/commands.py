@@ -83,11 +83,10 @@ class Commands:
                 group = sorted((c for c in commands if c.place // 10 == tens), key=lambda c: c.place)
                 menu.addActions([self.actions[command.key] for command in group])
                 menu.addSeparator()
-            menu.menuAction().setVisible(bool(commands))
         for keys in TOOLBAR:
-            if self.toolbar.actions() and any(key in self.actions for key in keys):
+            if self.toolbar.actions():
                 self.toolbar.addSeparator()
-            for key in filter(self.actions.__contains__, keys):
+            for key in keys:
                 self.toolbar.addAction(self.actions[key])
                 if isinstance(self._commands[key].run, QMenu):
                     self.button(key).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -28,7 +28,7 @@ class FileDrops(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in _EVENTS or not isinstance(event, QDropEvent):
             return False
-        return self.take(event, wanted=watched is self._window.windowHandle())
+        return self.take(event, self._window.acceptDrops() and watched is self._window.windowHandle())
 
     def take(self, event: QDropEvent, wanted: bool = True) -> bool:
         """Answer a drag or drop, and say whether it was of a file."""

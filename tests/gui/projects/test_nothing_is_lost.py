@@ -69,6 +69,17 @@ def test_a_dropped_file_is_copied_and_never_moved_even_over_a_text_box(user, tmp
     assert user.state.document.name == "doses.csv"
 
 
+def test_nothing_is_dropped_on_a_presentation(user, tmp_path):
+    (tmp_path / "doses.csv").write_text(export(ROWS))
+    data, before = QMimeData(), user.state.document
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "doses.csv")])
+    user.window.commands.actions["present"].trigger()
+    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(user.window.windowHandle(), QDropEvent(QPointF(50, 50), *how))
+    user.wait()
+    assert user.state.document is before
+
+
 def test_pasted_data_is_asked_about(user, monkeypatch):
     QGuiApplication.clipboard().setText(export(ROWS))
     user.window.commands.actions["paste"].trigger()

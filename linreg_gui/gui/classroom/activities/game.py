@@ -41,7 +41,6 @@ class Game(Activity[tuple[np.ndarray, np.ndarray, float]]):
             (-1, 1),
             (-1, 1),
             lambda r: self.state.set_view(guessed_r=r),
-            lambda: None,
             decimals=2,
         )
         self.go = button("", self._go_on, "primary")

@@ -46,7 +46,7 @@ class LossSurface(OwnLine):
     def controls(self) -> QLayout:
         state = self.state
         self.rate = NumberSlider(
-            "Learning rate", _RATES, _RATES, lambda rate: state.set_view(rate=rate), lambda: None, decimals=2
+            "Learning rate", _RATES, _RATES, lambda rate: state.set_view(rate=rate), decimals=2
         )
         self.run = button("Descend", self._toggle_running, "primary")
         back = button("Reset", lambda: self.set_guess(self.guess(self.figures)) if self.figures else None)

@@ -29,7 +29,7 @@ class ThresholdControls(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.slider = NumberSlider("Threshold", (0, 100), (0, 100), self._choose, lambda: None, decimals=2)
+        self.slider = NumberSlider("Threshold", (0, 100), (0, 100), self._choose, decimals=2)
         self.slider.box.setSuffix("%")
         self.setLayout(row(label("Call it a yes from a chance of"), self.slider))
         self.setContentsMargins(PAD, GAP, PAD + GAP, 0)
