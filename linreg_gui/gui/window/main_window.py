@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
             Command("restore", "Edit", 51, "Re&store excluded rows", self.status.restore, "Shift+X"),
             Command("deselect", "Edit", 52, "Select &none", lambda: state.select(None), "Ctrl+Shift+A"),
             *(
-                Command(f"show_{key}", "View", i, title, partial(state.set_view, tab=key), f"Ctrl+{i + 1}")
+                Command(f"show_{key}", "View", i, title, partial(self._go_to, key), f"Ctrl+{i + 1}")
                 for i, (key, title) in enumerate(self.views.titles.items())
             ),
             *(
@@ -173,6 +173,12 @@ class MainWindow(QMainWindow):
         self.commands.build()
         state.history.indexChanged.connect(self._show_history)
         self._show_history()
+
+    def _go_to(self, tab: str) -> None:
+        """The keyboard comes along from the side panels, or the page would be a dozen presses of Tab away."""
+        self.state.set_view(tab=tab)
+        if self.views.tabBar().isVisible() and not self.views.isAncestorOf(self.focusWidget() or self):
+            self.views.tabBar().setFocus()
 
     def _show_history(self) -> None:
         history, actions = self.state.history, self.commands.actions

@@ -152,6 +152,7 @@ def test_a_question_is_answered_by_keyboard_alone(user):
     user.wait()
 
     user.press(Key.Key_4, CONTROL)
+    assert user.window.views.isAncestorOf(QApplication.focusWidget())
     QTest.keyClicks(tab_to(user, "age"), "7")
     user.press(Key.Key_Return)
     assert state.view.what_if == {"age": 7}
