@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -79,18 +78,14 @@ class Text:
 
 def _survey(data: Data, progress: Progress) -> tuple[int, int]:
     """The number of line ends, and the place of the first byte that is not ASCII, or 0."""
-
-    def look(start: int) -> tuple[int, int]:
+    n_line_ends, accent = 0, None
+    for start in range(0, len(data), PIECE):
+        progress(0)
         piece = data[start : start + PIECE]
-        text = np.frombuffer(piece, np.uint8)
-        return _n_line_ends(piece), start + int(np.argmax(text > 127)) if text.max() > 127 else len(data)
-
-    n_line_ends, accent = 0, len(data)
-    with ThreadPoolExecutor(2) as pool:
-        for n, place in pool.map(look, range(0, len(data), PIECE)):
-            progress(0)
-            n_line_ends, accent = n_line_ends + n, min(accent, place)
-    return n_line_ends, accent if accent < len(data) else 0
+        n_line_ends += _n_line_ends(piece)
+        if accent is None and not piece.isascii():
+            accent = start + int(np.argmax(np.frombuffer(piece, np.uint8) > 127))
+    return n_line_ends, accent or 0
 
 
 def _whole_lines(pieces: Iterable[tuple[bytes, bool]]) -> Iterator[bytes]:
