@@ -22,6 +22,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import OPERATORS, POWER
 from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
 from linreg_gui.model.formulas.spec import Exclusion
+from linreg_gui.model.formulas.spline import MOST_PIECES
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
@@ -226,8 +227,10 @@ def _expression(value: Any, where: str, depth: int) -> Expr:
     if operator is None or operator.arity != len(value) - 1:
         raise Invalid(f"{where} is not an expression")
     node = Expr(operator, tuple(_expression(item, where, depth + 1) for item in value[1:]))
-    if (node.is_factor and (depth or not node.args[0].is_column)) or (
-        operator is POWER and node.args[1].value > MAX_POWER
+    if (
+        (node.is_factor and (depth or not node.args[0].is_column))
+        or (node.is_spline and (depth or node.args[1].value not in range(1, MOST_PIECES + 1)))
+        or (operator is POWER and node.args[1].value > MAX_POWER)
     ):
         raise Invalid(f"{where} is not an expression that a formula can hold")
     return node

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import WeightKind
-from linreg_gui.model.numerics.normality import normal_quantiles
+from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.subsample import subsample
 
 _MOST_EVEN_BINS, _MOST_EQUAL_BINS = 14, 60
@@ -63,12 +63,8 @@ def equal_cuts(x: np.ndarray) -> np.ndarray:
     return np.unique(np.quantile(x[subsample(len(x))], np.arange(1, count) / count, method="higher"))
 
 
-def critical_z(level: float) -> float:
-    return float(normal_quantiles(np.array([(1 + level) / 2]))[0])
-
-
 def wilson(shares: np.ndarray, sizes: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's interval for a share, which holds up near 0 and 1."""
-    pull = critical_z(level) ** 2 / sizes
+    pull = t_critical(level, math.inf) ** 2 / sizes
     reach = np.sqrt(pull * shares * (1 - shares) + pull**2 / 4)
     return (shares + pull / 2 - reach) / (1 + pull), (shares + pull / 2 + reach) / (1 + pull)

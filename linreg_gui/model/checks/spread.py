@@ -12,6 +12,7 @@ from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.numerics.distributions import f_tail
+from linreg_gui.model.numerics.group_means import one_way
 
 from .diagnostics import Diagnostics
 from .finding import Finding
@@ -52,19 +53,14 @@ def evened_residuals(result: Result, variable: Expr | None) -> np.ndarray:
 
 
 def _between(sizes: np.ndarray, groups: np.ndarray, variable: Expr | None) -> Finding:
-    counts, totals = np.bincount(groups), np.bincount(groups, sizes)
+    counts = np.bincount(groups)
     full = counts >= _FEWEST_IN_GROUP
-    counts, means = counts[full], totals[full] / counts[full]
-    if len(counts) < 2 or not means.any():
+    means, inside = np.bincount(groups, sizes)[full] / counts[full], full[groups]
+    if len(means) < 2 or not means.any():
         return Finding()
-    n, df1 = int(counts.sum()), len(counts) - 1
-    mean = float(counts @ means) / n
-    between = float(counts @ (means - mean) ** 2)
-    inside = sizes if full.all() else sizes[full[groups]]
-    within = max(float(inside @ inside - counts @ means**2), ADDS_NOTHING * n) / (n - df1 - 1)
-    size = math.sqrt(max(between - df1 * within, 0) / n) / mean
+    split = one_way(sizes[inside], groups[inside])
     ratio = means.max() / means.min() if means.min() > 0 else math.inf
-    return Finding(size, VARIATION, f_tail(between / df1 / within, df1, n - df1 - 1), variable, ratio)
+    return Finding(math.sqrt(split.between) / sizes[inside].mean(), VARIATION, split.p, variable, ratio)
 
 
 def _along(result: Result, sizes: np.ndarray, known: np.ndarray, variable: Expr | None) -> Finding:

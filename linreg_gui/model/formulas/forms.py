@@ -49,13 +49,9 @@ def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:
     return [base, *(base.to_power(power) for power in range(2, 3 if form is Form.SQUARE else 4))]
 
 
-def main_effects(formula: Formula, name: str) -> list[Expr]:
-    return list(formula.main_effects.get(name, ()))
-
-
 def form_of(formula: Formula, column: Column) -> Form | None:
     """None if the column is absent, or was typed in a shape that has no click."""
-    present = set(main_effects(formula, column.name))
+    present = set(formula.main_effects.get(column.name, ()))
     if len(present) == 1 and next(iter(present)).is_spline:
         return Form.SPLINE
     in_years = Expr.column(column.name).through("years") in present
@@ -100,5 +96,5 @@ def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:
 
 def interaction(formula: Formula, first: str, second: str) -> Term | None:
     """The term by which two features of the model would interact."""
-    a, b = main_effects(formula, first), main_effects(formula, second)
+    a, b = formula.main_effects.get(first), formula.main_effects.get(second)
     return (a[0], b[0]) if a and b else None

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.model.checks.binning import binned, critical_z, equal_cuts
+from linreg_gui.model.checks.binning import binned, equal_cuts
 from linreg_gui.model.checks.calls import scored_rows
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
 
@@ -21,7 +22,9 @@ def binned_residuals(result: Result, axis: Axis, x: np.ndarray) -> Figure:
     """`x` runs parallel to the fitted rows."""
     bins = binned(result, x, np.arange(1, len(axis.levels)) if axis.levels else equal_cuts(x), result.weights)
     along, gaps, level = bins.mean(x), 100 * bins.mean(result.residuals), result.spec.level
-    reach = 100 * critical_z(level) * np.sqrt(bins.mean(result.fitted * (1 - result.fitted)) / bins.sizes)
+    reach = (
+        100 * t_critical(level, np.inf) * np.sqrt(bins.mean(result.fitted * (1 - result.fitted)) / bins.sizes)
+    )
     outside = f"{np.count_nonzero(np.abs(gaps) > reach):,} of {len(gaps):,}"
     caption = (
         f"Each point is a bin of rows, and {outside} lie outside the band. A good fit leaves about "

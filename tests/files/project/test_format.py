@@ -125,6 +125,7 @@ def nested(depth):
         (("document", "spec", "formula", "target"), nested(200), "too deeply nested"),
         (("document", "spec", "formula", "target"), ["__import__", "Price"], "not an expression"),
         (("document", "spec", "formula", "target"), ["**", "Price", 1e9], "not an expression"),
+        (("document", "spec", "formula", "terms"), [[["spline", "Weight", -5]]], "not an expression"),
         (("document", "spec", "conditions", 0, "values"), [], "not a rule"),
         (("document", "table", "columns", 2, "levels"), ["one"], "no label"),
         (("document", "table", "columns", 1, "values"), "arrays/99.npy", "is missing"),

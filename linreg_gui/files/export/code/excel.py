@@ -7,7 +7,6 @@ not predict, such as one with a blank cell or an unseen level, gives #DIV/0! and
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -26,19 +25,15 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.functions import FILL, IF, MISSING
 from linreg_gui.model.shaping.inlining import Holds, Inliner
 from linreg_gui.model.shaping.new_cases import CaseRecipes
-from linreg_gui.model.shaping.recipes import Computed
-from linreg_gui.model.shaping.shaped_table import groups_of, source_name, unshaped_of
-from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind, Table
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import listed
-from linreg_gui.source import FileSource, column_letters
+
+from .excel_cells import EPOCH, Cells, sheet_places, stored_as
 
 MOST_CHARACTERS = 8_192
-_MOST_IN_QUOTES, _SHORTEST_TERM = 255, 5
-# Spelt as a date, because some workbooks count their days from 1904 and not from 1900.
-_EPOCH = '"1970-01-01"'
+_SHORTEST_TERM = 5
 # A column of the design, its weight, and what is taken off it first.
 _Part = tuple[Coefficient, float, float]
-_NUMERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 
 
 @dataclass(frozen=True)
@@ -72,17 +67,11 @@ def excel_formula(
         raise _too_long(f"more than {MOST_CHARACTERS:,}")
     table, features = result.table, result.spec.formula.features
     recipes = (CaseRecipes.for_typing if cell_of else CaseRecipes.for_file)(table, features)
-    is_own_sheet, cell_of = cell_of is None, cell_of or _sheet_cells(table, recipes, source)
-    cells = {name: cell_of(name) for name in recipes.columns}
-    chosen = source.options.columns if isinstance(source, FileSource) else ()
-    dated = {name for name, *choice in chosen if choice == ["kind", Kind.DATE]}
-    notes = source.notes if isinstance(source, FileSource) and is_own_sheet else ()
-    stored_as = dict.fromkeys(dated, "number_dates") | {
-        note.column: note.code for note in notes if note.column and note.code in ("number_dates", "durations")
-    }
-    stored = {name: stored_as.get(source_name(table, name) or "") for name in cells}
+    cell_of = cell_of or sheet_places(table, recipes, source)
+    places = {name: cell_of(name) for name in recipes.columns}
+    case_counts = {name for name, column in recipes.columns.items() if has_case_twins(column.levels)}
     comma = separator or (";" if decimal == "," else ",")
-    writer = _Writer(result, recipes, cells, decimal, comma, stored)
+    writer = _Writer(result, recipes, Cells(places, stored_as(table, source), case_counts, decimal, comma))
     text = writer.linear_part()
     units = original_units(result)
     for step in units.steps:
@@ -95,29 +84,7 @@ def excel_formula(
         text += f"+0/({'*'.join(conditions)})"
     if len(text) >= MOST_CHARACTERS:
         raise _too_long(f"{len(text) + 1:,}")
-    return ExcelFormula(f"={text}", cells, shown_as)
-
-
-def _sheet_cells(table: Table, recipes: CaseRecipes, source: Source | None) -> Callable[[str], str]:
-    """Where each column's first value stands in the sheet, if a row of the sheet is all that a case needs."""
-    way_out = "Export the rows as a workbook: its Calculator sheet has the formula"
-    is_turned = isinstance(source, FileSource) and bool(source.options.turn)
-    if is_turned or groups_of(table) is not None:
-        rows = "turned" if is_turned else "rolled-up"
-        raise Refusal(
-            f"The model is of {rows} rows, which your sheet does not have. {way_out}.", code="other_rows"
-        )
-    if lagged := [
-        s.recipe.name for s in recipes.stages if isinstance(s.recipe, Computed) and s.recipe.looks_back
-    ]:
-        raise Refusal(
-            f"{lagged[0]} looks up other rows by their time, which a formula on one row cannot do. "
-            f"{way_out}, with a cell for {listed(lagged)}.",
-            code="looks_back",
-        )
-    places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
-    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(unshaped_of(table).names)}
-    return lambda name: f"{letters[source_name(table, name) or name]}{table.sheet_row(0)}"
+    return ExcelFormula(f"={text}", places, shown_as)
 
 
 def _too_long(characters: str) -> Refusal:
@@ -128,26 +95,16 @@ def _too_long(characters: str) -> Refusal:
 def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
     """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
     if target and target.kind is Kind.DATE:
-        return f"{text}+{_EPOCH}", "dates"
+        return f"{text}+{EPOCH}", "dates"
     return (f"({text})/100", "percentages") if target and target.percent_sign else (text, "")
 
 
 class _Writer:
     """Each piece comes in brackets if it needs them, because Excel binds -x^2 as (-x)^2."""
 
-    def __init__(
-        self,
-        result: Result,
-        recipes: CaseRecipes,
-        cells: dict[str, str],
-        decimal: str,
-        comma: str,
-        stored: dict[str, str | None],
-    ) -> None:
-        self.result, self.cells, self.decimal, self.stored = result, cells, decimal, stored
-        self.comma = comma
+    def __init__(self, result: Result, recipes: CaseRecipes, cells: Cells) -> None:
+        self.result, self.cells = result, cells
         self.columns, self.inliner = recipes.columns, Inliner(result.table, recipes)
-        self.case_counts = {name for name, column in self.columns.items() if has_case_twins(column.levels)}
         # A blank cell that a step fills, or may pass over, is an error only where its value is used.
         parts = (part for stage in recipes.stages if stage.learnt for part in stage.learnt.parts)
         self.may_be_blank = any(part.operator in (IF, FILL, MISSING) for part in parts)
@@ -163,13 +120,13 @@ class _Writer:
         return self._sum(result.estimate_about(centres), centres)
 
     def restored(self, text: str, step: Inverse) -> str:
-        op, constant = step[0], self._constant(step[1])
+        op, constant = step[0], self.cells.constant(step[1])
         return {
             "add": f"{text}+{constant}",
             "multiply": f"({text})*{constant}",
             "exp": f"EXP({text})",
             "log": f"LN({text})",
-            "power": f"MAX(0{self.comma}{text})^{constant}",
+            "power": f"MAX(0{self.cells.comma}{text})^{constant}",
         }[op]
 
     def conditions(self) -> list[str]:
@@ -177,7 +134,9 @@ class _Writer:
         result, coding = self.result, self.result.coding
         plain = set(result.spec.formula.features) - self.computed
         found = [
-            f'({cell}<>"")' for name, cell in self.cells.items() if name in plain or not self.may_be_blank
+            f'({cell}<>"")'
+            for name, cell in self.cells.places.items()
+            if name in plain or not self.may_be_blank
         ]
         found += [f"({'+'.join(self._is(v, x) for x in levels)})" for v, levels in coding.levels.items()]
         for dropped, relation in result.aliasing.items():
@@ -186,7 +145,7 @@ class _Writer:
             weights[dropped] = 1.0
             allowed = 1e-6 * sizes.sum() + 1e-14 * np.abs(weights) @ np.abs(result.centres)
             found.append(
-                f"(ABS({self._sum(weights, result.centres)})<={self._number(float(f'{allowed:.2g}'))})"
+                f"(ABS({self._sum(weights, result.centres)})<={self.cells.number(float(f'{allowed:.2g}'))})"
             )
         return found
 
@@ -196,9 +155,13 @@ class _Writer:
         for column, weight, centre in _with_whole_curves(zip(columns, weights, centres, strict=True)):
             if weight:
                 product = (
-                    f"({self._product(column)}-{self._constant(centre)})" if centre else self._product(column)
+                    f"({self._product(column)}-{self.cells.constant(centre)})"
+                    if centre
+                    else self._product(column)
                 )
-                text += f"{'-' if weight < 0 else '+'}{self._number(abs(weight))}{product and '*'}{product}"
+                text += (
+                    f"{'-' if weight < 0 else '+'}{self.cells.number(abs(weight))}{product and '*'}{product}"
+                )
         return text.removeprefix("+") or "0"
 
     def _product(self, column: Coefficient) -> str:
@@ -212,74 +175,27 @@ class _Writer:
         name = variable.columns[0]
         if name in self.computed:
             return self._arithmetic(self.inliner.level(name, level), is_computed=True)
-        return self._holds(self.columns[name], level)
+        return self.cells.holds(self.columns[name], level)
 
     def _arithmetic(self, expression: Expr, is_computed: bool) -> str:
         def leaf(part: Expr) -> str:
             if not part.name:
-                return self._constant(part.value)
+                return self.cells.constant(part.value)
             column = self.columns[part.name]
             text = (
-                self._holds(column, part.operator.level)
+                self.cells.holds(column, part.operator.level)
                 if isinstance(part.operator, Holds)
-                else self._cell(column)
+                else self.cells.value(column)
             )
             if is_computed and self.may_be_blank:
-                return f'({text}/({self.cells[part.name]}<>""))'
+                return f'({text}/({self.cells.places[part.name]}<>""))'
             # A spreadsheet ranks TRUE above every number, and MIN and MAX pass over it and over text.
             return (
                 f"(1*{text})" if is_computed and (column.kind is not Kind.NUMBER or column.unparsed) else text
             )
 
-        marks = str.maketrans({".": self.decimal, ",": self.comma})
+        marks = str.maketrans({".": self.cells.decimal, ",": self.cells.comma})
         return expression.exported(lambda operator: operator.excel.translate(marks), leaf, nested=True)
-
-    def _cell(self, column: Column) -> str:
-        """The cell's value as the app counts it."""
-        cell = self.cells[column.name]
-        if self.stored.get(column.name) == "number_dates":
-            # The sheet may hold numbers such as 20240331 or 202403.
-            day = f'TEXT(IF({cell}>1E7{self.comma}{cell}{self.comma}{cell}*100+1){self.comma}"0000-00-00")'
-            cell = f"IF({cell}>1E5{self.comma}{day}{self.comma}{cell})"
-        if column.kind is Kind.DATE:
-            return f"({cell}-{_EPOCH})"
-        if self.stored.get(column.name) == "durations":
-            return f"({cell}*24)"
-        return f"({cell}*100)" if column.percent_sign else cell
-
-    def _holds(self, column: Column, level: str) -> str:
-        cell = self.cells[column.name]
-        is_text = column.is_category or level in column.unparsed.values()
-        if is_text and column.name in self.case_counts:
-            return f"EXACT({cell}{self.comma}{_quoted(level)})"
-        if is_text:
-            as_value = self._as_value(level, column)
-            return (
-                f"(({cell}={_quoted(level)})+({cell}={as_value})>0)"
-                if as_value
-                else f"({cell}={_quoted(level)})"
-            )
-        if column.kind is Kind.BOOLEAN:
-            return f"({cell}*1={int(level == 'TRUE')})"
-        if column.kind is Kind.DATE:
-            days = float(Column.from_values("", [np.datetime64(level, "s")]).values[0])
-            return f"(ABS({self._cell(column)}-{self._constant(days)})<1/{2 * SECONDS_A_DAY})"
-        return f"({cell}={self._constant(float(level))}{column.percent_sign})"
-
-    def _as_value(self, level: str, column: Column) -> str:
-        """What a spreadsheet makes of a label such as 007 or TRUE, if no other label becomes the same."""
-        if level.upper() in ("TRUE", "FALSE"):
-            return f"(1={int(level.upper() == 'TRUE')})"
-        if not _NUMERAL.fullmatch(level) or len(level) > 15:
-            return ""
-        same = sum(float(other) == float(level) for other in column.levels if _NUMERAL.fullmatch(other))
-        return self._constant(float(level)) if same == 1 else ""
-
-    def _number(self, value: float) -> str:
-        return repr(float(value)).removesuffix(".0").upper().replace(".", self.decimal)
-
-    def _constant(self, value: float) -> str:
-        return f"({self._number(value)})" if value < 0 else self._number(value + 0.0)
 
 
 def _with_whole_curves(parts: Iterable[_Part]) -> Iterator[_Part]:
@@ -293,9 +209,3 @@ def _with_whole_curves(parts: Iterable[_Part]) -> Iterator[_Part]:
         assert isinstance(first.operator, Curve)
         curve = Curve.through(first.operator.knots, [0, *(weight for _, weight, _ in own)])
         yield Coefficient(((replace(first, operator=curve), None),)), 1.0, 0.0
-
-
-def _quoted(text: str) -> str:
-    """A tab or a line break would split the formula as it is pasted."""
-    pieces = re.findall(rf"[\x00-\x1f]|[^\x00-\x1f]{{1,{_MOST_IN_QUOTES // 2}}}", text)
-    return "&".join(f"CHAR({ord(p)})" if p < " " else '"' + p.replace('"', '""') + '"' for p in pieces)
