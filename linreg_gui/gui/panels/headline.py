@@ -158,13 +158,13 @@ class Headline(QWidget):
 
     def _figures(self, result: Result) -> str:
         chosen, summary, test = self._state.view.figures, result.summary, result.test
-        figures = {"r": [f"r {share(summary.r)}"] if result.has_squares and is_straight(result) else []}
         if result.has_squares:
+            figures = {"r": [f"r {share(summary.r)}"] if is_straight(result) else []}
             centring = "" if result.spec.formula.intercept else " (uncentred)"
             figures |= {"r2": [f"R²{centring} {share(summary.r2)}"], "rse": [f"RSE {number(summary.sigma)}"]}
             scores = [f"Test R² {share(test.r2)}", f"Test MSE {number(test.mse)}"] if test else []
         else:
-            figures["r2"] = [f"{result.family.explained_name} {share(summary.explained)}"]
+            figures = {"r2": [f"{result.family.explained_name} {share(summary.explained)}"]}
             scores = [f"Test log loss {number(test.log_loss)}"] if test else []
         figures |= {"rows": [rows_used(result)], "test": scores}
         wanted = USUAL_FIGURES if chosen is None else chosen

@@ -18,6 +18,7 @@ from linreg_gui.gui.state.look import Look
 from linreg_gui.model.answers.curves import averaged_values
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.formatting.axes import span
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.cloud import OBSERVED
 from linreg_gui.present.scenes.fit import FitScene
@@ -84,7 +85,7 @@ def fit_keys(scene: FitScene, shown: FitMarks, look: Look, without: Result | Non
     if any(panel.shares for panel in scene.panels):
         keys.append(Key("Observed share", style=OBSERVED))
     if result.covariance.defined and result.dispersion > 0:
-        centre = "chance" if result.link.curved else "mean"
+        centre = words_for(result).centre
         keys += [Key(f"{level} for the {centre}", colour, opacity=0.3)] if shown.confidence else []
         keys += [Key(f"{level} for one new case", colour, opacity=0.12)] if for_one_case else []
     return keys + role_keys(result, scene.has_strays, scene.group is not None)

@@ -15,6 +15,7 @@ from linreg_gui.gui.widgets.basic import Picker, shortened
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.scenes.cloud import OBSERVED
 
 from .page import PlotPage
@@ -101,10 +102,7 @@ class ResidualPage(PlotPage):
             keys = role_keys(scene.result, has_strays) + keys
         self.canvas.show_keys(list(dict.fromkeys(keys)))
         self.canvas.title = f"Residuals of {scene.result.spec.formula.target.label}" if several else ""
-        together = "Straightness, spread, normality and influence. Selected points show in all four."
-        if not scene.result.has_squares:
-            together = "Straightness, calibration, order and influence. Spread and normality do not apply."
-        self.set_caption(together if several else scene.figures[0].caption)
+        self.set_caption(words_for(scene.result).four_plots if several else scene.figures[0].caption)
 
     def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:
         look, keys = self.state.look, []

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.tables.explanations import explain_statistic
 from linreg_gui.present.tables.glossary import Explanation
 
@@ -88,12 +89,9 @@ def explain_figures(figures: QWidget, state: AppState) -> Explainer:
     def find(_: QPoint | None) -> tuple[list[Explanation], QRect]:
         result = state.result
         assert result is not None
-        keys, tested = (
-            (("r2", "sigma"), "test_r2") if result.has_squares else (("explained",), "test_log_loss")
-        )
-        return [
-            explain_statistic(result, key) for key in ((*keys, tested) if result.test else keys)
-        ], figures.rect()
+        words = words_for(result)
+        keys = (*words.headline, words.held_out) if result.test else words.headline
+        return [explain_statistic(result, key) for key in keys], figures.rect()
 
     figures.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return Explainer(figures, state, find)

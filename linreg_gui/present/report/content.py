@@ -13,7 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.comparison import named_specs
-from linreg_gui.present.tables.all_tables import TABLES
+from linreg_gui.present.tables.all_tables import tables_of
 from linreg_gui.present.tables.text_table import rows_used
 from linreg_gui.view_settings import ViewSettings
 
@@ -72,14 +72,9 @@ def _parts(material: Material) -> Iterator[Part]:
     # No one coefficient's p says whether such a term matters.
     widths = [entry.positions.stop - entry.positions.start for entry in result.coding.terms]
     has_joint_terms = max(widths, default=0) > 1 and not result.coding.absorbed
-    for key, table in TABLES.items():
-        if table.applies(result):
-            yield Part(
-                key,
-                table.name,
-                key in _OWN_TABLES or (key == "anova2" and has_joint_terms),
-                _OWN_TABLES.get(key) or partial(sections.result_table, key),
-            )
+    for key, table in tables_of(result).items():
+        usual = key in _OWN_TABLES or (key == "anova2" and has_joint_terms)
+        yield Part(key, table.name, usual, _OWN_TABLES.get(key) or partial(sections.result_table, key))
     yield Part("checks", "Checks and residuals", True, sections.checks)
     yield Part("methods", "Methods", True, lambda material: methods(material.document, material.result))
 

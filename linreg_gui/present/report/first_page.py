@@ -11,6 +11,7 @@ from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Check, Status
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import fixed, number, share
 from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.feature_effects import feature_effects
@@ -121,11 +122,10 @@ def _what_matters(result: Result) -> Rich:
         ranked[0],
         listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in ranked[1:3]]),
     )
-    whole = "variation" if result.has_squares else "deviance"
     return (
         "",
         first.feature,
-        f" matters most: it explains {first.share_text} of the {whole}, ahead of {others}.",
+        f" matters most: it explains {first.share_text} of the {words_for(result).whole}, ahead of {others}.",
     )
 
 
@@ -173,7 +173,7 @@ def _trust(material: Material) -> tuple[Rich, ...]:
     items = [_checks_in_brief(material.checks)]
     if not result.df_resid:
         items.insert(0, ("There are too few rows to say how well this model fits.",))
-    if (summary.f_p if result.has_squares else summary.chi2_p) > 1 - result.spec.level:
+    if getattr(summary, words_for(result).overall_p) > 1 - result.spec.level:
         items.insert(0, ("", "Chance alone could give a pattern this strong."))
     left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
     weighted = f"The estimates are weighted by {result.spec.weights}." if result.spec.weights else ""

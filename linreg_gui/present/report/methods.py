@@ -14,6 +14,7 @@ from linreg_gui.model.shaping.shaped_table import Stage, stages_of
 from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.generator import FLAWS, Generator
 from linreg_gui.model.wording import counted, listed
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 from linreg_gui.present.tables.text_table import TextTable, errors_name
@@ -77,9 +78,7 @@ def _source(document: Document) -> str:
 
 def _estimation(result: Result) -> str:
     spec = result.spec
-    method = "least squares" if spec.weights else "ordinary least squares"
-    if result.link.curved:
-        method = "maximum likelihood, as a logistic regression"
+    method = words_for(result).method.removeprefix("ordinary " if spec.weights else "")
     method += f" for the chance of “{result.event.label}”" if result.event else ""
     method += f", weighted by {spec.weights} as {_WEIGHTS[spec.weight_kind]}," if spec.weights else ""
     return (

@@ -25,6 +25,7 @@ from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import UNDEFINED, number, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
@@ -165,8 +166,7 @@ def _amount(result: Result, value: float, digits: int) -> str:
 def effect_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
     column = _subject(result)[1]
-    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else ("higher", "lower")
-    up, down = ("more likely", "less likely") if result.link.curved else (up, down)
+    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else words_for(result).directions
     return f"{_amount(result, value, digits)} {up if value > 0 else down}"
 
 

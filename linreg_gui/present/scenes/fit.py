@@ -14,6 +14,7 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.present.formatting.family_words import words_for
 
 from .chances import CHANCE_RANGE, point_heights
 from .cloud import NO_POINTS, Cloud, point_styles
@@ -96,14 +97,14 @@ def fit_scene(
     if len(panels) == 1 and len(panels[0].cloud) == len(points.rows) and not result.link.curved:
         strip = Cloud.of(panels[0].cloud.x, points.residual, points.rows, style, points.residual)
     adjustable = len(features) > 1 and bool(held)
-    marks = "Shares" if result.link.curved else "Points"
+    axis, marks = target_axis(result), words_for(result).marks
     notes = [averaging_caption(held if len(shown) == 1 else [], adjusted, marks=marks)] if adjustable else []
     notes += [TIES_NOTE] if any(panel.cloud.spread for panel in panels) else []
     return FitScene(
         result=result,
         panels=tuple(panels),
-        axis=target_axis(result),
-        y_range=CHANCE_RANGE if result.link.curved else span(y_ends, *lines),
+        axis=axis,
+        y_range=CHANCE_RANGE if axis.is_share else span(y_ends, *lines),
         group=group,
         adjustable=adjustable,
         caption=" ".join(notes),

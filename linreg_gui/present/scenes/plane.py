@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.model.answers.curves import adjusted_points, averaged_values
 from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.fitting.event import Event
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.subsample import subsample
@@ -72,6 +73,8 @@ class PlaneScene:
     # The positions of the points that get a stem, and some points' places on the floor.
     stems: np.ndarray
     shadows: np.ndarray
+    # What the points above the surface are, if they are outcomes of yes and no.
+    event: Event | None
     group: Feature | None
     surfaces: tuple[Surface, ...]
     truth: Surface | None
@@ -179,6 +182,7 @@ def plane_scene(
             :: len(order) // _MOST_STEMS + 1
         ],
         shadows=shadows,
+        event=result.event if outcomes else None,
         group=group,
         surfaces=tuple(Surface(_boxed(ranges, *grid), i if group else None) for i, grid in enumerate(grids)),
         truth=Surface(_boxed(ranges, *true_grids[0])) if true_grids else None,

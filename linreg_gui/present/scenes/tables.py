@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from linreg_gui.document import Document
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.comparison import compare
@@ -11,7 +9,7 @@ from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.comparison import named_specs
 from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
-from linreg_gui.present.tables.all_tables import TABLES, Listed
+from linreg_gui.present.tables.all_tables import Listed, tables_of
 from linreg_gui.present.tables.answer_tables import means_table
 from linreg_gui.present.tables.fit_tables import ResultTable, coefficient_table
 from linreg_gui.present.tables.glossary import NO_EXCEL, Explanation
@@ -23,15 +21,10 @@ _CHANGE = Explanation(
     NO_EXCEL,
     "anova(smaller, larger)",
 )
-_DEVIANCE_NAMES = {"anova2": "Tests of terms", "anova1": "Sequential tests"}
 
 
 def offered_tables(document: Document, result: Result, focus: str | None) -> dict[str, Listed]:
-    tables = {key: listed for key, listed in TABLES.items() if listed.applies(result)}
-    if not result.has_squares:
-        tables |= {
-            key: replace(tables[key], name=name) for key, name in _DEVIANCE_NAMES.items() if key in tables
-        }
+    tables = tables_of(result)
     tables["coefficients"] = Listed("Coefficients", lambda _: coefficient_table(result, document.truth))
     # The category in focus, or else the one whose levels are hardest to see elsewhere.
     levels = {variable.columns[0]: len(names) for variable, names in result.coding.levels.items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.formulas.formula import term_label, term_text
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import (
     UNDEFINED,
     equals_p,
@@ -38,10 +39,8 @@ from .fit_tables import (
 from .further_tables import correlations_table, descriptives_table, dfbetas_table, histogram_table
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
-_ANOVA_TITLES = {
-    "anova2": "ANOVA type II, each term after the others",
-    "anova1": "ANOVA type I, terms in order",
-}
+# Each table's type, and what that means.
+_ANOVA_TYPES = {"anova2": ("II", "each term after the others"), "anova1": ("I", "terms in order")}
 # Each test's name, and the decimals of its statistic.
 _TESTS = {
     "reset": ("RESET", 2),
@@ -57,38 +56,26 @@ def anova_table(key: str, found: Diagnostics) -> ResultTable:
         (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
         for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
     ]
-    classical = result.spec.errors.kind is ErrorKind.CLASSICAL
+    words, (numeral, order) = words_for(result), _ANOVA_TYPES[key]
+    is_wald = result.spec.errors.kind is not ErrorKind.CLASSICAL
     residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
-    if result.has_squares:
-        title, header = _ANOVA_TITLES[key], ("SS", "F" if classical else "Wald F")
-    else:
-        title = f"{'Likelihood-ratio' if classical else 'Wald'} tests,{_ANOVA_TITLES[key].partition(',')[2]}"
-        header = ("Deviance", "χ²" if classical else "Wald χ²")
-    last = "rss" if result.has_squares else "deviance"
-    data = _by_term(anova)
-    if not result.has_squares:
-        data["deviance"], data["chi2"] = data.pop("ss"), data.pop("f")
+    keys = dict(zip(("ss", "f"), words.test_keys, strict=True))
     return ResultTable(
-        title,
-        ("Term", "df", *header, "p"),
+        f"{words.test_titles[is_wald].format(type=numeral)}, {order}",
+        ("Term", "df", words.sums, f"Wald {words.statistic}" if is_wald else words.statistic, "p"),
         (*rows, residual) if rows else (),
-        data={key: data},
-        explain=lambda i: explain_term(found, key, i) if i < len(rows) else explain_statistic(result, last),
+        data={key: {keys.get(name, name): values for name, values in _by_term(anova).items()}},
+        explain=lambda i: (
+            explain_term(found, key, i) if i < len(rows) else explain_statistic(result, words.residual)
+        ),
     )
 
 
 def _standardised(found: Diagnostics) -> ResultTable:
-    """A yes/no target has no spread to measure them in."""
-    result = found.result
-    slopes = listed_slopes(result) if result.has_squares else []
-    data: dict[str, np.ndarray] = {}
-    if result.has_squares:
-        beta, ratio = (
-            found.standardised,
-            np.where(np.isnan(found.standardised), np.nan, standardiser(result)),
-        )
-        low, high = ratio * result.coefficients.ci_low, ratio * result.coefficients.ci_high
-        data = {"standardised": beta, "standardised_low": low, "standardised_high": high}
+    result, beta, slopes = found.result, found.standardised, listed_slopes(found.result)
+    ratio = np.where(np.isnan(beta), np.nan, standardiser(result))
+    low, high = ratio * result.coefficients.ci_low, ratio * result.coefficients.ci_high
+    data = {"standardised": beta, "standardised_low": low, "standardised_high": high}
     return ResultTable(
         "Standardised coefficients",
         ("Term", "Beta", f"{percent(result.spec.level)} interval"),
@@ -139,9 +126,6 @@ def _robust_errors(found: Diagnostics) -> ResultTable:
 
 
 def _tests(found: Diagnostics) -> ResultTable:
-    explain = partial(explain_diagnostic, found)
-    if not found.result.has_squares:
-        return statistics_table("Tests of the residuals", {}, {}, explain)
     rows, data = {"press": ("PRESS", number(found.press))}, {}
     for key, (label, digits) in _TESTS.items():
         test = getattr(found, key)
@@ -149,7 +133,7 @@ def _tests(found: Diagnostics) -> ResultTable:
         rows[key] = (label, fixed(test.statistic, digits) + p if test else UNDEFINED)
         data[key] = test and asdict(test)
     values = {"fit": {"press": found.press}, "tests": data}
-    return statistics_table("Tests of the residuals", rows, values, explain)
+    return statistics_table("Tests of the residuals", rows, values, partial(explain_diagnostic, found))
 
 
 @dataclass(frozen=True)
@@ -158,18 +142,34 @@ class Listed:
 
     name: str
     make: Callable[[Diagnostics], ResultTable]
-    applies: Callable[[Result], object] = lambda _: True
+    needs: Callable[[Result], object] = lambda _: True
+    # For a table of least squares alone, what the JSON of any other fit has in its place.
+    without_squares: dict[str, None] | None = None
+
+    def applies(self, result: Result) -> bool:
+        return self._suits_family(result) and bool(self.needs(result))
 
     def __call__(self, found: Diagnostics) -> ResultTable:
-        return self.make(found)
+        if self._suits_family(found.result):
+            return self.make(found)
+        return statistics_table(self.name, {}, self.without_squares or {}, partial(explain_diagnostic, found))
+
+    def _suits_family(self, result: Result) -> bool:
+        return result.has_squares or self.without_squares is None
+
+
+def tables_of(result: Result) -> dict[str, Listed]:
+    """Those that apply, under the names that suit its kind."""
+    names = words_for(result).table_names
+    return {
+        key: replace(table, name=names.get(key, table.name))
+        for key, table in TABLES.items()
+        if table.applies(result)
+    }
 
 
 def _has_terms(result: Result) -> bool:
     return bool(result.spec.formula.terms)
-
-
-def _has_slopes(result: Result) -> bool:
-    return result.has_squares and _has_terms(result)
 
 
 TABLES = {
@@ -180,20 +180,25 @@ TABLES = {
     "correlations": Listed(
         "Correlations",
         correlations_table,
-        lambda result: _has_slopes(result) and result.spec.formula.intercept,
+        lambda result: _has_terms(result) and result.spec.formula.intercept,
+        without_squares={"correlations": None},
     ),
     "anova2": Listed("ANOVA", partial(anova_table, "anova2"), _has_terms),
     "anova1": Listed("Sequential ANOVA", partial(anova_table, "anova1"), _has_terms),
-    "standardised": Listed("Standardised", _standardised, _has_slopes),
+    # A yes/no target has no spread to measure them in.
+    "standardised": Listed("Standardised", _standardised, _has_terms, without_squares={}),
     "vif": Listed(
         "VIF",
         _inflation,
         lambda result: len(result.coding.terms) > 1 and result.spec.formula.intercept and not result.aliasing,
     ),
     "robust_se": Listed("Robust SE", _robust_errors),
-    "tests": Listed("Tests", _tests, lambda result: result.has_squares),
+    "tests": Listed("Tests", _tests, without_squares={}),
     "histogram": Listed(
-        "Histogram", histogram_table, lambda result: result.has_squares and result.dispersion > 0
+        "Histogram",
+        histogram_table,
+        lambda result: result.dispersion > 0,
+        without_squares={"histogram": None},
     ),
     "dfbetas": Listed("DFBETAS", dfbetas_table),
 }

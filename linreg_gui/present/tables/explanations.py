@@ -11,6 +11,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.wording import listed
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import (
     UNDEFINED,
     equals_p,
@@ -125,15 +126,16 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     """`key` is one of COEFFICIENT_KEYS, and `j` the coefficient's position."""
     found, column = result.coefficients, result.coding.coefficients[j]
     estimate, se, df = number(found.estimate[j]), number(found.se[j]), result.covariance.df
+    words, letter = words_for(result), result.statistic_name
     own_error = f"from the residuals row by row, {errors_name(result)}"
     if result.spec.errors.kind is ErrorKind.CLASSICAL:
-        factor = float(result.unscaled_errors[j])
-        products = "X′X" if result.weights is None else "X′WX"
-        own_error = f"RSE × √({products})⁻¹ⱼⱼ = {number(result.summary.sigma)} × {number(factor)}"
-        own_error = own_error if result.has_squares else "√(X′WX)⁻¹ⱼⱼ, where W holds chance × (1 − chance)"
-    letter, least = result.statistic_name, "RSS" if result.has_squares else "the deviance"
+        own_error = words.classical_error.format(
+            products="X′X" if result.weights is None else "X′WX",
+            sigma=number(result.summary.sigma),
+            factor=number(float(result.unscaled_errors[j])),
+        )
     formulas = {
-        "estimate": f"the value that makes {least} smallest ({number(result.deviance)}) = {estimate}",
+        "estimate": f"the value that makes {words.least} smallest ({number(result.deviance)}) = {estimate}",
         "se": f"{own_error} = {se}",
         "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
         "p": f"P(|{letter}| > {fixed(abs(found.t[j]), 2)}) {equals_p(found.p[j])}"
@@ -204,7 +206,7 @@ def explain_term(diagnostics: Diagnostics, key: str, i: int) -> Explanation:
     table = getattr(diagnostics, key)
     formula = _test_formula(result, table.ss[i], int(table.df[i]), table.f[i])
     return _explanation(
-        result, key, f"{'F' if result.has_squares else 'χ²'} = {formula}, p {equals_p(table.p[i])}", label
+        result, key, f"{words_for(result).statistic} = {formula}, p {equals_p(table.p[i])}", label
     )
 
 
@@ -213,22 +215,17 @@ def _weight(result: Result) -> str:
 
 
 def _test_formula(result: Result, explained: float, df: int, f: float) -> str:
+    words = words_for(result)
     if result.spec.errors.kind is not ErrorKind.CLASSICAL:
-        per = f" / {df:,} df" if result.has_squares else ""
-        return f"Wald statistic{per}, with errors {errors_name(result)} = {number(f)}"
-    if not result.has_squares:
-        return f"the fall in deviance, on {df:,} df = {number(f)}"
-    return (
-        f"(explained SS / its df) / (RSS / df) = ({number(explained)} / {df:,}) / "
-        f"({number(result.summary.rss)} / {result.df_resid:,}) = {number(f)}"
-    )
+        return f"{words.wald_test.format(df=df)}, with errors {errors_name(result)} = {number(f)}"
+    sums = {"explained": number(explained), "rss": number(result.summary.rss)}
+    return f"{words.classical_test.format(df=df, df_resid=result.df_resid, **sums)} = {number(f)}"
 
 
 def _explanation(result: Result, key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:
-    if not result.has_squares and key in LOGISTIC_GLOSSARY:
-        title, usual, r = LOGISTIC_GLOSSARY[key]
-    else:
+    if result.has_squares:
         title, usual, excel, r = GLOSSARY[key]
-    excel = excel if result.has_squares else NO_EXCEL
+    else:
+        (title, usual, *_, r), excel = (GLOSSARY | LOGISTIC_GLOSSARY)[key], NO_EXCEL
     formula = "Undefined for this fit." if formula.endswith(UNDEFINED) else formula
     return Explanation(f"{title}: {of}" if of else title, meaning or usual, formula, excel, r)

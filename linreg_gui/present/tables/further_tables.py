@@ -90,7 +90,7 @@ def descriptives_table(found: Diagnostics) -> ResultTable:
 
 def correlations_table(found: Diagnostics) -> ResultTable:
     result, data, rows = found.result, {}, []
-    if result.has_squares and result.spec.formula.intercept:
+    if result.spec.formula.intercept:
         data = {key: np.append(np.nan, values[1:]) for key, values in vars(correlations(result)).items()}
         lines = listed_slopes(result)
         rows = [(label, *(fixed(values[j], 3) for values in data.values())) for label, j in lines]
@@ -136,7 +136,7 @@ def dfbetas_table(found: Diagnostics) -> ResultTable:
 def histogram_table(found: Diagnostics) -> ResultTable:
     result = found.result
     edges, counts, expected = np.empty((3, 0))
-    if result.has_squares and result.dispersion > 0:
+    if result.dispersion > 0:
         residuals, cases = result.scaled_residuals, result.n_cases
         most = int(np.clip(4 * cases ** (1 / 3), _FEWEST_BINS, _MOST_BINS))
         low, high = span(residuals, margin=0)

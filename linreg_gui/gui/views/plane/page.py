@@ -183,7 +183,7 @@ def _keys(scene: PlaneScene, look: Look) -> list[Key]:
         keys += [Key(name, look.groups[i], i, opacity=0.2) for i, name in enumerate(scene.group.levels)]
     keys += [Key("True plane", look.truth, line=DASHED)] if scene.truth is not None else []
     above, below = (OTHER, HELD_OUT + OTHER) if scene.coloured else (0, BELOW)
-    event = scene.result.event if scene.result.link.curved else None
+    event = scene.event
     keys += [Key(event.level if event else "Above the fit", style=above)]
     keys += [Key(event.other if event else "Below", style=below)]
     # In front of a class a second line of keys would cost the box its height.

@@ -161,7 +161,7 @@ class PlanePlot(Plot):
         self.shadows.setOpacity(float(np.interp(camera.elevation, (0, 8, 55, 85), (0, 0.4, 0.4, 0))))
         shadow_x, shadow_y = camera.project(scene.shadows)
         # Half of the outcomes lie on the floor already.
-        shadows = NO_POINTS if scene.result.link.curved else Cloud(shadow_x, shadow_y)
+        shadows = NO_POINTS if scene.event else Cloud(shadow_x, shadow_y)
         self.shadows.set_cloud(shadows, look, _CROWDING * count)
         # A dense cloud hides the surface altogether, so there its mesh shows through.
         lines = self.sketch("surface lines", 12 if dense else 1)
