@@ -81,7 +81,7 @@ class DataPage(QWidget):
         state.document_changed.connect(self._refresh)
         state.document_replaced.connect(self._start_afresh)
         state.selection_changed.connect(self._show_selection)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["data_sort"], self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -106,10 +106,6 @@ class DataPage(QWidget):
             view.show_rows([], Rows())
         self._refresh()
         self._invite_typing()
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if "data_sort" in keys:
-            self._refresh()
 
     def _take_modelled(self, columns: ModelColumns) -> None:
         changed = any(

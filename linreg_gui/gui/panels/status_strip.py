@@ -72,7 +72,7 @@ class StatusStrip(QWidget):
         state.work_started.connect(lambda: self._timer.isActive() or self._timer.start())
         for signal in (state.selection_changed, state.document_changed, state.look_changed):
             signal.connect(self._refresh)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(["tab", "activity"], self._refresh)
         self._refresh()
 
     def hint_at_points(self, shown: bool) -> None:
@@ -103,10 +103,6 @@ class StatusStrip(QWidget):
             state.select(None)
             left = state.document.without_added(mask)
             state.edit("Delete rows", left if left.table.n_rows else left.with_added_row())
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & {"tab", "activity"}:
-            self._refresh()
 
     def _cancel(self) -> None:
         if self._watched is not None:
