@@ -61,12 +61,10 @@ class LessonBar(QFrame):
         return self.lesson.steps[self.position].view.tab if self.lesson else None
 
     def open_file(self, path: Path) -> None:
-        self._state.loading.run(
+        self._state.load(
+            f"Opening {path.name}",
             lambda progress: read_lesson(path, progress),
             partial(self._play_file, path),
-            self._state.report,
-            title=f"Opening {path.name}",
-            cancelled=lambda: None,
         )
 
     def open_shipped(self, which: int, position: int = 0) -> None:

@@ -209,20 +209,14 @@ class LessonEditor(QFrame):
 
     def _add(self) -> None:
         at = self._chosen + 1 if self.steps else 0
-        try:
+        with self._state.reporting():
             self._keep((*self.steps[:at], self._scene(self.caption.text().strip()), *self.steps[at:]), at)
-        except Refusal as refusal:
-            self._state.report(refusal)
-        else:
             self.caption.clear()
 
     def _replace_scene(self) -> None:
         at = self._chosen
-        try:
+        with self._state.reporting():
             step = self._scene(self.steps[at].caption)
-        except Refusal as refusal:
-            self._state.report(refusal)
-        else:
             self._discard(
                 f"Step {at + 1} now shows this scene.", (*self.steps[:at], step, *self.steps[at + 1 :])
             )

@@ -172,10 +172,8 @@ class Teaching(QObject):
     def _ask_class_set(self) -> None:
         from .class_set import ClassSetDialog
 
-        try:
+        with self.state.reporting():
             ClassSetDialog(self.window, self.state).open()
-        except Refusal as refusal:
-            self.state.report(refusal)
 
     def _list_lessons(self) -> None:
         from linreg_gui.files.lessons import shipped_lessons

@@ -40,10 +40,8 @@ class Exporter:
         self._previewing = self.state.new_worker()
 
     def attempt(self, command: Callable[[], None]) -> None:
-        try:
+        with self.state.reporting():
             command()
-        except Refusal as refusal:
-            self.state.report(refusal)
 
     def open_page(self) -> QWidget:
         views = self.window.views

@@ -106,12 +106,11 @@ class Importer(QObject):
             elif not self._ask_first_doubt() and done:
                 state.tell(done)
 
-        state.loading.run(
+        state.load(
+            f"Reading {source.name}",
             lambda progress: read(old, source, progress),
             finished,
             lambda refusal: self._offer_ways(refusal, source, partial(self._reread, label, read)),
-            title=f"Reading {source.name}",
-            cancelled=lambda: None,
         )
 
     def _offer_ways(self, refusal: Refusal, source: FileSource, retry: Retry) -> None:

@@ -70,12 +70,11 @@ def predict_file(
         state.tell(str(refusal), *offers, trouble=True)
 
     state.message_posted.emit(None)
-    state.loading.run(
+    state.load(
+        f"Predicting {path.name}",
         work,
         lambda found: PredictionsDialog(parent, state, path, *found).open(),
         refused,
-        title=f"Predicting {path.name}",
-        cancelled=lambda: None,
     )
 
 

@@ -7,16 +7,12 @@ from PySide6.QtGui import QGuiApplication
 from linreg_gui.files.export.code.excel import excel_formula
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.model.refusal import Refusal
 
 
 def copy_excel_formula(state: AppState) -> None:
-    try:
+    with state.reporting():
         document, result = state.fitted()
         separator, decimal = spreadsheet_marks()
         formula = excel_formula(result, decimal, document.source, separator)
-    except Refusal as refusal:
-        state.report(refusal)
-        return
-    QGuiApplication.clipboard().setText(formula.text)
-    state.tell(f"Formula copied. {formula.legend}")
+        QGuiApplication.clipboard().setText(formula.text)
+        state.tell(f"Formula copied. {formula.legend}")

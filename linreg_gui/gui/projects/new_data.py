@@ -47,4 +47,4 @@ def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC
         state.tell(str(refusal), *offers, trouble=True)
 
     again = partial(use_new_data, state, path, options=options)
-    state.loading.run(read, use, refused, title=f"Opening {path.name}", cancelled=lambda: None)
+    state.load(f"Opening {path.name}", read, use, refused)

@@ -83,12 +83,8 @@ class ProjectFile(QObject):
             if formula is not None:
                 self._window.opener.use_formula(formula)
 
-        self._state.loading.run(
-            lambda progress: (_stamp(path), read_project(path, progress)),
-            opened,
-            self._state.report,
-            title=f"Opening {path.name}",
-            cancelled=lambda: None,
+        self._state.load(
+            f"Opening {path.name}", lambda progress: (_stamp(path), read_project(path, progress)), opened
         )
 
     def save(self) -> None:

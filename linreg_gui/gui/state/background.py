@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -46,6 +47,16 @@ class Background(QObject):
             self._writing.append(worker)
         return worker
 
+    def load(
+        self,
+        title: str,
+        read: Callable[[Progress], T],
+        done: Callable[[T], object],
+        refused: Callable[[Refusal], None] | None = None,
+    ) -> None:
+        """With progress and a Cancel button. It takes the place of any load that is under way."""
+        self.loading.run(read, done, refused or self.report, title=title, cancelled=lambda: None)
+
     def save_files(self, what: str, write: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Each save has a worker to itself, so that no other work cuts it short."""
         if all(worker.task for worker in self._saving):
@@ -73,3 +84,11 @@ class Background(QObject):
 
     def report(self, refusal: Refusal) -> None:
         self.tell(str(refusal), trouble=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A Refusal ends the block, and is shown."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.report(refusal)

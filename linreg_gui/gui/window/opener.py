@@ -92,12 +92,11 @@ class Opener:
             if self.take(document, formula=formula) and source.path is not None:
                 RECENT_DATA.remember(Path(source.path))
 
-        self._state.loading.run(
+        self._state.load(
+            f"Opening {source.name}",
             lambda progress: Document.opened(*read_source(source, source.options, progress)),
             opened,
             lambda refusal: self.refused(refusal, source, partial(self.open_source, formula=formula)),
-            title=f"Opening {source.name}",
-            cancelled=lambda: None,
         )
 
     def open_example(self, example: ExampleFile) -> None:

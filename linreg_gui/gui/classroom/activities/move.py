@@ -213,10 +213,8 @@ class Move(Activity[str]):
         return values
 
     def _add(self, at: QPointF) -> None:
-        try:
+        with self.state.reporting():
             self.state.edit("Add a point", with_new_point(self.state.document, self._values(at)))
-        except Refusal as refusal:
-            self.state.report(refusal)
 
     def _add_in_middle(self) -> None:
         self._add(self.canvas.plots[0].vb.viewRect().center())

@@ -19,7 +19,6 @@ from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.checks.serial import WANDERING
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
-from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.check import Remedy
@@ -152,12 +151,9 @@ def _plan(state: AppState, column: Column, place: tuple[str, float], text: str) 
     """Empty text takes a typed value away."""
     plans = dict(state.view.plans or {})
     typed = [other for other in plans.pop(column.name, ()) if other[:2] != place]
-    try:
+    with state.reporting():
         typed += [(*place, planned_value(text, column, QLocale().decimalPoint()))] if text.strip() else []
-    except Refusal as refusal:
-        state.report(refusal)
-        return
-    state.set_view(plans=(plans | {column.name: tuple(typed)} if typed else plans) or None)
+        state.set_view(plans=(plans | {column.name: tuple(typed)} if typed else plans) or None)
 
 
 DRAWINGS = {
