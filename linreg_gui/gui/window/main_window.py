@@ -94,6 +94,8 @@ class MainWindow(QMainWindow):
         state.message_posted.connect(self.banner.show_message)
         state.look_changed.connect(lambda: apply_look(self, state.look))
         state.document_changed.connect(self._show_title)
+        for panel in (self.left, self.right):
+            state.document_replaced.connect(partial(panel.verticalScrollBar().setValue, 0))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._show_title()
         self.views.currentWidget().setFocus()

@@ -42,6 +42,8 @@ class FormulaBox(QPlainTextEdit):
 
     def _fit_height(self) -> None:
         lines, frame = min(self.document().lineCount(), _MOST_LINES), self.contentsMargins()
+        whole, bar = lines == self.document().lineCount(), Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(bar.ScrollBarAlwaysOff if whole else bar.ScrollBarAlwaysOn)
         # Spare pixels would show the top of a further line.
-        spare = lines + 3 if lines == self.document().lineCount() else 2
+        spare = lines + 3 if whole else 2
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + spare + frame.top() + frame.bottom())
