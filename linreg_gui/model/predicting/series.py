@@ -14,13 +14,14 @@ from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import stages_of
 from linreg_gui.model.shaping.values import joint_codes
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
-from linreg_gui.model.time.order import time_order
+from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.time.periods import Period, period_of
 
 from .back_transform import original_units
 
-_DISTINCT_SHARE = 0.98
+_DISTINCT_SHARE, _MOST_TRIED = 0.98, 100_000
 
 
 def forecast_recipes(result: Result) -> CaseRecipes:
@@ -40,8 +41,43 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     lagged = [node.args[2].name for node in recipes.looks_back if node.args[2].is_column]
     order = time_order(table) if search else None
     own = [order.time.name] if order and (order.is_series or order.time.name in dates) else []
-    names = (*lagged, *(name for name in dates if name == focus), *own, *dates)
+    # An official table has many rows a year, until a filter or the ticked categories tell them apart.
+    years = [n for n, c in recipes.columns.items() if search and c.is_years and _apart(result, c) is not None]
+    names = (*lagged, *(name for name in dates if name == focus), *own, *dates, *years)
     return next((name for name in names if name not in result.spec.formula.target.columns), None)
+
+
+def fitted_order(result: Result) -> TimeOrder | None:
+    """The table's order, or that of the series or panel which the filter cuts out of it.
+
+    None if the time is what is to be explained.
+    """
+    order = time_order(result.table)
+    if result.spec.conditions and not (order and order.is_series):
+        name = order.time.name if order else time_column(result)
+        groups = _apart(result, result.table[name]) if name else None
+        if name and groups is not None and len(groups) < 2 and period_of(result.table[name]).regular:
+            order = TimeOrder(result.table[name], next(iter(groups), None))
+    return None if order and order.time.name in result.spec.formula.target.columns else order
+
+
+def _apart(result: Result, time: Column) -> tuple[Column, ...] | None:
+    """The fewest of the model's categories that leave one fitted row a period. None if they all do not."""
+    rows = result.rows[subsample(result.n_used, _MOST_TRIED)]
+
+    def separate(groups: list[Column]) -> bool:
+        codes = joint_codes([column.take(rows) for column in (time, *groups)], len(rows))
+        return bool(codes.max() + 1 == len(rows))
+
+    groups = [column for column in forecast_recipes(result).columns.values() if column.is_category]
+    if not separate(groups):
+        return None
+    for column in groups[::-1]:
+        rest = [other for other in groups if other is not column]
+        groups = rest if separate(rest) else groups
+    # A group seen once or twice is no series.
+    n_series = joint_codes([column.take(rows) for column in groups], len(rows)).max() + 1
+    return tuple(groups) if len(rows) >= 3 * n_series else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +104,8 @@ class Series:
         lags = forecast_recipes(result).looks_back
         named = dict.fromkeys(column for node in lags for arg in node.args[3:] for column in arg.columns)
         groups = tuple(map(table.__getitem__, named)) or ((order.panel,) if order and order.panel else ())
+        if not (groups or (order and order.is_series)):
+            groups = _apart(result, time) or ()
         codes, times, part = joint_codes(groups, table.n_rows), time.values, None
         if order and order.part:
             part = order.part, np.unique(order.part.values[~order.part.missing])

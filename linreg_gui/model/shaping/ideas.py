@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.formulas.column_roles import days_spanned, explainers, repeats, some_values, words
+from linreg_gui.model.formulas.column_roles import days_spanned, explainers, repeats, some_values
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.model.time.order import time_order
+from linreg_gui.model.time.order import time_order, unit_words
 from linreg_gui.model.time.periods import period_of
 
 from .levels import level_counts
@@ -46,7 +46,7 @@ def ideas(table: Table, name: str) -> list[Idea]:
 def date_from_parts(table: Table) -> Computed | None:
     """Lags and forecasts need one column of time, where the file has a year beside a month or a quarter."""
     year = next((spelt_name(column.name) for column in table.columns if column.is_years), None)
-    parts = [(c, words(c)) for c in table.columns if c.kind is not Kind.DATE and not c.is_years]
+    parts = [(c, unit_words(c)) for c in table.columns if c.kind is not Kind.DATE and not c.is_years]
     month, quarter = (
         next((spelt_name(c.name) for c, name in parts if unit in name), None) for unit in ("month", "quarter")
     )

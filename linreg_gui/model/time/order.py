@@ -24,6 +24,7 @@ from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
 
 # From the coarsest unit to the finest.
 _UNITS = ("year|yr", "quarter|qtr", "month", "week", "day", "hour", "minute", "t|time|date|period|run|wave")
+_SHORT = dict.fromkeys(("mm", "mo", "mon", "mnth"), ("month", 12)) | dict.fromkeys(("dd", "dy"), ("day", 31))
 _FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
 # A few doubled rows do not unmake a series.
 _DISTINCT_SHARE = 0.98
@@ -116,7 +117,19 @@ def sort_keys(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
 
 def _unit(column: Column) -> int | None:
     """The place in _UNITS of the unit of time that the column is named after."""
-    return next((i for i, unit in enumerate(_UNITS) for w in words(column) if re.fullmatch(unit, w)), None)
+    name = unit_words(column)
+    # Labels in no order need more than a word in a longer name, such as Eurostat's "geo\time".
+    if column.is_category and not column.ordered and len(name) > 1:
+        return None
+    return next((i for i, unit in enumerate(_UNITS) for w in name if re.fullmatch(unit, w)), None)
+
+
+def unit_words(column: Column) -> list[str]:
+    """The words of its name, with a month or a day spelt out where the values bear the short name out."""
+    unit, most = _SHORT.get(column.name.lower(), ("", 0))
+    return (
+        [unit] if unit and np.isin(some_values(column, 500), np.arange(1, most + 1)).all() else words(column)
+    )
 
 
 def in_years(column: Column) -> bool:
@@ -152,6 +165,8 @@ def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
         return None
     other = min(crossed, key=lambda c: (_unit(c) is None, not (c.is_category or named_like_id(c))))
     finer, own = _unit(other), _unit(column) or 0
+    # Years beside months or quarters are years, whatever they are called.
+    finer = 0 if other.is_years and own in (1, 2) else finer
     if finer is None or column.kind is Kind.DATE:
         return TimeOrder(column, panel=other)
     return TimeOrder(column, part=other) if finer > own else None

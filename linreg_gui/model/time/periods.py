@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -14,7 +15,9 @@ _SLACK = 0.3
 _MONDAY_TO_FRIDAY = (True,) * 5 + (False,) * 2
 # It takes this many days to tell a day that is always closed from one that is missing by chance.
 _DAYS_TO_SEE_CLOSING = 21
-_FEWEST_DAYS_A_MONTH = 20
+_FEWEST_DAYS_A_MONTH, _FEWEST_IN_STEP = 20, 12
+# A weekday with under this share of the commonest's dates is closed, and those dates are slips.
+_OPEN_SHARE = 0.05
 
 
 class Scale(Enum):
@@ -52,6 +55,8 @@ class Period:
     day: int = 1
     # Whether most times come one period after another, as the dates of scattered events do not.
     regular: bool = True
+    # A last time that is out of step and belongs to no period, such as today's price under the monthly ones.
+    stray: float = math.inf
 
     @property
     def noun(self) -> str:
@@ -71,8 +76,8 @@ class Period:
         return _USUAL.get((self.scale, round(self.step)), ("", 0))[1]
 
     def numbers(self, times: np.ndarray) -> np.ndarray:
-        """Whole numbers that rise by one each period. NaN for a missing time or a closed day."""
-        known = np.isfinite(times)
+        """Whole numbers that rise by one each period. NaN for a missing or stray time, or a closed day."""
+        known = np.isfinite(times) & (times != self.stray)
         positions = self._positions(times if known.all() else np.where(known, times, 0.0))
         return np.where(known, np.round((positions - self.origin) / self.step), np.nan)
 
@@ -137,7 +142,13 @@ def week_of_year(days: np.ndarray) -> np.ndarray:
 
 def period_of(time: Column, groups: np.ndarray | None = None) -> Period:
     """For a column of dates or numbers. `groups` has a code of 0 or more for each row of a panel."""
-    period = _period(time.kind, np.unique(time.values[~time.missing]))
+    period = _period(time.kind, times := np.unique(time.values[~time.missing]))
+    if (
+        not period.regular
+        and len(times) > _FEWEST_IN_STEP
+        and (rest := _period(time.kind, times[:-1])).regular
+    ):
+        period = replace(rest, stray=float(times[-1]))
     if groups is None or not len(groups):
         return period
     # Shops may each report on their own day of the week. The longest series then shows the period.
@@ -156,6 +167,7 @@ def _period(kind: Kind, times: np.ndarray) -> Period:
     """`times` are distinct and in order."""
     period = Period(Scale.NUMBER) if kind is not Kind.DATE else _scale_of_dates(times)
     positions = period._positions(times).astype(float)
+    positions = positions[~np.isnan(positions)]
     gaps = np.diff(positions)
     gaps = gaps[gaps > 0]
     if not len(gaps):
@@ -191,7 +203,8 @@ def _scale_of_dates(times: np.ndarray) -> Period:
         weekly = gaps.min() % 7 == 0 and gaps.min() < 360 and not (gaps % gaps.min()).any()
         if np.ptp(day) == 0 or not weekly:
             return Period(Scale.MONTH, day=int(np.bincount(day.astype(int)).argmax()))
-    seen, span = np.bincount(day_of_week(days), minlength=7) > 0, days[-1] - days[0]
+    counts, span = np.bincount(day_of_week(days), minlength=7), days[-1] - days[0]
+    seen = counts > _OPEN_SHARE * counts.max()
     if np.mean(gaps == 1) >= 0.5 and not seen.all():
         if span >= _DAYS_TO_SEE_CLOSING:
             return Period(Scale.WORKING_DAY, open_days=tuple(seen.tolist()))

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.model.checks.serial import WANDERING, ResidualSeries, Season, along_a_feature
-from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.shaped_table import shaped
 from linreg_gui.model.table import Column
@@ -29,8 +29,7 @@ _FEWEST_PAIRS, _MANY_RETURNS = 8, 50
 
 
 def check_serial(result: Result) -> Check:
-    order = time_order(result.table)
-    order = None if order and order.time.name in result.spec.formula.target.columns else order
+    order = fitted_order(result)
     if undated := _dated_in_parts(result, order):
         return undated
     told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
@@ -139,7 +138,10 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
         has_others = bool({*result.spec.formula.features} - {order.panel.name})
         ways = [clustering(order.panel.name) if has_others else None, adding_lag(result, order)]
     else:
-        robust = changing("Use Newey-West errors", errors=newey_west(result.table, None, result.spec.formula))
+        times, panel = tuple(time.name for time in order.times), order.panel.name if order.panel else None
+        robust = changing(
+            "Use Newey-West errors", errors=Errors(ErrorKind.NEWEY_WEST, time=times, panel=panel)
+        )
         ways = [robust, adding_lag(result, order)]
     offered = tuple(way for way in ways if way)
     return Check(Topic.SERIAL, Status.WARNING, "Neighbouring rows are linked", detail, offered, columns)

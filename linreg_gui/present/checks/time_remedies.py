@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from linreg_gui.document import Document
 from linreg_gui.model.checks.serial import Season
 from linreg_gui.model.design.coding import is_category
@@ -12,8 +14,9 @@ from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.shaping.ideas import part_name
-from linreg_gui.model.shaping.recipes import Computed, unused_name
+from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
+from linreg_gui.model.shaping.values import joint_codes
 from linreg_gui.model.time.order import TimeOrder
 from linreg_gui.model.time.periods import period_of
 
@@ -62,7 +65,9 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
 def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | None:
     formula = result.spec.formula
     named = (c for c in result.table.columns if c.name.lower() == season.name and repeats(c))
-    if column := order.part or next((c for c in named if c is not order.time), None):
+    # A column called Week may as well count on from year to year.
+    cycling = (c for c in named if c is not order.time and len(c.as_category.levels) <= season.periods + 1)
+    if column := order.part or next(cycling, None):
         variable = Expr.column(column.name) if column.is_category else Expr.column(column.name).through("C")
         seasonal = formula.without_feature(column.name).with_terms((variable,))
         return changing(f"Add {column.name} as seasons", formula=seasonal)
@@ -103,6 +108,10 @@ def _looking_back(
     document: Document, name: str, function: str, variable: Expr, periods: int, order: TimeOrder
 ) -> tuple[Document, Expr]:
     time = spelt_name(order.time.name)
+    # A lag needs one row a period. Rolling up averages a day that was entered twice, and applies the filter.
+    placing = [document.table[column.name] for column in order.columns]
+    if np.bincount(joint_codes(placing, document.table.n_rows) + 1)[1:].max() > 1:
+        document = document.with_recipe(RollUp(tuple(column.name for column in placing)))
     if order.part is not None:
         parts = order.part.values[~order.part.missing]
         count = f"{time} * {parts.max() - parts.min() + 1:.0f} + {spelt_name(order.part.name)}"

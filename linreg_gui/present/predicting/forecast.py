@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import words
 from linreg_gui.model.predicting.forecast import Forecast
 from linreg_gui.model.predicting.series import Series
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.shaping.shaped_table import stages_of
+from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import fixed, percent
 from linreg_gui.present.formatting.quantities import estimated_date
@@ -20,6 +23,7 @@ from .scale import Scale, cell_text
 
 # Below this, linked errors are not worth a mention.
 _NOTABLE_RHO = 0.3
+_SUMMED = {"sales", "revenue", "profit", "cost", "spend", "demand", "volume"}
 _FORECAST = Explanation(
     "Forecast",
     "What the model gives for a period to come. The interval allows for errors that linger.",
@@ -84,8 +88,8 @@ def forecast_table(result: Result, series: Series, forecast: Forecast) -> Result
     )
 
 
-def total(series: Series, forecast: Forecast) -> str:
-    """One group's periods together. Sales add up and prices average, so it gives both."""
+def total(result: Result, series: Series, forecast: Forecast) -> str:
+    """One group's periods together. Sales and counts add up, and anything else is averaged."""
     predictor, fit = forecast.predictor, forecast.found.fit
     means = predictor.means(fit) if predictor.units.steps else fit
     scale, margin = Scale.of(predictor), forecast.total_margin
@@ -96,12 +100,18 @@ def total(series: Series, forecast: Forecast) -> str:
         or not (is_amount and series.one_a_period and math.isfinite(means.sum()))
     ):
         return ""
-    whole = float(means.sum())
-    within = f" ({scale.interval(whole - margin, whole + margin)})" if math.isfinite(margin) else ""
-    return (
-        f"The {counted(len(fit), series.noun)} average {scale.text(whole / len(fit))}, "
-        f"and add up to {scale.text(whole)}{within}."
-    )
+    verb, parts = ("add up to", 1) if _adds_up(result, scale.column) else ("average", len(fit))
+    figure, low, high = ((float(means.sum()) + side) / parts for side in (0, -margin, margin))
+    within = f" ({scale.interval(low, high)})" if math.isfinite(margin) else ""
+    return f"The {counted(len(fit), series.noun)} {verb} {scale.text(figure)}{within}."
+
+
+def _adds_up(result: Result, column: Column | None) -> bool:
+    if column is None or column.percent_sign:
+        return False
+    if steps := [stage.recipe for stage in stages_of(result.table) if isinstance(stage.recipe, RollUp)]:
+        return column.name in (*steps[-1].totals, steps[-1].name)
+    return bool({*words(column)} & _SUMMED) or (column.is_whole and not column.unit)
 
 
 def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
@@ -127,9 +137,8 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
     if forecast.feeds_back:
         sentences.append("Each forecast feeds the lags of the next.")
     if math.isfinite(forecast.rho) and abs(forecast.rho) >= _NOTABLE_RHO:
-        sentences.append(
-            f"Intervals allow for errors that last from {noun} to {noun} (r = {fixed(forecast.rho, 2)})."
-        )
+        r = fixed(forecast.rho, 2)
+        sentences.append(f"Intervals allow for errors that carry into the next {noun} (r\xa0=\xa0{r}).")
     if result.spec.split:
         sentences.append("Held-out rows are not fitted, so put them back for the final forecast.")
     return " ".join(sentences)

@@ -188,7 +188,7 @@ def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
 
 
 def _is_year(column: Column) -> bool:
-    return column.is_years and "year" in column.name.lower()
+    return column.is_years and any(word in column.name.lower() for word in ("year", "yyyy", "time"))
 
 
 def _rounded(value: float, grain: float, ordered: np.ndarray) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.model.checks.serial import WANDERING
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast, forecast
@@ -52,6 +53,7 @@ class ForecastScene:
     answer: tuple[str, ...]
     total: str
     caption: str
+    wanders: bool
 
 
 def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwatched) -> ForecastScene:
@@ -90,7 +92,13 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     y_range = span(seen, found.widest.clip(*span(seen, margin=1)), margin=0.03)
 
     of = f" for {group}" if group else ""
-    last, together = count - 1, total(series, ahead)
+    last, together = count - 1, total(result, series, ahead)
+    wanders = ahead.rho >= WANDERING and not (ahead.level or ahead.feeds_back)
+    if wanders and len(actual):
+        latest = (
+            f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
+        )
+        together = f"{together} {latest}".lstrip()
     when = f"{period_name(series, ahead, last)}, {counted(count, series.noun)} ahead"
     answer = (
         f"{predictor.name}{of} at {when}: ",
@@ -121,6 +129,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         answer if np.isfinite(found.fit[last]) else (),
         together,
         " ".join([assumptions(result, series, ahead), *remarks]).strip(),
+        wanders,
     )
 
 

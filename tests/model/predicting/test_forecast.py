@@ -4,7 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.document import Document, Example
-from linreg_gui.model import Split, Table, fit
+from linreg_gui.model import Condition, Split, Table, fit
 from linreg_gui.model.design import coding
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
@@ -174,7 +174,7 @@ def test_a_flag_that_comes_and_goes_takes_its_usual_value_and_one_that_lasts_kee
 def test_the_total_has_the_interval_of_a_sum():
     t = np.arange(600)
     y = 100 + t + np.random.default_rng(0).normal(size=600)
-    found, result = ahead({"date": months(600), "t": t, "y": y}, "y ~ t", 3)
+    found, result = ahead({"date": months(600), "t": t, "sales": y}, "sales ~ t", 3)
     oracle, rows = smf.ols("y ~ t", pd.DataFrame({"y": y, "t": t})).fit(), np.array([3, 1803])
     variance = 3 * oracle.scale + rows @ oracle.cov_params() @ rows
     assert found.total_margin == pytest.approx(1.964 * np.sqrt(variance), 0.06)
@@ -192,3 +192,19 @@ def test_a_month_that_was_cut_short_is_forecast_and_not_gone_on_from():
     document = document.with_recipe(RollUp(("date",), ("y",))).with_whole_periods()
     result = fit(document.table, "y ~ date", exclusions=document.spec.exclusions)
     assert forecast_scene(result, ViewSettings()).table.rows[0][0] == "2022-01"
+
+
+def test_a_table_of_many_series_is_forecast_once_the_filter_and_the_model_tell_them_apart():
+    year, place, age = np.indices((12, 3, 2)).reshape(3, -1)
+    rate = year + 10 * place + np.random.default_rng(0).normal(0, 0.01, 72)
+    data = {
+        "TIME": 2005 + year,
+        "geo": np.array(list("abc"))[place],
+        "age": np.array(list("yo"))[age],
+        "rate": rate,
+    }
+    assert time_column(fit(data, "rate ~ TIME + geo")) is None
+    result = fit(data, "rate ~ TIME + geo", conditions=(Condition("age", "=", ("y",)),))
+    scene = forecast_scene(result, ViewSettings(ahead=2, forecast_group="b"))
+    assert scene.forecast.found.fit == pytest.approx([22, 23], abs=0.05)
+    assert scene.total.startswith("The 2 years average 22.5")

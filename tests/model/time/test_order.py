@@ -71,3 +71,10 @@ def test_durbin_watson_follows_time_within_each_group(n_shops):
     result = fit({"week": week, "shop": np.array(list("abc"))[shop], "y": y.ravel()[mixed]}, "y ~ 1")
     expected = (np.diff(y) ** 2).sum() / ((y - y.mean()) ** 2).sum()
     assert Diagnostics(result).durbin_watson.statistic == pytest.approx(expected)
+
+
+def test_what_is_a_part_of_the_year_and_what_is_a_group():
+    year, other = np.divmod(np.arange(120), 12)
+    assert time_order(Table.from_mapping({"yyyy": 2000 + year, "mm": other + 1})).part.name == "mm"
+    places = np.array(list("abcdefghijkl"))[other]
+    assert time_order(Table.from_mapping({"Year": 2000 + year, "geo\\time": places})).panel is not None

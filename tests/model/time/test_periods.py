@@ -93,3 +93,17 @@ def test_scattered_events_are_not_regular():
 def test_every_year_has_the_same_52_weeks():
     days = np.array(["2023-01-07", "2023-01-08", "2024-12-22", "2024-12-23", "2024-12-31"], "M8[D]")
     assert week_of_year(days.astype(float)).tolist() == [1, 2, 51, 52, 52]
+
+
+def test_one_saturday_among_years_of_prices_does_not_open_saturdays():
+    days = np.arange("2022-01-03", "2024-01-06", dtype="M8[D]")
+    column = Column.from_values("day", days[np.is_busday(days) | (days == np.datetime64("2022-03-05"))])
+    assert period_of(column).after(column.values[-1], 1) == column.values[-1] + 3
+
+
+def test_todays_price_under_the_monthly_ones_belongs_to_no_month():
+    months = np.arange("2020-01", "2022-01", dtype="M8[M]").astype("M8[D]")
+    column = Column.from_values("day", np.append(months, months[-1] + 5))
+    period = period_of(column)
+    assert period.noun == "month"
+    np.testing.assert_equal(period.numbers(column.values), [*range(24), np.nan])

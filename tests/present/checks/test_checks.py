@@ -395,3 +395,18 @@ def test_weekly_data_is_offered_the_week_where_months_are_too_coarse():
     result = fit({"date": days, "y": 20 * peak + np.random.default_rng(0).normal(size=208)}, "y ~ date")
     seasonal = remedied(result, checks_of(result)[Topic.SERIAL], "Add the week of the year")
     assert seasonal.spec.formula.features == ("date", "Week")
+
+
+def test_a_day_entered_twice_does_not_stand_in_the_way_of_a_lag():
+    rows = np.append(np.arange(N), 5)
+    result = fit({"date": DATE[rows], "y": WALK[rows]}, "y ~ date")
+    assert remedied(result, checks_of(result)[Topic.SERIAL], "Add the period before").n_used == N - 1
+
+
+def test_a_series_that_a_filter_cuts_out_of_a_larger_table_is_checked_and_can_be_lagged():
+    at, place, age = np.indices((N, 2, 2)).reshape(3, -1)
+    data = {"date": DATE[at], "geo": np.array(["a", "b"])[place], "age": np.array(["y", "o"])[age]}
+    rules = (Condition("geo", "=", ("a",)), Condition("age", "=", ("y",)))
+    result = fit(data | {"y": WALK[at] * (1 + place + age)}, "y ~ date", conditions=rules)
+    lagged = remedied(result, checks_of(result)[Topic.SERIAL], "Add the period before")
+    assert lagged.y == pytest.approx(WALK[1:])

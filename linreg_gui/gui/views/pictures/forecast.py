@@ -16,11 +16,10 @@ from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link, tooltip, wrapping_row
 from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
-from linreg_gui.model.checks.serial import WANDERING
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
+from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.table import Column
-from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.check import Remedy
 from linreg_gui.present.checks.time_remedies import modelling_changes
 from linreg_gui.present.formatting.numbers import percent
@@ -64,9 +63,8 @@ class ForecastControls(QWidget):
         self.group.setVisible(bool(scene.groups))
         self.hold_out.setChecked(bool(split and split.time))
         self.reset.setVisible(bool(self._state.view.plans))
-        ahead, order = scene.forecast, time_order(scene.result.table)
-        wanders = ahead.rho >= WANDERING and not (ahead.level or ahead.feeds_back)
-        self._anchoring = modelling_changes(scene.result, order) if wanders and order else None
+        order = fitted_order(scene.result) if scene.wanders else None
+        self._anchoring = modelling_changes(scene.result, order) if order else None
         self.anchor.setVisible(self._anchoring is not None)
 
     def _anchor(self) -> None:
