@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 
 from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
-from .model.fitting.event import is_two_valued
 from .model.formulas.column_roles import best_feature
 from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
 from .model.formulas.spec import Exclusion, Spec
 from .model.refusal import Refusal
-from .model.shaping.cells import with_blank_rows, with_values
-from .model.shaping.following import reshaped, with_left_out, with_renamed_levels
-from .model.shaping.recipes import Computed, Recipe, Rename, RollUp, needed
+from .model.shaping.cells import CellEdit, logged, with_blank_rows, with_values
+from .model.shaping.following import reshaped, with_left_out, with_rows_moved, with_whole_periods
+from .model.shaping.recipes import Computed, Recipe, Rename, needed, removed
 from .model.shaping.shaped_table import (
     ShapedTable,
     checked,
@@ -26,7 +25,6 @@ from .model.shaping.shaped_table import (
     recipes_of,
     shaped,
     source_name,
-    stages_of,
     unshaped_of,
     with_one_more,
 )
@@ -34,8 +32,6 @@ from .model.table import Column, Kind, Table
 from .model.teaching.generator import Generator
 from .model.time.order import as_ticked
 from .source import FileSource
-
-_PART_PERIOD = "Only part of the period"
 
 
 @dataclass(frozen=True)
@@ -48,16 +44,6 @@ class Example:
 
 
 Source = FileSource | Generator | Example
-
-
-@dataclass(frozen=True)
-class CellEdit:
-    """A cell that no longer holds what the source gave. Its row and column are those before any recipe."""
-
-    row: int
-    column: str
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -192,28 +178,14 @@ class Document:
         recipes = with_one_more(self.table, recipe)
         if not isinstance(recipe, Rename):
             return self.with_recipes(recipes)
-        spec, *pinned = (spec.renamed(recipe.old, recipe.name) for spec in (self.spec, *self.pinned))
+        spec, *pinned = (spec.renamed({recipe.old: recipe.name}) for spec in (self.spec, *self.pinned))
         table = checked(shaped(self.unshaped, recipes, like=self.table), besides=self.table)
         return replace(self, table=table, spec=spec, pinned=tuple(pinned))
 
     def with_recipes(self, recipes: Sequence[Recipe]) -> Document:
         """Under other recipes. The models keep as much as there are still columns for."""
-        own = (self.spec, *self.pinned)
-        if any(isinstance(recipe, RollUp) and recipe not in recipes for recipe in self.recipes):
-            # The rows of a part period are sound in themselves. Only their total was not.
-            own = tuple(replace(spec, exclusions=_chosen(spec)) for spec in own)
-        table, specs = reshaped(self.table, own, recipes)
-        checked(table, besides=self.table)
-
-        def followed(spec: Spec) -> Spec | None:
-            kept = carried_over(with_renamed_levels(spec, self.table, table), table)
-            if kept and kept.logistic and not is_two_valued(table[kept.formula.target.columns[0]]):
-                # Rolled up, yes and no have become a share.
-                kept = replace(kept, logistic=None, event=None) if kept.formula.target.is_column else kept
-            return kept and replace(kept, exclusions=spec.exclusions)
-
-        spec = followed(specs[0]) or replace(first_spec(table), exclusions=specs[0].exclusions)
-        return replace(self, table=table, spec=spec, pinned=tuple(filter(None, map(followed, specs[1:]))))
+        table, spec, pinned = reshaped(self.table, self.spec, self.pinned, recipes)
+        return replace(self, table=table, spec=spec, pinned=pinned)
 
     def replacing_recipe(self, position: int, recipe: Recipe) -> Document:
         """If it gives its column another name, the later recipes and the models follow."""
@@ -227,22 +199,13 @@ class Document:
         return renamed.replacing_recipe(position, recipe.renamed(old.name, recipe.name))
 
     def with_whole_periods(self) -> Document:
-        """Without the totals of a period that the data only partly covers, which would pass for a slump."""
-        rolled = [stage.rolled for stage in stages_of(self.table) if stage.rolled]
-        if not rolled:
-            return self
-        short = [Exclusion(rows, _PART_PERIOD)] if len(rows := rolled[-1].cut_short) else []
-        return self.with_spec(exclusions=(*_chosen(self.spec), *short))
+        return replace(self, spec=with_whole_periods(self.spec, self.table))
 
     def without_recipe(self, position: int) -> Document:
-        gone, later = self.recipes[position], self.recipes[position + 1 :]
+        gone = self.recipes[position]
         if isinstance(gone, Rename) and gone.name in self.table:
             return self.with_recipe(Rename(gone.old, gone.name))
-        user = next((recipe for recipe in later if gone.name in recipe.reads), None)
-        if user and not (isinstance(gone, Computed) and gone.tidies):
-            raise Refusal(f"{gone.name} is used by a later step: {user.label}. Change or remove that first.")
-        rest = (recipe.without_total(gone) if isinstance(recipe, RollUp) else recipe for recipe in later)
-        return self.with_recipes((*self.recipes[:position], *rest))
+        return self.with_recipes(removed(self.recipes, position))
 
     def regenerated(self, generator: Generator, table: Table | None = None) -> Document:
         """New generated data under the same model, which follows any change in the number of features."""
@@ -261,11 +224,8 @@ class Document:
         return self.with_spec(exclusions=(*self.spec.exclusions, Exclusion(rows, reason)))
 
     def restoring(self, mask: np.ndarray) -> Document:
-        left = (
-            Exclusion(old.rows[~mask[old.rows]], old.reason) if mask[old.rows].any() else old
-            for old in self.spec.exclusions
-        )
-        return self.with_spec(exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
+        (spec,) = with_rows_moved([self.spec], np.where(mask, -1, np.arange(len(mask))))
+        return replace(self, spec=spec)
 
     def editable(self, name: str) -> Column:
         """The source's column that takes what is typed under this name."""
@@ -282,15 +242,12 @@ class Document:
         by_column: dict[str, dict[int, float | str]] = {}
         for row, name, value in cells:
             by_column.setdefault(name, {})[row] = value
-        edits, columns = list(self.edits), []
+        edits, columns = self.edits, []
         for name, values in by_column.items():
             old = self.editable(name)
             columns.append(new := with_values(old, values))
-            first = {e.row: e.before for e in edits if e.row in values and e.column == old.name}
-            edits = [e for e in edits if e.row not in first or e.column != old.name] if first else edits
-            made = (CellEdit(row, old.name, first.get(row, old.text(row)), new.text(row)) for row in values)
-            edits += [edit for edit in made if edit.before != edit.after]
-        return replace(self.with_unshaped(self.unshaped.with_columns(columns)), edits=tuple(edits))
+            edits = logged(edits, old, new, values)
+        return replace(self.with_unshaped(self.unshaped.with_columns(columns)), edits=edits)
 
     def with_added_row(self, count: int = 1) -> Document:
         """More rows at the end, with every cell missing."""
@@ -309,15 +266,11 @@ class Document:
         if not gone.any():
             return self
         position, table = np.cumsum(~gone) - 1, self.unshaped.take(np.flatnonzero(~gone))
-
-        def moved(spec: Spec) -> Spec:
-            left = (Exclusion(position[old.rows[~gone[old.rows]]], old.reason) for old in spec.exclusions)
-            return replace(spec, exclusions=tuple(exclusion for exclusion in left if len(exclusion.rows)))
-
+        spec, *pinned = with_rows_moved((self.spec, *self.pinned), np.where(gone, -1, position))
         return replace(
             self.with_unshaped(table.numbered_from_one() if self.is_typed else table),
-            spec=moved(self.spec),
-            pinned=tuple(map(moved, self.pinned)),
+            spec=spec,
+            pinned=tuple(pinned),
             edits=tuple(replace(e, row=int(position[e.row])) for e in self.edits if not gone[e.row]),
             added_rows=self.added_rows - int(gone.sum()),
         )
@@ -329,8 +282,3 @@ class Document:
     def _check_detail(self) -> None:
         if self.is_rolled_up:
             raise Refusal("Each row here stands for several. To change the data, remove the roll-up first.")
-
-
-def _chosen(spec: Spec) -> tuple[Exclusion, ...]:
-    """The exclusions that the user made."""
-    return tuple(each for each in spec.exclusions if each.reason != _PART_PERIOD)

@@ -1,5 +1,7 @@
 """Recipes in a Document: the model, the exclusions and the edits follow them, on file and after a reload."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -226,3 +228,10 @@ def test_the_total_of_a_month_that_has_only_begun_is_left_out(days, left_out):
     assert [row for each in rolled.spec.exclusions for row in each.rows] == left_out
     assert ("2024-06-01 has only 8 of" in rolled.table.stages[-1].warning) == bool(left_out)
     assert not document.with_recipe(RollUp(("Month",))).with_whole_periods().spec.exclusions
+
+
+def test_a_pinned_model_stays_the_current_one_when_an_added_row_is_deleted(document):
+    document = excluding(document.with_added_row(2), 3, 25)
+    shorter = replace(document, pinned=(document.spec,)).without_added(np.arange(26) == 24)
+    assert excluded(shorter) == [3, 24]
+    assert shorter.pinned == (shorter.spec,)

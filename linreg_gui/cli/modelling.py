@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -102,6 +103,11 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
     table, spec = document.table, document.spec
     formula = spec.formula if args.target is None else Formula.of(args.target, args.feature)
+    # The dot passes over the weights and the clusters, so it has to know of them.
+    if args.weights is not None:
+        spec = replace(spec, weights=args.weights)
+    if args.cluster is not None:
+        spec = replace(spec, errors=Errors(ErrorKind.CLUSTER, args.cluster))
     if args.formula is not None:
         formula = read_formula(args.formula, table, spec, notices)
     elif args.target is not None and not args.feature:

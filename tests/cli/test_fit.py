@@ -88,3 +88,10 @@ def test_a_refusal_is_one_line_and_status_two(capsys, tmp_path):
     printed = capsys.readouterr()
     assert not printed.out
     assert printed.err.startswith("linreg: There is no column called z.")
+
+
+@pytest.mark.parametrize("model", [("--formula", "y ~ ."), ("--target", "y")])
+@pytest.mark.parametrize("flag", ["--weights", "--cluster"])
+def test_all_the_other_columns_leave_out_the_weights_and_the_clusters(run, tmp_path, model, flag):
+    (tmp_path / "a.csv").write_text("y,x,w\n1,1,2\n2,3,1\n4,4,5\n3,7,2\n8,8,1\n9,11,5\n")
+    assert strict_json(run(tmp_path / "a.csv", *model, flag, "w", "--json"))["formula"] == "y ~ x"

@@ -12,10 +12,10 @@ from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.fitting.carrying_over import carried_over, first_spec
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import Exclusion, Spec
+from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.shaping.following import left_out_of, same_rolled_rows
+from linreg_gui.model.shaping.following import left_out_of, same_rolled_rows, with_rows_moved
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
@@ -50,17 +50,18 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         with suppress(Refusal):
             cells.append((int(places[edit.row]), edit.column, read_typed(edit.after, table[edit.column])))
     edited, n_edits_lost = edited.with_cells(cells), len(old.edits) - len(cells)
-    detail = {each: places[each.rows] for each in left_out}
-    new = old.with_data(edited.table, source, tuple(_moved(detail).values()))
+    n_exclusions_lost = sum(int(np.count_nonzero(places[each.rows] < 0)) for each in left_out)
+    new = old.with_data(edited.table, source, tuple(filter(None, (each.moved(places) for each in left_out))))
     new = replace(
         new, spec=_with_features(old, new.spec, new.table), edits=edited.edits, added_rows=edited.added_rows
     )
     if not same_sheet and source.options.turn == "periods":
         new = _over_time(new)
     places = same_rolled_rows(old.table, new.table) if old.is_rolled_up else places
-    new = _with_exclusions(new, old, {each: places[each.rows] for each in exclusions}).with_whole_periods()
-    n_exclusions_lost = len({row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()})
-    n_exclusions_lost += sum(int(np.count_nonzero(rows < 0)) for rows in detail.values())
+    new = _with_exclusions(new, old, places).with_whole_periods()
+    n_exclusions_lost += len(
+        {row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()}
+    )
     lost = [
         counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
     ]
@@ -77,10 +78,8 @@ def with_table(old: Document, table: Table, source: FileSource) -> Document:
     new = replace(old.with_unshaped(table), source=source)
     if old.is_rolled_up:
         # A column of another kind may group the rows differently, or be dropped.
-        places = same_rolled_rows(old.table, new.table)
-        exclusions = {each: places[each.rows] for spec in (old.spec, *old.pinned) for each in spec.exclusions}
         spec = carried_over(old.spec, new.table) or first_spec(new.table)
-        new = _with_exclusions(replace(new, spec=spec), old, exclusions)
+        new = _with_exclusions(replace(new, spec=spec), old, same_rolled_rows(old.table, new.table))
     return replace(new, spec=_with_features(old, new.spec, new.table))
 
 
@@ -99,17 +98,8 @@ def _over_time(document: Document) -> Document:
     return document.with_spec(formula=Formula.of(values.name)).with_feature(order.time.name)
 
 
-def _moved(places: dict[Exclusion, np.ndarray]) -> dict[Exclusion, Exclusion]:
-    return {was: Exclusion(np.sort(to[to >= 0]), was.reason) for was, to in places.items() if (to >= 0).any()}
-
-
-def _with_exclusions(new: Document, old: Document, places: dict[Exclusion, np.ndarray]) -> Document:
-    """Models that shared an exclusion share it still, so a pinned one can stay equal to the current one."""
-    moved = _moved(places)
-
-    def kept(spec: Spec) -> tuple[Exclusion, ...]:
-        return tuple(moved[was] for was in spec.exclusions if was in moved)
-
-    pins = ((carried_over(pin, new.table), kept(pin)) for pin in old.pinned)
-    pinned = tuple(replace(pin, exclusions=exclusions) for pin, exclusions in pins if pin)
-    return replace(new.with_spec(exclusions=kept(old.spec)), pinned=pinned)
+def _with_exclusions(new: Document, old: Document, places: np.ndarray) -> Document:
+    spec, *pins = with_rows_moved((old.spec, *old.pinned), places)
+    kept = ((carried_over(pin, new.table), pin.exclusions) for pin in pins)
+    pinned = tuple(replace(pin, exclusions=exclusions) for pin, exclusions in kept if pin)
+    return replace(new.with_spec(exclusions=spec.exclusions), pinned=pinned)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_gui.document import CellEdit
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.cells import CellEdit
 from linreg_gui.model.table import Column, Table
 
 

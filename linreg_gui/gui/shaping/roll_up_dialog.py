@@ -137,5 +137,7 @@ def _rolled(document: Document, keys: list[Key], totals: tuple[str, ...], positi
         # A model over time goes on over the coarser time.
         document = document.with_recipe(period)
         if document.table[period.name].kind is Kind.DATE:
-            document = document.with_spec(formula=document.spec.formula.renamed(period.reads[0], period.name))
+            document = document.with_spec(
+                formula=document.spec.formula.renamed({period.reads[0]: period.name})
+            )
     return document.with_recipe(RollUp(tuple(names), totals)).with_whole_periods()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import combined, mapped_blocks
+from linreg_gui.model.design.cross_products import combined
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
@@ -145,8 +145,7 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
     root = np.broadcast_to(1.0, result.n_used) if result.weights is None else np.sqrt(result.weights)
 
     def axes(at: np.ndarray) -> np.ndarray:
-        blocks = mapped_blocks(result.design_among(at), solution.shift, solution.basis)
-        return (np.hstack([block for _, block in blocks]) * root[at]).T
+        return np.hstack([block[:-1] for _, block in result.weighted_blocks(at)]).T
 
     def less(change: np.ndarray) -> np.ndarray:
         moved = combined(result.design, solution.shift, solution.basis @ change)

@@ -171,10 +171,10 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
         added = more.without_terms(*fewer.terms).terms
         return NestedTest(smaller.name, larger.name, joint_test(large, added, progress=progress))
     products = np.zeros((large.rank, small.rank))
-    for part, block in large.orthonormal_blocks():
+    for part, block in large.weighted_blocks():
         progress(part.start / large.n_used)
         inner = small.solution.basis.T @ (small.design.block(part) - small.solution.shift[:, None])
-        products += block @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
+        products += block[:-1] @ (inner if small.weights is None else inner * np.sqrt(small.weights[part])).T
     axes, cosines, _ = np.linalg.svd(products)
     # Rounding leaves a badly conditioned basis slightly off orthonormal.
     blur = max(small.solution.condition, large.solution.condition)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import combined, mapped_blocks
-from linreg_gui.model.design.matrix import Design, evaluate
+from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import draw_cases
 from linreg_gui.model.formulas.spec import ErrorKind, check_seed
@@ -97,15 +97,6 @@ def linking_times(result: Result) -> tuple[Column, ...]:
     return () if order.panel and order.time.name in categories else order.times
 
 
-def fold_designs(
-    result: Result, members: list[np.ndarray], progress: Progress
-) -> Iterator[tuple[np.ndarray, Design]]:
-    """Each fold's positions among the fitted rows, and its design."""
-    for k, fold in enumerate(members):
-        progress(k / len(members))
-        yield fold, Design(result.coding, result.table, result.rows[fold])
-
-
 def fold_products(result: Result, members: list[np.ndarray], progress: Progress) -> np.ndarray:
     """Each fold's cross-products of the orthonormal basis and the residuals, which keeps the digits."""
     return np.array(
@@ -114,19 +105,6 @@ def fold_products(result: Result, members: list[np.ndarray], progress: Progress)
             for k, fold in enumerate(members)
         ]
     )
-
-
-def residual_blocks(
-    result: Result, members: list[np.ndarray], progress: Progress
-) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """(fold, positions among the fitted rows, their weighted orthonormal block over their residuals)."""
-    for k, (fold, design) in enumerate(fold_designs(result, members, progress)):
-        for part, block in mapped_blocks(design, result.solution.shift, result.solution.basis):
-            progress((k + part.start / design.n) / len(members))
-            block = np.vstack([block, result.residuals[fold[part]]])
-            if result.weights is not None:
-                block *= np.sqrt(result.weights[fold[part]])
-            yield k, fold[part], block
 
 
 def fold_corrections(result: Result, products: np.ndarray, progress: Progress = unwatched) -> np.ndarray:
@@ -211,6 +189,7 @@ class CrossValidation:
             return self._linear
         predicted = result.fitted.copy()
         shifts = self._corrections @ result.solution.basis.T
-        for shift, (fold, design) in zip(shifts, fold_designs(result, self._members, progress), strict=True):
-            predicted[fold] += combined(design, result.solution.shift, shift)
+        for k, fold in enumerate(self._members):
+            progress(k / len(shifts))
+            predicted[fold] += combined(result.design_among(fold), result.centres, shifts[k])
         return predicted

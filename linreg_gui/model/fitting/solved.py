@@ -177,13 +177,6 @@ class SolvedFit(FittedRows):
             leverage += absorbed.inverse_weights[absorbed.codes]
         return leverage if self.case_weights is None else leverage * self.case_weights
 
-    def orthonormal_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """Q of the weighted design's QR, transposed, a block of rows at a time."""
-        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
-            if self.working_weights is not None:
-                block *= np.sqrt(self.working_weights[part])
-            yield part, block
-
     def weighted_blocks(self, among: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, over the weighted residuals, a block of rows at a time.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -54,10 +54,10 @@ class Expr:
     def quote(cls, text: str) -> Expr:
         return cls(TEXT, name=text)
 
-    def renamed(self, old: str, new: str) -> Expr:
+    def renamed(self, names: Mapping[str, str]) -> Expr:
         if self.is_column:
-            return Expr.column(new) if self.name == old else self
-        return replace(self, args=tuple(arg.renamed(old, new) for arg in self.args))
+            return Expr.column(names.get(self.name, self.name))
+        return replace(self, args=tuple(arg.renamed(names) for arg in self.args))
 
     def through(self, function: str) -> Expr:
         return Expr(OPERATORS[function], (self,))

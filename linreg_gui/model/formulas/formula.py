@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -79,9 +79,9 @@ class Formula:
             return f"{self.target.text} ~ {int(self.intercept)}"
         return f"{self.target.text} ~ {right}{'' if self.intercept else ' - 1'}"
 
-    def renamed(self, old: str, new: str) -> Formula:
-        terms = tuple(tuple(variable.renamed(old, new) for variable in term) for term in self.terms)
-        return replace(self, target=self.target.renamed(old, new), terms=terms)
+    def renamed(self, names: Mapping[str, str]) -> Formula:
+        terms = tuple(tuple(variable.renamed(names) for variable in term) for term in self.terms)
+        return replace(self, target=self.target.renamed(names), terms=terms)
 
     def with_terms(self, *terms: Term) -> Formula:
         return replace(self, terms=(*self.terms, *terms))

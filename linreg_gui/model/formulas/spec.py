@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -100,6 +101,13 @@ class Exclusion:
     rows: np.ndarray
     reason: str = ""
 
+    def moved(self, places: np.ndarray) -> Exclusion | None:
+        """`places` has each row's new position, or -1 if it is gone. None if all of these are."""
+        rows = np.sort(places[self.rows])
+        if np.array_equal(rows, self.rows):
+            return self
+        return Exclusion(rows[rows >= 0], self.reason) if rows[-1] >= 0 else None
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -147,16 +155,16 @@ class Spec:
         """The filter's rules on columns that the model does not otherwise use."""
         return tuple(condition for condition in self.conditions if condition.column not in self.columns)
 
-    def renamed(self, old: str, new: str) -> Spec:
-        """The same model, with one column under another name."""
+    def renamed(self, names: Mapping[str, str]) -> Spec:
+        """The same model, with some columns under other names."""
 
         def moved(name: str) -> str:
-            return new if name == old else name
+            return names.get(name, name)
 
         errors = self.errors
         return replace(
             self,
-            formula=self.formula.renamed(old, new),
+            formula=self.formula.renamed(names),
             weights=self.weights and moved(self.weights),
             references=tuple((moved(name), level) for name, level in self.references),
             errors=replace(

@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.model.table import Column, Table
 
 from .values import relabelled
+
+
+@dataclass(frozen=True)
+class CellEdit:
+    """A cell that no longer holds what the source gave. Its row and column are those before any recipe."""
+
+    row: int
+    column: str
+    before: str
+    after: str
+
+
+def logged(
+    edits: Sequence[CellEdit], old: Column, new: Column, rows: Collection[int]
+) -> tuple[CellEdit, ...]:
+    """With those rows' changes. A cell has one edit, from what the source gave, or none if it is back."""
+    first = {edit.row: edit.before for edit in edits if edit.row in rows and edit.column == old.name}
+    others = [e for e in edits if e.row not in first or e.column != old.name] if first else edits
+    made = (CellEdit(row, old.name, first.get(row, old.text(row)), new.text(row)) for row in rows)
+    return (*others, *(edit for edit in made if edit.before != edit.after))
 
 
 def with_values(column: Column, cells: Mapping[int, float | str]) -> Column:

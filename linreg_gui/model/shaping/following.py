@@ -1,4 +1,4 @@
-"""How a model follows its data when the recipes change."""
+"""How a model follows its data when the recipes change or the rows move."""
 
 from __future__ import annotations
 
@@ -7,15 +7,61 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.fitting.carrying_over import carried_over, first_spec
+from linreg_gui.model.fitting.event import is_two_valued
 from linreg_gui.model.formulas.spec import Exclusion, Spec, WeightKind
 from linreg_gui.model.table import Column, Table
 
 from .recipes import Recipe, RollUp
-from .shaped_table import groups_of, recipes_of, shaped, stages_of, unshaped_of
+from .shaped_table import checked, groups_of, recipes_of, shaped, stages_of, unshaped_of
 from .values import joint_codes, stacked
 
+_PART_PERIOD = "Only part of the period"
 
-def reshaped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> tuple[Table, list[Spec]]:
+
+def reshaped(
+    old: Table, spec: Spec, pinned: Sequence[Spec], recipes: Sequence[Recipe]
+) -> tuple[Table, Spec, tuple[Spec, ...]]:
+    """The table under other recipes, and as much of each model as there are still columns for."""
+    specs = [spec, *pinned]
+    if any(isinstance(recipe, RollUp) and recipe not in recipes for recipe in recipes_of(old)):
+        # The rows of a part period are sound in themselves. Only their total was not.
+        specs = [replace(each, exclusions=_chosen(each)) for each in specs]
+    table, (spec, *pinned) = _regrouped(old, specs, recipes)
+    checked(table, besides=old)
+
+    def followed(spec: Spec) -> Spec | None:
+        kept = carried_over(_with_renamed_levels(spec, old, table), table)
+        if kept and kept.logistic and not is_two_valued(table[kept.formula.target.columns[0]]):
+            # Rolled up, yes and no have become a share.
+            kept = replace(kept, logistic=None, event=None) if kept.formula.target.is_column else kept
+        return kept and replace(kept, exclusions=spec.exclusions)
+
+    current = followed(spec) or replace(first_spec(table), exclusions=spec.exclusions)
+    return table, current, tuple(filter(None, map(followed, pinned)))
+
+
+def with_whole_periods(spec: Spec, table: Table) -> Spec:
+    """Without the totals of a period that the data only partly covers, which would pass for a slump."""
+    rolled = [stage.rolled for stage in stages_of(table) if stage.rolled]
+    if not rolled:
+        return spec
+    short = [Exclusion(rows, _PART_PERIOD)] if len(rows := rolled[-1].cut_short) else []
+    return replace(spec, exclusions=(*_chosen(spec), *short))
+
+
+def _chosen(spec: Spec) -> tuple[Exclusion, ...]:
+    """The exclusions that the user made."""
+    return tuple(each for each in spec.exclusions if each.reason != _PART_PERIOD)
+
+
+def with_rows_moved(specs: Sequence[Spec], places: np.ndarray) -> list[Spec]:
+    """Models that shared an exclusion share it still, so a pinned one can stay equal to the current one."""
+    moved = {each: each.moved(places) for spec in specs for each in spec.exclusions}
+    return [replace(s, exclusions=tuple(filter(None, map(moved.get, s.exclusions)))) for s in specs]
+
+
+def _regrouped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> tuple[Table, list[Spec]]:
     """The table under other recipes, and the models with the same data left out. The current one is first.
 
     A roll-up takes over the filter, the weights, and any exclusion of only some of a group's rows. It hands
@@ -111,7 +157,7 @@ def same_rolled_rows(old: Table, new: Table) -> np.ndarray:
     return places[codes[: old.n_rows]]
 
 
-def with_renamed_levels(spec: Spec, old: Table, new: Table) -> Spec:
+def _with_renamed_levels(spec: Spec, old: Table, new: Table) -> Spec:
     """The reference levels, the event and the filter, after levels were given other names."""
 
     def level(name: str, text: str) -> str:

@@ -121,11 +121,6 @@ class RollUp:
         what = f"Total {listed(self.totals)}" if self.totals else "Averages"
         return f"{what} for each {' and '.join(self.by)}"
 
-    def without_total(self, gone: Recipe) -> RollUp:
-        """As it must be once an earlier recipe is removed."""
-        stays = isinstance(gone, Computed) and gone.tidies
-        return replace(self, totals=tuple(name for name in self.totals if stays or name != gone.name))
-
     def renamed(self, old: str, new: str) -> RollUp:
         def moved(name: str) -> str:
             return new if name == old else name
@@ -163,6 +158,19 @@ def appended(recipes: Sequence[Recipe], new: Recipe) -> tuple[Recipe, ...]:
     if not made:
         written.insert(sum(isinstance(recipe, Rename) for recipe in recipes), new)
     return tuple(r for r in written if not (isinstance(r, Rename) and r.name == r.old))
+
+
+def removed(recipes: Sequence[Recipe], position: int) -> tuple[Recipe, ...]:
+    """The recipes without one. Its column goes too, unless it only tidied that."""
+    gone, later = recipes[position], list(recipes[position + 1 :])
+    for i, recipe in enumerate(() if isinstance(gone, Computed) and gone.tidies else later):
+        if gone.name in recipe.reads:
+            raise Refusal(
+                f"{gone.name} is used by a later step: {recipe.label}. Change or remove that first."
+            )
+        if isinstance(recipe, RollUp):
+            later[i] = replace(recipe, totals=tuple(name for name in recipe.totals if name != gone.name))
+    return (*recipes[:position], *later)
 
 
 def needed(recipes: Sequence[Recipe], names: set[str]) -> tuple[tuple[Recipe, ...], set[str]]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
@@ -48,7 +47,9 @@ def student_fits(
             columns = [_rounded(drawn[name]) for name in called]
         return Table(tuple(replace(column, name=called[column.name]) for column in columns))
 
-    return _distinct_fits(draw, _renamed(result.spec, called), result.rank)
+    for_every_row = replace(result.spec, split=None, conditions=(), exclusions=())
+    references = tuple(pair for pair in result.spec.references if pair[0] in called)
+    return _distinct_fits(draw, replace(for_every_row, references=references).renamed(called), result.rank)
 
 
 def _distinct_fits(draw: Callable[[], Table], spec: Spec, rank: int) -> Iterator[Result]:
@@ -65,35 +66,6 @@ def _distinct_fits(draw: Callable[[], Table], spec: Spec, rank: int) -> Iterator
             failures = 0
             yield fitted
     raise Refusal("There are too few different sets of that size that this model fits. Try another size.")
-
-
-def _renamed(spec: Spec, called: Mapping[str, str]) -> Spec:
-    """The model under new names, for every row of a table."""
-
-    def spelt(part: Expr) -> Expr:
-        return (
-            Expr.column(called[part.name])
-            if part.is_column
-            else replace(part, args=tuple(map(spelt, part.args)))
-        )
-
-    terms = tuple(tuple(map(spelt, term)) for term in spec.formula.terms)
-    errors = replace(
-        spec.errors,
-        cluster=spec.errors.cluster and called[spec.errors.cluster],
-        panel=spec.errors.panel and called[spec.errors.panel],
-        time=tuple(called[name] for name in spec.errors.time),
-    )
-    return replace(
-        spec,
-        formula=replace(spec.formula, target=spelt(spec.formula.target), terms=terms),
-        weights=spec.weights and called[spec.weights],
-        references=tuple((called[name], level) for name, level in spec.references if name in called),
-        errors=errors,
-        split=None,
-        conditions=(),
-        exclusions=(),
-    )
 
 
 def _rounded(column: Column) -> Column:
