@@ -96,15 +96,6 @@ PERIOD_WORDS = {
     "week": r"[ws]|[kc]w|wk|week|woche|sem(?:ana|aine)?|u[gk]e|vecka",
     "whole_year": "jj",
 }
-MONTH = "|".join(MONTH_NUMBERS)
-_YEAR = "[12][0-9]{3}"
-# A digit beside a word such as Q, Qtr, Quartal, kwartaal or trimestre, or a Roman numeral.
-_QUARTER_WORD = r"(?:q|k|t|qtr|quar[a-z]+|k[vw]ar[a-zł]+|trim[a-z]*)\.?"
-NTH_QUARTER = f"(?i:{_QUARTER_WORD} ?0?[1-4]|[1-4](?:[.º°]|[a-z]{{1,3}})? ?{_QUARTER_WORD}|i{{1,3}}|iv)"
-QUARTER = (
-    f"{_YEAR}[-:/. _]?{NTH_QUARTER}|{NTH_QUARTER}[-/ ]?{_YEAR}"
-    "|Q[1-4][-/ ']+[0-9]{2}|[1-4]Q[0-9]{2}|[0-9]{2}Q[1-4]"
-)
 CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
 UNIT = (
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"

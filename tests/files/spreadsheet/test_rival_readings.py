@@ -3,8 +3,6 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from linreg_gui.source import Ambiguity
 from tests.files.spreadsheet.test_downloads import SHOPS, spelt
@@ -78,8 +76,7 @@ CELLS = {
 }
 
 
-@settings(max_examples=150)
-@given(st.integers(0, 10**9))
+@pytest.mark.parametrize("seed", range(100))
 def test_a_gap_or_a_stray_word_in_the_first_or_last_row_loses_no_observation(read, seed):
     rng = random.Random(seed)
     kinds = [*rng.choices(list(CELLS), k=rng.randint(1, 6)), "measure", rng.choice(["count", "measure"])]
@@ -92,3 +89,16 @@ def test_a_gap_or_a_stray_word_in_the_first_or_last_row_loses_no_observation(rea
     names = tuple(f"{kind}_{j}" for j, kind in enumerate(kinds))
     table, _ = read(" / ".join(map(",".join, [names, *rows])))
     assert (table.names, table.n_rows) == (names, len(rows))
+
+
+def test_changes_under_the_same_names_are_another_table(read):
+    header = "t,1,2,3,4 / Year,a,b,c,d"
+    rows = " / ".join(f"{2001 + i},{i}.5,{i * i}.25,{i % 3}.75,{9 - i}.5" for i in range(8))
+    with pytest.raises(Ambiguity, match="two tables"):
+        read(f"Index / {header} / {rows} / Change / {header} / {rows}")
+
+
+@pytest.mark.parametrize(("n_cells", "n_missing"), [(40, 40), (3, 0)])
+def test_minus_one_is_a_code_where_it_is_heaped_beside_a_long_scale(read, n_cells, n_missing):
+    values = [-1] * n_cells + [i * 7 % 50 for i in range(100)]
+    assert read("x / " + " / ".join(map(str, values)))[0]["x"].n_missing == n_missing

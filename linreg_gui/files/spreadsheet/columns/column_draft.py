@@ -46,7 +46,7 @@ class ColumnDraft:
 
     @property
     def as_labels(self) -> Choice:
-        return self.choice("Read as labels", "kind", "category")
+        return self.choice("Read as category", "kind", "category")
 
     @property
     def as_numbers(self) -> Choice:

@@ -86,13 +86,13 @@ def _without_missing(draft: ColumnDraft, labels: pl.Series, codes: np.ndarray) -
         # Beside + and ++, a minus is a label.
         missing &= ~labels.is_in(PLACEHOLDERS).to_numpy()
     if is_na.any() and _are_places(others):
-        note = draft.note("na_label", f": NA kept as a label, like {others[0]}.", _cells_of(is_na, codes))
+        note = draft.note("na_label", f": NA kept as a level, like {others[0]}.", _cells_of(is_na, codes))
         missing &= ~is_na | (not draft.receipt.decide(note, "Read as missing"))
     if missing.any():
         cells = _cells_of(missing, codes)
         spellings = listed(list(dict.fromkeys(labels.filter(missing))), 3, quoted)
         message = f": {counted(len(cells), 'cell')} read as missing ({spellings})."
-        missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as labels")
+        missing &= draft.receipt.decide(draft.note("missing_values", message, cells), "Keep as levels")
     return labels.set(pl.Series(missing | blank), None)
 
 

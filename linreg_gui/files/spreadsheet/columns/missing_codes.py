@@ -60,9 +60,9 @@ def _suspects(values: np.ndarray, declared: set[float]) -> dict[float, bool]:
     found: dict[float, bool] = {}
     for ends in _odd_ends(values, declared):
         code, others = ends[-1], values[~np.isnan(values) & ~np.isin(values, [*ends, *found])]
-        if gap := _gap(code, others, code in declared):
-            n_cells = np.count_nonzero(np.isin(values, _beside(code, ends)))
-            is_plain = _evidence(code, int(n_cells), gap, others) >= _ENOUGH
+        n_cells = int(np.count_nonzero(np.isin(values, _beside(code, ends))))
+        if gap := _gap(code, others, code in declared or _is_heaped(n_cells, others)):
+            is_plain = _evidence(code, n_cells, gap, others) >= _ENOUGH
             found |= {end: found.get(end) or is_plain for end in ends}
     return found
 
@@ -98,7 +98,13 @@ def _is_round_negative(value: float) -> bool:
     return bool(re.fullmatch(r"-(?:1|[1-9]00+)\.0", repr(value)))
 
 
-def _gap(code: float, others: np.ndarray, is_declared: bool) -> float:
+def _is_heaped(n_cells: int, others: np.ndarray) -> bool:
+    """Whether it comes far more often than the lowest value of a long scale, as no tail would."""
+    n_lowest = np.count_nonzero(others == others.min(initial=np.inf))
+    return n_cells > 10 * n_lowest and len(np.unique(others[-SHORT:])) > 20
+
+
+def _gap(code: float, others: np.ndarray, stands_out: bool) -> float:
     """How far it lies beyond the others, in lengths of their own tail on that side. 0 if it is not far."""
     if not len(others):
         return _oddity(code) > 1
@@ -108,7 +114,7 @@ def _gap(code: float, others: np.ndarray, is_declared: bool) -> float:
     gap = float(abs(code - edge) / max(abs(edge - np.median(sample)), step))
     if code < 0 <= edge:
         # -1 belongs on a scale that goes on with 0, or with 1 and 3.
-        is_next = edge - code <= max(1, np.ptp(distinct[:2])) and not (is_declared and len(distinct) > 2)
+        is_next = edge - code <= max(1, np.ptp(distinct[:2])) and not (stands_out and len(distinct) > 2)
         return 0 if is_next else max(gap, 1)
     return gap * (gap >= 0.5 and edge / code < 0.7 and abs(edge) < _ORDINARY)
 

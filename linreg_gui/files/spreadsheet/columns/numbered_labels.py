@@ -35,7 +35,7 @@ def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
     if are_bands != {True} or draft.cells.numbers is not None:
         return None
     cells = np.flatnonzero(numerals.where(lambda s: s.is_number))
-    message = f": bands such as {numerals.text[int(cells[0])]}, read as labels and not as negative numbers."
+    message = f": bands such as {numerals.text[int(cells[0])]}, read as levels and not as negatives."
     return draft.note("bands", message, cells, draft.as_numbers)
 
 
@@ -51,7 +51,7 @@ def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportN
         is_code |= numerals.where(lambda s: s.suffix)
     if not len(cells := np.flatnonzero(is_code)):
         return None
-    message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as labels."
+    message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as a category."
     return draft.note("codes", message, cells, draft.as_numbers)
 
 
@@ -64,5 +64,5 @@ def _mixed(draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers:
     are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
     if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
         return None
-    message = f": read as labels, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
+    message = f": read as a category, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
     return draft.note("mixed_labels", message, words, draft.as_numbers)

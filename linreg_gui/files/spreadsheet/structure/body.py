@@ -92,7 +92,7 @@ def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
 
 def drop_remarks(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
     """Set aside comments, and words that stand alone where the body has values."""
-    lines = lines_at(grid, wordy_rows(grid, pattern) if pattern.width > 1 else NO_ROWS)
+    lines = lines_at(grid, wordy_rows(grid, pattern) if len(pattern.used) > 1 else NO_ROWS)
     alone = [i for i, line in lines.items() if line.is_comment or line.types.strip(EMPTY) == WORD]
     return set_aside(grid, np.array(alone, dtype=np.int64), "remarks", "text between the rows", receipt)
 

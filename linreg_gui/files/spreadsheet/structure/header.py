@@ -134,7 +134,9 @@ def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
     # A lone cell under other headings is the name of the first column.
     headings = dropwhile(pattern.is_title, reversed(lines[:MOST_HEADINGS]))
     return [
-        line for line in headings if ":" not in line.first and not (pattern.is_detail(line) and line.n_values)
+        line
+        for line in headings
+        if ":" not in line.first and not (pattern.is_detail(line) and NUMBER in line.types)
     ]
 
 

@@ -1,13 +1,13 @@
 """Notices that a sheet holds several tables, under or beside each other, and which of them to read."""
 
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
 from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Row, SheetGrid
 from linreg_gui.files.spreadsheet.lines import Line
-from linreg_gui.files.spreadsheet.patterns import Pattern, longest_run
+from linreg_gui.files.spreadsheet.patterns import CLASHES, Pattern, longest_run
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted
 from linreg_gui.model.wording import listed
 from linreg_gui.source import Ambiguity, Choice, ImportNote
@@ -42,7 +42,7 @@ def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern) -> 
     lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
     repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
     is_paged = bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
-    starts = sorted({_start(lines, i, repeats, is_paged) for i in suspects.tolist()} - {0})
+    starts = sorted({_start(lines, i, repeats, is_paged, pattern) for i in suspects.tolist()} - {0})
     # With no values between them, two starts are rows of one header.
     apart = (b for a, b in pairwise(starts) if any(k not in lines or lines[k].n_values for k in range(a, b)))
     return [*starts[:1], *apart]
@@ -67,17 +67,22 @@ def _goes_on(grid: SheetGrid, repeats: list[int], pattern: Pattern) -> bool:
     return len({cell_type(part[0].strip()) for part in (first, *others[:1])}) == 1 and not has_same_cases
 
 
-def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool) -> int:
+def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool, pattern: Pattern) -> int:
     """Where the table that line `i` names starts, or 0 if it names none."""
-    start = i
-    while start > max(1, i - 3) and (lines[start - 1].n_filled == 1 or not lines[start - 1].n_values):
-        start -= 1
+    above = (lines[k] for k in range(i - 1, max(0, i - 4), -1))
+    titles = list(takewhile(lambda line: _is_no_row(line, pattern), above))
+    start = i - len(titles)
     # A printed list repeats its title and its names, with no gap between them.
     top = i if i in repeats else start
-    is_apart = lines[i].place - lines[top - 1].place > i - top + 1 or lines[i - 1].n_filled == 1
+    has_gap = lines[i].place - lines[top - 1].place > i - top + 1
+    is_apart = has_gap or any(line.n_filled == 1 for line in titles[: 1 if i - 1 in repeats else None])
     if repeats & {i, i + 1}:
         return start * (i in repeats and is_apart and not is_paged)
     return start * _heads_table(lines[i], [lines[k] for k in range(i + 1, i + 7) if k in lines], is_apart)
+
+
+def _is_no_row(line: Line, pattern: Pattern) -> bool:
+    return line.n_filled == 1 or not line.n_values or pattern.is_undated(line) or pattern.fit(line) < CLASHES
 
 
 def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
