@@ -100,7 +100,7 @@ def _is_round_negative(value: float) -> bool:
 
 def _is_heaped(n_cells: int, others: np.ndarray) -> bool:
     """Whether it comes far more often than the lowest value of a long scale, as no tail would."""
-    n_lowest = np.count_nonzero(others == others.min(initial=np.inf))
+    n_lowest = int(np.count_nonzero(others == others.min(initial=np.inf)))
     return n_cells > 10 * n_lowest and len(np.unique(others[-SHORT:])) > 20
 
 

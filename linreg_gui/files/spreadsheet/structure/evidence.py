@@ -53,7 +53,8 @@ def of_labels(labels: Sequence[Column], n_rows: int) -> np.ndarray:
     """Each row's evidence. A label counts once, so the rows that bear it share its weight."""
     marks = np.zeros(n_rows)
     for column in labels:
-        if 0 < 2 * column.n_missing < n_rows:
+        # A stray word among later numbers is only a missing value.
+        if 0 < 2 * column.n_missing < n_rows and (column.kind is not Kind.NUMBER or column is labels[0]):
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         for pattern, weight in ROW_WORDS.items():
             rows = labelled(column, pattern)

@@ -174,7 +174,7 @@ def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, ma
         columns, written, kept = [*columns, headings(grid)], [*written, "Group"], [*kept, n_columns]
     final = distinct_names(written, kept)
     if found.header_row and (changed := [new for old, new in zip(written, final, strict=True) if old != new]):
-        message = f"Columns with no name or a repeated one are called {listed(changed)}."
+        message = f"Where a name was missing or repeated, it is now {listed(changed)}."
         receipt.add(ImportNote("renamed_columns", message, None, (found.header_row,), (tuple(written),)))
     grid = groups.filled_down(SheetGrid(columns, grid.sheet_rows), final, receipt)
     return replace(found, names=final, grid=grid, positions=tuple(kept))
