@@ -180,6 +180,5 @@ def _labelled_ending(rows: Rows) -> int:
     totals = np.cumsum((tail.marks.clip(max=WORD) - 0.5 * np.isfinite(tail.numbers).any(axis=1))[UP])[UP]
     start = n - len(totals) + int(totals.argmax())
     # Labels that are common further up, too, are those of the observations.
-    return (
-        start if totals.max() >= ENOUGH and 3 * rows.marks[:start].mean() < rows.marks[start:].mean() else n
-    )
+    stands_out = 3 * rows.marks[:start].mean() < rows.marks[start:].mean() or rows.marks[start:].min() >= WORD
+    return start if totals.max() >= ENOUGH and stands_out else n
