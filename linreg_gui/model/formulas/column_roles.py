@@ -165,7 +165,9 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
         if column.is_category:
             usable = 1 < len(column.levels) <= 50
             # A line makes the better first picture, so a category has to do twice as well.
-            return _level_correlation(column, table[target], some) / 2 if usable else -1.0
+            r = _level_correlation(column, table[target], some) if usable else -2.0
+            # One that fixes the target, as a product does its price, leaves nothing to study.
+            return 0.0 if r > 1 - 1e-9 else r / 2
         r = abs(correlation(column, table[target], some))
         return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
 

@@ -30,7 +30,10 @@ _OUTCOME_WORDS = (
         "salary",
         "pay",
         "wage",
+        "earnings",
         "sales",
+        "quantity",
+        "qty",
         "revenue",
         "profit",
         "cost",
@@ -44,16 +47,20 @@ _OUTCOME_WORDS = (
 # Things that happen. A column of two values with such a name is what the other columns are there for.
 _EVENT = re.compile(
     r"((is|has|was|did) )?(y|target|outcome|response|churn(ed)?|attrition|exited|surviv(ed|al)|default(ed)?"
-    r"|fraud|converted|purchased|(re)?admitted|approved|cancell?ed)( (flag|label))?"
+    r"|fraud|converted|purchased|(re)?admitted|approved|cancell?ed|den(y|ied)|died|clicked|spam"
+    r"|(received )?call ?back)( (flag|label))?"
 )
+_VERDICTS = {"class", "label", "status", "result"}
 # A price or a cost explains these, more often than the other way round.
-_TAKINGS = {"sales", "revenue", "profit"}
-# When, where or how old: these are given, and not explained.
+_TAKINGS = {"sales", "revenue", "profit", "quantity", "qty"}
+# When, where, how old, how many or under what treatment: these are given, and not explained.
 _GIVEN = re.compile(
     r"x|(year|month|week|day|hour|quarter|index|row|age)s?|(zip|post|postal) ?(code)?"
-    r"|lat(itude)?|lon(g|gitude)?|lng"
+    r"|lat(itude)?|lon(g|gitude)?|lng|sex|gender|(fe)?male|race|educ(ation)?|exper(ience)?|group|type"
+    r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose"
 )
-_FEWEST_NUMBERED, _MOST_COMPARED = 30, 40
+_TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|condition|intervention")
+_FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS = 30, 40, 8
 # How much better the other columns must explain the first than the last, where sheets keep the outcome.
 _CLEARLY = 0.03
 # A column that the others explain better than this is likely worked out from them.
@@ -61,31 +68,86 @@ _BY_DEFINITION = 0.95
 
 
 def first_formula(table: Table) -> Formula:
-    surest = [column for column in table.columns if column.name.lower() in _OUTCOME_WORDS[0]]
-    for column in surest or table.columns:
-        if _is_event(column, table):
-            # Features are ranked against numbers, which the two levels' positions are.
-            numbers = Column(column.name, Kind.NUMBER, np.where(column.missing, np.nan, column.values))
-            scored = Table(tuple(numbers if c is column else c for c in table.columns))
-            if feature := best_feature(scored, column.name):
-                return Formula(Expr.column(column.name), ((as_feature(feature),),))
-    merits = {column: _merit(column, table) for column in table.columns}
-    ranked = sorted(table.columns, key=merits.__getitem__)[::-1]
-    originals = (column for column in ranked[:_MOST_COMPARED] if not _is_derived(column, table))
-    target = next(originals, ranked[0])
-    equals = (column for column in table.columns if merits[column] == merits[target])
-    first = next((column for column in equals if not _is_derived(column, table)), target)
-    if (
-        first is not target
-        and _explained(target, table) + _CLEARLY < _explained(first, table) < _BY_DEFINITION
-    ):
-        target = first
+    target = _target(table)
+    # Features are ranked against numbers, which the positions of two levels are.
+    numbers = Column(target.name, Kind.NUMBER, np.where(target.missing, np.nan, target.values))
+    scored = table.with_columns([numbers]) if target.is_category else table
     # Where nothing can track the target, a fit with any whole column of numbers says why not.
     others = (
         c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
     )
-    feature = best_feature(table, target.name) or next(others, None)
+    siblings = [c.name for c in table.columns if _stem(c) == _stem(target)]
+    feature = (
+        next((c for c in table.columns if c is not target and _is_treatment(c)), None)
+        or best_feature(scored, target.name, siblings)
+        or best_feature(scored, target.name)
+        or next(others, None)
+    )
     return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
+
+
+def _target(table: Table) -> Column:
+    surest = [column for column in table.columns if column.name.lower() in _OUTCOME_WORDS[0]]
+    events = (column for column in surest or table.columns if _is_event(column, table))
+    if len(table.columns) > 1 and (event := next(events, None)):
+        return event
+    merits = {column: _merit(column, table) for column in table.columns}
+    ranked = sorted(table.columns, key=merits.__getitem__)[::-1]
+    originals = (column for column in ranked[:_MOST_COMPARED] if not _is_derived(column, table))
+    target = next(originals, ranked[0])
+    measured = [column for column in explainers(table) if not named_like_id(column)]
+    if len(measured) > 2 and not named_as_outcome(target):
+        # Sheets keep the outcome at one end. But a yes or no that ends a row of others is only a flag.
+        first, *middle, last = measured
+        flags = any(_is_yes_or_no(column) and not _is_given(column) for column in middle)
+        for column, fits in (
+            (first, _is_yes_or_no(first) or _counts_events(first)),
+            (last, last.is_yes_no and not flags),
+        ):
+            named = len(column.levels) == 2 and column.name.lower() in _VERDICTS
+            if (fits or named) and _could_happen(column, table):
+                return column
+    equals = (column for column in table.columns if merits[column] == merits[target])
+    first = next((column for column in equals if not _is_derived(column, table)), target)
+    if (
+        _stem(first) != _stem(target)
+        and _explained(target, table) + _CLEARLY < _explained(first, table) < _BY_DEFINITION
+    ):
+        return first
+    return target
+
+
+def _stem(column: Column) -> str:
+    """What mpg_city has in common with mpg_road, and pop1992 with pop1995."""
+    return "".join(words(column)[:1]).rstrip("0123456789") or column.name
+
+
+def _is_given(column: Column) -> bool:
+    return any(pattern.fullmatch(" ".join(words(column))) for pattern in (_GIVEN, _TREATMENT))
+
+
+def _is_treatment(column: Column) -> bool:
+    named = _TREATMENT.fullmatch(" ".join(words(column))) and not column.doubt
+    return bool(named) and 1 < len(np.unique(some_values(column, 5_000))) <= _MOST_ARMS
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    return column.is_yes_no or [level.lower() for level in column.levels[:3]] == ["no", "yes"]
+
+
+def _counts_events(column: Column) -> bool:
+    """Such as visits or claims: whole numbers, of which the commonest is 0."""
+    values, counts = np.unique(some_values(column, 5_000), return_counts=True)
+    counted = column.kind is Kind.NUMBER and len(values) > 2 and not (values % 1).any()
+    return bool(counted and values[0] == counts.argmax() == 0)
+
+
+def _could_happen(column: Column, table: Table) -> bool:
+    if column.doubt or _is_given(column) or column.n_missing > table.n_rows / 2:
+        return False
+    # A table of frequencies lists each value equally often, and its outcome is the frequency.
+    counts = np.unique(column.values[~column.missing], return_counts=True)[1]
+    return bool(np.ptp(counts))
 
 
 def named_as_outcome(column: Column) -> bool:
@@ -93,11 +155,8 @@ def named_as_outcome(column: Column) -> bool:
 
 
 def _is_event(column: Column, table: Table) -> bool:
-    if not _EVENT.fullmatch(" ".join(words(column))) or column.doubt or column.n_missing > table.n_rows / 2:
-        return False
-    # A table of frequencies lists each value equally often, and its outcome is the frequency.
-    counts = np.unique(column.values[~column.missing], return_counts=True)[1]
-    return len(counts) == 2 and bool(counts[0] != counts[1])
+    named = _EVENT.fullmatch(" ".join(words(column))) and _could_happen(column, table)
+    return bool(named) and len(np.unique(column.values[~column.missing])) == 2
 
 
 def _merit(column: Column, table: Table) -> tuple[bool, ...]:
@@ -112,7 +171,7 @@ def _merit(column: Column, table: Table) -> tuple[bool, ...]:
         column.n_missing <= table.n_rows / 2,
         len(name) == 1 and name[0] in _OUTCOME_WORDS[0],
         not named_like_id(column),
-        len(counts) > 2 and not _GIVEN.fullmatch(" ".join(name)),
+        len(counts) > 2 and not _is_given(column),
         bool({*name} & (_OUTCOME_WORDS[0] | _OUTCOME_WORDS[1])),
         bool({*name} & _TAKINGS),
         bool({*name} & _OUTCOME_WORDS[2]),

@@ -58,3 +58,27 @@ EARNED = WAGE + SCHOOL
 )
 def test_restatements_lags_and_codes_are_passed_over(columns, formula):
     assert first_formula(Table.from_mapping(columns)).text == formula
+
+
+YES = np.where(EARNED > 11, "yes", "no")
+
+
+@pytest.mark.parametrize(
+    ("columns", "formula"),
+    [
+        ({"denied": YES, "debt": WAGE, "other": WOBBLE}, "denied ~ debt"),
+        ({"sugar": WAGE, "other": WOBBLE, "ill": (EARNED > 11) * 1}, "ill ~ sugar"),
+        ({"visits": (EARNED - 9).clip(0) // 2, "illness": WAGE, "other": WOBBLE}, "visits ~ illness"),
+        ({"female": (WOBBLE > 3) * 1, "hours": WAGE, "output": EARNED}, "output ~ hours"),
+        ({"Status": np.where(EARNED > 11, "bad", "good"), "debt": WAGE, "other": WOBBLE}, "Status ~ debt"),
+        (
+            {"item": np.array([*"abc"])[ROW % 3], "other": WOBBLE, "price": (ROW % 3 + 2.5) ** 2},
+            "price ~ other",
+        ),
+        ({"steam": EARNED, "temperature": WAGE}, "steam ~ temperature"),
+        ({"power": WAGE, "mpg_city": EARNED + WOBBLE / 3, "mpg_road": EARNED}, "mpg_road ~ power"),
+        ({"treatment": np.where(ROW % 2, "a", "b"), "before": WAGE, "after": EARNED}, "after ~ treatment"),
+    ],
+)
+def test_a_file_opens_on_what_happened_and_what_was_given(columns, formula):
+    assert first_formula(Table.from_mapping(columns)).text == formula
