@@ -9,7 +9,7 @@ from itertools import permutations
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, words
+from linreg_gui.model.formulas.column_roles import group_codes, named_like_block
 from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.table import Column
 
@@ -17,7 +17,6 @@ from .finding import CHANCE
 from .groups import FEWEST_IN_DESIGN, LIKENESS
 from .trials import enough_of, numeric_effects
 
-_BLOCK = re.compile(r"(block|blk|rep|replicate|replication|subj|subject|participant|patient|batch|litter)s?")
 _MOST_FACTORS = 8
 
 
@@ -35,7 +34,7 @@ def whole_plots(result: Result) -> WholePlots | None:
         return None
     flags = (v for v in numeric_effects(result) if v.is_column and result.table[v.name].is_yes_no)
     factors = [result.table[v.columns[0]] for v in (*result.coding.levels, *flags)][:_MOST_FACTORS]
-    pairs = [(a, b) for a, b in permutations(factors, 2) if _could_be_blocks(a) and not _is_named(b)]
+    pairs = [(a, b) for a, b in permutations(factors, 2) if _could_be_blocks(a) and not named_like_block(b)]
     judged = enough_of(result) if pairs else result
     found = (
         _alike(judged, *pair, len(pairs)) for pair in pairs if pair[0].name != result.spec.errors.cluster
@@ -43,16 +42,12 @@ def whole_plots(result: Result) -> WholePlots | None:
     return max(filter(None, found), key=lambda plots: plots.share, default=None)
 
 
-def _is_named(column: Column) -> bool:
-    return named_like_id(column) or any(map(_BLOCK.fullmatch, words(column)))
-
-
 def _could_be_blocks(column: Column) -> bool:
     """By its name, or by levels that are only numbered."""
     levels = column.as_category.levels
     counting = {*levels} == {str(i + 1) for i in range(len(levels))}
     numbered = counting or all(re.fullmatch("[IVX]+", level) for level in levels)
-    return _is_named(column) or (numbered and len(levels) >= FEWEST_IN_DESIGN)
+    return named_like_block(column) or (numbered and len(levels) >= FEWEST_IN_DESIGN)
 
 
 def _alike(result: Result, block: Column, treatment: Column, tried: int) -> WholePlots | None:
@@ -61,11 +56,18 @@ def _alike(result: Result, block: Column, treatment: Column, tried: int) -> Whol
     df1 = len(sizes) - len(np.unique(a)) - len(np.unique(b)) + 1
     df2, rss = result.df_resid - df1, result.summary.rss
     # Only its even layout tells numbered blocks from the grades of a survey.
-    if min(df1, df2) < 2 or not (_is_named(block) or sizes.std() <= sizes.mean() / 4):
+    if min(df1, df2) < 2 or not (named_like_block(block) or sizes.std() <= sizes.mean() / 4):
         return None
     between = float(np.bincount(cells, result.residuals) ** 2 @ (1 / sizes))
     within = max(rss - between, 1e-14 * rss) / df2
     share = (between - df1 * within) / rss
-    if share < LIKENESS or f_tail(between / df1 / within, df1, df2) * tried >= CHANCE:
-        return None
-    return WholePlots(block, treatment, share)
+    beyond_chance = f_tail(between / df1 / within, df1, df2) * tried < CHANCE
+    if share >= (LIKENESS if beyond_chance else 0) and (beyond_chance or _are_named(result, cells)):
+        return WholePlots(block, treatment, share)
+    return None
+
+
+def _are_named(result: Result, cells: np.ndarray) -> bool:
+    """Whether the sheet has a column for just these groups, which settles that they are its plots."""
+    codes = (c.values[result.rows] for c in result.table.columns if named_like_block(c))
+    return any(len(np.unique(own)) == len(np.unique(own + 1j * cells)) == cells.max() + 1 for own in codes)

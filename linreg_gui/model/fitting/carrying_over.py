@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from linreg_gui.model.formulas.forms import CONTROLS, with_commonest_reference
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.spec import Errors, Spec
@@ -16,7 +19,11 @@ from .event import is_two_valued
 def first_spec(table: Table) -> Spec:
     formula = first_formula(table)
     terms = tuple((as_ticked(table, name),) for name in formula.features)
-    return aimed_at(replace(formula, terms=terms), Spec(Formula.of("")), table)
+    spec = aimed_at(replace(formula, terms=terms), Spec(Formula.of("")), table)
+    controlled = (
+        n for n in formula.features if any(level.lower() in CONTROLS for level in table[n].levels[:20])
+    )
+    return next((with_commonest_reference(spec, table, name) for name in controlled), spec)
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
@@ -26,7 +33,14 @@ def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
         return replace(spec, formula=formula)
     # Text gets one without being asked.
     asked = target.is_column and is_two_valued(column := table[target.name]) and not column.is_category
-    return replace(spec, formula=formula, logistic=asked or None, event=None)
+    event = _affirmed(table[target.name].levels) if target.is_column else None
+    return replace(spec, formula=formula, logistic=asked or None, event=event)
+
+
+def _affirmed(levels: Sequence[str]) -> str | None:
+    """The first of two levels, if the second only denies it, as "not legal" does "legal"."""
+    denied = len(levels) == 2 and re.fullmatch(rf"(?i)(no[tn]?|un)[\W_]*{re.escape(levels[0])}", levels[1])
+    return levels[0] if denied else None
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:

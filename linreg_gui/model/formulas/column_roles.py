@@ -17,6 +17,9 @@ from .restating import echoes
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
 _CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
+_BLOCK_WORD = re.compile(
+    r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
+)
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
@@ -38,6 +41,11 @@ def is_identifier(column: Column) -> bool:
 
 def named_like_id(column: Column) -> bool:
     return bool(_ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name))
+
+
+def named_like_block(column: Column) -> bool:
+    """Whether it names the blocks, plots or people of a study, whose own effects are not the point."""
+    return named_like_id(column) or any(map(_BLOCK_WORD.fullmatch, words(column)))
 
 
 def is_code(column: Column) -> bool:

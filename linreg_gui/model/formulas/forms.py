@@ -19,6 +19,8 @@ from .row_filter import passes
 from .spec import Spec
 from .spline import spline
 
+CONTROLS = ("control", "ctrl", "placebo", "untreated", "baseline", "none")
+
 
 class Form(StrEnum):
     PLAIN = "As it is"
@@ -72,7 +74,7 @@ def with_form(formula: Formula, column: Column, form: Form) -> Formula:
 
 
 def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:
-    """Levels are best measured from the one that has most rows, unless they have an order or a reference."""
+    """Levels are best measured from a control or the commonest, unless they have an order or a reference."""
     column = table[name]
     if (
         column.ordered
@@ -86,7 +88,9 @@ def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:
     with suppress(Refusal):
         for condition in spec.conditions:
             wanted &= passes(table[condition.column], condition)
-    commonest = int(np.bincount(category.values[wanted], minlength=1).argmax())
+    counts = np.bincount(category.values[wanted], minlength=len(category.levels) + 1)
+    controls = (i for i, level in enumerate(category.levels[:20]) if counts[i] and level.lower() in CONTROLS)
+    commonest = next(controls, int(counts.argmax()))
     return (
         replace(spec, references=(*spec.references, (name, category.levels[commonest])))
         if commonest

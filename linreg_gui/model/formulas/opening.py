@@ -14,6 +14,7 @@ from .column_roles import (
     best_feature,
     explainers,
     is_identifier,
+    named_like_block,
     named_like_id,
     some_values,
     words,
@@ -57,7 +58,7 @@ _TAKINGS = {"sales", "revenue", "profit", "quantity", "qty"}
 _GIVEN = re.compile(
     r"x|(year|month|week|day|hour|quarter|index|row|age)s?|(zip|post|postal) ?(code)?"
     r"|lat(itude)?|lon(g|gitude)?|lng|sex|gender|(fe)?male|race|educ(ation)?|exper(ience)?|group|type"
-    r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose"
+    r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug"
 )
 _TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|condition|intervention")
 _FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS = 30, 40, 8
@@ -76,10 +77,10 @@ def first_formula(table: Table) -> Formula:
     others = (
         c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
     )
-    siblings = [c.name for c in table.columns if _stem(c) == _stem(target)]
+    dull = [c.name for c in table.columns if _stem(c) == _stem(target) or named_like_block(c)]
     feature = (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
-        or best_feature(scored, target.name, siblings)
+        or best_feature(scored, target.name, dull)
         or best_feature(scored, target.name)
         or next(others, None)
     )

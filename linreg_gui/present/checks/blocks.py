@@ -30,5 +30,5 @@ def check_blocks(result: Result) -> Check | None:
     if others:
         detail += f" They leave out {listed(others, 3)}: read that from the model as it is now."
     verdict = f"The p-value of {treatment} is too small"
-    ways = (Remedy(f"Average each {block} and {treatment}", averaged),)
+    ways = (Remedy(f"Average each {block} and {treatment}", averaged, focus=treatment),)
     return Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, names, is_cause=True)

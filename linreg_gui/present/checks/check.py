@@ -52,6 +52,8 @@ class Remedy:
     label: str
     edit: Callable[[Document], Document] | None = None
     rows: np.ndarray | None = None
+    # The feature to look at afterwards.
+    focus: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from linreg_gui.model.checks.groups import (
 )
 from linreg_gui.model.checks.trials import Shift
 from linreg_gui.model.comparing.refitting import case_by_case
+from linreg_gui.model.fitting.event import too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.forms import Form, with_form
 from linreg_gui.model.formulas.spec import ErrorKind
@@ -24,7 +25,7 @@ from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import number, percent
 
 from .check import Check, Remedy, Status, Topic
-from .remedies import changing, clustering
+from .remedies import changing, clustering, straight_line
 from .size import FEWEST_CLUSTERS
 
 _WORTH_SUGGESTING = 0.05
@@ -67,6 +68,8 @@ def overturning(shift: Shift) -> tuple[str, str]:
 
 def _adding(result: Result, grouping: Grouping) -> Remedy:
     label = f"{'Compare within' if grouping.units else 'Add'} {grouping.column.name}"
+    if not result.has_squares and too_small_for_logistic(grouping.levels, result.n_cases):
+        return straight_line(result, f"{label}, by a line", formula=grouping.added_to(result))
     return changing(label, formula=grouping.added_to(result))
 
 

@@ -35,8 +35,9 @@ def check_influence(
     if not len(found.named):
         return _without_outliers(result, found)
     uneven = any(c.topic is Topic.SPREAD and c.status in (Status.WARNING, Status.ALLOWED) for c in shapes)
-    if uneven and not (found.gross or found.steered):
-        detail = "Some rows are far off where the spread is wide, but none is wild or steers the fit."
+    many = len(found.apart) > max(_FEW_ROWS, 10 * _FEW_SHARE * result.n_used)
+    if uneven and not found.steered and (many or not found.gross):
+        detail = "Some rows are far off where the spread is wide, but none steers the fit."
         return Check(Topic.INFLUENCE, Status.ALLOWED, "Far rows, from uneven spread", detail)
     rows, worst = result.rows[found.named], int(found.named[0])
     name = named_rows(table, rows[:1])

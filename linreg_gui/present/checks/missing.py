@@ -25,7 +25,8 @@ def check_missing(result: Result) -> Check:
     left = int((chosen.train | chosen.test | chosen.excluded).sum())
     name = max(gaps["by_column"], key=gaps["by_column"].get)
     own = gaps["by_column"][name]
-    tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {own:,} of them in {name}."
+    part = "all" if own == lost else f"{own:,} of them"
+    tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {part} in {name}."
     # Rows that lack the target too would be lost whatever the features.
     needless = own - max(gaps["by_column"].get(c, 0) for c in result.spec.formula.target.columns)
     if lost <= left and 3 * needless < lost + left:

@@ -35,3 +35,9 @@ def robust_errors(result: Result) -> Remedy:
 
 def clustering(name: str) -> Remedy:
     return changing(f"Cluster by {name}", errors=Errors(ErrorKind.CLUSTER, name))
+
+
+def straight_line(result: Result, label: str = "Fit a straight line", **changes: Any) -> Remedy:
+    """For a yes or no. A line through numbers takes them as they are, so only text keeps its event."""
+    is_text = result.table[result.spec.formula.target.columns[0]].is_category
+    return changing(label, logistic=False, event=result.spec.event if is_text else None, **changes)

@@ -7,12 +7,13 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.wording import sentence
 from linreg_gui.present.formatting.numbers import fixed, number
 
-from .check import Check
+from .check import Check, Status
 
 
 def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:
     """What a remedy did to the check that offered it, and to the model."""
-    return f"Was: {sentence(was.verdict)} Now: {sentence(now.verdict)} {_to_the_model(before, after)}".strip()
+    since = "" if now.status is Status.NOT_JUDGED else f" Now: {sentence(now.verdict)}"
+    return f"Was: {sentence(was.verdict)}{since} {_to_the_model(before, after)}".strip()
 
 
 def _to_the_model(before: Result, after: Result) -> str:

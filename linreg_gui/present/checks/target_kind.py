@@ -12,7 +12,7 @@ from linreg_gui.model.table import Kind
 from linreg_gui.present.formatting.numbers import percent
 
 from .check import Check, Status, Topic
-from .remedies import changing, robust_errors
+from .remedies import changing, robust_errors, straight_line
 
 _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
 
@@ -21,8 +21,8 @@ def check_target_kind(result: Result) -> Check:
     column, name = result.target_column, result.spec.formula.target.label
     columns = result.spec.formula.target.columns
     two_valued = result.event or (column and is_two_valued(column))
-    if two_valued and (small_levels := _small_levels(result)):
-        return small_levels
+    if two_valued and (special := _small_levels(result) or _one_sided(result)):
+        return special
     if two_valued and result.has_squares:
         outside = float(np.mean((result.fitted < result.y.min()) | (result.fitted > result.y.max())))
         harm = f"gives {percent(outside, 2)} of the rows" if outside else "can give"
@@ -32,8 +32,12 @@ def check_target_kind(result: Result) -> Check:
             Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
         )
     y = result.y[subsample(result.n_used)]
-    counts = column and column.kind is Kind.NUMBER and not column.unit and y.min() == 0 and not (y % 1).any()
-    small = np.median(y) <= min(_SMALL_MEDIAN, y.max() / 2.5) and np.mean(y == 0) >= _MANY_ZEROS
+    counts = (
+        column and column.kind is Kind.NUMBER and not column.unit and y.min() in (0, 1) and not (y % 1).any()
+    )
+    # The quantity in an order starts from 1, where most orders stay.
+    lowest = float(np.mean(y == y.min()))
+    small = np.median(y) <= min(_SMALL_MEDIAN, y.max() / 2.5) and lowest >= (0.6 if y.min() else _MANY_ZEROS)
     if not (result.has_squares and counts and small and len(y) >= _FEWEST_ROWS):
         return Check(
             Topic.TARGET_KIND,
@@ -43,12 +47,41 @@ def check_target_kind(result: Result) -> Check:
             applies=False,
         )
     detail = (
-        f"{percent(float(np.mean(y == 0)), 2)} of the rows are 0. A line gives average effects, but its "
-        "predictions and their intervals can go below zero, and its standard errors need to be robust."
+        f"{percent(lowest, 2)} of the rows are {y.min():.0f}. A line gives average effects, but its "
+        "predictions and their intervals can go below that, and its standard errors need to be robust."
     )
     classical = result.spec.errors.kind is ErrorKind.CLASSICAL
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
-    return Check(Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns)
+    return Check(
+        Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns, is_cause=bool(y.min())
+    )
+
+
+def _one_sided(result: Result) -> Check | None:
+    """One of two groups has one outcome only, as when nobody on placebo got better."""
+    if not result.has_squares:
+        lost = (n for n in result.row_selection.notices if n.code == "separated_levels")
+        single = [v.columns[0] for v, levels in result.coding.levels.items() if len(levels) == 1]
+        if (found := next((n.values for n in lost if n.values["column"] in single), None)) is None:
+            return None
+        verdict = f"{found['outcome']} where {found['column']} is {found['levels'][0]}"
+        detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
+        ways = (straight_line(result, errors=_unequal_spread(result)),)
+        return Check(
+            Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (found["column"],), is_cause=True
+        )
+    for variable, levels in result.coding.levels.items():
+        codes = result.design.values[variable]
+        if len(levels) == 2 and not min(np.ptp(result.y[codes == code]) for code in (0, 1)):
+            detail = (
+                f"One level of {variable.label} has one outcome only, which a logistic fit cannot describe."
+            )
+            return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
+    return None
+
+
+def _unequal_spread(result: Result) -> Errors:
+    return Errors(ErrorKind.HC2) if result.spec.errors == Errors() else result.spec.errors
 
 
 def _small_levels(result: Result) -> Check | None:
@@ -60,13 +93,11 @@ def _small_levels(result: Result) -> Check | None:
     ):
         return None
     name = variable.columns[0]
-    detail = f"With so few rows for each {name}, a logistic fit exaggerates the odds ratios, up to twofold."
+    detail = f"An effect for each {name} makes a logistic fit exaggerate the odds ratios, up to twofold."
     if result.has_squares:
         return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits small groups", detail)
     detail += f" Clustering allows for {name} without that. A line also compares within each."
-    is_text = result.table[result.spec.formula.target.columns[0]].is_category
     without, errors = result.spec.formula.without_feature(name), Errors(ErrorKind.CLUSTER, name)
     cluster = changing(f"Cluster by {name} instead", formula=without, errors=errors)
-    line = changing("Fit a straight line", logistic=False, event=result.spec.event if is_text else None)
-    verdict, ways = f"Too few rows for each {name}", (cluster, line)
+    verdict, ways = f"Too few rows for each {name}", (cluster, straight_line(result))
     return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)

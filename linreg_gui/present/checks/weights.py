@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import words
 from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
+from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.subsample import subsample
 
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
+_COUNTS, _SURVEY = re.compile("freq(uency)?|counts?"), re.compile("weight|wg?t")
 _ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
@@ -21,6 +27,9 @@ def check_weights(result: Result) -> Check:
     if kind is not WeightKind.PRECISION:
         verdict = f"{name} holds {'counts' if kind is WeightKind.COUNT else 'survey weights'}"
         return Check(Topic.WEIGHTS, Status.FINE, verdict, "The standard errors are those for such weights.")
+    if _sizes_groups(result, name):
+        detail = "An average of more rows is more precise, as the standard errors assume."
+        return Check(Topic.WEIGHTS, Status.FINE, f"{name} acts as precisions", detail)
     some = subsample(result.n_used)
     weights = result.weights[some]
     kinds = [kind for kind in _ANSWERS if kind is WeightKind.SURVEY or not (weights % 1).any()]
@@ -39,16 +48,24 @@ def check_weights(result: Result) -> Check:
 
 
 def likely_kind(unweighted: Result, name: str) -> WeightKind:
-    """Survey weights, where a column can be neither counts nor precisions. Otherwise the check asks."""
-    if name not in unweighted.table:
+    """By its name, or as survey weights where it can be nothing else. Otherwise the check asks."""
+    if name not in unweighted.table or _sizes_groups(unweighted, name):
         return WeightKind.PRECISION
     some = subsample(unweighted.n_used)
     weights = unweighted.table[name].values[unweighted.rows[some]]
     usable = np.isfinite(weights) & (weights > 0)
     weights, residuals = weights[usable], unweighted.residuals[some][usable]
-    if not (weights % 1).any() or (unweighted.has_squares and _act_as_precisions(weights, residuals)):
-        return WeightKind.PRECISION
-    return WeightKind.SURVEY
+    whole, spelt = not (weights % 1).any(), " ".join(words(unweighted.table[name]))
+    if whole and (_COUNTS.fullmatch(spelt) or (spelt == "n" and unweighted.yes_no_target)):
+        return WeightKind.COUNT
+    precise = unweighted.has_squares and _act_as_precisions(weights, residuals)
+    return WeightKind.PRECISION if precise or (whole and not _SURVEY.search(spelt)) else WeightKind.SURVEY
+
+
+def _sizes_groups(result: Result, name: str) -> bool:
+    """Whether it says how many cases a roll-up put into each row."""
+    steps = (step for step in recipes_of(result.table) if isinstance(step, RollUp))
+    return any(name in (step.name, step.weight_kind is WeightKind.COUNT and step.weights) for step in steps)
 
 
 def _act_as_precisions(weights: np.ndarray, residuals: np.ndarray) -> bool:

@@ -21,4 +21,5 @@ def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
     weights = None if result.frequencies is None else weights
     if base := result.spec.formula.target.log_base:
         return percent(median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))), weights), 2)
-    return difference(median(np.abs(gaps), weights), result.target_column, 3)
+    miss = median(np.abs(gaps), weights)
+    return difference(miss, result.target_column, 3) if miss and result.summary.rss else ""

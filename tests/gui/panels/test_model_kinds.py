@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from linreg_gui.model import ErrorKind, WeightKind
 
@@ -101,3 +101,21 @@ def test_every_tab_works_with_thousands_of_levels(user, target):
         assert page.isVisible() and user.state.result is not None
     user.press_button("Suggest")
     assert page.current.verdict.text().startswith("v would help most")
+
+
+def test_one_of_several_outcomes_is_modelled_against_the_rest(user):
+    user.load(
+        {
+            "arm": ["new", "placebo", "new"] * 4,
+            "end": ["cured", 'left "early"', "died", "cured"] * 3,
+            "n": range(12),
+        }
+    )
+    target = user.window.model_panel.target
+    target.showPopup()
+    target.view().setCurrentIndex(target.model().index(target.findText("end"), 0))
+    user.press(Qt.Key.Key_Return, widget=target.view())
+    user.choose(QApplication.activePopupWidget(), 'Chance of left "early"')
+    result = user.state.result
+    assert (result.family.name, result.y.tolist()) == ("logistic", [0, 1, 0, 0] * 3)
+    assert result.coding.coefficients[1].label == "arm: new"

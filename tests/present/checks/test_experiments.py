@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from linreg_gui.model import fit
+from linreg_gui.document import Document, Example
+from linreg_gui.model import Table, fit, fit_spec
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.checks.weights import likely_kind
 from tests.present.checks.test_checks import checks_of, remedied, warnings_of
 
 ROW = np.arange(24)
@@ -55,3 +57,42 @@ def test_what_does_not_change_the_answer_is_no_warning():
     ):
         assert checks_of(fit({"x": x, "twin": x + z / 4, "y": y}, formula))[topic].status is Status.ALLOWED
     assert Topic.CURVE in warnings_of(fit({"x": x, "y": 0.3 * x + 0.17 * x**2 + e}, "y ~ x"))
+
+
+def test_an_arm_with_one_outcome_is_led_to_its_difference_in_points():
+    data = {
+        "treatment": ["vaccine"] * 14 + ["placebo"] * 6,
+        "outcome": ["no infection"] * 9 + ["infection"] * 11,
+    }
+    document = Document.opened(Table.from_mapping(data), Example("trial"))
+    result = fit_spec(document.table, document.spec)
+    line = remedied(result, checks_of(result)[Topic.TARGET_KIND], "Fit a straight line")
+    assert line.coefficients.estimate == pytest.approx([1, -9 / 14])
+    assert Topic.TARGET_KIND not in warnings_of(line)
+
+
+def test_named_plots_settle_what_too_few_of_them_cannot():
+    plot = np.arange(48) // 4
+    rng = np.random.default_rng(4)
+    data = {"block": plot // 4, "shade": plot % 4, "y": rng.normal(size=48) + 0.4 * rng.normal(size=12)[plot]}
+    assert Topic.GROUPS not in warnings_of(fit(data, "y ~ C(block) + C(shade)"))
+    assert Topic.GROUPS in warnings_of(fit(data | {"plot": plot}, "y ~ C(block) + C(shade)"))
+
+
+def test_quantities_that_are_mostly_one_are_a_small_count_and_no_outliers():
+    rng, item = np.random.default_rng(0), np.arange(3_000) % 3
+    result = fit(
+        {"item": item, "quantity": 1 + rng.poisson(np.array([0.01, 0.02, 0.5])[item])}, "quantity ~ C(item)"
+    )
+    assert warnings_of(result)[0] is Topic.TARGET_KIND
+    assert Topic.INFLUENCE not in warnings_of(result)
+
+
+def test_whole_weights_are_told_by_their_name():
+    whole = 1 + ROW % 5 * 100
+    result = fit({"y": NOISE * whole, "x": ROW, "Freq": whole, "fnlwgt": whole, "staff": whole}, "y ~ x")
+    assert [likely_kind(result, name) for name in ("Freq", "fnlwgt", "staff")] == [
+        "counts",
+        "survey",
+        "precisions",
+    ]

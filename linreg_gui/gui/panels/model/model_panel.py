@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
@@ -19,13 +20,16 @@ from linreg_gui.gui.widgets.basic import (
     column,
     heading,
     label,
+    literal,
     reveal,
     row,
     tooltip,
 )
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import check_formula, read_formula
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.tokens import spelt_name
 
 from .event_picker import EventPicker
 from .feature_list import FeatureList
@@ -33,7 +37,7 @@ from .feature_menu import feature_menu
 from .formula_box import FormulaBox
 from .target_guess import TargetGuess
 
-_TOO_FEW_TO_SEARCH = 4
+_TOO_FEW_TO_SEARCH, _MOST_OUTCOMES = 4, 12
 _FORMULA_HELP = (
     "Type a formula and press Enter: y ~ a + b, a*b for an interaction, log(x), sqrt(x), I(x**2), "
     "C(x) for a category, - 1 for no intercept, . for every other column, and `backticks` round odd names."
@@ -95,7 +99,8 @@ class ModelPanel(QWidget):
         formula = spec.formula
         plain = formula.target.unlogged
         target = None if plain.is_computed else plain.columns[0]
-        names = [(c.name, c.name) for c in table.columns if len(c.levels) in (0, 2) or c.name == target]
+        usable = (0, *range(2, _MOST_OUTCOMES + 1))
+        names = [(c.name, c.name) for c in table.columns if len(c.levels) in usable or c.name == target]
         self.target.offer(names if target is not None else [(plain.label, None), *names], target)
         self.log_target.setChecked(formula.target.log_base is not None)
         self.event_picker.refresh()
@@ -132,8 +137,26 @@ class ModelPanel(QWidget):
 
     def _set_target(self, name: str | None) -> None:
         plain = self._state.document.spec.formula.target.unlogged
-        if name is not None and (plain.is_computed or name != plain.columns[0]):
+        if name is not None and len(levels := self._state.document.table[name].levels) > 2:
+            self._refresh()
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for level in levels:
+                menu.addAction(literal(f"Chance of {level}"), partial(self._set_outcome, name, level))
+            menu.popup(self.target.mapToGlobal(self.target.rect().bottomLeft()))
+        elif name is not None and (plain.is_computed or name != plain.columns[0]):
             self._propose("Change the target", self._state.document.with_target(name))
+
+    def _set_outcome(self, name: str, level: str) -> None:
+        """One of several outcomes, against all the rest."""
+        document, made = self._state.document.with_feature(name, used=False), f"{name} is {level}"
+        try:
+            if made not in document.table:
+                document = document.with_column(made, f"{spelt_name(name)} = {Expr.quote(level).text}")
+        except Refusal as refusal:
+            self._complain(refusal)
+        else:
+            self._propose("Change the target", document.with_target(made))
 
     def _set_logged(self, logged: bool) -> None:
         document = self._state.document

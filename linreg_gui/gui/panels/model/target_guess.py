@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from linreg_gui.gui.state.app_state import AppState
@@ -35,6 +37,7 @@ class TargetGuess(QFrame):
         formula = document.spec.formula
         from_file = isinstance(document.source, FileSource)
         # A model with more to it than this was the user's choice, and no guess.
-        bare = len(formula.terms) <= 1 and formula.target.is_column and document.spec == Spec(formula)
+        spec = replace(document.spec, logistic=None, event=None, references=())
+        bare = len(formula.terms) <= 1 and formula.target.is_column and spec == Spec(formula)
         untouched = bare and document.spec is self._opened
         self.setVisible(from_file and untouched and not named_as_outcome(document.table[formula.target.name]))

@@ -178,6 +178,8 @@ class CheckList(ResultSection):
             self._change_box.hide()
             self.others.toggle.setFocus()
             self.state.edit(remedy.label, self._applied.document)
+            if remedy.focus:
+                self.state.set_view(focus=remedy.focus)
             # The groups would now head the sentences, in place of the effect that they overturned.
             if topic is Topic.GROUPS and (overturned := checked.checks[topic].variable):
                 self.state.set_view(focus=overturned.columns[0])

@@ -53,6 +53,8 @@ PICTURES = (
         lambda result, view: _level_count(result, view) > 0,
         leads=lambda result, view: (
             _level_count(result, view) > FEW_LEVELS
+            # Rows of yes and no show nothing that the shares do not.
+            or (result.link.curved and len(result.spec.formula.features) == 1)
             or (view.focus in result.spec.formula.features and not is_split(result, str(view.focus)))
         ),
     ),
