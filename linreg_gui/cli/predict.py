@@ -11,9 +11,8 @@ import numpy as np
 
 from linreg_gui.document import Document
 from linreg_gui.files.export.code.excel import excel_formula
-from linreg_gui.files.export.csv_out import csv_chunks, write_csv
-from linreg_gui.files.export.file_names import is_workbook
-from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.export.csv_out import csv_chunks
+from linreg_gui.files.export.workbook import write_table
 from linreg_gui.files.second_file.for_prediction import planned_value, read_new_cases
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
@@ -68,7 +67,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     )
     what.add_argument("--json", action="store_true", help="print the values and intervals as JSON")
     what.add_argument("--excel-formula", action="store_true", help="print the model as an Excel formula")
-    parser.add_argument("--decimal-comma", action="store_true", help="write 1,5 and separate with semicolons")
+    writing.add_marks(parser.add_argument)
     writing.add_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -84,13 +83,12 @@ def run(args: argparse.Namespace) -> None:
         raise Refusal("--ahead and --furthest use FILE alone. For other features' coming values, use --set.")
     if args.set and not args.ahead:
         raise Refusal("--set needs --ahead.")
-    separator, decimal = (";", ",") if args.decimal_comma else (",", ".")
     document = modelling.read_document(args)
     if args.output:
         writing.check(args, args.output, [document], filter(None, (args.file, args.new)))
     result = fit_spec(document.table, document.spec)
     if args.excel_formula:
-        formula = excel_formula(result, decimal, document.source)
+        formula = excel_formula(result, args.marks[1], document.source)
         print(formula.text)
         print(formula.legend, file=sys.stderr)
         return
@@ -99,12 +97,10 @@ def run(args: argparse.Namespace) -> None:
     )
     if args.json:
         print(json_text(data))
-    elif args.output and is_workbook(args.output):
-        write_workbook(args.output, {"Predictions": table})
     elif args.output:
-        write_csv(table, args.output, separator, decimal)
+        write_table(args.output, "Predictions", table, args.marks)
     else:
-        sys.stdout.buffer.writelines(csv_chunks(table, separator, decimal))
+        sys.stdout.buffer.writelines(csv_chunks(table, *args.marks))
     notices = [notice.message for notice in result.notices]
     print(f"Model: {result.spec.formula.text}", *notices, *remarks, sep="\n", file=sys.stderr)
 

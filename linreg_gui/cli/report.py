@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from linreg_gui.document import Document
 from linreg_gui.files.atomic import replacing
 from linreg_gui.files.export.code import SCRIPTS
-from linreg_gui.files.export.csv_out import write_csv
 from linreg_gui.files.export.file_names import (
     PLOT_KINDS,
     PROJECT_SUFFIX,
@@ -20,8 +20,7 @@ from linreg_gui.files.export.file_names import (
     is_project,
     is_workbook,
 )
-from linreg_gui.files.export.rows import exported_rows
-from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.export.workbook import write_rows
 from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.model.answers.features import feature_named
@@ -30,7 +29,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import listed
 from linreg_gui.present.report.content import ReportDraft
-from linreg_gui.present.report.sheets import prediction_sheets, result_tables
+from linreg_gui.present.report.sheets import beside_rows
 from linreg_gui.present.results.changes import data_changes, model_changes
 from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
@@ -57,7 +56,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     )
     add("--script", type=_ending(_LANGUAGES), help="a .py or .R script that fits the model to --rows")
     add("--project", type=_ending([PROJECT_SUFFIX]), help=f"a {PROJECT_SUFFIX} project to open in the window")
-    add("--decimal-comma", action="store_true", help="in the rows, write 1,5 and separate with semicolons")
+    writing.add_marks(add)
     say = parser.add_argument_group(
         "the report (a project has its own choices, which these replace)"
     ).add_argument
@@ -124,17 +123,12 @@ def run(args: argparse.Namespace) -> None:
         from linreg_gui.gui.exporting.headless import draw_files
 
         draw_files(document, result, view, args.output, args.plot)
-    marks = (";", ",") if args.decimal_comma else (",", ".")
-    if args.rows and is_workbook(args.rows):
-        sheets = {"Rows": exported_rows(result), **prediction_sheets(result, view)}
-        write_workbook(args.rows, sheets, result, result_tables(result, view.focus))
-    elif args.rows:
-        write_csv(exported_rows(result), args.rows, *marks)
+    if args.rows:
+        write_rows(args.rows, result, args.marks, partial(beside_rows, result, view))
     if args.script:
+        script = SCRIPTS[_LANGUAGES[args.script.suffix.lower()]](result, args.rows.name, *args.marks)
         with replacing(args.script) as file:
-            file.write(
-                SCRIPTS[_LANGUAGES[args.script.suffix.lower()]](result, args.rows.name, *marks).encode()
-            )
+            file.write(script.encode())
     if args.project:
         write_project(Project(document, view), args.project)
     print(*(f"Saved {path}" for path in paths), sep="\n")

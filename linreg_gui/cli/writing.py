@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,19 @@ from linreg_gui.model.refusal import Refusal
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--replace", action="store_true", help="write over files that exist")
+
+
+def add_marks(add: Callable[..., object]) -> None:
+    """`args.marks` are the separator and the decimal mark."""
+    about = "write 1,5 and separate with semicolons"
+    add(
+        "--decimal-comma",
+        dest="marks",
+        action="store_const",
+        const=(";", ","),
+        default=(",", "."),
+        help=about,
+    )
 
 
 def check(

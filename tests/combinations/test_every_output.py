@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QLabel
 from linreg_gui.cli import main
 from linreg_gui.files.project import read_project
 from linreg_gui.model import fit_spec
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 from linreg_gui.present.report.blocks import Picture
 from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.report.web import report_html
@@ -31,10 +31,10 @@ SEEDS = range(int(os.environ.get("LINREG_COMBINATIONS", 14)))
 def linreg(tmp_path, capsys, monkeypatch):
     """Runs a command on a case's file with its flags, and gives what was printed, or None if it refused."""
     monkeypatch.chdir(tmp_path)
-    usual = coding.ABSORBED_LEVELS
+    usual = planning.ABSORBED_LEVELS
 
     def run(case, command, *more, may_refuse=False):
-        monkeypatch.setattr(coding, "ABSORBED_LEVELS", SHOPS - 1 if case.is_absorbed else usual)
+        monkeypatch.setattr(planning, "ABSORBED_LEVELS", SHOPS - 1 if case.is_absorbed else usual)
         (tmp_path / "data.csv").write_text(case.csv, encoding="utf-8")
         status = main([command, "data.csv", *more, *case.flags])
         printed = capsys.readouterr()

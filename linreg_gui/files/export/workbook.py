@@ -1,7 +1,8 @@
-"""A model as an .xlsx workbook: its rows, predictions and results, and a calculator."""
+"""Saving rows as CSV or .xlsx. A model's workbook also has its predictions, results and a calculator."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,30 +18,54 @@ from linreg_gui.model.table import Table, estimates
 from linreg_gui.source import column_letters
 
 from .code.excel import excel_formula
+from .csv_out import write_csv
+from .file_names import is_workbook
+from .rows import exported_rows
 from .xlsx_cells import HEADING, PrintedTable, SheetWriter, as_stored, decimal_places, number_format
 
 _CASES, _ANSWER_ROW = 3, 4
 _LISTS = "Levels"
 
 
-def write_workbook(
+def write_table(
+    path: Path, name: str, table: Table, marks: tuple[str, str], progress: Progress = unwatched
+) -> None:
+    """As a sheet called `name` or, with `marks` for its separator and decimal mark, as CSV."""
+    if is_workbook(path):
+        with _workbook(path) as book:
+            SheetWriter(book, name).columns(table, progress)
+    else:
+        write_csv(table, path, *marks, progress)
+
+
+def write_rows(
     path: Path,
-    sheets: Mapping[str, Table],
-    result: Result | None = None,
-    tables: Sequence[PrintedTable] = (),
+    result: Result,
+    marks: tuple[str, str],
+    further: Callable[[], tuple[Mapping[str, Table], Sequence[PrintedTable]]],
     progress: Progress = unwatched,
 ) -> None:
-    """`sheets` are tables of rows by name. A `result` adds its `tables` and the calculator."""
+    """Only a workbook has room for what `further` gives: more sheets of rows, and the tables of results."""
+    rows = exported_rows(result)
+    if not is_workbook(path):
+        write_csv(rows, path, *marks, progress)
+        return
+    sheets, tables = further()
+    with _workbook(path) as book:
+        for i, (name, table) in enumerate({"Rows": rows, **sheets}.items()):
+            SheetWriter(book, name).columns(table, stage(progress, i, len(sheets) + 1))
+        _write_results(_titled(book, "Results", result.spec.formula.text), result, tables)
+        _write_calculator(book, result)
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     with replacing(path) as file, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        for i, (name, table) in enumerate(sheets.items()):
-            SheetWriter(book, name).columns(table, stage(progress, i, len(sheets)))
-        if result is not None:
-            _write_results(_titled(book, "Results", result.spec.formula.text), result, tables)
-            _write_calculator(book, result)
+        yield book
         try:
             book.close()
         except FileCreateError as error:

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, TABLE_KINDS, is_workbook, safe_name
+from linreg_gui.files.export.file_names import PLOT_KINDS, REPORT_KINDS, TABLE_KINDS, safe_name
 from linreg_gui.files.export.rows import exported_rows
-from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.export.workbook import write_rows, write_table
 from linreg_gui.files.export.xlsx_cells import MOST_ROWS
 from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
@@ -24,7 +24,7 @@ from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.report.sheets import prediction_sheets, result_tables
+from linreg_gui.present.report.sheets import beside_rows
 
 from .jobs import PAGES, SMALLEST, ReportMaker, write_plot
 from .offscreen_pages import NO_PLOT, OffscreenPages, Shot, shown_canvas
@@ -111,20 +111,9 @@ class Exporter:
                 result = fit_spec(document.table, document.spec, progress)
             except Refusal:
                 # The data is worth having even while its model cannot be fitted.
-                result = None
-            rows = exported_rows(result) if result else document.table
-            if not is_workbook(path):
-                write_csv(rows, path, *marks, progress)
-            elif result is None:
-                write_workbook(path, {"Rows": rows}, progress=progress)
+                write_table(path, "Rows", document.table, marks, progress)
             else:
-                write_workbook(
-                    path,
-                    {"Rows": rows, **prediction_sheets(result, view)},
-                    result,
-                    result_tables(result, view.focus),
-                    progress,
-                )
+                write_rows(path, result, marks, partial(beside_rows, result, view), progress)
 
         if document.table.n_rows <= MOST_ROWS:
             self._save("Export rows", " rows.xlsx", TABLE_KINDS, write)

@@ -8,9 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from linreg_gui.files.export.csv_out import write_csv
-from linreg_gui.files.export.file_names import TABLE_KINDS, is_workbook
-from linreg_gui.files.export.workbook import write_workbook
+from linreg_gui.files.export.file_names import TABLE_KINDS
+from linreg_gui.files.export.workbook import write_table
 from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
@@ -131,8 +130,6 @@ class PredictionsDialog(QDialog):
         self.accept()
         state.save_files(
             path.name,
-            partial(write_workbook, path, {"Predictions": table}, None, ())
-            if is_workbook(path)
-            else partial(write_csv, table, path, *marks),
+            partial(write_table, path, "Predictions", table, marks),
             lambda _: state.tell(f"The predictions are saved in {path.name}."),
         )

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.design.coding import plan_coding
 from linreg_gui.model.design.matrix import Design
+from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics import normality
 from linreg_gui.model.numerics.distributions import chi2_tail, f_tail

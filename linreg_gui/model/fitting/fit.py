@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.design.coding import check_feature, plan_coding
 from linreg_gui.model.design.matrix import Design, evaluate
+from linreg_gui.model.design.planning import check_feature, plan_coding
 from linreg_gui.model.formulas.column_roles import explainers
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula

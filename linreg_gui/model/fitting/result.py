@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.model.design.coding import plan_coding
 from linreg_gui.model.design.matrix import Design
+from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.notices import Notice

@@ -20,12 +20,16 @@ from linreg_gui.view_settings import ViewSettings
 _TABLES = ("fit", "importance", "anova2", "descriptives", "coefficients")
 
 
-def result_tables(result: Result, focus: str | None) -> list[TextTable]:
+def beside_rows(result: Result, view: ViewSettings) -> tuple[dict[str, Table], list[TextTable]]:
+    return _prediction_sheets(result, view), _result_tables(result, view.focus)
+
+
+def _result_tables(result: Result, focus: str | None) -> list[TextTable]:
     answers, found = level_tables(result, features_of(result).get(focus or "")), Diagnostics(result)
     return [*answers, *(TABLES[key](found) for key in _TABLES if TABLES[key].applies(result))]
 
 
-def prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
+def _prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
     """The rows that have no target with their predictions, and any forecast on show, for every group."""
     sheets = {}
     if len(rows := rows_without_target(result)):

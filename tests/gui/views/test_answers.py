@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextLayout
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 from linreg_gui.present.results.effect_lines import FeatureLine
 from tests.gui.user import has_colour, spot
 
@@ -105,7 +105,7 @@ def test_every_one_of_46_levels_is_named_whole(user):
 
 @pytest.mark.parametrize("absorbed_above", [300, 5])
 def test_a_feature_opens_to_its_levels_by_mouse_and_by_key(user, monkeypatch, absorbed_above):
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", absorbed_above)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", absorbed_above)
     load(user, LARGE)
     effects, oracle = user.window.results.effects, smf.ols(LARGE, HOMES).fit().params.filter(like="district")
     click_effect(user, "district", x=8)

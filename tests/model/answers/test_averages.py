@@ -18,7 +18,7 @@ from linreg_gui.model.answers.curves import adjusted_points
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import level_means, pairwise_differences
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 
 RANDOM = np.random.default_rng(3)
 N = 120
@@ -165,7 +165,7 @@ def test_absorbing_a_category_changes_no_answer(monkeypatch, data, logistic, mos
     }
     dense = ours("y ~ x*g + h + nested", data, **options)
     expected = importance(dense)
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 3)
     monkeypatch.setattr(shapley, "_MOST_EXACT", most_exact)
     absorbed = ours("y ~ x*g + h + nested", data, **options)
     assert absorbed.coding.absorbed
@@ -200,7 +200,7 @@ def test_a_level_that_two_features_share_leaves_their_other_levels_comparable():
 def test_approximate_shares_do_not_depend_on_how_the_outcomes_are_numbered(monkeypatch):
     monkeypatch.setattr("linreg_gui.model.answers.importance._MOST_REFITTED", 0)
     expected = importance(ours("y ~ x + z + h", YES_NO, logistic=True))
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 3)
     found = importance(ours("y ~ x + z + h", YES_NO.assign(y=2 + 2 * YES_NO.y), logistic=True))
     assert not found.exact
     assert found.features == expected.features

@@ -13,7 +13,7 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.comparing.huber import fit_huber
 from linreg_gui.model.comparing.penalised import Penalty, penalty_path
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 from linreg_gui.present.comparison import comparison_notes, comparison_table, measures
 
 N = 600
@@ -102,7 +102,7 @@ def test_an_absorbed_category_changes_no_comparison(table, monkeypatch):
         return exact, fit_huber(result).estimate
 
     dense = figures()
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 20)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 20)
     absorbed = figures()
     assert absorbed[0] == pytest.approx(dense[0], rel=1e-6)
     assert absorbed[1] == pytest.approx(dense[1], abs=2e-3)

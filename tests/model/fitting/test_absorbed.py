@@ -7,7 +7,7 @@ import pytest
 
 from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 
 N, STORES = 900, 30
 ERRORS = [
@@ -46,7 +46,7 @@ def both(table, monkeypatch):
     def fits(formula, **options):
         dense = fit(table, formula, **options)
         with monkeypatch.context() as patch:
-            patch.setattr(coding, "ABSORBED_LEVELS", 20)
+            patch.setattr(planning, "ABSORBED_LEVELS", 20)
             absorbed = fit(table, formula, **options)
         assert absorbed.coding.absorbed and not dense.coding.absorbed
         return absorbed, dense

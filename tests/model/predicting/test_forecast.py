@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Condition, Split, Table, fit
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.future_rows import Plan
 from linreg_gui.model.predicting.series import Series, time_column
@@ -85,7 +85,7 @@ def test_absorbing_the_groups_changes_no_interval(monkeypatch):
     y = np.concatenate([linked(rng, 15, 0.6) + 5 * rng.normal() for _ in range(8)])
     data = {"date": np.tile(months(15), 8), "shop": np.repeat(list("abcdefgh"), 15), "y": y}
     dense, _ = ahead(data, "y ~ date + shop", 3)
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", 3)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 3)
     absorbed, result = ahead(data, "y ~ date + shop", 3)
     assert result.coding.absorbed
     assert absorbed.found.figures == pytest.approx(dense.found.figures, rel=1e-3, abs=1e-3)

@@ -9,7 +9,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 from linreg_gui.document import Document
 from linreg_gui.model import fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.design import coding
+from linreg_gui.model.design import planning
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.scenes.tables import offered_tables
@@ -52,7 +52,7 @@ def test_standardised_intervals_are_those_of_standardised_columns():
 
 @pytest.mark.parametrize("absorbed_above", [300, 2])
 def test_dfbetas(monkeypatch, absorbed_above):
-    monkeypatch.setattr(coding, "ABSORBED_LEVELS", absorbed_above)
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", absorbed_above)
     oracle = smf.wls("y ~ x + z + g", DATA, weights=DATA.w).fit().model
     expected = OLSInfluence(sm.OLS(oracle.wendog, oracle.wexog).fit()).dfbetas
     found = data_of("dfbetas", weights="w")["dfbetas"]

@@ -6,9 +6,10 @@ import math
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.files.export.rows import FITTED, export_names
-from linreg_gui.model.design.coding import MAX_COEFFICIENTS, Coefficient
+from linreg_gui.model.design.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind

@@ -8,9 +8,10 @@ from itertools import starmap
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.files.export.rows import FITTED, export_names
-from linreg_gui.model.design.coding import MAX_COEFFICIENTS, Coding
+from linreg_gui.model.design.coding import Coding
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.table import Kind
 

@@ -1,0 +1,149 @@
+"""Choosing the levels, knots and columns for a formula on some rows, with R's treatment coding."""
+
+from __future__ import annotations
+
+import itertools
+import math
+
+import numpy as np
+
+from linreg_gui.model.formulas.column_roles import is_identifier
+from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, term_label
+from linreg_gui.model.formulas.row_filter import passes
+from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.formulas.spline import spline_basis
+from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.table import Column, Kind, Table
+
+from .coding import MISSING, UNSEEN, CodedTerm, Coding, is_category
+
+MAX_LEVELS = 1_000_000
+# The largest category is absorbed if it has more levels than this.
+ABSORBED_LEVELS = 300
+# An absorbed category keeps each level's mean of each other column.
+_MOST_MEANS = 50_000_000
+
+
+def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool = True) -> Coding:
+    formula = spec.formula
+    references = dict(spec.references)
+    categories = {v for v in formula.variables if is_category(v, table)}
+    flags = {v for v in formula.variables if v.is_column and table[v.name].kind is Kind.BOOLEAN}
+    codings = _codings(formula, categories | flags)
+    # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
+    categories |= {v for coding in codings for v, skip in coding.items() if not skip}
+    levels, lookups = {}, {}
+    for variable in (variable for variable in formula.variables if variable in categories):
+        category = table[variable.columns[0]].as_category
+        levels[variable], lookup = _levels(category, rows, references.get(category.name))
+        lookups[variable] = category.levels, lookup
+    large = [
+        t for t in formula.terms if absorb and len(t) == 1 and len(levels.get(t[0], ())) > ABSORBED_LEVELS
+    ]
+    largest = max(large, key=lambda term: len(levels[term[0]]), default=None)
+    most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[largest[0]])) if largest else MAX_COEFFICIENTS
+    spent, absorbed = int(formula.intercept), None
+    bases = {
+        variable: _basis(variable, table, spec, rows) for variable in formula.variables if variable.is_spline
+    }
+    entries: list[CodedTerm] = []
+    start = int(formula.intercept)
+    for term, coding in zip(formula.terms, codings, strict=True):
+        skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
+        curves = math.prod(len(bases[variable]) for variable in term if variable in bases)
+        stop = start + curves * math.prod(len(levels[category]) - skip for category, skip in skipped.items())
+        spent += 0 if term is largest else stop - start
+        if spent > most:
+            besides = f", besides those of {term_label(largest)}" if largest else ""
+            message = (
+                f"{term_label(term)} has too many levels: a model can have {most:,} coefficients{besides}."
+            )
+            raise Refusal(message, code="too_wide")
+        split = list(itertools.product(*(bases.get(variable, (variable,)) for variable in term)))
+        entries.append(CodedTerm.of(term, skipped, slice(start, stop), [] if split == [term] else split))
+        start, absorbed = stop, entries[-1] if term is largest else absorbed
+    if start == 0:
+        raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
+    return Coding(formula, levels, tuple(entries), lookups, absorbed)
+
+
+def _basis(variable: Expr, table: Table, spec: Spec, rows: np.ndarray | slice) -> tuple[Expr, ...]:
+    along = variable.args[0]
+
+    def values(at: np.ndarray | slice) -> np.ndarray:
+        return along.evaluate(lambda name: table[name].values[at].astype(float, copy=False))
+
+    x = values(rows)
+    others = values(_incomplete(table, spec, len(x)))
+    return spline_basis(variable, x, others, table[along.name] if along.is_column else None)
+
+
+def _incomplete(table: Table, spec: Spec, n_fitted: int) -> np.ndarray:
+    """The rows that lack some value, which R counts in placing knots. There are none for a fit to a part.
+
+    Rows after the last that has a target are cases to predict, and must not move the fit.
+    """
+    gaps = [table[name].missing for name in spec.columns if table[name].n_missing]
+    if not gaps:
+        return np.empty(0, np.intp)
+    lacking, wanted = np.logical_or.reduce(gaps), np.ones(table.n_rows, dtype=bool)
+    for rule in spec.conditions:
+        wanted &= passes(table[rule.column], rule)
+    if n_fitted != np.count_nonzero(wanted & ~lacking & ~spec.excluded(table.n_rows)):
+        return np.empty(0, np.intp)
+    unknown = np.logical_or.reduce([table[name].missing for name in spec.formula.target.columns])
+    return np.flatnonzero((wanted & lacking)[: table.n_rows - int(unknown[::-1].argmin())])
+
+
+def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:
+    """For each term, CodedTerm.skipped."""
+    codings: list[dict[Expr, int]] = []
+    terms = [set(term) for term in formula.terms]
+    spans_constant = formula.intercept
+    for i, term in enumerate(formula.terms):
+        codings.append({})
+        for category in (variable for variable in term if variable in categories):
+            # A reference level is implied once the rest of the term is in the model.
+            rest = terms[i] - {category}
+            implied = not rest or any(rest <= earlier for earlier in terms[:i])
+            codings[i][category] = int(implied and spans_constant)
+            spans_constant = True
+    return codings
+
+
+def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
+    """Refuse a variable that cannot explain anything."""
+    column = table[variable.columns[0]]
+    if not variable.is_computed and is_identifier(column):
+        raise Refusal(
+            f"{column.name} is an ID: nearly every row has its own value, so it names rows "
+            "and cannot explain them.",
+            code="identifier",
+            column=column.name,
+        )
+    if variable.is_factor and not (filtered or column.is_category):
+        present = column.values[~column.missing]
+        if len(np.unique(present)) > min(max(MAX_COEFFICIENTS, 0.9 * len(present)), MAX_LEVELS):
+            raise Refusal(
+                f"{column.name} has too many levels: nearly every row has its own.", code="too_wide"
+            )
+
+
+def _levels(
+    category: Column, rows: np.ndarray | slice, reference: str | None
+) -> tuple[tuple[str, ...], np.ndarray | None]:
+    """The levels that the rows have, reference first, and the lookup that Coding keeps."""
+    seen = np.bincount(category.values[rows], minlength=len(category.levels)) > 0
+    present = np.flatnonzero(seen)
+    if len(present) > MAX_LEVELS:
+        message = f"{category.name} has too many levels: a category can have {MAX_LEVELS:,}."
+        raise Refusal(message, code="too_wide")
+    levels = tuple(category.levels)
+    if reference in levels and seen[first := levels.index(reference)]:
+        present = np.append(first, present[present != first])
+    elif seen.all():
+        return levels, None
+    lookup = np.full(len(levels) + 1, UNSEEN)
+    lookup[present], lookup[-1] = np.arange(len(present)), MISSING
+    return tuple(map(levels.__getitem__, present.tolist())), lookup
