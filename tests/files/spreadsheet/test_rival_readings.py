@@ -5,7 +5,7 @@ import random
 import pytest
 
 from linreg_gui.source import Ambiguity
-from tests.files.spreadsheet.test_downloads import SHOPS, spelt
+from tests.files.spreadsheet.test_downloads import SHOPS, note_of, spelt
 
 MONTHS = [f"2020-{month:02},{month % 5}.5,{month * month}.25" for month in range(1, 10)]
 
@@ -45,7 +45,9 @@ def section(title, cases):
 
 def test_groups_that_each_repeat_the_names_are_one_table(read):
     groups = {"Rent": "abc", "Power": "defghijklmnopqrstuvw", "Fees": "xyz"}
-    table, _ = read(" /  / ".join(map(section, groups, groups.values())))
+    table, source = read(text := " /  / ".join(map(section, groups, groups.values())))
+    first_part = note_of(source, "repeated_header").choices[-1]
+    assert spelt(read(text, source.options.choose(first_part))[0]["g"]) == "a|b|c"
     assert spelt(table["Group"]) == "|".join(title for title in groups for _ in groups[title])
 
 

@@ -11,6 +11,7 @@ from linreg_gui.files.spreadsheet.lines import PROSE, Line
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.model.wording import counted
+from linreg_gui.source import Choice
 
 PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {12: "years", 6: "half years", 3: "quarters", 1: "months"}
@@ -23,12 +24,18 @@ def lines_at(grid: SheetGrid, positions: np.ndarray) -> dict[int, Line]:
     return dict(zip(positions.tolist(), map(Line.of, places, grid.rows(positions)), strict=True))
 
 
-def set_aside(grid: SheetGrid, rows: np.ndarray, code: str, what: str, receipt: Receipt) -> SheetGrid:
+def set_aside(
+    grid: SheetGrid, rows: np.ndarray, code: str, what: str, receipt: Receipt, *choices: Choice
+) -> SheetGrid:
     if not len(rows):
         return grid
     text = quoted(next(filter(None, grid.rows(rows[:1])[0]), ""))
     message = f"{rows_phrase(grid.sheet_rows[rows]).capitalize()}, {what} ({text}), set aside."
-    return grid.without(rows) if receipt.decide(grid.note(code, message, rows), "Keep as data") else grid
+    return (
+        grid.without(rows)
+        if receipt.decide(grid.note(code, message, rows, *choices), "Keep as data")
+        else grid
+    )
 
 
 def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
@@ -65,7 +72,8 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
     titles = grid.lacking(PLAIN_NUMBER, range(len(grid.columns)), titles)
     if len({tuple(row) for row in grid.rows(titles[:MOST_EXAMINED])}) < 2:
         repeats = np.union1d(repeats, titles)
-    return set_aside(grid, repeats, "repeated_header", "the column names again", receipt)
+    first_part = [Choice("Read the first part alone", "table", 1)] if len(titles) else []
+    return set_aside(grid, repeats, "repeated_header", "the column names again", receipt, *first_part)
 
 
 def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:

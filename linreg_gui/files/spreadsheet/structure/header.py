@@ -15,6 +15,8 @@ from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
 MOST_HEADINGS, MOST_DESCRIPTIONS = 4, 12
 # Perfect names score 1, and having no names scores this.
 UNNAMED = 0.15
+# What a year or a number is worth as a name, and what a name such as Date adds over dates.
+VALUE_AS_NAME, NAMES_DATES = 0.6, 0.2
 # Added for each line between the names and the body. Over dates, a description may have a label.
 OBSERVATION, DESCRIPTION, LABELLED, OTHER_LINE = 1, 0.01, 0.04, -0.08
 
@@ -92,14 +94,10 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     fit, weights = pattern.fit(line), pattern.weights(line)
     if WORD not in line.types:
         return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
-    if is_first:
-        return (
-            not line.n_values
-            or (min(weights) < 0 and fit < IS_MEASURED)
-            or fit < 0
-            or pattern.is_labelled(line)
-        )
-    return fit < 0 and weights.count(IS_MEASURED) <= sum(weight < 0 for weight in weights)
+    n_clashing = weights.count(CLASHES)
+    if not is_first:
+        return fit < 0 and weights.count(IS_MEASURED) <= n_clashing
+    return not line.n_values or pattern.is_labelled(line) or fit < (IS_MEASURED if n_clashing else 0)
 
 
 def naming(line: Line, pattern: Pattern) -> float:
@@ -109,12 +107,18 @@ def naming(line: Line, pattern: Pattern) -> float:
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
     columns = pattern.used[pattern.is_timed :] or pattern.used
     words, values = line.under(columns, WORD), line.under(columns, VALUES)
-    n_names = (len(words) + len(set(words)) + 0.6 * (len(values) + len(set(values)))) / 2
-    share = max(0, n_names - max(0, line.n_filled - pattern.length - line.is_comment))
-    share /= min(len(columns), max(len(pattern.values), pattern.width))
-    share += 0.2 * bool(pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD))))
+    n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
+    n_too_many = max(0, line.n_filled - pattern.length - line.is_comment)
+    share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
+    if pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD))):
+        share += NAMES_DATES
     doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), _asks(line))
     return share / 2 ** sum(doubts) / (3 if _is_units(line, pattern) else 1)
+
+
+def _n_names(cells: Row) -> float:
+    """One that repeats another counts half."""
+    return (len(cells) + len(set(cells))) / 2
 
 
 def _asks(line: Line) -> bool:

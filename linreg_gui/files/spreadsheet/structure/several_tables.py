@@ -1,6 +1,6 @@
 """Notices that a sheet holds several tables, under or beside each other, and which of them to read."""
 
-from itertools import dropwhile, pairwise, takewhile
+from itertools import chain, dropwhile, pairwise, takewhile
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def first_header(lines: list[Line]) -> SheetHeader:
     return other if is_apart and is_named and 3 * len(pattern.values) >= pattern.width else header
 
 
-def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern) -> list[int]:
+def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern, may_join: bool) -> list[int]:
     """The position of the first row of each further table, or of the titles over it."""
     has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1 if has_gaps else [])[:MOST_EXAMINED] + 1
@@ -41,7 +41,7 @@ def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern) -> 
     suspects = suspects[suspects.clip(1, len(grid) - 3) == suspects]
     lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
     repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
-    is_paged = bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
+    is_paged = may_join and bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
     starts = sorted({_start(lines, i, repeats, is_paged, pattern) for i in suspects.tolist()} - {0})
     # With no values between them, two starts are rows of one header.
     apart = (b for a, b in pairwise(starts) if any(k not in lines or lines[k].n_values for k in range(a, b)))
@@ -57,14 +57,16 @@ def _goes_on(grid: SheetGrid, repeats: list[int], pattern: Pattern) -> bool:
     keys = grid.columns[pattern.key].spelt()
     parts = (keys[a + 1 : b].head(SHORT).drop_nulls() for a, b in pairwise([-1, *repeats[:SHOWN], len(grid)]))
     first, *others = [part for part in parts if len(part) > 2] or [keys]
-    later = {key for part in others for key in part}
-    has_same_cases = 2 * first.n_unique() > len(first) + 1 and 2 * len(later.intersection(first)) > min(
-        len(first), len(later)
-    )
+    has_same_cases = _are_same_cases(first.to_list(), set(chain(*others)))
     if not pattern.is_timed:
         return len(repeats) > 1 and not has_same_cases
     # Figures for years are no sequel to those for months.
     return len({cell_type(part[0].strip()) for part in (first, *others[:1])}) == 1 and not has_same_cases
+
+
+def _are_same_cases(first: Row, later: set[str]) -> bool:
+    is_key = 2 * len(set(first)) > len(first) + 1
+    return is_key and 2 * len(later.intersection(first)) > min(len(first), len(later))
 
 
 def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool, pattern: Pattern) -> int:

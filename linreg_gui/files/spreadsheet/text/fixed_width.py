@@ -62,14 +62,17 @@ class _Layout:
         if line is not written and 2 * Line.of(0, cells or [""]).n_values >= len(cells):
             return " ".join(written.split())
         is_lined_up = 3 * len(re.findall("  +|\t", line.strip())) >= max(1, len(cells) - 1)
-        may_be_placed = len(cells) != self._n_columns and (is_lined_up or written.startswith("  "))
-        if may_be_placed and (
-            placed := self._by_position(line, self._cell) or self._by_position(line, _PHRASE)
-        ):
+        if placed := (is_lined_up or written.startswith("  ")) and self._placed(line, len(cells)):
             return placed
         if abs(len(cells) - self._n_columns) > (line is written):
             return " ".join(written.split())
         return ("\t" if is_lined_up else "\t ").join(cells)
+
+    def _placed(self, line: str, n_cells: int) -> str:
+        """Words or phrases over some columns. Empty if there is one for each, or they do not line up."""
+        if n_cells == self._n_columns:
+            return ""
+        return self._by_position(line, self._cell) or self._by_position(line, _PHRASE)
 
     def _by_position(self, line: str, cell: re.Pattern[str]) -> str:
         """The line with each cell in the column that its middle is under. Empty if it is not lined up."""
