@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import as_feature, group_codes
+from linreg_gui.model.formulas.column_roles import as_feature, group_codes, repeats
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.formulas.spline import spline
@@ -45,6 +45,8 @@ class Season:
     # The number of periods after which it comes round again.
     periods: int
     finding: Finding
+    # The table's own column for it, if it has one.
+    column: Column | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +114,19 @@ class ResidualSeries:
             # A slow season looks like linked neighbours, and hardly shows in the news.
             size = max(split.share for split in splits)
             found.append(Season(name, periods, Finding(size, SEASONS, splits[0].p * 2 * len(cycles))))
-        return max(found, key=lambda season: (season.finding.serious, round(season.finding.size, 1)))
+        best = max(found, key=lambda season: (season.finding.serious, round(season.finding.size, 1)))
+        if not best.finding.serious:
+            return best
+        return replace(best, column=self._marking(cycles[found.index(best) - 1][2]))
+
+    def _marking(self, seasons: np.ndarray) -> Column | None:
+        """A column that has one value for each season, and another for every other."""
+        rows, count = self.result.rows[self.positions], len(np.unique(seasons))
+        for column in (c for c in self.result.table.columns if not c.doubt and repeats(c)):
+            values = column.values[rows]
+            if len(np.unique(values)) == count == len(np.unique(values + 1j * seasons)):
+                return column
+        return None
 
     def _cycles(self) -> list[tuple[str, int, np.ndarray]]:
         """Each cycle that comes round twice or more, with every row's season in it."""

@@ -14,10 +14,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import draw_cases
 from linreg_gui.model.formulas.spec import ErrorKind, check_seed
 from linreg_gui.model.predicting.back_transform import Units
+from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
-from linreg_gui.model.time.order import series_order
 
 from .refitting import held_out_linear, held_out_loss, needs_refitting
 
@@ -91,7 +91,7 @@ def linking_times(result: Result) -> tuple[Column, ...]:
 
     A panel's model that gives each period its own effect has nothing to say of another, so it has none.
     """
-    if (order := series_order(result.table, result.spec.formula.target)) is None:
+    if (order := fitted_order(result)) is None or not order.is_series:
         return ()
     categories = {name for variable in result.coding.levels for name in variable.columns}
     return () if order.panel and order.time.name in categories else order.times

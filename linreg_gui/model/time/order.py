@@ -70,12 +70,6 @@ def time_order(table: Table) -> TimeOrder | None:
     return _found[table]
 
 
-def series_order(table: Table, target: Expr) -> TimeOrder | None:
-    """The table's order if it is a series or a panel, unless the time is what is to be explained."""
-    order = time_order(table)
-    return order if order and order.is_series and order.time.name not in target.columns else None
-
-
 def as_ticked(table: Table, name: str) -> Expr:
     """As `as_feature`, except that numbers which only tell a panel's shops or people apart are a category."""
     column = table[name]

@@ -104,7 +104,8 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
 
 
 def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
-    name = order.part.name if order.part else season.name
+    column = order.part or season.column
+    name = column.name if column else season.name
     name = "week of the year" if name == "week" else name
     cycle = f"The {name}" if name else f"A cycle of {season.periods} periods"
     return (

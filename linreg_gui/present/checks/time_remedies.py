@@ -10,7 +10,6 @@ from linreg_gui.document import Document
 from linreg_gui.model.checks.serial import Season
 from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.shaping.ideas import part_name
@@ -64,10 +63,7 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
 
 def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | None:
     formula = result.spec.formula
-    named = (c for c in result.table.columns if c.name.lower() == season.name and repeats(c))
-    # A column called Week may as well count on from year to year.
-    cycling = (c for c in named if c is not order.time and len(c.as_category.levels) <= season.periods + 1)
-    if column := order.part or next(cycling, None):
+    if column := order.part or season.column:
         variable = Expr.column(column.name) if column.is_category else Expr.column(column.name).through("C")
         seasonal = formula.without_feature(column.name).with_terms((variable,))
         return changing(f"Add {column.name} as seasons", formula=seasonal)

@@ -23,7 +23,7 @@ from .scale import Scale, cell_text
 
 # Below this, linked errors are not worth a mention.
 _NOTABLE_RHO = 0.3
-_SUMMED = {"sales", "revenue", "profit", "cost", "spend", "demand", "volume"}
+_SUMMED = {"sales", "revenue", "takings", "profit", "cost", "spend", "demand", "volume", "count", "quantity"}
 _FORECAST = Explanation(
     "Forecast",
     "What the model gives for a period to come. The interval allows for errors that linger.",
@@ -55,8 +55,11 @@ def forecast_cases(result: Result, series: Series, forecast: Forecast) -> Predic
 def period_name(series: Series, forecast: Forecast, row: int) -> str:
     time, season = float(forecast.rows.times[row]), series.period.season
     if series.time.kind is Kind.DATE:
-        return estimated_date(time, series.time)[: len("2024-01") if series.noun == "month" else None]
-    if season and not series.part:
+        date = estimated_date(time, series.time)
+        if series.noun == "quarter":
+            return f"{date[:4]} Q{(int(date[5:7]) + 2) // 3}"
+        return date[: len("2024-01") if series.noun == "month" else None]
+    if season and not (series.part and (series.part[0].is_category or not series.time.is_years)):
         # Years with fractions.
         year, place = divmod(math.floor(time * season + 0.1), season)
         return f"{year}-{place + 1:02}" if season == 12 else f"{year} Q{place + 1}"
@@ -111,7 +114,9 @@ def _adds_up(result: Result, column: Column | None) -> bool:
         return False
     if steps := [stage.recipe for stage in stages_of(result.table) if isinstance(stage.recipe, RollUp)]:
         return column.name in (*steps[-1].totals, steps[-1].name)
-    return bool({*words(column)} & _SUMMED) or (column.is_whole and not column.unit)
+    # Whole numbers of things, such as births or calls, as against whole degrees.
+    is_count = column.is_whole and not column.unit and column.name.lower().endswith("s")
+    return is_count or bool({*words(column)} & _SUMMED)
 
 
 def assumptions(result: Result, series: Series, forecast: Forecast) -> str:

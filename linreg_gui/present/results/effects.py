@@ -65,11 +65,12 @@ def effect_sentences(
 ) -> list[Sentence]:
     """Of the `most` first features: the focus, and then by importance.
 
-    A panel's groups come last: they are there so that each is compared with itself, and are no finding.
+    A panel's groups and a year's parts come last: they are there to compare like with like.
     """
     names, sentences = list(importance(result, progress).features), []
     order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
-    names.sort(key=lambda name: (name != focus, bool(order and order.panel and name == order.panel.name)))
+    last = [column.name for column in (order.panel, order.part) if column] if order else []
+    names.sort(key=lambda name: (name != focus, name in last))
     for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
         sentences += feature_sentences(result, name)

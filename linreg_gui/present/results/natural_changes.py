@@ -20,6 +20,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.time.order import in_years
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.quantities import difference, quantity
 
@@ -184,11 +185,11 @@ def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
         name = next((name for name, days in _PERIODS.items() if days <= 2 * spread), "1 minute")
         return _PERIODS[name], name
     size = 1.0 if spread < 50 and (whole or spread >= 0.5) else 10.0 ** math.floor(math.log10(spread))
-    return size, counted(int(size), "year") if _is_year(column) else difference(size, column)
+    return size, counted(int(size), "year") if size >= 1 and _is_year(column) else difference(size, column)
 
 
 def _is_year(column: Column) -> bool:
-    return column.is_years and any(word in column.name.lower() for word in ("year", "yyyy", "time"))
+    return in_years(column) and any(word in column.name.lower() for word in ("year", "yyyy", "time"))
 
 
 def _rounded(value: float, grain: float, ordered: np.ndarray) -> float:

@@ -28,7 +28,7 @@ from .cloud import Cloud, point_styles
 MOST_JOINED = 1_500
 _AVERAGED_STRETCHES = 120
 _MOST_GROUPS = 2_000
-_FEWEST_TO_SEE_BIAS = 8
+_FEWEST_TO_SEE_BIAS, _FAR = 8, 1.5
 # The past on show is at most this many times the forecast, which would otherwise be a sliver.
 _PAST_PER_PERIOD = 40
 
@@ -93,7 +93,13 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
 
     of = f" for {group}" if group else ""
     last, together = count - 1, total(result, series, ahead)
-    wanders = ahead.rho >= WANDERING and not (ahead.level or ahead.feeds_back)
+    # One group may have left a line that the others keep to.
+    has_left = (
+        len(misses) >= _FEWEST_TO_SEE_BIAS
+        and np.isfinite(ahead.rho)
+        and abs(misses[-_FEWEST_TO_SEE_BIAS:].mean()) > _FAR * result.residuals.std()
+    )
+    wanders = bool(ahead.rho >= WANDERING or has_left) and not (ahead.level or ahead.feeds_back)
     if wanders and len(actual):
         latest = (
             f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."

@@ -208,3 +208,15 @@ def test_a_table_of_many_series_is_forecast_once_the_filter_and_the_model_tell_t
     scene = forecast_scene(result, ViewSettings(ahead=2, forecast_group="b"))
     assert scene.forecast.found.fit == pytest.approx([22, 23], abs=0.05)
     assert scene.total.startswith("The 2 years average 22.5")
+
+
+@pytest.mark.parametrize(
+    ("times", "name"),
+    [
+        ({"date": months(120)[::3]}, "2020 Q1"),
+        ({"Year": 2000 + np.arange(40) // 12, "Month": np.arange(40) % 12 + 1}, "2003-05"),
+    ],
+)
+def test_periods_are_named_as_people_write_them(times, name):
+    result = fit(times | {"y": np.sin(np.arange(40))}, f"y ~ {next(iter(times))}")
+    assert forecast_scene(result, ViewSettings()).table.rows[0][0] == name

@@ -410,3 +410,9 @@ def test_a_series_that_a_filter_cuts_out_of_a_larger_table_is_checked_and_can_be
     result = fit(data | {"y": WALK[at] * (1 + place + age)}, "y ~ date", conditions=rules)
     lagged = remedied(result, checks_of(result)[Topic.SERIAL], "Add the period before")
     assert lagged.y == pytest.approx(WALK[1:])
+
+
+def test_the_files_own_column_of_seasons_is_found_by_its_values():
+    t = np.arange(96)
+    result = fit({"t": t, "Mes": t % 12 + 1, "y": 5 * (t % 12 == 11) + E[:96] / 2}, "y ~ t")
+    assert labels(checks_of(result)[Topic.SERIAL]) == ["Add Mes as seasons"]

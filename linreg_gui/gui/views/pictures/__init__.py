@@ -5,6 +5,7 @@ from __future__ import annotations
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.table import Kind
+from linreg_gui.model.time.order import in_years
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
 from linreg_gui.present.scenes.grouping import is_split
 from linreg_gui.view_settings import ViewSettings
@@ -29,7 +30,7 @@ def _has_time(result: Result, view: ViewSettings) -> bool:
     recipes, table = forecast_recipes(result), result.table
     if recipes.looks_back or any(column.kind is Kind.DATE for column in recipes.columns.values()):
         return time_column(result, view.focus, search=False) is not None
-    likely = view.focus or any(column.kind is Kind.DATE or column.is_years for column in table.columns)
+    likely = view.focus or any(column.kind is Kind.DATE or in_years(column) for column in table.columns)
     return bool(likely) and table.n_rows <= _QUICK_ROWS and time_column(result) is not None
 
 
