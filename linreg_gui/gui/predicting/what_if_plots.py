@@ -21,8 +21,9 @@ from linreg_gui.present.scenes.cloud import Cloud
 from .value_editor import ValueEditor, editor_key
 
 CENTRE_OPACITY, CASE_OPACITY = 0.28, 0.1
-_EDITOR_WIDTH, _EDITOR_HEIGHT, _AXIS_WIDTH = 140, 26, 50
+_EDITOR_WIDTH, _EDITOR_HEIGHT = 140, 26
 _HALF_LEVEL = 0.3
+_WIDER_THAN_ANY_WINDOW = 10_000
 
 
 class WhatIfCanvas(Canvas):
@@ -78,7 +79,8 @@ class WhatIfCanvas(Canvas):
             return
         self._dressed[plot] = (across, up, first, look)
         plot.layout.setContentsMargins(0, TIGHT, 0, look.px(_EDITOR_HEIGHT + TIGHT))
-        plot.setPreferredWidth(look.px(100 + _AXIS_WIDTH if first else 100))
+        # Short of the width that they prefer, plots share equally what their axes leave.
+        plot.setPreferredWidth(_WIDER_THAN_ANY_WINDOW)
         plot.set_axes(across, up if first else up.unnamed, compact=True, y_ticks=first)
 
     def _set(self, plot: Plot, event: Any) -> None:

@@ -225,3 +225,14 @@ def test_a_yes_no_target_is_predicted_as_a_chance(user):
     user.press_button("Solve")
     user.type(page.wanted.box, "25")
     assert shown(page) == pytest.approx(2)
+
+
+@pytest.mark.parametrize("names", ["ab", "abc"])
+def test_the_plots_are_about_as_wide_as_one_another(user, names):
+    rng = np.random.default_rng(0)
+    user.load({name: rng.normal(size=40) for name in f"{names}y"}, f"y ~ {' + '.join(names)}")
+    user.show("predict")
+    canvas = user.window.views.page("predict").canvas
+    canvas.grab()
+    widths = [plot.vb.width() for plot in canvas.plots]
+    assert len(widths) == len(names) and max(widths) < 1.2 * min(widths)
