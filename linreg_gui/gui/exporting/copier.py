@@ -103,7 +103,7 @@ class Copier(Exporter):
         if isinstance(view, GridView):
             # The data and the model's columns are two views of one table.
             beside = (view.parentWidget() or view).findChildren(GridView)
-            columns = [column for each in beside for column in each.cells.columns]
+            columns = [column for each in beside for column in each.cells.columns if not column.repeats]
             self._copy_grid("Data", partial(data_grid, columns, view.cells.rows))
         elif isinstance(view, ResultView) and view.table is not None:
             self._copy_grid(_name(view), partial(grid_of, view.table))

@@ -49,6 +49,8 @@ class ShownColumn:
     made: bool = False
     # The thousands mark. Data has none, as its numbers may be codes.
     mark: str = ""
+    # Whether it only keeps a column of the data in sight, so that a copy leaves it out.
+    repeats: bool = False
 
     def case(self, row: int) -> int | None:
         """The row's position among the predictions, if it has one."""
@@ -150,7 +152,7 @@ def model_columns(result: Result, progress: Progress) -> ModelColumns:
     dates = found.column if expected.kind is Kind.DATE else None
     mark = "" if found.column and found.column.is_years else ","
     fitted = ShownColumn(expected, Scale.of(Predictor(result)).label, dates=dates, mark=mark)
-    actual = replace(fitted, column=spread(estimates("Actual", found.actual, found.column)))
+    actual = replace(fitted, column=spread(estimates("Actual", found.actual, found.column)), repeats=True)
     shown = [fitted, ShownColumn(gap, "days" if dates else "actual − fitted", mark=",")]
     if len(rows_without_target(result)):
         shown = _with_predictions(result, shown, progress)

@@ -177,7 +177,7 @@ def test_the_data_view_copies_the_selected_rows(odd):
     odd.show("data")
     odd.state.select_rows([30])
     assert copy(odd, "Copy table: Data").text().splitlines() == [
-        '\'=1+1\t<img src=x>\tR&D\t"a""b"\tExpected\tGap\tGap %',
+        '\'=1+1\t<img src=x>\tR&D\t"a""b"\tFitted\tResidual\tResidual %',
         "1\t2\t\t4\t\t\t",
     ]
 
