@@ -53,27 +53,27 @@ def field_types(shape: Any) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(shape) if field.init}
 
 
-def encode(value: Any, sink: Sink | None = None, shape: Any = None) -> Any:
+def encode(value: Any, sink: Sink, shape: Any = None) -> Any:
     """Arrays and long lists of labels go to `sink`, and are named in their place."""
     if isinstance(value, Expr):
         leaf = value.name if value.is_column else value.value
-        return [value.operator.name, *map(encode, value.args)] if value.args else leaf
+        return [value.operator.name, *(encode(arg, sink) for arg in value.args)] if value.args else leaf
     if isinstance(value, ViewSettings):
-        return encode(value.differences(DEFAULT_VIEW))
+        return encode(value.differences(DEFAULT_VIEW), sink)
     if is_dataclass(type(value)):
         tag = {"type": type(value).__name__} if len(_classes(shape)) > 1 else {}
         return tag | {
             name: encode(getattr(value, name), sink, t) for name, t in field_types(value.__class__).items()
         }
     if isinstance(value, np.ndarray):
-        return value.tolist() if sink is None else sink.add_array(value)
+        return sink.add_array(value)
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Mapping):
         return {str(key): encode(item, sink) for key, item in value.items()}
-    if shape == Sequence[str] and sink is not None and len(value) > _MOST_LABELS_INLINE:
+    if shape == Sequence[str] and len(value) > _MOST_LABELS_INLINE:
         return sink.add_labels(value)
     if isinstance(value, Sequence) and not isinstance(value, str):
         inner = get_args(shape)[0] if get_args(shape)[1:] == (...,) else None
@@ -112,8 +112,6 @@ class _Decoder:
 
     def read(self, shape: Any, value: Any, where: str) -> Any:
         origin, args = get_origin(shape), get_args(shape)
-        if shape is Any:
-            return value
         if shape in _WORDS:
             return _plain(shape, value, where)
         if shape is Expr:
@@ -125,8 +123,9 @@ class _Decoder:
                 return self._store.array(value)
             return np.array(self.read(tuple[int, ...], value, where), dtype=np.int64)
         if shape == Sequence[str]:
-            stored = self._store is not None and isinstance(value, str)
-            return self._store.labels(value) if self._store and stored else texts(value, where)
+            return (
+                self._store.labels(value) if self._store and isinstance(value, str) else texts(value, where)
+            )
         if origin is tuple:
             if not isinstance(value, list) or (args[-1] is not ... and len(value) != len(args)):
                 raise Invalid(f"{where} must be a list{'' if args[-1] is ... else f' of {len(args)}'}")
