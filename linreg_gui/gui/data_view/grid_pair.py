@@ -78,7 +78,7 @@ class GridPair(QWidget):
         grid.setVerticalScrollBarPolicy(Bar.ScrollBarAlwaysOff if shown else Bar.ScrollBarAsNeeded)
         # The model's columns take the room that a narrow table leaves, so that no gap parts the two.
         spare = self.width() - needed + PAD - 2 * grid.frameWidth()
-        beside.setFixedWidth(max(min(beside.header.length() + PAD, self.width() * 2 // 3), spare))
+        beside.setFixedWidth(max(min(beside.header.length() + PAD, self.width() * 3 // 5), spare))
 
     def _catch_up(self) -> None:
         self.beside.verticalScrollBar().setValue(self.grid.verticalScrollBar().value())
