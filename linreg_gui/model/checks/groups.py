@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +58,7 @@ class Grouping:
         return formula.with_terms((self.variable,))
 
 
-def groupings(result: Result) -> list[Grouping]:
+def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grouping]:
     """The unused columns whose rows are alike beyond chance in what the model misses, clearest first."""
     table, formula = result.table, result.spec.formula
     modelled = (*formula.target.columns, *formula.features)
@@ -69,7 +69,7 @@ def groupings(result: Result) -> list[Grouping]:
     low, high = np.quantile(residuals, (0.02, 0.98), method="nearest")
     residuals = np.clip(residuals, low, high)
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
-    unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights))
+    unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights, *besides))
     candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
     times = [
         c.values[rows] for c in map(table.__getitem__, formula.features) if c.kind is Kind.DATE or c.is_years

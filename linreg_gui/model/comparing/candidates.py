@@ -17,6 +17,7 @@ from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.distributions import chi2_tail
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.shaped_table import sole_source
 from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.model.subsample import ENOUGH_ROWS
 from linreg_gui.model.table import Column, Kind
@@ -60,7 +61,8 @@ class Candidate:
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
-    unused = [c for c in explainers(result.table) if c.name not in result.spec.columns and not c.doubt]
+    taken = (*result.spec.columns, sole_source(result.table, result.spec.formula.target.columns[0]))
+    unused = [c for c in explainers(result.table) if c.name not in taken and not c.doubt]
     room = MAX_COEFFICIENTS - result.n_axes
     unused = [c for c in unused if len(c.levels) < room]
     # The fit would refuse these, and their squares would overflow.

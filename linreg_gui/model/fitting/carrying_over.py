@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from linreg_gui.model.formulas.column_roles import frequency_column
 from linreg_gui.model.formulas.forms import CONTROLS, with_commonest_reference
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
-from linreg_gui.model.formulas.spec import Errors, Spec
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, WeightKind
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import as_ticked
 
@@ -34,7 +35,14 @@ def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
     # Text gets one without being asked.
     asked = target.is_column and is_two_valued(column := table[target.name]) and not column.is_category
     event = _affirmed(table[target.name].levels) if target.is_column else None
-    return replace(spec, formula=formula, logistic=asked or None, event=event)
+    spec = replace(spec, formula=formula, logistic=asked or None, event=event)
+    if spec.weights in target.columns:
+        return replace(spec, weights=None)
+    # Without its frequencies such a table shows every outcome equally often, and no effect at all.
+    cases = None if spec.weights or spec.errors.kind is ErrorKind.NEWEY_WEST else frequency_column(table)
+    if cases and cases.name not in spec.columns:
+        return replace(spec, weights=cases.name, weight_kind=WeightKind.COUNT)
+    return spec
 
 
 def _affirmed(levels: Sequence[str]) -> str | None:

@@ -109,6 +109,18 @@ def explainers(table: Table) -> list[Column]:
     return [column for column in table.columns[numbering:] if is_informative(column)]
 
 
+def named_like_frequency(column: Column) -> bool:
+    return " ".join(words(column)) in ("freq", "frequency", "count", "counts")
+
+
+def frequency_column(table: Table) -> Column | None:
+    """In a table with a row for each combination of some labels, the column that says how often it occurs."""
+    match [column for column in explainers(table) if not (column.is_category or column.is_yes_no)]:
+        case [column] if named_like_frequency(column) or column.name.lower() == "n":
+            return column if column.is_whole and not column.n_missing and column.values.min() >= 0 else None
+    return None
+
+
 def label_column(table: Table) -> Column | None:
     """The column that best says which row this is. Exported row numbers say no more than the sheet's own."""
     named = (

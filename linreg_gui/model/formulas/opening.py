@@ -41,6 +41,7 @@ _OUTCOME_WORDS = (
         "score",
         "yield",
         "rent",
+        "tip",
         "prestige",
     },
     {"mass", "weight", "mpg"},
@@ -103,7 +104,7 @@ def _target(table: Table) -> Column:
         flags = any(_is_yes_or_no(column) and not _is_given(column) for column in middle)
         for column, fits in (
             (first, _is_yes_or_no(first) or _counts_events(first)),
-            (last, last.is_yes_no and not flags),
+            (last, (last.is_yes_no and not flags) or (len(last.levels) == 2 and _is_given(target))),
         ):
             named = len(column.levels) == 2 and column.name.lower() in _VERDICTS
             if (fits or named) and _could_happen(column, table):
@@ -171,7 +172,7 @@ def _merit(column: Column, table: Table) -> tuple[bool, ...]:
         column.kind is Kind.NUMBER and not is_identifier(column),
         column.n_missing <= table.n_rows / 2,
         len(name) == 1 and name[0] in _OUTCOME_WORDS[0],
-        not named_like_id(column),
+        not named_like_block(column),
         len(counts) > 2 and not _is_given(column),
         bool({*name} & (_OUTCOME_WORDS[0] | _OUTCOME_WORDS[1])),
         bool({*name} & _TAKINGS),

@@ -123,6 +123,12 @@ def source_name(table: Table, name: str) -> str | None:
     return name if name in unshaped_of(table) else None
 
 
+def sole_source(table: Table, name: str) -> str | None:
+    """The one column from which a computed one was made, and which therefore gives it away."""
+    made = (r for r in recipes_of(table) if isinstance(r, Computed) and r.name == name and not r.tidies)
+    return next((recipe.reads[0] for recipe in made if len(recipe.reads) == 1), None)
+
+
 def shaping_notices(table: Table) -> list[Notice]:
     said = ((stage, " ".join(stage.remarks) or stage.trouble) for stage in stages_of(table))
     return [

@@ -17,8 +17,10 @@ from linreg_gui.model.checks.trials import Shift
 from linreg_gui.model.comparing.refitting import case_by_case
 from linreg_gui.model.fitting.event import too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import is_identifier
 from linreg_gui.model.formulas.forms import Form, with_form
 from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.shaping.shaped_table import sole_source
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import listed
@@ -35,8 +37,10 @@ _DOMINANT = 0.5
 
 def check_groups(result: Result) -> Check:
     # In a table of counts it is the cases, and not the rows, that differ between groups.
+    ids = [c.name for c in result.table.columns if result.counts is not None and is_identifier(c)]
+    source = sole_source(result.table, result.spec.formula.target.columns[0])
     result = case_by_case(result)
-    found = groupings(result)
+    found = groupings(result, [*ids, source])
     if confounding := confounder(result, found):
         return _confounded(result, *confounding)
     if linked := clusters(result, found):

@@ -12,7 +12,7 @@ from linreg_gui.model.wording import counted, listed
 from .check import Check, Remedy, Status, Topic
 from .remedies import dropping, looking_at
 
-FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 8
+FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 6
 _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
 
 

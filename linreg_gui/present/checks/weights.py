@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import words
+from linreg_gui.model.formulas.column_roles import named_like_frequency, words
 from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.shaping.shaped_table import recipes_of
@@ -16,7 +16,7 @@ from linreg_gui.model.subsample import subsample
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
-_COUNTS, _SURVEY = re.compile("freq(uency)?|counts?"), re.compile("weight|wg?t")
+_SURVEY = re.compile("weight|wg?t")
 _ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
@@ -56,7 +56,7 @@ def likely_kind(unweighted: Result, name: str) -> WeightKind:
     usable = np.isfinite(weights) & (weights > 0)
     weights, residuals = weights[usable], unweighted.residuals[some][usable]
     whole, spelt = not (weights % 1).any(), " ".join(words(unweighted.table[name]))
-    if whole and (_COUNTS.fullmatch(spelt) or (spelt == "n" and unweighted.yes_no_target)):
+    if whole and named_like_frequency(unweighted.table[name]):
         return WeightKind.COUNT
     precise = unweighted.has_squares and _act_as_precisions(weights, residuals)
     return WeightKind.PRECISION if precise or (whole and not _SURVEY.search(spelt)) else WeightKind.SURVEY

@@ -26,9 +26,8 @@ def predicted(result: Result) -> str:
     """The left-hand side. The equation gives a prediction, never the target itself."""
     label = result.spec.formula.target.label
     if result.event:
-        return (
-            f"predicted {result.link.scale or 'chance'} ({in_place(label)} = {in_place(result.event.level)})"
-        )
+        level = "" if result.event.label == label else f" = {in_place(result.event.level)}"
+        return f"predicted {result.link.scale or 'chance'} ({in_place(label)}{level})"
     return _HATS.get(label, f"predicted {in_place(label)}")
 
 

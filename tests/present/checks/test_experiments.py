@@ -4,7 +4,10 @@ from scipy import stats
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table, fit, fit_spec
+from linreg_gui.model.comparing.candidates import rank_candidates
+from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.joint_tests import joint_test
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
 from tests.present.checks.test_checks import checks_of, remedied, warnings_of
@@ -96,3 +99,16 @@ def test_whole_weights_are_told_by_their_name():
         "survey",
         "precisions",
     ]
+
+
+def test_one_outcome_in_a_table_of_frequencies_is_counted_and_not_explained_by_itself():
+    counts = [30, 10, 20, 10, 20, 30] * 2
+    data = {"id": range(12), "view": [*"abc"] * 4, "town": [*"xxxyyy"] * 2, "Freq": counts}
+    opened = Document.opened(Table.from_mapping(data), Example("poll")).with_column("A", 'view = "a"')
+    document = opened.with_formula(Formula.of("A", ["town"]))
+    result = fit_spec(document.table, document.spec)
+    assert result.fitted[[0, 3]] == pytest.approx([1 / 2, 1 / 6])
+    assert result.event.label == "A"
+    assert not checks_of(result)[Topic.GROUPS].remedies
+    assert not rank_candidates(result, Folds())
+    assert document.with_target("Freq").spec.weights is None
