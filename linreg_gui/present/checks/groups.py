@@ -39,8 +39,8 @@ def check_groups(result: Result) -> Check:
     # In a table of counts it is the cases, and not the rows, that differ between groups.
     ids = [c.name for c in result.table.columns if result.counts is not None and is_identifier(c)]
     source = sole_source(result.table, result.spec.formula.target.columns[0])
-    result = case_by_case(result)
-    found = groupings(result, [*ids, source])
+    besides, result = [*ids, source, result.spec.weights], case_by_case(result)
+    found = groupings(result, besides)
     if confounding := confounder(result, found):
         return _confounded(result, *confounding)
     if linked := clusters(result, found):

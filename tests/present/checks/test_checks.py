@@ -91,7 +91,8 @@ def test_a_remedy_clears_its_check_in_any_order_of_rows(topic, formula, y, label
     after = remedied(before, was, label)
     now = checks_of(after)[topic]
     assert now.status is not Status.WARNING
-    assert f"Now: {now.verdict}." in what_changed(before, was, after, now)
+    said = f"Now: {now.verdict}." in what_changed(before, was, after, now)
+    assert said == (now.status is not Status.NOT_JUDGED)
 
 
 def test_one_extra_zero_is_named_and_fails_no_other_check():
