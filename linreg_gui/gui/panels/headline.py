@@ -54,7 +54,7 @@ class Headline(QWidget):
         state.look_changed.connect(self._refresh)
         state.activity_changed.connect(self._refresh)
         state.on_view(["figures", "equation"], self._refresh)
-        self._misses = Follower(
+        Follower(
             self,
             state,
             lambda seen, _: median_miss(seen.result),

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from linreg_gui.document import Document
@@ -15,10 +13,10 @@ from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.table import Kind, Table
-from linreg_gui.model.wording import counted, listed
+from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import number
 from linreg_gui.present.formatting.quantities import estimated_date, quantity
-from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.formatting.row_names import named_rows
 
 from .check import Check, Remedy, Status, Topic
 from .remedies import changing, looking_at
@@ -70,10 +68,6 @@ def check_influence(
         f"Row {table.sheet_row(rows[0]):,} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
     )
     return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, tuple(ways), rows=rows, is_cause=is_cause)
-
-
-def named_rows(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
-    return listed(rows, most, lambda row: row_name(table, int(row)))
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:

@@ -7,9 +7,9 @@ import numpy as np
 from linreg_gui.model.checks.normality import MISFIT, odd_shape
 from linreg_gui.model.checks.spread import evened_residuals, uneven_spread
 from linreg_gui.present.formatting.numbers import fixed
+from linreg_gui.present.formatting.row_names import named_rows
 
 from .check import Check, Status, Topic, not_judged
-from .influence import named_rows
 from .remedies import looking_at
 from .reshaping import Reshaper
 

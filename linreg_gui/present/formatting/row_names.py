@@ -10,6 +10,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.time.order import time_order
+from linreg_gui.model.wording import listed
 
 from .numbers import number
 from .quantities import difference, estimated_date, quantity
@@ -29,6 +30,10 @@ def row_name(table: Table, row: int) -> str:
             f"{c.name} {c.text(row)}" if c.kind is Kind.NUMBER else c.text(row) for c in order.columns
         )
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
+
+
+def named_rows(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:
+    return listed(rows, most, lambda row: row_name(table, int(row)))
 
 
 def point_name(table: Table, labels: Column | None, row: int) -> str:

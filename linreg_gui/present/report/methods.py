@@ -16,7 +16,7 @@ from linreg_gui.model.teaching.generator import FLAWS, Generator
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import number, percent
-from linreg_gui.present.formatting.row_names import row_name
+from linreg_gui.present.formatting.row_names import named_rows
 from linreg_gui.present.tables.text_table import TextTable, errors_name
 
 from .blocks import Block, Bullets, Heading, Paragraph, shortened
@@ -123,10 +123,7 @@ def _step(stage: Stage) -> str:
 
 def _excluded(title: str, exclusions: tuple[Exclusion, ...], table: Table) -> list[Block]:
     rows = tuple(
-        (e.reason or "No reason given", _named(table, e.rows), f"{len(e.rows):,}") for e in exclusions
+        (e.reason or "No reason given", named_rows(table, e.rows, _MOST_ROWS_NAMED), f"{len(e.rows):,}")
+        for e in exclusions
     )
     return shortened(TextTable(title, ("Reason", "Rows", "Count"), rows, name_columns=2))
-
-
-def _named(table: Table, rows: np.ndarray) -> str:
-    return listed(rows, _MOST_ROWS_NAMED, lambda row: row_name(table, int(row)))
