@@ -88,9 +88,9 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     dates = [table[name] for name in dropped if recipe.totals and table[name].kind is Kind.DATE]
     for key in (key for key in columns[: len(keys)] if key.kind is Kind.DATE or key.is_years):
         starts, which = np.unique(key.values, return_inverse=True)
-        for end, days, usual in _part_periods(dates, rows, which[codes], len(starts)):
+        for end, length, usual in _part_periods(dates, rows, which[codes], len(starts)):
             cut_short |= which == end
-            warnings.append(f"{key.spell(starts[end])} has only {days} of the usual {usual} days.")
+            warnings.append(f"{key.spell(starts[end])} has only {length} of the usual {usual}.")
     return Rolled(
         Table(tuple(columns)), groups, (*remarks, *warnings), np.flatnonzero(cut_short), " ".join(warnings)
     )
@@ -98,18 +98,21 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
 
 def _part_periods(
     dates: list[Column], rows: np.ndarray | slice, periods: np.ndarray, count: int
-) -> Iterator[tuple[int, int, int]]:
-    """The first or last period, if its dates span clearly less than any other's: its days, and the usual."""
+) -> Iterator[tuple[int, int, str]]:
+    """The first or last period, if it spans clearly less than any other: its length, and the usual."""
     for column in dates if count >= _FEWEST_PERIODS else ():
         first, last = np.full((2, count), np.nan)
         np.fmin.at(first, periods, column.values[rows])
         np.fmax.at(last, periods, column.values[rows])
         # The periods were made from these dates only if they do not overlap.
         if (first[1:] > last[:-1]).all():
-            days = np.floor(last) - np.floor(first) + 1
-            usual = int(np.median(days[1:-1]))
-            short = min(_WHOLE_SHARE * usual, days[1:-1].min())
-            yield from ((end, int(days[end]), usual) for end in (0, count - 1) if days[end] < short)
+            unit, a_day = ("hour", 24) if (np.floor(first) == np.floor(last)).all() else ("day", 1)
+            spans = np.floor(last * a_day + 1e-6) - np.floor(first * a_day + 1e-6) + 1
+            usual = int(np.median(spans[1:-1]))
+            short = min(_WHOLE_SHARE * usual, spans[1:-1].min())
+            yield from (
+                (end, int(spans[end]), counted(usual, unit)) for end in (0, count - 1) if spans[end] < short
+            )
             return
 
 

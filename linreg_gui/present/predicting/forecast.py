@@ -58,6 +58,8 @@ def period_name(series: Series, forecast: Forecast, row: int) -> str:
         date = estimated_date(time, series.time)
         if series.noun == "quarter":
             return f"{date[:4]} Q{(int(date[5:7]) + 2) // 3}"
+        if series.noun == "hour" and " " not in date:
+            return f"{date} 00:00"
         return date[: len("2024-01") if series.noun == "month" else None]
     if season and not (series.part and (series.part[0].is_category or not series.time.is_years)):
         # Years with fractions.

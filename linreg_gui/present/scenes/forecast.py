@@ -28,9 +28,11 @@ from .cloud import Cloud, point_styles
 MOST_JOINED = 1_500
 _AVERAGED_STRETCHES = 120
 _MOST_GROUPS = 2_000
-_FEWEST_TO_SEE_BIAS, _FAR = 8, 1.5
+_FEWEST_TO_SEE_BIAS = 8
 # The past on show is at most this many times the forecast, which would otherwise be a sliver.
 _PAST_PER_PERIOD = 40
+# More rounds of the seasons than this run together.
+_MOST_CYCLES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,10 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     actual = evaluate(ahead.level, result.table, rows) if ahead.level else points.actual[at]
     actual, fitted = restore(actual), restore(actual - misses)
     cloud = Cloud.of(x, actual, rows, None if styles is None else styles[at], actual - fitted)
-    recent = series.numbers[rows] >= series.numbers[lasts[group]] - _PAST_PER_PERIOD * count
+    past = _PAST_PER_PERIOD * count
+    if series.period.season and result.coding.levels:
+        past = min(past, max(_MOST_CYCLES * series.period.season, 4 * count))
+    recent = series.numbers[rows] >= series.numbers[lasts[group]] - past
     recent |= not series.one_a_period
     if not series.one_a_period:
         line = _averaged(x, fitted, _AVERAGED_STRETCHES)
@@ -94,10 +99,9 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     of = f" for {group}" if group else ""
     last, together = count - 1, total(result, series, ahead)
     # One group may have left a line that the others keep to.
+    lately = misses[-_FEWEST_TO_SEE_BIAS:] / (result.residuals.std() or np.inf)
     has_left = (
-        len(misses) >= _FEWEST_TO_SEE_BIAS
-        and np.isfinite(ahead.rho)
-        and abs(misses[-_FEWEST_TO_SEE_BIAS:].mean()) > _FAR * result.residuals.std()
+        len(lately) == _FEWEST_TO_SEE_BIAS and np.isfinite(ahead.rho) and max(lately.min(), -lately.max()) > 1
     )
     wanders = bool(ahead.rho >= WANDERING or has_left) and not (ahead.level or ahead.feeds_back)
     if wanders and len(actual):

@@ -220,3 +220,20 @@ def test_a_table_of_many_series_is_forecast_once_the_filter_and_the_model_tell_t
 def test_periods_are_named_as_people_write_them(times, name):
     result = fit(times | {"y": np.sin(np.arange(40))}, f"y ~ {next(iter(times))}")
     assert forecast_scene(result, ViewSettings()).table.rows[0][0] == name
+
+
+def test_a_last_day_of_a_few_hours_is_left_out_of_daily_totals():
+    hours = np.arange("2024-04-01T00", "2024-04-11T03", dtype="M8[h]").astype("M8[s]")
+    document = Document.opened(Table.from_mapping({"at": hours, "y": np.ones(len(hours))}), Example("Test"))
+    document = document.with_column("day", "day_start(at)").with_recipe(RollUp(("day",), ("y",)))
+    assert document.with_whole_periods().spec.excluded(11).tolist() == [False] * 10 + [True]
+
+
+def test_a_group_that_has_left_the_common_line_is_told_so():
+    t, shop = np.divmod(np.arange(600), 6)
+    y = t + np.random.default_rng(0).normal(0, 3, 600) - 20 * (shop == 0) * (t > 90)
+    result = fit({"date": months(100)[t], "shop": np.array(list("abcdef"))[shop], "y": y}, "y ~ date + shop")
+    assert [forecast_scene(result, ViewSettings(forecast_group=name)).wanders for name in "ab"] == [
+        True,
+        False,
+    ]
