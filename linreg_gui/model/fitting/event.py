@@ -72,6 +72,12 @@ def has_event(table: Table, spec: Spec) -> bool:
     return bool(spec.logistic) or is_category(spec.formula.target, table)
 
 
+def as_straight_line(table: Table, spec: Spec) -> Spec:
+    """A line through numbers takes them as they are, so only text keeps its event."""
+    is_text = table[spec.formula.target.columns[0]].is_category
+    return replace(spec, logistic=False, event=spec.event if is_text else None)
+
+
 def find_event(table: Table, spec: Spec, rows: np.ndarray | slice) -> Event:
     """The event is the one that the model names, or else the later value."""
     target = spec.formula.target

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
+from linreg_gui.model.fitting.event import as_straight_line
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 
@@ -38,6 +39,6 @@ def clustering(name: str) -> Remedy:
 
 
 def straight_line(result: Result, label: str = "Fit a straight line", **changes: Any) -> Remedy:
-    """For a yes or no. A line through numbers takes them as they are, so only text keeps its event."""
-    is_text = result.table[result.spec.formula.target.columns[0]].is_category
-    return changing(label, logistic=False, event=result.spec.event if is_text else None, **changes)
+    """For a yes or no."""
+    line = as_straight_line(result.table, result.spec)
+    return changing(label, logistic=line.logistic, event=line.event, **changes)

@@ -224,3 +224,12 @@ def test_a_plot_that_an_activity_put_away_selects_points_when_it_is_next_used(us
     corners = (left + inset[0], low + inset[1]), (right - inset[0], high - inset[1])
     user.drag(canvas.viewport(), *(spot(canvas, *corner, plot=1) for corner in corners))
     assert user.state.selection.all() and user.state.view.guess is None
+
+
+def test_the_line_that_an_activity_offers_is_not_of_a_chance(user):
+    user.load({"x": np.arange(40), "y": np.arange(40) % 3 // 2}, "y ~ x")
+    user.state.edit("Chance", user.state.document.with_spec(logistic=True, event="0"))
+    user.state.set_view(activity="guess")
+    user.wait()
+    user.press_button("Fit a straight line")
+    assert user.state.result.has_squares and user.state.document.spec.event is None

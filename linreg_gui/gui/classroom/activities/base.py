@@ -17,6 +17,7 @@ from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.views.fit_page import FitPage, prepare_fit
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, holder, label, row, shortened
+from linreg_gui.model.fitting.event import as_straight_line
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.formulas.formula import Formula
@@ -151,7 +152,7 @@ class Activity(QWidget, Generic[Figures]):
         scene = prepare_fit(snapshot, progress, plain_x=True)
         try:
             if self.without_squares and not snapshot.result.has_squares:
-                line = replace(snapshot.result.spec, logistic=False)
+                line = as_straight_line(snapshot.result.table, snapshot.result.spec)
                 raise Unsuitable(self.without_squares, "Fit a straight line", line)
             return Prepared(scene, self.work(snapshot, scene, progress))
         except Refusal as refusal:

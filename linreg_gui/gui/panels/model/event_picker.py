@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import Picker, tooltip
-from linreg_gui.model.fitting.event import two_values
+from linreg_gui.model.fitting.event import as_straight_line, two_values
 from linreg_gui.model.fitting.family import family_of
 
 _HELP = (
@@ -38,8 +40,6 @@ class EventPicker(Picker):
         document = self._state.document
         if event is not None:
             self._state.edit(f"Model the chance of {event}", document.with_spec(logistic=True, event=event))
-            return
-        # A line through numbers takes them as they are, so only text keeps its event.
-        is_text = document.table[document.spec.formula.target.columns[0]].is_category
-        line = document.with_spec(logistic=False, event=document.spec.event if is_text else None)
-        self._state.edit("Fit a straight line", line)
+        else:
+            line = as_straight_line(document.table, document.spec)
+            self._state.edit("Fit a straight line", replace(document, spec=line))
