@@ -64,10 +64,7 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
     modelled = (*formula.target.columns, *formula.features)
     some = subsample(result.n_used, _SAMPLE_ROWS)
     rows = result.rows[some]
-    residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
-    # A few wild rows must neither make a group nor hide one.
-    low, high = np.quantile(residuals, (0.02, 0.98), method="nearest")
-    residuals = np.clip(residuals, low, high)
+    residuals = _tamed_residuals(result, some)
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights, *besides))
     candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
@@ -108,6 +105,12 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _tamed_residuals(result: Result, some: np.ndarray | slice) -> np.ndarray:
+    """A few wild rows must neither make a group nor hide one."""
+    residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
+    return np.clip(residuals, *np.quantile(residuals, (0.02, 0.98), method="nearest"))
 
 
 def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
@@ -162,8 +165,7 @@ def _less_smooth_trend(residuals: np.ndarray, codes: np.ndarray) -> np.ndarray:
 def numbered_groups(result: Result) -> tuple[Column, float] | None:
     """A feature taken as an amount whose values name groups, and their share of what the model misses."""
     some, order = subsample(result.n_used, _SAMPLE_ROWS), time_order(result.table)
-    residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
-    residuals = np.clip(residuals, *np.quantile(residuals, (0.02, 0.98), method="nearest"))
+    residuals = _tamed_residuals(result, some)
     columns = [result.table[v.name] for v in numeric_effects(result) if v.is_column]
     for column in columns:
         if (
