@@ -149,7 +149,7 @@ def _could_happen(column: Column, table: Table) -> bool:
         return False
     # A table of frequencies lists each value equally often, and its outcome is the frequency.
     counts = np.unique(column.values[~column.missing], return_counts=True)[1]
-    return bool(np.ptp(counts))
+    return len(np.unique(counts)) > 1
 
 
 def named_as_outcome(column: Column) -> bool:
