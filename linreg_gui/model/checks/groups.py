@@ -29,7 +29,7 @@ from .trials import Shift, enough_of, numeric_effects, overturned
 LIKENESS = 0.1
 # From this many levels a column names people or shops. So it does from fewer, if each has as many rows.
 MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
-_SAMPLE_ROWS, _MOST_TRIED = 40_000, 4
+_SAMPLE_ROWS, _MOST_TRIED, _MOST_WIDENING = 40_000, 4, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +99,8 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
             continue
         if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
             continue
+        if _are_cells(codes, [result.design.values[v][some][known] for v in result.coding.levels]):
+            continue
         likeness = overall.share
         others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
         alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
@@ -111,6 +113,14 @@ def _tamed_residuals(result: Result, some: np.ndarray | slice) -> np.ndarray:
     """A few wild rows must neither make a group nor hide one."""
     residuals = (result.scaled_residuals if result.has_squares else result.residuals)[some]
     return np.clip(residuals, *np.quantile(residuals, (0.02, 0.98), method="nearest"))
+
+
+def _are_cells(codes: np.ndarray, categories: list[np.ndarray]) -> bool:
+    """Whether the groups are only the combinations of the model's categories, and so an interaction."""
+    cells = np.zeros(len(codes), np.intp)
+    for levels in categories:
+        cells = np.unique(cells * (levels.max() + 1) + levels, return_inverse=True)[1]
+    return bool(len(np.unique(cells + 1j * codes)) == cells.max() + 1 == len(np.unique(codes)))
 
 
 def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
@@ -209,7 +219,8 @@ def confounder(result: Result, found: list[Grouping]) -> tuple[Grouping, Shift] 
             after = refit(before, grouping.added_to(result))
         except Refusal:
             continue
-        if shift := overturned(before, after):
+        # Groups that all but fix the feature, as a loan's grade does its rate, leave nothing to compare.
+        if (shift := overturned(before, after)) and shift.se_after < _MOST_WIDENING * shift.se_before:
             return grouping, shift
     return None
 

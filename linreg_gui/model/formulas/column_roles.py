@@ -115,10 +115,16 @@ def named_like_frequency(column: Column) -> bool:
 
 def frequency_column(table: Table) -> Column | None:
     """In a table with a row for each combination of some labels, the column that says how often it occurs."""
-    match [column for column in explainers(table) if not (column.is_category or column.is_yes_no)]:
-        case [column] if named_like_frequency(column) or column.name.lower() == "n":
-            return column if column.is_whole and not column.n_missing and column.values.min() >= 0 else None
-    return None
+    named = (c for c in table.columns if named_like_frequency(c) or c.name.lower() == "n")
+    column = next((c for c in named if c.kind is Kind.NUMBER), None)
+    labels = [c for c in explainers(table) if c is not column] if column else []
+    if column is None or len(labels) < 2 or not all(c.is_category or c.is_yes_no for c in labels):
+        return None
+    counts = column.values
+    # Neither the rows' own numbers, nor a count that was measured on each of several like cases.
+    if column.n_missing or not column.is_whole or counts.min() < 0 or (np.diff(counts) == 1).all():
+        return None
+    return column if np.unique([c.values for c in labels], axis=1).shape[1] == table.n_rows else None
 
 
 def label_column(table: Table) -> Column | None:

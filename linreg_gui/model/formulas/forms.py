@@ -19,7 +19,7 @@ from .row_filter import passes
 from .spec import Spec
 from .spline import spline
 
-CONTROLS = ("control", "ctrl", "placebo", "untreated", "baseline", "none")
+CONTROLS = ("control", "ctrl", "placebo", "untreated", "baseline", "none", "no")
 
 
 class Form(StrEnum):

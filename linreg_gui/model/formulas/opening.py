@@ -13,6 +13,7 @@ from .column_roles import (
     as_feature,
     best_feature,
     explainers,
+    frequency_column,
     is_identifier,
     named_like_block,
     named_like_id,
@@ -109,6 +110,10 @@ def _target(table: Table) -> Column:
             named = len(column.levels) == 2 and column.name.lower() in _VERDICTS
             if (fits or named) and _could_happen(column, table):
                 return column
+    answers = (c for c in measured if _is_yes_or_no(c) and _could_happen(c, table))
+    # In a survey the only number may be the age.
+    if _is_given(target) and (answer := next(answers, None)):
+        return answer
     equals = (column for column in table.columns if merits[column] == merits[target])
     first = next((column for column in equals if not _is_derived(column, table)), target)
     if (
@@ -147,9 +152,9 @@ def _counts_events(column: Column) -> bool:
 def _could_happen(column: Column, table: Table) -> bool:
     if column.doubt or _is_given(column) or column.n_missing > table.n_rows / 2:
         return False
-    # A table of frequencies lists each value equally often, and its outcome is the frequency.
+    # A table of totals lists each value equally often, and its outcome is the total.
     counts = np.unique(column.values[~column.missing], return_counts=True)[1]
-    return len(np.unique(counts)) > 1
+    return len(np.unique(counts)) > 1 or frequency_column(table) is not None
 
 
 def named_as_outcome(column: Column) -> bool:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.model import Table, fit
+from linreg_gui.model.formulas.column_roles import frequency_column
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
@@ -75,6 +76,7 @@ YES = np.where(EARNED > 11, "yes", "no")
             {"item": np.array([*"abc"])[ROW % 3], "other": WOBBLE, "price": (ROW % 3 + 2.5) ** 2},
             "price ~ other",
         ),
+        ({"age": WAGE, "smokes": YES, "town": np.array([*"abc"])[ROW % 3]}, "smokes ~ age"),
         ({"steam": EARNED, "temperature": WAGE}, "steam ~ temperature"),
         ({"power": WAGE, "mpg_city": EARNED + WOBBLE / 3, "mpg_road": EARNED}, "mpg_road ~ power"),
         ({"treatment": np.where(ROW % 2, "a", "b"), "before": WAGE, "after": EARNED}, "after ~ treatment"),
@@ -82,3 +84,12 @@ YES = np.where(EARNED > 11, "yes", "no")
 )
 def test_a_file_opens_on_what_happened_and_what_was_given(columns, formula):
     assert first_formula(Table.from_mapping(columns)).text == formula
+
+
+@pytest.mark.parametrize(
+    ("n", "repeats", "is_counts"),
+    [([9, 4, 0, 7], 1, True), ([1, 2, 3, 4], 1, False), ([9, 4, 0, 7], 2, False)],
+)
+def test_only_a_row_for_each_combination_makes_a_table_of_frequencies(n, repeats, is_counts):
+    columns = {"arm": [*"aabb"] * repeats, "died": ["no", "yes"] * 2 * repeats, "n": n * repeats}
+    assert (frequency_column(Table.from_mapping(columns)) is not None) == is_counts

@@ -102,8 +102,8 @@ def test_whole_weights_are_told_by_their_name():
 
 
 def test_one_outcome_in_a_table_of_frequencies_is_counted_and_not_explained_by_itself():
-    counts = [30, 10, 20, 10, 20, 30] * 2
-    data = {"id": range(12), "view": [*"abc"] * 4, "town": [*"xxxyyy"] * 2, "Freq": counts}
+    counts = [30, 10, 20, 10, 20, 30]
+    data = {"id": range(6), "view": [*"abc"] * 2, "town": [*"xxxyyy"], "Freq": counts}
     opened = Document.opened(Table.from_mapping(data), Example("poll")).with_column("A", 'view = "a"')
     document = opened.with_formula(Formula.of("A", ["town"]))
     result = fit_spec(document.table, document.spec)
@@ -112,3 +112,18 @@ def test_one_outcome_in_a_table_of_frequencies_is_counted_and_not_explained_by_i
     assert not checks_of(result)[Topic.GROUPS].remedies
     assert not rank_candidates(result, Folds())
     assert document.with_target("Freq").spec.weights is None
+
+
+def test_a_column_of_the_treatment_combinations_asks_for_an_interaction_and_no_clusters():
+    row = np.arange(72)
+    y = 4 * (row % 6 == 0) + np.random.default_rng(0).normal(size=72)
+    data = {"feed": row % 3, "kind": row % 2, "both": np.array([*"abcdef"])[row % 6], "y": y}
+    assert Topic.GROUPS not in warnings_of(fit(data, "y ~ C(feed) + C(kind)"))
+
+
+def test_a_grade_that_all_but_fixes_a_feature_does_not_overturn_it():
+    rng, grade = np.random.default_rng(0), np.arange(4_000) % 20
+    rate = grade + rng.normal(0, 0.25, 4_000)
+    y = grade + rng.normal(size=20)[grade] + rng.normal(size=4_000)
+    data = {"rate": rate, "grade": np.char.add("g", grade.astype(str)), "y": y}
+    assert "within" not in checks_of(fit(data, "y ~ rate"))[Topic.GROUPS].verdict
