@@ -64,6 +64,7 @@ class Pattern:
     """The columns of some lines. The key is the first that is used, and says what or when each row is."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
+        lines = lines or [Line.of(0, [""])]
         self.lines = [line for line in lines if line.n_values] or lines
         self._places = {line.place for line in self.lines}
         rows = [padded(line.cells, WIDEST) for line in self.lines]
@@ -74,8 +75,8 @@ class Pattern:
         self.key = min(self.used, default=0)
         self.is_timed = self.key in self.columns_of(YEAR + DATE)
         # How many cells most lines fill, and how many the longest has.
-        self.width = sorted(line.n_filled for line in lines)[len(lines) // 2] if lines else 0
-        self.length = max((len(line.cells) for line in lines), default=0)
+        self.width = sorted(line.n_filled for line in lines)[len(lines) // 2]
+        self.length = max(len(line.cells) for line in lines)
 
     def columns_of(self, types: str) -> list[int]:
         return [j for j, kind in enumerate(self.types) if kind in types]
@@ -121,7 +122,7 @@ class Pattern:
     def is_observation(self, line: Line) -> bool:
         """Whether it plainly is one: nothing in it clashes, and it has half of the values."""
         is_full = 2 * line.n_values >= max(1, len(self.values)) and not self.is_detail(line)
-        return is_full and min(self.weights(line)) >= 0 and self.fit(line) >= 0
+        return is_full and CLASHES not in self.weights(line) and self.fit(line) >= 0
 
     def n_ordinals(self, line: Line) -> int:
         """How many of its numbers head the columns: years in order, a count, or long IDs that are alike."""

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import Ambiguity
 from tests.files.spreadsheet.test_downloads import SHOPS, note_of, spelt
 
@@ -104,3 +105,12 @@ def test_changes_under_the_same_names_are_another_table(read):
 def test_minus_one_is_a_code_where_it_is_heaped_beside_a_long_scale(read, n_cells, n_missing):
     values = [-1] * n_cells + [i * 7 % 50 for i in range(100)]
     assert read("x / " + " / ".join(map(str, values)))[0]["x"].n_missing == n_missing
+
+
+def test_names_chosen_in_the_last_row_are_refused(read):
+    with pytest.raises(Refusal, match="no data under them"):
+        read("Station,Kew, / Lat,51.4,deg / Height,25,m", header_row=3)
+
+
+def test_a_line_break_within_a_single_column_stays_in_its_cell(read):
+    assert read(b'Note\n"a,\rb"\nc\nd\n')[0].n_rows == 3

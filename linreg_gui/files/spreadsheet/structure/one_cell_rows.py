@@ -1,6 +1,7 @@
 """A CSV that a spreadsheet opened with the wrong separator, and saved with each row in one cell."""
 
 import csv
+import io
 
 from linreg_gui.files.spreadsheet.cell_types import WORD, cell_type
 from linreg_gui.files.spreadsheet.cells import FILLED, Row, Sheet
@@ -33,7 +34,7 @@ def _inner_separator(cells: Row) -> str:
     if len(cells) < 3 or cell_type(cells[0]) != WORD:
         return ""
     separator = max(",;\t", key=cells[0].count)
-    rows = list(csv.reader(cells, delimiter=separator))
+    rows = list(csv.reader(io.StringIO("\n".join(cells), newline=""), delimiter=separator))
     # “Size, cm” over “1,5” is one column, and so are addresses.
     is_phrase = len(rows[0]) == 2 and ", " in cells[0]
     is_table = len(set(map(len, rows))) == 1 < len(rows[0]) and Line.of(0, rows[-1]).n_values

@@ -38,7 +38,7 @@ def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern, may
     has_gaps = len(grid) and grid.sheet_rows[-1] - grid.sheet_rows[0] >= len(grid)
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1 if has_gaps else [])[:MOST_EXAMINED] + 1
     suspects = np.unique(np.add.outer(np.append(after_gap, wordy_rows(grid, pattern)), (0, 1)))
-    suspects = suspects[suspects.clip(1, len(grid) - 3) == suspects]
+    suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
     lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
     repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
     is_paged = may_join and bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
