@@ -187,6 +187,12 @@ def test_a_label_written_once_goes_to_its_group(read, text, key):
             {"Land": "a|b|a|b|a|b", "GDP": "1|4|2|5|3.5|6.5", "Jobs": "7|12||15|9|11"},
         ),
         (
+            "No,Land,Series,2020,2021,2022 / 1,a,GDP,1,2,3.5 / 2,a,Jobs,7,8,9 / 3,b,GDP,4,5,6.5"
+            " / 4,b,Jobs,12,15,11",
+            "periods",
+            {"Land": "a|b|a|b|a|b", "GDP": "1|4|2|5|3.5|6.5"},
+        ),
+        (
             "Year,Jan,Feb,Mar / 2020,1,2,4 / 2021,7,5,9",
             "periods",
             {"Period": "2020-01-01|2021-01-01|2020-02-01|2021-02-01|2020-03-01|2021-03-01"},

@@ -13,7 +13,7 @@ from linreg_gui.files.spreadsheet.cells import Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import Receipt
 from linreg_gui.files.spreadsheet.vocabulary import MONTH_NUMBERS, SERIES_NAME
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Table
+from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.source import TURNS, Choice, ImportNote
 
 from .names import distinct_names, tidy
@@ -144,6 +144,11 @@ def _cases(others: pl.DataFrame, table: Table) -> tuple[Row, pl.Series]:
             # Codes and units that go with the series go with it.
             n_series = others[name].n_unique()
             cases = [c for c in others.columns if c != name and others[[name, c]].n_unique() > n_series]
+            cases = [c for c in cases if not _counts_rows(table[c])] or cases
             if not others[[name, *cases]].is_duplicated().any():
                 return cases, others[name].fill_null("")
     return others.columns, pl.Series([""] * table.n_rows)
+
+
+def _counts_rows(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and not column.is_years and bool((np.diff(column.values) == 1).all())
