@@ -91,7 +91,10 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
         if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or _is_label(column, table)):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
-            numbering = balanced or _could_be_numbering(codes, result.y[some][known])
+            # Sums of money recur too, but in round steps or only now and then.
+            is_round = np.gcd.reduce(column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)) >= 5
+            is_amount = is_round or 1.5 * len(sizes) > len(codes)
+            numbering = balanced or (not is_amount and _could_be_numbering(codes, result.y[some][known]))
             units &= numbering and own.p * len(candidates) < CHANCE
             if not units and len(sizes) >= MANY_LEVELS:
                 continue

@@ -13,7 +13,6 @@ from .column_roles import (
     as_feature,
     best_feature,
     explainers,
-    frequency_column,
     is_identifier,
     named_like_block,
     named_like_id,
@@ -50,7 +49,7 @@ _OUTCOME_WORDS = (
 # Things that happen. A column of two values with such a name is what the other columns are there for.
 _EVENT = re.compile(
     r"((is|has|was|did) )?(y|target|outcome|response|churn(ed)?|attrition|exited|surviv(ed|al)|default(ed)?"
-    r"|fraud|converted|purchased|(re)?admitted|approved|cancell?ed|den(y|ied)|died|clicked|spam"
+    r"|fraud|converted|purchased?|(re)?admitted|approved|cancell?ed|den(y|ied)|died|clicked|spam"
     r"|(received )?call ?back)( (flag|label))?"
 )
 _VERDICTS = {"class", "label", "status", "result"}
@@ -98,22 +97,8 @@ def _target(table: Table) -> Column:
     ranked = sorted(table.columns, key=merits.__getitem__)[::-1]
     originals = (column for column in ranked[:_MOST_COMPARED] if not _is_derived(column, table))
     target = next(originals, ranked[0])
-    measured = [column for column in explainers(table) if not named_like_id(column)]
-    if len(measured) > 2 and not named_as_outcome(target):
-        # Sheets keep the outcome at one end. But a yes or no that ends a row of others is only a flag.
-        first, *middle, last = measured
-        flags = any(_is_yes_or_no(column) and not _is_given(column) for column in middle)
-        for column, fits in (
-            (first, _is_yes_or_no(first) or _counts_events(first)),
-            (last, (last.is_yes_no and not flags) or (len(last.levels) == 2 and _is_given(target))),
-        ):
-            named = len(column.levels) == 2 and column.name.lower() in _VERDICTS
-            if (fits or named) and _could_happen(column, table):
-                return column
-    answers = (c for c in measured if _is_yes_or_no(c) and _could_happen(c, table))
-    # In a survey the only number may be the age.
-    if _is_given(target) and (answer := next(answers, None)):
-        return answer
+    if outcome := _happening(table, target):
+        return outcome
     equals = (column for column in table.columns if merits[column] == merits[target])
     first = next((column for column in equals if not _is_derived(column, table)), target)
     if (
@@ -122,6 +107,25 @@ def _target(table: Table) -> Column:
     ):
         return first
     return target
+
+
+def _happening(table: Table, number: Column) -> Column | None:
+    """A yes or no, or a count of events, that is a likelier outcome than the best column of numbers."""
+    measured = [column for column in explainers(table) if not named_like_id(column)]
+    if len(measured) < 2:
+        return None
+    first, *middle, last = measured
+    # Sheets keep the outcome at one end. But a yes or no that ends a row of others is only a flag.
+    found = [c for c in (first, last) if len(c.levels) == 2 and c.name.lower() in _VERDICTS]
+    if middle and not named_as_outcome(number):
+        flags = any(_is_yes_or_no(column) and not _is_given(column) for column in middle)
+        found += [first] if _is_yes_or_no(first) or _counts_events(first) else []
+        found += [last] if last.is_yes_no and not flags else []
+    # In a survey or a trial the only number may be an age or an ID.
+    if _is_given(number) or number.is_category or number not in measured:
+        found += [last] if len(last.levels) == 2 else []
+        found += filter(_is_yes_or_no, measured)
+    return next((column for column in found if _could_happen(column, table)), None)
 
 
 def _stem(column: Column) -> str:
@@ -152,9 +156,9 @@ def _counts_events(column: Column) -> bool:
 def _could_happen(column: Column, table: Table) -> bool:
     if column.doubt or _is_given(column) or column.n_missing > table.n_rows / 2:
         return False
-    # A table of totals lists each value equally often, and its outcome is the total.
+    # A table of frequencies lists each value equally often, and its outcome is the frequency.
     counts = np.unique(column.values[~column.missing], return_counts=True)[1]
-    return len(np.unique(counts)) > 1 or frequency_column(table) is not None
+    return len(np.unique(counts)) > 1
 
 
 def named_as_outcome(column: Column) -> bool:

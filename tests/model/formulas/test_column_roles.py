@@ -71,12 +71,20 @@ YES = np.where(EARNED > 11, "yes", "no")
         ({"sugar": WAGE, "other": WOBBLE, "ill": (EARNED > 11) * 1}, "ill ~ sugar"),
         ({"visits": (EARNED - 9).clip(0) // 2, "illness": WAGE, "other": WOBBLE}, "visits ~ illness"),
         ({"female": (WOBBLE > 3) * 1, "hours": WAGE, "output": EARNED}, "output ~ hours"),
-        ({"Status": np.where(EARNED > 11, "bad", "good"), "debt": WAGE, "other": WOBBLE}, "Status ~ debt"),
         (
             {"item": np.array([*"abc"])[ROW % 3], "other": WOBBLE, "price": (ROW % 3 + 2.5) ** 2},
             "price ~ other",
         ),
         ({"age": WAGE, "smokes": YES, "town": np.array([*"abc"])[ROW % 3]}, "smokes ~ age"),
+        (
+            {
+                "id": ROW,
+                "group": np.where(WAGE > 5, "a", "b"),
+                "choice": np.where(EARNED > 11, "buy", "keep"),
+            },
+            "choice ~ group",
+        ),
+        ({"Status": np.where(EARNED > 11, "bad", "good"), "debt": WAGE, "price": WOBBLE}, "Status ~ debt"),
         ({"steam": EARNED, "temperature": WAGE}, "steam ~ temperature"),
         ({"power": WAGE, "mpg_city": EARNED + WOBBLE / 3, "mpg_road": EARNED}, "mpg_road ~ power"),
         ({"treatment": np.where(ROW % 2, "a", "b"), "before": WAGE, "after": EARNED}, "after ~ treatment"),

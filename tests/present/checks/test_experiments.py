@@ -127,3 +127,11 @@ def test_a_grade_that_all_but_fixes_a_feature_does_not_overturn_it():
     y = grade + rng.normal(size=20)[grade] + rng.normal(size=4_000)
     data = {"rate": rate, "grade": np.char.add("g", grade.astype(str)), "y": y}
     assert "within" not in checks_of(fit(data, "y ~ rate"))[Topic.GROUPS].verdict
+
+
+@pytest.mark.parametrize(("step", "is_group"), [(1, True), (25, False)])
+def test_round_sums_of_money_name_no_groups(step, is_group):
+    rng = np.random.default_rng(0)
+    which, (x, e) = rng.integers(40, size=800), rng.normal(size=(2, 800))
+    data = {"sum": (which + 7) * step, "x": x, "y": x + e + rng.normal(size=40)[which]}
+    assert (Topic.GROUPS in warnings_of(fit(data, "y ~ x"))) == is_group
