@@ -235,3 +235,13 @@ def test_a_pinned_model_stays_the_current_one_when_an_added_row_is_deleted(docum
     shorter = replace(document, pinned=(document.spec,)).without_added(np.arange(26) == 24)
     assert excluded(shorter) == [3, 24]
     assert shorter.pinned == (shorter.spec,)
+
+
+def test_whole_months_of_a_year_that_has_only_begun_stay():
+    days = np.repeat(np.datetime64("2020-01-01") + np.arange(4 * 365 + 200), 2)
+    data = {"day": days, "Store": np.resize(["a", "b"], len(days)), "y": np.arange(len(days)) % 7.0}
+    document = Document.opened(Table.from_mapping(data), Example("Test"))
+    document = document.with_column("Year", "year(day)").with_column("Month", "month(day)")
+    rolled = document.with_recipe(RollUp(("Store", "Year", "Month"), ("y",))).with_whole_periods()
+    left_out = [row for each in rolled.spec.exclusions for row in each.rows]
+    assert [rolled.table["Month"].text(row) for row in left_out] == ["Jul", "Jul"]

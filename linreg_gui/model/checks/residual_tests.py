@@ -12,7 +12,6 @@ from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics import normality
 from linreg_gui.model.numerics.distributions import chi2_tail, f_tail
-from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.solving.solver import solve
 
@@ -60,14 +59,10 @@ def breusch_pagan(result: Result) -> BreuschPagan | None:
 
 
 def durbin_watson(result: Result) -> DurbinWatson | None:
-    """In order of time, within each group of a panel, or else of the file. Counted cases have no order."""
+    """Counted cases have no order."""
     if not result.summary.rss > 0 or result.counts is not None:
         return None
-    order = fitted_order(result)
-    at = order.sort(result.rows) if order and order.is_series else slice(None)
-    steps = np.diff(result.weighted_residuals[at])
-    if order and order.panel:
-        steps = steps[np.diff(order.panel.values[result.rows[at]]) == 0]
+    steps = np.diff(result.weighted_residuals)
     return DurbinWatson(float(steps @ steps) / result.summary.rss)
 
 

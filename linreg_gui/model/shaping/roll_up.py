@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,10 +14,9 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
 
+from .part_periods import part_periods
 from .recipes import RollUp, unused_name
 from .values import joint_codes, picked
-
-_FEWEST_PERIODS, _WHOLE_SHARE = 4, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,36 +82,10 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
         remarks.append(f"Averages{totals} are weighted by {weights.name}, which is summed.")
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
-    cut_short, warnings = np.zeros(len(counts), dtype=bool), []
-    dates = [table[name] for name in dropped if recipe.totals and table[name].kind is Kind.DATE]
-    for key in (key for key in columns[: len(keys)] if key.kind is Kind.DATE or key.is_years):
-        starts, which = np.unique(key.values, return_inverse=True)
-        for end, length, usual in _part_periods(dates, rows, which[codes], len(starts)):
-            cut_short |= which == end
-            warnings.append(f"{key.spell(starts[end])} has only {length} of the usual {usual}.")
-    return Rolled(
-        Table(tuple(columns)), groups, (*remarks, *warnings), np.flatnonzero(cut_short), " ".join(warnings)
-    )
-
-
-def _part_periods(
-    dates: list[Column], rows: np.ndarray | slice, periods: np.ndarray, count: int
-) -> Iterator[tuple[int, int, str]]:
-    """The first or last period, if it spans clearly less than any other: its length, and the usual."""
-    for column in dates if count >= _FEWEST_PERIODS else ():
-        first, last = np.full((2, count), np.nan)
-        np.fmin.at(first, periods, column.values[rows])
-        np.fmax.at(last, periods, column.values[rows])
-        # The periods were made from these dates only if they do not overlap.
-        if (first[1:] > last[:-1]).all():
-            unit, a_day = ("hour", 24) if (np.floor(first) == np.floor(last)).all() else ("day", 1)
-            spans = np.floor(last * a_day + 1e-6) - np.floor(first * a_day + 1e-6) + 1
-            usual = int(np.median(spans[1:-1]))
-            short = min(_WHOLE_SHARE * usual, spans[1:-1].min())
-            yield from (
-                (end, int(spans[end]), counted(usual, unit)) for end in (0, count - 1) if spans[end] < short
-            )
-            return
+    dates = [table[name].values[rows] for name in dropped if recipe.totals and table[name].kind is Kind.DATE]
+    cut_short = part_periods(columns[: len(keys)], dates, codes)
+    warnings, short_rows = list(cut_short), np.concatenate([np.empty(0, int), *cut_short.values()])
+    return Rolled(Table(tuple(columns)), groups, (*remarks, *warnings), short_rows, " ".join(warnings))
 
 
 def is_amount(column: Column) -> bool:

@@ -115,7 +115,7 @@ GLOSSARY = {
     ),
     "durbin_watson": (
         "Durbin-Watson statistic",
-        "Whether each residual resembles the one before, in time if the data is a series: "
+        "Whether each residual resembles the one before it in the file: "
         "2 if not, towards 0 if alike, towards 4 if opposed.",
         "SUMXMY2 / SUMSQ of the residuals",
         "lmtest::dwtest(fit)",

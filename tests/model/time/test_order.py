@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 
 from linreg_gui.files.spreadsheet import read_spreadsheet
-from linreg_gui.model import fit
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 
@@ -61,16 +59,6 @@ def test_sorting_goes_by_group_then_time_and_leaves_out_gaps():
     year[7] = np.nan
     table = Table.from_mapping({"year": year[::-1], "firm": (COUNT // 30)[::-1]})
     assert time_order(table).sort(COUNT).tolist() == [N - 1 - i for i in range(N) if i != 7]
-
-
-@pytest.mark.parametrize("n_shops", [1, 3])
-def test_durbin_watson_follows_time_within_each_group(n_shops):
-    rng = np.random.default_rng(0)
-    y, mixed = rng.normal(size=(n_shops, 40)).cumsum(axis=1), rng.permutation(40 * n_shops)
-    shop, week = np.divmod(mixed, 40)
-    result = fit({"week": week, "shop": np.array(list("abc"))[shop], "y": y.ravel()[mixed]}, "y ~ 1")
-    expected = (np.diff(y) ** 2).sum() / ((y - y.mean()) ** 2).sum()
-    assert Diagnostics(result).durbin_watson.statistic == pytest.approx(expected)
 
 
 def test_what_is_a_part_of_the_year_and_what_is_a_group():
