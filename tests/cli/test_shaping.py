@@ -84,3 +84,14 @@ def test_the_flags_of_a_document_shape_the_file_alike(run):
     assert found["coefficients"]["estimate"] == pytest.approx(
         fit(table, "sales ~ `Ad spend` + n", exclusions=short).coefficients.estimate
     )
+
+
+def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_text("g,y,w\na,10,1\na,20,3\nb,1,2\nb,4,1\n", encoding="utf-8")
+    weighted = (
+        Document.opened(*read_spreadsheet(file)).with_target("y").with_spec(weights="w", weight_kind="counts")
+    )
+    flags = shaping_flags(weighted.with_recipe(RollUp(("g",), ("y",))).table)
+    found = run("fit", str(file), *flags, "--formula", "y ~ g", "--json")
+    assert found["coefficients"]["estimate"] == pytest.approx([70, 6 - 70])

@@ -19,6 +19,7 @@ from linreg_gui.model.answers.features import estimated_features, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import named_like_block
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column, Kind
@@ -65,11 +66,12 @@ def effect_sentences(
 ) -> list[Sentence]:
     """Of the `most` first features: the focus, and then by importance.
 
-    A panel's groups and a year's parts come last: they are there to compare like with like.
+    Blocks, a panel's groups and a year's parts come last: they are there to compare like with like.
     """
     names, sentences = list(importance(result, progress).features), []
     order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
     last = [column.name for column in (order.panel, order.part) if column] if order else []
+    last += [name for name in names if named_like_block(result.table[name])]
     names.sort(key=lambda name: (name != focus, name in last))
     for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
@@ -89,7 +91,9 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
     clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
     held = [other for other in present if say_held and other != name and other not in given]
     sentences, last = [], None
-    for i in clearest if len(every) > len(clearest) else every:
+    # The first sentence may be the only one read, and must not say "no different" of a feature that matters.
+    buried = every and not given and found.ci_low[every[0]] < 0 < found.ci_high[every[0]]
+    for i in clearest if len(every) > len(clearest) or (buried and clarity.max() > 2) else every:
         figures, again = (found.estimate[i], found.ci_low[i], found.ci_high[i]), comparisons[i].change == last
         sentences.append(_worded(result, features, comparisons[i], figures, [] if again else held, again))
         last = comparisons[i].change

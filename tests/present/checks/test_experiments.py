@@ -10,6 +10,7 @@ from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
+from linreg_gui.present.results.effects import effect_sentences
 from tests.present.checks.test_checks import checks_of, remedied, warnings_of
 
 ROW = np.arange(24)
@@ -135,3 +136,11 @@ def test_round_sums_of_money_name_no_groups(step, is_group):
     which, (x, e) = rng.integers(40, size=800), rng.normal(size=(2, 800))
     data = {"sum": (which + 7) * step, "x": x, "y": x + e + rng.normal(size=40)[which]}
     assert (Topic.GROUPS in warnings_of(fit(data, "y ~ x"))) == is_group
+
+
+def test_the_words_begin_with_the_treatment_that_worked():
+    feed, block = ROW % 3, ROW // 6
+    y = NOISE[ROW // 3] + NOISE / 10 + 3 * (feed == 2) + 20 * block
+    y[feed == 1] = y[feed == 0]
+    result = fit({"block": block, "feed": np.array([*"abc"])[feed], "y": y}, "y ~ C(block) + feed")
+    assert effect_sentences(result)[0].text.startswith("Where feed is “c” rather than “a”")
