@@ -19,7 +19,6 @@ from linreg_gui.model.formulas.row_filter import read_condition
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.table import Table
 
 from . import reading, shaping
@@ -124,9 +123,7 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
     table, source = reading.read(args)
     named = args.formula is not None or args.target is not None
     # Choosing a first model looks at every column, which is wasted if the flags name one.
-    return Document(
-        table, source, Spec(Formula.of("") if named else first_formula(table))
-    ).with_whole_periods()
+    return Document(table, source, Spec(Formula.of("") if named else first_formula(table)))
 
 
 def _with_settings(document: Document, args: argparse.Namespace) -> Document:
@@ -181,9 +178,7 @@ def _saved_document(args: argparse.Namespace) -> Document:
                 f"A project's data is already read, so {reading.flag_of(name)} cannot be used with it."
             )
     document = read_project(args.file).document
-    recipes = shaping.read_recipes(args, document.unshaped)
-    document = reduce(Document.with_recipe, recipes, document)
-    return document.with_whole_periods() if any(isinstance(step, RollUp) for step in recipes) else document
+    return reduce(Document.with_recipe, shaping.read_recipes(args, document.unshaped), document)
 
 
 def _reference(text: str, table: Table) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from linreg_gui.cli import main
-from linreg_gui.cli.shaping import shaping_flags
+from linreg_gui.cli.shaping import shaping_flags, spell_rows
 from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit
@@ -78,12 +78,14 @@ def test_the_flags_of_a_document_shape_the_file_alike(run):
     document = document.with_recipe(RollUp(("M",), ("sales",))).with_recipe(Rename("n", "Count"))
     document = document.with_recipe(Rename("Ad spend", "ads")).with_whole_periods()
     table, short = document.table, document.spec.exclusions
-    # Like the window, it leaves out a month that the data only partly covers.
-    assert short
-    found = run("fit", "shops.csv", "--formula", "sales ~ `Ad spend` + n", "--json", *shaping_flags(table))
-    assert found["coefficients"]["estimate"] == pytest.approx(
-        fit(table, "sales ~ `Ad spend` + n", exclusions=short).coefficients.estimate
-    )
+    command = ("fit", "shops.csv", "--formula", "sales ~ `Ad spend` + n", "--json", *shaping_flags(table))
+    # A month that the data only partly covers is named, and is left out only when asked.
+    whole, rest = run(*command), run(*command, "--exclude", spell_rows(short[0].rows, table))
+    assert any("of the usual" in notice["message"] for notice in whole["notices"])
+    for found, exclusions in ((whole, ()), (rest, short)):
+        assert found["coefficients"]["estimate"] == pytest.approx(
+            fit(table, "sales ~ `Ad spend` + n", exclusions=exclusions).coefficients.estimate
+        )
 
 
 def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
