@@ -49,7 +49,8 @@ def breusch_pagan(result: Result) -> BreuschPagan | None:
     design, spec = result.design, result.spec
     if not spec.formula.intercept:
         spec = replace(spec, formula=replace(spec.formula, intercept=True))
-        design = Design(plan_coding(result.table, spec, design.rows), result.table, design.rows)
+        coding = plan_coding(result.table, spec, design.rows, result.row_selection.incomplete)
+        design = Design(coding, result.table, design.rows)
     auxiliary = solve(design, result.scaled_residuals**2 / result.summary.mse, result.counts, unwatched)
     explained = auxiliary.explained
     if auxiliary.rank < 2 or explained + auxiliary.rss <= ADDS_NOTHING * result.n_cases:

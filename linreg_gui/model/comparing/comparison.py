@@ -141,8 +141,10 @@ def _fit_on_shared_rows(
             shared = np.logical_and.reduce(list(own.values()))
             while shared.any():
                 others = (Exclusion(np.flatnonzero(~shared)),)
+                # Either every curve counts the rows with gaps towards its knots, or none does.
+                apart = any(spec.split or (own[name] != shared).any() for name, spec in wanted.items())
                 for i, (name, spec) in enumerate(wanted.items()):
-                    whole = replace(spec, split=None, exclusions=others)
+                    whole = replace(spec, split=None, exclusions=others) if apart else spec
                     chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
                     result = fit_rows(table, whole, chosen, stage(progress, i, len(wanted)))
                     # Rows that one model separates are lost to all.

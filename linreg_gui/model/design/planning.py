@@ -10,7 +10,6 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import is_identifier
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, term_label
-from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
@@ -25,7 +24,10 @@ ABSORBED_LEVELS = 300
 _MOST_MEANS = 50_000_000
 
 
-def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool = True) -> Coding:
+def plan_coding(
+    table: Table, spec: Spec, rows: np.ndarray | slice, incomplete: np.ndarray | None, absorb: bool = True
+) -> Coding:
+    """`incomplete` marks the rows that were left out for a gap, which R counts in placing knots."""
     formula = spec.formula
     references = dict(spec.references)
     categories = {v for v in formula.variables if is_category(v, table)}
@@ -44,9 +46,7 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool
     largest = max(large, key=lambda term: len(levels[term[0]]), default=None)
     most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[largest[0]])) if largest else MAX_COEFFICIENTS
     spent, absorbed = int(formula.intercept), None
-    bases = {
-        variable: _basis(variable, table, spec, rows) for variable in formula.variables if variable.is_spline
-    }
+    bases = {v: _basis(v, table, formula, rows, incomplete) for v in formula.variables if v.is_spline}
     entries: list[CodedTerm] = []
     start = int(formula.intercept)
     for term, coding in zip(formula.terms, codings, strict=True):
@@ -68,32 +68,20 @@ def plan_coding(table: Table, spec: Spec, rows: np.ndarray | slice, absorb: bool
     return Coding(formula, levels, tuple(entries), lookups, absorbed)
 
 
-def _basis(variable: Expr, table: Table, spec: Spec, rows: np.ndarray | slice) -> tuple[Expr, ...]:
-    along = variable.args[0]
+def _basis(
+    variable: Expr, table: Table, formula: Formula, rows: np.ndarray | slice, incomplete: np.ndarray | None
+) -> tuple[Expr, ...]:
+    along, others = variable.args[0], np.empty(0, np.intp)
+    if incomplete is not None:
+        # Rows after the last that has a target are cases to predict, and must not move the fit.
+        unknown = np.logical_or.reduce([table[name].missing for name in formula.target.columns])
+        others = np.flatnonzero(incomplete[: table.n_rows - int(unknown[::-1].argmin())])
 
     def values(at: np.ndarray | slice) -> np.ndarray:
         return along.evaluate(lambda name: table[name].values[at].astype(float, copy=False))
 
-    x = values(rows)
-    others = values(_incomplete(table, spec, len(x)))
-    return spline_basis(variable, x, others, table[along.name] if along.is_column else None)
-
-
-def _incomplete(table: Table, spec: Spec, n_fitted: int) -> np.ndarray:
-    """The rows that lack some value, which R counts in placing knots. There are none for a fit to a part.
-
-    Rows after the last that has a target are cases to predict, and must not move the fit.
-    """
-    gaps = [table[name].missing for name in spec.columns if table[name].n_missing]
-    if not gaps:
-        return np.empty(0, np.intp)
-    lacking, wanted = np.logical_or.reduce(gaps), np.ones(table.n_rows, dtype=bool)
-    for rule in spec.conditions:
-        wanted &= passes(table[rule.column], rule)
-    if n_fitted != np.count_nonzero(wanted & ~lacking & ~spec.excluded(table.n_rows)):
-        return np.empty(0, np.intp)
-    unknown = np.logical_or.reduce([table[name].missing for name in spec.formula.target.columns])
-    return np.flatnonzero((wanted & lacking)[: table.n_rows - int(unknown[::-1].argmin())])
+    column = table[along.name] if along.is_column else None
+    return spline_basis(variable, values(rows), values(others), column)
 
 
 def _codings(formula: Formula, categories: set[Expr]) -> list[dict[Expr, int]]:

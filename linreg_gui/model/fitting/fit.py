@@ -107,7 +107,9 @@ def refit(
     train[result.row_selection.fitted if among is None else result.rows[among]] = True
     if start is None and isinstance(result, LogisticResult):
         start = result.by_table_row(result.linear)
-    chosen = RowSelection(train, none, none, (), held=result.row_selection.held)
+    # On all of the same rows a curve keeps its knots, or a smaller model would not lie within this one.
+    incomplete = result.row_selection.incomplete if np.count_nonzero(train) == result.n_used else None
+    chosen = RowSelection(train, none, none, (), held=result.row_selection.held, incomplete=incomplete)
     return fit_rows(result.table, spec, chosen, progress, start, stop_early)
 
 
@@ -125,7 +127,7 @@ def fit_rows(
         if event and logistic:
             chosen = without_pure_levels(table, spec, chosen, event)
         rows = chosen.fitted
-        design = Design(plan_coding(table, spec, rows, absorb), table, rows, complete=True)
+        design = Design(plan_coding(table, spec, rows, chosen.incomplete, absorb), table, rows, complete=True)
         y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
         _check_computed(design, y, chosen)
         weights = chosen.weights(table, spec, rows, test=False)

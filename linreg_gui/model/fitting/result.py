@@ -118,7 +118,7 @@ class Result(SolvedFit):
             return self
         if self.coding.width > MAX_COEFFICIENTS:
             return None
-        coding = plan_coding(self.table, self.spec, self.design.rows, absorb=False)
+        coding = plan_coding(self.table, self.spec, self.design.rows, self.row_selection.incomplete, False)
         return self.solved_on(self.design.under(coding))
 
     def solved_on(self, design: Design) -> Result:

@@ -32,6 +32,8 @@ class RowSelection:
     separated: np.ndarray | None = None
     # Under counts, how many of each row's cases are held out. Only a row that gives all is in `test`.
     held: np.ndarray | None = None
+    # Rows that would be fitted but for a missing value. Without a split, they count in placing knots.
+    incomplete: np.ndarray | None = None
 
     @property
     def tested(self) -> np.ndarray:
@@ -63,6 +65,7 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
     if left_out := table.n_rows - int(np.count_nonzero(wanted)):
         notices.append(notice("filtered", rows=left_out, conditions=[c.label for c in spec.conditions]))
     usable = _complete_rows(_columns_as_used(table, spec), wanted, notices)
+    incomplete = None if spec.split or usable is wanted else wanted & ~usable & ~spec.excluded(table.n_rows)
 
     if spec.weights is not None:
         usable = _weighted_rows(table, table[spec.weights], usable, notices)
@@ -90,7 +93,7 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         reasons = [found.message for found in notices if found.code != "lost_level"]
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
         raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
-    return RowSelection(train, test & ~excluded, excluded, tuple(notices), held=held)
+    return RowSelection(train, test & ~excluded, excluded, tuple(notices), held=held, incomplete=incomplete)
 
 
 def draw_cases(counts: np.ndarray, share: float, random: np.random.RandomState) -> np.ndarray:

@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy.interpolate import CubicSpline
 
 from linreg_gui.model import Refusal, Table, fit
+from linreg_gui.model.comparing.comparison import compare
+from linreg_gui.model.comparing.crossval import Folds
+from linreg_gui.model.fitting.fit import refit
 
 RNG = np.random.default_rng(3)
 X = RNG.lognormal(size=300)
@@ -73,3 +77,32 @@ def test_no_piece_is_left_without_fitted_rows():
     x = np.arange(100.0)
     gappy, whole = {"x": x, "y": np.where(x < 60, np.nan, np.sin(x))}, {"x": x[60:], "y": np.sin(x[60:])}
     assert fit(gappy, "y ~ spline(x, 4)").fitted == pytest.approx(fit(whole, "y ~ spline(x, 4)").fitted)
+
+
+def with_gaps():
+    rng = np.random.default_rng(1)
+    z = np.where((X < 1) | (np.arange(300) % 3 == 2), rng.normal(size=300), np.nan)
+    return DATA | {"z": z, "yes": (DATA["y"] + rng.normal(0, 0.3, 300) > 0.6) * 1.0}
+
+
+def test_a_feature_with_gaps_is_tested_against_the_same_curve_without_it():
+    data = with_gaps()
+    known = ~np.isnan(data["z"])
+    curve = basis(X[known], np.quantile(X, np.linspace(0, 1, 4)))
+    deviances = [
+        sm.GLM(data["yes"][known], columns, sm.families.Binomial()).fit().deviance
+        for columns in (curve, np.column_stack([curve, data["z"][known]]))
+    ]
+    result = fit(data, "yes ~ spline(x, 3) + z", logistic=True)
+    smaller = refit(result, result.spec.formula.without_feature("z"))
+    assert [smaller.deviance, result.deviance] == pytest.approx(deviances)
+
+
+@pytest.mark.parametrize("smaller", ["y ~ spline(x, 3)", "y ~ spline(x, 3) + z"])
+def test_models_with_the_same_curve_are_nested_whatever_their_gaps(smaller):
+    fits = {text: fit(with_gaps(), text) for text in (smaller, "y ~ spline(x, 3) + z + g")}
+    first, second = fits.values()
+    found = compare(first.table, {text: each.spec for text, each in fits.items()}, Folds())
+    assert len(found.tests) == 1
+    if first.n_used == second.n_used:
+        assert found.entries[0].result.fitted == pytest.approx(first.fitted)
