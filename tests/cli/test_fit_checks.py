@@ -119,7 +119,7 @@ def test_remedies_lead_a_project_where_they_lead_its_spreadsheet(fitted, cases, 
 
 
 @pytest.mark.parametrize("outcomes", [("0", "1"), ("no", "yes")])
-def test_a_yes_or_no_within_small_groups_stays_logistic_and_is_led_to_clusters(fitted, tmp_path, outcomes):
+def test_a_yes_or_no_within_small_groups_gets_a_line_or_is_led_to_clusters(fitted, tmp_path, outcomes):
     rng, file = np.random.default_rng(0), tmp_path / "a.csv"
     treated = rng.random(4_000) < 0.5
     yes = rng.random(4_000) < 0.3 + 0.2 * treated
@@ -135,4 +135,4 @@ def test_a_yes_or_no_within_small_groups_stays_logistic_and_is_led_to_clusters(f
     plain = Document.opened(*read_spreadsheet(file)).with_formula(Formula.of("y", ["treated"]))
     ticked = plain.with_feature("person")
     documents = (plain, ticked, ticked.with_feature("person", used=False))
-    assert [fit_spec(d.table, d.spec).family.name for d in documents] == ["logistic"] * 3
+    assert [fit_spec(d.table, d.spec).family.name for d in documents] == ["logistic", "linear", "logistic"]

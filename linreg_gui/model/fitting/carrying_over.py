@@ -6,7 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.column_roles import frequency_column
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import CONTROLS, with_commonest_reference
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.opening import first_formula
@@ -14,7 +16,7 @@ from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, WeightKind
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import as_ticked
 
-from .event import is_two_valued
+from .event import as_straight_line, is_two_valued, too_small_for_logistic
 
 
 def first_spec(table: Table) -> Spec:
@@ -28,14 +30,37 @@ def first_spec(table: Table) -> Spec:
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
-    """The model with another formula. A new target of two values gets a logistic fit."""
-    target = formula.target
-    if target == spec.formula.target:
-        return replace(spec, formula=formula)
-    # Text gets one without being asked.
-    asked = target.is_column and is_two_valued(column := table[target.name]) and not column.is_category
-    event = _affirmed(table[target.name].levels) if target.is_column else None
-    spec = replace(spec, formula=formula, logistic=asked or None, event=event)
+    """The model with another formula. Two values get a logistic fit, unless small levels would bias it."""
+    target, changed = formula.target, replace(spec, formula=formula)
+    if target != spec.formula.target:
+        event = _affirmed(table[target.name].levels) if target.is_column else None
+        return _with_frequencies(_with_family(replace(changed, event=event), table), table)
+    is_same = _has_small_levels(formula, table) == _has_small_levels(spec.formula, table)
+    return changed if is_same or not _is_yes_or_no(target, table) else _with_family(changed, table)
+
+
+def _is_yes_or_no(target: Expr, table: Table) -> bool:
+    return target.is_column and is_two_valued(table[target.name])
+
+
+def _has_small_levels(formula: Formula, table: Table) -> bool:
+    known = (v for v in formula.variables if v.columns[0] in table)
+    categories = (table[v.columns[0]].as_category for v in known if is_category(v, table))
+    return any(too_small_for_logistic(len(column.levels), table.n_rows) for column in categories)
+
+
+def _with_family(spec: Spec, table: Table) -> Spec:
+    target = spec.formula.target
+    if not _is_yes_or_no(target, table):
+        return replace(spec, logistic=None)
+    if _has_small_levels(spec.formula, table):
+        return as_straight_line(table, spec)
+    # Text gets a logistic fit without being asked.
+    return replace(spec, logistic=None if table[target.name].is_category else True)
+
+
+def _with_frequencies(spec: Spec, table: Table) -> Spec:
+    target = spec.formula.target
     if spec.weights in target.columns:
         return replace(spec, weights=None)
     # Without its frequencies such a table shows every outcome equally often, and no effect at all.

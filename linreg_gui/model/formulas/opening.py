@@ -62,7 +62,7 @@ _GIVEN = re.compile(
     r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug"
 )
 _TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|condition|intervention")
-_FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS = 30, 40, 8
+_FEWEST_NUMBERED, _FEWEST_FOR_EVENTS, _MOST_COMPARED, _MOST_ARMS = 30, 5, 40, 8
 # How much better the other columns must explain the first than the last, where sheets keep the outcome.
 _CLEARLY = 0.03
 # A column that the others explain better than this is likely worked out from them.
@@ -158,7 +158,7 @@ def _could_happen(column: Column, table: Table) -> bool:
         return False
     # A table of frequencies lists each value equally often, and its outcome is the frequency.
     counts = np.unique(column.values[~column.missing], return_counts=True)[1]
-    return len(np.unique(counts)) > 1
+    return len(np.unique(counts)) > 1 and bool(counts.sum() > _FEWEST_FOR_EVENTS)
 
 
 def named_as_outcome(column: Column) -> bool:
