@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.files.project.codec import decode
@@ -49,6 +50,17 @@ def test_points_move_only_once_that_is_chosen(user, page):
     assert has_colour(canvas, spot(canvas, 9.5, before[0] + 9.5 * before[1]), user.state.look.excluded, 2, 35)
     user.press(Qt.Key.Key_Z, CONTROL)
     assert (column(user, "y") == Y).all() and not user.state.history.canUndo()
+
+
+def test_a_key_pressed_before_the_points_are_drawn_adds_nothing(user):
+    x = np.linspace(0, 1, 300_000)
+    user.load({"x": x, "y": np.sin(9 * x)}, "y ~ x")
+    canvas = user.window.views.page("fit").canvas
+    canvas.setFocus()
+    user.window.commands.actions["activity_move"].trigger()
+    QTest.keyClick(canvas, Qt.Key.Key_A)
+    user.wait()
+    assert user.state.document.table.n_rows == len(x)
 
 
 def test_a_blank_canvas_invites_points_and_holds_still(user, page):

@@ -60,6 +60,8 @@ class Move(Activity[str]):
                 ("N", self._select_next),
             )
         ]
+        # The keys wait for the first drawing, which takes a moment on a long table.
+        self.withdraw()
         self.state.selection_changed.connect(self._show_selection)
         self.state.document_replaced.connect(self._forget)
 
