@@ -14,7 +14,6 @@ from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import newey_west, read_formula
 from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.opening import first_formula
 from linreg_gui.model.formulas.row_filter import read_condition
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
 from linreg_gui.model.notices import Notice
@@ -123,7 +122,7 @@ def _read_spreadsheet(args: argparse.Namespace) -> Document:
     table, source = reading.read(args)
     named = args.formula is not None or args.target is not None
     # Choosing a first model looks at every column, which is wasted if the flags name one.
-    return Document(table, source, Spec(Formula.of("") if named else first_formula(table)))
+    return Document(table, source, Spec(Formula.of(""))) if named else Document.opened(table, source)
 
 
 def _with_settings(document: Document, args: argparse.Namespace) -> Document:

@@ -3,6 +3,9 @@ import json
 import pytest
 
 from linreg_gui.cli import main
+from linreg_gui.document import Document
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model.fitting.fit import fit_spec
 from tests.oracles import R_MODELS, assert_agrees, r_model
 
 
@@ -95,3 +98,18 @@ def test_a_refusal_is_one_line_and_status_two(capsys, tmp_path):
 def test_all_the_other_columns_leave_out_the_weights_and_the_clusters(run, tmp_path, model, flag):
     (tmp_path / "a.csv").write_text("y,x,w\n1,1,2\n2,3,1\n4,4,5\n3,7,2\n8,8,1\n9,11,5\n")
     assert strict_json(run(tmp_path / "a.csv", *model, flag, "w", "--json"))["formula"] == "y ~ x"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dose,died\n1,0\n2,0\n3,1\n4,0\n5,1\n6,1\n7,1\n",
+        "arm,score\ndrug,5\nplacebo,2\ndrug,7\nplacebo,3\ndrug,8\nplacebo,1\n",
+        "ward,died,Freq\na,no,9\na,yes,4\nb,no,3\nb,yes,7\nc,no,5\nc,yes,6\nd,no,2\n",
+    ],
+)
+def test_with_no_model_named_it_fits_what_the_window_opens_with(run, tmp_path, text):
+    (file := tmp_path / "a.csv").write_text(text)
+    opened = Document.opened(*read_spreadsheet(file))
+    expected = fit_spec(opened.table, opened.spec).coefficients.estimate
+    assert strict_json(run(file, "--json"))["coefficients"]["estimate"] == pytest.approx(expected)

@@ -89,6 +89,8 @@ class Opener:
         """Open a spreadsheet or pasted cells with the source's options."""
 
         def opened(document: Document) -> None:
+            # A reference that was guessed for the first model is no part of one that was asked for.
+            document = document if formula is None else document.with_spec(references=())
             if self.take(document, formula=formula) and source.path is not None:
                 RECENT_DATA.remember(Path(source.path))
 

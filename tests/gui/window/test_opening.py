@@ -53,6 +53,15 @@ def test_arguments_give_the_file_and_formula(user, tmp_path):
     assert user.equation.startswith("predicted Area = ")
 
 
+def test_a_formula_in_the_arguments_takes_no_guessed_reference(user, tmp_path):
+    (tmp_path / "trial.csv").write_text(
+        "arm,score\ndrug,5\nplacebo,2\ndrug,7\nplacebo,3\ndrug,8\nplacebo,1\n"
+    )
+    user.window.opener.start_with(tmp_path / "trial.csv", "score ~ arm")
+    user.wait()
+    assert "placebo" in user.equation
+
+
 def test_a_file_that_cannot_be_read_leaves_the_work_open(user, tmp_path):
     before = user.equation
     user.open(tmp_path / "gone.csv")
