@@ -103,7 +103,7 @@ def test_all_the_other_columns_leave_out_the_weights_and_the_clusters(run, tmp_p
 @pytest.mark.parametrize(
     "text",
     [
-        "dose,died\n1,0\n2,0\n3,1\n4,0\n5,1\n6,1\n7,1\n",
+        "dose,died\n" + "1,0\n2,0\n3,1\n4,0\n5,1\n6,1\n7,1\n" * 9,
         "arm,score\ndrug,5\nplacebo,2\ndrug,7\nplacebo,3\ndrug,8\nplacebo,1\n",
         "ward,died,Freq\na,no,9\na,yes,4\nb,no,3\nb,yes,7\nc,no,5\nc,yes,6\nd,no,2\n",
     ],

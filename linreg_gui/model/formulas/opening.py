@@ -13,6 +13,7 @@ from .column_roles import (
     as_feature,
     best_feature,
     explainers,
+    frequency_column,
     is_identifier,
     named_like_block,
     named_like_id,
@@ -78,7 +79,8 @@ def first_formula(table: Table) -> Formula:
     others = (
         c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
     )
-    dull = [c.name for c in table.columns if _stem(c) == _stem(target) or named_like_block(c)]
+    cases = frequency_column(table)
+    dull = [c.name for c in table.columns if _stem(c) == _stem(target) or named_like_block(c) or c is cases]
     feature = (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
         or best_feature(scored, target.name, dull)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.model import Table, fit
+from linreg_gui.model.fitting.carrying_over import first_spec
 from linreg_gui.model.formulas.column_roles import frequency_column
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula
@@ -101,3 +102,9 @@ def test_a_file_opens_on_what_happened_and_what_was_given(columns, formula):
 def test_only_a_row_for_each_combination_makes_a_table_of_frequencies(n, repeats, is_counts):
     columns = {"arm": [*"aabb"] * repeats, "died": ["no", "yes"] * 2 * repeats, "n": n * repeats}
     assert (frequency_column(Table.from_mapping(columns)) is not None) == is_counts
+
+
+def test_frequencies_weight_the_first_model_and_are_not_its_feature():
+    columns = {"ward": [*"aabbccd"], "died": ["no", "yes"] * 3 + ["no"], "Freq": [9, 4, 3, 7, 5, 6, 2]}
+    spec = first_spec(Table.from_mapping(columns))
+    assert (spec.formula.text, spec.weights) == ("died ~ ward", "Freq")
