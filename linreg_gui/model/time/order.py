@@ -25,6 +25,7 @@ from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
 # From the coarsest unit to the finest.
 _UNITS = ("year|yr", "quarter|qtr", "month", "week", "day", "hour", "minute", "t|time|date|period|run|wave")
 _SHORT = dict.fromkeys(("mm", "mo", "mon", "mnth"), ("month", 12)) | dict.fromkeys(("dd", "dy"), ("day", 31))
+_YEAR_ENDS = {("jan", "dec"): "month", ("q1", "q4"): "quarter"}
 _FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
 # A few doubled rows do not unmake a series.
 _DISTINCT_SHARE = 0.98
@@ -119,7 +120,11 @@ def _unit(column: Column) -> int | None:
 
 
 def unit_words(column: Column) -> list[str]:
-    """The words of its name, with a month or a day spelt out where the values bear the short name out."""
+    """The words of its name, or its unit of time if the levels show that or bear a short name out."""
+    if column.ordered and len(levels := column.levels) in (4, 12):
+        ends = levels[0][:3].lower(), levels[-1][:3].lower()
+        if ends in _YEAR_ENDS:
+            return [_YEAR_ENDS[ends]]
     unit, most = _SHORT.get(column.name.lower(), ("", 0))
     return (
         [unit] if unit and np.isin(some_values(column, 500), np.arange(1, most + 1)).all() else words(column)

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 
@@ -66,3 +68,11 @@ def test_what_is_a_part_of_the_year_and_what_is_a_group():
     assert time_order(Table.from_mapping({"yyyy": 2000 + year, "mm": other + 1})).part.name == "mm"
     places = np.array(list("abcdefghijkl"))[other]
     assert time_order(Table.from_mapping({"Year": 2000 + year, "geo\\time": places})).panel is not None
+
+
+@pytest.mark.parametrize("part", ["month", "quarter"])
+def test_months_and_quarters_are_parts_of_the_year_whatever_they_are_called(part):
+    days = np.datetime64("2021-01-01") + np.arange(1_095).astype("m8[D]")
+    document = Document.opened(Table.from_mapping({"d": days, "y": RNG.normal(size=1_095)}), Example("a"))
+    document = document.with_column("Y", "year(d)").with_column("P", f"{part}(d)")
+    assert names(document.with_recipe(RollUp(("Y", "P"))).table) == ("Y", None, "P", True)
