@@ -92,6 +92,10 @@ def _narrow(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell) if not cell.isascii() and re.search(WIDE_DIGIT, cell) else cell
 
 
+def is_missing(cell: str) -> bool:
+    return shape_of(cell).is_missing or cell.startswith(words.NO_DATES)
+
+
 def could_be_date(cell: str) -> bool:
     """Whether it is one is settled for its column."""
     return any(reading.fits(_narrow(cell).strip()) for reading in readings(shape_of(cell).text))
@@ -103,7 +107,7 @@ def cell_type(cell: str) -> str:
     if not cell:
         return EMPTY
     shape = shape_of(cell)
-    if shape.is_missing:
+    if is_missing(cell):
         return GAP
     if shape.digits == "1111" and _YEAR.fullmatch(cell):
         return YEAR

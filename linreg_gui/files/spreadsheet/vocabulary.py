@@ -21,6 +21,8 @@ _GAPS = (
     *("suppressed", "withheld", "no data", "[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
     *(f".{letter}" for letter in ascii_lowercase),
 )
+# The first and last days that databases can store, which they write for no date.
+NO_DATES = ("0000-00-00", "0001-01-01", "9999-12-31")
 MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *PLACEHOLDERS, *_GAPS))
 # The apostrophe put before text that a spreadsheet would otherwise run as a formula.
 DEFUSED = r"^'(['\s]*[=+\-@])"

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from linreg_gui.files.spreadsheet import pasted_source, read_source
@@ -76,6 +76,7 @@ def export(rng):
 
 @settings(max_examples=80)
 @given(st.integers(0, 10**9))
+@example(65774)
 def test_combined_traits_give_the_clean_table(read, seed):
     content, data = export(random.Random(seed))
     table, _ = read(content)

@@ -27,9 +27,14 @@ def cells_of(content, encoding, block):
         patch.setattr(decoding, "_NEARBY", 2)
         sheet = text_sheet.TextSheet(decoding.Text(content, encoding), ",")
         columns = sheet.grid(1, [["1.5", "a", "2"]], unwatched).columns
-        as_numbers = [np.nan_to_num(columns[j].numbers).tolist() for j in (0, 2)]
-        written = (cells.as_text().text.fill_null("").str.replace_all("\r", "") for cells in columns)
-        return as_numbers, [text.to_list() for text in written], sheet.cut_off()
+        written = [
+            cells.as_text().text.fill_null("").str.replace_all("\r", "").to_list() for cells in columns
+        ]
+        # A padded number may be kept as text for its column to read, but a stored one is the written one.
+        for j in (0, 2):
+            stored = np.flatnonzero(~np.isnan(columns[j].numbers))
+            assert columns[j].numbers[stored].tolist() == [float(written[j][row]) for row in stored]
+        return written, sheet.cut_off()
 
 
 @settings(max_examples=150, derandomize=True)

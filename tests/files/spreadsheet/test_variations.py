@@ -103,6 +103,11 @@ def test_ranges_among_numbers_that_never_repeat_are_codes(read):
     assert column_of(read, "11|21|22|23|31-33|42|44-45|51|52|53|54").is_category
 
 
+def test_the_ends_of_a_database_calendar_are_missing_dates(read):
+    column = column_of(read, "9999-12-31|2020-01-05|9999-12-31 00:00:00|0001-01-01|2020-04-05")
+    assert (spelt(column), column.unparsed) == ("|2020-01-05|||2020-04-05", {})
+
+
 def test_a_day_number_among_dates_is_one_of_them(read):
     column = column_of(read, "|".join([*(f"{day}/06/2015" for day in range(13, 23)), "42178", "7"]))
     assert (column.text(10), column.unparsed) == ("2015-06-23", {11: "7"})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, shape_of
+from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, is_missing, shape_of
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, encode, matches, spread
 from linreg_gui.files.spreadsheet.date_grammar import ORDERS
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
@@ -124,7 +124,7 @@ def _sample(text: pl.Series) -> list[str]:
     text = text.drop_nulls() if text.has_nulls() else text
     step = len(text) // SAMPLE + 1
     cells = text.to_list()[::step] if len(text) <= SHORT else text.gather_every(step).to_list()
-    return [cell.strip() for cell in cells if not shape_of(cell).is_missing]
+    return [cell.strip() for cell in cells if not is_missing(cell)]
 
 
 def _are_words(sample: list[str]) -> bool:
@@ -142,7 +142,7 @@ def _unread(text: pl.Series, is_read: np.ndarray) -> tuple[np.ndarray, np.ndarra
     distinct, codes = encode(text[unread])
     shapes = [shape_of(cell) for cell in distinct]
     filled = spread(np.array([bool(shape.text) for shape in shapes], dtype=bool), codes, False)
-    missing = spread(np.array([shape.is_missing for shape in shapes], dtype=bool), codes, True)
+    missing = spread(np.array(list(map(is_missing, distinct)), dtype=bool), codes, True)
     return unread[filled & missing], unread[~missing]
 
 

@@ -92,7 +92,7 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
 
 def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
-    fit = min(max(pattern.fit(line), -1), 2)
+    fit = min(max(pattern.fit(line), -1), 2 if 2 * line.n_filled > pattern.width else 0.5)
     is_text = line.is_comment or pattern.is_undated(line) or any(map(PROSE.search, line.cells))
     is_full = line.n_filled >= pattern.width or WORD not in line.types
     return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
