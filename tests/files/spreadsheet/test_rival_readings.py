@@ -114,3 +114,18 @@ def test_names_chosen_in_the_last_row_are_refused(read):
 
 def test_a_line_break_within_a_single_column_stays_in_its_cell(read):
     assert read(b'Note\n"a,\rb"\nc\nd\n')[0].n_rows == 3
+
+
+def test_the_last_of_many_details_is_not_the_names_of_a_wider_table(read):
+    details = [f"Setting {letter},on" for letter in "abcdef"]
+    table, _ = read(" / ".join([*details, *(row.replace("2020-", "") for row in MONTHS)]))
+    assert (table.names[0], table.n_rows) == ("Column A", 9)
+
+
+def test_a_second_row_of_questions_has_no_respondent(read):
+    answers = [f"{5000 + i},{'ab'[i % 2]},{'xyz'[i % 3]}" for i in range(9)]
+    assert read(" / ".join(["Respondent,Team,Role", ",Response,Response", *answers]))[0].n_rows == 9
+
+
+def test_a_long_signature_is_no_part_of_the_table(read):
+    assert read(" / ".join(["t,x,y", *MONTHS, "", *(f"signed{i}x" for i in range(900))]))[0].n_rows == 9

@@ -78,12 +78,12 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
 
 def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
     """Of all the rows that could be the last, take the one that leaves the best fitting body."""
-    for size in (12, MOST_EXAMINED):
+    for size in (12, MOST_EXAMINED, 10 * MOST_EXAMINED):
         tail = np.arange(max(1, len(grid) - size), len(grid))
         gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
         lines = zip(lines_at(grid, tail).values(), gaps.cumsum() > 0, strict=True)
         worths = np.array([_worth(line, is_apart, pattern) for line, is_apart in lines]) - 0.3 * gaps
-        if worths.sum() > size:
+        if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
     n_kept = int(np.append(0, worths.cumsum()).argmax())
     receipt.remarks += [cell for row in grid.rows(tail[n_kept:]) for cell in row if " " in cell]

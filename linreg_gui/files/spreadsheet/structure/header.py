@@ -6,7 +6,7 @@ from itertools import dropwhile, pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, NUMBER, VALUES, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern, longest_run
@@ -56,9 +56,14 @@ def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
 def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
     """The line that names the columns best and leaves the least unexplained between itself and the body."""
     first = _first_wide(top or [*pattern.lines], pattern)
+    # Among many details, the last is one more, and not names for too few columns.
+    details = {line.place for line in top if pattern.is_detail(line) and line.n_filled < pattern.width}
+    barred = details if len(details) > MOST_HEADINGS else set()
     best, most, between = None, UNNAMED, 0.0
     for line, under in reversed(list(pairwise([*top, pattern.lines[0]]))):
-        quality = _may_be_names(line, pattern, line is first) * naming(line, pattern)
+        quality = (line.place not in barred and _may_be_names(line, pattern, line is first)) * naming(
+            line, pattern
+        )
         if not quality and pattern.is_observation(line):
             # Other names in the midst of the body would be unexplained.
             between += OBSERVATION * (0.1 if under is best and under.cells != first.cells else 1)
@@ -106,7 +111,9 @@ def naming(line: Line, pattern: Pattern) -> float:
         return 0
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
     columns = pattern.used[pattern.is_timed :] or pattern.used
-    words, values = line.under(columns, WORD), line.under(columns, VALUES)
+    # A column may be called Missing.
+    words = [*line.under(columns, WORD), *filter(str.isalpha, line.under(columns, GAP))]
+    values = line.under(columns, VALUES)
     n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
     n_too_many = max(0, line.n_filled - pattern.length - line.is_comment)
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
@@ -160,7 +167,8 @@ def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
     # The names of the columns of labels may stand lower than those of the values.
     if all(padded(names.cells, WIDEST)[j][-1:] in ":" for j in labels):
         return bool(words or labels or "-" in line.cells)
-    return max(pattern.weights(line)) <= 0 and not _say_why_missing(words, line, pattern)
+    lacks_key = pattern.key in pattern.values and line.types[pattern.key] == EMPTY
+    return max(pattern.weights(line)) <= 0 and (lacks_key or not _say_why_missing(words, line, pattern))
 
 
 def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) -> bool:

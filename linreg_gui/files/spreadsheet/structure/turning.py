@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet import limits
-from linreg_gui.files.spreadsheet.cell_types import DATE, YEAR, cell_type
+from linreg_gui.files.spreadsheet.cell_types import DATE, YEAR, cell_type, could_be_date
 from linreg_gui.files.spreadsheet.cells import Cells, Row, SheetGrid
 from linreg_gui.files.spreadsheet.receipt import Receipt
 from linreg_gui.files.spreadsheet.vocabulary import MONTH_NUMBERS, SERIES_NAME
@@ -37,7 +37,8 @@ def _is_month(text: str) -> bool:
 def _heading(name: str, has_years: bool) -> Heading | None:
     if cell_type(name) == YEAR:
         return Heading(name[:4])
-    if cell_type(name) == DATE or _is_month(name) or (has_years and re.fullmatch("Q[1-4]", name)):
+    is_date = cell_type(name) == DATE or (name.startswith(("19", "20")) and could_be_date(name))
+    if is_date or _is_month(name) or (has_years and re.fullmatch("Q[1-4]", name)):
         return Heading(name)
     found = _WITHIN_NAME.search(name)
     return found and Heading(found[0], tidy(name.replace(found[0], " ", 1)).strip(" _.,:年년"))
