@@ -54,3 +54,12 @@ def test_equations_that_no_calculator_could_solve_are_not_shown():
     columns = data(0)
     with pytest.raises(Refusal, match="more digits"):
         working(fit(columns | {"z": columns["z"] + 1.7e9}, "y ~ x + z"))
+
+
+def test_huge_numbers_can_be_worked():
+    columns = data(0)
+    stages = working(fit({name: values * 1e90 for name, values in columns.items()}, "y ~ x"))
+    (line,) = (numbers for stage in stages for formula, numbers in stage.lines if formula.startswith("r = "))
+    assert read(line.split("= ")[-1]) == pytest.approx(
+        np.corrcoef(columns["x"], columns["y"])[0, 1], rel=1e-3
+    )

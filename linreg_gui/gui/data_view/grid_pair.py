@@ -20,6 +20,8 @@ from .typing_grid import TypingGrid
 
 Bar = Qt.ScrollBarPolicy
 _ANY_WIDTH = 100_000
+# Among more columns the target may be out of sight, so it is repeated beside its fitted values.
+_MOST_IN_SIGHT = 5
 
 
 class GridPair(QWidget):
@@ -50,7 +52,7 @@ class GridPair(QWidget):
         line, place, before = grid.currentIndex().row(), grid.currentIndex().column(), grid.cells.rows
         known = [shown.column.name for shown in grid.cells.columns]
         grid.show_rows(columns, rows)
-        is_wide = grid.header.length() > self.width() // 2
+        is_wide = len(columns) > _MOST_IN_SIGHT
         self.beside.show_rows(modelled.every if is_wide else modelled.shown, rows)
         if line >= 0 and before.at(line) < grid.cells.rowCount() and place < len(columns):
             if before.order is not rows.order and before.at(line) < rows.table.n_rows:

@@ -45,7 +45,7 @@ def _enough_digits(
     wanted = printed(values)
     for digits in range(_ANSWER_DIGITS, _MOST_DIGITS):
         # `number` never rounds whole digits away.
-        shown = [round(v) if abs(v) >= 10**digits else float(f"{v:.{digits}g}") for v in values]
+        shown = [round(v, 0) if abs(v) >= 10**digits else float(f"{v:.{digits}g}") for v in values]
         if printed(shown) == wanted:
             return digits
     return _MOST_DIGITS
@@ -63,7 +63,7 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
     n, slope, rss, syy, sxx = len(loss.x), loss.best[1], loss.least, result.summary.tss, loss.sxx
     dx, dy = loss.x - loss.mean_x, loss.y - loss.mean_y
     sxy, sx, sy = float(dx @ dy), math.sqrt(sxx / (n - 1)), math.sqrt(syy / (n - 1))
-    r, s = sxy / math.sqrt(sxx * syy), math.sqrt(rss / (n - 2))
+    r, s = sxy / math.sqrt(sxx) / math.sqrt(syy), math.sqrt(rss / (n - 2))
     of_intercept, of_slope = (coefficient_digits(result, j) for j in range(2))
     means = (
         _worked("x̄ = Σx / n", "{} / {}", np.divide, loss.x.sum(), n),
@@ -85,7 +85,12 @@ def _line_stages(result: Result, loss: Loss) -> tuple[Stage, ...]:
         _worked("sx = √(Sxx / (n − 1))", "√({} / {})", _root_of_ratio, sxx, n - 1),
         _worked("sy = √(Syy / (n − 1))", "√({} / {})", _root_of_ratio, syy, n - 1),
         _worked(
-            "r = Sxy / √(Sxx Syy)", "{} / √({} × {})", lambda a, b, c: a / math.sqrt(b * c), sxy, sxx, syy
+            "r = Sxy / √(Sxx Syy)",
+            "{} / √({} × {})",
+            lambda a, b, c: a / math.sqrt(b) / math.sqrt(c),
+            sxy,
+            sxx,
+            syy,
         ),
         _worked("Slope b = r sy / sx", "{} × {} / {}", lambda a, b, c: a * b / c, r, sy, sx, to=of_slope),
     )

@@ -72,3 +72,13 @@ def test_a_wandering_series_can_start_from_its_latest_value(user):
     page = user.window.views.page("fit")
     assert forecasts(page)[0] == pytest.approx(y[-1] + np.diff(y).mean(), abs=0.06)
     assert not page.findChild(ForecastControls).anchor.isVisible()
+
+
+def test_a_forecast_first_shown_to_a_class_has_no_table(user):
+    user.load(DATA, "sales ~ week + ads")
+    user.window.commands.actions["present"].trigger()
+    user.state.set_focus("week")
+    user.wait()
+    page = user.window.views.page("fit")
+    assert "ads keeps its latest value" in page.caption.text()
+    assert page.table is None or not page.table.isVisible()

@@ -138,7 +138,9 @@ def _show_table(page: PicturePage, scene: ForecastScene) -> None:
         )
 
     page.show_table(table)
-    assert page.table is not None
+    # In front of a class there is none.
+    if page.table is None or state.look.presenting:
+        return
     page.table.show_cells(
         [TableCell(text, j == 0) for j, text in enumerate(table.header)], len(table.rows), cell
     )
