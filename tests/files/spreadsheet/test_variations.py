@@ -1,9 +1,11 @@
 """The same layouts as other producers spell them, in other languages and with other codes."""
 
+import openpyxl
 import pytest
 
 from linreg_gui.source import Ambiguity
 from tests.files.spreadsheet.test_downloads import SHOPS, spelt
+from tests.files.spreadsheet.test_workbooks import saved
 
 
 def column_of(read, cells):
@@ -137,3 +139,19 @@ def test_the_mean_of_each_group_needs_no_known_word(read):
         " / M1,37.31,188.83 / M2,19.66,402.61 / M3,28.02,141.15 / M13,28.33,244.20"
     )
     assert table["Period"].levels == ("M1", "M2", "M3")
+
+
+def test_one_word_among_many_measurements_is_missing_however_often_it_comes(read):
+    column = column_of(read, "|".join(f"{i / 8}" if i % 4 == 0 else "MM" for i in range(120)))
+    assert (column.is_category, column.n_missing) == (False, 90)
+
+
+def test_a_sheet_called_index_may_hold_prices_by_months_in_text(read):
+    book = openpyxl.Workbook()
+    book.active.title = "Index"
+    for sheet in (book.active, book.create_sheet("Change")):
+        sheet.append(["Date"])
+        for i in range(30):
+            sheet.append([f"{1 + i % 12:02}.{2019 + i // 12}", 100.25 + i, 90.75 + i * i])
+    table, source = read(saved(book))
+    assert (source.used.sheet, table["Date"].text(12)) == ("Index", "2020-01-01")

@@ -131,7 +131,8 @@ def _are_words(sample: list[str]) -> bool:
     words = [shape_of(cell) for cell in sample if cell_type(cell) == WORD]
     shapes = list(set(map(shape_of, sample))) if words else []
     annotated = {shape for _, rule in RULES.values() for shape in rule(shapes)} if words else set()
-    return 4 * sum(shape not in annotated for shape in words) > 3 * len(sample)
+    is_one_word = len(set(words)) == 1 and any(shape.is_number for shape in shapes)
+    return not is_one_word and 4 * sum(shape not in annotated for shape in words) > 3 * len(sample)
 
 
 def _unread(text: pl.Series, is_read: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

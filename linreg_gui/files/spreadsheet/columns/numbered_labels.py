@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import matches
 from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, NOTHING_WORDS
@@ -22,12 +23,17 @@ def why_labels(draft: ColumnDraft, numerals: Numerals) -> list[ImportNote] | Non
     n_numbers = draft.n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
     # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
     has_words = len(words) or any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes)
-    if has_words and n_numbers <= len(words):
+    if has_words and n_numbers <= len(words) and not _have_one_gap_word(numerals.text, words):
         return []
     note = (
         _bands(draft, numerals) or _codes(draft, numerals, words) or _mixed(draft, numerals, words, n_numbers)
     )
     return [note] if note else None
+
+
+def _have_one_gap_word(text: pl.Series, words: np.ndarray) -> bool:
+    """One word among many different numbers says that a value is missing, however often it comes."""
+    return len(words) > 0 and text[words].n_unique() == 1 and text.n_unique() > 20
 
 
 def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:

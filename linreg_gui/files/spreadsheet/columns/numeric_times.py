@@ -16,11 +16,15 @@ from .dates import EVEN, Dates, leaps
 # Where a spreadsheet's day numbers start, in days from 1970, and those of the years 1954 to 2064.
 EXCEL_EPOCH = -25_569
 _DAY_NUMBERS = (20_000, 60_000)
+_MONTH_AS_DECIMAL = re.compile(r"\d{4}\.[01]\d?|[01]?\d\.(?:1[89]|20?)\d{0,2}")
 
 
 def dates_in_digits(draft: ColumnDraft, sample: list[str]) -> Dates | None:
     """Numbers as dates, if one reading fits them all, and they are named so or could hardly be by chance."""
     cells = draft.cells
+    if sample and all(map(_MONTH_AS_DECIMAL.fullmatch, sample)):
+        # A workbook may hold such months as text.
+        cells = Cells(cells.text.clear(), floats(cells.spelt()))
     if cells.numbers is not None and 2 * len(cells.text) < len(cells):
         cells = replace(cells, numbers=(numbers := _with_whole_months(cells.numbers)), mark="")
         some = numbers[:: len(numbers) // SAMPLE + 1]
@@ -42,7 +46,7 @@ def _could_be_date(cell: str) -> bool:
 
 def _with_whole_months(values: np.ndarray) -> np.ndarray:
     """1987.01 and 01.1987 as 198701, if they run from one year into the next as months do."""
-    if not re.fullmatch(r"\d{4}\.[01]\d?|1?\d\.(?:1[89]|20?)\d{0,2}", str(values[0])):
+    if not _MONTH_AS_DECIMAL.fullmatch(str(values[0])):
         return values
     for months in (lambda v: v * 100, lambda v: v % 1 * 1e6 + v // 1):
         if set(np.abs(np.diff(months(values[:400]))).round(3).tolist()) - {0} == {1, 89}:

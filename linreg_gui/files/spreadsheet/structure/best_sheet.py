@@ -50,7 +50,9 @@ def _scored(book: Workbook, name: str) -> _Rival:
     sheet = book.sheet(name)
     rows = sheet.rows(0, HEAD)
     score = min(consistency(rows, 0.1) + 0.01 * any(map(any, rows)), AMPLE)
-    is_list, is_named = _lists_titles(rows), re.search(CONTENTS_NAME, name)
+    # Index is also what a sheet of prices may be called.
+    has_measures = sum(bool(re.fullmatch(r"[0-9]+\.[0-9]{2,}", cell)) for cell in chain(*rows)) > len(rows)
+    is_list, is_named = _lists_titles(rows), not has_measures and re.search(CONTENTS_NAME, name)
     names_sheets = 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
     may_be_data = is_list and LEAD * score >= AMPLE and not (is_named or names_sheets)
     return _Rival(sheet, score / 8 if is_list or is_named else score, may_be_data)

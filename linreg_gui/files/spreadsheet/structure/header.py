@@ -107,8 +107,9 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
 
 def naming(line: Line, pattern: Pattern) -> float:
     """From 0 to about 1, how many of the columns the line covers, and how many it tells apart."""
+    names_dates = pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD)))
     if pattern.is_title(line) and len(pattern.used) > 1:
-        return 0
+        return NAMES_DATES if names_dates and line.first.isalpha() else 0
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
     columns = pattern.used[pattern.is_timed :] or pattern.used
     # A column may be called Missing.
@@ -117,8 +118,7 @@ def naming(line: Line, pattern: Pattern) -> float:
     n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
     n_too_many = max(0, line.n_filled - pattern.length - line.is_comment)
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
-    if pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD))):
-        share += NAMES_DATES
+    share += NAMES_DATES if names_dates else 0
     doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), _asks(line))
     return share / 2 ** sum(doubts) / (3 if _is_units(line, pattern) else 1)
 
