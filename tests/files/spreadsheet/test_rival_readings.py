@@ -129,3 +129,7 @@ def test_a_second_row_of_questions_has_no_respondent(read):
 
 def test_a_long_signature_is_no_part_of_the_table(read):
     assert read(" / ".join(["t,x,y", *MONTHS, "", *(f"signed{i}x" for i in range(900))]))[0].n_rows == 9
+
+
+def test_the_dates_alone_may_have_a_name(read):
+    assert read(" / ".join(["Date,,", *MONTHS]))[0].names == ("Date", "Column B", "Column C")

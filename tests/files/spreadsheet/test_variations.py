@@ -150,7 +150,7 @@ def test_a_sheet_called_index_may_hold_prices_by_months_in_text(read):
     book = openpyxl.Workbook()
     book.active.title = "Index"
     for sheet in (book.active, book.create_sheet("Change")):
-        sheet.append(["Date"])
+        sheet.append(["Date", "Food", "Fuel"])
         for i in range(30):
             sheet.append([f"{1 + i % 12:02}.{2019 + i // 12}", 100.25 + i, 90.75 + i * i])
     table, source = read(saved(book))
