@@ -12,12 +12,6 @@ def _rename_strays(scene: dict[str, Any]) -> None:
             column["unparsed"] = column.pop("strays", {})
 
 
-def _rename_model_columns(scene: dict[str, Any]) -> None:
-    with suppress(KeyError, TypeError, IndexError):
-        if (sort := scene["view"]["data_sort"])[1]:
-            sort[0] = {"Expected": "Fitted", "Gap": "Residual", "Gap %": "Residual %"}[sort[0]]
-
-
 def _rename_focus(scene: dict[str, Any]) -> None:
     with suppress(KeyError, TypeError, AttributeError):
         scene["view"]["focus"] = scene["view"].pop("fit_focus")
@@ -35,8 +29,6 @@ def upgrade(content: dict[str, Any], version: int) -> None:
     """Change a file's JSON in place. A project is one scene, a document and a view, and a lesson several."""
     steps = content.get("steps")
     for scene in steps if isinstance(steps, list) else [content]:
-        # Some files of version 2 have the other names.
-        _rename_model_columns(scene)
         for older in range(version, VERSION) if isinstance(scene, dict) else ():
             for change in _UPGRADES[older]:
                 change(scene)
