@@ -176,8 +176,11 @@ def draw(seed):
 
     y = values(frame).to_numpy(float)
     fitted = np.isfinite(design(frame.a.notna()).sum(axis=1) + y)
+    # As in R, rows with a gap count towards a spline's knots, up to the last that has a target.
+    incomplete = ~fitted & frame.a.notna().to_numpy() & (np.arange(len(y)) <= np.flatnonzero(y == y)[-1])
     if rng.random() < 0.4:
         fitted &= (frame.b > -3).to_numpy()
+        incomplete &= (frame.b > -3).to_numpy()
         flags += ["--where", "b>-3"]
     if rng.random() < 0.3:
         fitted[train_test_split(np.flatnonzero(fitted), test_size=0.2, random_state=3)[1]] = False
@@ -186,7 +189,7 @@ def draw(seed):
         fitted &= (frame.week < frame.week[fitted].nlargest(-(-fitted.sum() // 8)).min()).to_numpy()
         flags += ["--test-size", "0.125", "--test-last", "week"]
     if rng.random() < 0.4:
-        fitted[[2, 10, 11, 12]] = False
+        fitted[[2, 10, 11, 12]] = incomplete[[2, 10, 11, 12]] = False
         flags += ["--exclude", "4,12-14"]
     flags += ["--reference", "g=R&D"] if rng.random() < 0.3 else []
     weights = rng.choice(["", "", "precisions", "survey", "counts"])
@@ -197,7 +200,7 @@ def draw(seed):
     flags += ["--cluster", "shop"] if errors == "cluster" else ["--errors", errors]
     flags += ["--lag", "2"] if errors == "newey-west" else []
     errors = "hc1" if (weights, errors) == ("survey", "classical") else errors
-    x = design(fitted)
+    x = design(fitted if "--test-size" in flags else fitted | incomplete)
     oracle = _fit(frame[fitted], x[fitted], y[fitted], logistic, weights, errors)
     return Case(frame, as_csv(frame, seed % 3 == 0), flags, target, x, fitted, *oracle, level, seed % 2 == 1)
 
