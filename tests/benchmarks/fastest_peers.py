@@ -53,6 +53,12 @@ else:
 """
 
 
+def _to_arrays(path):
+    """What a fit needs, by polars alone: an array for each column, with codes for text."""
+    frame = pl.read_csv(path).with_columns(pl.col(pl.String).cast(pl.Categorical).to_physical())
+    return [column.to_numpy() for column in frame]
+
+
 def _reading(folder):
     for work, make, most in (
         ("11 number columns", inputs.plain_csv, 1.5),
@@ -61,6 +67,7 @@ def _reading(folder):
         path = make(folder, MILLION)
         ours, theirs = (median_seconds(partial(read, path)) for read in (read_spreadsheet, pl.read_csv))
         compare(f"Reading {work}", ours, "polars' parse", theirs, round(1 / most, 2))
+        compare("The same", ours, "its parse, codes and arrays", median_seconds(partial(_to_arrays, path)), 1)
 
 
 def run(folder):
