@@ -65,7 +65,8 @@ class ForecastControls(QWidget):
         self.reset.setVisible(bool(self._state.view.plans))
         order = fitted_order(scene.result) if scene.wanders else None
         self._anchoring = modelling_changes(scene.result, order) if order else None
-        self.anchor.setVisible(self._anchoring is not None)
+        # In front of a class it would take a second row from the plot.
+        self.anchor.setVisible(self._anchoring is not None and not self._state.look.presenting)
 
     def _anchor(self) -> None:
         if self._anchoring and self._anchoring.edit:
