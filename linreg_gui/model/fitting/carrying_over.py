@@ -35,8 +35,10 @@ def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
     if target != spec.formula.target:
         event = _affirmed(table[target.name].levels) if target.is_column else None
         return _with_frequencies(_with_family(replace(changed, event=event), table), table)
+    if not _is_yes_or_no(target, table):
+        return changed
     is_same = _has_small_levels(formula, table) == _has_small_levels(spec.formula, table)
-    return changed if is_same or not _is_yes_or_no(target, table) else _with_family(changed, table)
+    return changed if is_same else _with_family(changed, table)
 
 
 def _is_yes_or_no(target: Expr, table: Table) -> bool:

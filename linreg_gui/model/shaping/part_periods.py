@@ -7,6 +7,8 @@ import numpy as np
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted
 
+from .values import joint_codes
+
 _FEWEST_PERIODS = 4
 # A period is cut short if it spans less than this share of the usual one, and less than any other.
 _WHOLE_SHARE = 0.9
@@ -17,24 +19,23 @@ def part_periods(
 ) -> dict[str, np.ndarray]:
     """A sentence for each, with its rolled-up rows. `dates` and `groups` go by the rows of detail."""
     time = next((key for key in keys if key.kind is Kind.DATE or key.is_years), None)
-    if time is None:
+    if time is None or not dates:
         return {}
+    n_rows = len(time.values)
+    others = sorted(
+        (key for key in keys if key is not time), key=lambda key: joint_codes([key], n_rows).max()
+    )
     for values in dates:
         spans = _spans(np.array([values, values]), groups)
+        periods, named_by = joint_codes([time], n_rows), [time]
         # A month refines a year, but a store does not: its dates overlap those of other stores.
-        others = sorted((key for key in keys if key is not time), key=lambda key: _codes(key.values).max())
-        periods, named_by = _codes(time.values), [time]
         for key in others:
-            finer = _codes(periods * len(periods) + _codes(key.values))
+            finer = joint_codes([*named_by, key], n_rows)
             if _follow_on(_spans(spans, finer)):
                 periods, named_by = finer, [*named_by, key]
         if _follow_on(spans := _spans(spans, periods)):
             return _short_ends(spans, periods, named_by)
     return {}
-
-
-def _codes(values: np.ndarray) -> np.ndarray:
-    return np.unique(values, return_inverse=True)[1]
 
 
 def _spans(parts: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -43,8 +43,9 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
     lines = _first_lines(sheet, max(0, (options.header_row or 0) - SHOWN))
     found = _below(sheet, lines, options.header_row, receipt, progress)
     end = int(found.grid.sheet_rows.max(initial=0))
-    starts = several.later_tables(found.grid, found.header_rows, found.pattern, options.table is None)
-    starts = [] if options.table == 0 else starts
+    starts = []
+    if options.table != 0:
+        starts = several.later_tables(found.grid, found.header_rows, found.pattern, options.table is None)
     if starts:
         rows = [found.header_row or 1, *found.grid.sheet_rows[starts].tolist(), end + 1]
         names = [found.names, *found.grid.rows(np.array(starts[: several.MOST_TABLES_OFFERED]))]
