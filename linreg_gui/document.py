@@ -231,11 +231,8 @@ class Document:
         """The source's column that takes what is typed under this name."""
         self._check_detail()
         if (source := source_name(self.table, name)) is None:
-            raise Refusal(f"{name} is worked out from other columns. Edit those, or its step.", column=name)
+            raise Refusal(f"{name} is worked out from other columns. Edit those, or its step.")
         return self.unshaped[source]
-
-    def with_cell(self, row: int, name: str, value: float | str) -> Document:
-        return self.with_cells([(row, name, value)])
 
     def with_cells(self, cells: Iterable[tuple[int, str, float | str]]) -> Document:
         """Set cells by row and name: text for a category, otherwise a number. "" or NaN clears one."""

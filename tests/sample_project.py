@@ -54,7 +54,7 @@ def full_project(folder):
         split=Split(0.2, 7),
         conditions=(Condition("Price", ">", ("5700",)),),
     )
-    document = document.with_added_row().with_cell(9, "Price", 8_000.0)
+    document = document.with_added_row().with_cells([(9, "Price", 8_000.0)])
     document = document.excluding(np.isin(np.arange(N + 1), (7, 8)), "Flooded <img src=x>")
     document = replace(document, pinned=(document.spec, replace(document.spec, split=None)))
     return Project(document, ViewSettings(tab="residuals", camera=(10.0, 20.0), what_if={"Region": "R&D"}))

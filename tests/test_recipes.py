@@ -49,11 +49,11 @@ def excluding(document, *rows):
 
 def test_an_edit_runs_only_the_recipes_that_read_it(document):
     document = document.with_column("Ratio", "sales / ads").with_column("Next", "week + 1")
-    edited = document.with_cell(0, "sales", 30.0)
+    edited = document.with_cells([(0, "sales", 30.0)])
     assert edited.table["Ratio"].values[0] == 10
     assert edited.table["Next"] is document.table["Next"]
     with pytest.raises(Refusal, match="worked out from other columns"):
-        document.with_cell(0, "Ratio", 1.0)
+        document.with_cells([(0, "Ratio", 1.0)])
 
 
 def test_many_cells_are_set_at_once_and_set_back(document):
@@ -66,10 +66,10 @@ def test_many_cells_are_set_at_once_and_set_back(document):
 
 def test_a_step_that_an_edit_breaks_is_kept_and_stops_the_model(document):
     document = modelled(document.with_column("Before", "lag(ads, 1, week, store)"), "sales ~ Before")
-    broken = document.with_cell(0, "week", 2.0)
+    broken = document.with_cells([(0, "week", 2.0)])
     with pytest.raises(Refusal, match=r"makes Before no longer works\. week repeats"):
         fit_spec(broken.table, broken.spec)
-    assert fit_spec(broken.with_cell(0, "week", 1.0).table, broken.spec).n_used == 21
+    assert fit_spec(broken.with_cells([(0, "week", 1.0)]).table, broken.spec).n_used == 21
 
 
 def test_the_model_and_later_steps_follow_a_new_name(document):
@@ -82,7 +82,7 @@ def test_the_model_and_later_steps_follow_a_new_name(document):
     assert fit_spec(renamed.table, renamed.spec).fitted == pytest.approx(
         fit_spec(document.table, document.spec).fitted
     )
-    assert renamed.with_cell(0, "Ad spend", 5.0).edits[0].column == "ads"
+    assert renamed.with_cells([(0, "Ad spend", 5.0)]).edits[0].column == "ads"
     assert renamed.without_recipe(0).recipes == (Computed("R", "sales/ads"),)
 
 
@@ -123,7 +123,7 @@ def test_what_was_left_out_stays_out_of_a_roll_up_and_comes_back(document):
     assert rolled.table["Count"].values[:2].tolist() == [1, 2]
     assert (rolled.spec.conditions, excluded(rolled)) == ((), [])
     with pytest.raises(Refusal, match="remove the roll-up"):
-        rolled.with_cell(0, "sales", 1.0)
+        rolled.with_cells([(0, "sales", 1.0)])
     assert excluded(excluding(rolled, 1).with_column("Twice", "2 * ads")) == [1]
     back = excluding(rolled, 1).without_recipe(0)
     assert (back.spec.conditions, excluded(back), back.table) == ((rule,), [0, 3, 4], document.table)
@@ -136,7 +136,7 @@ def test_a_group_that_was_excluded_whole_is_an_excluded_row(document):
 
 
 def shaped_fully(document):
-    document = excluding(document.with_cell(23, "ads", 50.0), 0).with_recipe(Rename("Sales", "sales"))
+    document = excluding(document.with_cells([(23, "ads", 50.0)]), 0).with_recipe(Rename("Sales", "sales"))
     document = document.with_recipe(RollUp(("week",), ("Sales", "ads"))).with_column(
         "Before", "lag(ads, 1, week)"
     )

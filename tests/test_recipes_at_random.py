@@ -37,7 +37,9 @@ def changed(document, pick):
         lambda: document.replacing_recipe(pick(alike), computed) if alike else document,
         lambda: document.excluding(table[a].values == table[a].values[row]),
         lambda: document.with_feature(a),
-        lambda: document.with_cell(row, a, "b" if document.editable(a).is_category else pick([2.0, np.nan])),
+        lambda: document.with_cells(
+            [(row, a, "b" if document.editable(a).is_category else pick([2.0, np.nan]))]
+        ),
         lambda: document.with_spec(conditions=(Condition(a, "!=", (table[a].text(row),)),)),
     ]
     return pick(moves)()
@@ -50,7 +52,7 @@ def outcome(document):
     try:
         fitted = fit_spec(document.table, document.spec).fitted.tolist()
     except Refusal as refusal:
-        fitted = refusal.code
+        fitted = str(refusal)
     return cells, document.spec.excluded(document.table.n_rows).tolist(), fitted
 
 

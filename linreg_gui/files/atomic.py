@@ -29,9 +29,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         existing = target.exists()
         if existing and not target.is_file():
-            raise Refusal(f"{path.name} was not saved: it is not an ordinary file.", code="not_saved")
+            raise Refusal(f"{path.name} was not saved: it is not an ordinary file.")
         if existing and not os.access(target, os.W_OK):
-            raise Refusal(f"{path.name} was not saved: it is read-only.", code="not_saved")
+            raise Refusal(f"{path.name} was not saved: it is read-only.")
         _remove_dead_temps(target.parent, prefix)
         with temp.open("xb") as file:
             if existing:
@@ -44,9 +44,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         hint = (
             " If it is open in another program, close it there." if isinstance(error, PermissionError) else ""
         )
-        raise Refusal(
-            f"{path.name} was not saved: {error.strerror or error}.{hint}", code="not_saved"
-        ) from error
+        raise Refusal(f"{path.name} was not saved: {error.strerror or error}.{hint}") from error
     finally:
         with suppress(OSError):
             temp.unlink()

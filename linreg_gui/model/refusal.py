@@ -6,6 +6,7 @@ class Refusal(ValueError):
 
     def __init__(self, message: str, *, code: str = "refused", column: str | None = None) -> None:
         super().__init__(message)
+        # Set only where a caller acts on the kind of refusal, or on the doubtful column that caused it.
         self.code = code
         self.column = column
 

@@ -70,7 +70,7 @@ class Column:
         try:
             return cls._converted(name, values)
         except (TypeError, ValueError, OverflowError):
-            raise Refusal(f"{name} must be one column of numbers, dates or text.", column=name) from None
+            raise Refusal(f"{name} must be one column of numbers, dates or text.") from None
 
     @classmethod
     def _converted(cls, name: str, values: Any) -> Column:
@@ -221,7 +221,7 @@ class Table:
         close = difflib.get_close_matches(name[:100].casefold(), folded, n=1)
         listed = ", ".join(self.names[:12]) + (", …" if len(self.names) > 12 else "")
         hint = f"Did you mean {folded[close[0]]}?" if close else f"The columns are {listed}."
-        raise Refusal(f"There is no column called {name[:100]}. {hint}", code="unknown_column", column=name)
+        raise Refusal(f"There is no column called {name[:100]}. {hint}")
 
     def sheet_row(self, row: int) -> int:
         return int(row) + 2 if self.sheet_rows is None else int(self.sheet_rows[row])

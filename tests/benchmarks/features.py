@@ -102,7 +102,7 @@ def _steps(driver, folder, rows):
     yield "Data view", view(tab="data")
     yield "Sort the table", view(data_sort=["x1", False, False])
     yield "Furthest from the fit", view(data_sort=("Furthest", True, True))
-    yield "Edit a cell", edited("Edit", lambda document: document.with_cell(3, "x2", 1.5))
+    yield "Edit a cell", edited("Edit", lambda document: document.with_cells([(3, "x2", 1.5)]))
     yield "", view(tab="fit")
     yield "Select half the rows", lambda: state.select(np.arange(rows) % 2 == 0)
     yield "Exclude them", window.status.exclude

@@ -43,7 +43,7 @@ def _edits(driver, path):
     for i in range(1, EDITS + 1):
         name, document = f"x{rng.integers(1, 4)}", state.document
         if i % 2:
-            edited = document.with_cell(int(rng.integers(100_000)), name, rng.normal(50, 15))
+            edited = document.with_cells([(int(rng.integers(100_000)), name, rng.normal(50, 15))])
         else:
             edited = document.with_feature(name, name not in document.spec.formula.features)
         driver.timed(lambda edited=edited: state.edit("Edit", edited))

@@ -60,7 +60,7 @@ def test_a_scene_takes_a_computed_column_without_its_sources(tmp_path):
 
 def test_a_scene_keeps_no_trace_of_an_edited_label_or_an_unused_column(tmp_path):
     document = full_project(tmp_path).document
-    edited = document.with_cell(1, "Region", "Ann's").with_cell(1, "Region", "R&D")
+    edited = document.with_cells([(1, "Region", "Ann's")]).with_cells([(1, "Region", "R&D")])
     step = scene_step("", edited, ViewSettings(tab="data", data_sort=("Ref", False, False)))
     region, before = step.document.table["Region"], document.table["Region"]
     assert (region.levels, region.values.tolist()) == (before.levels, before.values.tolist())

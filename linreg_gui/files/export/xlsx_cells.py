@@ -67,7 +67,7 @@ class SheetWriter:
     def columns(self, table: Table, progress: Progress) -> None:
         if table.n_rows > MOST_ROWS or len(table.columns) > _MOST_COLUMNS:
             message = f"A workbook's sheet holds up to {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns."
-            raise Refusal(f"{message} Save it as CSV instead.", code="too_large")
+            raise Refusal(f"{message} Save it as CSV instead.")
         styles = [self.style(num_format=number_format(column)) for column in table.columns]
         for j, column in enumerate(table.columns):
             self.sheet.set_column(j, j, _width(column))

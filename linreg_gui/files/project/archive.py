@@ -70,7 +70,7 @@ def read_archive(path: Path, kind: str, shape: type[T], progress: Progress = unw
     """The dataclass `shape` that the file holds, or a Refusal that says what is wrong with the file."""
     with _as_damage(path), zipfile.ZipFile(io.BytesIO(file_bytes(path))) as archive:
         if f"{kind}.json" not in archive.namelist():
-            raise Refusal(f"{path.name} is not a Linreg {kind}.", code="damaged")
+            raise Refusal(f"{path.name} is not a Linreg {kind}.")
         _check_sizes(archive, kind)
         with archive.open(f"{kind}.json") as entry:
             text = entry.read(archive.getinfo(f"{kind}.json").file_size)
@@ -80,10 +80,7 @@ def read_archive(path: Path, kind: str, shape: type[T], progress: Progress = unw
         if type(version) is not int or version < 1:
             raise Invalid("it has no version number")
         if version > VERSION:
-            raise Refusal(
-                f"{path.name} was saved by a newer version of Linreg. Update the app to open it.",
-                code="newer",
-            )
+            raise Refusal(f"{path.name} was saved by a newer version of Linreg. Update the app to open it.")
         content.pop("saved_by", None)
         upgrade(content, version)
         return decode(shape, content, _Entries(archive, progress))
@@ -208,10 +205,11 @@ def _as_damage(path: Path) -> Iterator[None]:
     except Refusal:
         raise
     except Invalid as error:
-        raise Refusal(f"{path.name} is damaged and was not opened: {error}.", code="damaged") from error
+        raise Refusal(f"{path.name} is damaged and was not opened: {error}.") from error
     except json.JSONDecodeError as error:
-        message = f"{path.name} is damaged and was not opened: line {error.lineno} of its JSON is not valid."
-        raise Refusal(message, code="damaged") from error
+        raise Refusal(
+            f"{path.name} is damaged and was not opened: line {error.lineno} of its JSON is not valid."
+        ) from error
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         message = f"{path.name} is damaged or incomplete, or was not saved by Linreg. Try another copy of it."
-        raise Refusal(message, code="damaged") from error
+        raise Refusal(message) from error

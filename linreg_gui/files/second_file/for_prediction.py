@@ -55,7 +55,7 @@ def planned_value(text: str, column: Column, decimal: str = ".") -> float | str:
         value = alike[0] if len(alike) == 1 else value
         level_position(column, value)
     elif np.isnan(value):
-        raise Refusal(f"Give {column.name} a value.", column=column.name)
+        raise Refusal(f"Give {column.name} a value.")
     return value
 
 

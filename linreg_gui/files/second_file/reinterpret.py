@@ -20,13 +20,8 @@ def is_as_read(source: FileSource) -> bool:
 def file_changed(source: FileSource) -> Refusal:
     kinds = "A column's kind can still be changed, from its name in the Data view."
     if not stamp_of(source):
-        return Refusal(
-            f"{source.name} is no longer there to be read another way. {kinds}", code="missing_file"
-        )
-    return Refusal(
-        f"{source.name} has changed, so it can be read another way only by reloading it. {kinds}",
-        code="changed_file",
-    )
+        return Refusal(f"{source.name} is no longer there to be read another way. {kinds}")
+    return Refusal(f"{source.name} has changed, so it can be read another way only by reloading it. {kinds}")
 
 
 def reinterpreted(old: Document, source: FileSource, progress: Progress = unwatched) -> tuple[Document, str]:

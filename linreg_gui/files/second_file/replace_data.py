@@ -37,8 +37,7 @@ def with_new_data(
         role = "the target needs" if document.recipes else "is the target"
         raise Refusal(
             f"{path.name} has no column called {listed(sorted(lacking))}, which {role}. "
-            f"It has {listed(table.names)}.",
-            code="unknown_column",
+            f"It has {listed(table.names)}."
         )
     guided = options
     for name in olds:

@@ -23,9 +23,7 @@ def averaged_prediction(result: Result, settings: Settings) -> Prediction:
     scatter = result.scatter / (1 if result.precisions is None else result.precisions.mean())
     fit, reach = averaged.value, result.critical_t * np.sqrt(found.se**2 + scatter)
     leverage = np.full(len(fit), np.nan)
-    return Prediction(
-        fit, found.se, found.ci_low, found.ci_high, fit - reach, fit + reach, leverage, estimable
-    )
+    return Prediction(fit, found.ci_low, found.ci_high, fit - reach, fit + reach, leverage, estimable)
 
 
 def averaged_values(result: Result, settings: Settings) -> np.ndarray:

@@ -46,7 +46,7 @@ def feature_named(result: Result, name: str) -> Feature:
     features = features_of(result)
     if name not in features:
         known = f" Its features are {listed(list(features))}." if features else ""
-        raise Refusal(f"{name} is not a feature of the model.{known}", column=name)
+        raise Refusal(f"{name} is not a feature of the model.{known}")
     return features[name]
 
 

@@ -56,14 +56,13 @@ def grouping_columns(result: Result) -> Iterator[str]:
 def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> Groups:
     """On the model's own rows, less any that have no group."""
     if name in result.spec.formula.target.columns:
-        raise Refusal(f"{name} is the target, so it cannot also make the groups.", column=name)
+        raise Refusal(f"{name} is the target, so it cannot also make the groups.")
     column = settled(result.table[name]).as_category
     codes = column.values[result.rows]
     present = np.flatnonzero(np.bincount(codes[codes >= 0]))
     if not 1 < len(present) <= MOST_GROUPS:
         raise Refusal(
-            f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} here.",
-            column=name,
+            f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} here."
         )
     groups = Groups(name, result.spec.formula.without_feature(name), {}, {})
     for i, code in enumerate(present.tolist()):

@@ -156,7 +156,7 @@ def _fit_on_shared_rows(
             break
         except Refusal as refusal:
             refused[name] = str(refusal)
-    raise Refusal("These models have no rows in common, so they cannot be compared.", code="no_rows")
+    raise Refusal("These models have no rows in common, so they cannot be compared.")
 
 
 def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest | None:

@@ -42,7 +42,7 @@ class Folds:
     def split(self, n: int) -> list[np.ndarray]:
         """Each fold's positions among n rows, in order."""
         if n < 2:
-            raise Refusal("Cross-validation needs at least 2 rows.", code="no_rows")
+            raise Refusal("Cross-validation needs at least 2 rows.")
         shuffled = np.random.RandomState(self.seed).permutation(n)
         return [np.sort(fold) for fold in np.array_split(shuffled, min(self.k, n))]
 

@@ -26,7 +26,7 @@ def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice) -> np.ndarr
 
     def numbers(name: str) -> np.ndarray:
         if table[name].is_category:
-            raise Refusal(f"{name} holds text where the model needs numbers.", code="text", column=name)
+            raise Refusal(f"{name} holds text where the model needs numbers.")
         return table[name].values[rows]
 
     return variable.evaluate(numbers)

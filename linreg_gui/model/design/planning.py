@@ -56,10 +56,9 @@ def plan_coding(
         spent += 0 if term is largest else stop - start
         if spent > most:
             besides = f", besides those of {term_label(largest)}" if largest else ""
-            message = (
+            raise Refusal(
                 f"{term_label(term)} has too many levels: a model can have {most:,} coefficients{besides}."
             )
-            raise Refusal(message, code="too_wide")
         split = list(itertools.product(*(bases.get(variable, (variable,)) for variable in term)))
         entries.append(CodedTerm.of(term, skipped, slice(start, stop), [] if split == [term] else split))
         start, absorbed = stop, entries[-1] if term is largest else absorbed
@@ -106,16 +105,12 @@ def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
     if not variable.is_computed and is_identifier(column):
         raise Refusal(
             f"{column.name} is an ID: nearly every row has its own value, so it names rows "
-            "and cannot explain them.",
-            code="identifier",
-            column=column.name,
+            "and cannot explain them."
         )
     if variable.is_factor and not (filtered or column.is_category):
         present = column.values[~column.missing]
         if len(np.unique(present)) > min(max(MAX_COEFFICIENTS, 0.9 * len(present)), MAX_LEVELS):
-            raise Refusal(
-                f"{column.name} has too many levels: nearly every row has its own.", code="too_wide"
-            )
+            raise Refusal(f"{column.name} has too many levels: nearly every row has its own.")
 
 
 def _levels(
@@ -125,8 +120,7 @@ def _levels(
     seen = np.bincount(category.values[rows], minlength=len(category.levels)) > 0
     present = np.flatnonzero(seen)
     if len(present) > MAX_LEVELS:
-        message = f"{category.name} has too many levels: a category can have {MAX_LEVELS:,}."
-        raise Refusal(message, code="too_wide")
+        raise Refusal(f"{category.name} has too many levels: a category can have {MAX_LEVELS:,}.")
     levels = tuple(category.levels)
     if reference in levels and seen[first := levels.index(reference)]:
         present = np.append(first, present[present != first])

@@ -89,10 +89,9 @@ def find_event(table: Table, spec: Spec, rows: np.ndarray | slice) -> Event:
     if len(levels) < 2:
         every = f"is {levels[0]}" if levels else "is undefined"
         message = f"{target.label} {every} in every row used. To fit a chance, both outcomes must occur."
-        raise Refusal(message, code="one_outcome", column=target.columns[0])
+        raise Refusal(message, code="one_outcome")
     if spec.event is not None and spec.event not in levels:
-        message = f"{target.label} is {' or '.join(levels)}, so {spec.event} cannot be the event."
-        raise Refusal(message, column=target.columns[0])
+        raise Refusal(f"{target.label} is {' or '.join(levels)}, so {spec.event} cannot be the event.")
     yes = 0 if spec.event == levels[0] else 1
     event = Event(target, levels[yes], levels[1 - yes])
     return event if column.is_category else replace(event, numbers=(values[yes], values[1 - yes]))
@@ -102,11 +101,11 @@ def too_many_values(target: Expr, table: Table, some: list[str]) -> Refusal:
     name = target.columns[0]
     if not is_category(target, table):
         message = f"A logistic fit needs a target with two values, and {target.label} has more: "
-        return Refusal(f"{message}{listed(some[:3])}.", code="not_two_valued", column=name)
+        return Refusal(f"{message}{listed(some[:3])}.")
     message = f"The target must be numbers or have two values, and {name} is a category with more."
     if all(column.is_category for column in table.columns):
         message += " Every column is text: if some hold numbers, check the separator and the row of names."
-    return Refusal(message, code="text", column=name)
+    return Refusal(message)
 
 
 def _column(target: Expr, table: Table) -> Column:

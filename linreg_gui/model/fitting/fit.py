@@ -71,15 +71,14 @@ def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | No
 
 def check_formula(table: Table, spec: Spec) -> None:
     """Refuse at once what no choice of rows could make work. A filter may thin out a category's levels."""
-    formula = spec.formula
-    for name in (*formula.target.columns, *formula.features):
+    formula, target = spec.formula, spec.formula.target
+    for name in (*target.columns, *formula.features):
         settled(table[name])
-    name = formula.target.columns[0]
-    if table[name].is_category and not formula.target.is_computed and not spec.conditions:
+    if table[target.columns[0]].is_category and not target.is_computed and not spec.conditions:
         find_event(table, spec, ~spec.excluded(table.n_rows))
     for variable in formula.variables:
-        if variable == formula.target:
-            raise Refusal(f"{variable.label} cannot be both the target and a feature.", column=name)
+        if variable == target:
+            raise Refusal(f"{variable.label} cannot be both the target and a feature.")
         check_feature(table, variable, bool(spec.conditions))
 
 
@@ -174,7 +173,5 @@ def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.nd
     raise Refusal(
         f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
         f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"
-        "Filter those rows out, or choose another form.",
-        code="undefined",
-        column=variable.columns[0],
+        "Filter those rows out, or choose another form."
     )

@@ -18,7 +18,6 @@ class Prediction:
     """One value a row. NaN where a row lacks a feature or has a level that the model never saw."""
 
     fit: np.ndarray
-    se_fit: np.ndarray
     ci_low: np.ndarray
     ci_high: np.ndarray
     pi_low: np.ndarray
@@ -52,8 +51,8 @@ def predict(
         ci_low, ci_high, pi_low, pi_high = (
             link.inverse(linear + way * m) for m in margins for way in (-1, 1)
         )
-        se_fit, estimable = se * link.slope(linear), _estimable(model, design)
-        return Prediction(link.inverse(linear), se_fit, ci_low, ci_high, pi_low, pi_high, leverage, estimable)
+        estimable = _estimable(model, design)
+        return Prediction(link.inverse(linear), ci_low, ci_high, pi_low, pi_high, leverage, estimable)
 
 
 def _estimable(model: SolvedFit, design: Design) -> np.ndarray:

@@ -57,7 +57,7 @@ class RowSelection:
 
 def choose_rows(table: Table, spec: Spec) -> RowSelection:
     if table.n_rows == 0:
-        raise Refusal("There are no rows to fit.", code="no_rows")
+        raise Refusal("There are no rows to fit.")
     notices: list[Notice] = []
     wanted = np.ones(table.n_rows, dtype=bool)
     for condition in spec.conditions:
@@ -75,7 +75,7 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         ):
             row = table.sheet_row(int(broken.argmax()))
             message = f"Counts must be whole numbers, but {spec.weights} is not on row {row}."
-            raise Refusal(message, column=spec.weights)
+            raise Refusal(message)
 
     # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
     test, held = np.zeros(table.n_rows, dtype=bool), None
@@ -92,7 +92,7 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
     if not train.any():
         reasons = [found.message for found in notices if found.code != "lost_level"]
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
-        raise Refusal(" ".join(["There are no rows left to fit.", *reasons]), code="no_rows")
+        raise Refusal(" ".join(["There are no rows left to fit.", *reasons]))
     return RowSelection(train, test & ~excluded, excluded, tuple(notices), held=held, incomplete=incomplete)
 
 
@@ -133,7 +133,7 @@ def meets(column: Column, condition: Condition) -> np.ndarray:
 
 def level_position(category: Column, level: str) -> int:
     if level not in category.levels:
-        raise Refusal(f"{category.name} has no level called {level}.", column=category.name)
+        raise Refusal(f"{category.name} has no level called {level}.")
     return category.levels.index(level)
 
 
@@ -172,11 +172,11 @@ def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Noti
 
 def _weighted_rows(table: Table, weights: Column, usable: np.ndarray, notices: list[Notice]) -> np.ndarray:
     if weights.is_category:
-        raise Refusal(f"Weights must be numbers, and {weights.name} is text.", column=weights.name)
+        raise Refusal(f"Weights must be numbers, and {weights.name} is text.")
     negative = usable & (weights.values < 0)
     if negative.any():
         row = table.sheet_row(int(negative.argmax()))
-        raise Refusal(f"Weights cannot be negative, but {weights.name} is on row {row}.", column=weights.name)
+        raise Refusal(f"Weights cannot be negative, but {weights.name} is on row {row}.")
     weightless = usable & (weights.values == 0)
     if weightless.any():
         notices.append(notice("zero_weight", rows=int(np.count_nonzero(weightless)), column=weights.name))

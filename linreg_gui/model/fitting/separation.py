@@ -42,7 +42,7 @@ def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: E
         if not pure.any():
             continue
         if counts[pure].sum() == len(codes):
-            raise _complete(column.name, f"Each level of {column.name} has only one outcome.", column.name)
+            raise _complete(column.name, f"Each level of {column.name} has only one outcome.")
         levels = np.flatnonzero(pure)
         found = notice(
             "separated_levels",
@@ -69,7 +69,7 @@ def without_separated(
     terms = [term] if term else _blamed(design, diverged.direction)
     names = listed([term_label(term) for term in terms], 3)
     if is_complete(y, diverged):
-        raise _complete(names, rule, terms[0][0].columns[0], several=len(terms) > 1)
+        raise _complete(names, rule, several=len(terms) > 1)
     found = notice(
         "separated",
         names=names,
@@ -118,11 +118,11 @@ def _blamed(design: Design, direction: np.ndarray) -> list[Term]:
     return [term for term in ranked if parts[term] >= _BLAMED * parts[ranked[0]]]
 
 
-def _complete(names: str, rule: str, column: str, several: bool = False) -> Refusal:
+def _complete(names: str, rule: str, several: bool = False) -> Refusal:
     does = "together separate" if several else "separates"
     sentences = (
         f"{names} {does} the two outcomes, so the best fit is a step and no finite effect describes it.",
         rule,
         f"Remove {'one of them' if several else 'it'}, or add rows on which the outcomes overlap.",
     )
-    return Refusal(" ".join(filter(None, sentences)), code="separation", column=column)
+    return Refusal(" ".join(filter(None, sentences)), code="separation")

@@ -36,25 +36,21 @@ _EVERY_OTHER = "rest"
 def parse_formula(text: str, others: Callable[[Collection[str]], list[Expr]]) -> Formula:
     """Parse `text`. `others` gives the variables that "." stands for, given the target's columns."""
     if len(text) > MAX_LENGTH:
-        raise _refusal(f"The formula is longer than {MAX_LENGTH:,} characters.")
+        raise Refusal(f"The formula is longer than {MAX_LENGTH:,} characters.")
     source, names = _as_python(text)
     if source.count("~") != 1:
-        raise _refusal(f"A formula needs one ~ between the target and the features. {EXAMPLE}")
+        raise Refusal(f"A formula needs one ~ between the target and the features. {EXAMPLE}")
     try:
         left, right = (ast.parse(side.strip(), mode="eval").body for side in source.split("~"))
     except SyntaxError:
-        raise _refusal(f"The formula is incomplete, or a bracket or sign is missing. {EXAMPLE}") from None
+        raise Refusal(f"The formula is incomplete, or a bracket or sign is missing. {EXAMPLE}") from None
     except (RecursionError, MemoryError):
-        raise _refusal("The formula is too long or too deeply nested.") from None
+        raise Refusal("The formula is too long or too deeply nested.") from None
     return _Reader(names, others).formula(left, right)
 
 
 def parts_of(variable: Expr) -> int:
     return 1 + sum(map(parts_of, variable.args))
-
-
-def _refusal(message: str) -> Refusal:
-    return Refusal(message, code="formula")
 
 
 def _as_python(text: str) -> tuple[str, dict[str, str]]:
@@ -76,17 +72,17 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             token = placeholder
         elif kind == "number":
             if not math.isfinite(float(token)):
-                raise _refusal(f"The number {token[:20]} is too large.")
+                raise Refusal(f"The number {token[:20]} is too large.")
             token = repr(float(token))
             if pieces[-1:] == ["["]:
                 token += "]"
         elif kind == "call":
             if not (function := _CALLS.get(token.removeprefix("np."), _CALLS.get(token.lower()))):
-                raise _refusal(for_function(token, match.string[match.end() :]))
+                raise Refusal(for_function(token, match.string[match.end() :]))
             token = function + "("
             brackets.append(function)
         elif kind == "other" or (in_function and token in ":.") or (token == "," and in_function != "spline"):
-            raise _refusal(for_sign(token, in_function))
+            raise Refusal(for_sign(token, in_function))
         elif token == "(":
             brackets.append(in_function)
         elif token == ")":
@@ -94,11 +90,11 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
         elif token in ("**", "^") and not in_function and pieces[-1:] in ([")"], [_EVERY_OTHER]):
             token = "["
         elif token in ("**", "^", "/") and not in_function:
-            raise _refusal(f"{USE_I} {NESTING}" if token == "/" else USE_I)
+            raise Refusal(f"{USE_I} {NESTING}" if token == "/" else USE_I)
         else:
             token = {"^": "**", ":": "**", ".": _EVERY_OTHER}.get(token, token)
         if len(brackets) > MAX_DEPTH:
-            raise _refusal("The formula is too deeply nested.")
+            raise Refusal("The formula is too deeply nested.")
         pieces.append(token)
     return " ".join(pieces), names
 
@@ -115,10 +111,10 @@ class _Reader:
 
     def formula(self, left: ast.expr, right: ast.expr) -> Formula:
         if not isinstance(left, ast.Name | ast.Call):
-            raise _refusal(f"There must be one target to the left of ~. {USE_I}")
+            raise Refusal(f"There must be one target to the left of ~. {USE_I}")
         target = self._variable(left)
         if target.is_spline:
-            raise _refusal("spline() is for a feature, not for the target.")
+            raise Refusal("spline() is for a feature, not for the target.")
         self._target_columns = target.columns
         # As in R, b + a:b means b + b:a, which decides the order of the coefficients.
         terms = [tuple(sorted(term, key=self._places.__getitem__)) for term in self._sum(right, 0)]
@@ -148,7 +144,7 @@ class _Reader:
 
     def _product(self, node: ast.expr, depth: int) -> list[Term]:
         if depth > MAX_DEPTH:
-            raise _refusal("The formula is too deeply nested.")
+            raise Refusal("The formula is too deeply nested.")
         if isinstance(node, ast.Name) and node.id == _EVERY_OTHER:
             return self._main_effects(self._others(self._target_columns))
         if isinstance(node, ast.Subscript):
@@ -171,7 +167,7 @@ class _Reader:
         order = getattr(power, "value", 0)
         # R would take log(x)^2 for log(x), which is never what was meant.
         if len(base) < 2 or order not in range(1, MAX_POWER + 1):
-            raise _refusal(USE_I)
+            raise Refusal(USE_I)
         terms = base
         for _ in range(int(order) - 1):
             terms = self._crossed(base, terms)
@@ -185,36 +181,34 @@ class _Reader:
         for term in terms:
             self._work += sum(map(parts_of, term))
             if self._work > _MOST_WORK:
-                raise _refusal("The formula is too large once it is multiplied out.")
+                raise Refusal("The formula is too large once it is multiplied out.")
         return terms
 
     def _variable(self, node: ast.expr) -> Expr:
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "C" and len(node.args) == 1:
             inner = self._expression(node.args[0], 0)
             if not inner.is_column:
-                raise _refusal("C() takes one column, as in C(year).")
+                raise Refusal("C() takes one column, as in C(year).")
             return inner.through("C")
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "spline":
             variable = self._spline(node.args)
         else:
             variable = self._expression(node, 0)
         if parts_of(variable) > MAX_PARTS:
-            raise _refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
+            raise Refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
         if not variable.columns:
-            raise _refusal(f"{variable.label} is not a column. {USE_I} {EXAMPLE}")
+            raise Refusal(f"{variable.label} is not a column. {USE_I} {EXAMPLE}")
         return variable
 
     def _spline(self, args: list[ast.expr]) -> Expr:
         pieces = getattr(args[1], "value", 0) if len(args) == 2 else USUAL_PIECES
         if len(args) not in (1, 2) or pieces not in range(1, MOST_PIECES + 1):
-            raise _refusal(
-                f"Write spline(x, n), where n is a whole number of pieces from 1 to {MOST_PIECES}."
-            )
+            raise Refusal(f"Write spline(x, n), where n is a whole number of pieces from 1 to {MOST_PIECES}.")
         return spline(self._expression(args[0], 1), int(pieces))
 
     def _expression(self, node: ast.expr, depth: int) -> Expr:
         if depth > MAX_DEPTH:
-            raise _refusal("The formula is too deeply nested.")
+            raise Refusal("The formula is too deeply nested.")
         match node:
             case ast.Name(id=name) if name in self._names:
                 return Expr.column(self._names[name])
@@ -226,7 +220,7 @@ class _Reader:
             case ast.BinOp(left=left, op=op, right=right):
                 args = (self._expression(left, depth + 1), self._expression(right, depth + 1))
                 if isinstance(op, ast.Pow) and args[1].value > MAX_POWER:
-                    raise _refusal(f"Powers go up to {MAX_POWER}.")
+                    raise Refusal(f"Powers go up to {MAX_POWER}.")
                 return Expr(_ARITHMETIC[type(op)], args)
             case ast.Call(func=ast.Name(id=name), args=[arg], keywords=[]) if name in (*FUNCTIONS, "I"):
                 inner = self._expression(arg, depth + 1)
@@ -234,10 +228,10 @@ class _Reader:
             case ast.Call(func=ast.Name(id="log1p"), args=[arg], keywords=[]):
                 return Expr(ADD, (self._expression(arg, depth + 2), Expr.number(1))).through("log")
             case ast.Call(func=ast.Name(id="spline")):
-                raise _refusal("spline() is a whole feature, so it cannot stand inside another function.")
-        raise _refusal(f"Part of the formula is not understood. {EXAMPLE}")
+                raise Refusal("spline() is a whole feature, so it cannot stand inside another function.")
+        raise Refusal(f"Part of the formula is not understood. {EXAMPLE}")
 
 
 def _check_count(terms: int) -> None:
     if terms > MAX_COEFFICIENTS:
-        raise _refusal(f"The formula has more than {MAX_COEFFICIENTS:,} terms.")
+        raise Refusal(f"The formula has more than {MAX_COEFFICIENTS:,} terms.")

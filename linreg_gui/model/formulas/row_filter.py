@@ -52,7 +52,7 @@ def passes(column: Column, condition: Condition) -> np.ndarray:
 def _span(column: Column, text: str) -> tuple[float, float]:
     """The first and last value that the text names. A date names all of its day, month or year."""
     if column.is_category:
-        raise Refusal(f"{column.name} is text, so it can be compared only with = or !=.", column=column.name)
+        raise Refusal(f"{column.name} is text, so it can be compared only with = or !=.")
     try:
         if column.kind is not Kind.DATE:
             value = float({"TRUE": "1", "FALSE": "0"}.get(text.upper(), text.replace(column.unit, "")))
@@ -65,4 +65,4 @@ def _span(column: Column, text: str) -> tuple[float, float]:
     except ValueError:
         pass
     example = "a date such as 2024-03-31" if column.kind is Kind.DATE else "a number such as 1250.5"
-    raise Refusal(f"To filter on {column.name}, give {example}.", column=column.name)
+    raise Refusal(f"To filter on {column.name}, give {example}.")

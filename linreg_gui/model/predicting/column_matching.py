@@ -53,8 +53,7 @@ def counterparts(
     found = namesakes(table, renamed, (*needed, *recipes.optional, *filter(None, [result.spec.weights])))
     if lacking := [name for name in needed if name not in found]:
         raise Refusal(
-            f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}.",
-            code="unknown_column",
+            f"The model needs {listed(lacking)}, which the new cases lack. They have {listed(new.names)}."
         )
     olds, as_given = recipes.columns | recipes.optional, dict(zip(renamed.columns, new.columns, strict=True))
     return [(olds.get(name) or table[name], as_given[column]) for name, column in found.items()]
@@ -83,14 +82,12 @@ def _like(old: Column, new: Column) -> Column:
     if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
         raise Refusal(
             f"{old.name} holds {KIND_WORDS[new.kind].many} in the new cases, "
-            f"but {KIND_WORDS[old.kind].many} in the model.",
-            column=old.name,
+            f"but {KIND_WORDS[old.kind].many} in the model."
         )
     if in_other_units(old, new):
         units = [f"in {column.unit}" if column.unit else "a plain number" for column in (new, old)]
         raise Refusal(
-            f"{old.name} is {units[0]} in the new cases, but {units[1]} in the model. Write both alike.",
-            column=old.name,
+            f"{old.name} is {units[0]} in the new cases, but {units[1]} in the model. Write both alike."
         )
     return replace(new, kind=old.kind)
 

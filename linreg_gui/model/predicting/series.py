@@ -124,7 +124,7 @@ class Series:
             known &= meets(table[rule.column], rule)
         rows = np.flatnonzero(known)
         if not (known & result.row_selection.train).any():
-            raise Refusal(f"No fitted row has a value for {name}.", column=name)
+            raise Refusal(f"No fitted row has a value for {name}.")
         rows = rows[
             np.argsort(codes[rows] * (np.ptp(numbers[rows]) + 1) + (numbers[rows] - numbers[rows].min()))
         ]

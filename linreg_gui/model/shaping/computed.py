@@ -41,10 +41,10 @@ class Working:
 
 def work_out(recipe: Computed, table: Table) -> Working:
     if recipe.name in recipe.reads and recipe.name not in table:
-        circular = Refusal(f"{recipe.name} cannot be made from itself.", code="circular")
+        circular = Refusal(f"{recipe.name} cannot be made from itself.")
         raise pointing(circular, recipe.expression, Expr.column(recipe.name))
     if not table.n_rows:
-        raise Refusal("There are no rows to work it out on.", code="no_rows")
+        raise Refusal("There are no rows to work it out on.")
     evaluation = Evaluation(table)
     try:
         learnt = evaluation.learnt(recipe.tree)
@@ -102,4 +102,4 @@ def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr
                 else "Write a number without quotes."
             )
             has = has if arg.name else "To find blank cells, use missing()."
-            yield Refusal(f"{column.name} has no level {arg.label[:60]}. {has}", code="unknown_level"), arg
+            yield Refusal(f"{column.name} has no level {arg.label[:60]}. {has}"), arg

@@ -127,7 +127,7 @@ class Evaluation:
                 if group
                 else "Roll the rows up first"
             )
-            raise Refusal(f"{refusal} {way}.", code=refusal.code, column=refusal.column) from None
+            raise Refusal(f"{refusal} {way}.") from None
         self.periods[node] = timeline.period
         return timeline
 
@@ -151,7 +151,7 @@ def _extended(call: Expr, names: list[str]) -> str:
 def _dates(column: Column, function: Operator) -> Column:
     found = as_numbers(column) if len(column.levels) < 2 else column
     if found.kind is not Kind.DATE:
-        raise Refusal(f"{function.name}() needs a date, and {column.name} is not one.", column=column.name)
+        raise Refusal(f"{function.name}() needs a date, and {column.name} is not one.")
     return found
 
 

@@ -84,7 +84,7 @@ def _extreme(measure: Callable[[np.ndarray], Any]) -> Callable[[Expr, Column], E
 def _standardised(call: Expr, column: Column) -> Expr:
     values = as_numbers(column).values[~column.missing]
     if len(values) < 2 or values.min() == values.max():
-        raise Refusal(f"{column.name} does not vary, so it cannot be standardised.", column=column.name)
+        raise Refusal(f"{column.name} does not vary, so it cannot be standardised.")
     centred = Expr(SUBTRACT, (call.args[0], _statistic(np.mean, column)))
     return Expr(DIVIDE, (centred, Expr.number(values.std(ddof=1))))
 

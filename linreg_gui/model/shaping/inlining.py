@@ -55,7 +55,7 @@ class Inliner:
         """What a column stands for, and before which step that is to be read."""
         self._parts += 1
         if self._parts > _MOST_PARTS:
-            raise Refusal("The computed columns are too long to be written out.", code="too_long")
+            raise Refusal("The computed columns are too long to be written out.")
         for earlier in reversed(range(place if node.is_column else 0)):
             stage = self._stages[earlier]
             if stage.recipe.name == node.name and stage.learnt:

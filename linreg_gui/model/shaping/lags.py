@@ -33,7 +33,7 @@ class Timeline:
     @classmethod
     def of(cls, x: Column, time: Column, groups: Sequence[Column]) -> Timeline:
         if time.kind not in (Kind.DATE, Kind.NUMBER):
-            raise Refusal(f"{time.name} must hold dates or numbers to serve as the time.", column=time.name)
+            raise Refusal(f"{time.name} must hold dates or numbers to serve as the time.")
         codes = joint_codes(groups, len(x.values))
         period = period_of(time, codes + 1 if groups else None)
         keys = _keys(period, time, codes)
@@ -44,7 +44,7 @@ class Timeline:
             within = "".join(f" for {group.name} {group.text(row)}" for group in groups)
             count = np.count_nonzero(keys == keys[row])
             message = f"{time.name} repeats: {time.text(row)} is on {count:,} rows{within}."
-            raise Refusal(message, code="repeated_periods", column=time.name)
+            raise Refusal(message, code="repeated_periods")
         return cls(period, keys, picked(x, rows), ordered)
 
     @classmethod

@@ -78,7 +78,7 @@ def even_limits(column: Column, count: float) -> list[float]:
         raise Refusal(f"The number of bands must be a whole number from 2 to {MOST_BANDS}.")
     values = np.sort(as_numbers(column).values[~column.missing])
     if not len(values) or values[0] == values[-1]:
-        raise Refusal(f"{column.name} needs two different values to be cut into bands.", column=column.name)
+        raise Refusal(f"{column.name} needs two different values to be cut into bands.")
     lowest = values[np.searchsorted(values, values[0], "right")]
     cuts = np.unique(np.maximum(values[np.arange(1, int(count)) * len(values) // int(count)], lowest))
     if column.kind is Kind.DATE:

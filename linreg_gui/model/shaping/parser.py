@@ -52,7 +52,7 @@ def pointing(refusal: Refusal, text: str, part: Expr) -> Misread:
 @lru_cache(maxsize=256)
 def _parsed(text: str) -> tuple[Expr, dict[Expr, tuple[int, int]]]:
     if len(text) > MAX_LENGTH:
-        raise Refusal(f"The expression is longer than {MAX_LENGTH:,} characters.", code="expression")
+        raise Refusal(f"The expression is longer than {MAX_LENGTH:,} characters.")
     parser = _Parser(text)
     expression = parser.expression(LOWEST_BINDING)
     parser.expect("")
@@ -76,7 +76,7 @@ class _Parser:
         return self._next.value if self._next.kind in ("sign", "end") else None
 
     def _error(self, message: str, first: Token, last: Token | None = None) -> Misread:
-        return Misread(Refusal(message, code="expression"), self._text, first.start, (last or first).end)
+        return Misread(Refusal(message), self._text, first.start, (last or first).end)
 
     def _placed(self, node: Expr, first: Token) -> Expr:
         self._made.append(node)

@@ -46,7 +46,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
         left_out[f"with no {weights.name} above 0"] = ~(weights.values > 0)
     unused = np.logical_or.reduce(list(left_out.values()))
     if unused.all():
-        raise Refusal(f"No rows are left to roll up by {listed(recipe.by)}.", code="no_rows")
+        raise Refusal(f"No rows are left to roll up by {listed(recipe.by)}.")
     rows = np.flatnonzero(~unused) if unused.any() else slice(None)
     codes = groups[rows]
     codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]

@@ -138,15 +138,13 @@ def shaping_notices(table: Table) -> list[Notice]:
 
 def _name_taken(recipe: Recipe) -> Refusal:
     circular = ", and a column cannot be made from itself" if recipe.name in recipe.reads else ""
-    return Refusal(
-        f"There is already a column called {recipe.name}{circular}. Choose another name.", code="name"
-    )
+    return Refusal(f"There is already a column called {recipe.name}{circular}. Choose another name.")
 
 
 def _objection(stage: Stage) -> Refusal | None:
     recipe, before = stage.recipe, stage.before
     if not recipe.name.strip() or len(recipe.name) > MOST_LETTERS or not recipe.name.isprintable():
-        return Refusal(f"Give the column a name, of up to {MOST_LETTERS} letters on one line.", code="name")
+        return Refusal(f"Give the column a name, of up to {MOST_LETTERS} letters on one line.")
     if isinstance(recipe, RollUp):
         try:
             for name in recipe.totals:

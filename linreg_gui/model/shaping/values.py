@@ -40,7 +40,7 @@ def as_numbers(column: Column) -> Column:
         with suppress(ValueError):
             day = Column.from_values("", [np.datetime64(column.levels[0], "s")]).values[0]
             return Column(column.name, Kind.DATE, np.where(column.missing, np.nan, day))
-    raise Refusal(f"{column.name} is text, and a number is needed there.", code="text", column=column.name)
+    raise Refusal(f"{column.name} is text, and a number is needed there.")
 
 
 def measured(kind: Kind, values: np.ndarray, unit: str = "") -> Column:

@@ -17,7 +17,7 @@ def reloaded(tmp_path):
     """Ann is edited, Bo and one Ed are excluded, and a pinned model also leaves out Di."""
     (path := tmp_path / "a.csv").write_text("\n".join(["who,x,y,z", *ROWS]))
     old = Document.opened(*read_spreadsheet(path)).with_spec(conditions=(Condition("z", ">", ("0",)),))
-    old = old.with_cell(0, "y", 2.5).excluding(np.arange(6) % 3 == 1, "Late")
+    old = old.with_cells([(0, "y", 2.5)]).excluding(np.arange(6) % 3 == 1, "Late")
     old = replace(old, pinned=(old.spec, old.excluding(np.arange(6) == 3).spec))
 
     def reloaded(rows, header="who,x,y,z"):
@@ -50,7 +50,7 @@ def test_a_double_that_was_deleted_in_the_file_is_not_excluded_again(reloaded):
 @pytest.mark.parametrize("third", ["1,9", "1,90"])
 def test_rows_told_apart_only_by_an_edited_column_are_followed(tmp_path, third):
     (path := tmp_path / "doses.csv").write_text("dose,y\n1,3\n1,4\n1,90\n2,6\n2,70\n2,8\n")
-    old = Document.opened(*read_spreadsheet(path)).with_cell(2, "y", 9.0).excluding(np.arange(6) == 4)
+    old = Document.opened(*read_spreadsheet(path)).with_cells([(2, "y", 9.0)]).excluding(np.arange(6) == 4)
     path.write_text(f"dose,y\n2,7.5\n1,3\n1,4\n{third}\n2,6\n2,70\n2,8\n")
     new, lost = reread(old, old.source)
     kept = new.table["y"].values[~new.spec.excluded(7)]

@@ -24,7 +24,7 @@ def first(tmp_path):
     )
     formula = read_formula("Sales ~ Spend + Region + Store", document.table, document.spec)
     document = document.with_spec(formula=formula, references=(("Region", "South"),))
-    return document.with_cell(0, "Sales", 8.0).excluding(np.arange(20) < 2, "typos")
+    return document.with_cells([(0, "Sales", 8.0)]).excluding(np.arange(20) < 2, "typos")
 
 
 def test_columns_match_by_name_and_nothing_by_position(first, tmp_path):

@@ -211,8 +211,8 @@ def test_the_furthest_rows_come_first_in_the_targets_own_units_and_are_copied_so
     user.state.edit(
         "Exclude",
         user.state.document.with_added_row()
-        .with_cell(6, "g", "a")
-        .with_cell(6, "price", 10)
+        .with_cells([(6, "g", "a")])
+        .with_cells([(6, "price", 10)])
         .excluding(np.arange(7) == 6),
     )
     page = user.show("data")

@@ -20,7 +20,7 @@ def test_only_added_rows_can_be_deleted_and_undo_brings_them_back(user):
 
 
 def test_a_typed_table_keeps_a_row_to_type_in(user):
-    user.state.edit("Type", Document.blank(["x", "y"]).with_cell(0, "x", 1))
+    user.state.edit("Type", Document.blank(["x", "y"]).with_cells([(0, "x", 1)]))
     user.show("data")
     user.state.select_rows([0])
     user.press_button("Delete")

@@ -248,8 +248,8 @@ def test_a_report_tells_nothing_of_unused_columns(user, save):
         f"Secret {i},{i},{99 if i == 7 else i + i % 3},{'Secret' if i == 5 else i % 4}" for i in range(40)
     )
     user.open_text("\n".join(["name,x,y,bonus", *rows]))
-    document = user.state.document.excluding(np.arange(40) == 2).with_cell(3, "name", "Secret")
-    user.state.edit("Work", document.with_cell(4, "x", 4.125))
+    document = user.state.document.excluding(np.arange(40) == 2).with_cells([(3, "name", "Secret")])
+    user.state.edit("Work", document.with_cells([(4, "x", 4.125)]))
     user.wait()
     text = report_text(save("report", "report.html"))
     assert "Row 9 stands out" in text and "4.125" in text and "Secret" not in text and "bonus" not in text

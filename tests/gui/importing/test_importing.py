@@ -128,7 +128,7 @@ def test_paste(user):
 def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):
     path = user.open_text("x,y,z\n1,2,3\n2,5,1\n3,6,4\n4,9,1\n5,9,5\n")
     document = user.state.document.with_target("z").with_feature("x").excluding(np.arange(5) % 3 == 1)
-    user.state.edit("Work", document.with_cell(0, "y", 2.5).with_added_row().with_cell(5, "x", 8))
+    user.state.edit("Work", document.with_cells([(0, "y", 2.5)]).with_added_row().with_cells([(5, "x", 8)]))
     path.write_text("x,y,z\n1,2,3\n2,5,1\n3,6,4\n4,9,1\n0,0,7\n5,9,6\n")
     user.press(Qt.Key.Key_R, CTRL)
     now = user.state.document

@@ -28,7 +28,7 @@ def export(rows):
 @pytest.mark.parametrize("then", [Path.unlink, lambda path: path.write_text(export(ROWS[:12]))])
 def test_a_projects_data_outlives_its_spreadsheet(user, tmp_path, then):
     path = user.open_text(export(ROWS))
-    write_project(Project(user.state.document.with_cell(1, "y", 4.5)), tmp_path / "a.linreg")
+    write_project(Project(user.state.document.with_cells([(1, "y", 4.5)])), tmp_path / "a.linreg")
     then(path)
     user.open(tmp_path / "a.linreg")
     importer, doses = user.window.findChild(Importer), user.state.document.table["dose"].values

@@ -124,11 +124,8 @@ def test_a_target_without_an_event_is_refused(data, change, options, words):
 
 def test_complete_separation_is_refused_by_its_column(data):
     hours = np.arange(N) % 10
-    with pytest.raises(
-        Refusal, match=r"^hours separates .* passed is yes wherever it is above 4\."
-    ) as refusal:
+    with pytest.raises(Refusal, match=r"^hours separates .* passed is yes wherever it is above 4\."):
         fit(data | {"hours": hours, "passed": np.where(hours > 4, "yes", "no")}, "passed ~ x + hours + g")
-    assert refusal.value.column == "hours"
     with pytest.raises(Refusal, match="together separate"):
         fit(data | {"y": data["x"] + data["w"] > 2}, "y ~ x + w", logistic=True)
     with pytest.raises(Refusal, match="Each level of g has only one outcome"):

@@ -68,8 +68,9 @@ def test_categories_of_many_levels(data, formula):
     result = fit(data, formula, weights="w", errors=Errors(ErrorKind.HC3))
     np.testing.assert_allclose(result.fitted, oracle.fittedvalues, rtol=1e-9)
     np.testing.assert_allclose(result.coefficients.se, oracle.bse, rtol=1e-7)
+    found = result.predict(result.table)
     np.testing.assert_allclose(
-        result.predict(result.table).se_fit, oracle.get_prediction().se_mean, rtol=1e-7
+        (found.ci_high - found.fit) / result.critical_t, oracle.get_prediction().se_mean, rtol=1e-7
     )
 
 

@@ -36,7 +36,8 @@ def test_predictions_agree_with_r(reference, name):
     scores = Predictor(result).predict(new)
     for key, figures in zip(("fit", "ci_low", "ci_high", "pi_low", "pi_high"), scores.figures, strict=True):
         assert_agrees(figures, back(expected[key]))
-    assert_agrees(result.predict(new).se_fit, expected["se_fit"])
+    found = result.predict(new)
+    assert_agrees((found.ci_high - found.fit) / result.critical_t, expected["se_fit"])
 
 
 @pytest.mark.parametrize(

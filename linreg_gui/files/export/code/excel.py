@@ -89,7 +89,7 @@ def excel_formula(
 
 def _too_long(characters: str) -> Refusal:
     message = f"This model needs a formula of {characters} characters, and Excel allows {MOST_CHARACTERS:,}."
-    return Refusal(f"{message} Predict a file of new cases instead.", code="too_long")
+    return Refusal(f"{message} Predict a file of new cases instead.")
 
 
 def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:

@@ -29,16 +29,13 @@ def sheet_places(table: Table, recipes: CaseRecipes, source: Source | None) -> C
     is_turned = isinstance(source, FileSource) and bool(source.options.turn)
     if is_turned or groups_of(table) is not None:
         rows = "turned" if is_turned else "rolled-up"
-        raise Refusal(
-            f"The model is of {rows} rows, which your sheet does not have. {way_out}.", code="other_rows"
-        )
+        raise Refusal(f"The model is of {rows} rows, which your sheet does not have. {way_out}.")
     if lagged := [
         s.recipe.name for s in recipes.stages if isinstance(s.recipe, Computed) and s.recipe.looks_back
     ]:
         raise Refusal(
             f"{lagged[0]} looks up other rows by their time, which a formula on one row cannot do. "
-            f"{way_out}, with a cell for {listed(lagged)}.",
-            code="looks_back",
+            f"{way_out}, with a cell for {listed(lagged)}."
         )
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
     letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(unshaped_of(table).names)}
