@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from linreg_gui.files.export.class_set import student_files, write_class_set
 from linreg_gui.files.export.file_names import file_stem
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, shortened
+from linreg_gui.gui.widgets.basic import button, label, named, shortened
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.widgets.file_dialogs import save_folder
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
@@ -29,11 +29,10 @@ _USUAL_STUDENTS, _USUAL_ROWS = 30, 30
 _MOST_RENAMED = 6
 
 
-class ClassSetDialog(QDialog):
+class ClassSetDialog(Dialog):
     def __init__(self, parent: QWidget, state: AppState) -> None:
         document, self._result = state.fitted()
-        super().__init__(parent)
-        self.setWindowTitle("Data for each student")
+        super().__init__(parent, "Data for each student")
         self._state, self._name = state, f"{file_stem(document)} for the class"
         columns, source = self._result.spec.columns, document.source
         generator = source if isinstance(source, Generator) else None
@@ -41,9 +40,12 @@ class ClassSetDialog(QDialog):
         self._truth = generator if made else None
         self.students = NumberBox("Students", 1, MOST_STUDENTS, lambda _: None)
         self.students.setValue(_USUAL_STUDENTS)
-        self.names = QPlainTextEdit(placeholderText="Optional: paste the class list, a name a line")
-        self.names.setAccessibleName("Students' names")
-        self.names.setTabChangesFocus(True)
+        self.names = named(
+            QPlainTextEdit(
+                placeholderText="Optional: paste the class list, a name a line", tabChangesFocus=True
+            ),
+            "Students' names",
+        )
         self.names.setMaximumHeight(state.look.px(90))
         self.names.textChanged.connect(self._count_names)
         self.rows = NumberBox("Rows for each", 2, MOST_ROWS, lambda _: None)
@@ -63,12 +65,9 @@ class ClassSetDialog(QDialog):
         )
         about = f"Each student gets {origin}, in the model's columns. An answer key has every fit."
         self.trouble = label(role="warning", wrap=True)
-        buttons = row(
-            STRETCH, button("Cancel", self.reject), button("Choose a folder…", self._choose, "primary")
-        )
-        self.setLayout(column(label(about, wrap=True), form, self.trouble, buttons, margin=PAD))
+        choose = button("Choose a folder…", self._choose, "primary")
+        self.lay_out(label(about, wrap=True), form, self.trouble, buttons=[choose])
         self.setMinimumWidth(state.look.px(440))
-        self.finished.connect(self.deleteLater)
 
     def _listed(self) -> list[str]:
         return [line for line in self.names.toPlainText().splitlines() if line.strip()]

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.fit_page import FitPage
-from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.menus import MenuButton, add_choice
 
 from .catalogue import ACTIVITIES, activity_in, start_activity
@@ -18,12 +17,11 @@ if TYPE_CHECKING:
 
 class Explore(MenuButton):
     def __init__(self, page: FitPage) -> None:
-        super().__init__("Explore")
+        super().__init__("Explore", tip="Hands-on ways to see how regression works, on this data.")
         self._page, self._state = page, page.state
         self._built: dict[str, Activity] = {}
         self._shown: Activity | None = None
         self.setAccessibleName("Explore")
-        self.setToolTip(tooltip("Hands-on ways to see how regression works, on this data."))
         self.menu().aboutToShow.connect(self._list_activities)
         page.controls.addWidget(self)
         self._state.view_changed.connect(self._on_view_changed)

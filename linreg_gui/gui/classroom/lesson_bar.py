@@ -12,7 +12,18 @@ from linreg_gui.files.lessons import Lesson, LessonStep, read_lesson, shipped_le
 from linreg_gui.gui.runtime.recent_files import MY_LESSONS
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LARGE, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, column, label, link, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    keep_in_step,
+    label,
+    link,
+    named,
+    row,
+    show_text,
+)
 from linreg_gui.gui.widgets.styling import metrics
 
 from .clicker import Clicker
@@ -33,26 +44,18 @@ class LessonBar(QFrame):
         self.path: Path | None = None
         # The lesson's place among the shipped ones, which run on from one to the next.
         self._shipped: int | None = None
-        self.caption = label(wrap=True)
+        self.caption = named(label(wrap=True), "Caption")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.caption.setAccessibleName("Caption")
         self.title = ElidedLabel(role="small")
-        self.back = link("‹ Back", lambda: self.step(-1))
-        self.back.setToolTip(tooltip("Left arrow or Page Up"))
-        self.next = button("", lambda: self.step(1), "primary")
-        self.next.setToolTip(tooltip("Right arrow, Space or Page Down"))
-        self.leave = link("Leave lesson", state.come_back)
-        self.leave.setToolTip(tooltip("Go back to the work that was open."))
-        self.edit = link("Edit", self.edit_wanted.emit)
-        self.edit.setToolTip(tooltip("Open this lesson in the editor."))
+        self.back = link("‹ Back", lambda: self.step(-1), tip="Left arrow or Page Up")
+        self.next = button("", lambda: self.step(1), "primary", tip="Right arrow, Space or Page Down")
+        self.leave = link("Leave lesson", state.come_back, tip="Go back to the work that was open.")
+        self.edit = link("Edit", self.edit_wanted.emit, tip="Open this lesson in the editor.")
         self.buttons = row(self.title, STRETCH, self.edit, self.leave, self.back, self.next, gap=PAD)
-        layout = column(self.caption, self.buttons, gap=0)
-        layout.setContentsMargins(PAD, TIGHT + 2, PAD, TIGHT)
-        self.setLayout(layout)
+        self.setLayout(column(self.caption, self.buttons, gap=0, margin=(PAD, TIGHT + 2, PAD, TIGHT)))
         Clicker(self, state, self.step)
         state.suspension_changed.connect(self._on_suspension_changed)
-        state.look_changed.connect(self._dress)
-        self._dress()
+        keep_in_step(self._dress, state.look_changed)
         self.hide()
 
     @property
@@ -90,8 +93,7 @@ class LessonBar(QFrame):
         """Take a lesson and a place in it, and leave the window's scene as it is."""
         self.lesson, self.position = lesson, position
         step, count = lesson.steps[self.position], len(lesson.steps)
-        self.caption.setText(step.caption)
-        self.caption.setVisible(bool(step.caption))
+        show_text(self.caption, step.caption)
         self.title.setText(f"{lesson.title}  ·  {self.position + 1} of {count}")
         self.back.setVisible(self.position > 0 or self._neighbour(-1) is not None)
         last = self.position == count - 1

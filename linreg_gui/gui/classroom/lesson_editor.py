@@ -31,6 +31,7 @@ from linreg_gui.gui.widgets.basic import (
     column,
     holder,
     link,
+    named,
     row,
     wrapping_row,
 )
@@ -60,11 +61,12 @@ class LessonEditor(QFrame):
         # The file that is being edited, and the lesson as it is in that file or among the shipped ones.
         self._path: Path | None = None
         self._saved: Lesson | None = None
-        self.caption = QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION)
-        self.caption.setAccessibleName("Caption for this scene")
+        self.caption = named(
+            QLineEdit(placeholderText="What should the class notice?", maxLength=LONGEST_CAPTION),
+            "Caption for this scene",
+        )
         self.caption.returnPressed.connect(self._add)
-        self.title = QLineEdit(placeholderText=_USUAL_TITLE, maxLength=80)
-        self.title.setAccessibleName("Lesson title")
+        self.title = named(QLineEdit(placeholderText=_USUAL_TITLE, maxLength=80), "Lesson title")
         self.title.editingFinished.connect(lambda: self._keep(self.steps, self._chosen))
         self.carried = ElidedLabel(role="small")
         self.all_columns = checkbox("Include every column", lambda _: self._describe())
@@ -88,9 +90,7 @@ class LessonEditor(QFrame):
             wrapping_row(self.chosen, *self._for_steps[:5], gap=PAD),
             wrapping_row(self.title, *self._for_steps[5:], link("Close", self.hide), gap=PAD),
         )
-        layout = column(*lines, gap=TIGHT)
-        layout.setContentsMargins(PAD, GAP, PAD, GAP)
-        self.setLayout(layout)
+        self.setLayout(column(*lines, gap=TIGHT, margin=(PAD, GAP, PAD, GAP)))
         state.document_changed.connect(self._describe)
         # The class is not to see it.
         state.look_changed.connect(lambda: self.hide() if state.look.presenting else None)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from linreg_gui.gui.state.look import PAD, Look
-from linreg_gui.gui.widgets.basic import holder, link, row
+from linreg_gui.gui.widgets.basic import holder, link, named, row
 from linreg_gui.gui.widgets.menus import MenuButton
 from linreg_gui.gui.window.main_window import MainWindow, usual_look
 
@@ -65,8 +65,7 @@ class Presenter(QObject):
         self._state.selection_changed.connect(self._show_status)
 
     def new_buttons(self) -> QWidget:
-        leave = link("Exit", self.toggle)
-        leave.setAccessibleName("Stop presenting")
+        leave = named(link("Exit", self.toggle), "Stop presenting")
         return holder(row(MenuButton("Teach", self.menu), leave))
 
     def toggle(self) -> None:

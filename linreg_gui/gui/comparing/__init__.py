@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.gui.widgets.basic import link, tooltip
+from linreg_gui.gui.widgets.basic import link
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.gui.window.tabs import LazyPage
@@ -22,8 +22,11 @@ def install(window: MainWindow) -> None:
         pin(window.state)
         window.state.set_view(tab="compare", compare_page=None)
 
-    suggest = link("Suggest", lambda: window.state.set_view(tab="compare", compare_page="help"))
-    suggest.setToolTip(tooltip("Rank the unused columns by how much each would help."))
+    suggest = link(
+        "Suggest",
+        lambda: window.state.set_view(tab="compare", compare_page="help"),
+        tip="Rank the unused columns by how much each would help.",
+    )
     window.model_panel.header.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
     window.commands.add(Command("pin", "Edit", 60, "P&in this model to compare", pin_and_show, "Ctrl+K"))

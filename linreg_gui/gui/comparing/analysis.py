@@ -47,8 +47,7 @@ class AnalysisPage(QWidget):
 
         self._title, self.body = title, holder(body)
         self._trouble = holder(column(self.reason, row(self._again, STRETCH), STRETCH))
-        layout = column(*([above] if above else []), self.body, self._trouble)
-        layout.setContentsMargins(PAD, GAP, PAD, 0)
+        layout = column(*([above] if above else []), self.body, self._trouble, margin=(PAD, GAP, PAD, 0))
         layout.setStretchFactor(self.body, 1)
         layout.setStretchFactor(self._trouble, 1)
         self.setLayout(layout)

@@ -71,10 +71,8 @@ class HuberPage(AnalysisPage):
         self.canvas = Canvas(state, "Huber plot")
         self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
         self.table = CellTable(state, "Huber coefficients")
-        both = row(self.canvas, self.table)
-        both.setStretchFactor(self.canvas, 1)
-        body = column(self.verdict, both, label(_CAPTION, "small", wrap=True))
-        body.setStretchFactor(both, 1)
+        both = row(self.canvas, self.table, grow=self.canvas)
+        body = column(self.verdict, both, label(_CAPTION, "small", wrap=True), grow=both)
         self.follow(body, _prepare, self._draw, "Fitting Huber regression", view_keys=())
 
     def _draw(self, scene: _Scene) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QStackedWidget, QWidget, QWidg
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.widgets.basic import column, holder, link, row, tooltip
+from linreg_gui.gui.widgets.basic import column, holder, keep_in_step, link, row, tooltip
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.gui.window.tabs import LazyPage
@@ -47,7 +47,7 @@ class ComparePage(QWidget):
         self._switch = Switch(lambda key: state.set_view(compare_page=key), wrap=True)
         for *_, build in _PAGES.values():
             self._stack.addWidget(LazyPage(partial(build, state)))
-        self._offer_pages()
+        keep_in_step(self._offer_pages, state.document_changed)
         self.folds = NumberBox("Folds", 2, MOST_FOLDS, lambda k: state.set_view(folds=int(k)))
         self.seed = NumberBox("Seed", 0, MAX_SEED, lambda seed: state.set_view(fold_seed=int(seed)))
         form = QFormLayout()
@@ -57,17 +57,15 @@ class ComparePage(QWidget):
         action = QWidgetAction(self._menu)
         action.setDefaultWidget(holder(form))
         self._menu.addAction(action)
-        self._settings = link("Folds", self._open_settings)
-        self._settings.setToolTip(
-            tooltip("Cross-validation deals the rows into folds, and predicts each fold from the others.")
+        self._settings = link(
+            "Folds",
+            self._open_settings,
+            tip="Cross-validation deals the rows into folds, and predicts each fold from the others.",
         )
-        bar = row(self._switch, self._settings)
-        bar.setStretch(0, 1)
-        bar.setContentsMargins(PAD, GAP, PAD, 0)
+        bar = row(self._switch, self._settings, grow=self._switch, margin=(PAD, GAP, PAD, 0))
         self.setMinimumWidth(1)
         self.setLayout(column(bar, self._stack, gap=0))
         state.on_view(["compare_page", *FOLD_KEYS], self._show_page)
-        state.document_changed.connect(self._offer_pages)
         self._show_page()
 
     @property

@@ -12,7 +12,7 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import SMALL, TIGHT
-from linreg_gui.gui.widgets.basic import column, empty, label, link, row, shortened, tooltip
+from linreg_gui.gui.widgets.basic import column, empty, label, link, row, shortened
 from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath, penalty_path
@@ -38,20 +38,20 @@ class PenaltyPage(AnalysisPage):
         self.slider: NumberSlider | None = None
         self._range, self._slot = (0.0, 0.0), row()
         least = link("Least error", lambda: self._choose(None))
-        simplest = link("Simplest", self._choose_simplest)
-        simplest.setToolTip(
-            tooltip("The greatest penalty whose error is within one standard error of the least.")
+        simplest = link(
+            "Simplest",
+            self._choose_simplest,
+            tip="The greatest penalty whose error is within one standard error of the least.",
         )
-        controls = row(label("Penalty λ"), self._slot, least, simplest)
-        controls.setStretchFactor(self._slot, 1)
+        controls = row(label("Penalty λ"), self._slot, least, simplest, grow=self._slot)
         self.verdict = label(wrap=True)
         self.canvas = Canvas(state, f"{kind} path and cross-validation curve")
         self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
         self.table = CellTable(state, f"{kind} coefficients")
-        both = row(self.canvas, self.table)
-        both.setStretchFactor(self.canvas, 1)
-        body = column(controls, self.verdict, both, label(_CAPTION, "small", wrap=True), gap=TIGHT + 2)
-        body.setStretchFactor(both, 1)
+        both = row(self.canvas, self.table, grow=self.canvas)
+        body = column(
+            controls, self.verdict, both, label(_CAPTION, "small", wrap=True), gap=TIGHT + 2, grow=both
+        )
         self.follow(
             body,
             lambda snapshot, progress: penalty_path(

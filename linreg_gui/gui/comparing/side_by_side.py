@@ -23,6 +23,7 @@ from linreg_gui.gui.widgets.basic import (
     link,
     row,
     shortened,
+    show_text,
 )
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.model.comparing.comparison import Comparison, compare
@@ -75,11 +76,9 @@ class SideBySidePage(AnalysisPage):
         self._coefficients.addWidget(self.table)
         self.notes.setContentsMargins(0, 0, 0, TIGHT)
         self._switch = link("Show as a table", self._switch_form)
-        notes = row(self.notes, self._switch)
-        notes.setStretch(0, 1)
+        notes = row(self.notes, self._switch, grow=self.notes)
         notes.setAlignment(self._switch, Qt.AlignmentFlag.AlignBottom)
-        body = column(self.shift, notes, self._coefficients, gap=0)
-        body.setStretchFactor(self._coefficients, 1)
+        body = column(self.shift, notes, self._coefficients, gap=0, grow=self._coefficients)
         above = column(row(self.pin_button, self._hint, STRETCH), self.models)
         self.follow(body, _prepare, self._draw, "Comparing", above=above)
         state.document_changed.connect(self._list_models)
@@ -163,8 +162,7 @@ class SideBySidePage(AnalysisPage):
         specs = words.named_specs(scene.document.pinned, scene.document.spec)
         current = words.current_name(specs, scene.document.spec)
         about = current if len(comparison.tests) > _TESTS_IN_VIEW else None
-        self.shift.setText(words.shift_sentence(comparison, current))
-        self.shift.setVisible(bool(self.shift.text()))
+        show_text(self.shift, words.shift_sentence(comparison, current))
         self.notes.setText("\n".join(words.comparison_notes(comparison, about)))
         self.models.scrollTo(self.models.model().index(list(specs).index(current), 0))
         header = [TableCell("Estimate (SE)", True), *(TableCell(entry.name) for entry in comparison.entries)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from linreg_gui.gui.widgets.basic import link, tooltip
+from linreg_gui.gui.widgets.basic import link
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 
@@ -16,7 +16,6 @@ def install(window: MainWindow) -> None:
         overview.raise_()
         overview.activateWindow()
 
-    opener = link("Correlations", show)
-    opener.setToolTip(tooltip("See which columns move together, and plot any pair"))
+    opener = link("Correlations", show, tip="See which columns move together, and plot any pair")
     window.model_panel.header.addWidget(opener)
     window.commands.add(Command("correlations", "View", 10, "C&orrelations", show))

@@ -4,23 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.views.page import PlotPage
-from linreg_gui.gui.widgets.basic import (
-    ElidedLabel,
-    button,
-    column,
-    holder,
-    label,
-    resize_on_screen,
-    row,
-    tooltip,
-)
+from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import fixed
@@ -37,25 +29,25 @@ def _pair(snapshot: Snapshot, _: object) -> Pair:
     return found
 
 
-class CorrelationOverview(QDialog):
+class CorrelationOverview(Dialog):
     """The plotted pair is the view setting "pair", as [y, x]."""
 
     def __init__(self, parent: QWidget, state: AppState) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Correlations")
         self._state = state
-        self.setWindowTitle("Correlations")
         self.grid, self.note = CorrelationGrid(state), label(role="small", wrap=True)
         self.grid.currentCellChanged.connect(self._choose)
         self.figure = ElidedLabel(role="strong")
-        self.use = button("Model this pair", self._model_pair)
-        self.use.setToolTip(tooltip("Replace the model with this pair. Undo brings it back."))
+        self.use = button(
+            "Model this pair", self._model_pair, tip="Replace the model with this pair. Undo brings it back."
+        )
         self.page = PlotPage(state, Canvas(state, "The chosen pair of columns"), self.figure)
         self.page.controls.addWidget(self.use)
         layout = row(column(self.grid, self.note, margin=PAD), holder(column(self.page), "paper"), gap=0)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
-        resize_on_screen(self, 1020, 610)
+        self.resize_on_screen(1020, 610)
         Follower(
             self,
             state,

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionVi
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.basic import tooltip
+from linreg_gui.gui.widgets.basic import keep_in_step, tooltip
 from linreg_gui.gui.widgets.cell_table import quieten_corner
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.present.scenes.data_table import ShownColumn
@@ -177,8 +177,7 @@ class GridView(QTableView):
         self.horizontalScrollBar().valueChanged.connect(self._measure)
         self.verticalHeader().setSectionResizeMode(ColumnHeader.ResizeMode.Fixed)
         self.verticalHeader().setDefaultAlignment(Align.AlignRight | Align.AlignVCenter)
-        state.look_changed.connect(self._restyle)
-        self._restyle()
+        keep_in_step(self._restyle, state.look_changed)
 
     def show_rows(self, columns: Sequence[ShownColumn], rows: Rows) -> None:
         model = self.cells

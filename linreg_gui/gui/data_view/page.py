@@ -62,14 +62,12 @@ class DataPage(QWidget):
             view.column_clicked.connect(partial(self._cycle_sort, view))
             view.menu_wanted.connect(self._fill_menu)
         self.hint = ElidedLabel(_HINT, "small")
-        self.add_button = button("Add row", editing.add_row)
-        self.add_button.setToolTip(tooltip("Leave its target empty to have it predicted."))
+        self.add_button = button(
+            "Add row", editing.add_row, tip="Leave its target empty to have it predicted."
+        )
         self.furthest = checkbox("Furthest from the fit first", self._sort_by_distance)
-        bar = row(self.hint, self.furthest, self.add_button)
-        bar.setStretchFactor(self.hint, 1)
-        layout = column(bar, self.pair, gap=TIGHT + 2)
-        layout.setContentsMargins(PAD, TIGHT + 2, GAP, 0)
-        self.setLayout(layout)
+        bar = row(self.hint, self.furthest, self.add_button, grow=self.hint)
+        self.setLayout(column(bar, self.pair, gap=TIGHT + 2, margin=(PAD, TIGHT + 2, GAP, 0)))
         self.setMinimumWidth(1)
         Follower(
             self,

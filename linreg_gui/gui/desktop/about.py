@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linreg_gui import __version__
 from linreg_gui.gui.runtime.user_folders import log_file
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, heading, label, link, row
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.shipped import RESOURCES
 
 from .errors import versions
@@ -26,10 +27,9 @@ _LIBRARIES = (
 )
 
 
-class About(QDialog):
+class About(Dialog):
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle("About Linreg")
+        super().__init__(window, "About Linreg")
         logo = label()
         logo.setPixmap(window.windowIcon().pixmap(QSize(64, 64), self.devicePixelRatio()))
         name = column(

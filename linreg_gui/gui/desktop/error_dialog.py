@@ -5,23 +5,23 @@ from __future__ import annotations
 from pathlib import Path
 
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+from linreg_gui.gui.widgets.dialog import Dialog
 
 from .reading_box import ReadingBox
 
 _WIDTH = 520
 
 
-class ErrorDialog(QDialog):
+class ErrorDialog(Dialog):
     """It never blocks the window, and later errors join the same dialog."""
 
     def __init__(self, window: QWidget | None, log: Path | None) -> None:
         """Without a `window`, the app could not start. Without a `log`, none could be written."""
-        super().__init__(window)
-        self.setWindowTitle("Linreg")
+        super().__init__(window, "Linreg")
         if window is None:
             title, advice = "Linreg could not start", "None of your files were changed."
         else:

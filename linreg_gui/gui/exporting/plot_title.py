@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.paragraphs import Paragraph
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import BODY, LARGE, PAD, SMALL
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row
+from linreg_gui.gui.state.look import BODY, LARGE, SMALL
+from linreg_gui.gui.widgets.basic import button, label, named
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.numbers import share
@@ -53,28 +53,25 @@ def add_words(canvas: Canvas, caption: str) -> None:
     canvas.add_paragraphs(above, [Paragraph(caption, look.muted, SMALL)])
 
 
-class TitleDialog(QDialog):
+class TitleDialog(Dialog):
     """A title belongs to one plot, and is used whenever that plot is copied or saved."""
 
     def __init__(
         self, parent: QWidget, canvas: Canvas, copy: Callable[[], None], save: Callable[[], None]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Plot title")
         self._state: AppState = canvas.state
         self._usual = usual_title(canvas)
-        self.setWindowTitle("Plot title")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.title = QLineEdit(chosen_title(canvas), maxLength=_LONGEST_TITLE, placeholderText="No title")
-        self.title.setAccessibleName("Title")
+        self.title = named(
+            QLineEdit(chosen_title(canvas), maxLength=_LONGEST_TITLE, placeholderText="No title"), "Title"
+        )
         self.title.setMinimumWidth(420)
         self.title.selectAll()
         self.equation = QCheckBox("Show the &equation and how well it fits")
         self.equation.setChecked(self._state.view.plot_equation)
         primary = button("Copy", lambda: self._finish(copy), "primary")
-        buttons = row(
-            STRETCH, button("Cancel", self.reject), button("Save…", lambda: self._finish(save)), primary
-        )
-        self.setLayout(column(label("Title"), self.title, self.equation, buttons, margin=PAD))
+        buttons = button("Save…", lambda: self._finish(save)), primary
+        self.lay_out(label("Title"), self.title, self.equation, buttons=buttons)
         primary.setDefault(True)
 
     def _finish(self, then: Callable[[], None]) -> None:

@@ -20,12 +20,12 @@ from linreg_gui.gui.widgets.basic import (
     heading,
     holder,
     label,
-    resize_on_screen,
+    named,
     row,
     shortened,
-    side_panel,
 )
-from linreg_gui.gui.widgets.tab_order import OrderedDialog
+from linreg_gui.gui.widgets.dialog import Dialog
+from linreg_gui.gui.widgets.side_panel import side_panel
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.report.blocks import PLOT_WIDTH, Picture, Plot
 from linreg_gui.present.report.web import report_html
@@ -37,30 +37,28 @@ from .painting import png_bytes
 _SIDE_WIDTH, _PAGE_MARGIN, _TYPING_PAUSE_MS = 280, 24, 200
 
 
-class ReportDialog(OrderedDialog):
+class ReportDialog(Dialog):
     """The choices are view settings, so they are saved with the project."""
 
     def __init__(
         self, parent: QWidget, state: AppState, maker: ReportMaker, worker: Worker, save: Callable[[], None]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Report")
         self._state, self._maker, self._worker = state, maker, worker
         self._small: dict[Plot, Picture] = {}
-        self.setWindowTitle("Report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.title = QLineEdit(state.view.report_title, maxLength=200)
-        self.title.setAccessibleName("Title")
-        self.note = QPlainTextEdit(
-            state.view.report_note, placeholderText="A note for page one", tabChangesFocus=True
+        self.title = named(QLineEdit(state.view.report_title, maxLength=200), "Title")
+        self.note = named(
+            QPlainTextEdit(
+                state.view.report_note, placeholderText="A note for page one", tabChangesFocus=True
+            ),
+            "Note",
         )
-        self.note.setAccessibleName("Note")
         self.note.setSizePolicy(self.title.sizePolicy())
         self.note.setFixedHeight(state.look.px(76))
         self.ticks: dict[str, QCheckBox] = {}
         self._tick_list = column(gap=TIGHT)
-        self.preview = QTextBrowser(openLinks=False)
+        self.preview = named(QTextBrowser(openLinks=False), "Preview")
         self.preview.setPlaceholderText("Writing the report…")
-        self.preview.setAccessibleName("Preview")
         self.preview.setStyleSheet("QTextBrowser { background: white; color: #5d6778; }")
         self.preview.document().setDocumentMargin(_PAGE_MARGIN)
         self.preview.document().setIndentWidth(18)
@@ -72,16 +70,11 @@ class ReportDialog(OrderedDialog):
         )
         choices.setFixedWidth(state.look.px(_SIDE_WIDTH))
         primary = button("Save…", self.accept, "primary")
-        buttons = row(
-            label("These choices are saved with the project.", "small"),
-            STRETCH,
-            button("Close", self.reject),
-            primary,
-        )
-        self.setLayout(column(row(choices, self.preview, gap=0), buttons, margin=PAD))
+        kept = label("These choices are saved with the project.", "small")
+        self.lay_out(row(choices, self.preview, gap=0), buttons=[primary], beside=[kept], leave="Close")
         primary.setDefault(True)
         wanted = choices.width() + PLOT_WIDTH + 2 * (_PAGE_MARGIN + PAD) + 20
-        resize_on_screen(self, wanted, max(parent.height(), 560))
+        self.resize_on_screen(wanted, max(parent.height(), 560))
 
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._refresh)

@@ -11,7 +11,18 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, Picker, column, empty, holder, label, link, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    Picker,
+    column,
+    empty,
+    holder,
+    keep_in_step,
+    label,
+    link,
+    row,
+    tooltip,
+)
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
 from linreg_gui.source import Choice, FileSource, ImportNote
@@ -41,9 +52,8 @@ class ReceiptPanel(QWidget):
         self.more = link("", self._toggle_more)
         links = row(link("Import settings…", importer.show_settings), STRETCH, self.more)
         self.setLayout(column(self._sheet_row, self._list, links, gap=TIGHT // 2))
-        state.document_changed.connect(self._follow)
         state.look_changed.connect(self._refresh)
-        self._follow()
+        keep_in_step(self._follow, state.document_changed)
         self.setVisible(self._source is not None)
 
     def _follow(self) -> None:
@@ -71,7 +81,7 @@ class ReceiptPanel(QWidget):
         if source is None:
             return
         self._sheet_row.setVisible(len(source.sheets) > 1)
-        self.sheet.offer([(name, name) for name in source.sheets], source.used.sheet)
+        self.sheet.offer(source.sheets, source.used.sheet)
         for note in source.notes[: self._n_shown]:
             self.lines.append(NoteLine(self._state, note, self._open))
             self._list.addWidget(self.lines[-1])
@@ -111,9 +121,7 @@ class NoteLine(QFrame):
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
         text = label(note.message, "doubt" if note.doubtful else "small", wrap=True)
-        layout = row(mark, text, margin=2, gap=TIGHT + 1)
-        layout.setStretchFactor(text, 1)
-        self.setLayout(layout)
+        self.setLayout(row(mark, text, margin=2, gap=TIGHT + 1, grow=text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
 from linreg_gui.files.spreadsheet.text.encodings import ENCODINGS
@@ -15,7 +15,7 @@ from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Message
-from linreg_gui.gui.state.look import GAP, PAD, TIGHT
+from linreg_gui.gui.state.look import PAD, TIGHT
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
@@ -28,9 +28,9 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     literal,
-    resize_on_screen,
     row,
 )
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.widgets.menus import add_choice
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
@@ -75,9 +75,9 @@ def _preview(source: FileSource, progress: Progress) -> Preview:
     return Preview(source, top + 1, written, table)
 
 
-class ImportSettings(QDialog):
+class ImportSettings(Dialog):
     def __init__(self, parent: QWidget, state: AppState) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Import settings")
         self._state, self._worker = state, state.new_worker()
         self._source = FileSource("", None)
         self._apply: Callable[[FileSource], None] = lambda _: None
@@ -86,9 +86,7 @@ class ImportSettings(QDialog):
         self.header_row.setSpecialValueText("None")
         self.header_row.setMinimumWidth(state.look.px(80))
         self._fields = {key: _field(picker) for key, picker in self.pickers.items()}
-        fields = QGridLayout()
-        for place, field in enumerate((_field(self.header_row), *self._fields.values())):
-            fields.addWidget(field, 0, place)
+        fields = row(_field(self.header_row), *self._fields.values())
         self.written = WrittenCells(state)
         self.written.verticalHeader().sectionClicked.connect(self._use_as_names)
         self.trouble = Banner(state, closable=False)
@@ -112,12 +110,11 @@ class ImportSettings(QDialog):
             self.result_view,
             row(self.summary, STRETCH, reset, button("Cancel", self.reject), self.apply_button),
             margin=PAD,
-            gap=GAP,
         )
         layout.setStretchFactor(self.written, 2)
         layout.setStretchFactor(self.result_view, 3)
         self.setLayout(layout)
-        resize_on_screen(self, 940, 660)
+        self.resize_on_screen(940, 660)
         self.accepted.connect(lambda: self._apply(self._source))
         self.finished.connect(self._forget)
 

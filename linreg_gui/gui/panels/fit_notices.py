@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import column, label, set_paragraph, tooltip
+from linreg_gui.gui.widgets.basic import column, keep_in_step, label, set_paragraph, tooltip
 from linreg_gui.source import FileSource
 
 _MOST_SHOWN, _MOST_IN_TOOLTIP = 3, 30
@@ -19,9 +19,7 @@ class FitNotices(QWidget):
         self.label = label(role="small", wrap=True)
         self.label.setContentsMargins(PAD, 0, PAD, 0)
         self.setLayout(column(self.label))
-        state.result_changed.connect(self._refresh)
-        state.activity_changed.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.result_changed, state.activity_changed)
 
     def text(self) -> str:
         return self.label.text()

@@ -11,7 +11,7 @@ from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from linreg_gui.gui.widgets.banner import Banner
-from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, tooltip
+from linreg_gui.gui.widgets.basic import ElidedLabel, column, keep_in_step, label, tooltip
 from linreg_gui.gui.widgets.explanation_card import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import metrics
@@ -51,8 +51,6 @@ class Headline(QWidget):
         self._steady = Steady(self._parts)
         self.setLayout(column(self._steady))
         state.result_changed.connect(self._forget_miss)
-        state.look_changed.connect(self._refresh)
-        state.activity_changed.connect(self._refresh)
         state.on_view(["figures", "equation"], self._refresh)
         Follower(
             self,
@@ -62,7 +60,7 @@ class Headline(QWidget):
             lambda _: None,
             low_priority=True,
         )
-        self._refresh()
+        keep_in_step(self._refresh, state.look_changed, state.activity_changed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

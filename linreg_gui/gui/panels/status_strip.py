@@ -11,7 +11,17 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, holder, link, row, set_role, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    holder,
+    keep_in_step,
+    link,
+    named,
+    row,
+    set_role,
+)
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.row_names import row_name
 
@@ -32,17 +42,20 @@ class StatusStrip(QWidget):
         self._watched: Worker | None = None
         self._has_points = True
         self.summary = ElidedLabel(role="small")
-        self.reason = QLineEdit(placeholderText="Reason (optional)")
-        self.reason.setAccessibleName("Reason for excluding")
+        self.reason = named(QLineEdit(placeholderText="Reason (optional)"), "Reason for excluding")
         self.reason.setMaximumWidth(150)
         self.reason.returnPressed.connect(self.exclude)
-        self.exclude_button = button("Exclude", self.exclude)
-        self.exclude_button.setToolTip(tooltip("Leave these rows out of the fit (X). They stay in the data."))
+        self.exclude_button = button(
+            "Exclude", self.exclude, tip="Leave these rows out of the fit (X). They stay in the data."
+        )
         self.delete_button = button("Delete", self._delete)
         self.restore_button = button("Restore", self.restore)
         self.show_excluded = link("Select excluded", self._select_excluded)
-        self.why = link("Why?", lambda: state.set_view(tab="predict", question="why"))
-        self.why.setToolTip(tooltip("See each feature's part in this row's prediction."))
+        self.why = link(
+            "Why?",
+            lambda: state.set_view(tab="predict", question="why"),
+            tip="See each feature's part in this row's prediction.",
+        )
         self.clear_button = link("Clear", lambda: state.select(None))
         buttons = (
             self.why,
@@ -56,24 +69,20 @@ class StatusStrip(QWidget):
         self._selection = holder(row(self.summary, STRETCH, *buttons))
 
         self.activity = ElidedLabel(role="muted")
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Progress")
+        self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(120)
         self.cancel_button = button("Cancel", self._cancel)
         self._progress = holder(row(self.activity, self.bar, self.cancel_button))
 
-        layout = row(self._selection, self._progress, gap=PAD)
-        layout.setContentsMargins(PAD, 0, GAP, 0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            row(self._selection, self._progress, gap=PAD, margin=(PAD, 0, GAP, 0), grow=self._selection)
+        )
         self._progress.hide()
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._watch_work)
         state.work_started.connect(lambda: self._timer.isActive() or self._timer.start())
-        for signal in (state.selection_changed, state.document_changed, state.look_changed):
-            signal.connect(self._refresh)
         state.on_view(["tab", "activity"], self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.selection_changed, state.document_changed, state.look_changed)
 
     def hint_at_points(self, shown: bool) -> None:
         """Some of the Fit tab's pictures have no rows to select."""

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import label, shortened
+from linreg_gui.gui.widgets.basic import keep_in_step, label, shortened
 from linreg_gui.present.formatting.row_names import describe_row
 from linreg_gui.present.scenes.colouring import colouring
 
@@ -95,10 +95,9 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._next_frame.timeout.connect(self._draw_more)
         state.selection_changed.connect(self._on_selection_changed)
         state.view_changed.connect(self._on_view_changed)
-        state.look_changed.connect(self._dress)
         state.document_replaced.connect(self._forget_views)
         state.result_changed.connect(self.card.hide)
-        self._dress()
+        keep_in_step(self._dress, state.look_changed)
 
     def arrange(self, cells: Sequence[GridPlace], row_heights: Sequence[int] = ()) -> list[Plot]:
         """Show one plot in each cell, and return them. `row_heights` are relative."""

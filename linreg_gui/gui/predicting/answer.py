@@ -38,16 +38,12 @@ class Answer(QWidget):
         # A long name gives way, so that the two intervals can still be told apart.
         for text in (self.name, self.mean):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        figure = row(self.value, self.mean)
-        figure.setStretch(1, 1)
+        figure = row(self.value, self.mean, grow=self.mean)
         self._beside = row(column(self.name, figure, gap=0), intervals)
         self._beside.setStretch(0, 1)
         self.note = label(role="small", wrap=True)
-        self.last_line = row(self.note)
-        self.last_line.setStretch(0, 1)
-        layout = column(self._beside, self.last_line, gap=0)
-        layout.setContentsMargins(PAD, TIGHT, PAD + GAP, 0)
-        self.setLayout(layout)
+        self.last_line = row(self.note, grow=self.note)
+        self.setLayout(column(self._beside, self.last_line, gap=0, margin=(PAD, TIGHT, PAD + GAP, 0)))
         self.setMinimumWidth(1)
 
     @property

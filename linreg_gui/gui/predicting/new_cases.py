@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.files.export.file_names import TABLE_KINDS
 from linreg_gui.files.export.workbook import write_table
@@ -15,18 +14,9 @@ from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Message
-from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import (
-    STRETCH,
-    ElidedLabel,
-    button,
-    column,
-    label,
-    resize_on_screen,
-    row,
-    tooltip,
-)
+from linreg_gui.gui.widgets.basic import ElidedLabel, button, label, tooltip
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.widgets.file_dialogs import ask_open_path, ask_save_path, folder_of
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
@@ -77,14 +67,12 @@ def predict_file(
     )
 
 
-class PredictionsDialog(QDialog):
+class PredictionsDialog(Dialog):
     def __init__(
         self, parent: QWidget, state: AppState, path: Path, predicted: PredictedCases, read: FileSource
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Predictions")
         self._state, self._path, self._predicted = state, path, predicted
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Predictions")
         self.summary = label(predicted.summary, wrap=True)
         self.table = CellTable(state, "Predictions")
         self._given = predicted.given.columns[:_MOST_COLUMNS_SHOWN]
@@ -99,9 +87,16 @@ class PredictionsDialog(QDialog):
         notes = [note.message for note in read.notes if note.code not in ("chosen", "reversed")]
         receipt = ElidedLabel(" ".join(notes), "small")
         receipt.setToolTip(tooltip("\n".join(notes[:20])))
-        buttons = row(receipt, STRETCH, button("Close", self.reject), button("Save…", self._save, "primary"))
-        self.setLayout(column(ElidedLabel(path.name, "name"), self.summary, self.table, buttons, margin=PAD))
-        resize_on_screen(self, 940, 480)
+        save = button("Save…", self._save, "primary")
+        self.lay_out(
+            ElidedLabel(path.name, "name"),
+            self.summary,
+            self.table,
+            buttons=[save],
+            beside=[receipt],
+            leave="Close",
+        )
+        self.resize_on_screen(940, 480)
         state.message_posted.connect(self._show_message)
 
     def _show_message(self, message: Message | None) -> None:

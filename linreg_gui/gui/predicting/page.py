@@ -24,8 +24,9 @@ from linreg_gui.gui.widgets.basic import (
     holder,
     label,
     link,
+    named,
     row,
-    tooltip,
+    show_text,
     wrapping_row,
 )
 from linreg_gui.gui.widgets.switch import Switch
@@ -83,19 +84,22 @@ class PredictPage(QWidget):
         self._solving = holder(self._goal)
         self.row_name = ElidedLabel(role="strong")
         self._file = link("", lambda: choose_new_cases(self, state, self._solved))
-        bar = wrapping_row(self.questions, self._solving, self.row_name, STRETCH, self._file)
-        bar.setContentsMargins(PAD, GAP, PAD + GAP, 0)
+        bar = wrapping_row(
+            self.questions, self._solving, self.row_name, STRETCH, self._file, margin=(PAD, GAP, PAD + GAP, 0)
+        )
 
         self.answer = Answer(state)
         self.canvas, self.why_canvas = WhatIfCanvas(state, self._choose), Canvas(state, "Why this prediction")
-        self.reset = link("Reset", self._reset)
-        self.reset.setToolTip(
-            tooltip("Put each number near its mean, and each category at its commonest level.")
+        self.reset = link(
+            "Reset",
+            self._reset,
+            tip="Put each number near its mean, and each category at its commonest level.",
         )
         self._place = label(role="small")
-        earlier, later = link("‹", lambda: self._turn(-1)), link("›", lambda: self._turn(1))
-        earlier.setAccessibleName("Earlier features")
-        later.setAccessibleName("Later features")
+        earlier, later = (
+            named(link("‹", lambda: self._turn(-1)), "Earlier features"),
+            named(link("›", lambda: self._turn(1)), "Later features"),
+        )
         self._pager = holder(row(earlier, self._place, later, gap=0))
         self.answer.last_line.addWidget(self.reset)
         self.answer.last_line.addWidget(self._pager)
@@ -163,7 +167,7 @@ class PredictPage(QWidget):
         shown = [] if question == "why" else names[self._first : self._first + self._plots_a_page]
         if self._solved:
             case = what_if.solved_case(chosen, shown, self._solved, view.wanted)
-            self.solve_for.offer([(name, name) for name in solvable], self._solved)
+            self.solve_for.offer(solvable, self._solved)
             self._show_wanted(what_if, case)
         else:
             case = what_if.case(chosen, shown)
@@ -178,8 +182,7 @@ class PredictPage(QWidget):
 
         self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
         self._solving.setVisible(bool(self._solved))
-        self.row_name.setText("" if selected is None else row_name(what_if.result.table, selected))
-        self.row_name.setVisible(selected is not None)
+        show_text(self.row_name, "" if selected is None else row_name(what_if.result.table, selected))
         self._pager.setVisible(len(names) > self._plots_a_page and bool(shown))
         self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
         self.reset.setVisible(bool(chosen) or (bool(self._solved) and view.wanted is not None))

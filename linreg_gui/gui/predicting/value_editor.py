@@ -59,7 +59,7 @@ class ValueEditor(QWidget):
         with QSignalBlocker(box):
             if isinstance(box, Picker):
                 current = next(level for level, code in feature.levels.items() if code == value)
-                box.offer([(level, level) for level in feature.levels], current)
+                box.offer(feature.levels, current)
             elif isinstance(box, _DateBox):
                 box.setSingleStep(step_of(feature))
                 box.show_value(value)

@@ -20,7 +20,7 @@ from linreg_gui.gui.widgets.basic import (
     empty,
     holder,
     label,
-    resize_on_screen,
+    named,
     row,
     shortened,
     tooltip,
@@ -102,10 +102,11 @@ class ColumnDialog(StepDialog):
         )
         names = self._table.names
         self.source = Picker("Column to start from", self._offer_ideas, 30)
-        self.source.offer([(name, name) for name in names], source or self._likely_source())
+        self.source.offer(names, source or self._likely_source())
         self._ideas = wrapping_row(gap=TIGHT)
-        self.name = QLineEdit(placeholderText=unused_name("New column", self.document.table.names))
-        self.name.setAccessibleName("Name")
+        self.name = named(
+            QLineEdit(placeholderText=unused_name("New column", self.document.table.names)), "Name"
+        )
         self.expression = ExpressionBox(state)
         self.columns, self.functions = (
             Picker("Insert a column", self._insert, 16),
@@ -123,7 +124,7 @@ class ColumnDialog(StepDialog):
         for picker in (self.columns, self.functions):
             picker.setPlaceholderText(picker.accessibleName())
         self.use = Picker("What to do with it", self._choose_use, 20)
-        self.use.offer([(text, text) for text in (FEATURE, TARGET, NEITHER)], FEATURE)
+        self.use.offer([FEATURE, TARGET, NEITHER], FEATURE)
         self.preview = Preview(state)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + GAP)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -144,9 +145,9 @@ class ColumnDialog(StepDialog):
             form.addWidget(caption := label(title), line, 0, top)
             caption.setContentsMargins(0, TIGHT, 0, 0)
             form.addWidget(part, line, 1)
-        self.lay_out(form, self.preview, beside=[self.use])
+        self.lay_out(form, self.preview, buttons=[self.apply_button], beside=[self.use])
         self.use.setVisible(is_new)
-        resize_on_screen(self, 760, 580)
+        self.resize_on_screen(760, 580)
         self.name.textEdited.connect(self._try)
         self.expression.textChanged.connect(self._try)
         self._offer_ideas(self.source.value)
@@ -165,9 +166,8 @@ class ColumnDialog(StepDialog):
     def _offer_ideas(self, name: str) -> None:
         empty(self._ideas)
         for idea in ideas(self._table, name):
-            offer = button(shortened(idea.label, 28), partial(self._write, idea.recipe))
-            offer.setToolTip(tooltip(idea.recipe.expression))
-            self._ideas.addWidget(offer)
+            write = partial(self._write, idea.recipe)
+            self._ideas.addWidget(button(shortened(idea.label, 28), write, tip=idea.recipe.expression))
         self._ideas.addStretch(1)
         if not self.expression.toPlainText():
             self.preview.show_columns(self._table, [self._table[name]])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, resize_on_screen, row
+from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.shaping.levels import level_counts
@@ -110,9 +110,10 @@ class LevelsDialog(StepDialog):
             row(self.list, column(self.up, self.down, self.rename, self.merge, STRETCH)),
             pooling,
             self.message,
+            buttons=[self.apply_button],
             beside=[link("Start again", self._start)],
         )
-        resize_on_screen(self, 460, 480)
+        self.resize_on_screen(460, 480)
         self._start()
 
     def _start(self) -> None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, set_role
+from linreg_gui.gui.widgets.basic import button, label, named, set_role
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.window.opener import Opener
 from linreg_gui.model.shaping.recipes import Rename
 from linreg_gui.view_settings import ViewSettings
@@ -26,11 +26,10 @@ class RenameDialog(StepDialog):
     def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str) -> None:
         super().__init__(parent, state, worker, "Rename a column", "Rename")
         self._old, self.step = name, f"Rename {name}"
-        self.name = QLineEdit(name)
-        self.name.setAccessibleName("New name")
+        self.name = named(QLineEdit(name), "New name")
         self.name.selectAll()
         self.name.textEdited.connect(self._try)
-        self.lay_out(label("New name"), self.name, self.message)
+        self.lay_out(label("New name"), self.name, self.message, buttons=[self.apply_button])
         self.setMinimumWidth(state.look.px(380))
         self._try()
 
@@ -55,22 +54,17 @@ class RenameDialog(StepDialog):
             self.state.set_view(**view.differences(self.state.view))
 
 
-class NewTableDialog(QDialog):
+class NewTableDialog(Dialog):
     def __init__(self, parent: QWidget, opener: Opener) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "New table")
         self._opener = opener
-        self.setWindowTitle("New table")
-        self.names = QLineEdit("x, y")
-        self.names.setAccessibleName("Names of the columns")
+        self.names = named(QLineEdit("x, y"), "Names of the columns")
         self.names.selectAll()
         self.message = label(_NAMES_HINT, "muted", wrap=True)
         start = button("Start typing", self.accept, "primary")
         start.setDefault(True)
-        buttons = row(STRETCH, button("Cancel", self.reject), start)
-        self.setLayout(
-            column(
-                label("Name the columns, with commas between"), self.names, self.message, buttons, margin=PAD
-            )
+        self.lay_out(
+            label("Name the columns, with commas between"), self.names, self.message, buttons=[start]
         )
         self.setMinimumWidth(400)
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, resize_on_screen, row
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, named, row
 from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.roll_up import is_amount
@@ -52,8 +52,7 @@ class RollUpDialog(StepDialog):
         for i, key in enumerate([*start, None]):
             self.keys.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 24))
             self.keys[-1].offer([("nothing else", None), *choices] if i else choices, key)
-        self.totals = QListWidget()
-        self.totals.setAccessibleName("Columns to sum")
+        self.totals = named(QListWidget(), "Columns to sum")
         self.totals.setFixedWidth(state.look.px(190))
         self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for each in (each for each in table.columns if is_amount(each) or each.kind is Kind.BOOLEAN):
@@ -72,8 +71,9 @@ class RollUpDialog(StepDialog):
             label("Tick the numbers to sum. The others are averaged.", "muted"),
             row(self.totals, self.preview),
             self.message,
+            buttons=[self.apply_button],
         )
-        resize_on_screen(self, 760, 480)
+        self.resize_on_screen(760, 480)
         self._try()
 
     def _try(self) -> None:

@@ -7,37 +7,30 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, row, set_role
-from linreg_gui.gui.widgets.tab_order import OrderedDialog
+from linreg_gui.gui.widgets.basic import button, label, set_role
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
 from linreg_gui.model.table import Column, Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
 
-class StepDialog(OrderedDialog):
+class StepDialog(Dialog):
     def __init__(self, parent: QWidget, state: AppState, worker: Worker, title: str, verb: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self.state, self.document, self._worker = state, state.document, worker
-        self.setWindowTitle(title)
         # The document as it would be, and the name of that step under Undo.
         self.outcome: Document | None = None
         self.step = title
         self._accept_when_ready = False
         self.message = label(role="muted", wrap=True)
         self.apply_button = button(verb, self.accept, "primary")
-
-    def lay_out(self, *parts: QWidget | QLayout, beside: Sequence[QWidget] = ()) -> None:
-        """`beside` goes to the left of the buttons."""
-        buttons = row(*beside, STRETCH, button("Cancel", self.reject), self.apply_button)
-        self.setLayout(column(*parts, buttons, margin=PAD))
 
     def attempt(self, change: Callable[[Document], Document]) -> None:
         self.outcome, document = None, self.document

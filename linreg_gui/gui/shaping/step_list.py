@@ -10,7 +10,18 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, column, empty, holder, label, link, row, tooltip
+from linreg_gui.gui.widgets.basic import (
+    STRETCH,
+    column,
+    empty,
+    holder,
+    icon_button,
+    keep_in_step,
+    label,
+    link,
+    row,
+    tooltip,
+)
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.shaping.recipes import Recipe
 from linreg_gui.model.shaping.shaped_table import Stage, stages_of
@@ -31,14 +42,17 @@ class StepList(QWidget):
         self.lines: list[StepLine] = []
         self._list = column(gap=0)
         self.more = link("", self._toggle)
-        new, self._roll = link("+ New column", shaper.new_column), link("Roll up…", shaper.roll_up)
-        new.setToolTip(tooltip("Work out a column from others: a ratio, a month, last week's value, a flag"))
-        self._roll.setToolTip(tooltip("Make one row for each month, store or customer"))
+        new, self._roll = (
+            link(
+                "+ New column",
+                shaper.new_column,
+                tip="Work out a column from others: a ratio, a month, last week's value, a flag",
+            ),
+            link("Roll up…", shaper.roll_up, tip="Make one row for each month, store or customer"),
+        )
         self.setLayout(column(self._list, row(new, self._roll, STRETCH, self.more, gap=PAD), gap=TIGHT // 2))
-        state.document_changed.connect(self._follow)
-        state.look_changed.connect(self._refresh)
-        self._refresh()
-        self._follow()
+        keep_in_step(self._refresh, state.look_changed)
+        keep_in_step(self._follow, state.document_changed)
 
     def _follow(self) -> None:
         if self._summary() != self._said:
@@ -74,12 +88,11 @@ class StepLine(QWidget):
         self.edit = _StepButton(text[:300])
         self.edit.setToolTip(tooltip("\n".join([text[:600], *stage.remarks, "Click to edit."])))
         self.edit.clicked.connect(partial(shaper.edit_step, position))
-        self.remove = QToolButton()
+        self.remove = icon_button(
+            f"Remove the step {text[:100]}", partial(shaper.remove_step, position), "Remove this step"
+        )
         self.remove.setIcon(icon("close", look.muted))
         self.remove.setStyleSheet("padding: 0")
-        self.remove.setAccessibleName(f"Remove the step {text[:100]}")
-        self.remove.setToolTip(tooltip("Remove this step"))
-        self.remove.clicked.connect(partial(shaper.remove_step, position))
         parts = [holder(row(self.edit, self.remove, gap=0))]
         if warning := trouble or stage.warning:
             parts.append(label(warning, "doubt" if trouble else "small", wrap=True))

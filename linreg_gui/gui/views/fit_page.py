@@ -13,7 +13,7 @@ from linreg_gui.gui.plots.canvas import Canvas, GridPlace
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.widgets.basic import checkbox, column, tooltip
+from linreg_gui.gui.widgets.basic import checkbox, column
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -50,12 +50,21 @@ class FitPage(PicturePage):
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.question = QuestionBar(state)
-        self.adjusted = checkbox("Adjusted points", lambda on: state.set_view(adjusted=on))
-        self.adjusted.setToolTip(tooltip("Take the other features' effects out of the points."))
-        self.confidence = checkbox("Confidence band", lambda on: state.set_view(confidence_band=on))
-        self.confidence.setToolTip(tooltip("Where the true mean is likely to lie."))
-        self.prediction = checkbox("Prediction band", lambda on: state.set_view(prediction_band=on))
-        self.prediction.setToolTip(tooltip("Where one new case is likely to fall."))
+        self.adjusted = checkbox(
+            "Adjusted points",
+            lambda on: state.set_view(adjusted=on),
+            tip="Take the other features' effects out of the points.",
+        )
+        self.confidence = checkbox(
+            "Confidence band",
+            lambda on: state.set_view(confidence_band=on),
+            tip="Where the true mean is likely to lie.",
+        )
+        self.prediction = checkbox(
+            "Prediction band",
+            lambda on: state.set_view(prediction_band=on),
+            tip="Where one new case is likely to fall.",
+        )
         self._marks = (self.adjusted, self.confidence, self.prediction)
         super().__init__(state, canvas, self.question.focus, self.question.pictures, *self._marks)
         self.controls.addWidget(self.question.by)

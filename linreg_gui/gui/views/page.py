@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
@@ -14,11 +14,12 @@ from linreg_gui.gui.widgets.basic import (
     STRETCH,
     column,
     holder,
+    icon_button,
+    keep_in_step,
     label,
     link,
     row,
     set_paragraph,
-    tooltip,
     wrapping_row,
 )
 from linreg_gui.gui.widgets.styling import icon
@@ -32,35 +33,28 @@ class PlotPage(QWidget):
     def __init__(self, state: AppState, canvas: Canvas, *controls: QWidget, gestures: str = GESTURES) -> None:
         super().__init__()
         self.state, self.canvas = state, canvas
-        self.reset_button = QToolButton()
+        self.reset_button = icon_button("Reset view", canvas.reset_view, f"Reset view\n{gestures}")
         self.reset_button.setStyleSheet("padding: 0")
-        self.reset_button.setAccessibleName("Reset view")
-        self.reset_button.setToolTip(tooltip(f"Reset view\n{gestures}"))
-        self.reset_button.clicked.connect(canvas.reset_view)
         self._boxes_tucked = False
-        self.points_button = link("Plot options", lambda: self.point_options.drop())
-        self.points_button.setToolTip(
-            tooltip("Choose what is drawn, and colour or label the points by any column")
+        self.points_button = link(
+            "Plot options",
+            lambda: self.point_options.drop(),
+            tip="Choose what is drawn, and colour or label the points by any column",
         )
         self.points_button.hide()
         canvas.keys_shown.connect(self._show_points_button)
         buttons = row(STRETCH, self.points_button, self.reset_button, gap=TIGHT)
         self.overlay = column(buttons, STRETCH, margin=2, gap=0)
         canvas.viewport().setLayout(self.overlay)
-        self.controls = wrapping_row(*controls, STRETCH, gap=PAD)
-        self.controls.setContentsMargins(PAD, GAP, GAP, 0)
+        self.controls = wrapping_row(*controls, STRETCH, gap=PAD, margin=(PAD, GAP, GAP, 0))
         self.control_bar = holder(self.controls)
         self.caption = label(role="small", wrap=True)
         self.caption.setContentsMargins(PAD, 0, PAD, GAP)
-        self.body = column(self.control_bar, canvas, self.caption, gap=0)
-        self.body.setStretchFactor(canvas, 1)
+        self.body = column(self.control_bar, canvas, self.caption, gap=0, grow=canvas)
         self.setLayout(self.body)
         self.set_caption("")
-        state.look_changed.connect(self._dress)
-        for signal in (state.look_changed, state.suspension_changed, state.activity_changed):
-            signal.connect(self._show_bar)
-        self._dress()
-        self._show_bar()
+        keep_in_step(self._dress, state.look_changed)
+        keep_in_step(self._show_bar, state.look_changed, state.suspension_changed, state.activity_changed)
 
     def set_caption(self, text: str) -> None:
         set_paragraph(self.caption, text)

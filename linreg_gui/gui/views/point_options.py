@@ -29,12 +29,11 @@ class PointOptions(QFrame):
 
     def drop(self) -> None:
         view, table = self._state.view, self._state.document.table
-        columns = [(name, name) for name in table.names]
         for picker, unset, name in (
             (self.colour, "Automatic", view.colour_by),
             (self.label, "Nothing", view.label_by),
         ):
-            picker.offer([(unset, None), *columns], name if name in table.names else None)
+            picker.offer([(unset, None), *table.names], name if name in table.names else None)
         self.adjustSize()
         self.move(self._opener.mapToGlobal(self._opener.rect().bottomRight()) - QPoint(self.width(), 0))
         self.show()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import Picker, literal, shortened, tooltip
+from linreg_gui.gui.widgets.basic import Picker, literal, named, shortened
 from linreg_gui.gui.widgets.menus import MenuButton, add_choice
 from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.answers.groups import grouping_columns
@@ -21,11 +21,8 @@ class QuestionBar:
         self._state = state
         self.focus = Picker("Feature in focus", lambda pick: self._choose_focus(*pick), 9)
         self.pictures = Switch(lambda key: state.set_view(picture=key))
-        self.by = MenuButton("By group")
-        self.by.setAccessibleName("Fit by group")
-        self.by.setToolTip(
-            tooltip("Does it differ by group? Fit each group by itself, and test the difference.")
-        )
+        tip = "Does it differ by group? Fit each group by itself, and test the difference."
+        self.by = named(MenuButton("By group", tip=tip), "Fit by group")
         self.by.menu().aboutToShow.connect(self._list_columns)
         self.widgets = (self.focus, self.pictures, self.by)
 

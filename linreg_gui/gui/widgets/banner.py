@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QToolButton
+from PySide6.QtWidgets import QFrame, QLabel
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.look import GAP
 
-from .basic import button, column, empty, label, row, set_paragraph, set_role, wrapping_row
+from .basic import button, column, empty, icon_button, label, row, set_paragraph, set_role, wrapping_row
 from .styling import icon
 
 
@@ -25,11 +25,8 @@ class Banner(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers = row()
         self._below = wrapping_row()
-        self._close = QToolButton()
-        self._close.setAccessibleName("Dismiss")
-        self._close.clicked.connect(lambda: self.show_message(None))
-        line = row(self._icon, self.text, self._offers, self._close)
-        line.setStretchFactor(self.text, 1)
+        self._close = icon_button("Dismiss", lambda: self.show_message(None))
+        line = row(self._icon, self.text, self._offers, self._close, grow=self.text)
         self._layout = column(line, self._below, margin=GAP)
         self.setLayout(self._layout)
         self._close.setVisible(closable)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, SignalInstance
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -16,8 +17,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
-    QScrollArea,
-    QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -26,17 +25,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 
-from .styling import icon
 from .wrapping_row import WrappingRow
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Widget = TypeVar("Widget", bound=QWidget)
+# In pixels: the same all round, or left, top, right and bottom.
+Margin = int | tuple[int, int, int, int]
 STRETCH = None
+Item = QWidget | QLayout | None
 # The stretch of a part that takes all the room it can use, before a STRETCH gets any.
-FILLING = 1_000
-_TITLE_BAR = QSize(0, 40)
+_FILLING = 1_000
 # In characters.
 _LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 400
 
@@ -80,6 +80,25 @@ def set_paragraph(shown: QLabel, text: str) -> None:
     )
 
 
+def show_text(shown: QLabel, text: str) -> None:
+    """The label takes no room while it has nothing to say."""
+    shown.setText(text)
+    shown.setVisible(bool(text))
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """The widget, with a name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def keep_in_step(refresh: Callable[[], object], *signals: SignalInstance) -> None:
+    """Call `refresh` now, and again after each of the signals."""
+    for signal in signals:
+        signal.connect(refresh)
+    refresh()
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
@@ -87,41 +106,51 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().polish(widget)
 
 
-def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(literal(shortened(text, _LONGEST_BUTTON)))
-    made.setProperty("role", role)
-    made.setAutoDefault(False)
-    made.clicked.connect(lambda: clicked())
+def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(autoDefault=False)
+    _fit_out(made, text, clicked, role, tip)
     return made
 
 
-def link(text: str, clicked: Callable[[], object]) -> QToolButton:
+def link(text: str, clicked: Callable[[], object], tip: str = "") -> QToolButton:
     """A quiet button that reads as a link."""
     made = _Link()
-    made.setText(literal(shortened(text, _LONGEST_BUTTON)))
-    made.setProperty("role", "link")
     made.setCursor(Qt.CursorShape.PointingHandCursor)
-    made.clicked.connect(lambda: clicked())
+    _fit_out(made, text, clicked, "link", tip)
     return made
 
 
-def checkbox(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
+def icon_button(name: str, clicked: Callable[[], object], tip: str = "") -> QToolButton:
+    made = named(QToolButton(), name)
+    _fit_out(made, "", clicked, "", tip)
+    return made
+
+
+def checkbox(text: str, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
     """`clicked` hears the user only, never setChecked."""
-    made = QCheckBox(literal(text))
-    made.clicked.connect(lambda: clicked(made.isChecked()))
+    made = QCheckBox()
+    _fit_out(made, text, lambda: clicked(made.isChecked()), "", tip)
     return made
 
 
-def row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margin, gap)
+def _fit_out(made: QAbstractButton, text: str, clicked: Callable[[], object], role: str, tip: str) -> None:
+    made.setText(literal(shortened(text, _LONGEST_BUTTON)))
+    made.setProperty("role", role)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: clicked())
 
 
-def wrapping_row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
-    return _filled(WrappingRow(), items, margin, gap)
+def row(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
+    """`grow` is the item that takes the spare room."""
+    return _filled(QHBoxLayout(), items, margin, gap, grow)
 
 
-def column(*items: QWidget | QLayout | None, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, gap)
+def wrapping_row(*items: Item, margin: Margin = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(WrappingRow(), items, margin, gap, None)
+
+
+def column(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap, grow)
 
 
 def holder(layout: QLayout, role: str = "") -> QWidget:
@@ -132,40 +161,6 @@ def holder(layout: QLayout, role: str = "") -> QWidget:
     return made
 
 
-def side_panel(*sections: QWidget) -> QScrollArea:
-    """The last section takes the spare height."""
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    layout = column(*sections, margin=PAD, gap=PAD + 2)
-    layout.setStretchFactor(sections[-1], 1)
-    content = holder(layout, "panel")
-    content.setMinimumWidth(1)
-    area.setWidget(content)
-    return area
-
-
-def resize_on_screen(window: QWidget, width: int, height: int) -> None:
-    """At 150%, a laptop's screen is too low for a large dialog's buttons to show."""
-    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - _TITLE_BAR))
-
-
-def reveal(part: QWidget) -> None:
-    """Scroll a side panel to a part of it, once that has been laid out."""
-
-    def scroll() -> None:
-        area: QWidget | None = part
-        while area is not None and not isinstance(area, QScrollArea):
-            # A change of size climbs one parent with each round of layout requests.
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            area = area.parentWidget()
-        if area is not None:
-            area.ensureWidgetVisible(part, 0, 20)
-
-    QTimer.singleShot(0, part, scroll)
-
-
 def empty(layout: QLayout) -> None:
     """Remove and delete every widget in a layout."""
     while (item := layout.takeAt(0)) is not None:
@@ -174,16 +169,17 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def _filled(box: Box, items: Sequence[QWidget | QLayout | None], margin: int, gap: int) -> Box:
-    box.setContentsMargins(margin, margin, margin, margin)
+def _filled(box: Box, items: Sequence[Item], margin: Margin, gap: int, grow: Item) -> Box:
+    box.setContentsMargins(*(margin if isinstance(margin, tuple) else [margin] * 4))
     box.setSpacing(gap)
     for item in items:
+        stretch = _FILLING if item is grow else 0
         if item is STRETCH:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item)
+            box.addLayout(item, stretch)
         else:
-            box.addWidget(item)
+            box.addWidget(item, stretch)
     return box
 
 
@@ -217,24 +213,27 @@ class ElidedLabel(QLabel):
 class Picker(QComboBox):
     """A drop-down of (text, value) choices. `picked` hears the user only."""
 
-    def __init__(self, name: str, picked: Callable[[Any], object], characters: int = 8) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str, picked: Callable[[Any], object], characters: int = 8, tip: str = ""
+    ) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=characters)
+        self.setToolTip(tooltip(tip))
         self._choices: list[tuple[str, Any]] = []
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMaxVisibleItems(20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(characters)
         self.activated.connect(lambda index: picked(self._choices[index][1]))
 
     @property
     def value(self) -> Any:
         return self._choices[self.currentIndex()][1] if self.currentIndex() >= 0 else None
 
-    def offer(self, choices: Sequence[tuple[str, Any]], current: Any) -> None:
+    def offer(self, offered: Iterable[str | tuple[str, Any]], current: Any) -> None:
+        """A plain text is its own value."""
+        choices = [(each, each) if isinstance(each, str) else each for each in offered]
         with QSignalBlocker(self):
-            if list(choices) != self._choices:
-                self._choices = list(choices)
+            if choices != self._choices:
+                self._choices = choices
                 self.clear()
                 self.addItems([text for text, _ in choices])
             self.setCurrentIndex(next((i for i, (_, value) in enumerate(choices) if value == current), -1))
@@ -260,33 +259,3 @@ class Picker(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling a panel must not change the model on the way past.
         event.ignore()
-
-
-class Disclosure(QWidget):
-    """A titled section that starts closed. Its content is built when it is first opened."""
-
-    def __init__(self, state: AppState, title: str, build: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self.content: QWidget | None = None
-        self._state, self._build = state, build
-        self.toggle = QToolButton()
-        self.toggle.setText(literal(title))
-        self.toggle.setProperty("role", "disclosure")
-        self.toggle.setCheckable(True)
-        self.toggle.setIconSize(QSize(14, 14))
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toggle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.toggle.toggled.connect(self._refresh)
-        state.look_changed.connect(self._refresh)
-        self._layout = column(self.toggle)
-        self.setLayout(self._layout)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        is_open = self.toggle.isChecked()
-        self.toggle.setIcon(icon("down" if is_open else "right", self._state.look.muted))
-        if is_open and self.content is None:
-            self.content = self._build()
-            self._layout.addWidget(self.content)
-        if self.content is not None:
-            self.content.setVisible(is_open)

@@ -6,14 +6,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from .basic import literal
+from .basic import literal, tooltip
 
 
 class MenuButton(QToolButton):
-    def __init__(self, text: str, menu: QMenu | None = None) -> None:
+    def __init__(self, text: str, menu: QMenu | None = None, tip: str = "") -> None:
         super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.setProperty("role", "menu")
         self.setText(text)
+        self.setToolTip(tooltip(tip))
         self.setMenu(menu or QMenu(self))
 
 

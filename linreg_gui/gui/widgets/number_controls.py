@@ -13,7 +13,7 @@ from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 
-from .basic import row
+from .basic import named, row
 
 _SLIDER_STEPS = 200
 
@@ -103,8 +103,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self._usual, self._logarithmic = usual, logarithmic
         self._changed, self._finished = changed, finished
-        self.slider = Slider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName(f"{name} slider")
+        self.slider = named(Slider(Qt.Orientation.Horizontal), f"{name} slider")
         self.slider.setRange(0, _SLIDER_STEPS)
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.slider.valueChanged.connect(self._on_slide)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cmp_to_key
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 
 def move_focus(window: QWidget, forwards: bool) -> bool:
@@ -17,13 +17,6 @@ def move_focus(window: QWidget, forwards: bool) -> bool:
     step, reason = (1, Qt.FocusReason.TabFocusReason) if forwards else (-1, Qt.FocusReason.BacktabFocusReason)
     stops[(stops.index(focused) + step) % len(stops)].setFocus(reason)
     return True
-
-
-class OrderedDialog(QDialog):
-    """For a dialog that makes some of its controls late, which Qt would put after its buttons."""
-
-    def focusNextPrevChild(self, forwards: bool) -> bool:
-        return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
 
 def focus_near(vanished: QWidget) -> bool:

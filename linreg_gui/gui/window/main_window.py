@@ -30,7 +30,8 @@ from linreg_gui.gui.panels.status_strip import StatusStrip
 from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
 from linreg_gui.gui.state.look import DARK, LIGHT, PAD, TIGHT, Look
 from linreg_gui.gui.widgets.banner import Banner
-from linreg_gui.gui.widgets.basic import column, holder, literal, side_panel
+from linreg_gui.gui.widgets.basic import column, holder, keep_in_step, literal
+from linreg_gui.gui.widgets.side_panel import side_panel
 from linreg_gui.gui.widgets.styling import apply_look, system_look
 from linreg_gui.gui.widgets.tab_order import focus_near, move_focus
 from linreg_gui.model.teaching.generator import Generator
@@ -70,11 +71,14 @@ class MainWindow(QMainWindow):
         self.banner, self.headline, self.views = Banner(state), Headline(state), Views(state)
         self.status, self.results = StatusStrip(state), ResultsPanel(state)
         self.left, self.right = side_panel(self.data_panel, self.model_panel), side_panel(self.results)
-        self.notices, inset = FitNotices(state), column(self.headline.overflow, self.banner)
-        inset.setContentsMargins(PAD, TIGHT, PAD, 0)
+        self.notices, inset = (
+            FitNotices(state),
+            column(self.headline.overflow, self.banner, margin=(PAD, TIGHT, PAD, 0)),
+        )
         # Whatever comes and goes stands under the views, so that their tabs never move.
-        self.centre = column(self.headline, self.views, self.notices, inset, self.status, gap=0)
-        self.centre.setStretchFactor(self.views, 1)
+        self.centre = column(
+            self.headline, self.views, self.notices, inset, self.status, gap=0, grow=self.views
+        )
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle = holder(self.centre, "paper")
         for part, least in zip((self.left, middle, self.right), _LEAST_WIDTHS, strict=True):
@@ -93,11 +97,10 @@ class MainWindow(QMainWindow):
         canvas.keys_shown.connect(lambda: self.status.hint_at_points(canvas.shows_rows))
         state.message_posted.connect(self.banner.show_message)
         state.look_changed.connect(lambda: apply_look(self, state.look))
-        state.document_changed.connect(self._show_title)
         for panel in (self.left, self.right):
             state.document_replaced.connect(partial(panel.verticalScrollBar().setValue, 0))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        self._show_title()
+        keep_in_step(self._show_title, state.document_changed)
         self.views.currentWidget().setFocus()
         if state.document is NOTHING_YET:
             self._stay_blank()

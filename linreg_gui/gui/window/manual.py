@@ -7,10 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextFrameFormat, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import resize_on_screen, row
+from linreg_gui.gui.widgets.basic import named, row
+from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.shipped import RESOURCES
 
 _FRONT_PAGE = RESOURCES / "manual" / "index.md"
@@ -28,21 +29,18 @@ def anchor(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
-class Manual(QDialog):
+class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Manual")
-        resize_on_screen(self, 980, 640)
+        super().__init__(parent, "Manual")
+        self.resize_on_screen(980, 640)
         self._pages = manual_pages()
-        self.contents = QListWidget()
+        self.contents = named(QListWidget(), "Pages")
         self.contents.setSpacing(TIGHT)
         self.contents.setWordWrap(True)
-        self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(220)
         self.contents.addItems(list(self._pages))
         self.contents.currentTextChanged.connect(self._show)
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setAccessibleName("Page")
+        self.text = named(QTextBrowser(openLinks=False), "Page")
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(row(self.contents, self.text, margin=GAP))
         self.contents.setCurrentRow(0)

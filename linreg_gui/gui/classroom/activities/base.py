@@ -74,9 +74,7 @@ class Activity(QWidget, Generic[Figures]):
         self.readout = label(role="strong", wrap=True)
         self.advice = Banner(self.state, closable=False)
         self._controls = holder(column(self.readout, self.controls(), gap=GAP - 2))
-        layout = column(self.advice, self._controls)
-        layout.setContentsMargins(PAD, 0, PAD, GAP)
-        self.setLayout(layout)
+        self.setLayout(column(self.advice, self._controls, margin=(PAD, 0, PAD, GAP)))
         keys = (*page.FIGURE_KEYS, *self.figure_keys)
         self.follower = Follower(
             self, self.state, self._prepare, self._draw, self._clear, view_keys=keys, title="Drawing"

@@ -13,7 +13,7 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_drawing import FitMarks
-from linreg_gui.gui.widgets.basic import label, row
+from linreg_gui.gui.widgets.basic import label, named, row
 from linreg_gui.gui.widgets.number_controls import Slider
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import Split
@@ -44,10 +44,9 @@ class Polynomial(Activity[Figures]):
     without_squares = "This compares squared errors, which a logistic fit does not have."
 
     def controls(self) -> QLayout:
-        self.slider = Slider(Qt.Orientation.Horizontal)
+        self.slider = named(Slider(Qt.Orientation.Horizontal), "Degree")
         self.slider.setRange(1, HIGHEST_DEGREE)
         self.slider.setPageStep(1)
-        self.slider.setAccessibleName("Degree")
         self.slider.valueChanged.connect(self._set_degree)
         self.slider.sliderReleased.connect(self.state.end_gesture)
         return row(self.tool("degree", label("Degree"), self.slider))

@@ -69,8 +69,11 @@ class Move(Activity[str]):
         self.readout.hide()
         hint = ElidedLabel("Click to add a point, drag to move one. This edits the data.", "small")
         hint.setToolTip(tooltip("Keys: A adds a point, N selects the next, Shift and the arrows move it."))
-        self.delete = button("Delete selected", self._delete)
-        self.delete.setToolTip(tooltip("Points you added are removed. Rows of the data are only excluded."))
+        self.delete = button(
+            "Delete selected",
+            self._delete,
+            tip="Points you added are removed. Rows of the data are only excluded.",
+        )
         undo = button("Undo", self.state.history.undo)
         done = button("Done", lambda: self.state.set_view(activity=None))
         return row(self.tool("edit", undo, self.delete, hint), STRETCH, self.tool("done", done))

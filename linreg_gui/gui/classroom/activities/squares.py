@@ -12,7 +12,7 @@ from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.views.fit_page import FitPage
-from linreg_gui.gui.widgets.basic import button, label, row
+from linreg_gui.gui.widgets.basic import button, label, named, row
 from linreg_gui.gui.widgets.number_controls import Slider
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
@@ -42,9 +42,8 @@ class Squares(Activity[Loss]):
         self.state.document_replaced.connect(self._animation.stop)
 
     def controls(self) -> QLayout:
-        self.slider = Slider(Qt.Orientation.Horizontal)
+        self.slider = named(Slider(Qt.Orientation.Horizontal), "From the mean to the fitted line")
         self.slider.setMaximum(_STEPS)
-        self.slider.setAccessibleName("From the mean to the fitted line")
         self.slider.valueChanged.connect(self._on_slide)
         self.play = button("", self._play, "primary")
         return row(self.tool("shrink", self.play, label("Mean"), self.slider, label("Fitted line")))

@@ -7,7 +7,16 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.document import Example
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
-from linreg_gui.gui.widgets.basic import ElidedLabel, column, heading, holder, label, tooltip
+from linreg_gui.gui.widgets.basic import (
+    ElidedLabel,
+    column,
+    heading,
+    holder,
+    keep_in_step,
+    label,
+    show_text,
+    tooltip,
+)
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
 from linreg_gui.source import FileSource
@@ -30,8 +39,7 @@ class DataPanel(QWidget):
         self.generator.body.insertWidget(0, label(_WELCOME, "muted", wrap=True))
         self.body = column(heading("Data"), self._about, self.generator)
         self.setLayout(self.body)
-        state.document_changed.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
         document, source = self._state.document, self._state.document.source
@@ -42,6 +50,5 @@ class DataPanel(QWidget):
         table = document.table
         self.extent.setText(f"{counted(table.n_rows, 'row')}, {counted(len(table.columns), 'column')}")
         example = source if isinstance(source, Example) else Example("")
-        for line, text in ((self.note, example.note), (self.credit, example.credit)):
-            line.setText(text)
-            line.setVisible(bool(text))
+        show_text(self.note, example.note)
+        show_text(self.credit, example.credit)

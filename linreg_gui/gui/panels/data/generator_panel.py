@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.widgets.basic import Disclosure, Picker, button, column, holder, label, row, tooltip
+from linreg_gui.gui.widgets.basic import Picker, button, column, holder, label, row, tooltip
 from linreg_gui.gui.widgets.number_controls import NumberBox, NumberSlider
+from linreg_gui.gui.widgets.side_panel import Disclosure
 from linreg_gui.model.formulas.spec import MAX_SEED
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.generator import FLAWS, MAX_ROWS, PRESETS, Generator
@@ -151,7 +152,7 @@ class GeneratorPanel(QWidget):
         preset = next(
             (name for name, known in PRESETS.items() if replace(known, seed=settings.seed) == settings), None
         )
-        self.preset.offer([(name, name) for name in PRESETS], preset)
+        self.preset.offer(PRESETS, preset)
         last = min(self._feature_of(_SLOPE_ROWS - 1), len(names) - 1)
         self.which.offer([(name, i) for i, name in enumerate(names)][_SLOPE_ROWS - 1 :], last)
         self.which.setVisible(len(names) > _SLOPE_ROWS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import Picker, tooltip
+from linreg_gui.gui.widgets.basic import Picker
 from linreg_gui.model.fitting.event import as_straight_line, two_values
 from linreg_gui.model.fitting.family import family_of
 
@@ -19,9 +19,8 @@ class EventPicker(Picker):
     """Its values are the two levels, and None for the line. It hides for any other target."""
 
     def __init__(self, state: AppState) -> None:
-        super().__init__("What is modelled", self._choose)
+        super().__init__("What is modelled", self._choose, tip=_HELP)
         self._state = state
-        self.setToolTip(tooltip(_HELP))
 
     def refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.basic import Picker, checkbox, column, tooltip
+from linreg_gui.gui.widgets.basic import Picker, checkbox, column, keep_in_step
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
@@ -63,12 +63,10 @@ class ModelOptions(QWidget):
         self.seed = NumberBox("Split seed", 0, MAX_SEED, lambda seed: self._set_split(seed=int(seed)))
         self.seed.show_value(Split().seed)
         self.weights = Picker("Weights", self._set_weights)
-        self.weight_kind = Picker("What the weights are", self._set_weight_kind)
-        self.weight_kind.setToolTip(tooltip(_WEIGHTS_HELP))
+        self.weight_kind = Picker("What the weights are", self._set_weight_kind, tip=_WEIGHTS_HELP)
         self.time = Picker("In order of", lambda names: self._set_neighbours(time=names))
         self.panel = Picker("A series for each", lambda name: self._set_neighbours(panel=name))
-        self.errors = Picker("Standard errors", self._set_error_kind)
-        self.errors.setToolTip(tooltip(_ERRORS_HELP))
+        self.errors = Picker("Standard errors", self._set_error_kind, tip=_ERRORS_HELP)
         self.cluster = Picker("Cluster by", lambda name: self._set_errors(Errors(ErrorKind.CLUSTER, name)))
         self.lag = NumberBox("Lag", _AUTOMATIC, 10_000, self._set_lag)
         self.lag.setSpecialValueText("Automatic")
@@ -92,8 +90,7 @@ class ModelOptions(QWidget):
         self._form.addRow("Lag", self.lag)
         self._form.addRow("Confidence", self.level)
         self.setLayout(column(self._form, self.filter))
-        state.document_changed.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
@@ -110,7 +107,7 @@ class ModelOptions(QWidget):
             )
             self.share.show_value(100 * spec.split.test_share)
             self.seed.show_value(spec.split.seed)
-        numbers = [(c.name, c.name) for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
+        numbers = [c.name for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
         self.weights.offer([("None", None), *numbers], spec.weights)
         self._form.setRowVisible(self.weight_kind, spec.weights is not None)
         # Survey weights rule out classical errors, and counts rule out Newey-West's.
@@ -122,8 +119,8 @@ class ModelOptions(QWidget):
             [(), spec.errors.time, *((c.name,) for c in table.columns if not c.is_category)]
         )
         self.time.offer([(" and ".join(names) or "The file's", names) for names in orders], spec.errors.time)
-        self.panel.offer([("One series", None), *((name, name) for name in table.names)], spec.errors.panel)
-        self.cluster.offer([(name, name) for name in table.names], spec.errors.cluster)
+        self.panel.offer([("One series", None), *table.names], spec.errors.panel)
+        self.cluster.offer(table.names, spec.errors.cluster)
         self._form.setRowVisible(self.cluster, spec.errors.kind is ErrorKind.CLUSTER)
         self.lag.show_value(_AUTOMATIC if spec.errors.lag is None else spec.errors.lag)
         for control in (self.time, self.panel, self.lag):

@@ -12,19 +12,20 @@ from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import (
-    FILLING,
     STRETCH,
-    Disclosure,
     Picker,
     checkbox,
     column,
     heading,
+    keep_in_step,
     label,
     literal,
-    reveal,
+    named,
     row,
+    show_text,
     tooltip,
 )
+from linreg_gui.gui.widgets.side_panel import Disclosure, reveal
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.formulas.expression import Expr
@@ -54,19 +55,20 @@ class ModelPanel(QWidget):
         super().__init__()
         self._state = state
         self.target = Picker("Target", self._set_target)
-        self.log_target = checkbox("log", self._set_logged)
-        self.log_target.setAccessibleName("Logarithm of the target")
+        self.log_target = named(checkbox("log", self._set_logged), "Logarithm of the target")
         self.log_target.setToolTip(tooltip("Model the target's logarithm, so that effects are percentages."))
         self.guess = TargetGuess(state, self.target)
         self.event_picker = EventPicker(state)
-        self.search = QLineEdit(placeholderText="Search features", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search features")
+        self.search = named(
+            QLineEdit(placeholderText="Search features", clearButtonEnabled=True), "Search features"
+        )
         self.features = FeatureList(state)
         self.features.toggled.connect(self._toggle)
         self.features.shape_asked.connect(self._open_menu)
         self.search.textChanged.connect(self.features.search)
-        self.intercept = checkbox("Intercept", self._set_intercept)
-        self.intercept.setToolTip(tooltip("Without it, the fit is forced through zero."))
+        self.intercept = checkbox(
+            "Intercept", self._set_intercept, tip="Without it, the fit is forced through zero."
+        )
         self.formula = FormulaBox()
         self.formula.setToolTip(tooltip(_FORMULA_HELP))
         self.formula.finished.connect(self._read_formula)
@@ -74,8 +76,7 @@ class ModelPanel(QWidget):
         self.options = Disclosure(state, "Options", lambda: _options(state))
         self.options.toggle.clicked.connect(lambda: reveal(self.options))
 
-        first = row(label("Target"), self.target, self.log_target)
-        first.setStretch(1, 1)
+        first = row(label("Target"), self.target, self.log_target, grow=self.target)
         parts = (
             first,
             self.guess,
@@ -87,12 +88,9 @@ class ModelPanel(QWidget):
             self.options,
         )
         self.header = row(heading("Model"), STRETCH, gap=PAD)
-        layout = column(self.header, *parts, STRETCH, gap=GAP - 2)
-        layout.setStretchFactor(self.features, FILLING)
-        self.setLayout(layout)
-        state.document_changed.connect(self._refresh)
+        self.setLayout(column(self.header, *parts, STRETCH, gap=GAP - 2, grow=self.features))
         state.document_replaced.connect(self.search.clear)
-        self._refresh()
+        keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
@@ -100,7 +98,7 @@ class ModelPanel(QWidget):
         plain = formula.target.unlogged
         target = None if plain.is_computed else plain.columns[0]
         usable = (0, *range(2, _MOST_OUTCOMES + 1))
-        names = [(c.name, c.name) for c in table.columns if len(c.levels) in usable or c.name == target]
+        names = [c.name for c in table.columns if len(c.levels) in usable or c.name == target]
         self.target.offer(names if target is not None else [(plain.label, None), *names], target)
         self.log_target.setChecked(formula.target.log_base is not None)
         self.event_picker.refresh()
@@ -121,8 +119,7 @@ class ModelPanel(QWidget):
         self.options.toggle.setText(f"Options: {in_use}" if in_use else "Options")
 
     def _complain(self, refusal: Refusal) -> None:
-        self.trouble.setText(str(refusal))
-        self.trouble.show()
+        show_text(self.trouble, str(refusal))
         self.complained.emit(refusal)
 
     def _propose(self, step: str, document: Document) -> None:

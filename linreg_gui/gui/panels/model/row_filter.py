@@ -18,11 +18,14 @@ from linreg_gui.gui.widgets.basic import (
     column,
     empty,
     holder,
+    keep_in_step,
     label,
     link,
-    reveal,
+    named,
     row,
+    show_text,
 )
+from linreg_gui.gui.widgets.side_panel import reveal
 from linreg_gui.gui.widgets.typed_input import read_entry
 from linreg_gui.model.fitting.row_selection import meets, settled
 from linreg_gui.model.formulas.spec import Condition
@@ -43,20 +46,21 @@ class RowFilter(QWidget):
         self.start = link("Add a row filter…", self._open)
         self.subject = Picker("Filter column", lambda _: self._offer_values())
         self.op = Picker("Filter rule", lambda _: None, 4)
-        self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self.value.setAccessibleName("Filter value")
+        self.value = named(
+            QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Filter value"
+        )
         self.value.setMinimumWidth(60)
         if (line := self.value.lineEdit()) is not None:
             line.returnPressed.connect(self._add)
         self.add = button("Keep", self._add)
         self.trouble = label(role="warning", wrap=True)
-        first, second = row(self.subject, self.op, gap=TIGHT), row(self.value, self.add, gap=TIGHT)
-        first.setStretch(0, 1)
-        second.setStretch(0, 1)
+        first, second = (
+            row(self.subject, self.op, gap=TIGHT, grow=self.subject),
+            row(self.value, self.add, gap=TIGHT, grow=self.value),
+        )
         self._editor = holder(column(label("Keep the rows where"), first, second, self.trouble, gap=TIGHT))
         self.setLayout(column(self._rules, row(self.start, STRETCH), self._editor, gap=TIGHT))
-        state.document_changed.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
         self.start.show()
@@ -74,7 +78,7 @@ class RowFilter(QWidget):
 
     def _open(self) -> None:
         names = self._state.document.table.names
-        self.subject.offer([(name, name) for name in names], names[0])
+        self.subject.offer(names, names[0])
         self._offer_values()
         self.start.hide()
         self._editor.show()
@@ -98,8 +102,7 @@ class RowFilter(QWidget):
             subject = settled(document.table[self.subject.value])
             new = _condition(subject, self.op.value, self.value.currentText().strip())
         except Refusal as refusal:
-            self.trouble.setText(str(refusal))
-            self.trouble.show()
+            show_text(self.trouble, str(refusal))
             return
         # "is North" and then "is South" can only mean either.
         twins = [old for old in document.spec.conditions if (old.column, old.op) == (new.column, new.op)]

@@ -12,17 +12,8 @@ from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.widgets.basic import (
-    STRETCH,
-    Disclosure,
-    column,
-    heading,
-    holder,
-    label,
-    link,
-    reveal,
-    row,
-)
+from linreg_gui.gui.widgets.basic import STRETCH, column, heading, holder, label, link, row, show_text
+from linreg_gui.gui.widgets.side_panel import Disclosure, reveal
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -68,8 +59,7 @@ class CheckList(ResultSection):
         self.change = label(wrap=True)
         self._change_title = label(role="strong", wrap=True)
         self.undo = link("Undo", state.history.undo)
-        title = row(self._change_title, self.undo)
-        title.setStretch(0, 1)
+        title = row(self._change_title, self.undo, grow=self._change_title)
         self._change_box = QFrame()
         self._change_box.setProperty("role", "info")
         self._change_box.setLayout(column(title, self.change, margin=GAP, gap=0))
@@ -171,8 +161,7 @@ class CheckList(ResultSection):
             try:
                 self._applied = _Applied(checked, topic, remedy.label, remedy.edit(checked.document))
             except Refusal as refusal:
-                self.rows[topic].detail.setText(f"That cannot be done. {refusal}")
-                self.rows[topic].detail.show()
+                show_text(self.rows[topic].detail, f"That cannot be done. {refusal}")
                 return
             self._open = None
             self._change_box.hide()

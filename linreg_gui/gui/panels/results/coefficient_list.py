@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.widgets.basic import column
+from linreg_gui.gui.widgets.basic import column, keep_in_step
 from linreg_gui.gui.widgets.explanation_card import Explainer
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.tables.explanations import COEFFICIENT_KEYS, explain_coefficient
@@ -46,9 +46,7 @@ class CoefficientList(QWidget):
         self.view.clicked.connect(self._choose)
         state.on_view(["focus"], self._show_focus)
         self.setLayout(column(self._titles, self.view, gap=GAP - 2))
-        for signal in (state.without_selection_changed, state.result_changed, state.look_changed):
-            signal.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.without_selection_changed, state.result_changed, state.look_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

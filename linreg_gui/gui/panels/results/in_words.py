@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, link, row
+from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, link, row, show_text
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
@@ -66,8 +66,9 @@ class InWords(ResultSection):
         first = 2 if sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST else 1
         first = max(first, sum(sentence.feature == self.state.view.focus for sentence in sentences[:2]))
         shown = sentences[: first + self._extra]
-        self.text.setText("".join(_paragraph(sentence, GAP if i else 0) for i, sentence in enumerate(shown)))
-        self.text.setVisible(bool(shown))
+        show_text(
+            self.text, "".join(_paragraph(sentence, GAP if i else 0) for i, sentence in enumerate(shown))
+        )
         self.more.setText(f"{len(sentences) - len(shown):,} more")
         self.more.setVisible(len(sentences) > len(shown))
         self.fewer.setVisible(len(shown) > first)

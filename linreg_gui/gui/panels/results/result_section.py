@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import link, tooltip
+from linreg_gui.gui.widgets.basic import link
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
@@ -20,9 +20,11 @@ def lists_effects(result: Result | None) -> bool:
 
 
 def all_tables_link(state: AppState) -> QToolButton:
-    made = link("All tables", lambda: state.set_view(tab="fit", picture="tables"))
-    made.setToolTip(tooltip("Every coefficient, ANOVA, descriptives and more, at full width."))
-    return made
+    return link(
+        "All tables",
+        lambda: state.set_view(tab="fit", picture="tables"),
+        tip="Every coefficient, ANOVA, descriptives and more, at full width.",
+    )
 
 
 class ResultSection(QWidget):

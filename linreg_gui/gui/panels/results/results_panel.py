@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
-from linreg_gui.gui.widgets.basic import FILLING, STRETCH, column, row
+from linreg_gui.gui.widgets.basic import STRETCH, column, keep_in_step, row
 
 from .check_list import CheckList
 from .coefficient_list import CoefficientList
@@ -23,12 +23,9 @@ class ResultsPanel(QWidget):
         self.words, self.checks = InWords(state), CheckList(state)
         self.all_tables = all_tables_link(state)
         parts = (self.coefficients, self.effects, self.words, self.checks, row(self.all_tables, STRETCH))
-        layout = column(*parts, STRETCH, gap=PAD - 4)
-        layout.setStretchFactor(self.effects, FILLING)
-        self.setLayout(layout)
+        self.setLayout(column(*parts, STRETCH, gap=PAD - 4, grow=self.effects))
         self.effects.hide()
-        state.result_changed.connect(self._choose_list)
-        self._choose_list()
+        keep_in_step(self._choose_list, state.result_changed)
 
     def _choose_list(self) -> None:
         wide = lists_effects(self._state.result)

@@ -13,7 +13,7 @@ from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link, tooltip, wrapping_row
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, checkbox, label, link, wrapping_row
 from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.formulas.spec import Split
@@ -40,26 +40,38 @@ class ForecastControls(QWidget):
         )
         self._noun = label()
         self.group = Picker("Group to forecast", lambda name: state.set_view(forecast_group=name), 12)
-        self.hold_out = checkbox("Hold out the last rows", self._hold_out)
-        self.hold_out.setToolTip(
-            tooltip("Fit the earlier rows alone, and see how the model does on the rest.")
+        self.hold_out = checkbox(
+            "Hold out the last rows",
+            self._hold_out,
+            tip="Fit the earlier rows alone, and see how the model does on the rest.",
         )
         self.reset = link("Clear typed values", lambda: state.set_view(plans=None))
         self._anchoring: Remedy | None = None
-        self.anchor = link("Start from the latest value", self._anchor)
-        self.anchor.setToolTip(tooltip("The series is slow to come back to the line, so model its changes."))
-        layout = wrapping_row(
-            label("Next"), self.ahead, self._noun, self.group, STRETCH, self.anchor, self.reset, self.hold_out
+        self.anchor = link(
+            "Start from the latest value",
+            self._anchor,
+            tip="The series is slow to come back to the line, so model its changes.",
         )
-        layout.setContentsMargins(PAD, TIGHT, GAP, 0)
-        self.setLayout(layout)
+        self.setLayout(
+            wrapping_row(
+                label("Next"),
+                self.ahead,
+                self._noun,
+                self.group,
+                STRETCH,
+                self.anchor,
+                self.reset,
+                self.hold_out,
+                margin=(PAD, TIGHT, GAP, 0),
+            )
+        )
 
     def show_scene(self, scene: ForecastScene) -> None:
         series, count, split = scene.series, len(scene.table.rows), scene.result.spec.split
         self._times = tuple(column.name for column in series.time_columns)
         self.ahead.show_value(count)
         self._noun.setText(series.noun + ("" if count == 1 else "s") + (" for" if scene.groups else ""))
-        self.group.offer([(name, name) for name in scene.groups], scene.group)
+        self.group.offer(scene.groups, scene.group)
         self.group.setVisible(bool(scene.groups))
         self.hold_out.setChecked(bool(split and split.time))
         self.reset.setVisible(bool(self._state.view.plans))

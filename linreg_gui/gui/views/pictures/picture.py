@@ -34,12 +34,10 @@ class PicturePage(PlotPage):
         super().__init__(state, canvas, *controls)
         # The canvas, and whatever an activity puts next to it.
         self.body.removeWidget(canvas)
-        self.beside = row(canvas, gap=0)
-        self.beside.setStretch(0, 1)
+        self.beside = row(canvas, gap=0, grow=canvas)
         self.body.insertLayout(1, self.beside, 1)
         self.table: ResultView | None = None
-        self._table_layout = column()
-        self._table_layout.setContentsMargins(PAD, TIGHT, PAD, GAP)
+        self._table_layout = column(margin=(PAD, TIGHT, PAD, GAP))
         self._table_holder = holder(self._table_layout)
         self._table_holder.hide()
         self.body.insertWidget(2, self._table_holder)

@@ -9,6 +9,7 @@ from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.widgets.basic import keep_in_step
 from linreg_gui.gui.widgets.switch import Switch
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
@@ -25,9 +26,8 @@ class _Choices(Switch):
         super().__init__(lambda key: state.set_view(table=key), wrap=True)
         self._state = state
         self.setContentsMargins(PAD, GAP, GAP, 0)
-        state.result_changed.connect(self._refresh)
         state.view_changed.connect(self._refresh)
-        self._refresh()
+        keep_in_step(self._refresh, state.result_changed)
 
     def _refresh(self) -> None:
         state = self._state

@@ -24,7 +24,6 @@ from linreg_gui.gui.widgets.basic import (
     literal,
     row,
     shortened,
-    tooltip,
 )
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.progress import Progress
@@ -72,11 +71,15 @@ class PlanePage(PlotPage):
         self.second = Picker("Second axis", lambda name: self._pick(1, name), 9)
         self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
         super().__init__(state, canvas, self.first, self.second, self.adjusted, gestures=_GESTURES)
-        self.edge_on = button("Edge on", lambda: self._turn(self.edge_on))
-        self.edge_on.setToolTip(tooltip("Look along the plane, to see how far the points lie from it"))
-        self.from_above = button("From above", lambda: self._turn(self.from_above))
-        self.from_above.setToolTip(
-            tooltip("Look down, to see where the data lies, and where it is above the fit")
+        self.edge_on = button(
+            "Edge on",
+            lambda: self._turn(self.edge_on),
+            tip="Look along the plane, to see how far the points lie from it",
+        )
+        self.from_above = button(
+            "From above",
+            lambda: self._turn(self.from_above),
+            tip="Look down, to see where the data lies, and where it is above the fit",
         )
         self.controls.setSpacing(GAP)
         for each in (self.edge_on, self.from_above):
@@ -105,7 +108,7 @@ class PlanePage(PlotPage):
             return
         self._offer.hide()
         for picker, shown in zip((self.first, self.second), scene.names, strict=True):
-            picker.offer([(name, name) for name in scene.choices], shown)
+            picker.offer(scene.choices, shown)
             picker.setVisible(len(scene.choices) > 2)
         self.adjusted.offer(_ADJUSTING, self.state.view.adjusted)
         self.adjusted.setVisible(scene.adjustable)
