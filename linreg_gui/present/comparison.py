@@ -161,7 +161,7 @@ def cautions(comparison: Comparison) -> list[str]:
     elif not comparison.same_centring and comparison.entries[0].result.has_squares:
         found.append("R² without an intercept is measured from zero, so R² is not ranked.")
     large = dict.fromkeys(
-        e.result.coding.absorbed.term[0].label for e in comparison.entries if e.result.coding.absorbed
+        e.result.coding.absorbed.variable.label for e in comparison.entries if e.result.coding.absorbed
     )
     found += [f"The levels of {name} are too many to set side by side." for name in large]
     return found + [f"{name} is left out. {reason}" for name, reason in comparison.refused.items()]

@@ -107,15 +107,12 @@ def averages(result: Result, settings: Settings, most_rows: int = _MOST_ROWS) ->
                 if comparable is None
                 else comparable[subsample(len(comparable), most_rows)]
             )
-            each = [
-                dict(zip(cases.values, case, strict=True))
-                for case in zip(*cases.values.values(), strict=True)
-            ]
+            each = [{name: values[i] for name, values in cases.values.items()} for i in range(cases.design.n)]
             value, gradient = _over_changed_rows(result, among, each)
         elif result.link.curved:
             among = standing_for_all(result, most_rows)
             rows = result.design_among(among)
-            linear = (result.linear if among is None else result.linear[among]) + cases.rises(rows)
+            linear = result.linear[among] + cases.rises(rows)
             value, pulls, gradient = over_rows(result, rows, linear, row_shares(result, among))
             gradient = cases.set_in(gradient, rows, pulls)
         else:
@@ -135,11 +132,11 @@ def _comparable_rows(result: Result, settings: Settings) -> np.ndarray | None:
         return None
     wanted = np.ones(result.n_used, dtype=bool)
     for entry in terms_reading(result, settings):
-        if len(entry.term) == 1 and entry.skipped and entry is not result.coding.absorbed:
+        if entry.is_category and entry is not result.coding.absorbed:
             ties = np.array([relation[entry.positions] for relation in relations]).T
-            ties = np.pad(ties, ((entry.skipped[entry.term[0]], 0), (0, 0))).round(6) + 0.0
+            ties = np.pad(ties, ((entry.spare, 0), (0, 0))).round(6) + 0.0
             sets = np.unique(ties, axis=0, return_inverse=True)[1].ravel()
-            own = sets[result.design.values[entry.term[0]]]
+            own = sets[result.design.values[entry.variable]]
             largest = np.where(np.bincount(sets) > 1, np.bincount(own, minlength=sets.max() + 1), -1)
             wanted &= (own == largest.argmax()) & (largest.max() > 0)
     return None if wanted.all() or wanted.mean() < 0.5 else np.flatnonzero(wanted)
@@ -150,7 +147,7 @@ def average_move(
 ) -> Averages:
     """The mean change in the predictions when a number moves from each row's own value."""
     among = standing_for_all(result, _MOST_ROWS // 10)
-    own = result.table[name].values[result.rows if among is None else result.rows[among]]
+    own = result.table[name].values[result.rows[among]]
     with np.errstate(all="ignore"):
         value, gradient = _over_changed_rows(result, among, [{**given, name: move(own)}, given])
     return Averages(result, value, np.nan_to_num(gradient), (name, *given)).differences([0], [1])
@@ -168,8 +165,7 @@ def averaged_linear(result: Result, settings: Settings) -> np.ndarray:
             # There may be far more cases than rows worth averaging over, so the loop is over the rows.
             features, values = features_of(result), np.zeros(cases.design.n)
             among = standing_for_all(result, int(np.clip(_MOST_CELLS // len(values), *_ROWS_FOR_POINTS)))
-            rows = result.rows if among is None else result.rows[among]
-            for row, share in zip(rows, row_shares(result, among), strict=True):
+            for row, share in zip(result.rows[among], row_shares(result, among), strict=True):
                 own = {name: feature.column.values[row] for name, feature in features.items()}
                 values += share * result.predict_linear(typical_table(features, own | cases.values))
     values[~cases.design.usable] = np.nan
@@ -185,10 +181,10 @@ def over_rows(
     return result.link.inverse(linear) @ shares, pulls, sums + np.outer(pulls.sum(axis=1), result.centres)
 
 
-def standing_for_all(result: Result, most: int) -> np.ndarray | None:
-    """Positions among the fitted rows, evenly through the predictions. None if all are few enough."""
+def standing_for_all(result: Result, most: int) -> np.ndarray | slice:
+    """Positions among the fitted rows, evenly through the predictions, or all of them if they are few."""
     if result.n_used <= most:
-        return None
+        return slice(None)
     return np.sort(_by_prediction(result)[((np.arange(most) + 0.5) * result.n_used / most).astype(np.intp)])
 
 
@@ -198,9 +194,9 @@ def _by_prediction(result: Result) -> np.ndarray:
 
 
 def _over_changed_rows(
-    result: Result, among: np.ndarray | None, cases: Sequence[Settings]
+    result: Result, among: np.ndarray | slice, cases: Sequence[Settings]
 ) -> tuple[np.ndarray, np.ndarray]:
-    features, rows = features_of(result), result.rows if among is None else result.rows[among]
+    features, rows = features_of(result), result.rows[among]
     own: Settings = {name: feature.column.values[rows] for name, feature in features.items()}
     found = []
     for case in cases:

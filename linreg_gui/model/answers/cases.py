@@ -22,12 +22,9 @@ from .features import features_of, once_a_fit, terms_reading
 Settings = Mapping[str, np.ndarray | float]
 
 
-def row_shares(result: Result, among: np.ndarray | None = None) -> np.ndarray:
+def row_shares(result: Result, among: np.ndarray | slice = slice(None)) -> np.ndarray:
     """Each row's part in an average over the fitted rows, or over the positions `among` them."""
-    if result.weights is None:
-        count = result.n_used if among is None else len(among)
-        return np.full(count, 1 / count)
-    weights = result.weights if among is None else result.weights[among]
+    weights = (np.broadcast_to(1.0, result.n_used) if result.weights is None else result.weights)[among]
     return weights / weights.sum()
 
 
@@ -55,7 +52,8 @@ class Cases:
         """How far each case's mean linear predictor lies above that of the rows as they are."""
         result, rise = self.result, np.zeros(self.design.n)
         for piece in self.pieces:
-            (offset, factor), own = factor_of(self.design, piece, self.set), self._coefficients(piece)
+            offset, factor = factor_of(self.design, piece, self.set)
+            own = self._coefficients(piece)
             factor *= np.correlate(own, self._kept_sums(piece, result.design, None)[0])[offset]
             rise += factor - mean_row(result)[piece.positions] @ own
         return rise
@@ -65,10 +63,8 @@ class Cases:
         rises = np.zeros((self.design.n, rows.n))
         for piece in self.pieces:
             own = self._coefficients(piece)
-            (offset, factor), (was, size) = (
-                factor_of(self.design, piece, self.set),
-                factor_of(rows, piece, piece.term),
-            )
+            offset, factor = factor_of(self.design, piece, self.set)
+            was, size = factor_of(rows, piece, piece.term)
             rises -= size * own[was]
             if self.set.issuperset(piece.term):
                 rises += (factor * own[offset])[:, None]
@@ -81,10 +77,8 @@ class Cases:
         """`sums` of the rows' columns, as they would be in each case. `shares` are cases by rows."""
         sums = np.array(np.broadcast_to(sums, (self.design.n, self.result.coding.width)))
         for piece in self.pieces:
-            (offset, factor), kept = (
-                factor_of(self.design, piece, self.set),
-                self._kept_sums(piece, rows, shares),
-            )
+            offset, factor = factor_of(self.design, piece, self.set)
+            kept = self._kept_sums(piece, rows, shares)
             sums[:, piece.positions] = 0.0
             columns = piece.positions.start + offset[:, None] + np.arange(kept.shape[1])
             sums[np.arange(self.design.n)[:, None], columns] = factor[:, None] * kept

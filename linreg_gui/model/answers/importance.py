@@ -74,7 +74,7 @@ def _refitted(result: Result, progress: Progress) -> np.ndarray:
 def _from_squares(result: Result, progress: Progress) -> tuple[dict[str, float], bool]:
     """An absorbed category makes two games of the other features: one without it, and one within it."""
     entry, formula, fits = result.coding.absorbed, result.spec.formula, [result]
-    absorbed = entry.term[0].columns[0] if entry else None
+    absorbed = entry.variable.columns[0] if entry else None
     if absorbed is not None:
         fits.insert(0, refit(result, formula.without_feature(absorbed), progress=progress))
     # The widest go first, while there are few sets to keep track of.
@@ -108,7 +108,5 @@ def _game(result: Result, names: list[str], unit: float) -> Game:
     blocks: dict[frozenset[int], list[int]] = {}
     for entry in coding.terms:
         if set(read := term_columns(entry.term)) <= set(names):
-            blocks.setdefault(frozenset(map(names.index, read)), []).extend(
-                range(len(places))[entry.positions]
-            )
+            blocks.setdefault(frozenset(map(names.index, read)), []).extend(entry.places)
     return Game({needs: columns[first:, at] for needs, at in blocks.items()}, solution.effects[first:] / unit)

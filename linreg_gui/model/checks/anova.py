@@ -35,19 +35,13 @@ class Inflation:
     gvif_adj: np.ndarray
 
 
-def term_positions(result: Result) -> dict[Term, list[int]]:
-    everything = range(result.coding.width)
-    return {entry.term: list(everything[entry.positions]) for entry in result.coding.terms}
-
-
 def sequential_anova(result: Result) -> Anova:
     """Type I: each term after those before it."""
     terms = result.spec.formula.terms
     if result.coding.absorbed or not result.has_squares:
         return _table(result, [joint_test(result, [term], terms[i + 1 :]) for i, term in enumerate(terms)])
-    kept, axes = result.kept, np.eye(result.rank)
-    axis_of = np.cumsum(kept) - 1
-    spaces = (axes[:, axis_of[at][kept[at]]] for at in term_positions(result).values())
+    axes, axis_of = np.eye(result.rank), np.cumsum(result.kept) - 1
+    spaces = (axes[:, axis_of[result.kept_in(entry)]] for entry in result.coding.terms)
     return _table(result, [wald_test(result, space) for space in spaces])
 
 
@@ -63,7 +57,7 @@ def marginal_anova(result: Result) -> Anova:
 
 def variance_inflation(result: Result) -> Inflation | None:
     """None where it has no meaning: with one term, no intercept or a redundant column."""
-    positions = term_positions(result)
+    positions = {entry.term: list(entry.places) for entry in result.coding.terms}
     if len(positions) < 2 or not result.spec.formula.intercept or result.solution.aliasing:
         return None
     df = np.array([len(at) for at in positions.values()])

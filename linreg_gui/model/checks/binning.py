@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.numerics.distributions import t_critical
+from linreg_gui.model.numerics.weights import by_weight
 from linreg_gui.model.subsample import subsample
 
 _MOST_EVEN_BINS, _MOST_EQUAL_BINS = 14, 60
@@ -27,8 +28,7 @@ class Bins:
     sizes: np.ndarray
 
     def mean(self, values: np.ndarray) -> np.ndarray:
-        weighted = values if self.weights is None else values * self.weights
-        return np.bincount(self.index, weighted, len(self.totals)) / self.totals
+        return np.bincount(self.index, by_weight(values, self.weights), len(self.totals)) / self.totals
 
 
 def binned(result: Result, x: np.ndarray, cuts: np.ndarray, weights: np.ndarray | None) -> Bins:

@@ -15,6 +15,7 @@ from linreg_gui.model.formulas.column_roles import as_feature, explainers, is_co
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.numerics.distributions import chi2_tail
+from linreg_gui.model.numerics.weights import by_weight, weights_at
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import sole_source
@@ -146,7 +147,7 @@ def _from_products(
             for part, block in result.weighted_blocks(fold):
                 watch((k + part.start / len(fold)) / len(members) / 2)
                 at = fold[part]
-                rows, weights = result.rows[at], None if result.weights is None else result.weights[at]
+                rows, weights = result.rows[at], weights_at(result.weights, at)
                 for trial in trials:
                     trial.add(k, block, rows, weights)
         for i, trial in enumerate(trials):
@@ -186,20 +187,20 @@ class _Trial:
             self.lost[k] += lost @ lost.T
             self.rows_lost += lost.shape[1]
             block, rows = block[:, ~missing], rows[~missing]
-            weights = None if weights is None else weights[~missing]
+            weights = weights_at(weights, ~missing)
             if not len(rows):
                 return
         self.weight += len(rows) if weights is None else float(weights.sum())
+        roots = None if weights is None else np.sqrt(weights)
         if self.column.is_category:
             codes, width = self.column.values[rows].astype(np.intp), self.own.shape[1]
-            weighted = block if weights is None else block * np.sqrt(weights)
-            self.cross[k] += [np.bincount(codes, line, width) for line in weighted]
+            self.cross[k] += [np.bincount(codes, line, width) for line in by_weight(block, roots)]
             self.own[k] += np.bincount(codes, weights, width)
             return
         values = evaluate(self.variable, self.result.table, rows)
         if self.shift is None:
             self.shift = float(middling(values[:: len(values) // 32 + 1]))
-        values = values - self.shift if weights is None else (values - self.shift) * np.sqrt(weights)
+        values = by_weight(values - self.shift, roots)
         self.cross[k, :, 0] += block @ values
         self.own[k] += values @ values
 

@@ -13,11 +13,13 @@ from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import draw_cases
 from linreg_gui.model.formulas.spec import ErrorKind, check_seed
+from linreg_gui.model.numerics.weights import weights_at
 from linreg_gui.model.predicting.back_transform import Units
 from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
+from linreg_gui.model.time.order import sort_keys
 
 from .refitting import held_out_linear, held_out_loss, needs_refitting
 
@@ -64,10 +66,7 @@ class Folds:
 
     def _runs(self, times: Sequence[Column], rows: np.ndarray) -> np.ndarray:
         """Each row's run of whole periods. With no times, the rows are in order as they are."""
-        keys = np.zeros(len(rows), np.intp) if times else np.arange(len(rows))
-        for time in times:
-            values, places = np.unique(time.values[rows], return_inverse=True)
-            keys = keys * len(values) + places
+        keys = sort_keys(times, rows) if times else np.arange(len(rows))
         periods, period_of = np.unique(keys, return_inverse=True)
         return period_of * (_RUNS_A_FOLD * self.k) // len(periods)
 
@@ -76,7 +75,7 @@ class Folds:
         weights, left = result.weights, result.counts
         if left is None or result.spec.errors.kind is ErrorKind.CLUSTER or result.n_cases < 2:
             members = self.deal(result)
-            return members, [None if weights is None else weights[fold] for fold in members]
+            return members, [weights_at(weights, fold) for fold in members]
         random, members, counts = np.random.RandomState(self.seed), [], list[np.ndarray | None]()
         for to_come in range(min(self.k, result.n_cases), 0, -1):
             drawn = draw_cases(left, 1 / to_come, random)

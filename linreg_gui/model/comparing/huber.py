@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import combined, mapped_blocks, moments
+from linreg_gui.model.design.cross_products import combined, moments
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.medians import median
+from linreg_gui.model.numerics.weights import by_weight
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.solving.solver import solve
@@ -98,7 +98,7 @@ class _Stepper:
     ) -> tuple[np.ndarray, float, np.ndarray | None]:
         """The weighted fit to the residuals: its coefficients, its length, and its values if needed."""
         result, solution = self._result, self._result.solution
-        both = weights if result.weights is None else weights * result.weights
+        both = by_weight(weights, result.weights)
         if solution.absorbed:
             found = solve(result.design, residuals, both, progress)
             found.shifted[0] += found.y_shift
@@ -115,7 +115,7 @@ class _Stepper:
             along = self._inverse @ (solution.basis.T @ gradient)
             return solution.basis @ along, float(np.linalg.norm(along)), None
         # Orthogonalising each row first makes the rounding the same at every step.
-        blocks = partial(mapped_blocks, result.design, solution.shift, solution.basis)
-        along = self._inverse @ sum(block @ pulls[part] for part, block in blocks())
-        moves = np.concatenate([along @ block for _, block in blocks()])
+
+        along = self._inverse @ sum(block @ pulls[part] for part, block in solution.axes(result.design))
+        moves = np.concatenate([along @ block for _, block in solution.axes(result.design)])
         return solution.basis @ along, float(np.linalg.norm(along)), moves

@@ -73,7 +73,7 @@ def enough_rows(result: Result, among: np.ndarray | None = None, groups: Column 
     at = np.arange(result.n_used) if among is None else among
     absorbed = result.coding.absorbed
     most = max(ENOUGH_ROWS, 0 if absorbed else 20 * result.rank)
-    groups = result.table[absorbed.term[0].columns[0]] if absorbed else groups
+    groups = result.table[absorbed.variable.columns[0]] if absorbed else groups
     codes = group_codes(groups, result.rows[at]) if groups and len(at) > most else None
     if codes is None or (wanted := int(codes.max()) * most // len(at)) < _FEWEST_GROUPS:
         return at[subsample(len(at), most)]
@@ -88,7 +88,7 @@ def _with_new_levels(trained: Result, rows: np.ndarray) -> np.ndarray:
     # The design takes such a level for the reference.
     linear = combined(design, solution.shift, solution.shifted) + solution.y_shift
     for entry in trained.coding.terms:
-        if len(entry.term) == 1 and entry.skipped and (new := design.values[entry.term[0]] < 0).any():
-            effects = np.pad(solution.shifted[entry.positions], (entry.skipped[entry.term[0]], 0))
-            linear[new] += effects[trained.design.values[entry.term[0]]].mean()
+        if entry.is_category and (new := design.values[entry.variable] < 0).any():
+            effects = np.pad(solution.shifted[entry.positions], (entry.spare, 0))
+            linear[new] += effects[trained.design.values[entry.variable]].mean()
     return linear

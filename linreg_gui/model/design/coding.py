@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -67,13 +67,27 @@ class CodedTerm:
         return self.split or (self,)
 
     @property
+    def places(self) -> range:
+        return range(self.positions.start, self.positions.stop)
+
+    @property
     def width(self) -> int:
-        return self.positions.stop - self.positions.start
+        return len(self.places)
+
+    @property
+    def variable(self) -> Expr:
+        """The first, which for a main effect is the only one."""
+        return self.term[0]
+
+    @property
+    def is_category(self) -> bool:
+        """Whether it is a category by itself, and no interaction."""
+        return len(self.term) == 1 and bool(self.skipped)
 
     @property
     def spare(self) -> int:
-        """How many of its slots have no column: see Design.slots."""
-        return self.skipped[self.term[0]] if len(self.term) == 1 else 1
+        """How many of its slots have no column: see Design.slots. A category's is its reference level."""
+        return self.skipped[self.variable] if len(self.term) == 1 else 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,11 +152,9 @@ class Coding:
     def _spelt(self, form: str) -> tuple[str, ...]:
         found = [getattr(column, form) for column in self.without_absorbed[0].coefficients]
         if entry := self.absorbed:
-            (variable,), start = entry.term, entry.positions.start
-            before, _, after = getattr(Coefficient(((variable, "\0"),)), form).rpartition("\0")
-            found[start:start] = [
-                before + x + after for x in self.levels[variable][entry.skipped[variable] :]
-            ]
+            start, levels = entry.positions.start, self.levels[entry.variable][entry.spare :]
+            before, _, after = getattr(Coefficient(((entry.variable, "\0"),)), form).rpartition("\0")
+            found[start:start] = [before + level + after for level in levels]
         return tuple(found)
 
     @property
@@ -159,7 +171,7 @@ class Coding:
         places, moved = list(range(self.formula.intercept)), []
         for entry in entries:
             start = len(places)
-            places += range(entry.positions.start, entry.positions.stop)
+            places += entry.places
             split = [piece.term for piece in entry.split]
             moved.append(CodedTerm.of(entry.term, entry.skipped, slice(start, len(places)), split))
         formula = replace(self.formula, terms=tuple(entry.term for entry in entries))
@@ -172,21 +184,16 @@ class _WithLevels(Sequence[Coefficient]):
 
     def __init__(self, coding: Coding, entry: CodedTerm) -> None:
         self._others, self._entry = coding.without_absorbed[0].coefficients, entry
-        self._levels = coding.levels[entry.term[0]]
+        self._levels = coding.levels[entry.variable]
 
     def __len__(self) -> int:
         return len(self._others) + self._entry.width
 
-    def __iter__(self) -> Iterator[Coefficient]:
-        return map(self.__getitem__, range(len(self)))
-
     def __getitem__(self, at: Any) -> Any:
-        j, span = range(len(self))[at], self._entry.positions
-        if isinstance(j, range):
-            return tuple(map(self.__getitem__, j))
-        if span.start <= j < span.stop:
-            return Coefficient(((self._entry.term[0], self._levels[j - span.stop]),))
-        return self._others[j if j < span.start else j - self._entry.width]
+        j, span = range(len(self))[at], self._entry.places
+        if j in span:
+            return Coefficient(((self._entry.variable, self._levels[j - span.stop]),))
+        return self._others[j if j < span.start else j - len(span)]
 
 
 def is_category(variable: Expr, table: Table) -> bool:

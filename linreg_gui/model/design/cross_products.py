@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from linreg_gui.model.numerics.weights import by_weight, weights_at
 from linreg_gui.model.progress import Progress, unwatched
 
 from .coding import CodedTerm
@@ -14,10 +15,6 @@ from .matrix import Design
 # A group that touches more than this share of the columns is quicker written out in full.
 _CROWDED = 1 / 24
 _PANEL = 64
-
-
-def has_wide_term(design: Design) -> bool:
-    return bool(_divided(design)[2])
 
 
 def _divided(design: Design) -> tuple[Design, np.ndarray, list[CodedTerm]]:
@@ -96,28 +93,24 @@ def group_sums(
     for part, block in narrow.blocks(shift[places], spare=last is not None):
         if last is not None:
             np.subtract(last[part], last_shift, out=block[-1])
-        factor = None if factors is None else factors[part]
-        for total, line in zip(lines, _times(block, factor), strict=True):
+        factor = weights_at(factors, part)
+        for total, line in zip(lines, by_weight(block, factor), strict=True):
             np.add.at(total, groups[part], line)
         for entry, table in zip(wide, tables, strict=True):
             slot, value = design.slots(entry, part)
-            value = factor if value is None else _times(value, factor)
+            value = factor if value is None else by_weight(value, factor)
             np.add.at(table.reshape(-1), slot * count + groups[part], 1.0 if value is None else value)
     for entry, table in zip(wide, tables, strict=True):
         sums[entry.positions] = table[entry.spare :]
     return sums
 
 
-def _times(values: np.ndarray, factors: np.ndarray | None) -> np.ndarray:
-    return values if factors is None else values * factors
-
-
 def cross_products(
     design: Design,
     shift: np.ndarray,
     last: np.ndarray,
-    last_shift: float = 0.0,
-    weights: np.ndarray | None = None,
+    last_shift: float,
+    weights: np.ndarray | None,
     progress: Progress = unwatched,
 ) -> np.ndarray:
     """The weighted cross-products of the shifted columns and one more, `last`."""
@@ -130,20 +123,20 @@ def cross_products(
     for part, block in narrow.blocks(shift[places], spare=1):
         progress(part.start / design.n)
         np.subtract(last[part], last_shift, out=block[-1])
-        weight = None if weights is None else weights[part]
+        weight = weights_at(weights, part)
         if weight is not None and not wide:
             # A block times itself is half the work of a product of two.
             block *= np.sqrt(weight)
             weight = None
-        weighted = _times(block, weight)
+        weighted = by_weight(block, weight)
         dense += weighted @ block.T
         slots = [design.slots(entry, part) for entry in wide]
         for i, (slot, value) in enumerate(slots):
-            mixed[i] += [np.bincount(slot, line, sizes[i]) for line in _times(weighted, value)]
-            factor = weight if value is None else _times(value, weight)
-            own[i] += np.bincount(slot, None if factor is None else _times(factor, value), sizes[i])
+            mixed[i] += [np.bincount(slot, line, sizes[i]) for line in by_weight(weighted, value)]
+            factor = weight if value is None else by_weight(value, weight)
+            own[i] += np.bincount(slot, None if factor is None else by_weight(factor, value), sizes[i])
             for j, (other_slot, other_value) in enumerate(slots[:i]):
-                both = other_value if factor is None else _times(factor, other_value)
+                both = other_value if factor is None else by_weight(factor, other_value)
                 np.add.at(
                     pairs[i, j].reshape(-1), slot * sizes[j] + other_slot, 1.0 if both is None else both
                 )

@@ -21,7 +21,7 @@ _BLOCK_ROWS = 8_192
 _BLOCK_CELLS = 1 << 20
 
 
-def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice) -> np.ndarray:
+def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
     """A numeric variable's values on some rows."""
 
     def numbers(name: str) -> np.ndarray:
@@ -153,7 +153,7 @@ class Design:
         Slot `entry.spare` is the term's first column, and those below it are none. A value of None is 1.
         """
         if len(entry.term) == 1:
-            return self.values[entry.term[0]][part], None
+            return self.values[entry.variable][part], None
         slot, coded, stride = np.array([1], np.intp), np.array([True]), 1
         for category, skip in entry.skipped.items():
             codes = self.values[category][part]

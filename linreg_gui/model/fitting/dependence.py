@@ -10,12 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import (
-    add_group_products,
-    group_sums,
-    has_wide_term,
-    mapped_blocks,
-)
+from linreg_gui.model.design.cross_products import add_group_products, group_sums
 from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.refusal import Refusal
@@ -62,7 +57,7 @@ class Clusters:
         self.confined = np.ones(0, dtype=bool)
         if absorbed := fit.solution.absorbed:
             self.confined = np.ones(len(absorbed.inverse_weights), dtype=bool)
-            if absorbed.entry.term[0].columns != (name,):
+            if absorbed.entry.variable.columns != (name,):
                 home = np.empty(len(self.confined), np.intp)
                 home[absorbed.codes] = self.codes
                 self.confined[absorbed.codes[home[absorbed.codes] != self.codes]] = False
@@ -128,7 +123,7 @@ class Neighbours:
             cuts = (np.append(0, np.arange(offset + 1, len(order), lag + 1)) for offset in range(lag + 1))
             return _sparse_sums(fit, order, scores, cuts) / (lag + 1)
         matrix, running = np.zeros((fit.n_axes, fit.n_axes)), np.zeros((fit.n_axes, lag + 1))
-        for _, block in _score_blocks(fit, order if self._moved else None, scores):
+        for _, block in _score_blocks(fit, order if self._moved else slice(None), scores):
             running = np.hstack([running, running[:, -1:] + np.cumsum(block, axis=1)])
             windows = running[:, lag + 1 :] - running[:, : -lag - 1]
             matrix += windows @ windows.T
@@ -173,16 +168,16 @@ def _groups(fit: SolvedFit, column: Column) -> np.ndarray:
 
 
 def _score_blocks(
-    fit: SolvedFit, order: np.ndarray | None, scores: np.ndarray
+    fit: SolvedFit, order: np.ndarray | slice, scores: np.ndarray
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    for part, block in mapped_blocks(fit.design_among(order), fit.solution.shift, fit.solution.basis):
+    for part, block in fit.solution.axes(fit.design_among(order)):
         block *= scores[part]
         yield part, block
 
 
 def _is_sparse(fit: SolvedFit) -> bool:
-    solution = fit.solution
-    return not solution.absorbed and has_wide_term(fit.design) and solution.condition < _SAFE_CONDITION
+    solution, (_, _, wide_terms) = fit.solution, fit.coding.divided
+    return not solution.absorbed and bool(wide_terms) and solution.condition < _SAFE_CONDITION
 
 
 def _sparse_sums(

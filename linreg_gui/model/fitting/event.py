@@ -110,7 +110,7 @@ def too_many_values(target: Expr, table: Table, some: list[str]) -> Refusal:
 
 def _column(target: Expr, table: Table) -> Column:
     if target.is_computed:
-        return Column(target.label, Kind.NUMBER, evaluate(target, table, slice(None)))
+        return Column(target.label, Kind.NUMBER, evaluate(target, table))
     return table[target.columns[0]]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.numerics.weights import sum_of_squares
 from linreg_gui.model.solving.reweighting import log_losses
 from linreg_gui.model.table import Table
 
@@ -72,7 +73,7 @@ class Family:
         """That of the model with no features."""
         # Taking off the first value first leaves a constant target exactly zero.
         rest = y - y[0] - np.average(y - y[0], weights=weights) if intercept else y
-        return float(rest @ (rest if weights is None else rest * weights))
+        return sum_of_squares(rest, weights)
 
     def loss(self, mean_deviance: float) -> float:
         """As people quote it: the root mean square error."""

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.table import Kind
 
@@ -29,13 +28,10 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
         yield notice("no_spare_rows", rows=fit.n_used)
     elif fit.dispersion == 0:
         yield notice("exact_fit")
+    elif not covariance.defined and spec.errors.cluster is not None:
+        yield notice("one_cluster", column=spec.errors.cluster)
     elif not covariance.defined:
-        clustered = spec.errors.kind is ErrorKind.CLUSTER
-        yield (
-            notice("one_cluster", column=spec.errors.cluster)
-            if clustered
-            else notice("leverage_one", kind=spec.errors.kind.value)
-        )
+        yield notice("leverage_one", kind=spec.errors.kind.value)
     elif covariance.blind:
         yield notice("withheld", column=spec.errors.cluster)
     if fit.yes_no_target and fit.has_squares and fit.solution.rss > 0:
@@ -72,7 +68,7 @@ def _explain(fit: SolvedFit, dropped: int, relation: np.ndarray) -> Notice:
     if levels := fit.coding.absorbed:
         at = levels.positions
         if (np.abs(relation[at]) * solution.lengths[at] > 1e-8 * spread).any():
-            return notice("absorbed", name=columns[dropped].label, category=levels.term[0].label)
+            return notice("absorbed", name=columns[dropped].label, category=levels.variable.label)
     parts = [
         (-float(relation[j]), columns[j].label)
         for j in fit.coding.unabsorbed[fit.spec.formula.intercept :]

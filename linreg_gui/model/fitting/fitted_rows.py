@@ -80,10 +80,11 @@ class FittedRows:
         placed[self.rows] = values
         return placed
 
-    def design_among(self, positions: np.ndarray | None) -> Design:
-        return (
-            self.design if positions is None else Design(self.coding, self.table, self.rows[positions], True)
-        )
+    def design_among(self, positions: np.ndarray | slice) -> Design:
+        """For some positions among the fitted rows. A slice stands for them all."""
+        if isinstance(positions, slice):
+            return self.design
+        return Design(self.coding, self.table, self.rows[positions], complete=True)
 
     def plain_column(self, variable: Expr) -> Column | None:
         """The column, if the variable is simply one."""
@@ -95,7 +96,11 @@ class FittedRows:
         column = self.plain_column(self.spec.formula.target)
         return None if column is None or (self.event and self.event.numbers != (1, 0)) else column
 
-    def target_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    @property
+    def target_label(self) -> str:
+        return (self.event or self.spec.formula.target).label
+
+    def target_values(self, table: Table, rows: np.ndarray | slice) -> np.ndarray:
         return (
             self.event.indicator(table, rows)
             if self.event

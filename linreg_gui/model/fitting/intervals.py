@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import mapped_blocks
 from linreg_gui.model.design.matrix import Design
 
 from .covariance import Covariance, Directions
@@ -35,9 +34,9 @@ def predict(
     solution, link = model.solution, model.link
     se, leverage = np.empty(design.n), np.empty(design.n)
     absorbed = solution.absorbed
-    codes = np.maximum(design.values[absorbed.entry.term[0]], 0) if absorbed else None
+    codes = np.maximum(design.values[absorbed.entry.variable], 0) if absorbed else None
     with np.errstate(all="ignore"):
-        for part, axes in mapped_blocks(design, solution.shift, solution.basis):
+        for part, axes in solution.axes(design):
             se[part] = covariance.standard_errors(Directions(axes.T, None if codes is None else codes[part]))
             leverage[part] = np.einsum("ij,ij->j", axes, axes)
         if absorbed:
@@ -61,10 +60,8 @@ def _estimable(model: SolvedFit, design: Design) -> np.ndarray:
         relations, (others, places) = np.array(list(model.aliasing.values())), model.coding.without_absorbed
         sizes, levels = np.abs(relations[:, places]), model.coding.absorbed
         for part, block in design.under(others).blocks(model.centres[places]):
-            broken, scale = (
-                relations[:, places] @ block,
-                sizes @ (np.abs(block) + model.spreads[places, None]),
-            )
+            broken = relations[:, places] @ block
+            scale = sizes @ (np.abs(block) + model.spreads[places, None])
             if levels:
                 cell, value = design.cells(levels, part)
                 broken += relations[:, cell] * value

@@ -85,8 +85,7 @@ def _deviance(result: Result, without: Collection[Term], progress: Progress) -> 
 
 def _positions(result: Result, terms: Collection[Term]) -> list[int]:
     wanted = set(map(frozenset, terms))
-    spans = (entry.positions for entry in result.coding.terms if frozenset(entry.term) in wanted)
-    return [j for span in spans for j in range(span.start, span.stop)]
+    return [j for entry in result.coding.terms if frozenset(entry.term) in wanted for j in entry.places]
 
 
 def _lost_without(solution: Solution, dropped: list[int]) -> np.ndarray:

@@ -10,7 +10,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.design.cross_products import cross_products, mapped_blocks, moments
+from linreg_gui.model.numerics.weights import by_weight, weights_at
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.solving.solution import Solution
 
@@ -104,6 +106,10 @@ class SolvedFit(FittedRows):
         """False for each coefficient whose column the earlier ones determine."""
         return self.solution.kept
 
+    def kept_in(self, entry: CodedTerm) -> np.ndarray:
+        """The positions of a term's coefficients that were estimated."""
+        return np.flatnonzero(self.kept[entry.positions]) + entry.positions.start
+
     @property
     def aliasing(self) -> dict[int, np.ndarray]:
         """For each of those, weights v with v @ (x - centres) = 0 on every fitted row."""
@@ -139,7 +145,7 @@ class SolvedFit(FittedRows):
     @cached_property
     def scores(self) -> np.ndarray:
         """Each row's pull on the coefficients is this times its columns."""
-        return self.residuals if self.weights is None else self.residuals * self.weights
+        return by_weight(self.residuals, self.weights)
 
     @property
     def working_weights(self) -> np.ndarray | None:
@@ -171,23 +177,22 @@ class SolvedFit(FittedRows):
     def leverage(self) -> np.ndarray:
         """Of one case of each row."""
         leverage = np.empty(self.n_used)
-        for part, block in mapped_blocks(self.design, self.solution.shift, self.solution.basis):
+        for part, block in self.solution.axes(self.design):
             np.einsum("ij,ij->j", block, block, out=leverage[part])
         if absorbed := self.solution.absorbed:
             leverage += absorbed.inverse_weights[absorbed.codes]
-        return leverage if self.case_weights is None else leverage * self.case_weights
+        return by_weight(leverage, self.case_weights)
 
-    def weighted_blocks(self, among: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+    def weighted_blocks(self, among: np.ndarray | slice = slice(None)) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, over the weighted residuals, a block of rows at a time.
 
         `among` picks positions among the fitted rows.
         """
-        solution, weights = self.solution, self.working_weights
-        for part, axes in mapped_blocks(self.design_among(among), solution.shift, solution.basis):
-            at = part if among is None else among[part]
-            block = np.vstack([axes, self.working_residuals[at]])
+        residuals, weights = self.working_residuals[among], weights_at(self.working_weights, among)
+        for part, axes in self.solution.axes(self.design_among(among)):
+            block = np.vstack([axes, residuals[part]])
             if weights is not None:
-                block *= np.sqrt(weights[at])
+                block *= np.sqrt(weights[part])
             yield part, block
 
     def unexplained(
@@ -198,8 +203,9 @@ class SolvedFit(FittedRows):
         `columns` gives one row for each new column. Each block comes with the columns' whole sums of squares.
         """
         solution, weights = self.solution, self.working_weights
-        weighted = columns if weights is None else lambda part: columns(part) * weights[part]
-        found = moments(self.design, solution.shift, weighted)
+        found = moments(
+            self.design, solution.shift, lambda part: by_weight(columns(part), weights_at(weights, part))
+        )
         slopes = solution.basis @ (solution.basis.T @ found)
         if absorbed := solution.absorbed:
             at = absorbed.entry.positions
@@ -215,24 +221,24 @@ class SolvedFit(FittedRows):
     def orthonormal_products(
         self,
         factors: np.ndarray | None = None,
-        among: np.ndarray | None = None,
+        among: np.ndarray | slice = slice(None),
         progress: Progress = unwatched,
     ) -> np.ndarray:
         """Cross-products of `weighted_blocks`, with each row counted `factors` times."""
-        solution, at = self.solution, slice(None) if among is None else among
+        solution, residuals = self.solution, self.working_residuals[among]
         if not solution.absorbed and solution.condition < _SAFE_CONDITION:
-            design, residuals, weights = self.design_among(among), self.working_residuals[at], factors
-            if self.working_weights is not None:
-                weights = self.working_weights[at] if factors is None else self.working_weights[at] * factors
+            weights = weights_at(self.working_weights, among)
+            weights = factors if weights is None else by_weight(weights, factors)
             change = np.pad(solution.basis, (0, 1))
             change[-1, -1] = 1.0
-            return (
-                change.T @ cross_products(design, solution.shift, residuals, 0.0, weights, progress) @ change
+            products = cross_products(
+                self.design_among(among), solution.shift, residuals, 0.0, weights, progress
             )
+            return change.T @ products @ change
         # Orthogonalising each row before multiplying costs more, and keeps the digits.
         products = np.zeros((self.n_axes + 1, self.n_axes + 1))
         for part, block in self.weighted_blocks(among):
-            progress(part.start / (self.n_used if among is None else len(among)))
+            progress(part.start / len(residuals))
             if factors is not None:
                 block *= np.sqrt(factors[part])
             products += block @ block.T

@@ -11,7 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.model.design.matrix import MISSING, UNSEEN, Design
+from linreg_gui.model.design.coding import MISSING, UNSEEN
+from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.row_filter import passes
@@ -172,12 +173,9 @@ class Predictor:
 
     def restored(self, found: Prediction) -> np.ndarray:
         """The five figures in the target's own units."""
-        units = self.units
-        intervals = (found.ci_low, found.ci_high), (found.pi_low, found.pi_high)
-        figures = [
-            units.restore(found.fit),
-            *(end for ends in intervals for end in units.restore_interval(*ends)),
-        ]
+        centre = self.units.restore_interval(found.ci_low, found.ci_high)
+        one_case = self.units.restore_interval(found.pi_low, found.pi_high)
+        figures = [self.units.restore(found.fit), *centre, *one_case]
         return np.where(found.estimable, figures, np.nan)
 
     def figures(self, table: Table) -> np.ndarray:
@@ -190,11 +188,8 @@ class Predictor:
             progress(start / n)
             part = slice(start, start + _CHUNK_ROWS)
             found = self.result.predict(table, part)
-            figures[:, part], leverage[part], estimable[part] = (
-                self.restored(found),
-                found.leverage,
-                found.estimable,
-            )
+            figures[:, part] = self.restored(found)
+            leverage[part], estimable[part] = found.leverage, found.estimable
         design = Design(self.result.coding, table, slice(None))
         predicted = design.usable & estimable & np.isfinite(figures[0])
         figures[:, ~predicted] = np.nan

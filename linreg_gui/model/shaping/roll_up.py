@@ -10,6 +10,7 @@ from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.formulas.column_roles import is_code, is_identifier
 from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.formulas.spec import WeightKind
+from linreg_gui.model.numerics.weights import by_weight, weights_at
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
@@ -105,14 +106,14 @@ def _summed(
     if column.n_missing:
         known = ~column.missing[rows]
         values, codes = values[known], codes[known]
-        weights = None if weights is None else weights[known]
+        weights = weights_at(weights, known)
     if column.n_missing or weights is not None:
         counts = np.bincount(codes, weights, len(counts))
     # Measured from one of its own values, a group of equal values averages to exactly that.
     start = np.zeros(len(counts))
     start[codes] = 0.0 if total else values
     values = values if total else values - start[codes]
-    sums = np.bincount(codes, values if weights is None else values * weights, len(counts))
+    sums = np.bincount(codes, by_weight(values, weights), len(counts))
     found = np.where(counts > 0, sums if total else start + sums / np.where(counts > 0, counts, 1), np.nan)
     return replace(column, kind=Kind.NUMBER, values=found, unparsed={})
 

@@ -73,12 +73,12 @@ class WithinLevels(Problem):
         assert entry is not None
         others, self._places = design.coding.without_absorbed
         super().__init__(design.under(others), y, weights, progress, refined=False)
-        self._whole_width, (variable,) = design.coding.width, entry.term
-        codes, count = design.values[variable], len(design.coding.levels[variable])
+        self._whole_width = design.coding.width
+        codes, count = design.values[entry.variable], entry.spare + entry.width
         self._sums = group_sums(self.design, self.shift, codes, count, weights, y, self.y_shift)
         self._totals = self._sums[0] if self.intercept else np.bincount(codes, weights, count).astype(float)
         inverse = 1 / self._totals
-        inverse[: entry.skipped[variable]] = 0.0
+        inverse[: entry.spare] = 0.0
         self._absorbed, self._means = Absorbed(entry, codes, inverse), self._sums * inverse
         self._between = self._means @ self._sums.T
 

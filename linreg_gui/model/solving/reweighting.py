@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.design.matrix import Design
+from linreg_gui.model.numerics.weights import by_weight
 from linreg_gui.model.progress import Progress, stage
 from linreg_gui.model.refusal import Refusal
 
@@ -99,7 +100,7 @@ def reweight(
 def _first_guess(design: Design, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     """The log odds of the share of events, within each level if some are absorbed."""
     entry = design.coding.absorbed
-    codes = design.values[entry.term[0]] if entry else np.zeros(design.n, np.intp)
+    codes = design.values[entry.variable] if entry else np.zeros(design.n, np.intp)
     counts = np.bincount(2 * codes + (y > 0), weights, 2 * (codes.max() + 1)).reshape(-1, 2)
     counts = counts + 0.01 * counts.sum() / design.n
     return np.log(counts[:, 1] / counts[:, 0])[codes]
@@ -109,12 +110,12 @@ def _levels_moved(design: Design, y: np.ndarray, weights: np.ndarray | None, sta
     """A guess from other rows is furthest off in the absorbed levels, whose own Newton steps are cheap."""
     if not (entry := design.coding.absorbed):
         return start
-    codes = design.values[entry.term[0]]
-    events = np.bincount(codes, y if weights is None else y * weights)
+    codes = design.values[entry.variable]
+    events = np.bincount(codes, by_weight(y, weights))
     against, moves = np.exp(-start.clip(*_MARGINS)), np.zeros(len(events))
     for _ in range(_LEVEL_STEPS):
         chance = 1 / (1 + against * np.exp(-moves)[codes])
-        expected = chance if weights is None else chance * weights
+        expected = by_weight(chance, weights)
         gaps, spreads = events - np.bincount(codes, expected), np.bincount(codes, expected * (1 - chance))
         steps = gaps / np.maximum(spreads, np.abs(gaps) / _SAFE_STEP + 1e-300)
         moves += steps

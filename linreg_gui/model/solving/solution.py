@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui.model.design.coding import CodedTerm
-from linreg_gui.model.design.cross_products import combined
+from linreg_gui.model.design.cross_products import combined, mapped_blocks
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.numerics import double_double as dd
 
@@ -26,7 +27,7 @@ class Absorbed:
 
     @property
     def skipped(self) -> int:
-        return self.entry.skipped[self.entry.term[0]]
+        return self.entry.spare
 
     def by_level(self, weights: np.ndarray) -> np.ndarray:
         """The levels' part of each row of weights for the coefficients."""
@@ -76,6 +77,15 @@ class Solution:
     def condition(self) -> float:
         """About how much collinearity magnifies rounding."""
         return float(np.linalg.norm(self.basis * self.lengths[:, None], axis=1).max(initial=1))
+
+    @property
+    def raw_lengths(self) -> np.ndarray:
+        """At most the length of each column before its shift, which is what rounding goes by."""
+        return self.lengths + np.abs(self.shift) * self.lengths[0]
+
+    def axes(self, design: Design) -> Iterator[tuple[slice, np.ndarray]]:
+        """Some rows in the orthonormal basis, a block at a time."""
+        return mapped_blocks(design, self.shift, self.basis)
 
     def values(self, design: Design) -> np.ndarray:
         """The fit on any rows. NaN where one lacks a feature or has a level that the model never saw."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.numerics import double_double as dd
+from linreg_gui.model.numerics.weights import by_weight, sum_of_squares, weights_at
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
@@ -171,21 +172,16 @@ def _refine(problem: Problem, solution: Solution) -> Solution:
             gradient = dd.add(gradient, dd.total(dd.multiply(x, r), axis=1))
         step = solution.basis.T @ gradient[0]
         shifted = dd.add(shifted, dd.exact(solution.basis @ step))
-        rss = float(residuals @ (residuals if weights is None else residuals * weights))
+        rss = sum_of_squares(residuals, weights)
         if step @ step <= problem.tolerated**2 * rss:
             break
     estimate = shifted[0].copy()
     offset = dd.total(dd.multiply(shifted, dd.exact(-problem.shift)), axis=0)
     start = dd.add((shifted[0][0], shifted[1][0]), dd.exact(np.asarray(problem.y_shift)))
     estimate[0] = dd.add(start, offset)[0]
-    rounding = (
-        _EPSILON * np.abs(shifted[0]) @ (solution.lengths + np.abs(problem.shift) * solution.lengths[0])
-    )
-    exact = (
-        shifted
-        if rounding > _MOST_ROUNDING * np.hypot(rss**0.5, _MOST_ROUNDING * solution.explained**0.5)
-        else None
-    )
+    rounding = _EPSILON * np.abs(shifted[0]) @ solution.raw_lengths
+    harmless = _MOST_ROUNDING * np.hypot(rss**0.5, _MOST_ROUNDING * solution.explained**0.5)
+    exact = shifted if rounding > harmless else None
     return replace(solution, shifted=shifted[0], estimate=estimate, rss=rss, residuals=residuals, exact=exact)
 
 
@@ -201,7 +197,7 @@ def _reorthogonalise(problem: Problem, solution: Solution) -> Solution:
                 for axis in solution.basis.T
             ]
         )
-        products += z @ (z if problem.weights is None else z * problem.weights[part]).T
+        products += z @ by_weight(z, weights_at(problem.weights, part)).T
     correction = np.linalg.inv(np.linalg.cholesky(products)).T
     raw = solution.basis.copy()
     offset = dd.combine(dd.exact(-problem.shift), dd.exact(solution.basis))
@@ -214,7 +210,7 @@ def _as_exact(problem: Problem, solution: Solution, floor: float) -> Solution:
     blur = floor * np.linalg.norm(solution.raw_basis, axis=1)
     negligible = np.abs(solution.estimate) <= blur
     # With badly conditioned data the blur can cover a coefficient that the fit really needs.
-    size = np.abs(solution.estimate) * (solution.lengths + np.abs(problem.shift) * solution.lengths[0])
+    size = np.abs(solution.estimate) * solution.raw_lengths
     negligible &= size <= 1_000 * floor
     estimate = np.where(negligible, 0.0, solution.estimate)
     return replace(solution, estimate=estimate, rss=0.0, residuals=np.zeros(problem.design.n))

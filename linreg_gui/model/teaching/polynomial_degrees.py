@@ -41,7 +41,7 @@ class DegreeErrors:
 def degree_errors(result: Result, progress: Progress = unwatched) -> DegreeErrors:
     """For a polynomial with test rows. One QR holds every degree, since each extends the one before."""
     spec, table, sample = result.spec, result.table, result.row_selection
-    x, y = (evaluate(v, table, slice(None)) for v in (spec.formula.variables[0], spec.formula.target))
+    x, y = (evaluate(v, table) for v in (spec.formula.variables[0], spec.formula.target))
     low, high, level = x[sample.train].min(), x[sample.train].max(), result.y.mean()
 
     def triangle(mask: np.ndarray, test: bool) -> np.ndarray:

@@ -59,32 +59,22 @@ def level_lines(result: Result, name: str) -> list[LevelLine]:
     """A category's levels are sorted, on one scale. Of very many, only the highest and lowest are listed."""
     found, lines = result.coefficients, []
     for entry in terms_reading(result, [name]):
+        if entry.is_category and entry.spare:
+            reference = result.coding.levels[entry.variable][0]
+            lines.append(LevelLine(name, f"Coefficients and p, against {reference}"))
         at = np.arange(entry.positions.start, entry.positions.stop)
-        levels = len(entry.term) == 1 and bool(entry.skipped)
-        if levels or len(at) > _MOST_OPENED:
+        if entry.is_category or len(at) > _MOST_OPENED:
             at = at[np.argsort(-found.estimate[at], kind="stable")]
         hidden = len(at) - _MOST_OPENED
         at = np.delete(at, slice(_MOST_OPENED // 2, -_MOST_OPENED // 2)) if hidden > 0 else at
         ends = np.array([found.ci_low[at], found.estimate[at], found.ci_high[at]])
         reach = np.nan_to_num(np.abs(ends)).max(initial=0)
-        own = [
-            LevelLine(
-                name,
-                str(result.coding.coefficients[j].parts[0][1])
-                if levels
-                else result.coding.coefficients[j].label,
-                j,
-                "dropped" if found.aliased[j] else number(found.estimate[j]),
-                p_value(found.p[j]),
-                tuple(bar / reach) if np.isfinite(bar).all() and reach else None,
-            )
-            for j, bar in zip(at.tolist(), ends.T, strict=True)
-        ]
-        if hidden > 0:
-            own.insert(_MOST_OPENED // 2, LevelLine(name, f"{hidden:,} more in All tables"))
-        if levels and entry.skipped[entry.term[0]]:
-            own.insert(
-                0, LevelLine(name, f"Coefficients and p, against {result.coding.levels[entry.term[0]][0]}")
-            )
-        lines += own
+        for i, (j, bar) in enumerate(zip(at.tolist(), ends.T, strict=True)):
+            if hidden > 0 and i == _MOST_OPENED // 2:
+                lines.append(LevelLine(name, f"{hidden:,} more in All tables"))
+            column = result.coding.coefficients[j]
+            label = str(column.parts[0][1]) if entry.is_category else column.label
+            estimate = "dropped" if found.aliased[j] else number(found.estimate[j])
+            scaled = tuple(bar / reach) if np.isfinite(bar).all() and reach else None
+            lines.append(LevelLine(name, label, j, estimate, p_value(found.p[j]), scaled))
     return lines

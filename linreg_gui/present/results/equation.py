@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 import re
 
-import numpy as np
-
 from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.design.coding import CodedTerm, Coefficient
 from linreg_gui.model.fitting.result import Result
@@ -42,7 +40,7 @@ def equation_terms(result: Result, most: int | None = None, widest: int = _WIDES
     """
     parts: list[int | CodedTerm] = [0] if result.spec.formula.intercept else []
     for entry in result.coding.terms:
-        kept = np.flatnonzero(result.kept[entry.positions]) + entry.positions.start
+        kept = result.kept_in(entry)
         parts += [entry] if len(kept) > (0 if entry.split else widest) else kept.tolist()
     terms = [_term(result, p) if isinstance(p, int) else _folded(result, p) for p in parts[:most]]
     return terms, len(parts)

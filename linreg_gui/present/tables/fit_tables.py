@@ -42,7 +42,7 @@ def listed_coefficients(result: Result) -> list[tuple[str, int, bool]]:
 def listed_slopes(result: Result) -> list[tuple[str, int]]:
     """The coefficients that have a meaning one at a time, as the parts of a flexible curve do not."""
     coding = result.coding
-    curved = {j for entry in coding.terms if entry.split for j in range(coding.width)[entry.positions]}
+    curved = {j for entry in coding.terms if entry.split for j in entry.places}
     lines = listed_coefficients(result)[coding.formula.intercept :]
     return [(label, j) for label, j, folded in lines if not folded and j not in curved]
 

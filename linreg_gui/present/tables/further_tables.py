@@ -56,8 +56,9 @@ _HISTOGRAM = Explanation(
 
 def descriptives_table(found: Diagnostics) -> ResultTable:
     result, rows = found.result, []
-    target = result.event.label if result.event else result.spec.formula.target.label
-    numbers: dict[str, tuple[np.ndarray, Column | None]] = {target: (result.y, result.target_column)}
+    numbers: dict[str, tuple[np.ndarray, Column | None]] = {
+        result.target_label: (result.y, result.target_column)
+    }
     for name, feature in features_of(result).items():
         if feature.column.is_category:
             commonest, share = feature.column.levels[int(feature.typical)], feature.column.values[result.rows]
@@ -106,12 +107,8 @@ def correlations_table(found: Diagnostics) -> ResultTable:
 def dfbetas_table(found: Diagnostics) -> ResultTable:
     """A category of many levels is left out, since each level answers to its own few rows."""
     result, coding = found.result, found.result.coding
-    spans = (
-        range(coding.width)[entry.positions]
-        for entry in coding.terms
-        if entry.width <= _WIDEST_TERM and entry is not coding.absorbed
-    )
-    positions = [*range(coding.formula.intercept), *(j for each in spans for j in each)]
+    narrow = (entry for entry in coding.terms if entry.width <= _WIDEST_TERM and entry is not coding.absorbed)
+    positions = [*range(coding.formula.intercept), *(j for entry in narrow for j in entry.places)]
     positions = [j for j in positions if result.kept[j]][:_MOST_COLUMNS]
     rows, values = (
         largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0, int), np.empty((0, 0)))

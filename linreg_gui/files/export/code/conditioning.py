@@ -18,6 +18,5 @@ def spoils_estimates(result: Result) -> bool:
 def spoils_robust_errors(result: Result) -> bool:
     """True of columns as alike as 2024 and its square, which neither R nor statsmodels centres."""
     solution = result.solution
-    lengths = solution.lengths + np.abs(solution.shift) * solution.lengths[0]
-    collinearity = float(np.abs(solution.raw_basis * lengths[:, None]).max(initial=0))
+    collinearity = float(np.abs(solution.raw_basis * solution.raw_lengths[:, None]).max(initial=0))
     return result.spec.errors.kind is not ErrorKind.CLASSICAL and collinearity > _MOST_COLLINEARITY

@@ -106,7 +106,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
         f"rows = rows[{text(names.status)} == {FITTED!r}]",
         *arranged,
         "",
-        f"y = {y}.rename({(result.event or target).label!r})",
+        f"y = {y}.rename({result.target_label!r})",
         *(["# Columns that the others already determine are left out."] if dropped else []),
         "X = pd.DataFrame({",
         *(f"    {(c.label if distinct else c.name)!r}: {column(c)}," for c in kept),

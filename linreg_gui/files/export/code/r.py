@@ -83,7 +83,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
     formula = f"{target} ~ {' + '.join(terms) or '1'}{'' if spec.formula.intercept else ' - 1'}"
     weights = None if spec.weights is None or result.counts is not None else numbers(spec.weights)
     if wide:
-        formula += f" | {define(wide.term[0].columns[0], text(names.labels[wide.term[0]]))}"
+        formula += f" | {define(wide.variable.columns[0], text(names.labels[wide.variable]))}"
     groups = spec.errors.cluster or spec.errors.panel
     # sandwich's vcovPL miscounts the groups unless the longest has the highest number.
     numbered = "as.integer(reorder(factor({0}), {0}, length))"
