@@ -83,6 +83,11 @@ class Document:
         return recipes_of(self.table)
 
     @property
+    def specs(self) -> tuple[Spec, ...]:
+        """The current model, and then the pinned ones."""
+        return self.spec, *self.pinned
+
+    @property
     def unshaped(self) -> Table:
         """The table that the source gave, with the user's edits."""
         return unshaped_of(self.table)
@@ -105,8 +110,7 @@ class Document:
     @property
     def used_columns(self) -> set[str]:
         """Those that decide a fit, of this model or a pinned one."""
-        specs = (self.spec, *self.pinned)
-        return {name for spec in specs for name in (*spec.columns, *(c.column for c in spec.conditions))}
+        return {name for spec in self.specs for name in (*spec.columns, *(c.column for c in spec.conditions))}
 
     def shareable(self, also: Collection[str] = ()) -> Document:
         """With no trace of the columns of a user's file that are neither used nor in `also`."""
@@ -168,7 +172,7 @@ class Document:
             ) from None
         spec = carried_over(self.spec, table) or first_spec(table)
         pinned = (carried_over(pin, table) for pin in self.pinned)
-        return Document(table, source, spec, tuple(pin for pin in pinned if pin), searched=self.searched)
+        return Document(table, source, spec, tuple(filter(None, pinned)), searched=self.searched)
 
     def with_column(self, name: str, expression: str) -> Document:
         """With a computed column, such as "Before" from "lag(ads, 1, week, store)"."""
@@ -178,7 +182,7 @@ class Document:
         recipes = with_one_more(self.table, recipe)
         if not isinstance(recipe, Rename):
             return self.with_recipes(recipes)
-        spec, *pinned = (spec.renamed({recipe.old: recipe.name}) for spec in (self.spec, *self.pinned))
+        spec, *pinned = (spec.renamed({recipe.old: recipe.name}) for spec in self.specs)
         table = checked(shaped(self.unshaped, recipes, like=self.table), besides=self.table)
         return replace(self, table=table, spec=spec, pinned=tuple(pinned))
 
@@ -263,7 +267,7 @@ class Document:
         if not gone.any():
             return self
         position, table = np.cumsum(~gone) - 1, self.unshaped.take(np.flatnonzero(~gone))
-        spec, *pinned = with_rows_moved((self.spec, *self.pinned), np.where(gone, -1, position))
+        spec, *pinned = with_rows_moved(self.specs, np.where(gone, -1, position))
         return replace(
             self.with_unshaped(table.numbered_from_one() if self.is_typed else table),
             spec=spec,

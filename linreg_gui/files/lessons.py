@@ -16,6 +16,7 @@ from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import Condition, Errors, Spec, Split
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.levels import level_counts
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.shipped import RESOURCES
@@ -86,7 +87,7 @@ def carried(document: Document, view: ViewSettings, everything: bool = False) ->
 def scene_step(caption: str, document: Document, view: ViewSettings, everything: bool = False) -> LessonStep:
     """The window's scene as a step, without what cells held before they were edited."""
     scene = carried(document, view, everything)
-    rules = [rule for spec in (scene.spec, *scene.pinned) for rule in spec.conditions]
+    rules = [rule for spec in scene.specs for rule in spec.conditions]
     table = scene.table.with_columns(
         [_without_old_labels(c, rules) for c in scene.table.columns if c.is_category]
     )
@@ -100,7 +101,7 @@ def scene_step(caption: str, document: Document, view: ViewSettings, everything:
 def _without_old_labels(column: Column, rules: list[Condition]) -> Column:
     """A label outlives the last cell that held it. Only a filter may still need it."""
     named = {label for rule in rules if rule.column == column.name for label in rule.values}
-    kept = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:] > 0
+    kept = level_counts(column) > 0
     for position in np.flatnonzero(~kept).tolist():
         kept[position] = column.levels[position] in named
     if kept.all():

@@ -111,6 +111,20 @@ class Column:
     def n_missing(self) -> int:
         return int(np.count_nonzero(self.missing))
 
+    @property
+    def is_empty(self) -> bool:
+        return self.n_missing == len(self.values)
+
+    @property
+    def present(self) -> np.ndarray:
+        """The values that are not missing."""
+        return self.values[~self.missing]
+
+    @property
+    def gap(self) -> np.generic:
+        """What stands in `values` for a missing cell."""
+        return np.int32(-1) if self.is_category else np.float64(np.nan)
+
     @cached_property
     def is_yes_no(self) -> bool:
         """Whether it is a boolean, or holds too many 0s and 1s and nothing else to be a measurement."""
@@ -134,7 +148,7 @@ class Column:
     @cached_property
     def is_whole(self) -> bool:
         """For dates, whether none has a time of day."""
-        return not (self.values[~self.missing] % 1).any()
+        return are_whole(self.present)
 
     def text(self, row: int) -> str:
         """The cell in full, as it could be typed back in. Empty if missing."""
@@ -157,9 +171,8 @@ class Column:
         """The same cells as a category: numbers in their own order, then any unparsed words."""
         if self.is_category:
             return self
-        present = ~self.missing
-        distinct = np.unique(self.values[present])
-        codes = np.where(present, np.searchsorted(distinct, self.values), -1).astype(np.int32)
+        distinct = np.unique(self.present)
+        codes = np.where(self.missing, -1, np.searchsorted(distinct, self.values)).astype(np.int32)
         words = {word: len(distinct) + i for i, word in enumerate(sorted(set(self.unparsed.values())))}
         codes[list(self.unparsed)] = [words[word] for word in self.unparsed.values()]
         levels = (*map(self.spell, distinct.tolist()), *words)
@@ -172,6 +185,10 @@ class Column:
             self, values=self.values[rows], unparsed={i: self.unparsed[int(rows[i])] for i in moved}
         )
 
+    def holding(self, values: np.ndarray) -> Column:
+        """The same column with other values, which leaves its unparsed words behind."""
+        return replace(self, values=values, unparsed={})
+
 
 def _is_gap(cell: Any) -> bool:
     if isinstance(cell, str):
@@ -179,6 +196,16 @@ def _is_gap(cell: Any) -> bool:
     # NaN differs from itself, and pandas' NA answers any comparison with NA.
     differs = cell != cell
     return cell is None or not isinstance(differs, bool | np.bool_) or bool(differs)
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """NaN is not whole."""
+    return not (values % 1).any()
+
+
+def count_distinct(values: np.ndarray, paired_with: np.ndarray | None = None) -> int:
+    """The distinct values or, with a second array, the distinct pairs."""
+    return len(np.unique(values if paired_with is None else values + 1j * paired_with))
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,6 +266,10 @@ class Table:
         """Replace the columns of the same name, and append the others."""
         merged = self._by_name | {column.name: column for column in columns}
         return Table(tuple(merged.values()), self.sheet_rows)
+
+    def renamed(self, names: Mapping[str, str]) -> Table:
+        columns = (replace(c, name=names[c.name]) if c.name in names else c for c in self.columns)
+        return Table(tuple(columns), self.sheet_rows)
 
     def take(self, rows: np.ndarray) -> Table:
         """The rows at the given positions, keeping their sheet row numbers."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,15 +22,16 @@ class Project:
 
 
 def write_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
-    document = project.document
-    if isinstance(source := document.source, FileSource) and source.path is not None:
-        document = replace(document, source=replace(source, path=stored_path(source.path, path)))
-    write_archive(path, "project", Project(document, project.view), progress)
+    write_archive(path, "project", _rerouted(project, stored_path, path), progress)
 
 
 def read_project(path: Path, progress: Progress = unwatched) -> Project:
-    project = read_archive(path, "project", Project, progress)
-    document = project.document
-    if isinstance(source := document.source, FileSource) and source.path is not None:
-        document = replace(document, source=replace(source, path=found_path(source.path, path)))
+    return _rerouted(read_archive(path, "project", Project, progress), found_path, path)
+
+
+def _rerouted(project: Project, route: Callable[[str, Path], str], path: Path) -> Project:
+    """With the way to its spreadsheet put as `route` puts it, for a project file at `path`."""
+    document, source = project.document, project.document.source
+    if isinstance(source, FileSource) and source.path is not None:
+        document = replace(document, source=replace(source, path=route(source.path, path)))
     return Project(document, project.view)

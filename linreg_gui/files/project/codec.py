@@ -20,7 +20,7 @@ import numpy as np
 
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import OPERATORS, POWER
-from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER, parts_of
+from linreg_gui.model.formulas.parser import MAX_DEPTH, MAX_PARTS, MAX_POWER
 from linreg_gui.model.formulas.spec import Exclusion
 from linreg_gui.model.formulas.spline import MOST_PIECES
 from linreg_gui.model.refusal import Refusal
@@ -206,7 +206,7 @@ def _key(shape: type, key: str, where: str) -> Any:
 
 def _variable(value: Any, where: str) -> Expr:
     variable = _expression(value, where, 0)
-    if parts_of(variable) > 2 * MAX_PARTS:
+    if len(variable.parts) > 2 * MAX_PARTS:
         raise Invalid(f"{where} is too long")
     if not variable.columns:
         raise Invalid(f"{where} names no column")

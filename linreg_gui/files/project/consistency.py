@@ -89,7 +89,7 @@ def _is_setting(name: str, value: object) -> bool:
 
 @inconsistency.register
 def _document(document: Document) -> str:
-    table, specs = document.table, (document.spec, *document.pinned)
+    table, specs = document.table, document.specs
     names = [name for spec in specs for name in spec.named_columns]
     unshaped, sourced = document.unshaped, [edit.column for edit in document.edits]
     if isinstance(document.source, Generator):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,13 +34,8 @@ def read_new_cases(
     predictor = Predictor.for_file(result, table, solve_for)
     needed = predictor.columns_for_solving(solve_for) if solve_for else predictor.inputs
     olds = {new.name: old for old, new in counterparts(result, table, predictor.recipes, needed)}
-    guided = options
-    for column in table.columns:
-        notes = [note for note in source.notes if note.column == column.name]
-        for choice in guiding_choices(column, olds.get(column.name), notes, first):
-            guided = guided.choose(choice)
-    if guided != options:
-        table, source = read_spreadsheet(path, guided, progress)
+    like = {name: olds.get(name) for name in table.names}
+    table, source = read_like(path, table, source, like, first, progress)
     table, source = _with_likelier_marks(path, table, source, olds, progress)
     for note in source.notes:
         if note.doubtful and note.column in olds and table[note.column].doubt:
@@ -85,7 +81,24 @@ def _is_far(new: Column, old: Column) -> bool:
     return not within.any() and abs(order_of_size(new) - order_of_size(old)) > 1.5
 
 
-def guiding_choices(
+def read_like(
+    path: Path,
+    table: Table,
+    source: FileSource,
+    olds: Mapping[str, Column | None],
+    first: ImportOptions,
+    progress: Progress,
+) -> tuple[Table, FileSource]:
+    """The file read again, if some columns were not read as their `olds` were, by the options `first`."""
+    options = source.options
+    for name, old in olds.items():
+        notes = [note for note in source.notes if note.column == name]
+        for choice in _guiding_choices(table[name], old, notes, first):
+            options = options.choose(choice)
+    return (table, source) if options == source.options else read_spreadsheet(path, options, progress)
+
+
+def _guiding_choices(
     new: Column, old: Column | None, notes: list[ImportNote], first: ImportOptions
 ) -> list[Choice]:
     if old is None:

@@ -34,7 +34,7 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     table = in_old_spelling(table, old) if same_sheet else table
     was = old.unshaped
     places = np.full(was.n_rows, -1)
-    exclusions = {exclusion for spec in (old.spec, *old.pinned) for exclusion in spec.exclusions}
+    exclusions = {exclusion for spec in old.specs for exclusion in spec.exclusions}
     left_out = left_out_of(old.recipes)
     edited = Document(table, source, Spec(Formula.of("")))
     if same_sheet and (exclusions or left_out or old.edits or old.added_rows):
@@ -66,11 +66,10 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
     ]
     gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
-    sentences = [
-        gone and f"The model has changed, as the data no longer has {listed(gone)}.",
-        lost and f"{listed(lost)} did not carry over, as the cells are no longer the same.",
-    ]
-    return new, " ".join(sentence for sentence in sentences if isinstance(sentence, str))
+    sentences = [f"The model has changed, as the data no longer has {listed(gone)}."] if gone else []
+    if lost:
+        sentences.append(f"{listed(lost)} did not carry over, as the cells are no longer the same.")
+    return new, " ".join(sentences)
 
 
 def with_table(old: Document, table: Table, source: FileSource) -> Document:
@@ -99,7 +98,7 @@ def _over_time(document: Document) -> Document:
 
 
 def _with_exclusions(new: Document, old: Document, places: np.ndarray) -> Document:
-    spec, *pins = with_rows_moved((old.spec, *old.pinned), places)
+    spec, *pins = with_rows_moved(old.specs, places)
     kept = ((carried_over(pin, new.table), pin.exclusions) for pin in pins)
     pinned = tuple(replace(pin, exclusions=exclusions) for pin, exclusions in kept if pin)
     return replace(new.with_spec(exclusions=spec.exclusions), pinned=pinned)

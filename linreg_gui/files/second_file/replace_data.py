@@ -15,7 +15,7 @@ from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import listed
 from linreg_gui.source import FileSource, ImportOptions
 
-from .for_prediction import guiding_choices
+from .for_prediction import read_like
 
 
 def with_new_data(
@@ -39,15 +39,11 @@ def with_new_data(
             f"{path.name} has no column called {listed(sorted(lacking))}, which {role}. "
             f"It has {listed(table.names)}."
         )
-    guided = options
-    for name in olds:
-        notes = [note for note in source.notes if note.column == name]
-        # Text where there were numbers is news, and must not be read as missing.
-        lost = table[name].is_category and not olds[name].is_category
-        for choice in () if lost else guiding_choices(table[name], olds[name], notes, old.conventions):
-            guided = guided.choose(choice)
-    if guided != options:
-        table, source = read_spreadsheet(path, guided, progress)
+    # Text where there were numbers is news, and must not be read as missing.
+    like = {
+        name: column for name, column in olds.items() if column.is_category or not table[name].is_category
+    }
+    table, source = read_like(path, table, source, like, old.conventions, progress)
     return document.with_data(in_old_spelling(table, document), source).with_whole_periods()
 
 
@@ -62,7 +58,7 @@ def in_old_spelling(table: Table, document: Document) -> Table:
 def _counterparts(document: Document, new: Table) -> dict[str, Column]:
     """The old column for each new name, if a model, a recipe or an edit uses it."""
     old = document.unshaped
-    used = {name for spec in (document.spec, *document.pinned) for name in spec.named_columns}
+    used = {name for spec in document.specs for name in spec.named_columns}
     used |= {edit.column for edit in document.edits} | {name for r in document.recipes for name in r.reads}
     return {column.name: old[name] for name, column in namesakes(old, new, used & set(old.names)).items()}
 

@@ -51,8 +51,7 @@ def newey_west(table: Table, lag: int | None = None, formula: Formula | None = N
     order = time_order(table)
     if order is None or (formula and order.time.name in formula.target.columns):
         return Errors(ErrorKind.NEWEY_WEST, lag=lag)
-    time = tuple(column.name for column in (order.time, order.part) if column is not None)
-    return Errors(ErrorKind.NEWEY_WEST, None, lag, time, None if order.panel is None else order.panel.name)
+    return order.newey_west(lag)
 
 
 def read_formula(text: str, table: Table, spec: Spec, notices: list[Notice] | None = None) -> Formula:

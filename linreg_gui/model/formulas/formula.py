@@ -90,6 +90,6 @@ class Formula:
         unwanted = set(map(frozenset, terms))
         return replace(self, terms=tuple(term for term in self.terms if frozenset(term) not in unwanted))
 
-    def without_feature(self, name: str) -> Formula:
-        """Drop every term that reads the column."""
-        return replace(self, terms=tuple(term for term in self.terms if name not in term_columns(term)))
+    def without_feature(self, *names: str) -> Formula:
+        """Drop every term that reads any of the columns."""
+        return replace(self, terms=tuple(t for t in self.terms if set(names).isdisjoint(term_columns(t))))

@@ -49,10 +49,6 @@ def parse_formula(text: str, others: Callable[[Collection[str]], list[Expr]]) ->
     return _Reader(names, others).formula(left, right)
 
 
-def parts_of(variable: Expr) -> int:
-    return 1 + sum(map(parts_of, variable.args))
-
-
 def _as_python(text: str) -> tuple[str, dict[str, str]]:
     """Swap names for placeholders, so that `yield` or `Sepal.Length` is a name like any other.
 
@@ -179,7 +175,7 @@ class _Reader:
 
     def _counted(self, terms: list[Term]) -> list[Term]:
         for term in terms:
-            self._work += sum(map(parts_of, term))
+            self._work += sum(len(variable.parts) for variable in term)
             if self._work > _MOST_WORK:
                 raise Refusal("The formula is too large once it is multiplied out.")
         return terms
@@ -194,7 +190,7 @@ class _Reader:
             variable = self._spline(node.args)
         else:
             variable = self._expression(node, 0)
-        if parts_of(variable) > MAX_PARTS:
+        if len(variable.parts) > MAX_PARTS:
             raise Refusal(f"One variable can have up to {MAX_PARTS} names, numbers and signs.")
         if not variable.columns:
             raise Refusal(f"{variable.label} is not a column. {USE_I} {EXAMPLE}")

@@ -76,10 +76,10 @@ def _like(old: Column, new: Column) -> Column:
     new = replace(settled(new), name=old.name)
     if old.is_category:
         return respelt_like(new.as_category, old)
-    if new.n_missing == len(new.values):
+    if new.is_empty:
         return Column(old.name, old.kind, np.full(len(new.values), np.nan), unparsed=new.unparsed)
     binary = {old.kind, new.kind} == {Kind.NUMBER, Kind.BOOLEAN}
-    if new.kind is not old.kind and not (binary and np.isin(new.values[~new.missing], (0, 1)).all()):
+    if new.kind is not old.kind and not (binary and np.isin(new.present, (0, 1)).all()):
         raise Refusal(
             f"{old.name} holds {KIND_WORDS[new.kind].many} in the new cases, "
             f"but {KIND_WORDS[old.kind].many} in the model."
@@ -99,7 +99,7 @@ def in_other_units(old: Column, new: Column) -> bool:
     if signed.unit not in _OTHER_WORTH:
         return False
     # Beside 12%, a bare 0.15 may be 15% or 0.15%.
-    if signed.percent_sign and 0 < np.abs(bare.values[~bare.missing]).max(initial=0) <= 1:
+    if signed.percent_sign and 0 < np.abs(bare.present).max(initial=0) <= 1:
         return True
     gap = order_of_size(bare) - order_of_size(signed)
     return abs(gap - math.log10(_OTHER_WORTH[signed.unit])) < abs(gap)

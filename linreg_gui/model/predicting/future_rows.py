@@ -87,7 +87,7 @@ def future_rows(
             # Only forecasts can stand in for what is still to be observed.
             columns.append(blank(column, len(times)))
         elif (following := _by_calendar(series, column, times)) is not None:
-            columns.append(replace(column, values=following.astype(column.values.dtype), unparsed={}))
+            columns.append(column.holding(following.astype(column.values.dtype)))
             in_step.append(name)
         else:
             given = _typed(picked(column, planned), plans.get(name, ()), series.codes[last_rows])
@@ -107,13 +107,10 @@ def future_rows(
 
 def _time_columns(series: Series, times: np.ndarray) -> list[Column]:
     if series.part is None:
-        return [replace(series.time, values=times, unparsed={})]
+        return [series.time.holding(times)]
     part, values = series.part
     whole, place = np.divmod(np.round(times * len(values)).astype(np.int64), len(values))
-    return [
-        replace(series.time, values=whole.astype(float), unparsed={}),
-        replace(part, values=values[place], unparsed={}),
-    ]
+    return [series.time.holding(whole.astype(float)), part.holding(values[place])]
 
 
 def _rows_at(series: Series, codes: np.ndarray, times: np.ndarray) -> np.ndarray:
@@ -137,7 +134,7 @@ def _cycles(series: Series, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.
 
 def _by_calendar(series: Series, column: Column, times: np.ndarray) -> np.ndarray | None:
     """The coming values of a column that has kept step with time, as a file's own Month or Year has."""
-    rows = series.history[~column.missing[series.history]]
+    rows = series.history_of(column)
     rows = rows[subsample(len(rows))]
     values = column.values[rows].astype(float)
     if not len(rows) or not np.ptp(values):
@@ -161,7 +158,7 @@ def _usual(series: Series, column: Column, times: np.ndarray) -> np.ndarray | No
 
     It does for a holiday or a working day. It does not for a law that came in, or a shop's region.
     """
-    rows = series.history[~column.missing[series.history]][-_MOST_RECALLED:]
+    rows = series.history_of(column)[-_MOST_RECALLED:]
     if not (series.one_a_period and len(rows) and (column.is_category or column.is_yes_no)):
         return None
     values, which = np.unique(column.values[rows], return_inverse=True)
@@ -202,7 +199,7 @@ def _filled(
 ) -> Column:
     """A series keeps its latest value. Rows that are merely dated have none, so they take a typical one."""
     if series.one_a_period:
-        known = series.history[~column.missing[series.history]]
+        known = series.history_of(column)
         place = np.searchsorted(series.codes[known], series.codes[latest[::count]], side="right") - 1
         rows = np.append(known, -1)[place]
         start = picked(column, np.where(series.codes[rows] == series.codes[latest[::count]], rows, -1)).values

@@ -44,8 +44,7 @@ def solve_for(
     others = [replace(column, unparsed={}) for column in cases.columns if column.name != feature.name]
 
     def curves(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
-        varied = replace(feature.column, values=x, unparsed={})
-        return predictor.figures(shaped(Table((*(column.take(rows) for column in others), varied))))
+        return predictor.figures(shaped(Table((*(c.take(rows) for c in others), feature.column.holding(x)))))
 
     n, grid = len(wanted), _grid(feature, 65 if len(wanted) <= 100 else 17)
     figures, listed = np.full((5, n), np.nan), np.full((n, _MOST_LISTED), np.nan)
@@ -67,7 +66,7 @@ def solve_for(
 
     # Where there is no answer, a typical value shows whether the other features are at fault.
     solved, several = ~np.isnan(figures[0]), ~np.isnan(listed[:, 1])
-    at = replace(feature.column, values=np.where(solved, figures[0], feature.typical), unparsed={})
+    at = feature.column.holding(np.where(solved, figures[0], feature.typical))
     there = predictor.predict(shaped(cases.with_columns([at])))
     unsolved = ~(solved | several | np.isnan(there.fit) | np.isnan(wanted))
     flags = (
@@ -106,7 +105,7 @@ def _on_a_line(
         y = np.where(predictor.is_chance | np.isclose(predictor.units.restore(y), wanted), y, np.nan)
         scan = []
         for x in units.restore(middle + half * np.array([-1.0, 0, 1])):
-            at = result.predict(Table((*others, replace(feature.column, values=np.full(n, x), unparsed={}))))
+            at = result.predict(Table((*others, feature.column.holding(np.full(n, x)))))
             scan.append(
                 np.where(at.estimable, result.link.apply(np.array([at.fit, at.ci_low, at.pi_low])), np.nan)
             )

@@ -10,9 +10,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import meets
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.following import part_period_rows
 from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.recipes import Computed
-from linreg_gui.model.shaping.shaped_table import stages_of
+from linreg_gui.model.shaping.shaped_table import groups_of
 from linreg_gui.model.shaping.values import joint_codes
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
@@ -111,9 +112,9 @@ class Series:
             part = order.part, np.unique(order.part.values[~order.part.missing])
             within = np.searchsorted(part[1], order.part.values) / len(part[1])
             times = np.where(order.part.missing, np.nan, times + within)
-        if rolled := [stage.rolled for stage in stages_of(table) if stage.rolled]:
+        if groups_of(table) is not None:
             # The total of a part of a period is neither a past to go on from nor a plan.
-            short = np.isin(np.arange(table.n_rows), rolled[-1].cut_short)
+            short = np.isin(np.arange(table.n_rows), part_period_rows(table))
             times = np.where(short & result.spec.excluded(table.n_rows), np.nan, times)
         period = period_of(Column(name, time.kind, times), codes + 1 if groups else None)
         numbers = period.numbers(times)
@@ -128,25 +129,18 @@ class Series:
         rows = rows[
             np.argsort(codes[rows] * (np.ptp(numbers[rows]) + 1) + (numbers[rows] - numbers[rows].min()))
         ]
-        distinct = 1 + np.count_nonzero(
-            np.diff(numbers[rows]).astype(bool) | np.diff(codes[rows]).astype(bool)
-        )
-        return cls(
-            time,
-            part,
-            times,
-            period,
-            numbers,
-            groups,
-            codes,
-            rows,
-            bool(distinct >= _DISTINCT_SHARE * len(rows)),
-        )
+        distinct = 1 + np.count_nonzero((np.diff(numbers[rows]) != 0) | (np.diff(codes[rows]) != 0))
+        one_a_period = bool(distinct >= _DISTINCT_SHARE * len(rows))
+        return cls(time, part, times, period, numbers, groups, codes, rows, one_a_period)
 
     @property
     def last_rows(self) -> np.ndarray:
         """Each group's latest row."""
         return self.history[np.diff(self.codes[self.history], append=-1) != 0]
+
+    def history_of(self, column: Column) -> np.ndarray:
+        """The rows of the history that have a value in a column."""
+        return self.history[~column.missing[self.history]]
 
     @property
     def time_columns(self) -> tuple[Column, ...]:

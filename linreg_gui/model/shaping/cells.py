@@ -49,12 +49,7 @@ def with_values(column: Column, cells: Mapping[int, float | str]) -> Column:
 
 
 def with_blank_rows(table: Table, count: int) -> Table:
-    columns = tuple(
-        replace(
-            c, values=np.append(c.values, np.full(count, -1 if c.is_category else np.nan, c.values.dtype))
-        )
-        for c in table.columns
-    )
+    columns = tuple(replace(c, values=np.append(c.values, np.full(count, c.gap))) for c in table.columns)
     rows = table.sheet_rows
     return Table(
         columns, None if rows is None else np.append(rows, rows.max(initial=0) + 1 + np.arange(count))

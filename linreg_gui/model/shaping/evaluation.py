@@ -71,11 +71,8 @@ class Evaluation:
         if operator is NUMBER:
             return measured(Kind.NUMBER, np.broadcast_to(node.value, n_rows))
         if operator is TEXT:
-            return labelled(
-                np.broadcast_to(np.int32(0 if node.name else -1), n_rows),
-                [node.name] if node.name else [],
-                False,
-            )
+            levels = [node.name] if node.name else []
+            return labelled(np.broadcast_to(np.int32(len(levels) - 1), n_rows), levels, ordered=False)
         args = [self.column(arg) for arg in node.args]
         if isinstance(operator, Function) and operator.look_back:
             return operator.look_back(self._timeline(node, args), args[0], int(node.args[1].value))
@@ -85,9 +82,7 @@ class Evaluation:
 
     def _arithmetic(self, operator: Operator, given: list[Column]) -> Column:
         of_dates = isinstance(operator, Function) and operator.of_dates
-        args = (
-            [as_numbers(arg) for arg in given] if not of_dates else [_dates(arg, operator) for arg in given]
-        )
+        args = [_dates(arg, operator) if of_dates else as_numbers(arg) for arg in given]
         gaps = [arg.missing for arg in args if arg.n_missing]
         lacking = np.logical_or.reduce(gaps) if gaps else np.False_
         inputs = [np.where(lacking, 0.0, arg.values) if gaps else arg.values for arg in args]

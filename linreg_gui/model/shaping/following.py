@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.event import is_two_valued
 from linreg_gui.model.formulas.spec import Exclusion, Spec, WeightKind
 from linreg_gui.model.table import Column, Table
 
-from .recipes import Recipe, RollUp
+from .recipes import Recipe, roll_ups
 from .shaped_table import checked, groups_of, recipes_of, shaped, stages_of, unshaped_of
 from .values import joint_codes, stacked
 
@@ -24,7 +24,7 @@ def reshaped(
 ) -> tuple[Table, Spec, tuple[Spec, ...]]:
     """The table under other recipes, and as much of each model as there are still columns for."""
     specs = [spec, *pinned]
-    if any(isinstance(recipe, RollUp) and recipe not in recipes for recipe in recipes_of(old)):
+    if any(recipe not in recipes for recipe in roll_ups(recipes_of(old))):
         # The rows of a part period are sound in themselves. Only their total was not.
         specs = [replace(each, exclusions=_chosen(each)) for each in specs]
     table, (spec, *pinned) = _regrouped(old, specs, recipes)
@@ -43,11 +43,17 @@ def reshaped(
 
 def with_whole_periods(spec: Spec, table: Table) -> Spec:
     """Without the totals of a period that the data only partly covers, which would pass for a slump."""
-    rolled = [stage.rolled for stage in stages_of(table) if stage.rolled]
-    if not rolled:
+    if groups_of(table) is None:
         return spec
-    short = [Exclusion(rows, _PART_PERIOD)] if len(rows := rolled[-1].cut_short) else []
+    rows = part_period_rows(table)
+    short = [Exclusion(rows, _PART_PERIOD)] if len(rows) else []
     return replace(spec, exclusions=(*_chosen(spec), *short))
+
+
+def part_period_rows(table: Table) -> np.ndarray:
+    """The rolled-up rows whose totals fall short, as the data covers only part of their period."""
+    rolled = (stage.rolled.cut_short for stage in reversed(stages_of(table)) if stage.rolled)
+    return next(rolled, np.empty(0, int))
 
 
 def _chosen(spec: Spec) -> tuple[Exclusion, ...]:
@@ -67,7 +73,7 @@ def _regrouped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> 
     A roll-up takes over the filter, the weights, and any exclusion of only some of a group's rows. It hands
     them back when it goes.
     """
-    before, after = ([r for r in each if isinstance(r, RollUp)] for each in (recipes_of(old), recipes))
+    before, after = roll_ups(recipes_of(old)), roll_ups(recipes)
     recipes, specs = list(recipes), list(specs)
     if len(after) > len(before):
         rules = tuple(rule for rule in specs[0].conditions if rule.column not in after[-1].by)
@@ -79,9 +85,8 @@ def _regrouped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> 
         recipes[recipes.index(after[-1])] = new
         specs = [replace(s, conditions=tuple(c for c in s.conditions if c not in rules)) for s in specs]
     elif len(after) < len(before):
-        rules = tuple(rule for gone in before if gone not in after for rule in gone.conditions)
-        specs = [replace(spec, conditions=rules + spec.conditions) for spec in specs]
-        for gone in (gone for gone in before if gone not in after):
+        for gone in (gone for gone in reversed(before) if gone not in after):
+            specs = [replace(spec, conditions=gone.conditions + spec.conditions) for spec in specs]
             specs = [_rekinded(s, gone.weights, WeightKind.PRECISION, gone.weight_kind) for s in specs]
     table = shaped(unshaped_of(old), recipes, like=old)
     if groups_of(old) is groups_of(table) or (before == after and _same_groups(old, table)):
@@ -137,20 +142,20 @@ def _leaving_out(table: Table, exclusions: tuple[Exclusion, ...]) -> Table:
 
 
 def left_out_of(recipes: Sequence[Recipe]) -> tuple[Exclusion, ...]:
-    return next((recipe.exclusions for recipe in recipes if isinstance(recipe, RollUp)), ())
+    return next((recipe.exclusions for recipe in roll_ups(recipes)), ())
 
 
 def with_left_out(recipes: Sequence[Recipe], exclusions: tuple[Exclusion, ...]) -> tuple[Recipe, ...]:
     """The recipes with the first roll-up leaving out those rows of the source."""
-    first = next((recipe for recipe in recipes if isinstance(recipe, RollUp)), None)
+    first = next(iter(roll_ups(recipes)), None)
     return tuple(replace(first, exclusions=exclusions) if first and r is first else r for r in recipes)
 
 
 def same_rolled_rows(old: Table, new: Table) -> np.ndarray:
     """Where each rolled-up row is in a table with the same roll-up of other data, or -1."""
-    by = [recipe for recipe in recipes_of(old) if isinstance(recipe, RollUp)][-1].by
+    by = roll_ups(recipes_of(old))[-1].by
     # Later steps may have merged the levels that tell the rows apart.
-    old, new = ([s.after for s in stages_of(each) if isinstance(s.recipe, RollUp)][-1] for each in (old, new))
+    old, new = ([s.after for s in stages_of(each) if s.rolled][-1] for each in (old, new))
     codes = joint_codes([stacked(old[name], new[name]) for name in by], old.n_rows + new.n_rows)
     places = np.full(codes.max() + 2, -1)
     places[codes[old.n_rows :]] = np.arange(new.n_rows)

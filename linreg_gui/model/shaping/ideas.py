@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Idea:
 
 def ideas(table: Table, name: str) -> list[Idea]:
     column = table[name]
-    if column.doubt or column.n_missing == table.n_rows:
+    if column.doubt or column.is_empty:
         return []
     own = {Kind.DATE: _from_date, Kind.NUMBER: _from_number, Kind.CATEGORY: _from_category}.get(column.kind)
     found = [*_from_parts(table, column), *(own(table, column) if own else ()), *_over_time(table, column)]
@@ -80,11 +80,7 @@ def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
     for part in ("Year", "Quarter", "Month", finest, *(() if column.is_whole else ("Hour",))):
         yield part, f"{part} of {column.name}" if others else part_name(part, table), f"{part.lower()}({x})"
     for other in others[:2]:
-        is_later = (
-            np.median(some_values(other)) > np.median(some_values(column))
-            if other.n_missing < table.n_rows
-            else True
-        )
+        is_later = other.is_empty or np.median(some_values(other)) > np.median(some_values(column))
         first, last = (column.name, other.name) if is_later else (other.name, column.name)
         label = f"Days {'until' if is_later else 'since'} {other.name}"
         yield label, f"Days from {first} to {last}", f"days({spelt_name(first)}, {spelt_name(last)})"
@@ -132,13 +128,9 @@ def groupings(table: Table) -> list[tuple[str, str | Computed]]:
         finest = np.median(np.diff(times)) if len(times) > 1 else np.inf
         for unit, (function, days) in _UNITS.items():
             if 1.5 * finest < days < days_spanned(column):
-                recipe = Computed(
-                    f"{unit.title()} start" if unit.title() in table else unit.title(),
-                    f"{function}({spelt_name(column.name)})",
-                )
-                found.append(
-                    (f"{unit} of {column.name}", replace(recipe, name=unused_name(recipe.name, table.names)))
-                )
+                name = f"{unit.title()} start" if unit.title() in table else unit.title()
+                recipe = Computed(unused_name(name, table.names), f"{function}({spelt_name(column.name)})")
+                found.append((f"{unit} of {column.name}", recipe))
         found.append((column.name, column.name))
     return found + [
         (c.name, c.name) for c in table.columns if c.kind is not Kind.DATE and (c.is_category or repeats(c))

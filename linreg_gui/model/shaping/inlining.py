@@ -154,13 +154,10 @@ class Inliner:
             other = Expr(SUBTRACT, (_ONE, any_of(kept) if kept else nothing))
             return other if level == OTHER else any_of([level]) if level in kept else nothing
         new, *old = (self._column(arg, place).text(0) for arg in node.args[1:])
-        found = (
-            any_of(dict.fromkeys([*old, new]))
-            if level == new
-            else nothing
-            if level in old
-            else any_of([level])
-        )
+        if level == new:
+            found = any_of(dict.fromkeys([*old, new]))
+        else:
+            found = nothing if level in old else any_of([level])
         return found if new else Expr(DIVIDE, (found, Expr(SUBTRACT, (_ONE, any_of(old)))))
 
 

@@ -49,10 +49,10 @@ def either(first: Column, second: Column) -> Column:
 
 def choose(test: Column, then: Column, otherwise: Column) -> Column:
     truth = _truth(test)
-    given = [column for column in (then, otherwise) if column.n_missing < len(column.values)] or [then]
+    given = [column for column in (then, otherwise) if not column.is_empty] or [then]
     then, otherwise = alike(then, otherwise)
     values = np.where(truth == 1, then.values, otherwise.values)
-    values[np.isnan(truth)] = -1 if then.is_category else np.nan
+    values[np.isnan(truth)] = then.gap
     if then.is_category:
         return replace(then, values=values)
     kinds = {as_numbers(column).kind for column in given}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.table import Column, Table
@@ -65,15 +65,17 @@ class CaseRecipes:
             recipe = stage.recipe
             if isinstance(recipe, RollUp):
                 break
-            if not isinstance(recipe, Computed) or recipe.name not in wanted or stage.learnt is None:
+            if (
+                not (isinstance(recipe, Computed) and stage.learnt)
+                or recipe.name not in wanted
+                or is_given(recipe)
+            ):
                 continue
-            if not is_given(recipe):
-                run.append(stage)
-                is_required = wanted[recipe.name] if recipe.tidies else wanted.pop(recipe.name)
-                own = recipe.own_reads
-                for name in stage.learnt.columns:
-                    wanted[name] = wanted.get(name, False) or (is_required and name in own)
-                    found[name] = stage.before[name]
+            run.append(stage)
+            is_required = wanted[recipe.name] if recipe.tidies else wanted.pop(recipe.name)
+            for name in stage.learnt.columns:
+                wanted[name] = wanted.get(name, False) or (is_required and name in recipe.own_reads)
+                found[name] = stage.before[name]
         columns = {name: found.get(name) or table[name] for name in wanted}
         required = {name: column for name, column in columns.items() if wanted[name]}
         return cls(required, {name: c for name, c in columns.items() if not wanted[name]}, tuple(run[::-1]))
@@ -81,9 +83,7 @@ class CaseRecipes:
     @property
     def looks_back(self) -> tuple[Expr, ...]:
         """The lags and their like on the way. Each has x, k, the time and any groups as its `args`."""
-        return tuple(
-            node for s in self.stages if isinstance(s.recipe, Computed) for node in s.recipe.looks_back
-        )
+        return tuple(node for stage in self.stages for node in stage.recipe.looks_back)
 
     def shaped(self, cases: Table) -> Table:
         """The cases with their computed columns. Lags look in the table's history and in the cases."""
@@ -106,6 +106,5 @@ def under_new_names(table: Table, cases: Table) -> Table:
     """Cases whose columns are still called as in the source, renamed as the table's were."""
     for recipe in recipes_of(table):
         if isinstance(recipe, Rename) and recipe.old in cases and recipe.name not in cases:
-            columns = (replace(c, name=recipe.name) if c.name == recipe.old else c for c in cases.columns)
-            cases = Table(tuple(columns), cases.sheet_rows)
+            cases = cases.renamed({recipe.old: recipe.name})
     return cases

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from linreg_gui.model.formulas.expression import Expr
@@ -18,8 +18,20 @@ _DEFINITION = r"(?s)\s*(`(?:[^`]|``)*+`|[^=]*?)\s*=(?!=)(.*)"
 _RENAME = rf"(?i)rename\s*\(\s*({NAME})\s*\)"
 
 
+class _Step:
+    """What only a computed column can do. The other recipes answer too, so that nobody need ask the kind."""
+
+    @property
+    def tidies(self) -> bool:
+        return False
+
+    @property
+    def looks_back(self) -> tuple[Expr, ...]:
+        return ()
+
+
 @dataclass(frozen=True)
-class Computed:
+class Computed(_Step):
     """A column worked out from others. The expression is kept as it was typed."""
 
     name: str
@@ -70,7 +82,7 @@ class Computed:
 
 
 @dataclass(frozen=True)
-class Rename:
+class Rename(_Step):
     """A column of the source under another name. These come before all other recipes."""
 
     name: str
@@ -93,7 +105,7 @@ class Rename:
 
 
 @dataclass(frozen=True)
-class RollUp:
+class RollUp(_Step):
     """One row for each combination of `by`. Numbers are averaged, except the `totals`."""
 
     by: tuple[str, ...]
@@ -139,6 +151,10 @@ def _own_columns(node: Expr) -> set[str]:
     return {node.name} if node.is_column else {name for arg in args for name in _own_columns(arg)}
 
 
+def roll_ups(recipes: Sequence[Recipe]) -> list[RollUp]:
+    return [recipe for recipe in recipes if isinstance(recipe, RollUp)]
+
+
 def read_recipe(text: str) -> Computed | Rename:
     """From NAME = EXPRESSION."""
     match = re.fullmatch(_DEFINITION, text)
@@ -153,7 +169,7 @@ def appended(recipes: Sequence[Recipe], new: Recipe) -> tuple[Recipe, ...]:
     """The recipes with one more. A new name is written into them all, so that one column has one name."""
     if not isinstance(new, Rename):
         return (*recipes, new)
-    made = any(r.name == new.old and not (isinstance(r, Computed) and r.tidies) for r in recipes)
+    made = any(r.name == new.old and not r.tidies for r in recipes)
     written = [recipe.renamed(new.old, new.name) for recipe in recipes]
     if not made:
         written.insert(sum(isinstance(recipe, Rename) for recipe in recipes), new)
@@ -163,7 +179,7 @@ def appended(recipes: Sequence[Recipe], new: Recipe) -> tuple[Recipe, ...]:
 def removed(recipes: Sequence[Recipe], position: int) -> tuple[Recipe, ...]:
     """The recipes without one. Its column goes too, unless it only tidied that."""
     gone, later = recipes[position], list(recipes[position + 1 :])
-    for i, recipe in enumerate(() if isinstance(gone, Computed) and gone.tidies else later):
+    for i, recipe in enumerate(() if gone.tidies else later):
         if gone.name in recipe.reads:
             raise Refusal(
                 f"{gone.name} is used by a later step: {recipe.label}. Change or remove that first."
@@ -187,7 +203,10 @@ def needed(recipes: Sequence[Recipe], names: set[str]) -> tuple[tuple[Recipe, ..
     return tuple(kept), names
 
 
-def unused_name(wanted: str, taken: Sequence[str]) -> str:
-    return next(
-        name for i in range(1, len(taken) + 2) if (name := f"{wanted} {i}" if i > 1 else wanted) not in taken
-    )
+def unused_name(wanted: str, taken: Collection[str], separator: str = " ") -> str:
+    """As it is, or else numbered from 2."""
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted}{separator}{number}"
+    return name

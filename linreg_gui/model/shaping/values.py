@@ -54,14 +54,12 @@ def labelled(codes: np.ndarray, levels: Sequence[str], ordered: bool) -> Column:
 
 
 def blank(like: Column, n_rows: int) -> Column:
-    values = np.full(n_rows, -1, np.int32) if like.is_category else np.full(n_rows, np.nan)
-    return replace(like, values=values, unparsed={})
+    return like.holding(np.full(n_rows, like.gap))
 
 
 def picked(column: Column, rows: np.ndarray) -> Column:
     """The cells of some rows, with a missing one wherever the row is -1."""
-    gap = np.int32(-1) if column.is_category else np.nan
-    return replace(column, values=np.append(column.values, gap)[rows], unparsed={})
+    return column.holding(np.append(column.values, column.gap)[rows])
 
 
 def relabelled(category: Column, labels: Sequence[str], levels: Sequence[str]) -> np.ndarray:
@@ -76,9 +74,7 @@ def alike(first: Column, second: Column) -> tuple[Column, Column]:
         return as_numbers(first), as_numbers(second)
     if first.is_category != second.is_category:
         with suppress(Refusal):
-            if any(
-                column.n_missing < len(column.values) for column in (first, second) if not column.is_category
-            ):
+            if not (second if first.is_category else first).is_empty:
                 return as_numbers(first), as_numbers(second)
     first, second = first.as_category, second.as_category
     if first.levels == second.levels:
@@ -95,7 +91,7 @@ def alike(first: Column, second: Column) -> tuple[Column, Column]:
 
 def stacked(upper: Column, lower: Column) -> Column:
     upper, lower = alike(upper, lower)
-    return replace(upper, values=np.concatenate([upper.values, lower.values]), unparsed={})
+    return upper.holding(np.concatenate([upper.values, lower.values]))
 
 
 def joint_codes(columns: Sequence[Column], n_rows: int) -> np.ndarray:

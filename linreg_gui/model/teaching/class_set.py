@@ -45,7 +45,7 @@ def student_fits(
         else:
             drawn = next(replace(truth, n=rows).samples(random, 1))
             columns = [_rounded(drawn[name]) for name in called]
-        return Table(tuple(replace(column, name=called[column.name]) for column in columns))
+        return Table(tuple(columns)).renamed(called)
 
     for_every_row = replace(result.spec, split=None, conditions=(), exclusions=())
     references = tuple(pair for pair in result.spec.references if pair[0] in called)

@@ -144,10 +144,10 @@ class Generator:
             if self.outliers:
                 luck = strays.uniform(-1, 1, shape)
                 errors += _OUTLIER_SIZE * np.sign(luck) * (np.abs(luck) < self.outliers)
-            columns = dict(zip(self.features, x, strict=True)) | {
-                self.target: self.truth(x) + self.noise * errors
-            }
-            yield Table.from_mapping({name: values.ravel() for name, values in columns.items()})
+            columns = zip(
+                (*self.features, self.target), (*x, self.truth(x) + self.noise * errors), strict=True
+            )
+            yield Table.from_mapping({name: values.ravel() for name, values in columns})
 
 
 def _autocorrelated(shocks: np.ndarray, correlation: float) -> np.ndarray:

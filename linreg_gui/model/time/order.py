@@ -18,6 +18,7 @@ from linreg_gui.model.formulas.column_roles import (
     words,
 )
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.numerics.group_means import less_group_means
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
@@ -47,11 +48,15 @@ class TimeOrder:
     @property
     def columns(self) -> tuple[Column, ...]:
         """Those that decide the order, the slowest to change first."""
-        return tuple(column for column in (self.panel, self.time, self.part) if column is not None)
+        return tuple(filter(None, (self.panel, *self.times)))
 
     @property
     def times(self) -> tuple[Column, ...]:
         return (self.time,) if self.part is None else (self.time, self.part)
+
+    def newey_west(self, lag: int | None = None) -> Errors:
+        time = tuple(column.name for column in self.times)
+        return Errors(ErrorKind.NEWEY_WEST, None, lag, time, self.panel.name if self.panel else None)
 
     def sort(self, rows: np.ndarray) -> np.ndarray:
         """Positions in `rows` by group and then by time, less any row that lacks either."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import best_feature
 from linreg_gui.model.formulas.restating import restates
-from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.wording import listed
 
@@ -19,7 +18,7 @@ def check_restatement(result: Result) -> Check:
     formula, table = result.spec.formula, result.table
     target = formula.target.columns[0]
     # A smooth series is nearly its own past, which is no fault.
-    lags = [recipe.name for recipe in recipes_of(table) if isinstance(recipe, Computed) and recipe.looks_back]
+    lags = [recipe.name for recipe in recipes_of(table) if recipe.looks_back]
     names = [
         name for name in formula.features if name not in (target, *lags) and not formula.target.columns[1:]
     ]

@@ -11,7 +11,6 @@ import numpy as np
 from linreg_gui.document import Source
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.new_cases import CaseRecipes
-from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import groups_of, source_name, unshaped_of
 from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind, Table
 from linreg_gui.model.wording import listed
@@ -30,9 +29,7 @@ def sheet_places(table: Table, recipes: CaseRecipes, source: Source | None) -> C
     if is_turned or groups_of(table) is not None:
         rows = "turned" if is_turned else "rolled-up"
         raise Refusal(f"The model is of {rows} rows, which your sheet does not have. {way_out}.")
-    if lagged := [
-        s.recipe.name for s in recipes.stages if isinstance(s.recipe, Computed) and s.recipe.looks_back
-    ]:
+    if lagged := [s.recipe.name for s in recipes.stages if s.recipe.looks_back]:
         raise Refusal(
             f"{lagged[0]} looks up other rows by their time, which a formula on one row cannot do. "
             f"{way_out}, with a cell for {listed(lagged)}."

@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import ErrorKind
+from linreg_gui.model.shaping.recipes import unused_name
 from linreg_gui.model.table import Kind
 
 from .arithmetic import arithmetic, steps, worked_again
@@ -199,6 +200,4 @@ def _identifier(name: str, taken: set[str]) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     base = "_".join(re.findall("[A-Za-z0-9]+", plain))[:60]
     base = base if base[:1].isalpha() and not _RESERVED.fullmatch(base) else f"x_{base}".rstrip("_")
-    return next(
-        each for i in range(1, len(taken) + 2) if (each := f"{base}_{i}" if i > 1 else base) not in taken
-    )
+    return unused_name(base, taken, "_")
