@@ -65,7 +65,7 @@ def _values(column: Column) -> str:
     if column.is_category:
         more = len(column.levels) - LEVELS_SHOWN
         return ", ".join(column.levels[:LEVELS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-    present = column.values[~column.missing]
+    present = column.present
     if not len(present):
         return ""
     return f"{column.spell(present.min())} to {column.spell(present.max())} {column.unit}".rstrip()

@@ -99,6 +99,18 @@ class Column:
         return self.kind is Kind.CATEGORY
 
     @property
+    def is_number(self) -> bool:
+        return self.kind is Kind.NUMBER
+
+    @property
+    def is_date(self) -> bool:
+        return self.kind is Kind.DATE
+
+    @property
+    def is_boolean(self) -> bool:
+        return self.kind is Kind.BOOLEAN
+
+    @property
     def percent_sign(self) -> str:
         """What must follow a value that goes to a spreadsheet, where a bare 12 is a hundred times 12%."""
         return "%" if self.unit == "%" else ""
@@ -128,7 +140,7 @@ class Column:
     @cached_property
     def is_yes_no(self) -> bool:
         """Whether it is a boolean, or holds too many 0s and 1s and nothing else to be a measurement."""
-        if self.kind is not Kind.NUMBER or self.unit:
+        if not self.is_number or self.unit:
             return self.kind is Kind.BOOLEAN
         # The first few rows settle it for nearly every measurement, without a pass over the rest.
         for values in (self.values[:_FEWEST_YES_NO], self.values):
@@ -139,7 +151,7 @@ class Column:
     @cached_property
     def is_years(self) -> bool:
         """Whether its numbers look like calendar years, which take no thousands mark."""
-        if self.kind is not Kind.NUMBER or self.unit:
+        if not self.is_number or self.unit:
             return False
         first, last = CALENDAR_YEARS
         some = self.values[subsample(len(self.values), 500)]
@@ -159,9 +171,9 @@ class Column:
 
     def spell(self, value: float) -> str:
         """A value of this number, boolean or date column as text."""
-        if self.kind is Kind.BOOLEAN:
+        if self.is_boolean:
             return "TRUE" if value else "FALSE"
-        if self.kind is Kind.DATE:
+        if self.is_date:
             moment = str(np.datetime64(round(value * SECONDS_A_DAY), "s"))
             return moment.removesuffix("T00:00:00").replace("T", " ")
         return repr(float(value) + 0.0).removesuffix(".0")
@@ -278,7 +290,7 @@ class Table:
 
 def estimates(name: str, values: np.ndarray, of: Column | None) -> Column:
     """A model's values for a column. Those of dates are dates, to the second, or missing if there is none."""
-    if of is None or of.kind is not Kind.DATE:
+    if of is None or not of.is_date:
         return Column(name, Kind.NUMBER, values, unit=of.unit if of else "")
     days = np.where((values > DAYS[0]) & (values < DAYS[1] - 1), values, np.nan)
     return Column(name, Kind.DATE, np.round(days * SECONDS_A_DAY) / SECONDS_A_DAY)

@@ -12,7 +12,7 @@ from linreg_gui.model.comparing.candidates import NOTICEABLE, Candidate
 from linreg_gui.model.comparing.comparison import Comparison, Entry, NestedTest
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.formulas.formula import term_columns, term_text
-from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Spec, WeightKind
+from linreg_gui.model.formulas.spec import MAX_SEED, Spec, WeightKind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.view_settings import ViewSettings
 
@@ -70,7 +70,7 @@ def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
         extras.append(f"{counted(sum(len(e.rows) for e in spec.exclusions), 'row')} excluded")
     if spec.split:
         extras.append(f"{percent(spec.split.test_share)} held out")
-    if spec.errors.kind is not ErrorKind.CLASSICAL:
+    if not spec.errors.is_classical:
         extras.append(f"{spec.errors.kind.replace('newey_west', 'Newey-West')} errors")
     if earlier is None or any(other.formula == spec.formula for other in earlier.values()):
         extras += [f"{name} against {level}" for name, level in spec.references]
@@ -176,7 +176,7 @@ def nested_sentence(comparison: Comparison, nested: NestedTest) -> str:
     verdict = (
         "fits better than chance would explain" if test.p < 1 - result.spec.level else "is not clearly better"
     )
-    errors = "" if result.spec.errors.kind is ErrorKind.CLASSICAL else f"; errors {errors_name(result)}"
+    errors = "" if result.spec.errors.is_classical else f"; errors {errors_name(result)}"
     p = equals_p(test.p)
     df = f"{test.df:,}, {result.covariance.df:,}" if result.has_squares else f"{test.df:,}"
     return f"{added} and {verdict}: {test.name}({df}) = {number(test.statistic)}, p {p}{errors}."

@@ -13,7 +13,7 @@ import numpy as np
 
 from linreg_gui.files.atomic import replacing
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind, Table
+from linreg_gui.model.table import SECONDS_A_DAY, Column, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -71,18 +71,18 @@ def _series(column: Column, decimal: str) -> pl.Series:
     whole = not any(
         (some > np.floor(some)).any() or (abs(some) >= 1e15).any() for some in (values[:8], values)
     )
-    if column.kind is Kind.BOOLEAN:
+    if column.is_boolean:
         cells = cells.cast(pl.Boolean).cast(pl.String).str.to_uppercase()
-    elif column.kind is Kind.DATE and whole:
+    elif column.is_date and whole:
         cells = cells.cast(pl.Int32).cast(pl.Date)
-    elif column.kind is Kind.DATE:
+    elif column.is_date:
         cells = (cells * (SECONDS_A_DAY * 1_000)).round().cast(pl.Int64).cast(pl.Datetime("ms"))
     elif whole:
         cells = cells.cast(pl.Int64)
     if not (column.unparsed or column.percent_sign):
         return cells
     cells = cells.cast(pl.String) + column.percent_sign
-    if column.kind is Kind.NUMBER:
+    if column.is_number:
         cells = cells.str.replace(".", decimal, literal=True)
     rows = sorted(column.unparsed)
     return cells.scatter(rows, [as_inert(column.unparsed[row]) for row in rows]) if rows else cells

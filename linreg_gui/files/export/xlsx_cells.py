@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import values_of
 
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
@@ -57,9 +57,9 @@ class SheetWriter:
                 self.text(row, position, column.levels[int(value)], style)
         elif value - value != 0:
             return
-        elif column.kind is Kind.BOOLEAN:
+        elif column.is_boolean:
             self.sheet.write_boolean(row, position, bool(value), style)
-        elif column.kind is Kind.DATE and value + _EPOCH < _FIRST_DAY:
+        elif column.is_date and value + _EPOCH < _FIRST_DAY:
             self.text(row, position, column.spell(value), style)
         else:
             self.sheet.write_number(row, position, as_stored(value, column), style)
@@ -119,7 +119,7 @@ class SheetWriter:
 
 def as_stored(value: float, column: Column | None) -> float:
     """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
-    if column is not None and column.kind is Kind.DATE:
+    if column is not None and column.is_date:
         return value + _EPOCH
     return value / 100 if column is not None and column.percent_sign else value
 
@@ -136,9 +136,9 @@ def decimal_places(column: Column) -> int:
 
 
 def number_format(column: Column) -> str:
-    if column.kind is Kind.DATE:
+    if column.is_date:
         return "yyyy-mm-dd" if column.is_whole else "yyyy-mm-dd hh:mm:ss"
-    if column.kind is not Kind.NUMBER:
+    if not column.is_number:
         return "@" if column.is_category else "General"
     places = decimal_places(column)
     digits = ("#,##0" if column.unit not in ("", "%") else "0") + ("." + "0" * places if places else "")

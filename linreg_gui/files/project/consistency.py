@@ -12,7 +12,7 @@ from linreg_gui.files.spreadsheet import limits
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.row_filter import COMPARISONS
 from linreg_gui.model.formulas.spec import Condition, Exclusion
-from linreg_gui.model.table import DAYS, Column, Kind, Table
+from linreg_gui.model.table import DAYS, Column, Table
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import SETTING_VALUES, Choice, ImportOptions
 
@@ -36,7 +36,7 @@ def _column(column: Column) -> str:
         return ""
     if column.levels or max(column.unparsed, default=-1) >= len(values):
         return "has labels that belong to no cell"
-    if column.kind is Kind.DATE and (((values < DAYS[0]) | (values > DAYS[1])) & ~column.missing).any():
+    if column.is_date and (((values < DAYS[0]) | (values > DAYS[1])) & ~column.missing).any():
         return "has an impossible date"
     return ""
 

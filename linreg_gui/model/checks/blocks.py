@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import group_codes, named_like_block
 from linreg_gui.model.numerics.distributions import f_tail
-from linreg_gui.model.table import Column
+from linreg_gui.model.table import Column, count_distinct
 
 from .finding import CHANCE
 from .groups import FEWEST_IN_DESIGN, LIKENESS
@@ -53,7 +53,7 @@ def _could_be_blocks(column: Column) -> bool:
 def _alike(result: Result, block: Column, treatment: Column, tried: int) -> WholePlots | None:
     a, b = (group_codes(column, result.rows) for column in (block, treatment))
     _, cells, sizes = np.unique(a * (b.max() + 1) + b, return_inverse=True, return_counts=True)
-    df1 = len(sizes) - len(np.unique(a)) - len(np.unique(b)) + 1
+    df1 = len(sizes) - count_distinct(a) - count_distinct(b) + 1
     df2, rss = result.df_resid - df1, result.summary.rss
     # Only its even layout tells numbered blocks from the grades of a survey.
     if min(df1, df2) < 2 or not (named_like_block(block) or sizes.std() <= sizes.mean() / 4):
@@ -70,4 +70,4 @@ def _alike(result: Result, block: Column, treatment: Column, tried: int) -> Whol
 def _are_named(result: Result, cells: np.ndarray) -> bool:
     """Whether the sheet has a column for just these groups, which settles that they are its plots."""
     codes = (c.values[result.rows] for c in result.table.columns if named_like_block(c))
-    return any(len(np.unique(own)) == len(np.unique(own + 1j * cells)) == cells.max() + 1 for own in codes)
+    return any(count_distinct(own) == count_distinct(own, cells) == cells.max() + 1 for own in codes)

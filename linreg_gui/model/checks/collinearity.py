@@ -95,7 +95,7 @@ def flipped_signs(result: Result) -> list[FlippedSign]:
     estimate = np.nan_to_num(result.coefficients.estimate)
     flipped = []
     for entry in plain_effects(result):
-        x = shares * scored(design.values[entry.term[0]])
+        x = shares * scored(design.values[entry.variable])
         r = float(x @ y)
         if r * estimate[entry.positions.start] < 0 and abs(r) * math.sqrt(worth) > 2:
             flipped.append((entry, r, x * np.sign(r)))
@@ -108,6 +108,6 @@ def flipped_signs(result: Result) -> list[FlippedSign]:
         for name in term_columns(entry.term):
             carried[features.index(name)] += parts[entry.positions].sum(axis=0)
     return [
-        FlippedSign(entry.term[0], entry.positions.start, r, features[int(carried[:, i].argmax())])
+        FlippedSign(entry.variable, entry.positions.start, r, features[int(carried[:, i].argmax())])
         for i, (entry, r, _) in enumerate(flipped)
     ]

@@ -46,7 +46,7 @@ def enough_of(result: Result, among: np.ndarray | None = None, groups: Column | 
 def numeric_effects(result: Result) -> list[Expr]:
     """The numeric main effects that were estimated."""
     return [
-        entry.term[0]
+        entry.variable
         for entry in result.coding.terms
         if len(entry.term) == 1 and not entry.skipped and result.kept[entry.positions.start]
     ]
@@ -62,7 +62,7 @@ def plain_effects(result: Result) -> list[CodedTerm]:
         if len(entry.term) == 1
         and entry.width == 1
         and result.kept[entry.positions.start]
-        and all(uses[name] == 1 for name in entry.term[0].columns)
+        and all(uses[name] == 1 for name in entry.variable.columns)
     ]
 
 

@@ -21,7 +21,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import sole_source
 from linreg_gui.model.solving.solver import LARGEST
 from linreg_gui.model.subsample import ENOUGH_ROWS
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column, count_distinct
 
 from .crossval import CrossValidation, Folds, fold_corrections, fold_products, held_out_squares
 from .refitting import case_by_case, enough_rows, held_out_linear, held_out_loss, needs_refitting
@@ -67,7 +67,7 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
     room = MAX_COEFFICIENTS - result.n_axes
     unused = [c for c in unused if len(c.levels) < room]
     # The fit would refuse these, and their squares would overflow.
-    unused = [c for c in unused if c.is_category or np.abs(c.values[~c.missing]).max(initial=0) < LARGEST]
+    unused = [c for c in unused if c.is_category or np.abs(c.present).max(initial=0) < LARGEST]
     coded = [c.name for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
     # A number that is named as a code has no slope to try.
     named = [c.name for c in unused if is_code(c)]
@@ -91,8 +91,8 @@ def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched
 
 
 def _could_be_codes(column: Column) -> bool:
-    is_coded = column.kind is Kind.NUMBER and not column.unparsed and repeats(column)
-    return is_coded and 2 < len(np.unique(some_values(column))) <= _MOST_CODES
+    is_coded = column.is_number and not column.unparsed and repeats(column)
+    return is_coded and 2 < count_distinct(some_values(column)) <= _MOST_CODES
 
 
 def _chance(result: Result, candidate: Candidate) -> float:

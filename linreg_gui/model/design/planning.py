@@ -13,7 +13,7 @@ from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, term_la
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table, count_distinct
 
 from .coding import MISSING, UNSEEN, CodedTerm, Coding, is_category
 
@@ -31,7 +31,7 @@ def plan_coding(
     formula = spec.formula
     references = dict(spec.references)
     categories = {v for v in formula.variables if is_category(v, table)}
-    flags = {v for v in formula.variables if v.is_column and table[v.name].kind is Kind.BOOLEAN}
+    flags = {v for v in formula.variables if v.is_column and table[v.name].is_boolean}
     codings = _codings(formula, categories | flags)
     # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
     categories |= {v for coding in codings for v, skip in coding.items() if not skip}
@@ -108,8 +108,8 @@ def check_feature(table: Table, variable: Expr, filtered: bool) -> None:
             "and cannot explain them."
         )
     if variable.is_factor and not (filtered or column.is_category):
-        present = column.values[~column.missing]
-        if len(np.unique(present)) > min(max(MAX_COEFFICIENTS, 0.9 * len(present)), MAX_LEVELS):
+        present = column.present
+        if count_distinct(present) > min(max(MAX_COEFFICIENTS, 0.9 * len(present)), MAX_LEVELS):
             raise Refusal(f"{column.name} has too many levels: nearly every row has its own.")
 
 

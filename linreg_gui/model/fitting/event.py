@@ -51,7 +51,7 @@ def two_values(column: Column) -> list[str]:
     if column.is_category:
         return list(column.levels) if len(column.levels) == 2 else []
     enough = len(column.values) - column.n_missing >= _FEWEST_TWO_VALUED
-    if column.kind is Kind.DATE or column.unit or not (enough or column.kind is Kind.BOOLEAN):
+    if column.is_date or column.unit or not (enough or column.is_boolean):
         return []
     if len(_distinct(column, subsample(len(column.values), 50))) > 2:
         return []

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.model.notices import Notice, notice
-from linreg_gui.model.table import Kind
 
 from .covariance import Covariance
 from .event import too_small_for_logistic
@@ -37,7 +36,7 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
     if fit.yes_no_target and fit.has_squares and fit.solution.rss > 0:
         yield notice("yes_no_target", name=spec.formula.target.label)
     plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.is_column]
-    if dates := [name for name in plain if fit.table[name].kind is Kind.DATE]:
+    if dates := [name for name in plain if fit.table[name].is_date]:
         yield notice("day_numbers", names=dates)
     if fit.has_squares and not spec.formula.intercept:
         yield notice("uncentred")

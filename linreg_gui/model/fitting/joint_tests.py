@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.formulas.formula import Term
-from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.solving.solution import Solution
@@ -37,7 +36,7 @@ def joint_test(
     result: Result, terms: Collection[Term], without: Collection[Term] = (), progress: Progress = unwatched
 ) -> JointTest:
     """The test of `terms`, after all the others except those in `without`."""
-    classical, entry = result.spec.errors.kind is ErrorKind.CLASSICAL, result.coding.absorbed
+    classical, entry = result.spec.errors.is_classical, result.coding.absorbed
     if entry and entry.term in (*terms, *without):
         if not classical and result.dense:
             return joint_test(result.dense, terms, without, progress)

@@ -12,7 +12,7 @@ import numpy as np
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
-from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.formulas.spec import Errors
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.solving.solver import solve
@@ -132,7 +132,7 @@ class Result(SolvedFit):
     def _overall_f(self) -> float:
         first = int(self.spec.formula.intercept)
         tested = self.rank - first
-        if self.spec.errors.kind is ErrorKind.CLASSICAL:
+        if self.spec.errors.is_classical:
             return self.gain / tested / self.dispersion if tested and self.dispersion else math.nan
         dense = self.dense if tested < (self.covariance.groups or math.inf) else None
         return wald_f(dense, dense.covariance, np.eye(dense.rank)[:, first:]) if dense else math.nan

@@ -9,7 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 
 from .column_roles import days_spanned
 from .expression import Expr
@@ -34,9 +34,9 @@ class Form(StrEnum):
 
 
 def forms_for(column: Column) -> list[Form]:
-    if column.kind is Kind.DATE:
+    if column.is_date:
         return [Form.PLAIN, Form.PER_YEAR, Form.SPLINE, Form.SQUARE, Form.CUBE]
-    return [form for form in Form if form is not Form.PER_YEAR] if column.kind is Kind.NUMBER else []
+    return [form for form in Form if form is not Form.PER_YEAR] if column.is_number else []
 
 
 def form_variables(column: Column, form: Form, in_years: bool) -> list[Expr]:

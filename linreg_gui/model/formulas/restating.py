@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column
+from linreg_gui.model.table import Column, count_distinct
 
 # Rounding leaves a restatement about this close.
 _SAME = 0.9999
@@ -36,12 +36,12 @@ def restates(column: Column, target: Column, bands: bool = True) -> bool:
     x, y = column.values[some][both], target.values[some][both]
     if len(x) < _FEWEST_ROWS or column.doubt or target.doubt:
         return False
-    n_x, n_y = len(np.unique(x)), len(np.unique(y))
+    n_x, n_y = count_distinct(x), count_distinct(y)
     if min(n_x, n_y) < 2:
         return False
     if column.is_category or target.is_category or min(n_x, n_y) <= _MOST_BANDS:
         if n_x == n_y:
-            return n_x == len(np.unique(x + 1j * y)) <= len(x) / 3
+            return n_x == count_distinct(x, y) <= len(x) / 3
         labels, values, measured = (x, y, target) if n_x < n_y else (y, x, column)
         return (
             bands
@@ -67,6 +67,6 @@ def _is_banding(labels: np.ndarray, values: np.ndarray) -> bool:
     order = np.lexsort((labels, values))
     labels, gaps = labels[order], np.diff(values[order])
     cuts = labels[1:] != labels[:-1]
-    if len(values) < _FEWEST_BANDED or np.count_nonzero(cuts) >= min(len(np.unique(labels)), _MOST_BANDS):
+    if len(values) < _FEWEST_BANDED or np.count_nonzero(cuts) >= min(count_distinct(labels), _MOST_BANDS):
         return False
     return bool(gaps[cuts].min() > 0 and np.median(gaps[cuts]) <= gaps[~cuts].max())

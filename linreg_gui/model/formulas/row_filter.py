@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 
 from .spec import Condition
 
@@ -54,7 +54,7 @@ def _span(column: Column, text: str) -> tuple[float, float]:
     if column.is_category:
         raise Refusal(f"{column.name} is text, so it can be compared only with = or !=.")
     try:
-        if column.kind is not Kind.DATE:
+        if not column.is_date:
             value = float({"TRUE": "1", "FALSE": "0"}.get(text.upper(), text.replace(column.unit, "")))
             if math.isfinite(value):
                 return value, value
@@ -64,5 +64,5 @@ def _span(column: Column, text: str) -> tuple[float, float]:
             return float((start - _EPOCH) / _DAY) - _HAIR, float((after - _EPOCH) / _DAY) - 2 * _HAIR
     except ValueError:
         pass
-    example = "a date such as 2024-03-31" if column.kind is Kind.DATE else "a number such as 1250.5"
+    example = "a date such as 2024-03-31" if column.is_date else "a number such as 1250.5"
     raise Refusal(f"To filter on {column.name}, give {example}.")

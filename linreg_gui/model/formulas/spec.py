@@ -52,6 +52,10 @@ class Errors:
     def columns(self) -> tuple[str, ...]:
         return tuple(name for name in (self.cluster, self.panel, *self.time) if name is not None)
 
+    @property
+    def is_classical(self) -> bool:
+        return self.kind is ErrorKind.CLASSICAL
+
     def __post_init__(self) -> None:
         if (self.kind is ErrorKind.CLUSTER) != (self.cluster is not None):
             raise Refusal("Clustered standard errors, and only those, take a column of groups.")
@@ -135,7 +139,7 @@ class Spec:
         if self.weight_kind is WeightKind.COUNT and self.errors.kind is ErrorKind.NEWEY_WEST:
             raise Refusal("Newey-West errors need one case a row, so the weights cannot be counts.")
         # Classical errors are too small under survey weights.
-        if self.weight_kind is WeightKind.SURVEY and self.errors.kind is ErrorKind.CLASSICAL:
+        if self.weight_kind is WeightKind.SURVEY and self.errors.is_classical:
             object.__setattr__(self, "errors", Errors(ErrorKind.HC1))
 
     @cached_property

@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 
 from .expression import Expr
 from .operators import SPLINE, Operator
@@ -90,7 +90,7 @@ def _knots(ordered: np.ndarray, pieces: int) -> np.ndarray:
 def _place(knots: np.ndarray, j: int, column: Column | None) -> str:
     """A knot in no more digits than tell it from its neighbours."""
     gap = np.diff(knots)[j - 1 : j + 1].min()
-    if column is not None and column.kind is Kind.DATE:
+    if column is not None and column.is_date:
         return column.spell(np.floor(knots[j]) if gap > 1 else knots[j])
     return f"{round(knots[j], 1 - int(np.floor(np.log10(gap)))) + 0.0:.15g}"
 

@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.values import blank, picked
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.periods import month_number, week_of_year
 
 from .series import Series
@@ -128,7 +128,7 @@ def _cycles(series: Series, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.
     numbers = series.period.numbers(times).astype(np.int64)
     for length in dict.fromkeys((1, series.period.season or 1)):
         yield np.divmod(numbers, length)
-    if series.time.kind is Kind.DATE:
+    if series.time.is_date:
         yield np.divmod(month_number(times), 12)
 
 

@@ -49,7 +49,7 @@ def gaps(result: Result) -> Gaps:
     noise = 1e-13 * np.abs(points.actual[np.isfinite(points.actual)]).max(initial=0)
     distance = np.where(np.abs(points.residual) < noise, 0, np.abs(points.residual))
     is_amount = not (result.yes_no_target or (actual < 0).any()) and (
-        column is None or (column.kind is Kind.NUMBER and not column.percent_sign and not column.is_years)
+        column is None or (column.is_number and not column.percent_sign and not column.is_years)
     )
     with np.errstate(all="ignore"):
         gap = np.where(distance == 0, 0, actual - expected)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import DAYS, Column, Kind, Table
+from linreg_gui.model.table import DAYS, Column, Table
 
 from .back_transform import original_units
 from .predictor import Flag, Predictions, Predictor, Trouble
@@ -126,7 +126,7 @@ def _grid(feature: Feature, inside: int) -> np.ndarray:
     reaches = _REACHES * (high - low or 1.0)
     towards_zero = max(low, 0) * np.array([0.5, 0.1, 1e-2, 1e-4, 1e-8, 0])
     grid = np.concatenate([np.linspace(low, high, inside), low - reaches, high + reaches, towards_zero])
-    return np.unique(grid.clip(DAYS[0] + 1, DAYS[1] - 2) if feature.column.kind is Kind.DATE else grid)
+    return np.unique(grid.clip(DAYS[0] + 1, DAYS[1] - 2) if feature.column.is_date else grid)
 
 
 class _Search:

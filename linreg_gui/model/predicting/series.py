@@ -16,7 +16,7 @@ from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import groups_of
 from linreg_gui.model.shaping.values import joint_codes
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.time.periods import Period, period_of
 
@@ -38,7 +38,7 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     Unless it may `search` the table, it makes no pass over the rows.
     """
     table, recipes = result.table, forecast_recipes(result)
-    dates = [name for name, column in recipes.columns.items() if column.kind is Kind.DATE]
+    dates = [name for name, column in recipes.columns.items() if column.is_date]
     lagged = [node.args[2].name for node in recipes.looks_back if node.args[2].is_column]
     order = time_order(table) if search else None
     own = [order.time.name] if order and (order.is_series or order.time.name in dates) else []
@@ -109,7 +109,7 @@ class Series:
             groups = _apart(result, time) or ()
         codes, times, part = joint_codes(groups, table.n_rows), time.values, None
         if order and order.part:
-            part = order.part, np.unique(order.part.values[~order.part.missing])
+            part = order.part, np.unique(order.part.present)
             within = np.searchsorted(part[1], order.part.values) / len(part[1])
             times = np.where(order.part.missing, np.nan, times + within)
         if groups_of(table) is not None:
@@ -152,7 +152,7 @@ class Series:
     @property
     def noun(self) -> str:
         """Such as "month". Times that are years with fractions count in months or quarters."""
-        if self.time.kind is Kind.DATE:
+        if self.time.is_date:
             return self.period.noun
         years = "year" if self.time.is_years and self.period.step == 1 else "period"
         return {12: "month", 4: "quarter"}.get(self.period.season, years)
@@ -176,4 +176,4 @@ class Series:
         level, periods, _, *groups = last.tree.args
         is_own = periods.value == 1 and {g.name for g in groups} == {g.name for g in self.groups}
         column = original_units(result, level).column
-        return level if is_own and column and column.kind is Kind.NUMBER else None
+        return level if is_own and column and column.is_number else None

@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import DIVIDE, MULTIPLY, TEXT
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import counted, listed
 
 from .evaluation import Evaluation, Failure
@@ -89,7 +89,7 @@ def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr
             continue
         subject, *others = node.args[::-1] if node.args[0].operator is TEXT else node.args
         column = evaluation.column(subject)
-        if node.operator in COMPARISONS and column.kind is Kind.DATE:
+        if node.operator in COMPARISONS and column.is_date:
             continue
         names = [arg for arg in others[1 if node.operator is MERGE else 0 :] if arg.operator is TEXT]
         known = set(column.levels or column.unparsed.values())

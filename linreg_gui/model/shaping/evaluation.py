@@ -131,7 +131,7 @@ def separating_column(table: Table, placing: list[Column]) -> str | None:
     """The column with the fewest groups that leaves one row a period, given the time and any groups."""
     found: dict[str, int] = {}
     labels_first = sorted(table.columns, key=lambda column: not column.is_category)
-    groups = [c for c in labels_first if c not in placing and c.kind is not Kind.DATE and repeats(c)]
+    groups = [c for c in labels_first if c not in placing and not c.is_date and repeats(c)]
     for column in groups[:_MOST_GROUPS_TRIED]:
         codes = joint_codes([*placing, column], table.n_rows)
         if np.count_nonzero(codes >= 0) == codes.max() + 1 > table.n_rows / 2:
@@ -145,7 +145,7 @@ def _extended(call: Expr, names: list[str]) -> str:
 
 def _dates(column: Column, function: Operator) -> Column:
     found = as_numbers(column) if len(column.levels) < 2 else column
-    if found.kind is not Kind.DATE:
+    if not found.is_date:
         raise Refusal(f"{function.name}() needs a date, and {column.name} is not one.")
     return found
 
@@ -156,7 +156,7 @@ def _outcome(operator: Operator, args: list[Column]) -> tuple[Kind, str]:
         return operator.gives, ""
     if not isinstance(operator, Function) and operator not in (ADD, SUBTRACT, NEGATE, ABS):
         return Kind.NUMBER, ""
-    dates = [arg.kind is Kind.DATE for arg in args]
+    dates = [arg.is_date for arg in args]
     if operator is SUBTRACT and all(dates):
         return Kind.NUMBER, "days"
     if (operator is ADD and sum(dates) == 1) or (dates[0] and operator not in (ADD, NEGATE, ABS)):

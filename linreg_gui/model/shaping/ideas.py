@@ -46,7 +46,7 @@ def ideas(table: Table, name: str) -> list[Idea]:
 def date_from_parts(table: Table) -> Computed | None:
     """Lags and forecasts need one column of time, where the file has a year beside a month or a quarter."""
     year = next((spelt_name(column.name) for column in table.columns if column.is_years), None)
-    parts = [(c, unit_words(c)) for c in table.columns if c.kind is not Kind.DATE and not c.is_years]
+    parts = [(c, unit_words(c)) for c in table.columns if not c.is_date and not c.is_years]
     month, quarter = (
         next((spelt_name(c.name) for c, name in parts if unit in name), None) for unit in ("month", "quarter")
     )
@@ -59,7 +59,7 @@ def date_from_parts(table: Table) -> Computed | None:
 
 
 def _is_day_of_month(column: Column) -> bool:
-    return column.kind is Kind.NUMBER and 7 < some_values(column).max(initial=0) <= 31
+    return column.is_number and 7 < some_values(column).max(initial=0) <= 31
 
 
 def _from_parts(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
@@ -74,7 +74,7 @@ def part_name(part: str, table: Table) -> str:
 
 
 def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
-    x, others = spelt_name(column.name), [c for c in table.columns if c.kind is Kind.DATE and c is not column]
+    x, others = spelt_name(column.name), [c for c in table.columns if c.is_date and c is not column]
     # Weekly figures all fall on one weekday.
     finest = "Weekday" if (np.diff(some_values(column)) % 7).any() else "Week"
     for part in ("Year", "Quarter", "Month", finest, *(() if column.is_whole else ("Hour",))):
@@ -88,7 +88,7 @@ def _from_date(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
 
 def _from_number(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
     name, x, some = column.name, spelt_name(column.name), some_values(column)
-    others = [c for c in explainers(table) if c.kind is Kind.NUMBER and c is not column]
+    others = [c for c in explainers(table) if c.is_number and c is not column]
     if others:
         # Its nearest neighbour in the sheet is as good a start as any.
         place = table.names.index(name)
@@ -108,13 +108,13 @@ def _from_category(table: Table, column: Column) -> Iterator[tuple[str, str, str
 
 def _over_time(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
     order = time_order(table)
-    if not order or not order.is_series or order.part or column in order.columns or column.kind is Kind.DATE:
+    if not order or not order.is_series or order.part or column in order.columns or column.is_date:
         return
     noun = "year" if order.time.is_years else period_of(order.time).noun
     name, x = column.name, spelt_name(column.name)
     placing = ", ".join(spelt_name(each.name) for each in (order.time, order.panel) if each)
     yield f"Previous {noun}", f"Previous {name}", f"lag({x}, 1, {placing})"
-    if column.kind is Kind.NUMBER:
+    if column.is_number:
         yield "Change", f"Change in {name}", f"change({x}, 1, {placing})"
         count = _PERIODS_AVERAGED.get(noun, 3)
         yield "Moving average", f"Average {name}", f"moving_average({x}, {count}, {placing})"
@@ -123,7 +123,7 @@ def _over_time(table: Table, column: Column) -> Iterator[tuple[str, str, str]]:
 def groupings(table: Table) -> list[tuple[str, str | Computed]]:
     """What rows can be rolled up by, each with its label: a column, or a period that is first made of one."""
     found: list[tuple[str, str | Computed]] = []
-    for column in (column for column in table.columns if column.kind is Kind.DATE and not column.doubt):
+    for column in (column for column in table.columns if column.is_date and not column.doubt):
         times = np.unique(some_values(column))
         finest = np.median(np.diff(times)) if len(times) > 1 else np.inf
         for unit, (function, days) in _UNITS.items():
@@ -133,7 +133,7 @@ def groupings(table: Table) -> list[tuple[str, str | Computed]]:
                 found.append((f"{unit} of {column.name}", recipe))
         found.append((column.name, column.name))
     return found + [
-        (c.name, c.name) for c in table.columns if c.kind is not Kind.DATE and (c.is_category or repeats(c))
+        (c.name, c.name) for c in table.columns if not c.is_date and (c.is_category or repeats(c))
     ]
 
 

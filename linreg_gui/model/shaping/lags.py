@@ -82,7 +82,7 @@ class Timeline:
 
     def change(self, x: Column, k: int) -> Column:
         now, before = as_numbers(x), as_numbers(self.lag(x, k))
-        return measured(Kind.NUMBER, now.values - before.values, "days" if x.kind is Kind.DATE else x.unit)
+        return measured(Kind.NUMBER, now.values - before.values, "days" if x.is_date else x.unit)
 
     def moving_average(self, x: Column, k: int) -> Column:
         """Of this period and those of the k - 1 before that have a value, once the group is k periods old."""

@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 
 from .values import as_numbers, labelled, relabelled
 
@@ -56,7 +56,7 @@ def pooled(kept: Collection[str], column: Column) -> Column:
 
 def band_names(column: Column, cuts: list[float]) -> list[str]:
     at = [column.spell(cut) + column.percent_sign for cut in cuts]
-    if column.kind is Kind.DATE:
+    if column.is_date:
         return [f"before {at[0]}", *(f"{a} to before {b}" for a, b in pairwise(at)), f"{at[-1]} or later"]
     return [f"under {at[0]}", *(f"{a} to under {b}" for a, b in pairwise(at)), f"{at[-1]} or more"]
 
@@ -81,7 +81,7 @@ def even_limits(column: Column, count: float) -> list[float]:
         raise Refusal(f"{column.name} needs two different values to be cut into bands.")
     lowest = values[np.searchsorted(values, values[0], "right")]
     cuts = np.unique(np.maximum(values[np.arange(1, int(count)) * len(values) // int(count)], lowest))
-    if column.kind is Kind.DATE:
+    if column.is_date:
         return cuts.tolist()
     places = 1 - int(np.floor(np.log10(np.diff(cuts, prepend=values[0]).min())))
     return [round(cut, places) for cut in cuts.tolist()]

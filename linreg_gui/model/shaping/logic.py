@@ -16,7 +16,7 @@ MISSING_LEVEL = "Missing"
 
 def compare(test: np.ufunc, first: Column, second: Column) -> Column:
     left, right = alike(first, second)
-    if (left.kind is Kind.DATE) != (right.kind is Kind.DATE):
+    if left.is_date != right.is_date:
         raise Refusal('A date can be compared only with a date. Write one in quotes, as in "2024-03-31".')
     if left.is_category and not left.ordered and test not in (np.equal, np.not_equal):
         text = first if first.is_category else second
@@ -28,7 +28,7 @@ def compare(test: np.ufunc, first: Column, second: Column) -> Column:
 
 def _truth(column: Column) -> np.ndarray:
     values = as_numbers(column).values
-    if column.kind is not Kind.BOOLEAN and ((values != 0) & (values != 1) & ~column.missing).any():
+    if not column.is_boolean and ((values != 0) & (values != 1) & ~column.missing).any():
         raise Refusal(f"{column.name} is not true or false. Compare it with something, as in x > 0.")
     return values
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
 
 from .values import joint_codes
@@ -18,7 +18,7 @@ def part_periods(
     keys: Sequence[Column], dates: list[np.ndarray], groups: np.ndarray
 ) -> dict[str, np.ndarray]:
     """A sentence for each, with its rolled-up rows. `dates` and `groups` go by the rows of detail."""
-    time = next((key for key in keys if key.kind is Kind.DATE or key.is_years), None)
+    time = next((key for key in keys if key.is_date or key.is_years), None)
     if time is None or not dates:
         return {}
     n_rows = len(time.values)

@@ -68,7 +68,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
             short += [column.name] if is_total and column.missing[rows].any() else []
         elif (shared := _shared(column, rows, codes, len(counts))) is not None:
             columns.append(shared)
-        elif column.kind is Kind.BOOLEAN:
+        elif column.is_boolean:
             columns.append(_summed(column, rows, codes, counts, is_total, by))
         else:
             dropped.append(column.name)
@@ -83,7 +83,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
         remarks.append(f"Averages{totals} are weighted by {weights.name}, which is summed.")
     remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
-    dates = [table[name].values[rows] for name in dropped if recipe.totals and table[name].kind is Kind.DATE]
+    dates = [table[name].values[rows] for name in dropped if recipe.totals and table[name].is_date]
     cut_short = part_periods(columns[: len(keys)], dates, codes)
     warnings, short_rows = list(cut_short), np.concatenate([np.empty(0, int), *cut_short.values()])
     return Rolled(Table(tuple(columns)), groups, (*remarks, *warnings), short_rows, " ".join(warnings))
@@ -91,7 +91,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
 
 def is_amount(column: Column) -> bool:
     """Whether its average means something, as that of row numbers or postal codes does not."""
-    return column.kind is Kind.NUMBER and not (is_identifier(column) or is_code(column))
+    return column.is_number and not (is_identifier(column) or is_code(column))
 
 
 def _summed(

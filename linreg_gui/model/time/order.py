@@ -21,7 +21,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.numerics.group_means import less_group_means
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import CALENDAR_YEARS, Column, Kind, Table
+from linreg_gui.model.table import CALENDAR_YEARS, Column, Table, are_whole, count_distinct
 
 # From the coarsest unit to the finest.
 _UNITS = ("year|yr", "quarter|qtr", "month", "week", "day", "hour", "minute", "t|time|date|period|run|wave")
@@ -79,10 +79,10 @@ def time_order(table: Table) -> TimeOrder | None:
 def as_ticked(table: Table, name: str) -> Expr:
     """As `as_feature`, except that numbers which only tell a panel's shops or people apart are a category."""
     column = table[name]
-    first = column.values[:2_000] if column.kind is Kind.NUMBER else np.empty(0)
+    first = column.values[:2_000] if column.is_number else np.empty(0)
     # They run or cycle down the sheet, which is quick to see. A few could as well be doses.
-    if len(first) > 1 and not (first % 1).any() and np.mean(np.diff(first) >= 0) > 0.8:
-        order = time_order(table) if len(np.unique(some_values(column))) >= _FEWEST_NUMBERED else None
+    if len(first) > 1 and are_whole(first) and np.mean(np.diff(first) >= 0) > 0.8:
+        order = time_order(table) if count_distinct(some_values(column)) >= _FEWEST_NUMBERED else None
         if order and order.panel is column:
             return Expr.column(name).through("C")
     return as_feature(column)
@@ -90,8 +90,8 @@ def as_ticked(table: Table, name: str) -> Expr:
 
 def _search(table: Table) -> TimeOrder | None:
     usable = [c for c in table.columns if not c.doubt and 2 * c.n_missing < table.n_rows]
-    numbers = [c for c in usable if c.kind is Kind.NUMBER and not named_like_id(c)]
-    dates = [c for c in usable if c.kind is Kind.DATE]
+    numbers = [c for c in usable if c.is_number and not named_like_id(c)]
+    dates = [c for c in usable if c.is_date]
     named = sorted((c for c in numbers if _unit(c) is not None or in_years(c)), key=lambda c: _unit(c) or 0)
     orders = (order for column in (*dates, *named) if (order := _as_time(column, usable)))
     # One column that says it all is better than two, and a series better than a panel.
@@ -144,9 +144,9 @@ def in_years(column: Column) -> bool:
 
 def _counts_up(column: Column) -> bool:
     """Whether it holds consecutive whole numbers, each about as often."""
-    if (some_values(column, 500) % 1).any():
+    if not are_whole(some_values(column, 500)):
         return False
-    values = column.values[~column.missing]
+    values = column.present
     if not 2 * _FEWEST_PERIODS <= np.ptp(values) + 1 <= len(values):
         return False
     counts = np.bincount((values - values.min()).astype(np.intp))
@@ -155,7 +155,7 @@ def _counts_up(column: Column) -> bool:
 
 def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
     """The series or panel that the column would make, if its values are evenly spaced."""
-    values = column.values[~column.missing]
+    values = column.present
     gaps = np.diff(np.sort(values))
     gaps = gaps[gaps > 0]
     periods = len(gaps) + 1
@@ -171,18 +171,18 @@ def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
     finer, own = _unit(other), _unit(column) or 0
     # Years beside months or quarters are years, whatever they are called.
     finer = 0 if other.is_years and own in (1, 2) else finer
-    if finer is None or column.kind is Kind.DATE:
+    if finer is None or column.is_date:
         return TimeOrder(column, panel=other)
     return TimeOrder(column, part=other) if finer > own else None
 
 
 def _crosses(group: Column, time: Column, periods: int) -> bool:
     """Whether each level of `group` has at most one row a period, and rows in many periods."""
-    if group.kind is Kind.DATE or not repeats(group):
+    if group.is_date or not repeats(group):
         return False
     rows = np.flatnonzero(~(group.missing | time.missing))
     some = rows[subsample(len(rows), 2_000)]
-    if len(np.unique(group.values[some] + 1j * time.values[some])) < _DISTINCT_SHARE * len(some):
+    if count_distinct(group.values[some], time.values[some]) < _DISTINCT_SHARE * len(some):
         return False
     levels = np.count_nonzero(np.bincount(group_codes(group, rows)))
     if not _FILLED_SHARE * levels * periods <= len(rows) <= levels * periods / _DISTINCT_SHARE:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind
+from linreg_gui.model.table import SECONDS_A_DAY, Column, Kind, are_whole, count_distinct
 
 # How far, in periods, a time may lie from its place. A holiday moves a weekly figure by a day or two.
 _SLACK = 0.3
@@ -142,7 +142,7 @@ def week_of_year(days: np.ndarray) -> np.ndarray:
 
 def period_of(time: Column, groups: np.ndarray | None = None) -> Period:
     """For a column of dates or numbers. `groups` has a code of 0 or more for each row of a panel."""
-    period = _period(time.kind, times := np.unique(time.values[~time.missing]))
+    period = _period(time.kind, times := np.unique(time.present))
     if (
         not period.regular
         and len(times) > _FEWEST_IN_STEP
@@ -158,7 +158,7 @@ def period_of(time: Column, groups: np.ndarray | None = None) -> Period:
         return period
     own = _period(time.kind, np.unique(longest))
     apart = [
-        len(np.unique((groups + 1j * each.numbers(time.values))[~time.missing])) for each in (own, period)
+        count_distinct((groups + 1j * each.numbers(time.values))[~time.missing]) for each in (own, period)
     ]
     return own if own.regular and apart[0] == apart[1] else period
 
@@ -174,7 +174,7 @@ def _period(kind: Kind, times: np.ndarray) -> Period:
         return replace(period, origin=float(positions[0]) if len(times) else 0.0)
     usual = float(np.sort(gaps)[(len(gaps) - 1) // 2])
     average = float(gaps.sum() / np.maximum(np.round(gaps / usual), 1).sum())
-    is_whole = not (gaps % 1).any() and gaps.max() < 2**53
+    is_whole = are_whole(gaps) and gaps.max() < 2**53
     finest = float(np.gcd.reduce(gaps.astype(np.int64)) if is_whole else gaps.min())
     # Decimal years are rounded, so no one gap is quite right. Plain whole numbers mean what they say.
     exact = is_whole and period.scale is Scale.NUMBER

@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.back_transform import original_units
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import number
 from linreg_gui.present.formatting.quantities import estimated_date, quantity
@@ -97,7 +97,7 @@ def _surprise(result: Result, at: int) -> str:
     units = original_units(result)
     column = units.column
     y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
-    if column and column.kind is Kind.DATE:
+    if column and column.is_date:
         actual, expected = column.spell(y), estimated_date(fitted, column)
     else:
         column = column if column and column.unit else None

@@ -20,7 +20,7 @@ def check_size(result: Result) -> Check:
     rows, rank = result.n_cases, result.rank
     tally = f"{counted(rows, 'row')} for {counted(rank, 'coefficient')}"
     # Comparing within people or shops spends a row on each, and their own effects are not the point.
-    levels = max((e.width + 1 for e in result.coding.terms if len(e.term) == 1 and e.skipped), default=0)
+    levels = max((e.width + 1 for e in result.coding.terms if e.is_category), default=0)
     spent = levels - 1 if FEWEST_IN_DESIGN <= levels < rank and result.has_squares else 0
     affordable, aim = (rows - spent) / _ROWS_A_COEFFICIENT + spent, f"{_ROWS_A_COEFFICIENT} rows"
     if result.event:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from linreg_gui.model.checks.spread import uneven_spread
-from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.present.formatting.numbers import number
 from linreg_gui.present.tables.text_table import errors_name
 
@@ -39,7 +38,7 @@ def check_spread(reshaper: Reshaper) -> Check:
         variable=found.variable,
         is_cause=bool(logs),
     )
-    if whole.spec.errors.kind is ErrorKind.CLASSICAL:
+    if whole.spec.errors.is_classical:
         return check
     detail += f". The standard errors allow for it: {errors_name(whole)}. Prediction intervals do not."
     return replace(

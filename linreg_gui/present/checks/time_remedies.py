@@ -109,7 +109,7 @@ def _looking_back(
     if np.bincount(joint_codes(placing, document.table.n_rows) + 1)[1:].max() > 1:
         document = document.with_recipe(RollUp(tuple(column.name for column in placing)))
     if order.part is not None:
-        parts = order.part.values[~order.part.missing]
+        parts = order.part.present
         count = f"{time} * {parts.max() - parts.min() + 1:.0f} + {spelt_name(order.part.name)}"
         document, period = _computed(document, "Period", count)
         time = spelt_name(period.name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column, Kind
+from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column
 
 from .numbers import MINUS, abbreviated, fixed, number, percent
 from .quantities import is_currency
@@ -42,7 +42,7 @@ class Axis:
     @classmethod
     def of(cls, column: Column) -> Axis:
         unit = column.unit if column.unit == "%" or is_currency(column.unit) else ""
-        return cls(column.name, column.kind is Kind.DATE, unit=unit)
+        return cls(column.name, column.is_date, unit=unit)
 
     @property
     def name(self) -> str:

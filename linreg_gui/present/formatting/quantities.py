@@ -28,9 +28,9 @@ def quantity(value: float, column: Column | None, digits: int = 4) -> str:
 
 def estimated(value: float, column: Column | None, digits: int = 4) -> str:
     """As `quantity`, for a mean or a prediction, which need not be a value that the column could hold."""
-    if column and column.kind is Kind.DATE:
+    if column and column.is_date:
         return estimated_date(value, column)
-    if column and column.kind is Kind.BOOLEAN:
+    if column and column.is_boolean:
         return number(value, digits)
     return quantity(value, column, digits)
 
@@ -50,7 +50,7 @@ def difference(size: float, column: Column | None, digits: int = 4) -> str:
     """The gap between two values: percentages differ by points, and dates by days."""
     if column and column.is_yes_no:
         return _of(100 * size, "percentage point", digits)
-    if column and column.kind is Kind.DATE:
+    if column and column.is_date:
         return _of(size, "day", digits)
     return (
         _of(size, "percentage point", digits)

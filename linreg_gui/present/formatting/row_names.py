@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import label_column
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import listed
 
@@ -26,9 +26,7 @@ def row_name(table: Table, row: int) -> str:
         # A bare number would read as a second row number.
         label = f"{labels.name} {label}"
     elif not labels and (order := time_order(table)) and order.is_series:
-        label = ", ".join(
-            f"{c.name} {c.text(row)}" if c.kind is Kind.NUMBER else c.text(row) for c in order.columns
-        )
+        label = ", ".join(f"{c.name} {c.text(row)}" if c.is_number else c.text(row) for c in order.columns)
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
 
 
@@ -60,7 +58,7 @@ def describe_row(result: Result, row: int, also: Sequence[str | None] = ()) -> l
 
 def _fit_of(result: Result, fitted: float, residual: float) -> str:
     target = result.target_column
-    if target and target.kind is Kind.DATE:
+    if target and target.is_date:
         return f"Fitted {estimated_date(fitted, target)}, residual {number(residual)} days"
     if target and target.unit:
         return f"Fitted {quantity(fitted, target)}, residual {difference(residual, target)}"
@@ -70,5 +68,5 @@ def _fit_of(result: Result, fitted: float, residual: float) -> str:
 
 
 def _cell(column: Column, row: int) -> str:
-    measured = column.kind is Kind.NUMBER and not column.missing[row]
+    measured = column.is_number and not column.missing[row]
     return quantity(column.values[row], column, 6) if measured else column.text(row)

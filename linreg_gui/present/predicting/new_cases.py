@@ -89,7 +89,7 @@ def solve_cases(
 def _wanted_chances(predictor: Predictor, new: Table) -> np.ndarray:
     target = predictor.units.quantity.columns[0]
     column = namesakes(predictor.result.table, new, [target]).get(target)
-    if column is not None and column.kind is Kind.NUMBER and not column.doubt:
+    if column is not None and column.is_number and not column.doubt:
         chances = column.values / (100 if column.percent_sign else 1)
         if not ((chances <= 0) | (chances >= 1)).any():
             return chances

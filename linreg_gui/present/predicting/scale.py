@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.predicting.predictor import Predictor
-from linreg_gui.model.table import Column, Kind, Table, estimates
+from linreg_gui.model.table import Column, Table, estimates
 from linreg_gui.present.formatting.axes import Axis
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, percent, share
 from linreg_gui.present.formatting.quantities import (
@@ -32,7 +32,7 @@ class Scale:
         if predictor.is_chance:
             return cls(predictor.name, None, True)
         # A straight line through true and false gives plain numbers.
-        return cls(predictor.label, None if column and column.kind is Kind.BOOLEAN else column)
+        return cls(predictor.label, None if column and column.is_boolean else column)
 
     @property
     def axis(self) -> Axis:

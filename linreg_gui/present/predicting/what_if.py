@@ -16,7 +16,7 @@ from linreg_gui.model.predicting.inverse import solve_for
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.predicting.typical_rows import Feature, describe_inputs, typical_table
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
@@ -60,7 +60,7 @@ class Case:
 def step_of(feature: Feature) -> float:
     """The power of ten that divides the feature's range into hundreds of steps, and whole days if it can."""
     width = feature.high - feature.low or abs(feature.high) or 1.0
-    if feature.column.kind is Kind.DATE:
+    if feature.column.is_date:
         return 1.0 if width > 5 else 1 / 1440
     return 10.0 ** math.floor(math.log10(width / 100))
 

@@ -22,7 +22,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
@@ -171,7 +171,7 @@ def _amount(result: Result, value: float, digits: int) -> str:
 def effect_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
     column = _subject(result)[1]
-    up, down = ("later", "earlier") if column and column.kind is Kind.DATE else words_for(result).directions
+    up, down = ("later", "earlier") if column and column.is_date else words_for(result).directions
     return f"{_amount(result, value, digits)} {up if value > 0 else down}"
 
 

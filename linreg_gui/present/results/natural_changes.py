@@ -126,7 +126,7 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
         rise = 10 if values[-1] >= 1.3 * values[0] else 1
         words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
         changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more", True)]
-    elif column.kind is Kind.DATE:
+    elif column.is_date:
         # Along a curve in time, people ask how far it has come, and where it is going now.
         starts = dict.fromkeys((feature.low, max(feature.low, feature.high - (round(size) or size))))
         changes = [found.between(start, feature.high) for start in starts]
@@ -181,7 +181,7 @@ def stacked(parts: Iterable[Estimates]) -> Estimates:
 
 def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
     """A round change that is neither lost in the data's range nor beyond it, and its name."""
-    if column.kind is Kind.DATE:
+    if column.is_date:
         name = next((name for name, days in _PERIODS.items() if days <= 2 * spread), "1 minute")
         return _PERIODS[name], name
     size = 1.0 if spread < 50 and (whole or spread >= 0.5) else 10.0 ** math.floor(math.log10(spread))

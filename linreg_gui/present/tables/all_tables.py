@@ -57,7 +57,7 @@ def anova_table(key: str, found: Diagnostics) -> ResultTable:
         for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
     ]
     words, (numeral, order) = words_for(result), _ANOVA_TYPES[key]
-    is_wald = result.spec.errors.kind is not ErrorKind.CLASSICAL
+    is_wald = not result.spec.errors.is_classical
     residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
     keys = dict(zip(("ss", "f"), words.test_keys, strict=True))
     return ResultTable(

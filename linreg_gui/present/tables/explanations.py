@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from linreg_gui.model.design.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_label
-from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import (
@@ -128,7 +127,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     estimate, se, df = number(found.estimate[j]), number(found.se[j]), result.covariance.df
     words, letter = words_for(result), result.statistic_name
     own_error = f"from the residuals row by row, {errors_name(result)}"
-    if result.spec.errors.kind is ErrorKind.CLASSICAL:
+    if result.spec.errors.is_classical:
         own_error = words.classical_error.format(
             products="X′X" if result.weights is None else "X′WX",
             sigma=number(result.summary.sigma),
@@ -150,7 +149,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         )
     explanation = _explanation(result, key, formulas[key], column.label, meaning)
     level = result.spec.level
-    if key != "estimate" and result.spec.errors.kind is not ErrorKind.CLASSICAL:
+    if key != "estimate" and not result.spec.errors.is_classical:
         call = f"coefci(fit, level = {level:g}, " if key == "interval" else "coeftest(fit, "
         return replace(explanation, excel=NO_EXCEL, r=f"lmtest::{call}vcov. = a matrix from sandwich)")
     if key == "interval" and not result.has_squares:
@@ -216,7 +215,7 @@ def _weight(result: Result) -> str:
 
 def _test_formula(result: Result, explained: float, df: int, f: float) -> str:
     words = words_for(result)
-    if result.spec.errors.kind is not ErrorKind.CLASSICAL:
+    if not result.spec.errors.is_classical:
         return f"{words.wald_test.format(df=df)}, with errors {errors_name(result)} = {number(f)}"
     sums = {"explained": number(explained), "rss": number(result.summary.rss)}
     return f"{words.classical_test.format(df=df, df_resid=result.df_resid, **sums)} = {number(f)}"

@@ -63,4 +63,4 @@ def errors_name(result: Result) -> str:
         lag = "" if covariance.lag is None else f", lag {covariance.lag}"
         order = f", in order of {' and '.join(errors.time)}" if errors.time else ""
         return f"Newey-West{lag}{order}" + (f" within {errors.panel}" if errors.panel else "")
-    return "classical" if errors.kind is ErrorKind.CLASSICAL else f"robust ({errors.kind})"
+    return "classical" if errors.is_classical else f"robust ({errors.kind})"

@@ -3,7 +3,6 @@
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.spec import ErrorKind
 
 # A sandwich magnifies rounding by the square of this.
 _MOST_COLLINEARITY = 1e5
@@ -19,4 +18,4 @@ def spoils_robust_errors(result: Result) -> bool:
     """True of columns as alike as 2024 and its square, which neither R nor statsmodels centres."""
     solution = result.solution
     collinearity = float(np.abs(solution.raw_basis * solution.raw_lengths[:, None]).max(initial=0))
-    return result.spec.errors.kind is not ErrorKind.CLASSICAL and collinearity > _MOST_COLLINEARITY
+    return not result.spec.errors.is_classical and collinearity > _MOST_COLLINEARITY

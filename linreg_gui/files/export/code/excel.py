@@ -25,7 +25,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.functions import FILL, IF, MISSING
 from linreg_gui.model.shaping.inlining import Holds, Inliner
 from linreg_gui.model.shaping.new_cases import CaseRecipes
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.wording import listed
 
 from .excel_cells import EPOCH, Cells, sheet_places, stored_as
@@ -94,7 +94,7 @@ def _too_long(characters: str) -> Refusal:
 
 def _as_in_a_sheet(text: str, target: Column | None) -> tuple[str, str]:
     """A spreadsheet counts dates from another day, and holds 12% as 0.12."""
-    if target and target.kind is Kind.DATE:
+    if target and target.is_date:
         return f"{text}+{EPOCH}", "dates"
     return (f"({text})/100", "percentages") if target and target.percent_sign else (text, "")
 
@@ -190,9 +190,7 @@ class _Writer:
             if is_computed and self.may_be_blank:
                 return f'({text}/({self.cells.places[part.name]}<>""))'
             # A spreadsheet ranks TRUE above every number, and MIN and MAX pass over it and over text.
-            return (
-                f"(1*{text})" if is_computed and (column.kind is not Kind.NUMBER or column.unparsed) else text
-            )
+            return f"(1*{text})" if is_computed and (not column.is_number or column.unparsed) else text
 
         marks = str.maketrans({".": self.cells.decimal, ",": self.cells.comma})
         return expression.exported(lambda operator: operator.excel.translate(marks), leaf, nested=True)

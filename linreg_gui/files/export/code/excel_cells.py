@@ -67,7 +67,7 @@ class Cells:
             # The sheet may hold numbers such as 20240331 or 202403.
             day = f'TEXT(IF({cell}>1E7{self.comma}{cell}{self.comma}{cell}*100+1){self.comma}"0000-00-00")'
             cell = f"IF({cell}>1E5{self.comma}{day}{self.comma}{cell})"
-        if column.kind is Kind.DATE:
+        if column.is_date:
             return f"({cell}-{EPOCH})"
         if self.stored.get(column.name) == "durations":
             return f"({cell}*24)"
@@ -85,9 +85,9 @@ class Cells:
                 if as_value
                 else f"({cell}={_quoted(level)})"
             )
-        if column.kind is Kind.BOOLEAN:
+        if column.is_boolean:
             return f"({cell}*1={int(level == 'TRUE')})"
-        if column.kind is Kind.DATE:
+        if column.is_date:
             days = float(Column.from_values("", [np.datetime64(level, "s")]).values[0])
             return f"(ABS({self.value(column)}-{self.constant(days)})<1/{2 * SECONDS_A_DAY})"
         return f"({cell}={self.constant(float(level))}{column.percent_sign})"

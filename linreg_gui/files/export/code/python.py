@@ -60,7 +60,7 @@ def python_script(result: Result, rows_file: str, separator: str = ",", decimal:
     target = spec.formula.target
     if result.event is None:
         y = part(target, None, True)
-    elif not target.is_computed and result.table[target.columns[0]].kind is not Kind.NUMBER:
+    elif not target.is_computed and not result.table[target.columns[0]].is_number:
         y = f"{text(target.columns[0])}.eq({as_inert(result.event.level)!r}).astype(float)"
     else:
         values = part(target, None, True) if target.is_computed else numbers(target.columns[0])

@@ -67,7 +67,7 @@ def r_script(result: Result, rows_file: str, separator: str = ",", decimal: str 
     goal, event = spec.formula.target, result.event
     if event is None:
         target = spell(goal)
-    elif not goal.is_computed and result.table[goal.columns[0]].kind is not Kind.NUMBER:
+    elif not goal.is_computed and not result.table[goal.columns[0]].is_number:
         target = define(event.label, f"as.numeric({text(goal.columns[0])} == {_label(event.level)})")
     else:
         target = (
@@ -126,7 +126,7 @@ def _plain_fit(result: Result, formula: str, weights: str | None, group: str) ->
         function, options, intervals = "glm", "family = binomial, epsilon = 1e-14", "confint.default"
         lines = []
     lines.append(f"fit <- {function}({formula}, data = data{weighted}, {options})")
-    if spec.errors.kind is ErrorKind.CLASSICAL:
+    if spec.errors.is_classical:
         return [*lines, "print(summary(fit))", f"print({intervals}(fit, level = {spec.level!r}))"]
     orthogonal, lag = spoils_robust_errors(result), result.covariance.lag or 0
     of, of_group = "orthogonal" if orthogonal else "fit", f"cluster = data${group}"
