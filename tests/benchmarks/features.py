@@ -93,7 +93,7 @@ def _steps(driver, folder, rows):
     yield "", formula("y ~ . - x10")
     yield "Compare, with cross-validation", view(tab="compare", compare_page="models")
     for page, name in (
-        ("help", "What would help?"),
+        ("help", "Suggest"),
         ("ridge", "Ridge"),
         ("lasso", "Lasso"),
         ("huber", "Huber"),

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table
@@ -120,8 +120,16 @@ class User:
         """Open All tables at one of them, and return its view."""
         self.press_button("All tables", self.window.results)
         page = self.window.views.page("fit")
-        self.press_button(name, page)
+        (picker,) = [box for box in page.findChildren(QComboBox) if box.accessibleName() == "Table"]
+        self.pick(picker, name)
         return page.table
+
+    def tick_plot_option(self, text):
+        page = self.window.views.currentWidget()
+        self.click(page.points_button)
+        self.press_button(text, page.point_options)
+        self.press(Qt.Key.Key_Escape, widget=page.point_options)
+        self.window.activateWindow()
 
     def drag(self, widget, start, end, button=LEFT, modifier=PLAIN, steps=4):
         QTest.mouseMove(widget, start)

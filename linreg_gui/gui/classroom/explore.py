@@ -23,7 +23,9 @@ class Explore(MenuButton):
         self._shown: Activity | None = None
         self.setAccessibleName("Explore")
         self.menu().aboutToShow.connect(self._list_activities)
-        page.controls.addWidget(self)
+        page.controls.insertWidget(page.controls.count() - 1, self)
+        # The activities are about points, and the other pictures need the row for their own controls.
+        page.canvas.keys_shown.connect(lambda: self.setVisible(page.picture is None))
         self._state.view_changed.connect(self._on_view_changed)
         if activity_in(self._state.view):
             self._switch()

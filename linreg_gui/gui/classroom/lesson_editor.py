@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from linreg_gui.files.export.file_names import LESSON_SUFFIX, safe_name
@@ -49,8 +48,6 @@ _QUICK_CELLS = 20_000
 
 
 class LessonEditor(QFrame):
-    handout_wanted = Signal()
-
     def __init__(self, state: AppState, player: LessonBar) -> None:
         super().__init__()
         self.setProperty("role", "lesson")
@@ -81,7 +78,6 @@ class LessonEditor(QFrame):
             link("Remove", self._remove),
             button("Play", lambda: player.play(self.lesson, self._chosen)),
             button("Save…", self._choose_file),
-            link("Handout…", self.handout_wanted.emit),
             link("Start anew", self._start_anew),
         ]
         lines = (

@@ -19,7 +19,7 @@ from .clicker import Curtain
 _UNIT = QSize(683, 496)
 _LEAST_SCALE = 1.1
 # The commands that keep their keys. The others could open a dialog.
-_ALLOWED = ("undo", "redo", "exclude", "restore", "deselect", "present", "quit", "show_", "activity_")
+_ALLOWED = ("undo", "redo", "exclude", "restore", "deselect", "present", "quit", "show_")
 
 
 def present_look(usual: Look, size: QSize) -> Look:
@@ -32,8 +32,6 @@ def present_look(usual: Look, size: QSize) -> Look:
 
 
 class Presenter(QObject):
-    # Carries whether it is now on. The side panels are to be shown or hidden to suit.
-    toggled = Signal(bool)
     lessons_wanted = Signal()
 
     def __init__(self, window: MainWindow) -> None:
@@ -45,9 +43,9 @@ class Presenter(QObject):
         self._silenced: list[QAction] = []
         actions = self._window.commands.actions
         self.menu = QMenu(self._window)
-        self.menu.addActions([actions["lessons"], actions["scene_controls"], actions["blank_canvas"]])
-        self.menu.addSeparator()
-        self.menu.addActions([action for key, action in actions.items() if key.startswith("activity_")])
+        self.menu.addActions(
+            [actions[key] for key in ("lessons", "explore", "blank_canvas", "scene_controls")]
+        )
         self.corner = self.new_buttons()
         self.corner.setContentsMargins(0, 0, PAD, 0)
         window.views.setCornerWidget(self.corner)
@@ -61,8 +59,6 @@ class Presenter(QObject):
         self._window.installEventFilter(self)
         self._state.suspension_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._arm_clicker)
-        self._state.view_changed.connect(self._show_status)
-        self._state.selection_changed.connect(self._show_status)
 
     def new_buttons(self) -> QWidget:
         leave = named(link("Exit", self.toggle), "Stop presenting")
@@ -86,15 +82,12 @@ class Presenter(QObject):
         self._blank.setEnabled(on)
         self._escape.setEnabled(on)
         self._arm_clicker()
-        self._show_status()
         if on:
-            self.toggled.emit(on)
-            window.showFullScreen()
             self._dress()
+            window.showFullScreen()
         else:
             self._state.set_look(usual_look())
             window.setWindowState(self._window_state)
-            self.toggled.emit(on)
             window.splitter.setSizes(self._sizes)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -110,8 +103,3 @@ class Presenter(QObject):
         """In a lesson the key is the lesson's, and in the Data view it turns the page."""
         free = self._state.suspended_work is None and self._state.view.tab != "data"
         self._begin.setEnabled(self.on and free)
-
-    def _show_status(self) -> None:
-        """Its buttons are needed only for a selection, and moving points has its own."""
-        needed = self._state.selection is not None and self._state.view.activity is None
-        self._window.status.setVisible(not self.on or needed)

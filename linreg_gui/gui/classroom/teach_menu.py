@@ -11,15 +11,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.files.export.file_names import LESSON_SUFFIX
 from linreg_gui.gui.runtime.recent_files import MY_LESSONS
-from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import literal
-from linreg_gui.gui.widgets.file_dialogs import ask_open_path
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.view_settings import ViewSettings
 
-from .catalogue import ACTIVITIES, TABS, start_activity
+from .catalogue import TABS
 from .explore import Explore
 
 if TYPE_CHECKING:
@@ -35,7 +33,6 @@ class Teaching(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self.state = window, window.state
-        self.presenting = False
         # The lesson bar, and its Teach and Exit buttons, once they are there.
         self._bar: LessonBar | None = None
         self._bar_buttons: QWidget | None = None
@@ -55,18 +52,9 @@ class Teaching(QObject):
                 "Present",
                 "Full screen and large type, for a projector",
             ),
-            *(
-                Command(
-                    f"activity_{key or 'none'}",
-                    "Teach",
-                    10,
-                    text,
-                    partial(start_activity, self.state, key),
-                )
-                for key, text in ACTIVITIES.items()
-            ),
-            Command("blank_canvas", "Teach", 20, "&Blank canvas", self.blank_canvas),
-            Command("scene_controls", "Teach", 21, "&Controls and figures on show", self.controls_menu),
+            Command("explore", "Teach", 10, "&Explore", Explore(window.views.fit).menu()),
+            Command("blank_canvas", "Teach", 11, "&Blank canvas", self.blank_canvas),
+            Command("scene_controls", "Teach", 12, "&Controls and figures on show", self.controls_menu),
             Command(
                 "add_scene",
                 "Teach",
@@ -80,17 +68,13 @@ class Teaching(QObject):
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
         self.state.on_view(["tab", "knobs"], self._show_tabs)
         self.state.on_view(["knobs"], lambda: self.scene_controls.rebuild())
-        self.state.activity_changed.connect(self.show_panels)
-        page = window.views.page("fit")
-        assert isinstance(page, FitPage)
-        Explore(page)
 
     @cached_property
     def presenter(self) -> Presenter:
         from .presenter import Presenter
 
         presenter = Presenter(self.window)
-        presenter.toggled.connect(self._on_presenting)
+        self.state.look_changed.connect(self._show_tabs)
         presenter.lessons_wanted.connect(partial(self._play_shipped, 0))
         return presenter
 
@@ -112,7 +96,6 @@ class Teaching(QObject):
         from .lesson_editor import LessonEditor
 
         editor = LessonEditor(self.state, self.lesson_bar)
-        editor.handout_wanted.connect(self.window.commands.actions["handout"].trigger)
         self.window.centre.addWidget(editor)
         self.window.closed.connect(lambda: editor.draft.release())
         return editor
@@ -129,7 +112,7 @@ class Teaching(QObject):
         from linreg_gui.files.lessons import LessonStep, blank_canvas
 
         view = ViewSettings(activity="move", strip=False, prediction_band=False)
-        if self.presenting or self.state.suspended_work is not None:
+        if self.state.look.presenting or self.state.suspended_work is not None:
             # Setting the work aside saves asking about it in front of the class.
             self.lesson_bar.digress("Blank canvas", LessonStep("", blank_canvas(), view))
         else:
@@ -143,18 +126,6 @@ class Teaching(QObject):
             raise Refusal("A handout is made from a lesson. Open one from Lessons first.")
         return self._bar.lesson
 
-    def show_panels(self) -> None:
-        """Most activities need the results column's room, and a guess needs the answer out of sight."""
-        window, activity = self.window, self.state.activity
-        crowded = activity is not None and not activity.keeps_controls and self.state.view.tab == "fit"
-        window.left.setVisible(not self.presenting)
-        window.right.setVisible(not self.presenting and not crowded)
-
-    def _on_presenting(self, on: bool) -> None:
-        self.presenting = on
-        self.show_panels()
-        self._show_tabs()
-
     def _show_tabs(self) -> None:
         """A lesson does without them, for as long as the tab is the step's own."""
         bar, view = self._bar, self.state.view
@@ -162,12 +133,12 @@ class Teaching(QObject):
         self.window.views.tabBar().setVisible(not led)
         if "presenter" not in vars(self):
             return
-        self.presenter.corner.setVisible(self.presenting and not led)
+        self.presenter.corner.setVisible(self.state.look.presenting and not led)
         if bar is not None:
             if self._bar_buttons is None:
                 self._bar_buttons = self.presenter.new_buttons()
                 bar.buttons.insertWidget(bar.buttons.indexOf(bar.edit), self._bar_buttons)
-            self._bar_buttons.setVisible(self.presenting and led)
+            self._bar_buttons.setVisible(self.state.look.presenting and led)
 
     def _ask_class_set(self) -> None:
         from .class_set import ClassSetDialog
@@ -186,8 +157,7 @@ class Teaching(QObject):
         for path in filter(Path.is_file, MY_LESSONS.paths()):
             menu.addAction(literal(path.stem), partial(self._open_lesson, path, None))
         menu.addSeparator()
-        if not self.presenting:
-            menu.addAction("Open a lesson…", self._choose_file)
+        if not self.state.look.presenting:
             menu.addAction("Make my own…", lambda: self.editor.begin())
         if self.state.suspended_work is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
@@ -202,7 +172,3 @@ class Teaching(QObject):
 
     def _play_shipped(self, which: int) -> None:
         self.lesson_bar.open_shipped(which)
-
-    def _choose_file(self) -> None:
-        if path := ask_open_path(self.window, "Open a lesson", None, [LESSON_SUFFIX], "Lessons"):
-            self.lesson_bar.open_file(path)

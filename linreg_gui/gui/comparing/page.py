@@ -26,7 +26,7 @@ from .side_by_side import SideBySidePage
 
 _PAGES: dict[str, tuple[str, str, Callable[[AppState], QWidget]]] = {
     "models": ("Side by side", "Pin this model, change it, and see which is better.", SideBySidePage),
-    "help": ("What would help?", "Which unused column would improve the predictions most?", CandidatesPage),
+    "help": ("Suggest", "Which unused column would improve the predictions most?", CandidatesPage),
     "ridge": (
         "Ridge",
         "Shrink every effect, for many or overlapping features.",
@@ -94,6 +94,6 @@ class ComparePage(QWidget):
         self._stack.setCurrentIndex(index)
         self.folds.show_value(folds.k)
         self.seed.show_value(folds.seed)
-        self._settings.setText(f"{folds.k} folds, seed {folds.seed}")
+        self._settings.setText(f"{folds.k} folds")
         self._offer_pages()
         self._settings.setVisible(key != "huber")

@@ -34,7 +34,7 @@ from .grid_pair import GridPair
 from .row_picker import RowPicker
 
 _QUICK_SORT_ROWS = 20_000
-_HINT = "Click a name to sort. Double-click a cell to edit it."
+_HINT = "Click a name to sort, or right-click it for more. Double-click a cell to edit it."
 _TYPING_HINT = "Type a value. Tab moves across, and Enter moves on to the next row."
 _ROLLED_HINT = "Each row stands for several. Remove the roll-up to edit them."
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui import __version__
 from linreg_gui.gui.runtime.user_folders import log_file
@@ -44,7 +44,6 @@ class About(Dialog):
         close = button("Close", self.accept, "primary")
         links = row(
             self.licences,
-            link("About Qt", QApplication.aboutQt),
             self.copy,
             link("Open the log folder", lambda: QDesktopServices.openUrl(folder)),
             STRETCH,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtGui import QKeySequence
 
+from linreg_gui.gui.widgets.basic import link
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.source import FileSource
@@ -14,16 +15,17 @@ from .receipt import ReceiptPanel
 
 def install(window: MainWindow) -> None:
     state, importer = window.state, Importer(window, window.state, window.opener)
+    settings = link("Import settings…", importer.show_settings)
 
     def enable() -> None:
         source = state.document.source
-        window.commands.actions["import_settings"].setEnabled(isinstance(source, FileSource))
+        settings.setVisible(isinstance(source, FileSource))
         window.commands.actions["reload"].setEnabled(isinstance(source, FileSource) and bool(source.path))
 
+    window.data_panel.header.addWidget(settings)
     window.data_panel.body.addWidget(ReceiptPanel(state, importer))
     window.commands.add(
         Command("reload", "File", 4, "Re&load", importer.reload, "Ctrl+R"),
-        Command("import_settings", "File", 5, "&Import settings…", importer.show_settings),
         Command(
             "paste", "Edit", 30, "&Paste cells as new data", importer.paste, QKeySequence.StandardKey.Paste
         ),

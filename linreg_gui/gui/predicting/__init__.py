@@ -15,18 +15,10 @@ def install(window: MainWindow) -> None:
 
         return PredictPage(window.state)
 
-    def predict_file() -> None:
-        from .new_cases import choose_new_cases
-
-        choose_new_cases(window, window.state)
-
     def copy_formula() -> None:
         from .spreadsheet import copy_excel_formula
 
         copy_excel_formula(window.state)
 
     window.views.add_page("predict", "Predict", LazyPage(page))
-    window.commands.add(
-        Command("predict_file", "File", 40, "Predict a &file of new cases…", predict_file),
-        Command("copy_excel_formula", "", 0, "Copy as Excel &formula", copy_formula),
-    )
+    window.commands.add(Command("copy_excel_formula", "", 0, "Copy as Excel &formula", copy_formula))

@@ -23,6 +23,7 @@ from linreg_gui.view_settings import ViewSettings
 from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
 from .pictures import PICTURES
 from .pictures.picture import Picture, PicturePage
+from .point_options import adjusting_box
 from .question_bar import QuestionBar
 
 
@@ -50,11 +51,7 @@ class FitPage(PicturePage):
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.question = QuestionBar(state)
-        self.adjusted = checkbox(
-            "Adjusted points",
-            lambda on: state.set_view(adjusted=on),
-            tip="Take the other features' effects out of the points.",
-        )
+        self.adjusted = adjusting_box(state)
         self.confidence = checkbox(
             "Confidence band",
             lambda on: state.set_view(confidence_band=on),
@@ -66,10 +63,11 @@ class FitPage(PicturePage):
             tip="Where one new case is likely to fall.",
         )
         self._marks = (self.adjusted, self.confidence, self.prediction)
-        super().__init__(state, canvas, self.question.focus, self.question.pictures, *self._marks)
-        self.controls.addWidget(self.question.by)
+        super().__init__(state, canvas, *self.question.widgets)
+        for box in self._marks:
+            self.point_options.boxes.addWidget(box)
         # The picture on the canvas, or None for the points, and the controls of those shown so far.
-        self._picture: Picture | None = None
+        self.picture: Picture | None = None
         self._controls: dict[str, QWidget] = {}
         self._picture_controls = column(gap=0)
         self.body.insertLayout(1, self._picture_controls)
@@ -94,7 +92,7 @@ class FitPage(PicturePage):
         self._refitting = QTimer(self, singleShot=True, interval=0)
         self._refitting.timeout.connect(self.answers.redraw)
         # A picture fits its words and its lines to the canvas.
-        canvas.resized.connect(lambda: self._picture and self._refitting.start())
+        canvas.resized.connect(lambda: self.picture and self._refitting.start())
         self.clear()
 
     def chosen(self) -> Picture | None:
@@ -151,9 +149,9 @@ class FitPage(PicturePage):
         self.set_caption("")
 
     def _change_to(self, picture: Picture | None) -> None:
-        if picture is self._picture:
+        if picture is self.picture:
             return
-        self._picture = picture
+        self.picture = picture
         self._wipe()
         if picture and (make := picture.drawing.controls) and picture.key not in self._controls:
             self._controls[picture.key] = make(self.state)
@@ -170,7 +168,7 @@ class FitPage(PicturePage):
             return
         titles = {} if activity else {p.key: p.title for p in PICTURES if p.applies(result, view)}
         self.question.show(
-            result, {"points": "Points"} | titles, self._picture.key if self._picture else "points"
+            result, {"points": "Points"} | titles, self.picture.key if self.picture else "points"
         )
         if activity is not None:
             self.question.by.hide()
@@ -178,10 +176,6 @@ class FitPage(PicturePage):
     def _show_controls(self, scene: FitScene, shown: FitMarks) -> None:
         plain = self.state.activity is None or self.state.activity.keeps_controls
         self._show_question(scene.result)
-        row_is_full = len(scene.result.spec.formula.features) > 1 or bool(scene.result.coding.levels)
-        self.place_boxes(
-            self._marks, None if row_is_full else self.controls.indexOf(self.question.pictures) + 1
-        )
         self.adjusted.setChecked(self.state.view.adjusted)
         self.adjusted.setVisible(plain and scene.adjustable)
         for box, on in ((self.confidence, shown.confidence), (self.prediction, shown.prediction)):

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
-
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
@@ -35,12 +32,12 @@ class PlotPage(QWidget):
         self.state, self.canvas = state, canvas
         self.reset_button = icon_button("Reset view", canvas.reset_view, f"Reset view\n{gestures}")
         self.reset_button.setStyleSheet("padding: 0")
-        self._boxes_tucked = False
         self.points_button = link(
             "Plot options",
             lambda: self.point_options.drop(),
             tip="Choose what is drawn, and colour or label the points by any column",
         )
+        self.point_options: PointOptions = PointOptions(self.points_button, state)
         self.points_button.hide()
         canvas.keys_shown.connect(self._show_points_button)
         buttons = row(STRETCH, self.points_button, self.reset_button, gap=TIGHT)
@@ -49,7 +46,7 @@ class PlotPage(QWidget):
         self.controls = wrapping_row(*controls, STRETCH, gap=PAD, margin=(PAD, GAP, GAP, 0))
         self.control_bar = holder(self.controls)
         self.caption = label(role="small", wrap=True)
-        self.caption.setContentsMargins(PAD, 0, PAD, GAP)
+        self.caption.setContentsMargins(PAD, 0, PAD, 0)
         self.body = column(self.control_bar, canvas, self.caption, gap=0, grow=canvas)
         self.setLayout(self.body)
         self.set_caption("")
@@ -60,26 +57,8 @@ class PlotPage(QWidget):
         set_paragraph(self.caption, text)
         self.caption.setVisible(bool(text))
 
-    @cached_property
-    def point_options(self) -> PointOptions:
-        return PointOptions(self.points_button, self.state)
-
-    def place_boxes(self, boxes: Sequence[QCheckBox], position: int | None) -> None:
-        """At a `position` in the row of controls or, with None, among the options for points."""
-        if (position is None) == self._boxes_tucked:
-            return
-        self._boxes_tucked = position is None
-        for i, box in enumerate(boxes):
-            if position is None:
-                self.point_options.overflow.addWidget(box)
-            else:
-                self.controls.insertWidget(position + i, box)
-
     def _show_points_button(self) -> None:
-        # With only an x and a y there is no other column to colour by, and the first screen stays simple.
-        view, columns = self.state.view, self.state.fitted_document.table.columns
-        useful = len(columns) > 2 or self._boxes_tucked or bool(view.colour_by or view.label_by)
-        wanted = useful and self.canvas.shows_rows and not self.control_bar.isHidden()
+        wanted = self.canvas.shows_rows and not self.control_bar.isHidden()
         self.points_button.setVisible(wanted)
         self.canvas.legend.reserve(self.points_button.sizeHint().width() + GAP if wanted else GAP)
 

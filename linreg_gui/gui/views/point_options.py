@@ -1,13 +1,18 @@
-"""Choosing the columns that colour and label the points of every plot."""
+"""Plot options: what is drawn, and the columns that colour and label the points of every plot."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.widgets.basic import Picker, column
+from linreg_gui.gui.widgets.basic import Picker, checkbox, column
+
+
+def adjusting_box(state: AppState) -> QCheckBox:
+    tip = "Take the other features' effects out of the points."
+    return checkbox("Adjusted points", lambda on: state.set_view(adjusted=on), tip)
 
 
 class PointOptions(QFrame):
@@ -19,10 +24,10 @@ class PointOptions(QFrame):
         self.setProperty("role", "card")
         self.colour = Picker("Colour points by", lambda name: self._choose(colour_by=name), 16)
         self.label = Picker("Label points with", lambda name: self._choose(label_by=name), 16)
-        # For a page's own options, when its row of controls is full.
-        self.overflow = column()
+        # A page puts its own tick boxes here.
+        self.boxes = column()
         form = QFormLayout()
-        self.setLayout(column(self.overflow, form, margin=PAD))
+        self.setLayout(column(self.boxes, form, margin=PAD))
         form.setSpacing(GAP)
         form.addRow("&Colour by", self.colour)
         form.addRow("&Label with", self.label)

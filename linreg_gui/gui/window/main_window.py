@@ -22,7 +22,6 @@ from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from linreg_gui.document import Document
 from linreg_gui.gui.panels.data.data_panel import DataPanel
-from linreg_gui.gui.panels.fit_notices import FitNotices
 from linreg_gui.gui.panels.headline import Headline
 from linreg_gui.gui.panels.model.model_panel import ModelPanel
 from linreg_gui.gui.panels.results.results_panel import ResultsPanel
@@ -69,16 +68,11 @@ class MainWindow(QMainWindow):
 
         self.data_panel, self.model_panel = DataPanel(state), ModelPanel(state)
         self.banner, self.headline, self.views = Banner(state), Headline(state), Views(state)
-        self.status, self.results = StatusStrip(state), ResultsPanel(state)
+        self.status, self.results = StatusStrip(state, self), ResultsPanel(state)
         self.left, self.right = side_panel(self.data_panel, self.model_panel), side_panel(self.results)
-        self.notices, inset = (
-            FitNotices(state),
-            column(self.headline.overflow, self.banner, margin=(PAD, TIGHT, PAD, 0)),
-        )
+        inset = column(self.headline.overflow, self.banner, margin=(PAD, TIGHT, PAD, 0))
         # Whatever comes and goes stands under the views, so that their tabs never move.
-        self.centre = column(
-            self.headline, self.views, self.notices, inset, self.status, gap=0, grow=self.views
-        )
+        self.centre = column(self.headline, self.views, inset, self.status, gap=0, grow=self.views)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle = holder(self.centre, "paper")
         for part, least in zip((self.left, middle, self.right), _LEAST_WIDTHS, strict=True):
@@ -95,6 +89,9 @@ class MainWindow(QMainWindow):
         self._add_commands()
         canvas = self.views.fit.canvas
         canvas.keys_shown.connect(lambda: self.status.hint_at_points(canvas.shows_rows))
+        state.on_view(["tab"], self._show_panels)
+        state.activity_changed.connect(self._show_panels)
+        state.look_changed.connect(self._show_panels)
         state.message_posted.connect(self.banner.show_message)
         state.look_changed.connect(lambda: apply_look(self, state.look))
         for panel in (self.left, self.right):
@@ -140,7 +137,7 @@ class MainWindow(QMainWindow):
 
     def _stay_blank(self) -> None:
         """Until there is a document, only the progress of opening it shows."""
-        parts = (self.data_panel, self.model_panel, self.headline, self.views, self.notices, self.results)
+        parts = (self.data_panel, self.model_panel, self.headline, self.views, self.results)
         policy = self.views.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.views.setSizePolicy(policy)
@@ -154,6 +151,13 @@ class MainWindow(QMainWindow):
             self.views.currentWidget().setFocus()
 
         self.state.document_replaced.connect(show, Qt.ConnectionType.SingleShotConnection)
+
+    def _show_panels(self) -> None:
+        """The table and most activities need the results' room, and a guess needs the answer out of sight."""
+        state, activity = self.state, self.state.activity
+        taken_over = state.view.tab == "fit" and activity is not None and not activity.keeps_controls
+        self.left.setHidden(state.look.presenting)
+        self.right.setHidden(state.look.presenting or taken_over or state.view.tab == "data")
 
     def _add_commands(self) -> None:
         state, keys = self.state, QKeySequence.StandardKey

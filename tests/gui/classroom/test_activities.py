@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.files.project.codec import decode
-from linreg_gui.gui.classroom.catalogue import ACTIVITIES
+from linreg_gui.gui.classroom.catalogue import ACTIVITIES, start_activity
 from linreg_gui.gui.classroom.explore import Explore
 from linreg_gui.view_settings import ViewSettings
 from tests.gui.user import has_colour, spot
@@ -23,7 +23,7 @@ def page(user):
 
 
 def start(user, key):
-    user.window.commands.actions[f"activity_{key}"].trigger()
+    start_activity(user.state, key)
     user.wait()
     return user.state.activity
 
@@ -57,7 +57,7 @@ def test_a_key_pressed_before_the_points_are_drawn_adds_nothing(user):
     user.load({"x": x, "y": np.sin(9 * x)}, "y ~ x")
     canvas = user.window.views.page("fit").canvas
     canvas.setFocus()
-    user.window.commands.actions["activity_move"].trigger()
+    start_activity(user.state, "move")
     QTest.keyClick(canvas, Qt.Key.Key_A)
     user.wait()
     assert user.state.document.table.n_rows == len(x)

@@ -94,7 +94,8 @@ def test_a_handout_takes_a_scene_of_any_tab(user, teaching, monkeypatch):
         user.show(tab)
         user.type(teaching.editor.caption, f"<b>{tab}</b>")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(user.folder / "notes.docx"), ""))
-    user.press_button("Handout…")
+    user.window.commands.actions["handout"].trigger()
+    user.wait()
     written = docx.Document(user.folder / "notes.docx")
     assert len(written.inline_shapes) >= 4 and [cell.text for cell in written.tables[0].rows[0].cells] == [
         "x",

@@ -72,13 +72,13 @@ def test_a_logged_target_is_ranked_only_in_original_units(user):
 def test_the_seed_changes_the_folds(user):
     page = comparing(user, "y ~ a")
     before = page.models.text(0, 2)
-    user.press_button("10 folds, seed 1")
+    user.press_button("10 folds")
     user.type(user.window.views.page("compare").seed, "2")
     assert page.models.text(0, 2) not in (before, "")
 
 
 def test_what_would_help_is_one_click_from_the_model(user):
-    page = comparing(user, "y ~ a", "What would help?")
+    page = comparing(user, "y ~ a", "Suggest")
     assert texts(page.table, 0) == ["b", "noise"]
     click_cell(user, page.table, 0, 5)
     assert user.state.document.spec.formula.text == "y ~ a + b"
@@ -137,7 +137,7 @@ def test_long_work_can_be_cancelled_and_tried_again(user, qtbot, monkeypatch):
 @pytest.mark.parametrize("rows", [1, 3])
 def test_tiny_data_gets_an_answer_or_a_reason(user, formula, rows):
     comparing(user, formula, data={name: values[:rows] for name, values in DATA.items()})
-    for switch in ("Side by side", "What would help?", "Ridge", "Lasso", "Huber"):
-        user.press_button(switch)
+    for switch in ("Side by side", "Suggest", "Ridge", "Lasso", "Huber"):
+        user.press_button(switch, user.window.views)
         page = user.window.views.page("compare").current
         assert page.body.isVisible() or page.reason.text().endswith(".")

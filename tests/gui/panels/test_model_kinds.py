@@ -99,7 +99,7 @@ def test_every_tab_works_with_thousands_of_levels(user, target):
     for tab in ("residuals", "plane", "predict", "data", "compare"):
         page = user.show(tab)
         assert page.isVisible() and user.state.result is not None
-    user.press_button("Suggest")
+    user.press_button("Suggest", user.window.model_panel)
     assert page.current.verdict.text().startswith("v would help most")
 
 

@@ -34,7 +34,7 @@ def test_ticking_refits_and_the_formula_follows(user, panel):
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm + sex"
     # Males are the commoner, so they are the reference.
     assert "[sex=female]" in user.equation
-    assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.notices.text()
+    assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.status.notices.text()
     user.press(Qt.Key.Key_Space, widget=panel.features)
     user.click(panel.intercept)
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm - 1"

@@ -97,7 +97,7 @@ def test_a_check_opens_its_plot_from_the_keyboard(user, topic, plot):
     assert len(page.canvas.plots[0].cloud) == 200
 
 
-def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monkeypatch):
+def test_coefficients_do_not_wait_and_old_remedies_fade_do_nothing_and_keep_the_keyboard(user, monkeypatch):
     x = np.tile(X, 100)
     user.load({"x": x, "z": np.tile(Z, 100), "y": x**2 + np.tile(E, 100)}, "y ~ x")
     release, real, results = threading.Event(), checks.run_checks, user.window.results
@@ -106,10 +106,13 @@ def test_coefficients_do_not_wait_and_old_remedies_cannot_be_clicked(user, monke
     user.qtbot.waitUntil(lambda: len(results.coefficients.model.lines) == 3)
     remedy = results.checks.rows[Topic.CURVE].remedies[0]
     QTest.mouseClick(remedy, Qt.MouseButton.LeftButton)
-    user.qtbot.waitUntil(lambda: not remedy.isEnabled())
+    remedy.setFocus()
+    user.qtbot.waitUntil(results.checks.graphicsEffect().isEnabled)
+    assert remedy.hasFocus()
     release.set()
     user.wait()
-    assert remedy.isEnabled() and user.state.document.spec.formula.text == "y ~ x + z"
+    assert not results.checks.graphicsEffect().isEnabled()
+    assert user.state.document.spec.formula.text == "y ~ x + z"
 
 
 def test_all_tables_explain_themselves(user):

@@ -37,7 +37,7 @@ def test_points_line_and_bands_are_drawn_where_they_belong(user, canvas):
 
     confidence, prediction, outside = tints()
     assert confidence > prediction > outside == 0
-    user.click(user.window.views.page("fit").prediction)
+    user.tick_plot_option("Prediction band")
     assert tints()[1] == 0
 
 
@@ -74,8 +74,7 @@ def test_several_features_get_a_panel_each_and_actual_against_predicted(user):
     assert titles == [("a<b",), ("b",), ("Predicted y",)]
     assert page.canvas.plots[0].cloud.y == pytest.approx(2 * a + 5 * b.mean())
     assert "adjusted" in page.caption.text()
-    user.click(page.points_button)
-    user.click(page.adjusted)
+    user.tick_plot_option("Adjusted points")
     assert page.canvas.plots[0].cloud.y == pytest.approx(2 * a + 5 * b)
 
 
@@ -196,8 +195,8 @@ def test_degenerate_data_is_explained_in_every_view(user, columns):
     for key in user.window.views.titles:
         user.show(key)
     headline = user.window.headline
-    assert user.window.notices.text()
-    assert "nan" not in user.equation + headline.figures.text() + user.window.notices.text()
+    assert user.window.status.notices.text()
+    assert "nan" not in user.equation + headline.figures.text() + user.window.status.notices.text()
 
 
 def test_a_plot_squeezed_to_nothing_takes_the_pointer_calmly(user):

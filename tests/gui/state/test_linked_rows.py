@@ -47,7 +47,7 @@ def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas)
     user.click(canvas.viewport(), spot(canvas, 6, 40))
     user.press(Qt.Key.Key_X, widget=canvas)
     assert user.equation == "ŷ = 0 + 2x"
-    assert status.summary.text() == "1 row excluded."
+    assert status.notices.text().count("1 row excluded.") == 1
     assert has_colour(canvas, slip(canvas), user.state.look.excluded)
     user.click(status.show_excluded)
     user.click(status.restore_button)

@@ -24,7 +24,7 @@ def test_a_column_of_0s_and_1s_gets_a_line_for_each_and_nothing_in_between(user)
 def test_a_target_of_0s_and_1s_is_a_chance(user):
     user.load({"x": X, "bought": (X + NOISE > 0).astype(float)}, "bought ~ x")
     results = user.window.results
-    assert "estimates a chance" in user.window.notices.text()
+    assert "estimates a chance" in user.window.status.notices.text()
     assert "the chance of bought" in results.words.text.text()
     assert results.checks.follower.scene.checks[Topic.NORMALITY].status is Status.NOT_JUDGED
     assert not user.show("fit").prediction.isChecked()
@@ -44,12 +44,12 @@ def test_a_target_of_0s_and_1s_is_a_chance(user):
 def test_the_first_model_is_the_one_that_the_sheet_is_about(user, columns, formula, reason):
     user.load(columns)
     assert user.state.document.spec.formula.text == formula
-    assert reason in user.window.notices.text()
+    assert reason in user.window.status.notices.text()
 
 
 def test_an_equation_in_dates_says_what_it_counts(user):
     user.load({"Day": np.datetime64("2024-01-01") + np.arange(60), "Sales": X}, "Sales ~ Day")
-    assert "counts Day in days from 1 January 1970" in user.window.notices.text()
+    assert "counts Day in days from 1 January 1970" in user.window.status.notices.text()
 
 
 def test_the_ticked_feature_and_opened_options_are_in_view(user):

@@ -41,7 +41,7 @@ def test_the_axis_keeps_no_room_for_a_band_that_is_hidden(user):
     canvas = user.window.views.fit.canvas
     bands = user.window.views.fit.follower.scene.panels[0].curves[0].prediction
     assert canvas.plots[0].vb.viewRange()[1][0] < bands.pi_low.min()
-    user.press_button("Prediction band")
+    user.tick_plot_option("Prediction band")
     assert bands.pi_low.min() < canvas.plots[0].vb.viewRange()[1][0] < bands.ci_low.min()
 
 

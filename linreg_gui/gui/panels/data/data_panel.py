@@ -8,12 +8,14 @@ from linreg_gui.document import Example
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import (
+    STRETCH,
     ElidedLabel,
     column,
     heading,
     holder,
     keep_in_step,
     label,
+    row,
     show_text,
     tooltip,
 )
@@ -37,7 +39,8 @@ class DataPanel(QWidget):
         self._about = holder(column(self.name, self.extent, self.note, self.credit, gap=TIGHT))
         self.generator = GeneratorPanel(state)
         self.generator.body.insertWidget(0, label(_WELCOME, "muted", wrap=True))
-        self.body = column(heading("Data"), self._about, self.generator)
+        self.header = row(heading("Data"), STRETCH)
+        self.body = column(self.header, self._about, self.generator)
         self.setLayout(self.body)
         keep_in_step(self._refresh, state.document_changed)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import link
@@ -12,6 +12,7 @@ from linreg_gui.present.results.effect_lines import FEW_COEFFICIENTS
 
 # A shorter wait than this would show as a flicker.
 _PATIENCE_MILLISECONDS = 300
+_FADED = 0.4
 
 
 def lists_effects(result: Result | None) -> bool:
@@ -28,18 +29,22 @@ def all_tables_link(state: AppState) -> QToolButton:
 
 
 class ResultSection(QWidget):
-    """Greyed while it keeps the user waiting after an edit, so that old findings never pass for new ones."""
+    """Faded while it keeps the user waiting after an edit, so that old findings never pass for new ones."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
         self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
-        self._waiting.timeout.connect(lambda: self.setEnabled(False))
+        # Disabling the section would grey it too, but Qt would then leave no control with the keyboard.
+        self._fading = QGraphicsOpacityEffect(self, opacity=_FADED)
+        self._fading.setEnabled(False)
+        self.setGraphicsEffect(self._fading)
+        self._waiting.timeout.connect(lambda: self._fading.setEnabled(True))
         state.document_changed.connect(self._await_result)
 
     def caught_up(self) -> None:
         self._waiting.stop()
-        self.setEnabled(True)
+        self._fading.setEnabled(False)
 
     def _await_result(self) -> None:
         if not self._waiting.isActive():

@@ -23,7 +23,7 @@ from .picture import Drawing, PicturePage
 
 _FEWEST_BARS, _BARS_SHARE = 6, 0.42
 # In pixels.
-_BAR_HEIGHT, _AXIS_HEIGHT = 27, 40
+_BAR_HEIGHT, _AXIS_HEIGHT = 34, 40
 
 
 @dataclass(frozen=True)

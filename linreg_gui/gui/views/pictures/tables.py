@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
-from linreg_gui.gui.widgets.basic import keep_in_step
-from linreg_gui.gui.widgets.switch import Switch
+from linreg_gui.gui.widgets.basic import STRETCH, Picker, keep_in_step, label, row
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
@@ -21,11 +21,12 @@ from linreg_gui.view_settings import DEFAULT_VIEW
 from .picture import Drawing, PicturePage
 
 
-class _Choices(Switch):
+class _Choices(QWidget):
     def __init__(self, state: AppState) -> None:
-        super().__init__(lambda key: state.set_view(table=key), wrap=True)
+        super().__init__()
         self._state = state
-        self.setContentsMargins(PAD, GAP, GAP, 0)
+        self._picker = Picker("Table", lambda key: state.set_view(table=key), 16)
+        self.setLayout(row(label("Table"), self._picker, STRETCH, margin=(PAD, GAP, GAP, 0)))
         state.view_changed.connect(self._refresh)
         keep_in_step(self._refresh, state.result_changed)
 
@@ -34,7 +35,7 @@ class _Choices(Switch):
         if state.result is not None and state.view.picture == "tables":
             tables = offered_tables(state.fitted_document, state.result, state.view.focus)
             chosen = state.view.table if state.view.table in tables else DEFAULT_VIEW.table
-            self.offer({key: listed.name for key, listed in tables.items()}, chosen)
+            self._picker.offer([(listed.name, key) for key, listed in tables.items()], chosen)
 
 
 def _prepare(seen: Snapshot, _: Progress) -> ResultTable:

@@ -12,8 +12,9 @@ from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP, PAD, Look
+from linreg_gui.gui.state.look import PAD, Look
 from linreg_gui.gui.views.page import PlotPage
+from linreg_gui.gui.views.point_options import adjusting_box
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -35,7 +36,6 @@ from linreg_gui.present.scenes.plane import PlaneScene, plane_scene
 from .camera import FROM_ABOVE, Camera, edge_on
 from .plot import PlanePlot
 
-_ADJUSTING = [("Adjusted points", True), ("Raw points", False)]
 _GESTURES = "Drag or use the arrow keys to turn, scroll to zoom, Shift-drag to select, double-click to reset."
 
 
@@ -69,8 +69,9 @@ class PlanePage(PlotPage):
         canvas.setAccessibleDescription(_GESTURES)
         self.first = Picker("First axis", lambda name: self._pick(0, name), 9)
         self.second = Picker("Second axis", lambda name: self._pick(1, name), 9)
-        self.adjusted = Picker("Points", lambda adjusted: state.set_view(adjusted=adjusted), 11)
-        super().__init__(state, canvas, self.first, self.second, self.adjusted, gestures=_GESTURES)
+        self.adjusted = adjusting_box(state)
+        super().__init__(state, canvas, self.first, self.second, gestures=_GESTURES)
+        self.point_options.boxes.addWidget(self.adjusted)
         self.edge_on = button(
             "Edge on",
             lambda: self._turn(self.edge_on),
@@ -81,7 +82,6 @@ class PlanePage(PlotPage):
             lambda: self._turn(self.from_above),
             tip="Look down, to see where the data lies, and where it is above the fit",
         )
-        self.controls.setSpacing(GAP)
         for each in (self.edge_on, self.from_above):
             each.setCheckable(True)
             self.controls.addWidget(each)
@@ -110,7 +110,7 @@ class PlanePage(PlotPage):
         for picker, shown in zip((self.first, self.second), scene.names, strict=True):
             picker.offer(scene.choices, shown)
             picker.setVisible(len(scene.choices) > 2)
-        self.adjusted.offer(_ADJUSTING, self.state.view.adjusted)
+        self.adjusted.setChecked(self.state.view.adjusted)
         self.adjusted.setVisible(scene.adjustable)
         for widget in (self.reset_button, self.edge_on, self.from_above):
             widget.show()
@@ -125,8 +125,14 @@ class PlanePage(PlotPage):
     def _clear(self, _: object) -> None:
         self.canvas.wipe()
         self.set_caption("")
-        pickers = (self.first, self.second, self.adjusted)
-        for widget in (self._offer, *pickers, self.reset_button, self.edge_on, self.from_above):
+        for widget in (
+            self._offer,
+            self.first,
+            self.second,
+            self.reset_button,
+            self.edge_on,
+            self.from_above,
+        ):
             widget.hide()
 
     def _show_offer(self, scene: _TooFew) -> None:
