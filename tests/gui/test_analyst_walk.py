@@ -119,5 +119,5 @@ def test_a_long_model_stays_readable(user, tmp_path):
     user.type(formula, "Salary ~ Grade + `Years experience` + Department + Region + Gender")
     assert formula.height() > one_line
     assert formula.verticalScrollBar().maximum() == 0
-    assert effects.isVisible() and len(effects.rows.lines) == 5
+    assert effects.isVisible() and len(effects.view.lines) == 5
     assert effects.view.verticalScrollBar().maximum() == 0

@@ -48,6 +48,7 @@ class Explore(MenuButton):
             self._built[key] = BY_KEY[key](page)
             page.body.addWidget(self._built[key])
         self._state.activity = self._shown = self._built[key] if key else None
+        page.canvas.nudged = self._shown.nudge if self._shown else None
         self._state.activity_changed.emit()
         page.follower.refresh()
         if self._shown is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
@@ -38,11 +38,11 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._state = window, window.state
         self.on = False
-        self._window_state = self._window.windowState()
+        self._window_state = window.windowState()
         self._sizes: list[int] = []
         self._silenced: list[QAction] = []
-        actions = self._window.commands.actions
-        self.menu = QMenu(self._window)
+        actions = window.commands.actions
+        self.menu = QMenu(window)
         self.menu.addActions(
             [actions[key] for key in ("lessons", "explore", "blank_canvas", "scene_controls")]
         )
@@ -51,12 +51,11 @@ class Presenter(QObject):
         window.views.setCornerWidget(self.corner)
         self.curtain = Curtain(window, window.views.focus_plot)
         # Clickers send one or the other.
-        self._blank = QShortcut(window)
-        self._blank.setKeys([QKeySequence("B"), QKeySequence(".")])
-        self._blank.activated.connect(self.curtain.drop)
-        self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self._window, self.toggle)
-        self._begin = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self._window, self.lessons_wanted.emit)
-        self._window.installEventFilter(self)
+        self._keys = [QShortcut(QKeySequence(key), window, self.curtain.drop) for key in "B."]
+        self._keys.append(QShortcut(QKeySequence("Esc"), window, self.toggle))
+        self._begin = QShortcut(QKeySequence("PgDown"), window, self.lessons_wanted.emit)
+        # Plugging in a projector changes the screen under a window that is already full.
+        window.resized.connect(self._dress)
         self._state.suspension_changed.connect(self._arm_clicker)
         self._state.view_changed.connect(self._arm_clicker)
 
@@ -79,8 +78,8 @@ class Presenter(QObject):
         window.setAcceptDrops(not on)
         window.menuBar().setVisible(not on)
         window.commands.toolbar.setVisible(not on)
-        self._blank.setEnabled(on)
-        self._escape.setEnabled(on)
+        for key in self._keys:
+            key.setEnabled(on)
         self._arm_clicker()
         if on:
             self._dress()
@@ -90,14 +89,9 @@ class Presenter(QObject):
             window.setWindowState(self._window_state)
             window.splitter.setSizes(self._sizes)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # Plugging in a projector changes the screen under a window that is already full.
-        if event.type() == QEvent.Type.Resize and self.on:
-            self._dress()
-        return False
-
     def _dress(self) -> None:
-        self._state.set_look(present_look(usual_look(), self._window.screen().size()))
+        if self.on:
+            self._state.set_look(present_look(usual_look(), self._window.screen().size()))
 
     def _arm_clicker(self) -> None:
         """In a lesson the key is the lesson's, and in the Data view it turns the page."""

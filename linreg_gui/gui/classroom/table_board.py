@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, PAD, SMALL
 from linreg_gui.gui.widgets.basic import shortened
-from linreg_gui.gui.widgets.styling import font, metrics
+from linreg_gui.gui.widgets.painting import LEFT, RIGHT, set_type
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.tables.text_table import TextTable
 
 _LONGEST_CELL = 36
@@ -53,15 +54,11 @@ class TableBoard(QWidget):
         left = max(0, (self.width() - whole) // 2)
         with QPainter(self) as painter:
             for i, line in enumerate(lines):
-                painter.setFont(font(look, size, bold=i == 0 or line[0] == "Sum"))
-                painter.setPen(QColor(look.ink))
+                set_type(painter, look, size, look.ink, bold=i == 0 or line[0] == "Sum")
                 x = left
                 for j, (cell, width) in enumerate(zip(line, widths, strict=True)):
-                    side = (
-                        Qt.AlignmentFlag.AlignLeft if j < table.name_columns else Qt.AlignmentFlag.AlignRight
-                    )
                     painter.drawText(
-                        QRect(x, i * height, width, height), side | Qt.AlignmentFlag.AlignVCenter, cell
+                        QRect(x, i * height, width, height), LEFT if j < table.name_columns else RIGHT, cell
                     )
                     x += width + gap
                 if i == 1 or line[0] == "Sum":

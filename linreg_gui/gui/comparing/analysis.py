@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.state.look import GAP, PAD
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, column, holder, label, link, row
 from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.progress import Progress
@@ -70,3 +70,12 @@ class AnalysisPage(QWidget):
         self._again.setVisible(refusal is not None and refusal.code == "cancelled")
         self.body.hide()
         self._trouble.show()
+
+
+class PlottedPage(AnalysisPage):
+    """An analysis with a plot, and a table of its coefficients."""
+
+    def __init__(self, state: AppState, plot_name: str, table_name: str) -> None:
+        super().__init__(state)
+        self.canvas, self.table = Canvas(state, plot_name), CellTable(state, table_name)
+        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import column, label, row
-from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.huber import HuberFit, fit_huber
 from linreg_gui.model.predicting.typical_rows import typical_table
@@ -24,7 +21,7 @@ from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.residuals import fitted_axis
 from linreg_gui.present.scenes.scales import target_axis
 
-from .analysis import AnalysisPage
+from .analysis import PlottedPage
 
 _CAPTION = (
     "The usual p-values and intervals do not hold for it, so none are shown. It resists odd targets, not odd "
@@ -64,13 +61,10 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     return _Scene(fit, huber_sentence(fit), cloud, axes, (span(x), span(y)), lines)
 
 
-class HuberPage(AnalysisPage):
+class HuberPage(PlottedPage):
     def __init__(self, state: AppState) -> None:
-        super().__init__(state)
+        super().__init__(state, "Huber plot", "Huber coefficients")
         self.verdict = label(wrap=True)
-        self.canvas = Canvas(state, "Huber plot")
-        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
-        self.table = CellTable(state, "Huber coefficients")
         both = row(self.canvas, self.table, grow=self.canvas)
         body = column(self.verdict, both, label(_CAPTION, "small", wrap=True), grow=both)
         self.follow(body, _prepare, self._draw, "Fitting Huber regression", view_keys=())

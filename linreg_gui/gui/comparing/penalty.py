@@ -7,20 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import SMALL, TIGHT
+from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.gui.widgets.basic import column, empty, label, link, row, shortened
-from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.gui.widgets.number_controls import NumberSlider
 from linreg_gui.model.comparing.penalised import Penalty, PenaltyPath, penalty_path
 from linreg_gui.present.comparison import chosen_folds
 from linreg_gui.present.estimators import estimator_table, penalty_sentence
 from linreg_gui.present.formatting.axes import Axis, span
 
-from .analysis import AnalysisPage
+from .analysis import PlottedPage
 
 _MOST_PATHS = 30
 _CAPTION = (
@@ -29,11 +27,11 @@ _CAPTION = (
 )
 
 
-class PenaltyPage(AnalysisPage):
+class PenaltyPage(PlottedPage):
     """The penalty is the view setting "ridge_penalty" or "lasso_penalty". Unset, it has the least error."""
 
     def __init__(self, state: AppState, kind: Penalty) -> None:
-        super().__init__(state)
+        super().__init__(state, f"{kind} path and cross-validation curve", f"{kind} coefficients")
         self._key = f"{kind.lower()}_penalty"
         self.slider: NumberSlider | None = None
         self._range, self._slot = (0.0, 0.0), row()
@@ -45,9 +43,6 @@ class PenaltyPage(AnalysisPage):
         )
         controls = row(label("Penalty λ"), self._slot, least, simplest, grow=self._slot)
         self.verdict = label(wrap=True)
-        self.canvas = Canvas(state, f"{kind} path and cross-validation curve")
-        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
-        self.table = CellTable(state, f"{kind} coefficients")
         both = row(self.canvas, self.table, grow=self.canvas)
         body = column(
             controls, self.verdict, both, label(_CAPTION, "small", wrap=True), gap=TIGHT + 2, grow=both
@@ -93,16 +88,15 @@ class PenaltyPage(AnalysisPage):
         above, below = self.canvas.arrange([(0, 0, 1), (1, 0, 1)], (3, 2))
         above.tool = below.tool = self
         x = np.log10(path.penalties)
-        above.set_axes(Axis(log_base=10), Axis("Effect of one SD"), compact=True)
-        above.frame((x[0], x[-1]), span(path.standardised, (0, 0), margin=0.1))
+        across, effects = (x[0], x[-1]), span(path.standardised, (0, 0), margin=0.1)
+        above.set_up(Axis(log_base=10), Axis("Effect of one SD"), across, effects, compact=True)
         self._draw_paths(above, x, path)
         low, high = path.cv_error - path.cv_spread, path.cv_error + path.cv_spread
-        below.set_axes(Axis("Penalty λ", log_base=10), Axis("CV error"), compact=True)
-        below.frame((x[0], x[-1]), span(low, high))
+        below.set_up(Axis("Penalty λ", log_base=10), Axis("CV error"), across, span(low, high), compact=True)
         with below.under as under:
             under.band(x, low, high, look.fit, 0.16)
             under.line(x, path.cv_error, look.fit, 2)
-            under.line([x[path.best]] * 2, below.home[1], look.muted, 1, DASHED)
+            under.line(x[path.best], below.home[1], look.muted, 1, DASHED)
         self._draw_choice(path)
 
     def _draw_paths(self, plot: Plot, x: np.ndarray, path: PenaltyPath) -> None:
@@ -113,7 +107,7 @@ class PenaltyPage(AnalysisPage):
         # The share of the upper plot's height that a name takes.
         line = look.px(15) / max(0.6 * self.height() - look.px(115), look.px(60))
         with plot.under as under:
-            under.level(0, (x[0], x[-1]), look.muted, 1)
+            under.level(0, plot.home[0], look.muted, 1)
             for j in largest.tolist():
                 y = path.standardised[:, j]
                 # A path gets a colour only if there is room for its name.
@@ -121,7 +115,7 @@ class PenaltyPage(AnalysisPage):
                 if clear and len(labelled) < len(look.groups) - 1:
                     colour = look.groups[len(labelled)]
                     under.line(x, y, colour, 1.8)
-                    under.text(x[0], y[0], shortened(labels[j], 30), colour, (0, 0.85), SMALL)
+                    under.text(x[0], y[0], shortened(labels[j], 30), colour, (0, 0.85))
                     labelled.append(y[0])
                 else:
                     under.line(x, y, look.excluded, 1, opacity=0.7)
@@ -137,4 +131,4 @@ class PenaltyPage(AnalysisPage):
         self.table.show_beside(estimator_table(path.result, path.kind, estimate))
         for plot in self.canvas.plots:
             with plot.over as over:
-                over.line([math.log10(penalty)] * 2, plot.home[1], self.state.look.accent, 1.6)
+                over.line(math.log10(penalty), plot.home[1], self.state.look.accent, 1.6)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from linreg_gui.document import Document
-from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
@@ -34,7 +33,7 @@ from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.cloud import MOST_GROUPS, Cloud
 
-from .analysis import AnalysisPage
+from .analysis import PlottedPage
 from .pinning import pin
 
 _MODELS_IN_VIEW, _TESTS_IN_VIEW = 4, 2
@@ -56,9 +55,9 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     return _Scene(document, comparison, words.coefficient_rows(comparison))
 
 
-class SideBySidePage(AnalysisPage):
+class SideBySidePage(PlottedPage):
     def __init__(self, state: AppState) -> None:
-        super().__init__(state)
+        super().__init__(state, "Coefficient plot", "Coefficients")
         self.pin_button = button("Pin this model", lambda: pin(state), "primary")
         self._hint = ElidedLabel(role="muted")
         self.models = CellTable(state, "Models. Enter goes back to one, and Delete unpins it.")
@@ -68,9 +67,6 @@ class SideBySidePage(AnalysisPage):
         self.models.deleted_row.connect(self._unpin)
         self.shift = label(role="strong", wrap=True)
         self.notes = label(role="small", wrap=True)
-        self.canvas = Canvas(state, "Coefficient plot")
-        self.canvas.ci.setContentsMargins(0, 0, TIGHT, 0)
-        self.table = CellTable(state, "Coefficients")
         self._coefficients = QStackedWidget()
         self._coefficients.addWidget(self.canvas)
         self._coefficients.addWidget(self.table)
@@ -185,7 +181,7 @@ class SideBySidePage(AnalysisPage):
         plot = self.canvas.single()
         marks, keys = [], []
         with plot.under as under:
-            under.line([0, 0], [-1, len(terms)], look.muted, 1)
+            under.line(0, [-1, len(terms)], look.muted, 1)
             for i, entry in enumerate(entries):
                 style, found = names.index(entry.name) % MOST_GROUPS, entry.result.coefficients
                 pairs = [(y, at[i]) for y, (_, at) in enumerate(terms) if at[i] is not None]
@@ -207,13 +203,12 @@ class SideBySidePage(AnalysisPage):
             else "Standardised coefficient"
         )
         across = Axis(f"{size}, with its {level}interval")
-        plot.set_axes(
-            across, Axis(levels=tuple(shortened(name, 36) for name, _ in terms) or ("",)), compact=True
-        )
+        up = Axis(levels=tuple(shortened(name, 36) for name, _ in terms) or ("",))
         room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))
-        plot.frame(span(x, low, high, (0, 0)), (max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4))
-        plot.set_points(Cloud.of(x, y, style=styles.astype(np.uint8)))
+        lines = max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4
+        cloud = Cloud.of(x, y, style=styles.astype(np.uint8))
+        plot.set_up(across, up, span(x, low, high, (0, 0)), lines, cloud, compact=True)
         more = (
             [Key(f"First {in_view} of {len(terms):,}; right-drag for more")] if len(terms) > in_view else []
         )

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
@@ -19,8 +18,9 @@ from PySide6.QtWidgets import (
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import tooltip
-from linreg_gui.gui.widgets.cell_table import quieten_corner
-from linreg_gui.gui.widgets.styling import font, metrics, translucent
+from linreg_gui.gui.widgets.cell_table import set_up_table
+from linreg_gui.gui.widgets.painting import LEFT, RIGHT, CellPainter, Index, set_type, write
+from linreg_gui.gui.widgets.styling import metrics, translucent
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.scenes.correlations import Correlations
 
@@ -44,45 +44,15 @@ class _Names(QHeaderView):
         look, upright = self._grid.look, self.orientation() == Qt.Orientation.Horizontal
         current = index == (self._grid.currentColumn() if upright else self._grid.currentRow())
         painter.save()
-        painter.setFont(font(look, SMALL))
-        painter.setPen(QColor(look.accent if current else look.ink))
+        set_type(painter, look, SMALL, look.accent if current else look.ink)
         if upright:
             painter.translate(rect.bottomLeft())
             painter.rotate(-90)
             rect = QRect(0, 0, rect.height(), rect.width())
-        rect = rect.adjusted(TIGHT, 0, -TIGHT, 0)
-        name = painter.fontMetrics().elidedText(
-            self._grid.names[index], Qt.TextElideMode.ElideRight, rect.width()
+        write(
+            painter, rect.adjusted(TIGHT, 0, -TIGHT, 0), self._grid.names[index], LEFT if upright else RIGHT
         )
-        side = Qt.AlignmentFlag.AlignLeft if upright else Qt.AlignmentFlag.AlignRight
-        painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter, name)
         painter.restore()
-
-
-class _Shading(QStyledItemDelegate):
-    def __init__(self, grid: CorrelationGrid) -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        look, r = self._grid.look, float(self._grid.r[index.row(), index.column()])
-        cell = option.rect.adjusted(1, 1, -1, -1)
-        if index.row() == index.column():
-            painter.fillRect(cell, QColor(look.grid))
-        else:
-            strength = 0.0 if math.isnan(r) else abs(r)
-            painter.fillRect(cell, translucent(look.groups[0] if r > 0 else look.fit, 0.03 + 0.55 * strength))
-            painter.setFont(font(look, SMALL))
-            painter.setPen(QColor(look.ink))
-            text = fixed(r, 2)
-            if painter.fontMetrics().horizontalAdvance("−0.00") > cell.width() - TIGHT:
-                text = text.replace("0.", ".").replace("1.00", "1")
-            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(QPen(QColor(look.ink), 2, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(cell)
 
 
 class CorrelationGrid(QTableWidget):
@@ -92,18 +62,16 @@ class CorrelationGrid(QTableWidget):
         self.names: tuple[str, ...] = ()
         self.r = np.empty((0, 0))
         self.name_length = 0
-        self.setAccessibleName("Correlations")
+        set_up_table(self, "Correlations")
         self.setHorizontalHeader(_Names(Qt.Orientation.Horizontal, self))
         self.setVerticalHeader(_Names(Qt.Orientation.Vertical, self))
-        self.setItemDelegate(_Shading(self))
+        self.setItemDelegate(CellPainter(self, self._paint_cell))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setStyleSheet(
             "QTableView, QTableCornerButton::section { border: none; background: transparent }"
         )
         self.setShowGrid(False)
-        quieten_corner(self)
-        self.setTabKeyNavigation(False)
 
     @property
     def look(self) -> Look:
@@ -124,6 +92,23 @@ class CorrelationGrid(QTableWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._measure()
+
+    def _paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        look, r = self.look, float(self.r[index.row(), index.column()])
+        cell = option.rect.adjusted(1, 1, -1, -1)
+        if index.row() == index.column():
+            painter.fillRect(cell, QColor(look.grid))
+        else:
+            strength = 0.0 if math.isnan(r) else abs(r)
+            painter.fillRect(cell, translucent(look.groups[0] if r > 0 else look.fit, 0.03 + 0.55 * strength))
+            set_type(painter, look, SMALL, look.ink)
+            text = fixed(r, 2)
+            if painter.fontMetrics().horizontalAdvance("−0.00") > cell.width() - TIGHT:
+                text = text.replace("0.", ".").replace("1.00", "1")
+            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(QPen(QColor(look.ink), 2, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(cell)
 
     def _measure(self) -> None:
         look = self.look

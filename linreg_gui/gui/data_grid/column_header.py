@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHeaderView
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import BODY, GAP, SMALL
-from linreg_gui.gui.widgets.styling import font, metrics
+from linreg_gui.gui.widgets.painting import set_type, write
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.scenes.data_table import ShownColumn
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LINE, _BARS, _WIDEST_BAR = 14, 18, 14
 _MOST_LETTERS = 15
 
@@ -61,11 +61,8 @@ class ColumnHeader(QHeaderView):
                 look.accent if shown.about else look.warning if column.n_missing else look.muted,
             ),
         ):
-            painter.setFont(font(look, size, bold=size == BODY))
-            painter.setPen(QColor(colour))
-            painter.drawText(
-                box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            )
+            set_type(painter, look, size, colour, bold=size == BODY)
+            write(painter, box, text)
             box = QRect(box.left(), box.bottom() + 1, box.width(), look.px(_LINE))
         colour = look.fit if shown.about else look.muted if column.is_category else look.groups[0]
         step = min(box.width() / max(len(shown.bars), 1), look.px(_WIDEST_BAR))

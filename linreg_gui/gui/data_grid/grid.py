@@ -10,24 +10,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem, QTableView
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP
+from linreg_gui.gui.state.look import GAP, Look
 from linreg_gui.gui.widgets.basic import keep_in_step, tooltip
-from linreg_gui.gui.widgets.cell_table import quieten_corner
+from linreg_gui.gui.widgets.cell_table import set_up_table
+from linreg_gui.gui.widgets.painting import LEFT, RIGHT, ROOT, CellPainter, Index, write
 from linreg_gui.model.table import Kind, Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
 from .column_header import ColumnHeader
 
-Index = QModelIndex | QPersistentModelIndex
-Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+Role = Qt.ItemDataRole
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
-_LEFT, _RIGHT = (int(side | Align.AlignVCenter) for side in (Align.AlignLeft, Align.AlignRight))
-_NO_PARENT = QModelIndex()
 _ROW_HEIGHT, _NARROWEST, _WIDEST = 24, 76, 220
 _MOST_LETTERS = 200
 
@@ -61,10 +59,10 @@ class GridModel(QAbstractTableModel):
         # Takes the row, the column and the typed text. Without it, the cells cannot be edited.
         self.edit: Callable[[int, ShownColumn, str], None] | None = None
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self.rows.table.n_rows + self.rows.spare
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -110,41 +108,26 @@ class GridModel(QAbstractTableModel):
         return shown.column.name if role == Role.DisplayRole else tooltip("\n".join(filter(None, lines)))
 
 
-class _GridCell(QStyledItemDelegate):
-    def __init__(self, view: GridView, state: AppState) -> None:
-        super().__init__(view)
-        self._view, self._state = view, state
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if index.row() < self._view.cells.rows.table.n_rows:
-            self._paint_value(painter, option, index)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QPen(QColor(self._state.look.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
-
-    def _paint_value(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        look, model, rect = self._state.look, self._view.cells, option.rect
-        rows, shown, row = model.rows, model.columns[index.column()], model.rows.at(index.row())
-        column = shown.column
-        if rows.selected is not None and rows.selected[row]:
-            painter.fillRect(rect, QColor(look.accent_wash))
-        elif shown.about or shown.made:
-            painter.fillRect(rect, QColor(look.panel))
-        excluded = rows.excluded is not None and bool(rows.excluded[row])
-        unparsed = row in column.unparsed
-        # Blue italics mark what the file does not hold: an edit or a prediction.
-        edited = shown.case(row) is not None if shown.about else (row, column.name) in rows.edited
-        font = QFont(option.font)
-        font.setStrikeOut(excluded and not shown.about)
-        font.setItalic(edited or unparsed)
-        painter.setFont(font)
-        marked = ((excluded, look.excluded), (unparsed, look.warning), (edited, look.accent))
-        painter.setPen(QColor(next((colour for applies, colour in marked if applies), look.ink)))
-        box = rect.adjusted(GAP, 0, -GAP + 1, 0)
-        text = painter.fontMetrics().elidedText(
-            shown.text(row)[:_MOST_LETTERS], Qt.TextElideMode.ElideRight, box.width()
-        )
-        painter.drawText(box, _RIGHT if column.kind is Kind.NUMBER else _LEFT, text)
+def _paint_value(
+    painter: QPainter, option: QStyleOptionViewItem, look: Look, shown: ShownColumn, rows: Rows, row: int
+) -> None:
+    column, rect = shown.column, option.rect
+    if rows.selected is not None and rows.selected[row]:
+        painter.fillRect(rect, QColor(look.accent_wash))
+    elif shown.about or shown.made:
+        painter.fillRect(rect, QColor(look.panel))
+    excluded = rows.excluded is not None and bool(rows.excluded[row])
+    unparsed = row in column.unparsed
+    # Blue italics mark what the file does not hold: an edit or a prediction.
+    edited = shown.case(row) is not None if shown.about else (row, column.name) in rows.edited
+    font = QFont(option.font)
+    font.setStrikeOut(excluded and not shown.about)
+    font.setItalic(edited or unparsed)
+    painter.setFont(font)
+    marked = ((excluded, look.excluded), (unparsed, look.warning), (edited, look.accent))
+    painter.setPen(QColor(next((colour for applies, colour in marked if applies), look.ink)))
+    align = RIGHT if column.kind is Kind.NUMBER else LEFT
+    write(painter, rect.adjusted(GAP, 0, -GAP + 1, 0), shown.text(row)[:_MOST_LETTERS], align)
 
 
 class GridView(QTableView):
@@ -158,17 +141,15 @@ class GridView(QTableView):
         self._state = state
         self.cells, self.header, self.menu = GridModel(self), ColumnHeader(state), QMenu(self)
         self._measured: set[str] = set()
-        self.setAccessibleName(name)
+        set_up_table(self, name)
         self.setProperty("role", "grid")
         self.setHorizontalHeader(self.header)
         self.setModel(self.cells)
-        self.setItemDelegate(_GridCell(self, state))
+        self.setItemDelegate(CellPainter(self, self._paint_cell))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         # By whole rows, Qt shifts a view at its end by part of a row, out of line with the one beside it.
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        quieten_corner(self)
         self.header.sectionClicked.connect(self.column_clicked)
         self.header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header.customContextMenuRequested.connect(
@@ -176,7 +157,7 @@ class GridView(QTableView):
         )
         self.horizontalScrollBar().valueChanged.connect(self._measure)
         self.verticalHeader().setSectionResizeMode(ColumnHeader.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultAlignment(Align.AlignRight | Align.AlignVCenter)
+        self.verticalHeader().setDefaultAlignment(RIGHT)
         keep_in_step(self._restyle, state.look_changed)
 
     def show_rows(self, columns: Sequence[ShownColumn], rows: Rows) -> None:
@@ -229,6 +210,21 @@ class GridView(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row in turn."""
+
+    def _paint_cell(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rows = self.cells.rows
+        if index.row() < rows.table.n_rows:
+            _paint_value(
+                painter,
+                option,
+                self._state.look,
+                self.cells.columns[index.column()],
+                rows,
+                rows.at(index.row()),
+            )
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QPen(QColor(self._state.look.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
 
     def _restyle(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self._state.look.px(_ROW_HEIGHT))

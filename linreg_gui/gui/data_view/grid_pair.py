@@ -9,13 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
-from linreg_gui.gui.data_grid.grid import GridView, Rows
+from linreg_gui.gui.data_grid.grid import Rows
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.widgets.basic import row
 from linreg_gui.present.scenes.data_table import ModelColumns, ShownColumn
 
 from .growing_plot import GrowingPlot
+from .picking_grid import PickingGrid
 from .typing_grid import TypingGrid
 
 Bar = Qt.ScrollBarPolicy
@@ -25,11 +26,10 @@ _MOST_IN_SIGHT = 5
 
 
 class GridPair(QWidget):
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, state: AppState, grid: TypingGrid) -> None:
         super().__init__()
         self._state = state
-        self.grid, self.beside = TypingGrid(state, "Data"), GridView(state, "Fitted values and residuals")
-        self.grid.setObjectName("data_view")
+        self.grid, self.beside = grid, PickingGrid(state, "Fitted values and residuals")
         self.beside.verticalHeader().hide()
         self.plot: GrowingPlot | None = None
         for view, other in ((self.grid, self.beside), (self.beside, self.grid)):

@@ -17,7 +17,6 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, button, checkbox, column, row, set_role, tooltip
-from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import source_name
 from linreg_gui.model.table import Column
 from linreg_gui.model.wording import counted
@@ -29,9 +28,8 @@ from linreg_gui.present.scenes.data_table import (
     sorted_rows,
 )
 
-from .cell_editing import CellEditing
 from .grid_pair import GridPair
-from .row_picker import RowPicker
+from .typing_grid import TypingGrid
 
 _QUICK_SORT_ROWS = 20_000
 _HINT = "Click a name to sort, or right-click it for more. Double-click a cell to edit it."
@@ -51,19 +49,18 @@ class DataPage(QWidget):
         self._order: np.ndarray | None = None
         # The column and direction that `_order` follows, or will once it is worked out.
         self._sorted: tuple[Column, bool] | None = None
-        self.pair = GridPair(state)
+        self.pair = GridPair(state, TypingGrid(state, importer.paste))
         self.grid, self.beside = self.pair.grid, self.pair.beside
-        editing = CellEditing(self.grid, state, importer, self._refuse)
+        self.grid.turned_down.connect(lambda refusal: self._say(str(refusal), "warning"))
         self.grid.itemDelegate().closeEditor.connect(self._after_edit)
         self._ran_out = False
         self.grid.ran_out.connect(self._offer_line)
         for view in (self.grid, self.beside):
-            RowPicker(view, state)
             view.column_clicked.connect(partial(self._cycle_sort, view))
             view.menu_wanted.connect(self._fill_menu)
         self.hint = ElidedLabel(_HINT, "small")
         self.add_button = button(
-            "Add row", editing.add_row, tip="Leave its target empty to have it predicted."
+            "Add row", self.grid.add_row, tip="Leave its target empty to have it predicted."
         )
         self.furthest = checkbox("Furthest from the fit first", self._sort_by_distance)
         bar = row(self.hint, self.furthest, self.add_button, grow=self.hint)
@@ -231,9 +228,6 @@ class DataPage(QWidget):
         if (source := self._importer.source) is not None and (read := source_name(document.table, name)):
             menu.addSeparator()
             add_kinds(menu, ShownColumn(document.unshaped[read]), source, self._importer.choose)
-
-    def _refuse(self, refusal: Refusal) -> None:
-        self._say(str(refusal), "warning")
 
     def _after_edit(self) -> None:
         if self.grid.cells.rows.order is not self._order:

@@ -139,9 +139,7 @@ class Copier(Exporter):
             self._put(as_mime(*found[1]), told)
 
         def refused(refusal: Refusal) -> None:
-            self.state.tell(
-                str(refusal), ("Export rows…", partial(self.attempt, self.export_rows)), trouble=True
-            )
+            self.state.report(refusal, ("Export rows…", partial(self.attempt, self.export_rows)))
 
         self._copying.run(spell, copy, refused, title="Copying the table")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog
 
 from linreg_gui.files.export.code import SCRIPTS
 from linreg_gui.files.export.csv_out import write_csv
@@ -37,20 +37,15 @@ class Exporter:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.state = window, window.state
         self.pages = OffscreenPages(window)
-        self._previewing = self.state.new_worker()
 
     def attempt(self, command: Callable[[], None]) -> None:
         with self.state.reporting():
             command()
 
-    def open_page(self) -> QWidget:
-        views = self.window.views
-        return views.page(list(views.titles)[views.currentIndex()])
-
     def shot(self, dialog: QDialog | None) -> Shot:
         """The plot in a dialog or else in the open view, as it is now being looked at."""
         self.state.check_not_fitting()
-        page = dialog or self.open_page()
+        page = dialog or self.window.views.open_page
         state, canvas = self.state, shown_canvas(page)
         if canvas is None:
             raise Refusal(NO_PLOT)
@@ -72,7 +67,7 @@ class Exporter:
         )
 
     def ask_title(self, copy: Callable[[], None]) -> None:
-        if (canvas := shown_canvas(self.open_page())) is None:
+        if (canvas := shown_canvas(self.window.views.open_page)) is None:
             raise Refusal(NO_PLOT)
         TitleDialog(
             self.window, canvas, *(partial(self.attempt, end) for end in (copy, self.save_plot))
@@ -87,7 +82,7 @@ class Exporter:
 
         maker = ReportMaker(self.pages, *self.state.fitted(), self.state.view)
         save = partial(self.attempt, partial(self.save_report, maker))
-        ReportDialog(self.window, self.state, maker, self._previewing, save).open()
+        ReportDialog(self.window, self.state, maker, save).open()
 
     def save_report(self, maker: ReportMaker) -> None:
         self._save("Save report", " report.docx", REPORT_KINDS, partial(maker.write, self.state.view))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-import queue
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -55,18 +55,10 @@ def caption_of(canvas: Canvas) -> str:
     return page.caption.text() if isinstance(page, PlotPage) else ""
 
 
-@dataclass(eq=False)
-class _Request:
-    shot: Shot
-    paint: Callable[[Canvas], Painting]
-    answer: queue.SimpleQueue
-    wanted: bool = True
-
-
 class OffscreenPages(QObject):
     """Widgets live on the GUI thread, so a job on another thread asks for its pictures here and waits."""
 
-    _requested = Signal(object)
+    _requested = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -74,29 +66,30 @@ class OffscreenPages(QObject):
 
     def take(self, shot: Shot, paint: Callable[[Canvas], Painting], progress: Progress, share: float) -> Any:
         """What `paint` makes of the finished canvas. Never call this on the GUI thread."""
-        request = _Request(shot, paint, queue.SimpleQueue())
-        self._requested.emit(request)
+        answer: Future = Future()
+        self._requested.emit(_steps(shot, paint), answer)
         try:
-            while True:
+            progress(share)
+            while not wait([answer], _SLICE_SECONDS).done:
                 progress(share)
-                with suppress(queue.Empty):
-                    answer = request.answer.get(timeout=_SLICE_SECONDS)
-                    break
+            return answer.result()
         finally:
-            request.wanted = False
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+            answer.cancel()
 
-    def _begin(self, request: _Request) -> None:
-        steps, timer = _steps(request), QTimer(self, interval=1)
+    def _begin(self, steps: Painting, answer: Future) -> None:
+        timer = QTimer(self, interval=1)
 
         def advance() -> None:
-            try:
-                if request.wanted and next(steps, False):
-                    return
-            except Exception as error:
-                request.answer.put(error)
+            # The job may give up at any moment, and its answer then goes nowhere.
+            with suppress(InvalidStateError):
+                try:
+                    if not answer.cancelled():
+                        next(steps)
+                        return
+                except StopIteration as end:
+                    answer.set_result(end.value)
+                except Exception as error:
+                    answer.set_exception(error)
             steps.close()
             timer.stop()
             timer.deleteLater()
@@ -105,9 +98,9 @@ class OffscreenPages(QObject):
         timer.start()
 
 
-def _steps(request: _Request) -> Generator[bool, None, None]:
+def _steps(shot: Shot, paint: Callable[[Canvas], Painting]) -> Painting:
     """The work in short steps, between which the window stays alive."""
-    shot, holder = request.shot, QWidget()
+    holder = QWidget()
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     # It is painted once, into the picture.
@@ -143,7 +136,7 @@ def _steps(request: _Request) -> Generator[bool, None, None]:
         canvas.sharpness = SHARPNESS
         while not canvas.finish_drawing(_SLICE_SECONDS):
             yield True
-        request.answer.put((yield from request.paint(canvas)))
+        return (yield from paint(canvas))
     finally:
         state.stop_work()
         holder.hide()

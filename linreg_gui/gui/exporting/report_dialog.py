@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTextBrowser
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD, TIGHT
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     button,
@@ -41,10 +40,10 @@ class ReportDialog(Dialog):
     """The choices are view settings, so they are saved with the project."""
 
     def __init__(
-        self, parent: QWidget, state: AppState, maker: ReportMaker, worker: Worker, save: Callable[[], None]
+        self, parent: QWidget, state: AppState, maker: ReportMaker, save: Callable[[], None]
     ) -> None:
         super().__init__(parent, "Report")
-        self._state, self._maker, self._worker = state, maker, worker
+        self._state, self._maker = state, maker
         self._small: dict[Plot, Picture] = {}
         self.title = named(QLineEdit(state.view.report_title, maxLength=200), "Title")
         self.note = named(
@@ -81,7 +80,7 @@ class ReportDialog(Dialog):
         for box in (self.title, self.note):
             box.textChanged.connect(self._on_typed)
         self.finished.connect(self._pause.stop)
-        self.finished.connect(worker.abandon)
+        self.finished.connect(state.previewing.abandon)
         self.accepted.connect(lambda: QTimer.singleShot(0, parent, save))
         self._refresh()
 
@@ -95,7 +94,7 @@ class ReportDialog(Dialog):
 
     def _refresh(self) -> None:
         job = partial(_page, self._maker, self._state.view, self._small, self.devicePixelRatioF())
-        self._worker.run(job, self._show, lambda refusal: self.preview.setPlainText(str(refusal)))
+        self._state.previewing.run(job, self._show, lambda refusal: self.preview.setPlainText(str(refusal)))
 
     def _show(self, html: str) -> None:
         draft, bar = self._maker.draft, self.preview.verticalScrollBar()

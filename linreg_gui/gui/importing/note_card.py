@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsDropShadowEffect
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.gui.widgets.tab_order import move_focus
 from linreg_gui.source import Choice, ImportNote
 
@@ -70,7 +71,7 @@ class NoteCard(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._close()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             if isinstance(focused := self.focusWidget(), QAbstractButton):
                 focused.click()
         else:

@@ -23,6 +23,7 @@ from linreg_gui.gui.widgets.basic import (
     row,
     tooltip,
 )
+from linreg_gui.gui.widgets.keys import CHOOSING_KEYS
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
 from linreg_gui.source import Choice, FileSource, ImportNote
@@ -130,7 +131,7 @@ class NoteLine(QFrame):
             self._clicked(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in CHOOSING_KEYS:
             self._clicked(self)
         else:
             super().keyPressEvent(event)

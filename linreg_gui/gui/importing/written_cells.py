@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.cell_table import quieten_corner
+from linreg_gui.gui.widgets.cell_table import set_up_table
 from linreg_gui.source import column_letters
 
 _MOST_COLUMNS = 40
@@ -20,12 +20,10 @@ class WrittenCells(QTableWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.setAccessibleName("Cells as the file has them")
+        set_up_table(self, "Cells as the file has them")
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setTabKeyNavigation(False)
         self.setWordWrap(False)
-        quieten_corner(self)
         self.horizontalHeader().setStretchLastSection(True)
 
         self.horizontalHeader().setMinimumSectionSize(state.look.px(56))

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from shiboken6 import isValid
 
 from linreg_gui.gui.state.look import BODY, SMALL, Look
-from linreg_gui.gui.widgets.styling import font, metrics
+from linreg_gui.gui.widgets.painting import set_type
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.axes import Axis
 
@@ -112,8 +113,7 @@ class AxisItem(pg.AxisItem):
     ) -> None:
         sizes, gap = metrics(look, ticks.size), look.px(_TICK_GAP)
         edge = self.getViewWidget().width() - self.scenePos().x() - 1
-        painter.setPen(QColor(look.ink if self.axis.levels else look.muted))
-        painter.setFont(font(look, ticks.size))
+        set_type(painter, look, ticks.size, look.ink if self.axis.levels else look.muted)
         for tick, at in zip(ticks.ticks, places, strict=True):
             for i, text in enumerate(tick.lines):
                 width = tick.width if len(tick.lines) == 1 else sizes.horizontalAdvance(text)
@@ -133,8 +133,7 @@ class AxisItem(pg.AxisItem):
     def _paint_title(self, painter: QPainter, look: Look, plot: QRectF) -> None:
         (lines, size), whole = self.title, self.mapRectFromParent(self.plot.rect())
         sizes, pitch = metrics(look, size), look.px(size + 3)
-        painter.setPen(QColor(look.ink))
-        painter.setFont(font(look, size))
+        set_type(painter, look, size, look.ink)
         if self._upright:
             painter.rotate(-90)
             first, middle, last, top = -whole.bottom(), -plot.center().y(), -whole.top(), 0.0

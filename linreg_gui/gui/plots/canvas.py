@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import keep_in_step, label, shortened
+from linreg_gui.gui.widgets.basic import keep_in_step, shortened
+from linreg_gui.gui.widgets.toast import floating_card
 from linreg_gui.present.formatting.row_names import describe_row
 from linreg_gui.present.scenes.colouring import colouring
 
@@ -35,11 +36,13 @@ _RESERVE_DELAY_MS = 5
 _PLOTS_A_FRAME = 4
 # In characters, on the hover card.
 _LONGEST_LINE = 70
-_PANS = {
-    Qt.Key.Key_Left: (-0.1, 0),
-    Qt.Key.Key_Right: (0.1, 0),
-    Qt.Key.Key_Up: (0, 0.1),
-    Qt.Key.Key_Down: (0, -0.1),
+# How far an arrow key pans, as a share of the view.
+_PAN = 0.1
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
 }
 _ZOOMS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 
@@ -62,6 +65,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.plots: list[Plot] = []
         # For paper, the pixels that a picture of many points has for each of the canvas's.
         self.sharpness: float | None = None
+        # Takes Shift with an arrow key, as a step across and a step up, in place of a pan.
+        self.nudged: Callable[[int, int], None] | None = None
         self._pool: list[Plot] = []
         self._make_plot = make_plot
         self._cells: list[GridPlace] = []
@@ -79,10 +84,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._grid.setSpacing(TIGHT)
         self.ci.setContentsMargins(PAD, TIGHT, PAD + GAP, GAP)
         self.ci.setSpacing(GAP)
-        self.card = label(role="card")
-        self.card.setParent(self)
-        self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.card.hide()
+        self.card = floating_card(self)
         self.setAccessibleName(name)
         self.setAccessibleDescription(GESTURES)
         self.setAcceptDrops(False)
@@ -134,8 +136,12 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def reserve(self, count: int) -> None:
         """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
-        if len(self._pool) < count:
-            QTimer.singleShot(_RESERVE_DELAY_MS, self, lambda: self._reserve_one(count))
+
+        def make_one() -> None:
+            if self.grow(count):
+                self.reserve(count)
+
+        QTimer.singleShot(_RESERVE_DELAY_MS, self, make_one)
 
     def grow(self, count: int) -> bool:
         """Make one more plot, if there are fewer than `count`. Return whether it did."""
@@ -148,8 +154,11 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.scene().addItem(plot)
         return True
 
+    def side_by_side(self, count: int) -> list[Plot]:
+        return self.arrange([(0, i, 1) for i in range(count)])
+
     def single(self) -> Plot:
-        return self.arrange([(0, 0, 1)])[0]
+        return self.side_by_side(1)[0]
 
     def show_keys(self, keys: Sequence[Key]) -> None:
         """Call this after the plots are drawn."""
@@ -219,10 +228,9 @@ class Canvas(pg.GraphicsLayoutWidget):
         lines = describe_row(result, row, (self.state.view.colour_by, self.state.view.label_by))
         self.card.setText("\n".join(shortened(line, _LONGEST_LINE) for line in lines))
         self.card.adjustSize()
-        size, offset = self.card.size(), PAD
-        x = position.x() + offset
-        x = x if x + size.width() <= self.width() else position.x() - offset - size.width()
-        self.card.move(max(0, x), max(0, min(position.y() + offset, self.height() - size.height())))
+        size, x = self.card.size(), position.x() + PAD
+        x = x if x + size.width() <= self.width() else position.x() - PAD - size.width()
+        self.card.move(max(0, x), max(0, min(position.y() + PAD, self.height() - size.height())))
         self.card.show()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -251,22 +259,21 @@ class Canvas(pg.GraphicsLayoutWidget):
         return bool(super().viewportEvent(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        if key not in (*_PANS, *_ZOOMS, Qt.Key.Key_Home):
+        key = event.keyCombination().key()
+        # A plot that follows another's x axis is moved by it.
+        leading = [plot for plot in self.plots if plot.vb.linkedView(0) is None]
+        if key in _ARROWS and self.nudged and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.nudged(*_ARROWS[key])
+        elif key in _ARROWS:
+            for plot in leading:
+                plot.nudge(*(_PAN * step for step in _ARROWS[key]))
+        elif key in _ZOOMS:
+            for plot in leading:
+                plot.zoom(_ZOOMS[key])
+        elif key == Qt.Key.Key_Home:
+            self.reset_view()
+        else:
             event.ignore()
-            return
-        # A plot that follows another's x axis has already been moved by it.
-        for plot in (plot for plot in self.plots if plot.vb.linkedView(0) is None or key == Qt.Key.Key_Home):
-            if key in _PANS:
-                plot.nudge(*_PANS[Qt.Key(key)])
-            elif key in _ZOOMS:
-                plot.zoom(_ZOOMS[Qt.Key(key)])
-            else:
-                plot.reset_view()
-
-    def _reserve_one(self, count: int) -> None:
-        self.grow(count)
-        self.reserve(count)
 
     def _draw_more(self) -> None:
         if not self.finish_drawing(_FRAME_SECONDS):
@@ -292,11 +299,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def _align(self) -> None:
         """Give the axes in each column of the grid one width, and in each row one height, to line them up."""
-        widths: dict[int, int] = {}
-        heights: dict[int, int] = {}
-        for plot, (row, column, _) in zip(self.plots, self._cells, strict=True):
-            widths[column] = max(widths.get(column, 0), plot.room[0])
-            heights[row] = max(heights.get(row, 0), plot.room[1])
-        for plot, (row, column, _) in zip(self.plots, self._cells, strict=True):
-            plot.getAxis("left").set_room(widths[column])
-            plot.getAxis("bottom").set_room(heights[row])
+        placed = list(zip(self.plots, self._cells, strict=True))
+        for plot, (row, column, _) in placed:
+            plot.getAxis("left").set_room(max(other.room[0] for other, at in placed if at[1] == column))
+            plot.getAxis("bottom").set_room(max(other.room[1] for other, at in placed if at[0] == row))

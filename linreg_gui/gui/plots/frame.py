@@ -16,7 +16,6 @@ from .sketch import Sketch
 class Frame(pg.PlotItem):
     # The room that the axes need has changed.
     room_changed = Signal()
-    wiped = Signal()
 
     def __init__(self, state: AppState, view: pg.ViewBox) -> None:
         axes = {side: AxisItem(side) for side in ("left", "bottom")}
@@ -43,7 +42,6 @@ class Frame(pg.PlotItem):
 
     def wipe(self) -> None:
         """Plots are reused, so nothing of one picture may carry over to the next."""
-        self.wiped.emit()
         self.setXLink(None)
         self.setMaximumSize(-1, -1)
         for sketch in self._sketches.values():

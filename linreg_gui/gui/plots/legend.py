@@ -11,7 +11,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.gui.state.look import GAP, LIGHT, SMALL, Look
-from linreg_gui.gui.widgets.styling import font, metrics, translucent
+from linreg_gui.gui.widgets.painting import set_type
+from linreg_gui.gui.widgets.styling import metrics, translucent
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.scenes.cloud import EXCLUDED, HELD_OUT, OTHER, STRAY, TEST
 from linreg_gui.present.scenes.colouring import Colouring
@@ -99,7 +100,6 @@ class Legend(pg.GraphicsWidget):
     def paint(self, painter: QPainter, *_: object) -> None:
         look, px = self._look, self._look.px
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(font(look, SMALL))
         for key, text, corner in self._placed:
             width = self._indent(key) - px(_AFTER_SWATCH)
             swatch = QRectF(corner.x(), corner.y() + px(4), width, px(_LINE_HEIGHT - 8))
@@ -116,6 +116,6 @@ class Legend(pg.GraphicsWidget):
                 shape = ("o", px(KEY_DOT.diameter)) if self._dense else (drawn.symbol, drawn.size)
                 drawSymbol(painter, *shape, drawn.pen, drawn.brush)
                 painter.restore()
-            painter.setPen(QColor(look.muted))
+            set_type(painter, look, SMALL, look.muted)
             place = QRectF(corner.x() + self._indent(key), corner.y(), px(240), px(_LINE_HEIGHT))
             painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from linreg_gui.gui.state.look import Look
-from linreg_gui.gui.widgets.styling import font, metrics
+from linreg_gui.gui.widgets.painting import set_type
+from linreg_gui.gui.widgets.styling import metrics
 
 from .axis_text import wrapped
 
@@ -37,7 +38,6 @@ class Paragraphs(pg.GraphicsWidget):
         top = 0
         for text, colour, size, bold in self.lines:
             sizes = metrics(self._look, size, bold)
-            painter.setFont(font(self._look, size, bold))
-            painter.setPen(QColor(colour))
+            set_type(painter, self._look, size, colour, bold)
             painter.drawText(QPointF(0, top + sizes.ascent()), text)
             top += sizes.height()

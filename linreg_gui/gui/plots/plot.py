@@ -93,10 +93,11 @@ class Plot(Frame):
         *,
         crowding: int = 1,
         compact: bool = False,
+        x_ticks: bool = True,
         y_ticks: bool = True,
     ) -> None:
         """The axes, the frame and the points at once. Markers shrink as among `crowding` times as many."""
-        self.set_axes(x, y, compact=compact, y_ticks=y_ticks)
+        self.set_axes(x, y, compact=compact, x_ticks=x_ticks, y_ticks=y_ticks)
         self.frame(x_range, y_range)
         self.set_points(cloud, crowding * len(cloud))
 
@@ -182,14 +183,10 @@ class Plot(Frame):
                 box.polygon(*outline, self.state.look.accent, 0.08)
                 box.line(*outline, self.state.look.accent, 1, DASHED)
         if self.cloud.rows is not None and self.is_current():
-            mask = self._mask(self._selection_before)
+            mask = self.state.mask_from(self._selection_before)
             rows, inside = self.cloud.rows, self.cloud.within((left, right), (low, high))
             mask.put(rows[inside], True, mode="clip")
             self.state.select(mask, (rows, inside) if self._selection_before is None else None)
-
-    def _mask(self, start: np.ndarray | None) -> np.ndarray:
-        n_rows = self.state.document.table.n_rows
-        return start.copy() if start is not None and len(start) == n_rows else np.zeros(n_rows, dtype=bool)
 
     def _on_drag(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & Qt.KeyboardModifier.AltModifier:
@@ -205,7 +202,7 @@ class Plot(Frame):
         if event.double():
             self.reset_view()
         elif self.cloud.rows is not None:
-            mask = self._mask(self.state.selection if event.modifiers() & _ADDING else None)
+            mask = self.state.mask_from(self.state.selection if event.modifiers() & _ADDING else None)
             if (row := self.row_at(event.scenePos())) is not None:
                 mask[row] = not mask[row]
             self.state.select(mask)

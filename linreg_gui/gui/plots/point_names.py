@@ -7,12 +7,13 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QPainter, QTransform
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LIGHT, SMALL
 from linreg_gui.gui.widgets.basic import shortened
-from linreg_gui.gui.widgets.styling import font, metrics, translucent
+from linreg_gui.gui.widgets.painting import set_type
+from linreg_gui.gui.widgets.styling import metrics, translucent
 from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Table
@@ -48,18 +49,19 @@ class PointNames(Spanning):
         """Those of the `selected` positions and, if a column labels the points, of all that fit."""
         table, chosen = state.fitted_document.table, state.view.label_by
         name_all = chosen is not None and chosen in table and len(cloud) > 0
-        self.placed, self._look = [], state.look
-        self.setVisible(wanted := cloud.rows is not None and (len(selected) > 0 or name_all))
-        self._cloud, self._selected = (cloud, selected) if wanted else (NO_POINTS, _NONE)
-        self._others = _furthest(cloud, selected) if wanted and name_all else _NONE
-        self._name = _naming(cloud, table, chosen if name_all else None, selected, axis) if wanted else str
-        self.update()
+        wanted = cloud.rows is not None and (len(selected) > 0 or name_all)
+        self.setVisible(wanted)
+        self.placed, self._look, self._cloud, self._name = [], state.look, NO_POINTS, str
+        if wanted:
+            self._cloud, self._selected = cloud, selected
+            self._others = _furthest(cloud, selected) if name_all else _NONE
+            self._name = _naming(cloud, table, chosen if name_all else None, selected, axis)
+            self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         self.placed = list(self._places(painter.transform()))
         painter.setTransform(QTransform())
-        painter.setFont(font(self._look, SMALL))
-        painter.setPen(QColor(self._look.ink))
+        set_type(painter, self._look, SMALL, self._look.ink)
         for text, box in self.placed:
             painter.fillRect(box, translucent(self._look.paper, 0.72))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

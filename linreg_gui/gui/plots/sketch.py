@@ -14,9 +14,10 @@ from linreg_gui.gui.state.look import SMALL, Look
 from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.present.formatting.axes import Range
 
-from .lettering import Lettering, Text
+from .marks import Mark, Marks, Rings, Text
 
-Values = np.ndarray | Sequence[float]
+# A single number stands for as many of itself as are needed.
+Values = np.ndarray | Sequence[float] | float
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
@@ -65,22 +66,22 @@ class Sketch:
         self._view, self.z = view, z
         self._strokes: list[Stroke] = []
         self._used_strokes = 0
-        self.texts: list[Text] = []
-        self._lettering: Lettering | None = None
+        self.marks: list[Mark] = []
+        self._marks_item: Marks | None = None
 
     def __enter__(self) -> Self:
-        self._used_strokes, self.texts = 0, []
+        self._used_strokes, self.marks = 0, []
         return self
 
     def __exit__(self, *_: object) -> None:
         for stroke in self._strokes[self._used_strokes :]:
             stroke.hide()
-        if self.texts and self._lettering is None:
-            self._lettering = self._added(Lettering())
-        if self._lettering is not None:
-            self._lettering.texts = self.texts
-            self._lettering.setZValue(self.z)
-            self._lettering.update()
+        if self.marks and self._marks_item is None:
+            self._marks_item = self._added(Marks())
+        if self._marks_item is not None:
+            self._marks_item.marks = self.marks
+            self._marks_item.setZValue(self.z)
+            self._marks_item.update()
 
     def clear(self) -> None:
         with self:
@@ -89,6 +90,10 @@ class Sketch:
     @property
     def strokes(self) -> list[Stroke]:
         return self._strokes[: self._used_strokes]
+
+    @property
+    def texts(self) -> list[Text]:
+        return [mark for mark in self.marks if isinstance(mark, Text)]
 
     def line(
         self,
@@ -123,15 +128,15 @@ class Sketch:
     def boxes(
         self, left: Values, right: Values, low: Values, high: Values, colour: str, opacity: float
     ) -> None:
-        x, y = np.column_stack([left, right, right, left]), np.column_stack([low, low, high, high])
-        self.polygon(x, y, colour, opacity)
+        corners = np.column_stack(np.broadcast_arrays(left, right, right, left, low, low, high, high))
+        self.polygon(corners[:, :4], corners[:, 4:], colour, opacity)
 
     def level(
         self, y: float, across: Range, colour: str, width: float = 1.2, style: Qt.PenStyle = SOLID
     ) -> None:
         """A horizontal line that runs well past both ends of `across`."""
         reach = 10 * (across[1] - across[0])
-        self.line([across[0] - reach, across[1] + reach], [y, y], colour, width, style)
+        self.line([across[0] - reach, across[1] + reach], y, colour, width, style)
 
     def band(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, opacity: float) -> None:
         known = np.isfinite(low) & np.isfinite(high)
@@ -153,7 +158,12 @@ class Sketch:
     ) -> None:
         """Plain text. `anchor` is the point of its box, from (0, 0) at top left, that goes at (x, y)."""
         chosen = font(self.look, size, bold)
-        self.texts.append(Text(text, QPointF(x, y), anchor, QColor(colour), chosen, shift, slant))
+        self.marks.append(Text(text, QPointF(x, y), anchor, QColor(colour), chosen, shift, slant))
+
+    def rings(self, x: Values, y: Values, colour: str, radius: float, filled: bool = False) -> None:
+        """Something to take hold of, or the steps of a path."""
+        fill = colour if filled else self.look.paper
+        self.marks.append(Rings(np.array([x, y]), radius * self.look.scale, colour, fill))
 
     def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush, smooth: bool = True) -> None:
         if self._used_strokes == len(self._strokes):
@@ -161,7 +171,7 @@ class Sketch:
         stroke = self._strokes[self._used_strokes]
         self._used_strokes += 1
         stroke.outline, stroke.fill, stroke.smooth = pen, brush, smooth
-        stroke.trace(*_end_to_end(np.asarray(x, dtype=float), np.asarray(y, dtype=float)))
+        stroke.trace(*_end_to_end(*np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))))
         stroke.setZValue(self.z)
         stroke.show()
 
@@ -171,7 +181,7 @@ class Sketch:
 
 
 def _end_to_end(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of a 2D y as one path, with NaN between them. They may share one row of x."""
+    """The rows of a 2D y as one path, with NaN between them."""
     if y.ndim == 1:
         return x, y
     both = np.full((2, len(y), y.shape[1] + 1), np.nan)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, row, set_role, tooltip
+from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
@@ -32,7 +33,7 @@ class Answer(QWidget):
         intervals.setHorizontalSpacing(GAP)
         intervals.setVerticalSpacing(TIGHT)
         for i, figures in enumerate((self.one_case, self.centre)):
-            figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            figures.setAlignment(RIGHT)
             intervals.addWidget(self._captions[i], i, 0)
             intervals.addWidget(figures, i, 1)
         # A long name gives way, so that the two intervals can still be told apart.

@@ -56,7 +56,7 @@ def predict_file(
             (c.label, partial(predict_file, parent, state, path, solve_for, options.choose(c)))
             for c in choices
         ]
-        state.tell(str(refusal), *offers, trouble=True)
+        state.report(refusal, *offers)
 
     state.message_posted.emit(None)
     state.load(

@@ -14,7 +14,7 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
-from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.predicting.what_if import Case, Curve, setting_at
 from linreg_gui.present.scenes.cloud import Cloud
 
@@ -85,15 +85,14 @@ class WhatIfCanvas(Canvas):
 
     def _set(self, plot: Plot, event: Any) -> None:
         if plot in self.plots:
-            curve, (low, high) = self._curves[self.plots.index(plot)], plot.vb.viewRange()[0]
-            x = min(max(plot.to_data(event.scenePos()).x(), low), high)
+            curve, at = self._curves[self.plots.index(plot)], plot.to_data(event.scenePos())
+            (low, high), (bottom, top) = plot.vb.viewRange()
             if curve.feature.name == self._solved:
                 # This feature follows the target, so the pointer sets that.
-                (bottom, top), y = plot.vb.viewRange()[1], plot.to_data(event.scenePos()).y()
                 digits = 2 - math.floor(math.log10(top - bottom))
-                self.state.set_view(wanted=round(min(max(y, bottom), top), digits))
+                self.state.set_view(wanted=round(min(max(at.y(), bottom), top), digits))
             else:
-                self._choose(curve.feature.name, setting_at(curve, x))
+                self._choose(curve.feature.name, setting_at(curve, min(max(at.x(), low), high)))
 
     def _match_editors(self) -> None:
         if [editor.key for editor in self.editors] == [editor_key(curve.feature) for curve in self._curves]:
@@ -120,9 +119,8 @@ class WhatIfCanvas(Canvas):
 
 def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
     look, feature, x = plot.state.look, curve.feature, curve.x
-    bottom, top = case.y_range
     # Far outside the view a path would only cost time to draw.
-    floor, ceiling = bottom - 50 * (top - bottom), top + 50 * (top - bottom)
+    floor, ceiling = span(case.y_range, margin=50)
     fit, *ends = curve.figures.clip(floor, ceiling)
     bands = ((ends[2], ends[3], CASE_OPACITY), (ends[0], ends[1], CENTRE_OPACITY - CASE_OPACITY))
     with plot.under as under:
@@ -135,9 +133,7 @@ def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
             under.segments((x - _HALF_LEVEL, fit), (x + _HALF_LEVEL, fit), look.fit, 2.2)
         else:
             left, right = plot.home[0]
-            under.boxes(
-                [left, feature.high], [feature.low, right], [floor] * 2, [ceiling] * 2, look.muted, 0.09
-            )
+            under.boxes([left, feature.high], [feature.low, right], floor, ceiling, look.muted, 0.09)
             for low, high, opacity in bands:
                 under.band(x, low, high, look.fit, opacity)
             under.line(x, fit, look.fit, 2.2)
@@ -145,9 +141,9 @@ def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
         if case.solved and case.solved[0] is feature:
             _, solved, wanted = case.solved
             left, right = np.clip(solved[1:3] if np.isnan(solved[3]) else solved[3:], *plot.home[0])
-            under.boxes([left], [right], [floor], [ceiling], look.accent, 0.1)
-            under.line(plot.home[0], [wanted] * 2, look.accent, 1.6, DASHED)
+            under.boxes(left, right, floor, ceiling, look.accent, 0.1)
+            under.line(plot.home[0], wanted, look.accent, 1.6, DASHED)
         else:
-            under.line(plot.home[0], [predicted] * 2, look.muted, 1, DASHED, 0.7)
-        under.line([curve.at] * 2, [floor, ceiling], look.warning if case.warning else look.accent, 1.6)
+            under.line(plot.home[0], predicted, look.muted, 1, DASHED, 0.7)
+        under.line(curve.at, [floor, ceiling], look.warning if case.warning else look.accent, 1.6)
     plot.set_points(Cloud.of(np.array([float(curve.at)]), np.array([predicted])))

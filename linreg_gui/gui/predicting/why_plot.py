@@ -17,18 +17,18 @@ def draw_waterfall(canvas: Canvas, bars: list[Bar], axis: Axis) -> None:
         return
     plot, look = canvas.single(), canvas.state.look
     ends, places = np.array([bar.end for bar in bars]), np.arange(len(bars))[::-1]
-    plot.set_axes(axis, Axis(levels=tuple(bar.label for bar in reversed(bars))))
+    names = Axis(levels=tuple(bar.label for bar in reversed(bars)))
     left, right = span(ends, margin=0.04)
     # The figures stand to the right of their bars.
-    plot.frame((left, right + 0.24 * (right - left)), (-0.6, len(bars) - 0.4))
+    plot.set_up(axis, names, (left, right + 0.24 * (right - left)), (-0.6, len(bars) - 0.4))
     with plot.under as under, plot.over as over:
         under.segments((ends[:-1], places[:-1]), (ends[:-1], places[1:]), look.muted, 1, opacity=0.6)
         for bar, y in zip(bars, places.tolist(), strict=True):
             low, high = y - _HALF_BAR, y + _HALF_BAR
             if bar.start is None:
-                under.line([bar.end] * 2, [low, high], look.ink, 4)
+                under.line(bar.end, [low, high], look.ink, 4)
             else:
                 colour = look.groups[0 if bar.end >= bar.start else 1] if bar.explained else look.excluded
-                under.boxes([bar.start], [bar.end], [low], [high], colour, 0.9)
+                under.boxes(bar.start, bar.end, low, high, colour, 0.9)
             x = bar.end if bar.start is None else max(bar.start, bar.end)
             over.text(x, y, f"  {bar.text}", look.ink, (0, 0.5), bold=bar.start is None)

@@ -44,7 +44,7 @@ def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC
     def refused(refusal: Refusal) -> None:
         choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
         offers = ((choice.label, partial(again, options=options.choose(choice))) for choice in choices)
-        state.tell(str(refusal), *offers, trouble=True)
+        state.report(refusal, *offers)
 
     again = partial(use_new_data, state, path, options=options)
     state.load(f"Opening {path.name}", read, use, refused)

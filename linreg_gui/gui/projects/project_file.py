@@ -92,7 +92,7 @@ class ProjectFile(QObject):
         if (path := self.own_file) is None or self._state.suspended_work is not None:
             self.save_as()
         elif _stamp(path) in ("", self.stamp):
-            self._write(path, self._state.document, self._state.view)
+            self._write(path)
         else:
             self._save_over_changes(path)
 
@@ -102,7 +102,7 @@ class ProjectFile(QObject):
             self._window, "Save project", question, _Button.Yes | _Button.No | _Button.Cancel, _Button.No
         )
         if answer == _Button.Yes:
-            self._write(path, self._state.document, self._state.view)
+            self._write(path)
         elif answer == _Button.No:
             self.save_as()
 
@@ -113,7 +113,7 @@ class ProjectFile(QObject):
         if path := ask_save_path(
             self._window, state, "Save project", suggested, {PROJECT_SUFFIX: "Linreg project"}
         ):
-            self._write(path, state.document, state.view)
+            self._write(path)
 
     def may_discard(self) -> bool:
         finish_typing(self._window)
@@ -130,10 +130,11 @@ class ProjectFile(QObject):
             return not self.unsaved
         return answer == _Button.Discard
 
-    def _write(self, path: Path, document: Document, view: ViewSettings) -> None:
+    def _write(self, path: Path) -> None:
         from linreg_gui.files.project import Project, write_project
 
         state = self._state
+        document, view = state.document, state.view
         # A lesson's scene is saved as a copy, and the user's work keeps its own file.
         is_work = state.suspended_work is None
 
@@ -153,7 +154,7 @@ class ProjectFile(QObject):
         self._saving.run(
             write,
             saved,
-            lambda refusal: state.tell(str(refusal), ("Save as…", self.save_as), trouble=True),
+            lambda refusal: state.report(refusal, ("Save as…", self.save_as)),
             title=f"Saving {path.name}",
             cancelled=lambda: state.tell(f"Saving {path.name} was cancelled."),
         )

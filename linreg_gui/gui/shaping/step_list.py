@@ -22,6 +22,8 @@ from linreg_gui.gui.widgets.basic import (
     row,
     tooltip,
 )
+from linreg_gui.gui.widgets.keys import DELETE_KEYS
+from linreg_gui.gui.widgets.painting import write
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.shaping.recipes import Recipe
 from linreg_gui.model.shaping.shaped_table import Stage, stages_of
@@ -100,7 +102,7 @@ class StepLine(QWidget):
         self.setLayout(column(*parts, gap=0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if event.key() in DELETE_KEYS:
             self.remove.click()
         else:
             super().keyPressEvent(event)
@@ -118,7 +120,5 @@ class _StepButton(QToolButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        box = self.rect().adjusted(TIGHT, 0, 0, 0)
-        text = self.fontMetrics().elidedText(self.accessibleName(), Qt.TextElideMode.ElideRight, box.width())
         with QPainter(self) as painter:
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+            write(painter, self.rect().adjusted(TIGHT, 0, 0, 0), self.accessibleName())

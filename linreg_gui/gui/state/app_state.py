@@ -84,6 +84,7 @@ class AppState(Background):
         self.suspended_work: Work | None = None
         self._fitting = self.new_worker()
         self._comparing = self.new_worker()
+        self._editing = self.new_worker()
         self._refit()
 
     def check_not_fitting(self) -> None:
@@ -101,6 +102,26 @@ class AppState(Background):
         """Make an undoable change. Edits with the same `gesture` are one step, until `end_gesture`."""
         if document != self.document:
             self.history.record(label, self.document, document, gesture)
+
+    def edit_in_background(
+        self,
+        label: str,
+        change: Callable[[Document], Document],
+        title: str,
+        quick: bool,
+        *,
+        done: Callable[[], None] = lambda: None,
+        refused: Callable[[Refusal], None] | None = None,
+    ) -> None:
+        """The change is dropped if the document has moved on meanwhile."""
+        old = self.document
+
+        def finish(new: Document) -> None:
+            if self.document is old:
+                self.edit(label, new)
+                done()
+
+        self._editing.run(lambda _: change(old), finish, refused or self.report, quick=quick, title=title)
 
     def end_gesture(self) -> None:
         self.history.end_gesture()
@@ -145,8 +166,13 @@ class AppState(Background):
             self.selection_changed.emit()
             self._compare()
 
+    def mask_from(self, start: np.ndarray | None) -> np.ndarray:
+        """A new mask over the rows. It begins as `start`, if that still fits them."""
+        n_rows = self.document.table.n_rows
+        return start.copy() if start is not None and len(start) == n_rows else np.zeros(n_rows, dtype=bool)
+
     def select_rows(self, rows: np.ndarray | list[int]) -> None:
-        mask = np.zeros(self.document.table.n_rows, dtype=bool)
+        mask = self.mask_from(None)
         mask[rows] = True
         self.select(mask)
 

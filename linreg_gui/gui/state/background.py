@@ -37,6 +37,8 @@ class Background(QObject):
         self._writing: list[Worker] = []
         self._saving: list[Worker] = []
         self.loading = self.new_worker()
+        # For whichever dialog blocks the window, to show what its choices would do.
+        self.previewing = self.new_worker()
 
     def new_worker(self, *, writes: bool = False) -> Worker:
         """A worker that `writes` files for the user is let finish before the window closes."""
@@ -82,8 +84,8 @@ class Background(QObject):
         """Show a line above the plots."""
         self.message_posted.emit(Message(text, offers, trouble))
 
-    def report(self, refusal: Refusal) -> None:
-        self.tell(str(refusal), trouble=True)
+    def report(self, refusal: Refusal, *offers: Offer) -> None:
+        self.tell(str(refusal), *offers, trouble=True)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -47,7 +47,7 @@ class Follower(QObject, Generic[Scene]):
         widget: QWidget,
         state: AppState,
         prepare: Callable[[Snapshot, Progress], Scene],
-        draw: Callable[[Scene], None],
+        draw: Callable[[Scene], object],
         clear: Callable[[Refusal | None], None],
         *,
         view_keys: Collection[str] = (),

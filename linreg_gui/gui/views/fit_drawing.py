@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 
-from linreg_gui.gui.plots.canvas import Canvas, GridPlace, grid_cells
+from linreg_gui.gui.plots.canvas import Canvas, grid_cells
 from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.markers import MOST_MARKERS
 from linreg_gui.gui.plots.plot import Plot
@@ -42,27 +41,36 @@ class FitMarks:
     strip_reach: float = 0.0
 
     @classmethod
-    def bare(cls, line: bool = True) -> FitMarks:
-        return cls(confidence=False, prediction=False, line=line, truth=False, strip=False)
+    def bare(cls, line: bool = True, truth: bool = False) -> FitMarks:
+        return cls(confidence=False, prediction=False, line=line, truth=truth, strip=False)
 
 
-def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: Sequence[GridPlace] = ()) -> None:
-    """`spare` cells get plots too, after the scene's own, for the caller to draw in."""
+def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: int = 0) -> None:
+    """`spare` blank plots stand to the right of a lone panel, for the caller to draw in."""
     cells = grid_cells(len(scene.panels))
     strip = shown.strip and scene.strip is not None and not scene.panels[0].axis.levels
     heights = (3, 2) if canvas.state.look.presenting else (4, 1)
-    plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange([*cells, *spare])
+    beside = [(0, 1 + i, 1) for i in range(spare)]
+    plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange(cells + beside)
     compact = len(cells) > 4
 
     def draw(plot: Plot, panel: Panel, column: int) -> None:
         across = panel.axis.unnamed if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
         up = scene.axis if column == 0 else scene.axis.unnamed
-        plot.set_axes(across, up, compact=compact, x_ticks=not strip, y_ticks=column == 0 or not compact)
-        plot.frame(panel.x_range, scene.y_range)
         # Outcomes share two narrow strips.
-        crowding = (len(cells) + len(spare)) * (8 if panel.shares else 1)
-        plot.set_points(panel.cloud, crowd=len(panel.cloud) * crowding)
+        crowding = (len(cells) + spare) * (8 if panel.shares else 1)
+        plot.set_up(
+            across,
+            up,
+            panel.x_range,
+            scene.y_range,
+            panel.cloud,
+            crowding=crowding,
+            compact=compact,
+            x_ticks=not strip,
+            y_ticks=column == 0 or not compact,
+        )
         draw_panel(plot, panel, scene, shown)
 
     canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
@@ -177,12 +185,12 @@ def _interval(
 def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -> None:
     assert scene.strip is not None
     panel = scene.panels[0]
-    strip.set_axes(panel.axis, scene.axis.of_gaps("Residual"))
     reach = max(least_reach, *map(abs, span(scene.strip.y_ends, margin=0.1)))
     strip.setXLink(None)
-    strip.frame(panel.x_range, (-reach, reach))
+    strip.set_up(
+        panel.axis, scene.axis.of_gaps("Residual"), panel.x_range, (-reach, reach), scene.strip, crowding=4
+    )
     strip.setXLink(above)
-    strip.set_points(scene.strip, crowd=4 * len(scene.strip))
     strip.under.clear()
     with strip.over as over:
         over.level(0, panel.x_range, strip.state.look.muted)

@@ -9,8 +9,9 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.gui.plots.canvas import Canvas, GridPlace
+from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.widgets.basic import checkbox, column
@@ -18,10 +19,9 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.scenes.fit import FitScene, fit_scene
-from linreg_gui.view_settings import ViewSettings
 
 from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
-from .pictures import PICTURES
+from .pictures import PICTURE_KEYS, PICTURES, chosen_picture
 from .pictures.picture import Picture, PicturePage
 from .point_options import adjusting_box
 from .question_bar import QuestionBar
@@ -73,20 +73,26 @@ class FitPage(PicturePage):
         self.body.insertLayout(1, self._picture_controls)
         self._drawn: tuple[FitScene, FitMarks, Sequence[Key]] | None = None
         self.follower = Follower(
-            self, state, self._prepare, self._draw, self._clear, view_keys=self.FIGURE_KEYS
+            self,
+            state,
+            prepare_fit,
+            self.draw,
+            self._clear,
+            view_keys=self.FIGURE_KEYS,
+            wanted=self._shows_points,
         )
         self.answers = Follower(
             self,
             state,
-            self._prepare_answer,
+            _prepare_answer,
             self._draw_answer,
             self._refuse_answer,
-            view_keys=("focus", "picture", "by"),
+            view_keys=PICTURE_KEYS,
             wanted=self._load_chosen,
             slow=True,
             title="Working it out",
         )
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(self.DRAWING_KEYS, self.follower.redraw)
         state.without_selection_changed.connect(self._draw_comparison)
         state.activity_changed.connect(self.answers.refresh)
         self._refitting = QTimer(self, singleShot=True, interval=0)
@@ -98,7 +104,7 @@ class FitPage(PicturePage):
     def chosen(self) -> Picture | None:
         """The picture to show, or None for the points."""
         state = self.state
-        return None if state.result is None or state.activity else _choice(state.result, state.view)
+        return None if state.result is None or state.activity else chosen_picture(state.result, state.view)
 
     def _load_chosen(self) -> bool:
         """Whether there is a picture. Its code is loaded here, as PySide makes its classes with no lock."""
@@ -119,13 +125,9 @@ class FitPage(PicturePage):
         )
 
     def draw(
-        self,
-        scene: FitScene,
-        shown: FitMarks | None = None,
-        keys: Sequence[Key] = (),
-        spare: Sequence[GridPlace] = (),
-    ) -> None:
-        """Draw a scene, with any further legend `keys`, and with empty plots in any `spare` cells."""
+        self, scene: FitScene, shown: FitMarks | None = None, keys: Sequence[Key] = (), spare: int = 0
+    ) -> list[Plot]:
+        """Draw a scene, with any further legend `keys`. Return its plots, then `spare` blank ones."""
         shown = shown or self.shown(scene)
         shown = replace(shown, truth=shown.truth and self.state.view.true_line)
         self._change_to(None)
@@ -134,6 +136,7 @@ class FitPage(PicturePage):
         draw_fit(self.canvas, scene, shown, spare)
         self._drawn = scene, shown, keys
         self._draw_comparison()
+        return self.canvas.plots
 
     def clear(self) -> None:
         self._change_to(None)
@@ -182,29 +185,20 @@ class FitPage(PicturePage):
             box.setChecked(on)
             box.setVisible(plain and (box is self.confidence or scene.result.has_squares))
 
-    def _prepare(self, snapshot: Snapshot, progress: Progress) -> FitScene | None:
-        """An activity prepares its own scene."""
-        if self.state.activity or _choice(snapshot.result, snapshot.view):
-            return None
-        return prepare_fit(snapshot, progress)
-
-    def _draw(self, scene: FitScene | None) -> None:
-        if scene is not None and self.state.activity is None:
-            self.draw(scene)
+    def _shows_points(self) -> bool:
+        """An activity prepares and draws its own scene."""
+        return self.state.activity is None and self.chosen() is None
 
     def _clear(self, _: object) -> None:
-        if self.state.activity is None:
+        if self._shows_points():
             self.clear()
 
-    def _prepare_answer(self, snapshot: Snapshot, progress: Progress) -> tuple[Picture, Any] | None:
-        picture = _choice(snapshot.result, snapshot.view)
-        return None if picture is None else (picture, picture.drawing.prepare(snapshot, progress))
-
-    def _draw_answer(self, found: tuple[Picture, Any] | None) -> None:
-        if found is not None and found[0] is self.chosen() and self.state.result is not None:
-            self._change_to(found[0])
-            self._show_question(self.state.result)
-            found[0].drawing.draw(self, found[1])
+    def _draw_answer(self, found: tuple[Result, Picture, Any]) -> None:
+        result, picture, scene = found
+        if picture is self.chosen():
+            self._change_to(picture)
+            self._show_question(result)
+            picture.drawing.draw(self, scene)
 
     def _refuse_answer(self, refusal: Refusal | None) -> None:
         if (picture := self.chosen()) is not None and self.state.result is not None:
@@ -223,16 +217,8 @@ class FitPage(PicturePage):
             draw_without_selection(self.canvas, scene, without)
             self.canvas.show_keys([*fit_keys(scene, shown, state.look, without), *keys])
 
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys.intersection(self.DRAWING_KEYS):
-            self.follower.redraw()
-        if (picture := self.chosen()) is not None and keys.intersection(picture.view_keys):
-            self.answers.refresh()
 
-
-def _choice(result: Result, view: ViewSettings) -> Picture | None:
-    if view.picture == "points":
-        return None
-    offered = [picture for picture in PICTURES if picture.applies(result, view)]
-    asked = [picture for picture in offered if picture.key == view.picture]
-    return next(iter(asked or [picture for picture in offered if picture.leads(result, view)]), None)
+def _prepare_answer(snapshot: Snapshot, progress: Progress) -> tuple[Result, Picture, Any]:
+    picture = chosen_picture(snapshot.result, snapshot.view)
+    assert picture is not None
+    return snapshot.result, picture, picture.drawing.prepare(snapshot, progress)

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.gui.state.look import GAP, PAD
 
+from .painting import write
 from .wrapping_row import WrappingRow
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -205,9 +206,8 @@ class ElidedLabel(QLabel):
         return QSize(1, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            write(painter, self.rect().adjusted(0, 0, 1, 0), self.text(), self.alignment())
 
 
 class Picker(QComboBox):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -22,11 +22,11 @@ from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.tables.text_table import TextTable
 
 from .basic import tooltip
+from .keys import CHOOSING_KEYS, DELETE_KEYS
+from .painting import LEFT, RIGHT, ROOT, Index
 from .styling import font, translucent
 
-Index = QModelIndex | QPersistentModelIndex
-_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
-_TOP = QModelIndex()
+_Role = Qt.ItemDataRole
 _ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE = 25, 540, 330
 _ROWS_MEASURED = 40
 
@@ -49,11 +49,14 @@ def _no_cell(row: int, column: int) -> TableCell:
     return TableCell()
 
 
-def quieten_corner(view: QTableView) -> None:
-    """Qt's corner button would select every cell, and has no name for a screen reader."""
+def set_up_table(view: QTableView, name: str) -> None:
+    """Name it for screen readers, and let Tab leave it."""
+    view.setAccessibleName(name)
+    view.setTabKeyNavigation(False)
+    # Qt's corner button would select every cell.
     view.setCornerButtonEnabled(False)
     for corner in view.findChildren(QAbstractButton):
-        corner.setAccessibleName(f"{view.accessibleName()}, corner")
+        corner.setAccessibleName(f"{name}, corner")
 
 
 class _Model(QAbstractTableModel):
@@ -64,10 +67,10 @@ class _Model(QAbstractTableModel):
         self.n_rows = 0
         self.cell: Callable[[int, int], TableCell] = _no_cell
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.n_rows
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.header)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -94,7 +97,7 @@ class _Model(QAbstractTableModel):
             case _Role.ToolTipRole:
                 return tooltip(cell().tip or cell().text)
             case _Role.TextAlignmentRole:
-                return _Align.AlignVCenter | (_Align.AlignLeft if cell().is_text else _Align.AlignRight)
+                return LEFT if cell().is_text else RIGHT
             case _Role.ForegroundRole if colour := cell().colour:
                 return QColor(colour)
             case _Role.FontRole if cell().bold:
@@ -123,20 +126,16 @@ class CellTable(QTableView):
     deleted_row = Signal(int)
 
     def __init__(self, state: AppState, name: str) -> None:
-        super().__init__()
+        super().__init__(showGrid=False, wordWrap=False)
         self._state, self._model = state, _Model(self, state)
         self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self, self._model, state))
-        self.setAccessibleName(name)
-        quieten_corner(self)
+        set_up_table(self, name)
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         # The levels of a category differ only at the end of their names.
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -150,9 +149,7 @@ class CellTable(QTableView):
         return str(self._model.index(row, column).data())
 
     def wipe(self) -> None:
-        self._model.beginResetModel()
-        self._model.header, self._model.n_rows, self._model.cell = (), 0, _no_cell
-        self._model.endResetModel()
+        self.show_cells((), 0, _no_cell)
 
     def show_cells(
         self,
@@ -212,9 +209,9 @@ class CellTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.currentIndex().row()
-        if row >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if row >= 0 and event.key() in CHOOSING_KEYS:
             self.entered_row.emit(row)
-        elif row >= 0 and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif row >= 0 and event.key() in DELETE_KEYS:
             self.deleted_row.emit(row)
         else:
             super().keyPressEvent(event)

@@ -15,6 +15,8 @@ from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.tables.explanations import explain_statistic
 from linreg_gui.present.tables.glossary import Explanation
 
+from .toast import floating_card
+
 # The explanations for a place in the widget, or for its current item if given None, and the area they cover.
 Finder = Callable[[QPoint | None], tuple[Sequence[Explanation], QRect]]
 
@@ -45,9 +47,9 @@ class Explainer(QObject):
             return
         window, look = self._widget.window(), self._state.look
         if self.card is None:
-            self.card = QLabel(window, wordWrap=True, textFormat=Qt.TextFormat.RichText)
-            self.card.setProperty("role", "card")
-            self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self.card = floating_card(window)
+            self.card.setWordWrap(True)
+            self.card.setTextFormat(Qt.TextFormat.RichText)
         self.card.setText("<hr>".join(_as_html(explanation, look) for explanation in explanations))
         self.card.ensurePolished()
         room = window.width() - 2 * GAP

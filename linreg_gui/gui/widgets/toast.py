@@ -1,4 +1,4 @@
-"""A few words of confirmation that float over the plots, move nothing, and go by themselves."""
+"""Words that float over the window and move nothing."""
 
 from __future__ import annotations
 
@@ -13,13 +13,22 @@ from .basic import label
 _SHOWN_MS = 3_500
 
 
+def floating_card(over: QWidget) -> QLabel:
+    """It starts hidden, and the pointer passes through it."""
+    card = label(role="card")
+    card.setParent(over)
+    card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    card.hide()
+    return card
+
+
 def toast(over: QWidget, text: str) -> None:
+    """A few words of confirmation, which go by themselves."""
     for earlier in over.findChildren(QLabel, "toast"):
         earlier.hide()
-    note = label(text, "card")
+    note = floating_card(over)
     note.setObjectName("toast")
-    note.setParent(over)
-    note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    note.setText(text)
     note.adjustSize()
     note.move(max(0, over.width() - note.width()) // 2, over.height() - note.height() - PAD)
     note.show()

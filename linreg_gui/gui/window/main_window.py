@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QIcon,
     QKeySequence,
+    QResizeEvent,
     QShowEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter
@@ -52,6 +53,7 @@ _LEAST_WIDTHS = (250, 424, 280)
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    resized = Signal()
 
     def __init__(self, document: Document | None, extensions: Iterable[Callable[[MainWindow], None]]) -> None:
         super().__init__()
@@ -117,6 +119,9 @@ class MainWindow(QMainWindow):
                 self.views.focus_plot()
             return True
         return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._drops.watch(self.windowHandle())

@@ -48,7 +48,7 @@ class Views(QTabWidget):
         self.setUsesScrollButtons(False)
         self.tabBar().setAccessibleName("Views")
         self._state = state
-        self._keys: list[str] = []
+        self.titles: dict[str, str] = {}
         self.fit = fit = FitPage(state)
         state.document_changed.connect(
             lambda: fit.canvas.reserve(min(len(state.document.table.columns), PANELS_A_PAGE + 1))
@@ -56,19 +56,19 @@ class Views(QTabWidget):
         self.add_page("fit", "Fit", fit)
         self.add_page("residuals", "Residuals", ResidualPage(state))
         self.add_page("plane", "3D plane", PlanePage(state))
-        self.currentChanged.connect(lambda index: state.set_view(tab=self._keys[index]))
+        self.currentChanged.connect(lambda index: state.set_view(tab=list(self.titles)[index]))
         state.on_view(["tab"], self._show_tab)
 
     @property
-    def titles(self) -> dict[str, str]:
-        return {key: self.tabText(i) for i, key in enumerate(self._keys)}
+    def open_page(self) -> QWidget:
+        return self.page(list(self.titles)[self.currentIndex()])
 
     def add_page(self, key: str, title: str, page: QWidget) -> None:
-        self._keys.append(key)
+        self.titles[key] = title
         self.addTab(page, title)
 
     def page(self, key: str) -> QWidget:
-        page = self.widget(self._keys.index(key))
+        page = self.widget(list(self.titles).index(key))
         assert page is not None
         return page.content if isinstance(page, LazyPage) else page
 
@@ -78,4 +78,4 @@ class Views(QTabWidget):
 
     def _show_tab(self) -> None:
         wanted = self._state.view.tab
-        self.setCurrentIndex(self._keys.index(wanted) if wanted in self._keys else 0)
+        self.setCurrentIndex(list(self.titles).index(wanted) if wanted in self.titles else 0)

@@ -7,7 +7,27 @@ from linreg_gui.model.predicting.series import forecast_recipes
 from linreg_gui.model.table import Kind
 from linreg_gui.view_settings import ViewSettings
 
+from .grouping import is_split
+
 FEW_LEVELS = 10
+
+
+def usual_picture(result: Result, focus: str | None, most_panels: int) -> str:
+    """The overview, the means or the points, for a question that is about neither groups nor time."""
+    features, name = result.spec.formula.features, result.spec.formula.subject(focus)
+    if name is None:
+        return "overview" if len(features) > most_panels else "points"
+    levels = level_count(result, focus)
+    # Rows of yes and no show nothing that the shares do not.
+    wanted = (focus == name or result.link.curved) and not is_split(result, name)
+    return "means" if levels > FEW_LEVELS or (levels and wanted) else "points"
+
+
+def level_count(result: Result, focus: str | None) -> int:
+    """Of the feature in focus. This is asked on the GUI thread, so it makes no pass over the rows."""
+    name = result.spec.formula.subject(focus)
+    counts = [len(levels) for variable, levels in result.coding.levels.items() if name in variable.columns]
+    return max(counts, default=2 if name and result.table[name].is_yes_no else 0)
 
 
 def asks_for_forecast(result: Result, view: ViewSettings) -> bool:

@@ -1,5 +1,7 @@
 """The activities of the Fit view, worked with the mouse and keys."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -97,38 +99,58 @@ def test_deleting_a_row_of_the_data_only_excludes_it(user, page):
     assert [(edit.row, edit.column) for edit in user.state.document.edits] == [(0, "y")]
 
 
+def marks(plot, layer):
+    return plot.sketch(layer).marks
+
+
+def painted(plot, mark):
+    """The calls with which a mark paints itself."""
+    painter = Mock()
+    mark.paint(painter, plot.vb.childGroup.sceneTransform())
+    return painter
+
+
 def test_guessing_hides_the_answer_until_it_is_revealed(user, page):
     guess, canvas = start(user, "guess"), page.canvas
     slope, intercept = np.polyfit(X, Y, 1)
     assert "?" in user.equation and "R²" not in user.window.headline.figures.text()
     assert not user.window.right.isVisible()
     assert not has_colour(canvas, spot(canvas, 8, intercept + 8 * slope), user.state.look.fit)
-    left, right = guess.handles.centres[0]
+    left, right = marks(canvas.plots[0], "own line")[0].centres[0]
     user.drag(canvas.viewport(), spot(canvas, right, 4.5), spot(canvas, right, 6.5))
     a, b = user.state.view.guess
     assert (a + b * left, a + b * right) == pytest.approx((4.5, 6.5), abs=0.06)
     total, least = np.sum((Y - a - b * X) ** 2), np.sum((Y - intercept - slope * X) ** 2)
     assert f"{total:.4g}" in guess.readout.text()
-    for square, x, y in zip(guess.squares.squares(guess.squares.sceneTransform()), X, Y, strict=True):
+    (squares,) = painted(canvas.plots[0], *marks(canvas.plots[0], "squares")).drawRects.call_args.args
+    for square, x, y in zip(squares, X, Y, strict=True):
         height = abs(spot(canvas, x, y).y() - spot(canvas, x, a + b * x).y())
         assert square.width() == square.height() == pytest.approx(height, abs=1.5)
     user.press_button("Reveal the best line")
     assert f"least possible is {least:.4g}" in guess.readout.text() and "?" not in user.equation
     assert has_colour(canvas, spot(canvas, 8, intercept + 8 * slope, plot=1), user.state.look.fit)
-    assert guess.best_squares.fitted == pytest.approx(intercept + slope * X)
+    assert marks(canvas.plots[1], "squares")[0].fitted == pytest.approx(intercept + slope * X)
     user.press(Qt.Key.Key_Up, SHIFT, canvas)
     assert user.state.view.guess[0] > a
     start(user, "none")
-    assert user.window.right.isVisible() and not guess.squares.isVisible() and canvas.plots[0].tool is None
+    assert (
+        user.window.right.isVisible()
+        and not marks(canvas.plots[0], "squares")
+        and canvas.plots[0].tool is None
+    )
 
 
 def test_the_squares_shrink_from_tss_to_rss(user, page, qtbot):
     squares = start(user, "squares")
-    assert squares.squares.fitted == pytest.approx(np.full(6, 4.5)) and "37.5" in squares.readout.text()
+    plot, sums = page.canvas.plots
+    assert (
+        marks(plot, "squares")[0].fitted == pytest.approx(np.full(6, 4.5))
+        and "37.5" in squares.readout.text()
+    )
     user.press(Qt.Key.Key_End, widget=squares.slider)
     line = np.polyfit(X, Y, 1)
-    assert squares.squares.fitted == pytest.approx(np.polyval(line, X))
-    total, left = squares.areas.squares(squares.areas.sceneTransform())
+    assert marks(plot, "squares")[0].fitted == pytest.approx(np.polyval(line, X))
+    total, left = (painted(sums, area).fillRect.call_args.args[0] for area in sums.over.marks)
     assert total.height() == total.width() > 100 and total.bottom() == pytest.approx(left.bottom())
     assert (left.width() / total.width()) ** 2 == pytest.approx(1 - np.corrcoef(X, Y)[0, 1] ** 2)
     user.press_button("Back to the mean")
@@ -140,7 +162,9 @@ def test_the_loss_surface_and_the_line_move_each_other(user, page, qtbot):
     user.click(canvas.viewport(), spot(canvas, 3, 0.2, plot=1))
     assert loss.line == pytest.approx((3, 0.2), abs=0.06)
     user.drag(canvas.viewport(), spot(canvas, 5, 4), spot(canvas, 5, 4) + QPoint(0, 30))
-    assert loss.here.centres.ravel() == pytest.approx(loss.line) and loss.line[0] < 2.8
+    assert (
+        marks(canvas.plots[1], "rings")[-1].centres.ravel() == pytest.approx(loss.line) and loss.line[0] < 2.8
+    )
     before = loss.figures.at(loss.line)
     user.press_button("One step")
     assert loss.figures.at(loss.line) < before
@@ -161,7 +185,7 @@ def test_samples_pile_up_and_misses_are_counted(user):
         in sampling.readout.text()
     )
     assert "Robust" not in sampling.readout.text()
-    assert sampling.misses.centres.shape[1] == samples.missed[-60:].sum()
+    assert marks(sampling.canvas.plots[2], "misses")[0].centres.shape[1] == samples.missed[-60:].sum()
     generator = user.window.data_panel.generator
     user.click(generator.breaking.toggle)
     user.type(generator.flaws["error_correlation"].box, "0.8")

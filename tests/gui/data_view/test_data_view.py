@@ -42,6 +42,16 @@ def test_each_row_has_its_own_fit_and_a_row_without_a_target_is_predicted(page):
     assert page.grid.header.columns[0].bars.tolist() == [1, 1, 0.5]
 
 
+def test_the_numbers_of_rows_select_them_as_their_cells_do(user, page):
+    numbers = page.grid.verticalHeader().viewport()
+    first, second, third, _, last = (QPoint(8, cell(page.grid, line, 0).y()) for line in range(5))
+    user.drag(numbers, first, third)
+    user.click(numbers, last, modifier=Modifier.ControlModifier)
+    assert user.state.selection.tolist() == [True, True, True, False, True]
+    user.click(numbers, second, modifier=Modifier.ShiftModifier)
+    assert user.state.selection.tolist() == [False, True, True, True, True]
+
+
 def test_sorting_moves_whole_rows_and_puts_missing_last(user, page):
     click_name(user, page.grid, 2)
     click_name(user, page.grid, 2)

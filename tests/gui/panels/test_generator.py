@@ -47,7 +47,7 @@ def test_the_truth_is_drawn_and_stands_beside_the_estimates(user):
     user.type(user.window.data_panel.generator.rows.box, "8")
     canvas = user.window.views.page("fit").canvas
     assert any(has_colour(canvas, spot(canvas, x, 10 * x), user.state.look.truth) for x in (40, 41, 42))
-    assert [line.beside for line in user.window.results.coefficients.model.lines] == ["0", "10"]
+    assert [line.beside for line in user.window.results.coefficients.view.lines] == ["0", "10"]
 
 
 def test_boxes_take_numbers_as_people_write_them(user):

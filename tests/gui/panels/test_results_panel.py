@@ -71,7 +71,7 @@ def test_a_slip_is_named_selected_and_excluded(user):
     user.press_button("Look at this row")
     assert np.flatnonzero(user.state.selection).tolist() == [17]
     assert "P17 (row 19)" in checks.rows[Topic.INFLUENCE].detail.text()
-    (named,) = user.window.views.currentWidget().canvas.plots[0].over.texts
+    (named,) = user.window.views.currentWidget().canvas.plots[0].over.marks
     assert named.text.strip() == "P17 (row 19)"
     user.press_button("Exclude it")
     assert user.state.result.n_used == 199
@@ -103,7 +103,7 @@ def test_coefficients_do_not_wait_and_old_remedies_fade_do_nothing_and_keep_the_
     release, real, results = threading.Event(), checks.run_checks, user.window.results
     monkeypatch.setattr(checks, "run_checks", lambda *given: release.wait(20) and real(*given))
     user.state.edit("Add z", user.state.document.with_feature("z"))
-    user.qtbot.waitUntil(lambda: len(results.coefficients.model.lines) == 3)
+    user.qtbot.waitUntil(lambda: len(results.coefficients.view.lines) == 3)
     remedy = results.checks.rows[Topic.CURVE].remedies[0]
     QTest.mouseClick(remedy, Qt.MouseButton.LeftButton)
     remedy.setFocus()
@@ -130,7 +130,7 @@ def test_a_coefficient_is_explained_on_hover_and_on_focus(user):
     user.load({"a<b": [0, 1, 2, 3, 4], "y": [5, 0, 3, 4, 8]}, "y ~ `a<b`")
     coefficients = user.window.results.coefficients
     view, explainer = coefficients.view, coefficients.explainer
-    rest_pointer(view.viewport(), view.visualRect(coefficients.model.index(1)).bottomLeft() + QPoint(14, -10))
+    rest_pointer(view.viewport(), view.visualItemRect(view.item(1)).bottomLeft() + QPoint(14, -10))
     assert read(explainer.card).startswith("Standard error: a<b")
     view.setFocus()
     QTest.keyRelease(view, Qt.Key.Key_Tab)

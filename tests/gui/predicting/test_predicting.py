@@ -210,7 +210,7 @@ def test_a_selected_row_is_explained(user):
     (plot,) = page.why_canvas.plots
     labels = ["Average case", "a = 10", "g = sales", "Predicted y", "Not explained", "Actual y"]
     assert list(plot.getAxis("left").axis.levels[::-1]) == labels
-    assert [text.text.strip() for text in plot.over.texts] == ["20", "+10", "+5", "35", "+0.2", "35.2"]
+    assert [text.text.strip() for text in plot.over.marks] == ["20", "+10", "+5", "35", "+0.2", "35.2"]
     assert has_colour(page.why_canvas, spot(page.why_canvas, 25, 4), user.state.look.groups[0])
     user.press_button("What if")
     user.type(page.canvas.editors[0].box, "0")

@@ -28,7 +28,7 @@ def test_hovering_names_the_row(user, canvas):
 def test_a_selection_shows_both_fits_and_follows_into_other_views(user, canvas):
     user.drag(canvas.viewport(), spot(canvas, 5.5, 35), spot(canvas, 6.5, 41.5))
     assert np.flatnonzero(user.state.selection).tolist() == [5]
-    assert [line.beside for line in user.window.results.coefficients.model.lines] == ["0", "2"]
+    assert [line.beside for line in user.window.results.coefficients.view.lines] == ["0", "2"]
     assert has_colour(canvas, spot(canvas, 6, 12), user.state.look.ink, reach=5)
     residuals = user.show("residuals").canvas
     assert residuals.plots[0].highlight.cloud.y == pytest.approx([user.state.result.residuals.max()])

@@ -39,14 +39,14 @@ def names_on(plot):
 def listed(user):
     return [
         line.effect.feature
-        for line in user.window.results.effects.rows.lines
+        for line in user.window.results.effects.view.lines
         if isinstance(line, FeatureLine)
     ]
 
 
 def click_effect(user, name, x=90):
     effects = user.window.results.effects
-    index = effects.rows.index(listed(user).index(name))
+    index = effects.view.model().index(listed(user).index(name), 0)
     effects.view.scrollTo(index)
     user.click(effects.view.viewport(), effects.view.visualRect(index).topLeft() + QPoint(x, 10))
 
@@ -54,7 +54,7 @@ def click_effect(user, name, x=90):
 def test_a_large_model_opens_on_what_matters_most(user):
     page = load(user, LARGE)
     bars, points = page.canvas.plots
-    texts = [text.text for text in bars.over.texts]
+    texts = [text.text for text in bars.over.marks]
     assert texts[::3] == listed(user) and texts[0] == "area"
     slope = smf.ols(LARGE, HOMES).fit().params["age"]
     assert texts[texts.index("age") + 2] == f"▼ −{-slope:.3g} per unit"
@@ -109,10 +109,10 @@ def test_a_feature_opens_to_its_levels_by_mouse_and_by_key(user, monkeypatch, ab
     load(user, LARGE)
     effects, oracle = user.window.results.effects, smf.ols(LARGE, HOMES).fit().params.filter(like="district")
     click_effect(user, "district", x=8)
-    levels = [line.label for line in effects.rows.lines if getattr(line, "position", None)]
+    levels = [line.label for line in effects.view.lines if getattr(line, "position", None)]
     assert levels == [name[-12:-1] for name in oracle.sort_values(ascending=False).index]
     user.press(Qt.Key.Key_Left, widget=effects.view)
-    assert len(effects.rows.lines) == 5
+    assert len(effects.view.lines) == 5
     user.press(Qt.Key.Key_Space, widget=effects.view)
     assert user.state.view.focus == "district"
 
@@ -140,7 +140,7 @@ def test_an_interaction_of_two_numbers_has_a_low_and_a_high_line(user):
     page = load(user, "price ~ area*age")
     user.pick(page.question.focus, "area")
     oracle, curves = smf.ols("price ~ area*age", HOMES).fit(), page.follower.scene.panels[0].curves
-    ages = [float(text.text.removeprefix("age = ")) for text in page.canvas.plots[0].over.texts]
+    ages = [float(text.text.removeprefix("age = ")) for text in page.canvas.plots[0].over.marks]
     assert ages[0] < HOMES.age.median() < ages[1]
     for curve, age in zip(curves, ages, strict=True):
         assert curve.prediction.fit == pytest.approx(

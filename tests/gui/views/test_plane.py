@@ -23,7 +23,7 @@ def test_with_one_feature_it_offers_a_second(user):
 
 def test_orbit_zoom_and_reset(user, page):
     canvas, plot = page.canvas, page.canvas.plots[0]
-    assert {"x1", "x2", "y", "40"} <= {item.text for item in plot.sketch("axis labels").texts}
+    assert {"x1", "x2", "y", "40"} <= {item.text for item in plot.sketch("axis labels").marks}
     before, width, opening = pixels(canvas), plot.vb.viewRect().width(), plot.camera
     middle = canvas.viewport().rect().center()
     user.drag(canvas.viewport(), middle, middle + QPoint(80, 30))
@@ -65,7 +65,7 @@ def test_the_box_and_its_labels_stay_in_view_from_any_side(user, page, camera):
     user.wait()
     plot = page.canvas.plots[0]
     corners = plot.camera.project(np.array(np.meshgrid(*[[-1.0, 1.0]] * 3))).reshape(2, -1)
-    places = [QPointF(*corner) for corner in corners.T] + [t.at for t in plot.sketch("axis labels").texts]
+    places = [QPointF(*corner) for corner in corners.T] + [t.at for t in plot.sketch("axis labels").marks]
     assert all(map(plot.vb.viewRect().contains, places))
 
 
@@ -173,7 +173,7 @@ def test_the_box_fills_the_view_and_long_titles_stay_whole_inside_it(user, size,
     user.load(dict(zip(names, (a, b, a + b + noise), strict=True)), "`{2}` ~ `{0}` + `{1}`".format(*names))
     canvas = user.show("plane").canvas
     plot = canvas.plots[0]
-    assert set(names) <= {text.text.replace("\n", " ") for text in plot.sketch("axis labels").texts}
+    assert set(names) <= {text.text.replace("\n", " ") for text in plot.sketch("axis labels").marks}
     corners = plot.camera.project(np.array(np.meshgrid(*[[-1.0, 1.0]] * 3))).reshape(2, -1)
     assert np.ptp(corners[0]) > 0.65 * plot.vb.viewRect().width()
     area = canvas.mapFromScene(plot.vb.sceneBoundingRect()).boundingRect()

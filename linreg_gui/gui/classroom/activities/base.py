@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from linreg_gui.gui.plots.plot import Plot
@@ -31,13 +29,6 @@ from linreg_gui.present.scenes.fit import FitScene
 from linreg_gui.view_settings import ViewSettings
 
 Figures = TypeVar("Figures")
-
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 class Unsuitable(Refusal):
@@ -81,7 +72,7 @@ class Activity(QWidget, Generic[Figures]):
         )
         self.state.on_view((*page.DRAWING_KEYS, *self.drawing_keys), self.follower.redraw)
         self.state.on_view(["tools"], self._show_tools)
-        self.canvas.installEventFilter(self)
+        self.state.document_replaced.connect(self.forget)
         self._show_tools()
 
     def controls(self) -> QLayout:
@@ -115,6 +106,9 @@ class Activity(QWidget, Generic[Figures]):
     def withdraw(self) -> None:
         """Take down whatever wiping the canvas leaves."""
 
+    def forget(self) -> None:
+        """Other work has taken the document's place."""
+
     def leave(self) -> None:
         self.hide()
         # While hidden this drops any work under way, and has the next showing start afresh.
@@ -135,15 +129,6 @@ class Activity(QWidget, Generic[Figures]):
     def figures(self) -> Figures | None:
         prepared = self.follower.scene
         return None if prepared is None or isinstance(prepared.figures, Refusal) else prepared.figures
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.KeyPress or not self.isVisible():
-            return False
-        assert isinstance(event, QKeyEvent)
-        if event.key() in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.nudge(*_ARROWS[Qt.Key(event.key())])
-            return True
-        return False
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> Prepared[Figures]:
         # An activity reads places in the plot as the columns' own values.
@@ -172,11 +157,11 @@ class Activity(QWidget, Generic[Figures]):
         self.withdraw()
         self.page.clear()
         self._controls.hide()
-        offers = ((reason.offer, self._adopter(reason)),) if isinstance(reason, Unsuitable) else ()
+        offers = ((reason.offer, partial(self._adopt, reason)),) if isinstance(reason, Unsuitable) else ()
         self.advice.show_message(Message(str(reason), offers, trouble=False) if reason else None)
 
-    def _adopter(self, reason: Unsuitable) -> Callable[[], None]:
-        return lambda: self.state.edit(reason.offer, replace(self.state.document, spec=reason.spec))
+    def _adopt(self, reason: Unsuitable) -> None:
+        self.state.edit(reason.offer, replace(self.state.document, spec=reason.spec))
 
     def _show_tools(self) -> None:
         chosen = self.state.view.tools

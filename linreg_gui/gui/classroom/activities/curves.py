@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
@@ -45,8 +43,7 @@ class Curves(Polynomial[ManyCurves]):
             Key(f"Fits to {count} {source}", look.muted, line=SOLID),
             Key("Average fit", look.fit, line=SOLID),
         ]
-        self.page.draw(around_points(scene), replace(FitMarks.bare(line=False), truth=True), keys)
-        plot = self.canvas.plots[0]
+        (plot,) = self.page.draw(around_points(scene), FitMarks.bare(line=False, truth=True), keys)
         with plot.sketch("samples", -5) as sketch:
             sketch.line(x, figures.curves, look.muted, 1, SOLID, 0.3)
         with plot.sketch("average", 15) as sketch:

@@ -86,12 +86,11 @@ class Degree(Polynomial[DegreeErrors]):
         return errors
 
     def draw(self, scene: FitScene, figures: DegreeErrors) -> None:
-        degree = len(scene.result.spec.formula.terms)
-        self.page.draw(around_points(scene), replace(FitMarks.bare(), truth=True), spare=[(0, 1, 1)])
-        self._draw_errors(self.canvas.plots[1], figures, degree)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(figures.train))
-        self.show_degree(scene.result)
+        degree = self.show_degree(scene.result)
+        _, errors_plot = self.page.draw(around_points(scene), FitMarks.bare(truth=True), spare=1)
+        self._draw_errors(errors_plot, figures, degree)
         train, test = (
             number(float(np.sqrt(errors[degree - 1])), 3) for errors in (figures.train, figures.test)
         )
@@ -114,13 +113,15 @@ class Degree(Polynomial[DegreeErrors]):
         degrees = np.arange(1.0, len(train) + 1)
         top = 1.15 * min(max(train.max(), test.max()), _HEADROOM * max(train[0], test[0])) or 1
         test = test.clip(max=100 * top)
-        plot.set_axes(
-            Axis("Degree", levels=("", *(f"{d:.0f}" for d in degrees))), Axis("Error (root mean square)")
-        )
-        plot.frame((0.5, len(train) + 0.5), (0, top))
         styles = np.repeat(np.array([0, TEST], np.uint8), len(train))
-        plot.set_points(Cloud(np.tile(degrees, 2), np.append(train, test), None, styles))
+        plot.set_up(
+            Axis("Degree", levels=("", *(f"{d:.0f}" for d in degrees))),
+            Axis("Error (root mean square)"),
+            (0.5, len(train) + 0.5),
+            (0, top),
+            Cloud(np.tile(degrees, 2), np.append(train, test), None, styles),
+        )
         with plot.under as under:
-            under.line([degree, degree], [0, top], look.fit, 2, DOTTED)
+            under.line(degree, [0, top], look.fit, 2, DOTTED)
             under.line(degrees, train, look.groups[0])
             under.line(degrees, test, look.test, 2, DASHED)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import button, label, row
@@ -62,7 +61,7 @@ class Game(Activity[tuple[np.ndarray, np.ndarray, float]]):
         plot.set_up(Axis("Standard deviations from the mean"), Axis(), _REACH, _REACH, Cloud(x, y))
         with plot.over as over:
             if view.reveal:
-                over.line(_REACH, r * np.array(_REACH), look.fit, 2.4, SOLID)
+                over.line(_REACH, r * np.array(_REACH), look.fit, 2.4)
         self.guess.show_value(guess)
         self.guess.box.setFixedWidth(look.px(56))
         self.guess.setEnabled(not view.reveal)

@@ -10,7 +10,6 @@ from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import SOLID
 from linreg_gui.gui.views.fit_drawing import FitMarks
-from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, ElidedLabel, button, row
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.present.formatting.numbers import number, percent
@@ -18,16 +17,12 @@ from linreg_gui.present.results.equation import predicted
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import around_points
-from .marks import SquareMarks, square_keys
+from .marks import draw_squares, square_keys
 from .own_line import OwnLine, line_text
 
 
 class Guess(OwnLine):
     drawing_keys = ("guess", "reveal")
-
-    def __init__(self, page: FitPage) -> None:
-        super().__init__(page)
-        self.best_squares = SquareMarks()
 
     def controls(self) -> QLayout:
         state = self.state
@@ -49,10 +44,10 @@ class Guess(OwnLine):
         keys += [Key("Best", look.fit, line=SOLID)] if revealed else []
         keys += square_keys(figures)
         scene = around_points(scene if revealed else _nameless(scene))
-        self.page.draw(scene, FitMarks.bare(line=False), keys, spare=[(0, 1, 1)] if revealed else [])
-        self.draw_line(self.canvas.plots[0], figures, line)
+        plots = self.page.draw(scene, FitMarks.bare(line=False), keys, spare=1 if revealed else 0)
+        self.draw_line(plots[0], figures, line)
         if revealed:
-            self._draw_best(self.canvas.plots[1], scene, figures)
+            self._draw_best(plots[1], scene, figures)
         self.reveal.setText("Hide the best line" if revealed else "Reveal the best line")
         total = figures.at(line)
         gap = _gap(total, figures.least) if revealed else ""
@@ -64,7 +59,7 @@ class Guess(OwnLine):
         plot.set_up(panel.axis, scene.axis, panel.x_range, scene.y_range, panel.cloud, crowding=2)
         with plot.over as over:
             over.line(panel.x_range, [intercept + slope * x for x in panel.x_range], look.fit, 2.6)
-        self.best_squares.show_squares(plot, loss, loss.best, look.fit)
+        draw_squares(plot, loss, loss.best, look.fit)
 
 
 def _nameless(scene: FitScene) -> FitScene:

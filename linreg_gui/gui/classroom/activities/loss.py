@@ -21,7 +21,6 @@ from linreg_gui.present.formatting.numbers import number
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import around_points
-from .marks import Rings
 from .own_line import OwnLine
 
 MOST_STEPS = 500
@@ -38,7 +37,6 @@ class LossSurface(OwnLine):
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
-        self.here, self.trail, self.bottom = Rings(7, 37), Rings(2, 36), Rings(3)
         self._running = QTimer(self, interval=_STEP_MILLISECONDS)
         self._running.timeout.connect(self._step)
         self.state.document_replaced.connect(self._running.stop)
@@ -62,8 +60,7 @@ class LossSurface(OwnLine):
     def draw(self, scene: FitScene, figures: Loss) -> None:
         look, path = self.state.look, self.path(figures)
         keys = [Key("Your line", look.test, line=SOLID), Key("Contours of RSS", look.accent, line=SOLID)]
-        self.page.draw(around_points(scene), FitMarks.bare(), keys, spare=[(0, 1, 1)])
-        data, surface = self.canvas.plots
+        data, surface = self.page.draw(around_points(scene), FitMarks.bare(), keys, spare=1)
         self.draw_line(data, figures, path[-1])
         self._draw_surface(surface, scene, figures, path)
         self.rate.show_value(self._rate())
@@ -102,13 +99,11 @@ class LossSurface(OwnLine):
             under.line(x, y, look.accent, 1, SOLID, 0.8)
         intercepts, slopes = np.array(path).T
         heights = intercepts + slopes * loss.origin
-        with plot.over as over:
+        with plot.over as over, plot.sketch("rings") as marks:
             over.line(heights, slopes, look.test, 1.2)
-        self.bottom.show_rings(
-            plot, [loss.best[0] + loss.best[1] * loss.origin], [loss.best[1]], look.fit, True
-        )
-        self.trail.show_rings(plot, heights, slopes, look.test, True)
-        self.here.show_rings(plot, heights[-1:], slopes[-1:], look.test)
+            marks.rings([loss.best[0] + loss.best[1] * loss.origin], [loss.best[1]], look.fit, 3, filled=True)
+            marks.rings(heights, slopes, look.test, 2, filled=True)
+            marks.rings(heights[-1:], slopes[-1:], look.test, 7)
 
     def _steps(self) -> int:
         return min(self.state.view.steps, MOST_STEPS)

@@ -1,22 +1,22 @@
-"""Marks whose shape is fixed on screen: the residuals' squares, and round handles."""
+"""The marks that activities share: squares that are true on screen, and the crosshair at the means."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from linreg_gui.gui.plots.legend import Key
+from linreg_gui.gui.plots.marks import in_pixels
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
-from linreg_gui.gui.plots.spanning import Spanning
 from linreg_gui.gui.state.look import LARGE
 from linreg_gui.gui.widgets.styling import translucent
 from linreg_gui.model.teaching.line_loss import Line, Loss
 
 _MOST_SQUARES = 300
-# Pixel coordinates beyond this are out of any view, and slow to clip.
-_FAR = 1e5
 
 
 def evenly(count: int, most: int) -> slice:
@@ -27,93 +27,62 @@ def square_keys(loss: Loss) -> list[Key]:
     return [Key("Squares for a sample of the rows")] if len(loss.x) > _MOST_SQUARES else []
 
 
-class _Marks(Spanning):
-    def __init__(self, z: float) -> None:
-        super().__init__()
-        self.setZValue(z)
-        self.colour, self.weight = "", 1.0
-
-    def place(self, plot: Plot, colour: str) -> None:
-        if self.getViewBox() is not plot.vb:
-            self.setParentItem(plot.vb.childGroup)
-            plot.wiped.connect(self.hide)
-        self.colour, self.weight = colour, plot.state.look.scale
-        self.show()
-        self.update()
+def draw_squares(plot: Plot, loss: Loss, line: Line, colour: str) -> None:
+    some = evenly(len(loss.x), _MOST_SQUARES)
+    with plot.sketch("squares", -10) as sketch:
+        sketch.marks.append(
+            SquareMarks(plot, loss.x[some], loss.y[some], line[0] + line[1] * loss.x[some], colour)
+        )
 
 
-def _on_screen(to: QTransform, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.clip(x * to.m11() + to.dx(), -_FAR, _FAR), np.clip(y * to.m22() + to.dy(), -_FAR, _FAR)
-
-
-class SquareMarks(_Marks):
+class SquareMarks(NamedTuple):
     """A true square on each residual, at any zoom and in a window of any shape."""
 
-    def __init__(self) -> None:
-        super().__init__(-10)
-        self.x_values = self.actual = self.fitted = np.empty(0)
+    plot: Plot
+    x: np.ndarray
+    actual: np.ndarray
+    fitted: np.ndarray
+    colour: str
 
-    def show_squares(self, plot: Plot, loss: Loss, line: Line, colour: str) -> None:
-        some = evenly(len(loss.x), _MOST_SQUARES)
-        self.x_values, self.actual, self.fitted = loss.x[some], loss.y[some], line[0] + line[1] * loss.x[some]
-        self.place(plot, colour)
-
-    def squares(self, to: QTransform) -> list[QRectF]:
-        """Each opens towards the middle of the points, so that it stays in view."""
-        x, y = _on_screen(to, self.x_values, self.actual)
-        foot = _on_screen(to, self.x_values, self.fitted)[1]
-        side = np.abs(y - foot)
+    def paint(self, painter: QPainter, to_pixels: QTransform) -> None:
+        (x, y), foot = in_pixels(to_pixels, self.x, self.actual), in_pixels(to_pixels, self.x, self.fitted)[1]
+        side, weight = np.abs(y - foot), self.plot.state.look.scale
+        # Each opens towards the middle of the points, so that it stays in view.
         left = np.where(x > (x.min() + x.max()) / 2, x - side, x)
-        return [QRectF(*box) for box in np.column_stack([left, np.minimum(y, foot), side, side]).tolist()]
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        to = painter.transform()
-        squares = self.squares(to)
-        painter.setTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        thinning = min(1, 25 / len(squares))
+        thinning = min(1, 25 / len(x))
         # Many layers of squares would bury the points.
-        layers = sum(square.width() ** 2 for square in squares) / max(self.getViewBox().height(), 1) ** 2
+        layers = side @ side / self.plot.pixels[1] ** 2
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setBrush(translucent(self.colour, 0.14 / max(1, layers / 1.5)))
         painter.setPen(
-            QPen(translucent(self.colour, 0.6 * thinning**0.5), round(self.weight) if thinning == 1 else 1)
+            QPen(translucent(self.colour, 0.6 * thinning**0.5), round(weight) if thinning == 1 else 1)
         )
-        painter.drawRects(squares)
-        x, y = _on_screen(to, self.x_values, self.actual)
-        foot = _on_screen(to, self.x_values, self.fitted)[1]
-        painter.setPen(QPen(QColor(self.colour), round(1.4 * self.weight) if thinning > 0.4 else 1))
+        painter.drawRects(
+            [QRectF(*box) for box in np.column_stack([left, np.minimum(y, foot), side, side]).tolist()]
+        )
+        painter.setPen(QPen(QColor(self.colour), round(1.4 * weight) if thinning > 0.4 else 1))
         painter.drawLines([QLineF(*line) for line in np.column_stack([x, y, x, foot]).tolist()])
 
 
-class Areas(_Marks):
-    """Squares that stand on the x axis at 0, 1 and so on, with areas in proportion to some amounts."""
+class Area(NamedTuple):
+    """A square that stands on the x axis, with a `share` of the area of the dashed one behind it."""
 
-    def __init__(self) -> None:
-        super().__init__(10)
-        self.amounts: list[tuple[float, str]] = []
+    plot: Plot
+    x: int
+    share: float
+    colour: str
 
-    def show_areas(self, plot: Plot, amounts: list[tuple[float, str]]) -> None:
-        """Each amount comes with its colour. The first is the largest, and is outlined behind the others."""
-        self.amounts = amounts
-        self.place(plot, amounts[0][1])
-
-    def squares(self, to: QTransform) -> list[QRectF]:
-        whole = 0.92 * min(abs(to.m11()), self.getViewBox().height())
-        sides = [whole * (amount / self.amounts[0][0]) ** 0.5 for amount, _ in self.amounts]
-        return [
-            QRectF(i * to.m11() + to.dx() - whole / 2, to.dy() - side, side, side)
-            for i, side in enumerate(sides)
-        ]
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        squares = self.squares(painter.transform())
-        painter.setTransform(QTransform())
-        for square, (_amount, colour) in zip(squares, self.amounts, strict=True):
-            painter.setPen(QPen(QColor(self.colour), self.weight, DASHED))
-            painter.drawRect(squares[0].translated(square.left() - squares[0].left(), 0))
-            painter.fillRect(square, translucent(colour, 0.35))
-            painter.setPen(QPen(QColor(colour), 1.5 * self.weight))
-            painter.drawRect(square)
+    def paint(self, painter: QPainter, to_pixels: QTransform) -> None:
+        look, whole = self.plot.state.look, 0.92 * min(abs(to_pixels.m11()), self.plot.pixels[1])
+        corner = to_pixels.map(QPointF(self.x, 0)) - QPointF(whole / 2, 0)
+        outline, square = (
+            QRectF(corner.x(), corner.y() - side, side, side) for side in (whole, whole * self.share**0.5)
+        )
+        painter.setPen(QPen(QColor(look.test), look.scale, DASHED))
+        painter.drawRect(outline)
+        painter.fillRect(square, translucent(self.colour, 0.35))
+        painter.setPen(QPen(QColor(self.colour), 1.5 * look.scale))
+        painter.drawRect(square)
 
 
 def draw_crosshair(plot: Plot, loss: Loss) -> None:
@@ -121,29 +90,6 @@ def draw_crosshair(plot: Plot, loss: Loss) -> None:
     (across, up), ink = plot.home, plot.state.look.ink
     with plot.sketch("means", 14) as sketch:
         sketch.level(loss.mean_y, across, ink, 1.4, DASHED)
-        sketch.line([loss.mean_x] * 2, up, ink, 1.4, DASHED)
+        sketch.line(loss.mean_x, up, ink, 1.4, DASHED)
         sketch.text(loss.mean_x, up[1], " x̄", ink, (0, 0), LARGE, bold=True)
         sketch.text(across[1], loss.mean_y, "ȳ ", ink, (1, 1), LARGE, bold=True)
-
-
-class Rings(_Marks):
-    """Round marks: something to take hold of, or the steps of a path."""
-
-    def __init__(self, radius: float, z: float = 35) -> None:
-        super().__init__(z)
-        self.centres = np.empty((2, 0))
-        self._radius, self._fill = radius, ""
-
-    def show_rings(self, plot: Plot, x: object, y: object, colour: str, filled: bool = False) -> None:
-        self.centres = np.array([x, y], dtype=float)
-        self._fill = colour if filled else plot.state.look.paper
-        self.place(plot, colour)
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        x, y = _on_screen(painter.transform(), *self.centres)
-        painter.setTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(self.colour), self._radius * self.weight / 2.5))
-        painter.setBrush(QColor(self._fill))
-        for centre in zip(x.tolist(), y.tolist(), strict=True):
-            painter.drawEllipse(QPointF(*centre), self._radius * self.weight, self._radius * self.weight)

@@ -63,7 +63,6 @@ class Move(Activity[str]):
         # The keys wait for the first drawing, which takes a moment on a long table.
         self.withdraw()
         self.state.selection_changed.connect(self._show_selection)
-        self.state.document_replaced.connect(self._forget)
 
     def controls(self) -> QLayout:
         self.readout.hide()
@@ -111,10 +110,10 @@ class Move(Activity[str]):
             self.ghost = np.array(frame[0]), earlier[0] + earlier[1] * np.array(frame[0])
         keys = [Key("Before", look.excluded, line=SOLID)] if self.ghost else []
         reach = (frame[1][1] - frame[1][0]) / 4
-        self.page.draw(
+        plots = self.page.draw(
             framed(scene, *frame), replace(self.page.shown(scene, _FEW_SPARE_ROWS), strip_reach=reach), keys
         )
-        with self.canvas.plots[0].sketch("ghost", 15) as sketch:
+        with plots[0].sketch("ghost", 15) as sketch:
             if self.ghost is not None:
                 sketch.line(*self.ghost, look.excluded, 2.4, SOLID, 0.8)
             if scene.result.rank > 1 and is_straight(scene.result):
@@ -187,7 +186,7 @@ class Move(Activity[str]):
             key.setEnabled(True)
         self._show_selection()
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self._subject = self._held = None
         self._let_go()
 

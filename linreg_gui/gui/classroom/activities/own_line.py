@@ -8,7 +8,6 @@ import numpy as np
 
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import shortened
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.line_loss import Line, Loss
@@ -16,7 +15,7 @@ from linreg_gui.present.formatting.numbers import MINUS, number
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import Activity, loss_of
-from .marks import Rings, SquareMarks
+from .marks import draw_squares
 
 # Where the handles are, as shares of the plot's width.
 _HANDLES = np.array([0.2, 0.8])
@@ -29,11 +28,8 @@ _LOST = 1_000
 class OwnLine(Activity[Loss]):
     without_squares = "A logistic fit makes the outcomes as likely as it can, and has no squares to shrink."
 
-    def __init__(self, page: FitPage) -> None:
-        super().__init__(page)
-        self.squares, self.handles = SquareMarks(), Rings(7)
-        # The line that is drawn, and the one that was when the drag began.
-        self.line = self._grabbed = (0.0, 0.0)
+    # The line that is drawn, and the one that was when the drag began.
+    line = _grabbed = (0.0, 0.0)
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Loss:
         return loss_of(snapshot.result)
@@ -51,8 +47,8 @@ class OwnLine(Activity[Loss]):
         ends, holds = np.array([2 * left - right, 2 * right - left]), left + (right - left) * _HANDLES
         with plot.sketch("own line") as sketch:
             sketch.line(ends, line[0] + line[1] * ends, look.test, 2.6)
-        self.handles.show_rings(plot, holds, line[0] + line[1] * holds, look.test)
-        self.squares.show_squares(plot, loss, line, look.test)
+            sketch.rings(holds, line[0] + line[1] * holds, look.test, 7)
+        draw_squares(plot, loss, line, look.test)
 
     def drag(self, plot: Plot, event: Any) -> bool:
         """A drag in the middle lifts the line. One to either side swings it about the far handle."""

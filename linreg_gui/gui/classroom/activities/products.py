@@ -48,13 +48,13 @@ class Products(Activity[tuple[Loss, float, float]]):
         ]
         if shown and len(loss.x) > _MOST_RECTANGLES:
             keys.append(Key("Drawn for some of the rows"))
-        self.page.draw(around_points(scene), FitMarks.bare(line=False), keys)
-        plot, some = self.canvas.plots[0], evenly(len(loss.x), _MOST_RECTANGLES)
+        (plot,) = self.page.draw(around_points(scene), FitMarks.bare(line=False), keys)
+        some = evenly(len(loss.x), _MOST_RECTANGLES)
         x, y = loss.x[some], loss.y[some]
         with plot.sketch("products", -10) as sketch:
             for sign, (_, colour, style) in signs.items() if shown else ():
                 for i in np.flatnonzero(np.sign((x - loss.mean_x) * (y - loss.mean_y)) == sign):
-                    sketch.boxes([loss.mean_x], [x[i]], [loss.mean_y], [y[i]], colour, min(0.2, 2.5 / len(x)))
+                    sketch.boxes(loss.mean_x, x[i], loss.mean_y, y[i], colour, min(0.2, 2.5 / len(x)))
                     sketch.line([loss.mean_x, x[i], x[i]], [y[i], y[i], loss.mean_y], colour, 1.3, style, 0.9)
             for across, up in np.ndindex(2, 2):
                 text, colour, _ = signs[1 if across == up else -1]

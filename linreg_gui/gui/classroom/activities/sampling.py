@@ -13,7 +13,6 @@ from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_drawing import FitMarks
-from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, wrapping_row
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import Generator
@@ -29,7 +28,6 @@ from linreg_gui.present.scenes.cloud import NO_POINTS, Cloud
 from linreg_gui.present.scenes.fit import FitScene
 from linreg_gui.present.teaching.sampling import ENOUGH, SHOWN_INTERVALS, Pile, pile, tally
 
-from .marks import Rings
 from .repeating import FEW, Repeating, Slope
 
 # The most rows of the latest sample that are drawn.
@@ -53,13 +51,9 @@ class Sampling(Repeating[Plan]):
     figure_keys = ("sampled", "bootstrap")
     without_squares = "Sampling refits by least squares, which a logistic fit does not use."
 
-    def __init__(self, page: FitPage) -> None:
-        super().__init__(page)
-        self.pile: Pile | None = None
-        self.misses = Rings(2.5)
-        self.latest = Rings(3, 10)
-        self._axis: tuple[object, Range] | None = None
-        self.state.document_replaced.connect(self._forget_axis)
+    pile: Pile | None = None
+    # What the slopes' axis was last set for, and its range.
+    _axis: tuple[object, Range] | None = None
 
     def controls(self) -> QLayout:
         state = self.state
@@ -89,12 +83,14 @@ class Sampling(Repeating[Plan]):
             keys = [Key("Samples", look.muted, line=SOLID), Key("Theory", look.ink, line=SOLID)]
             keys.append(Key("Interval misses", look.test, line=SOLID))
         keys += [Key("○ Latest sample")] if len(latest) else []
-        spare = [(0, 1, 1), (0, 2, 1)] if plan.truth else [(0, 1, 1)]
-        self.page.draw(plan.slope.scene, replace(FitMarks.bare(), truth=True), keys, spare)
+        plots = self.page.draw(
+            plan.slope.scene, FitMarks.bare(truth=True), keys, spare=2 if plan.truth else 1
+        )
         self.source.offer(_SOURCES, plan.truth is None)
         self.source.setVisible(plan.truth_is_known)
         self.offer(plan.slope)
-        self.latest.show_rings(self.canvas.plots[0], latest.x, latest.y, look.muted)
+        with plots[0].sketch("latest", 10) as sketch:
+            sketch.rings(latest.x, latest.y, look.muted, 3)
 
         def sample(progress: Progress) -> Pile:
             return pile(
@@ -107,7 +103,7 @@ class Sampling(Repeating[Plan]):
         super().withdraw()
         self.pile = None
 
-    def _forget_axis(self) -> None:
+    def forget(self) -> None:
         self._axis = None
 
     def _held_axis(self, plan: Plan, needed: Range) -> Range:
@@ -131,21 +127,21 @@ class Sampling(Repeating[Plan]):
             Axis(name), Axis("Samples" if plan.truth else "Resamples"), slope_range, (0, found.tallest)
         )
         with slopes.under as under, slopes.over as over:
-            floor, inside = np.zeros(len(found.counts)), found.edges.clip(*found.middle or slope_range)
-            under.boxes(inside[:-1], inside[1:], floor, found.counts, look.groups[0], 0.55)
+            inside = found.edges.clip(*found.middle or slope_range)
+            under.boxes(inside[:-1], inside[1:], 0, found.counts, look.groups[0], 0.55)
             if plan.truth:
                 over.line(*found.theory, look.ink, 1.6)
             elif found.middle:
-                under.boxes(found.edges[:-1], found.edges[1:], floor, found.counts, look.muted, 0.25)
+                under.boxes(found.edges[:-1], found.edges[1:], 0, found.counts, look.muted, 0.25)
                 for side, end in enumerate(found.middle):
-                    over.line([end, end], [0, found.tallest / 2], look.ink, 1.6)
+                    over.line(end, [0, found.tallest / 2], look.ink, 1.6)
                     over.text(end, found.tallest / 2, number(end, 3), look.ink, (1 - side, 1), bold=True)
         if plan.truth:
             self._draw_intervals(self.canvas.plots[2], found, span(slope_range, margin=0.2))
         for plot in self.canvas.plots[1:]:
             with plot.sketch("target") as sketch:
                 colour, style = (look.truth, DASHED) if plan.truth else (look.fit, SOLID)
-                sketch.line([found.samples.target] * 2, plot.home[1], colour, 2, style)
+                sketch.line(found.samples.target, plot.home[1], colour, 2, style)
         self.readout.setText(tally(found, plan.slope.scene.result))
 
     def _draw_intervals(self, plot: Plot, found: Pile, across: Range) -> None:
@@ -156,11 +152,11 @@ class Sampling(Repeating[Plan]):
         plot.set_up(Axis(title), NO_AXIS, across, (-1, max(len(last), 20)))
         places, missed = last - last[:1], samples.missed[last]
         middle, margin = samples.estimate[last], samples.margin[last]
-        with plot.over as over:
+        with plot.over as over, plot.sketch("misses", 35) as misses:
+            misses.rings(middle[missed], places[missed], look.test, 2.5)
             for which, colour, width in ((~missed, look.groups[0], 1), (missed, look.test, 2.2)):
                 low, high, at = (middle - margin)[which], (middle + margin)[which], places[which]
                 over.segments((low, at), (high, at), colour, width if len(last) > 30 else width + 1)
-        self.misses.show_rings(plot, middle[missed], places[missed], look.test)
 
 
 def _latest_points(plan: Plan, count: int, seed: int) -> Cloud:

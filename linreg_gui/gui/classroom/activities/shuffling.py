@@ -68,8 +68,7 @@ class Shuffling(Repeating[Plan]):
     def draw(self, scene: FitScene, figures: Plan) -> None:
         look, test, count = self.state.look, figures.test, self.count(scene.result)
         keys = [Key("Shuffled", look.muted, line=SOLID), Key("As extreme", look.test, opacity=0.7)]
-        spare = [(0, 1, 1)] if self.state.view.stage else [(0, 1, 1), (0, 2, 1)]
-        self.page.draw(figures.slope.scene, FitMarks.bare(), keys, spare=spare)
+        self.page.draw(figures.slope.scene, FitMarks.bare(), keys, spare=1 if self.state.view.stage else 2)
         self.offer(figures.slope)
         self.side.offer([(words, side.value) for side, words in SIDES.items()], test.alternative)
         self.null.show_value(test.null)
@@ -89,15 +88,15 @@ class Shuffling(Repeating[Plan]):
             data.sketch("shuffles").clear()
         slopes.set_up(Axis("Slope"), Axis("Shuffles"), pile.slope_range, (0, pile.tallest))
         with slopes.under as under:
-            left, right, floor = pile.edges[:-1], pile.edges[1:], np.zeros(len(pile.extreme))
-            under.boxes(left, right, floor, pile.extreme, look.test, 0.85)
+            left, right = pile.edges[:-1], pile.edges[1:]
+            under.boxes(left, right, 0, pile.extreme, look.test, 0.85)
             under.boxes(left, right, pile.extreme, pile.counts, look.muted, 0.4)
         if curve:
             self._draw_curve(curve[0], test, pile)
         for plot, at, name in zip((slopes, *curve), (test.estimate, test.t), ("Ours", "Our t"), strict=False):
             with plot.sketch("ours") as sketch:
                 top = plot.home[1][1]
-                sketch.line([at, at], [0, 0.92 * top], look.fit, 2.4)
+                sketch.line(at, [0, 0.92 * top], look.fit, 2.4)
                 sketch.text(
                     at, top, name, look.fit, (float(np.interp(at, plot.home[0], (0, 1))), 0), bold=True
                 )

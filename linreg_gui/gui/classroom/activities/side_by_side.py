@@ -69,7 +69,7 @@ class SideBySide(Activity[list[ModelPlot]]):
             across, up = model.frame
             with plot.under as under, plot.over as over:
                 for bound, beyond in zip(model.bounds, up, strict=False):
-                    under.boxes(across[:1], across[1:], [bound], [beyond], look.muted, 0.1)
+                    under.boxes(*across, bound, beyond, look.muted, 0.1)
                     under.text(sum(across) / 2, (bound + beyond) / 2, "Impossible", look.muted, size=BODY)
                     under.level(bound, across, look.muted)
                 over.line(*model.curve, look.fit, 2.4)

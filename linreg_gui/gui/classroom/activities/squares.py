@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtWidgets import QLayout
 
 from linreg_gui.gui.plots.legend import Key
-from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_drawing import FitMarks
@@ -22,7 +21,7 @@ from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.scenes.fit import FitScene
 
 from .base import Activity, around_points, loss_of
-from .marks import Areas, SquareMarks, square_keys
+from .marks import Area, draw_squares, square_keys
 
 _STEPS = 100
 _SHRINK_MILLISECONDS = 1_400
@@ -35,7 +34,6 @@ class Squares(Activity[Loss]):
 
     def __init__(self, page: FitPage) -> None:
         super().__init__(page)
-        self.squares, self.areas = SquareMarks(), Areas()
         self._animation = QVariantAnimation(self, duration=_SHRINK_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutQuad)
         self._animation.valueChanged.connect(lambda value: self.state.set_view(shrink=value))
@@ -57,27 +55,25 @@ class Squares(Activity[Loss]):
         keys = [Key("Mean", look.test, line=DASHED)]
         keys += [Key("Fitted", look.fit, line=SOLID)] if way == 1 else []
         keys += square_keys(loss)
-        self.page.draw(around_points(scene), FitMarks.bare(line=False), keys, spare=[(0, 1, 1)])
-        plot, slope = self.canvas.plots[0], way * loss.best[1]
+        plot, sums = self.page.draw(around_points(scene), FitMarks.bare(line=False), keys, spare=1)
+        slope = way * loss.best[1]
         line = loss.mean_y - slope * loss.mean_x, slope
         ends = np.array(plot.home[0])
         with plot.sketch("own line") as sketch:
             sketch.level(loss.mean_y, plot.home[0], look.test, 2, DASHED)
             if way:
                 sketch.line(ends, loss.mean_y + slope * (ends - loss.mean_x), colour, 2.6)
-        self.squares.show_squares(plot, loss, line, colour)
+        draw_squares(plot, loss, line, colour)
         self.slider.show_value(round(way * _STEPS))
         self.play.setText("Back to the mean" if way == 1 else "Shrink the squares")
         now = loss.at(line)
         self.readout.setText(_sums(scene.result, now, way))
-        self._draw_areas(self.canvas.plots[1], scene.result.summary.tss, now, colour)
-
-    def _draw_areas(self, plot: Plot, tss: float, now: float, colour: str) -> None:
-        """One large square for each sum of squares."""
-        way = self._way()
         names = ("TSS", "RSS" if way == 1 else "Now" if way else "")
-        plot.set_up(Axis("All the squares as one", levels=names), NO_AXIS, (-0.5, 1.5), (0, 1))
-        self.areas.show_areas(plot, [(tss, self.state.look.test), *([(now, colour)] if way else [])])
+        sums.set_up(Axis("All the squares as one", levels=names), NO_AXIS, (-0.5, 1.5), (0, 1))
+        with sums.over as over:
+            over.marks.append(Area(sums, 0, 1, look.test))
+            if way:
+                over.marks.append(Area(sums, 1, now / scene.result.summary.tss, colour))
 
     def withdraw(self) -> None:
         self._animation.stop()
@@ -92,10 +88,9 @@ class Squares(Activity[Loss]):
     def _play(self) -> None:
         way, animation = float(self._way()), self._animation
         animation.stop()
-        animation.blockSignals(True)
-        animation.setStartValue(way)
-        animation.setEndValue(float(way < 1))
-        animation.blockSignals(False)
+        with QSignalBlocker(animation):
+            animation.setStartValue(way)
+            animation.setEndValue(float(way < 1))
         animation.start()
 
 

@@ -62,8 +62,8 @@ class Working(Activity[tuple[Stage, ...]]):
         self.page.beside.setStretchFactor(self._sheet, round(100 * _SHARE))
         self._sheet.show()
         if stage.table is None:
-            self.page.draw(around_points(scene), FitMarks.bare(line=position > 0))
-            draw_crosshair(self.canvas.plots[0], Loss.of(scene.result))
+            (plot,) = self.page.draw(around_points(scene), FitMarks.bare(line=position > 0))
+            draw_crosshair(plot, Loss.of(scene.result))
         else:
             self.page.clear()
 

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from linreg_gui.gui.widgets.keys import ENTER_KEYS
+
 _MOST_LINES = 4
 
 
@@ -14,9 +16,8 @@ class FormulaBox(QPlainTextEdit):
     finished = Signal()
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(tabChangesFocus=True)
         self.setAccessibleName("Formula")
-        self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(1)
@@ -26,7 +27,7 @@ class FormulaBox(QPlainTextEdit):
         return self.toPlainText().replace("\n", " ")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.finished.emit()
         else:
             super().keyPressEvent(event)

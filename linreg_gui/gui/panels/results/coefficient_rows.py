@@ -5,20 +5,23 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT, Look
+from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.look import BODY, GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import column, heading
+from linreg_gui.gui.widgets.painting import RIGHT, Index
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.present.formatting.numbers import UNDEFINED, fixed, interval, number, p_value
 from linreg_gui.present.results.effect_lines import Bar
 from linreg_gui.present.results.equation import coefficient_text
+from linreg_gui.present.tables.explanations import COEFFICIENT_KEYS
 
-from .painted_list import LEFT, LINE, RIGHT, ROOT, SMALL_LINE, Index, draw_bar, write
+from .painted_list import LINE, SMALL_LINE, PaintedList, draw_bar
 
 _BAR_WIDTH = 44
 
@@ -34,6 +37,10 @@ class Line:
     bar: Bar | None
     # The features that it belongs to.
     features: tuple[str, ...]
+
+    @property
+    def spoken(self) -> str:
+        return f"{self.label}: {self.estimate}, {self.tests}, interval {self.interval or UNDEFINED}"
 
 
 def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
@@ -57,38 +64,20 @@ def lines_of(result: Result, beside: dict[str, float] | None) -> list[Line]:
     return lines
 
 
-class Lines(QAbstractListModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+class CoefficientRows(PaintedList):
+    """Up and Down move between coefficients, and Left and Right between the figures of one."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Coefficients")
         self.lines: list[Line] = []
+        self.figure, self.beside_title, self.level = 0, "", ""
+        self.clicked.connect(lambda index: self.chosen.emit(index.row()))
 
-    def show_lines(self, lines: list[Line]) -> None:
-        if lines and len(lines) == len(self.lines):
-            self.lines = lines
-            self.dataChanged.emit(self.index(0), self.index(len(lines) - 1))
-        else:
-            self.beginResetModel()
-            self.lines = lines
-            self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.lines)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        line = self.lines[index.row()]
-        text = f"{line.label}: {line.estimate}, {line.tests}, interval {line.interval or UNDEFINED}"
-        return text if role == Qt.ItemDataRole.DisplayRole else None
-
-
-class RowPainter(QStyledItemDelegate):
-    def __init__(self, model: Lines, look: Look) -> None:
-        super().__init__(model)
-        self._model, self.look, self.beside_title, self.level = model, look, "", ""
-        self.focus: str | None = None
-        self.heights: list[int] = []
+    def step(self, row: int, by: int) -> None:
+        self.figure = (self.figure + by) % len(COEFFICIENT_KEYS)
 
     def measure(self, width: int) -> None:
-        look, lines = self.look, self._model.lines
+        look, lines = self._state.look, self.lines
         large, self.small = metrics(look, BODY, bold=True), metrics(look, SMALL)
         self.plain = metrics(look)
 
@@ -100,7 +89,10 @@ class RowPainter(QStyledItemDelegate):
             max(widest([line.beside for line in lines]), self.small.horizontalAdvance(self.beside_title)),
         )
         self.label_room, self.line_room = self.cells(QRect(0, 0, width, 1))["label"].width(), width - 2 * GAP
-        self.heights = [self.row_height(line) for line in lines]
+        heights = [self.row_height(line) for line in lines]
+        self.show_rows([line.spoken for line in lines], heights)
+        self.setFixedHeight(sum(heights) + 2)
+        self.setVisible(bool(lines))
 
     def cells(self, line: QRect) -> dict[str, QRect]:
         """The places on a row's first line, measured from its right-hand end."""
@@ -120,15 +112,12 @@ class RowPainter(QStyledItemDelegate):
         )
 
     def row_height(self, line: Line) -> int:
-        (long_label, long_details), px = self.overflows(line), self.look.px
+        (long_label, long_details), px = self.overflows(line), self._state.look.px
         return px(LINE) * (1 + long_label) + px(SMALL_LINE) * (1 + long_details) + 2 * TIGHT
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, self.heights[index.row()] if index.row() < len(self.heights) else 0)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rect, look, line = option.rect, self.look, self._model.lines[index.row()]
-        if self.focus in line.features:
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rect, look, line = option.rect, self._state.look, self.lines[index.row()]
+        if self._state.view.focus in line.features:
             painter.fillRect(rect, QColor(look.accent_wash))
         elif option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(rect, QColor(look.hover))
@@ -139,30 +128,30 @@ class RowPainter(QStyledItemDelegate):
         first = QRect(rect.left(), rect.top() + TIGHT, rect.width(), look.px(LINE))
         cells = self.cells(first.translated(0, first.height() * long_label))
         name = first.adjusted(GAP, 0, -GAP, 0) if long_label else cells["label"]
-        write(painter, name, line.label, look, BODY, look.ink, LEFT)
-        write(painter, cells["estimate"], line.estimate, look, BODY, look.ink, RIGHT, bold=True)
         beside_colour = look.truth if self.beside_title == "True" else look.ink
-        write(painter, cells["beside"], line.beside, look, BODY, beside_colour, RIGHT)
+        self.write(painter, name, line.label, BODY, look.ink)
+        self.write(painter, cells["estimate"], line.estimate, BODY, look.ink, RIGHT, bold=True)
+        self.write(painter, cells["beside"], line.beside, BODY, beside_colour, RIGHT)
         draw_bar(painter, cells["bar"], line.bar, look)
         below = QRect(cells["label"].bottomLeft(), QSize(rect.width() - 2 * GAP, look.px(SMALL_LINE)))
-        write(painter, below, line.tests, look, SMALL, look.muted, LEFT)
+        self.write(painter, below, line.tests, SMALL, look.muted)
         below.translate(0, below.height() * long_details)
-        write(painter, below, line.interval, look, SMALL, look.muted, RIGHT)
+        self.write(painter, below, line.interval, SMALL, look.muted, RIGHT)
 
 
 class Titles(QWidget):
-    def __init__(self, rows: RowPainter, viewport: QWidget) -> None:
+    def __init__(self, state: AppState, rows: CoefficientRows) -> None:
         super().__init__()
-        self._rows, self._viewport = rows, viewport
+        self._state, self._rows = state, rows
         self.setLayout(column(heading("Coefficients")))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        rows = self._rows
-        look, cells = rows.look, rows.cells(QRect(1, 0, self._viewport.width(), self.height()))
+        rows, muted = self._rows, self._state.look.muted
+        cells = rows.cells(QRect(1, 0, rows.viewport().width(), self.height()))
         with QPainter(self) as painter:
             if rows.beside_title:
                 first = "With" if rows.beside_title == "Without" else "Fitted"
-                write(painter, cells["estimate"], first, look, SMALL, look.muted, RIGHT)
-                write(painter, cells["beside"], rows.beside_title, look, SMALL, look.muted, RIGHT)
+                rows.write(painter, cells["estimate"], first, SMALL, muted, RIGHT)
+                rows.write(painter, cells["beside"], rows.beside_title, SMALL, muted, RIGHT)
             bar = cells["bar"].adjusted(-6, 0, 6, 0)
-            write(painter, bar, rows.level, look, SMALL, look.muted, Qt.AlignmentFlag.AlignCenter)
+            rows.write(painter, bar, rows.level, SMALL, muted, Qt.AlignmentFlag.AlignCenter)

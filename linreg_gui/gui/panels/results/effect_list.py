@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QListView
 
 from linreg_gui.gui.state.app_state import AppState
@@ -25,51 +24,14 @@ from linreg_gui.present.tables.answer_tables import SHARE
 from linreg_gui.present.tables.explanations import explain_coefficient
 from linreg_gui.present.tables.glossary import Explanation
 
-from .effect_rows import ARROW, EffectPainter, EffectRows
-from .painted_list import CHOOSING_KEYS, PaintedList
+from .effect_rows import EffectRows
 from .result_section import ResultSection, all_tables_link, lists_effects
-
-# The list takes whatever the sentences and the checks leave, but no less than this many pixels.
-_LEAST_HEIGHT = 218
-
-
-class _View(PaintedList):
-    """A click, Space or Enter chooses a row. Its arrow, Right and Left open and close it."""
-
-    chosen = Signal(int)
-    # Carries the row, and whether to open it, or None to switch.
-    unfolded = Signal(int, object)
-    least = arrow = 0
-
-    def sizeHint(self) -> QSize:
-        return QSize(1, self.least)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        at = event.position().toPoint()
-        if (i := self.indexAt(at).row()) >= 0 and event.button() == Qt.MouseButton.LeftButton:
-            if at.x() < self.arrow:
-                self.unfolded.emit(i, None)
-            else:
-                self.chosen.emit(i)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        i, key = max(self.currentIndex().row(), 0), event.key()
-        if key in CHOOSING_KEYS:
-            self.chosen.emit(i)
-        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.unfolded.emit(i, key == Qt.Key.Key_Right)
-        else:
-            super().keyPressEvent(event)
 
 
 class EffectList(ResultSection):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.rows = EffectRows(self)
-        self._painter = EffectPainter(self.rows, state)
-        self.view = view = _View("Effects", self.rows, self._painter)
-        view.setAccessibleDescription("Space puts a feature in focus. Right opens its coefficients.")
+        self.view = view = EffectRows(state)
         view.chosen.connect(self._choose)
         view.unfolded.connect(self._unfold)
         self.explainer = Explainer(view, state, self._explain)
@@ -88,7 +50,7 @@ class EffectList(ResultSection):
             low_priority=True,
         )
         state.without_selection_changed.connect(self.follower.refresh)
-        state.document_replaced.connect(self.rows.opened.clear)
+        state.document_replaced.connect(self.view.opened.clear)
         state.on_view(["focus"], self._show_focus)
 
     def _prepare(self, snapshot: Snapshot, progress: Progress) -> tuple[Result, list[FeatureLine]]:
@@ -103,53 +65,39 @@ class EffectList(ResultSection):
             self._title.setText(f"and share of {found[0].family.explained_name}")
             for line in found[1]:
                 name = line.effect.feature
-                lines += [line, *(level_lines(found[0], name) if name in self.rows.opened else ())]
-        if self.view.currentIndex().row() >= len(lines):
-            self.view.setCurrentIndex(self.rows.index(0))
-        self.rows.show_lines(lines)
-        look, whole = self.state.look, sum(map(self._painter.height, lines)) + 2
-        self.view.least, self.view.arrow = min(whole, look.px(_LEAST_HEIGHT)), look.px(ARROW)
-        self.view.setMinimumHeight(self.view.least)
-        self.view.setMaximumHeight(whole)
-        self.setMaximumHeight(whole + self._header.sizeHint().height() + GAP)
-        self.view.updateGeometry()
-
-    def _feature_at(self, i: int) -> str | None:
-        if i >= len(self.rows.lines):
-            return None
-        return line.effect.feature if isinstance(line := self.rows.lines[i], FeatureLine) else line.feature
+                lines += [line, *(level_lines(found[0], name) if name in self.view.opened else ())]
+        self.view.show_lines(lines)
+        self.setMaximumHeight(self.view.maximumHeight() + self._header.sizeHint().height() + GAP)
 
     def _choose(self, i: int) -> None:
         """Choosing the focus again goes back to all the features."""
-        if (name := self._feature_at(i)) is not None:
-            again = name == self.state.view.focus and isinstance(self.rows.lines[i], FeatureLine)
-            self.state.set_focus(None if again else name)
+        name = self.view.feature_at(i)
+        again = name == self.state.view.focus and isinstance(self.view.lines[i], FeatureLine)
+        self.state.set_focus(None if again else name)
 
-    def _unfold(self, i: int, wanted: bool | None) -> None:
-        if (name := self._feature_at(i)) is not None:
-            opened = name not in self.rows.opened if wanted is None else wanted
-            (self.rows.opened.add if opened else self.rows.opened.discard)(name)
-            self.follower.redraw()
-            self._go_to(
-                name, QListView.ScrollHint.PositionAtTop if opened else QListView.ScrollHint.EnsureVisible
-            )
+    def _unfold(self, i: int, opened: bool) -> None:
+        name = self.view.feature_at(i)
+        (self.view.opened.add if opened else self.view.opened.discard)(name)
+        self.follower.redraw()
+        self._go_to(
+            name, QListView.ScrollHint.PositionAtTop if opened else QListView.ScrollHint.EnsureVisible
+        )
 
     def _go_to(self, name: str | None, place: QListView.ScrollHint) -> None:
-        i = next((i for i in range(len(self.rows.lines)) if self._feature_at(i) == name), None)
+        i = next((i for i in range(self.view.count()) if self.view.feature_at(i) == name), None)
         if i is not None:
-            self.view.setCurrentIndex(self.rows.index(i))
-            self.view.scrollTo(self.rows.index(i), place)
+            self.view.setCurrentRow(i)
+            self.view.scrollTo(self.view.currentIndex(), place)
 
     def _show_focus(self) -> None:
-        self.view.viewport().update()
-        if self._feature_at(max(self.view.currentIndex().row(), 0)) != self.state.view.focus:
+        if self.view.lines and self.view.feature_at(self.view.row_at(None)) != self.state.view.focus:
             self._go_to(self.state.view.focus, QListView.ScrollHint.EnsureVisible)
 
     def _explain(self, at: QPoint | None) -> tuple[list[Explanation], QRect]:
         i = self.view.row_at(at)
-        if self.follower.scene is None or not 0 <= i < len(self.rows.lines):
+        if self.follower.scene is None or not 0 <= i < len(self.view.lines):
             return [], QRect()
-        line, area = self.rows.lines[i], self.view.visualRect(self.rows.index(i))
+        line, area = self.view.lines[i], self.view.visualItemRect(self.view.item(i))
         if isinstance(line, FeatureLine):
             return [replace(SHARE, title=f"{line.effect.feature}: {line.effect.brief}")], area
         if (j := line.position) is None:

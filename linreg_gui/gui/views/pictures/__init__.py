@@ -6,8 +6,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
 from linreg_gui.model.table import Kind
 from linreg_gui.model.time.order import in_years
-from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
-from linreg_gui.present.scenes.grouping import is_split
+from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast, level_count, usual_picture
 from linreg_gui.view_settings import ViewSettings
 
 from .picture import Picture
@@ -16,14 +15,6 @@ from .picture import Picture
 _MOST_PANELS = 3
 # Up to this many rows, looking for a table's time takes less than a frame.
 _QUICK_ROWS = 20_000
-
-
-def _level_count(result: Result, view: ViewSettings) -> int:
-    """Of the feature in focus. This is asked on the GUI thread, so it makes no pass over the rows."""
-    name = result.spec.formula.subject(view.focus)
-    reading = [variable for variable in result.spec.formula.variables if name in variable.columns]
-    counts = [len(result.coding.levels[variable]) for variable in reading if variable in result.coding.levels]
-    return max(counts, default=2 if name and result.table[name].is_yes_no else 0)
 
 
 def _has_time(result: Result, view: ViewSettings) -> bool:
@@ -45,42 +36,33 @@ PICTURES = (
         lambda result, view: (
             result.spec.formula.subject(view.focus) is None and len(result.spec.formula.features) > 2
         ),
-        leads=lambda result, _: len(result.spec.formula.features) > _MOST_PANELS,
     ),
-    Picture(
-        "means",
-        "Means",
-        "estimates",
-        lambda result, view: _level_count(result, view) > 0,
-        leads=lambda result, view: (
-            _level_count(result, view) > FEW_LEVELS
-            # Rows of yes and no show nothing that the shares do not.
-            or (result.link.curved and len(result.spec.formula.features) == 1)
-            or (view.focus in result.spec.formula.features and not is_split(result, str(view.focus)))
-        ),
-    ),
+    Picture("means", "Means", "estimates", lambda result, view: level_count(result, view.focus) > 0),
     Picture(
         "differences",
         "Differences",
         "estimates",
-        lambda result, view: _level_count(result, view) > FEW_LEVELS,
-        leads=lambda *_: False,
+        lambda result, view: level_count(result, view.focus) > FEW_LEVELS,
     ),
-    Picture(
-        "forecast",
-        "Forecast",
-        "forecast",
-        _has_time,
-        leads=asks_for_forecast,
-        view_keys=("ahead", "forecast_group", "plans"),
-    ),
+    Picture("forecast", "Forecast", "forecast", _has_time),
     Picture(
         "threshold",
         "Right or wrong",
         "threshold",
         lambda result, view: result.link.curved and view.focus not in result.spec.formula.features,
-        leads=lambda *_: False,
-        view_keys=("threshold",),
     ),
-    Picture("tables", "All tables", "tables", lambda _, view: view.picture == "tables", view_keys=("table",)),
+    Picture("tables", "All tables", "tables", lambda _, view: view.picture == "tables"),
 )
+# The view settings that the pictures read.
+PICTURE_KEYS = ("focus", "picture", "by", "ahead", "forecast_group", "plans", "threshold", "table")
+
+
+def chosen_picture(result: Result, view: ViewSettings) -> Picture | None:
+    """The one that the user asked for, or else the one that suits the question. None is the points."""
+    if view.picture == "points":
+        return None
+    offered = {picture.key: picture for picture in PICTURES if picture.applies(result, view)}
+    for key in (view.picture, "groups", usual_picture(result, view.focus, _MOST_PANELS)):
+        if key in offered:
+            return offered[key]
+    return offered["forecast"] if "forecast" in offered and asks_for_forecast(result, view) else None

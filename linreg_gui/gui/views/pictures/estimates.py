@@ -32,7 +32,7 @@ def _draw_differences(page: PicturePage, table: ResultTable) -> None:
 
 def _draw_means(page: PicturePage, scene: MeansScene) -> None:
     look, adjusted = page.state.look, scene.columns[0].raw is not None
-    plots = page.canvas.arrange([(0, i, 1) for i in range(len(scene.columns))])
+    plots = page.canvas.side_by_side(len(scene.columns))
     for plot, intervals in zip(plots, scene.columns, strict=True):
         _draw_intervals(plot, intervals)
     mean = f"{'Adjusted mean' if adjusted else 'Mean'} and {percent(scene.result.spec.level)} interval"
@@ -47,7 +47,7 @@ def _draw_means(page: PicturePage, scene: MeansScene) -> None:
 
 def _draw_groups(page: PicturePage, scene: GroupsScene) -> None:
     look, count = page.state.look, len(scene.effects) + (scene.lines is not None)
-    plots = page.canvas.arrange([(0, i, 1) for i in range(count)])
+    plots = page.canvas.side_by_side(count)
     keys = [Key(f"Effect and {percent(scene.result.spec.level)} interval", look.groups[0], 0, SOLID)]
     if scene.lines is not None:
         _draw_lines(plots[0], scene.lines)
@@ -81,8 +81,8 @@ def _draw_intervals(plot: Plot, found: Intervals, named: bool = True) -> None:
     cloud = Cloud.of(x, np.resize(y, len(x)), style=style)
     plot.set_up(found.axis, Axis(levels=names), found.x_range, ends, cloud, y_ticks=named)
     with plot.under as under, plot.over as over:
-        under.line([found.zero] * 2, ends, look.muted, 1)
-        under.line([found.overall] * 2, ends, look.muted, 1, DASHED, 0.6)
+        under.line(found.zero, ends, look.muted, 1)
+        under.line(found.overall, ends, look.muted, 1, DASHED, 0.6)
         for colour in np.unique(colours):
             own = colours == colour
             under.segments((found.low[own], y[own]), (found.high[own], y[own]), look.groups[colour], 2.2)

@@ -43,7 +43,7 @@ class _Focusing:
 
 
 def _draw(page: PicturePage, scene: Overview) -> None:
-    left, right = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
+    left, right = page.canvas.side_by_side(2)
     room = round(_BARS_SHARE * page.canvas.width())
     left.setMaximumWidth(room)
     # With both axes on one scale, the points' plot is kept near to a square.
@@ -66,9 +66,7 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: in
     plot.tool = _Focusing([bar.feature for bar in bars])
     with plot.under as under, plot.over as over:
         for i, bar in enumerate(bars):
-            under.boxes(
-                [0], [shares[i]], [-i - 0.94], [-i - 0.06], direction_colour(look, bar.direction), 0.24
-            )
+            under.boxes(0, shares[i], -i - 0.94, -i - 0.06, direction_colour(look, bar.direction), 0.24)
             bold = metrics(look, SMALL + 1, True)
             taken = bold.horizontalAdvance(f"  {bar.share_text}")
             name = bold.elidedText(bar.feature, Qt.TextElideMode.ElideMiddle, room - taken)

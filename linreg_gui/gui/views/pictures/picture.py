@@ -66,9 +66,6 @@ class PicturePage(PlotPage):
         self._table_holder.setHidden(table is None)
 
 
-Question = Callable[[Result, ViewSettings], bool]
-
-
 class Drawing(NamedTuple):
     # This runs off the GUI thread, and what it returns goes to `draw`.
     prepare: Callable[[Snapshot, Progress], Any]
@@ -79,16 +76,11 @@ class Drawing(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """Unless the user chooses, the Fit tab shows the first picture that both applies and leads."""
-
     key: str
     title: str
     # The module here that has it among its DRAWINGS. None is loaded at launch.
     module: str
-    applies: Question
-    leads: Question = lambda *_: True
-    # The settings that it reads, other than the focus.
-    view_keys: tuple[str, ...] = ()
+    applies: Callable[[Result, ViewSettings], bool]
 
     @property
     def drawing(self) -> Drawing:
