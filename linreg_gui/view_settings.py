@@ -38,8 +38,8 @@ class ViewSettings:
     prediction_band: bool | None = None
     strip: bool = True
     true_line: bool = True
-    # The chance from which a yes/no model calls yes.
-    threshold: float = 0.5
+    # The chance from which a yes/no model calls yes. Below 0, it is the share of the rows that are a yes.
+    threshold: float = -1.0
 
     # The forecast: how many periods, and of which group of a panel. None is a number that suits the data.
     ahead: int | None = None

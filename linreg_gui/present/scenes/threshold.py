@@ -35,6 +35,11 @@ class ThresholdScene:
     roc: tuple[np.ndarray, np.ndarray]
     area: float
     judged_on: str
+    # Of the fitted rows. A rare event's chance may never reach a half, so calls start from this.
+    event_share: float
+
+    def threshold(self, chosen: float) -> float:
+        return self.event_share if chosen < 0 else min(chosen, 1)
 
     def tiles(self, threshold: float) -> list[Tile]:
         counts = np.reshape(self.calls.at(threshold), (2, 2))
@@ -50,13 +55,15 @@ class ThresholdScene:
 
     def caption(self, threshold: float) -> str:
         found = self.calls.at(threshold)
-        total, events = sum(found), found.true_yes + found.false_no
-        commoner = self.event.level if events > total / 2 else self.event.other
-        right, always = (found.true_yes + found.true_no) / total, max(events, total - events) / total
-        return (
-            f"At {percent(threshold)}, {percent(right, 3)} of calls are right. "
-            f"Always calling {commoner} gets {percent(always, 3)}. {self.judged_on}"
-        )
+        total, called = sum(found), found.true_yes + found.false_yes
+        right, guessed = (found.true_yes + found.true_no) / total, (found.true_yes + found.false_no) / total
+        text = f"At {percent(threshold, 3)}, {percent(right, 3)} of all calls are right."
+        if called:
+            text += (
+                f" Of the rows called {self.event.level}, {percent(found.true_yes / called, 3)} are so, "
+                f"against {percent(guessed, 3)} of all rows."
+            )
+        return f"{text} {self.judged_on}"
 
 
 @once_a_fit
@@ -71,7 +78,8 @@ def threshold_scene(result: Result) -> ThresholdScene:
     rows = counted(len(scored.chances), "held-out row" if scored.held_out else "fitted row")
     note = f"Judged on the {rows}" + (", by weight" if scored.weights is not None else "")
     note += "." if scored.held_out else ", which flatters it a little."
-    return ThresholdScene(result.event, found, (x[kept], y[kept]), found.area, note)
+    event_share = round(float(np.average(result.y, weights=result.weights)), 4)
+    return ThresholdScene(result.event, found, (x[kept], y[kept]), found.area, note, event_share)
 
 
 def _of(part: float, whole: float) -> float:

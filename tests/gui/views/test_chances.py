@@ -69,6 +69,7 @@ def test_the_threshold_slider_counts_the_calls_on_held_out_rows(user):
     chances = result.predict_values(result.table, rows)
     area = f"ROC curve, area {metrics.roc_auc_score(YES[rows], chances):.3f}"
     assert area in [key.text for key in page.canvas.legend.keys] and "240 held-out" in page.caption.text()
+    user.type(page.findChild(ThresholdControls).slider.box, "50")
     slider = page.findChild(ThresholdControls).slider.slider
     user.drag(slider, slider.rect().center(), slider.rect().center() - QPoint(80, 0))
     threshold = user.state.view.threshold
@@ -79,6 +80,21 @@ def test_the_threshold_slider_counts_the_calls_on_held_out_rows(user):
     )
     marked = page.canvas.plots[1].cloud
     assert (marked.x[0], marked.y[0]) == pytest.approx((counts[:, 0] / counts.sum(axis=1))[::-1])
+
+
+def test_calls_of_a_rare_outcome_start_from_its_share(user):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=2_000)
+    rare = rng.logistic(size=2_000) + x > 4
+    user.load({"x": x, "y": np.where(rare, "yes", "no")}, "y ~ x")
+    page = user.show("fit")
+    user.press_button("Right or wrong")
+    slider = page.findChild(ThresholdControls).slider
+    assert slider.box.value() == pytest.approx(100 * rare.mean())
+    precision = metrics.precision_score(rare, user.state.result.fitted >= rare.mean())
+    assert f"called yes, {100 * precision:.3g}% are so" in page.caption.text()
+    user.type(slider.box, "50")
+    assert user.state.view.threshold == 0.5 and "At 50%" in page.caption.text()
 
 
 def test_the_3d_surface_is_the_chance(user):

@@ -33,25 +33,22 @@ class ThresholdControls(QWidget):
         self.slider.box.setSuffix("%")
         self.setLayout(row(label("Call it a yes from a chance of"), self.slider))
         self.setContentsMargins(PAD, GAP, PAD + GAP, 0)
-        state.view_changed.connect(self._show)
-        self._show()
 
     def _choose(self, per_cent: float) -> None:
         self._state.set_view(threshold=per_cent / 100)
 
-    def _show(self, *_: object) -> None:
-        self.slider.show_value(round(100 * self._state.view.threshold, 2))
-
 
 def _draw(page: PicturePage, scene: ThresholdScene) -> None:
-    look, threshold = page.state.look, min(max(page.state.view.threshold, 0), 1)
+    look, threshold = page.state.look, scene.threshold(page.state.view.threshold)
+    if controls := page.findChild(ThresholdControls):
+        controls.slider.show_value(round(100 * threshold, 2))
     counts, roc = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
     tiles = scene.tiles(threshold)
     _draw_counts(counts, scene, tiles)
     _draw_roc(roc, scene, tiles)
     area = "needs both outcomes" if math.isnan(scene.area) else f"area {share(scene.area)}"
     keys = [Key("Right", look.good, opacity=0.35), Key("Wrong", look.warning, opacity=0.35)]
-    keys += [Key(f"ROC curve, {area}", look.fit, line=SOLID), Key(f"At {percent(threshold)}", style=0)]
+    keys += [Key(f"ROC curve, {area}", look.fit, line=SOLID), Key(f"At {percent(threshold, 3)}", style=0)]
     page.canvas.show_keys([*keys, Key("Guessing", look.muted, line=DASHED)])
     page.canvas.title = f"Right and wrong calls of {scene.event.target.label}"
     page.set_caption(scene.caption(threshold))
