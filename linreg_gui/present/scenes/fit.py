@@ -87,7 +87,10 @@ def fit_scene(
 
     held = [name for name in features if len(shown) > 1 or name not in kept]
     lines = [
-        values for panel in panels for curve in panel.curves for values in _extent(curve, result, one_case)
+        values
+        for panel in panels
+        for curve in panel.curves
+        for values in _extent(panel, curve, result, one_case)
     ]
     y_ends = span(*(panel.cloud.y_ends for panel in panels), margin=0)
     if len(points.rows) > _MANY_ROWS:
@@ -120,10 +123,12 @@ def averaging_caption(
     return f"{subject} averaged over {listed(others, most=3) or 'the other features'}. {marks} {points}."
 
 
-def _extent(curve: Curve, result: Result, one_case: bool) -> list[np.ndarray]:
-    """What the y axis makes room for. With few rows to spare, the bands would dwarf the data."""
+def _extent(panel: Panel, curve: Curve, result: Result, one_case: bool) -> list[np.ndarray]:
+    """What the y axis makes room for. With few rows to spare, a line's bands would dwarf the data."""
     found = curve.prediction
-    if curve.group is not None or result.df_resid <= 5:
+    if result.df_resid <= 5 and not panel.axis.levels:
         return [found.fit]
-    # A line's label needs the room too.
-    return [found.pi_low, found.pi_high] if one_case or curve.label else [found.ci_low, found.ci_high]
+    # Groups start without their prediction bands. A line's label needs the room too.
+    if curve.label or (one_case and curve.group is None):
+        return [found.pi_low, found.pi_high]
+    return [found.ci_low, found.ci_high]
