@@ -16,6 +16,7 @@ from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
+from linreg_gui.model.predicting.forecast import WANDERING
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import TimeOrder, in_years
@@ -26,8 +27,6 @@ from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
 NEIGHBOURS, SEASONS = 0.2, 0.1
-# A series whose neighbours correlate by this much wanders or trends: it has no level to come back to.
-WANDERING = 0.8
 _MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG = 100_000, 2_000, 20
 # Each cycle of the calendar in days, and the length of its seasons.
 _CYCLES = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from .series import Series, forecast_recipes
 
 MOST_PERIODS, _MOST_ROWS = 1_000, 1_000_000
 _FEWEST_SPARE_ROWS = 3
+# A series whose neighbours correlate by this much wanders or trends: it has no level to come back to.
+WANDERING = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Forecast:
     level: Expr | None
     # For one series in plain units, half the width of the interval for the sum of its periods. Else NaN.
     total_margin: float
+    # Whether it starts from the latest value, and not from the model's line.
+    carries_over: bool
 
 
 def forecast(
@@ -48,8 +53,12 @@ def forecast(
     plans: Plans,
     last_rows: np.ndarray | None = None,
     progress: Progress = unwatched,
+    literal: bool = True,
 ) -> Forecast:
-    """`last_rows` picks some of `series.last_rows`, to forecast only those groups."""
+    """`last_rows` picks some of `series.last_rows`, to forecast only those groups.
+
+    Unless it is to be `literal`, the forecast of a series that wanders starts from the latest value.
+    """
     last_rows = series.last_rows if last_rows is None else last_rows
     if count > (most := min(MOST_PERIODS, _MOST_ROWS // len(last_rows))):
         raise Refusal(f"A forecast of this data can run for up to {most:,} periods.")
@@ -64,25 +73,34 @@ def forecast(
         cases = _stepped(predictor, rows.table, count, 0.0, stage(progress, 0, 3))
         nudged = _stepped(predictor, rows.table, count, nudge, stage(progress, 1, 3)), nudge
     else:
-        cases = predictor.shaped(rows.table)
+        cases, nudged = predictor.shaped(rows.table), None
     found, ordinary, rho, total_margin = predictor.predict(cases), result.predict(cases), np.nan, np.nan
     if level := series.level(result):
         predictor = Predictor(result, predictor.recipes, original_units(result, level))
         ordinary = _summed(ordinary, evaluate(level, result.table, last_rows))
 
     order = series.history[result.row_selection.train[series.history]]
-    spare = len(order) - result.rank
+    spare, carries_over = len(order) - result.rank, False
     if result.has_squares and series.one_a_period and result.deviance and spare >= _FEWEST_SPARE_ROWS:
         linked = LinkedErrors(result, series, order, stage(progress, 2, 3))
-        margins = linked.margins(cases, last_rows, nudged if feeds_back else None, level is not None)
-        ordinary, rho = _widened(ordinary, *margins), linked.rho
+        rho = linked.rho
+        carries_over = rho >= WANDERING and not (literal or level or feeds_back)
+        margins = partial(linked.margins, cases, last_rows, nudged, carry_over=carries_over)
+        shift, for_average, for_one = margins(summed=level is not None)
+        if carries_over:
+            # The model's own intervals are about its line, and no longer apply.
+            fit = ordinary.fit + shift.ravel()
+            ordinary = replace(ordinary, fit=fit, ci_high=fit, pi_high=fit)
+        ordinary = _widened(ordinary, for_average, for_one)
         if len(last_rows) == 1 and not (level or predictor.units.steps):
-            total_margin = linked.margins(cases, last_rows, nudged if feeds_back else None, True)[1][0, -1]
+            total_margin = margins(summed=True)[-1][0, -1]
     figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(ordinary))
     # Every forecast lies beyond the data in time, so only the free columns are remarked on.
     beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
     flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
-    return Forecast(rows, Predictions(figures, flags), rho, feeds_back, predictor, level, total_margin)
+    return Forecast(
+        rows, Predictions(figures, flags), rho, feeds_back, predictor, level, total_margin, carries_over
+    )
 
 
 def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progress: Progress) -> Table:

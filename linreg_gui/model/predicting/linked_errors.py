@@ -74,13 +74,19 @@ class LinkedErrors:
         self.rho = float(self._shares @ [refit.rho for refit in self._refits])
 
     def margins(
-        self, cases: Table, last_rows: np.ndarray, nudged: tuple[Table, float] | None, summed: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Half the width of the interval about the ordinary forecast: for the average, and for one case.
+        self,
+        cases: Table,
+        last_rows: np.ndarray,
+        nudged: tuple[Table, float] | None,
+        summed: bool,
+        carry_over: bool,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A shift of the ordinary forecast, and half the interval's width for the average and for one case.
 
         `cases` has the coming periods of each group in `last_rows`. Where the target feeds its own lags,
         `nudged` has them as they would be after an error of that size in the first period.
         If `summed`, the intervals are for the running total of the forecasts.
+        The shift is 0 unless `carry_over`, and then it is what is expected to remain of the latest error.
         """
         result, series, shape = self._result, self._series, (len(last_rows), cases.n_rows // len(last_rows))
         own = np.searchsorted(series.codes[self._ends], series.codes[last_rows]).clip(max=len(self._ends) - 1)
@@ -118,10 +124,13 @@ class LinkedErrors:
             moved = ahead - carried[..., None] * self._last[own, None]
             for_average.append(self._miss(refit, own, ahead, level, 0.0))
             for_one.append(self._miss(refit, own, moved, level - carried, noise))
-        average, one = (
-            self._covering(np.array(each)) * self._scale / root_weight for each in (for_average, for_one)
-        )
-        return np.minimum(average, one), one
+        misses, shift = np.array(for_one), np.zeros(shape)
+        if carry_over:
+            shift = np.tensordot(self._shares, misses[:, 0], 1)
+            misses[:, 0] -= shift
+        unit = self._scale / root_weight
+        average, one = self._covering(np.array(for_average)) * unit, self._covering(misses) * unit
+        return shift * unit, np.minimum(average, one), one
 
     def _miss(
         self, refit: _Refit, own: np.ndarray, rows: np.ndarray, level: np.ndarray, noise: np.ndarray | float

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linreg_gui.model.checks.serial import WANDERING, ResidualSeries, Season, along_a_feature
+from linreg_gui.model.checks.serial import ResidualSeries, Season, along_a_feature
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.predicting.forecast import WANDERING
 from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.shaped_table import shaped

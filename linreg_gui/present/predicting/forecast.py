@@ -145,7 +145,10 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
         sentences.append("Each forecast feeds the lags of the next.")
     if math.isfinite(forecast.rho) and abs(forecast.rho) >= _NOTABLE_RHO:
         r = fixed(forecast.rho, 2)
-        sentences.append(f"Intervals allow for errors that carry into the next {noun} (r\xa0=\xa0{r}).")
+        if forecast.carries_over:
+            sentences.append(f"The series wanders (r\xa0=\xa0{r}), so this starts from its latest value.")
+        else:
+            sentences.append(f"Intervals allow for errors that carry into the next {noun} (r\xa0=\xa0{r}).")
     if result.spec.split:
         sentences.append("Held-out rows are not fitted, so put them back for the final forecast.")
     return " ".join(sentences)

@@ -36,6 +36,8 @@ def _prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
         sheets["Predictions"] = predict_cases(Predictor(result), result.table.take(rows)).table
     if asks_for_forecast(result, view) and (time := time_column(result, view.focus)):
         series = Series.of(result, time)
-        found = forecast(result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans))
+        found = forecast(
+            result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans), literal=False
+        )
         sheets["Forecast"] = forecast_cases(result, series, found).table
     return sheets

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.checks.serial import WANDERING
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.forecast import Forecast, forecast
@@ -66,7 +65,13 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     group = view.forecast_group if view.forecast_group in lasts else next(iter(lasts))
     count = max(view.ahead or series.usual_horizon, 1)
     ahead = forecast(
-        result, series, count, dated_plans(series, view.plans), np.array([lasts[group]]), progress
+        result,
+        series,
+        count,
+        dated_plans(series, view.plans),
+        np.array([lasts[group]]),
+        progress,
+        literal=False,
     )
     predictor = ahead.predictor
 
@@ -103,8 +108,8 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     has_left = (
         len(lately) == _FEWEST_TO_SEE_BIAS and np.isfinite(ahead.rho) and max(lately.min(), -lately.max()) > 1
     )
-    wanders = bool(ahead.rho >= WANDERING or has_left) and not (ahead.level or ahead.feeds_back)
-    if wanders and len(actual):
+    wanders = bool(has_left) and not (ahead.level or ahead.feeds_back or ahead.carries_over)
+    if wanders:
         latest = (
             f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
         )

@@ -65,8 +65,18 @@ def test_predict_asks_for_a_date_and_not_also_its_month(user):
     assert page.answer.value.text() == "30"
 
 
-def test_a_wandering_series_can_start_from_its_latest_value(user):
+def test_a_wandering_series_starts_from_its_latest_value(user):
     y = 100 + np.random.default_rng(1).normal(size=300).cumsum()
+    user.load({"day": np.datetime64("2024-01-01") + np.arange(300), "y": y}, "y ~ day")
+    page = user.window.views.page("fit")
+    assert abs(user.state.result.residuals[-1]) > 1
+    assert forecasts(page)[0] == pytest.approx(y[-1], abs=0.3)
+    assert "starts from its latest value" in page.caption.text()
+    assert not page.findChild(ForecastControls).anchor.isVisible()
+
+
+def test_a_series_that_has_lately_left_its_line_can_start_from_its_latest_value(user):
+    y = 100 + np.random.default_rng(1).normal(size=300) + 5 * (np.arange(300) > 290)
     user.load({"day": np.datetime64("2024-01-01") + np.arange(300), "y": y}, "y ~ day")
     user.press_button("Start from the latest value")
     page = user.window.views.page("fit")

@@ -107,7 +107,8 @@ def _draw(page: PicturePage, scene: ForecastScene) -> None:
             under.line(cloud.x, cloud.y, look.groups[0], 1, opacity=0.5)
         times, fitted = scene.fitted
         over.line(times, fitted, look.fit, 1.5)
-        over.line(np.append(times[-1:], x), np.append(fitted[-1:], fit), look.fit, 2.2, DASHED)
+        start = cloud.y if scene.forecast.carries_over else fitted
+        over.line(np.append(times[-1:], x), np.append(start[-1:], fit), look.fit, 2.2, DASHED)
     keys = role_keys(scene.result, bool(len(cloud.strays)))
     page.canvas.show_keys(
         [
