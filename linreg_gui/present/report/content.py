@@ -55,7 +55,7 @@ def _parts(material: Material) -> Iterator[Part]:
     if any(count > 2 and name != material.focus for name, count in levels.items()):
         yield Part("levels", "A chart for each main category", True, sections.level_charts)
     if result.link.curved:
-        yield Part("calls", "Right and wrong calls", True, sections.calls)
+        yield Part("calls", "Right and wrong calls", not material.compares_levels, sections.calls)
     yield Part(
         "predictions", "Predictions made", bool(view.what_if) or view.wanted is not None, sections.predictions
     )

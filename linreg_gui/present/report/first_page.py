@@ -18,7 +18,7 @@ from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
 from linreg_gui.present.scenes.grouping import is_split
-from linreg_gui.present.tables.answer_tables import target_value
+from linreg_gui.present.tables.answer_tables import differences_table, target_value
 from linreg_gui.present.tables.group_effects import verdict
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
@@ -85,7 +85,7 @@ def first_page(material: Material) -> list[Block]:
     return [
         *blocks,
         Heading("How far to trust it"),
-        KeyFigures(_key_figures(result)),
+        KeyFigures(_key_figures(material)),
         Bullets(_trust(material)),
     ]
 
@@ -154,11 +154,16 @@ def _explained(r2: float) -> str:
     return f"{fixed(100 * r2, 0 if 0.01 <= r2 < 0.99 or r2 == 1 or r2 < 0 else len(share(r2)) - 4)}%"
 
 
-def _key_figures(result: Result) -> tuple[tuple[str, str], ...]:
+def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
+    result = material.result
     formula, figures = result.spec.formula, []
+    if material.compares_levels:
+        pairs = differences_table(result, features_of(result)[str(material.focus)]).rows
+        which = "the clearest difference, allowing for the others" if len(pairs) > 1 else "the difference"
+        figures += [(pairs[0][-1], f"p of {which}")] if pairs else []
     if result.has_squares and formula.intercept and formula.terms and result.df_resid:
         figures.append((_explained(result.summary.r2), "of the variation explained (R²)"))
-    if result.link.curved:
+    if result.link.curved and not material.compares_levels:
         rows = "held-out rows" if result.spec.split else "fitted rows"
         figures.append((share(result.summary.explained), result.family.explained_name))
         figures.append((share(calls(scored_rows(result)).area), f"area under the ROC curve, on {rows}"))
@@ -179,7 +184,7 @@ def _trust(material: Material) -> tuple[Rich, ...]:
     weighted = f"The estimates are weighted by {result.spec.weights}." if result.spec.weights else ""
     items += [(text,) for text in (searched_sentence(material.document), weighted, left_out) if text]
     if result.spec.formula.terms:
-        items.append(("These are patterns in this data. On their own they do not show cause and effect.",))
+        items.append(("These patterns show a cause only where it was assigned at random, as in a trial.",))
     return tuple(items)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from linreg_gui.document import Document
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import label_column
@@ -25,6 +26,8 @@ class Material:
     def __init__(self, document: Document, result: Result, view: ViewSettings) -> None:
         self.progress: Progress = unwatched
         self.focus = result.spec.formula.subject(view.focus)
+        # Then the question is whether groups differ, and not how well single cases can be called.
+        self.compares_levels = self.focus is not None and len(features_of(result)[self.focus].levels) > 1
         self.by = view.by if view.by is not None and view.by in result.table else None
         self.labels = label_column(result.table)
         timing = _timing_columns(result, view)

@@ -69,6 +69,17 @@ def test_a_date_leads_with_its_forecast(user, report):
     )
 
 
+def test_an_a_b_test_is_judged_by_its_difference_and_not_by_its_calls(user, report, tmp_path):
+    bought = np.append(np.arange(1_000) < 100, np.arange(1_000) < 140)
+    user.load(
+        {"page": ["a"] * 1_000 + ["b"] * 1_000, "bought": np.where(bought, "yes", "no")}, "bought ~ page"
+    )
+    assert "Right and wrong calls" not in report()
+    figures = " ".join(cell.text for cell in docx.Document(tmp_path / "r.docx").tables[0].rows[0].cells)
+    # The two proportions differ by 2.76 standard errors.
+    assert "0.006" in figures and "ROC" not in figures
+
+
 def test_a_logistic_report_has_no_squares(user, report, tmp_path):
     user.load({"x": X[0], "won": np.where(X[0] + X[1] > 0, "yes", "no")}, "won ~ x")
     assert "more likely" in report(report_parts={"furthest": True, "predictions": True})[2]
