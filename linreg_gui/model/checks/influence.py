@@ -26,7 +26,9 @@ _SUSPECT, _WILD = 3.0, 6.0
 # Rows stand apart if they are this many times as far off as the next, and far apart past the second.
 _GAP, _WIDE_GAP = 1.4, 3.0
 _MOST_SUSPECTS, _MOST_NAMED, _MOST_AXES = 2_000, 10, 100
-_DECIDING_LEVERAGE, _HARMLESS_PULL = 0.95, 2.0
+_DECIDING_LEVERAGE = 0.95
+# A fit that moves by under two standard errors stays within its own intervals.
+_HARMLESS_PULL = 2.0**2
 
 
 @dataclass(frozen=True, eq=False)

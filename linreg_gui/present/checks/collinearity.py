@@ -7,7 +7,6 @@ import numpy as np
 from linreg_gui.model.answers.features import estimated_features
 from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.collinearity import INFLATION, Collinearity, collinearity
-from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.groups import MANY_LEVELS
 from linreg_gui.model.checks.trials import enough_of, left_out_loss, shifts
 from linreg_gui.model.fitting.fit import refit
@@ -58,11 +57,10 @@ def check_collinearity(result: Result) -> Check:
         name: [t for t in result.spec.formula.terms if name in term_columns(t)] for name in found.columns
     }
     p = {name: joint_test(result, own).p for name, own in terms.items()}
-    if max(p.values()) < CHANCE and found.inflation < 2 * INFLATION:
-        detail += " Even so each has a clear effect of its own, and the intervals allow for the overlap."
-        return Check(Topic.COLLINEARITY, Status.ALLOWED, verdict, detail, columns=found.columns)
     advice, ways = _dropping_one(result, p)
-    return Check(Topic.COLLINEARITY, Status.WARNING, verdict, f"{detail} {advice}", ways, found.columns)
+    # The intervals already show a moderate overlap, so it needs attention only if something can be done.
+    status = Status.WARNING if ways or found.inflation >= 2 * INFLATION else Status.ALLOWED
+    return Check(Topic.COLLINEARITY, status, verdict, f"{detail} {advice}", ways, found.columns)
 
 
 def _distinct(result: Result, found: Collinearity) -> Check:

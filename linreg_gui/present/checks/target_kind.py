@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
@@ -59,25 +62,24 @@ def check_target_kind(result: Result) -> Check:
 
 def _one_sided(result: Result) -> Check | None:
     """One of two groups has one outcome only, as when nobody on placebo got better."""
-    if not result.has_squares:
-        lost = (n for n in result.row_selection.notices if n.code == "separated_levels")
-        single = [v.columns[0] for v, levels in result.coding.levels.items() if len(levels) == 1]
-        if (found := next((n.values for n in lost if n.values["column"] in single), None)) is None:
-            return None
-        verdict = f"{found['outcome']} where {found['column']} is {found['levels'][0]}"
-        detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
-        ways = (straight_line(result, errors=_unequal_spread(result)),)
-        return Check(
-            Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (found["column"],), is_cause=True
-        )
-    for variable, levels in result.coding.levels.items():
-        codes = result.design.values[variable]
-        if len(levels) == 2 and not min(np.ptp(result.y[codes == code]) for code in (0, 1)):
-            detail = (
-                f"One level of {variable.label} has one outcome only, which a logistic fit cannot describe."
-            )
-            return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
+    for name, feature in features_of(result).items():
+        if len(feature.levels) == 1 and (found := _separation_by(result, name)):
+            verdict = f"{found['outcome']} unless {name} is {next(iter(feature.levels))}"
+            detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
+            ways = (straight_line(result, errors=_unequal_spread(result)),)
+            return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
+        if len(feature.levels) == 2 and result.has_squares:
+            codes = feature.level_positions(result.rows)
+            if not min(np.ptp(result.y[codes == code]) for code in (0, 1)):
+                detail = f"One level of {name} has one outcome only, which a logistic fit cannot describe."
+                return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
     return None
+
+
+def _separation_by(result: Result, name: str) -> dict[str, Any] | None:
+    """The values of the notice that says which rows this feature foretells without fail."""
+    separations = (n.values for n in result.row_selection.notices if n.code.startswith("separated"))
+    return next((values for values in separations if name in values.values()), None)
 
 
 def _unequal_spread(result: Result) -> Errors:

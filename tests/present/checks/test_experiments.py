@@ -63,9 +63,17 @@ def test_what_does_not_change_the_answer_is_no_warning():
     assert Topic.CURVE in warnings_of(fit({"x": x, "y": 0.3 * x + 0.17 * x**2 + e}, "y ~ x"))
 
 
-def test_an_arm_with_one_outcome_is_led_to_its_difference_in_points():
+def test_a_moderate_overlap_that_nothing_would_mend_is_no_warning():
+    x, z, e = np.linalg.qr(np.random.default_rng(3).normal(size=(40, 3))).Q.T
+    result = fit({"x": x, "twin": x + z / 4, "y": 3 * x + 0.36 * z + e}, "y ~ x + twin")
+    assert 0.01 < result.coefficients.p[1:].max() < 0.1
+    assert checks_of(result)[Topic.COLLINEARITY].status is Status.ALLOWED
+
+
+@pytest.mark.parametrize("arms", [("vaccine", "placebo"), (1, 0)])
+def test_an_arm_with_one_outcome_is_led_to_its_difference_in_points(arms):
     data = {
-        "treatment": ["vaccine"] * 14 + ["placebo"] * 6,
+        "treatment": [arms[0]] * 14 + [arms[1]] * 6,
         "outcome": ["no infection"] * 9 + ["infection"] * 11,
     }
     document = Document.opened(Table.from_mapping(data), Example("trial"))
