@@ -21,6 +21,7 @@ _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
+_NEARLY_ONE = 0.03
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -111,6 +112,18 @@ def explainers(table: Table) -> list[Column]:
 
 def named_like_frequency(column: Column) -> bool:
     return " ".join(words(column)) in ("freq", "frequency", "count", "counts")
+
+
+def named_like_weight(column: Column) -> bool:
+    return bool(re.search("weight|wg?h?t", column.name.lower()))
+
+
+def is_survey_weight(column: Column) -> bool:
+    """Pollsters scale their weights to average 1, which sets them apart from what a thing weighs."""
+    if column.kind is not Kind.NUMBER or not named_like_weight(column) or column.is_whole:
+        return False
+    weights = column.values[~column.missing]
+    return bool(weights.min() >= 0 and abs(weights.mean() - 1) < _NEARLY_ONE)
 
 
 def frequency_column(table: Table) -> Column | None:
