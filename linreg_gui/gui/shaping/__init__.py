@@ -13,6 +13,7 @@ def install(window: MainWindow) -> None:
     shaper = Shaper(window, window.state, window.opener)
     window.data_panel.body.addWidget(StepList(window.state, shaper))
     window.model_panel.menu_wanted.connect(shaper.fill_menu)
+    window.model_panel.scale_wanted.connect(lambda name: shaper.tidy_levels(name, as_target=True))
     window.commands.add(
         Command("new_table", "File", 2, "New ta&ble…", shaper.new_table, QKeySequence.StandardKey.New),
         Command("new_column", "Edit", 40, "New co&lumn…", shaper.new_column, "Ctrl+Shift+N"),

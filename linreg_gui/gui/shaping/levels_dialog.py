@@ -1,4 +1,4 @@
-"""A category's levels: dragged into order, renamed, merged or pooled. Each move adds to one expression."""
+"""A category's levels: put in order, renamed, merged, pooled or scored. Each move adds to one expression."""
 
 from __future__ import annotations
 
@@ -10,16 +10,21 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.worker import Worker
-from linreg_gui.gui.widgets.basic import STRETCH, button, column, label, link, row
+from linreg_gui.gui.widgets.basic import STRETCH, button, checkbox, column, label, link, row
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.level_order import shown_order
+from linreg_gui.model.shaping.functions import MOST_SCORES
 from linreg_gui.model.shaping.levels import level_counts
+from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Column
+from linreg_gui.model.wording import counted
 
 from .step_dialog import StepDialog
 
 _HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
+_LEAVE_OUT = "Count these as missing, as for “Don't know”."
 _MOST_LISTED = 1_000
 _LEVEL = Qt.ItemDataRole.UserRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -63,7 +68,8 @@ class LevelList(QTreeWidget):
         counts = level_counts(category)
         with QSignalBlocker(self):
             self.clear()
-            for code in np.sort(np.argsort(-counts, kind="stable")[:_MOST_LISTED]).tolist():
+            commonest = np.argsort(-counts, kind="stable")[:_MOST_LISTED]
+            for code in shown_order(category, sorted(commonest.tolist())):
                 item = QTreeWidgetItem(self, [category.levels[code], f"{counts[code]:,}"])
                 item.setData(0, _LEVEL, category.levels[code])
                 item.setTextAlignment(1, _RIGHT)
@@ -80,12 +86,14 @@ class LevelList(QTreeWidget):
 
 
 class LevelsDialog(StepDialog):
-    def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str) -> None:
+    def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str, as_target: bool) -> None:
         super().__init__(parent, state, worker, f"Levels of {name[:60]}", "Apply")
         self._name, self.step = name, f"Tidy the levels of {name}"
         # The expression so far, and the same without the order that was last put round it.
         self._text = self._unordered = spelt_name(name)
         self._chosen: list[str] = []
+        self._as_target, table = as_target, self.document.table
+        self._alike = [c.name for c in table.columns if c.levels == table[name].levels and c.name != name]
         self.list = LevelList(self)
         self.list.setStyleSheet(f"QTreeView::item:selected {{ background: {state.look.accent_wash}; }}")
         self.list.itemChanged.connect(self._renamed)
@@ -96,6 +104,10 @@ class LevelsDialog(StepDialog):
         )
         self.rename = button("Rename", lambda: self.list.editItem(self.list.selectedItems()[0], 0))
         self.merge = button("Merge", lambda: self._merge(" + ".join(self.list.chosen)[:60], self.list.chosen))
+        self.leave_out = button("Leave out", lambda: self._merge("", self.list.chosen), tip=_LEAVE_OUT)
+        self.score = checkbox("Score them 1, 2, 3… from the top", lambda _: self._try())
+        others = f"Also {counted(len(self._alike), 'other column')} with these levels"
+        self.also = checkbox(others, lambda _: self._try())
         self.fewest = NumberBox("Fewest rows of a level", 2, 1e9, lambda _: None)
         self.fewest.show_value(10)
         pooling = row(
@@ -107,13 +119,18 @@ class LevelsDialog(StepDialog):
         )
         self.lay_out(
             label(_HINT, "muted", wrap=True),
-            row(self.list, column(self.up, self.down, self.rename, self.merge, STRETCH)),
+            row(self.list, column(self.up, self.down, self.rename, self.merge, self.leave_out, STRETCH)),
             pooling,
+            self.score,
+            self.also,
             self.message,
             buttons=[self.apply_button],
             beside=[link("Start again", self._start)],
         )
-        self.resize_on_screen(460, 480)
+        self.also.setVisible(bool(self._alike))
+        self.score.setVisible(len(table[name].levels) <= MOST_SCORES)
+        self.score.setChecked(as_target)
+        self.resize_on_screen(460, 520)
         self._start()
 
     def _start(self) -> None:
@@ -124,6 +141,8 @@ class LevelsDialog(StepDialog):
             f"These are the commonest {_MOST_LISTED:,}." if len(category.levels) > _MOST_LISTED else ""
         )
         self._enable()
+        if self.score.isChecked():
+            self._try()
 
     def _enable(self) -> None:
         count = len(self.list.chosen)
@@ -132,6 +151,7 @@ class LevelsDialog(StepDialog):
             (self.down, count),
             (self.rename, count == 1),
             (self.merge, count > 1),
+            (self.leave_out, count),
         ):
             control.setEnabled(bool(wanted))
 
@@ -163,13 +183,39 @@ class LevelsDialog(StepDialog):
 
     def _write(self, text: str, chosen: list[str]) -> None:
         self._text, self._chosen = text, chosen
-        self.attempt(lambda document: document.with_column(self._name, text))
+        self._try()
+
+    def _try(self) -> None:
+        recipe, is_scored = Computed(self._name, self._text), self.score.isChecked()
+        others = self._alike if self.also.isChecked() else []
+
+        def changed(document: Document) -> Document:
+            for name in others:
+                document = _tidied(document, recipe.renamed(self._name, name), is_scored, as_target=False)
+            return _tidied(document, recipe, is_scored, self._as_target)
+
+        self.attempt(changed)
 
     def show_outcome(self, outcome: Document) -> None:
         self.list.show_levels(outcome.table[self._name], self._chosen)
-        text = outcome.recipes[-1].label
+        text = "".join(recipe.label for recipe in outcome.recipes[len(self.document.recipes) :][-1:])
         self.say(text[:200] + ("…" if text[200:] else ""), "small")
         self._enable()
+
+
+def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bool) -> Document:
+    """A score takes the place of its category in the model. So do two merged levels, as the target."""
+    document = document.with_recipe(recipe) if recipe.tidies else document
+    name, category = recipe.name, document.table[recipe.name]
+    # Two levels need no score: the model is of the chance of one.
+    if not is_scored or len(category.levels) <= 2:
+        return document.with_target(name) if as_target and len(category.levels) == 2 else document
+    levels = [category.levels[code] for code in shown_order(category, list(range(len(category.levels))))]
+    score = unused_name(f"{name} (1 to {len(levels)})", document.table.names)
+    document = document.with_column(score, _call("score", spelt_name(name), levels))
+    if name in document.spec.formula.features:
+        document = document.with_feature(score).with_feature(name, used=False)
+    return document.with_target(score) if as_target else document
 
 
 def _call(function: str, subject: str, levels: list[str]) -> str:

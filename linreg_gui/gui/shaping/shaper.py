@@ -44,10 +44,10 @@ class Shaper(QObject):
 
         self._open(RollUpDialog(self._window, self._state, self._previewing, by))
 
-    def tidy_levels(self, name: str) -> None:
+    def tidy_levels(self, name: str, as_target: bool = False) -> None:
         from .levels_dialog import LevelsDialog
 
-        self._open(LevelsDialog(self._window, self._state, self._previewing, name))
+        self._open(LevelsDialog(self._window, self._state, self._previewing, name, as_target))
 
     def rename(self, name: str) -> None:
         from .naming import RenameDialog
@@ -95,7 +95,7 @@ class Shaper(QObject):
         made.aboutToShow.connect(partial(self._list_ideas, made, name))
         if not column.doubt:
             if column.is_category:
-                menu.addAction("Order, merge or rename levels…", partial(self.tidy_levels, name))
+                menu.addAction("Order, merge or score levels…", partial(self.tidy_levels, name))
             if (
                 0 < column.n_missing < document.table.n_rows
                 and name not in document.spec.formula.target.columns

@@ -89,8 +89,8 @@ class Opener:
         """Open a spreadsheet or pasted cells with the source's options."""
 
         def opened(document: Document) -> None:
-            # A reference that was guessed for the first model is no part of one that was asked for.
-            document = document if formula is None else document.with_spec(references=())
+            # What was guessed for the first model is no part of one that was asked for.
+            document = document if formula is None else document.with_spec(references=(), weights=None)
             if self.take(document, formula=formula) and source.path is not None:
                 RECENT_DATA.remember(Path(source.path))
 
@@ -153,4 +153,5 @@ class Opener:
 def _with_formula(document: Document, formula: str) -> Document:
     changed = document.with_formula(read_formula(formula, document.table, document.spec))
     check_formula(changed.table, changed.spec)
-    return changed
+    # Like `linreg fit`, it adds no weights of its own.
+    return changed if document.spec.weights else changed.with_spec(weights=None)

@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula, term_columns
+from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.numerics.sorting import distinct
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
@@ -65,7 +66,7 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
             f"Fitting by group takes 2 to {MOST_GROUPS} groups, and {name} has {len(present):,} here."
         )
     groups = Groups(name, result.spec.formula.without_feature(name), {}, {})
-    for i, code in enumerate(present.tolist()):
+    for i, code in enumerate(shown_order(column, present.tolist())):
         progress(i / len(present))
         try:
             groups.fits[column.levels[code]] = refit(result, groups.formula, np.flatnonzero(codes == code))

@@ -63,16 +63,20 @@ def level_means(result: Result, feature: Feature) -> Means:
     return known[feature.name]
 
 
-def _level_means(result: Result, feature: Feature) -> Means:
+def raw_means(result: Result, feature: Feature) -> np.ndarray:
     positions, shares = feature.level_positions(result.rows), row_shares(result)
-    raw = np.bincount(positions, shares * result.y) / np.bincount(positions, shares)
+    return np.bincount(positions, shares * result.y) / np.bincount(positions, shares)
+
+
+def _level_means(result: Result, feature: Feature) -> Means:
     if (entry := result.coding.absorbed) and entry.term[0].columns == (feature.name,):
         place = {level: i for i, level in enumerate(result.coding.levels[entry.term[0]])}
         order = [place[level] for level in feature.levels]
         adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
     else:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
-    return Means(tuple(feature.levels), np.bincount(positions, result.counts).astype(int), raw, adjusted)
+    sizes = np.bincount(feature.level_positions(result.rows), result.counts).astype(int)
+    return Means(tuple(feature.levels), sizes, raw_means(result, feature), adjusted)
 
 
 def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:

@@ -29,6 +29,8 @@ from .trials import Shift, enough_of, numeric_effects, overturned
 LIKENESS = 0.1
 # From this many levels a column names people or shops. So it does from fewer, if each has as many rows.
 MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
+# Shares of the rows. Subjects numbered arm by arm are in order too, but with few steps between them.
+_MOST_ROWS, _MANY_STEPS = 0.8, 0.25
 _SAMPLE_ROWS, _MOST_TRIED, _MOST_WIDENING = 40_000, 4, 15
 
 
@@ -68,13 +70,14 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights, *besides))
     candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
+    candidates = [c for c in candidates if not _is_sort_rank(c, table, modelled)]
     times = [
         c.values[rows] for c in map(table.__getitem__, formula.features) if c.kind is Kind.DATE or c.is_years
     ]
     found = []
     for column in candidates:
         known = ~column.missing[rows]
-        if known.mean() < 0.8:
+        if known.mean() < _MOST_ROWS:
             continue
         codes = group_codes(column, rows[known])
         overall = one_way(residuals[known], codes)
@@ -110,6 +113,19 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _is_sort_rank(column: Column, table: Table, modelled: Iterable[str]) -> bool:
+    """Whether it only counts off rows that were sorted by a modelled column, as each year's rank does."""
+    counting, order = np.diff(column.values[:_SAMPLE_ROWS]) == 1, time_order(table)
+    if column.is_category or counting.mean() < _MOST_ROWS or (order and column in order.columns):
+        return False
+    for name in modelled:
+        steps = np.diff(table[name].values[:_SAMPLE_ROWS])[counting]
+        rises, falls = np.mean(steps > 0), np.mean(steps < 0)
+        if min(rises, falls) == 0 and max(rises, falls) > _MANY_STEPS:
+            return True
+    return False
 
 
 def _tamed_residuals(result: Result, some: np.ndarray | slice) -> np.ndarray:

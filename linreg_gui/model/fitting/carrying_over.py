@@ -73,9 +73,11 @@ def _with_frequencies(spec: Spec, table: Table) -> Spec:
 
 
 def _affirmed(levels: Sequence[str]) -> str | None:
-    """The first of two levels, if the second only denies it, as "not legal" does "legal"."""
-    denied = len(levels) == 2 and re.fullmatch(rf"(?i)(no[tn]?|un)[\W_]*{re.escape(levels[0])}", levels[1])
-    return levels[0] if denied else None
+    """The first of two levels, if the second is a denial, such as "not legal" or "Not selected"."""
+    if len(levels) != 2:
+        return None
+    denial = rf"(?i)not .+|(no[tn]?|un)[\W_]*{re.escape(levels[0])}"
+    return levels[0] if re.fullmatch(denial, levels[1]) else None
 
 
 def carried_over(spec: Spec, table: Table) -> Spec | None:

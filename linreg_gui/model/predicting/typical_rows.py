@@ -9,6 +9,7 @@ import numpy as np
 
 from linreg_gui.model.design.matrix import level_codes
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.table import Column, Table
 
 
@@ -21,7 +22,7 @@ class Feature:
     typical: float
     low: float
     high: float
-    # For a category or a yes/no column, each level and its value, in ascending order. Otherwise empty.
+    # For a category or a yes/no column, each level and its value, in the order shown. Otherwise empty.
     levels: dict[str, float]
 
     @property
@@ -68,7 +69,8 @@ def _describe(result: Result, column: Column, uses: list[bool]) -> Feature:
     if weights is not None:
         counts = np.bincount(np.searchsorted(distinct, values), weights)
     spell = tuple(column.levels).__getitem__ if column.is_category else column.spell
-    levels = {spell(value): float(value) for value in distinct.tolist()}
+    shown = shown_order(column, distinct.tolist()) if column.is_category else distinct.tolist()
+    levels = {spell(value): float(value) for value in shown}
     return Feature(column, float(distinct[counts.argmax()]), float(distinct[0]), float(distinct[-1]), levels)
 
 

@@ -26,6 +26,8 @@ from . import levels, logic
 from .lags import Timeline
 from .values import MONTHS, QUARTERS, WEEKDAYS, WEEKS, as_numbers
 
+MOST_SCORES = 30
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Function(Operator):
@@ -100,6 +102,15 @@ def _filled(call: Expr, column: Column) -> Expr:
 def _pooled(call: Expr, column: Column) -> Expr:
     kept = levels.common_levels(column, call.args[1].value)
     return Expr(replace(POOL, apply=partial(levels.pooled, kept), learn=None), call.args[:1])
+
+
+def _scored(call: Expr, _: Column) -> Expr:
+    """if(x = "Low", 1, if(x = "High", 2, NA)), which every export can already spell."""
+    subject, *answers = call.args
+    score = Expr.number(np.nan)
+    for place in range(len(answers), 0, -1):
+        score = Expr(IF, (Expr(EQUAL, (subject, answers[place - 1])), Expr.number(place), score))
+    return score
 
 
 def _even_bands(call: Expr, column: Column) -> Expr:
@@ -285,6 +296,12 @@ _OF_LEVELS = (
     BANDS,
     _function(
         "equal_bands(x, 4)", "That many bands, with about as many rows in each", "en", learn=_even_bands
+    ),
+    _function(
+        'score(x, "Low", "Medium", "High")',
+        "1 for the first level named, 2 for the next, and so on. Any other is missing",
+        f"e[nt]{{2,{MOST_SCORES}}}",
+        learn=_scored,
     ),
     *(ORDER, MERGE, POOL, FILL, MISSING),
 )

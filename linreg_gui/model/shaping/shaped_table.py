@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from .computed import Working
     from .roll_up import Rolled
 
-MOST_LETTERS = 200
+# A survey names its columns by whole questions.
+MOST_LETTERS = 500
 # Up to this many rows, a step takes less than a frame.
 QUICK_ROWS = 20_000
 

@@ -35,7 +35,7 @@ from .remedies import changing
 _WORTHWHILE = 0.7
 _MOST_OFFERED, _MOST_PAIRED = 2, 4
 # Up to this many values, a feature is a grade or a count, whose logarithm would be hard to explain.
-_MOST_GRADES = 10
+_MOST_GRADES, _FEWEST_RATED = 10, 50
 _PIECES, _MANY_ROWS = (3, 5, 8, 12), 5_000
 # What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
 _PRICE = 0.01
@@ -48,6 +48,12 @@ class Change:
     formula: Formula
     # Set for a curve in time or an interaction in a series, which must earn its place on the latest rows too.
     time: Column | None = None
+
+
+def is_rating(result: Result) -> bool:
+    """Whether the target is a few whole steps, such as 1 to 5, each of which many rows share."""
+    y = result.y
+    return bool(len(y) > _FEWEST_RATED and 0 <= y.min() <= y.max() <= _MOST_GRADES and not (y % 1).any())
 
 
 class Reshaper:
@@ -121,11 +127,10 @@ class Reshaper:
     def logs(self, first: Expr | None = None) -> Iterator[Change]:
         """The log of the target: alone, with that of one feature, of the skewed ones, and of all."""
         target, values = self._formula.target, self.judged.design.values
+        if not self.whole.has_squares or not self._can_log(target) or is_rating(self.whole):
+            return
         # Over a narrow range a logarithm is as good as straight.
-        if (
-            not (self.whole.has_squares and self._can_log(target))
-            or self.whole.y.max() < 2 * self.whole.y.min()
-        ):
+        if self.whole.y.max() < 2 * self.whole.y.min():
             return
         plain = [v for v in self._strongest() if self._is_plain(v) and self._can_log(v)]
         amounts = [v for v in plain if self._distinct(v) > _MOST_GRADES]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import named_like_frequency, words
+from linreg_gui.model.formulas.column_roles import (
+    frequency_column,
+    is_survey_weight,
+    named_like_frequency,
+    named_like_weight,
+)
 from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.shaping.shaped_table import recipes_of
@@ -16,14 +19,13 @@ from linreg_gui.model.subsample import subsample
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
-_SURVEY = re.compile("weight|wg?t")
 _ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
 def check_weights(result: Result) -> Check:
     name, kind = result.spec.weights, result.spec.weight_kind
     if name is None or result.weights is None:
-        return not_judged(Topic.WEIGHTS, "The model has none.", applies=False)
+        return _check_unweighted(result)
     if kind is not WeightKind.PRECISION:
         verdict = f"{name} holds {'counts' if kind is WeightKind.COUNT else 'survey weights'}"
         return Check(Topic.WEIGHTS, Status.FINE, verdict, "The standard errors are those for such weights.")
@@ -47,6 +49,19 @@ def check_weights(result: Result) -> Check:
     )
 
 
+def _check_unweighted(result: Result) -> Check:
+    """Each row counts once, which misleads if the file says how many it stands for."""
+    cases = frequency_column(result.table)
+    column = cases or next(filter(is_survey_weight, result.table.columns), None)
+    if column is None or column.name in result.spec.columns:
+        return not_judged(Topic.WEIGHTS, "The model has none.", applies=False)
+    name, kind = column.name, WeightKind.COUNT if cases else WeightKind.SURVEY
+    verdict = f"{_ANSWERS[kind]} are left unused"
+    detail = f"The column {name} seems to say how many cases each row stands for, yet all count the same."
+    ways = (changing("Weight the rows", weights=name, weight_kind=kind),)
+    return Check(Topic.WEIGHTS, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
+
+
 def likely_kind(unweighted: Result, name: str) -> WeightKind:
     """By its name, or as survey weights where it can be nothing else. Otherwise the check asks."""
     if name not in unweighted.table or _sizes_groups(unweighted, name):
@@ -55,11 +70,11 @@ def likely_kind(unweighted: Result, name: str) -> WeightKind:
     weights = unweighted.table[name].values[unweighted.rows[some]]
     usable = np.isfinite(weights) & (weights > 0)
     weights, residuals = weights[usable], unweighted.residuals[some][usable]
-    whole, spelt = not (weights % 1).any(), " ".join(words(unweighted.table[name]))
-    if whole and named_like_frequency(unweighted.table[name]):
+    whole, column = not (weights % 1).any(), unweighted.table[name]
+    if whole and named_like_frequency(column):
         return WeightKind.COUNT
     precise = unweighted.has_squares and _act_as_precisions(weights, residuals)
-    return WeightKind.PRECISION if precise or (whole and not _SURVEY.search(spelt)) else WeightKind.SURVEY
+    return WeightKind.PRECISION if precise or (whole and not named_like_weight(column)) else WeightKind.SURVEY
 
 
 def _sizes_groups(result: Result, name: str) -> bool:

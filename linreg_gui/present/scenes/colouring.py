@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.present.formatting.quantities import quantity
@@ -64,6 +65,7 @@ def _by_level(column: Column, fitted: np.ndarray) -> Colouring:
     named = present
     if len(present) > MOST_GROUPS:
         named = np.sort(np.argsort(-counts[1:], kind="stable")[:_MOST_NAMED])
+    named = np.array(shown_order(column, named.tolist()), int)
     # The last place is for the code -1.
     colour_of = np.full(len(column.levels) + 1, OTHER, np.uint8)
     colour_of[named] = np.arange(len(named))

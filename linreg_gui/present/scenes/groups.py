@@ -10,11 +10,11 @@ from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.curves import averaged_values
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.level_order import has_own_order
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.effects import signed_size
-from linreg_gui.present.tables.answer_tables import has_own_order
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.group_effects import (
     GroupEffect,

@@ -9,9 +9,10 @@ import numpy as np
 
 from linreg_gui.model.answers.averages import Settings, most_cases
 from linreg_gui.model.answers.curves import averaged_prediction
-from linreg_gui.model.answers.means import commonest_levels
+from linreg_gui.model.answers.means import commonest_levels, raw_means
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.level_order import has_own_order, is_numbered
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.table import Table
 from linreg_gui.model.teaching.generator import Generator
@@ -105,13 +106,18 @@ def level_panel(
     shown = commonest_levels(result, feature, min(MOST_STRIPS, most_cases(result)))
     if len(shown) < len(feature.levels):
         title += f" ({len(shown)} commonest of {len(feature.levels):,})"
-        feature = replace(feature, levels={level: feature.levels[level] for level in shown})
+    if len(shown) > 2 and not (has_own_order(feature.column) or is_numbered(feature.column)):
+        # Rising means put Low, Medium and High in order, which the alphabet does not.
+        means = dict(zip(feature.levels, raw_means(result, feature), strict=True))
+        shown.sort(key=means.__getitem__)
+    is_coloured = group is feature
+    feature = replace(feature, levels={level: feature.levels[level] for level in shown})
     values = np.array(list(feature.levels.values()))
     places = np.arange(len(values), dtype=float)
     positions = feature.level_positions(rows)
     x = np.where(positions < 0, np.nan, positions)
     width = _STRIP_WIDTH
-    if group is None or group is feature:
+    if group is None or is_coloured:
         curves = [_curve(result, places, {feature.name: values})]
     else:
         # Groups stand side by side within each level.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_curves import added_variable, cooks_contour, quantile_plot, trend
 from linreg_gui.model.design.matrix import evaluate, level_codes
@@ -83,7 +84,8 @@ def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray
     if variable is None:
         return fitted_axis(result), fitted
     column = result.table[variable.columns[0]]
-    if levels := result.coding.levels.get(variable):
+    if variable in result.coding.levels:
+        levels = tuple(features_of(result)[column.name].levels)
         codes = level_codes(column, levels, rows)
         return Axis(column.name, levels=levels), np.where(codes >= 0, codes, np.nan)
     axis = Axis.of(column) if variable.is_column else Axis(variable.label)

@@ -9,8 +9,8 @@ import numpy as np
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means, pairwise_differences
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.level_order import has_own_order
 from linreg_gui.model.predicting.typical_rows import Feature
-from linreg_gui.model.table import Column
 from linreg_gui.model.wording import figure, values_of
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
 from linreg_gui.present.formatting.quantities import estimated
@@ -66,10 +66,6 @@ def target_value(result: Result, value: float, digits: int = 4) -> str:
     if target.log_base:
         value = math.exp(min(value * math.log(target.log_base), 700))
     return estimated(value, result.plain_column(target.unlogged), digits)
-
-
-def has_own_order(column: Column) -> bool:
-    return column.ordered or not column.is_category
 
 
 def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:

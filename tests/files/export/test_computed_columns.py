@@ -43,6 +43,7 @@ ON_ONE_ROW = [
     'g = merge(g, "z", "u", "v"); x = fill(g)',
     'x = fill(merge(g, "", "u"), "none")',
     "x = pool(g, 12)",
+    'x = score(g, "w", "u", "v")',
     "flag = missing(gappy); gappy = fill(gappy); x = gappy + flag",
     "x = if(ok, gappy, 0)",
     'x = fill(round(gappy / 4), "unknown")',

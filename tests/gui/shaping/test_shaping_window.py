@@ -119,7 +119,7 @@ def test_gaps_become_a_level_or_are_filled_and_flagged(shops):
 
 
 def test_levels_are_ordered_renamed_merged_and_pooled(shops):
-    made = from_menu(shops, "store", "Order, merge or rename levels…")
+    made = from_menu(shops, "store", "Order, merge or score levels…")
 
     def click(line, modifier=Qt.KeyboardModifier.NoModifier):
         shops.click(

@@ -23,6 +23,7 @@ def test_a_column_of_0s_and_1s_gets_a_line_for_each_and_nothing_in_between(user)
 
 def test_a_target_of_0s_and_1s_is_a_chance(user):
     user.load({"x": X, "bought": (X + NOISE > 0).astype(float)}, "bought ~ x")
+    user.pick(user.window.model_panel.event_picker, "Straight line")
     results = user.window.results
     assert "estimates a chance" in user.window.status.notices.text()
     assert "the chance of bought" in results.words.text.text()
@@ -80,7 +81,7 @@ def test_levels_that_start_alike_can_be_told_apart(user):
     user.load({"Store": [f"Store number {i % 12}" for i in range(60)], "y": X}, "y ~ Store")
     user.press_button("Points")
     axis = user.show("fit").follower.scene.panels[0].axis
-    assert list(axis.ticks(0, 2, 3).values()) == ["Store number 0", "Store number 1", "Store number 10"]
+    assert list(axis.ticks(0, 2, 3).values()) == ["Store number 0", "Store number 1", "Store number 2"]
 
 
 def test_three_rows_are_not_drowned_in_their_bands(user):

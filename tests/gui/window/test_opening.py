@@ -94,3 +94,11 @@ def test_without_a_display_it_says_so():
     done = subprocess.run([sys.executable, "-m", "linreg_gui"], env=bare, capture_output=True, text=True)
     assert done.returncode == 2
     assert "no display" in done.stderr or "apt-get install" in done.stderr
+
+
+def test_a_formula_in_the_arguments_takes_no_weights_unasked(user, tmp_path):
+    (tmp_path / "table.csv").write_text("ward,died,Freq\na,no,9\na,yes,4\nb,no,3\nb,yes,7\n")
+    for formula in ("died ~ ward", "ward ~ died"):
+        user.window.opener.start_with(tmp_path / "table.csv", formula)
+        user.wait()
+        assert (user.state.result.spec.formula.text, user.state.result.weights) == (formula, None)

@@ -38,6 +38,8 @@ _FEW = 9
 _FEWEST_ROWS_SHOWN = 5.5
 # The pixels of a row that belong to its box.
 _BOX = 26
+# A name of more letters gets a second line. Breaking it between words wastes part of the two.
+_LONG_NAME, _TWO_LINES = 24, 1.7
 _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
 
@@ -48,6 +50,13 @@ class _Cell(QStyledItemDelegate):
     def __init__(self, view: QTreeWidget, state: AppState) -> None:
         super().__init__(view)
         self._view, self._state = view, state
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """Qt would cut a wrapped name at its end, which is where a survey's questions differ."""
+        super().initStyleOption(option, index)
+        if index.column() == _NAME and len(option.text) > _LONG_NAME:
+            room = _TWO_LINES * (option.rect.width() - self._state.look.px(_BOX))
+            option.text = option.fontMetrics.elidedText(option.text, Qt.TextElideMode.ElideMiddle, int(room))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         remark = index.model().index(index.row(), _R).data() or ""
@@ -79,7 +88,7 @@ class FeatureList(QTreeWidget):
         self.setItemDelegate(_Cell(self, state))
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
+        self.setWordWrap(True)
         self.setAllColumnsShowFocus(True)
         self.setIconSize(QSize(16, 16))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -89,6 +98,7 @@ class FeatureList(QTreeWidget):
         self.header().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(_SHAPE, 24)
         state.document_changed.connect(self.refresh)
+        state.document_replaced.connect(self.scrollToTop)
         state.look_changed.connect(self._rebuild)
         state.on_view(["focus"], self.viewport().update)
         # By column and target. An edit leaves all but one of the columns as they were.
@@ -180,16 +190,17 @@ class FeatureList(QTreeWidget):
         self._items = {name: QTreeWidgetItem([name]) for name in names}
         self._measured = ()
         height = self._state.look.px(24)
+        heights = {name: self._state.look.px(42) if len(name) > _LONG_NAME else height for name in names}
         for name, item in self._items.items():
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-            item.setSizeHint(_NAME, QSize(0, height))
+            item.setSizeHint(_NAME, QSize(0, heights[name]))
             item.setToolTip(_NAME, tooltip(name))
             item.setForeground(_R, QColor(self._state.look.muted))
             item.setFont(_R, font(self._state.look, SMALL))
             item.setTextAlignment(_R, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.addTopLevelItems(list(self._items.values()))
         self.setMinimumHeight(round(min(max(len(names), 1), _FEWEST_ROWS_SHOWN) * height) + 4)
-        self.setMaximumHeight(max(len(names), 1) * height + 4)
+        self.setMaximumHeight(max(sum(heights.values()), height) + 4)
         self.search(self._search)
 
     def _reorder(self, names: list[str]) -> None:
@@ -273,7 +284,8 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
         return "ID", "Nearly every row has its own value."
     if column.is_category:
         levels = counted(len(column.levels), "level")
-        return levels, f"A category with {levels}."
+        # A long name needs the room more.
+        return levels if len(column.name) <= _LONG_NAME else "", f"A category with {levels}."
     if is_code(column):
         return "codes", "Its numbers name groups, so it enters the model as a category."
     r = correlation(column, target)

@@ -50,6 +50,8 @@ class ModelPanel(QWidget):
     complained = Signal(object)
     # Carries a feature's menu, for more to be added, and its name.
     menu_wanted = Signal(object, str)
+    # Carries a category that is to become the target, once its levels are scored or merged into two.
+    scale_wanted = Signal(str)
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -138,6 +140,8 @@ class ModelPanel(QWidget):
             self._refresh()
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Score its levels, or merge them into two…", partial(self.scale_wanted.emit, name))
+            menu.addSeparator()
             for level in levels:
                 menu.addAction(literal(f"Chance of {level}"), partial(self._set_outcome, name, level))
             menu.popup(self.target.mapToGlobal(self.target.rect().bottomLeft()))

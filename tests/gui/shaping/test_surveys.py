@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.shaping.test_shaping_window import dialog
+
+QUESTION = "Thinking of your last visit to one of our shops, " * 5 + "would you come again?"
+ROW = np.arange(80)
+ANSWERS = np.array(["Never", "Maybe", "Surely", "Don't know"])
+GIVEN = ROW**2 // 7 % 4
+
+
+@pytest.fixture
+def levels(user):
+    """The dialog that picking the question as the target leads to."""
+    user.load({"age": ROW + 18, "spent": ROW % 9, QUESTION: ANSWERS[GIVEN], "Staff": ANSWERS[ROW % 4]})
+    picker = user.window.model_panel.target
+    picker.showPopup()
+    picker.view().setCurrentIndex(picker.model().index(picker.findText(QUESTION), 0))
+    QTest.keyClick(picker.view(), Qt.Key.Key_Return)
+    user.choose(QApplication.activePopupWidget(), "Score its levels, or merge them into two…")
+    return dialog(user)
+
+
+def act(user, button, *names):
+    listed = dialog(user).list
+    for i, name in enumerate(names):
+        at = listed.visualItemRect(listed.lines[listed.levels.index(name)]).center()
+        modifier = Qt.KeyboardModifier.ControlModifier if i else Qt.KeyboardModifier.NoModifier
+        user.click(listed.viewport(), at, modifier=modifier)
+    user.press_button(button, dialog(user))
+
+
+def test_a_set_of_questions_is_scored_and_one_becomes_the_target(user, levels):
+    act(user, "Leave out", "Don't know")
+    act(user, "Move up", "Never")
+    user.click(levels.also)
+    user.press_button("Apply", levels)
+    assert user.state.result.spec.formula.target.name == f"{QUESTION} (1 to 3)"
+    assert user.state.result.y.tolist() == (GIVEN[GIVEN < 3] + 1).tolist()
+    np.testing.assert_equal(user.state.document.table["Staff (1 to 3)"].values[:4], [1, 2, 3, np.nan])
+
+
+def test_answers_merged_into_two_get_a_logistic_fit(user, levels):
+    act(user, "Merge", "Don't know", "Maybe", "Never")
+    user.press_button("Apply", levels)
+    assert user.state.result.event.level == "Surely"
+    assert user.state.result.y.tolist() == (GIVEN == 2).tolist()
+
+
+def test_a_long_question_gets_two_lines_and_a_new_file_starts_at_the_top(user):
+    user.load({"y": ROW, QUESTION: ROW % 3} | {f"x{i}": ROW**i % 11 for i in range(1, 40)})
+    features = user.window.model_panel.features
+    long, short = (features.visualItemRect(features.item_for(name)).height() for name in (QUESTION, "x9"))
+    assert long > 1.5 * short
+    features.scrollToBottom()
+    user.load({"y": ROW} | {f"z{i}": ROW**i % 11 for i in range(1, 40)})
+    assert features.verticalScrollBar().value() == 0

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from linreg_gui.document import Document, Example
+from linreg_gui.model import Table, fit, fit_spec
+from linreg_gui.present.checks.check import Topic
+from tests.present.checks.test_checks import checks_of, warnings_of
+
+RNG = np.random.default_rng(1)
+AGE, HEAVY = RNG.uniform(18, 80, 300), RNG.lognormal(size=300)
+RATING = np.minimum(RNG.geometric(0.7 - AGE / 200), 5)
+
+
+def test_survey_weights_are_not_the_target_and_are_offered():
+    weights = HEAVY / HEAVY.mean()
+    document = Document.opened(Table.from_mapping({"age": AGE, "q": RATING, "weight": weights}), Example(""))
+    assert document.spec.formula.text == "q ~ age"
+    (remedy,) = checks_of(fit_spec(document.table, document.spec))[Topic.WEIGHTS].remedies
+    weighted = fit_spec(document.table, remedy.edit(document).spec)
+    assert weighted.spec.weight_kind == "survey"
+    assert weighted.coefficients.estimate[1] == pytest.approx(np.polyfit(AGE, RATING, 1, w=weights**0.5)[0])
+
+
+def test_what_people_weigh_is_no_survey_weight_but_frequencies_are_pointed_out():
+    assert Topic.WEIGHTS not in warnings_of(fit({"age": AGE, "q": RATING, "weight": 60 + HEAVY}, "q ~ age"))
+    table = {"ward": [*"aabb"], "died": ["no", "yes"] * 2, "Freq": [9, 4, 3, 7]}
+    assert Topic.WEIGHTS in warnings_of(fit(table, "died ~ ward"))
+
+
+def test_a_rating_is_never_logged():
+    checks = checks_of(fit({"age": AGE, "q": RATING}, "q ~ age")).values()
+    assert not [remedy for check in checks for remedy in check.remedies if "ln(q)" in remedy.label]
+
+
+def test_the_event_is_a_ticked_box():
+    box = np.where(RATING > 1, "Cheap", "Not selected")
+    assert Document.opened(Table.from_mapping({"age": AGE, "box": box}), Example("")).spec.event == "Cheap"
+
+
+def test_a_rank_by_the_target_is_no_group():
+    score = np.sort(RNG.normal(size=(6, 50))).ravel()
+    data = {"score": score, "age": AGE + 9 * score, "rank": np.arange(300) % 50 + 1}
+    assert not checks_of(fit(data, "score ~ age"))[Topic.GROUPS].remedies
