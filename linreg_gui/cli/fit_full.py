@@ -21,10 +21,8 @@ from .json_text import json_text
 _JSON_ONLY = ("dfbetas", "histogram")
 
 
-def _tables(document: Document, diagnostics: Diagnostics, without: tuple[str, ...] = ()) -> list[ResultTable]:
-    tables = [
-        make(diagnostics) for key, make in TABLES.items() if key not in ("coefficients", "fit", *without)
-    ]
+def _tables(document: Document, result: Result, without: tuple[str, ...] = ()) -> list[ResultTable]:
+    tables = [make(result) for key, make in TABLES.items() if key not in ("coefficients", "fit", *without)]
     if document.pinned:
         from linreg_gui.present.scenes.tables import change_table
 
@@ -33,18 +31,17 @@ def _tables(document: Document, diagnostics: Diagnostics, without: tuple[str, ..
 
 
 def as_text(args: argparse.Namespace, document: Document, result: Result) -> str:
-    diagnostics = Diagnostics(result)
-    tables = [table for table in _tables(document, diagnostics, _JSON_ONLY) if table.rows]
+    tables = [table for table in _tables(document, result, _JSON_ONLY) if table.rows]
     sections = {table.title: table.as_text() for table in tables} | {
         "In words": "\n".join(f"- {sentence.text}" for sentence in effect_sentences(result)),
-        "Checks": checks_text(args, document, diagnostics),
+        "Checks": checks_text(args, document, Diagnostics(result)),
     }
     return "\n\n".join(f"{title}\n{text}" for title, text in sections.items() if text)
 
 
 def print_json(args: argparse.Namespace, document: Document, result: Result, data: dict[str, Any]) -> None:
     diagnostics = Diagnostics(result)
-    for table in _tables(document, diagnostics):
+    for table in _tables(document, result):
         for key, values in table.data.items():
             data[key] = data[key] | values if key in data else values
     data["checks"] = checks_data(args, document, diagnostics)

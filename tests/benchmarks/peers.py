@@ -18,6 +18,7 @@ from linreg_gui.model import ErrorKind, Errors, fit
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.teaching.generator import PRESETS, Generator
 from linreg_gui.model.teaching.resampling import resample
+from linreg_gui.present.tables.all_tables import TABLES
 from linreg_gui.view_settings import ViewSettings
 from tests.gui.user import spot
 
@@ -93,10 +94,10 @@ def _diagnostics(folder, path):
 
     def everything():
         found = Diagnostics(fit(table, "y ~ ."))
-        names = "anova1 anova2 vif press rstandard rstudent cooks dffits"
-        names += " breusch_pagan durbin_watson shapiro_wilk reset"
+        names = "press rstandard rstudent cooks dffits"
+        tables = [TABLES[key](found.result) for key in ("anova1", "anova2", "vif", "tests")]
         robust = [found.result.standard_errors(Errors(ErrorKind(f"HC{i}"))) for i in range(4)]
-        return robust, [getattr(found, name) for name in names.split()]
+        return robust, tables, [getattr(found, name) for name in names.split()]
 
     ours = median_seconds(everything)
     compare(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.fitting.joint_tests import JointTest, joint_test, wald_test
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.fitting.standardising import centred_columns, standardiser
+from linreg_gui.model.fitting.standardising import centred_columns
 from linreg_gui.model.formulas.formula import Term
 
 
@@ -75,12 +74,6 @@ def group_inflation(result: Result, groups: Sequence[list[int]]) -> np.ndarray:
     logs = [_log_volume(columns[:, at]) + _log_volume(basis[at].T) for at in groups]
     with np.errstate(over="ignore"):
         return np.exp(2 * np.array(logs))
-
-
-def standardised_coefficients(result: Result) -> np.ndarray:
-    """Each slope in standard deviations of the target for one of its column. NaN for the intercept."""
-    scale = standardiser(result) if result.summary.tss > 0 else math.nan
-    return result.coefficients.estimate * scale
 
 
 def _log_volume(vectors: np.ndarray) -> float:

@@ -1,4 +1,4 @@
-"""Everything about a fit that costs more than the fit, each part worked out when first asked for."""
+"""How far each row lies from the fit and how much it moves it, each worked out when first asked for."""
 
 from __future__ import annotations
 
@@ -11,9 +11,6 @@ import numpy as np
 from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import WeightKind
-from linreg_gui.model.numerics import normality
-
-from . import anova, residual_tests
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,38 +21,6 @@ class Diagnostics:
     """
 
     result: Result
-
-    @cached_property
-    def anova1(self) -> anova.Anova:
-        return anova.sequential_anova(self.result)
-
-    @cached_property
-    def anova2(self) -> anova.Anova:
-        return anova.marginal_anova(self.result)
-
-    @cached_property
-    def vif(self) -> anova.Inflation | None:
-        return anova.variance_inflation(self.result)
-
-    @cached_property
-    def standardised(self) -> np.ndarray:
-        return anova.standardised_coefficients(self.result)
-
-    @cached_property
-    def breusch_pagan(self) -> residual_tests.BreuschPagan | None:
-        return residual_tests.breusch_pagan(self.result)
-
-    @cached_property
-    def durbin_watson(self) -> residual_tests.DurbinWatson | None:
-        return residual_tests.durbin_watson(self.result)
-
-    @cached_property
-    def shapiro_wilk(self) -> normality.ShapiroWilk | None:
-        return residual_tests.shapiro_wilk(self.result)
-
-    @cached_property
-    def reset(self) -> residual_tests.Reset | None:
-        return residual_tests.reset(self.result)
 
     @cached_property
     def press(self) -> float:

@@ -213,7 +213,7 @@ def fit_figures(material: Material) -> list[Block]:
 
 
 def result_table(key: str, material: Material) -> list[Block]:
-    table = TABLES[key](material.diagnostics)
+    table = TABLES[key](material.result)
     return [Heading(table.title), *shortened(replace(table, title=""))] if table.rows else []
 
 

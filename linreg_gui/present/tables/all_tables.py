@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.checks.anova import Anova, Inflation
+from linreg_gui.model.checks import residual_tests
+from linreg_gui.model.checks.anova import (
+    Anova,
+    Inflation,
+    marginal_anova,
+    sequential_anova,
+    variance_inflation,
+)
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
@@ -23,11 +29,11 @@ from linreg_gui.present.formatting.numbers import (
     interval,
     number,
     p_value,
-    percent,
+    share,
 )
 
 from .answer_tables import importance_table
-from .explanations import explain_coefficient, explain_diagnostic, explain_statistic, explain_term
+from .explanations import explain_coefficient, explain_statistic, explanation
 from .fit_tables import (
     ResultTable,
     coefficient_table,
@@ -37,64 +43,82 @@ from .fit_tables import (
     statistics_table,
 )
 from .further_tables import correlations_table, descriptives_table, dfbetas_table, histogram_table
+from .glossary import Explanation
+from .statistics import Statistic, joint_working, weight_factor
+from .text_table import interval_name
 
 _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
-# Each table's type, and what that means.
-_ANOVA_TYPES = {"anova2": ("II", "each term after the others"), "anova1": ("I", "terms in order")}
-# Each test's name, and the decimals of its statistic.
-_TESTS = {
-    "reset": ("RESET", 2),
-    "breusch_pagan": ("Breusch-Pagan", 2),
-    "shapiro_wilk": ("Shapiro-Wilk", 3),
-    "durbin_watson": ("Durbin-Watson", 2),
-}
 
 
-def anova_table(key: str, found: Diagnostics) -> ResultTable:
-    result, anova = found.result, getattr(found, key)
+def _anova(key: str, numeral: str, order: str, anova: Anova, result: Result) -> ResultTable:
+    words, is_wald = words_for(result), not result.spec.errors.is_classical
     rows = [
         (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
-        for term, df, ss, f, p in zip(anova.terms, anova.df, anova.ss, anova.f, anova.p, strict=True)
+        for term, df, ss, f, p in zip(*vars(anova).values(), strict=True)
     ]
-    words, (numeral, order) = words_for(result), _ANOVA_TYPES[key]
-    is_wald = not result.spec.errors.is_classical
+
+    def explain(i: int) -> Explanation:
+        if i == len(rows):
+            return explain_statistic(result, words.residual)
+        working = joint_working(result, anova.ss[i], anova.df[i])
+        formula = f"{words.statistic} = {working} = {number(anova.f[i])}, p {equals_p(anova.p[i])}"
+        return explanation(result, key, formula, rows[i][0])
+
     residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
-    keys = dict(zip(("ss", "f"), words.test_keys, strict=True))
     return ResultTable(
         f"{words.test_titles[is_wald].format(type=numeral)}, {order}",
         ("Term", "df", words.sums, f"Wald {words.statistic}" if is_wald else words.statistic, "p"),
         (*rows, residual) if rows else (),
-        data={key: {keys.get(name, name): values for name, values in _by_term(anova).items()}},
-        explain=lambda i: (
-            explain_term(found, key, i) if i < len(rows) else explain_statistic(result, words.residual)
-        ),
+        data={key: dict(zip(("terms", "df", *words.test_keys, "p"), _by_term(anova).values(), strict=True))},
+        explain=explain,
     )
 
 
-def _standardised(found: Diagnostics) -> ResultTable:
-    result, beta, slopes = found.result, found.standardised, listed_slopes(found.result)
-    ratio = np.where(np.isnan(beta), np.nan, standardiser(result))
-    low, high = ratio * result.coefficients.ci_low, ratio * result.coefficients.ci_high
-    data = {"standardised": beta, "standardised_low": low, "standardised_high": high}
+def _marginal(result: Result) -> ResultTable:
+    return _anova("anova2", "II", "each term after the others", marginal_anova(result), result)
+
+
+def _sequential(result: Result) -> ResultTable:
+    return _anova("anova1", "I", "terms in order", sequential_anova(result), result)
+
+
+def _standardised(result: Result) -> ResultTable:
+    found, slopes = result.coefficients, listed_slopes(result)
+    scale = standardiser(result) if result.summary.tss > 0 else np.nan
+    beta, low, high = scale * np.array([found.estimate, found.ci_low, found.ci_high])
+
+    def explain(i: int) -> Explanation:
+        label, j = slopes[i]
+        ratio = number(beta[j] / found.estimate[j]) if found.estimate[j] else "the ratio"
+        working = f"estimate × SD of term / SD of target = {number(found.estimate[j])} × {ratio}"
+        return explanation(result, "standardised", f"{working} = {fixed(beta[j], 3)}", label)
+
     return ResultTable(
         "Standardised coefficients",
-        ("Term", "Beta", f"{percent(result.spec.level)} interval"),
+        ("Term", "Beta", interval_name(result)),
         tuple((label, fixed(beta[j], 3), interval(low[j], high[j])) for label, j in slopes),
-        data={"coefficients": data},
-        explain=lambda i: explain_term(found, "standardised", slopes[i][1]),
+        data={"coefficients": {"standardised": beta, "standardised_low": low, "standardised_high": high}},
+        explain=explain,
     )
 
 
-def _inflation(found: Diagnostics) -> ResultTable:
-    vif = found.vif
+def _inflation(result: Result) -> ResultTable:
+    vif = variance_inflation(result)
+    lines = list(zip(*vars(vif).values(), strict=True)) if vif else []
     header = ("Term", "GVIF", "df", "GVIF^(1/2df)") if vif and (vif.df > 1).any() else ("Term", "VIF")
     rows = tuple(
         (term_label(term), number(gvif, 3), f"{df:,}", number(adjusted, 3))[: len(header)]
-        for term, gvif, df, adjusted in (zip(*vars(vif).values(), strict=True) if vif else ())
+        for term, gvif, df, adjusted in lines
     )
-    data = {"vif": vif and _by_term(vif)}
+
+    def explain(i: int) -> Explanation:
+        term, gvif, df, _ = lines[i]
+        working = f"1 / (1 − R² on the other terms) = 1 / (1 − {share(1 - 1 / gvif)})"
+        working = working if df == 1 else f"the generalised VIF over {df:,} columns"
+        return explanation(result, "vif", f"{working} = {number(gvif, 3)}", term_label(term))
+
     return ResultTable(
-        "Variance inflation", header, rows, data=data, explain=partial(explain_term, found, "vif")
+        "Variance inflation", header, rows, data={"vif": vif and _by_term(vif)}, explain=explain
     )
 
 
@@ -102,8 +126,8 @@ def _by_term(table: Anova | Inflation) -> dict[str, Any]:
     return vars(table) | {"terms": [term_text(term) for term in table.terms]}
 
 
-def _robust_errors(found: Diagnostics) -> ResultTable:
-    result, chosen = found.result, found.result.spec.errors
+def _robust_errors(result: Result) -> ResultTable:
+    chosen = result.spec.errors
     errors = {kind.value: result.standard_errors(Errors(kind)) for kind in _ROBUST}
     data: dict[str, Any] = {kind: None if np.isnan(se).all() else se for kind, se in errors.items()}
     data["cluster"] = data["newey_west"] = None
@@ -125,15 +149,51 @@ def _robust_errors(found: Diagnostics) -> ResultTable:
     )
 
 
-def _tests(found: Diagnostics) -> ResultTable:
-    rows, data = {"press": ("PRESS", number(found.press))}, {}
-    for key, (label, digits) in _TESTS.items():
-        test = getattr(found, key)
-        p = f", p {equals_p(test.p)}" if hasattr(test, "p") else ""
-        rows[key] = (label, fixed(test.statistic, digits) + p if test else UNDEFINED)
+def _tests(result: Result) -> ResultTable:
+    n, rss, press = result.n_cases, result.summary.rss, Diagnostics(result).press
+    summing = f"Σ {weight_factor(result)}(residual / (1 − leverage))² over {result.n_used:,} rows"
+    rows, data = {"press": Statistic("PRESS", number(press), f"{summing} = {number(press)}")}, {}
+
+    def add(run: Callable[[Result], Any], label: str, digits: int, working: Callable[[Any], str]) -> None:
+        # Each test's function is named as its key in the glossary and the JSON.
+        key, test = run.__name__, run(result)
         data[key] = test and asdict(test)
-    values = {"fit": {"press": found.press}, "tests": data}
-    return statistics_table("Tests of the residuals", rows, values, partial(explain_diagnostic, found))
+        rows[key] = Statistic(label, UNDEFINED, UNDEFINED)
+        if test:
+            p = f", p {equals_p(test.p)}" if hasattr(test, "p") else ""
+            rows[key] = Statistic(label, fixed(test.statistic, digits) + p, working(test) + p)
+
+    add(
+        residual_tests.reset,
+        "RESET",
+        2,
+        lambda test: f"F(2, {test.df2:,}) for adding fitted² and fitted³ = {number(test.statistic)}",
+    )
+    add(
+        residual_tests.breusch_pagan,
+        "Breusch-Pagan",
+        2,
+        lambda test: (
+            f"n × R² of residual² on the features = {n:,} × {number(test.statistic / n)} = "
+            f"{number(test.statistic)} on {test.df:,} df"
+        ),
+    )
+    add(
+        residual_tests.shapiro_wilk,
+        "Shapiro-Wilk",
+        3,
+        lambda test: f"W = r² of {n:,} ordered residuals with normal weights = {share(test.statistic)}",
+    )
+    add(
+        residual_tests.durbin_watson,
+        "Durbin-Watson",
+        2,
+        lambda test: (
+            f"Σ (residual − the one before)² / RSS = {number(test.statistic * rss)} / "
+            f"{number(rss)} = {fixed(test.statistic, 2)}"
+        ),
+    )
+    return statistics_table("Tests of the residuals", result, rows, {"fit": {"press": press}, "tests": data})
 
 
 @dataclass(frozen=True)
@@ -141,7 +201,7 @@ class Listed:
     """A table that a model has no use for comes with no rows. `applies` foretells that at no cost."""
 
     name: str
-    make: Callable[[Diagnostics], ResultTable]
+    make: Callable[[Result], ResultTable]
     needs: Callable[[Result], object] = lambda _: True
     # For a table of least squares alone, what the JSON of any other fit has in its place.
     without_squares: dict[str, None] | None = None
@@ -149,10 +209,10 @@ class Listed:
     def applies(self, result: Result) -> bool:
         return self._suits_family(result) and bool(self.needs(result))
 
-    def __call__(self, found: Diagnostics) -> ResultTable:
-        if self._suits_family(found.result):
-            return self.make(found)
-        return statistics_table(self.name, {}, self.without_squares or {}, partial(explain_diagnostic, found))
+    def __call__(self, result: Result) -> ResultTable:
+        if self._suits_family(result):
+            return self.make(result)
+        return statistics_table(self.name, result, {}, self.without_squares or {})
 
     def _suits_family(self, result: Result) -> bool:
         return result.has_squares or self.without_squares is None
@@ -173,9 +233,9 @@ def _has_terms(result: Result) -> bool:
 
 
 TABLES = {
-    "coefficients": Listed("Coefficients", lambda found: coefficient_table(found.result)),
-    "fit": Listed("Fit", lambda found: fit_table(found.result)),
-    "importance": Listed("Importance", lambda found: importance_table(found.result), _has_terms),
+    "coefficients": Listed("Coefficients", coefficient_table),
+    "fit": Listed("Fit", fit_table),
+    "importance": Listed("Importance", importance_table, _has_terms),
     "descriptives": Listed("Descriptives", descriptives_table),
     "correlations": Listed(
         "Correlations",
@@ -183,8 +243,8 @@ TABLES = {
         lambda result: _has_terms(result) and result.spec.formula.intercept,
         without_squares={"correlations": None},
     ),
-    "anova2": Listed("ANOVA", partial(anova_table, "anova2"), _has_terms),
-    "anova1": Listed("Sequential ANOVA", partial(anova_table, "anova1"), _has_terms),
+    "anova2": Listed("ANOVA", _marginal, _has_terms),
+    "anova1": Listed("Sequential ANOVA", _sequential, _has_terms),
     # A yes/no target has no spread to measure them in.
     "standardised": Listed("Standardised", _standardised, _has_terms, without_squares={}),
     "vif": Listed(

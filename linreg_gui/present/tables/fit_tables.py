@@ -12,12 +12,13 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
-from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent, share
+from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value
 from linreg_gui.present.results.equation import coefficient_text
 
-from .explanations import explain_coefficient, explain_statistic
+from .explanations import explain_coefficient, explanation
 from .glossary import Explanation
-from .text_table import TextTable
+from .statistics import Statistic, fit_statistics
+from .text_table import TextTable, interval_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +67,7 @@ def coefficient_table(result: Result, truth: Generator | None = None) -> ResultT
             ratio, low, high = np.exp([found.estimate, low, high])
         data |= {"odds_ratio": ratio, "odds_ratio_low": low, "odds_ratio_high": high}
         columns["Odds ratio"] = lambda j: number(ratio[j])
-    columns[f"{percent(result.spec.level)} interval"] = lambda j: interval(low[j], high[j], digits)
+    columns[interval_name(result)] = lambda j: interval(low[j], high[j], digits)
     rows = tuple(
         (label, "one each", *[""] * (len(columns) - 1))
         if folded
@@ -83,58 +84,16 @@ def coefficient_table(result: Result, truth: Generator | None = None) -> ResultT
 
 
 def fit_table(result: Result) -> ResultTable:
-    summary, test, family = result.summary, result.test, result.family
-    data = {"fit": {key: getattr(summary, key) for key in family.figures}}
-    rows = {
-        "n": ("Rows fitted, n" if result.counts is None else "Cases counted, n", f"{result.n_cases:,}"),
-        **(_squares(result) if result.has_squares else _deviances(result)),
-        "aic": ("AIC", fixed(summary.aic, 1)),
-        "bic": ("BIC", fixed(summary.bic, 1)),
-    }
-    if test:
-        data["test"] = {key: getattr(test, key) for key in family.test_figures}
-        tested = {
-            "n": ("Test rows" if result.counts is None else "Test cases", f"{test.cases:,}"),
-            "r2": ("Test R²", share(test.r2)),
-            "mse": ("Test MSE", number(test.mse)),
-            "explained": (f"Test {family.explained_name}", share(test.explained)),
-            "log_loss": ("Test log loss", number(test.log_loss)),
-        }
-        rows |= {f"test_{key}": tested[key] for key in family.test_figures}
-    return statistics_table("Fit", rows, data, lambda key: explain_statistic(result, key))
-
-
-def _squares(result: Result) -> dict[str, tuple[str, str]]:
-    summary, centring = result.summary, "" if result.spec.formula.intercept else " (uncentred)"
-    return {
-        "r2": (f"R²{centring}", share(summary.r2)),
-        "adj_r2": (f"Adjusted R²{centring}", share(summary.adj_r2)),
-        "r": ("r" if summary.f_df1 == 1 else "Multiple r", share(summary.r)),
-        "sigma": (f"RSE on {result.df_resid:,} df", number(summary.sigma)),
-        "rss": ("RSS", number(summary.rss)),
-        "tss": (f"TSS{centring}", number(summary.tss)),
-        "mse": ("MSE", number(summary.mse)),
-        "f": (f"F({summary.f_df1:,}, {summary.f_df2:,})", number(summary.f)),
-        "f_p": ("p for F", p_value(summary.f_p)),
-    }
-
-
-def _deviances(result: Result) -> dict[str, tuple[str, str]]:
-    summary = result.summary
-    return {
-        "events": ("Events", f"{result.n_events:,}"),
-        "explained": (result.family.explained_name, share(summary.explained)),
-        "log_loss": ("Log loss", number(summary.log_loss)),
-        "deviance": (f"Deviance on {result.df_resid:,} df", number(summary.deviance)),
-        "null_deviance": ("Null deviance", number(summary.null_deviance)),
-        "chi2": (f"χ²({summary.chi2_df:,})", number(summary.chi2)),
-        "chi2_p": ("p for χ²", p_value(summary.chi2_p)),
-    }
+    data = {"fit": {key: getattr(result.summary, key) for key in result.family.figures}}
+    if result.test:
+        data["test"] = {key: getattr(result.test, key) for key in result.family.test_figures}
+    return statistics_table("Fit", result, fit_statistics(result), data)
 
 
 def statistics_table(
-    title: str, rows: dict[str, tuple[str, str]], data: dict[str, Any], explain: Callable[[str], Explanation]
+    title: str, result: Result, statistics: dict[str, Statistic], data: dict[str, Any]
 ) -> ResultTable:
-    """`rows` holds each statistic's label and value, by its key in the glossary."""
-    header = ("Statistic", "Value")
-    return ResultTable(title, header, tuple(rows.values()), data=data, explain=lambda i: explain([*rows][i]))
+    """The statistics go by their keys in the glossary."""
+    rows = tuple((label, value) for label, value, _ in statistics.values())
+    cards = [explanation(result, key, each.formula) for key, each in statistics.items()]
+    return ResultTable(title, ("Statistic", "Value"), rows, data=data, explain=cards.__getitem__)

@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.model.answers.descriptives import correlations, describe
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
-from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import fixed, number, percent
@@ -54,8 +54,8 @@ _HISTOGRAM = Explanation(
 )
 
 
-def descriptives_table(found: Diagnostics) -> ResultTable:
-    result, rows = found.result, []
+def descriptives_table(result: Result) -> ResultTable:
+    rows = []
     numbers: dict[str, tuple[np.ndarray, Column | None]] = {
         result.target_label: (result.y, result.target_column)
     }
@@ -89,8 +89,8 @@ def descriptives_table(found: Diagnostics) -> ResultTable:
     )
 
 
-def correlations_table(found: Diagnostics) -> ResultTable:
-    result, data, rows = found.result, {}, []
+def correlations_table(result: Result) -> ResultTable:
+    data, rows = {}, []
     if result.spec.formula.intercept:
         data = {key: np.append(np.nan, values[1:]) for key, values in vars(correlations(result)).items()}
         lines = listed_slopes(result)
@@ -104,14 +104,14 @@ def correlations_table(found: Diagnostics) -> ResultTable:
     )
 
 
-def dfbetas_table(found: Diagnostics) -> ResultTable:
+def dfbetas_table(result: Result) -> ResultTable:
     """A category of many levels is left out, since each level answers to its own few rows."""
-    result, coding = found.result, found.result.coding
+    coding = result.coding
     narrow = (entry for entry in coding.terms if entry.width <= _WIDEST_TERM and entry is not coding.absorbed)
     positions = [*range(coding.formula.intercept), *(j for entry in narrow for j in entry.places)]
     positions = [j for j in positions if result.kept[j]][:_MOST_COLUMNS]
     rows, values = (
-        largest_dfbetas(found, positions, _MOST_ROWS) if positions else (np.empty(0, int), np.empty((0, 0)))
+        largest_dfbetas(result, positions, _MOST_ROWS) if positions else (np.empty(0, int), np.empty((0, 0)))
     )
     columns = [coding.coefficients[j] for j in positions]
     sheet_rows = result.table.row_numbers(rows)
@@ -130,8 +130,7 @@ def dfbetas_table(found: Diagnostics) -> ResultTable:
     )
 
 
-def histogram_table(found: Diagnostics) -> ResultTable:
-    result = found.result
+def histogram_table(result: Result) -> ResultTable:
     edges, counts, expected = np.empty((3, 0))
     if result.dispersion > 0:
         residuals, cases = result.scaled_residuals, result.n_cases

@@ -9,6 +9,7 @@ from typing import Any
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind
 from linreg_gui.model.wording import counted
+from linreg_gui.present.formatting.numbers import percent
 
 
 class LazyRows(Sequence[tuple[str, ...]]):
@@ -50,6 +51,10 @@ def rows_used(result: Result) -> str:
     if result.n_used == result.n_total:
         return counted(result.n_used, "row")
     return f"{result.n_used:,} of {result.n_total:,} rows"
+
+
+def interval_name(result: Result) -> str:
+    return f"{percent(result.spec.level)} interval"
 
 
 def errors_name(result: Result) -> str:

@@ -7,9 +7,12 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from linreg_gui.model import ErrorKind, Errors, fit
+from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.residual_tests import breusch_pagan, reset
 from linreg_gui.model.checks.trials import left_out_loss
 from linreg_gui.model.numerics.normality import normal_quantiles, shapiro_wilk
+from linreg_gui.present.tables.all_tables import TABLES
 
 
 def sample(n=60):
@@ -52,7 +55,7 @@ def test_type_two_is_the_difference_of_two_fits_even_with_empty_cells(formula):
         b, _, rank, _ = np.linalg.lstsq(kept, data["y"] * root, rcond=1e-10)
         return np.sum((data["y"] * root - kept @ b) ** 2), rank
 
-    table = Diagnostics(result).anova2
+    table = marginal_anova(result)
     for i, entry in enumerate(result.coding.terms):
         containing = [other for other in result.coding.terms if set(other.term) > set(entry.term)]
         (small, low), (large, high) = without([*containing, entry]), without(containing)
@@ -73,10 +76,10 @@ def test_many_blocks_of_rows_agree_with_statsmodels():
     found = Diagnostics(fit(data, "y ~ x + z"))
     x = sm.add_constant(np.column_stack([data["x"], data["z"]]))
     expected = sm.OLS(data["y"], x).fit()
-    assert found.reset.statistic == pytest.approx(linear_reset(expected, use_f=True).fvalue)
-    assert found.breusch_pagan.statistic == pytest.approx(het_breuschpagan(expected.resid, x)[0])
+    assert reset(found.result).statistic == pytest.approx(linear_reset(expected, use_f=True).fvalue)
+    assert breusch_pagan(found.result).statistic == pytest.approx(het_breuschpagan(expected.resid, x)[0])
     assert found.cooks == pytest.approx(expected.get_influence().cooks_distance[0])
-    assert found.standardised[1:] == pytest.approx(
+    assert TABLES["standardised"](found.result).data["coefficients"]["standardised"][1:] == pytest.approx(
         expected.params[1:] * x[:, 1:].std(axis=0) / data["y"].std()
     )
 

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from linreg_gui.model import ErrorKind, Errors, Refusal, Table, fit
-from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.anova import marginal_anova, sequential_anova, variance_inflation
+from linreg_gui.model.checks.residual_tests import breusch_pagan, reset
 from linreg_gui.model.design import planning
+from linreg_gui.present.tables.all_tables import TABLES
 
 N, STORES = 900, 30
 ERRORS = [
@@ -99,11 +101,11 @@ def test_every_shape_of_model(both, table, formula):
     assert_same(ours.summary, dense.summary)
     moved = table.with_columns([table["size"].take(np.arange(N) // 2 * 2)])
     assert_same(ours.predict(moved), dense.predict(moved))
-    ours, dense = Diagnostics(ours), Diagnostics(dense)
-    for name in ("anova1", "anova2", "vif", "reset", "breusch_pagan"):
-        if getattr(dense, name) is not None:
-            assert_same(getattr(ours, name), getattr(dense, name))
-    assert ours.standardised == pytest.approx(dense.standardised, nan_ok=True)
+    for find in (sequential_anova, marginal_anova, variance_inflation, reset, breusch_pagan):
+        if find(dense) is not None:
+            assert_same(find(ours), find(dense))
+    ours, dense = (TABLES["standardised"](each).data.get("coefficients", {}) for each in (ours, dense))
+    assert ours.get("standardised", []) == pytest.approx(dense.get("standardised", []), nan_ok=True)
 
 
 def test_twenty_thousand_levels_take_little_memory_and_a_column_that_they_determine_is_named():

@@ -8,7 +8,7 @@ import statsmodels.api as sm
 
 from linreg_gui.cli import main
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
-from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.anova import marginal_anova
 
 N = 400
 
@@ -74,7 +74,7 @@ def test_robust_errors(data, errors, options):
 
 
 def test_each_term_has_a_likelihood_ratio_test(data):
-    found, whole = Diagnostics(fit(data, "sold ~ x + g")).anova2, glm(data).deviance
+    found, whole = marginal_anova(fit(data, "sold ~ x + g")), glm(data).deviance
     assert list(found.df) == [1, 2]
     assert found.f == pytest.approx([glm(data, keep).deviance - whole for keep in ([0, 2, 3], [0, 1])])
 

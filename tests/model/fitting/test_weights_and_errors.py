@@ -10,6 +10,7 @@ from linreg_gui.cli import main
 from linreg_gui.document import Document, Example
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.checks.collinearity import flipped_signs
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
@@ -208,7 +209,7 @@ def test_what_rests_on_one_cluster_is_withheld_everywhere(table):
     assert np.isfinite(found.estimate).all() and np.isnan(predicted.ci_low).all()
     assert np.isfinite(predicted.pi_low).all()
     assert np.isnan(result.contrasts(np.eye(13)[[2]] - np.eye(13)[[3]]).se)
-    assert list(np.isnan(Diagnostics(result).anova2.p)) == [False, True]
+    assert list(np.isnan(marginal_anova(result).p)) == [False, True]
     assert [notice.code for notice in result.notices] == ["withheld"]
 
 

@@ -5,7 +5,9 @@ import statsmodels.api as sm
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
+from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.residual_tests import reset
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.check import Status, Topic
@@ -50,7 +52,7 @@ def test_rates_at_two_hundred_rows(kind):
 
 def test_a_trivial_flaw_in_a_long_table_is_no_warning():
     result = fit(*simulate("Trivially curved and fanned", 100_000, 3))
-    assert Diagnostics(result).reset.p < 1e-6
+    assert reset(result).p < 1e-6
     assert warnings_of(result) == []
 
 
@@ -195,7 +197,7 @@ def test_dropping_says_what_it_would_do_and_spares_a_confounder():
 def test_no_tick_contradicts_its_table():
     result = fit({"x": X + 100, "z": Z, "y": X + E}, "y ~ x*z + I(x**2)")
     check = checks_of(result)[Topic.COLLINEARITY]
-    assert check.status is Status.ALLOWED and f"{Diagnostics(result).vif.gvif.max():,.0f}" in check.detail
+    assert check.status is Status.ALLOWED and f"{variance_inflation(result).gvif.max():,.0f}" in check.detail
     checks = checks_of(fit({"x": X, "rare": ROW == 9, "y": X + E}, "y ~ x + C(rare)"))
     assert checks[Topic.INFLUENCE].status is checks[Topic.SIZE].status is Status.ALLOWED
     checks = checks_of(fit({"x": X[:10], "y": (X + E)[:10]}, "y ~ x"))

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 from linreg_gui.model import Column, ErrorKind, Errors, Kind, Split, Table, fit
-from linreg_gui.model.checks.diagnostics import Diagnostics
+from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.results.effects import MOST_A_FEATURE, effect_sentences
 from linreg_gui.present.results.feature_effects import feature_effects
@@ -103,8 +103,7 @@ def test_many_comparisons_give_few_sentences():
 @pytest.mark.parametrize("y", [X + NOISE, X, np.ones(40)])
 def test_every_statistic_is_explained(y):
     result = fit({"x": X, "g": G, "y": y}, "y ~ x*g", split=Split())
-    found = Diagnostics(result)
-    tables = [make(found) for make in TABLES.values()]
+    tables = [make(result) for make in TABLES.values()]
     every = [table.explain(i) for table in tables for i in range(len(table.rows))]
     every += [
         explanations.explain_coefficient(result, j, key)
@@ -144,7 +143,7 @@ def test_equal_means_differ_by_nothing_rather_than_by_rounding():
     data = {"g": list("aaabbbccc"), "y": [0.1, 0.2, 0.7, 0.3, 0.3, 0.4, 0.15, 0.25, 0.6]}
     result = fit(data, "y ~ g")
     assert result.coefficients.estimate[1:].tolist() == [0, 0]
-    assert Diagnostics(result).anova2.ss.tolist() == [0]
+    assert marginal_anova(result).ss.tolist() == [0]
     assert all("no different (" in sentence.text for sentence in effect_sentences(result))
 
 

@@ -24,9 +24,7 @@ DATA["y"] = DATA.x - 2 * DATA.z + RANDOM.normal(size=60)
 
 
 def data_of(key, formula="y ~ x + z + g", **options):
-    return TABLES[key](
-        Diagnostics(fit({name: DATA[name].to_numpy() for name in DATA}, formula, **options))
-    ).data
+    return TABLES[key](fit({name: DATA[name].to_numpy() for name in DATA}, formula, **options)).data
 
 
 def test_partial_and_part_correlations_are_those_of_residuals():

@@ -11,7 +11,6 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, keep_in_step, label, row
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.scenes.tables import offered_tables
@@ -40,7 +39,7 @@ class _Choices(QWidget):
 
 def _prepare(seen: Snapshot, _: Progress) -> ResultTable:
     tables = offered_tables(seen.document, seen.result, seen.view.focus)
-    return tables.get(seen.view.table, tables[DEFAULT_VIEW.table])(Diagnostics(seen.result))
+    return tables.get(seen.view.table, tables[DEFAULT_VIEW.table])(seen.result)
 
 
 def _draw(page: PicturePage, table: ResultTable) -> None:
