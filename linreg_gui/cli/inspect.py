@@ -9,7 +9,7 @@ from linreg_gui.files.spreadsheet.reader import describe_reading
 from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import counted
-from linreg_gui.source import FileSource
+from linreg_gui.source import FileSource, ImportNote
 
 from . import reading
 
@@ -38,12 +38,8 @@ def _as_json(table: Table, source: FileSource) -> str:
         }
         for column in table.columns
     ]
-    notices = [
-        {"code": n.code, "message": n.message, "column": n.column, "rows": n.rows} for n in source.notes
-    ]
-    notices += [
-        {"code": n.code, "message": n.message, "column": None, "rows": ()} for n in shaping_notices(table)
-    ]
+    notes = [*source.notes, *(ImportNote(notice.code, notice.message) for notice in shaping_notices(table))]
+    notices = [{"code": n.code, "message": n.message, "column": n.column, "rows": n.rows} for n in notes]
     return json.dumps({"n_rows": table.n_rows, "columns": columns, "notices": notices}, indent=2)
 
 

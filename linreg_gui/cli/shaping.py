@@ -6,6 +6,7 @@ import argparse
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -60,26 +61,27 @@ def read_recipes(args: argparse.Namespace, table: Table) -> list[Recipe]:
         else:
             latest = len(recipes)
             recipes.append(RollUp((text,)))
+    places = [i for i, recipe in enumerate(recipes) if isinstance(recipe, RollUp)]
     for place, flag, text in details:
-        if latest is None:
+        if not places:
             raise Refusal(f"--{flag} needs --roll-up.")
-        first = next(i for i, recipe in enumerate(recipes) if isinstance(recipe, RollUp))
-        place = first if place is None or flag == "detail-exclude" else place
-        step = recipes[place]
-        assert isinstance(step, RollUp)
-        if flag == "total":
-            recipes[place] = replace(step, totals=(*step.totals, text))
-        elif flag == "detail-weights":
-            recipes[place] = replace(step, weights=text)
-        elif flag == "detail-weights-are":
-            if text not in tuple(WeightKind):
-                raise Refusal("--detail-weights-are takes precisions, survey or counts.")
-            recipes[place] = replace(step, weight_kind=WeightKind(text))
-        elif flag == "detail-where":
-            recipes[place] = replace(step, conditions=(*step.conditions, read_condition(text)))
-        else:
-            recipes[place] = replace(step, exclusions=(*step.exclusions, Exclusion(read_rows(text, table))))
+        place = places[0] if place is None or flag == "detail-exclude" else place
+        recipes[place] = _with_detail(cast(RollUp, recipes[place]), flag, text, table)
     return recipes
+
+
+def _with_detail(step: RollUp, flag: str, text: str, table: Table) -> RollUp:
+    if flag == "total":
+        return replace(step, totals=(*step.totals, text))
+    if flag == "detail-weights":
+        return replace(step, weights=text)
+    if flag == "detail-where":
+        return replace(step, conditions=(*step.conditions, read_condition(text)))
+    if flag == "detail-exclude":
+        return replace(step, exclusions=(*step.exclusions, Exclusion(read_rows(text, table))))
+    if text not in tuple(WeightKind):
+        raise Refusal("--detail-weights-are takes precisions, survey or counts.")
+    return replace(step, weight_kind=WeightKind(text))
 
 
 def read_rows(text: str, table: Table) -> np.ndarray:
@@ -111,19 +113,16 @@ def shaping_flags(table: Table) -> list[str]:
         if not isinstance(recipe := stage.recipe, RollUp):
             flags += ["--column", recipe.text]
             continue
-        rows = (row for each in recipe.exclusions for row in each.rows)
-        pairs = [
-            *(("--roll-up", name) for name in recipe.by),
-            *(("--total", name) for name in recipe.totals),
-            *(("--detail-where", condition_text(rule)) for rule in recipe.conditions),
-            *([("--detail-exclude", spell_rows(rows, unshaped_of(table)))] if recipe.exclusions else []),
-        ]
+        for flag, values in (
+            ("--roll-up", recipe.by),
+            ("--total", recipe.totals),
+            ("--detail-where", map(condition_text, recipe.conditions)),
+        ):
+            flags += [part for value in values for part in (flag, value)]
+        if rows := [row for each in recipe.exclusions for row in each.rows]:
+            flags += ["--detail-exclude", spell_rows(rows, unshaped_of(table))]
         if recipe.weights:
-            pairs += [
-                ("--detail-weights", recipe.weights),
-                ("--detail-weights-are", recipe.weight_kind.value),
-            ]
+            flags += ["--detail-weights", recipe.weights, "--detail-weights-are", recipe.weight_kind.value]
         if recipe.name != (usual := unused_name(RollUp.name, stage.before.names)):
-            pairs.append(("--column", Rename(recipe.name, usual).text))
-        flags += [part for pair in pairs for part in pair]
+            flags += ["--column", Rename(recipe.name, usual).text]
     return flags

@@ -253,6 +253,9 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
 
+    def get(self, name: str) -> Column | None:
+        return self._by_name.get(name)
+
     def __getitem__(self, name: str) -> Column:
         if name in self._by_name:
             return self._by_name[name]

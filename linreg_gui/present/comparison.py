@@ -160,9 +160,8 @@ def cautions(comparison: Comparison) -> list[str]:
         found.append(f"{targets} are different targets, so these figures are not ranked.")
     elif not comparison.same_centring and comparison.entries[0].result.has_squares:
         found.append("R² without an intercept is measured from zero, so R² is not ranked.")
-    large = dict.fromkeys(
-        e.result.coding.absorbed.variable.label for e in comparison.entries if e.result.coding.absorbed
-    )
+    absorbed = filter(None, (entry.result.coding.absorbed for entry in comparison.entries))
+    large = dict.fromkeys(entry.variable.label for entry in absorbed)
     found += [f"The levels of {name} are too many to set side by side." for name in large]
     return found + [f"{name} is left out. {reason}" for name, reason in comparison.refused.items()]
 
@@ -172,7 +171,7 @@ def nested_sentence(comparison: Comparison, nested: NestedTest) -> str:
     added = f"{nested.larger} adds {counted(test.df, 'coefficient')} to {nested.smaller}"
     if math.isnan(test.p):
         return f"{added}, but the {test.name} test is undefined for it."
-    result = next(entry.result for entry in comparison.entries if entry.name == nested.larger)
+    result = comparison.results[nested.larger]
     verdict = (
         "fits better than chance would explain" if test.p < 1 - result.spec.level else "is not clearly better"
     )
@@ -188,13 +187,10 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     if not tests:
         return ""
     test = tests[-1]
-    results = {entry.name: entry.result for entry in comparison.entries}
-    before, after = results[test.smaller], results[test.larger]
+    before, after = comparison.results[test.smaller], comparison.results[test.larger]
     old, new, formula = before.coefficients, after.coefficients, after.spec.formula
-    if not (before.spec.formula.intercept and formula.intercept) or (
-        before.spec.references,
-        before.event,
-    ) != (after.spec.references, after.event):
+    measured_alike = before.spec.references == after.spec.references and before.event == after.event
+    if not (before.spec.formula.intercept and formula.intercept and measured_alike):
         return ""
     uses = Counter(name for term in formula.terms for name in term_columns(term))
     places = {after.coding.coefficients[j].name: j for j in after.coding.unabsorbed}
@@ -209,17 +205,18 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     if not moves:
         return ""
     _, i, j = max(moves)
-    was, now = (number(value, 3) for value in (old.estimate[i], new.estimate[j]))
-    ((variable, level),) = before.coding.coefficients[i].parts
+    column, both = before.coding.coefficients[i], (old.estimate[i], new.estimate[j])
+    ((variable, level),) = column.parts
     if before.link.curved:
-        was, now = (number(math.exp(min(value, 700)), 3) for value in (old.estimate[i], new.estimate[j]))
-        label = before.coding.coefficients[i].label
-        return f"The odds ratio of {label} is {was} in {test.smaller}, and {now} in {test.larger}."
-    if level is None:
-        return f"The slope of {variable.label} is {was} in {test.smaller}, and {now} in {test.larger}."
-    was, now = (effect_size(after, value) for value in (old.estimate[i], new.estimate[j]))
-    gap = f"{variable.label}: {level} is {was} than {before.coding.levels[variable][0]}"
-    return f"{gap} in {test.smaller}, and {now} in {test.larger}."
+        was, now = (number(math.exp(min(value, 700)), 3) for value in both)
+        start = f"The odds ratio of {column.label} is {was}"
+    elif level is None:
+        was, now = (number(value, 3) for value in both)
+        start = f"The slope of {variable.label} is {was}"
+    else:
+        was, now = (effect_size(after, value) for value in both)
+        start = f"{column.label} is {was} than {before.coding.levels[variable][0]}"
+    return f"{start} in {test.smaller}, and {now} in {test.larger}."
 
 
 def comparison_notes(comparison: Comparison, about: str | None = None) -> list[str]:

@@ -64,6 +64,10 @@ class Comparison:
         return self.entries[0].result.n_used
 
     @property
+    def results(self) -> dict[str, Result]:
+        return {entry.name: entry.result for entry in self.entries}
+
+    @property
     def same_target(self) -> bool:
         return self._same(lambda entry: entry.result.spec.formula.target)
 

@@ -15,7 +15,7 @@ from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import number
-from linreg_gui.present.formatting.quantities import estimated_date, quantity
+from linreg_gui.present.formatting.quantities import estimated, quantity
 from linreg_gui.present.formatting.row_names import named_rows
 
 from .check import Check, Remedy, Status, Topic
@@ -95,13 +95,9 @@ def _without_outliers(result: Result, found: Influence) -> Check:
 def _surprise(result: Result, at: int) -> str:
     """A fitted row's target beside the model's, in the sheet's own units, where a slip can be recognised."""
     units = original_units(result)
-    column = units.column
+    column = units.column if units.column and (units.column.unit or units.column.is_date) else None
     y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
-    if column and column.is_date:
-        actual, expected = column.spell(y), estimated_date(fitted, column)
-    else:
-        column = column if column and column.unit else None
-        actual, expected = quantity(y, column), quantity(fitted, column, 3)
+    actual, expected = quantity(y, column), estimated(fitted, column, 3)
     return f"{units.quantity.label} is {actual} where the model expects {expected}"
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from linreg_gui.model.shaping.values import MONTHS
 from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column
 
 from .numbers import MINUS, abbreviated, fixed, number, percent
@@ -23,7 +26,6 @@ _DATE_STEPS = [
     *(("M", k, k * 30.44) for k in (1, 2, 3, 6)),
     *(("Y", k, k * 365.25) for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
 ]
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Axis:
             return {}
         if self.levels:
             shown = range(max(0, math.ceil(low)), min(len(self.levels), math.floor(high) + 1))
-            return {float(i): self.levels[i] for i in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]}
+            return {float(i): self.levels[i] for i in _thinned(shown, most)}
         if self.is_share:
             percents = Axis(unit="%").ticks(100 * max(low, 0) - 1e-9, 100 * min(high, 1) + 1e-9, most)
             return {value / 100: text for value, text in percents.items()}
@@ -114,6 +116,10 @@ class Axis:
 NO_AXIS = Axis(levels=("",))
 
 
+def _thinned(values: Sequence[Any], most: int) -> Sequence[Any]:
+    return values[:: max(1, math.ceil(len(values) / max(most, 1)))]
+
+
 def _log_ticks(low: float, high: float, most: int, base: float) -> dict[float, str]:
     first, last = (min(max(end * math.log10(base), -300), 300) for end in (low, high))
     if last - first < 0.6:
@@ -124,7 +130,7 @@ def _log_ticks(low: float, high: float, most: int, base: float) -> dict[float, s
             values = [k * 10.0**d for d in decades for k in leads if first <= d + math.log10(k) <= last]
             if len(values) <= most:
                 break
-        labels = {value: number(value) for value in values[:: max(1, math.ceil(len(values) / max(most, 1)))]}
+        labels = {value: number(value) for value in _thinned(values, most)}
     return {math.log(value, base): label for value, label in labels.items()}
 
 
@@ -139,7 +145,7 @@ def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:
     for moment in moments:
         day, time = str(moment).split("T")
         year, month, date = day.rsplit("-", 2)
-        name = _MONTHS[int(month) - 1]
+        name = MONTHS[int(month) - 1]
         labels = {"Y": year, "M": f"{name} {year}", "D": f"{int(date)} {name} {year}"}
         label = labels.get(unit, f"{int(date)} {name}" if time == "00:00:00" else time[:5])
         ticks[float(moment.astype(np.int64)) / SECONDS_A_DAY] = label
@@ -148,13 +154,13 @@ def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:
 
 def span(*arrays: np.ndarray | Range, margin: float = 0.05) -> Range:
     """A range that holds every finite value, with a margin."""
-    ends: list[float] = []
-    for array in map(np.asarray, arrays):
-        if array.size and not all(map(math.isfinite, extremes := [array.min(), array.max()])):
-            array = array[np.isfinite(array)]
-            extremes = [array.min(), array.max()] if array.size else []
-        ends += extremes if array.size else []
+    ends = [end for array in arrays for end in _finite_ends(np.asarray(array))]
     low, high = (float(min(ends)), float(max(ends))) if ends else (0.0, 1.0)
     flat = high - low <= 1e-14 * abs(high)
-    pad = max(abs(high) * 0.1, 1.0 if high == 0 else 0.0) if flat else (high - low) * margin
+    pad = (abs(high) * 0.1 or 1.0) if flat else (high - low) * margin
     return low - pad, high + pad
+
+
+def _finite_ends(array: np.ndarray) -> list[float]:
+    ends = [array.min(), array.max()] if array.size else []
+    return ends if all(map(math.isfinite, ends)) else _finite_ends(array[np.isfinite(array)])

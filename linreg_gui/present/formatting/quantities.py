@@ -48,15 +48,11 @@ def estimated_date(days: float, column: Column) -> str:
 
 def difference(size: float, column: Column | None, digits: int = 4) -> str:
     """The gap between two values: percentages differ by points, and dates by days."""
-    if column and column.is_yes_no:
-        return _of(100 * size, "percentage point", digits)
     if column and column.is_date:
         return _of(size, "day", digits)
-    return (
-        _of(size, "percentage point", digits)
-        if column and column.unit == "%"
-        else quantity(size, column, digits)
-    )
+    if column and (column.is_yes_no or column.percent_sign):
+        return _of(100 * size if column.is_yes_no else size, "percentage point", digits)
+    return quantity(size, column, digits)
 
 
 def points(chance: float, digits: int = 4) -> str:

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.answers.why import Parts, prediction_parts
+from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import beside, matched, namesakes
 from linreg_gui.model.predicting.inverse import solve_for
-from linreg_gui.model.predicting.predictor import Predictions, Predictor, Trouble
+from linreg_gui.model.predicting.predictor import Predictions, Predictor, rows_without_target
 from linreg_gui.model.predicting.typical_rows import describe_inputs
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import percent
 
-from .predictions import TROUBLE_SUMMARIES, prediction_columns, typical_note
+from .predictions import prediction_columns, summary_of, typical_note
 from .scale import Scale
 
 
@@ -52,6 +52,18 @@ def predict_cases(
     predictor: Predictor, new: Table, progress: Progress = unwatched, why: bool = False
 ) -> PredictedCases:
     cases = predictor.shaped(matched(predictor.result, new, predictor.recipes, predictor.inputs))
+    return _predicted(predictor, new, cases, progress, why)
+
+
+def predict_missing_targets(result: Result, progress: Progress = unwatched) -> PredictedCases:
+    """For `rows_without_target`, which have the model's own columns already."""
+    cases = result.table.take(rows_without_target(result))
+    return _predicted(Predictor(result), cases, cases, progress, why=False)
+
+
+def _predicted(
+    predictor: Predictor, new: Table, cases: Table, progress: Progress, why: bool
+) -> PredictedCases:
     found = predictor.predict(cases, progress)
     *added, notes = prediction_columns(predictor, found)
     scale, parts = Scale.of(predictor), prediction_parts(predictor.result, cases) if why else None
@@ -101,16 +113,3 @@ def _weight_note(predictor: Predictor, cases: Table) -> str:
     if not weights or weights in cases:
         return ""
     return f"With no {weights} given, the intervals for one case assume the average weight."
-
-
-def summary_of(found: Predictions, verb: str) -> str:
-    n, answered = len(found.fit), int(np.count_nonzero(~np.isnan(found.fit)))
-    troubled: dict[Trouble, np.ndarray] = {}
-    for flag in found.flags:
-        troubled.setdefault(flag.trouble, np.zeros(n, dtype=bool))[flag.rows] = True
-    counts = [
-        f"{counted(int(rows.sum()), 'row')} {TROUBLE_SUMMARIES[kind]}" for kind, rows in troubled.items()
-    ]
-    some = "" if answered == n else f"{answered:,} of "
-    done = f"{some}{counted(n, 'row')} {verb}."
-    return f"{done} Flagged: {listed(counts, len(Trouble))}." if counts else done

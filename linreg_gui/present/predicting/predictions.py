@@ -6,29 +6,55 @@ import math
 
 import numpy as np
 
-from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble, rows_without_target
-from linreg_gui.model.progress import Progress, unwatched
-from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.model.wording import listed
+from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble
+from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import percent
 
 from .scale import Scale
 
-TROUBLE_SUMMARIES = {
-    Trouble.MISSING: "with a value missing",
-    Trouble.UNREADABLE: "with a cell that cannot be read",
-    Trouble.UNSEEN: "with a level that the model never saw",
-    Trouble.UNDEFINED: "with a value that the formula cannot take",
-    Trouble.INESTIMABLE: "with a combination that the data never has",
-    Trouble.IMPOSSIBLE: "too far out to predict",
-    Trouble.NO_SOLUTION: "with no solution",
-    Trouble.SEVERAL: "with more than one solution",
-    Trouble.UNBOUNDED: "with an interval that has no bound",
-    Trouble.OUTSIDE: "outside the range of the data",
-    Trouble.UNUSUAL: "with an unusual combination of values",
-    Trouble.FILTERED: "outside the model's filter",
-    Trouble.WEIGHTLESS: "with no weight",
+# For each trouble: what follows "3 rows" in a summary, and the note on one row.
+_WORDING = {
+    Trouble.MISSING: ("with a value missing", "No prediction: {name} is missing."),
+    Trouble.UNREADABLE: (
+        "with a cell that cannot be read",
+        "No prediction: {name} is “{word}”, which is not a {kind}.",
+    ),
+    Trouble.UNSEEN: (
+        "with a level that the model never saw",
+        "No prediction: the model never saw {name} “{word}”.",
+    ),
+    Trouble.UNDEFINED: (
+        "with a value that the formula cannot take",
+        "No prediction: {name} is undefined here.",
+    ),
+    Trouble.INESTIMABLE: (
+        "with a combination that the data never has",
+        "No prediction: no fitted rows combine values this way, so the data cannot say.",
+    ),
+    Trouble.IMPOSSIBLE: (
+        "too far out to predict",
+        "No prediction: this far out the model gives no possible value.",
+    ),
+    Trouble.NO_SOLUTION: ("with no solution", "No solution: no value of {name} gives this."),
+    Trouble.SEVERAL: ("with more than one solution", "More than one solution: {name} gives this at {word}."),
+    Trouble.UNBOUNDED: (
+        "with an interval that has no bound",
+        "No bound: the effect of {name} is too uncertain here to close the interval.",
+    ),
+    Trouble.OUTSIDE: (
+        "outside the range of the data",
+        "Extrapolation: {name} is outside the fitted range, {word}.",
+    ),
+    Trouble.UNUSUAL: (
+        "with an unusual combination of values",
+        "Extrapolation: each value is in range, but no fitted row has so unusual a combination.",
+    ),
+    Trouble.FILTERED: (
+        "outside the model's filter",
+        "Extrapolation: the model was fitted only where {name}.",
+    ),
+    Trouble.WEIGHTLESS: ("with no weight", "No interval for one case: it needs a weight, {name}, above 0."),
 }
 
 
@@ -46,43 +72,33 @@ def typical_note(predictor: Predictor) -> str:
 
 def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:
     """The trouble with the row at `position` in `flag.rows`."""
-    name, word = flag.subject, "" if flag.codes is None else flag.words[int(flag.codes[position])]
-    match flag.trouble:
-        case Trouble.MISSING:
-            return f"No prediction: {name} is missing."
-        case Trouble.UNREADABLE:
-            return f"No prediction: {name} is “{word}”, which is not a {predictor.result.table[name].kind}."
-        case Trouble.UNSEEN if predictor.result.row_selection.separated is not None:
-            return f"No prediction: {name} “{word}” is new to the model, or had only one outcome."
-        case Trouble.UNSEEN:
-            return f"No prediction: the model never saw {name} “{word}”."
-        case Trouble.UNDEFINED:
-            return f"No prediction: {name} is undefined here."
-        case Trouble.INESTIMABLE:
-            return "No prediction: no fitted rows combine values this way, so the data cannot say."
-        case Trouble.IMPOSSIBLE:
-            return "No prediction: this far out the model gives no possible value."
-        case Trouble.NO_SOLUTION:
-            return f"No solution: no value of {name} gives this."
-        case Trouble.SEVERAL:
-            assert flag.solutions is not None
-            values = [x for x in flag.solutions[position].tolist() if math.isfinite(x)]
-            both = listed(list(map(Scale(name, predictor.result.table[name]).text, values)))
-            return f"More than one solution: {name} gives this at {both}."
-        case Trouble.UNBOUNDED:
-            return f"No bound: the effect of {name} is too uncertain here to close the interval."
-        case Trouble.OUTSIDE:
-            low, high = map(Scale(name, predictor.result.table[name]).text, predictor.ranges[name])
-            return f"Extrapolation: {name} is outside the fitted range, {low} to {high}."
-        case Trouble.UNUSUAL:
-            return "Extrapolation: each value is in range, but no fitted row has so unusual a combination."
-        case Trouble.FILTERED:
-            return f"Extrapolation: the model was fitted only where {name}."
-        case Trouble.WEIGHTLESS:
-            return f"No interval for one case: it needs a weight, {name}, above 0."
+    name, table = flag.subject, predictor.result.table
+    column = table.get(name)
+    word, spell = "", Scale(name, column).text
+    if flag.codes is not None:
+        word = flag.words[int(flag.codes[position])]
+    elif flag.solutions is not None:
+        word = listed([spell(x) for x in flag.solutions[position].tolist() if math.isfinite(x)])
+    elif flag.trouble is Trouble.OUTSIDE:
+        word = " to ".join(map(spell, predictor.ranges[name]))
+    if flag.trouble is Trouble.UNSEEN and predictor.result.row_selection.separated is not None:
+        return f"No prediction: {name} “{word}” is new to the model, or had only one outcome."
+    _, note = _WORDING[flag.trouble]
+    return note.format(name=name, word=word, kind=column and column.kind)
 
 
-def notes_column(predictor: Predictor, found: Predictions, name: str) -> Column:
+def summary_of(found: Predictions, verb: str) -> str:
+    n, answered = len(found.fit), int(np.count_nonzero(~np.isnan(found.fit)))
+    troubled: dict[Trouble, np.ndarray] = {}
+    for flag in found.flags:
+        troubled.setdefault(flag.trouble, np.zeros(n, dtype=bool))[flag.rows] = True
+    counts = [f"{counted(int(rows.sum()), 'row')} {_WORDING[kind][0]}" for kind, rows in troubled.items()]
+    some = "" if answered == n else f"{answered:,} of "
+    done = f"{some}{counted(n, 'row')} {verb}."
+    return f"{done} Flagged: {listed(counts, len(Trouble))}." if counts else done
+
+
+def notes_column(predictor: Predictor, found: Predictions) -> Column:
     """Each row's troubles in words. Each distinct note is put together once."""
     codes, notes = np.zeros(len(found.fit), dtype=np.int64), [""]
     for flag in found.flags:
@@ -98,7 +114,7 @@ def notes_column(predictor: Predictor, found: Predictions, name: str) -> Column:
             notes.append(f"{notes[key // words]} {flag_message(predictor, flag, position)}".lstrip())
     place = {note: i for i, note in enumerate(sorted(set(notes[1:])))}
     moves = np.array([place.get(note, -1) for note in notes], dtype=np.int32)
-    return Column(name, Kind.CATEGORY, moves[codes], tuple(place))
+    return Column("Prediction note", Kind.CATEGORY, moves[codes], tuple(place))
 
 
 def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale | None = None) -> list[Column]:
@@ -112,15 +128,4 @@ def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale |
         figures[f"Mean {predictor.label}"] = means
     scale = solved or Scale.of(predictor)
     columns = [scale.as_column(name, values) for name, values in figures.items()]
-    return [*columns, notes_column(predictor, found, "Prediction note")]
-
-
-def predict_missing_targets(result: Result, progress: Progress = unwatched) -> tuple[np.ndarray, Table]:
-    """The positions of the rows that have no target, and their prediction, its interval and its note."""
-    rows, predictor = rows_without_target(result), Predictor(result)
-    names = dict.fromkeys((*result.spec.columns, *(rule.column for rule in result.spec.conditions)))
-    cases = Table(tuple(result.table[name].take(rows) for name in names))
-    found = predictor.predict(cases, progress)
-    value, *_, notes = prediction_columns(predictor, found)
-    low, high = map(Scale.of(predictor).as_column, ("Low", "High"), found.widest)
-    return rows, Table((value, low, high, notes))
+    return [*columns, notes_column(predictor, found)]

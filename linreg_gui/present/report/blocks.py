@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import ViewSettings
@@ -73,5 +73,8 @@ def shortened(table: TextTable, most: int = 60, total: int = 0) -> list[Block]:
     """The first lines of a long table. `total` counts them all, if some were never written out."""
     if (more := max(len(table.rows), total) - most) <= 0:
         return [table]
-    first = TextTable(table.title, table.header, table.rows[:most], table.name_columns)
-    return [first, Paragraph((f"And {more:,} more.",), "small")]
+    return [replace(table, rows=table.rows[:most]), small_print(f"And {more:,} more.")]
+
+
+def small_print(*sentences: str) -> Paragraph:
+    return Paragraph((" ".join(sentences),), "small")

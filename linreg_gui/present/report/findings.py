@@ -11,7 +11,7 @@ from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
 
-from .blocks import Paragraph, Rich
+from .blocks import Paragraph, Rich, small_print
 
 _MOST_SENTENCES = 3
 
@@ -57,4 +57,4 @@ def _among_levels(result: Result, name: str) -> Rich:
 def held_fixed(result: Result) -> list[Paragraph]:
     features = result.spec.formula.features
     text = f"Each effect is with the other features held fixed. The features are {listed(features, 15)}."
-    return [Paragraph((text,), "small")] if len(features) > 1 else []
+    return [small_print(text)] if len(features) > 1 else []

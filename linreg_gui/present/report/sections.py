@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from linreg_gui.present.comparison import (
     shift_sentence,
 )
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.predicting.new_cases import predict_cases
+from linreg_gui.present.predicting.new_cases import predict_missing_targets
 from linreg_gui.present.predicting.scale import Scale, cell_text
 from linreg_gui.present.predicting.what_if import WhatIf
 from linreg_gui.present.predicting.why import waterfall
@@ -32,10 +31,10 @@ from linreg_gui.present.tables.all_tables import TABLES
 from linreg_gui.present.tables.answer_tables import differences_table, means_table
 from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
 from linreg_gui.present.tables.group_effects import groups_table, verdict
-from linreg_gui.present.tables.text_table import TextTable, errors_name
+from linreg_gui.present.tables.text_table import TextTable, errors_name, interval_name
 from linreg_gui.view_settings import ViewSettings
 
-from .blocks import Block, Bullets, Heading, Paragraph, Plot, shortened
+from .blocks import Block, Bullets, Heading, Paragraph, Plot, shortened, small_print
 from .findings import by_importance, finding, subject
 from .first_page import first_findings, lead_picture, picture_of
 from .material import Material
@@ -60,7 +59,7 @@ def means(material: Material) -> list[Block]:
     result, feature = material.result, features_of(material.result)[str(material.focus)]
     chart = [] if lead_picture(material) == "means" else [picture_of(material, "means", material.focus)]
     tables = (
-        *shortened(replace(means_table(result, feature), title="")),
+        *shortened(means_table(result, feature).untitled),
         *shortened(differences_table(result, feature), _MOST_PAIRS),
     )
     return [Heading(f"How the levels of {feature.name} compare"), *chart, *tables]
@@ -80,7 +79,7 @@ def groups(material: Material) -> list[Block]:
         Paragraph((verdict(material.groups, material.focus),)),
         picture_of(material, "groups", material.focus),
     ]
-    table = shortened(replace(groups_table(material.groups), title=""))
+    table = shortened(groups_table(material.groups).untitled)
     return [
         Heading(f"Each {material.by} by itself"),
         *([] if lead_picture(material) == "groups" else shown),
@@ -92,43 +91,27 @@ def forecast(material: Material) -> list[Block]:
     scene = material.forecast
     assert scene is not None
     shown: list[Block] = [Paragraph(scene.answer), picture_of(material, "forecast", material.focus)]
-    table = shortened(replace(scene.table, title=""))
+    table = shortened(scene.table.untitled)
     return [Heading(scene.title), *([] if lead_picture(material) == "forecast" else shown), *table]
 
 
 def predictions(material: Material) -> list[Block]:
     """The case in the Predict tab, and the rows that have no target."""
     result, view, blocks = material.result, material.view, list[Block]()
-    rows, level = rows_without_target(result), percent(result.spec.level)
+    rows = rows_without_target(result)
     if view.what_if or view.wanted is not None or not len(rows):
         what_if, chosen = WhatIf(result), view.what_if or {}
         name = what_if.solved_name(view.solve_for, view.focus) if view.question == "solve" else ""
         case = what_if.solved_case(chosen, [], name, view.wanted) if name else what_if.case(chosen, [])
         title, scale, figures = what_if.answer(case)
         ends = scale.interval(*(figures[1:3] if what_if.scale.is_chance else figures[3:]))
-        blocks.append(
-            Paragraph(
-                (
-                    f"{title}, for the case below: ",
-                    scale.text(figures[0]),
-                    f" ({level} interval {ends}). {case.warning}",
-                )
-            )
-        )
-        bars = waterfall(what_if.predictor, case.table, progress=material.progress)
-        blocks += (
-            [
-                TextTable(
-                    "",
-                    ("From the average to this case", what_if.scale.label),
-                    tuple((bar.label, bar.text) for bar in bars),
-                )
-            ]
-            if bars
-            else []
-        )
+        within = f" ({interval_name(result)} {ends}). {case.warning}"
+        blocks.append(Paragraph((f"{title}, for the case below: ", scale.text(figures[0]), within)))
+        if bars := waterfall(what_if.predictor, case.table, progress=material.progress):
+            steps = tuple((bar.label, bar.text) for bar in bars)
+            blocks.append(TextTable("", ("From the average to this case", what_if.scale.label), steps))
     if len(rows):
-        cases = predict_cases(Predictor(result), result.table.take(rows))
+        cases = predict_missing_targets(result)
         known = np.flatnonzero(np.isfinite(cases.found.fit)).tolist()
         header, names = _row_columns(material, cases.given, known[:60], None)
         lines = tuple(
@@ -136,7 +119,7 @@ def predictions(material: Material) -> list[Block]:
             for i, line in zip(known, names, strict=False)
         )
         table = TextTable("Rows with no target", (*header, cases.added[0].name, cases.interval_name), lines)
-        blocks += [*shortened(table, total=len(known)), Paragraph((cases.summary,), "small")]
+        blocks += [*shortened(table, total=len(known)), small_print(cases.summary)]
     return [Heading("Predictions"), *blocks]
 
 
@@ -156,27 +139,20 @@ def _row_columns(
 
 def furthest(material: Material, named: bool) -> list[Block]:
     result, found = material.result, gaps(material.result)
-    scale, top = Scale.of(Predictor(result)), found.furthest(_FURTHEST_ROWS).tolist()
-    header, lines = _row_columns(
-        material, result.table, result.points.rows[top].tolist(), material.labels if named else None
-    )
-    figures = [
-        (
-            result.table[result.event.target.columns[0]].text(result.points.rows[i])
-            if result.event
-            else scale.text(found.actual[i]),
+    scale, top = Scale.of(Predictor(result)), found.furthest(_FURTHEST_ROWS)
+    rows = result.points.rows[top].tolist()
+    header, lines = _row_columns(material, result.table, rows, material.labels if named else None)
+    for line, (row, i) in enumerate(zip(rows, top, strict=True)):
+        outcome = result.table[result.spec.formula.target.columns[0]].text(row)
+        gap = scale.gap(found.gap[i])
+        if found.share is not None and not math.isnan(found.share[i]):
+            gap += f" ({percent(abs(found.share[i]), 2)})"
+        lines[line] += (
+            outcome if result.event else scale.text(found.actual[i]),
             scale.text(found.expected[i]),
-            scale.gap(found.gap[i])
-            + (
-                ""
-                if found.share is None or math.isnan(found.share[i])
-                else f" ({percent(abs(found.share[i]), 2)})"
-            ),
+            gap,
         )
-        for i in top
-    ]
-    rows = tuple((*line, *own) for line, own in zip(lines, figures, strict=True))
-    table = TextTable("", (*header, "Actual", "Fitted", "Residual"), rows, 2 if named else 1)
+    table = TextTable("", (*header, "Actual", "Fitted", "Residual"), lines, 2 if named else 1)
     return [Heading(f"Where {subject(result)} is furthest from the fit"), table]
 
 
@@ -186,20 +162,16 @@ def calls(material: Material) -> list[Block]:
 
 def coefficients(material: Material) -> list[Block]:
     result, truth, coding = material.result, material.document.truth, material.result.coding
-    table = replace(coefficient_table(result, truth), title="")
+    table = coefficient_table(result, truth).untitled
     remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
-    bases = {
-        v: coding.levels[v][0] for entry in coding.terms for v, skipped in entry.skipped.items() if skipped
-    }
-    compared = [f"{variable.label} is compared with {level}." for variable, level in bases.items()]
+    measured = dict.fromkeys(v for entry in coding.terms for v, skipped in entry.skipped.items() if skipped)
+    compared = [f"{variable.label} is compared with {coding.levels[variable][0]}." for variable in measured]
     is_short = equation_terms(result, 0)[1] <= _MOST_TERMS
     return [
         Heading("Coefficients"),
         *([Paragraph((equation(result),))] if is_short else []),
         *shortened(table, 200),
-        Paragraph(
-            (" ".join([f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks]),), "small"
-        ),
+        small_print(f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks),
     ]
 
 
@@ -214,7 +186,7 @@ def fit_figures(material: Material) -> list[Block]:
 
 def result_table(key: str, material: Material) -> list[Block]:
     table = TABLES[key](material.result)
-    return [Heading(table.title), *shortened(replace(table, title=""))] if table.rows else []
+    return [Heading(table.title), *shortened(table.untitled)] if table.rows else []
 
 
 def compared(material: Material) -> list[Block]:
@@ -227,8 +199,8 @@ def compared(material: Material) -> list[Block]:
         Heading("Models compared"),
         Paragraph((f"The rest of this report is about {current}. ", shift_sentence(comparison, current))),
         Bullets(tuple(("", f"{name}: ", describe(spec)) for name, spec in specs.items())),
-        replace(comparison_table(comparison), title=""),
-        Paragraph((" ".join(comparison_notes(comparison)),), "small"),
+        comparison_table(comparison).untitled,
+        small_print(*comparison_notes(comparison)),
     ]
 
 

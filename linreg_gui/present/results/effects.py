@@ -20,7 +20,6 @@ from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
-from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column
 from linreg_gui.model.teaching.line_loss import is_straight
@@ -42,15 +41,18 @@ _MOST_CANDIDATES = 400
 @dataclass(frozen=True)
 class Sentence:
     feature: str
-    text: str
+    before: str
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
-    size_at: int = 0
+    after: str = ""
 
     @property
     def parts(self) -> tuple[str, str, str]:
-        """The text before the size, the size, and the text after it."""
-        return self.text[: self.size_at], self.size, self.text[self.size_at + len(self.size) :]
+        return self.before, self.size, self.after
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,8 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
     text = f"Among {levels_ranked(means, name)}, the extremes are {high} and {low}: "
     text += f"in the first, {_outcome(result)} "
     middle = _amount(result, float(np.subtract(*np.nanquantile(values, (0.75, 0.25)))), 2)
-    rest = f"{size}{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
-    return [Sentence(name, text + rest + ("" if ends.is_clear else BY_CHANCE), size, len(text))]
+    rest = f"{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
+    return [Sentence(name, text, size, rest if ends.is_clear else rest + BY_CHANCE)]
 
 
 def levels_ranked(means: Means, name: str) -> str:
@@ -149,11 +151,9 @@ def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str)
     ]
 
 
-def _subject(result: Result) -> tuple[Expr, Column | None]:
-    """The target without its log, and the column if it is simply one."""
-    target = result.spec.formula.target
-    subject = target.unlogged
-    return subject, None if result.event else result.plain_column(subject)
+def _target_column(result: Result) -> Column | None:
+    """The target without its log, if that is simply a column."""
+    return None if result.event else result.plain_column(result.spec.formula.target.unlogged)
 
 
 def _amount(result: Result, value: float, digits: int) -> str:
@@ -163,14 +163,14 @@ def _amount(result: Result, value: float, digits: int) -> str:
     if result.event:
         return points(abs(value), digits).replace("point", "percentage point")
     if base is None:
-        return difference(abs(value), _subject(result)[1], digits)
+        return difference(abs(value), _target_column(result), digits)
     change = math.expm1(min(value * math.log(base), 700))
     return percent(abs(change), digits if change > -0.99 else 6)
 
 
 def effect_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
-    column = _subject(result)[1]
+    column = _target_column(result)
     up, down = ("later", "earlier") if column and column.is_date else words_for(result).directions
     return f"{_amount(result, value, digits)} {up if value > 0 else down}"
 
@@ -206,8 +206,7 @@ def _worded(
     amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
     size = size if estimate else "no different"
     where = f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)}"
-    text = f"{'It is' if again else where} {size}"
-    size_at = len(text) - len(size)
+    before, text = "It is " if again else f"{where} ", ""
     if comparison.given:
         text += " when " + listed([f"{n} is {features[n].quote(v)}" for n, v in comparison.given.items()])
     if high > low:
@@ -225,10 +224,8 @@ def _worded(
         text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
     elif np.isnan(high) and result.covariance.defined:
         text += " (these standard errors can give it no interval)"
-    text += _held_fixed(held)
-    return Sentence(
-        comparison.feature, f"{text}.{_extrapolation(result, features, comparison)}", size, size_at
-    )
+    after = f"{text}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
+    return Sentence(comparison.feature, before, size, after)
 
 
 def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparison: _Comparison) -> str:

@@ -17,7 +17,7 @@ from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import KIND_WORDS, Column, Kind, estimates
 from linreg_gui.present.formatting.numbers import MINUS, interval, number, percent
 from linreg_gui.present.formatting.quantities import estimated_date
-from linreg_gui.present.predicting.predictions import predict_missing_targets
+from linreg_gui.present.predicting.new_cases import predict_missing_targets
 from linreg_gui.present.predicting.scale import Scale
 
 N_BARS = 14
@@ -163,8 +163,8 @@ def model_columns(result: Result, progress: Progress) -> ModelColumns:
 def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progress) -> list[ShownColumn]:
     """A row with no target shows its prediction as the fitted value, and the interval as the residual."""
     (expected, gap), level = shown, percent(result.spec.level)
-    rows, predictions = predict_missing_targets(result, progress)
-    value, low, high, notes = predictions.columns
+    rows, cases = rows_without_target(result), predict_missing_targets(result, progress)
+    value, *_, notes = cases.added
     known, dates = np.flatnonzero(~value.missing), expected.dates
     if not len(known):
         return shown
@@ -173,7 +173,7 @@ def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progre
         return Scale("", dates).text(value.values[i]) if dates else number(value.values[i])
 
     def ends(i: int) -> str:
-        pair = low.values[i], high.values[i]
+        pair = cases.found.widest[:, i].tolist()
         if not np.isfinite(pair[0]):
             return ""
         return Scale("", dates).interval(*pair) if dates else interval(*pair)

@@ -37,7 +37,7 @@ def offered_tables(document: Document, result: Result, focus: str | None) -> dic
 
 def change_table(document: Document) -> ResultTable:
     comparison = compare(document.table, named_specs(document.pinned, document.spec), Folds())
-    results = {entry.name: entry.result for entry in comparison.entries}
+    results = comparison.results
     explained = {name: result.summary.explained for name, result in results.items()}
     rows: list[tuple[str, ...]] = []
     changes = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from linreg_gui.model.fitting.result import Result
@@ -34,6 +34,11 @@ class TextTable:
     rows: Sequence[tuple[str, ...]]
     # How many columns on the left hold names. The rest hold figures and align right.
     name_columns: int = 1
+
+    @property
+    def untitled(self) -> TextTable:
+        """For under a heading of its own."""
+        return replace(self, title="")
 
     def as_text(self) -> str:
         lines = (self.header, *self.rows)

@@ -6,10 +6,7 @@ import statsmodels.formula.api as smf
 from linreg_gui.model import Column, Kind, Refusal, Table, fit
 from linreg_gui.model.predicting.predictor import Predictor, Trouble
 from linreg_gui.model.progress import unwatched
-from linreg_gui.present.predicting.new_cases import predict_cases
-from linreg_gui.present.predicting.predictions import (
-    predict_missing_targets,
-)
+from linreg_gui.present.predicting.new_cases import predict_cases, predict_missing_targets
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.scenes.data_table import model_columns
 from tests.oracles import R_MODELS, assert_agrees, r_model
@@ -113,9 +110,11 @@ def test_case_counts_where_it_is_the_meaning():
 
 
 def test_a_row_with_no_target_is_predicted():
-    rows, table = predict_missing_targets(fit({"x": [1, 2, 3, 4, 5], "y": [2, None, 5, 9, 10]}, "y ~ x"))
-    assert rows.tolist() == [1]
-    figures = [table[name].values[0] for name in ("Predicted y", "Low", "High")]
+    cases = predict_missing_targets(fit({"x": [1, 2, 3, 4, 5], "y": [2, None, 5, 9, 10]}, "y ~ x"))
+    assert cases.given["x"].values.tolist() == [2]
+    figures = [
+        cases.table[name].values[0] for name in ("Predicted y", "One case 95% low", "One case 95% high")
+    ]
     assert figures == pytest.approx([3.857143, -1.136417, 8.850702])
 
 
