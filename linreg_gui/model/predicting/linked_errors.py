@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import mapped_blocks
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_critical, t_p_values
@@ -57,7 +56,9 @@ class LinkedErrors:
         )
         absorbed = result.coding.absorbed
         # An absorbed group has no coordinates, so each series' own level is fitted here.
-        self._has_levels = bool(absorbed and absorbed.term[0].columns == tuple(g.name for g in series.groups))
+        self._has_levels = bool(
+            absorbed and absorbed.variable.columns == tuple(g.name for g in series.groups)
+        )
         self._add_up(order, starts, progress)
         self._df = len(order) - result.rank
         # Even steps in the angle put more values near 1, where forecasts are most sensitive to rho.
@@ -147,7 +148,7 @@ class LinkedErrors:
         """As rows with no residual."""
         design, solution = Design(self._result.coding, cases, slice(None)), self._result.solution
         with np.errstate(all="ignore"):
-            axes = np.hstack([block for _, block in mapped_blocks(design, solution.shift, solution.basis)])
+            axes = np.hstack([block for _, block in solution.axes(design)])
         return np.pad(np.nan_to_num(axes.T, posinf=0, neginf=0), ((0, 0), (0, 1)))
 
     def _rows(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:

@@ -140,10 +140,6 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
         has_others = bool({*result.spec.formula.features} - {order.panel.name})
         ways = [clustering(order.panel.name) if has_others else None, adding_lag(result, order)]
     else:
-        times, panel = tuple(time.name for time in order.times), order.panel.name if order.panel else None
-        robust = changing(
-            "Use Newey-West errors", errors=Errors(ErrorKind.NEWEY_WEST, time=times, panel=panel)
-        )
-        ways = [robust, adding_lag(result, order)]
+        ways = [changing("Use Newey-West errors", errors=order.newey_west()), adding_lag(result, order)]
     offered = tuple(way for way in ways if way)
     return Check(Topic.SERIAL, Status.WARNING, "Neighbouring rows are linked", detail, offered, columns)

@@ -70,8 +70,7 @@ def _parts(material: Material) -> Iterator[Part]:
     if len(named_specs(document.pinned, document.spec)) > 1:
         yield Part("compared", "Models compared", True, sections.compared)
     # No one coefficient's p says whether such a term matters.
-    widths = [entry.positions.stop - entry.positions.start for entry in result.coding.terms]
-    has_joint_terms = max(widths, default=0) > 1 and not result.coding.absorbed
+    has_joint_terms = any(entry.width > 1 for entry in result.coding.terms) and not result.coding.absorbed
     for key, table in tables_of(result).items():
         usual = key in _OWN_TABLES or (key == "anova2" and has_joint_terms)
         yield Part(key, table.name, usual, _OWN_TABLES.get(key) or partial(sections.result_table, key))

@@ -41,12 +41,8 @@ class Material:
         self.view = view.without_columns(set(result.table.names) - set(self.document.table.names))
 
     @cached_property
-    def diagnostics(self) -> Diagnostics:
-        return Diagnostics(self.result)
-
-    @cached_property
     def checks(self) -> tuple[Check, ...]:
-        return tuple(check for check in run_checks(self.diagnostics, self.progress) if check.applies)
+        return tuple(check for check in run_checks(Diagnostics(self.result), self.progress) if check.applies)
 
     @cached_property
     def forecast(self) -> ForecastScene | None:

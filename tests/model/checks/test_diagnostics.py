@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from linreg_gui.model import ErrorKind, Errors, fit
-from linreg_gui.model.checks.anova import marginal_anova
+from linreg_gui.model.checks.anova import marginal_anova, variance_inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_tests import breusch_pagan, reset
 from linreg_gui.model.checks.trials import left_out_loss
@@ -65,7 +65,7 @@ def test_type_two_is_the_difference_of_two_fits_even_with_empty_cells(formula):
 
 def test_robust_errors_make_a_category_one_wald_test():
     data = sample()
-    table = Diagnostics(fit(data, "y ~ x + C(g)", errors=Errors(ErrorKind.HC3))).anova2
+    table = marginal_anova(fit(data, "y ~ x + C(g)", errors=Errors(ErrorKind.HC3)))
     x = np.column_stack([np.ones(60), data["x"], data["g"] == 1, data["g"] == 2])
     expected = sm.OLS(data["y"], x).fit(cov_type="HC3").f_test(np.eye(4)[2:])
     assert (table.f[1], table.p[1]) == pytest.approx((expected.fvalue, expected.pvalue))
@@ -87,16 +87,16 @@ def test_many_blocks_of_rows_agree_with_statsmodels():
 def test_a_huge_offset_changes_nothing():
     data = sample()
     data["x"], data["y"] = np.round(data["x"] * 64), np.round(data["y"] * 64)
-    near = Diagnostics(fit(data, "y ~ x + z"))
-    far = Diagnostics(fit(data | {"x": data["x"] + 1e9, "y": data["y"] + 1e7}, "y ~ x + z"))
-    assert far.reset.statistic == pytest.approx(near.reset.statistic)
-    assert far.vif.gvif == pytest.approx(near.vif.gvif)
-    assert far.anova2.f == pytest.approx(near.anova2.f)
+    near = fit(data, "y ~ x + z")
+    far = fit(data | {"x": data["x"] + 1e9, "y": data["y"] + 1e7}, "y ~ x + z")
+    assert reset(far).statistic == pytest.approx(reset(near).statistic)
+    assert variance_inflation(far).gvif == pytest.approx(variance_inflation(near).gvif)
+    assert marginal_anova(far).f == pytest.approx(marginal_anova(near).f)
 
 
 def test_reset_needs_two_new_dimensions():
     data = sample()
-    assert [Diagnostics(fit(data, f)).reset for f in ("y ~ g", "y ~ C(g)", "y ~ 1")] == [None] * 3
+    assert [reset(fit(data, f)) for f in ("y ~ g", "y ~ C(g)", "y ~ 1")] == [None] * 3
 
 
 def test_a_logged_target_is_scored_alike_as_counts_and_as_their_cases():

@@ -16,6 +16,7 @@ from linreg_gui.model.checks.collinearity import flipped_signs
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.influence import influential_rows
+from linreg_gui.model.checks.residual_tests import breusch_pagan, shapiro_wilk
 from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
@@ -74,14 +75,16 @@ def test_a_counted_row_is_judged_as_one_of_its_cases(table, target):
     assert counted.leverage[rows] == pytest.approx(repeated.leverage, rel=1e-5)
     for key in ("rstandard", "rstudent", "cooks", "dffits"):
         assert getattr(ours, key)[rows] == pytest.approx(getattr(theirs, key), rel=1e-5)
-    assert largest_dfbetas(ours, [1], 1)[1] == pytest.approx(largest_dfbetas(theirs, [1], 1)[1], rel=1e-5)
+    assert largest_dfbetas(counted, [1], 1)[1] == pytest.approx(
+        largest_dfbetas(repeated, [1], 1)[1], rel=1e-5
+    )
     for name, feature in features_of(counted).items():
         assert feature.typical == pytest.approx(features_of(repeated)[name].typical)
     assert median_miss(counted) == median_miss(repeated)
     if counted.has_squares:
         assert ours.press == pytest.approx(theirs.press)
-        assert vars(ours.breusch_pagan) == pytest.approx(vars(theirs.breusch_pagan))
-        assert ours.shapiro_wilk.p == pytest.approx(theirs.shapiro_wilk.p)
+        assert vars(breusch_pagan(counted)) == pytest.approx(vars(breusch_pagan(repeated)))
+        assert shapiro_wilk(counted).p == pytest.approx(shapiro_wilk(repeated).p)
 
 
 def test_a_table_of_counts_is_cross_validated_case_by_case():
@@ -121,7 +124,7 @@ def test_a_survey_weight_counts_in_full_in_a_rows_influence(table):
     ours = Diagnostics(fit(table, "y ~ x", weights="w", weight_kind="survey"))
     model = oracle(table, table["w"].values)
     theirs = sm.OLS(model.wendog, model.wexog).fit().get_influence()
-    rows, dfbetas = largest_dfbetas(ours, [0, 1], 5)
+    rows, dfbetas = largest_dfbetas(ours.result, [0, 1], 5)
     assert dfbetas == pytest.approx(theirs.dfbetas[rows])
     assert ours.dffits == pytest.approx(theirs.dffits[0])
     assert ours.cooks == pytest.approx(theirs.cooks_distance[0])

@@ -8,7 +8,6 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 from linreg_gui.document import Document
 from linreg_gui.model import fit
-from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.design import planning
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.teaching.generator import Generator
@@ -68,6 +67,6 @@ def test_counts_are_described_as_so_many_rows():
 def test_the_true_coefficients_take_up_a_bend_that_the_model_has():
     document = Document.generated(Generator(curvature=300, noise=0))
     result = fit(document.table, "y ~ x + I(x**2)")
-    table = offered_tables(document, result, None)["coefficients"](Diagnostics(result))
+    table = offered_tables(document, result, None)["coefficients"](result)
     fitted, true = ([float(row[j].replace("−", "-")) for row in table.rows] for j in (1, 2))
     assert table.header[2] == "True" and true == pytest.approx(fitted, rel=1e-3)
