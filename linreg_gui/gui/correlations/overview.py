@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.follower import Follower, Snapshot
+from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.views.page import PlotPage
 from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
@@ -20,13 +20,6 @@ from linreg_gui.present.scenes.correlations import Correlations, Pair, correlati
 from linreg_gui.present.scenes.ties import TIES_NOTE
 
 from .grid import CorrelationGrid
-
-
-def _pair(snapshot: Snapshot, _: object) -> Pair:
-    found = pair(snapshot.result, snapshot.view.pair)
-    if found is None:
-        raise Refusal("Correlations need two columns of numbers.")
-    return found
 
 
 class CorrelationOverview(Dialog):
@@ -57,7 +50,14 @@ class CorrelationOverview(Dialog):
             # The model may be small however many columns the table has.
             slow=True,
         )
-        self._pair = Follower(self, state, _pair, self._draw_pair, self._clear_pair, view_keys=("pair",))
+        self._pair = Follower(
+            self,
+            state,
+            lambda seen, _: pair(seen.result, seen.view.pair),
+            self._draw_pair,
+            self._clear_pair,
+            view_keys=("pair",),
+        )
 
     def _draw_grid(self, found: Correlations) -> None:
         with QSignalBlocker(self.grid):

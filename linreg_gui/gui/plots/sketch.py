@@ -91,10 +91,6 @@ class Sketch:
     def strokes(self) -> list[Stroke]:
         return self._strokes[: self._used_strokes]
 
-    @property
-    def texts(self) -> list[Text]:
-        return [mark for mark in self.marks if isinstance(mark, Text)]
-
     def line(
         self,
         x: Values,

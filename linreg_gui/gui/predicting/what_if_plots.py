@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED
+from linreg_gui.gui.plots.track import Track
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import TIGHT
 from linreg_gui.present.formatting.axes import Axis, span
@@ -118,25 +119,18 @@ class WhatIfCanvas(Canvas):
 
 
 def _draw_curve(plot: Plot, curve: Curve, case: Case) -> None:
-    look, feature, x = plot.state.look, curve.feature, curve.x
+    look, feature = plot.state.look, curve.feature
+    track = Track(curve.x, _HALF_LEVEL if feature.levels else 0)
     # Far outside the view a path would only cost time to draw.
     floor, ceiling = span(case.y_range, margin=50)
-    fit, *ends = curve.figures.clip(floor, ceiling)
-    bands = ((ends[2], ends[3], CASE_OPACITY), (ends[0], ends[1], CENTRE_OPACITY - CASE_OPACITY))
+    fit, centre_low, centre_high, case_low, case_high = curve.figures.clip(floor, ceiling)
     with plot.under as under:
-        if feature.levels:
-            for low, high, opacity in bands:
-                known = np.isfinite(low + high)
-                under.boxes(
-                    x[known] - _HALF_LEVEL, x[known] + _HALF_LEVEL, low[known], high[known], look.fit, opacity
-                )
-            under.segments((x - _HALF_LEVEL, fit), (x + _HALF_LEVEL, fit), look.fit, 2.2)
-        else:
+        if not feature.levels:
             left, right = plot.home[0]
             under.boxes([left, feature.high], [feature.low, right], floor, ceiling, look.muted, 0.09)
-            for low, high, opacity in bands:
-                under.band(x, low, high, look.fit, opacity)
-            under.line(x, fit, look.fit, 2.2)
+        track.band(under, case_low, case_high, look.fit, CASE_OPACITY)
+        track.band(under, centre_low, centre_high, look.fit, CENTRE_OPACITY - CASE_OPACITY)
+        track.line(under, fit, look.fit, 2.2)
         predicted = case.figures[0]
         if case.solved and case.solved[0] is feature:
             _, solved, wanted = case.solved

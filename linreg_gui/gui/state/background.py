@@ -30,6 +30,8 @@ class Background(QObject):
     work_started = Signal()
     # Carries a Message, or None to take it down.
     message_posted = Signal(object)
+    # The work has stopped for good, and the widgets are about to be destroyed.
+    _stopped = Signal()
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
@@ -79,6 +81,12 @@ class Background(QObject):
             worker.abandon()
         for worker in self.workers:
             worker.join()
+        self._stopped.emit()
+
+    def filter_events(self, watched: QObject, watcher: QObject) -> None:
+        """Until the work stops. PySide would wrap a half-destroyed widget afresh, just to pass it in."""
+        watched.installEventFilter(watcher)
+        self._stopped.connect(lambda: watched.removeEventFilter(watcher))
 
     def tell(self, text: str, *offers: Offer, trouble: bool = False) -> None:
         """Show a line above the plots."""

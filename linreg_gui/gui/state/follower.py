@@ -60,17 +60,18 @@ class Follower(QObject, Generic[Scene]):
         self.scene: Scene | None = None
         self._widget, self._state = widget, state
         self._prepare, self._draw, self._clear = prepare, draw, clear
-        self._view_keys, self._slow, self._title = set(view_keys), slow, title
+        self._slow, self._title = slow, title
         self._wanted, self._low_priority = wanted, low_priority
         self._worker = state.new_worker()
-        self._stale = True
-        widget.installEventFilter(self)
+        # Whether it has missed a change while it was hidden.
+        self.stale = True
+        state.filter_events(widget, self)
         state.document_replaced.connect(self._let_go)
         self._paced = QTimer(self, singleShot=True, interval=next(_PACES_MS))
         self._paced.timeout.connect(lambda: self._start(in_background=True))
         state.history.gesture_ended.connect(self._end_pacing)
         state.result_changed.connect(self._on_result_changed)
-        state.view_changed.connect(self._on_view_changed)
+        state.on_view(view_keys, self.refresh)
         state.look_changed.connect(self.redraw)
 
     def refresh(self) -> None:
@@ -80,8 +81,8 @@ class Follower(QObject, Generic[Scene]):
         state = self._state
         self._paced.stop()
         self._worker.abandon()
-        self._stale = not self._widget.isVisible()
-        if self._stale:
+        self.stale = not self._widget.isVisible()
+        if self.stale:
             return
         if state.result is None or not self._wanted():
             self._drop(None)
@@ -100,12 +101,12 @@ class Follower(QObject, Generic[Scene]):
     def redraw(self) -> None:
         """Draw the same scene again, after a change that needs no new numbers."""
         if not self._widget.isVisible():
-            self._stale = True
+            self.stale = True
         elif self.scene is not None:
             self._draw(self.scene)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show and self._stale:
+        if event.type() == QEvent.Type.Show and self.stale:
             self._catch_up()
         return False
 
@@ -131,10 +132,6 @@ class Follower(QObject, Generic[Scene]):
         """A hidden view would otherwise keep the last file in memory until it is next shown."""
         if self.scene is not None and not self._widget.isVisible():
             self._drop(None)
-
-    def _on_view_changed(self, keys: set[str]) -> None:
-        if keys & self._view_keys:
-            self.refresh()
 
     def _take(self, scene: Scene) -> None:
         self.scene = scene

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from linreg_gui.gui.plots.canvas import Canvas, grid_cells
 from linreg_gui.gui.plots.legend import Key, role_keys
 from linreg_gui.gui.plots.markers import MOST_MARKERS
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.plots.sketch import DASHED, DOTTED, SOLID, Sketch
+from linreg_gui.gui.plots.track import Track
 from linreg_gui.gui.state.look import Look
 from linreg_gui.model.answers.curves import averaged_values
 from linreg_gui.model.fitting.result import Result
@@ -106,7 +106,7 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
             if without is not None:
                 for curve in panel.curves:
                     heights = averaged_values(without, curve.settings)
-                    _trace(sketch, panel, curve, heights, sketch.look.ink, 2, DOTTED)
+                    _track(panel, curve).line(sketch, heights, sketch.look.ink, 2, DOTTED)
 
 
 def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
@@ -121,21 +121,20 @@ def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> No
             over.line(panel.x_range, panel.x_range, plain, 1.5)
         for curve in panel.curves if shown.line else ():
             colour = plain if curve.group is None else look.groups[curve.group]
-            found = curve.prediction
+            found, track = curve.prediction, _track(panel, curve)
             if shown.prediction:
-                _interval(under, panel, curve, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+                track.band(under, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
                 for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
                     (over if dense else under).line(curve.x, edge, colour, 1, SOLID, 0.6 if dense else 0.3)
             if shown.confidence:
                 # Under a dense cloud so narrow a band would be lost.
-                layer = over if dense else under
-                _interval(layer, panel, curve, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
+                track.band(over if dense else under, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
             if dense:
-                _trace(over, panel, curve, found.fit, look.paper, 4)
+                track.line(over, found.fit, look.paper, 4)
             # A short mark would be lost among points of its own colour.
             colour = plain if panel.axis.levels else colour
             is_lowest_setting = curve.label and curve is panel.curves[0]
-            _trace(over, panel, curve, found.fit, colour, 2.4, DASHED if is_lowest_setting else SOLID)
+            track.line(over, found.fit, colour, 2.4, DASHED if is_lowest_setting else SOLID)
             if curve.label:
                 _label(over, panel, curve)
         if shown.truth and panel.truth is not None:
@@ -151,35 +150,10 @@ def _label(sketch: Sketch, panel: Panel, curve: Curve) -> None:
     sketch.text(curve.x[-1], y, curve.label, sketch.look.ink, anchor, bold=True)
 
 
-def _trace(
-    sketch: Sketch,
-    panel: Panel,
-    curve: Curve,
-    y: np.ndarray,
-    colour: str,
-    width: float,
-    style: Qt.PenStyle = SOLID,
-) -> None:
-    if panel.axis.levels:
-        y = np.where(curve.prediction.estimable, y, np.nan)
-        sketch.segments(
-            (curve.x - panel.half_width, y), (curve.x + panel.half_width, y), colour, width, style
-        )
-    else:
-        sketch.line(curve.x, y, colour, width, style)
-
-
-def _interval(
-    sketch: Sketch, panel: Panel, curve: Curve, low: np.ndarray, high: np.ndarray, colour: str, opacity: float
-) -> None:
-    if not panel.axis.levels:
-        sketch.band(curve.x, low, high, colour, opacity)
-        return
-    known = np.isfinite(low) & curve.prediction.estimable
-    left, right, low, high = (
-        v[known] for v in (curve.x - panel.half_width, curve.x + panel.half_width, low, high)
-    )
-    sketch.boxes(left, right, low, high, colour, opacity)
+def _track(panel: Panel, curve: Curve) -> Track:
+    """A level whose mean cannot be estimated gets no mark."""
+    x = np.where(curve.prediction.estimable, curve.x, np.nan) if panel.axis.levels else curve.x
+    return Track(x, panel.half_width)
 
 
 def _draw_strip(strip: Plot, above: Plot, scene: FitScene, least_reach: float) -> None:

@@ -28,18 +28,7 @@ from .question_bar import QuestionBar
 
 
 def prepare_fit(snapshot: Snapshot, progress: Progress, *, plain_x: bool = False) -> FitScene:
-    view = snapshot.view
-    return fit_scene(
-        snapshot.result,
-        snapshot.document.truth,
-        focus=view.focus,
-        page=view.fit_page,
-        adjusted=view.adjusted,
-        plain_x=plain_x,
-        colour_by=view.colour_by,
-        one_case=view.prediction_band is not False,
-        progress=progress,
-    )
+    return fit_scene(snapshot.result, snapshot.document.truth, snapshot.view, progress, plain_x)
 
 
 class FitPage(PicturePage):
@@ -190,7 +179,8 @@ class FitPage(PicturePage):
         return self.state.activity is None and self.chosen() is None
 
     def _clear(self, _: object) -> None:
-        if self._shows_points():
+        # The points stay until a picture is ready, unless they fell behind the model while out of sight.
+        if self.state.activity is None and (self.chosen() is None or self.follower.stale):
             self.clear()
 
     def _draw_answer(self, found: tuple[Result, Picture, Any]) -> None:

@@ -33,7 +33,7 @@ class Explainer(QObject):
         self._surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         self._surface.setMouseTracking(True)
         for watched in {widget, self._surface}:
-            watched.installEventFilter(self)
+            state.filter_events(watched, self)
         state.result_changed.connect(self.hide)
 
     def hide(self) -> None:

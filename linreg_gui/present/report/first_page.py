@@ -16,8 +16,7 @@ from linreg_gui.present.formatting.numbers import fixed, number, share
 from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.misses import median_miss
-from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast
-from linreg_gui.present.scenes.grouping import is_split
+from linreg_gui.present.scenes.choosing import asks_for_forecast, usual_picture
 from linreg_gui.present.tables.answer_tables import differences_table, target_value
 from linreg_gui.present.tables.group_effects import verdict
 
@@ -32,15 +31,12 @@ _PLOT_HEIGHT = 390
 
 def lead_picture(material: Material) -> str:
     """The key of the Fit tab's picture that the report leads with."""
-    result, view, focus = material.result, material.view, material.focus
+    result, view = material.result, material.view
     if material.by and view.picture in (None, "groups"):
         return "groups"
     if material.has_forecast and view.picture != "points" and asks_for_forecast(result, view):
         return "forecast"
-    if focus is None:
-        return "overview" if len(result.spec.formula.features) > _MOST_PANELS else "points"
-    levels = len(features_of(result)[focus].levels)
-    return "means" if levels > FEW_LEVELS or (levels and not is_split(result, focus)) else "points"
+    return usual_picture(result, material.focus, _MOST_PANELS)
 
 
 def usual_title(material: Material) -> str:

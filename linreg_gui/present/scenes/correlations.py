@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import correlation, is_informative
 from linreg_gui.model.progress import Progress
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
@@ -70,11 +71,11 @@ def correlations(result: Result, progress: Progress) -> Correlations:
     return Correlations(tuple(column.name for column in columns), r, note)
 
 
-def pair(result: Result, names: Sequence[str]) -> Pair | None:
-    """The (y, x) named or, failing that, the target and its closest column. None without two columns."""
+def pair(result: Result, names: Sequence[str]) -> Pair:
+    """The (y, x) named or, failing that, the target and its closest column."""
     columns = _measured(result)
     if len(columns) < 2:
-        return None
+        raise Refusal("Correlations need two columns of numbers.")
     chosen = [column for name in names for column in columns if column.name == name]
     y, x = chosen if len(chosen) == 2 else (columns[0], _closest(result, columns)[0])
     style = result.spec.excluded(result.n_total) * np.uint8(EXCLUDED) if result.spec.exclusions else None

@@ -15,6 +15,7 @@ from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.family_words import words_for
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .chances import CHANCE_RANGE, point_heights
 from .cloud import NO_POINTS, Cloud, point_styles
@@ -45,28 +46,22 @@ class FitScene:
 def fit_scene(
     result: Result,
     truth: Generator | None = None,
-    *,
-    focus: str | None = None,
-    page: int = 0,
-    adjusted: bool = True,
-    plain_x: bool = False,
-    colour_by: str | None = None,
-    one_case: bool = True,
+    view: ViewSettings = DEFAULT_VIEW,
     progress: Progress = unwatched,
+    plain_x: bool = False,
 ) -> FitScene:
-    """The panels for one page of features, or for the feature in `focus` alone.
+    """The panels for one page of features, or for the feature in focus alone.
 
     With `plain_x`, each point stands at its own value: no log scale, and no spreading of ties.
-    With `one_case`, the y axis makes room for the prediction band.
     """
-    features = features_of(result)
-    points = result.points
-    group = grouping(result, features, colour_by, focus if focus in features else None)
+    features, points, focus, adjusted = features_of(result), result.points, view.focus, view.adjusted
+    one_case = view.prediction_band is not False
+    group = grouping(result, features, view.colour_by, focus if focus in features else None)
     if focus not in features and len(features) == 2 and group is not None:
         # The other feature, split by the group's levels, shows the whole model.
         focus = next(name for name in features if name != group.name)
     style = point_styles(points, None if group is None else group.level_positions(points.rows))
-    first = page * PANELS_A_PAGE if page * PANELS_A_PAGE < len(features) else 0
+    first = view.fit_page * PANELS_A_PAGE if view.fit_page * PANELS_A_PAGE < len(features) else 0
     shown = [str(focus)] if focus in features else list(features)[first : first + PANELS_A_PAGE]
 
     panels, kept = [], []

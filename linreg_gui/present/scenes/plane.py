@@ -18,6 +18,7 @@ from linreg_gui.model.table import Kind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
+from linreg_gui.view_settings import ViewSettings
 
 from .cloud import BELOW, EXCLUDED, HELD_OUT, STRAY, TEST, ends_in_view, outside, point_styles
 from .colouring import colouring
@@ -92,15 +93,8 @@ class PlaneScene:
         return np.mean([surface.slopes for surface in self.surfaces], axis=0)
 
 
-def plane_scene(
-    result: Result,
-    truth: Generator | None = None,
-    *,
-    pair: tuple[str, ...] = (),
-    adjusted: bool = True,
-    colour_by: str | None = None,
-) -> PlaneScene | None:
-    """The scene over the two features in `pair`, or the first two. None if the model has fewer."""
+def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> PlaneScene | None:
+    """The scene over the two features that the view names, or the first two. None if the model has fewer."""
     features, points = features_of(result), result.points
     categories = {name for variable in result.coding.levels for name in variable.columns}
     numbers = [n for n, f in features.items() if n not in categories and f.column.kind is not Kind.BOOLEAN]
@@ -108,9 +102,9 @@ def plane_scene(
     choices = tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
     if len(choices) < 2:
         return None
-    names = tuple(dict.fromkeys([*(name for name in pair if name in choices), *choices]))[:2]
+    names = tuple(dict.fromkeys([*(name for name in view.plane_pair if name in choices), *choices]))[:2]
     others = {name: feature for name, feature in features.items() if name not in names}
-    group = grouping(result, features, colour_by)
+    group = grouping(result, features, view.colour_by)
     group = group if group and group.name in others else None
     levels = None if group is None else group.level_positions(points.rows)
     held = [name for name in others if group is None or name != group.name]
@@ -120,7 +114,7 @@ def plane_scene(
     on_surface = adjusted_points(result, [name for name in features if name not in held])
     # An outcome cannot be adjusted, and a stem from each to the surface would be a thicket.
     outcomes = result.link.curved
-    z, feet = on_surface if adjusted and not outcomes else points.actual, on_surface - points.residual
+    z, feet = on_surface if view.adjusted and not outcomes else points.actual, on_surface - points.residual
     style = point_styles(points, levels)
     x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
 
@@ -149,7 +143,7 @@ def plane_scene(
 
     below, above = z < feet, z >= feet
     order = np.concatenate([np.flatnonzero(side & np.isfinite(x + y + z - feet)) for side in (below, above)])
-    colours = colouring(result, colour_by)
+    colours = colouring(result, view.colour_by)
     coloured = group is not None or colours is not None
     if colours is not None:
         style = colours.styles(points.rows, style)
@@ -163,7 +157,7 @@ def plane_scene(
     caption = (
         f"{subject} averaged over {listed(held, most=3)}."
         if outcomes
-        else averaging_caption(held, adjusted, subject)
+        else averaging_caption(held, view.adjusted, subject)
     )
     return PlaneScene(
         result=result,

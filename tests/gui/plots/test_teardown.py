@@ -1,7 +1,27 @@
-from shiboken6 import delete
+from shiboken6 import delete, isValid
 
+from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.plots.axis_item import AxisItem
 from linreg_gui.gui.plots.canvas import Canvas
+from linreg_gui.gui.state.follower import Follower
+from linreg_gui.gui.widgets.explanation_card import Explainer
+
+
+def test_no_event_filter_is_handed_a_half_destroyed_widget(qtbot, monkeypatch):
+    orphaned = []
+
+    def spy(watcher, watched, event):
+        if not isValid(watcher._widget):
+            orphaned.append(type(watcher).__name__)
+        return False
+
+    for kind in (Follower, Explainer):
+        monkeypatch.setattr(kind, "eventFilter", spy)
+    window = full_window()
+    window.show()
+    window.close()
+    delete(window)
+    assert not orphaned
 
 
 def test_an_axis_never_asks_qt_for_a_plot_that_may_be_half_destroyed(user, monkeypatch):

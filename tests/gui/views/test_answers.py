@@ -136,6 +136,19 @@ def test_each_group_gets_its_own_line_and_they_are_tested(user):
     assert page.caption.text().startswith(f"The effect of area differs by kind (F = {f:.2f} on 2 df")
 
 
+def test_points_that_fell_behind_out_of_sight_are_gone_before_their_picture_is_ready(user):
+    random = np.random.default_rng(0)
+    user.load({name: random.normal(size=30) for name in "yabcd"}, "y ~ a")
+    page = user.show("fit")
+    user.show("residuals")
+    for name in "bcd":
+        user.tick(name)
+    user.state.set_view(tab="fit")
+    assert not page.canvas.plots
+    user.wait()
+    assert page.picture.key == "overview"
+
+
 def test_an_interaction_of_two_numbers_has_a_low_and_a_high_line(user):
     page = load(user, "price ~ area*age")
     user.pick(page.question.focus, "area")

@@ -75,7 +75,7 @@ def test_the_threshold_slider_counts_the_calls_on_held_out_rows(user):
     threshold = user.state.view.threshold
     assert threshold < 0.4
     counts = metrics.confusion_matrix(YES[rows], chances >= threshold, labels=[True, False])
-    assert [text.text for text in page.canvas.plots[0].sketch("counts").texts[::2]] == list(
+    assert [text.text for text in page.canvas.plots[0].sketch("counts").marks[::2]] == list(
         map(str, counts.flat)
     )
     marked = page.canvas.plots[1].cloud

@@ -17,6 +17,7 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.resampling import most_samples
 from linreg_gui.present.scenes.fit import FitScene, fit_scene
+from linreg_gui.view_settings import ViewSettings
 
 from .base import Activity, Figures, around_points, needs_line
 
@@ -60,7 +61,9 @@ class Repeating(Activity[Figures]):
         chosen = next((j for j in slopes if found.names[j] == snapshot.view.sampled), slopes[0])
         if len(result.spec.formula.features) > 1:
             feature = result.coding.coefficients[chosen].parts[0][0].columns[0]
-            scene = fit_scene(result, snapshot.document.truth, focus=feature, plain_x=True, progress=progress)
+            scene = fit_scene(
+                result, snapshot.document.truth, ViewSettings(focus=feature), progress, plain_x=True
+            )
         scene = scene if scene.panels[0].axis.levels else around_points(scene, 0.06)
         return Slope(scene, chosen, [(found.labels[j], found.names[j]) for j in slopes])
 

@@ -42,7 +42,8 @@ class GeneratorPanel(QWidget):
         self.preset = Picker("Preset", lambda name: self._generate(PRESETS[name], "Use a preset"))
         self.preset.setPlaceholderText("Your own")
         self.slopes = [
-            self._slider("Slope", (-20, 20), _ANY, partial(self._set_slope, i)) for i in range(_SLOPE_ROWS)
+            NumberSlider("Slope", (-20, 20), _ANY, partial(self._set_slope, i), state.end_gesture)
+            for i in range(_SLOPE_ROWS)
         ]
         self._slope_names = [label() for _ in self.slopes]
         # The last slider serves every feature from the third on.
@@ -99,7 +100,9 @@ class GeneratorPanel(QWidget):
             self.change(field, value if decimals else int(value))
 
         by_ratio = field in ("n", "spread_ratio")
-        slider = self._slider(name, usual, limits, changed, decimals=decimals, logarithmic=by_ratio)
+        slider = NumberSlider(
+            name, usual, limits, changed, self._state.end_gesture, decimals=decimals, logarithmic=by_ratio
+        )
         slider.setToolTip(tooltip(f"{FLAWS[field].meaning}." if field in FLAWS else ""))
         return slider
 
@@ -108,11 +111,6 @@ class GeneratorPanel(QWidget):
         parts = (part for field, slider in self.flaws.items() for part in (label(FLAWS[field].name), slider))
         self._refresh()
         return holder(column(*parts, gap=0))
-
-    def _slider(
-        self, name: str, usual: tuple[float, float], limits: tuple[float, float], changed: Any, **how: Any
-    ) -> NumberSlider:
-        return NumberSlider(name, usual, limits, changed, self._state.end_gesture, **how)
 
     def _feature_of(self, slider: int) -> int:
         return max(slider, self.which.value or 0) if slider == _SLOPE_ROWS - 1 else slider

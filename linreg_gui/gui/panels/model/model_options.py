@@ -78,54 +78,57 @@ class ModelOptions(QWidget):
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(GAP - 2)
         self._form.addRow(self.split)
-        self._form.addRow("Test share", self.share)
-        self._form.addRow("Which", self.which)
-        self._form.addRow("Seed", self.seed)
-        self._form.addRow("Weights", self.weights)
-        self._form.addRow("They are", self.weight_kind)
-        self._form.addRow("Std. errors", self.errors)
-        self._form.addRow("Cluster by", self.cluster)
-        self._form.addRow("Order", self.time)
-        self._form.addRow("Within", self.panel)
-        self._form.addRow("Lag", self.lag)
-        self._form.addRow("Confidence", self.level)
+        for title, control in {
+            "Test share": self.share,
+            "Which": self.which,
+            "Seed": self.seed,
+            "Weights": self.weights,
+            "They are": self.weight_kind,
+            "Std. errors": self.errors,
+            "Cluster by": self.cluster,
+            "Order": self.time,
+            "Within": self.panel,
+            "Lag": self.lag,
+            "Confidence": self.level,
+        }.items():
+            self._form.addRow(title, control)
         self.setLayout(column(self._form, self.filter))
         keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
-        self.split.setChecked(spec.split is not None)
-        for control in (self.share, self.which):
-            self._form.setRowVisible(control, spec.split is not None)
-        self._form.setRowVisible(self.seed, spec.split is not None and not spec.split.time)
-        if spec.split is not None:
-            times = dict.fromkeys(
-                [(), spec.split.time, *((c.name,) for c in table.columns if not c.is_category)]
-            )
+        split, errors = spec.split, spec.errors
+        sortable = [(c.name,) for c in table.columns if not c.is_category]
+        self.split.setChecked(split is not None)
+        self._show_rows(split is not None, self.share, self.which)
+        self._show_rows(split is not None and not split.time, self.seed)
+        self._show_rows(spec.weights is not None, self.weight_kind)
+        self._show_rows(errors.kind is ErrorKind.CLUSTER, self.cluster)
+        self._show_rows(errors.kind is ErrorKind.NEWEY_WEST, self.time, self.panel, self.lag)
+        if split is not None:
+            times = dict.fromkeys([(), split.time, *sortable])
             self.which.offer(
-                [(f"Last by {' and '.join(t)}" if t else "At random", t) for t in times], spec.split.time
+                [(f"Last by {' and '.join(t)}" if t else "At random", t) for t in times], split.time
             )
-            self.share.show_value(100 * spec.split.test_share)
-            self.seed.show_value(spec.split.seed)
+            self.share.show_value(100 * split.test_share)
+            self.seed.show_value(split.seed)
         numbers = [c.name for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
         self.weights.offer([("None", None), *numbers], spec.weights)
-        self._form.setRowVisible(self.weight_kind, spec.weights is not None)
         # Survey weights rule out classical errors, and counts rule out Newey-West's.
         ruled_out = {WeightKind.SURVEY: ErrorKind.CLASSICAL, WeightKind.COUNT: ErrorKind.NEWEY_WEST}
         self.weight_kind.offer(_WEIGHT_KINDS, spec.weight_kind)
         kinds = [(text, kind) for text, kind in _ERROR_KINDS if kind is not ruled_out.get(spec.weight_kind)]
-        self.errors.offer(kinds, spec.errors.kind)
-        orders = dict.fromkeys(
-            [(), spec.errors.time, *((c.name,) for c in table.columns if not c.is_category)]
-        )
-        self.time.offer([(" and ".join(names) or "The file's", names) for names in orders], spec.errors.time)
-        self.panel.offer([("One series", None), *table.names], spec.errors.panel)
-        self.cluster.offer(table.names, spec.errors.cluster)
-        self._form.setRowVisible(self.cluster, spec.errors.kind is ErrorKind.CLUSTER)
-        self.lag.show_value(_AUTOMATIC if spec.errors.lag is None else spec.errors.lag)
-        for control in (self.time, self.panel, self.lag):
-            self._form.setRowVisible(control, spec.errors.kind is ErrorKind.NEWEY_WEST)
+        self.errors.offer(kinds, errors.kind)
+        orders = dict.fromkeys([(), errors.time, *sortable])
+        self.time.offer([(" and ".join(names) or "The file's", names) for names in orders], errors.time)
+        self.panel.offer([("One series", None), *table.names], errors.panel)
+        self.cluster.offer(table.names, errors.cluster)
+        self.lag.show_value(_AUTOMATIC if errors.lag is None else errors.lag)
         self.level.show_value(100 * spec.level)
+
+    def _show_rows(self, shown: bool, *controls: QWidget) -> None:
+        for control in controls:
+            self._form.setRowVisible(control, shown)
 
     def _edit(self, step: str, **changes: Any) -> None:
         self._state.edit(step, self._state.document.with_spec(**changes))

@@ -42,7 +42,7 @@ def _draw(page: PicturePage, scene: ThresholdScene) -> None:
     look, threshold = page.state.look, scene.threshold(page.state.view.threshold)
     if controls := page.findChild(ThresholdControls):
         controls.slider.show_value(round(100 * threshold, 2))
-    counts, roc = page.canvas.arrange([(0, 0, 1), (0, 1, 1)])
+    counts, roc = page.canvas.side_by_side(2)
     tiles = scene.tiles(threshold)
     _draw_counts(counts, scene, tiles)
     _draw_roc(roc, scene, tiles)
@@ -61,15 +61,13 @@ def _draw_counts(plot: Plot, scene: ThresholdScene, tiles: list[Tile]) -> None:
         Axis(f"Actual {scene.event.target.label}", levels=levels[::-1]),
     )
     plot.set_up(called, actual, (-0.5, 1.5), (-0.5, 1.5))
-    with plot.over as over:
-        over.boxes([-0.5], [1.5], [-0.5], [1.5], look.paper, 1)
+    with plot.over as over, plot.sketch("counts") as words:
+        over.boxes(-0.5, 1.5, -0.5, 1.5, look.paper, 1)
         for tile in tiles:
-            x, y, right = tile.column, 1 - tile.row, tile.row == tile.column
-            edges = ([x - _HALF_TILE], [x + _HALF_TILE], [y - _HALF_TILE], [y + _HALF_TILE])
-            over.boxes(*edges, look.good if right else look.warning, 0.06 + 0.3 * np.nan_to_num(tile.share))
-    with plot.sketch("counts") as words:
-        for tile in tiles:
-            x, y, verdict = tile.column, 1 - tile.row, "right" if tile.row == tile.column else "wrong"
+            x, y = tile.column, 1 - tile.row
+            verdict, colour = ("right", look.good) if tile.row == tile.column else ("wrong", look.warning)
+            edges = x - _HALF_TILE, x + _HALF_TILE, y - _HALF_TILE, y + _HALF_TILE
+            over.boxes(*edges, colour, 0.06 + 0.3 * np.nan_to_num(tile.share))
             words.text(x, y, tile.text, look.ink, (0.5, 0.85), TITLE, bold=True)
             if not math.isnan(tile.share):
                 words.text(x, y, f"{percent(tile.share, 3)} {verdict}", look.ink, (0.5, 0))

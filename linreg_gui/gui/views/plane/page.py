@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
@@ -47,15 +48,8 @@ class _TooFew:
 
 
 def _prepare(snapshot: Snapshot, _: Progress) -> PlaneScene | _TooFew:
-    result, view = snapshot.result, snapshot.view
-    scene = plane_scene(
-        result,
-        snapshot.document.truth,
-        pair=view.plane_pair,
-        adjusted=view.adjusted,
-        colour_by=view.colour_by,
-    )
-    if scene is not None:
+    result = snapshot.result
+    if scene := plane_scene(result, snapshot.document.truth, snapshot.view):
         return scene
     unsuitable = [column.name for column in result.table.columns if column.kind not in ("number", "date")]
     best = best_feature(result.table, result.spec.columns[0], (*result.spec.columns, *unsuitable))
@@ -115,10 +109,8 @@ class PlanePage(PlotPage):
         for widget in (self.reset_button, self.edge_on, self.from_above):
             widget.show()
         self.set_caption(scene.caption)
-        plot = self.canvas.single()
-        assert isinstance(plot, PlanePlot)
-        plot.show_scene(scene)
-        self._mark_angle(plot)
+        self.canvas.single().show_scene(scene)
+        self._mark_angle()
         self.canvas.title = f"{scene.axes[2].name} against {listed(scene.names)}"
         self.canvas.show_keys(_keys(scene, self.state.look))
 
@@ -165,23 +157,25 @@ class PlanePage(PlotPage):
     def _follow_camera(self) -> None:
         if not self.isVisible():
             self.follower.redraw()
-        for plot in self.canvas.plots if self.isVisible() else ():
-            assert isinstance(plot, PlanePlot)
-            plot.redraw()
-            self._mark_angle(plot)
+        elif self.canvas.plots:
+            self._plot.redraw()
+            self._mark_angle()
 
-    def _angles(self, plot: PlanePlot) -> dict[QPushButton, Camera]:
-        return {self.edge_on: edge_on(plot.shown.slopes), self.from_above: FROM_ABOVE} if plot.shown else {}
+    @property
+    def _plot(self) -> PlanePlot:
+        return cast(PlanePlot, self.canvas.plots[0])
+
+    def _angles(self) -> dict[QPushButton, Camera]:
+        shown = self._plot.shown
+        return {self.edge_on: edge_on(shown.slopes), self.from_above: FROM_ABOVE} if shown else {}
 
     def _turn(self, clicked: QPushButton) -> None:
         """A second click turns back."""
-        for plot in self.canvas.plots:
-            assert isinstance(plot, PlanePlot)
-            plot.turn_to(self._angles(plot).get(clicked) if clicked.isChecked() else None)
+        self._plot.turn_to(self._angles().get(clicked) if clicked.isChecked() else None)
 
-    def _mark_angle(self, plot: PlanePlot) -> None:
-        for each, camera in self._angles(plot).items():
-            each.setChecked(camera == plot.camera)
+    def _mark_angle(self) -> None:
+        for each, camera in self._angles().items():
+            each.setChecked(camera == self._plot.camera)
 
 
 def _keys(scene: PlaneScene, look: Look) -> list[Key]:
