@@ -21,7 +21,6 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     row,
-    shortened,
     show_text,
 )
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
@@ -203,7 +202,7 @@ class SideBySidePage(PlottedPage):
             else "Standardised coefficient"
         )
         across = Axis(f"{size}, with its {level}interval")
-        up = Axis(levels=tuple(shortened(name, 36) for name, _ in terms) or ("",))
+        up = Axis(levels=tuple(name for name, _ in terms) or ("",))
         room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))
         lines = max(len(terms) - in_view, 0) - 0.6, len(terms) - 0.4

@@ -49,9 +49,8 @@ class _Names(QHeaderView):
             painter.translate(rect.bottomLeft())
             painter.rotate(-90)
             rect = QRect(0, 0, rect.height(), rect.width())
-        write(
-            painter, rect.adjusted(TIGHT, 0, -TIGHT, 0), self._grid.names[index], LEFT if upright else RIGHT
-        )
+        names = self._grid.names
+        write(painter, rect.adjusted(TIGHT, 0, -TIGHT, 0), names[index], LEFT if upright else RIGHT, names)
         painter.restore()
 
 

@@ -62,7 +62,7 @@ class ColumnHeader(QHeaderView):
             ),
         ):
             set_type(painter, look, size, colour, bold=size == BODY)
-            write(painter, box, text)
+            write(painter, box, text, among=(arrow + other.column.name for other in self.columns))
             box = QRect(box.left(), box.bottom() + 1, box.width(), look.px(_LINE))
         colour = look.fit if shown.about else look.muted if column.is_category else look.groups[0]
         step = min(box.width() / max(len(shown.bars), 1), look.px(_WIDEST_BAR))

@@ -22,8 +22,8 @@ NOTICES = RESOURCES / "third-party-notices.txt"
 _LIBRARIES = (
     "Qt and PySide6, © The Qt Company Ltd. and other contributors, are used under the GNU Lesser General "
     "Public License, version 3. You may replace them with your own build of them.\n\n"
-    "Linreg also uses Python, NumPy, pyqtgraph, Polars, chardet, python-calamine, xlrd and "
-    "python-docx."
+    "Linreg also uses Python, NumPy, pyqtgraph, Polars, chardet, python-calamine, xlrd, "
+    "python-docx and XlsxWriter."
 )
 
 

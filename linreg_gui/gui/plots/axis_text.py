@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from linreg_gui.gui.state.look import SMALL, Look
+from linreg_gui.gui.widgets.eliding import elided
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.formatting.axes import Axis
 
@@ -44,9 +45,12 @@ class Title(NamedTuple):
 
 
 def wrapped(text: str, sizes: QFontMetrics, room: float) -> list[str]:
-    """Lines that break between words. A word that is wider than `room` gets a line of its own."""
+    """Lines that break at spaces or, in a name that is too wide for one, at the signs that join its words."""
+    words: list[str] = []
+    for name in text.split():
+        words += [f"{name} "] if sizes.horizontalAdvance(name) <= room else _WORD.findall(f"{name} ")
     lines: list[str] = []
-    for word in filter(None, _WORD.findall(" ".join(text.split()))):
+    for word in filter(None, words):
         if lines and sizes.horizontalAdvance((lines[-1] + word).rstrip()) <= room:
             lines[-1] += word
         else:
@@ -102,7 +106,7 @@ def level_ticks(
     slant = 0 if upright else _slant(names, pitch, length / (high - low), low, sizes, look)
     rise = math.sin(math.radians(slant or 90))
     longest = int(room / rise)
-    cut = {at: [sizes.elidedText(name, Qt.TextElideMode.ElideMiddle, longest)] for at, name in names.items()}
+    cut = {at: [elided(name, sizes, longest, names.values())] for at, name in names.items()}
     if longest < look.px(_LEAST_CUT) and any(cut[at] != [name] for at, name in names.items()):
         return Ticks()
     ticks = _measured(cut, sizes)

@@ -43,6 +43,7 @@ class Answer(QWidget):
         self._beside = row(column(self.name, figure, gap=0), intervals)
         self._beside.setStretch(0, 1)
         self.note = label(role="small", wrap=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.last_line = row(self.note, grow=self.note)
         self.setLayout(column(self._beside, self.last_line, gap=0, margin=(PAD, TIGHT, PAD + GAP, 0)))
         self.setMinimumWidth(1)

@@ -46,7 +46,7 @@ class PlotPage(QWidget):
         self.controls = wrapping_row(*controls, STRETCH, gap=PAD, margin=(PAD, GAP, GAP, 0))
         self.control_bar = holder(self.controls)
         self.caption = label(role="small", wrap=True)
-        self.caption.setContentsMargins(PAD, 0, PAD, 0)
+        self.caption.setContentsMargins(PAD, 0, PAD, TIGHT)
         self.body = column(self.control_bar, canvas, self.caption, gap=0, grow=canvas)
         self.setLayout(self.body)
         self.set_caption("")

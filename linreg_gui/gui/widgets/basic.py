@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.gui.state.look import GAP, PAD
 
+from .eliding import elided
 from .painting import write
 from .wrapping_row import WrappingRow
 
@@ -38,6 +39,8 @@ STRETCH = None
 Item = QWidget | QLayout | None
 # The stretch of a part that takes all the room it can use, before a STRETCH gets any.
 _FILLING = 1_000
+# In pixels.
+_WIDEST_LIST = 720
 # In characters.
 _LONGEST_BUTTON, _LONGEST_PARAGRAPH = 70, 400
 
@@ -207,7 +210,7 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            write(painter, self.rect().adjusted(0, 0, 1, 0), self.text(), self.alignment())
+            write(painter, self.rect(), self.text(), self.alignment())
 
 
 class Picker(QComboBox):
@@ -246,14 +249,14 @@ class Picker(QComboBox):
             self.style().subControlRect(combo, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         )
         text = self.currentText() or self.placeholderText()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        option.currentText = elided(text, self.fontMetrics(), room, (other for other, _ in self._choices))
         # Qt crashes if a painter outlives its paint, as one held by a traceback would.
         with (painter := QStylePainter(self)):
             painter.drawComplexControl(combo, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 2 * PAD))
+        self.view().setMinimumWidth(min(_WIDEST_LIST, self.view().sizeHintForColumn(0) + 2 * PAD))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

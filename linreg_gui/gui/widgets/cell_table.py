@@ -22,6 +22,7 @@ from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.tables.text_table import TextTable
 
 from .basic import tooltip
+from .eliding import elided
 from .keys import CHOOSING_KEYS, DELETE_KEYS
 from .painting import LEFT, RIGHT, ROOT, Index
 from .styling import font, translucent
@@ -105,10 +106,16 @@ class _Model(QAbstractTableModel):
         return None
 
 
-class _Bars(QStyledItemDelegate):
+class _Cells(QStyledItemDelegate):
     def __init__(self, view: QTableView, model: _Model, state: AppState) -> None:
         super().__init__(view)
         self._model, self._state = model, state
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        nearby = range(max(index.row() - _ROWS_MEASURED, 0), self._model.n_rows)[: 2 * _ROWS_MEASURED]
+        neighbours = (self._model.cell(i, index.column()).text for i in nearby)
+        option.text = elided(option.text, option.fontMetrics, option.rect.width() - PAD, neighbours)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -130,12 +137,10 @@ class CellTable(QTableView):
         self._state, self._model = state, _Model(self, state)
         self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
         self.setModel(self._model)
-        self.setItemDelegate(_Bars(self, self._model, state))
+        self.setItemDelegate(_Cells(self, self._model, state))
         set_up_table(self, name)
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
-        # The levels of a category differ only at the end of their names.
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

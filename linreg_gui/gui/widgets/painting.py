@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOpti
 
 from linreg_gui.gui.state.look import Look
 
+from .eliding import elided
 from .styling import font
 
 Index = QModelIndex | QPersistentModelIndex
@@ -24,11 +25,11 @@ def set_type(painter: QPainter, look: Look, size: int, colour: str, bold: bool =
     painter.setPen(QColor(colour))
 
 
-def write(painter: QPainter, rect: QRect, text: str, align: Qt.AlignmentFlag = LEFT) -> None:
-    """One line, which ends in … if it is too long."""
-    painter.drawText(
-        rect, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    )
+def write(
+    painter: QPainter, rect: QRect, text: str, align: Qt.AlignmentFlag = LEFT, among: Iterable[str] = ()
+) -> None:
+    """One line. If it is too long, it is cut so as to differ from the texts that it stands `among`."""
+    painter.drawText(rect, align, elided(text, painter.fontMetrics(), rect.width() + 1, among))
 
 
 class CellPainter(QStyledItemDelegate):

@@ -76,5 +76,6 @@ class Manual(Dialog):
                 style.setBorderBrush(self.palette().mid())
                 style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 style.setCellPadding(TIGHT + 1)
+                style.setTopMargin(GAP)
                 style.setBottomMargin(GAP)
                 table.setFormat(style)

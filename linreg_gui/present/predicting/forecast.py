@@ -131,14 +131,12 @@ def assumptions(result: Result, series: Series, forecast: Forecast) -> str:
         sentences.append(f"Values were typed for {listed(typed, 3)}.")
     if held:
         stays = "latest" if series.one_a_period else "typical"
-        keep = f"keeps its {stays} value" if len(held) == 1 else f"keep their {stays} values"
-        sentences.append(f"{listed(held, 3)} {keep}{' otherwise' if set(held) & set(typed) else ''}.")
+        otherwise = " otherwise" if set(held) & set(typed) else ""
+        sentences.append(f"The {stays} value is assumed for {listed(held, 3)}{otherwise}.")
     if passing := forecast.rows.passing:
-        take = "takes its usual value" if len(passing) == 1 else "take their usual values"
-        sentences.append(f"{listed(passing, 3)} {take} for each {noun}.")
+        sentences.append(f"Each {noun}'s usual value is assumed for {listed(passing, 3)}.")
     if in_step := forecast.rows.in_step:
-        follow = "follows" if len(in_step) == 1 else "follow"
-        sentences.append(f"{listed(in_step, 3)} {follow} the calendar, as in the past.")
+        sentences.append(f"The calendar sets {listed(in_step, 3)}, as in the past.")
     if forecast.level:
         sentences.append(f"The changes are added up from the latest {forecast.predictor.label}.")
     if forecast.feeds_back:

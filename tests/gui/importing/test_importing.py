@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QPushButton
 from linreg_gui.files import spreadsheet
 from linreg_gui.gui.importing.receipt import ReceiptPanel
 from linreg_gui.gui.importing.settings import ImportSettings
-from linreg_gui.gui.panels.fit_notices import FitNotices
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 SHOPS = "Returns\nShop,x,y\na,1,2\nb,2,5\nc,4,7\nd,7,11\ne,9,20\nTotal,23,45\n"
@@ -167,7 +166,7 @@ def test_a_note_is_read_and_reversed_by_keys_alone(user, receipt):
         assert receipt.card.isAncestorOf(user.window.focusWidget())
         user.press(Qt.Key.Key_Tab)
     user.press(Qt.Key.Key_Return)
-    assert user.state.result.n_used == 6 and receipt.isAncestorOf(user.window.focusWidget())
+    assert user.state.result.n_used == 6 and user.window.focusWidget().text() == "Import settings…"
 
 
 def test_periods_across_the_top_become_rows_in_one_click(user, reference):
@@ -187,9 +186,9 @@ def test_the_encoding_is_chosen_by_its_preview(user, reference):
 
 def test_a_kept_total_is_named_beside_the_fit(user):
     user.open_text("Shop,x,y\na,1,2\nb,2,5\nTotal,30,9\nc,4,7\nd,7,11\n")
-    assert "Row 4 (“Total”)" in user.window.findChild(FitNotices).text()
+    assert "Row 4 (“Total”)" in user.window.status.notices.text()
     user.press_button("Set aside", user.window.banner)
-    assert (user.state.result.n_used, user.window.findChild(FitNotices).text()) == (4, "")
+    assert user.state.result.n_used == 4 and user.window.status.notices.text().startswith("Drag across")
 
 
 def test_every_encoding_that_can_read_the_names_has_a_button(user):

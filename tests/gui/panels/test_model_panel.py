@@ -36,7 +36,9 @@ def test_ticking_refits_and_the_formula_follows(user, panel):
     assert "[sex=female]" in user.equation
     assert "body_mass_g (2), flipper_length_mm (2) and sex (11)" in user.window.status.notices.text()
     user.press(Qt.Key.Key_Space, widget=panel.features)
-    user.click(panel.intercept)
+    user.press_button("Options")
+    user.click(panel.options.content.intercept)
+    assert panel.options.toggle.text() == "Options: no intercept"
     assert panel.formula.text() == "body_mass_g ~ flipper_length_mm - 1"
     assert "uncentred" in user.window.headline.figures.text()
 

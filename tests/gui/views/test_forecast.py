@@ -30,7 +30,7 @@ def test_a_date_in_focus_is_forecast_with_typed_values(user, page):
         "2024-10-07",
         pytest.approx(2 * ADS[-1] + np.arange(140, 143)),
     )
-    assert "ads keeps its latest value" in page.caption.text()
+    assert "The latest value is assumed for ads" in page.caption.text()
     day = (np.datetime64("2024-10-14") - np.datetime64("1970-01-01")).astype(float)
     assert has_colour(page.canvas, spot(page.canvas, day, forecasts(page)[1]), user.state.look.fit, reach=5)
     user.click(page.table.viewport(), page.table.visualRect(page.table.model().index(1, 3)).center())
@@ -38,7 +38,7 @@ def test_a_date_in_focus_is_forecast_with_typed_values(user, page):
         QTest.keyClick(QApplication.focusWidget(), key)
     user.press(Qt.Key.Key_Return)
     assert forecasts(page) == pytest.approx([140 + 2 * ADS[-1], 181, 182])
-    assert "Values were typed for ads. ads keeps its latest value otherwise." in page.caption.text()
+    assert "Values were typed for ads. The latest value is assumed for ads otherwise." in page.caption.text()
     assert "ads is outside the fitted range" in page.caption.text()
     user.press_button("Clear typed values")
     assert forecasts(page)[1] == pytest.approx(141 + 2 * ADS[-1])
@@ -90,5 +90,5 @@ def test_a_forecast_first_shown_to_a_class_has_no_table(user):
     user.state.set_focus("week")
     user.wait()
     page = user.window.views.page("fit")
-    assert "ads keeps its latest value" in page.caption.text()
+    assert page.caption.text() == "The 13 weeks add up to 2,002."
     assert page.table is None or not page.table.isVisible()

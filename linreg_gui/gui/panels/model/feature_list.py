@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
+from linreg_gui.gui.widgets.eliding import elided
 from linreg_gui.gui.widgets.styling import font, icon, metrics
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
@@ -52,11 +53,12 @@ class _Cell(QStyledItemDelegate):
         self._view, self._state = view, state
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        """Qt would cut a wrapped name at its end, which is where a survey's questions differ."""
+        """Qt would cut a name without regard to where it differs from the others."""
         super().initStyleOption(option, index)
-        if index.column() == _NAME and len(option.text) > _LONG_NAME:
-            room = _TWO_LINES * (option.rect.width() - self._state.look.px(_BOX))
-            option.text = option.fontMetrics.elidedText(option.text, Qt.TextElideMode.ElideMiddle, int(room))
+        if index.column() == _NAME:
+            lines = _TWO_LINES if len(option.text) > _LONG_NAME else 1
+            room = lines * (option.rect.width() - self._state.look.px(_BOX))
+            option.text = elided(option.text, option.fontMetrics, int(room), self._state.document.table.names)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         remark = index.model().index(index.row(), _R).data() or ""
@@ -91,7 +93,6 @@ class FeatureList(QTreeWidget):
         self.setWordWrap(True)
         self.setAllColumnsShowFocus(True)
         self.setIconSize(QSize(16, 16))
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(1)

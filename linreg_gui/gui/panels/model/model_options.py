@@ -1,4 +1,4 @@
-"""The model's further settings: a test split, weights, standard errors, confidence level and a filter."""
+"""The model's further settings: its intercept, test split, weights, errors, confidence level and filter."""
 
 from __future__ import annotations
 
@@ -48,6 +48,9 @@ class ModelOptions(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
+        self.intercept = checkbox(
+            "Intercept", self._set_intercept, tip="Without it, the fit is forced through zero."
+        )
         self.split = checkbox("Hold out rows for testing", self._hold_out)
         self.which = Picker("Which rows", lambda names: self._set_split(time=names))
         self.share = NumberBox(
@@ -77,6 +80,7 @@ class ModelOptions(QWidget):
         self._form = QFormLayout()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(GAP - 2)
+        self._form.addRow(self.intercept)
         self._form.addRow(self.split)
         for title, control in {
             "Test share": self.share,
@@ -99,6 +103,7 @@ class ModelOptions(QWidget):
         table, spec = self._state.document.table, self._state.document.spec
         split, errors = spec.split, spec.errors
         sortable = [(c.name,) for c in table.columns if not c.is_category]
+        self.intercept.setChecked(spec.formula.intercept)
         self.split.setChecked(split is not None)
         self._show_rows(split is not None, self.share, self.which)
         self._show_rows(split is not None and not split.time, self.seed)
@@ -132,6 +137,9 @@ class ModelOptions(QWidget):
 
     def _edit(self, step: str, **changes: Any) -> None:
         self._state.edit(step, self._state.document.with_spec(**changes))
+
+    def _set_intercept(self, used: bool) -> None:
+        self._edit("Switch the intercept", formula=replace(self._state.document.spec.formula, intercept=used))
 
     def _hold_out(self, wanted: bool) -> None:
         """Random rows of a time series are too easily told from their neighbours, so it keeps its last."""

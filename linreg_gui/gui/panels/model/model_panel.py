@@ -38,7 +38,7 @@ from .feature_menu import feature_menu
 from .formula_box import FormulaBox
 from .target_guess import TargetGuess
 
-_TOO_FEW_TO_SEARCH, _MOST_OUTCOMES = 4, 12
+_TOO_FEW_TO_SEARCH, _MOST_OUTCOMES = 9, 12
 _FORMULA_HELP = (
     "Type a formula and press Enter: y ~ a + b, a*b for an interaction, log(x), sqrt(x), I(x**2), "
     "C(x) for a category, - 1 for no intercept, . for every other column, and `backticks` round odd names."
@@ -68,9 +68,6 @@ class ModelPanel(QWidget):
         self.features.toggled.connect(self._toggle)
         self.features.shape_asked.connect(self._open_menu)
         self.search.textChanged.connect(self.features.search)
-        self.intercept = checkbox(
-            "Intercept", self._set_intercept, tip="Without it, the fit is forced through zero."
-        )
         self.formula = FormulaBox()
         self.formula.setToolTip(tooltip(_FORMULA_HELP))
         self.formula.finished.connect(self._read_formula)
@@ -83,7 +80,7 @@ class ModelPanel(QWidget):
             first,
             self.guess,
             self.event_picker,
-            row(self.search, self.intercept),
+            self.search,
             self.features,
             self.formula,
             self.trouble,
@@ -105,12 +102,12 @@ class ModelPanel(QWidget):
         self.log_target.setChecked(formula.target.log_base is not None)
         self.event_picker.refresh()
         self.log_target.setVisible(not has_event(table, spec))
-        self.intercept.setChecked(formula.intercept)
         if self.formula.toPlainText() != formula.text:
             self.formula.setPlainText(formula.text)
         self.search.setVisible(len(table.columns) > _TOO_FEW_TO_SEARCH)
         self.trouble.hide()
         chosen = {
+            "no intercept": not formula.intercept,
             "split": spec.split,
             "weights": spec.weights,
             "robust": spec.errors.kind != "classical",
@@ -164,11 +161,6 @@ class ModelPanel(QWidget):
         plain = document.spec.formula.target.unlogged
         formula = replace(document.spec.formula, target=plain.through("log") if logged else plain)
         self._propose("Log the target" if logged else "Unlog the target", document.with_spec(formula=formula))
-
-    def _set_intercept(self, used: bool) -> None:
-        document = self._state.document
-        formula = replace(document.spec.formula, intercept=used)
-        self._state.edit("Switch the intercept", document.with_spec(formula=formula))
 
     def _toggle(self, name: str, used: bool) -> None:
         document = self._state.document

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QListWidget, QStyleOptionViewItem
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import Look
 from linreg_gui.gui.widgets.keys import CHOOSING_KEYS
-from linreg_gui.gui.widgets.painting import LEFT, CellPainter, Index, set_type
+from linreg_gui.gui.widgets.painting import LEFT, CellPainter, Index, set_type, write
 from linreg_gui.present.results.effect_lines import Bar
 
 LINE, SMALL_LINE = 18, 15
@@ -79,11 +79,7 @@ class PaintedList(QListWidget):
         bold: bool = False,
     ) -> None:
         set_type(painter, self._state.look, size, colour, bold)
-        painter.drawText(
-            rect,
-            align,
-            painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width() + 1),
-        )
+        write(painter, rect, text, align, among=(self.item(i).text() for i in range(self.count())))
 
 
 def draw_bar(painter: QPainter, rect: QRect, bar: Bar | None, look: Look) -> None:

@@ -122,14 +122,13 @@ def _draw(page: PicturePage, scene: ForecastScene) -> None:
     if controls := page.findChild(ForecastControls):
         controls.show_scene(scene)
     _show_table(page, scene)
-    hint = (
-        " Type other values in the table." if scene.forecast.rows.free and not page.state.view.plans else ""
-    )
-    page.set_caption(
-        f"{scene.total} {scene.caption}".strip()
-        + hint
-        + (" Zoom out for earlier rows." if len(cloud) and cloud.x[0] < scene.x_range[0] else "")
-    )
+    sentences = [scene.total, scene.caption]
+    if scene.forecast.rows.free and not page.state.view.plans:
+        sentences.append("Type other values in the table.")
+    if len(cloud) and cloud.x[0] < scene.x_range[0]:
+        sentences.append("Zoom out for earlier rows.")
+    # In front of a class, the plot needs the room.
+    page.set_caption(scene.total if look.presenting else " ".join(sentences).strip())
 
 
 def _show_table(page: PicturePage, scene: ForecastScene) -> None:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from linreg_gui.gui.plots.legend import role_keys
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.look import PAD, SMALL
 from linreg_gui.gui.views.fit_drawing import FitMarks, draw_panel
 from linreg_gui.gui.widgets.directions import direction_colour
+from linreg_gui.gui.widgets.eliding import elided
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.present.formatting.axes import NO_AXIS, Axis
 from linreg_gui.present.results.feature_effects import Effect
@@ -63,16 +63,15 @@ def _draw_bars(plot: Plot, bars: list[Effect], title: str, room: int, fewest: in
     rows, longest = max(len(bars), fewest), 1.04 * (shares.max() or 1.0)
     # Each bar lies between two of the axis's grid lines.
     plot.set_up(Axis(title, is_share=True), NO_AXIS, (0, longest), (-rows, 0), y_ticks=False)
-    plot.tool = _Focusing([bar.feature for bar in bars])
+    names = [bar.feature for bar in bars]
+    plot.tool = _Focusing(names)
     with plot.under as under, plot.over as over:
         for i, bar in enumerate(bars):
             under.boxes(0, shares[i], -i - 0.94, -i - 0.06, direction_colour(look, bar.direction), 0.24)
             bold = metrics(look, SMALL + 1, True)
             taken = bold.horizontalAdvance(f"  {bar.share_text}")
-            name = bold.elidedText(bar.feature, Qt.TextElideMode.ElideMiddle, room - taken)
-            brief = metrics(look, SMALL).elidedText(
-                f"{bar.direction} {bar.brief}", Qt.TextElideMode.ElideRight, room
-            )
+            name = elided(bar.feature, bold, room - taken, names)
+            brief = elided(f"{bar.direction} {bar.brief}", metrics(look, SMALL), room)
             over.text(0, -i - 0.5, name, look.ink, (0, 0.8), SMALL + 1, bold=True)
             over.text(longest, -i - 0.5, bar.share_text, look.ink, (1, 0.8), SMALL + 1, bold=True)
             over.text(0, -i - 0.5, brief, look.ink, (0, 0.2))

@@ -1,0 +1,40 @@
+"""Long names can be told apart in every list."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.gui.widgets.eliding import elided
+
+QUESTIONS = [f"How satisfied are you with the {what} of our customer service?" for what in ("speed", "price")]
+LISTS = [
+    QUESTIONS,
+    [f"Mortality rate, under-5, {sex} (per 1,000 live births)" for sex in ("female", "male")],
+    [f"Life_expectancy_at_birth_total_years_{year}_estimate_revised" for year in (2018, 2019)],
+    [f"{question}: {level}" for question in QUESTIONS for level in ("Agree", "Disagree")],
+    [f"{'あ' * 30}{middle}{'い' * 30}" for middle in "甲乙"],
+]
+
+
+@pytest.mark.parametrize("names", LISTS)
+def test_cut_names_fit_and_differ(qapp, names):
+    sizes = QFontMetrics(QApplication.font())
+    room = sizes.horizontalAdvance(names[0]) * 2 // 5
+    cut = [elided(name, sizes, room, names) for name in names]
+    assert len(set(cut)) == len(names) and max(map(sizes.horizontalAdvance, cut)) <= room
+    assert elided(names[0], sizes, sizes.horizontalAdvance(names[0]), names) == names[0]
+
+
+def test_rows_of_the_window_look_different(user):
+    rng = np.random.default_rng(0)
+    answers = rng.normal(size=30)
+    # With the same values, only the names can make two rows differ.
+    user.load(
+        {"y": rng.normal(size=30), "x": rng.normal(size=30), **dict.fromkeys(QUESTIONS, answers)}, "y ~ x"
+    )
+    features = user.window.model_panel.features
+    first, second = (
+        features.viewport().grab(features.visualItemRect(features.item_for(q))) for q in QUESTIONS
+    )
+    assert first.toImage() != second.toImage()
