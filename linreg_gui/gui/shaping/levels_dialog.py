@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -25,15 +28,10 @@ from .step_dialog import StepDialog
 
 _HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
 _LEAVE_OUT = "Count these as missing, as for “Don't know”."
+_INSTRUCTIONS = re.compile(r".{40,}[.?:-] ")
 _MOST_LISTED = 1_000
 _LEVEL = Qt.ItemDataRole.UserRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_FLAGS = (
-    Qt.ItemFlag.ItemIsEnabled
-    | Qt.ItemFlag.ItemIsSelectable
-    | Qt.ItemFlag.ItemIsEditable
-    | Qt.ItemFlag.ItemIsDragEnabled
-)
 
 
 class LevelList(QTreeWidget):
@@ -73,12 +71,10 @@ class LevelList(QTreeWidget):
                 item = QTreeWidgetItem(self, [category.levels[code], f"{counts[code]:,}"])
                 item.setData(0, _LEVEL, category.levels[code])
                 item.setTextAlignment(1, _RIGHT)
-                item.setFlags(_FLAGS)
-            picked = [item for item in self.lines if item.text(0) in chosen]
-            for item in picked[:1]:
-                self.setCurrentItem(item)
-            for item in picked:
-                item.setSelected(True)
+                item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled | Qt.ItemFlag.ItemIsEditable)
+                if category.levels[code] in chosen:
+                    self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.NoUpdate)
+                    item.setSelected(True)
 
     def dropEvent(self, event: QDropEvent) -> None:
         super().dropEvent(event)
@@ -146,14 +142,10 @@ class LevelsDialog(StepDialog):
 
     def _enable(self) -> None:
         count = len(self.list.chosen)
-        for control, wanted in (
-            (self.up, count),
-            (self.down, count),
-            (self.rename, count == 1),
-            (self.merge, count > 1),
-            (self.leave_out, count),
-        ):
-            control.setEnabled(bool(wanted))
+        for control in (self.up, self.down, self.leave_out):
+            control.setEnabled(count > 0)
+        self.rename.setEnabled(count == 1)
+        self.merge.setEnabled(count > 1)
 
     def put_in_order(self, levels: list[str]) -> None:
         self._write(_call("order", self._unordered, levels), self.list.chosen)
@@ -198,8 +190,7 @@ class LevelsDialog(StepDialog):
 
     def show_outcome(self, outcome: Document) -> None:
         self.list.show_levels(outcome.table[self._name], self._chosen)
-        text = "".join(recipe.label for recipe in outcome.recipes[len(self.document.recipes) :][-1:])
-        self.say(text[:200] + ("…" if text[200:] else ""), "small")
+        self.say("")
         self._enable()
 
 
@@ -211,11 +202,18 @@ def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bo
     if not is_scored or len(category.levels) <= 2:
         return document.with_target(name) if as_target and len(category.levels) == 2 else document
     levels = [category.levels[code] for code in shown_order(category, list(range(len(category.levels))))]
-    score = unused_name(f"{name} (1 to {len(levels)})", document.table.names)
+    score = unused_name(f"{_gist(name, document.table.names)} (1 to {len(levels)})", document.table.names)
     document = document.with_column(score, _call("score", spelt_name(name), levels))
     if name in document.spec.formula.features:
         document = document.with_feature(score).with_feature(name, used=False)
     return document.with_target(score) if as_target else document
+
+
+def _gist(name: str, names: Sequence[str]) -> str:
+    """The name less any long instructions that other questions start with too."""
+    start = _INSTRUCTIONS.match(name)
+    is_shared = start and sum(other.startswith(start[0]) for other in names) > 1
+    return _INSTRUCTIONS.sub("", name) if is_shared else name
 
 
 def _call(function: str, subject: str, levels: list[str]) -> str:

@@ -71,7 +71,7 @@ def first_formula(table: Table) -> Formula:
 
 
 def named_as_outcome(column: Column) -> bool:
-    return _says(column, _SURE) or _says(column, _TAKINGS) or _says(column, _OUTCOME)
+    return any(_says(column, names) for names in (_SURE, _TAKINGS, _OUTCOME))
 
 
 def _target(table: Table) -> Column:
@@ -108,7 +108,7 @@ def _points(column: Column, table: Table) -> int:
     # A table of frequencies lists each value equally often, and its outcome is the frequency.
     happens = len(counts) == 2 and counts[0] != counts[1]
     # Such as visits or claims, of which most people have none.
-    counts_events = len(counts) > 2 and values[counts.argmax()] == 0 and not (values % 1).any()
+    counts_events = len(counts) > 2 and values[counts.argmax()] == 0
     signs = [
         (20, _SURE.fullmatch(name) and not is_coordinate),
         (15, happens and _EVENT.fullmatch(name)),
@@ -117,8 +117,8 @@ def _points(column: Column, table: Table) -> int:
         (3, _says(column, _SIZE)),
         (1, len(counts) > min(_FEW_VALUES, len(some) / 4)),
         (1, counts_events),
-        (1, happens and (column.is_yes_no or [level.lower() for level in column.levels] == ["no", "yes"])),
-        (-4, column.is_years or _is_laid_out(some, counts)),
+        (1, happens),
+        (-4, _is_laid_out(some, counts)),
         (-5, _GIVEN.fullmatch(name)),
         (-10, _is_bookkeeping(column) or _TREATMENT.fullmatch(name)),
         (-20, column.n_missing > table.n_rows / 2),
@@ -145,18 +145,10 @@ def _is_treatment(column: Column) -> bool:
 
 
 def _is_laid_out(values: np.ndarray, counts: np.ndarray) -> bool:
-    """Whether someone chose the values, as with doses or numbered shops and cases."""
-    if len(counts) < 2:
-        return True
-    numbered = len(counts) >= _FEWEST_NUMBERED and values.min() == 1 and values.max() == len(counts)
-    steps = np.diff(values)
-    in_runs = np.count_nonzero(steps) < min(2 * len(counts), len(values) / 3)
-    counting = (
-        len(steps) > 8
-        and np.mean(steps > 0) > 0.95
-        and (not (values % 1).any() or steps.std() < steps.mean() / 10)
-    )
-    return bool(numbered or in_runs or counting or (counts.min() >= 3 and np.ptp(counts) <= 1))
+    """Whether someone chose the values: they number shops or cases, come in runs, or are equally common."""
+    numbered = len(counts) >= _FEWEST_NUMBERED and values.max() == len(counts)
+    in_runs = np.count_nonzero(np.diff(values)) < min(2 * len(counts), len(values) / 3)
+    return bool(numbered or in_runs or (counts.min() >= 3 and np.ptp(counts) <= 1))
 
 
 def _is_derived(column: Column, table: Table) -> bool:

@@ -11,9 +11,10 @@ from linreg_gui.present.formatting.row_names import named_rows
 
 from .check import Check, Status, Topic, not_judged
 from .remedies import looking_at
-from .reshaping import Reshaper
+from .reshaping import Reshaper, is_rating
 
 # From here on the coefficients' intervals no longer depend on the shape of the residuals.
+# A rating has no far values, and gets there much sooner.
 _MANY_SPARE_ROWS = 500
 
 
@@ -42,7 +43,7 @@ def check_normality(reshaper: Reshaper) -> Check:
     )
     rows = result.rows[np.argsort(-np.abs(result.scaled_residuals))[:5]]
     logs = reshaper.that_help(reshaper.logs(), found, odd_shape)
-    many = result.df_resid >= _MANY_SPARE_ROWS
+    many = result.df_resid >= _MANY_SPARE_ROWS or is_rating(result)
     harm = (
         "With this many rows the coefficients' intervals still hold, but prediction intervals may be off."
         if many

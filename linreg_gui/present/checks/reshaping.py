@@ -156,7 +156,7 @@ class Reshaper:
         if self._is_plain(variable) and self._can_log(variable):
             yield Change(f"Use {variable.through('log').label}", with_form(formula, column, Form.LOG))
         distinct = self._distinct(variable)
-        if self._is_plain(variable) and distinct <= 5 and not time:
+        if self._is_plain(variable) and distinct <= _MOST_GRADES and not time:
             yield self._as_category(column)
         if (
             distinct > 3

@@ -121,7 +121,7 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
     data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}
     return ResultTable(
         f"Differences by {feature.name}{among}",
-        (feature.name, "Against", "Difference", f"{percent(result.spec.level)} interval", p),
+        ("Level", "Against", "Difference", f"{percent(result.spec.level)} interval", p),
         LazyRows(order[np.isfinite(found.estimate[order])].tolist(), row),
         name_columns=2,
         data={"differences": data},

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.shaping.test_shaping_window import dialog
+from tests.gui.shaping.test_shaping_window import dialog, from_menu
 
 QUESTION = "Thinking of your last visit to one of our shops, " * 5 + "would you come again?"
 ROW = np.arange(80)
@@ -58,3 +58,12 @@ def test_a_long_question_gets_two_lines_and_a_new_file_starts_at_the_top(user):
     features.scrollToBottom()
     user.load({"y": ROW} | {f"z{i}": ROW**i % 11 for i in range(1, 40)})
     assert features.verticalScrollBar().value() == 0
+
+
+def test_a_score_is_named_without_the_instructions_of_its_set(user):
+    asked = "Please say how likely you are to do each of the following. "
+    user.load({"y": ROW % 9, f"{asked}Return": ANSWERS[GIVEN], f"{asked}Complain": ANSWERS[ROW % 4]})
+    made = from_menu(user, f"{asked}Return", "Order, merge or score levels…")
+    user.click(made.score)
+    user.press_button("Apply", made)
+    assert user.state.document.table.names[-1] == "Return (1 to 4)"

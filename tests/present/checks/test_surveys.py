@@ -32,6 +32,17 @@ def test_a_rating_is_never_logged():
     assert not [remedy for check in checks for remedy in check.remedies if "ln(q)" in remedy.label]
 
 
+def test_a_skewed_rating_raises_no_alarm():
+    assert Topic.NORMALITY not in warnings_of(fit({"age": AGE, "q": RATING}, "q ~ age"))
+
+
+def test_a_count_with_one_odd_value_is_offered_as_a_category():
+    held = np.arange(300) % 9 + 1
+    y = np.array([0, 0, 3, 1, 1, 1, 1, 1, 1, 1])[held] + AGE / 20 - 5
+    curve = checks_of(fit({"held": held, "y": y}, "y ~ held"))[Topic.CURVE]
+    assert curve.remedies[0].label == "Treat held as a category"
+
+
 def test_the_event_is_a_ticked_box():
     box = np.where(RATING > 1, "Cheap", "Not selected")
     assert Document.opened(Table.from_mapping({"age": AGE, "box": box}), Example("")).spec.event == "Cheap"
