@@ -2,10 +2,11 @@
 
 import io
 import posixpath
+from codecs import BOM_UTF16
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element, fromstring
 from xml.parsers.expat import ParserCreate, XMLParserType
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from linreg_gui.files.spreadsheet import limits
 from linreg_gui.model.progress import Progress
@@ -34,6 +35,16 @@ class Package:
 
     def read(self, name: str) -> bytes:
         return b"".join(self.blocks(name)) if name in self else b""
+
+    def repacked(self) -> io.BytesIO:
+        """As Excel would write it. Other programs state a part's time in two ways, or use UTF-16."""
+        with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, part in self._parts.items():
+                data = self.read(name)
+                is_wide = name.endswith((".xml", ".rels")) and data.startswith(BOM_UTF16)
+                archive.writestr(part.filename, data.decode("utf-16") if is_wide else data)
+        packed.seek(0)
+        return packed
 
     def tree(self, name: str) -> Element:
         return fromstring(self.read(name) or b"<absent/>")

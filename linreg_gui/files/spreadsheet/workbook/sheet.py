@@ -4,7 +4,7 @@ import struct
 import zipfile
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
@@ -54,13 +54,13 @@ def refusing_damage(name: str) -> Iterator[None]:
 class WorkbookSheet:
     """Its grid holds numbers as they are stored. `as_shown` finishes the table that is made from that."""
 
-    def __init__(self, name: str, sheet: Any, markup: Markup) -> None:
-        self.name = name
-        self._sheet, self._markup = sheet, markup
-        last_row, last_column = sheet.end or (-1, -1)
-        self._height: int = last_row + 1
-        self._width: int = last_column + 1
-        limits.check_shape(self._height, self._width)
+    def __init__(
+        self, name: str, n_rows: int, width: int, rows: Callable[[], Iterable[list[Any]]], markup: Markup
+    ) -> None:
+        """`rows` gives the values, with a short row lacking its first cells."""
+        self.name, self.n_rows = name, n_rows
+        self._width, self._rows, self._markup = width, rows, markup
+        limits.check_shape(self.n_rows, self._width)
         # By column, the rows of the latest grid that hold text.
         self._text_rows: list[np.ndarray] = []
 
@@ -76,7 +76,7 @@ class WorkbookSheet:
         return False
 
     def grid(self, start: int, sample: list[Row], progress: Progress) -> SheetGrid:
-        height = max(0, self._height - start)
+        height = max(0, self.n_rows - start)
         store, cells = ColumnStore(self._width, range(self._width), height), self._cells(start)
         while batch := list(islice(cells, CELLS_A_BATCH // self._width + 1)):
             progress(store.n_rows / height)
@@ -116,7 +116,7 @@ class WorkbookSheet:
         blanks = {j: dict.fromkeys(at, "") for j, at in markup.uncalculated.items() if j < self._width}
         replaced: list[tuple[int, dict[int, Any]]] = [*markup.durations.items(), *blanks.items()]
         with refusing_damage(f"The file with the sheet {self.name}"):
-            rows = self._sheet.iter_rows(preserve_errors=True) if self._height else ()
+            rows = self._rows() if self.n_rows else ()
             for i, row in islice(enumerate(rows), start, None):
                 row = [""] * (self._width - len(row)) + row
                 for j, n_digits in markup.padded.items():
