@@ -1,15 +1,17 @@
 """Names the kept rows that may be totals or parts of others, though arithmetic could not show it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
-from linreg_gui.model.table import Column, Table
-from linreg_gui.source import Choice, ImportNote
+from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.source import ImportNote
 
 from . import vocabulary as words
-from .cells import NO_ROWS
+from .cells import NO_ROWS, SHORT
 from .receipt import SHOWN, Receipt, quoted, rows_phrase
 from .structure.evidence import MOST_COLUMNS, amounts, labelled
 from .structure.runs import LONG
@@ -26,6 +28,11 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
+        (
+            "names_kept",
+            _names_again,
+            "words over most of the numbers, as the names of another table would be",
+        ),
         ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
     ):
         if any(key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone):
@@ -36,9 +43,10 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         if np.isin(numbers, named).all() or len(rows) == table.n_rows:
             continue
         named = np.append(named, numbers)
-        label = next(column.text(rows[0]) for column in found if rows[0] in found[column])
+        labels = [column for column in found if rows[0] in found[column]]
+        label = next(filter(None, (column.text(rows[0]) for column in (*labels, *table.columns))), "")
         note = _note(code, f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}.", table, rows)
-        if not receipt.decide(note, "Set aside", f"kept:{numbers[0]}"):
+        if not receipt.decide(receipt.doubted(note, "Keep as data"), "Set aside", f"kept:{numbers[0]}"):
             table = table.take(np.delete(np.arange(table.n_rows), rows))
     return table
 
@@ -49,9 +57,8 @@ def _labels(table: Table) -> Sequence[Column]:
 
 def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote:
     cells = tuple(tuple(c.text(row) for c in table.columns[:MOST_COLUMNS]) for row in rows[:SHOWN])
-    numbers, keep = table.row_numbers(rows[:SHOWN]), Choice("Keep as data", "undone", f"sound:{code}")
     return ImportNote(
-        code, f"{message} Kept as data.", None, (*numbers.tolist(),), cells, (keep,), doubtful=True
+        code, f"{message} Kept as data.", None, (*table.row_numbers(rows[:SHOWN]).tolist(),), cells
     )
 
 
@@ -62,12 +69,10 @@ def _labelled_totals(column: Column, table: Table) -> np.ndarray:
         rows = NO_ROWS
     if len(named) and not re.search(words.SERIES_NAME, column.name) and _are_large(named, table):
         rows = np.append(rows, named)
-    alike = (
-        np.flatnonzero(column.values == column.values[-1])
-        if re.match(words.AVERAGE_LABEL, column.text(-1))
-        else ()
-    )
-    return np.append(rows, alike) if len(alike) == 1 else rows
+    if column is _labels(table)[0] and re.match(words.AVERAGE_LABEL, column.text(-1)):
+        alike = np.flatnonzero(column.values == column.values[-1])
+        rows = np.append(rows, alike if len(alike) == 1 else NO_ROWS)
+    return rows
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:
@@ -87,6 +92,19 @@ def _regions(column: Column, _: Table) -> np.ndarray:
 
 def _parts(column: Column, _: Table) -> np.ndarray:
     return labelled(column, words.PART_LABEL)
+
+
+def _names_again(_: Column, table: Table) -> np.ndarray:
+    """An observation gives one reason for its gaps, such as absent, and not a different word for each."""
+    numbers = [column for column in table.columns[:MOST_COLUMNS] if column.kind is Kind.NUMBER]
+    words = defaultdict[int, set[str]](set)
+    for column in numbers:
+        for row, word in islice(column.unparsed.items(), SHORT):
+            words[row] |= set() if word.lstrip("-<>").strip()[:1].isdigit() else {word}
+    rows = [row for row in words if len(words[row]) > 1]
+    return np.array(
+        [row for row in rows if all(column.missing[row] or column.is_years for column in numbers)], dtype=int
+    )
 
 
 def _outsized(column: Column, table: Table) -> np.ndarray:

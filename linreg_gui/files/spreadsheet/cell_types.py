@@ -61,7 +61,7 @@ def parse_shape(text: str) -> Shape:
         return Shape(trimmed)
     if re.fullmatch(words.ZERO_DASH, text):
         return Shape(trimmed, marks=".,")
-    if trimmed.lower().replace("0", "1") in _MISSING or not trimmed.strip("#*"):
+    if trimmed.lower().replace("0", "1") in _MISSING or not trimmed.strip(words.GAP_SIGNS):
         return Shape(trimmed, is_missing=True)
     bare = _WRAPPING.sub(lambda found: " " * len(found[0]), text)
     parts = _PARTS.fullmatch(bare[:-1] if text.startswith('="') else bare)

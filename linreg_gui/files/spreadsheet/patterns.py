@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, shape_of
 from .cells import WIDEST, Row
@@ -11,6 +12,8 @@ from .lines import PROSE, Line, lines_of, padded
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
 CLASHES, AGREES, IS_MEASURED = -1, 1, 2
+# So many numbers in even steps are no observation.
+FEWEST_STEPS = 8
 
 
 def _agree(one: str, other: str) -> bool:
@@ -81,6 +84,17 @@ class Pattern:
     def columns_of(self, types: str) -> list[int]:
         return [j for j, kind in enumerate(self.types) if kind in types]
 
+    @property
+    def cases(self) -> int:
+        """The column that tells the cases apart: the key, unless a label stands beside a key with gaps."""
+        labels = self.columns_of(WORD)[:2]
+        has_gaps = any(line.types[self.key] == EMPTY for line in self.lines)
+        return labels[-1] if has_gaps and labels else self.key
+
+    def undated(self, columns: list[int]) -> list[int]:
+        """Those columns, but for a key of dates."""
+        return columns[1:] if self.is_timed else columns
+
     def weights(self, line: Line) -> list[int]:
         is_own = line.place in self._places
         cells = zip(self._columns, line.cells, line.types, strict=False)
@@ -90,7 +104,10 @@ class Pattern:
         """Above zero for an observation, and below for a line that says something about the observations."""
         weights, last = self.weights(line), len(line.types.rstrip()) - 1
         fit = sum(weights) - self.n_ordinals(line)
-        is_sparse = 0 < 2 * line.n_filled <= self.width + 1 and line.n_filled < self.width
+        # In a table of words, two of them are an observation with gaps.
+        is_sparse = 0 < line.n_filled < self.width and line.n_filled <= (
+            (self.width + 1) // 2 if self.values else 1
+        )
         # A note may start with its number, but it ends in words.
         if is_sparse and line.types[last] == WORD and weights[last] < bool(PROSE.search(line.cells[last])):
             fit += 2 * CLASHES
@@ -125,19 +142,30 @@ class Pattern:
         return is_full and CLASHES not in self.weights(line) and self.fit(line) >= 0
 
     def n_ordinals(self, line: Line) -> int:
-        """How many of its numbers head the columns: years in order, a count, or long IDs that are alike."""
+        """How many of its numbers head the columns: years in order, even steps, or long IDs."""
         columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
         cells = [line.cells[j] for j in columns]
+        if len(cells) >= FEWEST_STEPS and _are_evenly_spaced(cells):
+            return IS_MEASURED * len(cells) + 1
         if len(cells) < 2 or not all(map(_size, cells)):
             return 0
         digits = [re.sub(r"^[(-]|\D+.*$", "", cell) for cell in cells]
         if NUMBER not in line.types:
-            return len(cells) * _are_in_order(digits)
+            return len(cells) if _are_in_order(digits) else 0
         if _count_up(digits):
             # 1, 2, 3 is as likely a row of data.
             return 2 * len(cells) if "(1)" in cells else len(cells) - 2
         longest = max(set().union({2}, *(self._columns[j].sizes for j in columns)))
-        return len(cells) * (_are_alike(digits) and len(digits[0]) > longest + 1)
+        return len(cells) if _are_alike(digits) and len(digits[0]) > longest + 1 else 0
+
+
+def _are_evenly_spaced(numbers: Row) -> bool:
+    """As the wavelengths or depths over a grid of readings are."""
+    try:
+        steps = {round(float(b) - float(a), 6) for a, b in pairwise(numbers)}
+    except ValueError:
+        return False
+    return len(steps) == 1 and steps != {0}
 
 
 def _are_in_order(years: Row) -> bool:

@@ -33,6 +33,13 @@ class Receipt:
         self.add(replace(note, code="reversed", message=message, choices=(restore,), doubtful=False))
         return False
 
+    def doubted(self, note: ImportNote, agree: str) -> ImportNote:
+        """The note as a question, until the user takes `agree`, the action that leaves things as they are."""
+        key = ":".join(filter(None, ("sound", note.code, note.column)))
+        if key in self.options.undone:
+            return note
+        return replace(note, choices=(*note.choices, Choice(agree, "undone", key)), doubtful=True)
+
 
 def rows_phrase(rows: Numbers) -> str:
     """'row 4', 'rows 4 to 9' or 'rows 4, 7 and 12'."""

@@ -12,6 +12,8 @@ ERRORS = (
     *("#N/D!", "#DZIEL/0!", "#ARG!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!", "Err:504", "Err:522"),
 )
 PLACEHOLDERS = ("-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", ":")
+# Among values, a cell of nothing but these is missing.
+GAP_SIGNS = "-–—−.…?:#*/_() "
 # Spellings that are missing even among labels. Case counts there: Na is sodium and Nan is a name.
 MISSING_LABELS = (*ERRORS, "NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", r"\N")
 NOTHING_WORDS = ("none", "nil")
@@ -23,7 +25,7 @@ _GAPS = (
 )
 # The first and last days that databases can store, which they write for no date.
 NO_DATES = ("0000-00-00", "0001-01-01", "9999-12-31")
-MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *PLACEHOLDERS, *_GAPS))
+MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *_GAPS))
 # The apostrophe put before text that a spreadsheet would otherwise run as a formula.
 DEFUSED = r"^'(['\s]*[=+\-@])"
 _TRUE = (
@@ -68,10 +70,12 @@ NUMBER = (
     f"'?{_BEFORE}(?:(?:{_SIGN}{GAP})?{DIGITS}{_DASH}{_AFTER}"
     f"|\\({GAP}(?:(?:{CURRENCY}){GAP})?{DIGITS}{_AFTER}{GAP}\\){_AFTER})"
 )
-# Stars, daggers, (p), [2], and Eurostat's flags such as b and ep. A raised digit alone may be a power.
+# Eurostat's, such as b for a break and ep for estimated and provisional.
+FLAGS = "[bcdefpru]{1,3}"
+# Stars, daggers, (p), [2] and flags. A raised digit alone may be a power.
 FOOTNOTE_MARKS = (
     rf"(?:{GAP}(?:[*†‡#]|[ᵃᵇᶜᵈᵉᵖʳ]|[¹²³]⁾|[¹²³]\)|\[(?:[a-fpruA-F]|(?:note )?[0-9]{{1,3}})\]"
-    rf"|\((?:[1-9a-fprEPR]|(?:est|prov|rev)\.?)\))|[{SPACES}][bcdefpru]{{1,3}})+"
+    rf"|\((?:[1-9a-fprEPR]|(?:est|prov|rev)\.?)\))|[{SPACES}]{FLAGS})+"
 )
 # Accounting formats write zero as a dash beside the currency sign, or as a dash with their own padding.
 ZERO_DASH = f"\\s*(?:(?:{CURRENCY}){GAP}[-–—]|[-–—]{GAP}(?:{CURRENCY}))\\s*| - {{1,3}}"
@@ -115,7 +119,7 @@ DATE_NAME = (
 DOUBTFUL_DATE_NAME = r"(?i)^data"
 SERIES_NAME = r"(?i)series|indicator|variable|measure|\bitem|description|kennzahl"
 CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)|\bn[or]\.?$"
-CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|notes|cover|read ?me|meta|^info|^about"
+CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|\bnotes|cover\b|read ?me|metadat|^info|^about"
 
 _TOTAL = (
     "(?:grand|sub|sous|zwischen|end|gesamt)?[- ]?(?:total[est]{0,2}|totaal|totaux|sum|summ?a|summe|somme|soma"

@@ -15,7 +15,6 @@ from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, encode, matches, 
 from linreg_gui.files.spreadsheet.date_grammar import ORDERS, UNDATED, Part, readings
 from linreg_gui.model.table import SECONDS_A_DAY
 from linreg_gui.model.time.periods import day_of_week, days_from_parts
-from linreg_gui.source import Choice
 
 from .column_draft import ColumnDraft, FileStyle, first_of_each, shapes_of
 
@@ -202,12 +201,11 @@ def _periods_in_force(draft: ColumnDraft, dates: Dates) -> list[str]:
     periods, days = list(dates.by_period), list(dates.by_period.values())
     if len(days) < 2 or not np.array_equal(np.isnan(days[0]), np.isnan(days[1])) or not _n_fitted(days[0]):
         return periods
-    (best, second), undone = periods[:2], draft.receipt.options.undone
-    agreed = Choice(f"Read by {best}", "undone", f"sound:period:{draft.name}")
-    is_close = len(_close({best: days[0], second: days[1]})) > 1 and agreed.value not in undone
+    best, second = periods[:2]
     first = dates.cells(~np.isnan(days[0])).argmax()
-    message = f": {draft.example(first)} read as a {best}, and not as a {second}."
-    note = draft.note("period", message, NO_ROWS, *[agreed] * is_close, doubtful=is_close)
+    note = draft.note("period", f": {draft.example(first)} read as a {best}, and not as a {second}.", NO_ROWS)
+    if len(_close({best: days[0], second: days[1]})) > 1:
+        note = draft.receipt.doubted(note, f"Read by {best}")
     return periods if draft.receipt.decide(note, f"Read by {second}") else periods[1:]
 
 

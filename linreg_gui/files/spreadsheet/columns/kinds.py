@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD, cell_type, is_missing, shape_of
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, Cells, SheetGrid, encode, matches, spread
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, SheetGrid, encode, matches, spread
 from linreg_gui.files.spreadsheet.date_grammar import ORDERS
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import ANSWERS, DEFUSED, TRUTHS
@@ -22,12 +22,14 @@ from .column_draft import SAMPLE, ColumnDraft, FileStyle
 from .dates import Dates, read_dates
 from .labels import read_labels
 from .number_suffixes import RULES
-from .numbered_labels import mostly, why_labels
+from .numbered_labels import FEW_SPELLINGS, mostly, why_labels
 from .numbers import MARKS, Numerals, read_numbers
 from .numeric_times import dates_in_digits, from_day_numbers, hours_of_clocks, note_digits, with_day_numbers
 
 # Shorter columns are not worth a thread each.
 _LONG = 20_000
+# Places along a column by the golden ratio, which no rhythm in the rows falls in with.
+_SCATTERED = np.sort(np.arange(SAMPLE) * (5**0.5 - 1) / 2 % 1)
 
 
 @dataclass
@@ -122,17 +124,16 @@ def _has_other_numbers(cells: Cells) -> bool:
 def _sample(text: pl.Series) -> list[str]:
     """Some of the cells that hold something, from all over the column."""
     text = text.drop_nulls() if text.has_nulls() else text
-    step = len(text) // SAMPLE + 1
-    cells = text.to_list()[::step] if len(text) <= SHORT else text.gather_every(step).to_list()
-    return [cell.strip() for cell in cells if not is_missing(cell)]
+    cells = text.gather((_SCATTERED * len(text)).astype(int)) if len(text) > SAMPLE else text
+    return [cell.strip() for cell in cells.to_list() if not is_missing(cell)]
 
 
 def _are_words(sample: list[str]) -> bool:
     words = [shape_of(cell) for cell in sample if cell_type(cell) == WORD]
     shapes = list(set(map(shape_of, sample))) if words else []
     annotated = {shape for _, rule in RULES.values() for shape in rule(shapes)} if words else set()
-    is_one_word = len(set(words)) == 1 and any(shape.is_number for shape in shapes)
-    return not is_one_word and 4 * sum(shape not in annotated for shape in words) > 3 * len(sample)
+    are_few = 0 < len(set(words)) <= FEW_SPELLINGS and any(shape.is_number for shape in shapes)
+    return not are_few and 4 * sum(shape not in annotated for shape in words) > 3 * len(sample)
 
 
 def _unread(text: pl.Series, is_read: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -174,8 +175,9 @@ def _as_dates(draft: ColumnDraft, sample: list[str]) -> Evidence | None:
         return None
     cells = draft.cells.as_text()
     dates = Dates.of(cells.text, draft.setting("date_order"))
-    is_date = dates.is_date
-    n_dates, n_words = int(np.count_nonzero(is_date)), len(_unread(cells.text, is_date)[1])
+    n_dates, words = int(dates.is_date.sum()), cells.text[_unread(cells.text, dates.is_date)[1]]
+    # One word for a date that is not known yet, such as Pending, counts once.
+    n_words = 1 if words.n_unique() == 1 else len(words)
     if not (chosen or (n_dates and mostly(n_dates, n_words))):
         return None
     draft.cells = cells

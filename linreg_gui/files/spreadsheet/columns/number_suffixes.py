@@ -6,8 +6,8 @@ Each rule takes the shapes of a column's cells, and gives those that it makes nu
 import re
 from collections.abc import Sequence
 
-from linreg_gui.files.spreadsheet.cell_types import Shape
-from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, FOOTNOTE_MARKS, SCALES, SPACES
+from linreg_gui.files.spreadsheet.cell_types import Shape, parse_shape
+from linreg_gui.files.spreadsheet.vocabulary import CURRENCY, FLAGS, FOOTNOTE_MARKS, SCALES, SPACES
 
 Changes = dict[Shape, Shape]
 
@@ -22,10 +22,17 @@ def _has_bare(shapes: Sequence[Shape]) -> bool:
 
 
 def _without_marks(shapes: Sequence[Shape]) -> Changes:
-    if _has_bare(shapes):
-        return _ending(shapes, rf"{FOOTNOTE_MARKS}|[-–=] [^\W\d]\D*")
-    # With no bare number beside them, 5 b and 1 (a) name classes and questions.
-    return _ending(shapes, FOOTNOTE_MARKS) if any(len(s.digits) > 2 for s in shapes) else {}
+    if not _has_bare(shapes):
+        # With no bare number beside them, 5 b and 1 (a) name classes and questions.
+        return _ending(shapes, FOOTNOTE_MARKS) if any(len(s.digits) > 2 for s in shapes) else {}
+    changes = _ending(shapes, rf"{FOOTNOTE_MARKS}|[-–=] [^\W\d]\D*")
+    # Only on a figure too long to be a seat, as 12b is, may a flag touch the digits or be a digit itself.
+    figures = [s for s in shapes if len(s.digits.partition(" ")[0]) > 3]
+    for shape in figures:
+        if shape.digits.endswith(" 1") and shape.suffix in ("", ")"):
+            digits = shape.digits.removesuffix(" 1")
+            changes[shape] = shape._replace(digits=digits, marks=parse_shape(digits).marks, suffix="")
+    return changes | _ending(figures, f"{FLAGS}|[EPR]")
 
 
 def _debits(shapes: Sequence[Shape]) -> Changes:

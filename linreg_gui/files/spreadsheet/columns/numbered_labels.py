@@ -12,6 +12,8 @@ from linreg_gui.source import ImportNote
 from .column_draft import ColumnDraft
 from .numbers import Numerals
 
+FEW_SPELLINGS, LONGEST_SCALE = 3, 10
+
 
 def mostly(n_values: int, n_words: int) -> bool:
     return n_words <= max(n_values > 1, (n_values + n_words) // 5)
@@ -22,18 +24,31 @@ def why_labels(draft: ColumnDraft, numerals: Numerals) -> list[ImportNote] | Non
     words = np.flatnonzero(numerals.where(lambda s: not s.is_number and not s.is_missing))
     n_numbers = draft.n_stored + int(np.count_nonzero(numerals.where(lambda s: s.is_number)))
     # A column of nothing but None is labels, and one of nothing but NA is missing numbers.
-    has_words = len(words) or any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes)
-    if has_words and n_numbers <= len(words) and not _have_one_gap_word(numerals.text, words):
+    if not n_numbers and any(shape.text.lower() in NOTHING_WORDS for shape in numerals.shapes):
         return []
-    note = (
-        _bands(draft, numerals) or _codes(draft, numerals, words) or _mixed(draft, numerals, words, n_numbers)
-    )
-    return [note] if note else None
+    are_strays = mostly(n_numbers, len(words)) or _say_why_missing(draft, numerals.text, words, n_numbers)
+    if not are_strays and n_numbers <= len(words):
+        return []
+    if note := _bands(draft, numerals) or _codes(draft, numerals, words):
+        return [note]
+    if are_strays:
+        return None
+    message = f": read as a category, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
+    return [draft.note("mixed_labels", message, words, draft.as_numbers)]
 
 
-def _have_one_gap_word(text: pl.Series, words: np.ndarray) -> bool:
-    """One word among many different numbers says that a value is missing, however often it comes."""
-    return len(words) > 0 and text[words].n_unique() == 1 and text.n_unique() > 20
+def _say_why_missing(draft: ColumnDraft, text: pl.Series, words: np.ndarray, n_numbers: int) -> bool:
+    """Such words come in few spellings, however often, beside numbers that differ, as <0.5 or absent do.
+
+    So a scale of 0, 1, 2 and 3+ is labels, and so are tickets such as PC 17599 and rooms such as 14A.
+    """
+    n_spellings, stored = text[words].n_unique(), draft.cells.numbers
+    n_distinct = text.n_unique() - n_spellings if stored is None else len(np.unique(stored))
+    if n_numbers <= len(words):
+        return n_spellings <= FEW_SPELLINGS and n_distinct > 2 * LONGEST_SCALE
+    are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
+    is_scale = n_distinct <= LONGEST_SCALE and 3 * n_distinct <= 2 * n_numbers
+    return not (are_codes or is_scale) and (n_spellings <= FEW_SPELLINGS or mostly(n_distinct, n_spellings))
 
 
 def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
@@ -59,16 +74,3 @@ def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportN
         return None
     message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as a category."
     return draft.note("codes", message, cells, draft.as_numbers)
-
-
-def _mixed(draft: ColumnDraft, numerals: Numerals, words: np.ndarray, n_numbers: int) -> ImportNote | None:
-    """A scale of 0, 1, 2 and 3+ is labels, as are rooms such as 14A. Measurements with <0.5 are not."""
-    text, stored = numerals.text, draft.cells.numbers
-    if mostly(n_numbers, len(words)):
-        return None
-    distinct = text.n_unique() - text[words].n_unique() if stored is None else len(np.unique(stored))
-    are_codes = 2 * matches(text[words], r"^\p{Lu}*[0-9]+\p{Lu}*$").sum() > len(words)
-    if not are_codes and (distinct > 10 or 3 * distinct > 2 * n_numbers):
-        return None
-    message = f": read as a category, as {len(words):,} cells are not numbers ({draft.example(words[0])})."
-    return draft.note("mixed_labels", message, words, draft.as_numbers)

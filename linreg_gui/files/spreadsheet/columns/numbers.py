@@ -40,7 +40,7 @@ class Numerals:
         found = cls(
             text, list(map(parse_shape, compress(shapes, is_used))), (is_used.cumsum() - 1).take(codes)
         )
-        for code in RULES if any(shape.suffix for shape in found.shapes) else ():
+        for code in RULES if any(shape.digits and not shape.is_number for shape in found.shapes) else ():
             found._read_suffixes(draft, code)
         found._drop_rare_measures()
         return found

@@ -1,8 +1,10 @@
 """Chooses the sheet of a workbook that holds the data."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
@@ -20,53 +22,77 @@ from linreg_gui.source import Choice, FileSource, ImportNote, ImportOptions
 MOST_SHEETS_OFFERED = 8
 # A later sheet must score this many times as much as an earlier one, up to an ample score.
 LEAD, AMPLE = 2, 24
+# What a word is worth beside a value, and what is left of the score of a list of contents.
+WORD_WORTH, AS_CONTENTS = 0.1, 1 / 8
+# A sheet with this many times the rows of the one that is read is its close rival.
+MUCH_LONGER = 3
 
 
 class _Rival(NamedTuple):
     sheet: WorkbookSheet
     score: float
-    # Whether it was marked down as a list of contents on its looks alone.
+    # Whether it holds a table, and nothing but its looks says that it is a list of contents.
     may_be_data: bool
 
 
 def best_sheet(book: Workbook, source: FileSource, progress: Progress) -> tuple[Sheet, FileSource]:
-    """A cover, notes or a list of contents may come before the data."""
+    """A cover, notes or a list of contents may come before the data, and so may a summary."""
     if not book.names:
         raise Refusal(f"{source.name} has no sheet of cells.", code="empty_file")
-    best, is_doubtful = None, False
-    for name in book.visible if source.options.sheet is None else [source.options.sheet]:
-        progress(0.05)
-        rival = _scored(book, name)
-        if best is None or rival.score > LEAD * best.score:
-            best, is_doubtful = rival, best is not None and best.may_be_data
-        if LEAD * best.score >= AMPLE:
-            break
-    assert best is not None
-    notes, used = _notes(best.sheet.name, book.names, is_doubtful), ImportOptions(sheet=best.sheet.name)
+    names = book.visible if source.options.sheet is None else [source.options.sheet]
+    unseen = (_scored(book, name, progress) for name in names)
+    seen = [best := next(unseen)]
+    while LEAD * best.score < AMPLE and (rival := next(unseen, None)):
+        seen.append(rival)
+        best = rival if rival.score > LEAD * best.score else best
+    # Opening a sheet takes time, so a long table is trusted.
+    later = islice(unseen, MOST_SHEETS_OFFERED if best.sheet.n_rows < HEAD else 0)
+    notes = _notes(best.sheet, book.names, _longer(best.sheet, chain(seen, later)))
+    used = ImportOptions(sheet=best.sheet.name)
     return best.sheet, replace(source, notes=notes, used=used, sheets=book.names)
 
 
-def _scored(book: Workbook, name: str) -> _Rival:
+def _scored(book: Workbook, name: str, progress: Progress) -> _Rival:
+    progress(0.05)
     sheet = book.sheet(name)
     rows = sheet.rows(0, HEAD)
-    score = min(consistency(rows, 0.1) + 0.01 * any(map(any, rows)), AMPLE)
+    # Any cell at all beats an empty sheet.
+    score = min(consistency(rows, WORD_WORTH) + (0.01 if any(map(any, rows)) else 0), AMPLE)
     # Index is also what a sheet of prices may be called.
-    has_measures = sum(bool(re.fullmatch(r"[0-9]+\.[0-9]{2,}", cell)) for cell in chain(*rows)) > len(rows)
-    is_list, is_named = _lists_titles(rows), not has_measures and re.search(CONTENTS_NAME, name)
+    n_measures = sum(bool(re.fullmatch(r"[0-9]+\.[0-9]{2,}", cell)) for cell in chain(*rows))
+    is_named = bool(re.search(CONTENTS_NAME, name)) and 2 * n_measures <= len(rows)
     names_sheets = 2 * len(set(book.names) & set(chain(*rows)) - {name}) >= len(book.names)
-    may_be_data = is_list and LEAD * score >= AMPLE and not (is_named or names_sheets)
-    return _Rival(sheet, score / 8 if is_list or is_named else score, may_be_data)
+    may_be_data = LEAD * score >= AMPLE and not (is_named or names_sheets)
+    is_contents = is_named or names_sheets or _lists_titles(rows)
+    return _Rival(sheet, AS_CONTENTS * score if is_contents else score, may_be_data)
 
 
-def _notes(read: str, names: tuple[str, ...], is_doubtful: bool) -> tuple[ImportNote, ...]:
-    if not (others := [name for name in names if name != read]):
+def _longer(read: WorkbookSheet, rivals: Iterator[_Rival]) -> WorkbookSheet | None:
+    # A fault in another sheet does not keep this one from opening.
+    with suppress(Refusal):
+        for rival in rivals:
+            if rival.may_be_data and rival.sheet.n_rows > MUCH_LONGER * read.n_rows:
+                return rival.sheet
+    return None
+
+
+def _notes(
+    read: WorkbookSheet, names: tuple[str, ...], longer: WorkbookSheet | None
+) -> tuple[ImportNote, ...]:
+    if longer:
+        message = (
+            f"The sheet {read.name} was read, but {longer.name} is much longer ({longer.n_rows:,} rows)."
+        )
+        choices = (
+            Choice(f"Read {longer.name}", "sheet", longer.name),
+            Choice(f"Keep {read.name}", "sheet", read.name),
+        )
+        return (ImportNote("sheet", message, choices=choices, doubtful=True),)
+    if not (others := [name for name in names if name != read.name]):
         return ()
-    choices = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
-    message = f"The sheet {read} was read. The workbook also has {listed(others)}."
-    if is_doubtful:
-        message += " An earlier sheet was taken for a list of contents."
-        choices += (Choice(f"Keep {read}", "sheet", read),)
-    return (ImportNote("sheet", message, choices=choices, doubtful=is_doubtful),)
+    message = f"The sheet {read.name} was read. The workbook also has {listed(others)}."
+    offers = tuple(Choice(f"Read {name}", "sheet", name) for name in others[:MOST_SHEETS_OFFERED])
+    return (ImportNote("sheet", message, choices=offers),)
 
 
 def _lists_titles(rows: list[Row]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, WORD
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
@@ -56,15 +56,23 @@ def wordy_rows(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
     return np.setdiff1d(rows, blank, assume_unique=True)[:MOST_EXAMINED]
 
 
+def _repeats_of(names: Row, grid: SheetGrid) -> np.ndarray:
+    """The rows that have three of the names in their places. At least one must be a word."""
+    named = [j for j, name in enumerate(names[: len(grid.columns)]) if name]
+    # A column of plain numbers holds little text, and so is the quickest to search for a word.
+    named.sort(key=lambda j: (not re.search(r"[^\W\d]", names[j]), len(grid.columns[j].text)))
+    if len(named) < min(2, len(names)) or not named or not re.search(r"[^\W\d]", names[named[0]]):
+        return NO_ROWS
+    cells = grid.columns[named[0]]
+    rows = (cells.text.str.strip_chars("\ufeff ") == names[named[0]]).arg_true().to_numpy().astype(np.int64)
+    rows = rows if cells.numbers is None else cells.text_rows[rows]
+    for j in named[1:3] if len(rows) else ():
+        rows = rows[np.char.strip(np.array(grid.columns[j].shown(rows), dtype=str), "\ufeff") == names[j]]
+    return rows
+
+
 def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
-    named = [(j, name) for j, name in enumerate(names[: len(grid.columns)]) if re.search(r"[^\W\d]", name)]
-    repeats = None
-    for j, name in sorted(named, key=lambda pair: len(grid.columns[pair[0]].text))[:3]:
-        cells = grid.columns[j] if repeats is None else grid.columns[j].take(repeats)
-        same = (cells.text.str.strip_chars("\ufeff ") == name).arg_true().to_numpy().astype(np.int64)
-        same = same if cells.numbers is None else cells.text_rows[same]
-        repeats = same if repeats is None else repeats[same]
-    if repeats is None or len(named) < min(2, len(names)):
+    if not len(repeats := _repeats_of(names, grid)):
         return grid
     # A printed list repeats its title too, after a gap. Titles that differ are the headings of groups.
     titles = repeats[repeats > 1] - 1
@@ -98,18 +106,15 @@ def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
     return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
 
 
-def drop_remarks(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
-    """Set aside comments, and words that stand alone where the body has values."""
-    lines = lines_at(grid, wordy_rows(grid, pattern) if len(pattern.used) > 1 else NO_ROWS)
-    alone = [i for i, line in lines.items() if line.is_comment or line.types.strip(EMPTY) == WORD]
-    return set_aside(grid, np.array(alone, dtype=np.int64), "remarks", "text between the rows", receipt)
-
-
 def drop_longer_periods(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
     """Offices list one series by year, by quarter and by month in the same column."""
     if not pattern.is_timed or len(grid) > 20_000 or not len(grid.columns[pattern.key].text):
         return grid
     months = period_lengths(grid.columns[pattern.key].spelt())
     kept = max(_PERIODS, key=lambda length: np.count_nonzero(months == length))
-    others = np.flatnonzero((months > 0) & (months != kept))
+    # A shorter period amid the others is more likely one of them with a footnote, as in 1952 1.
+    is_kept = months == kept
+    is_amid = np.maximum.accumulate(is_kept) & np.maximum.accumulate(is_kept[::-1])[::-1]
+    is_stray = is_amid & (months < kept) & (10 * np.count_nonzero(months < kept) < len(months))
+    others = np.flatnonzero((months > 0) & ~is_kept & ~is_stray)
     return set_aside(grid, others, "other_periods", f"other periods than the {_PERIODS[kept]}", receipt)

@@ -4,6 +4,7 @@ A row is set aside on enough `evidence`. So a firm called Total stays, and a mea
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     if n < 3 or not (numbers := evidence.amounts(columns)):
         return NO_ROWS
     labels = _labels(columns)
-    marks = evidence.of_labels(labels, n)
+    marks = evidence.of_labels(labels, n, _n_leading(columns, labels, numbers))
     if n > PROBE and not _gives_cause(numbers, marks):
         is_probed = n <= LONG or marks[:PROBE].any()
         if not is_probed or not _subtotals(_first_rows(columns, numbers, marks[:PROBE]), NO_ROWS)[0].any():
@@ -48,6 +49,12 @@ def _labels(columns: Sequence[Column]) -> list[Column]:
     """The columns in which a word or a gap may mark a row."""
     found = [c for c in columns if c.is_category or c.unparsed or c.kind is Kind.DATE][:MOST_COLUMNS]
     return found + [c for c in columns[:1] if c.n_missing == 1]
+
+
+def _n_leading(columns: Sequence[Column], labels: list[Column], numbers: list[np.ndarray]) -> int:
+    """How many of the labels stand before the amounts, and so say what a row is. At least one does."""
+    leading = takewhile(lambda column: column.values is not numbers[0], columns)
+    return max(1, sum(column in labels for column in leading))
 
 
 def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.ndarray) -> Rows:
@@ -75,24 +82,27 @@ def _gives_cause(numbers: list[np.ndarray], marks: np.ndarray) -> bool:
 
 
 def _subtotals(rows: Rows, parts: np.ndarray) -> tuple[np.ndarray, int]:
-    """Which rows close a run, level by level and either way up, and where the lowest groups end.
+    """Which rows close a run, and where the lowest groups end. A table has them all below or all above.
 
     `parts` are the rows that are already counted in another: "of which".
     """
+    order = np.setdiff1d(np.arange(len(rows.marks)), parts)
+    return max(_closing(rows, order), _closing(rows, order[UP]), key=lambda found: found[0].sum())
+
+
+def _closing(rows: Rows, order: np.ndarray) -> tuple[np.ndarray, int]:
+    """The same for the rows in one order, level by level."""
     found, end = np.zeros(len(rows.marks), dtype=bool), 0
     for level in range(MOST_LEVELS):
-        n_before = found.sum()
-        for direction in (1, -1):
-            rest = np.delete(np.arange(len(found)), np.append(parts[parts < len(found)], found.nonzero()))
-            rest = rest[::direction]
-            runs = closed_runs(rows.take(rest)) if len(rest) > 2 else []
-            found[rest[[run.stop for run in runs]]] = True
-            if level == 0:
-                # The only total may be the first line of a footer, but the last of several is not.
-                groups = (run for run in runs if rows.marks[rest[run.start]] < WORD)
-                end = max([end, *(1 + rest[[g.start, g.stop - (len(runs) == 1)]].max() for g in groups)])
-        if found.sum() == n_before:
+        rest = order[~found[order]]
+        if len(rest) < 3 or not (runs := closed_runs(rows.take(rest))):
             break
+        found[rest[[run.stop for run in runs]]] = True
+        for run in runs if level == 0 else ():
+            # The only total may be the first line of a footer, but the last of several is not.
+            last = run.stop - 1 if len(runs) == 1 else run.stop
+            if rows.marks[rest[run.start]] < WORD:
+                end = max(end, 1 + rest[run.start], 1 + rest[last])
     return found, end
 
 
@@ -122,7 +132,10 @@ def _summaries(rows: Rows, found: np.ndarray, n_last: int) -> np.ndarray:
 def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     """The evidence that each row is the body's sum, mean, spread, least, greatest, count or median."""
     stated, is_marked = rows.numbers, rows.marks >= HINT
-    place, most = evidence.last_place(stated), evidence.most_digits(stated, body[-1], body)
+    place, most = (
+        evidence.last_place(stated),
+        evidence.rarity(stated, body) * evidence.is_new(stated, body[-1]),
+    )
     n, total = (body == body).sum(axis=0), np.nansum(body, axis=0)
     scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
     exact = [np.fmin.reduce(body), np.fmax.reduce(body)]
@@ -130,9 +143,10 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
     others = evidence.of_numbers(stated, digits, np.where(is_marked, 0.6, 1)).max(axis=0)
-    # With no mark, such a row must match in several columns, and not by repeating an observation.
-    n_stated, is_copy = (np.abs(stated) > 0).sum(axis=1), [(body == row).all(axis=1).any() for row in stated]
-    others -= np.select([is_marked, (n_stated > 1) > is_copy], [0, 1.5], np.inf)
+    # With no mark, such a row must match in several columns. With no word, it must not repeat an observation.
+    n_stated = (np.abs(stated) > 0).sum(axis=1)
+    is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])
+    others -= np.select([rows.marks >= WORD, is_copy, is_marked, n_stated > 1], [0, np.inf, 0, 1.5], np.inf)
     sums = evidence.of_numbers(stated, np.minimum(evidence.as_sum(stated, place, total, n), most), 0.1)
     # The sum of a whole table is what its end most often holds.
     sums += np.where(is_marked, 0.7, 0.3)

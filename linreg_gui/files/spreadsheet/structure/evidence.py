@@ -49,17 +49,21 @@ def labelled(column: Column, pattern: str) -> np.ndarray:
     return np.flatnonzero(spread(is_found, column.values, False)) if is_found.any() else NO_ROWS
 
 
-def of_labels(labels: Sequence[Column], n_rows: int) -> np.ndarray:
-    """Each row's evidence. A label counts once, so the rows that bear it share its weight."""
+def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarray:
+    """Each row's evidence. A label counts once, so the rows that bear it share its weight.
+
+    After the leading labels, a word such as Average is more likely a rating, and no more than a hint.
+    """
     marks = np.zeros(n_rows)
-    for column in labels:
+    for j, column in enumerate(labels):
         # A stray word among later numbers is only a missing value.
         if 0 < 2 * column.n_missing < n_rows and (column.kind is not Kind.NUMBER or column is labels[0]):
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         for pattern, weight in ROW_WORDS.items():
             rows = labelled(column, pattern)
             if column.is_category:
-                worth = weight / np.bincount(column.values[rows])[column.values[rows]]
+                n_sharing = np.bincount(column.values[rows])[column.values[rows]]
+                worth = (weight if j < n_leading else HINT) / n_sharing
             else:
                 # Where a number or a date belongs, such a word cannot name an observation.
                 worth = weight + ENOUGH * (weight >= WORD or column.kind is Kind.DATE)
@@ -75,15 +79,17 @@ def last_place(values: np.ndarray) -> np.ndarray:
     return found
 
 
-def most_digits(stated: np.ndarray, previous: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """The most that each number can tell: little if it recurs in its column, as prices and scores do.
-
-    It tells nothing if it repeats the number before it, or doubles it as in 1, 1, 2, 4, 8.
-    """
+def rarity(stated: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """The most digits that each number can tell: few if it recurs in its column, as prices and scores do."""
     sample = np.sort(table[:: len(table) // (2 * SHORT) + 1], axis=0)
     pairs = zip(sample.T, stated.T, strict=True)
     n_others = np.array([s.searchsorted(v, "right") - s.searchsorted(v) - 1 for s, v in pairs]).T.clip(0)
-    return np.log10(len(sample) / n_others**2).clip(0, 6) * (stated != previous) * (stated != 2 * previous)
+    return np.log10(len(sample) / n_others**2).clip(0, 6)
+
+
+def is_new(stated: np.ndarray, previous: np.ndarray) -> np.ndarray:
+    """A number tells nothing if it repeats the one before it, or doubles it as in 1, 1, 2, 4, 8."""
+    return (stated != previous) & (stated != 2 * previous)
 
 
 def as_sum(stated: np.ndarray, place: np.ndarray, total: np.ndarray, n_terms: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, groupby
 
 import numpy as np
@@ -18,7 +19,8 @@ from linreg_gui.source import Choice, ImportNote, column_letters
 
 from . import body, groups
 from . import several_tables as several
-from .header import SheetHeader, find_header, first_observation
+from .header import UNNAMED, SheetHeader, find_header, first_observation, naming
+from .lone_cells import without_lone_cells
 from .names import distinct_names, joined_names, own_names, tidy
 from .ragged_rows import check_not_cut_off, fit_long_rows
 
@@ -63,12 +65,8 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
         grid = check_not_cut_off(grid, receipt)
     if not len(grid):
         raise Refusal(f"There are names in row {found.header_row} but no data under them.", code="no_data")
-    return _with_columns(
-        replace(found, grid=grid, title=found.title * (len(grid) < n_rows)),
-        separator,
-        receipt,
-        may_split=not starts,
-    )
+    found = replace(found, grid=grid, title=found.title if len(grid) < n_rows else "")
+    return _with_columns(found, separator, receipt, may_split=not starts)
 
 
 def _first_lines(sheet: Sheet, top: int) -> list[Line]:
@@ -107,7 +105,7 @@ def _below(
     names, used = _names(header, first, header_row is None, receipt)
     start = used[-1].place + bool(header.names)
     titles = [line for line in lines if line.place < first.place and line not in used]
-    _note_titles(titles, header.pattern, receipt)
+    _note_titles(titles, header, receipt)
     receipt.remarks += chain.from_iterable(line.cells for line in lines if line.place < start)
     grid = sheet.grid(start, [line.cells for line in lines if line.place >= start], progress)
     found = FoundTable(names, body.drop_empty_rows(grid, receipt), header.pattern)
@@ -126,18 +124,21 @@ def _note(code: str, message: str, lines: Sequence[Line], *choices: Choice) -> I
     return ImportNote(code, message, None, tuple(numbers[:SHOWN]), cells, choices)
 
 
-def _note_titles(titles: list[Line], pattern: Pattern, receipt: Receipt) -> None:
-    """Observations among them make a close rival of the reading that starts higher up."""
+def _note_titles(titles: list[Line], header: SheetHeader, receipt: Receipt) -> None:
+    """Observations among them, or names where the table has none, make a close rival of this reading."""
     if not titles:
         return
-    alike = [
-        i for i, line in enumerate(titles[-HEAD:], max(0, len(titles) - HEAD)) if pattern.is_observation(line)
-    ]
-    row = titles[max(0, alike[0] - 1) if alike else -1].place + 1
-    instead = Choice(f"Take the names from row {row}", "header_row", row)
+    pattern, near = header.pattern, titles[-HEAD:]
+    alike = [i for i, line in enumerate(near) if pattern.is_observation(line)]
+    wide = [line for line in near if line.n_filled > 2 and not (line.is_comment or pattern.reads_on(line))]
+    rival, is_close = near[max(0, alike[0] - 1) if alike else -1], len(alike) > 2 and len(pattern.values) > 1
+    if header.names is None and wide:
+        rival = max(wide, key=partial(naming, pattern=pattern))
+        is_close |= naming(rival, pattern) > UNNAMED
+    instead = Choice(f"Take the names from row {rival.place + 1}", "header_row", rival.place + 1)
     note = _note("title_rows", f", above the table ({quoted(titles[0].first)}), set aside.", titles, instead)
     is_open = receipt.options.header_row is None and not receipt.options.table
-    receipt.add(replace(note, doubtful=is_open and len(alike) > 2 and len(pattern.values) > 1))
+    receipt.add(receipt.doubted(note, "Leave them aside") if is_close and is_open else note)
 
 
 def _names(header: SheetHeader, first: Line, is_guess: bool, receipt: Receipt) -> tuple[Row, list[Line]]:
@@ -165,8 +166,8 @@ def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, ma
     grid, names, pattern = found.grid, found.names, found.pattern
     n_columns = max(len(grid.columns), len(names))
     grid = replace(grid, columns=[*grid.columns, *[Cells.empty(len(grid))] * (n_columns - len(grid.columns))])
-    grid, headings = groups.with_headings(grid, pattern, found.title, receipt)
-    grid = body.drop_longer_periods(body.drop_remarks(grid, pattern, receipt), pattern, receipt)
+    grid, headings = without_lone_cells(grid, pattern, found.title, receipt)
+    grid = body.drop_longer_periods(grid, pattern, receipt)
     if separator is not None:
         grid, names = fit_long_rows(grid, names, pattern, separator, receipt)
     names = [*map(tidy, names), *[""] * n_columns][:n_columns]

@@ -1,62 +1,17 @@
-"""A group's label that is written once, in its first row or in a heading, goes to all its rows."""
+"""A group's label that is written once, in its first row, goes to all its rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
-import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, YEAR, cell_type
-from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, SHORT, Cells, Row, SheetGrid
-from linreg_gui.files.spreadsheet.patterns import Pattern
-from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
+from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.receipt import Receipt
 
 # Full columns, such as an ID and a year, that may stand before a label written once.
 MOST_KEYS = 2
-
-
-def with_headings(
-    grid: SheetGrid, pattern: Pattern, title: str, receipt: Receipt
-) -> tuple[SheetGrid, Callable[[SheetGrid], Cells] | None]:
-    """The headings fill their own column if it holds little else. Otherwise they come back for a new one.
-
-    `title` is the first heading, if that stands above the names.
-    """
-    filled = [j for row in grid.rows(np.arange(1)) for j, cell in enumerate(row) if cell]
-    key = filled[0] if len(filled) == 1 else min([pattern.key, *filled])
-    if not len(rows := _heading_rows(grid, key, bool(title))):
-        return grid, None
-    labels, numbers = grid.columns[key].take(rows).spelt().str.strip_chars(), grid.sheet_rows[rows]
-    # A day or a year with nothing beside it, among others, is an observation with gaps.
-    if key in pattern.values and cell_type(labels[0]) != WORD:
-        return grid, None
-    message = f"Headings such as {quoted(labels[0])}, in {rows_phrase(numbers)}, label the rows under them."
-    if not receipt.decide(grid.note("group_headings", message, rows), "Keep them as rows"):
-        return grid, None
-
-    def headings(kept: SheetGrid) -> Cells:
-        return Cells(
-            labels.extend_constant(title or None, 1).gather(np.searchsorted(numbers, kept.sheet_rows) - 1)
-        )
-
-    grid = grid.without(rows)
-    is_filled = grid.columns[key].holds(FILLED)
-    if 2 * is_filled.sum() > len(grid):
-        return grid, headings
-    own = Cells(grid.columns[key].spelt().zip_with(pl.Series(is_filled), headings(grid).text))
-    return replace(grid, columns=[*grid.columns[:key], own, *grid.columns[key + 1 :]]), None
-
-
-def _heading_rows(grid: SheetGrid, key: int, has_title: bool) -> np.ndarray:
-    """The rows with only that cell, if they start at the top, and are few enough to each head a group."""
-    rows = grid.lacking(FILLED, set(range(len(grid.columns))) - {key})
-    rows = rows[grid.columns[key].take(rows).holds(FILLED)]
-    are_headings = (
-        2 <= len(rows) <= 0.4 * len(grid) and (has_title or rows[0] <= 2) and rows[-1] < len(grid) - 1
-    )
-    return rows if are_headings else NO_ROWS
 
 
 def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:

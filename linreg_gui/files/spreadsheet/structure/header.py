@@ -18,7 +18,13 @@ UNNAMED = 0.15
 # What a year or a number is worth as a name, and what a name such as Date adds over dates.
 VALUE_AS_NAME, NAMES_DATES = 0.6, 0.2
 # Added for each line between the names and the body. Over dates, a description may have a label.
-OBSERVATION, DESCRIPTION, LABELLED, OTHER_LINE = 1, 0.01, 0.04, -0.08
+OBSERVATION, DESCRIPTION, LABELLED, OTHER_LINE = 1, 0.01, 0.05, -0.08
+# An observation counts for less if it leaves other names unexplained in the midst of the body.
+ABOVE_OTHER_NAMES = 0.1
+# What multiplies the score of names: each sign that they are a sentence, being units, and `_nearness`.
+AS_SENTENCE, AS_UNITS, STANDS_LAST = 1 / 2, 1 / 3, 1.2
+# Names that score less may have more of their header a row apart.
+POOR_NAMES = 0.6
 
 
 class SheetHeader(NamedTuple):
@@ -45,6 +51,10 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
 def _body_of(lines: list[Line]) -> Pattern:
     """Years or IDs over the columns pass for values, so the pattern is taken from further down the run."""
     run = longest_run(lines)
+    if len(run) == 1:
+        # The only values may be the names, over columns of words.
+        under = [line for line in lines if line.place > run[0].place and line.n_filled >= run[0].n_filled]
+        return Pattern(under if len(under) > 2 else run)
     return Pattern(run[min(4, len(run) // 2) :] or lines)
 
 
@@ -54,24 +64,26 @@ def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
 
 
 def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
-    """The line that names the columns best and leaves the least unexplained between itself and the body."""
+    """The line that names the columns best and leaves the least unexplained between itself and the body.
+
+    The rivals are scored from the body upwards. Having no names is a rival at each observation.
+    """
     first = _first_wide(top or [*pattern.lines], pattern)
     # Among many details, the last is one more, and not names for too few columns.
     details = {line.place for line in top if pattern.is_detail(line) and line.n_filled < pattern.width}
     barred = details if len(details) > MOST_HEADINGS else set()
     best, most, between = None, UNNAMED, 0.0
     for line, under in reversed(list(pairwise([*top, pattern.lines[0]]))):
-        quality = (line.place not in barred and _may_be_names(line, pattern, line is first)) * naming(
-            line, pattern
-        )
+        may_be_names = line.place not in barred and _may_be_names(line, pattern, line is first)
+        quality = naming(line, pattern) if may_be_names else 0
         if not quality and pattern.is_observation(line):
-            # Other names in the midst of the body would be unexplained.
-            between += OBSERVATION * (0.1 if under is best and under.cells != first.cells else 1)
+            is_amid_body = under is best and under.cells != first.cells
+            between += ABOVE_OTHER_NAMES if is_amid_body else OBSERVATION
             rival, score = None, between + UNNAMED
         else:
-            between += OTHER_LINE * (under.place - line.place > 1)
+            between += OTHER_LINE if under.place - line.place > 1 else 0
             rival, score = line, between + quality * _nearness(under, pattern) if quality else -inf
-            between += _as_explained(line, pattern) or OTHER_LINE * bool(best)
+            between += _as_explained(line, pattern) or (OTHER_LINE if best else 0)
         if score >= most:
             best, most = rival, score
     return best
@@ -79,13 +91,14 @@ def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
 
 def _nearness(under: Line, pattern: Pattern) -> float:
     """Details above a table of two columns look just like its names, which stand last."""
-    return 1.2 if pattern.width == len(pattern.values) == 2 and pattern.is_observation(under) else 1
+    return STANDS_LAST if pattern.width == len(pattern.values) == 2 and pattern.is_observation(under) else 1
 
 
 def _as_explained(line: Line, pattern: Pattern) -> float:
     """What a line adds to names above it, if it can be a row of their header."""
-    is_text = pattern.is_title(line) or _is_preamble(line, pattern)
-    return 0 if is_text else DESCRIPTION + LABELLED * pattern.is_undated(line)
+    if pattern.is_title(line) or _is_preamble(line, pattern):
+        return 0
+    return LABELLED if pattern.is_undated(line) else DESCRIPTION
 
 
 def _is_preamble(line: Line, pattern: Pattern) -> bool:
@@ -111,7 +124,7 @@ def naming(line: Line, pattern: Pattern) -> float:
     if pattern.is_title(line) and len(pattern.used) > 1:
         return NAMES_DATES if names_dates and line.first.isalpha() else 0
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
-    columns = pattern.used[pattern.is_timed :] or pattern.used
+    columns = pattern.undated(pattern.used) or pattern.used
     # A column may be called Missing.
     words = [*line.under(columns, WORD), *filter(str.isalpha, line.under(columns, GAP))]
     values = line.under(columns, VALUES)
@@ -120,7 +133,7 @@ def naming(line: Line, pattern: Pattern) -> float:
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
     share += NAMES_DATES if names_dates else 0
     doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), _asks(line))
-    return share / 2 ** sum(doubts) / (3 if _is_units(line, pattern) else 1)
+    return share * AS_SENTENCE ** sum(doubts) * (AS_UNITS if _is_units(line, pattern) else 1)
 
 
 def _n_names(cells: Row) -> float:
@@ -133,13 +146,13 @@ def _asks(line: Line) -> bool:
 
 
 def _is_units(line: Line, pattern: Pattern) -> bool:
-    cells = line.under(pattern.values[pattern.is_timed :], WORD)
+    cells = line.under(pattern.undated(pattern.values), WORD)
     return 2 * sum(bool(re.fullmatch(UNIT, cell)) for cell in cells) > len(cells)
 
 
 def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
     """The lines straight above the last that are of the same header, or a row apart from poor names."""
-    reach = 1 + (naming(top[-1], pattern) < 0.6)
+    reach = 2 if naming(top[-1], pattern) < POOR_NAMES else 1
     near = takewhile(lambda two: two[0].place - two[1].place <= reach, pairwise(reversed(top)))
     lines = list(takewhile(lambda line: not _is_preamble(line, pattern), (line for _, line in near)))
     # A lone cell under other headings is the name of the first column.
@@ -185,7 +198,8 @@ def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) ->
 def _needs_its_key(line: Line, pattern: Pattern) -> bool:
     """Whether too little else shows the line to be an observation."""
     if 2 * line.n_filled < pattern.width:
-        return pattern.is_timed or NUMBER not in line.types
+        is_dated = line.under(pattern.columns_of(DATE), DATE)
+        return not is_dated and (pattern.is_timed or NUMBER not in line.types)
     return pattern.is_timed and line.n_values > max(1, 2 * pattern.fit(line))
 
 
@@ -196,6 +210,8 @@ def _say_why_missing(words: Row, line: Line, pattern: Pattern) -> bool:
 
 
 def first_observation(lines: list[Line], pattern: Pattern) -> Line:
-    """In a table with no names, which may still have a line of figures about it, such as a station's."""
-    fitting = (line for line in lines if pattern.fit(line) > 0 and 2 * len(line.cells) >= pattern.length)
-    return next(fitting, lines[0])
+    """In a table with no names: of the lines that could be the first, the one that leaves the best body."""
+    top = lines[: lines.index(pattern.lines[0]) + 1]
+    # A line of figures about the table, such as a station's, is shorter.
+    worths = [min(pattern.fit(line), 1) if 2 * len(line.cells) >= pattern.length else -1 for line in top]
+    return top[max(range(len(top)), key=lambda i: (sum(worths[i:]), worths[i] > 0))]

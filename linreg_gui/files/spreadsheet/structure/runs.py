@@ -53,8 +53,8 @@ def _chains(rows: Rows) -> dict[int, Chain]:
     in the length of its runs where no mark shows their end. Each higher total that is stepped over costs 1.
     """
     chains: dict[int, Chain] = {}
-    for run, digits in _matching_runs(rows):
-        row, mark = run.stop, rows.marks[run.stop]
+    for run, digits, mark in _matching_runs(rows):
+        row = run.stop
         options = [(Chain(-log10(1 + run.start), run.start, range(0)), 0)]
         options += [(chains[run.start - 1 - k], k) for k in range(3) if run.start - 1 - k in chains]
         for before, n_skipped in options:
@@ -65,8 +65,8 @@ def _chains(rows: Rows) -> dict[int, Chain]:
     return chains
 
 
-def _matching_runs(rows: Rows) -> list[tuple[range, float]]:
-    """Each run that the next row matches, in order, with the evidence of that row's numbers."""
+def _matching_runs(rows: Rows) -> list[tuple[range, float, float]]:
+    """Each run that the next row matches, in order, with the evidence of that row's numbers and its mark."""
     table, filled = rows.numbers, np.nan_to_num(rows.numbers)
     running = np.zeros((4, len(table) + 1, table.shape[1]))
     for sums, terms in zip(running, (filled, table == table, filled**2, filled != 0), strict=True):
@@ -83,11 +83,15 @@ def _matching_runs(rows: Rows) -> list[tuple[range, float]]:
     # Any row may come near a mean, so with no mark all of its numbers must.
     as_mean[~is_marked & (np.isnan(as_mean) > np.isnan(stated)).any(axis=1)] = np.nan
     digits = np.fmax(evidence.as_sum(stated, place, total, n_terms), as_mean - 0.4 * ~is_marked[:, None])
-    digits = np.minimum(digits, evidence.most_digits(stated, table[stops - 1], table))
+    rarity = evidence.rarity(stated, table)
+    digits = np.minimum(digits, rarity * evidence.is_new(stated, table[stops - 1]))
     found = evidence.of_numbers(stated, digits, np.where(stops - starts > 1, 0.2, 0.6))
     # An opening balance of zero is the sum of no rows.
     found[(starts == stops) & is_marked & (np.fmax.reduce(np.abs(stated), axis=1) == 0)] = 0
-    return [(range(starts[k], stops[k]), found[k]) for k in np.flatnonzero(found >= 0)]
+    # Any row matches in numbers that are common, so then its mark proves nothing.
+    is_common = (~np.isnan(digits) <= (rarity == 0)).all(axis=1) & (starts < stops)
+    marks = np.where(is_common, 0, rows.marks[stops])
+    return [(range(starts[k], stops[k]), found[k], marks[k]) for k in np.flatnonzero(found >= 0)]
 
 
 def _runs_to_try(rows: Rows, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from itertools import chain, dropwhile, pairwise, takewhile
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, cell_type
-from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, WIDEST, Row, SheetGrid
 from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import CLASHES, Pattern, longest_run
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted
@@ -49,12 +49,12 @@ def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern, may
 
 
 def _filled(row: Row) -> Row:
-    return [cell.strip("\ufeff").casefold() for cell in row if cell]
+    return [cell.strip("\ufeff").casefold() for cell in row[:WIDEST] if cell]
 
 
 def _goes_on(grid: SheetGrid, repeats: list[int], pattern: Pattern) -> bool:
     """Whether repeated names only start the next page or group, and not other figures for the same cases."""
-    keys = grid.columns[pattern.key].spelt()
+    keys = grid.columns[pattern.cases].spelt()
     parts = (keys[a + 1 : b].head(SHORT).drop_nulls() for a, b in pairwise([-1, *repeats[:SHOWN], len(grid)]))
     first, *others = [part for part in parts if len(part) > 2] or [keys]
     has_same_cases = _are_same_cases(first.to_list(), set(chain(*others)))

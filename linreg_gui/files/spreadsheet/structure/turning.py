@@ -19,8 +19,10 @@ from linreg_gui.source import TURNS, Choice, ImportNote
 from .names import distinct_names, tidy
 
 FEWEST_PERIODS = 3
-# A year, a season such as 2007-08 or a quarter, with the name of what is measured beside it.
-_WITHIN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?Q[1-4])?(?!\d)")
+# A year, a month such as 202401, a season such as 2007-08 or a quarter, beside the name of a measure.
+_WITHIN_NAME = re.compile(
+    r"(?<!\d)(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2}|M?(?:0[1-9]|1[0-2]))?(?: ?Q[1-4])?(?!\d)"
+)
 # The null keeps new names apart from those of the file.
 _PERIOD, _SERIES, _VALUE = "\0Period", "\0Series", "\0Value"
 
@@ -94,7 +96,7 @@ def turned(table: Table, written: SheetGrid, is_workbook: bool, turn: str) -> tu
         pl.DataFrame(texts), table, _headings(table)
     )
     if _PERIOD in names:
-        is_years = columns[names.index(_PERIOD)].str.contains("^[0-9]+$").all()
+        is_years = columns[names.index(_PERIOD)].str.contains("^[0-9]{4}$").all()
         names[names.index(_PERIOD)] = "Year" if is_years else "Period"
     grid = SheetGrid([Cells(column) for column in columns], np.arange(2, len(columns[0]) + 2))
     return grid, distinct_names([tidy(name.lstrip("\0")) for name in names], list(range(len(names))))

@@ -67,6 +67,8 @@ def _score(lines: list[str], mark: str, gap: str) -> float:
 def _is_lined_up(rows: list[Row]) -> bool:
     """Spaces split prose, dates and 1 200 too, so they must split most lines alike, or a run of values."""
     length, n_alike = Counter(map(len, rows)).most_common(1)[0]
+    if not any(line.n_values for line in lines_of(rows)):
+        return length > 1 and n_alike == len(rows)
     is_named = any(len(line.cells) >= length - 1 > 0 and not line.n_values for line in lines_of(rows[1:]))
     are_values = 2 * sum(line.n_values for line in lines_of([" ".join(row)] for row in rows)) > len(rows)
     if are_values and len(rows[0]) < length and not is_named:

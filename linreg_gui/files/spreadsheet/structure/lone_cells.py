@@ -1,0 +1,108 @@
+"""Rows that fill a single cell: the headings of groups, remarks, or observations with nothing but gaps."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cell_types import WORD, cell_type
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Cells, SheetGrid
+from linreg_gui.files.spreadsheet.patterns import Pattern
+from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
+from linreg_gui.files.spreadsheet.vocabulary import PART_LABEL
+
+from .body import MOST_EXAMINED, PLAIN_NUMBER, lines_at, set_aside, wordy_rows
+
+# Where every other row fills this many cells, a label alone is no observation.
+FULL_ROW = 4
+# Headings are at most this share of the rows. A total or two may stand above the first.
+MOST_HEADINGS, MOST_ABOVE = 0.4, 2
+# Gives each row that is kept in the end its group.
+GroupColumn = Callable[[SheetGrid], Cells]
+
+
+def without_lone_cells(
+    grid: SheetGrid, pattern: Pattern, title: str, receipt: Receipt
+) -> tuple[SheetGrid, GroupColumn | None]:
+    """The observations, and any new column of headings. `title` is a first heading above the names."""
+    if len(pattern.used) < 2:
+        return grid, None
+    rows, columns = _lone_cells(grid, pattern)
+    if len(rows) and _are_in_order(grid.columns[columns[0]], rows):
+        rows = columns = NO_ROWS
+    headings = _headings(grid, rows, columns, pattern, bool(title))
+    remarks = np.setdiff1d(_remarks(grid, rows, columns, pattern), headings)
+    kept = set_aside(grid, remarks, "remarks", "text between the rows", receipt)
+    if not len(headings):
+        return kept, None
+    headings = np.searchsorted(kept.sheet_rows, grid.sheet_rows[headings])
+    return _under_headings(kept, headings, int(columns[0]), title, receipt)
+
+
+def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the column of each. A value alone among its like is an observation, and does not count."""
+    if pattern.values:
+        rows = grid.lacking(PLAIN_NUMBER, pattern.values)
+    else:
+        rows = grid.lacking(FILLED, pattern.used[1:])
+    is_filled = np.array([cells.holds(FILLED) for cells in grid.take(rows).columns])
+    is_lone, columns = is_filled.sum(axis=0) == 1, is_filled.argmax(axis=0)
+    for j in set(columns[is_lone].tolist()) & set(pattern.values):
+        among = is_lone & (columns == j)
+        is_lone[among] = [cell_type(cell) == WORD for cell in grid.columns[j].shown(rows[among])]
+    return rows[is_lone], columns[is_lone]
+
+
+def _are_in_order(labels: Cells, rows: np.ndarray) -> bool:
+    """Whether most fall into an alphabetical list, as countries with no figures do."""
+    rows = rows[(rows > 0) & (rows < len(labels) - 1)][:MOST_EXAMINED]
+    above, own, under = (np.array(labels.shown(rows + step), dtype=str) for step in (-1, 0, 1))
+    return bool(2 * np.count_nonzero((above != "") & (above < own) & (own < under)) > len(rows))
+
+
+def _headings(
+    grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pattern, has_title: bool
+) -> np.ndarray:
+    """Those in the column of the first, if they start at the top or the labels start again under them."""
+    rows = rows[columns == columns[:1]]
+    n_groups = np.count_nonzero(np.diff(rows, append=len(grid)) > 1)
+    if n_groups + has_title < 2 or len(rows) > MOST_HEADINGS * len(grid):
+        return NO_ROWS
+    if rows[0] > 0 and columns[0] > pattern.key:
+        return NO_ROWS
+    above, under = grid.columns[columns[0]].shown(np.array([0, rows[0] + 1]))
+    return rows if has_title or rows[0] <= MOST_ABOVE or above == under != "" else NO_ROWS
+
+
+def _remarks(grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pattern) -> np.ndarray:
+    """Comments, and the lone cells that cannot be observations. “Of which” stays for the audit."""
+    if min(line.n_filled for line in pattern.lines) < FULL_ROW:
+        follows_gap = (rows > 0) & (grid.sheet_rows[rows] - grid.sheet_rows[rows - 1] > 1)
+        rows = rows[np.isin(columns, pattern.values) | follows_gap]
+    lines = lines_at(grid, np.union1d(wordy_rows(grid, pattern), rows[:MOST_EXAMINED]))
+    comments = np.array([i for i, line in lines.items() if line.is_comment], dtype=int)
+    parts = [i for i, line in lines.items() if re.match(PART_LABEL, line.first)]
+    return np.union1d(np.setdiff1d(rows, parts), comments)
+
+
+def _under_headings(
+    grid: SheetGrid, rows: np.ndarray, key: int, title: str, receipt: Receipt
+) -> tuple[SheetGrid, GroupColumn | None]:
+    """The headings fill their own column if it holds little else. Otherwise they make a new one."""
+    labels, numbers = grid.columns[key].take(rows).spelt().str.strip_chars(), grid.sheet_rows[rows]
+    message = f"Headings such as {quoted(labels[0])}, in {rows_phrase(numbers)}, label the rows under them."
+    if not receipt.decide(grid.note("group_headings", message, rows), "Keep them as rows"):
+        return grid, None
+
+    def groups(kept: SheetGrid) -> Cells:
+        above = np.searchsorted(numbers, kept.sheet_rows) - 1
+        return Cells(labels.extend_constant(title or None, 1).gather(above))
+
+    grid = grid.without(rows)
+    is_filled = grid.columns[key].holds(FILLED)
+    if 2 * is_filled.sum() > len(grid):
+        return grid, groups
+    own = Cells(grid.columns[key].spelt().zip_with(pl.Series(is_filled), groups(grid).text))
+    return replace(grid, columns=[*grid.columns[:key], own, *grid.columns[key + 1 :]]), None

@@ -1,0 +1,168 @@
+"""No observation is lost to a rule for other rows, and what is no observation goes or is named."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from linreg_gui.model.table import Kind
+from tests.files.spreadsheet.test_derived_rows import doubts
+from tests.files.spreadsheet.test_downloads import note_of, spelt
+from tests.files.spreadsheet.test_variations import column_of
+from tests.files.spreadsheet.test_workbooks import saved
+
+
+def rows(labels, shift=0):
+    return [
+        f"{label},{i * 7 % 11 + shift}.5,{i * i % 13 + 20}.25,{i * 5 % 9}.75"
+        for i, label in enumerate(labels)
+    ]
+
+
+def text(*lines):
+    return " / ".join(["g,x,y,z", *lines])
+
+
+@pytest.mark.parametrize("place", [0, 3, 6])
+def test_a_label_alone_among_full_rows_is_no_observation(read, place):
+    lines = rows("abcdef")
+    table, source = read(text(*lines[:place], "Addenda", *lines[place:]))
+    assert (spelt(table["g"]), note_of(source, "remarks").rows) == ("a|b|c|d|e|f", (place + 2,))
+
+
+def test_the_first_group_may_have_no_heading(read):
+    table, _ = read(text(*rows("abcd"), "Men", *rows("abcd", 3), "Women", *rows("abcd", 5)))
+    assert spelt(table["Group"]) == "||||Men|Men|Men|Men|Women|Women|Women|Women"
+
+
+def test_two_remarks_at_the_top_head_no_groups(read):
+    assert read(text("Pending items are left out", "Posted", *rows("abcdefgh")))[0].names == (*"gxyz",)
+
+
+def test_deeper_headings_of_an_outline_leave_no_empty_rows(read):
+    lines = ["Assets", ",Cash", *(f",{row}" for row in rows("abc")), "Debts", ",Loans"]
+    table, _ = read(" / ".join(["Side,g,x,y,z", *lines, *(f",{row}" for row in rows("def", 2))]))
+    assert spelt(table["Side"]) == "Assets|Assets|Assets|Debts|Debts|Debts"
+
+
+def test_ratings_called_average_do_not_make_the_last_rows_a_summary(read):
+    ratings = [",good,poor"] * 10 + [",Average,Below average", ",Above average,Average"]
+    lines = map(str.__add__, rows("abcdefghijkl"), ratings)
+    table, source = read(" / ".join(["g,x,y,z,speed,price", *lines]))
+    assert (table.n_rows, doubts(source)) == (12, [])
+
+
+def test_words_in_labels_prove_nothing_where_all_rows_are_alike(read):
+    lines = [f"{'drill max' if i % 2 else 'saw'} {i},200" for i in range(40)]
+    assert read(" / ".join(["Page,Status", *lines]))[0].n_rows == 40
+
+
+def test_the_last_rows_of_a_table_of_words_may_have_gaps(read):
+    full = [f"Q{i},Label {i},What is it?" for i in range(20)]
+    short = [f"D{i},Date of the visit to site {i}," for i in range(9)]
+    assert read(" / ".join(["Name,Label,Question", *full, *short]))[0].n_rows == 29
+
+
+def test_years_may_name_columns_of_words(read):
+    table, _ = read("Land,1990,2000 / " + " / ".join(f"{land},7 to 9,3 to 8" for land in "abcde"))
+    assert (table.names, table.n_rows) == (("Land", "1990", "2000"), 5)
+
+
+def test_even_steps_name_a_grid_of_readings(read):
+    grid = [",".join([f"{250 + 2 * i}.0", *(f"{(i + j) ** 2 % 37}.5" for j in range(9))]) for i in range(9)]
+    table, _ = read(" / ".join([",".join(["", *(f"{200 + 5 * j}.00" for j in range(9))]), *grid]))
+    assert (table.names[1], table.n_rows) == ("200.00", 9)
+
+
+def test_settings_above_a_table_with_no_names_are_no_rows_of_it(read):
+    settings = ["Increment,1.0", "Mode,quick", "File,cal", "Scans,1", "Lamp,on"]
+    readings = [f"{250 + i}.5,{i * i % 7}.25,-10" for i in range(12)]
+    assert read(" / ".join([*settings, *readings]))[0].n_rows == 12
+
+
+@pytest.mark.parametrize("n_years", [3, 90])
+def test_repeated_years_are_the_names_again(read, n_years):
+    names = ",".join(["Land", *(str(1930 + j) for j in range(n_years))])
+    lines = [",".join([land, *(f"{ord(land) * j % 53}.5" for j in range(n_years))]) for land in "abcdefgh"]
+    assert spelt(read(" / ".join([names, *lines[:4], names, *lines[4:]]))[0]["Land"]) == "a|b|c|d|e|f|g|h"
+
+
+def test_other_names_amid_the_rows_are_named(read):
+    content = text(*rows("abcde"), "Stock,Farms,Head,", *rows("fghij", 4))
+    _, source = read(content)
+    aside, keep = (source.options.choose(choice) for choice in note_of(source, "names_kept").choices)
+    assert (doubts(source), read(content, aside)[0].n_rows, doubts(read(content, keep)[1])) == (
+        ["names_kept"],
+        10,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "n_missing"),
+    [
+        ("1.5|. .|. .|( )|/|2.5", Kind.NUMBER, 4),
+        ("2020-01-13|2020-01-14|Pending|Pending|Pending|2020-01-17|2020-01-20", Kind.DATE, 3),
+        ("339108003p|341902187|34.75r|35.61E|12.5", Kind.NUMBER, 0),
+        ("|".join(f"PC {i}" if i % 3 == 0 else f"{3000 + i}" for i in range(60)), Kind.CATEGORY, 0),
+        ("|".join(["XX", "n/c", f"{i}.5"][i % 3] for i in range(90)), Kind.NUMBER, 60),
+    ],
+)
+def test_words_for_gaps_come_in_few_spellings(read, cells, kind, n_missing):
+    column = column_of(read, cells)
+    assert (column.kind, column.n_missing) == (kind, n_missing)
+
+
+@pytest.mark.parametrize(("n_rows", "asked"), [(20, []), (200, ["sheet"])])
+def test_a_much_longer_sheet_is_a_close_rival(read, n_rows, asked):
+    book = openpyxl.Workbook()
+    for sheet, size in ((book.active, 20), (book.create_sheet("Towns"), n_rows)):
+        for row in [["x", "y"], *([i, i * i % 7 + 0.5] for i in range(size))]:
+            sheet.append(row)
+    table, source = read(saved(book))
+    assert (table.n_rows, doubts(source)) == (20, asked)
+    assert read(saved(book), source.options.choose(note_of(source, "sheet").choices[0]))[0].n_rows == n_rows
+
+
+def test_a_workbook_whose_archive_states_two_times_for_a_part_opens(read):
+    book = openpyxl.Workbook()
+    for row in (["x", "y"], [1, 2], [3, 5]):
+        book.active.append(row)
+    content = bytearray(saved(book))
+    for part in zipfile.ZipFile(io.BytesIO(content)).infolist():
+        content[part.header_offset + 10] ^= 1
+    assert spelt(read(bytes(content))[0]["y"]) == "2|5"
+
+
+def test_a_workbook_may_be_written_in_utf16(read):
+    book = openpyxl.Workbook()
+    for row in (["x", "größe"], [1, 2], [3, 5]):
+        book.active.append(row)
+    parts = zipfile.ZipFile(io.BytesIO(saved(book)))
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as wide:
+        for name in parts.namelist():
+            wide.writestr(name, parts.read(name).decode().split("?>")[-1].encode("utf-16"))
+    assert spelt(read(content.getvalue())[0]["größe"]) == "2|5"
+
+
+def test_cases_with_no_figures_stay_in_an_alphabetical_list(read):
+    lines = [line[0] if line[0] in "bfk" else line for line in rows("abcdefghijkl")]
+    table, _ = read(text(*lines))
+    assert (table.names, table.n_rows) == ((*"gxyz",), 12)
+
+
+def test_one_column_of_phrases_is_not_split_at_its_spaces(read):
+    table, _ = read(" / ".join(["opinion", *["Did not try", "Did not try", "Did try"] * 9]))
+    assert (table.names, table.n_rows) == (("opinion",), 27)
+
+
+def test_a_year_with_the_number_of_a_footnote_is_that_year(read):
+    years = [f"{year} 1" if year in (1952, 1960) else str(year) for year in range(1940, 1970)]
+    assert read(text(*rows(years)))[0]["g"].values.tolist() == [*range(1940, 1970)]
+
+
+def test_months_within_names_are_periods(read):
+    table, _ = read("Shop,P202311,P202312,P202401 / a,1.5,2,7 / b,3,4,9.25", turn="periods")
+    assert (table.n_rows, spelt(table["P"])) == (6, "1.5|3|2|4|7|9.25")
+    assert table.columns[1].text(-1) == "2024-01-01"
