@@ -145,13 +145,12 @@ def _forecast(args: argparse.Namespace, result: Result) -> PredictedCases:
         plans[name] = [
             Plan(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))
         ]
-    series = Series.of(result, time)
-    found = forecast(result, series, args.ahead, plans)
+    found = forecast(result, Series.of(result, time), args.ahead, plans)
     if fixed := [name for name in plans if name not in found.rows.free]:
         raise Refusal(
             f"{listed(fixed)} cannot be set. The forecast can take {listed(found.rows.free) or 'nothing'}."
         )
-    return forecast_cases(result, series, found)
+    return forecast_cases(found)
 
 
 def _data(predicted: PredictedCases) -> dict[str, Any]:

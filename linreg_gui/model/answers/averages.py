@@ -200,7 +200,7 @@ def _over_changed_rows(
     own: Settings = {name: feature.column.values[rows] for name, feature in features.items()}
     found = []
     for case in cases:
-        design = Design(result.coding, typical_table(features, {**own, **case}), slice(None))
+        design = result.design_of(typical_table(features, {**own, **case}))
         found.append(
             over_rows(result, design, result.solution.values(design)[None], row_shares(result, among))
         )

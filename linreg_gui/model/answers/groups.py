@@ -11,7 +11,7 @@ from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.joint_tests import JointTest, joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import settled
-from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.formula import Formula, term_columns
 from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.numerics.sorting import distinct
@@ -82,8 +82,7 @@ def tests_of_difference(
 
     One model of all the groups' rows lets the test allow for errors that are linked across groups.
     """
-    group, formula = Expr.column(groups.column), groups.formula
-    group = group if result.table[groups.column].is_category else group.through("C")
+    group, formula = as_factor(result.table[groups.column]), groups.formula
     narrow = [e for e in result.coding.terms if e.term in formula.terms and e.width <= _WIDEST_TESTED]
     if (
         len(groups.fits) < 2

@@ -69,8 +69,8 @@ def raw_means(result: Result, feature: Feature) -> np.ndarray:
 
 
 def _level_means(result: Result, feature: Feature) -> Means:
-    if (entry := result.coding.absorbed) and entry.term[0].columns == (feature.name,):
-        place = {level: i for i, level in enumerate(result.coding.levels[entry.term[0]])}
+    if (entry := result.coding.absorbed) and entry.variable.columns == (feature.name,):
+        place = {level: i for i, level in enumerate(result.coding.levels[entry.variable])}
         order = [place[level] for level in feature.levels]
         adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
     else:
@@ -86,9 +86,9 @@ def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:
         others[entry.positions] = 0.0
         return result.each_level(others)
     among, own = standing_for_all(result, 10 * ROWS_FOR_A_PLOT), result.solution.shifted[entry.positions]
-    rows, heights = result.design_among(among), np.pad(own, (entry.skipped[entry.term[0]], 0))
+    rows, heights = result.design_among(among), np.pad(own, (entry.spare, 0))
     offset, factor = factor_of(rows, entry, entry.term)
-    rest = (result.linear if among is None else result.linear[among]) - factor * own[offset]
+    rest = result.linear[among] - factor * own[offset]
     middle, reach = (heights.max() + heights.min()) / 2, np.ptp(heights) / 2 or 1.0
     nodes, chebvander = np.polynomial.chebyshev.chebpts1(_NODES), np.polynomial.chebyshev.chebvander
     value, pulls, gradient = over_rows(

@@ -51,7 +51,7 @@ def collinearity(result: Result) -> Collinearity:
     result = result if main == formula else refit(enough_of(result), main)
     by_feature: dict[tuple[str, ...], list[int]] = {}
     for entry in result.coding.terms:
-        kept = entry.positions.start + np.flatnonzero(result.kept[entry.positions])
+        kept = result.kept_in(entry)
         if len(kept) and entry is not result.coding.absorbed:
             by_feature.setdefault(term_columns(entry.term), []).extend(kept.tolist())
     if len(by_feature) < 2:

@@ -55,9 +55,8 @@ class Grouping:
     def added_to(self, result: Result) -> Formula:
         """In place of the features that never vary within a group, since the groups take over their part."""
         formula = result.spec.formula
-        for name in constant_within(result, self.column, formula.features):
-            formula = formula.without_feature(name)
-        return formula.with_terms((self.variable,))
+        fixed = constant_within(result, self.column, formula.features)
+        return formula.without_feature(*fixed).with_terms((self.variable,))
 
 
 def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grouping]:

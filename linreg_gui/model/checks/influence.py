@@ -144,7 +144,7 @@ def _resistant_distances(diagnostics: Diagnostics) -> tuple[np.ndarray, float]:
     """
     result = diagnostics.result
     residuals, solution = result.weighted_residuals, result.solution
-    root = np.broadcast_to(1.0, result.n_used) if result.weights is None else np.sqrt(result.weights)
+    root = 1.0 if result.weights is None else np.sqrt(result.weights)
 
     def axes(at: np.ndarray) -> np.ndarray:
         return np.hstack([block[:-1] for _, block in result.weighted_blocks(at)]).T

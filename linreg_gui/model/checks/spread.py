@@ -32,9 +32,9 @@ def uneven_spread(result: Result) -> Finding:
     sizes = np.abs(Diagnostics(result).rstandard)
     known = np.isfinite(sizes)
     # A few huge residuals would drown the test in their own variance.
-    sizes = (
-        np.minimum(sizes[known], np.quantile(sizes[known], 0.95) or np.inf) if known.any() else sizes[known]
-    )
+    sizes = sizes[known]
+    if len(sizes):
+        sizes = np.minimum(sizes, np.quantile(sizes, 0.95) or np.inf)
     found = [_along(result, sizes, known, variable) for variable in _places(result)]
     judged = (replace(each, p=min(1.0, each.p * len(found))) for each in found)
     return max(judged, key=lambda each: (each.serious, each.suggestive, each.size), default=Finding())
@@ -42,7 +42,7 @@ def uneven_spread(result: Result) -> Finding:
 
 def evened_residuals(result: Result, variable: Expr | None) -> np.ndarray:
     """Each residual over the usual size of those in its level, or its part of the variable's range."""
-    values = result.fitted if variable is None else result.design.values[variable]
+    values = _values_of(result, variable)
     groups = (
         values
         if variable in result.coding.levels
@@ -64,9 +64,11 @@ def _between(sizes: np.ndarray, groups: np.ndarray, variable: Expr | None) -> Fi
 
 
 def _along(result: Result, sizes: np.ndarray, known: np.ndarray, variable: Expr | None) -> Finding:
-    values = (result.fitted if variable is None else result.design.values[variable])[known]
-    if variable in result.coding.levels or len(values) < 3 * _FEWEST_IN_GROUP:
-        return _between(sizes, values, variable) if variable in result.coding.levels else Finding()
+    values = _values_of(result, variable)[known]
+    if variable in result.coding.levels:
+        return _between(sizes, values, variable)
+    if len(values) < 3 * _FEWEST_IN_GROUP:
+        return Finding()
     ordered, third = np.sort(values), (len(values) - 1) // 3
     # In a long tail, most of the top third still lies close to the rest.
     high = max(ordered[-1 - third], min(values.mean(), ordered[-_FEWEST_IN_GROUP]))
@@ -91,3 +93,7 @@ def _places(result: Result) -> Iterator[Expr | None]:
     yield from (variable for variable in numeric_effects(result) if not variable.whole_power)
     if len(result.spec.formula.variables) > 1 and fitted_values_vary(result):
         yield None
+
+
+def _values_of(result: Result, place: Expr | None) -> np.ndarray:
+    return result.fitted if place is None else result.design.values[place]

@@ -18,6 +18,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.formulas.spec import Errors
+from linreg_gui.model.numerics.weights import weights_at
 from linreg_gui.model.table import Column
 
 _LAST_SHARE = 0.2
@@ -129,7 +130,7 @@ def _loss(result: Result, at: np.ndarray, predicted: np.ndarray) -> float:
     """`predicted` is on the link's scale."""
     if not len(at):
         return math.inf
-    family, weights = result.family, None if result.weights is None else result.weights[at]
+    family, weights = result.family, weights_at(result.weights, at)
     mean_deviance = float(np.average(family.deviances(result.y[at], predicted), weights=weights))
     loss = family.surprise(family.loss(mean_deviance))
     target = result.spec.formula.target

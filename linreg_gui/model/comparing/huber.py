@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.design.cross_products import combined, moments
-from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.medians import median
 from linreg_gui.model.numerics.weights import by_weight
@@ -39,7 +38,7 @@ class HuberFit:
 
     def predict_values(self, table: Table) -> np.ndarray:
         result = self.result
-        design = Design(result.coding, table, slice(None))
+        design = result.design_of(table)
         return result.predict_values(table) + combined(design, result.centres, self._change)
 
 

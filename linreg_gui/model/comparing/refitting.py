@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.model.design.cross_products import combined
-from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.fit import fit_spec, refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import group_codes
@@ -84,7 +83,7 @@ def enough_rows(result: Result, among: np.ndarray | None = None, groups: Column 
 
 def _with_new_levels(trained: Result, rows: np.ndarray) -> np.ndarray:
     """A level that the fit never saw gets its category's average effect."""
-    solution, design = trained.solution, Design(trained.coding, trained.table, rows)
+    solution, design = trained.solution, trained.design_of(trained.table, rows)
     # The design takes such a level for the reference.
     linear = combined(design, solution.shift, solution.shifted) + solution.y_shift
     for entry in trained.coding.terms:

@@ -35,13 +35,13 @@ def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
     if target != spec.formula.target:
         event = _affirmed(table[target.name].levels) if target.is_column else None
         return _with_frequencies(_with_family(replace(changed, event=event), table), table)
-    if not _is_yes_or_no(target, table):
+    if not _has_two_values(target, table):
         return changed
     is_same = _has_small_levels(formula, table) == _has_small_levels(spec.formula, table)
     return changed if is_same else _with_family(changed, table)
 
 
-def _is_yes_or_no(target: Expr, table: Table) -> bool:
+def _has_two_values(target: Expr, table: Table) -> bool:
     return target.is_column and is_two_valued(table[target.name])
 
 
@@ -53,7 +53,7 @@ def _has_small_levels(formula: Formula, table: Table) -> bool:
 
 def _with_family(spec: Spec, table: Table) -> Spec:
     target = spec.formula.target
-    if not _is_yes_or_no(target, table):
+    if not _has_two_values(target, table):
         return replace(spec, logistic=None)
     if _has_small_levels(spec.formula, table):
         return as_straight_line(table, spec)
@@ -84,12 +84,9 @@ def carried_over(spec: Spec, table: Table) -> Spec | None:
     """As much of a model as the table has columns for, without exclusions. None if the target is gone."""
     if not all(name in table for name in spec.formula.target.columns):
         return None
-    formula = spec.formula
-    for name in formula.features:
-        formula = formula if name in table else formula.without_feature(name)
     return replace(
         spec,
-        formula=formula,
+        formula=spec.formula.without_feature(*(name for name in spec.formula.features if name not in table)),
         weights=spec.weights if spec.weights is not None and spec.weights in table else None,
         errors=spec.errors if all(name in table for name in spec.errors.columns) else Errors(),
         split=spec.split if spec.split and all(name in table for name in spec.split.time) else None,

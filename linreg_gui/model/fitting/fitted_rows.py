@@ -86,6 +86,10 @@ class FittedRows:
             return self.design
         return Design(self.coding, self.table, self.rows[positions], complete=True)
 
+    def design_of(self, table: Table, rows: np.ndarray | slice = slice(None)) -> Design:
+        """For any table that has the features."""
+        return Design(self.coding, table, rows)
+
     def plain_column(self, variable: Expr) -> Column | None:
         """The column, if the variable is simply one."""
         return self.table[variable.name] if variable.is_column else None

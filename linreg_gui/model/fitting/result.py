@@ -176,7 +176,7 @@ class Result(SolvedFit):
 
     def predict_linear(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Predictions on the link's scale, for any table that has the features."""
-        return self.solution.values(Design(self.coding, table, rows))
+        return self.solution.values(self.design_of(table, rows))
 
     def predict_values(self, table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return self.link.inverse(self.predict_linear(table, rows))
@@ -187,4 +187,4 @@ class Result(SolvedFit):
         if self.spec.weights is not None and self.precisions is not None:
             known = self.spec.weights in table and not table[self.spec.weights].is_category
             weights = table[self.spec.weights].values[rows] if known else float(self.precisions.mean())
-        return predict(self, self.covariance, Design(self.coding, table, rows), weights)
+        return predict(self, self.covariance, self.design_of(table, rows), weights)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Kind, Table, are_whole, count_distinct
 
 from .expression import Expr
 from .operators import DAYS_A_YEAR
@@ -37,7 +37,7 @@ def is_identifier(column: Column) -> bool:
     if column.kind is not Kind.NUMBER or not named_like_id(column):
         return False
     some = some_values(column)
-    return bool((some == np.round(some)).all() and len(np.unique(some)) >= 0.95 * len(some))
+    return are_whole(some) and count_distinct(some) >= 0.95 * len(some)
 
 
 def named_like_id(column: Column) -> bool:
@@ -99,7 +99,7 @@ def group_codes(column: Column, rows: np.ndarray) -> np.ndarray:
 
 def is_informative(column: Column) -> bool:
     """Whether the column could explain anything: it is neither empty nor an ID."""
-    return bool(column.doubt) or (column.n_missing < len(column.values) and not is_identifier(column))
+    return bool(column.doubt) or (not (column.is_empty or is_identifier(column)))
 
 
 def explainers(table: Table) -> list[Column]:
@@ -157,9 +157,15 @@ def as_feature(column: Column) -> Expr:
     return variable.through("years") if days_spanned(column) > 2 * DAYS_A_YEAR else variable
 
 
+def as_factor(column: Column) -> Expr:
+    """The column as a category, whatever it holds."""
+    variable = Expr.column(column.name)
+    return variable if column.is_category else variable.through("C")
+
+
 def days_spanned(column: Column) -> float:
     """From the first date to the last, or 0 if the column holds none."""
-    if column.kind is not Kind.DATE or column.n_missing == len(column.values):
+    if column.kind is not Kind.DATE or column.is_empty:
         return 0.0
     return float(np.nanmax(column.values) - np.nanmin(column.values))
 

@@ -31,6 +31,7 @@ WANDERING = 0.8
 class Forecast:
     """Each group's periods in turn."""
 
+    series: Series
     rows: FutureRows
     found: Predictions
     # How much of one period's error carries into the next. NaN where that was not estimated.
@@ -99,7 +100,15 @@ def forecast(
     beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
     flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
     return Forecast(
-        rows, Predictions(figures, flags), rho, feeds_back, predictor, level, total_margin, carries_over
+        series,
+        rows,
+        Predictions(figures, flags),
+        rho,
+        feeds_back,
+        predictor,
+        level,
+        total_margin,
+        carries_over,
     )
 
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.distributions import t_critical, t_p_values
 from linreg_gui.model.progress import Progress, unwatched
@@ -47,10 +46,8 @@ class LinkedErrors:
         self._result, self._series = result, series
         self._scale = float(np.abs(result.weighted_residuals).max())
         starts = np.diff(series.codes[order], prepend=-1) != 0
-        self._ends, self._lengths = (
-            order[np.roll(starts, -1)],
-            np.diff(np.flatnonzero(starts), append=len(order)),
-        )
+        self._ends = order[np.roll(starts, -1)]
+        self._lengths = np.diff(np.flatnonzero(starts), append=len(order))
         self._first, self._last = (
             np.hstack([rows for _, rows in self._rows(at)]).T for at in (order[starts], self._ends)
         )
@@ -146,7 +143,7 @@ class LinkedErrors:
 
     def _coordinates(self, cases: Table) -> np.ndarray:
         """As rows with no residual."""
-        design, solution = Design(self._result.coding, cases, slice(None)), self._result.solution
+        design, solution = self._result.design_of(cases), self._result.solution
         with np.errstate(all="ignore"):
             axes = np.hstack([block for _, block in solution.axes(design)])
         return np.pad(np.nan_to_num(axes.T, posinf=0, neginf=0), ((0, 0), (0, 1)))

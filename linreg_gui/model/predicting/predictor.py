@@ -89,7 +89,7 @@ class Predictor:
         """`recipes` make the features from what a case gives. Without them it gives the features."""
         self.result = result
         self.units: Units = units or original_units(result)
-        self.label = result.event.label if result.event else self.units.quantity.label
+        self.label = (result.event or self.units.quantity).label
         self.is_chance = result.link.curved
         # Carried back from a log, a prediction is a median, and is never called a mean.
         kind = "Chance of" if self.is_chance else "Typical" if self.units.is_median else "Predicted"
@@ -190,7 +190,7 @@ class Predictor:
             found = self.result.predict(table, part)
             figures[:, part] = self.restored(found)
             leverage[part], estimable[part] = found.leverage, found.estimable
-        design = Design(self.result.coding, table, slice(None))
+        design = self.result.design_of(table)
         predicted = design.usable & estimable & np.isfinite(figures[0])
         figures[:, ~predicted] = np.nan
         flags = [

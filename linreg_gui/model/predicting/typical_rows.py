@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui.model.design.matrix import level_codes
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.level_order import shown_order
+from linreg_gui.model.numerics.weights import weights_at
 from linreg_gui.model.table import Column, Table
 
 
@@ -61,7 +62,7 @@ def _describe(result: Result, column: Column, uses: list[bool]) -> Feature:
     values, weights = column.values[result.design.rows], result.frequencies
     if column.n_missing:
         known = ~column.missing[result.design.rows]
-        values, weights = values[known], None if weights is None else weights[known]
+        values, weights = values[known], weights_at(weights, known)
     if not any(uses) and not column.is_yes_no:
         mean = float(np.average(values, weights=weights))
         return Feature(column, mean, float(values.min()), float(values.max()), {})
@@ -78,14 +79,8 @@ def typical_table(features: Mapping[str, Feature], varied: Mapping[str, np.ndarr
     """Rows with the `varied` values, and every other feature at its typical value."""
     n = max((np.size(values) for values in varied.values()), default=1)
     columns = [
-        replace(
-            feature.column,
-            values=np.broadcast_to(
-                np.asarray(varied.get(name, feature.typical), feature.column.values.dtype), n
-            ),
-            unparsed={},
-        )
-        for name, feature in features.items()
+        f.column.holding(np.broadcast_to(np.asarray(varied.get(name, f.typical), f.column.values.dtype), n))
+        for name, f in features.items()
     ]
     # A model with no features still needs a column to count its rows by.
     return Table(tuple(columns)) if columns else Table.from_mapping({"": np.zeros(n)})

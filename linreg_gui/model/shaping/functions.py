@@ -56,10 +56,15 @@ def _function(usage: str, about: str, takes: str = ".", *spelt: str, **fields: A
     return Function(name, arity, usage=usage, about=about, takes=takes, **fields)
 
 
+def _sign(
+    name: str, arity: int, binding: int, apply: Callable[..., Column], excel: str, r: str, python: str
+) -> Function:
+    return Function(name, arity, excel=excel, r=r, python=python, binding=binding, apply=apply)
+
+
 def _comparison(name: str, test: np.ufunc, excel: str, code: str) -> Function:
-    spelt = f"1*({{0}}{excel}{{1}})", f"1.0 * ({{0}} {code} {{1}})"
-    apply = partial(logic.compare, test)
-    return Function(name, 2, excel=spelt[0], r=spelt[1], python=spelt[1], binding=-1, apply=apply)
+    spelt = f"1.0 * ({{0}} {code} {{1}})"
+    return _sign(name, 2, -1, partial(logic.compare, test), f"1*({{0}}{excel}{{1}})", spelt, spelt)
 
 
 def _rounded(values: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -70,8 +75,7 @@ def _rounded(values: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 def _statistic(measure: Callable[[np.ndarray], Any], column: Column) -> Expr:
     numbers = as_numbers(column)
-    values = numbers.values[~numbers.missing]
-    found = Expr.number(measure(values) if len(values) else np.nan)
+    found = Expr.number(np.nan if numbers.is_empty else measure(numbers.present))
     return Expr(AS_DATE, (found,)) if numbers.kind is Kind.DATE else found
 
 
@@ -119,11 +123,7 @@ def _even_bands(call: Expr, column: Column) -> Expr:
 
 def _from_decimal_years(call: Expr, column: Column) -> Expr:
     """1949.083 is February 1949. Ten days on, rounding cannot put it back into January."""
-    if (
-        column.kind is not Kind.NUMBER
-        or column.is_whole
-        or not replace(column, values=column.values // 1).is_years
-    ):
+    if column.is_whole or not column.holding(column.values // 1).is_years:
         return call
     years = Expr(SUBTRACT, (call.args[0], Expr.number(operators.EPOCH_YEAR)))
     days = Expr(operators.MULTIPLY, (years, Expr.number(365.2425)))
@@ -153,25 +153,9 @@ EQUAL = _comparison("=", np.equal, "=", "==")
 UNEQUAL = _comparison("!=", np.not_equal, "<>", "!=")
 LESS = _comparison("<", np.less, "<", "<")
 AT_LEAST = _comparison(">=", np.greater_equal, ">=", ">=")
-NOT = Function("not", 1, excel="1-{0}", r="1 - {0}", python="1 - {0}", binding=-2, apply=logic.negation)
-AND = Function(
-    "and",
-    2,
-    excel="{0}*{1}",
-    r="1 * ({0} & {1})",
-    python="1.0 * ({0} != 0) * ({1} != 0)",
-    binding=-3,
-    apply=logic.both,
-)
-OR = Function(
-    "or",
-    2,
-    excel="MAX({0},{1})",
-    r="1 * ({0} | {1})",
-    python="np.fmax({0}, {1})",
-    binding=-4,
-    apply=logic.either,
-)
+NOT = _sign("not", 1, -2, logic.negation, "1-{0}", "1 - {0}", "1 - {0}")
+AND = _sign("and", 2, -3, logic.both, "{0}*{1}", "1 * ({0} & {1})", "1.0 * ({0} != 0) * ({1} != 0)")
+OR = _sign("or", 2, -4, logic.either, "MAX({0},{1})", "1 * ({0} | {1})", "np.fmax({0}, {1})")
 COMPARISONS = (
     *(EQUAL, UNEQUAL, LESS, AT_LEAST),
     _comparison(">", np.greater, ">", ">"),

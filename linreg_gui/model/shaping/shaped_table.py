@@ -14,7 +14,6 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 
 from .recipes import MOST_RECIPES, Computed, Recipe, Rename, RollUp, appended, unused_name
-from .values import blank
 
 if TYPE_CHECKING:
     from .computed import Working
@@ -164,12 +163,11 @@ def _applied(recipe: Recipe, table: Table, groups: np.ndarray | None, earlier: S
     if isinstance(recipe, RollUp):
         return _roll_up(recipe, table, groups)
     try:
-        if recipe.name in table and not (isinstance(recipe, Computed) and recipe.tidies):
+        if recipe.name in table and not recipe.tidies:
             raise _name_taken(recipe)
         if isinstance(recipe, Rename):
-            old = table[recipe.old]
-            columns = tuple(replace(old, name=recipe.name) if c is old else c for c in table.columns)
-            return Stage(recipe, table, Table(columns, table.sheet_rows), groups=groups)
+            # Looking the column up refuses a name that the table lacks.
+            return Stage(recipe, table, table.renamed({table[recipe.old].name: recipe.name}), groups=groups)
         working = earlier.working if earlier else None
         if working is None or not working.holds_for(table):
             working = work_out(recipe, table)
@@ -179,10 +177,9 @@ def _applied(recipe: Recipe, table: Table, groups: np.ndarray | None, earlier: S
     except Refusal as refusal:
         if isinstance(recipe, Rename):
             return Stage(recipe, table, table, trouble=refusal, groups=groups)
-        empty = blank(Column(recipe.name, Kind.NUMBER, np.empty(0)), table.n_rows)
+        empty = Column(recipe.name, Kind.NUMBER, np.full(table.n_rows, np.nan))
         doubt = f"The step that makes {recipe.name} no longer works. {getattr(refusal, 'reason', refusal)}"
-        is_there = recipe.name in table
-        column = replace(table[recipe.name] if is_there else empty, doubt=doubt)
+        column = replace(table.get(recipe.name) or empty, doubt=doubt)
         return Stage(recipe, table, table.with_columns([column]), trouble=refusal, groups=groups)
 
 

@@ -135,7 +135,7 @@ def in_basis(result: Result, design: Design) -> np.ndarray:
 def _from_truth(result: Result, truth: Generator, random: np.random.Generator, size: int) -> Iterator[_Batch]:
     like_this = replace(truth, n=result.n_used)
     for table in like_this.samples(random, size):
-        x = in_basis(result, Design(result.coding, table, slice(None)))
+        x = in_basis(result, result.design_of(table))
         y = evaluate(result.spec.formula.target, table) - result.solution.y_shift
         yield x.reshape(result.rank, size, -1).swapaxes(0, 1), y.reshape(size, -1)
 

@@ -57,10 +57,8 @@ def run_checks(diagnostics: Diagnostics, progress: Progress = unwatched) -> tupl
         checks += _of_the_residuals(diagnostics, progress)
     else:
         few = result.df_resid < _FEWEST_SPARE_ROWS
-        why, judged = (
-            "There are too few rows to tell." if few else "The fit is exact.",
-            [c.topic for c in checks],
-        )
+        why = "There are too few rows to tell." if few else "The fit is exact."
+        judged = [check.topic for check in checks]
         checks += [not_judged(topic, why) for topic in Topic if topic not in judged]
     return tuple(sorted(checks, key=lambda check: check.urgency))
 

@@ -45,10 +45,8 @@ def check_influence(
         detail += f" See also {named_rows(table, rows[1:])}."
     ways, is_cause = [looking_at(rows)], False
     if found.harmless and not found.steered:
-        verdict, detail = (
-            f"{counted(len(rows), 'far row')}, of little effect",
-            f"{detail} The fit hardly moves.",
-        )
+        verdict = f"{counted(len(rows), 'far row')}, of little effect"
+        detail += " The fit hardly moves."
         return Check(Topic.INFLUENCE, Status.ALLOWED, verdict, detail, tuple(ways), rows=rows)
     cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
     log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)

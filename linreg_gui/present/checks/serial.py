@@ -100,7 +100,7 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
         ways = [adding_lag(result, order), modelling_changes(result, order)]
     else:
         return None
-    offered = tuple(way for way in ways if way)
+    offered = tuple(filter(None, ways))
     return Check(Topic.SERIAL, Status.WARNING, verdict, detail, offered, (order.time.name,), is_cause=True)
 
 
@@ -141,5 +141,5 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
         ways = [clustering(order.panel.name) if has_others else None, adding_lag(result, order)]
     else:
         ways = [changing("Use Newey-West errors", errors=order.newey_west()), adding_lag(result, order)]
-    offered = tuple(way for way in ways if way)
+    offered = tuple(filter(None, ways))
     return Check(Topic.SERIAL, Status.WARNING, "Neighbouring rows are linked", detail, offered, columns)

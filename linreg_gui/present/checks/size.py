@@ -25,10 +25,8 @@ def check_size(result: Result) -> Check:
     affordable, aim = (rows - spent) / _ROWS_A_COEFFICIENT + spent, f"{_ROWS_A_COEFFICIENT} rows"
     if result.event:
         share = float(np.average(result.y, weights=result.weights))
-        events, level = (
-            round(rows * min(share, 1 - share)),
-            result.event.level if share <= 0.5 else result.event.other,
-        )
+        events = round(rows * min(share, 1 - share))
+        level = result.event.level if share <= 0.5 else result.event.other
         tally = f"{counted(events, 'row')} of the rarer outcome, {level}, for {counted(rank - 1, 'effect')}"
         affordable, aim = events / _EVENTS_A_SLOPE + 1, f"{_EVENTS_A_SLOPE} of them"
     if rank > affordable and not _is_designed(result):
@@ -71,7 +69,7 @@ def _dropping_the_costliest(result: Result, affordable: float) -> tuple[Remedy, 
     t = np.nan_to_num(result.coefficients.t)
     for entry in result.coding.terms:
         for name in term_columns(entry.term):
-            cost[name] += int(np.count_nonzero(result.kept[entry.positions]))
+            cost[name] += len(result.kept_in(entry))
             strength[name] += float(t[entry.positions] @ t[entry.positions])
     idle = [
         name

@@ -10,6 +10,7 @@ from linreg_gui.document import Document
 from linreg_gui.model.checks.serial import Season
 from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.shaping.ideas import part_name
@@ -64,8 +65,7 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
 def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | None:
     formula = result.spec.formula
     if column := order.part or season.column:
-        variable = Expr.column(column.name) if column.is_category else Expr.column(column.name).through("C")
-        seasonal = formula.without_feature(column.name).with_terms((variable,))
+        seasonal = formula.without_feature(column.name).with_terms((as_factor(column),))
         return changing(f"Add {column.name} as seasons", formula=seasonal)
     if not season.name:
         return adding_lag(result, order, season.periods)
@@ -74,11 +74,10 @@ def adding_season(result: Result, order: TimeOrder, season: Season) -> Remedy | 
         expression = f"{season.name}({spelt_name(order.time.name)})"
         name = part_name(season.name.capitalize(), document.table)
         document, variable = _computed(document, name, expression)
-        variable = variable if is_category(variable, document.table) else variable.through("C")
         # The weeks say all that the months did.
         months = season.name == "week" and _made_by(document, f"month({spelt_name(order.time.name)})")
         rest = formula.without_feature(months) if months else formula
-        return document.with_spec(formula=rest.with_terms((variable,)))
+        return document.with_spec(formula=rest.with_terms((as_factor(document.table[variable.name]),)))
 
     return Remedy("Add the week of the year" if season.name == "week" else f"Add the {season.name}", edit)
 

@@ -12,7 +12,7 @@ from linreg_gui.model.formulas.column_roles import (
     named_like_weight,
 )
 from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
-from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.shaping.recipes import roll_ups
 from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.subsample import subsample
 
@@ -79,7 +79,7 @@ def likely_kind(unweighted: Result, name: str) -> WeightKind:
 
 def _sizes_groups(result: Result, name: str) -> bool:
     """Whether it says how many cases a roll-up put into each row."""
-    steps = (step for step in recipes_of(result.table) if isinstance(step, RollUp))
+    steps = roll_ups(recipes_of(result.table))
     return any(name in (step.name, step.weight_kind is WeightKind.COUNT and step.weights) for step in steps)
 
 

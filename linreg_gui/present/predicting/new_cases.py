@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from linreg_gui.model.predicting.typical_rows import describe_inputs
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
-from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.tables.text_table import interval_name
 
 from .predictions import prediction_columns, summary_of, typical_note
 from .scale import Scale
@@ -30,54 +30,65 @@ class PredictedCases:
     found: Predictions
     scale: Scale
     summary: str
-    # The confidence level, as text.
-    level: str
+    interval_name: str
+    means: np.ndarray | None
     parts: Parts | None = None
-    means: np.ndarray | None = None
 
     @property
     def table(self) -> Table:
         return beside(self.given, self.added)
-
-    @property
-    def interval_name(self) -> str:
-        return f"{self.level} interval"
 
     def interval(self, row: int) -> str:
         """For one case, or for the average where a case has none."""
         return self.scale.interval(*self.found.widest[:, row].tolist())
 
 
+def answered(
+    predictor: Predictor,
+    given: Table,
+    found: Predictions,
+    verb: str,
+    remarks: list[str],
+    solved: Scale | None = None,
+) -> PredictedCases:
+    """`verb` says what was done to the rows, and `solved` is for a feature that was solved for."""
+    added, summary = (
+        prediction_columns(predictor, found, solved),
+        [summary_of(found, verb), *filter(None, remarks)],
+    )
+    scale, means = (solved, None) if solved else (Scale.of(predictor), predictor.means(found.fit))
+    return PredictedCases(
+        given, added, found, scale, " ".join(summary), interval_name(predictor.result), means
+    )
+
+
 def predict_cases(
     predictor: Predictor, new: Table, progress: Progress = unwatched, why: bool = False
 ) -> PredictedCases:
     cases = predictor.shaped(matched(predictor.result, new, predictor.recipes, predictor.inputs))
-    return _predicted(predictor, new, cases, progress, why)
+    predicted = _predicted(predictor, new, cases, progress)
+    return _with_parts(predicted, prediction_parts(predictor.result, cases)) if why else predicted
 
 
 def predict_missing_targets(result: Result, progress: Progress = unwatched) -> PredictedCases:
     """For `rows_without_target`, which have the model's own columns already."""
     cases = result.table.take(rows_without_target(result))
-    return _predicted(Predictor(result), cases, cases, progress, why=False)
+    return _predicted(Predictor(result), cases, cases, progress)
 
 
-def _predicted(
-    predictor: Predictor, new: Table, cases: Table, progress: Progress, why: bool
-) -> PredictedCases:
-    found = predictor.predict(cases, progress)
-    *added, notes = prediction_columns(predictor, found)
-    scale, parts = Scale.of(predictor), prediction_parts(predictor.result, cases) if why else None
-    if parts:
-        parts.parts[:, np.isnan(found.fit)] = np.nan
-        unit = scale.column.unit if scale.column else ""
-        added.append(scale.as_column("Average case", np.full(new.n_rows, parts.average)))
-        for name, values in zip(parts.features, parts.parts, strict=True):
-            added.append(Column(f"Part of {name}", Kind.NUMBER, values, unit=unit))
-    sentences = [summary_of(found, "predicted"), typical_note(predictor), _weight_note(predictor, cases)]
-    summary, level = " ".join(filter(None, sentences)), percent(predictor.result.spec.level)
-    return PredictedCases(
-        new, (*added, notes), found, scale, summary, level, parts, predictor.means(found.fit)
-    )
+def _predicted(predictor: Predictor, given: Table, cases: Table, progress: Progress) -> PredictedCases:
+    remarks = [typical_note(predictor), _weight_note(predictor, cases)]
+    return answered(predictor, given, predictor.predict(cases, progress), "predicted", remarks)
+
+
+def _with_parts(predicted: PredictedCases, parts: Parts) -> PredictedCases:
+    parts.parts[:, np.isnan(predicted.found.fit)] = np.nan
+    *added, notes = predicted.added
+    average = predicted.scale.as_column("Average case", np.full(predicted.given.n_rows, parts.average))
+    added.append(average)
+    for name, values in zip(parts.features, parts.parts, strict=True):
+        added.append(Column(f"Part of {name}", Kind.NUMBER, values, unit=average.unit))
+    return replace(predicted, added=(*added, notes), parts=parts)
 
 
 def solve_cases(
@@ -92,10 +103,10 @@ def solve_cases(
         wanted = predictor.units.quantity.evaluate(lambda column: cases[column].values)
     feature = describe_inputs(result, [predictor.recipes.columns[name]])[name]
     others = Table(tuple(column for column in cases.columns if column.name != name))
-    found, scale = solve_for(predictor, feature, others, wanted, progress), Scale(name, feature.column)
-    added = prediction_columns(predictor, found, scale)
-    summary = f"{summary_of(found, 'solved')} {_weight_note(predictor, cases)}".strip()
-    return PredictedCases(new, added, found, scale, summary, percent(result.spec.level))
+    found = solve_for(predictor, feature, others, wanted, progress)
+    return answered(
+        predictor, new, found, "solved", [_weight_note(predictor, cases)], Scale(name, feature.column)
+    )
 
 
 def _wanted_chances(predictor: Predictor, new: Table) -> np.ndarray:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.model.design.cross_products import combined
-from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.inverse import solve_for
 from linreg_gui.model.predicting.predictor import Predictor
@@ -195,7 +194,7 @@ class WhatIf:
     def _completed(self, cases: Table) -> Table:
         """With the computed columns, and each redundant one at the value that the others imply."""
         result, table = self.result, self.predictor.shaped(cases)
-        design, implied = Design(result.coding, table, slice(None)), []
+        design, implied = result.design_of(table), []
         for name, relation in self._following.items():
             with np.errstate(all="ignore"):
                 values = table[name].values - combined(design, result.centres, relation)

@@ -38,5 +38,5 @@ def _prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
         found = forecast(
             result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans), literal=False
         )
-        sheets["Forecast"] = forecast_cases(result, series, found).table
+        sheets["Forecast"] = forecast_cases(found).table
     return sheets

@@ -102,7 +102,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     y_range = span(seen, found.widest.clip(*span(seen, margin=1)), margin=0.03)
 
     of = f" for {group}" if group else ""
-    last, together = count - 1, total(result, series, ahead)
+    last, together = count - 1, total(ahead)
     # One group may have left a line that the others keep to.
     lately = misses[-_FEWEST_TO_SEE_BIAS:] / (result.residuals.std() or np.inf)
     has_left = (
@@ -114,7 +114,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
             f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
         )
         together = f"{together} {latest}".lstrip()
-    when = f"{period_name(series, ahead, last)}, {counted(count, series.noun)} ahead"
+    when = f"{period_name(ahead, last)}, {counted(count, series.noun)} ahead"
     answer = (
         f"{predictor.name}{of} at {when}: ",
         scale.text(found.fit[last]),
@@ -139,11 +139,11 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         y_range,
         cloud,
         (line[0], line[1]),
-        forecast_table(result, series, ahead),
+        forecast_table(ahead),
         f"{scale.label}{of}: the next {counted(count, series.noun).removeprefix('1 ')}",
         answer if np.isfinite(found.fit[last]) else (),
         together,
-        " ".join([assumptions(result, series, ahead), *remarks]).strip(),
+        " ".join([assumptions(ahead), *remarks]).strip(),
         wanders,
     )
 
