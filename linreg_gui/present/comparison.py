@@ -148,7 +148,7 @@ def rows_sentence(comparison: Comparison) -> str:
 def cautions(comparison: Comparison) -> list[str]:
     """Why some figures are not ranked, and which models are left out."""
     found = []
-    targets = listed(list(dict.fromkeys(e.result.spec.formula.target.label for e in comparison.entries)))
+    targets = listed(list(dict.fromkeys(e.result.target.label for e in comparison.entries)))
     if not comparison.same_family:
         found.append("A straight line and a logistic fit are scored differently, so they are not ranked.")
     elif not comparison.same_weights:
@@ -190,7 +190,7 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     before, after = comparison.results[test.smaller], comparison.results[test.larger]
     old, new, formula = before.coefficients, after.coefficients, after.spec.formula
     measured_alike = before.spec.references == after.spec.references and before.event == after.event
-    if not (before.spec.formula.intercept and formula.intercept and measured_alike):
+    if not (before.has_intercept and formula.intercept and measured_alike):
         return ""
     uses = Counter(name for term in formula.terms for name in term_columns(term))
     places = {after.coding.coefficients[j].name: j for j in after.coding.unabsorbed}
@@ -264,7 +264,7 @@ def coefficient_text(entry: Entry, position: int | None) -> str:
 
 def comparison_table(comparison: Comparison) -> TextTable:
     entries = comparison.entries
-    rows = [("Target", *(entry.result.spec.formula.target.label for entry in entries))]
+    rows = [("Target", *(entry.result.target.label for entry in entries))]
     rows += [(label, *map(coefficient_text, entries, at)) for label, at in coefficient_rows(comparison)]
     rows += [
         (m.label, *(f"{text} (best)" if i == m.best else text for i, text in enumerate(m.texts)))

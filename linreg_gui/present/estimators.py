@@ -34,7 +34,7 @@ def penalty_sentence(path: PenaltyPath, penalty: float, estimate: np.ndarray) ->
     text += (
         ", the least of any penalty." if penalty == path.penalties[path.best] else f"; the least is {least}."
     )
-    slopes = estimate[int(path.result.spec.formula.intercept) :]
+    slopes = estimate[int(path.result.has_intercept) :]
     kept = f" It keeps {np.count_nonzero(slopes):,} of {counted(len(slopes), 'effect')}."
     return text + kept if path.kind is Penalty.LASSO else text
 

@@ -37,7 +37,7 @@ def export_names(result: Result) -> ExportNames:
 
 
 def exported_rows(result: Result) -> Table:
-    table, target, names = result.table, result.spec.formula.target, export_names(result)
+    table, target, names = result.table, result.target, export_names(result)
     predicted = result.predict(table)
     known = predicted.estimable & np.isfinite(predicted.fit)
     fitted = np.where(known, predicted.fit, np.nan)

@@ -91,7 +91,7 @@ def _write_results(writer: SheetWriter, result: Result, tables: Sequence[Printed
 def _write_calculator(book: Any, result: Result) -> None:
     """A column for each case, with the answer above the values that it is worked out from."""
     writer, rows = _titled(book, "Calculator", "Calculator"), dict[str, int]()
-    predictor = Predictor(result, CaseRecipes.for_typing(result.table, result.spec.formula.features))
+    predictor = Predictor(result, CaseRecipes.for_typing(result.table, result.feature_names))
     writer.sheet.set_column(0, _CASES, 28)
 
     def cell(case: int, name: str) -> str:

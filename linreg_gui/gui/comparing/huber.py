@@ -43,7 +43,7 @@ class _Scene:
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     result = snapshot.result
     fit = fit_huber(result, progress)
-    features = features_of(result) if len(result.spec.formula.features) == 1 else {}
+    features = features_of(result) if len(result.feature_names) == 1 else {}
     feature = next((feature for feature in features.values() if not feature.levels), None)
     if feature is None:
         x, y, lines = result.y - fit.residuals, fit.residuals, None

@@ -101,7 +101,7 @@ class PenaltyPage(PlottedPage):
 
     def _draw_paths(self, plot: Plot, x: np.ndarray, path: PenaltyPath) -> None:
         look, (bottom, top) = self.state.look, plot.home[1]
-        labels = path.result.coefficients.labels[int(path.result.spec.formula.intercept) :]
+        labels = path.result.coefficients.labels[int(path.result.has_intercept) :]
         largest = np.argsort(-np.abs(path.standardised).max(axis=0))[:_MOST_PATHS]
         labelled: list[float] = []
         # The share of the upper plot's height that a name takes.

@@ -19,7 +19,7 @@ from linreg_gui.gui.state.look import GAP, Look
 from linreg_gui.gui.widgets.basic import keep_in_step, tooltip
 from linreg_gui.gui.widgets.cell_table import set_up_table
 from linreg_gui.gui.widgets.painting import LEFT, RIGHT, ROOT, CellPainter, Index, write
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
 from .column_header import ColumnHeader
@@ -126,7 +126,7 @@ def _paint_value(
     painter.setFont(font)
     marked = ((excluded, look.excluded), (unparsed, look.warning), (edited, look.accent))
     painter.setPen(QColor(next((colour for applies, colour in marked if applies), look.ink)))
-    align = RIGHT if column.kind is Kind.NUMBER else LEFT
+    align = RIGHT if column.is_number else LEFT
     write(painter, rect.adjusted(GAP, 0, -GAP + 1, 0), shown.text(row)[:_MOST_LETTERS], align)
 
 

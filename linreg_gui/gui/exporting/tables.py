@@ -17,7 +17,6 @@ from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.gui.correlations.grid import CorrelationGrid
 from linreg_gui.gui.data_grid.grid import Rows
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Kind
 from linreg_gui.present.formatting.numbers import MINUS, fixed
 from linreg_gui.present.report.blocks import RULE, WASH
 from linreg_gui.present.scenes.data_table import ShownColumn
@@ -50,7 +49,7 @@ def data_grid(columns: Sequence[ShownColumn], shown: Rows) -> Grid:
     rows = rows if shown.selected is None else rows[shown.selected[rows]]
     _check_size(len(rows) * len(columns), MOST_CELLS)
     body = ([_data_cell(each, row) for each in columns] for row in rows.tolist())
-    return [[Cell(each.column.name, each.column.kind is Kind.NUMBER) for each in columns], *body]
+    return [[Cell(each.column.name, each.column.is_number) for each in columns], *body]
 
 
 def _data_cell(shown: ShownColumn, row: int) -> Cell:

@@ -158,7 +158,7 @@ class Headline(QWidget):
         chosen, summary, test = self._state.view.figures, result.summary, result.test
         if result.has_squares:
             figures = {"r": [f"r {share(summary.r)}"] if is_straight(result) else []}
-            centring = "" if result.spec.formula.intercept else " (uncentred)"
+            centring = "" if result.has_intercept else " (uncentred)"
             figures |= {"r2": [f"R²{centring} {share(summary.r2)}"], "rse": [f"RSE {number(summary.sigma)}"]}
             scores = [f"Test R² {share(test.r2)}", f"Test MSE {number(test.mse)}"] if test else []
         else:

@@ -47,7 +47,7 @@ class ValueEditor(QWidget):
         self.box: Picker | NumberBox
         if feature.levels:
             self.box = Picker(feature.name, changed)
-        elif feature.column.kind is Kind.DATE:
+        elif feature.column.is_date:
             self.box = _DateBox(feature.name, changed)
         else:
             self.box = NumberBox(feature.name, -LARGEST, LARGEST, changed)

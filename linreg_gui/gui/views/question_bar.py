@@ -27,7 +27,7 @@ class QuestionBar:
         self.widgets = (self.focus, self.pictures, self.by)
 
     def show(self, result: Result, titles: Mapping[str, str], current: str) -> None:
-        view, features = self._state.view, result.spec.formula.features
+        view, features = self._state.view, result.feature_names
         starts = range(0, len(features) if current == "points" else 1, PANELS_A_PAGE)
         pages = [
             f"{start + 1}–{min(start + PANELS_A_PAGE, len(features))} of {len(features)}" for start in starts

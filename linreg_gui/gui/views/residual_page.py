@@ -101,7 +101,7 @@ class ResidualPage(PlotPage):
             has_strays = any(len(figure.cloud.strays) for figure in scene.figures)
             keys = role_keys(scene.result, has_strays) + keys
         self.canvas.show_keys(list(dict.fromkeys(keys)))
-        self.canvas.title = f"Residuals of {scene.result.spec.formula.target.label}" if several else ""
+        self.canvas.title = f"Residuals of {scene.result.target.label}" if several else ""
         self.set_caption(words_for(scene.result).four_plots if several else scene.figures[0].caption)
 
     def _draw_figure(self, plot: Plot, figure: Figure, small: bool) -> list[Key]:

@@ -32,7 +32,7 @@ def once_a_fit(work: Callable[..., Found]) -> Callable[..., Found]:
 
 @once_a_fit
 def features_of(result: Result) -> dict[str, Feature]:
-    return describe_inputs(result, [result.table[name] for name in result.spec.formula.features])
+    return describe_inputs(result, [result.table[name] for name in result.feature_names])
 
 
 @once_a_fit
@@ -52,7 +52,7 @@ def feature_named(result: Result, name: str) -> Feature:
 
 @once_a_fit
 def _terms_by_feature(result: Result) -> dict[str, list[CodedTerm]]:
-    found: dict[str, list[CodedTerm]] = {name: [] for name in result.spec.formula.features}
+    found: dict[str, list[CodedTerm]] = {name: [] for name in result.feature_names}
     for entry in result.coding.terms:
         for name in term_columns(entry.term):
             found[name].append(entry)

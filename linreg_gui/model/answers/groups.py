@@ -56,7 +56,7 @@ def grouping_columns(result: Result) -> Iterator[str]:
 
 def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> Groups:
     """On the model's own rows, less any that have no group."""
-    if name in result.spec.formula.target.columns:
+    if name in result.target.columns:
         raise Refusal(f"{name} is the target, so it cannot also make the groups.")
     column = settled(result.table[name]).as_category
     codes = column.values[result.rows]

@@ -34,7 +34,7 @@ class Importance:
 
 @once_a_fit
 def importance(result: Result, progress: Progress = unwatched) -> Importance:
-    names, total = result.spec.formula.features, result.summary.explained
+    names, total = result.feature_names, result.summary.explained
     if len(names) < 2 or not total > 0:
         return Importance(names, np.full(len(names), total))
     if result.has_squares:
@@ -94,7 +94,7 @@ def _from_squares(result: Result, progress: Progress) -> tuple[dict[str, float],
 
 
 def _game(result: Result, names: list[str], unit: float) -> Game:
-    solution, first = result.solution, int(result.spec.formula.intercept)
+    solution, first = result.solution, int(result.has_intercept)
     coding, places = result.coding.without_absorbed
     kept = solution.kept[places]
     columns = np.zeros((result.n_axes, len(places)))

@@ -57,7 +57,7 @@ def marginal_anova(result: Result) -> Anova:
 def variance_inflation(result: Result) -> Inflation | None:
     """None where it has no meaning: with one term, no intercept or a redundant column."""
     positions = {entry.term: list(entry.places) for entry in result.coding.terms}
-    if len(positions) < 2 or not result.spec.formula.intercept or result.solution.aliasing:
+    if len(positions) < 2 or not result.has_intercept or result.solution.aliasing:
         return None
     df = np.array([len(at) for at in positions.values()])
     gvif = np.where(df > 0, group_inflation(result, list(positions.values())), np.nan)

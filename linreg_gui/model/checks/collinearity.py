@@ -79,8 +79,8 @@ def flipped_signs(result: Result) -> list[FlippedSign]:
     A variable's slope alone is its coefficient plus, for each other column, that column's coefficient times
     its slope on the variable. The feature with the largest such part accounts for the difference.
     """
-    features = result.spec.formula.features
-    if len(features) < 2 or not result.spec.formula.intercept:
+    features = result.feature_names
+    if len(features) < 2 or not result.has_intercept:
         return []
     some = np.arange(result.n_used)[subsample(result.n_used)]
     design, shares = result.design_among(some), row_shares(result, some)

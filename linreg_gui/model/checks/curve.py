@@ -22,7 +22,7 @@ def bend(result: Result) -> Finding:
     places: list[tuple[Expr | None, np.ndarray]] = [
         (v, result.design.values[v]) for v in numeric_effects(result) if not v.whole_power
     ]
-    if len(result.spec.formula.features) > 1 and fitted_values_vary(result):
+    if len(result.feature_names) > 1 and fitted_values_vary(result):
         places.append((None, result.linear))
     if not places or df < 1 or rss == 0:
         return Finding()

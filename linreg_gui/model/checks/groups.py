@@ -18,7 +18,7 @@ from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table, count_distinct
 from linreg_gui.model.time.order import time_order
 
 from .finding import CHANCE
@@ -50,7 +50,7 @@ class Grouping:
     @property
     def variable(self) -> Expr:
         plain = Expr.column(self.column.name)
-        return plain.through("C") if self.column.kind is not Kind.CATEGORY and self.levels > 2 else plain
+        return plain.through("C") if not self.column.is_category and self.levels > 2 else plain
 
     def added_to(self, result: Result) -> Formula:
         """In place of the features that never vary within a group, since the groups take over their part."""
@@ -68,11 +68,9 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
     residuals = _tamed_residuals(result, some)
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights, *besides))
-    candidates = [c for c in unused if c.kind is not Kind.DATE and not c.doubt and repeats(c)]
+    candidates = [c for c in unused if not c.is_date and not c.doubt and repeats(c)]
     candidates = [c for c in candidates if not _is_sort_rank(c, table, modelled)]
-    times = [
-        c.values[rows] for c in map(table.__getitem__, formula.features) if c.kind is Kind.DATE or c.is_years
-    ]
+    times = [c.values[rows] for c in map(table.__getitem__, formula.features) if c.is_date or c.is_years]
     found = []
     for column in candidates:
         known = ~column.missing[rows]
@@ -138,14 +136,14 @@ def _are_cells(codes: np.ndarray, categories: list[np.ndarray]) -> bool:
     cells = np.zeros(len(codes), np.intp)
     for levels in categories:
         cells = np.unique(cells * (levels.max() + 1) + levels, return_inverse=True)[1]
-    return bool(len(np.unique(cells + 1j * codes)) == cells.max() + 1 == len(np.unique(codes)))
+    return bool(count_distinct(cells, codes) == cells.max() + 1 == count_distinct(codes))
 
 
 def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
     """Whether the groups only cut a modelled time into years or the like. Within them, no trend is left."""
     in_order = codes[np.lexsort((codes, times))]
-    nested = len(np.unique(codes + 1j * times)) == len(np.unique(times))
-    return nested and int(np.count_nonzero(np.diff(in_order))) < len(np.unique(codes))
+    nested = count_distinct(codes, times) == count_distinct(times)
+    return nested and int(np.count_nonzero(np.diff(in_order))) < count_distinct(codes)
 
 
 def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndarray) -> float:
@@ -196,12 +194,7 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
     residuals = _tamed_residuals(result, some)
     columns = [result.table[v.name] for v in numeric_effects(result) if v.is_column]
     for column in columns:
-        if (
-            column.kind is not Kind.NUMBER
-            or column.is_years
-            or (order and column is order.time)
-            or not repeats(column)
-        ):
+        if not column.is_number or column.is_years or (order and column is order.time) or not repeats(column):
             continue
         codes = group_codes(column, result.rows[some])
         if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 4:

@@ -81,7 +81,7 @@ def reset(result: Result) -> Reset | None:
         return None
     z = standard_scores(result.fitted)
     # These span the same space as the plain powers, without their cancellation.
-    square = z * (z if result.spec.formula.intercept else result.fitted / np.abs(result.fitted).max())
+    square = z * (z if result.has_intercept else result.fitted / np.abs(result.fitted).max())
     powers = np.array([square, square * z])
     products, along, whole = np.zeros((2, 2)), np.zeros(2), np.zeros(2)
     for part, rest, squares in result.unexplained(lambda part: powers[:, part]):

@@ -18,7 +18,7 @@ from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.predicting.forecast import WANDERING
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column, count_distinct
 from linreg_gui.model.time.order import TimeOrder, in_years
 from linreg_gui.model.time.periods import month_number, week_of_year
 
@@ -120,10 +120,10 @@ class ResidualSeries:
 
     def _marking(self, seasons: np.ndarray) -> Column | None:
         """A column that has one value for each season, and another for every other."""
-        rows, count = self.result.rows[self.positions], len(np.unique(seasons))
+        rows, count = self.result.rows[self.positions], count_distinct(seasons)
         for column in (c for c in self.result.table.columns if not c.doubt and repeats(c)):
             values = column.values[rows]
-            if len(np.unique(values)) == count == len(np.unique(values + 1j * seasons)):
+            if count_distinct(values) == count == count_distinct(values, seasons):
                 return column
         return None
 
@@ -138,7 +138,7 @@ class ResidualSeries:
         times = time.values[rows]
         gaps = np.diff(times)
         step = float(np.median(gaps[gaps > 0])) if (gaps > 0).any() else math.inf
-        if time.kind is Kind.DATE:
+        if time.is_date:
             return [
                 ("quarter" if step > 2 * season else name, round(cycle / step), _seasons(times, name))
                 for name, (cycle, season) in _CYCLES.items()
@@ -161,7 +161,7 @@ class ResidualSeries:
 
     def shared_trend(self) -> Shift | None:
         """An effect that a plain trend would reverse or erase."""
-        if self.order is None or self.order.time.name in self.result.spec.formula.features:
+        if self.order is None or self.order.time.name in self.result.feature_names:
             return None
         times = standard_scores(self.order.time.values[self.result.rows[self.positions]])
         drift = abs(times @ standard_scores(self.result.scaled_residuals[self.positions])) / math.sqrt(

@@ -133,7 +133,7 @@ def _loss(result: Result, at: np.ndarray, predicted: np.ndarray) -> float:
     family, weights = result.family, weights_at(result.weights, at)
     mean_deviance = float(np.average(family.deviances(result.y[at], predicted), weights=weights))
     loss = family.surprise(family.loss(mean_deviance))
-    target = result.spec.formula.target
+    target = result.target
     if target.log_base and not result.event:
         # The Jacobian of the logarithm puts the loss on the scale of the target itself.
         raw = evaluate(target.unlogged, result.table, result.rows[at])

@@ -62,13 +62,13 @@ class Candidate:
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
-    taken = (*result.spec.columns, sole_source(result.table, result.spec.formula.target.columns[0]))
+    taken = (*result.spec.columns, sole_source(result.table, result.target.columns[0]))
     unused = [c for c in explainers(result.table) if c.name not in taken and not c.doubt]
     room = MAX_COEFFICIENTS - result.n_axes
     unused = [c for c in unused if len(c.levels) < room]
     # The fit would refuse these, and their squares would overflow.
     unused = [c for c in unused if c.is_category or np.abs(c.present).max(initial=0) < LARGEST]
-    coded = [c.name for c in unused if result.spec.formula.intercept and _could_be_codes(c)]
+    coded = [c.name for c in unused if result.has_intercept and _could_be_codes(c)]
     # A number that is named as a code has no slope to try.
     named = [c.name for c in unused if is_code(c)]
     unused = [c for c in unused if c.name not in named]
@@ -179,7 +179,7 @@ class _Trial:
         self.own = np.zeros((n_folds, width))
         self.lost = np.zeros((n_folds, size, size) if column.n_missing else 1)
         self.rows_lost, self.weight = 0, 0.0
-        self.shift: float | None = None if result.spec.formula.intercept else 0.0
+        self.shift: float | None = None if result.has_intercept else 0.0
 
     def add(self, k: int, block: np.ndarray, rows: np.ndarray, weights: np.ndarray | None) -> None:
         if self.column.n_missing and (missing := self.column.missing[rows]).any():
@@ -208,7 +208,7 @@ class _Trial:
         result, rank = self.result, self.result.rank
         base = shared - self.lost
         without = held_out_squares(base, fold_corrections(result, base)) if self.rows_lost else usual
-        has_reference = self.column.is_category and (result.spec.formula.intercept or result.coding.levels)
+        has_reference = self.column.is_category and (result.has_intercept or result.coding.levels)
         kept = np.flatnonzero(self.own.sum(axis=0))[1 if has_reference else 0 :]
         size = rank + len(kept) + 1
         old, new = np.array([*range(rank), size - 1]), np.arange(rank, size - 1)

@@ -69,7 +69,7 @@ class Comparison:
 
     @property
     def same_target(self) -> bool:
-        return self._same(lambda entry: entry.result.spec.formula.target)
+        return self._same(lambda entry: entry.result.target)
 
     @property
     def same_quantity(self) -> bool:
@@ -85,7 +85,7 @@ class Comparison:
 
     @property
     def same_centring(self) -> bool:
-        return self._same(lambda entry: entry.result.spec.formula.intercept)
+        return self._same(lambda entry: entry.result.has_intercept)
 
     def _same(self, key: Callable[[Entry], Hashable]) -> bool:
         return len(set(map(key, self.entries))) == 1
@@ -103,7 +103,7 @@ def compare(
         scored.values(), key=lambda fit: (caution.get(fit.spec.errors.kind, 0), not linking_times(fit))
     )
     members = folds.deal(dealer)
-    mixed = len({result.spec.formula.target for result, _ in fits.values()}) > 1
+    mixed = len({result.target for result, _ in fits.values()}) > 1
     entries: list[Entry] = []
     tests: list[NestedTest] = []
     for i, (name, (result, own_rows)) in enumerate(fits.items()):
@@ -167,7 +167,7 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
     """Where it can be, nesting is judged on the columns, so that a straight line lies within C(x) too."""
     smaller, larger = sorted((first, second), key=lambda entry: entry.result.rank)
     small, large = smaller.result, larger.result
-    kinds = {(fit.spec.formula.target, fit.spec.weights, fit.family.name) for fit in (small, large)}
+    kinds = {(fit.target, fit.spec.weights, fit.family.name) for fit in (small, large)}
     if len(kinds) > 1 or small.rank == large.rank:
         return None
     if needs_refitting(small) or needs_refitting(large):

@@ -144,7 +144,7 @@ def _least_slopes(
     Otherwise a level found only in the held-out fold would keep the effect learnt from those very rows.
     """
     solution, rank = result.solution, result.rank
-    slopes = (solution.basis * solution.lengths[:, None])[int(result.spec.formula.intercept) :]
+    slopes = (solution.basis * solution.lengths[:, None])[int(result.has_intercept) :]
 
     def sizes(columns: np.ndarray) -> np.ndarray:
         return np.vstack([slopes @ columns[:rank], columns[rank:] * lengths[rank:, None]])

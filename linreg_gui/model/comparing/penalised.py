@@ -111,7 +111,7 @@ def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress
             f"{result.coding.width:,}. Untick its largest category to use it."
         )
     result = result.dense
-    intercept, width = result.spec.formula.intercept, result.coding.width
+    intercept, width = result.has_intercept, result.coding.width
     if width == int(intercept):
         raise Refusal(f"{kind} shrinks the effects of features, and this model has none. Tick a feature.")
     members, dealt = folds.deal_weighted(result)

@@ -202,7 +202,7 @@ def _clustered(fit: SolvedFit, clusters: Clusters) -> Covariance:
 def _confined_axes(fit: SolvedFit, clusters: Clusters, matrix: np.ndarray) -> np.ndarray:
     """Orthonormal axes for the model's columns, and mixtures of them, that are zero outside one cluster."""
     # With levels absorbed, the first axis is the reference level's indicator.
-    known = int(fit.spec.formula.intercept and clusters.confined[:1].any())
+    known = int(fit.has_intercept and clusters.confined[:1].any())
     sizes, axes = np.linalg.eigh(matrix[known:, known:])
     typical = fit.solution.rss / fit.n_used
     axes = np.pad(axes[:, sizes <= _SINGULAR * sizes.max(initial=typical)], ((known, 0), (0, 0)))

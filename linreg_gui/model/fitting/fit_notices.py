@@ -70,12 +70,12 @@ def _explain(fit: SolvedFit, dropped: int, relation: np.ndarray) -> Notice:
             return notice("absorbed", name=columns[dropped].label, category=levels.variable.label)
     parts = [
         (-float(relation[j]), columns[j].label)
-        for j in fit.coding.unabsorbed[fit.spec.formula.intercept :]
+        for j in fit.coding.unabsorbed[fit.has_intercept :]
         if j < dropped and abs(relation[j]) * solution.lengths[j] > 1e-8 * spread
     ]
     if not parts or spread < 1e-14 * abs(solution.shift[dropped]) * solution.lengths[0]:
         return notice("constant", name=columns[dropped].label)
-    constant = float(relation @ solution.shift - relation[0]) if fit.spec.formula.intercept else 0.0
+    constant = float(relation @ solution.shift - relation[0]) if fit.has_intercept else 0.0
     if abs(constant) > 1e-8 * (spread / solution.lengths[0] + abs(solution.shift[dropped])):
         parts.insert(0, (constant, ""))
     return notice("redundant", name=columns[dropped].label, parts=parts)

@@ -35,6 +35,18 @@ class FittedRows:
         return self.design.coding
 
     @property
+    def target(self) -> Expr:
+        return self.spec.formula.target
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.spec.formula.features
+
+    @property
+    def has_intercept(self) -> bool:
+        return self.spec.formula.intercept
+
+    @property
     def n_total(self) -> int:
         return self.table.n_rows
 
@@ -97,19 +109,15 @@ class FittedRows:
     @property
     def target_column(self) -> Column | None:
         """The column in whose units the fitted values are, if there is one."""
-        column = self.plain_column(self.spec.formula.target)
+        column = self.plain_column(self.target)
         return None if column is None or (self.event and self.event.numbers != (1, 0)) else column
 
     @property
     def target_label(self) -> str:
-        return (self.event or self.spec.formula.target).label
+        return (self.event or self.target).label
 
     def target_values(self, table: Table, rows: np.ndarray | slice) -> np.ndarray:
-        return (
-            self.event.indicator(table, rows)
-            if self.event
-            else evaluate(self.spec.formula.target, table, rows)
-        )
+        return self.event.indicator(table, rows) if self.event else evaluate(self.target, table, rows)
 
     @property
     def yes_no_target(self) -> bool:

@@ -112,7 +112,7 @@ def wald_f(fit: SolvedFit, covariance: Covariance, axes: np.ndarray) -> float:
 
 def summarise(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
     """`f` tests all the features together. In a logistic fit it is chi-squared over its df."""
-    n, df, first = fit.n_cases, fit.df_resid, int(fit.spec.formula.intercept)
+    n, df, first = fit.n_cases, fit.df_resid, int(fit.has_intercept)
     deviance, null, tested = fit.deviance, fit.null_deviance, fit.rank - first
     explained, p = fit.gain / null if null > 0 else math.nan, f_tail(f, tested, covariance.df)
     sign, loglik = fit.solution.estimate[fit.kept][-1] if tested == 1 else 1, fit.log_likelihood

@@ -41,7 +41,7 @@ class LogisticResult(Result):
 
     @cached_property
     def null_deviance(self) -> float:
-        return self.family.null_deviance(self.y, self.weights, self.spec.formula.intercept)
+        return self.family.null_deviance(self.y, self.weights, self.has_intercept)
 
     @property
     def gain(self) -> float:

@@ -130,7 +130,7 @@ class Result(SolvedFit):
         return summarise(self, self.covariance, self._overall_f())
 
     def _overall_f(self) -> float:
-        first = int(self.spec.formula.intercept)
+        first = int(self.has_intercept)
         tested = self.rank - first
         if self.spec.errors.is_classical:
             return self.gain / tested / self.dispersion if tested and self.dispersion else math.nan

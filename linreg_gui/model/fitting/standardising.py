@@ -26,7 +26,7 @@ def standardiser(fit: SolvedFit) -> np.ndarray:
     spreads = np.linalg.norm(_centred(fit, fit.weights), axis=0)
     if absorbed := fit.solution.absorbed:
         totals = np.bincount(absorbed.codes, fit.weights)[absorbed.skipped :]
-        rest = 1 - totals / fit.total_weight if fit.spec.formula.intercept else 1
+        rest = 1 - totals / fit.total_weight if fit.has_intercept else 1
         spreads[absorbed.entry.positions] = np.sqrt(totals * rest)
     return np.where(spreads > 0, spreads / fit.target_spread, np.nan)
 
@@ -37,4 +37,4 @@ def _centred(fit: SolvedFit, weights: np.ndarray | None) -> np.ndarray:
         solution = solve(fit.design.under(others), fit.y, weights, unwatched, refined=False)
     columns = np.zeros((solution.rank, fit.coding.width))
     columns[:, places[solution.kept]] = np.linalg.inv(solution.basis[solution.kept])
-    return columns[int(fit.spec.formula.intercept) :]
+    return columns[int(fit.has_intercept) :]

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
-from linreg_gui.model.table import Column, Kind, Table, are_whole, count_distinct
+from linreg_gui.model.table import Column, Table, are_whole, count_distinct
 
 from .expression import Expr
 from .operators import DAYS_A_YEAR
@@ -34,7 +34,7 @@ def is_identifier(column: Column) -> bool:
         return False
     if column.is_category:
         return len(column.levels) >= 0.9 * present
-    if column.kind is not Kind.NUMBER or not named_like_id(column):
+    if not column.is_number or not named_like_id(column):
         return False
     some = some_values(column)
     return are_whole(some) and count_distinct(some) >= 0.95 * len(some)
@@ -54,7 +54,7 @@ def is_code(column: Column) -> bool:
 
     So do a few answers among which words such as "10+" are common: a slope would lose those rows.
     """
-    if column.kind is not Kind.NUMBER:
+    if not column.is_number:
         return False
     worded = len(column.unparsed) >= max(5, _WORDED_SHARE * len(column.values))
     if worded and len({*column.unparsed.values(), *some_values(column).tolist()}) <= _MOST_ANSWERS:
@@ -78,7 +78,7 @@ def repeats(column: Column) -> bool:
     """Whether it could name groups of rows: it holds labels or plain whole numbers, and they recur."""
     if column.is_category:
         return len(column.levels) > 1 and not is_identifier(column)
-    if column.unit or column.doubt or (some_values(column, 100) % 1).any():
+    if column.unit or column.doubt or not are_whole(some_values(column, 100)):
         return False
     some = np.sort(some_values(column))
     recurring = np.count_nonzero(some[1:] == some[:-1])
@@ -120,16 +120,16 @@ def named_like_weight(column: Column) -> bool:
 
 def is_survey_weight(column: Column) -> bool:
     """Pollsters scale their weights to average 1, which sets them apart from what a thing weighs."""
-    if column.kind is not Kind.NUMBER or not named_like_weight(column) or column.is_whole:
+    if not column.is_number or not named_like_weight(column) or column.is_whole:
         return False
-    weights = column.values[~column.missing]
+    weights = column.present
     return bool(weights.min() >= 0 and abs(weights.mean() - 1) < _NEARLY_ONE)
 
 
 def frequency_column(table: Table) -> Column | None:
     """In a table with a row for each combination of some labels, the column that says how often it occurs."""
     named = (c for c in table.columns if named_like_frequency(c) or c.name.lower() == "n")
-    column = next((c for c in named if c.kind is Kind.NUMBER), None)
+    column = next((c for c in named if c.is_number), None)
     labels = [c for c in explainers(table) if c is not column] if column else []
     if column is None or len(labels) < 2 or not all(c.is_category or c.is_yes_no for c in labels):
         return None
@@ -165,7 +165,7 @@ def as_factor(column: Column) -> Expr:
 
 def days_spanned(column: Column) -> float:
     """From the first date to the last, or 0 if the column holds none."""
-    if column.kind is not Kind.DATE or column.is_empty:
+    if not column.is_date or column.is_empty:
         return 0.0
     return float(np.nanmax(column.values) - np.nanmin(column.values))
 

@@ -50,7 +50,7 @@ class Units:
 
 def original_units(result: Result, variable: Expr | None = None) -> Units:
     """Undo as much of the transformation of the target, or of another variable, as has one answer."""
-    quantity, steps = variable or result.spec.formula.target, []
+    quantity, steps = variable or result.target, []
     while len(varying := [arg for arg in quantity.args if arg.columns]) == 1:
         undoing = _undoing(quantity, varying[0])
         if not undoing:

@@ -13,7 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import DAYS, Kind, Table
+from linreg_gui.model.table import DAYS, Table
 
 from .back_transform import original_units
 from .future_rows import FutureRows, Plans, future_rows
@@ -65,7 +65,7 @@ def forecast(
         raise Refusal(f"A forecast of this data can run for up to {most:,} periods.")
     predictor = Predictor(result, forecast_recipes(result))
     rows = future_rows(result, series, predictor.recipes, last_rows, count, plans)
-    if series.time.kind is Kind.DATE and rows.times.max() >= DAYS[1]:
+    if series.time.is_date and rows.times.max() >= DAYS[1]:
         raise Refusal("That forecast would run past the year 9999.")
     target = result.plain_column(predictor.units.quantity)
     feeds_back = target is not None and target.name in rows.table and not target.is_category

@@ -77,8 +77,8 @@ def future_rows(
     planned = (
         _rows_at(series, series.codes[latest], times) if series.one_a_period else np.full(len(times), -1)
     )
-    target = CaseRecipes.for_file(result.table, result.spec.formula.target.columns)
-    outcomes = {*result.spec.formula.target.columns, *target.columns}
+    target = CaseRecipes.for_file(result.table, result.target.columns)
+    outcomes = {*result.target.columns, *target.columns}
     free, held, passing, in_step, placed = [], [], [], [], {column.name for column in columns}
     for name, column in (recipes.columns | recipes.optional).items():
         if name in placed:

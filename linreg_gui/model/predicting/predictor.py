@@ -98,15 +98,13 @@ class Predictor:
         self.case_weights = (
             result.spec.weights if result.has_squares and result.precisions is not None else None
         )
-        self.recipes = recipes or CaseRecipes(
-            {n: result.table[n] for n in result.spec.formula.features}, {}, ()
-        )
+        self.recipes = recipes or CaseRecipes({n: result.table[n] for n in result.feature_names}, {}, ())
         self.inputs = tuple(self.recipes.columns)
 
     @classmethod
     def for_typing(cls, result: Result) -> Predictor:
         """Features that come from the same column, such as a date and its month, are asked for as that."""
-        table, features = result.table, result.spec.formula.features
+        table, features = result.table, result.feature_names
         sources = {name: CaseRecipes.for_typing(table, [name]).columns for name in features}
         uses = Counter(source for each in sources.values() for source in each)
         linked = [name for name in features if any(uses[source] > 1 for source in sources[name])]
@@ -119,7 +117,7 @@ class Predictor:
     def for_file(cls, result: Result, new: Table, solving: str = "") -> Predictor:
         table = result.table
         offered = {*namesakes(table, under_new_names(table, new), table.names), solving}
-        return cls(result, CaseRecipes.for_file(table, result.spec.formula.features, offered))
+        return cls(result, CaseRecipes.for_file(table, result.feature_names, offered))
 
     def shaped(self, cases: Table) -> Table:
         return self.recipes.shaped(cases)
@@ -156,7 +154,7 @@ class Predictor:
     @cached_property
     def _mean_factor(self) -> tuple[float, float] | None:
         """One ratio for every case, which makes the fitted rows' means add up to their actual total."""
-        result, base = self.result, self.result.spec.formula.target.log_base
+        result, base = self.result, self.result.target.log_base
         if (
             base is None
             or result.event
@@ -242,5 +240,5 @@ class Predictor:
 
 def rows_without_target(result: Result) -> np.ndarray:
     """The positions of the rows of the model's own table that are there to be predicted."""
-    gaps = [result.table[name].missing for name in result.spec.formula.target.columns]
+    gaps = [result.table[name].missing for name in result.target.columns]
     return np.flatnonzero(np.logical_or.reduce(gaps))

@@ -27,9 +27,7 @@ _DISTINCT_SHARE, _MOST_TRIED = 0.98, 100_000
 
 def forecast_recipes(result: Result) -> CaseRecipes:
     """A computed target is fed back to its lags as it is."""
-    return CaseRecipes.for_file(
-        result.table, result.spec.formula.features, result.spec.formula.target.columns
-    )
+    return CaseRecipes.for_file(result.table, result.feature_names, result.target.columns)
 
 
 def time_column(result: Result, focus: str | None = None, search: bool = True) -> str | None:
@@ -45,7 +43,7 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     # An official table has many rows a year, until a filter or the ticked categories tell them apart.
     years = [n for n, c in recipes.columns.items() if search and c.is_years and _apart(result, c) is not None]
     names = (*lagged, *(name for name in dates if name == focus), *own, *dates, *years)
-    return next((name for name in names if name not in result.spec.formula.target.columns), None)
+    return next((name for name in names if name not in result.target.columns), None)
 
 
 def fitted_order(result: Result) -> TimeOrder | None:
@@ -59,7 +57,7 @@ def fitted_order(result: Result) -> TimeOrder | None:
         groups = _apart(result, result.table[name]) if name else None
         if name and groups is not None and len(groups) < 2 and period_of(result.table[name]).regular:
             order = TimeOrder(result.table[name], next(iter(groups), None))
-    return None if order and order.time.name in result.spec.formula.target.columns else order
+    return None if order and order.time.name in result.target.columns else order
 
 
 def _apart(result: Result, time: Column) -> tuple[Column, ...] | None:
@@ -168,7 +166,7 @@ class Series:
 
     def level(self, result: Result) -> Expr | None:
         """What the target is the change in, from each period of this series to the next, if it is that."""
-        target = result.spec.formula.target
+        target = result.target
         stages = CaseRecipes.for_file(result.table, [target.name]).stages if target.is_column else ()
         last = stages[-1].recipe if stages and self.one_a_period and not result.event else None
         if not isinstance(last, Computed) or last.tree.operator.name != "change":

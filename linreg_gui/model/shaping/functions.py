@@ -76,7 +76,7 @@ def _rounded(values: np.ndarray, places: np.ndarray) -> np.ndarray:
 def _statistic(measure: Callable[[np.ndarray], Any], column: Column) -> Expr:
     numbers = as_numbers(column)
     found = Expr.number(np.nan if numbers.is_empty else measure(numbers.present))
-    return Expr(AS_DATE, (found,)) if numbers.kind is Kind.DATE else found
+    return Expr(AS_DATE, (found,)) if numbers.is_date else found
 
 
 def _extreme(measure: Callable[[np.ndarray], Any]) -> Callable[[Expr, Column], Expr]:

@@ -20,7 +20,7 @@ _FLOWN_OFF = 1e6
 
 def lone_feature(result: Result) -> str | None:
     """The model's only feature, if that is a measurement."""
-    features = result.spec.formula.features
+    features = result.feature_names
     if len(features) != 1 or result.coding.levels or result.table[features[0]].is_yes_no:
         return None
     return features[0]
@@ -48,7 +48,7 @@ class Loss:
     @classmethod
     def of(cls, result: Result) -> Loss:
         """For a straight fit with a slope."""
-        x = result.table[result.spec.formula.features[0]].values[result.design.rows]
+        x = result.table[result.feature_names[0]].values[result.design.rows]
         centred = x - x.mean()
         intercept, slope = result.coefficients.estimate.tolist()
         means = float(x.mean()), float(result.y.mean())

@@ -136,7 +136,7 @@ def _from_truth(result: Result, truth: Generator, random: np.random.Generator, s
     like_this = replace(truth, n=result.n_used)
     for table in like_this.samples(random, size):
         x = in_basis(result, result.design_of(table))
-        y = evaluate(result.spec.formula.target, table) - result.solution.y_shift
+        y = evaluate(result.target, table) - result.solution.y_shift
         yield x.reshape(result.rank, size, -1).swapaxes(0, 1), y.reshape(size, -1)
 
 

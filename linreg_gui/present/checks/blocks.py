@@ -16,7 +16,7 @@ def check_blocks(result: Result) -> Check | None:
     if (found := whole_plots(result)) is None:
         return None
     block, treatment = names = found.block.name, found.treatment.name
-    others = [name for name in result.spec.formula.features if name not in names]
+    others = [name for name in result.feature_names if name not in names]
 
     def averaged(document: Document) -> Document:
         for name in others:

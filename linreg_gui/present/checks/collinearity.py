@@ -24,7 +24,7 @@ _IDLE_P = 0.1
 
 
 def check_collinearity(result: Result) -> Check:
-    features = result.spec.formula.features
+    features = result.feature_names
     if len(features) < 2:
         return not_judged(Topic.COLLINEARITY, "That takes two or more features.", applies=False)
     estimated = estimated_features(result)

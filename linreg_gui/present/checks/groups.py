@@ -38,7 +38,7 @@ _DOMINANT = 0.5
 def check_groups(result: Result) -> Check:
     # In a table of counts it is the cases, and not the rows, that differ between groups.
     ids = [c.name for c in result.table.columns if result.counts is not None and is_identifier(c)]
-    source = sole_source(result.table, result.spec.formula.target.columns[0])
+    source = sole_source(result.table, result.target.columns[0])
     besides, result = [*ids, source, result.spec.weights], case_by_case(result)
     found = groupings(result, besides)
     if confounding := confounder(result, found):
@@ -94,7 +94,7 @@ def _confounded(result: Result, grouping: Grouping, shift: Shift) -> Check:
         f"{figures} when rows of the same {name} are compared. "
         f"Take that figure, unless {name} is itself a result of {shift.variable.label} or of the target."
     )
-    if fixed := constant_within(result, grouping.column, result.spec.formula.features):
+    if fixed := constant_within(result, grouping.column, result.feature_names):
         detail += f" It takes the place of {listed(fixed, 3)}, which it determines."
     verdict, ways = f"{shift.variable.label} {verb} within {name}", (_adding(result, grouping),)
     check = Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), variable=shift.variable)
@@ -108,7 +108,7 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
         f"{percent(grouping.likeness, 2)} of what the model misses is shared within the "
         f"{grouping.levels:,} groups of {name}"
     )
-    fixed = constant_within(result, grouping.column, result.spec.formula.features)
+    fixed = constant_within(result, grouping.column, result.feature_names)
     # In a logistic fit, an effect for each small group would inflate every other, or separate the outcomes.
     harmful = not result.has_squares and (
         result.n_used < 20 * grouping.levels or grouping.likeness > _DOMINANT

@@ -28,15 +28,11 @@ def check_missing(result: Result) -> Check:
     part = "all" if own == lost else f"{own:,} of them"
     tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {part} in {name}."
     # Rows that lack the target too would be lost whatever the features.
-    needless = own - max(gaps["by_column"].get(c, 0) for c in result.spec.formula.target.columns)
+    needless = own - max(gaps["by_column"].get(c, 0) for c in result.target.columns)
     if lost <= left and 3 * needless < lost + left:
         return Check(Topic.MISSING, Status.FINE, "Most rows are complete", tally)
     detail = f"{tally} The {left:,} that are left may not be like the rest."
-    ways = (
-        (*_filling(result.table[name]), *dropping(result, name))
-        if name in result.spec.formula.features
-        else ()
-    )
+    ways = (*_filling(result.table[name]), *dropping(result, name)) if name in result.feature_names else ()
     verdict = f"{'Most' if lost > left else 'Many'} rows lack {name}"
     return Check(Topic.MISSING, Status.WARNING, verdict, detail, ways, (name,), is_cause=bool(ways))
 

@@ -17,10 +17,10 @@ def what_changed(before: Result, was: Check, after: Result, now: Check) -> str:
 
 
 def _to_the_model(before: Result, after: Result) -> str:
-    target, name = after.spec.formula.target, after.family.explained_name
+    target, name = after.target, after.family.explained_name
     if before.family is not after.family:
         return "Effects are now changes in the chance."
-    if target != before.spec.formula.target:
+    if target != before.target:
         effects = "percentages" if target.log_base else f"those on {target.label}"
         return f"Effects are now {effects}, and {name} cannot be compared with before."
     moved = [shift for shift in shifts(before, after) if shift.se_after > 0]

@@ -55,7 +55,7 @@ def check_serial(result: Result) -> Check:
 def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
     """A series whose time is spread over a year, a month and a day, and whose rows turn out to be linked."""
     date = date_from_parts(result.table)
-    if date is None or set(date.reads) & {*result.spec.formula.target.columns}:
+    if date is None or set(date.reads) & {*result.target.columns}:
         return None
     # An order by month and day is right only within one year.
     if own is not None and own.time.name not in date.reads[1:]:
@@ -77,7 +77,7 @@ def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
 def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | None:
     """What the model lacks, where no kind of standard errors could make up for it."""
     result, found, season = series.result, series.neighbours, series.season
-    target = result.spec.formula.target.label
+    target = result.target.label
     shift = series.shared_trend()
     ways: list[Remedy | None]
     # Residuals that come back to the line this often show a real tie between the series (Engle and Granger).
@@ -116,7 +116,7 @@ def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
 
 
 def _trend(result: Result, time: Column) -> Iterator[Remedy]:
-    if time.name not in result.spec.formula.features:
+    if time.name not in result.feature_names:
         yield changing("Add a trend", formula=result.spec.formula.with_terms((as_feature(time),)))
 
 
@@ -137,7 +137,7 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
         ways = [*_trend(result, order.time), None if errors.cluster else clustering(order.time.name)]
     elif order.panel and series.n_groups >= FEWEST_CLUSTERS:
         # Clusters say nothing of how sure their own levels are.
-        has_others = bool({*result.spec.formula.features} - {order.panel.name})
+        has_others = bool({*result.feature_names} - {order.panel.name})
         ways = [clustering(order.panel.name) if has_others else None, adding_lag(result, order)]
     else:
         ways = [changing("Use Newey-West errors", errors=order.newey_west()), adding_lag(result, order)]

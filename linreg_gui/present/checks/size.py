@@ -64,7 +64,7 @@ def _thin_levels(result: Result) -> Check | None:
 
 def _dropping_the_costliest(result: Result, affordable: float) -> tuple[Remedy, ...]:
     """The weakest of the features with the most coefficients, if it is idle and its going would be enough."""
-    features = result.spec.formula.features
+    features = result.feature_names
     cost, strength = dict.fromkeys(features, 0), dict.fromkeys(features, 0.0)
     t = np.nan_to_num(result.coefficients.t)
     for entry in result.coding.terms:

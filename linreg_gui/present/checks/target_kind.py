@@ -11,7 +11,7 @@ from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Kind
+from linreg_gui.model.table import are_whole
 from linreg_gui.present.formatting.numbers import percent
 
 from .check import Check, Status, Topic
@@ -21,8 +21,8 @@ _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
 
 
 def check_target_kind(result: Result) -> Check:
-    column, name = result.target_column, result.spec.formula.target.label
-    columns = result.spec.formula.target.columns
+    column, name = result.target_column, result.target.label
+    columns = result.target.columns
     two_valued = result.event or (column and is_two_valued(column))
     if two_valued and (special := _small_levels(result) or _one_sided(result)):
         return special
@@ -35,9 +35,7 @@ def check_target_kind(result: Result) -> Check:
             Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
         )
     y = result.y[subsample(result.n_used)]
-    counts = (
-        column and column.kind is Kind.NUMBER and not column.unit and y.min() in (0, 1) and not (y % 1).any()
-    )
+    counts = column and column.is_number and not column.unit and y.min() in (0, 1) and are_whole(y)
     # The quantity in an order starts from 1, where most orders stay.
     lowest = float(np.mean(y == y.min()))
     small = np.median(y) <= min(_SMALL_MEDIAN, y.max() / 2.5) and lowest >= (0.6 if y.min() else _MANY_ZEROS)
@@ -53,7 +51,7 @@ def check_target_kind(result: Result) -> Check:
         f"{percent(lowest, 2)} of the rows are {y.min():.0f}. A line gives average effects, but its "
         "predictions and their intervals can go below that, and its standard errors need to be robust."
     )
-    classical = result.spec.errors.kind is ErrorKind.CLASSICAL
+    classical = result.spec.errors.is_classical
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
     return Check(
         Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns, is_cause=bool(y.min())
@@ -90,7 +88,7 @@ def _small_levels(result: Result) -> Check | None:
     variable, levels = max(result.coding.levels.items(), key=lambda pair: len(pair[1]), default=(None, ()))
     if (
         variable is None
-        or len(result.spec.formula.features) < 2
+        or len(result.feature_names) < 2
         or not too_small_for_logistic(len(levels), result.n_cases)
     ):
         return None

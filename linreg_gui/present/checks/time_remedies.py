@@ -25,9 +25,9 @@ from .remedies import changing
 
 
 def adding_lag(result: Result, order: TimeOrder, periods: int = 1) -> Remedy | None:
-    target = result.spec.formula.target
+    target = result.target
     name = f"Previous {target.label}" if periods == 1 else f"{target.label} {periods} periods back"
-    if not _can_look_back(result, order) or name in result.spec.formula.features:
+    if not _can_look_back(result, order) or name in result.feature_names:
         return None
 
     def edit(document: Document) -> Document:

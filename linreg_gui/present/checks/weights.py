@@ -11,10 +11,11 @@ from linreg_gui.model.formulas.column_roles import (
     named_like_frequency,
     named_like_weight,
 )
-from linreg_gui.model.formulas.spec import ErrorKind, WeightKind
+from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.shaping.recipes import roll_ups
 from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import are_whole
 
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
@@ -34,7 +35,7 @@ def check_weights(result: Result) -> Check:
         return Check(Topic.WEIGHTS, Status.FINE, f"{name} acts as precisions", detail)
     some = subsample(result.n_used)
     weights = result.weights[some]
-    kinds = [kind for kind in _ANSWERS if kind is WeightKind.SURVEY or not (weights % 1).any()]
+    kinds = [kind for kind in _ANSWERS if kind is WeightKind.SURVEY or are_whole(weights)]
     ways = tuple(changing(_ANSWERS[kind], weight_kind=kind) for kind in kinds)
     if result.has_squares and _act_as_precisions(weights, result.residuals[some]):
         detail = "Rows of more weight do lie closer to the fit, as the standard errors assume."
@@ -43,7 +44,7 @@ def check_weights(result: Result) -> Check:
         "The weights are taken as precisions, but rows of more weight do not clearly lie closer to the fit. "
         "If they say how many people a row stands for, or how many times it occurred, the errors differ."
     )
-    status = Status.WARNING if result.spec.errors.kind is ErrorKind.CLASSICAL else Status.ALLOWED
+    status = Status.WARNING if result.spec.errors.is_classical else Status.ALLOWED
     return Check(
         Topic.WEIGHTS, status, f"What kind of weights is {name}?", detail, ways, (name,), is_cause=True
     )
@@ -70,7 +71,7 @@ def likely_kind(unweighted: Result, name: str) -> WeightKind:
     weights = unweighted.table[name].values[unweighted.rows[some]]
     usable = np.isfinite(weights) & (weights > 0)
     weights, residuals = weights[usable], unweighted.residuals[some][usable]
-    whole, column = not (weights % 1).any(), unweighted.table[name]
+    whole, column = are_whole(weights), unweighted.table[name]
     if whole and named_like_frequency(column):
         return WeightKind.COUNT
     precise = unweighted.has_squares and _act_as_precisions(weights, residuals)

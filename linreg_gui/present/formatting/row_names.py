@@ -63,7 +63,7 @@ def _fit_of(result: Result, fitted: float, residual: float) -> str:
     if target and target.unit:
         return f"Fitted {quantity(fitted, target)}, residual {difference(residual, target)}"
     # The line above gives price, so a fitted log(price) must say what it is.
-    scale = "" if target else f"{result.spec.formula.target.label} "
+    scale = "" if target else f"{result.target.label} "
     return f"Fitted {scale}{number(fitted)}, residual {number(residual)}"
 
 

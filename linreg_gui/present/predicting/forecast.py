@@ -8,7 +8,7 @@ from linreg_gui.model.formulas.column_roles import words
 from linreg_gui.model.predicting.forecast import Forecast
 from linreg_gui.model.shaping.recipes import roll_ups
 from linreg_gui.model.shaping.shaped_table import recipes_of
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.formatting.quantities import estimated_date
@@ -44,7 +44,7 @@ def forecast_cases(forecast: Forecast) -> PredictedCases:
 def period_name(forecast: Forecast, row: int) -> str:
     series = forecast.series
     time, season = float(forecast.rows.times[row]), series.period.season
-    if series.time.kind is Kind.DATE:
+    if series.time.is_date:
         date = estimated_date(time, series.time)
         if series.noun == "quarter":
             return f"{date[:4]} Q{(int(date[5:7]) + 2) // 3}"
@@ -83,7 +83,7 @@ def total(forecast: Forecast) -> str:
     predictor, series, fit = forecast.predictor, forecast.series, forecast.found.fit
     means = predictor.means(fit) if predictor.units.steps else fit
     scale, margin = Scale.of(predictor), forecast.total_margin
-    is_amount = not (scale.is_chance or (scale.column and scale.column.kind is Kind.DATE))
+    is_amount = not (scale.is_chance or (scale.column and scale.column.is_date))
     if (
         means is None
         or len(fit) < 2

@@ -65,7 +65,7 @@ def centre_word(predictor: Predictor) -> str:
 def typical_note(predictor: Predictor) -> str:
     if not predictor.units.is_median:
         return ""
-    target = predictor.result.spec.formula.target.label
+    target = predictor.result.target.label
     note = f"The model is of {target}, so a typical value is the median, not the mean."
     return note if predictor.means(np.empty(0)) is None else f"{note} For a total, add up means."
 

@@ -49,7 +49,7 @@ def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
     found = [finding(result, name) for name in by_importance(result) if name not in first]
     blocks: list[Block] = [Bullets(tuple(filter(None, found)))] if any(found) else []
-    if lead_picture(material) != "overview" and len(result.spec.formula.features) > 2:
+    if lead_picture(material) != "overview" and len(result.feature_names) > 2:
         blocks.append(picture_of(material, "overview", None, 320))
     return [Heading("What else matters, in order of importance"), *blocks] if blocks else []
 
@@ -143,7 +143,7 @@ def furthest(material: Material, named: bool) -> list[Block]:
     rows = result.points.rows[top].tolist()
     header, lines = _row_columns(material, result.table, rows, material.labels if named else None)
     for line, (row, i) in enumerate(zip(rows, top, strict=True)):
-        outcome = result.table[result.spec.formula.target.columns[0]].text(row)
+        outcome = result.table[result.target.columns[0]].text(row)
         gap = scale.gap(found.gap[i])
         if found.share is not None and not math.isnan(found.share[i]):
             gap += f" ({percent(abs(found.share[i]), 2)})"

@@ -129,7 +129,7 @@ def levels_ranked(means: Means, name: str) -> str:
 
 def _outcome(result: Result) -> str:
     """Such as "price is typically"."""
-    target = result.spec.formula.target
+    target = result.target
     name = f"“{result.event.label}”" if result.event else target.unlogged.label
     name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
     return f"{name} is {'typically' if target.log_base else 'on average'}"
@@ -153,11 +153,11 @@ def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str)
 
 def _target_column(result: Result) -> Column | None:
     """The target without its log, if that is simply a column."""
-    return None if result.event else result.plain_column(result.spec.formula.target.unlogged)
+    return None if result.event else result.plain_column(result.target.unlogged)
 
 
 def _amount(result: Result, value: float, digits: int) -> str:
-    base = result.spec.formula.target.log_base
+    base = result.target.log_base
     if result.link.curved:
         return points(abs(value), digits)
     if result.event:
@@ -192,7 +192,7 @@ def _worded(
 ) -> Sentence:
     """`again` where the sentence before was about the same change, at other values of its partners."""
     estimate, low, high = figures
-    logged = result.spec.formula.target.log_base is not None
+    logged = result.target.log_base is not None
     # Enough digits to tell the ends of the interval apart.
     digits = (
         min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3

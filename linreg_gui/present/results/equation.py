@@ -22,7 +22,7 @@ _HATS = {"y": "ŷ", "Y": "Ŷ"}
 
 def predicted(result: Result) -> str:
     """The left-hand side. The equation gives a prediction, never the target itself."""
-    label = result.spec.formula.target.label
+    label = result.target.label
     if result.event:
         level = "" if result.event.label == label else f" = {in_place(result.event.level)}"
         return f"predicted {result.link.scale or 'chance'} ({in_place(label)}{level})"
@@ -38,7 +38,7 @@ def equation_terms(result: Result, most: int | None = None, widest: int = _WIDES
 
     A category with more than `widest` coefficients stands as its name, and so does any spline.
     """
-    parts: list[int | CodedTerm] = [0] if result.spec.formula.intercept else []
+    parts: list[int | CodedTerm] = [0] if result.has_intercept else []
     for entry in result.coding.terms:
         kept = result.kept_in(entry)
         parts += [entry] if len(kept) > (0 if entry.split else widest) else kept.tolist()
@@ -73,7 +73,7 @@ def _allowed(result: Result) -> float:
     """How far the rounding of one coefficient may move a prediction."""
     # Log odds have a scale of their own.
     spread = math.sqrt(result.tss / result.total_weight) if result.has_squares else 1.0
-    if result.has_squares and not result.spec.formula.intercept:
+    if result.has_squares and not result.has_intercept:
         # TSS is then measured from zero, which for dates is decades away.
         spread = float(result.y.std()) or spread
     return _TOLERANCE * spread / math.sqrt(max(result.rank, 1))

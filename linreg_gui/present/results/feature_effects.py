@@ -101,7 +101,7 @@ def _versus(feature: FeatureChanges, change: Change, size: str) -> str:
 
 def _digits(result: Result) -> int:
     """A percentage is taken in at a glance with two."""
-    return 2 if result.spec.formula.target.log_base or result.yes_no_target else 3
+    return 2 if result.target.log_base or result.yes_no_target else 3
 
 
 def _turning(result: Result, feature: FeatureChanges) -> str:

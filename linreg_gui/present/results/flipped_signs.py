@@ -10,12 +10,12 @@ from linreg_gui.present.formatting.numbers import fixed
 @once_a_fit
 def flip_remarks(result: Result) -> dict[str, str]:
     """A sentence for each such feature, by its name."""
-    if len(result.spec.formula.features) < 2:
+    if len(result.feature_names) < 2:
         return {}
     # The first model has one feature, and shows sooner without the code of the checks.
     from linreg_gui.model.checks.collinearity import flipped_signs
 
-    target = result.spec.formula.target.unlogged.label
+    target = result.target.unlogged.label
     remarks = {}
     for flip in flipped_signs(result):
         label = result.coding.coefficients[flip.position].label

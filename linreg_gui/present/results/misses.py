@@ -19,7 +19,7 @@ def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
         return ""
     gaps = result.points.residual[chosen]
     weights = None if result.frequencies is None else weights
-    if base := result.spec.formula.target.log_base:
+    if base := result.target.log_base:
         return percent(median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))), weights), 2)
     miss = median(np.abs(gaps), weights)
     return difference(miss, result.target_column, 3) if miss and result.summary.rss else ""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes
-from linreg_gui.model.table import Kind
 from linreg_gui.view_settings import ViewSettings
 
 from .grouping import is_split
@@ -14,7 +13,7 @@ FEW_LEVELS = 10
 
 def usual_picture(result: Result, focus: str | None, most_panels: int) -> str:
     """The overview, the means or the points, for a question that is about neither groups nor time."""
-    features, name = result.spec.formula.features, result.spec.formula.subject(focus)
+    features, name = result.feature_names, result.spec.formula.subject(focus)
     if name is None:
         return "overview" if len(features) > most_panels else "points"
     levels = level_count(result, focus)
@@ -34,7 +33,7 @@ def asks_for_forecast(result: Result, view: ViewSettings) -> bool:
     """Whether the user has chosen the forecast, or a date is in focus or is all that the model goes by."""
     name = result.spec.formula.subject(view.focus)
     columns = [result.table[name]] if name else list(forecast_recipes(result).columns.values())
-    is_dated = bool(columns) and all(column.kind is Kind.DATE for column in columns)
+    is_dated = bool(columns) and all(column.is_date for column in columns)
     # A month or a weekday alone asks how they compare.
-    has_trend = any(result.table[each].kind is Kind.DATE for each in result.spec.formula.features)
+    has_trend = any(result.table[each].is_date for each in result.feature_names)
     return view.picture == "forecast" or (is_dated and has_trend)

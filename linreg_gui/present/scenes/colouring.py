@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column, count_distinct
 from linreg_gui.present.formatting.quantities import quantity
 
 from .cloud import EXCLUDED, FIRST_SHADE, HELD_OUT, MOST_GROUPS, N_SHADES, OTHER, Cloud
@@ -51,7 +51,7 @@ def colouring(result: Result | None, name: str | None) -> Colouring | None:
         column = result.table[name]
         some = column.values[result.rows[subsample(result.n_used)]]
         some = some[np.isfinite(some)]
-        few = column.is_category or len(np.unique(some)) <= MOST_GROUPS
+        few = column.is_category or count_distinct(some) <= MOST_GROUPS
         found = _LATEST[result] = (
             _by_level(column.as_category, result.rows) if few else _by_size(column, some)
         )
@@ -87,7 +87,7 @@ def _by_size(column: Column, some: np.ndarray) -> Colouring:
     colours = shades[np.searchsorted(cuts, column.values, side="right")]
     colours[column.missing] = OTHER
     texts = [quantity(cut, column, 10) for cut in cuts.tolist()]
-    under, more = ("before", "later") if column.kind is Kind.DATE else ("under", "more")
+    under, more = ("before", "later") if column.is_date else ("under", "more")
     ranges = [f"{under} {texts[0]}", *(f"{a} to {b}" for a, b in pairwise(texts)), f"{texts[-1]} or {more}"]
     meanings = dict(zip(shades.tolist(), ranges, strict=True))
     return Colouring(column.name, colours, meanings | ({OTHER: "missing"} if column.n_missing else {}))

@@ -43,7 +43,7 @@ class Pair:
 def _measured(result: Result) -> list[Column]:
     """The columns that can be correlated, with the target first."""
     columns = [c for c in result.table.columns if not (c.is_category or c.doubt) and is_informative(c)]
-    return sorted(columns, key=lambda column: column.name not in result.spec.formula.target.columns)
+    return sorted(columns, key=lambda column: column.name not in result.target.columns)
 
 
 def _stride(result: Result, pairs: int) -> slice:

@@ -118,7 +118,7 @@ class ShownColumn:
         value = float(column.values[row])
         if self.dates and np.isfinite(value):
             return estimated_date(value, self.dates)
-        if column.kind is not Kind.NUMBER or not np.isfinite(value):
+        if not column.is_number or not np.isfinite(value):
             return column.text(row)
         places, exact = self._decimals
         if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (exact and round(value, places) != value):
@@ -149,7 +149,7 @@ def model_columns(result: Result, progress: Progress) -> ModelColumns:
 
     found = gaps(result)
     expected, gap, *share = map(spread, found.columns())
-    dates = found.column if expected.kind is Kind.DATE else None
+    dates = found.column if expected.is_date else None
     mark = "" if found.column and found.column.is_years else ","
     fitted = ShownColumn(expected, Scale.of(Predictor(result)).label, dates=dates, mark=mark)
     actual = replace(fitted, column=spread(estimates("Actual", found.actual, found.column)), repeats=True)

@@ -121,7 +121,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}). {together}".rstrip(),
     )
     remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
-    unticked = [column.name for column in series.groups if column.name not in result.spec.formula.features]
+    unticked = [column.name for column in series.groups if column.name not in result.feature_names]
     if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
         remarks.append(
             f"The model runs too {'low' if misses.mean() > 0 else 'high'}{of}. "

@@ -62,7 +62,7 @@ class MeansScene:
 def means_scene(result: Result, feature: Feature) -> MeansScene:
     means, others = (
         level_means(result, feature),
-        [n for n in result.spec.formula.features if n != feature.name],
+        [n for n in result.feature_names if n != feature.name],
     )
     found, order, few = means.adjusted, mean_order(result, feature, means), len(means.levels) <= FEW_LEVELS
     notes = (
@@ -74,7 +74,7 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
         notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels. All tables has the rest.")
     notes = [*_whether_they_differ(result, feature), *notes]
     notes.append(f"Brackets count the {'rows' if result.counts is None else 'cases'}.")
-    notes += ["Means of a log are geometric."] if result.spec.formula.target.log_base else []
+    notes += ["Means of a log are geometric."] if result.target.log_base else []
     if unknown := [means.levels[i] for i in np.flatnonzero(np.isnan(found.estimate))]:
         notes.append(f"The data cannot give an adjusted mean for {listed(unknown, 3)}.")
     raw = means.raw if others else None
@@ -124,7 +124,7 @@ def range_of(found: Estimates, shown: np.ndarray, *others: np.ndarray) -> Range:
 def as_effects(result: Result, found: Estimates, title: str) -> tuple[Estimates, Axis]:
     """Differences as they are spoken of: in percent for a logged target, and in points for a chance."""
     ends = np.array([found.estimate, found.ci_low, found.ci_high])
-    if base := result.spec.formula.target.log_base:
+    if base := result.target.log_base:
         ends, axis = 100 * np.expm1((ends * math.log(base)).clip(max=50)), Axis(title, unit="%")
     elif result.yes_no_target:
         ends, axis = 100 * ends, Axis(f"{title} (points)")

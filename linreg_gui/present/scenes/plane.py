@@ -14,7 +14,6 @@ from linreg_gui.model.fitting.event import Event
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Kind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
@@ -97,7 +96,7 @@ def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> 
     """The scene over the two features that the view names, or the first two. None if the model has fewer."""
     features, points = features_of(result), result.points
     categories = {name for variable in result.coding.levels for name in variable.columns}
-    numbers = [n for n, f in features.items() if n not in categories and f.column.kind is not Kind.BOOLEAN]
+    numbers = [n for n, f in features.items() if n not in categories and not f.column.is_boolean]
     # A column of 0s and 1s fills only two edges of the plane, so it comes last.
     choices = tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
     if len(choices) < 2:

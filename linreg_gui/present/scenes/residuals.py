@@ -124,7 +124,7 @@ def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) ->
     if result.link.curved:
         return binned_residuals(result, axis, fitted[0])
     cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
-    logged = f", in {result.spec.formula.target.label}" if fitted_axis(result).log_base else ""
+    logged = f", in {result.target.label}" if fitted_axis(result).log_base else ""
     return _scatter(
         axis, fitted_axis(result).of_gaps(f"Residual (actual − fitted{logged})"), cloud, fitted, caption
     )
@@ -145,9 +145,7 @@ def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
         "Independent rows jump about at random. Long runs on one side of zero mean that they are linked."
     )
     axis, order = Axis("Row in the sheet"), time_order(result.table)
-    if order and not (
-        order.part or order.time.n_missing or order.time.name in result.spec.formula.target.columns
-    ):
+    if order and not (order.part or order.time.n_missing or order.time.name in result.target.columns):
         axis, x = Axis.of(order.time), result.points.of(order.time)
     # Rows that go back and forth in time, as a panel's do, would be joined in a scribble.
     joined = len(x) <= _MOST_JOINED and np.count_nonzero(np.diff(x) <= 0) in (0, len(x) - 1)
@@ -220,7 +218,7 @@ def _added(diagnostics: Diagnostics, key: str | None) -> Figure:
     label, slope, ends = result.coefficients.labels[j], result.coefficients.estimate[j], np.array(span(x))
     return Figure(
         Axis(f"{label}, less what the other terms predict"),
-        Axis(f"{result.spec.formula.target.label}, less the same"),
+        Axis(f"{result.target.label}, less the same"),
         Cloud(x, y, result.rows, residual=result.residuals),
         span(x),
         span(y),

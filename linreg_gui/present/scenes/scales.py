@@ -32,7 +32,7 @@ def feature_scale(result: Result, feature: Feature, plain: bool = False) -> Feat
 
 
 def target_axis(result: Result) -> Axis:
-    target, curved = result.spec.formula.target, result.link.curved
+    target, curved = result.target, result.link.curved
     if result.event is not None:
         return Axis(f"Chance of {result.event.label}" if curved else result.event.label, is_share=curved)
     if target.log_base:

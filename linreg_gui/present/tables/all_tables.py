@@ -240,7 +240,7 @@ TABLES = {
     "correlations": Listed(
         "Correlations",
         correlations_table,
-        lambda result: _has_terms(result) and result.spec.formula.intercept,
+        lambda result: _has_terms(result) and result.has_intercept,
         without_squares={"correlations": None},
     ),
     "anova2": Listed("ANOVA", _marginal, _has_terms),
@@ -250,7 +250,7 @@ TABLES = {
     "vif": Listed(
         "VIF",
         _inflation,
-        lambda result: len(result.coding.terms) > 1 and result.spec.formula.intercept and not result.aliasing,
+        lambda result: len(result.coding.terms) > 1 and result.has_intercept and not result.aliasing,
     ),
     "robust_se": Listed("Robust SE", _robust_errors),
     "tests": Listed("Tests", _tests, without_squares={}),

@@ -91,7 +91,7 @@ def descriptives_table(result: Result) -> ResultTable:
 
 def correlations_table(result: Result) -> ResultTable:
     data, rows = {}, []
-    if result.spec.formula.intercept:
+    if result.has_intercept:
         data = {key: np.append(np.nan, values[1:]) for key, values in vars(correlations(result)).items()}
         lines = listed_slopes(result)
         rows = [(label, *(fixed(values[j], 3) for values in data.values())) for label, j in lines]

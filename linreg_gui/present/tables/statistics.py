@@ -68,7 +68,7 @@ def _worked(label: str, working: str, value: str) -> Statistic:
 def _squares(result: Result) -> dict[str, Statistic]:
     s, n, df = result.summary, result.n_cases, result.df_resid
     rss, tss, weight = number(s.rss), number(s.tss), weight_factor(result)
-    if result.spec.formula.intercept:
+    if result.has_intercept:
         centring, gap, spare, n_spare = "", "(actual − mean)", "(n − 1)", n - 1
     else:
         centring, gap, spare, n_spare = " (uncentred)", "actual", "n", n

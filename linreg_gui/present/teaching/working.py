@@ -158,7 +158,7 @@ def _normal_equations(result: Result) -> Stage:
     if not np.allclose(solved(*cells), estimates, rtol=1e-5, atol=1e-9 * np.abs(estimates).max()):
         raise Refusal("These normal equations need more digits than a calculator has. Centre the features.")
     digits = _enough_digits(cells, solved, [coefficient_digits(result, j) for j in range(width)])
-    letters = _LETTERS[0 if result.spec.formula.intercept else 1 :][:width]
+    letters = _LETTERS[0 if result.has_intercept else 1 :][:width]
     labels = [
         "1" if letter == "a" else label
         for letter, label in zip(letters, result.coefficients.labels, strict=True)
@@ -174,7 +174,7 @@ def _normal_equations(result: Result) -> Stage:
 
     table = TextTable(
         "",
-        ("Sum of", *(f"× {label}" for label in (*labels, result.spec.formula.target.label))),
+        ("Sum of", *(f"× {label}" for label in (*labels, result.target.label))),
         tuple((label, *equation(row)) for label, row in zip(labels, sums, strict=True)),
     )
     solution = ",   ".join(f"{name} = {coefficient_text(result, j)}" for j, name in enumerate(letters))

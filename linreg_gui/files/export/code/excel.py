@@ -65,7 +65,7 @@ def excel_formula(
     """
     if result.rank > MOST_CHARACTERS // _SHORTEST_TERM:
         raise _too_long(f"more than {MOST_CHARACTERS:,}")
-    table, features = result.table, result.spec.formula.features
+    table, features = result.table, result.feature_names
     recipes = (CaseRecipes.for_typing if cell_of else CaseRecipes.for_file)(table, features)
     cell_of = cell_of or sheet_places(table, recipes, source)
     places = {name: cell_of(name) for name in recipes.columns}
@@ -132,7 +132,7 @@ class _Writer:
     def conditions(self) -> list[str]:
         """Factors that are all non-zero for a row that can be predicted."""
         result, coding = self.result, self.result.coding
-        plain = set(result.spec.formula.features) - self.computed
+        plain = set(result.feature_names) - self.computed
         found = [
             f'({cell}<>"")'
             for name, cell in self.cells.places.items()

@@ -90,7 +90,7 @@ class Move(Activity[str]):
         return self.state.document.added_rows == self.state.document.table.n_rows
 
     def work(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> str:
-        feature, target = lone_feature(snapshot.result), snapshot.result.spec.formula.target
+        feature, target = lone_feature(snapshot.result), snapshot.result.target
         if feature is None or not target.is_column or target.name == feature:
             raise needs_line(
                 snapshot.result, "Points can be moved when the plot shows two columns as they are."
@@ -100,7 +100,7 @@ class Move(Activity[str]):
         return feature
 
     def draw(self, scene: FitScene, figures: str) -> None:
-        self._names = figures, scene.result.spec.formula.target.name
+        self._names = figures, scene.result.target.name
         look, frame = self.state.look, self._frame(scene)
         before, self._latest = self._latest, scene
         if before is not None and before.result is not scene.result and not self._ghost_is_set:

@@ -55,11 +55,11 @@ class Repeating(Activity[Figures]):
 
     def followed(self, snapshot: Snapshot, scene: FitScene, progress: Progress) -> Slope:
         result, found = snapshot.result, snapshot.result.coefficients
-        slopes = [j for j in range(result.spec.formula.intercept, len(found.names)) if not found.aliased[j]]
+        slopes = [j for j in range(result.has_intercept, len(found.names)) if not found.aliased[j]]
         if not slopes:
             raise needs_line(result, "This needs a slope to follow.")
         chosen = next((j for j in slopes if found.names[j] == snapshot.view.sampled), slopes[0])
-        if len(result.spec.formula.features) > 1:
+        if len(result.feature_names) > 1:
             feature = result.coding.coefficients[chosen].parts[0][0].columns[0]
             scene = fit_scene(
                 result, snapshot.document.truth, ViewSettings(focus=feature), progress, plain_x=True

@@ -27,7 +27,7 @@ class EventPicker(Picker):
         target, logistic = spec.formula.target, family_of(table, spec).link.curved
         levels = two_values(table[target.columns[0]]) if not target.is_computed else []
         result = self._state.result
-        if not levels and result and result.event and result.spec.formula.target == target:
+        if not levels and result and result.event and result.target == target:
             # A filter may have left two of many values.
             levels = sorted((result.event.level, result.event.other))
         choices = [(f"Chance of {level} (logistic)", level) for level in reversed(levels)]

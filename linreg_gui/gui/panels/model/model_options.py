@@ -13,7 +13,6 @@ from linreg_gui.gui.widgets.basic import Picker, checkbox, column, keep_in_step
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
-from linreg_gui.model.table import Kind
 from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.weights import likely_kind
 
@@ -117,7 +116,7 @@ class ModelOptions(QWidget):
             )
             self.share.show_value(100 * split.test_share)
             self.seed.show_value(split.seed)
-        numbers = [c.name for c in table.columns if c.kind is Kind.NUMBER or c.name == spec.weights]
+        numbers = [c.name for c in table.columns if c.is_number or c.name == spec.weights]
         self.weights.offer([("None", None), *numbers], spec.weights)
         # Survey weights rule out classical errors, and counts rule out Newey-West's.
         ruled_out = {WeightKind.SURVEY: ErrorKind.CLASSICAL, WeightKind.COUNT: ErrorKind.NEWEY_WEST}

@@ -90,7 +90,7 @@ class RowFilter(QWidget):
         rules = _EQUALITIES if subject.kind in (Kind.CATEGORY, Kind.BOOLEAN) else _COMPARISONS
         self.op.offer(rules, rules[0][1])
         self.value.clear()
-        levels = ("TRUE", "FALSE") if subject.kind is Kind.BOOLEAN else subject.levels
+        levels = ("TRUE", "FALSE") if subject.is_boolean else subject.levels
         self.value.addItems(list(levels[:_MOST_LEVELS_LISTED]))
         self.trouble.hide()
 

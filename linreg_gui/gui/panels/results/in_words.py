@@ -29,7 +29,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> list[Sentence]:
     result, first = snapshot.result, snapshot.view.focus
     if first is None and result.coding.width <= FEW_COEFFICIENTS:
         # A small model begins where its list does, so that one can watch a slope change as others join it.
-        first = next(iter(result.spec.formula.features), None)
+        first = next(iter(result.feature_names), None)
     return effect_sentences(result, progress, first, _MOST_FEATURES)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
-from linreg_gui.model.table import Kind
 from linreg_gui.model.time.order import in_years
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast, level_count, usual_picture
 from linreg_gui.view_settings import ViewSettings
@@ -19,9 +18,9 @@ _QUICK_ROWS = 20_000
 
 def _has_time(result: Result, view: ViewSettings) -> bool:
     recipes, table = forecast_recipes(result), result.table
-    if recipes.looks_back or any(column.kind is Kind.DATE for column in recipes.columns.values()):
+    if recipes.looks_back or any(column.is_date for column in recipes.columns.values()):
         return time_column(result, view.focus, search=False) is not None
-    likely = view.focus or any(column.kind is Kind.DATE or in_years(column) for column in table.columns)
+    likely = view.focus or any(column.is_date or in_years(column) for column in table.columns)
     return bool(likely) and table.n_rows <= _QUICK_ROWS and time_column(result) is not None
 
 
@@ -34,7 +33,7 @@ PICTURES = (
         "Overview",
         "overview",
         lambda result, view: (
-            result.spec.formula.subject(view.focus) is None and len(result.spec.formula.features) > 2
+            result.spec.formula.subject(view.focus) is None and len(result.feature_names) > 2
         ),
     ),
     Picture("means", "Means", "estimates", lambda result, view: level_count(result, view.focus) > 0),
@@ -49,7 +48,7 @@ PICTURES = (
         "threshold",
         "Right or wrong",
         "threshold",
-        lambda result, view: result.link.curved and view.focus not in result.spec.formula.features,
+        lambda result, view: result.link.curved and view.focus not in result.feature_names,
     ),
     Picture("tables", "All tables", "tables", lambda _, view: view.picture == "tables"),
 )
