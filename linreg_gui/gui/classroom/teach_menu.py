@@ -38,6 +38,8 @@ class Teaching(QObject):
         self._bar_buttons: QWidget | None = None
         self.lessons_menu, self.controls_menu = QMenu(window), QMenu(window)
         self.lessons_menu.aboutToShow.connect(self._list_lessons)
+        # Present mode has this menu too, where an entry left in it would keep its key.
+        self.state.look_changed.connect(self.lessons_menu.clear)
         self.controls_menu.aboutToShow.connect(lambda: self.scene_controls.fill_menu(self.controls_menu))
         window.commands.add(
             Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
@@ -55,14 +57,7 @@ class Teaching(QObject):
             Command("explore", "Teach", 10, "&Explore", Explore(window.views.fit).menu()),
             Command("blank_canvas", "Teach", 11, "&Blank canvas", self.blank_canvas),
             Command("scene_controls", "Teach", 12, "&Controls and figures on show", self.controls_menu),
-            Command(
-                "add_scene",
-                "Teach",
-                30,
-                "&Add this scene to my lesson",
-                lambda: self.editor.add_to_own(),
-                "Ctrl+L",
-            ),
+            Command("add_scene", "", 0, "Make my own…", lambda: self.editor.add_to_own(), "Ctrl+L"),
             Command("class_set", "Teach", 32, "&Data for each student…", self._ask_class_set),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
@@ -158,7 +153,7 @@ class Teaching(QObject):
             menu.addAction(literal(path.stem), partial(self._open_lesson, path, None))
         menu.addSeparator()
         if not self.state.look.presenting:
-            menu.addAction("Make my own…", lambda: self.editor.begin())
+            menu.addAction(self.window.commands.actions["add_scene"])
         if self.state.suspended_work is not None:
             menu.addAction("Leave the lesson", self.state.come_back)
 

@@ -326,3 +326,10 @@ def test_resetting_a_descent_that_has_just_begun_stops_it(user, teaching):
     activity.run.click()
     user.press_button("Reset")
     assert activity.run.text() == "Descend"
+
+
+def test_the_editor_has_no_key_in_front_of_a_class(user, teaching):
+    teaching.lessons_menu.aboutToShow.emit()
+    user.press(Qt.Key.Key_F5)
+    user.press(Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
+    assert user.state.look.presenting and not teaching.editor.isVisible()
