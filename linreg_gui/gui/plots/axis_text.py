@@ -17,7 +17,7 @@ from linreg_gui.present.formatting.axes import Axis
 
 _TINY = 9
 _MOST_TICKS = 11
-_MOST_LINES, _MOST_TITLE_LINES = 3, 5
+_MOST_LINES = 3
 # In degrees, the most readable first.
 _SLANTS = (35, 50, 65, 90)
 # A name cut to fewer pixels than this says nothing.
@@ -65,7 +65,7 @@ def fitted_title(text: str, room: int, look: Look, size: int, bold: bool = False
         return Title((text,) if text else (), size)
     small, lines = metrics(look, SMALL, bold), []
     for line in wrapped(
-        small.elidedText(text, Qt.TextElideMode.ElideMiddle, _MOST_TITLE_LINES * room), small, room
+        small.elidedText(text, Qt.TextElideMode.ElideMiddle, _MOST_LINES * room), small, room
     ):
         each = math.ceil(len(line) / math.ceil(max(small.horizontalAdvance(line), 1) / max(room, 1)))
         lines += [line[start : start + each] for start in range(0, len(line), each)]

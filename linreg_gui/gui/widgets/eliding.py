@@ -11,6 +11,8 @@ from PySide6.QtGui import QFontMetrics
 
 # The most letters of a word that are kept before the one that differs, as in 2023 beside 2024.
 _LEAD = 3
+# Pieces of fewer letters than this cannot be read.
+_FEWEST_LETTERS = 8
 
 
 def elided(name: str, sizes: QFontMetrics, room: int, among: Iterable[str] = ()) -> str:
@@ -18,6 +20,10 @@ def elided(name: str, sizes: QFontMetrics, room: int, among: Iterable[str] = ())
     if sizes.horizontalAdvance(name) <= room:
         return name
     parts = _telling_parts(name, tuple(among))
+    # Where there is no room for all, the later parts are those that tell it from the most alike.
+    most = max(2, room // (_FEWEST_LETTERS * sizes.averageCharWidth()))
+    while len(parts) > most:
+        parts = [parts[0] + parts[1], *parts[2:]]
 
     def cut(letters: int) -> str:
         return "".join(part if len(part) <= letters else f"{part[:letters].rstrip()}…" for part in parts)

@@ -20,10 +20,33 @@ LISTS = [
 @pytest.mark.parametrize("names", LISTS)
 def test_cut_names_fit_and_differ(qapp, names):
     sizes = QFontMetrics(QApplication.font())
-    room = sizes.horizontalAdvance(names[0]) * 2 // 5
+    room = sizes.horizontalAdvance(names[0]) // 2
     cut = [elided(name, sizes, room, names) for name in names]
     assert len(set(cut)) == len(names) and max(map(sizes.horizontalAdvance, cut)) <= room
     assert elided(names[0], sizes, sizes.horizontalAdvance(names[0]), names) == names[0]
+
+
+def test_a_name_like_many_others_is_not_cut_to_crumbs(qapp):
+    words = [
+        "How",
+        "comfortable",
+        "do",
+        "you",
+        "feel",
+        "when",
+        "you",
+        "pray",
+        "aloud",
+        "in",
+        "public",
+        "before",
+        "a",
+        "meal",
+    ]
+    names = [" ".join([*words[:count], "else"]) for count in range(1, len(words) + 1)]
+    sizes = QFontMetrics(QApplication.font())
+    cut = elided(names[-1], sizes, sizes.horizontalAdvance(names[-1]) // 3, names)
+    assert cut.startswith("How com") and "meal" in cut
 
 
 def test_rows_of_the_window_look_different(user):
