@@ -49,7 +49,7 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     assert (window.model_panel.formula.text(), user.state.result.n_used) == ("Salary ~ Grade", 1200)
 
     user.press_button("Suggest")
-    ranked = window.views.page("compare").current.table
+    ranked = user.analysis.table
     for _ in DRIVERS[1:]:
         user.click(ranked.viewport(), ranked.visualRect(ranked.model().index(0, 0)).center())
     assert sorted(user.state.document.spec.formula.features) == sorted(DRIVERS)
@@ -64,14 +64,14 @@ def test_the_whole_walk(user, choose_file, tmp_path):
 
     for name in [*DRIVERS, "Gender"]:
         user.tick(name)
-    models = user.show("compare")
+    user.show("compare")
     user.press_button("Side by side")
     user.press_button("Pin this model")
     for name in DRIVERS:
         user.tick(name)
     raw, adjusted = gap("np.log(Salary) ~ Gender", staff), gap(ADJUSTED, staff)
     finding = f"Gender: Female is {raw} than Male in A, and {adjusted} in Current."
-    assert models.current.shift.text() == finding
+    assert user.analysis.shift.text() == finding
 
     page = user.show("predict")
     gender, grade, years, department, region = (editor.box for editor in page.canvas.editors)

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox
 
 from linreg_gui.document import Document, Example
+from linreg_gui.gui.comparing.analysis import AnalysisPage
 from linreg_gui.model import Table
 from linreg_gui.model.fitting.fit import read_formula
 
@@ -27,6 +28,12 @@ class User:
     def equation(self):
         """Where the font makes it wrap, its terms are held together by other spaces."""
         return self.window.headline.equation.text().replace("\xa0", " ")
+
+    @property
+    def analysis(self):
+        """The open page of the Compare tab."""
+        (page,) = filter(AnalysisPage.isVisible, self.window.findChildren(AnalysisPage))
+        return page
 
     def wait(self):
         """Until no work is left and the window has been painted."""

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
@@ -40,13 +40,14 @@ class Clicker(QObject):
                 key.setEnabled(isinstance(focused, Canvas) or (clicked and self._state.look.presenting))
 
 
-class Curtain(QWidget):
+class Curtain(QFrame):
     """Blacks out a window, until any key or click."""
 
     def __init__(self, window: QWidget, lifted: Callable[[], None]) -> None:
         super().__init__(window)
         self._lifted = lifted
         self.setAccessibleName("Blank screen")
+        self.setStyleSheet("background: black")
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.hide()
 
@@ -60,15 +61,8 @@ class Curtain(QWidget):
         if event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
-        if isinstance(event, QKeyEvent | QMouseEvent) and event.type() in _LIFTING:
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
             self._lifted()
             self.hide()
             return True
         return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor("black"))
-
-
-_LIFTING = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress)

@@ -68,12 +68,6 @@ class ComparePage(QWidget):
         state.on_view(["compare_page", *FOLD_KEYS], self._show_page)
         self._show_page()
 
-    @property
-    def current(self) -> QWidget:
-        page = self._stack.currentWidget()
-        assert isinstance(page, LazyPage)
-        return page.content
-
     def _offer_pages(self) -> None:
         """Ridge, lasso and Huber vary least squares. One that is open stays, to say why it has nothing."""
         document = self.state.document

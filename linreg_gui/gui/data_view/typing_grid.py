@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.widgets.file_dialogs import local_files
 from linreg_gui.gui.widgets.keys import DELETE_KEYS, ENTER_KEYS
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.scenes.data_table import ShownColumn
@@ -126,13 +127,8 @@ class TypingGrid(PickingGrid):
 
     def _paste(self) -> None:
         """A copied file, or a whole table, is opened as new data."""
-        copied, table, at = (
-            QGuiApplication.clipboard().mimeData(),
-            self._state.document.table,
-            self.currentIndex(),
-        )
-        is_text = copied is not None and not any(url.isLocalFile() for url in copied.urls())
-        block = read_block(copied.text()) if is_text else []
+        clipboard, table, at = QGuiApplication.clipboard(), self._state.document.table, self.currentIndex()
+        block = [] if local_files(clipboard.mimeData()) else read_block(clipboard.text())
         if not belongs_under(block, table.columns[at.column() :]):
             self._paste_table()
             return

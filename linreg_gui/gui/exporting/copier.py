@@ -87,8 +87,7 @@ class Copier(Exporter):
 
     def copy_coefficients(self) -> None:
         document, result = self.state.fitted()
-        table = coefficient_table(result, document.truth)
-        self._copy_grid("Coefficients", lambda: grid_of(table))
+        self._copy_grid("Coefficients", lambda: grid_of(coefficient_table(result, document.truth)))
 
     def copy_effects(self) -> None:
         result = self.state.fitted()[1]

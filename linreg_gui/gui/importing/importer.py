@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
@@ -17,6 +16,7 @@ from linreg_gui.document import Document
 from linreg_gui.files.spreadsheet import pasted_source, stamp_of
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Offer
+from linreg_gui.gui.widgets.file_dialogs import local_files
 from linreg_gui.gui.window.opener import Opener
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -53,10 +53,8 @@ class Importer(QObject):
 
     def paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
-        copied = clipboard.mimeData()
-        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
-        if files:
-            self._opener.open(Path(files[0]))
+        if files := local_files(clipboard.mimeData()):
+            self._opener.open(files[0])
         elif "\n" in (text := clipboard.text()).strip().replace("\r", "\n"):
             self._opener.open_source(pasted_source(text))
         else:

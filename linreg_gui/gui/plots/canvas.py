@@ -1,4 +1,4 @@
-"""The widget that plots live in: a legend, a grid of plots, the hover card and the keys."""
+"""The widget that plots live in: a legend over a grid of plots."""
 
 from __future__ import annotations
 
@@ -6,22 +6,20 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGraphicsScene
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
-from linreg_gui.gui.widgets.basic import keep_in_step, shortened
-from linreg_gui.gui.widgets.toast import floating_card
-from linreg_gui.present.formatting.row_names import describe_row
+from linreg_gui.gui.widgets.basic import keep_in_step
 from linreg_gui.present.scenes.colouring import colouring
 
 from .legend import Key, Legend, with_colouring
 from .markers import MOST_MARKERS
 from .paragraphs import Paragraph, Paragraphs
 from .plot import Plot
+from .steering import Steered
 
 GESTURES = (
     "Drag to select points. Scroll to zoom. Right-drag, middle-drag or Alt-drag to pan. "
@@ -34,17 +32,6 @@ GridPlace = tuple[int, int, int]
 _FRAME_SECONDS = 0.016
 _RESERVE_DELAY_MS = 5
 _PLOTS_A_FRAME = 4
-# In characters, on the hover card.
-_LONGEST_LINE = 70
-# How far an arrow key pans, as a share of the view.
-_PAN = 0.1
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
-_ZOOMS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 
 
 def grid_cells(count: int) -> list[GridPlace]:
@@ -54,19 +41,15 @@ def grid_cells(count: int) -> list[GridPlace]:
     return [(0, 0, 1 + spare), *((*divmod(i + spare, columns), 1) for i in range(1, count))]
 
 
-class Canvas(pg.GraphicsLayoutWidget):
+class Canvas(Steered):
     keys_shown = Signal()
     resized = Signal()
 
     def __init__(self, state: AppState, name: str, make_plot: Callable[[AppState], Plot] = Plot) -> None:
-        super().__init__()
-        self.state = state
-        # The plots on show. Others are kept for reuse, since making one takes milliseconds.
-        self.plots: list[Plot] = []
+        super().__init__(state)
         # For paper, the pixels that a picture of many points has for each of the canvas's.
         self.sharpness: float | None = None
-        # Takes Shift with an arrow key, as a step across and a step up, in place of a pan.
-        self.nudged: Callable[[int, int], None] | None = None
+        # Plots are kept for reuse, since making one takes milliseconds.
         self._pool: list[Plot] = []
         self._make_plot = make_plot
         self._cells: list[GridPlace] = []
@@ -84,7 +67,6 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._grid.setSpacing(TIGHT)
         self.ci.setContentsMargins(PAD, TIGHT, PAD + GAP, GAP)
         self.ci.setSpacing(GAP)
-        self.card = floating_card(self)
         self.setAccessibleName(name)
         self.setAccessibleDescription(GESTURES)
         self.setAcceptDrops(False)
@@ -98,7 +80,6 @@ class Canvas(pg.GraphicsLayoutWidget):
         state.selection_changed.connect(self._on_selection_changed)
         state.view_changed.connect(self._on_view_changed)
         state.document_replaced.connect(self._forget_views)
-        state.result_changed.connect(self.card.hide)
         keep_in_step(self._dress, state.look_changed)
 
     def arrange(self, cells: Sequence[GridPlace], row_heights: Sequence[int] = ()) -> list[Plot]:
@@ -183,10 +164,6 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.arrange([])
         self.show_keys([])
 
-    def reset_view(self) -> None:
-        for plot in self.plots:
-            plot.reset_view()
-
     def finish_drawing(self, seconds: float = math.inf, repaint: bool = True) -> bool:
         """Bring every plot up to date, for up to `seconds`. Return whether all are complete."""
         deadline = time.perf_counter() + seconds
@@ -196,10 +173,6 @@ class Canvas(pg.GraphicsLayoutWidget):
         return not self._waiting and all(
             layer.advance(deadline, repaint, self.sharpness) for plot in self.plots for layer in plot.layers
         )
-
-    def plot_at(self, position: QPoint) -> Plot | None:
-        at = self.mapToScene(position)
-        return next((plot for plot in self.plots if plot.vb.sceneBoundingRect().contains(at)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Painting many plots fills a frame by itself, so their points are counted between frames.
@@ -216,64 +189,6 @@ class Canvas(pg.GraphicsLayoutWidget):
         super().showEvent(event)
         if self._selection_stale:
             self._on_selection_changed()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        position, result = event.position().toPoint(), self.state.result
-        plot = None if event.buttons() else self.plot_at(position)
-        row = plot.row_at(self.mapToScene(position)) if plot else None
-        if row is None or result is None:
-            self.card.hide()
-            return
-        lines = describe_row(result, row, (self.state.view.colour_by, self.state.view.label_by))
-        self.card.setText("\n".join(shortened(line, _LONGEST_LINE) for line in lines))
-        self.card.adjustSize()
-        size, x = self.card.size(), position.x() + PAD
-        x = x if x + size.width() <= self.width() else position.x() - PAD - size.width()
-        self.card.move(max(0, x), max(0, min(position.y() + PAD, self.height() - size.height())))
-        self.card.show()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.card.hide()
-        super().leaveEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.card.hide()
-        plot = self.plot_at(event.position().toPoint())
-        two_fingers = (
-            event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
-        )
-        if plot is not None and two_fingers and not event.modifiers():
-            plot.slide(QPointF(event.pixelDelta()))
-        else:
-            super().wheelEvent(event)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            if plot := self.plot_at(event.position().toPoint()):
-                plot.zoom(1 + event.value())
-            return True
-        return bool(super().viewportEvent(event))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.keyCombination().key()
-        # A plot that follows another's x axis is moved by it.
-        leading = [plot for plot in self.plots if plot.vb.linkedView(0) is None]
-        if key in _ARROWS and self.nudged and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.nudged(*_ARROWS[key])
-        elif key in _ARROWS:
-            for plot in leading:
-                plot.nudge(*(_PAN * step for step in _ARROWS[key]))
-        elif key in _ZOOMS:
-            for plot in leading:
-                plot.zoom(_ZOOMS[key])
-        elif key == Qt.Key.Key_Home:
-            self.reset_view()
-        else:
-            event.ignore()
 
     def _draw_more(self) -> None:
         if not self.finish_drawing(_FRAME_SECONDS):

@@ -64,17 +64,19 @@ class Sketch:
     def __init__(self, view: pg.ViewBox, z: float, look: Look) -> None:
         self.look = look
         self._view, self.z = view, z
-        self._strokes: list[Stroke] = []
-        self._used_strokes = 0
+        # Those that are drawn, and those that wait to be used again.
+        self.strokes: list[Stroke] = []
+        self._spare: list[Stroke] = []
         self.marks: list[Mark] = []
         self._marks_item: Marks | None = None
 
     def __enter__(self) -> Self:
-        self._used_strokes, self.marks = 0, []
+        self._spare[:0] = self.strokes
+        self.strokes, self.marks = [], []
         return self
 
     def __exit__(self, *_: object) -> None:
-        for stroke in self._strokes[self._used_strokes :]:
+        for stroke in self._spare:
             stroke.hide()
         if self.marks and self._marks_item is None:
             self._marks_item = self._added(Marks())
@@ -86,10 +88,6 @@ class Sketch:
     def clear(self) -> None:
         with self:
             pass
-
-    @property
-    def strokes(self) -> list[Stroke]:
-        return self._strokes[: self._used_strokes]
 
     def line(
         self,
@@ -162,10 +160,8 @@ class Sketch:
         self.marks.append(Rings(np.array([x, y]), radius * self.look.scale, colour, fill))
 
     def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush, smooth: bool = True) -> None:
-        if self._used_strokes == len(self._strokes):
-            self._strokes.append(self._added(Stroke()))
-        stroke = self._strokes[self._used_strokes]
-        self._used_strokes += 1
+        stroke = self._spare.pop(0) if self._spare else self._added(Stroke())
+        self.strokes.append(stroke)
         stroke.outline, stroke.fill, stroke.smooth = pen, brush, smooth
         stroke.trace(*_end_to_end(*np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))))
         stroke.setZValue(self.z)

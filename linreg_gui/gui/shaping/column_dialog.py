@@ -5,14 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -26,6 +25,7 @@ from linreg_gui.gui.widgets.basic import (
     tooltip,
     wrapping_row,
 )
+from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.model.fitting.fit import check_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.functions import FUNCTIONS, Function
@@ -45,14 +45,13 @@ _MOST_SOURCES_SHOWN = 6
 
 class ExpressionBox(QPlainTextEdit):
     def __init__(self, state: AppState) -> None:
-        super().__init__()
+        super().__init__(tabChangesFocus=True)
         self._state = state
         self.setAccessibleName("Expression")
-        self.setTabChangesFocus(True)
         self.setFixedHeight(state.look.px(56))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             event.ignore()
         else:
             super().keyPressEvent(event)
@@ -86,7 +85,6 @@ class ColumnDialog(StepDialog):
         self,
         parent: QWidget,
         state: AppState,
-        worker: Worker,
         source: str | None = None,
         start: Computed | None = None,
         *,
@@ -94,7 +92,7 @@ class ColumnDialog(StepDialog):
     ) -> None:
         is_new = position is None
         super().__init__(
-            parent, state, worker, *(("New column", "Add column") if is_new else ("Edit a step", "Apply"))
+            parent, state, *(("New column", "Add column") if is_new else ("Edit a step", "Apply"))
         )
         self._position, self._use_chosen = position, False
         self._table = (
@@ -187,8 +185,7 @@ class ColumnDialog(StepDialog):
                 self.expression.mark(None)
                 self.say(f"{function.usage}: {function.about}.")
         for picker in (self.columns, self.functions):
-            with QSignalBlocker(picker):
-                picker.setCurrentIndex(-1)
+            picker.setCurrentIndex(-1)
         self.expression.setFocus()
 
     def _choose_use(self, _: str) -> None:

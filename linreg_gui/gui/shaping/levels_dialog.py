@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, button, checkbox, column, label, link, row
 from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.shaping.functions import MOST_SCORES
@@ -31,7 +31,6 @@ _LEAVE_OUT = "Count these as missing, as for “Don't know”."
 _INSTRUCTIONS = re.compile(r".{40,}[.?:-] ")
 _MOST_LISTED = 1_000
 _LEVEL = Qt.ItemDataRole.UserRole
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class LevelList(QTreeWidget):
@@ -40,7 +39,7 @@ class LevelList(QTreeWidget):
         self._dialog = dialog
         self.setAccessibleName("Levels")
         self.setHeaderLabels(["Level", "Rows"])
-        self.headerItem().setTextAlignment(1, _RIGHT)
+        self.headerItem().setTextAlignment(1, RIGHT)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setRootIsDecorated(False)
@@ -70,7 +69,7 @@ class LevelList(QTreeWidget):
             for code in shown_order(category, sorted(commonest.tolist())):
                 item = QTreeWidgetItem(self, [category.levels[code], f"{counts[code]:,}"])
                 item.setData(0, _LEVEL, category.levels[code])
-                item.setTextAlignment(1, _RIGHT)
+                item.setTextAlignment(1, RIGHT)
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled | Qt.ItemFlag.ItemIsEditable)
                 if category.levels[code] in chosen:
                     self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -82,8 +81,8 @@ class LevelList(QTreeWidget):
 
 
 class LevelsDialog(StepDialog):
-    def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str, as_target: bool) -> None:
-        super().__init__(parent, state, worker, f"Levels of {name[:60]}", "Apply")
+    def __init__(self, parent: QWidget, state: AppState, name: str, as_target: bool) -> None:
+        super().__init__(parent, state, f"Levels of {name[:60]}", "Apply")
         self._name, self.step = name, f"Tidy the levels of {name}"
         # The expression so far, and the same without the order that was last put round it.
         self._text = self._unordered = spelt_name(name)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import button, label, named, set_role
 from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.window.opener import Opener
@@ -23,8 +22,8 @@ _MOST_COLUMNS = 50
 
 
 class RenameDialog(StepDialog):
-    def __init__(self, parent: QWidget, state: AppState, worker: Worker, name: str) -> None:
-        super().__init__(parent, state, worker, "Rename a column", "Rename")
+    def __init__(self, parent: QWidget, state: AppState, name: str) -> None:
+        super().__init__(parent, state, "Rename a column", "Rename")
         self._old, self.step = name, f"Rename {name}"
         self.name = named(QLineEdit(name), "New name")
         self.name.selectAll()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, named, row
 from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
@@ -33,12 +32,11 @@ class RollUpDialog(StepDialog):
         self,
         parent: QWidget,
         state: AppState,
-        worker: Worker,
         by: str | None = None,
         *,
         position: int | None = None,
     ) -> None:
-        super().__init__(parent, state, worker, "Roll up", "Roll up" if position is None else "Apply")
+        super().__init__(parent, state, "Roll up", "Roll up" if position is None else "Apply")
         self._position = position
         stage = None if position is None else stages_of(self.document.table)[position]
         table = stage.before if stage else self.document.table

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
@@ -30,34 +30,31 @@ class Shaper(QObject):
     def __init__(self, window: QWidget, state: AppState, opener: Opener) -> None:
         super().__init__(window)
         self._window, self._state, self._opener = window, state, opener
-        self._changing, self._previewing = state.new_worker(), state.new_worker()
-        self.dialog: QDialog | None = None
-        state.document_changed.connect(self._close)
 
     def new_column(self, source: str | None = None, start: Computed | None = None) -> None:
         from .column_dialog import ColumnDialog
 
-        self._open(ColumnDialog(self._window, self._state, self._previewing, source, start))
+        ColumnDialog(self._window, self._state, source, start).open()
 
     def roll_up(self, by: str | None = None) -> None:
         from .roll_up_dialog import RollUpDialog
 
-        self._open(RollUpDialog(self._window, self._state, self._previewing, by))
+        RollUpDialog(self._window, self._state, by).open()
 
     def tidy_levels(self, name: str, as_target: bool = False) -> None:
         from .levels_dialog import LevelsDialog
 
-        self._open(LevelsDialog(self._window, self._state, self._previewing, name, as_target))
+        LevelsDialog(self._window, self._state, name, as_target).open()
 
     def rename(self, name: str) -> None:
         from .naming import RenameDialog
 
-        self._open(RenameDialog(self._window, self._state, self._previewing, name))
+        RenameDialog(self._window, self._state, name).open()
 
     def new_table(self) -> None:
         from .naming import NewTableDialog
 
-        self._open(NewTableDialog(self._window, self._opener))
+        NewTableDialog(self._window, self._opener).open()
 
     def edit_step(self, position: int) -> None:
         from .column_dialog import ColumnDialog
@@ -68,7 +65,7 @@ class Shaper(QObject):
             self.rename(recipe.name)
         else:
             dialog = ColumnDialog if isinstance(recipe, Computed) else RollUpDialog
-            self._open(dialog(self._window, self._state, self._previewing, position=position))
+            dialog(self._window, self._state, position=position).open()
 
     def remove_step(self, position: int) -> None:
         self._change("Remove a step", lambda document: document.without_recipe(position))
@@ -124,25 +121,5 @@ class Shaper(QObject):
             menu.addAction("Something else…", partial(self.new_column, name))
 
     def _change(self, label: str, change: Callable[[Document], Document]) -> None:
-        state, old = self._state, self._state.document
-        self._changing.run(
-            lambda _: change(old),
-            lambda new: state.edit(label, new) if state.document is old else None,
-            state.report,
-            quick=old.unshaped.n_rows <= QUICK_ROWS,
-            title="Shaping the data",
-        )
-
-    def _open(self, dialog: QDialog) -> None:
-        self.dialog = dialog
-        dialog.finished.connect(self._forget)
-        dialog.open()
-
-    def _forget(self) -> None:
-        self._previewing.abandon()
-        self.dialog = None
-
-    def _close(self) -> None:
-        """A file that finishes loading takes away what the dialog was about."""
-        if self.dialog is not None:
-            self.dialog.reject()
+        quick = self._state.document.unshaped.n_rows <= QUICK_ROWS
+        self._state.edit_in_background(label, change, "Shaping the data", quick)

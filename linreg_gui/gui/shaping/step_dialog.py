@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.worker import Worker
 from linreg_gui.gui.widgets.basic import button, label, set_role
 from linreg_gui.gui.widgets.dialog import Dialog
+from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
 from linreg_gui.model.table import Column, Table
@@ -22,15 +21,18 @@ from linreg_gui.present.scenes.data_table import ShownColumn
 
 
 class StepDialog(Dialog):
-    def __init__(self, parent: QWidget, state: AppState, worker: Worker, title: str, verb: str) -> None:
+    def __init__(self, parent: QWidget, state: AppState, title: str, verb: str) -> None:
         super().__init__(parent, title)
-        self.state, self.document, self._worker = state, state.document, worker
+        self.state, self.document, self._worker = state, state.document, state.previewing
         # The document as it would be, and the name of that step under Undo.
         self.outcome: Document | None = None
         self.step = title
         self._accept_when_ready = False
         self.message = label(role="muted", wrap=True)
         self.apply_button = button(verb, self.accept, "primary")
+        self.finished.connect(self._worker.abandon)
+        # A file that finishes loading takes away what the dialog was about.
+        state.document_changed.connect(self.close)
 
     def attempt(self, change: Callable[[Document], Document]) -> None:
         self.outcome, document = None, self.document
@@ -66,7 +68,7 @@ class StepDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             focused.click() if isinstance(focused, QPushButton) else self.accept()
         else:
             super().keyPressEvent(event)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QMimeData, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
@@ -34,6 +34,11 @@ def folder_of(document: Document) -> Path:
 
 def suggested_path(document: Document, ending: str) -> Path:
     return folder_of(document) / f"{file_stem(document)}{ending}"
+
+
+def local_files(copied: QMimeData | None) -> list[Path]:
+    """The files among what was copied or dropped."""
+    return [Path(url.toLocalFile()) for url in copied.urls() if url.isLocalFile()] if copied else []
 
 
 def ask_open_path(

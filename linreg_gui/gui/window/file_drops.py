@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication, QWindow
 from PySide6.QtWidgets import QWidget
 
+from linreg_gui.gui.widgets.file_dialogs import local_files
+
 _EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
 
@@ -32,7 +34,7 @@ class FileDrops(QObject):
 
     def take(self, event: QDropEvent, wanted: bool = True) -> bool:
         """Answer a drag or drop, and say whether it was of a file."""
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        files = local_files(event.mimeData())
         if files:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.setAccepted(wanted and event.dropAction() == Qt.DropAction.CopyAction)

@@ -19,7 +19,7 @@ def comparing(user, formula, switch="Side by side", data=DATA):
     user.load(data, formula)
     page = user.show("compare")
     user.press_button(switch, page)
-    return page.current
+    return user.analysis
 
 
 def click_cell(user, table, row, column):
@@ -139,5 +139,5 @@ def test_tiny_data_gets_an_answer_or_a_reason(user, formula, rows):
     comparing(user, formula, data={name: values[:rows] for name, values in DATA.items()})
     for switch in ("Side by side", "Suggest", "Ridge", "Lasso", "Huber"):
         user.press_button(switch, user.window.views)
-        page = user.window.views.page("compare").current
+        page = user.analysis
         assert page.body.isVisible() or page.reason.text().endswith(".")

@@ -47,7 +47,7 @@ def test_suggest_adds_codes_as_a_category_and_the_search_is_remembered(user):
     user.load({"x": X, "z": Z, "month": month, "y": X + 3 * np.cos(month * np.pi / 6) + E}, "y ~ x")
     assert searched_sentence(user.state.document) == ""
     user.press_button("Suggest")
-    ranked = user.window.views.page("compare").current.table
+    ranked = user.analysis.table
     assert ranked.text(0, 4) == "as a category"
     user.click(ranked.viewport(), ranked.visualRect(ranked.model().index(0, 0)).center())
     assert user.state.document.spec.formula.text == "y ~ x + C(month)"

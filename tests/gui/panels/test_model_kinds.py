@@ -100,7 +100,7 @@ def test_every_tab_works_with_thousands_of_levels(user, target):
         page = user.show(tab)
         assert page.isVisible() and user.state.result is not None
     user.press_button("Suggest", user.window.model_panel)
-    assert page.current.verdict.text().startswith("v would help most")
+    assert user.analysis.verdict.text().startswith("v would help most")
 
 
 def test_one_of_several_outcomes_is_modelled_against_the_rest(user):

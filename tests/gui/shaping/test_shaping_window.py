@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
-from linreg_gui.gui.shaping import shaper, step_dialog
+from linreg_gui.gui.shaping import step_dialog
 from linreg_gui.gui.shaping.column_dialog import TARGET
 from linreg_gui.gui.shaping.step_list import StepList
 from linreg_gui.model import Kind
@@ -32,7 +32,7 @@ def shops(user):
 
 
 def dialog(user):
-    return user.window.findChild(shaper.Shaper).dialog
+    return next(filter(QDialog.isVisible, user.window.findChildren(QDialog)), None)
 
 
 def steps(user):

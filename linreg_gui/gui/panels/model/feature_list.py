@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -20,6 +20,8 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.eliding import elided
+from linreg_gui.gui.widgets.keys import ENTER_KEYS
+from linreg_gui.gui.widgets.painting import RIGHT, Index
 from linreg_gui.gui.widgets.styling import font, icon, metrics
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
@@ -33,7 +35,6 @@ from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import MINUS, fixed
 
 _NAME, _R, _SHAPE = range(3)
-Index = QModelIndex | QPersistentModelIndex
 # So short a list keeps the file's order, since all of it can be seen.
 _FEW = 9
 _FEWEST_ROWS_SHOWN = 5.5
@@ -125,7 +126,7 @@ class FeatureList(QTreeWidget):
         elif names != list(self._items):
             self._reorder(names)
         for name, item in self._items.items():
-            if item.data(_SHAPE, Qt.ItemDataRole.UserRole) != (name in used):
+            if _is_ticked(item) != (name in used):
                 self._mark(item, name in used)
         self._n_first = len(used & self._items.keys()) if len(names) > _FEW else 0
         gappy = tuple(name for name in spec.columns if name in table and table[name].n_missing)
@@ -140,11 +141,7 @@ class FeatureList(QTreeWidget):
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look = self._state.look
         item = self.topLevelItem(index.row())
-        if (
-            item
-            and item.text(_NAME) == self._state.view.focus
-            and item.data(_SHAPE, Qt.ItemDataRole.UserRole)
-        ):
+        if item and item.text(_NAME) == self._state.view.focus and _is_ticked(item):
             painter.fillRect(option.rect, QColor(look.accent_wash))
         super().drawRow(painter, option, index)
         if index.row() + 1 == self._n_first:
@@ -157,7 +154,7 @@ class FeatureList(QTreeWidget):
         if (item := self.itemAt(at)) is None:
             return
         self.setCurrentItem(item)
-        ticked, name = item.checkState(_NAME) == Qt.CheckState.Checked, item.text(_NAME)
+        ticked, name = _is_ticked(item), item.text(_NAME)
         shape = event.button() == Qt.MouseButton.RightButton or (ticked and self.columnAt(at.x()) == _SHAPE)
         if ticked and not shape and at.x() > self._state.look.px(_BOX):
             self._state.set_focus(None if name == self._state.view.focus else name)
@@ -168,7 +165,7 @@ class FeatureList(QTreeWidget):
         self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        shape = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Menu)
+        shape = event.key() in (*ENTER_KEYS, Qt.Key.Key_Menu)
         if (shape or event.key() == Qt.Key.Key_Space) and (item := self.currentItem()) is not None:
             self._act(item, shape)
         else:
@@ -180,7 +177,7 @@ class FeatureList(QTreeWidget):
                 item.text(_NAME), self.viewport().mapToGlobal(self.visualItemRect(item).topRight())
             )
         else:
-            self.toggled.emit(item.text(_NAME), item.checkState(_NAME) != Qt.CheckState.Checked)
+            self.toggled.emit(item.text(_NAME), not _is_ticked(item))
 
     def _rebuild(self) -> None:
         self._items = {}
@@ -194,11 +191,12 @@ class FeatureList(QTreeWidget):
         heights = {name: self._state.look.px(42) if len(name) > _LONG_NAME else height for name in names}
         for name, item in self._items.items():
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            item.setCheckState(_NAME, Qt.CheckState.Unchecked)
             item.setSizeHint(_NAME, QSize(0, heights[name]))
             item.setToolTip(_NAME, tooltip(name))
             item.setForeground(_R, QColor(self._state.look.muted))
             item.setFont(_R, font(self._state.look, SMALL))
-            item.setTextAlignment(_R, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(_R, RIGHT)
         self.addTopLevelItems(list(self._items.values()))
         self.setMinimumHeight(round(min(max(len(names), 1), _FEWEST_ROWS_SHOWN) * height) + 4)
         self.setMaximumHeight(max(sum(heights.values()), height) + 4)
@@ -217,7 +215,6 @@ class FeatureList(QTreeWidget):
         self.verticalScrollBar().setValue(scrolled)
 
     def _mark(self, item: QTreeWidgetItem, used: bool) -> None:
-        item.setData(_SHAPE, Qt.ItemDataRole.UserRole, used)
         item.setCheckState(_NAME, Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
         item.setData(
             _SHAPE, Qt.ItemDataRole.DecorationRole, icon("shape", self._state.look.accent) if used else None
@@ -254,6 +251,10 @@ class FeatureList(QTreeWidget):
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
                 item.setText(_R, text)
                 item.setToolTip(_R, tooltip(meaning))
+
+
+def _is_ticked(item: QTreeWidgetItem) -> bool:
+    return item.checkState(_NAME) == Qt.CheckState.Checked
 
 
 def _as_modelled(table: Table, spec: Spec) -> Column:

@@ -22,6 +22,7 @@ from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.table import Column
 from linreg_gui.present.checks.check import Remedy
 from linreg_gui.present.checks.time_remedies import modelling_changes
+from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, forecast_scene
 
@@ -93,12 +94,11 @@ class ForecastControls(QWidget):
 def _draw(page: PicturePage, scene: ForecastScene) -> None:
     plot, look, cloud, found = page.canvas.single(), page.state.look, scene.cloud, scene.forecast.found
     plot.set_up(scene.x_axis, scene.y_axis, scene.x_range, scene.y_range, cloud, crowding=4)
-    (bottom, top), x = scene.y_range, scene.forecast.rows.times
-    floor, ceiling = bottom - 50 * (top - bottom), top + 50 * (top - bottom)
+    (floor, ceiling), x = span(scene.y_range, margin=50), scene.forecast.rows.times
     fit, low, high = np.clip([found.fit, *found.widest], floor, ceiling)
     step = x[0] - cloud.x[-1] if len(cloud) else 1.0
     with plot.under as under, plot.over as over:
-        under.boxes([x[0] - step / 2], [scene.x_range[1]], [floor], [ceiling], look.muted, 0.06)
+        under.boxes(x[0] - step / 2, scene.x_range[1], floor, ceiling, look.muted, 0.06)
         if len(x) > 1:
             under.band(x, low, high, look.fit, _BAND_OPACITY)
         else:

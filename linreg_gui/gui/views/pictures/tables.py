@@ -56,7 +56,7 @@ def _draw_histogram(page: PicturePage, edges: np.ndarray, counts: np.ndarray, ex
     plot, look, gap = page.canvas.single(), page.state.look, 0.04 * (edges[1] - edges[0])
     plot.set_up(Axis("Residual"), Axis("Rows"), span(edges, margin=0.02), (0, 1.06 * max(*counts, *expected)))
     with plot.under as under, plot.over as over:
-        under.boxes(edges[:-1] + gap, edges[1:] - gap, 0 * counts, counts, look.groups[0], 0.6)
+        under.boxes(edges[:-1] + gap, edges[1:] - gap, 0, counts, look.groups[0], 0.6)
         over.line((edges[:-1] + edges[1:]) / 2, expected, look.fit)
     page.canvas.show_keys([Key("Rows", look.groups[0], opacity=0.6), Key("If normal", look.fit, line=SOLID)])
 
