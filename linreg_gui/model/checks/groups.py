@@ -10,8 +10,17 @@ import numpy as np
 
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import group_codes, named_like_id, repeats
+from linreg_gui.model.formulas.column_roles import (
+    EVEN_ARMS,
+    evenness,
+    group_codes,
+    named_like_block,
+    named_like_id,
+    named_like_treatment,
+    repeats,
+)
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.forms import CONTROL_ARMS
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.restating import restates
 from linreg_gui.model.numerics.distributions import t_p_value
@@ -31,6 +40,8 @@ LIKENESS = 0.1
 MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
 # Shares of the rows. Subjects numbered arm by arm are in order too, but with few steps between them.
 _MOST_ROWS, _MANY_STEPS = 0.8, 0.25
+# A block or a second factor is split at least this evenly.
+_LAID_OUT = 0.9
 _SAMPLE_ROWS, _MOST_TRIED, _MOST_WIDENING = 40_000, 4, 15
 
 
@@ -78,7 +89,10 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
             continue
         codes = group_codes(column, rows[known])
         overall = one_way(residuals[known], codes)
-        differ = overall.p * len(candidates) < CHANCE
+        # Where a feature was given to whole subjects, the design itself says that their rows go together.
+        nested = named_like_block(column) and constant_within(result, column, formula.features)
+        differ = bool(nested) or overall.p * len(candidates) < CHANCE
+        likeness = overall.share
         tilt = _tilt_within(residuals[known], [values[known] for values in slopes[:4]], codes)
         if not differ and t_p_value(tilt, len(codes)) * len(slopes[:4]) * len(candidates) >= CHANCE:
             continue
@@ -89,7 +103,7 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         effective = len(codes) ** 2 / (sizes @ sizes)
         units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
         numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
-        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or _is_label(column, table)):
+        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or nested or _is_label(column, table)):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
             # Sums of money recur too, but in round steps or only now and then.
             is_round = np.gcd.reduce(column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)) >= 5
@@ -98,18 +112,26 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
             units &= numbering and own.p * len(candidates) < CHANCE
             if not units and len(sizes) >= MANY_LEVELS:
                 continue
+            likeness = own.share if units else likeness
         if len(sizes) >= FEWEST_IN_DESIGN and any(_are_stretches(codes, t[known]) for t in times):
             continue
         if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
             continue
         if _are_cells(codes, [result.design.values[v][some][known] for v in result.coding.levels]):
             continue
-        likeness = overall.share
         others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
         alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
+    # Nothing confounds a treatment that was assigned. A column outside the design may be its result.
+    if any(_is_assigned(table[name]) for name in formula.features):
+        found = [each for each in found if each.units or evenness(each.column) >= _LAID_OUT]
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _is_assigned(column: Column) -> bool:
+    has_control = any(level.lower() in CONTROL_ARMS for level in column.levels[:MANY_LEVELS])
+    return (has_control or named_like_treatment(column)) and evenness(column) >= EVEN_ARMS
 
 
 def _is_sort_rank(column: Column, table: Table, modelled: Iterable[str]) -> bool:

@@ -20,6 +20,9 @@ _CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
 _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )
+_TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|version|condition|intervention")
+# Chance and drop-outs leave the smallest arm of a trial with at least this share of the largest's rows.
+EVEN_ARMS = 2 / 3
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
 _NEARLY_ONE = 0.03
 # What R and pandas call a table's own row numbers.
@@ -49,8 +52,18 @@ def named_like_block(column: Column) -> bool:
     return named_like_id(column) or any(map(_BLOCK_WORD.fullmatch, words(column)))
 
 
+def named_like_treatment(column: Column) -> bool:
+    return bool(_TREATMENT.fullmatch(" ".join(words(column))))
+
+
+def evenness(column: Column) -> float:
+    """The rows of its rarest value over those of its commonest. By design, that is near 1."""
+    counts = np.unique(some_values(column), return_counts=True)[1]
+    return float(counts.min() / counts.max()) if len(counts) else 0.0
+
+
 def is_code(column: Column) -> bool:
-    """Whether its numbers name groups and measure nothing, as those of zipcode and store_id do.
+    """Whether its numbers name groups and measure nothing, as those of store_id or of blocks 1 to 4 do.
 
     So do a few answers among which words such as "10+" are common: a slope would lose those rows.
     """
@@ -59,7 +72,8 @@ def is_code(column: Column) -> bool:
     worded = len(column.unparsed) >= max(5, _WORDED_SHARE * len(column.values))
     if worded and len({*column.unparsed.values(), *some_values(column).tolist()}) <= _MOST_ANSWERS:
         return True
-    named = _CODE_NAME.search(" ".join(words(column)))
+    designed = (named_like_block(column) or named_like_treatment(column)) and evenness(column) >= EVEN_ARMS
+    named = designed or _CODE_NAME.search(" ".join(words(column)))
     return bool(named and repeats(column) and not (column.is_yes_no or is_identifier(column)))
 
 

@@ -19,7 +19,8 @@ from .row_filter import passes
 from .spec import Spec
 from .spline import spline
 
-CONTROLS = ("control", "ctrl", "placebo", "untreated", "baseline", "none", "no")
+CONTROL_ARMS = ("control", "ctrl", "placebo", "untreated")
+CONTROLS = (*CONTROL_ARMS, "baseline", "none", "no")
 
 
 class Form(StrEnum):

@@ -18,6 +18,7 @@ from .column_roles import (
     is_identifier,
     is_survey_weight,
     named_like_block,
+    named_like_treatment,
     some_values,
     words,
 )
@@ -43,7 +44,6 @@ _GIVEN = re.compile(
     r"|lat(itude)?|lon(g|gitude)?|lng|sex|gender|(fe)?male|race|educ(ation)?|exper(ience)?|group|type"
     r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug"
 )
-_TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|condition|intervention")
 _FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS, _FEW_VALUES = 30, 40, 8, 10
 _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000
 # Of two equals, the first must be tracked clearly better to beat the last.
@@ -120,7 +120,7 @@ def _points(column: Column, table: Table) -> int:
         (1, happens),
         (-4, _is_laid_out(some, counts)),
         (-5, _GIVEN.fullmatch(name)),
-        (-10, _is_bookkeeping(column) or _TREATMENT.fullmatch(name)),
+        (-10, _is_bookkeeping(column) or named_like_treatment(column)),
         (-20, column.n_missing > table.n_rows / 2),
     ]
     return sum(points for points, holds in signs if holds)
@@ -140,8 +140,8 @@ def _is_bookkeeping(column: Column) -> bool:
 
 
 def _is_treatment(column: Column) -> bool:
-    named = _TREATMENT.fullmatch(" ".join(words(column))) and not column.doubt
-    return bool(named) and 1 < len(np.unique(some_values(column, _SAMPLE_ROWS))) <= _MOST_ARMS
+    named = named_like_treatment(column) and not column.doubt
+    return named and 1 < len(np.unique(some_values(column, _SAMPLE_ROWS))) <= _MOST_ARMS
 
 
 def _is_laid_out(values: np.ndarray, counts: np.ndarray) -> bool:

@@ -120,13 +120,16 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
         return Check(Topic.GROUPS, Status.ALLOWED, f"Groups in {name}, allowed for", detail, within, (name,))
     detail += ", so rows are not independent and the intervals are off."
     if fixed:
-        detail += f" Within a group {listed(fixed, 3)} cannot be compared, for want of variation."
+        detail += f" Within a group, {listed(fixed, 3)} cannot be compared."
     # There is room for one kind of linked errors, and in a panel its own groups have first claim.
     order = time_order(result.table)
     periods = order and order.panel and constant_within(result, order.time, [name])
     taken = periods or errors.kind in (ErrorKind.CLUSTER, ErrorKind.NEWEY_WEST)
     cluster = () if taken or (within and grouping.levels < MANY_LEVELS) else (clustering(name),)
     ways = (*cluster, *within) if grouping.levels >= FEWEST_CLUSTERS else (*within, *cluster)
+    # With the errors taken, comparing within the groups is the one way left, at the cost of those features.
+    if not (ways or harmful) and len(fixed) < len(result.spec.formula.features):
+        ways = (_adding(result, grouping),)
     return Check(
         Topic.GROUPS,
         Status.WARNING,

@@ -103,9 +103,9 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
 
 
 def _whether_they_differ(result: Result, feature: Feature) -> list[str]:
-    """One test for all the levels. Two have theirs in the table, and a crowd is beyond doubt or slow."""
+    """One test for all the levels. Two have theirs in the table, and an absorbed crowd would be slow."""
     terms = [entry.term for entry in terms_reading(result, [feature.name])]
-    if not 2 < len(feature.levels) <= _A_COLUMN or result.coding.absorbed:
+    if len(feature.levels) <= 2 or result.coding.absorbed:
         return []
     test = joint_test(result, terms)
     return [tested(result, test, f"levels of {feature.name} differ")] if math.isfinite(test.p) else []

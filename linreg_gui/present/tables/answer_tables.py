@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from linreg_gui.model.answers.features import reference_value
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means, pairwise_differences
 from linreg_gui.model.fitting.result import Result
@@ -103,13 +104,14 @@ def means_table(result: Result, feature: Feature) -> ResultTable:
 
 
 def differences_table(result: Result, feature: Feature) -> ResultTable:
-    """Each pair is written with its higher level first, and the clearest pairs lead."""
+    """The clearest pairs lead. Each is against its lower level, or a lone pair against its reference."""
     pairs = pairwise_differences(result, feature)
     found = pairs.found
 
     def row(i: int) -> tuple[str, ...]:
         a, b, size, low, high = pairs.a[i], pairs.b[i], found.estimate[i], found.ci_low[i], found.ci_high[i]
-        if size < 0:
+        is_backwards = size < 0 if len(pairs.a) > 1 else feature.levels[a] == reference_value(result, feature)
+        if is_backwards:
             a, b, size, low, high = b, a, -size, -high, -low
         ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
         ends = figure(ends.replace(" points", ""), *values_of(ends))

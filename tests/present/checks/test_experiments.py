@@ -1,16 +1,22 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table, fit, fit_spec
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.formulas.formula import Formula
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
 from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.scenes.intervals import means_scene
+from linreg_gui.present.tables.answer_tables import differences_table
 from tests.present.checks.test_checks import checks_of, remedied, warnings_of
 
 ROW = np.arange(24)
@@ -152,3 +158,66 @@ def test_the_words_begin_with_the_treatment_that_worked():
     y[feed == 1] = y[feed == 0]
     result = fit({"block": block, "feed": np.array([*"abc"])[feed], "y": y}, "y ~ C(block) + feed")
     assert effect_sentences(result)[0].text.startswith("Where feed is “c” rather than “a”")
+
+
+@pytest.mark.parametrize(("name", "arms"), [("treat", (0, 1)), ("group", ("control", "drug"))])
+def test_a_later_outcome_is_not_offered_as_the_confounder_of_an_assigned_treatment(name, arms):
+    rng, given = np.random.default_rng(0), np.arange(600) % 2
+    sore = rng.random(600) < 0.5 - 0.4 * given
+    data = {name: np.array(arms)[given], "sore": sore * 1.0, "y": 2 * sore + rng.normal(size=600)}
+    check = checks_of(fit(data, f"y ~ {name}"))[Topic.GROUPS]
+    assert check.status is Status.FINE and not check.remedies
+
+
+def test_a_treatment_that_people_chose_can_still_be_confounded():
+    rng = np.random.default_rng(0)
+    ill = rng.random(900) < 0.3
+    data = {
+        "treat": 1.0 * (rng.random(900) < 0.05 + 0.7 * ill),
+        "ill": ill,
+        "y": rng.normal(size=900) - 2 * ill,
+    }
+    assert checks_of(fit(data, "y ~ treat"))[Topic.GROUPS].verdict == "treat fades within ill"
+
+
+def test_subjects_that_each_had_one_treatment_are_groups_on_slighter_evidence():
+    rng, subject = np.random.default_rng(1), np.arange(120) // 4
+    y = rng.normal(size=120) + 0.35 * rng.normal(size=30)[subject]
+    assert stats.f_oneway(*y.reshape(30, 4)).pvalue > 0.01
+    check = checks_of(fit({"subject": subject, "drug": subject % 2, "y": y}, "y ~ drug"))[Topic.GROUPS]
+    assert check.remedies[0].label == "Cluster by subject"
+
+
+def test_markets_that_hold_the_clusters_have_a_way_out():
+    rng, shop = np.random.default_rng(0), np.arange(480) // 4
+    y = 3 * rng.normal(size=10)[shop // 12] + rng.normal(size=120)[shop] + rng.normal(size=480)
+    data = {"shop_id": shop, "market_id": shop // 12, "big": shop < 48, "offer": shop % 2, "y": y}
+    result = fit(data, "y ~ offer + big")
+    result = fit_spec(result.table, replace(result.spec, errors=Errors(ErrorKind.CLUSTER, "shop_id")))
+    assert [way.label for way in checks_of(result)[Topic.GROUPS].remedies] == ["Compare within market_id"]
+
+
+def test_numbered_blocks_and_arms_are_ticked_as_categories():
+    data = {
+        "y": NOISE,
+        "Block": ROW // 6 + 1,
+        "trt": ROW % 3 + 1,
+        "litter size": ROW**2 // 150,
+        "dose": ROW % 4,
+    }
+    document = Document.opened(Table.from_mapping(data), Example("trial"))
+    for name in list(data)[1:]:
+        document = document.with_feature(name)
+    assert document.spec.formula.text == "y ~ C(trt) + C(Block) + `litter size` + dose"
+
+
+def test_two_arms_differ_in_the_table_as_they_do_in_words():
+    result = fit({"treat": ROW % 2, "y": 10.0 - 2 * (ROW % 2) + ROW // 2 % 2}, "y ~ treat")
+    assert differences_table(result, features_of(result)["treat"]).rows[0][:3] == ("1", "0", "−2")
+
+
+def test_many_varieties_get_one_test():
+    y, variety = np.random.default_rng(0).normal(size=120), np.arange(120) // 3
+    result = fit({"variety": variety, "y": y}, "y ~ C(variety)")
+    f = stats.f_oneway(*y.reshape(40, 3)).statistic
+    assert f"F = {f:.2f} on 39" in means_scene(result, features_of(result)["variety"]).caption
