@@ -14,6 +14,7 @@ import numpy as np
 
 from .refusal import Refusal
 from .subsample import subsample
+from .wording import places_of
 
 SECONDS_A_DAY = 86_400
 # Years 1 to 9999, in days from 1970.
@@ -89,10 +90,9 @@ class Column:
         if not any(issubclass(found, str) for found in types):
             kind = Kind.BOOLEAN if types and types <= {bool, np.bool_} else Kind.NUMBER
             return cls(name, kind, np.array(cells, dtype=np.float64))
-        levels = tuple(sorted({str(cell) for cell in cells if cell is not None}))
-        position = {level: i for i, level in enumerate(levels)}
-        codes = [-1 if cell is None else position[str(cell)] for cell in cells]
-        return cls(name, Kind.CATEGORY, np.array(codes, dtype=np.int32), levels)
+        labels = [None if cell is None else str(cell) for cell in cells]
+        levels = tuple(sorted(filter(None, set(labels))))
+        return cls(name, Kind.CATEGORY, np.array(places_of(labels, levels), dtype=np.int32), levels)
 
     @property
     def is_category(self) -> bool:

@@ -1,8 +1,8 @@
-"""Counts, lists and figures as text, and what makes two texts alike."""
+"""Counts, lists and figures as text, what makes two texts alike, and where labels stand in a list."""
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 _LAST_STOP = re.compile(r"\.(?<=[^\W\d_]\.)$", re.MULTILINE)
@@ -50,3 +50,9 @@ def folded(text: str) -> str:
 def folded_lines(lines: str) -> str:
     """Many texts at once, one to a line, whose spaces are already tidy."""
     return _LAST_STOP.sub("", unicodedata.normalize("NFKC", lines).casefold())
+
+
+def places_of(labels: Iterable[str | None], levels: Iterable[str], absent: int = -1) -> list[int]:
+    """Each label's position in `levels`."""
+    position: dict[str | None, int] = {level: i for i, level in enumerate(levels)}
+    return [position.get(label, absent) for label in labels]

@@ -11,6 +11,7 @@ from linreg_gui.model.design.coding import CodedTerm
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.model.wording import places_of
 
 from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, over_rows, standing_for_all
 from .cases import factor_of, mean_row, row_shares
@@ -70,8 +71,7 @@ def raw_means(result: Result, feature: Feature) -> np.ndarray:
 
 def _level_means(result: Result, feature: Feature) -> Means:
     if (entry := result.coding.absorbed) and entry.variable.columns == (feature.name,):
-        place = {level: i for i, level in enumerate(result.coding.levels[entry.variable])}
-        order = [place[level] for level in feature.levels]
+        order = places_of(feature.levels, result.coding.levels[entry.variable])
         adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
     else:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()

@@ -14,6 +14,7 @@ from linreg_gui.model.formulas.operators import MULTIPLY, POWER
 from linreg_gui.model.numerics import double_double as dd
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import places_of
 
 from .coding import MISSING, UNSEEN, CodedTerm, Coding
 
@@ -35,8 +36,7 @@ def evaluate(variable: Expr, table: Table, rows: np.ndarray | slice = slice(None
 def level_codes(column: Column, levels: tuple[str, ...], rows: np.ndarray | slice) -> np.ndarray:
     """Each row's position in `levels`, or MISSING or UNSEEN."""
     category = column.as_category
-    position = {level: i for i, level in enumerate(levels)}
-    lookup = np.array([*(position.get(level, UNSEEN) for level in category.levels), MISSING], dtype=np.intp)
+    lookup = np.array([*places_of(category.levels, levels, UNSEEN), MISSING], dtype=np.intp)
     return lookup[category.values[rows]]
 
 

@@ -90,12 +90,15 @@ def t_critical(level: float, df: float) -> float:
     # The tail is convex and the normal quantile lies below the answer, so Newton's steps never overshoot.
     t = -NormalDist().inv_cdf(alpha / 2)
     for _ in range(0 if math.isinf(df) else 200):
-        density = math.exp(-(df + 1) / 2 * math.log1p(t * t / df) - _log_beta(df / 2, 0.5)) / math.sqrt(df)
-        step = (t_p_value(t, df) - alpha) / (2 * density)
+        step = (t_p_value(t, df) - alpha) / (2 * float(t_density(t, df)))
         t += step
         if step <= 1e-10 * t:
             break
     return t
+
+
+def t_density(t: np.ndarray | float, df: float) -> np.ndarray:
+    return np.exp(-(df + 1) / 2 * np.log1p(t * t / df) - _log_beta(df / 2, 0.5)) / math.sqrt(df)
 
 
 def _log_beta(a: float, b: float) -> float:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import places_of
 
 from .values import relabelled
 
@@ -42,9 +43,8 @@ def with_values(column: Column, cells: Mapping[int, float | str]) -> Column:
     levels, labels = column.levels, list(map(str, cells.values()))
     if new := set(labels).difference(levels, [""]):
         levels = (*levels, *sorted(new)) if column.ordered else tuple(sorted((*levels, *new)))
-    position = {level: i for i, level in enumerate(levels)}
     codes = relabelled(column, column.levels, levels) if new else column.values.copy()
-    codes[list(cells)] = [position.get(label, -1) for label in labels]
+    codes[list(cells)] = places_of(labels, levels)
     return replace(column, values=codes, levels=levels)
 
 

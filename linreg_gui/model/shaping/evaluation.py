@@ -17,7 +17,7 @@ from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.time.periods import Period
 
-from .functions import Function
+from .function import Function
 from .lags import MOST_PERIODS, Timeline
 from .tokens import spelt_name
 from .values import as_numbers, joint_codes, labelled, measured

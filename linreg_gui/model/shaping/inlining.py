@@ -87,7 +87,7 @@ class Inliner:
         joint = alike(first, second)[0]
         if not joint.is_category:
             return None
-        (a, b), order = node.args, {level: i for i, level in enumerate(joint.levels)}
+        a, b = node.args
         lefts, rights = first.as_category.levels, second.as_category.levels
         if node.operator in (EQUAL, UNEQUAL):
             shared = lefts if a.operator is TEXT else rights
@@ -97,7 +97,10 @@ class Inliner:
         for x in lefts:
             for y in rights:
                 every.append(_times(self._level(a, x, place), self._level(b, y, place)))
-                pair = (labelled(np.array([order[level]]), joint.levels, ordered=True) for level in (x, y))
+                pair = (
+                    labelled(np.array([joint.levels.index(level)]), joint.levels, ordered=True)
+                    for level in (x, y)
+                )
                 if node.operator.apply(*pair).values[0]:  # type: ignore[attr-defined]
                     true.append(every[-1])
         return Expr(DIVIDE, (_sum(true), _sum(every)))

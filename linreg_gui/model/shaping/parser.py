@@ -20,7 +20,8 @@ from linreg_gui.model.formulas.operators import (
 )
 from linreg_gui.model.refusal import Refusal
 
-from .functions import AND, COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS, Function
+from .function import Function
+from .functions import AND, COMPARISONS, FUNCTIONS, NOT, SIGNS, SYNONYMS
 from .tokens import CONSTANTS, Token, tokens
 
 MAX_LENGTH = 100_000

@@ -28,7 +28,7 @@ class Rolled:
     remarks: tuple[str, ...]
     # The rows whose totals fall short, as the data starts or stops part of the way through their period.
     cut_short: np.ndarray
-    warning: str
+    warnings: tuple[str, ...]
 
 
 def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
@@ -85,8 +85,8 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
     dates = [table[name].values[rows] for name in dropped if recipe.totals and table[name].is_date]
     cut_short = part_periods(columns[: len(keys)], dates, codes)
-    warnings, short_rows = list(cut_short), np.concatenate([np.empty(0, int), *cut_short.values()])
-    return Rolled(Table(tuple(columns)), groups, (*remarks, *warnings), short_rows, " ".join(warnings))
+    short_rows = np.concatenate([np.empty(0, int), *cut_short.values()])
+    return Rolled(Table(tuple(columns)), groups, (*remarks, *cut_short), short_rows, tuple(cut_short))
 
 
 def is_amount(column: Column) -> bool:

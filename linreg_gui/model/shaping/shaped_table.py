@@ -43,7 +43,8 @@ class Stage:
     @property
     def warning(self) -> str:
         """The remarks that must not be missed."""
-        return " ".join(self.working.warnings) if self.working else self.rolled.warning if self.rolled else ""
+        outcome = self.working or self.rolled
+        return " ".join(outcome.warnings) if outcome else ""
 
     @property
     def learnt(self) -> Expr | None:

@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import group_codes
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import DAYS, Column, Kind
+from linreg_gui.model.wording import places_of
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -64,8 +65,7 @@ def picked(column: Column, rows: np.ndarray) -> Column:
 
 def relabelled(category: Column, labels: Sequence[str], levels: Sequence[str]) -> np.ndarray:
     """Each row's position in `levels`, once the category's own levels are called `labels`."""
-    position = {level: i for i, level in enumerate(levels)}
-    return np.array([*(position.get(label, -1) for label in labels), -1], np.int32)[category.values]
+    return np.array([*places_of(labels, levels), -1], np.int32)[category.values]
 
 
 def alike(first: Column, second: Column) -> tuple[Column, Column]:

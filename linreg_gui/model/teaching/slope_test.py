@@ -90,8 +90,3 @@ def shuffle(test: SlopeTest, count: int, seed: int = 0, progress: Progress = unw
         dealt = random.permuted(np.tile(left_over, (min(size, count - start), 1)), axis=1)
         slopes[start : start + size], last = test.null + np.einsum("ij,j", dealt, weights), dealt[-1]
     return Shuffles(slopes, result.y - left_over + last)
-
-
-def t_density(t: np.ndarray, df: float) -> np.ndarray:
-    peak = math.exp(math.lgamma((df + 1) / 2) - math.lgamma(df / 2)) / math.sqrt(df * math.pi)
-    return peak * np.exp(-(df + 1) / 2 * np.log1p(t * t / df))

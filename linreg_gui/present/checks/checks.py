@@ -87,7 +87,7 @@ def _of_the_residuals(diagnostics: Diagnostics, progress: Progress) -> list[Chec
 
 
 def _can_judge(result: Result) -> bool:
-    return result.df_resid >= _FEWEST_SPARE_ROWS and (not result.has_squares or result.summary.rss > 0)
+    return result.df_resid >= _FEWEST_SPARE_ROWS and result.dispersion > 0
 
 
 def _ordinary_rows(result: Result, apart: np.ndarray, progress: Progress) -> tuple[Reshaper, int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble
 from linreg_gui.model.table import Column, Kind
-from linreg_gui.model.wording import counted, listed
+from linreg_gui.model.wording import counted, listed, places_of
 from linreg_gui.present.formatting.numbers import percent
 
 from .scale import Scale
@@ -112,9 +112,10 @@ def notes_column(predictor: Predictor, found: Predictions) -> Column:
         codes[flag.rows] = len(notes) + which
         for key, position in zip(distinct.tolist(), first.tolist(), strict=True):
             notes.append(f"{notes[key // words]} {flag_message(predictor, flag, position)}".lstrip())
-    place = {note: i for i, note in enumerate(sorted(set(notes[1:])))}
-    moves = np.array([place.get(note, -1) for note in notes], dtype=np.int32)
-    return Column("Prediction note", Kind.CATEGORY, moves[codes], tuple(place))
+    levels = tuple(sorted(set(notes[1:])))
+    return Column(
+        "Prediction note", Kind.CATEGORY, np.array(places_of(notes, levels), np.int32)[codes], levels
+    )
 
 
 def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale | None = None) -> list[Column]:

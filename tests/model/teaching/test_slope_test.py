@@ -8,10 +8,11 @@ import statsmodels.api as sm
 from scipy import stats
 
 from linreg_gui.model import fit
+from linreg_gui.model.numerics.distributions import t_density
 from linreg_gui.model.teaching.bias_variance import many_curves
 from linreg_gui.model.teaching.correlation_game import mystery_cloud
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle, t_density
+from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle
 
 X, Z, NOISE = np.random.default_rng(3).normal(size=(3, 25))
 Y = 0.4 * X + Z + NOISE

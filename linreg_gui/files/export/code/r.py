@@ -157,14 +157,12 @@ def _plain_fit(result: Result, formula: str, weights: str | None, group: str) ->
 
 
 def _absorbing_fit(result: Result, formula: str, weights: str | None, group: str) -> list[str]:
-    kind = result.spec.errors.kind
-    errors = {ErrorKind.CLASSICAL: '"iid"', ErrorKind.HC1: '"hetero"', ErrorKind.CLUSTER: f"~{group}"}.get(
-        kind
-    )
+    known = {ErrorKind.CLASSICAL: '"iid"', ErrorKind.HC1: '"hetero"', ErrorKind.CLUSTER: f"~{group}"}
+    errors = known.get(result.spec.errors.kind)
     call = (
         f"feols({formula}" if result.has_squares else f"feglm({formula}, family = binomial, glm.tol = 1e-12"
     )
-    adjusted = "TRUE" if result.has_squares or kind is not ErrorKind.CLASSICAL else "FALSE"
+    adjusted = "TRUE" if result.has_squares or not result.spec.errors.is_classical else "FALSE"
     weighted = f", weights = ~{weights}" if weights else ""
     return [
         "# There are too many levels for lm. If need be, first run install.packages('fixest').",

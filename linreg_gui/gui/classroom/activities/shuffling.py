@@ -15,11 +15,12 @@ from linreg_gui.gui.state.follower import Snapshot
 from linreg_gui.gui.views.fit_drawing import FitMarks
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, wrapping_row
 from linreg_gui.gui.widgets.number_controls import NumberBox
+from linreg_gui.model.numerics.distributions import t_density
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import Loss, is_straight
 from linreg_gui.model.teaching.resampling import check_resampling
-from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle, t_density
+from linreg_gui.model.teaching.slope_test import Alternative, SlopeTest, shuffle
 from linreg_gui.present.formatting.axes import NO_AXIS, Axis
 from linreg_gui.present.scenes.cloud import Cloud
 from linreg_gui.present.scenes.fit import FitScene
