@@ -25,10 +25,10 @@ class Topic(StrEnum):
     INFLUENCE = "Influential rows"
     GROUPS = "Groups"
     SERIAL = "Independence over time"
+    COLLINEARITY = "Overlapping features"
     CURVE = "Straightness"
     SPREAD = "Even spread"
     NORMALITY = "Normal residuals"
-    COLLINEARITY = "Overlapping features"
     SIZE = "Enough data"
 
     @property

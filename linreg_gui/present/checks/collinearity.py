@@ -60,7 +60,9 @@ def check_collinearity(result: Result) -> Check:
     advice, ways = _dropping_one(result, p)
     # The intervals already show a moderate overlap, so it needs attention only if something can be done.
     status = Status.WARNING if ways or found.inflation >= 2 * INFLATION else Status.ALLOWED
-    return Check(Topic.COLLINEARITY, status, verdict, f"{detail} {advice}", ways, found.columns)
+    return Check(
+        Topic.COLLINEARITY, status, verdict, f"{detail} {advice}", ways, found.columns, is_cause=bool(ways)
+    )
 
 
 def _distinct(result: Result, found: Collinearity) -> Check:

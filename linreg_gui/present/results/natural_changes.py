@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.model.answers.averages import average_move, averages, most_cases
+from linreg_gui.model.answers.averages import average_move, averages, by_delta_method, most_cases
 from linreg_gui.model.answers.features import features_of, once_a_fit, reference_value, terms_reading
 from linreg_gui.model.answers.means import commonest_levels, level_means
 from linreg_gui.model.fitting.inference import Estimates
@@ -145,10 +145,19 @@ def measure(
         # The same step changes a chance most near a half, so it is taken from where each row stands.
         each = ({other: values[i] for other, values in (given or {}).items()} for i in range(len(changes)))
         moves = (average_move(result, name, c.from_own, own) for c, own in zip(changes, each, strict=True))
-        return stacked(move.estimates() for move in moves)
+        return _with_doubt_of_its_coefficient(result, name, stacked(move.estimates() for move in moves))
     settings = {other: np.tile(values, 2) for other, values in (given or {}).items()}
     settings[name] = np.array([change.start for change in changes] + [change.end for change in changes])
     return averages(result, settings).differences(slice(len(changes), None), slice(len(changes))).estimates()
+
+
+def _with_doubt_of_its_coefficient(result: Result, name: str, moves: Estimates) -> Estimates:
+    """A step that takes every chance to 0 or 1 would look certain, even if its coefficient may be nothing."""
+    entry, *others = terms_reading(result, [name])
+    z = abs(result.coefficients.t[entry.positions.start])
+    if others or not z < result.critical_t < abs(moves.t[0]):
+        return moves
+    return by_delta_method(result, moves.estimate, np.abs(moves.estimate) / z, are_differences=True)
 
 
 @dataclass(frozen=True)

@@ -221,3 +221,13 @@ def test_many_varieties_get_one_test():
     result = fit({"variety": variety, "y": y}, "y ~ C(variety)")
     f = stats.f_oneway(*y.reshape(40, 3)).statistic
     assert f"F = {f:.2f} on 39" in means_scene(result, features_of(result)["variety"]).caption
+
+
+def test_a_feature_and_its_price_are_no_clear_effects_and_one_is_dropped_first():
+    rng = np.random.default_rng(2)
+    minutes = rng.normal(180, 50, 3_000)
+    churn = np.where(rng.logistic(size=3_000) + (minutes / 150) ** 3 > 4, "yes", "no")
+    result = fit({"minutes": minutes, "charge": (0.17 * minutes).round(2), "churn": churn}, "churn ~ .")
+    assert result.coefficients.p[1:].min() > 0.1
+    assert all("perhaps no different" in s.text for s in effect_sentences(result) if s.size)
+    assert warnings_of(result)[:2] == [Topic.COLLINEARITY, Topic.CURVE]
