@@ -21,6 +21,7 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     row,
+    shortened,
     tooltip,
 )
 from linreg_gui.gui.widgets.keys import CHOOSING_KEYS
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
 FIRST_FEW = 3
 # Each click on "more" adds up to this many, so a file of 500 columns does not stall the window.
 _MORE_AT_ONCE = 40
+
+# Its card has the whole of a longer one.
+_LONGEST_NOTE = 110
 
 
 class ReceiptPanel(QWidget):
@@ -120,7 +124,7 @@ class NoteLine(QFrame):
         mark = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
-        text = label(note.message, "doubt" if note.doubtful else "small", wrap=True)
+        text = label(shortened(note.message, _LONGEST_NOTE), "doubt" if note.doubtful else "small", wrap=True)
         self.setLayout(row(mark, text, margin=2, gap=TIGHT + 1, grow=text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

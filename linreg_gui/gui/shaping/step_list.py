@@ -33,6 +33,8 @@ from linreg_gui.model.wording import counted
 from .shaper import Shaper, can_roll_up_by
 
 LAST_FEW = 3
+# A longer name swamps every sentence, title and axis.
+_LONG_NAME = 50
 
 
 class StepList(QWidget):
@@ -52,7 +54,9 @@ class StepList(QWidget):
             ),
             link("Roll up…", shaper.roll_up, tip="Make one row for each month, store or customer"),
         )
-        self.setLayout(column(self._list, row(new, self._roll, STRETCH, self.more, gap=PAD), gap=TIGHT // 2))
+        self._shorten = link("Shorten a long name…", lambda: shaper.rename(self._longest_name()))
+        links = row(new, self._roll, STRETCH, self.more, gap=PAD)
+        self.setLayout(column(self._list, links, row(self._shorten, STRETCH), gap=TIGHT // 2))
         keep_in_step(self._refresh, state.look_changed)
         keep_in_step(self._follow, state.document_changed)
 
@@ -62,6 +66,10 @@ class StepList(QWidget):
         # Made-up data needs no shaping, and it is the first thing that a newcomer sees.
         self.setHidden(not self._said and isinstance(self._state.document.source, Generator))
         self._roll.setVisible(any(map(can_roll_up_by, self._state.document.table.columns)))
+        self._shorten.setVisible(len(self._longest_name()) > _LONG_NAME)
+
+    def _longest_name(self) -> str:
+        return max(self._state.document.spec.columns, key=len)
 
     def _summary(self) -> list[tuple[Recipe, tuple[str, ...], str]]:
         return [(s.recipe, s.remarks, str(s.trouble)) for s in stages_of(self._state.document.table)]

@@ -104,7 +104,10 @@ def too_many_values(target: Expr, table: Table, some: list[str]) -> Refusal:
         return Refusal(f"{message}{listed(some[:3])}.")
     message = f"The target must be numbers or have two values, and {name} is a category with more."
     if all(column.is_category for column in table.columns):
-        message += " Every column is text: if some hold numbers, check the separator and the row of names."
+        message += (
+            " Every column is text. Answers on a scale can be scored."
+            " If some should be numbers, check the separator and the row of names."
+        )
     return Refusal(message)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column, Table, are_whole, count_distinct
 
@@ -24,7 +25,7 @@ _TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|version|condition|inte
 # Chance and drop-outs leave the smallest arm of a trial with at least this share of the largest's rows.
 EVEN_ARMS = 2 / 3
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
-_NEARLY_ONE = 0.03
+_NEARLY_ONE, _MOST_PLOTTED = 0.03, 50
 # What R and pandas call a table's own row numbers.
 _ROW_NAMES = re.compile(r"row[._ ]?names|Unnamed: 0|\.\.\.1|", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -205,15 +206,9 @@ def correlation(a: Column, b: Column, rows: np.ndarray | slice = slice(None)) ->
 def _level_correlation(category: Column, target: Column, rows: np.ndarray | slice) -> float:
     """How closely the levels' means track the target, less what so many levels would do by chance."""
     known = ~(category.missing[rows] | target.missing[rows])
-    codes, y = category.values[rows][known], target.values[rows][known]
-    counts = np.bincount(codes)
-    spare = len(y) - np.count_nonzero(counts)
-    if not spare:
-        return 0.0
-    with np.errstate(all="ignore"):
-        left = y - (np.bincount(codes, y) / counts)[codes]
-        explained = 1 - left @ left / spare / y.var(ddof=1)
-    return float(np.sqrt(explained)) if explained > 0 else 0.0
+    r = one_way(target.values[rows][known], category.values[rows][known]).share ** 0.5
+    # One that fixes the target, as a product does its price, leaves nothing to study.
+    return 0.0 if r > 1 - 1e-9 else r
 
 
 def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Column | None:
@@ -221,14 +216,12 @@ def best_feature(table: Table, target: str, besides: Collection[str] = ()) -> Co
     some = subsample(table.n_rows)
 
     def merit(column: Column) -> float:
-        if column.is_category:
-            usable = 1 < len(column.levels) <= 50
-            # A line makes the better first picture, so a category has to do twice as well.
-            r = _level_correlation(column, table[target], some) if usable else -2.0
-            # One that fixes the target, as a product does its price, leaves nothing to study.
-            return 0.0 if r > 1 - 1e-9 else r / 2
         r = abs(correlation(column, table[target], some))
-        return -1.0 if np.isnan(r) else r * (1 - column.n_missing / table.n_rows)
+        if 1 < len(column.levels) <= _MOST_PLOTTED:
+            # A line makes the better first picture, so a category has to do twice as well.
+            r = _level_correlation(column, table[target], some) / 2
+        # NaN where it cannot be tried.
+        return r * (1 - column.n_missing / table.n_rows)
 
     merits = {
         column: merit(column)

@@ -11,7 +11,7 @@ from linreg_gui.model.table import Column
 _NUMBER = re.compile(r"(?:^-)?\d+(?:\.\d+)?")
 _THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3})")
 # More levels than this that start with a number are addresses or codes.
-_MOST_BANDS = 30
+_MOST_BANDS = 60
 
 
 def has_own_order(column: Column) -> bool:

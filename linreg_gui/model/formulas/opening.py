@@ -78,7 +78,8 @@ def _target(table: Table) -> Column:
     """The column with the most signs of being an outcome. Of equals, the one that the others track best."""
     points = {column: _points(column, table) for column in explainers(table) if _could_be_target(column)}
     if not points:
-        return max(reversed(table.columns), key=lambda c: (not c.is_category, len(c.levels)))
+        # Numbers come first. Of text, a few answers can be scored, and free text cannot.
+        return min(reversed(table.columns), key=lambda c: (len(c.levels) in (1, 2), len(c.levels)))
     likely = sorted(points, key=points.__getitem__)[-_MOST_COMPARED:]
     originals = [c for c in points if c in likely and not _is_derived(c, table)] or likely
     # Sheets keep the outcome at one end, apart from what was given.

@@ -53,7 +53,7 @@ class Change:
 def is_rating(result: Result) -> bool:
     """Whether the target is a few whole steps, such as 1 to 5, each of which many rows share."""
     y = result.y
-    return bool(len(y) > _FEWEST_RATED and 0 <= y.min() <= y.max() <= _MOST_GRADES and not (y % 1).any())
+    return bool(len(y) > _FEWEST_RATED and np.ptp(y) <= _MOST_GRADES and not (y % 1).any())
 
 
 class Reshaper:

@@ -20,6 +20,7 @@ from linreg_gui.model.table import are_whole
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
+_MOST_OFFERED = 3
 _ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
@@ -53,14 +54,15 @@ def check_weights(result: Result) -> Check:
 def _check_unweighted(result: Result) -> Check:
     """Each row counts once, which misleads if the file says how many it stands for."""
     cases = frequency_column(result.table)
-    column = cases or next(filter(is_survey_weight, result.table.columns), None)
-    if column is None or column.name in result.spec.columns:
+    found = [cases] if cases else filter(is_survey_weight, result.table.columns)
+    names = [column.name for column in found if column.name not in result.spec.columns][:_MOST_OFFERED]
+    if not names:
         return not_judged(Topic.WEIGHTS, "The model has none.", applies=False)
-    name, kind = column.name, WeightKind.COUNT if cases else WeightKind.SURVEY
+    kind = WeightKind.COUNT if cases else WeightKind.SURVEY
     verdict = f"{_ANSWERS[kind]} are left unused"
-    detail = f"The column {name} seems to say how many cases each row stands for, yet all count the same."
-    ways = (changing("Weight the rows", weights=name, weight_kind=kind),)
-    return Check(Topic.WEIGHTS, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
+    detail = "The file seems to say how many cases each row stands for, yet here all rows count the same."
+    ways = tuple(changing(f"Weight by “{name}”", weights=name, weight_kind=kind) for name in names)
+    return Check(Topic.WEIGHTS, Status.WARNING, verdict, detail, ways, is_cause=True)
 
 
 def likely_kind(unweighted: Result, name: str) -> WeightKind:

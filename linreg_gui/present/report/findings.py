@@ -17,9 +17,14 @@ _MOST_SENTENCES = 3
 
 
 def subject(result: Result) -> str:
-    return (
-        f"the chance of “{result.event.label}”" if result.event else result.spec.formula.target.unlogged.label
-    )
+    if result.event:
+        return f"the chance of “{result.event.label}”"
+    return set_off(result.spec.formula.target.unlogged.label)
+
+
+def set_off(name: str) -> str:
+    """A survey's question needs quotes to be read as a name."""
+    return f"“{name}”" if "?" in name else name
 
 
 def by_importance(result: Result) -> list[str]:

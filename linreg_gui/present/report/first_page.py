@@ -21,7 +21,7 @@ from linreg_gui.present.tables.answer_tables import differences_table, target_va
 from linreg_gui.present.tables.group_effects import verdict
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
-from .findings import by_importance, finding, held_fixed, subject
+from .findings import by_importance, finding, held_fixed, set_off, subject
 from .material import Material
 from .methods import ROW_NOTICES, searched_sentence
 
@@ -48,7 +48,7 @@ def usual_title(material: Material) -> str:
     if not features:
         return f"The average of {what}"
     title = (
-        f"How {what} varies with {listed(features)}"
+        f"How {what} varies with {listed([set_off(name) for name in features])}"
         if len(features) <= 3
         else f"What matters most for {what}"
     )

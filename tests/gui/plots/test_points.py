@@ -136,7 +136,7 @@ def test_of_many_levels_the_commonest_get_colours(user):
 
 @pytest.mark.parametrize("count", [3, 9, 28, 44])
 def test_levels_keep_their_whole_names(user, count):
-    names = sorted(f"North Riverside {i}" for i in range(count))
+    names = [f"North Riverside {i}" for i in range(count)]
     user.load({"g": names * 3, "y": RNG.normal(size=3 * count)}, "y ~ g")
     user.state.set_view(picture="points")
     user.wait()

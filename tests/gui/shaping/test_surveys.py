@@ -67,3 +67,10 @@ def test_a_score_is_named_without_the_instructions_of_its_set(user):
     user.click(made.score)
     user.press_button("Apply", made)
     assert user.state.document.table.names[-1] == "Return (1 to 4)"
+
+
+def test_a_long_name_in_the_model_can_be_shortened(user):
+    user.load({"y": ROW % 9, QUESTION: ROW % 4}, f"y ~ `{QUESTION}`")
+    user.press_button("Shorten a long name…")
+    user.type(dialog(user).name, "Return")
+    assert user.state.result.spec.formula.text == "y ~ Return"

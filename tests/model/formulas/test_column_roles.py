@@ -108,3 +108,11 @@ def test_frequencies_weight_the_first_model_and_are_not_its_feature():
     columns = {"ward": [*"aabbccd"], "died": ["no", "yes"] * 3 + ["no"], "Freq": [9, 4, 3, 7, 5, 6, 2]}
     spec = first_spec(Table.from_mapping(columns))
     assert (spec.formula.text, spec.weights) == ("died ~ ward", "Freq")
+
+
+def test_a_survey_opens_on_neither_a_nearly_empty_question_nor_free_text():
+    other = [("ham", "fish")[int(EARNED[i] > 10)] if i < 12 else None for i in ROW]
+    columns = {"town": np.where(WAGE + WOBBLE > 9, "a", "b"), "other": other, "score": EARNED}
+    assert first_formula(Table.from_mapping(columns)).text == "score ~ town"
+    words = {"view": np.array([*"abc"])[ROW % 3], "why": [f"reason {i % 40}" for i in ROW]}
+    assert first_formula(Table.from_mapping(words)).target.name == "view"
