@@ -21,7 +21,9 @@ _CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
 _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )
-_TREATMENT = re.compile(r"treat(ment|ed)?|trt|arm|variant|version|condition|intervention")
+_TREATMENT = re.compile(
+    r"treat(ment|ed)?|trt|arm|variant|version|condition|intervention|(test|treatment) group"
+)
 # Chance and drop-outs leave the smallest arm of a trial with at least this share of the largest's rows.
 EVEN_ARMS = 2 / 3
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
@@ -118,11 +120,16 @@ def is_informative(column: Column) -> bool:
 
 
 def explainers(table: Table) -> list[Column]:
-    """The informative columns, less the row numbers that R and pandas write first under a blank name."""
+    return [column for column in without_row_numbers(table) if is_informative(column)]
+
+
+def without_row_numbers(table: Table) -> tuple[Column, ...]:
+    """R and pandas write them first, under a blank name."""
     # A blank name is read as its column's letter. If the next is blank too, the sheet has no names at all.
     unnamed = table.names[:1] == ("Column A",) and "Column B" not in table
-    numbering = unnamed and is_identifier(replace(table.columns[0], name=""))
-    return [column for column in table.columns[numbering:] if is_informative(column)]
+    return (
+        table.columns[1:] if unnamed and is_identifier(replace(table.columns[0], name="")) else table.columns
+    )
 
 
 def named_like_frequency(column: Column) -> bool:

@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, Table
+from linreg_gui.model.table import Column, Kind, Table, count_distinct
 
 from .column_roles import (
     as_feature,
@@ -61,6 +61,7 @@ def first_formula(table: Table) -> Formula:
     )
     cases = frequency_column(table)
     dull = [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
+    dull += [c.name for c in table.columns if c.is_yes_no and _foretells(c, target)]
     feature = (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
         or best_feature(scored, target.name, dull)
@@ -134,6 +135,12 @@ def _says(column: Column, pattern: re.Pattern[str]) -> bool:
 def _stem(column: Column) -> str:
     """What mpg_city has in common with mpg_road, and pop1992 with pop1995."""
     return "".join(words(column)[:1]).rstrip("0123456789") or column.name
+
+
+def _foretells(flag: Column, target: Column) -> bool:
+    """Whether one of the four pairs of two flags never occurs, so that a logistic fit has no estimate."""
+    some = subsample(len(flag.values), _SAMPLE_ROWS)
+    return count_distinct(flag.values[some], target.values[some]) == 3
 
 
 def _is_bookkeeping(column: Column) -> bool:

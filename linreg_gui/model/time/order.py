@@ -15,6 +15,7 @@ from linreg_gui.model.formulas.column_roles import (
     named_like_id,
     repeats,
     some_values,
+    without_row_numbers,
     words,
 )
 from linreg_gui.model.formulas.expression import Expr
@@ -100,7 +101,8 @@ def _search(table: Table) -> TimeOrder | None:
         return best or TimeOrder(dates[0], is_series=False)
     if any(map(in_years, named)):
         return None
-    counters = (_as_time(column, usable) for column in numbers[:_MOST_TRIED] if _counts_up(column))
+    own = without_row_numbers(table)
+    counters = (_as_time(c, usable) for c in numbers[:_MOST_TRIED] if c in own and _counts_up(c))
     return next((order for order in counters if order and _carries_over(order, usable)), None)
 
 

@@ -231,3 +231,24 @@ def test_a_feature_and_its_price_are_no_clear_effects_and_one_is_dropped_first()
     assert result.coefficients.p[1:].min() > 0.1
     assert all("perhaps no different" in s.text for s in effect_sentences(result) if s.size)
     assert warnings_of(result)[:2] == [Topic.COLLINEARITY, Topic.CURVE]
+
+
+def test_a_sorted_export_of_a_funnel_opens_on_its_arms_with_no_time_and_no_confounder():
+    row = np.arange(600)
+    reached, bought = row % 300 < 150 + 50 * (row // 300), row % 300 < 90 - 30 * (row // 300)
+    data = {
+        "Column A": row,
+        "test group": np.repeat(["a", "b"], 300),
+        "reached": reached,
+        "converted": bought,
+    }
+    document = Document.opened(Table.from_mapping(data), Example("funnel"))
+    assert document.spec.formula.features == ("test group",)
+    assert not warnings_of(fit_spec(document.table, document.spec))
+
+
+def test_a_file_does_not_open_on_a_flag_that_has_no_estimate():
+    rng = np.random.default_rng(0)
+    sent, size = rng.random(400) < 0.5, rng.normal(size=400)
+    data = {"sent": sent, "size": size, "spam": ~sent & (size + 2 * rng.logistic(size=400) > 0)}
+    assert Document.opened(Table.from_mapping(data), Example("mail")).spec.formula.features == ("size",)
