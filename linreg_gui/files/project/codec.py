@@ -167,8 +167,9 @@ class _Decoder:
         types, prefix = field_types(shape), f"{where}." if where else ""
         if unknown := value.keys() - types.keys():
             raise Invalid(f"{prefix}{_printable(min(unknown)[:60])} is not a known setting")
-        for field in (field for field in fields(shape) if field.init):
-            if field.name not in value and field.default is MISSING and field.default_factory is MISSING:
+        for field in fields(shape):
+            is_needed = field.init and field.default is MISSING and field.default_factory is MISSING
+            if is_needed and field.name not in value:
                 raise Invalid(f"{prefix}{field.name} is missing")
         given = {name: self.read(types[name], item, prefix + name) for name, item in value.items()}
         try:

@@ -28,13 +28,13 @@ from linreg_gui.gui.widgets.basic import (
 from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.model.fitting.fit import check_formula
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.shaping.functions import FUNCTIONS, Function
+from linreg_gui.model.shaping.function import Function
+from linreg_gui.model.shaping.functions import FUNCTIONS
 from linreg_gui.model.shaping.ideas import ideas
 from linreg_gui.model.shaping.parser import Misread
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS, Stage, stages_of
 from linreg_gui.model.shaping.tokens import spelt_name
-from linreg_gui.model.table import Kind
 
 from .step_dialog import Preview, StepDialog
 
@@ -157,7 +157,7 @@ class ColumnDialog(StepDialog):
         self.expression.setFocus()
 
     def _likely_source(self) -> str:
-        dates = [column.name for column in self._table.columns if column.kind is Kind.DATE]
+        dates = [column.name for column in self._table.columns if column.is_date]
         liked = (self.state.view.focus, *dates, *self.document.spec.formula.features, *self._table.names)
         return next(name for name in liked if name is not None and name in self._table)
 

@@ -16,7 +16,7 @@ from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.roll_up import is_amount
 from linreg_gui.model.shaping.shaped_table import stages_of
-from linreg_gui.model.table import Kind, Table
+from linreg_gui.model.table import Table
 from linreg_gui.model.wording import listed
 
 from .step_dialog import Preview, StepDialog
@@ -53,7 +53,7 @@ class RollUpDialog(StepDialog):
         self.totals = named(QListWidget(), "Columns to sum")
         self.totals.setFixedWidth(state.look.px(190))
         self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for each in (each for each in table.columns if is_amount(each) or each.kind is Kind.BOOLEAN):
+        for each in (each for each in table.columns if is_amount(each) or each.is_boolean):
             QListWidgetItem(each.name, self.totals).setCheckState(
                 CHECKED if old and each.name in old.totals else UNCHECKED
             )
@@ -111,7 +111,7 @@ def _usual(choices: list[tuple[str, Key]], table: Table, modelled: Collection[st
     months = (key for _, key in choices if isinstance(key, Computed) and key.expression.startswith("month"))
 
     def rank(key: Key) -> tuple[bool, bool]:
-        if not isinstance(key, str) or table[key].kind is Kind.DATE:
+        if not isinstance(key, str) or table[key].is_date:
             return False, False
         return not table[key].is_category, key not in modelled
 
@@ -134,7 +134,7 @@ def _rolled(document: Document, keys: list[Key], totals: tuple[str, ...], positi
     for period in periods:
         # A model over time goes on over the coarser time.
         document = document.with_recipe(period)
-        if document.table[period.name].kind is Kind.DATE:
+        if document.table[period.name].is_date:
             document = document.with_spec(
                 formula=document.spec.formula.renamed({period.reads[0]: period.name})
             )

@@ -23,7 +23,7 @@ from linreg_gui.model.wording import counted
 
 
 def can_roll_up_by(column: Column) -> bool:
-    return column.kind is Kind.DATE or repeats(column)
+    return column.is_date or repeats(column)
 
 
 class Shaper(QObject):

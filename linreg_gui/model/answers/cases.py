@@ -10,7 +10,6 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from linreg_gui.model.design.coding import CodedTerm
-from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -32,8 +31,7 @@ def row_shares(result: Result, among: np.ndarray | slice = slice(None)) -> np.nd
 def mean_row(result: Result) -> np.ndarray:
     if result.has_squares and result.solution.means is not None:
         return result.solution.means + result.centres
-    shares = row_shares(result)
-    return moments(result.design, result.centres, lambda part: shares[None, part])[:, 0] + result.centres
+    return result.column_sums(row_shares(result)) + result.centres
 
 
 class Cases:

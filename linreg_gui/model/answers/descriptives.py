@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import standardiser
 from linreg_gui.model.numerics.medians import median
@@ -45,8 +44,7 @@ def describe(result: Result, values: np.ndarray) -> Description:
 def correlations(result: Result) -> Correlations:
     """They describe these rows, so the kind of standard errors does not enter."""
     shares, tss = row_shares(result), result.tss or math.nan
-    centred = shares * (result.y - shares @ result.y)
-    products = moments(result.design, result.centres, lambda part: centred[None, part])[:, 0]
+    products = result.column_sums(shares * (result.y - shares @ result.y))
     with np.errstate(all="ignore"):
         # The root of the sum of squares that the column adds to all the others.
         added = result.coefficients.estimate / result.unscaled_errors

@@ -38,8 +38,8 @@ def features_of(result: Result) -> dict[str, Feature]:
 @once_a_fit
 def estimated_features(result: Result) -> tuple[str, ...]:
     """Those that the other features do not wholly determine."""
-    kept = (entry.term for entry in result.coding.terms if result.kept[entry.positions].any())
-    return term_columns(tuple(variable for term in kept for variable in term))
+    kept = (entry for entry in result.coding.terms if result.kept[entry.positions].any())
+    return term_columns(variable for entry in kept for variable in entry.term)
 
 
 def feature_named(result: Result, name: str) -> Feature:
@@ -67,7 +67,7 @@ def terms_reading(result: Result, names: Collection[str]) -> list[CodedTerm]:
 
 def partners_of(result: Result, name: str) -> list[str]:
     """The features on which this one's effect depends."""
-    variables = tuple(variable for entry in terms_reading(result, [name]) for variable in entry.term)
+    variables = (variable for entry in terms_reading(result, [name]) for variable in entry.term)
     return [other for other in term_columns(variables) if other != name]
 
 

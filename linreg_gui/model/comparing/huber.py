@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.design.cross_products import combined, moments
+from linreg_gui.model.design.cross_products import combined
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.numerics.medians import median
 from linreg_gui.model.numerics.weights import by_weight
@@ -110,8 +110,7 @@ class _Stepper:
             self._steering, self._inverse = weights, np.linalg.pinv(gram, hermitian=True)
         pulls = residuals * both
         if not self._collinear:
-            gradient = moments(result.design, solution.shift, lambda part: pulls[None, part])[:, 0]
-            along = self._inverse @ (solution.basis.T @ gradient)
+            along = self._inverse @ (solution.basis.T @ result.column_sums(pulls))
             return solution.basis @ along, float(np.linalg.norm(along)), None
         # Orthogonalising each row first makes the rounding the same at every step.
 

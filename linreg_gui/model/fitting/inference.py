@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -116,27 +116,25 @@ def summarise(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
     deviance, null, tested = fit.deviance, fit.null_deviance, fit.rank - first
     explained, p = fit.gain / null if null > 0 else math.nan, f_tail(f, tested, covariance.df)
     sign, loglik = fit.solution.estimate[fit.kept][-1] if tested == 1 else 1, fit.log_likelihood
-    figures: dict = {
-        "rss": deviance,
-        "tss": null,
-        "mse": deviance / n,
-        "sigma": math.sqrt(fit.scatter),
-        "r2": explained,
-        "adj_r2": 1 - deviance / null * (n - first) / df if df and null > 0 else math.nan,
-        "r": math.copysign(math.sqrt(explained), sign) if first else math.nan,
-        "f": f,
-        "f_df1": tested,
-        "f_df2": covariance.df,
-        "f_p": p,
-        "log_loss": -loglik / fit.total_weight,
-        "chi2": f * tested,
-        "chi2_df": tested,
-        "chi2_p": p,
-    }
-    own = {name: value for name, value in figures.items() if name in fit.family.figures}
     aic, bic = (charge * fit.n_parameters - 2 * loglik for charge in (2, math.log(n)))
-    return Summary(
-        deviance=deviance, null_deviance=null, explained=explained, loglik=loglik, aic=aic, bic=bic, **own
+    both = Summary(
+        deviance=deviance, null_deviance=null, explained=explained, loglik=loglik, aic=aic, bic=bic
+    )
+    if not fit.has_squares:
+        return replace(both, log_loss=-loglik / fit.total_weight, chi2=f * tested, chi2_df=tested, chi2_p=p)
+    return replace(
+        both,
+        rss=deviance,
+        tss=null,
+        mse=deviance / n,
+        sigma=math.sqrt(fit.scatter),
+        r2=explained,
+        adj_r2=1 - deviance / null * (n - first) / df if df and null > 0 else math.nan,
+        r=math.copysign(math.sqrt(explained), sign) if first else math.nan,
+        f=f,
+        f_df1=tested,
+        f_df2=int(covariance.df),
+        f_p=p,
     )
 
 
@@ -148,6 +146,6 @@ def score_holdout(
     scale = np.ones(len(actual)) if weights is None else weights
     deviance, null = float(scale @ family.deviances(actual, linear)), family.null_deviance(actual, weights)
     explained = 1 - deviance / null if null > 0 else math.nan
-    figures = {"r2": explained, "mse": deviance / cases, "log_loss": family.loss(deviance / scale.sum())}
-    own = {name: value for name, value in figures.items() if name in family.test_figures}
-    return HoldoutScore(len(actual), explained, cases=cases, **own)
+    if family.has_squares:
+        return HoldoutScore(len(actual), explained, r2=explained, mse=deviance / cases, cases=cases)
+    return HoldoutScore(len(actual), explained, log_loss=family.loss(deviance / scale.sum()), cases=cases)

@@ -183,6 +183,10 @@ class SolvedFit(FittedRows):
             leverage += absorbed.inverse_weights[absorbed.codes]
         return by_weight(leverage, self.case_weights)
 
+    def column_sums(self, weights: np.ndarray) -> np.ndarray:
+        """Of each column less its centre, with a weight for each fitted row."""
+        return moments(self.design, self.centres, lambda part: weights[None, part])[:, 0]
+
     def weighted_blocks(self, among: np.ndarray | slice = slice(None)) -> Iterator[tuple[slice, np.ndarray]]:
         """Q of the weighted design's QR, transposed, over the weighted residuals, a block of rows at a time.
 

@@ -22,7 +22,7 @@ def term_label(term: Term) -> str:
     return " × ".join(variable.label for variable in term)
 
 
-def term_columns(term: Term) -> tuple[str, ...]:
+def term_columns(term: Iterable[Expr]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for variable in term for name in variable.columns))
 
 

@@ -128,7 +128,7 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
     cluster = () if taken or (within and grouping.levels < MANY_LEVELS) else (clustering(name),)
     ways = (*cluster, *within) if grouping.levels >= FEWEST_CLUSTERS else (*within, *cluster)
     # With the errors taken, comparing within the groups is the one way left, at the cost of those features.
-    if not (ways or harmful) and len(fixed) < len(result.spec.formula.features):
+    if not (ways or harmful) and len(fixed) < len(result.feature_names):
         ways = (_adding(result, grouping),)
     return Check(
         Topic.GROUPS,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from linreg_gui.present.results.feature_effects import feature_effects
 
 from .fit_tables import ResultTable
 from .glossary import NO_EXCEL, Explanation
-from .text_table import LazyRows
+from .text_table import LazyRows, interval_name
 
 SHARE = Explanation(
     "Share explained",
@@ -59,7 +60,7 @@ def importance_table(result: Result) -> ResultTable:
 
 def target_value(result: Result, value: float, digits: int = 4) -> str:
     """A mean in the target's own units. That of a logarithm comes back as the geometric mean."""
-    target = result.spec.formula.target
+    target = result.target
     if not math.isfinite(value):
         return UNDEFINED
     if result.yes_no_target:
@@ -78,10 +79,9 @@ def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:
 
 def means_table(result: Result, feature: Feature) -> ResultTable:
     means = level_means(result, feature)
-    adjusted, kind = means.adjusted, "Geometric means" if result.spec.formula.target.log_base else "Means"
+    adjusted, kind = means.adjusted, "Geometric means" if result.target.log_base else "Means"
 
-    def spell(value: float, digits: int = 4) -> str:
-        return target_value(result, value, digits)
+    spell = partial(target_value, result)
 
     def row(i: int) -> tuple[str, ...]:
         ends = interval(adjusted.ci_low[i], adjusted.ci_high[i], 4, spell)
@@ -95,7 +95,7 @@ def means_table(result: Result, feature: Feature) -> ResultTable:
             "Rows" if result.counts is None else "Cases",
             "Raw",
             "Adjusted",
-            f"{percent(result.spec.level)} interval",
+            interval_name(result),
         ),
         LazyRows(mean_order(result, feature, means).tolist(), row),
         data={"means": data | {"se": adjusted.se, "ci_low": adjusted.ci_low, "ci_high": adjusted.ci_high}},
@@ -113,7 +113,7 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
         is_backwards = size < 0 if len(pairs.a) > 1 else feature.levels[a] == reference_value(result, feature)
         if is_backwards:
             a, b, size, low, high = b, a, -size, -high, -low
-        ends = interval(low, high, 3, lambda value, digits: signed_size(result, value, digits))
+        ends = interval(low, high, 3, partial(signed_size, result))
         ends = figure(ends.replace(" points", ""), *values_of(ends))
         return a, b, signed_size(result, size), ends, p_value(pairs.adjusted_p[i])
 
@@ -123,7 +123,7 @@ def differences_table(result: Result, feature: Feature) -> ResultTable:
     data = {"a": pairs.a, "b": pairs.b, "estimate": found.estimate, "se": found.se, "p": pairs.adjusted_p}
     return ResultTable(
         f"Differences by {feature.name}{among}",
-        ("Level", "Against", "Difference", f"{percent(result.spec.level)} interval", p),
+        ("Level", "Against", "Difference", interval_name(result), p),
         LazyRows(order[np.isfinite(found.estimate[order])].tolist(), row),
         name_columns=2,
         data={"differences": data},
