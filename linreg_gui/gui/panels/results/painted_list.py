@@ -54,7 +54,8 @@ class PaintedList(QListWidget):
         for i, (text, height) in enumerate(zip(texts, heights, strict=True)):
             self.item(i).setText(text)
             self.item(i).setSizeHint(QSize(1, height))
-        self.viewport().update()
+        # Qt would put this off, and then paint the rows twice.
+        self.doItemsLayout()
 
     def row_at(self, at: QPoint | None) -> int:
         """The row at a place, or -1. With no place, the current row."""
