@@ -18,7 +18,7 @@ from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.level_order import shown_order
 from linreg_gui.model.shaping.functions import MOST_SCORES
-from linreg_gui.model.shaping.levels import level_counts
+from linreg_gui.model.shaping.levels import level_counts, scores
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Column
@@ -100,7 +100,7 @@ class LevelsDialog(StepDialog):
         self.rename = button("Rename", lambda: self.list.editItem(self.list.selectedItems()[0], 0))
         self.merge = button("Merge", lambda: self._merge(" + ".join(self.list.chosen)[:60], self.list.chosen))
         self.leave_out = button("Leave out", lambda: self._merge("", self.list.chosen), tip=_LEAVE_OUT)
-        self.score = checkbox("Score them 1, 2, 3… from the top", lambda _: self._try())
+        self.score = checkbox("Score them, with the lowest at the top", lambda _: self._try())
         others = f"Also {counted(len(self._alike), 'other column')} with these levels"
         self.also = checkbox(others, lambda _: self._try())
         self.fewest = NumberBox("Fewest rows of a level", 2, 1e9, lambda _: None)
@@ -201,7 +201,8 @@ def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bo
     if not is_scored or len(category.levels) <= 2:
         return document.with_target(name) if as_target and len(category.levels) == 2 else document
     levels = [category.levels[code] for code in shown_order(category, list(range(len(category.levels))))]
-    score = unused_name(f"{_gist(name, document.table.names)} (1 to {len(levels)})", document.table.names)
+    worths, names = scores(levels).values(), document.table.names
+    score = unused_name(f"{_gist(name, names)} ({min(worths)} to {max(worths)})", names)
     document = document.with_column(score, _call("score", spelt_name(name), levels))
     if name in document.spec.formula.features:
         document = document.with_feature(score).with_feature(name, used=False)

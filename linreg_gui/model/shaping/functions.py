@@ -80,8 +80,8 @@ def _scored(call: Expr, _: Column) -> Expr:
     """if(x = "Low", 1, if(x = "High", 2, NA)), which every export can already spell."""
     subject, *answers = call.args
     score = Expr.number(np.nan)
-    for place in range(len(answers), 0, -1):
-        score = Expr(IF, (Expr(EQUAL, (subject, answers[place - 1])), Expr.number(place), score))
+    for answer, worth in levels.scores([each.name for each in answers]).items():
+        score = Expr(IF, (Expr(EQUAL, (subject, Expr.quote(answer))), Expr.number(worth), score))
     return score
 
 
@@ -167,8 +167,8 @@ _OF_LEVELS = (
     ),
     function(
         'score(x, "Low", "Medium", "High")',
-        "1 for the first level named, 2 for the next, and so on. Any other is missing",
-        f"e[nt]{{2,{MOST_SCORES}}}",
+        "1 for the first level named, 2 for the next, or their own numbers. Any other is missing",
+        f"et{{2,{MOST_SCORES}}}",
         learn=_scored,
     ),
     *(ORDER, MERGE, POOL, FILL, MISSING),

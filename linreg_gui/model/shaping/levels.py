@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from itertools import compress, pairwise
 
 import numpy as np
@@ -14,6 +15,8 @@ from .values import as_numbers, labelled, relabelled
 
 OTHER = "Other"
 MOST_BANDS = 100
+# Such as "4" or "10 - Extremely likely", but not "18 - 29".
+_NUMBERED = re.compile(r"-?\d{1,9}( \D+)?")
 
 
 def level_counts(category: Column) -> np.ndarray:
@@ -41,6 +44,14 @@ def _with_labels(column: Column, labels: list[str], levels: list[str]) -> Column
     ordered = category.ordered or not column.is_category
     levels = levels if ordered else sorted(levels)
     return labelled(relabelled(category, labels, levels), levels, ordered)
+
+
+def scores(answers: Sequence[str]) -> dict[str, int]:
+    """1, 2, 3 and so on. But where most are rising numbers, they keep those, and "Not given" gets none."""
+    own = {answer: int(answer.split()[0]) for answer in answers if _NUMBERED.fullmatch(answer)}
+    if 2 * len(own) > len(answers) and list(own.values()) == sorted(set(own.values())):
+        return own
+    return {answer: place for place, answer in enumerate(answers, 1)}
 
 
 def common_levels(column: Column, fewest_rows: float) -> frozenset[str]:

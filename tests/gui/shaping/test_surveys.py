@@ -74,3 +74,19 @@ def test_a_long_name_in_the_model_can_be_shortened(user):
     user.press_button("Shorten a long name…")
     user.type(dialog(user).name, "Return")
     assert user.state.result.spec.formula.text == "y ~ Return"
+
+
+@pytest.mark.parametrize(
+    ("answers", "name", "worths"),
+    [
+        (["3", "4", "5", "Not given"], "q (3 to 5)", [3, 4, 5, np.nan]),
+        (["0 - Never", "2", "9", "10 - Surely"], "q (0 to 10)", [0, 2, 9, 10]),
+        (["5 - 17", "18 - 29", "30 - 64", "65 and up"], "q (1 to 4)", [1, 2, 3, 4]),
+    ],
+)
+def test_answers_that_are_numbers_keep_them(user, answers, name, worths):
+    user.load({"y": ROW % 9, "q": answers * 20})
+    made = from_menu(user, "q", "Order, merge or score levels…")
+    user.click(made.score)
+    user.press_button("Apply", made)
+    np.testing.assert_equal(user.state.document.table[name].values[:4], worths)
