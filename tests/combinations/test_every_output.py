@@ -197,7 +197,8 @@ def test_the_saved_project_in_the_window(linreg, user, tmp_path, seed):  # noqa:
     assert np.isclose(numbers_in(user.equation), slope, rtol=0.01).any(), user.equation
 
     user.state.set_view(focus="b")
-    for tab in user.window.views.titles:
+    # The Fit tab comes last, since the Data tab hides the effects.
+    for tab in list(user.window.views.titles)[::-1]:
         user.show(tab)
         shown = " ".join(label.text() for label in user.window.findChildren(QLabel) if label.isVisible())
         assert not re.search(r"\b(nan|inf|None)\b", shown), shown

@@ -24,7 +24,7 @@ from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column, are_whole, count_distinct
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import listed
 
@@ -53,7 +53,7 @@ class Change:
 def is_rating(result: Result) -> bool:
     """Whether the target is a few whole steps, such as 1 to 5, each of which many rows share."""
     y = result.y
-    return bool(len(y) > _FEWEST_RATED and np.ptp(y) <= _MOST_GRADES and not (y % 1).any())
+    return bool(len(y) > _FEWEST_RATED and np.ptp(y) <= _MOST_GRADES and are_whole(y))
 
 
 class Reshaper:
@@ -95,9 +95,9 @@ class Reshaper:
             finer = change.label == _FINER and merit(change) <= 0
             if change.label in offered or finer or not self._holds_up(fit, change.time):
                 continue
-            after = measure(fit) if not fit.has_squares or fit.summary.rss else Finding()
+            after = measure(fit) if fit.dispersion else Finding()
             # Curing one feature's bend may uncover another's.
-            moved = after.variable != before.variable and fit.spec.formula.target == self._formula.target
+            moved = after.variable != before.variable and fit.target == self._formula.target
             if (
                 not after.serious
                 or moved
@@ -152,7 +152,7 @@ class Reshaper:
             yield from self.interactions().values()
             return
         column = self.whole.table[variable.columns[0]]
-        time = column if column is self._time or column.kind is Kind.DATE else None
+        time = column if column is self._time or column.is_date else None
         if self._is_plain(variable) and self._can_log(variable):
             yield Change(f"Use {variable.through('log').label}", with_form(formula, column, Form.LOG))
         distinct = self._distinct(variable)
@@ -204,7 +204,7 @@ class Reshaper:
         found = {}
         for variable in filter(self._is_plain, numeric_effects(self.judged)):
             values = self.judged.design.values[variable]
-            if values.min() == 1 and 3 <= values.max() < _MOST_GRADES and not (values % 1).any():
+            if values.min() == 1 and 3 <= values.max() < _MOST_GRADES and are_whole(values):
                 found[self.whole.table[variable.name]] = one_way(self.judged.residuals, values.astype(int)).p
         column = min((c for c in found if c is not self._time), key=found.__getitem__, default=None)
         return None if column is None else (column, self._as_category(column))
@@ -213,7 +213,7 @@ class Reshaper:
         return Change(f"Treat {column.name} as a category", with_form(self._formula, column, Form.CATEGORY))
 
     def _distinct(self, variable: Expr) -> int:
-        return len(np.unique(self.judged.design.values[variable]))
+        return count_distinct(self.judged.design.values[variable])
 
     def _strongest(self) -> list[Expr]:
         """The main effects, those with the largest t first. Categories of many levels are left out."""
@@ -221,15 +221,15 @@ class Reshaper:
         eligible = {v for v in numeric_effects(result) if not (v.whole_power or v.is_spline)}
         eligible |= {v for v, levels in result.coding.levels.items() if len(levels) <= 12}
         t = np.nan_to_num(np.abs(result.coefficients.t))
-        entries = [e for e in result.coding.terms if len(e.term) == 1 and e.term[0] in eligible]
-        return [e.term[0] for e in sorted(entries, key=lambda e: -t[e.positions].max(initial=0))]
+        entries = [e for e in result.coding.terms if len(e.term) == 1 and e.variable in eligible]
+        return [e.variable for e in sorted(entries, key=lambda e: -t[e.positions].max(initial=0))]
 
     def _is_plain(self, variable: Expr) -> bool:
         return variable.is_column and form_of(self._formula, self.whole.table[variable.name]) is Form.PLAIN
 
     def _can_log(self, variable: Expr) -> bool:
         column = self.whole.plain_column(variable)
-        if column is None or column.kind is not Kind.NUMBER or column is self._time or column.is_years:
+        if column is None or not column.is_number or column is self._time or column.is_years:
             return False
         chosen = self.whole.row_selection
         return not ((column.values <= 0) & (chosen.train | chosen.test)).any()
