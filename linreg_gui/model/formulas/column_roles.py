@@ -22,7 +22,7 @@ _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )
 _TREATMENT = re.compile(
-    r"treat(ment|ed)?|trt|arm|variant|version|condition|intervention|(test|treatment) group"
+    r"treat(ment|ed)?|trt|arm|variant|version|condition|intervention|randomi[sz]ation|(test|treatment) group"
 )
 # Chance and drop-outs leave the smallest arm of a trial with at least this share of the largest's rows.
 EVEN_ARMS = 2 / 3

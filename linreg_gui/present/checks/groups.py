@@ -50,13 +50,10 @@ def check_groups(result: Result) -> Check:
         return _numbered(result, *numbered)
     if found and found[0].likeness >= _WORTH_SUGGESTING:
         name = found[0].column.name
-        detail = (
-            f"{name} would explain {percent(found[0].likeness, 2)} of what is left, and overturn no effect. "
-            "The model is sound without it."
-        )
-        return Check(
-            Topic.GROUPS, Status.FINE, f"{name} would help", detail, (_adding(result, found[0]),), (name,)
-        )
+        proviso = "Leave it out if it is a result of the features or of the target."
+        detail = f"{name} would explain {percent(found[0].likeness, 2)} of what is left. {proviso}"
+        ways = (_adding(result, found[0]),)
+        return Check(Topic.GROUPS, Status.FINE, f"{name} would help", detail, ways, (name,), proviso=proviso)
     detail = "No unused category or repeating ID makes rows alike or overturns an effect."
     return Check(Topic.GROUPS, Status.FINE, "No hidden groups", detail)
 

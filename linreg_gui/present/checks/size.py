@@ -23,17 +23,16 @@ def check_size(result: Result) -> Check:
     levels = max((e.width + 1 for e in result.coding.terms if e.is_category), default=0)
     spent = levels - 1 if FEWEST_IN_DESIGN <= levels < rank and result.has_squares else 0
     affordable, aim = (rows - spent) / _ROWS_A_COEFFICIENT + spent, f"{_ROWS_A_COEFFICIENT} rows"
-    if result.event:
+    if result.yes_no_target:
         share = float(np.average(result.y, weights=result.weights))
         events = round(rows * min(share, 1 - share))
-        level = result.event.level if share <= 0.5 else result.event.other
-        tally = f"{counted(events, 'row')} of the rarer outcome, {level}, for {counted(rank - 1, 'effect')}"
+        tally = f"{counted(events, 'row')} of the rarer outcome for {counted(rank - 1, 'effect')}"
         affordable, aim = events / _EVENTS_A_SLOPE + 1, f"{_EVENTS_A_SLOPE} of them"
     if rank > affordable and not _is_designed(result):
         detail = (
             f"With {tally}, the model can fit noise. Aim for {aim} for each: add rows, or use fewer features."
         )
-        verdict = f"Few {'events' if result.event else 'rows'} for this model"
+        verdict = f"Few {'events' if result.yes_no_target else 'rows'} for this model"
         return Check(Topic.SIZE, Status.WARNING, verdict, detail, _dropping_the_costliest(result, affordable))
     cluster = result.spec.errors.cluster
     if cluster and (groups := result.covariance.groups or 0) < FEWEST_CLUSTERS:
@@ -44,7 +43,9 @@ def check_size(result: Result) -> Check:
 
 def _is_designed(result: Result) -> bool:
     """In a balanced experiment every row has one leverage, and a few spare rows give exact tests."""
-    return result.has_squares and result.df_resid >= _SPARE_IN_DESIGN and not np.ptp(result.leverage) > 1e-9
+    return (
+        not result.yes_no_target and result.df_resid >= _SPARE_IN_DESIGN and np.ptp(result.leverage) <= 1e-9
+    )
 
 
 def _thin_levels(result: Result) -> Check | None:

@@ -190,6 +190,4 @@ def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"
         return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", " ".join(warnings)
-    if judged == len(checks):
-        return "", f"None of the {judged} checks that apply", " found a problem with the model."
-    return "", f"Only {judged} of {len(checks)} checks", " could be made, so take care."
+    return "", f"None of the {judged} checks that could be made", " found a problem with the model."

@@ -89,6 +89,20 @@ def test_an_arm_with_one_outcome_is_led_to_its_difference_in_points(arms):
     assert Topic.TARGET_KIND not in warnings_of(line)
 
 
+def test_a_line_through_a_yes_or_no_needs_enough_events_too():
+    row = np.arange(100)
+    result = fit({"arm": row // 50, "failed": 1.0 * (row < 4)}, "failed ~ arm")
+    assert result.coefficients.p[1] < 0.05 < stats.fisher_exact([[4, 46], [0, 50]]).pvalue
+    assert checks_of(result)[Topic.SIZE].verdict == "Few events for this model"
+
+
+def test_a_column_that_would_help_is_suggested_with_a_proviso():
+    rng = np.random.default_rng(0)
+    shown, worried = rng.random((2, 600)) < 0.5
+    result = fit({"shown": shown, "worried": worried, "y": worried + rng.normal(size=600)}, "y ~ shown")
+    assert checks_of(result)[Topic.GROUPS].proviso.startswith("Leave it out if")
+
+
 def test_named_plots_settle_what_too_few_of_them_cannot():
     plot = np.arange(48) // 4
     rng = np.random.default_rng(4)
