@@ -33,9 +33,9 @@ _ROLES = {
     "day": (1, 2, 1, 31),
 }
 _CLOCK_MOST = {"hour": 24, "minute": 59, "second": 60, "fraction": 10**30, "zone_h": 14, "zone_m": 59}
-# What stands before a time of day. Only a whole time may follow a dash or a colon.
+# What stands before a time of day. Only a whole time may follow a dash, a slash or a colon.
 _BEFORE_CLOCK = (
-    r"(?<=[1.)日일])(?:T|_|,? +(?:[^\W\d]+ |- )?|-(?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
+    r"(?<=[1.)日일])(?:T|_|,? +(?:[^\W\d]+ |- )?|[-/](?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
     r"|(?<=^1{8})|^(?=11?:)"
 )
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
@@ -121,7 +121,8 @@ def _of_date(shape: str) -> tuple[Reading, ...]:
     bare = shape.strip(" ,")
     if not (_SPELLING if re.search(r"[^\W\d]", bare) else _FIGURES).fullmatch(bare):
         return ()
-    tokens = _tokens(shape)
+    # The letters of 2022M02D04 only stand between its parts.
+    tokens = _tokens(shape.replace("1M11D1", "1-11-1"))
     if len(tokens) > 2:
         return tuple(_days(tokens) or _named_periods(tokens, bare))
     return tuple(_of_pair(tokens, bare) if len(tokens) == 2 else _of_run(bare, shape.find(bare)))

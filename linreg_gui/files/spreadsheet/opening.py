@@ -1,5 +1,6 @@
 """From a file's bytes to a sheet of cells: its encoding and separator, or its best sheet."""
 
+import re
 from dataclasses import replace
 
 from linreg_gui.model.progress import Progress
@@ -14,7 +15,8 @@ from .text.markup_tables import MARKUP, tables_as_text
 from .text.separator import find_separator
 from .text.sheet import TextSheet, head_of
 
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A zip archive, an older container, and the bare records of the oldest .xls files and of simple writers.
+WORKBOOK_START = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00")
 DOCUMENT_STARTS = (b"{\\rtf", b"%PDF")
 
 
@@ -24,7 +26,7 @@ def open_sheet(data: Data, source: FileSource, progress: Progress) -> tuple[Shee
         message = f"{source.name} is empty." if source.path else "There is nothing to paste."
         raise Refusal(message, code="empty_file")
     progress(0)
-    if start.startswith(WORKBOOK_STARTS):
+    if WORKBOOK_START.match(start):
         from .structure.best_sheet import best_sheet
         from .workbook.book import Workbook
 

@@ -102,7 +102,7 @@ PERIOD_WORDS = {
     "week": r"[ws]|[kc]w|wk|week|woche|sem(?:ana|aine)?|u[gk]e|vecka",
     "whole_year": "jj",
 }
-CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
+CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?(?:\s?([AaPp])[Mm])?"
 UNIT = (
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
     r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"

@@ -1,6 +1,7 @@
 """No observation is lost to a rule for other rows, and what is no observation goes or is named."""
 
 import io
+import struct
 import zipfile
 
 import openpyxl
@@ -166,3 +167,55 @@ def test_months_within_names_are_periods(read):
     table, _ = read("Shop,P202311,P202312,P202401 / a,1.5,2,7 / b,3,4,9.25", turn="periods")
     assert (table.n_rows, spelt(table["P"])) == (6, "1.5|3|2|4|7|9.25")
     assert table.columns[1].text(-1) == "2024-01-01"
+
+
+def test_the_bare_records_of_a_simple_writer_are_a_workbook(read):
+    names = [struct.pack("<6Hc", 0x204, 9, 0, j, 0, 1, name) for j, name in enumerate((b"x", b"y"))]
+    numbers = [struct.pack("<5Hd", 0x203, 14, i, j, 0, i * i + j / 2) for i in (1, 2, 3) for j in (0, 1)]
+    content = b"".join([struct.pack("<6H", 0x809, 8, 0, 0x10, 0, 0), *names, *numbers, b"\x0a\0\0\0"])
+    assert spelt(read(content)[0]["y"]) == "1.5|4.5|9.5"
+
+
+def test_the_small_end_of_a_ranking_is_no_footer(read):
+    large = [
+        f"Land {i},{900_000 - 4_111 * i},{910_000 - 4_222 * i},{920_000 - 4_333 * i}" for i in range(150)
+    ]
+    small = ["Norfolk,1828,2014,", "Niue,1492,,1444", "South Georgia and the South Sandwich Islands,23,23,"]
+    assert read(text(*large, *small))[0].n_rows == 153
+
+
+def test_the_only_row_with_a_figure_is_no_total(read):
+    lines = [",Campaign,5000", *(f"on,Advert {i}," for i in range(8))]
+    assert read(" / ".join(["State,Name,Budget", *lines]))[0].n_rows == 9
+
+
+def test_numbers_over_dated_readings_are_their_names(read):
+    days = [f"1962-01-{day},{day % 3}.5,{day % 4}.25" for day in range(10, 20)]
+    assert read(" / ".join([",835030,638013", *days]))[0].names[1:] == ("835030", "638013")
+
+
+def test_a_word_under_every_question_is_left_out_of_the_names(read):
+    answers = [f"{5000 + i},{'ab'[i % 2]},{'xyz'[i % 3]},{i % 5},{i % 4},{i % 7}" for i in range(9)]
+    header = ["Id,Team,Role,Age,Rate us,", ",Response,Response,Response,Speed,Price"]
+    names = ("Id", "Team", "Role", "Age", "Rate us Speed", "Rate us Price")
+    assert read(" / ".join([*header, *answers]))[0].names == names
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("65.12K|144.47K|0.15K", "65.12|144.47|0.15"),
+        ("12:30:00 AM|3:15:00 PM|12:00:00 pm", "0.5|15.25|12"),
+        ("2022M02D04|2022M02D14|2022M03D01", "2022-02-04|2022-02-14|2022-03-01"),
+        ("09/22/2021/06:00:00|09/23/2021/06:30:00", "2021-09-22 06:00:00|2021-09-23 06:30:00"),
+    ],
+)
+def test_more_spellings_of_values(read, cells, expected):
+    column = column_of(read, cells)
+    assert (column.is_category, spelt(column)) == (False, expected)
+
+
+def test_minus_one_beside_one_alone_is_an_answer(read):
+    lines = [f"{-1 if i % 3 else 1},{-1 if i % 9 == 0 else i % 5 + 1}" for i in range(90)]
+    table, _ = read(" / ".join(["Ticked,Scale", *lines]))
+    assert (table["Ticked"].n_missing, table["Scale"].n_missing) == (0, 10)

@@ -113,8 +113,8 @@ def _gap(code: float, others: np.ndarray, stands_out: bool) -> float:
     step = max(1, np.ptp(distinct) / max(len(distinct) - 1, 1))
     gap = float(abs(code - edge) / max(abs(edge - np.median(sample)), step))
     if code < 0 <= edge:
-        # -1 belongs on a scale that goes on with 0, or with 1 and 3.
-        is_next = edge - code <= max(1, np.ptp(distinct[:2])) and not (stands_out and len(distinct) > 2)
+        # -1 belongs on a scale that goes on with 0, with 1 and 3, or with 1 alone.
+        is_next = edge - code <= max(1, np.ptp(distinct[:2]) or 2) and not (stands_out and len(distinct) > 2)
         return 0 if is_next else max(gap, 1)
     return gap * (gap >= 0.5 and edge / code < 0.7 and abs(edge) < _ORDINARY)
 

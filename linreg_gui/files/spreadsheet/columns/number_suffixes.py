@@ -82,7 +82,9 @@ def _shared_word(shapes: Sequence[Shape]) -> Changes:
     """With “10 or more hours” among them they are bands. Bare numbers may be in another unit."""
     numbers = [s for s in shapes if "1" in s.text and not s.is_missing]
     word = max((s.suffix for s in numbers), key=len, default="")
-    if not re.fullmatch(rf"[{SPACES}/]+[^\W\d]\D*", word):
+    # Touching a whole number, as in 34M, a letter makes a code.
+    gap = "*" if any("." in s.digits or "," in s.digits for s in numbers) else "+"
+    if not re.fullmatch(rf"[{SPACES}/]{gap}[^\W\d]\D*", word):
         return {}
     if any(s.suffix not in (word, word.removesuffix("s")) for s in numbers):
         return {}

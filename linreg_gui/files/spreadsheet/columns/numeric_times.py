@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import could_be_date
-from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, encode, spread
+from linreg_gui.files.spreadsheet.cells import NO_ROWS, Cells, encode, matches, spread
 from linreg_gui.files.spreadsheet.vocabulary import CLOCK, DATE_NAME, DOUBTFUL_DATE_NAME
 from linreg_gui.model.table import Column, Kind
 
@@ -110,7 +110,9 @@ def hours_of_clocks(draft: ColumnDraft, sample: list[str]) -> np.ndarray | None:
     if not sample or not all(re.fullmatch(CLOCK, cell) for cell in sample) or draft.n_stored:
         return None
     distinct, codes = encode(draft.cells.text)
-    hours, minutes, seconds = map(floats, distinct.str.extract_groups(rf"^\s*{CLOCK}\s*$").struct.unnest())
+    *parts, half = distinct.str.replace(",", ".").str.extract_groups(rf"^\s*{CLOCK}\s*$").struct.unnest()
+    hours, minutes, seconds = map(floats, parts)
+    hours = np.where(half.is_null(), hours, hours % 12 + 12 * matches(half, "[Pp]"))
     values = spread(hours + minutes / 60 + np.nan_to_num(seconds) / 3600, codes, np.nan)
     read = np.flatnonzero(values >= 0)
     message = f": times read as hours ({draft.cells.text[int(read[-1])].strip()} is {values[read[-1]]:.4g})."

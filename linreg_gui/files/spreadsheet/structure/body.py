@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, WORD, YEAR
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
-from linreg_gui.files.spreadsheet.patterns import Pattern
+from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.model.wording import counted
 from linreg_gui.source import Choice
@@ -100,9 +100,11 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
 
 def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
-    fit = min(max(pattern.fit(line), -1), 2 if 2 * line.n_filled > pattern.width else 0.5)
-    is_text = line.is_comment or pattern.is_undated(line) or any(map(PROSE.search, line.cells))
-    is_full = line.n_filled >= pattern.width or WORD not in line.types
+    fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
+    has_figures = 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
+    is_prose = not has_figures and any(map(PROSE.search, line.cells))
+    is_text = line.is_comment or pattern.is_undated(line) or is_prose
+    is_full = has_figures or line.n_filled >= pattern.width or WORD not in line.types
     return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
 
 

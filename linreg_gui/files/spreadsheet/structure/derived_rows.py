@@ -151,9 +151,8 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     # The sum of a whole table is what its end most often holds.
     sums += np.where(is_marked, 0.7, 0.3)
     # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
-    is_rough = (len(body) > 4) & (
-        2 * (np.abs(stated) > 0.9 * np.nansum(np.abs(body), axis=0)).sum(axis=1) > n_stated
-    )
+    is_large = (n > 0) & (np.abs(stated) > 0.9 * np.nansum(np.abs(body), axis=0))
+    is_rough = (len(body) > 4) & (2 * is_large.sum(axis=1) > n_stated)
     is_rough |= np.isnan(stated).all(axis=1) & (rows.marks >= WORD)
     return np.max([others, sums, np.where(is_rough, ENOUGH - HINT, -np.inf)], axis=0)
 

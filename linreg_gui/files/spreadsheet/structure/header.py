@@ -111,6 +111,8 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     """Most files start with their names, so there one word over values will do, unless beside decimals."""
     fit, weights = pattern.fit(line), pattern.weights(line)
     if WORD not in line.types:
+        if is_first and pattern.is_timed and line.types[pattern.key] == EMPTY:
+            return fit <= 0 and line.n_values > 1
         return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
     n_clashing = weights.count(CLASHES)
     if not is_first:

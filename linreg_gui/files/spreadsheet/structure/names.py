@@ -44,7 +44,7 @@ def joined_names(header: SheetHeader, names: Row) -> Row:
         spans[pattern.key] *= len(header.below) <= _NEAREST
         trial = parts | {line.place: _where_needed(spans, now)}
         parts = max(parts, trial, key=lambda rows: len(set(_joined(rows)) - {""}))
-    joined = _joined(parts) if len(parts) > 1 else names
+    joined = _joined(_without_fillers(parts)) if len(parts) > 1 else names
     return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
 
 
@@ -56,6 +56,16 @@ def _others(header: SheetHeader, place: int) -> list[Line]:
     return sorted(
         [*above, *below], key=lambda line: abs(line.place - place + 0.6) + _NEAREST * (NUMBER in line.types)
     )
+
+
+def _without_fillers(parts: dict[int, Row]) -> dict[int, Row]:
+    """A word such as Response, under many names that each have one column, tells nothing apart."""
+    last = parts[max(parts)]
+    upper = _joined({place: row for place, row in parts.items() if place < max(parts)})
+    counts = Counter(upper)
+    spare = [cell if name and counts[name] == 1 else "" for name, cell in zip(upper, last, strict=True)]
+    fillers = {cell for cell, n in Counter(spare).items() if n > 2 and n == last.count(cell)}
+    return parts | {max(parts): ["" if cell in fillers else cell for cell in last]}
 
 
 def _where_needed(cells: Row, names: Row) -> Row:

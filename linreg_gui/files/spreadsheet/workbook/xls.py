@@ -41,7 +41,8 @@ class XlsBook:
         # The public way to ask whether a sheet is hidden would load it.
         self.is_hidden = dict(zip(book.sheet_names(), map(bool, book._sheet_visibility), strict=True))
         codes = {key: found.format_str or "" for key, found in book.format_map.items()}
-        self._formats = [codes.get(style.format_key, "") for style in book.xf_list]
+        # Simple writers list no styles.
+        self._formats = {i: codes.get(style.format_key, "") for i, style in enumerate(book.xf_list)}
         self._progress = progress
 
     def sheet(self, name: str) -> WorkbookSheet:
@@ -52,7 +53,7 @@ class XlsBook:
             hidden_rows=[row for row, info in sheet.rowinfo_map.items() if info.hidden],
             has_filter="_filterdatabase" in self._book.name_map,
         )
-        meanings, rows = list(map(format_meaning, self._formats)), []
+        meanings, rows = {i: format_meaning(code) for i, code in self._formats.items()}, []
         for i in range(sheet.nrows):
             self._progress(0.05)
             rows.append(list(map(self._value, cells := sheet.row(i))))
@@ -60,7 +61,7 @@ class XlsBook:
                 if cell.value != "":
                     markup.fill(i, j)
                 if cell.ctype == xlrd.XL_CELL_NUMBER:
-                    markup.format(i, j, meanings[cell.xf_index])
+                    markup.format(i, j, meanings.get(cell.xf_index, ""))
         markup.check_area(name)
         height, width = markup.last_row + 1, markup.last_column + 1
         return WorkbookSheet(
