@@ -77,6 +77,7 @@ class Pattern:
         self.used, self.values = self.columns_of(GAP + WORD + VALUES), self.columns_of(VALUES)
         self.key = min(self.used, default=0)
         self.is_timed = self.key in self.columns_of(YEAR + DATE)
+        self.has_key_gaps = any(line.types[self.key] == EMPTY for line in self.lines)
         # How many cells most lines fill, and how many the longest has.
         self.width = sorted(line.n_filled for line in lines)[len(lines) // 2]
         self.length = max(len(line.cells) for line in lines)
@@ -88,8 +89,7 @@ class Pattern:
     def cases(self) -> int:
         """The column that tells the cases apart: the key, unless a label stands beside a key with gaps."""
         labels = self.columns_of(WORD)[:2]
-        has_gaps = any(line.types[self.key] == EMPTY for line in self.lines)
-        return labels[-1] if has_gaps and labels else self.key
+        return labels[-1] if self.has_key_gaps and labels else self.key
 
     def undated(self, columns: list[int]) -> list[int]:
         """Those columns, but for a key of dates."""

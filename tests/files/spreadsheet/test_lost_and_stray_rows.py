@@ -219,3 +219,26 @@ def test_minus_one_beside_one_alone_is_an_answer(read):
     lines = [f"{-1 if i % 3 else 1},{-1 if i % 9 == 0 else i % 5 + 1}" for i in range(90)]
     table, _ = read(" / ".join(["Ticked,Scale", *lines]))
     assert (table["Ticked"].n_missing, table["Scale"].n_missing) == (0, 10)
+
+
+@pytest.mark.parametrize(
+    "labels", [["ctrl", "trt1", "trt2"] * 6, [f"{'qwerty'[i % 6]}{i}" for i in range(18)]]
+)
+def test_a_label_whose_one_value_is_missing_heads_no_group(read, labels):
+    lines = [f"{label},{'' if i in (0, 7, 11) else i * i % 13 + 0.5}" for i, label in enumerate(labels)]
+    table, _ = read(" / ".join(["g,y", *lines]))
+    assert (table.names, table.n_rows, table["y"].n_missing) == (("g", "y"), 18, 3)
+
+
+@pytest.mark.parametrize(("days", "n_missing"), [((13, 17, 20, 24), 0), ((20, 13, 24, 17), 8)])
+def test_days_written_once_come_in_order(read, days, n_missing):
+    lines = rows(cell for day in days for cell in (f"2020-01-{day}", "", ""))
+    assert read(text(*lines))[0]["g"].n_missing == n_missing
+
+
+def test_gaps_in_later_labels_mark_no_means(read):
+    lines = [
+        f"car {i},{4 + i % 3},{20 + i * 7 % 5},{','.join('' if i == 4 + 5 * j else 'on' for j in range(6))}"
+        for i in range(30)
+    ]
+    assert read(" / ".join(["Name,x,y,a,b,c,d,e,f", *lines]))[0].n_rows == 30

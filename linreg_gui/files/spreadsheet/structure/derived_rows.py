@@ -142,7 +142,7 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     exact += [n, np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
     values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
-    others = evidence.of_numbers(stated, digits, np.where(is_marked, 0.6, 1)).max(axis=0)
+    others = evidence.of_numbers(stated, digits, np.where(is_marked, evidence.MOST, 1)).max(axis=0)
     # With no mark, such a row must match in several columns. With no word, it must not repeat an observation.
     n_stated = (np.abs(stated) > 0).sum(axis=1)
     is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])

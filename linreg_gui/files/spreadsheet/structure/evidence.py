@@ -20,6 +20,8 @@ HINT, WORD = 1, 2
 MOST_COLUMNS, MOST_LABELS = 16, 100_000
 # Columns go together, so that many of them say no more than this many would.
 INDEPENDENT_COLUMNS = 4
+# The shares of a row's numbers that may have to match. Rates do not add up, so some will do for a sum.
+SOME, MOST = 0.2, 0.6
 
 
 def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
@@ -52,12 +54,13 @@ def labelled(column: Column, pattern: str) -> np.ndarray:
 def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarray:
     """Each row's evidence. A label counts once, so the rows that bear it share its weight.
 
-    After the leading labels, a word such as Average is more likely a rating, and no more than a hint.
+    After the leading labels, a blank says nothing, and a word such as Average is more likely a rating.
     """
     marks = np.zeros(n_rows)
     for j, column in enumerate(labels):
         # A stray word among later numbers is only a missing value.
-        if 0 < 2 * column.n_missing < n_rows and (column.kind is not Kind.NUMBER or column is labels[0]):
+        may_be_blank = j == 0 or (j < n_leading and column.kind is not Kind.NUMBER)
+        if may_be_blank and 0 < 2 * column.n_missing < n_rows:
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         for pattern, weight in ROW_WORDS.items():
             rows = labelled(column, pattern)
@@ -108,7 +111,7 @@ def as_mean(stated: np.ndarray, place: np.ndarray, mean: np.ndarray, scatter: np
 
 
 def of_numbers(stated: np.ndarray, digits: np.ndarray, least_share: float | np.ndarray) -> np.ndarray:
-    """Each row's evidence, from its numbers' digits. Rates do not add up, so only a share need match."""
+    """Each row's evidence, from its numbers' digits, if so many of them match."""
     counts = np.abs(stated) > 0
     is_match = counts & ~np.isnan(digits)
     n_matches = is_match.sum(axis=-1)

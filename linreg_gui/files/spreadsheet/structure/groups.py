@@ -5,13 +5,17 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from linreg_gui.files.spreadsheet.cell_types import NUMBER, WORD, YEAR, cell_type
 from linreg_gui.files.spreadsheet.cells import FILLED, SHORT, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.columns.dates import Dates
 from linreg_gui.files.spreadsheet.receipt import Receipt
 
 # Full columns, such as an ID and a year, that may stand before a label written once.
 MOST_KEYS = 2
+# The share of its cells that such a column fills at most.
+MOST_FILLED = 2 / 3
 
 
 def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
@@ -22,17 +26,26 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
         if len(filled) == len(head) and j < MOST_KEYS:
             follows_full = True
             continue
-        labels = cells.shown(filled)
-        is_sparse = 1 + (len(grid) <= SHORT) <= len(filled) <= 2 / 3 * len(head) and not filled[0]
-        is_repeated = any(map(str.__eq__, labels, labels[1:])) or (not j and len(set(labels)) < len(labels))
-        if (
-            not is_sparse
-            or is_repeated
-            or not _start_groups(labels, filled, beside.shown(np.arange(len(head))), follows_full)
-        ):
+        # In a long table, the first group may fill all of the head.
+        fewest = 2 if len(grid) <= SHORT else 1
+        if not fewest <= len(filled) <= MOST_FILLED * len(head) or filled[0] > 0:
+            break
+        labels, cells_beside = cells.shown(filled), beside.shown(np.arange(len(head)))
+        if not (_are_in_turn(labels, j == 0) and _start_groups(labels, filled, cells_beside, follows_full)):
             break
         columns[j] = _filled(grid, j, names[j], receipt)
     return replace(grid, columns=columns)
+
+
+def _are_in_turn(labels: Row, is_outermost: bool) -> bool:
+    """No group follows its namesake, the outermost ones come once, and days come in order."""
+    if not is_outermost:
+        return all(label != following for label, following in pairwise(labels))
+    if len(set(labels)) < len(labels):
+        return False
+    dates = Dates.of(pl.Series(labels))
+    steps = [np.diff(days[dates.codes]) for days in (dates.by_order | dates.by_period).values()]
+    return not dates.is_date.all() or any((step > 0).all() or (step < 0).all() for step in steps)
 
 
 def _filled(grid: SheetGrid, j: int, name: str, receipt: Receipt) -> Cells:

@@ -199,6 +199,8 @@ def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) ->
 
 def _needs_its_key(line: Line, pattern: Pattern) -> bool:
     """Whether too little else shows the line to be an observation."""
+    if pattern.is_timed and pattern.has_key_gaps:
+        return NUMBER not in line.types
     if 2 * line.n_filled < pattern.width:
         is_dated = line.under(pattern.columns_of(DATE), DATE)
         return not is_dated and (pattern.is_timed or NUMBER not in line.types)

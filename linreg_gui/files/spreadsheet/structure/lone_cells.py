@@ -30,7 +30,7 @@ def without_lone_cells(
     if len(pattern.used) < 2:
         return grid, None
     rows, columns = _lone_cells(grid, pattern)
-    if len(rows) and _are_in_order(grid.columns[columns[0]], rows):
+    if len(rows) and _are_cases(grid.columns[columns[0]], rows):
         rows = columns = NO_ROWS
     headings = _headings(grid, rows, columns, pattern, bool(title))
     remarks = np.setdiff1d(_remarks(grid, rows, columns, pattern), headings)
@@ -55,11 +55,13 @@ def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarr
     return rows[is_lone], columns[is_lone]
 
 
-def _are_in_order(labels: Cells, rows: np.ndarray) -> bool:
-    """Whether most fall into an alphabetical list, as countries with no figures do."""
-    rows = rows[(rows > 0) & (rows < len(labels) - 1)][:MOST_EXAMINED]
-    above, own, under = (np.array(labels.shown(rows + step), dtype=str) for step in (-1, 0, 1))
-    return bool(2 * np.count_nonzero((above != "") & (above < own) & (own < under)) > len(rows))
+def _are_cases(labels: Cells, rows: np.ndarray) -> bool:
+    """Whether most also label other rows, or fall into an alphabetical list, as lands with no figures do."""
+    text = labels.spelt().fill_null("")
+    own, above, under = (text[(rows + step).clip(0, len(text) - 1)] for step in (0, -1, 1))
+    is_listed = (above != "") & (above < own) & (own < under)
+    is_known = own.is_in(text.clone().scatter(rows, None).implode()) & (own != "")
+    return bool(2 * (is_listed | is_known).sum() > len(rows))
 
 
 def _headings(
@@ -72,8 +74,12 @@ def _headings(
         return NO_ROWS
     if rows[0] > 0 and columns[0] > pattern.key:
         return NO_ROWS
-    above, under = grid.columns[columns[0]].shown(np.array([0, rows[0] + 1]))
-    return rows if has_title or rows[0] <= MOST_ABOVE or above == under != "" else NO_ROWS
+    labels = grid.columns[columns[0]].spelt().fill_null("")
+    firsts = labels[np.setdiff1d(np.append(0, rows + 1), np.append(rows, len(grid)))]
+    starts_again = 2 * firsts.n_unique() <= len(firsts) and (firsts[-1] != "" or rows[0] <= MOST_ABOVE)
+    # Beside one column of values, a label alone is most often a case with its value missing.
+    is_at_top = rows[0] <= MOST_ABOVE and len(pattern.used) > 2
+    return rows if has_title or is_at_top or starts_again else NO_ROWS
 
 
 def _remarks(grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pattern) -> np.ndarray:

@@ -9,6 +9,8 @@ from . import evidence
 
 # In a longer table, only marked rows and the last are tried.
 LONG = 20_000
+# The digits that each number of a mean loses where no label speaks for it.
+UNMARKED_MEAN = 0.4
 
 
 class Rows(NamedTuple):
@@ -80,12 +82,14 @@ def _matching_runs(rows: Rows) -> list[tuple[range, float, float]]:
     total, n, squares, n_terms = running[:, stops] - running[:, starts]
     place, mean = evidence.last_place(stated), np.where(n > 1, total / n, np.nan)
     as_mean = evidence.as_mean(stated, place, mean, np.sqrt(squares / n - mean**2))
-    # Any row may come near a mean, so with no mark all of its numbers must.
-    as_mean[~is_marked & (np.isnan(as_mean) > np.isnan(stated)).any(axis=1)] = np.nan
-    digits = np.fmax(evidence.as_sum(stated, place, total, n_terms), as_mean - 0.4 * ~is_marked[:, None])
+    as_sum = evidence.as_sum(stated, place, total, n_terms)
+    # Any row may come near a mean, so with no mark all of its numbers must match.
+    share = np.isfinite(np.fmax(as_sum, as_mean)).sum(axis=1) / np.isfinite(stated).sum(axis=1)
+    as_mean[~is_marked & (share < 1)] = np.nan
+    digits = np.fmax(as_sum, as_mean - np.where(is_marked, 0, UNMARKED_MEAN)[:, None])
     rarity = evidence.rarity(stated, table)
     digits = np.minimum(digits, rarity * evidence.is_new(stated, table[stops - 1]))
-    found = evidence.of_numbers(stated, digits, np.where(stops - starts > 1, 0.2, 0.6))
+    found = evidence.of_numbers(stated, digits, np.where(stops - starts > 1, evidence.SOME, evidence.MOST))
     # An opening balance of zero is the sum of no rows.
     found[(starts == stops) & is_marked & (np.fmax.reduce(np.abs(stated), axis=1) == 0)] = 0
     # Any row matches in numbers that are common, so then its mark proves nothing.
