@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSize, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui import __version__
@@ -39,12 +39,10 @@ class About(Dialog):
         )
         self.notices = ReadingBox("Licences")
         self.licences = link("Licences", self._show_notices)
-        self.copy = link("Copy version", lambda: QGuiApplication.clipboard().setText(versions()))
         folder = QUrl.fromLocalFile(log_file().parent)
         close = button("Close", self.accept, "primary")
         links = row(
             self.licences,
-            self.copy,
             link("Open the log folder", lambda: QDesktopServices.openUrl(folder)),
             STRETCH,
             close,

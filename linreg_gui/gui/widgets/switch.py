@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from .basic import empty, literal, row, wrapping_row
@@ -33,8 +34,10 @@ class Switch(QWidget):
                 self._layout.addWidget(button)
             if self._wrap:
                 self._layout.addStretch(1)
-        if current in self.buttons:
-            self.buttons[current].setChecked(True)
+        for key, button in self.buttons.items():
+            button.setChecked(key == current)
+            # The keyboard arrives at the one that is down, and the arrow keys move on from there.
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus if key == current else Qt.FocusPolicy.NoFocus)
 
     def _pick(self, key: str, *_: object) -> None:
         self._picked(key)

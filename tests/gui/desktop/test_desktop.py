@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QRect, QSettings
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel
 
 from linreg_gui import __version__
 from linreg_gui.gui.desktop import about
@@ -28,8 +29,8 @@ def test_about_gives_the_version_and_a_builds_licences(user, monkeypatch, tmp_pa
     about.NOTICES.write_text("© Qt <b>LGPL</b>", encoding="utf-8")
     user.window.commands.actions["about"].trigger()
     box = user.window.findChild(about.About)
-    user.press_button("Copy version", box)
-    assert QGuiApplication.clipboard().text().startswith(f"Linreg {__version__}, Python 3.")
+    texts = [each.text() for each in box.findChildren(QLabel)]
+    assert any(text.startswith(f"Linreg {__version__}, Python 3.") for text in texts)
     user.press_button("Licences", box)
     assert box.notices.isVisible() and box.notices.toPlainText() == "© Qt <b>LGPL</b>"
 
