@@ -19,6 +19,7 @@ def fitted(levels, means):
         ["< 1 year", "1 year", "2-5 years", "10+ years"],
         ["Under 18", "18-29", "30-60", "> 60"],
         ["$0 - $9,999", "$25,000 - $49,999", "$100,000+", "Prefer not to say"],
+        ["Below Rs.100", "101 to 250", "251 to 500", "More than 500"],
         ["1", "2", "3", "More than 3"],
         ["-2 Against", "-1", "0 Neutral", "1 For"],
     ],

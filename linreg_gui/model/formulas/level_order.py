@@ -41,8 +41,8 @@ def shown_order(column: Column, codes: list[int]) -> list[int]:
 
 
 def _are_bands(levels: Sequence[str]) -> bool:
-    """Such as "18-29", "$25,000 - $49,999" or "1 - Never". A few may be words, such as "Under 18"."""
-    return len(levels) <= _MOST_BANDS and 2 * sum(bool(re.match(r"\W*\d", x)) for x in levels) >= len(levels)
+    """Such as "18-29", "$25,000 - $49,999" or "1 - Never". Some may be worded, such as "Under 18"."""
+    return len(levels) <= _MOST_BANDS and 3 * sum(bool(re.match(r"\W*\d", x)) for x in levels) > len(levels)
 
 
 def _numbers_in(level: str) -> list[float]:

@@ -34,7 +34,7 @@ _EVENT = re.compile(
     r"|died|clicked|spam|(received )?call ?back)( (flag|label))?"
 )
 # A price or a cost explains these, more often than the other way round.
-_TAKINGS = re.compile("sales|revenue|profit|quantity|qty")
+_TAKINGS = re.compile("sales|revenue|profit|amount|quantity|qty")
 _OUTCOME = re.compile("price|salary|pay|wage|earnings|cost|score|yield|rent|tip|prestige")
 # These explain an outcome about as often as they are one.
 _SIZE = re.compile("mass|weight|mpg")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
@@ -24,7 +26,7 @@ def subject(result: Result) -> str:
 
 def set_off(name: str) -> str:
     """A survey's question needs quotes to be read as a name."""
-    return f"“{name}”" if "?" in name else name
+    return f"“{name}”" if re.search(r"\?|\w{4}[.:]$", name) else name
 
 
 def by_importance(result: Result) -> list[str]:

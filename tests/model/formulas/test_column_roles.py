@@ -22,6 +22,7 @@ ROW = np.arange(90)
         ({"Survived": np.where(ROW % 2, "No", "Yes"), "age": ROW // 30, "n": ROW**2 % 41}, "n"),
         ({"is_fraud": ROW % 4 // 3, "age": np.cos(ROW), "cost": np.sin(ROW)}, "is_fraud"),
         ({"age": np.cos(ROW), "pay": np.sin(ROW), "union": np.where(ROW % 3, "No", "Yes")}, "pay"),
+        ({"Quantity": ROW**2 % 7, "Price": np.cos(ROW), "Total_Amount": np.sin(ROW)}, "Total_Amount"),
         ({"Price": np.cos(ROW), "Weight": np.sin(ROW)}, "Price"),
         ({"Weight": np.cos(ROW), "Height": np.sin(ROW)}, "Weight"),
     ],

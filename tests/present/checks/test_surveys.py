@@ -4,6 +4,7 @@ import pytest
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table, fit, fit_spec
 from linreg_gui.present.checks.check import Topic
+from linreg_gui.present.report.findings import subject
 from tests.present.checks.test_checks import checks_of, warnings_of
 
 RNG = np.random.default_rng(1)
@@ -52,3 +53,10 @@ def test_a_rank_by_the_target_is_no_group():
     score = np.sort(RNG.normal(size=(6, 50))).ravel()
     data = {"score": score, "age": AGE + 9 * score, "rank": np.arange(300) % 50 + 1}
     assert not checks_of(fit(data, "score ~ age"))[Topic.GROUPS].remedies
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("Why?", "“Why?”"), ("Rate Japan.", "“Rate Japan.”"), ("No.", "No.")]
+)
+def test_a_question_is_quoted_in_the_report(name, shown):
+    assert subject(fit({"age": AGE, name: RATING}, f"`{name}` ~ age")) == shown
