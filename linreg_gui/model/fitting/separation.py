@@ -44,10 +44,14 @@ def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: E
         if counts[pure].sum() == len(codes):
             raise _complete(column.name, f"Each level of {column.name} has only one outcome.")
         levels = np.flatnonzero(pure)
+        named = [column.levels[i] for i in levels[:_NAMED_LEVELS].tolist()]
+        if np.ptp(y[pure[codes]]):
+            outcomes = np.where(counts[levels, 1], event.level, event.other)
+            named = [f"{level} (always {outcome})" for level, outcome in zip(named, outcomes, strict=False)]
         found = notice(
             "separated_levels",
             column=column.name,
-            levels=[column.levels[i] for i in levels[:_NAMED_LEVELS].tolist()],
+            levels=named,
             count=len(levels),
             rows=int(counts[pure].sum()),
             outcome=_outcome(event, y[pure[codes]], "never varies"),

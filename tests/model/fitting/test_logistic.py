@@ -165,3 +165,10 @@ def test_many_small_levels_are_said_to_exaggerate_the_slope():
     result = fit({"y": x + rng.logistic(size=4_000) > 0, "x": x, "p": person}, "y ~ x + C(p)", logistic=True)
     assert result.coefficients.estimate[1] == pytest.approx(2, abs=0.3)
     assert [notice.code for notice in result.notices] == ["separated_levels", "small_levels"]
+
+
+def test_levels_with_opposite_sure_outcomes_are_each_given_theirs():
+    result = fit(
+        {"way": [*"aaabbccccdddd"], "died": ["yes"] * 3 + ["no"] * 2 + ["yes", "no"] * 4}, "died ~ way"
+    )
+    assert "where way is a (always yes) or b (always no)." in result.notices[0].message
