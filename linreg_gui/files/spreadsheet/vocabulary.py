@@ -152,7 +152,7 @@ ROW_WORDS = {
     r"(?i)^(?:points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|full marks)\W*$": 3,
 }
 PART_LABEL = (
-    r"(?i)^\W*(?:(?:of which|of whom|thereof|dont|darunter|(?-i:davon)|waarvan|di cui|varav|heraf"
+    r"(?i)^\W*(?:(?:of which|of whom|thereof|darunter|(?-i:davon|dont)|waarvan|di cui|varav|heraf"
     r"|de l[oa]s cuales|herav|w tym|z toho|в том числе|из них)\b|其中|うち)"
 )
 AVERAGE_LABEL = r"(?i)^\W*(?:mean|average|median)\W*$"

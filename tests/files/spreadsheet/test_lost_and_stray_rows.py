@@ -242,3 +242,33 @@ def test_gaps_in_later_labels_mark_no_means(read):
         for i in range(30)
     ]
     assert read(" / ".join(["Name,x,y,a,b,c,d,e,f", *lines]))[0].n_rows == 30
+
+
+def test_the_total_under_a_top_ten_goes_though_its_rates_are_no_sums(read):
+    pages = [f"/p{i},{900 - 71 * i},{700 - 53 * i},{i * 7 % 11}.5,{i % 4}.25,{i % 3}.75" for i in range(10)]
+    assert (
+        read(" / ".join(["Page,Views,Visits,Time,Bounce,Exit", *pages, ",9348,7052,5.1,1.9,1.4"]))[0].n_rows
+        == 10
+    )
+
+
+def test_first_cases_with_only_dashes_are_no_units(read):
+    table, _ = read(" / ".join([",x,y,z", "Takengon,-,-,-", "Meulaboh,-,-,-", *rows("abcdef")]))
+    assert (table.names[0], table.n_rows) == ("Column A", 8)
+
+
+def test_a_survey_of_words_alone_may_have_a_second_row_of_names(read):
+    answers = [",".join(["Yes", "No", "Often"][i * j % 3] for j in range(1, 7)) for i in range(12)]
+    table, _ = read(" / ".join(["a,b,c,d,e,f", ",".join(["Response"] * 6), *answers]))
+    assert (table.names, table.n_rows) == ((*"abcdef",), 12)
+
+
+def test_a_column_for_one_answer_is_ticked_or_not(read):
+    answers = [f"{5000 + i},{'Tea' * (i % 2)},{'Milk' * (i % 3 == 0)},{'yes' * (i % 2)}" for i in range(6)]
+    content = " / ".join(["Id,Which do you drink?,,Member", ",Tea,Milk,", *answers])
+    table, source = read(content)
+    assert [column.kind for column in table.columns[1:]] == [Kind.BOOLEAN, Kind.BOOLEAN, Kind.CATEGORY]
+    assert table["Which do you drink? Milk"].values.tolist() == [1, 0, 0, 1, 0, 0]
+    assert (
+        read(content, source.options.choose(note_of(source, "tick_box").choices[0]))[0].columns[1].is_category
+    )

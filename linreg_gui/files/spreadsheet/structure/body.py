@@ -68,7 +68,8 @@ def _repeats_of(names: Row, grid: SheetGrid) -> np.ndarray:
     rows = rows if cells.numbers is None else cells.text_rows[rows]
     for j in named[1:3] if len(rows) else ():
         rows = rows[np.char.strip(np.array(grid.columns[j].shown(rows), dtype=str), "\ufeff") == names[j]]
-    return rows
+    # A respondent's answers may be the names too, but stand beside an ID.
+    return grid.lacking(PLAIN_NUMBER, set(range(len(grid.columns))) - set(named), rows)
 
 
 def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
@@ -104,7 +105,7 @@ def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
     has_figures = 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
     is_prose = not has_figures and any(map(PROSE.search, line.cells))
     is_text = line.is_comment or pattern.is_undated(line) or is_prose
-    is_full = has_figures or line.n_filled >= pattern.width or WORD not in line.types
+    is_full = has_figures or line.n_filled >= pattern.width or (WORD not in line.types and line.n_filled > 1)
     return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
 
 

@@ -152,7 +152,7 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     sums += np.where(is_marked, 0.7, 0.3)
     # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
     is_large = (n > 0) & (np.abs(stated) > 0.9 * np.nansum(np.abs(body), axis=0))
-    is_rough = (len(body) > 4) & (2 * is_large.sum(axis=1) > n_stated)
+    is_rough = (len(body) > 4) & (is_large.sum(axis=1) > np.minimum(1, n_stated / 2))
     is_rough |= np.isnan(stated).all(axis=1) & (rows.marks >= WORD)
     return np.max([others, sums, np.where(is_rough, ENOUGH - HINT, -np.inf)], axis=0)
 

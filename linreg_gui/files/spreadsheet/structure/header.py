@@ -39,7 +39,9 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
     """`chosen` is the user's line of names."""
     pattern = _body_of(lines if chosen is None else lines[lines.index(chosen) + 1 :])
     if not pattern.values:
-        return SheetHeader(pattern, chosen or _first_wide(lines, pattern))
+        first = chosen or _first_wide(lines, pattern)
+        second = lines[lines.index(first) + 1 :][:1]
+        return SheetHeader(pattern, first, below=[line for line in second if _has_no_answers(line, pattern)])
     top = lines[: lines.index(pattern.lines[0])]
     if (names := chosen or _best_names(top, pattern)) is None:
         return SheetHeader(pattern, None)
@@ -61,6 +63,12 @@ def _body_of(lines: list[Line]) -> Pattern:
 def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
     wide = (line for line in lines if 2 * line.n_filled > pattern.width and not pattern.is_detail(line))
     return next(wide, lines[0])
+
+
+def _has_no_answers(line: Line, pattern: Pattern) -> bool:
+    """Whether a line of a table of words has next to none of the many that other lines share."""
+    usual = sorted(map(pattern.fit, pattern.lines))[len(pattern.lines) // 2]
+    return usual > 4 and 2 * line.n_filled > pattern.width and 10 * pattern.fit(line) < usual
 
 
 def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
@@ -175,14 +183,20 @@ def _descriptions(top: list[Line], pattern: Pattern) -> list[Line]:
 
 
 def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
+    unnamed = [j for j in pattern.used if padded(names.cells, WIDEST)[j][-1:] in ":"]
+    lacks_key = pattern.key in pattern.values and line.types[pattern.key] == EMPTY
+    # A survey's answers stand under its questions, and again in the rows.
+    are_filled = all(line.types[j] != EMPTY for j in unnamed)
+    if lacks_key and are_filled and 2 * len(line.under(unnamed, WORD)) > len(unnamed):
+        return True
     labels = [j for j in pattern.columns_of(WORD) if line.types[j] == WORD]
     if line.n_values or pattern.is_undated(line) or line.is_comment:
         return _are_figures_about_columns(line, bool(labels), pattern)
     words = line.under(pattern.values, WORD)
     # The names of the columns of labels may stand lower than those of the values.
-    if all(padded(names.cells, WIDEST)[j][-1:] in ":" for j in labels):
-        return bool(words or labels or "-" in line.cells)
-    lacks_key = pattern.key in pattern.values and line.types[pattern.key] == EMPTY
+    if set(labels) <= set(unnamed):
+        # Dashes are the units of plain numbers, or beside a label the gaps of an observation.
+        return bool(words) or bool(labels) != bool(line.under(pattern.values, GAP))
     return max(pattern.weights(line)) <= 0 and (lacks_key or not _say_why_missing(words, line, pattern))
 
 
