@@ -1,7 +1,7 @@
 """Names the kept rows that may be totals or parts of others, though arithmetic could not show it."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -31,7 +31,7 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         (
             "names_kept",
             _names_again,
-            "words over most of the numbers, as the names of another table would be",
+            "words in place of numbers, as the names of another table would be",
         ),
         ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
     ):
@@ -96,15 +96,13 @@ def _parts(column: Column, _: Table) -> np.ndarray:
 
 def _names_again(_: Column, table: Table) -> np.ndarray:
     """An observation gives one reason for its gaps, such as absent, and not a different word for each."""
-    numbers = [column for column in table.columns[:MOST_COLUMNS] if column.kind is Kind.NUMBER]
-    words = defaultdict[int, set[str]](set)
-    for column in numbers:
-        for row, word in islice(column.unparsed.items(), SHORT):
-            words[row] |= set() if word.lstrip("-<>").strip()[:1].isdigit() else {word}
-    rows = [row for row in words if len(words[row]) > 1]
-    return np.array(
-        [row for row in rows if all(column.missing[row] or column.is_years for column in numbers)], dtype=int
-    )
+    numbers = [c for c in table.columns[:MOST_COLUMNS] if c.kind is Kind.NUMBER]
+    strays = {stray for column in numbers for stray in islice(column.unparsed.items(), SHORT)}
+    n_words = Counter(row for row, text in strays if not re.match(r"[-<> ]*[0-9]", text))
+    rows = np.array([row for row in n_words if n_words[row] > 1], dtype=int)
+    for column in numbers if len(rows) else ():
+        rows = rows if column.is_years else rows[column.missing[rows]]
+    return rows
 
 
 def _outsized(column: Column, table: Table) -> np.ndarray:

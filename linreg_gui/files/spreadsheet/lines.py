@@ -1,7 +1,7 @@
 """A row of a sheet with the type of each cell, which is all that finding the table looks at."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .cell_types import EMPTY, VALUES, cell_type
@@ -49,13 +49,21 @@ class Line(NamedTuple):
     def is_comment(self) -> bool:
         return bool(COMMENT.match(self.cells[0])) or all(map(_RULE.fullmatch, filter(None, self.cells)))
 
+    @property
+    def asks(self) -> bool:
+        return "?" in "".join(self.cells)
+
     def under(self, columns: Iterable[int], types: str) -> Row:
         """Its cells of those types in those columns."""
         return [self.cells[j] for j in columns if self.types[j] in types]
 
 
+def each_line(rows: Iterable[Row], top: int = 0) -> Iterator[Line]:
+    return (Line.of(place, row) for place, row in enumerate(rows, top) if any(row))
+
+
 def lines_of(rows: Iterable[Row], top: int = 0) -> list[Line]:
-    return [Line.of(place, row) for place, row in enumerate(rows, top) if any(row)]
+    return list(each_line(rows, top))
 
 
 def padded(row: Row, width: int) -> Row:

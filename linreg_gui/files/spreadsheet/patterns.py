@@ -4,29 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
-from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR, shape_of
+from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR
 from .cells import WIDEST, Row
 from .lines import PROSE, Line, lines_of, padded
+from .ordinals import as_headings, size_of
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
 CLASHES, AGREES, IS_MEASURED = -1, 1, 2
-# So many numbers in even steps are no observation.
-FEWEST_STEPS = 8
 
 
 def _agree(one: str, other: str) -> bool:
     """A year passes for a number or a date."""
     return one in VALUES and other in VALUES and {one, other} != {NUMBER, DATE}
-
-
-def _size(number: str) -> int:
-    """How many digits a whole number has, or 0 if it has decimals."""
-    if number.isdigit():
-        return len(number)
-    digits = shape_of(number).digits
-    return 0 if re.search("[.,](?!111(?!1))", digits) else digits.count("1")
 
 
 class _Column:
@@ -39,20 +29,23 @@ class _Column:
 
     @cached_property
     def sizes(self) -> set[int]:
-        return set(map(_size, self._numbers))
+        return set(map(size_of, self._numbers))
 
-    def weigh(self, cell: str, kind: str, is_own: bool) -> int:
-        """`is_own` if the cell is one of those that the column was made from."""
+    def weigh(self, cell: str, kind: str, n_own: int) -> int:
+        """`n_own` is 1 if the cell is one of those that the column was made from."""
         if kind == WORD:
-            return AGREES if self._seen[cell] > is_own else CLASHES * (self.usual in VALUES)
+            return AGREES if self._seen[cell] > n_own else CLASHES if self.usual in VALUES else 0
         if kind in EMPTY + GAP or self.usual == WORD:
             return 0
         if kind == NUMBER and self.usual != DATE:
-            return AGREES * (_size(cell) in self.sizes) if _size(cell) else IS_MEASURED
+            return self._weigh_number(size_of(cell))
         if kind != NUMBER and self.usual in YEAR + DATE:
             return AGREES
         # Few numbers are years by chance.
-        return CLASHES * (self._types[kind] <= is_own)
+        return CLASHES if self._types[kind] <= n_own else 0
+
+    def _weigh_number(self, size: int) -> int:
+        return IS_MEASURED if not size else AGREES if size in self.sizes else 0
 
 
 def _usual_type(n: Counter[str]) -> str:
@@ -77,13 +70,16 @@ class Pattern:
         self.used, self.values = self.columns_of(GAP + WORD + VALUES), self.columns_of(VALUES)
         self.key = min(self.used, default=0)
         self.is_timed = self.key in self.columns_of(YEAR + DATE)
-        self.has_key_gaps = any(line.types[self.key] == EMPTY for line in self.lines)
         # How many cells most lines fill, and how many the longest has.
         self.width = sorted(line.n_filled for line in lines)[len(lines) // 2]
         self.length = max(len(line.cells) for line in lines)
 
     def columns_of(self, types: str) -> list[int]:
         return [j for j, kind in enumerate(self.types) if kind in types]
+
+    @cached_property
+    def has_key_gaps(self) -> bool:
+        return any(line.types[self.key] == EMPTY for line in self.lines)
 
     @property
     def cases(self) -> int:
@@ -96,9 +92,9 @@ class Pattern:
         return columns[1:] if self.is_timed else columns
 
     def weights(self, line: Line) -> list[int]:
-        is_own = line.place in self._places
+        n_own = int(line.place in self._places)
         cells = zip(self._columns, line.cells, line.types, strict=False)
-        return [column.weigh(cell, kind, is_own) for column, cell, kind in cells]
+        return [column.weigh(cell, kind, n_own) for column, cell, kind in cells]
 
     def fit(self, line: Line) -> int:
         """Above zero for an observation, and below for a line that says something about the observations."""
@@ -112,6 +108,10 @@ class Pattern:
         if is_sparse and line.types[last] == WORD and weights[last] < bool(PROSE.search(line.cells[last])):
             fit += 2 * CLASHES
         return min(fit, CLASHES) if line.is_comment or self.is_undated(line) else fit
+
+    def lacks_key(self, line: Line) -> bool:
+        """Whether the key holds values, such as IDs or dates, and the line has none."""
+        return self.key in self.values and line.types[self.key] == EMPTY
 
     def is_undated(self, line: Line) -> bool:
         return self.is_timed and self.is_labelled(line)
@@ -142,42 +142,10 @@ class Pattern:
         return is_full and CLASHES not in self.weights(line) and self.fit(line) >= 0
 
     def n_ordinals(self, line: Line) -> int:
-        """How many of its numbers head the columns: years in order, even steps, or long IDs."""
+        """How strongly its numbers head the columns."""
         columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
-        cells = [line.cells[j] for j in columns]
-        if len(cells) >= FEWEST_STEPS and _are_evenly_spaced(cells):
-            return IS_MEASURED * len(cells) + 1
-        if len(cells) < 2 or not all(map(_size, cells)):
-            return 0
-        digits = [re.sub(r"^[(-]|\D+.*$", "", cell) for cell in cells]
-        if NUMBER not in line.types:
-            return len(cells) if _are_in_order(digits) else 0
-        if _count_up(digits):
-            # 1, 2, 3 is as likely a row of data.
-            return 2 * len(cells) if "(1)" in cells else len(cells) - 2
-        longest = max(set().union({2}, *(self._columns[j].sizes for j in columns)))
-        return len(cells) if _are_alike(digits) and len(digits[0]) > longest + 1 else 0
-
-
-def _are_evenly_spaced(numbers: Row) -> bool:
-    """As the wavelengths or depths over a grid of readings are."""
-    try:
-        steps = {round(float(b) - float(a), 6) for a, b in pairwise(numbers)}
-    except ValueError:
-        return False
-    return len(steps) == 1 and steps != {0}
-
-
-def _are_in_order(years: Row) -> bool:
-    return len(set(years)) > 2 and years in (sorted(years), sorted(years, reverse=True))
-
-
-def _count_up(numbers: Row) -> bool:
-    return numbers in ([str(n + start) for n in range(len(numbers))] for start in (0, 1))
-
-
-def _are_alike(numbers: Row) -> bool:
-    return len({(number[:1], len(number)) for number in numbers}) == 1
+        longest = max((size for j in columns for size in self._columns[j].sizes), default=0)
+        return as_headings([line.cells[j] for j in columns], NUMBER not in line.types, longest)
 
 
 def longest_run(lines: Sequence[Line]) -> list[Line]:

@@ -89,7 +89,7 @@ def _why_refused(text: str, cell: Column, column: Column) -> str:
         return f"{quoted(text)} could be read in two ways. Type it with {way}."
     # In a file of dates a bare number counts days, but typed in it is more likely a slip.
     if cell.unparsed or (is_date and _PLAIN.fullmatch(text)):
-        wanted = KIND_WORDS[column.kind].one + ", such as 2024-01-31" * is_date
+        wanted = KIND_WORDS[column.kind].one + (", such as 2024-01-31" if is_date else "")
         return f"{column.name} needs {wanted}, not {quoted(text)}."
     if cell.unit not in ("", column.unit) and (column.unit or cell.unit == "%"):
         return f"{column.name} is not in {cell.unit}. Type the number alone."

@@ -22,6 +22,8 @@ _ENOUGH = 3
 # What it adds that a value comes once, twice, three times or more often.
 _FOR_REPEATS = (-3, 1, 1.6, 2)
 _FOR_WRONG_SIGN, _FOR_ONE_OTHER_VALUE = 1.6, -4
+# A code lies at least half a tail beyond the others, and they reach at most this share of it.
+_NEAREST, _HIGHEST_EDGE = 0.5, 0.7
 # Programs fill gaps with 1e20, 1e30 or 9.97e36, in columns whose values are nowhere near.
 _FILL, _ORDINARY = re.compile(r"(?:1\.00|9\.9[79])e\+[23][0-9]"), 1e10
 # The ends of the whole numbers that machines store.
@@ -87,7 +89,7 @@ def _oddity(value: float) -> int:
     """How many of its digits look made up. Nines count twice in a negative, as few measurements are."""
     if value in _LIMITS or _FILL.fullmatch(f"{abs(value):.2e}"):
         return 4
-    digits = f"{abs(value):.15g}".rstrip("0" * (value < 0))
+    digits = f"{-value:.15g}".rstrip("0") if value < 0 else f"{value:.15g}"
     if re.fullmatch(r"9+[6-8]?|[1-8]999+|9+\.9+", digits):
         return digits.count("9") * (2 if value < 0 else 1)
     return len(digits) - 1 if re.fullmatch("7+|8+", digits) else 0
@@ -116,7 +118,7 @@ def _gap(code: float, others: np.ndarray, stands_out: bool) -> float:
         # -1 belongs on a scale that goes on with 0, with 1 and 3, or with 1 alone.
         is_next = edge - code <= max(1, np.ptp(distinct[:2]) or 2) and not (stands_out and len(distinct) > 2)
         return 0 if is_next else max(gap, 1)
-    return gap * (gap >= 0.5 and edge / code < 0.7 and abs(edge) < _ORDINARY)
+    return gap if gap >= _NEAREST and edge / code < _HIGHEST_EDGE and abs(edge) < _ORDINARY else 0
 
 
 def _evidence(code: float, n_cells: int, gap: float, others: np.ndarray) -> float:
@@ -133,4 +135,5 @@ def _evidence(code: float, n_cells: int, gap: float, others: np.ndarray) -> floa
     if are_prices or not len(distinct) or (_is_round_negative(code) and not has_wrong_sign):
         return 0
     evidence = _oddity(code) + _FOR_REPEATS[min(n_cells, 4) - 1] + min(math.log(gap, 4), 4)
-    return evidence + _FOR_WRONG_SIGN * has_wrong_sign + _FOR_ONE_OTHER_VALUE * (len(distinct) == 1)
+    evidence += _FOR_WRONG_SIGN if has_wrong_sign else 0
+    return evidence + (_FOR_ONE_OTHER_VALUE if len(distinct) == 1 else 0)

@@ -46,7 +46,9 @@ class Numerals:
         return found
 
     def _read_suffixes(self, draft: ColumnDraft, code: str) -> None:
-        (how, rule), shapes = RULES[code], self.shapes + [parse_shape("1")] * bool(draft.n_stored)
+        how, rule = RULES[code]
+        # The cells that came as numbers are bare ones.
+        shapes = [*self.shapes, parse_shape("1")] if draft.n_stored else self.shapes
         changes = credits(shapes, draft.setting(code)) if rule is credits else rule(shapes)
         # A lone “3 or more” is not the number that it starts with.
         if not changes or (code == "shared_word" and self.text.drop_nulls().n_unique() < 3):
@@ -83,7 +85,7 @@ class Numerals:
         if mark == "either":
             is_comma = self.where(lambda s: s.marks == "," or ("," in s.marks and "," in s.digits))
             return np.where(is_comma, self.values(","), self.values("."))
-        spans = [(s.start, len(s.digits) * (s.is_number and mark in s.marks)) for s in self.shapes]
+        spans = [(s.start, len(s.digits) if s.is_number and mark in s.marks else 0) for s in self.shapes]
         plain = self._with_plain_signs(_sliced(self.text, *np.array(spans).T.take(self.codes, axis=1)), mark)
         if any(exponents := [shape.exponent for shape in self.shapes]):
             plain += pl.Series(exponents).gather(self.codes)

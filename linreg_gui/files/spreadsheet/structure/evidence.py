@@ -69,7 +69,7 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
                 worth = (weight if j < n_leading else HINT) / n_sharing
             else:
                 # Where a number or a date belongs, such a word cannot name an observation.
-                worth = weight + ENOUGH * (weight >= WORD or column.kind is Kind.DATE)
+                worth = weight + ENOUGH if weight >= WORD or column.is_date else weight
             marks[rows] = np.maximum(marks[rows], worth)
     return marks
 

@@ -1,28 +1,26 @@
 """Cuts the table out of a sheet: its names and the cells of its observations."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import NUMBER
 from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, Sheet, SheetGrid
-from linreg_gui.files.spreadsheet.lines import HEAD, Line, lines_of
+from linreg_gui.files.spreadsheet.lines import HEAD, Line, each_line, lines_of
 from linreg_gui.files.spreadsheet.patterns import Pattern
-from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted, rows_phrase
+from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
-from linreg_gui.source import Choice, ImportNote, column_letters
+from linreg_gui.source import ImportNote, column_letters
 
 from . import body, groups
 from . import several_tables as several
-from .header import UNNAMED, SheetHeader, find_header, first_observation, naming
+from .header import SheetHeader, find_header, first_observation
 from .lone_cells import without_lone_cells
-from .names import distinct_names, joined_names, own_names, tidy
+from .names import distinct_names, tidy
 from .ragged_rows import check_not_cut_off, fit_long_rows
+from .titles import decide_names, note_titles
 
 
 @dataclass(frozen=True)
@@ -49,40 +47,43 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
     if options.table != 0:
         starts = several.later_tables(found.grid, found.header_rows, found.pattern, options.table is None)
     if starts:
-        rows = [found.header_row or 1, *found.grid.sheet_rows[starts].tolist(), end + 1]
-        names = [found.names, *found.grid.rows(np.array(starts[: several.MOST_TABLES_OFFERED]))]
-        places, sizes = [f"from row {row}" for row in rows[:-1]], several.table_sizes(found.grid, starts)
-        if k := several.choose_table(places, names, sizes, receipt):
+        k, first, stop = several.choose_stacked(found.grid, found.names, found.header_row, starts, receipt)
+        if k:
             del receipt.notes[notes_before:-1]
-            lines = lines_of(sheet.rows(rows[k] - 1, min(HEAD, rows[k + 1] - rows[k])), rows[k] - 1)
+            lines = lines_of(sheet.rows(first - 1, min(HEAD, stop - first)), first - 1)
             found = _below(sheet, lines, None, receipt, progress)
-        found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < rows[k + 1])))
+        found = replace(found, grid=found.grid.take(np.flatnonzero(found.grid.sheet_rows < stop)))
+    return _with_columns(_body(found, sheet, end, receipt), separator, receipt, may_split=not starts)
+
+
+def _body(found: FoundTable, sheet: Sheet, last_row: int, receipt: Receipt) -> FoundTable:
     grid = body.drop_footer(found.grid, found.pattern, receipt)
     n_rows = len(grid)
     for row in found.header_rows:
         grid = body.drop_repeated_names(grid, row, receipt)
-    if end in grid.sheet_rows[-1:] and sheet.cut_off():
+    if last_row in grid.sheet_rows[-1:] and sheet.cut_off():
         grid = check_not_cut_off(grid, receipt)
     if not len(grid):
         raise Refusal(f"There are names in row {found.header_row} but no data under them.", code="no_data")
-    found = replace(found, grid=grid, title=found.title if len(grid) < n_rows else "")
-    return _with_columns(found, separator, receipt, may_split=not starts)
+    return replace(found, grid=grid, title=found.title if len(grid) < n_rows else "")
 
 
 def _first_lines(sheet: Sheet, top: int) -> list[Line]:
     """Enough to show the body, however many titles, comments or empty rows come first."""
     for n_rows in (HEAD, 10 * HEAD, 100 * HEAD):
         rows, lines, n_like_data = sheet.rows(top, n_rows), list[Line](), 0
-        for line in (Line.of(place, row) for place, row in enumerate(rows, top) if any(row)):
+        for line in each_line(rows, top):
             lines.append(line)
-            n_like_data += not line.is_comment and (
-                line.n_values > 0 or (line.n_filled > 1 and not line.is_spaced)
-            )
+            n_like_data += _is_like_data(line)
             if n_like_data == HEAD:
                 break
         if 2 * n_like_data >= HEAD or len(rows) < n_rows:
             break
     return lines
+
+
+def _is_like_data(line: Line) -> bool:
+    return not line.is_comment and (line.n_values > 0 or (line.n_filled > 1 and not line.is_spaced))
 
 
 def _header(lines: list[Line], header_row: int | None) -> SheetHeader:
@@ -102,10 +103,10 @@ def _below(
     """The names among the lines, and every row under them."""
     header = _header(lines, header_row)
     first = header.names or (lines[0] if header_row == 0 else first_observation(lines, header.pattern))
-    names, used = _names(header, first, header_row is None, receipt)
-    start = used[-1].place + bool(header.names)
+    names, used = decide_names(header, first, header_row is None, receipt)
+    start = used[-1].place + 1 if header.names else first.place
     titles = [line for line in lines if line.place < first.place and line not in used]
-    _note_titles(titles, header, receipt)
+    note_titles(titles, header, receipt)
     receipt.remarks += chain.from_iterable(line.cells for line in lines if line.place < start)
     grid = sheet.grid(start, [line.cells for line in lines if line.place >= start], progress)
     found = FoundTable(names, body.drop_empty_rows(grid, receipt), header.pattern)
@@ -116,49 +117,6 @@ def _under_names(found: FoundTable, first: Line, used: list[Line], titles: list[
     written = [line.cells for line in used if line.n_filled > 1 and line.cells != found.names]
     title = titles[-1].first if titles else ""
     return replace(found, header_row=first.place + 1, header_rows=(found.names, *written), title=title)
-
-
-def _note(code: str, message: str, lines: Sequence[Line], *choices: Choice) -> ImportNote:
-    numbers, cells = [line.place + 1 for line in lines], tuple(tuple(line.cells) for line in lines[:SHOWN])
-    message = rows_phrase(numbers).capitalize() + message
-    return ImportNote(code, message, None, tuple(numbers[:SHOWN]), cells, choices)
-
-
-def _note_titles(titles: list[Line], header: SheetHeader, receipt: Receipt) -> None:
-    """Observations among them, or names where the table has none, make a close rival of this reading."""
-    if not titles:
-        return
-    pattern, near = header.pattern, titles[-HEAD:]
-    alike = [i for i, line in enumerate(near) if pattern.is_observation(line)]
-    wide = [line for line in near if line.n_filled > 2 and not (line.is_comment or pattern.reads_on(line))]
-    rival, is_close = near[max(0, alike[0] - 1) if alike else -1], len(alike) > 2 and len(pattern.values) > 1
-    if header.names is None and wide:
-        rival = max(wide, key=partial(naming, pattern=pattern))
-        is_close |= naming(rival, pattern) > UNNAMED
-    instead = Choice(f"Take the names from row {rival.place + 1}", "header_row", rival.place + 1)
-    note = _note("title_rows", f", above the table ({quoted(titles[0].first)}), set aside.", titles, instead)
-    is_open = receipt.options.header_row is None and not receipt.options.table
-    receipt.add(receipt.doubted(note, "Leave them aside") if is_close and is_open else note)
-
-
-def _names(header: SheetHeader, first: Line, is_guess: bool, receipt: Receipt) -> tuple[Row, list[Line]]:
-    """The names, and the lines that went into them or were set aside under them."""
-    if header.names is None:
-        choice = Choice("Use it as names", "header_row", first.place + 1)
-        receipt.add(_note("no_header", " holds data, so the columns are named by letter.", [first], choice))
-        return [], [first]
-    if is_guess and NUMBER in first.types:
-        choice = Choice("Keep it as data", "header_row", 0)
-        receipt.add(_note("number_names", " gives the names, though some are numbers.", [first], choice))
-    if header.below:
-        message = f", more about the columns ({quoted(header.below[0].first)}), set aside."
-        if not receipt.decide(_note("header_rows", message, header.below), "Keep as data"):
-            header = header._replace(below=())
-    names, used = own_names(first, header.pattern), [*header.above, first, *header.below]
-    joined, note = joined_names(header, names), _note("group_names", " make the names together.", used)
-    if joined != names and receipt.decide(note, f"Use row {first.place + 1} alone"):
-        return joined, used
-    return names, [first, *header.below]
 
 
 def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, may_split: bool) -> FoundTable:
@@ -187,13 +145,8 @@ def _used_columns(
     grid: SheetGrid, names: Row, may_split: bool, receipt: Receipt
 ) -> tuple[SheetGrid, list[int]]:
     kept = [j for j, name in enumerate(names) if name or grid.columns[j].holds(FILLED).any()]
-    blocks = [[j for _, j in run] for _, run in groupby(enumerate(kept), lambda pair: pair[1] - pair[0])]
-    if may_split and several.are_side_by_side(blocks, names, grid):
-        places = [f"in columns {column_letters(b[0])} to {column_letters(b[-1])}" for b in blocks]
-        kept = blocks[
-            several.choose_table(places, [names[b[0] : b[-1] + 1] for b in blocks], [1, 1], receipt)
-        ]
-        return grid.without(grid.lacking(FILLED, kept)), kept
+    if may_split and (block := several.choose_side_by_side(kept, names, grid, receipt)):
+        return grid.without(grid.lacking(FILLED, block)), block
     if skipped := sorted(set(range(max(kept, default=0))) - set(kept)):
         letters = listed(list(map(column_letters, skipped)))
         note = ImportNote("empty_columns", f"{counted(len(skipped), 'empty column')} skipped: {letters}.")

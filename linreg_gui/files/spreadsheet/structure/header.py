@@ -1,18 +1,21 @@
-"""Scores each line above the body as the row of names, and finds the other rows of the same header."""
+"""Scores each line above the body as the row of names, and finds the headings over it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD
-from linreg_gui.files.spreadsheet.cells import WIDEST, Row
-from linreg_gui.files.spreadsheet.lines import Line, padded
+from linreg_gui.files.spreadsheet.cell_types import DATE, GAP, NUMBER, VALUES, WORD
+from linreg_gui.files.spreadsheet.cells import Row
+from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern, longest_run
-from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, UNIT
+from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME
 
-MOST_HEADINGS, MOST_DESCRIPTIONS = 4, 12
+from .descriptions import descriptions, is_units
+
+MOST_HEADINGS = 4
 # Perfect names score 1, and having no names scores this.
 UNNAMED = 0.15
 # What a year or a number is worth as a name, and what a name such as Date adds over dates.
@@ -40,14 +43,15 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
     pattern = _body_of(lines if chosen is None else lines[lines.index(chosen) + 1 :])
     if not pattern.values:
         first = chosen or _first_wide(lines, pattern)
-        second = lines[lines.index(first) + 1 :][:1]
-        return SheetHeader(pattern, first, below=[line for line in second if _has_no_answers(line, pattern)])
+        return SheetHeader(
+            pattern, first, below=descriptions(first, lines[lines.index(first) + 1 :], pattern)
+        )
     top = lines[: lines.index(pattern.lines[0])]
     if (names := chosen or _best_names(top, pattern)) is None:
         return SheetHeader(pattern, None)
     at = top.index(names)
     above = [] if chosen else _headings(top[: at + 1], pattern)
-    return SheetHeader(pattern, names, above, _descriptions(top[at:], pattern))
+    return SheetHeader(pattern, names, above, descriptions(names, top[at + 1 :], pattern))
 
 
 def _body_of(lines: list[Line]) -> Pattern:
@@ -65,36 +69,35 @@ def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
     return next(wide, lines[0])
 
 
-def _has_no_answers(line: Line, pattern: Pattern) -> bool:
-    """Whether a line of a table of words has next to none of the many that other lines share."""
-    usual = sorted(map(pattern.fit, pattern.lines))[len(pattern.lines) // 2]
-    return usual > 4 and 2 * line.n_filled > pattern.width and 10 * pattern.fit(line) < usual
-
-
 def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
     """The line that names the columns best and leaves the least unexplained between itself and the body.
 
     The rivals are scored from the body upwards. Having no names is a rival at each observation.
     """
     first = _first_wide(top or [*pattern.lines], pattern)
-    # Among many details, the last is one more, and not names for too few columns.
-    details = {line.place for line in top if pattern.is_detail(line) and line.n_filled < pattern.width}
-    barred = details if len(details) > MOST_HEADINGS else set()
+    qualities = _qualities(top, first, pattern)
     best, most, between = None, UNNAMED, 0.0
     for line, under in reversed(list(pairwise([*top, pattern.lines[0]]))):
-        may_be_names = line.place not in barred and _may_be_names(line, pattern, line is first)
-        quality = naming(line, pattern) if may_be_names else 0
-        if not quality and pattern.is_observation(line):
+        if not qualities[line.place] and pattern.is_observation(line):
             is_amid_body = under is best and under.cells != first.cells
             between += ABOVE_OTHER_NAMES if is_amid_body else OBSERVATION
             rival, score = None, between + UNNAMED
         else:
-            between += OTHER_LINE if under.place - line.place > 1 else 0
-            rival, score = line, between + quality * _nearness(under, pattern) if quality else -inf
-            between += _as_explained(line, pattern) or (OTHER_LINE if best else 0)
+            between += OTHER_LINE * min(1, under.place - line.place - 1)
+            rival, score = line, between + (qualities[line.place] or -inf) * _nearness(under, pattern)
+            between += _as_explained(line, pattern, has_names_under=best is not None)
         if score >= most:
             best, most = rival, score
     return best
+
+
+def _qualities(top: list[Line], first: Line, pattern: Pattern) -> dict[int, float]:
+    """How well each line names the columns, by its place, or 0 if it cannot."""
+    # Among many details, the last is one more, and not names for too few columns.
+    details = {line.place for line in top if pattern.is_detail(line) and line.n_filled < pattern.width}
+    barred = details if len(details) > MOST_HEADINGS else set()
+    able = (line for line in top if line.place not in barred and _may_be_names(line, pattern, line is first))
+    return defaultdict(float, {line.place: naming(line, pattern) for line in able})
 
 
 def _nearness(under: Line, pattern: Pattern) -> float:
@@ -102,10 +105,10 @@ def _nearness(under: Line, pattern: Pattern) -> float:
     return STANDS_LAST if pattern.width == len(pattern.values) == 2 and pattern.is_observation(under) else 1
 
 
-def _as_explained(line: Line, pattern: Pattern) -> float:
+def _as_explained(line: Line, pattern: Pattern, has_names_under: bool) -> float:
     """What a line adds to names above it, if it can be a row of their header."""
     if pattern.is_title(line) or _is_preamble(line, pattern):
-        return 0
+        return OTHER_LINE if has_names_under else 0
     return LABELLED if pattern.is_undated(line) else DESCRIPTION
 
 
@@ -117,15 +120,20 @@ def _is_preamble(line: Line, pattern: Pattern) -> bool:
 
 def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     """Most files start with their names, so there one word over values will do, unless beside decimals."""
-    fit, weights = pattern.fit(line), pattern.weights(line)
     if WORD not in line.types:
-        if is_first and pattern.is_timed and line.types[pattern.key] == EMPTY:
-            return fit <= 0 and line.n_values > 1
-        return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
+        return _may_be_numbered(line, pattern, is_first)
+    fit, weights = pattern.fit(line), pattern.weights(line)
     n_clashing = weights.count(CLASHES)
     if not is_first:
         return fit < 0 and weights.count(IS_MEASURED) <= n_clashing
     return not line.n_values or pattern.is_labelled(line) or fit < (IS_MEASURED if n_clashing else 0)
+
+
+def _may_be_numbered(line: Line, pattern: Pattern, is_first: bool) -> bool:
+    fit = pattern.fit(line)
+    if is_first and pattern.is_timed and pattern.lacks_key(line):
+        return fit <= 0 and line.n_values > 1
+    return fit <= -line.n_values / 2 or fit < 0 < pattern.n_ordinals(line)
 
 
 def naming(line: Line, pattern: Pattern) -> float:
@@ -139,25 +147,17 @@ def naming(line: Line, pattern: Pattern) -> float:
     words = [*line.under(columns, WORD), *filter(str.isalpha, line.under(columns, GAP))]
     values = line.under(columns, VALUES)
     n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
-    n_too_many = max(0, line.n_filled - pattern.length - line.is_comment)
+    # A comment's sign may be a cell of its own.
+    n_too_many = max(0, line.n_filled - pattern.length - int(line.is_comment))
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
     share += NAMES_DATES if names_dates else 0
-    doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), _asks(line))
-    return share * AS_SENTENCE ** sum(doubts) * (AS_UNITS if _is_units(line, pattern) else 1)
+    doubts = (line.cells[0].endswith(":"), pattern.is_detail(line), pattern.reads_on(line), line.asks)
+    return share * AS_SENTENCE ** sum(doubts) * (AS_UNITS if is_units(line, pattern) else 1)
 
 
 def _n_names(cells: Row) -> float:
     """One that repeats another counts half."""
     return (len(cells) + len(set(cells))) / 2
-
-
-def _asks(line: Line) -> bool:
-    return "?" in "".join(line.cells)
-
-
-def _is_units(line: Line, pattern: Pattern) -> bool:
-    cells = line.under(pattern.undated(pattern.values), WORD)
-    return 2 * sum(bool(re.fullmatch(UNIT, cell)) for cell in cells) > len(cells)
 
 
 def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
@@ -172,59 +172,6 @@ def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
         for line in headings
         if ":" not in line.first and not (pattern.is_detail(line) and NUMBER in line.types)
     ]
-
-
-def _descriptions(top: list[Line], pattern: Pattern) -> list[Line]:
-    """The lines under the first that say more about the columns. A group's heading may follow them."""
-    below = list(takewhile(lambda line: _describes(line, top[0], pattern), top[1:]))
-    while below and pattern.is_title(below[-1]) and not below[-1].is_comment:
-        below.pop()
-    return below if len(below) <= MOST_DESCRIPTIONS else []
-
-
-def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
-    unnamed = [j for j in pattern.used if padded(names.cells, WIDEST)[j][-1:] in ":"]
-    lacks_key = pattern.key in pattern.values and line.types[pattern.key] == EMPTY
-    # A survey's answers stand under its questions, and again in the rows.
-    are_filled = all(line.types[j] != EMPTY for j in unnamed)
-    if lacks_key and are_filled and 2 * len(line.under(unnamed, WORD)) > len(unnamed):
-        return True
-    labels = [j for j in pattern.columns_of(WORD) if line.types[j] == WORD]
-    if line.n_values or pattern.is_undated(line) or line.is_comment:
-        return _are_figures_about_columns(line, bool(labels), pattern)
-    words = line.under(pattern.values, WORD)
-    # The names of the columns of labels may stand lower than those of the values.
-    if set(labels) <= set(unnamed):
-        # Dashes are the units of plain numbers, or beside a label the gaps of an observation.
-        return bool(words) or bool(labels) != bool(line.under(pattern.values, GAP))
-    return max(pattern.weights(line)) <= 0 and (lacks_key or not _say_why_missing(words, line, pattern))
-
-
-def _are_figures_about_columns(line: Line, has_label: bool, pattern: Pattern) -> bool:
-    """One stray word, or a number that happens to be a year, is not enough to lose an observation."""
-    weights, fit = pattern.weights(line), pattern.fit(line)
-    if line.is_comment or pattern.is_undated(line):
-        # A word such as Pending may stand for the date of an observation.
-        return not (has_label and IS_MEASURED in weights)
-    if line.types[pattern.key] == EMPTY and _needs_its_key(line, pattern):
-        return True
-    return fit < 0 if pattern.n_ordinals(line) else sum(weights) < CLASHES
-
-
-def _needs_its_key(line: Line, pattern: Pattern) -> bool:
-    """Whether too little else shows the line to be an observation."""
-    if pattern.is_timed and pattern.has_key_gaps:
-        return NUMBER not in line.types
-    if 2 * line.n_filled < pattern.width:
-        is_dated = line.under(pattern.columns_of(DATE), DATE)
-        return not is_dated and (pattern.is_timed or NUMBER not in line.types)
-    return pattern.is_timed and line.n_values > max(1, 2 * pattern.fit(line))
-
-
-def _say_why_missing(words: Row, line: Line, pattern: Pattern) -> bool:
-    """Whether an observation has no values, and at most one word, such as absent, in most of their places."""
-    is_sparse = 0 < 2 * len(words) < len(pattern.values) - 1
-    return len(set(words)) < 2 and not (is_sparse or _asks(line) or _is_units(line, pattern))
 
 
 def first_observation(lines: list[Line], pattern: Pattern) -> Line:

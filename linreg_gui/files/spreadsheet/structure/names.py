@@ -53,9 +53,8 @@ def _others(header: SheetHeader, place: int) -> list[Line]:
     above = [line for line in header.above if 2 * line.types.count(NUMBER) < line.n_filled]
     below = [line for line in header.below[:_NEAREST] if not line.is_comment]
     # Units and the like stand below, so a line there counts as a little further off.
-    return sorted(
-        [*above, *below], key=lambda line: abs(line.place - place + 0.6) + _NEAREST * (NUMBER in line.types)
-    )
+    nearest = sorted([*above, *below], key=lambda line: abs(line.place - place + 0.6))
+    return sorted(nearest, key=lambda line: NUMBER in line.types)
 
 
 def _without_fillers(parts: dict[int, Row]) -> dict[int, Row]:

@@ -10,7 +10,7 @@ from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import CLASHES, Pattern, longest_run
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt, quoted
 from linreg_gui.model.wording import listed
-from linreg_gui.source import Ambiguity, Choice, ImportNote
+from linreg_gui.source import Ambiguity, Choice, ImportNote, column_letters
 
 from .body import MOST_EXAMINED, PLAIN_NUMBER, lines_at, wordy_rows
 from .header import SheetHeader, find_header, naming
@@ -18,6 +18,9 @@ from .header import SheetHeader, find_header, naming
 MOST_TABLES_OFFERED = 8
 # A table of at least this many rows, and this many times the size of any other, is read unasked.
 AMPLE, CLEAR_LEAD = 12, 5
+# The lines that are looked at round one that may start a table, and how well that one must name it.
+LINES_ABOVE, LINES_UNDER = 4, 6
+FAIR_NAMES, GOOD_NAMES = 0.45, 0.9
 
 
 def first_header(lines: list[Line]) -> SheetHeader:
@@ -39,7 +42,10 @@ def later_tables(grid: SheetGrid, header: tuple[Row, ...], pattern: Pattern, may
     after_gap = np.flatnonzero(np.diff(grid.sheet_rows) > 1 if has_gaps else [])[:MOST_EXAMINED] + 1
     suspects = np.unique(np.add.outer(np.append(after_gap, wordy_rows(grid, pattern)), (0, 1)))
     suspects = suspects[(suspects > 0) & (suspects < len(grid) - 2)]
-    lines = lines_at(grid, np.unique(np.add.outer(suspects, np.arange(-4, 7)).clip(0, len(grid) - 1)))
+    lines = lines_at(
+        grid,
+        np.unique(np.add.outer(suspects, np.arange(-LINES_ABOVE, LINES_UNDER + 1)).clip(0, len(grid) - 1)),
+    )
     repeats = {i for i, line in lines.items() if _filled(line.cells) in map(_filled, header)}
     is_paged = may_join and bool(repeats) and _goes_on(grid, sorted(repeats), pattern)
     starts = sorted({_start(lines, i, repeats, is_paged, pattern) for i in suspects.tolist()} - {0})
@@ -71,7 +77,7 @@ def _are_same_cases(first: Row, later: set[str]) -> bool:
 
 def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool, pattern: Pattern) -> int:
     """Where the table that line `i` names starts, or 0 if it names none."""
-    above = (lines[k] for k in range(i - 1, max(0, i - 4), -1))
+    above = (lines[k] for k in range(i - 1, max(0, i - LINES_ABOVE), -1))
     titles = list(takewhile(lambda line: _is_no_row(line, pattern), above))
     start = i - len(titles)
     # A printed list repeats its title and its names, with no gap between them.
@@ -79,8 +85,9 @@ def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool, pa
     has_gap = lines[i].place - lines[top - 1].place > i - top + 1
     is_apart = has_gap or any(line.n_filled == 1 for line in titles[: 1 if i - 1 in repeats else None])
     if repeats & {i, i + 1}:
-        return start * (i in repeats and is_apart and not is_paged)
-    return start * _heads_table(lines[i], [lines[k] for k in range(i + 1, i + 7) if k in lines], is_apart)
+        return start if i in repeats and is_apart and not is_paged else 0
+    under = [lines[k] for k in range(i + 1, i + LINES_UNDER + 1) if k in lines]
+    return start if _heads_table(lines[i], under, is_apart) else 0
 
 
 def _is_no_row(line: Line, pattern: Pattern) -> bool:
@@ -94,10 +101,10 @@ def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
     # Two rows of words, one of them with no label, are set apart enough.
     if is_apart or not (under[0].n_values or (line.cells[0] and under[0].cells[0])):
         is_summary = body.is_labelled(line) and NUMBER in line.types
-        return naming(line, body) > 0.45 and not is_summary
+        return naming(line, body) > FAIR_NAMES and not is_summary
     # With nothing to set it apart, a label and two stray words is more likely a row of data.
     n_names = len(set(line.under(body.values, WORD)))
-    return not line.n_values and n_names >= min(3, body.width) and naming(line, body) > 0.9
+    return not line.n_values and n_names >= min(3, body.width) and naming(line, body) > GOOD_NAMES
 
 
 def _body_under(lines: list[Line]) -> Pattern | None:
@@ -108,22 +115,35 @@ def _body_under(lines: list[Line]) -> Pattern | None:
     return body if is_body else None
 
 
-def table_sizes(grid: SheetGrid, starts: list[int]) -> list[int]:
-    """Their numbers of rows, in which titles and footnotes count for little."""
+def choose_stacked(
+    grid: SheetGrid, names: Row, header_row: int, starts: list[int], receipt: Receipt
+) -> tuple[int, int, int]:
+    """The position of the table to read, its first row in the sheet, and the row after its last."""
+    rows = [header_row or 1, *grid.sheet_rows[starts].tolist(), int(grid.sheet_rows[-1]) + 1]
+    # Titles and footnotes count for a quarter of a row.
     edges, wordy = [0, *starts, len(grid)], grid.lacking(PLAIN_NUMBER, range(len(grid.columns)))
-    return list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
+    sizes = list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
+    tops = [names, *grid.rows(np.array(starts[:MOST_TABLES_OFFERED]))]
+    k = _choose([f"from row {row}" for row in rows[:-1]], tops, sizes, receipt)
+    return k, rows[k], rows[k + 1]
 
 
-def are_side_by_side(blocks: list[list[int]], names: Row, grid: SheetGrid) -> bool:
-    """Whether blocks of columns with a gap between them are tables of their own, not parts of one."""
-    if len(blocks) < 2 or min(map(len, blocks)) < 2:
-        return False
+def choose_side_by_side(used: list[int], names: Row, grid: SheetGrid, receipt: Receipt) -> list[int]:
+    """The columns of the table to read, or none if blocks with a gap between them are parts of one."""
+    blocks = [block.tolist() for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)]
+    if len(blocks) < 2 or min(map(len, blocks)) < 2 or not _are_tables(blocks, names, grid):
+        return []
+    places = [f"in columns {column_letters(b[0])} to {column_letters(b[-1])}" for b in blocks]
+    return blocks[_choose(places, [names[b[0] : b[-1] + 1] for b in blocks], [1, 1], receipt)]
+
+
+def _are_tables(blocks: list[list[int]], names: Row, grid: SheetGrid) -> bool:
     ends = [np.delete(np.arange(len(grid)), grid.lacking(FILLED, block)).max(initial=-1) for block in blocks]
     same_names = len({tuple(names[j] for j in block) for block in blocks}) == 1 and any(names)
     return min(ends) >= 0 and (same_names or max(ends) - min(ends) > 1)
 
 
-def choose_table(places: list[str], names: list[Row], sizes: list[int], receipt: Receipt) -> int:
+def _choose(places: list[str], names: list[Row], sizes: list[int], receipt: Receipt) -> int:
     """The position of the table that the user chose, or that leads by far. Otherwise the file is refused."""
     firsts = [f", {quoted(next(filter(None, row)), 12)}" if any(row) else "" for row in names]
     choices = [Choice(f"Table {places[k]}{first}", "table", k + 1) for k, first in enumerate(firsts)]
