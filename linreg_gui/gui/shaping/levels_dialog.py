@@ -22,7 +22,7 @@ from linreg_gui.model.shaping.levels import level_counts, scores
 from linreg_gui.model.shaping.recipes import Computed, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
 from linreg_gui.model.table import Column
-from linreg_gui.model.wording import counted
+from linreg_gui.model.wording import counted, listed
 
 from .step_dialog import StepDialog
 
@@ -189,7 +189,11 @@ class LevelsDialog(StepDialog):
 
     def show_outcome(self, outcome: Document) -> None:
         self.list.show_levels(outcome.table[self._name], self._chosen)
-        self.say("")
+        levels = self.list.levels
+        unscored = sorted({*levels} - {*scores(levels)}) if self.score.isChecked() else []
+        self.say(
+            f"No score for {listed(unscored)}: those rows become missing." if unscored else "", "warning"
+        )
         self._enable()
 
 
@@ -205,7 +209,7 @@ def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bo
     score = unused_name(f"{_gist(name, names)} ({min(worths)} to {max(worths)})", names)
     document = document.with_column(score, _call("score", spelt_name(name), levels))
     if name in document.spec.formula.features:
-        document = document.with_feature(score).with_feature(name, used=False)
+        document = document.with_spec(formula=document.spec.formula.renamed({name: score}))
     return document.with_target(score) if as_target else document
 
 

@@ -15,8 +15,8 @@ from .values import as_numbers, labelled, relabelled
 
 OTHER = "Other"
 MOST_BANDS = 100
-# Such as "4" or "10 - Extremely likely", but not "18 - 29".
-_NUMBERED = re.compile(r"-?\d{1,9}( \D+)?")
+# Such as "4", "5+" or "10 - Extremely likely", but not "18 - 29".
+_NUMBERED = re.compile(r"(-?\d{1,9})([ +]\D*)?")
 
 
 def level_counts(category: Column) -> np.ndarray:
@@ -47,9 +47,12 @@ def _with_labels(column: Column, labels: list[str], levels: list[str]) -> Column
 
 
 def scores(answers: Sequence[str]) -> dict[str, int]:
-    """1, 2, 3 and so on. But where most are rising numbers, they keep those, and "Not given" gets none."""
-    own = {answer: int(answer.split()[0]) for answer in answers if _NUMBERED.fullmatch(answer)}
-    if 2 * len(own) > len(answers) and list(own.values()) == sorted(set(own.values())):
+    """1, 2, 3 and so on. But rising numbers keep their values, and a last "Not given" then gets none."""
+    own = {found[0]: int(found[1]) for found in map(_NUMBERED.fullmatch, answers) if found}
+    are_rising = list(own.values()) == sorted(set(own.values()))
+    # Any other answer that stands before a number, or has one in it, is a step of the scale.
+    only_words_follow = not re.search(r"\d", "".join(answers[len(own) :]))
+    if 2 * len(own) > len(answers) and are_rising and only_words_follow:
         return own
     return {answer: place for place, answer in enumerate(answers, 1)}
 

@@ -81,6 +81,8 @@ def test_a_long_name_in_the_model_can_be_shortened(user):
     [
         (["3", "4", "5", "Not given"], "q (3 to 5)", [3, 4, 5, np.nan]),
         (["0 - Never", "2", "9", "10 - Surely"], "q (0 to 10)", [0, 2, 9, 10]),
+        (["0", "1", "2", "3+"], "q (0 to 3)", [0, 1, 2, 3]),
+        (["0", "1", "2", "3-5"], "q (1 to 4)", [1, 2, 3, 4]),
         (["5 - 17", "18 - 29", "30 - 64", "65 and up"], "q (1 to 4)", [1, 2, 3, 4]),
     ],
 )
@@ -90,3 +92,17 @@ def test_answers_that_are_numbers_keep_them(user, answers, name, worths):
     user.click(made.score)
     user.press_button("Apply", made)
     np.testing.assert_equal(user.state.document.table[name].values[:4], worths)
+
+
+def test_the_worded_ends_of_a_numbered_scale_are_scored_once_they_are_in_place(user):
+    answers = np.array(["Awful", "2", "3", "4", "Superb"])
+    user.load({"y": ROW % 9, "age": ROW, "q": answers[ROW % 5]}, "y ~ q*age")
+    made = from_menu(user, "q", "Order, merge or score levels…")
+    user.click(made.score)
+    assert made.message.text().startswith("No score for Awful and Superb")
+    for _ in range(3):
+        act(user, "Move up", "Awful")
+    assert not made.message.text()
+    user.press_button("Apply", made)
+    assert user.state.document.table["q (1 to 5)"].values.tolist() == (ROW % 5 + 1).tolist()
+    assert user.state.result.spec.formula.text == "y ~ `q (1 to 5)` + age + `q (1 to 5)`:age"
