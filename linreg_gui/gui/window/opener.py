@@ -19,7 +19,7 @@ from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.source import FileSource
-from linreg_gui.view_settings import ViewSettings
+from linreg_gui.view_settings import DEFAULT_VIEW, ViewSettings
 
 from .commands import Command
 
@@ -106,9 +106,10 @@ class Opener:
 
     def generate(self) -> None:
         source = self._state.document.source
-        self.take(Document.generated(Generator(seed=source.seed + 1 if isinstance(source, Generator) else 1)))
+        generator = Generator(seed=source.seed + 1 if isinstance(source, Generator) else 1)
+        self.take(Document.generated(generator), ViewSettings(tab=self._state.view.tab))
 
-    def take(self, document: Document, view: ViewSettings | None = None, formula: str | None = None) -> bool:
+    def take(self, document: Document, view: ViewSettings = DEFAULT_VIEW, formula: str | None = None) -> bool:
         """Put a document in the window, unless the user would rather keep the open work."""
         if not self.may_discard():
             return False

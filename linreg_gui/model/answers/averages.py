@@ -60,7 +60,9 @@ class Averages:
         for relation in _ties(result, self.names):
             centred = self.gradient - np.outer(self.gradient[:, 0], result.centres)
             scale = (np.abs(centred) + result.spreads) @ np.abs(relation)
-            estimable &= np.abs(centred @ relation) <= 1e-6 * scale
+            # A constant column has no spread, and centring it leaves only rounding.
+            rounding = 1e-12 * np.abs(self.gradient) @ np.abs(relation)
+            estimable &= np.abs(centred @ relation) <= 1e-6 * scale + rounding
         return estimable
 
 

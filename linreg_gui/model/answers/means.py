@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,6 +77,26 @@ def _level_means(result: Result, feature: Feature) -> Means:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
     sizes = np.bincount(feature.level_positions(result.rows), result.counts).astype(int)
     return Means(tuple(feature.levels), sizes, raw_means(result, feature), adjusted)
+
+
+def with_sure_levels(means: Means, result: Result, feature: Feature) -> Means:
+    """Followed by the levels that a logistic fit left out for having one outcome. They have no interval."""
+    if (left_out := result.row_selection.separated) is None or result.event is None:
+        return means
+    column = feature.column.as_category
+    codes, y = column.values[left_out], result.event.indicator(result.table, left_out)
+    cases = None if result.counts is None else result.table[str(result.spec.weights)].values[left_out]
+    sizes, events = np.bincount(codes, cases).astype(int), np.bincount(codes, y)
+    shares = events / np.bincount(codes).clip(min=1)
+    one_outcome = np.flatnonzero((sizes > 0) & np.isin(shares, (0, 1)))
+    sure = [code for code in one_outcome.tolist() if column.levels[code] not in feature.levels]
+    padded = (np.append(values, np.full(len(sure), np.nan)) for values in vars(means.adjusted).values())
+    return Means(
+        (*means.levels, *(column.levels[code] for code in sure)),
+        np.append(means.n, sizes[sure]),
+        np.append(means.raw, shares[sure]),
+        replace(Estimates(*padded), estimate=np.append(means.adjusted.estimate, shares[sure])),
+    )
 
 
 def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:

@@ -35,7 +35,7 @@ from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
 # The share of the leftover variation that lies between groups.
-LIKENESS = 0.1
+LIKENESS, _SETTLING = 0.1, 0.75
 # From this many levels a column names people or shops. So it does from fewer, if each has as many rows.
 MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
 # Shares of the rows. Subjects numbered arm by arm are in order too, but with few steps between them.
@@ -101,12 +101,16 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         balanced = np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes)
         # One level that holds most of the rows makes a column as good as a yes or no.
         effective = len(codes) ** 2 / (sizes @ sizes)
+        # Answers in people's own words: a few are very common, and most occur once.
+        if np.median(sizes) == 1 and MANY_LEVELS * effective < len(sizes):
+            continue
         units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
         numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
         if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or nested or _is_label(column, table)):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
-            # Sums of money recur too, but in round steps or only now and then.
-            is_round = np.gcd.reduce(column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)) >= 5
+            # Sums of money and ratings recur too, but mostly at round numbers or only now and then.
+            values = column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)
+            is_round = np.gcd.reduce(values) >= 5 or np.mean(values % 5 == 0) > 0.5
             is_amount = is_round or 1.5 * len(sizes) > len(codes)
             numbering = balanced or (not is_amount and _could_be_numbering(codes, result.y[some][known]))
             units &= numbering and own.p * len(candidates) < CHANCE
@@ -114,6 +118,9 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
                 continue
             likeness = own.share if units else likeness
         if len(sizes) >= FEWEST_IN_DESIGN and any(_are_stretches(codes, t[known]) for t in times):
+            continue
+        # A few kinds that all but settle a yes or no, as the injury does a death, are the outcome again.
+        if result.yes_no_target and not units and likeness > _SETTLING:
             continue
         if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
             continue

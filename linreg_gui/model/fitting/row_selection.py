@@ -15,6 +15,10 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.order import sort_keys
 
+from .event import is_two_valued
+
+# A ratio, and a number of standard deviations.
+_MORE_THAN_ITS_SHARE, _BEYOND_CHANCE = 1.5, 3
 # Past this many cases, each is drawn by chance, where fewer are shuffled.
 _MOST_SHUFFLED = 1_000_000
 
@@ -64,7 +68,8 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         wanted &= meets(settled(table[condition.column]), condition)
     if left_out := table.n_rows - int(np.count_nonzero(wanted)):
         notices.append(notice("filtered", rows=left_out, conditions=[c.label for c in spec.conditions]))
-    usable = _complete_rows(_columns_as_used(table, spec), wanted, notices)
+    target = table[spec.formula.target.columns[0]]
+    usable = _complete_rows(_columns_as_used(table, spec), target, wanted, notices)
     incomplete = None if spec.split or usable is wanted else wanted & ~usable & ~spec.excluded(table.n_rows)
 
     if spec.weights is not None:
@@ -149,7 +154,9 @@ def _columns_as_used(table: Table, spec: Spec) -> list[Column]:
     return [c.as_category if c.unparsed and c.name not in measured else c for c in columns]
 
 
-def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Notice]) -> np.ndarray:
+def _complete_rows(
+    columns: list[Column], target: Column, wanted: np.ndarray, notices: list[Notice]
+) -> np.ndarray:
     counts = {c: int(np.count_nonzero(c.missing & wanted)) for c in columns if c.n_missing}
     gappy = [column for column, count in counts.items() if count]
     if not gappy:
@@ -158,7 +165,10 @@ def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Noti
     for column in gappy:
         complete &= ~column.missing
     lost = int(np.count_nonzero(wanted) - np.count_nonzero(complete))
-    notices.append(notice("missing", rows=lost, by_column={c.name: counts[c] for c in gappy}))
+    outcomes = _outcome_lost(target, wanted & ~target.missing, complete)
+    notices.append(
+        notice("missing", rows=lost, by_column={c.name: counts[c] for c in gappy}, outcomes=outcomes)
+    )
     for category in (column for column in columns if column.is_category):
         gone = np.zeros(len(category.levels), dtype=bool)
         gone[category.values[wanted & ~complete & ~category.missing]] = True
@@ -168,6 +178,25 @@ def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Noti
             lacking = [column.name for column in gappy if column.missing[rows].any()]
             notices.append(notice("lost_level", column=category.name, levels=levels, lacking=lacking))
     return complete
+
+
+def _outcome_lost(target: Column, known: np.ndarray, complete: np.ndarray) -> str:
+    """A sentence, if the gaps take clearly more than their share of one of two outcomes."""
+    if not (known.any() and is_two_valued(target)):
+        return ""
+    values, lost = target.values[known], ~complete[known]
+    for value in (values.min(), values.max()):
+        own = lost[values == value]
+        expected = lost.mean() * len(own)
+        if own.sum() > max(
+            _MORE_THAN_ITS_SHARE * expected, expected + _BEYOND_CHANCE * math.sqrt(expected), _BEYOND_CHANCE
+        ):
+            level = target.levels[value] if target.is_category else target.spell(value)
+            return (
+                f"That loses {own.sum():,} of the {len(own):,} rows where {target.name} is {level} "
+                f"({own.mean():.0%}), against {lost[values != value].mean():.0%} of the others."
+            )
+    return ""
 
 
 def _weighted_rows(table: Table, weights: Column, usable: np.ndarray, notices: list[Notice]) -> np.ndarray:

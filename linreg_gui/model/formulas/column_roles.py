@@ -16,8 +16,12 @@ from .expression import Expr
 from .operators import DAYS_A_YEAR
 from .restating import echoes
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr)\W*$|^id[\W_])|[a-z]I[Dd]$|^#$")
-_CODE_NAME = re.compile(r"(code|\b(id|zip|fips))$")
+# The number of a member names one. The number of eggs counts them.
+_NUMBERED = r"(member|customer|account|order|invoice|store)[\W_]?(number|no)"
+_ID_NAME = re.compile(
+    rf"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr|{_NUMBERED})\W*$|^id[\W_])|[a-z]I[Dd]$|^#$"
+)
+_CODE_NAME = re.compile(rf"(code|\b(id|zip|fips|{_NUMBERED}))$")
 _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )

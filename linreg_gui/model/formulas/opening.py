@@ -31,7 +31,7 @@ _SURE = re.compile("y|target|outcome|response")
 _EVENT = re.compile(
     r"((is|has|was|did) )?(y|target|outcome|response|class|label|status|result|churn(ed)?|attrition|exited"
     r"|surviv(ed|al)|default(ed)?|fraud|converted|purchased?|(re)?admitted|approved|cancell?ed|den(y|ied)"
-    r"|died|clicked|spam|(received )?call ?back)( (flag|label))?"
+    r"|died|dead|death|clicked|spam|(received )?call ?back)( (flag|label))?"
 )
 # A price or a cost explains these, more often than the other way round.
 _TAKINGS = re.compile("sales|revenue|profit|amount|quantity|qty")

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN
+from linreg_gui.document import Document
+from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN, constant_within
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.table import Kind
 from linreg_gui.model.wording import counted, listed
 
 from .check import Check, Remedy, Status, Topic
-from .remedies import dropping, looking_at
+from .remedies import changing, dropping, looking_at
 
 FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 6
 _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
@@ -37,8 +42,24 @@ def check_size(result: Result) -> Check:
     cluster = result.spec.errors.cluster
     if cluster and (groups := result.covariance.groups or 0) < FEWEST_CLUSTERS:
         detail = f"Clustered errors run too small with only {counted(groups, 'group')} in {cluster}."
-        return Check(Topic.SIZE, Status.WARNING, "Few clusters", detail, columns=(cluster,))
+        return Check(
+            Topic.SIZE, Status.WARNING, "Few clusters", detail, _without_clusters(result, cluster), (cluster,)
+        )
     return _thin_levels(result) or Check(Topic.SIZE, Status.FINE, "Enough data", f"There are {tally}.")
+
+
+def _without_clusters(result: Result, name: str) -> tuple[Remedy, ...]:
+    """Compare within the groups or, where features are given to whole groups, compare their averages."""
+    column, formula = result.table[name], result.spec.formula.without_feature(name)
+    if len(constant_within(result, column, formula.features)) < len(formula.features):
+        within = formula.with_terms((as_factor(column),))
+        return (changing(f"Compare within {name} instead", formula=within, errors=Errors(ErrorKind.HC1)),)
+
+    def averaged(document: Document) -> Document:
+        return document.with_spec(formula=formula, errors=Errors()).with_recipe(RollUp((name,)))
+
+    can_average = result.table[result.target.columns[0]].kind in (Kind.NUMBER, Kind.BOOLEAN)
+    return (Remedy(f"Compare the averages of each {name}", averaged),) if can_average else ()
 
 
 def _is_designed(result: Result) -> bool:

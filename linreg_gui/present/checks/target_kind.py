@@ -6,15 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from linreg_gui.document import Document
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import is_code, named_like_id
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import are_whole
 from linreg_gui.present.formatting.numbers import percent
 
-from .check import Check, Status, Topic
+from .check import Check, Remedy, Status, Topic
 from .remedies import changing, robust_errors, straight_line
 
 _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
@@ -33,6 +37,19 @@ def check_target_kind(result: Result) -> Check:
         ways = (changing("Fit a logistic curve", logistic=True),)
         return Check(
             Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
+        )
+    if column and named_like_id(column) and is_code(column):
+        detail = "Its numbers name things, so their average means nothing. Choose another target."
+        dates = [c.name for c in result.table.columns if c.is_date]
+        counting = tuple(map(_counting_rows, dates[:1]))
+        return Check(
+            Topic.TARGET_KIND,
+            Status.WARNING,
+            f"{name} is no amount",
+            detail,
+            counting,
+            columns,
+            is_cause=True,
         )
     y = result.y[subsample(result.n_used)]
     counts = column and column.is_number and not column.unit and y.min() in (0, 1) and are_whole(y)
@@ -56,6 +73,16 @@ def check_target_kind(result: Result) -> Check:
     return Check(
         Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns, is_cause=bool(y.min())
     )
+
+
+def _counting_rows(date: str) -> Remedy:
+    """A log of sales or visits has no amount but how many there are."""
+
+    def edit(document: Document) -> Document:
+        document = document.with_recipe(RollUp((date,)))
+        return document.with_formula(Formula.of(document.table.names[-1])).with_feature(date)
+
+    return Remedy(f"Count the rows of each {date}", edit)
 
 
 def _one_sided(result: Result) -> Check | None:

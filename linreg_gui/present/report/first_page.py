@@ -27,6 +27,7 @@ from .methods import ROW_NOTICES, searched_sentence
 
 _FIRST_FINDINGS, _MOST_PANELS, _MOST_CHARACTERS = 4, 2, 600
 _PLOT_HEIGHT = 390
+_SLIGHT_SHARE = 0.01
 
 
 def lead_picture(material: Material) -> str:
@@ -114,15 +115,19 @@ def _what_matters(result: Result) -> Rich:
     ranked = [effect for effect in feature_effects(result) if effect.share > 0]
     if len(ranked) < 2:
         return ()
-    first, others = (
-        ranked[0],
-        listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in ranked[1:3]]),
-    )
+    first, whole = ranked[0], words_for(result).whole
+    if first.share < _SLIGHT_SHARE or _could_be_chance(result):
+        return "", "No feature stands out", f": none explains more than {first.share_text} of the {whole}."
+    others = listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in ranked[1:3]])
     return (
         "",
         first.feature,
-        f" matters most: it explains {first.share_text} of the {words_for(result).whole}, ahead of {others}.",
+        f" matters most: it explains {first.share_text} of the {whole}, ahead of {others}.",
     )
+
+
+def _could_be_chance(result: Result) -> bool:
+    return getattr(result.summary, words_for(result).overall_p) > 1 - result.spec.level
 
 
 def _as_they_stand(result: Result, name: str) -> list[Rich]:
@@ -170,11 +175,11 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
 
 
 def _trust(material: Material) -> tuple[Rich, ...]:
-    result, summary = material.result, material.result.summary
+    result = material.result
     items = [_checks_in_brief(material.checks)]
     if not result.df_resid:
         items.insert(0, ("There are too few rows to say how well this model fits.",))
-    if getattr(summary, words_for(result).overall_p) > 1 - result.spec.level:
+    if _could_be_chance(result):
         items.insert(0, ("", "Chance alone could give a pattern this strong."))
     left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
     weighted = f"The estimates are weighted by {result.spec.weights}." if result.spec.weights else ""

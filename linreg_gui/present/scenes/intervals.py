@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.answers.features import terms_reading
-from linreg_gui.model.answers.means import level_means
+from linreg_gui.model.answers.means import level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result
@@ -60,10 +60,8 @@ class MeansScene:
 
 
 def means_scene(result: Result, feature: Feature) -> MeansScene:
-    means, others = (
-        level_means(result, feature),
-        [n for n in result.feature_names if n != feature.name],
-    )
+    means = with_sure_levels(level_means(result, feature), result, feature)
+    others = [name for name in result.feature_names if name != feature.name]
     found, order, few = means.adjusted, mean_order(result, feature, means), len(means.levels) <= FEW_LEVELS
     notes = (
         [f"Adjusted means are like for like: averaged over the same {listed(others, 3)}."] if others else []
@@ -79,6 +77,11 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
         notes.append(f"The data cannot give an adjusted mean for {listed(unknown, 3)}.")
     raw = means.raw if others else None
     x_range = range_of(found, order, *([] if raw is None else [raw[order]]))
+    # The fit's own average would pass over the sure levels.
+    all_fitted = len(means.levels) == len(feature.levels)
+    overall = (
+        np.average(result.y, weights=result.weights) if all_fitted else np.average(means.raw, weights=means.n)
+    )
     parts = np.array_split(order, 1 if len(order) <= _A_COLUMN else 2)
     columns = tuple(
         Intervals(
@@ -92,13 +95,13 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
             if len(order) <= MOST_LABELLED
             else (),
             None if raw is None else raw[part],
-            float(np.average(result.y, weights=result.weights)),
+            overall,
             lines=len(parts[0]),
         )
         for part in parts
     )
     title = f"{target_axis(result).name} by {feature.name}"
-    paired = differences_table(result, feature) if few and len(order) > 1 else None
+    paired = differences_table(result, feature) if few and len(feature.levels) > 1 else None
     return MeansScene(result, title, columns, " ".join(notes), paired)
 
 

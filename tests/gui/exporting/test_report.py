@@ -53,6 +53,11 @@ def test_with_no_focus_it_leads_with_what_matters_most(user, report):
     assert text.count("held fixed") == text.count("Across the") == 1 and "predicted pay =" not in text
 
 
+def test_nothing_matters_most_where_next_to_nothing_is_explained(user, report):
+    user.load(PAY, "x0 ~ x1 + sex")
+    assert report()[2].startswith("No feature stands out: none explains more than")
+
+
 def test_the_focus_is_the_answer_on_page_one(user, report):
     user.load(PAY, "pay ~ .")
     title, _, lead, like, *_ = report(focus="sex")

@@ -28,6 +28,17 @@ def test_the_open_button_picks_a_target_and_its_best_feature(user, tmp_path, mon
     assert "homes.csv" in user.window.windowTitle()
 
 
+def test_a_new_file_shows_its_fit_and_a_reloaded_one_keeps_the_tab(user):
+    user.show("residuals")
+    path = user.open_text(HOMES)
+    assert user.state.view.tab == "fit"
+    user.show("residuals")
+    path.write_text(HOMES + "7,280,70,3\n")
+    user.window.commands.actions["reload"].trigger()
+    user.wait()
+    assert (user.state.result.n_used, user.state.view.tab) == (7, "residuals")
+
+
 def test_a_dropped_file_opens_and_is_then_recent(user, tmp_path):
     (tmp_path / "R&D.csv").write_text(HOMES)
     data = QMimeData()

@@ -84,6 +84,11 @@ def test_an_arm_with_one_outcome_is_led_to_its_difference_in_points(arms):
     }
     document = Document.opened(Table.from_mapping(data), Example("trial"))
     result = fit_spec(document.table, document.spec)
+    (shown,) = means_scene(result, features_of(result)["treatment"]).columns
+    assert dict(zip(shown.names, shown.estimate, strict=True)) == pytest.approx(
+        {f"{arms[0]} (14)": 5 / 14, f"{arms[1]} (6)": 1}
+    )
+    assert shown.overall == pytest.approx(11 / 20)
     line = remedied(result, checks_of(result)[Topic.TARGET_KIND], "Fit a straight line")
     assert line.coefficients.estimate == pytest.approx([1, -9 / 14])
     assert Topic.TARGET_KIND not in warnings_of(line)
@@ -266,3 +271,20 @@ def test_a_file_does_not_open_on_a_flag_that_has_no_estimate():
     sent, size = rng.random(400) < 0.5, rng.normal(size=400)
     data = {"sent": sent, "size": size, "spam": ~sent & (size + 2 * rng.logistic(size=400) > 0)}
     assert Document.opened(Table.from_mapping(data), Example("mail")).spec.formula.features == ("size",)
+
+
+@pytest.mark.parametrize(
+    ("feature", "way_out"),
+    [("x", "Compare within site instead"), ("arm", "Compare the averages of each site")],
+)
+def test_few_clusters_have_a_way_out(feature, way_out):
+    data = {"site": [*"abcdefgh"] * 3, "arm": ROW % 2, "x": NOISE[::-1], "y": NOISE}
+    table = Table.from_mapping(data)
+    result = fit_spec(
+        table, replace(fit(table, f"y ~ {feature}").spec, errors=Errors(ErrorKind.CLUSTER, "site"))
+    )
+    after = remedied(result, checks_of(result)[Topic.SIZE], way_out)
+    assert after.spec.errors.cluster is None
+    if feature == "arm":
+        means = NOISE.reshape(3, 8).mean(axis=0)
+        assert after.coefficients.p[1] == pytest.approx(stats.ttest_ind(means[::2], means[1::2]).pvalue)

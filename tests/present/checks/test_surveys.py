@@ -5,7 +5,7 @@ from linreg_gui.document import Document, Example
 from linreg_gui.model import Table, fit, fit_spec
 from linreg_gui.present.checks.check import Topic
 from linreg_gui.present.report.findings import subject
-from tests.present.checks.test_checks import checks_of, warnings_of
+from tests.present.checks.test_checks import checks_of, remedied, warnings_of
 
 RNG = np.random.default_rng(1)
 AGE, HEAVY = RNG.uniform(18, 80, 300), RNG.lognormal(size=300)
@@ -60,3 +60,44 @@ def test_a_rank_by_the_target_is_no_group():
 )
 def test_a_question_is_quoted_in_the_report(name, shown):
     assert subject(fit({"age": AGE, name: RATING}, f"`{name}` ~ age")) == shown
+
+
+@pytest.mark.parametrize(("gaps", "said"), [(np.arange(20), True), (np.arange(0, 300, 15), False)])
+def test_gaps_that_take_one_outcome_are_pointed_out(gaps, said):
+    age = AGE.copy()
+    age[gaps] = np.nan
+    result = fit({"age": age, "ill": np.where(np.arange(300) % 290 < 15, "yes", "no")}, "ill ~ age")
+    (message,) = [notice.message for notice in result.notices if notice.code == "missing"]
+    assert message.endswith("15 of the 25 rows where ill is yes (60%), against 2% of the others.") == said
+    assert ("loses" in message) == said
+
+
+def test_ratings_and_answers_in_own_words_are_no_clusters():
+    rng = np.random.default_rng(0)
+    rating = np.where(rng.random(900) < 0.9, 5 * rng.integers(21, size=900), rng.integers(101, size=900))
+    said = np.where(rng.random(900) < 0.6, rng.integers(4, size=900), np.arange(900))
+    x, e = rng.normal(size=(2, 900))
+    y = x + e + rng.normal(size=101)[rating] + rng.normal(size=900)[said]
+    assert Topic.GROUPS not in warnings_of(
+        fit({"ease": rating, "why": [f"a{i}" for i in said], "x": x, "y": y}, "y ~ x")
+    )
+
+
+def test_a_log_of_purchases_is_led_from_its_member_numbers_to_a_count():
+    days = np.datetime64("2024-01-01") + RNG.integers(20, size=300)
+    result = fit({"Member_number": RNG.integers(1000, 1060, 300), "Date": days}, "Member_number ~ Date")
+    counted = remedied(result, checks_of(result)[Topic.TARGET_KIND], "Count the rows of each Date")
+    assert counted.y.tolist() == np.unique(days, return_counts=True)[1].tolist()
+
+
+def test_a_grade_that_holds_the_outcome_is_not_offered_as_its_confounder():
+    rng = np.random.default_rng(0)
+    belted = rng.integers(2, size=3000)
+    injury = np.digitize(rng.normal(size=3000) - belted, [-1, 0, 1])
+    dead = np.where((injury == 3) ^ (rng.random(3000) < 0.01), "yes", "no")
+    assert (
+        checks_of(fit({"belted": belted, "injury": injury, "dead": dead}, "dead ~ belted"))[
+            Topic.GROUPS
+        ].verdict
+        == "No hidden groups"
+    )
