@@ -44,6 +44,7 @@ def _could_be_date(cell: str) -> bool:
     return len(cell) > 5 and cell.isdigit() and could_be_date(cell.zfill(8) if len(cell) == 7 else cell)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _with_whole_months(values: np.ndarray) -> np.ndarray:
     """1987.01 and 01.1987 as 198701, if they run from one year into the next as months do."""
     if not _MONTH_AS_DECIMAL.fullmatch(str(values[0])):

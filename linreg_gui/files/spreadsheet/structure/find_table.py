@@ -122,7 +122,7 @@ def _under_names(found: FoundTable, first: Line, used: list[Line], titles: list[
 def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, may_split: bool) -> FoundTable:
     """Without the rows that stand between the observations, and with a name for each column that is used."""
     grid, names, pattern = found.grid, found.names, found.pattern
-    n_columns = max(len(grid.columns), len(names))
+    n_columns = max(len(grid.columns), len(names), *(j + 1 for j in pattern.used))
     grid = replace(grid, columns=[*grid.columns, *[Cells.empty(len(grid))] * (n_columns - len(grid.columns))])
     grid, headings = without_lone_cells(grid, pattern, found.title, receipt)
     grid = body.drop_longer_periods(grid, pattern, receipt)

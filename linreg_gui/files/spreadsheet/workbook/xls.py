@@ -27,9 +27,23 @@ def _as_damage() -> Iterator[None]:
         raise ValueError("It needs a password." if "encrypted" in str(error) else error) from error
 
 
+def _check_sectors(data: bytes) -> None:
+    """The library would follow a circle of short sectors for ever."""
+    container = xlrd.compdoc.CompDoc(data, io.StringIO(), ignore_workbook_corruption=True)
+    for part in container.dirlist:
+        if part.name.lower() in ("workbook", "book") and part.tot_size < container.min_size_std_stream:
+            sector = part.first_SID
+            for _ in container.SSAT:
+                sector = container.SSAT[sector] if sector >= 0 else sector
+            if sector >= 0:
+                raise ValueError("Its sectors run in a circle.")
+
+
 class XlsBook:
     def __init__(self, data: bytes, progress: Progress) -> None:
         with _as_damage():
+            if data.startswith(xlrd.compdoc.SIGNATURE):
+                _check_sectors(data)
             self._book = book = xlrd.open_workbook(
                 file_contents=data,
                 logfile=io.StringIO(),

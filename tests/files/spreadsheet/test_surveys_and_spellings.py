@@ -1,0 +1,78 @@
+"""Survey exports, and rarer ways to write a value or a gap."""
+
+import pytest
+
+from linreg_gui.model.table import Kind
+from tests.files.spreadsheet.test_downloads import note_of, spelt
+from tests.files.spreadsheet.test_lost_and_stray_rows import rows, text
+from tests.files.spreadsheet.test_variations import column_of
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "n_missing"),
+    [
+        ("1.5|. .|. .|( )|/|2.5", Kind.NUMBER, 4),
+        ("2020-01-13|2020-01-14|Pending|Pending|Pending|2020-01-17|2020-01-20", Kind.DATE, 3),
+        ("339108003p|341902187|34.75r|35.61E|12.5", Kind.NUMBER, 0),
+        ("|".join(f"PC {i}" if i % 3 == 0 else f"{3000 + i}" for i in range(60)), Kind.CATEGORY, 0),
+        ("|".join(["XX", "n/c", f"{i}.5"][i % 3] for i in range(90)), Kind.NUMBER, 60),
+    ],
+)
+def test_words_for_gaps_come_in_few_spellings(read, cells, kind, n_missing):
+    column = column_of(read, cells)
+    assert (column.kind, column.n_missing) == (kind, n_missing)
+
+
+def test_a_year_with_the_number_of_a_footnote_is_that_year(read):
+    years = [f"{year} 1" if year in (1952, 1960) else str(year) for year in range(1940, 1970)]
+    assert read(text(*rows(years)))[0]["g"].values.tolist() == [*range(1940, 1970)]
+
+
+def test_months_within_names_are_periods(read):
+    table, _ = read("Shop,P202311,P202312,P202401 / a,1.5,2,7 / b,3,4,9.25", turn="periods")
+    assert (table.n_rows, spelt(table["P"])) == (6, "1.5|3|2|4|7|9.25")
+    assert table.columns[1].text(-1) == "2024-01-01"
+
+
+def test_a_word_under_every_question_is_left_out_of_the_names(read):
+    answers = [f"{5000 + i},{'ab'[i % 2]},{'xyz'[i % 3]},{i % 5},{i % 4},{i % 7}" for i in range(9)]
+    header = ["Id,Team,Role,Age,Rate us,", ",Response,Response,Response,Speed,Price"]
+    names = ("Id", "Team", "Role", "Age", "Rate us Speed", "Rate us Price")
+    assert read(" / ".join([*header, *answers]))[0].names == names
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("65.12K|144.47K|0.15K", "65.12|144.47|0.15"),
+        ("12:30:00 AM|3:15:00 PM|12:00:00 pm", "0.5|15.25|12"),
+        ("2022M02D04|2022M02D14|2022M03D01", "2022-02-04|2022-02-14|2022-03-01"),
+        ("09/22/2021/06:00:00|09/23/2021/06:30:00", "2021-09-22 06:00:00|2021-09-23 06:30:00"),
+    ],
+)
+def test_more_spellings_of_values(read, cells, expected):
+    column = column_of(read, cells)
+    assert (column.is_category, spelt(column)) == (False, expected)
+
+
+def test_minus_one_beside_one_alone_is_an_answer(read):
+    lines = [f"{-1 if i % 3 else 1},{-1 if i % 9 == 0 else i % 5 + 1}" for i in range(90)]
+    table, _ = read(" / ".join(["Ticked,Scale", *lines]))
+    assert (table["Ticked"].n_missing, table["Scale"].n_missing) == (0, 10)
+
+
+def test_a_survey_of_words_alone_may_have_a_second_row_of_names(read):
+    answers = [",".join(["Yes", "No", "Often"][i * j % 3] for j in range(1, 7)) for i in range(12)]
+    table, _ = read(" / ".join(["a,b,c,d,e,f", ",".join(["Response"] * 6), *answers]))
+    assert (table.names, table.n_rows) == ((*"abcdef",), 12)
+
+
+def test_a_column_for_one_answer_is_ticked_or_not(read):
+    answers = [f"{5000 + i},{'Tea' * (i % 2)},{'Milk' * (i % 3 == 0)},{'yes' * (i % 2)}" for i in range(6)]
+    content = " / ".join(["Id,Which do you drink?,,Member", ",Tea,Milk,", *answers])
+    table, source = read(content)
+    assert [column.kind for column in table.columns[1:]] == [Kind.BOOLEAN, Kind.BOOLEAN, Kind.CATEGORY]
+    assert table["Which do you drink? Milk"].values.tolist() == [1, 0, 0, 1, 0, 0]
+    assert (
+        read(content, source.options.choose(note_of(source, "tick_box").choices[0]))[0].columns[1].is_category
+    )
