@@ -16,7 +16,7 @@ from linreg_gui.gui.widgets.basic import STRETCH, button, checkbox, column, labe
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.level_order import shown_order
+from linreg_gui.model.formulas.level_order import has_own_order, is_numbered, shown_order
 from linreg_gui.model.shaping.functions import MOST_SCORES
 from linreg_gui.model.shaping.levels import level_counts, scores
 from linreg_gui.model.shaping.recipes import Computed, unused_name
@@ -28,6 +28,7 @@ from .step_dialog import StepDialog
 
 _HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
 _LEAVE_OUT = "Count these as missing, as for “Don't know”."
+_UNORDERED = "These are in the order of the alphabet. To score them, put them in order, lowest first."
 _INSTRUCTIONS = re.compile(r".{40,}[.?:-] ")
 _MOST_LISTED = 1_000
 _LEVEL = Qt.ItemDataRole.UserRole
@@ -124,7 +125,6 @@ class LevelsDialog(StepDialog):
         )
         self.also.setVisible(bool(self._alike))
         self.score.setVisible(len(table[name].levels) <= MOST_SCORES)
-        self.score.setChecked(as_target)
         self.resize_on_screen(460, 520)
         self._start()
 
@@ -135,6 +135,10 @@ class LevelsDialog(StepDialog):
         self.withhold(
             f"These are the commonest {_MOST_LISTED:,}." if len(category.levels) > _MOST_LISTED else ""
         )
+        # Scores in the order of the alphabet would look like an answer, and mean nothing.
+        self.score.setChecked(self._as_target and (has_own_order(category) or is_numbered(category)))
+        if self._as_target and not self.score.isChecked():
+            self.say(_UNORDERED)
         self._enable()
         if self.score.isChecked():
             self._try()
@@ -147,6 +151,7 @@ class LevelsDialog(StepDialog):
         self.merge.setEnabled(count > 1)
 
     def put_in_order(self, levels: list[str]) -> None:
+        self.score.setChecked(self._as_target or self.score.isChecked())
         self._write(_call("order", self._unordered, levels), self.list.chosen)
 
     def _move(self, by: int) -> None:
@@ -214,10 +219,11 @@ def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bo
 
 
 def _gist(name: str, names: Sequence[str]) -> str:
-    """The name less any long instructions that other questions start with too."""
-    start = _INSTRUCTIONS.match(name)
+    """The name less any long instructions that other questions start with too, if the rest tells it apart."""
+    start, rest = _INSTRUCTIONS.match(name), _INSTRUCTIONS.sub("", name)
     is_shared = start and sum(other.startswith(start[0]) for other in names) > 1
-    return _INSTRUCTIONS.sub("", name) if is_shared else name
+    is_enough = sum(other.endswith(rest) for other in names) == 1
+    return rest if is_shared and is_enough else name
 
 
 def _call(function: str, subject: str, levels: list[str]) -> str:

@@ -190,7 +190,12 @@ class Reshaper:
         """
         paired = {pair: self._formula.with_terms(pair) for pair in self.pairs(most)}
         return {
-            pair: Change(f"Add {term_label(pair)}", formula, self._series_time)
+            # Two categories have no slope to run wild, and the latest rows may be a level of their own.
+            pair: Change(
+                f"Add {term_label(pair)}",
+                formula,
+                None if set(pair) <= set(self.judged.coding.levels) else self._series_time,
+            )
             for pair, formula in paired.items()
             if formula != self._formula and self._n_lost(formula) <= self._n_lost(self._formula)
         }

@@ -33,6 +33,10 @@ def act(user, button, *names):
     user.press_button(button, dialog(user))
 
 
+def test_answers_are_not_scored_in_the_order_of_the_alphabet(levels):
+    assert not levels.apply_button.isEnabled() and "alphabet" in levels.message.text()
+
+
 def test_a_set_of_questions_is_scored_and_one_becomes_the_target(user, levels):
     act(user, "Leave out", "Don't know")
     act(user, "Move up", "Never")

@@ -288,3 +288,18 @@ def test_few_clusters_have_a_way_out(feature, way_out):
     if feature == "arm":
         means = NOISE.reshape(3, 8).mean(axis=0)
         assert after.coefficients.p[1] == pytest.approx(stats.ttest_ind(means[::2], means[1::2]).pvalue)
+
+
+def test_arms_before_and_after_are_led_to_their_interaction():
+    week, centre = np.arange(200) % 20 + 1, np.arange(200) // 20
+    period = np.array(["before", "during", "after"])[np.digitize(week, [5, 17])]
+    y = 9 * (centre < 6) * (week >= 5) + 2 * np.random.default_rng(0).normal(size=200)
+    data = {
+        "centre_id": centre,
+        "week": week,
+        "group": np.where(centre < 6, "test", "control"),
+        "period": period,
+        "y": y,
+    }
+    (remedy,) = checks_of(fit(data, "y ~ group + period"))[Topic.CURVE].remedies
+    assert remedy.label in ("Add group × period", "Add period × group")
