@@ -31,7 +31,11 @@ class Event:
 
     @property
     def label(self) -> str:
-        return self.target.label if self.level == "TRUE" else f"{self.target.label}: {self.level}"
+        return (
+            self.target.label
+            if self.level in ("TRUE", self.target.label)
+            else f"{self.target.label}: {self.level}"
+        )
 
     def indicator(self, table: Table, rows: np.ndarray | slice) -> np.ndarray:
         """1 for the event, 0 for the other value, and NaN for anything else."""

@@ -11,7 +11,6 @@ from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.shaping.recipes import RollUp
-from linreg_gui.model.table import Kind
 from linreg_gui.model.wording import counted, listed
 
 from .check import Check, Remedy, Status, Topic
@@ -29,7 +28,7 @@ def check_size(result: Result) -> Check:
     spent = levels - 1 if FEWEST_IN_DESIGN <= levels < rank and result.has_squares else 0
     affordable, aim = (rows - spent) / _ROWS_A_COEFFICIENT + spent, f"{_ROWS_A_COEFFICIENT} rows"
     if result.yes_no_target:
-        share = float(np.average(result.y, weights=result.weights))
+        share = float(np.average(result.y, weights=result.counts))
         events = round(rows * min(share, 1 - share))
         tally = f"{counted(events, 'row')} of the rarer outcome for {counted(rank - 1, 'effect')}"
         affordable, aim = events / _EVENTS_A_SLOPE + 1, f"{_EVENTS_A_SLOPE} of them"
@@ -42,24 +41,27 @@ def check_size(result: Result) -> Check:
     cluster = result.spec.errors.cluster
     if cluster and (groups := result.covariance.groups or 0) < FEWEST_CLUSTERS:
         detail = f"Clustered errors run too small with only {counted(groups, 'group')} in {cluster}."
-        return Check(
-            Topic.SIZE, Status.WARNING, "Few clusters", detail, _without_clusters(result, cluster), (cluster,)
-        )
+        ways = _without_clusters(result, cluster)
+        if not ways:
+            detail += " Nothing else suits this design, so trust only the effects that are very clear."
+        return Check(Topic.SIZE, Status.WARNING, "Few clusters", detail, ways, (cluster,))
     return _thin_levels(result) or Check(Topic.SIZE, Status.FINE, "Enough data", f"There are {tally}.")
 
 
 def _without_clusters(result: Result, name: str) -> tuple[Remedy, ...]:
-    """Compare within the groups or, where features are given to whole groups, compare their averages."""
+    """Compare within the groups or, if the features are given to whole groups, compare their averages."""
     column, formula = result.table[name], result.spec.formula.without_feature(name)
-    if len(constant_within(result, column, formula.features)) < len(formula.features):
+    fixed = constant_within(result, column, formula.features)
+    if not fixed:
         within = formula.with_terms((as_factor(column),))
         return (changing(f"Compare within {name} instead", formula=within, errors=Errors(ErrorKind.HC1)),)
+    if len(fixed) < len(formula.features) or result.table[result.target.columns[0]].is_category:
+        return ()
 
     def averaged(document: Document) -> Document:
         return document.with_spec(formula=formula, errors=Errors()).with_recipe(RollUp((name,)))
 
-    can_average = result.table[result.target.columns[0]].kind in (Kind.NUMBER, Kind.BOOLEAN)
-    return (Remedy(f"Compare the averages of each {name}", averaged),) if can_average else ()
+    return (Remedy(f"Compare the averages of each {name}", averaged),)
 
 
 def _is_designed(result: Result) -> bool:

@@ -11,7 +11,7 @@ from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.formulas.spec import ErrorKind, Errors, WeightKind
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
 from linreg_gui.present.results.effects import effect_sentences
@@ -303,3 +303,10 @@ def test_arms_before_and_after_are_led_to_their_interaction():
     }
     (remedy,) = checks_of(fit(data, "y ~ group + period"))[Topic.CURVE].remedies
     assert remedy.label in ("Add group × period", "Add period × group")
+
+
+def test_survey_weights_do_not_change_how_many_events_there_are():
+    table = Table.from_mapping({"x": NOISE, "dead": np.where(ROW < 8, "dead", "alive"), "w": ROW + 1})
+    result = fit_spec(table, replace(fit(table, "dead ~ x").spec, weights="w", weight_kind=WeightKind.SURVEY))
+    assert "8 rows of the rarer outcome" in checks_of(result)[Topic.SIZE].detail
+    assert result.event.label == "dead"

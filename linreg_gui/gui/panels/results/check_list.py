@@ -167,6 +167,9 @@ class CheckList(ResultSection):
             self._change_box.hide()
             self.others.toggle.setFocus()
             self.state.edit(remedy.label, self._applied.document)
+            # Opening a check of groups colours the points by them, which would now hide the answer.
+            if self.state.view.colour_by in checked.checks[topic].columns:
+                self.state.set_view(colour_by=None)
             if remedy.focus:
                 self.state.set_view(focus=remedy.focus)
             # The groups would now head the sentences, in place of the effect that they overturned.
