@@ -21,7 +21,8 @@ def file_changed(source: FileSource) -> Refusal:
     kinds = "A column's kind can still be changed, from its name in the Data view."
     if not stamp_of(source):
         return Refusal(f"{source.name} is no longer there to be read another way. {kinds}")
-    return Refusal(f"{source.name} has changed, so it can be read another way only by reloading it. {kinds}")
+    message = f"{source.name} has changed, so it can be read another way only by reloading it. {kinds}"
+    return Refusal(message, code="changed_file")
 
 
 def reinterpreted(old: Document, source: FileSource, progress: Progress = unwatched) -> tuple[Document, str]:

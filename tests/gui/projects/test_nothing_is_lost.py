@@ -45,6 +45,13 @@ def test_a_projects_data_outlives_its_spreadsheet(user, tmp_path, then):
     assert user.window.banner.isVisible()
 
 
+def test_the_import_settings_of_a_changed_file_offer_to_reload_it(user):
+    user.open_text(export(ROWS)).write_text(export(ROWS[:12]))
+    user.press_button("Import settings…")
+    user.press_button("Reload", user.window.banner)
+    assert user.state.document.table.n_rows == 12
+
+
 def test_undoing_a_reload_does_not_leave_other_rows_selected(user):
     user.open_text(export(ROWS)).write_text(export(ROWS[::-1]) + "\n")
     user.press(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
