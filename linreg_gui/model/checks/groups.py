@@ -130,10 +130,14 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
         alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
         evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
         found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
-    # Nothing confounds a treatment that was assigned. A column outside the design may be its result.
-    if any(_is_assigned(table[name]) for name in formula.features):
-        found = [each for each in found if each.units or evenness(each.column) >= _LAID_OUT]
     return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def outside_the_design(result: Result, found: list[Grouping]) -> list[Grouping]:
+    """Where a treatment looks assigned, the groupings that may be its results and not its confounders."""
+    if not any(_is_assigned(result.table[name]) for name in result.feature_names):
+        return []
+    return [each for each in found if not each.units and evenness(each.column) < _LAID_OUT]
 
 
 def _is_assigned(column: Column) -> bool:

@@ -35,6 +35,10 @@ class Shift:
     se_before: float
     se_after: float
 
+    @property
+    def reverses(self) -> bool:
+        return self.after * self.before < 0 and abs(self.after) > 2 * self.se_after
+
 
 def enough_of(result: Result, among: np.ndarray | None = None, groups: Column | None = None) -> Result:
     """The fit, with classical errors, to `enough_rows`."""

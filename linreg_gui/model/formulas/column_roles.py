@@ -70,7 +70,13 @@ def evenness(column: Column) -> float:
 
 
 def is_code(column: Column) -> bool:
-    """Whether its numbers name groups and measure nothing, as those of store_id or of blocks 1 to 4 do.
+    """Whether its numbers seem to name groups, as those of store_id or of blocks 1 to 4 do."""
+    designed = (named_like_block(column) or named_like_treatment(column)) and _could_number_groups(column)
+    return is_surely_code(column) or (designed and evenness(column) >= EVEN_ARMS)
+
+
+def is_surely_code(column: Column) -> bool:
+    """Whether its name says that its numbers measure nothing, as zipcode and store_id do.
 
     So do a few answers among which words such as "10+" are common: a slope would lose those rows.
     """
@@ -79,9 +85,11 @@ def is_code(column: Column) -> bool:
     worded = len(column.unparsed) >= max(5, _WORDED_SHARE * len(column.values))
     if worded and len({*column.unparsed.values(), *some_values(column).tolist()}) <= _MOST_ANSWERS:
         return True
-    designed = (named_like_block(column) or named_like_treatment(column)) and evenness(column) >= EVEN_ARMS
-    named = designed or _CODE_NAME.search(" ".join(words(column)))
-    return bool(named and repeats(column) and not (column.is_yes_no or is_identifier(column)))
+    return bool(_CODE_NAME.search(" ".join(words(column)))) and _could_number_groups(column)
+
+
+def _could_number_groups(column: Column) -> bool:
+    return column.is_number and repeats(column) and not (column.is_yes_no or is_identifier(column))
 
 
 def words(column: Column) -> list[str]:
@@ -141,7 +149,8 @@ def named_like_frequency(column: Column) -> bool:
 
 
 def named_like_weight(column: Column) -> bool:
-    return bool(re.search("weight|wg?h?t", column.name.lower()))
+    """Such as wt, finalwgt or Weight, but not growth."""
+    return bool(re.search("weight|wg?h?t(?!h)", column.name.lower()))
 
 
 def is_survey_weight(column: Column) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.fitting.row_selection import settled
-from linreg_gui.model.formulas.column_roles import is_code, is_identifier
+from linreg_gui.model.formulas.column_roles import is_identifier, is_surely_code
 from linreg_gui.model.formulas.row_filter import passes
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.numerics.weights import by_weight, weights_at
@@ -91,7 +91,7 @@ def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
 
 def is_amount(column: Column) -> bool:
     """Whether its average means something, as that of row numbers or postal codes does not."""
-    return column.is_number and not (is_identifier(column) or is_code(column))
+    return column.is_number and not (is_identifier(column) or is_surely_code(column))
 
 
 def _summed(

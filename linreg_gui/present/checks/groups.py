@@ -12,6 +12,7 @@ from linreg_gui.model.checks.groups import (
     constant_within,
     groupings,
     numbered_groups,
+    outside_the_design,
 )
 from linreg_gui.model.checks.trials import Shift
 from linreg_gui.model.comparing.refitting import case_by_case
@@ -41,13 +42,21 @@ def check_groups(result: Result) -> Check:
     source = sole_source(result.table, result.target.columns[0])
     besides, result = [*ids, source, result.spec.weights], case_by_case(result)
     found = groupings(result, besides)
+    outside = outside_the_design(result, found)
+    found = [grouping for grouping in found if grouping not in outside]
     if confounding := confounder(result, found):
         return _confounded(result, *confounding)
+    # A treatment's own result often takes over its effect, but seldom reverses it.
+    doubtful = confounder(result, outside)
+    if doubtful and doubtful[1].reverses:
+        return _confounded(result, *doubtful)
     if linked := clusters(result, found):
         checks = [_clustered(result, grouping) for grouping in linked[:3]]
         return min(checks, key=lambda check: check.status is not Status.WARNING)
     if numbered := numbered_groups(result):
         return _numbered(result, *numbered)
+    if doubtful:
+        return replace(_confounded(result, *doubtful), status=Status.ALLOWED, remedies=(), is_cause=False)
     if found and found[0].likeness >= _WORTH_SUGGESTING:
         name = found[0].column.name
         proviso = "Leave it out if it is a result of the features or of the target."
@@ -60,11 +69,10 @@ def check_groups(result: Result) -> Check:
 
 def overturning(shift: Shift) -> tuple[str, str]:
     """The verb for what becomes of an effect, and both numbers."""
-    reverses = shift.after * shift.before < 0 and abs(shift.after) > 2 * shift.se_after
     figures = (
         f"The coefficient of {shift.label} goes from {number(shift.before, 3)} to {number(shift.after, 3)}"
     )
-    return "reverses" if reverses else "fades", figures
+    return "reverses" if shift.reverses else "fades", figures
 
 
 def _adding(result: Result, grouping: Grouping) -> Remedy:

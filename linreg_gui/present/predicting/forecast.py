@@ -132,7 +132,7 @@ def assumptions(forecast: Forecast) -> str:
     if abs(forecast.rho) >= _NOTABLE_RHO:
         r = fixed(forecast.rho, 2)
         if forecast.carries_over:
-            sentences.append(f"The series wanders (r\xa0=\xa0{r}), so this starts from its latest value.")
+            sentences.append(f"The series wanders (r\xa0=\xa0{r}), so this starts from the last row fitted.")
         else:
             sentences.append(f"Intervals allow for errors that carry into the next {noun} (r\xa0=\xa0{r}).")
     if forecast.predictor.result.spec.split:

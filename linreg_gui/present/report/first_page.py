@@ -195,4 +195,5 @@ def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"
         return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", " ".join(warnings)
-    return "", f"None of the {judged} checks that could be made", " found a problem with the model."
+    rest = f" Another {len(checks) - judged} could not be judged." if judged < len(checks) else ""
+    return "", f"None of the {judged} checks that could be made", f" found a problem with the model.{rest}"

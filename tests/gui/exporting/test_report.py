@@ -58,6 +58,12 @@ def test_nothing_matters_most_where_next_to_nothing_is_explained(user, report):
     assert report()[2].startswith("No feature stands out: none explains more than")
 
 
+def test_checks_that_had_too_few_rows_are_not_passed_over_in_silence(user, report):
+    x = np.arange(12)
+    user.load({"x": x * 5 % 12, "y": x * 5 % 12 + np.sin(x)}, "y ~ x")
+    assert any("found a problem" in text and "could not be judged" in text for text in report())
+
+
 def test_the_focus_is_the_answer_on_page_one(user, report):
     user.load(PAY, "pay ~ .")
     title, _, lead, like, *_ = report(focus="sex")

@@ -12,6 +12,7 @@ from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, WeightKind
+from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
 from linreg_gui.present.results.effects import effect_sentences
@@ -185,7 +186,17 @@ def test_a_later_outcome_is_not_offered_as_the_confounder_of_an_assigned_treatme
     sore = rng.random(600) < 0.5 - 0.4 * given
     data = {name: np.array(arms)[given], "sore": sore * 1.0, "y": 2 * sore + rng.normal(size=600)}
     check = checks_of(fit(data, f"y ~ {name}"))[Topic.GROUPS]
-    assert check.status is Status.FINE and not check.remedies
+    assert check.status is Status.ALLOWED and not check.remedies
+    assert check.verdict == f"{name} fades within sore"
+
+
+def test_even_arms_do_not_hide_a_reversal():
+    rng = np.random.default_rng(0)
+    ill = rng.random(900) < 0.35
+    treated = rng.random(900) < np.where(ill, 0.85, 0.3)
+    data = {"treatment": treated, "ill": ill, "days": 8 * ill - 2 * treated + rng.normal(size=900)}
+    check = checks_of(fit(data, "days ~ treatment"))[Topic.GROUPS]
+    assert (check.status, check.verdict) == (Status.WARNING, "treatment reverses within ill")
 
 
 def test_a_treatment_that_people_chose_can_still_be_confounded():
@@ -228,6 +239,12 @@ def test_numbered_blocks_and_arms_are_ticked_as_categories():
     for name in list(data)[1:]:
         document = document.with_feature(name)
     assert document.spec.formula.text == "y ~ C(trt) + C(Block) + `litter size` + dose"
+
+
+def test_a_roll_up_averages_a_count_that_only_looks_like_numbered_blocks():
+    data = {"y": NOISE, "ward": np.array([*"abcd"])[ROW // 6], "patients": ROW % 3 + 1}
+    document = Document.opened(Table.from_mapping(data), Example("wards")).with_recipe(RollUp(("ward",)))
+    assert document.table["patients"].values.tolist() == [2] * 4
 
 
 def test_two_arms_differ_in_the_table_as_they_do_in_words():

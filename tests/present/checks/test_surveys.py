@@ -28,6 +28,11 @@ def test_what_people_weigh_is_no_survey_weight_but_frequencies_are_pointed_out()
     assert Topic.WEIGHTS in warnings_of(fit(table, "died ~ ward"))
 
 
+def test_a_growth_factor_is_no_survey_weight():
+    data = {"age": AGE, "q": RATING, "growth": HEAVY / HEAVY.mean()}
+    assert Topic.WEIGHTS not in warnings_of(fit(data, "q ~ age"))
+
+
 def test_a_rating_is_never_logged():
     checks = checks_of(fit({"age": AGE, "q": RATING}, "q ~ age")).values()
     assert not [remedy for check in checks for remedy in check.remedies if "ln(q)" in remedy.label]
