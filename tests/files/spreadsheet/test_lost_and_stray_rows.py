@@ -155,3 +155,17 @@ def test_the_total_under_a_top_ten_goes_though_its_rates_are_no_sums(read):
 def test_first_cases_with_only_dashes_are_no_units(read):
     table, _ = read(" / ".join([",x,y,z", "Takengon,-,-,-", "Meulaboh,-,-,-", *rows("abcdef")]))
     assert (table.names[0], table.n_rows) == ("Column A", 8)
+
+
+def test_the_end_of_a_sorted_table_may_repeat_its_extremes(read):
+    lines = [
+        "9.8136,1.2571",
+        "7.3064,1.2571",
+        "9.8136,0.9957",
+        *(f"{i * 7 % 9}.{i}31,0.{i}75" for i in range(40)),
+    ]
+    assert read(" / ".join(["x,y", *lines]))[0].n_rows == 43
+
+
+def test_gaps_sorted_to_the_end_are_no_group(read):
+    assert read(text(*rows([*"abcde", "", "", ""])))[0]["g"].n_missing == 3

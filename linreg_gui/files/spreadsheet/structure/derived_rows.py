@@ -138,7 +138,8 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     )
     n, total = (body == body).sum(axis=0), np.nansum(body, axis=0)
     scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
-    exact = [np.fmin.reduce(body), np.fmax.reduce(body)]
+    # The end of a sorted table may well repeat its extremes, so with no mark it takes a second row.
+    exact = [np.fmin.reduce(body), np.fmax.reduce(body)] if len(stated) > 1 or is_marked.any() else []
     exact += [n, np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
     values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)

@@ -28,7 +28,8 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
             continue
         # In a long table, the first group may fill all of the head.
         fewest = 2 if len(grid) <= SHORT else 1
-        if not fewest <= len(filled) <= MOST_FILLED * len(head) or filled[0] > 0:
+        n_groups = np.count_nonzero(np.diff(filled, append=len(head)) > 1)
+        if n_groups < fewest or len(filled) > MOST_FILLED * len(head) or filled[0] > 0:
             break
         labels, cells_beside = cells.shown(filled), beside.shown(np.arange(len(head)))
         if not (_are_in_turn(labels, j == 0) and _start_groups(labels, filled, cells_beside, follows_full)):
