@@ -42,7 +42,7 @@ _SIZE = re.compile("mass|weight|mpg")
 _GIVEN = re.compile(
     r"x\d*|(year|month|week|day|hour|quarter|index|row|age)s?|(zip|post|postal) ?(code)?"
     r"|lat(itude)?|lon(g|gitude)?|lng|sex|gender|(fe)?male|race|educ(ation)?|exper(ience)?|group|type"
-    r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug"
+    r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug|baseline .*"
 )
 _FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS, _FEW_VALUES = 30, 40, 8, 10
 _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000

@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import is_code, named_like_id
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import are_whole
@@ -22,6 +23,8 @@ from .check import Check, Remedy, Status, Topic
 from .remedies import changing, robust_errors, straight_line
 
 _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
+# The share of the rows from which those with a sure outcome change the effects in points.
+_MANY_SURE = 0.05
 
 
 def check_target_kind(result: Result) -> Check:
@@ -86,19 +89,30 @@ def _counting_rows(date: str) -> Remedy:
 
 
 def _one_sided(result: Result) -> Check | None:
-    """One of two groups has one outcome only, as when nobody on placebo got better."""
+    """Some group has one outcome only, as when nobody on placebo got better."""
     for name, feature in features_of(result).items():
-        if len(feature.levels) == 1 and (found := _separation_by(result, name)):
+        if result.has_squares and feature.levels and _has_sure_levels(result, feature):
+            detail = f"Some level of {name} has one outcome only, which a logistic fit cannot describe."
+            return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
+        if not (found := _separation_by(result, name)):
+            continue
+        if len(feature.levels) == 1:
             verdict = f"{found['outcome']} unless {name} is {next(iter(feature.levels))}"
             detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
-            ways = (straight_line(result, errors=_unequal_spread(result)),)
-            return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
-        if len(feature.levels) == 2 and result.has_squares:
-            codes = feature.level_positions(result.rows)
-            if not min(np.ptp(result.y[codes == code]) for code in (0, 1)):
-                detail = f"One level of {name} has one outcome only, which a logistic fit cannot describe."
-                return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
+        elif len(result.feature_names) > 1 and found["rows"] > _MANY_SURE * (result.n_used + found["rows"]):
+            verdict = f"The effects leave out {found['rows']:,} rows"
+            detail = f"There {name} settles the outcome, so the effects are too large. A line counts them."
+        else:
+            continue
+        ways = (straight_line(result, errors=_unequal_spread(result)),)
+        return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
     return None
+
+
+def _has_sure_levels(result: Result, feature: Feature) -> bool:
+    codes = feature.level_positions(result.rows)
+    shares = np.bincount(codes, result.y == result.y.max()) / np.bincount(codes)
+    return bool(np.isin(shares, (0, 1))[codes].mean() > (_MANY_SURE if len(shares) > 2 else 0))
 
 
 def _separation_by(result: Result, name: str) -> dict[str, Any] | None:

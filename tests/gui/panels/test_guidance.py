@@ -34,6 +34,7 @@ def test_only_the_next_step_has_buttons_and_a_reversal_keeps_its_feature_in_focu
     assert user.state.view.colour_by == "kind"
     user.press_button("Add kind")
     assert user.state.view.focus == "x" and "→ −" in checks.change.text()
+    assert user.state.view.colour_by is None
 
 
 def test_a_small_model_keeps_its_first_sentence_when_a_stronger_feature_joins(user):

@@ -327,3 +327,15 @@ def test_survey_weights_do_not_change_how_many_events_there_are():
     result = fit_spec(table, replace(fit(table, "dead ~ x").spec, weights="w", weight_kind=WeightKind.SURVEY))
     assert "8 rows of the rarer outcome" in checks_of(result)[Topic.SIZE].detail
     assert result.event.label == "dead"
+
+
+def test_a_stratum_with_one_outcome_is_led_to_the_effect_over_all_rows():
+    row = np.arange(120)
+    arm, grade = row % 2, np.array(list("abc"))[row // 40]
+    better = (grade == "a") | (row // 2 % 10 < 2 + 6 * arm)
+    result = fit({"arm": arm, "grade": grade, "y": np.where(better, "yes", "no")}, "y ~ arm + grade")
+    check = checks_of(result)[Topic.TARGET_KIND]
+    assert check.verdict == "The effects leave out 40 rows"
+    line = remedied(result, check, "Fit a straight line")
+    assert line.coefficients.estimate[1] == pytest.approx(0.4)
+    assert Topic.TARGET_KIND not in warnings_of(line)
