@@ -107,7 +107,7 @@ class FileSource:
     # The sheet, encoding, separator, decimal mark and header row that were used, chosen or not.
     used: ImportOptions = ImportOptions()
     sheets: tuple[str, ...] = ()
-    # The position in the sheet of each column of the table, counted from 0.
+    # The position in the sheet of each column of the table, counted from 0, or negative if it has none.
     sheet_columns: tuple[int, ...] = ()
     # The file's size and time of change when it was read.
     stamp: str = ""

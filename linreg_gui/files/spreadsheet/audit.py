@@ -23,6 +23,9 @@ MOST, FEWEST_ROWS = 0.7, 8
 @np.errstate(all="ignore")
 def doubtful_rows(table: Table, receipt: Receipt) -> Table:
     """The table, less those of the doubtful rows that the user has set aside."""
+    # With nothing to add up but perhaps an ID, no row can count others again.
+    if not amounts(table.columns[1:]):
+        return table
     named = NO_ROWS
     for code, find, why in (
         ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),

@@ -51,8 +51,8 @@ _TOKEN = re.compile(r"(?<=^1111[. ]1)/1$|(?<=^[qQ])1(?=1111$)|1+|[^\W\d_]+")
 _SPELLING = re.compile(r"\w[-\w–/.,'’°() ]*|1111:\w+")
 # Figures alone, unless they are a version (1.2.10), a time (10:11:12) or a list.
 _FIGURES = re.compile(
-    r"1+|1111(?:[-–/.:_ ] ?11?){1,2}\.?|11?[-/.](?: ?11?[-/.] ?)?1111\.?"
-    r"|11?[-/] ?11?[-/] ?11|11\. ?11\. ?11\.?"
+    r"1+|1111(?:[-–/.:_ ] ?11?){1,2}\.?|11?[-/._](?: ?11?[-/._] ?)?1111\.?"
+    r"|11?[-/] ?11?[-/] ?11|11_11_11|11\. ?11\. ?11\.?"
 )
 # Where a run of digits may be cut.
 _CUTS = {"1" * 6: ((0, 4, 6), (0, 2, 4, 6)), "1" * 8: ((0, 4, 6, 8), (0, 2, 4, 8))}
@@ -119,7 +119,7 @@ def _with_each_clock(shape: str) -> Iterator[tuple[Reading, ...]]:
 
 def _of_date(shape: str) -> tuple[Reading, ...]:
     bare = shape.strip(" ,")
-    if not (_SPELLING if re.search(r"[^\W\d]", bare) else _FIGURES).fullmatch(bare):
+    if not (_SPELLING if re.search(r"[^\W\d_]", bare) else _FIGURES).fullmatch(bare):
         return ()
     # The letters of 2022M02D04 only stand between its parts.
     tokens = _tokens(shape.replace("1M11D1", "1-11-1"))

@@ -78,6 +78,13 @@ class Pattern:
         return [j for j, kind in enumerate(self.types) if kind in types]
 
     @cached_property
+    def _most_in_note(self) -> int:
+        """The cells that a note fills. In a table of words that is one, unless many rows have no more."""
+        if self.values:
+            return (self.width + 1) // 2
+        return 1 if 20 * sum(line.n_filled == 1 for line in self.lines[1:-1]) < len(self.lines) else 0
+
+    @cached_property
     def has_key_gaps(self) -> bool:
         return any(line.types[self.key] == EMPTY for line in self.lines)
 
@@ -100,10 +107,7 @@ class Pattern:
         """Above zero for an observation, and below for a line that says something about the observations."""
         weights, last = self.weights(line), len(line.types.rstrip()) - 1
         fit = sum(weights) - self.n_ordinals(line)
-        # In a table of words, two of them are an observation with gaps.
-        is_sparse = 0 < line.n_filled < self.width and line.n_filled <= (
-            (self.width + 1) // 2 if self.values else 1
-        )
+        is_sparse = 0 < line.n_filled <= min(self._most_in_note, self.width - 1)
         # A note may start with its number, but it ends in words.
         if is_sparse and line.types[last] == WORD and weights[last] < bool(PROSE.search(line.cells[last])):
             fit += 2 * CLASHES

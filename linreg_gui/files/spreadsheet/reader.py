@@ -27,7 +27,7 @@ from .text.separator import SEPARATORS
 if TYPE_CHECKING:
     from .workbook.sheet import WorkbookSheet
 
-ROUTINE = ("empty_rows", "empty_columns", "number_format", "decimal_comma", "encoding", "sheet", "tick_box")
+ROUTINE = ("empty_rows", "empty_columns", "number_format", "decimal_comma", "encoding", "sheet")
 LISTED_SINGLY = 4
 
 

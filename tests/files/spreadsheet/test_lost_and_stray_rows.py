@@ -169,3 +169,8 @@ def test_the_end_of_a_sorted_table_may_repeat_its_extremes(read):
 
 def test_gaps_sorted_to_the_end_are_no_group(read):
     assert read(text(*rows([*"abcde", "", "", ""])))[0]["g"].n_missing == 3
+
+
+def test_a_table_of_words_with_many_lone_ones_may_end_in_some(read):
+    lines = [f"Land {i},," if i % 5 == 3 or i > 26 else f"Land {i},Pays {i},Terra {i}" for i in range(30)]
+    assert read(" / ".join(["a,b,c", *lines]))[0].n_rows == 30

@@ -2,6 +2,11 @@
 
 import pytest
 
+from linreg_gui.files.export.code.excel import excel_formula
+from linreg_gui.files.second_file.for_prediction import read_new_cases
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model import fit
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Kind
 from tests.files.spreadsheet.test_downloads import note_of, spelt
 from tests.files.spreadsheet.test_lost_and_stray_rows import rows, text
@@ -67,12 +72,37 @@ def test_a_survey_of_words_alone_may_have_a_second_row_of_names(read):
     assert (table.names, table.n_rows) == ((*"abcdef",), 12)
 
 
-def test_a_column_for_one_answer_is_ticked_or_not(read):
-    answers = [f"{5000 + i},{'Tea' * (i % 2)},{'Milk' * (i % 3 == 0)},{'yes' * (i % 2)}" for i in range(6)]
-    content = " / ".join(["Id,Which do you drink?,,Member", ",Tea,Milk,", *answers])
-    table, source = read(content)
-    assert [column.kind for column in table.columns[1:]] == [Kind.BOOLEAN, Kind.BOOLEAN, Kind.CATEGORY]
-    assert table["Which do you drink? Milk"].values.tolist() == [1, 0, 0, 1, 0, 0]
-    assert (
-        read(content, source.options.choose(note_of(source, "tick_box").choices[0]))[0].columns[1].is_category
-    )
+def survey(*ticks):
+    lines = [
+        f"{5000 + i},{i * i % 7}.5,{'Tea' * ('t' in t)},{'Milk' * ('m' in t)}," for i, t in enumerate(ticks)
+    ]
+    return " / ".join(["Id,Age,Drink,,", ",Response,Tea,Milk,Gin", *lines])
+
+
+def test_boxes_are_ticked_or_not_and_missing_for_who_skipped_the_question(read):
+    table, source = read(content := survey("tm", "t", "", "m", "t", "tm"))
+    assert spelt(table["Drink Milk"]) == "TRUE|FALSE||TRUE|FALSE|TRUE"
+    assert spelt(table["Drink Gin"]) == "FALSE|FALSE||FALSE|FALSE|FALSE"
+    as_written, _ = read(content, source.options.choose(note_of(source, "tick_boxes").choices[0]))
+    assert as_written["Drink Milk"].levels == ("Milk",)
+
+
+def test_boxes_that_exclude_each_other_are_one_category(read):
+    table, _ = read(survey(*["t", "m", "", "t"] * 10))
+    assert (table.names[2:], spelt(table["Drink"])[:14]) == (("Drink",), "Tea|Milk||Tea|")
+
+
+@pytest.mark.parametrize("formula", ["Id ~ Drink", "Id ~ `Drink Milk`"])
+def test_a_few_new_answers_are_predicted_as_the_many_were(tmp_path, formula):
+    ticks = ["t", "m", "", "tm" if "Milk" in formula else "t"] * 10
+    for name, content in (("all.csv", survey(*ticks)), ("new.csv", survey("t", "m", "t"))):
+        (tmp_path / name).write_text(content.replace(" / ", "\n") + "\n")
+    table, source = read_spreadsheet(tmp_path / "all.csv")
+    new, _ = read_new_cases(tmp_path / "new.csv", fit(table, formula))
+    assert (spelt(new["Drink"]), spelt(new["Drink Milk"])) == ("Tea|Milk|Tea", "FALSE|TRUE|FALSE")
+    with pytest.raises(Refusal, match="is not in your sheet"):
+        excel_formula(fit(table, formula), source=source)
+
+
+def test_numbered_bands_are_no_dates(read):
+    assert column_of(read, "2_11-20|3_21-50|2_11-20|4_51+|2_11-20|2_11-20").is_category

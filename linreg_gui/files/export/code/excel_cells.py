@@ -35,8 +35,16 @@ def sheet_places(table: Table, recipes: CaseRecipes, source: Source | None) -> C
             f"{way_out}, with a cell for {listed(lagged)}."
         )
     places = dict(enumerate(source.sheet_columns)) if isinstance(source, FileSource) else {}
-    letters = {name: column_letters(places.get(j, j)) for j, name in enumerate(unshaped_of(table).names)}
-    return lambda name: f"{letters[source_name(table, name) or name]}{table.sheet_row(0)}"
+    positions = {name: places.get(j, j) for j, name in enumerate(unshaped_of(table).names)}
+
+    def place(name: str) -> str:
+        if (position := positions[source_name(table, name) or name]) < 0:
+            raise Refusal(
+                f"{name} was put together as the file was read, and is not in your sheet. {way_out}."
+            )
+        return f"{column_letters(position)}{table.sheet_row(0)}"
+
+    return place
 
 
 def stored_as(table: Table, source: Source | None) -> dict[str, str | None]:

@@ -61,20 +61,7 @@ def read_labels(draft: ColumnDraft) -> Column:
         labels, moves = encode(labels)
         codes = spread(moves, codes, -1)
     levels = tuple(labels.to_list()) if len(labels) <= MOST_AS_TUPLE else ManyLabels(labels)
-    return _as_tick_box(draft, in_calendar_order(Column(draft.name, Kind.CATEGORY, codes, levels)))
-
-
-def _as_tick_box(draft: ColumnDraft, column: Column) -> Column:
-    """Surveys give each answer a column, named after it, that holds the answer or nothing."""
-    if draft.setting("kind") or len(column.levels) != 1 or not column.n_missing:
-        return column
-    if not f" {column.name}".endswith(f" {column.levels[0]}"):
-        return column
-    note = draft.note(
-        "tick_box", ": read as ticked or not.", np.flatnonzero(~column.missing), draft.as_labels
-    )
-    draft.receipt.add(note)
-    return Column(column.name, Kind.BOOLEAN, (~column.missing).astype(float))
+    return in_calendar_order(Column(draft.name, Kind.CATEGORY, codes, levels))
 
 
 def _tidied(labels: pl.Series) -> pl.Series:

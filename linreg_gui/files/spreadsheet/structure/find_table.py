@@ -20,6 +20,7 @@ from .header import SheetHeader, find_header, first_observation
 from .lone_cells import without_lone_cells
 from .names import distinct_names, tidy
 from .ragged_rows import check_not_cut_off, fit_long_rows
+from .tick_boxes import with_answers
 from .titles import decide_names, note_titles
 
 
@@ -34,7 +35,7 @@ class FoundTable:
     header_rows: tuple[Row, ...] = ()
     # The text straight above the header, which heads the first group if the header is repeated for each.
     title: str = ""
-    # The position in the sheet of each column, counted from 0.
+    # The position in the sheet of each column, counted from 0, or negative if the reader made it.
     positions: tuple[int, ...] = ()
 
 
@@ -132,13 +133,14 @@ def _with_columns(found: FoundTable, separator: str | None, receipt: Receipt, ma
     grid, kept = _used_columns(grid, names, may_split and receipt.options.table != 0, receipt)
     columns, written = [grid.columns[j] for j in kept], [names[j] for j in kept]
     if headings is not None:
-        columns, written, kept = [*columns, headings(grid)], [*written, "Group"], [*kept, n_columns]
+        columns, written, kept = [*columns, headings(grid)], [*written, "Group"], [*kept, -1]
     final = distinct_names(written, kept)
     if found.header_row and (changed := [new for old, new in zip(written, final, strict=True) if old != new]):
         message = f"Where a name was missing or repeated, it is now {listed(changed)}."
         receipt.add(ImportNote("renamed_columns", message, None, (found.header_row,), (tuple(written),)))
     grid = groups.filled_down(SheetGrid(columns, grid.sheet_rows), final, receipt)
-    return replace(found, names=final, grid=grid, positions=tuple(kept))
+    grid, final, positions = with_answers(grid, final, tuple(kept), receipt) if final else (grid, final, ())
+    return replace(found, names=final, grid=grid, positions=positions)
 
 
 def _used_columns(

@@ -1,0 +1,71 @@
+"""Surveys give each answer a column, named after the question and the answer, that holds it or nothing."""
+
+from itertools import count, groupby
+
+import numpy as np
+import polars as pl
+
+from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.receipt import Receipt, quoted
+from linreg_gui.source import ImportNote
+
+from .names import distinct_names, tidy
+
+# Fewer people than this may all tick one box by chance, so their boxes stay beside the one answer.
+FEWEST_ANSWERED = 20
+
+
+def with_answers(
+    grid: SheetGrid, names: Row, positions: tuple[int, ...], receipt: Receipt
+) -> tuple[SheetGrid, Row, tuple[int, ...]]:
+    """The cells, names and positions, with each question's boxes read. New positions are negative."""
+    columns: list[tuple[Cells, str, int]] = []
+    new_positions = count(min(0, *positions) - 1, -1)
+    for question, run in groupby(range(len(names)), _questions(grid, names).__getitem__):
+        members = list(run)
+        boxes = {names[j]: grid.columns[j] for j in members}
+        if question and (answers := _read(question, boxes, receipt)):
+            columns += [(cells, name, next(new_positions)) for name, cells in answers.items()]
+        else:
+            columns += [(grid.columns[j], names[j], positions[j]) for j in members]
+    cells, new_names, places = zip(*columns, strict=True)
+    return SheetGrid(cells, grid.sheet_rows), distinct_names(list(new_names), list(places)), places
+
+
+def _questions(grid: SheetGrid, names: Row) -> Row:
+    """Of each column, or empty text. A box that nobody ticked goes with the others of its question."""
+    asked = list(map(_question, grid.columns, names))
+    for question in sorted(set(asked) - {""}, key=len):
+        for j, name in enumerate(names):
+            if name.startswith(f"{question} ") and not grid.columns[j].holds(FILLED).any():
+                asked[j] = question
+    return asked
+
+
+def _question(cells: Cells, name: str) -> str:
+    if " " not in name or (first := cells.text.drop_nulls().first()) is None:
+        return ""
+    question = name.removesuffix(f" {tidy(str(first))}")
+    return question if question != name and cells.spelt().drop_nulls().n_unique() == 1 else ""
+
+
+def _read(question: str, boxes: dict[str, Cells], receipt: Receipt) -> dict[str, Cells]:
+    """One column of answers if nobody gave two, or else TRUE and FALSE. With no tick, it is missing."""
+    is_chosen = any(receipt.options.of_column(name, "kind") == "boolean" for name in boxes)
+    if len(boxes) < 2 and not is_chosen:
+        return {}
+    ticks = np.array([cells.holds(FILLED) for cells in boxes.values()])
+    n_ticks, answers = ticks.sum(axis=0), [name.removeprefix(f"{question} ") for name in boxes]
+    is_single = n_ticks.max() == 1 and not is_chosen
+    how = "one answer" if is_single else "ticked or not"
+    note = ImportNote("tick_boxes", f"The {len(boxes)} columns of {quoted(question)} were read as {how}.")
+    if not receipt.decide(note, "Keep them as written", f"tick_boxes:{question}"):
+        return {}
+
+    def spelt(words: Row, which: np.ndarray) -> Cells:
+        return Cells(pl.Series([*words, None], dtype=pl.String).gather(np.where(n_ticks, which, -1)))
+
+    found = {question: spelt(answers, ticks.argmax(axis=0))} if is_single else {}
+    if not is_single or n_ticks.sum() < FEWEST_ANSWERED:
+        found |= {name: spelt(["FALSE", "TRUE"], ticked) for name, ticked in zip(boxes, ticks, strict=True)}
+    return found
