@@ -106,7 +106,7 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
             continue
         units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
         numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
-        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or nested or _is_label(column, table)):
+        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or nested or _is_label(column, result)):
             own = one_way(_less_smooth_trend(residuals[known], codes), codes)
             # Sums of money and ratings recur too, but mostly at round numbers or only now and then.
             values = column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)
@@ -189,9 +189,12 @@ def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndar
     return max(abs(x @ left) * math.sqrt(spare / (x @ x * (left @ left) + 1e-9)) for x in within)
 
 
-def _is_label(column: Column, table: Table) -> bool:
-    order = time_order(table)
-    return column.is_category or named_like_id(column) or (order is not None and column is order.panel)
+def _is_label(column: Column, result: Result) -> bool:
+    """Once a panel's groups are compared within, its periods are groups too, whether or not they trend."""
+    order = time_order(result.table)
+    if order and order.panel and column in order.columns:
+        return column.is_category or column is order.panel or order.panel.name in result.feature_names
+    return column.is_category or named_like_id(column)
 
 
 def _could_be_numbering(codes: np.ndarray, y: np.ndarray) -> bool:

@@ -30,6 +30,8 @@ _TREATMENT = re.compile(
 )
 # Chance and drop-outs leave the smallest arm of a trial with at least this share of the largest's rows.
 EVEN_ARMS = 2 / 3
+# A design may repeat its control a few times. Counts and grades have far rarer values than that.
+_REPLICATED = 1 / 4
 _WORDED_SHARE, _MOST_ANSWERS = 0.02, 12
 _NEARLY_ONE, _MOST_PLOTTED = 0.03, 50
 # What R and pandas call a table's own row numbers.
@@ -72,7 +74,7 @@ def evenness(column: Column) -> float:
 def is_code(column: Column) -> bool:
     """Whether its numbers seem to name groups, as those of store_id or of blocks 1 to 4 do."""
     designed = (named_like_block(column) or named_like_treatment(column)) and _could_number_groups(column)
-    return is_surely_code(column) or (designed and evenness(column) >= EVEN_ARMS)
+    return is_surely_code(column) or (designed and evenness(column) >= _REPLICATED)
 
 
 def is_surely_code(column: Column) -> bool:

@@ -13,7 +13,7 @@ from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.values import blank, picked
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Table
-from linreg_gui.model.time.periods import month_number, week_of_year
+from linreg_gui.model.time.periods import month_number, month_start, week_of_year
 
 from .series import Series
 from .typical_rows import describe_inputs
@@ -129,7 +129,9 @@ def _cycles(series: Series, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.
     for length in dict.fromkeys((1, series.period.season or 1)):
         yield np.divmod(numbers, length)
     if series.time.is_date:
-        yield np.divmod(month_number(times), 12)
+        months = month_number(times)
+        yield np.divmod(months, 12)
+        yield months, np.floor(times) - month_start(months)
 
 
 def _by_calendar(series: Series, column: Column, times: np.ndarray) -> np.ndarray | None:

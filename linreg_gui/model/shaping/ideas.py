@@ -53,7 +53,11 @@ def date_from_parts(table: Table) -> Computed | None:
     if year is None or not (month or quarter):
         return None
     # A day of the week or of the year is no part of a date.
-    days = [spelt_name(c.name) for c, name in parts if month and name == ["day"] and _is_day_of_month(c)]
+    days = [
+        spelt_name(c.name)
+        for c, name in parts
+        if month and name[:1] in (["day"], ["date"]) and _is_day_of_month(c)
+    ]
     arguments = ", ".join([year, month or f"3 * {quarter} - 2", *days[:1]])
     return Computed(unused_name("Date", table.names), f"date({arguments})")
 

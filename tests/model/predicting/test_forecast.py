@@ -237,3 +237,10 @@ def test_a_group_that_has_left_the_common_line_is_told_so():
         True,
         False,
     ]
+
+
+def test_a_date_made_of_three_columns_goes_on_day_by_day():
+    days = pd.date_range("2020-01-01", "2023-01-31")
+    data = {"year": days.year, "month": days.month, "day": days.day, "y": np.arange(len(days)) * 1.0}
+    found, _ = ahead(data, "y ~ date", 30, {"date": "date(year, month, day)"})
+    assert found.found.fit == pytest.approx(len(days) + np.arange(30))

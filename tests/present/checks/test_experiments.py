@@ -12,6 +12,7 @@ from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, WeightKind
+from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.weights import likely_kind
@@ -339,3 +340,25 @@ def test_a_stratum_with_one_outcome_is_led_to_the_effect_over_all_rows():
     line = remedied(result, check, "Fit a straight line")
     assert line.coefficients.estimate[1] == pytest.approx(0.4)
     assert Topic.TARGET_KIND not in warnings_of(line)
+
+
+def test_coded_treatments_with_a_repeated_control_are_a_category():
+    table = Table.from_mapping({"trt": np.resize([0, 2, 20, 200, 111, 111], 24), "y": NOISE})
+    assert Document.opened(table, Example("")).spec.formula.text == "y ~ C(trt)"
+
+
+def test_the_day_of_the_month_is_part_of_a_date_and_that_of_the_week_is_not():
+    parts = {"year": 2000 + ROW, "month": ROW % 12 + 1, "day_of_week": ROW % 7 + 1, "date_of_month": ROW + 1}
+    assert date_from_parts(Table.from_mapping(parts)).expression == "date(year, month, date_of_month)"
+
+
+def test_a_panel_that_is_compared_within_is_offered_its_years():
+    year, state = np.arange(550) % 11, np.arange(550) // 11
+    x, e = np.random.default_rng(0).normal(size=(2, 550))
+    data = {
+        "state": [f"s{i}" for i in state],
+        "year": 2000 + year,
+        "x": x,
+        "y": x + state % 7 + e + year / 11,
+    }
+    assert checks_of(fit(data, "y ~ x + state"))[Topic.GROUPS].remedies[0].label == "Compare within year"
