@@ -14,7 +14,7 @@ from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import fixed, number, share
 from linreg_gui.present.formatting.right_to_left import in_place
-from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.results.feature_effects import Direction, feature_effects
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.choosing import asks_for_forecast, usual_picture
 from linreg_gui.present.tables.answer_tables import differences_table, target_value
@@ -116,14 +116,13 @@ def _what_matters(result: Result) -> Rich:
     if len(ranked) < 2:
         return ()
     first, whole = ranked[0], words_for(result).whole
-    if first.share < _SLIGHT_SHARE or _could_be_chance(result):
+    if first.share < _SLIGHT_SHARE or first.share_text == ranked[1].share_text or _could_be_chance(result):
         return "", "No feature stands out", f": none explains more than {first.share_text} of the {whole}."
-    others = listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in ranked[1:3]])
-    return (
-        "",
-        first.feature,
-        f" matters most: it explains {first.share_text} of the {whole}, ahead of {others}.",
-    )
+    # A feature with no clear effect can still have a share, borrowed from one that it goes with.
+    clear = [effect for effect in ranked[1:] if effect.direction is not Direction.UNCLEAR]
+    others = listed([f"{in_place(effect.feature)} ({effect.share_text})" for effect in clear[:2]])
+    ending = f", ahead of {others}." if clear else "."
+    return "", first.feature, f" matters most: it explains {first.share_text} of the {whole}{ending}"
 
 
 def _could_be_chance(result: Result) -> bool:

@@ -64,6 +64,18 @@ def test_checks_that_had_too_few_rows_are_not_passed_over_in_silence(user, repor
     assert any("found a problem" in text and "could not be judged" in text for text in report())
 
 
+def test_a_feature_that_only_goes_with_the_first_is_not_named_beside_it(user, report):
+    user.load({"size": X[1], "label": X[1] + X[0], "price": 5 * X[1] + X[3]}, "price ~ size + label")
+    lead = report()[2]
+    assert lead.startswith("size matters most") and "label" not in lead
+
+
+def test_neither_of_two_equals_matters_most(user, report):
+    a, b, rest = np.arange(80) % 2, np.arange(80) // 2 % 2, np.arange(80) // 4 % 2
+    user.load({"a": a, "b": b, "y": a + b + rest}, "y ~ a + b")
+    assert report()[2] == "No feature stands out: none explains more than 33% of the variation."
+
+
 def test_the_focus_is_the_answer_on_page_one(user, report):
     user.load(PAY, "pay ~ .")
     title, _, lead, like, *_ = report(focus="sex")
