@@ -188,9 +188,7 @@ def _outcome_lost(target: Column, known: np.ndarray, complete: np.ndarray) -> st
     for value in (values.min(), values.max()):
         own = lost[values == value]
         expected = lost.mean() * len(own)
-        if own.sum() > max(
-            _MORE_THAN_ITS_SHARE * expected, expected + _BEYOND_CHANCE * math.sqrt(expected), _BEYOND_CHANCE
-        ):
+        if own.sum() > _MORE_THAN_ITS_SHARE * expected + _BEYOND_CHANCE * math.sqrt(expected + 1):
             level = target.levels[value] if target.is_category else target.spell(value)
             return (
                 f"That loses {own.sum():,} of the {len(own):,} rows where {target.name} is {level} "

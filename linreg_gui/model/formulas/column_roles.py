@@ -182,7 +182,10 @@ def label_column(table: Table) -> Column | None:
     named = (
         column for column in table.columns if column.is_category or not _ROW_NAMES.fullmatch(column.name)
     )
-    identifiers = list(filter(is_identifier, named))
+    # Remarks that only some rows have are all different too.
+    identifiers = [
+        column for column in named if is_identifier(column) and 2 * column.n_missing < table.n_rows
+    ]
     return min(identifiers, key=lambda column: not column.is_category, default=None)
 
 

@@ -10,6 +10,7 @@ from linreg_gui.model.fitting.covariance import FULL_LEVERAGE
 from linreg_gui.model.fitting.event import as_straight_line
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
+from linreg_gui.model.shaping.recipes import RollUp
 
 from .check import Remedy
 
@@ -17,6 +18,11 @@ from .check import Remedy
 def changing(label: str, **changes: Any) -> Remedy:
     """A change to some fields of the model's Spec."""
     return Remedy(label, lambda document: document.with_spec(**changes))
+
+
+def averaging(label: str, by: tuple[str, ...], **changes: Any) -> Remedy:
+    """A roll-up, after a change to some fields of the model's Spec."""
+    return Remedy(label, lambda document: document.with_spec(**changes).with_recipe(RollUp(by)))
 
 
 def looking_at(rows: np.ndarray) -> Remedy:

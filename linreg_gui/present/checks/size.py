@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from linreg_gui.document import Document
 from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN, constant_within
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
-from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.wording import counted, listed
 
 from .check import Check, Remedy, Status, Topic
-from .remedies import changing, dropping, looking_at
+from .remedies import averaging, changing, dropping, looking_at
 
 FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 6
 _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
@@ -57,11 +55,7 @@ def _without_clusters(result: Result, name: str) -> tuple[Remedy, ...]:
         return (changing(f"Compare within {name} instead", formula=within, errors=Errors(ErrorKind.HC1)),)
     if len(fixed) < len(formula.features) or result.table[result.target.columns[0]].is_category:
         return ()
-
-    def averaged(document: Document) -> Document:
-        return document.with_spec(formula=formula, errors=Errors()).with_recipe(RollUp((name,)))
-
-    return (Remedy(f"Compare the averages of each {name}", averaged),)
+    return (averaging(f"Compare the averages of each {name}", (name,), formula=formula, errors=Errors()),)
 
 
 def _is_designed(result: Result) -> bool:

@@ -10,7 +10,7 @@ from linreg_gui.document import Document
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.event import is_two_valued, too_small_for_logistic
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import is_code, named_like_id
+from linreg_gui.model.formulas.column_roles import is_surely_code, named_like_id
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.predicting.typical_rows import Feature
@@ -41,19 +41,8 @@ def check_target_kind(result: Result) -> Check:
         return Check(
             Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
         )
-    if column and named_like_id(column) and is_code(column):
-        detail = "Its numbers name things, so their average means nothing. Choose another target."
-        dates = [c.name for c in result.table.columns if c.is_date]
-        counting = tuple(map(_counting_rows, dates[:1]))
-        return Check(
-            Topic.TARGET_KIND,
-            Status.WARNING,
-            f"{name} is no amount",
-            detail,
-            counting,
-            columns,
-            is_cause=True,
-        )
+    if column and named_like_id(column) and is_surely_code(column):
+        return _numbering(result, name)
     y = result.y[subsample(result.n_used)]
     counts = column and column.is_number and not column.unit and y.min() in (0, 1) and are_whole(y)
     # The quantity in an order starts from 1, where most orders stay.
@@ -78,14 +67,17 @@ def check_target_kind(result: Result) -> Check:
     )
 
 
-def _counting_rows(date: str) -> Remedy:
-    """A log of sales or visits has no amount but how many there are."""
+def _numbering(result: Result, name: str) -> Check:
+    """A log of sales or visits may have no amount but how many rows there are."""
+    dates = [column.name for column in result.table.columns if column.is_date]
 
-    def edit(document: Document) -> Document:
-        document = document.with_recipe(RollUp((date,)))
-        return document.with_formula(Formula.of(document.table.names[-1])).with_feature(date)
+    def counted(document: Document) -> Document:
+        document = document.with_recipe(RollUp((dates[0],)))
+        return document.with_formula(Formula.of(document.table.names[-1])).with_feature(dates[0])
 
-    return Remedy(f"Count the rows of each {date}", edit)
+    detail = "Its numbers name things, so their average means nothing. Choose another target."
+    ways = (Remedy(f"Count the rows of each {dates[0]}", counted),) if dates else ()
+    return Check(Topic.TARGET_KIND, Status.WARNING, f"{name} is no amount", detail, ways, is_cause=True)
 
 
 def _one_sided(result: Result) -> Check | None:

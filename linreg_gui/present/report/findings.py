@@ -52,8 +52,9 @@ def _among_levels(result: Result, name: str) -> Rich:
     means, notes = level_means(result, feature.feature), "" if ends.is_clear else BY_CHANCE
     if partners := partners_of(result, name):
         notes += f" The gaps vary with {listed(partners, 3)}."
+    runs = "typically runs" if result.target.log_base else "runs"
     return (
-        f"Across {levels_ranked(means, name)}, {subject(result)} runs from ",
+        f"Across {levels_ranked(means, name)}, {subject(result)} {runs} from ",
         target_value(result, means.adjusted.estimate[ends.low]),
         f" for “{means.levels[ends.low]}” to ",
         target_value(result, means.adjusted.estimate[ends.high]),

@@ -47,6 +47,7 @@ _STYLES = {
     "Cell": (9, INK, False, 2, 2),
     "Key Figure": (18, ACCENT, True, 5, 0),
 }
+_LONGEST_WORD = 24
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -148,11 +149,12 @@ def _add_key_figures(word: Any, figures: KeyFigures) -> None:
 
 
 def _widths(table: TextTable) -> list[int]:
-    """In characters. The longest columns give way, so that no figure is broken across lines."""
+    """In characters. Columns of many words give way, so that no word or figure is broken across lines."""
     columns = list(zip(table.header, *table.rows, strict=True))
     widths = [min(max(map(len, column)), _LINE_CHARACTERS) + 3 for column in columns]
+    words = [min(max(map(len, " ".join(column).split(" "))), _LONGEST_WORD) for column in columns]
     while sum(widths) > _LINE_CHARACTERS:
-        widths[widths.index(max(widths))] -= 1
+        widths[max(range(len(widths)), key=lambda j: widths[j] - words[j])] -= 1
     return widths
 
 

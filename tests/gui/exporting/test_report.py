@@ -14,6 +14,7 @@ from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
 from linreg_gui.gui.exporting.report_pdf import report_pdf
 from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
+from linreg_gui.present.report.word import _widths
 from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import DEFAULT_VIEW
 
@@ -74,6 +75,12 @@ def test_neither_of_two_equals_matters_most(user, report):
     a, b, rest = np.arange(80) % 2, np.arange(80) // 2 % 2, np.arange(80) // 4 % 2
     user.load({"a": a, "b": b, "y": a + b + rest}, "y ~ a + b")
     assert report()[2] == "No feature stands out: none explains more than 33% of the variation."
+
+
+def test_a_long_name_in_a_full_table_is_not_broken_within_a_word():
+    line = ("job: seasonal_job_ended", "−0.3245", "0.1679", "−1.93", "< 0.001", "0.7229", "0.5202 to 1.005")
+    header = ("Term", "Log odds", "SE", "z", "p", "Odds ratio", "95% interval")
+    assert _widths(TextTable(title="", header=header, rows=(line,)))[0] > len("seasonal_job_ended") + 1
 
 
 def test_the_focus_is_the_answer_on_page_one(user, report):

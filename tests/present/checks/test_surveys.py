@@ -3,6 +3,7 @@ import pytest
 
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Table, fit, fit_spec
+from linreg_gui.model.formulas.column_roles import label_column
 from linreg_gui.present.checks.check import Topic
 from linreg_gui.present.report.findings import subject
 from tests.present.checks.test_checks import checks_of, remedied, warnings_of
@@ -106,3 +107,8 @@ def test_a_grade_that_holds_the_outcome_is_not_offered_as_its_confounder():
         ].verdict
         == "No hidden groups"
     )
+
+
+def test_remarks_that_few_rows_have_do_not_name_the_rows():
+    remarks = [f"Lovely, thanks {i}" if i < 20 else "" for i in range(300)]
+    assert label_column(Table.from_mapping({"age": AGE, "Review": remarks})) is None
