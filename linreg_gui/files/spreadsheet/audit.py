@@ -90,7 +90,10 @@ def _regions(column: Column, _: Table) -> np.ndarray:
     rows = labelled(column, words.REGION_LABEL)
     n_regions = len(np.unique(column.values[rows]))
     is_sure = n_regions > 1 or (n_regions == 1 and re.match(words.UNION_LABEL, column.text(rows[0])))
-    return rows if is_sure and len(column.levels) > 3 * n_regions + FEWEST_ROWS else NO_ROWS
+    # A list of countries has about as many rows for each, where people's answers heap up.
+    counts = np.bincount(column.values[~column.missing]) if is_sure else NO_ROWS
+    is_list = is_sure and counts.max() <= 10 * np.median(counts)
+    return rows if is_list and len(column.levels) > 3 * n_regions + FEWEST_ROWS else NO_ROWS
 
 
 def _parts(column: Column, _: Table) -> np.ndarray:

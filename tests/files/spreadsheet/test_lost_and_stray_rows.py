@@ -174,3 +174,32 @@ def test_gaps_sorted_to_the_end_are_no_group(read):
 def test_a_table_of_words_with_many_lone_ones_may_end_in_some(read):
     lines = [f"Land {i},," if i % 5 == 3 or i > 26 else f"Land {i},Pays {i},Terra {i}" for i in range(30)]
     assert read(" / ".join(["a,b,c", *lines]))[0].n_rows == 30
+
+
+def test_long_descriptions_mark_no_rows(read):
+    about = "The rate is set by the bank at its meetings, and before that was"
+    lines = [
+        f'Land {i},"{about} {"the average" if i > 11 else "one"} of {i} rates",{"" if i % 3 else i % 7}'
+        for i in range(30)
+    ]
+    assert read(" / ".join(["Land,About,Rate", *lines]))[0].n_rows == 30
+
+
+def test_many_rows_of_figures_under_a_table_are_a_question(read):
+    content = text(*rows(range(1900, 2030)), *rows(["Ene", "Feb", "Mar"] * 10))
+    table, source = read(content)
+    keep, leave = (source.options.choose(choice) for choice in note_of(source, "footnotes").choices)
+    assert (table.n_rows, doubts(source)) == (130, ["footnotes"])
+    assert (read(content, keep)[0].n_rows, doubts(read(content, leave)[1])) == (160, [])
+
+
+def test_answers_that_name_a_region_count_nobody_twice(read):
+    homes = ["USA"] * 60 + [f"Land {i}" for i in range(30)] + ["Eastern Europe", "North America"]
+    assert not doubts(read(text(*rows(homes)))[1])
+
+
+@pytest.mark.parametrize("name", ["{}1)", "{} Income"])
+def test_many_years_with_a_mark_or_a_measure_ask_to_be_turned(read, name):
+    lines = [",".join([land, *(f"{ord(land) * j % 53}.5" for j in range(8))]) for land in "abcd"]
+    names = ",".join(["Land", *(name.format(year) for year in range(2010, 2018))])
+    assert doubts(read(" / ".join([names, *lines]))[1]) == ["periods_across"]

@@ -1,6 +1,7 @@
 """Sets aside the rows under the names that do not fit the body."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -17,6 +18,8 @@ PLAIN_NUMBER = r"^\P{L}*\d\P{L}*$"
 _PERIODS = {12: "years", 6: "half years", 3: "quarters", 1: "months"}
 # Rows are looked at one by one only up to this many, so a file full of gaps stays quick.
 MOST_EXAMINED = 300
+# More rows of figures than this under a table may be the rest of it.
+MOST_SUMMARIES = 20
 
 
 def lines_at(grid: SheetGrid, positions: np.ndarray) -> dict[int, Line]:
@@ -25,17 +28,22 @@ def lines_at(grid: SheetGrid, positions: np.ndarray) -> dict[int, Line]:
 
 
 def set_aside(
-    grid: SheetGrid, rows: np.ndarray, code: str, what: str, receipt: Receipt, *choices: Choice
+    grid: SheetGrid,
+    rows: np.ndarray,
+    code: str,
+    what: str,
+    receipt: Receipt,
+    *choices: Choice,
+    is_close: bool = False,
 ) -> SheetGrid:
+    """`is_close` if the rows could as well be observations, which makes it a question."""
     if not len(rows):
         return grid
     text = quoted(next(filter(None, grid.rows(rows[:1])[0]), ""))
     message = f"{rows_phrase(grid.sheet_rows[rows]).capitalize()}, {what} ({text}), set aside."
-    return (
-        grid.without(rows)
-        if receipt.decide(grid.note(code, message, rows, *choices), "Keep as data")
-        else grid
-    )
+    note = grid.note(code, message, rows, *choices)
+    note = receipt.doubted(note, "Leave them aside") if is_close else note
+    return grid.without(rows) if receipt.decide(note, "Keep as data") else grid
 
 
 def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
@@ -87,24 +95,41 @@ def drop_repeated_names(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetG
 
 def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGrid:
     """Of all the rows that could be the last, take the one that leaves the best fitting body."""
+    usual = _usual_types(grid, pattern)
     for size in (12, MOST_EXAMINED, 10 * MOST_EXAMINED):
         tail = np.arange(max(1, len(grid) - size), len(grid))
         gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
         lines = zip(lines_at(grid, tail).values(), gaps.cumsum() > 0, strict=True)
-        worths = np.array([_worth(line, is_apart, pattern) for line, is_apart in lines]) - 0.3 * gaps
+        worths = np.array([_worth(line, is_apart, pattern, usual) for line, is_apart in lines]) - 0.3 * gaps
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
     n_kept = int(np.append(0, worths.cumsum()).argmax())
-    receipt.remarks += [cell for row in grid.rows(tail[n_kept:]) for cell in row if " " in cell]
-    return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt)
+    footer = lines_at(grid, tail[n_kept:]).values()
+    receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
+    is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
+    return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt, is_close=is_close)
 
 
-def _worth(line: Line, is_apart: bool, pattern: Pattern) -> float:
+def _usual_types(grid: SheetGrid, pattern: Pattern) -> set[str]:
+    """Those of rows with no values that come often between the first observations, and so are such too."""
+    head = np.flatnonzero(grid.sheet_rows[:MOST_EXAMINED] <= pattern.lines[-1].place)
+    lines = lines_at(grid, grid.lacking(PLAIN_NUMBER, range(len(grid.columns)), head)).values()
+    counts = Counter(line.types for line in lines if line.n_filled > 1)
+    return {types for types in counts if counts[types] > 2}
+
+
+def _has_figures(line: Line, pattern: Pattern) -> bool:
+    return 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
+
+
+def _worth(line: Line, is_apart: bool, pattern: Pattern, usual: set[str]) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
-    has_figures = 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
+    has_figures = _has_figures(line, pattern)
     is_prose = not has_figures and any(map(PROSE.search, line.cells))
     is_text = line.is_comment or pattern.is_undated(line) or is_prose
+    if line.types in usual and not (is_apart or line.is_comment):
+        return max(fit, 0.1)
     is_full = has_figures or line.n_filled >= pattern.width or (WORD not in line.types and line.n_filled > 1)
     return max(fit, 0.1) if is_full and not is_text and not (is_apart and fit < 0) else fit + 0.01
 

@@ -18,6 +18,8 @@ ENOUGH = 3
 # The weights of ROW_WORDS: a label that holds such a word, or is blank, and one that is the word alone.
 HINT, WORD = 1, 2
 MOST_COLUMNS, MOST_LABELS = 16, 100_000
+# Labels of more letters than this, on average, are prose.
+PROSE = 50
 # Columns go together, so that many of them say no more than this many would.
 INDEPENDENT_COLUMNS = 4
 # The shares of a row's numbers that may have to match. Rates do not add up, so some will do for a sum.
@@ -62,16 +64,26 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
         may_be_blank = j == 0 or (j < n_leading and column.kind is not Kind.NUMBER)
         if may_be_blank and 0 < 2 * column.n_missing < n_rows:
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
-        for pattern, weight in ROW_WORDS.items():
-            rows = labelled(column, pattern)
-            if column.is_category:
-                n_sharing = np.bincount(column.values[rows])[column.values[rows]]
-                worth = (weight if j < n_leading else HINT) / n_sharing
-            else:
-                # Where a number or a date belongs, such a word cannot name an observation.
-                worth = weight + ENOUGH if weight >= WORD or column.is_date else weight
-            marks[rows] = np.maximum(marks[rows], worth)
+        if j == 0 or not _is_prose(column):
+            _mark_words(column, j < n_leading, marks)
     return marks
+
+
+def _is_prose(column: Column) -> bool:
+    """Any long text holds a word such as average here and there."""
+    some = column.levels[:10]
+    return sum(map(len, some)) > PROSE * len(some)
+
+
+def _mark_words(column: Column, is_leading: bool, marks: np.ndarray) -> None:
+    for pattern, weight in ROW_WORDS.items():
+        rows = labelled(column, pattern)
+        if column.is_category:
+            worth = (weight if is_leading else HINT) / np.bincount(column.values[rows])[column.values[rows]]
+        else:
+            # Where a number or a date belongs, such a word cannot name an observation.
+            worth = weight + ENOUGH if weight >= WORD or column.is_date else weight
+        marks[rows] = np.maximum(marks[rows], worth)
 
 
 def last_place(values: np.ndarray) -> np.ndarray:

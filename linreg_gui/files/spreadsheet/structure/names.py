@@ -61,6 +61,9 @@ def _without_fillers(parts: dict[int, Row]) -> dict[int, Row]:
     """A word such as Response, under many names that each have one column, tells nothing apart."""
     last = parts[max(parts)]
     upper = _joined({place: row for place, row in parts.items() if place < max(parts)})
+    # Names that are wrapped end in the last row, all of them. Here the first has ended above.
+    if not upper or not upper[0] or last[0]:
+        return parts
     counts = Counter(upper)
     spare = [cell if name and counts[name] == 1 else "" for name, cell in zip(upper, last, strict=True)]
     fillers = {cell for cell, n in Counter(spare).items() if n > 2 and n == last.count(cell)}

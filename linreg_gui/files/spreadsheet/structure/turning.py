@@ -67,9 +67,10 @@ def note_turns(table: Table, receipt: Receipt) -> None:
         choices = tuple(Choice(label, "turn", turn) for turn, label in TURNS.items())
         n_bare = sum(not heading.measure for heading in headings.values())
         choices = choices[::-1] if n_bare and _rows_are_series(table, n_bare) else choices
-        receipt.add(
-            ImportNote("periods_across", message, choices=choices, doubtful=2 * n_bare > len(table.columns))
-        )
+        # A few years among the names of measures may well be features, as last year's score is.
+        is_long = len({heading.period for heading in headings.values()}) > 2 * FEWEST_PERIODS
+        is_wide = 2 * (len(headings) if is_long else n_bare) > len(table.columns)
+        receipt.add(ImportNote("periods_across", message, choices=choices, doubtful=is_wide))
 
 
 def _rows_are_series(table: Table, n_periods: int) -> bool:
