@@ -14,7 +14,7 @@ from linreg_gui.source import column_letters
 
 from .header import SheetHeader
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\ufeff\u200b\u200e\u200f"))
 _NEAREST = 3
 
 
