@@ -117,7 +117,7 @@ DATE_NAME = (
 )
 # A date in Italian, Polish and Portuguese, but not in English.
 DOUBTFUL_DATE_NAME = r"(?i)^data"
-SERIES_NAME = r"(?i)series|indicator|variable|measure|\bitem|description|kennzahl"
+SERIES_NAME = r"(?i)series|indicator|variable|measure|\bitem|descript|kennzahl"
 CODE_NAME = r"(?i)code|(?:\b|_)(?:id|zip|naics|sic|nace|isic|código)(?:\b|_)|\bn[or]\.?$"
 CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|\bnotes|cover\b|read ?me|metadat|^info|^about"
 

@@ -106,3 +106,17 @@ def test_a_few_new_answers_are_predicted_as_the_many_were(tmp_path, formula):
 
 def test_numbered_bands_are_no_dates(read):
     assert column_of(read, "2_11-20|3_21-50|2_11-20|4_51+|2_11-20|2_11-20").is_category
+
+
+def test_series_in_two_units_with_notes_each_get_a_column(read):
+    series = ["GDP,Euros", "GDP,Percent", "Jobs,Persons", "Debt,Percent"]
+    lines = [
+        f"{land},{name},{i + j}.5,{i * j}.25,{i + 2 * j}.75,{2018 + (i + j) % 2}"
+        for i, land in enumerate("abc")
+        for j, name in enumerate(series)
+    ]
+    table, _ = read(
+        " / ".join(["Land,Subject Descriptor,Units,2019,2020,2021,Estimated After", *lines]), turn="periods"
+    )
+    assert table.names == ("Land", "Year", "GDP Euros", "GDP Percent", "Jobs Persons", "Debt Percent")
+    assert (table.n_rows, spelt(table["GDP Percent"])[:11]) == (9, "1.5|2.5|3.5")

@@ -143,15 +143,26 @@ def _stacked(frame: pl.DataFrame, table: Table, headings: dict[str, Heading]) ->
 
 def _cases(others: pl.DataFrame, table: Table) -> tuple[Row, pl.Series]:
     """The columns that tell the cases apart, and the name of each row's series if a column gives it."""
-    for name in others.columns:
-        if table[name].is_category and re.search(SERIES_NAME, name):
-            # Codes and units that go with the series go with it.
-            n_series = others[name].n_unique()
-            cases = [c for c in others.columns if c != name and others[[name, c]].n_unique() > n_series]
-            cases = [c for c in cases if not _counts_rows(table[c])] or cases
-            if not others[[name, *cases]].is_duplicated().any():
-                return cases, others[name].fill_null("")
+    for name in (c for c in others.columns if table[c].is_category and re.search(SERIES_NAME, c)):
+        # Codes and units go with the series. A few series may come in two units.
+        n_series, rest = others[name].n_unique(), [c for c in others.columns if c != name]
+        own = [c for c in rest if others[[name, c]].n_unique() < 2 * n_series]
+        rest = sorted((c for c in rest if c not in own), key=lambda c: _counts_rows(table[c]))
+        series = _telling(others, [name], own)
+        keys = _telling(others, series, rest)[len(series) :]
+        if not others[[*series, *keys]].is_duplicated().any():
+            # What differs by both case and series, as a note does, has no place in the turned table.
+            cases = [c for c in rest if c in keys or (keys and _telling(others, keys, [c]) == keys)]
+            return cases, others.select(pl.concat_str(series, separator=" ", ignore_nulls=True)).to_series()
     return others.columns, pl.Series([""] * table.n_rows)
+
+
+def _telling(frame: pl.DataFrame, given: Row, more: Row) -> Row:
+    """The given columns, and each further one that tells more rows apart."""
+    for name in more:
+        if frame[[*given, name]].n_unique() > frame[given].n_unique():
+            given = [*given, name]
+    return given
 
 
 def _counts_rows(column: Column) -> bool:
