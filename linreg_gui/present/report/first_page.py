@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.answers.features import features_of, partners_of, terms_reading
 from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.checks.calls import calls, scored_rows
+from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.family_words import words_for
-from linreg_gui.present.formatting.numbers import fixed, number, share
+from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
 from linreg_gui.present.formatting.right_to_left import in_place
 from linreg_gui.present.results.feature_effects import Direction, feature_effects
 from linreg_gui.present.results.misses import median_miss
@@ -157,8 +158,15 @@ def _explained(r2: float) -> str:
 def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
     result = material.result
     formula, figures = result.spec.formula, []
-    if material.compares_levels:
-        pairs = differences_table(result, features_of(result)[str(material.focus)]).rows
+    focus = str(material.focus)
+    if partners := partners_of(result, focus):
+        # The answer gives an effect for each value of its partners, so the question is whether those differ.
+        test = joint_test(
+            result, [entry.term for entry in terms_reading(result, [focus]) if len(entry.term) > 1]
+        )
+        figures.append((p_value(test.p), f"p of its varying with {listed(partners, 2)}"))
+    elif material.compares_levels:
+        pairs = differences_table(result, features_of(result)[focus]).rows
         which = "the clearest difference, allowing for the others" if len(pairs) > 1 else "the difference"
         figures += [(pairs[0][-1], f"p of {which}")] if pairs else []
     if result.has_squares and formula.intercept and formula.terms and result.df_resid:

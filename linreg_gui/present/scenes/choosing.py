@@ -15,7 +15,8 @@ def usual_picture(result: Result, focus: str | None, most_panels: int) -> str:
     """The overview, the means or the points, for a question that is about neither groups nor time."""
     features, name = result.feature_names, result.spec.formula.subject(focus)
     if name is None:
-        return "overview" if len(features) > most_panels else "points"
+        # Small panels of yes and no, from 0% to 100%, show next to nothing.
+        return "overview" if len(features) > (2 if result.link.curved else most_panels) else "points"
     levels = level_count(result, focus)
     # Rows of yes and no show nothing that the shares do not.
     wanted = (focus == name or result.link.curved) and not is_split(result, name)

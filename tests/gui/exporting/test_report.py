@@ -83,6 +83,15 @@ def test_a_long_name_in_a_full_table_is_not_broken_within_a_word():
     assert _widths(TextTable(title="", header=header, rows=(line,)))[0] > len("seasonal_job_ended") + 1
 
 
+def test_effects_that_may_be_alike_get_the_p_of_their_gap(user, report):
+    user.load(PAY, "pay ~ x1 * sex")
+    report(focus="sex")
+    cell = docx.Document(user.folder / "r.docx").tables[0].cell(0, 0)
+    figure, meaning = cell.text.split("\n")
+    assert meaning == "p of its varying with x1"
+    assert float(figure) == pytest.approx(user.state.result.coefficients.p[-1], abs=1e-3)
+
+
 def test_the_focus_is_the_answer_on_page_one(user, report):
     user.load(PAY, "pay ~ .")
     title, _, lead, like, *_ = report(focus="sex")

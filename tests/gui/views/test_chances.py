@@ -106,3 +106,8 @@ def test_the_3d_surface_is_the_chance(user):
     intercept, *slopes = user.state.result.coefficients.estimate
     assert z == pytest.approx(1 / (1 + np.exp(-intercept - slopes[0] * a - slopes[1] * b)), abs=1e-6)
     assert not scene.flat and not YES[scene.rows[: scene.n_below]].any()
+
+
+def test_three_features_of_a_chance_open_on_the_overview(user):
+    user.load(DATA, "y ~ a + b + g")
+    assert user.show("fit").picture.key == "overview"
