@@ -203,3 +203,30 @@ def test_many_years_with_a_mark_or_a_measure_ask_to_be_turned(read, name):
     lines = [",".join([land, *(f"{ord(land) * j % 53}.5" for j in range(8))]) for land in "abcd"]
     names = ",".join(["Land", *(name.format(year) for year in range(2010, 2018))])
     assert doubts(read(" / ".join([names, *lines]))[1]) == ["periods_across"]
+
+
+def test_an_id_that_looks_like_a_number_makes_no_body(read):
+    ids = [
+        "c71374de",
+        "aea950ff",
+        "248e9003",
+        "4abd5c4f",
+        "70fa18b1",
+        "5d629bf8",
+        "84207120",
+        *"abcdefg",
+        "20481275",
+    ]
+    lines = [f"{'ab'[i % 2]},{'xyz'[i % 3]},{key}" for i, key in enumerate(ids)]
+    table, _ = read(" / ".join(["Game,Device,Id", *lines]))
+    assert (table.names, table.n_rows) == (("Game", "Device", "Id"), 15)
+
+
+def test_one_year_may_name_counts_that_look_like_years(read):
+    lines = [f"Kalmar,{age} to {age + 4},{[15160, 1985, 8665, 1830][age % 4]}" for age in range(0, 60, 5)]
+    assert read(" / ".join(["region,age,2020", *lines]))[0].names == ("region", "age", "2020")
+
+
+@pytest.mark.parametrize("names", ["x,y", "JAN/2020,APR/2020"])
+def test_a_first_row_of_gaps_is_an_observation(read, names):
+    assert read(f"{names} / NA,NA / 1.5,2 / 3.5,4 / 5,7.5")[0].n_rows == 4

@@ -122,7 +122,8 @@ def _summaries(rows: Rows, found: np.ndarray, n_last: int) -> np.ndarray:
         if found[start] or (n > PROBE and not rows.marks[start]) or np.count_nonzero(~found[:start]) < 3:
             continue
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
-        n_tried = 1 + np.count_nonzero(tail.marks[1:] < HINT)
+        # A summary is seldom followed by rows with no mark.
+        n_tried = (1 + np.count_nonzero(tail.marks[1:] < HINT)) ** 2
         hits = _summing_up(tail, body) + tail.marks - np.log10(n_tried) >= tail.needed
         if hits[0] or (hits.any() and tail.marks[0]):
             return start + np.flatnonzero(hits)

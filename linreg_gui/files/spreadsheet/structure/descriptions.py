@@ -75,8 +75,8 @@ def _are_words_about_columns(line: Line, labels: list[int], unnamed: list[int], 
     # The names of the columns of labels may stand lower than those of the values.
     if set(labels) <= set(unnamed):
         # Dashes are the units of plain numbers, or beside a label the gaps of an observation.
-        has_dashes = bool(line.under(pattern.values, GAP))
-        return bool(line.under(pattern.values, WORD)) or bool(labels) != has_dashes
+        is_header = not line.under(pattern.values, GAP) if labels else "-" in line.cells
+        return is_header or bool(line.under(pattern.values, WORD))
     is_new = max(pattern.weights(line)) <= 0
     return is_new and (pattern.lacks_key(line) or not _says_why_missing(line, pattern))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from linreg_gui.files.spreadsheet.cell_types import DATE, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import Row
 from linreg_gui.files.spreadsheet.lines import Line
-from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern, longest_run
+from linreg_gui.files.spreadsheet.patterns import AGREES, CLASHES, IS_MEASURED, Pattern, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME
 
 from .descriptions import descriptions, is_units
@@ -57,11 +57,17 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
 def _body_of(lines: list[Line]) -> Pattern:
     """Years or IDs over the columns pass for values, so the pattern is taken from further down the run."""
     run = longest_run(lines)
-    if len(run) == 1:
-        # The only values may be the names, over columns of words.
-        under = [line for line in lines if line.place > run[0].place and line.n_filled >= run[0].n_filled]
-        return Pattern(under if len(under) > 2 else run)
-    return Pattern(run[min(4, len(run) // 2) :] or lines)
+    return Pattern(_among_strays(run, lines) or run[min(4, len(run) // 2) :] or lines)
+
+
+def _among_strays(run: list[Line], lines: list[Line]) -> list[Line]:
+    """The lines of a table of words, if values only stand here and there in it, or as years over it."""
+    width = min((line.n_filled for line in run), default=0)
+    if width < 2 or sum(under.place == line.place + 1 for line, under in pairwise(run)) > 1:
+        return []
+    wordy = [line for line in lines if line.n_filled >= width and not line.n_values]
+    n_others = sum(line.n_filled >= width for line in lines) - len(wordy)
+    return wordy if len(wordy) > 2 * (n_others + 1) else []
 
 
 def _first_wide(lines: list[Line], pattern: Pattern) -> Line:
@@ -126,7 +132,10 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     n_clashing = weights.count(CLASHES)
     if not is_first:
         return fit < 0 and weights.count(IS_MEASURED) <= n_clashing
-    return not line.n_values or pattern.is_labelled(line) or fit < (IS_MEASURED if n_clashing else 0)
+    if not line.n_values or pattern.is_labelled(line):
+        return True
+    # Words that come nowhere else may stand beside a year, though some counts under it look like years too.
+    return fit < (IS_MEASURED if n_clashing else 0 if NUMBER in line.types else AGREES)
 
 
 def _may_be_numbered(line: Line, pattern: Pattern, is_first: bool) -> bool:
@@ -144,7 +153,8 @@ def naming(line: Line, pattern: Pattern) -> float:
     # Over a column of dates stands its name, or else a label for the line, such as Unit.
     columns = pattern.undated(pattern.used) or pattern.used
     # A column may be called Missing.
-    words = [*line.under(columns, WORD), *filter(str.isalpha, line.under(columns, GAP))]
+    words = line.under(columns, WORD)
+    words += filter(str.isalpha, line.under(columns, GAP)) if WORD in line.types else ()
     values = line.under(columns, VALUES)
     n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
     # A comment's sign may be a cell of its own.

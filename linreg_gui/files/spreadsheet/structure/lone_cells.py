@@ -72,7 +72,7 @@ def _headings(
     n_groups = np.count_nonzero(np.diff(rows, append=len(grid)) > 1)
     if n_groups + has_title < 2 or len(rows) > MOST_HEADINGS * len(grid):
         return NO_ROWS
-    if rows[0] > 0 and columns[0] > pattern.key:
+    if columns[0] > pattern.key and (rows[0] > 0 or len(pattern.used) == 2):
         return NO_ROWS
     labels = grid.columns[columns[0]].spelt().fill_null("")
     firsts = labels[np.setdiff1d(np.append(0, rows + 1), np.append(rows, len(grid)))]
