@@ -98,8 +98,8 @@ def _target(table: Table) -> Column:
 
 def _could_be_target(column: Column) -> bool:
     if column.is_category:
-        return len(column.levels) == 2 and len(column.values) > _FEWEST_FOR_EVENTS
-    return not column.doubt and column.kind is not Kind.DATE
+        return len(column.levels) == 2 and len(some_values(column, _SAMPLE_ROWS)) > _FEWEST_FOR_EVENTS
+    return not (column.doubt or column.is_date) and len(some_values(column, _SAMPLE_ROWS)) > 0
 
 
 def _points(column: Column, table: Table) -> int:
