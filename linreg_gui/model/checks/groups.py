@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -263,7 +263,9 @@ def confounder(result: Result, found: list[Grouping]) -> tuple[Grouping, Shift] 
         try:
             known = np.flatnonzero(~grouping.column.missing[result.rows])
             before = enough_of(result, known, grouping.column)
-            after = refit(before, grouping.added_to(result))
+            # Put first, the groups stay absorbed even where they fix a feature, and the fit stays quick.
+            *terms, groups = (formula := grouping.added_to(result)).terms
+            after = refit(before, replace(formula, terms=(groups, *terms)))
         except Refusal:
             continue
         # Groups that all but fix the feature, as a loan's grade does its rate, leave nothing to compare.

@@ -85,10 +85,13 @@ def _by_qr(problem: Problem) -> Solution:
     # How much of each column could be no more than the rounding of its values.
     noise = 4 * _EPSILON * (lengths + np.abs([*problem.shift, problem.y_shift]) * lengths[0])
 
-    axes = np.zeros((len(triangle), 0))
-    basis = np.zeros((problem.width + 1, 0))
+    # Room for every column, as growing these one at a time would copy them over and over.
+    all_axes = np.empty((len(triangle), problem.width), order="F")
+    all_basis = np.empty((problem.width + 1, problem.width), order="F")
     aliasing: dict[int, np.ndarray] = {}
     for j, column in enumerate(triangle.T):
+        rank = j - len(aliasing)
+        axes, basis = all_axes[:, :rank], all_basis[:, :rank]
         along = axes.T @ column
         rest = column - axes @ along
         rest -= axes @ (axes.T @ rest)
@@ -101,7 +104,7 @@ def _by_qr(problem: Problem) -> Solution:
         if size <= max(floor, _RANK_TOLERANCE * lengths[j]):
             aliasing[j] = combination[:-1]
         else:
-            axes, basis = np.column_stack([axes, rest / size]), np.column_stack([basis, combination / size])
+            all_axes[:, rank], all_basis[:, rank] = rest / size, combination / size
 
     # So far the basis is a left inverse of the triangle. With rounding that is not quite a right inverse,
     # which refinement needs in order to converge.
