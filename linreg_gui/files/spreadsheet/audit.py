@@ -31,11 +31,7 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
-        (
-            "names_kept",
-            _names_again,
-            "words in place of numbers, as the names of another table would be",
-        ),
+        ("names_kept", _names_again, "words in place of numbers, as the names of another table would be"),
         ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
     ):
         if any(key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone):

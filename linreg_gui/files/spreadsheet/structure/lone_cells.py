@@ -47,6 +47,8 @@ def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarr
         rows = grid.lacking(PLAIN_NUMBER, pattern.values)
     else:
         rows = grid.lacking(FILLED, pattern.used[1:])
+    if not len(rows):
+        return NO_ROWS, NO_ROWS
     is_filled = np.array([cells.holds(FILLED) for cells in grid.take(rows).columns])
     is_lone, columns = is_filled.sum(axis=0) == 1, is_filled.argmax(axis=0)
     for j in set(columns[is_lone].tolist()) & set(pattern.values):
@@ -56,7 +58,7 @@ def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarr
 
 
 def _are_cases(labels: Cells, rows: np.ndarray) -> bool:
-    """Whether most also label other rows, or fall into an alphabetical list, as lands with no figures do."""
+    """Whether most also label other rows, or fall into an alphabetical list, as cases with no figures do."""
     text = labels.spelt().fill_null("")
     own, above, under = (text[(rows + step).clip(0, len(text) - 1)] for step in (0, -1, 1))
     is_listed = (above != "") & (above < own) & (own < under)
