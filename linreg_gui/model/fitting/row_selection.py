@@ -51,7 +51,11 @@ class RowSelection:
         weights = table[spec.weights].values[rows]
         if self.held is not None:
             return self.held[rows] if test else weights - self.held[rows]
-        return weights / weights.mean() if spec.weight_kind is WeightKind.SURVEY else weights
+        if spec.weight_kind is not WeightKind.SURVEY:
+            return weights
+        # The sum of huge weights would overflow.
+        shares = weights / weights.max(initial=0)
+        return shares / shares.mean()
 
     @cached_property
     def fitted(self) -> np.ndarray | slice:

@@ -72,6 +72,8 @@ def likely_kind(unweighted: Result, name: str) -> WeightKind:
     some = subsample(unweighted.n_used)
     weights = unweighted.table[name].values[unweighted.rows[some]]
     usable = np.isfinite(weights) & (weights > 0)
+    if not usable.any():
+        return WeightKind.PRECISION
     weights, residuals = weights[usable], unweighted.residuals[some][usable]
     whole, column = are_whole(weights), unweighted.table[name]
     if whole and named_like_frequency(column):
@@ -89,4 +91,5 @@ def _sizes_groups(result: Result, name: str) -> bool:
 def _act_as_precisions(weights: np.ndarray, residuals: np.ndarray) -> bool:
     """Whether variances of 1 / weight make the residuals at least as likely as one variance for all."""
     squares = (residuals / (np.abs(residuals).max() or 1)) ** 2
+    weights = weights / weights.max()
     return bool(np.mean(weights * squares) <= np.mean(squares) * np.exp(np.log(weights).mean()) * (1 + 1e-9))

@@ -91,8 +91,9 @@ def test_combined_traits_give_the_clean_table(read, seed):
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1), st.sampled_from(".,"))
 def test_floats_come_back_exactly(read, values, mark):
     rows = [f"0{mark}5;{value!r}".replace(".", mark) for value in values]
-    # A drawn -1 may rightly be taken for a code, which is not what is tested here.
-    table, _ = read(" / ".join(["k;v", *rows]), undone=("missing_codes:v",))
+    # A drawn value may rightly be taken for a code or a sum, which is not what is tested here.
+    undone = ("missing_codes:v", "totals", *(f"total:{i + 2}" for i in range(len(rows))))
+    table, _ = read(" / ".join(["k;v", *rows]), undone=undone)
     assert table["v"].values.tolist() == values
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -309,6 +311,16 @@ def test_weights_that_can_only_be_a_surveys_are_taken_as_such():
     assert likely_kind(fit(data, "yes ~ x", logistic=True), "part") is WeightKind.SURVEY
     assert likely_kind(fit(data, "y ~ x"), "whole") is WeightKind.PRECISION
     assert likely_kind(fit(data, "tight ~ x"), "part") is WeightKind.PRECISION
+
+
+def test_weights_may_be_huge_or_missing_in_every_row_that_is_fitted():
+    data = {"x": X, "y": X + E, "w": Z, "huge": Z * 1e307, "none": Z * np.nan}
+    plain = fit(data, "y ~ x")
+    assert likely_kind(plain, "none") is WeightKind.PRECISION
+    assert likely_kind(plain, "huge") is WeightKind.PRECISION
+    specs = (replace(plain.spec, weights=name, weight_kind=WeightKind.SURVEY) for name in ("w", "huge"))
+    usual, huge = (fit_spec(plain.table, spec).coefficients.se for spec in specs)
+    assert huge == pytest.approx(usual)
 
 
 def test_trending_series_whose_residuals_keep_returning_are_not_called_spurious():
