@@ -160,8 +160,8 @@ class Watch:
         state.result_changed.emit()
         self._settle()
         after = self._on_show()
-        # A progress bar with its Cancel button goes at the next tick of its timer.
-        if after - before and state.view == view and not any("ancel" in text for text in before):
+        # A progress bar with its Cancel button comes and goes at a tick of its timer.
+        if after - before and state.view == view and not any("ancel" in text for text in before | after):
             self.note(
                 f"Stale view in {state.view.tab}, {state.view.activity}",
                 f"{before - after} became {after - before}",
