@@ -115,8 +115,8 @@ def test_series_in_two_units_with_notes_each_get_a_column(read):
         for i, land in enumerate("abc")
         for j, name in enumerate(series)
     ]
-    table, _ = read(
-        " / ".join(["Land,Subject Descriptor,Units,2019,2020,2021,Estimated After", *lines]), turn="periods"
-    )
+    content = " / ".join(["Land,Subject Descriptor,Units,2019,2020,2021,Estimated After", *lines])
+    assert note_of(read(content)[1], "periods_across").doubtful
+    table, _ = read(content, turn="periods")
     assert table.names == ("Land", "Year", "GDP Euros", "GDP Percent", "Jobs Persons", "Debt Percent")
     assert (table.n_rows, spelt(table["GDP Percent"])[:11]) == (9, "1.5|2.5|3.5")

@@ -69,7 +69,8 @@ def note_turns(table: Table, receipt: Receipt) -> None:
         choices = choices[::-1] if n_bare and _rows_are_series(table, n_bare) else choices
         # A few years among the names of measures may well be features, as last year's score is.
         is_long = len({heading.period for heading in headings.values()}) > 2 * FEWEST_PERIODS
-        is_wide = 2 * (len(headings) if is_long else n_bare) > len(table.columns)
+        n_others = sum(column.is_number for column in table.columns if column.name not in headings)
+        is_wide = (len(headings) if is_long else n_bare) > n_others + 1
         receipt.add(ImportNote("periods_across", message, choices=choices, doubtful=is_wide))
 
 
