@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
-from .model.formulas.column_roles import best_feature
 from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
+from .model.formulas.opening import first_feature
 from .model.formulas.spec import Exclusion, Spec
 from .model.refusal import Refusal
 from .model.shaping.cells import CellEdit, logged, with_blank_rows, with_values
@@ -137,11 +137,21 @@ class Document:
         return replace(self, spec=replace(self.spec, **changes))
 
     def with_target(self, name: str) -> Document:
-        """Change the target. If it was the only feature, its best feature takes over."""
-        formula = replace(self.spec.formula.without_feature(name), target=Expr.column(name))
-        if self.spec.formula.terms and not formula.terms and (best := best_feature(self.table, name)):
-            formula = formula.with_terms((as_ticked(self.table, best.name),))
-        return self.with_formula(formula)
+        """Change the target. Its best feature takes over if it was the only one, or from a guessed one."""
+        old = self.spec.formula
+        guessed = old.features if self._is_as_opened() else ()
+        formula = replace(old.without_feature(name, *guessed), target=Expr.column(name))
+        changed = self.with_formula(formula)
+        if formula.terms or not old.terms:
+            return changed
+        _, made_from = needed(self.recipes, {name})
+        best = first_feature(self.table, self.table[name], besides=made_from)
+        return changed.with_feature(best.name) if best else changed
+
+    def _is_as_opened(self) -> bool:
+        """Whether the model is still the one that was guessed for a file."""
+        could_be = isinstance(self.source, FileSource) and len(self.spec.formula.terms) == 1
+        return could_be and self.spec == first_spec(self.unshaped)
 
     def with_formula(self, formula: Formula) -> Document:
         return replace(self, spec=aimed_at(formula, self.spec, self.table))

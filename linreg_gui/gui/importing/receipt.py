@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.state.look import LONG_NAME, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -61,9 +61,9 @@ class ReceiptPanel(QWidget):
         self.setVisible(self._source is not None)
 
     def _follow(self) -> None:
-        source, first = self._importer.source, FIRST_FEW
-        if source is not None and self._state.document.recipes:
-            # The steps need the room, so what is settled folds away.
+        document, source, first = self._state.document, self._importer.source, FIRST_FEW
+        if source is not None and (document.recipes or max(map(len, document.table.names)) > LONG_NAME):
+            # The steps need the room, and so do a survey's questions, so what is settled folds away.
             first = sum(note.doubtful for note in source.notes[:FIRST_FEW])
         if source is not self._source or first != self._n_first:
             self._source, self._n_first, self._n_shown = source, first, first

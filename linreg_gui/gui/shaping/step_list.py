@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import PAD, TIGHT
+from linreg_gui.gui.state.look import LONG_NAME, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     column,
@@ -33,8 +33,6 @@ from linreg_gui.model.wording import counted
 from .shaper import Shaper, can_roll_up_by
 
 LAST_FEW = 3
-# A longer name swamps every sentence, title and axis.
-_LONG_NAME = 50
 
 
 class StepList(QWidget):
@@ -66,7 +64,7 @@ class StepList(QWidget):
         # Made-up data needs no shaping, and it is the first thing that a newcomer sees.
         self.setHidden(not self._said and isinstance(self._state.document.source, Generator))
         self._roll.setVisible(any(map(can_roll_up_by, self._state.document.table.columns)))
-        self._shorten.setVisible(len(self._longest_name()) > _LONG_NAME)
+        self._shorten.setVisible(len(self._longest_name()) > LONG_NAME)
 
     def _longest_name(self) -> str:
         return max(self._state.document.spec.columns, key=len)

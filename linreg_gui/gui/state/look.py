@@ -8,6 +8,8 @@ from dataclasses import dataclass
 TIGHT, GAP, PAD = 4, 8, 14
 # The type scale, in pixels.
 SMALL, BODY, LARGE, TITLE = 11, 13, 15, 20
+# A name of more letters, such as a survey's whole question, swamps every list, sentence and axis.
+LONG_NAME = 50
 
 
 @dataclass(frozen=True)

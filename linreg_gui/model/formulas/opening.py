@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
@@ -52,6 +53,12 @@ _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
 
 def first_formula(table: Table) -> Formula:
     target = _target(table)
+    feature = first_feature(table, target)
+    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
+
+
+def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -> Column | None:
+    """An experiment's treatment, or else what tracks the target best. Those `besides` are a last resort."""
     # Features are ranked against numbers, which the positions of two levels are.
     numbers = Column(target.name, Kind.NUMBER, np.where(target.missing, np.nan, target.values))
     scored = table.with_columns([numbers]) if target.is_category else table
@@ -62,13 +69,12 @@ def first_formula(table: Table) -> Formula:
     cases = frequency_column(table)
     dull = [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
     dull += [c.name for c in table.columns if c.is_yes_no and _foretells(c, target)]
-    feature = (
+    return (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
-        or best_feature(scored, target.name, dull)
+        or best_feature(scored, target.name, [*dull, *besides])
         or best_feature(scored, target.name)
         or next(others, None)
     )
-    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
 
 
 def named_as_outcome(column: Column) -> bool:
@@ -77,10 +83,13 @@ def named_as_outcome(column: Column) -> bool:
 
 def _target(table: Table) -> Column:
     """The column with the most signs of being an outcome. Of equals, the one that the others track best."""
-    points = {column: _points(column, table) for column in explainers(table) if _could_be_target(column)}
+    samples = {column: some_values(column, _SAMPLE_ROWS) for column in explainers(table)}
+    points = {c: _points(c, values, table) for c, values in samples.items() if _could_be_target(c, values)}
     if not points:
         # Numbers come first. Of text, a few answers can be scored, and free text cannot.
-        return min(reversed(table.columns), key=lambda c: (len(c.levels) in (1, 2), len(c.levels)))
+        return min(
+            reversed(table.columns), key=lambda c: (c.is_empty, len(c.levels) in (1, 2), len(c.levels))
+        )
     likely = sorted(points, key=points.__getitem__)[-_MOST_COMPARED:]
     originals = [c for c in points if c in likely and not _is_derived(c, table)] or likely
     # Sheets keep the outcome at one end, apart from what was given.
@@ -96,15 +105,15 @@ def _target(table: Table) -> Column:
     return max(originals, key=merit)
 
 
-def _could_be_target(column: Column) -> bool:
+def _could_be_target(column: Column, some: np.ndarray) -> bool:
     if column.is_category:
-        return len(column.levels) == 2 and len(some_values(column, _SAMPLE_ROWS)) > _FEWEST_FOR_EVENTS
-    return not (column.doubt or column.is_date) and len(some_values(column, _SAMPLE_ROWS)) > 0
+        return len(column.levels) == 2 and len(some) > _FEWEST_FOR_EVENTS
+    return not (column.doubt or column.is_date) and len(some) > 0
 
 
-def _points(column: Column, table: Table) -> int:
-    """For and against its being the outcome, by its name and by its values."""
-    some, name = some_values(column, _SAMPLE_ROWS), " ".join(words(column))
+def _points(column: Column, some: np.ndarray, table: Table) -> int:
+    """For and against its being the outcome, by its name and by some of its values."""
+    name = " ".join(words(column))
     values, counts = np.unique(some, return_counts=True)
     is_coordinate = name == "y" and ",x,y,z," in f",{','.join(table.names)},".lower()
     # A table of frequencies lists each value equally often, and its outcome is the frequency.
@@ -149,7 +158,7 @@ def _is_bookkeeping(column: Column) -> bool:
 
 def _is_treatment(column: Column) -> bool:
     named = named_like_treatment(column) and not column.doubt
-    return named and 1 < len(np.unique(some_values(column, _SAMPLE_ROWS))) <= _MOST_ARMS
+    return named and 1 < count_distinct(some_values(column, _SAMPLE_ROWS)) <= _MOST_ARMS
 
 
 def _is_laid_out(values: np.ndarray, counts: np.ndarray) -> bool:

@@ -22,6 +22,16 @@ def test_a_guessed_target_is_one_click_from_another(user):
     assert not panel.guess.isVisible()
 
 
+def test_a_guessed_feature_goes_with_the_guessed_target_but_a_chosen_one_stays(user):
+    rows = "".join(f"\n{x:.3f},{z:.3f},{z - e:.3f},{x + e:.3f}" for x, z, e in zip(X, Z, E, strict=True))
+    user.open_text("depth,width,silt,flow" + rows)
+    assert user.state.document.spec.formula.text == "flow ~ depth"
+    user.pick(user.window.model_panel.target, "silt")
+    assert user.state.document.spec.formula.text == "silt ~ width"
+    user.pick(user.window.model_panel.target, "flow")
+    assert user.state.document.spec.formula.text == "flow ~ width"
+
+
 def test_only_the_next_step_has_buttons_and_a_reversal_keeps_its_feature_in_focus(user):
     kind = np.arange(240) % 3
     x = X / 3 + 4 * kind

@@ -64,6 +64,15 @@ def test_a_long_question_gets_two_lines_and_a_new_file_starts_at_the_top(user):
     assert features.verticalScrollBar().value() == 0
 
 
+def test_long_questions_leave_the_left_panel_on_the_screen(user):
+    user.window.resize(1280, 720)
+    names = ",".join(f'"{QUESTION} {i}"' for i in range(12))
+    cells = np.random.default_rng(0).choice(["Yes", "No", "yes"], (80, 12))
+    user.open_text("\n".join([names, *map(",".join, cells)]))
+    assert len(user.state.document.source.notes) > 3 and user.window.model_panel.guess.isVisible()
+    assert user.window.left.verticalScrollBar().maximum() == 0
+
+
 def test_a_score_is_named_without_the_instructions_of_its_set(user):
     asked = "Please say how likely you are to do each of the following. "
     user.load({"y": ROW % 9, f"{asked}Return": ANSWERS[GIVEN], f"{asked}Complain": ANSWERS[ROW % 4]})

@@ -117,6 +117,7 @@ def test_a_survey_opens_on_neither_a_nearly_empty_question_nor_free_text():
     assert first_formula(Table.from_mapping(columns)).text == "score ~ town"
     words = {"view": np.array([*"abc"])[ROW % 3], "why": [f"reason {i % 40}" for i in ROW]}
     assert first_formula(Table.from_mapping(words)).target.name == "view"
+    assert first_formula(Table.from_mapping(words | {"email": ROW * np.nan})).target.name == "view"
 
 
 def test_a_column_that_is_filled_in_a_few_of_many_rows_is_no_target():

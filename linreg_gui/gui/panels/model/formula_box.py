@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from linreg_gui.gui.widgets.keys import ENTER_KEYS
 
-_MOST_LINES = 4
+_MOST_LINES = 3
 
 
 class FormulaBox(QPlainTextEdit):
