@@ -65,7 +65,7 @@ class ReportDialog(Dialog):
         self.preview.setLineWrapColumnOrWidth(PLOT_WIDTH + 2 * _PAGE_MARGIN)
         choices = side_panel(
             holder(column(heading("Title"), self.title, self.note)),
-            holder(column(heading("After page one"), self._tick_list, STRETCH)),
+            holder(column(heading("After the answer"), self._tick_list, STRETCH)),
         )
         choices.setFixedWidth(state.look.px(_SIDE_WIDTH))
         primary = button("Save…", self.accept, "primary")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import Future
+from itertools import pairwise
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QThread
 from PySide6.QtGui import (
@@ -24,8 +25,10 @@ from linreg_gui.present.report.web import report_html
 from .painting import SCREEN_DPI, bytes_in, open_buffer
 
 _MARGIN_MM, _FOOT = 17, 26
-# Only headings and the captions of tables have this much space above, and they need this much below.
-_ABOVE_HEADING, _BELOW_HEADING = 12, 100
+# Only headings and the captions of tables have this much space above.
+_ABOVE_HEADING = 12
+# The tallest picture takes this share of a page, with its heading and its caption.
+_MOST_LEFT_EMPTY = 0.6
 
 
 def report_pdf(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
@@ -66,7 +69,7 @@ def _typeset(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
     scale = pdf.width() / PLOT_WIDTH
     page = QRectF(0, 0, PLOT_WIDTH, int(pdf.height() / scale) - _FOOT)
     text.setPageSize(QSizeF(page.size()))
-    _keep_headings_with_their_text(text)
+    _keep_sections_together(text)
     with QPainter(pdf) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(scale, scale)
@@ -84,18 +87,20 @@ def _typeset(report: Report, pictures: Mapping[Plot, Picture]) -> bytes:
     return bytes_in(buffer)
 
 
-def _keep_headings_with_their_text(text: QTextDocument) -> None:
-    block, height = text.begin(), text.pageSize().height()
-    while block.isValid():
-        style = block.blockFormat()
-        if style.topMargin() >= _ABOVE_HEADING:
-            top = text.documentLayout().blockBoundingRect(block).top()
-            # A picture, which is a character of its own, stays with its heading and its caption.
-            below = text.documentLayout().blockBoundingRect(block.next().next())
-            loses_picture = block.next().text() == "\ufffc" and (below.bottom() - 1) // height > top // height
-            if loses_picture or height - top % height < _BELOW_HEADING:
-                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-                QTextCursor(block).setBlockFormat(style)
-                # Qt's partial layout would leave the following blocks where they were, off the page.
-                text.markContentsDirty(0, text.characterCount())
-        block = block.next()
+def _keep_sections_together(text: QTextDocument) -> None:
+    """A section that would be split starts a new page, unless that would leave most of this one empty."""
+    layout, height = text.documentLayout(), text.pageSize().height()
+    blocks = map(text.findBlockByNumber, range(text.blockCount()))
+    headings = [block for block in blocks if block.blockFormat().topMargin() >= _ABOVE_HEADING]
+    for heading, following in pairwise([*headings, text.lastBlock()]):
+        top, end = (
+            layout.blockBoundingRect(heading).top(),
+            layout.blockBoundingRect(following.previous()).bottom(),
+        )
+        room = height - top % height
+        if room < min(end - top, _MOST_LEFT_EMPTY * height):
+            style = heading.blockFormat()
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(heading).setBlockFormat(style)
+            # Qt's partial layout would leave the following blocks where they were, off the page.
+            text.markContentsDirty(0, text.characterCount())

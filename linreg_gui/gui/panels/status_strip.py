@@ -46,6 +46,7 @@ class StatusStrip(QStackedWidget):
         self._state = state
         self._watched: Worker | None = None
         self._has_points = True
+        self._said_above = ""
         self.notices, self.summary = label(role="small", wrap=True), ElidedLabel()
         self.reason = named(QLineEdit(placeholderText="Reason (optional)"), "Reason for excluding")
         self.reason.setMaximumWidth(150)
@@ -98,6 +99,11 @@ class StatusStrip(QStackedWidget):
             self._has_points = shown
             self._show_notices()
 
+    def leave_unsaid(self, text: str) -> None:
+        """What the banner says need not be said again beneath it."""
+        self._said_above = text
+        self._show_notices()
+
     def exclude(self) -> None:
         state = self._state
         if state.selection is not None:
@@ -136,7 +142,8 @@ class StatusStrip(QStackedWidget):
             return []
         notes = source.notes if isinstance(source, FileSource) else ()
         suspect_rows = [note.message for note in notes if note.doubtful and note.rows and not note.column]
-        return suspect_rows + [notice.message for notice in result.notices]
+        news = suspect_rows + [notice.message for notice in result.notices]
+        return [text for text in news if text != self._said_above]
 
     def _hint(self) -> str:
         view = self._state.view

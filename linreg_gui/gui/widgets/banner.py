@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel
 
 from linreg_gui.gui.state.app_state import AppState
@@ -16,6 +16,9 @@ from .styling import icon
 
 
 class Banner(QFrame):
+    # With the text that is now on show, which is empty if there is none.
+    changed = Signal(str)
+
     def __init__(self, state: AppState, closable: bool = True) -> None:
         super().__init__()
         self._state = state
@@ -36,6 +39,7 @@ class Banner(QFrame):
         if message is None and self.message is None:
             return
         self.message = message
+        self.changed.emit(message.text if message else "")
         empty(self._offers)
         empty(self._below)
         self.setVisible(message is not None)

@@ -95,6 +95,7 @@ class MainWindow(QMainWindow):
         state.activity_changed.connect(self._show_panels)
         state.look_changed.connect(self._show_panels)
         state.message_posted.connect(self.banner.show_message)
+        self.banner.changed.connect(self.status.leave_unsaid)
         state.look_changed.connect(lambda: apply_look(self, state.look))
         for panel in (self.left, self.right):
             state.document_replaced.connect(partial(panel.verticalScrollBar().setValue, 0))

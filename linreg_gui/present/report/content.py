@@ -53,7 +53,9 @@ def _parts(material: Material) -> Iterator[Part]:
     if len(levels) > 1:
         yield Part("findings", "The other findings", True, sections.other_findings)
     if any(count > 2 and name != material.focus for name, count in levels.items()):
-        yield Part("levels", "A chart for each main category", True, sections.level_charts)
+        # Beside a focus or a forecast, categories are there only to compare like with like.
+        is_about_all = not material.focus and lead_picture(material) != "forecast"
+        yield Part("levels", "A chart for each main category", is_about_all, sections.level_charts)
     if result.link.curved:
         yield Part("calls", "Right and wrong calls", not material.compares_levels, sections.calls)
     yield Part(
@@ -100,8 +102,6 @@ class ReportDraft:
             for i, part in enumerate(parts)
             for block in self._blocks(part, stage(progress, len(parts) + i, 2 * len(parts)))
         ]
-        if rest and isinstance(rest[0], Heading):
-            rest[0] = Heading(rest[0].text, new_page=True)
         note = [Paragraph((line,)) for line in view.report_note.splitlines() if line.strip()]
         material, today = self.material, date.today()
         return Report(

@@ -175,10 +175,18 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
         rows = "held-out rows" if result.spec.split else "fitted rows"
         figures.append((share(result.summary.explained), result.family.explained_name))
         figures.append((share(calls(scored_rows(result)).area), f"area under the ROC curve, on {rows}"))
-    figures.append((median_miss(result), "median miss"))
+    figures.append((median_miss(result), _kind_of_miss(material)))
     figures.append((median_miss(result, Role.TEST), "median miss on held-out rows"))
     figures.append((number(result.n_used), "rows fitted" if result.n_used > 1 else "row fitted"))
     return tuple(pair for pair in figures if pair[0])
+
+
+def _kind_of_miss(material: Material) -> str:
+    """A model that goes by the period before misses by less than a forecast of many periods will."""
+    scene = material.forecast if lead_picture(material) == "forecast" else None
+    if scene and (scene.forecast.feeds_back or scene.forecast.level):
+        return f"median miss, one {scene.series.noun} ahead"
+    return "median miss"
 
 
 def _trust(material: Material) -> tuple[Rich, ...]:
@@ -191,7 +199,7 @@ def _trust(material: Material) -> tuple[Rich, ...]:
     left_out = " ".join(notice.message for notice in result.notices if notice.code in ROW_NOTICES)
     weighted = f"The estimates are weighted by {result.spec.weights}." if result.spec.weights else ""
     items += [(text,) for text in (searched_sentence(material.document), weighted, left_out) if text]
-    if result.spec.formula.terms:
+    if result.spec.formula.terms and lead_picture(material) != "forecast":
         items.append(("These patterns show a cause only where it was assigned at random, as in a trial.",))
     return tuple(items)
 

@@ -11,6 +11,7 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.predicting.gaps import gaps
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Status
 from linreg_gui.present.comparison import (
     chosen_folds,
@@ -29,12 +30,12 @@ from linreg_gui.present.predicting.why import waterfall
 from linreg_gui.present.results.equation import equation, equation_terms
 from linreg_gui.present.tables.all_tables import TABLES
 from linreg_gui.present.tables.answer_tables import differences_table, means_table
-from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table, is_folded
 from linreg_gui.present.tables.group_effects import groups_table, verdict
 from linreg_gui.present.tables.text_table import TextTable, errors_name, interval_name
 from linreg_gui.view_settings import ViewSettings
 
-from .blocks import Block, Bullets, Heading, Paragraph, Plot, shortened, small_print
+from .blocks import Block, Bullets, Heading, Paragraph, Plot, Rich, shortened, small_print
 from .findings import by_importance, finding, subject
 from .first_page import first_findings, lead_picture, picture_of
 from .material import Material
@@ -43,15 +44,16 @@ from .methods import ROW_NOTICES
 _MOST_CHARTS, _MOST_PAIRS, _FURTHEST_ROWS, _MOST_FEATURE_COLUMNS = 3, 15, 10, 4
 # An equation of more terms than this is no easier to read than the table.
 _MOST_TERMS = 6
+# A category with more coefficients than this, such as a panel's groups, gets one line.
+_MOST_LEVELS_LISTED = 10
 
 
 def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
     found = [finding(result, name) for name in by_importance(result) if name not in first]
-    blocks: list[Block] = [Bullets(tuple(filter(None, found)))] if any(found) else []
-    if lead_picture(material) != "overview" and len(result.feature_names) > 2:
-        blocks.append(picture_of(material, "overview", None, 320))
-    return [Heading("What else matters, in order of importance"), *blocks] if blocks else []
+    if not any(found):
+        return []
+    return [Heading("What else matters, in order of importance"), Bullets(tuple(filter(None, found)))]
 
 
 def means(material: Material) -> list[Block]:
@@ -162,16 +164,18 @@ def calls(material: Material) -> list[Block]:
 
 def coefficients(material: Material) -> list[Block]:
     result, truth, coding = material.result, material.document.truth, material.result.coding
-    table = coefficient_table(result, truth).untitled
-    remarks = [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
-    measured = dict.fromkeys(v for entry in coding.terms for v, skipped in entry.skipped.items() if skipped)
-    compared = [f"{variable.label} is compared with {coding.levels[variable][0]}." for variable in measured]
+    table = coefficient_table(result, truth, _MOST_LEVELS_LISTED).untitled
+    shown = [entry for entry in coding.terms if not is_folded(entry, _MOST_LEVELS_LISTED)]
+    measured = dict.fromkeys(v for entry in shown for v, skipped in entry.skipped.items() if skipped)
+    references = listed([f"“{coding.levels[v][0]}” for {v.label}" for v in measured], len(measured))
+    remarks = [f"Levels are compared with {references}."] if references else []
+    remarks += [notice.message for notice in result.notices if notice.code not in ROW_NOTICES]
     is_short = equation_terms(result, 0)[1] <= _MOST_TERMS
     return [
         Heading("Coefficients"),
         *([Paragraph((equation(result),))] if is_short else []),
         *shortened(table, 200),
-        small_print(f"Standard errors (SE): {errors_name(result)}.", *compared, *remarks),
+        small_print(f"Standard errors (SE): {errors_name(result)}.", *remarks),
     ]
 
 
@@ -205,13 +209,13 @@ def compared(material: Material) -> list[Block]:
 
 
 def checks(material: Material) -> list[Block]:
-    rows = tuple(
-        (
-            c.topic.value,
-            c.status.value,
-            c.detail if c.status in (Status.FINE, Status.NOT_JUDGED) else c.message,
-        )
-        for c in material.checks
-    )
+    """Those that passed share one line."""
+    lines: list[Rich] = [
+        ("", sentence(check.verdict), f" {check.detail}")
+        for check in material.checks
+        if check.status is not Status.FINE
+    ]
+    if passed := [check.topic for check in material.checks if check.status is Status.FINE]:
+        lines.append(("", "Passed. ", f"{'; '.join(passed)}."))
     plot = Plot("The residuals, seen four ways.", 420, ViewSettings(tab="residuals", residual_plot="four"))
-    return [Heading("Checks"), TextTable("", ("Check", "Result", "Grounds"), rows, name_columns=3), plot]
+    return [Heading("Checks"), Bullets(tuple(lines)), plot]

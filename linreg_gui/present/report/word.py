@@ -48,6 +48,7 @@ _STYLES = {
     "Key Figure": (18, ACCENT, True, 5, 0),
 }
 _LONGEST_WORD = 24
+_MOST_ROWS_KEPT_TOGETHER = 15
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -164,6 +165,8 @@ def _add_table(word: Any, source: TextTable) -> None:
     lines = (source.header, *source.rows)
     table = _ruled_table(word, _widths(source), ("bottom", "insideH"), 4, RULE)
     style = word.styles["Cell"].style_id
+    # A short table stays on one page.
+    rows_held = min(len(source.rows), _MOST_ROWS_KEPT_TOGETHER)
     for i, line in enumerate(lines):
         row = table.add_row()
         row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit",) if i else ("cantSplit", "tblHeader")))
@@ -174,6 +177,6 @@ def _add_table(word: Any, source: TextTable) -> None:
             if j >= source.name_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             _write(paragraph, (text,) if i else ("", text))
+            paragraph.paragraph_format.keep_with_next = i < rows_held
             if i == 0:
-                paragraph.paragraph_format.keep_with_next = True
                 _shade(cell)

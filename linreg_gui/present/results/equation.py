@@ -42,7 +42,7 @@ def equation_terms(result: Result, most: int | None = None, widest: int = _WIDES
     for entry in result.coding.terms:
         kept = result.kept_in(entry)
         parts += [entry] if len(kept) > (0 if entry.split else widest) else kept.tolist()
-    terms = [_term(result, p) if isinstance(p, int) else _folded(result, p) for p in parts[:most]]
+    terms = [_term(result, p) if isinstance(p, int) else f"+ {whole_term(result, p)}" for p in parts[:most]]
     return terms, len(parts)
 
 
@@ -85,9 +85,10 @@ def _term(result: Result, j: int) -> str:
     return f"{'+' if size == text else MINUS} {size}{_factor(result.coding.coefficients[j], size)}"
 
 
-def _folded(result: Result, entry: CodedTerm) -> str:
+def whole_term(result: Result, entry: CodedTerm) -> str:
+    """Such as "state (51 levels)"."""
     levels = math.prod(len(result.coding.levels[category]) for category in entry.skipped)
-    return f"+ {' × '.join(map(_bracketed, entry.term))}" + (f" ({levels:,} levels)" if entry.skipped else "")
+    return " × ".join(map(_bracketed, entry.term)) + (f" ({levels:,} levels)" if entry.skipped else "")
 
 
 def _digits(value: float, allowed: float) -> int:

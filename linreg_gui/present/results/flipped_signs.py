@@ -24,7 +24,7 @@ def flip_remarks(result: Result) -> dict[str, str]:
         if flip.variable in result.coding.levels or result.event:
             alone = f"the effect of {flip.variable.columns[0]} runs the other way"
         remarks[flip.variable.columns[0]] = (
-            f"Taken alone, {alone}. {flip.through} accounts for that: the two are linked, "
-            f"and the effect above is what is left beside the other features."
+            f"Taken alone, {alone}. That is due to its link with {flip.through}, "
+            "and the effect above is what is left beside the other features."
         )
     return remarks

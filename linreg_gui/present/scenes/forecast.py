@@ -109,11 +109,6 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         len(lately) == _FEWEST_TO_SEE_BIAS and np.isfinite(ahead.rho) and max(lately.min(), -lately.max()) > 1
     )
     wanders = bool(has_left) and not (ahead.level or ahead.feeds_back or ahead.carries_over)
-    if wanders:
-        latest = (
-            f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
-        )
-        together = f"{together} {latest}".lstrip()
     when = f"{period_name(ahead, last)}, {counted(count, series.noun)} ahead"
     answer = (
         f"{predictor.name}{of} at {when}: ",
@@ -121,6 +116,10 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}). {together}".rstrip(),
     )
     remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
+    if wanders:
+        remarks.append(
+            f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
+        )
     unticked = [column.name for column in series.groups if column.name not in result.feature_names]
     if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
         remarks.append(

@@ -69,7 +69,7 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
     if len(order) > 2 * _A_COLUMN:
         order = np.argsort(-found.estimate)[: np.count_nonzero(np.isfinite(found.estimate))]
         order = order if len(order) <= 2 * _A_COLUMN else np.append(order[:_A_COLUMN], order[-_A_COLUMN:])
-        notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels. All tables has the rest.")
+        notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels.")
     notes = [*_whether_they_differ(result, feature), *notes]
     notes.append(f"Brackets count the {'rows' if result.counts is None else 'cases'}.")
     notes += ["Means of a log are geometric."] if result.target.log_base else []

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from linreg_gui.model.design.coding import INTERCEPT, CodedTerm
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.model.wording import counted
 from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value
-from linreg_gui.present.results.equation import coefficient_text
+from linreg_gui.present.results.equation import coefficient_text, whole_term
 
 from .explanations import explain_coefficient, explanation
 from .glossary import Explanation
@@ -29,14 +29,20 @@ class ResultTable(TextTable):
     explain: Callable[[int], Explanation]
 
 
-def listed_coefficients(result: Result) -> list[tuple[str, int, bool]]:
-    """Each line's label and position, and whether it stands for a category with too many levels to list."""
-    coding, entry = result.coding, result.coding.absorbed
-    if entry is None or coding.width <= MAX_COEFFICIENTS:
-        return [(label, j, False) for j, label in enumerate(coding.labels)]
-    lines = [(coding.coefficients[j].label, j, False) for j in coding.unabsorbed]
-    (variable,), first = entry.term, entry.positions.start
-    lines.insert(first, (f"{variable.label} ({counted(len(coding.levels[variable]), 'level')})", first, True))
+def is_folded(entry: CodedTerm, widest: int) -> bool:
+    """Whether the term has too many levels to give each a line."""
+    return bool(entry.skipped) and entry.width > widest
+
+
+def listed_coefficients(result: Result, widest: int = MAX_COEFFICIENTS) -> list[tuple[str, int, bool]]:
+    """Each line's label and position, and whether it stands for a whole term that is folded."""
+    coding = result.coding
+    lines = [(INTERCEPT, 0, False)] if result.has_intercept else []
+    for entry in coding.terms:
+        if is_folded(entry, widest):
+            lines.append((whole_term(result, entry), entry.positions.start, True))
+        else:
+            lines += [(coding.coefficients[j].label, j, False) for j in entry.places]
     return lines
 
 
@@ -48,8 +54,10 @@ def listed_slopes(result: Result) -> list[tuple[str, int]]:
     return [(label, j) for label, j, folded in lines if not folded and j not in curved]
 
 
-def coefficient_table(result: Result, truth: Generator | None = None) -> ResultTable:
-    found, lines = result.coefficients, listed_coefficients(result)
+def coefficient_table(
+    result: Result, truth: Generator | None = None, widest: int = MAX_COEFFICIENTS
+) -> ResultTable:
+    found, lines = result.coefficients, listed_coefficients(result, widest)
     keys = ("names", "aliased", "estimate", "se", "t", "p", "ci_low", "ci_high")
     data = {key: getattr(found, key) for key in keys}
     first = result.link.scale.capitalize() or "Estimate"

@@ -13,6 +13,7 @@ from linreg_gui.files.project import Project, write_project
 from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
 from linreg_gui.gui.exporting.report_pdf import report_pdf
+from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
 from linreg_gui.present.report.word import _widths
 from linreg_gui.present.tables.text_table import TextTable
@@ -173,3 +174,42 @@ def test_a_pdf_keeps_each_heading_with_its_picture_and_loses_none(qapp):
         subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode().split("\f")
     )
     assert [sum(f"Head{i}" in page and f"Caption{i}" in page for page in pages) for i in range(5)] == [1] * 5
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_a_pdf_splits_no_short_table(qapp):
+    blocks = []
+    for i in range(9):
+        blocks += [Heading(f"Head{i}"), TextTable("", ("a", "b"), ((f"row{i}", "2"),) * (5 + i))]
+    pdf = report_pdf(Report("", "", tuple(blocks)), {})
+    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+    for i in range(9):
+        assert [f"Head{i}" in page for page in text.split("\f") if f"row{i}" in page] == [True]
+
+
+def test_a_panel_is_reported_by_its_slopes_with_a_line_for_its_groups(user, report, tmp_path):
+    user.load(PAY | {"firm": [f"Firm {i % 15}" for i in range(90)]}, "pay ~ x1 + sex + firm")
+    text = report(focus="x1")
+    tables = docx.Document(tmp_path / "r.docx").tables
+    assert [row.cells[0].text for row in tables[1].rows[2:]] == ["x1", "sex: M", "firm (15 levels)"]
+    assert "Standard errors (SE): classical. Levels are compared with “F” for sex." in text
+    assert "How the levels of firm compare" not in text and any(line.startswith("Passed. ") for line in text)
+
+
+def test_a_forecast_from_the_day_before_says_which_miss_it_quotes(user, report, tmp_path):
+    user.load({"day": np.datetime64("2024-01-01") + np.arange(90), "y": X[0].cumsum()}, "y ~ day")
+    user.press_button("Add the period before")
+    report(picture="forecast")
+    cells = docx.Document(tmp_path / "r.docx").tables[0].rows[0].cells
+    assert cells[1].text.endswith("median miss, one day ahead")
+
+
+def test_bands_with_holes_in_them_start_hidden(user):
+    user.load(PAY | {"firm": [f"Firm {i % 15}" for i in range(90)]}, "pay ~ x1 + firm")
+    page = user.window.views.page("fit")
+    user.state.set_view(focus="x1")
+    user.wait()
+    assert page.confidence.isChecked()
+    user.state.edit("Cluster", user.state.document.with_spec(errors=Errors(ErrorKind.CLUSTER, "firm")))
+    user.wait()
+    assert not page.confidence.isChecked() and not page.prediction.isChecked()

@@ -186,9 +186,15 @@ def test_the_encoding_is_chosen_by_its_preview(user, reference):
 
 def test_a_kept_total_is_named_beside_the_fit(user):
     user.open_text("Shop,x,y\na,1,2\nb,2,5\nTotal,30,9\nc,4,7\nd,7,11\n")
-    assert "Row 4 (“Total”)" in user.window.status.notices.text()
-    user.press_button("Set aside", user.window.banner)
-    assert user.state.result.n_used == 4 and user.window.status.notices.text().startswith("Drag across")
+    banner, notices = user.window.banner, user.window.status.notices
+    question = banner.message
+    assert "Row 4 (“Total”)" in banner.text.text() and "Total" not in notices.text()
+    banner.show_message(None)
+    assert "Row 4 (“Total”)" in notices.text()
+    banner.show_message(question)
+    user.wait()
+    user.press_button("Set aside", banner)
+    assert user.state.result.n_used == 4 and notices.text().startswith("Drag across")
 
 
 def test_every_encoding_that_can_read_the_names_has_a_button(user):

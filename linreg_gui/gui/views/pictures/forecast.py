@@ -103,8 +103,8 @@ def _draw(page: PicturePage, scene: ForecastScene) -> None:
             under.band(x, low, high, look.fit, _BAND_OPACITY)
         else:
             under.boxes(x - step / 2, x + step / 2, low, high, look.fit, _BAND_OPACITY)
-        if scene.series.one_a_period and len(cloud) <= MOST_JOINED:
-            under.line(cloud.x, cloud.y, look.groups[0], 1, opacity=0.5)
+        if scene.series.one_a_period:
+            under.line(cloud.x[-MOST_JOINED:], cloud.y[-MOST_JOINED:], look.groups[0], 1, opacity=0.5)
         times, fitted = scene.fitted
         over.line(times, fitted, look.fit, 1.5)
         start = cloud.y if scene.forecast.carries_over else fitted
