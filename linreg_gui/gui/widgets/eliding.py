@@ -32,6 +32,16 @@ def elided(name: str, sizes: QFontMetrics, room: int, among: Iterable[str] = ())
     return cut(max(too_many - 1, 1))
 
 
+def on_two_lines(name: str, sizes: QFontMetrics, room: int, among: Iterable[str]) -> str:
+    """The first line holds the start of the name, and the second what tells it from others that start so."""
+    if sizes.horizontalAdvance(name) <= room:
+        return name
+    fitting = elided(name, sizes, room).removesuffix("…")
+    start = fitting.rpartition(" ")[0] or fitting
+    rests = (other.removeprefix(start).lstrip() for other in among if other.startswith(start))
+    return f"{start}\N{LINE SEPARATOR}{elided(name.removeprefix(start).lstrip(), sizes, room, rests)}"
+
+
 @lru_cache(maxsize=512)
 def _telling_parts(name: str, among: tuple[str, ...]) -> list[str]:
     """The name, split wherever it first differs from another, and before a category's level."""

@@ -12,6 +12,7 @@ from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import (
     EVEN_ARMS,
+    as_factor,
     evenness,
     group_codes,
     named_like_block,
@@ -58,16 +59,12 @@ class Grouping:
     # Whether its levels are units that were measured again and again, and not a few kinds.
     units: bool
 
-    @property
-    def variable(self) -> Expr:
-        plain = Expr.column(self.column.name)
-        return plain.through("C") if not self.column.is_category and self.levels > 2 else plain
-
     def added_to(self, result: Result) -> Formula:
         """In place of the features that never vary within a group, since the groups take over their part."""
         formula = result.spec.formula
         fixed = constant_within(result, self.column, formula.features)
-        return formula.without_feature(*fixed).with_terms((self.variable,))
+        variable = as_factor(self.column) if self.levels > 2 else Expr.column(self.column.name)
+        return formula.without_feature(*fixed).with_terms((variable,))
 
 
 def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grouping]:

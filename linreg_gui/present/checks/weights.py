@@ -20,7 +20,7 @@ from linreg_gui.model.table import are_whole
 from .check import Check, Status, Topic, not_judged
 from .remedies import changing
 
-_MOST_OFFERED = 3
+_MOST_OFFERED, _EXACT_PLACES = 3, 6
 _ANSWERS = {WeightKind.SURVEY: "Survey weights", WeightKind.COUNT: "Counts"}
 
 
@@ -28,10 +28,14 @@ def check_weights(result: Result) -> Check:
     name, kind = result.spec.weights, result.spec.weight_kind
     if name is None or result.weights is None:
         return _check_unweighted(result)
+    if kind is WeightKind.COUNT and _counts_trials(result, name):
+        detail = "As counts, every trial would have its row's share, so the intervals are far too narrow."
+        mend = changing("Take them as precisions", weight_kind=WeightKind.PRECISION)
+        return Check(Topic.WEIGHTS, Status.WARNING, f"{name} counts trials", detail, (mend,), is_cause=True)
     if kind is not WeightKind.PRECISION:
         verdict = f"{name} holds {'counts' if kind is WeightKind.COUNT else 'survey weights'}"
         return Check(Topic.WEIGHTS, Status.FINE, verdict, "The standard errors are those for such weights.")
-    if _sizes_groups(result, name):
+    if _sizes_groups(result, name) or _counts_trials(result, name):
         detail = "An average of more rows is more precise, as the standard errors assume."
         return Check(Topic.WEIGHTS, Status.FINE, f"{name} acts as precisions", detail)
     some = subsample(result.n_used)
@@ -86,6 +90,14 @@ def _sizes_groups(result: Result, name: str) -> bool:
     """Whether it says how many cases a roll-up put into each row."""
     steps = roll_ups(recipes_of(result.table))
     return any(name in (step.name, step.weight_kind is WeightKind.COUNT and step.weights) for step in steps)
+
+
+def _counts_trials(result: Result, name: str) -> bool:
+    """Whether the target is a share, of so many out of this column."""
+    if result.yes_no_target or result.y.min() < 0 or result.y.max() > 1:
+        return False
+    successes = result.y * result.table[name].values[result.rows]
+    return are_whole(successes.round(_EXACT_PLACES))
 
 
 def _act_as_precisions(weights: np.ndarray, residuals: np.ndarray) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.gui.widgets.eliding import elided
+from linreg_gui.gui.widgets.eliding import elided, on_two_lines
 
 QUESTIONS = [f"How satisfied are you with the {what} of our customer service?" for what in ("speed", "price")]
 LISTS = [
@@ -24,6 +24,15 @@ def test_cut_names_fit_and_differ(qapp, names):
     cut = [elided(name, sizes, room, names) for name in names]
     assert len(set(cut)) == len(names) and max(map(sizes.horizontalAdvance, cut)) <= room
     assert elided(names[0], sizes, sizes.horizontalAdvance(names[0]), names) == names[0]
+
+
+@pytest.mark.parametrize("names", LISTS)
+def test_names_on_two_lines_fit_and_differ(qapp, names):
+    sizes = QFontMetrics(QApplication.font())
+    room = sizes.horizontalAdvance(names[0]) // 3
+    cut = [tuple(on_two_lines(name, sizes, room, names).splitlines()) for name in names]
+    assert len(set(cut)) == len(names)
+    assert all(len(lines) == 2 and max(map(sizes.horizontalAdvance, lines)) <= room for lines in cut)
 
 
 def test_a_name_like_many_others_is_not_cut_to_crumbs(qapp):

@@ -305,6 +305,16 @@ def test_an_interaction_and_numbered_answers_are_suggested():
     assert labels(checks_of(coded)[Topic.CURVE]) == ["Treat race as a category"]
 
 
+def test_the_trials_behind_a_share_are_precisions_and_no_counts():
+    trials = np.round(10 * Z) + 5
+    data = {"x": X, "n": trials, "hits": np.random.default_rng(1).binomial(trials.astype(int), 0.4)}
+    result = fit(data, "I(hits/n) ~ x", weights="n", weight_kind=WeightKind.COUNT)
+    check = checks_of(result)[Topic.WEIGHTS]
+    assert check.status is Status.WARNING
+    mended = checks_of(remedied(result, check, "Take them as precisions"))[Topic.WEIGHTS]
+    assert mended.status is Status.FINE and not mended.remedies
+
+
 def test_weights_that_can_only_be_a_surveys_are_taken_as_such():
     data = {"x": X, "part": 100 * Z, "whole": Z.round(), "y": X + E, "tight": X + E / Z**0.5, "yes": E > 0}
     assert likely_kind(fit(data, "y ~ x"), "part") is WeightKind.SURVEY

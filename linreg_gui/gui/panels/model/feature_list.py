@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
 from linreg_gui.gui.widgets.basic import tooltip
-from linreg_gui.gui.widgets.eliding import elided
+from linreg_gui.gui.widgets.eliding import elided, on_two_lines
 from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.gui.widgets.painting import RIGHT, Index
 from linreg_gui.gui.widgets.styling import font, icon, metrics
@@ -40,8 +40,8 @@ _FEW = 9
 _FEWEST_ROWS_SHOWN = 5.5
 # The pixels of a row that belong to its box.
 _BOX = 26
-# A name of more letters gets a second line. Breaking it between words wastes part of the two.
-_LONG_NAME, _TWO_LINES = 24, 1.7
+# A name of more letters gets a second line.
+_LONG_NAME = 24
 _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
 
@@ -57,9 +57,9 @@ class _Cell(QStyledItemDelegate):
         """Qt would cut a name without regard to where it differs from the others."""
         super().initStyleOption(option, index)
         if index.column() == _NAME:
-            lines = _TWO_LINES if len(option.text) > _LONG_NAME else 1
-            room = lines * (option.rect.width() - self._state.look.px(_BOX))
-            option.text = elided(option.text, option.fontMetrics, int(room), self._state.document.table.names)
+            fitted = on_two_lines if len(option.text) > _LONG_NAME else elided
+            room = option.rect.width() - self._state.look.px(_BOX + TIGHT)
+            option.text = fitted(option.text, option.fontMetrics, room, self._state.document.table.names)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         remark = index.model().index(index.row(), _R).data() or ""
@@ -91,7 +91,6 @@ class FeatureList(QTreeWidget):
         self.setItemDelegate(_Cell(self, state))
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
-        self.setWordWrap(True)
         self.setAllColumnsShowFocus(True)
         self.setIconSize(QSize(16, 16))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
