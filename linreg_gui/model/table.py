@@ -243,6 +243,11 @@ class Table:
         return {column.name: column for column in self.columns}
 
     @property
+    def uncomputed(self) -> Table:
+        """The same rows as they were before any step added a column or tidied one."""
+        return self
+
+    @property
     def n_rows(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 

@@ -165,6 +165,8 @@ def is_survey_weight(column: Column) -> bool:
 
 def frequency_column(table: Table) -> Column | None:
     """In a table with a row for each combination of some labels, the column that says how often it occurs."""
+    # Scoring or merging the labels leaves the frequencies what they were.
+    table = table.uncomputed
     named = (c for c in table.columns if named_like_frequency(c) or c.name.lower() == "n")
     column = next((c for c in named if c.is_number), None)
     labels = [c for c in explainers(table) if c is not column] if column else []

@@ -73,6 +73,11 @@ class ShapedTable(Table):
             table, groups = stages[-1].after, stages[-1].groups
         vars(self).update(columns=table.columns, sheet_rows=table.sheet_rows, stages=tuple(stages))
 
+    @property
+    def uncomputed(self) -> Table:
+        tables = (stage.after for stage in reversed(self.stages) if not isinstance(stage.recipe, Computed))
+        return next(tables, self.unshaped)
+
 
 def shaped(unshaped: Table, recipes: Sequence[Recipe], like: Table | None = None) -> Table:
     """A recipe that no longer works is kept with its trouble, except a roll-up, which is refused."""

@@ -54,6 +54,18 @@ def test_answers_merged_into_two_get_a_logistic_fit(user, levels):
     assert user.state.result.y.tolist() == (GIVEN == 2).tolist()
 
 
+@pytest.mark.parametrize("merged", [(), ("Maybe", "Never")])
+def test_a_table_of_frequencies_is_weighted_once_its_answers_are_scored_or_merged(user, merged):
+    user.load({"view": [*ANSWERS[:3]] * 3, "town": [*"aaabbbccc"], "Freq": [9, 4, 3, 7, 5, 6, 2, 8, 11]})
+    user.window.model_panel.scale_wanted.emit("view")
+    if merged:
+        act(user, "Merge", *merged)
+    else:
+        act(user, "Move up", "Never")
+    user.press_button("Apply", dialog(user))
+    assert user.state.result.n_cases == 55 and user.state.result.feature_names == ("town",)
+
+
 def test_a_long_question_gets_two_lines_and_a_new_file_starts_at_the_top(user):
     user.load({"y": ROW, QUESTION: ROW % 3} | {f"x{i}": ROW**i % 11 for i in range(1, 40)})
     features = user.window.model_panel.features

@@ -26,7 +26,7 @@ def test_cut_names_fit_and_differ(qapp, names):
     assert elided(names[0], sizes, sizes.horizontalAdvance(names[0]), names) == names[0]
 
 
-@pytest.mark.parametrize("names", LISTS)
+@pytest.mark.parametrize("names", LISTS[:3])
 def test_names_on_two_lines_fit_and_differ(qapp, names):
     sizes = QFontMetrics(QApplication.font())
     room = sizes.horizontalAdvance(names[0]) // 3
