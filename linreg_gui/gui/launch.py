@@ -45,8 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from .desktop.application import Application
     from .desktop.errors import ErrorReporter
-    from .desktop.geometry import bring_on_screen
     from .runtime.user_folders import log_file
+    from .widgets.dialog import shrink_to_screen
 
     app = Application()
     errors = ErrorReporter(log_file(), app)
@@ -57,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from .state.app_state import NOTHING_YET
 
         window = full_window(NOTHING_YET if args.file else None)
-        bring_on_screen(window)
+        shrink_to_screen(window)
         window.results.checks.hide()
         window.show()
     except Exception as error:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QToolTip
 
 from tests.hr_export import TYPO_ID, write_hr_export
 
@@ -58,7 +58,7 @@ def test_the_whole_walk(user, choose_file, tmp_path):
     user.press_button("Look at this row")
     assert window.status.summary.text().startswith(TYPO_ID)
     user.type(window.status.reason, "Extra zero")
-    assert window.results.coefficients.explainer.card is None
+    assert not QToolTip.isVisible()
     user.press_button("Use ln(Salary)")
     assert checks.tally.text() == "No warnings"
 

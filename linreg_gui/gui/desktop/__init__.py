@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from linreg_gui.gui.window.commands import Command
 
-from .geometry import RememberedLayout
+from .geometry import restore_layout, save_layout
 
 if TYPE_CHECKING:
     from linreg_gui.gui.window.main_window import MainWindow
@@ -18,5 +18,6 @@ def install(window: MainWindow) -> None:
 
         (window.findChild(About) or About(window)).show()
 
-    window.closed.connect(RememberedLayout(window, window.splitter).save)
+    restore_layout(window, window.splitter)
+    window.closed.connect(lambda: save_layout(window, window.splitter))
     window.commands.add(Command("about", "Help", 90, "&About Linreg", show_about))

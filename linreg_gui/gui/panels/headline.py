@@ -12,7 +12,7 @@ from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import BODY, GAP, LARGE, PAD, TIGHT, TITLE
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, keep_in_step, label, tooltip
-from linreg_gui.gui.widgets.explanation_card import explain_figures
+from linreg_gui.gui.widgets.explainer import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result

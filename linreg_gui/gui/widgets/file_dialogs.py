@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSettings, QStandardPaths, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QMimeData, QSettings, QStandardPaths, QUrl
+from PySide6.QtGui import QDesktopServices, QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import check_not_among, file_stem, source_files
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, PAD
 from linreg_gui.model.refusal import Refusal
 
 from .basic import set_role
+from .dialog import MessageBox
 
 _Button = QMessageBox.StandardButton
 
@@ -39,6 +39,11 @@ def suggested_path(document: Document, ending: str) -> Path:
 def local_files(copied: QMimeData | None) -> list[Path]:
     """The files among what was copied or dropped."""
     return [Path(url.toLocalFile()) for url in copied.urls() if url.isLocalFile()] if copied else []
+
+
+def open_outside(path: Path) -> None:
+    """Hand a file or a folder to the program that the system has for it."""
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def ask_open_path(
@@ -80,10 +85,9 @@ def ask_save_path(
 
 
 def ask(parent: QWidget, title: str, question: str, buttons: _Button, default: _Button) -> _Button:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, question, buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = MessageBox(parent, title, question)
+    box.setStandardButtons(buttons)
     box.setDefaultButton(default)
-    box.setContentsMargins(PAD, PAD, PAD, GAP)
     set_role(box.button(default), "primary")
     for button in box.buttons():
         button.setIcon(QIcon())

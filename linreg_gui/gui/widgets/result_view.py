@@ -12,7 +12,7 @@ from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.glossary import Explanation
 
 from .cell_table import CellTable
-from .explanation_card import Explainer
+from .explainer import Explainer
 
 _LONG_TITLE = 16
 

@@ -107,7 +107,8 @@ def test_an_explanation_stays_on_a_small_screen(user, teaching, monkeypatch):
         user.wait()
         user.state.set_view(figures=None)
         window.headline.explainer.show()
-        assert window.rect().contains(window.headline.explainer.card.geometry())
+        (tip,) = (top for top in QApplication.topLevelWidgets() if top.inherits("QTipLabel"))
+        assert tip.isVisible() and tip.size().boundedTo(size) == tip.size()
         user.press(Qt.Key.Key_F5)
 
 

@@ -7,21 +7,18 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QRect, QSettings
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QDesktopServices
 
 from linreg_gui import __version__
 from linreg_gui.gui.desktop import about
 from linreg_gui.gui.desktop.error_dialog import ErrorDialog
 from linreg_gui.gui.desktop.errors import ErrorReporter
-from linreg_gui.gui.desktop.geometry import bring_on_screen, visible_place
 from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.runtime import user_folders as places
 from linreg_gui.gui.runtime.user_folders import portable_folder
 
 ROOT = Path(__file__).resolve().parents[3]
-LAPTOP, PROJECTOR = QRect(0, 0, 1366, 728), QRect(1366, 0, 1024, 768)
 
 
 def test_about_gives_the_version_and_a_builds_licences(user, monkeypatch, tmp_path):
@@ -29,23 +26,11 @@ def test_about_gives_the_version_and_a_builds_licences(user, monkeypatch, tmp_pa
     about.NOTICES.write_text("© Qt <b>LGPL</b>", encoding="utf-8")
     user.window.commands.actions["about"].trigger()
     box = user.window.findChild(about.About)
-    texts = [each.text() for each in box.findChildren(QLabel)]
-    assert any(text.startswith(f"Linreg {__version__}, Python 3.") for text in texts)
+    assert f"Linreg {__version__}, Python 3." in box.informativeText()
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     user.press_button("Licences", box)
-    assert box.notices.isVisible() and box.notices.toPlainText() == "© Qt <b>LGPL</b>"
-
-
-@pytest.mark.parametrize(
-    ("window", "screens", "expected"),
-    [
-        (QRect(1400, 40, 900, 600), [LAPTOP, PROJECTOR], QRect(1400, 40, 900, 600)),
-        (QRect(1400, 40, 900, 600), [LAPTOP], QRect(233, 64, 900, 600)),
-        (QRect(1300, -50, 900, 600), [LAPTOP], QRect(466, 0, 900, 600)),
-        (QRect(-3000, 0, 2560, 1400), [LAPTOP], LAPTOP),
-    ],
-)
-def test_a_window_is_put_where_it_can_be_seen(window, screens, expected):
-    assert visible_place(window, screens) == expected
+    assert [Path(url.toLocalFile()) for url in opened] == [about.NOTICES]
 
 
 @pytest.fixture
@@ -70,10 +55,15 @@ def test_the_height_and_panels_come_back(window, reopen):
     assert again.splitter.sizes() == [340, 638, 300]
 
 
+def test_the_height_comes_back_from_a_tab_that_hides_a_panel(user, reopen):
+    user.window.resize(1280, 650)
+    user.show("data")
+    assert reopen().height() == 650
+
+
 def test_a_window_left_on_a_screen_that_is_gone_comes_back(window, reopen):
     window.move(5000, 3000)
     again = reopen()
-    bring_on_screen(again)
     assert again.screen().availableGeometry().contains(again.geometry().topLeft())
     assert again.screen().availableGeometry().contains(again.geometry().center())
 
@@ -110,10 +100,9 @@ def test_an_error_that_repeats_is_logged_and_shown_once(user, tmp_path):
         fail(reporter)
     user.wait()
     (dialog,) = user.window.findChildren(ErrorDialog)
-    assert dialog.isVisible() and not dialog.isModal() and not dialog.details.isVisible()
+    assert dialog.isVisible() and not dialog.isModal()
     assert (tmp_path / "new" / "errors.log").read_text(encoding="utf-8").count("Traceback") == 1
-    user.press_button("Copy details", dialog)
-    assert "KeyError: '<b>naïve</b>'" in QGuiApplication.clipboard().text()
+    assert "KeyError: '<b>naïve</b>'" in dialog.detailedText()
     user.press_button("Carry on", dialog)
     assert not dialog.isVisible() and user.equation == equation
 
@@ -135,7 +124,7 @@ def test_an_error_is_shown_even_where_no_log_can_be_written(user, tmp_path):
     reporter.window = user.window
     fail(reporter)
     user.wait()
-    assert "could not be written" in user.window.findChild(ErrorDialog).where.text()
+    assert "could not be written" in user.window.findChild(ErrorDialog).informativeText()
 
 
 DRIVER = """
@@ -195,7 +184,7 @@ def test_a_file_from_finder_opens_and_outlives_errors_on_any_thread(tmp_path):
             yield
         QTimer.singleShot(0, lambda: 1 / 0)
         threading.Thread(target=lambda: [][0]).start()
-        while not (box := top("ErrorDialog")) or box.details.toPlainText().count("Traceback") < 2:
+        while not (box := top("ErrorDialog")) or box.detailedText().count("Traceback") < 2:
             yield
         print(window.state.document.name, window.state.result.n_total, window.isVisible())
     """
@@ -217,7 +206,7 @@ def test_an_error_in_painting_or_sizing_does_not_end_the_app(tmp_path):
         axis_item.QLineF = lambda *_: [][0]
         headline.equation_terms = lambda *_: {}[0]
         window.resize(1100, 700)
-        while not (box := top("ErrorDialog")) or box.details.toPlainText().count("Traceback") < 3:
+        while not (box := top("ErrorDialog")) or box.detailedText().count("Traceback") < 3:
             yield
         print(window.isVisible(), window.state.result.n_total)
     """
@@ -258,7 +247,7 @@ def test_a_failure_to_start_is_explained(tmp_path):
     extensions.MainWindow = lambda *_: 1 / 0
     def steps():
         yield
-        print(top("ErrorDialog").dismiss.text())
+        print(top("ErrorDialog").defaultButton().text())
     """
     finished = run_app(tmp_path, script)
     assert (finished.returncode, finished.stdout.strip()) == (1, b"Close")

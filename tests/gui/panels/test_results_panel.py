@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
 
 from linreg_gui.present.checks import checks
 from linreg_gui.present.checks.check import Topic
@@ -121,22 +121,21 @@ def test_all_tables_explain_themselves(user):
     assert "VIF" not in [button.text() for button in user.window.findChildren(QToolButton)]
     fit = user.show_table("Fit")
     rest_pointer(fit.viewport(), fit.visualRect(fit.model().index(1, 1)).center())
-    assert "1 − 6 / 42 = 0.857" in read(fit.explainer.card)
-    assert "Excel: R Square" in read(fit.explainer.card)
-    assert user.window.rect().contains(fit.explainer.card.geometry())
+    assert "1 − 6 / 42 = 0.857" in read(QToolTip)
+    assert "Excel: R Square" in read(QToolTip)
 
 
 def test_a_coefficient_is_explained_on_hover_and_on_focus(user):
     user.load({"a<b": [0, 1, 2, 3, 4], "y": [5, 0, 3, 4, 8]}, "y ~ `a<b`")
     coefficients = user.window.results.coefficients
-    view, explainer = coefficients.view, coefficients.explainer
+    view = coefficients.view
     rest_pointer(view.viewport(), view.visualItemRect(view.item(1)).bottomLeft() + QPoint(14, -10))
-    assert read(explainer.card).startswith("Standard error: a<b")
+    assert read(QToolTip).startswith("Standard error: a<b")
     view.setFocus()
     QTest.keyRelease(view, Qt.Key.Key_Tab)
-    assert read(explainer.card).startswith("Estimate: Intercept")
+    assert read(QToolTip).startswith("Estimate: Intercept")
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right):
         user.press(key)
-    assert "estimate / SE = 1 / 0.8944 = 1.12" in read(explainer.card)
+    assert "estimate / SE = 1 / 0.8944 = 1.12" in read(QToolTip)
     user.press(Qt.Key.Key_Escape)
-    assert not explainer.card.isVisible()
+    user.qtbot.waitUntil(lambda: not QToolTip.isVisible())

@@ -4,7 +4,7 @@ from linreg_gui.gui.extensions import full_window
 from linreg_gui.gui.plots.axis_item import AxisItem
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.follower import Follower
-from linreg_gui.gui.widgets.explanation_card import Explainer
+from linreg_gui.gui.widgets.explainer import Explainer
 
 
 def test_no_event_filter_is_handed_a_half_destroyed_widget(qtbot, monkeypatch):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import column, keep_in_step
-from linreg_gui.gui.widgets.explanation_card import Explainer
+from linreg_gui.gui.widgets.explainer import Explainer
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.tables.explanations import COEFFICIENT_KEYS, explain_coefficient
 from linreg_gui.present.tables.glossary import Explanation

@@ -11,7 +11,7 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import GAP, TIGHT
 from linreg_gui.gui.widgets.basic import STRETCH, column, heading, label, row
-from linreg_gui.gui.widgets.explanation_card import Explainer
+from linreg_gui.gui.widgets.explainer import Explainer
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.present.results.effect_lines import (
