@@ -53,9 +53,11 @@ class Frame(pg.PlotItem):
     def sketch(self, name: str, z: float = 30) -> Sketch:
         """A layer of lines and text, made on first use. Points lie at z = 0."""
         if name not in self._sketches:
-            self._sketches[name] = Sketch(self.vb, z, self.state.look)
-        self._sketches[name].look, self._sketches[name].z = self.state.look, z
-        return self._sketches[name]
+            self._sketches[name] = Sketch(self.vb, self.state.look)
+        sketch = self._sketches[name]
+        sketch.look = self.state.look
+        sketch.item.setZValue(z)
+        return sketch
 
     @property
     def under(self) -> Sketch:

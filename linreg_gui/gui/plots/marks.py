@@ -1,13 +1,16 @@
-"""Marks that stand at places in a plot, but are sized in pixels whatever the zoom."""
+"""Marks at places in a plot. They are painted in pixels, so an SVG keeps their digits at any scale."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPainterPath, QPen, QTransform
 
 from .spanning import Spanning
 
@@ -21,19 +24,51 @@ class Mark(Protocol):
 
 
 class Marks(Spanning):
-    """Many marks in one item. With a TextItem for each, the 3D view's ticks took a tenth of a frame."""
+    """Many marks in one item, which is several times quicker than an item for each."""
 
     marks: Sequence[Mark] = ()
+
+    def show_marks(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
+        self.setVisible(bool(marks))
+        self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         to_pixels = painter.transform()
         for mark in self.marks:
+            painter.save()
             painter.setTransform(QTransform())
             mark.paint(painter, to_pixels)
+            painter.restore()
 
 
 def in_pixels(to: QTransform, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.clip([x * to.m11() + to.dx(), y * to.m22() + to.dy()], -_FAR, _FAR)
+
+
+@dataclass(eq=False)
+class Stroke:
+    """A line or a filled shape. NaN breaks it."""
+
+    x: np.ndarray
+    y: np.ndarray
+    pen: QPen
+    brush: QBrush
+    smooth: bool
+
+    @cached_property
+    def _path(self) -> QPainterPath:
+        known = np.isfinite(self.x + self.y).nonzero()[0]
+        joined = "all" if len(known) == len(self.x) else np.append(known[1:] - known[:-1] == 1, False)
+        return pg.arrayToQPath(self.x[known], self.y[known], joined, finiteCheck=False)
+
+    def paint(self, painter: QPainter, to_pixels: QTransform) -> None:
+        path = to_pixels.map(self._path)
+        path.setFillRule(Qt.FillRule.WindingFill)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
+        painter.setPen(self.pen)
+        painter.setBrush(self.brush)
+        painter.drawPath(path)
 
 
 class Text(NamedTuple):

@@ -1,4 +1,4 @@
-"""Lines, fills and text in a plot, redrawn each time from items that are kept and reused."""
+"""Lines, fills and text in a plot, in layers that are drawn afresh each time."""
 
 from __future__ import annotations
 
@@ -7,83 +7,37 @@ from typing import Self
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QPen
 
 from linreg_gui.gui.state.look import SMALL, Look
 from linreg_gui.gui.widgets.styling import font, translucent
 from linreg_gui.present.formatting.axes import Range
 
-from .marks import Mark, Marks, Rings, Text
+from .marks import Mark, Marks, Rings, Stroke, Text
 
 # A single number stands for as many of itself as are needed.
 Values = np.ndarray | Sequence[float] | float
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
-class Stroke(pg.PlotCurveItem):
-    """A path drawn in device coordinates, so that SVG's six digits suffice whatever the data's scale."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.outline = QPen(Qt.PenStyle.NoPen)
-        self.fill = QBrush()
-        self.smooth = True
-
-    def trace(self, x: np.ndarray, y: np.ndarray) -> None:
-        """As setData, in a fraction of its time. NaN breaks the path."""
-        self.xData, self.yData, self.path = x, y, None
-        self.update()
-
-    def generatePath(self, x: np.ndarray, y: np.ndarray) -> QPainterPath:
-        known = np.isfinite(x + y).nonzero()[0]
-        joined = "all" if len(known) == len(x) else np.concatenate([known[1:] - known[:-1] == 1, [False]])
-        return pg.arrayToQPath(x[known], y[known], joined, finiteCheck=False)
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        # PlotCurveItem leaves the cached view rectangle stale, which would get the stroke culled.
-        pg.GraphicsObject.viewTransformChanged(self)
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        path = painter.transform().map(self.getPath())
-        path.setFillRule(Qt.FillRule.WindingFill)
-        painter.setTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
-        painter.setPen(self.outline)
-        painter.setBrush(self.fill)
-        painter.drawPath(path)
-
-
 class Sketch:
     """One layer of a plot. Use `with sketch:` and draw; whatever is not drawn again disappears."""
 
-    def __init__(self, view: pg.ViewBox, z: float, look: Look) -> None:
+    def __init__(self, view: pg.ViewBox, look: Look) -> None:
         self.look = look
-        self._view, self.z = view, z
-        # Those that are drawn, and those that wait to be used again.
         self.strokes: list[Stroke] = []
-        self._spare: list[Stroke] = []
+        # Texts, rings and the like, which go over the strokes.
         self.marks: list[Mark] = []
-        self._marks_item: Marks | None = None
+        self.item = Marks()
+        view.addItem(self.item, ignoreBounds=True)
 
     def __enter__(self) -> Self:
-        self._spare[:0] = self.strokes
         self.strokes, self.marks = [], []
         return self
 
     def __exit__(self, *_: object) -> None:
-        for stroke in self._spare:
-            stroke.hide()
-        if self.marks and self._marks_item is None:
-            self._marks_item = self._added(Marks())
-        if self._marks_item is not None:
-            self._marks_item.marks = self.marks
-            self._marks_item.setZValue(self.z)
-            self._marks_item.update()
+        self.item.show_marks([*self.strokes, *self.marks])
 
     def clear(self) -> None:
         with self:
@@ -160,16 +114,8 @@ class Sketch:
         self.marks.append(Rings(np.array([x, y]), radius * self.look.scale, colour, fill))
 
     def _stroke(self, x: Values, y: Values, pen: QPen, brush: QBrush, smooth: bool = True) -> None:
-        stroke = self._spare.pop(0) if self._spare else self._added(Stroke())
-        self.strokes.append(stroke)
-        stroke.outline, stroke.fill, stroke.smooth = pen, brush, smooth
-        stroke.trace(*_end_to_end(*np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))))
-        stroke.setZValue(self.z)
-        stroke.show()
-
-    def _added(self, item: pg.GraphicsObject) -> pg.GraphicsObject:
-        self._view.addItem(item, ignoreBounds=True)
-        return item
+        path = _end_to_end(*np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float)))
+        self.strokes.append(Stroke(*path, pen, brush, smooth))
 
 
 def _end_to_end(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -229,4 +229,4 @@ def test_the_histogram_counts_every_residual(user):
     page = load(user, "price ~ area + age")
     user.show_table("Histogram")
     (bars,) = page.canvas.plots[0].under.strokes
-    assert bars.yData[2::5].sum() == N
+    assert bars.y[2::5].sum() == N
