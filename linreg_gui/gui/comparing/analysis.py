@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtWidgets import QLayout, QWidget
@@ -17,7 +17,6 @@ from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 
 Scene = TypeVar("Scene")
-FOLD_KEYS = ("folds", "fold_seed")
 
 
 class AnalysisPage(QWidget):
@@ -35,7 +34,6 @@ class AnalysisPage(QWidget):
         prepare: Callable[[Snapshot, Progress], Scene],
         draw: Callable[[Scene], None],
         title: str,
-        view_keys: Collection[str] = FOLD_KEYS,
         above: QLayout | None = None,
     ) -> None:
         """`above` stays in view whatever becomes of the work."""
@@ -52,7 +50,7 @@ class AnalysisPage(QWidget):
         layout.setStretchFactor(self._trouble, 1)
         self.setLayout(layout)
         self.follower: Follower = Follower(
-            self, self.state, prepare, drawn, self.show_trouble, view_keys=view_keys, slow=True, title=title
+            self, self.state, prepare, drawn, self.show_trouble, slow=True, title=title
         )
         self.state.document_replaced.connect(self._let_go)
         self.show_trouble(None)

@@ -67,7 +67,7 @@ class HuberPage(PlottedPage):
         self.verdict = label(wrap=True)
         both = row(self.canvas, self.table, grow=self.canvas)
         body = column(self.verdict, both, label(_CAPTION, "small", wrap=True), grow=both)
-        self.follow(body, _prepare, self._draw, "Fitting Huber regression", view_keys=())
+        self.follow(body, _prepare, self._draw, "Fitting Huber regression")
 
     def _draw(self, scene: _Scene) -> None:
         look, plot = self.state.look, self.canvas.single()

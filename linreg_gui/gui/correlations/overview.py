@@ -11,9 +11,8 @@ from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower
 from linreg_gui.gui.state.look import PAD
 from linreg_gui.gui.views.page import PlotPage
-from linreg_gui.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
+from linreg_gui.gui.widgets.basic import ElidedLabel, column, holder, label, row
 from linreg_gui.gui.widgets.dialog import Dialog
-from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.scenes.correlations import Correlations, Pair, correlations, pair
@@ -31,11 +30,7 @@ class CorrelationOverview(Dialog):
         self.grid, self.note = CorrelationGrid(state), label(role="small", wrap=True)
         self.grid.currentCellChanged.connect(self._choose)
         self.figure = ElidedLabel(role="strong")
-        self.use = button(
-            "Model this pair", self._model_pair, tip="Replace the model with this pair. Undo brings it back."
-        )
         self.page = PlotPage(state, Canvas(state, "The chosen pair of columns"), self.figure)
-        self.page.controls.addWidget(self.use)
         layout = row(column(self.grid, self.note, margin=PAD), holder(column(self.page), "paper"), gap=0)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
@@ -89,10 +84,3 @@ class CorrelationOverview(Dialog):
     def _choose(self, i: int, j: int) -> None:
         if i != j and min(i, j) >= 0:
             self._state.set_view(pair=(self.grid.names[i], self.grid.names[j]))
-
-    def _model_pair(self) -> None:
-        if (found := self._pair.scene) is not None:
-            document = self._state.document.with_spec(formula=Formula.of(found.y_axis.label))
-            self._state.edit("Model a pair", document.with_feature(found.x_axis.label))
-            self._state.set_view(tab="fit")
-            self.close()

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
@@ -18,15 +18,14 @@ from linreg_gui.gui.widgets.basic import (
     button,
     empty,
     holder,
-    label,
     named,
     row,
     shortened,
-    tooltip,
     wrapping_row,
 )
 from linreg_gui.gui.widgets.keys import ENTER_KEYS
 from linreg_gui.model.fitting.fit import check_formula
+from linreg_gui.model.formulas.operators import Operator
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.function import Function
 from linreg_gui.model.shaping.functions import FUNCTIONS
@@ -38,7 +37,6 @@ from linreg_gui.model.shaping.tokens import spelt_name
 
 from .step_dialog import Preview, StepDialog
 
-FEATURE, TARGET, NEITHER = "Use it as a feature", "Make it the target", "Leave the model as it is"
 _HINT = 'Click one above, or type: profit / sales, temp > 20, if(region = "North", 1, 0)'
 _MOST_SOURCES_SHOWN = 6
 
@@ -86,15 +84,13 @@ class ColumnDialog(StepDialog):
         parent: QWidget,
         state: AppState,
         source: str | None = None,
-        start: Computed | None = None,
-        *,
         position: int | None = None,
     ) -> None:
         is_new = position is None
         super().__init__(
             parent, state, *(("New column", "Add column") if is_new else ("Edit a step", "Apply"))
         )
-        self._position, self._use_chosen = position, False
+        self._position = position
         self._table = (
             self.document.table if position is None else stages_of(self.document.table)[position].before
         )
@@ -106,55 +102,40 @@ class ColumnDialog(StepDialog):
             QLineEdit(placeholderText=unused_name("New column", self.document.table.names)), "Name"
         )
         self.expression = ExpressionBox(state)
-        self.columns, self.functions = (
-            Picker("Insert a column", self._insert, 16),
-            Picker("Insert a function", self._insert, 16),
+        self.columns = self._inserter("Insert a column", [(name, spelt_name(name)) for name in names])
+        self.functions = self._inserter(
+            "Insert a function", [(_usage(function), f"{name}()") for name, function in FUNCTIONS.items()]
         )
-        self.columns.offer([(name, spelt_name(name)) for name in names], None)
-        usages = [f.usage if isinstance(f, Function) else f"{f.name}(x)" for f in FUNCTIONS.values()]
-        self.functions.offer(
-            [(usage, f"{name}()") for usage, name in zip(usages, FUNCTIONS, strict=True)], None
-        )
-        for i, function in enumerate(FUNCTIONS.values()):
-            self.functions.setItemData(
-                i, tooltip(getattr(function, "about", "")), Qt.ItemDataRole.ToolTipRole
-            )
-        for picker in (self.columns, self.functions):
-            picker.setPlaceholderText(picker.accessibleName())
-        self.use = Picker("What to do with it", self._choose_use, 20)
-        self.use.offer([FEATURE, TARGET, NEITHER], FEATURE)
         self.preview = Preview(state)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + GAP)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
 
-        form = QGridLayout()
+        form = QFormLayout()
         form.setSpacing(GAP)
-        top = Qt.AlignmentFlag.AlignTop
-        for line, (title, part) in enumerate(
-            (
-                ("From", holder(row(self.source, STRETCH))),
-                ("", holder(self._ideas)),
-                ("Name", self.name),
-                ("Equals", self.expression),
-                ("", holder(row(self.columns, self.functions, STRETCH))),
-                ("", self.message),
-            )
-        ):
-            form.addWidget(caption := label(title), line, 0, top)
-            caption.setContentsMargins(0, TIGHT, 0, 0)
-            form.addWidget(part, line, 1)
-        self.lay_out(form, self.preview, buttons=[self.apply_button], beside=[self.use])
-        self.use.setVisible(is_new)
+        form.addRow("From", row(self.source, STRETCH))
+        form.addRow("", holder(self._ideas))
+        form.addRow("Name", self.name)
+        form.addRow("Equals", self.expression)
+        form.addRow("", row(self.columns, self.functions, STRETCH))
+        form.addRow("", self.message)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.lay_out(form, self.preview, buttons=[self.apply_button], grow=self.preview)
         self.resize_on_screen(760, 580)
         self.name.textEdited.connect(self._try)
         self.expression.textChanged.connect(self._try)
         self._offer_ideas(self.source.value)
-        recipe = start if position is None else self.document.recipes[position]
+        recipe = None if position is None else self.document.recipes[position]
         if isinstance(recipe, Computed):
             self._write(recipe)
         else:
             self._try()
         self.expression.setFocus()
+
+    def _inserter(self, name: str, choices: list[tuple[str, str]]) -> Picker:
+        picker = Picker(name, self._insert, 16)
+        picker.offer(choices, None)
+        picker.setPlaceholderText(name)
+        return picker
 
     def _likely_source(self) -> str:
         dates = [column.name for column in self._table.columns if column.is_date]
@@ -180,17 +161,11 @@ class ColumnDialog(StepDialog):
         self.expression.insertPlainText(text)
         if text.endswith("()"):
             self.expression.moveCursor(QTextCursor.MoveOperation.Left)
-            function = FUNCTIONS[text.removesuffix("()")]
-            if isinstance(function, Function):
-                self.expression.mark(None)
-                self.say(f"{function.usage}: {function.about}.")
+            self.expression.mark(None)
+            self.say(self.functions.currentText())
         for picker in (self.columns, self.functions):
             picker.setCurrentIndex(-1)
         self.expression.setFocus()
-
-    def _choose_use(self, _: str) -> None:
-        self._use_chosen = True
-        self._try()
 
     def _try(self) -> None:
         text, position = self.expression.toPlainText().strip(), self._position
@@ -205,17 +180,10 @@ class ColumnDialog(StepDialog):
             self.refuse(refusal)
             return
         self._name, self.step = name, f"{'Add' if position is None else 'Edit'} {name}"
-        if position is not None:
+        if position is None:
+            self.attempt(partial(_added, recipe=recipe))
+        else:
             self.attempt(lambda document: document.replacing_recipe(position, recipe))
-            return
-        if not self._use_chosen:
-            self.use.setCurrentText(self._likely_use(recipe))
-        self.attempt(partial(_added, recipe=recipe, use=self.use.value, insist=self._use_chosen))
-
-    def _likely_use(self, recipe: Computed) -> str:
-        """A column made from the target's own value would explain it for the wrong reason."""
-        restates = not recipe.own_reads.isdisjoint(self.document.spec.formula.target.columns)
-        return NEITHER if restates or recipe.tidies else FEATURE
 
     def show_outcome(self, outcome: Document) -> None:
         stage = self.stage_in(outcome, self._position)
@@ -232,6 +200,12 @@ class ColumnDialog(StepDialog):
         self.expression.mark(refusal if is_here else None)
 
 
+def _usage(function: Operator) -> str:
+    if isinstance(function, Function):
+        return f"{function.usage}: {function.about}"
+    return f"{function.name}(x)"
+
+
 def _time_order(stage: Stage) -> np.ndarray | None:
     """A lag can be checked by eye only with its rows in order."""
     lags = stage.recipe.looks_back if isinstance(stage.recipe, Computed) else ()
@@ -241,16 +215,15 @@ def _time_order(stage: Stage) -> np.ndarray | None:
     return np.lexsort([stage.before[name].values for name in names]) if names else None
 
 
-def _added(document: Document, recipe: Computed, use: str, insist: bool) -> Document:
-    """Unless the user `insist`s on a use, a column that the model would refuse is only added."""
+def _added(document: Document, recipe: Computed) -> Document:
+    """The new column is ticked as a feature, if it can sensibly be one."""
     added = document.with_recipe(recipe)
-    if use == NEITHER:
+    # A column made from the target's own value would explain it for the wrong reason.
+    if recipe.tidies or not recipe.own_reads.isdisjoint(document.spec.formula.target.columns):
         return added
-    used = added.with_target(recipe.name) if use == TARGET else added.with_feature(recipe.name)
+    ticked = added.with_feature(recipe.name)
     try:
-        check_formula(used.table, used.spec)
+        check_formula(ticked.table, ticked.spec)
     except Refusal:
-        if insist:
-            raise
         return added
-    return used
+    return ticked

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import STRETCH, button, checkbox, column, label, link, row
+from linreg_gui.gui.widgets.basic import STRETCH, button, checkbox, column, label, row
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.model.formulas.expression import Expr
@@ -121,7 +121,6 @@ class LevelsDialog(StepDialog):
             self.also,
             self.message,
             buttons=[self.apply_button],
-            beside=[link("Start again", self._start)],
         )
         self.also.setVisible(bool(self._alike))
         self.score.setVisible(len(table[name].levels) <= MOST_SCORES)
@@ -129,7 +128,6 @@ class LevelsDialog(StepDialog):
         self._start()
 
     def _start(self) -> None:
-        self._text = self._unordered = spelt_name(self._name)
         category = self.document.table[self._name]
         self.list.show_levels(category, [])
         self.withhold(

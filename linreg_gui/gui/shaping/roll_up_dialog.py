@@ -28,44 +28,25 @@ CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 class RollUpDialog(StepDialog):
     """With a `position`, it edits that step."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        state: AppState,
-        by: str | None = None,
-        *,
-        position: int | None = None,
-    ) -> None:
+    def __init__(self, parent: QWidget, state: AppState, position: int | None = None) -> None:
         super().__init__(parent, state, "Roll up", "Roll up" if position is None else "Apply")
         self._position = position
-        stage = None if position is None else stages_of(self.document.table)[position]
-        table = stage.before if stage else self.document.table
-        old = stage.recipe if stage and isinstance(stage.recipe, RollUp) else None
-        choices = groupings(table)
-        start: list[Key | None] = (
-            list(old.by) if old else [by or _usual(choices, table, self.document.spec.columns)]
-        )
-        choices += [(key, key) for key in start if isinstance(key, str) and (key, key) not in choices]
-        self.keys = []
-        for i, key in enumerate([*start, None]):
-            self.keys.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 24))
-            self.keys[-1].offer([("nothing else", None), *choices] if i else choices, key)
-        self.totals = named(QListWidget(), "Columns to sum")
-        self.totals.setFixedWidth(state.look.px(190))
-        self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for each in (each for each in table.columns if is_amount(each) or each.is_boolean):
-            QListWidgetItem(each.name, self.totals).setCheckState(
-                CHECKED if old and each.name in old.totals else UNCHECKED
-            )
-        self.totals.itemChanged.connect(self._try)
+        table = self.document.table
+        by: tuple[str, ...] = ()
+        totals: tuple[str, ...] = ()
+        if position is not None:
+            stage = stages_of(table)[position]
+            assert isinstance(stage.recipe, RollUp)
+            table, by, totals = stage.before, stage.recipe.by, stage.recipe.totals
+        self.keys = self._key_pickers(table, by)
+        self.totals = self._total_list(table, totals)
         self.preview = Preview(state)
-        sentence = [
-            part
-            for i, key in enumerate(self.keys)
-            for part in (label("and" if i else "One row for each"), key)
-        ]
+        sentence = row(label("One row for each"), self.keys[0])
+        for picker in self.keys[1:]:
+            sentence.addWidget(label("and"))
+            sentence.addWidget(picker)
         self.lay_out(
-            row(*sentence, STRETCH),
+            row(sentence, STRETCH),
             label("Tick the numbers to sum. The others are averaged.", "muted"),
             row(self.totals, self.preview),
             self.message,
@@ -73,6 +54,29 @@ class RollUpDialog(StepDialog):
         )
         self.resize_on_screen(760, 480)
         self._try()
+
+    def _key_pickers(self, table: Table, chosen: tuple[str, ...]) -> list[Picker]:
+        """One for each column that the rows are grouped by, and one more to add another."""
+        choices = groupings(table)
+        choices += [(name, name) for name in chosen if (name, name) not in choices]
+        keys = chosen or [_usual(choices, table, self.document.spec.columns)]
+        pickers = []
+        for i, key in enumerate([*keys, None]):
+            pickers.append(Picker(f"Roll up by, column {i + 1}", lambda _: self._try(), 24))
+            pickers[i].offer([("nothing else", None), *choices] if i else choices, key)
+        return pickers
+
+    def _total_list(self, table: Table, ticked: tuple[str, ...]) -> QListWidget:
+        totals = named(QListWidget(), "Columns to sum")
+        totals.setFixedWidth(self.state.look.px(190))
+        totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for each in table.columns:
+            if is_amount(each) or each.is_boolean:
+                QListWidgetItem(each.name, totals).setCheckState(
+                    CHECKED if each.name in ticked else UNCHECKED
+                )
+        totals.itemChanged.connect(self._try)
+        return totals
 
     def _try(self) -> None:
         keys: list[Key] = list(

@@ -11,19 +11,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.widgets.basic import literal, shortened
 from linreg_gui.gui.window.opener import Opener
-from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.forms import with_commonest_reference
-from linreg_gui.model.shaping.ideas import filling, ideas
+from linreg_gui.model.shaping.ideas import filling
 from linreg_gui.model.shaping.recipes import Computed, Rename
 from linreg_gui.model.shaping.shaped_table import QUICK_ROWS
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted
-
-
-def can_roll_up_by(column: Column) -> bool:
-    return column.is_date or repeats(column)
 
 
 class Shaper(QObject):
@@ -31,15 +25,15 @@ class Shaper(QObject):
         super().__init__(window)
         self._window, self._state, self._opener = window, state, opener
 
-    def new_column(self, source: str | None = None, start: Computed | None = None) -> None:
+    def new_column(self, source: str | None = None) -> None:
         from .column_dialog import ColumnDialog
 
-        ColumnDialog(self._window, self._state, source, start).open()
+        ColumnDialog(self._window, self._state, source).open()
 
-    def roll_up(self, by: str | None = None) -> None:
+    def roll_up(self) -> None:
         from .roll_up_dialog import RollUpDialog
 
-        RollUpDialog(self._window, self._state, by).open()
+        RollUpDialog(self._window, self._state).open()
 
     def tidy_levels(self, name: str, as_target: bool = False) -> None:
         from .levels_dialog import LevelsDialog
@@ -88,38 +82,21 @@ class Shaper(QObject):
         document = self._state.document
         column = document.table[name]
         menu.addSeparator()
-        made = menu.addMenu("New column from it")
-        made.aboutToShow.connect(partial(self._list_ideas, made, name))
-        if not column.doubt:
-            if column.is_category:
-                menu.addAction("Order, merge or score levels…", partial(self.tidy_levels, name))
-            if (
-                0 < column.n_missing < document.table.n_rows
-                and name not in document.spec.formula.target.columns
-            ):
-                missing = counted(column.n_missing, "missing value")
-                as_level = column.kind in (Kind.CATEGORY, Kind.BOOLEAN)
-                text = (
-                    f"Count its {missing} as a level"
-                    if as_level
-                    else f"Fill its {missing} with the median, and flag them"
-                )
-                menu.addAction(text, partial(self.fill, name))
-            if can_roll_up_by(column):
-                menu.addAction("Roll up by it…", partial(self.roll_up, name))
-        steps = [i for i, r in enumerate(document.recipes) if isinstance(r, Computed) and r.name == name]
-        if steps:
-            menu.addAction("Edit its step…", partial(self.edit_step, steps[-1]))
+        menu.addAction("New column from it…", partial(self.new_column, name))
+        if column.is_category and not column.doubt:
+            menu.addAction("Order, merge or score levels…", partial(self.tidy_levels, name))
+        has_gaps = 0 < column.n_missing < document.table.n_rows
+        if has_gaps and not column.doubt and name not in document.spec.formula.target.columns:
+            menu.addAction(_offer_to_fill(column), partial(self.fill, name))
         menu.addAction("Rename…", partial(self.rename, name))
-
-    def _list_ideas(self, menu: QMenu, name: str) -> None:
-        if menu.isEmpty():
-            for idea in ideas(self._state.document.table, name):
-                menu.addAction(
-                    literal(shortened(idea.label, 50)), partial(self.new_column, name, idea.recipe)
-                )
-            menu.addAction("Something else…", partial(self.new_column, name))
 
     def _change(self, label: str, change: Callable[[Document], Document]) -> None:
         quick = self._state.document.unshaped.n_rows <= QUICK_ROWS
         self._state.edit_in_background(label, change, "Shaping the data", quick)
+
+
+def _offer_to_fill(column: Column) -> str:
+    missing = counted(column.n_missing, "missing value")
+    if column.kind in (Kind.CATEGORY, Kind.BOOLEAN):
+        return f"Count its {missing} as a level"
+    return f"Fill its {missing} with the median, and flag them"

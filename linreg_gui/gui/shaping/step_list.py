@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
@@ -22,15 +22,15 @@ from linreg_gui.gui.widgets.basic import (
     row,
     tooltip,
 )
-from linreg_gui.gui.widgets.keys import DELETE_KEYS
 from linreg_gui.gui.widgets.painting import write
 from linreg_gui.gui.widgets.styling import icon
+from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.shaping.recipes import Recipe
 from linreg_gui.model.shaping.shaped_table import Stage, stages_of
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.model.wording import counted
 
-from .shaper import Shaper, can_roll_up_by
+from .shaper import Shaper
 
 LAST_FEW = 3
 
@@ -63,7 +63,7 @@ class StepList(QWidget):
             self._refresh()
         # Made-up data needs no shaping, and it is the first thing that a newcomer sees.
         self.setHidden(not self._said and isinstance(self._state.document.source, Generator))
-        self._roll.setVisible(any(map(can_roll_up_by, self._state.document.table.columns)))
+        self._roll.setVisible(any(c.is_date or repeats(c) for c in self._state.document.table.columns))
         self._shorten.setVisible(len(self._longest_name()) > LONG_NAME)
 
     def _longest_name(self) -> str:
@@ -106,12 +106,6 @@ class StepLine(QWidget):
             parts.append(label(warning, "doubt" if trouble else "small", wrap=True))
             parts[-1].setContentsMargins(TIGHT, 0, 0, 0)
         self.setLayout(column(*parts, gap=0))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in DELETE_KEYS:
-            self.remove.click()
-        else:
-            super().keyPressEvent(event)
 
 
 class _StepButton(QToolButton):

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from .basic import empty, literal, row, wrapping_row
+from .basic import empty, literal, row
 
 
 class Switch(QWidget):
     """`picked` hears the user only."""
 
-    def __init__(self, picked: Callable[[str], object], wrap: bool = False) -> None:
+    def __init__(self, picked: Callable[[str], object]) -> None:
         super().__init__()
         self.buttons: dict[str, QToolButton] = {}
-        self._picked, self._titles, self._wrap = picked, dict[str, str](), wrap
-        self._layout = (wrapping_row if wrap else row)(gap=0)
+        self._picked, self._titles = picked, dict[str, str]()
+        self._layout = row(gap=0)
         self.setLayout(self._layout)
 
     def offer(self, titles: Mapping[str, str], current: str) -> None:
@@ -30,14 +29,9 @@ class Switch(QWidget):
                 button.setText(literal(title))
                 button.setCheckable(True)
                 button.setAutoExclusive(True)
-                button.clicked.connect(partial(self._pick, key))
+                button.clicked.connect(lambda _=False, key=key: self._picked(key))
                 self._layout.addWidget(button)
-            if self._wrap:
-                self._layout.addStretch(1)
         for key, button in self.buttons.items():
             button.setChecked(key == current)
             # The keyboard arrives at the one that is down, and the arrow keys move on from there.
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus if key == current else Qt.FocusPolicy.NoFocus)
-
-    def _pick(self, key: str, *_: object) -> None:
-        self._picked(key)

@@ -69,11 +69,11 @@ def test_a_logged_target_is_ranked_only_in_original_units(user):
     assert "different scales" in page.notes.text()
 
 
-def test_the_seed_changes_the_folds(user):
+def test_the_folds_of_a_saved_view_are_kept(user):
     page = comparing(user, "y ~ a")
     before = page.models.text(0, 2)
-    user.press_button("10 folds")
-    user.type(user.window.views.page("compare").seed, "2")
+    user.state.replace_document(user.state.document, user.state.view.changed(fold_seed=2))
+    user.wait()
     assert page.models.text(0, 2) not in (before, "")
 
 

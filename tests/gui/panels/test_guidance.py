@@ -39,7 +39,7 @@ def test_only_the_next_step_has_buttons_and_a_reversal_keeps_its_feature_in_focu
     checks = user.window.results.checks
     shown = sorted((row for row in checks.rows.values() if row.isVisible()), key=lambda row: row.y())
     assert shown[0].verdict.text() == "x reverses within kind" and len(shown) > 1
-    assert [button.text() for row in shown for button in row.remedies if button.isVisible()] == ["Add kind"]
+    assert [row for row in shown if any(button.isVisible() for button in row.remedies)] == shown[:1]
     user.click(checks.rows[Topic.GROUPS].verdict)
     assert user.state.view.colour_by == "kind"
     user.press_button("Add kind")

@@ -5,7 +5,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linreg_gui.gui.shaping import step_dialog
-from linreg_gui.gui.shaping.column_dialog import TARGET
 from linreg_gui.gui.shaping.step_list import StepList
 from linreg_gui.model import Kind
 from tests.gui.user import RIGHT, has_colour, spot
@@ -56,7 +55,8 @@ def previewed(view, line, place=0):
 
 
 def test_a_month_takes_a_menu_and_a_click_and_can_be_undone(shops):
-    made = from_menu(shops, "week", "New column from it", "Month")
+    made = from_menu(shops, "week", "New column from it…")
+    shops.press_button("Month", made)
     assert (made.expression.toPlainText(), previewed(made.preview, 15)) == ("month(week)", "Feb")
     shops.press_button("Add column", made)
     assert shops.state.result.coefficients.names[2:4] == ("Month[Feb]", "Month[Mar]")
@@ -84,10 +84,12 @@ def test_typing_previews_marks_faults_and_counts_division_by_zero(shops, monkeyp
     assert [mark.cursor.selectedText() for mark in made.expression.extraSelections()] == ["adz"]
     assert "Did you mean ads" in made.message.text()
     assert not made.apply_button.isEnabled()
-    shops.pick(made.use, TARGET)
     made.expression.selectAll()
     QTest.keyClicks(made.expression, "sales / ads")
     shops.press(Key.Key_Return, widget=made.expression)
+    assert shops.state.result.spec.formula.text == "sales ~ ads", "it is made from the target"
+    shops.window.activateWindow()
+    shops.pick(shops.window.model_panel.target, "Return")
     zeros = np.count_nonzero(shops.state.document.table["ads"].values == 0)
     assert (shops.state.result.spec.formula.text, shops.state.result.n_used) == ("Return ~ ads", N - zeros)
     assert f"{zeros} rows through division by zero" in steps(shops)[0].edit.toolTip()

@@ -27,7 +27,8 @@ def test_the_trend_shows_a_bend_against_a_feature(user):
     user.load(DATA | {"y": Z + (X - 5) ** 2}, "y ~ x + z")
     page = user.show("residuals")
     user.pick(page.subject, "Against x")
-    x, y = page.canvas.plots[0].over.strokes[-1].getData()
+    trend = page.canvas.plots[0].over.strokes[-1]
+    x, y = trend.x, trend.y
     middle = len(x) // 2
     assert y[0] > 0 > y[middle] and y[-1] > 0
     assert has_colour(page.canvas, spot(page.canvas, x[middle], y[middle]), user.state.look.fit)
@@ -60,7 +61,7 @@ def test_every_plot_draws_or_says_why_not(user, columns, formula):
         assert all(len(plot.cloud) >= len(columns["y"]) - 1 for plot in page.canvas.plots)
 
 
-def test_a_correlation_cell_plots_its_pair_and_can_become_the_model(user):
+def test_a_correlation_cell_plots_its_pair(user):
     user.load(DATA, "y ~ x + g")
     user.press_button("Correlations")
     overview = user.window.findChild(QDialog)
@@ -73,5 +74,4 @@ def test_a_correlation_cell_plots_its_pair_and_can_become_the_model(user):
     assert np.flatnonzero(user.state.selection).tolist() == [5]
     user.press(Qt.Key.Key_Left, widget=grid)
     assert user.state.document.spec.formula.text == "y ~ x + g"
-    user.click(overview.use)
-    assert user.state.document.spec.formula.text == "z ~ y"
+    assert user.state.view.pair == ("z", "y")

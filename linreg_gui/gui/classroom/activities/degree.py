@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -101,12 +100,6 @@ class Degree(Polynomial[DegreeErrors]):
 
     def withdraw(self) -> None:
         self._known = None
-
-    def click(self, plot: Plot, event: Any) -> bool:
-        if plot is self.canvas.plots[0] or event.double():
-            return False
-        self.slider.setValue(round(plot.to_data(event.scenePos()).x()))
-        return True
 
     def _draw_errors(self, plot: Plot, errors: DegreeErrors, degree: int) -> None:
         look, (train, test) = self.state.look, np.sqrt([errors.train, errors.test])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -47,6 +48,17 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Checked:
 
     checks = run_checks(Diagnostics(snapshot.result), progress)
     return _Checked(snapshot.document, snapshot.result, {check.topic: check for check in checks})
+
+
+def _in_view(checks: list[Check]) -> list[Check]:
+    """The warnings or, if nothing is wrong, the passed checks that have something to suggest."""
+    warnings = [check for check in checks if check.status is Status.WARNING]
+    return warnings or [check for check in checks if check.status is Status.FINE and check.remedies]
+
+
+def _count_by_status(checks: list[Check]) -> str:
+    counts = Counter(check.status for check in checks)
+    return ", ".join(f"{counts[status]} {words}" for status, words in _FOLDED.items() if counts[status])
 
 
 class CheckList(ResultSection):
@@ -116,19 +128,14 @@ class CheckList(ResultSection):
                 reveal(self._change_box)
 
     def _arrange(self, checks: list[Check]) -> None:
-        """A passed check stays in view only if it has something to suggest and nothing is wrong."""
-        above = [check for check in checks if check.status is Status.WARNING]
-        above = above or [check for check in checks if check.status is Status.FINE and check.remedies]
+        above = _in_view(checks)
         below = [check for check in checks if check not in above]
         order = [*(self.rows[c.topic] for c in above), self.others, *(self.rows[c.topic] for c in below)]
         if order != self._order:
             self._order = order
             for place, widget in enumerate(order):
                 self._list.insertWidget(place, widget)
-        counts = (
-            (sum(check.status is status for check in below), words) for status, words in _FOLDED.items()
-        )
-        self.others.toggle.setText(", ".join(f"{count} {words}" for count, words in counts if count))
+        self.others.toggle.setText(_count_by_status(below))
         self.others.setVisible(bool(below))
         shown = {check.topic: check for check in (checks if self.others.toggle.isChecked() else above)}
         for topic, widget in self.rows.items():

@@ -18,15 +18,17 @@ from linreg_gui.gui.widgets.basic import (
     holder,
     label,
     literal,
-    row,
     set_role,
     show_text,
     tooltip,
+    wrapping_row,
 )
 from linreg_gui.gui.widgets.styling import icon, metrics
 from linreg_gui.present.checks.check import Check, Status
 
-_MOST_REMEDIES, _MOST_LINES = 4, 3
+# The remedies on show while a check is open, and while it is closed but next to be mended.
+_MOST_REMEDIES, _LEADING_REMEDIES = 4, 2
+_MOST_LINES = 3
 _ICON, _INDENT = 16, 24
 _ICONS = {
     Status.FINE: ("passed", "good"),
@@ -36,11 +38,12 @@ _ICONS = {
 }
 
 
-def _lines(text: str, sizes: QFontMetrics, room: int) -> list[str]:
+def _button_text(text: str, sizes: QFontMetrics, room: int) -> str:
     """A button does not wrap its own text. Only what is too long for a few lines loses its middle."""
-    lines = wrapped(text, sizes, room) or [""]
-    lines[_MOST_LINES - 1 :] = filter(None, [" ".join(lines[_MOST_LINES - 1 :])])
-    return [sizes.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines]
+    lines = wrapped(text, sizes, room)
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])]
+    return literal("\n".join(sizes.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines))
 
 
 class CheckRow(QWidget):
@@ -59,8 +62,8 @@ class CheckRow(QWidget):
         self.detail = label(role="muted", wrap=True)
         self.detail.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remedies: list[QPushButton] = []
-        self._lines = [row(STRETCH, gap=TIGHT) for _ in range(_MOST_REMEDIES)]
-        self._below = holder(column(self.detail, *self._lines, gap=TIGHT))
+        self._buttons = wrapping_row(STRETCH, gap=TIGHT)
+        self._below = holder(column(self.detail, self._buttons, gap=TIGHT))
         self._below.setContentsMargins(_INDENT, 2, 0, TIGHT)
         self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(column(self.verdict, self._below, gap=0))
@@ -77,31 +80,23 @@ class CheckRow(QWidget):
         self.verdict.setIcon(icon(name, getattr(look, colour)))
         self.verdict.setIconSize(QSize(look.px(_ICON), look.px(_ICON)))
         room = width - _INDENT - TIGHT
-        self.verdict.setText(literal("\n".join(_lines(check.verdict, metrics(look), room))))
+        self.verdict.setText(_button_text(check.verdict, metrics(look), room))
         self.verdict.setAccessibleName(f"{check.topic}: {check.status.lower()}. {check.verdict}")
-        offered = labels if is_open or is_next else []
-        self._show_remedies(offered, is_open, look, width - _INDENT)
-        if offered:
-            leads = is_next and check.status is Status.WARNING and check.remedies[0].edit
-            set_role(self.remedies[0], "primary" if leads else "")
-        self._below.setVisible(is_open or bool(offered))
+        self._below.setVisible(is_open or (is_next and bool(labels)))
+        if is_open or is_next:
+            self._show_remedies(labels if is_open else labels[:_LEADING_REMEDIES], look, room - 2 * GAP)
+            if labels:
+                leads = is_next and check.status is Status.WARNING and check.remedies[0].edit
+                set_role(self.remedies[0], "primary" if leads else "")
 
-    def _show_remedies(self, labels: list[str], all_lines: bool, look: Look, width: int) -> None:
-        while len(self.remedies) < len(labels):
-            self.remedies.append(button("", partial(self._remedied, len(self.remedies))))
-            self.remedies[-1].setStyleSheet("padding: 2px 8px")
-            self.remedies[-1].setParent(self._below)
-        # The first may be in bold.
-        sizes, line, used = metrics(look, bold=True), 0, 0
-        for each in self.remedies[len(labels) :]:
-            each.hide()
-        for each, text in zip(self.remedies, labels, strict=False):
-            lines = _lines(text, sizes, width - 2 * GAP - TIGHT)
-            needed = max(map(sizes.horizontalAdvance, lines)) + 2 * GAP + 2 + TIGHT
-            line, used = (line + 1, needed) if used and used + needed > width else (line, used + needed)
-            each.setText(literal("\n".join(lines)))
+    def _show_remedies(self, labels: list[str], look: Look, room: int) -> None:
+        """The buttons are kept, so that the keyboard stays on the one that was pressed."""
+        for i in range(len(self.remedies), len(labels)):
+            self.remedies.append(button("", partial(self._remedied, i)))
+            self.remedies[i].setStyleSheet("padding: 2px 8px")
+            self._buttons.insertWidget(i, self.remedies[i])
+        for i, each in enumerate(self.remedies):
+            text = labels[i] if i < len(labels) else ""
+            each.setText(_button_text(text, metrics(look, bold=True), room))
             each.setAccessibleName(text)
-            for old in self._lines:
-                old.removeWidget(each)
-            self._lines[line].insertWidget(self._lines[line].count() - 1, each)
-            each.setVisible(all_lines or line == 0)
+            each.setVisible(bool(text))
