@@ -11,7 +11,6 @@ from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table, count_distinct
 
 from .column_roles import (
-    as_feature,
     best_feature,
     correlation,
     explainers,
@@ -23,7 +22,6 @@ from .column_roles import (
     some_values,
     words,
 )
-from .expression import Expr
 from .formula import Formula
 from .restating import echoes
 
@@ -54,7 +52,7 @@ _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
 def first_formula(table: Table) -> Formula:
     target = _target(table)
     feature = first_feature(table, target)
-    return Formula(Expr.column(target.name), ((as_feature(feature),),) if feature else ())
+    return Formula.of(target.name, [feature.name] if feature else [])
 
 
 def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -> Column | None:
@@ -68,10 +66,11 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
     )
     cases = frequency_column(table)
     dull = [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
-    dull += [c.name for c in table.columns if c.is_yes_no and _foretells(c, target)]
+    unfit = [c.name for c in table.columns if c.name in besides or _foretells(c, target)]
     return (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
-        or best_feature(scored, target.name, [*dull, *besides])
+        or best_feature(scored, target.name, dull + unfit)
+        or best_feature(scored, target.name, dull)
         or best_feature(scored, target.name)
         or next(others, None)
     )
@@ -146,10 +145,13 @@ def _stem(column: Column) -> str:
     return "".join(words(column)[:1]).rstrip("0123456789") or column.name
 
 
-def _foretells(flag: Column, target: Column) -> bool:
-    """Whether one of the four pairs of two flags never occurs, so that a logistic fit has no estimate."""
-    some = subsample(len(flag.values), _SAMPLE_ROWS)
-    return count_distinct(flag.values[some], target.values[some]) == 3
+def _foretells(labels: Column, target: Column) -> bool:
+    """Whether some label goes with only one of two outcomes, so that a logistic fit has no estimate."""
+    if not all(column.is_category or column.is_yes_no for column in (labels, target)):
+        return False
+    some = subsample(len(labels.values), _SAMPLE_ROWS)
+    values = labels.values[some]
+    return count_distinct(values, target.values[some]) < 2 * count_distinct(values)
 
 
 def _is_bookkeeping(column: Column) -> bool:

@@ -120,6 +120,11 @@ def test_a_survey_opens_on_neither_a_nearly_empty_question_nor_free_text():
     assert first_formula(Table.from_mapping(words | {"email": ROW * np.nan})).target.name == "view"
 
 
+def test_a_yes_or_no_does_not_open_on_a_category_that_separates_it():
+    columns = {"plan": [*"aaaabbbbcccc"], "town": [*"uvuvuvuuvuvv"], "churn": [*"nnnnnynnyyyy"]}
+    assert first_formula(Table.from_mapping(columns)).text == "churn ~ town"
+
+
 def test_a_column_that_is_filled_in_a_few_of_many_rows_is_no_target():
     x, rare = np.random.default_rng(0).normal(size=200_000), np.full(200_000, np.nan)
     rare[[7, 11]] = 1.5, 2.5
