@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -18,6 +18,8 @@ from .structure.runs import LONG
 
 # "Every column" allows for a few rates, and fewer rows than this stand out by chance.
 MOST, FEWEST_ROWS = 0.7, 8
+# Rows that a test has found, each lot with the column that labels them.
+Suspects = Iterator[tuple[Column, np.ndarray]]
 
 
 @np.errstate(all="ignore")
@@ -34,20 +36,32 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         ("names_kept", _names_again, "words in place of numbers, as the names of another table would be"),
         ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
     ):
-        if any(key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone):
+        if _is_settled(code, receipt):
             continue
-        found = {column: find(column, table) for column in _labels(table)}
-        rows = np.unique(np.concatenate([*found.values()]))
+        rows, label = _joined(find(table), table)
         numbers = table.row_numbers(rows)
         if np.isin(numbers, named).all() or len(rows) == table.n_rows:
             continue
         named = np.append(named, numbers)
-        labels = [column for column in found if rows[0] in found[column]]
-        label = next(filter(None, (column.text(rows[0]) for column in (*labels, *table.columns))), "")
         note = _note(code, f"{rows_phrase(numbers).capitalize()} ({quoted(label)}): {why}.", table, rows)
         if not receipt.decide(receipt.doubted(note, "Keep as data"), "Set aside", f"kept:{numbers[0]}"):
             table = table.take(np.delete(np.arange(table.n_rows), rows))
     return table
+
+
+def _is_settled(code: str, receipt: Receipt) -> bool:
+    """Whether the user has chosen to keep such rows, or to keep totals."""
+    return any(key.startswith(("total:", "totals", f"sound:{code}")) for key in receipt.options.undone)
+
+
+def _joined(suspects: Suspects, table: Table) -> tuple[np.ndarray, str]:
+    """All the rows, and what the first of them is called."""
+    found = [(column, rows) for column, rows in suspects if len(rows)]
+    if not found:
+        return NO_ROWS, ""
+    column, own = min(found, key=lambda pair: pair[1].min())
+    texts = (each.text(own.min()) for each in (column, *table.columns))
+    return np.unique(np.concatenate([rows for _, rows in found])), next(filter(None, texts), "")
 
 
 def _labels(table: Table) -> Sequence[Column]:
@@ -61,17 +75,19 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
     )
 
 
-def _labelled_totals(column: Column, table: Table) -> np.ndarray:
+def _labelled_totals(table: Table) -> Suspects:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
-    rows, named = labelled(column, words.TOTAL_LABEL), labelled(column, words.NAMED_TOTAL)
-    if 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows])) and not _are_large(rows, table):
-        rows = NO_ROWS
-    if len(named) and not re.search(words.SERIES_NAME, column.name) and _are_large(named, table):
-        rows = np.append(rows, named)
-    if column is _labels(table)[0] and re.match(words.AVERAGE_LABEL, column.text(-1)):
-        alike = np.flatnonzero(column.values == column.values[-1])
-        rows = np.append(rows, alike if len(alike) == 1 else NO_ROWS)
-    return rows
+    for column in (labels := _labels(table)):
+        rows = labelled(column, words.TOTAL_LABEL)
+        is_common = 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows]))
+        if not is_common or _are_large(rows, table):
+            yield column, rows
+        rows = labelled(column, words.NAMED_TOTAL)
+        if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
+            yield column, rows
+    if re.match(words.AVERAGE_LABEL, (first := labels[0]).text(-1)):
+        rows = np.flatnonzero(first.values == first.values[-1])
+        yield first, rows if len(rows) == 1 else NO_ROWS
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:
@@ -81,45 +97,54 @@ def _are_large(rows: np.ndarray, table: Table) -> bool:
     return 2 * sum(share > least for share in shares) > len(shares)
 
 
-def _regions(column: Column, _: Table) -> np.ndarray:
+def _regions(table: Table) -> Suspects:
     """Several such labels, or the world, among many others. Where others are few, regions are the cases."""
-    rows = labelled(column, words.REGION_LABEL)
-    n_regions = len(np.unique(column.values[rows]))
-    is_sure = n_regions > 1 or (n_regions == 1 and re.match(words.UNION_LABEL, column.text(rows[0])))
-    # A list of countries has about as many rows for each, where people's answers heap up.
-    counts = np.bincount(column.values[~column.missing]) if is_sure else NO_ROWS
-    is_list = is_sure and counts.max() <= 10 * np.median(counts)
-    return rows if is_list and len(column.levels) > 3 * n_regions + FEWEST_ROWS else NO_ROWS
+    for column in _labels(table):
+        rows = labelled(column, words.REGION_LABEL)
+        n_regions = len(np.unique(column.values[rows]))
+        is_sure = n_regions > 1 or (n_regions == 1 and re.match(words.UNION_LABEL, column.text(rows[0])))
+        if is_sure and len(column.levels) > 3 * n_regions + FEWEST_ROWS and _is_list(column):
+            yield column, rows
 
 
-def _parts(column: Column, _: Table) -> np.ndarray:
-    return labelled(column, words.PART_LABEL)
+def _is_list(column: Column) -> bool:
+    """A list of countries has about as many rows for each, where people's answers heap up."""
+    counts = np.bincount(column.values[~column.missing])
+    return bool(counts.max() <= 10 * np.median(counts))
 
 
-def _names_again(_: Column, table: Table) -> np.ndarray:
+def _parts(table: Table) -> Suspects:
+    return ((column, labelled(column, words.PART_LABEL)) for column in _labels(table))
+
+
+def _names_again(table: Table) -> Suspects:
     """An observation gives one reason for its gaps, such as absent, and not a different word for each."""
     numbers = [c for c in table.columns[:MOST_COLUMNS] if c.kind is Kind.NUMBER]
     strays = {stray for column in numbers for stray in islice(column.unparsed.items(), SHORT)}
     n_words = Counter(row for row, text in strays if not re.match(r"[-<> ]*[0-9]", text))
-    rows = np.array([row for row in n_words if n_words[row] > 1], dtype=int)
-    for column in numbers if len(rows) else ():
-        rows = rows if column.is_years else rows[column.missing[rows]]
-    return rows
+    if not (rows := [row for row in n_words if n_words[row] > 1]):
+        return
+    are_gaps = [np.isnan(column.values[rows]) for column in numbers if not column.is_years]
+    yield _labels(table)[0], np.array(rows)[np.all(are_gaps, axis=0)].ravel()
 
 
-def _outsized(column: Column, table: Table) -> np.ndarray:
+def _outsized(table: Table) -> Suspects:
     """A row that holds about as much as all the others or more, or a label whose few rows hold just that."""
     # Debits and credits balance without being totals, so what can be negative takes no part.
     sizes = np.nan_to_num([v[:LONG] for v in amounts(table.columns) if not (v[:LONG] < 0).any()])
     if table.n_rows < FEWEST_ROWS or not len(sizes):
-        return NO_ROWS
-    shares = sizes / sizes.sum(axis=1, keepdims=True)
+        return
+    labels, shares = _labels(table), sizes / sizes.sum(axis=1, keepdims=True)
     is_top = shares > np.maximum(0.45, 2 * np.partition(shares, -2)[:, -2:-1])
-    rows = np.flatnonzero(is_top.sum(axis=0) >= max(2, MOST * len(shares)))
-    if len(column.levels) < 3 or shares.size < 4 * FEWEST_ROWS:
-        return rows
+    yield labels[0], np.flatnonzero(is_top.sum(axis=0) >= max(2, MOST * len(shares)))
+    if shares.size >= 4 * FEWEST_ROWS:
+        yield from ((column, _holding_half(column, shares)) for column in labels if len(column.levels) > 2)
+
+
+def _holding_half(column: Column, shares: np.ndarray) -> np.ndarray:
+    """The rows of a rare label that has half of most columns, as the sum of the other labels would."""
     codes = column.values[:LONG] + 1
     by_level, counts = np.array([np.bincount(codes, share) for share in shares]), np.bincount(codes)
     is_half = ((by_level > 0.495) & (by_level < 0.54)).mean(axis=0) >= MOST
     halves = np.flatnonzero(is_half & (3 * counts <= len(codes) + 1))
-    return np.append(rows, np.flatnonzero(column.values == halves[0] - 1)) if len(halves) else rows
+    return np.flatnonzero(column.values == halves[0] - 1) if len(halves) else NO_ROWS

@@ -133,10 +133,8 @@ def _summaries(rows: Rows, found: np.ndarray, n_last: int) -> np.ndarray:
 def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     """The evidence that each row is the body's sum, mean, spread, least, greatest, count or median."""
     stated, is_marked = rows.numbers, rows.marks >= HINT
-    place, most = (
-        evidence.last_place(stated),
-        evidence.rarity(stated, body) * evidence.is_new(stated, body[-1]),
-    )
+    place = evidence.last_place(stated)
+    most = evidence.rarity(stated, body) * evidence.is_new(stated, body[-1])
     n, total = (body == body).sum(axis=0), np.nansum(body, axis=0)
     scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
     # The end of a sorted table may well repeat its extremes, so with no mark it takes a second row.

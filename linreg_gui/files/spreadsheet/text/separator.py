@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 
+from linreg_gui.files.spreadsheet.cell_types import VALUES, cell_type
 from linreg_gui.files.spreadsheet.cells import WIDEST, Row
-from linreg_gui.files.spreadsheet.lines import COMMENT, HEAD, lines_of
+from linreg_gui.files.spreadsheet.lines import COMMENT, HEAD, Line, lines_of
 from linreg_gui.files.spreadsheet.patterns import consistency, longest_run
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", "": "None (one column)"}
 SAMPLE_BYTES = 1 << 18
+# What a word is worth beside a value. Spaces lose a tie, as they often follow another separator.
+WORD_WORTH, SPACES_WORTH = 0.4, 0.95
 _STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 _FIGURES = re.compile(r"(?:[^0-9]{0,6}+[0-9]){2,}+[^0-9]{0,12}")
@@ -60,21 +63,30 @@ def _score(lines: list[str], mark: str, gap: str) -> float:
     split = (re.split(gap, line.strip() if mark == " " else line, maxsplit=WIDEST) for line in lines)
     rows = [[cell.strip() for cell in row] for row in split]
     if mark == " ":
-        return _is_lined_up(rows) and 1 + 0.95 * consistency(rows, 0.4)
-    return sum(len(row) > 1 for row in rows) >= min(2, len(rows) / 2) and 1 + consistency(rows, 0.4)
+        return 1 + SPACES_WORTH * consistency(rows, WORD_WORTH) if _is_lined_up(rows) else 0
+    n_split = sum(len(row) > 1 for row in rows)
+    return 1 + consistency(rows, WORD_WORTH) if n_split >= min(2, len(rows) / 2) else 0
 
 
 def _is_lined_up(rows: list[Row]) -> bool:
     """Spaces split prose, dates and 1 200 too, so they must split most lines alike, or a run of values."""
+    lines = lines_of(rows)
     length, n_alike = Counter(map(len, rows)).most_common(1)[0]
-    if not any(line.n_values for line in lines_of(rows)):
+    if not any(line.n_values for line in lines):
         return length > 1 and n_alike == len(rows)
-    is_named = any(len(line.cells) >= length - 1 > 0 and not line.n_values for line in lines_of(rows[1:]))
-    are_values = 2 * sum(line.n_values for line in lines_of([" ".join(row)] for row in rows)) > len(rows)
-    if are_values and len(rows[0]) < length and not is_named:
+    if _is_one_column(lines, length):
         return False
-    run = longest_run(lines_of(rows))
-    return (length > 1 and n_alike > 0.6 * len(rows)) or sum(line.n_values > 1 for line in run) > 2
+    return (length > 1 and n_alike > 0.6 * len(rows)) or sum(
+        line.n_values > 1 for line in longest_run(lines)
+    ) > 2
+
+
+def _is_one_column(lines: list[Line], length: int) -> bool:
+    """Whether most lines are one value each, and no line has names for as many parts as those split into."""
+    first, *others = lines
+    is_named = any(len(line.cells) >= length - 1 > 0 and not line.n_values for line in others)
+    n_whole = sum(cell_type(" ".join(line.cells)) in VALUES for line in lines)
+    return 2 * n_whole > len(lines) and len(first.cells) < length and not is_named
 
 
 def needs_wide_gaps(lines: list[str]) -> bool:
