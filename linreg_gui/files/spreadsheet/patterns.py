@@ -174,8 +174,10 @@ def _breaks_with(line: Line, above: Line) -> bool:
 
 
 def _worth(line: Line) -> float:
-    """A number before words, and no other, may only count the footnotes."""
-    return 0.1 if line.types.rstrip().rstrip(WORD) == NUMBER and line.n_filled > 1 else line.n_values
+    """A number before words may only count the footnotes, and a row of dates may head the columns."""
+    if line.types.rstrip().rstrip(WORD) == NUMBER and line.n_filled > 1:
+        return 0.1
+    return line.n_values - max(0, line.types.count(DATE) - 1) / 2
 
 
 def consistency(rows: Sequence[Row], word: float) -> float:

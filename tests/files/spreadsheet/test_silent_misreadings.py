@@ -104,3 +104,24 @@ def test_codes_written_once_are_told_from_a_first_measurement(read, firsts, n_mi
 def test_a_label_typed_another_way_is_no_level_of_its_own(read, typed):
     table, _ = read(f"store,sales / Mill,3 / Market,8 / {typed},4 / Mill,9 / Market,2")
     assert table["store"].levels == ("Market", "Mill")
+
+
+def test_days_across_the_top_name_a_single_series(read):
+    days, rates = [f"2001-01-{day:02}" for day in range(2, 9)], [f"{i}.25" for i in range(6)]
+    table, _ = read(" / ".join([",".join(["", *days]), "Daily rates", ",".join(["Deposits", *rates, ".."])]))
+    assert table.names[1:] == tuple(days)
+
+
+def test_rows_that_r_numbered_need_not_count_from_one(read):
+    table, _ = read('"x" "y" / "24" 1.5 10 / "25" 2.5 14 / "33" 3.5 11 / "46" 4.5 19')
+    assert spelt(table["x"]) == "1.5|2.5|3.5|4.5"
+
+
+@pytest.mark.parametrize(("name", "weeks"), [("Week", "8|9|10"), ("Branch", "08|09|10")])
+def test_a_zero_before_a_week_makes_no_code(read, name, weeks):
+    assert spelt(read(f"{name},y / 08,1.5 / 09,2.5 / 10,2.1")[0][name]) == weeks
+
+
+def test_projections_run_to_2100(read):
+    table, _ = read("Country,2097,2098,2099,2100 / a,1.5,2.5,3.1,3.3 / b,4.5,4.7,5.2,5.9", turn="periods")
+    assert table.names == ("Country", "Year", "Value")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import EMPTY, GAP, WORD
-from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, SheetGrid, matches
 from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
@@ -62,17 +62,17 @@ def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, 
     ):
         return "keep"
     has_one_more = are_most and not any(any(line.cells[width + 1 :]) for line in lines)
-    return "labelled" if separator != "," and has_one_more and _names_rows(grid.columns[0], pattern) else ""
+    return "labelled" if separator != "," and has_one_more and _names_rows(grid.columns[0]) else ""
 
 
 def _ends_in_remark(line: Line, width: int, pattern: Pattern) -> bool:
     return line.types[width:].lstrip(EMPTY + GAP)[:1] in WORD and min(pattern.weights(line)) >= 0
 
 
-def _names_rows(first: Cells, pattern: Pattern) -> bool:
+def _names_rows(first: Cells) -> bool:
+    """As R writes them: all different, and words or the numbers that the rows once had."""
     labels = first.spelt()
-    is_count = labels.head(3).to_list() == ["1", "2", "3"]
-    return (is_count or 0 not in pattern.values) and labels.n_unique() == len(labels)
+    return labels.n_unique() == len(labels) and not matches(labels, "^[-0-9]*[.,][0-9]+$").any()
 
 
 def check_not_cut_off(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
