@@ -45,7 +45,7 @@ def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Ta
     if is_workbook:
         table = cast("WorkbookSheet", sheet).as_shown(table, found.positions, receipt)
     if options.turn:
-        receipt.notes = [note for note in receipt.notes if note.column is None or note.code == "uncalculated"]
+        receipt.start_afresh()
         grid, names = turned(table, found.grid, is_workbook, options.turn)
         table, _ = typed(grid, names, is_swapped, "." if is_workbook else decimal, stage(progress, 9, 10))
     note_turns(table, receipt)
@@ -82,7 +82,7 @@ def _typed(
 
 
 def _set_aside(grid: SheetGrid, found: np.ndarray, receipt: Receipt) -> np.ndarray:
-    dropped = [NO_ROWS]
+    dropped, found = [NO_ROWS], found[~receipt.is_kept(grid.sheet_rows[found])]
     for rows in found.reshape(-1, 1) if len(found) <= LISTED_SINGLY else [found]:
         words = (cell for cell in grid.rows(rows[:1])[0] if cell_type(cell) == WORD)
         label = next(words, "a sum of other rows") if len(rows) == 1 else "totals"

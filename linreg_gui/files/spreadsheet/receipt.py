@@ -18,6 +18,8 @@ class Receipt:
         self.notes: list[ImportNote] = []
         # The text that stands round the table.
         self.remarks: list[str] = []
+        # The sheet rows that the user has kept, which no later step may set aside for a reason of its own.
+        self._kept_rows = np.empty(0, dtype=np.int64)
 
     def add(self, note: ImportNote) -> None:
         self.notes.append(note)
@@ -32,6 +34,23 @@ class Receipt:
         restore = Choice("Take back my choice", "redone", key)
         self.add(replace(note, code="reversed", message=message, choices=(restore,), doubtful=False))
         return False
+
+    def sets_aside(
+        self, note: ImportNote, sheet_rows: Numbers, opposite: str, key: str | None = None
+    ) -> bool:
+        """As `decide`, for a decision to leave those rows out."""
+        stands = self.decide(note, opposite, key)
+        if not stands:
+            self._kept_rows = np.append(self._kept_rows, sheet_rows)
+        return stands
+
+    def is_kept(self, sheet_rows: np.ndarray) -> np.ndarray:
+        return np.isin(sheet_rows, self._kept_rows)
+
+    def start_afresh(self) -> None:
+        """Forget the columns and rows of a table that has been turned, as it now has others."""
+        self.notes = [note for note in self.notes if note.column is None or note.code == "uncalculated"]
+        self._kept_rows = self._kept_rows[:0]
 
     def doubted(self, note: ImportNote, agree: str) -> ImportNote:
         """The note as a question, until the user takes `agree`, the action that leaves things as they are."""

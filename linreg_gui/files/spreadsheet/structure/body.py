@@ -37,13 +37,14 @@ def set_aside(
     is_close: bool = False,
 ) -> SheetGrid:
     """`is_close` if the rows could as well be observations, which makes it a question."""
+    rows = rows[~receipt.is_kept(grid.sheet_rows[rows])]
     if not len(rows):
         return grid
     text = quoted(next(filter(None, grid.rows(rows[:1])[0]), ""))
     message = f"{rows_phrase(grid.sheet_rows[rows]).capitalize()}, {what} ({text}), set aside."
     note = grid.note(code, message, rows, *choices)
     note = receipt.doubted(note, "Leave them aside") if is_close else note
-    return grid.without(rows) if receipt.decide(note, "Keep as data") else grid
+    return grid.without(rows) if receipt.sets_aside(note, grid.sheet_rows[rows], "Keep as data") else grid
 
 
 def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
@@ -51,7 +52,8 @@ def drop_empty_rows(grid: SheetGrid, receipt: Receipt) -> SheetGrid:
     inner = empty[empty < len(grid) - len(empty) + np.arange(len(empty))]
     if len(inner):
         message = f"{counted(len(inner), 'empty row')} skipped: {rows_phrase(grid.sheet_rows[inner])}."
-        if not receipt.decide(grid.note("empty_rows", message, inner), "Keep them as rows"):
+        note = grid.note("empty_rows", message, inner)
+        if not receipt.sets_aside(note, grid.sheet_rows[inner], "Keep them as rows"):
             empty = empty[len(inner) :]
     return grid.without(empty)
 

@@ -47,6 +47,7 @@ def find_table(sheet: Sheet, receipt: Receipt, separator: str | None, progress: 
     starts = []
     if options.table != 0:
         starts = several.later_tables(found.grid, found.header_rows, found.pattern, options.table is None)
+        starts = [start for start in starts if not receipt.is_kept(found.grid.sheet_rows[start])]
     if starts:
         k, first, stop = several.choose_stacked(found.grid, found.names, found.header_row, starts, receipt)
         if k:

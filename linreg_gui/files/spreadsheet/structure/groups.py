@@ -28,14 +28,18 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
             continue
         # In a long table, the first group may fill all of the head.
         fewest = 2 if len(grid) <= SHORT else 1
-        n_groups = np.count_nonzero(np.diff(filled, append=len(head)) > 1)
-        if n_groups < fewest or len(filled) > MOST_FILLED * len(head) or filled[0] > 0:
+        if n_groups(filled, len(head)) < fewest or len(filled) > MOST_FILLED * len(head) or filled[0] > 0:
             break
         labels, cells_beside = cells.shown(filled), beside.shown(np.arange(len(head)))
         if not (_are_in_turn(labels, j == 0) and _start_groups(labels, filled, cells_beside, follows_full)):
             break
         columns[j] = _filled(grid, j, names[j], receipt)
     return replace(grid, columns=columns)
+
+
+def n_groups(labelled: np.ndarray, n_rows: int) -> int:
+    """How many of the rows that bear a label have other rows under them."""
+    return int(np.count_nonzero(np.diff(labelled, append=n_rows) > 1))
 
 
 def _are_in_turn(labels: Row, is_outermost: bool) -> bool:

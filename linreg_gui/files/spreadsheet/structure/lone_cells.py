@@ -14,6 +14,7 @@ from linreg_gui.files.spreadsheet.receipt import Receipt, quoted, rows_phrase
 from linreg_gui.files.spreadsheet.vocabulary import PART_LABEL
 
 from .body import MOST_EXAMINED, PLAIN_NUMBER, lines_at, set_aside, wordy_rows
+from .groups import n_groups
 
 # Where every other row fills this many cells, a label alone is no observation.
 FULL_ROW = 4
@@ -30,9 +31,14 @@ def without_lone_cells(
     if len(pattern.used) < 2:
         return grid, None
     rows, columns = _lone_cells(grid, pattern)
-    if len(rows) and _are_cases(grid.columns[columns[0]], rows):
-        rows = columns = NO_ROWS
-    headings = _headings(grid, rows, columns, pattern, bool(title))
+    is_open = ~receipt.is_kept(grid.sheet_rows[rows])
+    rows, columns, headings = rows[is_open], columns[is_open], NO_ROWS
+    if len(rows):
+        labels = grid.columns[columns[0]].spelt().fill_null("")
+        if _are_cases(labels, rows):
+            rows = columns = NO_ROWS
+        elif _are_headings(labels, rows[columns == columns[0]], columns[0], pattern, bool(title)):
+            headings = rows[columns == columns[0]]
     remarks = np.setdiff1d(_remarks(grid, rows, columns, pattern), headings)
     kept = set_aside(grid, remarks, "remarks", "text between the rows", receipt)
     if not len(headings):
@@ -57,31 +63,28 @@ def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarr
     return rows[is_lone], columns[is_lone]
 
 
-def _are_cases(labels: Cells, rows: np.ndarray) -> bool:
+def _are_cases(labels: pl.Series, rows: np.ndarray) -> bool:
     """Whether most also label other rows, or fall into an alphabetical list, as cases with no figures do."""
-    text = labels.spelt().fill_null("")
-    own, above, under = (text[(rows + step).clip(0, len(text) - 1)] for step in (0, -1, 1))
+    own, above, under = (labels[(rows + step).clip(0, len(labels) - 1)] for step in (0, -1, 1))
     is_listed = (above != "") & (above < own) & (own < under)
-    is_known = own.is_in(text.clone().scatter(rows, None).implode()) & (own != "")
+    is_known = own.is_in(labels.clone().scatter(rows, None).implode()) & (own != "")
     return bool(2 * (is_listed | is_known).sum() > len(rows))
 
 
-def _headings(
-    grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pattern, has_title: bool
-) -> np.ndarray:
-    """Those in the column of the first, if they start at the top or the labels start again under them."""
-    rows = rows[columns == columns[:1]]
-    n_groups = np.count_nonzero(np.diff(rows, append=len(grid)) > 1)
-    if n_groups + has_title < 2 or len(rows) > MOST_HEADINGS * len(grid):
-        return NO_ROWS
-    if columns[0] > pattern.key and (rows[0] > 0 or len(pattern.used) == 2):
-        return NO_ROWS
-    labels = grid.columns[columns[0]].spelt().fill_null("")
-    firsts = labels[np.setdiff1d(np.append(0, rows + 1), np.append(rows, len(grid)))]
-    starts_again = 2 * firsts.n_unique() <= len(firsts) and (firsts[-1] != "" or rows[0] <= MOST_ABOVE)
+def _are_headings(
+    labels: pl.Series, rows: np.ndarray, column: int, pattern: Pattern, has_title: bool
+) -> bool:
+    """Whether the lone cells of a column start at the top, or its other labels start again under each."""
+    if n_groups(rows, len(labels)) + has_title < 2 or len(rows) > MOST_HEADINGS * len(labels):
+        return False
+    if column > pattern.key and (rows[0] > 0 or len(pattern.used) == 2):
+        return False
     # Beside one column of values, a label alone is most often a case with its value missing.
-    is_at_top = rows[0] <= MOST_ABOVE and len(pattern.used) > 2
-    return rows if has_title or is_at_top or starts_again else NO_ROWS
+    is_at_top = rows[0] <= MOST_ABOVE
+    if has_title or (is_at_top and len(pattern.used) > 2):
+        return True
+    firsts = labels[np.setdiff1d(np.append(0, rows + 1), np.append(rows, len(labels)))]
+    return 2 * firsts.n_unique() <= len(firsts) and bool(firsts[-1] or is_at_top)
 
 
 def _remarks(grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pattern) -> np.ndarray:
@@ -101,7 +104,7 @@ def _under_headings(
     """The headings fill their own column if it holds little else. Otherwise they make a new one."""
     labels, numbers = grid.columns[key].take(rows).spelt().str.strip_chars(), grid.sheet_rows[rows]
     message = f"Headings such as {quoted(labels[0])}, in {rows_phrase(numbers)}, label the rows under them."
-    if not receipt.decide(grid.note("group_headings", message, rows), "Keep them as rows"):
+    if not receipt.sets_aside(grid.note("group_headings", message, rows), numbers, "Keep them as rows"):
         return grid, None
 
     def groups(kept: SheetGrid) -> Cells:

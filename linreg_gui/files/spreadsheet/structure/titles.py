@@ -26,7 +26,8 @@ def decide_names(
         receipt.add(_note("number_names", " gives the names, though some are numbers.", [first], choice))
     if header.below:
         message = f", more about the columns ({quoted(header.below[0].first)}), set aside."
-        if not receipt.decide(_note("header_rows", message, header.below), "Keep as data"):
+        rows = [line.place + 1 for line in header.below]
+        if not receipt.sets_aside(_note("header_rows", message, header.below), rows, "Keep as data"):
             header = header._replace(below=())
     names, used = own_names(first, header.pattern), [*header.above, first, *header.below]
     joined, note = joined_names(header, names), _note("group_names", " make the names together.", used)

@@ -93,7 +93,7 @@ def _filled_down(column: Column, rows: np.ndarray, spans: list[tuple[int, int]],
         if first < end and rows[first] == top:
             origins[first:end] = first
     filled = column.missing & ~column.missing[origins]
-    if not filled.any():
+    if not filled.any() or f"group_labels:{column.name}" in receipt.options.undone:
         return column
     message = f"The merged cells of {column.name} count for each row that they cover."
     note = ImportNote("merged_cells", message, column.name, _numbers(rows[filled]))
