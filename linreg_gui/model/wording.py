@@ -38,6 +38,9 @@ def singular(unit: str) -> str:
 
 def listed(items: Any, most: int = 6, spell: Callable[[Any], str] = str) -> str:
     """A list or an array as "a, b and c", cut short after `most`. Only those that show are spelt."""
+    if len(items) == most + 1:
+        # "And 1 more" would take the room of the item itself.
+        most = len(items)
     shown = [*map(spell, items[:most]), *([f"{len(items) - most:,} more"] if len(items) > most else [])]
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 

@@ -52,7 +52,7 @@ def _parts(material: Material) -> Iterator[Part]:
         yield Part("means", f"Means by {material.focus}", True, sections.means)
     if len(levels) > 1:
         yield Part("findings", "The other findings", True, sections.other_findings)
-    if any(count > 2 and name != material.focus for name, count in levels.items()):
+    if sections.main_categories(material):
         # Beside a focus or a forecast, categories are there only to compare like with like.
         is_about_all = not material.focus and lead_picture(material) != "forecast"
         yield Part("levels", "A chart for each main category", is_about_all, sections.level_charts)

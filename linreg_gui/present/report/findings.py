@@ -53,12 +53,14 @@ def _among_levels(result: Result, name: str) -> Rich:
     if partners := partners_of(result, name):
         notes += f" The gaps vary with {listed(partners, 3)}."
     runs = "typically runs" if result.target.log_base else "runs"
+    # Adjusted means can lie far from anything that the rows show.
+    alike = ", like for like" if len(result.feature_names) > 1 else ""
     return (
         f"Across {levels_ranked(means, name)}, {subject(result)} {runs} from ",
         target_value(result, means.adjusted.estimate[ends.low]),
         f" for “{means.levels[ends.low]}” to ",
         target_value(result, means.adjusted.estimate[ends.high]),
-        f" for “{means.levels[ends.high]}”.{notes}",
+        f" for “{means.levels[ends.high]}”{alike}.{notes}",
     )
 
 

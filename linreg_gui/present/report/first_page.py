@@ -82,7 +82,7 @@ def first_page(material: Material) -> list[Block]:
     blocks += [*held_fixed(result), picture_of(material, picture, material.focus)]
     return [
         *blocks,
-        Heading("How far to trust it"),
+        Heading("How far to trust the fit of all the rows" if picture == "groups" else "How far to trust it"),
         KeyFigures(_key_figures(material)),
         Bullets(_trust(material)),
     ]
@@ -104,7 +104,7 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
         height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
         "means": f"How {what} varies with {focus}.",
-        "groups": f"Each {material.by} fitted by itself.",
+        "groups": f"The effect on {what}, with each {material.by} fitted by itself.",
         "threshold": "Right and wrong calls, and the ROC curve.",
     }
     title = titles.get(picture, f"The data and the fitted model{f', along {focus}' if focus else ''}.")
@@ -209,6 +209,10 @@ def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
     judged = sum(check.status is not Status.NOT_JUDGED for check in checks)
     if warnings:
         verb = "needs" if len(warnings) == 1 else "need"
-        return "", f"{len(warnings)} of {len(checks)} checks {verb} attention. ", " ".join(warnings)
+        return (
+            "",
+            f"{len(warnings)} of {len(checks)} checks {verb} attention",
+            f", so take the figures with care. {' '.join(warnings)}",
+        )
     rest = f" Another {len(checks) - judged} could not be judged." if judged < len(checks) else ""
     return "", f"None of the {judged} checks that could be made", f" found a problem with the model.{rest}"

@@ -27,6 +27,7 @@ from linreg_gui.present.predicting.new_cases import predict_missing_targets
 from linreg_gui.present.predicting.scale import Scale, cell_text
 from linreg_gui.present.predicting.what_if import WhatIf
 from linreg_gui.present.predicting.why import waterfall
+from linreg_gui.present.results.effects import controls
 from linreg_gui.present.results.equation import equation, equation_terms
 from linreg_gui.present.tables.all_tables import TABLES
 from linreg_gui.present.tables.answer_tables import differences_table, means_table
@@ -67,10 +68,15 @@ def means(material: Material) -> list[Block]:
     return [Heading(f"How the levels of {feature.name} compare"), *chart, *tables]
 
 
+def main_categories(material: Material) -> list[str]:
+    """Those worth a chart beside the focus, the most important first."""
+    features, passed_over = features_of(material.result), [material.focus, *controls(material.result)]
+    return [n for n in by_importance(material.result) if len(features[n].levels) > 2 and n not in passed_over]
+
+
 def level_charts(material: Material) -> list[Block]:
-    features, blocks = features_of(material.result), list[Block]()
-    names = [n for n in by_importance(material.result) if len(features[n].levels) > 2 and n != material.focus]
-    for name in names[:_MOST_CHARTS]:
+    blocks: list[Block] = []
+    for name in main_categories(material)[:_MOST_CHARTS]:
         blocks += [Heading(f"How the levels of {name} compare"), picture_of(material, "means", name)]
     return blocks
 

@@ -66,19 +66,22 @@ class _Comparison:
 def effect_sentences(
     result: Result, progress: Progress = unwatched, focus: str | None = None, most: int | None = None
 ) -> list[Sentence]:
-    """Of the `most` first features: the focus, and then by importance.
-
-    Blocks, a panel's groups and a year's parts come last: they are there to compare like with like.
-    """
+    """Of the `most` first features: the focus, then the others by importance, and any controls last."""
     names, sentences = list(importance(result, progress).features), []
-    order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
-    last = [column.name for column in (order.panel, order.part) if column] if order else []
-    last += [name for name in names if named_like_block(result.table[name])]
+    last = controls(result)
     names.sort(key=lambda name: (name != focus, name in last))
     for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
         sentences += feature_sentences(result, name)
     return sentences
+
+
+def controls(result: Result) -> list[str]:
+    """Blocks, a panel's groups and a year's parts, which are there only to compare like with like."""
+    names = result.feature_names
+    order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
+    found = [column.name for column in (order.panel, order.part) if column] if order else []
+    return found + [name for name in names if named_like_block(result.table[name])]
 
 
 def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:

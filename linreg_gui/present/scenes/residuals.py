@@ -124,7 +124,7 @@ def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) ->
     if result.link.curved:
         return binned_residuals(result, axis, fitted[0])
     cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
-    logged = f", in {result.target.label}" if fitted_axis(result).log_base else ""
+    logged = ", in logs" if fitted_axis(result).log_base else ""
     return _scatter(
         axis, fitted_axis(result).of_gaps(f"Residual (actual − fitted{logged})"), cloud, fitted, caption
     )

@@ -51,6 +51,7 @@ def test_with_no_focus_it_leads_with_what_matters_most(user, report):
     title, _, lead, *rest = report()
     assert (title, lead[:15]) == ("What matters most for pay", "x1 matters most")
     assert rest[1].startswith("Across the 3 levels of rank, pay runs from")
+    assert rest[1].endswith(", like for like.") and "How the levels of rank compare" in rest
     text = "\n".join(rest)
     assert text.count("held fixed") == text.count("Across the") == 1 and "predicted pay =" not in text
 
@@ -188,8 +189,9 @@ def test_a_pdf_splits_no_short_table(qapp):
 
 
 def test_a_panel_is_reported_by_its_slopes_with_a_line_for_its_groups(user, report, tmp_path):
-    user.load(PAY | {"firm": [f"Firm {i % 15}" for i in range(90)]}, "pay ~ x1 + sex + firm")
-    text = report(focus="x1")
+    panel = {"firm": [f"Firm {i % 15}" for i in range(90)], "year": 2001 + np.arange(90) // 15}
+    user.load(PAY | panel, "pay ~ x1 + sex + firm")
+    text = report()
     tables = docx.Document(tmp_path / "r.docx").tables
     assert [row.cells[0].text for row in tables[1].rows[2:]] == ["x1", "sex: M", "firm (15 levels)"]
     assert "Standard errors (SE): classical. Levels are compared with “F” for sex." in text
