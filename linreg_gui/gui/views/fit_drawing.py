@@ -124,8 +124,12 @@ def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> No
             found, track = curve.prediction, _track(panel, curve)
             if shown.prediction:
                 track.band(under, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+                # The edges bridge any stretch where clustered errors are withheld, as the bands do.
+                known = np.isfinite(found.pi_low)
                 for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
-                    (over if dense else under).line(curve.x, edge, colour, 1, SOLID, 0.6 if dense else 0.3)
+                    (over if dense else under).line(
+                        curve.x[known], edge[known], colour, 1, SOLID, 0.6 if dense else 0.3
+                    )
             if shown.confidence:
                 # Under a dense cloud so narrow a band would be lost.
                 track.band(over if dense else under, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)

@@ -103,9 +103,8 @@ class FitPage(PicturePage):
     def shown(self, scene: FitScene, few_spare_rows: int = 1) -> FitMarks:
         view = self.state.view
         # Several groups' prediction bands overlap into mud, so they start hidden.
-        # So do bands that would fill the plot, as they do with few spare rows, and those that would have
-        # holes where clustered errors are withheld.
-        usual = scene.result.df_resid > few_spare_rows and scene.result.covariance.blind is None
+        # So do bands that would fill the plot, as they do with few spare rows.
+        usual = scene.result.df_resid > few_spare_rows
         several = scene.group is not None or any(len(panel.curves) > 1 for panel in scene.panels)
         for_one_case = usual and not several and not scene.result.yes_no_target
         return FitMarks(

@@ -38,6 +38,9 @@ class Part:
 def _parts(material: Material) -> Iterator[Part]:
     """Those that this model has, in the report's order."""
     result, document, view = material.result, material.document, material.view
+    yield Part(
+        "predictions", "Predictions made", bool(view.what_if) or view.wanted is not None, sections.predictions
+    )
     if material.by:
         yield Part("groups", f"Each {material.by} by itself", True, sections.groups)
     if material.has_forecast:
@@ -58,9 +61,6 @@ def _parts(material: Material) -> Iterator[Part]:
         yield Part("levels", "A chart for each main category", is_about_all, sections.level_charts)
     if result.link.curved:
         yield Part("calls", "Right and wrong calls", not material.compares_levels, sections.calls)
-    yield Part(
-        "predictions", "Predictions made", bool(view.what_if) or view.wanted is not None, sections.predictions
-    )
     yield Part("furthest", "Rows furthest from the fit", False, partial(sections.furthest, named=False))
     if material.labels:
         yield Part(

@@ -7,7 +7,6 @@ from enum import StrEnum
 
 import numpy as np
 
-from linreg_gui.model.answers.averages import averages, most_cases
 from linreg_gui.model.answers.features import once_a_fit, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.fitting.result import Result
@@ -17,9 +16,8 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 from linreg_gui.present.formatting.right_to_left import in_place
 
 from .effects import signed_size
-from .natural_changes import Change, FeatureChanges, extremes, measure, natural_changes
+from .natural_changes import Change, FeatureChanges, extremes, measure, natural_changes, outline
 
-_SHAPE_POINTS = 21
 # A turn that is smaller than this share of a curve's height is not worth a word.
 _SLIGHT = 0.1
 
@@ -106,9 +104,7 @@ def _digits(result: Result) -> int:
 
 def _turning(result: Result, feature: FeatureChanges) -> str:
     """How a curve turns within the bulk of the data. Empty if it only rises or only falls."""
-    ends = np.quantile(feature.column.values[result.design.rows], (0.025, 0.975))
-    grid = np.linspace(ends[0], ends[1], min(_SHAPE_POINTS, most_cases(result)))
-    height = averages(result, {feature.column.name: grid}).value
+    _, height = outline(result, feature.column)
     least = _SLIGHT * np.ptp(height)
     peaks, dips = (
         (np.minimum(y - np.minimum.accumulate(y), y - np.minimum.accumulate(y[::-1])[::-1]) > least).any()

@@ -27,6 +27,7 @@ from linreg_gui.present.formatting.quantities import difference, quantity
 # With more than this, a category is described by its range, and not level by level.
 MANY_LEVELS = 7
 _ENOUGH_ROWS, _MOST_LEVELS = 5_000, 400
+_OUTLINE_POINTS = 21
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
@@ -133,8 +134,28 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     else:
         size = round(size) if size > 1 else size
         starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
-        changes = [found.between(start, start + size) for start in starts]
+        changes = _from_bottom_to_top(result, found, size, values)
+        changes += [found.between(start, start + size) for start in starts]
     return replace(found, changes=tuple(changes))
+
+
+def outline(result: Result, column: Column) -> tuple[np.ndarray, np.ndarray]:
+    """Values across the bulk of the data, and the average prediction at each."""
+    ends = np.quantile(column.values[result.design.rows], (0.025, 0.975))
+    grid = np.linspace(ends[0], ends[1], min(_OUTLINE_POINTS, most_cases(result)))
+    return grid, averages(result, {column.name: grid}).value
+
+
+def _from_bottom_to_top(
+    result: Result, feature: FeatureChanges, grain: float, values: np.ndarray
+) -> list[Change]:
+    """Of a curve that turns, people ask where it peaks and by how much. Any other gets no such change."""
+    grid, height = outline(result, feature.column)
+    bottom, top = grid[height.argmin()], grid[height.argmax()]
+    if {bottom, top} <= {grid[0], grid[-1]}:
+        return []
+    change = feature.between(_rounded(bottom, grain, values), _rounded(top, grain, values))
+    return [replace(change, words=f"{change.words} (near the curve's top and bottom)")]
 
 
 def measure(

@@ -13,7 +13,6 @@ from linreg_gui.files.project import Project, write_project
 from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
 from linreg_gui.gui.exporting.report_pdf import report_pdf
-from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
 from linreg_gui.present.report.word import _widths
 from linreg_gui.present.tables.text_table import TextTable
@@ -206,12 +205,7 @@ def test_a_forecast_from_the_day_before_says_which_miss_it_quotes(user, report, 
     assert cells[1].text.endswith("median miss, one day ahead")
 
 
-def test_bands_with_holes_in_them_start_hidden(user):
-    user.load(PAY | {"firm": [f"Firm {i % 15}" for i in range(90)]}, "pay ~ x1 + firm")
-    page = user.window.views.page("fit")
-    user.state.set_view(focus="x1")
-    user.wait()
-    assert page.confidence.isChecked()
-    user.state.edit("Cluster", user.state.document.with_spec(errors=Errors(ErrorKind.CLUSTER, "firm")))
-    user.wait()
-    assert not page.confidence.isChecked() and not page.prediction.isChecked()
+def test_a_prediction_that_was_made_comes_straight_after_the_answer(user, report):
+    user.load(PAY, "pay ~ .")
+    text = report(what_if={"x1": 1.0})
+    assert text.index("Predictions") < text.index("How the levels of rank compare")

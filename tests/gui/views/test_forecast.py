@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.views.pictures.forecast import ForecastControls
+from linreg_gui.model.formulas.spec import Condition
 from tests.gui.user import has_colour, spot
 
 WEEKS = np.datetime64("2024-01-01") + 7 * np.arange(40)
@@ -92,3 +93,15 @@ def test_a_forecast_first_shown_to_a_class_has_no_table(user):
     page = user.window.views.page("fit")
     assert page.caption.text() == "The 13 weeks add up to 2,002."
     assert page.table is None or not page.table.isVisible()
+
+
+def test_one_country_of_a_long_table_can_be_forecast(user):
+    country, year = np.divmod(np.arange(21_000), 100)
+    user.load(
+        {"country": [f"C{i}" for i in country], "year": 1921 + year, "value": 2.0 * year + country},
+        "value ~ year",
+    )
+    user.state.edit("Filter", user.state.document.with_spec(conditions=(Condition("country", "=", ("C3",)),)))
+    user.wait()
+    user.press_button("Forecast")
+    assert user.window.views.page("fit").table.table.rows[0][:2] == ("2021", "203")

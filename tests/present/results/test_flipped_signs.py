@@ -12,4 +12,6 @@ def test_a_flipped_sign_names_the_feature_that_accounts_for_it():
     (remark,) = [sentence for sentence in effect_sentences(result) if not sentence.size]
     r = np.corrcoef(rooms, price)[0, 1]
     assert remark.feature == "rooms"
-    assert remark.text.startswith(f"Taken alone, rooms goes with more price (r = {r:.2f}). area accounts")
+    assert remark.text.startswith(
+        f"Taken alone, rooms goes with more price (r = {r:.2f}). That is due to its link with area"
+    )

@@ -32,6 +32,11 @@ def said(data, formula, **options):
         ("y ~ sqrt(x)", 10 * np.sqrt(X), "Where x is 9 rather than 8, y is on average 1.72 higher."),
         ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 9 rather than 8, y is on average 23 lower."),
         ("y ~ x + I(x**2)", (X - 20) ** 2, "Where x is 33 rather than 32, y is on average 25 higher."),
+        (
+            "y ~ x + I(x**2)",
+            (X - 20) ** 2,
+            "Where x is 39 rather than 20 (near the curve's top and bottom), y is on average 361 higher.",
+        ),
         ("y ~ x*g", X * (1 + 2 * (G == "b")), "It is 3 higher when g is “b”."),
         (
             "y ~ x*g",

@@ -20,6 +20,9 @@ def _has_time(result: Result, view: ViewSettings) -> bool:
     recipes, table = forecast_recipes(result), result.table
     if recipes.looks_back or any(column.is_date for column in recipes.columns.values()):
         return time_column(result, view.focus, search=False) is not None
+    if result.n_used <= _QUICK_ROWS < table.n_rows:
+        # A filter has cut a series out of a long official table.
+        return any(column.is_years for column in recipes.columns.values())
     likely = view.focus or any(column.is_date or in_years(column) for column in table.columns)
     return bool(likely) and table.n_rows <= _QUICK_ROWS and time_column(result) is not None
 
