@@ -138,20 +138,19 @@ class Document:
 
     def with_target(self, name: str) -> Document:
         """Change the target. Its best feature takes over if it was the only one, or from a guessed one."""
-        old = self.spec.formula
-        guessed = old.features if self._is_as_opened() else ()
-        formula = replace(old.without_feature(name, *guessed), target=Expr.column(name))
-        changed = self.with_formula(formula)
-        if formula.terms or not old.terms:
+        rest = self.spec.formula.without_feature(name)
+        terms = () if self._was_guessed(rest) else rest.terms
+        changed = self.with_formula(replace(rest, target=Expr.column(name), terms=terms))
+        if terms or not self.spec.formula.terms:
             return changed
         _, made_from = needed(self.recipes, {name})
         best = first_feature(self.table, self.table[name], besides=made_from)
         return changed.with_feature(best.name) if best else changed
 
-    def _is_as_opened(self) -> bool:
-        """Whether the model is still the one that was guessed for a file."""
-        could_be = isinstance(self.source, FileSource) and len(self.spec.formula.terms) == 1
-        return could_be and self.spec == first_spec(self.unshaped)
+    def _was_guessed(self, formula: Formula) -> bool:
+        """Whether it is the one that the file opened with."""
+        could_be = isinstance(self.source, FileSource) and len(formula.terms) == 1
+        return could_be and formula == first_spec(self.unshaped).formula
 
     def with_formula(self, formula: Formula) -> Document:
         return replace(self, spec=aimed_at(formula, self.spec, self.table))

@@ -76,10 +76,6 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
     )
 
 
-def named_as_outcome(column: Column) -> bool:
-    return any(_says(column, names) for names in (_SURE, _TAKINGS, _OUTCOME))
-
-
 def _target(table: Table) -> Column:
     """The column with the most signs of being an outcome. Of equals, the one that the others track best."""
     samples = {column: some_values(column, _SAMPLE_ROWS) for column in explainers(table)}

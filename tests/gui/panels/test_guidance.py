@@ -19,13 +19,15 @@ def test_a_guessed_target_is_one_click_from_another(user):
     assert not panel.guess.isVisible()
     user.window.opener.may_discard = lambda: True
     user.open_text("depth,width,price" + rows, "other.csv")
-    assert not panel.guess.isVisible()
+    assert panel.guess.isVisible()
 
 
 def test_a_guessed_feature_goes_with_the_guessed_target_but_a_chosen_one_stays(user):
     rows = "".join(f"\n{x:.3f},{z:.3f},{z - e:.3f},{x + e:.3f}" for x, z, e in zip(X, Z, E, strict=True))
     user.open_text("depth,width,silt,flow" + rows)
     assert user.state.document.spec.formula.text == "flow ~ depth"
+    made = user.state.document.with_column("mud", "2 * silt").with_feature("mud").with_target("mud")
+    assert made.spec.formula.text == "mud ~ width"
     user.pick(user.window.model_panel.target, "silt")
     assert user.state.document.spec.formula.text == "silt ~ width"
     user.pick(user.window.model_panel.target, "flow")

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QFrame
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import STRETCH, label, link, row
-from linreg_gui.model.formulas.opening import named_as_outcome
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.source import FileSource
 
@@ -39,5 +38,4 @@ class TargetGuess(QFrame):
         # A model with more to it than this was the user's choice, and no guess.
         spec = replace(document.spec, logistic=None, event=None, references=())
         bare = len(formula.terms) <= 1 and formula.target.is_column and spec == Spec(formula)
-        untouched = bare and document.spec is self._opened
-        self.setVisible(from_file and untouched and not named_as_outcome(document.table[formula.target.name]))
+        self.setVisible(from_file and bare and document.spec is self._opened)
