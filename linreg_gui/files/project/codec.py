@@ -11,7 +11,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Protocol, Union, get_args, get_origin, get_type_hints
@@ -56,15 +56,11 @@ def field_types(shape: Any) -> dict[str, Any]:
 def encode(value: Any, sink: Sink, shape: Any = None) -> Any:
     """Arrays and long lists of labels go to `sink`, and are named in their place."""
     if isinstance(value, Expr):
-        leaf = value.name if value.is_column else value.value
-        return [value.operator.name, *(encode(arg, sink) for arg in value.args)] if value.args else leaf
+        return _encoded_expression(value)
     if isinstance(value, ViewSettings):
         return encode(value.differences(DEFAULT_VIEW), sink)
     if is_dataclass(type(value)):
-        tag = {"type": type(value).__name__} if len(_classes(shape)) > 1 else {}
-        return tag | {
-            name: encode(getattr(value, name), sink, t) for name, t in field_types(value.__class__).items()
-        }
+        return _encoded_record(value, sink, is_tagged=len(_classes(shape)) > 1)
     if isinstance(value, np.ndarray):
         return sink.add_array(value)
     if isinstance(value, np.generic):
@@ -79,6 +75,18 @@ def encode(value: Any, sink: Sink, shape: Any = None) -> Any:
         inner = get_args(shape)[0] if get_args(shape)[1:] == (...,) else None
         return [encode(item, sink, inner) for item in value]
     return value
+
+
+def _encoded_record(record: Any, sink: Sink, is_tagged: bool) -> dict[str, Any]:
+    tag = {"type": type(record).__name__} if is_tagged else {}
+    shapes = field_types(record.__class__)
+    return tag | {name: encode(getattr(record, name), sink, shape) for name, shape in shapes.items()}
+
+
+def _encoded_expression(node: Expr) -> Any:
+    if node.args:
+        return [node.operator.name, *map(_encoded_expression, node.args)]
+    return node.name if node.is_column else node.value
 
 
 def decode(shape: Any, value: Any, store: Store | None = None) -> Any:
@@ -111,35 +119,42 @@ class _Decoder:
         self._exclusions: dict[tuple[int, str], Exclusion] = {}
 
     def read(self, shape: Any, value: Any, where: str) -> Any:
-        origin, args = get_origin(shape), get_args(shape)
         if shape in _WORDS:
             return _plain(shape, value, where)
         if shape is Expr:
             return _variable(value, where)
         if _is_union(shape):
             return self._either(shape, value, where)
-        if shape is np.ndarray:
-            if self._store is not None and isinstance(value, str):
-                return self._store.array(value)
-            return np.array(self.read(tuple[int, ...], value, where), dtype=np.int64)
-        if shape == Sequence[str]:
-            return (
-                self._store.labels(value) if self._store and isinstance(value, str) else texts(value, where)
-            )
-        if origin is tuple:
-            if not isinstance(value, list) or (args[-1] is not ... and len(value) != len(args)):
-                raise Invalid(f"{where} must be a list{'' if args[-1] is ... else f' of {len(args)}'}")
-            shapes = args[:1] * len(value) if args[-1] is ... else args
-            return tuple(self.read(shapes[i], item, f"{where}[{i}]") for i, item in enumerate(value))
-        if isinstance(shape, type) and issubclass(shape, Enum):
-            if value not in [member.value for member in shape]:
-                raise Invalid(f"{where} must be one of {', '.join(str(member.value) for member in shape)}")
-            return shape(value)
+        if shape in (np.ndarray, Sequence[str]):
+            return self._long_list(shape, value, where)
+        if get_origin(shape) is tuple:
+            return self._tuple(get_args(shape), value, where)
+        if isinstance(shape, EnumType):
+            return _member(shape, value, where)
         if not isinstance(value, dict):
             raise Invalid(f"{where or 'the content'} must be a set of named values")
-        if origin in (Mapping, dict):
-            return {_key(args[0], key, where): self.read(args[1], item, where) for key, item in value.items()}
+        if get_origin(shape) in (Mapping, dict):
+            of_keys, of_items = get_args(shape)
+            return {
+                _key(of_keys, key, where): self.read(of_items, item, where) for key, item in value.items()
+            }
         return self._view(value) if shape is ViewSettings else self._record(shape, value, where)
+
+    def _long_list(self, shape: Any, value: Any, where: str) -> np.ndarray | tuple[str, ...]:
+        """Numbers or labels, which are either written out or named as an entry of the store."""
+        if self._store and isinstance(value, str):
+            return self._store.array(value) if shape is np.ndarray else self._store.labels(value)
+        if shape is np.ndarray:
+            return np.array(self._tuple((int, ...), value, where), dtype=np.int64)
+        return texts(value, where)
+
+    def _tuple(self, shapes: tuple[Any, ...], value: Any, where: str) -> tuple[Any, ...]:
+        any_length = shapes[-1] is ...
+        if not isinstance(value, list) or not (any_length or len(value) == len(shapes)):
+            raise Invalid(f"{where} must be a list{'' if any_length else f' of {len(shapes)}'}")
+        return tuple(
+            self.read(shapes[0 if any_length else i], item, f"{where}[{i}]") for i, item in enumerate(value)
+        )
 
     def _view(self, saved: dict[str, Any]) -> ViewSettings:
         """A setting that makes no sense is dropped, so its default applies."""
@@ -197,6 +212,13 @@ def _plain(shape: Any, value: Any, where: str) -> Any:
     if type(value) is not shape or shape is int or (shape is float and not math.isfinite(value)):
         raise Invalid(f"{where} must be {_WORDS[shape]}")
     return _printable(value) if shape is str else value
+
+
+def _member(shape: Any, value: Any, where: str) -> Enum:
+    known = [member.value for member in shape]
+    if value not in known:
+        raise Invalid(f"{where} must be one of {', '.join(map(str, known))}")
+    return shape(value)
 
 
 def _key(shape: type, key: str, where: str) -> Any:

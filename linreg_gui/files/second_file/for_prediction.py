@@ -104,13 +104,7 @@ def _guiding_choices(
     if old is None:
         # It is only copied to the output, where its text is safer than a guess.
         return [Choice("", "kind", Kind.CATEGORY, new.name)] if new.doubt else []
-    choices = [Choice("", "kind", old.kind, new.name)] if new.kind is not old.kind else []
-    if Kind.DATE in (old.kind, new.kind) and not (old.is_category or new.is_category):
-        # A year is not a day number, so this is left for the matching to refuse.
-        choices = []
-    if (old.kind, new.kind) == (Kind.NUMBER, Kind.BOOLEAN) and old.is_yes_no:
-        # TRUE is 1 as it stands, and read as a number it would be a stray word.
-        choices = []
+    choices = [Choice("", "kind", old.kind, new.name)] if _needs_old_kind(new, old) else []
     for setting in ("decimal", "date_order", "units") if new.doubt else ():
         if value := first.of_column(old.name, setting) or getattr(first, setting, None):
             choices.append(Choice("", setting, value, new.name))
@@ -127,3 +121,13 @@ def _guiding_choices(
         }
         choices += [Choice("", "undone", f"{n.code}:{new.name}") for n in notes if wrong.get(n.code)]
     return choices
+
+
+def _needs_old_kind(new: Column, old: Column) -> bool:
+    if new.kind is old.kind or old.is_category or new.is_category:
+        return new.kind is not old.kind
+    # A year is not a day number, so that is left for the matching to refuse.
+    if old.is_date or new.is_date:
+        return False
+    # TRUE is 1 as it stands, and read as a number it would be a stray word.
+    return not (new.is_boolean and old.is_yes_no)

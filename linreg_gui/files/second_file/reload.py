@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from linreg_gui.files.spreadsheet import read_source
 from linreg_gui.files.spreadsheet.typed_cell import read_typed
 from linreg_gui.model.fitting.carrying_over import carried_over, first_spec
 from linreg_gui.model.formulas.formula import Formula
-from linreg_gui.model.formulas.spec import Spec
+from linreg_gui.model.formulas.spec import Exclusion, Spec
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.following import left_out_of, same_rolled_rows, with_rows_moved
@@ -31,26 +32,16 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     assert isinstance(old.source, FileSource)
     # A turned table is as good as another sheet: its row numbers mean other rows.
     same_sheet = (source.used.sheet, source.options.turn) == (old.source.used.sheet, old.source.options.turn)
-    table = in_old_spelling(table, old) if same_sheet else table
-    was = old.unshaped
-    places = np.full(was.n_rows, -1)
-    exclusions = {exclusion for spec in old.specs for exclusion in spec.exclusions}
-    left_out = left_out_of(old.recipes)
-    edited = Document(table, source, Spec(Formula.of("")))
-    if same_sheet and (exclusions or left_out or old.edits or old.added_rows):
-        read = was.take(np.arange(was.n_rows - old.added_rows))
-        is_unchanged = source.stamp == old.source.stamp
-        places[: read.n_rows] = (
-            by_sheet_row(read, table) if is_unchanged else by_cells(read, old.edits, table)
-        )
-        places[read.n_rows :] = table.n_rows + np.arange(old.added_rows)
-        edited = edited.with_added_row(old.added_rows)
-    cells = []
-    for edit in (edit for edit in old.edits if places[edit.row] >= 0 and edit.column in table):
-        with suppress(Refusal):
-            cells.append((int(places[edit.row]), edit.column, read_typed(edit.after, table[edit.column])))
-    edited, n_edits_lost = edited.with_cells(cells), len(old.edits) - len(cells)
-    n_exclusions_lost = sum(int(np.count_nonzero(places[each.rows] < 0)) for each in left_out)
+    edited, places = Document(table, source, Spec(Formula.of(""))), np.full(old.unshaped.n_rows, -1)
+    if same_sheet:
+        table = in_old_spelling(table, old)
+        places = _new_places(old, table, is_unchanged=source.stamp == old.source.stamp)
+        edited = replace(edited, table=table)
+        edited = edited.with_added_row(old.added_rows) if old.added_rows else edited
+    cells = list(_carried_edits(old, table, places))
+    edited, left_out = edited.with_cells(cells), left_out_of(old.recipes)
+    n_exclusions_lost = _count_lost(left_out, places)
+
     new = old.with_data(edited.table, source, tuple(filter(None, (each.moved(places) for each in left_out))))
     new = replace(
         new, spec=_with_features(old, new.spec, new.table), edits=edited.edits, added_rows=edited.added_rows
@@ -59,17 +50,37 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
         new = _over_time(new)
     places = same_rolled_rows(old.table, new.table) if old.is_rolled_up else places
     new = _with_exclusions(new, old, places).with_whole_periods()
-    n_exclusions_lost += len(
-        {row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()}
-    )
-    lost = [
-        counted(n, what) for n, what in ((n_edits_lost, "cell edit"), (n_exclusions_lost, "exclusion")) if n
-    ]
+    n_exclusions_lost += _count_lost((each for spec in old.specs for each in spec.exclusions), places)
     gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
-    sentences = [f"The model has changed, as the data no longer has {listed(gone)}."] if gone else []
-    if lost:
+    return new, _losses(gone, len(old.edits) - len(cells), n_exclusions_lost)
+
+
+def _new_places(old: Document, table: Table, is_unchanged: bool) -> np.ndarray:
+    """Each old row's position in the new table, or -1. Rows are matched only if something is tied to them."""
+    was = old.unshaped
+    if not (old.edits or old.added_rows or left_out_of(old.recipes) or any(s.exclusions for s in old.specs)):
+        return np.full(was.n_rows, -1)
+    read = was.take(np.arange(was.n_rows - old.added_rows))
+    places = by_sheet_row(read, table) if is_unchanged else by_cells(read, old.edits, table)
+    return np.append(places, table.n_rows + np.arange(old.added_rows))
+
+
+def _carried_edits(old: Document, table: Table, places: np.ndarray) -> Iterator[tuple[int, str, float | str]]:
+    for edit in old.edits:
+        if places[edit.row] >= 0 and edit.column in table:
+            with suppress(Refusal):
+                yield int(places[edit.row]), edit.column, read_typed(edit.after, table[edit.column])
+
+
+def _count_lost(exclusions: Iterable[Exclusion], places: np.ndarray) -> int:
+    return len({row for each in exclusions for row in each.rows[places[each.rows] < 0].tolist()})
+
+
+def _losses(columns: list[str], n_edits: int, n_exclusions: int) -> str:
+    sentences = [f"The model has changed, as the data no longer has {listed(columns)}."] if columns else []
+    if lost := [counted(n, what) for n, what in ((n_edits, "cell edit"), (n_exclusions, "exclusion")) if n]:
         sentences.append(f"{listed(lost)} did not carry over, as the cells are no longer the same.")
-    return new, " ".join(sentences)
+    return " ".join(sentences)
 
 
 def with_table(old: Document, table: Table, source: FileSource) -> Document:

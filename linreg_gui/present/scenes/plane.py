@@ -2,35 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from linreg_gui.model.answers.curves import adjusted_points, averaged_values
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.event import Event
-from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.teaching.generator import Generator
-from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.view_settings import ViewSettings
 
-from .cloud import BELOW, EXCLUDED, HELD_OUT, STRAY, TEST, ends_in_view, outside, point_styles
+from .cloud import BELOW, HELD_OUT, STRAY, TEST, ends_in_view, outside, point_styles
 from .colouring import colouring
 from .fit import averaging_caption
 from .grouping import grouping
 from .panels import true_values
-from .scales import feature_scale, target_axis
+from .scales import FeatureScale, feature_scale, target_axis
 
 Values = TypeVar("Values", float, np.ndarray)
 
 GRID = 25
-# Among many more points than this, stems are only a haze.
 _MOST_STEMS, _MOST_SHADOWS = 400, 1_000
+# Among more points than this, stems are only a haze.
+_MOST_WITH_STEMS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,77 +93,50 @@ class PlaneScene:
         return np.mean([surface.slopes for surface in self.surfaces], axis=0)
 
 
+class _Sheet(NamedTuple):
+    """A surface before it is put in the box: GRID by GRID values along each axis."""
+
+    x: np.ndarray
+    y: np.ndarray
+    z: np.ndarray
+
+
 def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> PlaneScene | None:
     """The scene over the two features that the view names, or the first two. None if the model has fewer."""
-    features, points = features_of(result), result.points
-    categories = {name for variable in result.coding.levels for name in variable.columns}
-    numbers = [n for n, f in features.items() if n not in categories and not f.column.is_boolean]
-    # A column of 0s and 1s fills only two edges of the plane, so it comes last.
-    choices = tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
+    features, points, choices = features_of(result), result.points, _number_features(result)
     if len(choices) < 2:
         return None
-    names = tuple(dict.fromkeys([*(name for name in view.plane_pair if name in choices), *choices]))[:2]
-    others = {name: feature for name, feature in features.items() if name not in names}
-    group = grouping(result, features, view.colour_by)
-    group = group if group and group.name in others else None
-    levels = None if group is None else group.level_positions(points.rows)
-    held = [name for name in others if group is None or name != group.name]
-
-    scales = [feature_scale(result, features[name]) for name in names]
-    x, y = (scale.places for scale in scales)
+    names, group, held = _roles(result, choices, view)
+    scales = {name: feature_scale(result, features[name]) for name in names}
+    x, y = (scale.places for scale in scales.values())
     on_surface = adjusted_points(result, [name for name in features if name not in held])
-    # An outcome cannot be adjusted, and a stem from each to the surface would be a thicket.
-    outcomes = result.link.curved
-    z, feet = on_surface if view.adjusted and not outcomes else points.actual, on_surface - points.residual
+    z, feet = on_surface if view.adjusted else points.actual, on_surface - points.residual
+    levels = group.level_positions(points.rows) if group else None
     style = point_styles(points, levels)
     x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
-
-    def mesh(across: Range, along: Range) -> tuple[list[np.ndarray], dict[str, np.ndarray]]:
-        places = list(np.meshgrid(np.linspace(*across, GRID), np.linspace(*along, GRID), indexing="ij"))
-        return places, {
-            name: s.values_at(p.ravel()) for name, s, p in zip(names, scales, places, strict=True)
-        }
-
-    whole, varied = mesh(x_ends, y_ends)
-    grids = [] if group else [[*whole, averaged_values(result, varied).reshape(GRID, GRID)]]
-    for i, level in enumerate(group.levels.values() if group else ()):
-        # Each level's plane stops where its own data does.
-        own = (levels == i) & (style != EXCLUDED)
-        places, settings = mesh(
-            *(np.clip(span(v[own], margin=0), *e).tolist() for v, e in ((x, x_ends), (y, y_ends)))
-        )
-        heights = averaged_values(result, {**settings, group.name: level} if group else settings)
-        grids.append([*places, heights.reshape(GRID, GRID)])
-    known = truth is not None and set(names) <= set(truth.features)
-    true_grids = (
-        [[*whole, true_values(truth, result.table, varied).reshape(GRID, GRID)]] if truth and known else []
-    )
-    z_range = span(z_ends, *(grid[2] for grid in grids + true_grids), margin=0.03)
+    sheets = _fitted_sheets(result, scales, (x_ends, y_ends), group)
+    true_sheets = _true_sheets(result, truth, scales, (x_ends, y_ends))
+    z_range = span(z_ends, *(sheet.z for sheet in sheets + true_sheets), margin=0.03)
     ranges = (span(x_ends, margin=0.03), span(y_ends, margin=0.03), z_range)
 
-    below, above = z < feet, z >= feet
-    order = np.concatenate([np.flatnonzero(side & np.isfinite(x + y + z - feet)) for side in (below, above)])
+    below, drawn = z < feet, np.isfinite(x + y + z - feet)
+    order = np.append(np.flatnonzero(drawn & below), np.flatnonzero(drawn & ~below))
     colours = colouring(result, view.colour_by)
-    coloured = group is not None or colours is not None
-    if colours is not None:
-        style = colours.styles(points.rows, style)
+    coloured = bool(group or colours)
+    style = colours.styles(points.rows, style) if colours else style
     if style is not None:
         style = _with_sides(style, below, coloured)
         style[outside(x, ranges[0]) | outside(y, ranges[1]) | outside(z, ranges[2])] = STRAY
     boxed = _boxed(ranges, x[order], y[order], z[order]).clip(-1, 1).astype(np.float32)
     shadows = boxed[:, subsample(len(order), _MOST_SHADOWS)].copy()
     shadows[2] = -1
-    subject = "Surfaces are" if group else "The surface is"
-    caption = (
-        f"{subject} averaged over {listed(held, most=3)}."
-        if outcomes
-        else averaging_caption(held, view.adjusted, subject)
-    )
+    # An outcome cannot be adjusted, and a stem from each to the surface would be a thicket.
+    event = result.event if result.link.curved else None
     return PlaneScene(
         result=result,
         choices=choices,
         names=names,
-        axes=(*(scale.axis for scale in scales), target_axis(result)),
+        axes=(*(scale.axis for scale in scales.values()), target_axis(result)),
         ranges=ranges,
         points=boxed,
         n_below=int(np.count_nonzero(below[order])),
@@ -171,18 +145,84 @@ def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> 
         feet=to_box(feet[order], z_range).clip(-1, 1).astype(np.float32),
         residual=points.residual[order].astype(np.float32),
         coloured=coloured,
-        stems=np.arange(0 if outcomes or len(order) > 5 * _MOST_STEMS else len(order))[
-            :: len(order) // _MOST_STEMS + 1
-        ],
+        stems=_stems(0 if event else len(order)),
         shadows=shadows,
-        event=result.event if outcomes else None,
+        event=event,
         group=group,
-        surfaces=tuple(Surface(_boxed(ranges, *grid), i if group else None) for i, grid in enumerate(grids)),
-        truth=Surface(_boxed(ranges, *true_grids[0])) if true_grids else None,
+        surfaces=_surfaces(sheets, ranges, group),
+        truth=next(iter(_surfaces(true_sheets, ranges)), None),
         has_strays=style is not None and STRAY in style,
-        adjustable=bool(held) and not outcomes,
-        caption=caption if held else "",
+        adjustable=bool(held) and not event,
+        caption=_caption(held, group, None if event else view.adjusted),
     )
+
+
+def _number_features(result: Result) -> tuple[str, ...]:
+    """A column of 0s and 1s fills only two edges of the plane, so it comes last."""
+    features = features_of(result)
+    categories = {name for variable in result.coding.levels for name in variable.columns}
+    numbers = [n for n, f in features.items() if n not in categories and not f.column.is_boolean]
+    return tuple(sorted(numbers, key=lambda name: bool(features[name].levels)))
+
+
+def _roles(
+    result: Result, choices: tuple[str, ...], view: ViewSettings
+) -> tuple[tuple[str, ...], Feature | None, list[str]]:
+    """The two features on show, any whose levels each get a surface, and those that are averaged over."""
+    names = tuple(dict.fromkeys([*(name for name in view.plane_pair if name in choices), *choices]))[:2]
+    group = grouping(result, features_of(result), view.colour_by)
+    group = None if group and group.name in names else group
+    shown = (*names, group.name) if group else names
+    return names, group, [name for name in result.feature_names if name not in shown]
+
+
+def _sheet(
+    scales: dict[str, FeatureScale], ends: Iterable[Range], heights: Callable[..., np.ndarray]
+) -> _Sheet:
+    """`heights` takes the two features' values by name."""
+    x, y = np.meshgrid(*(np.linspace(*each, GRID) for each in ends), indexing="ij")
+    varied = {
+        name: scales[name].values_at(places.ravel()) for name, places in zip(scales, (x, y), strict=True)
+    }
+    return _Sheet(x, y, heights(varied).reshape(GRID, GRID))
+
+
+def _fitted_sheets(
+    result: Result, scales: dict[str, FeatureScale], ends: tuple[Range, Range], group: Feature | None
+) -> list[_Sheet]:
+    if group is None:
+        return [_sheet(scales, ends, partial(averaged_values, result))]
+
+    def of_level(level: float) -> _Sheet:
+        """It stops where the level's own data does."""
+        own = (result.points.of(group.column) == level) & (result.points.role != Role.EXCLUDED)
+        spans = (span(scale.places[own], margin=0) for scale in scales.values())
+        within = (np.clip(each, *whole).tolist() for each, whole in zip(spans, ends, strict=True))
+        return _sheet(scales, within, lambda varied: averaged_values(result, varied | {group.name: level}))
+
+    return list(map(of_level, group.levels.values()))
+
+
+def _true_sheets(
+    result: Result, truth: Generator | None, scales: dict[str, FeatureScale], ends: tuple[Range, Range]
+) -> list[_Sheet]:
+    if truth is None or not set(scales) <= set(truth.features):
+        return []
+    return [_sheet(scales, ends, partial(true_values, truth, result.table))]
+
+
+def _surfaces(
+    sheets: list[_Sheet], ranges: tuple[Range, ...], group: Feature | None = None
+) -> tuple[Surface, ...]:
+    return tuple(Surface(_boxed(ranges, *sheet), i if group else None) for i, sheet in enumerate(sheets))
+
+
+def _stems(n_points: int) -> np.ndarray:
+    return np.arange(0 if n_points > _MOST_WITH_STEMS else n_points, step=n_points // _MOST_STEMS + 1)
+
+
+def _caption(held: list[str], group: Feature | None, adjusted: bool | None) -> str:
+    return averaging_caption(held, adjusted, "Surfaces are" if group else "The surface is") if held else ""
 
 
 def to_box(values: Values, ends: Range) -> Values:

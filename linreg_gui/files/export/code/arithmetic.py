@@ -27,6 +27,16 @@ def arithmetic(node: Expr, column: Callable[[str], str], language: str, nested: 
     return node.exported(lambda operator: getattr(operator, language), leaf, nested)
 
 
+def is_event_text(result: Result) -> bool:
+    """Whether the exported rows show the event as a label, and not as a number."""
+    return not (result.target.is_computed or result.table[result.target.columns[0]].is_number)
+
+
+def target_numbers(result: Result) -> Expr:
+    """The target, without any C() round it."""
+    return result.target.args[0] if result.target.is_factor else result.target
+
+
 def worked_again(result: Result, name: str, language: str) -> Expr | None:
     """A computed column as arithmetic on other exported columns, if it takes only numbers on its own row."""
     table = result.table
