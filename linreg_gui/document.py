@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
+from .model.fitting.carrying_over import GUESSES, aimed_at, carried_over, first_spec
 from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
@@ -93,6 +93,11 @@ class Document:
         return unshaped_of(self.table)
 
     @property
+    def guess(self) -> Spec | None:
+        """The model that a file opened with, before the user chose any."""
+        return GUESSES.get(self.unshaped) if isinstance(self.source, FileSource) else None
+
+    @property
     def is_typed(self) -> bool:
         """Whether every row was made by hand."""
         return 0 < self.added_rows == self.unshaped.n_rows
@@ -139,18 +144,13 @@ class Document:
     def with_target(self, name: str) -> Document:
         """Change the target. Its best feature takes over if it was the only one, or from a guessed one."""
         rest = self.spec.formula.without_feature(name)
-        terms = () if self._was_guessed(rest) else rest.terms
+        terms = () if self.guess and rest == self.guess.formula else rest.terms
         changed = self.with_formula(replace(rest, target=Expr.column(name), terms=terms))
         if terms or not self.spec.formula.terms:
             return changed
         _, made_from = needed(self.recipes, {name})
         best = first_feature(self.table, self.table[name], besides=made_from)
         return changed.with_feature(best.name) if best else changed
-
-    def _was_guessed(self, formula: Formula) -> bool:
-        """Whether it is the one that the file opened with."""
-        could_be = isinstance(self.source, FileSource) and len(formula.terms) == 1
-        return could_be and formula == first_spec(self.unshaped).formula
 
     def with_formula(self, formula: Formula) -> Document:
         return replace(self, spec=aimed_at(formula, self.spec, self.table))

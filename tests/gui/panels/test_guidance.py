@@ -20,6 +20,9 @@ def test_a_guessed_target_is_one_click_from_another(user):
     user.window.opener.may_discard = lambda: True
     user.open_text("depth,width,price" + rows, "other.csv")
     assert panel.guess.isVisible()
+    user.window.opener.open(user.folder / "other.csv", "price ~ width")
+    user.wait()
+    assert not panel.guess.isVisible()
 
 
 def test_a_guessed_feature_goes_with_the_guessed_target_but_a_chosen_one_stays(user):
