@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from dataclasses import replace
+from itertools import accumulate
 
 from linreg_gui.model.answers.features import features_of, partners_of, terms_reading
 from linreg_gui.model.answers.means import level_means
@@ -61,9 +63,9 @@ def first_findings(material: Material) -> list[str]:
     """The features whose findings are on page one."""
     if material.focus:
         return [material.focus]
-    names, length = by_importance(material.result)[:_FIRST_FINDINGS], 0
-    lengths = [length := length + len("".join(finding(material.result, name))) for name in names]
-    return [name for i, name in enumerate(names) if not i or lengths[i] <= _MOST_CHARACTERS]
+    names = by_importance(material.result)[:_FIRST_FINDINGS]
+    lengths = accumulate(len("".join(finding(material.result, name))) for name in names)
+    return names[: max(1, bisect(list(lengths), _MOST_CHARACTERS))]
 
 
 def first_page(material: Material) -> list[Block]:

@@ -21,7 +21,7 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import in_years
-from linreg_gui.model.wording import counted
+from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.quantities import difference, quantity
 
 # With more than this, a category is described by its range, and not level by level.
@@ -151,11 +151,12 @@ def _from_bottom_to_top(
 ) -> list[Change]:
     """Of a curve that turns, people ask where it peaks and by how much. Any other gets no such change."""
     grid, height = outline(result, feature.column)
-    bottom, top = grid[height.argmin()], grid[height.argmax()]
-    if {bottom, top} <= {grid[0], grid[-1]}:
+    ends = {i: _rounded(grid[i], grain, values) for i in (height.argmin(), height.argmax())}
+    turns = [feature.spell(value) for i, value in ends.items() if 0 < i < len(grid) - 1]
+    if not turns:
         return []
-    change = feature.between(_rounded(bottom, grain, values), _rounded(top, grain, values))
-    return [replace(change, words=f"{change.words} (near the curve's top and bottom)")]
+    change = feature.between(*ends.values())
+    return [replace(change, words=f"{change.words} (the curve turns near {listed(turns)})")]
 
 
 def measure(

@@ -35,7 +35,7 @@ def said(data, formula, **options):
         (
             "y ~ x + I(x**2)",
             (X - 20) ** 2,
-            "Where x is 39 rather than 20 (near the curve's top and bottom), y is on average 361 higher.",
+            "Where x is 39 rather than 20 (the curve turns near 20), y is on average 361 higher.",
         ),
         ("y ~ x*g", X * (1 + 2 * (G == "b")), "It is 3 higher when g is “b”."),
         (
