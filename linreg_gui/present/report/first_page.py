@@ -96,7 +96,7 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
     )
     what = subject(material.result)
     if picture == "forecast" and material.forecast:
-        return Plot(f"{material.forecast.title}. {material.forecast.caption}", height, view)
+        return Plot(f"The data and the forecast. {material.forecast.caption}", height, view)
     if picture == "overview":
         return Plot(
             "Each feature's share of what the model explains, and actual against predicted.", height, view

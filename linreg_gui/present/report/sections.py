@@ -100,7 +100,7 @@ def forecast(material: Material) -> list[Block]:
     assert scene is not None
     shown: list[Block] = [Paragraph(scene.answer), picture_of(material, "forecast", material.focus)]
     table = shortened(scene.table.untitled)
-    return [Heading(scene.title), *([] if lead_picture(material) == "forecast" else shown), *table]
+    return [Heading("The forecast"), *([] if lead_picture(material) == "forecast" else shown), *table]
 
 
 def predictions(material: Material) -> list[Block]:

@@ -93,7 +93,9 @@ class ForecastControls(QWidget):
 
 def _draw(page: PicturePage, scene: ForecastScene) -> None:
     plot, look, cloud, found = page.canvas.single(), page.state.look, scene.cloud, scene.forecast.found
-    plot.set_up(scene.x_axis, scene.y_axis, scene.x_range, scene.y_range, cloud, crowding=4)
+    # Dates explain themselves, and in front of a class the plot needs the room.
+    x_axis = scene.x_axis.unnamed if look.presenting else scene.x_axis
+    plot.set_up(x_axis, scene.y_axis, scene.x_range, scene.y_range, cloud, crowding=4)
     (floor, ceiling), x = span(scene.y_range, margin=50), scene.forecast.rows.times
     fit, low, high = np.clip([found.fit, *found.widest], floor, ceiling)
     step = x[0] - cloud.x[-1] if len(cloud) else 1.0
