@@ -131,12 +131,10 @@ class User:
         self.pick(picker, name)
         return page.table
 
-    def tick_plot_option(self, text):
-        page = self.window.views.currentWidget()
-        self.click(page.points_button)
-        self.press_button(text, page.point_options)
-        self.press(Qt.Key.Key_Escape, widget=page.point_options)
-        self.window.activateWindow()
+    def tick_plot_option(self, *texts):
+        menu = self.window.views.currentWidget().points_button.menu()
+        menu.popup(self.window.pos())
+        self.choose(menu, *texts)
 
     def drag(self, widget, start, end, button=LEFT, modifier=PLAIN, steps=4):
         QTest.mouseMove(widget, start)

@@ -29,7 +29,6 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.shaping.column_dialog import ExpressionBox
-from linreg_gui.gui.views.point_options import PointOptions
 from tests.gui.user import LEFT, MIDDLE, PLAIN, RIGHT, spot
 from tests.gui.walk_data import EXPRESSIONS, FORMULAS, NUMBERS, WORDS
 
@@ -104,9 +103,6 @@ class Walker:
             popup.close()
             if isinstance(popup, QMenu):
                 self._choose(popup.actions())
-            elif isinstance(popup, PointOptions):
-                picker = self.random.choice([popup.colour, popup.label])
-                picker.activated.emit(self.random.randrange(picker.count()))
         return popup is not None
 
     def _move(self):

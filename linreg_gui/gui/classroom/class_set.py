@@ -6,8 +6,6 @@ import secrets
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from linreg_gui.files.export.class_set import student_files, write_class_set
@@ -16,7 +14,7 @@ from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import button, label, named, shortened
 from linreg_gui.gui.widgets.dialog import Dialog
-from linreg_gui.gui.widgets.file_dialogs import save_folder
+from linreg_gui.gui.widgets.file_dialogs import open_outside, save_folder
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -105,7 +103,7 @@ class ClassSetDialog(Dialog):
 
         def announce(folder: Path) -> None:
             news = f"Saved {counted(len(files), 'data set')} and the answer key in “{folder.name}”."
-            state.tell(news, ("Open", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))))
+            state.tell(news, ("Open", partial(open_outside, folder)))
 
         state.save_files("the class's data", write, announce)
         self.accept()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QMenu
+
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.fit_page import FitPage
 from linreg_gui.gui.widgets.menus import MenuButton, add_choice
@@ -17,12 +19,13 @@ if TYPE_CHECKING:
 
 class Explore(MenuButton):
     def __init__(self, page: FitPage) -> None:
-        super().__init__("Explore", tip="Hands-on ways to see how regression works, on this data.")
+        super().__init__(
+            "Explore", self._list_activities, "Hands-on ways to see how regression works, on this data."
+        )
         self._page, self._state = page, page.state
         self._built: dict[str, Activity] = {}
         self._shown: Activity | None = None
         self.setAccessibleName("Explore")
-        self.menu().aboutToShow.connect(self._list_activities)
         page.controls.insertWidget(page.controls.count() - 1, self)
         # The activities are about points, and the other pictures need the row for their own controls.
         page.canvas.keys_shown.connect(lambda: self.setVisible(page.picture is None))
@@ -54,9 +57,7 @@ class Explore(MenuButton):
         if self._shown is not None:
             self._shown.show()
 
-    def _list_activities(self) -> None:
-        menu = self.menu()
-        menu.clear()
+    def _list_activities(self, menu: QMenu) -> None:
         for key, text in ACTIVITIES.items():
             add_choice(
                 menu, text, key == activity_in(self._state.view), partial(start_activity, self._state, key)

@@ -19,7 +19,7 @@ from .clicker import Curtain
 _UNIT = QSize(683, 496)
 _LEAST_SCALE = 1.1
 # The commands that keep their keys. The others could open a dialog.
-_ALLOWED = ("undo", "redo", "exclude", "restore", "deselect", "present", "quit", "show_")
+_ALLOWED = ("undo", "redo", "exclude", "restore", "present", "quit", "show_")
 
 
 def present_look(usual: Look, size: QSize) -> Look:
@@ -41,11 +41,6 @@ class Presenter(QObject):
         self._window_state = window.windowState()
         self._sizes: list[int] = []
         self._silenced: list[QAction] = []
-        actions = window.commands.actions
-        self.menu = QMenu(window)
-        self.menu.addActions(
-            [actions[key] for key in ("lessons", "explore", "blank_canvas", "scene_controls")]
-        )
         self.corner = self.new_buttons()
         self.corner.setContentsMargins(0, 0, PAD, 0)
         window.views.setCornerWidget(self.corner)
@@ -61,7 +56,7 @@ class Presenter(QObject):
 
     def new_buttons(self) -> QWidget:
         leave = named(link("Exit", self.toggle), "Stop presenting")
-        return holder(row(MenuButton("Teach", self.menu), leave))
+        return holder(row(MenuButton("Teach", self._list_teaching), leave))
 
     def toggle(self) -> None:
         window = self._window
@@ -88,6 +83,10 @@ class Presenter(QObject):
             self._state.set_look(usual_look())
             window.setWindowState(self._window_state)
             window.splitter.setSizes(self._sizes)
+
+    def _list_teaching(self, menu: QMenu) -> None:
+        for key in ("lessons", "explore", "blank_canvas", "scene_controls"):
+            menu.addAction(self._window.commands.actions[key])
 
     def _dress(self) -> None:
         if self.on:

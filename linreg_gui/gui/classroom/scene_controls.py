@@ -71,7 +71,6 @@ class SceneControls(QWidget):
         self.hide()
 
     def fill_menu(self, menu: QMenu) -> None:
-        menu.clear()
         view, activity = self._state.view, self._state.activity
 
         def offer(setting: str, chosen: Sequence[str], choices: Mapping[str, str]) -> None:

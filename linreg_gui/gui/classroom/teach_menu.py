@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from linreg_gui.files.export.file_names import LESSON_SUFFIX
 from linreg_gui.gui.runtime.recent_files import MY_LESSONS
 from linreg_gui.gui.widgets.basic import literal
+from linreg_gui.gui.widgets.menus import FreshMenu
 from linreg_gui.gui.window.commands import Command
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.refusal import Refusal
@@ -36,29 +37,25 @@ class Teaching(QObject):
         # The lesson bar, and its Teach and Exit buttons, once they are there.
         self._bar: LessonBar | None = None
         self._bar_buttons: QWidget | None = None
-        self.lessons_menu, self.controls_menu = QMenu(window), QMenu(window)
-        self.lessons_menu.aboutToShow.connect(self._list_lessons)
+        self.lessons_menu = FreshMenu(window, self._list_lessons)
+        self.controls_menu = FreshMenu(window, lambda menu: self.scene_controls.fill_menu(menu))
         # Present mode has this menu too, where an entry left in it would keep its key.
         self.state.look_changed.connect(self.lessons_menu.clear)
-        self.controls_menu.aboutToShow.connect(lambda: self.scene_controls.fill_menu(self.controls_menu))
         window.commands.add(
-            Command("lessons", "Teach", 0, "&Lessons", self.lessons_menu, icon="lessons", button="Lessons"),
+            Command("lessons", "&Lessons", self.lessons_menu, button="Lessons"),
             Command(
                 "present",
-                "Teach",
-                1,
                 "&Present",
                 lambda: self.presenter.toggle(),
                 "F5",
-                "present",
                 "Present",
                 "Full screen and large type, for a projector",
             ),
-            Command("explore", "Teach", 10, "&Explore", Explore(window.views.fit).menu()),
-            Command("blank_canvas", "Teach", 11, "&Blank canvas", self.blank_canvas),
-            Command("scene_controls", "Teach", 12, "&Controls and figures on show", self.controls_menu),
-            Command("add_scene", "", 0, "Make my own…", lambda: self.editor.add_to_own(), "Ctrl+L"),
-            Command("class_set", "Teach", 32, "&Data for each student…", self._ask_class_set),
+            Command("explore", "&Explore", Explore(window.views.fit).menu()),
+            Command("blank_canvas", "&Blank canvas", self.blank_canvas),
+            Command("scene_controls", "&Controls and figures on show", self.controls_menu),
+            Command("add_scene", "Make my own…", lambda: self.editor.add_to_own(), "Ctrl+L"),
+            Command("class_set", "&Data for each student…", self._ask_class_set),
         )
         window.opener.by_suffix[LESSON_SUFFIX] = self._open_lesson
         self.state.on_view(["tab", "knobs"], self._show_tabs)
@@ -138,14 +135,11 @@ class Teaching(QObject):
     def _ask_class_set(self) -> None:
         from .class_set import ClassSetDialog
 
-        with self.state.reporting():
-            ClassSetDialog(self.window, self.state).open()
+        ClassSetDialog(self.window, self.state).open()
 
-    def _list_lessons(self) -> None:
+    def _list_lessons(self, menu: QMenu) -> None:
         from linreg_gui.files.lessons import shipped_lessons
 
-        menu = self.lessons_menu
-        menu.clear()
         for i, script in enumerate(shipped_lessons()):
             menu.addAction(f"{i + 1}. {literal(script.title)}", partial(self._play_shipped, i))
         menu.addSeparator()

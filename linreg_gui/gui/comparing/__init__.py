@@ -29,4 +29,4 @@ def install(window: MainWindow) -> None:
     )
     window.model_panel.header.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
-    window.commands.add(Command("pin", "Edit", 60, "P&in this model to compare", pin_and_show, "Ctrl+K"))
+    window.commands.add(Command("pin", "P&in this model to compare", pin_and_show, "Ctrl+K"))

@@ -18,4 +18,4 @@ def install(window: MainWindow) -> None:
 
     opener = link("Correlations", show, tip="See which columns move together, and plot any pair")
     window.model_panel.header.addWidget(opener)
-    window.commands.add(Command("correlations", "View", 10, "C&orrelations", show))
+    window.commands.add(Command("correlations", "C&orrelations", show))

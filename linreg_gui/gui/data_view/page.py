@@ -225,9 +225,10 @@ class DataPage(QWidget):
             return
         document, name = self._state.document, shown.column.name
         self._shaper.fill_menu(menu, name)
-        if (source := self._importer.source) is not None and (read := source_name(document.table, name)):
+        read_as = source_name(document.table, name)
+        if read_as and self._importer.source is not None:
             menu.addSeparator()
-            add_kinds(menu, ShownColumn(document.unshaped[read]), source, self._importer.choose)
+            add_kinds(menu, document.unshaped[read_as], self._importer.choose)
 
     def _after_edit(self) -> None:
         if self.grid.cells.rows.order is not self._order:

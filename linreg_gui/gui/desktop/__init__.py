@@ -20,4 +20,4 @@ def install(window: MainWindow) -> None:
 
     restore_layout(window, window.splitter)
     window.closed.connect(lambda: save_layout(window, window.splitter))
-    window.commands.add(Command("about", "Help", 90, "&About Linreg", show_about))
+    window.commands.add(Command("about", "&About Linreg", show_about))

@@ -7,12 +7,13 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QAction, QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTableView, QWidget
 
+from linreg_gui.files.export.code.excel import excel_formula
 from linreg_gui.gui.data_grid.grid import GridView
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.widgets.basic import literal, shortened
+from linreg_gui.gui.widgets.basic import literal
 from linreg_gui.gui.widgets.result_view import ResultView
 from linreg_gui.gui.widgets.toast import toast
 from linreg_gui.gui.window.main_window import MainWindow
@@ -22,12 +23,16 @@ from linreg_gui.model.wording import counted
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.tables.answer_tables import importance_table
-from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.fit_tables import coefficient_table
 
 from .exporter import Exporter
 from .offscreen_pages import shown_canvas
 from .painting import as_image, png_bytes
 from .tables import Grid, as_mime, data_grid, empty_mime, grid_of, spelt, view_grid
+
+# The entries of a menu, by their texts.
+_Entries = dict[str, Callable[[], None]]
+_LONGEST_NAME = 60
 
 
 class Copier(Exporter):
@@ -55,20 +60,29 @@ class Copier(Exporter):
         lists = {results.coefficients: self.copy_coefficients, results.effects: self.copy_effects}
         return next((copy for shown, copy in lists.items() if widget and shown.isAncestorOf(widget)), None)
 
-    def list_others(self, menu: QMenu, before: QAction) -> None:
-        """Offer whichever other plots and tables are on show."""
-        for old in menu.findChildren(QAction, "other"):
-            menu.removeAction(old)
-            old.deleteLater()
-        others = [(f"Copy table: {_name(t)}", partial(self.copy_view, t)) for t in _tables_in(self.window)]
+    def fill_menu(self, menu: QMenu) -> None:
+        """Everything that can be copied now."""
+        usual: _Entries = {
+            "Copy &plot": self.copy_plot,
+            "Copy plot with a &title…": partial(self.ask_title, self.copy_plot),
+            "Copy &coefficients": self.copy_coefficients,
+            "Copy &equation and findings": self.copy_findings,
+        }
+        on_show: _Entries = {
+            f"Copy table: {literal(_name(t))}": partial(self.copy_view, t) for t in _tables_in(self.window)
+        }
         for dialog in filter(shown_canvas, self.window.findChildren(QDialog)):
-            others.append((f"Copy plot: {dialog.windowTitle()}", partial(self.copy_plot, dialog)))
-            others.append((f"Save plot: {dialog.windowTitle()}…", partial(self.save_plot, dialog)))
-        for name, copy in others:
-            action = QAction(literal(shortened(name, 80)), menu)
-            action.setObjectName("other")
-            action.triggered.connect(lambda _=False, copy=copy: self.attempt(copy))
-            menu.insertAction(before, action)
+            on_show[f"Copy plot: {dialog.windowTitle()}"] = partial(self.copy_plot, dialog)
+            on_show[f"Save plot: {dialog.windowTitle()}…"] = partial(self.save_plot, dialog)
+        code: _Entries = {
+            "Copy as P&ython": partial(self.copy_script, "Python"),
+            "Copy as &R": partial(self.copy_script, "R"),
+            "Copy as Excel &formula": self.copy_excel_formula,
+        }
+        for entries in (usual, on_show, code):
+            for text, copy in entries.items():
+                menu.addAction(text, self.reported(copy))
+            menu.addSeparator()
 
     def copy_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)
@@ -93,9 +107,12 @@ class Copier(Exporter):
         result = self.state.fitted()[1]
         self._copy_grid("Effects", lambda: grid_of(importance_table(result)))
 
-    def copy_statistics(self) -> None:
-        table = fit_table(self.state.fitted()[1])
-        self._copy_grid("Fit statistics", lambda: grid_of(table))
+    def copy_excel_formula(self) -> None:
+        document, result = self.state.fitted()
+        separator, decimal = spreadsheet_marks()
+        formula = excel_formula(result, decimal, document.source, separator)
+        QGuiApplication.clipboard().setText(formula.text)
+        self.state.tell(f"Formula copied. {formula.legend}")
 
     def copy_view(self, view: QTableView) -> None:
         self.state.check_not_fitting()
@@ -134,11 +151,11 @@ class Copier(Exporter):
             return len(grid) - 1, spelt(grid, decimal)
 
         def copy(found: tuple[int, tuple[str, str]]) -> None:
-            told = f"{name[:40]}: {counted(found[0], 'row')} copied for Word or Excel."
+            told = f"{name}: {counted(found[0], 'row')} copied for Word or Excel."
             self._put(as_mime(*found[1]), told)
 
         def refused(refusal: Refusal) -> None:
-            self.state.report(refusal, ("Export rows…", partial(self.attempt, self.export_rows)))
+            self.state.report(refusal, ("Export rows…", self.export_rows))
 
         self._copying.run(spell, copy, refused, title="Copying the table")
 
@@ -149,7 +166,7 @@ class Copier(Exporter):
 
 def _name(view: QTableView) -> str:
     """An accessible name may go on to explain the keys."""
-    return view.accessibleName().partition(". ")[0]
+    return view.accessibleName().partition(". ")[0][:_LONGEST_NAME]
 
 
 def _tables_in(widget: QWidget) -> list[QTableView]:

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
 from linreg_gui.files.export.code import SCRIPTS
@@ -19,7 +18,7 @@ from linreg_gui.files.export.workbook import write_rows, write_table
 from linreg_gui.files.export.xlsx_cells import MOST_ROWS
 from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
-from linreg_gui.gui.widgets.file_dialogs import ask_save_path, save_folder, suggested_path
+from linreg_gui.gui.widgets.file_dialogs import ask_save_path, open_outside, save_folder, suggested_path
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.progress import Progress
@@ -38,9 +37,14 @@ class Exporter:
         self.window, self.state = window, window.state
         self.pages = OffscreenPages(window)
 
-    def attempt(self, command: Callable[[], None]) -> None:
-        with self.state.reporting():
-            command()
+    def reported(self, command: Callable[[], None]) -> Callable[[], None]:
+        """The command for a button or a menu entry, which shows any Refusal in the window."""
+
+        def run() -> None:
+            with self.state.reporting():
+                command()
+
+        return run
 
     def shot(self, dialog: QDialog | None) -> Shot:
         """The plot in a dialog or else in the open view, as it is now being looked at."""
@@ -69,9 +73,7 @@ class Exporter:
     def ask_title(self, copy: Callable[[], None]) -> None:
         if (canvas := shown_canvas(self.window.views.open_page)) is None:
             raise Refusal(NO_PLOT)
-        TitleDialog(
-            self.window, canvas, *(partial(self.attempt, end) for end in (copy, self.save_plot))
-        ).open()
+        TitleDialog(self.window, canvas, self.reported(copy), self.reported(self.save_plot)).open()
 
     def save_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)
@@ -81,7 +83,7 @@ class Exporter:
         from .report_dialog import ReportDialog
 
         maker = ReportMaker(self.pages, *self.state.fitted(), self.state.view)
-        save = partial(self.attempt, partial(self.save_report, maker))
+        save = self.reported(partial(self.save_report, maker))
         ReportDialog(self.window, self.state, maker, save).open()
 
     def save_report(self, maker: ReportMaker) -> None:
@@ -131,7 +133,7 @@ class Exporter:
             )
 
         told = copy(suggested_path(document, _ROWS_ENDING).name)
-        self.state.tell(f"{told}, so export the rows too.", ("Export rows…", partial(self.attempt, export)))
+        self.state.tell(f"{told}, so export the rows too.", ("Export rows…", export))
 
     def _save(
         self,
@@ -146,5 +148,5 @@ class Exporter:
         path = ask_save_path(self.window, state, title, suggested, kinds)
         if path is None:
             return
-        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
+        show = partial(open_outside, path)
         state.save_files(path.name, partial(write, path), lambda _: state.tell(finish(path), ("Open", show)))

@@ -22,7 +22,6 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.axes import Range
-from linreg_gui.present.scenes.fit import PANELS_A_PAGE
 from linreg_gui.view_settings import ViewSettings
 
 from .painting import SHARPNESS, Painting
@@ -114,9 +113,6 @@ def _steps(shot: Shot, paint: Callable[[Canvas], Painting]) -> Painting:
         page.setParent(holder, Qt.WindowType.Widget)
         page.resize(shot.size + QSize(400, 200))
         yield True
-        # Making a plot takes most of a frame, so those of many panels are made one at a time.
-        while isinstance(page, PlotPage) and page.canvas.grow(_panels(shot)):
-            yield True
         holder.show()
         yield from _settled(state)
         if (canvas := shown_canvas(page)) is None:
@@ -143,13 +139,6 @@ def _steps(shot: Shot, paint: Callable[[Canvas], Painting]) -> Painting:
         # Collect now: the garbage of many pictures at once would stall several frames.
         holder.destroyed.connect(lambda: QTimer.singleShot(1, lambda: gc.collect(0)))
         holder.deleteLater()
-
-
-def _panels(shot: Shot) -> int:
-    view, features = shot.view, shot.document.spec.formula.features
-    if view.tab == "residuals":
-        return 4 if view.residual_plot == "four" else 1
-    return min(len(features), PANELS_A_PAGE) if view.picture == "points" and not view.focus else 1
 
 
 def _settled(state: AppState) -> Iterator[bool]:

@@ -25,10 +25,8 @@ def install(window: MainWindow) -> None:
     window.data_panel.header.addWidget(settings)
     window.data_panel.body.addWidget(ReceiptPanel(state, importer))
     window.commands.add(
-        Command("reload", "File", 4, "Re&load", importer.reload, "Ctrl+R"),
-        Command(
-            "paste", "Edit", 30, "&Paste cells as new data", importer.paste, QKeySequence.StandardKey.Paste
-        ),
+        Command("reload", "Re&load", importer.reload, "Ctrl+R"),
+        Command("paste", "&Paste cells as new data", importer.paste, QKeySequence.StandardKey.Paste),
     )
     window.model_panel.complained.connect(importer.ask_about)
     state.document_changed.connect(enable)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
-from linreg_gui.files.spreadsheet import pasted_source, stamp_of
+from linreg_gui.files.spreadsheet import pasted_source
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Offer
 from linreg_gui.gui.widgets.file_dialogs import local_files
@@ -21,9 +19,6 @@ from linreg_gui.gui.window.opener import Opener
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote
-
-if TYPE_CHECKING:
-    from .settings import ImportSettings
 
 Retry = Callable[[FileSource], None]
 Reading = Callable[[Document, FileSource, Progress], tuple[Document, str]]
@@ -36,15 +31,8 @@ class Importer(QObject):
     def __init__(self, window: QWidget, state: AppState, opener: Opener) -> None:
         super().__init__(window)
         self._window, self._state, self._opener = window, state, opener
-        self.settings: ImportSettings | None = None
-        # The stamp of the changed file that the user was last told about.
-        self._announced = ""
         opener.refused = self._offer_ways
-        state.document_replaced.connect(self._on_replaced)
-
-        application = QGuiApplication.instance()
-        assert isinstance(application, QGuiApplication)
-        application.applicationStateChanged.connect(self._on_application_state)
+        state.document_replaced.connect(self._ask_first_doubt)
 
     @property
     def source(self) -> FileSource | None:
@@ -84,8 +72,7 @@ class Importer(QObject):
     def _show_settings(self, source: FileSource, apply: Retry) -> None:
         from .settings import ImportSettings
 
-        self.settings = self.settings or ImportSettings(self._window, self._state)
-        self.settings.start(source, apply)
+        ImportSettings(self._window, self._state, source, apply).open()
 
     def _reread(self, label: str, read: Reading, source: FileSource, done: str = "") -> None:
         state, old = self._state, self._state.document
@@ -121,11 +108,6 @@ class Importer(QObject):
             offers.append(("Reload", self.reload))
         self._state.tell(text if source.name in text else f"{source.name}: {text}", *offers, trouble=True)
 
-    def _on_replaced(self) -> None:
-        if self.settings is not None:
-            self.settings.reject()
-        self._ask_first_doubt()
-
     def _doubts(self) -> list[ImportNote]:
         return [note for note in self.source.notes if note.doubtful] if self.source else []
 
@@ -139,16 +121,6 @@ class Importer(QObject):
         if refusal.code == "doubtful_column":
             for note in [note for note in self._doubts() if note.column == refusal.column][:1]:
                 self._state.tell(f"How should {note.column} be read?", *_offers(note.choices, self.choose))
-
-    def _on_application_state(self, now: Qt.ApplicationState) -> None:
-        source = self.source
-        # A project can name a file on another computer, which is not to be contacted unasked.
-        is_local = source is not None and source.stamp and not re.match(r"[\\/]{2}", source.path or "")
-        if now == Qt.ApplicationState.ApplicationActive and source is not None and is_local:
-            stamp = stamp_of(source)
-            if stamp not in ("", source.stamp, self._announced):
-                self._announced = stamp
-                self._state.tell(f"{source.name} has changed since it was read.", ("Reload", self.reload))
 
 
 def _with(source: FileSource, choice: Choice) -> FileSource:

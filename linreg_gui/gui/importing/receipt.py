@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LONG_NAME, TIGHT
@@ -24,15 +23,11 @@ from linreg_gui.gui.widgets.basic import (
     shortened,
     tooltip,
 )
-from linreg_gui.gui.widgets.keys import CHOOSING_KEYS
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
 from linreg_gui.source import Choice, FileSource, ImportNote
 
 from .importer import Importer
-
-if TYPE_CHECKING:
-    from .note_card import NoteCard
 
 FIRST_FEW = 3
 # Each click on "more" adds up to this many, so a file of 500 columns does not stall the window.
@@ -49,10 +44,8 @@ class ReceiptPanel(QWidget):
         self._source: FileSource | None = None
         self._n_first = self._n_shown = FIRST_FEW
         self.lines: list[NoteLine] = []
-        self.card: NoteCard | None = None
         self.sheet = Picker("Sheet", lambda name: importer.choose(Choice("", "sheet", name)))
-        self._sheet_row = holder(row(label("Sheet"), self.sheet))
-        self.sheet.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._sheet_row = holder(row(label("Sheet"), self.sheet, grow=self.sheet))
         self._list = column(gap=0)
         self.more = link("", self._toggle_more)
         self.setLayout(column(self._sheet_row, self._list, row(self.more, STRETCH), gap=TIGHT // 2))
@@ -79,7 +72,6 @@ class ReceiptPanel(QWidget):
     def _refresh(self) -> None:
         source = self._source
         self.setVisible(source is not None)
-        self._close_card()
         empty(self._list)
         self.lines = []
         if source is None:
@@ -97,29 +89,23 @@ class ReceiptPanel(QWidget):
     def _open(self, line: NoteLine) -> None:
         from .note_card import NoteCard
 
-        self._close_card()
-        self.card = NoteCard(line, self._state, line.note, self._importer.choose)
-
-    def _close_card(self) -> None:
-        if self.card is not None:
-            self.card.hide()
-            self.card.deleteLater()
-        self.card = None
+        card = NoteCard(self, self._state, line.note, self._importer.choose)
+        card.popup(line.mapToGlobal(line.rect().topRight()))
 
 
-class NoteLine(QFrame):
+class NoteLine(QAbstractButton):
     """A button whose text wraps."""
 
     def __init__(self, state: AppState, note: ImportNote, clicked: Callable[[NoteLine], None]) -> None:
         super().__init__()
-        self.note, self._clicked = note, clicked
+        self.note = note
+        self.clicked.connect(lambda: clicked(self))
         look = state.look
-        self.setProperty("role", "note")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAccessibleName(note.message)
         self.setToolTip(
             tooltip("Choose how to read it" if note.doubtful else "Show the cells, or reverse this")
         )
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         mark = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
@@ -127,15 +113,5 @@ class NoteLine(QFrame):
         text = label(shortened(note.message, _LONGEST_NOTE), "doubt" if note.doubtful else "small", wrap=True)
         self.setLayout(row(mark, text, margin=2, gap=TIGHT + 1, grow=text))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
-            self._clicked(self)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in CHOOSING_KEYS:
-            self._clicked(self)
-        else:
-            super().keyPressEvent(event)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style sheet and the labels paint all of it."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.files.spreadsheet import AUTOMATIC, open_source
@@ -14,7 +15,7 @@ from linreg_gui.files.spreadsheet.text.encodings import ENCODINGS
 from linreg_gui.files.spreadsheet.text.separator import SEPARATORS
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.background import Message
+from linreg_gui.gui.state.background import Message, ways_to_read
 from linreg_gui.gui.state.look import PAD, TIGHT
 from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import (
@@ -27,7 +28,6 @@ from linreg_gui.gui.widgets.basic import (
     holder,
     label,
     link,
-    literal,
     row,
 )
 from linreg_gui.gui.widgets.dialog import Dialog
@@ -35,10 +35,10 @@ from linreg_gui.gui.widgets.menus import add_choice
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.table import KIND_WORDS, Table
+from linreg_gui.model.table import KIND_WORDS, Column, Table
 from linreg_gui.model.wording import counted
 from linreg_gui.present.scenes.data_table import ShownColumn
-from linreg_gui.source import Ambiguity, Choice, FileSource, ImportOptions
+from linreg_gui.source import Choice, FileSource, ImportOptions
 
 from .written_cells import WrittenCells
 
@@ -76,11 +76,11 @@ def _preview(source: FileSource, progress: Progress) -> Preview:
 
 
 class ImportSettings(Dialog):
-    def __init__(self, parent: QWidget, state: AppState) -> None:
-        super().__init__(parent, "Import settings")
-        self._state, self._worker = state, state.new_worker()
-        self._source = FileSource("", None)
-        self._apply: Callable[[FileSource], None] = lambda _: None
+    def __init__(
+        self, parent: QWidget, state: AppState, source: FileSource, apply: Callable[[FileSource], None]
+    ) -> None:
+        super().__init__(parent, f"Import settings for {source.name}")
+        self._worker, self._source = state.previewing, source
         self.pickers = {key: Picker(name, partial(self._set, key), 10) for key, (name, _) in _PICKED.items()}
         self.header_row = NumberBox("Row of names", 0, 1e6, lambda row: self._set("header_row", int(row)))
         self.header_row.setSpecialValueText("None")
@@ -88,7 +88,7 @@ class ImportSettings(Dialog):
         self._fields = {key: _field(picker) for key, picker in self.pickers.items()}
         fields = row(_field(self.header_row), *self._fields.values())
         self.written = WrittenCells(state)
-        self.written.verticalHeader().sectionClicked.connect(self._use_as_names)
+        self.written.clicked.connect(self._use_as_names)
         self.trouble = Banner(state, closable=False)
         self.result_view = GridView(state, "The table as it will be read")
         self.result_view.column_clicked.connect(self.result_view.ask_for_menu)
@@ -115,22 +115,11 @@ class ImportSettings(Dialog):
         layout.setStretchFactor(self.result_view, 3)
         self.setLayout(layout)
         self.resize_on_screen(940, 660)
-        self.accepted.connect(lambda: self._apply(self._source))
-        self.finished.connect(self._forget)
-
-    def start(self, source: FileSource, apply: Callable[[FileSource], None]) -> None:
-        self._source, self._apply = source, apply
-        self.setWindowTitle(f"Import settings for {source.name}")
-        self._forget()
+        self.accepted.connect(lambda: apply(self._source))
+        self.finished.connect(self._worker.abandon)
+        state.document_replaced.connect(self.reject)
         self._show_settings()
         self._read(source.options)
-        self.show()
-        self.activateWindow()
-
-    def _forget(self) -> None:
-        self._worker.abandon()
-        self.written.show_rows([], [])
-        self.result_view.show_rows([], Rows())
 
     def _set(self, setting: str, value: Any) -> None:
         self._choose(Choice("", setting, value))
@@ -138,12 +127,12 @@ class ImportSettings(Dialog):
     def _choose(self, choice: Choice) -> None:
         self._read(self._source.options.choose(choice))
 
-    def _use_as_names(self, position: int) -> None:
-        if (number := self.written.verticalHeaderItem(position)) is not None:
-            self.header_row.setValue(int(number.text()))
+    def _use_as_names(self, cell: QModelIndex) -> None:
+        if cell.column() == 0:
+            self.header_row.setValue(int(cell.data()))
 
     def _fill_menu(self, menu: QMenu, shown: ShownColumn) -> None:
-        add_kinds(menu, shown, self._source, self._choose)
+        add_kinds(menu, shown.column, self._choose)
 
     def _read(self, options: ImportOptions) -> None:
         source = self._source = replace(self._source, options=options)
@@ -164,7 +153,7 @@ class ImportSettings(Dialog):
             self.written.show_rows(numbers, preview.written)
             self.result_view.show_rows([], Rows())
             self.summary.setText("")
-            self._ask(str(table), table.choices if isinstance(table, Ambiguity) else ())
+            self.trouble.show_message(Message(str(table), ways_to_read(table, self._choose)))
             return
         kept = {table.sheet_row(i) for i in range(min(table.n_rows, numbers.stop))}
         kept, names_row = set(numbers) if source.options.turn else kept, source.used.header_row
@@ -173,12 +162,6 @@ class ImportSettings(Dialog):
         counts = ((table.n_rows, "row"), (len(table.columns), "column"), (len(source.notes), "import note"))
         self.summary.setText(", ".join(counted(*pair) for pair in counts))
         self.trouble.show_message(None)
-        for doubt in [note for note in source.notes if note.doubtful][:1]:
-            self._ask(doubt.message, doubt.choices)
-
-    def _ask(self, text: str, choices: tuple[Choice, ...]) -> None:
-        offers = tuple((choice.label, partial(self._choose, choice)) for choice in choices)
-        self.trouble.show_message(Message(text, offers))
 
     def _show_settings(self) -> None:
         source = self._source
@@ -204,13 +187,8 @@ def _field(control: QWidget) -> QWidget:
     return holder(column(label(control.accessibleName(), "muted"), control, gap=TIGHT))
 
 
-def add_kinds(menu: QMenu, shown: ShownColumn, source: FileSource, choose: Callable[[Choice], None]) -> None:
-    """Menu items that read a column as another kind, after any that settle its doubt."""
-    name = shown.column.name
-    for note in source.notes:
-        for choice in note.choices if note.doubtful and note.column == name else ():
-            menu.addAction(literal(choice.label), partial(choose, choice))
-    menu.addSeparator()
+def add_kinds(menu: QMenu, column: Column, choose: Callable[[Choice], None]) -> None:
+    """Menu entries that read a column as another kind."""
     for kind, words in KIND_WORDS.items():
-        choice = Choice(f"Read as {words.title.lower()}", "kind", kind, name)
-        add_choice(menu, choice.label, kind is shown.column.kind, partial(choose, choice))
+        choice = Choice(f"Read as {words.title.lower()}", "kind", kind, column.name)
+        add_choice(menu, choice.label, kind is column.kind, partial(choose, choice))

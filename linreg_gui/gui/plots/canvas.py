@@ -31,7 +31,6 @@ GridPlace = tuple[int, int, int]
 # How long one frame may spend counting points. Anything left over continues in the next.
 _FRAME_SECONDS = 0.016
 _RESERVE_DELAY_MS = 5
-_PLOTS_A_FRAME = 4
 
 
 def grid_cells(count: int) -> list[GridPlace]:
@@ -53,8 +52,6 @@ class Canvas(Steered):
         self._pool: list[Plot] = []
         self._make_plot = make_plot
         self._cells: list[GridPlace] = []
-        self._waiting: list[Callable[[], None]] = []
-        self._blank = False
         self._selection_stale = False
         self.legend = Legend()
         self._keys: Sequence[Key] = ()
@@ -84,14 +81,13 @@ class Canvas(Steered):
 
     def arrange(self, cells: Sequence[GridPlace], row_heights: Sequence[int] = ()) -> list[Plot]:
         """Show one plot in each cell, and return them. `row_heights` are relative."""
-        self._blank, self._waiting = bool(self._waiting) or list(cells) != self._cells, []
         if list(cells) != self._cells:
             for plot in self.plots:
                 self._grid.layout.removeItem(plot)
                 plot.wipe()
                 plot.hide()
-            while self.grow(len(cells)):
-                pass
+            while len(self._pool) < len(cells):
+                self._add_plot()
             self._cells, self.plots = list(cells), self._pool[: len(cells)]
             for plot, (row, column, span) in zip(self.plots, cells, strict=True):
                 self._grid.layout.addItem(plot, row, column, 1, span)
@@ -108,32 +104,22 @@ class Canvas(Steered):
         for column in range(self._grid.layout.columnCount()):
             self._grid.layout.setColumnStretchFactor(column, widths[column] if column < len(widths) else 1)
 
-    def fill(self, draws: Sequence[Callable[[], None]]) -> None:
-        """Draw the plots just arranged. Many blank ones take several frames, not one long one."""
-        at_once = _PLOTS_A_FRAME if self._blank and len(draws) > 1.5 * _PLOTS_A_FRAME else len(draws)
-        for draw in draws[:at_once]:
-            draw()
-        self._waiting = list(draws[at_once:])
-
     def reserve(self, count: int) -> None:
         """Make plots ahead of need, one for each turn of the event loop, so that no frame makes many."""
 
         def make_one() -> None:
-            if self.grow(count):
+            if len(self._pool) < count:
+                self._add_plot()
                 self.reserve(count)
 
         QTimer.singleShot(_RESERVE_DELAY_MS, self, make_one)
 
-    def grow(self, count: int) -> bool:
-        """Make one more plot, if there are fewer than `count`. Return whether it did."""
-        if len(self._pool) >= count:
-            return False
+    def _add_plot(self) -> None:
         self._pool.append(plot := self._make_plot(self.state))
         plot.room_changed.connect(self._align)
         # The scene deletes its plots. One outside it would outlive the canvas, and keep the fit in memory.
         plot.hide()
         self.scene().addItem(plot)
-        return True
 
     def side_by_side(self, count: int) -> list[Plot]:
         return self.arrange([(0, i, 1) for i in range(count)])
@@ -167,10 +153,8 @@ class Canvas(Steered):
     def finish_drawing(self, seconds: float = math.inf, repaint: bool = True) -> bool:
         """Bring every plot up to date, for up to `seconds`. Return whether all are complete."""
         deadline = time.perf_counter() + seconds
-        while self._waiting and time.perf_counter() < deadline:
-            self._waiting.pop(0)()
         self.scene().prepareForPaint()
-        return not self._waiting and all(
+        return all(
             layer.advance(deadline, repaint, self.sharpness) for plot in self.plots for layer in plot.layers
         )
 

@@ -13,33 +13,29 @@ from linreg_gui.files.second_file.for_prediction import read_new_cases
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.runtime.regional import spreadsheet_marks
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.background import Message
+from linreg_gui.gui.state.background import Message, ways_to_read
 from linreg_gui.gui.widgets.basic import ElidedLabel, button, label, tooltip
 from linreg_gui.gui.widgets.cell_table import CellTable, TableCell
 from linreg_gui.gui.widgets.dialog import Dialog
 from linreg_gui.gui.widgets.file_dialogs import ask_open_path, ask_save_path, folder_of
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.progress import Progress, stage
-from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.predicting.new_cases import PredictedCases, predict_cases, solve_cases
-from linreg_gui.source import Ambiguity, FileSource, ImportOptions
+from linreg_gui.source import Choice, FileSource, ImportOptions
 
 _MOST_COLUMNS_SHOWN = 30
 
 
 def choose_new_cases(parent: QWidget, state: AppState, solve_for: str = "") -> None:
     if path := ask_open_path(parent, "New cases", folder_of(state.document), SUFFIXES):
-        predict_file(parent, state, path, solve_for)
+        with state.reporting():
+            predict_file(parent, state, path, solve_for)
 
 
 def predict_file(
     parent: QWidget, state: AppState, path: Path, solve_for: str = "", options: ImportOptions = AUTOMATIC
 ) -> None:
-    try:
-        document, result = state.fitted()
-    except Refusal as refusal:
-        state.report(refusal)
-        return
+    document, result = state.fitted()
     state.files_read.add(path)
     first = document.source.conventions if isinstance(document.source, FileSource) else AUTOMATIC
 
@@ -50,20 +46,16 @@ def predict_file(
             return solve_cases(predictor, table, solve_for, stage(progress, 1, 2)), read
         return predict_cases(predictor, table, stage(progress, 1, 2)), read
 
-    def refused(refusal: Refusal) -> None:
-        choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
-        offers = [
-            (c.label, partial(predict_file, parent, state, path, solve_for, options.choose(c)))
-            for c in choices
-        ]
-        state.report(refusal, *offers)
+    def try_again(choice: Choice) -> None:
+        with state.reporting():
+            predict_file(parent, state, path, solve_for, options.choose(choice))
 
     state.message_posted.emit(None)
     state.load(
         f"Predicting {path.name}",
         work,
         lambda found: PredictionsDialog(parent, state, path, *found).open(),
-        refused,
+        lambda refusal: state.report(refusal, *ways_to_read(refusal, try_again)),
     )
 
 

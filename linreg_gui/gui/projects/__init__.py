@@ -24,9 +24,9 @@ def install(window: MainWindow) -> None:
     window.opener.by_suffix[PROJECT_SUFFIX] = project_file.open
     save, tip = QKeySequence.StandardKey.Save, "Save the data, the model and the view as one project file"
     window.commands.add(
-        Command("new_data", "File", 9, "Use &new data…", use_new_data),
-        Command("save", "File", 10, "&Save project", project_file.save, save, "save", "Save", tip),
-        Command("save_as", "File", 11, "Save project &as…", project_file.save_as, "Ctrl+Shift+S"),
+        Command("new_data", "Use &new data…", use_new_data),
+        Command("save", "&Save project", project_file.save, save, "Save", tip),
+        Command("save_as", "Save project &as…", project_file.save_as, "Ctrl+Shift+S"),
     )
 
 

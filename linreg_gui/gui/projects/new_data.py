@@ -9,12 +9,13 @@ from linreg_gui.document import Document
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import AUTOMATIC, SUFFIXES
 from linreg_gui.gui.state.app_state import AppState
+from linreg_gui.gui.state.background import ways_to_read
 from linreg_gui.gui.widgets.file_dialogs import ask_open_path, folder_of
 from linreg_gui.gui.window.main_window import MainWindow
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.results.changes import data_changes, model_changes
-from linreg_gui.source import Ambiguity, ImportOptions
+from linreg_gui.source import ImportOptions
 
 
 def choose_new_data(window: MainWindow) -> None:
@@ -42,9 +43,7 @@ def use_new_data(state: AppState, path: Path, options: ImportOptions = AUTOMATIC
         state.tell(" ".join([headline, *troubles, *changes]), trouble=bool(troubles))
 
     def refused(refusal: Refusal) -> None:
-        choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
-        offers = ((choice.label, partial(again, options=options.choose(choice))) for choice in choices)
-        state.report(refusal, *offers)
+        state.report(refusal, *ways_to_read(refusal, lambda choice: again(options=options.choose(choice))))
 
     again = partial(use_new_data, state, path, options=options)
     state.load(f"Opening {path.name}", read, use, refused)

@@ -15,7 +15,6 @@ def install(window: MainWindow) -> None:
     window.model_panel.menu_wanted.connect(shaper.fill_menu)
     window.model_panel.scale_wanted.connect(lambda name: shaper.tidy_levels(name, as_target=True))
     window.commands.add(
-        Command("new_table", "File", 2, "New ta&ble…", shaper.new_table, QKeySequence.StandardKey.New),
-        Command("new_column", "Edit", 40, "New co&lumn…", shaper.new_column, "Ctrl+Shift+N"),
-        Command("roll_up", "Edit", 41, "R&oll up rows…", shaper.roll_up),
+        Command("new_table", "New ta&ble…", shaper.new_table, QKeySequence.StandardKey.New),
+        Command("new_column", "New co&lumn…", shaper.new_column, "Ctrl+Shift+N"),
     )

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.source import Ambiguity, Choice
 
 from .worker import Worker
 
@@ -24,6 +26,12 @@ class Message:
     text: str
     offers: tuple[Offer, ...] = ()
     trouble: bool = True
+
+
+def ways_to_read(refusal: Refusal, choose: Callable[[Choice], object]) -> tuple[Offer, ...]:
+    """A button for each reading, if a file was refused for having several."""
+    choices = refusal.choices if isinstance(refusal, Ambiguity) else ()
+    return tuple((choice.label, partial(choose, choice)) for choice in choices)
 
 
 class Background(QObject):

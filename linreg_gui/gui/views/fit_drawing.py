@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -53,8 +52,7 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: int = 0) -
     beside = [(0, 1 + i, 1) for i in range(spare)]
     plots = canvas.arrange([*cells, (1, 0, 1)], heights) if strip else canvas.arrange(cells + beside)
     compact = len(cells) > 4
-
-    def draw(plot: Plot, panel: Panel, column: int) -> None:
+    for plot, panel, (_, column, _) in zip(plots, scene.panels, cells, strict=False):
         across = panel.axis.unnamed if strip else panel.axis
         # The panels share one y range, so the first column's axis serves them all.
         up = scene.axis if column == 0 else scene.axis.unnamed
@@ -72,8 +70,6 @@ def draw_fit(canvas: Canvas, scene: FitScene, shown: FitMarks, spare: int = 0) -
             y_ticks=column == 0 or not compact,
         )
         draw_panel(plot, panel, scene, shown)
-
-    canvas.fill([partial(draw, plots[i], panel, cells[i][1]) for i, panel in enumerate(scene.panels)])
     if strip:
         _draw_strip(plots[1], plots[0], scene, shown.strip_reach)
 
@@ -112,7 +108,6 @@ def draw_without_selection(canvas: Canvas, scene: FitScene, without: Result | No
 def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> None:
     look = plot.state.look
     plain = look.fit if scene.group is None else look.ink
-    dense = len(panel.cloud) > MOST_MARKERS and not panel.shares
     draw_shares(
         plot, panel.shares if shown.line else (), small=len(scene.panels) > 1 or len(panel.shares) > 2
     )
@@ -121,28 +116,39 @@ def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> No
             over.line(panel.x_range, panel.x_range, plain, 1.5)
         for curve in panel.curves if shown.line else ():
             colour = plain if curve.group is None else look.groups[curve.group]
-            found, track = curve.prediction, _track(panel, curve)
-            if shown.prediction:
-                track.band(under, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
-                # The edges bridge any stretch where clustered errors are withheld, as the bands do.
-                known = np.isfinite(found.pi_low)
-                for edge in (found.pi_low, found.pi_high) if not panel.axis.levels else ():
-                    (over if dense else under).line(
-                        curve.x[known], edge[known], colour, 1, SOLID, 0.6 if dense else 0.3
-                    )
-            if shown.confidence:
-                # Under a dense cloud so narrow a band would be lost.
-                track.band(over if dense else under, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
-            if dense:
-                track.line(over, found.fit, look.paper, 4)
-            # A short mark would be lost among points of its own colour.
-            colour = plain if panel.axis.levels else colour
-            is_lowest_setting = curve.label and curve is panel.curves[0]
-            track.line(over, found.fit, colour, 2.4, DASHED if is_lowest_setting else SOLID)
-            if curve.label:
-                _label(over, panel, curve)
+            _draw_bands(under, over, panel, curve, colour, shown)
+            # A level's short mark would be lost among points of its own colour.
+            _draw_curve(over, panel, curve, plain if panel.axis.levels else colour)
         if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
+
+
+def _is_dense(panel: Panel) -> bool:
+    return len(panel.cloud) > MOST_MARKERS and not panel.shares
+
+
+def _draw_bands(
+    under: Sketch, over: Sketch, panel: Panel, curve: Curve, colour: str, shown: FitMarks
+) -> None:
+    found, track = curve.prediction, _track(panel, curve)
+    # Under a dense cloud, a thin line or a narrow band would be lost.
+    in_sight, edge_opacity = (over, 0.6) if _is_dense(panel) else (under, 0.3)
+    if shown.prediction:
+        track.band(under, found.pi_low, found.pi_high, colour, _PREDICTION_OPACITY)
+    if shown.prediction and not panel.axis.levels:
+        in_sight.line(curve.x, np.array([found.pi_low, found.pi_high]), colour, 1, SOLID, edge_opacity)
+    if shown.confidence:
+        track.band(in_sight, found.ci_low, found.ci_high, colour, _CONFIDENCE_OPACITY)
+
+
+def _draw_curve(sketch: Sketch, panel: Panel, curve: Curve, colour: str) -> None:
+    track, fit = _track(panel, curve), curve.prediction.fit
+    if _is_dense(panel):
+        track.line(sketch, fit, sketch.look.paper, 4)
+    is_lowest_setting = curve.label and curve is panel.curves[0]
+    track.line(sketch, fit, colour, 2.4, DASHED if is_lowest_setting else SOLID)
+    if curve.label:
+        _label(sketch, panel, curve)
 
 
 def _label(sketch: Sketch, panel: Panel, curve: Curve) -> None:

@@ -14,16 +14,16 @@ from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.plots.plot import Plot
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
-from linreg_gui.gui.widgets.basic import checkbox, column
+from linreg_gui.gui.widgets.basic import column
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.scenes.fit import FitScene, fit_scene
 
 from .fit_drawing import FitMarks, draw_fit, draw_without_selection, fit_keys
+from .page import PlotSwitch
 from .pictures import PICTURE_KEYS, PICTURES, chosen_picture
 from .pictures.picture import Picture, PicturePage
-from .point_options import adjusting_box
 from .question_bar import QuestionBar
 
 
@@ -40,21 +40,7 @@ class FitPage(PicturePage):
         canvas = Canvas(state, "Fit plot")
         canvas.setObjectName("fit_view")
         self.question = QuestionBar(state)
-        self.adjusted = adjusting_box(state)
-        self.confidence = checkbox(
-            "Confidence band",
-            lambda on: state.set_view(confidence_band=on),
-            tip="Where the true mean is likely to lie.",
-        )
-        self.prediction = checkbox(
-            "Prediction band",
-            lambda on: state.set_view(prediction_band=on),
-            tip="Where one new case is likely to fall.",
-        )
-        self._marks = (self.adjusted, self.confidence, self.prediction)
         super().__init__(state, canvas, *self.question.widgets)
-        for box in self._marks:
-            self.point_options.boxes.addWidget(box)
         # The picture on the canvas, or None for the points, and the controls of those shown so far.
         self.picture: Picture | None = None
         self._controls: dict[str, QWidget] = {}
@@ -120,7 +106,7 @@ class FitPage(PicturePage):
         shown = shown or self.shown(scene)
         shown = replace(shown, truth=shown.truth and self.state.view.true_line)
         self._change_to(None)
-        self._show_controls(scene, shown)
+        self._show_question(scene.result)
         self.set_caption(scene.caption)
         draw_fit(self.canvas, scene, shown, spare)
         self._drawn = scene, shown, keys
@@ -131,7 +117,6 @@ class FitPage(PicturePage):
         self._change_to(None)
         self._wipe()
         self.question.hide()
-        self.adjusted.hide()
 
     def _wipe(self) -> None:
         self._drawn = None
@@ -150,8 +135,6 @@ class FitPage(PicturePage):
             self._picture_controls.addWidget(self._controls[picture.key])
         for key, controls in self._controls.items():
             controls.setVisible(picture is not None and key == picture.key)
-        for box in self._marks if picture else ():
-            box.hide()
 
     def _show_question(self, result: Result) -> None:
         view, activity = self.state.view, self.state.activity
@@ -165,14 +148,16 @@ class FitPage(PicturePage):
         if activity is not None:
             self.question.by.hide()
 
-    def _show_controls(self, scene: FitScene, shown: FitMarks) -> None:
-        plain = self.state.activity is None or self.state.activity.keeps_controls
-        self._show_question(scene.result)
-        self.adjusted.setChecked(self.state.view.adjusted)
-        self.adjusted.setVisible(plain and scene.adjustable)
-        for box, on in ((self.confidence, shown.confidence), (self.prediction, shown.prediction)):
-            box.setChecked(on)
-            box.setVisible(plain and (box is self.confidence or scene.result.has_squares))
+    def switches(self) -> list[PlotSwitch]:
+        activity = self.state.activity
+        if self._drawn is None or (activity is not None and not activity.keeps_controls):
+            return []
+        scene, shown, _ = self._drawn
+        switches = [("Adjusted points", "adjusted", self.state.view.adjusted)] if scene.adjustable else []
+        switches.append(("Confidence band", "confidence_band", shown.confidence))
+        if scene.result.has_squares:
+            switches.append(("Prediction band", "prediction_band", shown.prediction))
+        return switches
 
     def _shows_points(self) -> bool:
         """An activity prepares and draws its own scene."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linreg_gui.gui.plots.canvas import GESTURES, Canvas
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, PAD, SMALL, TIGHT
+from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     column,
@@ -14,14 +16,15 @@ from linreg_gui.gui.widgets.basic import (
     icon_button,
     keep_in_step,
     label,
-    link,
     row,
     set_paragraph,
     wrapping_row,
 )
+from linreg_gui.gui.widgets.menus import FreshMenu, MenuButton, add_choice
 from linreg_gui.gui.widgets.styling import icon
 
-from .point_options import PointOptions
+# An entry under Plot options: its text, its view setting, and whether it is on.
+PlotSwitch = tuple[str, str, bool]
 
 
 class PlotPage(QWidget):
@@ -32,12 +35,13 @@ class PlotPage(QWidget):
         self.state, self.canvas = state, canvas
         self.reset_button = icon_button("Reset view", canvas.reset_view, f"Reset view\n{gestures}")
         self.reset_button.setStyleSheet("padding: 0")
-        self.points_button = link(
-            "Plot options",
-            lambda: self.point_options.drop(),
-            tip="Choose what is drawn, and colour or label the points by any column",
+        tip = "Choose what is drawn, and colour or label the points by any column"
+        self.points_button = MenuButton("Plot options", self._list_options, tip)
+        self._column_menus = (
+            FreshMenu(self, partial(self._list_columns, "colour_by", "Automatic"), "&Colour by"),
+            FreshMenu(self, partial(self._list_columns, "label_by", "Nothing"), "&Label with"),
         )
-        self.point_options: PointOptions = PointOptions(self.points_button, state)
+        self.points_button.setObjectName("plot_options")
         self.points_button.hide()
         canvas.keys_shown.connect(self._show_points_button)
         buttons = row(STRETCH, self.points_button, self.reset_button, gap=TIGHT)
@@ -57,6 +61,23 @@ class PlotPage(QWidget):
         set_paragraph(self.caption, text)
         self.caption.setVisible(bool(text))
 
+    def switches(self) -> list[PlotSwitch]:
+        """What Plot options can turn on and off in the picture on show."""
+        return []
+
+    def _list_options(self, menu: QMenu) -> None:
+        for text, setting, is_on in self.switches():
+            add_choice(menu, text, is_on, partial(self.state.set_view, **{setting: not is_on}))
+        menu.addSeparator()
+        for columns in self._column_menus:
+            menu.addMenu(columns)
+
+    def _list_columns(self, setting: str, unset: str, menu: QMenu) -> None:
+        state = self.state
+        for name in (None, *state.document.table.names):
+            is_chosen = name == getattr(state.view, setting)
+            add_choice(menu, name or unset, is_chosen, partial(state.set_view, **{setting: name}))
+
     def _show_points_button(self) -> None:
         wanted = self.canvas.shows_rows and not self.control_bar.isHidden()
         self.points_button.setVisible(wanted)
@@ -71,7 +92,4 @@ class PlotPage(QWidget):
         self._show_points_button()
 
     def _dress(self) -> None:
-        self.points_button.setStyleSheet(
-            f"QToolButton {{ padding: 3px 3px 0; font-size: {self.state.look.px(SMALL)}px }}"
-        )
         self.reset_button.setIcon(icon("reset", self.state.look.muted))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import Picker, literal, named, shortened
 from linreg_gui.gui.widgets.menus import MenuButton, add_choice
@@ -22,8 +24,7 @@ class QuestionBar:
         self.focus = Picker("Feature in focus", lambda pick: self._choose_focus(*pick), 9)
         self.pictures = Switch(lambda key: state.set_view(picture=key))
         tip = "Does it differ by group? Fit each group by itself, and test the difference."
-        self.by = named(MenuButton("By group", tip=tip), "Fit by group")
-        self.by.menu().aboutToShow.connect(self._list_columns)
+        self.by = named(MenuButton("By group", self._list_columns, tip), "Fit by group")
         self.widgets = (self.focus, self.pictures, self.by)
 
     def show(self, result: Result, titles: Mapping[str, str], current: str) -> None:
@@ -52,9 +53,8 @@ class QuestionBar:
             self._state.set_focus(name)
         self._state.set_view(fit_page=page)
 
-    def _list_columns(self) -> None:
-        menu, state = self.by.menu(), self._state
-        menu.clear()
+    def _list_columns(self, menu: QMenu) -> None:
+        state = self._state
         for name in (None, *(grouping_columns(state.result) if state.result else ())):
-            text = "All rows together" if name is None else shortened(name, 60)
+            text = name or "All rows together"
             add_choice(menu, text, name == state.view.by, partial(state.set_view, by=name, picture=None))

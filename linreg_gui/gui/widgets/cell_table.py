@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QHeaderView,
@@ -44,6 +44,7 @@ class TableCell:
     bar: float = 0.0
     # Takes the text that is typed over it. Without this it cannot be edited.
     edit: Callable[[str], None] | None = None
+    struck: bool = False
 
 
 def _no_cell(row: int, column: int) -> TableCell:
@@ -101,8 +102,10 @@ class _Model(QAbstractTableModel):
                 return LEFT if cell().is_text else RIGHT
             case _Role.ForegroundRole if colour := cell().colour:
                 return QColor(colour)
-            case _Role.FontRole if cell().bold:
-                return font(self._state.look, BODY, bold=True)
+            case _Role.FontRole:
+                chosen = QFont(font(self._state.look, BODY, cell().bold))
+                chosen.setStrikeOut(cell().struck)
+                return chosen
         return None
 
 
@@ -204,7 +207,7 @@ class CellTable(QTableView):
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
-        too_wide = self.horizontalHeader().length() > self.viewport().width()
+        too_wide = self.horizontalHeader().length() > self.maximumViewportSize().width()
         edges = 2 * self.frameWidth() + (self.horizontalScrollBar().sizeHint().height() if too_wide else 0)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + edges)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -14,7 +15,31 @@ from linreg_gui.gui.widgets.basic import set_role, tooltip
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.gui.widgets.typed_input import finish_typing
 
-MENUS = ("&File", "&Edit", "&View", "&Teach", "&Help")
+# Each menu's groups, by command key.
+MENUS = {
+    "&File": (
+        ("open", "recent", "new_table", "generate", "examples", "reload", "new_data"),
+        ("save", "save_as"),
+        ("report", "save_plot", "export_rows"),
+        ("quit",),
+    ),
+    "&Edit": (
+        ("undo", "redo"),
+        ("copy_focused", "copy", "paste"),
+        ("new_column", "exclude", "restore", "pin"),
+    ),
+    "&View": (
+        ("show_fit", "show_residuals", "show_plane", "show_predict", "show_compare", "show_data"),
+        ("correlations",),
+        ("theme_system", "theme_light", "theme_dark"),
+    ),
+    "&Teach": (
+        ("lessons", "present"),
+        ("explore", "blank_canvas", "scene_controls"),
+        ("handout", "class_set"),
+    ),
+    "&Help": (("manual", "about"),),
+}
 # The toolbar's groups, by command key.
 TOOLBAR = (
     ("open", "generate", "examples", "save"),
@@ -27,16 +52,11 @@ TOOLBAR = (
 @dataclass(frozen=True)
 class Command:
     key: str
-    # Empty for a command that another puts in its submenu.
-    menu: str
-    # Commands in a menu are sorted by this, with a separator between one ten and the next.
-    place: int
     text: str
     # What it does, or the submenu that it opens.
     run: Callable[[], object] | QMenu
     shortcut: QKeySequence.StandardKey | str = ""
-    # The name of a file in resources/icons, and the shorter text, for a toolbar button.
-    icon: str = ""
+    # The shorter text of a toolbar button. Its icon is the file in resources/icons that the key names.
     button: str = ""
     tip: str = ""
 
@@ -44,7 +64,6 @@ class Command:
 class Commands:
     def __init__(self, window: QMainWindow, state: AppState) -> None:
         self._window, self._state = window, state
-        self._commands: dict[str, Command] = {}
         self.actions: dict[str, QAction] = {}
         self.toolbar = QToolBar("Main", movable=False)
         self.toolbar.setObjectName("toolbar")
@@ -72,23 +91,21 @@ class Commands:
             action.setToolTip(tooltip((command.tip or action.iconText()) + (f" ({keys})" if keys else "")))
             # On the window itself, a shortcut works while the menu bar is hidden.
             self._window.addAction(action)
-            self._commands[command.key], self.actions[command.key] = command, action
+            self.actions[command.key] = action
 
     def build(self) -> None:
         """Lay out every command added so far."""
-        for title in MENUS:
-            commands = [c for c in self._commands.values() if c.menu == title.replace("&", "")]
+        for title, groups in MENUS.items():
             menu = self._window.menuBar().addMenu(title)
-            for tens in sorted({command.place // 10 for command in commands}):
-                group = sorted((c for c in commands if c.place // 10 == tens), key=lambda c: c.place)
-                menu.addActions([self.actions[command.key] for command in group])
+            for keys in groups:
+                menu.addActions([self.actions[key] for key in keys])
                 menu.addSeparator()
         for keys in TOOLBAR:
             if self.toolbar.actions():
                 self.toolbar.addSeparator()
             for key in keys:
                 self.toolbar.addAction(self.actions[key])
-                if isinstance(self._commands[key].run, QMenu):
+                if self.actions[key].menu():
                     self.button(key).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
                     set_role(self.button(key), "menu")
         self._draw_icons()
@@ -100,9 +117,9 @@ class Commands:
 
     def _run(self, command: Callable[[], object]) -> None:
         finish_typing(self._window)
-        command()
+        with self._state.reporting():
+            command()
 
     def _draw_icons(self) -> None:
-        for key, command in self._commands.items():
-            if command.icon:
-                self.actions[key].setIcon(icon(command.icon, self._state.look.ink))
+        for key in chain(*TOOLBAR):
+            self.actions[key].setIcon(icon(key, self._state.look.ink))

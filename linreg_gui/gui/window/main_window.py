@@ -169,21 +169,20 @@ class MainWindow(QMainWindow):
         state, keys = self.state, QKeySequence.StandardKey
         self.commands.add(
             *self.opener.commands(),
-            Command("quit", "File", 90, "&Quit", self.close, "Ctrl+Q"),
-            Command("undo", "Edit", 0, "&Undo", state.history.undo, keys.Undo, "undo", "Undo"),
-            Command("redo", "Edit", 1, "&Redo", state.history.redo, keys.Redo, "redo", "Redo"),
-            Command("exclude", "Edit", 50, "E&xclude selected rows", self.status.exclude, "X"),
-            Command("restore", "Edit", 51, "Re&store excluded rows", self.status.restore, "Shift+X"),
-            Command("deselect", "Edit", 52, "Select &none", lambda: state.select(None), "Ctrl+Shift+A"),
+            Command("quit", "&Quit", self.close, "Ctrl+Q"),
+            Command("undo", "&Undo", state.history.undo, keys.Undo, "Undo"),
+            Command("redo", "&Redo", state.history.redo, keys.Redo, "Redo"),
+            Command("exclude", "E&xclude selected rows", self.status.exclude, "X"),
+            Command("restore", "Re&store excluded rows", self.status.restore, "Shift+X"),
             *(
-                Command(f"show_{key}", "View", i, title, partial(self._go_to, key), f"Ctrl+{i + 1}")
+                Command(f"show_{key}", title, partial(self._go_to, key), f"Ctrl+{i + 1}")
                 for i, (key, title) in enumerate(self.views.titles.items())
             ),
             *(
-                Command(f"theme_{name}", "View", 20 + i, text, partial(self._choose_theme, name))
-                for i, (name, text) in enumerate(_THEMES.items())
+                Command(f"theme_{name}", text, partial(self._choose_theme, name))
+                for name, text in _THEMES.items()
             ),
-            Command("manual", "Help", 0, "&Manual", self._show_manual, "F1"),
+            Command("manual", "&Manual", self._show_manual, "F1"),
         )
         self.commands.build()
         state.history.indexChanged.connect(self._show_history)

@@ -15,6 +15,7 @@ from linreg_gui.gui.runtime.recent_files import RECENT_DATA
 from linreg_gui.gui.state.app_state import NOTHING_YET, AppState
 from linreg_gui.gui.widgets.basic import literal, tooltip
 from linreg_gui.gui.widgets.file_dialogs import ask_open_path
+from linreg_gui.gui.widgets.menus import FreshMenu
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.generator import Generator
@@ -39,29 +40,22 @@ class Opener:
         # How to open files that are not spreadsheets, with any formula asked for, by lower-case suffix.
         self.by_suffix: dict[str, Callable[[Path, str | None], None]] = {}
         state.loading.ended.connect(self._fall_back_on_example)
-        self.recent_menu = QMenu(window, toolTipsVisible=True)
-        self.recent_menu.aboutToShow.connect(self._list_recent)
-        self.examples_menu = QMenu(window, toolTipsVisible=True)
-        self.examples_menu.aboutToShow.connect(self._list_examples)
+        self.recent_menu = FreshMenu(window, self._list_recent)
+        self.examples_menu = FreshMenu(window, self._list_examples)
 
     def commands(self) -> list[Command]:
         return [
-            Command("open", "File", 0, "&Open…", self.choose_file, "Ctrl+O", "open", "Open"),
-            Command("recent", "File", 1, "Open &recent", self.recent_menu),
+            Command("open", "&Open…", self.choose_file, "Ctrl+O", "Open"),
+            Command("recent", "Open &recent", self.recent_menu),
             Command(
                 "generate",
-                "File",
-                2,
                 "&Generate data",
                 self.generate,
                 "Ctrl+G",
-                "generate",
                 "Generate",
                 "Make data with a known truth",
             ),
-            Command(
-                "examples", "File", 3, "E&xamples", self.examples_menu, icon="examples", button="Examples"
-            ),
+            Command("examples", "E&xamples", self.examples_menu, button="Examples"),
         ]
 
     def start_with(self, path: Path | None, formula: str | None) -> None:
@@ -132,22 +126,17 @@ class Opener:
     def _pass_over_formula(self, reason: Refusal) -> None:
         self._state.tell(f"The formula was not used. {reason}", trouble=True)
 
-    def _list_recent(self) -> None:
-        self.recent_menu.clear()
+    def _list_recent(self, menu: QMenu) -> None:
         for path in RECENT_DATA.paths():
-            self.recent_menu.addAction(literal(path.name), partial(self.open, path)).setToolTip(
-                tooltip(str(path))
-            )
-        if self.recent_menu.isEmpty():
-            self.recent_menu.addAction("No files yet").setEnabled(False)
+            menu.addAction(literal(path.name), partial(self.open, path)).setToolTip(tooltip(str(path)))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
 
-    def _list_examples(self) -> None:
+    def _list_examples(self, menu: QMenu) -> None:
         from linreg_gui.files.examples import examples
 
-        for entry in examples() if self.examples_menu.isEmpty() else ():
-            action = self.examples_menu.addAction(
-                literal(entry.example.name), partial(self.open_example, entry)
-            )
+        for entry in examples():
+            action = menu.addAction(literal(entry.example.name), partial(self.open_example, entry))
             action.setToolTip(tooltip(f"{entry.example.note}\n{entry.example.credit}"))
 
 

@@ -321,7 +321,9 @@ def test_nothing_is_copied_of_the_model_before(user, text):
     user.load({"a": x[0], "b": x[1], "y": x.sum(axis=0)}, "y ~ a")
     QApplication.clipboard().setText("untouched")
     user.state.edit("Add", user.state.document.with_feature("b"))
-    next(a for a in user.window.commands.actions["copy"].menu().actions() if a.text() == text).trigger()
+    menu = user.window.commands.actions["copy"].menu()
+    menu.aboutToShow.emit()
+    next(a for a in menu.actions() if a.text() == text).trigger()
     assert "still being fitted" in user.window.banner.text.text()
     user.wait()
     assert QApplication.clipboard().text() == "untouched"

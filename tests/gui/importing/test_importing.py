@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication
 
 from linreg_gui.files import spreadsheet
 from linreg_gui.gui.importing.receipt import ReceiptPanel
@@ -50,11 +50,12 @@ def test_a_note_shows_its_cells_and_can_be_reversed_and_undone(user, receipt):
     user.open_text(SHOPS)
     assert receipt.lines[1].accessibleName() == "Row 8, Total, set aside."
     user.click(receipt.lines[1])
-    assert [receipt.card.cells.item(0, j).text() for j in range(3)] == ["Total", "23", "45"]
-    user.press(Qt.Key.Key_Escape)
-    assert not receipt.card.isVisible()
+    card = QApplication.activePopupWidget()
+    assert [card.cells.text(0, j) for j in range(4)] == ["8", "Total", "23", "45"]
+    user.press(Qt.Key.Key_Escape, widget=card)
+    assert QApplication.activePopupWidget() is None
     user.press(Qt.Key.Key_Space, widget=receipt.lines[1])
-    user.press_button("Keep as data", receipt.card)
+    user.choose(QApplication.activePopupWidget(), "Keep as data")
     assert user.state.result.n_used == 6
     assert "You chose instead" in receipt.lines[1].accessibleName()
     user.press(Qt.Key.Key_Z, CTRL)
@@ -93,8 +94,8 @@ def test_settings_preview_live_and_apply_only_when_asked(user):
     user.pick(settings.pickers["separator"], "Comma")
     assert len(previewed()) == 1
     user.press_button("Back to automatic", settings)
-    numbers = settings.written.verticalHeader()
-    user.click(numbers.viewport(), QPoint(5, numbers.sectionViewportPosition(2) + 8))
+    written = settings.written
+    user.click(written.viewport(), written.visualRect(written.model().index(2, 0)).center())
     assert previewed() == ["1", "2"]
     user.type(settings.header_row, "2")
     user.click(settings.result_view.header.viewport(), QPoint(20, 10))
@@ -157,15 +158,12 @@ def test_a_slow_file_can_be_cancelled(user, monkeypatch):
 def test_a_note_is_read_and_reversed_by_keys_alone(user, receipt):
     user.open_text(SHOPS)
     receipt.lines[1].setFocus()
-    for key in (Qt.Key.Key_Space, Qt.Key.Key_Escape):
-        user.press(key)
-    assert receipt.lines[1].hasFocus()
-    for key in (Qt.Key.Key_Return, Qt.Key.Key_Tab, Qt.Key.Key_Tab):
-        user.press(key)
-    while not isinstance(user.window.focusWidget(), QPushButton):
-        assert receipt.card.isAncestorOf(user.window.focusWidget())
-        user.press(Qt.Key.Key_Tab)
-    user.press(Qt.Key.Key_Return)
+    user.press(Qt.Key.Key_Space)
+    user.press(Qt.Key.Key_Escape, widget=QApplication.activePopupWidget())
+    assert user.window.focusWidget() is receipt.lines[1]
+    user.press(Qt.Key.Key_Space, widget=receipt.lines[1])
+    for key in (Qt.Key.Key_Up, Qt.Key.Key_Return):
+        user.press(key, widget=QApplication.activePopupWidget())
     assert user.state.result.n_used == 6 and user.window.focusWidget().text() == "Import settings…"
 
 

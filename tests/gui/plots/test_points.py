@@ -97,9 +97,8 @@ def test_a_clicked_point_is_named_and_shows_its_residual(user):
 def test_points_take_colours_and_labels_from_columns_outside_the_model(user):
     user.load(SHOPS, "y ~ x")
     page, look = user.show("fit"), user.state.look
-    for picker, name in (("colour", "side"), ("label", "shop")):
-        user.click(page.points_button)
-        user.pick(getattr(page.point_options, picker), name)
+    user.tick_plot_option("&Colour by", "side")
+    user.tick_plot_option("&Label with", "shop")
     assert has_colour(page.canvas, spot(page.canvas, 3, 9), look.groups[1], 1)
     assert has_colour(page.canvas, spot(page.canvas, 6, 5), look.groups[0], 1)
     for canvas in (user.show(key).canvas for key in ("fit", "residuals")):

@@ -122,7 +122,9 @@ def test_stale_values_and_tiny_data_are_harmless(user, formula):
 
 def test_the_formula_is_copied(user):
     predicting(user, "y ~ b")
-    user.window.commands.actions["copy_excel_formula"].trigger()
+    menu = user.window.commands.actions["copy"].menu()
+    menu.popup(user.window.pos())
+    user.choose(menu, "Copy as Excel &formula")
     assert f"+{user.state.result.coefficients.estimate[1]}*B2" in QApplication.clipboard().text()
     assert "b from B2" in user.window.banner.text.text()
 

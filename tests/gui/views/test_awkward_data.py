@@ -28,7 +28,7 @@ def test_a_target_of_0s_and_1s_is_a_chance(user):
     assert "estimates a chance" in user.window.status.notices.text()
     assert "the chance of bought" in results.words.text.text()
     assert results.checks.follower.scene.checks[Topic.NORMALITY].status is Status.NOT_JUDGED
-    assert not user.show("fit").prediction.isChecked()
+    assert ("Prediction band", "prediction_band", False) in user.show("fit").switches()
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_levels_that_start_alike_can_be_told_apart(user):
 
 def test_three_rows_are_not_drowned_in_their_bands(user):
     user.load({"x": [1, 2, 4], "y": [2, 3, 9]})
-    assert not user.show("fit").confidence.isChecked()
+    assert ("Confidence band", "confidence_band", False) in user.show("fit").switches()
 
 
 def test_the_anova_of_salaries_keeps_its_p_values_in_view(user):

@@ -98,12 +98,14 @@ def test_every_dialog_fits_the_screen_names_its_controls_and_closes_with_escape(
     laptop = QSize(1097, 570)
     monkeypatch.setattr(QScreen, "availableSize", lambda _: laptop)
     start(user, "price ~ size")
-    keys = "new_column roll_up new_table correlations report class_set about manual"
+    keys = "new_column new_table correlations report class_set about manual"
+    actions["copy"].menu().aboutToShow.emit()
     titled = next(action for action in actions["copy"].menu().actions() if "title" in action.text())
     others = (
         lambda: user.press_button("Import settings…"),
         lambda: shaper.tidy_levels("town"),
         lambda: shaper.rename("town"),
+        shaper.roll_up,
     )
     for show in (*(actions[key].trigger for key in keys.split()), titled.trigger, *others):
         show()

@@ -14,8 +14,7 @@ from linreg_gui.gui.plots.sketch import DASHED, SOLID
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Follower, Snapshot
 from linreg_gui.gui.state.look import PAD, Look
-from linreg_gui.gui.views.page import PlotPage
-from linreg_gui.gui.views.point_options import adjusting_box
+from linreg_gui.gui.views.page import PlotPage, PlotSwitch
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     Picker,
@@ -63,9 +62,7 @@ class PlanePage(PlotPage):
         canvas.setAccessibleDescription(_GESTURES)
         self.first = Picker("First axis", lambda name: self._pick(0, name), 9)
         self.second = Picker("Second axis", lambda name: self._pick(1, name), 9)
-        self.adjusted = adjusting_box(state)
         super().__init__(state, canvas, self.first, self.second, gestures=_GESTURES)
-        self.point_options.boxes.addWidget(self.adjusted)
         self.edge_on = button(
             "Edge on",
             lambda: self._turn(self.edge_on),
@@ -95,6 +92,11 @@ class PlanePage(PlotPage):
         )
         state.on_view(["camera"], self._follow_camera)
 
+    def switches(self) -> list[PlotSwitch]:
+        scene = self.follower.scene
+        is_adjustable = isinstance(scene, PlaneScene) and scene.adjustable
+        return [("Adjusted points", "adjusted", self.state.view.adjusted)] if is_adjustable else []
+
     def _draw(self, scene: PlaneScene | _TooFew) -> None:
         if isinstance(scene, _TooFew):
             self._clear(None)
@@ -104,8 +106,6 @@ class PlanePage(PlotPage):
         for picker, shown in zip((self.first, self.second), scene.names, strict=True):
             picker.offer(scene.choices, shown)
             picker.setVisible(len(scene.choices) > 2)
-        self.adjusted.setChecked(self.state.view.adjusted)
-        self.adjusted.setVisible(scene.adjustable)
         for widget in (self.reset_button, self.edge_on, self.from_above):
             widget.show()
         self.set_caption(scene.caption)
