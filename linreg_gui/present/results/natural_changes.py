@@ -19,7 +19,7 @@ from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind
+from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import in_years
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.quantities import difference, quantity
@@ -28,6 +28,8 @@ from linreg_gui.present.formatting.quantities import difference, quantity
 MANY_LEVELS = 7
 _ENOUGH_ROWS, _MOST_LEVELS = 5_000, 400
 _OUTLINE_POINTS = 21
+# A logged column is described by a rise of 10%, and not 1%, if its values span this ratio.
+_WIDE = 1.3
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
@@ -100,8 +102,7 @@ def _discrete(result: Result, feature: Feature, values: tuple[float, ...]) -> Fe
 
 
 def _of_number(result: Result, feature: Feature) -> FeatureChanges:
-    column, terms = feature.column, [entry.term for entry in terms_reading(result, [feature.name])]
-    variables = {v for term in terms for v in term if column.name in v.columns}
+    column = feature.column
     values = np.sort(column.values[result.rows[subsample(result.n_used, _ENOUGH_ROWS)]])
     if np.count_nonzero(np.diff(values)) <= 1:
         # The subsample may have missed a rare value.
@@ -116,27 +117,44 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     low, baseline, high = (
         _rounded(value, min(size, (high - low) / 4), values) for value in (low, baseline, high)
     )
-    found, plain = FeatureChanges(feature, column, baseline, (low, high), False), Expr.column(column.name)
+    found = FeatureChanges(feature, column, baseline, (low, high), False)
+    step = _constant_step(result, column, baseline, size, amount, is_wide=values[-1] >= _WIDE * values[0])
+    return replace(found, changes=(step,) if step else _steps_along_curve(result, found, size, values))
+
+
+def _constant_step(
+    result: Result, column: Column, start: float, size: float, amount: str, is_wide: bool
+) -> Change | None:
+    """The change that has one effect from any start, if the model is straight in the column or its log."""
+    terms, plain = [entry.term for entry in terms_reading(result, [column.name])], Expr.column(column.name)
+    uses = [[variable for variable in term if column.name in variable.columns] for term in terms]
     # A column times a function of itself is a curve, however plain each factor is.
-    once = all(sum(column.name in v.columns for v in term) == 1 for term in terms)
-    if once and variables <= {plain, plain.through("years")}:
-        words = f"{amount} {'later' if column.kind is Kind.DATE or _is_year(column) else 'higher'}"
+    if any(len(each) > 1 for each in uses):
+        return None
+    variables = {variable for (variable,) in uses}
+    if variables <= {plain, plain.through("years")}:
+        words = f"{amount} {'later' if column.is_date or _is_year(column) else 'higher'}"
         per = "unit" if amount == "1" else amount.removeprefix("1 ").replace("percentage ", "")
-        changes = [Change(baseline, baseline + size, words, per)]
-    elif once and all(variable.log_base and variable.unlogged == plain for variable in variables):
-        rise = 10 if values[-1] >= 1.3 * values[0] else 1
-        words = f"{1 + rise / 100} times as high" if column.unit == "%" else f"{rise}% higher"
-        changes = [Change(baseline, baseline * (1 + rise / 100), words, f"{rise}% more", True)]
-    elif column.is_date:
+        return Change(start, start + size, words, per)
+    if all(variable.log_base and variable.unlogged == plain for variable in variables):
+        rise = 10 if is_wide else 1
+        words = f"{1 + rise / 100} times as high" if column.percent_sign else f"{rise}% higher"
+        return Change(start, start * (1 + rise / 100), words, f"{rise}% more", True)
+    return None
+
+
+def _steps_along_curve(
+    result: Result, found: FeatureChanges, size: float, values: np.ndarray
+) -> tuple[Change, ...]:
+    if found.column.is_date:
         # Along a curve in time, people ask how far it has come, and where it is going now.
-        starts = dict.fromkeys((feature.low, max(feature.low, feature.high - (round(size) or size))))
-        changes = [found.between(start, feature.high) for start in starts]
-    else:
-        size = round(size) if size > 1 else size
-        starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
-        changes = _from_bottom_to_top(result, found, size, values)
-        changes += [found.between(start, start + size) for start in starts]
-    return replace(found, changes=tuple(changes))
+        first, last = found.feature.low, found.feature.high
+        starts = dict.fromkeys((first, max(first, last - (round(size) or size))))
+        return tuple(found.between(start, last) for start in starts)
+    (low, high), size = found.settings, round(size) if size > 1 else size
+    starts = dict.fromkeys((low, high if high + size <= values[-1] else max(low, high - size)))
+    steps = (found.between(start, start + size) for start in starts)
+    return (*_from_bottom_to_top(result, found, size, values), *steps)
 
 
 def outline(result: Result, column: Column) -> tuple[np.ndarray, np.ndarray]:
