@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from typing import Any
 
+from linreg_gui.document import Document
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.notices import Notice
 from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.present.results.equation import equation
-from linreg_gui.present.tables.fit_tables import coefficient_table, fit_table
+from linreg_gui.present.tables.fit_tables import ResultTable, coefficient_table, fit_table
 from linreg_gui.present.tables.text_table import errors_name, rows_used
 from linreg_gui.source import FileSource, ImportNote
 
@@ -46,35 +46,41 @@ def run(args: argparse.Namespace) -> None:
         *skipped,
         *result.notices,
     ]
-    output = _as_data(result, notices) if args.json else _as_text(result, notices)
-    # A plain fit starts sooner without the answers and the diagnostics.
-    if args.focus is not None or args.by is not None:
-        from .fit_answers import with_answers
-
-        output = with_answers(output, result, args.focus, args.by)
-    if not args.full:
-        print(output if isinstance(output, str) else json_text(output))
-        return
-    from . import fit_full
-
-    if isinstance(output, str):
-        print(output, fit_full.as_text(args, document, result), sep="\n\n")
-    else:
-        fit_full.print_json(args, document, result, output)
+    (_print_json if args.json else _print_text)(args, document, result, notices)
 
 
-def _as_text(result: Result, notices: Sequence[Notice | ImportNote]) -> str:
+def _answers(args: argparse.Namespace, result: Result) -> tuple[list[str], list[ResultTable]] | None:
+    if args.focus is None and args.by is None:
+        return None
+    # A plain fit starts sooner without the code of the answers, and of the diagnostics.
+    from .fit_answers import answers
+
+    return answers(result, args.focus, args.by)
+
+
+def _print_text(
+    args: argparse.Namespace, document: Document, result: Result, notices: Sequence[Notice | ImportNote]
+) -> None:
     parts = [
         f"{equation(result)}\n{rows_used(result)}; standard errors: {errors_name(result)}",
         coefficient_table(result).as_text(),
         fit_table(result).as_text(),
         "\n".join(f"- {notice.message}" for notice in notices),
     ]
-    return "\n\n".join(filter(None, parts))
+    if asked := _answers(args, result):
+        words, tables = asked
+        parts += ["\n".join(f"- {text}" for text in words), *(f"{t.title}\n{t.as_text()}" for t in tables)]
+    if args.full:
+        from . import fit_full
+
+        parts.append(fit_full.as_text(args, document, result))
+    print(*filter(None, parts), sep="\n\n")
 
 
-def _as_data(result: Result, notices: Sequence[Notice | ImportNote]) -> dict[str, Any]:
-    return {
+def _print_json(
+    args: argparse.Namespace, document: Document, result: Result, notices: Sequence[Notice | ImportNote]
+) -> None:
+    data = {
         "formula": result.spec.formula.text,
         "family": result.family.name,
         **({"event": result.event.level} if result.event else {}),
@@ -83,3 +89,13 @@ def _as_data(result: Result, notices: Sequence[Notice | ImportNote]) -> dict[str
         **fit_table(result).data,
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
     }
+    if asked := _answers(args, result):
+        data["in_words"], tables = asked
+        for table in tables:
+            data |= table.data
+    if args.full:
+        from . import fit_full
+
+        fit_full.print_json(args, document, result, data)
+    else:
+        print(json_text(data))

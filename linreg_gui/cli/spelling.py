@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import is_project
 from linreg_gui.model.formulas.row_filter import condition_text
 from linreg_gui.model.formulas.spec import ErrorKind, Spec, WeightKind
+from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.source import FileSource, ImportOptions
 
 from .reading import FILE_SETTINGS, flag_of
@@ -29,6 +31,9 @@ def flags(document: Document) -> list[str]:
 
 def flags_for(args: argparse.Namespace, asked: Document, changed: Document) -> list[str] | None:
     """For a change to the document that `args` asked for. None where no flag can make it."""
+    # Flags would run two roll-ups in a row together as one.
+    if any(isinstance(a, RollUp) and isinstance(b, RollUp) for a, b in pairwise(changed.recipes)):
+        return None
     if not is_project(args.file):
         return flags(changed)
     # A project brings its own steps, and flags can only add more.

@@ -1,13 +1,15 @@
 import json
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
 from linreg_gui.cli import main
 from linreg_gui.cli.shaping import shaping_flags, spell_rows
-from linreg_gui.document import Document
+from linreg_gui.cli.spelling import flags_for
+from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
-from linreg_gui.model import Condition, fit
+from linreg_gui.model import Condition, Table, fit
 from linreg_gui.model.shaping.recipes import Rename, RollUp
 
 
@@ -97,3 +99,11 @@ def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
     flags = shaping_flags(weighted.with_recipe(RollUp(("g",), ("y",))).table)
     found = run("fit", str(file), *flags, "--formula", "y ~ g", "--json")
     assert found["coefficients"]["estimate"] == pytest.approx([70, 6 - 70])
+
+
+def test_a_roll_up_of_a_roll_up_has_no_flags():
+    table = Table.from_mapping({"g": list("aabb"), "h": list("uvuv"), "y": [1, 2, 4, 8]})
+    once = Document.opened(table, Example("")).with_recipe(RollUp(("g", "h")))
+    args = Namespace(file=Path("a.csv"))
+    assert flags_for(args, once, once)[:4] == ["--roll-up", "g", "--roll-up", "h"]
+    assert flags_for(args, once, once.with_recipe(RollUp(("g",)))) is None

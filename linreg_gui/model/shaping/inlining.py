@@ -5,7 +5,7 @@ A level becomes 1 where the row has it and 0 where it has another. A missing val
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -20,7 +20,7 @@ from .evaluation import Evaluation
 from .functions import AT_LEAST, BANDS, COMPARISONS, EQUAL, FILL, IF, LESS, MERGE, MISSING, ORDER, UNEQUAL
 from .levels import OTHER
 from .new_cases import CaseRecipes
-from .values import alike, as_numbers, labelled
+from .values import alike, as_numbers
 
 _ONE, _ZERO = Expr.number(1), Expr.number(0)
 ERROR = Expr(DIVIDE, (_ZERO, _ZERO))
@@ -84,26 +84,20 @@ class Inliner:
 
     def _labels_compared(self, node: Expr, place: int) -> Expr | None:
         first, second = (self._column(arg, place) for arg in node.args)
-        joint = alike(first, second)[0]
+        joint, (a, b) = alike(first, second)[0], node.args
         if not joint.is_category:
             return None
-        a, b = node.args
-        lefts, rights = first.as_category.levels, second.as_category.levels
-        if node.operator in (EQUAL, UNEQUAL):
-            shared = lefts if a.operator is TEXT else rights
-            equal = _sum(_times(self._level(a, x, place), self._level(b, x, place)) for x in shared)
-            return equal if node.operator is EQUAL else Expr(SUBTRACT, (_ONE, equal))
-        true, every = [], []
-        for x in lefts:
-            for y in rights:
-                every.append(_times(self._level(a, x, place), self._level(b, y, place)))
-                pair = (
-                    labelled(np.array([joint.levels.index(level)]), joint.levels, ordered=True)
-                    for level in (x, y)
-                )
-                if node.operator.apply(*pair).values[0]:  # type: ignore[attr-defined]
-                    true.append(every[-1])
-        return Expr(DIVIDE, (_sum(true), _sum(every)))
+        if node.operator not in (EQUAL, UNEQUAL):
+            return replace(node, args=tuple(self._rank(arg, joint.levels, place) for arg in node.args))
+        shared = (first if a.operator is TEXT else second).as_category.levels
+        equal = _sum(_times(self._level(a, x, place), self._level(b, x, place)) for x in shared)
+        return equal if node.operator is EQUAL else Expr(SUBTRACT, (_ONE, equal))
+
+    def _rank(self, node: Expr, order: Sequence[str], place: int) -> Expr:
+        """The position of its level in `order`. Dividing by zero makes any other level an error."""
+        has = {x: self._level(node, x, place) for x in self._column(node, place).as_category.levels}
+        ranks = (_times(Expr.number(order.index(x)), found) for x, found in has.items())
+        return Expr(DIVIDE, (_sum(ranks), _sum(has.values())))
 
     def _level(self, node: Expr, level: str, place: int) -> Expr:
         node, place = self._followed(node, place)

@@ -16,6 +16,7 @@ Line = tuple[float, float]
 _THINNEST_VALLEY = 0.97
 # A descent has flown off once its loss is this many times what it started with.
 _FLOWN_OFF = 1e6
+_CONTOUR_POINTS = 73
 
 
 def lone_feature(result: Result) -> str | None:
@@ -68,9 +69,9 @@ class Loss:
         gap, tilt = self._departure(line)
         return self.least + len(self.x) * gap * gap + self.sxx * tilt * tilt
 
-    def contour(self, excess: float, points: int = 73) -> tuple[np.ndarray, np.ndarray]:
+    def contour(self, excess: float) -> tuple[np.ndarray, np.ndarray]:
         """The heights at `origin` and the slopes of the lines whose loss is `excess` above the least."""
-        angle = np.linspace(0, 2 * np.pi, points)
+        angle = np.linspace(0, 2 * np.pi, _CONTOUR_POINTS)
         slopes = self.best[1] + math.sqrt(excess / self.sxx) * np.sin(angle)
         middles = self.mean_y + math.sqrt(excess / len(self.x)) * np.cos(angle)
         return middles + slopes * (self.origin - self.mean_x), slopes

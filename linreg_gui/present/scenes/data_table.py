@@ -181,7 +181,7 @@ def _with_predictions(result: Result, shown: list[ShownColumn], progress: Progre
     def explain(i: int) -> str:
         lines = [
             f"{value.name}: {centre(i)}",
-            ends(i) and f"{level} prediction interval: {ends(i)}",
+            ends(i) and f"{level} interval: {ends(i)}",
             notes.text(i),
         ]
         return "\n".join(filter(None, lines))

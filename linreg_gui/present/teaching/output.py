@@ -9,8 +9,8 @@ import numpy as np
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.teaching.line_loss import is_straight
-from linreg_gui.present.formatting.numbers import fixed, interval, number, p_value, percent
-from linreg_gui.present.results.equation import coefficient_text
+from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.tables.fit_tables import coefficient_table
 from linreg_gui.present.tables.text_table import TextTable
 
 _MOST_TERMS = 6
@@ -18,21 +18,10 @@ _MOST_TERMS = 6
 
 def course_table(result: Result) -> TextTable:
     """The computer output of textbooks and exams, cut to what a projector can hold."""
-    found, width = result.coefficients, result.coding.width
-    header = ("Term", "Coef", "SE", result.statistic_name, "p", f"{percent(result.spec.level)} interval")
-    rows: list[tuple[str, ...]] = [
-        (
-            found.labels[j],
-            coefficient_text(result, j),
-            number(found.se[j]),
-            fixed(found.t[j], 2),
-            p_value(found.p[j]),
-            interval(found.ci_low[j], found.ci_high[j]),
-        )
-        for j in range(min(width, _MOST_TERMS))
-    ]
-    if width > _MOST_TERMS:
-        rows[-1] = (f"and {width - _MOST_TERMS + 1:,} more", *[""] * (len(header) - 1))
+    table = coefficient_table(result)
+    header, rows = ("Term", "Coef", *table.header[2:]), list(table.rows)
+    if len(rows) > _MOST_TERMS:
+        rows[_MOST_TERMS - 1 :] = [(f"and {len(rows) - _MOST_TERMS + 1:,} more", *[""] * (len(header) - 1))]
     return TextTable("", header, tuple(rows))
 
 
