@@ -41,7 +41,10 @@ def _separated_levels(column: str, levels: Sequence[str], count: int, rows: int,
 
 
 def _no_finite_effect(rows: int) -> str:
-    return f"No finite effect describes that (separation), so the fit leaves out {counted(rows, 'such row')}."
+    return (
+        f"No finite effect describes that (separation), so the fit leaves out {counted(rows, 'such row')}. "
+        "Average chances allow for that."
+    )
 
 
 _WORDING: dict[str, Callable[..., str]] = {

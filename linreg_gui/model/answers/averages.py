@@ -1,6 +1,7 @@
 """Predictions averaged over the fitted rows, with some features set to chosen values.
 
 Adjusted means, the lines in plots and every effect in words are these, or differences between them.
+The rows that a logistic fit left out for their sure outcome count too, or its effects would be too large.
 """
 
 from __future__ import annotations
@@ -13,13 +14,14 @@ import numpy as np
 from linreg_gui.model.design.cross_products import moments
 from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.inference import Estimates
+from linreg_gui.model.fitting.intervals import estimable_rows
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.formulas.formula import Term, term_columns
 from linreg_gui.model.numerics.distributions import t_p_values
 from linreg_gui.model.predicting.typical_rows import typical_table
 from linreg_gui.model.subsample import subsample
 
-from .cases import Cases, Settings, mean_row, row_shares
+from .cases import Cases, Settings, mean_row, row_shares, weights_of, with_sure_rows
 from .features import features_of, once_a_fit, terms_reading
 
 Positions = np.ndarray | slice | list[int]
@@ -57,7 +59,7 @@ class Averages:
     @property
     def estimable(self) -> np.ndarray:
         result, estimable = self.result, np.isfinite(self.value)
-        for relation in _ties(result, self.names):
+        for _, relation in _ties(result, self.names):
             centred = self.gradient - np.outer(self.gradient[:, 0], result.centres)
             scale = (np.abs(centred) + result.spreads) @ np.abs(relation)
             # A constant column has no spread, and centring it leaves only rounding.
@@ -66,8 +68,8 @@ class Averages:
         return estimable
 
 
-def _ties(result: Result, names: Collection[str]) -> Iterator[np.ndarray]:
-    """The exact relations among the model's columns that setting the named features must not break."""
+def _ties(result: Result, names: Collection[str]) -> Iterator[tuple[Term, np.ndarray]]:
+    """The exact relations that setting the named features must not break, each after the term it drops."""
     for j, relation in result.aliasing.items():
         term = result.coding.coefficients[j].term
         # A wholly redundant main effect has left the model, so other features need not hold it fixed.
@@ -75,14 +77,17 @@ def _ties(result: Result, names: Collection[str]) -> Iterator[np.ndarray]:
             result.kept[entry.positions].any() for entry in result.coding.terms if entry.term == term
         )
         if not gone or not set(names).isdisjoint(term_columns(term)):
-            yield relation
+            yield term, relation
 
 
 def by_delta_method(result: Result, value: np.ndarray, se: np.ndarray, are_differences: bool) -> Estimates:
-    """A chance's interval is made on the link's scale, which keeps it between 0 and 1."""
+    """A chance's interval is made on the link's scale, which keeps it between 0 and 1.
+
+    That of a difference stops at 100 points.
+    """
     link, margin = result.link, result.critical_t * se
     with np.errstate(all="ignore"):
-        t, ends = value / se, (value - margin, value + margin)
+        t, ends = value / se, (np.maximum(value - margin, -1), np.minimum(value + margin, 1))
         if not are_differences:
             linear = link.apply(value)
             ends = (
@@ -103,14 +108,14 @@ def averages(result: Result, settings: Settings, most_rows: int = _MOST_ROWS) ->
     most_rows = min(most_rows, max(ROWS_FOR_A_PLOT, _MOST_CELLS // cases.design.n))
     comparable = _comparable_rows(result, settings)
     with np.errstate(all="ignore"):
-        if comparable is not None or not cases.is_separable:
+        if comparable is not None or result.row_selection.separated is not None or not cases.is_separable:
             among = (
                 standing_for_all(result, most_rows)
                 if comparable is None
                 else comparable[subsample(len(comparable), most_rows)]
             )
             each = [{name: values[i] for name, values in cases.values.items()} for i in range(cases.design.n)]
-            value, gradient = _over_changed_rows(result, among, each)
+            value, gradient = _over_changed_rows(result, with_sure_rows(result, among), each)
         elif result.link.curved:
             among = standing_for_all(result, most_rows)
             rows = result.design_among(among)
@@ -130,7 +135,8 @@ def _comparable_rows(result: Result, settings: Settings) -> np.ndarray | None:
     "No internet" is one level of both the service and its support. Those rows could have no other level,
     so the other levels are compared on the other rows, if they are most.
     """
-    if not (relations := list(_ties(result, settings))):
+    relations = [relation for term, relation in _ties(result, settings) if len(term) == 1]
+    if not relations:
         return None
     wanted = np.ones(result.n_used, dtype=bool)
     for entry in terms_reading(result, settings):
@@ -148,10 +154,10 @@ def average_move(
     result: Result, name: str, move: Callable[[np.ndarray], np.ndarray], given: Settings
 ) -> Averages:
     """The mean change in the predictions when a number moves from each row's own value."""
-    among = standing_for_all(result, _MOST_ROWS // 10)
-    own = result.table[name].values[result.rows[among]]
+    rows = with_sure_rows(result, standing_for_all(result, _MOST_ROWS // 10))
+    own = result.table[name].values[rows]
     with np.errstate(all="ignore"):
-        value, gradient = _over_changed_rows(result, among, [{**given, name: move(own)}, given])
+        value, gradient = _over_changed_rows(result, rows, [{**given, name: move(own)}, given])
     return Averages(result, value, np.nan_to_num(gradient), (name, *given)).differences([0], [1])
 
 
@@ -196,14 +202,19 @@ def _by_prediction(result: Result) -> np.ndarray:
 
 
 def _over_changed_rows(
-    result: Result, among: np.ndarray | slice, cases: Sequence[Settings]
+    result: Result, rows: np.ndarray, cases: Sequence[Settings]
 ) -> tuple[np.ndarray, np.ndarray]:
-    features, rows = features_of(result), result.rows[among]
+    """The averages and their gradients, from a prediction for each of the table's `rows` in each case."""
+    features, weights = features_of(result), weights_of(result, rows)
     own: Settings = {name: feature.column.values[rows] for name, feature in features.items()}
     found = []
     for case in cases:
-        design = result.design_of(typical_table(features, {**own, **case}))
-        found.append(
-            over_rows(result, design, result.solution.values(design)[None], row_shares(result, among))
-        )
+        changed = {name: np.broadcast_to(value, len(rows)) for name, value in case.items()}
+        design = result.design_of(typical_table(features, {**own, **changed}))
+        linear = result.solution.values(design)
+        if (separated := result.row_selection.separated) is not None:
+            # Such a row keeps its sure outcome, unless the case changes what made it sure.
+            sure = separated[rows] & ~(design.usable & estimable_rows(result, design))
+            linear[sure] = result.link.apply(result.target_values(result.table, rows[sure]))
+        found.append(over_rows(result, design, linear[None], weights / weights.sum()))
     return np.concatenate([value for value, _, _ in found]), np.vstack([gradient for _, _, gradient in found])

@@ -14,6 +14,7 @@ from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.predicting.typical_rows import typical_table
+from linreg_gui.model.subsample import subsample
 
 from .features import features_of, once_a_fit, terms_reading
 
@@ -25,6 +26,20 @@ def row_shares(result: Result, among: np.ndarray | slice = slice(None)) -> np.nd
     """Each row's part in an average over the fitted rows, or over the positions `among` them."""
     weights = (np.broadcast_to(1.0, result.n_used) if result.weights is None else result.weights)[among]
     return weights / weights.sum()
+
+
+def with_sure_rows(result: Result, among: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """The table's rows at positions `among` the fitted ones, and as large a share of the separated rows."""
+    rows = result.rows[among]
+    if result.row_selection.separated is None:
+        return rows
+    sure = np.flatnonzero(result.row_selection.separated)
+    return np.append(rows, sure[subsample(len(sure), len(sure) * len(rows) // result.n_used)])
+
+
+def weights_of(result: Result, rows: np.ndarray) -> np.ndarray:
+    weights = result.row_selection.weights(result.table, result.spec, rows, test=False)
+    return np.ones(len(rows)) if weights is None else weights
 
 
 @once_a_fit

@@ -14,7 +14,7 @@ from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import places_of
 
 from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, over_rows, standing_for_all
-from .cases import factor_of, mean_row, row_shares
+from .cases import factor_of, mean_row, row_shares, weights_of, with_sure_rows
 from .features import once_a_fit
 
 _MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
@@ -64,9 +64,15 @@ def level_means(result: Result, feature: Feature) -> Means:
     return known[feature.name]
 
 
-def raw_means(result: Result, feature: Feature) -> np.ndarray:
-    positions, shares = feature.level_positions(result.rows), row_shares(result)
-    return np.bincount(positions, shares * result.y) / np.bincount(positions, shares)
+def sizes_and_means(result: Result, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
+    """Each level's number of cases and plain mean. Rows that are sure for another reason count too."""
+    rows = with_sure_rows(result)
+    positions = feature.level_positions(rows)
+    rows, positions = rows[positions >= 0], positions[positions >= 0]
+    weights = weights_of(result, rows)
+    sums = np.bincount(positions, weights * result.target_values(result.table, rows))
+    sizes = np.bincount(positions, None if result.counts is None else weights).astype(int)
+    return sizes, sums / np.bincount(positions, weights)
 
 
 def _level_means(result: Result, feature: Feature) -> Means:
@@ -75,8 +81,7 @@ def _level_means(result: Result, feature: Feature) -> Means:
         adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
     else:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
-    sizes = np.bincount(feature.level_positions(result.rows), result.counts).astype(int)
-    return Means(tuple(feature.levels), sizes, raw_means(result, feature), adjusted)
+    return Means(tuple(feature.levels), *sizes_and_means(result, feature), adjusted)
 
 
 def with_sure_levels(means: Means, result: Result, feature: Feature) -> Means:

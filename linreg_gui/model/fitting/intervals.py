@@ -50,11 +50,11 @@ def predict(
         ci_low, ci_high, pi_low, pi_high = (
             link.inverse(linear + way * m) for m in margins for way in (-1, 1)
         )
-        estimable = _estimable(model, design)
+        estimable = estimable_rows(model, design)
         return Prediction(link.inverse(linear), ci_low, ci_high, pi_low, pi_high, leverage, estimable)
 
 
-def _estimable(model: SolvedFit, design: Design) -> np.ndarray:
+def estimable_rows(model: SolvedFit, design: Design) -> np.ndarray:
     estimable = np.ones(design.n, dtype=bool)
     if model.aliasing:
         relations, (others, places) = np.array(list(model.aliasing.values())), model.coding.without_absorbed

@@ -16,54 +16,56 @@ from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import are_whole
+from linreg_gui.model.table import are_whole, count_distinct
 from linreg_gui.present.formatting.numbers import percent
 
 from .check import Check, Remedy, Status, Topic
 from .remedies import changing, robust_errors, straight_line
 
 _SMALL_MEDIAN, _MANY_ZEROS, _FEWEST_ROWS = 3, 0.1, 20
-# The share of the rows from which those with a sure outcome change the effects in points.
-_MANY_SURE = 0.05
 
 
 def check_target_kind(result: Result) -> Check:
     column, name = result.target_column, result.target.label
-    columns = result.target.columns
-    two_valued = result.event or (column and is_two_valued(column))
-    if two_valued and (special := _small_levels(result) or _one_sided(result)):
-        return special
-    if two_valued and result.has_squares:
-        outside = float(np.mean((result.fitted < result.y.min()) | (result.fitted > result.y.max())))
-        harm = f"gives {percent(outside, 2)} of the rows" if outside else "can give"
-        detail = f"A straight line {harm} a chance below 0 or above 1. A logistic fit cannot."
-        ways = (changing("Fit a logistic curve", logistic=True),)
-        return Check(
-            Topic.TARGET_KIND, Status.WARNING, f"{name} is yes or no", detail, ways, columns, is_cause=True
-        )
-    if column and named_like_id(column) and is_surely_code(column):
-        return _numbering(result, name)
-    y = result.y[subsample(result.n_used)]
+    if result.event or (column and is_two_valued(column)):
+        found = _small_levels(result) or _one_sided(result) or _straight_chances(result)
+    elif column and named_like_id(column) and is_surely_code(column):
+        found = _numbering(result, name)
+    else:
+        found = _small_count(result)
+    detail = f"{name} fits this kind of model."
+    return found or Check(Topic.TARGET_KIND, Status.FINE, "The model suits the target", detail, applies=False)
+
+
+def _straight_chances(result: Result) -> Check | None:
+    if not result.has_squares:
+        return None
+    outside = float(np.mean((result.fitted < result.y.min()) | (result.fitted > result.y.max())))
+    harm = f"gives {percent(outside, 2)} of the rows" if outside else "can give"
+    detail = f"A straight line {harm} a chance below 0 or above 1. A logistic fit cannot."
+    verdict, ways = f"{result.target.label} is yes or no", (changing("Fit a logistic curve", logistic=True),)
+    return Check(
+        Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, result.target.columns, is_cause=True
+    )
+
+
+def _small_count(result: Result) -> Check | None:
+    column, y = result.target_column, result.y[subsample(result.n_used)]
     counts = column and column.is_number and not column.unit and y.min() in (0, 1) and are_whole(y)
     # The quantity in an order starts from 1, where most orders stay.
     lowest = float(np.mean(y == y.min()))
     small = np.median(y) <= min(_SMALL_MEDIAN, y.max() / 2.5) and lowest >= (0.6 if y.min() else _MANY_ZEROS)
-    if not (result.has_squares and counts and small and len(y) >= _FEWEST_ROWS):
-        return Check(
-            Topic.TARGET_KIND,
-            Status.FINE,
-            "The model suits the target",
-            f"{name} fits this kind of model.",
-            applies=False,
-        )
+    if not (counts and small and len(y) >= _FEWEST_ROWS):
+        return None
     detail = (
         f"{percent(lowest, 2)} of the rows are {y.min():.0f}. A line gives average effects, but its "
         "predictions and their intervals can go below that, and its standard errors need to be robust."
     )
     classical = result.spec.errors.is_classical
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
+    verdict = f"{result.target.label} is a small count"
     return Check(
-        Topic.TARGET_KIND, status, f"{name} is a small count", detail, robust, columns, is_cause=bool(y.min())
+        Topic.TARGET_KIND, status, verdict, detail, robust, result.target.columns, is_cause=bool(y.min())
     )
 
 
@@ -81,30 +83,21 @@ def _numbering(result: Result, name: str) -> Check:
 
 
 def _one_sided(result: Result) -> Check | None:
-    """Some group has one outcome only, as when nobody on placebo got better."""
+    """One of two groups has one outcome only, as when nobody on placebo got better."""
     for name, feature in features_of(result).items():
-        if result.has_squares and feature.levels and _has_sure_levels(result, feature):
-            detail = f"Some level of {name} has one outcome only, which a logistic fit cannot describe."
+        if result.has_squares and len(feature.levels) == 2 and _has_sure_level(result, feature):
+            detail = f"One level of {name} has one outcome only, which a logistic fit cannot describe."
             return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
-        if not (found := _separation_by(result, name)):
-            continue
-        if len(feature.levels) == 1:
+        if len(feature.levels) == 1 and (found := _separation_by(result, name)):
             verdict = f"{found['outcome']} unless {name} is {next(iter(feature.levels))}"
             detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
-        elif len(result.feature_names) > 1 and found["rows"] > _MANY_SURE * (result.n_used + found["rows"]):
-            verdict = f"The effects leave out {found['rows']:,} rows"
-            detail = f"There {name} settles the outcome, so the effects are too large. A line counts them."
-        else:
-            continue
-        ways = (straight_line(result, errors=_unequal_spread(result)),)
-        return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
+            ways = (straight_line(result, errors=_unequal_spread(result)),)
+            return Check(Topic.TARGET_KIND, Status.WARNING, verdict, detail, ways, (name,), is_cause=True)
     return None
 
 
-def _has_sure_levels(result: Result, feature: Feature) -> bool:
-    codes = feature.level_positions(result.rows)
-    shares = np.bincount(codes, result.y == result.y.max()) / np.bincount(codes)
-    return bool(np.isin(shares, (0, 1))[codes].mean() > (_MANY_SURE if len(shares) > 2 else 0))
+def _has_sure_level(result: Result, feature: Feature) -> bool:
+    return count_distinct(feature.level_positions(result.rows), result.y) < 2 * len(feature.levels)
 
 
 def _separation_by(result: Result, name: str) -> dict[str, Any] | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_gui.model.answers.cases import weights_of, with_sure_rows
 from linreg_gui.model.answers.features import terms_reading
 from linreg_gui.model.answers.means import level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
@@ -77,11 +78,8 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
         notes.append(f"The data cannot give an adjusted mean for {listed(unknown, 3)}.")
     raw = means.raw if others else None
     x_range = range_of(found, order, *([] if raw is None else [raw[order]]))
-    # The fit's own average would pass over the sure levels.
-    all_fitted = len(means.levels) == len(feature.levels)
-    overall = (
-        np.average(result.y, weights=result.weights) if all_fitted else np.average(means.raw, weights=means.n)
-    )
+    rows = with_sure_rows(result)
+    overall = np.average(result.target_values(result.table, rows), weights=weights_of(result, rows))
     parts = np.array_split(order, 1 if len(order) <= _A_COLUMN else 2)
     columns = tuple(
         Intervals(

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.answers.averages import Settings, most_cases
 from linreg_gui.model.answers.curves import averaged_prediction
-from linreg_gui.model.answers.means import commonest_levels, raw_means
+from linreg_gui.model.answers.means import commonest_levels, sizes_and_means
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.level_order import has_own_order, is_numbered
@@ -108,7 +108,7 @@ def level_panel(
         title += f" ({len(shown)} commonest of {len(feature.levels):,})"
     if len(shown) > 2 and not (has_own_order(feature.column) or is_numbered(feature.column)):
         # Rising means put Low, Medium and High in order, which the alphabet does not.
-        means = dict(zip(feature.levels, raw_means(result, feature), strict=True))
+        means = dict(zip(feature.levels, sizes_and_means(result, feature)[1], strict=True))
         shown.sort(key=means.__getitem__)
     is_coloured = group is feature
     feature = replace(feature, levels={level: feature.levels[level] for level in shown})

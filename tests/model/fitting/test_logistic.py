@@ -3,11 +3,15 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 
 from linreg_gui.cli import main
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
+from linreg_gui.model.answers.averages import averages
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.anova import marginal_anova
 
 N = 400
@@ -146,6 +150,28 @@ def test_rows_that_are_foretold_without_fail_are_left_out_and_named(data, term):
     assert "sold is always no" in message and f" {term}" in message and f"{pure.sum()} such rows" in message
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("term", ["g", "flag", "g*side"])
+def test_averages_count_the_rows_that_are_foretold_as_glm_does(data, term, weights):
+    side = np.where(data["c"] % 2, "l", "r")
+    pure = (data["g"] == "a") & ((side == "l") | (term != "g*side"))
+    frame = pd.DataFrame(data | {"y": np.where(pure, 0.0, data["y"]), "flag": pure * 1.0, "side": side})
+    result = fit(dict(frame), f"y ~ x + {term}", logistic=True, weights=weights)
+    w = frame[weights] if weights else np.ones(N)
+    oracle = smf.glm(f"y ~ x + {term}", frame, family=sm.families.Binomial(), var_weights=w).fit()
+    for name, value in [("x", 1.0), ("flag", 0.0) if term == "flag" else ("g", "b")]:
+        expected = np.average(oracle.predict(frame.assign(**{name: value})), weights=w)
+        found = averages(result, {name: features_of(result)[name].levels.get(value, value)}).estimates()
+        assert found.estimate == pytest.approx([expected], abs=1e-6)
+    rows = oracle.model.exog.copy()
+    chances = oracle.predict(frame.assign(x=1.0)).to_numpy()
+    rows[:, oracle.model.exog_names.index("x")] = 1.0
+    gradient = (chances * (1 - chances) * np.asarray(w)) @ rows / w.sum()
+    se = np.sqrt(gradient @ oracle.cov_params().to_numpy() @ gradient)
+    assert averages(result, {"x": 1.0}).estimates().se == pytest.approx([se], rel=1e-4)
+
+
 @pytest.mark.parametrize("name", ["logistic", "logistic_robust"])
 def test_the_titanic_as_r_fits_it(reference, name, monkeypatch, capsys):
     monkeypatch.chdir(reference / "questions")
@@ -172,3 +198,9 @@ def test_levels_with_opposite_sure_outcomes_are_each_given_theirs():
         {"way": [*"aaabbccccdddd"], "died": ["yes"] * 3 + ["no"] * 2 + ["yes", "no"] * 4}, "died ~ way"
     )
     assert "where way is a (always yes) or b (always no)." in result.notices[0].message
+
+
+def test_a_difference_of_chances_stops_at_a_hundred_points():
+    result = fit({"arm": [0] * 4 + [1] * 4, "y": [1, 0, 0, 0, 1, 1, 1, 0]}, "y ~ arm", logistic=True)
+    found = averages(result, {"arm": np.array([0.0, 1.0])}).differences([1], [0]).estimates()
+    assert (found.estimate[0], found.ci_high[0]) == pytest.approx((0.5, 1))
