@@ -61,6 +61,11 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         default=[],
         help='with --ahead, a value for the coming periods, or one each: "ads=100|120|150"',
     )
+    parser.add_argument(
+        "--from-latest",
+        action="store_true",
+        help="with --ahead, do as the window does: fit all rows, and start a wandering series where it is",
+    )
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
         "-o", "--output", type=Path, help="a .csv or .xlsx to write, in place of standard output"
@@ -81,8 +86,8 @@ def _positive(text: str) -> int:
 def run(args: argparse.Namespace) -> None:
     if args.new and (args.ahead or args.furthest):
         raise Refusal("--ahead and --furthest use FILE alone. For other features' coming values, use --set.")
-    if args.set and not args.ahead:
-        raise Refusal("--set needs --ahead.")
+    if (args.set or args.from_latest) and not args.ahead:
+        raise Refusal("--set and --from-latest need --ahead.")
     document = modelling.read_document(args)
     if args.output:
         writing.check(args, args.output, [document], filter(None, (args.file, args.new)))
@@ -145,7 +150,7 @@ def _forecast(args: argparse.Namespace, result: Result) -> PredictedCases:
         plans[name] = [
             Plan(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))
         ]
-    found = forecast(result, Series.of(result, time), args.ahead, plans)
+    found = forecast(result, Series.of(result, time), args.ahead, plans, literal=not args.from_latest)
     if fixed := [name for name in plans if name not in found.rows.free]:
         raise Refusal(
             f"{listed(fixed)} cannot be set. The forecast can take {listed(found.rows.free) or 'nothing'}."

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.model.design.matrix import evaluate
+from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.intervals import Prediction
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -43,6 +44,8 @@ class Forecast:
     level: Expr | None
     # For one series in plain units, half the width of the interval for the sum of its periods. Else NaN.
     total_margin: float
+    # Whether the series is slow to come back to the model's line, and the model does not allow for that.
+    wanders: bool
     # Whether it starts from the latest value, and not from the model's line.
     carries_over: bool
 
@@ -58,8 +61,11 @@ def forecast(
 ) -> Forecast:
     """`last_rows` picks some of `series.last_rows`, to forecast only those groups.
 
-    Unless it is to be `literal`, the forecast of a series that wanders starts from the latest value.
+    Unless it is to be `literal`, it goes on from the latest rows: any that were held out are fitted too, and
+    a series that wanders starts from its latest value.
     """
+    if result.spec.split and not literal:
+        result = fit_spec(result.table, replace(result.spec, split=None))
     last_rows = series.last_rows if last_rows is None else last_rows
     if count > (most := min(MOST_PERIODS, _MOST_ROWS // len(last_rows))):
         raise Refusal(f"A forecast of this data can run for up to {most:,} periods.")
@@ -67,49 +73,59 @@ def forecast(
     rows = future_rows(result, series, predictor.recipes, last_rows, count, plans)
     if series.time.is_date and rows.times.max() >= DAYS[1]:
         raise Refusal("That forecast would run past the year 9999.")
-    target = result.plain_column(predictor.units.quantity)
-    feeds_back = target is not None and target.name in rows.table and not target.is_category
-    if feeds_back:
-        nudge = 0.01 * float(np.std(result.residuals))
-        cases = _stepped(predictor, rows.table, count, 0.0, stage(progress, 0, 3))
-        nudged = _stepped(predictor, rows.table, count, nudge, stage(progress, 1, 3)), nudge
-    else:
-        cases, nudged = predictor.shaped(rows.table), None
+    cases, nudged = _cases(predictor, rows.table, count, progress)
     found, ordinary, rho, total_margin = predictor.predict(cases), result.predict(cases), np.nan, np.nan
     if level := series.level(result):
         predictor = Predictor(result, predictor.recipes, original_units(result, level))
         ordinary = _summed(ordinary, evaluate(level, result.table, last_rows))
 
-    order = series.history[result.row_selection.train[series.history]]
-    spare, carries_over = len(order) - result.rank, False
-    if result.has_squares and series.one_a_period and result.deviance and spare >= _FEWEST_SPARE_ROWS:
-        linked = LinkedErrors(result, series, order, stage(progress, 2, 3))
+    wanders = carries_over = False
+    if linked := _linked_errors(result, series, stage(progress, 2, 3)):
         rho = linked.rho
-        carries_over = rho >= WANDERING and not (literal or level or feeds_back)
+        wanders = rho >= WANDERING and not (level or nudged)
+        carries_over = wanders and not literal
         margins = partial(linked.margins, cases, last_rows, nudged, carry_over=carries_over)
         shift, for_average, for_one = margins(summed=level is not None)
         if carries_over:
-            # The model's own intervals are about its line, and no longer apply.
+            # The model's own intervals and scatter are about its line, and no longer apply.
+            found = replace(found, scatter=for_one.ravel() / result.critical_t)
             fit = ordinary.fit + shift.ravel()
             ordinary = replace(ordinary, fit=fit, ci_high=fit, pi_high=fit)
         ordinary = _widened(ordinary, for_average, for_one)
         if len(last_rows) == 1 and not (level or predictor.units.steps):
             total_margin = margins(summed=True)[-1][0, -1]
-    figures = np.where(np.isnan(found.fit), np.nan, predictor.restored(ordinary))
-    # Every forecast lies beyond the data in time, so only the free columns are remarked on.
-    beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
-    flags = tuple(flag for flag in found.flags if flag.trouble not in beyond or flag.subject in rows.free)
+    found = _remarked(found, predictor.restored(ordinary), rows)
     return Forecast(
-        series,
-        rows,
-        Predictions(figures, flags),
-        rho,
-        feeds_back,
-        predictor,
-        level,
-        total_margin,
-        carries_over,
+        series, rows, found, rho, bool(nudged), predictor, level, total_margin, wanders, carries_over
     )
+
+
+def _linked_errors(result: Result, series: Series, progress: Progress) -> LinkedErrors | None:
+    """None unless each period has one row with an error of its own, and there are a few to spare."""
+    order = series.history[result.row_selection.train[series.history]]
+    enough = len(order) - result.rank >= _FEWEST_SPARE_ROWS
+    if result.has_squares and series.one_a_period and result.deviance and enough:
+        return LinkedErrors(result, series, order, progress)
+    return None
+
+
+def _cases(
+    predictor: Predictor, rows: Table, count: int, progress: Progress
+) -> tuple[Table, tuple[Table, float] | None]:
+    """The shaped rows to come. If the target feeds its own lags, also the same after a small first error."""
+    target = predictor.result.plain_column(predictor.units.quantity)
+    if target is None or target.name not in rows or target.is_category:
+        return predictor.shaped(rows), None
+    nudge = 0.01 * float(np.std(predictor.result.residuals))
+    cases = _stepped(predictor, rows, count, 0.0, stage(progress, 0, 3))
+    return cases, (_stepped(predictor, rows, count, nudge, stage(progress, 1, 3)), nudge)
+
+
+def _remarked(plain: Predictions, figures: np.ndarray, rows: FutureRows) -> Predictions:
+    """Every forecast lies beyond the data in time, so only the free columns are remarked on."""
+    beyond = (Trouble.OUTSIDE, Trouble.UNUSUAL, Trouble.FILTERED)
+    flags = tuple(flag for flag in plain.flags if flag.trouble not in beyond or flag.subject in rows.free)
+    return replace(plain, figures=np.where(np.isnan(plain.fit), np.nan, figures), flags=flags)
 
 
 def _stepped(predictor: Predictor, cases: Table, count: int, nudge: float, progress: Progress) -> Table:

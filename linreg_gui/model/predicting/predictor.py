@@ -69,6 +69,8 @@ class Predictions:
     # Five rows: fit, ci_low, ci_high, pi_low and pi_high.
     figures: np.ndarray
     flags: tuple[Flag, ...]
+    # Each case's standard deviation on the model's scale, where that is not the model's own.
+    scatter: np.ndarray | None = None
 
     @property
     def fit(self) -> np.ndarray:
@@ -145,14 +147,19 @@ class Predictor:
         fitted = ((name, result.table[name].values[result.design.rows]) for name in dict.fromkeys(measured))
         return {name: (float(values.min()), float(values.max())) for name, values in fitted}
 
-    def means(self, predictions: np.ndarray) -> np.ndarray | None:
+    def means(self, predictions: np.ndarray, scatter: np.ndarray | None = None) -> np.ndarray | None:
         """For a logged target, whose predictions are medians, the mean of such cases."""
-        return (
-            None if self._mean_factor is None else self._mean_factor[0] * predictions + self._mean_factor[1]
-        )
+        if self._mean_ratio is None:
+            return None
+        ratio: np.ndarray | float = self._mean_ratio
+        if scatter is not None and (base := self.result.target.log_base):
+            ratio = np.exp((scatter * np.log(base)) ** 2 / 2)
+        # In log(y + 1) the ratio applies to y + 1.
+        floor = self.units.restore(np.array([-np.inf]))
+        return floor + (predictions - floor) * ratio
 
     @cached_property
-    def _mean_factor(self) -> tuple[float, float] | None:
+    def _mean_ratio(self) -> float | None:
         """One ratio for every case, which makes the fitted rows' means add up to their actual total."""
         result, base = self.result, self.result.target.log_base
         if (
@@ -165,9 +172,7 @@ class Predictor:
         actual, fitted = (
             np.average(base ** (v - top), weights=result.weights) for v in (result.y, result.fitted)
         )
-        # In log(y + 1) the ratio applies to y + 1.
-        floor = float(self.units.restore(np.array([-np.inf]))[0])
-        return actual / fitted, floor * (1 - actual / fitted)
+        return actual / fitted
 
     def restored(self, found: Prediction) -> np.ndarray:
         """The five figures in the target's own units."""

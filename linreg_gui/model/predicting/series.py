@@ -79,6 +79,16 @@ def _apart(result: Result, time: Column) -> tuple[Column, ...] | None:
     return tuple(groups) if len(rows) >= 3 * n_series else None
 
 
+def _series_groups(result: Result, time: Column, order: TimeOrder | None) -> tuple[Column, ...]:
+    """The columns that tell the series apart: those that lags go by, or the panel's, or ticked categories."""
+    lags = forecast_recipes(result).looks_back
+    if named := dict.fromkeys(column for node in lags for arg in node.args[3:] for column in arg.columns):
+        return tuple(map(result.table.__getitem__, named))
+    if order and order.is_series:
+        return (order.panel,) if order.panel else ()
+    return _apart(result, time) or ()
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """Arrays have a value for each row of the table."""
@@ -100,11 +110,7 @@ class Series:
     def of(cls, result: Result, name: str) -> Series:
         table, order = result.table, time_order(result.table)
         time, order = table[name], order if order and order.time.name == name else None
-        lags = forecast_recipes(result).looks_back
-        named = dict.fromkeys(column for node in lags for arg in node.args[3:] for column in arg.columns)
-        groups = tuple(map(table.__getitem__, named)) or ((order.panel,) if order and order.panel else ())
-        if not (groups or (order and order.is_series)):
-            groups = _apart(result, time) or ()
+        groups = _series_groups(result, time, order)
         codes, times, part = joint_codes(groups, table.n_rows), time.values, None
         if order and order.part:
             part = order.part, np.unique(order.part.present)

@@ -26,7 +26,7 @@ _SUMMED = {"sales", "revenue", "takings", "profit", "cost", "spend", "demand", "
 _FORECAST = Explanation(
     "Forecast",
     "What the model gives for a period to come. The interval allows for errors that linger.",
-    "the prediction, with an interval from AR(1) errors, averaged over their likely correlations",
+    "the prediction, plus what lingers of the last error if the series wanders, with an AR(1) interval",
     NO_EXCEL,
     "predict(fit, newdata)",
 )
@@ -62,7 +62,7 @@ def period_name(forecast: Forecast, row: int) -> str:
 def forecast_table(forecast: Forecast) -> ResultTable:
     """For one group. The free columns come last."""
     predictor, found, rows = forecast.predictor, forecast.found, forecast.rows
-    scale, means = Scale.of(predictor), predictor.means(found.fit)
+    scale, means = Scale.of(predictor), predictor.means(found.fit, found.scatter)
     lines = tuple(
         (
             period_name(forecast, i),
@@ -81,7 +81,7 @@ def forecast_table(forecast: Forecast) -> ResultTable:
 def total(forecast: Forecast) -> str:
     """One group's periods together. Sales and counts add up, and anything else is averaged."""
     predictor, series, fit = forecast.predictor, forecast.series, forecast.found.fit
-    means = predictor.means(fit) if predictor.units.steps else fit
+    means = predictor.means(fit, forecast.found.scatter) if predictor.units.steps else fit
     scale, margin = Scale.of(predictor), forecast.total_margin
     is_amount = not (scale.is_chance or (scale.column and scale.column.is_date))
     if (
@@ -129,12 +129,17 @@ def assumptions(forecast: Forecast) -> str:
         sentences.append(f"The changes are added up from the latest {forecast.predictor.label}.")
     if forecast.feeds_back:
         sentences.append("Each forecast feeds the lags of the next.")
-    if abs(forecast.rho) >= _NOTABLE_RHO:
-        r = fixed(forecast.rho, 2)
-        if forecast.carries_over:
-            sentences.append(f"The series wanders (r\xa0=\xa0{r}), so this starts from the last row fitted.")
-        else:
-            sentences.append(f"Intervals allow for errors that carry into the next {noun} (r\xa0=\xa0{r}).")
+    r = f"(r\xa0=\xa0{fixed(forecast.rho, 2)})"
+    if forecast.carries_over:
+        sentences.append(
+            f"The series wanders {r}, so this starts from its latest value, and not on the line."
+        )
+    elif forecast.wanders:
+        sentences.append(
+            f"This is the line, but the series wanders {r}: --from-latest starts where it is now."
+        )
+    elif abs(forecast.rho) >= _NOTABLE_RHO:
+        sentences.append(f"Intervals allow for errors that carry into the next {noun} {r}.")
     if forecast.predictor.result.spec.split:
-        sentences.append("Held-out rows are not fitted, so put them back for the final forecast.")
+        sentences.append("Held-out rows are not fitted: --from-latest uses them too.")
     return " ".join(sentences)

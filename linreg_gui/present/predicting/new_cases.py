@@ -56,7 +56,9 @@ def answered(
         prediction_columns(predictor, found, solved),
         [summary_of(found, verb), *filter(None, remarks)],
     )
-    scale, means = (solved, None) if solved else (Scale.of(predictor), predictor.means(found.fit))
+    scale, means = (
+        (solved, None) if solved else (Scale.of(predictor), predictor.means(found.fit, found.scatter))
+    )
     return PredictedCases(
         given, added, found, scale, " ".join(summary), interval_name(predictor.result), means
     )

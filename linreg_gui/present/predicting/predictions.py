@@ -125,7 +125,7 @@ def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale |
     for kind in (centre,) if predictor.is_chance else (centre, "One case"):
         names += [f"{kind} {level} low", f"{kind} {level} high"]
     figures = dict(zip(names, found.figures, strict=False))
-    if not solved and (means := predictor.means(found.fit)) is not None:
+    if not solved and (means := predictor.means(found.fit, found.scatter)) is not None:
         figures[f"Mean {predictor.label}"] = means
     scale = solved or Scale.of(predictor)
     columns = [scale.as_column(name, values) for name, values in figures.items()]

@@ -120,6 +120,8 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         remarks.append(
             f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
         )
+    if result.spec.split:
+        remarks.append("The forecast is from a fit to all rows, the held-out ones too.")
     unticked = [column.name for column in series.groups if column.name not in result.feature_names]
     if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
         remarks.append(

@@ -72,7 +72,7 @@ def test_a_wandering_series_starts_from_its_latest_value(user):
     page = user.window.views.page("fit")
     assert abs(user.state.result.residuals[-1]) > 1
     assert forecasts(page)[0] == pytest.approx(y[-1], abs=0.3)
-    assert "starts from the last row fitted" in page.caption.text()
+    assert "starts from its latest value" in page.caption.text()
     assert not page.findChild(ForecastControls).anchor.isVisible()
 
 

@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from linreg_gui.cli import main
 from linreg_gui.document import Document, Example
 from linreg_gui.model import Condition, Split, Table, fit
 from linreg_gui.model.design import planning
@@ -244,3 +247,35 @@ def test_a_date_made_of_three_columns_goes_on_day_by_day():
     data = {"year": days.year, "month": days.month, "day": days.day, "y": np.arange(len(days)) * 1.0}
     found, _ = ahead(data, "y ~ date", 30, {"date": "date(year, month, day)"})
     assert found.found.fit == pytest.approx(len(days) + np.arange(30))
+
+
+def test_the_command_line_gives_the_line_and_on_request_the_forecast_of_the_window(tmp_path, capsys):
+    walk = np.random.default_rng(1).normal(0, 0.02, 300).cumsum()
+    frame = pd.DataFrame({"date": months(300), "y": 100 * np.exp(walk)})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    result = fit({"date": months(300), "y": frame.y}, "log(y) ~ date")
+    window = forecast_scene(result, ViewSettings(ahead=3)).forecast.found
+    command = ["predict", str(tmp_path / "a.csv"), "--formula", "log(y) ~ date", "--ahead", "3", "--json"]
+    main(command)
+    line = capsys.readouterr()
+    assert json.loads(line.out)["value"] == pytest.approx(
+        np.exp(result.predict_values(Table.from_mapping({"date": months(303)[-3:]})))
+    )
+    assert "--from-latest" in line.err
+    main([*command, "--from-latest"])
+    latest = json.loads(capsys.readouterr().out)
+    assert [*latest["value"], *latest["pi_high"]] == pytest.approx([*window.fit, *window.widest[1]])
+    # The mean of a lognormal step, which is far less than that of the scatter about the line.
+    assert np.log(np.divide(latest["mean"], latest["value"])) == pytest.approx(
+        0.02**2 / 2 * np.arange(1, 4), rel=0.3
+    )
+
+
+def test_the_window_forecasts_from_the_held_out_rows_too():
+    data = {"date": months(120), "y": np.random.default_rng(1).normal(size=120).cumsum()}
+    whole, split = (
+        forecast_scene(fit(data, "y ~ date", split=split), ViewSettings())
+        for split in (None, Split(time=("date",)))
+    )
+    assert split.forecast.found.figures == pytest.approx(whole.forecast.found.figures)
+    assert "held-out ones too" in split.caption
