@@ -72,62 +72,105 @@ def groupings(result: Result, besides: Collection[str | None] = ()) -> list[Grou
     table, formula = result.table, result.spec.formula
     modelled = (*formula.target.columns, *formula.features)
     some = subsample(result.n_used, _SAMPLE_ROWS)
-    rows = result.rows[some]
     residuals = _tamed_residuals(result, some)
     slopes = [result.fitted[some], *(result.design.values[v][some] for v in numeric_effects(result)[:10])]
     unused = (c for c in table.columns if c.name not in (*modelled, result.spec.weights, *besides))
     candidates = [c for c in unused if not c.is_date and not c.doubt and repeats(c)]
     candidates = [c for c in candidates if not _is_sort_rank(c, table, modelled)]
-    times = [c.values[rows] for c in map(table.__getitem__, formula.features) if c.is_date or c.is_years]
-    found = []
+    sample, found = np.arange(result.n_used)[some], []
     for column in candidates:
-        known = ~column.missing[rows]
-        if known.mean() < _MOST_ROWS:
-            continue
-        codes = group_codes(column, rows[known])
-        overall = one_way(residuals[known], codes)
-        # Where a feature was given to whole subjects, the design itself says that their rows go together.
-        nested = named_like_block(column) and constant_within(result, column, formula.features)
-        differ = bool(nested) or overall.p * len(candidates) < CHANCE
-        likeness = overall.share
-        tilt = _tilt_within(residuals[known], [values[known] for values in slopes[:4]], codes)
-        if not differ and t_p_value(tilt, len(codes)) * len(slopes[:4]) * len(candidates) >= CHANCE:
-            continue
-        sizes = np.bincount(codes)
-        sizes = sizes[sizes > 0]
-        balanced = np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes)
-        # One level that holds most of the rows makes a column as good as a yes or no.
-        effective = len(codes) ** 2 / (sizes @ sizes)
-        # Answers in people's own words: a few are very common, and most occur once.
-        if np.median(sizes) == 1 and MANY_LEVELS * effective < len(sizes):
-            continue
-        units = differ and bool(effective >= 0.8 * (FEWEST_IN_DESIGN + 1 if balanced else MANY_LEVELS))
-        numbered = balanced and column.values[rows[known]].max() == len(sizes) >= MANY_LEVELS
-        if len(sizes) >= FEWEST_IN_DESIGN and not (numbered or nested or _is_label(column, result)):
-            own = one_way(_less_smooth_trend(residuals[known], codes), codes)
-            # Sums of money and ratings recur too, but mostly at round numbers or only now and then.
-            values = column.values[rows[known]].clip(-1e15, 1e15).astype(np.int64)
-            is_round = np.gcd.reduce(values) >= 5 or np.mean(values % 5 == 0) > 0.5
-            is_amount = is_round or 1.5 * len(sizes) > len(codes)
-            numbering = balanced or (not is_amount and _could_be_numbering(codes, result.y[some][known]))
-            units &= numbering and own.p * len(candidates) < CHANCE
-            if not units and len(sizes) >= MANY_LEVELS:
-                continue
-            likeness = own.share if units else likeness
-        if len(sizes) >= FEWEST_IN_DESIGN and any(_are_stretches(codes, t[known]) for t in times):
-            continue
-        # A few kinds that all but settle a yes or no, as the injury does a death, are the outcome again.
-        if result.yes_no_target and not units and likeness > _SETTLING:
-            continue
-        if any(restates(column, table[name], bands=name == modelled[0]) for name in modelled[:20]):
-            continue
-        if _are_cells(codes, [result.design.values[v][some][known] for v in result.coding.levels]):
-            continue
-        others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / len(rows)
-        alike = max(one_way(values[known], codes).share for values in slopes) if units else 0.0
-        evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
-        found.append(Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units))
-    return sorted(found, key=lambda grouping: -round(grouping.evidence, 6))
+        known = ~column.missing[result.rows[sample]]
+        if known.mean() >= _MOST_ROWS:
+            own_slopes = [values[known] for values in slopes]
+            found.append(
+                _grouping(result, column, sample[known], residuals[known], own_slopes, len(candidates))
+            )
+    return sorted(filter(None, found), key=lambda grouping: -round(grouping.evidence, 6))
+
+
+def _grouping(
+    result: Result,
+    column: Column,
+    at: np.ndarray,
+    residuals: np.ndarray,
+    slopes: list[np.ndarray],
+    tried: int,
+) -> Grouping | None:
+    """One of `tried` columns, judged at some positions among the fitted rows. None if it makes no groups."""
+    codes = group_codes(column, result.rows[at])
+    overall, sizes = one_way(residuals, codes), np.bincount(codes)
+    sizes = sizes[sizes > 0]
+    if _are_own_words(sizes):
+        return None
+    nested = _is_nested(column, result)
+    differ = nested or overall.p * tried < CHANCE
+    tilt = _tilt_within(residuals, slopes[:4], codes)
+    if not differ and t_p_value(tilt, len(codes)) * len(slopes[:4]) * tried >= CHANCE:
+        return None
+    likeness, units = overall.share, differ and _are_many(sizes)
+    if len(sizes) >= FEWEST_IN_DESIGN and not (nested or _is_label(column, result, sizes)):
+        own = one_way(_less_smooth_trend(residuals, codes), codes)
+        units = units and own.p * tried < CHANCE and _are_names(column, result, at, sizes)
+        if units:
+            likeness = own.share
+        elif len(sizes) >= MANY_LEVELS:
+            return None
+    # A few kinds that all but settle a yes or no, as the injury does a death, are the outcome again.
+    settles = result.yes_no_target and not units and likeness > _SETTLING
+    if settles or _repeats_the_model(column, result, at):
+        return None
+    others = (sizes @ sizes / sizes.sum() - 1) * result.n_used / min(result.n_used, _SAMPLE_ROWS)
+    alike = max(one_way(values, codes).share for values in slopes)
+    evidence = len(codes) / 2 * -math.log1p(-min(overall.share, 1 - 1e-12)) - len(sizes) + tilt**2 / 2
+    return Grouping(column, len(sizes), likeness, 1 + likeness * alike * others, evidence, units)
+
+
+def _is_nested(column: Column, result: Result) -> bool:
+    """Where a feature was given to whole subjects, the design itself says that their rows go together."""
+    return named_like_block(column) and bool(constant_within(result, column, result.feature_names))
+
+
+def _is_balanced(sizes: np.ndarray) -> bool:
+    """Whether most groups have the same number of rows, and more than one."""
+    return bool(np.bincount(sizes)[2:].max(initial=0) >= 0.7 * len(sizes))
+
+
+def _effective_levels(sizes: np.ndarray) -> float:
+    """One level that holds most of the rows makes a column as good as a yes or no."""
+    return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+
+def _are_many(sizes: np.ndarray) -> bool:
+    return _effective_levels(sizes) >= 0.8 * (FEWEST_IN_DESIGN + 1 if _is_balanced(sizes) else MANY_LEVELS)
+
+
+def _are_own_words(sizes: np.ndarray) -> bool:
+    """Of answers in people's own words, a few are very common and most occur once."""
+    return bool(np.median(sizes) == 1 and MANY_LEVELS * _effective_levels(sizes) < len(sizes))
+
+
+def _are_names(column: Column, result: Result, at: np.ndarray, sizes: np.ndarray) -> bool:
+    """Sums of money and ratings recur too, but only now and then, or scattered and at round numbers."""
+    values, codes = column.values[result.rows[at]].clip(-1e15, 1e15), group_codes(column, result.rows[at])
+    is_round = np.gcd.reduce(values.astype(np.int64)) >= 5 or np.mean(values % 5 == 0) > 0.5
+    is_amount = (is_round and not _come_in_runs(codes)) or 1.5 * len(sizes) > len(at)
+    return _is_balanced(sizes) or (not is_amount and _could_be_numbering(codes, result.y[at]))
+
+
+def _come_in_runs(codes: np.ndarray) -> bool:
+    """Whether nearly every group has its rows together in the sheet."""
+    return bool(np.count_nonzero(np.diff(codes)) < 1.1 * count_distinct(codes))
+
+
+def _repeats_the_model(column: Column, result: Result, at: np.ndarray) -> bool:
+    """Whether its groups are only stretches of a modelled time, a modelled column, or the model's cells."""
+    rows, features = result.rows[at], [result.table[name] for name in result.feature_names]
+    codes, target = group_codes(column, rows), result.table[result.target.columns[0]]
+    return (
+        any(_are_stretches(codes, c.values[rows]) for c in features if c.is_date or c.is_years)
+        or any(restates(column, other, bands=other is target) for other in (target, *features[:20]))
+        or _are_cells(codes, [result.design.values[v][at] for v in result.coding.levels])
+    )
 
 
 def outside_the_design(result: Result, found: list[Grouping]) -> list[Grouping]:
@@ -173,7 +216,9 @@ def _are_stretches(codes: np.ndarray, times: np.ndarray) -> bool:
     """Whether the groups only cut a modelled time into years or the like. Within them, no trend is left."""
     in_order = codes[np.lexsort((codes, times))]
     nested = count_distinct(codes, times) == count_distinct(times)
-    return nested and int(np.count_nonzero(np.diff(in_order))) < count_distinct(codes)
+    return (
+        nested and FEWEST_IN_DESIGN <= count_distinct(codes) == int(np.count_nonzero(np.diff(in_order))) + 1
+    )
 
 
 def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndarray) -> float:
@@ -186,9 +231,12 @@ def _tilt_within(residuals: np.ndarray, slopes: list[np.ndarray], codes: np.ndar
     return max(abs(x @ left) * math.sqrt(spare / (x @ x * (left @ left) + 1e-9)) for x in within)
 
 
-def _is_label(column: Column, result: Result) -> bool:
-    """Once a panel's groups are compared within, its periods are groups too, whether or not they trend."""
+def _is_label(column: Column, result: Result, sizes: np.ndarray) -> bool:
+    """Whether its values plainly name groups, as do the numbers from 1 up with as many rows each."""
+    if _is_balanced(sizes) and np.nanmax(column.values[result.rows]) == len(sizes) >= MANY_LEVELS:
+        return True
     order = time_order(result.table)
+    # Once a panel's groups are compared within, its periods are groups too, whether or not they trend.
     if order and order.panel and column in order.columns:
         return column.is_category or column is order.panel or order.panel.name in result.feature_names
     return column.is_category or named_like_id(column)
@@ -199,10 +247,10 @@ def _could_be_numbering(codes: np.ndarray, y: np.ndarray) -> bool:
 
     A measurement tends to rise or fall with the target, and neighbouring values of it are about as common.
     """
+    if _come_in_runs(codes):
+        return True
     sizes = np.bincount(codes)
     present = np.flatnonzero(sizes)
-    if np.count_nonzero(np.diff(codes)) < len(present):
-        return True
     means, counts, ranks = map(
         standard_scores,
         (

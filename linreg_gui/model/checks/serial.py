@@ -23,6 +23,7 @@ from linreg_gui.model.time.order import TimeOrder, in_years
 from linreg_gui.model.time.periods import month_number, week_of_year
 
 from .finding import Finding
+from .groups import MANY_LEVELS
 from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
@@ -100,7 +101,9 @@ class ResidualSeries:
     def neighbours(self) -> Finding:
         r = self.correlation(self.result.scaled_residuals)
         p = t_p_value(r * math.sqrt(self.n_pairs), self.result.df_resid)
-        return Finding(abs(r), NEIGHBOURS, p, figure=r)
+        # Taking out the means of many short series hides much of a link that lasts.
+        least = NEIGHBOURS / 2 if self.n_groups >= MANY_LEVELS else NEIGHBOURS
+        return Finding(abs(r), least, p, figure=r)
 
     @cached_property
     def season(self) -> Season:

@@ -13,6 +13,7 @@ from linreg_gui.model.table import Column, count_distinct
 # Rounding leaves a restatement about this close.
 _SAME = 0.9999
 _FEWEST_ROWS, _FEWEST_BANDED, _MOST_BANDS = 15, 30, 12
+_CLEAR_OF_CUTS = 0.95
 
 
 def echoes(column: Column, original: Column) -> bool:
@@ -65,8 +66,10 @@ def _scales(values: np.ndarray) -> Iterator[np.ndarray]:
 def _is_banding(labels: np.ndarray, values: np.ndarray) -> bool:
     """Whether the labels cut the values into ranges, with no more room at the cuts than elsewhere."""
     order = np.lexsort((labels, values))
-    labels, gaps = labels[order], np.diff(values[order])
-    cuts = labels[1:] != labels[:-1]
-    if len(values) < _FEWEST_BANDED or np.count_nonzero(cuts) >= min(count_distinct(labels), _MOST_BANDS):
+    n_labels, labels, values = count_distinct(labels), labels[order], values[order]
+    # Rounding can put one value on both sides of a cut, so a few such rows are passed over.
+    clear = ~np.isin(values, values[1:][(np.diff(values) == 0) & (np.diff(labels) != 0)])
+    gaps, cuts = np.diff(values[clear]), np.diff(labels[clear]) != 0
+    if len(values) < _FEWEST_BANDED or clear.mean() < _CLEAR_OF_CUTS or n_labels > _MOST_BANDS:
         return False
-    return bool(gaps[cuts].min() > 0 and np.median(gaps[cuts]) <= gaps[~cuts].max())
+    return bool(np.count_nonzero(cuts) == n_labels - 1 and np.median(gaps[cuts]) <= gaps[~cuts].max())

@@ -72,7 +72,7 @@ def _distinct(result: Result, found: Collinearity) -> Check:
         detail = f"Each feature brings something of its own. The largest VIF is {number(listed_most, 2)}."
         return Check(Topic.COLLINEARITY, Status.FINE, "Features are distinct", detail)
     detail = (
-        f"The table's VIF of {number(listed_most, 2)} comes from a feature's own powers, products or levels, "
+        f"The VIF of {number(listed_most, 2)} comes from a feature's own powers, products or levels, "
         "and does no harm. Between features there is no overlap that matters."
     )
     return Check(Topic.COLLINEARITY, Status.ALLOWED, "High VIF by construction", detail)

@@ -20,7 +20,7 @@ from .reshaping import Reshaper
 # The gain on rows left out that is worth a suggestion, and among how many features to look for it.
 _WORTH_SUGGESTING, _MOST_PAIRED = 0.01, 3
 # A bend is slight under these shares of what is left, and of what its feature explains.
-_SLIGHT_OF_LEFT, _SLIGHT_OF_EFFECT = 0.1, 0.02
+_SLIGHT_OF_LEFT, _SLIGHT_OF_EFFECT = 0.1, 0.25
 
 
 def check_curve(reshaper: Reshaper) -> Check:
@@ -28,13 +28,14 @@ def check_curve(reshaper: Reshaper) -> Check:
     if not found.suggestive:
         straight = Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
         return _interaction(reshaper) or _codes(reshaper) or straight
-    if not found.serious:
+    changes = list(reshaper.straightenings(found.variable))
+    if not reshaper.confirms(found, changes):
         return not_judged(Topic.CURVE, f"There may be a bend along {place(found)}, but too few rows to tell.")
     detail = (
         "The model is too high in some ranges and too low in others. "
         f"A curve would explain {percent(found.size, 2)} of what is left."
     )
-    ways = reshaper.that_help(reshaper.straightenings(found.variable), found, bend)
+    ways = reshaper.that_help(changes, found, bend)
     status = Status.WARNING
     if not ways:
         detail += " But none that was tried predicts better on rows left out."

@@ -114,33 +114,34 @@ def _clustered(result: Result, grouping: Grouping) -> Check:
         f"{grouping.levels:,} groups of {name}"
     )
     fixed = constant_within(result, grouping.column, result.feature_names)
-    # In a logistic fit, an effect for each small group would inflate every other, or separate the outcomes.
-    harmful = not result.has_squares and (
-        result.n_used < 20 * grouping.levels or grouping.likeness > _DOMINANT
-    )
-    within = () if fixed or harmful else (_adding(result, grouping),)
+    within = (_adding(result, grouping),) if _can_compare_within(result, grouping) else ()
     outer = result.table[errors.cluster] if errors.cluster else None
     if outer and (outer is grouping.column or constant_within(result, grouping.column, [outer.name])):
         detail += f". The standard errors allow for it: they are clustered by {outer.name}."
-        return Check(Topic.GROUPS, Status.ALLOWED, f"Groups in {name}, allowed for", detail, within, (name,))
+        verdict = f"Groups in {name}, allowed for"
+        return Check(Topic.GROUPS, Status.ALLOWED, verdict, detail, () if fixed else within, (name,))
     detail += ", so rows are not independent and the intervals are off."
+    cluster = (clustering(name),) if _can_cluster(result, name) else ()
     if fixed:
         detail += f" Within a group, {listed(fixed, 3)} cannot be compared."
-    # There is room for one kind of linked errors, and in a panel its own groups have first claim.
+        # With the errors taken, the one way left is to compare within the groups, and lose those features.
+        ways = cluster or (within if len(fixed) < len(result.feature_names) else ())
+    elif grouping.levels < MANY_LEVELS:
+        ways = within or cluster
+    else:
+        ways = (*cluster, *within) if grouping.levels >= FEWEST_CLUSTERS else (*within, *cluster)
+    is_cause = grouping.likeness >= _DOMINANT and 3 * grouping.levels <= result.n_used
+    verdict = f"Rows of one {name} are alike"
+    return Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), is_cause=is_cause)
+
+
+def _can_compare_within(result: Result, grouping: Grouping) -> bool:
+    """In a logistic fit, an effect for each small group would inflate the rest, or separate the outcomes."""
+    return result.has_squares or (result.n_used >= 20 * grouping.levels and grouping.likeness <= _DOMINANT)
+
+
+def _can_cluster(result: Result, name: str) -> bool:
+    """There is room for one kind of linked errors, and in a panel its own groups have first claim."""
     order = time_order(result.table)
     periods = order and order.panel and constant_within(result, order.time, [name])
-    taken = periods or errors.kind in (ErrorKind.CLUSTER, ErrorKind.NEWEY_WEST)
-    cluster = () if taken or (within and grouping.levels < MANY_LEVELS) else (clustering(name),)
-    ways = (*cluster, *within) if grouping.levels >= FEWEST_CLUSTERS else (*within, *cluster)
-    # With the errors taken, comparing within the groups is the one way left, at the cost of those features.
-    if not (ways or harmful) and len(fixed) < len(result.feature_names):
-        ways = (_adding(result, grouping),)
-    return Check(
-        Topic.GROUPS,
-        Status.WARNING,
-        f"Rows of one {name} are alike",
-        detail,
-        ways,
-        (name,),
-        is_cause=grouping.likeness >= _DOMINANT and 3 * grouping.levels <= result.n_used,
-    )
+    return not (periods or result.spec.errors.kind in (ErrorKind.CLUSTER, ErrorKind.NEWEY_WEST))

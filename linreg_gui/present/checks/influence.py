@@ -14,7 +14,7 @@ from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
-from linreg_gui.present.formatting.numbers import number
+from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.quantities import estimated, quantity
 from linreg_gui.present.formatting.row_names import named_rows
 
@@ -32,40 +32,56 @@ def check_influence(
     result, table = diagnostics.result, diagnostics.result.table
     if not len(found.named):
         return _without_outliers(result, found)
-    uneven = any(c.topic is Topic.SPREAD and c.status in (Status.WARNING, Status.ALLOWED) for c in shapes)
-    many = len(found.apart) > max(_FEW_ROWS, 10 * _FEW_SHARE * result.n_used)
-    if uneven and not found.steered and (many or not found.gross):
+    if _come_from_uneven_spread(result, found, shapes):
         detail = "Some rows are far off where the spread is wide, but none steers the fit."
         return Check(Topic.INFLUENCE, Status.ALLOWED, "Far rows, from uneven spread", detail)
     rows, worst = result.rows[found.named], int(found.named[0])
-    name = named_rows(table, rows[:1])
-    alone = np.isnan(diagnostics.cooks[worst]) or not result.has_squares
+    name, alone = named_rows(table, rows[:1]), np.isnan(diagnostics.cooks[worst])
     detail = f"{name} decides a slope almost alone." if alone else f"{name}: {_surprise(result, worst)}."
     if len(rows) > 1:
         detail += f" See also {named_rows(table, rows[1:])}."
-    ways, is_cause = [looking_at(rows)], False
+    look = looking_at(rows)
     if found.harmless and not found.steered:
         verdict = f"{counted(len(rows), 'far row')}, of little effect"
-        detail += " The fit hardly moves."
-        return Check(Topic.INFLUENCE, Status.ALLOWED, verdict, detail, tuple(ways), rows=rows)
-    cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
+        return Check(
+            Topic.INFLUENCE, Status.ALLOWED, verdict, f"{detail} The fit hardly moves.", (look,), rows=rows
+        )
     log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
-    # Several rows at the far end of a steep curve stand apart too.
-    bend = cause and cause.topic is Topic.CURVE and len(found.apart) > 1
-    if cause and (log or bend or not found.gross):
-        detail += f" Mend the model's shape first: {cause.verdict[0].lower()}{cause.verdict[1:]}."
-    elif log:
-        ways, is_cause = [log, *ways], True
-        detail += " On a scale of logs nothing is out of line."
-    elif doubt := _why_not_slips(result, found):
-        detail += f" {doubt}"
-    else:
-        ways, is_cause = [*ways, _excluding(table, result.rows[found.apart], len(rows))], True
-        detail += " Check for a slip before excluding anything."
+    advice, ways = _way_out(result, found, shapes, log, look)
     verdict = (
         f"Row {table.sheet_row(rows[0]):,} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
     )
-    return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, tuple(ways), rows=rows, is_cause=is_cause)
+    return Check(
+        Topic.INFLUENCE,
+        Status.WARNING,
+        verdict,
+        f"{detail} {advice}",
+        ways,
+        rows=rows,
+        is_cause=len(ways) > 1,
+    )
+
+
+def _come_from_uneven_spread(result: Result, found: Influence, shapes: list[Check]) -> bool:
+    uneven = any(c.topic is Topic.SPREAD and c.status in (Status.WARNING, Status.ALLOWED) for c in shapes)
+    many = len(found.apart) > max(_FEW_ROWS, 10 * _FEW_SHARE * result.n_used)
+    return uneven and not found.steered and (many or not found.gross)
+
+
+def _way_out(
+    result: Result, found: Influence, shapes: list[Check], log: Remedy | None, look: Remedy
+) -> tuple[str, tuple[Remedy, ...]]:
+    """A sentence of advice, and the remedies. Exclusion comes last, when nothing else explains the rows."""
+    cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
+    # Several rows at the far end of a steep curve stand apart too.
+    if cause and (log or not found.gross or (cause.topic is Topic.CURVE and len(found.apart) > 1)):
+        return f"Mend the model's shape first: {cause.verdict[0].lower()}{cause.verdict[1:]}.", (look,)
+    if log:
+        return "On a scale of logs nothing is out of line.", (log, look)
+    if doubt := _why_not_slips(result, found):
+        return doubt, (look,)
+    exclude = _excluding(result.table, result.rows[found.apart], len(found.named))
+    return "Check for a slip before excluding anything.", (look, exclude)
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:
@@ -92,6 +108,8 @@ def _without_outliers(result: Result, found: Influence) -> Check:
 
 def _surprise(result: Result, at: int) -> str:
     """A fitted row's target beside the model's, in the sheet's own units, where a slip can be recognised."""
+    if not result.has_squares:
+        return f"its outcome had a chance of {percent(1 - abs(result.y[at] - result.fitted[at]), 2)}"
     units = original_units(result)
     column = units.column if units.column and (units.column.unit or units.column.is_date) else None
     y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))

@@ -29,7 +29,7 @@ def check_normality(reshaper: Reshaper) -> Check:
     if not (found.suggestive or found.size >= 2 * MISFIT):
         detail = f"The residuals do not clearly depart from a bell curve: {figure}."
         return Check(Topic.NORMALITY, Status.FINE, "Residuals near normal", detail)
-    if not found.serious:
+    if not (found.suggestive and reshaper.confirms(found, reshaper.logs())):
         return not_judged(Topic.NORMALITY, f"{figure}, which is low, but there are too few rows to tell.")
     spread = uneven_spread(result)
     if spread.serious and not odd_shape(result, evened_residuals(result, spread.variable)).serious:

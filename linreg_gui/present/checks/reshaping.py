@@ -39,6 +39,10 @@ _MOST_GRADES, _FEWEST_RATED = 10, 50
 _PIECES, _MANY_ROWS = (3, 5, 8, 12), 5_000
 # What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
 _PRICE = 0.01
+# Every fit is searched for a bend, a fan and a tail, so each of these may be a false alarm only this often.
+_SHAPE_CHANCE = 0.002
+# A gain in loss settles a doubt by itself if it is this large for each row, and for all of them together.
+_DECISIVE_A_ROW, _DECISIVE_IN_ALL = 0.2, 10
 _FINER = "Use a more flexible curve"
 
 
@@ -80,6 +84,11 @@ class Reshaper:
 
     def gain(self, change: Change) -> float:
         return self.tried(self._formula)[1] - self.tried(change.formula)[1]
+
+    def confirms(self, found: Finding, changes: Iterable[Change]) -> bool:
+        """Whether a sign of a wrong shape is beyond doubt, by its own test or by what a change gains."""
+        decisive = max(_DECISIVE_A_ROW, _DECISIVE_IN_ALL / self.judged.n_used)
+        return found.p < _SHAPE_CHANCE or any(self.gain(change) > decisive for change in changes)
 
     def that_help(
         self, changes: Iterable[Change], before: Finding, measure: Callable[[Result], Finding]
@@ -147,27 +156,29 @@ class Reshaper:
     def straightenings(self, variable: Expr | None) -> Iterator[Change]:
         """Changes that could take out a bend along one variable, or along the fitted values."""
         yield from self.logs(variable)
-        formula = self._formula
         if variable is None:
             yield from self.interactions().values()
             return
-        column = self.whole.table[variable.columns[0]]
-        time = column if column is self._time or column.is_date else None
-        if self._is_plain(variable) and self._can_log(variable):
+        formula, column = self._formula, self.whole.table[variable.columns[0]]
+        is_plain, distinct = self._is_plain(variable), self._distinct(variable)
+        if is_plain and self._can_log(variable):
             yield Change(f"Use {variable.through('log').label}", with_form(formula, column, Form.LOG))
-        distinct = self._distinct(variable)
-        if self._is_plain(variable) and distinct <= _MOST_GRADES and not time:
+        if column is self._time or column.is_date:
+            yield from self._flexible_curves(variable, column)
+            return
+        if is_plain and distinct <= _MOST_GRADES:
             yield self._as_category(column)
-        if (
-            distinct > 3
-            and not time
-            and not variable.is_spline
-            and (variable.to_power(2),) not in formula.terms
-        ):
-            yield Change(f"Add {variable.to_power(2).label}", formula.with_terms((variable.to_power(2),)))
+        square = variable.to_power(2)
+        if distinct > 3 and not variable.is_spline and (square,) not in formula.terms:
+            yield Change(f"Add {square.label}", formula.with_terms((square,)))
+        yield from self._flexible_curves(variable, None)
+
+    def _flexible_curves(self, variable: Expr, time: Column | None) -> Iterator[Change]:
+        """Splines of more and more pieces, in place of the variable and its powers."""
+        formula = self._formula
         base, present = (variable.args[0], variable.args[1].value) if variable.is_spline else (variable, 1)
         powers = [(v,) for v in formula.variables if v.whole_power and v.args[0] == base]
-        affordable = min(distinct - 2, present + self.judged.df_resid / 5 - 1)
+        affordable = min(self._distinct(variable) - 2, present + self.judged.df_resid / 5 - 1)
         for pieces in _PIECES[: 2 if time else None]:
             if present < pieces <= affordable:
                 terms = formula.without_terms(*powers).terms

@@ -93,6 +93,8 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
         verb, figures = overturning(shift)
         verdict = f"{shift.variable.label} {verb} beside a trend"
         detail = f"{figures} once {order.time.name} is allowed for: both may simply drift over time."
+        if found.serious and not result.spec.errors.columns:
+            detail += f" {linked}, so the intervals are off too."
         ways = [*_trend(result, order.time)]
     elif found.serious and found.figure >= WANDERING and order.panel is None:
         verdict = "The residuals wander"

@@ -20,7 +20,7 @@ def check_spread(reshaper: Reshaper) -> Check:
     found = uneven_spread(reshaper.judged)
     if not found.suggestive:
         return Check(Topic.SPREAD, Status.FINE, "Even spread", "The residuals' size does not clearly change.")
-    if not found.serious:
+    if not reshaper.confirms(found, reshaper.logs()):
         return not_judged(
             Topic.SPREAD, f"It may change with {place(found)}, but there are too few rows to tell."
         )

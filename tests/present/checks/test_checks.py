@@ -10,6 +10,7 @@ from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_tests import reset
+from linreg_gui.model.checks.spread import uneven_spread
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.teaching.generator import Generator
 from linreg_gui.present.checks.check import Status, Topic
@@ -441,3 +442,11 @@ def test_the_files_own_column_of_seasons_is_found_by_its_values():
     t = np.arange(96)
     result = fit({"t": t, "Mes": t % 12 + 1, "y": 5 * (t % 12 == 11) + E[:96] / 2}, "y ~ t")
     assert labels(checks_of(result)[Topic.SERIAL]) == ["Add Mes as seasons"]
+
+
+def test_a_faint_sign_of_a_wrong_shape_warns_only_if_a_remedy_gains_much(reference):
+    mammals = fit(read_spreadsheet(reference / "verdicts" / "mammals.csv")[0], "brain ~ body")
+    assert Topic.SPREAD in warnings_of(mammals)
+    fans = (fit({"x": X[:n], "y": (E * np.exp(X / 8))[:n]}, "y ~ x") for n in range(30, N, 5))
+    faint = next(fan for fan in fans if 0.002 < uneven_spread(fan).p < 0.01)
+    assert checks_of(faint)[Topic.SPREAD].status is Status.NOT_JUDGED

@@ -64,6 +64,7 @@ def test_what_does_not_change_the_answer_is_no_warning():
     slips = np.where(np.arange(600) == np.abs(x - 2).argmin(), 5.2, e.clip(-2.5, 2.5))
     for topic, y, formula in (
         (Topic.CURVE, 3 * x + 0.17 * x**2 + e, "y ~ x"),
+        (Topic.CURVE, x + 0.17 * x**2 + e, "y ~ x"),
         (Topic.COLLINEARITY, 5 * x + z + e, "y ~ x + twin"),
         (Topic.INFLUENCE, x + slips, "y ~ x"),
     ):
@@ -171,6 +172,13 @@ def test_round_sums_of_money_name_no_groups(step, is_group):
     which, (x, e) = rng.integers(40, size=800), rng.normal(size=(2, 800))
     data = {"sum": (which + 7) * step, "x": x, "y": x + e + rng.normal(size=40)[which]}
     assert (Topic.GROUPS in warnings_of(fit(data, "y ~ x"))) == is_group
+
+
+def test_round_codes_that_come_in_runs_name_groups():
+    rng = np.random.default_rng(0)
+    which, (x, e) = np.sort(rng.integers(40, size=800)), rng.normal(size=(2, 800))
+    data = {"class": 100 * which + 80, "x": x, "y": x + e + rng.normal(size=40)[which]}
+    assert checks_of(fit(data, "y ~ x"))[Topic.GROUPS].remedies[0].label == "Cluster by class"
 
 
 def test_the_words_begin_with_the_treatment_that_worked():
@@ -330,16 +338,16 @@ def test_survey_weights_do_not_change_how_many_events_there_are():
     assert result.event.label == "dead"
 
 
-def test_a_stratum_with_one_outcome_is_led_to_the_effect_over_all_rows():
+def test_a_stratum_with_one_outcome_counts_in_the_effect():
     row = np.arange(120)
     arm, grade = row % 2, np.array(list("abc"))[row // 40]
     better = (grade == "a") | (row // 2 % 10 < 2 + 6 * arm)
     result = fit({"arm": arm, "grade": grade, "y": np.where(better, "yes", "no")}, "y ~ arm + grade")
-    check = checks_of(result)[Topic.TARGET_KIND]
-    assert check.verdict == "The effects leave out 40 rows"
-    line = remedied(result, check, "Fit a straight line")
-    assert line.coefficients.estimate[1] == pytest.approx(0.4)
-    assert Topic.TARGET_KIND not in warnings_of(line)
+    (shown,) = means_scene(result, features_of(result)["arm"]).columns
+    assert np.sort([shown.estimate, shown.raw]).ravel() == pytest.approx([28 / 60, 52 / 60] * 2)
+    assert sorted(shown.names) == ["0 (60)", "1 (60)"]
+    assert any("40" in sentence.text for sentence in effect_sentences(result) if sentence.feature == "arm")
+    assert Topic.TARGET_KIND not in warnings_of(result)
 
 
 def test_coded_treatments_with_a_repeated_control_are_a_category():
@@ -362,3 +370,24 @@ def test_a_panel_that_is_compared_within_is_offered_its_years():
         "y": x + state % 7 + e + year / 11,
     }
     assert checks_of(fit(data, "y ~ x + state"))[Topic.GROUPS].remedies[0].label == "Compare within year"
+
+
+def test_a_panel_that_is_compared_within_is_clustered_for_a_slight_link():
+    rng, year = np.random.default_rng(0), np.arange(8)
+    x, lasting, e = rng.normal(size=(3, 500, 8))
+    data = {"person": np.arange(4_000) // 8, "year": np.tile(1980 + year, 500), "x": x.cumsum(axis=1).ravel()}
+    result = fit(data | {"y": (0.45 * lasting.cumsum(axis=1) + e).ravel()}, "y ~ x + C(person)")
+    check = checks_of(result)[Topic.SERIAL]
+    assert "correlation of 0.1" in check.detail
+    clustered = remedied(result, check, "Cluster by person")
+    assert clustered.coefficients.se[1] > 1.15 * result.coefficients.se[1]
+    assert Topic.SERIAL not in warnings_of(fit(data | {"y": e.ravel()}, "y ~ x + C(person)"))
+
+
+@pytest.mark.parametrize("bands", [("low", "not low"), ("under", "over")])
+def test_bands_of_a_rounded_target_are_no_confounder(bands):
+    rng = np.random.default_rng(0)
+    smoker = rng.random(900) < 0.3
+    weight = rng.normal(7, 1.3, 900) - smoker
+    data = {"smoker": smoker, "band": np.where(weight < 6.5, *bands), "weight": weight.round(1)}
+    assert checks_of(fit(data, "weight ~ smoker"))[Topic.GROUPS].verdict == "No hidden groups"
