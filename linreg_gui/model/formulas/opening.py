@@ -64,8 +64,7 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
     others = (
         c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
     )
-    cases = frequency_column(table)
-    dull = [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
+    dull = _dull_features(table, target)
     unfit = [c.name for c in table.columns if c.name in besides or _foretells(c, target)]
     return (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
@@ -74,6 +73,12 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
         or best_feature(scored, target.name)
         or next(others, None)
     )
+
+
+def _dull_features(table: Table, target: Column) -> list[str]:
+    """Those that are the target's namesakes, or only keep the books of the study."""
+    cases = frequency_column(table)
+    return [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
 
 
 def _target(table: Table) -> Column:

@@ -37,7 +37,12 @@ class Part:
 
 def _parts(material: Material) -> Iterator[Part]:
     """Those that this model has, in the report's order."""
-    result, document, view = material.result, material.document, material.view
+    yield from _answer_parts(material)
+    yield from _evidence_parts(material)
+
+
+def _answer_parts(material: Material) -> Iterator[Part]:
+    result, view = material.result, material.view
     yield Part(
         "predictions", "Predictions made", bool(view.what_if) or view.wanted is not None, sections.predictions
     )
@@ -59,6 +64,10 @@ def _parts(material: Material) -> Iterator[Part]:
         # Beside a focus or a forecast, categories are there only to compare like with like.
         is_about_all = not material.focus and lead_picture(material) != "forecast"
         yield Part("levels", "A chart for each main category", is_about_all, sections.level_charts)
+
+
+def _evidence_parts(material: Material) -> Iterator[Part]:
+    result, document = material.result, material.document
     if result.link.curved:
         yield Part("calls", "Right and wrong calls", not material.compares_levels, sections.calls)
     yield Part("furthest", "Rows furthest from the fit", False, partial(sections.furthest, named=False))

@@ -10,7 +10,6 @@ import itertools
 import math
 import re
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.features import estimated_features, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means, level_means
+from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
 from linreg_gui.model.progress import Progress, unwatched
@@ -26,7 +26,7 @@ from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.family_words import words_for
-from linreg_gui.present.formatting.numbers import UNDEFINED, number, percent
+from linreg_gui.present.formatting.numbers import UNDEFINED, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
 from .equation import coefficient_digits
@@ -36,6 +36,7 @@ from .natural_changes import MANY_LEVELS, Change, FeatureChanges, extremes, meas
 MOST_A_FEATURE = 6
 BY_CHANCE = " Chance alone could give that gap."
 _MOST_CANDIDATES = 400
+_CLEAR_T = 2
 
 
 @dataclass(frozen=True)
@@ -85,29 +86,40 @@ def controls(result: Result) -> list[str]:
 
 
 def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:
-    features, present = natural_changes(result), estimated_features(result)
-    if len(features[name].feature.levels) > MANY_LEVELS:
-        return _range(result, features[name], [other for other in present if other != name])
+    feature, others = natural_changes(result)[name], [x for x in estimated_features(result) if x != name]
+    if len(feature.feature.levels) > MANY_LEVELS:
+        return _range(result, feature, others)
+    sentences = _compared(result, name, others if say_held else [])
+    flip = flip_remarks(result).get(name) if sentences else None
+    return [*sentences, Sentence(name, flip)] if flip else sentences
+
+
+def _compared(result: Result, name: str, others: list[str]) -> list[Sentence]:
+    features = natural_changes(result)
     if not (comparisons := _comparisons(result, features, name)):
         return []
     given = {other: np.array([c.given[other] for c in comparisons]) for other in comparisons[0].given}
     found = measure(result, name, [comparison.change for comparison in comparisons], given)
-    every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
-    clearest = sorted(every, key=lambda i: (-clarity[i], -abs(found.estimate[i])))[:MOST_A_FEATURE]
-    held = [other for other in present if say_held and other != name and other not in given]
+    held, shown = [other for other in others if other not in given], _worth_saying(found, bool(given))
     sentences, last = [], None
-    # The first sentence may be the only one read, and must not say "no different" of a feature that matters.
-    buried = every and not given and found.ci_low[every[0]] < 0 < found.ci_high[every[0]]
-    for i in clearest if len(every) > len(clearest) or (buried and clarity.max() > 2) else every:
+    for i in shown:
         figures, again = (found.estimate[i], found.ci_low[i], found.ci_high[i]), comparisons[i].change == last
         sentences.append(_worded(result, features, comparisons[i], figures, [] if again else held, again))
         last = comparisons[i].change
-    if len(every) > len(clearest):
-        remark = f"Those are the clearest {len(clearest)} of {counted(len(every), 'comparison')} for {name}."
+    if (count := int(np.isfinite(found.estimate).sum())) > len(shown):
+        remark = f"Those are the clearest {len(shown)} of {counted(count, 'comparison')} for {name}."
         sentences.append(Sentence(name, f"{remark} Among so many, some stand out by chance."))
-    if sentences and (flip := flip_remarks(result).get(name)):
-        sentences.append(Sentence(name, flip))
     return sentences
+
+
+def _worth_saying(found: Estimates, has_partners: bool) -> list[int]:
+    """The comparisons that can be estimated, in their own order if they are few, or else the clearest."""
+    every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
+    # The first sentence may be the only one read, and must not say "no different" of a feature that matters.
+    starts_unclear = every and not has_partners and found.ci_low[every[0]] < 0 < found.ci_high[every[0]]
+    if len(every) > MOST_A_FEATURE or (starts_unclear and clarity.max() > _CLEAR_T):
+        every.sort(key=lambda i: (-clarity[i], -abs(found.estimate[i])))
+    return every[:MOST_A_FEATURE]
 
 
 def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[Sentence]:
@@ -194,41 +206,42 @@ def _worded(
     again: bool,
 ) -> Sentence:
     """`again` where the sentence before was about the same change, at other values of its partners."""
-    estimate, low, high = figures
-    logged = result.target.log_base is not None
-    # Enough digits to tell the ends of the interval apart.
-    digits = (
-        min(8, max(3, 2 + int(math.log10(abs(estimate) / (high - low))))) if high > low and estimate else 3
+    before = (
+        "It is " if again else f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)} "
     )
-
-    # A lone slope reads the same here as in the equation.
-    lone = is_straight(result) and math.isclose(estimate, result.coefficients.estimate[1]) and not logged
-    size = effect_size(
-        result, estimate, coefficient_digits(result, 1) if lone and not result.yes_no_target else digits
-    )
-    amount, directed = (partial(wording, result, digits=digits) for wording in (_amount, effect_size))
-    size = size if estimate else "no different"
-    where = f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)}"
-    before, text = "It is " if again else f"{where} ", ""
-    if comparison.given:
-        text += " when " + listed([f"{n} is {features[n].quote(v)}" for n, v in comparison.given.items()])
-    if high > low:
-        near, far = sorted((low, high), key=abs)
-        ends = (
-            f"{directed(low)} to {directed(high)}" if low < 0 < high else f"{amount(near)} to {amount(far)}"
-        )
-        # The size has just named the unit.
-        ends = (
-            re.sub("( percentage)? points?| likely", "", ends)
-            if result.yes_no_target or "percentage" in size
-            else ends
-        )
-        doubt = ", so perhaps no different" if low < 0 < high and estimate else ""
-        text += f" ({number(100 * result.spec.level)}% interval: {ends}{doubt})"
-    elif np.isnan(high) and result.covariance.defined:
-        text += " (these standard errors can give it no interval)"
-    after = f"{text}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
+    given = [f"{name} is {features[name].quote(value)}" for name, value in comparison.given.items()]
+    when = f" when {listed(given)}" if given else ""
+    size, ends = _size_and_interval(result, *figures)
+    after = f"{when}{ends}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
     return Sentence(comparison.feature, before, size, after)
+
+
+def _size_and_interval(result: Result, estimate: float, low: float, high: float) -> tuple[str, str]:
+    """Such as "$5 higher" and " (95% interval: $3 to $7)"."""
+    digits = 3
+    if high > low and estimate:
+        # Enough digits to tell the ends of the interval apart.
+        digits = min(8, max(digits, 2 + int(math.log10(abs(estimate) / (high - low)))))
+    size_digits = coefficient_digits(result, 1) if _is_lone_slope(result, estimate) else digits
+    size = effect_size(result, estimate, size_digits) if estimate else "no different"
+    if not high > low:
+        is_withheld = np.isnan(high) and result.covariance.defined
+        return size, " (these standard errors can give it no interval)" if is_withheld else ""
+    if low < 0 < high:
+        ends = " to ".join(effect_size(result, end, digits) for end in (low, high))
+        ends += ", so perhaps no different" if estimate else ""
+    else:
+        ends = " to ".join(_amount(result, end, digits) for end in sorted((low, high), key=abs))
+    if result.yes_no_target or "percentage" in size:
+        # The size has just named the unit.
+        ends = re.sub("( percentage)? points?| likely", "", ends)
+    return size, f" ({percent(result.spec.level)} interval: {ends})"
+
+
+def _is_lone_slope(result: Result, estimate: float) -> bool:
+    """Then it should read the same in the sentence as in the equation."""
+    in_own_units = not (result.target.log_base or result.yes_no_target)
+    return in_own_units and is_straight(result) and math.isclose(estimate, result.coefficients.estimate[1])
 
 
 def _extrapolation(result: Result, features: dict[str, FeatureChanges], comparison: _Comparison) -> str:

@@ -111,8 +111,7 @@ def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> 
     x, y = (scale.places for scale in scales.values())
     on_surface = adjusted_points(result, [name for name in features if name not in held])
     z, feet = on_surface if view.adjusted else points.actual, on_surface - points.residual
-    levels = group.level_positions(points.rows) if group else None
-    style = point_styles(points, levels)
+    style = point_styles(points, group.level_positions(points.rows) if group else None)
     x_ends, y_ends, z_ends = (ends_in_view(values, style) for values in (x, y, z))
     sheets = _fitted_sheets(result, scales, (x_ends, y_ends), group)
     true_sheets = _true_sheets(result, truth, scales, (x_ends, y_ends))
@@ -123,14 +122,12 @@ def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> 
     order = np.append(np.flatnonzero(drawn & below), np.flatnonzero(drawn & ~below))
     colours = colouring(result, view.colour_by)
     coloured = bool(group or colours)
-    style = colours.styles(points.rows, style) if colours else style
-    if style is not None:
-        style = _with_sides(style, below, coloured)
-        style[outside(x, ranges[0]) | outside(y, ranges[1]) | outside(z, ranges[2])] = STRAY
+    strays = outside(x, ranges[0]) | outside(y, ranges[1]) | outside(z, ranges[2])
+    style = _with_sides(colours.styles(points.rows, style) if colours else style, below, strays, coloured)
     boxed = _boxed(ranges, x[order], y[order], z[order]).clip(-1, 1).astype(np.float32)
     shadows = boxed[:, subsample(len(order), _MOST_SHADOWS)].copy()
     shadows[2] = -1
-    # An outcome cannot be adjusted, and a stem from each to the surface would be a thicket.
+    # Outcomes of yes and no cannot be adjusted.
     event = result.event if result.link.curved else None
     return PlaneScene(
         result=result,
@@ -145,7 +142,7 @@ def plane_scene(result: Result, truth: Generator | None, view: ViewSettings) -> 
         feet=to_box(feet[order], z_range).clip(-1, 1).astype(np.float32),
         residual=points.residual[order].astype(np.float32),
         coloured=coloured,
-        stems=_stems(0 if event else len(order)),
+        stems=_stems(len(order), event),
         shadows=shadows,
         event=event,
         group=group,
@@ -217,8 +214,10 @@ def _surfaces(
     return tuple(Surface(_boxed(ranges, *sheet), i if group else None) for i, sheet in enumerate(sheets))
 
 
-def _stems(n_points: int) -> np.ndarray:
-    return np.arange(0 if n_points > _MOST_WITH_STEMS else n_points, step=n_points // _MOST_STEMS + 1)
+def _stems(n_points: int, event: Event | None) -> np.ndarray:
+    """A stem from each yes and no to the surface would be a thicket."""
+    wanted = 0 if event or n_points > _MOST_WITH_STEMS else n_points
+    return np.arange(wanted, step=n_points // _MOST_STEMS + 1)
 
 
 def _caption(held: list[str], group: Feature | None, adjusted: bool | None) -> str:
@@ -229,11 +228,16 @@ def to_box(values: Values, ends: Range) -> Values:
     return (values - ends[0]) * (2 / (ends[1] - ends[0])) - 1
 
 
-def _with_sides(style: np.ndarray, below: np.ndarray, coloured: bool) -> np.ndarray:
+def _with_sides(
+    style: np.ndarray | None, below: np.ndarray, strays: np.ndarray, coloured: bool
+) -> np.ndarray | None:
     """Hollow means below here, so test rows all take the one style that they have among plain points."""
+    if style is None:
+        return None
     fitted = style < HELD_OUT
     style = np.where(fitted | (style >= TEST), style, TEST).astype(np.uint8)
     style[fitted & below] += HELD_OUT if coloured else BELOW
+    style[strays] = STRAY
     return style
 
 
