@@ -15,11 +15,11 @@ from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
-from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name, total
 from linreg_gui.present.predicting.predictions import flag_message
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.tables.fit_tables import ResultTable
+from linreg_gui.present.tables.text_table import interval_name
 from linreg_gui.view_settings import ViewSettings
 
 from .cloud import Cloud, point_styles
@@ -54,99 +54,102 @@ class ForecastScene:
     answer: tuple[str, ...]
     total: str
     caption: str
-    wanders: bool
 
 
 def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwatched) -> ForecastScene:
     if (time := time_column(result, view.focus)) is None:
         raise Refusal("A forecast needs a column of dates or periods, and this data has none.")
-    series, points = Series.of(result, time), result.points
+    series = Series.of(result, time)
     lasts = {series.group_name(row): row for row in series.last_rows[:_MOST_GROUPS].tolist()}
     group = view.forecast_group if view.forecast_group in lasts else next(iter(lasts))
-    count = max(view.ahead or series.usual_horizon, 1)
-    ahead = forecast(
-        result,
-        series,
-        count,
-        dated_plans(series, view.plans),
-        np.array([lasts[group]]),
-        progress,
-        literal=False,
-    )
-    predictor = ahead.predictor
+    count, plans = max(view.ahead or series.usual_horizon, 1), dated_plans(series, view.plans)
+    ahead = forecast(result, series, count, plans, np.array([lasts[group]]), progress, literal=False)
+    found, scale = ahead.found, Scale.of(ahead.predictor)
 
-    place = np.full(result.n_total, -1)
+    rows, cloud, fitted, misses = _history(ahead, lasts[group])
+    x, recent = series.times[rows], _is_recent(ahead, rows, lasts[group])
+    seen = span(cloud.subset(cloud.x >= x[recent].min(initial=np.inf)).y_ends, found.fit)
+    of = f" for {group}" if group else ""
+    return ForecastScene(
+        result=result,
+        series=series,
+        forecast=ahead,
+        groups=list(lasts) if series.groups else [],
+        group=group,
+        x_axis=Axis.of(series.time),
+        y_axis=scale.axis,
+        x_range=span(x[recent], ahead.rows.times, margin=0.02),
+        # An interval that runs away must not flatten the data.
+        y_range=span(seen, found.widest.clip(*span(seen, margin=1)), margin=0.03),
+        cloud=cloud,
+        fitted=_fitted_line(series, x, fitted, recent),
+        table=forecast_table(ahead),
+        title=f"{scale.label}{of}: the next {counted(count, series.noun).removeprefix('1 ')}",
+        answer=_answer(ahead, of),
+        total=total(ahead),
+        caption=" ".join([assumptions(ahead), *_remarks(ahead, misses, of)]).strip(),
+    )
+
+
+def _history(ahead: Forecast, last_row: int) -> tuple[np.ndarray, Cloud, np.ndarray, np.ndarray]:
+    """One group's plotted rows in order of time: their positions, points, fitted values and residuals."""
+    result, series, restore = ahead.predictor.result, ahead.series, ahead.predictor.units.restore
+    points, place = result.points, np.full(result.n_total, -1)
     place[points.rows] = np.arange(len(points.rows))
     rows = series.history[
-        (series.codes[series.history] == series.codes[lasts[group]]) & (place[series.history] >= 0)
+        (series.codes[series.history] == series.codes[last_row]) & (place[series.history] >= 0)
     ]
-    at, x, styles, restore = place[rows], series.times[rows], point_styles(points), predictor.units.restore
-    misses = points.actual[at] - points.fitted[at]
+    at, styles = place[rows], point_styles(points)
+    misses = points.residual[at]
     actual = evaluate(ahead.level, result.table, rows) if ahead.level else points.actual[at]
     actual, fitted = restore(actual), restore(actual - misses)
-    cloud = Cloud.of(x, actual, rows, None if styles is None else styles[at], actual - fitted)
-    past = _PAST_PER_PERIOD * count
-    if series.period.season and result.coding.levels:
-        past = min(past, max(_MOST_CYCLES * series.period.season, 4 * count))
-    recent = series.numbers[rows] >= series.numbers[lasts[group]] - past
-    recent |= not series.one_a_period
-    if not series.one_a_period:
-        line = _averaged(x, fitted, _AVERAGED_STRETCHES)
-    else:
-        # What is on show keeps its detail.
-        pieces = (_averaged(x[part], fitted[part], MOST_JOINED) for part in (~recent, recent))
-        line = tuple(map(np.concatenate, zip(*pieces, strict=True)))
-    found, scale, level = ahead.found, Scale.of(predictor), percent(result.spec.level)
-    seen = span(cloud.subset(cloud.x >= x[recent].min(initial=np.inf)).y_ends, found.fit)
-    # An interval that runs away must not flatten the data.
-    y_range = span(seen, found.widest.clip(*span(seen, margin=1)), margin=0.03)
+    cloud = Cloud.of(
+        series.times[rows], actual, rows, None if styles is None else styles[at], actual - fitted
+    )
+    return rows, cloud, fitted, misses
 
-    of = f" for {group}" if group else ""
-    last, together = count - 1, total(ahead)
-    # One group may have left a line that the others keep to.
-    lately = misses[-_FEWEST_TO_SEE_BIAS:] / (result.residuals.std() or np.inf)
-    has_left = (
-        len(lately) == _FEWEST_TO_SEE_BIAS and np.isfinite(ahead.rho) and max(lately.min(), -lately.max()) > 1
+
+def _is_recent(ahead: Forecast, rows: np.ndarray, last_row: int) -> np.ndarray:
+    """A mask of the rows that are on show at first."""
+    series, count = ahead.series, len(ahead.found.fit)
+    past = _PAST_PER_PERIOD * count if series.one_a_period else np.inf
+    if series.one_a_period and series.period.season and ahead.predictor.result.coding.levels:
+        past = min(past, max(_MOST_CYCLES * series.period.season, 4 * count))
+    return series.numbers[rows] >= series.numbers[last_row] - past
+
+
+def _fitted_line(
+    series: Series, x: np.ndarray, fitted: np.ndarray, recent: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What is on show is averaged apart from the rest, so that it keeps its detail."""
+    most = MOST_JOINED if series.one_a_period else _AVERAGED_STRETCHES
+    times, heights = np.hstack([_averaged(x[part], fitted[part], most) for part in (~recent, recent)])
+    return times, heights
+
+
+def _answer(ahead: Forecast, of: str) -> tuple[str, ...]:
+    predictor, found, count = ahead.predictor, ahead.found, len(ahead.found.fit)
+    if not np.isfinite(found.fit[-1]):
+        return ()
+    scale, when = Scale.of(predictor), period_name(ahead, count - 1)
+    ends = scale.interval(*found.widest[:, -1].tolist())
+    return (
+        f"{predictor.name}{of} at {when}, {counted(count, ahead.series.noun)} ahead: ",
+        scale.text(found.fit[-1]),
+        f" ({interval_name(predictor.result)} {ends}). {total(ahead)}".rstrip(),
     )
-    wanders = bool(has_left) and not (ahead.level or ahead.feeds_back or ahead.carries_over)
-    when = f"{period_name(ahead, last)}, {counted(count, series.noun)} ahead"
-    answer = (
-        f"{predictor.name}{of} at {when}: ",
-        scale.text(found.fit[last]),
-        f" ({level} interval {scale.interval(*found.widest[:, last].tolist())}). {together}".rstrip(),
-    )
-    remarks = [flag_message(predictor, flag) for flag in found.flags[:1]]
-    if wanders:
-        remarks.append(
-            f"The latest value is {scale.text(actual[-1])}, and the series is slow to come back to the line."
-        )
-    if result.spec.split:
-        remarks.append("The forecast is from a fit to all rows, the held-out ones too.")
-    unticked = [column.name for column in series.groups if column.name not in result.feature_names]
+
+
+def _remarks(ahead: Forecast, misses: np.ndarray, of: str) -> list[str]:
+    predictor = ahead.predictor
+    remarks = [flag_message(predictor, flag) for flag in ahead.found.flags[:1]]
+    unticked = [c.name for c in ahead.series.groups if c.name not in predictor.result.feature_names]
     if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
         remarks.append(
             f"The model runs too {'low' if misses.mean() > 0 else 'high'}{of}. "
             f"Tick {listed(unticked)} to give each its own level."
         )
-    return ForecastScene(
-        result,
-        series,
-        ahead,
-        list(lasts) if series.groups else [],
-        group,
-        Axis.of(series.time),
-        scale.axis,
-        span(x[recent], ahead.rows.times, margin=0.02),
-        y_range,
-        cloud,
-        (line[0], line[1]),
-        forecast_table(ahead),
-        f"{scale.label}{of}: the next {counted(count, series.noun).removeprefix('1 ')}",
-        answer if np.isfinite(found.fit[last]) else (),
-        together,
-        " ".join([assumptions(ahead), *remarks]).strip(),
-        wanders,
-    )
+    return remarks
 
 
 def _averaged(x: np.ndarray, y: np.ndarray, most: int) -> tuple[np.ndarray, ...]:

@@ -73,16 +73,6 @@ def test_a_wandering_series_starts_from_its_latest_value(user):
     assert abs(user.state.result.residuals[-1]) > 1
     assert forecasts(page)[0] == pytest.approx(y[-1], abs=0.3)
     assert "starts from its latest value" in page.caption.text()
-    assert not page.findChild(ForecastControls).anchor.isVisible()
-
-
-def test_a_series_that_has_lately_left_its_line_can_start_from_its_latest_value(user):
-    y = 100 + np.random.default_rng(1).normal(size=300) + 5 * (np.arange(300) > 290)
-    user.load({"day": np.datetime64("2024-01-01") + np.arange(300), "y": y}, "y ~ day")
-    user.press_button("Start from the latest value")
-    page = user.window.views.page("fit")
-    assert forecasts(page)[0] == pytest.approx(y[-1] + np.diff(y).mean(), abs=0.06)
-    assert not page.findChild(ForecastControls).anchor.isVisible()
 
 
 def test_a_forecast_first_shown_to_a_class_has_no_table(user):

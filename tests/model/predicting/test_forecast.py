@@ -232,16 +232,6 @@ def test_a_last_day_of_a_few_hours_is_left_out_of_daily_totals():
     assert document.with_whole_periods().spec.excluded(11).tolist() == [False] * 10 + [True]
 
 
-def test_a_group_that_has_left_the_common_line_is_told_so():
-    t, shop = np.divmod(np.arange(600), 6)
-    y = t + np.random.default_rng(0).normal(0, 3, 600) - 20 * (shop == 0) * (t > 90)
-    result = fit({"date": months(100)[t], "shop": np.array(list("abcdef"))[shop], "y": y}, "y ~ date + shop")
-    assert [forecast_scene(result, ViewSettings(forecast_group=name)).wanders for name in "ab"] == [
-        True,
-        False,
-    ]
-
-
 def test_a_date_made_of_three_columns_goes_on_day_by_day():
     days = pd.date_range("2020-01-01", "2023-01-31")
     data = {"year": days.year, "month": days.month, "day": days.day, "y": np.arange(len(days)) * 1.0}

@@ -18,10 +18,7 @@ from linreg_gui.gui.widgets.cell_table import TableCell
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.formulas.spec import Split
 from linreg_gui.model.predicting.forecast import MOST_PERIODS
-from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.table import Column
-from linreg_gui.present.checks.check import Remedy
-from linreg_gui.present.checks.time_remedies import modelling_changes
 from linreg_gui.present.formatting.axes import span
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.scenes.forecast import MOST_JOINED, ForecastScene, forecast_scene
@@ -47,12 +44,6 @@ class ForecastControls(QWidget):
             tip="Fit the earlier rows alone, and see how the model does on the rest.",
         )
         self.reset = link("Clear typed values", lambda: state.set_view(plans=None))
-        self._anchoring: Remedy | None = None
-        self.anchor = link(
-            "Start from the latest value",
-            self._anchor,
-            tip="The series is slow to come back to the line, so model its changes.",
-        )
         self.setLayout(
             wrapping_row(
                 label("Next"),
@@ -60,7 +51,6 @@ class ForecastControls(QWidget):
                 self._noun,
                 self.group,
                 STRETCH,
-                self.anchor,
                 self.reset,
                 self.hold_out,
                 margin=(PAD, TIGHT, GAP, 0),
@@ -76,15 +66,6 @@ class ForecastControls(QWidget):
         self.group.setVisible(bool(scene.groups))
         self.hold_out.setChecked(bool(split and split.time))
         self.reset.setVisible(bool(self._state.view.plans))
-        order = fitted_order(scene.result) if scene.wanders else None
-        self._anchoring = modelling_changes(scene.result, order) if order else None
-        # In front of a class it would take a second row from the plot.
-        self.anchor.setVisible(self._anchoring is not None and not self._state.look.presenting)
-
-    def _anchor(self) -> None:
-        if self._anchoring and self._anchoring.edit:
-            self._state.edit(self._anchoring.label, self._anchoring.edit(self._state.document))
-            self._state.set_view(picture="forecast")
 
     def _hold_out(self, wanted: bool) -> None:
         split = Split(time=self._times) if wanted else None
