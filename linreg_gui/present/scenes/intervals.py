@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.model.answers.cases import weights_of, with_sure_rows
 from linreg_gui.model.answers.features import terms_reading
-from linreg_gui.model.answers.means import level_means, with_sure_levels
+from linreg_gui.model.answers.means import Means, level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result
@@ -64,18 +65,8 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
     means = with_sure_levels(level_means(result, feature), result, feature)
     others = [name for name in result.feature_names if name != feature.name]
     found, order, few = means.adjusted, mean_order(result, feature, means), len(means.levels) <= FEW_LEVELS
-    notes = (
-        [f"Adjusted means are like for like: averaged over the same {listed(others, 3)}."] if others else []
-    )
     if len(order) > 2 * _A_COLUMN:
-        order = np.argsort(-found.estimate)[: np.count_nonzero(np.isfinite(found.estimate))]
-        order = order if len(order) <= 2 * _A_COLUMN else np.append(order[:_A_COLUMN], order[-_A_COLUMN:])
-        notes.insert(0, f"The highest and lowest of {len(means.levels):,} levels.")
-    notes = [*_whether_they_differ(result, feature), *notes]
-    notes.append(f"Brackets count the {'rows' if result.counts is None else 'cases'}.")
-    notes += ["Means of a log are geometric."] if result.target.log_base else []
-    if unknown := [means.levels[i] for i in np.flatnonzero(np.isnan(found.estimate))]:
-        notes.append(f"The data cannot give an adjusted mean for {listed(unknown, 3)}.")
+        order = _highest_and_lowest(found.estimate)
     raw = means.raw if others else None
     x_range = range_of(found, order, *([] if raw is None else [raw[order]]))
     rows = with_sure_rows(result)
@@ -100,7 +91,25 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
     )
     title = f"{target_axis(result).name} by {feature.name}"
     paired = differences_table(result, feature) if few and len(feature.levels) > 1 else None
-    return MeansScene(result, title, columns, " ".join(notes), paired)
+    return MeansScene(result, title, columns, " ".join(_notes(result, feature, means, others)), paired)
+
+
+def _highest_and_lowest(values: np.ndarray) -> np.ndarray:
+    order = np.argsort(-values)[: np.count_nonzero(np.isfinite(values))]
+    return order if len(order) <= 2 * _A_COLUMN else np.append(order[:_A_COLUMN], order[-_A_COLUMN:])
+
+
+def _notes(result: Result, feature: Feature, means: Means, others: list[str]) -> Iterator[str]:
+    yield from _whether_they_differ(result, feature)
+    if len(means.levels) > 2 * _A_COLUMN:
+        yield f"The highest and lowest of {len(means.levels):,} levels."
+    if others:
+        yield f"Adjusted means are like for like: averaged over the same {listed(others, 3)}."
+    yield f"Brackets count the {'rows' if result.counts is None else 'cases'}."
+    if result.target.log_base:
+        yield "Means of a log are geometric."
+    if unknown := [means.levels[i] for i in np.flatnonzero(np.isnan(means.adjusted.estimate))]:
+        yield f"The data cannot give an adjusted mean for {listed(unknown, 3)}."
 
 
 def _whether_they_differ(result: Result, feature: Feature) -> list[str]:
