@@ -9,10 +9,10 @@ from typing import Any
 from .wording import counted, listed
 
 
-def _missing(rows: int, by_column: dict[str, int], outcomes: str) -> str:
+def _missing(rows: int, by_column: dict[str, int]) -> str:
     differ = any(count != rows for count in by_column.values())
     columns = [f"{name} ({count:,})" if differ else name for name, count in by_column.items()]
-    return f"{counted(rows, 'row')} left out for a missing value in {listed(columns)}. {outcomes}".strip()
+    return f"{counted(rows, 'row')} left out for a missing value in {listed(columns)}."
 
 
 def _lost_level(column: str, levels: Sequence[str], lacking: Sequence[str]) -> str:

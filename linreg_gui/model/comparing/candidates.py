@@ -28,7 +28,7 @@ from .refitting import case_by_case, enough_rows, held_out_linear, held_out_loss
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
-_MOST_LUCK = 0.05
+_MOST_LUCK, _MOST_LUCK_OVER_SLOPE = 0.05, 0.01
 # Whole numbers with up to this many values may be codes, as of months, hours or days of the month.
 _MOST_CODES = 31
 # The cross-products held at one time.
@@ -62,32 +62,45 @@ class Candidate:
 
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
-    taken = (*result.spec.columns, sole_source(result.table, result.target.columns[0]))
-    unused = [c for c in explainers(result.table) if c.name not in taken and not c.doubt]
-    room = MAX_COEFFICIENTS - result.n_axes
-    unused = [c for c in unused if len(c.levels) < room]
-    # The fit would refuse these, and their squares would overflow.
-    unused = [c for c in unused if c.is_category or np.abs(c.present).max(initial=0) < LARGEST]
-    coded = [c.name for c in unused if result.has_intercept and _could_be_codes(c)]
-    # A number that is named as a code has no slope to try.
-    named = [c.name for c in unused if is_code(c)]
-    unused = [c for c in unused if c.name not in named]
-    coded += [n for n in named if n not in coded and len(result.table[n].as_category.levels) < room]
+    slopes, codes = _columns_to_try(result)
     result = case_by_case(result)
-    unused, codes = [result.table[c.name] for c in unused], [result.table[name].as_category for name in coded]
-    find = _by_refitting if needs_refitting(result) else _from_products
-    tried = list(find(result, unused + codes, folds, progress))
+    columns = [*(result.table[name] for name in slopes), *(result.table[name].as_category for name in codes)]
+    find = _by_refitting if result.needs_refitting else _from_products
+    tried = list(find(result, columns, folds, progress))
     best: dict[str, Candidate] = {}
     for each in tried:
-        each = replace(each, luck=1 - (1 - _chance(result, each)) ** len(tried))
-        plain = best.get(each.name)
-        # A slope is simpler, so the levels have to beat it by more than chance.
-        if (
-            plain is None
-            or _chance(result, replace(each, error_without=plain.error_with, width=each.width - 1)) < 0.01
-        ):
-            best[each.name] = each
+        if each.name not in best or _beats_slope(result, each, best[each.name]):
+            best[each.name] = replace(each, luck=1 - (1 - _chance(result, each)) ** len(tried))
     return sorted(best.values(), key=lambda candidate: (not candidate.helps, -candidate.gain))
+
+
+def _columns_to_try(result: Result) -> tuple[list[str], list[str]]:
+    """The names of those to try as they are, and of the numbers to try as a category."""
+    taken = (*result.spec.columns, sole_source(result.table, result.target.columns[0]))
+    room = MAX_COEFFICIENTS - result.n_axes
+    plain, codes = [], []
+    for column in explainers(result.table):
+        if column.name in taken or column.doubt or len(column.levels) >= room or _is_too_large(column):
+            continue
+        # A number that is named as a code has no slope to try.
+        is_named_code = is_code(column)
+        if not is_named_code:
+            plain.append(column.name)
+        could_be_code = result.has_intercept and _could_be_codes(column)
+        if could_be_code or (is_named_code and len(column.as_category.levels) < room):
+            codes.append(column.name)
+    return plain, codes
+
+
+def _is_too_large(column: Column) -> bool:
+    """The fit would refuse such values, and their squares would overflow."""
+    return np.abs(column.present).max(initial=0) >= LARGEST
+
+
+def _beats_slope(result: Result, levels: Candidate, slope: Candidate) -> bool:
+    """A slope is simpler, so the levels have to beat it by more than chance."""
+    over_slope = replace(levels, error_without=slope.error_with, width=levels.width - 1)
+    return _chance(result, over_slope) < _MOST_LUCK_OVER_SLOPE
 
 
 def _could_be_codes(column: Column) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from linreg_gui.model.numerics.weights import by_weight, weights_at
+from linreg_gui.model.numerics.weights import by_weight, joint_weights, weights_at
 from linreg_gui.model.progress import Progress, unwatched
 
-from .coding import CodedTerm
+from .coding import CodedTerm, Coding
 from .matrix import Design
 
 # A group that touches more than this share of the columns is quicker written out in full.
@@ -98,7 +98,7 @@ def group_sums(
             np.add.at(total, groups[part], line)
         for entry, table in zip(wide, tables, strict=True):
             slot, value = design.slots(entry, part)
-            value = factor if value is None else by_weight(value, factor)
+            value = joint_weights(value, factor)
             np.add.at(table.reshape(-1), slot * count + groups[part], 1.0 if value is None else value)
     for entry, table in zip(wide, tables, strict=True):
         sums[entry.positions] = table[entry.spare :]
@@ -133,17 +133,27 @@ def cross_products(
         slots = [design.slots(entry, part) for entry in wide]
         for i, (slot, value) in enumerate(slots):
             mixed[i] += [np.bincount(slot, line, sizes[i]) for line in by_weight(weighted, value)]
-            factor = weight if value is None else by_weight(value, weight)
-            own[i] += np.bincount(slot, None if factor is None else by_weight(factor, value), sizes[i])
+            factor = joint_weights(value, weight)
+            own[i] += np.bincount(slot, joint_weights(factor, value), sizes[i])
             for j, (other_slot, other_value) in enumerate(slots[:i]):
-                both = other_value if factor is None else by_weight(factor, other_value)
+                both = joint_weights(factor, other_value)
                 np.add.at(
                     pairs[i, j].reshape(-1), slot * sizes[j] + other_slot, 1.0 if both is None else both
                 )
-    if not wide:
-        return dense
-    places = np.append(places, design.coding.width)
-    products = np.zeros((design.coding.width + 1,) * 2)
+    return _assembled(design.coding, dense, mixed, own, pairs) if wide else dense
+
+
+def _assembled(
+    coding: Coding,
+    dense: np.ndarray,
+    mixed: list[np.ndarray],
+    own: list[np.ndarray],
+    pairs: dict[tuple[int, int], np.ndarray],
+) -> np.ndarray:
+    """The sums that `cross_products` keeps apart, as one symmetric matrix."""
+    _, places, wide = coding.divided
+    places = np.append(places, coding.width)
+    products = np.zeros((coding.width + 1,) * 2)
     for i, entry in enumerate(wide):
         products[places, entry.positions] = mixed[i][:, entry.spare :]
         for j, other in enumerate(wide[:i]):

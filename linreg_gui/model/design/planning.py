@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.model.formulas.column_roles import is_identifier
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, term_label
+from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula, Term, term_label
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.formulas.spline import spline_basis
 from linreg_gui.model.refusal import Refusal
@@ -28,43 +28,64 @@ def plan_coding(
     table: Table, spec: Spec, rows: np.ndarray | slice, incomplete: np.ndarray | None, absorb: bool = True
 ) -> Coding:
     """`incomplete` marks the rows that were left out for a gap, which R counts in placing knots."""
-    formula = spec.formula
-    references = dict(spec.references)
+    formula, references = spec.formula, dict(spec.references)
+    categories, codings = _categories(formula, table)
+    levels, lookups = {}, {}
+    for variable in categories:
+        category = table[variable.columns[0]].as_category
+        levels[variable], lookup = _levels(category, rows, references.get(category.name))
+        lookups[variable] = category.levels, lookup
+    bases = {v: _basis(v, table, formula, rows, incomplete) for v in formula.variables if v.is_spline}
+    largest = _term_to_absorb(formula, levels) if absorb else None
+    entries = _laid_out(formula, codings, levels, bases, largest)
+    absorbed = next((entry for entry in entries if entry.term is largest), None)
+    coding = Coding(formula, levels, entries, lookups, absorbed)
+    if coding.width == 0:
+        raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
+    return coding
+
+
+def _categories(formula: Formula, table: Table) -> tuple[list[Expr], list[dict[Expr, int]]]:
+    """The variables that are coded by level, and `_codings`."""
     categories = {v for v in formula.variables if is_category(v, table)}
     flags = {v for v in formula.variables if v.is_column and table[v.name].is_boolean}
     codings = _codings(formula, categories | flags)
     # True or false is a plain 0 or 1, unless some term needs a coefficient for false as well.
     categories |= {v for coding in codings for v, skip in coding.items() if not skip}
-    levels, lookups = {}, {}
-    for variable in (variable for variable in formula.variables if variable in categories):
-        category = table[variable.columns[0]].as_category
-        levels[variable], lookup = _levels(category, rows, references.get(category.name))
-        lookups[variable] = category.levels, lookup
-    large = [
-        t for t in formula.terms if absorb and len(t) == 1 and len(levels.get(t[0], ())) > ABSORBED_LEVELS
-    ]
-    largest = max(large, key=lambda term: len(levels[term[0]]), default=None)
-    most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[largest[0]])) if largest else MAX_COEFFICIENTS
-    spent, absorbed = int(formula.intercept), None
-    bases = {v: _basis(v, table, formula, rows, incomplete) for v in formula.variables if v.is_spline}
-    entries: list[CodedTerm] = []
-    start = int(formula.intercept)
+    return [v for v in formula.variables if v in categories], codings
+
+
+def _term_to_absorb(formula: Formula, levels: dict[Expr, tuple[str, ...]]) -> Term | None:
+    large = [t for t in formula.terms if len(t) == 1 and len(levels.get(t[0], ())) > ABSORBED_LEVELS]
+    return max(large, key=lambda term: len(levels[term[0]]), default=None)
+
+
+def _laid_out(
+    formula: Formula,
+    codings: list[dict[Expr, int]],
+    levels: dict[Expr, tuple[str, ...]],
+    bases: dict[Expr, tuple[Expr, ...]],
+    absorbed: Term | None,
+) -> tuple[CodedTerm, ...]:
+    """Each term with the positions of its coefficients. `bases` has the columns of each spline."""
+    most = min(MAX_COEFFICIENTS, _MOST_MEANS // len(levels[absorbed[0]])) if absorbed else MAX_COEFFICIENTS
+    entries, start, spent = [], int(formula.intercept), int(formula.intercept)
     for term, coding in zip(formula.terms, codings, strict=True):
         skipped = {variable: skip for variable, skip in coding.items() if variable in levels}
-        curves = math.prod(len(bases[variable]) for variable in term if variable in bases)
-        stop = start + curves * math.prod(len(levels[category]) - skip for category, skip in skipped.items())
-        spent += 0 if term is largest else stop - start
+        curves = [bases.get(variable, (variable,)) for variable in term]
+        width = math.prod(map(len, curves)) * math.prod(len(levels[v]) - skip for v, skip in skipped.items())
+        spent += 0 if term is absorbed else width
         if spent > most:
-            besides = f", besides those of {term_label(largest)}" if largest else ""
+            besides = f", besides those of {term_label(absorbed)}" if absorbed else ""
             raise Refusal(
                 f"{term_label(term)} has too many levels: a model can have {most:,} coefficients{besides}."
             )
-        split = list(itertools.product(*(bases.get(variable, (variable,)) for variable in term)))
-        entries.append(CodedTerm.of(term, skipped, slice(start, stop), [] if split == [term] else split))
-        start, absorbed = stop, entries[-1] if term is largest else absorbed
-    if start == 0:
-        raise Refusal("The model is empty. Pick a feature, or switch the intercept on.")
-    return Coding(formula, levels, tuple(entries), lookups, absorbed)
+        split = list(itertools.product(*curves))
+        entries.append(
+            CodedTerm.of(term, skipped, slice(start, start + width), [] if split == [term] else split)
+        )
+        start += width
+    return tuple(entries)
 
 
 def _basis(

@@ -15,10 +15,6 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.time.order import sort_keys
 
-from .event import is_two_valued
-
-# A ratio, and a number of standard deviations.
-_MORE_THAN_ITS_SHARE, _BEYOND_CHANCE = 1.5, 3
 # Past this many cases, each is drawn by chance, where fewer are shuffled.
 _MOST_SHUFFLED = 1_000_000
 
@@ -72,29 +68,13 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         wanted &= meets(settled(table[condition.column]), condition)
     if left_out := table.n_rows - int(np.count_nonzero(wanted)):
         notices.append(notice("filtered", rows=left_out, conditions=[c.label for c in spec.conditions]))
-    target = table[spec.formula.target.columns[0]]
-    usable = _complete_rows(_columns_as_used(table, spec), target, wanted, notices)
-    incomplete = None if spec.split or usable is wanted else wanted & ~usable & ~spec.excluded(table.n_rows)
-
+    usable = _complete_rows(_columns_as_used(table, spec), wanted, notices)
+    excluded = spec.excluded(table.n_rows)
+    incomplete = None if spec.split or usable is wanted else wanted & ~usable & ~excluded
     if spec.weights is not None:
-        usable = _weighted_rows(table, table[spec.weights], usable, notices)
-        if (
-            spec.weight_kind is WeightKind.COUNT
-            and (broken := usable & (table[spec.weights].values % 1 > 0)).any()
-        ):
-            row = table.sheet_row(int(broken.argmax()))
-            message = f"Counts must be whole numbers, but {spec.weights} is not on row {row}."
-            raise Refusal(message)
-
-    # The split is drawn before exclusions, so that excluding a row does not reshuffle the others.
-    test, held = np.zeros(table.n_rows, dtype=bool), None
-    excluded = spec.excluded(table.n_rows) & usable
-    if spec.split and not spec.split.time and spec.weights and spec.weight_kind is WeightKind.COUNT:
-        counts = np.where(usable, table[spec.weights].values, 0.0)
-        held = draw_cases(counts, spec.split.test_share, np.random.RandomState(spec.split.seed)) * ~excluded
-        test = usable & (held == counts)
-    elif spec.split is not None:
-        test[_held_out(table, spec.split, np.flatnonzero(usable))] = True
+        usable = _weighted_rows(table, table[spec.weights], spec.weight_kind, usable, notices)
+    excluded &= usable
+    test, held = _split(table, spec, usable, excluded)
     if excluded.any():
         notices.append(notice("excluded", rows=int(np.count_nonzero(excluded))))
     train = usable & ~(test | excluded)
@@ -103,6 +83,25 @@ def choose_rows(table: Table, spec: Spec) -> RowSelection:
         reasons += ["The test share takes the rest."] if (test & ~excluded).any() else []
         raise Refusal(" ".join(["There are no rows left to fit.", *reasons]))
     return RowSelection(train, test & ~excluded, excluded, tuple(notices), held=held, incomplete=incomplete)
+
+
+def _split(
+    table: Table, spec: Spec, usable: np.ndarray, excluded: np.ndarray
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """A mask of the test rows and, under counts, the cases that each row holds out.
+
+    It is drawn among the excluded rows too, so that excluding a row does not reshuffle the others.
+    """
+    test, split = np.zeros(table.n_rows, dtype=bool), spec.split
+    if split is None:
+        return test, None
+    if spec.weight_kind is WeightKind.COUNT and not split.time:
+        counts = np.where(usable, table[str(spec.weights)].values, 0.0)
+        held = draw_cases(counts, split.test_share, np.random.RandomState(split.seed))
+        held[excluded] = 0.0
+        return usable & (held == counts), held
+    test[_held_out(table, split, np.flatnonzero(usable))] = True
+    return test, None
 
 
 def draw_cases(counts: np.ndarray, share: float, random: np.random.RandomState) -> np.ndarray:
@@ -158,9 +157,7 @@ def _columns_as_used(table: Table, spec: Spec) -> list[Column]:
     return [c.as_category if c.unparsed and c.name not in measured else c for c in columns]
 
 
-def _complete_rows(
-    columns: list[Column], target: Column, wanted: np.ndarray, notices: list[Notice]
-) -> np.ndarray:
+def _complete_rows(columns: list[Column], wanted: np.ndarray, notices: list[Notice]) -> np.ndarray:
     counts = {c: int(np.count_nonzero(c.missing & wanted)) for c in columns if c.n_missing}
     gappy = [column for column, count in counts.items() if count]
     if not gappy:
@@ -169,10 +166,7 @@ def _complete_rows(
     for column in gappy:
         complete &= ~column.missing
     lost = int(np.count_nonzero(wanted) - np.count_nonzero(complete))
-    outcomes = _outcome_lost(target, wanted & ~target.missing, complete)
-    notices.append(
-        notice("missing", rows=lost, by_column={c.name: counts[c] for c in gappy}, outcomes=outcomes)
-    )
+    notices.append(notice("missing", rows=lost, by_column={c.name: counts[c] for c in gappy}))
     for category in (column for column in columns if column.is_category):
         gone = np.zeros(len(category.levels), dtype=bool)
         gone[category.values[wanted & ~complete & ~category.missing]] = True
@@ -184,30 +178,17 @@ def _complete_rows(
     return complete
 
 
-def _outcome_lost(target: Column, known: np.ndarray, complete: np.ndarray) -> str:
-    """A sentence, if the gaps take clearly more than their share of one of two outcomes."""
-    if not (known.any() and is_two_valued(target)):
-        return ""
-    values, lost = target.values[known], ~complete[known]
-    for value in (values.min(), values.max()):
-        own = lost[values == value]
-        expected = lost.mean() * len(own)
-        if own.sum() > _MORE_THAN_ITS_SHARE * expected + _BEYOND_CHANCE * math.sqrt(expected + 1):
-            level = target.levels[value] if target.is_category else target.spell(value)
-            return (
-                f"That loses {own.sum():,} of the {len(own):,} rows where {target.name} is {level} "
-                f"({own.mean():.0%}), against {lost[values != value].mean():.0%} of the others."
-            )
-    return ""
-
-
-def _weighted_rows(table: Table, weights: Column, usable: np.ndarray, notices: list[Notice]) -> np.ndarray:
+def _weighted_rows(
+    table: Table, weights: Column, kind: WeightKind, usable: np.ndarray, notices: list[Notice]
+) -> np.ndarray:
     if weights.is_category:
         raise Refusal(f"Weights must be numbers, and {weights.name} is text.")
-    negative = usable & (weights.values < 0)
-    if negative.any():
-        row = table.sheet_row(int(negative.argmax()))
-        raise Refusal(f"Weights cannot be negative, but {weights.name} is on row {row}.")
+    faults = {f"Weights cannot be negative, but {weights.name} is": weights.values < 0}
+    if kind is WeightKind.COUNT:
+        faults[f"Counts must be whole numbers, but {weights.name} is not"] = weights.values % 1 > 0
+    for fault, rows in faults.items():
+        if (rows & usable).any():
+            raise Refusal(f"{fault} on row {table.sheet_row(int((rows & usable).argmax()))}.")
     weightless = usable & (weights.values == 0)
     if weightless.any():
         notices.append(notice("zero_weight", rows=int(np.count_nonzero(weightless)), column=weights.name))

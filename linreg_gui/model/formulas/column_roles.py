@@ -167,16 +167,21 @@ def frequency_column(table: Table) -> Column | None:
     """In a table with a row for each combination of some labels, the column that says how often it occurs."""
     # Scoring or merging the labels leaves the frequencies what they were.
     table = table.uncomputed
-    named = (c for c in table.columns if named_like_frequency(c) or c.name.lower() == "n")
-    column = next((c for c in named if c.is_number), None)
-    labels = [c for c in explainers(table) if c is not column] if column else []
-    if column is None or len(labels) < 2 or not all(c.is_category or c.is_yes_no for c in labels):
+    named = (c for c in table.columns if c.is_number and (named_like_frequency(c) or c.name.lower() == "n"))
+    column = next(named, None)
+    if column is None or not _could_be_counts(column):
         return None
-    counts = column.values
-    # Neither the rows' own numbers, nor a count that was measured on each of several like cases.
-    if column.n_missing or not column.is_whole or counts.min() < 0 or (np.diff(counts) == 1).all():
+    labels = [c for c in explainers(table) if c is not column]
+    if len(labels) < 2 or not all(c.is_category or c.is_yes_no for c in labels):
         return None
+    # A count that was measured on each of several like cases is no frequency.
     return column if np.unique([c.values for c in labels], axis=1).shape[1] == table.n_rows else None
+
+
+def _could_be_counts(column: Column) -> bool:
+    """Whether it holds whole numbers from 0 up, which are not the rows' own numbers."""
+    values = column.values
+    return not (column.n_missing or (np.diff(values) == 1).all()) and column.is_whole and values.min() >= 0
 
 
 def label_column(table: Table) -> Column | None:

@@ -132,24 +132,30 @@ class Expr:
             return repr(self.value).removesuffix(".0")
         if operator is TEXT:
             return '"' + self.name.replace('"', '""') + '"'
+        if not binding:
+            return self._spell_call(readable)
+        spelt = self._spell_sign(readable)
+        return f"({spelt})" if binding < within else spelt
+
+    def _spell_call(self, readable: bool) -> str:
         if self.whole is not self:
             along = self.whole.args[0].label
             return f"curve({along}) at {self.name}" if readable else f"{self.whole.text}[{self.value:g}]"
         if self.is_spline and readable:
             return f"curve({self.args[0].label})"
-        if not binding:
-            inner = ", ".join(arg._spell(readable) for arg in self.args)
-            name = "ln" if readable and operator is LOG else operator.name
-            return inner if readable and self.is_factor else f"{name}({inner})"
-        left = self.args[0]._spell(readable, binding + (operator is POWER))
+        inner = ", ".join(arg._spell(readable) for arg in self.args)
+        name = "ln" if readable and self.operator is LOG else self.operator.name
+        return inner if readable and self.is_factor else f"{name}({inner})"
+
+    def _spell_sign(self, readable: bool) -> str:
+        operator, binding = self.operator, self.operator.binding
+        left = self.args[0]._spell(readable, binding + 1 if operator is POWER else binding)
         if operator.arity == 1:
-            spelt = f"-{left}" if operator is NEGATE else f"{operator.name} {left}"
-        elif readable and self.whole_power:
-            spelt = left + str(self.whole_power).translate(_SUPERSCRIPTS)
-        else:
-            sign = f" {operator.name} " if binding <= 1 else operator.name
-            spelt = left + sign + self.args[1]._spell(readable, binding + 1)
-        return f"({spelt})" if binding < within else spelt
+            return f"-{left}" if operator is NEGATE else f"{operator.name} {left}"
+        if readable and self.whole_power:
+            return left + str(self.whole_power).translate(_SUPERSCRIPTS)
+        sign = f" {operator.name} " if binding <= 1 else operator.name
+        return left + sign + self.args[1]._spell(readable, binding + 1)
 
     def exported(self, spelling: Callable[[Operator], str], leaf: Callable[[Expr], str], nested: bool) -> str:
         """In another language. If `nested`, in brackets unless it is a leaf or one call."""

@@ -67,32 +67,45 @@ def _as_python(text: str) -> tuple[str, dict[str, str]]:
             names[placeholder] = token.replace("``", "`")
             token = placeholder
         elif kind == "number":
-            if not math.isfinite(float(token)):
-                raise Refusal(f"The number {token[:20]} is too large.")
-            token = repr(float(token))
-            if pieces[-1:] == ["["]:
-                token += "]"
+            token = _number(token) + ("]" if pieces[-1:] == ["["] else "")
         elif kind == "call":
-            if not (function := _CALLS.get(token.removeprefix("np."), _CALLS.get(token.lower()))):
-                raise Refusal(for_function(token, match.string[match.end() :]))
-            token = function + "("
-            brackets.append(function)
+            brackets.append(_function(token, match.string[match.end() :]))
+            token = brackets[-1] + "("
         elif kind == "other" or (in_function and token in ":.") or (token == "," and in_function != "spline"):
             raise Refusal(for_sign(token, in_function))
         elif token == "(":
             brackets.append(in_function)
         elif token == ")":
             del brackets[-1:]
-        elif token in ("**", "^") and not in_function and pieces[-1:] in ([")"], [_EVERY_OTHER]):
-            token = "["
-        elif token in ("**", "^", "/") and not in_function:
-            raise Refusal(f"{USE_I} {NESTING}" if token == "/" else USE_I)
+        elif in_function:
+            token = token.replace("^", "**")
         else:
-            token = {"^": "**", ":": "**", ".": _EVERY_OTHER}.get(token, token)
+            token = _between_terms(token, pieces[-1:] in ([")"], [_EVERY_OTHER]))
         if len(brackets) > MAX_DEPTH:
             raise Refusal("The formula is too deeply nested.")
         pieces.append(token)
     return " ".join(pieces), names
+
+
+def _number(token: str) -> str:
+    if not math.isfinite(float(token)):
+        raise Refusal(f"The number {token[:20]} is too large.")
+    return repr(float(token))
+
+
+def _function(name: str, arguments: str) -> str:
+    if not (function := _CALLS.get(name.removeprefix("np."), _CALLS.get(name.lower()))):
+        raise Refusal(for_function(name, arguments))
+    return function
+
+
+def _between_terms(sign: str, follows_group: bool) -> str:
+    """A sign outside any function, as Python. Only a group of terms can have a power there."""
+    if sign == "/":
+        raise Refusal(f"{USE_I} {NESTING}")
+    if sign in ("**", "^") and not follows_group:
+        raise Refusal(USE_I)
+    return {"**": "[", "^": "[", ":": "**", ".": _EVERY_OTHER}.get(sign, sign)
 
 
 class _Reader:

@@ -12,7 +12,7 @@ from linreg_gui.model.fitting.event import is_two_valued
 from linreg_gui.model.formulas.spec import Exclusion, Spec, WeightKind
 from linreg_gui.model.table import Column, Table
 
-from .recipes import Recipe, roll_ups
+from .recipes import Recipe, RollUp, roll_ups
 from .shaped_table import checked, groups_of, recipes_of, shaped, stages_of, unshaped_of
 from .values import joint_codes, stacked
 
@@ -76,14 +76,7 @@ def _regrouped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> 
     before, after = roll_ups(recipes_of(old)), roll_ups(recipes)
     recipes, specs = list(recipes), list(specs)
     if len(after) > len(before):
-        rules = tuple(rule for rule in specs[0].conditions if rule.column not in after[-1].by)
-        new, weights = replace(after[-1], conditions=after[-1].conditions + rules), specs[0].weights
-        if weights and weights not in new.by:
-            new = replace(new, weights=weights, weight_kind=specs[0].weight_kind)
-            # An average of n cases is one value, n times as precise.
-            specs = [_rekinded(s, weights, WeightKind.COUNT, WeightKind.PRECISION) for s in specs]
-        recipes[recipes.index(after[-1])] = new
-        specs = [replace(s, conditions=tuple(c for c in s.conditions if c not in rules)) for s in specs]
+        recipes[recipes.index(after[-1])], specs = _taking_over(after[-1], specs)
     elif len(after) < len(before):
         for gone in (gone for gone in reversed(before) if gone not in after):
             specs = [replace(spec, conditions=gone.conditions + spec.conditions) for spec in specs]
@@ -92,6 +85,20 @@ def _regrouped(old: Table, specs: Sequence[Spec], recipes: Sequence[Recipe]) -> 
     if groups_of(old) is groups_of(table) or (before == after and _same_groups(old, table)):
         return table, specs
     return _with_exclusions(old, table, specs, left_out_of(before))
+
+
+def _taking_over(new: RollUp, specs: list[Spec]) -> tuple[RollUp, list[Spec]]:
+    """A new roll-up with the current model's filter and weights, and the models as they are after it."""
+    rules, weights = (
+        tuple(rule for rule in specs[0].conditions if rule.column not in new.by),
+        specs[0].weights,
+    )
+    new = replace(new, conditions=new.conditions + rules)
+    if weights and weights not in new.by:
+        new = replace(new, weights=weights, weight_kind=specs[0].weight_kind)
+        # An average of n cases is one value, n times as precise.
+        specs = [_rekinded(s, weights, WeightKind.COUNT, WeightKind.PRECISION) for s in specs]
+    return new, [replace(s, conditions=tuple(c for c in s.conditions if c not in rules)) for s in specs]
 
 
 def _rekinded(spec: Spec, weights: str | None, old: WeightKind, new: WeightKind) -> Spec:

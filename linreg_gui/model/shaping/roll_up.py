@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,60 +34,95 @@ class Rolled:
 
 def rolled_up(table: Table, recipe: RollUp, excluded: np.ndarray) -> Rolled:
     keys = [settled(table[name]) for name in recipe.by]
-    groups = joint_codes(keys, table.n_rows)
-    left_out = {
-        f"with no {listed(recipe.by).replace(' and ', ' or ')}": groups < 0,
-        "that you excluded": excluded,
-    }
-    for rule in recipe.conditions:
-        left_out[f"outside the filter {rule.label}"] = ~passes(settled(table[rule.column]), rule)
-    weights = settled(table[recipe.weights]) if recipe.weights else None
-    if weights is not None:
-        if weights.is_category:
-            raise Refusal(f"The weights must be numbers, and {weights.name} is a category.")
-        left_out[f"with no {weights.name} above 0"] = ~(weights.values > 0)
+    combinations = joint_codes(keys, table.n_rows)
+    left_out = _left_out(table, recipe, combinations < 0, excluded)
     unused = np.logical_or.reduce(list(left_out.values()))
     if unused.all():
         raise Refusal(f"No rows are left to roll up by {listed(recipe.by)}.")
     rows = np.flatnonzero(~unused) if unused.any() else slice(None)
-    codes = groups[rows]
+    codes = combinations[rows]
     codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
-    counts = np.bincount(codes)
-    groups = np.full(table.n_rows, -1)
+    counts, groups = np.bincount(codes), np.full(table.n_rows, -1)
     groups[rows] = codes
     member = np.empty(len(counts), np.intp)
     member[codes] = np.arange(table.n_rows)[rows]
 
-    columns, dropped, short = [key.take(member) for key in keys], [], []
-    for column in (column for column in table.columns if column not in keys):
-        is_total = column.name in recipe.totals or column is weights
-        # A row that stands for several cases adds to a total that many times. A precise one does not.
-        plain = column is weights or (is_total and recipe.weight_kind is WeightKind.PRECISION)
-        by = None if plain or weights is None else weights.values[rows]
-        if is_amount(column) or (is_total and column.kind in (Kind.NUMBER, Kind.BOOLEAN)):
-            columns.append(_summed(column, rows, codes, counts, is_total, by))
-            short += [column.name] if is_total and column.missing[rows].any() else []
-        elif (shared := _shared(column, rows, codes, len(counts))) is not None:
-            columns.append(shared)
-        elif column.is_boolean:
-            columns.append(_summed(column, rows, codes, counts, is_total, by))
-        else:
-            dropped.append(column.name)
-    columns.append(Column(unused_name(recipe.name, table.names), Kind.NUMBER, counts.astype(float)))
-
-    remarks = [f"{counted(table.n_rows, 'row')} became {len(counts):,}."]
-    remarks += [
-        f"It leaves out {counted(int(m.sum()), 'row')} {why}." for why, m in left_out.items() if m.any()
-    ]
-    if weights is not None:
-        totals = " and totals" if recipe.totals and recipe.weight_kind is not WeightKind.PRECISION else ""
-        remarks.append(f"Averages{totals} are weighted by {weights.name}, which is summed.")
-    remarks += [f"The totals of {listed(short)} pass over missing cells."] if short else []
-    remarks += [f"Dropped for differing within a group: {listed(dropped)}."] if dropped else []
-    dates = [table[name].values[rows] for name in dropped if recipe.totals and table[name].is_date]
-    cut_short = part_periods(columns[: len(keys)], dates, codes)
+    weights = table[recipe.weights] if recipe.weights else None
+    made = {
+        c: _rolled_column(c, recipe, weights, rows, codes, counts) for c in table.columns if c not in keys
+    }
+    dropped = [column for column, rolled in made.items() if rolled is None]
+    keys = [key.take(member) for key in keys]
+    count = Column(unused_name(recipe.name, table.names), Kind.NUMBER, counts.astype(float))
+    dates = [column.values[rows] for column in dropped if recipe.totals and column.is_date]
+    cut_short = part_periods(keys, dates, codes)
+    remarks = (
+        f"{counted(table.n_rows, 'row')} became {len(counts):,}.",
+        *_remarks(table, recipe, rows, left_out, dropped),
+        *cut_short,
+    )
     short_rows = np.concatenate([np.empty(0, int), *cut_short.values()])
-    return Rolled(Table(tuple(columns)), groups, (*remarks, *cut_short), short_rows, tuple(cut_short))
+    rolled = Table((*keys, *filter(None, made.values()), count))
+    return Rolled(rolled, groups, remarks, short_rows, tuple(cut_short))
+
+
+def _left_out(
+    table: Table, recipe: RollUp, keyless: np.ndarray, excluded: np.ndarray
+) -> dict[str, np.ndarray]:
+    """A mask of rows for each reason, which is worded to follow "3 rows"."""
+    left_out = {
+        f"with no {listed(recipe.by).replace(' and ', ' or ')}": keyless,
+        "that you excluded": excluded,
+    }
+    for rule in recipe.conditions:
+        left_out[f"outside the filter {rule.label}"] = ~passes(settled(table[rule.column]), rule)
+    if recipe.weights:
+        weights = settled(table[recipe.weights])
+        if weights.is_category:
+            raise Refusal(f"The weights must be numbers, and {weights.name} is a category.")
+        left_out[f"with no {weights.name} above 0"] = ~(weights.values > 0)
+    return left_out
+
+
+def _rolled_column(
+    column: Column,
+    recipe: RollUp,
+    weights: Column | None,
+    rows: np.ndarray | slice,
+    codes: np.ndarray,
+    counts: np.ndarray,
+) -> Column | None:
+    """Its total, its average or the value that each group shares. None if it has none of those."""
+    is_total = column.name in recipe.totals or column is weights
+    is_summed = is_amount(column) or (is_total and column.kind in (Kind.NUMBER, Kind.BOOLEAN))
+    if not is_summed:
+        shared = _shared(column, rows, codes, len(counts))
+        # True and false that differ within a group become the share that is true.
+        if shared or not column.is_boolean:
+            return shared
+    # A row that stands for several cases adds to a total that many times. A precise one does not.
+    plain = column is weights or (is_total and recipe.weight_kind is WeightKind.PRECISION)
+    by = None if plain or weights is None else weights.values[rows]
+    return _summed(column, rows, codes, counts, is_total, by)
+
+
+def _remarks(
+    table: Table,
+    recipe: RollUp,
+    rows: np.ndarray | slice,
+    left_out: dict[str, np.ndarray],
+    dropped: list[Column],
+) -> Iterator[str]:
+    for why, mask in left_out.items():
+        if mask.any():
+            yield f"It leaves out {counted(int(mask.sum()), 'row')} {why}."
+    if recipe.weights:
+        totals = " and totals" if recipe.totals and recipe.weight_kind is not WeightKind.PRECISION else ""
+        yield f"Averages{totals} are weighted by {recipe.weights}, which is summed."
+    if gappy := [c.name for c in table.columns if c.name in recipe.totals and c.missing[rows].any()]:
+        yield f"The totals of {listed(gappy)} pass over missing cells."
+    if dropped:
+        yield f"Dropped for differing within a group: {listed([column.name for column in dropped])}."
 
 
 def is_amount(column: Column) -> bool:

@@ -73,12 +73,17 @@ def _cholesky(problem: Problem) -> np.ndarray | None:
     return lower.T * lengths if trusted else None
 
 
-def _by_qr(problem: Problem) -> Solution:
+def _qr_triangle(problem: Problem) -> np.ndarray:
     triangle = np.zeros((0, problem.width + 1))
     step = max(_QR_ROWS, 8 * problem.width)
     for block in problem.blocks():
         pieces = [np.linalg.qr(block[:, i : i + step].T, mode="r") for i in range(0, block.shape[1], step)]
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, *pieces]), mode="r"))
+    return triangle
+
+
+def _by_qr(problem: Problem) -> Solution:
+    triangle = _qr_triangle(problem)
     lengths = problem.lengths(triangle)
     if (extreme := (lengths != 0) & ~_in_range(lengths)).any():
         raise _too_extreme(problem, int(extreme.argmax()))
@@ -113,18 +118,21 @@ def _by_qr(problem: Problem) -> Solution:
     solution = _solution(problem, triangle, basis[:-1], along, size, aliasing)
     if solution.rank == 0:
         return solution
-    condition = solution.condition
-    ratio = size / lengths[-1] if size else 0.0
-    # The usual least-squares bound, and the cancellation in the residuals of a near-exact fit.
-    error = _EPSILON * max(condition + condition**2 * ratio, 1 / ratio if ratio else np.inf)
     # Nearly collinear columns can raise the floor above real scatter, which refinement still finds.
     exact = size <= min(floor, noise[-1] + _MOST_ROUNDING * lengths[-1]) or solution.rank == problem.design.n
-    good = error <= problem.tolerated or (exact and _EPSILON * condition <= problem.tolerated / 10)
-    if problem.refined and not good:
-        solution = _refine(problem, solution)
-    if problem.refined and _EPSILON * condition > problem.tolerated:
-        solution = _reorthogonalise(problem, solution)
+    if problem.refined:
+        solution = _with_lost_digits(problem, solution, size / lengths[-1] if size else 0.0, exact)
     return _as_exact(problem, solution, floor) if exact else solution
+
+
+def _with_lost_digits(problem: Problem, solution: Solution, left_over: float, exact: bool) -> Solution:
+    """Refined in double-double where needed. `left_over` is the residuals' length over the target's."""
+    condition = solution.condition
+    # The usual least-squares bound, and the cancellation in the residuals of a near-exact fit.
+    error = _EPSILON * max(condition + condition**2 * left_over, 1 / left_over if left_over else np.inf)
+    if not (error <= problem.tolerated or (exact and _EPSILON * condition <= problem.tolerated / 10)):
+        solution = _refine(problem, solution)
+    return _reorthogonalise(problem, solution) if _EPSILON * condition > problem.tolerated else solution
 
 
 def _solution(

@@ -94,13 +94,17 @@ def _search(table: Table) -> TimeOrder | None:
     numbers = [c for c in usable if c.is_number and not named_like_id(c)]
     dates = [c for c in usable if c.is_date]
     named = sorted((c for c in numbers if _unit(c) is not None or in_years(c)), key=lambda c: _unit(c) or 0)
-    orders = (order for column in (*dates, *named) if (order := _as_time(column, usable)))
+    orders = filter(None, (_as_time(column, usable) for column in (*dates, *named)))
     # One column that says it all is better than two, and a series better than a panel.
-    best = min(orders, key=lambda order: (order.part is not None, order.panel is not None), default=None)
-    if best or dates:
-        return best or TimeOrder(dates[0], is_series=False)
-    if any(map(in_years, named)):
-        return None
+    if best := min(orders, key=lambda order: (order.part is not None, order.panel is not None), default=None):
+        return best
+    if dates:
+        return TimeOrder(dates[0], is_series=False)
+    return None if any(map(in_years, named)) else _unnamed_count(table, numbers, usable)
+
+
+def _unnamed_count(table: Table, numbers: list[Column], usable: list[Column]) -> TimeOrder | None:
+    """Time that is a plain count of periods, under a name that does not say so."""
     own = without_row_numbers(table)
     counters = (_as_time(c, usable) for c in numbers[:_MOST_TRIED] if c in own and _counts_up(c))
     return next((order for order in counters if order and _carries_over(order, usable)), None)

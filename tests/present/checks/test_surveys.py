@@ -68,16 +68,6 @@ def test_a_question_is_quoted_in_the_report(name, shown):
     assert subject(fit({"age": AGE, name: RATING}, f"`{name}` ~ age")) == shown
 
 
-@pytest.mark.parametrize(("gaps", "said"), [(np.arange(20), True), (np.arange(0, 300, 15), False)])
-def test_gaps_that_take_one_outcome_are_pointed_out(gaps, said):
-    age = AGE.copy()
-    age[gaps] = np.nan
-    result = fit({"age": age, "ill": np.where(np.arange(300) % 290 < 15, "yes", "no")}, "ill ~ age")
-    (message,) = [notice.message for notice in result.notices if notice.code == "missing"]
-    assert message.endswith("15 of the 25 rows where ill is yes (60%), against 2% of the others.") == said
-    assert ("loses" in message) == said
-
-
 def test_ratings_and_answers_in_own_words_are_no_clusters():
     rng = np.random.default_rng(0)
     rating = np.where(rng.random(900) < 0.9, 5 * rng.integers(21, size=900), rng.integers(101, size=900))
