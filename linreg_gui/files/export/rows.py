@@ -81,11 +81,8 @@ def exported_rows(result: Result) -> Table:
 
 def _in_own_units(predictor: Predictor, predicted: Prediction) -> list[Column]:
     """The intervals, and the prediction too if the target is transformed."""
-    result, units = predictor.result, predictor.units
-    level = f"{100 * result.spec.level:.6g}%"
-    names = [predictor.name]
-    for kind in ["Typical" if units.is_median else "Average", *(["One case"] if result.has_squares else [])]:
-        names += [f"{kind} {level} low", f"{kind} {level} high"]
+    units = predictor.units
+    names = predictor.figure_names(predictor.name, "Typical" if units.is_median else "Average")
     figures = zip(names, predictor.restored(predicted), strict=False)
     columns = [estimates(name, values, units.column) for name, values in figures]
     return columns if units.steps else columns[1:]

@@ -12,7 +12,6 @@ from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import ElidedLabel, column, label, row, set_role, tooltip
 from linreg_gui.gui.widgets.painting import RIGHT
 from linreg_gui.present.formatting.numbers import percent
-from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 
 _ROOMY_WIDTH = 600
@@ -61,10 +60,10 @@ class Answer(QWidget):
     def show_case(self, what_if: WhatIf, case: Case, note: str) -> None:
         predictor, level = what_if.predictor, percent(what_if.result.spec.level)
         name, scale, figures = what_if.answer(case)
-        centre, means = centre_word(predictor), None if case.solved else predictor.means(figures[:1])
+        centre, means = predictor.centre_name, None if case.solved else predictor.means(figures[:1])
         captions = (
             "One new case like this",
-            f"{centre.capitalize()} {'for' if scale.is_chance else 'of'} such cases",
+            f"{centre.capitalize()} for such cases",
         )
         captions = ("For one case", f"For the {centre}") if case.solved else captions
         self.name.setText(name)
@@ -75,7 +74,7 @@ class Answer(QWidget):
         self.one_case.setText(scale.interval(*figures[3:]))
         self.centre.setText(scale.interval(*figures[1:3]))
         for part in (self._captions[0], self.one_case):
-            part.setVisible(not predictor.is_chance)
+            part.setVisible(what_if.result.has_squares)
         self.note.setText(f"⚠ {case.warning}" if case.warning else note)
         self.note.setToolTip(tooltip(self.note.text()))
         set_role(self.note, "warning" if case.warning else "small")

@@ -24,7 +24,7 @@ from linreg_gui.model.subsample import ENOUGH_ROWS
 from linreg_gui.model.table import Column, count_distinct
 
 from .crossval import CrossValidation, Folds, fold_corrections, fold_products, held_out_squares
-from .refitting import case_by_case, enough_rows, held_out_linear, held_out_loss, needs_refitting
+from .refitting import case_by_case, enough_rows, held_out_linear, held_out_loss
 
 # A smaller share of the error would show as 0.0%.
 NOTICEABLE = 0.0005
@@ -113,7 +113,7 @@ def _chance(result: Result, candidate: Candidate) -> float:
     if candidate.gain <= 0:
         return 1.0
     before, after = candidate.error_without, candidate.error_with
-    n = min(result.n_used, ENOUGH_ROWS) if needs_refitting(result) else result.n_used
+    n = min(result.n_used, ENOUGH_ROWS) if result.needs_refitting else result.n_used
     n -= n * candidate.rows_lost // result.n_used
     gain = result.family.surprise(before) - result.family.surprise(after)
     return chi2_tail(2 * n * gain + 2 * candidate.width, max(candidate.width, 1))

@@ -21,7 +21,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Table
 
 from .crossval import CrossValidation, Folds, linking_times
-from .refitting import case_by_case, needs_refitting
+from .refitting import case_by_case
 
 # A column lies within another model if that leaves less than this share of it.
 _WITHIN = 1e-10
@@ -170,7 +170,7 @@ def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest 
     kinds = {(fit.target, fit.spec.weights, fit.family.name) for fit in (small, large)}
     if len(kinds) > 1 or small.rank == large.rank:
         return None
-    if needs_refitting(small) or needs_refitting(large):
+    if small.needs_refitting or large.needs_refitting:
         fewer, more = small.spec.formula, large.spec.formula
         if fewer.intercept != more.intercept or fewer.without_terms(*more.terms).terms:
             return None

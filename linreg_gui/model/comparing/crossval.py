@@ -21,7 +21,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import sort_keys
 
-from .refitting import held_out_linear, held_out_loss, needs_refitting
+from .refitting import held_out_linear, held_out_loss
 
 # Below this share of its spread, the training folds say nothing about a direction.
 _UNSEEN = 1e-10
@@ -164,7 +164,7 @@ class CrossValidation:
 
     def __init__(self, result: Result, members: list[np.ndarray], progress: Progress = unwatched) -> None:
         self._result, self._members = result, members
-        if needs_refitting(result):
+        if result.needs_refitting:
             self._linear = held_out_linear(result, members, progress)
             self.error = held_out_loss(result, self._linear)
             return
@@ -184,7 +184,7 @@ class CrossValidation:
 
     def _held_out(self, progress: Progress) -> np.ndarray:
         result = self._result
-        if needs_refitting(result):
+        if result.needs_refitting:
             return self._linear
         predicted = result.fitted.copy()
         shifts = self._corrections @ result.solution.basis.T

@@ -44,8 +44,7 @@ class HuberFit:
 
 def fit_huber(result: Result, progress: Progress = unwatched) -> HuberFit:
     """Reweighted least squares from the ordinary fit, with the scale found afresh at each step."""
-    if not result.has_squares:
-        raise Refusal("Huber regression resists far-off amounts, and a yes/no target has none.")
+    result.family.require_squares("Huber regression")
     solution, n = result.solution, result.n_used
     roots = 1.0 if result.precisions is None else np.sqrt(result.precisions)
     target = result.y - solution.y_shift

@@ -103,8 +103,7 @@ class PenaltyPath:
 
 
 def penalty_path(result: Result, kind: Penalty, folds: Folds, progress: Progress = unwatched) -> PenaltyPath:
-    if not result.has_squares:
-        raise Refusal(f"{kind} here shrinks a least-squares fit, and this one is {result.family.name}.")
+    result.family.require_squares(kind)
     if result.dense is None:
         raise Refusal(
             f"{kind} can shrink up to {MAX_COEFFICIENTS:,} coefficients, and this model has "

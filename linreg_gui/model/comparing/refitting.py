@@ -21,10 +21,6 @@ _FEWEST_GROUPS = 50
 _MOST_CASES = 100_000
 
 
-def needs_refitting(result: Result) -> bool:
-    return bool(result.coding.absorbed) or not result.has_squares
-
-
 def case_by_case(result: Result) -> Result:
     """With counts, the fit to a row for each case, or for enough of them.
 

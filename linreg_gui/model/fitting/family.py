@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.numerics.weights import sum_of_squares
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.solving.reweighting import log_losses
 from linreg_gui.model.table import Table
 
@@ -19,6 +20,10 @@ class Link:
 
     curved = False
     scale = ""
+    # Beyond this on the link's scale, a value has too few digits left to be carried back to it.
+    reach = math.inf
+    # `inverse` as a spreadsheet's formula.
+    excel = "{}"
 
     def inverse(self, linear: np.ndarray) -> np.ndarray:
         return linear
@@ -34,6 +39,8 @@ class Link:
 class Logit(Link):
     curved = True
     scale = "log odds"
+    reach = 15.0
+    excel = "1/(1+EXP(-({})))"
 
     def inverse(self, linear: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):
@@ -58,6 +65,13 @@ class Family:
     has_squares: bool = True
     explained_name: str = "R²"
     loss_name: str = "error"
+    # The statistic that tests several coefficients at once.
+    statistic: str = "F"
+    # What stands before the target's name in that of a prediction, and what a prediction is of such cases.
+    prediction_name: str = "Predicted"
+    centre_name: str = "average"
+    # A prediction's figures: its value, the two ends for the centre and, if it has them, two for one case.
+    n_predicted: int = 5
     # The fields of Summary and of HoldoutScore that it has.
     figures: tuple[str, ...] = (
         *("rss", "tss", "mse", "sigma", "r2", "adj_r2", "r"),
@@ -83,6 +97,17 @@ class Family:
         """The negative log-likelihood of a row that has this loss, less a constant."""
         return math.log(loss + 1e-150)
 
+    def statistic_from(self, f: float, df: int) -> float:
+        """The value of `statistic`, given that of F."""
+        return f
+
+    def test_scores(self, explained: float, deviance: float, cases: int, weight: float) -> dict[str, float]:
+        """Its own fields of HoldoutScore, from the deviance of so many cases with that total weight."""
+        return {"r2": explained, "mse": deviance / cases}
+
+    def require_squares(self, method: str) -> None:
+        """Refuse a method that varies least squares, unless that is what this is."""
+
 
 class Logistic(Family):
     def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
@@ -99,6 +124,15 @@ class Logistic(Family):
     def surprise(self, loss: float) -> float:
         return loss
 
+    def statistic_from(self, f: float, df: int) -> float:
+        return f * df
+
+    def test_scores(self, explained: float, deviance: float, cases: int, weight: float) -> dict[str, float]:
+        return {"log_loss": self.loss(deviance / weight)}
+
+    def require_squares(self, method: str) -> None:
+        raise Refusal(f"{method} varies a least-squares fit, and this one is logistic.")
+
 
 LINEAR = Family()
 LOGISTIC = Logistic(
@@ -107,6 +141,10 @@ LOGISTIC = Logistic(
     has_squares=False,
     explained_name="McFadden's R²",
     loss_name="log loss",
+    statistic="χ²",
+    prediction_name="Chance of",
+    centre_name="chance",
+    n_predicted=3,
     figures=(
         *("deviance", "null_deviance", "explained", "log_loss"),
         *("chi2", "chi2_df", "chi2_p", "loglik", "aic", "bic"),

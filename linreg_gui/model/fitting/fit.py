@@ -24,7 +24,7 @@ from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted
 
-from .event import find_event, has_event
+from .event import Event, find_event, has_event
 from .family import LOGISTIC, family_of
 from .logistic import LogisticResult
 from .result import Result
@@ -103,8 +103,7 @@ def refit(
     none = np.zeros(result.n_total, dtype=bool)
     train = none.copy()
     train[result.row_selection.fitted if among is None else result.rows[among]] = True
-    if start is None and isinstance(result, LogisticResult):
-        start = result.by_table_row(result.linear)
+    start = result.warm_start if start is None else start
     # On all of the same rows a curve keeps its knots, or a smaller model would not lie within this one.
     incomplete = result.row_selection.incomplete if np.count_nonzero(train) == result.n_used else None
     chosen = RowSelection(train, none, none, (), held=result.row_selection.held, incomplete=incomplete)
@@ -119,35 +118,57 @@ def fit_rows(
     start: np.ndarray | None = None,
     stop_early: bool = False,
 ) -> Result:
-    logistic, absorb = family_of(table, spec) is LOGISTIC, True
     event = find_event(table, spec, chosen.fitted) if has_event(table, spec) else None
+
+    def fitted(rows: RowSelection, absorb: bool) -> Result:
+        if event and family_of(table, spec) is LOGISTIC:
+            return _fit_logistic(table, spec, rows, event, absorb, progress, start, stop_early)
+        design, y, weights = _coded(table, spec, rows, event, absorb)
+        return Result(table, spec, rows, design, y, weights, event, solve(design, y, weights, progress))
+
+    result = fitted(chosen, absorb=True)
+    # Of two redundant columns the later is dropped. Only a dense fit can drop a category's level.
+    entry = result.coding.absorbed
+    dropped_earlier = entry and any(j < entry.positions.start for j in result.aliasing)
+    if dropped_earlier and result.coding.width <= MAX_COEFFICIENTS:
+        return fitted(result.row_selection, absorb=False)
+    return result
+
+
+def _fit_logistic(
+    table: Table,
+    spec: Spec,
+    chosen: RowSelection,
+    event: Event,
+    absorb: bool,
+    progress: Progress,
+    start: np.ndarray | None,
+    stop_early: bool,
+) -> LogisticResult:
+    """Separated rows are left out, and the fit starts again, until it settles."""
     while True:
-        if event and logistic:
-            chosen = without_pure_levels(table, spec, chosen, event)
-        rows = chosen.fitted
-        design = Design(plan_coding(table, spec, rows, chosen.incomplete, absorb), table, rows, complete=True)
-        y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
-        _check_computed(design, y, chosen)
-        weights = chosen.weights(table, spec, rows, test=False)
-        given = table, spec, chosen, design, y, weights, event
-        if event and logistic:
-            guess = None if start is None else start[rows]
-            try:
-                found = reweight(design, y, weights, progress, guess, for_errors=not stop_early)
-            except Diverged as diverged:
-                if not (stop_early and is_complete(y, diverged)):
-                    chosen = without_separated(design, y, chosen, event, diverged)
-                    continue
-                found = diverged.last
-            result: Result = LogisticResult(*given, *found)
-        else:
-            result = Result(*given, solve(design, y, weights, progress))
-        # Of two redundant columns the later is dropped. Only a dense fit can drop a category's level.
-        entry = design.coding.absorbed
-        earlier = entry and any(j < entry.positions.start for j in result.aliasing)
-        if not earlier or design.coding.width > MAX_COEFFICIENTS:
-            return result
-        absorb = False
+        chosen = without_pure_levels(table, spec, chosen, event)
+        design, y, weights = _coded(table, spec, chosen, event, absorb)
+        guess = None if start is None else start[chosen.fitted]
+        try:
+            found = reweight(design, y, weights, progress, guess, for_errors=not stop_early)
+        except Diverged as diverged:
+            if not (stop_early and is_complete(y, diverged)):
+                chosen = without_separated(design, y, chosen, event, diverged)
+                continue
+            found = diverged.last
+        return LogisticResult(table, spec, chosen, design, y, weights, event, *found)
+
+
+def _coded(
+    table: Table, spec: Spec, chosen: RowSelection, event: Event | None, absorb: bool
+) -> tuple[Design, np.ndarray, np.ndarray | None]:
+    """The design, the target and the weights of the fitted rows."""
+    rows = chosen.fitted
+    design = Design(plan_coding(table, spec, rows, chosen.incomplete, absorb), table, rows, complete=True)
+    y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
+    _check_computed(design, y, chosen)
+    return design, y, chosen.weights(table, spec, rows, test=False)
 
 
 def _check_computed(design: Design, y: np.ndarray, chosen: RowSelection) -> None:

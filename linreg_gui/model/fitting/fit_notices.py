@@ -9,39 +9,37 @@ import numpy as np
 from linreg_gui.model.notices import Notice, notice
 
 from .covariance import Covariance
-from .event import too_small_for_logistic
 from .solved import SolvedFit
 
 
 def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterator[Notice]:
-    spec = fit.spec
     for variable, levels in fit.coding.levels.items():
         if len(levels) == 1:
             yield notice("one_level", column=variable.label, level=levels[0])
-        elif fit.link.curved and too_small_for_logistic(len(levels), fit.n_cases):
-            yield notice("small_levels", column=variable.label, rows=round(fit.n_cases / len(levels)))
     yield from _dropped_columns(fit)
+    yield from _undefined_figures(fit, covariance)
+    plain = [v.name for v in (fit.target, *fit.spec.formula.variables) if v.is_column]
+    if dates := [name for name in plain if fit.table[name].is_date]:
+        yield notice("day_numbers", names=dates)
+    if unscored:
+        yield notice("unscored", rows=unscored)
+
+
+def _undefined_figures(fit: SolvedFit, covariance: Covariance) -> Iterator[Notice]:
+    """The first reason, if any, why R² or some standard errors are missing."""
+    errors = fit.spec.errors
     if fit.null_deviance == 0:
-        yield notice("flat_target", name=spec.formula.target.label)
+        yield notice("flat_target", name=fit.target.label)
     elif fit.df_resid == 0:
         yield notice("no_spare_rows", rows=fit.n_used)
     elif fit.dispersion == 0:
         yield notice("exact_fit")
-    elif not covariance.defined and spec.errors.cluster is not None:
-        yield notice("one_cluster", column=spec.errors.cluster)
+    elif not covariance.defined and errors.cluster is not None:
+        yield notice("one_cluster", column=errors.cluster)
     elif not covariance.defined:
-        yield notice("leverage_one", kind=spec.errors.kind.value)
+        yield notice("leverage_one", kind=errors.kind.value)
     elif covariance.blind:
-        yield notice("withheld", column=spec.errors.cluster)
-    if fit.yes_no_target and fit.has_squares and fit.solution.rss > 0:
-        yield notice("yes_no_target", name=spec.formula.target.label)
-    plain = [v.name for v in (spec.formula.target, *spec.formula.variables) if v.is_column]
-    if dates := [name for name in plain if fit.table[name].is_date]:
-        yield notice("day_numbers", names=dates)
-    if fit.has_squares and not spec.formula.intercept:
-        yield notice("uncentred")
-    if unscored:
-        yield notice("unscored", rows=unscored)
+        yield notice("withheld", column=errors.cluster)
 
 
 def _dropped_columns(fit: SolvedFit) -> Iterator[Notice]:

@@ -110,31 +110,34 @@ def wald_f(fit: SolvedFit, covariance: Covariance, axes: np.ndarray) -> float:
     return float(np.mean((directions.T @ (axes.T @ fit.solution.effects)) ** 2 / variances))
 
 
-def summarise(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
-    """`f` tests all the features together. In a logistic fit it is chi-squared over its df."""
-    n, df, first = fit.n_cases, fit.df_resid, int(fit.has_intercept)
-    deviance, null, tested = fit.deviance, fit.null_deviance, fit.rank - first
-    explained, p = fit.gain / null if null > 0 else math.nan, f_tail(f, tested, covariance.df)
-    sign, loglik = fit.solution.estimate[fit.kept][-1] if tested == 1 else 1, fit.log_likelihood
-    aic, bic = (charge * fit.n_parameters - 2 * loglik for charge in (2, math.log(n)))
-    both = Summary(
-        deviance=deviance, null_deviance=null, explained=explained, loglik=loglik, aic=aic, bic=bic
+def common_summary(fit: SolvedFit) -> Summary:
+    """The figures that every family has."""
+    null, loglik = fit.null_deviance, fit.log_likelihood
+    explained = fit.gain / null if null > 0 else math.nan
+    aic, bic = (charge * fit.n_parameters - 2 * loglik for charge in (2, math.log(fit.n_cases)))
+    return Summary(
+        deviance=fit.deviance, null_deviance=null, explained=explained, loglik=loglik, aic=aic, bic=bic
     )
-    if not fit.has_squares:
-        return replace(both, log_loss=-loglik / fit.total_weight, chi2=f * tested, chi2_df=tested, chi2_p=p)
+
+
+def least_squares_summary(fit: SolvedFit, covariance: Covariance, f: float) -> Summary:
+    """`f` tests all the features together."""
+    common, n, df, first = common_summary(fit), fit.n_cases, fit.df_resid, int(fit.has_intercept)
+    rss, tss, r2 = common.deviance, common.null_deviance, common.explained
+    sign = fit.solution.estimate[fit.kept][-1] if fit.n_slopes == 1 else 1
     return replace(
-        both,
-        rss=deviance,
-        tss=null,
-        mse=deviance / n,
+        common,
+        rss=rss,
+        tss=tss,
+        mse=rss / n,
         sigma=math.sqrt(fit.scatter),
-        r2=explained,
-        adj_r2=1 - deviance / null * (n - first) / df if df and null > 0 else math.nan,
-        r=math.copysign(math.sqrt(explained), sign) if first else math.nan,
+        r2=r2,
+        adj_r2=1 - rss / tss * (n - first) / df if df and tss > 0 else math.nan,
+        r=math.copysign(math.sqrt(r2), sign) if first else math.nan,
         f=f,
-        f_df1=tested,
+        f_df1=fit.n_slopes,
         f_df2=int(covariance.df),
-        f_p=p,
+        f_p=f_tail(f, fit.n_slopes, covariance.df),
     )
 
 
@@ -146,6 +149,5 @@ def score_holdout(
     scale = np.ones(len(actual)) if weights is None else weights
     deviance, null = float(scale @ family.deviances(actual, linear)), family.null_deviance(actual, weights)
     explained = 1 - deviance / null if null > 0 else math.nan
-    if family.has_squares:
-        return HoldoutScore(len(actual), explained, r2=explained, mse=deviance / cases, cases=cases)
-    return HoldoutScore(len(actual), explained, log_loss=family.loss(deviance / scale.sum()), cases=cases)
+    own = family.test_scores(explained, deviance, cases, scale.sum())
+    return HoldoutScore(len(actual), explained, cases=cases, **own)

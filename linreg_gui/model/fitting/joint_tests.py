@@ -55,14 +55,16 @@ def wald_test(result: Result, axes: np.ndarray) -> JointTest:
     """Wald's test for some orthonormal axes of the solution's basis."""
     gain = float(np.sum((result.solution.effects @ axes) ** 2)) if axes.shape[1] else math.nan
     f = wald_f(result, result.covariance, axes)
-    if result.has_squares and gain <= ROUNDING**2 * result.tss:
+    if gain <= ROUNDING**2 * result.tss:
         gain, f = 0.0, math.nan if math.isnan(f) else 0.0
     return _test(result, axes.shape[1], gain, f)
 
 
 def _test(result: Result, df: int, gain: float, f: float) -> JointTest:
-    p = f_tail(f, df, result.covariance.df)
-    return JointTest("F", df, gain, f, p) if result.has_squares else JointTest("χ²", df, gain, f * df, p)
+    family = result.family
+    return JointTest(
+        family.statistic, df, gain, family.statistic_from(f, df), f_tail(f, df, result.covariance.df)
+    )
 
 
 def _by_refitting(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
@@ -10,10 +11,14 @@ from typing import ClassVar
 import numpy as np
 
 from linreg_gui.model.design.matrix import Design
+from linreg_gui.model.notices import Notice, notice
+from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.solving.reweighting import Reweighting, reweight
 
+from .event import too_small_for_logistic
 from .family import LOGISTIC, Family
+from .inference import Summary, common_summary
 from .result import Result
 
 
@@ -28,10 +33,31 @@ class LogisticResult(Result):
     dispersion = 1.0
     df_tests = math.inf
     scatter = math.nan
+    needs_refitting = True
 
     def solved_on(self, design: Design) -> Result:
         solution, reweighting = reweight(design, self.y, self.weights, unwatched, self.linear)
         return replace(self, design=design, solution=solution, reweighting=reweighting)
+
+    @property
+    def warm_start(self) -> np.ndarray:
+        return self.by_table_row(self.linear)
+
+    @cached_property
+    def summary(self) -> Summary:
+        f, df = self._overall_f(), self.n_slopes
+        return replace(
+            common_summary(self),
+            log_loss=-self.log_likelihood / self.total_weight,
+            chi2=f * df,
+            chi2_df=df,
+            chi2_p=f_tail(f, df, self.covariance.df),
+        )
+
+    def _own_notices(self) -> Iterator[Notice]:
+        for variable, levels in self.coding.levels.items():
+            if too_small_for_logistic(len(levels), self.n_cases):
+                yield notice("small_levels", column=variable.label, rows=round(self.n_cases / len(levels)))
 
     @cached_property
     def deviance(self) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -13,14 +14,23 @@ from linreg_gui.model.design.matrix import Design
 from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS
 from linreg_gui.model.formulas.spec import Errors
-from linreg_gui.model.notices import Notice
+from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Column, Table
 
 from .covariance import Covariance, Directions, coefficient_directions, estimate_covariance, unit_covariance
 from .fit_notices import fit_notices
-from .inference import Coefficients, Estimates, HoldoutScore, Summary, infer, score_holdout, summarise, wald_f
+from .inference import (
+    Coefficients,
+    Estimates,
+    HoldoutScore,
+    Summary,
+    infer,
+    least_squares_summary,
+    score_holdout,
+    wald_f,
+)
 from .intervals import Prediction, predict
 from .solved import SolvedFit
 
@@ -127,15 +137,17 @@ class Result(SolvedFit):
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self, self.covariance, self._overall_f())
+        return least_squares_summary(self, self.covariance, self._overall_f())
 
     def _overall_f(self) -> float:
-        first = int(self.has_intercept)
-        tested = self.rank - first
+        """It tests all the features together. In a logistic fit it is chi-squared over its df."""
+        tested = self.n_slopes
         if self.spec.errors.is_classical:
             return self.gain / tested / self.dispersion if tested and self.dispersion else math.nan
         dense = self.dense if tested < (self.covariance.groups or math.inf) else None
-        return wald_f(dense, dense.covariance, np.eye(dense.rank)[:, first:]) if dense else math.nan
+        if dense is None:
+            return math.nan
+        return wald_f(dense, dense.covariance, np.eye(dense.rank)[:, self.has_intercept :])
 
     @cached_property
     def test(self) -> HoldoutScore | None:
@@ -152,7 +164,23 @@ class Result(SolvedFit):
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         unscored = int(np.count_nonzero(self.row_selection.tested)) - self.test.n if self.test else 0
-        return (*self.row_selection.notices, *fit_notices(self, self.covariance, unscored))
+        return (
+            *self.row_selection.notices,
+            *fit_notices(self, self.covariance, unscored),
+            *self._own_notices(),
+        )
+
+    def _own_notices(self) -> Iterator[Notice]:
+        """Those that only a fit of this family can have."""
+        if self.yes_no_target and self.deviance > 0:
+            yield notice("yes_no_target", name=self.target.label)
+        if not self.has_intercept:
+            yield notice("uncentred")
+
+    @property
+    def warm_start(self) -> np.ndarray | None:
+        """For each row of the table, where a similar fit should start. Least squares needs no start."""
+        return None
 
     @cached_property
     def points(self) -> Points:

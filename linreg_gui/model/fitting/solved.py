@@ -43,6 +43,16 @@ class SolvedFit(FittedRows):
         return self.solution.rank
 
     @property
+    def n_slopes(self) -> int:
+        """The rank, less the intercept."""
+        return self.rank - self.has_intercept
+
+    @property
+    def needs_refitting(self) -> bool:
+        """Whether other rows or terms take a fit of their own, since cross-products do not give it."""
+        return bool(self.coding.absorbed)
+
+    @property
     def n_axes(self) -> int:
         """The rank, less the absorbed levels."""
         return self.solution.basis.shape[1]

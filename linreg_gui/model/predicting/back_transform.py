@@ -51,6 +51,9 @@ class Units:
 def original_units(result: Result, variable: Expr | None = None) -> Units:
     """Undo as much of the transformation of the target, or of another variable, as has one answer."""
     quantity, steps = variable or result.target, []
+    if variable is None and result.event:
+        # What is fitted is the event's chance, however its two values were written.
+        return Units(quantity, (), None)
     while len(varying := [arg for arg in quantity.args if arg.columns]) == 1:
         undoing = _undoing(quantity, varying[0])
         if not undoing:
@@ -60,7 +63,7 @@ def original_units(result: Result, variable: Expr | None = None) -> Units:
             break
         quantity = varying[0]
         steps += undoing
-    return Units(quantity, tuple(steps), None if result.event else result.plain_column(quantity))
+    return Units(quantity, tuple(steps), result.plain_column(quantity))
 
 
 def _undoing(outer: Expr, inner: Expr) -> list[Inverse]:

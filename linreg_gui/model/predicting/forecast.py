@@ -104,7 +104,7 @@ def _linked_errors(result: Result, series: Series, progress: Progress) -> Linked
     """None unless each period has one row with an error of its own, and there are a few to spare."""
     order = series.history[result.row_selection.train[series.history]]
     enough = len(order) - result.rank >= _FEWEST_SPARE_ROWS
-    if result.has_squares and series.one_a_period and result.deviance and enough:
+    if result.scatter > 0 and series.one_a_period and enough:
         return LinkedErrors(result, series, order, progress)
     return None
 

@@ -51,7 +51,7 @@ def solve_for(
     if not (complete or predictor.recipes.stages):
         figures = _on_a_line(predictor, feature, others, wanted)
     # What no line settles within the search's own reach is left to the search.
-    known = figures[:3] if predictor.is_chance else figures
+    known = figures[: predictor.result.family.n_predicted]
     left = np.flatnonzero(~((known > grid[0]) & (known < grid[-1])).all(axis=0))
     for start in range(0, len(left), _CHUNK_CASES):
         progress(start / len(left))
@@ -88,29 +88,22 @@ def _on_a_line(
     """
     result, formula, n = predictor.result, predictor.result.spec.formula, len(wanted)
     variable, *more = (v for v in formula.variables if feature.name in v.columns)
-    units = original_units(result, variable)
-    is_plain = units.quantity.is_column and (predictor.is_chance or predictor.units.quantity.is_column)
-    if (
-        more
-        or not is_plain
-        or variable in result.coding.levels
-        or any(op == "power" for op, _ in units.steps)
-    ):
+    units, link = original_units(result, variable), result.link
+    are_columns = units.quantity.is_column and predictor.units.quantity.is_column
+    is_bent = more or variable in result.coding.levels or any(op == "power" for op, _ in units.steps)
+    if is_bent or not are_columns:
         return np.full((5, n), np.nan)
     with np.errstate(all="ignore"):
         ends = variable.evaluate(lambda _: np.array([feature.low, feature.high]))
         middle, half = ends.mean(), (ends[1] - ends[0]) / 2
-        y = result.link.apply(wanted) if predictor.is_chance else formula.target.evaluate(lambda _: wanted)
+        y = formula.target.evaluate(lambda _: wanted)
         # A target that the model's scale folds over, as a square does a negative one, is not to be had.
-        y = np.where(predictor.is_chance | np.isclose(predictor.units.restore(y), wanted), y, np.nan)
+        y = link.apply(np.where(np.isclose(predictor.units.restore(y), wanted), y, np.nan))
         scan = []
         for x in units.restore(middle + half * np.array([-1.0, 0, 1])):
             at = result.predict(Table((*others, feature.column.holding(np.full(n, x)))))
-            scan.append(
-                np.where(at.estimable, result.link.apply(np.array([at.fit, at.ci_low, at.pi_low])), np.nan)
-            )
-        # A chance next to 0 or 1 has too few digits to give its log odds back.
-        fit, *lows = np.swapaxes(np.where(predictor.is_chance & (np.abs(scan) > 15), np.nan, scan), 0, 1)
+            scan.append(np.where(at.estimable, link.apply(np.array([at.fit, at.ci_low, at.pi_low])), np.nan))
+        fit, *lows = np.swapaxes(np.where(np.abs(scan) > link.reach, np.nan, scan), 0, 1)
         slope, gap = (fit[2] - fit[0]) / 2, fit[1] - y
         figures = [units.restore(middle - half * gap / slope)]
         for before, centre, after in ((fit - low) ** 2 for low in lows):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -78,8 +79,12 @@ class Predictions:
 
     @cached_property
     def widest(self) -> np.ndarray:
-        """Both ends for one case or, if the model has no such interval, for the centre."""
-        return self.figures[1:3] if np.isnan(self.figures[3]).all() else self.figures[3:]
+        return widest_interval(self.figures)
+
+
+def widest_interval(figures: np.ndarray) -> np.ndarray:
+    """Of the five figures, both ends for one case or, if the model has no such interval, for the centre."""
+    return figures[1:3] if np.isnan(figures[3]).all() else figures[3:]
 
 
 class Predictor:
@@ -92,14 +97,13 @@ class Predictor:
         self.result = result
         self.units: Units = units or original_units(result)
         self.label = (result.event or self.units.quantity).label
-        self.is_chance = result.link.curved
         # Carried back from a log, a prediction is a median, and is never called a mean.
-        kind = "Chance of" if self.is_chance else "Typical" if self.units.is_median else "Predicted"
-        self.name = f"{kind} {self.label}"
+        is_median = self.units.is_median
+        self.name = f"{'Typical' if is_median else result.family.prediction_name} {self.label}"
+        self.centre_name = "typical value" if is_median else result.family.centre_name
         # The column of weights, if they decide how widely single cases scatter.
-        self.case_weights = (
-            result.spec.weights if result.has_squares and result.precisions is not None else None
-        )
+        are_precisions = result.precisions is not None and not math.isnan(result.scatter)
+        self.case_weights = result.spec.weights if are_precisions else None
         self.recipes = recipes or CaseRecipes({n: result.table[n] for n in result.feature_names}, {}, ())
         self.inputs = tuple(self.recipes.columns)
 
@@ -128,7 +132,7 @@ class Predictor:
         """Those that a case must have when `name` is what is asked for. Chances are read apart."""
         if name not in self.inputs:
             raise Refusal(f"{name} is not a feature of the model. It has {listed(self.inputs) or 'none'}.")
-        target = () if self.is_chance else self.units.quantity.columns
+        target = () if self.result.event else self.units.quantity.columns
         if name in target:
             raise Refusal(f"{name} is also part of the target, so it cannot be solved for.")
         return [*target, *(other for other in self.inputs if other not in (name, *target))]
@@ -162,11 +166,7 @@ class Predictor:
     def _mean_ratio(self) -> float | None:
         """One ratio for every case, which makes the fitted rows' means add up to their actual total."""
         result, base = self.result, self.result.target.log_base
-        if (
-            base is None
-            or result.event
-            or sum(op not in ("add", "multiply") for op, _ in self.units.steps) != 1
-        ):
+        if base is None or sum(op not in ("add", "multiply") for op, _ in self.units.steps) != 1:
             return None
         top = result.y.max()
         actual, fitted = (
@@ -183,6 +183,12 @@ class Predictor:
 
     def figures(self, table: Table) -> np.ndarray:
         return self.restored(self.result.predict(table))
+
+    def figure_names(self, value: str, centre: str) -> list[str]:
+        """Headings for the figures that this model has, given what its value and its centre are called."""
+        level = f"{100 * self.result.spec.level:.6g}%"
+        ends = [f"{kind} {level} {end}" for kind in (centre, "One case") for end in ("low", "high")]
+        return [value, *ends][: self.result.family.n_predicted]
 
     def predict(self, table: Table, progress: Progress = unwatched) -> Predictions:
         n = table.n_rows

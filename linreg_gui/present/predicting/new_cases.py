@@ -99,7 +99,7 @@ def solve_cases(
     """`new` holds the wanted target and the other features."""
     result = predictor.result
     cases = matched(result, new, predictor.recipes, predictor.columns_for_solving(name))
-    if predictor.is_chance:
+    if result.event:
         wanted = _wanted_chances(predictor, new)
     else:
         wanted = predictor.units.quantity.evaluate(lambda column: cases[column].values)

@@ -9,7 +9,6 @@ import numpy as np
 from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble
 from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.wording import counted, listed, places_of
-from linreg_gui.present.formatting.numbers import percent
 
 from .scale import Scale
 
@@ -59,7 +58,7 @@ _WORDING = {
 
 
 def centre_word(predictor: Predictor) -> str:
-    return "chance" if predictor.is_chance else "typical value" if predictor.units.is_median else "average"
+    return predictor.centre_name
 
 
 def typical_note(predictor: Predictor) -> str:
@@ -120,10 +119,8 @@ def notes_column(predictor: Predictor, found: Predictions) -> Column:
 
 def prediction_columns(predictor: Predictor, found: Predictions, solved: Scale | None = None) -> list[Column]:
     """The prediction or the feature `solved` for, the ends of the intervals, and the notes."""
-    level, centre = percent(predictor.result.spec.level), centre_word(predictor).capitalize()
-    names = [f"Solved {solved.label}" if solved else predictor.name]
-    for kind in (centre,) if predictor.is_chance else (centre, "One case"):
-        names += [f"{kind} {level} low", f"{kind} {level} high"]
+    name = f"Solved {solved.label}" if solved else predictor.name
+    names = predictor.figure_names(name, predictor.centre_name.capitalize())
     figures = dict(zip(names, found.figures, strict=False))
     if not solved and (means := predictor.means(found.fit, found.scatter)) is not None:
         figures[f"Mean {predictor.label}"] = means

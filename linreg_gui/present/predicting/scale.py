@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.model.table import Column, Table, estimates
-from linreg_gui.present.formatting.axes import Axis
+from linreg_gui.present.formatting.axes import Axis, Range
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, percent, share
 from linreg_gui.present.formatting.quantities import (
     difference,
@@ -24,28 +25,34 @@ class Scale:
     label: str
     # The column in whose units the values are, if there is one.
     column: Column | None = None
-    is_chance: bool = False
+    # What the values can never leave, if anything.
+    bounds: ClassVar[Range | None] = None
+    # A value is typed as this many times itself, with this unit.
+    typed_as: ClassVar[tuple[int, str]] = (1, "")
 
-    @classmethod
-    def of(cls, predictor: Predictor) -> Scale:
+    @staticmethod
+    def of(predictor: Predictor) -> Scale:
+        if predictor.result.link.curved:
+            return ChanceScale(predictor.name)
         column = predictor.units.column
-        if predictor.is_chance:
-            return cls(predictor.name, None, True)
         # A straight line through true and false gives plain numbers.
-        return cls(predictor.label, None if column and column.is_boolean else column)
+        return Scale(predictor.label, None if column and column.is_boolean else column)
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether the values can be added up."""
+        return not (self.bounds or (self.column and self.column.is_date))
+
+    @property
+    def is_chance(self) -> bool:
+        return bool(self.bounds)
 
     @property
     def axis(self) -> Axis:
-        plain = Axis.of(self.column) if self.column else Axis(is_share=self.is_chance)
-        return replace(plain, label=self.label)
+        return replace(Axis.of(self.column), label=self.label) if self.column else Axis(self.label)
 
     def text(self, value: float, digits: int = 4) -> str:
-        if not math.isfinite(value):
-            return UNDEFINED
-        if self.is_chance:
-            # Only a certainty reads as 100%.
-            return percent(value, max(digits - 1, min(len(share(value)) - 2, 6) if value > 0.99 else 0))
-        return estimated(value, self.column, digits)
+        return self._value(value, digits) if math.isfinite(value) else UNDEFINED
 
     def interval(self, low: float, high: float) -> str:
         if math.isinf(low) and math.isinf(high):
@@ -56,13 +63,32 @@ class Scale:
 
     def gap(self, value: float) -> str:
         """A difference, with its sign."""
-        if not math.isfinite(value):
-            return UNDEFINED
-        size = abs(value)
-        return signed(value, points(size, 3) if self.is_chance else difference(size, self.column, 3))
+        return signed(value, self._size(abs(value))) if math.isfinite(value) else UNDEFINED
 
     def as_column(self, name: str, values: np.ndarray) -> Column:
         return estimates(name, values, self.column)
+
+    def _value(self, value: float, digits: int) -> str:
+        return estimated(value, self.column, digits)
+
+    def _size(self, gap: float) -> str:
+        return difference(gap, self.column, 3)
+
+
+class ChanceScale(Scale):
+    bounds = (0.0, 1.0)
+    typed_as = (100, "%")
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.label, is_share=True)
+
+    def _value(self, value: float, digits: int) -> str:
+        # Only a certainty reads as 100%.
+        return percent(value, max(digits - 1, min(len(share(value)) - 2, 6) if value > 0.99 else 0))
+
+    def _size(self, gap: float) -> str:
+        return points(gap, 3)
 
 
 def cell_text(column: Column, row: int, model: Table) -> str:

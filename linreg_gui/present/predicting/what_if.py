@@ -99,7 +99,7 @@ class WhatIf:
         low, high = result.y.min(), result.y.max()
         least, most = np.quantile(result.fitted[subsample(result.n_used)], (0.01, 0.99), method="nearest")
         band = np.clip([least - scatter, most + scatter], low - scatter, high + scatter)
-        self._seen = np.array([0.0, 1.0]) if self.scale.is_chance else self.predictor.units.restore(band)
+        self._seen = self.scale.bounds or self.predictor.units.restore(band)
 
     @property
     def remarks(self) -> str:

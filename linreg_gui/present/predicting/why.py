@@ -57,7 +57,7 @@ def waterfall(
         )
         at += part
     bars.append(Bar(predictor.name, scale.text(at), at))
-    if math.isfinite(actual) and not scale.is_chance:
+    if math.isfinite(actual) and not scale.bounds:
         bars.append(Bar("Not explained", scale.gap(actual - at), actual, at, explained=False))
         bars.append(Bar(f"Actual {scale.label}", scale.text(actual), actual))
     return bars

@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.predicting.gaps import gaps
-from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
+from linreg_gui.model.predicting.predictor import Predictor, rows_without_target, widest_interval
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Status
@@ -112,7 +112,7 @@ def predictions(material: Material) -> list[Block]:
         name = what_if.solved_name(view.solve_for, view.focus) if view.question == "solve" else ""
         case = what_if.solved_case(chosen, [], name, view.wanted) if name else what_if.case(chosen, [])
         title, scale, figures = what_if.answer(case)
-        ends = scale.interval(*(figures[1:3] if what_if.scale.is_chance else figures[3:]))
+        ends = scale.interval(*widest_interval(figures))
         within = f" ({interval_name(result)} {ends}). {case.warning}"
         blocks.append(Paragraph((f"{title}, for the case below: ", scale.text(figures[0]), within)))
         if bars := waterfall(what_if.predictor, case.table, progress=material.progress):

@@ -81,7 +81,7 @@ def test_suggestions_for_a_logistic_fit(table):
 
 def test_other_estimators_say_why_a_logistic_fit_has_none(table):
     result = fit(table, "sold ~ a")
-    with pytest.raises(Refusal, match="yes/no target has none"):
+    with pytest.raises(Refusal, match="this one is logistic"):
         fit_huber(result)
     with pytest.raises(Refusal, match="this one is logistic"):
         penalty_path(result, Penalty.LASSO, Folds())

@@ -13,6 +13,8 @@ from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.averages import averages
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.anova import marginal_anova
+from linreg_gui.model.predicting.predictor import Predictor
+from linreg_gui.present.predicting.new_cases import solve_cases
 
 N = 400
 
@@ -204,3 +206,23 @@ def test_a_difference_of_chances_stops_at_a_hundred_points():
     result = fit({"arm": [0] * 4 + [1] * 4, "y": [1, 0, 0, 0, 1, 1, 1, 0]}, "y ~ arm", logistic=True)
     found = averages(result, {"arm": np.array([0.0, 1.0])}).differences([1], [0]).estimates()
     assert (found.estimate[0], found.ci_high[0]) == pytest.approx((0.5, 1))
+
+
+@pytest.mark.parametrize("target", ["I(status - 1)", "log(status)"])
+def test_a_chance_is_not_carried_back_through_the_targets_arithmetic(target):
+    x = np.linspace(0, 1, 60)
+    table = Table.from_mapping({"x": x, "status": 1 + (np.random.default_rng(0).random(60) < x)})
+    result = fit(table, f"{target} ~ x", logistic=True)
+    assert Predictor(result).predict(table).fit == pytest.approx(result.fitted)
+
+
+def test_a_straight_line_through_text_is_solved_for_a_chance():
+    x = np.linspace(0, 1, 60)
+    result = fit(
+        {"x": x, "won": np.where(np.random.default_rng(0).random(60) < x, "yes", "no")},
+        "won ~ x",
+        logistic=False,
+    )
+    intercept, slope = result.coefficients.estimate
+    solved = solve_cases(Predictor(result), Table.from_mapping({"won": [0.6]}), "x")
+    assert solved.found.fit == pytest.approx([(0.6 - intercept) / slope])

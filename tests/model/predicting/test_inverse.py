@@ -78,7 +78,7 @@ def test_the_closed_form_agrees_with_the_search(formula):
     predictor = Predictor(fit(data, formula, logistic=formula.startswith("high")))
     feature = describe_inputs(predictor.result, [predictor.result.table["x"]])["x"]
     cases = Table.from_mapping({name: DATA[name] for name in "zg"})
-    wanted = np.linspace(-0.1, 1.1, 40) * (1 if predictor.is_chance else 30)
+    wanted = np.linspace(-0.1, 1.1, 40) * (1 if predictor.result.event else 30)
     quick = solve_for(predictor, feature, cases, wanted)
     searched = solve_for(predictor, feature, cases, wanted, complete=predictor.shaped)
     assert quick.figures == pytest.approx(searched.figures, rel=1e-6, nan_ok=True)

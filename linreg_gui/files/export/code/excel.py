@@ -76,10 +76,8 @@ def excel_formula(
     units = original_units(result)
     for step in units.steps:
         text = writer.restored(text, step)
-    if result.link.curved:
-        text, shown_as = f"1/(1+EXP(-({text})))", "percentages"
-    else:
-        text, shown_as = _as_in_a_sheet(text, units.column)
+    text, shown_as = _as_in_a_sheet(result.link.excel.format(text), units.column)
+    shown_as = "percentages" if result.event else shown_as
     if conditions := writer.conditions():
         text += f"+0/({'*'.join(conditions)})"
     if len(text) >= MOST_CHARACTERS:
