@@ -11,7 +11,7 @@ from linreg_gui.document import Document
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.present.results.effects import effect_sentences
-from linreg_gui.present.tables.all_tables import TABLES
+from linreg_gui.present.tables.all_tables import family_tables
 from linreg_gui.present.tables.fit_tables import ResultTable
 
 from .fit_checks import checks_data, checks_text
@@ -22,7 +22,8 @@ _JSON_ONLY = ("dfbetas", "histogram")
 
 
 def _tables(document: Document, result: Result, without: tuple[str, ...] = ()) -> list[ResultTable]:
-    tables = [make(result) for key, make in TABLES.items() if key not in ("coefficients", "fit", *without)]
+    wanted = family_tables(result).items()
+    tables = [make(result) for key, make in wanted if key not in ("coefficients", "fit", *without)]
     if document.pinned:
         from linreg_gui.present.scenes.tables import change_table
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from linreg_gui.model.comparing.candidates import NOTICEABLE, Candidate
 from linreg_gui.model.comparing.comparison import Comparison, Entry, NestedTest
 from linreg_gui.model.comparing.crossval import Folds
-from linreg_gui.model.formulas.formula import term_columns, term_text
+from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.formula import Formula, term_columns, term_text
 from linreg_gui.model.formulas.spec import MAX_SEED, Spec, WeightKind
 from linreg_gui.model.wording import counted, listed
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.view_settings import ViewSettings
 
 from .formatting.numbers import equals_p, fixed, number, percent, share
@@ -43,38 +45,53 @@ def current_name(specs: Mapping[str, Spec], current: Spec) -> str:
 def describe(spec: Spec, earlier: Mapping[str, Spec] | None = None) -> str:
     """The formula, and whatever else sets the model apart. A step from an `earlier` model is named as one."""
     # With a column called B, "A + B" would mislead.
-    clash = any(name in ascii_uppercase and len(name) == 1 for name in spec.formula.features)
+    clash = not set(ascii_uppercase).isdisjoint(spec.formula.features)
     for name, other in reversed(dict({} if clash else earlier or {}).items()):
-        added = spec.formula.without_terms(*other.formula.terms).terms
-        removed = other.formula.without_terms(*spec.formula.terms).terms
-        # A category brings its reference level with it.
-        shared = set(spec.formula.features) & set(other.formula.features)
-        own, theirs = ({n: level for n, level in s.references if n in shared} for s in (spec, other))
-        formula = replace(spec.formula, terms=other.formula.terms)
-        rest = own == theirs and replace(spec, formula=other.formula, references=other.references) == other
-        alike = rest and formula == other.formula
-        if rest and not (alike or added or removed) and formula.intercept == other.formula.intercept:
-            return f"{name} for {formula.target.label}"
-        if alike and other.formula.terms and added and not removed:
-            return " + ".join([name, *map(term_text, added)])
-        if alike and removed and not added and len(removed) < len(spec.formula.terms):
-            return f"{name} without {listed([term_text(term) for term in removed])}"
-    kind = "" if spec.weight_kind is WeightKind.PRECISION else f" ({spec.weight_kind})"
-    extras = [f"weighted by {spec.weights}{kind}"] if spec.weights else []
-    if spec.logistic is not None:
-        extras.append("logistic" if spec.logistic else "straight line")
-    if spec.event is not None:
-        extras.append(f"chance of {spec.event}")
-    extras += [condition.label for condition in spec.conditions]
-    if spec.exclusions:
-        extras.append(f"{counted(sum(len(e.rows) for e in spec.exclusions), 'row')} excluded")
-    if spec.split:
-        extras.append(f"{percent(spec.split.test_share)} held out")
-    if not spec.errors.is_classical:
-        extras.append(f"{spec.errors.kind.replace('newey_west', 'Newey-West')} errors")
+        if _differ_in_formula_alone(spec, other) and (step := _step(name, other.formula, spec.formula)):
+            return step
+    settings = list(_settings(spec))
     if earlier is None or any(other.formula == spec.formula for other in earlier.values()):
-        extras += [f"{name} against {level}" for name, level in spec.references]
-    return "; ".join([spec.formula.text, *extras])
+        settings += [f"{name} against {level}" for name, level in spec.references]
+    return "; ".join([spec.formula.text, *settings])
+
+
+def _differ_in_formula_alone(first: Spec, second: Spec) -> bool:
+    """A category that only one of them has brings its reference level with it."""
+    shared = set(first.formula.features) & set(second.formula.features)
+    own, theirs = ({n: level for n, level in spec.references if n in shared} for spec in (first, second))
+    return own == theirs and replace(first, formula=second.formula, references=second.references) == second
+
+
+def _step(name: str, old: Formula, new: Formula) -> str:
+    """Such as "A + x", if the new formula only adds terms, only removes some, or has another target."""
+    added, removed = new.without_terms(*old.terms).terms, old.without_terms(*new.terms).terms
+    if new.intercept != old.intercept or (added and removed):
+        return ""
+    if new.target != old.target:
+        return "" if added or removed else f"{name} for {new.target.label}"
+    if added and old.terms:
+        return " + ".join([name, *map(term_text, added)])
+    if 0 < len(removed) < len(new.terms):
+        return f"{name} without {listed(removed, spell=term_text)}"
+    return ""
+
+
+def _settings(spec: Spec) -> Iterator[str]:
+    """Those that are not the usual ones."""
+    if spec.weights:
+        kind = "" if spec.weight_kind is WeightKind.PRECISION else f" ({spec.weight_kind})"
+        yield f"weighted by {spec.weights}{kind}"
+    if spec.logistic is not None:
+        yield "logistic" if spec.logistic else "straight line"
+    if spec.event is not None:
+        yield f"chance of {spec.event}"
+    yield from (condition.label for condition in spec.conditions)
+    if spec.exclusions:
+        yield f"{counted(sum(len(e.rows) for e in spec.exclusions), 'row')} excluded"
+    if spec.split:
+        yield f"{percent(spec.split.test_share)} held out"
+    if not spec.errors.is_classical:
+        yield f"{spec.errors.kind.replace('newey_west', 'Newey-West')} errors"
 
 
 @dataclass(frozen=True)
@@ -112,7 +129,7 @@ def measures(comparison: Comparison) -> list[Measure]:
         found.append(
             Measure(f"… in {entries[0].quantity.label}", meaning, tuple(map(number, restored)), best)
         )
-    if any(entry.result.has_squares for entry in entries):
+    if comparison.has_r2:
         meaning = (
             "The share of the variation explained, less a charge for each coefficient. Higher is better."
         )
@@ -158,7 +175,7 @@ def cautions(comparison: Comparison) -> list[str]:
         found.append(f"{targets} are on different scales, so only the error in {quantity} is ranked.")
     elif not comparison.same_target:
         found.append(f"{targets} are different targets, so these figures are not ranked.")
-    elif not comparison.same_centring and comparison.entries[0].result.has_squares:
+    elif not comparison.same_centring and comparison.has_r2:
         found.append("R² without an intercept is measured from zero, so R² is not ranked.")
     absorbed = filter(None, (entry.result.coding.absorbed for entry in comparison.entries))
     large = dict.fromkeys(entry.variable.label for entry in absorbed)
@@ -177,7 +194,7 @@ def nested_sentence(comparison: Comparison, nested: NestedTest) -> str:
     )
     errors = "" if result.spec.errors.is_classical else f"; errors {errors_name(result)}"
     p = equals_p(test.p)
-    df = f"{test.df:,}, {result.covariance.df:,}" if result.has_squares else f"{test.df:,}"
+    df = words_for(result).test_df.format(df=test.df, df_resid=result.covariance.df)
     return f"{added} and {verdict}: {test.name}({df}) = {number(test.statistic)}, p {p}{errors}."
 
 
@@ -188,24 +205,13 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
         return ""
     test = tests[-1]
     before, after = comparison.results[test.smaller], comparison.results[test.larger]
-    old, new, formula = before.coefficients, after.coefficients, after.spec.formula
     measured_alike = before.spec.references == after.spec.references and before.event == after.event
-    if not (before.has_intercept and formula.intercept and measured_alike):
-        return ""
-    uses = Counter(name for term in formula.terms for name in term_columns(term))
-    places = {after.coding.coefficients[j].name: j for j in after.coding.unabsorbed}
-    moves = []
-    for i in before.coding.unabsorbed:
-        column = before.coding.coefficients[i]
-        j = places.get(column.name)
-        # Beside its own square or interaction, a coefficient means something else.
-        alone = len(column.term) == 1 and all(uses[name] == 1 for name in term_columns(column.term))
-        if j is not None and alone and abs(new.estimate[j] - old.estimate[i]) > old.se[i] > 0:
-            moves.append((abs(new.estimate[j] - old.estimate[i]) / old.se[i], i, j))
-    if not moves:
+    moves = list(_moves(before, after)) if before.has_intercept and after.has_intercept else []
+    if not (measured_alike and moves):
         return ""
     _, i, j = max(moves)
-    column, both = before.coding.coefficients[i], (old.estimate[i], new.estimate[j])
+    column = before.coding.coefficients[i]
+    both = before.coefficients.estimate[i], after.coefficients.estimate[j]
     ((variable, level),) = column.parts
     if before.link.curved:
         was, now = (number(math.exp(min(value, 700)), 3) for value in both)
@@ -217,6 +223,20 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
         was, now = (effect_size(after, value) for value in both)
         start = f"{column.label} is {was} than {before.coding.levels[variable][0]}"
     return f"{start} in {test.smaller}, and {now} in {test.larger}."
+
+
+def _moves(before: Result, after: Result) -> Iterator[tuple[float, int, int]]:
+    """Each coefficient that moves by over a standard error: by how many, and its position in each model."""
+    old, new = before.coefficients, after.coefficients
+    uses = Counter(name for term in after.spec.formula.terms for name in term_columns(term))
+    places = {after.coding.coefficients[j].name: j for j in after.coding.unabsorbed}
+    for i in before.coding.unabsorbed:
+        column = before.coding.coefficients[i]
+        j = places.get(column.name)
+        # Beside its own square or interaction, a coefficient means something else.
+        alone = len(column.term) == 1 and all(uses[name] == 1 for name in term_columns(column.term))
+        if j is not None and alone and abs(new.estimate[j] - old.estimate[i]) > old.se[i] > 0:
+            yield abs(new.estimate[j] - old.estimate[i]) / old.se[i], i, j
 
 
 def comparison_notes(comparison: Comparison, about: str | None = None) -> list[str]:

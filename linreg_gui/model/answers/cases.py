@@ -44,7 +44,7 @@ def weights_of(result: Result, rows: np.ndarray) -> np.ndarray:
 
 @once_a_fit
 def mean_row(result: Result) -> np.ndarray:
-    if result.has_squares and result.solution.means is not None:
+    if result.working_weights is result.weights and result.solution.means is not None:
         return result.solution.means + result.centres
     return result.column_sums(row_shares(result)) + result.centres
 

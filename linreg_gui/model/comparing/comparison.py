@@ -68,6 +68,10 @@ class Comparison:
         return {entry.name: entry.result for entry in self.entries}
 
     @property
+    def has_r2(self) -> bool:
+        return any("r2" in entry.result.family.figures for entry in self.entries)
+
+    @property
     def same_target(self) -> bool:
         return self._same(lambda entry: entry.result.target)
 

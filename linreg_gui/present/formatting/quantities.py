@@ -55,9 +55,9 @@ def difference(size: float, column: Column | None, digits: int = 4) -> str:
     return quantity(size, column, digits)
 
 
-def points(chance: float, digits: int = 4) -> str:
+def points(chance: float, digits: int = 4, unit: str = "point") -> str:
     """The gap between two chances."""
-    return _of(100 * chance, "point", digits)
+    return _of(100 * chance, unit, digits)
 
 
 def signed(value: float, size: str) -> str:

@@ -171,7 +171,7 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
         pairs = differences_table(result, features_of(result)[focus]).rows
         which = "the clearest difference, allowing for the others" if len(pairs) > 1 else "the difference"
         figures += [(pairs[0][-1], f"p of {which}")] if pairs else []
-    if result.has_squares and formula.intercept and formula.terms and result.df_resid:
+    if formula.intercept and formula.terms and result.df_resid:
         figures.append((_explained(result.summary.r2), "of the variation explained (R²)"))
     if result.link.curved and not material.compares_levels:
         rows = "held-out rows" if result.spec.split else "fitted rows"

@@ -146,7 +146,7 @@ def _outcome(result: Result) -> str:
     """Such as "price is typically"."""
     target = result.target
     name = f"“{result.event.label}”" if result.event else target.unlogged.label
-    name = f"the chance of {name}" if result.yes_no_target and not result.link.curved else name
+    name = words_for(result).outcome.format(name) if result.yes_no_target else name
     return f"{name} is {'typically' if target.log_base else 'on average'}"
 
 
@@ -173,10 +173,8 @@ def _target_column(result: Result) -> Column | None:
 
 def _amount(result: Result, value: float, digits: int) -> str:
     base = result.target.log_base
-    if result.link.curved:
-        return points(abs(value), digits)
     if result.event:
-        return points(abs(value), digits).replace("point", "percentage point")
+        return points(abs(value), digits, words_for(result).point)
     if base is None:
         return difference(abs(value), _target_column(result), digits)
     change = math.expm1(min(value * math.log(base), 700))

@@ -71,9 +71,8 @@ def coefficient_text(result: Result, j: int) -> str:
 @once_a_fit
 def _allowed(result: Result) -> float:
     """How far the rounding of one coefficient may move a prediction."""
-    # Log odds have a scale of their own.
-    spread = math.sqrt(result.tss / result.total_weight) if result.has_squares else 1.0
-    if result.has_squares and not result.has_intercept:
+    spread = result.target_spread / math.sqrt(result.total_weight)
+    if not result.has_intercept:
         # TSS is then measured from zero, which for dates is decades away.
         spread = float(result.y.std()) or spread
     return _TOLERANCE * spread / math.sqrt(max(result.rank, 1))

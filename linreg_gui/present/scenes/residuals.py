@@ -18,6 +18,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.check import Check, Topic
 from linreg_gui.present.formatting.axes import Axis, span
+from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import number, percent
 from linreg_gui.present.formatting.row_names import row_name
 
@@ -73,9 +74,8 @@ def _slopes(result: Result) -> list[tuple[str, str | None]]:
 
 
 def fitted_axis(result: Result) -> Axis:
-    if result.link.curved:
-        return Axis("Fitted chance", is_share=True)
-    return replace(target_axis(result), label=f"Fitted {target_axis(result).label}")
+    axis = target_axis(result)
+    return replace(axis, label=words_for(result).fitted.format(axis.label))
 
 
 def _along(result: Result, key: str | None, rows: np.ndarray, fitted: np.ndarray) -> tuple[Axis, np.ndarray]:

@@ -198,34 +198,28 @@ def _tests(result: Result) -> ResultTable:
 
 @dataclass(frozen=True)
 class Listed:
-    """A table that a model has no use for comes with no rows. `applies` foretells that at no cost."""
+    """A table that a model has no use for is made with no rows. `applies` foretells that at no cost."""
 
     name: str
     make: Callable[[Result], ResultTable]
-    needs: Callable[[Result], object] = lambda _: True
-    # For a table of least squares alone, what the JSON of any other fit has in its place.
-    without_squares: dict[str, None] | None = None
-
-    def applies(self, result: Result) -> bool:
-        return self._suits_family(result) and bool(self.needs(result))
+    applies: Callable[[Result], object] = lambda _: True
 
     def __call__(self, result: Result) -> ResultTable:
-        if self._suits_family(result):
-            return self.make(result)
-        return statistics_table(self.name, result, {}, self.without_squares or {})
+        return self.make(result)
 
-    def _suits_family(self, result: Result) -> bool:
-        return result.has_squares or self.without_squares is None
+
+def family_tables(result: Result) -> dict[str, Listed]:
+    """Those that have a meaning for its kind of fit, under the names that suit that."""
+    words = words_for(result)
+    return {
+        key: replace(table, name=words.table_names.get(key, table.name))
+        for key, table in TABLES.items()
+        if key not in words.tables_lacking
+    }
 
 
 def tables_of(result: Result) -> dict[str, Listed]:
-    """Those that apply, under the names that suit its kind."""
-    names = words_for(result).table_names
-    return {
-        key: replace(table, name=names.get(key, table.name))
-        for key, table in TABLES.items()
-        if table.applies(result)
-    }
+    return {key: table for key, table in family_tables(result).items() if table.applies(result)}
 
 
 def _has_terms(result: Result) -> bool:
@@ -238,27 +232,18 @@ TABLES = {
     "importance": Listed("Importance", importance_table, _has_terms),
     "descriptives": Listed("Descriptives", descriptives_table),
     "correlations": Listed(
-        "Correlations",
-        correlations_table,
-        lambda result: _has_terms(result) and result.has_intercept,
-        without_squares={"correlations": None},
+        "Correlations", correlations_table, lambda result: _has_terms(result) and result.has_intercept
     ),
     "anova2": Listed("ANOVA", _marginal, _has_terms),
     "anova1": Listed("Sequential ANOVA", _sequential, _has_terms),
-    # A yes/no target has no spread to measure them in.
-    "standardised": Listed("Standardised", _standardised, _has_terms, without_squares={}),
+    "standardised": Listed("Standardised", _standardised, _has_terms),
     "vif": Listed(
         "VIF",
         _inflation,
         lambda result: len(result.coding.terms) > 1 and result.has_intercept and not result.aliasing,
     ),
     "robust_se": Listed("Robust SE", _robust_errors),
-    "tests": Listed("Tests", _tests, without_squares={}),
-    "histogram": Listed(
-        "Histogram",
-        histogram_table,
-        lambda result: result.dispersion > 0,
-        without_squares={"histogram": None},
-    ),
+    "tests": Listed("Tests", _tests),
+    "histogram": Listed("Histogram", histogram_table, lambda result: result.dispersion > 0),
     "dfbetas": Listed("DFBETAS", dfbetas_table),
 }

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from linreg_gui.model.design.coding import Coefficient
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import (
@@ -20,7 +21,6 @@ from linreg_gui.present.formatting.numbers import (
 from linreg_gui.present.formatting.quantities import difference
 
 from .glossary import GLOSSARY, NO_EXCEL, WEIGHTED, Explanation
-from .logistic_glossary import LOGISTIC_GLOSSARY
 from .statistics import fit_statistics
 from .text_table import errors_name
 
@@ -33,8 +33,24 @@ def explain_statistic(result: Result, key: str) -> Explanation:
 
 def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     """`key` is one of COEFFICIENT_KEYS, and `j` the coefficient's position."""
-    found, column = result.coefficients, result.coding.coefficients[j]
-    estimate, se, df = number(found.estimate[j]), number(found.se[j]), result.covariance.df
+    words, column, level = words_for(result), result.coding.coefficients[j], result.spec.level
+    meaning = ""
+    if key == "estimate" and column.parts:
+        ratio = number(math.exp(min(result.coefficients.estimate[j], 700)))
+        meaning = _estimate_meaning(result, column) + words.estimate_remark.format(ratio=ratio)
+    usual = explanation(result, key, _coefficient_formulas(result, j)[key], column.label, meaning)
+    if key != "estimate" and not result.spec.errors.is_classical:
+        call = f"coefci(fit, level = {level:g}, " if key == "interval" else "coeftest(fit, "
+        return replace(usual, excel=NO_EXCEL, r=f"lmtest::{call}vcov. = a matrix from sandwich)")
+    if key == "interval":
+        excel = usual.excel.replace("95%", percent(level))
+        return replace(usual, excel=excel, r=f"{words.r_intervals}(fit, level = {level:g})")
+    return usual
+
+
+def _coefficient_formulas(result: Result, j: int) -> dict[str, str]:
+    found, df = result.coefficients, result.covariance.df
+    estimate, se = number(found.estimate[j]), number(found.se[j])
     words, letter = words_for(result), result.statistic_name
     own_error = f"from the residuals row by row, {errors_name(result)}"
     if result.spec.errors.is_classical:
@@ -43,7 +59,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
             sigma=number(result.summary.sigma),
             factor=number(float(result.unscaled_errors[j])),
         )
-    formulas = {
+    return {
         "estimate": f"the value that makes {words.least} smallest ({number(result.deviance)}) = {estimate}",
         "se": f"{own_error} = {se}",
         "t": f"estimate / SE = {estimate} / {se} = {fixed(found.t[j], 2)}",
@@ -52,21 +68,6 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
         "interval": f"estimate ± {letter}({percent(result.spec.level)}) × SE = {estimate} ± "
         f"{number(result.critical_t)} × {se} = {interval(found.ci_low[j], found.ci_high[j])}",
     }
-    meaning = _estimate_meaning(result, column) if key == "estimate" and column.parts else ""
-    if meaning and result.link.curved:
-        meaning += (
-            f" It is in log odds: the odds are multiplied by {number(math.exp(min(found.estimate[j], 700)))}."
-        )
-    usual, level = explanation(result, key, formulas[key], column.label, meaning), result.spec.level
-    if key != "estimate" and not result.spec.errors.is_classical:
-        call = f"coefci(fit, level = {level:g}, " if key == "interval" else "coeftest(fit, "
-        return replace(usual, excel=NO_EXCEL, r=f"lmtest::{call}vcov. = a matrix from sandwich)")
-    if key != "interval":
-        return usual
-    if not result.has_squares:
-        return replace(usual, r=f"confint.default(fit, level = {level:g})")
-    ends = f"Lower {percent(level)}, Upper {percent(level)}"
-    return replace(usual, excel=ends, r=f"confint(fit, level = {level:g})")
 
 
 def _estimate_meaning(result: Result, column: Coefficient) -> str:
@@ -80,25 +81,29 @@ def _estimate_meaning(result: Result, column: Coefficient) -> str:
     (variable,) = column.term
     if any(other != variable and set(other.columns) & set(variable.columns) for other in formula.variables):
         return "One part of an effect that other terms share, so it has no meaning alone. See In words."
-    partners = dict.fromkeys(v for term in formula.terms if variable in term for v in term if v != variable)
-    levels = result.coding.levels
-    settings = [f"{v.label} is {levels[v][0] if v in levels else 0}" for v in partners]
-    ending = f"{f' where {listed(settings)}' if settings else ''}, with the other terms held fixed."
+    ending = f"{_where_partners_rest(result, variable)}, with the other terms held fixed."
     if base:
         return f"How far this level lies above {base[variable]}{ending}"
     if not measured:
         return f"The intercept for this level{ending}"
     own = result.plain_column(variable)
     step = difference(1, None if own and own.is_yes_no else own)
-    target = f"the log odds of {result.target_label}" if result.link.curved else formula.target.label
+    target = words_for(result).slope_of.format(result.target_label)
     return f"The change in {target} as {variable.label} rises by {step}{ending}"
 
 
+def _where_partners_rest(result: Result, variable: Expr) -> str:
+    """A main effect holds where the variables that it interacts with are at 0 or their reference level."""
+    terms, levels = result.spec.formula.terms, result.coding.levels
+    partners = dict.fromkeys(v for term in terms if variable in term for v in term if v != variable)
+    settings = [f"{v.label} is {levels[v][0] if v in levels else 0}" for v in partners]
+    return f" where {listed(settings)}" if settings else ""
+
+
 def explanation(result: Result, key: str, formula: str, of: str = "", meaning: str = "") -> Explanation:
-    if result.has_squares:
-        title, usual, excel, r = GLOSSARY[key]
-    else:
-        (title, usual, *_, r), excel = (GLOSSARY | LOGISTIC_GLOSSARY)[key], NO_EXCEL
+    words = words_for(result)
+    title, usual, *_, r = (GLOSSARY | words.glossary)[key]
+    excel = GLOSSARY[key][2] if words.is_in_excel else NO_EXCEL
     if result.precisions is not None:
         usual = WEIGHTED.get(key, usual)
     formula = "Undefined for this fit." if formula.endswith(UNDEFINED) else formula

@@ -68,9 +68,10 @@ def coefficient_table(
     columns["SE"] = lambda j: number(found.se[j])
     columns[result.statistic_name] = lambda j: fixed(found.t[j], 2)
     columns["p"] = lambda j: p_value(found.p[j])
-    # A ratio's leading 1 says nothing.
-    low, high, digits = found.ci_low, found.ci_high, 4 if result.link.curved else 3
+    low, high, digits = found.ci_low, found.ci_high, 3
     if result.link.curved:
+        # A ratio's leading 1 says nothing, so it takes one more digit.
+        digits = 4
         with np.errstate(over="ignore"):
             ratio, low, high = np.exp([found.estimate, low, high])
         data |= {"odds_ratio": ratio, "odds_ratio_low": low, "odds_ratio_high": high}

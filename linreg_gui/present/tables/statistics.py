@@ -27,10 +27,7 @@ def fit_statistics(result: Result) -> dict[str, Statistic]:
         )
     else:
         size = _worked("Cases counted, n", f"Σ {result.spec.weights} over {rows:,} rows", cases)
-    # Least squares also estimates the spread.
-    k, of_fit, of_test = (
-        ("(k + 1)", _squares, _test_squares) if result.has_squares else ("k", _deviances, _test_deviances)
-    )
+    k, (of_fit, of_test) = words_for(result).parameters, _OWN_STATISTICS[result.family.name]
     misfit, parameters = fixed(-2 * s.loglik, 1), f"{result.n_parameters:,}"
     found = {
         "n": size,
@@ -128,3 +125,7 @@ def _test_deviances(test: HoldoutScore) -> dict[str, Statistic]:
             "Test log loss", "the mean of −ln(chance given to what happened)", number(test.log_loss)
         ),
     }
+
+
+# By family, what works out its own figures for the fitted rows and for the test rows.
+_OWN_STATISTICS = {"linear": (_squares, _test_squares), "logistic": (_deviances, _test_deviances)}

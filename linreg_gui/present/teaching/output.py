@@ -32,10 +32,10 @@ def answers(result: Result) -> dict[str, float]:
     parts |= {f"{level} from": found.ci_low, f"{level} to": found.ci_high}
     for j, label in enumerate(found.labels):
         figures |= {f"{label}: {part}": float(values[j]) for part, values in parts.items()}
-    if result.has_squares:
-        figures |= {"r": result.summary.r} if is_straight(result) else {}
-        figures |= {"R²": result.summary.r2, "RSE": result.summary.sigma}
-    return figures
+    of_the_fit = {"r": "r"} if is_straight(result) else {}
+    of_the_fit |= {"r2": "R²", "sigma": "RSE"}
+    known = (key for key in of_the_fit if key in result.family.figures)
+    return figures | {of_the_fit[key]: getattr(result.summary, key) for key in known}
 
 
 def answer_key(files: Sequence[str], lines: Sequence[dict[str, float]]) -> Table:
