@@ -97,10 +97,10 @@ class LessonBar(QFrame):
         self.title.setText(f"{lesson.title}  ·  {self.position + 1} of {count}")
         self.back.setVisible(self.position > 0 or self._neighbour(-1) is not None)
         last = self.position == count - 1
-        self.next.setText(
-            "Next ›" if not last else "The end" if self._neighbour(1) is None else "Next lesson ›"
-        )
-        self.next.setEnabled(not last or self._neighbour(1) is not None)
+        goes_on = not last or self._neighbour(1) is not None
+        onward = "Next lesson ›" if last else "Next ›"
+        self.next.setText(onward if goes_on else "The end")
+        self.next.setEnabled(goes_on)
         self._dress()
 
     def digress(self, title: str, step: LessonStep) -> None:

@@ -52,7 +52,7 @@ class LessonEditor(QFrame):
         super().__init__()
         self.setProperty("role", "lesson")
         self._state, self._player = state, player
-        self._keeping, self._saving = state.new_worker(writes=True), state.new_worker(writes=True)
+        self._keeping = state.new_worker(writes=True)
         self.draft = LessonDraft()
         self.steps: tuple[LessonStep, ...] = ()
         # The file that is being edited, and the lesson as it is in that file or among the shipped ones.
@@ -126,14 +126,9 @@ class LessonEditor(QFrame):
                 self._keep((), 0)
                 self._keeping.wait()
             self.draft.release()
-            self.draft, self.steps, self._path, self._saved = (
-                LessonDraft(),
-                lesson.steps,
-                self._player.path,
-                lesson,
-            )
+            self.draft, self.steps = LessonDraft(), lesson.steps
+            self._path, self._saved = self._player.path, lesson
             self.title.setText(lesson.title)
-            self._list(0)
             self._follow_player()
         self.begin()
 
@@ -145,12 +140,7 @@ class LessonEditor(QFrame):
             MY_LESSONS.remember(path)
             state.tell(f"Saved {path.name}. It holds its own data, so it is all a student needs.")
 
-        self._saving.run(
-            lambda _: write_lesson(path, lesson),
-            announce,
-            state.report,
-            title=f"Saving {path.name}",
-        )
+        state.save_files(path.name, lambda _: write_lesson(path, lesson), announce)
 
     @property
     def _chosen(self) -> int:
@@ -210,16 +200,12 @@ class LessonEditor(QFrame):
             self.caption.clear()
 
     def _replace_scene(self) -> None:
-        at = self._chosen
         with self._state.reporting():
-            step = self._scene(self.steps[at].caption)
-            self._discard(
-                f"Step {at + 1} now shows this scene.", (*self.steps[:at], step, *self.steps[at + 1 :])
-            )
+            self._replace_step("now shows this scene", self._scene(self.steps[self._chosen].caption))
 
     def _start_anew(self) -> None:
         self._path = None
-        self._discard("Started a new lesson.", ())
+        self._overwrite("Started a new lesson.", ())
 
     def _move(self, by: int) -> None:
         steps, at = list(self.steps), self._chosen
@@ -228,22 +214,20 @@ class LessonEditor(QFrame):
             self._keep(tuple(steps), at + by)
 
     def _recaption(self) -> None:
-        at = self._chosen
-        step = replace(self.steps[at], caption=self.caption.text().strip())
-        self._discard(
-            f"Changed the caption of step {at + 1}.", (*self.steps[:at], step, *self.steps[at + 1 :])
-        )
+        step = replace(self.steps[self._chosen], caption=self.caption.text().strip())
+        self._replace_step("has a new caption", step)
 
     def _remove(self) -> None:
-        at = self._chosen
-        steps = self.steps[:at] + self.steps[at + 1 :]
-        undo = partial(self._keep, self.steps, at)
-        self._keep(steps, at)
+        self._replace_step("was removed")
         if self._is_playing:
             self._show_step(self._chosen)
-        self._state.tell(f"Removed step {at + 1}.", ("Undo", undo))
 
-    def _discard(self, news: str, steps: tuple[LessonStep, ...]) -> None:
+    def _replace_step(self, news: str, *others: LessonStep) -> None:
+        at = self._chosen
+        self._overwrite(f"Step {at + 1} {news}.", (*self.steps[:at], *others, *self.steps[at + 1 :]))
+
+    def _overwrite(self, news: str, steps: tuple[LessonStep, ...]) -> None:
+        """The window's Undo knows nothing of lessons, so the message offers its own."""
         undo = partial(self._keep, self.steps, self._chosen)
         self._keep(steps, self._chosen)
         self._state.tell(news, ("Undo", undo))

@@ -36,7 +36,6 @@ from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.present.teaching.output import course_table
 
-from .activities import Activity
 from .catalogue import TABS
 from .table_board import TableBoard
 
@@ -71,7 +70,7 @@ class SceneControls(QWidget):
         self.hide()
 
     def fill_menu(self, menu: QMenu) -> None:
-        view, activity = self._state.view, self._state.activity
+        view = self._state.view
 
         def offer(setting: str, chosen: Sequence[str], choices: Mapping[str, str]) -> None:
             for key, text in choices.items():
@@ -80,9 +79,6 @@ class SceneControls(QWidget):
             menu.addSeparator()
 
         offer("figures", USUAL_FIGURES if view.figures is None else view.figures, FIGURES)
-        if isinstance(activity, Activity):
-            tools = {name: f"Activity: {name}" for name in activity.tools}
-            offer("tools", list(activity.tools) if view.tools is None else view.tools, tools)
         offer("knobs", view.knobs, {TABS: "Tabs in a lesson"} | self._possible(_MOST_FEATURES_OFFERED))
 
     def rebuild(self) -> None:

@@ -84,7 +84,6 @@ class CandidatesPage(AnalysisPage):
                 TableCell("Add", colour=look.accent, tip=f"Add {each.name} to the model"),
             )[j]
 
-        titles = (loss.capitalize(), "", "Without → with", "", "")
-        self.table.show_cells(
-            (TableCell("Column", True), *map(TableCell, titles)), len(candidates), cell, stretch=2
-        )
+        titles = ("Column", loss.capitalize(), "", "Without → with", "Note", "")
+        header = [TableCell(title, title in ("Column", "Note")) for title in titles]
+        self.table.show_cells(header, len(candidates), cell, stretch=2)

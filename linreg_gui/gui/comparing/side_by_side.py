@@ -12,7 +12,7 @@ from linreg_gui.document import Document
 from linreg_gui.gui.plots.legend import Key
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.follower import Snapshot
-from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.state.look import TIGHT, Look
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
     ElidedLabel,
@@ -52,6 +52,24 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     specs = words.named_specs(document.pinned, document.spec)
     comparison = compare(document.table, specs, words.chosen_folds(snapshot.view), progress)
     return _Scene(document, comparison, words.coefficient_rows(comparison))
+
+
+def _figure(measure: words.Measure, place: int | None, look: Look) -> TableCell:
+    if place is None:
+        return TableCell()
+    if place == measure.best:
+        return TableCell(f"✓ {measure.texts[place]}", colour=look.good, bold=True, tip=measure.meaning)
+    return TableCell(measure.texts[place], tip=measure.meaning)
+
+
+def _axis_title(comparison: Comparison) -> str:
+    """It names a level or a scale only if all the models share it."""
+    levels = {percent(entry.result.spec.level) for entry in comparison.entries}
+    scales = {entry.result.link.scale for entry in comparison.entries}
+    size = "Standardised coefficient"
+    if len(scales) == 1 and all(scales):
+        size = f"{scales.pop().capitalize()} per standard deviation"
+    return f"{size}, with its {levels.pop()} interval" if len(levels) == 1 else f"{size}, with its interval"
 
 
 class SideBySidePage(PlottedPage):
@@ -110,31 +128,17 @@ class SideBySidePage(PlottedPage):
             return
         document, look, scene = self.state.document, self.state.look, self.follower.scene
         measures = words.measures(scene.comparison) if scene else []
-        entries = (
-            [entry.name for entry in scene.comparison.entries] if scene and scene.document == document else []
-        )
+        # Each model's place in the comparison, unless that is of other work.
+        places = {}
+        if scene and scene.document == document:
+            places = {entry.name: i for i, entry in enumerate(scene.comparison.entries)}
         rows, specs = [], list(words.named_specs(document.pinned, document.spec).items())
         for i, (name, spec) in enumerate(specs):
-            at = entries.index(name) if name in entries else None
-            figures = [
-                TableCell()
-                if at is None
-                else TableCell(
-                    f"✓ {m.texts[at]}" if at == m.best else m.texts[at],
-                    False,
-                    look.good if at == m.best else "",
-                    at == m.best,
-                    m.meaning,
-                )
-                for m in measures
-            ]
-            title = TableCell(name, True, bold=True)
             text = words.describe(spec, dict(specs[:i]))
             model = TableCell(text, True, bold=spec == document.spec, tip=words.describe(spec))
-            unpin = (
-                TableCell("×", colour=look.accent, tip="Unpin") if i < len(document.pinned) else TableCell()
-            )
-            rows.append([title, model, *figures, unpin])
+            figures = [_figure(measure, places.get(name), look) for measure in measures]
+            unpin = TableCell("×" if i < len(document.pinned) else "", colour=look.accent, tip="Unpin")
+            rows.append([TableCell(name, True, bold=True), model, *figures, unpin])
         header = [
             TableCell(),
             TableCell("Model", True),
@@ -186,22 +190,13 @@ class SideBySidePage(PlottedPage):
                 pairs = [(y, at[i]) for y, (_, at) in enumerate(terms) if at[i] is not None]
                 y, at = np.array(pairs, dtype=int).reshape(-1, 2).T
                 heights = y + ((len(entries) - 1) / 2 - i) * min(0.22, 0.7 / len(entries))
-                x, low, high = (np.array([found.estimate, found.ci_low, found.ci_high]) * entry.standardiser)[
-                    :, at
-                ]
+                standardised = np.array([found.estimate, found.ci_low, found.ci_high]) * entry.standardiser
+                x, low, high = standardised[:, at]
                 under.segments((low, heights), (high, heights), look.groups[style], 2)
                 marks.append(np.array([x, heights, low, high, np.full(len(x), style)]))
                 keys.append(Key(entry.name, style=style))
         x, y, low, high, styles = np.hstack(marks)
-        levels = {percent(entry.result.spec.level) for entry in entries}
-        level = f"{levels.pop()} " if len(levels) == 1 else ""
-        scales = {entry.result.link.scale for entry in entries}
-        size = (
-            f"{scales.pop().capitalize()} per standard deviation"
-            if len(scales) == 1 and all(scales)
-            else "Standardised coefficient"
-        )
-        across = Axis(f"{size}, with its {level}interval")
+        across = Axis(_axis_title(scene.comparison))
         up = Axis(levels=tuple(name for name, _ in terms) or ("",))
         room = self.height() - self.models.maximumHeight() - look.px(_OTHER_HEIGHT)
         in_view = max(3, room // look.px(max(16, 7 * len(entries))))

@@ -27,7 +27,7 @@ from .column_header import ColumnHeader
 Role = Qt.ItemDataRole
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
 _ROW_HEIGHT, _NARROWEST, _WIDEST = 24, 76, 220
-_MOST_LETTERS = 200
+_MOST_LETTERS, _LONGEST_TIP = 200, 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +78,17 @@ class GridModel(QAbstractTableModel):
             return shown.text(row)
         if role == Role.EditRole:
             return shown.column.text(row)
-        before = self.rows.edited.get((row, shown.column.name))
-        lines = (
-            shown.in_full(row)[:1_000],
-            row in shown.column.unparsed and "This cannot be read, so it counts as missing.",
-            before is not None and (f"Edited. It was {before}." if before else "Edited. It was empty."),
-            self.rows.excluded is not None and self.rows.excluded[row] and "Excluded from the fit.",
-        )
-        return tooltip("\n".join(line for line in lines if line and isinstance(line, str)))
+        return tooltip(self._describe(shown, row))
+
+    def _describe(self, shown: ShownColumn, row: int) -> str:
+        lines = [shown.in_full(row)[:_LONGEST_TIP]]
+        if row in shown.column.unparsed:
+            lines.append("This cannot be read, so it counts as missing.")
+        if (before := self.rows.edited.get((row, shown.column.name))) is not None:
+            lines.append(f"Edited. It was {before or 'empty'}.")
+        if self.rows.excluded is not None and self.rows.excluded[row]:
+            lines.append("Excluded from the fit.")
+        return "\n".join(lines).strip()
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if self.edit is not None and value != self.data(index, Role.EditRole):

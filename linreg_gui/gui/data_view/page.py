@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from linreg_gui.document import Document
 from linreg_gui.gui.data_grid.grid import GridView, Rows
 from linreg_gui.gui.importing.importer import Importer
 from linreg_gui.gui.importing.settings import add_kinds
@@ -27,11 +28,13 @@ from linreg_gui.present.scenes.data_table import (
     model_columns,
     sorted_rows,
 )
+from linreg_gui.source import FileSource
 
 from .grid_pair import GridPair
 from .typing_grid import TypingGrid
 
 _QUICK_SORT_ROWS = 20_000
+_FURTHEST_FIRST = (FURTHEST, True, True)
 _HINT = "Click a name to sort, or right-click it for more. Double-click a cell to edit it."
 _TYPING_HINT = "Type a value. Tab moves across, and Enter moves on to the next row."
 _ROLLED_HINT = "Each row stands for several. Remove the roll-up to edit them."
@@ -118,8 +121,6 @@ class DataPage(QWidget):
             return
         document = self._state.document
         table = document.table
-        # The name of each of the source's columns that is on show.
-        sources = {source: name for name in table.names if (source := source_name(table, name))}
         self._shown = {
             c: self._shown.get(c) or ShownColumn(c, made=source_name(table, c.name) is None)
             for c in table.columns
@@ -131,28 +132,23 @@ class DataPage(QWidget):
             kept = self._order[self._order < table.n_rows]
             self._order = np.append(kept, np.arange(len(kept), table.n_rows))
         self._sort()
-        excluded = document.spec.excluded(table.n_rows) if document.spec.exclusions else None
-        marked = () if document.is_rolled_up or document.is_typed else document.edits
-        edited = {(edit.row, sources.get(edit.column, "")): edit.before for edit in marked}
-        typing_on = self._ran_out or (document.is_typed and bool(document.edits))
-        spare = typing_on and not document.is_rolled_up
+        self._draw(self._rows(document))
         self.add_button.setVisible(not document.is_rolled_up)
+        self._say(_hint(document))
+
+    def _rows(self, document: Document) -> Rows:
+        table, drawn = document.table, self.grid.cells.rows
         # A sort that ends during typing must wait, or the entry would land on whichever row took the line.
-        drawn = self.grid.cells.rows
-        typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
-        self._draw(
-            Rows(
-                table, drawn.order if typing else self._order, self._state.selection, excluded, edited, spare
-            )
+        is_typing = self.grid.state() == GridView.State.EditingState and drawn.table.n_rows == table.n_rows
+        goes_on = self._ran_out or (document.is_typed and bool(document.edits))
+        return Rows(
+            table,
+            drawn.order if is_typing else self._order,
+            self._state.selection,
+            document.spec.excluded(table.n_rows) if document.spec.exclusions else None,
+            _edited_cells(document),
+            spare=goes_on and not document.is_rolled_up,
         )
-        changes = [
-            counted(n, what)
-            for n, what in ((len(document.edits), "edited cell"), (document.added_rows, "added row"))
-            if n
-        ]
-        unwritten = " The file itself is not changed." if self._importer.source else ""
-        usual = f"{', '.join(changes)}.{unwritten}" if changes else _HINT
-        self._say(_ROLLED_HINT if document.is_rolled_up else _TYPING_HINT if document.is_typed else usual)
 
     def _draw(self, rows: Rows) -> None:
         self.pair.draw(list(self._shown.values()), self._modelled, rows)
@@ -173,18 +169,21 @@ class DataPage(QWidget):
             first = int(np.argmax(mask if rows.order is None else mask[rows.order]))
             grid.scrollTo(grid.cells.index(first, max(0, grid.columnAt(0))))
 
+    def _wanted_order(self) -> tuple[Column, bool] | None:
+        """The column to sort by, and whether downwards."""
+        sort = self._state.view.data_sort
+        if sort is None:
+            return None
+        if sort == _FURTHEST_FIRST and self._modelled.distance:
+            return self._modelled.distance, True
+        name, is_modelled, descending = sort
+        columns = self._modelled.every if is_modelled else self._shown.values()
+        return next(((shown.column, descending) for shown in columns if shown.column.name == name), None)
+
     def _sort(self) -> None:
-        wanted = None
-        self.furthest.setChecked(self._state.view.data_sort == (FURTHEST, True, True))
-        match self._state.view.data_sort:
-            case _ if self.furthest.isChecked() and self._modelled.distance:
-                wanted = self._modelled.distance, True
-            case [name, is_modelled, descending]:
-                columns = self._modelled.every if is_modelled else self._shown.values()
-                wanted = next(((s.column, bool(descending)) for s in columns if s.column.name == name), None)
-        for view, columns in ((self.grid, self._shown.values()), (self.beside, self._modelled.every)):
-            here = wanted is not None and any(shown.column is wanted[0] for shown in columns)
-            view.header.sorted_by = (wanted[0].name, wanted[1]) if wanted and here else None
+        wanted = self._wanted_order()
+        self.grid.header.sorted_by = self.beside.header.sorted_by = wanted
+        self.furthest.setChecked(self._state.view.data_sort == _FURTHEST_FIRST)
         if wanted == self._sorted:
             return
         self._sorted = wanted
@@ -207,13 +206,13 @@ class DataPage(QWidget):
         self.grid.scrollToTop()
 
     def _sort_by_distance(self, wanted: bool) -> None:
-        self._state.set_view(data_sort=(FURTHEST, True, True) if wanted else None)
+        self._state.set_view(data_sort=_FURTHEST_FIRST if wanted else None)
         self.grid.scrollToTop()
 
     def _cycle_sort(self, view: GridView, position: int) -> None:
         """Upwards, then downwards, then back to the file's order."""
         shown, now = view.cells.columns[position], view.header.sorted_by
-        if now is None or now[0] != shown.column.name:
+        if now is None or now[0] is not shown.column:
             self._set_sort(shown, False)
         else:
             self._set_sort(shown, None if now[1] else True)
@@ -233,3 +232,23 @@ class DataPage(QWidget):
     def _after_edit(self) -> None:
         if self.grid.cells.rows.order is not self._order:
             self._refresh()
+
+
+def _edited_cells(document: Document) -> dict[tuple[int, str], str]:
+    """What each held before, by its row and the name that its column now has."""
+    if document.is_rolled_up or document.is_typed:
+        return {}
+    names = {source_name(document.table, name): name for name in document.table.names}
+    return {(edit.row, names.get(edit.column, "")): edit.before for edit in document.edits}
+
+
+def _hint(document: Document) -> str:
+    if document.is_rolled_up:
+        return _ROLLED_HINT
+    if document.is_typed:
+        return _TYPING_HINT
+    counts = {"edited cell": len(document.edits), "added row": document.added_rows}
+    changes = ", ".join(counted(count, what) for what, count in counts.items() if count)
+    if changes and isinstance(document.source, FileSource):
+        return f"{changes}. The file itself is not changed."
+    return f"{changes}." if changes else _HINT

@@ -10,12 +10,13 @@ from html import escape
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QStringListModel, Qt
+from PySide6.QtCore import QMimeData, QStringListModel
 from PySide6.QtWidgets import QTableView
 
 from linreg_gui.files.export.csv_out import as_inert
 from linreg_gui.gui.correlations.grid import CorrelationGrid
 from linreg_gui.gui.data_grid.grid import Rows
+from linreg_gui.gui.widgets.cell_table import CellTable
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.formatting.numbers import MINUS, fixed
 from linreg_gui.present.report.blocks import RULE, WASH
@@ -66,24 +67,16 @@ def view_grid(view: QTableView) -> Grid:
             (name, *(fixed(r, 2) for r in line)) for name, line in zip(view.names, view.r, strict=True)
         )
         return grid_of(TextTable("", ("r", *view.names), rows))
-    model = view.model()
-    _check_size(model.rowCount() * model.columnCount(), _MOST_VIEW_CELLS)
-
-    def cell(i: int, j: int) -> Cell:
-        index = model.index(i, j)
-        side = index.data(Qt.ItemDataRole.TextAlignmentRole)
-        is_figure = side is not None and not int(side) & Qt.AlignmentFlag.AlignLeft
-        text = str(index.data() or "")
-        return Cell(text.removeprefix("✓ ") if is_figure else text, is_figure)
-
-    columns = []
-    for j in range(model.columnCount()):
-        cells = [cell(i, j) for i in range(model.rowCount())]
-        title = str(model.headerData(j, Qt.Orientation.Horizontal) or "")
-        # Untitled columns that are blank or come last hold bars and buttons.
-        if title or (any(each.text for each in cells) and j < model.columnCount() - 1):
-            columns.append([Cell(title, cells[0].is_figure), *cells])
-    return [list(line) for line in zip(*columns, strict=True)]
+    assert isinstance(view, CellTable)
+    model = view.cells
+    _check_size(model.n_rows * len(model.header), _MOST_VIEW_CELLS)
+    # A column with no title holds bars or buttons, unless it is the first.
+    kept = [j for j, title in enumerate(model.header) if title.text or j == 0]
+    lines = [
+        [model.header[j] for j in kept],
+        *([model.cell(i, j) for j in kept] for i in range(model.n_rows)),
+    ]
+    return [[Cell(cell.text.removeprefix("✓ "), not cell.is_text) for cell in line] for line in lines]
 
 
 def spelt(grid: Grid, decimal: str) -> tuple[str, str]:

@@ -65,6 +65,12 @@ def _prepare(snapshot: Snapshot, _: Progress) -> WhatIf:
     return what_if
 
 
+def _note(what_if: WhatIf, question: str) -> str:
+    if question == "what_if" and what_if.remarks:
+        return what_if.remarks
+    return _HINTS[question] if what_if.features else "Tick a feature to see how the prediction moves with it."
+
+
 def _spelt(feature: Feature, value: float) -> str:
     column = feature.column
     return column.levels[int(value)] if column.is_category else quantity(value, column, 6)
@@ -75,7 +81,9 @@ class PredictPage(QWidget):
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
-        self.state, self._first, self._explaining = state, 0, state.new_worker()
+        self.state, self._explaining = state, state.new_worker()
+        # Which page of plots is on show. It wraps round at either end.
+        self._page = 0
         self._solved, self._plots_a_page = "", _MOST_PLOTS
         self.questions = Switch(lambda key: state.set_view(question=key))
         self.solve_for = Picker("Feature to solve for", lambda name: state.set_view(solve_for=name), 9)
@@ -97,8 +105,8 @@ class PredictPage(QWidget):
         )
         self._place = label(role="small")
         earlier, later = (
-            named(link("‹", lambda: self._turn(-1)), "Earlier features"),
-            named(link("›", lambda: self._turn(1)), "Later features"),
+            named(link("‹", lambda: self._turn_to(self._page - 1)), "Earlier features"),
+            named(link("›", lambda: self._turn_to(self._page + 1)), "Later features"),
         )
         self._pager = holder(row(earlier, self._place, later, gap=0))
         self.answer.last_line.addWidget(self.reset)
@@ -110,17 +118,20 @@ class PredictPage(QWidget):
         self.setMinimumWidth(1)
         self.setLayout(column(self._body))
         self.follower = Follower(self, state, _prepare, self._draw, self._clear)
-        state.on_view(["what_if", "question", "solve_for", "wanted"], self.follower.redraw)
+        state.on_view(["what_if", "wanted"], self.follower.redraw)
+        # These choose the feature that comes first.
+        state.on_view(["question", "solve_for", "focus"], lambda: self._turn_to(0))
         state.selection_changed.connect(self.follower.redraw)
         self._clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A small window shows fewer plots at a time, rather than squashing them flat."""
         px = self.state.look.px
-        rows, columns = 1 + (self.height() >= px(_TWO_ROWS)), 2 + (self.width() >= px(_THREE_COLUMNS))
+        rows = 2 if self.height() >= px(_TWO_ROWS) else 1
+        columns = 3 if self.width() >= px(_THREE_COLUMNS) else 2
         if rows * columns != self._plots_a_page:
-            self._plots_a_page, self._first = rows * columns, 0
-            self.follower.redraw()
+            self._plots_a_page = rows * columns
+            self._turn_to(0)
 
     def _row(self, what_if: WhatIf) -> int | None:
         mask = self.state.selection
@@ -144,11 +155,9 @@ class PredictPage(QWidget):
         if what_if is not None and self._row(what_if) is not None:
             self.state.select(None)
 
-    def _turn(self, pages: int) -> None:
-        if self.follower.scene is not None:
-            count = math.ceil(len(self.follower.scene.features) / self._plots_a_page)
-            self._first = (self._first + pages * self._plots_a_page) % (count * self._plots_a_page)
-            self.follower.redraw()
+    def _turn_to(self, page: int) -> None:
+        self._page = page
+        self.follower.redraw()
 
     def _clear(self, *_: object) -> None:
         self._explaining.abandon()
@@ -158,35 +167,22 @@ class PredictPage(QWidget):
 
     def _draw(self, what_if: WhatIf) -> None:
         view, chosen, selected = self.state.view, self._chosen(what_if), self._row(what_if)
-        solvable = what_if.solvable
-        possible = {"what_if": True, "why": bool(what_if.features), "solve": bool(solvable)}
-        question = view.question if possible.get(view.question) else "what_if"
-        self._solved = what_if.solved_name(view.solve_for, view.focus) if question == "solve" else ""
-        names = sorted(what_if.features, key=lambda name: name != (self._solved or view.focus))
-        self._first = self._first if self._first < len(names) else 0
-        shown = [] if question == "why" else names[self._first : self._first + self._plots_a_page]
+        question = self._offer_questions(what_if)
+        shown = self._page_of_features(what_if, question)
         if self._solved:
             case = what_if.solved_case(chosen, shown, self._solved, view.wanted)
-            self.solve_for.offer(solvable, self._solved)
             self._show_wanted(what_if, case)
         else:
             case = what_if.case(chosen, shown)
-        lacking = [] if selected is None else [name for name in names if name not in chosen]
+        lacking = [] if selected is None else [name for name in what_if.features if name not in chosen]
         if lacking:
             case = replace(
                 case, warning=f"This row has no usable {listed(lacking, 3)}, so a typical one stands in."
             )
-        hint = _HINTS[question] if names else "Tick a feature to see how the prediction moves with it."
-        self.answer.show_case(what_if, case, (question == "what_if" and what_if.remarks) or hint)
+        self.answer.show_case(what_if, case, _note(what_if, question))
         self._title_copies(what_if, case)
-
-        self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
-        self._solving.setVisible(bool(self._solved))
         show_text(self.row_name, "" if selected is None else row_name(what_if.result.table, selected))
-        self._pager.setVisible(len(names) > self._plots_a_page and bool(shown))
-        self._place.setText(f"{self._first + 1}–{self._first + len(shown)} of {len(names)}")
         self.reset.setVisible(bool(chosen) or (bool(self._solved) and view.wanted is not None))
-        self._file.setText("Solve for a file…" if self._solved else "Predict a file…")
         self.canvas.setVisible(question != "why")
         self.why_canvas.setVisible(question == "why")
         if question == "why":
@@ -194,6 +190,29 @@ class PredictPage(QWidget):
         else:
             self._draw_curves(what_if, case)
         self._body.show()
+
+    def _offer_questions(self, what_if: WhatIf) -> str:
+        """Offer those that the model can answer, and return the one that is asked."""
+        view = self.state.view
+        possible = {"what_if": True, "why": what_if.features, "solve": what_if.solvable}
+        question = view.question if possible.get(view.question) else "what_if"
+        self.questions.offer({key: title for key, title in _QUESTIONS.items() if possible[key]}, question)
+        self._solved = what_if.solved_name(view.solve_for, view.focus) if question == "solve" else ""
+        self.solve_for.offer(what_if.solvable, self._solved)
+        self._solving.setVisible(bool(self._solved))
+        self._file.setText("Solve for a file…" if self._solved else "Predict a file…")
+        return question
+
+    def _page_of_features(self, what_if: WhatIf, question: str) -> list[str]:
+        """Those that get a plot. The one that is solved for, or else the focus, comes first."""
+        leader, size = self._solved or self.state.view.focus, self._plots_a_page
+        names = [] if question == "why" else sorted(what_if.features, key=lambda name: name != leader)
+        n_pages = max(1, math.ceil(len(names) / size))
+        first = self._page % n_pages * size
+        shown = names[first : first + size]
+        self._pager.setVisible(n_pages > 1)
+        self._place.setText(f"{first + 1}–{first + len(shown)} of {len(names)}")
+        return shown
 
     def _title_copies(self, what_if: WhatIf, case: Case) -> None:
         """A copy of a plot has neither the answer above it nor the boxes below."""

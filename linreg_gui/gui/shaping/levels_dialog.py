@@ -180,10 +180,11 @@ class LevelsDialog(StepDialog):
         self._try()
 
     def _try(self) -> None:
-        recipe, is_scored = Computed(self._name, self._text), self.score.isChecked()
+        text, is_scored = self._text, self.score.isChecked()
         others = self._alike if self.also.isChecked() else []
 
         def changed(document: Document) -> Document:
+            recipe = Computed(self._name, text)
             for name in others:
                 document = _tidied(document, recipe.renamed(self._name, name), is_scored, as_target=False)
             return _tidied(document, recipe, is_scored, self._as_target)

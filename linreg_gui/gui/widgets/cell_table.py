@@ -137,10 +137,10 @@ class CellTable(QTableView):
 
     def __init__(self, state: AppState, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        self._state, self._model = state, _Model(self, state)
+        self._state, self.cells = state, _Model(self, state)
         self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
-        self.setModel(self._model)
-        self.setItemDelegate(_Cells(self, self._model, state))
+        self.setModel(self.cells)
+        self.setItemDelegate(_Cells(self, self.cells, state))
         set_up_table(self, name)
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
@@ -154,7 +154,7 @@ class CellTable(QTableView):
         self.horizontalHeader().setMinimumSectionSize(PAD)
 
     def text(self, row: int, column: int) -> str:
-        return str(self._model.index(row, column).data())
+        return str(self.cells.index(row, column).data())
 
     def wipe(self) -> None:
         self.show_cells((), 0, _no_cell)
@@ -167,7 +167,7 @@ class CellTable(QTableView):
         stretch: int = 0,
     ) -> None:
         """The column at `stretch` takes the width that the others leave."""
-        model, look = self._model, self._state.look
+        model, look = self.cells, self._state.look
         same_shape = (len(header), n_rows) == (len(model.header), model.n_rows)
         current = self.currentIndex().row()
         if not same_shape:
@@ -206,7 +206,7 @@ class CellTable(QTableView):
         return QSize(self._wanted_width or usual.width(), usual.height())
 
     def fit_height(self, most_rows: int) -> None:
-        rows = min(self._model.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
+        rows = min(self.cells.n_rows, most_rows) * self.verticalHeader().defaultSectionSize()
         too_wide = self.horizontalHeader().length() > self.maximumViewportSize().width()
         edges = 2 * self.frameWidth() + (self.horizontalScrollBar().sizeHint().height() if too_wide else 0)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + edges)
@@ -225,7 +225,7 @@ class CellTable(QTableView):
             super().keyPressEvent(event)
 
     def _fill_width(self) -> None:
-        if 0 <= self._stretch < len(self._model.header):
+        if 0 <= self._stretch < len(self.cells.header):
             others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
             least = min(self._stretch_width, self._state.look.px(self.narrowest))
             self.setColumnWidth(self._stretch, max(self.viewport().width() - others, least))

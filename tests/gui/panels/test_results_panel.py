@@ -31,7 +31,7 @@ def test_sentences_keep_names_as_text_and_unfold(user):
     assert "g is d" not in read(words.text)
     user.click(words.more)
     assert "Where g is “d” rather than “a”" in read(words.text)
-    assert not words.more.isVisible()
+    assert words.more.text() == "Fewer"
 
 
 def test_a_long_verdict_and_its_remedy_wrap_and_lose_nothing(user):

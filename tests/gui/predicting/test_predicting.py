@@ -41,6 +41,20 @@ def test_dragging_typing_and_picking_move_the_prediction(user):
     assert shown(page) == pytest.approx(15, abs=0.01)
 
 
+def test_the_focus_comes_first_at_once_and_not_in_the_middle_of_a_drag(user):
+    page = predicting(user, "y ~ a + g")
+    user.state.set_focus("g")
+    assert [editor.key[0] for editor in page.canvas.editors] == ["g", "a"]
+
+
+def test_the_feature_that_is_solved_for_is_on_the_page_shown(user):
+    rng = np.random.default_rng(1)
+    page = predicting(user, "y ~ .", {name: rng.normal(size=40) for name in "abcdefgy"})
+    user.press_button("›", page)
+    user.press_button("Solve")
+    assert page.canvas.editors[0].key[0] == page.solve_for.value
+
+
 def test_both_intervals_are_shown(user):
     page = predicting(user, "y ~ x", {"x": [1, 3, 4, 5], "y": [2, 5, 9, 10]})
     user.type(page.canvas.editors[0].box, "2")

@@ -65,9 +65,10 @@ class _Cell(QStyledItemDelegate):
         remark = index.model().index(index.row(), _R).data() or ""
         needed = metrics(self._state.look, SMALL).horizontalAdvance(remark) + GAP + TIGHT
         spare, option = self._view.columnWidth(_R) - needed, QStyleOptionViewItem(option)
-        option.rect = option.rect.adjusted(
-            spare * (index.column() == _R), 0, spare * (index.column() == _NAME), 0
-        )
+        if index.column() == _NAME:
+            option.rect = option.rect.adjusted(0, 0, spare, 0)
+        elif index.column() == _R:
+            option.rect = option.rect.adjusted(spare, 0, 0, 0)
         super().paint(painter, option, index)
 
 

@@ -18,9 +18,8 @@ from linreg_gui.present.results.effects import Sentence, effect_sentences
 
 from .result_section import ResultSection
 
-# Few enough characters to leave room for the checks below, and the sentences that each click adds.
+# Few enough characters to leave room for the checks below.
 _CHARACTERS_AT_FIRST = 260
-_MORE = 30
 _MOST_FEATURES = 40
 _NO_CAUSE = "These are patterns in the data, not proof of cause."
 
@@ -36,16 +35,13 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> list[Sentence]:
 class InWords(ResultSection):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self._extra = 0
+        self._shows_all = False
         self.text = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.text.setMinimumWidth(1)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.more, self.fewer = (
-            link("", lambda: self._unfold(self._extra + _MORE)),
-            link("Fewer", self._unfold),
-        )
+        self.more = link("", self._toggle)
         self.note = label(role="small", wrap=True)
-        title = row(heading("In words"), STRETCH, self.fewer, self.more)
+        title = row(heading("In words"), STRETCH, self.more)
         self.setLayout(column(title, Steady(column(self.text, self.note, gap=TIGHT)), gap=TIGHT))
         self.follower = Follower(
             self,
@@ -57,21 +53,20 @@ class InWords(ResultSection):
             low_priority=True,
         )
 
-    def _unfold(self, extra: int = 0) -> None:
-        self._extra = extra
+    def _toggle(self) -> None:
+        self._shows_all = not self._shows_all
         self.follower.redraw()
 
     def _draw(self, sentences: list[Sentence]) -> None:
         self.caught_up()
         first = 2 if sum(len(sentence.text) for sentence in sentences[:2]) <= _CHARACTERS_AT_FIRST else 1
         first = max(first, sum(sentence.feature == self.state.view.focus for sentence in sentences[:2]))
-        shown = sentences[: first + self._extra]
+        shown = sentences if self._shows_all else sentences[:first]
         show_text(
             self.text, "".join(_paragraph(sentence, GAP if i else 0) for i, sentence in enumerate(shown))
         )
-        self.more.setText(f"{len(sentences) - len(shown):,} more")
-        self.more.setVisible(len(sentences) > len(shown))
-        self.fewer.setVisible(len(shown) > first)
+        self.more.setText("Fewer" if self._shows_all else f"{len(sentences) - first:,} more")
+        self.more.setVisible(len(sentences) > first)
         nothing = "No effect to describe yet." if self.follower.scene is not None else ""
         self.note.setText(_NO_CAUSE if shown else nothing)
 
