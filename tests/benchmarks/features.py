@@ -105,7 +105,7 @@ def _steps(driver, folder, rows):
     yield "Edit a cell", edited("Edit", lambda document: document.with_cells([(3, "x2", 1.5)]))
     yield "", view(tab="fit")
     yield "Select half the rows", lambda: state.select(np.arange(rows) % 2 == 0)
-    yield "Exclude them", window.status.exclude
+    yield "Exclude them", window.status.selection.exclude
     yield "Save the project", saving("save_as", f"{rows}.linreg")
     yield "Open the project", opening(folder / f"{rows}.linreg")
     yield "Word report", saving("report", f"{rows}.docx")

@@ -56,8 +56,8 @@ def test_the_whole_walk(user, choose_file, tmp_path):
 
     # The best paid are far off a straight fit too, but must not go out with the slip.
     user.press_button("Look at this row")
-    assert window.status.summary.text().startswith(TYPO_ID)
-    user.type(window.status.reason, "Extra zero")
+    assert window.status.selection.summary.text().startswith(TYPO_ID)
+    user.type(window.status.selection.reason, "Extra zero")
     assert not QToolTip.isVisible()
     user.press_button("Use ln(Salary)")
     assert checks.tally.text() == "No warnings"

@@ -99,10 +99,13 @@ class ReportDialog(Dialog):
     def _show(self, html: str) -> None:
         draft, bar = self._maker.draft, self.preview.verticalScrollBar()
         self.title.setPlaceholderText(draft.usual_title)
-        for part in [] if self.ticks else draft.parts:
-            self.ticks[part.key] = box = checkbox(shortened(part.title, 36), partial(self._tick, part.key))
-            box.setChecked(part in draft.ticked(self._state.view))
-            self._tick_list.addWidget(box)
+        if not self.ticks:
+            for part in draft.parts:
+                self.ticks[part.key] = box = checkbox(
+                    shortened(part.title, 36), partial(self._tick, part.key)
+                )
+                box.setChecked(part in draft.ticked(self._state.view))
+                self._tick_list.addWidget(box)
         place = bar.value()
         self.preview.setHtml(html)
         bar.setValue(place)

@@ -187,8 +187,9 @@ class Canvas(Steered):
 
     def _on_selection_changed(self) -> None:
         self._selection_stale = not self.isVisible()
-        for plot in self.plots if self.isVisible() else ():
-            plot.show_selection()
+        if self.isVisible():
+            for plot in self.plots:
+                plot.show_selection()
 
     def _on_view_changed(self, keys: set[str]) -> None:
         if keys & {"colour_by", "label_by"} and self.shows_rows:

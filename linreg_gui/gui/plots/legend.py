@@ -94,8 +94,9 @@ class Legend(pg.GraphicsWidget):
         self.update()
 
     def _indent(self, key: Key) -> int:
-        swatch = _SWATCH if key.colour else 0 if key.style is None else _POINT_SWATCH
-        return self._look.px(swatch + _AFTER_SWATCH) if swatch else 0
+        if not key.colour and key.style is None:
+            return 0
+        return self._look.px((_SWATCH if key.colour else _POINT_SWATCH) + _AFTER_SWATCH)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         look, px = self._look, self._look.px

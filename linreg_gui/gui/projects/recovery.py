@@ -129,7 +129,10 @@ class Recovery(QObject):
 
     def _on_changed(self) -> None:
         if not self._project_file.unsaved:
-            self._timer.start(0) if self._copied else self._timer.stop()
+            self._timer.stop()
+            if self._copied:
+                # A copy of work that is now saved goes without the pause.
+                self._timer.start(0)
         elif not self._timer.isActive():
             table = self._project_file.work.document.table
             self._timer.start(_PAUSE_MS + table.n_rows * len(table.columns) // _CELLS_A_MS)

@@ -68,10 +68,12 @@ class StepDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
-        if event.key() in ENTER_KEYS:
-            focused.click() if isinstance(focused, QPushButton) else self.accept()
-        else:
+        if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
+        elif isinstance(focused, QPushButton):
+            focused.click()
+        else:
+            self.accept()
 
     def _worked(self, outcome: Document) -> None:
         self.outcome = outcome

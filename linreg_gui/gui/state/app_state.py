@@ -190,7 +190,12 @@ class AppState(Background):
 
     def on_view(self, keys: Collection[str], follow: Callable[[], object]) -> None:
         """Call `follow` after any change to those settings, for as long as this state lasts."""
-        self.view_changed.connect(lambda changed: changed.isdisjoint(keys) or follow())
+
+        def on_change(changed: set[str]) -> None:
+            if not changed.isdisjoint(keys):
+                follow()
+
+        self.view_changed.connect(on_change)
 
     def _show_view(self, view: ViewSettings) -> None:
         if changed := set(view.differences(self.view)):

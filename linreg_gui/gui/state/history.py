@@ -111,10 +111,9 @@ class History(QUndoStack):
             if not isinstance(step, _Step) or step.isObsolete():
                 return
             before = step.documents[0]
-            for column in before.table.columns if id(before.table) not in seen else ():
-                held += column.values.nbytes if id(column) not in seen else 0
-                seen.add(id(column))
-            seen.add(id(before.table))
+            if id(before.table) not in seen:
+                held += sum(column.values.nbytes for column in before.table.columns if id(column) not in seen)
+                seen.update(map(id, (before.table, *before.table.columns)))
             if held > MOST_BYTES:
                 # Qt drops an obsolete step, without running it, when undo reaches it.
                 step.documents.clear()

@@ -114,11 +114,12 @@ def draw_panel(plot: Plot, panel: Panel, scene: FitScene, shown: FitMarks) -> No
     with plot.under as under, plot.over as over:
         if panel.feature is None:
             over.line(panel.x_range, panel.x_range, plain, 1.5)
-        for curve in panel.curves if shown.line else ():
-            colour = plain if curve.group is None else look.groups[curve.group]
-            _draw_bands(under, over, panel, curve, colour, shown)
-            # A level's short mark would be lost among points of its own colour.
-            _draw_curve(over, panel, curve, plain if panel.axis.levels else colour)
+        if shown.line:
+            for curve in panel.curves:
+                colour = plain if curve.group is None else look.groups[curve.group]
+                _draw_bands(under, over, panel, curve, colour, shown)
+                # A level's short mark would be lost among points of its own colour.
+                _draw_curve(over, panel, curve, plain if panel.axis.levels else colour)
         if shown.truth and panel.truth is not None:
             over.line(*panel.truth, look.truth, 2, DASHED)
 

@@ -73,7 +73,7 @@ class FitPage(PicturePage):
         self._refitting = QTimer(self, singleShot=True, interval=0)
         self._refitting.timeout.connect(self.answers.redraw)
         # A picture fits its words and its lines to the canvas.
-        canvas.resized.connect(lambda: self.picture and self._refitting.start())
+        canvas.resized.connect(self._refitting.start)
         self.clear()
 
     def chosen(self) -> Picture | None:

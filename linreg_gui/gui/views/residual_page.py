@@ -125,7 +125,8 @@ class ResidualPage(PlotPage):
             if figure.guide:
                 over.line(*figure.guide[1], look.fit, 1.2, DASHED)
                 keys.append(Key(figure.guide[0], look.fit, line=DASHED))
-            for x, y, text in () if small else figure.texts:
-                on_right = x > sum(figure.x_range) / 2
-                over.text(x, y, f" {shortened(text, _LONGEST_NAME)} ", look.ink, (float(on_right), 0.5))
+            if not small:
+                for x, y, text in figure.texts:
+                    on_right = x > sum(figure.x_range) / 2
+                    over.text(x, y, f" {shortened(text, _LONGEST_NAME)} ", look.ink, (float(on_right), 0.5))
         return keys

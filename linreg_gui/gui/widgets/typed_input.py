@@ -23,8 +23,9 @@ def read_entries(entries: Sequence[tuple[str, str]], column: Column) -> list[flo
     values = read_all_typed((text for text, _ in entries), column)
     levels = set(column.levels)
     alike: dict[str, list[str]] = {}
-    for level in column.levels if not levels.issuperset(values.values()) else ():
-        alike.setdefault(folded(level), []).append(level)
+    if not levels.issuperset(values.values()):
+        for level in column.levels:
+            alike.setdefault(folded(level), []).append(level)
 
     def joined(value: float | str, replaces: str) -> float | str:
         if not isinstance(value, str) or value in levels or folded(value) == folded(replaces):

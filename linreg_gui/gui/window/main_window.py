@@ -172,8 +172,8 @@ class MainWindow(QMainWindow):
             Command("quit", "&Quit", self.close, "Ctrl+Q"),
             Command("undo", "&Undo", state.history.undo, keys.Undo, "Undo"),
             Command("redo", "&Redo", state.history.redo, keys.Redo, "Redo"),
-            Command("exclude", "E&xclude selected rows", self.status.exclude, "X"),
-            Command("restore", "Re&store excluded rows", self.status.restore, "Shift+X"),
+            Command("exclude", "E&xclude selected rows", self.status.selection.exclude, "X"),
+            Command("restore", "Re&store excluded rows", self.status.selection.restore, "Shift+X"),
             *(
                 Command(f"show_{key}", title, partial(self._go_to, key), f"Ctrl+{i + 1}")
                 for i, (key, title) in enumerate(self.views.titles.items())

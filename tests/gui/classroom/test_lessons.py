@@ -115,7 +115,7 @@ def test_an_explanation_stays_on_a_small_screen(user, teaching, monkeypatch):
 def test_the_rows_of_an_example_count_from_one(user, teaching):
     play(user, teaching, "11. The line by hand")
     user.state.select_rows([9])
-    assert user.window.status.summary.text().startswith("Row 10 ")
+    assert user.window.status.selection.summary.text().startswith("Row 10 ")
 
 
 def test_the_feature_list_is_as_before_after_presenting(user, teaching):

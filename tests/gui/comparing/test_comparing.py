@@ -126,8 +126,8 @@ def test_long_work_can_be_cancelled_and_tried_again(user, qtbot, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(huber, "fit_huber", endless)
         page.follower.refresh()
-        qtbot.waitUntil(user.window.status.cancel_button.isVisible)
-        QTest.mouseClick(user.window.status.cancel_button, LEFT)
+        qtbot.waitUntil(user.window.status.progress.cancel_button.isVisible)
+        QTest.mouseClick(user.window.status.progress.cancel_button, LEFT)
     assert not page.table.isVisible()
     user.press_button("Try again")
     assert page.table.isVisible()

@@ -91,7 +91,7 @@ def test_an_excluded_row_is_greyed(user, page):
 
     before = darkest()
     user.click(page.grid.viewport(), cell(page.grid, 3, 0))
-    user.click(user.window.status.exclude_button)
+    user.click(user.window.status.selection.exclude_button)
     assert darkest() > before + 50
 
 

@@ -10,7 +10,7 @@ def test_only_added_rows_can_be_deleted_and_undo_brings_them_back(user):
     state.edit("Type", typed.excluding(np.arange(5) == 4))
     user.show("data")
     state.select_rows([2, 3])
-    assert not user.window.status.delete_button.isVisible()
+    assert not user.window.status.selection.delete_button.isVisible()
     state.select_rows([3])
     user.press_button("Delete")
     assert state.document.table["x"].values.tolist() == [1, 2, 3, 9]

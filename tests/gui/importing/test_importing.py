@@ -147,8 +147,8 @@ def test_a_slow_file_can_be_cancelled(user, monkeypatch):
     arrived, before = threading.Event(), user.state.document
     monkeypatch.setattr(spreadsheet, "file_bytes", lambda _: arrived.wait(30) and SHOPS.encode())
     user.window.opener.open(user.folder / "slow.csv")
-    user.qtbot.waitUntil(user.window.status.cancel_button.isVisible)
-    user.click(user.window.status.cancel_button)
+    user.qtbot.waitUntil(user.window.status.progress.cancel_button.isVisible)
+    user.click(user.window.status.progress.cancel_button)
     arrived.set()
     user.state.loading.join()
     user.wait()

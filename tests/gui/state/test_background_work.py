@@ -36,9 +36,9 @@ def test_long_work_shows_progress_and_can_be_cancelled(user, qtbot):
     user.state.loading.run(
         endless, heard.append, heard.append, title="Waiting", cancelled=lambda: heard.append(0)
     )
-    qtbot.waitUntil(user.window.status.cancel_button.isVisible)
-    assert user.window.status.bar.value() == 50
-    user.click(user.window.status.cancel_button)
+    qtbot.waitUntil(user.window.status.progress.cancel_button.isVisible)
+    assert user.window.status.progress.bar.value() == 50
+    user.click(user.window.status.progress.cancel_button)
     assert heard == [0]
 
 

@@ -50,13 +50,13 @@ def test_one_key_excludes_and_the_row_stays_visible_until_restored(user, canvas)
     assert status.notices.text().count("1 row excluded.") == 1
     assert has_colour(canvas, slip(canvas), user.state.look.excluded)
     user.click(status.show_excluded)
-    user.click(status.restore_button)
+    user.click(status.selection.restore_button)
     assert user.equation == before
 
 
 def test_a_reason_is_kept(user, canvas):
     user.click(canvas.viewport(), spot(canvas, 6, 40))
-    user.type(user.window.status.reason, "extra zero")
+    user.type(user.window.status.selection.reason, "extra zero")
     QTest.mouseMove(canvas.viewport(), spot(canvas, 2, 10))
     QTest.mouseMove(canvas.viewport(), slip(canvas))
     assert canvas.card.text().endswith("Excluded: extra zero")

@@ -68,7 +68,7 @@ class Squares(Activity[Loss]):
         self.play.setText("Back to the mean" if way == 1 else "Shrink the squares")
         now = loss.at(line)
         self.readout.setText(_sums(scene.result, now, way))
-        names = ("TSS", "RSS" if way == 1 else "Now" if way else "")
+        names = ("TSS", {0.0: "", 1.0: "RSS"}.get(way, "Now"))
         sums.set_up(Axis("All the squares as one", levels=names), NO_AXIS, (-0.5, 1.5), (0, 1))
         with sums.over as over:
             over.marks.append(Area(sums, 0, 1, look.test))

@@ -71,7 +71,7 @@ class CheckRow(QWidget):
     def show_check(self, check: Check, is_open: bool, is_next: bool, look: Look, width: int) -> None:
         self.verdict.setChecked(is_open)
         self.verdict.setToolTip(tooltip(f"{check.topic}: {check.status.lower()}\n{check.message}"))
-        show_text(self.detail, check.detail if is_open else check.proviso if is_next else "")
+        show_text(self.detail, check.detail if is_open else check.proviso)
         labels = [remedy.label for remedy in check.remedies[:_MOST_REMEDIES]]
         if (shown := (check.verdict, check.status, labels, is_open, is_next, look, width)) == self._shown:
             return

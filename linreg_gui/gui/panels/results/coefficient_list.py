@@ -7,15 +7,14 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, TIGHT
+from linreg_gui.gui.state.look import GAP
 from linreg_gui.gui.widgets.basic import column, keep_in_step
 from linreg_gui.gui.widgets.explainer import Explainer
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.tables.explanations import COEFFICIENT_KEYS, explain_coefficient
 from linreg_gui.present.tables.glossary import Explanation
 
-from .coefficient_rows import CoefficientRows, Line, Titles, lines_of
-from .painted_list import LINE, SMALL_LINE
+from .coefficient_rows import CoefficientRows, Titles, lines_of
 from .result_section import lists_effects
 
 
@@ -47,22 +46,8 @@ class CoefficientList(QWidget):
         if self.state.result is None or j < 0:
             return [], QRect()
         area = self.view.visualItemRect(self.view.item(j))
-        key = (
-            COEFFICIENT_KEYS[self.view.figure]
-            if at is None
-            else self._figure_at(at, area, self.view.lines[j])
-        )
+        key = COEFFICIENT_KEYS[self.view.figure] if at is None else self.view.figure_at(at)
         return [explain_coefficient(self.state.result, j, key)], area
-
-    def _figure_at(self, at: QPoint, area: QRect, line: Line) -> str:
-        px = self.state.look.px
-        below = at.y() - area.top() - TIGHT - px(LINE) * (1 + self.view.overflows(line)[0])
-        if below < 0:
-            return "interval" if at.x() >= self.view.cells(area)["bar"].left() else "estimate"
-        pieces = line.tests.split("  ")
-        ends = (self.view.small.horizontalAdvance("  ".join(pieces[:i]) + " ") for i in (1, 2, 3))
-        passed = sum(at.x() > GAP + end for end in ends)
-        return "interval" if below > px(SMALL_LINE) else COEFFICIENT_KEYS[1 + passed]
 
     def _refresh(self) -> None:
         if lists_effects(self.state.result) or (self.window().isVisible() and not self.isVisible()):

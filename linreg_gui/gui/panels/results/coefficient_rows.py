@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
@@ -88,8 +88,9 @@ class CoefficientRows(PaintedList):
             max(widest([line.estimate for line in lines]), self.small.horizontalAdvance("Fitted")) + 2,
             max(widest([line.beside for line in lines]), self.small.horizontalAdvance(self.beside_title)),
         )
-        self.label_room, self.line_room = self.cells(QRect(0, 0, width, 1))["label"].width(), width - 2 * GAP
-        heights = [self.row_height(line) for line in lines]
+        heights = [
+            self.places(line, QRect(0, 0, width, 1))["interval"].bottom() + TIGHT + 2 for line in lines
+        ]
         self.show_rows([line.spoken for line in lines], heights)
         self.setFixedHeight(sum(heights) + 2)
         self.setVisible(bool(lines))
@@ -104,16 +105,33 @@ class CoefficientRows(PaintedList):
             "label": QRect(line.left() + GAP, line.top(), right - line.left() - GAP, line.height())
         }
 
-    def overflows(self, line: Line) -> tuple[bool, bool]:
-        """Whether the label, and whether the interval, needs a line of its own."""
-        return (
-            self.plain.horizontalAdvance(line.label) > self.label_room,
-            self.small.horizontalAdvance(f"{line.tests} {line.interval}") > self.line_room,
-        )
+    def places(self, line: Line, area: QRect) -> dict[str, QRect]:
+        """Where each part of a row goes. A label or an interval that is too long gets a line of its own."""
+        px = self._state.look.px
+        first = QRect(area.left(), area.top() + TIGHT, area.width(), px(LINE))
+        whole_line, places = first.adjusted(GAP, 0, -GAP, 0), self.cells(first)
+        if self.plain.horizontalAdvance(line.label) > places["label"].width():
+            places = self.cells(first.translated(0, first.height())) | {"label": whole_line}
+        below = QRect(whole_line.left(), places["bar"].bottom(), whole_line.width(), px(SMALL_LINE))
+        is_crowded = self.small.horizontalAdvance(f"{line.tests} {line.interval}") > below.width()
+        return places | {
+            "tests": below,
+            "interval": below.translated(0, below.height()) if is_crowded else below,
+        }
 
-    def row_height(self, line: Line) -> int:
-        (long_label, long_details), px = self.overflows(line), self._state.look.px
-        return px(LINE) * (1 + long_label) + px(SMALL_LINE) * (1 + long_details) + 2 * TIGHT
+    def figure_at(self, at: QPoint) -> str:
+        """Which of COEFFICIENT_KEYS the pointer is on."""
+        row = self.row_at(at)
+        line = self.lines[row]
+        places = self.places(line, self.visualItemRect(self.item(row)))
+        if at.y() < places["tests"].top():
+            return "interval" if at.x() >= places["bar"].left() else "estimate"
+        tests = line.tests.split("  ")
+        for count, key in enumerate(COEFFICIENT_KEYS[1:-1], 1):
+            width = self.small.horizontalAdvance("  ".join(tests[:count]) + " ")
+            if at.y() <= places["tests"].bottom() and at.x() <= GAP + width:
+                return key
+        return "interval"
 
     def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect, look, line = option.rect, self._state.look, self.lines[index.row()]
@@ -124,19 +142,14 @@ class CoefficientRows(PaintedList):
         if index.row():
             painter.setPen(QColor(look.grid))
             painter.drawLine(rect.topLeft(), rect.topRight())
-        long_label, long_details = self.overflows(line)
-        first = QRect(rect.left(), rect.top() + TIGHT, rect.width(), look.px(LINE))
-        cells = self.cells(first.translated(0, first.height() * long_label))
-        name = first.adjusted(GAP, 0, -GAP, 0) if long_label else cells["label"]
+        places = self.places(line, rect)
         beside_colour = look.truth if self.beside_title == "True" else look.ink
-        self.write(painter, name, line.label, BODY, look.ink)
-        self.write(painter, cells["estimate"], line.estimate, BODY, look.ink, RIGHT, bold=True)
-        self.write(painter, cells["beside"], line.beside, BODY, beside_colour, RIGHT)
-        draw_bar(painter, cells["bar"], line.bar, look)
-        below = QRect(cells["label"].bottomLeft(), QSize(rect.width() - 2 * GAP, look.px(SMALL_LINE)))
-        self.write(painter, below, line.tests, SMALL, look.muted)
-        below.translate(0, below.height() * long_details)
-        self.write(painter, below, line.interval, SMALL, look.muted, RIGHT)
+        self.write(painter, places["label"], line.label, BODY, look.ink)
+        self.write(painter, places["estimate"], line.estimate, BODY, look.ink, RIGHT, bold=True)
+        self.write(painter, places["beside"], line.beside, BODY, beside_colour, RIGHT)
+        draw_bar(painter, places["bar"], line.bar, look)
+        self.write(painter, places["tests"], line.tests, SMALL, look.muted)
+        self.write(painter, places["interval"], line.interval, SMALL, look.muted, RIGHT)
 
 
 class Titles(QWidget):

@@ -46,7 +46,9 @@ def _draw_means(page: PicturePage, scene: MeansScene) -> None:
 
 
 def _draw_groups(page: PicturePage, scene: GroupsScene) -> None:
-    look, count = page.state.look, len(scene.effects) + (scene.lines is not None)
+    look, count = page.state.look, len(scene.effects)
+    if scene.lines is not None:
+        count += 1
     plots = page.canvas.side_by_side(count)
     keys = [Key(f"Effect and {percent(scene.result.spec.level)} interval", look.groups[0], 0, SOLID)]
     if scene.lines is not None:

@@ -44,7 +44,9 @@ def _shade(
     facing = camera.facing(surface.slopes).ravel()
     light = np.abs(facing)
     dark = 0.5 - (light - (light.min() + light.max()) / 2) / max(np.ptp(light), _LEAST_CONTRAST)
-    shades = np.nan_to_num(dark * (_SHADES - 1)).round().astype(int) + _SHADES * (facing < 0)
+    shades = np.nan_to_num(dark * (_SHADES - 1)).round().astype(int)
+    # The underside gets shapes of its own, so that it darkens the top where they overlap.
+    shades[facing < 0] += _SHADES
     corners = (screen[:, :-1, :-1], screen[:, 1:, :-1], screen[:, 1:, 1:], screen[:, :-1, 1:])
     quads = np.stack(corners, axis=-1).reshape(2, -1, 4)
     for shade in np.unique(shades).tolist():
