@@ -73,7 +73,7 @@ class Exporter:
     def ask_title(self, copy: Callable[[], None]) -> None:
         if (canvas := shown_canvas(self.window.views.open_page)) is None:
             raise Refusal(NO_PLOT)
-        TitleDialog(self.window, canvas, self.reported(copy), self.reported(self.save_plot)).open()
+        TitleDialog(self.window, canvas, self.reported(copy)).open()
 
     def save_plot(self, dialog: QDialog | None = None) -> None:
         shot = self.shot(dialog)

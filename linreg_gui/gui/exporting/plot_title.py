@@ -56,9 +56,7 @@ def add_words(canvas: Canvas, caption: str) -> None:
 class TitleDialog(Dialog):
     """A title belongs to one plot, and is used whenever that plot is copied or saved."""
 
-    def __init__(
-        self, parent: QWidget, canvas: Canvas, copy: Callable[[], None], save: Callable[[], None]
-    ) -> None:
+    def __init__(self, parent: QWidget, canvas: Canvas, copy: Callable[[], None]) -> None:
         super().__init__(parent, "Plot title")
         self._state: AppState = canvas.state
         self._usual = usual_title(canvas)
@@ -69,14 +67,13 @@ class TitleDialog(Dialog):
         self.title.selectAll()
         self.equation = QCheckBox("Show the &equation and how well it fits")
         self.equation.setChecked(self._state.view.plot_equation)
-        primary = button("Copy", lambda: self._finish(copy), "primary")
-        buttons = button("Save…", lambda: self._finish(save)), primary
-        self.lay_out(label("Title"), self.title, self.equation, buttons=buttons)
+        primary = button("Copy", self.accept, "primary")
+        self.lay_out(label("Title"), self.title, self.equation, buttons=[primary])
         primary.setDefault(True)
+        self.accepted.connect(self._keep)
+        self.accepted.connect(copy)
 
-    def _finish(self, then: Callable[[], None]) -> None:
+    def _keep(self) -> None:
         titles = {**(self._state.view.plot_titles or {}), self._usual: self.title.text().strip()}
         own = {usual: title for usual, title in titles.items() if title != usual}
         self._state.set_view(plot_titles=own or None, plot_equation=self.equation.isChecked())
-        self.accept()
-        then()

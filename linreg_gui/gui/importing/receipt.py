@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LONG_NAME, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
+    LineButton,
     Picker,
     column,
     empty,
@@ -21,7 +19,6 @@ from linreg_gui.gui.widgets.basic import (
     link,
     row,
     shortened,
-    tooltip,
 )
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
@@ -43,7 +40,7 @@ class ReceiptPanel(QWidget):
         self._state, self._importer = state, importer
         self._source: FileSource | None = None
         self._n_first = self._n_shown = FIRST_FEW
-        self.lines: list[NoteLine] = []
+        self.lines: list[LineButton] = []
         self.sheet = Picker("Sheet", lambda name: importer.choose(Choice("", "sheet", name)))
         self._sheet_row = holder(row(label("Sheet"), self.sheet, grow=self.sheet))
         self._list = column(gap=0)
@@ -79,39 +76,24 @@ class ReceiptPanel(QWidget):
         self._sheet_row.setVisible(len(source.sheets) > 1)
         self.sheet.offer(source.sheets, source.used.sheet)
         for note in source.notes[: self._n_shown]:
-            self.lines.append(NoteLine(self._state, note, self._open))
+            self.lines.append(self._line_for(note))
             self._list.addWidget(self.lines[-1])
         hidden = len(source.notes) - self._n_shown
         more = f"{hidden:,} more" if self.lines else counted(hidden, "note")
         self.more.setText(more if hidden > 0 else "Fewer")
         self.more.setVisible(len(source.notes) > self._n_first)
 
-    def _open(self, line: NoteLine) -> None:
-        from .note_card import NoteCard
+    def _line_for(self, note: ImportNote) -> LineButton:
+        def open_card() -> None:
+            from .note_card import NoteCard
 
-        card = NoteCard(self, self._state, line.note, self._importer.choose)
-        card.popup(line.mapToGlobal(line.rect().topRight()))
+            card = NoteCard(self, self._state, note, self._importer.choose)
+            card.popup(line.mapToGlobal(line.rect().topRight()))
 
-
-class NoteLine(QAbstractButton):
-    """A button whose text wraps."""
-
-    def __init__(self, state: AppState, note: ImportNote, clicked: Callable[[NoteLine], None]) -> None:
-        super().__init__()
-        self.note = note
-        self.clicked.connect(lambda: clicked(self))
-        look = state.look
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setAccessibleName(note.message)
-        self.setToolTip(
-            tooltip("Choose how to read it" if note.doubtful else "Show the cells, or reverse this")
-        )
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        mark = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
+        look, mark = self._state.look, QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
         text = label(shortened(note.message, _LONGEST_NOTE), "doubt" if note.doubtful else "small", wrap=True)
-        self.setLayout(row(mark, text, margin=2, gap=TIGHT + 1, grow=text))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The style sheet and the labels paint all of it."""
+        tip = "Choose how to read it" if note.doubtful else "Show the cells, or reverse this"
+        line = LineButton(note.message, row(mark, text, margin=2, gap=TIGHT + 1, grow=text), open_card, tip)
+        return line

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import LONG_NAME, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
     STRETCH,
+    ElidedLabel,
+    LineButton,
     column,
     empty,
     holder,
@@ -20,9 +20,8 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     row,
-    tooltip,
+    shortened,
 )
-from linreg_gui.gui.widgets.painting import write
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.shaping.recipes import Recipe
@@ -33,6 +32,8 @@ from linreg_gui.model.wording import counted
 from .shaper import Shaper
 
 LAST_FEW = 3
+# In characters. An expression can be pages long.
+_LONGEST_STEP = 400
 
 
 class StepList(QWidget):
@@ -91,34 +92,19 @@ class StepList(QWidget):
 class StepLine(QWidget):
     def __init__(self, state: AppState, shaper: Shaper, position: int, stage: Stage) -> None:
         super().__init__()
-        look, text = state.look, stage.recipe.label
+        look, text = state.look, shortened(stage.recipe.label, _LONGEST_STEP)
         trouble = getattr(stage.trouble, "reason", str(stage.trouble)) if stage.trouble else ""
-        self.edit = _StepButton(text[:300])
-        self.edit.setToolTip(tooltip("\n".join([text[:600], *stage.remarks, "Click to edit."])))
-        self.edit.clicked.connect(partial(shaper.edit_step, position))
+        tip = "\n".join([text, *stage.remarks, "Click to edit."])
+        self.edit = LineButton(
+            text, row(ElidedLabel(text), margin=2), partial(shaper.edit_step, position), tip
+        )
         self.remove = icon_button(
-            f"Remove the step {text[:100]}", partial(shaper.remove_step, position), "Remove this step"
+            f"Remove the step {text}", partial(shaper.remove_step, position), "Remove this step"
         )
         self.remove.setIcon(icon("close", look.muted))
         self.remove.setStyleSheet("padding: 0")
-        parts = [holder(row(self.edit, self.remove, gap=0))]
+        parts = [holder(row(self.edit, self.remove, gap=0, grow=self.edit))]
         if warning := trouble or stage.warning:
             parts.append(label(warning, "doubt" if trouble else "small", wrap=True))
             parts[-1].setContentsMargins(TIGHT, 0, 0, 0)
         self.setLayout(column(*parts, gap=0))
-
-
-class _StepButton(QToolButton):
-    """Its text starts at the left, and ends in … rather than widening the panel."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.setAccessibleName(text)
-        self.setStyleSheet("padding: 0")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            write(painter, self.rect().adjusted(TIGHT, 0, 0, 0), self.accessibleName())

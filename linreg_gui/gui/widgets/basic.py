@@ -197,6 +197,21 @@ class _Link(QToolButton):
         )
 
 
+class LineButton(QAbstractButton):
+    """A line in a list that can be pressed. It holds labels, so its text can wrap or end in …."""
+
+    def __init__(self, name: str, parts: QLayout, clicked: Callable[[], object], tip: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setLayout(parts)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        _fit_out(self, "", clicked, "", tip)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style sheet and the labels paint all of it."""
+
+
 class ElidedLabel(QLabel):
     """One line of plain text that ends in … rather than widening its panel."""
 

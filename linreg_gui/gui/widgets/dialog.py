@@ -32,11 +32,10 @@ class Dialog(QDialog):
         buttons: Sequence[QWidget],
         beside: Sequence[QWidget] = (),
         leave: str = "Cancel",
-        grow: Item = None,
     ) -> None:
         """The parts stand over a row that has `beside` on the left, and then `leave` and the `buttons`."""
         self.setLayout(
-            column(*parts, row(*beside, STRETCH, button(leave, self.reject), *buttons), margin=PAD, grow=grow)
+            column(*parts, row(*beside, STRETCH, button(leave, self.reject), *buttons), margin=PAD)
         )
 
     def resize_on_screen(self, width: int, height: int) -> None:
