@@ -278,7 +278,7 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
         if not column.is_number or column.is_years or (order and column is order.time) or not repeats(column):
             continue
         codes = group_codes(column, result.rows[some])
-        if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 4:
+        if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 2:
             own = one_way(_less_smooth_trend(residuals, codes), codes)
             jagged = own.share >= LIKENESS and own.p * len(columns) < CHANCE
             if jagged and _could_be_numbering(codes, result.y[some]):

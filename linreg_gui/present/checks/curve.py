@@ -27,7 +27,7 @@ def check_curve(reshaper: Reshaper) -> Check:
     found = bend(reshaper.judged)
     if not found.suggestive:
         straight = Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
-        return _interaction(reshaper) or _codes(reshaper) or straight
+        return _interaction(reshaper) or straight
     changes = list(reshaper.straightenings(found.variable))
     if not reshaper.confirms(found, changes):
         return not_judged(Topic.CURVE, f"There may be a bend along {place(found)}, but too few rows to tell.")
@@ -98,13 +98,3 @@ def _between_cells(result: Result, pair: Term) -> float:
             values = np.searchsorted([values.min(), *np.quantile(values, (1 / 3, 2 / 3))], values)
         cells = cells * (values.max() + 1) + values
     return one_way(result.residuals, cells).share
-
-
-def _codes(reshaper: Reshaper) -> Check | None:
-    found = reshaper.likeliest_codes()
-    if found is None or not reshaper.gain(change := found[1]) > 0:
-        return None
-    name = found[0].name
-    detail = f"{name} is taken as an amount, in equal steps. As a category it predicts rows left out better."
-    ways = (changing(change.label, formula=change.formula),)
-    return Check(Topic.CURVE, Status.FINE, f"{name} may hold codes", detail, ways, (name,))

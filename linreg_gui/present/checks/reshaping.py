@@ -21,7 +21,6 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula, Term, term_label
 from linreg_gui.model.formulas.spline import spline
-from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, are_whole, count_distinct
@@ -167,7 +166,7 @@ class Reshaper:
             yield from self._flexible_curves(variable, column)
             return
         if is_plain and distinct <= _MOST_GRADES:
-            yield self._as_category(column)
+            yield Change(f"Treat {column.name} as a category", with_form(formula, column, Form.CATEGORY))
         square = variable.to_power(2)
         if distinct > 3 and not variable.is_spline and (square,) not in formula.terms:
             yield Change(f"Add {square.label}", formula.with_terms((square,)))
@@ -214,19 +213,6 @@ class Reshaper:
     def _n_lost(self, formula: Formula) -> int:
         """How many coefficients could not be estimated."""
         return int(np.count_nonzero(~self.tried(formula)[0].kept))
-
-    def likeliest_codes(self) -> tuple[Column, Change] | None:
-        """Of the features numbered 1, 2, 3 and on, as answers are, the one that a slope suits least."""
-        found = {}
-        for variable in filter(self._is_plain, numeric_effects(self.judged)):
-            values = self.judged.design.values[variable]
-            if values.min() == 1 and 3 <= values.max() < _MOST_GRADES and are_whole(values):
-                found[self.whole.table[variable.name]] = one_way(self.judged.residuals, values.astype(int)).p
-        column = min((c for c in found if c is not self._time), key=found.__getitem__, default=None)
-        return None if column is None else (column, self._as_category(column))
-
-    def _as_category(self, column: Column) -> Change:
-        return Change(f"Treat {column.name} as a category", with_form(self._formula, column, Form.CATEGORY))
 
     def _distinct(self, variable: Expr) -> int:
         return count_distinct(self.judged.design.values[variable])

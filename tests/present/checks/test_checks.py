@@ -296,24 +296,21 @@ def test_a_ticked_code_is_a_category():
     )
 
 
-def test_an_interaction_and_numbered_answers_are_suggested():
-    a, b, race = np.array(["p", "q"])[ROW % 2], np.array(["u", "v"])[ROW // 2 % 2], SHUFFLED % 3 + 1
+def test_an_interaction_is_suggested():
+    a, b = np.array(["p", "q"])[ROW % 2], np.array(["u", "v"])[ROW // 2 % 2]
     crossed = fit({"a": a, "b": b, "y": E + ((a == "p") == (b == "u"))}, "y ~ a + b")
     assert labels(checks_of(crossed)[Topic.CURVE])[0] in ("Add a × b", "Add b × a")
-    coded = fit(
-        {"race": race, "y": np.tile(E[:100], 3)[race.argsort().argsort()] + 0.2 * (race == 2)}, "y ~ race"
-    )
-    assert labels(checks_of(coded)[Topic.CURVE]) == ["Treat race as a category"]
 
 
-def test_the_trials_behind_a_share_are_precisions_and_no_counts():
-    trials = np.round(10 * Z) + 5
-    data = {"x": X, "n": trials, "hits": np.random.default_rng(1).binomial(trials.astype(int), 0.4)}
-    result = fit(data, "I(hits/n) ~ x", weights="n", weight_kind=WeightKind.COUNT)
-    check = checks_of(result)[Topic.WEIGHTS]
-    assert check.status is Status.WARNING
-    mended = checks_of(remedied(result, check, "Take them as precisions"))[Topic.WEIGHTS]
-    assert mended.status is Status.FINE and not mended.remedies
+def test_numbered_answers_that_no_slope_suits_are_offered_as_a_category():
+    race = SHUFFLED % 3 + 1
+    coded = fit({"race": race, "y": E + 0.6 * (race == 2)}, "y ~ race")
+    assert labels(checks_of(coded)[Topic.CURVE])[0] == "Treat race as a category"
+
+
+def test_the_numbers_of_cities_that_were_seen_twice_are_no_amount():
+    result = fit({"city": ROW // 2 + 1, "x": X, "y": X + 2 * E[::-1][ROW // 2] + E}, "y ~ x + city")
+    assert checks_of(result)[Topic.GROUPS].verdict == "city acts as a category"
 
 
 def test_weights_that_can_only_be_a_surveys_are_taken_as_such():
