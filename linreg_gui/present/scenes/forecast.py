@@ -66,7 +66,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     ahead = forecast(result, series, count, plans, np.array([lasts[group]]), progress, literal=False)
     found, scale = ahead.found, Scale.of(ahead.predictor)
 
-    rows, cloud, fitted, misses = _history(ahead, lasts[group])
+    rows, cloud, fitted, misses = _history(result, ahead, lasts[group])
     x, recent = series.times[rows], _is_recent(ahead, rows, lasts[group])
     seen = span(cloud.subset(cloud.x >= x[recent].min(initial=np.inf)).y_ends, found.fit)
     of = f" for {group}" if group else ""
@@ -87,13 +87,15 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
         title=f"{scale.label}{of}: the next {counted(count, series.noun).removeprefix('1 ')}",
         answer=_answer(ahead, of),
         total=total(ahead),
-        caption=" ".join([assumptions(ahead), *_remarks(ahead, misses, of)]).strip(),
+        caption=" ".join([assumptions(ahead), *_remarks(result, ahead, misses, of)]).strip(),
     )
 
 
-def _history(ahead: Forecast, last_row: int) -> tuple[np.ndarray, Cloud, np.ndarray, np.ndarray]:
+def _history(
+    result: Result, ahead: Forecast, last_row: int
+) -> tuple[np.ndarray, Cloud, np.ndarray, np.ndarray]:
     """One group's plotted rows in order of time: their positions, points, fitted values and residuals."""
-    result, series, restore = ahead.predictor.result, ahead.series, ahead.predictor.units.restore
+    series, restore = ahead.series, ahead.predictor.units.restore
     points, place = result.points, np.full(result.n_total, -1)
     place[points.rows] = np.arange(len(points.rows))
     rows = series.history[
@@ -140,10 +142,11 @@ def _answer(ahead: Forecast, of: str) -> tuple[str, ...]:
     )
 
 
-def _remarks(ahead: Forecast, misses: np.ndarray, of: str) -> list[str]:
-    predictor = ahead.predictor
-    remarks = [flag_message(predictor, flag) for flag in ahead.found.flags[:1]]
-    unticked = [c.name for c in ahead.series.groups if c.name not in predictor.result.feature_names]
+def _remarks(result: Result, ahead: Forecast, misses: np.ndarray, of: str) -> list[str]:
+    remarks = [flag_message(ahead.predictor, flag) for flag in ahead.found.flags[:1]]
+    if result.spec.split:
+        remarks.append("The forecast is from a fit to all rows, the held-out ones too.")
+    unticked = [c.name for c in ahead.series.groups if c.name not in result.feature_names]
     if unticked and len(misses) >= _FEWEST_TO_SEE_BIAS and abs(misses.mean()) > misses.std():
         remarks.append(
             f"The model runs too {'low' if misses.mean() > 0 else 'high'}{of}. "

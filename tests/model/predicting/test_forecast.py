@@ -269,3 +269,4 @@ def test_the_window_forecasts_from_the_held_out_rows_too():
     )
     assert split.forecast.found.figures == pytest.approx(whole.forecast.found.figures)
     assert "held-out ones too" in split.caption
+    assert split.fitted[1] == pytest.approx(split.result.predict_values(split.result.table))
