@@ -17,9 +17,9 @@ from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.teaching.line_loss import is_straight
-from linreg_gui.present.formatting.numbers import number, share
 from linreg_gui.present.results.equation import equation, equation_terms, joined
 from linreg_gui.present.results.misses import median_miss
+from linreg_gui.present.tables.statistics import fit_statistics
 from linreg_gui.present.tables.text_table import rows_used
 
 _MOST_TERMS, _MOST_IN_TOOLTIP = 16, 60
@@ -155,16 +155,20 @@ class Headline(QWidget):
         self._steady.least = sum(part.height() for part, wanted in parts if wanted) + GAP + TIGHT
 
     def _figures(self, result: Result) -> str:
-        chosen, summary, test = self._state.view.figures, result.summary, result.test
-        if result.has_squares:
-            figures = {"r": [f"r {share(summary.r)}"] if is_straight(result) else []}
-            centring = "" if result.has_intercept else " (uncentred)"
-            figures |= {"r2": [f"R²{centring} {share(summary.r2)}"], "rse": [f"RSE {number(summary.sigma)}"]}
-            scores = [f"Test R² {share(test.r2)}", f"Test MSE {number(test.mse)}"] if test else []
-        else:
-            figures = {"r2": [f"{result.family.explained_name} {share(summary.explained)}"]}
-            scores = [f"Test log loss {number(test.log_loss)}"] if test else []
-        figures |= {"rows": [rows_used(result)], "test": scores}
+        chosen, statistics = self._state.view.figures, fit_statistics(result)
+
+        def spelt(*keys: str) -> list[str]:
+            """Those that this fit has, without their degrees of freedom."""
+            found = filter(None, map(statistics.get, keys))
+            return [f"{each.label.partition(' on ')[0]} {each.value}" for each in found]
+
+        figures = {
+            "r": spelt("r") if is_straight(result) else [],
+            "r2": spelt("r2", "explained"),
+            "rse": spelt("sigma"),
+            "rows": [rows_used(result)],
+            "test": spelt("test_r2", "test_mse", "test_log_loss"),
+        }
         wanted = USUAL_FIGURES if chosen is None else chosen
         line = "   ·   ".join(text for key, texts in figures.items() if key in wanted for text in texts)
         longer = f"{line}   ·   half of the misses are under {self._miss}"

@@ -36,7 +36,6 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.quantities import quantity
 from linreg_gui.present.formatting.row_names import row_name
-from linreg_gui.present.predicting.predictions import centre_word
 from linreg_gui.present.predicting.what_if import Case, WhatIf
 from linreg_gui.present.predicting.why import waterfall
 
@@ -229,9 +228,9 @@ class PredictPage(QWidget):
         self._explaining.abandon()
         self.why_canvas.wipe()
         self.canvas.draw(case, what_if.scale.axis)
-        keys = [] if what_if.scale.is_chance else [Key("One new case", look.fit, opacity=CASE_OPACITY)]
+        keys = [Key("One new case", look.fit, opacity=CASE_OPACITY)] if what_if.result.has_squares else []
         keys += [
-            Key(centre_word(what_if.predictor).capitalize(), look.fit, opacity=CENTRE_OPACITY),
+            Key(what_if.predictor.centre_name.capitalize(), look.fit, opacity=CENTRE_OPACITY),
             Key("Beyond the data", look.muted, opacity=0.14),
         ]
         self.canvas.show_keys(keys if case.curves else [])
@@ -248,7 +247,7 @@ class PredictPage(QWidget):
     def _show_wanted(self, what_if: WhatIf, case: Case) -> None:
         """A chance is typed in percent."""
         assert case.solved is not None
-        scale, factor = what_if.scale, 100 if what_if.scale.is_chance else 1
+        scale, (factor, unit) = what_if.scale, what_if.scale.typed_as
         like = scale.column or Column.from_values(scale.label, [0.5])
         low, high = (factor * end for end in case.y_range)
         target = Feature(replace(like, name=f"Wanted {scale.label}"), low, low, high, {})
@@ -260,4 +259,4 @@ class PredictPage(QWidget):
             )
             self._goal.addWidget(self.wanted)
         self.wanted.setFixedWidth(self.state.look.px(104))
-        self.wanted.show_value(target, factor * np.nan_to_num(case.solved[2]), "%" if scale.is_chance else "")
+        self.wanted.show_value(target, factor * np.nan_to_num(case.solved[2]), unit)

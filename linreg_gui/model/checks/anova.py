@@ -37,7 +37,7 @@ class Inflation:
 def sequential_anova(result: Result) -> Anova:
     """Type I: each term after those before it."""
     terms = result.spec.formula.terms
-    if result.coding.absorbed or not result.has_squares:
+    if result.needs_refitting:
         return _table(result, [joint_test(result, [term], terms[i + 1 :]) for i, term in enumerate(terms)])
     axes, axis_of = np.eye(result.rank), np.cumsum(result.kept) - 1
     spaces = (axes[:, axis_of[result.kept_in(entry)]] for entry in result.coding.terms)

@@ -57,10 +57,6 @@ _WORDING = {
 }
 
 
-def centre_word(predictor: Predictor) -> str:
-    return predictor.centre_name
-
-
 def typical_note(predictor: Predictor) -> str:
     if not predictor.units.is_median:
         return ""

@@ -14,12 +14,13 @@ FEW_LEVELS = 10
 def usual_picture(result: Result, focus: str | None, most_panels: int) -> str:
     """The overview, the means or the points, for a question that is about neither groups nor time."""
     features, name = result.feature_names, result.spec.formula.subject(focus)
+    of_chances = result.link.curved
     if name is None:
         # Small panels of yes and no, from 0% to 100%, show next to nothing.
-        return "overview" if len(features) > (2 if result.link.curved else most_panels) else "points"
+        return "overview" if len(features) > (2 if of_chances else most_panels) else "points"
     levels = level_count(result, focus)
     # Rows of yes and no show nothing that the shares do not.
-    wanted = (focus == name or result.link.curved) and not is_split(result, name)
+    wanted = (focus == name or of_chances) and not is_split(result, name)
     return "means" if levels > FEW_LEVELS or (levels and wanted) else "points"
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -117,12 +118,10 @@ def _standardised(diagnostics: Diagnostics) -> np.ndarray:
     return diagnostics.rstandard
 
 
-def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) -> Figure:
+def _each_residual(result: Result, axis: Axis, x: np.ndarray, caption: str) -> Figure:
     points = result.points
     train = points.role == Role.TRAIN
     fitted = (x if train.all() else x[train], result.residuals)
-    if result.link.curved:
-        return binned_residuals(result, axis, fitted[0])
     cloud = Cloud.of(x, points.residual, points.rows, point_styles(points), points.residual)
     logged = ", in logs" if fitted_axis(result).log_base else ""
     return _scatter(
@@ -130,15 +129,24 @@ def _residuals_along(result: Result, axis: Axis, x: np.ndarray, caption: str) ->
     )
 
 
-def _residuals(diagnostics: Diagnostics, key: str | None) -> Figure:
+def _in_bins(result: Result, axis: Axis, x: np.ndarray, _: str) -> Figure:
+    """Bins come with a caption of their own."""
+    return binned_residuals(result, axis, x[result.points.role == Role.TRAIN])
+
+
+def _residuals(
+    diagnostics: Diagnostics, key: str | None, draw: Callable[..., Figure] = _each_residual
+) -> Figure:
     result = diagnostics.result
     caption = (
         "A good fit leaves a shapeless band round zero. A curved trend means that the model misses a bend."
     )
-    return _residuals_along(result, *_along(result, key, result.points.rows, result.points.fitted), caption)
+    return draw(result, *_along(result, key, result.points.rows, result.points.fitted), caption)
 
 
-def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
+def _by_order(
+    diagnostics: Diagnostics, _: str | None, draw: Callable[..., Figure] = _each_residual
+) -> Figure:
     result = diagnostics.result
     x = result.table.row_numbers(result.points.rows).astype(float)
     caption = (
@@ -149,7 +157,7 @@ def _by_order(diagnostics: Diagnostics, _: str | None) -> Figure:
         axis, x = Axis.of(order.time), result.points.of(order.time)
     # Rows that go back and forth in time, as a panel's do, would be joined in a scribble.
     joined = len(x) <= _MOST_JOINED and np.count_nonzero(np.diff(x) <= 0) in (0, len(x) - 1)
-    return replace(_residuals_along(result, axis, x, caption), joined=joined)
+    return replace(draw(result, axis, x, caption), joined=joined)
 
 
 def _spread(diagnostics: Diagnostics, key: str | None) -> Figure:
@@ -237,11 +245,11 @@ PLOTS = {
     "added": PlotKind("Added variable", _added, _slopes),
 }
 _PLOTS_OF_CHANCES = {
-    "residuals": replace(PLOTS["residuals"], title="Binned residuals"),
+    "residuals": PlotKind("Binned residuals", partial(_residuals, draw=_in_bins), _variables),
     "calibration": PlotKind(
         "Calibration", lambda found, _: calibration(found.result, fitted_axis(found.result))
     ),
-    "order": PLOTS["order"],
+    "order": replace(PLOTS["order"], make=partial(_by_order, draw=_in_bins)),
     "leverage": PLOTS["leverage"],
 }
 _PLOT_OF = {
