@@ -16,6 +16,7 @@ from linreg_gui.model.formulas.formula import Formula, term_columns, term_text
 from linreg_gui.model.formulas.spec import MAX_SEED, Spec, WeightKind
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.family_words import words_for
+from linreg_gui.present.formatting.logarithms import unlogged
 from linreg_gui.view_settings import ViewSettings
 
 from .formatting.numbers import equals_p, fixed, number, percent, share
@@ -214,7 +215,7 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
     both = before.coefficients.estimate[i], after.coefficients.estimate[j]
     ((variable, level),) = column.parts
     if before.link.curved:
-        was, now = (number(math.exp(min(value, 700)), 3) for value in both)
+        was, now = (number(unlogged(value), 3) for value in both)
         start = f"The odds ratio of {column.label} is {was}"
     elif level is None:
         was, now = (number(value, 3) for value in both)

@@ -13,6 +13,7 @@ import numpy as np
 from linreg_gui.model.shaping.values import MONTHS
 from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column
 
+from .logarithms import relative_change
 from .numbers import MINUS, abbreviated, fixed, number, percent
 from .quantities import is_currency
 
@@ -63,7 +64,7 @@ class Axis:
     def spelt_gap(self, gap: float) -> str:
         """A distance along the axis, with its sign: +$1,200, or −12% on a log scale."""
         if self.log_base is not None:
-            text = percent(math.expm1(min(gap * math.log(self.log_base), 700)), 3)
+            text = percent(relative_change(gap, self.log_base), 3)
         elif self.is_share or self.unit == "%":
             text = f"{number(100 * gap if self.is_share else gap, 3)} points"
         else:

@@ -25,11 +25,10 @@ class FamilyWords:
     # The unit of a gap between two chances, and what follows the meaning of a coefficient.
     point: str
     estimate_remark: str
-    # The tests of terms: their titles with classical errors and with others, their sums and statistic,
-    # the JSON's keys for those two, any tables that take another name, and those that have no meaning.
+    # The tests of terms: their titles with classical errors and with others, and their sums. Then the
+    # JSON's keys for sums and statistic, any tables that take another name, and those that have no meaning.
     test_titles: tuple[str, str]
     sums: str
-    statistic: str
     test_keys: tuple[str, str]
     table_names: dict[str, str]
     tables_lacking: tuple[str, ...]
@@ -66,7 +65,6 @@ _LINEAR = FamilyWords(
     estimate_remark="",
     test_titles=("ANOVA type {type}", "ANOVA type {type}"),
     sums="SS",
-    statistic="F",
     test_keys=("ss", "f"),
     table_names={},
     tables_lacking=(),
@@ -99,7 +97,6 @@ _LOGISTIC = FamilyWords(
     estimate_remark=" It is in log odds: the odds are multiplied by {ratio}.",
     test_titles=("Likelihood-ratio tests", "Wald tests"),
     sums="Deviance",
-    statistic="χ²",
     test_keys=("deviance", "chi2"),
     table_names={"anova2": "Tests of terms", "anova1": "Sequential tests"},
     tables_lacking=("correlations", "standardised", "tests", "histogram"),

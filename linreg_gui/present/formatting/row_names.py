@@ -25,7 +25,8 @@ def row_name(table: Table, row: int) -> str:
     if labels and label and not labels.is_category:
         # A bare number would read as a second row number.
         label = f"{labels.name} {label}"
-    elif not labels and (order := time_order(table)) and order.is_series:
+    order = None if labels else time_order(table)
+    if order and order.is_series:
         label = ", ".join(f"{c.name} {c.text(row)}" if c.is_number else c.text(row) for c in order.columns)
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
 

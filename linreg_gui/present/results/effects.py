@@ -26,6 +26,7 @@ from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.family_words import words_for
+from linreg_gui.present.formatting.logarithms import relative_change
 from linreg_gui.present.formatting.numbers import UNDEFINED, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
@@ -177,7 +178,7 @@ def _amount(result: Result, value: float, digits: int) -> str:
         return points(abs(value), digits, words_for(result).point)
     if base is None:
         return difference(abs(value), _target_column(result), digits)
-    change = math.expm1(min(value * math.log(base), 700))
+    change = relative_change(value, base)
     return percent(abs(change), digits if change > -0.99 else 6)
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result, Role
 from linreg_gui.model.numerics.medians import median
+from linreg_gui.present.formatting.logarithms import relative_change
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.formatting.quantities import difference
 
@@ -20,6 +19,6 @@ def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
     gaps = result.points.residual[chosen]
     weights = None if result.frequencies is None else weights
     if base := result.target.log_base:
-        return percent(median(np.abs(np.expm1((gaps * math.log(base)).clip(max=700))), weights), 2)
+        return percent(median(np.abs(relative_change(gaps, base)), weights), 2)
     miss = median(np.abs(gaps), weights)
     return difference(miss, result.target_column, 3) if miss and result.summary.rss else ""

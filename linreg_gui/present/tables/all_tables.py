@@ -51,7 +51,11 @@ _ROBUST = (ErrorKind.HC0, ErrorKind.HC1, ErrorKind.HC2, ErrorKind.HC3)
 
 
 def _anova(key: str, numeral: str, order: str, anova: Anova, result: Result) -> ResultTable:
-    words, is_wald = words_for(result), not result.spec.errors.is_classical
+    words, statistic, is_wald = (
+        words_for(result),
+        result.family.statistic,
+        not result.spec.errors.is_classical,
+    )
     rows = [
         (term_label(term), f"{df:,}", number(ss), number(f, 3), p_value(p))
         for term, df, ss, f, p in zip(*vars(anova).values(), strict=True)
@@ -61,13 +65,13 @@ def _anova(key: str, numeral: str, order: str, anova: Anova, result: Result) -> 
         if i == len(rows):
             return explain_statistic(result, words.residual)
         working = joint_working(result, anova.ss[i], anova.df[i])
-        formula = f"{words.statistic} = {working} = {number(anova.f[i])}, p {equals_p(anova.p[i])}"
+        formula = f"{statistic} = {working} = {number(anova.f[i])}, p {equals_p(anova.p[i])}"
         return explanation(result, key, formula, rows[i][0])
 
     residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
     return ResultTable(
         f"{words.test_titles[is_wald].format(type=numeral)}, {order}",
-        ("Term", "df", words.sums, f"Wald {words.statistic}" if is_wald else words.statistic, "p"),
+        ("Term", "df", words.sums, f"Wald {statistic}" if is_wald else statistic, "p"),
         (*rows, residual) if rows else (),
         data={key: dict(zip(("terms", "df", *words.test_keys, "p"), _by_term(anova).values(), strict=True))},
         explain=explain,

@@ -14,6 +14,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.level_order import has_own_order
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import figure, values_of
+from linreg_gui.present.formatting.logarithms import unlogged
 from linreg_gui.present.formatting.numbers import UNDEFINED, interval, p_value, percent
 from linreg_gui.present.formatting.quantities import estimated
 from linreg_gui.present.results.effects import signed_size
@@ -66,7 +67,7 @@ def target_value(result: Result, value: float, digits: int = 4) -> str:
     if result.yes_no_target:
         return percent(value, min(digits, 3))
     if target.log_base:
-        value = math.exp(min(value * math.log(target.log_base), 700))
+        value = unlogged(value, target.log_base)
     return estimated(value, result.plain_column(target.unlogged), digits)
 
 

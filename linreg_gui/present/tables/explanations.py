@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 from linreg_gui.model.design.coding import Coefficient
@@ -10,6 +9,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.family_words import words_for
+from linreg_gui.present.formatting.logarithms import unlogged
 from linreg_gui.present.formatting.numbers import (
     UNDEFINED,
     equals_p,
@@ -36,7 +36,7 @@ def explain_coefficient(result: Result, j: int, key: str) -> Explanation:
     words, column, level = words_for(result), result.coding.coefficients[j], result.spec.level
     meaning = ""
     if key == "estimate" and column.parts:
-        ratio = number(math.exp(min(result.coefficients.estimate[j], 700)))
+        ratio = number(unlogged(result.coefficients.estimate[j]))
         meaning = _estimate_meaning(result, column) + words.estimate_remark.format(ratio=ratio)
     usual = explanation(result, key, _coefficient_formulas(result, j)[key], column.label, meaning)
     if key != "estimate" and not result.spec.errors.is_classical:

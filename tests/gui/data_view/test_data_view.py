@@ -36,7 +36,7 @@ def type_in(user, text):
 def test_each_row_has_its_own_fit_and_a_row_without_a_target_is_predicted(page):
     assert texts(page.beside, 1) == ["0.2571", "−1.14 to 8.85", "−0.9714", "0.9143", "−0.2000"]
     assert texts(page.beside, 0)[1] == "3.857"
-    assert "95% prediction interval" in page.beside.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
+    assert "95% interval" in page.beside.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
     heads = [(shown.kind_line, shown.missing_line) for shown in page.grid.header.columns]
     assert heads == [("Category", "0 missing"), ("Number", "0 missing"), ("Number", "1 missing")]
     assert page.grid.header.columns[0].bars.tolist() == [1, 1, 0.5]
