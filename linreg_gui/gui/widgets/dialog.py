@@ -56,7 +56,9 @@ class MessageBox(QMessageBox):
     """Qt's own box, with plain text and the app's margins."""
 
     def __init__(self, parent: QWidget | None, title: str, text: str) -> None:
-        super().__init__(parent, text=text, textFormat=Qt.TextFormat.PlainText)
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
         self.setWindowTitle(title)
         self.setContentsMargins(PAD, PAD, PAD, GAP)
 

@@ -15,7 +15,7 @@ from linreg_gui.files.project import Project, read_project, write_project
 from linreg_gui.gui.classroom.presenter import present_look
 from linreg_gui.gui.classroom.teach_menu import Teaching
 from linreg_gui.gui.extensions import full_window
-from linreg_gui.gui.state.look import LIGHT
+from linreg_gui.gui.state.look import BODY, LIGHT
 from tests.gui.user import User, spot
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -109,6 +109,7 @@ def test_an_explanation_stays_on_a_small_screen(user, teaching, monkeypatch):
         window.headline.explainer.show()
         (tip,) = (top for top in QApplication.topLevelWidgets() if top.inherits("QTipLabel"))
         assert tip.isVisible() and tip.size().boundedTo(size) == tip.size()
+        assert tip.font().pixelSize() == user.state.look.px(BODY)
         user.press(Qt.Key.Key_F5)
 
 
