@@ -91,13 +91,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_document(args: argparse.Namespace, notices: list[Notice] | None = None) -> Document:
     """The file and the model that the flags describe. What "." passed over is added to `notices`."""
-    if args.feature and args.target is None:
-        raise Refusal("--feature needs --target.")
-    for flag in ("lag", "time", "panel"):
-        if getattr(args, flag) not in (None, []) and args.errors != "newey-west":
-            raise Refusal(f"--{flag} needs --errors newey-west.")
-    if args.weights_are and args.weights is None:
-        raise Refusal("--weights-are needs --weights.")
+    _check_flags(args)
     document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
     table, spec = document.table, document.spec
     formula = spec.formula if args.target is None else Formula.of(args.target, args.feature)
@@ -116,6 +110,17 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     if args.event is not None and not has_event(table, document.spec):
         raise Refusal("--event needs --logistic, or a target that is text.")
     return document
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    """Refuse a flag that means nothing without another."""
+    if args.feature and args.target is None:
+        raise Refusal("--feature needs --target.")
+    for flag in ("lag", "time", "panel"):
+        if getattr(args, flag) not in (None, []) and args.errors != "newey-west":
+            raise Refusal(f"--{flag} needs --errors newey-west.")
+    if args.weights_are and args.weights is None:
+        raise Refusal("--weights-are needs --weights.")
 
 
 def _read_spreadsheet(args: argparse.Namespace) -> Document:

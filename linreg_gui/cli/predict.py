@@ -123,12 +123,7 @@ def _furthest(result: Result, count: int) -> Answer:
 def _answer(args: argparse.Namespace, document: Document, result: Result) -> Answer:
     if args.ahead:
         predicted = _forecast(args, result)
-        data = (
-            _data(predicted)
-            | {"periods": {c.name: list(map(c.text, range(len(c.values)))) for c in predicted.given.columns}}
-            if args.json
-            else {}
-        )
+        data = {**_data(predicted), "periods": _as_text(predicted.given)} if args.json else {}
         return predicted.table, data, [predicted.summary]
     cases, remarks = _cases(args, document, result)
     # The model's own rows have their computed columns already.
@@ -167,6 +162,10 @@ def _data(predicted: PredictedCases) -> dict[str, Any]:
         data["why"] = vars(predicted.parts)
     notes = predicted.added[-1]
     return data | {"notes": np.array([*notes.levels, None])[notes.values]}
+
+
+def _as_text(table: Table) -> dict[str, list[str]]:
+    return {column.name: list(map(column.text, range(table.n_rows))) for column in table.columns}
 
 
 def _cases(args: argparse.Namespace, document: Document, result: Result) -> tuple[Table, list[str]]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -128,42 +129,56 @@ def compare(
     return Comparison(tuple(entries), tuple(tests), refused, replace(folds, k=len(members)))
 
 
+class _Unfit(Exception):
+    """Its arguments are a model's name, and why that cannot be fitted."""
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise _Unfit(name, str(refusal)) from None
+
+
 def _fit_on_shared_rows(
     table: Table, specs: Mapping[str, Spec], refused: dict[str, str], progress: Progress
 ) -> dict[str, tuple[Result, int]]:
     """Each fit with its own number of rows. A model that is refused takes no rows from the others."""
-    while True:
-        wanted = {name: spec for name, spec in specs.items() if name not in refused}
-        if not wanted:
-            raise Refusal(next(reversed(refused.values())))
-        own, fits = {}, {}
-        # Of each column of counts, the most that any model holds out from each row.
-        held: dict[str | None, np.ndarray] = {}
+    while wanted := {name: spec for name, spec in specs.items() if name not in refused}:
         try:
-            for name, spec in wanted.items():
-                check_formula(table, spec)
-                chosen = choose_rows(table, spec)
-                own[name] = chosen.train
-                if chosen.held is not None:
-                    held[spec.weights] = np.maximum(chosen.held, held.get(spec.weights, 0))
-            shared = np.logical_and.reduce(list(own.values()))
-            while shared.any():
-                others = (Exclusion(np.flatnonzero(~shared)),)
-                # Either every curve counts the rows with gaps towards its knots, or none does.
-                apart = any(spec.split or (own[name] != shared).any() for name, spec in wanted.items())
-                for i, (name, spec) in enumerate(wanted.items()):
-                    whole = replace(spec, split=None, exclusions=others) if apart else spec
-                    chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
-                    result = fit_rows(table, whole, chosen, stage(progress, i, len(wanted)))
-                    # Rows that one model separates are lost to all.
-                    own[name] = own[name] & (result.row_selection.train | ~shared)
-                    fits[name] = result, int(own[name].sum())
-                if all(result.n_used == shared.sum() for result, _ in fits.values()):
-                    return fits
-                shared = np.logical_and.reduce(list(own.values()))
-            break
-        except Refusal as refusal:
-            refused[name] = str(refusal)
+            return _fit_all(table, wanted, progress)
+        except _Unfit as unfit:
+            name, reason = unfit.args
+            refused[name] = reason
+    raise Refusal(next(reversed(refused.values())))
+
+
+def _fit_all(table: Table, specs: Mapping[str, Spec], progress: Progress) -> dict[str, tuple[Result, int]]:
+    """Rows that one model separates are lost to all, so the fits are repeated until their rows agree."""
+    own, fits = {}, {}
+    # Of each column of counts, the most that any model holds out from each row.
+    held: dict[str | None, np.ndarray] = {}
+    for name, spec in specs.items():
+        with _blaming(name):
+            check_formula(table, spec)
+            chosen = choose_rows(table, spec)
+        own[name] = chosen.train
+        if chosen.held is not None:
+            held[spec.weights] = np.maximum(chosen.held, held.get(spec.weights, 0))
+    while (shared := np.logical_and.reduce(list(own.values()))).any():
+        others = (Exclusion(np.flatnonzero(~shared)),)
+        # Either every curve counts the rows with gaps towards its knots, or none does.
+        apart = any(spec.split or (own[name] != shared).any() for name, spec in specs.items())
+        for i, (name, spec) in enumerate(specs.items()):
+            whole = replace(spec, split=None, exclusions=others) if apart else spec
+            with _blaming(name):
+                chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
+                result = fit_rows(table, whole, chosen, stage(progress, i, len(specs)))
+            own[name] = own[name] & (result.row_selection.train | ~shared)
+            fits[name] = result, int(own[name].sum())
+        if all(result.n_used == shared.sum() for result, _ in fits.values()):
+            return fits
     raise Refusal("These models have no rows in common, so they cannot be compared.")
 
 

@@ -153,6 +153,7 @@ class Coding:
         found = [getattr(column, form) for column in self.without_absorbed[0].coefficients]
         if entry := self.absorbed:
             start, levels = entry.positions.start, self.levels[entry.variable][entry.spare :]
+            # One coefficient is spelt with a mark for its level, which saves making a million of them.
             before, _, after = getattr(Coefficient(((entry.variable, "\0"),)), form).rpartition("\0")
             found[start:start] = [before + level + after for level in levels]
         return tuple(found)

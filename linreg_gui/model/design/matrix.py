@@ -78,6 +78,7 @@ class Design:
             return self
         if coding not in self._recoded:
             self._recoded[coding] = Design(coding, self.table, self.rows, self.complete)
+            # This fills its cached property, so the variables are not worked out again.
             vars(self._recoded[coding])["values"] = self.values
         return self._recoded[coding]
 

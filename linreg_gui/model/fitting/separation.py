@@ -32,15 +32,17 @@ def without_pure_levels(table: Table, spec: Spec, chosen: RowSelection, event: E
     """Leave out the levels that have only one outcome. That can leave another category's levels so."""
     names = [t[0].columns[0] for t in spec.formula.terms if len(t) == 1 and is_category(t[0], table)]
     # The categories take turns, until each in a row has been found to have no such level.
-    settled = 0
-    while settled < len(names):
+    n_clean = 0
+    while n_clean < len(names):
         column = table[names[0]].as_category
         codes, y = column.values[chosen.fitted], event.indicator(table, chosen.fitted)
         counts = np.bincount(2 * codes + (y > 0), minlength=2 * len(column.levels)).reshape(-1, 2)
         pure = (counts[:, 0] > 0) != (counts[:, 1] > 0)
-        names, settled = [*names[1:], names[0]], 1 if pure.any() else settled + 1
+        names = [*names[1:], names[0]]
         if not pure.any():
+            n_clean += 1
             continue
+        n_clean = 1
         if counts[pure].sum() == len(codes):
             raise _complete(column.name, f"Each level of {column.name} has only one outcome.")
         levels = np.flatnonzero(pure)

@@ -11,8 +11,6 @@ from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Kind, Table, count_distinct
 
 from .column_roles import (
-    best_feature,
-    correlation,
     explainers,
     frequency_column,
     is_identifier,
@@ -22,6 +20,7 @@ from .column_roles import (
     some_values,
     words,
 )
+from .correlation import best_feature, correlation
 from .formula import Formula
 from .restating import echoes
 

@@ -64,6 +64,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self._text, self._tokens, self._at = text, tokens(text), 0
         self._depth = 0
+        # Each node's height in the tree, by its id. `_made` keeps the nodes alive, so that no id is reused.
         self._heights: dict[int, int] = {}
         self._made: list[Expr] = []
         self.places: dict[Expr, tuple[int, int]] = {}
@@ -134,7 +135,8 @@ class _Parser:
 
     def _operand(self) -> Expr:
         token, sign = self._next, self._sign
-        self._at += token.kind != "end"
+        if token.kind != "end":
+            self._at += 1
         if sign == "(":
             inner = self.expression(LOWEST_BINDING)
             self.expect(")")
@@ -149,6 +151,9 @@ class _Parser:
         if sign in ("and", "or") and self._sign == "(":
             first, *others = self._arguments()
             return reduce(lambda a, b: self._placed(Expr(SIGNS[sign], (a, b)), token), others, first)
+        return self._value(token)
+
+    def _value(self, token: Token) -> Expr:
         match token.kind:
             case "call":
                 return self._placed(self._call(token), token)

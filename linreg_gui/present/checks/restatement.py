@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import best_feature
+from linreg_gui.model.formulas.correlation import best_feature
 from linreg_gui.model.formulas.restating import restates
 from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.wording import listed

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import correlation, is_informative
+from linreg_gui.model.formulas.column_roles import is_informative
+from linreg_gui.model.formulas.correlation import correlation
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from linreg_gui.model.answers.descriptives import correlations, describe
+from linreg_gui.model.answers.descriptives import Description, correlations, describe
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.table import Column
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import fixed, number, percent
@@ -55,38 +56,33 @@ _HISTOGRAM = Explanation(
 
 
 def descriptives_table(result: Result) -> ResultTable:
-    rows = []
-    numbers: dict[str, tuple[np.ndarray, Column | None]] = {
-        result.target_label: (result.y, result.target_column)
-    }
+    numbers, categories = {result.target_label: (describe(result, result.y), result.target_column)}, []
     for name, feature in features_of(result).items():
         if feature.column.is_category:
-            commonest, share = feature.column.levels[int(feature.typical)], feature.column.values[result.rows]
-            part = percent(float(np.average(share == feature.typical, weights=result.weights)), 2)
-            rows.append((f"{name} ({len(feature.levels):,} levels; {commonest} {part})", *[""] * 5))
+            categories.append(_category_row(result, feature))
         else:
-            numbers[name] = feature.column.values[result.design.rows], feature.column
-    described = {name: describe(result, values) for name, (values, _) in numbers.items()}
-    for i, (name, own) in enumerate(described.items()):
-        column = numbers[name][1]
-        mean, *ordered = (
-            estimated(x, column) if column else number(x)
-            for x in (own.mean, own.least, own.median, own.greatest)
-        )
-        sd = (
-            number(own.sd)
-            if column is None or column.is_yes_no or column.is_years
-            else difference(own.sd, column)
-        )
-        rows.insert(i, (name, mean, sd, *ordered))
+            numbers[name] = describe(result, feature.column.values[result.design.rows]), feature.column
+    weighted = "" if result.weights is None else ", weighted"
     return ResultTable(
-        f"Descriptives of the {result.n_used:,} fitted rows"
-        + ("" if result.weights is None else ", weighted"),
+        f"Descriptives of the {result.n_used:,} fitted rows{weighted}",
         ("Variable", "Mean", "SD", "Least", "Median", "Greatest"),
-        tuple(rows),
-        data={"descriptives": {name: asdict(own) for name, own in described.items()}},
+        (*(_number_row(name, *each) for name, each in numbers.items()), *categories),
+        data={"descriptives": {name: asdict(own) for name, (own, _) in numbers.items()}},
         explain=lambda _: _DESCRIPTIVES,
     )
+
+
+def _number_row(name: str, own: Description, column: Column | None) -> tuple[str, ...]:
+    mean, *ordered = (estimated(x, column) for x in (own.mean, own.least, own.median, own.greatest))
+    has_no_unit = column is None or column.is_yes_no or column.is_years
+    return name, mean, number(own.sd) if has_no_unit else difference(own.sd, column), *ordered
+
+
+def _category_row(result: Result, feature: Feature) -> tuple[str, ...]:
+    column = feature.column
+    share = float(np.average(column.values[result.rows] == feature.typical, weights=result.weights))
+    commonest = f"{column.levels[int(feature.typical)]} {percent(share, 2)}"
+    return f"{feature.name} ({len(feature.levels):,} levels; {commonest})", *[""] * 5
 
 
 def correlations_table(result: Result) -> ResultTable:

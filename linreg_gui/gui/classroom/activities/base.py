@@ -17,7 +17,7 @@ from linreg_gui.gui.widgets.banner import Banner
 from linreg_gui.gui.widgets.basic import column, holder, label, row, shortened
 from linreg_gui.model.fitting.event import as_straight_line
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.formulas.column_roles import best_feature
+from linreg_gui.model.formulas.correlation import best_feature
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress

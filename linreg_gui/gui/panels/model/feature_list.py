@@ -26,7 +26,8 @@ from linreg_gui.gui.widgets.styling import font, icon, metrics
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
-from linreg_gui.model.formulas.column_roles import correlation, is_code, is_identifier
+from linreg_gui.model.formulas.column_roles import is_code, is_identifier
+from linreg_gui.model.formulas.correlation import correlation
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal

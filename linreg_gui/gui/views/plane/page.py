@@ -26,7 +26,7 @@ from linreg_gui.gui.widgets.basic import (
     row,
     shortened,
 )
-from linreg_gui.model.formulas.column_roles import best_feature
+from linreg_gui.model.formulas.correlation import best_feature
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.teaching.generator import PRESETS, Generator
 from linreg_gui.model.wording import listed
