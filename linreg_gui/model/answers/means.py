@@ -19,6 +19,8 @@ from .features import once_a_fit
 
 _MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
 _NODES, _FEWEST_ROWS = 24, 10
+# A level is also rare with under this share of the rows that the middle level has.
+_RARE_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,8 @@ class Means:
     @property
     def ranked(self) -> np.ndarray:
         """Positions, highest first. A rare level is passed over: luck alone would put it at one end."""
-        values, common = self.adjusted.estimate, self.n >= min(_FEWEST_ROWS, np.median(self.n))
+        values, usual = self.adjusted.estimate, np.median(self.n)
+        common = self.n >= np.clip(_RARE_SHARE * usual, _FEWEST_ROWS, usual)
         known = np.isfinite(values)
         at = np.flatnonzero(known & common if np.count_nonzero(known & common) > 1 else known)
         return at[np.argsort(-values[at], kind="stable")]

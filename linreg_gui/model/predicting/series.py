@@ -36,6 +36,7 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     Unless it may `search` the table, it makes no pass over the rows.
     """
     table, recipes = result.table, forecast_recipes(result)
+    focus = result.spec.formula.subject(focus)
     dates = [name for name, column in recipes.columns.items() if column.is_date]
     lagged = [node.args[2].name for node in recipes.looks_back if node.args[2].is_column]
     order = time_order(table) if search else None

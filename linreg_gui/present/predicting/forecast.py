@@ -73,7 +73,7 @@ def forecast_table(forecast: Forecast) -> ResultTable:
         )
         for i in range(len(found.fit))
     )
-    figures = (predictor.name, interval_name(predictor.result), *([] if means is None else ["Mean"]))
+    figures = ("Forecast", interval_name(predictor.result), *([] if means is None else ["Mean"]))
     header = (forecast.series.time.name, *figures, *rows.free)
     return ResultTable("Forecast", header, lines, data={}, explain=lambda _: _FORECAST)
 

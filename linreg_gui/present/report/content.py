@@ -8,7 +8,6 @@ from datetime import date
 from functools import partial
 
 from linreg_gui.document import Document
-from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
@@ -55,10 +54,9 @@ def _answer_parts(material: Material) -> Iterator[Part]:
             lead_picture(material) == "forecast" or bool(view.ahead),
             sections.forecast,
         )
-    levels = {name: len(feature.levels) for name, feature in features_of(result).items()}
-    if material.focus and levels[material.focus]:
+    if material.compares_levels:
         yield Part("means", f"Means by {material.focus}", True, sections.means)
-    if len(levels) > 1:
+    if len(result.feature_names) > 1:
         yield Part("findings", "The other findings", True, sections.other_findings)
     if sections.main_categories(material):
         # Beside a focus or a forecast, categories are there only to compare like with like.

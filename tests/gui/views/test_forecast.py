@@ -95,3 +95,10 @@ def test_one_country_of_a_long_table_can_be_forecast(user):
     user.wait()
     user.press_button("Forecast")
     assert user.window.views.page("fit").table.table.rows[0][:2] == ("2021", "203")
+
+
+def test_of_two_columns_of_dates_the_forecast_goes_by_the_one_in_the_model(user):
+    user.load({"week": WEEKS, "paid": WEEKS + 3, "sales": 100.0 + np.arange(40)}, "sales ~ paid")
+    table = user.window.views.page("fit").table.table
+    assert table.header == ("paid", "Forecast", "95% interval")
+    assert [row[1] for row in table.rows[:2]] == ["140", "141"]

@@ -190,3 +190,9 @@ def test_a_category_is_summed_up_by_its_furthest_levels_unless_they_are_rare():
     y = np.select([g == "mid", g == "top", g == "rare"], [2, 5, 50])
     assert feature_effects(fit({"g": g, "y": y}, "y ~ g"))[0].brief == "+5 for top vs low"
     assert feature_effects(fit({"g": g, "y": NOISE}, "y ~ g"))[0].brief.endswith("perhaps none")
+
+
+def test_a_level_with_a_sliver_of_the_rows_does_not_stand_for_its_category():
+    home = np.repeat(["own", "rent", "share", "other"], [500, 500, 500, 12])
+    y = np.resize([-9.0, 9.0], len(home)) + 3 * (home == "rent") + (home == "share") + 4 * (home == "other")
+    assert feature_effects(fit({"home": home, "y": y}, "y ~ home"))[0].brief == "+3 for rent vs own"
