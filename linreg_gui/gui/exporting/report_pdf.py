@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import Future
-from itertools import pairwise
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QThread
 from PySide6.QtGui import (
@@ -92,11 +91,9 @@ def _keep_sections_together(text: QTextDocument) -> None:
     layout, height = text.documentLayout(), text.pageSize().height()
     blocks = map(text.findBlockByNumber, range(text.blockCount()))
     headings = [block for block in blocks if block.blockFormat().topMargin() >= _ABOVE_HEADING]
-    for heading, following in pairwise([*headings, text.lastBlock()]):
-        top, end = (
-            layout.blockBoundingRect(heading).top(),
-            layout.blockBoundingRect(following.previous()).bottom(),
-        )
+    ends = [heading.previous() for heading in headings[1:]] + [text.lastBlock()]
+    for heading, last in zip(headings, ends, strict=False):
+        top, end = layout.blockBoundingRect(heading).top(), layout.blockBoundingRect(last).bottom()
         room = height - top % height
         if room < min(end - top, _MOST_LEFT_EMPTY * height):
             style = heading.blockFormat()

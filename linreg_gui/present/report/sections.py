@@ -223,5 +223,5 @@ def checks(material: Material) -> list[Block]:
     ]
     if passed := [check.topic for check in material.checks if check.status is Status.FINE]:
         lines.append(("", "Passed. ", f"{'; '.join(passed)}."))
-    plot = Plot("The residuals, seen four ways.", 420, ViewSettings(tab="residuals", residual_plot="four"))
+    plot = Plot("The residuals, seen four ways.", 390, ViewSettings(tab="residuals", residual_plot="four"))
     return [Heading("Checks"), Bullets(tuple(lines)), plot]

@@ -13,7 +13,7 @@ from linreg_gui.files.project import Project, write_project
 from linreg_gui.gui.exporting.painting import png_bytes
 from linreg_gui.gui.exporting.report_dialog import ReportDialog
 from linreg_gui.gui.exporting.report_pdf import report_pdf
-from linreg_gui.present.report.blocks import Heading, Picture, Plot, Report
+from linreg_gui.present.report.blocks import Heading, Paragraph, Picture, Plot, Report
 from linreg_gui.present.report.word import _widths
 from linreg_gui.present.tables.text_table import TextTable
 from linreg_gui.view_settings import DEFAULT_VIEW
@@ -209,3 +209,16 @@ def test_a_prediction_that_was_made_comes_straight_after_the_answer(user, report
     user.load(PAY, "pay ~ .")
     text = report(what_if={"x1": 1.0})
     assert text.index("Predictions") < text.index("How the levels of rank compare")
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_a_pdf_never_ends_in_a_page_with_one_line(qapp):
+    for count in range(36, 48):
+        blocks = [Paragraph(("Line",))] * count + [
+            Heading("Methods"),
+            Paragraph(("One",)),
+            Paragraph(("Two",)),
+        ]
+        pdf = report_pdf(Report("", "", tuple(blocks)), {})
+        text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+        assert ["Methods" in page for page in text.split("\f") if "Two" in page] == [True]
