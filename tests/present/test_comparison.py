@@ -6,7 +6,8 @@ from linreg_gui.model import Condition, Spec, Table, fit, fit_spec
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.formulas.parser import parse_formula
-from linreg_gui.present.comparison import comparison_notes, comparison_table, describe, measures, named_specs
+from linreg_gui.present.comparison import comparison_notes, comparison_table, measures
+from linreg_gui.present.model_names import describe, named_specs
 from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.view_settings import DEFAULT_VIEW
 

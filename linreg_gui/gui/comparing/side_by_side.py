@@ -30,6 +30,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.present import comparison as words
 from linreg_gui.present.formatting.axes import Axis, span
 from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.model_names import current_name, describe, named_specs
 from linreg_gui.present.scenes.cloud import MOST_GROUPS, Cloud
 
 from .analysis import PlottedPage
@@ -49,7 +50,7 @@ class _Scene:
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> _Scene:
     document = snapshot.document
-    specs = words.named_specs(document.pinned, document.spec)
+    specs = named_specs(document.pinned, document.spec)
     comparison = compare(document.table, specs, words.chosen_folds(snapshot.view), progress)
     return _Scene(document, comparison, words.coefficient_rows(comparison))
 
@@ -132,10 +133,10 @@ class SideBySidePage(PlottedPage):
         places = {}
         if scene and scene.document == document:
             places = {entry.name: i for i, entry in enumerate(scene.comparison.entries)}
-        rows, specs = [], list(words.named_specs(document.pinned, document.spec).items())
+        rows, specs = [], list(named_specs(document.pinned, document.spec).items())
         for i, (name, spec) in enumerate(specs):
-            text = words.describe(spec, dict(specs[:i]))
-            model = TableCell(text, True, bold=spec == document.spec, tip=words.describe(spec))
+            text = describe(spec, dict(specs[:i]))
+            model = TableCell(text, True, bold=spec == document.spec, tip=describe(spec))
             figures = [_figure(measure, places.get(name), look) for measure in measures]
             unpin = TableCell("×" if i < len(document.pinned) else "", colour=look.accent, tip="Unpin")
             rows.append([TableCell(name, True, bold=True), model, *figures, unpin])
@@ -158,8 +159,8 @@ class SideBySidePage(PlottedPage):
     def _draw(self, scene: _Scene) -> None:
         self._list_models()
         comparison = scene.comparison
-        specs = words.named_specs(scene.document.pinned, scene.document.spec)
-        current = words.current_name(specs, scene.document.spec)
+        specs = named_specs(scene.document.pinned, scene.document.spec)
+        current = current_name(specs, scene.document.spec)
         about = current if len(comparison.tests) > _TESTS_IN_VIEW else None
         show_text(self.shift, words.shift_sentence(comparison, current))
         self.notes.setText("\n".join(words.comparison_notes(comparison, about)))

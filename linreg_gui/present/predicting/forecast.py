@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from linreg_gui.model.formulas.column_roles import words
 from linreg_gui.model.predicting.forecast import Forecast
@@ -83,12 +84,8 @@ def total(forecast: Forecast) -> str:
     predictor, series, fit = forecast.predictor, forecast.series, forecast.found.fit
     means = predictor.means(fit, forecast.found.scatter) if predictor.units.steps else fit
     scale, margin = Scale.of(predictor), forecast.total_margin
-    is_amount = not (scale.is_chance or (scale.column and scale.column.is_date))
-    if (
-        means is None
-        or len(fit) < 2
-        or not (is_amount and series.one_a_period and math.isfinite(means.sum()))
-    ):
+    can_be_added = scale.is_amount and series.one_a_period and len(fit) > 1
+    if not can_be_added or means is None or not math.isfinite(means.sum()):
         return ""
     verb, parts = (
         ("add up to", 1) if _adds_up(predictor.result.table, scale.column) else ("average", len(fit))
@@ -109,37 +106,36 @@ def _adds_up(table: Table, column: Column | None) -> bool:
 
 
 def assumptions(forecast: Forecast) -> str:
-    series = forecast.series
-    sentences, noun, held = [], series.noun, forecast.rows.held
+    return " ".join([*_about_the_features(forecast), *_about_the_method(forecast)])
+
+
+def _about_the_features(forecast: Forecast) -> Iterator[str]:
+    series, noun, held = forecast.series, forecast.series.noun, forecast.rows.held
     if not series.one_a_period:
-        sentences.append(
-            f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals."
-        )
+        yield (f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals.")
     if typed := forecast.rows.typed:
-        sentences.append(f"Values were typed for {listed(typed, 3)}.")
+        yield (f"Values were typed for {listed(typed, 3)}.")
     if held:
         stays = "latest" if series.one_a_period else "typical"
         otherwise = " otherwise" if set(held) & set(typed) else ""
-        sentences.append(f"The {stays} value is assumed for {listed(held, 3)}{otherwise}.")
+        yield (f"The {stays} value is assumed for {listed(held, 3)}{otherwise}.")
     if passing := forecast.rows.passing:
-        sentences.append(f"Each {noun}'s usual value is assumed for {listed(passing, 3)}.")
+        yield (f"Each {noun}'s usual value is assumed for {listed(passing, 3)}.")
     if in_step := forecast.rows.in_step:
-        sentences.append(f"The calendar sets {listed(in_step, 3)}, as in the past.")
+        yield (f"The calendar sets {listed(in_step, 3)}, as in the past.")
+
+
+def _about_the_method(forecast: Forecast) -> Iterator[str]:
     if forecast.level:
-        sentences.append(f"The changes are added up from the latest {forecast.predictor.label}.")
+        yield (f"The changes are added up from the latest {forecast.predictor.label}.")
     if forecast.feeds_back:
-        sentences.append("Each forecast feeds the lags of the next.")
+        yield ("Each forecast feeds the lags of the next.")
     r = f"(r\xa0=\xa0{fixed(forecast.rho, 2)})"
     if forecast.carries_over:
-        sentences.append(
-            f"The series wanders {r}, so this starts from its latest value, and not on the line."
-        )
+        yield (f"The series wanders {r}, so this starts from its latest value, and not on the line.")
     elif forecast.wanders:
-        sentences.append(
-            f"This is the line, but the series wanders {r}: --from-latest starts where it is now."
-        )
+        yield (f"This is the line, but the series wanders {r}: --from-latest starts where it is now.")
     elif abs(forecast.rho) >= _NOTABLE_RHO:
-        sentences.append(f"Intervals allow for errors that carry into the next {noun} {r}.")
+        yield (f"Intervals allow for errors that carry into the next {forecast.series.noun} {r}.")
     if forecast.predictor.result.spec.split:
-        sentences.append("Held-out rows are not fitted: --from-latest uses them too.")
-    return " ".join(sentences)
+        yield ("Held-out rows are not fitted: --from-latest uses them too.")

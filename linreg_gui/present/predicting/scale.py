@@ -44,10 +44,6 @@ class Scale:
         return not (self.bounds or (self.column and self.column.is_date))
 
     @property
-    def is_chance(self) -> bool:
-        return bool(self.bounds)
-
-    @property
     def axis(self) -> Axis:
         return replace(Axis.of(self.column), label=self.label) if self.column else Axis(self.label)
 

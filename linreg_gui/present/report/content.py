@@ -11,7 +11,7 @@ from linreg_gui.document import Document
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress, stage, unwatched
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.present.comparison import named_specs
+from linreg_gui.present.model_names import named_specs
 from linreg_gui.present.tables.all_tables import tables_of
 from linreg_gui.present.tables.text_table import rows_used
 from linreg_gui.view_settings import ViewSettings

@@ -13,16 +13,9 @@ from linreg_gui.model.predicting.predictor import Predictor, rows_without_target
 from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import listed, sentence
 from linreg_gui.present.checks.check import Status
-from linreg_gui.present.comparison import (
-    chosen_folds,
-    comparison_notes,
-    comparison_table,
-    current_name,
-    describe,
-    named_specs,
-    shift_sentence,
-)
+from linreg_gui.present.comparison import chosen_folds, comparison_notes, comparison_table, shift_sentence
 from linreg_gui.present.formatting.numbers import percent
+from linreg_gui.present.model_names import current_name, describe, named_specs
 from linreg_gui.present.predicting.new_cases import predict_missing_targets
 from linreg_gui.present.predicting.scale import Scale, cell_text
 from linreg_gui.present.predicting.what_if import WhatIf

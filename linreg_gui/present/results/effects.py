@@ -128,12 +128,11 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
     means, name = level_means(result, feature.feature), feature.column.name
     if (ends := extremes(result, feature)) is None:
         return []
-    values, size = means.adjusted.estimate, effect_size(result, ends.gap)
+    size = effect_size(result, ends.gap)
     high, low = (f"“{means.levels[i]}” ({counted(int(means.n[i]), 'row')})" for i in (ends.high, ends.low))
     text = f"Among {levels_ranked(means, name)}, the extremes are {high} and {low}: "
     text += f"in the first, {_outcome(result)} "
-    middle = _amount(result, float(np.subtract(*np.nanquantile(values, (0.75, 0.25)))), 2)
-    rest = f"{_held_fixed(others)}. The middle half of the levels lie within {middle} of one another."
+    rest = f"{_held_fixed(others)}."
     return [Sentence(name, text, size, rest if ends.is_clear else rest + BY_CHANCE)]
 
 

@@ -7,8 +7,8 @@ from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.comparing.crossval import Folds
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.present.comparison import named_specs
 from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
+from linreg_gui.present.model_names import named_specs
 from linreg_gui.present.tables.all_tables import Listed, tables_of
 from linreg_gui.present.tables.answer_tables import means_table
 from linreg_gui.present.tables.fit_tables import ResultTable, coefficient_table

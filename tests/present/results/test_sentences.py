@@ -92,7 +92,7 @@ def test_many_levels_give_one_sentence():
     assert said({"g": g, "y": 10.0 * g}, "y ~ C(g)") == [
         "Among the 9 levels of g, the extremes are “8” (10 rows) and “0” (10 rows): in the first, "
         "y is on average "
-        "80 higher. The middle half of the levels lie within 40 of one another."
+        "80 higher."
     ]
 
 
