@@ -97,14 +97,11 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
     what = subject(material.result)
     if picture == "forecast" and material.forecast:
         return Plot(f"The data and the forecast. {material.forecast.caption}", height, view)
-    if picture == "overview":
-        return Plot(
-            "Each feature's share of what the model explains, and actual against predicted.", height, view
-        )
     if picture == "means" and focus:
         levels = len(features_of(material.result)[focus].levels)
         height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
+        "overview": "Each feature's share of what the model explains, and actual against predicted.",
         "means": f"How {what} varies with {focus}.",
         "groups": f"The effect on {what}, with each {material.by} fitted by itself.",
         "threshold": "Right and wrong calls, and the ROC curve.",
@@ -188,6 +185,8 @@ def _kind_of_miss(material: Material) -> str:
     scene = material.forecast if lead_picture(material) == "forecast" else None
     if scene and (scene.forecast.feeds_back or scene.forecast.level):
         return f"median miss, one {scene.series.noun} ahead"
+    if scene and scene.forecast.carries_over:
+        return "median miss of the line, not of the forecast"
     return "median miss"
 
 

@@ -199,6 +199,8 @@ def test_a_panel_is_reported_by_its_slopes_with_a_line_for_its_groups(user, repo
 
 def test_a_forecast_from_the_day_before_says_which_miss_it_quotes(user, report, tmp_path):
     user.load({"day": np.datetime64("2024-01-01") + np.arange(90), "y": X[0].cumsum()}, "y ~ day")
+    report()
+    assert "not of the forecast" in docx.Document(tmp_path / "r.docx").tables[0].cell(0, 1).text
     user.press_button("Add the period before")
     report(picture="forecast")
     cells = docx.Document(tmp_path / "r.docx").tables[0].rows[0].cells
