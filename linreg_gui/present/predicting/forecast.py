@@ -112,30 +112,30 @@ def assumptions(forecast: Forecast) -> str:
 def _about_the_features(forecast: Forecast) -> Iterator[str]:
     series, noun, held = forecast.series, forecast.series.noun, forecast.rows.held
     if not series.one_a_period:
-        yield (f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals.")
+        yield f"A {noun} has several rows, so this is for one of them. Roll up to forecast totals."
     if typed := forecast.rows.typed:
-        yield (f"Values were typed for {listed(typed, 3)}.")
+        yield f"Values were typed for {listed(typed, 3)}."
     if held:
         stays = "latest" if series.one_a_period else "typical"
         otherwise = " otherwise" if set(held) & set(typed) else ""
-        yield (f"The {stays} value is assumed for {listed(held, 3)}{otherwise}.")
+        yield f"The {stays} value is assumed for {listed(held, 3)}{otherwise}."
     if passing := forecast.rows.passing:
-        yield (f"Each {noun}'s usual value is assumed for {listed(passing, 3)}.")
+        yield f"Each {noun}'s usual value is assumed for {listed(passing, 3)}."
     if in_step := forecast.rows.in_step:
-        yield (f"The calendar sets {listed(in_step, 3)}, as in the past.")
+        yield f"The calendar sets {listed(in_step, 3)}, as in the past."
 
 
 def _about_the_method(forecast: Forecast) -> Iterator[str]:
     if forecast.level:
-        yield (f"The changes are added up from the latest {forecast.predictor.label}.")
+        yield f"The changes are added up from the latest {forecast.predictor.label}."
     if forecast.feeds_back:
-        yield ("Each forecast feeds the lags of the next.")
+        yield "Each forecast feeds the lags of the next."
     r = f"(r\xa0=\xa0{fixed(forecast.rho, 2)})"
     if forecast.carries_over:
-        yield (f"The series wanders {r}, so this starts from its latest value, and not on the line.")
+        yield f"The series wanders {r}, so this starts from its latest value, and not on the line."
     elif forecast.wanders:
-        yield (f"This is the line, but the series wanders {r}: --from-latest starts where it is now.")
+        yield f"This is the line, but the series wanders {r}: --from-latest starts where it is now."
     elif abs(forecast.rho) >= _NOTABLE_RHO:
-        yield (f"Intervals allow for errors that carry into the next {forecast.series.noun} {r}.")
+        yield f"Intervals allow for errors that carry into the next {forecast.series.noun} {r}."
     if forecast.predictor.result.spec.split:
-        yield ("Held-out rows are not fitted: --from-latest uses them too.")
+        yield "Held-out rows are not fitted: --from-latest uses them too."
