@@ -91,10 +91,10 @@ def _labelled_totals(table: Table) -> Suspects:
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:
-    """Whether, in most columns, the rows hold a good part of the whole, and half as much again as others."""
+    """Whether, in many columns, the rows hold a good part of the whole, and half as much again as others."""
     shares = [np.nansum(np.abs(v[rows])) / np.nansum(np.abs(v)) for v in amounts(table.columns)]
     least = max(0.05, 1.5 * len(rows) / (table.n_rows + len(rows) / 2))
-    return 2 * sum(share > least for share in shares) > len(shares)
+    return 3 * sum(share > least for share in shares) > len(shares)
 
 
 def _regions(table: Table) -> Suspects:

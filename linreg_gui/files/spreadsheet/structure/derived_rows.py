@@ -16,7 +16,7 @@ from . import evidence
 from .evidence import ENOUGH, HINT, MOST_COLUMNS, WORD
 from .runs import LONG, Rows, closed_runs
 
-MOST_LEVELS, MOST_AT_END = 5, 10
+MOST_LEVELS, MOST_AT_END, MOST_KEYS = 5, 10, 6
 # A longer table is searched only if these first rows, or its ends, give cause.
 PROBE = 450
 UP = slice(None, None, -1)
@@ -41,7 +41,7 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     found[_summaries(rows, found, MOST_AT_END)] = True
     found[0] |= marks[0] >= ENOUGH or len(_summaries(rows.take(UP), found[UP], 1)) > 0
     starts = _odd_ending(rows, found, end_of_groups), _ending_apart(rows, found, sheet_rows)
-    found[min(*starts, _labelled_ending(rows)) :] = True
+    found[min(*starts, _labelled_ending(rows, found)) :] = True
     return np.flatnonzero(found)
 
 
@@ -59,7 +59,7 @@ def _n_leading(columns: Sequence[Column], labels: list[Column], numbers: list[np
 
 def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.ndarray) -> Rows:
     n, labels = len(marks), _labels(columns)
-    keys = [c.values[:n] for c in columns[:4] if id(c.values) not in map(id, numbers)]
+    keys = [c.values[:n] for c in columns[:MOST_KEYS] if id(c.values) not in map(id, numbers)]
     # A row with a date, or in a table without labels, is more likely an observation.
     is_dated = np.any([np.isfinite(c.values[:n]) for c in labels if c.kind is Kind.DATE], axis=0)
     needed = np.full(n, ENOUGH + (not labels)) + is_dated
@@ -107,11 +107,17 @@ def _closing(rows: Rows, order: np.ndarray) -> tuple[np.ndarray, int]:
 
 
 def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
-    """A label that closes a run nearly every time does so too where a term is withheld."""
+    """A label that comes once in each group closes all of them or none.
+
+    If it does so nearly every time, a term is withheld in the others. If not, it names a series of its own.
+    """
     for key in rows.keys.T if found.any() else ():
         values, codes = np.unique(key, return_inverse=True)
-        n_closing = np.bincount(codes, found & (np.diff(codes, prepend=-1) != 0))
-        found = found | ((n_closing >= np.maximum(3, 0.75 * np.bincount(codes))) & ~np.isnan(values))[codes]
+        is_new, counts = np.diff(codes, prepend=-1) != 0, np.bincount(codes)
+        recurs = (counts >= 3) & ~np.isnan(values)
+        closes = np.bincount(codes, found & is_new) >= np.maximum(3, 0.75 * counts)
+        is_series = recurs & ~closes & (np.bincount(codes, is_new) == counts)
+        found = (found & ~(is_series[codes] & (rows.marks == 0))) | (recurs & closes)[codes]
     return found
 
 
@@ -185,12 +191,12 @@ def _are_usual(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
     return (tail > low) & (tail < high)
 
 
-def _labelled_ending(rows: Rows) -> int:
+def _labelled_ending(rows: Rows, found: np.ndarray) -> int:
     """Where the last rows start whose labels together are enough, as those of regions under countries are."""
-    n = len(rows.marks)
-    tail = rows.take(slice(max(2, n // 4, n - 5 * MOST_AT_END), None))
-    # A row of numbers with no such label speaks against it, and a heading does not.
-    totals = np.cumsum((tail.marks.clip(max=WORD) - 0.5 * np.isfinite(tail.numbers).any(axis=1))[UP])[UP]
+    n = len(found)
+    # A row of numbers with no such label speaks against it. A heading does not, nor a total for it.
+    worths = np.where(found, 0, rows.marks.clip(max=WORD) - 0.5 * np.isfinite(rows.numbers).any(axis=1))
+    totals = worths[max(2, n // 4, n - 5 * MOST_AT_END) :][UP].cumsum()[UP]
     start = n - len(totals) + int(totals.argmax())
     # Labels that are common further up, too, are those of the observations.
     stands_out = 3 * rows.marks[:start].mean() < rows.marks[start:].mean() or rows.marks[start:].min() >= WORD

@@ -29,9 +29,11 @@ SOME, MOST = 0.2, 0.6
 def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
     """The columns that could be added up, which leaves out years and those that count the rows."""
     numbers = (c.values for c in columns[: 8 * MOST_COLUMNS] if c.kind is Kind.NUMBER and not c.is_years)
-    filled = (values for values in numbers if np.isfinite(values[:SHORT]).any())
-    found = [v for v in filled if len(v) > 1 and np.mean(np.diff(v[:SHORT]) == 1) <= 0.75]
-    return _distinct(found[:MOST_COLUMNS]) if found else []
+    found = [v for v in numbers if len(v) > 1 and np.mean(np.diff(v[:SHORT]) == 1) <= 0.75]
+    # Where years run across the top, the first are often empty, so the fullest columns are taken.
+    n_filled = np.array([np.count_nonzero(np.isfinite(values[:SHORT])) for values in found])
+    fullest = [found[j] for j in np.sort(np.argsort(-n_filled, kind="stable")[:MOST_COLUMNS]) if n_filled[j]]
+    return _distinct(fullest) if fullest else []
 
 
 def _distinct(columns: list[np.ndarray]) -> list[np.ndarray]:
