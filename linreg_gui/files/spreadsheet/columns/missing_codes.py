@@ -123,17 +123,19 @@ def _gap(code: float, others: np.ndarray, stands_out: bool) -> float:
 
 def _evidence(code: float, n_cells: int, gap: float, others: np.ndarray) -> float:
     """From how odd it looks, how often it comes and how far out it lies."""
-    distinct, has_wrong_sign = (
-        np.unique(others[:: len(others) // SHORT + 1]),
-        code < 0 <= others.min(initial=0),
-    )
-    # Among prices that end in 9, one more is not odd.
-    are_prices = (
-        not has_wrong_sign
-        and 2 * sum(f"{value:.15g}".endswith("9") for value in distinct) > len(distinct) + 1
-    )
-    if are_prices or not len(distinct) or (_is_round_negative(code) and not has_wrong_sign):
+    distinct = np.unique(others[:: len(others) // SHORT + 1])
+    has_wrong_sign = code < 0 <= others.min(initial=0)
+    if not len(distinct) or (_is_round_negative(code) and not has_wrong_sign):
+        return 0
+    # Among prices that end in 9 one more is not odd, and nor is -97,000 among whole thousands.
+    if _ends_like(code, distinct, "000") or (_ends_like(code, distinct, "9") and not has_wrong_sign):
         return 0
     evidence = _oddity(code) + _FOR_REPEATS[min(n_cells, 4) - 1] + min(math.log(gap, 4), 4)
     evidence += _FOR_WRONG_SIGN if has_wrong_sign else 0
     return evidence + (_FOR_ONE_OTHER_VALUE if len(distinct) == 1 else 0)
+
+
+def _ends_like(code: float, distinct: np.ndarray, ending: str) -> bool:
+    """Whether the code has that ending, as most of the values do."""
+    is_ended, *others = (f"{value:.15g}".endswith(ending) for value in (code, *distinct))
+    return is_ended and 2 * sum(others) > len(others) + 1
