@@ -1,6 +1,7 @@
 """A text file's bytes as blocks of whole lines in UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -19,6 +20,8 @@ PIECE = 1 << 20
 _NEARBY = 1 << 15
 # How DOS marked the end of a file.
 _END_MARK = b"\x1a"
+# Loggers fill out their lines, or the rest of their file, with zeros.
+_PADDING = re.compile(b"\0\0\0\0+")
 
 
 class Text:
@@ -31,7 +34,8 @@ class Text:
         self.n_line_ends, accent = _survey(data, progress)
         # UTF-16, which has zero bytes, is known by its start.
         start = 0 if b"\0" in data[:SAMPLE_BYTES] else max(0, accent - SAMPLE_BYTES // 2)
-        self.sample = data[start : start + SAMPLE_BYTES].removesuffix(_END_MARK)
+        sample = data[start : start + SAMPLE_BYTES].removesuffix(_END_MARK)
+        self.sample = _PADDING.sub(b"", sample) or sample
         self.encoding = encoding or detect_encoding(self.sample, name)
         if self.encoding not in ("utf-8", *CODE_PAGES):
             # Here the byte of a line end may be part of a letter.

@@ -33,7 +33,7 @@ class _Layout:
         start = start_of_figures(lines)
         run = longest_run(lines_of(map(self._cell.findall, lines[start : start + HEAD]), start))
         figures = [lines[line.place] for line in run] or lines[:HEAD] or [""]
-        self._n_columns, self._cuts = _columns([list(self._cell.finditer(line)) for line in figures])
+        self._n_columns, self._spans = _columns([list(self._cell.finditer(line)) for line in figures])
         top = lines[: run[0].place if run else 0]
         self._top = "".join(f"{line}\n" for line in top).encode()
         self._new_top = "".join(f"{self._above_figures(line)}\n" for line in top).encode()
@@ -45,7 +45,7 @@ class _Layout:
         ends = np.append(np.flatnonzero(text == LINE_END), len(text))
         n_tabs = np.diff(np.searchsorted(np.flatnonzero(text == TAB), ends), prepend=0)
         # Where a cell is blank, only their positions on the line say which column the others are in.
-        short = np.flatnonzero((n_tabs < len(self._cuts)) & (np.diff(ends, prepend=-1) > 1))
+        short = np.flatnonzero((n_tabs < len(self._spans) - 1) & (np.diff(ends, prepend=-1) > 1))
         if not len(short):
             return new_top + text.tobytes()
         lines, written = text.tobytes().split(b"\n"), block.split(b"\n")
@@ -62,39 +62,46 @@ class _Layout:
         if line is not written and 2 * Line.of(0, cells or [""]).n_values >= len(cells):
             return " ".join(written.split())
         is_lined_up = 3 * len(re.findall("  +|\t", line.strip())) >= max(1, len(cells) - 1)
-        if placed := (is_lined_up or written.startswith("  ")) and self._placed(line, len(cells)):
+        may_be_placed = is_lined_up or written.startswith("  ") or len(cells) == self._n_columns + 1
+        if may_be_placed and len(cells) != self._n_columns and (placed := self._placed(line)):
             return placed
         if abs(len(cells) - self._n_columns) > (line is written):
             return " ".join(written.split())
         return ("\t" if is_lined_up else "\t ").join(cells)
 
-    def _placed(self, line: str, n_cells: int) -> str:
-        """Words or phrases over some columns. Empty if there is one for each, or they do not line up."""
-        if n_cells == self._n_columns:
-            return ""
-        return self._by_position(line, self._cell) or self._by_position(line, _PHRASE)
+    def _placed(self, line: str) -> str:
+        """Words over every column, or else words or phrases over some. Empty if they do not line up."""
+        words = self._over_columns(line, _WORD)
+        placed = self._by_position(line, self._cell) or self._by_position(line, _PHRASE)
+        if words and all(words) and not all(placed.split("\t")):
+            return "\t".join(map(" ".join, words))
+        return placed
 
     def _by_position(self, line: str, cell: re.Pattern[str]) -> str:
-        """The line with each cell in the column that its middle is under. Empty if it is not lined up."""
-        if "  " not in f" {line}":
-            return ""
-        cells = [""] * (len(self._cuts) + 1)
-        for found in cell.finditer(line):
-            column = int(np.searchsorted(self._cuts, sum(found.span()) / 2))
-            if cells[column]:
-                return ""
-            cells[column] = found[0]
-        return "\t".join(cells)
+        """The line with each cell in its column. Empty if two would share one, as it is not lined up."""
+        found = self._over_columns(line, cell)
+        return "" if any(len(cells) > 1 for cells in found) else "\t".join(map("".join, found))
+
+    def _over_columns(self, line: str, cell: re.Pattern[str]) -> list[list[str]]:
+        """The cells that overlap each column most, or are nearest to it."""
+        columns: list[list[str]] = [[] for _ in self._spans if "  " in f" {line}"]
+        for found in cell.finditer(line) if columns else ():
+            overlaps = [min(end, found.end()) - max(start, found.start()) for start, end in self._spans]
+            columns[overlaps.index(max(overlaps))].append(found[0])
+        return columns
 
 
-def _columns(lines: list[list[re.Match[str]]]) -> tuple[int, list[int]]:
-    """How many there are, and where each but the last ends if a clear gap follows each."""
+def _columns(lines: list[list[re.Match[str]]]) -> tuple[int, list[tuple[float, float]]]:
+    """How many there are, and where each starts and ends if a clear gap follows each."""
     if not any(lines):
         return 0, []
     n_columns = Counter(map(len, filter(None, lines))).most_common(1)[0][0]
     spans = np.array([[cell.span() for cell in line] for line in lines if len(line) == n_columns])
-    starts, ends = spans[:, 1:, 0].min(axis=0), spans[:, :-1, 1].max(axis=0)
-    return n_columns, ends.tolist() if (ends < starts).all() else []
+    # A few lines may have been typed out of line.
+    starts, ends = np.quantile(spans[:, :, 0], 0.1, axis=0), np.quantile(spans[:, :, 1], 0.9, axis=0)
+    return n_columns, [*zip(starts.tolist(), ends.tolist(), strict=True)] if (
+        ends[:-1] < starts[1:]
+    ).all() else []
 
 
 def _gaps_to_tabs(block: bytes, wide_only: bool) -> np.ndarray:
