@@ -57,7 +57,7 @@ def _scored(book: Workbook, name: str, progress: Progress) -> _Rival:
     sheet = book.sheet(name)
     rows = sheet.rows(0, HEAD)
     # Any cell at all beats an empty sheet.
-    score = min(consistency(rows, WORD_WORTH) + (0.01 if any(map(any, rows)) else 0), AMPLE)
+    score = min(_either_way(rows) + (0.01 if any(map(any, rows)) else 0), AMPLE)
     # Index is also what a sheet of prices may be called.
     n_measures = sum(bool(re.fullmatch(r"[0-9]+\.[0-9]{2,}", cell)) for cell in chain(*rows))
     is_named = bool(re.search(CONTENTS_NAME, name)) and 2 * n_measures <= len(rows)
@@ -65,6 +65,14 @@ def _scored(book: Workbook, name: str, progress: Progress) -> _Rival:
     may_be_data = LEAD * score >= AMPLE and not (is_named or names_sheets)
     is_contents = is_named or names_sheets or _lists_titles(rows)
     return _Rival(sheet, AS_CONTENTS * score if is_contents else score, may_be_data)
+
+
+def _either_way(rows: list[Row]) -> float:
+    """A few series with their periods across the top make as good a table as they would on their side."""
+    if (upright := consistency(rows, WORD_WORTH)) >= AMPLE:
+        return upright
+    columns = islice(zip(*filter(any, rows), strict=True), WIDEST)
+    return max(upright, consistency(list(map(list, columns)), WORD_WORTH))
 
 
 def _longer(read: WorkbookSheet, rivals: Iterator[_Rival]) -> WorkbookSheet | None:

@@ -1,6 +1,8 @@
 """Notices that a sheet holds several tables, under or beside each other, and which of them to read."""
 
+from collections.abc import Sequence
 from itertools import chain, dropwhile, pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +18,17 @@ from .body import MOST_EXAMINED, PLAIN_NUMBER, lines_at, wordy_rows
 from .header import SheetHeader, find_header, naming
 
 MOST_TABLES_OFFERED = 8
-# A table of at least this many rows, and this many times the size of any other, is read unasked.
+# A table of at least this many rows, and this many times the bulk of any other, is read unasked.
 AMPLE, CLEAR_LEAD = 12, 5
 # The lines that are looked at round one that may start a table, and how well that one must name it.
 LINES_ABOVE, LINES_UNDER = 4, 6
 FAIR_NAMES, GOOD_NAMES = 0.45, 0.9
+
+
+class Size(NamedTuple):
+    n_rows: int
+    # Between the numbers of rows and of figures, so that width counts but length counts more.
+    bulk: float
 
 
 def first_header(lines: list[Line]) -> SheetHeader:
@@ -120,12 +128,29 @@ def choose_stacked(
 ) -> tuple[int, int, int]:
     """The position of the table to read, its first row in the sheet, and the row after its last."""
     rows = [header_row or 1, *grid.sheet_rows[starts].tolist(), int(grid.sheet_rows[-1]) + 1]
-    # Titles and footnotes count for a quarter of a row.
-    edges, wordy = [0, *starts, len(grid)], grid.lacking(PLAIN_NUMBER, range(len(grid.columns)))
-    sizes = list(np.diff(edges) - 3 * np.diff(np.searchsorted(wordy, edges)) // 4)
+    sizes = [_size(part) for part in np.split(_n_figures(grid, range(len(grid.columns))), starts)]
     tops = [names, *grid.rows(np.array(starts[:MOST_TABLES_OFFERED]))]
-    k = _choose([f"from row {row}" for row in rows[:-1]], tops, sizes, receipt)
+    # Names that the user pointed to are those of the first table.
+    likely = 1 if receipt.options.header_row else _far_largest(sizes)
+    k = _choose([f"from row {row}" for row in rows[:-1]], tops, likely, receipt)
     return k, rows[k], rows[k + 1]
+
+
+def _n_figures(grid: SheetGrid, columns: Sequence[int]) -> np.ndarray:
+    """In each row."""
+    return np.sum([grid.columns[j].holds(PLAIN_NUMBER) for j in columns[:WIDEST]], axis=0)
+
+
+def _size(n_figures: np.ndarray) -> Size:
+    n_rows = int(np.count_nonzero(n_figures))
+    return Size(n_rows, (n_rows * int(n_figures.sum())) ** 0.5)
+
+
+def _far_largest(sizes: list[Size]) -> int | None:
+    """Its number, counted from 1, if one table is."""
+    *_, second, largest = sorted(sizes, key=lambda size: size.bulk)
+    leads = largest.n_rows >= AMPLE and largest.bulk >= CLEAR_LEAD * second.bulk
+    return sizes.index(largest) + 1 if leads else None
 
 
 def choose_side_by_side(used: list[int], names: Row, grid: SheetGrid, receipt: Receipt) -> list[int]:
@@ -134,7 +159,8 @@ def choose_side_by_side(used: list[int], names: Row, grid: SheetGrid, receipt: R
     if len(blocks) < 2 or min(map(len, blocks)) < 2 or not _are_tables(blocks, names, grid):
         return []
     places = [f"in columns {column_letters(b[0])} to {column_letters(b[-1])}" for b in blocks]
-    return blocks[_choose(places, [names[b[0] : b[-1] + 1] for b in blocks], [1, 1], receipt)]
+    likely = _far_largest([_size(_n_figures(grid, block)) for block in blocks])
+    return blocks[_choose(places, [names[b[0] : b[-1] + 1] for b in blocks], likely, receipt)]
 
 
 def _are_tables(blocks: list[list[int]], names: Row, grid: SheetGrid) -> bool:
@@ -143,14 +169,12 @@ def _are_tables(blocks: list[list[int]], names: Row, grid: SheetGrid) -> bool:
     return min(ends) >= 0 and (same_names or max(ends) - min(ends) > 1)
 
 
-def _choose(places: list[str], names: list[Row], sizes: list[int], receipt: Receipt) -> int:
-    """The position of the table that the user chose, or that leads by far. Otherwise the file is refused."""
+def _choose(places: list[str], names: list[Row], likely: int | None, receipt: Receipt) -> int:
+    """The position of the table that the user chose, or of the likely one, which is counted from 1."""
     firsts = [f", {quoted(next(filter(None, row)), 12)}" if any(row) else "" for row in names]
     choices = [Choice(f"Table {places[k]}{first}", "table", k + 1) for k, first in enumerate(firsts)]
     choices.append(Choice("All as one table", "table", 0))
-    chosen, (second, largest) = receipt.options.table, sorted(sizes)[-2:]
-    if chosen is None and largest >= max(AMPLE, CLEAR_LEAD * second):
-        chosen = sizes.index(largest) + 1
+    chosen = likely if receipt.options.table is None else receipt.options.table
     if chosen is None or not 0 < chosen <= len(places):
         count = "two" if len(places) == 2 else len(places)
         message = f"There are {count} tables in this sheet: {listed(places)}."
