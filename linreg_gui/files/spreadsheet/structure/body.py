@@ -124,9 +124,17 @@ def _has_figures(line: Line, pattern: Pattern) -> bool:
     return 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
 
 
+def _is_stray(line: Line, pattern: Pattern) -> bool:
+    """A figure or two beside a wide table, with no key like those of the observations."""
+    keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
+    return 3 * line.n_filled <= pattern.width and line.types[pattern.key] not in keys
+
+
 def _worth(line: Line, is_apart: bool, pattern: Pattern, usual: set[str]) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
+    if _is_stray(line, pattern):
+        return CLASHES
     has_figures = _has_figures(line, pattern)
     is_prose = not has_figures and any(map(PROSE.search, line.cells))
     is_text = line.is_comment or pattern.is_undated(line) or is_prose

@@ -26,9 +26,10 @@ def filled_down(grid: SheetGrid, names: Row, receipt: Receipt) -> SheetGrid:
         if len(filled) == len(head) and j < MOST_KEYS:
             follows_full = True
             continue
+        if filled[:1].tolist() != [0] or len(filled) > MOST_FILLED * len(head):
+            break
         # In a long table, the first group may fill all of the head.
-        fewest = 2 if len(grid) <= SHORT else 1
-        if n_groups(filled, len(head)) < fewest or len(filled) > MOST_FILLED * len(head) or filled[0] > 0:
+        if n_groups(np.flatnonzero(grid.columns[j].holds(FILLED)), len(grid)) < 2:
             break
         labels, cells_beside = cells.shown(filled), beside.shown(np.arange(len(head)))
         if not (_are_in_turn(labels, j == 0) and _start_groups(labels, filled, cells_beside, follows_full)):

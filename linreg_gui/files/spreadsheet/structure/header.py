@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 from math import inf
+from statistics import median_high
 from typing import NamedTuple
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import Row
-from linreg_gui.files.spreadsheet.lines import Line
+from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import AGREES, CLASHES, IS_MEASURED, Pattern, longest_run
 from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME
 
@@ -28,6 +29,8 @@ ABOVE_OTHER_NAMES = 0.1
 AS_SENTENCE, AS_UNITS, STANDS_LAST = 1 / 2, 1 / 3, 1.2
 # Names that score less may have more of their header a row apart.
 POOR_NAMES = 0.6
+# A list in one cell must have names for this share of the columns.
+MOST_NAMED = 0.8
 
 
 class SheetHeader(NamedTuple):
@@ -48,15 +51,27 @@ def find_header(lines: list[Line], chosen: Line | None = None) -> SheetHeader:
         )
     top = lines[: lines.index(pattern.lines[0])]
     if (names := chosen or _best_names(top, pattern)) is None:
-        return SheetHeader(pattern, None)
+        top = [_unpacked(line, pattern) for line in top]
+        if (names := _best_names(top, pattern)) is None:
+            return SheetHeader(pattern, None)
     at = top.index(names)
     above = [] if chosen else _headings(top[: at + 1], pattern)
     return SheetHeader(pattern, names, above, descriptions(names, top[at + 1 :], pattern))
 
 
+def _unpacked(line: Line, pattern: Pattern) -> Line:
+    """Names may be listed in one cell, as a quoted comment or with another separator than the rows have."""
+    parts = re.split("[,;]", line.first.strip(",;"))
+    is_list = line.n_filled == 1 and max(3, MOST_NAMED * pattern.length) <= len(parts) <= pattern.length
+    return Line.of(line.place, padded([part.strip() for part in parts], pattern.length)) if is_list else line
+
+
 def _body_of(lines: list[Line]) -> Pattern:
     """Years or IDs over the columns pass for values, so the pattern is taken from further down the run."""
     run = longest_run(lines)
+    # An instrument's settings, one to a line, may run straight into its readings.
+    length = median_high(len(line.cells) for line in run) if run else 0
+    run = list(dropwhile(lambda line: 2 * len(line.cells) <= length, run))
     return Pattern(_among_strays(run, lines) or run[min(4, len(run) // 2) :] or lines)
 
 
@@ -100,7 +115,9 @@ def _best_names(top: list[Line], pattern: Pattern) -> Line | None:
 def _qualities(top: list[Line], first: Line, pattern: Pattern) -> dict[int, float]:
     """How well each line names the columns, by its place, or 0 if it cannot."""
     # Among many details, the last is one more, and not names for too few columns.
-    details = {line.place for line in top if pattern.is_detail(line) and line.n_filled < pattern.width}
+    details = {
+        line.place for line in top if pattern.is_detail(line) and line.n_filled < max(4, pattern.width)
+    }
     barred = details if len(details) > MOST_HEADINGS else set()
     able = (line for line in top if line.place not in barred and _may_be_names(line, pattern, line is first))
     return defaultdict(float, {line.place: naming(line, pattern) for line in able})
@@ -188,5 +205,5 @@ def first_observation(lines: list[Line], pattern: Pattern) -> Line:
     """In a table with no names: of the lines that could be the first, the one that leaves the best body."""
     top = lines[: lines.index(pattern.lines[0]) + 1]
     # A line of figures about the table, such as a station's, is shorter.
-    worths = [min(pattern.fit(line), 1) if 2 * len(line.cells) >= pattern.length else -1 for line in top]
+    worths = [min(pattern.fit(line), 1) if 2 * len(line.cells) > pattern.length else -1 for line in top]
     return top[max(range(len(top)), key=lambda i: (sum(worths[i:]), worths[i] > 0))]

@@ -1,12 +1,15 @@
 """Rows of a text file with more cells than there are names, and a last row that stops short."""
 
+import re
+
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import EMPTY, GAP, WORD
-from linreg_gui.files.spreadsheet.cells import FILLED, Cells, Row, SheetGrid, matches
+from linreg_gui.files.spreadsheet.cells import FILLED, Row, SheetGrid, matches
 from linreg_gui.files.spreadsheet.lines import Line
 from linreg_gui.files.spreadsheet.patterns import Pattern
 from linreg_gui.files.spreadsheet.receipt import Receipt, rows_phrase
+from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME
 from linreg_gui.source import Ambiguity, Choice, ImportNote
 
 from .body import MOST_EXAMINED, lines_at
@@ -32,7 +35,9 @@ def fit_long_rows(
     fitting = grid.lacking(FILLED, range(width, len(grid.columns)))
     if not len(long := np.delete(np.arange(len(grid)), fitting)):
         return grid, names
-    way = receipt.options.long_rows or _plain_way(grid, long, width, pattern, separator)
+    way = receipt.options.long_rows or _plain_way(
+        grid, long, width, pattern, _may_be_labelled(grid, names, separator)
+    )
     receipt.add(_long_rows_note(grid, long, width, way, separator))
     return grid.take(fitting) if way == "skip" else grid, ["", *names] if way == "labelled" else names
 
@@ -51,7 +56,7 @@ def _long_rows_note(grid: SheetGrid, long: np.ndarray, width: int, way: str, sep
     raise Ambiguity(f"{cause}. {hint}", code="long_rows", choices=(*whole, *choices.values()))
 
 
-def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, separator: str) -> str:
+def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, may_be_labelled: bool) -> str:
     lines, are_most = lines_at(grid, long[:MOST_EXAMINED]).values(), 2 * len(long) > len(grid)
     # Under a first column of words, mostly long rows may instead each start with a label.
     has_slid = are_most and 0 not in pattern.values
@@ -62,16 +67,18 @@ def _plain_way(grid: SheetGrid, long: np.ndarray, width: int, pattern: Pattern, 
     ):
         return "keep"
     has_one_more = are_most and not any(any(line.cells[width + 1 :]) for line in lines)
-    return "labelled" if separator != "," and has_one_more and _names_rows(grid.columns[0]) else ""
+    return "labelled" if has_one_more and may_be_labelled else ""
 
 
 def _ends_in_remark(line: Line, width: int, pattern: Pattern) -> bool:
     return line.types[width:].lstrip(EMPTY + GAP)[:1] in WORD and min(pattern.weights(line)) >= 0
 
 
-def _names_rows(first: Cells) -> bool:
-    """As R writes them: all different, and words or the numbers that the rows once had."""
-    labels = first.spelt()
+def _may_be_labelled(grid: SheetGrid, names: Row, separator: str) -> bool:
+    """As R labels rows: all different, words or whole numbers, and with no name such as No. over them."""
+    if separator == "," or re.search(CODE_NAME, names[0]):
+        return False
+    labels = grid.columns[0].spelt()
     return labels.n_unique() == len(labels) and not matches(labels, "^[-0-9]*[.,][0-9]+$").any()
 
 

@@ -55,17 +55,30 @@ def _read(question: str, boxes: dict[str, Cells], receipt: Receipt) -> dict[str,
     if len(boxes) < 2 and not is_chosen:
         return {}
     ticks = np.array([cells.holds(FILLED) for cells in boxes.values()])
-    n_ticks, answers = ticks.sum(axis=0), [name.removeprefix(f"{question} ") for name in boxes]
+    n_ticks = ticks.sum(axis=0)
     is_single = n_ticks.max() == 1 and not is_chosen
-    how = "one answer" if is_single else "ticked or not"
-    note = ImportNote("tick_boxes", f"The {len(boxes)} columns of {quoted(question)} were read as {how}.")
-    if not receipt.decide(note, "Keep them as written", f"tick_boxes:{question}"):
+    if not receipt.decide(
+        _note(question, boxes, is_single), "Keep them as written", f"tick_boxes:{question}"
+    ):
         return {}
-
-    def spelt(words: Row, which: np.ndarray) -> Cells:
-        return Cells(pl.Series([*words, None], dtype=pl.String).gather(np.where(n_ticks, which, -1)))
-
-    found = {question: spelt(answers, ticks.argmax(axis=0))} if is_single else {}
+    found = {}
+    if is_single:
+        answers = [name.removeprefix(f"{question} ") for name in boxes]
+        found[question] = _spelt(answers, ticks.argmax(axis=0), n_ticks)
     if not is_single or n_ticks.sum() < FEWEST_ANSWERED:
-        found |= {name: spelt(["FALSE", "TRUE"], ticked) for name, ticked in zip(boxes, ticks, strict=True)}
+        found |= {
+            name: _spelt(["FALSE", "TRUE"], row, n_ticks) for name, row in zip(boxes, ticks, strict=True)
+        }
     return found
+
+
+def _note(question: str, boxes: dict[str, Cells], is_single: bool) -> ImportNote:
+    how, column = ("one answer", question) if is_single else ("ticked or not", next(iter(boxes)))
+    return ImportNote(
+        "tick_boxes", f"The {len(boxes)} columns of {quoted(question)} were read as {how}.", column
+    )
+
+
+def _spelt(words: Row, which: np.ndarray, n_ticks: np.ndarray) -> Cells:
+    """For each person, one of the words, or nothing if they ticked no box."""
+    return Cells(pl.Series([*words, None], dtype=pl.String).gather(np.where(n_ticks, which, -1)))
