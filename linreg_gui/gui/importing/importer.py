@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.document import Document
-from linreg_gui.files.spreadsheet import pasted_source
+from linreg_gui.files.spreadsheet import pasted_source, stamp_of
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Offer
 from linreg_gui.gui.widgets.file_dialogs import local_files
@@ -33,6 +34,11 @@ class Importer(QObject):
         self._window, self._state, self._opener = window, state, opener
         opener.refused = self._offer_ways
         state.document_replaced.connect(self._ask_first_doubt)
+        # The stamp of the changed file that the user was last told about.
+        self._announced = ""
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.applicationStateChanged.connect(self._offer_reload)
 
     @property
     def source(self) -> FileSource | None:
@@ -121,6 +127,17 @@ class Importer(QObject):
         if refusal.code == "doubtful_column":
             for note in [note for note in self._doubts() if note.column == refusal.column][:1]:
                 self._state.tell(f"How should {note.column} be read?", *_offers(note.choices, self.choose))
+
+    def _offer_reload(self, now: Qt.ApplicationState) -> None:
+        """On coming back from a spreadsheet program, say if the results are of an older file."""
+        source = self.source
+        # A project can name a file on another computer, which is not to be contacted unasked.
+        is_local = source is not None and source.stamp and not re.match(r"[\\/]{2}", source.path or "")
+        if now == Qt.ApplicationState.ApplicationActive and source is not None and is_local:
+            stamp = stamp_of(source)
+            if stamp not in ("", source.stamp, self._announced):
+                self._announced = stamp
+                self._state.tell(f"{source.name} has changed since it was read.", ("Reload", self.reload))
 
 
 def _with(source: FileSource, choice: Choice) -> FileSource:

@@ -143,6 +143,16 @@ def test_reload_keeps_the_model_and_the_work_on_rows_that_are_still_there(user):
     assert "is empty" in user.window.banner.text.text()
 
 
+def test_coming_back_to_a_changed_file_offers_to_reload_it(user, qapp):
+    path = user.open_text("x,y\n1,2\n2,5\n3,6\n")
+    path.write_text("x,y\n1,2\n2,5\n3,6\n4,9\n")
+    qapp.applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+    user.wait()
+    assert "has changed" in user.window.banner.text.text()
+    user.press_button("Reload", user.window.banner)
+    assert user.state.document.table.n_rows == 4
+
+
 def test_a_slow_file_can_be_cancelled(user, monkeypatch):
     arrived, before = threading.Event(), user.state.document
     monkeypatch.setattr(spreadsheet, "file_bytes", lambda _: arrived.wait(30) and SHOPS.encode())
