@@ -38,8 +38,6 @@ _MOST_GRADES, _FEWEST_RATED = 10, 50
 _PIECES, _MANY_ROWS = (3, 5, 8, 12), 5_000
 # What each further coefficient must gain in loss, to be preferred to a change that is simpler to explain.
 _PRICE = 0.01
-# Every fit is searched for a bend, a fan and a tail, so each of these may be a false alarm only this often.
-_SHAPE_CHANCE = 0.002
 # A gain in loss settles a doubt by itself if it is this large for each row, and for all of them together.
 _DECISIVE_A_ROW, _DECISIVE_IN_ALL = 0.2, 10
 _FINER = "Use a more flexible curve"
@@ -87,7 +85,7 @@ class Reshaper:
     def confirms(self, found: Finding, changes: Iterable[Change]) -> bool:
         """Whether a sign of a wrong shape is beyond doubt, by its own test or by what a change gains."""
         decisive = max(_DECISIVE_A_ROW, _DECISIVE_IN_ALL / self.judged.n_used)
-        return found.p < _SHAPE_CHANCE or any(self.gain(change) > decisive for change in changes)
+        return found.serious or any(self.gain(change) > decisive for change in changes)
 
     def that_help(
         self, changes: Iterable[Change], before: Finding, measure: Callable[[Result], Finding]

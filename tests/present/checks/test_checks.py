@@ -445,5 +445,5 @@ def test_a_faint_sign_of_a_wrong_shape_warns_only_if_a_remedy_gains_much(referen
     mammals = fit(read_spreadsheet(reference / "verdicts" / "mammals.csv")[0], "brain ~ body")
     assert Topic.SPREAD in warnings_of(mammals)
     fans = (fit({"x": X[:n], "y": (E * np.exp(X / 8))[:n]}, "y ~ x") for n in range(30, N, 5))
-    faint = next(fan for fan in fans if 0.002 < uneven_spread(fan).p < 0.01)
+    faint = next(fan for fan in fans if 0.01 < uneven_spread(fan).p < 0.05)
     assert checks_of(faint)[Topic.SPREAD].status is Status.NOT_JUDGED
