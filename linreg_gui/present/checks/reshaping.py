@@ -139,7 +139,7 @@ class Reshaper:
         if self.whole.y.max() < 2 * self.whole.y.min():
             return
         plain = [v for v in self._strongest() if self._is_plain(v) and self._can_log(v)]
-        amounts = [v for v in plain if self._distinct(v) > _MOST_GRADES]
+        amounts = [v for v in plain if not self._is_grade(v)]
         skewed = [v for v in amounts if values[v].max() > 2 * np.median(values[v])]
         choices: tuple[list[Expr], ...] = ([], [first] if first in amounts else amounts[:1], skewed, amounts)
         for variables in dict.fromkeys(map(tuple, choices)):
@@ -163,7 +163,7 @@ class Reshaper:
         if column is self._time or column.is_date:
             yield from self._flexible_curves(variable, column)
             return
-        if is_plain and distinct <= _MOST_GRADES:
+        if is_plain and self._is_grade(variable):
             yield Change(f"Treat {column.name} as a category", with_form(formula, column, Form.CATEGORY))
         square = variable.to_power(2)
         if distinct > 3 and not variable.is_spline and (square,) not in formula.terms:
@@ -214,6 +214,10 @@ class Reshaper:
 
     def _distinct(self, variable: Expr) -> int:
         return count_distinct(self.judged.design.values[variable])
+
+    def _is_grade(self, variable: Expr) -> bool:
+        """Whether it has few values, and not merely because there are few rows."""
+        return self._distinct(variable) <= min(_MOST_GRADES, self.judged.n_used - 1)
 
     def _strongest(self) -> list[Expr]:
         """The main effects, those with the largest t first. Categories of many levels are left out."""

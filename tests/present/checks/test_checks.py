@@ -53,6 +53,12 @@ def test_rates_at_two_hundred_rows(kind):
     assert found >= 0.9 if KINDS[kind] else found <= 0.1
 
 
+def test_a_feature_of_eight_rows_is_no_grade_and_can_be_logged():
+    distance = np.array([58, 108, 150, 228, 779, 1434, 2873, 4495])
+    result = fit({"x": distance, "y": np.round(0.2 * distance**1.5)}, "y ~ x")
+    assert labels(checks_of(result)[Topic.CURVE])[0] == "Use ln(y) and ln(x)"
+
+
 def test_a_trivial_flaw_in_a_long_table_is_no_warning():
     result = fit(*simulate("Trivially curved and fanned", 100_000, 3))
     assert reset(result).p < 1e-6
