@@ -31,6 +31,8 @@ class NoteCard(QMenu):
         if len(note.cells) >= note.MOST_ROWS:
             layout.addWidget(label(f"The first {len(note.cells)} are shown.", "small"))
         head = holder(layout)
+        # It takes the window's style, and so its true size, only once it is in the menu.
+        head.setParent(self)
         self.cells.setFixedWidth(width - 2 * GAP)
         self.cells.setVisible(bool(note.cells))
         self.cells.show_rows(note.rows, note.cells, [note.column] if note.column else [])

@@ -35,7 +35,7 @@ class StatusStrip(QStackedWidget):
     def __init__(self, state: AppState, parent: QWidget) -> None:
         super().__init__(parent)
         self._state = state
-        self._has_points = True
+        self._has_points: dict[str, bool] = {}
         self._said_above = ""
         self.notices = label(role="small", wrap=True)
         self.show_excluded = link("Select excluded", self._select_excluded)
@@ -51,10 +51,10 @@ class StatusStrip(QStackedWidget):
         state.on_view(["tab", "activity"], self._show_notices)
         keep_in_step(self._show_notices, state.result_changed, state.activity_changed, state.look_changed)
 
-    def hint_at_points(self, shown: bool) -> None:
-        """Some of the Fit tab's pictures have no rows to select."""
-        if shown != self._has_points:
-            self._has_points = shown
+    def hint_at_points(self, tab: str, shown: bool) -> None:
+        """Some of the Fit tab's pictures have no points to drag across, and the 3D tab may have no plane."""
+        if shown != self._has_points.get(tab):
+            self._has_points[tab] = shown
             self._show_notices()
 
     def leave_unsaid(self, text: str) -> None:
@@ -78,7 +78,7 @@ class StatusStrip(QStackedWidget):
 
     def _hint(self) -> str:
         view = self._state.view
-        if view.activity or self._state.look.presenting or (view.tab == "fit" and not self._has_points):
+        if view.activity or self._state.look.presenting or not self._has_points.get(view.tab, True):
             return ""
         return _HINTS.get(view.tab, "")
 

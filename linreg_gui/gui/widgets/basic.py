@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -204,6 +205,8 @@ class LineButton(QAbstractButton):
         super().__init__()
         self.setAccessibleName(name)
         self.setLayout(parts)
+        # With a button's fixed height, a wrapping line would claim room as if it were a word wide.
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         _fit_out(self, "", clicked, "", tip)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent
+from PySide6.QtGui import QCursor, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
@@ -19,6 +19,8 @@ from linreg_gui.present.tables.glossary import Explanation
 Finder = Callable[[QPoint | None], tuple[Sequence[Explanation], QRect]]
 
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+# In pixels, at the usual size of type.
+_TALLEST_TIP = 300
 
 
 class Explainer(QObject):
@@ -33,10 +35,17 @@ class Explainer(QObject):
     def show(self, at: QPoint | None = None) -> None:
         explanations, area = self._find(at) if self._state.result else ((), QRect())
         text = "<hr>".join(_as_html(explanation, self._state.look) for explanation in explanations)
-        place = self._surface.mapToGlobal(area.bottomLeft() if at is None else at)
+        place = self._place_for_keyboard() if at is None else self._surface.mapToGlobal(at)
         QToolTip.showText(place, text, self._surface, area)
         if at is None:
             self._widget.setAccessibleDescription(" ".join(" ".join(vars(e).values()) for e in explanations))
+
+    def _place_for_keyboard(self) -> QPoint:
+        """Under the whole widget, and under a pointer that rests there, as that would close the tooltip."""
+        place, pointer = self._widget.mapToGlobal(self._widget.rect().bottomLeft()), QCursor.pos()
+        if 0 < pointer.y() - place.y() < self._state.look.px(_TALLEST_TIP):
+            place.setY(pointer.y())
+        return place
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and watched is self._surface:

@@ -89,8 +89,9 @@ class MainWindow(QMainWindow):
         for install in extensions:
             install(self)
         self._add_commands()
-        canvas = self.views.fit.canvas
-        canvas.keys_shown.connect(lambda: self.status.hint_at_points(canvas.shows_rows))
+        fit, plane = self.views.fit.canvas, self.views.plane.canvas
+        fit.keys_shown.connect(lambda: self.status.hint_at_points("fit", fit.shows_rows))
+        plane.keys_shown.connect(lambda: self.status.hint_at_points("plane", plane.shows_rows))
         state.on_view(["tab"], self._show_panels)
         state.activity_changed.connect(self._show_panels)
         state.look_changed.connect(self._show_panels)

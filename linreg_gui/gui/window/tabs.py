@@ -55,7 +55,8 @@ class Views(QTabWidget):
         )
         self.add_page("fit", "Fit", fit)
         self.add_page("residuals", "Residuals", ResidualPage(state))
-        self.add_page("plane", "3D plane", PlanePage(state))
+        self.plane = PlanePage(state)
+        self.add_page("plane", "3D plane", self.plane)
         self.currentChanged.connect(lambda index: state.set_view(tab=list(self.titles)[index]))
         state.on_view(["tab"], self._show_tab)
 

@@ -52,6 +52,7 @@ def test_a_note_shows_its_cells_and_can_be_reversed_and_undone(user, receipt):
     user.click(receipt.lines[1])
     card = QApplication.activePopupWidget()
     assert [card.cells.text(0, j) for j in range(4)] == ["8", "Total", "23", "45"]
+    assert card.cells.viewport().height() >= card.cells.rowHeight(0)
     user.press(Qt.Key.Key_Escape, widget=card)
     assert QApplication.activePopupWidget() is None
     user.press(Qt.Key.Key_Space, widget=receipt.lines[1])

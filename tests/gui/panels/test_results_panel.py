@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
@@ -137,5 +137,7 @@ def test_a_coefficient_is_explained_on_hover_and_on_focus(user):
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right):
         user.press(key)
     assert "estimate / SE = 1 / 0.8944 = 1.12" in read(QToolTip)
+    (tip,) = [each for each in QApplication.topLevelWidgets() if each.objectName() == "qtooltip_label"]
+    assert not tip.geometry().intersects(QRect(view.mapToGlobal(QPoint()), view.size()))
     user.press(Qt.Key.Key_Escape)
     user.qtbot.waitUntil(lambda: not QToolTip.isVisible())

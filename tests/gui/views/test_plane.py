@@ -14,7 +14,10 @@ def page(user):
 
 
 def test_with_one_feature_it_offers_a_second(user):
-    user.click(user.show("plane").add_button)
+    page, hint = user.show("plane"), user.window.status.notices
+    assert hint.text() == ""
+    user.click(page.add_button)
+    assert hint.text().startswith("Drag to turn")
     assert user.state.result.spec.formula.features == ("x1", "x2")
     user.load({"a": [1, 2, 3, 4, 6], "b": [3, 1, 4, 1, 5], "y": [1, 2, 3, 5, 8]}, "y ~ a")
     user.press_button("Add b")
