@@ -137,3 +137,12 @@ def test_a_sheet_with_one_series_across_it_beats_a_list(read):
             for i, row in enumerate(rows):
                 page.write_row(i, 0, row)
     assert read(file.getvalue())[1].used.sheet == "GDP"
+
+
+def test_series_that_start_late_in_a_very_wide_table_are_no_footer(read):
+    def row(name, first):
+        return ",".join([name, *("" if j < first else f"{j * len(name) % 89}.5" for j in range(150))])
+
+    series = [row("Cash", 0), *(row(f"Deposits that fall due in {'x' * i}", 100) for i in range(1, 6))]
+    table, _ = read(lines(",".join(["Item", *map(str, range(1870, 2020))]), *series, "Source: the bank"))
+    assert table.n_rows == 6

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, WORD, YEAR
-from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, Row, SheetGrid
+from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, WIDEST, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
 from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern
@@ -105,11 +105,19 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
         worths = np.array([_worth(line, is_apart, pattern, usual) for line, is_apart in lines]) - 0.3 * gaps
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
-    n_kept = int(np.append(0, worths.cumsum()).argmax())
+    n_kept = max(int(np.append(0, worths.cumsum()).argmax()), _n_with_late_figures(grid, tail))
     footer = lines_at(grid, tail[n_kept:]).values()
     receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
     is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
     return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt, is_close=is_close)
+
+
+def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
+    """How many rows there are down to the last whose figures go on beyond the cells that are judged."""
+    if len(grid.columns) <= WIDEST:
+        return 0
+    blank = grid.lacking(PLAIN_NUMBER, range(WIDEST, len(grid.columns)), rows)
+    return int(np.flatnonzero(~np.isin(rows, blank)).max(initial=-1)) + 1
 
 
 def _usual_types(grid: SheetGrid, pattern: Pattern) -> set[str]:
@@ -127,7 +135,7 @@ def _has_figures(line: Line, pattern: Pattern) -> bool:
 def _is_stray(line: Line, pattern: Pattern) -> bool:
     """A figure or two beside a wide table, with no key like those of the observations."""
     keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
-    return 3 * line.n_filled <= pattern.width and line.types[pattern.key] not in keys
+    return 4 * line.n_filled <= pattern.width and line.types[pattern.key] not in keys
 
 
 def _worth(line: Line, is_apart: bool, pattern: Pattern, usual: set[str]) -> float:
