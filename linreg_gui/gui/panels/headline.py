@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.background import Message
 from linreg_gui.gui.state.follower import Follower
@@ -16,6 +17,7 @@ from linreg_gui.gui.widgets.explainer import explain_figures
 from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
+from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.results.equation import equation, equation_terms, joined
 from linreg_gui.present.results.misses import median_miss
@@ -30,6 +32,14 @@ _NO_BREAK = "\N{NO-BREAK SPACE}"
 # What the view setting "figures" chooses among.
 FIGURES = {"r": "Correlation r", "r2": "R²", "rse": "RSE", "rows": "Number of rows", "test": "Test scores"}
 USUAL_FIGURES = ("r2", "rse", "rows", "test")
+
+
+def _opened_on_words(document: Document) -> bool:
+    """A survey with no numbers cannot be fitted until some of its answers are put in order."""
+    if document.spec is not document.guess:
+        return False
+    target = document.table[document.spec.formula.target.name]
+    return len(target.levels) > 2 and repeats(target)
 
 
 class Headline(QWidget):
@@ -75,6 +85,8 @@ class Headline(QWidget):
             return "A new table", "Type its rows in the Data tab."
         if not state.document.table.n_rows:
             return "A blank canvas", "To add points, choose Move points in the Teach menu."
+        if _opened_on_words(state.document):
+            return "These answers are words", "Choose a question as the Target, and score its answers."
         return None
 
     def _forget_miss(self) -> None:

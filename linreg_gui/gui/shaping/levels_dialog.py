@@ -89,7 +89,7 @@ class LevelsDialog(StepDialog):
         self._text = self._unordered = spelt_name(name)
         self._chosen: list[str] = []
         self._as_target, table = as_target, self.document.table
-        self._alike = [c.name for c in table.columns if c.levels == table[name].levels and c.name != name]
+        self._alike = [c.name for c in table.columns if c.name != name and _has_answers_of(c, table[name])]
         self.list = LevelList(self)
         self.list.setStyleSheet(f"QTreeView::item:selected {{ background: {state.look.accent_wash}; }}")
         self.list.itemChanged.connect(self._renamed)
@@ -185,9 +185,10 @@ class LevelsDialog(StepDialog):
 
         def changed(document: Document) -> Document:
             recipe = Computed(self._name, text)
+            scale = _shown_levels(_tidied(document, recipe).table[self._name]) if is_scored else []
             for name in others:
-                document = _tidied(document, recipe.renamed(self._name, name), is_scored, as_target=False)
-            return _tidied(document, recipe, is_scored, self._as_target)
+                document = _scored(_tidied(document, recipe.renamed(self._name, name)), name, scale, False)
+            return _scored(_tidied(document, recipe), self._name, scale, self._as_target)
 
         self.attempt(changed)
 
@@ -201,14 +202,24 @@ class LevelsDialog(StepDialog):
         self._enable()
 
 
-def _tidied(document: Document, recipe: Computed, is_scored: bool, as_target: bool) -> Document:
+def _has_answers_of(other: Column, question: Column) -> bool:
+    """Whether it offers the same answers, though nobody may have given some of them."""
+    return 2 * len(other.levels) > len(question.levels) and {*other.levels} <= {*question.levels}
+
+
+def _shown_levels(category: Column) -> list[str]:
+    return [category.levels[code] for code in shown_order(category, list(range(len(category.levels))))]
+
+
+def _tidied(document: Document, recipe: Computed) -> Document:
+    return document.with_recipe(recipe) if recipe.tidies else document
+
+
+def _scored(document: Document, name: str, levels: list[str], as_target: bool) -> Document:
     """A score takes the place of its category in the model. So do two merged levels, as the target."""
-    document = document.with_recipe(recipe) if recipe.tidies else document
-    name, category = recipe.name, document.table[recipe.name]
     # Two levels need no score: the model is of the chance of one.
-    if not is_scored or len(category.levels) <= 2:
-        return document.with_target(name) if as_target and len(category.levels) == 2 else document
-    levels = [category.levels[code] for code in shown_order(category, list(range(len(category.levels))))]
+    if len(levels) <= 2:
+        return document.with_target(name) if as_target and len(document.table[name].levels) == 2 else document
     worths, names = scores(levels).values(), document.table.names
     score = unused_name(f"{_gist(name, names)} ({min(worths)} to {max(worths)})", names)
     document = document.with_column(score, _call("score", spelt_name(name), levels))

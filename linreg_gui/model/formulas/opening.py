@@ -33,7 +33,8 @@ _EVENT = re.compile(
 )
 # A price or a cost explains these, more often than the other way round.
 _TAKINGS = re.compile("sales|revenue|profit|amount|quantity|qty")
-_OUTCOME = re.compile("price|salary|pay|wage|earnings|cost|score|yield|rent|tip|prestige")
+# The name may be that of its logarithm, as lwage is.
+_OUTCOME = re.compile("(ln?|log)?(price|salary|pay|wage|earnings|cost|score|yield|rent|tip|prestige)")
 # These explain an outcome about as often as they are one.
 _SIZE = re.compile("mass|weight|mpg")
 # When, where, how old, how many or at what dose: these are given, and not explained.
@@ -42,10 +43,13 @@ _GIVEN = re.compile(
     r"|lat(itude)?|lon(g|gitude)?|lng|sex|gender|(fe)?male|race|educ(ation)?|exper(ience)?|group|type"
     r"|n|size|trials|cases|pop(ulation)?|temp(erature)?|station|site|dose|drug|baseline .*"
 )
-_FEWEST_NUMBERED, _MOST_COMPARED, _MOST_ARMS, _FEW_VALUES = 30, 40, 8, 10
+_MANY, _MOST_COMPARED, _MOST_ARMS, _FEW_VALUES = 30, 40, 8, 10
 _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000
 # Of two equals, the first must be tracked clearly better to beat the last.
 _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
+# Two measurements that correlate more closely than this are one thing, as a total and its subtotal are.
+_TWINS = 0.975
+_FEWEST_A_LEVEL = 3
 
 
 def first_formula(table: Table) -> Formula:
@@ -75,9 +79,26 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
 
 
 def _dull_features(table: Table, target: Column) -> list[str]:
-    """Those that are the target's namesakes, or only keep the books of the study."""
+    """The target's namesakes and twins, the bookkeeping of a study, and labels that hardly recur."""
     cases = frequency_column(table)
-    return [c.name for c in table.columns if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases]
+    return [
+        c.name
+        for c in table.columns
+        if _stem(c) == _stem(target)
+        or _is_twin(c, target)
+        or _is_bookkeeping(c)
+        or c is cases
+        or (not cases and table.n_rows - c.n_missing < _FEWEST_A_LEVEL * len(c.levels))
+    ]
+
+
+def _is_twin(column: Column, target: Column) -> bool:
+    """Whether it follows the target very closely over many rows, without being a time or a dose."""
+    n_rows = len(target.values)
+    if n_rows < _MANY or column.is_date:
+        return False
+    is_close = abs(correlation(column, target, subsample(n_rows, _SAMPLE_ROWS))) > _TWINS
+    return is_close and not _is_laid_out(some_values(column, _SAMPLE_ROWS))
 
 
 def _target(table: Table) -> Column:
@@ -85,9 +106,10 @@ def _target(table: Table) -> Column:
     samples = {column: some_values(column, _SAMPLE_ROWS) for column in explainers(table)}
     points = {c: _points(c, values, table) for c, values in samples.items() if _could_be_target(c, values)}
     if not points:
-        # Numbers come first. Of text, a few answers can be scored, and free text cannot.
+        # A doubt can be settled, and a few answers scored. Free text, IDs and dates explain nothing.
         return min(
-            reversed(table.columns), key=lambda c: (c.is_empty, len(c.levels) in (1, 2), len(c.levels))
+            reversed(table.columns),
+            key=lambda c: (c.is_empty, len(c.levels) in (1, 2), not (c.doubt or c.levels), len(c.levels)),
         )
     likely = sorted(points, key=points.__getitem__)[-_MOST_COMPARED:]
     originals = [c for c in points if c in likely and not _is_derived(c, table)] or likely
@@ -128,7 +150,7 @@ def _points(column: Column, some: np.ndarray, table: Table) -> int:
         (1, len(counts) > min(_FEW_VALUES, len(some) / 4)),
         (1, counts_events),
         (1, happens),
-        (-4, _is_laid_out(some, counts)),
+        (-4, _is_laid_out(some)),
         (-5, _GIVEN.fullmatch(name)),
         (-10, _is_bookkeeping(column) or named_like_treatment(column)),
         (-20, column.n_missing > table.n_rows / 2),
@@ -163,11 +185,12 @@ def _is_treatment(column: Column) -> bool:
     return named and 1 < count_distinct(some_values(column, _SAMPLE_ROWS)) <= _MOST_ARMS
 
 
-def _is_laid_out(values: np.ndarray, counts: np.ndarray) -> bool:
-    """Whether someone chose the values: they number shops or cases, come in runs, or are equally common."""
-    numbered = len(counts) >= _FEWEST_NUMBERED and values.max() == len(counts)
-    in_runs = np.count_nonzero(np.diff(values)) < min(2 * len(counts), len(values) / 3)
-    return bool(numbered or in_runs or (counts.min() >= 3 and np.ptp(counts) <= 1))
+def _is_laid_out(values: np.ndarray) -> bool:
+    """Whether the values were set: they number cases, only rise, come in runs or are equally common."""
+    counts, steps = np.unique(values, return_counts=True)[1], np.diff(values)
+    numbered = len(counts) >= _MANY and (values.max() == len(counts) or steps.min() >= 0)
+    in_runs = np.count_nonzero(steps) < min(2 * len(counts), len(values) / 3)
+    return bool(numbered or in_runs or (counts.min() >= _FEWEST_A_LEVEL and np.ptp(counts) <= 1))
 
 
 def _is_derived(column: Column, table: Table) -> bool:

@@ -83,6 +83,13 @@ def _remarks(learnt: Expr, evaluation: Evaluation) -> Iterator[str]:
         yield f"In {listed(shares)}, 12% counts as 12."
 
 
+def _is_an_answer(name: str, known: set[str], table: Table) -> bool:
+    """Whether it is a known level, or one that only another question with the same answers was given."""
+    return name in known or any(
+        name in other.levels and len(known.intersection(other.levels)) > 1 for other in table.columns
+    )
+
+
 def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr]]:
     for node in learnt.parts:
         if node.operator not in (*COMPARISONS, ORDER, MERGE):
@@ -95,7 +102,7 @@ def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr
         known = set(column.levels or column.unparsed.values())
         if names and not column.is_category and node.operator not in COMPARISONS:
             known = set(column.as_category.levels)
-        for arg in (arg for arg in names if arg.name not in known):
+        for arg in (arg for arg in names if not _is_an_answer(arg.name, known, evaluation.table)):
             has = (
                 f"Its levels are {listed(column.levels)}."
                 if column.levels

@@ -131,3 +131,18 @@ def test_the_worded_ends_of_a_numbered_scale_are_scored_once_they_are_in_place(u
     user.press_button("Apply", made)
     assert user.state.document.table["q (1 to 5)"].values.tolist() == (ROW % 5 + 1).tolist()
     assert user.state.result.spec.formula.text == "y ~ `q (1 to 5)` + age + `q (1 to 5)`:age"
+
+
+def test_a_question_that_lacks_one_answer_is_scored_on_the_same_scale(user):
+    bands = np.array(["0-1", "2-5", "6-9", "10-20"])
+    user.load({"age": ROW + 18, "calls": bands[ROW % 4], "visits": bands[ROW % 3 + 1]})
+    user.window.model_panel.scale_wanted.emit("calls")
+    user.click(dialog(user).also)
+    user.press_button("Apply", dialog(user))
+    assert user.state.document.table["visits (1 to 4)"].values[:3].tolist() == [2, 3, 4]
+
+
+def test_a_survey_of_words_alone_opens_on_what_to_do_next(user):
+    user.load({"Staff": ANSWERS[ROW % 4], QUESTION: ANSWERS[GIVEN]})
+    assert "score its answers" in user.window.headline.figures.text()
+    assert user.window.headline.trouble.message is None

@@ -70,3 +70,10 @@ def test_rows_of_the_window_look_different(user):
         features.viewport().grab(features.visualItemRect(features.item_for(q))) for q in QUESTIONS
     )
     assert first.toImage() != second.toImage()
+
+
+def test_a_name_without_spaces_breaks_between_its_words(qapp):
+    sizes = QFontMetrics(qapp.font())
+    room = sizes.horizontalAdvance("wildlife_path_affect_livest")
+    lines = on_two_lines("wildlife_path_affect_livestock_health", sizes, room, []).splitlines()
+    assert lines == ["wildlife_path_affect", "_livestock_health"]

@@ -129,3 +129,23 @@ def test_a_column_that_is_filled_in_a_few_of_many_rows_is_no_target():
     x, rare = np.random.default_rng(0).normal(size=200_000), np.full(200_000, np.nan)
     rare[[7, 11]] = 1.5, 2.5
     assert first_formula(Table.from_mapping({"x": x, "y": x + x[::-1], "rare": rare})).target.name == "y"
+
+
+@pytest.mark.parametrize(
+    ("columns", "formula"),
+    [
+        ({"items": WAGE, "takings": EARNED + WOBBLE / 9, "sales": EARNED}, "sales ~ items"),
+        ({"depth": ROW / 2, "noise": WOBBLE, "yield": ROW + WAGE}, "yield ~ depth"),
+        ({"clock": ROW * 0.7, "pulse": WAGE + ROW / 9, "lap": ROW // 30}, "pulse ~ clock"),
+        ({"memo": [f"m{int(x * 4)}" for x in EARNED], "fee": WOBBLE, "amount": EARNED}, "amount ~ fee"),
+        ({"farm": (WOBBLE > 3) * 1, "lwage": EARNED, "school": SCHOOL}, "lwage ~ school"),
+    ],
+)
+def test_twins_clocks_and_thin_labels_make_no_first_picture(columns, formula):
+    assert first_formula(Table.from_mapping(columns)).text == formula
+
+
+def test_a_survey_of_words_and_dates_opens_on_a_question():
+    start = np.datetime64("2024-03-01") + ROW
+    columns = {"Respondent ID": ROW + 500, "Start": start, "End": start + 1, "view": [*"abc"] * 30}
+    assert first_formula(Table.from_mapping(columns)).target.name == "view"

@@ -33,7 +33,7 @@ class EventPicker(Picker):
         choices = [(f"Chance of {level} (logistic)", level) for level in reversed(levels)]
         event = spec.event if spec.event is not None else next(reversed(levels), "")
         self.offer([*choices, ("Straight line", None)], event if logistic else None)
-        self.setVisible(bool(levels or logistic))
+        self.setVisible(bool(levels or spec.logistic))
 
     def _choose(self, event: str | None) -> None:
         document = self._state.document
