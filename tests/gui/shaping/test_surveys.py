@@ -143,6 +143,23 @@ def test_a_question_that_lacks_one_answer_is_scored_on_the_same_scale(user):
 
 
 def test_a_survey_of_words_alone_opens_on_what_to_do_next(user):
-    user.load({"Staff": ANSWERS[ROW % 4], QUESTION: ANSWERS[GIVEN]})
+    user.open_text("Staff,Food\n" + "\n".join(f"{ANSWERS[i % 4]},{ANSWERS[GIVEN[i]]}" for i in ROW))
     assert "score its answers" in user.window.headline.figures.text()
     assert user.window.headline.trouble.message is None
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly Agree"],
+        ["Never", "Rarely", "Sometimes", "Often", "Always"],
+        ["Not important", "Somewhat important", "Very important"],
+    ],
+)
+def test_a_worded_scale_starts_in_the_order_of_its_meaning(user, scale):
+    user.load({"age": ROW + 18, "view": np.array(scale)[ROW % len(scale)]})
+    assert list(user.state.document.table["view"].levels) == sorted(scale)
+    user.window.model_panel.scale_wanted.emit("view")
+    assert dialog(user).list.levels == scale
+    user.press_button("Apply", dialog(user))
+    assert user.state.result.y.tolist() == (ROW % len(scale) + 1).tolist()
