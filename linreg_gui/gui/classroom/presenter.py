@@ -39,7 +39,6 @@ class Presenter(QObject):
         self._window, self._state = window, window.state
         self.on = False
         self._window_state = window.windowState()
-        self._sizes: list[int] = []
         self._silenced: list[QAction] = []
         self.corner = self.new_buttons()
         self.corner.setContentsMargins(0, 0, PAD, 0)
@@ -65,7 +64,7 @@ class Presenter(QObject):
         if on:
             for dialog in window.findChildren(QDialog):
                 dialog.close()
-            self._window_state, self._sizes = window.windowState(), window.splitter.sizes()
+            self._window_state = window.windowState()
             actions = window.commands.actions.items()
             self._silenced = [action for key, action in actions if not key.startswith(_ALLOWED)]
         for action in self._silenced:
@@ -82,7 +81,6 @@ class Presenter(QObject):
         else:
             self._state.set_look(usual_look())
             window.setWindowState(self._window_state)
-            window.splitter.setSizes(self._sizes)
 
     def _list_teaching(self, menu: QMenu) -> None:
         for key in ("lessons", "explore", "blank_canvas", "scene_controls"):

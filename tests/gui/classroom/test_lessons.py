@@ -32,6 +32,16 @@ def play(user, teaching, text):
     user.choose(teaching.lessons_menu, text)
 
 
+def test_presenting_a_lesson_leaves_the_panels_their_widths(user, teaching):
+    window, size, widths = user.window, user.window.size(), user.window.splitter.sizes()
+    play(user, teaching, "3. The loss surface")
+    for _ in range(2):
+        user.press(Qt.Key.Key_F5)
+    window.resize(size)
+    user.press_button("Leave lesson")
+    assert window.splitter.sizes() == widths
+
+
 def test_leaving_a_lesson_brings_the_work_back_whole(user, teaching):
     state, generator = user.state, user.window.data_panel.generator
     for noise in ("50", "70"):
