@@ -19,7 +19,7 @@ from .wording import places_of
 SECONDS_A_DAY = 86_400
 # Years 1 to 9999, in days from 1970.
 DAYS = (-719_162, 2_932_897)
-CALENDAR_YEARS = (1700, 2200)
+CALENDAR_YEARS = (1600, 2200)
 _FEWEST_YES_NO = 8
 
 

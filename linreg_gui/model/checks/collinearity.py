@@ -13,13 +13,16 @@ from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import centred_columns
 from linreg_gui.model.formulas.expression import Expr
-from linreg_gui.model.formulas.formula import Formula, term_columns
+from linreg_gui.model.formulas.formula import Formula, Term, term_columns
 from linreg_gui.model.subsample import subsample
 
 from .anova import group_inflation
 from .trials import enough_of, plain_effects
 
 INFLATION = 10.0
+_ROWS_FOR_SQUARES = 2_000
+# The cosine between two columns that differ only by a factor and by rounding.
+_PROPORTIONAL = 1 - 1e-10
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,11 @@ def collinearity(result: Result) -> Collinearity:
     main = Formula(formula.target, tuple(term for term in formula.terms if len(term) == 1))
     result = result if main == formula else refit(enough_of(result), main)
     by_feature: dict[tuple[str, ...], list[int]] = {}
+    roots = _roots_of_squares(result)
     for entry in result.coding.terms:
         kept = result.kept_in(entry)
         if len(kept) and entry is not result.coding.absorbed:
-            by_feature.setdefault(term_columns(entry.term), []).extend(kept.tolist())
+            by_feature.setdefault(term_columns(roots.get(entry.term, entry.term)), []).extend(kept.tolist())
     if len(by_feature) < 2:
         return Collinearity()
     names, groups = list(by_feature), list(by_feature.values())
@@ -67,6 +71,17 @@ def collinearity(result: Result) -> Collinearity:
     nearest = int(likeness.argmax())
     pair = tuple(dict.fromkeys(name for i in sorted((worst, nearest)) for name in names[i]))
     return Collinearity(float(factors[worst]), pair, float(likeness[nearest]))
+
+
+def _roots_of_squares(result: Result) -> dict[Term, Term]:
+    """For each of the file's own columns of squares, such as expersq, the feature that was squared."""
+    plain = plain_effects(result)
+    design = result.design_among(np.arange(result.n_used)[subsample(result.n_used, _ROWS_FOR_SQUARES)])
+    values = np.array([design.values[entry.variable] for entry in plain], float, ndmin=2)
+    with np.errstate(all="ignore"):
+        own, squared = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (values, values**2))
+    pairs = np.argwhere(own @ squared.T > _PROPORTIONAL)
+    return {plain[square].term: plain[root].term for square, root in pairs}
 
 
 def _axes(columns: np.ndarray) -> np.ndarray:

@@ -67,7 +67,11 @@ def unused_columns_needed(result: Result) -> list[str]:
     """The columns outside the model without which the checks would miss something."""
     order, groups = time_order(result.table), check_groups(result) if _can_judge(result) else None
     grouping = groups.columns if groups and groups.status is not Status.FINE else ()
-    return [*(column.name for column in (order.columns if order else ())), *grouping]
+    timing = [column.name for column in order.columns] if order else []
+    if not order and _can_judge(result):
+        # Time may be spread over a year and a month.
+        timing += check_serial(result).columns
+    return [*timing, *grouping]
 
 
 def _of_the_residuals(diagnostics: Diagnostics, progress: Progress) -> list[Check]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linreg_gui.document import Document
+from linreg_gui.model.checks.dfbetas import Sway, largest_sway
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.influence import Influence
@@ -29,6 +30,14 @@ def check_influence(
     diagnostics: Diagnostics, found: Influence, reshaper: Reshaper, shapes: list[Check]
 ) -> Check:
     """`shapes` are the checks of the other rows' shape, whose faults can make sound rows look far off."""
+    check = _by_the_whole_fit(diagnostics, found, reshaper, shapes)
+    sway = None if check.status is Status.WARNING else largest_sway(diagnostics)
+    return _swayed(diagnostics.result.table, sway) if sway else check
+
+
+def _by_the_whole_fit(
+    diagnostics: Diagnostics, found: Influence, reshaper: Reshaper, shapes: list[Check]
+) -> Check:
     result, table = diagnostics.result, diagnostics.result.table
     if not len(found.named):
         return _without_outliers(result, found)
@@ -82,6 +91,16 @@ def _way_out(
         return doubt, (look,)
     exclude = _excluding(result.table, result.rows[found.apart], len(found.named))
     return "Check for a slip before excluding anything.", (look, exclude)
+
+
+def _swayed(table: Table, sway: Sway) -> Check:
+    rows = np.array([sway.row])
+    detail = (
+        f"Without {named_rows(table, rows)}, it would move by {number(sway.errors, 2)} standard errors. "
+        "Check that row for a slip."
+    )
+    verdict = f"One row decides the effect of {sway.label}"
+    return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, (looking_at(rows),), rows=rows)
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:

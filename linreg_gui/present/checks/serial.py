@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.shaped_table import shaped
 from linreg_gui.model.table import Column
-from linreg_gui.model.time.order import TimeOrder, time_order
+from linreg_gui.model.time.order import TimeOrder
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import fixed, percent
 from linreg_gui.present.tables.text_table import errors_name
@@ -41,7 +42,7 @@ def check_serial(result: Result) -> Check:
         return not_judged(Topic.SERIAL, "There are too few periods to tell.")
     found = series.neighbours
     where = f"In order of {order.time.name}" if order else "In row order"
-    within = f" within {order.panel.name}" if order and order.panel else ""
+    within = f" within {order.panel.name}" if order and order.panel and series.n_groups > 1 else ""
     linked = f"{where}{within}, each residual has a correlation of {fixed(found.figure, 2)} with the next"
     if order and (cause := _cause(series, order, linked)):
         return cause
@@ -60,7 +61,7 @@ def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
     # An order by month and day is right only within one year.
     if own is not None and own.time.name not in date.reads[1:]:
         return None
-    order = time_order(shaped(result.table, [date]))
+    order = fitted_order(replace(result, table=shaped(result.table, [date])))
     if order is None or not order.is_series or order.time.name != date.name:
         return None
     series = ResidualSeries(result, order)
@@ -79,10 +80,13 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
     result, found, season = series.result, series.neighbours, series.season
     target = result.target.label
     shift = series.shared_trend()
+    # A filter may have left one series of a panel.
+    is_single = series.n_groups == 1
+    wanders = is_single and found.serious and found.figure >= WANDERING
     ways: list[Remedy | None]
     # Residuals that come back to the line this often show a real tie between the series (Engle and Granger).
     returns = found.figure < WANDERING and series.n_pairs * (1 - found.figure) > _MANY_RETURNS
-    if series.trending and found.serious and found.figure >= 0.5 and not returns and order.panel is None:
+    if series.trending and found.serious and found.figure >= 0.5 and not returns and is_single:
         verdict = f"{listed([target, series.trending[0].label])} both trend"
         detail = f"{linked}. Any two trending series look related, and Newey-West errors cannot mend that."
         ways = [modelling_changes(result, order), *_trend(result, order.time), adding_lag(result, order)]
@@ -96,14 +100,23 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
         if found.serious and not result.spec.errors.columns:
             detail += f" {linked}, so the intervals are off too."
         ways = [*_trend(result, order.time)]
-    elif found.serious and found.figure >= WANDERING and order.panel is None:
+    elif wanders:
         verdict = "The residuals wander"
         detail = f"{linked}. That is too much for Newey-West errors: model each period from the one before."
         ways = [adding_lag(result, order), modelling_changes(result, order)]
     else:
         return None
     offered = tuple(filter(None, ways))
-    return Check(Topic.SERIAL, Status.WARNING, verdict, detail, offered, (order.time.name,), is_cause=True)
+    return Check(
+        Topic.SERIAL,
+        Status.WARNING,
+        verdict,
+        detail,
+        offered,
+        (order.time.name,),
+        is_cause=True,
+        voids_intervals=wanders,
+    )
 
 
 def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
 
 from .blocks import Paragraph, Rich, small_print
+from .material import Material
 
 _MOST_SENTENCES = 3
 
@@ -33,15 +34,19 @@ def by_importance(result: Result) -> list[str]:
     return [effect.feature for effect in feature_effects(result)]
 
 
-def finding(result: Result, name: str) -> Rich:
+def finding(material: Material, name: str) -> Rich:
     """One for the whole feature, however many levels it has. Empty if it cannot be estimated."""
+    result = material.result
     if len(features_of(result)[name].levels) > 2 and (among := _among_levels(result, name)):
         return among
     sentences = [s for s in feature_sentences(result, name, say_held=False) if s.size][:_MOST_SENTENCES]
-    parts = [""]
-    for before, size, after in (sentence.parts for sentence in sentences):
-        parts[-1] += before
-        parts += [size, f"{after} "]
+    parts, is_void = [""], any(check.voids_intervals for check in material.checks)
+    for sentence in sentences:
+        after = sentence.after
+        if is_void and sentence.interval:
+            after = after.replace(sentence.interval, " (with no interval, as the series wanders)")
+        parts[-1] += sentence.before
+        parts += [sentence.size, f"{after} "]
     return tuple(parts) if sentences else ()
 
 

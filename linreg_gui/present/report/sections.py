@@ -44,7 +44,7 @@ _MOST_LEVELS_LISTED = 10
 
 def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
-    found = [finding(result, name) for name in by_importance(result) if name not in first]
+    found = [finding(material, name) for name in by_importance(result) if name not in first]
     if not any(found):
         return []
     return [Heading("What else matters, in order of importance"), Bullets(tuple(filter(None, found)))]

@@ -30,7 +30,6 @@ from linreg_gui.present.formatting.logarithms import relative_change
 from linreg_gui.present.formatting.numbers import UNDEFINED, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
-from .equation import coefficient_digits
 from .flipped_signs import flip_remarks
 from .natural_changes import MANY_LEVELS, Change, FeatureChanges, extremes, measure, natural_changes
 
@@ -38,6 +37,7 @@ MOST_A_FEATURE = 6
 BY_CHANCE = " Chance alone could give that gap."
 _MOST_CANDIDATES = 400
 _CLEAR_T = 2
+_SLOPE_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Sentence:
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
     after: str = ""
+    # The part of `after` that gives the interval.
+    interval: str = ""
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -211,7 +213,7 @@ def _worded(
     when = f" when {listed(given)}" if given else ""
     size, ends = _size_and_interval(result, *figures)
     after = f"{when}{ends}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
-    return Sentence(comparison.feature, before, size, after)
+    return Sentence(comparison.feature, before, size, after, ends)
 
 
 def _size_and_interval(result: Result, estimate: float, low: float, high: float) -> tuple[str, str]:
@@ -220,7 +222,7 @@ def _size_and_interval(result: Result, estimate: float, low: float, high: float)
     if high > low and estimate:
         # Enough digits to tell the ends of the interval apart.
         digits = min(8, max(digits, 2 + int(math.log10(abs(estimate) / (high - low)))))
-    size_digits = coefficient_digits(result, 1) if _is_lone_slope(result, estimate) else digits
+    size_digits = max(digits, _SLOPE_DIGITS) if _is_lone_slope(result, estimate) else digits
     size = effect_size(result, estimate, size_digits) if estimate else "no different"
     if not high > low:
         is_withheld = np.isnan(high) and result.covariance.defined
@@ -237,7 +239,7 @@ def _size_and_interval(result: Result, estimate: float, low: float, high: float)
 
 
 def _is_lone_slope(result: Result, estimate: float) -> bool:
-    """Then it should read the same in the sentence as in the equation."""
+    """Then it has the digits that an equation usually gives it, so that a student sees it is the same."""
     in_own_units = not (result.target.log_base or result.yes_no_target)
     return in_own_units and is_straight(result) and math.isclose(estimate, result.coefficients.estimate[1])
 

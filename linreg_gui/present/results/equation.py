@@ -96,13 +96,19 @@ def _digits(value: float, allowed: float) -> int:
 
 def _factor(column: Coefficient, after: str) -> str:
     labels = [
-        f"[{in_place(variable.label)}={in_place(level)}]" if level is not None else _bracketed(variable)
+        _bracketed(variable) if level is None else _indicator(variable, level)
         for variable, level in column.parts
     ]
     text = " × ".join(labels)
     if (re.fullmatch(r"[a-df-z][²³⁴-⁹]?", text) and "e" not in after) or not text:
         return text
     return f" × {text}" if text[0].isdigit() else f" {text}"
+
+
+def _indicator(variable: Expr, level: str) -> str:
+    # A level such as "> 60" would run into the equals sign.
+    equals = " = " if level.startswith(("<", ">", "=")) else "="
+    return f"[{in_place(variable.label)}{equals}{in_place(level)}]"
 
 
 def _bracketed(variable: Expr) -> str:

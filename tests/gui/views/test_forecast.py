@@ -102,3 +102,14 @@ def test_of_two_columns_of_dates_the_forecast_goes_by_the_one_in_the_model(user)
     table = user.window.views.page("fit").table.table
     assert table.header == ("paid", "Forecast", "95% interval")
     assert [row[1] for row in table.rows[:2]] == ["140", "141"]
+
+
+def test_a_long_panel_has_a_forecast_and_a_filter_narrows_the_correlations(user):
+    county, year = np.divmod(np.arange(24_000), 12)
+    rate = np.where(county == 0, year, -year) + np.random.default_rng(0).normal(size=24_000) / 1_000
+    user.load({"county": [f"c{i}" for i in county], "Year": 2007 + year, "rate": rate}, "rate ~ Year")
+    user.press_button("Forecast")
+    assert len(forecasts(user.window.views.page("fit")))
+    user.state.edit("Filter", user.state.document.with_spec(conditions=(Condition("county", "=", ("c0",)),)))
+    user.wait()
+    assert user.window.model_panel.features.item_for("Year").text(1) == "r 1.00"

@@ -227,8 +227,10 @@ class FeatureList(QTreeWidget):
             found, remarks, in_use = {}, {}, np.ones(table.n_rows, bool)
             try:
                 target = _as_modelled(table, spec)
-                if any(column.n_missing for column in table.columns):
+                if spec.conditions or any(column.n_missing for column in table.columns):
                     in_use = choose_rows(table, replace(spec, split=None, exclusions=())).train
+                if spec.conditions:
+                    target = target.holding(np.where(in_use, target.values, np.nan))
             except Refusal:
                 target = Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
             for i, column in enumerate(table.columns):
@@ -296,5 +298,5 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
         return "", ""
     return (
         f"r {fixed(r, 2)}",
-        f"Its correlation with {target.name}, from −1 to 1, on the rows that have both.",
+        f"Its correlation with {target.name}, from −1 to 1, on the rows that have both and pass any filter.",
     )

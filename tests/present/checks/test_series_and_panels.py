@@ -1,0 +1,90 @@
+"""Checks on series and panels as statistics offices publish them."""
+
+import calendar
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from linreg_gui.document import Document, Example
+from linreg_gui.files.spreadsheet import read_spreadsheet
+from linreg_gui.model import Condition, fit, fit_spec
+from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.report.content import ReportDraft
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.equation import equation
+from linreg_gui.view_settings import DEFAULT_VIEW
+from tests.present.checks.test_checks import DATE, ROW, WALK, E, N, X, Z, checks_of, remedied, warnings_of
+
+
+def document_of(result):
+    return Document(result.table, Example("made up"), result.spec)
+
+
+def filtered(result, column, level):
+    document = document_of(result).with_spec(conditions=(Condition(column, "=", (level,)),))
+    return fit_spec(document.table, document.spec)
+
+
+def monthly(folder, areas=("A",), items=("food",)):
+    """Wandering prices by area, item, year and the month's name."""
+    rng, lines = np.random.default_rng(2), ["Area,Item,Year,Month,y"]
+    for area in areas:
+        for item in items:
+            for i, y in enumerate(rng.normal(0.1, 1, 240).cumsum()):
+                lines.append(f"{area},{item},{2000 + i // 12},{calendar.month_name[i % 12 + 1]},{y:.3f}")
+    (folder / "prices.csv").write_text("\n".join(lines), encoding="utf-8")
+    return read_spreadsheet(folder / "prices.csv")[0]
+
+
+def test_a_row_that_decides_one_slope_among_many_coefficients_is_named():
+    seed, y = np.where(ROW == 7, 100, X), Z + E + np.where(ROW == 7, 0, -0.015 * X)
+    result = fit({"farm": [f"f{i}" for i in ROW // 5], "seed": seed, "z": Z, "y": y}, "y ~ seed + z + farm")
+    design = np.column_stack([seed, Z, np.eye(N // 5)[ROW // 5]])
+    moved = abs(sm.OLS(y, design).fit().get_influence().dfbetas[7, 0])
+    check = checks_of(result)[Topic.INFLUENCE]
+    assert (check.status, check.verdict) == (Status.WARNING, "One row decides the effect of seed")
+    assert check.rows.tolist() == [7] and f"by {moved:.2g} standard errors" in check.detail
+
+
+def test_a_files_own_column_of_squares_is_no_overlap():
+    data = {"exper": X, "expersq": X**2 / 100, "twin": Z + E / 100, "z": Z, "y": X - X**2 / 20 + E}
+    assert Topic.COLLINEARITY not in warnings_of(fit(data, "y ~ exper + expersq + z"))
+    assert checks_of(fit(data, "y ~ exper + expersq + z + twin"))[Topic.COLLINEARITY].columns == ("z", "twin")
+
+
+@pytest.mark.parametrize("label", ["Add the period before", "Model the changes"])
+def test_a_series_by_year_and_named_month_can_look_back(tmp_path, label):
+    result = fit(monthly(tmp_path), "y ~ Year")
+    mended = remedied(result, checks_of(result)[Topic.SERIAL], label)
+    assert mended.n_used == 239 and Topic.SERIAL not in warnings_of(mended)
+
+
+def test_a_monthly_panel_cut_from_a_longer_table_is_judged_in_time(tmp_path):
+    result = filtered(fit(monthly(tmp_path, "ABC", ("food", "all")), "y ~ Year + Area"), "Item", "food")
+    assert checks_of(result)[Topic.SERIAL].verdict == "Neighbouring rows are linked"
+    in_report = ReportDraft(document_of(result), result, DEFAULT_VIEW).material.checks
+    assert "Neighbouring rows are linked" in [check.verdict for check in in_report]
+
+
+def test_one_country_of_a_panel_is_judged_as_one_series():
+    data = {"country": np.repeat(list("ABC"), 100), "year": 1920 + ROW % 100, "y": WALK.cumsum()}
+    check = checks_of(filtered(fit(data, "y ~ year"), "country", "A"))[Topic.SERIAL]
+    assert check.verdict == "The residuals wander" and "within" not in check.detail
+
+
+@pytest.mark.parametrize(("y", "has_interval"), [(WALK, False), (ROW / 50 + E, True)])
+def test_a_report_gives_no_interval_for_the_trend_of_a_wandering_series(y, has_interval):
+    result = fit({"date": DATE, "y": y}, "y ~ date")
+    _, trend, *_ = ReportDraft(document_of(result), result, DEFAULT_VIEW).report(DEFAULT_VIEW).blocks
+    assert "Where date is" in str(trend) and ("95% interval" in str(trend)) == has_interval
+
+
+def test_a_trend_from_the_seventeenth_century_is_spoken_in_years_and_four_digits():
+    result = fit({"Year": 1659 + ROW, "y": ROW / 300 + E}, "y ~ Year")
+    (sentence,) = effect_sentences(result)
+    assert result.table["Year"].is_years and len(sentence.size.split()[0].strip("0.")) <= 4
+
+
+def test_a_level_that_starts_with_a_sign_stands_clear_of_the_equals_sign():
+    assert "[Age = > 60]" in equation(fit({"Age": np.where(X > 7, "> 60", "18-60"), "y": E}, "y ~ Age"))
