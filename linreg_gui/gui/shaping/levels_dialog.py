@@ -26,7 +26,7 @@ from linreg_gui.model.wording import counted, listed
 
 from .step_dialog import StepDialog
 
-_HINT = "Drag levels into order. Double-click one to rename it. Select several to merge them."
+_HINT = "Drag levels into order. Double-click one (F2) to rename it. Select several to merge them."
 _LEAVE_OUT = "Count these as missing, as for “Don't know”."
 _UNORDERED = "These are in the order of the alphabet. To score them, put them in order, lowest first."
 _INSTRUCTIONS = re.compile(r".{40,}[.?:-] ")
@@ -49,6 +49,7 @@ class LevelList(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.itemActivated.connect(lambda item: self.editItem(item, 0))
+        self.addAction("Rename", "F2", lambda: self.itemActivated.emit(self.currentItem(), 0))
 
     @property
     def lines(self) -> list[QTreeWidgetItem]:
@@ -89,7 +90,11 @@ class LevelsDialog(StepDialog):
         self._text = self._unordered = spelt_name(name)
         self._chosen: list[str] = []
         self._as_target, table = as_target, self.document.table
-        self._alike = [c.name for c in table.columns if c.name != name and _has_answers_of(c, table[name])]
+        # Another question may offer the same answers, though nobody gave some of them.
+        answers = {*table[name].levels}
+        self._alike = [
+            c.name for c in table.columns if c.name != name and len(c.levels) > 1 and answers >= {*c.levels}
+        ]
         self.list = LevelList(self)
         self.list.setStyleSheet(f"QTreeView::item:selected {{ background: {state.look.accent_wash}; }}")
         self.list.itemChanged.connect(self._renamed)
@@ -98,7 +103,6 @@ class LevelsDialog(StepDialog):
             button("Move up", lambda: self._move(-1)),
             button("Move down", lambda: self._move(1)),
         )
-        self.rename = button("Rename", lambda: self.list.editItem(self.list.selectedItems()[0], 0))
         self.merge = button("Merge", lambda: self._merge(" + ".join(self.list.chosen)[:60], self.list.chosen))
         self.leave_out = button("Leave out", lambda: self._merge("", self.list.chosen), tip=_LEAVE_OUT)
         self.score = checkbox("Score them, with the lowest at the top", lambda _: self._try())
@@ -115,7 +119,7 @@ class LevelsDialog(StepDialog):
         )
         self.lay_out(
             label(_HINT, "muted", wrap=True),
-            row(self.list, column(self.up, self.down, self.rename, self.merge, self.leave_out, STRETCH)),
+            row(self.list, column(self.up, self.down, self.merge, self.leave_out, STRETCH)),
             pooling,
             self.score,
             self.also,
@@ -145,7 +149,6 @@ class LevelsDialog(StepDialog):
         count = len(self.list.chosen)
         for control in (self.up, self.down, self.leave_out):
             control.setEnabled(count > 0)
-        self.rename.setEnabled(count == 1)
         self.merge.setEnabled(count > 1)
 
     def put_in_order(self, levels: list[str]) -> None:
@@ -200,11 +203,6 @@ class LevelsDialog(StepDialog):
             f"No score for {listed(unscored)}: those rows become missing." if unscored else "", "warning"
         )
         self._enable()
-
-
-def _has_answers_of(other: Column, question: Column) -> bool:
-    """Whether it offers the same answers, though nobody may have given some of them."""
-    return 2 * len(other.levels) > len(question.levels) and {*other.levels} <= {*question.levels}
 
 
 def _shown_levels(category: Column) -> list[str]:

@@ -49,7 +49,8 @@ _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000
 _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
 # Two measurements that correlate more closely than this are one thing, as a total and its subtotal are.
 _TWINS = 0.975
-_FEWEST_A_LEVEL = 3
+# A category of more levels than there are months makes a crowded first picture.
+_MOST_LEVELS = 12
 
 
 def first_formula(table: Table) -> Formula:
@@ -79,7 +80,7 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
 
 
 def _dull_features(table: Table, target: Column) -> list[str]:
-    """The target's namesakes and twins, the bookkeeping of a study, and labels that hardly recur."""
+    """The target's namesakes and twins, the bookkeeping of a study, and categories of many levels."""
     cases = frequency_column(table)
     return [
         c.name
@@ -88,7 +89,7 @@ def _dull_features(table: Table, target: Column) -> list[str]:
         or _is_twin(c, target)
         or _is_bookkeeping(c)
         or c is cases
-        or (not cases and table.n_rows - c.n_missing < _FEWEST_A_LEVEL * len(c.levels))
+        or len(c.levels) > _MOST_LEVELS
     ]
 
 
@@ -190,7 +191,7 @@ def _is_laid_out(values: np.ndarray) -> bool:
     counts, steps = np.unique(values, return_counts=True)[1], np.diff(values)
     numbered = len(counts) >= _MANY and (values.max() == len(counts) or steps.min() >= 0)
     in_runs = np.count_nonzero(steps) < min(2 * len(counts), len(values) / 3)
-    return bool(numbered or in_runs or (counts.min() >= _FEWEST_A_LEVEL and np.ptp(counts) <= 1))
+    return bool(numbered or in_runs or (counts.min() >= 3 and np.ptp(counts) <= 1))
 
 
 def _is_derived(column: Column, table: Table) -> bool:

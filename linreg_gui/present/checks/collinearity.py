@@ -18,6 +18,7 @@ from linreg_gui.present.formatting.numbers import number, share
 
 from .check import Check, Remedy, Status, Topic, not_judged
 from .remedies import dropping
+from .target_kind import separation_by
 
 # Dropping a feature moves no other coefficient by more standard errors than its own t.
 _IDLE_P = 0.1
@@ -28,7 +29,8 @@ def check_collinearity(result: Result) -> Check:
     if len(features) < 2:
         return not_judged(Topic.COLLINEARITY, "That takes two or more features.", applies=False)
     estimated = estimated_features(result)
-    redundant = tuple(name for name in features if name not in estimated)
+    # One that foretells the outcome has no estimate either, but it adds a great deal.
+    redundant = tuple(name for name in features if name not in estimated and not separation_by(result, name))
     if redundant and result.df_resid:
         detail = (
             f"The rest of the model already determines {listed(redundant)}, which has no estimate. "

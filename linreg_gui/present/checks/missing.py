@@ -21,18 +21,20 @@ def check_missing(result: Result) -> Check:
             "No value is missing.",
             applies=False,
         )
-    chosen, lost = result.row_selection, gaps["rows"]
+    chosen, lost, counts = result.row_selection, gaps["rows"], gaps["by_column"]
     left = int((chosen.train | chosen.test | chosen.excluded).sum())
-    name = max(gaps["by_column"], key=gaps["by_column"].get)
-    own = gaps["by_column"][name]
+    name = max(counts, key=counts.get)
+    own = counts[name]
     part = "all" if own == lost else f"{own:,} of them"
     tally = f"{counted(lost, 'row')} of {lost + left:,} lack a value, {part} in {name}."
     # Rows that lack the target too would be lost whatever the features.
-    needless = own - max(gaps["by_column"].get(c, 0) for c in result.target.columns)
+    needless = own - max(counts.get(c, 0) for c in result.target.columns)
     if lost <= left and 3 * needless < lost + left:
         return Check(Topic.MISSING, Status.FINE, "Most rows are complete", tally)
     detail = f"{tally} The {left:,} that are left may not be like the rest."
-    ways = (*_filling(result.table[name]), *dropping(result, name)) if name in result.feature_names else ()
+    # Where a second column lacks all the same rows, mending this one brings none back.
+    can_help = name in result.feature_names and list(counts.values()).count(lost) < 2
+    ways = (*_filling(result.table[name]), *dropping(result, name)) if can_help else ()
     verdict = f"{'Most' if lost > left else 'Many'} rows lack {name}"
     return Check(Topic.MISSING, Status.WARNING, verdict, detail, ways, (name,), is_cause=bool(ways))
 

@@ -88,7 +88,7 @@ def _one_sided(result: Result) -> Check | None:
         if result.has_squares and len(feature.levels) == 2 and _has_sure_level(result, feature):
             detail = f"One level of {name} has one outcome only, which a logistic fit cannot describe."
             return Check(Topic.TARGET_KIND, Status.ALLOWED, "A line suits a sure outcome", detail)
-        if len(feature.levels) == 1 and (found := _separation_by(result, name)):
+        if len(feature.levels) == 1 and (found := separation_by(result, name)):
             verdict = f"{found['outcome']} unless {name} is {next(iter(feature.levels))}"
             detail = "That may be a strong effect, but it has no odds ratio. A line gives it in points."
             ways = (straight_line(result, errors=_unequal_spread(result)),)
@@ -100,7 +100,7 @@ def _has_sure_level(result: Result, feature: Feature) -> bool:
     return count_distinct(feature.level_positions(result.rows), result.y) < 2 * len(feature.levels)
 
 
-def _separation_by(result: Result, name: str) -> dict[str, Any] | None:
+def separation_by(result: Result, name: str) -> dict[str, Any] | None:
     """The values of the notice that says which rows this feature foretells without fail."""
     separations = (n.values for n in result.row_selection.notices if n.code.startswith("separated"))
     return next((values for values in separations if name in values.values()), None)

@@ -135,7 +135,9 @@ def test_levels_are_ordered_renamed_merged_and_pooled(shops):
     made.fewest.show_value(30)
     shops.press_button("Pool as Other", made)
     click(0)
-    shops.press_button("Rename", made)
+    made.activateWindow()
+    shops.qtbot.waitUntil(made.isActiveWindow)
+    shops.press(Qt.Key.Key_F2, widget=made.list)
     shops.type(made.list.indexWidget(made.list.currentIndex()), "Town")
     assert made.list.levels == ["Other", "Town"]
     shops.press_button("Move up", made)

@@ -391,3 +391,18 @@ def test_bands_of_a_rounded_target_are_no_confounder(bands):
     weight = rng.normal(7, 1.3, 900) - smoker
     data = {"smoker": smoker, "band": np.where(weight < 6.5, *bands), "weight": weight.round(1)}
     assert checks_of(fit(data, "weight ~ smoker"))[Topic.GROUPS].verdict == "No hidden groups"
+
+
+def test_a_feature_that_foretells_the_outcome_is_not_said_to_add_nothing():
+    row = np.arange(240)
+    sent = row % 4 == 0
+    data = {"size": np.sin(row), "sent": sent * 1, "spam": (~sent & (row % 3 == 0)) * 1}
+    result = fit(data, "spam ~ size + sent", logistic=True)
+    assert warnings_of(result) == [Topic.TARGET_KIND]
+
+
+def test_dropping_a_feature_is_not_offered_where_it_would_bring_no_row_back():
+    nights = np.where(ROW % 3, np.nan, ROW)
+    data = {"nights": nights, "guests": nights % 5, "week": ROW % 7, "y": NOISE}
+    assert not checks_of(fit(data, "y ~ nights + guests"))[Topic.MISSING].remedies
+    assert checks_of(fit(data, "y ~ nights + week"))[Topic.MISSING].remedies
