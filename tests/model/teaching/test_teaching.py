@@ -24,7 +24,7 @@ def test_the_loss_and_its_contours_are_sums_of_squares(offset):
     x, y = line_data(offset)
     loss = Loss.of(fit({"x": x, "y": y}, "y ~ x"))
     assert loss.at((3, -2)) == pytest.approx(np.sum((y - 3 + 2 * x) ** 2))
-    for height, slope in zip(*loss.contour(5e5, 7), strict=True):
+    for height, slope in zip(*loss.contour(5e5), strict=True):
         assert np.sum((y - height - slope * (x - loss.origin)) ** 2) == pytest.approx(loss.least + 5e5)
 
 
