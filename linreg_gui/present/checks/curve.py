@@ -28,14 +28,13 @@ def check_curve(reshaper: Reshaper) -> Check:
     if not found.suggestive:
         straight = Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
         return _interaction(reshaper) or straight
-    changes = list(reshaper.straightenings(found.variable))
-    if not reshaper.confirms(found, changes):
+    if not reshaper.confirms(found, reshaper.straightenings(found.variable)):
         return not_judged(Topic.CURVE, f"There may be a bend along {place(found)}, but too few rows to tell.")
     detail = (
         "The model is too high in some ranges and too low in others. "
         f"A curve would explain {percent(found.size, 2)} of what is left."
     )
-    ways = reshaper.that_help(changes, found, bend)
+    ways = reshaper.that_help(reshaper.straightenings(found.variable), found, bend)
     status = Status.WARNING
     if not ways:
         detail += " But none that was tried predicts better on rows left out."

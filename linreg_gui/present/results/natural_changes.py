@@ -10,7 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.answers.averages import average_move, averages, by_delta_method, most_cases
-from linreg_gui.model.answers.features import features_of, once_a_fit, reference_value, terms_reading
+from linreg_gui.model.answers.features import (
+    features_of,
+    once_a_fit,
+    partners_of,
+    reference_value,
+    terms_reading,
+)
 from linreg_gui.model.answers.means import commonest_levels, level_means
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
@@ -168,10 +174,14 @@ def _from_bottom_to_top(
     result: Result, feature: FeatureChanges, grain: float, values: np.ndarray
 ) -> list[Change]:
     """Of a curve that turns, people ask where it peaks and by how much. Any other gets no such change."""
+    if partners_of(result, feature.column.name):
+        # Where it turns depends on them.
+        return []
     grid, height = outline(result, feature.column)
     ends = {i: _rounded(grid[i], grain, values) for i in (height.argmin(), height.argmax())}
     turns = [feature.spell(value) for i, value in ends.items() if 0 < i < len(grid) - 1]
-    if not turns:
+    # Both ends fall on one value where the curve has a gap, or a spike too narrow to name.
+    if not turns or len(set(ends.values())) == 1:
         return []
     change = feature.between(*ends.values())
     return [replace(change, words=f"{change.words} (the curve turns near {listed(turns)})")]

@@ -12,7 +12,9 @@ from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_tests import reset
 from linreg_gui.model.checks.spread import uneven_spread
 from linreg_gui.model.formulas.spec import WeightKind
+from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.teaching.generator import Generator
+from linreg_gui.present.checks import reshaping
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.checks import run_checks
 from linreg_gui.present.checks.remedy_effect import what_changed
@@ -453,3 +455,12 @@ def test_a_faint_sign_of_a_wrong_shape_warns_only_if_a_remedy_gains_much(referen
     fans = (fit({"x": X[:n], "y": (E * np.exp(X / 8))[:n]}, "y ~ x") for n in range(30, N, 5))
     faint = next(fan for fan in fans if 0.01 < uneven_spread(fan).p < 0.05)
     assert checks_of(faint)[Topic.SPREAD].status is Status.NOT_JUDGED
+
+
+def test_on_many_rows_no_finer_curve_is_tried_once_a_log_has_done_the_job(monkeypatch):
+    tried = []
+    monkeypatch.setattr(reshaping, "spline", lambda x, pieces: tried.append(pieces) or spline(x, pieces))
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(0, 1, 8_000)
+    check = checks_of(fit({"x": x, "y": np.log(x) + rng.normal(0, 0.1, 8_000)}, "y ~ x"))[Topic.CURVE]
+    assert labels(check)[0] == "Use ln(x)" and tried == [3]

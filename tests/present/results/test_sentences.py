@@ -196,3 +196,11 @@ def test_a_level_with_a_sliver_of_the_rows_does_not_stand_for_its_category():
     home = np.repeat(["own", "rent", "share", "other"], [500, 500, 500, 12])
     y = np.resize([-9.0, 9.0], len(home)) + 3 * (home == "rent") + (home == "share") + 4 * (home == "other")
     assert feature_effects(fit({"home": home, "y": y}, "y ~ home"))[0].brief == "+3 for rent vs own"
+
+
+@pytest.mark.parametrize("formula", ["y ~ I(1/x)", "y ~ log(x**2)", "y ~ sqrt(z - x)", "y ~ (x + I(x**2))*g"])
+def test_no_turn_is_named_for_a_curve_that_has_a_gap_or_depends_on_another_feature(formula):
+    x = np.resize([-5.0, -4, -3, -2, -1, 1, 2, 3, 4, 5], 40)
+    y = (x - np.where(X > 20, 2, -2)) ** 2 + NOISE
+    sentences = said({"x": x, "z": x + 6 + X % 3, "g": np.where(X > 20, "a", "b"), "y": y}, formula)
+    assert sentences and not any("turns" in text for text in sentences)
