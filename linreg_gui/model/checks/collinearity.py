@@ -76,8 +76,8 @@ def collinearity(result: Result) -> Collinearity:
 def _roots_of_squares(result: Result) -> dict[Term, Term]:
     """For each of the file's own columns of squares, such as expersq, the feature that was squared."""
     plain = plain_effects(result)
-    design = result.design_among(np.arange(result.n_used)[subsample(result.n_used, _ROWS_FOR_SQUARES)])
-    values = np.array([design.values[entry.variable] for entry in plain], float, ndmin=2)
+    some = subsample(result.n_used, _ROWS_FOR_SQUARES)
+    values = np.array([result.design.values[entry.variable][some] for entry in plain], float, ndmin=2)
     with np.errstate(all="ignore"):
         own, squared = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (values, values**2))
     pairs = np.argwhere(own @ squared.T > _PROPORTIONAL)

@@ -2,40 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from linreg_gui.model.design.cross_products import mapped_blocks
 from linreg_gui.model.fitting.result import Result
 
 from .diagnostics import Diagnostics
-from .trials import plain_effects
-
-# An effect that moves by more standard errors than this leaves its own interval.
-_SWAYING = 2
-
-
-@dataclass(frozen=True)
-class Sway:
-    """One row, by its position in the table, and how many standard errors it moves one effect by."""
-
-    row: int
-    label: str
-    errors: float
-
-
-def largest_sway(diagnostics: Diagnostics) -> Sway | None:
-    """Cook's distance averages over the coefficients, so among many it misses a row that decides just one."""
-    result = diagnostics.result
-    positions = [entry.positions.start for entry in plain_effects(result)]
-    # No coefficient moves by more than the row's own fitted value does, which is quick to see.
-    if not positions or not (np.abs(diagnostics.dffits) > _SWAYING).any():
-        return None
-    (row,), (moves,) = largest_dfbetas(result, positions, 1)
-    worst = np.abs(moves).argmax()
-    label, errors = result.coding.coefficients[positions[worst]].label, abs(moves[worst])
-    return Sway(row, label, errors) if errors > _SWAYING else None
 
 
 def largest_dfbetas(result: Result, positions: list[int], most: int) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.formulas.column_roles import days_spanned, explainers, repeats, some_values
+from linreg_gui.model.formulas.column_roles import (
+    days_spanned,
+    explainers,
+    named_like_id,
+    repeats,
+    some_values,
+)
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.time.order import time_order, unit_words
@@ -45,7 +51,7 @@ def ideas(table: Table, name: str) -> list[Idea]:
 
 def date_from_parts(table: Table) -> Computed | None:
     """Lags and forecasts need one column of time, where the file has a year beside a month or a quarter."""
-    year = next((spelt_name(column.name) for column in table.columns if column.is_years), None)
+    year = next((spelt_name(c.name) for c in table.columns if c.is_years and not named_like_id(c)), None)
     parts = [(c, unit_words(c)) for c in table.columns if not c.is_date and not c.is_years]
     month, quarter = (
         next((spelt_name(c.name) for c, name in parts if unit in name), None) for unit in ("month", "quarter")

@@ -23,7 +23,7 @@ _COUNTED = (MONTHS, WEEKDAYS, QUARTERS, WEEKS)
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 
 
-def _calendar_numbers(column: Column) -> list[int]:
+def calendar_numbers(column: Column) -> list[int]:
     """Each level's number, if they are months, weekdays, quarters or weeks."""
     starts = [level[:3].title() for level in column.levels] if column.ordered else []
     names = next((names for names in _COUNTED if set(starts) <= set(names)), None)
@@ -35,7 +35,7 @@ def as_numbers(column: Column) -> Column:
     if not column.is_category:
         gaps = column.n_missing and np.isinf(column.values).any()
         return replace(column, values=np.where(column.missing, np.nan, column.values)) if gaps else column
-    if numbers := _calendar_numbers(column):
+    if numbers := calendar_numbers(column):
         return Column(column.name, Kind.NUMBER, np.array([*numbers, np.nan])[column.values])
     if len(column.levels) == 1 and _ISO_DATE.fullmatch(column.levels[0]):
         with suppress(ValueError):

@@ -21,7 +21,7 @@ from .check import Check, Status, Topic, not_judged
 from .collinearity import check_collinearity
 from .curve import check_curve
 from .groups import check_groups
-from .influence import check_influence, log_that_explains
+from .influence import check_each_slope, check_influence, log_that_explains
 from .missing import check_missing
 from .normality import check_normality
 from .reshaping import Reshaper
@@ -81,7 +81,8 @@ def _of_the_residuals(diagnostics: Diagnostics, progress: Progress) -> list[Chec
     progress(0.3)
     reshaper, set_aside = _ordinary_rows(result, found.apart, progress)
     shapes = [_apart_from(judge(reshaper), set_aside) for judge in _OF_THE_SHAPE]
-    checks = [*shapes, check_influence(diagnostics, found, reshaper, shapes)]
+    rows = check_influence(diagnostics, found, reshaper, shapes)
+    checks = [*shapes, rows if rows.status is Status.WARNING else check_each_slope(diagnostics) or rows]
     progress(0.7)
     groups = check_groups(result)
     checks.append(groups if groups.status is Status.WARNING else check_blocks(result) or groups)

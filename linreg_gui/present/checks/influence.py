@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from linreg_gui.document import Document
-from linreg_gui.model.checks.dfbetas import Sway, largest_sway
+from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.influence import Influence
+from linreg_gui.model.checks.trials import plain_effects
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.numerics.distributions import t_critical
@@ -24,20 +25,14 @@ from .remedies import changing, looking_at
 from .reshaping import Reshaper
 
 _FEW_ROWS, _FEW_SHARE = 12, 0.002
+# An effect that moves by more standard errors than this leaves its own interval.
+_SWAYING = 2
 
 
 def check_influence(
     diagnostics: Diagnostics, found: Influence, reshaper: Reshaper, shapes: list[Check]
 ) -> Check:
     """`shapes` are the checks of the other rows' shape, whose faults can make sound rows look far off."""
-    check = _by_the_whole_fit(diagnostics, found, reshaper, shapes)
-    sway = None if check.status is Status.WARNING else largest_sway(diagnostics)
-    return _swayed(diagnostics.result.table, sway) if sway else check
-
-
-def _by_the_whole_fit(
-    diagnostics: Diagnostics, found: Influence, reshaper: Reshaper, shapes: list[Check]
-) -> Check:
     result, table = diagnostics.result, diagnostics.result.table
     if not len(found.named):
         return _without_outliers(result, found)
@@ -71,6 +66,21 @@ def _by_the_whole_fit(
     )
 
 
+def check_each_slope(diagnostics: Diagnostics) -> Check | None:
+    """Cook's distance averages over the coefficients, so among many it misses a row that decides just one."""
+    result = diagnostics.result
+    plain = plain_effects(result)
+    # No coefficient moves by more than the row's own fitted value does, which is quick to see.
+    if plain and (abs(diagnostics.dffits) > _SWAYING).any():
+        rows, moves = largest_dfbetas(result, [entry.positions.start for entry in plain], 1)
+        moves = abs(moves[0])
+        if moves.max() > _SWAYING:
+            verdict = f"One row decides the effect of {plain[moves.argmax()].variable.label}"
+            detail = f"{named_rows(result.table, rows)} moves it by {number(moves.max(), 2)} standard errors."
+            return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, (looking_at(rows),), rows=rows)
+    return None
+
+
 def _come_from_uneven_spread(result: Result, found: Influence, shapes: list[Check]) -> bool:
     uneven = any(c.topic is Topic.SPREAD and c.status in (Status.WARNING, Status.ALLOWED) for c in shapes)
     many = len(found.apart) > max(_FEW_ROWS, 10 * _FEW_SHARE * result.n_used)
@@ -91,16 +101,6 @@ def _way_out(
         return doubt, (look,)
     exclude = _excluding(result.table, result.rows[found.apart], len(found.named))
     return "Check for a slip before excluding anything.", (look, exclude)
-
-
-def _swayed(table: Table, sway: Sway) -> Check:
-    rows = np.array([sway.row])
-    detail = (
-        f"Without {named_rows(table, rows)}, it would move by {number(sway.errors, 2)} standard errors. "
-        "Check that row for a slip."
-    )
-    verdict = f"One row decides the effect of {sway.label}"
-    return Check(Topic.INFLUENCE, Status.WARNING, verdict, detail, (looking_at(rows),), rows=rows)
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:

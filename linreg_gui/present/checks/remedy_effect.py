@@ -26,14 +26,16 @@ def _to_the_model(before: Result, after: Result) -> str:
     moved = [shift for shift in shifts(before, after) if shift.se_after > 0]
     if before.spec.formula == after.spec.formula and before.n_used == after.n_used:
         most = max(moved, key=lambda shift: abs(shift.se_before / shift.se_after - 1), default=None)
-        figures = most and f"{number(most.se_before, 3)} → {number(most.se_after, 3)}"
-        return f"The standard error of {most.label} moved most: {figures}." if most else ""
+        return _moved("standard error", most.label, most.se_before, most.se_after) if most else ""
     # On other rows R² says nothing: dropping those that fit worst always raises it.
     old, new = before.summary.explained, after.summary.explained
     said = [f"{name} {fixed(old, 3)} → {fixed(new, 3)}."] if before.n_used == after.n_used else []
-    moved = [shift for shift in moved if number(shift.before, 3) != number(shift.after, 3)]
     if most := max(moved, key=lambda shift: abs(shift.after - shift.before) / shift.se_after, default=None):
-        said.append(
-            f"The coefficient of {most.label} moved most: {number(most.before, 3)} → {number(most.after, 3)}."
-        )
+        said.append(_moved("coefficient", most.label, most.before, most.after))
     return " ".join(said)
+
+
+def _moved(what: str, label: str, before: float, after: float) -> str:
+    """Empty if the change is too small to show."""
+    old, new = number(before, 3), number(after, 3)
+    return "" if old == new else f"The {what} of {label} moved most: {old} → {new}."

@@ -80,13 +80,13 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
     result, found, season = series.result, series.neighbours, series.season
     target = result.target.label
     shift = series.shared_trend()
-    # A filter may have left one series of a panel.
-    is_single = series.n_groups == 1
-    wanders = is_single and found.serious and found.figure >= WANDERING
+    # Clustered errors allow for any link within a group, but they take many groups.
+    can_cluster = series.n_groups >= FEWEST_CLUSTERS or bool(order.panel and result.spec.errors.cluster)
+    wanders = found.serious and found.figure >= WANDERING and not can_cluster
     ways: list[Remedy | None]
     # Residuals that come back to the line this often show a real tie between the series (Engle and Granger).
     returns = found.figure < WANDERING and series.n_pairs * (1 - found.figure) > _MANY_RETURNS
-    if series.trending and found.serious and found.figure >= 0.5 and not returns and is_single:
+    if series.trending and found.serious and found.figure >= 0.5 and not returns and series.n_groups == 1:
         verdict = f"{listed([target, series.trending[0].label])} both trend"
         detail = f"{linked}. Any two trending series look related, and Newey-West errors cannot mend that."
         ways = [modelling_changes(result, order), *_trend(result, order.time), adding_lag(result, order)]

@@ -13,10 +13,10 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
-from linreg_gui.model.shaping.ideas import date_from_parts, part_name
+from linreg_gui.model.shaping.ideas import part_name
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
-from linreg_gui.model.shaping.values import joint_codes
+from linreg_gui.model.shaping.values import as_numbers, calendar_numbers, joint_codes
 from linreg_gui.model.time.order import TimeOrder
 from linreg_gui.model.time.periods import period_of
 
@@ -96,9 +96,11 @@ def making_date(date: Computed) -> Remedy:
 def _can_look_back(result: Result, order: TimeOrder) -> bool:
     if result.event or not order.is_series:
         return False
-    if order.part is None:
-        return period_of(order.time).regular
-    return not order.part.is_category or date_from_parts(result.table) is not None
+    return (
+        order.part.is_number or bool(calendar_numbers(order.part))
+        if order.part
+        else period_of(order.time).regular
+    )
 
 
 def _looking_back(
@@ -109,11 +111,8 @@ def _looking_back(
     placing = [document.table[column.name] for column in order.columns]
     if np.bincount(joint_codes(placing, document.table.n_rows) + 1)[1:].max() > 1:
         document = document.with_recipe(RollUp(tuple(column.name for column in placing)))
-    if order.part and order.part.is_category and (date := date_from_parts(document.table)):
-        document, period = _computed(document, date.name, date.expression)
-        time = spelt_name(period.name)
-    elif order.part:
-        parts = order.part.present
+    if order.part is not None:
+        parts = as_numbers(order.part).present
         count = f"{time} * {parts.max() - parts.min() + 1:.0f} + {spelt_name(order.part.name)}"
         document, period = _computed(document, "Period", count)
         time = spelt_name(period.name)

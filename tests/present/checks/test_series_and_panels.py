@@ -10,6 +10,7 @@ from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
 from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.checks.remedy_effect import what_changed
 from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
@@ -28,11 +29,12 @@ def filtered(result, column, level):
 
 def monthly(folder, areas=("A",), items=("food",)):
     """Wandering prices by area, item, year and the month's name."""
-    rng, lines = np.random.default_rng(2), ["Area,Item,Year,Month,y"]
+    rng, lines = np.random.default_rng(2), ["Area,Item,Year Code,Year,Month,y"]
     for area in areas:
         for item in items:
             for i, y in enumerate(rng.normal(0.1, 1, 240).cumsum()):
-                lines.append(f"{area},{item},{2000 + i // 12},{calendar.month_name[i % 12 + 1]},{y:.3f}")
+                year = 2000 + i // 12
+                lines.append(f"{area},{item},{year},{year},{calendar.month_name[i % 12 + 1]},{y:.3f}")
     (folder / "prices.csv").write_text("\n".join(lines), encoding="utf-8")
     return read_spreadsheet(folder / "prices.csv")[0]
 
@@ -65,6 +67,16 @@ def test_a_monthly_panel_cut_from_a_longer_table_is_judged_in_time(tmp_path):
     assert checks_of(result)[Topic.SERIAL].verdict == "Neighbouring rows are linked"
     in_report = ReportDraft(document_of(result), result, DEFAULT_VIEW).material.checks
     assert "Neighbouring rows are linked" in [check.verdict for check in in_report]
+    dated = remedied(result, checks_of(result)[Topic.SERIAL], "Make a column of dates")
+    assert {*dated.feature_names} == {"Area", "Date"}
+    # Three areas are too few to cluster by, and Newey-West errors would be far too narrow.
+    assert checks_of(dated)[Topic.SERIAL].verdict == "The residuals wander"
+
+
+def test_a_remedy_that_moves_no_figure_names_none():
+    result = fit({"x": X, "y": X + E}, "y ~ x")
+    check = checks_of(result)[Topic.SPREAD]
+    assert "moved" not in what_changed(result, check, result, check)
 
 
 def test_one_country_of_a_panel_is_judged_as_one_series():
