@@ -146,5 +146,7 @@ def _holding_half(column: Column, shares: np.ndarray) -> np.ndarray:
     codes = column.values[:LONG] + 1
     by_level, counts = np.array([np.bincount(codes, share) for share in shares]), np.bincount(codes)
     is_half = ((by_level > 0.495) & (by_level < 0.54)).mean(axis=0) >= MOST
-    halves = np.flatnonzero(is_half & (3 * counts <= len(codes) + 1))
+    # One column may split so by chance, but a total also has as many rows as some of its parts.
+    is_alike = (np.bincount(counts)[counts] > 1) | (len(shares) > 2)
+    halves = np.flatnonzero(is_half & is_alike & (3 * counts <= len(codes) + 1))
     return np.flatnonzero(column.values == halves[0] - 1) if len(halves) else NO_ROWS

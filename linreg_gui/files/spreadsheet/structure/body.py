@@ -135,7 +135,7 @@ def _has_figures(line: Line, pattern: Pattern) -> bool:
 def _is_stray(line: Line, pattern: Pattern) -> bool:
     """A figure or two beside a wide table, with no key like those of the observations."""
     keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
-    return 4 * line.n_filled <= pattern.width and line.types[pattern.key] not in keys
+    return 3 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
 
 
 def _worth(line: Line, is_apart: bool, pattern: Pattern, usual: set[str]) -> float:
