@@ -47,8 +47,6 @@ _MANY, _MOST_COMPARED, _MOST_ARMS, _FEW_VALUES = 30, 40, 8, 10
 _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000
 # Of two equals, the first must be tracked clearly better to beat the last.
 _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
-# Two measurements that correlate more closely than this are one thing, as a total and its subtotal are.
-_TWINS = 0.975
 # A category of more levels than there are months makes a crowded first picture.
 _MOST_LEVELS = 12
 
@@ -80,26 +78,13 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
 
 
 def _dull_features(table: Table, target: Column) -> list[str]:
-    """The target's namesakes and twins, the bookkeeping of a study, and categories of many levels."""
+    """The target's namesakes, the bookkeeping of a study, and categories of many levels."""
     cases = frequency_column(table)
     return [
         c.name
         for c in table.columns
-        if _stem(c) == _stem(target)
-        or _is_twin(c, target)
-        or _is_bookkeeping(c)
-        or c is cases
-        or len(c.levels) > _MOST_LEVELS
+        if _stem(c) == _stem(target) or _is_bookkeeping(c) or c is cases or len(c.levels) > _MOST_LEVELS
     ]
-
-
-def _is_twin(column: Column, target: Column) -> bool:
-    """Whether it follows the target very closely over many rows, without being a time or a dose."""
-    n_rows = len(target.values)
-    if n_rows < _MANY or column.is_date:
-        return False
-    is_close = abs(correlation(column, target, subsample(n_rows, _SAMPLE_ROWS))) > _TWINS
-    return is_close and not _is_laid_out(some_values(column, _SAMPLE_ROWS))
 
 
 def _target(table: Table) -> Column:

@@ -134,14 +134,14 @@ def test_a_column_that_is_filled_in_a_few_of_many_rows_is_no_target():
 @pytest.mark.parametrize(
     ("columns", "formula"),
     [
-        ({"items": WAGE, "takings": EARNED + WOBBLE / 9, "sales": EARNED}, "sales ~ items"),
+        ({"room": WOBBLE, "sugar": EARNED, "response": EARNED + WOBBLE[::-1] / 9}, "response ~ sugar"),
         ({"depth": ROW / 2, "noise": WOBBLE, "yield": ROW + WAGE}, "yield ~ depth"),
         ({"clock": ROW * 0.7, "pulse": WAGE + ROW / 9, "lap": ROW // 30}, "pulse ~ clock"),
         ({"memo": [f"m{int(x * 4)}" for x in EARNED], "fee": WOBBLE, "amount": EARNED}, "amount ~ fee"),
         ({"farm": (WOBBLE > 3) * 1, "lwage": EARNED, "school": SCHOOL}, "lwage ~ school"),
     ],
 )
-def test_twins_clocks_and_thin_labels_make_no_first_picture(columns, formula):
+def test_the_first_picture_is_of_a_close_feature_and_explains_no_clock(columns, formula):
     assert first_formula(Table.from_mapping(columns)).text == formula
 
 
