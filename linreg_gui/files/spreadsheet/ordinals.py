@@ -37,10 +37,11 @@ def as_headings(numbers: Row, are_years: bool, longest: int) -> int:
 def _are_evenly_spaced(numbers: Row) -> bool:
     """As the wavelengths or depths over a grid of readings are."""
     try:
-        steps = {round(float(b) - float(a), 6) for a, b in pairwise(numbers)}
+        steps = [float(b) - float(a) for a, b in pairwise(numbers)]
     except ValueError:
         return False
-    return len(steps) == 1 and steps != {0}
+    # The numbers may have been rounded.
+    return max(steps) - min(steps) < 0.001 * abs(steps[0])
 
 
 def _are_in_order(years: Row) -> bool:

@@ -146,3 +146,33 @@ def test_series_that_start_late_in_a_very_wide_table_are_no_footer(read):
     series = [row("Cash", 0), *(row(f"Deposits that fall due in {'x' * i}", 100) for i in range(1, 6))]
     table, _ = read(lines(",".join(["Item", *map(str, range(1870, 2020))]), *series, "Source: the bank"))
     assert table.n_rows == 6
+
+
+def test_the_further_items_of_the_last_order_are_no_footer(read):
+    orders = [
+        f"#{1001 + i},paid,{i * i % 13 + 20}.5,4.9,{i % 3}.25,EUR,post,Mug {i},{i % 4 + 7}" for i in range(14)
+    ]
+    items = [f"#1014,,,,,,,Large blue mug with a {part}," for part in ("lid", "spoon")]
+    table, _ = read(lines("Name,Status,Subtotal,Shipping,Tax,Currency,Way,Item,Price", *orders, *items))
+    assert table.n_rows == 16
+
+
+def test_wavelengths_name_the_columns_though_they_were_rounded(read):
+    names = [f"{400 + j * 10 / 3:.3f}" for j in range(12)]
+    rows = [",".join(f"{(i + 3) * (j + 7) % 19}.125" for j in range(12)) for i in range(10)]
+    assert read(lines(",".join(names), *rows))[0].names == tuple(names)
+
+
+def test_a_heading_of_numbers_tells_repeated_names_apart(read):
+    rows = [f"{i}.5,{i * i % 7}.25,{i % 3}.75,{i % 5}.5" for i in range(12)]
+    assert read(lines("Channel,1,2,3", "Time,Volt,Volt,Volt", *rows))[0].names[1:] == (
+        "1 Volt",
+        "2 Volt",
+        "3 Volt",
+    )
+
+
+def test_a_label_that_holds_half_of_one_column_by_chance_is_no_total(read):
+    sales = [("North", 108)] * 7 + [("South", 30)] * 10 + [("East", 20)] * 20
+    _, source = read(lines("Shop,Sales", *(f"{shop},{base + i % 3}" for i, (shop, base) in enumerate(sales))))
+    assert not [note for note in source.notes if note.doubtful]

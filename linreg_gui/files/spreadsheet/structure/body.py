@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -101,8 +103,9 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
     for size in (12, MOST_EXAMINED, 10 * MOST_EXAMINED):
         tail = np.arange(max(1, len(grid) - size), len(grid))
         gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
-        lines = zip(lines_at(grid, tail).values(), gaps.cumsum() > 0, strict=True)
-        worths = np.array([_worth(line, is_apart, pattern, usual) for line, is_apart in lines]) - 0.3 * gaps
+        lines = list(lines_at(grid, tail).values())
+        worths = np.array([*map(partial(_worth, pattern, usual), lines, gaps.cumsum() > 0)]) - 0.3 * gaps
+        worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
     n_kept = max(int(np.append(0, worths.cumsum()).argmax()), _n_with_late_figures(grid, tail))
@@ -110,6 +113,12 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
     receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
     is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
     return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt, is_close=is_close)
+
+
+def _go_on(lines: list[Line], key: int) -> np.ndarray:
+    """Whether each line after the first has more on the case above it, as an order's further items do."""
+    pairs = ((line, above.cells[key : key + 1]) for above, line in pairwise(lines))
+    return np.array([line.n_filled > 1 and [line.first] == case for line, case in pairs], dtype=bool)
 
 
 def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
@@ -138,7 +147,7 @@ def _is_stray(line: Line, pattern: Pattern) -> bool:
     return 3 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
 
 
-def _worth(line: Line, is_apart: bool, pattern: Pattern, usual: set[str]) -> float:
+def _worth(pattern: Pattern, usual: set[str], line: Line, is_apart: bool) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
     if _is_stray(line, pattern):

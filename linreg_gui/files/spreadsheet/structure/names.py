@@ -50,10 +50,9 @@ def joined_names(header: SheetHeader, names: Row) -> Row:
 
 def _others(header: SheetHeader, place: int) -> list[Line]:
     """The lines that may add to the names, the likeliest first."""
-    above = [line for line in header.above if 2 * line.types.count(NUMBER) < line.n_filled]
     below = [line for line in header.below[:_NEAREST] if not line.is_comment]
     # Units and the like stand below, so a line there counts as further off, and comes last if it is sparse.
-    nearest = sorted([*above, *below], key=lambda line: abs(line.place - place + 0.6))
+    nearest = sorted([*header.above, *below], key=lambda line: abs(line.place - place + 0.6))
     sparse = [line for line in below if 4 * line.n_filled < header.pattern.width]
     return sorted(nearest, key=lambda line: (NUMBER in line.types, line in sparse))
 
