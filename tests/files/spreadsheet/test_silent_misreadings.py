@@ -117,9 +117,9 @@ def test_rows_that_r_numbered_need_not_count_from_one(read):
     assert spelt(table["x"]) == "1.5|2.5|3.5|4.5"
 
 
-@pytest.mark.parametrize(("name", "weeks"), [("Week", "8|9|10"), ("Branch", "08|09|10")])
-def test_a_zero_before_a_week_makes_no_code(read, name, weeks):
-    assert spelt(read(f"{name},y / 08,1.5 / 09,2.5 / 10,2.1")[0][name]) == weeks
+@pytest.mark.parametrize("name", ["Month", "Branch"])
+def test_leading_zeros_make_a_category_under_any_name(read, name):
+    assert spelt(read(f"{name},y / 08,1.5 / 09,2.5 / 10,2.1")[0][name]) == "08|09|10"
 
 
 def test_projections_run_to_2100(read):

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import matches
-from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, DATE_NAME, NOTHING_WORDS
+from linreg_gui.files.spreadsheet.vocabulary import CODE_NAME, NOTHING_WORDS
 from linreg_gui.source import ImportNote
 
 from .column_draft import ColumnDraft
@@ -64,9 +64,6 @@ def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportN
     """Whole numbers are codes if some have a zero in front, or too many digits to be stored."""
     text = numerals.text
     if any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
-        return None
-    # A week or a month keeps its zero only so that it sorts as text.
-    if re.search(DATE_NAME, draft.name) and all(len(s.digits) < 3 for s in numerals.numbers):
         return None
     is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits))
     # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
