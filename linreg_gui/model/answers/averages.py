@@ -21,7 +21,7 @@ from linreg_gui.model.numerics.distributions import t_p_values
 from linreg_gui.model.predicting.typical_rows import typical_table
 from linreg_gui.model.subsample import subsample
 
-from .cases import Cases, Settings, mean_row, row_shares, weights_of, with_sure_rows
+from .cases import Cases, Settings, mean_row, row_shares, shares_of, with_sure_rows
 from .features import features_of, once_a_fit, terms_reading
 
 Positions = np.ndarray | slice | list[int]
@@ -205,16 +205,24 @@ def _over_changed_rows(
     result: Result, rows: np.ndarray, cases: Sequence[Settings]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The averages and their gradients, from a prediction for each of the table's `rows` in each case."""
-    features, weights = features_of(result), weights_of(result, rows)
-    own: Settings = {name: feature.column.values[rows] for name, feature in features.items()}
-    found = []
+    shares, found = shares_of(result, rows), []
     for case in cases:
-        changed = {name: np.broadcast_to(value, len(rows)) for name, value in case.items()}
-        design = result.design_of(typical_table(features, {**own, **changed}))
-        linear = result.solution.values(design)
-        if (separated := result.row_selection.separated) is not None:
-            # Such a row keeps its sure outcome, unless the case changes what made it sure.
-            sure = separated[rows] & ~(design.usable & estimable_rows(result, design))
-            linear[sure] = result.link.apply(result.target_values(result.table, rows[sure]))
-        found.append(over_rows(result, design, linear[None], weights / weights.sum()))
+        design, linear = changed_rows(result, rows, case)
+        found.append(over_rows(result, design, linear[None], shares))
     return np.concatenate([value for value, _, _ in found]), np.vstack([gradient for _, _, gradient in found])
+
+
+def changed_rows(result: Result, rows: np.ndarray, case: Settings) -> tuple[Design, np.ndarray]:
+    """Some of the table's rows with the case's values in place of their own, and their linear predictors."""
+    features = features_of(result)
+    values = {
+        name: np.broadcast_to(case[name], len(rows)) if name in case else feature.column.values[rows]
+        for name, feature in features.items()
+    }
+    design = result.design_of(typical_table(features, values))
+    linear = result.solution.values(design)
+    if (separated := result.row_selection.separated) is not None:
+        # Such a row keeps its sure outcome, unless the case changes what made it sure.
+        sure = separated[rows] & ~(design.usable & estimable_rows(result, design))
+        linear[sure] = result.link.apply(result.target_values(result.table, rows[sure]))
+    return design, linear

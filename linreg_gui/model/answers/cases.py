@@ -42,6 +42,12 @@ def weights_of(result: Result, rows: np.ndarray) -> np.ndarray:
     return np.ones(len(rows)) if weights is None else weights
 
 
+def shares_of(result: Result, rows: np.ndarray) -> np.ndarray:
+    """As `row_shares`, for any of the table's rows."""
+    weights = weights_of(result, rows)
+    return weights / weights.sum()
+
+
 @once_a_fit
 def mean_row(result: Result) -> np.ndarray:
     if result.working_weights is result.weights and result.solution.means is not None:

@@ -76,11 +76,13 @@ def _from_squares(result: Result, progress: Progress) -> tuple[dict[str, float],
     entry, formula, fits = result.coding.absorbed, result.spec.formula, [result]
     absorbed = entry.variable.columns[0] if entry else None
     if absorbed is not None:
-        fits.insert(0, refit(result, formula.without_feature(absorbed), progress=progress))
+        # A second large category would be absorbed in its turn, and have no columns to play with.
+        without = refit(result, formula.without_feature(absorbed), progress=progress).dense
+        assert without is not None
+        fits.insert(0, without)
     # The widest go first, while there are few sets to keep track of.
-    names = sorted(
-        fits[0].spec.formula.features, key=lambda name: -sum(e.width for e in terms_reading(result, [name]))
-    )
+    names = [name for name in formula.features if name != absorbed]
+    names.sort(key=lambda name: -sum(e.width for e in terms_reading(result, [name])))
     unit = math.sqrt(result.gain)
     games = [_game(fit, names, unit) for fit in fits]
     if exact := all(game.is_small(len(names)) for game in games):
@@ -107,6 +109,7 @@ def _game(result: Result, names: list[str], unit: float) -> Game:
         )
     blocks: dict[frozenset[int], list[int]] = {}
     for entry in coding.terms:
-        if set(read := term_columns(entry.term)) <= set(names):
-            blocks.setdefault(frozenset(map(names.index, read)), []).extend(entry.places)
+        # Within the absorbed levels, an interaction with them needs only its other features.
+        if needs := frozenset(names.index(name) for name in term_columns(entry.term) if name in names):
+            blocks.setdefault(needs, []).extend(entry.places)
     return Game({needs: columns[first:, at] for needs, at in blocks.items()}, solution.effects[first:] / unit)

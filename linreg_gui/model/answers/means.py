@@ -13,9 +13,9 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import places_of
 
-from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, over_rows, standing_for_all
-from .cases import factor_of, mean_row, row_shares, weights_of, with_sure_rows
-from .features import once_a_fit
+from .averages import ROWS_FOR_A_PLOT, averages, by_delta_method, changed_rows, over_rows, standing_for_all
+from .cases import mean_row, shares_of, weights_of, with_sure_rows
+from .features import once_a_fit, terms_reading
 
 _MOST_PAIRED, _MOST_CELLS = 100, 4_000_000
 _NODES, _FEWEST_ROWS = 24, 10
@@ -79,9 +79,11 @@ def sizes_and_means(result: Result, feature: Feature) -> tuple[np.ndarray, np.nd
 
 
 def _level_means(result: Result, feature: Feature) -> Means:
-    if (entry := result.coding.absorbed) and entry.variable.columns == (feature.name,):
+    entry, *others = terms_reading(result, [feature.name])
+    if entry is result.coding.absorbed and not others:
         order = places_of(feature.levels, result.coding.levels[entry.variable])
-        adjusted = Estimates(*(values[order] for values in vars(_absorbed_means(result, entry)).values()))
+        found = _absorbed_means(result, entry, feature)
+        adjusted = Estimates(*(values[order] for values in vars(found).values()))
     else:
         adjusted = averages(result, {feature.name: np.array(list(feature.levels.values()))}).estimates()
     return Means(tuple(feature.levels), *sizes_and_means(result, feature), adjusted)
@@ -93,7 +95,7 @@ def with_sure_levels(means: Means, result: Result, feature: Feature) -> Means:
         return means
     column = feature.column.as_category
     codes, y = column.values[left_out], result.event.indicator(result.table, left_out)
-    cases = None if result.counts is None else result.table[str(result.spec.weights)].values[left_out]
+    cases = None if result.counts is None else weights_of(result, left_out)
     sizes, events = np.bincount(codes, cases).astype(int), np.bincount(codes, y)
     shares = events / np.bincount(codes).clip(min=1)
     one_outcome = np.flatnonzero((sizes > 0) & np.isin(shares, (0, 1)))
@@ -107,21 +109,21 @@ def with_sure_levels(means: Means, result: Result, feature: Feature) -> Means:
     )
 
 
-def _absorbed_means(result: Result, entry: CodedTerm) -> Estimates:
-    """A level only adds its own coefficient, so a few curves in that serve any number of levels."""
+def _absorbed_means(result: Result, entry: CodedTerm, feature: Feature) -> Estimates:
+    """With no interaction a level only adds its own coefficient, so a few curves in that serve them all."""
     if not result.link.curved:
         others = mean_row(result).copy()
         others[entry.positions] = 0.0
         return result.each_level(others)
-    among, own = standing_for_all(result, 10 * ROWS_FOR_A_PLOT), result.solution.shifted[entry.positions]
-    rows, heights = result.design_among(among), np.pad(own, (entry.spare, 0))
-    offset, factor = factor_of(rows, entry, entry.term)
-    rest = result.linear[among] - factor * own[offset]
+    rows = with_sure_rows(result, standing_for_all(result, 10 * ROWS_FOR_A_PLOT))
+    heights = np.pad(result.solution.shifted[entry.positions], (entry.spare, 0))
+    first = feature.levels[result.coding.levels[entry.variable][0]]
+    with np.errstate(all="ignore"):
+        design, at_first = changed_rows(result, rows, {feature.name: first})
     middle, reach = (heights.max() + heights.min()) / 2, np.ptp(heights) / 2 or 1.0
     nodes, chebvander = np.polynomial.chebyshev.chebpts1(_NODES), np.polynomial.chebyshev.chebvander
-    value, pulls, gradient = over_rows(
-        result, rows, rest + middle + reach * nodes[:, None], row_shares(result, among)
-    )
+    linear = at_first - heights[0] + middle + reach * nodes[:, None]
+    value, pulls, gradient = over_rows(result, design, linear, shares_of(result, rows))
     gradient[:, entry.positions] = 0.0
     mix = chebvander((heights - middle) / reach, _NODES - 1) @ np.linalg.inv(chebvander(nodes, _NODES - 1))
     se = result.each_level(gradient, mix @ pulls.sum(axis=1), mix).se

@@ -11,13 +11,13 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 from statsmodels.tools.numdiff import approx_fprime
 
-from linreg_gui.model import ErrorKind, Errors, Table, fit
+from linreg_gui.model import ErrorKind, Errors, Split, Table, fit
 from linreg_gui.model.answers import groups, shapley
 from linreg_gui.model.answers.averages import average_move, averaged_linear, averages
 from linreg_gui.model.answers.curves import adjusted_points
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.importance import importance
-from linreg_gui.model.answers.means import level_means, pairwise_differences
+from linreg_gui.model.answers.means import level_means, pairwise_differences, with_sure_levels
 from linreg_gui.model.design import planning
 
 RANDOM = np.random.default_rng(3)
@@ -173,6 +173,46 @@ def test_absorbing_a_category_changes_no_answer(monkeypatch, data, logistic, mos
         ours_, theirs = (level_means(fit, features_of(fit)[name]).adjusted for fit in (absorbed, dense))
         assert np.array([ours_.estimate, ours_.se]) == pytest.approx(np.array([theirs.estimate, theirs.se]))
     assert importance(absorbed).share == pytest.approx(expected.share, abs=1e-8 if most_exact else 0.005)
+
+
+@pytest.mark.parametrize(("most_exact", "error"), [(13, 1e-8), (0, 0.01)])
+@pytest.mark.parametrize("terms", ["x z h x:h", "x h h:z", "x g h", "x g h g:h x:g"])
+def test_a_large_category_shares_with_its_partners_and_with_another_large_one(
+    monkeypatch, terms, most_exact, error
+):
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 2)
+    monkeypatch.setattr(shapley, "_MOST_EXACT", most_exact)
+    needs = {term: term.split(":") for term in terms.split()}
+    data = DATA.assign(y=DATA.y + 9 * (DATA.h == "p") * (DATA.x - 5) + 20 * (DATA.g == "a"))
+    result = ours("y ~ " + " + ".join(needs), data)
+    found = importance(result)
+    assert result.coding.absorbed and dict(zip(found.features, found.share, strict=True)) == pytest.approx(
+        shares_by_refitting(needs, lambda formula: smf.ols(formula, data).fit().rsquared), abs=error
+    )
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("logistic", [False, True])
+@pytest.mark.parametrize("formula", ["y ~ x*h + z", "y ~ x + h + g", "y ~ h + x + g - 1"])
+def test_the_means_of_a_large_category_allow_for_its_partners_and_for_sure_rows(
+    monkeypatch, formula, logistic
+):
+    monkeypatch.setattr(planning, "ABSORBED_LEVELS", 2)
+    data = YES_NO.assign(y=YES_NO.y * (DATA.g != "a") * (DATA.h != "p"))
+    result = ours(formula, data, logistic=logistic)
+    oracle = smf.glm(formula, data, family=sm.families.Binomial() if logistic else None).fit()
+    means = level_means(result, features_of(result)["h"])
+    assert result.coding.absorbed.variable.label == "h"
+    assert means.adjusted.estimate == pytest.approx(
+        [oracle.predict(data.assign(h=level)).mean() for level in means.levels], abs=1e-6
+    )
+
+
+def test_a_sure_level_counts_no_held_out_case():
+    data = YES_NO.assign(y=YES_NO.y * (DATA.g != "a"), w=3)
+    result = ours("y ~ x + g", data, logistic=True, weights="w", weight_kind="counts", split=Split(0.25))
+    feature = features_of(result)["g"]
+    assert with_sure_levels(level_means(result, feature), result, feature).n.sum() == 3 * N * 0.75
 
 
 def test_groups_are_tested_by_their_interactions():
