@@ -15,7 +15,7 @@ from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import groups_of
 from linreg_gui.model.shaping.values import joint_codes
-from linreg_gui.model.subsample import subsample
+from linreg_gui.model.subsample import ENOUGH_ROWS, subsample
 from linreg_gui.model.table import Column
 from linreg_gui.model.time.order import TimeOrder, time_order
 from linreg_gui.model.time.periods import Period, period_of
@@ -33,7 +33,7 @@ def forecast_recipes(result: Result) -> CaseRecipes:
 def time_column(result: Result, focus: str | None = None, search: bool = True) -> str | None:
     """The date in focus, or that which lags go by, or the table's own time, or any date of the model.
 
-    Unless it may `search` the table, it makes no pass over the rows.
+    Unless it may `search` the table, it passes over the fitted rows alone, and only if they are few.
     """
     table, recipes = result.table, forecast_recipes(result)
     focus = result.spec.formula.subject(focus)
@@ -42,7 +42,8 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     order = time_order(table) if search else None
     own = [order.time.name] if order and (order.is_series or order.time.name in dates) else []
     # An official table has many rows a year, until a filter or the ticked categories tell them apart.
-    years = [n for n, c in recipes.columns.items() if search and c.is_years and _apart(result, c) is not None]
+    tried = recipes.columns.values() if search or result.n_used <= ENOUGH_ROWS else ()
+    years = [column.name for column in tried if column.is_years and _apart(result, column) is not None]
     names = (*lagged, *(name for name in dates if name == focus), *own, *dates, *years)
     return next((name for name in names if name not in result.target.columns), None)
 

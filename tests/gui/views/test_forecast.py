@@ -113,3 +113,10 @@ def test_a_long_panel_has_a_forecast_and_a_filter_narrows_the_correlations(user)
     user.state.edit("Filter", user.state.document.with_spec(conditions=(Condition("county", "=", ("c0",)),)))
     user.wait()
     assert user.window.model_panel.features.item_for("Year").text(1) == "r 1.00"
+
+
+def test_years_that_make_no_series_in_a_long_table_offer_no_forecast(user):
+    row = np.arange(21_000)
+    houses = {"built": 1950 + row % 70, "area": np.where(row % 2, np.nan, row % 13), "price": np.sin(row)}
+    user.load(houses, "price ~ built + area")
+    assert "forecast" not in user.window.views.page("fit").question.pictures.buttons
