@@ -171,20 +171,28 @@ class LevelsDialog(StepDialog):
             item.setText(0, old)
 
     def _merge(self, new: str, old: list[str]) -> None:
-        self._unordered = _call("merge", self._text, [new, *old])
+        self._unordered = _call("merge", self._as_listed(), [new, *old])
         self._write(self._unordered, [new])
 
     def _pool(self) -> None:
-        self._unordered = f"pool({self._text}, {self.fewest.value():.0f})"
+        self._unordered = f"pool({self._as_listed()}, {self.fewest.value():.0f})"
         self._write(self._unordered, [])
+
+    def _as_listed(self) -> str:
+        """The expression so far. An order that only the levels' names give would be lost with those names."""
+        category = self.document.table[self._name]
+        is_by_name = self._text == spelt_name(self._name) and has_own_order(category) and not category.ordered
+        return _call("order", self._text, _shown_levels(category)) if is_by_name else self._text
 
     def _write(self, text: str, chosen: list[str]) -> None:
         self._text, self._chosen = text, chosen
         self._try()
 
+    def _others(self) -> list[str]:
+        return self._alike if self.also.isChecked() else []
+
     def _try(self) -> None:
-        text, is_scored = self._text, self.score.isChecked()
-        others = self._alike if self.also.isChecked() else []
+        text, is_scored, others = self._text, self.score.isChecked(), self._others()
 
         def changed(document: Document) -> Document:
             recipe = Computed(self._name, text)
@@ -197,8 +205,8 @@ class LevelsDialog(StepDialog):
 
     def show_outcome(self, outcome: Document) -> None:
         self.list.show_levels(outcome.table[self._name], self._chosen)
-        levels = self.list.levels
-        unscored = sorted({*levels} - {*scores(levels)}) if self.score.isChecked() else []
+        answers = {level for name in (self._name, *self._others()) for level in outcome.table[name].levels}
+        unscored = sorted(answers - {*scores(self.list.levels)}) if self.score.isChecked() else []
         self.say(
             f"No score for {listed(unscored)}: those rows become missing." if unscored else "", "warning"
         )

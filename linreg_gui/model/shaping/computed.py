@@ -83,11 +83,11 @@ def _remarks(learnt: Expr, evaluation: Evaluation) -> Iterator[str]:
         yield f"In {listed(shares)}, 12% counts as 12."
 
 
-def _is_an_answer(name: str, known: set[str], table: Table) -> bool:
-    """Whether it is a known level, or one that only another question with the same answers was given."""
-    return name in known or any(
-        name in other.levels and len(known.intersection(other.levels)) > 1 for other in table.columns
-    )
+def _is_given_elsewhere(answer: str, question: Expr, table: Table) -> bool:
+    """Whether another question was given it, which shares answers with this one as it was before tidying."""
+    own = {level for name in question.columns for level in table[name].levels}
+    others = (column for column in table.columns if column.name not in question.columns)
+    return any(answer in other.levels and len(own.intersection(other.levels)) > 1 for other in others)
 
 
 def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr]]:
@@ -102,7 +102,9 @@ def _slips(learnt: Expr, evaluation: Evaluation) -> Iterator[tuple[Refusal, Expr
         known = set(column.levels or column.unparsed.values())
         if names and not column.is_category and node.operator not in COMPARISONS:
             known = set(column.as_category.levels)
-        for arg in (arg for arg in names if not _is_an_answer(arg.name, known, evaluation.table)):
+        for arg in names:
+            if arg.name in known or _is_given_elsewhere(arg.name, subject, evaluation.table):
+                continue
             has = (
                 f"Its levels are {listed(column.levels)}."
                 if column.levels

@@ -163,3 +163,23 @@ def test_a_worded_scale_starts_in_the_order_of_its_meaning(user, scale):
     assert dialog(user).list.levels == scale
     user.press_button("Apply", dialog(user))
     assert user.state.result.y.tolist() == (ROW % len(scale) + 1).tolist()
+
+
+def test_a_worded_scale_keeps_its_order_when_two_answers_are_merged(user):
+    scale = np.array(["Never", "Rarely", "Sometimes", "Often", "Always"])
+    user.load({"age": ROW + 18, "view": scale[ROW % 5]})
+    user.window.model_panel.scale_wanted.emit("view")
+    act(user, "Merge", "Often", "Always")
+    user.press_button("Apply", dialog(user))
+    assert user.state.result.y.tolist() == (ROW % 5 + 1).clip(max=4).tolist()
+
+
+def test_a_question_that_lacks_one_answer_is_merged_into_the_same_two(user):
+    answers = np.array(["hate", "dislike", "like", "love"])
+    user.load({"age": ROW + 18, "tea": answers[ROW % 4], "cake": answers[ROW % 3 + 1]})
+    user.window.model_panel.scale_wanted.emit("tea")
+    user.click(dialog(user).also)
+    act(user, "Merge", "like", "love")
+    act(user, "Merge", "dislike", "hate")
+    user.press_button("Apply", dialog(user))
+    assert user.state.document.table["cake"].levels == ("dislike + hate", "like + love")
