@@ -123,8 +123,8 @@ class Follower(QObject, Generic[Scene]):
             self.refresh()
 
     def _catch_up(self) -> None:
-        # What was drawn before it was hidden must not pass for the current model.
-        if self.scene is not None and (self._slow or not is_quick(self._state.fitted_document)):
+        # Until the work is done, neither an old drawing nor the controls of a missing one may show.
+        if self._slow or not is_quick(self._state.fitted_document):
             self._drop(None)
         self.refresh()
 

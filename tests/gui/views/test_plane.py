@@ -182,3 +182,14 @@ def test_the_box_fills_the_view_and_long_titles_stay_whole_inside_it(user, size,
     area = canvas.mapFromScene(plot.vb.sceneBoundingRect()).boundingRect()
     inside = pixels(canvas)[area.top() : area.bottom(), area.left() : area.right()]
     assert min(inside[-2].min(), inside[:, 1].min(), inside[:, -2].min()) > 200, "ink reaches the edge"
+
+
+def test_there_is_nothing_to_turn_while_the_first_plane_is_prepared(user):
+    a, b = np.random.default_rng(0).normal(size=(2, 30_000))
+    user.load({"a": a, "b": b, "y": a + b * b}, "y ~ a + b")
+    user.state.set_view(tab="plane")
+    page = user.window.views.page("plane")
+    assert page.isVisible() and not page.from_above.isVisible()
+    user.wait()
+    user.click(page.from_above)
+    assert page.from_above.isChecked()
