@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from linreg_gui.model.numerics.sorting import distinct
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
+from linreg_gui.model.table import Column
 
 MOST_GROUPS, _MOST_NUMBERED = 300, 12
 # On average, in a group.
@@ -69,10 +70,22 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
     for i, code in enumerate(shown_order(column, present.tolist())):
         progress(i / len(present))
         try:
-            groups.fits[column.levels[code]] = refit(result, groups.formula, np.flatnonzero(codes == code))
+            fit = refit(result, groups.formula, np.flatnonzero(codes == code))
         except Refusal as refusal:
             groups.unfitted[column.levels[code]] = str(refusal)
+        else:
+            groups.fits[column.levels[code]] = _with_sure_rows(fit, result, column, code)
     return groups
+
+
+def _with_sure_rows(fit: Result, whole: Result, column: Column, code: int) -> Result:
+    """A group's averages count its share of the rows that the whole model left out for their sure outcome."""
+    chosen, of_all = fit.row_selection, whole.row_selection.separated
+    if of_all is None:
+        return fit
+    sure = of_all & (column.values == code)
+    separated = sure if chosen.separated is None else sure | chosen.separated
+    return replace(fit, row_selection=replace(chosen, separated=separated))
 
 
 def tests_of_difference(

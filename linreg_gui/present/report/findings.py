@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from linreg_gui.model.answers.features import features_of, partners_of
-from linreg_gui.model.answers.means import level_means
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.wording import listed
 from linreg_gui.present.results.effects import BY_CHANCE, feature_sentences, levels_ranked
@@ -54,7 +53,7 @@ def _among_levels(result: Result, name: str) -> Rich:
     feature = natural_changes(result)[name]
     if (ends := extremes(result, feature)) is None:
         return ()
-    means, notes = level_means(result, feature.feature), "" if ends.is_clear else BY_CHANCE
+    means, notes = ends.means, "" if ends.is_clear else BY_CHANCE
     if partners := partners_of(result, name):
         notes += f" The gaps vary with {listed(partners, 3)}."
     runs = "typically runs" if result.target.log_base else "runs"

@@ -16,7 +16,7 @@ import numpy as np
 from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.features import estimated_features, partners_of
 from linreg_gui.model.answers.importance import importance
-from linreg_gui.model.answers.means import Means, level_means
+from linreg_gui.model.answers.means import Means
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
@@ -127,10 +127,9 @@ def _worth_saying(found: Estimates, has_partners: bool) -> list[int]:
 
 def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[Sentence]:
     """It has no interval, which would not allow for the two levels being picked as the extremes."""
-    means, name = level_means(result, feature.feature), feature.column.name
     if (ends := extremes(result, feature)) is None:
         return []
-    size = effect_size(result, ends.gap)
+    means, name, size = ends.means, feature.column.name, effect_size(result, ends.gap)
     high, low = (f"“{means.levels[i]}” ({counted(int(means.n[i]), 'row')})" for i in (ends.high, ends.low))
     text = f"Among {levels_ranked(means, name)}, the extremes are {high} and {low}: "
     text += f"in the first, {_outcome(result)} "

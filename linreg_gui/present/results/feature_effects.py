@@ -64,10 +64,11 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     # Among several levels the reference is just one, so the furthest two are compared.
     ends = extremes(result, feature) if len(feature.feature.levels) > 2 else None
     if ends:
-        brief = _versus(feature, ends.change, signed_size(result, ends.gap, _digits(result)))
+        high, low = (feature.spell_level(ends.means.levels[i]) for i in (ends.high, ends.low))
+        brief = _versus(signed_size(result, ends.gap, _digits(result)), high, low)
         if ends.is_clear:
-            return Direction.VARIES, brief, (ends.change,)
-        return Direction.UNCLEAR, f"{brief}, perhaps none", (ends.change,)
+            return Direction.VARIES, brief, ends.changes
+        return Direction.UNCLEAR, f"{brief}, perhaps none", ends.changes
     curved = not feature.discrete and not feature.changes[0].per
     changes = (feature.between(*feature.settings),) if curved else feature.changes
     found = measure(result, feature.column.name, changes) if changes else None
@@ -78,7 +79,7 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     i = int(np.nanargmax(np.abs(np.where(np.isfinite(found.t), found.t, found.estimate))))
     size = signed_size(result, found.estimate[i], _digits(result))
     if feature.discrete:
-        brief = _versus(feature, changes[i], size)
+        brief = _versus(size, feature.spell(changes[i].end), feature.spell(changes[i].start))
     elif curved:
         brief = f"{size} from {' to '.join(map(feature.spell, feature.settings))}, curved"
     else:
@@ -92,9 +93,9 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     return direction, brief, (changes[i],)
 
 
-def _versus(feature: FeatureChanges, change: Change, size: str) -> str:
+def _versus(size: str, level: str, other: str) -> str:
     """The size leads, so that long names cannot crowd it out."""
-    return f"{size} for {in_place(feature.spell(change.end))} vs {in_place(feature.spell(change.start))}"
+    return f"{size} for {in_place(level)} vs {in_place(other)}"
 
 
 def _digits(result: Result) -> int:

@@ -17,7 +17,7 @@ from linreg_gui.model.answers.features import (
     reference_value,
     terms_reading,
 )
-from linreg_gui.model.answers.means import commonest_levels, level_means
+from linreg_gui.model.answers.means import Means, commonest_levels, level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
@@ -71,7 +71,9 @@ class FeatureChanges:
     def spell(self, value: float) -> str:
         if not self.feature.column.is_category:
             return quantity(value, self.column, 10)
-        level = self.feature.column.levels[int(value)]
+        return self.spell_level(self.feature.column.levels[int(value)])
+
+    def spell_level(self, level: str) -> str:
         # Numbers used as a category keep their unit.
         return (
             quantity(float(level), self.column, 10)
@@ -214,24 +216,34 @@ def _with_doubt_of_its_coefficient(result: Result, name: str, moves: Estimates) 
 class Extremes:
     """The highest and the lowest of a category's levels, like for like."""
 
-    # Their positions among the levels.
+    means: Means
+    # Their positions among its levels.
     high: int
     low: int
-    change: Change
+    # The change from one to the other. There is none to measure if a logistic fit left either out as sure.
+    changes: tuple[Change, ...]
     gap: float
     # Whether the gap is more than chance would give the furthest of so many pairs.
     is_clear: bool
 
 
 def extremes(result: Result, feature: FeatureChanges) -> Extremes | None:
-    means = level_means(result, feature.feature)
+    levels = feature.feature.levels
+    means = with_sure_levels(level_means(result, feature.feature), result, feature.feature)
     if len(ranked := means.ranked) < 2:
         return None
-    high, low = int(ranked[0]), int(ranked[-1])
-    change = feature.between(*(feature.feature.levels[means.levels[i]] for i in (low, high)))
-    gap = float(means.adjusted.estimate[high] - means.adjusted.estimate[low])
-    p = measure(result, feature.column.name, [change]).p[0] * math.comb(len(ranked), 2)
-    return Extremes(high, low, change, gap, not p > 1 - result.spec.level)
+    high, low, values = int(ranked[0]), int(ranked[-1]), means.adjusted.estimate
+    changes: tuple[Change, ...] = ()
+    if sure := [i for i in (low, high) if means.levels[i] not in levels]:
+        # How often so many rows would all have that outcome, at the fitted rows' chance of it.
+        usual = np.average(result.y, weights=result.weights)
+        p = ((1 - np.abs(values[sure] - usual)) ** means.n[sure]).min() * len(ranked)
+    else:
+        changes = (feature.between(levels[means.levels[low]], levels[means.levels[high]]),)
+        p = measure(result, feature.column.name, changes).p[0] * math.comb(len(ranked), 2)
+    return Extremes(
+        means, high, low, changes, float(values[high] - values[low]), not p > 1 - result.spec.level
+    )
 
 
 def stacked(parts: Iterable[Estimates]) -> Estimates:

@@ -100,7 +100,9 @@ def _highest_and_lowest(values: np.ndarray) -> np.ndarray:
 
 
 def _notes(result: Result, feature: Feature, means: Means, others: list[str]) -> Iterator[str]:
-    yield from _whether_they_differ(result, feature)
+    # The test knows nothing of the levels that were left out for their sure outcome.
+    if len(means.levels) == len(feature.levels):
+        yield from _whether_they_differ(result, feature)
     if len(means.levels) > 2 * _A_COLUMN:
         yield f"The highest and lowest of {len(means.levels):,} levels."
     if others:

@@ -12,6 +12,7 @@ from linreg_gui.cli import main
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.averages import averages
 from linreg_gui.model.answers.features import features_of
+from linreg_gui.model.answers.groups import fit_by_group
 from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.present.predicting.new_cases import solve_cases
@@ -172,6 +173,18 @@ def test_averages_count_the_rows_that_are_foretold_as_glm_does(data, term, weigh
     gradient = (chances * (1 - chances) * np.asarray(w)) @ rows / w.sum()
     se = np.sqrt(gradient @ oracle.cov_params().to_numpy() @ gradient)
     assert averages(result, {"x": 1.0}).estimates().se == pytest.approx([se], rel=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_each_group_counts_its_own_rows_that_are_foretold(data):
+    frame = pd.DataFrame(
+        data | {"y": data["y"] * (data["g"] != "a"), "side": np.where(data["c"] % 2, "l", "r")}
+    )
+    groups = fit_by_group(fit(dict(frame), "y ~ x + g", logistic=True), "side")
+    for side, own in frame.groupby("side"):
+        oracle = smf.glm("y ~ x + g", own, family=sm.families.Binomial()).fit()
+        expected = oracle.predict(own.assign(x=1.0)).mean()
+        assert averages(groups.fits[side], {"x": 1.0}).value == pytest.approx([expected], abs=1e-6)
 
 
 @pytest.mark.parametrize("name", ["logistic", "logistic_robust"])

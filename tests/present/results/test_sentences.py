@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -204,3 +205,13 @@ def test_no_turn_is_named_for_a_curve_that_has_a_gap_or_depends_on_another_featu
     y = (x - np.where(X > 20, 2, -2)) ** 2 + NOISE
     sentences = said({"x": x, "z": x + 6 + X % 3, "g": np.where(X > 20, "a", "b"), "y": y}, formula)
     assert sentences and not any("turns" in text for text in sentences)
+
+
+def test_a_level_with_one_outcome_is_among_the_extremes():
+    row = np.arange(900)
+    deck = np.array(list("abcdefghi"))[row % 9]
+    result = fit({"deck": deck, "lived": (row // 9 % 2 == 0) & (deck != "a")}, "lived ~ deck", logistic=True)
+    assert re.fullmatch(r"\+50 points for . vs a", feature_effects(result)[0].brief)
+    (sentence,) = effect_sentences(result)
+    assert sentence.text.startswith("Among the 9 levels of deck") and "“a” (100 rows)" in sentence.text
+    assert "Chance alone" not in sentence.text
