@@ -47,7 +47,6 @@ class LinkedErrors:
         self._scale = float(np.abs(result.weighted_residuals).max())
         starts = np.diff(series.codes[order], prepend=-1) != 0
         self._ends = order[np.roll(starts, -1)]
-        self._lengths = np.diff(np.flatnonzero(starts), append=len(order))
         self._first, self._last = (
             np.hstack([rows for _, rows in self._rows(at)]).T for at in (order[starts], self._ends)
         )
@@ -112,7 +111,7 @@ class LinkedErrors:
             )
             echoes = np.cumsum(echoes, axis=1) if summed else echoes
             ahead = _echoed(axes, echoes) * root_weight[..., None]
-            rho, response, level = refit.rho, echoes.copy(), np.cumsum(echoes, axis=1)
+            rho, response, level = refit.rho, echoes.copy(), np.cumsum(echoes, axis=1) * root_weight
             for period in range(1, response.shape[1]):
                 response[:, period] += rho * response[:, period - 1]
             carried = rho ** (unseen + 1) * response
@@ -121,7 +120,7 @@ class LinkedErrors:
             )
             moved = ahead - carried[..., None] * self._last[own, None]
             for_average.append(self._miss(refit, own, ahead, level, 0.0))
-            for_one.append(self._miss(refit, own, moved, level - carried, noise))
+            for_one.append(self._miss(refit, own, moved, level - carried * self._last_root[own, None], noise))
         misses, shift = np.array(for_one), np.zeros(shape)
         if carry_over:
             shift = np.tensordot(self._shares, misses[:, 0], 1)
@@ -158,20 +157,34 @@ class LinkedErrors:
         """Products of all rows, of each with the one before and of the ends, and each series' sums."""
         size, which = self._first.shape[1], np.cumsum(starts) - 1
         self._every, linked = np.zeros((2, size, size))
-        self._sums, before = np.zeros_like(self._first), np.zeros((size, 1))
+        constants = self._add_up_constants(order, starts)
+        self._sums, before = np.zeros((2, *self._first.shape)), np.zeros((size, 1))
         for part, rows in self._rows(order):
             progress(part.start / len(order))
             self._every += rows @ rows.T
             linked += rows @ (np.hstack([before, rows[:, :-1]]) * ~starts[part]).T
             cuts = np.flatnonzero(np.diff(which[part], prepend=-1))
-            self._sums[which[part][cuts]] += np.add.reduceat(rows, cuts, axis=1).T
+            for sums, constant in zip(self._sums, constants, strict=True):
+                sums[which[part][cuts]] += np.add.reduceat(rows * constant[part], cuts, axis=1).T
             before = rows[:, -1:]
         self._linked, self._outer = linked + linked.T, self._first.T @ self._first + self._last.T @ self._last
 
+    def _add_up_constants(self, order: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """A series' constant, weighted as its rows are: on each row, and summed over its neighbours."""
+        weights = self._result.weights
+        roots = np.ones(len(order)) if weights is None else np.sqrt(self._result.by_table_row(weights)[order])
+        ends = np.roll(starts, -1)
+        constants = np.array([roots, np.roll(roots, 1) * ~starts + np.roll(roots, -1) * ~ends])
+        self._first_root, self._last_root = roots[starts], roots[ends]
+        self._sizes = np.add.reduceat(constants * roots, np.flatnonzero(starts), axis=1)
+        return constants
+
     def _levels(self, rho: float) -> tuple[np.ndarray, np.ndarray]:
         """The whitened products of each series' constant with its rows, and with itself."""
-        sums = (1 - rho) * ((1 - rho) * self._sums + rho * (self._first + self._last))
-        return sums, (1 - rho) * ((1 - rho) * self._lengths + 2 * rho)
+        first, last, mix = self._first_root, self._last_root, np.array([1 + rho**2, -rho])
+        outer = first[:, None] * self._first + last[:, None] * self._last
+        sums = np.tensordot(mix, self._sums, 1) - rho**2 * outer
+        return sums, mix @ self._sizes - rho**2 * (first**2 + last**2)
 
     def _refit(self, rho: float) -> _Refit:
         whitened = self._every - rho * self._linked + rho**2 * (self._every - self._outer)

@@ -83,13 +83,15 @@ def test_the_last_periods_are_held_out_whole():
     assert (result.row_selection.test == (data["date"] >= months(10)[7])).all()
 
 
-def test_absorbing_the_groups_changes_no_interval(monkeypatch):
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"weights": "w", "weight_kind": "counts"}])
+def test_absorbing_the_groups_changes_no_interval(monkeypatch, options):
     rng = np.random.default_rng(2)
     y = np.concatenate([linked(rng, 15, 0.6) + 5 * rng.normal() for _ in range(8)])
     data = {"date": np.tile(months(15), 8), "shop": np.repeat(list("abcdefgh"), 15), "y": y}
-    dense, _ = ahead(data, "y ~ date + shop", 3)
+    data["w"] = rng.integers(1, 9, 120)
+    dense, _ = ahead(data, "y ~ date + shop", 3, **options)
     monkeypatch.setattr(planning, "ABSORBED_LEVELS", 3)
-    absorbed, result = ahead(data, "y ~ date + shop", 3)
+    absorbed, result = ahead(data, "y ~ date + shop", 3, **options)
     assert result.coding.absorbed
     assert absorbed.found.figures == pytest.approx(dense.found.figures, rel=1e-3, abs=1e-3)
 
