@@ -149,6 +149,8 @@ class Pattern:
         """How strongly its numbers head the columns."""
         columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
         longest = max((size for j in columns for size in self._columns[j].sizes), default=0)
+        # Beside a label like those of the cases may stand their total, which is longer but no ID.
+        longest += 2 * (self.types[self.key] == line.types[self.key] == WORD)
         return as_headings([line.cells[j] for j in columns], NUMBER not in line.types, longest)
 
 

@@ -20,7 +20,7 @@ from .receipt import Receipt, rows_phrase
 from .structure.derived_rows import derived_rows
 from .structure.find_table import find_table
 from .structure.one_cell_rows import unpacked
-from .structure.turning import note_turns, turned
+from .structure.turning import less_whole_series, note_turns, turned
 from .text.encodings import ENCODINGS
 from .text.separator import SEPARATORS
 
@@ -71,7 +71,10 @@ def _typed(
         raise Refusal("There are no rows of data.", code="no_data")
     kinds = Receipt(receipt.options)
     columns, decimal = read_columns(grid, names, kinds, separator, stage(progress, 0, 2), decimal)
-    totals = _set_aside(grid, derived_rows(columns, grid.sheet_rows), receipt) if drop_totals else NO_ROWS
+    totals = derived_rows(columns, grid.sheet_rows) if drop_totals else NO_ROWS
+    if receipt.options.turn == "periods":
+        totals = less_whole_series(columns, totals)
+    totals = _set_aside(grid, totals, receipt)
     if 0 < len(totals) < len(grid):
         # A total has no say in the kinds of the columns, but it may be all that shows the decimal mark.
         grid, kinds = grid.without(totals), Receipt(receipt.options)

@@ -1,5 +1,6 @@
 """No observation is lost to a rule for other rows, and what is no observation goes or is named."""
 
+import numpy as np
 import pytest
 
 from tests.files.spreadsheet.test_derived_rows import doubts
@@ -230,3 +231,41 @@ def test_one_year_may_name_counts_that_look_like_years(read):
 @pytest.mark.parametrize("names", ["x,y", "JAN/2020,APR/2020"])
 def test_a_first_row_of_gaps_is_an_observation(read, names):
     assert read(f"{names} / NA,NA / 1.5,2 / 3.5,4 / 5,7.5")[0].n_rows == 4
+
+
+def test_names_that_hold_a_statistic_s_word_make_no_ending_of_totals(read):
+    names = [f"Phone {i}" for i in range(30)] + [f"Phone {i} Pro Max" for i in range(9)]
+    rows = [f"{name},{i * i % 37 + 3},{i * 7 % 23}.5" for i, name in enumerate(names)]
+    assert read(" / ".join(["Product,Sold,Price", *rows]))[0].n_rows == len(names)
+
+
+def test_a_round_refund_is_no_code(read):
+    amounts = [f"{i * i % 37 + 1}.{i % 9}5" for i in range(40)]
+    table, _ = read(" / ".join(["Shop,Paid", *(f"a,{x}" for x in (*amounts, "-900.00", *amounts))]))
+    assert table["Paid"].values[40] == -900
+
+
+def test_counts_like_years_start_no_table_after_a_gap(read):
+    rows = [f"{i + 1},Land {i},{i * i * 13 % 3100},{i * i * 17 % 2900},{i * 331 % 1700}" for i in range(60)]
+    rows[40:43] = ",,,,", "41,Land 40,2099,1734,1924", "42,Land 41,0,0,0", "43,Land 42,114,65,62"
+    assert read(" / ".join(["No,Country,May,June,July", *rows]))[0].n_rows == 60
+
+
+@pytest.mark.parametrize(("n_fine", "n_rows"), [(24, 24), (6, 9)])
+def test_regions_that_add_up_to_the_same_total_as_their_many_states_are_set_aside(read, n_fine, n_rows):
+    fine = np.random.default_rng(0).integers(10**5, 10**7, (n_fine, 3))
+    figures = [fine.sum(axis=0), *(fine[k::3].sum(axis=0) for k in range(3)), *fine]
+    rows = [f"Place {i}x,{a},{b},{c}" for i, (a, b, c) in enumerate(figures)]
+    table, _ = read(" / ".join(["Area,Men,Women,Homes", *rows]))
+    assert table.n_rows == n_rows
+    assert table["Men"].values[-n_fine:].tolist() == fine[:, 0].tolist()
+
+
+def test_a_series_that_is_the_sum_of_others_gets_its_column(read):
+    rng, rows = np.random.default_rng(0), []
+    for country in "ABCDEF":
+        jobs, spent, saved = rng.integers(10**4, 10**5, (3, 4))
+        series = {"Jobs": jobs, "Revenue": spent + saved, "Spent": spent, "Saved": saved}
+        rows += [f"{country},{name}," + ",".join(map(str, values)) for name, values in series.items()]
+    table, _ = read(" / ".join(["Country,Indicator,2020,2021,2022,2023", *rows]), turn="periods")
+    assert table["Revenue"].values.tolist() == (table["Spent"].values + table["Saved"].values).tolist()

@@ -89,7 +89,8 @@ def _oddity(value: float) -> int:
     """How many of its digits look made up. Nines count twice in a negative, as few measurements are."""
     if value in _LIMITS or _FILL.fullmatch(f"{abs(value):.2e}"):
         return 4
-    digits = f"{-value:.15g}".rstrip("0") if value < 0 else f"{value:.15g}"
+    # -9990 looks as made up as -999, but -900 is only round.
+    digits = re.sub("(?<=[1-9]{2})0+$", "", f"{-value:.15g}") if value < 0 else f"{value:.15g}"
     if re.fullmatch(r"9+[6-8]?|[1-8]999+|9+\.9+", digits):
         return digits.count("9") * (2 if value < 0 else 1)
     return len(digits) - 1 if re.fullmatch("7+|8+", digits) else 0

@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT
-from linreg_gui.files.spreadsheet.vocabulary import PART_LABEL
+from linreg_gui.files.spreadsheet.vocabulary import PART_LABEL, REGION_LABEL
 from linreg_gui.model.table import Column, Kind
 
 from . import evidence
@@ -35,13 +35,12 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
         if not is_probed or not _subtotals(_first_rows(columns, numbers, marks[:PROBE]), NO_ROWS)[0].any():
             return NO_ROWS
     rows = _first_rows(columns, numbers, marks)
-    parts = np.concatenate([NO_ROWS, *(evidence.labelled(column, PART_LABEL) for column in labels)])
-    found, end_of_groups = _subtotals(rows, parts)
+    found, end_of_groups = _subtotals(rows, _labelled(labels, PART_LABEL))
     found = _with_their_like(rows, found) | (marks > ENOUGH)
     found[_summaries(rows, found, MOST_AT_END)] = True
     found[0] |= marks[0] >= ENOUGH or len(_summaries(rows.take(UP), found[UP], 1)) > 0
     starts = _odd_ending(rows, found, end_of_groups), _ending_apart(rows, found, sheet_rows)
-    found[min(*starts, _labelled_ending(rows, found)) :] = True
+    found[min(*starts, _labelled_ending(rows, found, _labelled(labels, REGION_LABEL))) :] = True
     return np.flatnonzero(found)
 
 
@@ -49,6 +48,10 @@ def _labels(columns: Sequence[Column]) -> list[Column]:
     """The columns in which a word or a gap may mark a row."""
     found = [c for c in columns if c.is_category or c.unparsed or c.kind is Kind.DATE][:MOST_COLUMNS]
     return found + [c for c in columns[:1] if c.n_missing == 1]
+
+
+def _labelled(labels: list[Column], pattern: str) -> np.ndarray:
+    return np.concatenate([NO_ROWS, *(evidence.labelled(column, pattern) for column in labels)])
 
 
 def _n_leading(columns: Sequence[Column], labels: list[Column], numbers: list[np.ndarray]) -> int:
@@ -103,7 +106,18 @@ def _closing(rows: Rows, order: np.ndarray) -> tuple[np.ndarray, int]:
             last = run.stop - 1 if len(runs) == 1 else run.stop
             if rows.marks[rest[run.start]] < WORD:
                 end = max(end, 1 + rest[run.start], 1 + rest[last])
+        if len(runs) == 1 and _is_coarser(rows.take(rest), runs[0]):
+            found[rest[runs[0]]] = True
     return found, end
+
+
+def _is_coarser(rows: Rows, run: range) -> bool:
+    """Whether a far longer run gives the same total, as a nation's states do beside its regions."""
+    fewest = 4 * len(run)
+    if len(run) < 2 or run.start < fewest:
+        return False
+    others = closed_runs(rows.take(np.append(np.arange(run.start), run.stop)))
+    return any(other.stop == run.start and len(other) >= fewest for other in others)
 
 
 def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
@@ -191,11 +205,13 @@ def _are_usual(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
     return (tail > low) & (tail < high)
 
 
-def _labelled_ending(rows: Rows, found: np.ndarray) -> int:
+def _labelled_ending(rows: Rows, found: np.ndarray, regions: np.ndarray) -> int:
     """Where the last rows start whose labels together are enough, as those of regions under countries are."""
     n = len(found)
+    # With no sum to bear it out, only a whole label counts, and not a word in a name such as Pro Max.
+    marks = np.where((rows.marks >= WORD) | np.isin(np.arange(n), regions), rows.marks.clip(max=WORD), 0)
     # A row of numbers with no such label speaks against it. A heading does not, nor a total for it.
-    worths = np.where(found, 0, rows.marks.clip(max=WORD) - 0.5 * np.isfinite(rows.numbers).any(axis=1))
+    worths = np.where(found, 0, marks - 0.5 * np.isfinite(rows.numbers).any(axis=1))
     totals = worths[max(2, n // 4, n - 5 * MOST_AT_END) :][UP].cumsum()[UP]
     start = n - len(totals) + int(totals.argmax())
     # Labels that are common further up, too, are those of the observations.

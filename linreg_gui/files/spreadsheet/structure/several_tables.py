@@ -95,7 +95,8 @@ def _start(lines: dict[int, Line], i: int, repeats: set[int], is_paged: bool, pa
     if repeats & {i, i + 1}:
         return start if i in repeats and is_apart and not is_paged else 0
     under = [lines[k] for k in range(i + 1, i + LINES_UNDER + 1) if k in lines]
-    return start if _heads_table(lines[i], under, is_apart) else 0
+    is_case = lines[i].n_values and pattern.fit(lines[i]) > 0
+    return start if not is_case and _heads_table(lines[i], under, is_apart) else 0
 
 
 def _is_no_row(line: Line, pattern: Pattern) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,17 @@ def _rows_are_series(table: Table, n_periods: int) -> bool:
         return max(len(column.levels) for column in labels) == table.n_rows < n_periods
     # Statements and accounts leave the column of their items without a name.
     most = n_periods * (4 if re.fullmatch("Column [A-Z]", labels[0].name) else 1)
-    return table.n_rows < most or bool(re.search(SERIES_NAME, labels[0].name))
+    return table.n_rows < most or _names_series(labels[0])
+
+
+def less_whole_series(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
+    """A series that adds up others, as revenue does, becomes a column like any other, so its rows stay."""
+    series = next((c.values for c in columns if _names_series(c)), None)
+    return rows if series is None else rows[np.isin(series[rows], np.delete(series, rows))]
+
+
+def _names_series(column: Column) -> bool:
+    return column.is_category and bool(re.search(SERIES_NAME, column.name))
 
 
 def turned(table: Table, written: SheetGrid, is_workbook: bool, turn: str) -> tuple[SheetGrid, Row]:
@@ -144,7 +155,7 @@ def _stacked(frame: pl.DataFrame, table: Table, headings: dict[str, Heading]) ->
 
 def _cases(others: pl.DataFrame, table: Table) -> tuple[Row, pl.Series]:
     """The columns that tell the cases apart, and the name of each row's series if a column gives it."""
-    for name in (c for c in others.columns if table[c].is_category and re.search(SERIES_NAME, c)):
+    for name in (c for c in others.columns if _names_series(table[c])):
         # Codes and units go with the series. A few series may come in two units.
         n_series, rest = others[name].n_unique(), [c for c in others.columns if c != name]
         own = [c for c in rest if others[[name, c]].n_unique() < 2 * n_series]
