@@ -14,6 +14,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.standardising import centred_columns
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import Formula, Term, term_columns
+from linreg_gui.model.formulas.restating import squares_among
 from linreg_gui.model.subsample import subsample
 
 from .anova import group_inflation
@@ -21,8 +22,6 @@ from .trials import enough_of, plain_effects
 
 INFLATION = 10.0
 _ROWS_FOR_SQUARES = 2_000
-# The cosine between two columns that differ only by a factor and by rounding.
-_PROPORTIONAL = 1 - 1e-10
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,7 @@ def _roots_of_squares(result: Result) -> dict[Term, Term]:
     plain = plain_effects(result)
     some = subsample(result.n_used, _ROWS_FOR_SQUARES)
     values = np.array([result.design.values[entry.variable][some] for entry in plain], float, ndmin=2)
-    with np.errstate(all="ignore"):
-        own, squared = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (values, values**2))
-    pairs = np.argwhere(own @ squared.T > _PROPORTIONAL)
-    return {plain[square].term: plain[root].term for square, root in pairs}
+    return {plain[square].term: plain[root].term for square, root in squares_among(values)}
 
 
 def _axes(columns: np.ndarray) -> np.ndarray:

@@ -9,18 +9,21 @@ from enum import StrEnum
 import numpy as np
 
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.subsample import subsample
 from linreg_gui.model.table import Column, Table
 
 from .column_roles import days_spanned
 from .expression import Expr
 from .formula import Formula, Term
 from .operators import DAYS_A_YEAR
+from .restating import squares_among
 from .row_filter import passes
 from .spec import Spec
 from .spline import spline
 
 CONTROL_ARMS = ("control", "ctrl", "placebo", "untreated")
 CONTROLS = (*CONTROL_ARMS, "baseline", "none", "no")
+_ROWS_FOR_SQUARES = 2_000
 
 
 class Form(StrEnum):
@@ -72,6 +75,17 @@ def with_form(formula: Formula, column: Column, form: Form) -> Formula:
         else:
             terms.append(tuple(variables[0] if v.columns == (column.name,) else v for v in term))
     return replace(formula, terms=(*terms, *((variable,) for variable in variables)))
+
+
+def ready_made_square(formula: Formula, table: Table, name: str) -> tuple[str, str] | None:
+    """A column of squares and its root, if one is this feature and both are in the model as they are."""
+    plain = [n for n in formula.features if table[n].is_number and form_of(formula, table[n]) is Form.PLAIN]
+    if name not in plain:
+        return None
+    some = subsample(table.n_rows, _ROWS_FOR_SQUARES)
+    values = np.array([table[n].values[some] for n in plain], float)
+    pairs = squares_among(values[:, np.isfinite(values).all(axis=0)])
+    return next(((plain[i], plain[j]) for i, j in pairs if name in (plain[i], plain[j])), None)
 
 
 def with_commonest_reference(spec: Spec, table: Table, name: str) -> Spec:

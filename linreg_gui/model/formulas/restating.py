@@ -14,6 +14,8 @@ from linreg_gui.model.table import Column, count_distinct
 _SAME = 0.9999
 _FEWEST_ROWS, _FEWEST_BANDED, _MOST_BANDS = 15, 30, 12
 _CLEAR_OF_CUTS = 0.95
+# The cosine between two columns that differ only by a factor and by rounding.
+_PROPORTIONAL = 1 - 1e-10
 
 
 def echoes(column: Column, original: Column) -> bool:
@@ -53,6 +55,15 @@ def restates(column: Column, target: Column, bands: bool = True) -> bool:
     with np.errstate(all="ignore"):
         own, other = list(_scales(x)), list(_scales(y))
         return bool((np.abs(np.corrcoef(own, other)[: len(own), len(own) :]) >= _SAME).any())
+
+
+def squares_among(series: np.ndarray) -> np.ndarray:
+    """The positions of each row of values that is another's square, in any units, and of that other."""
+    with np.errstate(all="ignore"):
+        own, squared = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (series, series**2))
+    pairs = np.argwhere(own @ squared.T > _PROPORTIONAL)
+    # Zeros and ones are their own squares.
+    return pairs[(own[pairs[:, 0]] * own[pairs[:, 1]]).sum(axis=1) <= _PROPORTIONAL]
 
 
 def _scales(values: np.ndarray) -> Iterator[np.ndarray]:

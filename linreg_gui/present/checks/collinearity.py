@@ -32,14 +32,13 @@ def check_collinearity(result: Result) -> Check:
     # One that foretells the outcome has no estimate either, but it adds a great deal.
     redundant = tuple(name for name in features if name not in estimated and not separation_by(result, name))
     if redundant and result.df_resid:
+        add, have, them = ("add", "have", "them") if redundant[1:] else ("adds", "has", "it")
         detail = (
-            f"The rest of the model already determines {listed(redundant)}, which has no estimate. "
-            "Dropping it changes no other effect."
+            f"The rest of the model already determines {listed(redundant)}, which {have} no estimate. "
+            f"Dropping {them} changes no other effect."
         )
-        ways = dropping(result, redundant[0])
-        return Check(
-            Topic.COLLINEARITY, Status.WARNING, f"{redundant[0]} adds nothing", detail, ways, redundant
-        )
+        verdict, ways = f"{listed(redundant, 2)} {add} nothing", dropping(result, *redundant)
+        return Check(Topic.COLLINEARITY, Status.WARNING, verdict, detail, ways, redundant)
     found = collinearity(result)
     if found.inflation < INFLATION:
         return _distinct(result, found)

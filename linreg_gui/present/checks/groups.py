@@ -56,7 +56,7 @@ def check_groups(result: Result) -> Check:
     if numbered := numbered_groups(result):
         return _numbered(result, *numbered)
     if doubtful:
-        return replace(_confounded(result, *doubtful), status=Status.ALLOWED, remedies=(), is_cause=False)
+        return _left_out_of_the_trial(*doubtful)
     if found and found[0].likeness >= _WORTH_SUGGESTING:
         name = found[0].column.name
         proviso = "Leave it out if it is a result of the features or of the target."
@@ -105,6 +105,16 @@ def _confounded(result: Result, grouping: Grouping, shift: Shift) -> Check:
     check = Check(Topic.GROUPS, Status.WARNING, verdict, detail, ways, (name,), variable=shift.variable)
     proviso = f"Leave {name} out if it is a result of {shift.variable.label} or of the target."
     return replace(check, is_cause=True, proviso="" if grouping.units else proviso)
+
+
+def _left_out_of_the_trial(grouping: Grouping, shift: Shift) -> Check:
+    name = grouping.column.name
+    detail = (
+        f"{overturning(shift)[1]} when rows of the same {name} are compared. But the treatment looks "
+        f"assigned, so {name} may be one of its results. Add it only if it was known beforehand."
+    )
+    verdict = f"{name} may be a result of the treatment"
+    return Check(Topic.GROUPS, Status.ALLOWED, verdict, detail, columns=(name,), variable=shift.variable)
 
 
 def _clustered(result: Result, grouping: Grouping) -> Check:

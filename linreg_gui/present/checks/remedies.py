@@ -11,6 +11,7 @@ from linreg_gui.model.fitting.event import as_straight_line
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.shaping.recipes import RollUp
+from linreg_gui.model.wording import listed
 
 from .check import Remedy
 
@@ -29,10 +30,10 @@ def looking_at(rows: np.ndarray) -> Remedy:
     return Remedy("Look at this row" if len(rows) == 1 else "Look at these rows", rows=rows)
 
 
-def dropping(result: Result, name: str) -> tuple[Remedy, ...]:
+def dropping(result: Result, *names: str) -> tuple[Remedy, ...]:
     """Nothing, if that would leave nothing of the model."""
-    formula = result.spec.formula.without_feature(name)
-    return (changing(f"Drop {name}", formula=formula),) if formula.terms else ()
+    formula = result.spec.formula.without_feature(*names)
+    return (changing(f"Drop {listed(names, 2)}", formula=formula),) if formula.terms else ()
 
 
 def robust_errors(result: Result) -> Remedy:

@@ -216,4 +216,4 @@ def _checks_in_brief(checks: tuple[Check, ...]) -> Rich:
             f", so take the figures with care. {' '.join(warnings)}",
         )
     rest = f" Another {len(checks) - judged} could not be judged." if judged < len(checks) else ""
-    return "", f"None of the {judged} checks that could be made", f" found a problem with the model.{rest}"
+    return "", f"None of the {judged} checks that could be made", f" needs attention.{rest}"

@@ -63,7 +63,7 @@ def test_nothing_matters_most_where_next_to_nothing_is_explained(user, report):
 def test_checks_that_had_too_few_rows_are_not_passed_over_in_silence(user, report):
     x = np.arange(12)
     user.load({"x": x * 5 % 12, "y": x * 5 % 12 + np.sin(x)}, "y ~ x")
-    assert any("found a problem" in text and "could not be judged" in text for text in report())
+    assert any("needs attention" in text and "could not be judged" in text for text in report())
 
 
 def test_a_feature_that_only_goes_with_the_first_is_not_named_beside_it(user, report):

@@ -174,3 +174,16 @@ def test_a_button_that_vanishes_does_not_hand_the_keys_to_the_target(user, optio
     user.wait()
     user.press_button("Fine")
     assert user.window.views.isAncestorOf(user.window.focusWidget())
+
+
+@pytest.mark.parametrize(("first", "second"), [("exper", "expersq"), ("expersq", "exper")])
+def test_a_files_own_square_is_ticked_as_a_curve_in_its_root(user, first, second):
+    exper, flag = np.arange(40.0), np.arange(40) % 2
+    data = {"exper": exper, "expersq": exper**2 / 100, "flag": flag, "pay": 3 * flag - (exper - 20) ** 2}
+    user.load(data, f"pay ~ {first}")
+    user.tick("flag")
+    user.tick(second)
+    result, features = user.state.result, user.window.model_panel.features
+    assert set(result.feature_names) == {"exper", "flag"}
+    assert sorted(result.coefficients.estimate) == pytest.approx([-400, -1, 3, 40])
+    assert features.item_for("expersq").checkState() == Qt.CheckState.Unchecked

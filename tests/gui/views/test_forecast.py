@@ -120,3 +120,9 @@ def test_years_that_make_no_series_in_a_long_table_offer_no_forecast(user):
     houses = {"built": 1950 + row % 70, "area": np.where(row % 2, np.nan, row % 13), "price": np.sin(row)}
     user.load(houses, "price ~ built + area")
     assert "forecast" not in user.window.views.page("fit").question.pictures.buttons
+
+
+def test_a_series_with_numbered_periods_can_be_forecast(user):
+    user.load({"time": np.arange(1, 41), "sales": 100 + 2.0 * np.arange(40)}, "sales ~ time")
+    user.press_button("Forecast")
+    assert forecasts(user.window.views.page("fit"))[:2] == pytest.approx([180, 182])

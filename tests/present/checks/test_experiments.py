@@ -15,6 +15,7 @@ from linreg_gui.model.formulas.spec import ErrorKind, Errors, WeightKind
 from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.present.checks.check import Status, Topic
+from linreg_gui.present.checks.remedy_effect import what_changed
 from linreg_gui.present.checks.weights import likely_kind
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.scenes.intervals import means_scene
@@ -196,7 +197,7 @@ def test_a_later_outcome_is_not_offered_as_the_confounder_of_an_assigned_treatme
     data = {name: np.array(arms)[given], "sore": sore * 1.0, "y": 2 * sore + rng.normal(size=600)}
     check = checks_of(fit(data, f"y ~ {name}"))[Topic.GROUPS]
     assert check.status is Status.ALLOWED and not check.remedies
-    assert check.verdict == f"{name} fades within sore"
+    assert check.verdict == "sore may be a result of the treatment" and "Take that" not in check.detail
 
 
 def test_even_arms_do_not_hide_a_reversal():
@@ -406,3 +407,20 @@ def test_dropping_a_feature_is_not_offered_where_it_would_bring_no_row_back():
     data = {"nights": nights, "guests": nights % 5, "week": ROW % 7, "y": NOISE}
     assert not checks_of(fit(data, "y ~ nights + guests"))[Topic.MISSING].remedies
     assert checks_of(fit(data, "y ~ nights + week"))[Topic.MISSING].remedies
+
+
+def test_one_remedy_drops_every_redundant_feature():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 60))
+    result = fit({"a": a, "b": b, "both": a + b, "gap": a - b, "y": y}, "y ~ a + b + both + gap")
+    check = checks_of(result)[Topic.COLLINEARITY]
+    assert check.verdict == "both and gap add nothing"
+    assert list(remedied(result, check, "Drop both and gap").feature_names) == ["a", "b"]
+
+
+def test_a_remedy_that_allows_for_a_fault_does_not_repeat_its_verdict():
+    arm = np.arange(200) % 2
+    before = fit({"arm": arm, "y": np.random.default_rng(0).poisson(0.8 - 0.5 * arm)}, "y ~ arm")
+    was = checks_of(before)[Topic.TARGET_KIND]
+    after = remedied(before, was, "Use robust errors")
+    told = what_changed(before, was, after, checks_of(after)[Topic.TARGET_KIND])
+    assert told.startswith("Was: y is a small count. That is now allowed for.")

@@ -29,6 +29,7 @@ from linreg_gui.gui.widgets.side_panel import Disclosure, reveal
 from linreg_gui.model.fitting.event import has_event
 from linreg_gui.model.fitting.fit import check_formula, read_formula
 from linreg_gui.model.formulas.expression import Expr
+from linreg_gui.model.formulas.forms import Form, ready_made_square, with_form
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.shaping.tokens import spelt_name
 
@@ -164,10 +165,18 @@ class ModelPanel(QWidget):
 
     def _toggle(self, name: str, used: bool) -> None:
         document = self._state.document
-        if used:
-            self._propose(f"Add {name}", document.with_feature(name))
-        else:
+        if not used:
             self._state.edit(f"Remove {name}", document.with_feature(name, used=False))
+            return
+        added = document.with_feature(name)
+        if (pair := ready_made_square(added.spec.formula, added.table, name)) is None:
+            self._propose(f"Add {name}", added)
+            return
+        # As two features, each would be described with the other held fixed, which cannot happen.
+        square, root = pair
+        curved = with_form(added.spec.formula.without_feature(square), added.table[root], Form.SQUARE)
+        self._propose(f"Add {name}", added.with_formula(curved))
+        self._state.tell(f"{square} is the square of {root}, so the two enter as one curve in {root}.")
 
     def _open_menu(self, name: str, at: QPoint) -> None:
         menu = feature_menu(self, self._state, name, self._propose)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecast_recipes, time_column
-from linreg_gui.model.time.order import in_years
 from linreg_gui.present.scenes.choosing import FEW_LEVELS, asks_for_forecast, level_count, usual_picture
 from linreg_gui.view_settings import ViewSettings
 
@@ -25,8 +24,7 @@ def _has_time(result: Result, view: ViewSettings) -> bool:
     if table.n_rows > _QUICK_ROWS:
         has_years = any(column.is_years for column in recipes.columns.values())
         return has_years and time_column(result, search=table.n_rows <= _SEARCHED_ROWS) is not None
-    likely = view.focus or any(column.is_date or in_years(column) for column in table.columns)
-    return bool(likely) and time_column(result) is not None
+    return time_column(result) is not None
 
 
 PICTURES = (
