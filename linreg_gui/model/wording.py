@@ -45,6 +45,11 @@ def listed(items: Any, most: int = 6, spell: Callable[[Any], str] = str) -> str:
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
+def set_off(name: str) -> str:
+    """A survey's question needs quotes to be read as a name."""
+    return f"“{name}”" if re.search(r"\?|\w{4}[.:]$", name) else name
+
+
 def folded(text: str) -> str:
     """Without what typing varies: case, spaces, width, and a full stop after a last letter."""
     return folded_lines(" ".join(text.split()))

@@ -30,6 +30,27 @@ def forecast_recipes(result: Result) -> CaseRecipes:
     return CaseRecipes.for_file(result.table, result.feature_names, result.target.columns)
 
 
+def own_past(result: Result) -> list[str]:
+    """The features that are made from the target's earlier values."""
+    target = set(result.target.columns)
+    lags = {name: CaseRecipes.for_file(result.table, [name]).looks_back for name in result.feature_names}
+    return [name for name, nodes in lags.items() if any(target & {*node.args[0].columns} for node in nodes)]
+
+
+def forecasting_aids(result: Result) -> list[str]:
+    """The target's past and the calendar beside it. They split the trend and seasons between them."""
+    if not (past := own_past(result)):
+        return []
+    order = time_order(result.table)
+    times = [column.name for column in order.times] if order else []
+    sources = {name: CaseRecipes.for_file(result.table, [name]).columns for name in result.feature_names}
+    return [
+        name
+        for name, columns in sources.items()
+        if name in past or all(column.is_date or column.name in times for column in columns.values())
+    ]
+
+
 def time_column(result: Result, focus: str | None = None, search: bool = True) -> str | None:
     """The date in focus, or that which lags go by, or the table's own time, or any date of the model.
 

@@ -63,7 +63,7 @@ def _small_count(result: Result) -> Check | None:
     )
     classical = result.spec.errors.is_classical
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
-    verdict = f"{result.target.label} is a small count"
+    verdict = f"{result.target.label} is a small count" if classical else "Small counts, allowed for"
     return Check(
         Topic.TARGET_KIND, status, verdict, detail, robust, result.target.columns, is_cause=bool(y.min())
     )

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.fitting.result import Result
-from linreg_gui.model.wording import listed
-from linreg_gui.present.results.effects import BY_CHANCE, feature_sentences, levels_ranked
+from linreg_gui.model.predicting.series import forecasting_aids, own_past
+from linreg_gui.model.wording import listed, set_off
+from linreg_gui.present.results.effects import BY_CHANCE, ONE_STEP, feature_sentences, levels_ranked
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
@@ -24,19 +23,19 @@ def subject(result: Result) -> str:
     return set_off(result.spec.formula.target.unlogged.label)
 
 
-def set_off(name: str) -> str:
-    """A survey's question needs quotes to be read as a name."""
-    return f"“{name}”" if re.search(r"\?|\w{4}[.:]$", name) else name
-
-
 def by_importance(result: Result) -> list[str]:
     return [effect.feature for effect in feature_effects(result)]
+
+
+def worth_a_finding(result: Result) -> list[str]:
+    aids = forecasting_aids(result)
+    return [name for name in by_importance(result) if name not in aids]
 
 
 def finding(material: Material, name: str) -> Rich:
     """One for the whole feature, however many levels it has. Empty if it cannot be estimated."""
     result = material.result
-    if len(features_of(result)[name].levels) > 2 and (among := _among_levels(result, name)):
+    if features_of(result)[name].levels and (among := _among_levels(result, name)):
         return among
     sentences = [s for s in feature_sentences(result, name, say_held=False) if s.size][:_MOST_SENTENCES]
     parts, is_void = [""], any(check.voids_intervals for check in material.checks)
@@ -51,7 +50,8 @@ def finding(material: Material, name: str) -> Rich:
 
 def _among_levels(result: Result, name: str) -> Rich:
     feature = natural_changes(result)[name]
-    if (ends := extremes(result, feature)) is None:
+    # They include any level that a logistic fit left out for having one outcome.
+    if (ends := extremes(result, feature)) is None or len(ends.means.levels) <= 2:
         return ()
     means, notes = ends.means, "" if ends.is_clear else BY_CHANCE
     if partners := partners_of(result, name):
@@ -70,5 +70,7 @@ def _among_levels(result: Result, name: str) -> Rich:
 
 def held_fixed(result: Result) -> list[Paragraph]:
     features = result.spec.formula.features
-    text = f"Each effect is with the other features held fixed. The features are {listed(features, 15)}."
+    names = listed(features, 15, set_off)
+    text = f"Each effect is with the other features held fixed. The features are {names}."
+    text += f" {ONE_STEP}" if own_past(result) else ""
     return [small_print(text)] if len(features) > 1 else []

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from linreg_gui.model.answers.features import features_of, partners_of, terms_reading
-from linreg_gui.model.answers.means import level_means
+from linreg_gui.model.answers.means import level_means, with_sure_levels
 from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result, Role
-from linreg_gui.model.wording import listed, sentence
+from linreg_gui.model.wording import listed, sentence, set_off
 from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
@@ -24,7 +24,7 @@ from linreg_gui.present.tables.answer_tables import differences_table, target_va
 from linreg_gui.present.tables.group_effects import verdict
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
-from .findings import by_importance, finding, held_fixed, set_off, subject
+from .findings import finding, held_fixed, subject, worth_a_finding
 from .material import Material
 from .methods import ROW_NOTICES, searched_sentence
 
@@ -52,7 +52,7 @@ def usual_title(material: Material) -> str:
     if not features:
         return f"The average of {what}"
     title = (
-        f"How {what} varies with {listed([set_off(name) for name in features])}"
+        f"How {what} varies with {listed(features, spell=set_off)}"
         if len(features) <= 3
         else f"What matters most for {what}"
     )
@@ -63,7 +63,7 @@ def first_findings(material: Material) -> list[str]:
     """The features whose findings are on page one."""
     if material.focus:
         return [material.focus]
-    names = by_importance(material.result)[:_FIRST_FINDINGS]
+    names = worth_a_finding(material.result)[:_FIRST_FINDINGS]
     lengths = accumulate(len("".join(finding(material, name))) for name in names)
     return names[: max(1, bisect(list(lengths), _MOST_CHARACTERS))]
 
@@ -81,7 +81,11 @@ def first_page(material: Material) -> list[Block]:
         answer = _what_matters(result)
     blocks: list[Block] = [Paragraph(answer, "lead")] if answer else []
     blocks += [Bullets(tuple(findings))] if findings else []
-    blocks += [*held_fixed(result), picture_of(material, picture, material.focus)]
+    is_bare_forecast = picture == "forecast" and not findings
+    blocks += [
+        *([] if is_bare_forecast else held_fixed(result)),
+        picture_of(material, picture, material.focus),
+    ]
     return [
         *blocks,
         Heading("How far to trust the fit of all the rows" if picture == "groups" else "How far to trust it"),
@@ -102,7 +106,7 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
         height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
         "overview": "Each feature's share of what the model explains, and actual against predicted.",
-        "means": f"How {what} varies with {focus}.",
+        "means": f"How {what} varies with {set_off(str(focus))}.",
         "groups": f"The effect on {what}, with each {material.by} fitted by itself.",
         "threshold": "Right and wrong calls, and the ROC curve.",
     }
@@ -164,7 +168,7 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
             result, [entry.term for entry in terms_reading(result, [focus]) if len(entry.term) > 1]
         )
         figures.append((p_value(test.p), f"p of its varying with {listed(partners, 2)}"))
-    elif material.compares_levels:
+    elif material.compares_levels and not _has_sure_level(result, focus):
         pairs = differences_table(result, features_of(result)[focus]).rows
         which = "the clearest difference, allowing for the others" if len(pairs) > 1 else "the difference"
         figures += [(pairs[0][-1], f"p of {which}")] if pairs else []
@@ -178,6 +182,13 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
     figures.append((median_miss(result, Role.TEST), "median miss on held-out rows"))
     figures.append((number(result.n_used), "rows fitted" if result.n_used > 1 else "row fitted"))
     return tuple(pair for pair in figures if pair[0])
+
+
+def _has_sure_level(result: Result, name: str) -> bool:
+    """A level with one outcome is in no pair, though it may differ most."""
+    feature = features_of(result)[name]
+    means = level_means(result, feature)
+    return len(with_sure_levels(means, result, feature).levels) > len(means.levels)
 
 
 def _kind_of_miss(material: Material) -> str:

@@ -11,7 +11,7 @@ from linreg_gui.model.comparing.comparison import compare
 from linreg_gui.model.predicting.gaps import gaps
 from linreg_gui.model.predicting.predictor import Predictor, rows_without_target, widest_interval
 from linreg_gui.model.table import Column, Table
-from linreg_gui.model.wording import listed, sentence
+from linreg_gui.model.wording import listed, sentence, set_off
 from linreg_gui.present.checks.check import Status
 from linreg_gui.present.comparison import chosen_folds, comparison_notes, comparison_table, shift_sentence
 from linreg_gui.present.formatting.numbers import percent
@@ -30,7 +30,7 @@ from linreg_gui.present.tables.text_table import TextTable, errors_name, interva
 from linreg_gui.view_settings import ViewSettings
 
 from .blocks import Block, Bullets, Heading, Paragraph, Plot, Rich, shortened, small_print
-from .findings import by_importance, finding, subject
+from .findings import by_importance, finding, subject, worth_a_finding
 from .first_page import first_findings, lead_picture, picture_of
 from .material import Material
 from .methods import ROW_NOTICES
@@ -44,7 +44,7 @@ _MOST_LEVELS_LISTED = 10
 
 def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
-    found = [finding(material, name) for name in by_importance(result) if name not in first]
+    found = [finding(material, name) for name in worth_a_finding(result) if name not in first]
     if not any(found):
         return []
     return [Heading("What else matters, in order of importance"), Bullets(tuple(filter(None, found)))]
@@ -58,7 +58,7 @@ def means(material: Material) -> list[Block]:
         *shortened(means_table(result, feature).untitled),
         *shortened(differences_table(result, feature), _MOST_PAIRS),
     )
-    return [Heading(f"How the levels of {feature.name} compare"), *chart, *tables]
+    return [Heading(f"How the levels of {set_off(feature.name)} compare"), *chart, *tables]
 
 
 def main_categories(material: Material) -> list[str]:
@@ -70,7 +70,7 @@ def main_categories(material: Material) -> list[str]:
 def level_charts(material: Material) -> list[Block]:
     blocks: list[Block] = []
     for name in main_categories(material)[:_MOST_CHARTS]:
-        blocks += [Heading(f"How the levels of {name} compare"), picture_of(material, "means", name)]
+        blocks += [Heading(f"How the levels of {set_off(name)} compare"), picture_of(material, "means", name)]
     return blocks
 
 

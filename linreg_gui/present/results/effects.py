@@ -20,11 +20,12 @@ from linreg_gui.model.answers.means import Means
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
+from linreg_gui.model.predicting.series import forecasting_aids, own_past
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.table import Column
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
-from linreg_gui.model.wording import counted, listed
+from linreg_gui.model.wording import counted, listed, set_off
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.logarithms import relative_change
 from linreg_gui.present.formatting.numbers import UNDEFINED, percent
@@ -35,6 +36,7 @@ from .natural_changes import MANY_LEVELS, Change, FeatureChanges, extremes, meas
 
 MOST_A_FEATURE = 6
 BY_CHANCE = " Chance alone could give that gap."
+ONE_STEP = "With the past held fixed, an effect is only its first step: more follows in later periods."
 _MOST_CANDIDATES = 400
 _CLEAR_T = 2
 _SLOPE_DIGITS = 4
@@ -72,20 +74,22 @@ def effect_sentences(
 ) -> list[Sentence]:
     """Of the `most` first features: the focus, then the others by importance, and any controls last."""
     names, sentences = list(importance(result, progress).features), []
-    last = controls(result)
+    last, past = controls(result), own_past(result)
     names.sort(key=lambda name: (name != focus, name in last))
     for i, name in enumerate(names[:most]):
         progress((1 + i / len(names)) / 2)
-        sentences += feature_sentences(result, name)
+        sentences += (own := feature_sentences(result, name))
+        if own and past and name not in past:
+            sentences.append(Sentence(name, ONE_STEP))
     return sentences
 
 
 def controls(result: Result) -> list[str]:
-    """Blocks, a panel's groups and a year's parts, which are there only to compare like with like."""
+    """Blocks, a panel's groups, a year's parts and a forecast's aids, whose effects are not the point."""
     names = result.feature_names
     order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
     found = [column.name for column in (order.panel, order.part) if column] if order else []
-    return found + [name for name in names if named_like_block(result.table[name])]
+    return found + forecasting_aids(result) + [name for name in names if named_like_block(result.table[name])]
 
 
 def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[Sentence]:
@@ -140,19 +144,20 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
 def levels_ranked(means: Means, name: str) -> str:
     """Such as "the 5 levels of region", or "4 of the 5" where some are too rare or cannot be compared."""
     some = f"{len(means.ranked):,} of " if len(means.ranked) < len(means.levels) else ""
-    return f"{some}the {len(means.levels):,} levels of {name}"
+    return f"{some}the {len(means.levels):,} levels of {set_off(name)}"
 
 
 def _outcome(result: Result) -> str:
     """Such as "price is typically"."""
     target = result.target
-    name = f"“{result.event.label}”" if result.event else target.unlogged.label
+    name = f"“{result.event.label}”" if result.event else set_off(target.unlogged.label)
     name = words_for(result).outcome.format(name) if result.yes_no_target else name
     return f"{name} is {'typically' if target.log_base else 'on average'}"
 
 
 def _held_fixed(names: list[str]) -> str:
-    return f", with {listed(names) if len(names) <= 2 else 'the other features'} held fixed" if names else ""
+    which = listed(names, spell=set_off) if len(names) <= 2 else "the other features"
+    return f", with {which} held fixed" if names else ""
 
 
 def _comparisons(result: Result, features: dict[str, FeatureChanges], name: str) -> list[_Comparison]:
@@ -205,14 +210,19 @@ def _worded(
     again: bool,
 ) -> Sentence:
     """`again` where the sentence before was about the same change, at other values of its partners."""
-    before = (
-        "It is " if again else f"Where {comparison.feature} is {comparison.change.words}, {_outcome(result)} "
-    )
-    given = [f"{name} is {features[name].quote(value)}" for name, value in comparison.given.items()]
+    before = "It is " if again else f"{_where(comparison)}, {_outcome(result)} "
+    given = [f"{set_off(name)} is {features[name].quote(value)}" for name, value in comparison.given.items()]
     when = f" when {listed(given)}" if given else ""
     size, ends = _size_and_interval(result, *figures)
     after = f"{when}{ends}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
     return Sentence(comparison.feature, before, size, after, ends)
+
+
+def _where(comparison: _Comparison) -> str:
+    name, change = comparison.feature, comparison.change
+    # Not "Where year is 1 year later".
+    is_year = name.lower() == "year" and "year" in change.per
+    return f"With each later {change.per}" if is_year else f"Where {set_off(name)} is {change.words}"
 
 
 def _size_and_interval(result: Result, estimate: float, low: float, high: float) -> tuple[str, str]:

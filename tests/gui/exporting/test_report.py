@@ -224,3 +224,25 @@ def test_a_pdf_never_ends_in_a_page_with_one_line(qapp):
         pdf = report_pdf(Report("", "", tuple(blocks)), {})
         text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
         assert ["Methods" in page for page in text.split("\f") if "Two" in page] == [True]
+
+
+def test_a_trend_beside_the_targets_own_past_is_not_quoted_as_the_trend(user, report):
+    rng, days = np.random.default_rng(0), np.arange(300)
+    ads, y = rng.normal(size=300), np.zeros(300)
+    for t in days[1:]:
+        y[t] = 0.9 * y[t - 1] + 0.1 * t + ads[t] + rng.normal()
+    user.load({"day": np.datetime64("2024-01-01") + days, "ads": ads, "y": y}, "y ~ day + ads")
+    document = user.state.document.with_column("before", "lag(y, 1, day)").with_feature("before")
+    user.state.edit("Look back", document)
+    user.wait()
+    text = "\n".join(report(picture="forecast"))
+    assert "Where ads is" in text and "only its first step" in text
+    assert "Where day is" not in text and "Where before is" not in text
+
+
+def test_no_p_of_the_other_pairs_stands_beside_a_level_with_one_outcome(user, report):
+    won = np.where((PAY["rank"] != "c") & (X[0] > 0), "yes", "no")
+    user.load({"rank": PAY["rank"], "won": won}, "won ~ rank")
+    assert "0% for “c”" in report(focus="rank")[2]
+    figures = docx.Document(user.folder / "r.docx").tables[0].rows[0].cells
+    assert not any("p of" in cell.text for cell in figures)

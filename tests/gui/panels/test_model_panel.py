@@ -186,4 +186,4 @@ def test_a_files_own_square_is_ticked_as_a_curve_in_its_root(user, first, second
     result, features = user.state.result, user.window.model_panel.features
     assert set(result.feature_names) == {"exper", "flag"}
     assert sorted(result.coefficients.estimate) == pytest.approx([-400, -1, 3, 40])
-    assert features.item_for("expersq").checkState() == Qt.CheckState.Unchecked
+    assert features.item_for("expersq").checkState(0) == Qt.CheckState.Unchecked

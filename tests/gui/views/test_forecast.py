@@ -126,3 +126,12 @@ def test_a_series_with_numbered_periods_can_be_forecast(user):
     user.load({"time": np.arange(1, 41), "sales": 100 + 2.0 * np.arange(40)}, "sales ~ time")
     user.press_button("Forecast")
     assert forecasts(user.window.views.page("fit"))[:2] == pytest.approx([180, 182])
+
+
+def test_the_forecast_stays_on_show_when_the_files_months_are_added_as_seasons(user):
+    t = np.arange(48)
+    sales = 100 + t + 40 * (t % 12 == 10) + np.random.default_rng(0).normal(size=48) + 20 * (t % 12 > 7)
+    months = (np.datetime64("2020-01") + t).astype("M8[D]")
+    user.load({"date": months, "month": t % 12 + 1, "sales": sales}, "sales ~ date")
+    user.press_button("Add month as seasons")
+    assert forecasts(user.window.views.page("fit"))[10] == pytest.approx(218, abs=3)

@@ -423,4 +423,4 @@ def test_a_remedy_that_allows_for_a_fault_does_not_repeat_its_verdict():
     was = checks_of(before)[Topic.TARGET_KIND]
     after = remedied(before, was, "Use robust errors")
     told = what_changed(before, was, after, checks_of(after)[Topic.TARGET_KIND])
-    assert told.startswith("Was: y is a small count. That is now allowed for.")
+    assert told.startswith("Was: y is a small count. Now: Small counts, allowed for.")

@@ -215,3 +215,14 @@ def test_a_level_with_one_outcome_is_among_the_extremes():
     (sentence,) = effect_sentences(result)
     assert sentence.text.startswith("Among the 9 levels of deck") and "“a” (100 rows)" in sentence.text
     assert "Chance alone" not in sentence.text
+
+
+def test_a_column_called_year_is_not_named_twice():
+    assert said({"Year": 1980 + X, "y": 2 * X}, "y ~ Year") == [
+        "With each later year, y is on average 2 higher."
+    ]
+
+
+def test_a_surveys_questions_are_quoted():
+    (text,) = said({"How old?": X, "How often?": 2 * X}, "`How often?` ~ `How old?`")
+    assert text == "Where “How old?” is 1 higher, “How often?” is on average 2 higher."

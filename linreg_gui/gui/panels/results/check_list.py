@@ -19,6 +19,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.present.checks.check import Check, Status, Topic
+from linreg_gui.present.scenes.choosing import asks_for_forecast
 
 from .check_row import CheckRow
 from .result_section import ResultSection
@@ -173,6 +174,10 @@ class CheckList(ResultSection):
             self._open = None
             self._change_box.hide()
             self.others.toggle.setFocus()
+            view = self.state.view
+            # The file's own column of months would otherwise take the plot away from the forecast.
+            if topic is Topic.SERIAL and view.picture is None and asks_for_forecast(checked.result, view):
+                self.state.set_view(picture="forecast")
             self.state.edit(remedy.label, self._applied.document)
             # Opening a check of groups colours the points by them, which would now hide the answer.
             if self.state.view.colour_by in checked.checks[topic].columns:
