@@ -125,3 +125,10 @@ def test_leading_zeros_make_a_category_under_any_name(read, name):
 def test_projections_run_to_2100(read):
     table, _ = read("Country,2097,2098,2099,2100 / a,1.5,2.5,3.1,3.3 / b,4.5,4.7,5.2,5.9", turn="periods")
     assert table.names == ("Country", "Year", "Value")
+
+
+@pytest.mark.parametrize(("cell", "n_missing"), [("1.9 (Unreliable)", 0), ("1.9 (kg)", 1)])
+def test_a_remark_in_brackets_leaves_the_number(read, cell, n_missing):
+    rows = [f"{i},{i * i % 17}.5" for i in range(20)]
+    rates = read(" / ".join(["Area,Rate", *rows, f"20,{cell}", *rows]))[0]["Rate"]
+    assert (rates.n_missing, rates.values[20] == 1.9) == (n_missing, not n_missing)
