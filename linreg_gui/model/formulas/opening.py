@@ -115,7 +115,7 @@ def _target(table: Table) -> Column:
 def _could_be_target(column: Column, some: np.ndarray) -> bool:
     if column.is_category:
         return len(column.levels) == 2 and len(some) > _FEWEST_FOR_EVENTS
-    return not (column.doubt or column.is_date) and len(some) > 0
+    return not (column.doubt or column.is_date) and count_distinct(some) > 1
 
 
 def _points(column: Column, some: np.ndarray, table: Table) -> int:

@@ -121,9 +121,8 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
 
 def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
     column = order.part or season.column
-    name = column.name if column else season.name
-    name = "week of the year" if name == "week" else name
-    cycle = f"The {name}" if name else f"A cycle of {season.periods} periods"
+    name = "week of the year" if season.name == "week" else season.name
+    cycle = column.name if column else f"The {name}" if name else f"A cycle of {season.periods} periods"
     return (
         "Seasons are missing",
         f"{cycle} would explain {percent(season.finding.size, 2)} of the pattern left.",

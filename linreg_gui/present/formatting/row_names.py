@@ -27,8 +27,15 @@ def row_name(table: Table, row: int) -> str:
         label = f"{labels.name} {label}"
     order = None if labels else time_order(table)
     if order and order.is_series:
-        label = ", ".join(f"{c.name} {c.text(row)}" if c.is_number else c.text(row) for c in order.columns)
+        label = ", ".join(_place(column, row) for column in order.columns)
     return f"{label} (row {table.sheet_row(row):,})" if label else f"Row {table.sheet_row(row):,}"
+
+
+def _place(column: Column, row: int) -> str:
+    """Hours and fractions of a year have endless digits."""
+    if column.is_number and not column.missing[row]:
+        return f"{column.name} {column.spell(round(column.values[row], 4))}"
+    return column.text(row)
 
 
 def named_rows(table: Table, rows: Sequence[int] | np.ndarray, most: int = 3) -> str:

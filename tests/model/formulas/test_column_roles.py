@@ -149,3 +149,8 @@ def test_a_survey_of_words_and_dates_opens_on_a_question():
     start = np.datetime64("2024-03-01") + ROW
     columns = {"Respondent ID": ROW + 500, "Start": start, "End": start + 1, "view": [*"abc"] * 30}
     assert first_formula(Table.from_mapping(columns)).target.name == "view"
+
+
+def test_a_column_that_never_varies_is_no_target():
+    columns = {"items": WAGE, "total": EARNED, "refunded amount": 0 * ROW}
+    assert first_formula(Table.from_mapping(columns)).target.name == "total"
