@@ -115,7 +115,7 @@ def _target(table: Table) -> Column:
 def _could_be_target(column: Column, some: np.ndarray) -> bool:
     if column.is_category:
         return len(column.levels) == 2 and len(some) > _FEWEST_FOR_EVENTS
-    return not (column.doubt or column.is_date) and count_distinct(some) > 1
+    return not (column.doubt or column.is_date) and len(some) > 0
 
 
 def _points(column: Column, some: np.ndarray, table: Table) -> int:
@@ -138,7 +138,7 @@ def _points(column: Column, some: np.ndarray, table: Table) -> int:
         (1, happens),
         (-4, _is_laid_out(some)),
         (-5, _GIVEN.fullmatch(name)),
-        (-10, _is_bookkeeping(column) or named_like_treatment(column)),
+        (-10, len(counts) == 1 or _is_bookkeeping(column) or named_like_treatment(column)),
         (-20, column.n_missing > table.n_rows / 2),
     ]
     return sum(points for points, holds in signs if holds)
