@@ -174,7 +174,7 @@ def _key_figures(material: Material) -> tuple[tuple[str, str], ...]:
         figures += [(pairs[0][-1], f"p of {which}")] if pairs else []
     if formula.intercept and formula.terms and result.df_resid:
         figures.append((_explained(result.summary.r2), "of the variation explained (R²)"))
-    if result.link.curved and not material.compares_levels:
+    if result.link.curved and not (material.compares_levels and figures):
         rows = "held-out rows" if result.spec.split else "fitted rows"
         figures.append((share(result.summary.explained), result.family.explained_name))
         figures.append((share(calls(scored_rows(result)).area), f"area under the ROC curve, on {rows}"))

@@ -103,7 +103,8 @@ def _blank(title: str) -> Any:
         font.name, font.size, font.bold = "Calibri", Pt(size), bold
         font.color.rgb = RGBColor.from_string(colour[1:])
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
-    word.styles["Caption"].paragraph_format.keep_with_next = True
+    for leading_a_table in ("Caption", "Equation"):
+        word.styles[leading_a_table].paragraph_format.keep_with_next = True
     footer = page.footer.paragraphs[0]
     footer.style, footer.alignment = "Small", WD_ALIGN_PARAGRAPH.RIGHT
     footer._p.append(_element("fldSimple", instr="PAGE"))
