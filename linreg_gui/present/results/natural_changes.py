@@ -33,7 +33,7 @@ from linreg_gui.present.formatting.quantities import difference, quantity
 # With more than this, a category is described by its range, and not level by level.
 MANY_LEVELS = 7
 _ENOUGH_ROWS, _MOST_LEVELS = 5_000, 400
-_OUTLINE_POINTS = 21
+_OUTLINE_POINTS, _MOSTLY = 21, 0.9
 # A logged column is described by a rise of 10%, and not 1%, if its values span this ratio.
 _WIDE = 1.3
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -121,7 +121,9 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
     low, baseline, high = (float(values[int(share * (len(values) - 1))]) for share in (0.2, 0.5, 0.8))
     if low == high:
         low, high = float(values[0]), float(values[-1])
-    size, amount = _stride(column, (high - low) / 1.7, whole=bool((values == np.round(values)).all()))
+    # A law is 0 or 1 in all but the year that it came in.
+    whole = np.mean(values == np.round(values)) >= _MOSTLY and values[-1] - values[0] >= 1
+    size, amount = _stride(column, (high - low) / 1.7, bool(whole))
     low, baseline, high = (
         _rounded(value, min(size, (high - low) / 4), values) for value in (low, baseline, high)
     )
@@ -154,7 +156,7 @@ def _constant_step(
 def _steps_along_curve(
     result: Result, found: FeatureChanges, size: float, values: np.ndarray
 ) -> tuple[Change, ...]:
-    if found.column.is_date:
+    if found.column.is_date or _is_year(found.column):
         # Along a curve in time, people ask how far it has come, and where it is going now.
         first, last = found.feature.low, found.feature.high
         starts = dict.fromkeys((first, max(first, last - (round(size) or size))))

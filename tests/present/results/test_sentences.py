@@ -183,7 +183,7 @@ def test_years_and_the_units_of_levels_are_spelt_as_in_the_sheet():
     tier = Column("tier", Kind.NUMBER, np.resize([5.0, 10.0], 40), unit="%")
     table = Table.from_mapping({"year": 1980 + X, "y": X**2 + NOISE}).with_columns([tier])
     text = " ".join(said(table, "y ~ year + I(year**2) + C(tier)"))
-    assert "year is 1989 rather than 1988" in text and "tier is 10% rather than 5%" in text
+    assert "year is 2020 rather than 1981" in text and "tier is 10% rather than 5%" in text
 
 
 def test_a_category_is_summed_up_by_its_furthest_levels_unless_they_are_rare():
@@ -226,3 +226,14 @@ def test_a_column_called_year_is_not_named_twice():
 def test_a_surveys_questions_are_quoted():
     (text,) = said({"How old?": X, "How often?": 2 * X}, "`How often?` ~ `How old?`")
     assert text == "Where “How old?” is 1 higher, “How often?” is on average 2 higher."
+
+
+def test_a_curve_in_years_says_how_far_it_has_come_and_where_it_is_going():
+    whole, latest = said({"year": 1980 + X, "y": (X - 30) ** 2}, "y ~ year + I(year**2)")
+    assert whole == "Where year is 2020 rather than 1981, y is on average 741 lower."
+    assert latest == "Where year is 2020 rather than 2019, y is on average 19 higher."
+
+
+def test_a_law_that_came_in_midyear_is_described_as_a_whole():
+    law = np.where(X > 33, 1, np.where(X > 30, 0.25, 0))
+    assert said({"law": law, "y": 5 * law}, "y ~ law") == ["Where law is 1 higher, y is on average 5 higher."]
