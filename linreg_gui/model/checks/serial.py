@@ -17,6 +17,7 @@ from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.predicting.forecast import WANDERING
+from linreg_gui.model.predicting.series import own_past
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, count_distinct
 from linreg_gui.model.time.order import TimeOrder, in_years
@@ -158,7 +159,7 @@ class ResidualSeries:
         result, order = self.result, self.order
         if order is None or not order.is_series or self.correlation(result.y) < WANDERING:
             return []
-        times = {column.name for column in order.columns}
+        times = {*(column.name for column in order.columns), *own_past(result)}
         features = (v for v in numeric_effects(result) if not times & {*v.columns})
         return [v for v in features if self.correlation(result.design.values[v]) >= WANDERING]
 

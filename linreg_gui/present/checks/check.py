@@ -96,5 +96,5 @@ def not_judged(topic: Topic, why: str, applies: bool = True) -> Check:
 def place(found: Finding) -> str:
     if (variable := found.variable) is None:
         return "the fitted values"
-    # A date is the same place whether it is counted in days or in years.
-    return (variable.args[0] if variable.operator is YEARS else variable).label
+    # A column is the same place whether it is counted in years or follows a curve.
+    return (variable.args[0] if variable.operator is YEARS or variable.is_spline else variable).label

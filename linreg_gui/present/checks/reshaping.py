@@ -21,10 +21,10 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula, Term, term_label
 from linreg_gui.model.formulas.spline import spline
+from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, are_whole, count_distinct
-from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import listed
 
 from .check import Remedy
@@ -64,7 +64,7 @@ class Reshaper:
         self.whole, self.judged, self._progress = whole, judged, progress
         self._formula = whole.spec.formula
         self._tried: dict[Formula, tuple[Result, float]] = {}
-        order = time_order(whole.table)
+        order = fitted_order(whole)
         self._time = order.time if order else None
         self._series_time = self._time if order and order.is_series else None
 

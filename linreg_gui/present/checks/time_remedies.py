@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import term_columns
+from linreg_gui.model.predicting.series import own_past
 from linreg_gui.model.shaping.ideas import part_name
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.tokens import spelt_name
@@ -43,10 +44,11 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
     if not _can_look_back(result, order) or any(len(term) > 1 for term in formula.terms):
         return None
     kinds = [v for v in formula.variables if is_category(v, result.table)]
+    past = own_past(result)
     amounts = [
         v.args[0] if v.is_spline else v
         for v in formula.variables
-        if v not in kinds and not v.whole_power and order.time.name not in term_columns((v,))
+        if v not in kinds and not v.whole_power and not {order.time.name, *past} & {*term_columns((v,))}
     ]
 
     def edit(document: Document) -> Document:
@@ -56,6 +58,12 @@ def modelling_changes(result: Result, order: TimeOrder) -> Remedy | None:
                 document, f"Change in {variable.label}", "change", variable, 1, order
             )
             changes.append(change)
+        if past:
+            # Unlike the change in a lag, the lag of the change can be fed by its forecasts.
+            document, lagged = _looking_back(
+                document, f"Previous {changes[0].label}", "lag", changes[0], 1, order
+            )
+            changes.append(lagged)
         terms = tuple((variable,) for variable in (*changes[1:], *kinds))
         return document.with_spec(formula=replace(formula, target=changes[0], terms=terms, intercept=True))
 

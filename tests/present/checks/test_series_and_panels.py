@@ -5,10 +5,14 @@ import calendar
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.signal import lfilter
+from statsmodels.tsa.ar_model import AutoReg
 
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
+from linreg_gui.model.predicting.forecast import forecast
+from linreg_gui.model.predicting.series import Series
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.remedy_effect import what_changed
 from linreg_gui.present.report.content import ReportDraft
@@ -100,3 +104,27 @@ def test_a_trend_from_the_seventeenth_century_is_spoken_in_years_and_four_digits
 
 def test_a_level_that_starts_with_a_sign_stands_clear_of_the_equals_sign():
     assert "[Age = > 60]" in equation(fit({"Age": np.where(X > 7, "> 60", "18-60"), "y": E}, "y ~ Age"))
+
+
+def test_a_series_cut_from_an_official_table_is_offered_no_polynomial_in_time():
+    area, item, t = np.indices((3, 3, 12)).reshape(3, -1)
+    y = 200 + 0.14 * (t - 10) ** 2 + np.random.default_rng(0).normal(0, 0.3, len(t))
+    data = {"area": np.array([*"abc"])[area], "item": np.array([*"xyz"])[item], "Year": 2000 + t, "y": y}
+    document = document_of(fit(data, "y ~ Year")).with_spec(
+        conditions=(Condition("area", "=", ("a",)), Condition("item", "=", ("x",)))
+    )
+    check = checks_of(fit_spec(document.table, document.spec))[Topic.CURVE]
+    assert check.verdict == "Bends along Year"
+    assert not any("²" in remedy.label for remedy in check.remedies)
+
+
+def test_a_smooth_series_can_be_forecast_after_a_lag_and_then_its_changes():
+    steps = lfilter([1], [1, -0.97], np.random.default_rng(1).normal(size=N))
+    result = fit({"date": DATE, "y": steps.cumsum()}, "y ~ date")
+    lagged = remedied(result, checks_of(result)[Topic.SERIAL], "Add the period before")
+    check = checks_of(lagged)[Topic.SERIAL]
+    assert check.verdict == "The residuals wander"
+    changes = remedied(lagged, check, "Model the changes")
+    ahead = forecast(changes, Series.of(changes, "date"), 6, {})
+    expected = steps.sum() + AutoReg(steps[1:], 1).fit().forecast(6).cumsum()
+    assert ahead.found.fit == pytest.approx(expected)
