@@ -100,7 +100,7 @@ def _grouping(
     codes = group_codes(column, result.rows[at])
     overall, sizes = one_way(residuals, codes), np.bincount(codes)
     sizes = sizes[sizes > 0]
-    if _are_own_words(sizes):
+    if _are_mostly_single(sizes):
         return None
     nested = _is_nested(column, result)
     differ = nested or overall.p * tried < CHANCE
@@ -144,8 +144,8 @@ def _are_many(sizes: np.ndarray) -> bool:
     return _effective_levels(sizes) >= 0.8 * (FEWEST_IN_DESIGN + 1 if _is_balanced(sizes) else MANY_LEVELS)
 
 
-def _are_own_words(sizes: np.ndarray) -> bool:
-    """Of answers in people's own words, a few are very common and most occur once."""
+def _are_mostly_single(sizes: np.ndarray) -> bool:
+    """Of people's own words, or of counts with a long tail, a few are very common and most occur once."""
     return bool(np.median(sizes) == 1 and MANY_LEVELS * _effective_levels(sizes) < len(sizes))
 
 
@@ -166,10 +166,14 @@ def _repeats_the_model(column: Column, result: Result, at: np.ndarray) -> bool:
     """Whether its groups are only stretches of a modelled time, a modelled column, or the model's cells."""
     rows, features = result.rows[at], [result.table[name] for name in result.feature_names]
     codes, target = group_codes(column, rows), result.table[result.target.columns[0]]
+    categories = [result.design.values[v][at] for v in result.coding.levels]
+    # A few cells of only some categories, as of treatments beside their blocks, are no units to cluster by.
+    if (n_groups := count_distinct(codes)) < MANY_LEVELS or named_like_treatment(column):
+        categories = [levels for levels in categories if count_distinct(codes, levels) == n_groups]
     return (
         any(_are_stretches(codes, c.values[rows]) for c in features if c.is_date or c.is_years)
         or any(restates(column, other, bands=other is target) for other in (target, *features[:20]))
-        or _are_cells(codes, [result.design.values[v][at] for v in result.coding.levels])
+        or _are_cells(codes, categories)
     )
 
 
@@ -278,7 +282,8 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
         if not column.is_number or column.is_years or (order and column is order.time) or not repeats(column):
             continue
         codes = group_codes(column, result.rows[some])
-        if FEWEST_IN_DESIGN < np.count_nonzero(np.bincount(codes)) <= len(codes) / 2:
+        sizes = np.unique(codes, return_counts=True)[1]
+        if FEWEST_IN_DESIGN < len(sizes) <= len(codes) / 2 and not _are_mostly_single(sizes):
             own = one_way(_less_smooth_trend(residuals, codes), codes)
             jagged = own.share >= LIKENESS and own.p * len(columns) < CHANCE
             if jagged and _could_be_numbering(codes, result.y[some]):

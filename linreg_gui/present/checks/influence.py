@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 import numpy as np
 
 from linreg_gui.document import Document
@@ -12,6 +14,7 @@ from linreg_gui.model.checks.influence import Influence
 from linreg_gui.model.checks.trials import plain_effects
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.formulas.formula import Term, term_label
 from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.table import Table
@@ -91,6 +94,9 @@ def _way_out(
     result: Result, found: Influence, shapes: list[Check], log: Remedy | None, look: Remedy
 ) -> tuple[str, tuple[Remedy, ...]]:
     """A sentence of advice, and the remedies. Exclusion comes last, when nothing else explains the rows."""
+    if pair := _cell_of(result, found.apart):
+        interact = changing(f"Add {term_label(pair)}", formula=result.spec.formula.with_terms(pair))
+        return "They share one combination of levels, which has an effect of its own.", (interact, look)
     cause = next((check for check in shapes if check.is_cause and check.status is Status.WARNING), None)
     # Several rows at the far end of a steep curve stand apart too.
     if cause and (log or not found.gross or (cause.topic is Topic.CURVE and len(found.apart) > 1)):
@@ -101,6 +107,18 @@ def _way_out(
         return doubt, (look,)
     exclude = _excluding(result.table, result.rows[found.apart], len(found.named))
     return "Check for a slip before excluding anything.", (look, exclude)
+
+
+def _cell_of(result: Result, at: np.ndarray) -> Term | None:
+    """Two categories that do not yet interact, if these rows are most of one of their combinations."""
+    if len(at) <= 2:
+        return None
+    formula, values = result.spec.formula, result.design.values
+    shared = {v: values[v] == values[v][at[0]] for v in result.coding.levels if not np.ptp(values[v][at])}
+    for a, b in combinations(shared, 2):
+        if np.count_nonzero(shared[a] & shared[b]) < 2 * len(at) and formula.with_terms((a, b)) != formula:
+            return a, b
+    return None
 
 
 def _without_outliers(result: Result, found: Influence) -> Check:

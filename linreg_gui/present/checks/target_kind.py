@@ -58,12 +58,13 @@ def _small_count(result: Result) -> Check | None:
     if not (counts and small and len(y) >= _FEWEST_ROWS):
         return None
     detail = (
-        f"{percent(lowest, 2)} of the rows are {y.min():.0f}. A line gives average effects, but its "
-        "predictions and their intervals can go below that, and its standard errors need to be robust."
+        f"{percent(lowest, 2)} of the rows are {y.min():.0f}, as with a small count. A line gives average "
+        "effects, but its predictions and their intervals can go below that, and its standard errors need to "
+        "be robust."
     )
     classical = result.spec.errors.is_classical
     status, robust = (Status.WARNING, (robust_errors(result),)) if classical else (Status.ALLOWED, ())
-    verdict = f"{result.target.label} is a small count" if classical else "Small counts, allowed for"
+    verdict = f"{result.target.label} is often {y.min():.0f}" if classical else "A floor, allowed for"
     return Check(
         Topic.TARGET_KIND, status, verdict, detail, robust, result.target.columns, is_cause=bool(y.min())
     )

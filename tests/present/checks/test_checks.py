@@ -464,3 +464,10 @@ def test_on_many_rows_no_finer_curve_is_tried_once_a_log_has_done_the_job(monkey
     x = rng.lognormal(0, 1, 8_000)
     check = checks_of(fit({"x": x, "y": np.log(x) + rng.normal(0, 0.1, 8_000)}, "y ~ x"))[Topic.CURVE]
     assert labels(check)[0] == "Use ln(x)" and tried == [3]
+
+
+def test_a_count_with_a_long_tail_is_an_amount_though_the_sheet_is_sorted_by_it():
+    clicks = np.sort(np.random.default_rng(0).pareto(0.7, 1000).round())
+    spent = np.log1p(clicks) + 3 * (clicks == 0) + np.random.default_rng(1).normal(size=1000)
+    result = fit({"clicks": clicks, "spent": spent}, "spent ~ clicks")
+    assert "Treat clicks as a category" not in labels(checks_of(result)[Topic.GROUPS])

@@ -423,4 +423,21 @@ def test_a_remedy_that_allows_for_a_fault_does_not_repeat_its_verdict():
     was = checks_of(before)[Topic.TARGET_KIND]
     after = remedied(before, was, "Use robust errors")
     told = what_changed(before, was, after, checks_of(after)[Topic.TARGET_KIND])
-    assert told.startswith("Was: y is a small count. Now: Small counts, allowed for.")
+    assert told.startswith("Was: y is often 0. Now: A floor, allowed for.")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_cells_of_a_factorial_are_an_interaction_and_neither_clusters_nor_outliers(seed):
+    block, feed, kind = np.indices((2, 3, 2)).reshape(3, -1).repeat(6, axis=1)
+    y = block + 2 * kind + 6 * kind * (feed == 0) + np.random.default_rng(seed).normal(size=72)
+    data = {
+        "block": block,
+        "feed": feed,
+        "kind": kind,
+        "cell": np.array([*"abcdef"])[2 * feed + kind],
+        "y": y,
+    }
+    checks = checks_of(fit(data, "y ~ C(block) + C(feed) + C(kind)"))
+    assert checks[Topic.GROUPS].status is Status.FINE
+    first = min(checks.values(), key=lambda check: check.urgency)
+    assert {*first.remedies[0].label.split()} == {"Add", "feed", "×", "kind"}
