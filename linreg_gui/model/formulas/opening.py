@@ -153,13 +153,17 @@ def _stem(column: Column) -> str:
     return "".join(words(column)[:1]).rstrip("0123456789") or column.name
 
 
-def _foretells(labels: Column, target: Column) -> bool:
-    """Whether some label goes with only one of two outcomes, so that a logistic fit has no estimate."""
-    if not all(column.is_category or column.is_yes_no for column in (labels, target)):
+def _foretells(column: Column, target: Column) -> bool:
+    """Whether a label or a range has only one of two outcomes, so that a logistic fit has no estimate."""
+    if not (target.is_category or target.is_yes_no):
         return False
-    some = subsample(len(labels.values), _SAMPLE_ROWS)
-    values = labels.values[some]
-    return count_distinct(values, target.values[some]) < 2 * count_distinct(values)
+    some = subsample(len(column.values), _SAMPLE_ROWS)
+    known = ~(column.missing[some] | target.missing[some])
+    values, outcomes = column.values[some][known], target.values[some][known]
+    if column.is_category or count_distinct(outcomes) != 2:
+        return count_distinct(values, outcomes) < 2 * count_distinct(values)
+    one, other = values[outcomes == outcomes[0]], values[outcomes != outcomes[0]]
+    return bool(one.max() <= other.min() or other.max() <= one.min())
 
 
 def _is_bookkeeping(column: Column) -> bool:

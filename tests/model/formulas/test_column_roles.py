@@ -154,3 +154,8 @@ def test_a_survey_of_words_and_dates_opens_on_a_question():
 def test_a_column_that_never_varies_is_no_target():
     columns = {"items": WAGE, "total": EARNED, "refunded amount": 0 * ROW}
     assert first_formula(Table.from_mapping(columns)).target.name == "total"
+
+
+def test_a_file_does_not_open_on_the_number_that_its_outcome_was_cut_from():
+    columns = {"hours": np.sin(ROW), "approved": ROW * 7 % 10 > 6, "points": ROW * 7 % 10 // 2}
+    assert first_formula(Table.from_mapping(columns)).text == "approved ~ hours"
