@@ -78,3 +78,8 @@ def test_a_late_accent_is_found_and_the_encoding_can_be_chosen(read):
         read(ROWS + b"\xe9,1,2\n", encoding="utf-8")
     with pytest.raises(Refusal, match="no text encoding called zip"):
         read(ROWS, encoding="zip")
+
+
+def test_text_whose_apostrophes_a_converter_lost_is_still_text(read):
+    table, _ = read(ROWS + b"it\x1a\x1a\x1as,5,6\n" * 3)
+    assert table["x"].values.tolist() == [1, 3] * 3 + [5] * 3

@@ -269,3 +269,15 @@ def test_a_series_that_is_the_sum_of_others_gets_its_column(read):
         rows += [f"{country},{name}," + ",".join(map(str, values)) for name, values in series.items()]
     table, _ = read(" / ".join(["Country,Indicator,2020,2021,2022,2023", *rows]), turn="periods")
     assert table["Revenue"].values.tolist() == (table["Spent"].values + table["Saved"].values).tolist()
+
+
+def test_a_long_gap_does_not_end_a_series(read):
+    lines = [f"{year}," + ("" if 1850 < year < 1890 else f"{year * 7 % 90}") for year in range(1650, 1900)]
+    table, _ = read(" / ".join(["year,deaths", *lines]))
+    assert (table.n_rows, table["deaths"].n_missing) == (250, 39)
+
+
+def test_people_who_were_hardly_reached_do_not_take_the_last_full_cases_with_them(read):
+    full = [f"{i % 9},{i % 2},{i * 7 % 11}.5,{i * 5 % 9}.75,{20 + i % 31},{i % 3},1" for i in range(200)]
+    table, _ = read(" / ".join(["village,got,km,paid,age,kids,any", *full, *[",,0,,,,"] * 9, full[7]]))
+    assert table.n_rows == 210

@@ -106,6 +106,9 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
         lines = list(lines_at(grid, tail).values())
         worths = np.array([*map(partial(_worth, pattern, usual), lines, gaps.cumsum() > 0)]) - 0.3 * gaps
         worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
+        # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
+        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & (gaps.cumsum() == 0)
+        worths[is_bare & (worths < 0)] = -0.001
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
     n_kept = max(int(np.append(0, worths.cumsum()).argmax()), _n_with_late_figures(grid, tail))

@@ -18,7 +18,7 @@ LINE_FEED, RETURN = b"\n\r"
 PIECE = 1 << 20
 # How far past the size of a piece its last line may run.
 _NEARBY = 1 << 15
-# How DOS marked the end of a file.
+# How DOS marked the end of a file. Converters also write it for each letter that they lack.
 _END_MARK = b"\x1a"
 # Loggers fill out their lines, or the rest of their file, with zeros.
 _PADDING = re.compile(b"\0\0\0\0+")
@@ -36,7 +36,7 @@ class Text:
         start = 0 if b"\0" in data[:SAMPLE_BYTES] else max(0, accent - SAMPLE_BYTES // 2)
         sample = data[start : start + SAMPLE_BYTES].removesuffix(_END_MARK)
         self.sample = _PADDING.sub(b"", sample) or sample
-        self.encoding = encoding or detect_encoding(self.sample, name)
+        self.encoding = encoding or detect_encoding(self.sample.replace(_END_MARK, b"?"), name)
         if self.encoding not in ("utf-8", *CODE_PAGES):
             # Here the byte of a line end may be part of a letter.
             self.n_line_ends = 0
