@@ -281,3 +281,18 @@ def test_people_who_were_hardly_reached_do_not_take_the_last_full_cases_with_the
     full = [f"{i % 9},{i % 2},{i * 7 % 11}.5,{i * 5 % 9}.75,{20 + i % 31},{i % 3},1" for i in range(200)]
     table, _ = read(" / ".join(["village,got,km,paid,age,kids,any", *full, *[",,0,,,,"] * 9, full[7]]))
     assert table.n_rows == 210
+
+
+def test_rows_stay_when_the_later_columns_stop_being_filled(read):
+    full = [f"{170 + i // 99},{400 + i * 7 % 300},no,male,ns,{i % 3},{i % 2},1" for i in range(1000)]
+    short = [f"221b,{400 + i * 7 % 300},,,,,," for i in range(100)]
+    table, _ = read(" / ".join(["course,sat,abroad,sex,major,maths,physics,chemistry", *full, *short]))
+    assert (table.n_rows, table["maths"].n_missing) == (1100, 100)
+
+
+def test_rows_with_only_a_name_do_not_take_the_last_full_cases_with_them(read):
+    names = [f'"Guest {i}x, Mr John Henry"' for i in range(440)]
+    lines = [f"{name},1st,{20 + i % 31},male,{i % 2},{i // 2 % 2}" for i, name in enumerate(names)]
+    lines[400:436] = [f"{name},,,,," for name in names[400:436]]
+    table, _ = read(" / ".join(["name,class,age,sex,lived,paid", *lines]))
+    assert table["age"].values[-4:].tolist() == [20 + i % 31 for i in range(436, 440)]

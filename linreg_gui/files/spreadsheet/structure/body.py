@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, WORD, YEAR
+from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, VALUES, WORD, YEAR
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, WIDEST, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
@@ -106,12 +106,14 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
         lines = list(lines_at(grid, tail).values())
         worths = np.array([*map(partial(_worth, pattern, usual), lines, gaps.cumsum() > 0)]) - 0.3 * gaps
         worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
+        n_joined = np.count_nonzero(gaps.cumsum() == 0)
         # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
-        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & (gaps.cumsum() == 0)
-        worths[is_bare & (worths < 0)] = -0.001
+        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool)
+        worths[:n_joined][(is_bare & (worths < 0))[:n_joined]] = -0.001
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
-    n_kept = max(int(np.append(0, worths.cumsum()).argmax()), _n_with_late_figures(grid, tail))
+    n_fitting = int(np.append(0, worths.cumsum()).argmax())
+    n_kept = max(n_fitting, _n_with_late_figures(grid, tail), _n_surely_body(lines[:n_joined], pattern))
     footer = lines_at(grid, tail[n_kept:]).values()
     receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
     is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
@@ -122,6 +124,16 @@ def _go_on(lines: list[Line], key: int) -> np.ndarray:
     """Whether each line after the first has more on the case above it, as an order's further items do."""
     pairs = ((line, above.cells[key : key + 1]) for above, line in pairwise(lines))
     return np.array([line.n_filled > 1 and [line.first] == case for line, case in pairs], dtype=bool)
+
+
+def _n_surely_body(lines: list[Line], pattern: Pattern) -> int:
+    """How many there are down to the last plain observation, or the last of very many short rows alike."""
+    alike = Counter(line.types for line in lines if line.n_filled > 1 and line.types.rstrip()[-1] in VALUES)
+    is_body = [
+        pattern.is_observation(line) if _has_figures(line, pattern) else alike[line.types] > MOST_SUMMARIES
+        for line in lines
+    ]
+    return int(np.flatnonzero(is_body).max(initial=-1)) + 1
 
 
 def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
