@@ -104,16 +104,17 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
         tail = np.arange(max(1, len(grid) - size), len(grid))
         gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
         lines = list(lines_at(grid, tail).values())
-        worths = np.array([*map(partial(_worth, pattern, usual), lines, gaps.cumsum() > 0)]) - 0.3 * gaps
+        is_apart = gaps.cumsum() > 0
+        worths = np.array([*map(partial(_worth, pattern, usual), lines, is_apart)]) - 0.3 * gaps
         worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
-        n_joined = np.count_nonzero(gaps.cumsum() == 0)
         # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
-        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool)
-        worths[:n_joined][(is_bare & (worths < 0))[:n_joined]] = -0.001
+        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & ~is_apart
+        worths[is_bare & (worths < 0)] = -0.001
         if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
     n_fitting = int(np.append(0, worths.cumsum()).argmax())
-    n_kept = max(n_fitting, _n_with_late_figures(grid, tail), _n_surely_body(lines[:n_joined], pattern))
+    joined = lines[: np.count_nonzero(~is_apart)]
+    n_kept = max(n_fitting, _n_with_late_figures(grid, tail), _n_surely_body(joined, pattern))
     footer = lines_at(grid, tail[n_kept:]).values()
     receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
     is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
@@ -133,7 +134,7 @@ def _n_surely_body(lines: list[Line], pattern: Pattern) -> int:
         pattern.is_observation(line) if _has_figures(line, pattern) else alike[line.types] > MOST_SUMMARIES
         for line in lines
     ]
-    return int(np.flatnonzero(is_body).max(initial=-1)) + 1
+    return _n_through_last(np.array(is_body))
 
 
 def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
@@ -141,7 +142,11 @@ def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
     if len(grid.columns) <= WIDEST:
         return 0
     blank = grid.lacking(PLAIN_NUMBER, range(WIDEST, len(grid.columns)), rows)
-    return int(np.flatnonzero(~np.isin(rows, blank)).max(initial=-1)) + 1
+    return _n_through_last(~np.isin(rows, blank))
+
+
+def _n_through_last(is_marked: np.ndarray) -> int:
+    return int(np.flatnonzero(is_marked).max(initial=-1)) + 1
 
 
 def _usual_types(grid: SheetGrid, pattern: Pattern) -> set[str]:
