@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from .model.fitting.carrying_over import GUESSES, aimed_at, carried_over, first_spec
+from .model.fitting.carrying_over import aimed_at, carried_over, first_spec
 from .model.formulas.expression import Expr, quoted
 from .model.formulas.forms import with_commonest_reference
 from .model.formulas.formula import Formula
@@ -59,10 +59,13 @@ class Document:
     added_rows: int = 0
     # How many columns Suggest had tried when a feature was taken from it.
     searched: int = 0
+    # The model that a file opened with, before the user chose any. A saved model counts as chosen.
+    guess: Spec | None = field(default=None, compare=False)
 
     @classmethod
     def opened(cls, table: Table, source: Source) -> Document:
-        return cls(table, source, first_spec(table))
+        spec = first_spec(table)
+        return cls(table, source, spec, guess=spec if isinstance(source, FileSource) else None)
 
     @classmethod
     def generated(cls, generator: Generator) -> Document:
@@ -91,11 +94,6 @@ class Document:
     def unshaped(self) -> Table:
         """The table that the source gave, with the user's edits."""
         return unshaped_of(self.table)
-
-    @property
-    def guess(self) -> Spec | None:
-        """The model that a file opened with, before the user chose any."""
-        return GUESSES.get(self.unshaped) if isinstance(self.source, FileSource) else None
 
     @property
     def is_typed(self) -> bool:
@@ -179,9 +177,10 @@ class Document:
             raise Refusal(
                 f"The new data cannot be rolled up. {refusal} Change or remove that step first."
             ) from None
-        spec = carried_over(self.spec, table) or first_spec(table)
+        spec = carried_over(self.spec, table)
+        document = Document(table, source, spec) if spec else Document.opened(table, source)
         pinned = (carried_over(pin, table) for pin in self.pinned)
-        return Document(table, source, spec, tuple(filter(None, pinned)), searched=self.searched)
+        return replace(document, pinned=tuple(filter(None, pinned)), searched=self.searched)
 
     def with_column(self, name: str, expression: str) -> Document:
         """With a computed column, such as "Before" from "lag(ads, 1, week, store)"."""

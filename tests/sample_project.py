@@ -63,7 +63,8 @@ def full_project(folder):
 def plain(value):
     """Nested lists that are equal if the values are, to the last bit."""
     if is_dataclass(value):
-        return [type(value).__name__, *((f.name, plain(getattr(value, f.name))) for f in fields(value))]
+        names = (f.name for f in fields(value) if f.compare)
+        return [type(value).__name__, *((name, plain(getattr(value, name))) for name in names)]
     if isinstance(value, np.ndarray):
         return [str(value.dtype), value.tobytes()]
     return [plain(item) for item in value] if isinstance(value, tuple) else value

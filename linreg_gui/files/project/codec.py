@@ -1,7 +1,7 @@
 """Frozen dataclasses to JSON values and back, led by their type annotations.
 
-Every field is written. On reading, an absent field takes its default, and anything else that does not fit
-the annotation or `consistency` is `Invalid`. Only the annotated classes are ever built.
+Every field that counts towards equality is written. On reading, an absent field takes its default, and
+anything that does not fit the annotation or `consistency` is `Invalid`. Only annotated classes are built.
 Of the view settings, only those that differ from their defaults are written.
 """
 
@@ -50,7 +50,7 @@ class Store(Protocol):
 @cache
 def field_types(shape: Any) -> dict[str, Any]:
     hints = get_type_hints(shape)
-    return {field.name: hints[field.name] for field in fields(shape) if field.init}
+    return {field.name: hints[field.name] for field in fields(shape) if field.init and field.compare}
 
 
 def encode(value: Any, sink: Sink, shape: Any = None) -> Any:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from linreg_gui.model.design.coding import is_category
 from linreg_gui.model.formulas.column_roles import frequency_column
@@ -19,9 +18,6 @@ from linreg_gui.model.time.order import as_ticked
 
 from .event import as_straight_line, is_two_valued, too_small_for_logistic
 
-# The model that was guessed for each open table. One that came with a saved project is not among them.
-GUESSES: WeakKeyDictionary[Table, Spec] = WeakKeyDictionary()
-
 
 def first_spec(table: Table) -> Spec:
     formula = first_formula(table)
@@ -30,8 +26,7 @@ def first_spec(table: Table) -> Spec:
     controlled = (
         n for n in formula.features if any(level.lower() in CONTROLS for level in table[n].levels[:20])
     )
-    GUESSES[table] = next((with_commonest_reference(spec, table, name) for name in controlled), spec)
-    return GUESSES[table]
+    return next((with_commonest_reference(spec, table, name) for name in controlled), spec)
 
 
 def aimed_at(formula: Formula, spec: Spec, table: Table) -> Spec:
