@@ -230,6 +230,16 @@ def test_the_total_of_a_month_that_has_only_begun_is_left_out(days, left_out):
     assert not document.with_recipe(RollUp(("Month",))).with_whole_periods().spec.exclusions
 
 
+def test_a_whole_month_of_few_rows_is_seldom_taken_for_a_part():
+    def is_cut(seed):
+        days = np.datetime64("2023-01-01") + np.random.default_rng(seed).integers(0, 365, 72)
+        document = Document.opened(Table.from_mapping({"day": days, "y": np.arange(72) % 7.0}), Example(""))
+        rolled = document.with_column("Month", "month_start(day)").with_recipe(RollUp(("Month",), ("y",)))
+        return bool(rolled.with_whole_periods().spec.exclusions)
+
+    assert sum(map(is_cut, range(400))) < 0.05 * 400
+
+
 def test_a_pinned_model_stays_the_current_one_when_an_added_row_is_deleted(document):
     document = excluding(document.with_added_row(2), 3, 25)
     shorter = replace(document, pinned=(document.spec,)).without_added(np.arange(26) == 24)

@@ -9,7 +9,6 @@ from linreg_gui.document import Document
 from linreg_gui.model.fitting.fit import fit_spec
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.notices import Notice
-from linreg_gui.model.shaping.shaped_table import shaping_notices
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.tables.fit_tables import ResultTable, coefficient_table, fit_table
 from linreg_gui.present.tables.text_table import errors_name, rows_used
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     imported = document.source.notes if isinstance(document.source, FileSource) else ()
     notices: list[Notice | ImportNote] = [
         *imported,
-        *shaping_notices(document.table),
+        *modelling.shaping_notices(document),
         *skipped,
         *result.notices,
     ]

@@ -16,8 +16,10 @@ from linreg_gui.model.fitting.row_selection import level_position
 from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.formulas.row_filter import read_condition
 from linreg_gui.model.formulas.spec import ErrorKind, Errors, Spec, Split, WeightKind
-from linreg_gui.model.notices import Notice
+from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping import shaped_table
+from linreg_gui.model.shaping.following import part_period_mask
 from linreg_gui.model.table import Table
 
 from . import reading, shaping
@@ -63,6 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='such as "age>=30" or "region=North|South"',
     )
     model.add_argument("--exclude", metavar="ROWS", help="leave out these sheet rows, such as 4,9,12-15")
+    model.add_argument(
+        "--keep-part-periods",
+        action="store_true",
+        help="fit the totals of a first or last period that the data only partly covers",
+    )
     errors = model.add_mutually_exclusive_group()
     errors.add_argument("--errors", type=str.lower, choices=_ERROR_KINDS)
     errors.add_argument("--cluster", metavar="COLUMN", help="cluster standard errors by this column")
@@ -93,6 +100,9 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     """The file and the model that the flags describe. What "." passed over is added to `notices`."""
     _check_flags(args)
     document = _saved_document(args) if is_project(args.file) else _read_spreadsheet(args)
+    # A project's own roll-up stays as it was saved.
+    if args.keep_part_periods or any(flag == "roll-up" for flag, _ in args.column or ()):
+        document = with_periods(document, args)
     table, spec = document.table, document.spec
     formula = spec.formula if args.target is None else Formula.of(args.target, args.feature)
     # The dot passes over the weights and the clusters, so it has to know of them.
@@ -110,6 +120,18 @@ def read_document(args: argparse.Namespace, notices: list[Notice] | None = None)
     if args.event is not None and not has_event(table, document.spec):
         raise Refusal("--event needs --logistic, or a target that is text.")
     return document
+
+
+def with_periods(document: Document, args: argparse.Namespace) -> Document:
+    if not args.keep_part_periods:
+        return document.with_whole_periods()
+    return document.restoring(part_period_mask(document.table))
+
+
+def shaping_notices(document: Document) -> list[Notice]:
+    table = document.table
+    is_left_out = (part_period_mask(table) & document.spec.excluded(table.n_rows)).any()
+    return [*shaped_table.shaping_notices(table), *([notice("part_period")] if is_left_out else [])]
 
 
 def _check_flags(args: argparse.Namespace) -> None:

@@ -64,7 +64,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--from-latest",
         action="store_true",
-        help="with --ahead, do as the window does: fit all rows, and start a wandering series where it is",
+        help="with --ahead, start a wandering series where it is now, as the window does",
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
@@ -106,7 +106,7 @@ def run(args: argparse.Namespace) -> None:
         write_table(args.output, "Predictions", table, args.marks)
     else:
         sys.stdout.buffer.writelines(csv_chunks(table, *args.marks))
-    notices = [notice.message for notice in result.notices]
+    notices = [notice.message for notice in (*modelling.shaping_notices(document), *result.notices)]
     print(f"Model: {result.spec.formula.text}", *notices, *remarks, sep="\n", file=sys.stderr)
 
 
@@ -145,7 +145,7 @@ def _forecast(args: argparse.Namespace, result: Result) -> PredictedCases:
         plans[name] = [
             Plan(period, planned_value(cell, column)) for period, cell in enumerate(cells.split("|"))
         ]
-    found = forecast(result, Series.of(result, time), args.ahead, plans, literal=not args.from_latest)
+    found = forecast(result, Series.of(result, time), args.ahead, plans, from_latest=args.from_latest)
     if fixed := [name for name in plans if name not in found.rows.free]:
         raise Refusal(
             f"{listed(fixed)} cannot be set. The forecast can take {listed(found.rows.free) or 'nothing'}."

@@ -107,7 +107,7 @@ def run(args: argparse.Namespace) -> None:
     document = first = modelling.read_document(args)
     view = read_project(args.file).view if is_project(args.file) else DEFAULT_VIEW
     if args.new_data:
-        document = with_new_data(first, args.new_data)
+        document = modelling.with_periods(with_new_data(first, args.new_data), args)
         print(*data_changes(first, document), *model_changes(first, document), sep="\n", file=sys.stderr)
     paths = [path for path in (args.output, args.plot, args.rows, args.script, args.project) if path]
     if not paths:

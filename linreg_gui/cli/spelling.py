@@ -12,6 +12,7 @@ from linreg_gui.document import Document
 from linreg_gui.files.export.file_names import is_project
 from linreg_gui.model.formulas.row_filter import condition_text
 from linreg_gui.model.formulas.spec import ErrorKind, Spec, WeightKind
+from linreg_gui.model.shaping.following import part_period_mask
 from linreg_gui.model.shaping.recipes import RollUp
 from linreg_gui.source import FileSource, ImportOptions
 
@@ -76,4 +77,6 @@ def _model(document: Document) -> Iterator[Setting]:
     if spec.split:
         yield from (("test_size", spec.split.test_share), ("seed", spec.split.seed))
         yield from (("test_last", name) for name in spec.split.time)
-    yield "exclude", spell_rows(np.flatnonzero(spec.excluded(table.n_rows)), table) or None
+    excluded, short = spec.excluded(table.n_rows), part_period_mask(table)
+    yield "keep_part_periods", bool((short & ~excluded).any())
+    yield "exclude", spell_rows(np.flatnonzero(excluded), table) or None

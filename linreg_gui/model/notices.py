@@ -69,6 +69,9 @@ _WORDING: dict[str, Callable[..., str]] = {
         f"{counted(rows, 'row')} left out by the filter, which keeps those where {listed(conditions)}."
     ),
     "shaping": lambda step, remark: f"{step}: {remark}",
+    "part_period": lambda: (
+        "The totals of a part period would pass for a slump, so only --keep-part-periods fits them."
+    ),
     "excluded": lambda rows: f"{counted(rows, 'row')} excluded.",
     "zero_weight": lambda rows, column: (
         f"{counted(rows, 'row')} left out because the weight, {column}, is 0."

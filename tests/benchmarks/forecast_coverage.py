@@ -30,7 +30,7 @@ def hits(rng, lags, formula):
     dates = (np.datetime64("2020-01") + np.arange(PAST)).astype("M8[D]")
     document = Document.opened(Table.from_mapping({"date": dates, "y": y[:PAST]}), Example(""))
     result = fit(document.with_column("before", "lag(y, 1, date)").table, formula)
-    found = forecast(result, Series.of(result, "date"), AHEAD, {}, literal=False)
+    found = forecast(result, Series.of(result, "date"), AHEAD, {})
     lagged = Table.from_mapping({"before": np.append(y[PAST - 1], found.found.fit[:-1])})
     plain = result.predict(found.rows.table.with_columns(lagged.columns))
     ends = found.found.figures[3:], (plain.pi_low, plain.pi_high)

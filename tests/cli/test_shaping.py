@@ -2,14 +2,17 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from linreg_gui.cli import main
-from linreg_gui.cli.shaping import shaping_flags, spell_rows
-from linreg_gui.cli.spelling import flags_for
+from linreg_gui.cli.shaping import shaping_flags
+from linreg_gui.cli.spelling import flags, flags_for
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
-from linreg_gui.model import Condition, Table, fit
+from linreg_gui.model import Condition, Table, fit_spec
+from linreg_gui.model.formulas.formula import Formula
 from linreg_gui.model.shaping.recipes import Rename, RollUp
 
 
@@ -79,15 +82,28 @@ def test_the_flags_of_a_document_shape_the_file_alike(run):
     document = document.with_spec(conditions=(Condition("store", "!=", ("Mill",)),))
     document = document.with_recipe(RollUp(("M",), ("sales",))).with_recipe(Rename("n", "Count"))
     document = document.with_recipe(Rename("Ad spend", "ads")).with_whole_periods()
-    table, short = document.table, document.spec.exclusions
-    command = ("fit", "shops.csv", "--formula", "sales ~ `Ad spend` + n", "--json", *shaping_flags(table))
-    # A month that the data only partly covers is named, and is left out only when asked.
-    whole, rest = run(*command), run(*command, "--exclude", spell_rows(short[0].rows, table))
-    assert any("of the usual" in notice["message"] for notice in whole["notices"])
-    for found, exclusions in ((whole, ()), (rest, short)):
-        assert found["coefficients"]["estimate"] == pytest.approx(
-            fit(table, "sales ~ `Ad spend` + n", exclusions=exclusions).coefficients.estimate
+    document = document.with_spec(formula=Formula.of("sales", ["Ad spend", "n"]))
+    restored = document.restoring(np.ones(document.table.n_rows, dtype=bool))
+    assert document.spec.exclusions
+    for each in (document, restored):
+        assert run("fit", "shops.csv", *flags(each), "--json")["coefficients"]["estimate"] == pytest.approx(
+            fit_spec(each.table, each.spec).coefficients.estimate
         )
+
+
+def test_a_month_that_has_only_begun_is_fitted_only_on_request(run, tmp_path):
+    days = pd.DataFrame({"day": pd.date_range("2023-01-01", "2024-01-09")})
+    days["sales"] = np.random.default_rng(0).poisson(50, len(days))
+    days.to_csv(file := tmp_path / "a.csv", index=False)
+    totals = days.resample("MS", on="day").sales.sum()
+    shaping = ("--column", "M = month_start(day)", "--roll-up", "M", "--total", "sales")
+    command = (str(file), *shaping, "--formula", "sales ~ 1", "--json")
+    whole, every = run("fit", *command), run("fit", *command, "--keep-part-periods")
+    assert whole["coefficients"]["estimate"] == pytest.approx([totals[:-1].mean()])
+    assert every["coefficients"]["estimate"] == pytest.approx([totals.mean()])
+    assert [any(n["code"] == "part_period" for n in each["notices"]) for each in (whole, every)] == [1, 0]
+    ahead = run("predict", *command, "--ahead", "1")
+    assert (ahead["periods"]["M"], ahead["value"]) == (["2024-01-01"], pytest.approx([totals[:-1].mean()]))
 
 
 def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
@@ -96,8 +112,8 @@ def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
     weighted = (
         Document.opened(*read_spreadsheet(file)).with_target("y").with_spec(weights="w", weight_kind="counts")
     )
-    flags = shaping_flags(weighted.with_recipe(RollUp(("g",), ("y",))).table)
-    found = run("fit", str(file), *flags, "--formula", "y ~ g", "--json")
+    spelt = shaping_flags(weighted.with_recipe(RollUp(("g",), ("y",))).table)
+    found = run("fit", str(file), *spelt, "--formula", "y ~ g", "--json")
     assert found["coefficients"]["estimate"] == pytest.approx([70, 6 - 70])
 
 

@@ -57,14 +57,13 @@ def forecast(
     plans: Plans,
     last_rows: np.ndarray | None = None,
     progress: Progress = unwatched,
-    literal: bool = True,
+    from_latest: bool = True,
 ) -> Forecast:
     """`last_rows` picks some of `series.last_rows`, to forecast only those groups.
 
-    Unless it is to be `literal`, it goes on from the latest rows: any that were held out are fitted too, and
-    a series that wanders starts from its latest value.
+    Rows that were held out are fitted too. Without `from_latest`, even a series that wanders gets the line.
     """
-    if result.spec.split and not literal:
+    if result.spec.split:
         result = fit_spec(result.table, replace(result.spec, split=None))
     last_rows = series.last_rows if last_rows is None else last_rows
     if count > (most := min(MOST_PERIODS, _MOST_ROWS // len(last_rows))):
@@ -83,7 +82,7 @@ def forecast(
     if linked := _linked_errors(result, series, stage(progress, 2, 3)):
         rho = linked.rho
         wanders = rho >= WANDERING and not (level or nudged)
-        carries_over = wanders and not literal
+        carries_over = wanders and from_latest
         margins = partial(linked.margins, cases, last_rows, nudged, carry_over=carries_over)
         shift, for_average, for_one = margins(summed=level is not None)
         if carries_over:

@@ -10,7 +10,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.fitting.row_selection import meets
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.refusal import Refusal
-from linreg_gui.model.shaping.following import part_period_rows
+from linreg_gui.model.shaping.following import part_period_mask
 from linreg_gui.model.shaping.new_cases import CaseRecipes
 from linreg_gui.model.shaping.recipes import Computed
 from linreg_gui.model.shaping.shaped_table import groups_of
@@ -141,8 +141,7 @@ class Series:
             times = np.where(order.part.missing, np.nan, times + within)
         if groups_of(table) is not None:
             # The total of a part of a period is neither a past to go on from nor a plan.
-            short = np.isin(np.arange(table.n_rows), part_period_rows(table))
-            times = np.where(short & result.spec.excluded(table.n_rows), np.nan, times)
+            times = np.where(part_period_mask(table) & result.spec.excluded(table.n_rows), np.nan, times)
         period = period_of(Column(name, time.kind, times), codes + 1 if groups else None)
         numbers = period.numbers(times)
         known = np.isfinite(numbers) & (codes >= 0)

@@ -45,15 +45,15 @@ def with_whole_periods(spec: Spec, table: Table) -> Spec:
     """Without the totals of a period that the data only partly covers, which would pass for a slump."""
     if groups_of(table) is None:
         return spec
-    rows = part_period_rows(table)
+    rows = np.flatnonzero(part_period_mask(table))
     short = [Exclusion(rows, _PART_PERIOD)] if len(rows) else []
     return replace(spec, exclusions=(*_chosen(spec), *short))
 
 
-def part_period_rows(table: Table) -> np.ndarray:
+def part_period_mask(table: Table) -> np.ndarray:
     """The rolled-up rows whose totals fall short, as the data covers only part of their period."""
     rolled = (stage.rolled.cut_short for stage in reversed(stages_of(table)) if stage.rolled)
-    return next(rolled, np.empty(0, int))
+    return np.isin(np.arange(table.n_rows), next(rolled, ()))
 
 
 def _chosen(spec: Spec) -> tuple[Exclusion, ...]:

@@ -57,10 +57,13 @@ def _short_ends(spans: np.ndarray, periods: np.ndarray, keys: list[Column]) -> d
         return {}
     first, last = spans[:, order]
     unit, a_day = ("hour", 24) if (np.floor(first) == np.floor(last)).all() else ("day", 1)
-    lengths = np.floor(last * a_day + 1e-6) - np.floor(first * a_day + 1e-6) + 1
+    first, last = np.floor(np.array([first, last]) * a_day + 1e-6)
+    lengths = last - first + 1
     usual, found = int(np.median(lengths[1:-1])), {}
+    # Where rows are few, a whole period may start late by chance. The lulls between periods show how late.
+    chance = 3 * np.ptp(np.quantile(first[1:] - last[:-1], (0.25, 0.75)))
     for end in (0, -1):
-        if lengths[end] < min(_WHOLE_SHARE * usual, lengths[1:-1].min()):
+        if lengths[end] < min(_WHOLE_SHARE * usual, lengths[1:-1].min(), usual - chance):
             rows = np.flatnonzero(periods == order[end])
             name = " ".join(key.text(rows[0]) for key in keys)
             found[f"{name} has only {int(lengths[end])} of the usual {counted(usual, unit)}."] = rows

@@ -137,5 +137,3 @@ def _about_the_method(forecast: Forecast) -> Iterator[str]:
         yield f"This is the line, but the series wanders {r}: --from-latest starts where it is now."
     elif abs(forecast.rho) >= _NOTABLE_RHO:
         yield f"Intervals allow for errors that carry into the next {forecast.series.noun} {r}."
-    if forecast.predictor.result.spec.split:
-        yield "Held-out rows are not fitted: --from-latest uses them too."

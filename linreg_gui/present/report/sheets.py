@@ -35,8 +35,6 @@ def _prediction_sheets(result: Result, view: ViewSettings) -> dict[str, Table]:
         sheets["Predictions"] = predict_missing_targets(result).table
     if asks_for_forecast(result, view) and (time := time_column(result, view.focus)):
         series = Series.of(result, time)
-        found = forecast(
-            result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans), literal=False
-        )
+        found = forecast(result, series, view.ahead or series.usual_horizon, dated_plans(series, view.plans))
         sheets["Forecast"] = forecast_cases(found).table
     return sheets

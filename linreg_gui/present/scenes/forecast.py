@@ -63,7 +63,7 @@ def forecast_scene(result: Result, view: ViewSettings, progress: Progress = unwa
     lasts = {series.group_name(row): row for row in series.last_rows[:_MOST_GROUPS].tolist()}
     group = view.forecast_group if view.forecast_group in lasts else next(iter(lasts))
     count, plans = max(view.ahead or series.usual_horizon, 1), dated_plans(series, view.plans)
-    ahead = forecast(result, series, count, plans, np.array([lasts[group]]), progress, literal=False)
+    ahead = forecast(result, series, count, plans, np.array([lasts[group]]), progress)
     found, scale = ahead.found, Scale.of(ahead.predictor)
 
     rows, cloud, fitted, misses = _history(result, ahead, lasts[group])

@@ -31,7 +31,9 @@ def ahead(data, formula, count, columns=None, plans=None, **options):
     for name, expression in (columns or {}).items():
         document = document.with_column(name, expression)
     result = fit(document.table, formula, **options)
-    return forecast(result, Series.of(result, time_column(result)), count, plans or {}), result
+    return forecast(
+        result, Series.of(result, time_column(result)), count, plans or {}, from_latest=False
+    ), result
 
 
 def linked(rng, n, rho):
@@ -254,6 +256,8 @@ def test_the_command_line_gives_the_line_and_on_request_the_forecast_of_the_wind
         np.exp(result.predict_values(Table.from_mapping({"date": months(303)[-3:]})))
     )
     assert "--from-latest" in line.err
+    main([*command, "--test-last", "date"])
+    assert capsys.readouterr().out == line.out
     main([*command, "--from-latest"])
     latest = json.loads(capsys.readouterr().out)
     assert [*latest["value"], *latest["pi_high"]] == pytest.approx([*window.fit, *window.widest[1]])
