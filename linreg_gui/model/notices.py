@@ -42,8 +42,8 @@ def _separated_levels(column: str, levels: Sequence[str], count: int, rows: int,
 
 def _no_finite_effect(rows: int) -> str:
     return (
-        f"No finite effect describes that (separation), so the fit leaves out {counted(rows, 'such row')}. "
-        "Average chances allow for that."
+        f"No finite effect describes that (separation), so the coefficients leave out "
+        f"{counted(rows, 'such row')}. Average chances and the fit's figures still count them."
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from linreg_gui.model.numerics.sorting import distinct
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column
 
 MOST_GROUPS, _MOST_NUMBERED = 300, 12
 # On average, in a group.
@@ -59,7 +58,7 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
     """On the model's own rows, less any that have no group."""
     if name in result.target.columns:
         raise Refusal(f"{name} is the target, so it cannot also make the groups.")
-    column = settled(result.table[name]).as_category
+    result, column = result.overall, settled(result.table[name]).as_category
     codes = column.values[result.rows]
     present = np.flatnonzero(np.bincount(codes[codes >= 0]))
     if not 1 < len(present) <= MOST_GROUPS:
@@ -70,22 +69,10 @@ def fit_by_group(result: Result, name: str, progress: Progress = unwatched) -> G
     for i, code in enumerate(shown_order(column, present.tolist())):
         progress(i / len(present))
         try:
-            fit = refit(result, groups.formula, np.flatnonzero(codes == code))
+            groups.fits[column.levels[code]] = refit(result, groups.formula, np.flatnonzero(codes == code))
         except Refusal as refusal:
             groups.unfitted[column.levels[code]] = str(refusal)
-        else:
-            groups.fits[column.levels[code]] = _with_sure_rows(fit, result, column, code)
     return groups
-
-
-def _with_sure_rows(fit: Result, whole: Result, column: Column, code: int) -> Result:
-    """A group's averages count its share of the rows that the whole model left out for their sure outcome."""
-    chosen, of_all = fit.row_selection, whole.row_selection.separated
-    if of_all is None:
-        return fit
-    sure = of_all & (column.values == code)
-    separated = sure if chosen.separated is None else sure | chosen.separated
-    return replace(fit, row_selection=replace(chosen, separated=separated))
 
 
 def tests_of_difference(
@@ -95,7 +82,7 @@ def tests_of_difference(
 
     One model of all the groups' rows lets the test allow for errors that are linked across groups.
     """
-    group, formula = as_factor(result.table[groups.column]), groups.formula
+    result, group, formula = result.overall, as_factor(result.table[groups.column]), groups.formula
     narrow = [e for e in result.coding.terms if e.term in formula.terms and e.width <= _WIDEST_TESTED]
     if (
         len(groups.fits) < 2
@@ -107,7 +94,7 @@ def tests_of_difference(
     # The groups' own fits are that model, or near it.
     start = np.full(result.n_total, np.nan)
     for fit in groups.fits.values():
-        start[fit.rows] = fit.linear
+        start[fit.row_selection.judged], start[fit.rows] = 0.0, fit.linear
     try:
         pooled = refit(result, whole, np.flatnonzero(~np.isnan(start[result.rows])), progress, start=start)
         tests: dict[str | None, JointTest] = {None: joint_test(pooled, terms, progress=progress)}

@@ -37,6 +37,7 @@ def importance(result: Result, progress: Progress = unwatched) -> Importance:
     names, total = result.feature_names, result.summary.explained
     if len(names) < 2 or not total > 0:
         return Importance(names, np.full(len(names), total))
+    result = result.overall
     if result.has_squares:
         values, exact = _from_squares(result, progress)
     elif 2 ** len(names) * max(result.n_used, _ROWS_A_FIT_COSTS) <= _MOST_REFITTED:
@@ -67,7 +68,7 @@ def _refitted(result: Result, progress: Progress) -> np.ndarray:
         progress(bits / len(worth))
         present = {name for i, name in enumerate(formula.features) if bits >> i & 1}
         if terms := tuple(term for term in formula.terms if present.issuperset(term_columns(term))):
-            worth[bits] = refit(result, replace(formula, terms=terms)).gain
+            worth[bits] = refit(result, replace(formula, terms=terms), stop_early=True).gain
     return worth
 
 

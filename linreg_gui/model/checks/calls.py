@@ -57,7 +57,8 @@ def scored_rows(result: Result) -> Scored:
     points = result.points
     held_out, weights = result.scored_points(test=True)
     if not held_out.any():
-        return Scored(result.fitted, result.y, result.weights, False)
+        overall = result.overall
+        return Scored(overall.fitted, overall.y, overall.weights, False)
     return Scored(points.fitted[held_out], points.actual[held_out], weights, True)
 
 

@@ -63,7 +63,7 @@ class Candidate:
 def rank_candidates(result: Result, folds: Folds, progress: Progress = unwatched) -> list[Candidate]:
     """Best first. IDs are passed over, and so are columns that would cost over half of the rows."""
     slopes, codes = _columns_to_try(result)
-    result = case_by_case(result)
+    result = case_by_case(result.overall).overall
     columns = [*(result.table[name] for name in slopes), *(result.table[name].as_category for name in codes)]
     find = _by_refitting if result.needs_refitting else _from_products
     tried = list(find(result, columns, folds, progress))
@@ -128,7 +128,7 @@ def _by_refitting(
     result: Result, unused: list[Column], folds: Folds, progress: Progress
 ) -> Iterator[Candidate]:
     """That takes a fit for each column and fold, so a long table is judged on some of its rows."""
-    base = refit(result, among=enough_rows(result))
+    base = refit(result, among=enough_rows(result)).overall
     members = folds.deal(base)
     usual = CrossValidation(base, members, lambda _: progress(0.0)).error
     for i, column in enumerate(unused):
@@ -137,7 +137,7 @@ def _by_refitting(
             continue
         formula = base.spec.formula.with_terms((_variable(result, column),))
         try:
-            shared = base if known.all() else refit(base, among=known)
+            shared = base if known.all() else refit(base, among=known).overall
             dealt = members if shared is base else folds.deal(shared)
             without = usual if shared is base else CrossValidation(shared, dealt, stage(watch, 0, 2)).error
             with_it = held_out_loss(shared, held_out_linear(shared, dealt, stage(watch, 1, 2), formula))

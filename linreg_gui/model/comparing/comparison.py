@@ -62,7 +62,7 @@ class Comparison:
 
     @property
     def n_rows(self) -> int:
-        return self.entries[0].result.n_used
+        return self.entries[0].result.overall.n_used
 
     @property
     def results(self) -> dict[str, Result]:
@@ -103,7 +103,7 @@ def compare(
     fits = _fit_on_shared_rows(table, specs, refused, stage(progress, 0, 3))
     # All share the folds of the model that keeps the most rows together, and that all can be tested on.
     caution = {ErrorKind.NEWEY_WEST: 1, ErrorKind.CLUSTER: 2}
-    scored = {name: case_by_case(result) for name, (result, _) in fits.items()}
+    scored = {name: case_by_case(result.overall).overall for name, (result, _) in fits.items()}
     dealer = max(
         scored.values(), key=lambda fit: (caution.get(fit.spec.errors.kind, 0), not linking_times(fit))
     )
@@ -155,7 +155,6 @@ def _fit_on_shared_rows(
 
 
 def _fit_all(table: Table, specs: Mapping[str, Spec], progress: Progress) -> dict[str, tuple[Result, int]]:
-    """Rows that one model separates are lost to all, so the fits are repeated until their rows agree."""
     own, fits = {}, {}
     # Of each column of counts, the most that any model holds out from each row.
     held: dict[str | None, np.ndarray] = {}
@@ -166,28 +165,25 @@ def _fit_all(table: Table, specs: Mapping[str, Spec], progress: Progress) -> dic
         own[name] = chosen.train
         if chosen.held is not None:
             held[spec.weights] = np.maximum(chosen.held, held.get(spec.weights, 0))
-    while (shared := np.logical_and.reduce(list(own.values()))).any():
-        others = (Exclusion(np.flatnonzero(~shared)),)
-        # Either every curve counts the rows with gaps towards its knots, or none does.
-        apart = any(spec.split or (own[name] != shared).any() for name, spec in specs.items())
-        for i, (name, spec) in enumerate(specs.items()):
-            whole = replace(spec, split=None, exclusions=others) if apart else spec
-            with _blaming(name):
-                chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
-                result = fit_rows(table, whole, chosen, stage(progress, i, len(specs)))
-            own[name] = own[name] & (result.row_selection.train | ~shared)
-            fits[name] = result, int(own[name].sum())
-        if all(result.n_used == shared.sum() for result, _ in fits.values()):
-            return fits
-    raise Refusal("These models have no rows in common, so they cannot be compared.")
+    if not (shared := np.logical_and.reduce(list(own.values()))).any():
+        raise Refusal("These models have no rows in common, so they cannot be compared.")
+    others = (Exclusion(np.flatnonzero(~shared)),)
+    # Either every curve counts the rows with gaps towards its knots, or none does.
+    apart = any(spec.split or (own[name] != shared).any() for name, spec in specs.items())
+    for i, (name, spec) in enumerate(specs.items()):
+        whole = replace(spec, split=None, exclusions=others) if apart else spec
+        with _blaming(name):
+            chosen = replace(choose_rows(table, whole), held=held.get(spec.weights))
+            fits[name] = fit_rows(table, whole, chosen, stage(progress, i, len(specs))), int(own[name].sum())
+    return fits
 
 
 def _nested_test(first: Entry, second: Entry, progress: Progress) -> NestedTest | None:
     """Where it can be, nesting is judged on the columns, so that a straight line lies within C(x) too."""
-    smaller, larger = sorted((first, second), key=lambda entry: entry.result.rank)
+    smaller, larger = sorted((first, second), key=lambda entry: entry.result.overall.rank)
     small, large = smaller.result, larger.result
     kinds = {(fit.target, fit.spec.weights, fit.family.name) for fit in (small, large)}
-    if len(kinds) > 1 or small.rank == large.rank:
+    if len(kinds) > 1 or small.overall.rank == large.overall.rank:
         return None
     if small.needs_refitting or large.needs_refitting:
         fewer, more = small.spec.formula, large.spec.formula

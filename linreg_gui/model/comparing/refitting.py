@@ -86,4 +86,18 @@ def _with_new_levels(trained: Result, rows: np.ndarray) -> np.ndarray:
         if entry.is_category and (new := design.values[entry.variable] < 0).any():
             effects = np.pad(solution.shifted[entry.positions], (entry.spare, 0))
             linear[new] += effects[trained.design.values[entry.variable]].mean()
+    return linear if trained.row_selection.separated is None else _towards_sure(trained, rows, linear)
+
+
+def _towards_sure(trained: Result, rows: np.ndarray, linear: np.ndarray) -> np.ndarray:
+    """A level that had one outcome only leans to it, as if half a row had gone the other way."""
+    table, seen = trained.table, np.flatnonzero(trained.row_selection.judged)
+    signs = 2 * trained.target_values(table, seen) - 1
+    coded = {name for variable in trained.coding.levels for name in variable.columns}
+    for name in trained.feature_names:
+        if name in coded or table[name].is_yes_no:
+            codes = table[name].as_category.values
+            lead, count = (np.bincount(codes[seen], each, codes.max() + 1) for each in (signs, None))
+            lead = np.where(abs(lead) == count, lead, 0)[codes[rows]]
+            linear += np.sign(lead) * np.log1p(2 * abs(lead) * trained.link.inverse(-np.sign(lead) * linear))
     return linear

@@ -19,8 +19,8 @@ from linreg_gui.model.time.order import as_ticked
 from .event import as_straight_line, is_two_valued, too_small_for_logistic
 
 
-def first_spec(table: Table) -> Spec:
-    formula = first_formula(table)
+def first_spec(table: Table, file_name: str = "") -> Spec:
+    formula = first_formula(table, file_name)
     terms = tuple((as_ticked(table, name),) for name in formula.features)
     spec = aimed_at(replace(formula, terms=terms), Spec(Formula.of("")), table)
     controlled = (

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.model.design.matrix import Design, evaluate
-from linreg_gui.model.design.planning import check_feature, plan_coding
+from linreg_gui.model.design.planning import check_feature
 from linreg_gui.model.formulas.column_roles import explainers
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.formula import MAX_COEFFICIENTS, Formula
@@ -22,10 +21,10 @@ from linreg_gui.model.solving.reweighting import Diverged, reweight
 from linreg_gui.model.solving.solver import solve
 from linreg_gui.model.table import Table
 from linreg_gui.model.time.order import time_order
-from linreg_gui.model.wording import counted
 
 from .event import Event, find_event, has_event
 from .family import LOGISTIC, family_of
+from .fitted_rows import coded
 from .logistic import LogisticResult
 from .result import Result
 from .row_selection import RowSelection, choose_rows, settled
@@ -123,7 +122,7 @@ def fit_rows(
     def fitted(rows: RowSelection, absorb: bool) -> Result:
         if event and family_of(table, spec) is LOGISTIC:
             return _fit_logistic(table, spec, rows, event, absorb, progress, start, stop_early)
-        design, y, weights = _coded(table, spec, rows, event, absorb)
+        design, y, weights = coded(table, spec, rows, event, absorb)
         return Result(table, spec, rows, design, y, weights, event, solve(design, y, weights, progress))
 
     result = fitted(chosen, absorb=True)
@@ -148,7 +147,7 @@ def _fit_logistic(
     """Separated rows are left out, and the fit starts again, until it settles."""
     while True:
         chosen = without_pure_levels(table, spec, chosen, event)
-        design, y, weights = _coded(table, spec, chosen, event, absorb)
+        design, y, weights = coded(table, spec, chosen, event, absorb)
         guess = None if start is None else start[chosen.fitted]
         try:
             found = reweight(design, y, weights, progress, guess, for_errors=not stop_early)
@@ -158,40 +157,3 @@ def _fit_logistic(
                 continue
             found = diverged.last
         return LogisticResult(table, spec, chosen, design, y, weights, event, *found)
-
-
-def _coded(
-    table: Table, spec: Spec, chosen: RowSelection, event: Event | None, absorb: bool
-) -> tuple[Design, np.ndarray, np.ndarray | None]:
-    """The design, the target and the weights of the fitted rows."""
-    rows = chosen.fitted
-    design = Design(plan_coding(table, spec, rows, chosen.incomplete, absorb), table, rows, complete=True)
-    y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
-    _check_computed(design, y, chosen)
-    return design, y, chosen.weights(table, spec, rows, test=False)
-
-
-def _check_computed(design: Design, y: np.ndarray, chosen: RowSelection) -> None:
-    table, formula = design.table, design.coding.formula
-    for variable, values in ((formula.target, y), *design.values.items()):
-        if variable.is_computed:
-            _check_defined(variable, values, table, chosen.train)
-    if chosen.test.any():
-        for variable in (formula.target, *formula.variables):
-            if variable.is_computed:
-                _check_defined(variable, evaluate(variable, table, chosen.test), table, chosen.test)
-
-
-def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.ndarray) -> None:
-    """Dropping these rows quietly would bias the fit, since they are the extreme ones."""
-    undefined = ~np.isfinite(values)
-    if not undefined.any():
-        return
-    row = int(np.flatnonzero(used)[undefined.argmax()])
-    cells = " and ".join(f"{name} is {table[name].text(row)}" for name in variable.columns)
-    need = variable.operator.domain
-    raise Refusal(
-        f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
-        f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"
-        "Filter those rows out, or choose another form."
-    )

@@ -9,9 +9,12 @@ import numpy as np
 
 from linreg_gui.model.design.coding import Coding
 from linreg_gui.model.design.matrix import Design, evaluate
+from linreg_gui.model.design.planning import plan_coding
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec, WeightKind
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.wording import counted
 
 from .event import Event
 from .row_selection import RowSelection
@@ -122,3 +125,40 @@ class FittedRows:
     @property
     def yes_no_target(self) -> bool:
         return bool(self.event or (self.target_column and self.target_column.is_yes_no))
+
+
+def coded(
+    table: Table, spec: Spec, chosen: RowSelection, event: Event | None, absorb: bool
+) -> tuple[Design, np.ndarray, np.ndarray | None]:
+    """The design, the target and the weights of the fitted rows."""
+    rows = chosen.fitted
+    design = Design(plan_coding(table, spec, rows, chosen.incomplete, absorb), table, rows, complete=True)
+    y = event.indicator(table, rows) if event else evaluate(spec.formula.target, table, rows)
+    _check_computed(design, y, chosen)
+    return design, y, chosen.weights(table, spec, rows, test=False)
+
+
+def _check_computed(design: Design, y: np.ndarray, chosen: RowSelection) -> None:
+    table, formula = design.table, design.coding.formula
+    for variable, values in ((formula.target, y), *design.values.items()):
+        if variable.is_computed:
+            _check_defined(variable, values, table, chosen.train)
+    if (others := chosen.test if chosen.separated is None else chosen.test | chosen.separated).any():
+        for variable in (formula.target, *formula.variables):
+            if variable.is_computed:
+                _check_defined(variable, evaluate(variable, table, others), table, others)
+
+
+def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.ndarray) -> None:
+    """Dropping these rows quietly would bias the fit, since they are the extreme ones."""
+    undefined = ~np.isfinite(values)
+    if not undefined.any():
+        return
+    row = int(np.flatnonzero(used)[undefined.argmax()])
+    cells = " and ".join(f"{name} is {table[name].text(row)}" for name in variable.columns)
+    need = variable.operator.domain
+    raise Refusal(
+        f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
+        f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"
+        "Filter those rows out, or choose another form."
+    )

@@ -37,7 +37,7 @@ def joint_test(
 ) -> JointTest:
     """The test of `terms`, after all the others except those in `without`."""
     classical, entry = result.spec.errors.is_classical, result.coding.absorbed
-    if entry and entry.term in (*terms, *without):
+    if (entry and entry.term in (*terms, *without)) or (classical and result.overall is not result):
         if not classical and result.dense:
             return joint_test(result.dense, terms, without, progress)
         df, gain = _by_refitting(result, terms, without, progress)
@@ -80,8 +80,8 @@ def _deviance(result: Result, without: Collection[Term], progress: Progress) -> 
     formula = result.spec.formula.without_terms(*without)
     if not formula.terms:
         return result.null_deviance, int(formula.intercept)
-    smaller = refit(result, formula, progress=progress, stop_early=True) if without else result
-    return smaller.deviance, smaller.rank
+    smaller = refit(result.overall, formula, progress=progress, stop_early=True) if without else result
+    return smaller.deviance, smaller.overall.rank
 
 
 def _positions(result: Result, terms: Collection[Term]) -> list[int]:

@@ -15,9 +15,11 @@ from linreg_gui.model.notices import Notice, notice
 from linreg_gui.model.numerics.distributions import f_tail
 from linreg_gui.model.progress import unwatched
 from linreg_gui.model.solving.reweighting import Reweighting, reweight
+from linreg_gui.model.solving.solver import solve
 
 from .event import too_small_for_logistic
 from .family import LOGISTIC, Family
+from .fitted_rows import coded
 from .inference import Summary, common_summary
 from .result import Result
 
@@ -40,15 +42,37 @@ class LogisticResult(Result):
         return replace(self, design=design, solution=solution, reweighting=reweighting)
 
     @property
+    def overall(self) -> Result:
+        return self if self.row_selection.separated is None else self._with_sure_rows
+
+    @cached_property
+    def _with_sure_rows(self) -> LogisticResult:
+        """Their log odds are infinite. A straight line, which cannot diverge, gives the rank."""
+        table, spec, own = self.table, self.spec, self.row_selection
+        incomplete = None if own.incomplete is None else own.incomplete & ~own.judged
+        chosen = replace(own, train=own.judged, separated=None, incomplete=incomplete)
+        design, y, weights = coded(table, spec, chosen, self.event, absorb=True)
+        linear, working = self.link.apply(y), np.zeros(len(y))
+        fitted = own.train[chosen.fitted]
+        linear[fitted], working[fitted] = self.linear, self.working_weights
+        line = solve(design, y, weights, unwatched)
+        return LogisticResult(
+            table, spec, chosen, design, y, weights, self.event, line, Reweighting(working, linear)
+        )
+
+    @property
     def warm_start(self) -> np.ndarray:
-        return self.by_table_row(self.linear)
+        return np.nan_to_num(self.by_table_row(self.linear), posinf=0, neginf=0)
 
     @cached_property
     def summary(self) -> Summary:
-        f, df = self._overall_f(), self.n_slopes
+        overall = self.overall
+        # Wald's test has nothing to say of an infinite effect.
+        tested = overall if self.spec.errors.is_classical else self
+        f, df = tested._overall_f(), tested.n_slopes
         return replace(
-            common_summary(self),
-            log_loss=-self.log_likelihood / self.total_weight,
+            common_summary(overall),
+            log_loss=-self.log_likelihood / overall.total_weight,
             chi2=f * df,
             chi2_df=df,
             chi2_p=f_tail(f, df, self.covariance.df),
@@ -67,7 +91,7 @@ class LogisticResult(Result):
 
     @cached_property
     def null_deviance(self) -> float:
-        return self.family.null_deviance(self.y, self.weights, self.has_intercept)
+        return self.family.null_deviance(self.overall.y, self.overall.weights, self.has_intercept)
 
     @property
     def gain(self) -> float:
@@ -80,7 +104,7 @@ class LogisticResult(Result):
 
     @property
     def n_parameters(self) -> int:
-        return self.rank
+        return self.overall.rank
 
     @property
     def log_likelihood(self) -> float:

@@ -131,6 +131,11 @@ class Result(SolvedFit):
         coding = plan_coding(self.table, self.spec, self.design.rows, self.row_selection.incomplete, False)
         return self.solved_on(self.design.under(coding))
 
+    @property
+    def overall(self) -> Result:
+        """With any separated rows put back. It has a deviance, a rank and rows, but no sound estimates."""
+        return self
+
     def solved_on(self, design: Design) -> Result:
         """The same fit, with its rows coded another way."""
         return replace(self, design=design, solution=solve(design, self.y, self.weights, unwatched))

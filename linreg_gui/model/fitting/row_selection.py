@@ -32,13 +32,18 @@ class RowSelection:
     separated: np.ndarray | None = None
     # Under counts, how many of each row's cases are held out. Only a row that gives all is in `test`.
     held: np.ndarray | None = None
-    # Rows that would be fitted but for a missing value. Without a split, they count in placing knots.
+    # Other rows that count in placing knots: separated ones and, without a split, those that lack a value.
     incomplete: np.ndarray | None = None
 
     @property
     def tested(self) -> np.ndarray:
         """The rows that have any case held out."""
         return self.test if self.held is None else self.held > 0
+
+    @property
+    def judged(self) -> np.ndarray:
+        """The rows that the deviance counts."""
+        return self.train if self.separated is None else self.train | self.separated
 
     def weights(self, table: Table, spec: Spec, rows: np.ndarray | slice, test: bool) -> np.ndarray | None:
         """Of those rows, in the test or else in the fit. Survey weights are brought to an average of 1."""
@@ -49,9 +54,10 @@ class RowSelection:
             return self.held[rows] if test else weights - self.held[rows]
         if spec.weight_kind is not WeightKind.SURVEY:
             return weights
+        every = weights if test or self.separated is None else table[spec.weights].values[self.judged]
         # The sum of huge weights would overflow.
-        shares = weights / weights.max(initial=0)
-        return shares / shares.mean()
+        largest = every.max(initial=0)
+        return weights / largest / (every / largest).mean()
 
     @cached_property
     def fitted(self) -> np.ndarray | slice:

@@ -88,10 +88,10 @@ def without_separated(
 def _without(chosen: RowSelection, rows: np.ndarray, reason: Notice) -> RowSelection:
     train = chosen.train.copy()
     train[chosen.fitted] &= ~rows
-    separated = train != chosen.train
-    if chosen.separated is not None:
-        separated |= chosen.separated
-    return replace(chosen, train=train, separated=separated, notices=(*chosen.notices, reason))
+    separated = train != chosen.judged
+    incomplete = separated if chosen.incomplete is None else separated | chosen.incomplete
+    notices = (*chosen.notices, reason)
+    return replace(chosen, train=train, separated=separated, incomplete=incomplete, notices=notices)
 
 
 def _outcome(event: Event, y: np.ndarray, if_both: str) -> str:

@@ -78,7 +78,7 @@ def threshold_scene(result: Result) -> ThresholdScene:
     rows = counted(len(scored.chances), "held-out row" if scored.held_out else "fitted row")
     note = f"Judged on the {rows}" + (", by weight" if scored.weights is not None else "")
     note += "." if scored.held_out else ", which flatters it a little."
-    event_share = round(float(np.average(result.y, weights=result.weights)), 4)
+    event_share = round(float(np.average(result.overall.y, weights=result.overall.weights)), 4)
     return ThresholdScene(result.event, found, (x[kept], y[kept]), found.area, note, event_share)
 
 

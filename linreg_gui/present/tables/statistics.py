@@ -29,12 +29,13 @@ def fit_statistics(result: Result) -> dict[str, Statistic]:
         size = _worked("Cases counted, n", f"Σ {result.spec.weights} over {rows:,} rows", cases)
     k, (of_fit, of_test) = words_for(result).parameters, _OWN_STATISTICS[result.family.name]
     misfit, parameters = fixed(-2 * s.loglik, 1), f"{result.n_parameters:,}"
+    judged = f"{result.overall.n_cases:,}"
     found = {
         "n": size,
         **of_fit(result),
         "aic": _worked("AIC", f"−2 log-likelihood + 2 {k} = {misfit} + 2 × {parameters}", fixed(s.aic, 1)),
         "bic": _worked(
-            "BIC", f"−2 log-likelihood + ln(n) {k} = {misfit} + ln({cases}) × {parameters}", fixed(s.bic, 1)
+            "BIC", f"−2 log-likelihood + ln(n) {k} = {misfit} + ln({judged}) × {parameters}", fixed(s.bic, 1)
         ),
     }
     if result.test and result.spec.split:
@@ -105,7 +106,9 @@ def _deviances(result: Result) -> dict[str, Statistic]:
             "McFadden's R²", f"1 − deviance / null deviance = 1 − {deviance} / {null}", share(s.explained)
         ),
         "log_loss": _worked(
-            "Log loss", f"deviance / 2n = {deviance} / {number(2 * result.total_weight)}", number(s.log_loss)
+            "Log loss",
+            f"deviance / 2n = {deviance} / {number(2 * result.overall.total_weight)}",
+            number(s.log_loss),
         ),
         "deviance": _worked(f"Deviance on {result.df_resid:,} df", summing, deviance),
         "null_deviance": _worked("Null deviance", "the deviance with no features", null),

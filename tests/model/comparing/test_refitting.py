@@ -1,8 +1,10 @@
 """Compare, Suggest and the other estimators, for logistic fits and absorbed categories."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold, cross_val_predict
@@ -64,12 +66,21 @@ def test_a_line_and_a_logistic_fit_are_not_ranked(table):
     ] == ["–", "–"]
 
 
-def test_rows_that_one_model_separates_are_lost_to_both(table):
-    pure = Table.from_mapping(
-        {"rare": np.where((table["sold"].values == 0) & (np.arange(N) < 30), "a", np.resize(["b", "c"], N))}
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("levels", [("cured", "other"), (1, 0)])
+def test_a_level_with_one_outcome_gets_the_credit_for_it(table, levels):
+    frame = pd.DataFrame({name: table[name].values for name in ("sold", "a")})
+    frame["arm"] = np.where((frame.sold == 0) & (np.arange(N) < N / 2), *levels)
+    table = table.with_columns(Table.from_mapping({"arm": frame.arm}).columns)
+    found = compared(table, "sold ~ a", "sold ~ a + arm")
+    small, large = (
+        smf.glm(f, frame, family=sm.families.Binomial()).fit() for f in ("sold ~ a", "sold ~ a + arm")
     )
-    found = compared(table.with_columns(pure.columns), "sold ~ a", "sold ~ a + rare")
-    assert found.entries[0].result.n_used == found.entries[1].result.n_used < N == found.entries[0].own_rows
+    assert found.n_rows == N
+    assert [entry.result.summary.aic for entry in found.entries] == pytest.approx([small.aic, large.aic])
+    assert found.tests[0].test.statistic == pytest.approx(small.deviance - large.deviance)
+    assert found.entries[1].cv_error == pytest.approx(large.deviance / 2 / N, rel=0.05)
+    assert next(each for each in rank_candidates(fit(table, "sold ~ a"), Folds()) if each.name == "arm").helps
 
 
 def test_suggestions_for_a_logistic_fit(table):

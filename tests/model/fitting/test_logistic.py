@@ -7,13 +7,16 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from sklearn.metrics import log_loss, roc_auc_score
 
 from linreg_gui.cli import main
 from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.averages import averages
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.groups import fit_by_group
+from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.checks.anova import marginal_anova
+from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.present.predicting.new_cases import solve_cases
 
@@ -106,8 +109,6 @@ def test_a_far_off_column_and_a_redundant_one_do_no_harm(data):
 
 
 def test_held_out_rows_are_scored_by_log_loss(data):
-    from sklearn.metrics import log_loss
-
     result = fit(data, "sold ~ x", split=Split())
     held = result.row_selection.test
     assert result.test.log_loss == pytest.approx(
@@ -173,6 +174,34 @@ def test_averages_count_the_rows_that_are_foretold_as_glm_does(data, term, weigh
     gradient = (chances * (1 - chances) * np.asarray(w)) @ rows / w.sum()
     se = np.sqrt(gradient @ oracle.cov_params().to_numpy() @ gradient)
     assert averages(result, {"x": 1.0}).estimates().se == pytest.approx([se], rel=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("term", ["g", "flag", "arm"])
+def test_deviances_tests_and_shares_count_the_rows_that_are_foretold_as_glm_does(data, term, weights):
+    pure = data["g"] == "a"
+    frame = pd.DataFrame(data | {"y": data["y"] * ~pure, "flag": pure * 1.0, "arm": np.where(pure, "a", "b")})
+    result = fit(dict(frame), f"y ~ x + {term}", logistic=True, weights=weights)
+    w = frame[weights] if weights else np.ones(N)
+    both, x, other, null = (
+        smf.glm(f"y ~ {terms}", frame, family=sm.families.Binomial(), var_weights=w).fit()
+        for terms in (f"x + {term}", "x", term, "1")
+    )
+    found, aic = result.summary, both.deviance + 2 * len(both.params)
+    assert (found.null_deviance, found.explained, found.chi2, found.chi2_df, found.aic) == pytest.approx(
+        (null.deviance, 1 - both.deviance / null.deviance, null.deviance - both.deviance, both.df_model, aic)
+    )
+    last = np.array([other.deviance, x.deviance]) - both.deviance
+    tests = marginal_anova(result)
+    assert (*tests.f, *tests.df) == pytest.approx((*last, 1, other.df_model))
+    shares = (null.deviance - np.array([x.deviance, other.deviance]) + last) / 2 / null.deviance
+    found = importance(result)
+    assert dict(zip(found.features, found.share, strict=True)) == pytest.approx(
+        {"x": shares[0], term: shares[1]}
+    )
+    area = roc_auc_score(frame.y, both.fittedvalues, sample_weight=w)
+    assert calls(scored_rows(result)).area == pytest.approx(area)
 
 
 @pytest.mark.filterwarnings("ignore")
