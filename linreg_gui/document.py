@@ -64,7 +64,7 @@ class Document:
 
     @classmethod
     def opened(cls, table: Table, source: Source) -> Document:
-        spec = first_spec(table)
+        spec = first_spec(table, source.name if isinstance(source, FileSource) else "")
         return cls(table, source, spec, guess=spec if isinstance(source, FileSource) else None)
 
     @classmethod

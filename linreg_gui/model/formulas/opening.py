@@ -22,7 +22,7 @@ from .column_roles import (
 )
 from .correlation import best_feature, correlation
 from .formula import Formula
-from .restating import echoes
+from .restating import echoes, summed_with
 
 _SURE = re.compile("y|target|outcome|response")
 # Things that happen. A column of two values with such a name is what the other columns are there for.
@@ -51,8 +51,8 @@ _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
 _MOST_LEVELS = 12
 
 
-def first_formula(table: Table) -> Formula:
-    target = _target(table)
+def first_formula(table: Table, file_name: str = "") -> Formula:
+    target = _target(table, file_name.rpartition(".")[0].lower())
     feature = first_feature(table, target)
     return Formula.of(target.name, [feature.name] if feature else [])
 
@@ -68,6 +68,7 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
     )
     dull = _dull_features(table, target)
     unfit = [c.name for c in table.columns if c.name in besides or _foretells(c, target)]
+    unfit += summed_with(target, explainers(table)[:_MOST_COMPARED])
     return (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
         or best_feature(scored, target.name, dull + unfit)
@@ -87,10 +88,10 @@ def _dull_features(table: Table, target: Column) -> list[str]:
     ]
 
 
-def _target(table: Table) -> Column:
+def _target(table: Table, title: str) -> Column:
     """The column with the most signs of being an outcome. Of equals, the one that the others track best."""
     samples = {column: some_values(column, _SAMPLE_ROWS) for column in explainers(table)}
-    points = {c: _points(c, values, table) for c, values in samples.items() if _could_be_target(c, values)}
+    points = {c: _points(c, some, table, title) for c, some in samples.items() if _could_be_target(c, some)}
     if not points:
         # A doubt can be settled, and a few answers scored. Free text, IDs and dates explain nothing.
         return min(
@@ -118,7 +119,7 @@ def _could_be_target(column: Column, some: np.ndarray) -> bool:
     return not (column.doubt or column.is_date) and len(some) > 0
 
 
-def _points(column: Column, some: np.ndarray, table: Table) -> int:
+def _points(column: Column, some: np.ndarray, table: Table, title: str) -> int:
     """For and against its being the outcome, by its name and by some of its values."""
     name = " ".join(words(column))
     values, counts = np.unique(some, return_counts=True)
@@ -132,6 +133,7 @@ def _points(column: Column, some: np.ndarray, table: Table) -> int:
         (15, happens and _EVENT.fullmatch(name)),
         (8, _says(column, _TAKINGS)),
         (5, _says(column, _OUTCOME)),
+        (4, _is_subject(column, title)),
         (3, _says(column, _SIZE)),
         (1, len(counts) > min(_FEW_VALUES, len(some) / 4)),
         (1, counts_events),
@@ -146,6 +148,12 @@ def _points(column: Column, some: np.ndarray, table: Table) -> int:
 
 def _says(column: Column, pattern: re.Pattern[str]) -> bool:
     return any(map(pattern.fullmatch, words(column)))
+
+
+def _is_subject(column: Column, title: str) -> bool:
+    """Whether the file is named after it, as airfares is after fare. Two letters would match by chance."""
+    own = (word in title for word in words(column) if len(word) > 2)
+    return any(own) or any(word in column.name.lower() for word in re.findall(r"[^\W\d_]{4,}", title))
 
 
 def _stem(column: Column) -> str:

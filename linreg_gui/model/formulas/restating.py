@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -55,6 +55,22 @@ def restates(column: Column, target: Column, bands: bool = True) -> bool:
     with np.errstate(all="ignore"):
         own, other = list(_scales(x)), list(_scales(y))
         return bool((np.abs(np.corrcoef(own, other)[: len(own), len(own) :]) >= _SAME).any())
+
+
+def summed_with(target: Column, columns: Sequence[Column]) -> list[str]:
+    """The columns that give the target exactly: the parts of a total, or a total and its other parts."""
+    some = subsample(len(target.values), 1_000)
+    # A column with gaps of its own would leave too few rows to tell by.
+    rows = np.arange(len(target.values))[some][~target.missing[some]]
+    whole = [c for c in columns if c is not target and c.is_number and not (c.doubt or c.missing[rows].any())]
+    if not whole or not target.is_number or target.doubt or len(rows) < len(whole) + _FEWEST_ROWS:
+        return []
+    with np.errstate(all="ignore"):
+        values = np.array([c.values[rows] - c.values[rows].mean() for c in (target, *whole)])
+        y, *x = np.nan_to_num(values / np.linalg.norm(values, axis=1, keepdims=True), posinf=0, neginf=0)
+    shares = np.linalg.lstsq(np.transpose(x), y, rcond=1e-6)[0]
+    is_exact = shares @ x @ y >= _SAME
+    return [c.name for c, share in zip(whole, shares, strict=True) if is_exact and share**2 > 1 - _SAME]
 
 
 def squares_among(series: np.ndarray) -> np.ndarray:

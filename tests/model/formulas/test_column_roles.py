@@ -159,3 +159,16 @@ def test_a_column_that_never_varies_is_no_target():
 def test_a_file_does_not_open_on_the_number_that_its_outcome_was_cut_from():
     columns = {"hours": np.sin(ROW), "approved": ROW * 7 % 10 > 6, "points": ROW * 7 % 10 // 2}
     assert first_formula(Table.from_mapping(columns)).text == "approved ~ hours"
+
+
+@pytest.mark.parametrize(
+    ("file_name", "target"), [("data.csv", "seats"), ("airfares.csv", "fare"), ("Mile_2024.xlsx", "mileage")]
+)
+def test_a_file_opens_on_the_column_that_it_is_named_after(file_name, target):
+    columns = {"load": WOBBLE, "fare": WAGE, "mileage": SCHOOL, "seats": EARNED + WOBBLE[::-1]}
+    assert first_formula(Table.from_mapping(columns), file_name).target.name == target
+
+
+def test_a_total_does_not_open_on_one_of_its_parts():
+    columns = {"spending": EARNED / 3 + WOBBLE, "verbal": WAGE, "math": SCHOOL, "score": EARNED}
+    assert first_formula(Table.from_mapping(columns)).text == "score ~ spending"
