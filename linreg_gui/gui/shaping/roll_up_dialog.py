@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from linreg_gui.document import Document
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.widgets.basic import STRETCH, Picker, label, named, row
+from linreg_gui.model.formulas.column_roles import days_spanned
+from linreg_gui.model.formulas.operators import DAYS_A_YEAR
 from linreg_gui.model.shaping.ideas import groupings
 from linreg_gui.model.shaping.recipes import Computed, RollUp, unused_name
 from linreg_gui.model.shaping.roll_up import is_amount
@@ -112,7 +114,9 @@ class RollUpDialog(StepDialog):
 
 def _usual(choices: list[tuple[str, Key]], table: Table, modelled: Collection[str]) -> Key | None:
     """Months, or else a date or a category before a number that merely repeats. The model's go first."""
-    months = (key for _, key in choices if isinstance(key, Computed) and key.expression.startswith("month"))
+    periods = (key for _, key in choices if isinstance(key, Computed) and key.expression.startswith("month"))
+    # The months of one quarter would be too few rows to fit.
+    months = (key for key in periods if days_spanned(table[key.reads[0]]) > DAYS_A_YEAR / 4)
 
     def rank(key: Key) -> tuple[bool, bool]:
         if not isinstance(key, str) or table[key].is_date:

@@ -37,15 +37,16 @@ class WrappingRow(QHBoxLayout):
         if super().minimumSize().width() <= width:
             return None
         items = {i: item for i in range(self.count()) if (item := self.itemAt(i)) and not item.isEmpty()}
-        margins, height = (
-            self.contentsMargins(),
-            max((item.sizeHint().height() for item in items.values()), default=0),
-        )
+        margins = self.contentsMargins()
         places, x, y = {}, margins.left(), margins.top()
+        line: list[QRect] = []
         for index, item in items.items():
-            wanted = item.sizeHint().width()
-            if x > margins.left() and x + wanted > width - margins.right():
-                x, y = margins.left(), y + height + TIGHT
-            places[index] = QRect(x, y, wanted, height)
-            x += wanted + self.spacing()
+            wanted = item.sizeHint()
+            if line and x + wanted.width() > width - margins.right():
+                x, y, line = margins.left(), line[0].bottom() + 1 + TIGHT, []
+            places[index] = QRect(x, y, wanted.width(), wanted.height())
+            line.append(places[index])
+            for place in line:
+                place.setHeight(max(line[0].height(), wanted.height()))
+            x += wanted.width() + self.spacing()
         return places or None

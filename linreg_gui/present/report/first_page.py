@@ -106,7 +106,7 @@ def picture_of(material: Material, picture: str, focus: str | None, height: int 
         height = min(150 + 36 * levels, height if levels <= 30 else 500)
     titles = {
         "overview": "Each feature's share of what the model explains, and actual against predicted.",
-        "means": f"How {what} varies with {set_off(str(focus))}.",
+        "means": f"The average at each level of {set_off(str(focus))}.",
         "groups": f"The effect on {what}, with each {material.by} fitted by itself.",
         "threshold": "Right and wrong calls, and the ROC curve.",
     }

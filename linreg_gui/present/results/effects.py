@@ -107,7 +107,8 @@ def _compared(result: Result, name: str, others: list[str]) -> list[Sentence]:
         return []
     given = {other: np.array([c.given[other] for c in comparisons]) for other in comparisons[0].given}
     found = measure(result, name, [comparison.change for comparison in comparisons], given)
-    held, shown = [other for other in others if other not in given], _worth_saying(found, bool(given))
+    held = [other for other in others if other not in given]
+    shown = _worth_saying(found, bool(given), features[name].discrete)
     sentences, last = [], None
     for i in shown:
         figures, again = (found.estimate[i], found.ci_low[i], found.ci_high[i]), comparisons[i].change == last
@@ -119,12 +120,13 @@ def _compared(result: Result, name: str, others: list[str]) -> list[Sentence]:
     return sentences
 
 
-def _worth_saying(found: Estimates, has_partners: bool) -> list[int]:
-    """The comparisons that can be estimated, in their own order if they are few, or else the clearest."""
+def _worth_saying(found: Estimates, has_partners: bool, of_levels: bool) -> list[int]:
+    """The comparisons that can be estimated, the clearest first unless their own order tells more."""
     every, clarity = np.flatnonzero(np.isfinite(found.estimate)).tolist(), np.nan_to_num(np.abs(found.t))
     # The first sentence may be the only one read, and must not say "no different" of a feature that matters.
-    starts_unclear = every and not has_partners and found.ci_low[every[0]] < 0 < found.ci_high[every[0]]
-    if len(every) > MOST_A_FEATURE or (starts_unclear and clarity.max() > _CLEAR_T):
+    starts_unclear = every and found.ci_low[every[0]] < 0 < found.ci_high[every[0]]
+    stands_out = not has_partners and (of_levels or starts_unclear) and clarity.max() > _CLEAR_T
+    if len(every) > MOST_A_FEATURE or stands_out:
         every.sort(key=lambda i: (-clarity[i], -abs(found.estimate[i])))
     return every[:MOST_A_FEATURE]
 
@@ -144,7 +146,8 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
 def levels_ranked(means: Means, name: str) -> str:
     """Such as "the 5 levels of region", or "4 of the 5" where some are too rare or cannot be compared."""
     some = f"{len(means.ranked):,} of " if len(means.ranked) < len(means.levels) else ""
-    return f"{some}the {len(means.levels):,} levels of {set_off(name)}"
+    why = " (those with rows enough to compare)" if some else ""
+    return f"{some}the {len(means.levels):,} levels of {set_off(name)}{why}"
 
 
 def _outcome(result: Result) -> str:
@@ -221,8 +224,9 @@ def _worded(
 def _where(comparison: _Comparison) -> str:
     name, change = comparison.feature, comparison.change
     # Not "Where year is 1 year later".
-    is_year = name.lower() == "year" and "year" in change.per
-    return f"With each later {change.per}" if is_year else f"Where {set_off(name)} is {change.words}"
+    if name.lower() == "year" and "year" in change.per:
+        return "With each later year" if change.per == "year" else f"With every {change.per} that pass"
+    return f"Where {set_off(name)} is {change.words}"
 
 
 def _size_and_interval(result: Result, estimate: float, low: float, high: float) -> tuple[str, str]:

@@ -25,7 +25,7 @@ from .scales import target_axis
 from .ties import TIES_NOTE
 
 PANELS_A_PAGE = 15
-_MANY_ROWS = 500
+_MANY_ROWS, _MOST_NAMED = 500, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,8 @@ def fit_scene(
     focus, group = _focus_and_group(result, view)
     style = point_styles(points, group.level_positions(points.rows) if group else None)
     shown, panels = [focus] if focus else _page_of(list(features), view.fit_page), []
+    # A small panel has no room to name many levels. Such a category is shown when it is in focus.
+    shown = [name for name in shown if len(features[name].levels) <= _MOST_NAMED] or shown
     for i, name in enumerate(shown):
         progress(i / len(shown))
         panels.append(_panel(result, features[name], group, view.adjusted, style, truth, plain_x))

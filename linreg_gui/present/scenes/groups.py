@@ -81,6 +81,7 @@ def _intervals(found: GroupEffects, effect: GroupEffect, order: np.ndarray, colo
         overall=spoken.estimate[-1],
         zero=0.0,
         colours=tuple(order.tolist()) if coloured else (),
+        label=found.groups.column,
     )
 
 

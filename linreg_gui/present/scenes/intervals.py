@@ -50,6 +50,8 @@ class Intervals:
     lines: int = 0
     # Which of the groups' colours each one has, if they do not all have the first.
     colours: tuple[int, ...] = ()
+    # What the names are levels of.
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,7 @@ def means_scene(result: Result, feature: Feature) -> MeansScene:
             None if raw is None else raw[part],
             overall,
             lines=len(parts[0]),
+            label=feature.name if part is parts[0] else "",
         )
         for part in parts
     )

@@ -81,23 +81,18 @@ def mean_order(result: Result, feature: Feature, means: Means) -> np.ndarray:
 def means_table(result: Result, feature: Feature) -> ResultTable:
     means = level_means(result, feature)
     adjusted, kind = means.adjusted, "Geometric means" if result.target.log_base else "Means"
-
-    spell = partial(target_value, result)
+    spell, shown = partial(target_value, result), {"Raw": means.raw, "Adjusted": adjusted.estimate}
+    if len(result.feature_names) == 1:
+        shown = {"Mean": adjusted.estimate}
 
     def row(i: int) -> tuple[str, ...]:
         ends = interval(adjusted.ci_low[i], adjusted.ci_high[i], 4, spell)
-        return means.levels[i], f"{means.n[i]:,}", spell(means.raw[i]), spell(adjusted.estimate[i]), ends
+        return means.levels[i], f"{means.n[i]:,}", *(spell(values[i]) for values in shown.values()), ends
 
     data = {"levels": means.levels, "n": means.n, "raw": means.raw, "adjusted": adjusted.estimate}
     return ResultTable(
         f"{kind} by {feature.name}",
-        (
-            feature.name,
-            "Rows" if result.counts is None else "Cases",
-            "Raw",
-            "Adjusted",
-            interval_name(result),
-        ),
+        (feature.name, "Rows" if result.counts is None else "Cases", *shown, interval_name(result)),
         LazyRows(mean_order(result, feature, means).tolist(), row),
         data={"means": data | {"se": adjusted.se, "ci_low": adjusted.ci_low, "ci_high": adjusted.ci_high}},
         explain=lambda _: _MEAN,

@@ -1,5 +1,8 @@
 import numpy as np
+from PySide6.QtTest import QTest
 
+from linreg_gui.gui.state.look import TIGHT
+from linreg_gui.gui.widgets.basic import button, holder, wrapping_row
 from linreg_gui.present.checks.check import Topic
 from linreg_gui.present.report.methods import searched_sentence
 
@@ -68,3 +71,31 @@ def test_suggest_adds_codes_as_a_category_and_the_search_is_remembered(user):
     user.click(ranked.viewport(), ranked.visualRect(ranked.model().index(0, 0)).center())
     assert user.state.document.spec.formula.text == "y ~ x + C(month)"
     assert "searched for among 2 columns" in searched_sentence(user.state.document)
+
+
+def test_the_features_stay_under_the_pointer_after_the_first_tick(user):
+    panel = user.window.model_panel
+    rows = "".join(f"\n{i + 1},{X[i]:.3f},{Z[i]:.3f},{X[i] + E[i]:.3f}" for i in range(len(X)))
+    user.open_text(",depth,width,flow" + rows)
+    assert panel.features.item_for("Column A").text(1) == "ID"
+    place = panel.features.pos()
+    QTest.mouseMove(user.window.windowHandle(), panel.mapTo(user.window, panel.features.geometry().center()))
+    user.tick("width")
+    assert panel.features.pos() == place and not panel.features.selectedItems()
+    QTest.mouseMove(user.window.windowHandle(), user.window.rect().center())
+    user.wait()
+    assert not panel.guess.isVisible()
+
+
+def test_a_file_opens_on_the_column_that_it_is_named_after(user):
+    rows = "".join(f"\n{x:.3f},{z:.3f},{x + e:.3f}" for x, z, e in zip(X, Z, E, strict=True))
+    user.open_text("depth,width,flow" + rows, "river widths.csv")
+    assert user.window.model_panel.target.currentText() == "width"
+
+
+def test_a_remedy_of_two_lines_leaves_no_gap_round_one_of_one(qtbot):
+    short, long = button("Short", print), button("A long one\nof two lines", print)
+    qtbot.addWidget(box := holder(wrapping_row(short, long)))
+    box.setFixedWidth(long.sizeHint().width() + 10)
+    box.show()
+    assert short.y() == 0 and long.y() == short.height() + TIGHT

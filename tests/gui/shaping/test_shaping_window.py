@@ -237,3 +237,12 @@ def test_a_long_paste_adds_the_rows_of_a_new_table(user):
     user.press(Key.Key_V, Qt.KeyboardModifier.ControlModifier, page.grid)
     assert user.state.result.coefficients.estimate[1] == pytest.approx(1)
     assert user.state.result.n_used == 5_000
+
+
+def test_the_orders_of_one_month_roll_up_by_day(user):
+    row = np.arange(372)
+    user.load({"at": np.datetime64("2024-01-01T00") + 2 * row, "price": np.sin(row)}, "price ~ at")
+    user.press_button("Roll up…")
+    assert dialog(user).keys[0].currentText() == "day of at"
+    user.press_button("Roll up", dialog(user))
+    assert user.state.document.table.n_rows == 31

@@ -230,3 +230,20 @@ def test_the_histogram_counts_every_residual(user):
     user.show_table("Histogram")
     (bars,) = page.canvas.plots[0].under.strokes
     assert bars.y[2::5].sum() == N
+
+
+def test_many_levels_get_no_small_panel_and_their_means_are_titled(user):
+    page = load(user, "price ~ area + district")
+    assert [plot.getAxis("bottom").axis.label for plot in page.canvas.plots] == ["area", "Predicted price"]
+    click_effect(user, "district")
+    assert [plot.getAxis("left").axis.label for plot in page.canvas.plots] == ["district", ""]
+    user.state.set_view(focus="area", by="kind")
+    user.wait()
+    assert page.canvas.plots[-1].getAxis("left").axis.label == "kind"
+
+
+def test_a_lone_category_has_one_mean_a_level(user):
+    load(user, "price ~ kind")
+    model = user.show_table("Means").model()
+    headers = [model.headerData(j, Qt.Orientation.Horizontal) for j in range(model.columnCount())]
+    assert headers == ["kind", "Rows", "Mean", "95% interval"]

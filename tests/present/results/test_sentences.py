@@ -237,3 +237,14 @@ def test_a_curve_in_years_says_how_far_it_has_come_and_where_it_is_going():
 def test_a_law_that_came_in_midyear_is_described_as_a_whole():
     law = np.where(X > 33, 1, np.where(X > 30, 0.25, 0))
     assert said({"law": law, "y": 5 * law}, "y ~ law") == ["Where law is 1 higher, y is on average 5 higher."]
+
+
+def test_the_level_that_differs_most_is_said_first():
+    level = np.arange(40) % 4
+    data = {"g": np.array([*"abcd"])[level], "y": np.array([0, 3, 4, -30])[level] + NOISE}
+    assert [text.split("“")[1][0] for text in said(data, "y ~ g")] == ["d", "c", "b"]
+
+
+def test_a_step_of_many_years_is_plain_english():
+    year = 1800 + 5 * X
+    assert said({"year": year, "y": year}, "y ~ year")[0].startswith("With every 10 years that pass, y is")

@@ -26,7 +26,7 @@ from linreg_gui.gui.widgets.styling import font, icon, metrics
 from linreg_gui.model.design.matrix import evaluate
 from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
-from linreg_gui.model.formulas.column_roles import is_code, is_identifier
+from linreg_gui.model.formulas.column_roles import is_code, is_identifier, without_row_numbers
 from linreg_gui.model.formulas.correlation import correlation
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
@@ -45,6 +45,7 @@ _BOX = 26
 _LONG_NAME = 24
 _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
+_ID = ("ID", "Nearly every row has its own value.")
 
 
 class _Cell(QStyledItemDelegate):
@@ -191,7 +192,8 @@ class FeatureList(QTreeWidget):
         height = self._state.look.px(24)
         heights = {name: self._state.look.px(42) if len(name) > _LONG_NAME else height for name in names}
         for name, item in self._items.items():
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            # A selected row would look like the feature in focus.
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setCheckState(_NAME, Qt.CheckState.Unchecked)
             item.setSizeHint(_NAME, QSize(0, heights[name]))
             item.setToolTip(_NAME, tooltip(name))
@@ -238,6 +240,8 @@ class FeatureList(QTreeWidget):
                 remarks[column, target] = self._remarks.get((column, target)) or _remark(column, target)
                 found[column.name] = _cost(column, in_use) or remarks[column, target]
             self._remarks = remarks
+            if len(without_row_numbers(table)) < len(table.columns):
+                found[table.names[0]] = _ID
             return found
 
         quick = table.n_rows * len(table.columns) <= _QUICK_CELLS
@@ -286,7 +290,7 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
     if column.doubt:
         return "unclear", column.doubt
     if is_identifier(column):
-        return "ID", "Nearly every row has its own value."
+        return _ID
     if column.is_category:
         levels = counted(len(column.levels), "level")
         # A long name needs the room more.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from linreg_gui.document import Document
@@ -60,12 +60,12 @@ class ModelPanel(QWidget):
         self.target = Picker("Target", self._set_target)
         self.log_target = named(checkbox("log", self._set_logged), "Logarithm of the target")
         self.log_target.setToolTip(tooltip("Model the target's logarithm, so that effects are percentages."))
-        self.guess = TargetGuess(state, self.target)
         self.event_picker = EventPicker(state)
         self.search = named(
             QLineEdit(placeholderText="Search features", clearButtonEnabled=True), "Search features"
         )
         self.features = FeatureList(state)
+        self.guess = TargetGuess(state, self.target, self.features)
         self.features.toggled.connect(self._toggle)
         self.features.shape_asked.connect(self._open_menu)
         self.search.textChanged.connect(self.features.search)
@@ -91,6 +91,9 @@ class ModelPanel(QWidget):
         self.setLayout(column(self.header, *parts, STRETCH, gap=GAP - 2, grow=self.features))
         state.document_replaced.connect(self.search.clear)
         keep_in_step(self._refresh, state.document_changed)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.guess.refresh()
 
     def _refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec

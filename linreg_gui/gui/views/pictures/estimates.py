@@ -80,8 +80,9 @@ def _draw_intervals(plot: Plot, found: Intervals, named: bool = True) -> None:
     x, style = found.estimate, colours
     if found.raw is not None:
         x, style = np.append(found.raw, x), np.append(colours + np.uint8(1), colours)
+    y_axis = Axis(found.label if named else "", levels=names)
     cloud = Cloud.of(x, np.resize(y, len(x)), style=style)
-    plot.set_up(found.axis, Axis(levels=names), found.x_range, ends, cloud, y_ticks=named)
+    plot.set_up(found.axis, y_axis, found.x_range, ends, cloud, y_ticks=named)
     with plot.under as under, plot.over as over:
         under.line(found.zero, ends, look.muted, 1)
         under.line(found.overall, ends, look.muted, 1, DASHED, 0.6)
