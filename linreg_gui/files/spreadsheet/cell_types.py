@@ -20,7 +20,7 @@ _MISSING = {re.sub("[0-9]", "1", word) for word in words.MISSING_VALUES}
 _WRAPPING = re.compile('^="(?=.*"$)|[\u200b\u200e\u200f\u202a-\u202e]')
 _PARTS = re.compile(rf"\s*([▲△]?)({words.NUMBER})(?!(?<=[^\W\d])[^\W\d])(.*?)\s*", re.DOTALL)
 _UNIT = re.compile(f"{CURRENCY}|%|(?:{MEASURE})(?=\\)?$)")
-_YEAR = re.compile(rf"(?:(?:1[89]|20)[0-9]{{2}}|2100)(?:{FOOTNOTE_MARKS}|(?:[1-9]\))+| \[YR[0-9]+\])?")
+_YEAR = re.compile(rf"(?:(?:1[89]|20)[0-9]{{2}}|2100)(?:\.0|{FOOTNOTE_MARKS}|(?:[1-9]\))+| \[YR[0-9]+\])?")
 _SIGNED = re.compile(rf"{FOOTNOTE_MARKS}|\s*(?:[DC][Rr]|[kKMB]|[SH+-])")
 
 

@@ -29,7 +29,8 @@ class _Column:
 
     @cached_property
     def sizes(self) -> set[int]:
-        return set(map(size_of, self._numbers))
+        # Once it is read as a number, 12.00 shows as 12.
+        return {size_of(re.sub(r"\.0+$", "", number)) for number in self._numbers}
 
     def weigh(self, cell: str, kind: str, n_own: int) -> int:
         """`n_own` is 1 if the cell is one of those that the column was made from."""

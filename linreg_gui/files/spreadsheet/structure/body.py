@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -22,6 +22,8 @@ _PERIODS = {12: "years", 6: "half years", 3: "quarters", 1: "months"}
 MOST_EXAMINED = 300
 # More rows of figures than this under a table may be the rest of it.
 MOST_SUMMARIES = 20
+# The worth of a row that no number of notes above it can outweigh.
+CERTAIN = 1e6
 
 
 def lines_at(grid: SheetGrid, positions: np.ndarray) -> dict[int, Line]:
@@ -102,23 +104,28 @@ def drop_footer(grid: SheetGrid, pattern: Pattern, receipt: Receipt) -> SheetGri
     usual = _usual_types(grid, pattern)
     for size in (12, MOST_EXAMINED, 10 * MOST_EXAMINED):
         tail = np.arange(max(1, len(grid) - size), len(grid))
-        gaps = grid.sheet_rows[tail] - grid.sheet_rows[tail - 1] > 1
-        lines = list(lines_at(grid, tail).values())
-        is_apart = gaps.cumsum() > 0
-        worths = np.array([*map(partial(_worth, pattern, usual), lines, is_apart)]) - 0.3 * gaps
-        worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
-        # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
-        is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & ~is_apart
-        worths[is_bare & (worths < 0)] = -0.001
-        if worths.sum() > size or (size > 12 and (worths[:12] > 0).any()):
+        worths = _worths(grid, tail, pattern, usual)
+        if worths.clip(max=IS_MEASURED).sum() > size or (size > 12 and (worths[:12] > 0).any()):
             break
-    n_fitting = int(np.append(0, worths.cumsum()).argmax())
-    joined = lines[: np.count_nonzero(~is_apart)]
-    n_kept = max(n_fitting, _n_with_late_figures(grid, tail), _n_surely_body(joined, pattern))
-    footer = lines_at(grid, tail[n_kept:]).values()
+    under = tail[np.append(0, worths.cumsum()).argmax() :]
+    footer = lines_at(grid, under).values()
     receipt.remarks += [cell for line in footer for cell in line.cells if " " in cell]
     is_close = sum(_has_figures(line, pattern) for line in footer) > MOST_SUMMARIES
-    return set_aside(grid, tail[n_kept:], "footnotes", "under the table", receipt, is_close=is_close)
+    return set_aside(grid, under, "footnotes", "under the table", receipt, is_close=is_close)
+
+
+def _worths(grid: SheetGrid, rows: np.ndarray, pattern: Pattern, usual: set[str]) -> np.ndarray:
+    """How much each of the last rows speaks for the body reaching down to it."""
+    lines, gaps = list(lines_at(grid, rows).values()), grid.sheet_rows[rows] - grid.sheet_rows[rows - 1] > 1
+    is_apart = gaps.cumsum() > 0
+    worths = np.array([*map(partial(_worth, pattern, usual), lines, is_apart)]) - 0.3 * gaps
+    worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
+    # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
+    is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & ~is_apart
+    worths[is_bare & (worths < 0)] = -0.001
+    # Figures may go on beyond the cells that are judged.
+    has_late_figures = ~np.isin(rows, grid.lacking(PLAIN_NUMBER, range(WIDEST, len(grid.columns)), rows))
+    return np.where(_are_plain(lines, is_apart, pattern) | has_late_figures, CERTAIN, worths)
 
 
 def _go_on(lines: list[Line], key: int) -> np.ndarray:
@@ -127,26 +134,13 @@ def _go_on(lines: list[Line], key: int) -> np.ndarray:
     return np.array([line.n_filled > 1 and [line.first] == case for line, case in pairs], dtype=bool)
 
 
-def _n_surely_body(lines: list[Line], pattern: Pattern) -> int:
-    """How many there are down to the last plain observation, or the last of very many short rows alike."""
-    alike = Counter(line.types for line in lines if line.n_filled > 1 and line.types.rstrip()[-1] in VALUES)
-    is_body = [
-        pattern.is_observation(line) if _has_figures(line, pattern) else alike[line.types] > MOST_SUMMARIES
-        for line in lines
-    ]
-    return _n_through_last(np.array(is_body))
-
-
-def _n_with_late_figures(grid: SheetGrid, rows: np.ndarray) -> int:
-    """How many rows there are down to the last whose figures go on beyond the cells that are judged."""
-    if len(grid.columns) <= WIDEST:
-        return 0
-    blank = grid.lacking(PLAIN_NUMBER, range(WIDEST, len(grid.columns)), rows)
-    return _n_through_last(~np.isin(rows, blank))
-
-
-def _n_through_last(is_marked: np.ndarray) -> int:
-    return int(np.flatnonzero(is_marked).max(initial=-1)) + 1
+def _are_plain(lines: list[Line], is_apart: np.ndarray, pattern: Pattern) -> np.ndarray:
+    """Which are plainly observations: full ones, or one of very many short rows alike before any gap."""
+    joined = compress(lines, ~is_apart)
+    alike = Counter(line.types for line in joined if line.n_filled > 1 and line.types.rstrip()[-1] in VALUES)
+    is_alike = np.array([alike[line.types] > MOST_SUMMARIES for line in lines], dtype=bool) & ~is_apart
+    is_full = np.array([_has_figures(line, pattern) for line in lines], dtype=bool)
+    return np.where(is_full, np.array([*map(pattern.is_observation, lines)], dtype=bool), is_alike)
 
 
 def _usual_types(grid: SheetGrid, pattern: Pattern) -> set[str]:

@@ -110,11 +110,11 @@ def is_new(stated: np.ndarray, previous: np.ndarray) -> np.ndarray:
 
 
 def as_sum(stated: np.ndarray, place: np.ndarray, total: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
-    """Each number's telling digits, or NaN if it is not the sum. The terms may have been rounded."""
+    """Each number's telling digits, or NaN if it is not the sum. Several terms may have been rounded."""
     miss, size = np.abs(stated - total), np.abs(total)
     slack = np.minimum(1.5 * place * np.sqrt(n_terms), 0.01 * size) + 1e-9 * size
     digits = np.log10(size / np.maximum(place, 2 * miss)).clip(0) * (n_terms > 1)
-    return np.where(miss <= slack, digits, np.nan)
+    return np.where(miss <= np.where(n_terms > 1, slack, place / 2), digits, np.nan)
 
 
 def as_mean(stated: np.ndarray, place: np.ndarray, mean: np.ndarray, scatter: np.ndarray) -> np.ndarray:

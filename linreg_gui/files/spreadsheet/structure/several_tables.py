@@ -107,13 +107,16 @@ def _heads_table(line: Line, under: list[Line], is_apart: bool) -> bool:
     body = _body_under(under)
     if body is None or line.is_comment or line.n_filled < 2 or body.fit(line) >= 0:
         return False
+    words = line.under(body.values, WORD)
+    # One word in the place of every value, such as withheld, says why they are missing.
+    if len(set(words)) == 1 < len(words) and line.under(body.columns_of(WORD), WORD):
+        return False
     # Two rows of words, one of them with no label, are set apart enough.
     if is_apart or not (under[0].n_values or (line.cells[0] and under[0].cells[0])):
         is_summary = body.is_labelled(line) and NUMBER in line.types
         return naming(line, body) > FAIR_NAMES and not is_summary
     # With nothing to set it apart, a label and two stray words is more likely a row of data.
-    n_names = len(set(line.under(body.values, WORD)))
-    return not line.n_values and n_names >= min(3, body.width) and naming(line, body) > GOOD_NAMES
+    return not line.n_values and len(set(words)) >= min(3, body.width) and naming(line, body) > GOOD_NAMES
 
 
 def _body_under(lines: list[Line]) -> Pattern | None:

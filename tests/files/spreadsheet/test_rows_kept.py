@@ -1,0 +1,37 @@
+"""Observations that come near a rule for other rows stay in the table."""
+
+import numpy as np
+import pytest
+
+from tests.files.spreadsheet.test_lost_and_stray_rows import rows, text
+
+
+@pytest.mark.parametrize("start", [11_036_502_010_006, 1_700_000_000_000])
+def test_a_long_number_near_the_one_above_is_not_its_total(read, start):
+    numbers = start + np.random.default_rng(1).integers(1, 4, 60).cumsum()
+    lines = [f"{number},{'SD' if i % 4 else 'TK'} school {i}" for i, number in enumerate(numbers)]
+    assert read(" / ".join(["Number,School", *lines]))[0].n_rows == 60
+
+
+def test_amounts_with_no_cents_go_on_under_a_heading(read):
+    lines = [
+        f"item {i},{100 + i * 37 % 91}.00,{200 + i * i % 83}.00,{300 + i * 7 % 53}.00" for i in range(14)
+    ]
+    table, _ = read(text("Print", *lines[:9], "", "Books, films and other things:", "", *lines[9:]))
+    assert np.count_nonzero(~table["x"].missing) == 14
+
+
+def test_full_rows_go_on_under_any_number_of_remarks(read):
+    remarks = ["", "Attention: the front desk", "", "Call before you send anything", "Fax: by noon", ""]
+    table, _ = read(text(*rows("abcdefgh"), *remarks, "i,5.5,24.25,3.75"))
+    assert table["g"].text(-1) == "i"
+
+
+def test_a_row_with_every_value_withheld_names_no_table(read):
+    table, _ = read(text("Sex", *rows("ab"), "Age", "c,DNR,DNR,DNR", *rows("defghijklmnopq", 2)))
+    assert (table.names[:4], table.n_rows) == ((*"gxyz",), 17)
+
+
+def test_years_with_a_decimal_zero_are_names(read):
+    table, _ = read(" / ".join(["Item,2007.0,2008.0,2009.0", *rows("abcdef")]))
+    assert (table.names, table.n_rows) == (("Item", "2007.0", "2008.0", "2009.0"), 6)
