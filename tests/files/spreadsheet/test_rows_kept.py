@@ -35,3 +35,9 @@ def test_a_row_with_every_value_withheld_names_no_table(read):
 def test_years_with_a_decimal_zero_are_names(read):
     table, _ = read(" / ".join(["Item,2007.0,2008.0,2009.0", *rows("abcdef")]))
     assert (table.names, table.n_rows) == (("Item", "2007.0", "2008.0", "2009.0"), 6)
+
+
+@pytest.mark.parametrize("numbers", [lambda i: (i % 2, i % 3 // 2), lambda i: (100 + 7 * i, 900 - i * i)])
+def test_zeros_and_ones_or_a_trend_go_on_after_a_late_blank_row(read, numbers):
+    lines = [f"case {i},{numbers(i)[0]},{numbers(i)[1]}" for i in range(20)]
+    assert read(" / ".join(["Name,a,b", *lines[:19], "", *lines[19:]]))[0].n_rows == 20

@@ -182,7 +182,9 @@ def _odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
     n = len(found)
     for start in range(max(2, n - MOST_AT_END, first), n):
         if found[start] or (rows.marks[start] >= HINT and found[start:].any()):
-            is_odd = (_are_usual(rows, found, start).mean(axis=1) <= 0.5) | (rows.marks[start:] > 0)
+            # A row of the least or the greatest values is odd too.
+            are_within = _beyond(rows.numbers[start:], rows.numbers[:start][~found[:start]]) < 0
+            is_odd = (are_within.mean(axis=1) <= 0.5) | (rows.marks[start:] > 0)
             is_odd = is_odd[~found[start:]]
             if len(is_odd) <= min(np.count_nonzero(~found[:start]) / 2, 2 * is_odd.sum()):
                 return start
@@ -194,15 +196,18 @@ def _ending_apart(rows: Rows, found: np.ndarray, sheet_rows: np.ndarray) -> int:
     n, start = len(found), int((np.diff(sheet_rows) > 1).argmax()) + 1
     if start < max(8, n - MOST_AT_END) or rows.needed[start:].max() > ENOUGH:
         return n
-    n_stated = np.isfinite(rows.numbers[start:]).sum(axis=1).clip(1)
-    return start if (2 * _are_usual(rows, found, start).sum(axis=1) < n_stated).all() else n
-
-
-def _are_usual(rows: Rows, found: np.ndarray, start: int) -> np.ndarray:
-    """Which numbers, of the rows from `start` on, are within the range of the observations above."""
     body, tail = rows.numbers[:start][~found[:start]], rows.numbers[start:]
+    # A series, whose steps are small beside its spread, may leave its range by a step with each row.
+    step = np.quantile(np.nan_to_num(np.abs(np.diff(body[-PROBE:], axis=0, append=np.nan))), 0.75, axis=0)
+    step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
+    n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
+    return start if (2 * n_usual < np.isfinite(tail).sum(axis=1).clip(1)).all() else n
+
+
+def _beyond(numbers: np.ndarray, body: np.ndarray) -> np.ndarray:
+    """How far each number lies outside the range of its column. It is negative for those within."""
     low, high = np.fmin.reduce(body, initial=np.inf), np.fmax.reduce(body, initial=-np.inf)
-    return (tail > low) & (tail < high)
+    return np.asarray(np.maximum(low - numbers, numbers - high))
 
 
 def _labelled_ending(rows: Rows, found: np.ndarray, regions: np.ndarray) -> int:
