@@ -149,6 +149,13 @@ class Column:
         return len(self.values) - self.n_missing >= _FEWEST_YES_NO
 
     @cached_property
+    def is_constant(self) -> bool:
+        """Whether every row has the same value, or every row has none."""
+        if self.n_missing:
+            return self.is_empty
+        return all((values == self.values[:1]).all() for values in (self.values[:100], self.values))
+
+    @cached_property
     def is_years(self) -> bool:
         """Whether its numbers look like calendar years, which take no thousands mark."""
         if not self.is_number or self.unit:

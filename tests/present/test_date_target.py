@@ -53,4 +53,4 @@ def test_the_mean_of_whole_days_is_a_day():
     days = np.datetime64("2024-01-01") + np.array([0, 1, 3, 10, 11, 13])
     result = fit({"due": days, "kind": list("aaabbb")}, "due ~ kind")
     rows = means_table(result, features_of(result)["kind"]).rows
-    assert [row[2:4] for row in rows] == [("2024-01-12",) * 2, ("2024-01-02",) * 2]
+    assert [row[2] for row in rows] == ["2024-01-12", "2024-01-02"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from textwrap import shorten
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -18,7 +20,6 @@ from linreg_gui.gui.widgets.basic import (
     label,
     link,
     row,
-    shortened,
 )
 from linreg_gui.gui.widgets.styling import icon
 from linreg_gui.model.wording import counted
@@ -31,7 +32,7 @@ FIRST_FEW = 3
 _MORE_AT_ONCE = 40
 
 # Its card has the whole of a longer one.
-_LONGEST_NOTE = 110
+_LONGEST_NOTE = 80
 
 
 class ReceiptPanel(QWidget):
@@ -93,7 +94,8 @@ class ReceiptPanel(QWidget):
         look, mark = self._state.look, QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
-        text = label(shortened(note.message, _LONGEST_NOTE), "doubt" if note.doubtful else "small", wrap=True)
+        start = shorten(note.message, _LONGEST_NOTE, placeholder="…")
+        text = label(start, "doubt" if note.doubtful else "small", wrap=True)
         tip = "Choose how to read it" if note.doubtful else "Show the cells, or reverse this"
         line = LineButton(note.message, row(mark, text, margin=2, gap=TIGHT + 1, grow=text), open_card, tip)
         return line

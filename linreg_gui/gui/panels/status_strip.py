@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP, PAD, TIGHT
 from linreg_gui.gui.widgets.basic import (
@@ -51,10 +52,10 @@ class StatusStrip(QStackedWidget):
         state.on_view(["tab", "activity"], self._show_notices)
         keep_in_step(self._show_notices, state.result_changed, state.activity_changed, state.look_changed)
 
-    def hint_at_points(self, tab: str, shown: bool) -> None:
-        """Some of the Fit tab's pictures have no points to drag across, and the 3D tab may have no plane."""
-        if shown != self._has_points.get(tab):
-            self._has_points[tab] = shown
+    def hint_at_points(self, tab: str, canvas: Canvas) -> None:
+        """Means and bins are no rows to drag across, and the 3D tab may have no plane."""
+        if canvas.shows_rows != self._has_points.get(tab):
+            self._has_points[tab] = canvas.shows_rows
             self._show_notices()
 
     def leave_unsaid(self, text: str) -> None:

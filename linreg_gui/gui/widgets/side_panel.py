@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolButton, QWidget
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import PAD
 
-from .basic import column, holder, keep_in_step, literal
+from .basic import column, holder, keep_in_step, literal, row
 from .styling import icon
 
 
@@ -53,7 +53,8 @@ class Disclosure(QWidget):
         self.toggle.setCheckable(True)
         self.toggle.setIconSize(QSize(14, 14))
         self.toggle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._layout = column(self.toggle)
+        self.header = row(self.toggle, grow=self.toggle)
+        self._layout = column(self.header)
         self.setLayout(self._layout)
         keep_in_step(self._refresh, self.toggle.toggled, state.look_changed)
 

@@ -89,9 +89,8 @@ class MainWindow(QMainWindow):
         for install in extensions:
             install(self)
         self._add_commands()
-        fit, plane = self.views.fit.canvas, self.views.plane.canvas
-        fit.keys_shown.connect(lambda: self.status.hint_at_points("fit", fit.shows_rows))
-        plane.keys_shown.connect(lambda: self.status.hint_at_points("plane", plane.shows_rows))
+        for tab, page in self.views.plotted.items():
+            page.canvas.keys_shown.connect(partial(self.status.hint_at_points, tab, page.canvas))
         state.on_view(["tab"], self._show_panels)
         state.activity_changed.connect(self._show_panels)
         state.look_changed.connect(self._show_panels)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from linreg_gui.gui.plots.canvas import Canvas
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.views.fit_page import FitPage
+from linreg_gui.gui.views.page import PlotPage
 from linreg_gui.gui.views.plane.page import PlanePage
 from linreg_gui.gui.views.residual_page import ResidualPage
 from linreg_gui.gui.widgets.basic import column
@@ -53,9 +54,10 @@ class Views(QTabWidget):
         state.document_changed.connect(
             lambda: fit.canvas.reserve(min(len(state.document.table.columns), PANELS_A_PAGE + 1))
         )
+        residuals, self.plane = ResidualPage(state), PlanePage(state)
+        self.plotted: dict[str, PlotPage] = {"fit": fit, "residuals": residuals, "plane": self.plane}
         self.add_page("fit", "Fit", fit)
-        self.add_page("residuals", "Residuals", ResidualPage(state))
-        self.plane = PlanePage(state)
+        self.add_page("residuals", "Residuals", residuals)
         self.add_page("plane", "3D plane", self.plane)
         self.currentChanged.connect(lambda index: state.set_view(tab=list(self.titles)[index]))
         state.on_view(["tab"], self._show_tab)

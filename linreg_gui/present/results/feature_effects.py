@@ -16,7 +16,7 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 from linreg_gui.present.formatting.right_to_left import in_place
 
 from .effects import signed_size
-from .natural_changes import Change, FeatureChanges, extremes, measure, natural_changes, outline
+from .natural_changes import Change, FeatureChanges, extremes, levels_test, measure, natural_changes, outline
 
 # A turn that is smaller than this share of a curve's height is not worth a word.
 _SLIGHT = 0.1
@@ -66,7 +66,9 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
     if ends:
         high, low = (feature.spell_level(ends.means.levels[i]) for i in (ends.high, ends.low))
         brief = _versus(signed_size(result, ends.gap, _digits(result)), high, low)
-        if ends.is_clear:
+        # The levels can differ as a whole though no one pair does.
+        test = None if ends.is_clear else levels_test(result, feature.column.name)
+        if ends.is_clear or (test and test.p < 1 - result.spec.level):
             return Direction.VARIES, brief, ends.changes
         return Direction.UNCLEAR, f"{brief}, perhaps none", ends.changes
     curved = not feature.discrete and not feature.changes[0].per

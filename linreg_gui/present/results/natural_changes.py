@@ -19,6 +19,7 @@ from linreg_gui.model.answers.features import (
 )
 from linreg_gui.model.answers.means import Means, commonest_levels, level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
+from linreg_gui.model.fitting.joint_tests import JointTest, joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.operators import DAYS_A_YEAR
@@ -246,6 +247,14 @@ def extremes(result: Result, feature: FeatureChanges) -> Extremes | None:
     return Extremes(
         means, high, low, changes, float(values[high] - values[low]), not p > 1 - result.spec.level
     )
+
+
+def levels_test(result: Result, name: str) -> JointTest | None:
+    """Of whether a category matters at all. An absorbed crowd would be too slow to test."""
+    if result.coding.absorbed:
+        return None
+    test = joint_test(result, [entry.term for entry in terms_reading(result, [name])])
+    return test if math.isfinite(test.p) else None
 
 
 def stacked(parts: Iterable[Estimates]) -> Estimates:

@@ -9,15 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.model.answers.cases import weights_of, with_sure_rows
-from linreg_gui.model.answers.features import terms_reading
 from linreg_gui.model.answers.means import Means, level_means, with_sure_levels
 from linreg_gui.model.fitting.inference import Estimates
-from linreg_gui.model.fitting.joint_tests import joint_test
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.typical_rows import Feature
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.formatting.right_to_left import in_place
+from linreg_gui.present.results.natural_changes import levels_test
 from linreg_gui.present.tables.answer_tables import differences_table, mean_order, target_value
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.group_effects import tested
@@ -118,12 +117,9 @@ def _notes(result: Result, feature: Feature, means: Means, others: list[str]) ->
 
 
 def _whether_they_differ(result: Result, feature: Feature) -> list[str]:
-    """One test for all the levels. Two have theirs in the table, and an absorbed crowd would be slow."""
-    terms = [entry.term for entry in terms_reading(result, [feature.name])]
-    if len(feature.levels) <= 2 or result.coding.absorbed:
-        return []
-    test = joint_test(result, terms)
-    return [tested(result, test, f"levels of {feature.name} differ")] if math.isfinite(test.p) else []
+    """One test for all the levels. Two have theirs in the table."""
+    test = levels_test(result, feature.name) if len(feature.levels) > 2 else None
+    return [tested(result, test, f"levels of {feature.name} differ")] if test else []
 
 
 def range_of(found: Estimates, shown: np.ndarray, *others: np.ndarray) -> Range:

@@ -121,12 +121,13 @@ def test_errors_and_level_carry_into_the_band(user, options):
 
 
 def test_a_row_filter(user, options):
+    rules = user.window.model_panel.filter
     for level in ("Adelie", "Gentoo"):
-        user.click(options.filter.start)
-        user.pick(options.filter.subject, "species")
-        user.type(options.filter.value.lineEdit(), level)
+        user.click(rules.start)
+        user.pick(rules.subject, "species")
+        user.type(rules.value.lineEdit(), level)
     assert user.state.result.n_used == 151 + 123
-    user.press_button("Remove", options)
+    user.press_button("Remove", rules)
     assert user.state.result.n_used == 342
 
 
@@ -151,7 +152,7 @@ def test_a_filter_takes_values_as_the_file_writes_them(user):
         + "".join(f'{13 + i}/01/2024,{"North" if i else "East"},"${i + 1},000",{i * i}\n' for i in range(9))
     )
     user.click(user.window.model_panel.options.toggle)
-    rules = user.window.model_panel.options.content.filter
+    rules = user.window.model_panel.filter
     for name, typed, n_left in (("Region", "north", 8), ("Day", "15/01/2024", 7), ("Cost", "$4,000", 6)):
         user.click(rules.start)
         user.pick(rules.subject, name)
@@ -167,9 +168,10 @@ def test_a_share_is_typed_as_a_fraction_or_a_percent(user, options):
 
 
 def test_a_button_that_vanishes_does_not_hand_the_keys_to_the_target(user, options):
-    user.click(options.filter.start)
-    user.type(options.filter.value.lineEdit(), "Adelie")
-    assert options.filter.isAncestorOf(user.window.focusWidget())
+    rules = user.window.model_panel.filter
+    user.click(rules.start)
+    user.type(rules.value.lineEdit(), "Adelie")
+    assert user.window.focusWidget() is rules.start
     user.state.tell("Done.", ("Fine", lambda: None))
     user.wait()
     user.press_button("Fine")

@@ -60,7 +60,7 @@ def test_the_ticked_feature_and_opened_options_are_in_view(user):
     assert panel.features.viewport().rect().contains(item.center())
     user.window.resize(1280, 600)
     user.click(panel.options.toggle)
-    rules = panel.options.content.filter
+    rules = panel.filter
     user.qtbot.waitUntil(lambda: not rules.start.visibleRegion().isEmpty())
     user.click(rules.start)
     user.qtbot.waitUntil(lambda: not rules.add.visibleRegion().isEmpty())

@@ -28,6 +28,7 @@ from linreg_gui.model.fitting.event import find_event, has_event
 from linreg_gui.model.fitting.row_selection import choose_rows
 from linreg_gui.model.formulas.column_roles import is_code, is_identifier, without_row_numbers
 from linreg_gui.model.formulas.correlation import correlation
+from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.spec import Spec
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -122,7 +123,7 @@ class FeatureList(QTreeWidget):
         target, used = spec.formula.target.unlogged, set(spec.formula.features)
         names = [name for name in table.names if target.is_computed or (name,) != target.columns]
         if len(names) > _FEW:
-            names.sort(key=lambda name: name not in used)
+            names.sort(key=lambda name: 0 if name in used else 1 + table[name].is_constant)
         if set(names) != self._items.keys():
             self._fill(names)
         elif names != list(self._items):
@@ -132,7 +133,7 @@ class FeatureList(QTreeWidget):
                 self._mark(item, name in used)
         self._n_first = len(used & self._items.keys()) if len(names) > _FEW else 0
         gappy = tuple(name for name in spec.columns if name in table and table[name].n_missing)
-        measured = (table, spec.formula.target, spec.event, spec.conditions, gappy)
+        measured = (table, spec.formula.target, spec.event, spec.conditions, gappy, _reshaped(spec))
         if measured != self._measured:
             self._measured = measured
             self._measure(table, spec)
@@ -235,8 +236,14 @@ class FeatureList(QTreeWidget):
                     target = target.holding(np.where(in_use, target.values, np.nan))
             except Refusal:
                 target = Column("", Kind.NUMBER, np.full(table.n_rows, np.nan))
+            forms = _reshaped(spec)
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
+                if (form := forms.get(column.name)) and not (column.doubt or column.is_category):
+                    is_log = form.log_base is not None
+                    column = (
+                        column.holding(evaluate(form, table, slice(None))) if is_log else column.as_category
+                    )
                 remarks[column, target] = self._remarks.get((column, target)) or _remark(column, target)
                 found[column.name] = _cost(column, in_use) or remarks[column, target]
             self._remarks = remarks
@@ -264,6 +271,12 @@ def _is_ticked(item: QTreeWidgetItem) -> bool:
     return item.checkState(_NAME) == Qt.CheckState.Checked
 
 
+def _reshaped(spec: Spec) -> dict[str, Expr]:
+    """The features that enter as a logarithm or as a category, which their own r would misdescribe."""
+    forms = ((v, Expr.column(v.columns[0])) for v in spec.formula.variables)
+    return {own.name: v for v, own in forms if v != own and (v.unlogged == own or v == own.through("C"))}
+
+
 def _as_modelled(table: Table, spec: Spec) -> Column:
     """The target's values after any logarithm or arithmetic, or 1 for the event and 0 for its absence."""
     target, rows = spec.formula.target, slice(None)
@@ -289,6 +302,8 @@ def _remark(column: Column, target: Column) -> tuple[str, str]:
     """What stands beside a feature, and what that means."""
     if column.doubt:
         return "unclear", column.doubt
+    if column.is_constant:
+        return "constant", "It is the same on every row, so it can explain nothing."
     if is_identifier(column):
         return _ID
     if column.is_category:

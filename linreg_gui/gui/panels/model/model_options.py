@@ -1,4 +1,4 @@
-"""The model's further settings: its intercept, test split, weights, errors, confidence level and filter."""
+"""The model's further settings: its intercept, test split, weights, errors and confidence level."""
 
 from __future__ import annotations
 
@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
 from linreg_gui.gui.state.look import GAP
-from linreg_gui.gui.widgets.basic import Picker, checkbox, column, keep_in_step
+from linreg_gui.gui.widgets.basic import Picker, checkbox, keep_in_step
 from linreg_gui.gui.widgets.number_controls import NumberBox
 from linreg_gui.model.fitting.fit import newey_west
 from linreg_gui.model.formulas.spec import MAX_SEED, ErrorKind, Errors, Split, WeightKind
 from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.weights import likely_kind
-
-from .row_filter import RowFilter
 
 _ERROR_KINDS = [
     ("Classical", ErrorKind.CLASSICAL),
@@ -74,7 +72,6 @@ class ModelOptions(QWidget):
         self.lag.setSpecialValueText("Automatic")
         self.level = NumberBox("Confidence level in percent", 1, 99.99, self._set_level, decimals=2)
         self.level.setSuffix("%")
-        self.filter = RowFilter(state)
 
         self._form = QFormLayout()
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -95,7 +92,7 @@ class ModelOptions(QWidget):
             "Confidence": self.level,
         }.items():
             self._form.addRow(title, control)
-        self.setLayout(column(self._form, self.filter))
+        self.setLayout(self._form)
         keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:

@@ -37,6 +37,7 @@ from .event_picker import EventPicker
 from .feature_list import FeatureList
 from .feature_menu import feature_menu
 from .formula_box import FormulaBox
+from .row_filter import RowFilter
 from .target_guess import TargetGuess
 
 _TOO_FEW_TO_SEARCH, _MOST_OUTCOMES = 9, 12
@@ -75,6 +76,8 @@ class ModelPanel(QWidget):
         self.trouble = label(role="warning", wrap=True)
         self.options = Disclosure(state, "Options", lambda: _options(state))
         self.options.toggle.clicked.connect(lambda: reveal(self.options))
+        self.filter = RowFilter(state, self)
+        self.options.header.addWidget(self.filter.start)
 
         first = row(label("Target"), self.target, self.log_target, grow=self.target)
         parts = (
@@ -85,6 +88,7 @@ class ModelPanel(QWidget):
             self.features,
             self.formula,
             self.trouble,
+            self.filter,
             self.options,
         )
         self.header = row(heading("Model"), STRETCH, gap=PAD)
@@ -115,10 +119,9 @@ class ModelPanel(QWidget):
             "split": spec.split,
             "weights": spec.weights,
             "robust": spec.errors.kind != "classical",
-            "filter": spec.conditions,
         }
         used = [name for name, value in chosen.items() if value]
-        in_use = ", ".join(used) if len(used) < 3 else f"{len(used)} in use"
+        in_use = ", ".join(used) if len(used) < 2 else f"{len(used)} in use"
         self.options.toggle.setText(f"Options: {in_use}" if in_use else "Options")
 
     def _complain(self, refusal: Refusal) -> None:

@@ -38,12 +38,14 @@ _MOST_LEVELS_LISTED = 500
 
 
 class RowFilter(QWidget):
-    def __init__(self, state: AppState) -> None:
-        super().__init__()
+    """The rules in force, and the editor of a new one. Its owner finds a place for `start`."""
+
+    def __init__(self, state: AppState, parent: QWidget) -> None:
+        super().__init__(parent)
         self._state = state
         self._listed: tuple[Condition, ...] = ()
         self._rules = column(gap=0)
-        self.start = link("Add a row filter…", self._open)
+        self.start = link("Filter rows…", self._toggle)
         self.subject = Picker("Filter column", lambda _: self._offer_values())
         self.op = Picker("Filter rule", lambda _: None, 4)
         self.value = named(
@@ -59,13 +61,15 @@ class RowFilter(QWidget):
             row(self.value, self.add, gap=TIGHT, grow=self.value),
         )
         self._editor = holder(column(label("Keep the rows where"), first, second, self.trouble, gap=TIGHT))
-        self.setLayout(column(self._rules, row(self.start, STRETCH), self._editor, gap=TIGHT))
+        self.setLayout(column(self._rules, self._editor, gap=TIGHT))
         keep_in_step(self._refresh, state.document_changed)
 
     def _refresh(self) -> None:
-        self.start.show()
-        self._editor.hide()
+        if self.isAncestorOf(self.window().focusWidget() or self.start):
+            self.start.setFocus()
         conditions = self._state.document.spec.conditions
+        self._editor.hide()
+        self.setVisible(bool(conditions))
         if conditions == self._listed:
             return
         self._listed = conditions
@@ -76,11 +80,14 @@ class RowFilter(QWidget):
             )
             self._rules.addWidget(holder(line))
 
-    def _open(self) -> None:
+    def _toggle(self) -> None:
+        if self._editor.isVisible():
+            self._refresh()
+            return
         names = self._state.document.table.names
         self.subject.offer(names, names[0])
         self._offer_values()
-        self.start.hide()
+        self.show()
         self._editor.show()
         self.subject.setFocus()
         reveal(self)

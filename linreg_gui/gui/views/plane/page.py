@@ -187,6 +187,7 @@ def _keys(scene: PlaneScene, look: Look) -> list[Key]:
     keys += [Key("True plane", look.truth, line=DASHED)] if scene.truth is not None else []
     above, below = (OTHER, HELD_OUT + OTHER) if scene.coloured else (0, BELOW)
     event = scene.event
+    keys += [Key(f"{scene.result.target.label}:")] if event else []
     keys += [Key(event.level if event else "Above the fit", style=above)]
     keys += [Key(event.other if event else "Below", style=below)]
     # In front of a class a second line of keys would cost the box its height.
