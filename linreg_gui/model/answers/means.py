@@ -34,11 +34,14 @@ class Means:
 
     @property
     def ranked(self) -> np.ndarray:
-        """Positions, highest first. A rare level is passed over: luck alone would put it at one end."""
+        """Positions, highest first. A rare level is passed over, if luck alone could put it at one end."""
         values, usual = self.adjusted.estimate, np.median(self.n)
         common = self.n >= np.clip(_RARE_SHARE * usual, _FEWEST_ROWS, usual)
         known = np.isfinite(values)
-        at = np.flatnonzero(known & common if np.count_nonzero(known & common) > 1 else known)
+        if np.count_nonzero(known & common) < 2:
+            common = known
+        precise = self.adjusted.ci_high - values < np.std(values[known & common]) if known.any() else known
+        at = np.flatnonzero(known & (common | (precise & (self.n >= _FEWEST_ROWS))))
         return at[np.argsort(-values[at], kind="stable")]
 
 

@@ -6,7 +6,7 @@ from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecasting_aids, own_past
 from linreg_gui.model.wording import listed, set_off
-from linreg_gui.present.results.effects import BY_CHANCE, ONE_STEP, feature_sentences, levels_ranked
+from linreg_gui.present.results.effects import BY_CHANCE, ONE_STEP, feature_sentences, passed_over
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
@@ -59,8 +59,9 @@ def _among_levels(result: Result, name: str) -> Rich:
     runs = "typically runs" if result.target.log_base else "runs"
     # Adjusted means can lie far from anything that the rows show.
     alike = ", like for like" if len(result.feature_names) > 1 else ""
+    levels = f"the {len(means.levels):,} levels of {set_off(name)}{passed_over(means)}"
     return (
-        f"Across {levels_ranked(means, name)}, {subject(result)} {runs} from ",
+        f"Across {levels}, {subject(result)} {runs} from ",
         target_value(result, means.adjusted.estimate[ends.low]),
         f" for “{means.levels[ends.low]}” to ",
         target_value(result, means.adjusted.estimate[ends.high]),

@@ -137,17 +137,16 @@ def _range(result: Result, feature: FeatureChanges, others: list[str]) -> list[S
         return []
     means, name, size = ends.means, feature.column.name, effect_size(result, ends.gap)
     high, low = (f"“{means.levels[i]}” ({counted(int(means.n[i]), 'row')})" for i in (ends.high, ends.low))
-    text = f"Among {levels_ranked(means, name)}, the extremes are {high} and {low}: "
-    text += f"in the first, {_outcome(result)} "
-    rest = f"{_held_fixed(others)}."
+    text = f"Where {set_off(name)} is {high} rather than {low}, {_outcome(result)} "
+    rest = f"{_held_fixed(others)}. Those are the extremes of its {len(means.levels):,} levels"
+    rest += f"{passed_over(means)}."
     return [Sentence(name, text, size, rest if ends.is_clear else rest + BY_CHANCE)]
 
 
-def levels_ranked(means: Means, name: str) -> str:
-    """Such as "the 5 levels of region", or "4 of the 5" where some are too rare or cannot be compared."""
-    some = f"{len(means.ranked):,} of " if len(means.ranked) < len(means.levels) else ""
-    why = " (those with rows enough to compare)" if some else ""
-    return f"{some}the {len(means.levels):,} levels of {set_off(name)}{why}"
+def passed_over(means: Means) -> str:
+    """Said of the levels that are too rare to rank, or cannot be compared."""
+    count = len(means.levels) - len(means.ranked)
+    return f", leaving out {count:,} with too few rows" if count else ""
 
 
 def _outcome(result: Result) -> str:

@@ -131,6 +131,17 @@ def test_a_row_filter(user, options):
     assert user.state.result.n_used == 342
 
 
+def test_the_filter_starts_past_the_ids_and_escape_closes_it(user):
+    user.load({"id": np.arange(9), "x": np.arange(9) % 4, "y": np.arange(9.0) ** 2}, "y ~ x")
+    rules = user.window.model_panel.filter
+    for box in (rules.subject, rules.value):
+        user.click(rules.start)
+        assert rules.subject.value == "x"
+        box.setFocus()
+        user.press(Qt.Key.Key_Escape)
+        assert not rules.isVisible() and user.window.focusWidget() is rules.start
+
+
 def test_tab_goes_down_the_left_panel_in_order(user):
     panel = user.window.data_panel.generator
     panel.preset.setFocus()

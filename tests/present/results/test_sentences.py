@@ -91,10 +91,18 @@ def test_nothing_is_said_of_a_combination_that_no_row_has():
 def test_many_levels_give_one_sentence():
     g = np.arange(90) % 9
     assert said({"g": g, "y": 10.0 * g}, "y ~ C(g)") == [
-        "Among the 9 levels of g, the extremes are “8” (10 rows) and “0” (10 rows): in the first, "
-        "y is on average "
-        "80 higher."
+        "Where g is “8” (10 rows) rather than “0” (10 rows), y is on average 80 higher. "
+        "Those are the extremes of its 9 levels."
     ]
+
+
+@pytest.mark.parametrize(
+    ("noise", "lowest", "aside"), [(1, "0", ""), (100, "1", ", leaving out 1 with too few rows")]
+)
+def test_a_small_level_is_an_extreme_only_if_it_is_measured_well_enough(noise, lowest, aside):
+    g = np.repeat(np.arange(9), [20] + [400] * 8)
+    (text,) = said({"g": g, "y": 10.0 * g + noise * (-1) ** np.arange(len(g))}, "y ~ C(g)")
+    assert f"rather than “{lowest}”" in text and text.endswith(f"of its 9 levels{aside}.")
 
 
 def test_many_comparisons_give_few_sentences():
@@ -213,7 +221,7 @@ def test_a_level_with_one_outcome_is_among_the_extremes():
     result = fit({"deck": deck, "lived": (row // 9 % 2 == 0) & (deck != "a")}, "lived ~ deck", logistic=True)
     assert re.fullmatch(r"\+50 points for . vs a", feature_effects(result)[0].brief)
     (sentence,) = effect_sentences(result)
-    assert sentence.text.startswith("Among the 9 levels of deck") and "“a” (100 rows)" in sentence.text
+    assert "extremes of its 9 levels." in sentence.text and "“a” (100 rows)" in sentence.text
     assert "Chance alone" not in sentence.text
 
 

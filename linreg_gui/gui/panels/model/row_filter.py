@@ -6,6 +6,8 @@ import math
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from linreg_gui.gui.state.app_state import AppState
@@ -28,6 +30,7 @@ from linreg_gui.gui.widgets.basic import (
 from linreg_gui.gui.widgets.side_panel import reveal
 from linreg_gui.gui.widgets.typed_input import read_entry
 from linreg_gui.model.fitting.row_selection import meets, settled
+from linreg_gui.model.formulas.column_roles import explainers
 from linreg_gui.model.formulas.spec import Condition
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind
@@ -64,6 +67,12 @@ class RowFilter(QWidget):
         self.setLayout(column(self._rules, self._editor, gap=TIGHT))
         keep_in_step(self._refresh, state.document_changed)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._refresh()
+        else:
+            super().keyPressEvent(event)
+
     def _refresh(self) -> None:
         if self.isAncestorOf(self.window().focusWidget() or self.start):
             self.start.setFocus()
@@ -84,8 +93,8 @@ class RowFilter(QWidget):
         if self._editor.isVisible():
             self._refresh()
             return
-        names = self._state.document.table.names
-        self.subject.offer(names, names[0])
+        table = self._state.document.table
+        self.subject.offer(table.names, (explainers(table) or table.columns)[0].name)
         self._offer_values()
         self.show()
         self._editor.show()
