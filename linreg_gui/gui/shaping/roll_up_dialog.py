@@ -146,4 +146,8 @@ def _rolled(document: Document, keys: list[Key], totals: tuple[str, ...], positi
             document = document.with_spec(
                 formula=document.spec.formula.renamed({period.reads[0]: period.name})
             )
-    return document.with_recipe(RollUp(tuple(names), totals)).with_whole_periods()
+    rolled = document.with_recipe(RollUp(tuple(names), totals)).with_whole_periods()
+    # A model that lost all its features starts again as a trend.
+    time = next((name for name in names if rolled.table[name].is_date), None)
+    is_emptied = document.spec.formula.terms and not rolled.spec.formula.terms
+    return rolled.with_feature(time) if time and is_emptied and time not in rolled.spec.columns else rolled

@@ -123,10 +123,8 @@ def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:
     column = order.part or season.column
     name = "week of the year" if season.name == "week" else season.name
     cycle = column.name if column else f"The {name}" if name else f"A cycle of {season.periods} periods"
-    return (
-        "Seasons are missing",
-        f"{cycle} would explain {percent(season.finding.size, 2)} of the pattern left.",
-    )
+    verdict = f"A pattern by {column.name if column else name or 'season'} remains"
+    return verdict, f"{cycle} would explain {percent(season.finding.size, 2)} of the pattern left."
 
 
 def _trend(result: Result, time: Column) -> Iterator[Remedy]:

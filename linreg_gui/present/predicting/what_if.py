@@ -22,7 +22,7 @@ from linreg_gui.present.formatting.axes import Axis, Range, span
 from .predictions import flag_message, typical_note
 from .scale import Scale
 
-_CURVE_POINTS = 61
+_CURVE_POINTS, _DATE_POINTS = 61, 731
 _MOST_LEVELS = 40
 # How far past the data a plot reaches, as a share of the range.
 _OVERHANG = 0.1
@@ -236,5 +236,13 @@ def _sweep(feature: Feature, value: float) -> tuple[np.ndarray, Curve]:
     reach = span((feature.low, feature.high), margin=_OVERHANG)
     if not reach[0] <= value <= reach[1]:
         reach = span((feature.low, feature.high), (value, value), margin=_OVERHANG)
-    x = np.sort(np.append(np.linspace(*reach, _CURVE_POINTS), value))
+    x = _dates(reach, value) if feature.column.is_date else np.linspace(*reach, _CURVE_POINTS)
+    x = np.sort(np.append(x, value))
     return x, Curve(feature, Axis.of(feature.column), x, reach, value, x)
+
+
+def _dates(reach: Range, own: float) -> np.ndarray:
+    """Where too few to follow the hours or weekdays, they keep the case's own, or a false wave shows."""
+    x, step = np.linspace(*reach, _DATE_POINTS, retstep=True)
+    cycle = next((days for days in (7, 1) if step > days / 7), None)
+    return x if cycle is None else np.unique(own + cycle * np.trunc((x - own) / cycle))

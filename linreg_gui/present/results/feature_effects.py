@@ -44,7 +44,7 @@ class Effect:
     def share_text(self) -> str:
         if not np.isfinite(self.share):
             return UNDEFINED
-        return f"{fixed(100 * self.share, 0 if self.share >= 0.0995 else 1)}%"
+        return f"{fixed(100 * self.share, 0 if 0.0995 <= self.share < 0.995 or self.share >= 0.9995 else 1)}%"
 
 
 @once_a_fit

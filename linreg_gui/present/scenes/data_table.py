@@ -123,6 +123,13 @@ class ShownColumn:
         places, exact = self._decimals
         if places > _MOST_DECIMALS + 2 or abs(value) >= 1e15 or (exact and round(value, places) != value):
             return number(value, _MOST_DECIMALS)
+        # Among populations, a growth of 1.66 must not read as 2.
+        if (
+            (self.repeats or not self.about)
+            and round(value, places) != value
+            and abs(value) < 100 / 10**places
+        ):
+            return number(value, 3)
         return f"{value:z{self.mark}.{places}f}".replace("-", MINUS)
 
 

@@ -237,3 +237,8 @@ def test_the_furthest_rows_come_first_in_the_targets_own_units_and_are_copied_so
         "a\t10\t100\t-90.0\t-90.00%",
         "b\t1250\t1000\t250.0\t25.00%",
     ]
+
+
+def test_a_small_number_among_huge_ones_keeps_its_digits(user):
+    user.load({"x": np.arange(4.0), "y": [41625, 1.66342198, 401600588, 115551653]}, "y ~ x")
+    assert texts(user.show("data").grid, 1) == ["41625", "1.66", "401600588", "115551653"]

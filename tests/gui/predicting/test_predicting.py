@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linreg_gui.gui.predicting.new_cases import PredictionsDialog
+from linreg_gui.present.predicting.what_if import WhatIf
 from tests.gui.user import has_colour, spot
 
 A = np.linspace(0, 10, 40)
@@ -252,3 +253,15 @@ def test_the_plots_are_about_as_wide_as_one_another(user, names):
     canvas.grab()
     widths = [plot.vb.width() for plot in canvas.plots]
     assert len(widths) == len(names) and max(widths) < 1.2 * min(widths)
+
+
+@pytest.mark.parametrize(("days", "swing"), [(100, 10), (5000, 0)])
+def test_a_curve_along_dates_follows_the_weekdays_or_else_keeps_to_one(user, days, swing):
+    day = np.arange(days)
+    user.load({"date": np.datetime64("2001-01-01") + day, "y": 5.0 * (day % 7 // 3)}, "y ~ date")
+    user.state.edit(
+        "Add", user.state.document.with_column("Weekday", "weekday(date)").with_feature("Weekday")
+    )
+    user.wait()
+    (curve,) = WhatIf(user.state.result).case({}, ["date"]).curves
+    assert np.ptp(curve.figures[0]) == pytest.approx(swing, abs=1e-6)

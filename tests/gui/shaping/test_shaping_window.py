@@ -246,3 +246,14 @@ def test_the_orders_of_one_month_roll_up_by_day(user):
     assert dialog(user).keys[0].currentText() == "day of at"
     user.press_button("Roll up", dialog(user))
     assert user.state.document.table.n_rows == 31
+
+
+def test_a_model_that_a_roll_up_would_empty_becomes_a_trend(user):
+    row = np.arange(372)
+    user.load(
+        {"at": np.datetime64("2024-01-01") + row, "size": ["S", "L"] * 186, "price": np.sin(row)},
+        "price ~ size",
+    )
+    user.press_button("Roll up…")
+    user.press_button("Roll up", dialog(user))
+    assert user.state.document.spec.formula.text == "price ~ Month"

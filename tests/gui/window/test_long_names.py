@@ -77,3 +77,11 @@ def test_a_name_without_spaces_breaks_between_its_words(qapp):
     room = sizes.horizontalAdvance("wildlife_path_affect_livest")
     lines = on_two_lines("wildlife_path_affect_livestock_health", sizes, room, []).splitlines()
     assert lines == ["wildlife_path_affect", "_livestock_health"]
+
+
+def test_a_name_too_wide_to_stand_beside_its_remark_gets_a_second_line(user):
+    x = np.arange(2000.0)
+    user.load({"y": x % 7, "x": x, "months_since_last_delinq": np.where(x < 1500, np.nan, x)}, "y ~ x")
+    features = user.window.model_panel.features
+    short, wide = (features.visualItemRect(features.topLevelItem(i)).height() for i in range(2))
+    assert wide >= 2 * features.fontMetrics().height() > short

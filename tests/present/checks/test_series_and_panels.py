@@ -18,6 +18,7 @@ from linreg_gui.present.checks.remedy_effect import what_changed
 from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
+from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.view_settings import DEFAULT_VIEW
 from tests.present.checks.test_checks import DATE, ROW, WALK, E, N, X, Z, checks_of, remedied, warnings_of
 
@@ -128,3 +129,27 @@ def test_a_smooth_series_can_be_forecast_after_a_lag_and_then_its_changes():
     ahead = forecast(changes, Series.of(changes, "date"), 6, {})
     expected = steps.sum() + AutoReg(steps[1:], 1).fit().forecast(6).cumsum()
     assert ahead.found.fit == pytest.approx(expected)
+
+
+def test_the_verdict_names_the_season_that_is_left():
+    day = np.arange(1100)
+    y = 9 * (day % 7 > 4) + 2 * np.sin(day * 2 * np.pi / 365.25) + np.random.default_rng(0).normal(size=1100)
+    before = fit({"date": np.datetime64("2020-01-01") + day, "y": y}, "y ~ date")
+    was = checks_of(before)[Topic.SERIAL]
+    after = remedied(before, was, "Add the weekday")
+    told = what_changed(before, was, after, checks_of(after)[Topic.SERIAL])
+    assert told.startswith("Was: A pattern by weekday remains. Now: A pattern by month remains.")
+
+
+def test_clustering_is_told_by_its_standard_errors_though_it_loses_a_row():
+    shop = np.where(ROW > 0, ROW // 5, np.nan)
+    before = fit({"shop": shop, "x": X, "y": X + E + 5 * E[ROW // 5]}, "y ~ x")
+    was = checks_of(before)[Topic.GROUPS]
+    after = remedied(before, was, "Cluster by shop")
+    assert after.n_used < before.n_used and "standard error" in what_changed(before, was, after, was)
+
+
+def test_groups_that_explain_nearly_everything_are_not_said_to_explain_it_all():
+    country = ROW % 20
+    result = fit({"country": country, "x": X, "y": 4 * country + E}, "y ~ C(country) + x")
+    assert feature_effects(result)[0].share_text == "99.7%"

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.gui.state.app_state import AppState
-from linreg_gui.gui.state.look import GAP, SMALL, TIGHT
+from linreg_gui.gui.state.look import GAP, SMALL, TIGHT, Look
 from linreg_gui.gui.widgets.basic import tooltip
 from linreg_gui.gui.widgets.eliding import elided, on_two_lines
 from linreg_gui.gui.widgets.keys import ENTER_KEYS
@@ -42,7 +42,8 @@ _FEW = 9
 _FEWEST_ROWS_SHOWN = 5.5
 # The pixels of a row that belong to its box.
 _BOX = 26
-# A name of more letters gets a second line.
+# In pixels: the room beside the widest remark. A wider name gets a second line.
+_NAME_ROOM, _LINE, _TWO_LINES = 124, 24, 38
 _LONG_NAME = 24
 _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
@@ -60,7 +61,7 @@ class _Cell(QStyledItemDelegate):
         """Qt would cut a name without regard to where it differs from the others."""
         super().initStyleOption(option, index)
         if index.column() == _NAME:
-            fitted = on_two_lines if len(option.text) > _LONG_NAME else elided
+            fitted = on_two_lines if _is_wide(option.text, self._state.look) else elided
             room = option.rect.width() - self._state.look.px(_BOX + TIGHT)
             option.text = fitted(option.text, option.fontMetrics, room, self._state.document.table.names)
 
@@ -68,10 +69,15 @@ class _Cell(QStyledItemDelegate):
         remark = index.model().index(index.row(), _R).data() or ""
         needed = metrics(self._state.look, SMALL).horizontalAdvance(remark) + GAP + TIGHT
         spare, option = self._view.columnWidth(_R) - needed, QStyleOptionViewItem(option)
+        # Only a ticked feature has a button to leave room for.
+        has_button = index.model().index(index.row(), _SHAPE).data(Qt.ItemDataRole.DecorationRole)
+        free = 0 if has_button else self._view.columnWidth(_SHAPE) - TIGHT
         if index.column() == _NAME:
-            option.rect = option.rect.adjusted(0, 0, spare, 0)
+            option.rect = option.rect.adjusted(0, 0, spare + free, 0)
         elif index.column() == _R:
-            option.rect = option.rect.adjusted(spare, 0, 0, 0)
+            option.rect = option.rect.adjusted(spare + free, 0, free, 0)
+        else:
+            option.rect = option.rect.adjusted(free, 0, 0, 0)
         super().paint(painter, option, index)
 
 
@@ -190,8 +196,9 @@ class FeatureList(QTreeWidget):
         self.clear()
         self._items = {name: QTreeWidgetItem([name]) for name in names}
         self._measured = ()
-        height = self._state.look.px(24)
-        heights = {name: self._state.look.px(42) if len(name) > _LONG_NAME else height for name in names}
+        look = self._state.look
+        height = look.px(_LINE)
+        heights = {name: look.px(_TWO_LINES) if _is_wide(name, look) else height for name in names}
         for name, item in self._items.items():
             # A selected row would look like the feature in focus.
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
@@ -265,6 +272,10 @@ class FeatureList(QTreeWidget):
             if (text, tooltip(meaning)) != (item.text(_R), item.toolTip(_R)):
                 item.setText(_R, text)
                 item.setToolTip(_R, tooltip(meaning))
+
+
+def _is_wide(name: str, look: Look) -> bool:
+    return metrics(look).horizontalAdvance(name) > look.px(_NAME_ROOM)
 
 
 def _is_ticked(item: QTreeWidgetItem) -> bool:

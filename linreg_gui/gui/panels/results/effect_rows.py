@@ -21,7 +21,7 @@ from .painted_list import LINE, SMALL_LINE, PaintedList, draw_bar
 _LEAST_HEIGHT = 218
 # Widths in pixels: the arrow that opens a feature, a share and its bar, and a level's figures.
 _ARROW = 20
-_SHARE, _SHARE_BAR = 38, 64
+_SHARE, _SHARE_BAR = 46, 56
 _ESTIMATE, _P, _INTERVAL = 68, 48, 48
 
 
