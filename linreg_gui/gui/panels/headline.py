@@ -18,6 +18,8 @@ from linreg_gui.gui.widgets.steady_height import Steady
 from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
+from linreg_gui.model.formulas.spec import Condition
+from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.present.results.equation import equation, equation_terms, joined
 from linreg_gui.present.results.misses import median_miss
@@ -114,10 +116,20 @@ class Headline(QWidget):
         self.figures.setText(figures)
         # The figures' explanations quote the fit.
         self.figures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, invitation is not None)
-        way_out = (("Undo", state.history.undo),) if state.history.count() else ()
-        self.trouble.show_message(Message(str(refusal), way_out) if refusal else None)
+        self.trouble.show_message(self._with_ways_out(refusal) if refusal else None)
         self._dress(size)
         self._arrange(invited=invitation is not None)
+
+    def _with_ways_out(self, refusal: Refusal) -> Message:
+        state = self._state
+
+        def keep_positive() -> None:
+            rules = (*state.document.spec.conditions, Condition(str(refusal.column), ">", ("0",)))
+            state.edit("Filter the rows", state.document.with_spec(conditions=rules))
+
+        mend = (("Filter them out", keep_positive),) if refusal.code == "not_positive" else ()
+        undo = (("Undo", state.history.undo),) if state.history.count() else ()
+        return Message(str(refusal), (*mend, *undo))
 
     def _arrange(self, invited: bool) -> None:
         view, trouble = self._state.view, self.trouble

@@ -239,7 +239,7 @@ class PredictPage(QWidget):
         actual = math.nan if selected is None else what_if.actual(selected)
         self._explaining.run(
             partial(waterfall, what_if.predictor, case.table, actual),
-            lambda bars: draw_waterfall(self.why_canvas, bars, what_if.scale.axis),
+            lambda bars: draw_waterfall(self.why_canvas, bars, what_if.scale.axis, case.y_range),
             self.why_canvas.wipe,
             quick=is_quick(self.state.fitted_document),
         )

@@ -157,8 +157,11 @@ def _check_defined(variable: Expr, values: np.ndarray, table: Table, used: np.nd
     row = int(np.flatnonzero(used)[undefined.argmax()])
     cells = " and ".join(f"{name} is {table[name].text(row)}" for name in variable.columns)
     need = variable.operator.domain
+    is_mendable = variable.log_base and variable.unlogged.is_column and not undefined.all()
     raise Refusal(
         f"{variable.label} is undefined on {counted(int(undefined.sum()), 'row')}, such as row "
         f"{table.sheet_row(row)}, where {cells}. {f'It needs values {need}. ' if need else ''}"
-        "Filter those rows out, or choose another form."
+        "Filter those rows out, or choose another form.",
+        code="not_positive" if is_mendable else "refused",
+        column=variable.columns[0] if is_mendable else None,
     )

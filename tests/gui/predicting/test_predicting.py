@@ -265,3 +265,9 @@ def test_a_curve_along_dates_follows_the_weekdays_or_else_keeps_to_one(user, day
     user.wait()
     (curve,) = WhatIf(user.state.result).case({}, ["date"]).curves
     assert np.ptp(curve.figures[0]) == pytest.approx(swing, abs=1e-6)
+
+
+def test_why_does_not_magnify_the_rounding_of_the_typical_case(user):
+    page = predicting(user, "y ~ b", {"b": A**2 / 7, "y": 1000 * A**2 + WOBBLE})
+    user.press_button("Why")
+    assert np.ptp(page.why_canvas.plots[0].vb.viewRange()[0]) > 5000

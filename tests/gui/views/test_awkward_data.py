@@ -97,3 +97,18 @@ def test_the_anova_of_salaries_keeps_its_p_values_in_view(user):
 def test_a_sheet_with_no_numbers_says_where_to_look(user):
     user.load({"name": ["A", "B", "C"], "city": ["x", "y", "x"]})
     assert "check the separator" in str(user.state.refusal)
+
+
+def test_the_zeros_that_a_log_refuses_are_filtered_out_by_one_click(user):
+    user.load({"x": [1, 2, 3, 4, 5], "y": [0, 2, 4, 9, 16]}, "y ~ x")
+    user.click(user.window.model_panel.log_target)
+    assert user.state.result is None
+    user.press_button("Filter them out")
+    assert user.state.result.n_used == 4
+    assert [rule.label for rule in user.state.document.spec.conditions] == ["y > 0"]
+
+
+def test_both_effects_of_a_small_model_are_in_words_though_their_names_are_long(user):
+    data = {"Ladder score": X + NOISE, "Logged GDP per capita": X, "Social support": Z}
+    user.load(data, "`Ladder score` ~ .")
+    assert "Where Social support is" in user.window.results.words.text.text()
