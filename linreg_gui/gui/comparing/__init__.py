@@ -27,6 +27,6 @@ def install(window: MainWindow) -> None:
         lambda: window.state.set_view(tab="compare", compare_page="help"),
         tip="Rank the unused columns by how much each would help.",
     )
-    window.model_panel.header.addWidget(suggest)
+    window.model_panel.aids.addWidget(suggest)
     window.views.add_page("compare", "Compare", LazyPage(page))
     window.commands.add(Command("pin", "P&in this model to compare", pin_and_show, "Ctrl+K"))

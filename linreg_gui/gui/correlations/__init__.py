@@ -17,5 +17,5 @@ def install(window: MainWindow) -> None:
         overview.activateWindow()
 
     opener = link("Correlations", show, tip="See which columns move together, and plot any pair")
-    window.model_panel.header.addWidget(opener)
+    window.model_panel.aids.addWidget(opener)
     window.commands.add(Command("correlations", "C&orrelations", show))

@@ -86,7 +86,7 @@ class Legend(pg.GraphicsWidget):
         for key in self.keys:
             text = sizes.elidedText(key.text, Qt.TextElideMode.ElideRight, px(230))
             width = self._indent(key) + sizes.horizontalAdvance(text)
-            if x and x + width > self.width() - (0 if y else self._reserved):
+            if x and x + width > self.width() - (0 if y else self._reserved and self._reserved + GAP):
                 x, y = 0, y + px(_LINE_HEIGHT)
             self._placed.append((key, text, QPointF(x, y)))
             x += width + px(_BETWEEN if self._indent(key) else _AFTER_SWATCH)

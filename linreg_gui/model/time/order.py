@@ -31,7 +31,7 @@ _YEAR_ENDS = {("jan", "dec"): "month", ("q1", "q4"): "quarter"}
 _FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
 # A few doubled rows do not unmake a series.
 _DISTINCT_SHARE = 0.98
-# A panel has a row for at least this share of its groups and periods.
+# A panel's usual period has a row for at least this share of its groups.
 _FILLED_SHARE = 0.2
 _MOST_TRIED, _FEWEST_NUMBERED = 30, 10
 
@@ -191,7 +191,11 @@ def _crosses(group: Column, time: Column, periods: int) -> bool:
     if count_distinct(group.values[some], time.values[some]) < _DISTINCT_SHARE * len(some):
         return False
     levels = np.count_nonzero(np.bincount(group_codes(group, rows)))
-    if not _FILLED_SHARE * levels * periods <= len(rows) <= levels * periods / _DISTINCT_SHARE:
+    if len(rows) > levels * periods / _DISTINCT_SHARE:
+        return False
+    # Averaged over the rows, since a few series may reach much further back than the rest.
+    sizes = np.bincount(group_codes(time, rows))
+    if sizes @ sizes < _FILLED_SHARE * levels * len(rows):
         return False
     keys = np.sort(sort_keys((group, time), rows))
     return bool(len(rows) > 2 * levels and np.mean(keys[1:] > keys[:-1]) >= _DISTINCT_SHARE)

@@ -287,7 +287,8 @@ def test_an_export_never_replaces_the_data(odd, save, tmp_path):
 
 def test_correlations_are_copied_with_their_names(user):
     user.load({"x": [1, 2, 3, 4], "y": [1, 3, 2, 4]})
-    user.press_button("Correlations")
+    user.window.commands.actions["correlations"].trigger()
+    user.wait()
     assert copy(user, "Copy table: Correlations").text().splitlines()[:2] == ["r\ty\tx", "y\t1.00\t0.80"]
 
 

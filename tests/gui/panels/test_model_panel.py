@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from linreg_gui.model import Errors, Split
 from linreg_gui.shipped import RESOURCES
@@ -132,7 +132,7 @@ def test_a_row_filter(user, options):
 
 
 def test_the_filter_starts_past_the_ids_and_escape_closes_it(user):
-    user.load({"id": np.arange(9), "x": np.arange(9) % 4, "y": np.arange(9.0) ** 2}, "y ~ x")
+    user.load({"id": np.arange(9), "y": np.arange(9.0) ** 2, "x": np.arange(9) % 4}, "y ~ x")
     rules = user.window.model_panel.filter
     for box in (rules.subject, rules.value):
         user.click(rules.start)
@@ -200,3 +200,13 @@ def test_a_files_own_square_is_ticked_as_a_curve_in_its_root(user, first, second
     assert set(result.feature_names) == {"exper", "flag"}
     assert sorted(result.coefficients.estimate) == pytest.approx([-400, -1, 3, 40])
     assert features.item_for("expersq").checkState(0) == Qt.CheckState.Unchecked
+
+
+def test_help_in_choosing_columns_shows_only_where_there_is_a_choice(user):
+    def links():
+        shown = user.window.model_panel.findChildren(QAbstractButton)
+        return {link.text() for link in shown if link.isVisible()} & {"Suggest", "Correlations"}
+
+    assert not links()
+    user.load({"a": np.arange(9) % 2, "x": np.arange(9) % 4, "y": np.arange(9.0) ** 2}, "y ~ x")
+    assert len(links()) == 2

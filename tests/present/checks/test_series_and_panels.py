@@ -153,3 +153,14 @@ def test_groups_that_explain_nearly_everything_are_not_said_to_explain_it_all():
     country = ROW % 20
     result = fit({"country": country, "x": X, "y": 4 * country + E}, "y ~ C(country) + x")
     assert feature_effects(result)[0].share_text == "99.7%"
+
+
+def test_a_panel_is_one_though_a_few_series_reach_far_further_back():
+    lengths = [700] + [40] * 29
+    country, year = (
+        np.repeat(np.arange(30), lengths),
+        np.concatenate([np.arange(2020 - n, 2020) for n in lengths]),
+    )
+    gdp = year / 50 + lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=len(year)))
+    result = fit({"country": [f"c{i}" for i in country], "year": year, "gdp": gdp}, "gdp ~ year + country")
+    assert "Cluster by country" in [way.label for way in checks_of(result)[Topic.SERIAL].remedies]

@@ -17,6 +17,7 @@ from linreg_gui.gui.widgets.basic import (
     checkbox,
     column,
     heading,
+    holder,
     keep_in_step,
     label,
     literal,
@@ -91,8 +92,11 @@ class ModelPanel(QWidget):
             self.filter,
             self.options,
         )
-        self.header = row(heading("Model"), STRETCH, gap=PAD)
-        self.setLayout(column(self.header, *parts, STRETCH, gap=GAP - 2, grow=self.features))
+        # For the links that help to choose among columns.
+        self.aids = row(gap=PAD)
+        self._aids = holder(self.aids)
+        header = row(heading("Model"), STRETCH, self._aids)
+        self.setLayout(column(header, *parts, STRETCH, gap=GAP - 2, grow=self.features))
         state.document_replaced.connect(self.search.clear)
         keep_in_step(self._refresh, state.document_changed)
 
@@ -113,6 +117,7 @@ class ModelPanel(QWidget):
         if self.formula.toPlainText() != formula.text:
             self.formula.setPlainText(formula.text)
         self.search.setVisible(len(table.columns) > _TOO_FEW_TO_SEARCH)
+        self._aids.setVisible(len(table.columns) > 2)
         self.trouble.hide()
         chosen = {
             "no intercept": not formula.intercept,

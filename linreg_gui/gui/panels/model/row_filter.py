@@ -93,8 +93,9 @@ class RowFilter(QWidget):
         if self._editor.isVisible():
             self._refresh()
             return
-        table = self._state.document.table
-        self.subject.offer(table.names, (explainers(table) or table.columns)[0].name)
+        table, target = self._state.document.table, self._state.document.spec.formula.target
+        likely = (column.name for column in explainers(table) if column.name not in target.columns)
+        self.subject.offer(table.names, next(likely, table.names[0]))
         self._offer_values()
         self.show()
         self._editor.show()
