@@ -9,6 +9,7 @@ from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR
 from .cells import WIDEST, Row
 from .lines import PROSE, Line, lines_of, padded
 from .ordinals import as_headings, size_of
+from .vocabulary import DATE_NAME
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
 CLASHES, AGREES, IS_MEASURED = -1, 1, 2
@@ -102,7 +103,11 @@ class Pattern:
     def weights(self, line: Line) -> list[int]:
         n_own = int(line.place in self._places)
         cells = zip(self._columns, line.cells, line.types, strict=False)
-        return [column.weigh(cell, kind, n_own) for column, cell, kind in cells]
+        weights = [column.weigh(cell, kind, n_own) for column, cell, kind in cells]
+        # Beside more numbers that are no years, one such as 1844 is a number too.
+        if 0 < line.types.count(YEAR) < line.types.count(NUMBER):
+            return [max(w, 0) if kind == YEAR else w for w, kind in zip(weights, line.types, strict=False)]
+        return weights
 
     def fit(self, line: Line) -> int:
         """Above zero for an observation, and below for a line that says something about the observations."""
@@ -120,6 +125,10 @@ class Pattern:
 
     def is_undated(self, line: Line) -> bool:
         return self.is_timed and self.is_labelled(line)
+
+    def names_dates(self, line: Line) -> bool:
+        """Whether the key holds dates, and the line has a name such as Date there."""
+        return self.is_timed and any(re.search(DATE_NAME, cell) for cell in line.under([self.key], WORD))
 
     def is_labelled(self, line: Line) -> bool:
         """Whether the key holds values, and the line has a new word there."""

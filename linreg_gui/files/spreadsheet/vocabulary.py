@@ -106,7 +106,7 @@ CLOCK = r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?(?:\s?([AaPp
 UNIT = (
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{MEASURE}|%|[µμnkM]?(?:m|g|s|l|L|V|A|W|N|J|Pa|Hz|mol)"
     r"|ms|min|sec|h|t|hrs?|hours|days|years|yrs?|ha|K|ppm|bar|psi|ft|in|pcs|units?|count|deg ?[CF]?"
-    r"|ST|[Nn]umber|[Pp]er ?cent|Anzahl|Prozent|'?000s|[*x×] ?1[., ]?000.*)[²³23]?(?:/\S+)?"
+    r"|ST|[Nn]umber|[Pp]er ?cent|Anzahl|Prozent|'?000s|1[., ]?000|[*x×] ?1[., ]?000.*)[²³23]?(?:/\S+)?"
 )
 
 # Names of columns and sheets that add to what their cells show.

@@ -147,3 +147,17 @@ def test_a_last_row_with_no_label_is_no_total_of_gains_and_losses():
 
 def test_changes_under_a_gap_are_set_aside(read):
     assert read(f"{sheet(shops(12), amounts(12))} /  / Muutos,-2.1,3.4")[0].n_rows == 12
+
+
+def test_statistics_under_a_long_table_need_no_known_word():
+    numbers = amounts(600)
+    statistics = [numbers.mean(axis=0).round(3), numbers.std(axis=0, ddof=1).round(3), [600, 600]]
+    labels = [*shops(600), "Mittelwert", "Stabw", "Anzahl"]
+    assert found_in(labels, np.vstack([numbers, *statistics])) == [600, 601, 602]
+
+
+@pytest.mark.parametrize(("last", "found"), [("mean", [48]), ("count", [48]), ("large", [])])
+def test_a_new_label_under_recurring_ones_is_a_hint(last, found):
+    numbers = amounts(48, 1).round()
+    value = {"mean": numbers.mean().round(1), "count": 48, "large": 2 * numbers.sum() + 1}[last]
+    assert found_in([*"ABCD" * 12, "Keskiarvo"], np.vstack([numbers, [value]])) == found

@@ -41,3 +41,14 @@ def test_years_with_a_decimal_zero_are_names(read):
 def test_zeros_and_ones_or_a_trend_go_on_after_a_late_blank_row(read, numbers):
     lines = [f"case {i},{numbers(i)[0]},{numbers(i)[1]}" for i in range(20)]
     assert read(" / ".join(["Name,a,b", *lines[:19], "", *lines[19:]]))[0].n_rows == 20
+
+
+def test_rows_with_known_labels_go_on_after_a_late_blank_row(read):
+    lines = [f"{100 + 3 * i * i},{'rent' if i % 2 else 'income'},{900 + i * 37 % 91}" for i in range(20)]
+    assert read(" / ".join(["Area,Measure,Amount", *lines, "", "9000,rent,950"]))[0].n_rows == 21
+
+
+def test_a_first_row_with_a_count_like_a_year_gives_no_names(read):
+    lines = [f"E{i},town {i},{200 + i * 37 % 91},{100 + i * i},{40 + i}" for i in range(12)]
+    table, _ = read(" / ".join(["Drugs", "Code,,,Male,Female", "E92,England,7139,5294,1844", *lines]))
+    assert table.names[-2:] == ("Male", "Female")

@@ -3,7 +3,7 @@
 A row is set aside on enough `evidence`. So a firm called Total stays, and a mean is found in any language.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -37,7 +37,8 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     rows = _first_rows(columns, numbers, marks)
     found, end_of_groups = _subtotals(rows, _labelled(labels, PART_LABEL))
     found = _with_their_like(rows, found) | (marks > ENOUGH)
-    found[_summaries(rows, found, MOST_AT_END)] = True
+    n_new = max(map(evidence.n_new_at_end, labels[:1]), default=0)
+    found[_summaries(rows, found, MOST_AT_END, n_new)] = True
     found[0] |= marks[0] >= ENOUGH or len(_summaries(rows.take(UP), found[UP], 1)) > 0
     starts = _odd_ending(rows, found, end_of_groups), _ending_apart(rows, found, sheet_rows)
     found[min(*starts, _labelled_ending(rows, found, _labelled(labels, REGION_LABEL))) :] = True
@@ -72,16 +73,22 @@ def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.
 def _gives_cause(numbers: list[np.ndarray], marks: np.ndarray) -> bool:
     """Whether a row at either end is marked or a mean, or it or the best marked rows are sums of many."""
     ends = np.arange(-MOST_AT_END, 1)
-    means = ends if len(marks) <= LONG else NO_ROWS
     marked = np.flatnonzero(marks == marks.max())[:SHORT] if marks.any() else ends
     for values in numbers:
         huge = 20 * np.quantile(np.nan_to_num(np.abs(values[:: len(values) // PROBE])), 0.97)
         if (np.abs(values[ends]) > huge).any() or np.mean(np.abs(values[marked]) > huge) >= 0.5:
             return True
-        if len(means):
-            miss = np.abs(values[means] - np.nanmean(values))
-            means = means[~(miss > evidence.last_place(values[means]).clip(max=1) / 2)]
-    return marks[ends].max() >= HINT or len(means) > 0
+    return marks[ends].max() >= HINT or len(_near_mean(numbers, ends % len(marks))) > 0
+
+
+def _near_mean(numbers: Iterable[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Those of a few rows that may be the mean of all above them or, at the top, below. A quick test."""
+    for values in numbers:
+        if len(values) > LONG or not len(rows):
+            return NO_ROWS
+        means = (np.nancumsum(values) / np.isfinite(values).cumsum())[rows - 1]
+        rows = rows[~(np.abs(values[rows] - means) > evidence.last_place(values[rows]).clip(max=1) / 2)]
+    return rows
 
 
 def _subtotals(rows: Rows, parts: np.ndarray) -> tuple[np.ndarray, int]:
@@ -135,17 +142,25 @@ def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
     return found
 
 
-def _summaries(rows: Rows, found: np.ndarray, n_last: int) -> np.ndarray:
+def _summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.ndarray:
     """Those of the last rows that hold a statistic of all the observations above them."""
     n = len(found)
-    for start in range(max(3, n - n_last), n):
-        if found[start] or (n > PROBE and not rows.marks[start]) or np.count_nonzero(~found[:start]) < 3:
+    starts = np.arange(max(3, n - n_last), n)
+    if n > PROBE:
+        starts = starts[
+            starts >= min([n, *starts[rows.marks[starts] > 0], *_near_mean(rows.numbers.T, starts)])
+        ]
+    for start in starts:
+        if found[start] or np.count_nonzero(~found[:start]) < 3:
             continue
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
+        marks = np.maximum(tail.marks, HINT * (np.arange(start, n) >= n - n_new))
+        exact = _summing_up(tail._replace(marks=marks), body) + marks
+        rough = np.where(_are_rough_totals(tail, body), ENOUGH - HINT, -np.inf) + tail.marks
         # A summary is seldom followed by rows with no mark.
-        n_tried = (1 + np.count_nonzero(tail.marks[1:] < HINT)) ** 2
-        hits = _summing_up(tail, body) + tail.marks - np.log10(n_tried) >= tail.needed
-        if hits[0] or (hits.any() and tail.marks[0]):
+        n_tried = (1 + np.count_nonzero(marks[1:] < HINT)) ** 2
+        hits = np.maximum(exact, rough) - np.log10(n_tried) >= tail.needed
+        if hits[0] or (hits.any() and marks[0]):
             return start + np.flatnonzero(hits)
     return NO_ROWS
 
@@ -159,7 +174,7 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
     # The end of a sorted table may well repeat its extremes, so with no mark it takes a second row.
     exact = [np.fmin.reduce(body), np.fmax.reduce(body)] if len(stated) > 1 or is_marked.any() else []
-    exact += [n, np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
+    exact += [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
     values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
     others = evidence.of_numbers(stated, digits, np.where(is_marked, evidence.MOST, 1)).max(axis=0)
@@ -167,14 +182,20 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     n_stated = (np.abs(stated) > 0).sum(axis=1)
     is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])
     others -= np.select([rows.marks >= WORD, is_copy, is_marked, n_stated > 1], [0, np.inf, 0, 1.5], np.inf)
-    sums = evidence.of_numbers(stated, np.minimum(evidence.as_sum(stated, place, total, n), most), 0.1)
+    # A count is a sum of ones.
+    as_count = np.where((stated == n) & (is_marked | (n_stated > 1))[:, None], np.log10(n), np.nan)
+    as_sum = np.fmax(evidence.as_sum(stated, place, total, n), as_count)
+    sums = evidence.of_numbers(stated, np.minimum(as_sum, most), 0.1)
     # The sum of a whole table is what its end most often holds.
-    sums += np.where(is_marked, 0.7, 0.3)
-    # Terms may be withheld, or cut from a top ten. A sum over errors is an error.
-    is_large = (n > 0) & (np.abs(stated) > 0.9 * np.nansum(np.abs(body), axis=0))
-    is_rough = (len(body) > 4) & (is_large.sum(axis=1) > np.minimum(1, n_stated / 2))
-    is_rough |= np.isnan(stated).all(axis=1) & (rows.marks >= WORD)
-    return np.max([others, sums, np.where(is_rough, ENOUGH - HINT, -np.inf)], axis=0)
+    return np.asarray(np.maximum(others, sums + np.where(is_marked, 0.7, 0.3)))
+
+
+def _are_rough_totals(rows: Rows, body: np.ndarray) -> np.ndarray:
+    """Terms may be withheld, or cut from a top ten. A sum over errors is an error."""
+    sizes = np.abs(rows.numbers)
+    is_large = (body == body).any(axis=0) & (sizes > 0.9 * np.nansum(np.abs(body), axis=0))
+    is_rough = (len(body) > 4) & (is_large.sum(axis=1) > np.minimum(1, (sizes > 0).sum(axis=1) / 2))
+    return np.asarray(is_rough | (np.isnan(sizes).all(axis=1) & (rows.marks >= WORD)))
 
 
 def _odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
@@ -201,6 +222,7 @@ def _ending_apart(rows: Rows, found: np.ndarray, sheet_rows: np.ndarray) -> int:
     step = np.quantile(np.nan_to_num(np.abs(np.diff(body[-PROBE:], axis=0, append=np.nan))), 0.75, axis=0)
     step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
     n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
+    n_usual += (rows.keys[start:, None] == rows.keys[:start][-PROBE:]).any(axis=1).sum(axis=1)
     return start if (2 * n_usual < np.isfinite(tail).sum(axis=1).clip(1)).all() else n
 
 

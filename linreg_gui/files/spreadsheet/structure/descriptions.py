@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import WIDEST
 from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import CLASHES, IS_MEASURED, Pattern
@@ -19,7 +19,9 @@ def descriptions(names: Line, under: list[Line], pattern: Pattern) -> list[Line]
     if not pattern.values:
         return [line for line in under[:1] if _shares_no_words(line, pattern)]
     found = list(takewhile(lambda line: _describes(line, names, pattern), under))
-    while found and pattern.is_title(found[-1]) and not found[-1].is_comment:
+    while (
+        found and pattern.is_title(last := found[-1]) and not (last.is_comment or pattern.names_dates(last))
+    ):
         found.pop()
     return found if len(found) <= MOST_DESCRIPTIONS else []
 
@@ -56,7 +58,12 @@ def _names_all(line: Line, unnamed: list[int]) -> bool:
 
 def _are_figures_about_columns(line: Line, pattern: Pattern) -> bool:
     """One stray word, or a number that happens to be a year, is not enough to lose an observation."""
-    if line.types[pattern.key] == EMPTY and _needs_its_key(line, pattern):
+    lacks_key = line.types[pattern.key] == EMPTY
+    if lacks_key and _needs_its_key(line, pattern):
+        return True
+    # Units such as (1,000) pass for numbers.
+    are_units = {bool(re.fullmatch(UNIT, cell)) for cell in line.under(pattern.values, WORD + VALUES)}
+    if are_units == {True} and (lacks_key or line.under(pattern.values, WORD)):
         return True
     return pattern.fit(line) < 0 if pattern.n_ordinals(line) else sum(pattern.weights(line)) < CLASHES
 

@@ -44,14 +44,13 @@ def n_groups(labelled: np.ndarray, n_rows: int) -> int:
 
 
 def _are_in_turn(labels: Row, is_outermost: bool) -> bool:
-    """No group follows its namesake, the outermost ones come once, and days come in order."""
+    """No group follows its namesake, the outermost ones come once or, if they are days, in order."""
     if not is_outermost:
         return all(label != following for label, following in pairwise(labels))
-    if len(set(labels)) < len(labels):
-        return False
-    dates = Dates.of(pl.Series(labels))
+    if not (dates := Dates.of(pl.Series(labels))).is_date.all():
+        return len(set(labels)) == len(labels)
     steps = [np.diff(days[dates.codes]) for days in (dates.by_order | dates.by_period).values()]
-    return not dates.is_date.all() or any((step > 0).all() or (step < 0).all() for step in steps)
+    return any((step >= 0).all() != (step <= 0).all() for step in steps)
 
 
 def _filled(grid: SheetGrid, j: int, name: str, receipt: Receipt) -> Cells:

@@ -12,7 +12,6 @@ from linreg_gui.files.spreadsheet.cell_types import DATE, GAP, NUMBER, VALUES, W
 from linreg_gui.files.spreadsheet.cells import Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import AGREES, CLASHES, IS_MEASURED, Pattern, longest_run
-from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME
 
 from .descriptions import descriptions, is_units
 
@@ -164,7 +163,7 @@ def _may_be_numbered(line: Line, pattern: Pattern, is_first: bool) -> bool:
 
 def naming(line: Line, pattern: Pattern) -> float:
     """From 0 to about 1, how many of the columns the line covers, and how many it tells apart."""
-    names_dates = pattern.is_timed and re.search(DATE_NAME, "".join(line.under([pattern.key], WORD)))
+    names_dates = pattern.names_dates(line)
     if pattern.is_title(line) and len(pattern.used) > 1:
         return NAMES_DATES if names_dates and line.first.isalpha() else 0
     # Over a column of dates stands its name, or else a label for the line, such as Unit.

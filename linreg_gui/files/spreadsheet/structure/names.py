@@ -9,7 +9,7 @@ from linreg_gui.files.spreadsheet.cell_types import NUMBER
 from linreg_gui.files.spreadsheet.cells import Row
 from linreg_gui.files.spreadsheet.lines import COMMENT_SIGN, Line, padded
 from linreg_gui.files.spreadsheet.patterns import Pattern
-from linreg_gui.files.spreadsheet.vocabulary import DEFUSED
+from linreg_gui.files.spreadsheet.vocabulary import DATE_NAME, DEFUSED
 from linreg_gui.source import column_letters
 
 from .header import SheetHeader
@@ -44,8 +44,16 @@ def joined_names(header: SheetHeader, names: Row) -> Row:
         spans[pattern.key] *= len(header.below) <= _NEAREST
         trial = parts | {line.place: _where_needed(spans, now)}
         parts = max(parts, trial, key=lambda rows: len(set(_joined(rows)) - {""}))
-    joined = _joined(_without_fillers(parts)) if len(parts) > 1 else names
+    joined = _joined(_without_fillers(parts)) if len(parts) > 1 else padded(names, width)
+    # Where each row of the header starts with its own label, the last may name the dates instead.
+    label = padded((main, *header.below)[-1].cells, width)[pattern.key]
+    if pattern.is_timed and _is_date_name(label) and not _is_date_name(joined[pattern.key]):
+        joined[pattern.key] = label
     return joined[: max(len(names), *(j + 1 for j, name in enumerate(joined) if name), 0)]
+
+
+def _is_date_name(name: str) -> bool:
+    return any(re.search(DATE_NAME, word) for word in name.split())
 
 
 def _others(header: SheetHeader, place: int) -> list[Line]:
