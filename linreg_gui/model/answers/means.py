@@ -38,10 +38,11 @@ class Means:
         values, usual = self.adjusted.estimate, np.median(self.n)
         common = self.n >= np.clip(_RARE_SHARE * usual, _FEWEST_ROWS, usual)
         known = np.isfinite(values)
-        if np.count_nonzero(known & common) < 2:
-            common = known
-        precise = self.adjusted.ci_high - values < np.std(values[known & common]) if known.any() else known
-        at = np.flatnonzero(known & (common | (precise & (self.n >= _FEWEST_ROWS))))
+        at = np.flatnonzero(known)
+        if len(others := values[known & common]) > 1:
+            low, high = self.adjusted.ci_low, self.adjusted.ci_high
+            sure = (high - low < 2 * others.std()) | (low > others.max()) | (high < others.min())
+            at = np.flatnonzero(known & (common | (sure & (self.n >= _FEWEST_ROWS))))
         return at[np.argsort(-values[at], kind="stable")]
 
 

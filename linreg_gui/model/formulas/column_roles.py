@@ -53,6 +53,10 @@ def named_like_id(column: Column) -> bool:
     return bool(_ID_NAME.search(column.name) or _ROW_NAMES.fullmatch(column.name))
 
 
+def named_like_code(column: Column) -> bool:
+    return bool(_CODE_NAME.search(" ".join(words(column))))
+
+
 def named_like_block(column: Column) -> bool:
     """Whether it names the blocks, plots or people of a study, whose own effects are not the point."""
     return named_like_id(column) or any(map(_BLOCK_WORD.fullmatch, words(column)))
@@ -84,7 +88,7 @@ def is_surely_code(column: Column) -> bool:
     worded = len(column.unparsed) >= max(5, _WORDED_SHARE * len(column.values))
     if worded and len({*column.unparsed.values(), *some_values(column).tolist()}) <= _MOST_ANSWERS:
         return True
-    return bool(_CODE_NAME.search(" ".join(words(column)))) and _could_number_groups(column)
+    return named_like_code(column) and _could_number_groups(column)
 
 
 def _could_number_groups(column: Column) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import (
     as_feature,
     group_codes,
+    named_like_code,
     named_like_id,
     repeats,
     some_values,
@@ -173,7 +174,10 @@ def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
     crossed = [other for other in others if other is not column and _crosses(other, column, periods)]
     if not crossed:
         return None
-    other = min(crossed, key=lambda c: (_unit(c) is None, not (c.is_category or named_like_id(c))))
+    # Of a country's code and its name, the name is the one that gets ticked and read.
+    other = min(
+        crossed, key=lambda c: (_unit(c) is None, not (c.is_category or named_like_id(c)), named_like_code(c))
+    )
     finer, own = _unit(other), _unit(column) or 0
     # Years beside months or quarters are years, whatever they are called.
     finer = 0 if other.is_years and own in (1, 2) else finer

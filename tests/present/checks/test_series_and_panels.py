@@ -162,5 +162,13 @@ def test_a_panel_is_one_though_a_few_series_reach_far_further_back():
         np.concatenate([np.arange(2020 - n, 2020) for n in lengths]),
     )
     gdp = year / 50 + lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=len(year)))
-    result = fit({"country": [f"c{i}" for i in country], "year": year, "gdp": gdp}, "gdp ~ year + country")
+    result = fit(
+        {
+            "countrycode": [f"C{i}" for i in country],
+            "country": [f"c{i}" for i in country],
+            "year": year,
+            "gdp": gdp,
+        },
+        "gdp ~ year + country",
+    )
     assert "Cluster by country" in [way.label for way in checks_of(result)[Topic.SERIAL].remedies]

@@ -256,3 +256,9 @@ def test_the_level_that_differs_most_is_said_first():
 def test_a_step_of_many_years_is_plain_english():
     year = 1800 + 5 * X
     assert said({"year": year, "y": year}, "y ~ year")[0].startswith("With every 10 years that pass, y is")
+
+
+def test_a_small_level_that_is_clear_of_all_the_others_is_an_extreme():
+    g = np.repeat(np.arange(9), [20] + [400] * 8)
+    (text,) = said({"g": g, "y": np.where(g, g, -200) + 100.0 * (-1) ** np.arange(len(g))}, "y ~ C(g)")
+    assert "rather than “0” (20 rows)" in text

@@ -19,7 +19,7 @@ from linreg_gui.present.results.effects import Sentence, effect_sentences
 from .result_section import ResultSection
 
 # Few enough characters to leave room for the checks below, and more for each row that a short list lacks.
-_CHARACTERS_AT_FIRST, _FOR_A_ROW = 260, 70
+_CHARACTERS_AT_FIRST, _FOR_A_ROW, _USUAL_ROWS = 260, 100, 4
 _MOST_FEATURES = 40
 _NO_CAUSE = "These are patterns in the data, not proof of cause."
 
@@ -61,7 +61,7 @@ class InWords(ResultSection):
         self.caught_up()
         width = self.state.result.coding.width if self.state.result else 0
         listed = width if width <= FEW_COEFFICIENTS else len({sentence.feature for sentence in sentences})
-        room = _CHARACTERS_AT_FIRST + _FOR_A_ROW * max(FEW_COEFFICIENTS - listed, 0)
+        room = _CHARACTERS_AT_FIRST + _FOR_A_ROW * max(_USUAL_ROWS - listed, 0)
         first = 2 if sum(len(sentence.text) for sentence in sentences[:2]) <= room else 1
         first = max(first, sum(sentence.feature == self.state.view.focus for sentence in sentences[:2]))
         shown = sentences if self._shows_all else sentences[:first]
