@@ -42,7 +42,7 @@ class Means:
         if len(others := values[known & common]) > 1:
             low, high = self.adjusted.ci_low, self.adjusted.ci_high
             sure = (high - low < 2 * others.std()) | (low > others.max()) | (high < others.min())
-            at = np.flatnonzero(known & (common | (sure & (self.n >= _FEWEST_ROWS))))
+            at = np.flatnonzero(known & (common | (sure & (self.n >= min(_FEWEST_ROWS, usual / 2)))))
         return at[np.argsort(-values[at], kind="stable")]
 
 

@@ -64,6 +64,12 @@ def collinearity(result: Result) -> Collinearity:
     worst = int(factors.argmax())
     columns = centred_columns(result)
     axes = [_axes(columns[:, at]) for at in groups]
+    if absorbed := result.coding.absorbed:
+        others = _axes(np.hstack(axes[:worst] + axes[worst + 1 :]))
+        # Unless the other features account for it, the overlap is with the groups.
+        if np.linalg.norm(others.T @ axes[worst], 2) ** 2 < 1 - 1 / INFLATION <= 1 - 1 / factors[worst]:
+            pair = (*names[worst], *term_columns(absorbed.term))
+            return Collinearity(float(factors[worst]), pair, math.sqrt(1 - 1 / factors[worst]))
     cosines = [own.T @ axes[worst] for own in axes]
     likeness = np.array([np.linalg.norm(c, 2 if min(c.shape) > 1 else None) for c in cosines])
     likeness[worst] = -1

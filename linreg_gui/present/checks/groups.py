@@ -50,11 +50,12 @@ def check_groups(result: Result) -> Check:
     doubtful = confounder(result, outside)
     if doubtful and doubtful[1].reverses:
         return _confounded(result, *doubtful)
+    # Groups that are taken as an amount leave every column that goes with them looking like a cluster.
+    if numbered := numbered_groups(result):
+        return _numbered(result, *numbered)
     if linked := clusters(result, found):
         checks = [_clustered(result, grouping) for grouping in linked[:3]]
         return min(checks, key=lambda check: check.status is not Status.WARNING)
-    if numbered := numbered_groups(result):
-        return _numbered(result, *numbered)
     if doubtful:
         return _left_out_of_the_trial(*doubtful)
     if found and found[0].likeness >= _WORTH_SUGGESTING:

@@ -183,13 +183,21 @@ def _from_bottom_to_top(
         # Where it turns depends on them.
         return []
     grid, height = outline(result, feature.column)
-    ends = {i: _rounded(grid[i], grain, values) for i in (height.argmin(), height.argmax())}
+    ends = {i: _rounded(_vertex(grid, height, i), grain, values) for i in (height.argmin(), height.argmax())}
     turns = [feature.spell(value) for i, value in ends.items() if 0 < i < len(grid) - 1]
     # Both ends fall on one value where the curve has a gap, or a spike too narrow to name.
     if not turns or len(set(ends.values())) == 1:
         return []
     change = feature.between(*ends.values())
     return [replace(change, words=f"{change.words} (the curve turns near {listed(turns)})")]
+
+
+def _vertex(grid: np.ndarray, height: np.ndarray, i: np.intp) -> float:
+    """A turn lies between the points of the grid, where the parabola through the nearest three has it."""
+    if not 0 < i < len(grid) - 1 or not np.isfinite(near := height[i - 1 : i + 2]).all():
+        return float(grid[i])
+    rise, fall = np.diff(near)
+    return float(grid[i] + (grid[1] - grid[0]) * (rise + fall) / (2 * (rise - fall)))
 
 
 def measure(

@@ -172,3 +172,17 @@ def test_a_panel_is_one_though_a_few_series_reach_far_further_back():
         "gdp ~ year + country",
     )
     assert "Cluster by country" in [way.label for way in checks_of(result)[Topic.SERIAL].remedies]
+
+
+def test_a_feature_that_varies_mostly_between_firms_overlaps_with_them_and_no_other():
+    firm, (own, w, e) = np.arange(2400) // 6, np.random.default_rng(0).normal(size=(3, 2400))
+    size = 8 * own[firm] + own[::-1]
+    result = fit({"firm": firm, "size": size, "w": w, "y": size + w + e}, "y ~ size + w + C(firm)")
+    check = checks_of(result)[Topic.COLLINEARITY]
+    assert (check.verdict, check.status) == ("size and firm overlap", Status.ALLOWED)
+
+
+def test_schools_taken_as_an_amount_are_named_before_the_districts_that_hold_them():
+    school, (own, x, e) = np.arange(2400) // 40, np.random.default_rng(0).normal(size=(3, 2400))
+    data = {"sch": school, "district": [f"d{i // 2}" for i in school], "x": x, "y": x + own[school] + e}
+    assert checks_of(fit(data, "y ~ x + sch"))[Topic.GROUPS].verdict == "sch acts as a category"

@@ -262,3 +262,15 @@ def test_a_small_level_that_is_clear_of_all_the_others_is_an_extreme():
     g = np.repeat(np.arange(9), [20] + [400] * 8)
     (text,) = said({"g": g, "y": np.where(g, g, -200) + 100.0 * (-1) ** np.arange(len(g))}, "y ~ C(g)")
     assert "rather than “0” (20 rows)" in text
+
+
+@pytest.mark.parametrize("peak", [42, 44, 47])
+def test_a_turn_is_placed_as_finely_as_it_is_quoted(peak):
+    x = np.arange(1000) / 10
+    assert f"turns near {peak})" in said({"x": x, "y": -((x - peak) ** 2)}, "y ~ x + I(x**2)")[0]
+
+
+def test_a_level_of_a_short_panel_is_not_passed_over_for_lacking_a_year():
+    g = np.repeat(np.arange(9), [5] + [6] * 8)
+    (text,) = said({"g": g, "y": 10.0 * g + (-1) ** np.arange(len(g))}, "y ~ C(g)")
+    assert "rather than “0” (5 rows)" in text
