@@ -320,7 +320,10 @@ def confounder(result: Result, found: list[Grouping]) -> tuple[Grouping, Shift] 
             continue
         # Groups that all but fix the feature, as a loan's grade does its rate, leave nothing to compare.
         if (shift := overturned(before, after)) and shift.se_after < _MOST_WIDENING * shift.se_before:
-            return grouping, shift
+            # Within its own bands, as age within age groups, a feature is bound to fade.
+            own = result.table[shift.variable.columns[0]]
+            if shift.reverses or not restates(grouping.column, own, bands=True):
+                return grouping, shift
     return None
 
 

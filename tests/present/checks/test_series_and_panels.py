@@ -186,3 +186,9 @@ def test_schools_taken_as_an_amount_are_named_before_the_districts_that_hold_the
     school, (own, x, e) = np.arange(2400) // 40, np.random.default_rng(0).normal(size=(3, 2400))
     data = {"sch": school, "district": [f"d{i // 2}" for i in school], "x": x, "y": x + own[school] + e}
     assert checks_of(fit(data, "y ~ x + sch"))[Topic.GROUPS].verdict == "sch acts as a category"
+
+
+def test_a_feature_is_not_said_to_fade_within_its_own_bands():
+    age, e = 20 + np.arange(3000) % 50, np.random.default_rng(0).normal(size=3000)
+    result = fit({"age": age, "band": [f"{a // 10}0s" for a in age], "y": age // 10 + e}, "y ~ age")
+    assert checks_of(result)[Topic.GROUPS].status is Status.FINE
