@@ -37,7 +37,7 @@ def on_two_lines(name: str, sizes: QFontMetrics, room: int, among: Iterable[str]
     if sizes.horizontalAdvance(name) <= room:
         return name
     fitting = elided(name, sizes, room).removesuffix("…")
-    start = fitting.rpartition(" ")[0] or fitting.rpartition("_")[0] or fitting
+    start = next(filter(None, (fitting.rpartition(mark)[0] for mark in " _.")), fitting)
     rests = (other.removeprefix(start).lstrip() for other in among if other.startswith(start))
     return f"{start}\N{LINE SEPARATOR}{elided(name.removeprefix(start).lstrip(), sizes, room, rests)}"
 

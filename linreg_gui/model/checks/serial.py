@@ -116,7 +116,13 @@ class ResidualSeries:
             splits = (one_way(news, codes[1:][self._follows]), one_way(residuals, codes))
             # A slow season looks like linked neighbours, and hardly shows in the news.
             size = max(split.share for split in splits)
-            found.append(Season(name, periods, Finding(size, SEASONS, splits[0].p * 2 * len(cycles))))
+            p = splits[0].p
+            if self.order and self.order.panel and not (name or self.order.part):
+                # A shock to every group at once is one sign of a guessed cycle, and not many.
+                times = group_codes(self.order.time, self.result.rows[self.positions])[1:][self._follows]
+                _, first, at = np.unique(times, return_index=True, return_inverse=True)
+                p = one_way(np.bincount(at, news) / np.bincount(at), codes[1:][self._follows][first]).p
+            found.append(Season(name, periods, Finding(size, SEASONS, p * 2 * len(cycles))))
         best = max(found, key=lambda season: (season.finding.serious, round(season.finding.size, 1)))
         if not best.finding.serious:
             return best

@@ -64,7 +64,7 @@ def time_column(result: Result, focus: str | None = None, search: bool = True) -
     own = [order.time.name] if order and (order.is_series or order.time.name in dates) else []
     # An official table has many rows a year, until a filter or the ticked categories tell them apart.
     tried = recipes.columns.values() if search or result.n_used <= ENOUGH_ROWS else ()
-    years = [column.name for column in tried if column.is_years and _apart(result, column) is not None]
+    years = [column.name for column in tried if column.is_years and series_keys(result, column) is not None]
     names = (*lagged, *(name for name in dates if name == focus), *own, *dates, *years)
     return next((name for name in names if name not in result.target.columns), None)
 
@@ -77,13 +77,13 @@ def fitted_order(result: Result) -> TimeOrder | None:
     order = time_order(result.table)
     if result.spec.conditions and not (order and order.is_series):
         name = order.time.name if order else time_column(result)
-        groups = _apart(result, result.table[name]) if name else None
+        groups = series_keys(result, result.table[name]) if name else None
         if name and groups is not None and len(groups) < 2 and period_of(result.table[name]).regular:
             order = TimeOrder(result.table[name], next(iter(groups), None))
     return None if order and order.time.name in result.target.columns else order
 
 
-def _apart(result: Result, time: Column) -> tuple[Column, ...] | None:
+def series_keys(result: Result, time: Column) -> tuple[Column, ...] | None:
     """The fewest of the model's categories that leave one fitted row a period. None if they all do not."""
     rows = result.rows[subsample(result.n_used, _MOST_TRIED)]
 
@@ -109,7 +109,7 @@ def _series_groups(result: Result, time: Column, order: TimeOrder | None) -> tup
         return tuple(map(result.table.__getitem__, named))
     if order and order.is_series:
         return (order.panel,) if order.panel else ()
-    return _apart(result, time) or ()
+    return series_keys(result, time) or ()
 
 
 @dataclass(frozen=True, eq=False)

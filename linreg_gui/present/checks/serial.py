@@ -12,10 +12,11 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
 from linreg_gui.model.predicting.forecast import WANDERING
-from linreg_gui.model.predicting.series import fitted_order
+from linreg_gui.model.predicting.series import fitted_order, series_keys
 from linreg_gui.model.shaping.ideas import date_from_parts
 from linreg_gui.model.shaping.shaped_table import shaped
-from linreg_gui.model.table import Column
+from linreg_gui.model.shaping.values import joint_codes
+from linreg_gui.model.table import Column, Kind
 from linreg_gui.model.time.order import TimeOrder
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.numbers import fixed, percent
@@ -48,9 +49,29 @@ def check_serial(result: Result) -> Check:
         return cause
     if found.serious:
         return _linked(series, linked)
+    if order and not order.is_series and (stacked := _stacked(result, order.time)):
+        return stacked
     if found.suggestive:
         return not_judged(Topic.SERIAL, f"{linked}, but there are too few rows to tell.")
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
+
+
+def _stacked(result: Result, time: Column) -> Check | None:
+    """Linked rows in a table of series that only several categories tell apart, such as state and sex."""
+    if not (keys := series_keys(result, time)):
+        return None
+    codes = joint_codes(keys, result.n_total)
+    panel = Column(listed([key.name for key in keys]), Kind.NUMBER, np.where(codes < 0, np.nan, codes))
+    series = ResidualSeries(result, TimeOrder(time, panel))
+    if series.n_pairs < _FEWEST_PAIRS or not series.neighbours.serious:
+        return None
+    detail = (
+        f"In order of {time.name} within {panel.name}, each residual has a correlation of "
+        f"{fixed(series.neighbours.figure, 2)} with the next"
+    )
+    check, widest = _linked(series, detail), max(keys, key=lambda key: len(key.levels))
+    # Its usual remedies would name the joined column, which the table lacks.
+    return replace(check, remedies=(clustering(widest.name),) if check.status is Status.WARNING else ())
 
 
 def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:

@@ -85,3 +85,9 @@ def test_a_name_too_wide_to_stand_beside_its_remark_gets_a_second_line(user):
     features = user.window.model_panel.features
     short, wide = (features.visualItemRect(features.topLevelItem(i)).height() for i in range(2))
     assert wide >= 2 * features.fontMetrics().height() > short
+
+
+def test_a_dotted_name_breaks_at_a_dot(qapp):
+    sizes = QFontMetrics(qapp.font())
+    lines = on_two_lines("economic.cond.household", sizes, sizes.horizontalAdvance("economic.cond.house"), [])
+    assert lines.splitlines() == ["economic.cond", ".household"]

@@ -192,3 +192,20 @@ def test_a_feature_is_not_said_to_fade_within_its_own_bands():
     age, e = 20 + np.arange(3000) % 50, np.random.default_rng(0).normal(size=3000)
     result = fit({"age": age, "band": [f"{a // 10}0s" for a in age], "y": age // 10 + e}, "y ~ age")
     assert checks_of(result)[Topic.GROUPS].status is Status.FINE
+
+
+def test_series_that_two_categories_tell_apart_are_each_followed():
+    state, sex, day = np.indices((20, 2, 30)).reshape(3, -1)
+    y = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=len(day)))
+    data = {"state": [f"s{i}" for i in state], "sex": np.where(sex, "m", "f"), "y": y}
+    result = fit(data | {"date": np.datetime64("2020-01-01") + day}, "y ~ date + state + sex")
+    check = checks_of(result)[Topic.SERIAL]
+    assert check.status is Status.WARNING and "within state and sex" in check.detail
+    assert checks_of(remedied(result, check, "Cluster by state"))[Topic.SERIAL].status is Status.ALLOWED
+
+
+def test_shocks_that_a_panels_groups_share_are_no_season():
+    (country, time), rng = np.indices((17, 104)).reshape(2, -1), np.random.default_rng(0)
+    y = rng.normal(size=104).cumsum()[time] + rng.normal(size=len(time)) / 5
+    result = fit({"country": [f"c{i}" for i in country], "time": time, "y": y}, "y ~ country + time")
+    assert checks_of(result)[Topic.SERIAL].verdict == "Neighbouring rows are linked"
