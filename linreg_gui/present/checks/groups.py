@@ -50,10 +50,11 @@ def check_groups(result: Result) -> Check:
     doubtful = confounder(result, outside)
     if doubtful and doubtful[1].reverses:
         return _confounded(result, *doubtful)
-    # Groups that are taken as an amount leave every column that goes with them looking like a cluster.
-    if numbered := numbered_groups(result):
+    numbered, linked = numbered_groups(result), clusters(result, found)
+    # Schools that are taken as an amount leave their districts looking like clusters.
+    if numbered and (not linked or constant_within(result, numbered[0], [linked[0].column.name])):
         return _numbered(result, *numbered)
-    if linked := clusters(result, found):
+    if linked:
         checks = [_clustered(result, grouping) for grouping in linked[:3]]
         return min(checks, key=lambda check: check.status is not Status.WARNING)
     if doubtful:

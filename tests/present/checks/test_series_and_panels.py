@@ -209,3 +209,12 @@ def test_shocks_that_a_panels_groups_share_are_no_season():
     y = rng.normal(size=104).cumsum()[time] + rng.normal(size=len(time)) / 5
     result = fit({"country": [f"c{i}" for i in country], "time": time, "y": y}, "y ~ country + time")
     assert checks_of(result)[Topic.SERIAL].verdict == "Neighbouring rows are linked"
+
+
+def test_a_dose_that_suits_no_slope_does_not_hide_the_plants_it_was_given_to():
+    (plant, dose), (own, e) = (
+        np.indices((40, 7)).reshape(2, -1),
+        np.random.default_rng(0).normal(size=(2, 280)),
+    )
+    data = {"plant": [f"p{i}" for i in plant], "dose": dose, "y": 2 * own[plant] + 3 * (dose % 2) + e}
+    assert checks_of(fit(data, "y ~ dose"))[Topic.GROUPS].verdict == "Rows of one plant are alike"
