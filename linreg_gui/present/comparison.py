@@ -158,7 +158,8 @@ def shift_sentence(comparison: Comparison, about: str) -> str:
         start = f"The slope of {variable.label} is {was}"
     else:
         was, now = (effect_size(after, value) for value in both)
-        start = f"{column.label} is {was} than {before.coding.levels[variable][0]}"
+        than = "as" if was.endswith("as high") else "than"
+        start = f"{column.label} is {was} {than} {before.coding.levels[variable][0]}"
     return f"{start} in {test.smaller}, and {now} in {test.larger}."
 
 

@@ -285,7 +285,7 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
         sizes = np.unique(codes, return_counts=True)[1]
         if FEWEST_IN_DESIGN < len(sizes) <= len(codes) / 2 and not _are_mostly_single(sizes):
             own = one_way(_less_smooth_trend(residuals, codes), codes)
-            jagged = own.share >= LIKENESS and own.p * len(columns) < CHANCE
+            jagged = _are_alike(result, own.share, len(sizes)) and own.p * len(columns) < CHANCE
             if jagged and _could_be_numbering(codes, result.y[some]):
                 return column, own.share
     return None
@@ -296,15 +296,15 @@ def clusters(result: Result, found: list[Grouping]) -> list[Grouping]:
     order = time_order(result.table)
     if order and order.is_series and order.panel is None:
         return []
+    serious = [g for g in found if g.units and _are_alike(result, g.likeness, g.levels, g.inflation)]
+    return sorted(serious, key=lambda g: not (order and g.column is order.panel))
+
+
+def _are_alike(result: Result, likeness: float, levels: int, inflation: float = 1) -> bool:
     # Yes or no shows about half of the likeness that lies behind it.
     least = LIKENESS / 2 if result.yes_no_target else LIKENESS
-
-    def matters(g: Grouping) -> bool:
-        # Among many groups a slighter likeness is sure enough, and large groups magnify it.
-        return g.likeness >= least or (g.levels >= 20 and (2 * g.likeness >= least or g.inflation >= 1.5))
-
-    serious = [g for g in found if g.units and matters(g)]
-    return sorted(serious, key=lambda g: not (order and g.column is order.panel))
+    # Among many groups a slighter likeness is sure enough, and large groups magnify it.
+    return likeness >= least or (levels >= 20 and (2 * likeness >= least or inflation >= 1.5))
 
 
 def confounder(result: Result, found: list[Grouping]) -> tuple[Grouping, Shift] | None:

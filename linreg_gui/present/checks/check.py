@@ -75,8 +75,6 @@ class Check:
     applies: bool = True
     # What only the user can know, and must weigh before taking the first remedy.
     proviso: str = ""
-    # Whether the fault leaves the effects' intervals meaningless, and not merely somewhat off.
-    voids_intervals: bool = False
 
     @property
     def message(self) -> str:

@@ -21,7 +21,7 @@ from .check import Check, Status, Topic, not_judged
 from .collinearity import check_collinearity
 from .curve import check_curve
 from .groups import check_groups
-from .influence import check_each_slope, check_influence, log_that_explains
+from .influence import check_each_slope, check_influence
 from .missing import check_missing
 from .normality import check_normality
 from .reshaping import Reshaper
@@ -39,7 +39,6 @@ _OF_THE_MODEL = (
     check_weights,
     check_size,
 )
-_OF_THE_SHAPE = (check_curve, check_spread, check_normality)
 _FEWEST_SPARE_ROWS = 4
 # With fewer spare rows than this, only a gross fault could show.
 _ENOUGH_TO_PASS = 15
@@ -80,7 +79,8 @@ def _of_the_residuals(diagnostics: Diagnostics, progress: Progress) -> list[Chec
     found = influential_rows(diagnostics)
     progress(0.3)
     reshaper, set_aside = _ordinary_rows(result, found.apart, progress)
-    shapes = [_apart_from(judge(reshaper), set_aside) for judge in _OF_THE_SHAPE]
+    shapes = [check_curve(reshaper, found.named[:1]), check_spread(reshaper), check_normality(reshaper)]
+    shapes = [_apart_from(check, set_aside) for check in shapes]
     rows = check_influence(diagnostics, found, reshaper, shapes)
     checks = [*shapes, rows if rows.status is Status.WARNING else check_each_slope(diagnostics) or rows]
     progress(0.7)
@@ -106,7 +106,7 @@ def _ordinary_rows(result: Result, apart: np.ndarray, progress: Progress) -> tup
         if rest is not result and _can_judge(rest) and estimated_features(rest) == estimated_features(result):
             reshaper = Reshaper(result, rest, progress)
             # Rows that a logarithm brings into line are the shape of the data, and no slips.
-            if not log_that_explains(reshaper, apart):
+            if not reshaper.that_explains(apart, reshaper.logs()):
                 return reshaper, len(apart)
     return Reshaper(result, enough_of(result), progress), 0
 

@@ -23,7 +23,8 @@ _WORTH_SUGGESTING, _MOST_PAIRED = 0.01, 3
 _SLIGHT_OF_LEFT, _SLIGHT_OF_EFFECT = 0.1, 0.25
 
 
-def check_curve(reshaper: Reshaper) -> Check:
+def check_curve(reshaper: Reshaper, far: np.ndarray) -> Check:
+    """No bend is slight if it is what puts the `far` rows out of line."""
     found = bend(reshaper.judged)
     if not found.suggestive:
         straight = Check(Topic.CURVE, Status.FINE, "No bend left over", "No curve would fit clearly better.")
@@ -43,7 +44,8 @@ def check_curve(reshaper: Reshaper) -> Check:
         status = Status.ALLOWED if explained else status
     columns = found.variable.columns if found.variable else ()
     verdict = f"Bends along {place(found)}"
-    if _is_slight(reshaper.judged, found):
+    changes = reshaper.straightenings(found.variable)
+    if _is_slight(reshaper.judged, found) and not (len(far) and reshaper.that_explains(far, changes)):
         status, verdict = Status.ALLOWED, f"Slight bend along {place(found)}"
         detail += " That is little beside the slope."
     return Check(

@@ -9,13 +9,11 @@ import numpy as np
 from linreg_gui.document import Document
 from linreg_gui.model.checks.dfbetas import largest_dfbetas
 from linreg_gui.model.checks.diagnostics import Diagnostics
-from linreg_gui.model.checks.finding import CHANCE
 from linreg_gui.model.checks.influence import Influence
 from linreg_gui.model.checks.trials import plain_effects
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.formula import Term, term_label
-from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.back_transform import original_units
 from linreg_gui.model.table import Table
 from linreg_gui.model.wording import counted
@@ -53,7 +51,8 @@ def check_influence(
         return Check(
             Topic.INFLUENCE, Status.ALLOWED, verdict, f"{detail} The fit hardly moves.", (look,), rows=rows
         )
-    log = None if alone else log_that_explains(reshaper, found.apart if len(found.apart) else found.named)
+    far = found.apart if len(found.apart) else found.named
+    log = None if alone else reshaper.that_explains(far, reshaper.logs())
     advice, ways = _way_out(result, found, shapes, log, look)
     verdict = (
         f"Row {table.sheet_row(rows[0]):,} stands out" if len(rows) == 1 else f"{len(rows):,} rows stand out"
@@ -152,19 +151,6 @@ def _surprise(result: Result, at: int) -> str:
     y, fitted = units.restore(np.array([result.y[at], result.fitted[at]]))
     actual, expected = quantity(y, column), estimated(fitted, column, 3)
     return f"{units.quantity.label} is {actual} where the model expects {expected}"
-
-
-def log_that_explains(reshaper: Reshaper, at: np.ndarray) -> Remedy | None:
-    """A log that suits the other rows about as well, and under which these are no surprise."""
-    whole = reshaper.whole
-    rows, critical = whole.rows[at], t_critical(1 - CHANCE / whole.n_used, whole.df_resid)
-    for change in sorted(reshaper.logs(), key=reshaper.gain, reverse=True):
-        fit = reshaper.tried(change.formula)[0]
-        if reshaper.gain(change) > -1 / fit.n_used:
-            misses = fit.target_values(whole.table, rows) - fit.predict_values(whole.table, rows)
-            if (np.abs(misses) < critical * fit.residuals.std(ddof=fit.rank)).all():
-                return changing(change.label, formula=change.formula)
-    return None
 
 
 def _why_not_slips(result: Result, found: Influence) -> str:

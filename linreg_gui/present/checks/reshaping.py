@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from linreg_gui.model.checks.finding import Finding
+from linreg_gui.model.checks.finding import CHANCE, Finding
 from linreg_gui.model.checks.trials import (
     last_rows_loss,
     left_out_groups_error,
@@ -21,6 +21,7 @@ from linreg_gui.model.formulas.expression import Expr
 from linreg_gui.model.formulas.forms import Form, form_of, with_form
 from linreg_gui.model.formulas.formula import Formula, Term, term_label
 from linreg_gui.model.formulas.spline import spline
+from linreg_gui.model.numerics.distributions import t_critical
 from linreg_gui.model.predicting.series import fitted_order
 from linreg_gui.model.progress import Progress
 from linreg_gui.model.refusal import Refusal
@@ -114,6 +115,18 @@ class Reshaper:
             if len(offered) == _MOST_OFFERED:
                 break
         return tuple(offered.values())
+
+    def that_explains(self, at: np.ndarray, changes: Iterable[Change]) -> Remedy | None:
+        """A change that suits the other rows about as well, and under which these are no surprise."""
+        whole = self.whole
+        rows, critical = whole.rows[at], t_critical(1 - CHANCE / whole.n_used, whole.df_resid)
+        for change in sorted(changes, key=self.gain, reverse=True):
+            fit = self.tried(change.formula)[0]
+            if self.gain(change) > -1 / fit.n_used:
+                misses = fit.target_values(whole.table, rows) - fit.predict_values(whole.table, rows)
+                if (np.abs(misses) < critical * fit.residuals.std(ddof=fit.rank)).all():
+                    return changing(change.label, formula=change.formula)
+        return None
 
     def _holds_up(self, fit: Result, time: Column | None) -> bool:
         """Whether a curve also predicts the latest rows better, and groups that it has not seen."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.checks.serial import ResidualSeries, Season, along_a_feature
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
@@ -38,8 +39,7 @@ def check_serial(result: Result) -> Check:
     told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
     if (series := ResidualSeries(result, order) if told else along_a_feature(result)) is None:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
-    # Two rows a group are always on opposite sides of their mean.
-    if series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups):
+    if _is_too_short(series):
         return not_judged(Topic.SERIAL, "There are too few periods to tell.")
     found = series.neighbours
     where = f"In order of {order.time.name}" if order else "In row order"
@@ -54,6 +54,26 @@ def check_serial(result: Result) -> Check:
     if found.suggestive:
         return not_judged(Topic.SERIAL, f"{linked}, but there are too few rows to tell.")
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
+
+
+@once_a_fit
+def residuals_wander(result: Result) -> bool:
+    """Then the effects' intervals are meaningless, and not merely somewhat off."""
+    order = fitted_order(result) if result.dispersion > 0 else None
+    return order is not None and _wanders(ResidualSeries(result, order), order)
+
+
+def _wanders(series: ResidualSeries, order: TimeOrder) -> bool:
+    # Clustered errors allow for any link within a group, but they take many groups.
+    can_cluster = series.n_groups >= FEWEST_CLUSTERS or (order.panel and series.result.spec.errors.cluster)
+    if can_cluster or _is_too_short(series):
+        return False
+    return series.neighbours.serious and series.neighbours.figure >= WANDERING
+
+
+def _is_too_short(series: ResidualSeries) -> bool:
+    # Two rows a group are always on opposite sides of their mean.
+    return series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups)
 
 
 def _stacked(result: Result, time: Column) -> Check | None:
@@ -101,9 +121,6 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
     result, found, season = series.result, series.neighbours, series.season
     target = result.target.label
     shift = series.shared_trend()
-    # Clustered errors allow for any link within a group, but they take many groups.
-    can_cluster = series.n_groups >= FEWEST_CLUSTERS or bool(order.panel and result.spec.errors.cluster)
-    wanders = found.serious and found.figure >= WANDERING and not can_cluster
     ways: list[Remedy | None]
     # Residuals that come back to the line this often show a real tie between the series (Engle and Granger).
     returns = found.figure < WANDERING and series.n_pairs * (1 - found.figure) > _MANY_RETURNS
@@ -121,23 +138,14 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
         if found.serious and not result.spec.errors.columns:
             detail += f" {linked}, so the intervals are off too."
         ways = [*_trend(result, order.time)]
-    elif wanders:
+    elif _wanders(series, order):
         verdict = "The residuals wander"
         detail = f"{linked}. That is too much for Newey-West errors: model each period from the one before."
         ways = [adding_lag(result, order), modelling_changes(result, order)]
     else:
         return None
     offered = tuple(filter(None, ways))
-    return Check(
-        Topic.SERIAL,
-        Status.WARNING,
-        verdict,
-        detail,
-        offered,
-        (order.time.name,),
-        is_cause=True,
-        voids_intervals=wanders,
-    )
+    return Check(Topic.SERIAL, Status.WARNING, verdict, detail, offered, (order.time.name,), is_cause=True)
 
 
 def _seasonal(season: Season, order: TimeOrder) -> tuple[str, str]:

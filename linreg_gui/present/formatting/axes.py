@@ -13,8 +13,8 @@ import numpy as np
 from linreg_gui.model.shaping.values import MONTHS
 from linreg_gui.model.table import CALENDAR_YEARS, SECONDS_A_DAY, Column
 
-from .logarithms import relative_change
-from .numbers import MINUS, abbreviated, fixed, number, percent
+from .logarithms import signed_change
+from .numbers import MINUS, abbreviated, fixed, number
 from .quantities import is_currency
 
 Range = tuple[float, float]
@@ -64,8 +64,8 @@ class Axis:
     def spelt_gap(self, gap: float) -> str:
         """A distance along the axis, with its sign: +$1,200, or −12% on a log scale."""
         if self.log_base is not None:
-            text = percent(relative_change(gap, self.log_base), 3)
-        elif self.is_share or self.unit == "%":
+            return signed_change(gap, self.log_base)
+        if self.is_share or self.unit == "%":
             text = f"{number(100 * gap if self.is_share else gap, 3)} points"
         else:
             text = f"{number(gap, 3)} days" if self.is_date else self._with_unit(number(gap, 3))

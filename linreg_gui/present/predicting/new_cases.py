@@ -18,7 +18,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.present.tables.text_table import interval_name
 
-from .predictions import prediction_columns, summary_of, typical_note
+from .predictions import below_zero_note, prediction_columns, summary_of, typical_note
 from .scale import Scale
 
 
@@ -52,10 +52,9 @@ def answered(
     solved: Scale | None = None,
 ) -> PredictedCases:
     """`verb` says what was done to the rows, and `solved` is for a feature that was solved for."""
-    added, summary = (
-        prediction_columns(predictor, found, solved),
-        [summary_of(found, verb), *filter(None, remarks)],
-    )
+    added = prediction_columns(predictor, found, solved)
+    floor = "" if solved else below_zero_note(predictor, found.figures)
+    summary = filter(None, [summary_of(found, verb), *remarks, floor])
     scale, means = (
         (solved, None) if solved else (Scale.of(predictor), predictor.means(found.fit, found.scatter))
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.model.predicting.predictor import Flag, Predictions, Predictor, Trouble
 from linreg_gui.model.table import Column, Kind
-from linreg_gui.model.wording import counted, listed, places_of
+from linreg_gui.model.wording import counted, listed, places_of, set_off
 
 from .scale import Scale
 
@@ -63,6 +63,14 @@ def typical_note(predictor: Predictor) -> str:
     target = predictor.result.target.label
     note = f"The model is of {target}, so a typical value is the median, not the mean."
     return note if predictor.means(np.empty(0)) is None else f"{note} For a total, add up means."
+
+
+def below_zero_note(predictor: Predictor, figures: np.ndarray) -> str:
+    """A straight line knows no floor. Only the user knows whether the target has one."""
+    column = predictor.units.column
+    if column is None or column.is_date or not (figures < 0).any() or (column.values < 0).any():
+        return ""
+    return f"No row has {set_off(column.name)} below 0. If none can, read a figure below 0 as 0."
 
 
 def flag_message(predictor: Predictor, flag: Flag, position: int = 0) -> str:

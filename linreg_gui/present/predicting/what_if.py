@@ -19,7 +19,7 @@ from linreg_gui.model.table import Table
 from linreg_gui.model.wording import listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 
-from .predictions import flag_message, typical_note
+from .predictions import below_zero_note, flag_message, typical_note
 from .scale import Scale
 
 _CURVE_POINTS, _DATE_POINTS = 61, 731
@@ -129,10 +129,9 @@ class WhatIf:
         )
         warnings = [flag_message(self.predictor, flag) for flag in found.flags if flag.rows[0] == 0]
         more = f" ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
+        warning = "".join(warnings[:1]) + more or below_zero_note(self.predictor, figures[:, 0])
         y_range = span(self._seen, figures[:, 0], margin=0.05)
-        return Case(
-            values, table.take(np.array([0])), figures[:, 0], "".join(warnings[:1]) + more, curves, y_range
-        )
+        return Case(values, table.take(np.array([0])), figures[:, 0], warning, curves, y_range)
 
     def solved_case(
         self, chosen: Mapping[str, Any], shown: Sequence[str], name: str, wanted: float | None

@@ -12,7 +12,6 @@ from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
 
 from .blocks import Paragraph, Rich, small_print
-from .material import Material
 
 _MOST_SENTENCES = 3
 
@@ -32,19 +31,15 @@ def worth_a_finding(result: Result) -> list[str]:
     return [name for name in by_importance(result) if name not in aids]
 
 
-def finding(material: Material, name: str) -> Rich:
+def finding(result: Result, name: str) -> Rich:
     """One for the whole feature, however many levels it has. Empty if it cannot be estimated."""
-    result = material.result
     if features_of(result)[name].levels and (among := _among_levels(result, name)):
         return among
     sentences = [s for s in feature_sentences(result, name, say_held=False) if s.size][:_MOST_SENTENCES]
-    parts, is_void = [""], any(check.voids_intervals for check in material.checks)
+    parts = [""]
     for sentence in sentences:
-        after = sentence.after
-        if is_void and sentence.interval:
-            after = after.replace(sentence.interval, " (with no interval, as the series wanders)")
         parts[-1] += sentence.before
-        parts += [sentence.size, f"{after} "]
+        parts += [sentence.size, f"{sentence.after} "]
     return tuple(parts) if sentences else ()
 
 

@@ -64,13 +64,13 @@ def first_findings(material: Material) -> list[str]:
     if material.focus:
         return [material.focus]
     names = worth_a_finding(material.result)[:_FIRST_FINDINGS]
-    lengths = accumulate(len("".join(finding(material, name))) for name in names)
+    lengths = accumulate(len("".join(finding(material.result, name))) for name in names)
     return names[: max(1, bisect(list(lengths), _MOST_CHARACTERS))]
 
 
 def first_page(material: Material) -> list[Block]:
     result, picture = material.result, lead_picture(material)
-    findings = [found for name in first_findings(material) if (found := finding(material, name))]
+    findings = [found for name in first_findings(material) if (found := finding(material.result, name))]
     if picture == "groups" and material.groups:
         answer: Rich = (verdict(material.groups, material.focus),)
     elif picture == "forecast" and material.forecast:

@@ -14,6 +14,7 @@ from linreg_gui.model.table import Column, Table
 from linreg_gui.model.wording import listed, sentence, set_off
 from linreg_gui.present.checks.check import Status
 from linreg_gui.present.comparison import chosen_folds, comparison_notes, comparison_table, shift_sentence
+from linreg_gui.present.formatting.logarithms import times
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.model_names import current_name, describe, named_specs
 from linreg_gui.present.predicting.new_cases import predict_missing_targets
@@ -44,7 +45,7 @@ _MOST_LEVELS_LISTED = 10
 
 def other_findings(material: Material) -> list[Block]:
     result, first = material.result, first_findings(material)
-    found = [finding(material, name) for name in worth_a_finding(result) if name not in first]
+    found = [finding(result, name) for name in worth_a_finding(result) if name not in first]
     if not any(found):
         return []
     return [Heading("What else matters, in order of importance"), Bullets(tuple(filter(None, found)))]
@@ -147,7 +148,8 @@ def furthest(material: Material, named: bool) -> list[Block]:
         outcome = result.table[result.target.columns[0]].text(row)
         gap = scale.gap(found.gap[i])
         if found.share is not None and not math.isnan(found.share[i]):
-            gap += f" ({percent(abs(found.share[i]), 2)})"
+            wide = times(math.log1p(max(found.share[i], 0)), math.e, 2)
+            gap += f" ({f'{wide} the fit' if wide else percent(abs(found.share[i]), 2)})"
         lines[line] += (
             outcome if result.event else scale.text(found.actual[i]),
             scale.text(found.expected[i]),

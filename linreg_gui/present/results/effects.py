@@ -26,8 +26,9 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed, set_off
+from linreg_gui.present.checks.serial import residuals_wander
 from linreg_gui.present.formatting.family_words import words_for
-from linreg_gui.present.formatting.logarithms import relative_change
+from linreg_gui.present.formatting.logarithms import relative_change, signed_change, times
 from linreg_gui.present.formatting.numbers import UNDEFINED, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
@@ -49,8 +50,6 @@ class Sentence:
     # The part of the text that gives the size of the effect, for emphasis. Empty in a closing remark.
     size: str = ""
     after: str = ""
-    # The part of `after` that gives the interval.
-    interval: str = ""
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -185,22 +184,28 @@ def _amount(result: Result, value: float, digits: int) -> str:
         return points(abs(value), digits, words_for(result).point)
     if base is None:
         return difference(abs(value), _target_column(result), digits)
-    change = relative_change(value, base)
-    return percent(abs(change), digits if change > -0.99 else 6)
+    return times(value, base, digits) or percent(abs(relative_change(value, base)), digits)
+
+
+def _direction(result: Result, value: float) -> str:
+    if (base := result.target.log_base) and times(value, base):
+        return "as high"
+    column = _target_column(result)
+    up, down = ("later", "earlier") if column and column.is_date else words_for(result).directions
+    return up if value > 0 else down
 
 
 def effect_size(result: Result, value: float, digits: int = 3) -> str:
-    """A difference in the target, such as "$1,200 higher" or "3.1% lower"."""
-    column = _target_column(result)
-    up, down = ("later", "earlier") if column and column.is_date else words_for(result).directions
-    return f"{_amount(result, value, digits)} {up if value > 0 else down}"
+    """A difference in the target, such as "$1,200 higher", "3.1% lower" or "25 times as high"."""
+    return f"{_amount(result, value, digits)} {_direction(result, value)}"
 
 
 def signed_size(result: Result, value: float, digits: int = 3) -> str:
     """A difference in the target in brief, such as "+$1,200" or "−3.1%"."""
     if not math.isfinite(value):
         return UNDEFINED
-    return signed(value, _amount(result, value, digits))
+    base = result.target.log_base
+    return signed_change(value, base, digits) if base else signed(value, _amount(result, value, digits))
 
 
 def _worded(
@@ -217,7 +222,7 @@ def _worded(
     when = f" when {listed(given)}" if given else ""
     size, ends = _size_and_interval(result, *figures)
     after = f"{when}{ends}{_held_fixed(held)}.{_extrapolation(result, features, comparison)}"
-    return Sentence(comparison.feature, before, size, after, ends)
+    return Sentence(comparison.feature, before, size, after)
 
 
 def _where(comparison: _Comparison) -> str:
@@ -239,9 +244,12 @@ def _size_and_interval(result: Result, estimate: float, low: float, high: float)
     if not high > low:
         is_withheld = np.isnan(high) and result.covariance.defined
         return size, " (these standard errors can give it no interval)" if is_withheld else ""
-    if low < 0 < high:
+    if residuals_wander(result):
+        return size, " (with no interval, as the series wanders)"
+    # An end needs its own direction unless it shares that of the size.
+    if low < 0 < high or len({_direction(result, value) for value in (estimate, low, high)}) > 1:
         ends = " to ".join(effect_size(result, end, digits) for end in (low, high))
-        ends += ", so perhaps no different" if estimate else ""
+        ends += ", so perhaps no different" if estimate and low < 0 < high else ""
     else:
         ends = " to ".join(_amount(result, end, digits) for end in sorted((low, high), key=abs))
     if result.yes_no_target or "percentage" in size:

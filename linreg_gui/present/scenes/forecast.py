@@ -16,7 +16,7 @@ from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.axes import Axis, Range, span
 from linreg_gui.present.predicting.forecast import assumptions, forecast_table, period_name, total
-from linreg_gui.present.predicting.predictions import flag_message
+from linreg_gui.present.predicting.predictions import below_zero_note, flag_message
 from linreg_gui.present.predicting.scale import Scale
 from linreg_gui.present.tables.fit_tables import ResultTable
 from linreg_gui.present.tables.text_table import interval_name
@@ -144,6 +144,8 @@ def _answer(ahead: Forecast, of: str) -> tuple[str, ...]:
 
 def _remarks(result: Result, ahead: Forecast, misses: np.ndarray, of: str) -> list[str]:
     remarks = [flag_message(ahead.predictor, flag) for flag in ahead.found.flags[:1]]
+    if floor := below_zero_note(ahead.predictor, ahead.found.figures):
+        remarks.append(floor)
     if result.spec.split:
         remarks.append("The forecast is from a fit to all rows, the held-out ones too.")
     unticked = [c.name for c in ahead.series.groups if c.name not in result.feature_names]

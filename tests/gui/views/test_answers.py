@@ -171,8 +171,16 @@ def test_a_long_list_fills_its_panel_with_the_ticked_first(user):
     data = HOMES.assign(**{f"extra {i}": RANDOM.normal(size=N) for i in range(40)})
     load(user, "price ~ `extra 30`", data)
     features, left = user.window.model_panel.features, user.window.left
+    features.scrollToItem(item := features.item_for("extra 20"))
+    place = features.visualItemRect(item)
     user.tick("extra 20")
-    assert [features.topLevelItem(i).text(0) for i in range(3)] == ["extra 20", "extra 30", "area"]
+    assert features.visualItemRect(item) == place
+    # A feature that joins from elsewhere comes into sight too.
+    user.state.edit("Add", user.state.document.with_feature("extra 35"))
+    user.wait()
+    first = [features.topLevelItem(i).text(0) for i in range(4)]
+    assert first == ["extra 20", "extra 30", "extra 35", "area"]
+    assert features.verticalScrollBar().value() == 0
     assert features.height() > 250 and left.verticalScrollBar().maximum() == 0
 
 

@@ -135,3 +135,11 @@ def test_the_forecast_stays_on_show_when_the_files_months_are_added_as_seasons(u
     user.load({"date": months, "month": t % 12 + 1, "sales": sales}, "sales ~ date")
     user.press_button("Add month as seasons")
     assert forecasts(user.window.views.page("fit"))[10] == pytest.approx(218, abs=3)
+
+
+@pytest.mark.parametrize(("shift", "noted"), [(0, True), (100, False), (-10, False)])
+def test_figures_below_zero_are_explained_where_the_target_has_none(user, shift, noted):
+    user.load({"week": WEEKS, "calls": ADS**3 / 50 + shift}, "calls ~ week")
+    note = "No row has calls below 0"
+    assert (note in user.window.views.page("fit").caption.text()) == noted
+    assert (note in user.show("predict").answer.note.text()) == noted

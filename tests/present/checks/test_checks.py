@@ -471,3 +471,19 @@ def test_a_count_with_a_long_tail_is_an_amount_though_the_sheet_is_sorted_by_it(
     spent = np.log1p(clicks) + 3 * (clicks == 0) + np.random.default_rng(1).normal(size=1000)
     result = fit({"clicks": clicks, "spent": spent}, "spent ~ clicks")
     assert "Treat clicks as a category" not in labels(checks_of(result)[Topic.GROUPS])
+
+
+def test_numbers_that_would_be_clusters_are_no_slope():
+    rng, person = np.random.default_rng(0), np.arange(4000) // 20
+    x = rng.normal(size=4000)
+    data = {"resp": person, "x": x, "y": x + 0.3 * rng.normal(size=200)[person] + rng.normal(size=4000)}
+    assert checks_of(fit(data, "y ~ x"))[Topic.GROUPS].verdict == "Rows of one resp are alike"
+    assert checks_of(fit(data, "y ~ x + resp"))[Topic.GROUPS].verdict == "resp acts as a category"
+
+
+def test_a_bend_that_throws_rows_far_off_is_not_slight():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(0, 0.6, 20_000)
+    x[:3] = 14, 16, 18
+    first = run_checks(Diagnostics(fit({"x": x, "y": rng.normal(size=20_000) - 1.2 * np.log(x)}, "y ~ x")))[0]
+    assert (first.verdict, labels(first)[0]) == ("Bends along x", "Use ln(x)")

@@ -95,6 +95,7 @@ def test_a_report_gives_no_interval_for_the_trend_of_a_wandering_series(y, has_i
     result = fit({"date": DATE, "y": y}, "y ~ date")
     _, trend, *_ = ReportDraft(document_of(result), result, DEFAULT_VIEW).report(DEFAULT_VIEW).blocks
     assert "Where date is" in str(trend) and ("95% interval" in str(trend)) == has_interval
+    assert ("95% interval" in effect_sentences(result)[0].text) == has_interval
 
 
 def test_a_trend_from_the_seventeenth_century_is_spoken_in_years_and_four_digits():

@@ -274,3 +274,19 @@ def test_a_level_of_a_short_panel_is_not_passed_over_for_lacking_a_year():
     g = np.repeat(np.arange(9), [5] + [6] * 8)
     (text,) = said({"g": g, "y": 10.0 * g + (-1) ** np.arange(len(g))}, "y ~ C(g)")
     assert "rather than “0” (5 rows)" in text
+
+
+@pytest.mark.parametrize(
+    ("ratio", "words", "brief"),
+    [
+        (5, "400% higher (95% interval: 396.7% to 403.3%", "+400%"),
+        (10, "10 times as high (95% interval: 893.5% higher to 10.07 times as high", "×10"),
+        (660_000, " times as high (95% interval: 6", "×6"),
+        (1 / 500, "1/500 as high (95% interval: 1/", "÷500"),
+    ],
+)
+def test_a_huge_ratio_is_no_percentage(ratio, words, brief):
+    noise = np.tile([0.01, 0.01, -0.01, -0.01], 10)
+    result = fit({"g": G, "y": np.where(G == "b", ratio * 1.000001, 1) * np.exp(noise)}, "log(y) ~ g")
+    assert words in effect_sentences(result)[0].text
+    assert feature_effects(result)[0].brief.startswith(brief)

@@ -92,8 +92,6 @@ class FeatureList(QTreeWidget):
         self._worker = state.new_worker()
         self._items: dict[str, QTreeWidgetItem] = {}
         self._measured: tuple[object, ...] = ()
-        # How many ticked features stand above the line.
-        self._n_first = 0
         self._search = ""
         self.setAccessibleName("Features")
         self.setAccessibleDescription("Space ticks a feature. Enter offers its forms and interactions.")
@@ -109,7 +107,7 @@ class FeatureList(QTreeWidget):
         self.header().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(_SHAPE, 24)
         state.document_changed.connect(self.refresh)
-        state.document_replaced.connect(self.scrollToTop)
+        state.document_replaced.connect(self._arrange)
         state.look_changed.connect(self._rebuild)
         state.on_view(["focus"], self.viewport().update)
         # By column and target. An edit leaves all but one of the columns as they were.
@@ -121,23 +119,20 @@ class FeatureList(QTreeWidget):
 
     def search(self, text: str) -> None:
         self._search = text.strip().casefold()
-        for name, item in self._items.items():
-            item.setHidden(self._search not in name.casefold())
+        self._arrange()
 
     def refresh(self) -> None:
         table, spec = self._state.document.table, self._state.document.spec
         target, used = spec.formula.target.unlogged, set(spec.formula.features)
         names = [name for name in table.names if target.is_computed or (name,) != target.columns]
-        if len(names) > _FEW:
-            names.sort(key=lambda name: 0 if name in used else 1 + table[name].is_constant)
-        if set(names) != self._items.keys():
+        if is_new := names != list(self._items):
             self._fill(names)
-        elif names != list(self._items):
-            self._reorder(names)
-        for name, item in self._items.items():
-            if _is_ticked(item) != (name in used):
-                self._mark(item, name in used)
-        self._n_first = len(used & self._items.keys()) if len(names) > _FEW else 0
+        changed = [item for name, item in self._items.items() if _is_ticked(item) != (name in used)]
+        for item in changed:
+            self._mark(item, not _is_ticked(item))
+        # A feature that is ticked here stays under the pointer.
+        if is_new or any(_is_ticked(item) and item is not self.currentItem() for item in changed):
+            self._arrange()
         gappy = tuple(name for name in spec.columns if name in table and table[name].n_missing)
         measured = (table, spec.formula.target, spec.event, spec.conditions, gappy, _reshaped(spec))
         if measured != self._measured:
@@ -153,9 +148,6 @@ class FeatureList(QTreeWidget):
         if item and item.text(_NAME) == self._state.view.focus and _is_ticked(item):
             painter.fillRect(option.rect, QColor(look.accent_wash))
         super().drawRow(painter, option, index)
-        if index.row() + 1 == self._n_first:
-            painter.setPen(QColor(look.border))
-            painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A ticked feature's name puts it in focus, and its box takes it out of the model."""
@@ -208,22 +200,23 @@ class FeatureList(QTreeWidget):
             item.setForeground(_R, QColor(self._state.look.muted))
             item.setFont(_R, font(self._state.look, SMALL))
             item.setTextAlignment(_R, RIGHT)
-        self.addTopLevelItems(list(self._items.values()))
         self.setMinimumHeight(round(min(max(len(names), 1), _FEWEST_ROWS_SHOWN) * height) + 4)
         self.setMaximumHeight(max(sum(heights.values()), height) + 4)
-        self.search(self._search)
 
-    def _reorder(self, names: list[str]) -> None:
-        """The view stays where it is, so that the next feature is still under the pointer."""
-        current, scrolled = self.currentItem(), self.verticalScrollBar().value()
+    def _arrange(self) -> None:
+        """Show the top of the list, where a long one has its ticked features."""
+        table, current, names = self._state.document.table, self.currentItem(), list(self._items)
+        if len(names) > _FEW:
+            # A new file clears the search before it fills the list.
+            constant = {column.name for column in table.columns if column.is_constant}
+            names.sort(key=lambda name: 0 if _is_ticked(self._items[name]) else 1 + (name in constant))
         self.invisibleRootItem().takeChildren()
-        self._items = {name: self._items[name] for name in names}
-        self.addTopLevelItems(list(self._items.values()))
-        self.search(self._search)
+        self.addTopLevelItems([self._items[name] for name in names])
+        for name, item in self._items.items():
+            item.setHidden(self._search not in name.casefold())
         if current is not None:
             self.setCurrentItem(current)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
+        self.scrollToTop()
 
     def _mark(self, item: QTreeWidgetItem, used: bool) -> None:
         item.setCheckState(_NAME, Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
