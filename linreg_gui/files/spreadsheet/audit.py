@@ -146,6 +146,8 @@ def _holding_half(column: Column, shares: np.ndarray) -> np.ndarray:
     codes = column.values[:LONG] + 1
     by_level, counts = np.array([np.bincount(codes, share) for share in shares]), np.bincount(codes)
     is_half = ((by_level > 0.495) & (by_level < 0.54)).mean(axis=0) >= MOST
+    # Exactly half of two columns of many amounts is no chance, whatever codes and rates stand beside them.
+    is_half |= (np.abs(by_level[shares.max(axis=1) < 0.25] - 0.5) < 1e-9).sum(axis=0) > 1
     # One column may split so by chance, but a total also has as many rows as some of its parts.
     is_alike = (np.bincount(counts)[counts] > 1) | (len(shares) > 2)
     halves = np.flatnonzero(is_half & is_alike & (3 * counts <= len(codes) + 1))

@@ -13,7 +13,7 @@ HEAD = 120
 COMMENT = re.compile(r"[#%]+(?:\s|$)|#\S*\s.*\s|(?:[!;*]+|//|--) +(?:[^\W\d]+ +){3}|(?:[!;]|//)$")
 COMMENT_SIGN = re.compile(r"\s*(?:[#%!;*]+|//|--)(?=\s|$)(?! of )")
 # A sign, four words, a short sentence, or a statement such as `n = 14`: more than a label.
-PROSE = re.compile(r"^[*†‡©(\[`]|^[0-9]+\) |(?:\s\S+){3}|\s\S+\s\S+\.$|:(?: |$)| = ")
+PROSE = re.compile(r"^[*†‡©(\[`（※]|。|^[0-9]+\) |(?:\s\S+){3}|(?:\s\S+\s\S+|[a-z]{5})\.$|:(?: |$)| = ")
 _RULE = re.compile(r"(?=.*?[-=_*]{3})[-=_*:+ ]++")
 
 

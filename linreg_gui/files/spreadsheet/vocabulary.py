@@ -123,7 +123,7 @@ CONTENTS_NAME = r"(?i)contents|^index$|inhalt|sommaire|índice|\bnotes|cover\b|r
 
 _TOTAL = (
     "(?:grand|sub|sous|zwischen|end|gesamt)?[- ]?(?:total[est]{0,2}|totaal|totaux|sum|summ?a|summe|somme|soma"
-    "|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam|итого|всего|[合小总][计計]|[합소]계)"
+    "|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam|итого|всего|[合小总總総][计計]|[합소]계)"
 )
 _STATISTIC = r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|sd|st(?:d|andard)?\.? ?dev\w*|ø|σ"
 TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"

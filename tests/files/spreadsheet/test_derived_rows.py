@@ -161,3 +161,31 @@ def test_a_new_label_under_recurring_ones_is_a_hint(last, found):
     numbers = amounts(48, 1).round()
     value = {"mean": numbers.mean().round(1), "count": 48, "large": 2 * numbers.sum() + 1}[last]
     assert found_in([*"ABCD" * 12, "Keskiarvo"], np.vstack([numbers, [value]])) == found
+
+
+def test_subtotals_are_found_though_most_columns_do_not_add_up():
+    blocks = [(10_000 * amounts(4, 12, seed)).round() + 1 for seed in range(30)]
+    # Rates, or years with a withheld part.
+    is_added = np.arange(12) < 4
+    rows = [
+        [np.where(is_added, b.sum(axis=0), b[0] + 7), *b, *amounts(4, 12, 99 + i)]
+        for i, b in enumerate(blocks)
+    ]
+    assert found_in(shops(270), np.concatenate(rows)) == list(range(0, 270, 9))
+
+
+def test_a_block_that_holds_exactly_half_is_named_beside_codes(read):
+    towns = {f"town {i},{10 + i * i},{7 * i % 11},{5 * i % 13}": amounts(5, 2, i).round() for i in range(9)}
+    blocks = {"Country,3,2,1": sum(towns.values())} | towns
+    lines = [
+        f"{key},{age},{x:.0f},{y:.0f}"
+        for key, b in blocks.items()
+        for age, (x, y) in zip("abcde", b, strict=True)
+    ]
+    assert doubts(read(" / ".join(["Place,c1,c2,c3,Age,Men,Women", *lines]))[1]) == ["extreme_row"]
+
+
+def test_a_case_with_no_label_stays_among_subtotals_with_none():
+    blocks = [amounts(4, 2, seed) for seed in range(4)]
+    labels = ["a", None, "c", "d", None, *[*"abcd", None] * 3]
+    assert found_in(labels, np.concatenate([[*b, b.sum(axis=0)] for b in blocks])) == [4, 9, 14, 19]

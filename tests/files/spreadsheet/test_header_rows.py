@@ -36,3 +36,26 @@ def test_a_day_written_once_for_each_entry_may_come_again(read):
     days = ["2025-10-13", "", "", "2025-10-13", "", "2025-10-15", "", ""]
     table, _ = read(text(*rows(days)))
     assert spelt(table["g"]).split("|") == ["2025-10-13"] * 5 + ["2025-10-15"] * 3
+
+
+def test_descriptions_that_repeat_name_the_columns_better_than_ids(read):
+    about = ",Jobs,Jobs,Pay / Unit,000,000,Percent / Kind,Stock,Stock,Stock / Frequency,Day,Day,Day"
+    lines = [about, "ID,A8442312L,A8442304C,A8442308A", *(f"{day},{i}.5" for i, day in enumerate(DAYS))]
+    assert read(" / ".join(lines))[0].names[1:] == ("Jobs", "Jobs (2)", "Pay")
+
+
+def test_a_heading_over_the_values_may_hold_a_colon(read):
+    header = [",Share on the scale: 0 to 10,,Mean,Sample size", "Area,Low,High,Rating,"]
+    table, _ = read(
+        " / ".join([*header, *(f"{row},{900 + i * 37 % 91}" for i, row in enumerate(rows("abcdef")))])
+    )
+    assert table.names[-1] == "Sample size"
+
+
+def test_a_row_that_repeats_the_first_name_is_no_observation(read):
+    lines = [f"state {i},{800_000 + i**3 * 977}" for i in range(12)]
+    assert read(" / ".join(["State,Year", "State,2020", *lines]))[0].n_rows == 12
+
+
+def test_a_first_value_may_be_the_name_of_its_column(read):
+    assert read(" / ".join(["y,week", *(f"{'yn'[i % 3 // 2]},{i % 5}" for i in range(12))]))[0].n_rows == 12

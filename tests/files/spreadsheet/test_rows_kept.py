@@ -52,3 +52,13 @@ def test_a_first_row_with_a_count_like_a_year_gives_no_names(read):
     lines = [f"E{i},town {i},{200 + i * 37 % 91},{100 + i * i},{40 + i}" for i in range(12)]
     table, _ = read(" / ".join(["Drugs", "Code,,,Male,Female", "E92,England,7139,5294,1844", *lines]))
     assert table.names[-2:] == ("Male", "Female")
+
+
+def test_a_short_numbered_footnote_is_not_one_of_them(read):
+    lines = [f"{i % 4},{'male' if i % 3 else 'female'},{20 + i},{i % 5}" for i in range(12)]
+    assert read(" / ".join(["n,sex,age,rating", *lines, "", "1,Provisional figure."]))[0].n_rows == 12
+
+
+def test_a_footnote_is_no_further_item_of_the_case_with_its_number(read):
+    lines = [f"{2 - i % 2},{50 + i},{60 + i * i % 7},{i % 4}.5" for i in range(12)]
+    assert read(" / ".join(["sex,verbal,maths,grade", *lines, "", "1,Provisional"]))[0].n_rows == 12

@@ -119,7 +119,7 @@ def _worths(grid: SheetGrid, rows: np.ndarray, pattern: Pattern, usual: set[str]
     lines, gaps = list(lines_at(grid, rows).values()), grid.sheet_rows[rows] - grid.sheet_rows[rows - 1] > 1
     is_apart = gaps.cumsum() > 0
     worths = np.array([*map(partial(_worth, pattern, usual), lines, is_apart)]) - 0.3 * gaps
-    worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0)] = 0.01
+    worths[1:][_go_on(lines, pattern.key) & (worths[1:] < 0) & ~gaps[1:]] = 0.01
     # Rows of bare figures are no notes, however sparse, so they never cost the observations under them.
     is_bare = np.array([WORD not in line.types for line in lines], dtype=bool) & ~is_apart
     worths[is_bare & (worths < 0)] = -0.001

@@ -97,17 +97,18 @@ def _subtotals(rows: Rows, parts: np.ndarray) -> tuple[np.ndarray, int]:
     `parts` are the rows that are already counted in another: "of which".
     """
     order = np.setdiff1d(np.arange(len(rows.marks)), parts)
-    return max(_closing(rows, order), _closing(rows, order[UP]), key=lambda found: found[0].sum())
+    return max(_closing(rows, order), _closing(rows, order[UP]), key=lambda way: way[0])[1:]
 
 
-def _closing(rows: Rows, order: np.ndarray) -> tuple[np.ndarray, int]:
-    """The same for the rows in one order, level by level."""
-    found, end = np.zeros(len(rows.marks), dtype=bool), 0
+def _closing(rows: Rows, order: np.ndarray) -> tuple[int, np.ndarray, int]:
+    """The same for the rows in one order, level by level, after the number of rows that this explains."""
+    found, end, n_explained = np.zeros(len(rows.marks), dtype=bool), 0, 0
     for level in range(MOST_LEVELS):
         rest = order[~found[order]]
         if len(rest) < 3 or not (runs := closed_runs(rows.take(rest))):
             break
         found[rest[[run.stop for run in runs]]] = True
+        n_explained += sum(len(run) + 1 for run in runs)
         for run in runs if level == 0 else ():
             # The only total may be the first line of a footer, but the last of several is not.
             last = run.stop - 1 if len(runs) == 1 else run.stop
@@ -115,7 +116,7 @@ def _closing(rows: Rows, order: np.ndarray) -> tuple[np.ndarray, int]:
                 end = max(end, 1 + rest[run.start], 1 + rest[last])
         if len(runs) == 1 and _is_coarser(rows.take(rest), runs[0]):
             found[rest[runs[0]]] = True
-    return found, end
+    return n_explained, found, end
 
 
 def _is_coarser(rows: Rows, run: range) -> bool:
@@ -135,10 +136,12 @@ def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
     for key in rows.keys.T if found.any() else ():
         values, codes = np.unique(key, return_inverse=True)
         is_new, counts = np.diff(codes, prepend=-1) != 0, np.bincount(codes)
-        recurs = (counts >= 3) & ~np.isnan(values)
+        # A blank is no label: an observation may have one too.
+        recurs = (counts >= 3) & ~np.isnan(values) & (values != -1)
         closes = np.bincount(codes, found & is_new) >= np.maximum(3, 0.75 * counts)
         is_series = recurs & ~closes & (np.bincount(codes, is_new) == counts)
-        found = (found & ~(is_series[codes] & (rows.marks == 0))) | (recurs & closes)[codes]
+        joins = closes[codes] & (recurs[codes] | (rows.marks >= HINT))
+        found = (found & ~(is_series[codes] & (rows.marks == 0))) | joins
     return found
 
 

@@ -40,7 +40,9 @@ def _shares_no_words(line: Line, pattern: Pattern) -> bool:
 def _describes(line: Line, names: Line, pattern: Pattern) -> bool:
     unnamed = [j for j in pattern.used if padded(names.cells, WIDEST)[j][-1:] in ":"]
     labels = [j for j in pattern.columns_of(WORD) if line.types[j] == WORD]
-    if pattern.lacks_key(line) and _names_all(line, unnamed):
+    # A name that spans the rows of a header may be written in each.
+    repeats_name = line.under([pattern.key], WORD) == [padded(names.cells, WIDEST)[pattern.key]]
+    if (repeats_name and pattern.fit(line) < 0) or (pattern.lacks_key(line) and _names_all(line, unnamed)):
         return True
     if line.is_comment or pattern.is_undated(line):
         # A word such as Pending may stand for the date of an observation.

@@ -24,6 +24,8 @@ PROSE = 50
 INDEPENDENT_COLUMNS = 4
 # The shares of a row's numbers that may have to match. Rates do not add up, so some will do for a sum.
 SOME, MOST = 0.2, 0.6
+# The odds against each column that is picked for matching while others do not.
+PICKING = 30
 
 
 def amounts(columns: Sequence[Column]) -> list[np.ndarray]:
@@ -140,4 +142,6 @@ def of_numbers(stated: np.ndarray, digits: np.ndarray, least_share: float | np.n
     n_matches = is_match.sum(axis=-1)
     share = n_matches / counts.sum(axis=-1)
     total = np.where(is_match, digits, 0).sum(axis=-1) * (INDEPENDENT_COLUMNS / n_matches).clip(max=1)
-    return np.where(share >= least_share, total * share, -np.inf)
+    # Long numbers that match are no chance however many others do not, beyond the cost of picking them.
+    picked = total - n_matches.clip(max=INDEPENDENT_COLUMNS) * np.log10(PICKING / share)
+    return np.where(share >= least_share, np.maximum(total * share, picked), -np.inf)

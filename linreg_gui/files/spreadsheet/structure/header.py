@@ -8,7 +8,7 @@ from math import inf
 from statistics import median_high
 from typing import NamedTuple
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, GAP, NUMBER, VALUES, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
 from linreg_gui.files.spreadsheet.patterns import AGREES, CLASHES, IS_MEASURED, Pattern, longest_run
@@ -30,6 +30,7 @@ AS_SENTENCE, AS_UNITS, STANDS_LAST = 1 / 2, 1 / 3, 1.2
 POOR_NAMES = 0.6
 # A list in one cell must have names for this share of the columns.
 MOST_NAMED = 0.8
+_ID = re.compile(r"[A-Za-z]*[0-9]{6,}[A-Za-z]*")
 
 
 class SheetHeader(NamedTuple):
@@ -171,8 +172,9 @@ def naming(line: Line, pattern: Pattern) -> float:
     # A column may be called Missing.
     words = line.under(columns, WORD)
     words += filter(str.isalpha, line.under(columns, GAP)) if WORD in line.types else ()
-    values = line.under(columns, VALUES)
-    n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values)
+    # A long ID says as little as a number does.
+    ids = [word for word in words if _ID.fullmatch(word)]
+    n_names = _n_names(words) + VALUE_AS_NAME * _n_names(line.under(columns, VALUES) + ids) - _n_names(ids)
     # A comment's sign may be a cell of its own.
     n_too_many = max(0, line.n_filled - pattern.length - int(line.is_comment))
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
@@ -193,11 +195,13 @@ def _headings(top: list[Line], pattern: Pattern) -> list[Line]:
     lines = list(takewhile(lambda line: not _is_preamble(line, pattern), (line for _, line in near)))
     # A lone cell under other headings is the name of the first column.
     headings = dropwhile(pattern.is_title, reversed(lines[:MOST_HEADINGS]))
-    return [
-        line
-        for line in headings
-        if ":" not in line.first and not (pattern.is_detail(line) and NUMBER in line.types)
-    ]
+    return [line for line in headings if not _states_something(line, pattern)]
+
+
+def _states_something(line: Line, pattern: Pattern) -> bool:
+    """As `Source: Office` or `Samples, 20` does. Headings that start over the values may have a colon too."""
+    is_statement = ":" in line.first and (line.n_filled <= 2 or line.types[pattern.key] != EMPTY)
+    return is_statement or (pattern.is_detail(line) and NUMBER in line.types)
 
 
 def first_observation(lines: list[Line], pattern: Pattern) -> Line:
