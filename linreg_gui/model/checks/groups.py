@@ -43,6 +43,7 @@ MANY_LEVELS, FEWEST_IN_DESIGN = 10, 5
 _MOST_ROWS, _MANY_STEPS = 0.8, 0.25
 # A block or a second factor is split at least this evenly.
 _LAID_OUT = 0.9
+_SLIGHT = 0.25
 _SAMPLE_ROWS, _MOST_TRIED, _MOST_WIDENING = 40_000, 4, 15
 
 
@@ -286,7 +287,13 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
         if FEWEST_IN_DESIGN < len(sizes) <= len(codes) / 2 and not _are_mostly_single(sizes):
             own = one_way(_less_smooth_trend(residuals, codes), codes)
             jagged = _are_alike(result, own.share, len(sizes)) and own.p * len(columns) < CHANCE
-            if jagged and _could_be_numbering(codes, result.y[some]):
+            # Steps that are small beside the slope do not undo it.
+            slope = result.coefficients.t[result.coefficients.names.index(Expr.column(column.name).text)]
+            if (
+                jagged
+                and own.share > _SLIGHT * slope**2 / result.df_resid
+                and _could_be_numbering(codes, result.y[some])
+            ):
                 return column, own.share
     return None
 

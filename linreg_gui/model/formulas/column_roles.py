@@ -18,7 +18,8 @@ _NUMBERED = r"(member|customer|account|order|invoice|store)[\W_]?(number|no)"
 _ID_NAME = re.compile(
     rf"(?i:(^|[\W_])(id|uid|identifier|key|code|no|nr|{_NUMBERED})\W*$|^id[\W_])|[a-z]I[Dd]$|^#$"
 )
-_CODE_NAME = re.compile(rf"(code|\b(id|zip|fips|{_NUMBERED}))$")
+# A year may say which edition of the codes it is.
+_CODE_NAME = re.compile(rf"(code|\b(id|zip|fips|{_NUMBERED}))( \d+)?$")
 _BLOCK_WORD = re.compile(
     r"(block|blk|plot|rep|replicate|subj|subject|participant|patient|judge|batch|litter)s?"
 )

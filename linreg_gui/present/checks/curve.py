@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_gui.model.checks.curve import bend
@@ -13,7 +15,7 @@ from linreg_gui.model.formulas.formula import Term
 from linreg_gui.model.numerics.group_means import one_way
 from linreg_gui.present.formatting.numbers import percent
 
-from .check import Check, Status, Topic, not_judged, place
+from .check import Check, Remedy, Status, Topic, not_judged, place
 from .remedies import changing
 from .reshaping import Reshaper
 
@@ -42,6 +44,9 @@ def check_curve(reshaper: Reshaper, far: np.ndarray) -> Check:
         # Linked rows wander together, which looks like a bend.
         explained = reshaper.whole.spec.errors.columns or (found.variable and found.variable.is_spline)
         status = Status.ALLOWED if explained else status
+    for pair, change in reshaper.interactions().items() if ways and not found.variable else ():
+        if change.label == ways[0].label:
+            return replace(_interacting(reshaper, pair, ways), status=status, is_cause=True)
     columns = found.variable.columns if found.variable else ()
     verdict = f"Bends along {place(found)}"
     changes = reshaper.straightenings(found.variable)
@@ -77,15 +82,17 @@ def _interaction(reshaper: Reshaper) -> Check | None:
         return None
     if not joint_test(reshaper.tried(change.formula)[0], [pair]).p * len(changes) < 0.05:
         return None
+    check = _interacting(reshaper, pair, (changing(change.label, formula=change.formula),))
+    return None if check.columns[1] == reshaper.whole.spec.errors.cluster else check
+
+
+def _interacting(reshaper: Reshaper, pair: Term, ways: tuple[Remedy, ...]) -> Check:
     counts = {v.columns[0]: len(reshaper.whole.coding.levels.get(v, ())) for v in pair}
     first, second = sorted((v.columns[0] for v in pair), key=counts.__getitem__)
     detail = (
         f"The model gives {first} one effect, an average over {second}. "
         "Letting it vary predicts rows left out better."
     )
-    ways = (changing(change.label, formula=change.formula),)
-    if second == reshaper.whole.spec.errors.cluster:
-        return None
     verdict = f"{first} and {second} may interact"
     return Check(Topic.CURVE, Status.FINE, verdict, detail, ways, (first, second))
 

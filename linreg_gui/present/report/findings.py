@@ -6,7 +6,7 @@ from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.series import forecasting_aids, own_past
 from linreg_gui.model.wording import listed, set_off
-from linreg_gui.present.results.effects import BY_CHANCE, ONE_STEP, feature_sentences, passed_over
+from linreg_gui.present.results.effects import BY_CHANCE, ONE_STEP, controls, feature_sentences, passed_over
 from linreg_gui.present.results.feature_effects import feature_effects
 from linreg_gui.present.results.natural_changes import extremes, natural_changes
 from linreg_gui.present.tables.answer_tables import target_value
@@ -27,8 +27,8 @@ def by_importance(result: Result) -> list[str]:
 
 
 def worth_a_finding(result: Result) -> list[str]:
-    aids = forecasting_aids(result)
-    return [name for name in by_importance(result) if name not in aids]
+    aids, last = forecasting_aids(result), controls(result)
+    return sorted((name for name in by_importance(result) if name not in aids), key=last.__contains__)
 
 
 def finding(result: Result, name: str) -> Rich:

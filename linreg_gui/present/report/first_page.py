@@ -17,6 +17,7 @@ from linreg_gui.present.checks.check import Check, Status
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.numbers import fixed, number, p_value, share
 from linreg_gui.present.formatting.right_to_left import in_place
+from linreg_gui.present.results.effects import controls
 from linreg_gui.present.results.feature_effects import Direction, feature_effects
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.scenes.choosing import asks_for_forecast, usual_picture
@@ -24,7 +25,7 @@ from linreg_gui.present.tables.answer_tables import differences_table, target_va
 from linreg_gui.present.tables.group_effects import verdict
 
 from .blocks import Block, Bullets, Heading, KeyFigures, Paragraph, Plot, Rich
-from .findings import finding, held_fixed, subject, worth_a_finding
+from .findings import by_importance, finding, held_fixed, subject, worth_a_finding
 from .material import Material
 from .methods import ROW_NOTICES, searched_sentence
 
@@ -77,6 +78,9 @@ def first_page(material: Material) -> list[Block]:
         answer = material.forecast.answer
     elif material.focus and findings:
         answer, findings = findings[0], _as_they_stand(result, material.focus)
+    elif findings and by_importance(result)[0] in controls(result):
+        # That blocks or a panel's groups differ most is no news.
+        answer, *findings = findings
     else:
         answer = _what_matters(result)
     blocks: list[Block] = [Paragraph(answer, "lead")] if answer else []

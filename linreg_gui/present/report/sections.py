@@ -48,7 +48,7 @@ def other_findings(material: Material) -> list[Block]:
     found = [finding(result, name) for name in worth_a_finding(result) if name not in first]
     if not any(found):
         return []
-    return [Heading("What else matters, in order of importance"), Bullets(tuple(filter(None, found)))]
+    return [Heading("What else matters"), Bullets(tuple(filter(None, found)))]
 
 
 def means(material: Material) -> list[Block]:

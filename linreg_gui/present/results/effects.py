@@ -84,10 +84,12 @@ def effect_sentences(
 
 
 def controls(result: Result) -> list[str]:
-    """Blocks, a panel's groups, a year's parts and a forecast's aids, whose effects are not the point."""
+    """Blocks, a panel's groups and periods, a year's parts and a forecast's aids: none is the point."""
     names = result.feature_names
     order = time_order(result.table) if result.coding.levels and len(names) > 1 else None
     found = [column.name for column in (order.panel, order.part) if column] if order else []
+    if order and order.panel and order.panel.name in names:
+        found += [order.time.name for v in result.coding.levels if v.columns == (order.time.name,)]
     return found + forecasting_aids(result) + [name for name in names if named_like_block(result.table[name])]
 
 

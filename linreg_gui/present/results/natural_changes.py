@@ -124,7 +124,7 @@ def _of_number(result: Result, feature: Feature) -> FeatureChanges:
         low, high = float(values[0]), float(values[-1])
     # A law is 0 or 1 in all but the year that it came in.
     whole = np.mean(values == np.round(values)) >= _MOSTLY and values[-1] - values[0] >= 1
-    size, amount = _stride(column, (high - low) / 1.7, bool(whole))
+    size, amount = _stride(column, (high - low) / 1.7, bool(whole), np.diff(np.unique(values)).min())
     low, baseline, high = (
         _rounded(value, min(size, (high - low) / 4), values) for value in (low, baseline, high)
     )
@@ -269,10 +269,12 @@ def stacked(parts: Iterable[Estimates]) -> Estimates:
     return Estimates(*np.hstack([list(vars(part).values()) for part in parts]))
 
 
-def _stride(column: Column, spread: float, whole: bool) -> tuple[float, str]:
+def _stride(column: Column, spread: float, whole: bool, gap: float) -> tuple[float, str]:
     """A round change that is neither lost in the data's range nor beyond it, and its name."""
     if column.is_date:
-        name = next((name for name, days in _PERIODS.items() if days <= 2 * spread), "1 minute")
+        # Quarterly figures are never 30 days apart.
+        names = [name for name, days in _PERIODS.items() if days >= _MOSTLY * min(gap, DAYS_A_YEAR)]
+        name = next((name for name in names if _PERIODS[name] <= 2 * spread), names[-1])
         return _PERIODS[name], name
     size = 1.0 if spread < 50 and (whole or spread >= 0.5) else 10.0 ** math.floor(math.log10(spread))
     return size, counted(int(size), "year") if size >= 1 and _is_year(column) else difference(size, column)

@@ -8,6 +8,7 @@ from linreg_gui.model.answers.features import features_of, partners_of
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.formula import term_columns
 from linreg_gui.model.predicting.typical_rows import Feature
+from linreg_gui.present.results.effects import controls
 
 from .cloud import MOST_GROUPS
 
@@ -25,6 +26,8 @@ def grouping(
     elif len(features) > _FEW_FEATURES:
         # One category among many would multiply every line, and say little.
         fitting = [f for f in fitting if f.name in (partners_of(result, focus) if focus else interacting)]
+    elif len(features) == _FEW_FEATURES:
+        fitting = [f for f in fitting if f.name in interacting or f.name not in controls(result)]
     partners = partners_of(result, focus) if focus else []
     best = max(
         fitting, key=lambda f: (f.name in partners, f.name in interacting, f.column.is_category), default=None

@@ -91,3 +91,9 @@ def test_a_dotted_name_breaks_at_a_dot(qapp):
     sizes = QFontMetrics(qapp.font())
     lines = on_two_lines("economic.cond.household", sizes, sizes.horizontalAdvance("economic.cond.house"), [])
     assert lines.splitlines() == ["economic.cond", ".household"]
+
+
+def test_a_name_in_camel_case_breaks_between_its_words(qapp):
+    sizes = QFontMetrics(qapp.font())
+    lines = on_two_lines("EnvironmentSatisfaction", sizes, sizes.horizontalAdvance("EnvironmentSatisfa"), [])
+    assert lines.splitlines() == ["Environment", "Satisfaction"]

@@ -11,6 +11,7 @@ from linreg_gui.model.checks.anova import variance_inflation
 from linreg_gui.model.checks.diagnostics import Diagnostics
 from linreg_gui.model.checks.residual_tests import reset
 from linreg_gui.model.checks.spread import uneven_spread
+from linreg_gui.model.formulas.column_roles import is_code
 from linreg_gui.model.formulas.spec import WeightKind
 from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.teaching.generator import Generator
@@ -487,3 +488,20 @@ def test_a_bend_that_throws_rows_far_off_is_not_slight():
     x[:3] = 14, 16, 18
     first = run_checks(Diagnostics(fit({"x": x, "y": rng.normal(size=20_000) - 1.2 * np.log(x)}, "y ~ x")))[0]
     assert (first.verdict, labels(first)[0]) == ("Bends along x", "Use ln(x)")
+
+
+def test_two_categories_interact_and_do_not_bend():
+    a, b = ROW % 2, ROW // 2 % 3
+    data = {"arm": np.array(["p", "q"])[a], "when": np.array(["r", "s", "t"])[b], "y": 2 * a * b + E}
+    check = checks_of(fit(data, "y ~ arm + when"))[Topic.CURVE]
+    assert (check.verdict, check.status) == ("arm and when may interact", Status.WARNING)
+
+
+def test_codes_with_the_year_of_their_edition_are_codes():
+    assert is_code(fit({"Urban_Code_2013": ROW % 9, "y": E}, "y ~ 1").table["Urban_Code_2013"])
+
+
+def test_a_count_that_all_but_fixes_the_target_is_no_category():
+    orders = np.sort(ROW % 7)
+    result = fit({"orders": orders, "y": 11 * orders + (-1) ** orders + E}, "y ~ orders")
+    assert "category" not in checks_of(result)[Topic.GROUPS].verdict

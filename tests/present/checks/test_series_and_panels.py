@@ -11,6 +11,7 @@ from statsmodels.tsa.ar_model import AutoReg
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition, fit, fit_spec
+from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.series import Series
 from linreg_gui.present.checks.check import Status, Topic
@@ -19,6 +20,7 @@ from linreg_gui.present.report.content import ReportDraft
 from linreg_gui.present.results.effects import effect_sentences
 from linreg_gui.present.results.equation import equation
 from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.scenes.grouping import grouping
 from linreg_gui.view_settings import DEFAULT_VIEW
 from tests.present.checks.test_checks import DATE, ROW, WALK, E, N, X, Z, checks_of, remedied, warnings_of
 
@@ -219,3 +221,12 @@ def test_a_dose_that_suits_no_slope_does_not_hide_the_plants_it_was_given_to():
     )
     data = {"plant": [f"p{i}" for i in plant], "dose": dose, "y": 2 * own[plant] + 3 * (dose % 2) + e}
     assert checks_of(fit(data, "y ~ dose"))[Topic.GROUPS].verdict == "Rows of one plant are alike"
+
+
+def test_a_panels_groups_and_years_neither_lead_its_report_nor_colour_its_lines():
+    state, year = np.array([f"s{i}" for i in ROW // 6]), 2000 + ROW % 6
+    data = {"state": state, "year": year, "tax": X, "y": 9 * Z[ROW // 6] + 3 * Z[ROW % 6] - X / 2 + E}
+    result = fit(data, "y ~ tax + state + C(year)")
+    lead, *_ = ReportDraft(document_of(result), result, DEFAULT_VIEW).report(DEFAULT_VIEW).blocks
+    assert "Where tax is" in str(lead) and "state" not in str(lead)
+    assert grouping(result, features_of(result)) is None

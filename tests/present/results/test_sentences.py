@@ -290,3 +290,8 @@ def test_a_huge_ratio_is_no_percentage(ratio, words, brief):
     result = fit({"g": G, "y": np.where(G == "b", ratio * 1.000001, 1) * np.exp(noise)}, "log(y) ~ g")
     assert words in effect_sentences(result)[0].text
     assert feature_effects(result)[0].brief.startswith(brief)
+
+
+def test_a_step_in_time_is_no_shorter_than_the_datas_own():
+    quarters = (np.datetime64("2020-01") + 3 * (X.astype(int) % 6)).astype("M8[D]")
+    assert "1 year later" in said({"quarter": quarters, "y": NOISE}, "y ~ quarter")[0]

@@ -123,7 +123,7 @@ class ModelPanel(QWidget):
             "no intercept": not formula.intercept,
             "split": spec.split,
             "weights": spec.weights,
-            "robust": spec.errors.kind != "classical",
+            "clustered" if spec.errors.cluster else "robust": spec.errors.kind != "classical",
         }
         used = [name for name, value in chosen.items() if value]
         in_use = ", ".join(used) if len(used) < 2 else f"{len(used)} in use"
