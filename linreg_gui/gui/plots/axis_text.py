@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -78,7 +79,9 @@ def number_ticks(axis: Axis, low: float, high: float, length: float, upright: bo
     room_for = int(length / ((30 if upright else 56) * look.scale))
     for most in range(min(max(room_for, 4), _MOST_TICKS), 0, -1):
         ticks = _measured({at: [text] for at, text in axis.ticks(low, high, most).items()}, sizes)
-        if upright or all(len(ticks) * (tick.width + sizes.height()) <= length for tick in ticks):
+        # On a log scale they are not evenly spaced.
+        pitch = min((b.value - a.value for a, b in pairwise(ticks)), default=high - low) / (high - low or 1)
+        if upright or _widest(ticks) + sizes.height() / 2 <= pitch * length:
             break
     # Rounded up, so that the axis seldom moves.
     return Ticks(ticks, _widest(ticks) // 8 * 8 + 8 if upright else sizes.height())

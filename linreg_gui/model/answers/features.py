@@ -68,6 +68,7 @@ def terms_reading(result: Result, names: Collection[str]) -> list[CodedTerm]:
 def partners_of(result: Result, name: str) -> list[str]:
     """The features on which this one's effect depends."""
     variables = (variable for entry in terms_reading(result, [name]) for variable in entry.term)
+    variables = (v for v in variables if not (v.is_sum_of_logs and name in v.columns))
     return [other for other in term_columns(variables) if other != name]
 
 

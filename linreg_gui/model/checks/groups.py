@@ -288,12 +288,9 @@ def numbered_groups(result: Result) -> tuple[Column, float] | None:
             own = one_way(_less_smooth_trend(residuals, codes), codes)
             jagged = _are_alike(result, own.share, len(sizes)) and own.p * len(columns) < CHANCE
             # Steps that are small beside the slope do not undo it.
-            slope = result.coefficients.t[result.coefficients.names.index(Expr.column(column.name).text)]
-            if (
-                jagged
-                and own.share > _SLIGHT * slope**2 / result.df_resid
-                and _could_be_numbering(codes, result.y[some])
-            ):
+            at = next(e.positions.start for e in result.coding.terms if e.term == (Expr.column(column.name),))
+            slight = own.share < _SLIGHT * result.coefficients.t[at] ** 2 / result.df_resid
+            if jagged and not slight and _could_be_numbering(codes, result.y[some]):
                 return column, own.share
     return None
 
@@ -304,7 +301,22 @@ def clusters(result: Result, found: list[Grouping]) -> list[Grouping]:
     if order and order.is_series and order.panel is None:
         return []
     serious = [g for g in found if g.units and _are_alike(result, g.likeness, g.levels, g.inflation)]
+    serious = [g for g in serious if not _echoes_the_clusters(result, g.column)]
     return sorted(serious, key=lambda g: not (order and g.column is order.panel))
+
+
+def _echoes_the_clusters(result: Result, column: Column) -> bool:
+    """Rows of one age are alike because they are the same few people, unless the people are alike too."""
+    name = result.spec.errors.cluster
+    if name is None or not constant_within(result, result.table[name], [column.name]):
+        return False
+    known = ~column.missing[result.rows]
+    rows = result.rows[known]
+    codes = group_codes(result.table[name], rows)
+    present, first, sizes = np.unique(codes, return_index=True, return_counts=True)
+    means = np.bincount(codes, result.residuals[known])[present] / sizes
+    groups = group_codes(column, rows[first])
+    return count_distinct(groups) < len(groups) and one_way(means, groups).p >= CHANCE
 
 
 def _are_alike(result: Result, likeness: float, levels: int, inflation: float = 1) -> bool:

@@ -11,9 +11,11 @@ import numpy as np
 
 from .operators import (
     COLUMN,
+    DIVIDE,
     FACTOR,
     LOG,
     LOWEST_BINDING,
+    MULTIPLY,
     NEGATE,
     NUMBER,
     OPERATORS,
@@ -94,6 +96,12 @@ class Expr:
     @property
     def unlogged(self) -> Expr:
         return self.args[0] if self.log_base else self
+
+    @property
+    def is_sum_of_logs(self) -> bool:
+        """As log(x) and log(price/cpi) are: each column then has an effect of its own, by ratios."""
+        allowed = (COLUMN, NUMBER, MULTIPLY, DIVIDE)
+        return bool(self.log_base) and all(part.operator in allowed for part in self.unlogged.parts)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import (
     as_feature,
     group_codes,
+    named_like_block,
     named_like_code,
     named_like_id,
     repeats,
@@ -181,9 +182,17 @@ def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
     finer, own = _unit(other), _unit(column) or 0
     # Years beside months or quarters are years, whatever they are called.
     finer = 0 if other.is_years and own in (1, 2) else finer
+    # And numbers that go round from 1 to 12 within each year are months.
+    finer = 2 if finer is None and column.is_years and _goes_round_a_year(other) else finer
     if finer is None or column.is_date:
         return TimeOrder(column, panel=other)
     return TimeOrder(column, part=other) if finer > own else None
+
+
+def _goes_round_a_year(column: Column) -> bool:
+    first = column.values[:2_000]
+    counts_on = column.is_number and (first[1:] == first[:-1] % 12 + 1).all()
+    return bool(counts_on and not named_like_block(column))
 
 
 def _crosses(group: Column, time: Column, periods: int) -> bool:

@@ -88,6 +88,8 @@ def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str,
         brief = f"{size} per {changes[0].per}"
     if len(changes) > 1:
         direction = Direction.VARIES
+    elif np.isnan(found.ci_high[i]) and result.covariance.defined:
+        direction, brief = Direction.UNCLEAR, f"{brief}, with no interval"
     elif found.ci_low[i] <= 0 <= found.ci_high[i]:
         direction, brief = Direction.UNCLEAR, f"{brief}, perhaps none"
     else:

@@ -147,7 +147,7 @@ def _constant_step(
         words = f"{amount} {'later' if column.is_date or _is_year(column) else 'higher'}"
         per = "unit" if amount == "1" else amount.removeprefix("1 ").replace("percentage ", "")
         return Change(start, start + size, words, per)
-    if all(variable.log_base and variable.unlogged == plain for variable in variables):
+    if all(variable.is_sum_of_logs for variable in variables):
         rise = 10 if is_wide else 1
         words = f"{1 + rise / 100} times as high" if column.percent_sign else f"{rise}% higher"
         return Change(start, start * (1 + rise / 100), words, f"{rise}% more", True)

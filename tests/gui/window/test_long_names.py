@@ -1,11 +1,15 @@
 """Long names can be told apart in every list."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
+from linreg_gui.gui.plots.axis_text import number_ticks
 from linreg_gui.gui.widgets.eliding import elided, on_two_lines
+from linreg_gui.present.formatting.axes import Axis
 
 QUESTIONS = [f"How satisfied are you with the {what} of our customer service?" for what in ("speed", "price")]
 LISTS = [
@@ -97,3 +101,11 @@ def test_a_name_in_camel_case_breaks_between_its_words(qapp):
     sizes = QFontMetrics(qapp.font())
     lines = on_two_lines("EnvironmentSatisfaction", sizes, sizes.horizontalAdvance("EnvironmentSatisfa"), [])
     assert lines.splitlines() == ["Environment", "Satisfaction"]
+
+
+def test_ticks_on_a_log_scale_do_not_touch(user):
+    for length in range(200, 500, 10):
+        ticks = number_ticks(Axis(log_base=10), 2.7, 4.3, length, False, user.state.look).ticks
+        assert all(
+            (b.value - a.value) / 1.6 * length > (a.width + b.width) / 2 + 4 for a, b in pairwise(ticks)
+        )

@@ -10,10 +10,11 @@ from statsmodels.tsa.ar_model import AutoReg
 
 from linreg_gui.document import Document, Example
 from linreg_gui.files.spreadsheet import read_spreadsheet
-from linreg_gui.model import Condition, fit, fit_spec
+from linreg_gui.model import Condition, ErrorKind, Errors, fit, fit_spec
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.predicting.forecast import forecast
 from linreg_gui.model.predicting.series import Series
+from linreg_gui.model.time.order import time_order
 from linreg_gui.present.checks.check import Status, Topic
 from linreg_gui.present.checks.remedy_effect import what_changed
 from linreg_gui.present.report.content import ReportDraft
@@ -230,3 +231,28 @@ def test_a_panels_groups_and_years_neither_lead_its_report_nor_colour_its_lines(
     lead, *_ = ReportDraft(document_of(result), result, DEFAULT_VIEW).report(DEFAULT_VIEW).blocks
     assert "Where tax is" in str(lead) and "state" not in str(lead)
     assert grouping(result, features_of(result)) is None
+
+
+def test_months_are_known_by_their_numbers_in_any_language():
+    table = fit({"año": 2000 + ROW // 12, "mes": ROW % 12 + 1, "y": E}, "y ~ año").table
+    assert [column.name for column in time_order(table).times] == ["año", "mes"]
+
+
+def test_an_effect_with_no_interval_is_not_shown_as_clear():
+    state, year = ROW // 6, ROW % 6
+    data = {"state": state, "law": (state == 0) & (year > 2), "y": E}
+    result = fit(data, "y ~ law + C(state)", errors=Errors(ErrorKind.CLUSTER, "state"))
+    (law,) = (effect for effect in feature_effects(result) if effect.feature == "law")
+    assert law.direction == "○" and law.brief.endswith("with no interval")
+
+
+@pytest.mark.parametrize(("shared", "warns"), [(0, False), (3, True)])
+def test_a_trait_of_the_clusters_is_a_group_only_if_they_are_alike_by_it(shared, warns):
+    person, town = ROW // 5, ROW // 15
+    data = {
+        "id": person,
+        "town": [f"t{i}" for i in town],
+        "x": X,
+        "y": X + 2 * E[person] + shared * Z[town] + E,
+    }
+    assert (Topic.GROUPS in warnings_of(fit(data, "y ~ x", errors=Errors(ErrorKind.CLUSTER, "id")))) == warns

@@ -295,3 +295,9 @@ def test_a_huge_ratio_is_no_percentage(ratio, words, brief):
 def test_a_step_in_time_is_no_shorter_than_the_datas_own():
     quarters = (np.datetime64("2020-01") + 3 * (X.astype(int) % 6)).astype("M8[D]")
     assert "1 year later" in said({"quarter": quarters, "y": NOISE}, "y ~ quarter")[0]
+
+
+def test_the_log_of_a_ratio_has_one_effect_for_each_of_its_parts():
+    cpi = 2 + NOISE / 4
+    sentences = said({"price": X, "cpi": cpi, "y": (X / cpi) ** 2}, "log(y) ~ log(price/cpi)")
+    assert "Where price is 10% higher, y is typically 21% higher, with cpi held fixed." in sentences
