@@ -81,7 +81,7 @@ def number_ticks(axis: Axis, low: float, high: float, length: float, upright: bo
         ticks = _measured({at: [text] for at, text in axis.ticks(low, high, most).items()}, sizes)
         # On a log scale they are not evenly spaced.
         pitch = min((b.value - a.value for a, b in pairwise(ticks)), default=high - low) / (high - low or 1)
-        if upright or _widest(ticks) + sizes.height() / 2 <= pitch * length:
+        if upright or _widest(ticks) + sizes.height() <= pitch * length:
             break
     # Rounded up, so that the axis seldom moves.
     return Ticks(ticks, _widest(ticks) // 8 * 8 + 8 if upright else sizes.height())
@@ -103,7 +103,7 @@ def level_ticks(
     along, across = (room, pitch) if upright else (pitch - look.px(6), room)
     level = _measured({at: wrapped(name, sizes, along) for at, name in names.items()}, sizes)
     lines = max(len(tick.lines) for tick in level)
-    if _widest(level) <= along and lines <= max(1, min(_MOST_LINES, across // sizes.height())):
+    if _widest(level) <= along and lines <= max(1, across // sizes.height()):
         return Ticks(level, _widest(level) if upright else lines * sizes.height(), size)
 
     slant = 0 if upright else _slant(names, pitch, length / (high - low), low, sizes, look)

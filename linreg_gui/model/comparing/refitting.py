@@ -70,6 +70,8 @@ def enough_rows(result: Result, among: np.ndarray | None = None, groups: Column 
     most = max(ENOUGH_ROWS, 0 if absorbed else 20 * result.rank)
     groups = result.table[absorbed.variable.columns[0]] if absorbed else groups
     codes = group_codes(groups, result.rows[at]) if groups and len(at) > most else None
+    # A draw among codes that go unused could come up with no rows.
+    codes = None if codes is None else np.cumsum(np.bincount(codes) > 0)[codes] - 1
     if codes is None or (wanted := int(codes.max()) * most // len(at)) < _FEWEST_GROUPS:
         return at[subsample(len(at), most)]
     chosen = np.zeros(codes.max() + 1, dtype=bool)

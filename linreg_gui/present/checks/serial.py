@@ -172,9 +172,8 @@ def _linked(series: ResidualSeries, detail: str) -> Check:
     ways: list[Remedy | None]
     if order is None:
         ways = [changing("Use Newey-West errors", errors=Errors(ErrorKind.NEWEY_WEST))]
-    elif not order.is_series and np.count_nonzero(
-        np.diff(order.time.values[result.rows[series.positions]]) == 0
-    ):
+    elif not order.is_series and not np.median(np.diff(order.time.values[result.rows[series.positions]])):
+        # Most rows share their date.
         ways = [*_trend(result, order.time), None if errors.cluster else clustering(order.time.name)]
     elif order.panel and series.n_groups >= FEWEST_CLUSTERS:
         # Clusters say nothing of how sure their own levels are.

@@ -38,7 +38,8 @@ _OUTLINE_POINTS, _MOSTLY = 21, 0.9
 # A logged column is described by a rise of 10%, and not 1%, if its values span this ratio.
 _WIDE = 1.3
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 day": 1.0, "1 hour": 1 / 24, "1 minute": 1 / 1_440}
+_PERIODS = {"1 year": DAYS_A_YEAR, "30 days": 30.0, "1 week": 7.0, "1 day": 1.0}
+_PERIODS |= {"1 hour": 1 / 24, "1 minute": 1 / 1_440}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.gui.plots.axis_text import number_ticks
+from linreg_gui.gui.plots.axis_text import level_ticks, number_ticks
 from linreg_gui.gui.widgets.eliding import elided, on_two_lines
 from linreg_gui.present.formatting.axes import Axis
 
@@ -109,3 +109,17 @@ def test_ticks_on_a_log_scale_do_not_touch(user):
         assert all(
             (b.value - a.value) / 1.6 * length > (a.width + b.width) / 2 + 4 for a, b in pairwise(ticks)
         )
+
+
+def test_a_squeezed_list_keeps_its_ticked_feature_in_sight(user):
+    names = [f"Percent employment change in sector {i}" for i in range(7)]
+    user.load({name: np.arange(9.0) % 4 for name in (*names, "y")}, f"y ~ `{names[-1]}`")
+    features = user.window.model_panel.features
+    features.setMaximumHeight(features.minimumHeight())
+    user.wait()
+    assert features.viewport().rect().contains(features.visualItemRect(features.item_for(names[-1])).center())
+
+
+def test_names_of_many_words_wrap_rather_than_slant(user):
+    axis = Axis(levels=("New South Wales Far West", "Victoria"))
+    assert not level_ticks(axis, -0.5, 1.5, 110, False, user.state.look, 200).slant

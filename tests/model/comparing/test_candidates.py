@@ -4,6 +4,7 @@ import pytest
 from linreg_gui.model import fit
 from linreg_gui.model.comparing.candidates import rank_candidates
 from linreg_gui.model.comparing.crossval import Folds
+from linreg_gui.model.comparing.refitting import enough_rows
 
 
 @pytest.mark.parametrize("logistic", [False, True])
@@ -30,3 +31,9 @@ def test_a_named_code_is_tried_only_as_a_category_however_many_values_it_has():
     area = rng.integers(0, 70, 900)
     result = fit({"zipcode": 98_000 + area, "y": rng.normal(size=70)[area] + rng.normal(size=900)}, "y ~ 1")
     assert [(c.variable.text, c.helps) for c in rank_candidates(result, Folds())] == [("C(zipcode)", True)]
+
+
+def test_a_sample_of_whole_groups_passes_over_unused_codes():
+    rows = np.arange(45_000)
+    result = fit({"account": 30_000 * (rows % 2), "y": np.sin(rows)}, "y ~ 1")
+    assert len(enough_rows(result, groups=result.table["account"])) == 20_000

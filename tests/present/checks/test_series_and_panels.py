@@ -256,3 +256,9 @@ def test_a_trait_of_the_clusters_is_a_group_only_if_they_are_alike_by_it(shared,
         "y": X + 2 * E[person] + shared * Z[town] + E,
     }
     assert (Topic.GROUPS in warnings_of(fit(data, "y ~ x", errors=Errors(ErrorKind.CLUSTER, "id")))) == warns
+
+
+def test_times_that_few_rows_share_are_no_clusters():
+    times = DATE[0] + np.cumsum(X**2).astype(int)[ROW - (ROW % 20 == 1)].astype("m8[D]")
+    check = checks_of(fit({"posted": times, "x": X, "y": lfilter([1], [1, -0.5], E)}, "y ~ x"))[Topic.SERIAL]
+    assert check.remedies[0].label == "Use Newey-West errors"

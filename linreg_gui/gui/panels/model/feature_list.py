@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -142,6 +142,11 @@ class FeatureList(QTreeWidget):
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), self.minimumHeight())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A growing formula or note must not push the feature last ticked out of sight."""
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
+
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look = self._state.look
         item = self.topLevelItem(index.row())
@@ -204,8 +209,8 @@ class FeatureList(QTreeWidget):
         self.setMaximumHeight(max(sum(heights.values()), height) + 4)
 
     def _arrange(self) -> None:
-        """Show the top of the list, where a long one has its ticked features."""
-        table, current, names = self._state.document.table, self.currentItem(), list(self._items)
+        """Bring the ticked features into sight. A long list has them at its top."""
+        table, names = self._state.document.table, list(self._items)
         if len(names) > _FEW:
             # A new file clears the search before it fills the list.
             constant = {column.name for column in table.columns if column.is_constant}
@@ -214,9 +219,9 @@ class FeatureList(QTreeWidget):
         self.addTopLevelItems([self._items[name] for name in names])
         for name, item in self._items.items():
             item.setHidden(self._search not in name.casefold())
-        if current is not None:
-            self.setCurrentItem(current)
         self.scrollToTop()
+        if first := next(filter(_is_ticked, self._items.values()), None):
+            self.setCurrentItem(first)
 
     def _mark(self, item: QTreeWidgetItem, used: bool) -> None:
         item.setCheckState(_NAME, Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
