@@ -62,3 +62,16 @@ def test_a_short_numbered_footnote_is_not_one_of_them(read):
 def test_a_footnote_is_no_further_item_of_the_case_with_its_number(read):
     lines = [f"{2 - i % 2},{50 + i},{60 + i * i % 7},{i % 4}.5" for i in range(12)]
     assert read(" / ".join(["sex,verbal,maths,grade", *lines, "", "1,Provisional"]))[0].n_rows == 12
+
+
+def test_a_count_that_equals_the_number_of_rows_stays_beside_known_labels(read):
+    lines = [f"{'Low' if i % 2 else 'High'},{'MX'[i % 3 // 2]},{30 + i * 17 % 41}" for i in range(23)]
+    assert read(" / ".join(["Heat,Brand,Count", *lines, "Warm,X,23"]))[0].n_rows == 24
+
+
+def test_the_noise_of_single_precision_is_no_evidence_of_a_sum(read):
+    changes = np.float32(
+        [-0.5, -1.9, -0.3, -0.6, -0.8, -0.7, -0.4, -0.3, -0.2, -0.5, -1.0, -0.4]
+    ) * np.float32(1.1)
+    lines = [f"state {i},{float(change)!r}" for i, change in enumerate(changes)]
+    assert read(" / ".join(["State,Change", *lines]))[0].n_rows == 12

@@ -64,10 +64,16 @@ def _n_leading(columns: Sequence[Column], labels: list[Column], numbers: list[np
 def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.ndarray) -> Rows:
     n, labels = len(marks), _labels(columns)
     keys = [c.values[:n] for c in columns[:MOST_KEYS] if id(c.values) not in map(id, numbers)]
-    # A row with a date, or in a table without labels, is more likely an observation.
+    # A row with a date, with the labels of others and no mark, or in a table without labels, is more likely
+    # an observation.
     is_dated = np.any([np.isfinite(c.values[:n]) for c in labels if c.kind is Kind.DATE], axis=0)
-    needed = np.full(n, ENOUGH + (not labels)) + is_dated
+    is_usual = np.any([_recurs(c.values[:n]) for c in labels[:MOST_KEYS] if c.is_category], axis=0)
+    needed = np.full(n, ENOUGH + (not labels)) + (is_dated | (is_usual & (marks == 0)))
     return Rows(np.array([values[:n] for values in numbers]).T, marks, needed, np.reshape(keys, (-1, n)).T)
+
+
+def _recurs(codes: np.ndarray) -> np.ndarray:
+    return np.asarray((np.bincount(codes + 1)[codes + 1] > 2) & (codes >= 0))
 
 
 def _gives_cause(numbers: list[np.ndarray], marks: np.ndarray) -> bool:
@@ -225,7 +231,6 @@ def _ending_apart(rows: Rows, found: np.ndarray, sheet_rows: np.ndarray) -> int:
     step = np.quantile(np.nan_to_num(np.abs(np.diff(body[-PROBE:], axis=0, append=np.nan))), 0.75, axis=0)
     step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
     n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
-    n_usual += (rows.keys[start:, None] == rows.keys[:start][-PROBE:]).any(axis=1).sum(axis=1)
     return start if (2 * n_usual < np.isfinite(tail).sum(axis=1).clip(1)).all() else n
 
 

@@ -101,7 +101,8 @@ def _mark_words(column: Column, is_leading: bool, marks: np.ndarray) -> None:
 
 def last_place(values: np.ndarray) -> np.ndarray:
     """Of each number as it is written: 0.01 for 3.25, and 100 for 1,200."""
-    found, noise = np.full(values.shape, 1e-7), 1e-9 * np.abs(values).clip(max=100)
+    # Numbers that were stored in single precision come out as 0.30000001.
+    found, noise = np.full(values.shape, 1e-7), 1e-6 * np.abs(values).clip(max=100)
     for decimals in range(6, -4, -1):
         found[np.abs(values.round(decimals) - values) <= noise] = 10.0**-decimals
     return found
