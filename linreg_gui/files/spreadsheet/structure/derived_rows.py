@@ -67,13 +67,15 @@ def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.
     # A row with a date, with the labels of others and no mark, or in a table without labels, is more likely
     # an observation.
     is_dated = np.any([np.isfinite(c.values[:n]) for c in labels if c.kind is Kind.DATE], axis=0)
-    is_usual = np.any([_recurs(c.values[:n]) for c in labels[:MOST_KEYS] if c.is_category], axis=0)
+    is_usual = _have_usual_labels([c.values[:n] for c in labels[:MOST_KEYS] if c.is_category])
     needed = np.full(n, ENOUGH + (not labels)) + (is_dated | (is_usual & (marks == 0)))
     return Rows(np.array([values[:n] for values in numbers]).T, marks, needed, np.reshape(keys, (-1, n)).T)
 
 
-def _recurs(codes: np.ndarray) -> np.ndarray:
-    return np.asarray((np.bincount(codes + 1)[codes + 1] > 2) & (codes >= 0))
+def _have_usual_labels(columns: list[np.ndarray]) -> np.ndarray:
+    """Which rows have a label that recurs, and no blank one."""
+    recurs = np.any([np.bincount(codes + 1)[codes + 1] > 2 for codes in columns], axis=0)
+    return np.asarray(recurs & np.all([codes >= 0 for codes in columns], axis=0))
 
 
 def _gives_cause(numbers: list[np.ndarray], marks: np.ndarray) -> bool:
