@@ -9,6 +9,9 @@ from . import evidence
 
 # In a longer table, only marked rows and the last are tried.
 LONG = 20_000
+# A longer table than this is searched only if these first rows, or its ends, give cause.
+PROBE = 450
+UP = slice(None, None, -1)
 # The digits that each number of a mean loses where no label speaks for it.
 UNMARKED_MEAN = 0.4
 

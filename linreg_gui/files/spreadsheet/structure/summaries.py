@@ -1,0 +1,77 @@
+"""Rows at the end of a table that hold a statistic of all its observations."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from linreg_gui.files.spreadsheet.cells import NO_ROWS
+
+from . import evidence
+from .evidence import ENOUGH, HINT, WORD
+from .runs import LONG, PROBE, Rows
+
+
+def near_mean(numbers: Iterable[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Those of a few rows that may be the mean of all above them or, at the top, below. A quick test."""
+    for values in numbers:
+        if len(values) > LONG or not len(rows):
+            return NO_ROWS
+        means = (np.nancumsum(values) / np.isfinite(values).cumsum())[rows - 1]
+        rows = rows[~(np.abs(values[rows] - means) > evidence.last_place(values[rows]).clip(max=1) / 2)]
+    return rows
+
+
+def summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.ndarray:
+    """Those of the last rows that hold a statistic of all the observations above them."""
+    n = len(found)
+    starts = np.arange(max(3, n - n_last), n)
+    if n > PROBE:
+        starts = starts[
+            starts >= min([n, *starts[rows.marks[starts] > 0], *near_mean(rows.numbers.T, starts)])
+        ]
+    for start in starts:
+        if found[start] or np.count_nonzero(~found[:start]) < 3:
+            continue
+        body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
+        marks = np.maximum(tail.marks, HINT * (np.arange(start, n) >= n - n_new))
+        exact = _summing_up(tail._replace(marks=marks), body) + marks
+        rough = np.where(_are_rough_totals(tail, body), ENOUGH - HINT, -np.inf) + tail.marks
+        # A summary is seldom followed by rows with no mark.
+        n_tried = (1 + np.count_nonzero(marks[1:] < HINT)) ** 2
+        hits = np.maximum(exact, rough) - np.log10(n_tried) >= tail.needed
+        if hits[0] or (hits.any() and marks[0]):
+            return start + np.flatnonzero(hits)
+    return NO_ROWS
+
+
+def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
+    """The evidence that each row is the body's sum, mean, spread, least, greatest, count or median."""
+    stated, is_marked = rows.numbers, rows.marks >= HINT
+    place = evidence.last_place(stated)
+    most = evidence.rarity(stated, body) * evidence.is_new(stated, body[-1])
+    n, total = (body == body).sum(axis=0), np.nansum(body, axis=0)
+    scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
+    # The end of a sorted table may well repeat its extremes, so with no mark it takes a second row.
+    exact = [np.fmin.reduce(body), np.fmax.reduce(body)] if len(stated) > 1 or is_marked.any() else []
+    exact += [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
+    values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
+    digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
+    others = evidence.of_numbers(stated, digits, np.where(is_marked, evidence.MOST, 1)).max(axis=0)
+    # With no mark, such a row must match in several columns. With no word, it must not repeat an observation.
+    n_stated = (np.abs(stated) > 0).sum(axis=1)
+    is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])
+    others -= np.select([rows.marks >= WORD, is_copy, is_marked, n_stated > 1], [0, np.inf, 0, 1.5], np.inf)
+    # A count is a sum of ones.
+    as_count = np.where((stated == n) & (is_marked | (n_stated > 1))[:, None], np.log10(n), np.nan)
+    as_sum = np.fmax(evidence.as_sum(stated, place, total, n), as_count)
+    sums = evidence.of_numbers(stated, np.minimum(as_sum, most), 0.1)
+    # The sum of a whole table is what its end most often holds.
+    return np.asarray(np.maximum(others, sums + np.where(is_marked, 0.7, 0.3)))
+
+
+def _are_rough_totals(rows: Rows, body: np.ndarray) -> np.ndarray:
+    """Terms may be withheld, or cut from a top ten. A sum over errors is an error."""
+    sizes = np.abs(rows.numbers)
+    is_large = (body == body).any(axis=0) & (sizes > 0.9 * np.nansum(np.abs(body), axis=0))
+    is_rough = (len(body) > 4) & (is_large.sum(axis=1) > np.minimum(1, (sizes > 0).sum(axis=1) / 2))
+    return np.asarray(is_rough | (np.isnan(sizes).all(axis=1) & (rows.marks >= WORD)))
