@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linreg_gui.model.answers.features import once_a_fit
 from linreg_gui.model.fitting.fit import refit
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature, group_codes, repeats
@@ -17,7 +18,7 @@ from linreg_gui.model.formulas.spline import spline
 from linreg_gui.model.numerics.distributions import t_p_value
 from linreg_gui.model.numerics.group_means import less_group_means, one_way
 from linreg_gui.model.predicting.forecast import WANDERING
-from linreg_gui.model.predicting.series import own_past
+from linreg_gui.model.predicting.series import fitted_order, own_past
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.table import Column, count_distinct
 from linreg_gui.model.time.order import TimeOrder, in_years
@@ -29,6 +30,7 @@ from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
 NEIGHBOURS, SEASONS = 0.2, 0.1
+FEWEST_PAIRS, FEWEST_CLUSTERS = 8, 15
 _MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG = 100_000, 2_000, 20
 # Each cycle of the calendar in days, and the length of its seasons.
 _CYCLES = {
@@ -169,6 +171,19 @@ class ResidualSeries:
         features = (v for v in numeric_effects(result) if not times & {*v.columns})
         return [v for v in features if self.correlation(result.design.values[v]) >= WANDERING]
 
+    @property
+    def is_too_short(self) -> bool:
+        # Two rows a group are always on opposite sides of their mean.
+        return self.n_pairs < max(FEWEST_PAIRS, 1.5 * self.n_groups)
+
+    @property
+    def wanders(self) -> bool:
+        # Clustered errors allow for any link within a group, but they take many groups.
+        clustered = self.order and self.order.panel and self.result.spec.errors.cluster
+        if clustered or self.n_groups >= FEWEST_CLUSTERS or self.is_too_short:
+            return False
+        return self.neighbours.serious and self.neighbours.figure >= WANDERING
+
     def shared_trend(self) -> Shift | None:
         """An effect that a plain trend would reverse or erase."""
         if self.order is None or self.order.time.name in self.result.feature_names:
@@ -210,3 +225,10 @@ def _seasons(days: np.ndarray, name: str) -> np.ndarray:
         return week_of_year(days)
     cycle, season = _CYCLES[name]
     return (days % cycle / season + 1e-6).astype(np.intp)
+
+
+@once_a_fit
+def residuals_wander(result: Result) -> bool:
+    """Then the effects' intervals are meaningless, and not merely somewhat off."""
+    order = fitted_order(result) if result.dispersion > 0 else None
+    return order is not None and ResidualSeries(result, order).wanders

@@ -14,6 +14,7 @@ from linreg_gui.model.checks.groups import (
     numbered_groups,
     outside_the_design,
 )
+from linreg_gui.model.checks.serial import FEWEST_CLUSTERS
 from linreg_gui.model.checks.trials import Shift
 from linreg_gui.model.comparing.refitting import case_by_case
 from linreg_gui.model.fitting.event import too_small_for_logistic
@@ -29,7 +30,6 @@ from linreg_gui.present.formatting.numbers import number, percent
 
 from .check import Check, Remedy, Status, Topic
 from .remedies import changing, clustering, straight_line
-from .size import FEWEST_CLUSTERS
 
 _WORTH_SUGGESTING = 0.05
 # Groups that hold this much of the residuals can feign a bend or a fan.

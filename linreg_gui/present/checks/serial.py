@@ -7,8 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.model.answers.features import once_a_fit
-from linreg_gui.model.checks.serial import ResidualSeries, Season, along_a_feature
+from linreg_gui.model.checks.serial import (
+    FEWEST_CLUSTERS,
+    FEWEST_PAIRS,
+    ResidualSeries,
+    Season,
+    along_a_feature,
+)
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
@@ -26,10 +31,9 @@ from linreg_gui.present.tables.text_table import errors_name
 from .check import Check, Remedy, Status, Topic, not_judged
 from .groups import overturning
 from .remedies import changing, clustering
-from .size import FEWEST_CLUSTERS
 from .time_remedies import adding_lag, adding_season, making_date, modelling_changes
 
-_FEWEST_PAIRS, _MANY_RETURNS = 8, 50
+_MANY_RETURNS = 50
 
 
 def check_serial(result: Result) -> Check:
@@ -39,7 +43,7 @@ def check_serial(result: Result) -> Check:
     told = order or result.spec.errors.kind is ErrorKind.NEWEY_WEST
     if (series := ResidualSeries(result, order) if told else along_a_feature(result)) is None:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
-    if _is_too_short(series):
+    if series.is_too_short:
         return not_judged(Topic.SERIAL, "There are too few periods to tell.")
     found = series.neighbours
     where = f"In order of {order.time.name}" if order else "In row order"
@@ -56,26 +60,6 @@ def check_serial(result: Result) -> Check:
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
 
 
-@once_a_fit
-def residuals_wander(result: Result) -> bool:
-    """Then the effects' intervals are meaningless, and not merely somewhat off."""
-    order = fitted_order(result) if result.dispersion > 0 else None
-    return order is not None and _wanders(ResidualSeries(result, order), order)
-
-
-def _wanders(series: ResidualSeries, order: TimeOrder) -> bool:
-    # Clustered errors allow for any link within a group, but they take many groups.
-    can_cluster = series.n_groups >= FEWEST_CLUSTERS or (order.panel and series.result.spec.errors.cluster)
-    if can_cluster or _is_too_short(series):
-        return False
-    return series.neighbours.serious and series.neighbours.figure >= WANDERING
-
-
-def _is_too_short(series: ResidualSeries) -> bool:
-    # Two rows a group are always on opposite sides of their mean.
-    return series.n_pairs < max(_FEWEST_PAIRS, 1.5 * series.n_groups)
-
-
 def _stacked(result: Result, time: Column) -> Check | None:
     """Linked rows in a table of series that only several categories tell apart, such as state and sex."""
     if not (keys := series_keys(result, time)):
@@ -83,7 +67,7 @@ def _stacked(result: Result, time: Column) -> Check | None:
     codes = joint_codes(keys, result.n_total)
     panel = Column(listed([key.name for key in keys]), Kind.NUMBER, np.where(codes < 0, np.nan, codes))
     series = ResidualSeries(result, TimeOrder(time, panel))
-    if series.n_pairs < _FEWEST_PAIRS or not series.neighbours.serious:
+    if series.n_pairs < FEWEST_PAIRS or not series.neighbours.serious:
         return None
     detail = (
         f"In order of {time.name} within {panel.name}, each residual has a correlation of "
@@ -106,7 +90,7 @@ def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
     if order is None or not order.is_series or order.time.name != date.name:
         return None
     series = ResidualSeries(result, order)
-    if series.n_pairs < _FEWEST_PAIRS or not series.neighbours.serious:
+    if series.n_pairs < FEWEST_PAIRS or not series.neighbours.serious:
         return None
     detail = (
         f"In order of {listed(date.reads)}, each residual has a correlation of "
@@ -138,7 +122,7 @@ def _cause(series: ResidualSeries, order: TimeOrder, linked: str) -> Check | Non
         if found.serious and not result.spec.errors.columns:
             detail += f" {linked}, so the intervals are off too."
         ways = [*_trend(result, order.time)]
-    elif _wanders(series, order):
+    elif series.wanders:
         verdict = "The residuals wander"
         detail = f"{linked}. That is too much for Newey-West errors: model each period from the one before."
         ways = [adding_lag(result, order), modelling_changes(result, order)]

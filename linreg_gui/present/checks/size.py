@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linreg_gui.model.checks.groups import FEWEST_IN_DESIGN, constant_within
+from linreg_gui.model.checks.serial import FEWEST_CLUSTERS
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_factor
 from linreg_gui.model.formulas.formula import term_columns
@@ -14,7 +15,7 @@ from linreg_gui.model.wording import counted, listed
 from .check import Check, Remedy, Status, Topic
 from .remedies import averaging, changing, dropping, looking_at
 
-FEWEST_CLUSTERS, _SPARE_IN_DESIGN = 15, 6
+_SPARE_IN_DESIGN = 6
 _ROWS_A_COEFFICIENT, _EVENTS_A_SLOPE, _FEWEST_IN_LEVEL = 5, 10, 3
 
 

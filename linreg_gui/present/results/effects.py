@@ -17,6 +17,7 @@ from linreg_gui.model.answers.averages import most_cases
 from linreg_gui.model.answers.features import estimated_features, partners_of
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.answers.means import Means
+from linreg_gui.model.checks.serial import residuals_wander
 from linreg_gui.model.fitting.inference import Estimates
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import named_like_block
@@ -26,7 +27,6 @@ from linreg_gui.model.table import Column
 from linreg_gui.model.teaching.line_loss import is_straight
 from linreg_gui.model.time.order import time_order
 from linreg_gui.model.wording import counted, listed, set_off
-from linreg_gui.present.checks.serial import residuals_wander
 from linreg_gui.present.formatting.family_words import words_for
 from linreg_gui.present.formatting.logarithms import relative_change, signed_change, times
 from linreg_gui.present.formatting.numbers import UNDEFINED, percent
