@@ -28,7 +28,7 @@ def as_headings(numbers: Row, are_years: bool, longest: int) -> int:
     digits = [re.sub(r"^[(-]|\D+.*$", "", number) for number in numbers]
     if are_years:
         return n if _are_in_order(digits) else 0
-    if _count_up(digits):
+    if count_up(digits):
         # 1, 2, 3 is as likely a row of data.
         return 2 * n if "(1)" in numbers else n - 2
     return n if _are_long_ids(digits, longest) else 0
@@ -48,7 +48,7 @@ def _are_in_order(years: Row) -> bool:
     return len(set(years)) > 2 and years in (sorted(years), sorted(years, reverse=True))
 
 
-def _count_up(numbers: Row) -> bool:
+def count_up(numbers: Row) -> bool:
     return numbers in ([str(n + start) for n in range(len(numbers))] for start in (0, 1))
 
 

@@ -37,7 +37,7 @@ class _Column:
         """`n_own` is 1 if the cell is one of those that the column was made from."""
         if kind == WORD:
             return AGREES if self._seen[cell] > n_own else CLASHES if self.usual in VALUES else 0
-        if kind in EMPTY + GAP or self.usual == WORD:
+        if kind in EMPTY + GAP or self.usual == WORD or (self.usual, kind) == (EMPTY, NUMBER):
             return 0
         if kind == NUMBER and self.usual != DATE:
             return self._weigh_number(size_of(cell))

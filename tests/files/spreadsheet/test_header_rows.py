@@ -59,3 +59,19 @@ def test_a_row_that_repeats_the_first_name_is_no_observation(read):
 
 def test_a_first_value_may_be_the_name_of_its_column(read):
     assert read(" / ".join(["y,week", *(f"{'yn'[i % 3 // 2]},{i % 5}" for i in range(12))]))[0].n_rows == 12
+
+
+def test_numbers_that_count_the_columns_give_way_to_names_in_two_rows(read):
+    lines = [f"{row},{900 + i * 37 % 91},{i * i}.5" for i, row in enumerate(rows("abcdefgh"))]
+    table, _ = read(" / ".join(["Land,Area,People,,,", ",,All,Men,Women,", "1,2,3,4,5,6", *lines]))
+    assert (table.names[:2], table.n_rows) == (("Land", "Area"), 8)
+
+
+def test_a_date_alone_over_one_column_of_counts_is_no_observation(read):
+    lines = [f"state {i},{800_000 + i**3 * 977}" for i in range(12)]
+    assert read(" / ".join([",As of", ",31.12.2020", *lines]))[0].n_rows == 12
+
+
+def test_units_may_stand_beside_settings_that_no_other_row_has(read):
+    lines = [f"0.{i * 7 % 11}2,1{i % 5}.8" for i in range(12)]
+    assert read(" / ".join(["CH1,CH2,Start,Step", "Volt,Volt,-0.06,0.0001", *lines]))[0].n_rows == 12

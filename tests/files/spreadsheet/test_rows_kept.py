@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.files.spreadsheet.test_derived_rows import amounts
 from tests.files.spreadsheet.test_lost_and_stray_rows import rows, text
 
 
@@ -75,3 +76,16 @@ def test_the_noise_of_single_precision_is_no_evidence_of_a_sum(read):
     ) * np.float32(1.1)
     lines = [f"state {i},{float(change)!r}" for i, change in enumerate(changes)]
     assert read(" / ".join(["State,Change", *lines]))[0].n_rows == 12
+
+
+def test_the_credit_that_balances_some_debits_is_not_their_total(read):
+    lines = []
+    for entry, debits in enumerate((amounts(12, 3) * 1013).round(2)):
+        lines += [f"cost {entry}.{i},{x},{x},0" for i, x in enumerate(debits)]
+        lines.append(f"bank {entry},{debits.sum():.2f},0,{debits.sum():.2f}")
+    assert read(" / ".join(["Account,Amount,Debit,Credit", *lines]))[0].n_rows == 48
+
+
+def test_a_fall_of_a_hundred_percent_is_no_code(read):
+    lines = [f"word {i},{[0, -100, 900, 25, 0][i % 5]}%" for i in range(30)]
+    assert read(" / ".join(["Keyword,Change", *lines]))[0]["Change"].n_missing == 0

@@ -28,6 +28,8 @@ _NEAREST, _HIGHEST_EDGE = 0.5, 0.7
 _FILL, _ORDINARY = re.compile(r"(?:1\.00|9\.9[79])e\+[23][0-9]"), 1e10
 # The ends of the whole numbers that machines store.
 _LIMITS = {limit for bits in (15, 16, 31, 32) for limit in (2**bits - 1, 1 - 2**bits, -(2**bits))}
+# By unit. What falls to nothing falls by 100%.
+_POSSIBLE = {"%": {-100.0}}
 
 
 def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table:
@@ -36,7 +38,9 @@ def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table
     suspects = {c: _suspects(c.values, declared) for c in filter(_may_hold_codes, table.columns)}
     # A code that is plain in one column needs only to lie far out in the next.
     known = declared | {code for found in suspects.values() for code in found if found[code]}
-    codes = {column: sorted(known.intersection(found)) for column, found in suspects.items()}
+    codes = {
+        c: sorted(known.intersection(found) - _POSSIBLE.get(c.unit, set())) for c, found in suspects.items()
+    }
     return table.with_columns([_without(codes[c], c, table, receipt) for c in filter(codes.get, codes)])
 
 

@@ -67,7 +67,9 @@ def _are_figures_about_columns(line: Line, pattern: Pattern) -> bool:
     are_units = {bool(re.fullmatch(UNIT, cell)) for cell in line.under(pattern.values, WORD + VALUES)}
     if are_units == {True} and (lacks_key or line.under(pattern.values, WORD)):
         return True
-    return pattern.fit(line) < 0 if pattern.n_ordinals(line) else sum(pattern.weights(line)) < CLASHES
+    if pattern.n_ordinals(line):
+        return pattern.fit(line) < 0
+    return sum(pattern.weights(line)) <= CLASHES * min(2, line.n_filled)
 
 
 def _needs_its_key(line: Line, pattern: Pattern) -> bool:

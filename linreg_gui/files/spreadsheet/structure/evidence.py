@@ -45,7 +45,8 @@ def _distinct(columns: list[np.ndarray]) -> list[np.ndarray]:
     slack = rounding[:, 1:] + rounding[:, :-1]
     moves = np.isfinite(growth) & (np.abs(growth) > 0.05)
     n_alike = (moves[:, None] & (np.abs(growth[:, None] - growth) < slack)).sum(axis=2)
-    follows = np.tril(n_alike > 0.75 * moves.sum(axis=1, keepdims=True), -1).any(axis=1)
+    n_moves = moves.sum(axis=1)
+    follows = np.tril(n_alike > 0.75 * np.maximum.outer(n_moves, n_moves), -1).any(axis=1)
     return [columns[j] for j in np.flatnonzero(~follows)]
 
 

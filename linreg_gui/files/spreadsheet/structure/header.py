@@ -11,6 +11,7 @@ from typing import NamedTuple
 from linreg_gui.files.spreadsheet.cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import Row
 from linreg_gui.files.spreadsheet.lines import Line, padded
+from linreg_gui.files.spreadsheet.ordinals import count_up
 from linreg_gui.files.spreadsheet.patterns import AGREES, CLASHES, IS_MEASURED, Pattern, longest_run
 
 from .descriptions import descriptions, is_units
@@ -174,7 +175,10 @@ def naming(line: Line, pattern: Pattern) -> float:
     words += filter(str.isalpha, line.under(columns, GAP)) if WORD in line.types else ()
     # A long ID says as little as a number does.
     ids = [word for word in words if _ID.fullmatch(word)]
-    n_names = _n_names(words) + VALUE_AS_NAME * _n_names(line.under(columns, VALUES) + ids) - _n_names(ids)
+    values = line.under(columns, VALUES)
+    n_names = _n_names(words) + VALUE_AS_NAME * _n_names(values + ids) - _n_names(ids)
+    # Numbers that only count the columns say half as much.
+    n_names /= 2 if not words and count_up([value.strip("()") for value in values]) else 1
     # A comment's sign may be a cell of its own.
     n_too_many = max(0, line.n_filled - pattern.length - int(line.is_comment))
     share = max(0, n_names - n_too_many) / min(len(columns), max(len(pattern.values), pattern.width))
