@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -28,13 +29,14 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
     # With nothing to add up but perhaps an ID, no row can count others again.
     if not amounts(table.columns[1:]):
         return table
-    named = NO_ROWS
+    named, has_levels = NO_ROWS, any(n.code == "total_row" and len(n.rows) > 1 for n in receipt.notes)
+    outsized = partial(_outsized, has_levels=has_levels)
     for code, find, why in (
         ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
         ("names_kept", _names_again, "words in place of numbers, as the names of another table would be"),
-        ("extreme_row", _outsized, "far above the rest in every column, as a total would be"),
+        ("extreme_row", outsized, "far above the rest in every column, as a total would be"),
     ):
         if _is_settled(code, receipt):
             continue
@@ -128,7 +130,7 @@ def _names_again(table: Table) -> Suspects:
     yield _labels(table)[0], np.array(rows)[np.all(are_gaps, axis=0)].ravel()
 
 
-def _outsized(table: Table) -> Suspects:
+def _outsized(table: Table, has_levels: bool) -> Suspects:
     """A row that holds about as much as all the others or more, or a label whose few rows hold just that."""
     # Debits and credits balance without being totals, so what can be negative takes no part.
     sizes = np.nan_to_num([v[:LONG] for v in amounts(table.columns) if not (v[:LONG] < 0).any()])
@@ -137,8 +139,17 @@ def _outsized(table: Table) -> Suspects:
     labels, shares = _labels(table), sizes / sizes.sum(axis=1, keepdims=True)
     is_top = shares > np.maximum(0.45, 2 * np.partition(shares, -2)[:, -2:-1])
     yield labels[0], np.flatnonzero(is_top.sum(axis=0) >= max(2, MOST * len(shares)))
+    if has_levels:
+        yield labels[0], _few_holding_half(shares)
     if shares.size >= 4 * FEWEST_ROWS:
         yield from ((column, _holding_half(column, shares)) for column in labels if len(column.levels) > 2)
+
+
+def _few_holding_half(shares: np.ndarray) -> np.ndarray:
+    """Among many subtotals, one row in a hundred that holds half of most columns is a further level."""
+    largest = np.argsort(-shares.sum(axis=0))[: shares.shape[1] // 100]
+    is_half = (shares[:, largest].cumsum(axis=1) > 0.45).mean(axis=0) >= MOST
+    return largest[: is_half.argmax() + 1] if is_half.any() else NO_ROWS
 
 
 def _holding_half(column: Column, shares: np.ndarray) -> np.ndarray:

@@ -189,3 +189,11 @@ def test_a_case_with_no_label_stays_among_subtotals_with_none():
     blocks = [amounts(4, 2, seed) for seed in range(4)]
     labels = ["a", None, "c", "d", None, *[*"abcd", None] * 3]
     assert found_in(labels, np.concatenate([[*b, b.sum(axis=0)] for b in blocks])) == [4, 9, 14, 19]
+
+
+def test_a_few_rows_that_hold_half_among_subtotals_are_named(read):
+    blocks = [amounts(30, 2, seed) for seed in range(8)]
+    regions = np.concatenate(blocks).sum(axis=0) * [[0.62, 0.6], [0.33, 0.36]]
+    numbers = np.concatenate([regions, *([*b, b.sum(axis=0)] for b in blocks)])
+    table, source = read(sheet(shops(250), numbers))
+    assert (table.n_rows, note_of(source, "extreme_row").rows) == (242, (2, 3))
