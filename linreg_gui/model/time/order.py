@@ -12,7 +12,6 @@ import numpy as np
 from linreg_gui.model.formulas.column_roles import (
     as_feature,
     group_codes,
-    named_like_block,
     named_like_code,
     named_like_id,
     repeats,
@@ -28,7 +27,9 @@ from linreg_gui.model.table import CALENDAR_YEARS, Column, Table, are_whole, cou
 
 # From the coarsest unit to the finest.
 _UNITS = ("year|yr", "quarter|qtr", "month", "week", "day", "hour", "minute", "t|time|date|period|run|wave")
-_SHORT = dict.fromkeys(("mm", "mo", "mon", "mnth"), ("month", 12)) | dict.fromkeys(("dd", "dy"), ("day", 31))
+# Only its name tells a column of months from twelve numbered firms.
+_MONTH = "mm mo mon mnth mes mês mois mese monat maand måned månad miesiąc měsíc месяц 月 월"
+_SHORT = dict.fromkeys(_MONTH.split(), ("month", 12)) | dict.fromkeys(("dd", "dy"), ("day", 31))
 _YEAR_ENDS = {("jan", "dec"): "month", ("q1", "q4"): "quarter"}
 _FEWEST_PERIODS, _FEWEST_IN_PANEL, _FEWEST_COUNTED = 5, 3, 20
 # A few doubled rows do not unmake a series.
@@ -133,7 +134,7 @@ def _unit(column: Column) -> int | None:
 
 
 def unit_words(column: Column) -> list[str]:
-    """The words of its name, or its unit of time if the levels show that or bear a short name out."""
+    """The words of its name, or its unit of time if the levels show that or bear its name out."""
     if column.ordered and len(levels := column.levels) in (4, 12):
         ends = levels[0][:3].lower(), levels[-1][:3].lower()
         if ends in _YEAR_ENDS:
@@ -182,17 +183,9 @@ def _as_time(column: Column, others: list[Column]) -> TimeOrder | None:
     finer, own = _unit(other), _unit(column) or 0
     # Years beside months or quarters are years, whatever they are called.
     finer = 0 if other.is_years and own in (1, 2) else finer
-    # And numbers that go round from 1 to 12 within each year are months.
-    finer = 2 if finer is None and column.is_years and _goes_round_a_year(other) else finer
     if finer is None or column.is_date:
         return TimeOrder(column, panel=other)
     return TimeOrder(column, part=other) if finer > own else None
-
-
-def _goes_round_a_year(column: Column) -> bool:
-    first = column.values[:2_000]
-    counts_on = column.is_number and (first[1:] == first[:-1] % 12 + 1).all()
-    return bool(counts_on and not named_like_block(column))
 
 
 def _crosses(group: Column, time: Column, periods: int) -> bool:
