@@ -30,8 +30,8 @@ from .residual_tests import standard_scores
 from .trials import Shift, enough_of, numeric_effects, overturned
 
 NEIGHBOURS, SEASONS = 0.2, 0.1
-FEWEST_PAIRS, FEWEST_CLUSTERS = 8, 15
-_MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG = 100_000, 2_000, 20
+FEWEST_CLUSTERS = 15
+_MOST_ROWS, _FEW_ROWS, _FEWEST_ALONG, _FEWEST_PAIRS = 100_000, 2_000, 20, 8
 # Each cycle of the calendar in days, and the length of its seasons.
 _CYCLES = {
     "hour": (1, 1 / 24),
@@ -174,7 +174,7 @@ class ResidualSeries:
     @property
     def is_too_short(self) -> bool:
         # Two rows a group are always on opposite sides of their mean.
-        return self.n_pairs < max(FEWEST_PAIRS, 1.5 * self.n_groups)
+        return self.n_pairs < max(_FEWEST_PAIRS, 1.5 * self.n_groups)
 
     @property
     def wanders(self) -> bool:

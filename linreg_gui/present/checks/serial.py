@@ -7,13 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.model.checks.serial import (
-    FEWEST_CLUSTERS,
-    FEWEST_PAIRS,
-    ResidualSeries,
-    Season,
-    along_a_feature,
-)
+from linreg_gui.model.checks.serial import FEWEST_CLUSTERS, ResidualSeries, Season, along_a_feature
 from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.formulas.column_roles import as_feature
 from linreg_gui.model.formulas.spec import ErrorKind, Errors
@@ -45,19 +39,23 @@ def check_serial(result: Result) -> Check:
         return not_judged(Topic.SERIAL, "No column gives the rows an order in time.", applies=False)
     if series.is_too_short:
         return not_judged(Topic.SERIAL, "There are too few periods to tell.")
-    found = series.neighbours
-    where = f"In order of {order.time.name}" if order else "In row order"
-    within = f" within {order.panel.name}" if order and order.panel and series.n_groups > 1 else ""
-    linked = f"{where}{within}, each residual has a correlation of {fixed(found.figure, 2)} with the next"
+    found, linked = series.neighbours, _link(series)
     if order and (cause := _cause(series, order, linked)):
         return cause
     if found.serious:
-        return _linked(series, linked)
+        return _linked(series)
     if order and not order.is_series and (stacked := _stacked(result, order.time)):
         return stacked
     if found.suggestive:
         return not_judged(Topic.SERIAL, f"{linked}, but there are too few rows to tell.")
     return Check(Topic.SERIAL, Status.FINE, "No pattern over time", f"{linked}: no clear pattern.")
+
+
+def _link(series: ResidualSeries, time: str = "") -> str:
+    order, r = series.order, fixed(series.neighbours.figure, 2)
+    where = f"In order of {time or order.time.name}" if order else "In row order"
+    within = f" within {order.panel.name}" if order and order.panel and series.n_groups > 1 else ""
+    return f"{where}{within}, each residual has a correlation of {r} with the next"
 
 
 def _stacked(result: Result, time: Column) -> Check | None:
@@ -67,15 +65,12 @@ def _stacked(result: Result, time: Column) -> Check | None:
     codes = joint_codes(keys, result.n_total)
     panel = Column(listed([key.name for key in keys]), Kind.NUMBER, np.where(codes < 0, np.nan, codes))
     series = ResidualSeries(result, TimeOrder(time, panel))
-    if series.n_pairs < FEWEST_PAIRS or not series.neighbours.serious:
+    if series.is_too_short or not series.neighbours.serious:
         return None
-    detail = (
-        f"In order of {time.name} within {panel.name}, each residual has a correlation of "
-        f"{fixed(series.neighbours.figure, 2)} with the next"
-    )
-    check, widest = _linked(series, detail), max(keys, key=lambda key: len(key.levels))
+    check, widest = _linked(series), max(keys, key=lambda key: len(key.levels))
     # Its usual remedies would name the joined column, which the table lacks.
-    return replace(check, remedies=(clustering(widest.name),) if check.status is Status.WARNING else ())
+    can_cluster = check.status is Status.WARNING and len(widest.levels) >= FEWEST_CLUSTERS
+    return replace(check, remedies=(clustering(widest.name),) if can_cluster else ())
 
 
 def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
@@ -90,12 +85,9 @@ def _dated_in_parts(result: Result, own: TimeOrder | None) -> Check | None:
     if order is None or not order.is_series or order.time.name != date.name:
         return None
     series = ResidualSeries(result, order)
-    if series.n_pairs < FEWEST_PAIRS or not series.neighbours.serious:
+    if series.is_too_short or not series.neighbours.serious:
         return None
-    detail = (
-        f"In order of {listed(date.reads)}, each residual has a correlation of "
-        f"{fixed(series.neighbours.figure, 2)} with the next. Lags and forecasts need them as one date."
-    )
+    detail = f"{_link(series, listed(date.reads))}. Lags and forecasts need them as one date."
     verdict, ways = "Neighbouring rows are linked", (making_date(date),)
     return Check(Topic.SERIAL, Status.WARNING, verdict, detail, ways, date.reads, is_cause=True)
 
@@ -145,11 +137,13 @@ def _trend(result: Result, time: Column) -> Iterator[Remedy]:
         yield changing("Add a trend", formula=result.spec.formula.with_terms((as_feature(time),)))
 
 
-def _linked(series: ResidualSeries, detail: str) -> Check:
+def _linked(series: ResidualSeries) -> Check:
     result, order, errors = series.result, series.order, series.result.spec.errors
-    columns = (order.time.name,) if order else ()
+    columns, detail = (order.time.name,) if order else (), _link(series)
     in_time = errors.kind is ErrorKind.NEWEY_WEST and (order is None or order.time.name in errors.time)
-    if in_time or (errors.cluster and series.runs_within(result.table[errors.cluster])):
+    # A lag counts rows, so among several series it reaches a row's own past only within groups.
+    groups = errors.panel if in_time else errors.cluster
+    if (in_time and series.n_groups == 1) or (groups and series.runs_within(result.table[groups])):
         detail += f". The standard errors allow for it: {errors_name(result)}."
         return Check(Topic.SERIAL, Status.ALLOWED, "Linked rows, allowed for", detail, columns=columns)
     detail += f", so the intervals are probably too {'narrow' if series.neighbours.figure > 0 else 'wide'}."

@@ -208,6 +208,16 @@ def test_series_that_two_categories_tell_apart_are_each_followed():
     assert checks_of(remedied(result, check, "Cluster by state"))[Topic.SERIAL].status is Status.ALLOWED
 
 
+@pytest.mark.parametrize("errors", [Errors(), Errors(ErrorKind.NEWEY_WEST, time=("date",))])
+def test_a_few_stacked_series_are_mended_neither_by_clusters_nor_by_lags_across_them(errors):
+    state, sex, day = np.indices((3, 2, 60)).reshape(3, -1)
+    y = lfilter([1], [1, -0.7], np.random.default_rng(0).normal(size=len(day)))
+    data = {"state": [f"s{i}" for i in state], "sex": np.where(sex, "m", "f"), "y": y}
+    result = fit(data | {"date": np.datetime64("2020-01-01") + day}, "y ~ state + sex", errors=errors)
+    check = checks_of(result)[Topic.SERIAL]
+    assert (check.status, check.remedies) == (Status.WARNING, ())
+
+
 def test_shocks_that_a_panels_groups_share_are_no_season():
     (country, time), rng = np.indices((17, 104)).reshape(2, -1), np.random.default_rng(0)
     y = rng.normal(size=104).cumsum()[time] + rng.normal(size=len(time)) / 5
@@ -233,9 +243,14 @@ def test_a_panels_groups_and_years_neither_lead_its_report_nor_colour_its_lines(
     assert grouping(result, features_of(result)) is None
 
 
-def test_months_are_known_by_their_numbers_in_any_language():
+def test_months_are_known_in_other_languages():
     table = fit({"año": 2000 + ROW // 12, "mes": ROW % 12 + 1, "y": E}, "y ~ año").table
     assert [column.name for column in time_order(table).times] == ["año", "mes"]
+
+
+def test_twelve_numbered_firms_are_no_months():
+    order = time_order(fit({"year": 2000 + ROW // 12, "firm": ROW % 12 + 1, "y": E}, "y ~ year").table)
+    assert (order.panel.name, order.part) == ("firm", None)
 
 
 def test_an_effect_with_no_interval_is_not_shown_as_clear():
