@@ -32,7 +32,7 @@ FIRST_FEW = 3
 _MORE_AT_ONCE = 40
 
 # Its card has the whole of a longer one.
-_LONGEST_NOTE = 80
+_LONGEST_NOTE = 110
 
 
 class ReceiptPanel(QWidget):
@@ -94,7 +94,7 @@ class ReceiptPanel(QWidget):
         look, mark = self._state.look, QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
-        start = shorten(note.message, _LONGEST_NOTE, placeholder="…")
+        start = shorten(note.message, _LONGEST_NOTE, placeholder=" …")
         text = label(start, "doubt" if note.doubtful else "small", wrap=True)
         tip = "Choose how to read it" if note.doubtful else "Show the cells, or reverse this"
         line = LineButton(note.message, row(mark, text, margin=2, gap=TIGHT + 1, grow=text), open_card, tip)
