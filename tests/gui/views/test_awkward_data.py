@@ -108,6 +108,11 @@ def test_the_zeros_that_a_log_refuses_are_filtered_out_by_one_click(user):
     assert [rule.label for rule in user.state.document.spec.conditions] == ["y > 0"]
 
 
+def test_the_zeros_of_a_logged_feature_are_not_called_missing(user):
+    user.load({"x": [0, 2, 4, 9, 16], "y": [1, 2, 3, 4, 5]}, "y ~ log(x)")
+    assert user.window.model_panel.features.topLevelItem(0).text(1).startswith("r ")
+
+
 def test_both_effects_of_a_small_model_are_in_words_though_their_names_are_long(user):
     data = {"Ladder score": X + NOISE, "Logged GDP per capita": X, "Social support": Z}
     user.load(data, "`Ladder score` ~ .")

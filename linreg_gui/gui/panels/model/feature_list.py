@@ -244,13 +244,9 @@ class FeatureList(QTreeWidget):
             forms = _reshaped(spec)
             for i, column in enumerate(table.columns):
                 progress(i / len(table.columns))
-                if (form := forms.get(column.name)) and not (column.doubt or column.is_category):
-                    is_log = form.log_base is not None
-                    column = (
-                        column.holding(evaluate(form, table, slice(None))) if is_log else column.as_category
-                    )
-                remarks[column, target] = self._remarks.get((column, target)) or _remark(column, target)
-                found[column.name] = _cost(column, in_use) or remarks[column, target]
+                shown = _in_form(column, forms.get(column.name), table)
+                remarks[shown, target] = self._remarks.get((shown, target)) or _remark(shown, target)
+                found[column.name] = _cost(column, in_use) or remarks[shown, target]
             self._remarks = remarks
             if len(without_row_numbers(table)) < len(table.columns):
                 found[table.names[0]] = _ID
@@ -284,6 +280,12 @@ def _reshaped(spec: Spec) -> dict[str, Expr]:
     """The features that enter as a logarithm or as a category, which their own r would misdescribe."""
     forms = ((v, Expr.column(v.columns[0])) for v in spec.formula.variables)
     return {own.name: v for v, own in forms if v != own and (v.unlogged == own or v == own.through("C"))}
+
+
+def _in_form(column: Column, form: Expr | None, table: Table) -> Column:
+    if form is None or column.doubt or column.is_category:
+        return column
+    return column.holding(evaluate(form, table, slice(None))) if form.log_base else column.as_category
 
 
 def _as_modelled(table: Table, spec: Spec) -> Column:
