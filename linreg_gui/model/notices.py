@@ -101,7 +101,10 @@ _WORDING: dict[str, Callable[..., str]] = {
         f"{kind} standard errors are undefined because one row decides a coefficient alone. Use HC1."
     ),
     "one_cluster": lambda column: f"Clustered standard errors need at least two groups in {column}.",
-    "unscored": lambda rows: f"{counted(rows, 'test row')} not scored: the training rows lack their level.",
+    "unscored": lambda rows, separated: (
+        f"{counted(rows, 'test row')} not scored: the training rows lack their level"
+        f"{', or give it no finite effect' if separated else ''}."
+    ),
 }
 
 

@@ -22,7 +22,7 @@ def fit_notices(fit: SolvedFit, covariance: Covariance, unscored: int) -> Iterat
     if dates := [name for name in plain if fit.table[name].is_date]:
         yield notice("day_numbers", names=dates)
     if unscored:
-        yield notice("unscored", rows=unscored)
+        yield notice("unscored", rows=unscored, separated=fit.row_selection.separated is not None)
 
 
 def _undefined_figures(fit: SolvedFit, covariance: Covariance) -> Iterator[Notice]:

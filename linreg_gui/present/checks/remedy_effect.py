@@ -24,14 +24,14 @@ def _to_the_model(before: Result, after: Result) -> str:
         effects = "percentages" if target.log_base else f"those on {target.label}"
         return f"Effects are now {effects}, and {name} cannot be compared with before."
     moved = [shift for shift in shifts(before, after) if shift.se_after > 0]
+    same_rows = before.overall.n_used == after.overall.n_used
     # Clustering may also lose a few rows that are in no cluster.
-    is_about_errors = before.n_used == after.n_used or before.spec.errors != after.spec.errors
-    if before.spec.formula == after.spec.formula and is_about_errors:
+    if before.spec.formula == after.spec.formula and (same_rows or before.spec.errors != after.spec.errors):
         most = max(moved, key=lambda shift: abs(shift.se_before / shift.se_after - 1), default=None)
         return _moved("standard error", most.label, most.se_before, most.se_after) if most else ""
     # On other rows R² says nothing: dropping those that fit worst always raises it.
     old, new = before.summary.explained, after.summary.explained
-    said = [f"{name} {fixed(old, 3)} → {fixed(new, 3)}."] if before.n_used == after.n_used else []
+    said = [f"{name} {fixed(old, 3)} → {fixed(new, 3)}."] if same_rows else []
     if most := max(moved, key=lambda shift: abs(shift.after - shift.before) / shift.se_after, default=None):
         said.append(_moved("coefficient", most.label, most.before, most.after))
     return " ".join(said)

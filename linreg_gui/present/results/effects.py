@@ -33,7 +33,15 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, percent
 from linreg_gui.present.formatting.quantities import difference, points, signed
 
 from .flipped_signs import flip_remarks
-from .natural_changes import MANY_LEVELS, Change, FeatureChanges, extremes, measure, natural_changes
+from .natural_changes import (
+    MANY_LEVELS,
+    Change,
+    FeatureChanges,
+    ends_in_a_sure_level,
+    extremes,
+    measure,
+    natural_changes,
+)
 
 MOST_A_FEATURE = 6
 BY_CHANCE = " Chance alone could give that gap."
@@ -99,6 +107,8 @@ def feature_sentences(result: Result, name: str, say_held: bool = True) -> list[
         return _range(result, feature, others)
     sentences = _compared(result, name, others if say_held else [])
     flip = flip_remarks(result).get(name) if sentences else None
+    if ends_in_a_sure_level(result, feature):
+        sentences = [*_range(result, feature, others), *sentences]
     return [*sentences, Sentence(name, flip)] if flip else sentences
 
 

@@ -16,7 +16,16 @@ from linreg_gui.present.formatting.numbers import UNDEFINED, fixed
 from linreg_gui.present.formatting.right_to_left import in_place
 
 from .effects import signed_size
-from .natural_changes import Change, FeatureChanges, extremes, levels_test, measure, natural_changes, outline
+from .natural_changes import (
+    Change,
+    FeatureChanges,
+    ends_in_a_sure_level,
+    extremes,
+    levels_test,
+    measure,
+    natural_changes,
+    outline,
+)
 
 # A turn that is smaller than this share of a curve's height is not worth a word.
 _SLIGHT = 0.1
@@ -62,8 +71,8 @@ def feature_effects(result: Result, progress: Progress = unwatched) -> list[Effe
 
 def _summed_up(result: Result, feature: FeatureChanges) -> tuple[Direction, str, tuple[Change, ...]]:
     # Among several levels the reference is just one, so the furthest two are compared.
-    ends = extremes(result, feature) if len(feature.feature.levels) > 2 else None
-    if ends:
+    by_ends = len(feature.feature.levels) > 2 or ends_in_a_sure_level(result, feature)
+    if by_ends and (ends := extremes(result, feature)):
         high, low = (feature.spell_level(ends.means.levels[i]) for i in (ends.high, ends.low))
         brief = _versus(signed_size(result, ends.gap, _digits(result)), high, low)
         # The levels can differ as a whole though no one pair does.

@@ -258,6 +258,13 @@ def extremes(result: Result, feature: FeatureChanges) -> Extremes | None:
     )
 
 
+def ends_in_a_sure_level(result: Result, feature: FeatureChanges) -> bool:
+    """A level with one outcome has no coefficient, yet may be all that sets the levels apart."""
+    if result.row_selection.separated is None or not feature.feature.levels:
+        return False
+    return (ends := extremes(result, feature)) is not None and not ends.changes
+
+
 def levels_test(result: Result, name: str) -> JointTest | None:
     """Of whether a category matters at all. An absorbed crowd would be too slow to test."""
     if result.coding.absorbed:
@@ -287,5 +294,5 @@ def _is_year(column: Column) -> bool:
 
 def _rounded(value: float, grain: float, ordered: np.ndarray) -> float:
     """A round number near `value` that is still inside the data."""
-    near = round(value, -math.floor(math.log10(grain)))
-    return near if ordered[0] <= near <= ordered[-1] else value
+    nearby = (round(value, finer - math.floor(math.log10(grain))) for finer in range(3))
+    return next((near for near in nearby if ordered[0] <= near <= ordered[-1]), value)

@@ -68,7 +68,7 @@ def _anova(key: str, numeral: str, order: str, anova: Anova, result: Result) -> 
         formula = f"{statistic} = {working} = {number(anova.f[i])}, p {equals_p(anova.p[i])}"
         return explanation(result, key, formula, rows[i][0])
 
-    residual = ("Residual", f"{result.df_resid:,}", number(result.deviance), "", "")
+    residual = ("Residual", f"{result.overall.df_resid:,}", number(result.deviance), "", "")
     return ResultTable(
         f"{words.test_titles[is_wald].format(type=numeral)}, {order}",
         ("Term", "df", words.sums, f"Wald {statistic}" if is_wald else statistic, "p"),

@@ -97,20 +97,18 @@ def _test_squares(test: HoldoutScore) -> dict[str, Statistic]:
 
 
 def _deviances(result: Result) -> dict[str, Statistic]:
-    s, events = result.summary, f"{result.n_events:,}"
+    s, events, overall = result.summary, f"{result.n_events:,}", result.overall
     deviance, null, chi2 = number(s.deviance), number(s.null_deviance), f"χ²({s.chi2_df:,})"
-    summing = f"−2 Σ {weight_factor(result)}ln(chance given to what happened) over {result.n_used:,} rows"
+    summing = f"−2 Σ {weight_factor(result)}ln(chance given to what happened) over {overall.n_used:,} rows"
     return {
         "events": Statistic("Events", events, f"{events} of {result.n_cases:,}"),
         "explained": _worked(
             "McFadden's R²", f"1 − deviance / null deviance = 1 − {deviance} / {null}", share(s.explained)
         ),
         "log_loss": _worked(
-            "Log loss",
-            f"deviance / 2n = {deviance} / {number(2 * result.overall.total_weight)}",
-            number(s.log_loss),
+            "Log loss", f"deviance / 2n = {deviance} / {number(2 * overall.total_weight)}", number(s.log_loss)
         ),
-        "deviance": _worked(f"Deviance on {result.df_resid:,} df", summing, deviance),
+        "deviance": _worked(f"Deviance on {overall.df_resid:,} df", summing, deviance),
         "null_deviance": _worked("Null deviance", "the deviance with no features", null),
         "chi2": _worked(chi2, joint_working(result, result.gain, s.chi2_df), number(s.chi2)),
         "chi2_p": Statistic(

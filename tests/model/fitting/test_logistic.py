@@ -19,6 +19,9 @@ from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.model.checks.calls import calls, scored_rows
 from linreg_gui.model.predicting.predictor import Predictor
 from linreg_gui.present.predicting.new_cases import solve_cases
+from linreg_gui.present.results.effects import effect_sentences
+from linreg_gui.present.results.feature_effects import feature_effects
+from linreg_gui.present.tables.statistics import fit_statistics
 
 N = 400
 
@@ -202,6 +205,17 @@ def test_deviances_tests_and_shares_count_the_rows_that_are_foretold_as_glm_does
     )
     area = roc_auc_score(frame.y, both.fittedvalues, sample_weight=w)
     assert calls(scored_rows(result)).area == pytest.approx(area)
+    assert fit_statistics(result)["deviance"].label == f"Deviance on {both.df_resid:.0f} df"
+
+
+@pytest.mark.parametrize("term", ["g", "arm"])
+def test_a_level_with_one_outcome_leads_the_words_and_is_said_to_go_unscored(data, term):
+    pure = data["g"] == "a"
+    data = data | {"y": data["y"] * ~pure, "arm": np.where(pure, "a", "b")}
+    result = fit(data, f"y ~ x + {term}", logistic=True, split=Split())
+    assert "rather than “a”" in effect_sentences(result, focus=term)[0].text
+    assert next(each for each in feature_effects(result) if each.feature == term).brief.endswith(" vs a")
+    assert any("give it no finite effect" in n.message for n in result.notices if n.code == "unscored")
 
 
 @pytest.mark.filterwarnings("ignore")

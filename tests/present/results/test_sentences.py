@@ -270,6 +270,11 @@ def test_a_turn_is_placed_as_finely_as_it_is_quoted(peak):
     assert f"turns near {peak})" in said({"x": x, "y": -((x - peak) ** 2)}, "y ~ x + I(x**2)")[0]
 
 
+def test_a_turn_beside_the_edge_of_the_data_is_still_a_round_number():
+    x = np.append(np.linspace(0.02, 0.6, 40), np.linspace(1, 6, 60))
+    assert "turns near 0.4)" in said({"x": x, "y": (x - 0.4021) ** 2}, "y ~ x + I(x**2)")[0]
+
+
 def test_a_level_of_a_short_panel_is_not_passed_over_for_lacking_a_year():
     g = np.repeat(np.arange(9), [5] + [6] * 8)
     (text,) = said({"g": g, "y": 10.0 * g + (-1) ** np.arange(len(g))}, "y ~ C(g)")
