@@ -90,7 +90,9 @@ def tests_of_difference(
     ):
         return {}
     terms = [(*entry.term, group) for entry in narrow]
-    whole = formula.with_terms(*([(group,)] if formula.intercept else []), *terms)
+    # Without an intercept, a category's levels stand in for it.
+    has_level = formula.intercept or any(entry.is_category for entry in narrow)
+    whole = formula.with_terms(*([(group,)] if has_level else []), *terms)
     # The groups' own fits are that model, or near it.
     start = np.full(result.n_total, np.nan)
     for fit in groups.fits.values():

@@ -14,6 +14,7 @@ from linreg_gui.model import ErrorKind, Errors, Refusal, Split, Table, fit
 from linreg_gui.model.answers.averages import averages
 from linreg_gui.model.answers.features import features_of
 from linreg_gui.model.answers.groups import fit_by_group
+from linreg_gui.model.answers.groups import tests_of_difference as differences
 from linreg_gui.model.answers.importance import importance
 from linreg_gui.model.checks.anova import marginal_anova
 from linreg_gui.model.checks.calls import calls, scored_rows
@@ -206,6 +207,15 @@ def test_deviances_tests_and_shares_count_the_rows_that_are_foretold_as_glm_does
     area = roc_auc_score(frame.y, both.fittedvalues, sample_weight=w)
     assert calls(scored_rows(result)).area == pytest.approx(area)
     assert fit_statistics(result)["deviance"].label == f"Deviance on {both.df_resid:.0f} df"
+
+
+def test_groups_differ_as_much_where_a_category_stands_in_for_the_intercept(data):
+    data = data | {"half": np.resize(["u", "v"], N)}
+    usual, without = (
+        differences(result, fit_by_group(result, "half"), [])[None]
+        for result in (fit(data, f"y ~ x + g{end}", logistic=True) for end in ("", " - 1"))
+    )
+    assert (without.df, without.statistic) == pytest.approx((usual.df, usual.statistic))
 
 
 @pytest.mark.parametrize("term", ["g", "arm"])
