@@ -106,6 +106,16 @@ def test_a_month_that_has_only_begun_is_fitted_only_on_request(run, tmp_path):
     assert (ahead["periods"]["M"], ahead["value"]) == (["2024-01-01"], pytest.approx([totals[:-1].mean()]))
 
 
+def test_part_periods_are_not_said_to_be_lost_with_new_data(tmp_path, capsys):
+    days = pd.DataFrame({"day": pd.date_range("2023-01-01", "2024-01-09")})
+    days.assign(sales=np.arange(len(days)) % 5).to_csv(file := str(tmp_path / "a.csv"), index=False)
+    shaping = ("--column", "M = month_start(day)", "--roll-up", "M", "--total", "sales")
+    output = ("--new-data", file, "--rows", str(tmp_path / "rows.csv"))
+    main(["report", file, *shaping, "--formula", "sales ~ M", *output])
+    said = capsys.readouterr().err
+    assert "Now using a.csv" in said and "Not carried over" not in said
+
+
 def test_a_weighted_roll_up_is_spelt_and_read(run, tmp_path):
     file = tmp_path / "a.csv"
     file.write_text("g,y,w\na,10,1\na,20,3\nb,1,2\nb,4,1\n", encoding="utf-8")

@@ -26,7 +26,7 @@ def reshaped(
     specs = [spec, *pinned]
     if any(recipe not in recipes for recipe in roll_ups(recipes_of(old))):
         # The rows of a part period are sound in themselves. Only their total was not.
-        specs = [replace(each, exclusions=_chosen(each)) for each in specs]
+        specs = [replace(each, exclusions=chosen_exclusions(each)) for each in specs]
     table, (spec, *pinned) = _regrouped(old, specs, recipes)
     checked(table, besides=old)
 
@@ -47,7 +47,7 @@ def with_whole_periods(spec: Spec, table: Table) -> Spec:
         return spec
     rows = np.flatnonzero(part_period_mask(table))
     short = [Exclusion(rows, _PART_PERIOD)] if len(rows) else []
-    return replace(spec, exclusions=(*_chosen(spec), *short))
+    return replace(spec, exclusions=(*chosen_exclusions(spec), *short))
 
 
 def part_period_mask(table: Table) -> np.ndarray:
@@ -56,7 +56,7 @@ def part_period_mask(table: Table) -> np.ndarray:
     return np.isin(np.arange(table.n_rows), next(rolled, ()))
 
 
-def _chosen(spec: Spec) -> tuple[Exclusion, ...]:
+def chosen_exclusions(spec: Spec) -> tuple[Exclusion, ...]:
     """The exclusions that the user made."""
     return tuple(each for each in spec.exclusions if each.reason != _PART_PERIOD)
 

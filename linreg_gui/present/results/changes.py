@@ -13,6 +13,7 @@ from linreg_gui.model.fitting.result import Result
 from linreg_gui.model.predicting.column_matching import in_other_units
 from linreg_gui.model.progress import Progress, unwatched
 from linreg_gui.model.refusal import Refusal
+from linreg_gui.model.shaping.following import chosen_exclusions
 from linreg_gui.model.table import KIND_WORDS
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import number, share
@@ -49,7 +50,7 @@ def model_changes(old: Document, new: Document) -> list[str]:
 def data_changes(old: Document, new: Document, progress: Progress = unwatched) -> list[str]:
     changes = [f"Now using {new.name}: {counted(new.table.n_rows, 'row')} (was {old.table.n_rows:,})."]
     tied = {
-        "excluded row": sum(len(exclusion.rows) for exclusion in old.spec.exclusions),
+        "excluded row": sum(len(exclusion.rows) for exclusion in chosen_exclusions(old.spec)),
         "cell edit": len(old.edits),
         "added row": old.added_rows,
     }
