@@ -88,7 +88,7 @@ def with_table(old: Document, table: Table, source: FileSource) -> Document:
     new = replace(old.with_unshaped(table), source=source)
     if old.is_rolled_up:
         # A column of another kind may group the rows differently, or be dropped.
-        spec = carried_over(old.spec, new.table) or first_spec(new.table)
+        spec = carried_over(old.spec, new.table) or first_spec(new.table, source.name)
         new = _with_exclusions(replace(new, spec=spec), old, same_rolled_rows(old.table, new.table))
     return replace(new, spec=_with_features(old, new.spec, new.table))
 
@@ -97,7 +97,9 @@ def _with_features(old: Document, spec: Spec, table: Table) -> Spec:
     """A model left with no feature, by a doubt or by columns that are gone, starts again as on opening."""
     assert isinstance(old.source, FileSource)
     had_reason = old.spec.formula.terms or any(note.doubtful for note in old.source.notes)
-    return replace(spec, formula=first_spec(table).formula) if had_reason and not spec.formula.terms else spec
+    if spec.formula.terms or not had_reason:
+        return spec
+    return replace(spec, formula=first_spec(table, old.source.name).formula)
 
 
 def _over_time(document: Document) -> Document:

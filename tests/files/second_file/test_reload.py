@@ -8,6 +8,7 @@ from linreg_gui.files.second_file.reload import reread
 from linreg_gui.files.second_file.replace_data import with_new_data
 from linreg_gui.files.spreadsheet import read_spreadsheet
 from linreg_gui.model import Condition
+from linreg_gui.model.formulas.formula import Formula
 
 ROWS = ["Ann,1,2,5", "Bo,2,5,1", "Cy,3,6,4", "Di,4,9,1", "Ed,5,9,5", "Ed,5,9,5"]
 
@@ -84,3 +85,12 @@ def test_months_across_the_top_are_modelled_over_time_down_to_the_year_in_progre
     path.write_text("\n".join(["Year,Jan,Feb,Mar,Apr,All", *rows]))
     later = with_new_data(new, path)
     assert (later.table.n_rows, later.spec.formula) == (36, new.spec.formula)
+
+
+def test_a_model_that_loses_its_feature_starts_again_as_the_file_would_open(tmp_path):
+    numbers = np.random.default_rng(0).normal(size=(30, 3)).cumsum(axis=1).round(2)
+    body = "".join(f"\n{a},{b},{c}" for a, b, c in numbers)
+    (path := tmp_path / "fares.csv").write_text("old,fare,w" + body)
+    old = Document.opened(*read_spreadsheet(path)).with_spec(formula=Formula.of("w", ["old"]))
+    path.write_text("new,fare,w" + body)
+    assert reread(old, old.source)[0].spec.formula.target.name == "fare"
