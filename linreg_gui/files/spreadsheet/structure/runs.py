@@ -94,10 +94,8 @@ def _matching_runs(rows: Rows) -> list[tuple[range, float, float]]:
     digits = np.minimum(digits, rarity * evidence.is_new(stated, table[stops - 1]))
     found = evidence.of_numbers(stated, digits, np.where(stops - starts > 1, evidence.SOME, evidence.MOST))
     # The credit that balances some debits has their sum too, but on the other side.
-    is_moved_from, is_moved_to = (
-        (stated == 0) & (total != 0),
-        (np.abs(stated) > 0) & (n > n_terms) & (total == 0),
-    )
+    is_moved_from = (stated == 0) & (total != 0)
+    is_moved_to = (np.abs(stated) > 0) & (n > n_terms) & (total == 0)
     found[is_moved_from.any(axis=1) & is_moved_to.any(axis=1)] = -np.inf
     # An opening balance of zero is the sum of no rows.
     found[(starts == stops) & is_marked & (np.fmax.reduce(np.abs(stated), axis=1) == 0)] = 0

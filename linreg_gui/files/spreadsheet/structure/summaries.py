@@ -26,9 +26,8 @@ def summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.
     n = len(found)
     starts = np.arange(max(3, n - n_last), n)
     if n > PROBE:
-        starts = starts[
-            starts >= min([n, *starts[rows.marks[starts] > 0], *near_mean(rows.numbers.T, starts)])
-        ]
+        suspects = [*starts[rows.marks[starts] > 0], *near_mean(rows.numbers.T, starts)]
+        starts = starts[starts >= min(suspects, default=n)]
     for start in starts:
         if found[start] or np.count_nonzero(~found[:start]) < 3:
             continue
