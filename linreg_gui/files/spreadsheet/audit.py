@@ -19,6 +19,8 @@ from .structure.runs import LONG
 
 # "Every column" allows for a few rates, and fewer rows than this stand out by chance.
 MOST, FEWEST_ROWS = 0.7, 8
+# A later label than these says more of a row, as its town does, and not what the row is.
+FIRST_LABELS = 4
 # Rows that a test has found, each lot with the column that labels them.
 Suspects = Iterator[tuple[Column, np.ndarray]]
 
@@ -79,10 +81,10 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
 
 def _labelled_totals(table: Table) -> Suspects:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
-    for column in (labels := _labels(table)):
+    for j, column in enumerate(labels := _labels(table)):
         rows = labelled(column, words.TOTAL_LABEL)
         is_common = 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows]))
-        if not is_common or _are_large(rows, table):
+        if (j < FIRST_LABELS and not is_common) or _are_large(rows, table):
             yield column, rows
         rows = labelled(column, words.NAMED_TOTAL)
         if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
@@ -96,7 +98,7 @@ def _are_large(rows: np.ndarray, table: Table) -> bool:
     """Whether, in many columns, the rows hold a good part of the whole, and half as much again as others."""
     shares = [np.nansum(np.abs(v[rows])) / np.nansum(np.abs(v)) for v in amounts(table.columns)]
     least = max(0.05, 1.5 * len(rows) / (table.n_rows + len(rows) / 2))
-    return 3 * sum(share > least for share in shares) > len(shares)
+    return 3 * sum(share > least for share in shares) > len(shares) or max(shares) > 4 * least
 
 
 def _regions(table: Table) -> Suspects:
@@ -137,8 +139,12 @@ def _outsized(table: Table, has_levels: bool) -> Suspects:
     if table.n_rows < FEWEST_ROWS or not len(sizes):
         return
     labels, shares = _labels(table), sizes / sizes.sum(axis=1, keepdims=True)
-    is_top = shares > np.maximum(0.45, 2 * np.partition(shares, -2)[:, -2:-1])
+    second, ends = np.partition(shares, -2)[:, -2:-1], np.array([0, shares.shape[1] - 1])
+    is_top = shares > np.maximum(0.45, 2 * second)
     yield labels[0], np.flatnonzero(is_top.sum(axis=0) >= max(2, MOST * len(shares)))
+    # A total of several levels holds less, but stands first or last.
+    is_top = shares[:, ends] > np.maximum(0.2, 3 * second)
+    yield labels[0], ends[is_top.sum(axis=0) > max(2, len(shares) / 2)]
     if has_levels:
         yield labels[0], _few_holding_half(shares)
     if shares.size >= 4 * FEWEST_ROWS:

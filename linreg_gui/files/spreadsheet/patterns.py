@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import median_low
 
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR
 from .cells import WIDEST, Row
@@ -89,6 +90,12 @@ class Pattern:
     @cached_property
     def has_key_gaps(self) -> bool:
         return any(line.types[self.key] == EMPTY for line in self.lines)
+
+    @cached_property
+    def indent(self) -> int:
+        """The column in which most of the fuller lines start."""
+        starts = [WIDEST - len(line.types.lstrip()) for line in self.lines if line.n_filled >= self.width]
+        return median_low(starts or [0])
 
     @property
     def cases(self) -> int:

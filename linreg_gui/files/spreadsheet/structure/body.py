@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, VALUES, WORD, YEAR
+from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, WIDEST, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
@@ -152,13 +152,13 @@ def _usual_types(grid: SheetGrid, pattern: Pattern) -> set[str]:
 
 
 def _has_figures(line: Line, pattern: Pattern) -> bool:
-    return 2 * len(line.under(pattern.values, NUMBER + YEAR)) > max(3, len(pattern.values))
+    return 2 * len(line.under(pattern.values, VALUES)) > max(3, len(pattern.values))
 
 
 def _is_stray(line: Line, pattern: Pattern) -> bool:
     """A figure or two beside a wide table, with no key like those of the observations."""
     keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
-    return 3 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
+    return 2 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
 
 
 def _worth(pattern: Pattern, usual: set[str], line: Line, is_apart: bool) -> float:

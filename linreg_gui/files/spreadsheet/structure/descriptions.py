@@ -19,11 +19,17 @@ def descriptions(names: Line, under: list[Line], pattern: Pattern) -> list[Line]
     if not pattern.values:
         return [line for line in under[:1] if _shares_no_words(line, pattern)]
     found = list(takewhile(lambda line: _describes(line, names, pattern), under))
-    while (
-        found and pattern.is_title(last := found[-1]) and not (last.is_comment or pattern.names_dates(last))
-    ):
+    while found and _heads_group(found[-1], pattern):
         found.pop()
     return found if len(found) <= MOST_DESCRIPTIONS else []
+
+
+def _heads_group(line: Line, pattern: Pattern) -> bool:
+    """As a label alone does, or a line that starts left of the observations and has a balance."""
+    is_outdented = line.types[: pattern.indent].strip() and line.types[pattern.indent] == EMPTY
+    if is_outdented and len(line.under(pattern.values, NUMBER)) == 1:
+        return True
+    return pattern.is_title(line) and not (line.is_comment or pattern.names_dates(line))
 
 
 def is_units(line: Line, pattern: Pattern) -> bool:

@@ -66,7 +66,7 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
     marks = np.zeros(n_rows)
     for j, column in enumerate(labels):
         # A stray word among later numbers is only a missing value.
-        may_be_blank = j == 0 or (j < n_leading and column.kind is not Kind.NUMBER)
+        may_be_blank = j == 0 or column.is_date or (j < n_leading and column.kind is not Kind.NUMBER)
         if may_be_blank and 0 < 2 * column.n_missing < n_rows:
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         if j == 0 or not _is_prose(column):
@@ -146,4 +146,4 @@ def of_numbers(stated: np.ndarray, digits: np.ndarray, least_share: float | np.n
     total = np.where(is_match, digits, 0).sum(axis=-1) * (INDEPENDENT_COLUMNS / n_matches).clip(max=1)
     # Long numbers that match are no chance however many others do not, beyond the cost of picking them.
     picked = total - n_matches.clip(max=INDEPENDENT_COLUMNS) * np.log10(PICKING / share)
-    return np.where(share >= least_share, np.maximum(total * share, picked), -np.inf)
+    return np.fmax(np.where(share >= least_share, total * share, -np.inf), picked)

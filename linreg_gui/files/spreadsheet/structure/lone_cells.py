@@ -1,4 +1,4 @@
-"""Rows that fill a single cell: the headings of groups, remarks, or observations with nothing but gaps."""
+"""Rows that hold a label alone: the headings of groups, remarks, or observations with nothing but gaps."""
 
 import re
 from collections.abc import Callable
@@ -30,7 +30,8 @@ def without_lone_cells(
     """The observations, and any new column of headings. `title` is a first heading above the names."""
     if len(pattern.used) < 2:
         return grid, None
-    rows, columns = _lone_cells(grid, pattern)
+    rows = np.union1d(_lone_cells(grid, pattern), _in_the_margin(grid, pattern))
+    columns = _are_filled(grid, rows).argmax(axis=0)
     is_open = ~receipt.is_kept(grid.sheet_rows[rows])
     rows, columns, headings = rows[is_open], columns[is_open], NO_ROWS
     if len(rows):
@@ -44,23 +45,44 @@ def without_lone_cells(
     if not len(headings):
         return kept, None
     headings = np.searchsorted(kept.sheet_rows, grid.sheet_rows[headings])
-    return _under_headings(kept, headings, int(columns[0]), title, receipt)
+    return _under_headings(
+        kept, headings, range(columns[0], max(columns[0] + 1, pattern.indent)), title, receipt
+    )
 
 
-def _lone_cells(grid: SheetGrid, pattern: Pattern) -> tuple[np.ndarray, np.ndarray]:
-    """The row and the column of each. A value alone among its like is an observation, and does not count."""
+def _are_filled(grid: SheetGrid, rows: np.ndarray) -> np.ndarray:
+    """By column, whether each of the rows has something there."""
+    if not len(rows):
+        return np.empty((1, 0), dtype=bool)
+    return np.array([cells.holds(FILLED) for cells in grid.take(rows).columns])
+
+
+def _in_the_margin(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
+    """Rows that are written left of the observations, as an account's number and name are in a ledger.
+
+    Of the figures, such a row holds a balance at most.
+    """
+    if not 1 < pattern.indent < pattern.used[-1]:
+        return NO_ROWS
+    rows = grid.lacking(FILLED, [pattern.indent])
+    rows = np.setdiff1d(rows, grid.lacking(FILLED, range(pattern.indent), rows))
+    cells = grid.take(rows).columns[pattern.indent :]
+    n_figures, n_filled = (sum(c.holds(what) for c in cells) for what in (PLAIN_NUMBER, FILLED))
+    return rows[(n_figures < 2) & (2 * n_filled < pattern.width)]
+
+
+def _lone_cells(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
+    """A value alone among its like is an observation, and does not count."""
     if pattern.values:
         rows = grid.lacking(PLAIN_NUMBER, pattern.values)
     else:
         rows = grid.lacking(FILLED, pattern.used[1:])
-    if not len(rows):
-        return NO_ROWS, NO_ROWS
-    is_filled = np.array([cells.holds(FILLED) for cells in grid.take(rows).columns])
+    is_filled = _are_filled(grid, rows)
     is_lone, columns = is_filled.sum(axis=0) == 1, is_filled.argmax(axis=0)
     for j in set(columns[is_lone].tolist()) & set(pattern.values):
         among = is_lone & (columns == j)
         is_lone[among] = [cell_type(cell) == WORD for cell in grid.columns[j].shown(rows[among])]
-    return rows[is_lone], columns[is_lone]
+    return rows[is_lone]
 
 
 def _are_cases(labels: pl.Series, rows: np.ndarray) -> bool:
@@ -99,21 +121,26 @@ def _remarks(grid: SheetGrid, rows: np.ndarray, columns: np.ndarray, pattern: Pa
 
 
 def _under_headings(
-    grid: SheetGrid, rows: np.ndarray, key: int, title: str, receipt: Receipt
+    grid: SheetGrid, rows: np.ndarray, margin: range, title: str, receipt: Receipt
 ) -> tuple[SheetGrid, GroupColumn | None]:
-    """The headings fill their own column if it holds little else. Otherwise they make a new one."""
-    labels, numbers = grid.columns[key].take(rows).spelt().str.strip_chars(), grid.sheet_rows[rows]
-    message = f"Headings such as {quoted(labels[0])}, in {rows_phrase(numbers)}, label the rows under them."
+    """The headings fill their own columns if those hold little else. Otherwise they make a new one."""
+    labels = {j: grid.columns[j].take(rows).spelt().str.strip_chars() for j in margin}
+    key, numbers = margin[0], grid.sheet_rows[rows]
+    example = quoted(labels[key][0])
+    message = f"Headings such as {example}, in {rows_phrase(numbers)}, label the rows under them."
     if not receipt.sets_aside(grid.note("group_headings", message, rows), numbers, "Keep them as rows"):
         return grid, None
 
-    def groups(kept: SheetGrid) -> Cells:
+    def groups(kept: SheetGrid, j: int = key) -> Cells:
         above = np.searchsorted(numbers, kept.sheet_rows) - 1
-        return Cells(labels.extend_constant(title or None, 1).gather(above))
+        return Cells(labels[j].extend_constant(title if title and j == key else None, 1).gather(above))
 
     grid = grid.without(rows)
-    is_filled = grid.columns[key].holds(FILLED)
-    if 2 * is_filled.sum() > len(grid):
+    if 2 * grid.columns[key].holds(FILLED).sum() > len(grid):
         return grid, groups
-    own = Cells(grid.columns[key].spelt().zip_with(pl.Series(is_filled), groups(grid).text))
-    return replace(grid, columns=[*grid.columns[:key], own, *grid.columns[key + 1 :]]), None
+    columns = list(grid.columns)
+    for j in margin:
+        columns[j] = Cells(
+            columns[j].spelt().zip_with(pl.Series(columns[j].holds(FILLED)), groups(grid, j).text)
+        )
+    return replace(grid, columns=columns), None

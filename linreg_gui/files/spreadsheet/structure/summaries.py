@@ -34,7 +34,7 @@ def summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
         marks = np.maximum(tail.marks, HINT * (np.arange(start, n) >= n - n_new))
         exact = _summing_up(tail._replace(marks=marks), body) + marks
-        rough = np.where(_are_rough_totals(tail, body), ENOUGH - HINT, -np.inf) + tail.marks
+        rough = _as_rough_totals(tail, body) + tail.marks
         # A summary is seldom followed by rows with no mark.
         n_tried = (1 + np.count_nonzero(marks[1:] < HINT)) ** 2
         hits = np.maximum(exact, rough) - np.log10(n_tried) >= tail.needed
@@ -68,9 +68,17 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     return np.asarray(np.maximum(others, sums + np.where(is_marked, 0.7, 0.3)))
 
 
-def _are_rough_totals(rows: Rows, body: np.ndarray) -> np.ndarray:
-    """Terms may be withheld, or cut from a top ten. A sum over errors is an error."""
-    sizes = np.abs(rows.numbers)
-    is_large = (body == body).any(axis=0) & (sizes > 0.9 * np.nansum(np.abs(body), axis=0))
-    is_rough = (len(body) > 4) & (is_large.sum(axis=1) > np.minimum(1, (sizes > 0).sum(axis=1) / 2))
-    return np.asarray(is_rough | (np.isnan(sizes).all(axis=1) & (rows.marks >= WORD)))
+def _as_rough_totals(rows: Rows, body: np.ndarray) -> np.ndarray:
+    """The evidence of a total that does not add up.
+
+    Terms may be withheld, or cut from a top ten. The rate of the whole lies amid those of its parts, and a
+    sum over errors is an error.
+    """
+    sizes, parts = np.abs(rows.numbers), np.ma.masked_invalid(body)
+    n_stated, is_large = (sizes > 0).sum(axis=1), (sizes > 0.9 * abs(parts).sum(axis=0)).filled(False)
+    is_amid = (abs(rows.numbers - parts.mean(axis=0)) < parts.std(axis=0) / 2).filled(False)
+    is_sum = is_large.sum(axis=1) > np.minimum(1, n_stated / 2)
+    is_rate = (is_large | is_amid).sum(axis=1) > np.maximum(evidence.INDEPENDENT_COLUMNS, 0.75 * n_stated)
+    is_error = np.isnan(sizes).all(axis=1)
+    cases = is_sum & (len(body) > 4), is_error | (is_rate & (len(body) > 4))
+    return np.select(cases, [ENOUGH - HINT, ENOUGH - WORD], -np.inf)
