@@ -16,7 +16,7 @@ OTHER_MARK = {".": ",", ",": "."}
 WIDE_DIGIT = "[０-９]"
 TO_ONES = bytes.maketrans(b"023456789", b"111111111")
 _MISSING = {re.sub("[0-9]", "1", word) for word in words.MISSING_VALUES}
-# Marks of writing direction, and the formula that keeps a spreadsheet from changing a cell.
+# Marks of writing direction, and the formula or the quotes that keep a spreadsheet from changing a cell.
 _WRAPPING = re.compile('^="(?=.*"$)|[\u200b\u200e\u200f\u202a-\u202e]')
 _PARTS = re.compile(rf"\s*([▲△]?)({words.NUMBER})(?!(?<=[^\W\d])[^\W\d])(.*?)\s*", re.DOTALL)
 _UNIT = re.compile(f"{CURRENCY}|%|(?:{MEASURE})(?=\\)?$)")
@@ -64,7 +64,7 @@ def parse_shape(text: str) -> Shape:
     if trimmed.lower().replace("0", "1") in _MISSING or not trimmed.strip(words.GAP_SIGNS):
         return Shape(trimmed, is_missing=True)
     bare = _WRAPPING.sub(lambda found: " " * len(found[0]), text)
-    parts = _PARTS.fullmatch(bare[:-1] if text.startswith('="') else bare)
+    parts = _PARTS.fullmatch(bare[:-1] if re.fullmatch("=\".*|'.*'", text) else bare)
     return _number_shape(trimmed, parts) if parts else Shape(trimmed)
 
 

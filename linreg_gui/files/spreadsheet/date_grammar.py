@@ -41,11 +41,12 @@ _BEFORE_CLOCK = (
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
 _CLOCK = re.compile(
     f"(?:{_BEFORE_CLOCK})"
-    r"(?P<hour>11?)(?:(?P<gap>[-:.h]?)(?P<minute>11)(?:(?P=gap)(?P<second>11)(?:[.,](?P<fraction>1+))?)?)?"
+    r"(?P<hour>11?)(?:(?P<gap>[-:.h]?)(?P<minute>11|(?<=:)1(?=:))(?:(?P=gap)(?P<second>11|(?<=:)1)(?:[.,](?P<fraction>1+))?)?)?"
     r"\s*(?i:(?P<am>a\.?\s?m\.?)|(?P<pm>p\.?\s?m\.?)|uhr|h)?\s*(?:Z|UTC|[A-Z]{2,3}T)?"
     r"(?:\s?(?:[+]|(?P<west>-))(?P<zone_h>11?):?(?P<zone_m>11)?)?(?: UTC| \(.*\))?(?=$|,? )"
 )
 _MARKS = re.compile(f"{FOOTNOTE_MARKS}$")
+_BETWEEN_DAYS = re.compile(r"(?<=1) (?:[-–~]|[a-z]{1,5}(?: [a-z]{1,5})?) ")
 # The last of 2020 1/4 is a word for quarter, and Q42010 holds two numbers.
 _TOKEN = re.compile(r"(?<=^1111[. ]1)/1$|(?<=^[qQ])1(?=1111$)|1+|[^\W\d_]+")
 _SPELLING = re.compile(r"\w[-\w–/.,'’°() ]*|1111:\w+")
@@ -106,6 +107,16 @@ def readings(shape: str) -> tuple[Reading, ...]:
     return _of_date(shape) or next(filter(None, _with_each_clock(shape)), ())
 
 
+def first_of_two_days(shape: str) -> tuple[Reading, ...]:
+    """Among other dates, a span of days counts as its first, and so does a day “as of” another."""
+    parts = [_whole_days(readings(part)) for part in _BETWEEN_DAYS.split(shape, 1)]
+    return parts[0] if all(parts) else ()
+
+
+def _whole_days(found: tuple[Reading, ...]) -> tuple[Reading, ...]:
+    return tuple(reading for reading in found if reading.name in ("day", *ORDERS))
+
+
 def _with_each_clock(shape: str) -> Iterator[tuple[Reading, ...]]:
     """For each stretch that could be a time of day, the readings of the rest as a day."""
     for clock in filter(None, (_CLOCK.match(shape, i) for i in reversed(range(len(shape))))):
@@ -114,7 +125,7 @@ def _with_each_clock(shape: str) -> Iterator[tuple[Reading, ...]]:
         }
         time |= {sign: Part.worth(1) for sign in ("am", "pm", "west") if clock[sign]}
         days = _of_date(shape[: clock.start()].ljust(clock.end()) + shape[clock.end() :])
-        yield tuple(Reading(name, parts | time) for name, parts in days if name in ("day", *ORDERS))
+        yield tuple(Reading(name, parts | time) for name, parts in _whole_days(days))
 
 
 def _of_date(shape: str) -> tuple[Reading, ...]:

@@ -120,3 +120,13 @@ def test_the_length_of_each_period_in_a_mixed_column():
 
 def test_a_raised_digit_is_no_part_of_a_date(read):
     assert cells_of(read, ["2020 Q²", "2021 Q²"]) == ["2020 Q²", "2021 Q²"]
+
+
+def test_minutes_and_seconds_may_have_one_digit(read):
+    cells = [f"{moment:%Y-%m-%d} {moment.hour}:{moment.minute}:{moment.second}" for moment in MOMENTS]
+    assert cells_of(read, cells) == [moment.isoformat(" ") for moment in MOMENTS]
+
+
+def test_a_year_of_days_beats_a_reading_that_is_nearly_monthly(read):
+    days = [date(2020, 10, 23) + timedelta(days=i) for i in range(376)]
+    assert cells_of(read, [f"{day:%d-%m-%y}" for day in days]) == list(map(str, days))

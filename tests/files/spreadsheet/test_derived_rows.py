@@ -197,3 +197,43 @@ def test_a_few_rows_that_hold_half_among_subtotals_are_named(read):
     numbers = np.concatenate([regions, *([*b, b.sum(axis=0)] for b in blocks)])
     table, source = read(sheet(shops(250), numbers))
     assert (table.n_rows, note_of(source, "extreme_row").rows) == (242, (2, 3))
+
+
+def test_subtotals_are_found_though_one_column_in_many_adds_up():
+    blocks = [(300 * amounts(6, 9, seed)).round() + 1 for seed in range(12)]
+    rows = [[[b[:, 0].sum(), *b[0, 1:] + 7], *b] for b in blocks]
+    assert found_in(shops(84), np.concatenate(rows)) == list(range(0, 84, 7))
+
+
+def test_a_number_that_repeats_across_its_row_is_one_chance_sum():
+    steps = np.random.default_rng(5).integers(1, 4, (12, 9))
+    steps[2:6] = [[3], [1], [2], [6]]
+    assert found_in(shops(12), (0.77 * steps).round(2)) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "shift", "found"), [("Total", 0.3, [20]), ("Total", 6, []), ("Eni", 0.3, [])]
+)
+def test_a_total_of_rates_lies_amid_them(label, shift, found):
+    rates = np.random.default_rng(3).normal(55, 5, (20, 8))
+    assert found_in([*shops(20), label], np.vstack([rates, rates.mean(axis=0) + shift]).round(2)) == found
+
+
+@pytest.mark.parametrize(
+    ("label", "n_counts", "code"), [("Nation", 3, "extreme_row"), ("Total of all ages", 1, "total_kept")]
+)
+def test_a_first_row_over_several_levels_that_do_not_add_up_is_named(read, label, n_counts, code):
+    numbers = amounts(60, 4).round()
+    numbers[0, :n_counts] = 0.45 * numbers[1:, :n_counts].sum(axis=0)
+    lines = (
+        ",".join([name, *map(str, row.round())])
+        for name, row in zip([label, *shops(59)], numbers, strict=True)
+    )
+    assert note_of(read(" / ".join(["Name,a,b,c,d", *lines]))[1], code).rows == (2,)
+
+
+def test_a_town_called_like_a_total_is_sound(read):
+    towns = [f"town {i % 9}" for i in range(29)] + ["Summa"]
+    lines = [f"P{i},a{i % 2},b{i % 3},c{i % 4},{town},{100 + i * 37 % 91}" for i, town in enumerate(towns)]
+    table, source = read(" / ".join(["Parcel,Sender,Way,Size,Town,Weight", *lines]))
+    assert (table.n_rows, doubts(source)) == (30, [])

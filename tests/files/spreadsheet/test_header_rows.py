@@ -75,3 +75,19 @@ def test_a_date_alone_over_one_column_of_counts_is_no_observation(read):
 def test_units_may_stand_beside_settings_that_no_other_row_has(read):
     lines = [f"0.{i * 7 % 11}2,1{i % 5}.8" for i in range(12)]
     assert read(" / ".join(["CH1,CH2,Start,Step", "Volt,Volt,-0.06,0.0001", *lines]))[0].n_rows == 12
+
+
+def test_questions_are_names_though_their_points_between_them_look_like_data(read):
+    names = [
+        "name",
+        *(cell for q in range(8) for cell in (f"Question {q}", "3")),
+        "right",
+        "wrong",
+        "all",
+        "score",
+    ]
+    pupils = [
+        f"Pupil {i}," + ",".join([f"yes,{3 * (i % 2)}"] * 8) + f",{i},{9 - i},9,{i * i}" for i in range(9)
+    ]
+    table, _ = read(" / ".join([",".join(names), *pupils]))
+    assert (table.names[-1], table.n_rows) == ("score", 9)

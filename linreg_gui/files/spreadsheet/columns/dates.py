@@ -12,7 +12,7 @@ import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, encode, matches, spread
-from linreg_gui.files.spreadsheet.date_grammar import ORDERS, UNDATED, Part, readings
+from linreg_gui.files.spreadsheet.date_grammar import ORDERS, UNDATED, Part, first_of_two_days, readings
 from linreg_gui.model.table import SECONDS_A_DAY
 from linreg_gui.model.time.periods import day_of_week, days_from_parts
 
@@ -27,7 +27,7 @@ _DAYS_IN = {period: 30.44 * months for period, months in _MONTHS_IN.items()} | {
 # A daily series that skips weekends and holidays leaps less than this. Scattered dates prove no order.
 EVEN = 1.6
 # One reading beats another that leaps this many times as far.
-_CLEARLY_FOR_ORDERS, _CLEARLY_FOR_PERIODS = 3, 1.5
+_CLEARLY = 1.5
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Dates:
         whole = {order: days for order, days in self.by_order.items() if _n_fitted(days) == n_cells > 0}
         uneven = {order: leaps(days) for order, days in whole.items() if len(whole) > 1}
         best = min(filter(None, uneven.values()), default=np.inf)
-        return [order for order in whole if best > EVEN or uneven[order] < _CLEARLY_FOR_ORDERS * best]
+        return [order for order in whole if best > EVEN or uneven[order] < _CLEARLY * best**2]
 
     def cells(self, chosen: np.ndarray) -> np.ndarray:
         """Which cells hold one of the chosen texts."""
@@ -87,7 +87,7 @@ def _under_each_reading(text: pl.Series) -> dict[str, np.ndarray]:
     found = defaultdict[str, np.ndarray](lambda: np.full(len(text), np.nan))
     groups = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum())
     for shape, rows in zip(shapes, groups, strict=False):
-        for name, parts in readings(shape):
+        for name, parts in readings(shape) or first_of_two_days(shape):
             matrix = sliding_window_view(digits, len(shape))[starts[rows]]
             found[name][rows] = _days({role: _number(matrix, role, part) for role, part in parts.items()})
     return dict(found)
@@ -170,7 +170,7 @@ def _ranked(days: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 def _close(days: dict[str, np.ndarray]) -> list[str]:
     """The periods that leave nearly as few gaps as any."""
     uneven = {period: leaps(read, _DAYS_IN.get(period, 1)) for period, read in days.items()}
-    return [period for period in days if uneven[period] <= _CLEARLY_FOR_PERIODS * min(uneven.values())]
+    return [period for period in days if uneven[period] <= _CLEARLY * min(uneven.values())]
 
 
 def period_lengths(text: pl.Series) -> np.ndarray:

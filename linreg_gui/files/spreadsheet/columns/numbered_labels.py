@@ -52,7 +52,7 @@ def _say_why_missing(draft: ColumnDraft, text: pl.Series, words: np.ndarray, n_n
 
 
 def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
-    are_bands = {bool(re.fullmatch("[01]{1,3}-", shape.text)) for shape in numerals.numbers}
+    are_bands = {bool(re.fullmatch("[01]{1,3} ?-", shape.text)) for shape in numerals.numbers}
     if are_bands != {True} or draft.cells.numbers is not None:
         return None
     cells = np.flatnonzero(numerals.where(lambda s: s.is_number))

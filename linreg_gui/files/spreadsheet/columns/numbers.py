@@ -42,7 +42,8 @@ class Numerals:
         )
         for code in RULES if any(shape.digits and not shape.is_number for shape in found.shapes) else ():
             found._read_suffixes(draft, code)
-        found._drop_rare_measures()
+        for unit in sorted({shape.unit for shape in found.numbers if re.fullmatch(MEASURE, shape.unit)}):
+            found._drop_other_measure(unit, draft.cells.numbers)
         return found
 
     def _read_suffixes(self, draft: ColumnDraft, code: str) -> None:
@@ -63,12 +64,13 @@ class Numerals:
         if draft.receipt.decide(note, "Keep as words", f"{code.replace('credits', 'debits')}:{draft.name}"):
             self.shapes = [changes.get(shape, shape) for shape in self.shapes]
 
-    def _drop_rare_measures(self) -> None:
-        """A measure in a few cells among bare numbers may be another unit than theirs."""
-        if any(re.fullmatch(MEASURE, unit) for unit in {shape.unit for shape in self.shapes}):
-            n_bare = self.where(lambda s: s.is_number and not s.unit).sum()
-            if self.where(lambda s: s.is_number and s.unit).sum() < n_bare:
-                self.shapes = [s._replace(suffix=s.suffix or s.unit) for s in self.shapes]
+    def _drop_other_measure(self, unit: str, stored: np.ndarray | None) -> None:
+        """A measure among bare numbers is theirs too only if several cells have it, and lie amid them."""
+        values, is_bare = self.values(min(self.proven(), default=".")), self.where(lambda s: not s.unit)
+        bare = np.append(values[is_bare], () if stored is None else stored)
+        bare, own = bare[~np.isnan(bare)], values[self.where(lambda s: s.unit == unit)]
+        if len(own) < len(bare) and not (len(own) > 2 and 0.1 < np.mean(bare < np.median(own)) < 0.9):
+            self.shapes = [s._replace(suffix=s.suffix or unit) if s.unit == unit else s for s in self.shapes]
 
     def where(self, test: Callable[[Shape], object]) -> np.ndarray:
         return np.array([bool(test(shape)) for shape in self.shapes]).take(self.codes)

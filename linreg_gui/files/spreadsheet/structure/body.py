@@ -156,8 +156,9 @@ def _has_figures(line: Line, pattern: Pattern) -> bool:
 
 
 def _is_stray(line: Line, pattern: Pattern) -> bool:
-    """A figure or two beside a wide table, with no key like those of the observations."""
-    keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
+    """A figure or two beside a wide table, with no key like those of the first observations."""
+    upper = pattern.lines[: len(pattern.lines) // 2 + 1]
+    keys = (other.types[pattern.key] for other in upper if other.place != line.place)
     return 2 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
 
 

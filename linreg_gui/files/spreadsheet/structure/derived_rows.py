@@ -16,7 +16,7 @@ from . import evidence
 from .endings import MOST_AT_END, ending_apart, labelled_ending, odd_ending
 from .evidence import ENOUGH, HINT, MOST_COLUMNS
 from .runs import LONG, PROBE, UP, Rows
-from .subtotals import subtotals, with_their_like
+from .subtotals import subtotals
 from .summaries import near_mean, summaries
 
 MOST_KEYS = 6
@@ -36,7 +36,7 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
             return NO_ROWS
     rows = _first_rows(columns, numbers, marks)
     found, end_of_groups = subtotals(rows, _labelled(labels, PART_LABEL))
-    found = with_their_like(rows, found) | (marks > ENOUGH)
+    found |= marks > ENOUGH
     n_new = max(map(evidence.n_new_at_end, labels[:1]), default=0)
     found[summaries(rows, found, MOST_AT_END, n_new)] = True
     found[0] |= marks[0] >= ENOUGH or len(summaries(rows.take(UP), found[UP], 1)) > 0

@@ -150,7 +150,8 @@ def _may_be_names(line: Line, pattern: Pattern, is_first: bool) -> bool:
     n_clashing = weights.count(CLASHES)
     if not is_first:
         return fit < 0 and weights.count(IS_MEASURED) <= n_clashing
-    if not line.n_values or pattern.is_labelled(line):
+    # An observation gives one reason for its gaps, and not a different word for each.
+    if not line.n_values or pattern.is_labelled(line) or len(set(line.under(pattern.values, WORD))) > 3:
         return True
     # Words that come nowhere else may stand beside a year, though some counts under it look like years too.
     return fit < (IS_MEASURED if n_clashing else 0 if NUMBER in line.types else AGREES)

@@ -14,7 +14,9 @@ def subtotals(rows: Rows, parts: np.ndarray) -> tuple[np.ndarray, int]:
     `parts` are the rows that are already counted in another: "of which".
     """
     order = np.setdiff1d(np.arange(len(rows.marks)), parts)
-    return max(_closing(rows, order), _closing(rows, order[UP]), key=lambda way: way[0])[1:]
+    _, closing, end = max(_closing(rows, order), _closing(rows, order[UP]), key=lambda way: way[0])
+    found = _with_their_like(rows, closing)
+    return found, int(np.flatnonzero(found & ~closing).max(initial=end))
 
 
 def _closing(rows: Rows, order: np.ndarray) -> tuple[int, np.ndarray, int]:
@@ -45,7 +47,7 @@ def _is_coarser(rows: Rows, run: range) -> bool:
     return any(other.stop == run.start and len(other) >= fewest for other in others)
 
 
-def with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
+def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
     """A label that comes once in each group closes all of them or none.
 
     If it does so nearly every time, a term is withheld in the others. If not, it names a series of its own.
