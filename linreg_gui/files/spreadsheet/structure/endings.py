@@ -16,7 +16,7 @@ def odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
             # A row of the least or the greatest values is odd too.
             are_within = _beyond(rows.numbers[start:], rows.numbers[:start][~found[:start]]) < 0
             is_odd = (are_within.mean(axis=1) <= 0.5) | (rows.marks[start:] > 0)
-            is_odd = is_odd[~found[start:]]
+            is_odd = (is_odd & (rows.needed[start:] == ENOUGH))[~found[start:]]
             if len(is_odd) <= min(np.count_nonzero(~found[:start]) / 2, 2 * is_odd.sum()):
                 return start
     return n

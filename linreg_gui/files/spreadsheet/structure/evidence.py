@@ -146,4 +146,6 @@ def of_numbers(stated: np.ndarray, digits: np.ndarray, least_share: float | np.n
     total = np.where(is_match, digits, 0).sum(axis=-1) * (INDEPENDENT_COLUMNS / n_matches).clip(max=1)
     # Long numbers that match are no chance however many others do not, beyond the cost of picking them.
     picked = total - n_matches.clip(max=INDEPENDENT_COLUMNS) * np.log10(PICKING / share)
-    return np.fmax(np.where(share >= least_share, total * share, -np.inf), picked)
+    # Below the least share that holds for sums alone, as other statistics match too easily.
+    as_sums = np.where(least_share < MOST, picked, -np.inf)
+    return np.where(share >= least_share, np.maximum(total * share, picked), np.fmax(as_sums, -np.inf))
