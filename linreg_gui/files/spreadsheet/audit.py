@@ -34,7 +34,11 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
     named, has_levels = NO_ROWS, any(n.code == "total_row" and len(n.rows) > 1 for n in receipt.notes)
     outsized = partial(_outsized, has_levels=has_levels)
     for code, find, why in (
-        ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
+        (
+            "total_kept",
+            _labelled_totals,
+            "labelled as a total, average or balance, and may count other rows again",
+        ),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
         ("names_kept", _names_again, "words in place of numbers, as the names of another table would be"),
@@ -81,7 +85,7 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
 
 def _labelled_totals(table: Table) -> Suspects:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
-    for j, column in enumerate(labels := _labels(table)):
+    for j, column in enumerate(_labels(table)):
         rows = labelled(column, words.TOTAL_LABEL)
         is_common = 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows]))
         if (j < FIRST_LABELS and not is_common) or _are_large(rows, table):
@@ -89,9 +93,10 @@ def _labelled_totals(table: Table) -> Suspects:
         rows = labelled(column, words.NAMED_TOTAL)
         if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
             yield column, rows
-    if re.match(words.AVERAGE_LABEL, (first := labels[0]).text(-1)):
-        rows = np.flatnonzero(first.values == first.values[-1])
-        yield first, rows if len(rows) == 1 else NO_ROWS
+        # After the first label, Average is more likely a rating.
+        if re.match(closing := words.BALANCE_LABEL if j else words.CLOSING_LABEL, column.text(-1)):
+            rows = labelled(column, closing)
+            yield column, rows if set(rows) <= {0, table.n_rows - 1} else NO_ROWS
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:

@@ -237,3 +237,11 @@ def test_a_town_called_like_a_total_is_sound(read):
     lines = [f"P{i},a{i % 2},b{i % 3},c{i % 4},{town},{100 + i * 37 % 91}" for i, town in enumerate(towns)]
     table, source = read(" / ".join(["Parcel,Sender,Way,Size,Town,Weight", *lines]))
     assert (table.n_rows, doubts(source)) == (30, [])
+
+
+def test_means_of_quarters_are_found_among_months_in_any_language():
+    quarters = amounts(120, 3).reshape(40, 3, 3)
+    months = [f"Month {i % 12}" for i in range(120)]
+    labels = [label for q in range(40) for label in (*months[3 * q : 3 * q + 3], f"Prom. {q}")]
+    rows = np.concatenate([[*quarter, quarter.mean(axis=0)] for quarter in quarters])
+    assert found_in(labels, rows) == list(range(3, 160, 4))

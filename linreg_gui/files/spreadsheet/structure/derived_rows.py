@@ -64,6 +64,8 @@ def _n_leading(columns: Sequence[Column], labels: list[Column], numbers: list[np
 def _first_rows(columns: Sequence[Column], numbers: list[np.ndarray], marks: np.ndarray) -> Rows:
     n, labels = len(marks), _labels(columns)
     keys = [c.values[:n] for c in columns[:MOST_KEYS] if id(c.values) not in map(id, numbers)]
+    # A label that comes once, as Mean 1/2002 does among months, ends a run as a blank does.
+    keys += [np.where(new[:n], -1, np.arange(n)) for new in map(evidence.are_new, labels[:1]) if new.any()]
     # A row with a date, with the labels of others and no mark, or in a table without labels, is more likely
     # an observation.
     is_dated = np.any([np.isfinite(c.values[:n]) for c in labels if c.kind is Kind.DATE], axis=0)

@@ -74,13 +74,17 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
     return marks
 
 
-def n_new_at_end(column: Column) -> int:
-    """How many of the last labels come once, if all the others come again. That hints in any language."""
+def are_new(column: Column) -> np.ndarray:
+    """Which rows have a label that comes once, if most come again. That hints in any language."""
     if not column.is_category or 3 * len(column.levels) > len(column.values):
-        return 0
-    is_single = np.append(np.bincount(column.values + 1, minlength=1)[1:] == 1, False)
-    n_single = int(is_single.sum())
-    return n_single if is_single[column.values[-n_single:]].all() else 0
+        return np.zeros(len(column.values), dtype=bool)
+    return spread(np.bincount(column.values + 1, minlength=1)[1:] == 1, column.values, False)
+
+
+def n_new_at_end(column: Column) -> int:
+    """How many such rows there are, if they are the last."""
+    n_new = int((is_new := are_new(column)).sum())
+    return n_new if is_new[-n_new:].all() else 0
 
 
 def _is_prose(column: Column) -> bool:

@@ -53,8 +53,9 @@ def _with_their_like(rows: Rows, found: np.ndarray) -> np.ndarray:
     If it does so nearly every time, a term is withheld in the others. If not, it names a series of its own.
     """
     # A blank is no label, as an observation may have one too, unless the row has hardly any labels.
-    n_blank = (np.isnan(rows.keys) | (rows.keys == -1)).sum(axis=1)
-    has_other_cause = found | (rows.marks >= HINT) | (n_blank > max(2, rows.keys.shape[1] / 2))
+    are_blank = np.isnan(rows.keys) | (rows.keys == -1)
+    are_blank = are_blank[:, are_blank.mean(axis=0) < 0.5]
+    has_other_cause = found | (rows.marks >= HINT) | (are_blank.sum(axis=1) > max(2, are_blank.shape[1] / 2))
     for key in rows.keys.T if found.any() else ():
         values, codes = np.unique(key, return_inverse=True)
         is_new, counts = np.diff(codes, prepend=-1) != 0, np.bincount(codes)
