@@ -1,7 +1,10 @@
 """The steps from a sheet of cells to a table."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -50,7 +53,7 @@ def read_table(sheet: Sheet, source: FileSource, progress: Progress) -> tuple[Ta
         table, _ = typed(grid, names, is_swapped, "." if is_workbook else decimal, stage(progress, 9, 10))
     note_turns(table, receipt)
     table = doubtful_rows(without_missing_codes(table, " ".join(receipt.remarks), receipt), receipt)
-    notes = tuple(sorted(dict.fromkeys([*receipt.notes, *source.notes]), key=_urgency))
+    notes = _by_urgency([*dict.fromkeys([*receipt.notes, *source.notes])])
     used = replace(source.used, header_row=found.header_row, decimal=decimal)
     progress(1)
     positions = () if options.turn else found.positions
@@ -96,9 +99,11 @@ def _set_aside(grid: SheetGrid, found: np.ndarray, receipt: Receipt) -> np.ndarr
     return np.concatenate(dropped)
 
 
-def _urgency(note: ImportNote) -> int:
-    """Doubts come first, and what could hardly have gone another way comes last."""
-    return -1 if note.doubtful else note.code in ROUTINE
+def _by_urgency(notes: list[ImportNote]) -> tuple[ImportNote, ...]:
+    """Doubts come first, then what is not routine. After a few of one kind, the others come last."""
+    counters = defaultdict[str, Iterator[int]](count)
+    are_many = {note: next(counters[note.code]) >= LISTED_SINGLY for note in notes}
+    return tuple(sorted(notes, key=lambda note: (not note.doubtful, are_many[note], note.code in ROUTINE)))
 
 
 def describe_reading(used: ImportOptions) -> str:

@@ -10,6 +10,8 @@ from linreg_gui.present.formatting.logarithms import relative_change
 from linreg_gui.present.formatting.numbers import percent
 from linreg_gui.present.formatting.quantities import difference
 
+_ROUNDING = 1e-11
+
 
 def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
     """In the target's unit or, if it is logged, as a share of the prediction. Empty if there is none."""
@@ -18,7 +20,10 @@ def median_miss(result: Result, role: Role = Role.TRAIN) -> str:
         return ""
     gaps = result.points.residual[chosen]
     weights = None if result.frequencies is None else weights
+    miss = median(np.abs(gaps), weights)
+    # Where most rows are fitted exactly, as levels of one row are, only rounding is left.
+    if not result.summary.rss or miss <= _ROUNDING * np.abs(gaps).max():
+        return ""
     if base := result.target.log_base:
         return percent(median(np.abs(relative_change(gaps, base)), weights), 2)
-    miss = median(np.abs(gaps), weights)
-    return difference(miss, result.target_column, 3) if miss and result.summary.rss else ""
+    return difference(miss, result.target_column, 3)

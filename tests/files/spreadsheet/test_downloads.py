@@ -279,3 +279,9 @@ def test_a_table_that_leads_by_far_is_read_and_the_other_is_offered(read):
 def test_the_body_starts_at_the_first_observation(read, text, names, first):
     table, _ = read(text)
     assert ("|".join(table.names), "|".join(column.text(0) for column in table.columns)) == (names, first)
+
+
+def test_a_decision_that_many_columns_share_does_not_bury_the_others(read):
+    rows = [f"{'NA,' * 9}5", *(f"{f'{i}.5,' * 9}{i * i}*" for i in range(10, 19))]
+    _, source = read(" / ".join([",".join("abcdefghij"), *rows]))
+    assert [note.code for note in source.notes].index("footnote_marks") == 4

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.plots.axis_text import level_ticks, number_ticks
@@ -62,7 +62,16 @@ def test_a_name_like_many_others_is_not_cut_to_crumbs(qapp):
     assert cut.startswith("How com") and "meal" in cut
 
 
-def test_rows_of_the_window_look_different(user):
+@pytest.fixture(params=["Open Sans", "DejaVu Sans"])
+def system_font(request, qapp):
+    """Open Sans has lines as tall as those of Windows' own font."""
+    before = qapp.font()
+    qapp.setFont(QFont(request.param))
+    yield
+    qapp.setFont(before)
+
+
+def test_rows_of_the_window_look_different(system_font, user):
     rng = np.random.default_rng(0)
     answers = rng.normal(size=30)
     # With the same values, only the names can make two rows differ.

@@ -43,7 +43,7 @@ _FEWEST_ROWS_SHOWN = 5.5
 # The pixels of a row that belong to its box.
 _BOX = 26
 # In pixels: the room beside the widest remark. A wider name gets a second line.
-_NAME_ROOM, _LINE, _TWO_LINES = 124, 24, 38
+_NAME_ROOM, _LINE, _PADDING = 124, 24, 6
 _LONG_NAME = 24
 _NOTABLE_LOSS = 0.02
 _QUICK_CELLS = 200_000
@@ -194,8 +194,9 @@ class FeatureList(QTreeWidget):
         self._items = {name: QTreeWidgetItem([name]) for name in names}
         self._measured = ()
         look = self._state.look
-        height = look.px(_LINE)
-        heights = {name: look.px(_TWO_LINES) if _is_wide(name, look) else height for name in names}
+        # Qt leaves out a second line that does not fit, and fonts differ in the height of their lines.
+        height, two_lines = look.px(_LINE), 2 * metrics(look).lineSpacing() + look.px(_PADDING)
+        heights = {name: two_lines if _is_wide(name, look) else height for name in names}
         for name, item in self._items.items():
             # A selected row would look like the feature in focus.
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
