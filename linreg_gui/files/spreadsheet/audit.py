@@ -85,6 +85,7 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
 
 def _labelled_totals(table: Table) -> Suspects:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
+    last = table.n_rows - 1
     for j, column in enumerate(_labels(table)):
         rows = labelled(column, words.TOTAL_LABEL)
         is_common = 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows]))
@@ -93,10 +94,10 @@ def _labelled_totals(table: Table) -> Suspects:
         rows = labelled(column, words.NAMED_TOTAL)
         if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
             yield column, rows
-        # After the first label, Average is more likely a rating.
-        if re.match(closing := words.BALANCE_LABEL if j else words.CLOSING_LABEL, column.text(-1)):
-            rows = labelled(column, closing)
-            yield column, rows if set(rows) <= {0, table.n_rows - 1} else NO_ROWS
+        # A statement opens and closes with its balance. After the first label, Average is more likely a rating.
+        for pattern, ends in ((words.BALANCE_LABEL, [0, last]), (words.AVERAGE_LABEL, [] if j else [last])):
+            if re.match(pattern, column.text(last)) and labelled(column, pattern).tolist() == ends:
+                yield column, np.array(ends)
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:

@@ -126,7 +126,7 @@ _TOTAL = (
     "|gesamt|ergebnis|insgesamt|i alt|razem|celkem|yhteensä|toplam|итого|всего|[合小总總総][计計]|[합소]계)"
 )
 _STATISTIC = r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|sd|st(?:d|andard)?\.? ?dev\w*|ø|σ"
-BALANCE_LABEL = r"(?i:^(?:\w+ )?(?:balance|kontostand|\w*saldo|solde)(?: [^0-9]*)?$)"
+BALANCE_LABEL = r"(?i)^(?:\w+ )?(?:balance|kontostand|\w*saldo|solde)(?: [^0-9]*)?$"
 TOTAL_LABEL = rf"(?i)^\W*{_TOTAL}(?:\W*$|:| for )"
 NAMED_TOTAL = rf"(?i)^\W*{_TOTAL}\W|\W{_TOTAL}\W*$"
 UNION_LABEL = r"(?i:world|welt|monde|mundo|european union|euro ?(?:area|zone)|eu\W?[12][0-9]|oecd)"
@@ -156,4 +156,4 @@ PART_LABEL = (
     r"(?i)^\W*(?:(?:of which|of whom|thereof|darunter|(?-i:davon|dont)|waarvan|di cui|varav|heraf"
     r"|de l[oa]s cuales|herav|w tym|z toho|в том числе|из них)\b|其中|うち)"
 )
-CLOSING_LABEL = rf"(?i)^\W*(?:mean|average|median)\W*$|{BALANCE_LABEL}"
+AVERAGE_LABEL = r"(?i)^\W*(?:mean|average|median)\W*$"

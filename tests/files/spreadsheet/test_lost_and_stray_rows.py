@@ -296,3 +296,11 @@ def test_rows_with_only_a_name_do_not_take_the_last_full_cases_with_them(read):
     lines[400:436] = [f"{name},,,,," for name in names[400:436]]
     table, _ = read(" / ".join(["name,class,age,sex,lived,paid", *lines]))
     assert table["age"].values[-4:].tolist() == [20 + i % 31 for i in range(436, 440)]
+
+
+def test_names_with_gaps_at_random_are_asked_about(read):
+    is_given = np.append(True, np.random.default_rng(0).random(39) < 0.5)
+    lines = text(*rows([f"Person {i}" if given else "" for i, given in enumerate(is_given)]))
+    _, source = read(lines)
+    table, _ = read(lines, source.options.choose(note_of(source, "group_labels").choices[0]))
+    assert (doubts(source), table["g"].missing.tolist()) == (["group_labels"], (~is_given).tolist())

@@ -56,9 +56,13 @@ def _are_in_turn(labels: Row, is_outermost: bool) -> bool:
 def _filled(grid: SheetGrid, j: int, name: str, receipt: Receipt) -> Cells:
     message = f"{name} is written once for each group, and counts for the blank cells under it."
     note, cells = grid.note("group_labels", message, np.arange(min(12, len(grid)))), grid.columns[j]
+    rows = np.flatnonzero(is_filled := cells.holds(FILLED))
+    # Gaps that fall at random leave many labels with no row under them.
+    if 4 * n_groups(rows, len(grid)) < 3 * len(rows):
+        note = receipt.doubted(note, "Keep them filled")
     if not receipt.decide(note, "Leave them blank", f"group_labels:{name}"):
         return cells
-    origins = np.maximum.accumulate(np.where(cells.holds(FILLED), np.arange(len(grid)), 0))
+    origins = np.maximum.accumulate(np.where(is_filled, np.arange(len(grid)), 0))
     return Cells(cells.as_text().text.gather(origins))
 
 
