@@ -94,7 +94,7 @@ def _labelled_totals(table: Table) -> Suspects:
         rows = labelled(column, words.NAMED_TOTAL)
         if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
             yield column, rows
-        # A statement opens and closes with its balance. After the first label, Average is more likely a rating.
+        # A statement opens and closes with a balance. Average as a later label is more likely a rating.
         for pattern, ends in ((words.BALANCE_LABEL, [0, last]), (words.AVERAGE_LABEL, [] if j else [last])):
             if re.match(pattern, column.text(last)) and labelled(column, pattern).tolist() == ends:
                 yield column, np.array(ends)
