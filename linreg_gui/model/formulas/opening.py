@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from linreg_gui.model.subsample import subsample
-from linreg_gui.model.table import Column, Kind, Table, count_distinct
+from linreg_gui.model.table import Column, Kind, Table, are_whole, count_distinct
 
 from .column_roles import (
     explainers,
@@ -49,6 +49,9 @@ _FEWEST_FOR_EVENTS, _SAMPLE_ROWS = 5, 5_000
 _POINTS_FOR_AN_END, _LEAD_OF_THE_LAST = 2, 1.15
 # A category of more levels than there are months makes a crowded first picture.
 _MOST_LEVELS = 12
+_FEWEST_A_LEVEL, _POINTS_OFF_A_TAG = 3, 4
+# Numbers that differ by less than this share have their first four digits or so in common.
+_SAME_START = 1e-4
 
 
 def first_formula(table: Table, file_name: str = "") -> Formula:
@@ -67,7 +70,9 @@ def first_feature(table: Table, target: Column, besides: Collection[str] = ()) -
         c for c in explainers(table) if c is not target and not (c.is_category or c.doubt or c.n_missing)
     )
     dull = _dull_features(table, target)
-    unfit = [c.name for c in table.columns if c.name in besides or _foretells(c, target)]
+    unfit = [
+        c.name for c in table.columns if c.name in besides or _foretells(c, target) or _is_thin(c, target)
+    ]
     unfit += summed_with(target, explainers(table)[:_MOST_COMPARED])
     return (
         next((c for c in table.columns if c is not target and _is_treatment(c)), None)
@@ -99,6 +104,8 @@ def _target(table: Table, title: str) -> Column:
             key=lambda c: (c.is_empty, len(c.levels) in (1, 2), not (c.doubt or c.levels), len(c.levels)),
         )
     likely = sorted(points, key=points.__getitem__)[-_MOST_COMPARED:]
+    for column in likely:
+        points[column] -= _POINTS_OFF_A_TAG * _is_a_tag(column, samples[column], table)
     originals = [c for c in points if c in likely and not _is_derived(c, table)] or likely
     # Sheets keep the outcome at one end, apart from what was given.
     measured = [column for column in originals if points[column] >= 0] or originals
@@ -139,9 +146,11 @@ def _points(column: Column, some: np.ndarray, table: Table, title: str) -> int:
         (1, counts_events),
         (1, happens),
         (-4, _is_laid_out(some)),
+        (-4, column.n_missing > table.n_rows / 2),
         (-5, _GIVEN.fullmatch(name)),
-        (-10, len(counts) == 1 or _is_bookkeeping(column) or named_like_treatment(column)),
-        (-20, column.n_missing > table.n_rows / 2),
+        (-10, _is_bookkeeping(column) or named_like_treatment(column) or _is_clock(column, some, table)),
+        (-16, column.n_missing > table.n_rows * 2 / 3),
+        (-40, len(counts) == 1),
     ]
     return sum(points for points, holds in signs if holds)
 
@@ -174,6 +183,44 @@ def _foretells(column: Column, target: Column) -> bool:
     return bool(one.max() <= other.min() or other.max() <= one.min())
 
 
+def _is_thin(column: Column, target: Column) -> bool:
+    """Whether it would leave the fit under half its rows, or half its levels a row or two."""
+    some = subsample(len(column.values), _SAMPLE_ROWS)
+    rows = ~target.missing[some]
+    values = column.values[some][rows & ~column.missing[some]]
+    if 2 * len(values) < rows.sum():
+        return True
+    counts = np.unique(values, return_counts=True)[1] if column.is_category else np.zeros(0)
+    return bool(0 < len(counts) <= 2 * np.count_nonzero(counts < _FEWEST_A_LEVEL))
+
+
+def _is_a_tag(column: Column, some: np.ndarray, table: Table) -> bool:
+    """Whether it is a reference, a category's code, or a label that a category settles, such as its unit."""
+    if column.unit or not are_whole(some):
+        return False
+    # References are long, and often start as the one before does.
+    steps = np.abs(np.diff(some))
+    near = (steps < _SAME_START * some[1:])[steps > 0]
+    if len(near) > _FEW_VALUES and near.mean() > 1 / 3:
+        return True
+    rows = subsample(table.n_rows, _SAMPLE_ROWS)
+    known, n = ~column.missing[rows], count_distinct(some)
+    most = min(len(some) / _FEWEST_A_LEVEL, np.inf if column.is_category else n)
+    for label in table.columns[:_MOST_COMPARED]:
+        if label is not column and not label.n_missing and 1 < len(label.levels) <= most:
+            labels, value_of = label.values[rows][known], np.zeros(len(label.levels))
+            value_of[labels] = some
+            if (value_of[labels] == some).all():
+                return True
+    return False
+
+
+def _is_clock(column: Column, some: np.ndarray, table: Table) -> bool:
+    """Whether it is the time of day of the date before it."""
+    at = table.columns.index(column)
+    return column.unit == "hours" and at > 0 and table.columns[at - 1].is_date and 12 < some.max() <= 24
+
+
 def _is_bookkeeping(column: Column) -> bool:
     return named_like_block(column) or is_survey_weight(column)
 
@@ -184,11 +231,12 @@ def _is_treatment(column: Column) -> bool:
 
 
 def _is_laid_out(values: np.ndarray) -> bool:
-    """Whether the values were set: they number cases, only rise, come in runs or are equally common."""
+    """Whether the values were set: they count, only rise, step evenly, come in runs or are all as common."""
     counts, steps = np.unique(values, return_counts=True)[1], np.diff(values)
     numbered = len(counts) >= _MANY and (values.max() == len(counts) or steps.min() >= 0)
     in_runs = np.count_nonzero(steps) < min(2 * len(counts), len(values) / 3)
-    return bool(numbered or in_runs or (counts.min() >= 3 and np.ptp(counts) <= 1))
+    is_even = len(steps) > 2 and np.ptp(steps) == 0
+    return bool(numbered or in_runs or is_even or (counts.min() >= 3 and np.ptp(counts) <= 1))
 
 
 def _is_derived(column: Column, table: Table) -> bool:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -172,3 +174,41 @@ def test_a_file_opens_on_the_column_that_it_is_named_after(file_name, target):
 def test_a_total_does_not_open_on_one_of_its_parts():
     columns = {"spending": EARNED / 3 + WOBBLE, "verbal": WAGE, "math": SCHOOL, "score": EARNED}
     assert first_formula(Table.from_mapping(columns)).text == "score ~ spending"
+
+
+DAY = np.datetime64("2024-03-01") + ROW
+ITEM = (WOBBLE // 1).astype(int)
+GOODS = {"item": np.array([*"_abcdefgh"])[ITEM], "código": 4000 + ITEM**2}
+
+
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ({"day": DAY, "post": 0 * ROW + 108, "rain": np.where(ROW % 5 < 3, np.nan, WAGE)}, "rain"),
+        ({"année": 2010 + ROW[:13], "hommes": WAGE[:13], "femmes": ROW[:13] + SCHOOL[:13]}, "femmes"),
+        ({"saldo": WAGE, "referencia": 1_900_000_000 + ROW // 9 * 70_000_000 % 9**8 + ITEM}, "saldo"),
+        ({"valor": EARNED + ITEM, **GOODS}, "valor"),
+        ({"valor": EARNED, "serie": [*"abc"] * 30, "unidad": ["kg", "kg", "m"] * 30}, "valor"),
+    ],
+)
+def test_constants_counters_references_and_units_are_no_target_in_any_language(columns, target):
+    assert first_formula(Table.from_mapping(columns)).target.name == target
+
+
+def test_the_time_of_day_is_no_target_but_a_duration_is():
+    table = Table.from_mapping({"datum": DAY, "tijd": WOBBLE + 9, "koers": WAGE, "duur": EARNED / 6})
+    table = table.with_columns([replace(table[name], unit="hours") for name in ("tijd", "duur")])
+    assert first_formula(Table(table.columns[:3])).target.name == "koers"
+    assert first_formula(table).target.name == "duur"
+
+
+@pytest.mark.parametrize(
+    "thin",
+    [
+        np.where(ROW[:12] < 5, 100 * WAGE[:12] + SCHOOL[:12] * 9, np.nan),
+        np.array([*"aabbcdefghij"])[WAGE[:12].argsort().argsort()],
+    ],
+)
+def test_the_first_feature_keeps_most_rows_and_has_several_to_a_level(thin):
+    columns = {"thin": thin, "other": WOBBLE[:12], "amount": WAGE[:12]}
+    assert first_formula(Table.from_mapping(columns)).text == "amount ~ other"
