@@ -21,6 +21,7 @@ Range = tuple[float, float]
 
 # Calendar steps as (numpy unit, count, length in days), finest first.
 _DATE_STEPS = [
+    *(("s", k, k / SECONDS_A_DAY) for k in (1, 2, 5, 15, 30)),
     *(("m", k, k / 1440) for k in (1, 5, 15, 30)),
     *(("h", k, k / 24) for k in (1, 3, 6, 12)),
     *(("D", k, k) for k in (1, 2, 7, 14)),
@@ -90,11 +91,14 @@ class Axis:
         return sign + self.unit + (f"{size}0" if re.search(r"\.\d$", size) else size)
 
     def _numbers(self, low: float, high: float, most: int) -> dict[float, str]:
+        # Calendar years read better whole, and without a thousands mark.
+        years = not self.unit and low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
         rough = (high - low) / max(most, 1)
         if self.log_base is not None:
             return _log_ticks(low, high, most, self.log_base)
         if self.is_date and max(-low, high) < 1e6:
             return _date_ticks(low, high, rough)
+        rough = max(rough, 1) if years and high - low >= 2 else rough
         decade = math.floor(math.log10(rough))
         step = next(k * 10.0**decade for k in (1, 2, 5, 10) if k * 10.0**decade >= rough)
         values = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -108,8 +112,6 @@ class Axis:
         if step >= 1e6 and max(-low, high) < 1e4 * step:
             return {value: abbreviated(value, 6) for value in values}
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-        # Calendar years read better without a thousands mark.
-        years = not self.unit and low > CALENDAR_YEARS[0] and high < CALENDAR_YEARS[1]
         return {value: fixed(value, decimals).replace(",", "" if years else ",") for value in values}
 
 
@@ -148,7 +150,8 @@ def _date_ticks(low: float, high: float, rough: float) -> dict[float, str]:
         year, month, date = day.rsplit("-", 2)
         name = MONTHS[int(month) - 1]
         labels = {"Y": year, "M": f"{name} {year}", "D": f"{int(date)} {name} {year}"}
-        label = labels.get(unit, f"{int(date)} {name}" if time == "00:00:00" else time[:5])
+        clock = time if unit == "s" else time[:5]
+        label = labels.get(unit, f"{int(date)} {name}" if time == "00:00:00" else clock)
         ticks[float(moment.astype(np.int64)) / SECONDS_A_DAY] = label
     return {value: label for value, label in ticks.items() if low <= value <= high}
 

@@ -40,3 +40,9 @@ def test_ticks_are_round_and_ranges_are_never_empty():
     for values in ([], [0.0], [5.0, np.nan], [1e-20, 1e-20]):
         low, high = span(np.array(values))
         assert low < high
+
+
+def test_a_few_years_have_whole_ticks_and_a_minute_has_seconds():
+    assert list(Axis().ticks(2022.85, 2026.15, 8).values()) == ["2023", "2024", "2025", "2026"]
+    ticks = Axis(is_date=True).ticks(19_700.5 - 1e-5, 19_700.5 + 50 / 86_400, 4)
+    assert list(ticks.values()) == ["12:00:00", "12:00:15", "12:00:30", "12:00:45"]
