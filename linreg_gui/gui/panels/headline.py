@@ -21,7 +21,7 @@ from linreg_gui.model.formulas.column_roles import repeats
 from linreg_gui.model.formulas.spec import Condition
 from linreg_gui.model.refusal import Refusal
 from linreg_gui.model.teaching.line_loss import is_straight
-from linreg_gui.present.results.equation import equation, equation_terms, joined
+from linreg_gui.present.results.equation import equation, equation_terms, joined, predicted
 from linreg_gui.present.results.misses import median_miss
 from linreg_gui.present.tables.statistics import fit_statistics
 from linreg_gui.present.tables.text_table import rows_used
@@ -148,11 +148,20 @@ class Headline(QWidget):
         terms, count = equation_terms(result, _MOST_TERMS, _WIDEST)
         if self._size_for(text := joined(result, terms, count)) == TITLE:
             return text, TITLE, count == result.rank
-        unbroken = [term.replace(" ", _NO_BREAK) for term in terms]
+        left, room, sizes = predicted(result), self.width() - 2 * PAD, metrics(self._state.look)
+        # A name that is longer than a line is cut, so that it leaves room for the coefficients.
+        start, *brief = (
+            sizes.elidedText(part, Qt.TextElideMode.ElideMiddle, room * 3 // 4)
+            if sizes.horizontalAdvance(part) > room
+            else part
+            for part in (left, *terms)
+        )
+        unbroken = [term.replace(" ", _NO_BREAK) for term in brief]
         for shown in range(len(terms), 0, -1):
-            if size := self._size_for(text := joined(result, unbroken[:shown], count)):
-                return text, size, shown == result.rank
-        room = self.width() - 2 * PAD
+            if size := self._size_for(
+                text := joined(result, unbroken[:shown], count).replace(left, start, 1)
+            ):
+                return text, size, shown == result.rank and (start, brief) == (left, terms)
         return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room), BODY, False
 
     def _size_for(self, text: str) -> int | None:

@@ -38,7 +38,7 @@ def on_two_lines(name: str, sizes: QFontMetrics, room: int, among: Iterable[str]
     if sizes.horizontalAdvance(name) <= room:
         return name
     fitting = elided(name, sizes, room).removesuffix("…")
-    starts = (re.match(f"(.+){gap}", fitting) for gap in (" ", "_", r"\.", "(?<=[a-z])[A-Z]"))
+    starts = (re.match(f"(.+){gap}", fitting) for gap in (" ", "_", r"[./,-]", "(?<=[a-z])[A-Z]"))
     start = next((found[1] for found in starts if found), fitting)
     rests = (other.removeprefix(start).lstrip() for other in among if other.startswith(start))
     return f"{start}\N{LINE SEPARATOR}{elided(name.removeprefix(start).lstrip(), sizes, room, rests)}"

@@ -9,6 +9,8 @@ from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
 
+from linreg_gui.gui.panels.results.coefficient_rows import CoefficientRows
+from linreg_gui.gui.state.look import GAP
 from linreg_gui.present.checks import checks
 from linreg_gui.present.checks.check import Topic
 
@@ -141,3 +143,11 @@ def test_a_coefficient_is_explained_on_hover_and_on_focus(user):
     assert not tip.geometry().intersects(QRect(view.mapToGlobal(QPoint()), view.size()))
     user.press(Qt.Key.Key_Escape)
     user.qtbot.waitUntil(lambda: not QToolTip.isVisible())
+
+
+def test_an_interval_never_runs_into_the_p_value(user):
+    rows = user.window.findChild(CoefficientRows)
+    line = rows.lines[0]
+    both = rows.small.horizontalAdvance(f"{line.tests} {line.interval}")
+    places = rows.places(line, QRect(0, 0, both + 2 * GAP, 1))
+    assert places["interval"].top() > places["tests"].top()

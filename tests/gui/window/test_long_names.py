@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.gui.plots.axis_text import level_ticks, number_ticks
 from linreg_gui.gui.widgets.eliding import elided, on_two_lines
+from linreg_gui.gui.widgets.styling import font, metrics
 from linreg_gui.present.formatting.axes import Axis
 
 QUESTIONS = [f"How satisfied are you with the {what} of our customer service?" for what in ("speed", "price")]
@@ -65,10 +66,16 @@ def test_a_name_like_many_others_is_not_cut_to_crumbs(qapp):
 @pytest.fixture(params=["Open Sans", "DejaVu Sans"])
 def system_font(request, qapp):
     """Open Sans has lines as tall as those of Windows' own font."""
+
+    def use(chosen):
+        qapp.setFont(chosen)
+        font.cache_clear()
+        metrics.cache_clear()
+
     before = qapp.font()
-    qapp.setFont(QFont(request.param))
+    use(QFont(request.param))
     yield
-    qapp.setFont(before)
+    use(before)
 
 
 def test_rows_of_the_window_look_different(system_font, user):
@@ -132,3 +139,16 @@ def test_a_squeezed_list_keeps_its_ticked_feature_in_sight(user):
 def test_names_of_many_words_wrap_rather_than_slant(user):
     axis = Axis(levels=("New South Wales Far West", "Victoria"))
     assert not level_ticks(axis, -0.5, 1.5, 110, False, user.state.look, 200).slant
+
+
+def test_a_name_breaks_at_a_slash(qapp):
+    sizes = QFontMetrics(qapp.font())
+    lines = on_two_lines("Värdepapper/beskrivning", sizes, sizes.horizontalAdvance("Värdepapper/beskriv"), [])
+    assert lines.splitlines() == ["Värdepapper", "/beskrivning"]
+
+
+def test_names_as_long_as_a_paragraph_leave_room_for_the_coefficients(system_font, user):
+    x, (speed, price) = np.arange(20.0), (" ".join([question] * 5) for question in QUESTIONS)
+    user.load({speed: x, price: 3 + 2 * x}, f"`{price}` ~ `{speed}`")
+    assert user.equation.count("…") == 2 and "= 3 + 2 How" in user.equation
+    assert price in user.window.headline.equation.toolTip().replace("\n", " ")

@@ -113,7 +113,7 @@ class CoefficientRows(PaintedList):
         if self.plain.horizontalAdvance(line.label) > places["label"].width():
             places = self.cells(first.translated(0, first.height())) | {"label": whole_line}
         below = QRect(whole_line.left(), places["bar"].bottom(), whole_line.width(), px(SMALL_LINE))
-        is_crowded = self.small.horizontalAdvance(f"{line.tests} {line.interval}") > below.width()
+        is_crowded = self.small.horizontalAdvance(line.tests + line.interval) + px(GAP) > below.width()
         return places | {
             "tests": below,
             "interval": below.translated(0, below.height()) if is_crowded else below,
