@@ -23,8 +23,8 @@ from linreg_gui.source import Ambiguity, Choice, FileSource, ImportNote
 
 Retry = Callable[[FileSource], None]
 Reading = Callable[[Document, FileSource, Progress], tuple[Document, str]]
-# The letters of choices that fit in one line of buttons. The import settings offer them all.
-_ROOM = 62
+# The letters of choices that fit in two lines of buttons. The import settings offer them all.
+_ROOM = 124
 _SETTINGS_MAY_HELP = ("no_data", "unknown_sheet", "unknown_encoding", "unknown_separator")
 
 
@@ -105,11 +105,11 @@ class Importer(QObject):
         )
 
     def _offer_ways(self, refusal: Refusal, source: FileSource, retry: Retry) -> None:
-        offers, text = [], str(refusal)
-        if isinstance(refusal, Ambiguity):
-            offers = _offers(refusal.choices, lambda choice: retry(_with(source, choice)))
+        choices, text = refusal.choices if isinstance(refusal, Ambiguity) else (), str(refusal)
+        offers = _offers(choices, lambda choice: retry(_with(source, choice)))
         if offers or refusal.code in _SETTINGS_MAY_HELP:
-            offers.append(("Preview…", partial(self._show_settings, source, retry)))
+            name = "More choices…" if len(offers) < len(choices) else "Preview…"
+            offers.append((name, partial(self._show_settings, source, retry)))
         if refusal.code == "changed_file":
             offers.append(("Reload", self.reload))
         self._state.tell(text if source.name in text else f"{source.name}: {text}", *offers, trouble=True)

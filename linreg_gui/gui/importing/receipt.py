@@ -94,8 +94,15 @@ class ReceiptPanel(QWidget):
         look, mark = self._state.look, QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         picture = icon("warning", look.warning) if note.doubtful else icon("info", look.accent)
         mark.setPixmap(picture.pixmap(look.px(13)))
-        start = shorten(note.message, _LONGEST_NOTE, placeholder=" …")
-        text = label(start, "doubt" if note.doubtful else "small", wrap=True)
+        text = label(_in_brief(note.message), "doubt" if note.doubtful else "small", wrap=True)
         tip = "Choose how to read it" if note.doubtful else "Show the cells, or reverse this"
         line = LineButton(note.message, row(mark, text, margin=2, gap=TIGHT + 1, grow=text), open_card, tip)
         return line
+
+
+def _in_brief(message: str) -> str:
+    """A short last sentence says what was done, so the cut comes before it."""
+    start, stop, last = message.rpartition(". ")
+    if len(message) <= _LONGEST_NOTE or not stop or len(last) > _LONGEST_NOTE // 2:
+        return shorten(message, _LONGEST_NOTE, placeholder=" …")
+    return f"{shorten(f'{start}.', _LONGEST_NOTE - len(last) - 1, placeholder=' …')} {last}"

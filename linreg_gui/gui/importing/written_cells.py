@@ -11,6 +11,8 @@ from linreg_gui.source import column_letters
 _MOST_COLUMNS = 40
 # A cell is cut to this many letters, and its tooltip has more.
 _LETTERS_SHOWN, _MOST_LETTERS = 32, 400
+# Titles and footnotes have the row to themselves.
+_LETTERS_ALONE = 62
 
 
 class WrittenCells(CellTable):
@@ -30,6 +32,7 @@ class WrittenCells(CellTable):
         width = max(
             (j + 1 for cells in rows for j, cell in enumerate(cells[:_MOST_COLUMNS]) if cell), default=1
         )
+        letters = _LETTERS_ALONE if width == 1 else _LETTERS_SHOWN
 
         def cell(i: int, j: int) -> TableCell:
             number = numbers[i]
@@ -37,7 +40,7 @@ class WrittenCells(CellTable):
                 return TableCell(str(number), colour=look.muted)
             text = rows[i][j - 1][:_MOST_LETTERS].replace("\n", " ") if j <= len(rows[i]) else ""
             return TableCell(
-                f"{text[:_LETTERS_SHOWN]}…" if len(text) > _LETTERS_SHOWN else text,
+                f"{text[:letters]}…" if len(text) > letters else text,
                 is_text=True,
                 colour=colours.get(number, ""),
                 bold=number == header_row,

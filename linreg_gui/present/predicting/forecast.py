@@ -10,6 +10,7 @@ from linreg_gui.model.predicting.forecast import Forecast
 from linreg_gui.model.shaping.recipes import roll_ups
 from linreg_gui.model.shaping.shaped_table import recipes_of
 from linreg_gui.model.table import Column, Table
+from linreg_gui.model.time import periods
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.present.formatting.numbers import fixed
 from linreg_gui.present.formatting.quantities import estimated_date
@@ -47,6 +48,8 @@ def period_name(forecast: Forecast, row: int) -> str:
     time, season = float(forecast.rows.times[row]), series.period.season
     if series.time.is_date:
         date = estimated_date(time, series.time)
+        if series.period.scale is periods.Scale.SECOND and series.period.step < 60:
+            return f"{series.time.spell(time)} 00:00:00"[: len("2024-01-31 12:00:00")]
         if series.noun == "quarter":
             return f"{date[:4]} Q{(int(date[5:7]) + 2) // 3}"
         if series.noun == "hour" and " " not in date:

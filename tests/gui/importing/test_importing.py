@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from linreg_gui.files import spreadsheet
 from linreg_gui.gui.importing.receipt import ReceiptPanel
@@ -211,3 +211,41 @@ def test_every_encoding_that_can_read_the_names_has_a_button(user):
     user.open(user.folder / "a.csv")
     user.press_button("銷售金額 面積 (Traditional Chinese)", user.window.banner)
     assert user.state.document.table.names == ("銷售金額", "面積")
+
+
+@pytest.mark.parametrize(("n_tables", "last"), [(3, "Preview…"), (8, "More choices…")])
+def test_a_question_offers_every_table_or_says_that_there_are_more(user, n_tables, last):
+    user.open_text("\n".join(f"pressure {i},volume {i}\n1,2\n2,5\n3,{i}\n" for i in range(n_tables)))
+    offers = [text for text, _ in user.window.banner.message.offers]
+    assert offers[-1] == last
+    user.press_button(offers[2], user.window.banner)
+    assert "volume 2" in user.equation
+
+
+def test_a_long_note_still_says_what_was_chosen(user, receipt):
+    rows = "".join(f"firm {i},{i},{i * i % 17}\n" for i in range(1, 20))
+    user.open_text(f"firm,x,y\n{rows}Total of the selected industries,90,70\n{rows}")
+    user.press_button("Set aside", user.window.banner)
+    shown = receipt.lines[0].findChildren(QLabel)[-1].text()
+    assert "…" in shown and shown.endswith("You chose instead: set aside.")
+
+
+def test_a_title_is_shown_whole_on_its_card(user, receipt):
+    title = "Key data by industry division and by year of survey"
+    user.open_text(SHOPS.replace("Returns", title))
+    user.click(receipt.lines[0])
+    card = QApplication.activePopupWidget()
+    assert card.cells.text(0, 1) == title
+    user.press(Qt.Key.Key_Escape, widget=card)
+
+
+def test_a_column_with_no_values_is_called_empty(user):
+    user.open_text("x,remark,y\n1,,2\n2,,5\n3,,6\n")
+    assert user.window.model_panel.features.item_for("remark").text(1) == "empty"
+
+
+def test_a_loggers_forecast_tells_its_seconds_apart(user):
+    times = np.datetime64("2024-03-01T23:57:00") + 10 * np.arange(17)
+    user.open_text("time,heat\n" + "".join(f"{at},{i + i * i % 5}\n" for i, at in enumerate(times)))
+    table = user.show("fit").table
+    assert [table.text(i, 0)[8:] for i in range(3)] == ["01 23:59:50", "02 00:00:00", "02 00:00:10"]

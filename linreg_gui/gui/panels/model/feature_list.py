@@ -304,6 +304,8 @@ def _as_modelled(table: Table, spec: Spec) -> Column:
 def _cost(column: Column, in_use: np.ndarray) -> tuple[str, str] | None:
     """The rows that a tick would lose, where they matter more than anything else about the column."""
     lost = int(np.count_nonzero(column.missing & in_use)) if column.n_missing and not column.doubt else 0
+    if lost and column.is_empty:
+        return "empty", "It has no value on any row."
     if lost <= _NOTABLE_LOSS * np.count_nonzero(in_use):
         return None
     meaning = f"It has no value on {counted(lost, 'row')} now in use, which a tick would leave out."
