@@ -150,7 +150,7 @@ def _points(column: Column, some: np.ndarray, table: Table, title: str) -> int:
         (-5, _GIVEN.fullmatch(name)),
         (-10, _is_bookkeeping(column) or named_like_treatment(column) or _is_clock(column, some, table)),
         (-16, column.n_missing > table.n_rows * 2 / 3),
-        (-40, len(counts) == 1),
+        (-40, len(counts) == 1 and not _SURE.fullmatch(name)),
     ]
     return sum(points for points, holds in signs if holds)
 
