@@ -70,7 +70,7 @@ def test_a_long_question_gets_two_lines_and_a_new_file_starts_at_the_top(user):
     user.load({"y": ROW, QUESTION: ROW % 3} | {f"x{i}": ROW**i % 11 for i in range(1, 40)})
     features = user.window.model_panel.features
     long, short = (features.visualItemRect(features.item_for(name)).height() for name in (QUESTION, "x9"))
-    assert long > 1.5 * short
+    assert long >= 2 * features.fontMetrics().height() > short
     features.scrollToBottom()
     user.load({"y": ROW} | {f"z{i}": ROW**i % 11 for i in range(1, 40)})
     assert features.verticalScrollBar().value() == 0
