@@ -48,6 +48,7 @@ class CandidatesPage(AnalysisPage):
         self._candidates: list[Candidate] = []
         self.verdict = label(wrap=True)
         self.table = CellTable(state, "Unused columns. Enter adds one to the model.")
+        self.table.yielding = (0, 4)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(lambda index: self._add(index.row()))
         self.table.entered_row.connect(self._add)

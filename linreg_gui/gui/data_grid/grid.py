@@ -19,6 +19,7 @@ from linreg_gui.gui.state.look import GAP, Look
 from linreg_gui.gui.widgets.basic import keep_in_step, tooltip
 from linreg_gui.gui.widgets.cell_table import set_up_table
 from linreg_gui.gui.widgets.painting import LEFT, RIGHT, ROOT, CellPainter, Index, write
+from linreg_gui.gui.widgets.styling import metrics
 from linreg_gui.model.table import Table
 from linreg_gui.present.scenes.data_table import ShownColumn
 
@@ -242,7 +243,5 @@ class GridView(QTableView):
                 self._measured.add(shown.column.name)
                 own = rows + (shown.predicted.rows[-12:].tolist() if shown.predicted else [])
                 longest = max((shown.text(row)[:_MOST_LETTERS] for row in own), key=len, default="")
-                width = max(
-                    self.fontMetrics().horizontalAdvance(longest) + 3 * GAP, self.header.width_for(shown)
-                )
+                width = max(metrics(look).horizontalAdvance(longest) + 3 * GAP, self.header.width_for(shown))
                 self.setColumnWidth(j, min(max(width, look.px(_NARROWEST)), look.px(_WIDEST)))

@@ -29,7 +29,7 @@ from .styling import font, translucent
 
 _Role = Qt.ItemDataRole
 _ROW_HEIGHT, _WIDEST, _WIDEST_BESIDE = 25, 540, 330
-_ROWS_MEASURED = 40
+_NARROWEST_TEXT, _ROWS_MEASURED = 150, 40
 
 
 @dataclass(frozen=True)
@@ -131,6 +131,8 @@ class _Cells(QStyledItemDelegate):
 class CellTable(QTableView):
     # In pixels, how far the stretching column gives way before the table scrolls.
     narrowest = 80
+    # Columns of text that are cut, the widest first, before the table scrolls.
+    yielding: tuple[int, ...] = ()
     # Carries the row on which Enter or Delete was pressed.
     entered_row = Signal(int)
     deleted_row = Signal(int)
@@ -138,7 +140,8 @@ class CellTable(QTableView):
     def __init__(self, state: AppState, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self._state, self.cells = state, _Model(self, state)
-        self._stretch = self._stretch_width = self._natural_width = self._wanted_width = 0
+        self._stretch = self._wanted_width = 0
+        self._widths: list[int] = []
         self.setModel(self.cells)
         self.setItemDelegate(_Cells(self, self.cells, state))
         set_up_table(self, name)
@@ -181,11 +184,12 @@ class CellTable(QTableView):
             self.setCurrentIndex(model.index(min(current, n_rows - 1), 0))
         self.verticalHeader().setDefaultSectionSize(look.px(_ROW_HEIGHT))
         plain, bold = (metrics(look, BODY, bold=heavy) for heavy in (False, True))
+        self._widths = []
         for j, title in enumerate(header):
             cells = (title, *(cell(i, j) for i in range(min(n_rows, _ROWS_MEASURED))))
             width = max((bold if each.bold else plain).size(0, each.text).width() for each in cells)
-            self.setColumnWidth(j, min(width + PAD + 2, look.px(_WIDEST)))
-        self._natural_width, self._stretch_width = self.horizontalHeader().length(), self.columnWidth(stretch)
+            self._widths.append(min(width + PAD + 2, look.px(_WIDEST)))
+            self.setColumnWidth(j, self._widths[j])
         self._fill_width()
 
     def show_text(self, table: TextTable, stretch: int = 0) -> None:
@@ -196,7 +200,7 @@ class CellTable(QTableView):
     def show_beside(self, table: TextTable) -> None:
         """Show a narrow table at the side of a plot. It widens as needed, but never jitters narrower."""
         self.show_text(table)
-        wanted = min(self._natural_width + PAD, self._state.look.px(_WIDEST_BESIDE))
+        wanted = min(sum(self._widths) + PAD, self._state.look.px(_WIDEST_BESIDE))
         if wanted > self._wanted_width:
             self._wanted_width = wanted
             self.updateGeometry()
@@ -225,7 +229,13 @@ class CellTable(QTableView):
             super().keyPressEvent(event)
 
     def _fill_width(self) -> None:
-        if 0 <= self._stretch < len(self.cells.header):
+        px, widths = self._state.look.px, self._widths
+        excess = sum(widths) - self.viewport().width()
+        for j in sorted((j for j in self.yielding if j < len(widths)), key=lambda j: -widths[j]):
+            cut = max(0, min(excess, widths[j] - px(_NARROWEST_TEXT)))
+            self.setColumnWidth(j, widths[j] - cut)
+            excess -= cut
+        if 0 <= self._stretch < len(widths):
             others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
-            least = min(self._stretch_width, self._state.look.px(self.narrowest))
+            least = min(widths[self._stretch], px(self.narrowest))
             self.setColumnWidth(self._stretch, max(self.viewport().width() - others, least))

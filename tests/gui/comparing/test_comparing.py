@@ -141,3 +141,12 @@ def test_tiny_data_gets_an_answer_or_a_reason(user, formula, rows):
         user.press_button(switch, user.window.views)
         page = user.analysis
         assert page.body.isVisible() or page.reason.text().endswith(".")
+
+
+def test_long_names_leave_add_in_sight(user):
+    x, other = np.random.default_rng(0).normal(size=(2, 60))
+    user.window.resize(1280, 720)
+    user.load({"y": x + other, "x": x, "How long did you sleep in the night before? " * 2: other}, "y ~ x")
+    user.press_button("Suggest", user.window.model_panel)
+    table = user.analysis.table
+    assert table.viewport().rect().contains(table.visualRect(table.cells.index(0, 5)))

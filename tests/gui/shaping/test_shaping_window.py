@@ -257,3 +257,12 @@ def test_a_model_that_a_roll_up_would_empty_becomes_a_trend(user):
     user.press_button("Roll up…")
     user.press_button("Roll up", dialog(user))
     assert user.state.document.spec.formula.text == "price ~ Month"
+
+
+def test_the_preview_shows_a_whole_timestamp(user):
+    times = np.datetime64("2024-06-23T20:24:26") + 4_000 * np.arange(N)
+    user.load({"at": times, "y": np.arange(N) % 7})
+    user.press_button("+ New column")
+    preview = dialog(user).findChild(step_dialog.Preview)
+    assert preview.columnWidth(0) >= preview.fontMetrics().horizontalAdvance("2024-06-23 20:24:26") + 16
+    dialog(user).reject()
