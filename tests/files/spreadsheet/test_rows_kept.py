@@ -89,3 +89,9 @@ def test_the_credit_that_balances_some_debits_is_not_their_total(read):
 def test_a_fall_of_a_hundred_percent_is_no_code(read):
     lines = [f"word {i},{[0, -100, 900, 25, 0][i % 5]}%" for i in range(30)]
     assert read(" / ".join(["Keyword,Change", *lines]))[0]["Change"].n_missing == 0
+
+
+def test_sparse_early_years_stay_at_the_end_of_a_table_with_a_blank_row(read):
+    full = [f"{1880 + i},0.{i * 7 % 11}1,0.{i * 5 % 9}2,0.{i % 7}3,{236 + 7 * i}" for i in range(130)]
+    early = [f"{1751 + i},,,,{3 + i // 9}" for i in range(40)]
+    assert read(" / ".join(["year,all,land,sea,carbon", *full[:2], "", *full[2:], *early]))[0].n_rows == 170

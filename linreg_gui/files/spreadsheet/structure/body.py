@@ -155,17 +155,23 @@ def _has_figures(line: Line, pattern: Pattern) -> bool:
     return 2 * len(line.under(pattern.values, VALUES)) > max(3, len(pattern.values))
 
 
-def _is_stray(line: Line, pattern: Pattern, is_apart: bool) -> bool:
-    """A figure or two beside a wide table, with no key like those of the observations. A gap says more."""
-    others = pattern.lines[: len(pattern.lines) // 2] if is_apart else pattern.lines
-    keys = (other.types[pattern.key] for other in others if other.place != line.place)
-    return (2 if is_apart else 3) * line.n_filled < pattern.width and line.types[pattern.key] not in keys
+def _is_stray(line: Line, pattern: Pattern) -> bool:
+    """A figure or two beside a wide table, with no key like those of the observations."""
+    keys = (other.types[pattern.key] for other in pattern.lines if other.place != line.place)
+    return 3 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
+
+
+def _lacks_its_date(line: Line, pattern: Pattern) -> bool:
+    """As a closing balance does, where all the first observations have one."""
+    first_half = pattern.lines[: len(pattern.lines) // 2]
+    is_sparse = pattern.is_timed and 2 * line.n_filled < pattern.width and WORD in line.types
+    return is_sparse and pattern.lacks_key(line) and not any(map(pattern.lacks_key, first_half))
 
 
 def _worth(pattern: Pattern, usual: set[str], line: Line, is_apart: bool) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
-    if _is_stray(line, pattern, is_apart):
+    if _is_stray(line, pattern) or (is_apart and _lacks_its_date(line, pattern)):
         return CLASHES
     has_figures = _has_figures(line, pattern)
     is_prose = not has_figures and any(map(PROSE.search, line.cells))
