@@ -52,7 +52,7 @@ def reread(old: Document, source: FileSource, progress: Progress = unwatched) ->
     new = _with_exclusions(new, old, places).with_whole_periods()
     n_exclusions_lost += _count_lost((each for spec in old.specs for each in spec.exclusions), places)
     gone = sorted(old.used_columns - set(new.table.names)) if same_sheet else []
-    return new, _losses(gone, len(old.edits) - len(cells), n_exclusions_lost)
+    return _still_guessed(old, new), _losses(gone, len(old.edits) - len(cells), n_exclusions_lost)
 
 
 def _new_places(old: Document, table: Table, is_unchanged: bool) -> np.ndarray:
@@ -90,7 +90,13 @@ def with_table(old: Document, table: Table, source: FileSource) -> Document:
         # A column of another kind may group the rows differently, or be dropped.
         spec = carried_over(old.spec, new.table) or first_spec(new.table, source.name)
         new = _with_exclusions(replace(new, spec=spec), old, same_rolled_rows(old.table, new.table))
-    return replace(new, spec=_with_features(old, new.spec, new.table))
+    return _still_guessed(old, replace(new, spec=_with_features(old, new.spec, new.table)))
+
+
+def _still_guessed(old: Document, new: Document) -> Document:
+    """To answer a question about the file is not to choose its model."""
+    is_guess = old.spec is old.guess or new.guess not in (None, old.guess)
+    return replace(new, guess=new.spec) if is_guess else new
 
 
 def _with_features(old: Document, spec: Spec, table: Table) -> Spec:

@@ -115,6 +115,17 @@ def test_the_sheet_picker(user, receipt):
     user.open(user.folder / "book.xlsx")
     user.pick(receipt.sheet, "R&D")
     assert user.state.document.spec.formula.text == "q ~ p"
+    assert user.window.model_panel.guess.isVisible()
+
+
+def test_a_guessed_model_stays_a_guess_when_a_question_is_answered(user):
+    user.open_text("x\tm\tq\n1\t1,250\t2\n2\t2,500\t5\n3\t2,750\t6\n4\t4,125\t9\n")
+    user.press_button("Thousands: 1250", user.window.banner)
+    assert user.window.model_panel.guess.isVisible()
+    user.tick("m")
+    user.window.commands.actions["reload"].trigger()
+    user.wait()
+    assert not user.window.model_panel.guess.isVisible()
 
 
 def test_paste(user):
