@@ -37,7 +37,7 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
         (
             "total_kept",
             _labelled_totals,
-            "labelled as a total, average or balance, and may count other rows again",
+            "labelled as a total or an average, and may count other rows again",
         ),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
@@ -85,8 +85,7 @@ def _note(code: str, message: str, table: Table, rows: np.ndarray) -> ImportNote
 
 def _labelled_totals(table: Table) -> Suspects:
     """Total is a group like any other if it is common and no larger, as among rates. Total Gym is a name."""
-    last = table.n_rows - 1
-    for j, column in enumerate(_labels(table)):
+    for j, column in enumerate(labels := _labels(table)):
         rows = labelled(column, words.TOTAL_LABEL)
         is_common = 4 * len(rows) > table.n_rows * len(np.unique(column.values[rows]))
         if (j < FIRST_LABELS and not is_common) or _are_large(rows, table):
@@ -94,10 +93,9 @@ def _labelled_totals(table: Table) -> Suspects:
         rows = labelled(column, words.NAMED_TOTAL)
         if len(rows) and not re.search(words.SERIES_NAME, column.name) and _are_large(rows, table):
             yield column, rows
-        # A statement opens and closes with a balance. Average as a later label is more likely a rating.
-        for pattern, ends in ((words.BALANCE_LABEL, [0, last]), (words.AVERAGE_LABEL, [] if j else [last])):
-            if re.match(pattern, column.text(last)) and labelled(column, pattern).tolist() == ends:
-                yield column, np.array(ends)
+    if re.match(words.AVERAGE_LABEL, (first := labels[0]).text(-1)):
+        rows = np.flatnonzero(first.values == first.values[-1])
+        yield first, rows if len(rows) == 1 else NO_ROWS
 
 
 def _are_large(rows: np.ndarray, table: Table) -> bool:

@@ -39,3 +39,9 @@ def test_a_declared_code_need_only_have_the_wrong_sign(read, remark, n_missing):
 
 def test_labels_in_one_case_may_differ_by_a_full_stop(read):
     assert read(sheet(["north", "south", "north.", "north"]))[0]["t"].levels == ("north", "south")
+
+
+def test_the_numbers_of_an_outline_are_codes(read):
+    codes = ["01", "01.1", "01.1.1", "01.1.2", "01.2", "02", "02.1", "02.10", "03", "03.1"]
+    table, _ = read(" / ".join(["Class,Firms", *(f"{code},{20 + i * i}" for i, code in enumerate(codes))]))
+    assert sorted(table["Class"].levels) == codes

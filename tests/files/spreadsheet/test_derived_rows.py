@@ -245,3 +245,21 @@ def test_means_of_quarters_are_found_among_months_in_any_language():
     labels = [label for q in range(40) for label in (*months[3 * q : 3 * q + 3], f"Prom. {q}")]
     rows = np.concatenate([[*quarter, quarter.mean(axis=0)] for quarter in quarters])
     assert found_in(labels, rows) == list(range(3, 160, 4))
+
+
+def test_means_of_a_few_groups_are_found_in_any_language():
+    blocks = [amounts(5, 2, seed).round(1) for seed in range(3)]
+    labels = [label for group in "NSW" for label in (*[group] * 5, f"Moyenne {group}")]
+    assert found_in(labels, np.concatenate([[*b, b.mean(axis=0).round(1)] for b in blocks])) == [5, 11, 17]
+
+
+@pytest.mark.parametrize("statistics", [(np.sum, np.mean), (np.sum, np.mean, np.median)])
+def test_one_summary_speaks_for_the_next(statistics):
+    numbers = amounts(14, 2, 4).round()
+    rows = np.vstack([numbers, *(np.floor(each(numbers, axis=0) + 0.5) for each in statistics)])
+    assert found_in(shops(len(rows)), rows) == list(range(14, len(rows)))
+
+
+def test_the_mean_of_a_single_column_is_found_by_its_digits():
+    numbers = amounts(8, 1)
+    assert found_in([*shops(8), "Ortalama"], np.vstack([numbers, numbers.mean().round(2)])) == [8]

@@ -77,10 +77,10 @@ def test_a_day_as_of_another_is_the_first(read):
     assert spelt(table["Date"]).split("|") == [f"2021-02-{day}" for day in (14, 16, 17, 19, 22)]
 
 
-def test_balances_in_the_column_of_amounts_are_named(read):
+def test_balances_in_the_column_of_amounts_are_set_aside(read):
     texts = ["Opening balance", *(f"Purchase {i}" for i in range(12)), "Closing balance"]
     lines = [
         f"2014-10-{13 + i},{text},{x}"
         for i, (text, (x, _)) in enumerate(zip(texts, amounts(14), strict=True))
     ]
-    assert note_of(read(" / ".join(["Date,Details,Amount", *lines]))[1], "total_kept").rows == (2, 15)
+    assert spelt(read(" / ".join(["Date,Details,Amount", *lines]))[0]["Details"]).split("|") == texts[1:-1]

@@ -26,7 +26,7 @@ def _without_marks(shapes: Sequence[Shape]) -> Changes:
         # With no bare number beside them, 5 b and 1 (a) name classes and questions.
         return _ending(shapes, FOOTNOTE_MARKS) if any(len(s.digits) > 2 for s in shapes) else {}
     # A word in brackets is a remark, unless it is as short as a unit.
-    changes = _ending(shapes, rf"{FOOTNOTE_MARKS}|[-–=] [^\W\d]\D*|\([^\W\d]{{5,}}\)")
+    changes = _ending(shapes, rf"{FOOTNOTE_MARKS}|# .*|[-–=] [^\W\d]\D*|\([^\W\d]{{5,}}\)")
     # Only on a figure too long to be a seat, as 12b is, may a flag touch the digits or be a digit itself.
     figures = [s for s in shapes if len(s.digits.partition(" ")[0]) > 3]
     for shape in figures:

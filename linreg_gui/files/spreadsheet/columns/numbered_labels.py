@@ -63,9 +63,13 @@ def _bands(draft: ColumnDraft, numerals: Numerals) -> ImportNote | None:
 def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportNote | None:
     """Whole numbers are codes if some have a zero in front, or too many digits to be stored."""
     text = numerals.text
-    if any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
+    # In an outline, 1.2 goes with 1.2.1 and 1.2.2.
+    is_outline = len(words) > 1 and matches(text[words], r"^[0-9]+(?:\.[0-9]+){2,}$").all()
+    if not is_outline and any(s.unit or s.negative or not s.digits.isdigit() for s in numerals.numbers):
         return None
-    is_code = numerals.where(lambda s: re.fullmatch("01+|1{16,}", s.digits))
+    is_code = numerals.where(
+        lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_outline and not s.is_number)
+    )
     # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
     are_spans = len(words) > 1 and matches(text[words], r"^[0-9]+-[0-9]+$").all()
     if re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text)):

@@ -38,7 +38,8 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     found, end_of_groups = subtotals(rows, _labelled(labels, PART_LABEL))
     found |= marks > ENOUGH
     n_new = max(map(evidence.n_new_at_end, labels[:1]), default=0)
-    found[summaries(rows, found, MOST_AT_END, n_new)] = True
+    while len(more := summaries(rows, found, MOST_AT_END, n_new)):
+        found[more] = True
     found[0] |= marks[0] >= ENOUGH or len(summaries(rows.take(UP), found[UP], 1)) > 0
     starts = odd_ending(rows, found, end_of_groups), ending_apart(rows, found, sheet_rows)
     found[min(*starts, labelled_ending(rows, found, _labelled(labels, REGION_LABEL))) :] = True

@@ -4,6 +4,7 @@ Evidence is counted in powers of ten against chance, so that it adds up: a numbe
 much as it has telling digits, and a label gives a little. A row whose label gives any is called marked.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 
 from linreg_gui.files.spreadsheet.cells import NO_ROWS, SHORT, matches, spread
 from linreg_gui.files.spreadsheet.columns.labels import as_series
-from linreg_gui.files.spreadsheet.vocabulary import ROW_WORDS
+from linreg_gui.files.spreadsheet.vocabulary import BALANCE_LABEL, ROW_WORDS
 from linreg_gui.model.table import Column, Kind
 
 ENOUGH = 3
@@ -71,6 +72,9 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         if j == 0 or not _is_prose(column):
             _mark_words(column, j < n_leading, marks)
+        # A statement opens and closes with its balance.
+        if re.match(BALANCE_LABEL, column.text(-1)) and [*labelled(column, BALANCE_LABEL)] == [0, n_rows - 1]:
+            marks[[0, -1]] = ENOUGH + HINT
     return marks
 
 

@@ -110,8 +110,8 @@ def _matching_runs(rows: Rows) -> list[tuple[range, float, float]]:
 def _runs_to_try(rows: Rows, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each starts and stops.
 
-    A run goes back to the top, to the last row with a mark or with the same key, or as far as it takes for a
-    column to add up.
+    A run goes back to the top, to the last row with a mark or with the same key, over the rows that share
+    their key, or as far as it takes for a column to add up.
     """
     n, is_marked = len(rows.marks), rows.marks > 0
     stops = np.arange(n) if n <= LONG else np.union1d(np.flatnonzero(is_marked)[-LONG:], n - 1)
@@ -120,6 +120,8 @@ def _runs_to_try(rows: Rows, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         order, since = key.argsort(kind="stable"), np.zeros_like(stops)
         since[order[1:]] = np.where(key[order[1:]] == key[order[:-1]], stops[order[:-1]] + 1, 0)
         starts.append(since)
+    for key in rows.keys.T:
+        starts.append(np.maximum.accumulate(np.arange(n) * (key != np.roll(key, 1)))[stops - 1] * (stops > 0))
     for running, stated in zip(sums.T, rows.numbers.T, strict=True) if n <= LONG else ():
         levels, places = np.unique(running, return_index=True)
         wanted = running[:-1] - stated

@@ -32,12 +32,13 @@ def summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.
         if found[start] or np.count_nonzero(~found[:start]) < 3:
             continue
         body, tail = rows.numbers[:start][~found[:start]], rows.take(slice(start, None))
-        marks = np.maximum(tail.marks, HINT * (np.arange(start, n) >= n - n_new))
+        # One summary is often followed by another.
+        marks = np.maximum(tail.marks, HINT * ((np.arange(start, n) >= n - n_new) | found[start - 1 : -1]))
         exact = _summing_up(tail._replace(marks=marks), body) + marks
         rough = _as_rough_totals(tail, body) + tail.marks
         # A summary is seldom followed by rows with no mark.
         n_tried = (1 + np.count_nonzero(marks[1:] < HINT)) ** 2
-        hits = np.maximum(exact, rough) - np.log10(n_tried) >= tail.needed
+        hits = (np.maximum(exact, rough) - np.log10(n_tried) >= tail.needed) & ~found[start:]
         if hits[0] or (hits.any() and marks[0]):
             return start + np.flatnonzero(hits)
     return NO_ROWS
@@ -52,14 +53,16 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     scatter = np.sqrt(np.nansum((body - total / n) ** 2, axis=0) / (n - 1))
     # The end of a sorted table may well repeat its extremes, so with no mark it takes a second row.
     exact = [np.fmin.reduce(body), np.fmax.reduce(body)] if len(stated) > 1 or is_marked.any() else []
-    exact += [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
+    medians = [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
+    # That of whole numbers may end in a half, which a spreadsheet shows rounded up.
+    exact += [np.where(stated == median + 0.5, stated, median) for median in medians]
     values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
     others = evidence.of_numbers(stated, digits, np.where(is_marked, evidence.MOST, 1)).max(axis=0)
-    # With no mark, such a row must match in several columns. With no word, it must not repeat an observation.
+    # With no mark, such a row must match more closely. With no word, it must not repeat an observation.
     n_stated = (np.abs(stated) > 0).sum(axis=1)
     is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])
-    others -= np.select([rows.marks >= WORD, is_copy, is_marked, n_stated > 1], [0, np.inf, 0, 1.5], np.inf)
+    others -= np.select([rows.marks >= WORD, is_copy, is_marked], [0, np.inf, 0], 1)
     # A count is a sum of ones.
     as_count = np.where((stated == n) & (is_marked | (n_stated > 1))[:, None], np.log10(n), np.nan)
     as_sum = np.fmax(evidence.as_sum(stated, place, total, n), as_count)
