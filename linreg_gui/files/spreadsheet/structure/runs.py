@@ -91,9 +91,9 @@ def _matching_runs(rows: Rows) -> list[tuple[range, float, float]]:
     as_mean[~is_marked & (share < 1)] = np.nan
     digits = np.fmax(as_sum, as_mean - np.where(is_marked, 0, UNMARKED_MEAN)[:, None])
     rarity = evidence.rarity(stated, table)
-    # Nor does a number tell more for standing in the next column too.
-    is_new = evidence.is_new(stated, table[stops - 1]) & (np.diff(stated, prepend=np.nan) != 0)
-    digits = np.minimum(digits, rarity * is_new)
+    # A number tells no more for standing in another column too.
+    is_again = np.tril(stated[:, :, None] == stated[:, None, :], -1).any(axis=2)
+    digits = np.minimum(digits, rarity * (evidence.is_new(stated, table[stops - 1]) & ~is_again))
     found = evidence.of_numbers(stated, digits, np.where(stops - starts > 1, evidence.SOME, evidence.MOST))
     # The credit that balances some debits has their sum too, but on the other side.
     is_moved_from = (stated == 0) & (total != 0)
