@@ -34,11 +34,7 @@ def doubtful_rows(table: Table, receipt: Receipt) -> Table:
     named, has_levels = NO_ROWS, any(n.code == "total_row" and len(n.rows) > 1 for n in receipt.notes)
     outsized = partial(_outsized, has_levels=has_levels)
     for code, find, why in (
-        (
-            "total_kept",
-            _labelled_totals,
-            "labelled as a total or an average, and may count other rows again",
-        ),
+        ("total_kept", _labelled_totals, "labelled as a total or an average, and may count other rows again"),
         ("regions_kept", _regions, "regions or groups of countries, which count other rows again"),
         ("parts_kept", _parts, "labelled as a part of another row, and so counted twice"),
         ("names_kept", _names_again, "words in place of numbers, as the names of another table would be"),

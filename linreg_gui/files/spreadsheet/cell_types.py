@@ -16,7 +16,7 @@ OTHER_MARK = {".": ",", ",": "."}
 WIDE_DIGIT = "[０-９]"
 TO_ONES = bytes.maketrans(b"023456789", b"111111111")
 _MISSING = {re.sub("[0-9]", "1", word) for word in words.MISSING_VALUES}
-# Marks of writing direction, and the formula or the quotes that keep a spreadsheet from changing a cell.
+# Marks of writing direction, and the formula that keeps a spreadsheet from changing a cell.
 _WRAPPING = re.compile('^="(?=.*"$)|[\u200b\u200e\u200f\u202a-\u202e]')
 _PARTS = re.compile(rf"\s*([▲△]?)({words.NUMBER})(?!(?<=[^\W\d])[^\W\d])(.*?)\s*", re.DOTALL)
 _UNIT = re.compile(f"{CURRENCY}|%|(?:{MEASURE})(?=\\)?$)")

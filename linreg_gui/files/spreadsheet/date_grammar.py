@@ -35,7 +35,7 @@ _ROLES = {
 _CLOCK_MOST = {"hour": 24, "minute": 59, "second": 60, "fraction": 10**30, "zone_h": 14, "zone_m": 59}
 # What stands before a time of day. Only a whole time may follow a dash, a slash or a colon.
 _BEFORE_CLOCK = (
-    r"(?<=[1.)日일])(?:T|_|,? +(?:[^\W\d]+ |- )?|[-/](?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
+    r"(?<=[1.)日일])(?:T|_|,(?=11:)|,? +(?:[^\W\d]+ |- )?|[-/](?=11.11.11))|(?<=1111|[^\W\d]{2}11):(?=11:?11)"
     r"|(?<=^1{8})|^(?=11?:)"
 )
 # The name of a zone, such as CST, does not say which offset is meant, so it moves nothing.
@@ -193,7 +193,7 @@ def _days(tokens: list[_Token], year: str = "year") -> list[Reading]:
 
 def _named_periods(tokens: list[_Token], shape: str) -> list[Reading]:
     """A word says what the periods may be: KW is a Dutch quarter or a German week."""
-    word = next((token for token in tokens if not token.text.isdecimal()), _Token("", 0))
+    word = next((t for t in tokens if not (t.text.isdecimal() or t.text in _ROMAN[:4])), _Token("", 0))
     periods = [period for period, words in PERIOD_WORDS.items() if re.fullmatch(words, word.text)]
     # With a short year, T1-20 and Q1_20 are more likely a sample and a question.
     year = "short_year" if re.fullmatch("(?i)q1[-/ ']+11|1q ?'?11|11[- ]?q1", shape) else "near_year"

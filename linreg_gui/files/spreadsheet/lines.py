@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .cell_types import EMPTY, VALUES, cell_type
+from .cell_types import EMPTY, NUMBER, VALUES, WORD, cell_type
 from .cells import WIDEST, Row
 
 # A table is looked for, and rival readings are scored, in this many rows.
@@ -47,7 +47,10 @@ class Line(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return bool(COMMENT.match(self.cells[0])) or all(map(_RULE.fullmatch, filter(None, self.cells)))
+        if COMMENT.match(self.cells[0]):
+            # % urban and # of shops label rows of figures.
+            return not re.fullmatch(f"{WORD}{NUMBER}{{2,}} *", self.types)
+        return all(map(_RULE.fullmatch, filter(None, self.cells)))
 
     @property
     def asks(self) -> bool:

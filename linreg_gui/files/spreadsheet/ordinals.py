@@ -48,6 +48,12 @@ def _are_in_order(years: Row) -> bool:
     return len(set(years)) > 2 and years in (sorted(years), sorted(years, reverse=True))
 
 
+def rise(numbers: Row) -> bool:
+    """As the numbers of columns do, though some may be left out."""
+    found = [int(digits) for number in numbers if (digits := number.strip("().")).isdecimal()]
+    return len(found) == len(numbers) > 1 and found == sorted(set(found)) and found[-1] < 100
+
+
 def count_up(numbers: Row) -> bool:
     return numbers in ([str(n + start) for n in range(len(numbers))] for start in (0, 1))
 

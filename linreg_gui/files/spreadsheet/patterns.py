@@ -9,7 +9,7 @@ from statistics import median_low
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR
 from .cells import WIDEST, Row
 from .lines import PROSE, Line, lines_of, padded
-from .ordinals import as_headings, size_of
+from .ordinals import as_headings, rise, size_of
 from .vocabulary import DATE_NAME
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
@@ -46,6 +46,11 @@ class _Column:
             return AGREES
         # Few numbers are years by chance.
         return CLASHES if self._types[kind] <= n_own else 0
+
+    def is_headed_by(self, cell: str) -> bool:
+        """Whether it is a column's number or letter, far shorter than any label or date under it."""
+        is_short = re.fullmatch(r"\(?[0-9]{1,2}[.)]?|[A-ZА-Я]", cell)
+        return bool(is_short) and all(len(other) > 2 for other in self._seen if other not in ("", cell))
 
     def _weigh_number(self, size: int) -> int:
         return IS_MEASURED if not size else AGREES if size in self.sizes else 0
@@ -165,6 +170,10 @@ class Pattern:
     def n_ordinals(self, line: Line) -> int:
         """How strongly its numbers head the columns."""
         columns = [j for j, kind in enumerate(line.types) if kind in NUMBER + YEAR]
+        labels = [j for j in self.columns_of(WORD + YEAR + DATE) if line.types[j] != EMPTY]
+        heads_labels = {self._columns[j].is_headed_by(line.cells[j]) for j in labels} == {True}
+        if heads_labels and line.n_filled >= self.width:
+            return 3 * len(columns) * rise([line.cells[j] for j in columns])
         longest = max((size for j in columns for size in self._columns[j].sizes), default=0)
         # Beside a label like those of the cases may stand their total, which is longer but no ID.
         longest += 2 * (self.types[self.key] == line.types[self.key] == WORD)

@@ -23,6 +23,10 @@ _GAPS = (
     *("suppressed", "withheld", "no data", "[x]", "[c]", "[z]", "[u]", "(x)", "(na)", ": c", ": u", ": z"),
     *(f".{letter}" for letter in ascii_lowercase),
 )
+# In a line round the table, they say that a number beside them is a code.
+MISSING_WORDS = (
+    r"(?i)missing|no.?data|not available|fehl(?:end|wert)|manquant|faltante|ausente|欠[測損]|缺[失测]"
+)
 # The first and last days that databases can store, which they write for no date.
 NO_DATES = ("0000-00-00", "0001-01-01", "9999-12-31")
 MISSING_VALUES = frozenset(word.lower() for word in (*MISSING_LABELS, *_GAPS))

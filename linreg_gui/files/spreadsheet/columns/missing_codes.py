@@ -9,11 +9,14 @@ import numpy as np
 
 from linreg_gui.files.spreadsheet.cells import SHORT
 from linreg_gui.files.spreadsheet.receipt import SHOWN, Receipt
+from linreg_gui.files.spreadsheet.vocabulary import MISSING_WORDS
 from linreg_gui.model.table import Column, Kind, Table
 from linreg_gui.model.wording import counted, listed
 from linreg_gui.source import ImportNote
 
 _NUMBER_IN_PROSE = re.compile(r"(?<![\w.:/-])-?[0-9]+(?:\.[0-9]+)?(?:[eE]\+?[0-9]+)?(?![\w:/-])")
+# How many letters from a word for missing a stated code may stand, and how many such numbers are tried.
+_NEAR, _MOST_STATED = 30, 12
 # At one end of a column, as with 97, 98 and 99.
 _MOST_CODES = 4
 # The evidence that makes a code, in digits that look made up. What lies 4 times as far out gains one,
@@ -38,10 +41,25 @@ def without_missing_codes(table: Table, remarks: str, receipt: Receipt) -> Table
     suspects = {c: _suspects(c.values, declared) for c in filter(_may_hold_codes, table.columns)}
     # A code that is plain in one column needs only to lie far out in the next.
     known = declared | {code for found in suspects.values() for code in found if found[code]}
-    codes = {
-        c: sorted(known.intersection(found) - _POSSIBLE.get(c.unit, set())) for c, found in suspects.items()
-    }
+    stated, codes = _stated(remarks), {}
+    for column, found in suspects.items():
+        own = known.intersection(found).union(n for n in stated if _is_as_stated(n, column.values))
+        codes[column] = sorted(own - _POSSIBLE.get(column.unit, set()))
     return table.with_columns([_without(codes[c], c, table, receipt) for c in filter(codes.get, codes)])
+
+
+def _stated(remarks: str) -> list[float]:
+    """The odd numbers that stand near a word for missing."""
+    near = (remarks[max(0, m.start() - _NEAR) : m.end() + _NEAR] for m in re.finditer(MISSING_WORDS, remarks))
+    numbers = set(map(float, _NUMBER_IN_PROSE.findall(" ".join(near))))
+    return sorted(n for n in numbers if n < 0 or _oddity(n))[:_MOST_STATED]
+
+
+def _is_as_stated(code: float, values: np.ndarray) -> bool:
+    """Such a number need not be far out. It must look made up, or lie more than a step beyond the others."""
+    others = values[values != code]
+    low, high = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
+    return len(others) < len(values) and (_oddity(code) > 2 or not low - 1 <= code <= high + 1)
 
 
 def _may_hold_codes(column: Column) -> bool:

@@ -30,7 +30,7 @@ def _without_marks(shapes: Sequence[Shape]) -> Changes:
     # Only on a figure too long to be a seat, as 12b is, may a flag touch the digits or be a digit itself.
     figures = [s for s in shapes if len(s.digits.partition(" ")[0]) > 3]
     for shape in figures:
-        if shape.digits.endswith(" 1") and shape.suffix in ("", ")"):
+        if shape.digits.endswith(" 1") and shape.suffix in ("", ")", "/"):
             digits = shape.digits.removesuffix(" 1")
             changes[shape] = shape._replace(digits=digits, marks=parse_shape(digits).marks, suffix="")
     return changes | _ending(figures, f"{FLAGS}|[EPR]")

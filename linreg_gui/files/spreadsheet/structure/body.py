@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from linreg_gui.files.spreadsheet.cell_types import DATE, VALUES, WORD
+from linreg_gui.files.spreadsheet.cell_types import DATE, NUMBER, VALUES, WORD
 from linreg_gui.files.spreadsheet.cells import FILLED, NO_ROWS, WIDEST, Row, SheetGrid
 from linreg_gui.files.spreadsheet.columns.dates import period_lengths
 from linreg_gui.files.spreadsheet.lines import PROSE, Line
@@ -161,6 +161,15 @@ def _is_stray(line: Line, pattern: Pattern) -> bool:
     return 3 * line.n_filled < pattern.width and line.types[pattern.key] not in keys
 
 
+def _is_numbered_note(line: Line, pattern: Pattern) -> bool:
+    """A number that starts the count again, and then several words where a value belongs."""
+    is_numbered = len(line.first) == 1 and line.types.lstrip().startswith(NUMBER + WORD)
+    if not is_numbered or " " not in " ".join(line.under(pattern.values, WORD)):
+        return False
+    keys = [other.first for other in pattern.lines if other.place < line.place]
+    return len(set(keys)) == len(keys) and any(len(key) > 1 for key in keys)
+
+
 def _lacks_its_date(line: Line, pattern: Pattern) -> bool:
     """As a closing balance does, where all the first observations have one."""
     first_half = pattern.lines[: len(pattern.lines) // 2]
@@ -171,7 +180,8 @@ def _lacks_its_date(line: Line, pattern: Pattern) -> bool:
 def _worth(pattern: Pattern, usual: set[str], line: Line, is_apart: bool) -> float:
     """How much a row speaks for the body reaching down to it. A full row may have a stray word."""
     fit = min(max(pattern.fit(line), CLASHES), IS_MEASURED if 2 * line.n_filled > pattern.width else 0.5)
-    if _is_stray(line, pattern) or (is_apart and _lacks_its_date(line, pattern)):
+    is_balance = is_apart and _lacks_its_date(line, pattern)
+    if is_balance or _is_stray(line, pattern) or _is_numbered_note(line, pattern):
         return CLASHES
     has_figures = _has_figures(line, pattern)
     is_prose = not has_figures and any(map(PROSE.search, line.cells))

@@ -41,7 +41,10 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     while len(more := summaries(rows, found, MOST_AT_END, n_new)):
         found[more] = True
     found[0] |= marks[0] >= ENOUGH or len(summaries(rows.take(UP), found[UP], 1)) > 0
-    starts = odd_ending(rows, found, end_of_groups), ending_apart(rows, found, sheet_rows)
+    # A gap sets rows apart, and so do words in a first column of years or numbers.
+    first_word = min(columns[0].unparsed, default=n) if columns[0].is_number and len(numbers) > 1 else n
+    breaks = int((np.diff(sheet_rows) > 1).argmax()) + 1, first_word
+    starts = odd_ending(rows, found, end_of_groups), *(ending_apart(rows, found, row) for row in breaks)
     found[min(*starts, labelled_ending(rows, found, _labelled(labels, REGION_LABEL))) :] = True
     return np.flatnonzero(found)
 

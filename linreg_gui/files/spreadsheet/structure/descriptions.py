@@ -85,7 +85,7 @@ def _needs_its_key(line: Line, pattern: Pattern) -> bool:
     if 2 * line.n_filled < pattern.width:
         is_dated = line.under(pattern.columns_of(DATE), DATE)
         return not is_dated and (pattern.is_timed or NUMBER not in line.types)
-    return pattern.is_timed and line.n_values > max(1, 2 * pattern.fit(line))
+    return pattern.is_timed and (pattern.fit(line) < 0 or line.n_values > max(1, 2 * pattern.fit(line)))
 
 
 def _are_words_about_columns(line: Line, labels: list[int], unnamed: list[int], pattern: Pattern) -> bool:

@@ -22,17 +22,21 @@ def odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
     return n
 
 
-def ending_apart(rows: Rows, found: np.ndarray, sheet_rows: np.ndarray) -> int:
-    """The same for rows with no summary among them, which must follow the first gap, and all be unlike."""
-    n, start = len(found), int((np.diff(sheet_rows) > 1).argmax()) + 1
-    if start < max(8, n - MOST_AT_END) or rows.needed[start:].max() > ENOUGH:
+def ending_apart(rows: Rows, found: np.ndarray, start: int) -> int:
+    """The same for rows with no summary among them, which something sets apart. All must be unlike."""
+    n = len(found)
+    if not max(8, n - MOST_AT_END) <= start < n:
         return n
     body, tail = rows.numbers[:start][~found[:start]], rows.numbers[start:]
     # A series, whose steps are small beside its spread, may leave its range by a step with each row.
     step = np.quantile(np.nan_to_num(np.abs(np.diff(body[-PROBE:], axis=0, append=np.nan))), 0.75, axis=0)
     step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
     n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
-    return start if (2 * n_usual < np.isfinite(tail).sum(axis=1).clip(1)).all() else n
+    n_stated = np.isfinite(tail).sum(axis=1)
+    # Rows with a date or the usual labels must be unlike in every number, and have several.
+    if rows.needed[start:].max() > ENOUGH and (n_usual.any() or n_stated.sum() < 4):
+        return n
+    return start if (2 * n_usual < n_stated.clip(1)).all() else n
 
 
 def _beyond(numbers: np.ndarray, body: np.ndarray) -> np.ndarray:

@@ -56,9 +56,12 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     medians = [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
     # That of whole numbers may end in a half, which a spreadsheet shows rounded up.
     exact += [np.where(stated == median + 0.5, stated, median) for median in medians]
-    values = np.broadcast_arrays(total / n, scatter, *(np.where(stated == x, x, np.nan) for x in exact))
+    moments = np.broadcast_arrays(total / n, scatter, stated)[:2]
+    values = [*moments, *(np.where(stated == x, x, np.nan) for x in exact)]
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
-    others = evidence.of_numbers(stated, digits, np.where(is_marked, evidence.MOST, 1)).max(axis=0)
+    # A mean may leave out a column's codes for missing, so only most of its numbers need match.
+    is_mean = np.arange(len(values))[:, None] == 0
+    others = evidence.of_numbers(stated, digits, np.where(is_marked | is_mean, evidence.MOST, 1)).max(axis=0)
     # With no mark, such a row must match more closely. With no word, it must not repeat an observation.
     n_stated = (np.abs(stated) > 0).sum(axis=1)
     is_copy = np.array([((body == row) | np.isnan(row)).all(axis=1).any() for row in stated])

@@ -16,6 +16,7 @@ _MAILED = b"MIME-Version:"
 MARKUP = re.compile(
     rb'(?i)%s|\s*<(?:[!?]|(?:html|head|meta|body|style|div|link|title)\b)|[^,;|\t"]*?<table\b' % _MAILED
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COUNT = re.compile("[0-9]{1,5}")
 
 
@@ -28,15 +29,22 @@ class _Tables(HTMLParser):
         # For each column, the last row that a cell from above covers.
         self._covered: dict[int, int] = {}
         self._open: int | None = None
+        # The tag of an open element that is not shown, as a key to sort by is, or that is raised.
+        self._hidden = self._raised = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("td", "th", "cell"):
+            self._hidden = self._raised = ""
             self._open_cell({key: int(text) for key, text in attrs if text and _COUNT.fullmatch(text)})
         elif tag in ("tr", "row", "table", "style", "script"):
             self._open = None
             self.rows += [[]] if self.rows[-1] or (tag == "table" and len(self.rows) > 1) else []
         elif tag in ("br", "p"):
             self.handle_data(" ")
+        elif tag in ("span", "div") and re.search(r"display: *none", dict(attrs).get("style") or ""):
+            self._hidden = self._hidden or tag
+        elif tag == "sup":
+            self._raised = tag
 
     def _open_cell(self, numbers: dict[str, int]) -> None:
         row = self.rows[-1]
@@ -49,14 +57,18 @@ class _Tables(HTMLParser):
         row += [""] * width
 
     def handle_endtag(self, tag: str) -> None:
+        self._hidden, self._raised = ("" if tag == each else each for each in (self._hidden, self._raised))
         if tag in ("td", "th", "cell", "table"):
             self._open = None
         if tag == "table":
             self.rows.append([])
 
     def handle_data(self, data: str) -> None:
-        if self._open is not None:
-            self.rows[-1][self._open] += data
+        if self._open is not None and not self._hidden:
+            row = self.rows[-1]
+            # A raised [2] is a footnote's mark as it stands.
+            is_raised = self._raised and data.strip().isdigit() and not row[self._open].endswith("[")
+            row[self._open] += data.translate(_RAISED) if is_raised else data
 
 
 def _html(page: Iterator[bytes]) -> Iterator[str]:

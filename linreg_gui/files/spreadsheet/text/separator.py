@@ -14,6 +14,7 @@ SAMPLE_BYTES = 1 << 18
 WORD_WORTH, SPACES_WORTH = 0.4, 0.95
 _STATED = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
+_NUMBER_CELL = "  [-0-9.,]+"
 _FIGURES = re.compile(r"(?:[^0-9]{0,6}+[0-9]){2,}+[^0-9]{0,12}")
 
 
@@ -94,6 +95,9 @@ def needs_wide_gaps(lines: list[str]) -> bool:
     # Rules and remarks have no wide gap, and may split into the right number of words by chance.
     gapped = [line for line in lines if "  " in line.strip()]
     lines = gapped if 2 * len(gapped) > len(lines) else lines
+    # Words after a last column of numbers are a remark, and no part of its cell.
+    if 2 * sum(bool(re.search(f"{_NUMBER_CELL}$", line.rstrip())) for line in lines) > len(lines):
+        lines = [re.sub(rf"({_NUMBER_CELL})(?: \S+)+\s*$", r"\1", line) for line in lines]
     return agreement(lines, "  +") > agreement(lines, " +")
 
 
