@@ -95,3 +95,8 @@ def test_sparse_early_years_stay_at_the_end_of_a_table_with_a_blank_row(read):
     full = [f"{1880 + i},0.{i * 7 % 11}1,0.{i * 5 % 9}2,0.{i % 7}3,{236 + 7 * i}" for i in range(130)]
     early = [f"{1751 + i},,,,{3 + i // 9}" for i in range(40)]
     assert read(" / ".join(["year,all,land,sea,carbon", *full[:2], "", *full[2:], *early]))[0].n_rows == 170
+
+
+def test_the_largest_cases_stay_after_a_late_blank_row(read):
+    lines = [f"{1.5**i:.1f},{9 * 1.45**i:.1f}" for i in range(18)]
+    assert read(" / ".join(["Income,Reserves", *lines[:14], "", *lines[14:]]))[0].n_rows == 18

@@ -33,8 +33,9 @@ def ending_apart(rows: Rows, found: np.ndarray, start: int) -> int:
     step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
     n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
     n_stated = np.isfinite(tail).sum(axis=1)
-    # Rows with a date or the usual labels must be unlike in every number, and have several.
-    if rows.needed[start:].max() > ENOUGH and (n_usual.any() or n_stated.sum() < 4):
+    # Rows with a date or the usual labels must be far smaller in every number, as changes are.
+    is_small = np.abs(tail) < np.fmin.reduce(np.abs(body), initial=np.inf) / 5
+    if rows.needed[start:].max() > ENOUGH and is_small.sum() < max(4, n_stated.sum()):
         return n
     return start if (2 * n_usual < n_stated.clip(1)).all() else n
 
