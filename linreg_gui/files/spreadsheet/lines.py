@@ -48,8 +48,8 @@ class Line(NamedTuple):
     @property
     def is_comment(self) -> bool:
         if COMMENT.match(self.cells[0]):
-            # % urban and # of shops label rows of figures.
-            return not re.fullmatch(f"{WORD}{NUMBER}{{2,}} *", self.types)
+            is_label = self.cells[0].startswith(("%", "# of "))
+            return not (is_label and re.fullmatch(f"{WORD}{NUMBER}{{2,}} *", self.types))
         return all(map(_RULE.fullmatch, filter(None, self.cells)))
 
     @property

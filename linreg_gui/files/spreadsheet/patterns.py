@@ -9,7 +9,7 @@ from statistics import median_low
 from .cell_types import DATE, EMPTY, GAP, NUMBER, VALUES, WORD, YEAR
 from .cells import WIDEST, Row
 from .lines import PROSE, Line, lines_of, padded
-from .ordinals import as_headings, rise, size_of
+from .ordinals import as_headings, count_up, rise, size_of
 from .vocabulary import DATE_NAME
 
 # What a cell says for its line being an observation. Names are often whole numbers, but seldom decimals.
@@ -173,7 +173,9 @@ class Pattern:
         labels = [j for j in self.columns_of(WORD + YEAR + DATE) if line.types[j] != EMPTY]
         heads_labels = {self._columns[j].is_headed_by(line.cells[j]) for j in labels} == {True}
         if heads_labels and line.n_filled >= self.width:
-            return 3 * len(columns) * rise([line.cells[j] for j in columns])
+            numbers = [line.cells[j] for j in columns]
+            # A letter may be a name, as X is.
+            return 3 * len(columns) * (count_up(numbers) if WORD in line.types else rise(numbers))
         longest = max((size for j in columns for size in self._columns[j].sizes), default=0)
         # Beside a label like those of the cases may stand their total, which is longer but no ID.
         longest += 2 * (self.types[self.key] == line.types[self.key] == WORD)

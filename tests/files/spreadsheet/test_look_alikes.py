@@ -19,7 +19,8 @@ def test_numbers_of_columns_are_no_observation(read, numbers):
 
 
 @pytest.mark.parametrize(
-    ("first", "labels"), [("A,1,2,4", "BCDEFG"), ("7,5,2,3", TOWNS), ("Ely,1,2,4", TOWNS)]
+    ("first", "labels"),
+    [("A,1,2,4", "BCDEFG"), ("7,5,2,3", TOWNS), ("Ely,1,2,4", TOWNS), ("X,12,35,40", TOWNS)],
 )
 def test_a_first_row_of_small_numbers_may_be_one(read, first, labels):
     assert read(text(first, *rows(labels)))[0].n_rows == 1 + len(labels)
@@ -35,7 +36,8 @@ def test_a_first_row_with_no_year_describes_the_columns(read, first):
     [
         ["1,Includes 2008, 2009", "2,Rounded to 10, 100"],
         ["1,Excludes,islands"],
-        ["2012 vs 2011,37,-21"],
+        ["2012 vs 2011,37,-2"],
+        ["Muutos %,12.1,-2.3"],
         ["Change on the year before", "2011,0.4,-1.2", "2012,0.2,2.1"],
     ],
 )
@@ -59,6 +61,8 @@ def test_a_year_written_once_may_come_again(read):
         ("NODATA_value,9999", [6698, 724, 9999, 8805, 9999, 3589], 2),
         ("Note: 9 = missing", [5, 7, 9, 1, 4, 2], 1),
         ("Note: 9 = missing", [5, 7, 9, 1, 10, 8], 0),
+        ("Rain: 999 = missing", [800, 1200, 999, 1040, 870, 950], 0),
+        ("Missing age is coded 99", [62, 88, 99, 71, 94, 80], 0),
         ("0 = no rain. Missing days are blank", [0, 24, 0, 13, 0, 26], 0),
     ],
 )
@@ -97,12 +101,12 @@ def test_hidden_and_raised_digits_of_a_web_page_join_no_number(read, cell, shown
 @pytest.mark.parametrize(
     ("cells", "are_codes"),
     [
-        ("10 13 16 24-25 26 31", True),
+        ("10 13 16 24-25 26 31", False),
         ("10 11 13/14 15 17/18 20 9 8 7 6", True),
         ("41 24-25 19 33 28 37", False),
     ],
 )
-def test_a_span_in_its_place_among_numbers_makes_them_codes(read, cells, are_codes):
+def test_several_spans_among_numbers_make_them_codes(read, cells, are_codes):
     assert read(text(*rows(cells.split())))[0]["g"].is_category == are_codes
 
 
@@ -117,3 +121,34 @@ def test_a_span_in_its_place_among_numbers_makes_them_codes(read, cells, are_cod
 def test_more_spellings_of_a_time(read, cells, last):
     column = read(text(*rows(cells)))[0]["g"]
     assert (column.is_category, column.n_missing, column.text(7)[: len(last)]) == (False, 0, last)
+
+
+def test_scattered_years_fill_no_gaps(read):
+    years = ["1995", "", "", "2010", "", "1995", "", "", "2004", "", "2010", ""]
+    assert read(text(*rows(years)))[0]["g"].n_missing == 7
+
+
+def test_an_open_top_class_is_an_observation(read):
+    ages = [*map(str, range(8, 19)), "more than 18"]
+    lines = [
+        f"{age},{120 + i * 5 % 13 + 60 * (i > 10)},{25 + i * 7 % 11 + 50 * (i > 10)}"
+        for i, age in enumerate(ages)
+    ]
+    assert read(" / ".join(["Age,Height,Mass", *lines]))[0].n_rows == 12
+
+
+def test_a_visit_with_no_catch_is_no_heading(read):
+    lines = []
+    for visit in range(6):
+        fish = [f"fish {i},{1 + i * visit % 5},{20 + i * visit % 7}.5,{i}.25" for i in range(4)]
+        first, *others = [",0,,"] if visit == 3 else fish
+        lines += [f"2024-05-{13 + visit},Site {visit},{first}", *(f",,{each}" for each in others)]
+    assert read(" / ".join(["Date,Site,Species,Count,Length,Mass", *lines]))[0].n_rows == 21
+
+
+def test_a_comment_with_numbers_is_no_observation(read):
+    assert read(yearly(first=["# range,0.5,10.5"]))[0].n_rows == 12
+
+
+def test_a_forecast_beyond_the_other_years_stays(read):
+    assert read(yearly(under=["2013 forecast,551,132"]))[0].n_rows == 13

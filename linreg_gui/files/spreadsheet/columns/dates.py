@@ -26,8 +26,8 @@ _MONTHS_IN = {"whole_year": 12, "half": 6, "quarter": 3, "month": 1}
 _DAYS_IN = {period: 30.44 * months for period, months in _MONTHS_IN.items()} | {"week": 7}
 # A daily series that skips weekends and holidays leaps less than this. Scattered dates prove no order.
 EVEN = 1.6
-# One reading beats another that leaps this many times as far.
-_CLEARLY = 1.5
+# One reading beats another that leaps this many times as far. A flawless series needs less.
+_CLEARLY, _CLEARLY_IF_FLAWED = 1.5, 3
 
 
 @dataclass
@@ -66,7 +66,8 @@ class Dates:
         whole = {order: days for order, days in self.by_order.items() if _n_fitted(days) == n_cells > 0}
         uneven = {order: leaps(days) for order, days in whole.items() if len(whole) > 1}
         best = min(filter(None, uneven.values()), default=np.inf)
-        return [order for order in whole if best > EVEN or uneven[order] < _CLEARLY * best**2]
+        most = best * (_CLEARLY if best == 1 else _CLEARLY_IF_FLAWED)
+        return [order for order in whole if best > EVEN or uneven[order] < most]
 
     def cells(self, chosen: np.ndarray) -> np.ndarray:
         """Which cells hold one of the chosen texts."""

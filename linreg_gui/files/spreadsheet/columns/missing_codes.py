@@ -56,10 +56,11 @@ def _stated(remarks: str) -> list[float]:
 
 
 def _is_as_stated(code: float, values: np.ndarray) -> bool:
-    """Such a number need not be far out. It must look made up, or lie more than a step beyond the others."""
+    """Such a number need be less far out the more made up it looks. -999 may lie amid the others."""
     others = values[values != code]
     low, high = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
-    return len(others) < len(values) and (_oddity(code) > 2 or not low - 1 <= code <= high + 1)
+    margin = 0 if _oddity(code) > 3 else max(1, (high - low) / 4)
+    return len(others) < len(values) and (_oddity(code) > 5 or not low - margin <= code <= high + margin)
 
 
 def _may_hold_codes(column: Column) -> bool:

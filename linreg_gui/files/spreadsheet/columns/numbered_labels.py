@@ -70,17 +70,11 @@ def _codes(draft: ColumnDraft, numerals: Numerals, words: np.ndarray) -> ImportN
     is_code = numerals.where(
         lambda s: re.fullmatch("01+|1{16,}", s.digits) or (is_outline and not s.is_number)
     )
-    if re.search(CODE_NAME, draft.name) or _are_spans_of_codes(draft, text[words]):
+    # Under a name such as Code, or among numbers that never repeat, 31-33 is one more code.
+    are_spans = len(words) > 1 and matches(text[words], r"^(?:[0-9]+-[0-9]+|[0-9]{2}/[0-9]{2})$").all()
+    if re.search(CODE_NAME, draft.name) or (are_spans and text.n_unique() == len(text)):
         is_code |= numerals.where(lambda s: s.suffix)
     if not len(cells := np.flatnonzero(is_code)):
         return None
     message = f": codes such as {text[int(cells[0])].strip()}, kept as written, as a category."
     return draft.note("codes", message, cells, draft.as_numbers)
-
-
-def _are_spans_of_codes(draft: ColumnDraft, words: pl.Series) -> bool:
-    """Among numbers that never repeat, several such as 31-33 are, or one that keeps their order."""
-    if not len(words) or not matches(words, "^[0-9]+[-/][0-9]+$").all():
-        return False
-    cells = draft.cells.spelt().drop_nulls()
-    return cells.n_unique() == len(cells) and (len(words) > 1 or cells.is_sorted())

@@ -163,7 +163,7 @@ def _is_stray(line: Line, pattern: Pattern) -> bool:
 
 def _is_numbered_note(line: Line, pattern: Pattern) -> bool:
     """A number that starts the count again, and then several words where a value belongs."""
-    is_numbered = len(line.first) == 1 and line.types.lstrip().startswith(NUMBER + WORD)
+    is_numbered = line.first in ("1", "2", "3") and line.types.lstrip().startswith(NUMBER + WORD)
     if not is_numbered or " " not in " ".join(line.under(pattern.values, WORD)):
         return False
     keys = [other.first for other in pattern.lines if other.place < line.place]

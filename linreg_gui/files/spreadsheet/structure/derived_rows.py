@@ -41,12 +41,18 @@ def derived_rows(columns: Sequence[Column], sheet_rows: np.ndarray) -> np.ndarra
     while len(more := summaries(rows, found, MOST_AT_END, n_new)):
         found[more] = True
     found[0] |= marks[0] >= ENOUGH or len(summaries(rows.take(UP), found[UP], 1)) > 0
-    # A gap sets rows apart, and so do words in a first column of years or numbers.
-    first_word = min(columns[0].unparsed, default=n) if columns[0].is_number and len(numbers) > 1 else n
-    breaks = int((np.diff(sheet_rows) > 1).argmax()) + 1, first_word
-    starts = odd_ending(rows, found, end_of_groups), *(ending_apart(rows, found, row) for row in breaks)
+    starts = odd_ending(rows, found, end_of_groups), _first_apart(rows, found, columns[0], sheet_rows)
     found[min(*starts, labelled_ending(rows, found, _labelled(labels, REGION_LABEL))) :] = True
     return np.flatnonzero(found)
+
+
+def _first_apart(rows: Rows, found: np.ndarray, key: Column, sheet_rows: np.ndarray) -> int:
+    """The first gap sets rows apart, and so do words in a first column of numbers."""
+    gap = int((np.diff(sheet_rows) > 1).argmax()) + 1
+    start = ending_apart(rows, found, gap, rows.needed[gap:].max() > ENOUGH)
+    if key.is_number and key.unparsed and rows.numbers.shape[1] > 1:
+        return min(start, ending_apart(rows, found, min(key.unparsed), may_be_cases=True))
+    return start
 
 
 def _labels(columns: Sequence[Column]) -> list[Column]:

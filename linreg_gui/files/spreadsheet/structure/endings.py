@@ -22,8 +22,11 @@ def odd_ending(rows: Rows, found: np.ndarray, first: int) -> int:
     return n
 
 
-def ending_apart(rows: Rows, found: np.ndarray, start: int) -> int:
-    """The same for rows with no summary among them, which something sets apart. All must be unlike."""
+def ending_apart(rows: Rows, found: np.ndarray, start: int, may_be_cases: bool) -> int:
+    """The same for rows with no summary among them, which something sets apart. All must be unlike.
+
+    If their labels say that they `may_be_cases`, they must be far smaller in every number, as changes are.
+    """
     n = len(found)
     if not max(8, n - MOST_AT_END) <= start < n:
         return n
@@ -33,9 +36,8 @@ def ending_apart(rows: Rows, found: np.ndarray, start: int) -> int:
     step *= step < np.ma.masked_invalid(body).std(axis=0).filled(0)
     n_usual = (_beyond(tail, body) <= np.outer(np.arange(1, len(tail) + 1), step)).sum(axis=1)
     n_stated = np.isfinite(tail).sum(axis=1)
-    # Rows with a date or the usual labels must be far smaller in every number, as changes are.
     is_small = np.abs(tail) < np.fmin.reduce(np.abs(body), initial=np.inf) / 5
-    if rows.needed[start:].max() > ENOUGH and is_small.sum() < max(4, n_stated.sum()):
+    if may_be_cases and is_small.sum() < max(4, n_stated.sum()):
         return n
     return start if (2 * n_usual < n_stated.clip(1)).all() else n
 

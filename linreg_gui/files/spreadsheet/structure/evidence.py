@@ -73,7 +73,8 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
         if j == 0 or not _is_prose(column):
             _mark_words(column, j < n_leading, marks)
         # A statement opens and closes with its balance.
-        if re.match(BALANCE_LABEL, column.text(-1)) and [*labelled(column, BALANCE_LABEL)] == [0, n_rows - 1]:
+        is_closed = re.match(BALANCE_LABEL, column.text(-1)) and column.text(0) != column.text(-1)
+        if is_closed and labelled(column, BALANCE_LABEL).tolist() == [0, n_rows - 1]:
             marks[[0, -1]] = ENOUGH + HINT
     return marks
 

@@ -44,9 +44,10 @@ def n_groups(labelled: np.ndarray, n_rows: int) -> int:
 
 
 def _are_in_turn(labels: Row, is_outermost: bool) -> bool:
-    """No group follows its namesake, the outermost come once or, if days, in order. Years will do."""
-    if set(map(cell_type, labels)) == {YEAR}:
-        return True
+    """No group follows its namesake, the outermost ones come once or, if they are days, in order."""
+    # A block of changes or sums under a series may take up its last years again.
+    if set(map(cell_type, labels)) == {YEAR} and labels[:-1] == sorted(set(labels[:-1])) and len(labels) > 2:
+        return labels[-1] >= labels[-3]
     if not is_outermost:
         return all(label != following for label, following in pairwise(labels))
     if not (dates := Dates.of(pl.Series(labels))).is_date.all():

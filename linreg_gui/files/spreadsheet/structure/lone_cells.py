@@ -64,8 +64,11 @@ def _in_the_margin(grid: SheetGrid, pattern: Pattern) -> np.ndarray:
     """
     if not 1 < pattern.indent < pattern.used[-1]:
         return NO_ROWS
-    rows = grid.lacking(FILLED, [pattern.indent])
-    rows = np.setdiff1d(rows, grid.lacking(FILLED, range(pattern.indent), rows))
+    outdented = np.delete(np.arange(len(grid)), grid.lacking(FILLED, range(pattern.indent)))
+    rows = grid.lacking(FILLED, [pattern.indent], outdented)
+    # Where observations stand beside such labels, a row with few figures is one too.
+    if len(rows) < len(outdented):
+        return NO_ROWS
     cells = grid.take(rows).columns[pattern.indent :]
     n_figures, n_filled = (sum(c.holds(what) for c in cells) for what in (PLAIN_NUMBER, FILLED))
     return rows[(n_figures < 2) & (2 * n_filled < pattern.width)]

@@ -45,7 +45,7 @@ def summaries(rows: Rows, found: np.ndarray, n_last: int, n_new: int = 0) -> np.
 
 
 def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
-    """The evidence that each row is the body's sum, mean, spread, least, greatest, count or median."""
+    """The evidence that each row is the body's sum, mean, spread, extreme, count, median or last change."""
     stated, is_marked = rows.numbers, rows.marks >= HINT
     place = evidence.last_place(stated)
     most = evidence.rarity(stated, body) * evidence.is_new(stated, body[-1])
@@ -56,7 +56,8 @@ def _summing_up(rows: Rows, body: np.ndarray) -> np.ndarray:
     medians = [np.nanmedian(np.where(n > 0, body, 0), axis=0)] if is_marked.any() else []
     # That of whole numbers may end in a half, which a spreadsheet shows rounded up.
     exact += [np.where(stated == median + 0.5, stated, median) for median in medians]
-    moments = np.broadcast_arrays(total / n, scatter, stated)[:2]
+    change = body[-1] - body[-2]
+    moments = np.broadcast_arrays(total / n, scatter, change, 100 * change / body[-2], stated)[:-1]
     values = [*moments, *(np.where(stated == x, x, np.nan) for x in exact)]
     digits = np.minimum(evidence.as_mean(stated, place, np.array(values), scatter), most)
     # A mean may leave out a column's codes for missing, so only most of its numbers need match.

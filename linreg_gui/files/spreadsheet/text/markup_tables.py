@@ -66,8 +66,8 @@ class _Tables(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._open is not None and not self._hidden:
             row = self.rows[-1]
-            # A raised [2] is a footnote's mark as it stands.
-            is_raised = self._raised and data.strip().isdigit() and not row[self._open].endswith("[")
+            # A footnote's [2] and a price's cents stay as they are.
+            is_raised = self._raised and data.strip().isdigit() and not row[self._open].endswith((*"[.,",))
             row[self._open] += data.translate(_RAISED) if is_raised else data
 
 
