@@ -84,3 +84,12 @@ def test_balances_in_the_column_of_amounts_are_set_aside(read):
         for i, (text, (x, _)) in enumerate(zip(texts, amounts(14), strict=True))
     ]
     assert spelt(read(" / ".join(["Date,Details,Amount", *lines]))[0]["Details"]).split("|") == texts[1:-1]
+
+
+@pytest.mark.parametrize(
+    "summary", [["Anfangssaldo", "Endsaldo"], ["Starting Balance", "Credit", "Debet", "Ending Balance"]]
+)
+def test_both_balances_may_stand_under_the_payments(read, summary):
+    texts = [*(f"Purchase {i}" for i in range(12)), *summary]
+    lines = [f"2022-02-{13 + i},{text},{100 + i * 37 % 91}.5" for i, text in enumerate(texts)]
+    assert read(" / ".join(["Date,Details,Amount", *lines]))[0].n_rows == 12

@@ -19,6 +19,8 @@ ENOUGH = 3
 # The weights of ROW_WORDS: a label that holds such a word, or is blank, and one that is the word alone.
 HINT, WORD = 1, 2
 MOST_COLUMNS, MOST_LABELS = 16, 100_000
+# The rows from an opening to a closing balance, with the sums of debits and credits between them.
+LONGEST_SUMMARY = 4
 # Labels of more letters than this, on average, are prose.
 PROSE = 50
 # Columns go together, so that many of them say no more than this many would.
@@ -72,11 +74,19 @@ def of_labels(labels: Sequence[Column], n_rows: int, n_leading: int) -> np.ndarr
             marks = np.maximum(marks, column.missing * (HINT / column.n_missing))
         if j == 0 or not _is_prose(column):
             _mark_words(column, j < n_leading, marks)
-        # A statement opens and closes with its balance.
-        is_closed = re.match(BALANCE_LABEL, column.text(-1)) and column.text(0) != column.text(-1)
-        if is_closed and labelled(column, BALANCE_LABEL).tolist() == [0, n_rows - 1]:
-            marks[[0, -1]] = ENOUGH + HINT
+        marks[_balances(column)] = ENOUGH + HINT
     return marks
+
+
+def _balances(column: Column) -> np.ndarray:
+    """A statement ends on its closing balance. The opening one comes first, or heads a last summary."""
+    if not re.match(BALANCE_LABEL, column.text(-1)):
+        return NO_ROWS
+    rows = labelled(column, BALANCE_LABEL)
+    if len(rows) != 2 or column.text(rows[0]) == column.text(-1):
+        return NO_ROWS
+    is_summary = rows[1] - rows[0] < min(LONGEST_SUMMARY, rows[0])
+    return np.arange(rows[0], rows[1] + 1) if is_summary else NO_ROWS if rows[0] else rows
 
 
 def are_new(column: Column) -> np.ndarray:
