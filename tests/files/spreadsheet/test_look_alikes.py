@@ -152,3 +152,10 @@ def test_a_comment_with_numbers_is_no_observation(read):
 
 def test_a_forecast_beyond_the_other_years_stays(read):
     assert read(yearly(under=["2013 forecast,551,132"]))[0].n_rows == 13
+
+
+@pytest.mark.parametrize(("name", "n_missing"), [("Weight (kg)", 3), ("weight_kg", 3), ("Weight (g)", 0)])
+def test_a_unit_in_a_few_cells_gives_way_to_the_name(read, name, n_missing):
+    cells = ["500 g", "336", "377", "114", "400 g", "843", "450 g", "644", "252", "590"]
+    lines = [f"{town},{cell}" for town, cell in zip(TOWNS, cells, strict=True)]
+    assert read(" / ".join([f"Town,{name}", *lines]))[0][name].n_missing == n_missing

@@ -43,7 +43,7 @@ class Numerals:
         for code in RULES if any(shape.digits and not shape.is_number for shape in found.shapes) else ():
             found._read_suffixes(draft, code)
         for unit in sorted({shape.unit for shape in found.numbers if re.fullmatch(MEASURE, shape.unit)}):
-            found._drop_other_measure(unit, draft.cells.numbers)
+            found._drop_other_measure(unit, draft)
         return found
 
     def _read_suffixes(self, draft: ColumnDraft, code: str) -> None:
@@ -64,12 +64,13 @@ class Numerals:
         if draft.receipt.decide(note, "Keep as words", f"{code.replace('credits', 'debits')}:{draft.name}"):
             self.shapes = [changes.get(shape, shape) for shape in self.shapes]
 
-    def _drop_other_measure(self, unit: str, stored: np.ndarray | None) -> None:
-        """A measure among bare numbers is theirs too only if several cells have it, and lie amid them."""
+    def _drop_other_measure(self, unit: str, draft: ColumnDraft) -> None:
+        """A measure among bare numbers is theirs if several amid them have it, and the name no other."""
         values, is_bare = self.values(min(self.proven(), default=".")), self.where(lambda s: not s.unit)
-        bare = np.append(values[is_bare], () if stored is None else stored)
+        bare = np.append(values[is_bare], () if draft.cells.numbers is None else draft.cells.numbers)
         bare, own = bare[~np.isnan(bare)], values[self.where(lambda s: s.unit == unit)]
-        if len(own) < len(bare) and not (len(own) > 2 and 0.1 < np.mean(bare < np.median(own)) < 0.9):
+        is_gainsaid = set(re.findall(rf"(?<![^\W_])(?:{MEASURE})(?![^\W_])", draft.name)) - {unit}
+        if len(own) < len(bare) and (is_gainsaid or len(own) < 3 or not _lie_amid(own, bare)):
             self.shapes = [s._replace(suffix=s.suffix or unit) if s.unit == unit else s for s in self.shapes]
 
     def where(self, test: Callable[[Shape], object]) -> np.ndarray:
@@ -101,6 +102,10 @@ class Numerals:
         for sign in [*signs, *{mark} - {"."}]:
             digits = digits.str.replace_all(sign, {mark: ".", "−": "-"}.get(sign, ""), literal=True)
         return digits
+
+
+def _lie_amid(some: np.ndarray, others: np.ndarray) -> bool:
+    return bool(0.1 < np.mean(others < np.median(some)) < 0.9)
 
 
 def _sliced(text: pl.Series, starts: np.ndarray, lengths: np.ndarray) -> pl.Series:
