@@ -1,10 +1,8 @@
 """The steps from a sheet of cells to a table."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -101,9 +99,11 @@ def _set_aside(grid: SheetGrid, found: np.ndarray, receipt: Receipt) -> np.ndarr
 
 def _by_urgency(notes: list[ImportNote]) -> tuple[ImportNote, ...]:
     """Doubts come first, then what is not routine. After a few of one kind, the others come last."""
-    counters = defaultdict[str, Iterator[int]](count)
-    are_many = {note: next(counters[note.code]) >= LISTED_SINGLY for note in notes}
-    return tuple(sorted(notes, key=lambda note: (not note.doubtful, are_many[note], note.code in ROUTINE)))
+    n_alike, ranks = Counter[str](), {}
+    for note in notes:
+        n_alike[note.code] += 1
+        ranks[note] = not note.doubtful, n_alike[note.code] > LISTED_SINGLY, note.code in ROUTINE
+    return tuple(sorted(notes, key=ranks.__getitem__))
 
 
 def describe_reading(used: ImportOptions) -> str:

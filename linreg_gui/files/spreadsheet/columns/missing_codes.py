@@ -57,10 +57,12 @@ def _stated(remarks: str) -> list[float]:
 
 def _is_as_stated(code: float, values: np.ndarray) -> bool:
     """Such a number need be less far out the more made up it looks. -999 may lie amid the others."""
-    others = values[values != code]
+    if code not in values:
+        return False
+    others, oddity = values[values != code], _oddity(code)
     low, high = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
-    margin = 0 if _oddity(code) > 3 else max(1, (high - low) / 4)
-    return len(others) < len(values) and (_oddity(code) > 5 or not low - margin <= code <= high + margin)
+    margin = 0 if oddity > 3 else max(1, (high - low) / 4)
+    return oddity > 5 or not low - margin <= code <= high + margin
 
 
 def _may_hold_codes(column: Column) -> bool:

@@ -66,6 +66,8 @@ class Numerals:
 
     def _drop_other_measure(self, unit: str, draft: ColumnDraft) -> None:
         """A measure among bare numbers is theirs if several amid them have it, and the name no other."""
+        if not draft.n_stored and all(shape.unit for shape in self.numbers):
+            return
         values, is_bare = self.values(min(self.proven(), default=".")), self.where(lambda s: not s.unit)
         bare = np.append(values[is_bare], () if draft.cells.numbers is None else draft.cells.numbers)
         bare, own = bare[~np.isnan(bare)], values[self.where(lambda s: s.unit == unit)]

@@ -85,8 +85,10 @@ def _balances(column: Column) -> np.ndarray:
     rows = labelled(column, BALANCE_LABEL)
     if len(rows) != 2 or column.text(rows[0]) == column.text(-1):
         return NO_ROWS
-    is_summary = rows[1] - rows[0] < min(LONGEST_SUMMARY, rows[0])
-    return np.arange(rows[0], rows[1] + 1) if is_summary else NO_ROWS if rows[0] else rows
+    opening, closing = rows
+    if opening == 0:
+        return rows
+    return np.arange(opening, closing + 1) if closing - opening < min(LONGEST_SUMMARY, opening) else NO_ROWS
 
 
 def are_new(column: Column) -> np.ndarray:

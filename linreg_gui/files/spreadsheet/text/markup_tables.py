@@ -29,12 +29,13 @@ class _Tables(HTMLParser):
         # For each column, the last row that a cell from above covers.
         self._covered: dict[int, int] = {}
         self._open: int | None = None
-        # The tag of an open element that is not shown, as a key to sort by is, or that is raised.
-        self._hidden = self._raised = ""
+        # The tag of an open element that is not shown, as a key to sort by is.
+        self._hidden = ""
+        self._is_raised = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("td", "th", "cell"):
-            self._hidden = self._raised = ""
+            self._hidden, self._is_raised = "", False
             self._open_cell({key: int(text) for key, text in attrs if text and _COUNT.fullmatch(text)})
         elif tag in ("tr", "row", "table", "style", "script"):
             self._open = None
@@ -44,7 +45,7 @@ class _Tables(HTMLParser):
         elif tag in ("span", "div") and re.search(r"display: *none", dict(attrs).get("style") or ""):
             self._hidden = self._hidden or tag
         elif tag == "sup":
-            self._raised = tag
+            self._is_raised = True
 
     def _open_cell(self, numbers: dict[str, int]) -> None:
         row = self.rows[-1]
@@ -57,7 +58,10 @@ class _Tables(HTMLParser):
         row += [""] * width
 
     def handle_endtag(self, tag: str) -> None:
-        self._hidden, self._raised = ("" if tag == each else each for each in (self._hidden, self._raised))
+        if tag == self._hidden:
+            self._hidden = ""
+        if tag == "sup":
+            self._is_raised = False
         if tag in ("td", "th", "cell", "table"):
             self._open = None
         if tag == "table":
@@ -67,8 +71,9 @@ class _Tables(HTMLParser):
         if self._open is not None and not self._hidden:
             row = self.rows[-1]
             # A footnote's [2] and a price's cents stay as they are.
-            is_raised = self._raised and data.strip().isdigit() and not row[self._open].endswith((*"[.,",))
-            row[self._open] += data.translate(_RAISED) if is_raised else data
+            if self._is_raised and data.strip().isdigit() and not row[self._open].endswith(("[", ".", ",")):
+                data = data.translate(_RAISED)
+            row[self._open] += data
 
 
 def _html(page: Iterator[bytes]) -> Iterator[str]:
