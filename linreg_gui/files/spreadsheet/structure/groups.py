@@ -62,7 +62,8 @@ def _filled(grid: SheetGrid, j: int, name: str, receipt: Receipt) -> Cells:
     rows = np.flatnonzero(is_filled := cells.holds(FILLED))
     # Gaps that fall at random leave many labels with no row under them.
     if 4 * n_groups(rows, len(grid)) < 3 * len(rows):
-        note = receipt.doubted(note, "Keep them filled")
+        question = f"The blank cells of {name} were filled from the label above, but may be missing values."
+        note = receipt.doubted(replace(note, message=question), "Keep them filled")
     if not receipt.decide(note, "Leave them blank", f"group_labels:{name}"):
         return cells
     origins = np.maximum.accumulate(np.where(is_filled, np.arange(len(grid)), 0))
